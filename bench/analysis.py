@@ -5,8 +5,8 @@ import time
 from collections.abc import Callable
 from typing import Any
 
-from jurybox.voting import tally
-from jurybox.voting.analysis import analyse
+from jurybox.core.voting import tally
+from jurybox.core.voting.analysis import analyse
 
 Ballot = dict[str, Any]
 rng = random.Random(0)

@@ -9,8 +9,8 @@ import argparse
 from pathlib import Path
 from statistics import fmean
 
-from jurybox.formats.recorded import RecordedRow, read_recorded
-from jurybox.voting import tally
+from jurybox.core.formats.recorded import RecordedRow, read_recorded
+from jurybox.core.voting import tally
 
 
 def grade(row: RecordedRow, matching: str) -> tuple[float, list[list[tuple[object, bool]]]]:

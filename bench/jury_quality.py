@@ -17,10 +17,10 @@ from statistics import fmean, stdev
 
 import typer
 
-from jurybox.jury.fitting.fit import fit
-from jurybox.jury.records import Record, labelled, plurality_credit
-from jurybox.jury.simulation import Juror
-from tests.jury.panels import accuracy, recorded, simulated
+from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.records import Record, labelled, plurality_credit
+from jurybox.core.jury.simulation import Juror
+from tests.core.jury.panels import accuracy, recorded, simulated
 
 app = typer.Typer(help=__doc__)
 

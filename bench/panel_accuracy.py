@@ -23,10 +23,10 @@ from scipy.stats import binomtest
 
 from bench.panel_api import Panel, json_lines
 from bench.polls import calibration_error, credit, serving
-from jurybox.formats.recorded import RecordedRow, read_recorded
-from jurybox.jury.certificate import RISK
-from jurybox.jury.simulation import simulate
-from tests.jury.test_guarantee import JURORS
+from jurybox.core.formats.recorded import RecordedRow, read_recorded
+from jurybox.core.jury.certificate import RISK
+from jurybox.core.jury.simulation import simulate
+from tests.core.jury.test_guarantee import JURORS
 
 app = typer.Typer(help=__doc__)
 

@@ -6,8 +6,8 @@ from typing import Any
 
 import httpx
 
-from jurybox.formats.recorded import RecordedRow
-from jurybox.formats.strict_json import dumps
+from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.formats.strict_json import dumps
 
 _BATCH = 500
 

@@ -18,8 +18,8 @@ import typer
 from bench.load import AUTHORIZATION, KEY, wrk
 from bench.panel_api import Panel, json_lines
 from bench.polls import NO_UPKEEP
-from jurybox.formats.recorded import read_recorded
-from jurybox.jury.simulation import Juror, simulate
+from jurybox.core.formats.recorded import read_recorded
+from jurybox.core.jury.simulation import Juror, simulate
 from tests.support.services import Postgres, Server
 
 app = typer.Typer(help=__doc__)

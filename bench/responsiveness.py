@@ -12,8 +12,8 @@ from tempfile import TemporaryDirectory
 import typer
 
 from bench.load import ranked_election
-from jurybox.jury.simulation import simulate
-from jurybox.voting.rules.kemeny import MOST_IN_A_CYCLE
+from jurybox.core.jury.simulation import simulate
+from jurybox.core.voting.rules.kemeny import MOST_IN_A_CYCLE
 from tests.support.services import Postgres, Server
 
 PACE_SECONDS = 0.02

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from datetime import date, timedelta
 from typing import Any
 
-from jurybox.evidence.audit import audit_report
-from jurybox.evidence.report import FactCheck
-from jurybox.voting.validation import validate
+from jurybox.core.evidence.report import FactCheck
+from jurybox.core.evidence.source_check import audit_report
+from jurybox.core.voting.validation import validate
 
 SIZES = [(50, 50), (200, 50), (50, 200), (200, 200)]
 DATE_FORMS = ["%Y-%m-%d", "%d %B %Y", "%m/%d/%Y", "%b %Y"]

@@ -14,13 +14,13 @@ import httpx
 import typer
 
 from bench.load import ranked_election
-from jurybox.elections.entries import Motion
-from jurybox.features import build_runtime
-from jurybox.settings import Settings
-from jurybox.storage.chain import Write
-from jurybox.storage.idempotency import Caller
-from jurybox.storage.records import Entry
-from jurybox.storage.schema import migrate
+from jurybox.features.elections.entries import Motion
+from jurybox.features.registry import build_runtime
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry
+from jurybox.infra.storage.schema import migrate
 from tests.support.services import Postgres, Server, empty_database, environment
 
 SMALL = 10_000

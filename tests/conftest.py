@@ -9,7 +9,7 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
-from jurybox import compute
+from jurybox.infra import compute
 from tests.support import processes, services
 from tests.support.needs import SHARED, need, need_program
 
@@ -98,8 +98,8 @@ async def open_api(sqlite_url):
 
     Two calls on one database are two replicas.
     """
+    from jurybox.infra.settings import Settings
     from jurybox.server.app import create_app
-    from jurybox.settings import Settings
 
     async with AsyncExitStack() as stack:
 

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from jurybox.settings import Settings
+from jurybox.infra.settings import Settings
 from tests.compatibility.surface import surface
 
 ROOT = Path(__file__).parents[1]

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from jurybox.cli.bench import app
-from jurybox.errors import Problem
-from jurybox.voting import InvalidInput
-from tests.panels.histories import NDJSON, lines
+from jurybox.core.voting import InvalidInput
+from jurybox.infra.errors import Problem
+from tests.features.panels.histories import NDJSON, lines
 from tests.support.model_server import ModelServer, Response, picks, write_ensembles
 from tests.support.scoring import by_rule, choices
 

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from jurybox.cli.tally import app
-from jurybox.voting import InvalidInput
+from jurybox.core.voting import InvalidInput
 
 LUNCH = "voter,Pizza,Sushi,Tacos\nann,1,2,3\nbo,3,1,2\ncy,2,1,3\n"
 SPLIT = "choice\nA\nB\n"

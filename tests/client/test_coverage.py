@@ -80,7 +80,7 @@ def test_a_method_has_the_types_of_its_operation(name):
 def test_the_client_imports_nothing_of_the_server_or_the_engine():
     program = "import sys, jurybox; jurybox.Client(); print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert not {"pydantic", "numpy", "fastapi", "sqlalchemy", "jurybox.voting"} & set(imported.split())
+    assert not {"pydantic", "numpy", "fastapi", "sqlalchemy", "jurybox.core.voting"} & set(imported.split())
 
 
 def test_the_package_exports_what_it_lists_and_no_more():

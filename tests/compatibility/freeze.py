@@ -11,8 +11,8 @@ from contextlib import closing
 from pathlib import Path
 
 from jurybox import __version__
+from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
-from jurybox.settings import Settings
 from tests.compatibility.specimens import store_one_of_everything
 from tests.compatibility.surface import surface
 from tests.support.services import Postgres, postgres_programs

@@ -4,7 +4,7 @@ import json
 import tempfile
 from pathlib import Path
 
-from jurybox.jury.simulation import simulate
+from jurybox.core.jury.simulation import simulate
 from tests.support import reviews
 from tests.support.elections import election
 from tests.support.model_server import ModelServer, picks, write_ensembles

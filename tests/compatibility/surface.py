@@ -6,8 +6,8 @@ from typer.main import get_command
 
 import jurybox
 from jurybox.cli.main import app
-from jurybox.features import FEATURES
-from jurybox.settings import EnvironmentSettings
+from jurybox.features.registry import FEATURES
+from jurybox.infra.settings import EnvironmentSettings
 
 _BY_POSITION = (inspect.Parameter.POSITIONAL_ONLY, inspect.Parameter.POSITIONAL_OR_KEYWORD)
 

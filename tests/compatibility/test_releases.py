@@ -7,11 +7,11 @@ import asyncpg
 import pytest
 
 from jurybox import __version__
-from jurybox.features import build_runtime
+from jurybox.features.registry import build_runtime
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.records import Receipt
+from jurybox.infra.storage.redaction import REDACTION
 from jurybox.server.app import create_app
-from jurybox.settings import Settings
-from jurybox.storage.records import Receipt
-from jurybox.storage.redaction import REDACTION
 from tests.compatibility.freeze import RELEASES
 from tests.compatibility.narrowing import losses
 from tests.compatibility.surface import surface

@@ -5,8 +5,8 @@ import pytest
 from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
 
+from jurybox.core.voting import RULES, InvalidInput
 from jurybox.mcp.tools import TOOLS
-from jurybox.voting import RULES, InvalidInput
 
 SERVER = StdioServerParameters(command=sys.executable, args=["-c", "from jurybox.cli.main import main; main()", "mcp"])
 PROFILE = {

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 import yaml
 
-from jurybox.upkeep.gauges import MEANINGS
+from jurybox.features.panels.monitoring.gauges import MEANINGS
 from ops.grafana import build
 from tests.support.needs import ROOT, need_program
 

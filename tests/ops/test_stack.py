@@ -14,7 +14,7 @@ import pytest
 import redis
 import yaml
 
-from tests.panels.histories import NDJSON, lines, simulated
+from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support import services
 from tests.support.compose import SCRAPING, settings_of
 from tests.support.model_server import ModelServer, picks, write_ensembles

@@ -3,11 +3,11 @@ import re
 
 import pytest
 
-from jurybox.auth import Keyring
-from jurybox.errors import Misconfigured, RateLimited
+from jurybox.infra.auth import Keyring
+from jurybox.infra.errors import Misconfigured, RateLimited
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.redis import open_redis
 from jurybox.server.rate_limit import RateLimit
-from jurybox.settings import Settings
-from jurybox.storage.redis import open_redis
 from tests.support.elections import election, listed
 from tests.support.services import free_port
 

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from jurybox.reviews.settings import ReviewSettings
-from jurybox.settings import MIB, Settings
+from jurybox.features.reviews.settings import ReviewSettings
+from jurybox.infra.settings import MIB, Settings
 from tests.support.elections import election
 from tests.support.reviews import claim, request
 from tests.support.services import Server

@@ -6,7 +6,7 @@ from http.client import HTTPConnection
 
 from prometheus_client.parser import text_string_to_metric_families
 
-from jurybox.elections.service import Elections
+from jurybox.features.elections.service import Elections
 from tests.support.elections import election, hold
 from tests.support.processes import JURYBOX
 from tests.support.services import Server

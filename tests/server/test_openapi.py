@@ -3,8 +3,8 @@ import json
 import pytest
 from jsonschema import Draft202012Validator
 
+from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
-from jurybox.settings import Settings
 
 
 @pytest.fixture(scope="module")

@@ -1,4 +1,4 @@
-from jurybox.storage.verification import Verification
+from jurybox.infra.storage.verification import Verification
 
 
 async def findings_of(api, *receipts):

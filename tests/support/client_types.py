@@ -11,11 +11,11 @@ import sys
 from pathlib import Path
 from typing import get_args
 
-from jurybox.evidence.actions import Action
+from jurybox.core.evidence.actions import Action
+from jurybox.core.voting import RuleName
+from jurybox.core.voting.result import Status
+from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
-from jurybox.settings import Settings
-from jurybox.voting import RuleName
-from jurybox.voting.result import Status
 
 TYPES_FILE = Path(__file__).parents[2] / "app/jurybox/client/types.py"
 

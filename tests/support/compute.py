@@ -1,6 +1,6 @@
 import asyncio
 
-from jurybox.compute import ComputePool
+from jurybox.infra.compute import ComputePool
 
 
 def compute_in_threads(monkeypatch):

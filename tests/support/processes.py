@@ -12,7 +12,7 @@ _forks = None
 def start_by_forking():
     global _forks
     _forks = multiprocessing.get_context("forkserver")
-    _forks.set_forkserver_preload([__name__, "jurybox.cli.main", "jurybox.server.app", "jurybox.jury.fitting.fit"])
+    _forks.set_forkserver_preload([__name__, "jurybox.cli.main", "jurybox.server.app", "jurybox.core.jury.fitting.fit"])
 
 
 def start(arguments, environment, stdout, stderr, command=None):

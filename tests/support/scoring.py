@@ -1,7 +1,7 @@
 """Scoring rows of recorded votes."""
 
-from jurybox.scoring import Origin, score_file
-from tests.panels.histories import lines
+from jurybox.core.rule_comparison import Origin, score_file
+from tests.features.panels.histories import lines
 
 ORIGIN = Origin("votes.jsonl", "2026-01-02T03:04:05Z", "1.2.3")
 

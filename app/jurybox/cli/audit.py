@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from jurybox.cli.actor import command_actor
-from jurybox.errors import Problem
+from jurybox.infra.errors import Problem
 
 if TYPE_CHECKING:
-    from jurybox.storage.audit_log import AuditLog
+    from jurybox.infra.storage.audit_log import AuditLog
 
 T = TypeVar("T")
 
@@ -39,8 +39,8 @@ def verify(
     ] = False,
 ) -> None:
     """Check the hash chain and recount every election. Exits 1 on damage."""
-    from jurybox.storage.records import Receipt
-    from jurybox.storage.verification import Verification
+    from jurybox.infra.storage.records import Receipt
+    from jurybox.infra.storage.verification import Verification
 
     held = [Receipt(*_parse_receipt(text)) for text in receipts or ()]
 
@@ -73,7 +73,7 @@ def export(
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="A file to write, in place of stdout.")] = None,
 ) -> None:
     """Stream every record, oldest first."""
-    from jurybox.storage.export import csv_rows, json_lines
+    from jurybox.infra.storage.export import csv_rows, json_lines
 
     is_csv = format is ExportFormat.CSV if format else out is not None and out.suffix.lower() == ".csv"
 
@@ -103,8 +103,8 @@ def redact(
     ] = None,
 ) -> None:
     """Erase records' contents for good, with their outcomes and recounts. The chain still verifies."""
-    from jurybox.storage.idempotency import Caller
-    from jurybox.storage.redaction import redact_before, redact_subject, unerased_source
+    from jurybox.infra.storage.idempotency import Caller
+    from jurybox.infra.storage.redaction import redact_before, redact_subject, unerased_source
 
     caller = Caller(command_actor())
     if subject is not None and before is None:
@@ -120,11 +120,11 @@ def redact(
 
 
 def _with_log(work: Callable[["AuditLog"], Awaitable[T]]) -> T:
-    from jurybox import logs
-    from jurybox.features import build_runtime
-    from jurybox.settings import Settings
-    from jurybox.storage.database import DatabaseUnavailable
-    from jurybox.storage.schema import require_current
+    from jurybox.features.registry import build_runtime
+    from jurybox.infra import logs
+    from jurybox.infra.settings import Settings
+    from jurybox.infra.storage.database import DatabaseUnavailable
+    from jurybox.infra.storage.schema import require_current
 
     async def run() -> T:
         async with build_runtime(Settings.load()) as runtime:

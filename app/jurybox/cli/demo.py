@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import typer
 
 if TYPE_CHECKING:
-    from jurybox.panels.schemas import PanelReport
+    from jurybox.features.panels.schemas import PanelReport
 
 app = typer.Typer()
 
@@ -28,12 +28,12 @@ def demo() -> None:
 
 
 async def _fill() -> "PanelReport":
-    from jurybox.benchmarks.demo import PANEL, fill_demo
-    from jurybox.features import build_runtime
-    from jurybox.panels.history import Selection
-    from jurybox.panels.service import Panels
-    from jurybox.settings import Settings
-    from jurybox.storage.schema import migrate
+    from jurybox.features.benchmarks.demo import PANEL, fill_demo
+    from jurybox.features.panels.history import Selection
+    from jurybox.features.panels.service import Panels
+    from jurybox.features.registry import build_runtime
+    from jurybox.infra.settings import Settings
+    from jurybox.infra.storage.schema import migrate
 
     async with build_runtime(Settings.load()) as runtime:
         await migrate(runtime.database)

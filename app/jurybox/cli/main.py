@@ -7,8 +7,8 @@ import typer
 
 from jurybox import __version__
 from jurybox.cli import audit, bench, demo, mcp, review, serve, tally, worker
-from jurybox.errors import Misconfigured, Problem
-from jurybox.voting.errors import InvalidInput
+from jurybox.core.errors import InvalidInput
+from jurybox.infra.errors import Misconfigured, Problem
 
 _USAGE_ERROR = 2
 

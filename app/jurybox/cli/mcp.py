@@ -4,7 +4,7 @@ from importlib.util import find_spec
 
 import typer
 
-from jurybox.errors import Misconfigured
+from jurybox.infra.errors import Misconfigured
 
 app = typer.Typer()
 

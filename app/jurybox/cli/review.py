@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from jurybox.cli.actor import command_actor
-from jurybox.errors import Problem
-from jurybox.voting.errors import Fault, InvalidInput
+from jurybox.core.errors import Fault, InvalidInput
+from jurybox.infra.errors import Problem
 
 if TYPE_CHECKING:
-    from jurybox.settings import Settings
+    from jurybox.infra.settings import Settings
 
 app = typer.Typer()
 
@@ -33,10 +33,10 @@ def review(
 
     Nothing is stored, unless the file names an ensemble: its replies and the review then go to the database.
     """
-    from jurybox.formats.lines import read_lines
-    from jurybox.formats.strict_json import dumps, loads, loads_stored
-    from jurybox.reviews.summary import summarise
-    from jurybox.settings import Settings
+    from jurybox.core.formats.lines import read_lines
+    from jurybox.core.formats.strict_json import dumps, loads, loads_stored
+    from jurybox.features.reviews.summary import summarise
+    from jurybox.infra.settings import Settings
 
     settings = Settings.load()
     data = loads("".join(read_lines(_read(file))), settings.max_json_depth)
@@ -63,10 +63,10 @@ def _read(file: Path) -> bytes:
 
 
 def _decide_here(body: bytes, settings: "Settings") -> dict[str, Any]:
-    from jurybox import clock
-    from jurybox.formats.strict_json import loads_stored
-    from jurybox.reviews.case import file_case
-    from jurybox.reviews.settings import ReviewSettings
+    from jurybox.core.formats.strict_json import loads_stored
+    from jurybox.features.reviews.case import file_case
+    from jurybox.features.reviews.settings import ReviewSettings
+    from jurybox.infra import clock
 
     filing = file_case(clock.new_id(), body, clock.now().date(), settings, ReviewSettings.load().limits)
     case, vote = filing.case, filing.vote
@@ -75,11 +75,11 @@ def _decide_here(body: bytes, settings: "Settings") -> dict[str, Any]:
 
 
 def _decide_with_ensemble(body: bytes, settings: "Settings") -> dict[str, Any]:
-    from jurybox.features import build_runtime
-    from jurybox.reviews.replies import review_reply
-    from jurybox.reviews.service import Reviews
-    from jurybox.storage.idempotency import Caller
-    from jurybox.storage.schema import migrate
+    from jurybox.features.registry import build_runtime
+    from jurybox.features.reviews.replies import review_reply
+    from jurybox.features.reviews.service import Reviews
+    from jurybox.infra.storage.idempotency import Caller
+    from jurybox.infra.storage.schema import migrate
 
     async def run() -> dict[str, Any]:
         async with build_runtime(settings) as runtime:

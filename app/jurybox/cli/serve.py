@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from jurybox.errors import Misconfigured
+from jurybox.infra.errors import Misconfigured
 
 if TYPE_CHECKING:
-    from jurybox.settings import Settings
+    from jurybox.infra.settings import Settings
 
 _GRACE_SECONDS = 60
 
@@ -33,8 +33,8 @@ def serve(
     """Upgrade the database, then run the service."""
     import uvicorn
 
-    from jurybox.metrics import SHARED_FOLDER_VARIABLE
-    from jurybox.settings import Settings
+    from jurybox.infra.metrics import SHARED_FOLDER_VARIABLE
+    from jurybox.infra.settings import Settings
 
     settings = Settings.load()
     if not allow_unauthenticated:
@@ -65,17 +65,17 @@ def serve(
 @app.command()
 def migrate() -> None:
     """Upgrade the database to this release."""
-    from jurybox.settings import Settings
+    from jurybox.infra.settings import Settings
 
     print(f"The database is up to date: {asyncio.run(prepare(Settings.load()))}")
 
 
 async def prepare(settings: "Settings") -> str:
     """Check the whole configuration and migrate. Returns where the database is, with no password."""
-    from jurybox import logs
-    from jurybox.auth import Keyring
-    from jurybox.features import build_runtime
-    from jurybox.storage import schema
+    from jurybox.features.registry import build_runtime
+    from jurybox.infra import logs
+    from jurybox.infra.auth import Keyring
+    from jurybox.infra.storage import schema
 
     logs.silence()
     Keyring(settings)  # Refuses a faulty list of keys.
@@ -85,7 +85,7 @@ async def prepare(settings: "Settings") -> str:
 
 
 def require_keys_beyond_loopback(settings: "Settings", host: str, exposed: str) -> None:
-    from jurybox.auth import Keyring
+    from jurybox.infra.auth import Keyring
 
     if Keyring(settings).is_empty and not _is_loopback(host):
         raise Misconfigured(

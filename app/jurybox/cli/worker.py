@@ -20,9 +20,9 @@ def worker(
     allow_unauthenticated: AllowUnauthenticated = False,
 ) -> None:
     """Run benchmarks, refit panels, and keep the panels' metrics fresh. Start as many as you like."""
-    from jurybox import logs
-    from jurybox.settings import Settings
-    from jurybox.worker.process import listen, work
+    from jurybox.infra import logs
+    from jurybox.infra.settings import Settings
+    from jurybox.server.worker import listen, work
 
     settings = Settings.load()
     if metrics_port and not allow_unauthenticated:

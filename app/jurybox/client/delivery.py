@@ -4,15 +4,15 @@ import os
 import random
 from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any, Generic, Self, TypeVar, cast
 
 import httpx
 
-from jurybox import __version__, clock
+from jurybox import __version__
 from jurybox.client.errors import ApiError
 from jurybox.client.request import Request
-from jurybox.formats.retry_after import seconds_to_wait
+from jurybox.client.retry_after import seconds_to_wait
 
 T = TypeVar("T")
 
@@ -123,7 +123,7 @@ class Delivery(Generic[T]):
             response.status_code,
             errors=problem.get("errors", ()),
             request_id=response.headers.get("x-request-id"),
-            retry_after=seconds_to_wait(response.headers.get("retry-after", ""), clock.now()),
+            retry_after=seconds_to_wait(response.headers.get("retry-after", ""), datetime.now(UTC)),
             idempotency_key=self._request.idempotency_key,
         )
 

@@ -8,9 +8,9 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
 from jurybox import __version__
-from jurybox.formats import strict_json
+from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.formats import strict_json
 from jurybox.mcp.tools import INSTRUCTIONS, TOOLS, Tool
-from jurybox.voting.errors import InvalidInput, quote, suggest
 
 _PURE = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 

@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from jurybox.voting import ProfileRequest, Result, RuleDescription, RuleOptions, TieBreak, describe_rules, tally
-from jurybox.voting.analysis import Analysis, AnalysisRequest, analyse
-from jurybox.voting.request import Seed
-from jurybox.voting.validation import StrictModel, validate
+from jurybox.core.voting import ProfileRequest, Result, RuleDescription, RuleOptions, TieBreak, describe_rules, tally
+from jurybox.core.voting.analysis import Analysis, AnalysisRequest, analyse
+from jurybox.core.voting.request import Seed
+from jurybox.core.voting.validation import StrictModel, validate
 
 INSTRUCTIONS = (
     "Counts votes exactly. To combine several answers to one question use `plurality`, or `majority` where no "

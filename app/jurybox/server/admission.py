@@ -9,14 +9,14 @@ from fastapi.routing import APIRoute
 from starlette.requests import Request
 from starlette.responses import Response
 
-from jurybox.auth import ANONYMOUS, Key, Keyring
-from jurybox.errors import Forbidden, Problem, TooLarge, Unauthorized, Unavailable, UnsupportedMediaType
-from jurybox.runtime import Runtime
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.voting.validation import unknown_field
+from jurybox.infra.auth import ANONYMOUS, Key, Keyring
+from jurybox.infra.errors import Forbidden, Problem, TooLarge, Unauthorized, Unavailable, UnsupportedMediaType
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.routes import Operation
 from jurybox.server.rate_limit import RateLimit
-from jurybox.voting.errors import InvalidInput, quote
-from jurybox.voting.validation import unknown_field
-from jurybox.web.call import Call
-from jurybox.web.routes import Operation
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 

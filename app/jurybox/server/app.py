@@ -9,19 +9,20 @@ from functools import cache
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
-from jurybox import __version__, logs
-from jurybox.features import FEATURES, build_runtime
-from jurybox.pages.errors import ErrorPages
-from jurybox.pages.routes import routes as pages
+from jurybox import __version__
+from jurybox.features.registry import FEATURES, build_runtime
+from jurybox.infra import logs
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.schema import migrate
+from jurybox.infra.web.routes import Operation
 from jurybox.server import openapi
 from jurybox.server.admission import Admission
 from jurybox.server.health import health_routes
 from jurybox.server.middleware import RequestMiddleware
+from jurybox.server.pages.errors import ErrorPages
+from jurybox.server.pages.routes import routes as pages
 from jurybox.server.problems import answer_errors_as_problems
 from jurybox.server.stopping import on_stop_signal
-from jurybox.settings import Settings
-from jurybox.storage.schema import migrate
-from jurybox.web.routes import Operation
 
 _DESCRIPTION = (
     "Elections for multi-agent systems. Ties and no-winner cases are explicit, "

@@ -7,13 +7,13 @@ from redis import RedisError
 from starlette.responses import Response
 from typing_extensions import TypedDict
 
-from jurybox import metrics
-from jurybox.errors import Unavailable
-from jurybox.runtime import Runtime
-from jurybox.settings import Settings
-from jurybox.storage import chain
-from jurybox.web.call import Call
-from jurybox.web.routes import Routes
+from jurybox.infra import metrics
+from jurybox.infra.errors import Unavailable
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage import chain
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.routes import Routes
 
 _READY_WITHIN_SECONDS = 3
 

@@ -12,7 +12,7 @@ from http import HTTPMethod
 from prometheus_client import Counter, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from jurybox import logs
+from jurybox.infra import logs
 from jurybox.server.problems import problem
 
 _REQUESTS = Counter("jurybox_http_requests", "Requests answered.", ["method", "route", "status"])

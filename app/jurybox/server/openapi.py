@@ -10,9 +10,9 @@ from pydantic import TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 from starlette.routing import compile_path
 
+from jurybox.infra.web.call import LONGEST_IDEMPOTENCY_KEY
+from jurybox.infra.web.routes import JSON, Operation
 from jurybox.server import problems
-from jurybox.web.call import LONGEST_IDEMPOTENCY_KEY
-from jurybox.web.routes import JSON, Operation
 
 Json = dict[str, Any]
 SchemaOf = Callable[[Any, JsonSchemaMode], Json]

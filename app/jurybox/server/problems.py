@@ -12,9 +12,9 @@ from starlette.responses import Response
 from starlette.routing import Match, Route
 from typing_extensions import TypedDict
 
-from jurybox.errors import Problem
-from jurybox.formats.strict_json import dumps
-from jurybox.voting.errors import Fault, InvalidInput, quote
+from jurybox.core.errors import Fault, InvalidInput, quote
+from jurybox.core.formats.strict_json import dumps
+from jurybox.infra.errors import Problem
 
 MEDIA_TYPE = "application/problem+json"
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from redis import RedisError
 from redis.asyncio import Redis
 
-from jurybox.errors import RateLimited
+from jurybox.infra.errors import RateLimited
 
 _WINDOW_SECONDS = 60
 

@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from jurybox.errors import Problem
-from jurybox.voting.errors import quote, suggest
+from jurybox.core.errors import quote, suggest
+from jurybox.infra.errors import Problem
 
 app = typer.Typer(
     name="bench", help="Measure which rule is best, or fetch data to measure it on.", no_args_is_help=True
@@ -47,7 +47,7 @@ def run(
     # Before NumPy loads. On matrices this small, its threads only spin and take the time of those that work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from jurybox.cli.bench import output
-    from jurybox.formats.questions import holds_questions
+    from jurybox.core.formats.questions import holds_questions
 
     path = getattr(file, "name", "<stdin>")
     data, source = file.read(), "standard input" if path == "<stdin>" else Path(path).name
@@ -77,9 +77,9 @@ def fetch(
     base_url: Annotated[str | None, typer.Option(help="A mirror, in place of the publisher's server.")] = None,
 ) -> None:
     """Download a public data set, and convert it for `jurybox bench run`."""
-    from jurybox.benchmarks.fetch import DATA_SETS, fetch
     from jurybox.cli.bench import output
     from jurybox.cli.bench.progress import showing_progress
+    from jurybox.features.benchmarks.fetch import DATA_SETS, fetch
 
     name = name.lower().replace("-", "_")
     if name not in DATA_SETS:
@@ -96,9 +96,9 @@ def fetch(
 
 def _refuse_as_questions(data: bytes) -> None:
     """The flags say that questions were meant: say what is wrong with them, unless they are plainly votes."""
-    from jurybox.formats.questions import read_questions
-    from jurybox.formats.recorded import read_recorded
-    from jurybox.voting.errors import InvalidInput
+    from jurybox.core.errors import InvalidInput
+    from jurybox.core.formats.questions import read_questions
+    from jurybox.core.formats.recorded import read_recorded
 
     try:
         next(read_recorded(data))

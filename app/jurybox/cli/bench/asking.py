@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 import typer
 
-from jurybox.benchmarks.live import Heard, LiveRun
 from jurybox.cli.bench.progress import showing_progress
-from jurybox.ensembles.spending import Budget, Estimate, OverBudget
-from jurybox.errors import Problem
-from jurybox.features import build_runtime
-from jurybox.formats.questions import read_questions
-from jurybox.settings import Settings
-from jurybox.storage.schema import migrate
-from jurybox.voting import Fault, InvalidInput
-from jurybox.voting.names import counted, listed
+from jurybox.core.formats.questions import read_questions
+from jurybox.core.voting import Fault, InvalidInput
+from jurybox.core.voting.names import counted, listed
+from jurybox.features.benchmarks.live import Heard, LiveRun
+from jurybox.features.ensembles.spending import Budget, Estimate, OverBudget
+from jurybox.features.registry import build_runtime
+from jurybox.infra.errors import Problem
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.schema import migrate
 
 
 class Terms(NamedTuple):

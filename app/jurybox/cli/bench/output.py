@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from jurybox import __version__, clock
-from jurybox.benchmarks.markdown import render_markdown
+from jurybox import __version__
 from jurybox.cli.bench.progress import showing_progress
-from jurybox.errors import Problem
-from jurybox.formats.lines import describe
-from jurybox.scoring import Origin, Report, score_file
-from jurybox.voting import Fault, InvalidInput
+from jurybox.core.formats.lines import describe
+from jurybox.core.rule_comparison import Origin, Report, score_file
+from jurybox.core.voting import Fault, InvalidInput
+from jurybox.features.benchmarks.markdown import render_markdown
+from jurybox.infra import clock
+from jurybox.infra.errors import Problem
 
 
 def score(data: bytes, source: str, seed: int) -> Report:
@@ -28,7 +29,7 @@ def publish(report: Report, folder: Path | None, *, as_json: bool) -> None:
     sys.stdout.buffer.write(document if as_json else table)
     sys.stdout.buffer.flush()
     if folder:
-        from jurybox.benchmarks.chart import render_chart
+        from jurybox.features.benchmarks.chart import render_chart
 
         save(folder / "report.json", document)
         save(folder / "report.md", table)

@@ -31,7 +31,7 @@ def tally(
     """Count the ballots in a JSON, CSV or PrefLib file. Flags take the place of what a JSON request says."""
     from jurybox.cli.tally.counting import count_file
     from jurybox.cli.tally.result_table import print_result
-    from jurybox.formats import strict_json
+    from jurybox.core.formats import strict_json
 
     flags = {"rule": rule, "tie_break": tie_break, "seed": seed, "quorum": quorum}
     terms = {name: value for name, value in flags.items() if value is not None}

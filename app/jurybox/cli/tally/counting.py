@@ -3,11 +3,11 @@
 import secrets
 from typing import Any
 
-from jurybox.formats import strict_json
-from jurybox.formats.lines import describe
-from jurybox.formats.profiles import Cells, ElectionFile, read_election
-from jurybox.voting import RULES, Fault, InvalidInput, Limits, Result, tally
-from jurybox.voting.errors import quote
+from jurybox.core.errors import quote
+from jurybox.core.formats import strict_json
+from jurybox.core.formats.lines import describe
+from jurybox.core.formats.profiles import Cells, ElectionFile, read_election
+from jurybox.core.voting import RULES, Fault, InvalidInput, Limits, Result, tally
 
 # The service's limits protect it from its callers. Here the caller's own machine does the work.
 _LIMITS = Limits(ballots=10_000_000, cells=1_000_000_000)

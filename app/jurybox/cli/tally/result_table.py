@@ -8,7 +8,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from jurybox.voting import Result
+from jurybox.core.voting import Result
 
 Scores = Mapping[str, float | None]
 

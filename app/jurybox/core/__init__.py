@@ -1,0 +1,1 @@
+"""Plain computation: no I/O, clock or web framework."""

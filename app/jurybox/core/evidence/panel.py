@@ -1,0 +1,82 @@
+"""What a panel of judges concluded, and which of them sees which piece of evidence."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from hashlib import sha256
+from math import ceil
+from typing import Literal
+
+from jurybox.core.evidence.actions import Action, strictness
+
+Agreement = Literal["stable", "information_gap", "divided", "no_quorum"]
+
+SUPERMAJORITY = Fraction(7, 10)
+SUBSPACE_SHARE = Fraction(2, 5)
+
+
+@dataclass(frozen=True, slots=True)
+class Seat:
+    action: Action | None
+    """None where the judge failed or abstained."""
+    weight: int = 1
+    """In any unit that the seats share."""
+    cites: frozenset[str] = frozenset()
+    shown: frozenset[str] | None = None
+    """The pieces that the judge saw; None for all of them."""
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    agreement: Agreement
+    verdict: Action | None = None
+    explained_by: str | None = None
+    """The piece whose readers voted one way while the rest voted another."""
+
+
+def assign_pieces(pieces: Sequence[str], judges: Sequence[str], seed: int) -> dict[str, list[str]]:
+    """Deal each piece to exactly ⌈0.4 n⌉ of n judges, round-robin after a shuffle. A judge may be dealt none."""
+    readers = ceil(SUBSPACE_SHARE * len(judges))
+    circle = _shuffled(judges, seed)
+    dealt: dict[str, set[str]] = {judge: set() for judge in judges}
+    for turn, piece in enumerate(_shuffled(pieces, seed)):
+        for place in range(turn * readers, (turn + 1) * readers):
+            dealt[circle[place % len(circle)]].add(piece)
+    return {judge: [piece for piece in pieces if piece in dealt[judge]] for judge in judges}
+
+
+def hear_panel(seats: Sequence[Seat], pieces: Iterable[str]) -> Opinion:
+    """The panel's verdict, or why it has none. Where several `pieces` explain a split, the first is named."""
+    voted = [seat for seat in seats if seat.action]
+    if 2 * len(voted) <= len(seats):
+        return Opinion("no_quorum")
+    if verdict := _supermajority(voted):
+        return Opinion("stable", verdict)
+    seen = {piece for seat in voted for piece in seat.shown or ()}
+    piece = next((piece for piece in pieces if piece in seen and _explains_split(piece, voted)), None)
+    return Opinion("divided") if piece is None else Opinion("information_gap", explained_by=piece)
+
+
+def _supermajority(voted: Sequence[Seat]) -> Action | None:
+    weights: Counter[Action | None] = Counter()
+    for seat in voted:
+        weights[seat.action] += seat.weight
+    needed = SUPERMAJORITY * sum(weights.values())
+    return next((action for action, weight in weights.items() if weight >= needed), None)
+
+
+def _explains_split(piece: str, voted: Sequence[Seat]) -> bool:
+    """Those who saw it were all stricter than the rest, or all milder, and each side has a verdict of its own."""
+    readers = [seat for seat in voted if seat.shown is None or piece in seat.shown]
+    others = [seat for seat in voted if seat.shown is not None and piece not in seat.shown]
+    if not others:
+        return False
+    with_it, without_it = ({strictness(seat.action) for seat in side if seat.action} for side in (readers, others))
+    is_separated = min(with_it) > max(without_it) or max(with_it) < min(without_it)
+    return is_separated and bool(_supermajority(readers) and _supermajority(others))
+
+
+def _shuffled(names: Iterable[str], seed: int) -> list[str]:
+    """Ordered by a hash, which unlike `random.shuffle` is the same in every version of Python."""
+    return sorted(names, key=lambda name: sha256(f"{seed}:{name}".encode()).digest())

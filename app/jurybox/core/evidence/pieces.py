@@ -1,0 +1,95 @@
+"""The pieces of evidence, a claim or a finding each, and what each demands once the answers so far are counted."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from typing_extensions import TypedDict
+
+from jurybox.core.evidence.actions import Action
+from jurybox.core.evidence.report import FactCheck, Stakes, Verdict
+from jurybox.core.evidence.source_check import ClaimAudit
+
+Reply = Literal["confirmed", "denied", "inconclusive"]
+Condition = Literal["contradicted", "critical", "not_enough_evidence", "no_usable_source", "sound"]
+
+
+class Answer(TypedDict):
+    """What a person said of one claim or finding."""
+
+    about: str
+    answer: Reply
+    by: str | None
+    text: str | None
+
+
+class Row(NamedTuple):
+    high: Action
+    low: Action
+    floor: Action | None
+
+
+TABLE: dict[Condition, Row] = {
+    "contradicted": Row("BLOCK", "REWRITE", floor="REWRITE"),
+    "critical": Row("REWRITE", "REWRITE", floor="REWRITE"),
+    "not_enough_evidence": Row("ESCALATE", "PULL_SOURCE", floor=None),
+    "no_usable_source": Row("PULL_SOURCE", "PULL_SOURCE", floor=None),
+    "sound": Row("APPROVE", "APPROVE", floor=None),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    id: str
+    text: str
+    audit: ClaimAudit | None = None
+    """None for a finding."""
+    is_critical: bool = False
+    replies: frozenset[Reply] = frozenset()
+
+    @property
+    def condition(self) -> Condition:
+        if self.audit is None:
+            return "critical" if self.is_critical else "sound"
+        verdict = verdict_after(self.audit["verdict"], self.replies)
+        if verdict != "supported":
+            return verdict
+        # A confirmation is itself a source.
+        return "sound" if self.audit["usable"] or "confirmed" in self.replies else "no_usable_source"
+
+    @property
+    def floor(self) -> Action | None:
+        return TABLE[self.condition].floor
+
+    def demands(self, stakes: Stakes) -> Action:
+        row = TABLE[self.condition]
+        return row.high if stakes == "high" else row.low
+
+
+def find_pieces(report: FactCheck, audits: Sequence[ClaimAudit]) -> list[Piece]:
+    """Claims, then findings."""
+    claims = [Piece(claim.id, claim.text, audit) for claim, audit in zip(report.claims, audits, strict=True)]
+    return claims + [
+        Piece(finding.id, finding.text or finding.category or "", is_critical=finding.is_critical)
+        for finding in report.findings
+    ]
+
+
+def with_answers(pieces: Sequence[Piece], answers: Sequence[Answer]) -> list[Piece]:
+    replies = replies_by_piece(answers)
+    return [replace(piece, replies=frozenset(replies[piece.id])) for piece in pieces]
+
+
+def replies_by_piece(answers: Sequence[Answer]) -> defaultdict[str, set[Reply]]:
+    replies: defaultdict[str, set[Reply]] = defaultdict(set)
+    for answer in answers:
+        replies[answer["about"]].add(answer["answer"])
+    return replies
+
+
+def verdict_after(verdict: Verdict, replies: Collection[Reply]) -> Verdict:
+    """The order of the replies makes no difference: a denial outweighs any confirmation."""
+    if verdict == "contradicted" or "denied" in replies:
+        return "contradicted"
+    return "supported" if "confirmed" in replies else verdict

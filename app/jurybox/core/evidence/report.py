@@ -1,0 +1,155 @@
+"""A fact-checker's report on an answer, and the use to which a person means to put that answer."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_validator, model_validator
+
+from jurybox.core.errors import Fault, InvalidInput, quote
+from jurybox.core.evidence.dates import read_date
+from jurybox.core.voting.validation import MOST_FAULTS, STRICT, StrictModel
+
+Verdict = Literal["supported", "contradicted", "not_enough_evidence"]
+Severity = Literal["NOTE", "WARNING", "CRITICAL"]
+Stakes = Literal["high", "low"]
+
+_VERDICT = re.compile(r"\s*(supported|contradicted|not[\s_-]+enough[\s_-]+evidence)(?![a-z])", re.IGNORECASE | re.ASCII)
+
+
+def _digits_as_text(value: object) -> object:
+    return str(value) if type(value) is int and value.bit_length() < 64 else value
+
+
+_MAY_BE_A_NUMBER = BeforeValidator(_digits_as_text, json_schema_input_type=str | int)
+Id = Annotated[str, Field(min_length=1, max_length=256), _MAY_BE_A_NUMBER]
+WrittenDate = Annotated[str, _MAY_BE_A_NUMBER]
+Text = Annotated[str, Field(max_length=20_000)]
+
+
+@dataclass(frozen=True, slots=True)
+class ReportLimits:
+    claims: int = 500
+    """Also the most findings."""
+    sources: int = 500
+    """For one claim."""
+
+
+class _Foreign(BaseModel):
+    """Part of another tool's output: keys that are not known here are kept."""
+
+    model_config = STRICT | ConfigDict(extra="allow")
+
+    @field_validator("sources", "findings", mode="before", check_fields=False)
+    @classmethod
+    def _null_is_empty(cls, value: Any) -> Any:
+        return [] if value is None else value
+
+
+class Source(_Foreign):
+    id: Id
+    title: Text | None = None
+    outlet: Annotated[str, Field(max_length=1000)] | None = None
+    date: WrittenDate | None = Field(None, description="When it was published, in any common form.")
+    url: Text | None = None
+    type: Text | None = None
+
+
+class Claim(_Foreign):
+    id: Id
+    text: Text
+    verdict: Text = Field(
+        description="Begins with Supported, Contradicted or Not enough evidence, in any case.", examples=["Supported"]
+    )
+    sources: list[Source] = []
+    period_end: WrittenDate | None = Field(None, description="The end of the period covered, if the text is unclear.")
+
+    @model_validator(mode="after")
+    def _is_readable(self) -> Self:
+        if not _VERDICT.match(self.verdict):
+            raise InvalidInput.at(
+                ["verdict"],
+                f"Claim {quote(self.id)} has the unknown verdict {quote(self.verdict)}. "
+                "A verdict begins with 'Supported', 'Contradicted' or 'Not enough evidence'.",
+            )
+        if self.period_end and self.period_end.strip() and read_date(self.period_end) is None:
+            raise InvalidInput.at(
+                ["period_end"],
+                f"Claim {quote(self.id)} ends on {quote(self.period_end)}, which is not a date like 2024-12-31.",
+            )
+        return self
+
+    @property
+    def ruling(self) -> Verdict:
+        """The verdict without its remark."""
+        by_initial: dict[str, Verdict] = {verdict[0]: verdict for verdict in get_args(Verdict)}
+        return by_initial[self.verdict.lstrip()[0].lower()]
+
+    @property
+    def remark(self) -> str:
+        return _VERDICT.sub("", self.verdict, count=1)
+
+
+class Finding(_Foreign):
+    id: Id
+    severity: str = Field(description="NOTE, WARNING or CRITICAL, in any case.", examples=["WARNING"])
+    category: Text | None = None
+    text: Text | None = None
+
+    @model_validator(mode="after")
+    def _has_known_severity(self) -> Self:
+        if self.severity.strip().upper() not in get_args(Severity):
+            raise InvalidInput.at(
+                ["severity"],
+                f"Finding {quote(self.id)} has the unknown severity {quote(self.severity)}. "
+                "The severities are NOTE, WARNING and CRITICAL.",
+            )
+        return self
+
+    @property
+    def is_critical(self) -> bool:
+        return self.severity.strip().upper() == "CRITICAL"
+
+
+class FactCheck(_Foreign):
+    analyzed_text: str | None = None
+    claims: list[Claim]
+    findings: list[Finding] = []
+
+    @model_validator(mode="after")
+    def _ids_are_unique(self) -> Self:
+        """Judges cite claims and findings by id, and answers name them by it."""
+        seen: set[str] = set()
+        faults = []
+        pieces: dict[str, Sequence[Claim | Finding]] = {"claims": self.claims, "findings": self.findings}
+        for field, listed in pieces.items():
+            for position, piece in enumerate(listed):
+                if piece.id in seen:
+                    faults.append(
+                        Fault((field, position, "id"), f"Another claim or finding is also {quote(piece.id)}.")
+                    )
+                seen.add(piece.id)
+        if faults:
+            raise InvalidInput(faults[:MOST_FAULTS])
+        return self
+
+    def check_size(self, limits: ReportLimits) -> None:
+        for field, count in (("claims", len(self.claims)), ("findings", len(self.findings))):
+            if count > limits.claims:
+                raise InvalidInput.at([field], f"The report has {count:,} {field}; the limit is {limits.claims:,}.")
+        for position, claim in enumerate(self.claims):
+            if len(claim.sources) > limits.sources:
+                raise InvalidInput.at(
+                    ["claims", position, "sources"],
+                    f"Claim {quote(claim.id)} has {len(claim.sources):,} sources; the limit is {limits.sources:,}.",
+                )
+
+
+class Context(StrictModel):
+    """Who means to use the answer, and for what."""
+
+    role: Text | None = None
+    use: Text | None = None
+    stakes: Stakes
+    accountable: Text | None = Field(None, description="The person to whom the review's question is put.")

@@ -1,0 +1,70 @@
+"""Who published a source, judged by its address. Nothing is fetched."""
+
+import re
+from contextlib import suppress
+from functools import cache, lru_cache
+from urllib.parse import unquote, urlsplit
+
+from publicsuffixlist import PublicSuffixList
+
+from jurybox.core.evidence.publishers import outlet_key
+
+_LONGEST_ADDRESS = 2000
+# What archives, caches and redirects put in front of the publisher's own address.
+_WRAPPER = re.compile(
+    r"(?:https?://)?(?:web\.archive\.org/web/[^/]+/|[\w-]+\.cdn\.ampproject\.org/[cv]/(?:s/)?"
+    r"|(?:www\.)?google\.[a-z.]+/(?:amp/(?:s/)?|url\?(?:[^&]*&)*?(?:q|url)=(?P<quoted>[^&]+)))",
+    re.IGNORECASE,
+)
+_DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(?P<name>10\.\d+/\S+)", re.IGNORECASE)
+_ADDRESS = re.compile(r"(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?", re.IGNORECASE)
+_HOST = re.compile(r"\S+\.[^\W\d][\w-]+|(?P<numeric>\d+(?:\.\d+){3})")
+# These only forward to a publisher, so two links through one of them have nothing in common.
+_FORWARDERS = {
+    "hdl.handle.net", "t.co", "bit.ly", "tinyurl.com", "ow.ly", "buff.ly", "lnkd.in", "goo.gl", "apple.news",
+    "archive.ph", "archive.is", "archive.today", "perma.cc", "news.google.com", "vertexaisearch.cloud.google.com",
+}  # fmt: skip
+# Each subdomain has its own publisher, though the Public Suffix List does not say so.
+_PLATFORMS = {"substack.com", "wordpress.com", "medium.com", "tumblr.com"}
+
+
+def site_of(address: str) -> str | None:
+    """The registered domain: bbc.co.uk for https://www.news.bbc.co.uk/a. None for what is not an address."""
+    address = address.strip()[:_LONGEST_ADDRESS]
+    if wrapper := _WRAPPER.match(address):
+        address = unquote(wrapper["quoted"]) if wrapper["quoted"] else address[wrapper.end() :]
+    if doi := _DOI.fullmatch(address):
+        return f"doi.org/{doi['name'].lower()}"
+    try:
+        parts = urlsplit(address if re.match(r"(?:\w+:)?//", address) else f"//{address}")
+    except ValueError:
+        return None
+    host = (parts.hostname or "").rstrip(".").removeprefix("www.")
+    if not (shape := _HOST.fullmatch(host)):
+        return None
+    return host + parts.path if host in _FORWARDERS else host if shape["numeric"] else _registered_domain(host)
+
+
+def site_named_by(outlet: str) -> str | None:
+    """The site of an outlet that is written as an address, such as "reuters.com"."""
+    return site_of(outlet) if _ADDRESS.fullmatch(outlet.strip()) else None
+
+
+def outlet_keys_of_site(site: str) -> list[str]:
+    """The outlets that a site seems to be named after: "The Harbour Gazette" for theharbour-gazette.com."""
+    label = "" if "/" in site else site.partition(".")[0]
+    return [key for name in dict.fromkeys((label, label.removeprefix("the"))) if (key := outlet_key(name))]
+
+
+@lru_cache(maxsize=4096)
+def _registered_domain(host: str) -> str:
+    with suppress(UnicodeError):
+        host = host if host.isascii() else host.encode("idna").decode()
+    domain = _suffixes().privatesuffix(host) or host
+    return ".".join(host.split(".")[-3:]) if domain in _PLATFORMS else domain
+
+
+@cache
+def _suffixes() -> PublicSuffixList:
+    """The copy of the Public Suffix List that ships with the library."""
+    return PublicSuffixList()

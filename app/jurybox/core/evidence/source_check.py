@@ -1,0 +1,64 @@
+"""The evidence audit: what is left of each claim's sources once the early ones and the copies are set aside."""
+
+from datetime import date
+
+from typing_extensions import TypedDict
+
+from jurybox.core.evidence.dates import read_date
+from jurybox.core.evidence.origins import Group, group_by_origin
+from jurybox.core.evidence.periods import find_period
+from jurybox.core.evidence.report import Claim, FactCheck, Verdict
+from jurybox.core.evidence.verifier import remark_repeats_claim
+
+
+class Dropped(TypedDict):
+    id: str
+    reason: str
+
+
+class ClaimAudit(TypedDict):
+    id: str
+    verdict: Verdict
+    period_end: str | None
+    forecast: bool
+    listed: int
+    usable: int
+    origins: int
+    groups: list[Group]
+    dropped: list[Dropped]
+    undated: list[str]
+    verifier_flag: bool
+
+
+def audit_report(report: FactCheck, today: date) -> list[ClaimAudit]:
+    """Audit each claim. `today` tells a period that has ended from one that has not."""
+    return [audit_claim(claim, today) for claim in report.claims]
+
+
+def audit_claim(claim: Claim, today: date) -> ClaimAudit:
+    period = find_period(claim.text, claim.period_end, today)
+    cutoff = None if period.is_forecast else period.end
+    usable, dropped, undated = [], [], []
+    for source in claim.sources:
+        published = read_date(source.date)
+        if published and cutoff and published.no_later_than(today).latest_end < cutoff:
+            reason = f"Published {source.date}, before the claim's period ended on {cutoff}."
+            dropped.append(Dropped(id=source.id, reason=reason))
+            continue
+        usable.append(source)
+        if published is None:
+            undated.append(source.id)
+    groups = group_by_origin(usable)
+    return ClaimAudit(
+        id=claim.id,
+        verdict=claim.ruling,
+        period_end=period.end.isoformat() if period.end else None,
+        forecast=period.is_forecast,
+        listed=len(claim.sources),
+        usable=len(usable),
+        origins=len(groups),
+        groups=groups,
+        dropped=dropped,
+        undated=undated,
+        verifier_flag=claim.ruling == "contradicted" and remark_repeats_claim(claim.text, claim.remark),
+    )

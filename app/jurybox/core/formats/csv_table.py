@@ -1,0 +1,167 @@
+"""Finds the table in a CSV file as people save it: any usual delimiter, a title above, blank rows and columns."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import NamedTuple
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import is_number
+from jurybox.core.formats.lines import error_on_line, read_lines
+
+# The comma is last, to lose ties: it also stands within numbers and names.
+_DELIMITERS = "\t;,|"
+_SAMPLE_LINES = 200
+_TALLEST_TITLE = 6
+_TOTALS = frozenset({"total", "totals", "subtotal", "grand total", "sum", "average", "mean"})
+_UNDERLINE = re.compile(r":?-*:?|=+")
+_DECLARED_DELIMITER = re.compile(r'"?sep=(?P<delimiter>[\t;,|])"?[\t;,| ]*', re.IGNORECASE)
+
+
+class Row(NamedTuple):
+    line: int
+    """Where the row begins, counted from 1."""
+    cells: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    header: Row
+    rows: Iterator[Row]
+    """The rows that hold anything, trimmed and as wide as the header. It can be read once."""
+    delimiter: str
+
+    def column(self, names: Iterable[str]) -> int | None:
+        """The position of the column with the first of `names` that the header has, in any letter case."""
+        keys = [heading_key(heading) for heading in self.header.cells]
+        name = next((name for name in names if name in keys), None)
+        if name and keys.count(name) > 1:
+            raise error_on_line(self.header.line, f"Two columns are named {quote(name)}.")
+        return keys.index(name) if name else None
+
+    def other_columns(self, taken: Collection[int | None]) -> dict[int, str]:
+        """The heading of each named column that is not `taken`, by position."""
+        return {at: heading for at, heading in enumerate(self.header.cells) if heading and at not in taken}
+
+
+def heading_key(heading: str) -> str:
+    """One spelling for `Item ID`, `item-id` and `item_id`."""
+    return "_".join(heading.casefold().replace("-", " ").split())
+
+
+def read_table(data: bytes, known_headings: Collection[str]) -> Table:
+    """Read a delimited file. `known_headings`, spelt as by `heading_key`, help to tell its header from a title."""
+    lines = read_lines(data)
+    sample = list(islice(lines, _SAMPLE_LINES))
+    if declared := sample and _DECLARED_DELIMITER.fullmatch(sample[0].rstrip("\r\n")):
+        delimiter, sample[0] = declared["delimiter"], "\n"
+    else:
+        delimiter = max(_DELIMITERS, key=lambda delimiter: _fit(_sample_rows(sample, delimiter), known_headings))
+    rows = _rows(chain(sample, lines), delimiter)
+    top = list(islice(rows, _SAMPLE_LINES))
+    if not top:
+        raise error_on_line(1, "The file is empty.")
+    position = _header_position(top, known_headings)
+    header = top[position]
+    repeated = [heading for heading, times in Counter(filter(None, header.cells)).items() if times > 1]
+    if repeated:
+        raise error_on_line(header.line, f"Two columns are named {quote(repeated[0])}. Is the header missing?")
+    below = top[position + 1 :]
+    if below and _is_underline(below[0], header):
+        del below[0]
+    return Table(header, _body(chain(below, rows), header, delimiter), delimiter)
+
+
+def _rows(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[Row]:
+    """The rows that hold anything, without their empty last cells."""
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for record in reader:
+            cells = [cell.strip() for cell in record]
+            while cells and not cells[-1]:
+                cells.pop()
+            if cells:
+                yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise error_on_line(
+            line, f"A quotation mark is stray or never closed, or a cell is too long ({error})."
+        ) from None
+
+
+def _sample_rows(sample: list[str], delimiter: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(InvalidInput):  # the reading proper reports it
+        rows.extend(_rows(sample, delimiter, strict=False))
+    return rows
+
+
+def _fit(rows: list[Row], known_headings: Collection[str]) -> tuple[int, int]:
+    """How well a delimiter reads the sample: by the headings that it uncovers, then by the rows that it splits."""
+    known, width = max(((_known(row, known_headings), len(row.cells)) for row in rows), default=(0, 0))
+    is_one_column = known == width == 1  # its commas are then part of the values
+    return known, 0 if is_one_column else sum(len(row.cells) > 1 for row in rows)
+
+
+def _known(row: Row, known_headings: Collection[str]) -> int:
+    return len({key for key in map(heading_key, row.cells) if key in known_headings})
+
+
+def _header_position(rows: list[Row], known_headings: Collection[str]) -> int:
+    """The first row that has headings or is as wide as the table. What stands above it is a title."""
+    widths = Counter(len(row.cells) for row in rows)
+    usual_width = max(widths, key=lambda width: (widths[width] * width, width))
+    filled = [sum(map(bool, row.cells)) for row in rows]
+    known = [_known(row, known_headings) for row in rows]
+
+    def outranks(lower: int, upper: int) -> bool:
+        # A row with numbers is that of a voter who happens to be called "judge".
+        return bool(known[lower]) and filled[lower] >= filled[upper] and not any(map(is_number, rows[lower].cells))
+
+    for position, row in enumerate(rows):
+        is_wide = len(row.cells) >= usual_width and filled[position] >= min(2, usual_width)
+        if known[position] >= 2 or (known[position] and is_wide):
+            return position
+        below = range(len(rows))[position + 1 : position + _TALLEST_TITLE]
+        if is_wide and not any(outranks(other, position) for other in below):
+            _refuse_rival_header(rows[:position], row)
+            return position
+    return next((position for position, count in enumerate(known) if count), 0)
+
+
+def _refuse_rival_header(titles: list[Row], header: Row) -> None:
+    """A header that lacks a name must not pass for a title, which would make the first row of votes the header."""
+    for title in titles:
+        if sum(map(bool, title.cells)) > 1 and len(title.cells) * 2 > len(header.cells):
+            message = f"This row has {len(title.cells)} cells and line {header.line} has {len(header.cells)}."
+            raise error_on_line(title.line, f"{message} If it is the header, name every column; if not, remove it.")
+
+
+def _is_underline(row: Row, header: Row) -> bool:
+    """Whether a row is a rule of dashes under the header."""
+    return len(row.cells) == len(header.cells) > 1 and all(map(_UNDERLINE.fullmatch, row.cells))
+
+
+def _body(rows: Iterable[Row], header: Row, delimiter: str) -> Iterator[Row]:
+    width = len(header.cells)
+    # An unnamed first column is a data frame's index; any other would hold values that nothing reads.
+    unnamed = [at for at, heading in enumerate(header.cells) if at and not heading]
+    for row in rows:
+        cells = row.cells
+        if cells == header.cells:  # files that were joined
+            continue
+        if len(cells) > width:
+            message = f"The row has {len(cells)} cells but the header on line {header.line} has {width}."
+            raise error_on_line(row.line, f"{message} Put quotation marks around a value that holds {delimiter!r}.")
+        if cells[0].casefold().rstrip(":") in _TOTALS and any(map(is_number, cells[1:])):
+            raise error_on_line(row.line, f"The row {quote(cells[0])} seems to sum up the others. Remove or rename it.")
+        cells += [""] * (width - len(cells))
+        for at in unnamed:
+            if cells[at]:
+                raise error_on_line(row.line, f"Column {at + 1} holds {quote(cells[at])} but has no heading.")
+        yield row

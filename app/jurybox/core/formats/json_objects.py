@@ -1,0 +1,49 @@
+"""JSON Lines: one object on each line."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import Any, TypeVar
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats import strict_json
+from jurybox.core.formats.lines import COMMENT, error_on_line, move_to_line, read_lines
+
+T = TypeVar("T")
+Fields = dict[str, Any]
+
+
+def read_objects(data: bytes, names: Collection[str], read: Callable[[Fields, Fields], T]) -> Iterator[tuple[int, T]]:
+    """Each line that is neither blank nor a comment: its number, and what `read` makes of it.
+
+    `read` gets the fields among `names`, however they were capitalised and without the nulls, and then the others.
+    """
+    for line, text in enumerate(read_lines(data), start=1):
+        text = text.strip()
+        if not text or text.startswith(COMMENT):
+            continue
+        if text == "{" or text.startswith("["):
+            raise error_on_line(line, "JSON Lines has one whole object on each line, with no list around them.")
+        try:
+            value = read(*_sorted_out(as_object(strict_json.loads(text)), names))
+        except InvalidInput as error:
+            raise move_to_line(error, line) from None
+        yield line, value
+
+
+def as_object(value: object, *loc: str) -> Fields:
+    if not isinstance(value, dict):
+        raise InvalidInput.at(loc, f"Expected an object, not {quote(value)}.")
+    return value
+
+
+def _sorted_out(record: Fields, names: Collection[str]) -> tuple[Fields, Fields]:
+    known: Fields = {}
+    others: Fields = {}
+    for key, value in record.items():
+        name = key.strip().lower()
+        if name not in names:
+            others[key] = value
+        elif name in known:
+            raise InvalidInput.at((key,), f"The row has {quote(name)} twice.")
+        elif value is not None:
+            known[name] = value
+    return known, others

@@ -1,0 +1,127 @@
+"""A table with a column for each candidate, whose cells are ranks, scores, probabilities or marks."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.cells import MISSING, Number, NumberReader, is_number, whole_number
+from jurybox.core.formats.csv_table import Row
+from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.profiles.election_file import Ballot
+from jurybox.core.voting.names import listed
+
+
+class Cells(StrEnum):
+    RANKS = "ranks"
+    SCORES = "scores"
+    PROBABILITIES = "probabilities"
+    APPROVALS = "approvals"
+    CHOICES = "choices"
+    JUDGEMENTS = "judgements"
+
+
+_CELLS_BY_RULE = {
+    "approval": Cells.APPROVALS,
+    "score_mean": Cells.SCORES,
+    "score_median": Cells.SCORES,
+    "opinion_pool": Cells.PROBABILITIES,
+    "log_pool": Cells.PROBABILITIES,
+    "premise_wise": Cells.JUDGEMENTS,
+    "conclusion_wise": Cells.JUDGEMENTS,
+}
+_YES = (1, "x", "y", "yes", "true", "✓", "✔")
+_NO = (0, "n", "no", "false")
+_MARKS: dict[object, bool] = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
+PLACE_WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_ORDINAL = re.compile(rf"(?:([0-9]{{1,4}})(?:st|nd|rd|th)?|({'|'.join(PLACE_WORDS)}))(?: choice)?")
+_BLANK = MISSING | {"-", "–", "N/A", "n/a"}
+
+
+def is_value(cell: str) -> bool:
+    """Whether a cell could stand under a candidate."""
+    return cell in _BLANK or cell.lower() in _MARKS or is_number(cell) or _ordinal(cell) is not None
+
+
+def read_mark(cell: str) -> bool | None:
+    """Yes or no; None for a cell that is neither."""
+    return _MARKS.get(cell.lower(), _MARKS.get(whole_number(cell)))
+
+
+def infer_cells(rows: Sequence[Row], columns: Mapping[int, str], rule: str | None, numbers: NumberReader) -> Cells:
+    """What the cells are: the kind that `rule` is made for, or else the kind that they have every sign of being."""
+    if rule in _CELLS_BY_RULE:
+        return _CELLS_BY_RULE[rule]
+    values = {row.line: list(_filled(row, columns).values()) for row in rows}
+    not_ranks = next((line for line, cells in values.items() if not _are_ranks(cells)), None)
+    if not_ranks is None:
+        return Cells.RANKS
+    if all(read_mark(cell) is not None for cells in values.values() for cell in cells):
+        is_one_each = all(sum(map(bool, map(read_mark, cells))) <= 1 for cells in values.values())
+        return Cells.CHOICES if is_one_each else Cells.APPROVALS
+    read = [[numbers.read(cell, line) for cell in cells] for line, cells in values.items() if cells]
+    if all(min(row) >= 0 and 98 <= 100 * sum(row) <= 102 for row in read):
+        return Cells.PROBABILITIES
+    raise error_on_line(
+        not_ranks,
+        "These numbers could be ranks (1 is best) or scores (more is better). Say --cells ranks or --cells scores.",
+    )
+
+
+def grid_ballot(row: Row, columns: Mapping[int, str], kind: Cells, numbers: NumberReader) -> Ballot:
+    """The ballot of one row. An empty row abstains, but under approval it approves nobody."""
+    filled = _filled(row, columns)
+    if kind is Cells.APPROVALS:
+        return {"approved": [name for name, cell in filled.items() if _mark(cell, row.line)]}
+    if kind is Cells.CHOICES:
+        return _choice(filled, row.line)
+    if not filled:
+        return {"abstain": True}
+    if kind is Cells.JUDGEMENTS:
+        return {"judgements": {name: _mark(cell, row.line) for name, cell in filled.items()}}
+    if kind is Cells.RANKS:
+        tiers: dict[Number, list[str]] = defaultdict(list)
+        for name, cell in filled.items():
+            tiers[_rank(cell, row.line, numbers)].append(name)
+        return {"ranking": [tier[0] if len(tier) == 1 else tier for _, tier in sorted(tiers.items())]}
+    values = {name: numbers.read(cell, row.line) for name, cell in filled.items()}
+    return {"scores" if kind is Cells.SCORES else "distribution": values}
+
+
+def _filled(row: Row, columns: Mapping[int, str]) -> dict[str, str]:
+    return {name: row.cells[at] for at, name in columns.items() if row.cells[at] not in _BLANK}
+
+
+def _choice(filled: dict[str, str], line: int) -> Ballot:
+    marked = [name for name, cell in filled.items() if _mark(cell, line)]
+    if len(marked) > 1:
+        raise error_on_line(line, f"A choice marks one candidate, not {listed(marked)}.")
+    return {"choice": marked[0]} if marked else {"abstain": True}
+
+
+def _ordinal(cell: str) -> int | None:
+    """`2`, `2.0`, `2nd` or `Second choice`."""
+    if ordinal := _ORDINAL.fullmatch(cell.lower()):
+        return int(ordinal[1] or PLACE_WORDS.index(ordinal[2]) + 1)
+    return whole_number(cell)
+
+
+def _are_ranks(cells: list[str]) -> bool:
+    """Whether the cells count up from 1, with no gap but after a tie."""
+    ranks = sorted(_ordinal(cell) or 0 for cell in cells)
+    return all(1 <= rank <= place for place, rank in enumerate(ranks, start=1))
+
+
+def _rank(cell: str, line: int, numbers: NumberReader) -> Number:
+    rank = _ordinal(cell) or numbers.read(cell, line)
+    if rank < 1:
+        raise error_on_line(line, f"Ranks count from 1, so {quote(cell)} is none. Leave an unranked candidate blank.")
+    return rank
+
+
+def _mark(cell: str, line: int) -> bool:
+    mark = read_mark(cell)
+    if mark is None:
+        raise error_on_line(line, f"{quote(cell)} is neither yes (1, x, yes, true) nor no (0, no, false).")
+    return mark

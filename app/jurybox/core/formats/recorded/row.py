@@ -1,0 +1,107 @@
+"""One recorded question, and the election that it stands for."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any
+
+from jurybox.core.errors import Fault, InvalidInput, quote
+from jurybox.core.formats.lines import error_on_line, move_to_line
+
+Vote = str | dict[str, int | float | Decimal] | None
+"""A choice or free text, a distribution, or None for a seat that failed."""
+
+_DRAW = "tie"
+
+
+@dataclass(frozen=True, slots=True)
+class RecordedRow:
+    """The shape of each field is checked; whether the votes suit the candidates is for the election to say."""
+
+    line: int
+    votes: Mapping[str, Vote]
+    id: str | None = None
+    topic: str | None = None
+    gold: str | None = None
+    candidates: tuple[str, ...] | None = None
+    swapped: Mapping[str, Vote] | None = None
+    """With the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
+    lengths: Mapping[str, Any] = field(default_factory=dict)
+    authors: Mapping[str, Any] = field(default_factory=dict)
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if self.swapped is not None and len(self.candidates or ()) != 2:
+            raise error_on_line(self.line, "A row with 'swapped' needs exactly two 'candidates', in the order shown.")
+
+    @property
+    def voters(self) -> list[str]:
+        """Everyone who was asked, in the order of the request's ballots."""
+        return list({**self.votes, **self.swapped} if self.swapped else self.votes)
+
+    def request(self) -> dict[str, Any]:
+        """A new `plurality` election request, not yet validated. The gold answer is no part of it."""
+        profile: dict[str, Any] = {"ballots": [self._ballot(voter) for voter in self.voters]}
+        if self.candidates is not None:
+            profile["candidates"] = list(self.candidates)
+        optional = {
+            "item": self.id,
+            "topic": self.topic,
+            "candidate_info": self._candidate_info(),
+            "metadata": dict(self.metadata),
+        }
+        return {"rule": "plurality", "profile": profile} | {name: value for name, value in optional.items() if value}
+
+    def locate(self, error: InvalidInput) -> InvalidInput:
+        """Restate an error about `request()` as one about this row's line, naming voters in place of positions."""
+        return move_to_line(InvalidInput(map(self._in_own_terms, error.faults)), self.line)
+
+    def _in_own_terms(self, fault: Fault) -> Fault:
+        match fault.loc:
+            case ("profile", "ballots", int(position), *_):
+                return Fault(("votes", self.voters[position]), fault.msg)
+            case ("profile", "ballots"):
+                return Fault(("votes",), fault.msg)
+            case ("profile", *rest):
+                return Fault(tuple(rest), fault.msg)
+            case ("item",):
+                return Fault(("id",), fault.msg)
+        return fault
+
+    def _ballot(self, voter: str) -> dict[str, Any]:
+        vote = self.votes.get(voter)
+        if self.swapped is not None and self.candidates:
+            sittings = _sitting(vote, self.candidates) + _sitting(self.swapped.get(voter), self.candidates[::-1])
+            return {"voter": voter, "comparisons": sittings} if sittings else {"voter": voter, "failed": True}
+        if vote is None:
+            return {"voter": voter, "failed": True}
+        if isinstance(vote, dict):
+            return {"voter": voter, "distribution": dict(vote)}
+        return {"voter": voter, "answer" if self.candidates is None else "choice": vote}
+
+    def _candidate_info(self) -> dict[str, dict[str, Any]]:
+        info: dict[str, dict[str, Any]] = {}
+        for name, values in (("length", self.lengths), ("author", self.authors)):
+            for candidate, value in values.items():
+                if value is not None:
+                    info.setdefault(candidate, {})[name] = value
+        return info
+
+
+def _sitting(winner: Vote, shown: tuple[str, ...]) -> list[dict[str, Any]]:
+    if winner is None:
+        return []
+    is_draw = isinstance(winner, str) and winner not in shown and winner.strip().casefold() == _DRAW
+    return [{"first": shown[0], "second": shown[1], "winner": None if is_draw else winner}]
+
+
+def as_text(value: object, *loc: str | int) -> str | None:
+    """A JSON text, number or boolean as the text that it was written as; None for null."""
+    match value:
+        case str() | None:
+            return value
+        case bool():
+            return str(value).lower()
+        case int() | float() | Decimal():
+            return str(value)
+    raise InvalidInput.at(loc, f"Expected text or a number, not {quote(value)}.")

@@ -1,0 +1,150 @@
+"""JSON that means exactly what was written.
+
+Ordinary parsers round long decimals, keep the last of two equal keys and accept NaN. Here a number is a `float`
+only where that loses nothing and a `Decimal` otherwise, and the rest is refused with its location.
+"""
+
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Iterator
+from decimal import Decimal, InvalidOperation
+from typing import Any, NamedTuple, NoReturn
+
+import msgspec
+from pydantic import BaseModel
+
+from jurybox.core.errors import Fault, InvalidInput, Loc, quote
+
+DEFAULT_DEPTH = 32
+
+_DIGITS_A_FLOAT_KEEPS = 15
+_LONGEST_NUMBER = 400
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
+_BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
+_ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
+
+
+def loads(document: str | bytes, max_depth: int = DEFAULT_DEPTH) -> Any:
+    """Parse a document from outside. What it returns holds no NaN, infinity or lone surrogate."""
+    raw = document.encode(errors="surrogatepass") if isinstance(document, str) else document
+    try:
+        text = raw.decode().removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        raise InvalidInput.at((), f"The JSON is not valid UTF-8 at byte {error.start}.") from None
+    if _nests_deeper(raw, max_depth):
+        raise InvalidInput.at((), f"The JSON is nested deeper than the limit of {max_depth} levels.")
+    try:
+        if not _ESCAPED_SURROGATE.search(raw):
+            try:
+                return _FAST.decode(text)
+            except json.JSONDecodeError:
+                raise
+            except (ValueError, InvalidOperation):
+                pass  # The parser's hooks cannot tell where they are, so a second reading finds the place.
+        data = _MARKING.decode(text)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise InvalidInput.at((), f"Not valid JSON at {where}: {error.msg.removesuffix(' at')}.") from None
+    except RecursionError:
+        raise InvalidInput.at((), "Not valid JSON: it opens brackets that it never closes.") from None
+    if fault := next(_faults(data, ()), None):
+        raise InvalidInput([fault])
+    return data
+
+
+def loads_stored(document: bytes | msgspec.Raw) -> Any:
+    """Parse, faster, a document that `dumps` wrote."""
+    return _TRUSTING.decode(document)
+
+
+def dumps(value: object) -> bytes:
+    """Compact UTF-8 JSON, with keys in their order and decimals as numbers."""
+    return _ENCODER.encode(value)
+
+
+def _nests_deeper(raw: bytes, max_depth: int) -> bool:
+    if raw.count(b"[") + raw.count(b"{") <= max_depth:
+        return False
+    structure = raw.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_BRACES_AS_BRACKETS, _ALL_BUT_STRUCTURE)
+    brackets = b"".join(structure.replace(b'""', b"").split(b'"')[::2])
+    for _ in range(max_depth):
+        if b"[]" not in brackets:
+            break
+        brackets = brackets.replace(b"[]", b"")  # Peels off the innermost level.
+    return b"[]" in brackets
+
+
+def _exact_number(text: str) -> float | Decimal:
+    rounded = float(text)
+    if len(text) <= _DIGITS_A_FLOAT_KEEPS and "e" not in text and "E" not in text:
+        return rounded
+    if math.isinf(rounded) or len(text) > _LONGEST_NUMBER:
+        raise ValueError
+    return rounded if repr(rounded) == text or Decimal(repr(rounded)) == Decimal(text) else Decimal(text)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members = dict(pairs)
+    if len(members) < len(pairs):
+        raise ValueError
+    return members
+
+
+def _refuse(_: str) -> NoReturn:
+    raise ValueError
+
+
+class _Refused(NamedTuple):
+    """Stands in the parsed data where a value could not be accepted."""
+
+    msg: str
+
+
+def _number_or_refusal(text: str) -> object:
+    try:
+        return int(text) if text.lstrip("-").isdigit() else _exact_number(text)
+    except (ValueError, InvalidOperation):
+        return _Refused(f"The number {quote(text)} is too large or too long.")
+
+
+def _object_or_refusal(pairs: list[tuple[str, Any]]) -> object:
+    for key, times in Counter(key for key, _ in pairs).items():
+        if times > 1:
+            return _Refused(f"The key {quote(key)} is repeated.")
+    return dict(pairs)
+
+
+def _faults(value: object, loc: Loc) -> Iterator[Fault]:
+    if isinstance(value, _Refused):
+        yield Fault(loc, value.msg)
+    elif isinstance(value, str) and _SURROGATE.search(value):
+        yield Fault(loc, "The text holds a lone surrogate, which is not valid Unicode.")
+    elif isinstance(value, list):
+        for position, member in enumerate(value):
+            yield from _faults(member, (*loc, position))
+    elif isinstance(value, dict):
+        for key, member in value.items():
+            yield from _faults(key, (*loc, key))
+            yield from _faults(member, (*loc, key))
+
+
+def _plain(value: Any) -> object:
+    if isinstance(value, BaseModel):
+        return value.model_dump(by_alias=True)
+    if hasattr(value, "tolist"):  # NumPy's arrays and scalars
+        return value.tolist()
+    raise TypeError(f"{type(value).__name__} has no JSON form")
+
+
+_FAST = json.JSONDecoder(parse_float=_exact_number, parse_constant=_refuse, object_pairs_hook=_object)
+_MARKING = json.JSONDecoder(
+    parse_float=_number_or_refusal,
+    parse_int=_number_or_refusal,
+    parse_constant=lambda name: _Refused(f"{name} is not a finite number."),
+    object_pairs_hook=_object_or_refusal,
+)
+_TRUSTING = msgspec.json.Decoder(float_hook=_exact_number)
+_ENCODER = msgspec.json.Encoder(enc_hook=_plain, decimal_format="number")

@@ -1,0 +1,102 @@
+"""Each judge's own record, taken apart from the others'."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from math import log
+
+import numpy as np
+
+from jurybox.core.jury.fitting.design_matrix import Seat, Table
+from jurybox.core.jury.fitting.softmax import Floats
+from jurybox.core.jury.weighted_vote import Judge
+from jurybox.core.jury.weights import TopicWeights, Weights
+
+_IMAGINED_BALLOTS = 4
+_IMAGINED_TOPIC_BALLOTS = 20
+_LEAST_EMPHASIS = 0.1
+
+
+class TrackRecords:
+    """How often each judge voted, and was right, in some tables; only `voters`, where those are given."""
+
+    def __init__(self, tables: Sequence[Table], voters: Collection[str] | None = None) -> None:
+        self.elections = sum(len(table.records) for table in tables)
+        self.seats: Counter[Seat] = Counter()
+        self.seats_right: dict[Seat, float] = defaultdict(float)
+        self.ballots: Counter[str] = Counter()
+        self.right: dict[str, float] = defaultdict(float)
+        self.hedged: dict[str, float] = defaultdict(float)
+        for table in tables:
+            for seat, ballots in table.ballots.items():
+                if voters is None or seat.voter in voters:
+                    self.seats[seat] += ballots
+                    self.seats_right[seat] += table.right[seat]
+                    self.ballots[seat.voter] += ballots
+                    self.right[seat.voter] += table.right[seat]
+                    self.hedged[seat.voter] += table.hedged.get(seat, 0.0)
+        self.accuracy = (sum(self.right.values()) + 1) / (self.ballots.total() + 2)
+        self.chance = sum(table.right_by_guessing for table in tables) / self.elections if self.elections else 0.5
+
+    @property
+    def is_crowd(self) -> bool:
+        """Whether voters come and go: a typical election seats under half of those on record."""
+        return self.ballots.total() < self.elections * len(self.ballots) / 2
+
+    def busiest(self, most: int) -> list[str]:
+        """The judges with the most ballots, and among equals the first by name."""
+        return sorted(self.ballots, key=lambda voter: (-self.ballots[voter], voter))[:most]
+
+    def best_judge(self) -> str:
+        """The judge that was right most often, and among equals the first by name."""
+        return min(self.ballots, key=lambda voter: (-self.right[voter], voter))
+
+    def gain(self, voter: str) -> float:
+        """What brings a judge's usual ballot up to the strength of a plain choice.
+
+        Some say 0.6 where others say 0.99, and a short history cannot tell that modesty from weakness.
+        """
+        return 1 / max(1 - self.hedged.get(voter, 0.0) / (self.ballots[voter] or 1), _LEAST_EMPHASIS)
+
+    def edge(self, right: Floats, ballots: Floats) -> Floats:
+        """The log-odds of a record, less the whole panel's. It is shrunk, so that three of three is no veto."""
+        accuracy = (right + _IMAGINED_BALLOTS * self.accuracy) / (ballots + _IMAGINED_BALLOTS)
+        log_odds: Floats = np.log(accuracy / (1 - accuracy))
+        return log_odds - log(self.accuracy / (1 - self.accuracy))
+
+    def edges(self) -> dict[str, float]:
+        """Each judge's edge."""
+        right = np.array([self.right[voter] for voter in self.ballots])
+        return dict(zip(self.ballots, self.edge(right, np.array([*self.ballots.values()])).tolist(), strict=True))
+
+    @property
+    def average_log_odds(self) -> float:
+        """The log-odds of the whole panel's record."""
+        return self._log_odds_of(self.accuracy)
+
+    def log_odds(self) -> dict[str, float]:
+        """What each judge would weigh alone, or among judges who err independently."""
+        return {voter: self.average_log_odds + edge for voter, edge in self.edges().items()}
+
+    def weights(self, overall: dict[str, float], on_topics: dict[Seat, float], *, average: float) -> Weights:
+        """Weights, with the records behind them. A newcomer gets the `average` in a crowd, and otherwise nothing."""
+        judges = {voter: Judge(overall[voter], solo) for voter, solo in self.log_odds().items()}
+        changes: dict[str, dict[str, Judge]] = defaultdict(dict)
+        for seat, weight in on_topics.items():
+            changes[str(seat.topic)][seat.voter] = Judge(weight, self._log_odds_on_topic(seat))
+        topics = {topic: TopicWeights(own, self._usual_total(judges | own)) for topic, own in changes.items()}
+        newcomer = Judge(average, self.average_log_odds) if self.is_crowd else Judge(0.0, 0.0)
+        return Weights(judges, self._usual_total(judges), topics, newcomer)
+
+    def _log_odds_on_topic(self, seat: Seat) -> float:
+        usual = (self.right[seat.voter] + 1) / (self.ballots[seat.voter] + 2)
+        right = self.seats_right[seat] + _IMAGINED_TOPIC_BALLOTS * usual
+        return self._log_odds_of(right / (self.seats[seat] + _IMAGINED_TOPIC_BALLOTS))
+
+    def _log_odds_of(self, accuracy: float) -> float:
+        """ln((m−1)p/(1−p)), among m candidates."""
+        return log((1 / self.chance - 1) * accuracy / (1 - accuracy))
+
+    def _usual_total(self, judges: dict[str, Judge]) -> float:
+        """The mean net weight of an election's voters; 1 where they have none."""
+        total = sum(judge.net * self.ballots[voter] for voter, judge in judges.items())
+        return total / self.elections if total > 0 else 1.0

@@ -1,0 +1,66 @@
+"""Fitted weights, with what is known of how far their scores can be trusted."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import takewhile
+from typing import Literal, NamedTuple
+
+from jurybox.core.jury.certificate import early_threshold
+from jurybox.core.jury.records import Record
+from jurybox.core.jury.scale import Scale
+from jurybox.core.jury.weighted_vote import Standing
+from jurybox.core.jury.weights import Weights
+
+Method = Literal["joint", "log_odds", "equal", "best_judge"]
+Escalation = Literal["low_confidence", "not_certified"]
+
+
+class Call(NamedTuple):
+    """What a model would decide. Where it has no one leader, `winner` is None and `confidence` meets no threshold."""
+
+    winner: int | None
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Model:
+    """`safe_lead` is the lead, as a share of the weight still unheard, that is seldom overturned."""
+
+    method: Method
+    weights: Weights
+    scale: Scale
+    safe_lead: float
+
+    def call(self, standing: Standing) -> Call:
+        """The leader, and the chance that it is right."""
+        if not standing.leads_by():
+            return Call(None, -1.0)
+        winner = standing.scores.index(max(standing.scores))
+        return Call(winner, self.scale.probabilities(standing)[winner])
+
+    def early_calls(self, record: Record) -> Iterator[Call]:
+        """The call after each seat but the last, in asking order, as far as the first that is unheard."""
+        heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(record)[:-1])
+        return map(self.call, self.weights.running(record, heard))
+
+    def stops_here(self, record: Record, threshold: float) -> bool:
+        """Whether the way of stopping that was certified ends with exactly the seats heard so far.
+
+        That way asks in order, and stops at the first ballot that lifts confidence to the early threshold.
+        """
+        heard = sum(vote.state != "unheard" for vote in record.votes)
+        bar = early_threshold(threshold)
+        stops = (asked for asked, call in enumerate(self.early_calls(record), 1) if call.confidence >= bar)
+        return next(stops, None) == heard
+
+    def objection(
+        self, record: Record, confidence: float | None, threshold: float
+    ) -> tuple[Escalation, str] | tuple[None, None]:
+        """Why an election may not be decided under a certified threshold, if it may not. A tie has no confidence."""
+        if confidence is None:
+            return "low_confidence", "No one candidate leads."
+        if confidence < threshold:
+            return "low_confidence", f"Confidence is {confidence:.4f}, and this error rate needs {threshold:.4f}."
+        if not record.is_complete and not self.stops_here(record, threshold):
+            return "not_certified", "Some seats were not heard, and stopping at this point was never certified."
+        return None, None

@@ -1,0 +1,147 @@
+"""Judges two at a time: how alike they vote, how much they err together, and what that leaves a panel worth."""
+
+from functools import cached_property
+
+import numpy as np
+
+from jurybox.core.jury.report.agreement import agreement_and_kappa
+from jurybox.core.jury.report.ballots import Ballots, Flags, Floats, Integers
+from jurybox.core.jury.report.shapes import EffectiveSize, Interval, Pair
+
+MOST_PAIRED = 200
+"""Pairs grow with the square of the voters, so only the busiest are paired."""
+
+MOST_LISTED_PAIRS = 5_000
+
+_GROUPS = 128
+_RESAMPLES = 400
+_RESAMPLES_AT_ONCE = 50
+_SHORT_HISTORY = 20
+_NO_VARIANCE = 1e-9
+
+
+class Pairs:
+    """Every pair of the busiest judges, each over the elections in which both voted."""
+
+    def __init__(self, ballots: Ballots) -> None:
+        self._ballots = ballots
+        labelled, cast = ballots.per_voter(ballots.is_labelled)[:-1], np.bincount(ballots.voter)
+        voted = np.flatnonzero(cast[: len(ballots.voters)])
+        self._voters = np.sort(voted[np.lexsort((-cast[voted], -labelled[voted]))[:MOST_PAIRED]])
+        self.omitted = len(voted) - len(self._voters)
+        self.judges = int(np.count_nonzero(labelled))
+        """How many cast a ballot that has an outcome, paired or not."""
+        columns = np.full(len(ballots.voters) + 1, -1)
+        columns[self._voters] = np.arange(len(self._voters))
+        self._column: Integers = columns[ballots.voter]
+        self._a, self._b = np.triu_indices(len(self._voters), 1)
+
+    def effective_size(self) -> EffectiveSize:
+        """All null where no pair has a correlation."""
+        defined = ~np.isnan(self._correlations)
+        if not defined.any():
+            return EffectiveSize(error_correlation=None, effective_size=None, effective_size_interval=None)
+        correlation = float(self._correlations[defined].mean())
+        return EffectiveSize(
+            error_correlation=correlation,
+            effective_size=worth(self.judges, correlation),
+            effective_size_interval=self._interval(correlation, self._moments[:, :, defined]),
+        )
+
+    def listed(self) -> tuple[list[Pair], int]:
+        """The pairs that met most often, by name, and how many more there are."""
+        ballots, paired = self._ballots, self._column >= 0
+        labels = np.full((len(self._voters), len(ballots.history)), -1, dtype=np.int32)
+        labels[self._column[paired], ballots.election[paired]] = ballots.label[paired]
+        voted = labels >= 0
+        meetings = np.zeros(len(self._a))
+        for members in self._groups(paired):
+            present, _ = self._table(members)
+            meetings += (present.T @ present)[self._a, self._b]
+        met = np.flatnonzero(meetings)
+        labelled = self._moments[:, 0].sum(axis=0)
+        pairs = []
+        for at in np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]]):
+            a, b, correlation = self._a[at], self._b[at], float(self._correlations[at])
+            shared = np.flatnonzero(voted[a] & voted[b])
+            agreement, kappa = agreement_and_kappa(labels[a, shared], labels[b, shared])
+            pairs.append(
+                Pair(
+                    a=ballots.voters[self._voters[a]],
+                    b=ballots.voters[self._voters[b]],
+                    elections=len(shared),
+                    labelled=int(labelled[at]),
+                    agreement=agreement,
+                    kappa=kappa,
+                    error_correlation=None if np.isnan(correlation) else correlation,
+                )
+            )
+        return pairs, len(met) - len(pairs)
+
+    @cached_property
+    def _correlations(self) -> Floats:
+        return _pearson(self._moments.sum(axis=0))
+
+    @cached_property
+    def _moments(self) -> Floats:
+        """By group of labelled elections, the six sums from which each pair's correlation follows."""
+        a, b = self._a, self._b
+        groups = self._groups((self._column >= 0) & self._ballots.is_labelled)
+        moments = np.empty((len(groups), 6, len(a)))
+        for group, members in enumerate(groups):
+            present, wrong = self._table(members)
+            sums, squares = wrong.T @ present, (wrong**2).T @ present
+            meetings, products = present.T @ present, wrong.T @ wrong
+            moments[group] = meetings[a, b], sums[a, b], sums[b, a], squares[a, b], squares[b, a], products[a, b]
+        return moments
+
+    def _groups(self, chosen: Flags) -> list[Integers]:
+        """Deal the elections of these ballots into random groups of one size, and give each group's ballots."""
+        members = np.flatnonzero(chosen)
+        elections, election = np.unique(self._ballots.election[members], return_inverse=True)
+        group = np.random.default_rng(0).permutation(len(elections))[election] % _GROUPS
+        return [members[group == number] for number in range(min(len(elections), _GROUPS))]
+
+    def _table(self, members: Integers) -> tuple[Floats, Floats]:
+        """Elections against judges: who voted, and how wrong they were."""
+        elections, row = np.unique(self._ballots.election[members], return_inverse=True)
+        present, wrong = np.zeros((2, len(elections), len(self._voters)))
+        present[row, self._column[members]] = 1
+        wrong[row, self._column[members]] = 1 - self._ballots.credit[members]
+        return present, wrong
+
+    def _interval(self, correlation: float, moments: Floats) -> Interval | None:
+        """Resampling random groups of elections estimates the same spread as resampling elections, at a fixed cost.
+
+        None where the judges might cancel each other's errors outright, so that there is no upper end, and where
+        every resample of a short history gave the same figure, which would pass for certainty.
+        """
+        groups = len(moments)
+        draws = np.random.default_rng(0).multinomial(groups, np.full(groups, 1 / groups), _RESAMPLES)
+        means = []
+        for some in np.split(draws, _RESAMPLES // _RESAMPLES_AT_ONCE):
+            resampled = _pearson(np.tensordot(some, moments, 1).astype(np.float64, copy=False).swapaxes(0, 1))
+            means += [np.nanmean(row) for row in resampled if not np.isnan(row).all()]
+        low, middle, high = np.quantile(means, [0.025, 0.5, 0.975])
+        # Pairs that seldom met drop out of some resamples, which shifts them all; the spread is what is kept.
+        least = worth(self.judges, min(correlation + float(high - middle), 1.0))
+        most = worth(self.judges, correlation - float(middle - low))
+        if least is None or most is None or (most - least < _NO_VARIANCE and groups < _SHORT_HISTORY):
+            return None
+        return least, most
+
+
+def worth(judges: float, correlation: float) -> float | None:
+    """Kish's effective size; None where errors are so opposed that it has no meaning."""
+    spread = 1 + (judges - 1) * correlation
+    return judges / spread if spread > _NO_VARIANCE else None
+
+
+def _pearson(moments: Floats) -> Floats:
+    """NaN where either side never varied."""
+    count, first, second, first_squares, second_squares, products = moments
+    first_spread, second_spread = count * first_squares - first**2, count * second_squares - second**2
+    varies = np.minimum(first_spread, second_spread) > _NO_VARIANCE * count**2
+    scale = np.sqrt(np.where(varies, first_spread * second_spread, np.nan))
+    correlations: Floats = np.clip((count * products - first * second) / scale, -1, 1)
+    return correlations

@@ -1,0 +1,68 @@
+"""A judge's pairwise sittings: does the order sway it, and do its verdicts fit together?"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+from jurybox.core.jury.report.shapes import Consistency
+from jurybox.core.jury.report.tallies import Rate
+from jurybox.core.voting import Sitting
+
+Duel = tuple[int, int]
+
+
+@dataclass(slots=True)
+class SittingsAudit:
+    first_slot: Rate = field(default_factory=Rate)
+    flips: Rate = field(default_factory=Rate)
+    consistent: Rate = field(default_factory=Rate)
+    cycles: Rate = field(default_factory=Rate)
+
+    def add(self, sittings: Sequence[Sitting], truth: int | None) -> None:
+        """One ballot. A win in one order and a draw in the other is a flip; a draw in both earns half."""
+        leads: defaultdict[Duel, int] = defaultdict(int)  # of the candidate shown first
+        for first, second, winner in sittings:
+            leads[first, second] += (winner == first) - (winner == second)
+            if winner is not None:
+                self.first_slot.add(winner == first)
+        for (first, second), lead in leads.items():
+            if first < second and (second, first) in leads:
+                has_flipped = _sign(lead) != -_sign(leads[second, first])
+                self.flips.add(has_flipped)
+                if not has_flipped and truth in (first, second):
+                    self.consistent.add((1 + _sign(lead if truth == first else -lead)) / 2)
+        if len(leads) > 2:
+            self.cycles.add(*_cyclic_and_whole_triples(leads))
+
+    def figures(self) -> Consistency:
+        return Consistency(
+            first_slot_rate=self.first_slot.mean,
+            first_slot_rate_interval=self.first_slot.interval,
+            flip_rate=self.flips.mean,
+            flip_rate_interval=self.flips.interval,
+            consistent_accuracy=self.consistent.mean,
+            consistent_accuracy_interval=self.consistent.interval,
+            cycle_rate=self.cycles.mean,
+            cycle_rate_interval=self.cycles.interval,
+        )
+
+
+def _sign(lead: int) -> int:
+    return (lead > 0) - (lead < 0)
+
+
+def _cyclic_and_whole_triples(leads: dict[Duel, int]) -> tuple[int, int]:
+    """Each pair is closed into triples by intersecting sets of candidates, so the cost follows the pairs."""
+    met = [*{*leads, *((second, first) for first, second in leads)}]
+    wins = [(a, b) for a, b in met if leads.get((a, b), 0) > leads.get((b, a), 0)]
+    rivals, beaten, beaten_by = _bit_sets(met), _bit_sets(wins), _bit_sets((b, a) for a, b in wins)
+    cyclic = sum((beaten[loser] & beaten_by[winner]).bit_count() for winner, loser in wins)
+    whole = sum((rivals[a] & rivals[b]).bit_count() for a, b in met)
+    return cyclic // 3, whole // 6
+
+
+def _bit_sets(duels: Iterable[Duel]) -> defaultdict[int, int]:
+    sets: defaultdict[int, int] = defaultdict(int)
+    for candidate, other in duels:
+        sets[candidate] |= 1 << other
+    return sets

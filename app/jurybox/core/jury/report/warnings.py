@@ -1,0 +1,193 @@
+"""What a reader of the report should act on, in plain words."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from jurybox.core.jury.report.ballots import Ballots, Flags, Floats
+from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
+from jurybox.core.jury.report.pairs import worth
+from jurybox.core.jury.report.shapes import Interval, Report
+from jurybox.core.jury.report.tallies import Rate
+
+_MOST_OF_A_KIND = 10
+_FEWEST_TO_JUDGE = 10
+_ENOUGH_OUTCOMES = 100
+_NEAR_CHANCE = 0.1
+_DUPLICATE = 0.9
+_ERRING_TOGETHER = 0.8
+_NOTABLE_BIAS = 0.05
+_NOTABLE_RATE = 0.1
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A report's figures, and the working behind them."""
+
+    report: Report
+    ballots: Ballots
+    plurality_credits: Floats
+    unanimous: Flags
+    leanings: Mapping[str, LeaningsAudit]
+
+
+def warnings(evidence: Evidence) -> list[str]:
+    """Those about the panel, then those about its judges. A crowd could earn thousands, so each kind is cut short."""
+    kinds = (
+        _too_few_outcomes,
+        _unfair_sample,
+        _no_better_than_its_best,
+        _seldom_together,
+        _at_chance,
+        _near_duplicates,
+        _failing,
+        _swayed_by_order,
+        _cyclic,
+        _swayed_by_length,
+        _favouring_itself,
+    )
+    said = []
+    for kind in kinds:
+        sentences = list(kind(evidence))
+        said += sentences[:_MOST_OF_A_KIND]
+        if len(sentences) > _MOST_OF_A_KIND:
+            said[-1] += f" The same goes for {len(sentences) - _MOST_OF_A_KIND:,} more."
+    return said
+
+
+def _too_few_outcomes(evidence: Evidence) -> Iterator[str]:
+    labelled = evidence.report["labelled"]
+    if not labelled:
+        yield "There are no outcomes, so no accuracy is measured. Agreement is not accuracy: judges can err together."
+    elif labelled < _ENOUGH_OUTCOMES:
+        yield f"There are too few outcomes ({labelled}) to tell judges apart. Record at least {_ENOUGH_OUTCOMES}."
+
+
+def _unfair_sample(evidence: Evidence) -> Iterator[str]:
+    labelled, elections = evidence.report["labelled"], evidence.report["elections"]
+    if not 0 < labelled < elections:
+        return
+    yield (
+        f"{labelled:,} of {elections:,} elections have an outcome. Accuracies and the guarantee of max_error need a "
+        "fair sample: record outcomes for elections picked at random, not only for those that were escalated."
+    )
+    has_outcome, unanimous = evidence.ballots.has_outcome, evidence.unanimous
+    split = ~unanimous & (evidence.ballots.turnout > 1)
+    easy, hard = (Rate(int(has_outcome[kind].sum()), int(kind.sum())) for kind in (unanimous, split))
+    if easy.interval and hard.interval and easy.interval[1] < hard.interval[0]:
+        yield f"The sample is not fair: {hard.mean:.0%} of split votes have an outcome, {easy.mean:.0%} of unanimous."
+
+
+def _no_better_than_its_best(evidence: Evidence) -> Iterator[str]:
+    report, ballots = evidence.report, evidence.ballots
+    fewest = max(_FEWEST_TO_JUDGE, report["labelled"] / 2)
+    regulars = [judge for judge in report["judges"] if judge["labelled"] >= fewest]
+    if not regulars or report["agreement"] is None:
+        return
+    best = max(regulars, key=lambda judge: judge["accuracy"] or 0)
+    its_elections = ballots.election[ballots.is_labelled & (ballots.voter == ballots.voters.index(best["voter"]))]
+    together = float(evidence.plurality_credits[its_elections].mean())
+    if together <= (best["accuracy"] or 0) + 1e-9:
+        yield (
+            f"The panel is no better than its best member: on the same elections, plurality is right {together:.1%} of "
+            f"the time and {best['voter']} alone {best['accuracy']:.1%}. Fit a calibration and use rule jury."
+        )
+
+
+def _seldom_together(evidence: Evidence) -> Iterator[str]:
+    ballots, correlation = evidence.ballots, evidence.report["error_correlation"]
+    if correlation is None:
+        return
+    judges = np.count_nonzero(ballots.per_voter(ballots.is_labelled)[:-1])
+    seated = round(float(np.median(ballots.turnout[ballots.has_outcome & (ballots.turnout > 0)])))
+    if 2 * seated <= judges and (size := worth(seated, correlation)):
+        yield (
+            f"The effective size is that of all {judges:,} judges together, but a typical election hears {seated:,} of "
+            f"them, who are worth {size:.1f}."
+        )
+
+
+def _at_chance(evidence: Evidence) -> Iterator[str]:
+    """Where the candidates are whatever the voters said, a guess is among the panel's classes, or else hopeless."""
+    ballots = evidence.ballots
+    if_open = 1 / len(ballots.classes) if ballots.classes else 0.0
+    guess = np.array(
+        [if_open if record.open_ended else 1 / len(record.candidates or "?") for record in ballots.history]
+    )
+    guessed = dict(zip(ballots.voters, ballots.per_voter(guess[ballots.election] * ballots.is_labelled), strict=False))
+    for judge in sorted(evidence.report["judges"], key=lambda judge: -judge["labelled"]):
+        accuracy, interval = judge["accuracy"], judge["accuracy_interval"]
+        if accuracy is None or interval is None or judge["labelled"] < _FEWEST_TO_JUDGE:
+            continue
+        chance = guessed[judge["voter"]] / judge["labelled"]
+        if chance < 1 and interval[0] <= chance and accuracy < chance + _NEAR_CHANCE:
+            standing = "below chance" if interval[1] < chance else "not clearly better than chance"
+            yield (
+                f"{judge['voter']} is {standing}: right on {accuracy:.0%} of {judge['labelled']:,} ballots, where "
+                f"guessing earns {chance:.0%}. Check its prompt, or drop it."
+            )
+
+
+def _near_duplicates(evidence: Evidence) -> Iterator[str]:
+    """Two good judges agree as well, but they do not make the same mistakes."""
+    for pair in sorted(evidence.report["pairs"], key=lambda pair: -pair["elections"]):
+        correlation = pair["error_correlation"]
+        is_alike = pair["elections"] >= 2 * _FEWEST_TO_JUDGE and (pair["kappa"] or 0) >= _DUPLICATE
+        if is_alike and (correlation is None or correlation >= _ERRING_TOGETHER):
+            yield (
+                f"{pair['a']} and {pair['b']} are near-duplicates: they agree in {pair['agreement']:.0%} of "
+                f"{pair['elections']:,} elections. Under plurality, one opinion gets two votes."
+            )
+
+
+def _failing(evidence: Evidence) -> Iterator[str]:
+    for judge in evidence.report["judges"]:
+        failures = Rate(judge["failed"], judge["failed"] + judge["ballots"] + judge["abstained"])
+        if failures.trials >= _FEWEST_TO_JUDGE and _exceeds(failures.interval, _NOTABLE_RATE):
+            yield f"{judge['voter']} failed in {failures.mean:.0%} of its seats, which its accuracy leaves out."
+
+
+def _swayed_by_order(evidence: Evidence) -> Iterator[str]:
+    for judge in evidence.report["judges"]:
+        rate, interval = judge["first_slot_rate"], judge["first_slot_rate_interval"]
+        if rate is not None and interval and max(interval[0] - 0.5, 0.5 - interval[1]) > _NOTABLE_BIAS:
+            yield (
+                f"{judge['voter']} has a position bias: it picks what is shown {'first' if rate > 0.5 else 'second'} "
+                f"in {max(rate, 1 - rate):.0%} of its sittings. Ask it in both orders."
+            )
+
+
+def _cyclic(evidence: Evidence) -> Iterator[str]:
+    for judge in evidence.report["judges"]:
+        if _exceeds(judge["cycle_rate_interval"], _NOTABLE_RATE):
+            yield f"{judge['voter']} is intransitive on {judge['cycle_rate']:.0%} of triples; random verdicts give 25%."
+
+
+def _swayed_by_length(evidence: Evidence) -> Iterator[str]:
+    for judge in evidence.report["judges"]:
+        if _exceeds(judge["length_bias_interval"], _NOTABLE_BIAS):
+            yardstick = "the outcomes" if evidence.leanings[judge["voter"]].longer.over_outcomes.count else "the others"
+            yield (
+                f"{judge['voter']} has a length bias: it picks the longer answer "
+                f"{100 * (judge['length_bias'] or 0):.0f} points more often than {yardstick} do."
+            )
+
+
+def _favouring_itself(evidence: Evidence) -> Iterator[str]:
+    for judge in evidence.report["judges"]:
+        is_notable = _exceeds(judge["self_preference_interval"], _NOTABLE_BIAS)
+        if is_notable and not _is_borne_out(evidence.leanings[judge["voter"]].own):
+            yield (
+                f"{judge['voter']} shows self-preference: it picks its own work "
+                f"{100 * (judge['self_preference'] or 0):.0f} points too often. Do not let it judge what it wrote."
+            )
+
+
+def _is_borne_out(leaning: Leaning) -> bool:
+    """Whether the outcomes side with the judge, against the others."""
+    return leaning.over_outcomes.count >= _FEWEST_TO_JUDGE and (leaning.over_outcomes.mean or 0) <= _NOTABLE_BIAS
+
+
+def _exceeds(interval: Interval | None, bar: float) -> bool:
+    return interval is not None and interval[0] > bar

@@ -1,0 +1,44 @@
+"""Whom to ask next, and when the rest need not be asked. A poll so far is a record whose silent seats are unheard."""
+
+from collections.abc import Iterable
+
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.records import Record
+from jurybox.core.jury.weights import Weights
+
+
+def ask_next(
+    calibration: Calibration, voters: Iterable[str], topic: str | None, max_error: float | None = None
+) -> list[str]:
+    """The voters, most informative first. The order does not depend on the votes so far."""
+    model, _ = calibration.model_for(max_error)
+    return sorted(voters, key=lambda voter: model.weights.precedence(voter, topic))
+
+
+def is_settled(calibration: Calibration, record: Record, max_error: float | None = None) -> bool:
+    """Whether no ballots from the unheard seats could change the winners.
+
+    Under a certified `max_error` every seat is awaited, since any ballot can move confidence across the threshold.
+    """
+    model, threshold = calibration.model_for(max_error)
+    if record.is_complete:
+        return True
+    return threshold is None and _leads_by(1.0, model.weights, record)
+
+
+def is_likely(calibration: Calibration, record: Record, max_error: float | None = None) -> bool:
+    """Whether the unheard seats very probably will not change the winners.
+
+    Under a certified `max_error`, only the way of stopping that was certified closes a poll early.
+    """
+    model, threshold = calibration.model_for(max_error)
+    if record.is_complete:
+        return True
+    if threshold is None:
+        return _leads_by(model.safe_lead, model.weights, record)
+    return model.stops_here(record, threshold)
+
+
+def _leads_by(share: float, weights: Weights, record: Record) -> bool:
+    """Whether one candidate leads by more than this share of what the unheard seats could move."""
+    return weights.standing(record).leads_by(share * weights.reach(record, ["unheard"]))

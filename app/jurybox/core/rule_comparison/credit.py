@@ -1,0 +1,79 @@
+"""Counting each row by a real rule, and marking its winners against the gold answer."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from jurybox.core.rule_comparison.rows import Row
+from jurybox.core.voting import InvalidInput, Rule, Terms, WorkLimitExceeded
+from jurybox.core.voting.conversions import check_readable
+from jurybox.core.voting.options import Options
+from jurybox.core.voting.rule_api.axioms import Axiom
+from jurybox.core.voting.votes import Choice
+
+
+class Mark(NamedTuple):
+    """How one row went. A count that passed the rule's work limit was `refused`, and so has no winner."""
+
+    credit: float
+    winners: int
+    refused: bool = False
+
+    @classmethod
+    def of(cls, winners: Sequence[object], truth: object) -> "Mark":
+        return cls(1 / len(winners) if truth in winners else 0.0, len(winners))
+
+
+NO_WINNER = Mark(0.0, 0)
+
+
+def mark(rule: Rule[Any], options: Options, row: Row) -> Mark:
+    if not row.profile.votes:
+        return NO_WINNER
+    try:
+        # A copy, so that the pairwise tallies that a rule leaves on a profile are not kept for every row.
+        profile = rule.admit(replace(row.profile), options)
+        return Mark.of(rule.decide(profile, Terms(options)).winners, row.truth)
+    except WorkLimitExceeded:
+        return Mark(0.0, 0, refused=True)
+
+
+def objection(rule: Rule[Any], rows: Sequence[Row]) -> str | None:
+    """Why a rule that learns nothing cannot count all of these rows, if it cannot."""
+    for row in rows:
+        options = _options(rule, row)
+        try:
+            check_readable(row.profile, rule.reads, rule.name)
+            if options is None:
+                return "It needs options that only a caller can choose."
+            rule.admit(row.profile, options)
+        except InvalidInput as error:
+            return error.faults[0].msg
+    return None
+
+
+def mark_all(rule: Rule[Any], rows: Sequence[Row], shapes: Sequence[Hashable | None]) -> Iterator[Mark]:
+    """A rule that favours no voter and no candidate gives rows of one shape one mark, so it counts only the first."""
+    is_impartial = rule.default_options is not None and {Axiom.ANONYMITY, Axiom.NEUTRALITY} <= {*rule.axioms}
+    known: dict[Hashable, Mark] = {}
+    for row, shape in zip(rows, shapes, strict=True):
+        if not is_impartial or shape is None or shape not in known:
+            known[shape] = mark(rule, _options(rule, row) or row.options, row)
+        yield known[shape]
+
+
+def shape_of(row: Row) -> Hashable | None:
+    """Equal for rows of plain choices that differ only in the names of their voters and candidates."""
+    profile = row.profile
+    support: dict[str, list[int]] = {name: [] for name in profile.candidates}
+    for vote, weight in zip(profile.votes, profile.weights, strict=True):
+        if not isinstance(vote, Choice):
+            return None
+        support[profile.candidates[vote.candidate]].append(weight)
+    sides = sorted((name == row.truth, *sorted(weights)) for name, weights in support.items())
+    return tuple(sides), profile.missing_weight, profile.unit
+
+
+def _options(rule: Rule[Any], row: Row) -> Options | None:
+    """The defaults. A rule that has none takes those of the election, if that was held under it."""
+    return rule.default_options or (row.options if row.rule == rule.name else None)

@@ -1,0 +1,80 @@
+"""What a benchmark's figures amount to, in plain sentences."""
+
+from collections.abc import Sequence
+
+from jurybox.core.rule_comparison.bootstrap import FEWEST_ROWS
+from jurybox.core.rule_comparison.report import (
+    BASELINE,
+    BEST_JUDGE,
+    Difference,
+    Interval,
+    Nature,
+    RuleScore,
+    SamplesCurve,
+)
+
+LABELS: dict[Nature, str] = {
+    "simulated": "Simulated: these votes were not all cast by real judges.",
+    "mock": "Mock run: no model was called, and the votes are random.",
+}
+
+
+def summarise(
+    results: Sequence[RuleScore], rows: int, over_judge: Difference | None, curve: SamplesCurve | None
+) -> list[str]:
+    """`results` come with the most accurate first."""
+    if rows < FEWEST_ROWS:
+        return [f"Nothing separates the rules: that takes at least {FEWEST_ROWS} rows, and there are only {rows}."]
+    sentences = [_against_baseline(results)]
+    if over_judge and not curve:
+        sentences.append(_against_best_judge(over_judge))
+    if curve:
+        sentences.append(_on_samples(curve))
+    return sentences
+
+
+def percent(rate: float) -> str:
+    return f"{100 * rate:.2f}"
+
+
+def points(difference: float) -> str:
+    return f"{100 * difference:+.2f}".replace("-", "−") if difference else "0.00"
+
+
+def span(interval: Interval) -> str:
+    """An interval of a difference."""
+    return " to ".join(map(points, interval))
+
+
+def _against_baseline(results: Sequence[RuleScore]) -> str:
+    baseline = next((result for result in results if result["rule"] == BASELINE), None)
+    if baseline is None:
+        return (
+            "Plurality cannot read these ballots, so there is no baseline. "
+            f"The highest accuracy is that of {results[0]['rule']}, {percent(results[0]['accuracy'])}%."
+        )
+    for result in results:
+        if result["standing"] == "ahead" and result["delta"] and result["delta_interval"]:
+            name = "The best single judge" if result["rule"] == BEST_JUDGE else f"Rule {result['rule']}"
+            return (
+                f"{name} is right {percent(result['accuracy'])}% of the time, and plurality "
+                f"{percent(baseline['accuracy'])}%: a gain of {percent(result['delta'])} points "
+                f"(95% interval {span(result['delta_interval'])})."
+            )
+    return f"Nothing separates: no rule is clearly ahead of plurality's {percent(baseline['accuracy'])}%."
+
+
+def _against_best_judge(difference: Difference) -> str:
+    relation = {"ahead": "is ahead of", "behind": "is behind", "unclear": "is not clearly different from"}
+    return (
+        f"Rule jury {relation[difference['standing']]} the best single judge: "
+        f"{points(difference['delta'])} points ({span(difference['delta_interval'])})."
+    )
+
+
+def _on_samples(curve: SamplesCurve) -> str:
+    first, last, knee = curve["points"][0], curve["points"][-1], curve["knee"]
+    ends = f"One sample scores {percent(first['accuracy'])}%, and {last['samples']} score {percent(last['accuracy'])}%"
+    if knee is None:
+        return f"{ends}: more samples bring no clear gain."
+    return f"{ends}. The knee is at {knee} samples, with {percent(curve['points'][knee - 1]['accuracy'])}%."

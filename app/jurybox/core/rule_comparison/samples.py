@@ -1,0 +1,87 @@
+"""How plurality's accuracy grows with the number of samples of one model."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jurybox.core.rule_comparison.bootstrap import Bootstrap
+from jurybox.core.rule_comparison.report import SamplesCurve, SamplesPoint
+from jurybox.core.rule_comparison.rows import Row
+
+MOST_SAMPLES = 256
+KNEE_SHARE = 0.9
+
+_SAMPLE = re.compile(r"sample-\d+")
+
+Counts = NDArray[np.float64]
+
+
+class Urn(NamedTuple):
+    """A row's samples: how many are right, how many give each wrong answer, and how many give none."""
+
+    right: int
+    wrong: tuple[int, ...]
+    blank: int
+
+    @property
+    def size(self) -> int:
+        return self.right + sum(self.wrong) + self.blank
+
+
+def are_samples(rows: Sequence[Row]) -> bool:
+    """Whether the rows come from a `samples` file of plain answers, and some row has more than one."""
+    return any(len(row.record.votes) > 1 for row in rows) and all(
+        row.profile.kinds.keys() <= {"choice"} and all(_SAMPLE.fullmatch(vote.voter) for vote in row.record.votes)
+        for row in rows
+    )
+
+
+def samples_curve(rows: Sequence[Row], seed: int) -> SamplesCurve:
+    """A row with fewer samples than are asked for uses all that it has. Only the first `MOST_SAMPLES` are read."""
+    urns = [_urn(row) for row in rows]
+    most = max(urn.size for urn in urns)
+    curves = {urn: np.pad(expected_credits(urn), (0, most - urn.size), "edge")[1:] for urn in set(urns)}
+    resampled = Bootstrap(np.array([curves[urn] for urn in urns]).T.tolist(), seed)
+    points = [
+        SamplesPoint(samples=at + 1, accuracy=resampled.mean(at), interval=resampled.interval(at)) for at in range(most)
+    ]
+    gain = resampled.difference(most - 1, over=0)
+    if gain["standing"] != "ahead":
+        return SamplesCurve(points=points, knee=None)
+    enough = points[0]["accuracy"] + KNEE_SHARE * gain["delta"]
+    return SamplesCurve(points=points, knee=next(point["samples"] for point in points if point["accuracy"] >= enough))
+
+
+def expected_credits(urn: Urn) -> Counts:
+    """Plurality's mean credit over all ways of drawing k samples, for each k from 0 to the size of the urn.
+
+    Ways are counted as polynomials: the coefficient of x^k is the number of ways that draw k samples.
+    """
+    earned = np.zeros(urn.size + 1)
+    for right in range(1, urn.right + 1):
+        rivals = [count for count in urn.wrong if count >= right]
+        by_ties = [_ways(urn.size - urn.right - sum(rivals))]
+        for count in rivals:
+            fewer, as_many = _ways(count)[: right + 1].copy(), np.zeros(right + 1)
+            fewer[right], as_many[right] = 0, fewer[right]
+            beaten = [np.convolve(ways, fewer) for ways in by_ties]
+            tied = [np.convolve(ways, as_many) for ways in by_ties]
+            by_ties = [beaten[0], *map(np.add, beaten[1:], tied), tied[-1]]
+        shared = np.sum([ways / (1 + ties) for ties, ways in enumerate(by_ties)], axis=0)
+        earned[right : right + len(shared)] += float(comb(urn.right, right)) * shared
+    return earned / _ways(urn.size)
+
+
+def _ways(samples: int) -> Counts:
+    return np.array([comb(samples, drawn) for drawn in range(samples + 1)], dtype=np.float64)
+
+
+def _urn(row: Row) -> Urn:
+    answers = Counter(vote.shares[0][0] if vote.shares else None for vote in row.record.votes[:MOST_SAMPLES])
+    blank, right = answers.pop(None, 0), answers.pop(row.record.truth, 0)
+    return Urn(right, tuple(sorted(answers.values())), blank)

@@ -1,0 +1,61 @@
+"""The pure core: ballots in, an honest result out.
+
+request → `read_contest` → one indexed `Profile` → a `Rule` of the table → `count` → `Result`
+"""
+
+from jurybox.core.errors import Fault, InvalidInput
+from jurybox.core.voting.ballots import Ballot, Comparison, ProfileRequest
+from jurybox.core.voting.contest import Contest, read_contest, resolve_truth
+from jurybox.core.voting.counting import count, tally
+from jurybox.core.voting.descriptions import RuleDescription, describe_rules
+from jurybox.core.voting.limits import Limits
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.reading import Unheard, read_profile
+from jurybox.core.voting.registry import RULES
+from jurybox.core.voting.request import CandidateInfo, ElectionRequest, ElectionTerms, PanelName, RuleName, RuleOptions
+from jurybox.core.voting.result import Result, Status, TieBreak, Turnout
+from jurybox.core.voting.rule_api.rule import Rule
+from jurybox.core.voting.rule_api.terms import JuryModel, JuryVerdict, Terms
+from jurybox.core.voting.rule_api.verdict import Verdict
+from jurybox.core.voting.seats import Seat, read_seats
+from jurybox.core.voting.votes import Sitting
+from jurybox.core.voting.work import WorkLimitExceeded
+
+__all__ = [
+    "RULES",
+    "Ballot",
+    "CandidateInfo",
+    "Comparison",
+    "Contest",
+    "ElectionRequest",
+    "ElectionTerms",
+    "Fault",
+    "InvalidInput",
+    "JuryModel",
+    "JuryVerdict",
+    "Limits",
+    "PanelName",
+    "Profile",
+    "ProfileRequest",
+    "Result",
+    "Rule",
+    "RuleDescription",
+    "RuleName",
+    "RuleOptions",
+    "Seat",
+    "Sitting",
+    "Status",
+    "Terms",
+    "TieBreak",
+    "Turnout",
+    "Unheard",
+    "Verdict",
+    "WorkLimitExceeded",
+    "count",
+    "describe_rules",
+    "read_contest",
+    "read_profile",
+    "read_seats",
+    "resolve_truth",
+    "tally",
+]

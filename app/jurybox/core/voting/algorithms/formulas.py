@@ -1,0 +1,101 @@
+"""A conclusion as a formula of `all`, `any` and `not` over premises."""
+
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any
+
+from pydantic import PlainValidator, with_config
+from typing_extensions import TypeAliasType, TypedDict
+
+from jurybox.core.errors import InvalidInput, Loc, quote
+from jurybox.core.voting.limits import DEFAULT_LIMITS
+from jurybox.core.voting.reading.text import read_name
+from jurybox.core.voting.validation import STRICT, unknown_field
+from jurybox.core.voting.work import Budget
+
+MOST_TERMS = 200
+_CONNECTIVES = ["all", "any", "not"]
+
+
+@with_config(STRICT)
+class AllOf(TypedDict):
+    all: "list[Formula]"
+
+
+@with_config(STRICT)
+class AnyOf(TypedDict):
+    any: "list[Formula]"
+
+
+NotOf = with_config(STRICT)(TypedDict("NotOf", {"not": "Formula"}))  # type: ignore[operator]
+Formula = TypeAliasType("Formula", str | AllOf | AnyOf | NotOf)  # type: ignore[valid-type]
+
+
+def _read_formula(value: object) -> object:
+    pending: list[tuple[Loc, object]] = [((), value)]
+    for loc, term in pending:
+        if len(pending) > MOST_TERMS:
+            raise InvalidInput.at((), f"A conclusion may have at most {MOST_TERMS} terms.")
+        if isinstance(term, str):
+            read_name(term, DEFAULT_LIMITS.text_length, "A premise's name", loc)
+            continue
+        if not isinstance(term, dict) or len(term) != 1:
+            message = f"A premise's name is expected, or an object with one of all, any and not; got {quote(term)}."
+            raise InvalidInput.at(loc, message)
+        ((connective, operands),) = term.items()
+        loc = (*loc, str(connective))
+        if connective not in _CONNECTIVES:
+            raise InvalidInput.at(loc, unknown_field(str(connective), _CONNECTIVES))
+        if connective == "not":
+            pending.append((loc, operands))
+        elif isinstance(operands, list) and operands:
+            pending.extend(((*loc, place), operand) for place, operand in enumerate(operands[:MOST_TERMS]))
+        else:
+            raise InvalidInput.at(loc, f"A list of at least one formula is expected, not {quote(operands)}.")
+    return value
+
+
+Conclusion = Annotated[Any, PlainValidator(_read_formula, json_schema_input_type=Formula)]
+
+
+def premises_of(formula: Conclusion) -> Iterator[str]:
+    """Each use of a premise, left to right."""
+    if isinstance(formula, str):
+        yield formula
+        return
+    ((connective, operands),) = formula.items()
+    for operand in [operands] if connective == "not" else operands:
+        yield from premises_of(operand)
+
+
+def simplified(formula: Conclusion, known: Mapping[str, bool]) -> Conclusion:
+    """True or False if the known premises settle the formula; otherwise what is left of it."""
+    if isinstance(formula, str):
+        return known.get(formula, formula)
+    ((connective, operands),) = formula.items()
+    if connective == "not":
+        inner = simplified(operands, known)
+        return not inner if isinstance(inner, bool) else {"not": inner}
+    decisive, open_terms = connective == "any", []
+    for operand in operands:
+        inner = simplified(operand, known)
+        if inner is decisive:
+            return decisive
+        if not isinstance(inner, bool):
+            open_terms.append(inner)
+    return {connective: open_terms} if open_terms else not decisive
+
+
+def outcomes(formula: Conclusion, known: Mapping[str, bool]) -> set[bool]:
+    """The values that the formula takes over every way of settling the premises that are not known."""
+    budget = Budget(20_000_000, ("options", "conclusion"), "Trying every open premise both ways passes the work limit.")
+    found: set[bool] = set()
+    pending = [simplified(formula, known)]
+    while pending and len(found) < 2:
+        rest = pending.pop()
+        if isinstance(rest, bool):
+            found.add(rest)
+            continue
+        budget.spend(10 * MOST_TERMS)
+        premise = next(premises_of(rest))
+        pending += [simplified(rest, {premise: value}) for value in (True, False)]
+    return found

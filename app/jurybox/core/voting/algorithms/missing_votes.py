@@ -1,0 +1,84 @@
+"""Could the missing seats change the winners? The arguments that several rules share.
+
+A missing seat may abstain, or cast any ballot that the rule reads; where no candidates were declared, it may name new
+ones. True and False are proved, never estimated.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from fractions import Fraction
+
+from jurybox.core.voting.pairwise import Matrix
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.rule_api.verdict import Verdict
+from jurybox.core.voting.votes import Comparisons, Ranking
+from jurybox.core.voting.work import WorkLimitExceeded
+
+Recount = Callable[[Profile], Verdict]
+Bounds = Sequence[float | Fraction]
+
+_MOST_CANDIDATES_TO_TRY = 10
+
+
+def gap_can_close(profile: Profile, totals: Sequence[float], swing: float) -> bool:
+    """For additive scores, where the missing seats can gain `swing` for any one candidate over any other."""
+    lead, *rivals = sorted([*totals] if profile.declared else [*totals, 0], reverse=True)
+    return bool(rivals) and rivals[0] + swing >= lead
+
+
+def bounds_overlap(profile: Profile, verdict: Verdict, best: Bounds, worst: Bounds) -> bool:
+    """For scores where any candidate can be at its best while any other is at its worst. Ignores new candidates."""
+    winners = _winners(profile, verdict)
+    return any(
+        best[rival] > worst[winner] if rival in winners else best[rival] >= worst[winner]
+        for winner in winners
+        for rival in range(len(best))
+        if rival != winner
+    )
+
+
+def lead_over_newcomer(profile: Profile) -> list[int]:
+    """The weight that prefers each candidate to one that no ballot has named."""
+    leads = [0] * len(profile.candidates)
+    for vote, weight in zip(profile.votes, profile.weights, strict=True):
+        if not isinstance(vote, Comparisons):
+            for candidate in vote.as_ranking().order:  # type: ignore[union-attr]
+                leads[candidate] += weight
+    return leads
+
+
+def stays_condorcet_winner(profile: Profile, margins: Matrix, verdict: Verdict) -> bool:
+    """Does the winner beat every rival, new ones too, by more than the missing weight?"""
+    winner, missing = profile.candidates.index(verdict.winners[0]), profile.missing_weight
+    if any(margin <= missing for rival, margin in enumerate(margins[winner]) if rival != winner):
+        return False
+    return profile.declared or lead_over_newcomer(profile)[winner] > missing
+
+
+def condorcet_could_change(profile: Profile, margins: Matrix, verdict: Verdict, recount: Recount) -> bool | None:
+    """For a rule that always elects a Condorcet winner."""
+    return False if stays_condorcet_winner(profile, margins, verdict) else upset_found(profile, verdict, recount)
+
+
+def upset_found(profile: Profile, verdict: Verdict, recount: Recount) -> bool | None:
+    """True if the missing seats change the winners by all ranking one rival first and the winners last; else None."""
+    if len(profile.candidates) > _MOST_CANDIDATES_TO_TRY:
+        return None
+    winners = _winners(profile, verdict)
+    fields = [(profile, rival) for rival in range(len(profile.candidates)) if winners != {rival}]
+    if not profile.declared:
+        widened = replace(profile, candidates=(*profile.candidates, max(profile.candidates) + "+"))
+        fields.append((widened, len(profile.candidates)))
+    for field, rival in fields:
+        rest = sorted(set(range(len(field.candidates))) - {rival}, key=lambda c: (c in winners, field.candidates[c]))
+        try:
+            if recount(field.with_missing_voting(Ranking((rival, *rest)))).winners != verdict.winners:
+                return True
+        except WorkLimitExceeded:
+            return None
+    return None
+
+
+def _winners(profile: Profile, verdict: Verdict) -> set[int]:
+    names = set(verdict.winners)
+    return {index for index, name in enumerate(profile.candidates) if name in names}

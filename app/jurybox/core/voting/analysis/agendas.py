@@ -1,0 +1,44 @@
+"""The power of whoever sets the running order of a knock-out."""
+
+from collections import defaultdict
+from math import factorial
+
+from jurybox.core.voting.pairwise import Matrix, smith_tiers
+from jurybox.core.voting.work import Budget, WorkLimitExceeded
+
+MOST_CANDIDATES = 20
+"""One more, and the number of running orders no longer fits the 64 bits that most JSON readers have."""
+
+
+def agenda_wins(margins: Matrix, budget: Budget) -> list[int]:
+    """For each candidate, the running orders under which it wins `sequential`, alone or after a drawn round."""
+    size = len(margins)
+    if size > MOST_CANDIDATES:
+        raise WorkLimitExceeded.at(("profile",), f"Running orders are counted for up to {MOST_CANDIDATES} candidates.")
+    wins = [0] * size
+    if margins:
+        # An outsider loses to the Smith set's first entrant and to all who follow, so its place never matters.
+        top = smith_tiers(margins)[0]
+        for candidate, orders in zip(top, _wins_among(margins, top, budget), strict=True):
+            wins[candidate] = orders * factorial(size) // factorial(len(top))
+    return wins
+
+
+def _wins_among(margins: Matrix, members: list[int], budget: Budget) -> list[int]:
+    """Orders that have entered the same candidates and left the same holders end alike, so they are counted as one."""
+    size = len(members)
+    unbeaten = [sum(1 << at for at, b in enumerate(members) if margins[a][b] <= 0) for a in members]
+    beatable = [sum(1 << at for at, b in enumerate(members) if margins[a][b] >= 0) for a in members]
+    if unbeaten == beatable:
+        return [factorial(size)] * size
+    challengers = [(1 << at, unbeaten[at], beatable[at]) for at in range(size)]
+    orders = {(bit, bit): 1 for bit, _, _ in challengers}
+    for waiting in range(size - 1, 0, -1):
+        budget.spend(len(orders) * (size + 4 * waiting))
+        longer: dict[tuple[int, int], int] = defaultdict(int)
+        for (entered, holders), number in orders.items():
+            for bit, survivors, victims in challengers:
+                if not entered & bit:
+                    longer[entered | bit, holders & survivors | (bit if holders & victims else 0)] += number
+        orders = longer
+    return [sum(number for (_, holders), number in orders.items() if holders >> at & 1) for at in range(size)]

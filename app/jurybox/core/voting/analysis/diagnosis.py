@@ -1,0 +1,211 @@
+"""Putting an analysis together. A part that passes its work limit is skipped, and the others go on."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.voting.analysis.agendas import agenda_wins
+from jurybox.core.voting.analysis.edits import in_blocs
+from jurybox.core.voting.analysis.effort import budget_of, pairwise_steps, reading_steps, spelling_steps
+from jurybox.core.voting.analysis.influence import Influence
+from jurybox.core.voting.analysis.method import Method
+from jurybox.core.voting.analysis.peaks import find_axis, is_single_peaked
+from jurybox.core.voting.analysis.schemas import Analysis, AnalysisRequest, Manipulation
+from jurybox.core.voting.contest import Contest
+from jurybox.core.voting.conversions import CONVERSIONS, Reading, check_readable
+from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
+from jurybox.core.voting.names import listed
+from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
+from jurybox.core.voting.pairwise import Matrix, find_cycle, margins_of, named_support, pairwise_support, smith_tiers
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.reading import read_profile
+from jurybox.core.voting.registry import RULES
+from jurybox.core.voting.rule_api.rule import Rule
+from jurybox.core.voting.rule_api.verdict import named
+from jurybox.core.voting.validation import validate
+from jurybox.core.voting.work import Budget, WorkLimitExceeded
+
+T = TypeVar("T")
+
+DEFAULT_RULE = "borda"
+_FROM_PAIRS = ("pairwise", "condorcet_winner", "condorcet_loser", "cycle", "smith_set", "agenda_wins")
+_FROM_THE_WINNER = ("winner", "spoilers", "pivotal_voters", "manipulations")
+
+
+def analyse(data: object, limits: Limits = DEFAULT_LIMITS) -> Analysis:
+    """Diagnose a request given as plain JSON data, or raise InvalidInput. No work limit makes it fail."""
+    request = validate(AnalysisRequest, data)
+    rule = _analysable(request.rule or DEFAULT_RULE)
+    options = rule.read_options(request.options)
+    matching = options if isinstance(options, AnswerOptions) else DEFAULT_MATCHING
+    profile = read_profile(request.profile, limits, matching=matching)
+    if request.rule:
+        profile = rule.admit(profile, options)
+    axis = None if request.axis is None else _read_axis(request.axis, profile)
+    return _Diagnosis(profile, Method(rule, options, request.seed or 0)).analysis(axis)
+
+
+def analyse_contest(contest: Contest, rule_name: str | None = None, seed: int = 0) -> Analysis:
+    """Diagnose an election's ballots, with its seats but not its quorum. Its own rule keeps its options and seed."""
+    rule, profile = _analysable(rule_name or DEFAULT_RULE), contest.profile
+    options = contest.options if rule is contest.rule else rule.default_options
+    if options is None:
+        raise InvalidInput.at(("rule",), f"The rule {rule.name!r} needs options, and this election has none for it.")
+    if rule_name:
+        profile = rule.admit(profile, options)
+    return _Diagnosis(profile, Method(rule, options, seed)).analysis(None)
+
+
+def _analysable(name: str) -> Rule[Any]:
+    if name == "jury":
+        raise InvalidInput.at(("rule",), "The rule 'jury' depends on a panel's calibration, which an analysis lacks.")
+    return RULES[name]
+
+
+def _read_axis(names: list[str], profile: Profile) -> list[int]:
+    axis: list[int] = []
+    for place, name in enumerate(names):
+        if (candidate := profile.find(name)) is None:
+            raise InvalidInput.at(
+                ("axis", place), f"{quote(name)} is not a candidate.{suggest(name, profile.candidates)}"
+            )
+        if candidate in axis:
+            raise InvalidInput.at(("axis", place), f"{quote(name)} stands on the axis twice.")
+        axis.append(candidate)
+    if absent := set(range(len(profile.candidates))).difference(axis):
+        raise InvalidInput.at(
+            ("axis",), f"The axis must hold every candidate; it lacks {listed(named(profile, absent))}."
+        )
+    return axis
+
+
+class _Diagnosis:
+    def __init__(self, profile: Profile, method: Method) -> None:
+        self._profile = profile
+        self._method = method
+        self._blocs, _ = in_blocs(profile)
+        self._orders = self._blocs
+        """The same for the rules that read only order, so that numbers are sorted once and not by each of them."""
+        if profile.kinds.keys() & {"score", "distribution"} and self._reads("choice"):
+            self._orders = self._blocs.with_votes(self._blocs.rankings())
+        self._skipped: list[str] = []
+        self._notes = [*profile.conventions] if profile.votes else ["No ballot was counted."]
+
+    def analysis(self, axis: list[int] | None) -> Analysis:
+        profile, names = self._profile, self._profile.candidates
+        support = self._support()
+        margins = None if support is None else margins_of(support)
+        tiers = [sorted(tier, key=names.__getitem__) for tier in smith_tiers(margins or [])]
+        cycle = next(filter(None, (find_cycle(margins or [], tier) for tier in tiers)), None)
+        winners_by_rule = self._winners_by_rule()
+        outcomes = {tuple(winners) for winners in winners_by_rule.values() if winners}
+        single_peaked, axis = self._peaks(axis)
+        winners = winners_by_rule.get(self._method.rule.name)
+        winner = winners[0] if winners else None
+        influence = self._influence(winners_by_rule, winner, margins)
+        return Analysis(
+            winners_by_rule=winners_by_rule,
+            rules_agree=len(outcomes) == 1 if outcomes else None,
+            pairwise=None if support is None else self._within_limit("pairwise", self._named_support),
+            condorcet_winner=names[tiers[0][0]] if tiers and profile.votes and len(tiers[0]) == 1 else None,
+            condorcet_loser=names[tiers[-1][0]] if len(tiers) > 1 and len(tiers[-1]) == 1 else None,
+            cycle=[names[candidate] for candidate in cycle] if cycle else None,
+            smith_set=None if support is None else named(profile, tiers[0] if tiers else ()),
+            agenda_wins=None if margins is None else self._agenda_wins(margins),
+            single_peaked=single_peaked,
+            axis=None if axis is None else [names[candidate] for candidate in axis],
+            rule=self._method.rule.name,
+            winner=winner,
+            spoilers=self._within_limit("spoilers", influence.spoilers) if influence and self._reads("pairs") else None,
+            pivotal_voters=self._within_limit("pivotal_voters", influence.pivotal_voters) if influence else None,
+            manipulations=self._manipulations(influence) if influence else None,
+            skipped=self._skipped,
+            notes=self._notes,
+        )
+
+    def _within_limit(self, part: str, work: Callable[[Budget], T]) -> T | None:
+        try:
+            return work(budget_of(part))
+        except WorkLimitExceeded:
+            self._skipped.append(part)
+            return None
+
+    def _reads(self, reading: Reading) -> bool:
+        try:
+            check_readable(self._profile, reading, self._method.rule.name)
+        except InvalidInput:
+            return False
+        return True
+
+    def _support(self) -> Matrix | None:
+        if not self._reads("pairs"):
+            self._notes.append("These ballots do not compare candidates, so nothing is said of pairs or spoilers.")
+            return None
+        try:
+            budget_of("pairwise").spend(pairwise_steps(self._orders))
+            return pairwise_support(self._orders)
+        except WorkLimitExceeded:
+            self._skipped.extend(_FROM_PAIRS)
+            return None
+
+    def _named_support(self, budget: Budget) -> dict[str, dict[str, float]]:
+        budget.spend(len(self._profile.candidates) * spelling_steps(self._profile))
+        return named_support(self._profile, pairwise_support(self._orders))
+
+    def _winners_by_rule(self) -> dict[str, list[str] | None]:
+        winners_by_rule = {}
+        for name, rule in RULES.items():
+            options = self._method.options if rule.options is self._method.rule.options else rule.default_options
+            if options is not None and name != "jury" and self._reads(rule.reads):
+                winners_by_rule[name] = self._winners(Method(rule, options, self._method.seed))
+        return winners_by_rule
+
+    def _winners(self, method: Method) -> list[str] | None:
+        blocs = self._orders if "ranking" in CONVERSIONS[method.rule.reads] else self._blocs
+        profile = blocs if method.is_anonymous else self._profile
+        return self._within_limit(method.rule.name, lambda budget: method.winners(profile, budget))
+
+    def _agenda_wins(self, margins: Matrix) -> dict[str, int] | None:
+        names = self._profile.candidates
+        if not self._profile.votes:
+            return dict.fromkeys(names, 0)
+        wins = self._within_limit("agenda_wins", lambda budget: agenda_wins(margins, budget))
+        return None if wins is None else dict(zip(names, wins, strict=True))
+
+    def _peaks(self, axis: list[int] | None) -> tuple[bool | None, list[int] | None]:
+        profile = self._orders
+        if not self._reads("ranking"):
+            self._notes.append("These ballots cannot be read as rankings, so they have no peaks.")
+            return None, axis
+
+        def check(budget: Budget) -> tuple[bool | None, list[int] | None]:
+            budget.spend(reading_steps(profile))
+            if axis is not None:
+                return is_single_peaked(profile.rankings(), axis, budget), axis
+            by_name = sorted(range(len(profile.candidates)), key=profile.candidates.__getitem__)
+            found = find_axis(profile.rankings(), by_name, budget)
+            return found is not None, found
+
+        return self._within_limit("single_peaked", check) or (None, axis)
+
+    def _influence(
+        self, winners_by_rule: dict[str, list[str] | None], winner: str | None, margins: Matrix | None
+    ) -> Influence | None:
+        name = self._method.rule.name
+        if name not in winners_by_rule:
+            self._notes.append(
+                f"The default rule, {name!r}, cannot read these ballots. "
+                "Set `rule` to one that can, to seek spoilers, pivotal voters and lies."
+            )
+        elif winners_by_rule[name] is None:
+            self._skipped.extend(_FROM_THE_WINNER)
+        else:
+            return Influence(self._profile, self._method, winner, margins)
+        return None
+
+    def _manipulations(self, influence: Influence) -> list[Manipulation] | None:
+        rule = self._method.rule
+        if "ranking" not in CONVERSIONS[rule.reads]:
+            self._notes.append(f"Lies are sought among rankings, which {rule.name!r} does not read.")
+            return None
+        return self._within_limit("manipulations", influence.manipulations)

@@ -1,0 +1,70 @@
+"""What an analysis may spend, and what its counts cost. A step is about a tenth of a microsecond, as in `Budget`."""
+
+from typing import Any
+
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.rule_api.rule import Rule
+from jurybox.core.voting.votes import Approval, Comparisons, Distribution, Judgements, Ranking, Scores, Vote
+from jurybox.core.voting.work import Budget
+
+_STEPS_FOR_A_PART = 6_000_000
+_STEPS_FOR_LARGER_PARTS = {"pairwise": 20_000_000, "manipulations": 10_000_000, "borda": 12_000_000}
+
+
+def budget_of(part: str) -> Budget:
+    """Each field and each rule has its own, so that a hard one costs the others nothing."""
+    return Budget(_STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART), ("profile",), "It passes its work limit.")
+
+
+def reading_steps(profile: Profile) -> int:
+    """One pass over every mark of every ballot."""
+    return (200 + 20 * len(profile.candidates) + sum(map(_vote_steps, profile.votes))) * _width(profile)
+
+
+def pairwise_steps(profile: Profile) -> int:
+    """Comparing every pair on every ballot, which is done in bulk."""
+    ranked = sum([not isinstance(vote, Comparisons) for vote in profile.votes])
+    pairs = len(profile.candidates) ** 2
+    in_bulk = (ranked + 100) * pairs * (3 + max(profile.weights, default=0).bit_length() // 35) // 300
+    return in_bulk + min(ranked * pairs, 2_000) + 2 * pairs * _width(profile)
+
+
+def rule_steps(profile: Profile, rule: Rule[Any]) -> int:
+    """A count, less any search, for which the rule spends by itself."""
+    size, ballots = len(profile.candidates), len(profile.votes)
+    match rule.reads:
+        case "pairs":
+            tallying = reading_steps(profile) + pairwise_steps(profile) if profile.support is None else 0
+            return 300 + tallying + 10 * size**2 * _width(profile)
+        case "choice" if profile.kinds.keys() <= {"choice", "ranking"}:
+            return (200 + 20 * size + 10 * ballots) * _width(profile)
+        case "scores":
+            return 2 * reading_steps(profile) + size * ballots
+        case _:
+            return reading_steps(profile) + (3 * size**2 if rule.name == "stv" else 0)
+
+
+def spelling_steps(profile: Profile) -> int:
+    """Writing every name once, priced so that no part of a reply passes a few tens of megabytes."""
+    return sum([len(name) // 2 + 1 for name in profile.candidates])
+
+
+def _width(profile: Profile) -> int:
+    """Exact arithmetic slows as the weights get finer."""
+    return 1 + max(profile.weights, default=0).bit_length() // 300
+
+
+def _vote_steps(vote: Vote) -> int:
+    match vote:
+        case Ranking(order, ties):
+            return 6 + len(order) * (4 if ties else 1)
+        case Approval(approved):
+            return 15 + 3 * len(approved)
+        case Scores(values) | Distribution(values):
+            return 20 + 7 * len(values)
+        case Comparisons(sittings):
+            return 30 + 10 * len(sittings)
+        case Judgements(premises):
+            return 20 + 3 * len(premises)
+        case _:
+            return 12

@@ -1,0 +1,32 @@
+"""A rule with its options, counted on a budget."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from jurybox.core.voting.analysis.effort import rule_steps
+from jurybox.core.voting.options import Options
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.rule_api.axioms import Axiom
+from jurybox.core.voting.rule_api.rule import Rule
+from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.work import Budget
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """All that turns a profile into winners."""
+
+    rule: Rule[Any]
+    options: Options
+    seed: int = 0
+
+    @property
+    def is_anonymous(self) -> bool:
+        return Axiom.ANONYMITY in self.rule.axioms
+
+    def winners(self, profile: Profile, budget: Budget) -> list[str]:
+        """Of a profile that the rule has admitted."""
+        if not profile.votes:
+            return []
+        budget.spend(rule_steps(profile, self.rule))
+        return self.rule.decide(profile, Terms(self.options, self.seed, budget=budget)).winners

@@ -1,0 +1,100 @@
+"""Who would have won, found by counting again. It serves any rule."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property
+from itertools import permutations
+from typing import Protocol
+
+from jurybox.core.voting.analysis.edits import in_blocs, recast, withdrawn
+from jurybox.core.voting.analysis.effort import reading_steps
+from jurybox.core.voting.analysis.method import Method
+from jurybox.core.voting.pairwise import Matrix
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.rule_api.axioms import Axiom
+from jurybox.core.voting.rules.sequential import SequentialOptions
+from jurybox.core.voting.votes import Ranking
+from jurybox.core.voting.work import Budget
+
+Order = tuple[int, ...]
+
+
+class WhatIf(Protocol):
+    """The winner had one thing been different. Ties go to the first name; None is no winner."""
+
+    def can_matter(self, weight: int) -> bool:
+        """False only where no ballot of this weight could change the winner, whatever it did."""
+
+    def without_candidate(self, gone: int, budget: Budget) -> str | None: ...
+
+    def without_ballot(self, ballot: int, budget: Budget) -> str | None: ...
+
+    def best_lie(self, ballot: int, sincere: Order, wanted: Sequence[int], budget: Budget) -> tuple[Order, int] | None:
+        """A full ranking that elects the earliest of `wanted` that any can, and that candidate."""
+
+
+class Recounts:
+    def __init__(self, profile: Profile, method: Method, winner: str | None, margins: Matrix | None) -> None:
+        self._profile = profile
+        self._method = method
+        self._winner = winner
+        self._outcomes: dict[tuple[int, int, Order | None], str | None] = {}
+        self._lead = 0
+        """The narrowest victory of a Condorcet winner that the rule is bound to elect; else at most 0."""
+        if margins and winner is not None and Axiom.CONDORCET_WINNER in method.rule.axioms:
+            at = profile.candidates.index(winner)
+            self._lead = min(margins[at][:at] + margins[at][at + 1 :], default=0)
+
+    def can_matter(self, weight: int) -> bool:
+        return 2 * weight >= self._lead
+
+    def without_candidate(self, gone: int, budget: Budget) -> str | None:
+        if self._lead > 0:
+            return self._winner
+        profile, method = self._whole_ballots, self._method
+        budget.spend(3 * reading_steps(profile))
+        if isinstance(method.options, SequentialOptions):
+            agenda = [name for name in method.options.agenda if profile.find(name) != gone]
+            method = replace(method, options=method.options.model_copy(update={"agenda": agenda}))
+        return min(method.winners(withdrawn(profile, gone), budget), default=None)
+
+    def without_ballot(self, ballot: int, budget: Budget) -> str | None:
+        return self._had_it_cast(ballot, None, budget)
+
+    def best_lie(self, ballot: int, sincere: Order, wanted: Sequence[int], budget: Budget) -> tuple[Order, int] | None:
+        names, lies = self._profile.candidates, dict[str | None, Order]()
+        for lie in self._lies(sincere):
+            lies.setdefault(self._had_it_cast(ballot, lie, budget), lie)
+            if names[wanted[0]] in lies:
+                break
+        for candidate in wanted:
+            if lie := lies.get(names[candidate], ()):
+                return tuple(dict.fromkeys(lie + sincere)), candidate
+        return None
+
+    def _lies(self, sincere: Order) -> Iterator[Order]:
+        return permutations(sincere, 1 if self._method.rule.reads == "choice" else None)
+
+    def _had_it_cast(self, ballot: int, order: Order | None, budget: Budget) -> str | None:
+        profile, blocs = self._ballots_as_read
+        key = bloc, weight, _ = blocs[ballot], self._profile.weights[ballot], order
+        budget.spend(10)
+        if key not in self._outcomes:
+            budget.spend(200 + 12 * len(profile.votes))
+            changed = recast(profile, bloc, weight, None if order is None else Ranking(order))
+            self._outcomes[key] = min(self._method.winners(changed, budget), default=None)
+        return self._outcomes[key]
+
+    @cached_property
+    def _whole_ballots(self) -> Profile:
+        return in_blocs(self._profile)[0] if self._method.is_anonymous else self._profile
+
+    @cached_property
+    def _ballots_as_read(self) -> tuple[Profile, Sequence[int]]:
+        """As few ballots as the rule can tell apart, and the one that stands for each of the profile's."""
+        profile = self._profile
+        if not self._method.is_anonymous:
+            return profile, range(len(profile.votes))
+        if self._method.rule.reads == "choice":
+            profile = profile.with_votes([Ranking.of_tiers([sorted(chosen)]) for chosen in profile.choices()])
+        return in_blocs(profile)

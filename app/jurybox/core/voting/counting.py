@@ -1,0 +1,124 @@
+"""From a contest to its result: the rule's verdict, then quorum, turnout, tie-break and note."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.voting.chance import shuffled
+from jurybox.core.voting.contest import Contest, read_contest
+from jurybox.core.voting.conversions import conversions_used
+from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
+from jurybox.core.voting.names import counted, listed
+from jurybox.core.voting.result import Result, Status, TieBreak, Turnout
+from jurybox.core.voting.rule_api.terms import JuryModel, Terms
+from jurybox.core.voting.rule_api.verdict import Verdict
+
+_MOST_CHARACTERS_OF_WORKING = 32_000_000
+
+
+def tally(request: object, *, limits: Limits = DEFAULT_LIMITS, draw_seed: Callable[[], int] | None = None) -> Result:
+    """Count an election given as plain JSON data, or raise InvalidInput.
+
+    `draw_seed` is called only if the request asks for chance and gives no seed.
+    """
+    contest = read_contest(request, limits)
+    return count(contest, seed=draw_seed() if draw_seed and contest.needs_seed else None)
+
+
+def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel | None = None) -> Result:
+    """Count a contest. The same arguments always give the same result; a seed in the request outranks `seed`."""
+    request, profile, rule = contest.request, contest.profile, contest.rule
+    if seed is None and contest.needs_seed:
+        raise InvalidInput.at(("seed",), "A random choice needs a seed.")
+    seed = seed if request.seed is None else request.seed
+    terms = Terms(contest.options, seed or 0, request.topic, calibration)
+    verdict = _with_quorum(rule.decide(profile, terms), len(profile.votes), request.quorum or 0)
+    turnout = _turnout(contest, verdict)
+    status = _status(verdict)
+    winner = None if status == "escalate" else _pick(verdict.winners, request.tie_break, terms.seed)
+    result: Result = {
+        "rule": rule.name,
+        "status": status,
+        "reason": verdict.reason,
+        "winners": verdict.winners,
+        "winner": winner,
+        "ranking": None if verdict.tiers is None else [name for tier in verdict.tiers for name in tier],
+        "tiers": verdict.tiers,
+        "scores": verdict.scores,
+        "tie_break": request.tie_break,
+        "note": _note(verdict, status, winner, request.tie_break, turnout),
+        "turnout": turnout,
+        "conventions": [*profile.conventions, *conversions_used(profile, rule.reads), *verdict.conventions],
+        "details": verdict.details if profile.groups is None else {**verdict.details, "groups": profile.groups},
+    }
+    if len(profile.candidates) * sum(map(len, profile.candidates)) > _MOST_CHARACTERS_OF_WORKING:
+        _drop_bulky_details(result)
+    if rule.adds is not None:
+        result[rule.adds] = verdict.figure
+    if seed is not None:
+        result["seed"] = seed
+    return result
+
+
+def _with_quorum(verdict: Verdict, ballots: int, quorum: int) -> Verdict:
+    """Too few ballots elect nobody, whatever the rule made of them."""
+    if not ballots:
+        return replace(verdict, winners=[], tiers=None, figure=None, reason="no_ballots", note="No ballot was counted.")
+    if ballots < quorum:
+        note = f"The quorum is {counted(quorum, 'ballot')}, and only {ballots:,} counted."
+        return replace(verdict, winners=[], figure=None, reason="no_quorum", note=note)
+    if not verdict.winners and verdict.reason is None:
+        return replace(verdict, reason="threshold_not_met", note="No ballot names a candidate.")
+    return verdict
+
+
+def _turnout(contest: Contest, verdict: Verdict) -> Turnout:
+    profile = contest.profile
+    states = [seat.state for seat in profile.absent]
+    ballots, failed, unheard = len(profile.votes), states.count("failed"), states.count("unheard")
+    could_change: bool | None = False
+    if failed + unheard and ballots + failed + unheard >= (contest.request.quorum or 0):
+        could_change = verdict.could_change() if verdict.winners else verdict.could_elect()
+    return {
+        "seats": ballots + len(states),
+        "counted": ballots,
+        "abstained": states.count("abstained"),
+        "failed": failed,
+        "unheard": unheard,
+        "missing_could_change": could_change,
+    }
+
+
+def _drop_bulky_details(result: Result) -> None:
+    """These repeat every name once for each candidate, which for a thousand long names is gigabytes of JSON."""
+    for key in ("pairwise", "rounds"):
+        if key in result["details"]:
+            result["details"][key] = None
+            result["conventions"].append(f"With so many long names, details.{key} is too large to give.")
+
+
+def _status(verdict: Verdict) -> Status:
+    if not verdict.winners:
+        return "no_winner"
+    if verdict.reason is not None:
+        return "escalate"
+    return "decided" if len(verdict.winners) == 1 else "tie"
+
+
+def _pick(winners: list[str], tie_break: TieBreak, seed: int) -> str | None:
+    if not winners or (len(winners) > 1 and tie_break == "none"):
+        return None
+    return shuffled(winners, seed, "winner")[0] if tie_break == "random" else winners[0]
+
+
+def _note(verdict: Verdict, status: Status, winner: str | None, tie_break: TieBreak, turnout: Turnout) -> str | None:
+    sentences = []
+    if status == "tie":
+        picked = "" if winner is None else f"; the {tie_break} tie-break picked {quote(winner)}"
+        sentences.append(f"{listed(verdict.winners)} are tied{picked}.")
+    if verdict.note:
+        sentences.append(verdict.note)
+    if turnout["missing_could_change"]:
+        fate = "failed" if not turnout["unheard"] else "failed or went unheard" if turnout["failed"] else "went unheard"
+        sentences.append(f"{counted(turnout['failed'] + turnout['unheard'], 'seat')} {fate} and could change this.")
+    return " ".join(sentences) or None

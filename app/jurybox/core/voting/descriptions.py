@@ -1,0 +1,41 @@
+"""The rule table as callers read it."""
+
+from typing import Annotated, Any
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.voting.ballots import BallotKind
+from jurybox.core.voting.conversions import CONVERSIONS
+from jurybox.core.voting.registry import RULES
+from jurybox.core.voting.rule_api.rule import Rule
+
+
+class RuleDescription(TypedDict):
+    """One rule: what it does, what it takes, what it guarantees and where it is weak."""
+
+    name: str
+    summary: str
+    reads: Annotated[list[str], Field(description="What it counts; other ballots are converted to this.")]
+    ballots: Annotated[list[BallotKind], Field(description="The kinds of ballot that it accepts as votes.")]
+    options: Annotated[dict[str, Any], Field(description="The JSON Schema of its `options`.")]
+    axioms: Annotated[list[str], Field(description="The properties that it is tested to have.")]
+    weakness: str
+
+
+def describe_rules() -> list[RuleDescription]:
+    """Every rule, in the table's order."""
+    return [_describe(rule) for rule in RULES.values()]
+
+
+def _describe(rule: Rule[Any]) -> RuleDescription:
+    kinds: list[BallotKind] = list(CONVERSIONS[rule.reads])
+    return {
+        "name": rule.name,
+        "summary": rule.summary,
+        "reads": ["choice", "distribution"] if rule.reads == "opinion" else [rule.reads],
+        "ballots": [*kinds, "answer"] if "choice" in kinds else kinds,
+        "options": rule.options.model_json_schema(),
+        "axioms": [axiom.value for axiom in rule.axioms],
+        "weakness": rule.weakness,
+    }

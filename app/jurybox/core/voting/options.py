@@ -1,0 +1,40 @@
+"""Options that several rules share. A rule's own are in its file."""
+
+from typing import Annotated, Literal
+
+from pydantic import ConfigDict, Field
+
+from jurybox.core.voting.validation import StrictModel
+
+
+class Options(StrictModel):
+    """No options."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class AnswerOptions(Options):
+    """How free-text answers are grouped. Every rule that can read a choice takes these."""
+
+    matching: Literal["normalised", "exact"] = Field(
+        default="normalised", description="`normalised` groups answers by meaning; `exact` only trims them."
+    )
+    same: list[Annotated[list[str], Field(max_length=100)]] | None = Field(
+        default=None,
+        max_length=1_000,
+        description="Groups of spellings to treat as one answer.",
+        examples=[[["NYC", "New York"]]],
+    )
+
+
+class BranchOptions(AnswerOptions):
+    """Options of `stv` and `ranked_pairs`, which can meet a tie on the way to a winner."""
+
+    internal_ties: Literal["all", "lexicographic", "random"] = Field(
+        default="all",
+        description="`all` follows every branch and returns everyone who wins in one. `lexicographic` follows the "
+        "branch that favours the first name by code point, and `random` one drawn from the seed.",
+    )
+
+
+DEFAULT_MATCHING = AnswerOptions()

@@ -1,0 +1,5 @@
+"""From plain JSON ballots to one indexed profile."""
+
+from jurybox.core.voting.reading.reader import Electorate, Unheard, read_profile
+
+__all__ = ["Electorate", "Unheard", "read_profile"]

@@ -1,0 +1,68 @@
+"""Which candidate a free-text answer means."""
+
+from collections.abc import Iterable
+
+from jurybox.core.voting.answers import answer_key, option_label
+from jurybox.core.voting.names import fold
+from jurybox.core.voting.options import AnswerOptions
+
+
+class Meanings:
+    """The meanings of the candidates so far, under the caller's `matching` and `same`."""
+
+    def __init__(self, options: AnswerOptions, spellings: Iterable[tuple[str, int]]) -> None:
+        self._exact = options.matching == "exact"
+        self._keys: dict[str, str | None] = {}
+        self._merged: dict[str, str] = {}
+        for group in options.same or ():
+            keys = [self._key(text) or _literal(text) for text in map(str.strip, group) if text]
+            for key in keys:
+                self._merged[self._root(key)] = self._root(keys[0])
+        self._spelt: dict[str, int] = {}
+        self._folded: dict[str, set[int]] = {}
+        self._meant: dict[str | None, set[int]] = {}
+        for spelling, candidate in spellings:
+            self._spelt.setdefault(spelling.strip(), candidate)
+            self._folded.setdefault(fold(spelling), set()).add(candidate)
+            if (meaning := self.meaning(spelling.strip())) is not None:
+                self._meant.setdefault(meaning, set()).add(candidate)
+
+    def open_group(self, text: str, candidate: int) -> None:
+        """From now on, answers that mean what this one does go to this candidate."""
+        self._meant[self.meaning(text)] = {candidate}
+
+    def candidate(self, text: str) -> int | None:
+        """The one candidate that a trimmed answer means; None if it means none, or several."""
+        if text in self._spelt:
+            return self._spelt[text]
+        alike = () if self._exact else self._folded.get(fold(text), ())
+        matches = alike if len(alike) == 1 else self._meant.get(self.meaning(text), ())
+        return next(iter(matches)) if len(matches) == 1 else None
+
+    def lettered(self, text: str) -> int | None:
+        """Where the candidates are option letters, the one with which an answer is labelled."""
+        letter = None if self._exact else option_label(text)
+        return None if letter is None else self.candidate(letter)
+
+    def meaning(self, text: str) -> str | None:
+        """Equal for trimmed answers that belong together; None for a text that answers nothing."""
+        key = self._key(text)
+        if key is None:
+            return self._root(_literal(text)) if _literal(text) in self._merged else None
+        return self._root(key)
+
+    def _key(self, text: str) -> str | None:
+        if text not in self._keys:
+            key = answer_key(text)
+            self._keys[text] = None if key is None else _literal(text) if self._exact else f"means {key}"
+        return self._keys[text]
+
+    def _root(self, key: str) -> str:
+        while (parent := self._merged.get(key, key)) != key:
+            self._merged[key] = self._merged.get(parent, parent)
+            key = parent
+        return key
+
+
+def _literal(text: str) -> str:
+    return f"spelt {text}"

@@ -1,0 +1,251 @@
+"""Reads a profile's ballots, seat by seat."""
+
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
+from itertools import chain, groupby
+from typing import Any
+
+from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.voting.ballots import KIND_OF_FIELD, Ballot, ProfileRequest
+from jurybox.core.voting.exact import Written, read_weight, scaled
+from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
+from jurybox.core.voting.names import counted, listed
+from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
+from jurybox.core.voting.profile import Absence, Profile, State
+from jurybox.core.voting.reading.ballot_fields import Mark, Marks, spellings
+from jurybox.core.voting.reading.grouping import Meanings
+from jurybox.core.voting.reading.roll import Roll
+from jurybox.core.voting.reading.text import as_text, read_name, read_text
+from jurybox.core.voting.validation import unknown_field
+from jurybox.core.voting.votes import Choice, Vote
+
+Electorate = Mapping[str, Written]
+Unheard = Collection[str] | int
+"""The seats that a poll closed without: voters of the electorate, or a number of anonymous seats."""
+
+
+def read_profile(
+    written: ProfileRequest,
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    matching: AnswerOptions = DEFAULT_MATCHING,
+    electorate: Electorate | None = None,
+    unheard: Unheard = 0,
+) -> Profile:
+    """Check and index a profile, or raise InvalidInput for its first fault, located under `profile`."""
+    try:
+        if len(written.ballots) > limits.ballots:
+            message = f"There are {len(written.ballots):,} ballots; the limit is {limits.ballots:,}."
+            raise InvalidInput.at(("ballots",), message)
+        reader = _Reader(written, limits, electorate)
+        reader.read_ballots()
+        reader.settle_candidates(matching)
+    except InvalidInput as error:
+        raise error.under("profile") from None
+    reader.seat_the_silent(unheard)
+    return reader.profile()
+
+
+class _Reader:
+    """Holds the columns of a profile while they are filled: one entry a seat, the ballots' seats first."""
+
+    def __init__(self, written: ProfileRequest, limits: Limits, electorate: Electorate | None) -> None:
+        self._ballots: Sequence[Any] = written.ballots
+        self._limits = limits
+        self._electorate = electorate
+        self._roll = Roll(written.candidates, len(self._ballots), limits)
+        self._marks = Marks(self._roll, limits)
+        self._conventions = self._marks.conventions
+        self._cast: list[Vote | State] = []
+        self._voters: dict[str, int] = {}
+        self._weights: dict[int, Written] = {}
+        self._answers: dict[int, str] = {}
+        self._groups: dict[int, list[int]] = {}
+
+    def read_ballots(self) -> None:
+        for position, ballot in enumerate(self._ballots):
+            if not isinstance(ballot, dict):
+                raise InvalidInput.at(("ballots", position), f"A ballot must be an object, not {quote(ballot)}.")
+        # Neighbouring ballots mostly have the same fields, which are then checked once for them all.
+        for fields, run in groupby(self._ballots, key=tuple):
+            self._read_run(fields, list(run))
+
+    def _read_run(self, fields: tuple[str, ...], ballots: list[dict[str, Any]]) -> None:
+        cast = self._cast
+        position = len(cast)
+        try:
+            field = _vote_field(fields)
+            kind = KIND_OF_FIELD[field]
+            bare = len(fields) == 1 or (len(fields) == 2 and [b.get("kind") for b in ballots] == [kind] * len(ballots))
+            if not bare or self._electorate is not None:
+                for ballot in ballots:
+                    self._read_envelope(ballot, field, position)
+                    position += 1
+        except InvalidInput as error:
+            raise error.under("ballots", position) from None
+        read = self._answer if field == "answer" else self._marks.reader(field)
+        try:
+            for ballot in ballots:
+                cast.append(read(ballot[field]))
+        except InvalidInput as error:
+            raise error.under("ballots", len(cast), field) from None
+
+    def _read_envelope(self, ballot: dict[str, Any], field: str, position: int) -> None:
+        """Everything on a ballot but its vote."""
+        if (kind := ballot.get("kind")) is not None and kind != KIND_OF_FIELD[field]:
+            message = f"A ballot with {quote(field)} is of kind {quote(KIND_OF_FIELD[field])}, not {quote(kind)}."
+            raise InvalidInput.at(("kind",), message)
+        if (voter := ballot.get("voter")) is not None:
+            read_name(voter, self._limits.name_length, "A voter's name", ("voter",))
+            if (earlier := self._voters.setdefault(voter, position)) != position:
+                raise InvalidInput.at(("voter",), f"The voter {quote(voter)} has already cast ballot {earlier}.")
+        if self._electorate is not None:
+            self._weights[position] = _weight_in(self._electorate, ballot)
+        elif "weight" in ballot:
+            try:
+                self._weights[position] = read_weight(ballot["weight"])
+            except InvalidInput as error:
+                raise error.under("weight") from None
+        if (reason := ballot.get("reason")) is not None:
+            read_text(reason, self._limits.text_length, "A reason", ("reason",))
+        if (cites := ballot.get("cites")) is not None:
+            if not isinstance(cites, list):
+                raise InvalidInput.at(("cites",), f"A list of ids is expected, not {quote(cites)}.")
+            for place, cited in enumerate(cites):
+                read_text(cited, self._limits.name_length, "An id of evidence", ("cites", place))
+
+    def _answer(self, value: object) -> Mark:
+        """Set an answer aside until every named candidate is known. Its seat has failed unless it is then placed."""
+        text = "" if value is None else read_text(as_text(value), self._limits.text_length, "An answer")
+        self._answers[len(self._cast)] = text.strip()
+        return "failed"
+
+    def settle_candidates(self, matching: AnswerOptions) -> None:
+        """Place the answers, and name the candidates that were spelt in several ways."""
+        roll = self._roll
+        if self._answers:
+            self._place_answers(Meanings(matching, roll.known.items()))
+        elif not roll.respelt:
+            return
+        if not roll.declared:
+            named = ((roll.known[name], name) for ballot in self._ballots for name in spellings(ballot))
+            answered = ((index, self._answers[at]) for index, group in self._groups.items() for at in group)
+            roll.rename(chain(named, answered))
+        if sentence := roll.respellings():
+            self._conventions.add(sentence)
+        if any(self._answers[at] != roll.names[index] for index, group in self._groups.items() for at in group):
+            self._conventions.add("Answers that mean the same were counted together; details.groups lists them.")
+
+    def _place_answers(self, meanings: Meanings) -> None:
+        is_multiple_choice = self._roll.declared and all(len(name) == 1 for name in self._roll.names)
+        for position, text in self._answers.items():
+            candidate = meanings.candidate(text)
+            if candidate is None and is_multiple_choice:
+                candidate = meanings.lettered(text)
+            if candidate is None:
+                if meanings.meaning(text) is None:
+                    self._conventions.add("An answer that was blank, punctuation or a placeholder is a failed seat.")
+                    continue
+                if self._roll.declared:
+                    self._conventions.add("An answer that means no single declared candidate is a failed seat.")
+                    continue
+                candidate = self._new_group(text, position, meanings)
+            self._cast[position] = Choice(candidate)
+            self._groups.setdefault(candidate, []).append(position)
+
+    def _new_group(self, text: str, position: int, meanings: Meanings) -> int:
+        try:
+            candidate = self._roll.add(text)
+        except InvalidInput as error:
+            raise error.under("ballots", position, "answer") from None
+        meanings.open_group(text, candidate)
+        return candidate
+
+    def seat_the_silent(self, unheard: Unheard) -> None:
+        """Add the seats that sent no ballot."""
+        if isinstance(unheard, int):
+            if unheard and self._electorate is not None:
+                raise InvalidInput.at(("electorate",), "With an electorate, the unheard seats must be named.")
+            self._cast.extend(["unheard"] * unheard)
+            unheard = ()
+        if self._electorate is None and not unheard:
+            return
+        silent = {voter: weight for voter, weight in (self._electorate or {}).items() if voter not in self._voters}
+        excused = set(unheard)
+        if strays := sorted(excused - silent.keys()):
+            raise InvalidInput.at(("electorate",), f"Only a silent voter can be unheard, not {listed(strays)}.")
+        for voter, weight in silent.items():
+            self._voters[voter] = len(self._cast)
+            self._weights[len(self._cast)] = weight
+            self._cast.append("unheard" if voter in excused else "failed")
+        if failed := len(silent) - len(excused):
+            self._conventions.add(f"{counted(failed, 'voter')} of the electorate sent no ballot: counted as failed.")
+
+    def _integer_weights(self) -> tuple[list[int], int]:
+        """Every seat's weight, and the unit."""
+        if not self._weights:
+            return [1] * len(self._cast), 1
+        integers, unit = scaled(self._weights.values())
+        weights = [unit] * len(self._cast)
+        for seat, weight in zip(self._weights, integers, strict=True):
+            weights[seat] = weight
+        return weights, unit
+
+    def profile(self) -> Profile:
+        cast = self._cast
+        weights, unit = self._integer_weights()
+        voters: list[str | None] = [None] * len(cast)
+        for voter, seat in self._voters.items():
+            voters[seat] = voter
+        types = list(map(type, cast))
+        votes: Sequence[Any] = cast
+        positions: Sequence[int] = range(len(cast))
+        absent = []
+        if str in types:
+            absent = [
+                Absence(state, voters[seat], weights[seat], seat if seat < len(self._ballots) else None)
+                for seat, state in enumerate(cast)
+                if isinstance(state, str)
+            ]
+            positions = [seat for seat, vote in enumerate(cast) if not isinstance(vote, str)]
+            weights, voters = [weights[seat] for seat in positions], [voters[seat] for seat in positions]
+            votes = [cast[seat] for seat in positions]
+        firsts = sorted(map(types.index, set(types)))
+        names = self._roll.names
+        return Profile(
+            candidates=tuple(names),
+            votes=votes,
+            weights=weights,
+            voters=voters,
+            positions=positions,
+            unit=unit,
+            absent=absent,
+            declared=self._roll.declared,
+            kinds={vote.kind: seat for seat in firsts if not isinstance(vote := cast[seat], str)},
+            groups={names[index]: group for index, group in self._groups.items()} if self._answers else None,
+            conventions=sorted(self._conventions),
+        )
+
+
+@lru_cache(maxsize=256)
+def _vote_field(fields: tuple[str, ...]) -> str:
+    """Which of a ballot's fields holds its vote."""
+    for name in fields:
+        if name not in Ballot.__annotations__:
+            raise InvalidInput.at((str(name),), unknown_field(str(name), list(Ballot.__annotations__)))
+    votes = [name for name in fields if name in KIND_OF_FIELD]
+    if len(votes) != 1:
+        found = listed(votes) or "none"
+        raise InvalidInput.at((), f"A ballot needs exactly one of {', '.join(KIND_OF_FIELD)}; this has {found}.")
+    return votes[0]
+
+
+def _weight_in(electorate: Electorate, ballot: dict[str, Any]) -> Written:
+    voter = ballot.get("voter")
+    if voter is None:
+        raise InvalidInput.at(("voter",), "With an electorate, every ballot must name its voter.")
+    if voter not in electorate:
+        raise InvalidInput.at(("voter",), f"{quote(voter)} is not in the electorate.{suggest(voter, electorate)}")
+    if "weight" in ballot:
+        raise InvalidInput.at(("weight",), "With an electorate, a ballot has no weight of its own: set it there.")
+    return electorate[voter]

@@ -1,0 +1,95 @@
+"""The roll of candidates: from the spellings on ballots to indexes."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.voting.limits import Limits
+from jurybox.core.voting.names import best_spelling, counted, fold, listed
+from jurybox.core.voting.reading.text import read_name
+
+
+class Roll:
+    """Numbers the candidates. Where none were declared, it grows as the ballots name them."""
+
+    def __init__(self, declared: Sequence[str] | None, ballots: int, limits: Limits) -> None:
+        self.declared = declared is not None
+        self.names: list[str] = []
+        self.known: dict[str, int] = {}
+        """Every spelling met so far. Looking here first is what makes reading fast."""
+        self.respelt = False
+        self._ballots = ballots
+        self._limits = limits
+        if declared is not None:
+            self._declare(declared)
+
+    def _declare(self, names: Sequence[str]) -> None:
+        try:
+            self._check_size(len(names))
+        except InvalidInput as error:
+            raise error.under("candidates") from None
+        for index, name in enumerate(names):
+            read_name(name, self._limits.name_length, "A candidate's name", ("candidates", index))
+            if self.known.setdefault(name, index) != index:
+                raise InvalidInput.at(("candidates", index), f"The candidate {quote(name)} is listed twice.")
+        self.names.extend(names)
+
+    @cached_property
+    def _folded(self) -> dict[str, list[int]]:
+        folded: dict[str, list[int]] = {}
+        for index, name in enumerate(self.names):
+            folded.setdefault(fold(name), []).append(index)
+        return folded
+
+    def index(self, value: object) -> int:
+        """The candidate that a ballot means by this spelling."""
+        if isinstance(value, str) and value in self.known:
+            return self.known[value]
+        spelling = read_name(value, self._limits.name_length, "A candidate's name")
+        folded = fold(spelling)
+        matches = self._folded.get(folded, [])
+        if len(matches) > 1:
+            alike = listed([self.names[match] for match in matches])
+            raise InvalidInput.at((), f"The name {quote(spelling)} could be any of {alike}; spell it exactly.")
+        if not matches:
+            if self.declared:
+                hint = suggest(spelling, self.names) or f" The candidates are {listed(self.names)}."
+                raise InvalidInput.at((), f"{quote(spelling)} is not a candidate.{hint}")
+            matches = self._folded[folded] = [self.add(spelling.strip())]
+        index = self.known[spelling] = matches[0]
+        self.respelt |= spelling != self.names[index]
+        return index
+
+    def add(self, name: str) -> int:
+        """Enrol a new candidate."""
+        self._check_size(len(self.names) + 1)
+        self.names.append(name)
+        return len(self.names) - 1
+
+    def _check_size(self, candidates: int) -> None:
+        limits = self._limits
+        if candidates > limits.candidates:
+            raise InvalidInput.at((), f"There are more candidates than the limit of {limits.candidates:,}.")
+        if candidates * self._ballots > limits.cells:
+            raise InvalidInput.at(
+                (),
+                f"{counted(self._ballots, 'ballot')} by {counted(candidates, 'candidate')} "
+                f"pass the limit of {limits.cells:,} ballot-candidate cells.",
+            )
+
+    def rename(self, uses: Iterable[tuple[int, str]]) -> None:
+        """Name each undeclared candidate by its best spelling, given every (candidate, spelling) on the ballots."""
+        spellings: dict[int, Counter[str]] = {}
+        for (index, spelling), times in Counter(uses).items():
+            spellings.setdefault(index, Counter())[spelling.strip()] += times
+        for index, tally in spellings.items():
+            self.names[index] = best_spelling(tally)
+
+    def respellings(self) -> str | None:
+        """A sentence on the names that were not taken as written."""
+        changed = sorted(spelling for spelling, index in self.known.items() if spelling != self.names[index])
+        if not changed:
+            return None
+        meant = listed(dict.fromkeys(self.names[self.known[spelling]] for spelling in changed))
+        return f"{listed(changed)} {'was' if len(changed) == 1 else 'were'} read as {meant}."

@@ -1,0 +1,37 @@
+"""Checks on the strings in a request."""
+
+from decimal import Decimal
+
+from jurybox.core.errors import InvalidInput, Loc, quote
+from jurybox.core.voting.exact import read_number
+
+
+def read_text(value: object, longest: int, what: str, loc: Loc = ()) -> str:
+    """Accept valid Unicode of bounded length. `what` begins the message: 'A reason'."""
+    if not isinstance(value, str):
+        raise InvalidInput.at(loc, f"{what} must be a string, not {quote(value)}.")
+    if len(value) > longest:
+        raise InvalidInput.at(loc, f"{what} has {len(value):,} characters; the limit is {longest:,}.")
+    if not value.isascii():
+        try:
+            value.encode()
+        except UnicodeEncodeError:
+            raise InvalidInput.at(loc, f"{what} holds a lone surrogate, which is not valid Unicode.") from None
+    return value
+
+
+def read_name(value: object, longest: int, what: str, loc: Loc = ()) -> str:
+    """Accept text that is not blank."""
+    name = read_text(value, longest, what, loc)
+    if not name or name.isspace():
+        raise InvalidInput.at(loc, f"{what} must not be blank.")
+    return name
+
+
+def as_text(value: object) -> object:
+    """A JSON number or boolean as its text; anything else as it is."""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, int | float | Decimal):
+        return str(read_number(value))
+    return value

@@ -1,0 +1,153 @@
+"""An election as it is requested."""
+
+import json
+import re
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, Union
+
+from pydantic import Discriminator, Field, PlainValidator, Tag, model_validator
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.voting.ballots import ProfileRequest
+from jurybox.core.voting.exact import Number, Weight
+from jurybox.core.voting.limits import Limits
+from jurybox.core.voting.reading import Electorate
+from jurybox.core.voting.reading.text import read_name, read_text
+from jurybox.core.voting.registry import RULES
+from jurybox.core.voting.result import TieBreak
+from jurybox.core.voting.validation import StrictModel
+
+if TYPE_CHECKING:
+    RuleName = str
+    _AnyOptions = Any
+else:
+    RuleName = Literal[tuple(RULES)]
+    _AnyOptions = Union[tuple(rule.options for rule in RULES.values())]  # noqa: UP007
+
+_RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)", re.ASCII)
+
+
+def _read_timestamp(value: object) -> datetime:
+    text = value.isoformat() if isinstance(value, datetime) else value
+    try:
+        if isinstance(text, str) and _RFC_3339.fullmatch(text):
+            return datetime.fromisoformat(text.upper()).astimezone(UTC)
+    except (ValueError, OverflowError):
+        pass
+    raise InvalidInput.at((), f"A time with its offset is expected, like '2025-03-01T12:00:00Z', not {quote(value)}.")
+
+
+def _read_options(value: object) -> dict[str, Any] | None:
+    if value is not None and not isinstance(value, dict):
+        raise InvalidInput.at((), f"An object is expected, not {quote(value)}.")
+    return value
+
+
+Timestamp = Annotated[datetime, PlainValidator(_read_timestamp, json_schema_input_type=datetime)]
+PanelName = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,64}$")]
+Seed = Annotated[int, Field(ge=-(2**63), lt=2**64)]
+RuleOptions = Annotated[dict[str, Any] | None, PlainValidator(_read_options, json_schema_input_type=_AnyOptions | None)]
+"""A rule's options as plain data. `Rule.read_options` gives them their type."""
+Voters = Annotated[
+    Annotated[list[str], Field(min_length=1), Tag("<list>")]
+    | Annotated[dict[str, Weight], Field(min_length=1), Tag("<map>")],
+    Discriminator(lambda value: "<map>" if isinstance(value, dict) else "<list>"),
+]
+
+
+class CandidateInfo(StrictModel):
+    """What the bias audit needs to know about a candidate."""
+
+    author: str | None = Field(default=None, description="The voter, or model family, whose work it is.")
+    length: Number | None = Field(default=None, description="Its length, in any unit that all candidates share.")
+
+    @model_validator(mode="after")
+    def _length_is_not_negative(self) -> Self:
+        if self.length is not None and self.length < 0:
+            raise InvalidInput.at(("length",), f"A length cannot be negative; got {quote(self.length)}.")
+        return self
+
+
+class ElectionTerms(StrictModel):
+    """Everything about an election but its ballots."""
+
+    rule: RuleName = Field(description="How to count. `GET /v1/rules` describes each rule.")
+    options: RuleOptions = Field(default=None, description="The rule's own settings.")
+    tie_break: TieBreak = Field(
+        default="none",
+        description="Picks `winner` from `winners` and changes nothing else. `lexicographic` takes the first name by "
+        "code point, so it would pick 'approve' over 'reject'.",
+    )
+    seed: Seed | None = Field(default=None, description="For `random`. If omitted, one is drawn and returned.")
+    electorate: Voters | None = Field(
+        default=None,
+        description="The voters who were asked, as a list or a map to their weights. A silent one is a failed seat.",
+    )
+    quorum: int | None = Field(default=None, ge=0, lt=2**63, description="The fewest counted ballots that may decide.")
+    panel: PanelName | None = Field(default=None, description="The panel whose track record this election joins.")
+    topic: str | None = Field(default=None, description="The kind of question; a panel's record is kept by topic too.")
+    metadata: dict[str, Any] | None = Field(default=None, description="The caller's own data, stored and returned.")
+    candidate_info: dict[str, CandidateInfo] | None = Field(
+        default=None, description="Each candidate's author and length, for the bias audit."
+    )
+    item: str | None = Field(
+        default=None, description="The caller's id for the question. A panel's statistics count each item once."
+    )
+    occurred_at: Timestamp | None = Field(default=None, description="When the question was asked; by default, now.")
+
+    def check_limits(self, limits: Limits) -> None:
+        """Refuse terms that pass a limit."""
+        if self.topic is not None:
+            read_text(self.topic, limits.name_length, "A topic", ("topic",))
+        if self.item is not None:
+            read_text(self.item, limits.name_length, "An item", ("item",))
+        if self.metadata:
+            _check_metadata(self.metadata, limits.metadata_bytes)
+        if self.candidate_info:
+            if len(self.candidate_info) > limits.candidates:
+                raise InvalidInput.at(("candidate_info",), f"The limit is {limits.candidates:,} candidates.")
+            for name, info in self.candidate_info.items():
+                read_text(name, limits.text_length, "A candidate's name", ("candidate_info",))
+                read_text(info.author or "", limits.name_length, "An author", ("candidate_info", name, "author"))
+
+    def read_electorate(self, limits: Limits) -> Electorate | None:
+        """Each voter's weight, or None where anyone may vote."""
+        if self.electorate is None:
+            return None
+        if len(self.electorate) > limits.ballots:
+            message = f"The electorate has {len(self.electorate):,} voters; the limit is {limits.ballots:,} ballots."
+            raise InvalidInput.at(("electorate",), message)
+        seen = set()
+        for voter in self.electorate:
+            if read_name(voter, limits.name_length, "A voter's name", ("electorate",)) in seen:
+                raise InvalidInput.at(("electorate",), f"The voter {quote(voter)} is listed twice.")
+            seen.add(voter)
+        return self.electorate if isinstance(self.electorate, dict) else dict.fromkeys(self.electorate, 1)
+
+
+class ElectionRequest(ElectionTerms):
+    """A profile, and the terms on which to count it."""
+
+    profile: ProfileRequest
+
+
+def _check_metadata(metadata: dict[str, Any], most_bytes: int) -> None:
+    try:
+        size = len(_encode_metadata(metadata).encode())
+    except (ValueError, TypeError, RecursionError):
+        message = "Metadata must be plain JSON, with finite numbers and no lone surrogate."
+        raise InvalidInput.at(("metadata",), message) from None
+    if size > most_bytes:
+        raise InvalidInput.at(("metadata",), f"The metadata takes {size:,} bytes; the limit is {most_bytes:,}.")
+
+
+def _long_number(value: object) -> str:
+    if isinstance(value, Decimal) and abs(float(value)) < float("inf"):
+        return str(value)
+    raise TypeError(type(value))
+
+
+_encode_metadata = json.JSONEncoder(
+    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_long_number
+).encode

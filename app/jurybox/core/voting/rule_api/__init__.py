@@ -1,0 +1,1 @@
+"""What every rule is given and returns, and what it declares about itself."""

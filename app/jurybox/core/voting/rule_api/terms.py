@@ -1,0 +1,55 @@
+"""What a rule is given besides the profile."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
+
+from jurybox.core.voting.chance import shuffled
+from jurybox.core.voting.options import BranchOptions, Options
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.result import Escalation
+from jurybox.core.voting.work import Budget
+
+OptionsT = TypeVar("OptionsT", bound=Options, covariant=True)
+
+
+class JuryVerdict(NamedTuple):
+    """What a calibration makes of one election. Candidates are indexes into `Profile.candidates`."""
+
+    probabilities: Sequence[float]
+    """They may sum to less than 1, since every free-text answer can be wrong."""
+    tiers: list[list[int]]
+    """Best first; the first tier wins."""
+    confidence: float
+    escalation: Escalation | None
+    note: str | None
+    conventions: list[str]
+    details: dict[str, Any]
+    missing_could_change: bool | None = None
+
+
+class JuryModel(Protocol):
+    """A frozen calibration, as rule `jury` sees it."""
+
+    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | None:
+        """Judge an election with at least one counted ballot; None if no voter that it knows cast one."""
+
+
+@dataclass(slots=True)
+class Terms(Generic[OptionsT]):
+    """A rule's options, and the few other things that some rule needs."""
+
+    options: OptionsT
+    seed: int = 0
+    topic: str | None = None
+    calibration: JuryModel | None = None
+    budget: Budget | None = None
+    """A limit on the searches of several counts together, besides each rule's own."""
+
+
+def precedence(profile: Profile, terms: Terms[BranchOptions]) -> list[int]:
+    """Each candidate's place in the order that settles internal ties; the lower is favoured."""
+    names = profile.candidates
+    order = shuffled(names, terms.seed, "branch") if terms.options.internal_ties == "random" else sorted(names)
+    places = {name: place for place, name in enumerate(order)}
+    return [places[name] for name in names]

@@ -1,0 +1,134 @@
+"""Judgement aggregation: a majority on each premise, or a majority on the conclusion. They can disagree."""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import cast
+
+from pydantic import Field
+
+from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.voting.algorithms.formulas import Conclusion, outcomes, premises_of, simplified
+from jurybox.core.voting.algorithms.missing_votes import gap_can_close
+from jurybox.core.voting.names import fold, listed
+from jurybox.core.voting.options import Options
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.result import Details
+from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, by_totals
+from jurybox.core.voting.votes import Judgements
+from jurybox.core.voting.work import WorkLimitExceeded
+
+YES, NO = 0, 1
+_CANDIDATES = ("yes", "no")
+
+
+class JudgementOptions(Options):
+    """Options of `premise_wise` and `conclusion_wise`."""
+
+    conclusion: Conclusion = Field(
+        description="A premise's name, or a formula of `all`, `any` and `not` over premises.",
+        examples=[{"all": ["correct", {"not": "risky"}]}],
+    )
+
+
+class _Count:
+    """Both ways of counting, since each rule reports whether the other differs."""
+
+    def __init__(self, profile: Profile, conclusion: Conclusion) -> None:
+        premises = list(dict.fromkeys(premises_of(conclusion)))
+        stances: Counter[tuple[bool, ...]] = Counter()
+        for vote, weight in zip(cast(Sequence[Judgements], profile.votes), profile.weights, strict=True):
+            stances[tuple(map(vote.premises.__getitem__, premises))] += weight
+        self.margins = dict.fromkeys(premises, 0)
+        self.totals = [0, 0]
+        for stance, weight in stances.items():
+            judged = dict(zip(premises, stance, strict=True))
+            self.totals[YES if simplified(conclusion, judged) else NO] += weight
+            for premise, holds in judged.items():
+                self.margins[premise] += weight if holds else -weight
+        self.by_premise = {YES if value else NO for value in outcomes(conclusion, self.settled(0))}
+
+    def settled(self, lead: int) -> dict[str, bool]:
+        """The majority's view of the premises on which it leads by more than this."""
+        return {premise: margin > 0 for premise, margin in self.margins.items() if abs(margin) > lead}
+
+    def details(self) -> Details:
+        by_conclusion = {side for side in (YES, NO) if self.totals[side] == max(self.totals)}
+        settled = self.settled(0)
+        return {
+            "premises": {premise: settled.get(premise) for premise in self.margins},
+            "dilemma": by_conclusion != self.by_premise,
+        }
+
+
+def premise_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
+    """The conclusion that follows from the majority on each premise. A tied premise that matters makes a tie."""
+    conclusion = terms.options.conclusion
+    count = _Count(profile, conclusion)
+    verdict = by_tiers(profile, filter(None, [count.by_premise, {YES, NO} - count.by_premise]))
+    verdict.details = count.details()
+    if len(count.by_premise) > 1:
+        verdict.note = f"The vote is level on {listed([name for name, lead in count.margins.items() if not lead])}."
+    verdict.could_change = lambda: _is_open(conclusion, count.settled(profile.missing_weight))
+    return verdict
+
+
+def conclusion_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
+    """The conclusion that the greater weight of voters reach, each from its own premises."""
+    conclusion = terms.options.conclusion
+    count = _Count(profile, conclusion)
+    verdict = by_totals(profile, count.totals, profile.unit)
+    verdict.details = count.details()
+    verdict.could_change = lambda: (
+        gap_can_close(profile, count.totals, profile.missing_weight) and _is_open(conclusion, {})
+    )
+    return verdict
+
+
+def _is_open(conclusion: Conclusion, known: Mapping[str, bool]) -> bool | None:
+    try:
+        return len(outcomes(conclusion, known)) > 1
+    except WorkLimitExceeded:
+        return None
+
+
+def as_yes_or_no(profile: Profile, options: JudgementOptions) -> Profile:
+    """Make the candidates `yes` and `no`, and refuse a ballot that leaves a premise of the conclusion unjudged."""
+    if profile.candidates and set(profile.candidates) != set(_CANDIDATES):
+        raise InvalidInput.at(
+            ("profile", "candidates"), "The candidates of a conclusion are 'yes' and 'no'; omit them."
+        )
+    premises = set(premises_of(options.conclusion))
+    ignored: set[str] = set()
+    respelt: set[str] = set()
+    votes = []
+    for vote, position in zip(cast(Sequence[Judgements], profile.votes), profile.positions, strict=True):
+        spellings = _spellings(premises, vote, position)
+        renamed = {premise: vote.premises[spelling] for premise, spelling in spellings.items()}
+        votes.append(Judgements(vote.premises | renamed) if renamed else vote)
+        respelt.update(spellings.values())
+        ignored |= vote.premises.keys() - premises - {*spellings.values()}
+    conventions = [*profile.conventions]
+    if respelt:
+        conventions.append(f"Premises were matched despite case, spacing or Unicode form: {listed(sorted(respelt))}.")
+    if ignored:
+        conventions.append(f"Premises outside the conclusion were ignored: {listed(sorted(ignored))}.")
+    return replace(profile, candidates=_CANDIDATES, votes=votes, declared=True, conventions=conventions)
+
+
+def _spellings(premises: set[str], vote: Judgements, position: int) -> dict[str, str]:
+    """For each premise that a ballot does not spell exactly, the one name on it that differs only as names may."""
+    if not (unjudged := premises - vote.premises.keys()):
+        return {}
+    others = vote.premises.keys() - premises
+    alike = defaultdict(list)
+    for other in others:
+        alike[fold(other)].append(other)
+    spellings = {}
+    for premise in sorted(unjudged):
+        if len(matches := alike.pop(fold(premise), [])) != 1:
+            message = f"The conclusion needs the premise {quote(premise)}, which this ballot does not judge."
+            raise InvalidInput.at(("profile", "ballots", position, "judgements"), message + suggest(premise, others))
+        spellings[premise] = matches[0]
+    return spellings

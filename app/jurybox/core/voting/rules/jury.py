@@ -1,0 +1,62 @@
+"""Rule `jury`: a panel's calibration weighs the votes. The statistics live in `jurybox.core.jury`."""
+
+from typing import Any, cast
+
+from pydantic import Field
+
+from jurybox.core.voting.options import AnswerOptions
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.result import Details
+from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers
+from jurybox.core.voting.rules.pools import linear_pool
+from jurybox.core.voting.votes import Distribution
+
+
+class JuryOptions(AnswerOptions):
+    """Options of `jury`."""
+
+    calibration: int | None = Field(
+        default=None, ge=1, lt=2**31, description="The version of the panel's calibration; by default, the active one."
+    )
+    max_error: float | None = Field(
+        default=None,
+        gt=0,
+        lt=1,
+        description="Decide only where a calibration certifies at most this error rate; otherwise escalate.",
+    )
+
+
+def jury(profile: Profile, terms: Terms[JuryOptions]) -> Verdict:
+    """The calibration's verdict. With none, or none that knows these voters, the votes are pooled equally."""
+    model, max_error = terms.calibration, terms.options.max_error
+    weighed = model.weigh(profile, terms.topic, max_error) if model is not None and profile.votes else None
+    if weighed is None:
+        cause = "There is no calibration yet" if model is None else "The calibration knows none of these voters"
+        verdict = _equal_pool(profile)
+        verdict.note = f"{cause}, so the votes were pooled equally and there is no confidence."
+        if max_error is not None:
+            verdict.reason = "not_certified"
+            verdict.note += f" An error rate of at most {max_error} cannot be certified."
+    else:
+        verdict = by_tiers(profile, weighed.tiers, weighed.probabilities)
+        verdict.reason, verdict.note, verdict.figure = weighed.escalation, weighed.note, weighed.confidence
+        verdict.details, verdict.conventions = cast(Details, weighed.details), weighed.conventions
+        verdict.could_change = lambda: weighed.missing_could_change
+    if len(set(profile.weights)) > 1:
+        verdict.conventions = [*verdict.conventions, "Ballots' own weights were ignored: only a record sets a weight."]
+    return verdict
+
+
+def _equal_pool(profile: Profile) -> Verdict:
+    opinions = [_opinion(vote) for vote in profile.votes]
+    verdict = linear_pool(profile, opinions, [1] * len(opinions), len(profile.missing))
+    verdict.details = {"weights": {voter: 1 for voter in profile.voters if voter is not None}, "calibration": None}
+    return verdict
+
+
+def _opinion(vote: Any) -> Distribution:
+    if isinstance(vote, Distribution):
+        return vote
+    chosen = vote.as_choice()
+    return Distribution(dict.fromkeys(chosen, 1), len(chosen))

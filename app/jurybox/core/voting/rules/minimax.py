@@ -1,0 +1,31 @@
+"""Minimax, by margins."""
+
+from jurybox.core.voting.algorithms.head_to_head import head_to_head
+from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorcet_could_change
+from jurybox.core.voting.options import Options
+from jurybox.core.voting.pairwise import Matrix
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
+
+
+def minimax(profile: Profile, terms: Terms[Options]) -> Verdict:
+    """The mildest worst defeat wins. A score is minus the margin of that defeat, and 0 for the undefeated."""
+    _, margins, details = head_to_head(profile)
+    verdict = by_totals(profile, _worst_defeats(margins, 0), profile.unit)
+    verdict.details = details
+
+    def could_change() -> bool | None:
+        missing = profile.missing_weight
+        overlap = bounds_overlap(profile, verdict, _worst_defeats(margins, missing), _worst_defeats(margins, -missing))
+        if overlap or profile.declared:
+            return overlap
+        return condorcet_could_change(profile, margins, verdict, lambda changed: minimax(changed, terms))
+
+    verdict.could_change = could_change
+    return verdict
+
+
+def _worst_defeats(margins: Matrix, boost: int) -> list[int]:
+    """Each candidate's score, were `boost` added to all of its own margins."""
+    return [min([0, *(margin + boost for b, margin in enumerate(row) if b != a)]) for a, row in enumerate(margins)]

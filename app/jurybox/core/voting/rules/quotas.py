@@ -1,0 +1,107 @@
+"""Majority, threshold and unanimity: plurality, with a bar that the winner must clear.
+
+Failed and unheard seats stay in the denominator, so an outage never lowers the bar.
+"""
+
+import re
+from collections.abc import Callable
+from fractions import Fraction
+from typing import Annotated, Any, Self
+
+from pydantic import Field, PlainValidator, WithJsonSchema, model_validator
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.voting.algorithms.missing_votes import gap_can_close
+from jurybox.core.voting.exact import Number, Written, fraction, read_number
+from jurybox.core.voting.names import counted
+from jurybox.core.voting.options import AnswerOptions, Options
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.result import Reason
+from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
+from jurybox.core.voting.rules.plurality import choice_totals
+
+_SHARE = r"^ *([0-9]{1,30} */ *0{0,9}[1-9][0-9]{0,29}|[0-9]{1,30}(\.[0-9]{1,30})?) *$"
+
+
+def _share(value: str | Written) -> Fraction:
+    return Fraction(value.replace(" ", "")) if isinstance(value, str) else fraction(value)
+
+
+def _read_share(value: object) -> str | Written:
+    if isinstance(value, str) and not re.fullmatch(_SHARE, value):
+        raise InvalidInput.at((), f"A share is a number or a fraction like '2/3', not {quote(value)}.")
+    share = value if isinstance(value, str) else read_number(value)
+    if not 0 < _share(share) <= 1:
+        raise InvalidInput.at((), f"A share must be above 0 and at most 1, not {quote(value)}.")
+    return share
+
+
+Share = Annotated[
+    Any,
+    PlainValidator(_read_share),
+    WithJsonSchema(
+        {"anyOf": [{"type": "number", "exclusiveMinimum": 0, "maximum": 1}, {"type": "string", "pattern": _SHARE}]}
+    ),
+]
+
+
+class ThresholdOptions(AnswerOptions):
+    """Options of `threshold`: exactly one of `min_weight` and `min_share`."""
+
+    min_weight: Number | None = Field(default=None, description="The weight that a winner needs.", examples=[2])
+    min_share: Share | None = Field(
+        default=None, description="The share of the counted and failed seats that it needs.", examples=["2/3", 0.75]
+    )
+
+    @model_validator(mode="after")
+    def _one_bar(self) -> Self:
+        if (self.min_weight is None) == (self.min_share is None):
+            raise InvalidInput.at((), "The rule 'threshold' needs exactly one of min_weight and min_share.")
+        if self.min_weight is not None and self.min_weight <= 0:
+            raise InvalidInput.at(("min_weight",), f"The weight must be above 0, not {quote(self.min_weight)}.")
+        return self
+
+
+def majority(profile: Profile, terms: Terms[Options]) -> Verdict:
+    """More than half the weight of the counted and missing seats."""
+    return _quota(profile, lambda weight, seats: 2 * weight > seats, "no_majority", "more than half of {seats}")
+
+
+def unanimity(profile: Profile, terms: Terms[Options]) -> Verdict:
+    """The whole weight of the counted and missing seats."""
+    return _quota(profile, lambda weight, seats: weight == seats, "threshold_not_met", "the whole of {seats}")
+
+
+def threshold(profile: Profile, terms: Terms[ThresholdOptions]) -> Verdict:
+    """The heaviest of the candidates that reach a weight, or a share of the counted and missing seats."""
+    least, share = terms.options.min_weight, terms.options.min_share
+    if least is not None:
+        bar = fraction(least) * profile.unit
+        return _quota(profile, lambda weight, _: weight >= bar, "threshold_not_met", f"a weight of at least {least}")
+    assert share is not None
+    part = _share(share)
+    return _quota(
+        profile, lambda weight, seats: weight >= part * seats, "threshold_not_met", f"at least {share} of {{seats}}"
+    )
+
+
+def _quota(profile: Profile, clears: Callable[[Fraction, int], bool], reason: Reason, bar: str) -> Verdict:
+    totals, parts = choice_totals(profile)
+    missing = profile.missing_weight
+    seats = sum(profile.weights) + missing
+    lead = Fraction(max(totals, default=0), parts)
+    verdict = by_totals(profile, totals, profile.unit * parts)
+    # A missing seat that abstained would lower the bar, but never by as much as its vote would raise the leader.
+    verdict.could_elect = lambda: clears(lead + missing, seats)
+    verdict.could_change = lambda: gap_can_close(profile, totals, missing * parts)
+    if not clears(lead, seats):
+        verdict.winners, verdict.reason = [], reason
+        verdict.note = f"No candidate has {bar.format(seats=_seats_in_words(profile, seats))}."
+    return verdict
+
+
+def _seats_in_words(profile: Profile, weight: int) -> str:
+    number = len(profile.votes) + len(profile.missing)
+    seats = f"the {counted(number, 'seat')}"
+    return seats if weight == number * profile.unit else f"the weight of {seats}, {profile.shown(weight):,} in all"

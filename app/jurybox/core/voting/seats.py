@@ -1,0 +1,55 @@
+"""A profile seat by seat, for those who study voters rather than winners."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from jurybox.core.voting.profile import Profile, State
+from jurybox.core.voting.votes import Choice, Comparisons, Distribution, Ranking, Scores, Sitting, Vote
+
+
+class Seat(NamedTuple):
+    """One seat and what it said. Candidates are indexes into `Profile.candidates`."""
+
+    voter: str | None
+    state: State
+    weight: float
+    shares: dict[int, float]
+    """The ballot read as a choice, summing to 1. Empty where it was not counted or does not read as one."""
+    distribution: dict[int, float] | None = None
+    """Only where the ballot was a distribution: rescaled, and without its zeros."""
+    sittings: tuple[Sitting, ...] = ()
+
+
+def read_seats(profile: Profile) -> list[Seat]:
+    """Every seat: those that sent a ballot, in the ballots' order, and then the silent ones."""
+    unit, size = profile.unit, len(profile.candidates)
+    seats = [
+        _counted_seat(voter, weight / unit, vote, size)
+        for voter, weight, vote in zip(profile.voters, profile.weights, profile.votes, strict=True)
+    ]
+    if not profile.absent:
+        return seats
+    placed = dict(zip(profile.positions, seats, strict=True))
+    silent = []
+    for state, voter, weight, position in profile.absent:
+        seat = Seat(voter, state, weight / unit, {})
+        if position is None:
+            silent.append(seat)
+        else:
+            placed[position] = seat
+    return [placed[position] for position in sorted(placed)] + silent
+
+
+def _counted_seat(voter: str | None, weight: float, vote: Vote, candidates: int) -> Seat:
+    if isinstance(vote, Choice):
+        return Seat(voter, "counted", weight, {vote.candidate: 1.0})
+    if isinstance(vote, Distribution):
+        probabilities = {candidate: part / vote.total for candidate, part in vote.parts.items()}
+        return Seat(voter, "counted", weight, _shared(vote.as_choice()), probabilities)
+    if isinstance(vote, Comparisons):
+        return Seat(voter, "counted", weight, _shared(vote.as_choice()) if candidates == 2 else {}, None, vote.sittings)
+    return Seat(voter, "counted", weight, _shared(vote.as_choice()) if isinstance(vote, Ranking | Scores) else {})
+
+
+def _shared(chosen: Sequence[int]) -> dict[int, float]:
+    return dict.fromkeys(chosen, 1 / len(chosen))

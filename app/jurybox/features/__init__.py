@@ -1,0 +1,1 @@
+"""One package for each part of the API, with its routes, service and store."""

@@ -1,0 +1,208 @@
+"""A report as a picture: each rule's accuracy, and beside it the paired difference that tells rules apart.
+
+Importing Matplotlib takes about a second, so import this module only where a chart is drawn.
+"""
+
+import io
+import textwrap
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from matplotlib import font_manager, style
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patheffects import withStroke
+from matplotlib.textpath import text_to_path
+from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
+
+from jurybox.core.rule_comparison import BASELINE, BEST_JUDGE, Report, RuleScore
+from jurybox.core.rule_comparison.findings import percent, points
+from jurybox.core.rule_comparison.report import SamplesCurve
+from jurybox.core.voting.names import counted
+
+_INK, _QUIET, _GRID = "#1c2330", "#5f6b7a", "#e4e8ed"
+_AHEAD, _PLAIN, _BEHIND = "#1a73c7", "#8793a2", "#c9d0d9"
+_STYLE = {
+    "font.size": 10,
+    "text.parse_math": False,
+    "text.color": _INK,
+    "axes.axisbelow": True,
+    "axes.labelcolor": _QUIET,
+    "axes.titlelocation": "left",
+    "axes.titlesize": 10,
+    "axes.titleweight": "bold",
+    "grid.color": _GRID,
+    "xtick.labelcolor": _QUIET,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+} | {f"axes.spines.{side}": False for side in ("top", "right", "bottom", "left")}
+
+# In inches.
+_WIDTH, _MARGIN, _ROW, _LINE, _CURVE = 10.0, 0.3, 0.46, 0.19, 2.2
+_BARS_LEFT, _BARS_WIDTH, _GAINS_LEFT, _GAINS_WIDTH = 2.35, 3.9, 6.75, 2.95
+_SOURCE_WIDTH = 4.6
+
+_LINE_LENGTH = 135
+_TITLE_SIZE, _CAPTION_SIZE = 14, 8
+
+
+class _Bar(NamedTuple):
+    """Rules with the very same figures share a bar, under the first one's name."""
+
+    score: RuleScore
+    twins: list[str]
+
+    @property
+    def colour(self) -> str:
+        return {"ahead": _AHEAD, "behind": _BEHIND}.get(self.score["standing"] or "", _PLAIN)
+
+
+def render_chart(report: Report) -> bytes:
+    """A PNG image."""
+    bars, curve = _bars(report["results"]), report["samples"]
+    summary = textwrap.wrap(report["summary"], _LINE_LENGTH - 12)
+    footnotes = [line for note in _footnotes(report, bars) for line in textwrap.wrap(note, _LINE_LENGTH + 15)]
+    bars_top = 1.25 + _LINE * len(summary)
+    curve_top = bars_top + _ROW * len(bars) + 0.9
+    notes_top = curve_top + _CURVE + 0.7 if curve else curve_top - 0.35
+    height = notes_top + _LINE * len(footnotes) + 0.15
+
+    with style.context(["default", _STYLE]):
+        figure = Figure(figsize=(_WIDTH, height), dpi=160)
+
+        def write(top: float, lines: Sequence[str], size: float, colour: str, weight: str = "normal") -> None:
+            at = _MARGIN / _WIDTH, 1 - top / height
+            figure.text(*at, "\n".join(lines), size=size, color=colour, weight=weight, va="top", linespacing=1.45)
+
+        def panel(left: float, top: float, width: float, tall: float) -> Axes:
+            return figure.add_axes((left / _WIDTH, 1 - (top + tall) / height, width / _WIDTH, tall / height))
+
+        write(0.22, [_title(report)], _TITLE_SIZE, _INK, "bold")
+        write(0.62, summary, 10, _QUIET)
+        _draw_accuracies(panel(_BARS_LEFT, bars_top, _BARS_WIDTH, _ROW * len(bars)), bars, report["best_judges"])
+        if bars[0].score["delta"] is not None:
+            _draw_gains(panel(_GAINS_LEFT, bars_top, _GAINS_WIDTH, _ROW * len(bars)), bars)
+        if curve:
+            _draw_curve(panel(_BARS_LEFT, curve_top, _WIDTH - _MARGIN - _BARS_LEFT, _CURVE), curve)
+        write(notes_top, footnotes, 8, _QUIET)
+        image = io.BytesIO()
+        figure.savefig(image, format="png")
+    return image.getvalue()
+
+
+def _bars(results: Sequence[RuleScore]) -> list[_Bar]:
+    alike: dict[object, list[RuleScore]] = defaultdict(list)
+    for score in results:
+        figures = score["accuracy"], *score["interval"], score["tie_rate"], score["no_winner_rate"]
+        alike[score["rule"] if score["learned"] else figures].append(score)
+    return [_Bar(first, [twin["rule"] for twin in twins]) for first, *twins in alike.values()]
+
+
+def _title(report: Report) -> str:
+    label = "" if report["nature"] == "recorded" else f"{report['nature'].upper()}  "
+    size = f"{counted(len(report['voters']), 'voter')}, {counted(report['rows'], 'question')}"
+    return f"{label}{_legible(report['source'], _SOURCE_WIDTH, _TITLE_SIZE)}: {size}"
+
+
+def _footnotes(report: Report, bars: Sequence[_Bar]) -> list[str]:
+    method = f"Whiskers are 95% intervals from {report['resamples']:,} bootstrap resamples. A k-way tie scores 1/k."
+    if any(bar.score["learned"] for bar in bars):
+        method += " Rules that learn are scored only on rows that they never saw."
+    return [*(f"The same as {bar.score['rule']}: {', '.join(bar.twins)}." for bar in bars if bar.twins), method]
+
+
+def _draw_accuracies(axes: Axes, bars: Sequence[_Bar], best_judges: Sequence[str]) -> None:
+    axes.set(title="Accuracy", xlim=(0, 1), ylim=(len(bars) - 0.5, -0.5), yticks=[])
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(axis="x")
+    for row, bar in enumerate(bars):
+        accuracy, (low, high) = bar.score["accuracy"], bar.score["interval"]
+        weight = "bold" if bar.score["standing"] == "ahead" and not row else "normal"
+        axes.barh(row, accuracy, height=0.62, color=bar.colour)
+        axes.plot([low, high], [row, row], color=_INK, linewidth=1, marker="|", markersize=6, clip_on=False)
+        _label(axes, percent(accuracy), (high, row), (6, 0), weight=weight)
+        caption = _caption(bar, best_judges)
+        _label(axes, bar.score["rule"], (0, row), (-8, 5 if caption else 0), weight=weight, size=11)
+        _label(axes, caption, (0, row), (-8, -7), size=_CAPTION_SIZE, colour=_QUIET)
+
+
+def _caption(bar: _Bar, best_judges: Sequence[str]) -> str:
+    if bar.twins:
+        return f"and {counted(len(bar.twins), 'other rule')}"
+    if bar.score["rule"] == BEST_JUDGE:
+        room = _BARS_LEFT - _MARGIN
+        return _legible(best_judges[0], room, _CAPTION_SIZE) if len(best_judges) == 1 else "differs by fold"
+    if bar.score["no_winner_rate"] >= 0.005:
+        return f"no winner on {bar.score['no_winner_rate']:.0%}"
+    return "learned weights" if bar.score["learned"] else ""
+
+
+def _draw_gains(axes: Axes, bars: Sequence[_Bar]) -> None:
+    """The scale suits the contenders. A rule that is far behind them gets an arrow at the edge."""
+    ends = [end for bar in bars if bar.score["standing"] != "behind" for end in bar.score["delta_interval"] or ()]
+    reach = 1.4 * max(0.02, *map(abs, ends))
+    axes.set(title="Points over plurality, paired", xlim=(-reach, reach), ylim=(len(bars) - 0.5, -0.5), yticks=[])
+    axes.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda at, _: f"{100 * at:+.3g}".replace("-", "−") if at else "0"))
+    axes.grid(axis="x")
+    axes.axvline(0, color=_QUIET, linewidth=1)
+    for row, bar in enumerate(bars):
+        delta, (low, high) = bar.score["delta"] or 0.0, bar.score["delta_interval"] or (0.0, 0.0)
+        colour = _AHEAD if bar.score["standing"] == "ahead" else _PLAIN
+        if delta < -0.9 * reach:
+            axes.plot(-reach, row, marker="<", color=colour, clip_on=False)
+            _label(axes, points(delta), (-reach, row), (7, 0), size=9, colour=_QUIET)
+        elif bar.score["rule"] == BASELINE:
+            axes.plot(0, row, marker="o", color=colour)
+            _label(axes, "baseline", (0, row), (7, 0), size=9, colour=_QUIET)
+        else:
+            axes.plot([low, high], [row, row], color=colour, linewidth=1.6, marker="|", markeredgewidth=1.2)
+            axes.plot(delta, row, marker="o", color=colour)
+            _label(axes, points(delta), (delta, row), (0, 10), size=9, colour=_INK if colour == _AHEAD else _QUIET)
+
+
+def _draw_curve(axes: Axes, curve: SamplesCurve) -> None:
+    sizes = [point["samples"] for point in curve["points"]]
+    accuracies = [point["accuracy"] for point in curve["points"]]
+    lows, highs = zip(*(point["interval"] for point in curve["points"]), strict=True)
+    axes.set(title="Plurality's accuracy against the number of samples", xlabel="Samples", xlim=(0.5, sizes[-1] + 0.5))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.tick_params(labelcolor=_QUIET)
+    axes.grid()
+    axes.fill_between(sizes, lows, highs, color=_AHEAD, alpha=0.13, linewidth=0)
+    axes.plot(sizes, accuracies, color=_AHEAD, linewidth=2)
+    if knee := curve["knee"]:
+        axes.plot(knee, accuracies[knee - 1], marker="o", color=_INK)
+        _label(axes, f"knee: {knee} samples, {percent(accuracies[knee - 1])}%", (knee, accuracies[knee - 1]), (0, 12))
+
+
+def _label(
+    axes: Axes,
+    text: str,
+    at: tuple[float, float],
+    offset: tuple[float, float],
+    *,
+    size: float = 10,
+    colour: str = _INK,
+    weight: str = "normal",
+) -> None:
+    """Text some points away from a place in the data, and growing away from it."""
+    side = "left" if offset[0] > 0 else "right" if offset[0] < 0 else "center"
+    label = axes.annotate(text, at, offset, textcoords="offset points", ha=side, va="center", annotation_clip=False)
+    label.set(size=size, color=colour, weight=weight, path_effects=[withStroke(linewidth=4, foreground="white")])
+
+
+def _legible(name: str, inches: float, size: float) -> str:
+    """Someone's text on one line of that width, with each character that the font cannot show spelt out."""
+    font = font_manager.FontProperties(family="DejaVu Sans", weight="bold", size=size)
+    glyphs = font_manager.get_font(font_manager.findfont(font)).get_charmap()
+    shown = "".join(sign if sign.isprintable() and ord(sign) in glyphs else ascii(sign)[1:-1] for sign in name)
+
+    def width(length: int) -> float:
+        return text_to_path.get_text_width_height_descent(shown[:length], font, ismath=False)[0] / 72
+
+    fitting = bisect(range(1, len(shown) + 1), inches, key=width)
+    return shown if fitting == len(shown) else shown[: fitting - 1] + "…"

@@ -1,0 +1,152 @@
+"""Putting questions with known answers to an ensemble. What comes back is a recorded-votes file, and no election."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.questions import ExamQuestion
+from jurybox.core.formats.strict_json import dumps
+from jurybox.core.voting import Fault, InvalidInput, read_contest, resolve_truth
+from jurybox.core.voting.names import counted, listed
+from jurybox.core.voting.validation import validate
+from jurybox.features.ensembles.call_plan import Hearing, Inquiry, together
+from jurybox.features.ensembles.caller import Asks
+from jurybox.features.ensembles.dry_run import at_chance
+from jurybox.features.ensembles.schemas import AskRequest
+from jurybox.features.ensembles.service import Ensembles
+from jurybox.features.ensembles.spending import Budget, Estimate, Usage, estimate
+from jurybox.infra.errors import Problem
+from jurybox.infra.runtime import Runtime
+
+_QUESTIONS_AT_ONCE = 8
+_OUR_FIELDS: dict[str | int, str] = {"choices": "options", "item": "id"}
+
+
+class NothingHeard(Problem):
+    """Every call failed, so there is nothing to score."""
+
+
+class Heard(NamedTuple):
+    """`votes` is a recorded-votes file. `notes` say whose seats failed and why, which that file cannot."""
+
+    votes: bytes
+    usage: Usage
+    notes: list[str]
+
+
+class _Task(NamedTuple):
+    inquiry: Inquiry
+    gold: str
+
+
+@dataclass(frozen=True, slots=True)
+class LiveRun:
+    """Questions that have been checked, and are ready to ask."""
+
+    _ensembles: Ensembles
+    _tasks: Sequence[_Task]
+
+    @classmethod
+    async def prepare(cls, runtime: Runtime, name: str, questions: Sequence[ExamQuestion]) -> Self:
+        """Refuses whatever can be refused, at ("questions", position, field), and spends nothing."""
+        ensembles = runtime.service(Ensembles)
+        ensemble = ensembles.get(name)
+        tasks: dict[str, _Task] = {}
+        for position, question in enumerate(questions):
+            try:
+                if question.id in tasks:
+                    raise InvalidInput.at(["id"], f"An earlier question has the id {quote(question.id)}.")
+                inquiry = await ensembles.prepare(ensemble, _request(question))
+                tasks[question.id] = _Task(inquiry, _gold(inquiry, question))
+            except InvalidInput as error:
+                raise InvalidInput(map(_in_own_terms, error.faults)).under("questions", position) from None
+            await asyncio.sleep(0)  # thousands of questions must not hold up a server
+        if not tasks:
+            raise InvalidInput.at(["questions"], "A benchmark needs at least one question.")
+        return cls(ensembles, list(tasks.values()))
+
+    @property
+    def estimate(self) -> Estimate:
+        seats = (seat for task in self._tasks for seat in task.inquiry.seats)
+        return estimate((seat.member, sitting.call.prompt) for seat in seats for sitting in seat.sittings)
+
+    def check_ceiling(self) -> None:
+        """Refuses where a ceiling on the cost could not be kept."""
+        if unpriced := self.estimate.unpriced:
+            message = (
+                f"No ceiling can be kept without prices. Give input_price and output_price for {listed(unpriced)}."
+            )
+            raise InvalidInput.at(["max_cost"], message)
+
+    async def hear(
+        self, *, budget: Budget | None = None, mock: bool = False, progress: Callable[[float], object] | None = None
+    ) -> Heard:
+        """Replies are cached as they come, so a run that stops, with OverBudget or otherwise, resumes for nothing.
+
+        A `mock` run calls no model and touches no cache.
+        """
+        asks: Asks = at_chance if mock else partial(self._ensembles.models, budget=budget)
+        waiting = list(enumerate(self._tasks))[::-1]
+        hearings: dict[int, Hearing] = {}
+
+        async def keep_asking() -> None:
+            try:
+                while waiting:
+                    position, task = waiting.pop()
+                    hearings[position] = await self._ensembles.hear(task.inquiry, asks)
+                    if progress:
+                        progress(len(hearings) / len(self._tasks))
+            finally:
+                waiting.clear()  # after an error, the others finish the question in hand and start no more
+
+        await together(keep_asking() for _ in range(_QUESTIONS_AT_ONCE))
+        return self._written([hearings[position] for position in range(len(self._tasks))], mock)
+
+    def _written(self, hearings: Sequence[Hearing], mock: bool) -> Heard:
+        ballots = [testimony.ballot for hearing in hearings for testimony in hearing.testimonies]
+        failures = Counter((ballot["voter"], str(ballot["failed"])) for ballot in ballots if "failed" in ballot)
+        if failures.total() == len(ballots):
+            causes = "; ".join(f"{voter}: {cause}" for voter, cause in failures)
+            raise NothingHeard(f"Every call failed, so there is nothing to score. {causes}.")
+        rows = (_row(hearing, task.gold, mock) for hearing, task in zip(hearings, self._tasks, strict=True))
+        usage = sum((hearing.usage for hearing in hearings), Usage())
+        notes = [f"{voter} failed {counted(seats, 'seat')}: {cause}." for (voter, cause), seats in failures.items()]
+        return Heard(b"".join(dumps(row) + b"\n" for row in rows), usage, notes)
+
+
+def _request(question: ExamQuestion) -> AskRequest:
+    asked = {"item": question.id, "question": question.question, "choices": question.options, "topic": question.topic}
+    return validate(AskRequest, asked)
+
+
+def _gold(inquiry: Inquiry, question: ExamQuestion) -> str:
+    try:
+        truth = resolve_truth(read_contest(inquiry.rehearsal()), question.answer)
+    except InvalidInput as error:
+        raise error.under("answer") from None
+    return truth if question.options else question.answer
+
+
+def _in_own_terms(fault: Fault) -> Fault:
+    return Fault(tuple(_OUR_FIELDS.get(step, step) for step in fault.loc), fault.msg)
+
+
+def _row(hearing: Hearing, gold: str, mock: bool) -> dict[str, Any]:
+    inquiry = hearing.inquiry
+    ballots = (testimony.ballot for testimony in hearing.testimonies)
+    row = {
+        "id": inquiry.request.item,
+        "topic": inquiry.request.topic,
+        "candidates": inquiry.candidates,
+        "gold": gold,
+        "votes": {
+            ballot["voter"]: ballot.get("choice") or ballot.get("distribution") or ballot.get("answer")
+            for ballot in ballots
+        },
+        "mock": mock or None,
+    }
+    return {name: value for name, value in row.items() if value is not None}

@@ -1,0 +1,107 @@
+"""A report as Markdown, with its columns lined up so that it also reads well in a terminal."""
+
+import html
+import re
+from collections.abc import Iterator, Sequence
+
+from jurybox.core.rule_comparison import BASELINE, Report, RuleScore
+from jurybox.core.rule_comparison.findings import percent, points, span
+from jurybox.core.rule_comparison.report import SamplesCurve
+from jurybox.core.voting.names import counted
+
+_MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=[wW]{3})\.")
+_MOST_VOTERS_NAMED = 20
+_CURVE_ROWS = (1, 2, 3, 5, 10, 20, 40, 80, 160)
+
+
+def render_markdown(report: Report) -> str:
+    return "\n\n".join(_blocks(report)) + "\n"
+
+
+def _blocks(report: Report) -> Iterator[str]:
+    label = "" if report["nature"] == "recorded" else f" ({report['nature']})"
+    yield f"# Benchmark of {_text(report['source'])}{label}"
+    yield _text(report["summary"])
+    headings = (
+        "Rule",
+        "Accuracy %",
+        "95% interval",
+        "Against plurality",
+        "Paired 95% interval",
+        "Tie %",
+        "No winner %",
+    )
+    yield _table(headings, [_cells(result) for result in report["results"]])
+    if curve := report["samples"]:
+        yield _curve_table(curve)
+    yield "\n".join(f"- {note}" for note in _notes(report))
+    if report["not_applicable"]:
+        yield "Not applicable:"
+        yield "\n".join(f"- `{entry['rule']}`: {_text(entry['reason'])}" for entry in report["not_applicable"])
+
+
+def _cells(result: RuleScore) -> list[str]:
+    delta, interval = result["delta"], result["delta_interval"]
+    if result["rule"] == BASELINE:
+        comparison = ["baseline", ""]
+    elif delta is None or interval is None:
+        comparison = ["", ""]
+    else:
+        comparison = [f"**{points(delta)}**" if result["standing"] == "ahead" else points(delta), span(interval)]
+    return [
+        f"`{result['rule']}`",
+        percent(result["accuracy"]),
+        " to ".join(map(percent, result["interval"])),
+        *comparison,
+        percent(result["tie_rate"]),
+        percent(result["no_winner_rate"]),
+    ]
+
+
+def _curve_table(curve: SamplesCurve) -> str:
+    shown = {*_CURVE_ROWS, curve["knee"], len(curve["points"])}
+    rows = [
+        [
+            f"{point['samples']}{' (knee)' if point['samples'] == curve['knee'] else ''}",
+            percent(point["accuracy"]),
+            " to ".join(map(percent, point["interval"])),
+        ]
+        for point in curve["points"]
+        if point["samples"] in shown
+    ]
+    return _table(("Samples", "Plurality's accuracy %", "95% interval"), rows)
+
+
+def _notes(report: Report) -> Iterator[str]:
+    yield "A k-way tie that holds the gold answer scores 1/k, and no winner 0. Bold is clearly ahead of plurality."
+    if learned := [f"`{result['rule']}`" for result in report["results"] if result["learned"]]:
+        yield f"Learned in {report['folds']} folds, each scored by a fit on the others: {', '.join(learned)}."
+    if judges := report["best_judges"]:
+        yield f"The best judge{', by fold' if len(judges) > 1 else ''}: {_names(judges)}."
+    yield from map(_text, report["notes"])
+    if voters := report["voters"]:
+        yield f"{counted(len(voters), 'voter')}: {_names(voters)}."
+    yield f"{counted(report['rows'], 'row')}, from data with the SHA-256 `{report['data_sha256']}`."
+    yield (
+        f"{report['resamples']:,} bootstrap resamples, seed {report['seed']}; "
+        f"jurybox {report['version']}, {report['created_at']}."
+    )
+
+
+def _names(names: Sequence[str]) -> str:
+    rest = len(names) - _MOST_VOTERS_NAMED
+    return ", ".join(map(_text, names[:_MOST_VOTERS_NAMED])) + (f" and {rest:,} more" if rest > 0 else "")
+
+
+def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """The first column is set left, and the others right."""
+    first, *others = (max(map(len, column)) for column in zip(headings, *rows, strict=True))
+    ruler = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
+    lines = ([row[0].ljust(first), *map(str.rjust, row[1:], others)] for row in (headings, ruler, *rows))
+    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def _text(text: str) -> str:
+    """Someone's text within a line, such that it can be no markup, link, formula or terminal command."""
+    visible = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+    return html.escape(_MARKUP.sub(r"\\\g<0>", visible), quote=False)

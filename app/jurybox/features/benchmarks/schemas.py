@@ -1,0 +1,63 @@
+"""What the benchmark routes take and give."""
+
+from datetime import datetime
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+from typing_extensions import TypedDict
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.questions import ExamQuestion
+from jurybox.core.rule_comparison import Report, RuleScore
+from jurybox.core.voting import InvalidInput, PanelName
+from jurybox.core.voting.exact import Number
+from jurybox.core.voting.validation import StrictModel
+from jurybox.infra.jobs.store import Status
+
+_LIVE_FIELDS = ("ensemble", "questions", "max_cost")
+
+
+class BenchmarkRequest(StrictModel):
+    """Either `panel`, or all of `ensemble`, `questions` and `max_cost`."""
+
+    panel: PanelName | None = Field(default=None, description="Score this panel's stored, labelled elections.")
+    ensemble: str | None = Field(default=None, description="Put the questions to this ensemble, and score its votes.")
+    questions: list[ExamQuestion] | None = None
+    max_cost: Number | None = Field(
+        default=None, description="The most to spend, in the unit of the members' prices, however often it is resumed."
+    )
+
+    @model_validator(mode="after")
+    def _names_one_source(self) -> Self:
+        given = [name for name in _LIVE_FIELDS if getattr(self, name) is not None]
+        if self.panel is not None:
+            if given:
+                raise InvalidInput.at([given[0]], "A benchmark of a stored `panel` asks no model, so leave this out.")
+        elif not given:
+            raise InvalidInput.at((), "Give `panel`, or `ensemble` with `questions` and `max_cost`.")
+        elif lacking := [name for name in _LIVE_FIELDS if name not in given]:
+            raise InvalidInput.at([lacking[0]], "A live benchmark needs `ensemble`, `questions` and `max_cost`.")
+        elif self.max_cost is not None and self.max_cost < 0:
+            raise InvalidInput.at(["max_cost"], f"The most to spend cannot be negative: {quote(self.max_cost)}.")
+        return self
+
+
+class Accepted(TypedDict):
+    id: str
+    status: Status
+
+
+class Benchmark(Accepted):
+    """A benchmark as it stands. `results` and `report` are null until it is done."""
+
+    created_at: datetime
+    panel: Annotated[str, Field(description="For a live benchmark, the ensemble's name.")]
+    progress: Annotated[float, Field(description="From 0 to 1. It never goes back.")]
+    attempts: int
+    error: Annotated[str | None, Field(description="Why it failed or, while it is tried again, why it last did.")]
+    note: Annotated[str | None, Field(description="Why it is waiting, where that is for want of a worker.")]
+    spent: Annotated[
+        float | None, Field(description="On model calls. Those under way, or cut off, count at their dearest.")
+    ]
+    results: list[RuleScore] | None
+    report: Annotated[Report | None, Field(description="As `jurybox bench run --json` prints it.")]

@@ -1,0 +1,138 @@
+"""Accepting benchmarks, running them as jobs, and reading them back."""
+
+from functools import partial
+
+from pydantic import PositiveInt
+from sqlalchemy import Connection
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.rule_comparison import Report, score_file
+from jurybox.core.voting.validation import validate
+from jurybox.features.benchmarks import store
+from jurybox.features.benchmarks.budget import DurableBudget
+from jurybox.features.benchmarks.live import LiveRun
+from jurybox.features.benchmarks.schemas import Benchmark, BenchmarkRequest
+from jurybox.features.ensembles.spending import OverBudget
+from jurybox.features.panels.monitoring import computations, gauges
+from jurybox.features.panels.monitoring import store as snapshots
+from jurybox.features.panels.monitoring.store import Snapshot
+from jurybox.features.panels.service import Panels
+from jurybox.infra import clock
+from jurybox.infra.auth import Key
+from jurybox.infra.errors import Conflict, Forbidden, Problem
+from jurybox.infra.jobs import store as job_store
+from jurybox.infra.jobs.attempt import Attempt
+from jurybox.infra.jobs.service import Jobs
+from jurybox.infra.jobs.store import Effect, Job
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.settings import EnvironmentSettings
+from jurybox.infra.storage.idempotency import Caller, Repeat
+from jurybox.infra.storage.records import Entry, RecordKind
+
+_STORED, _LIVE = "benchmark", "live_benchmark"
+_ACTOR = Caller("jurybox:benchmark")
+_SHARE_SPENT_ASKING = 0.95
+
+
+class BenchmarkSettings(EnvironmentSettings):
+    max_benchmark_questions: PositiveInt = 5_000
+
+
+class Benchmarks:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._settings = BenchmarkSettings.load()
+        self._panels = runtime.service(Panels)
+        self._jobs = runtime.service(Jobs)
+        self._jobs.declare(_STORED, "requested", self._score_stored)
+        self._jobs.declare(_LIVE, "requested", self._score_live)
+        runtime.log.declare(RecordKind(store.REQUEST, erase=job_store.erase))
+
+    async def submit(self, data: object, caller: Caller, key: Key) -> str:
+        """Refuse what can be refused now, queue the rest, and return its id. A repeat gets the first one's."""
+        request = validate(BenchmarkRequest, data)
+        kind, scope = (_STORED, "label") if request.panel else (_LIVE, "spend")
+        if scope not in key.scopes:
+            raise Forbidden(f"The key {quote(key.name)} lacks the scope {quote(scope)}, which this benchmark needs.")
+        try:
+            await self._runtime.log.refuse_repeat(caller)
+            await (self._check_panel(request.panel) if request.panel else self._prepare_live(request))
+            entry = Entry.of(store.REQUEST, clock.new_id(), data)
+            await self._database.write(store.add, entry, kind, request.panel or request.ensemble or "", caller)
+        except Repeat as repeat:
+            return str(repeat.memo)
+        await self._jobs.announce(kind)
+        return entry.subject
+
+    async def get(self, benchmark_id: str) -> Benchmark:
+        job, created_at, report = await self._database.read(store.find, benchmark_id)
+        return Benchmark(
+            id=job.id,
+            status=job.status,
+            created_at=created_at,
+            panel=job.panel,
+            progress=job.progress,
+            attempts=job.attempts,
+            error=job.error,
+            note=await self._jobs.why_waiting() if job.status == "queued" else None,
+            spent=round(job.spent, 12) if job.kind == _LIVE else None,
+            results=report["results"] if report else None,
+            report=report,
+        )
+
+    async def report(self, benchmark_id: str) -> Report:
+        job, _, report = await self._database.read(store.find, benchmark_id)
+        if report is None:
+            state = f"failed. {job.error}" if job.status == "failed" else f"is {job.status}. Ask again once it is done."
+            raise Conflict(f"There is no report: the benchmark {state}")
+        return report
+
+    async def _check_panel(self, panel: str) -> None:
+        await self._panels.require(panel)
+        if not await self._database.read(snapshots.count_outcomes, panel):
+            raise InvalidInput.at(["panel"], f"A benchmark needs outcomes, and the panel {quote(panel)} has none yet.")
+
+    async def _prepare_live(self, request: BenchmarkRequest) -> LiveRun:
+        questions, most = request.questions or [], self._settings.max_benchmark_questions
+        if len(questions) > most:
+            message = f"There are {len(questions):,}; the limit is {most:,} (JURYBOX_MAX_BENCHMARK_QUESTIONS)."
+            raise InvalidInput.at(["questions"], message)
+        run = await LiveRun.prepare(self._runtime, request.ensemble or "", questions)
+        run.check_ceiling()
+        return run
+
+    async def _score_stored(self, attempt: Attempt) -> Effect:
+        await self._panels.imports.settle(attempt.job.panel)
+        return _storing(attempt.job, *await attempt.study(_score_with_progress, attempt.job))
+
+    async def _score_live(self, attempt: Attempt) -> Effect:
+        def note_progress(share: float) -> None:
+            attempt.progress = _SHARE_SPENT_ASKING * share
+
+        job = attempt.job
+        record = await self._database.read(store.record_of, job.id, store.REQUEST)
+        request = validate(BenchmarkRequest, record.contents())
+        run = await self._prepare_live(request)
+        budget = DurableBudget(float(request.max_cost or 0), self._database, job)
+        try:
+            heard = await run.hear(budget=budget, progress=note_progress)
+        except OverBudget as ceiling:
+            raise Problem(f"{ceiling}. Cached replies are free: send it again with a higher max_cost.") from None
+        finally:
+            await budget.save()
+        snapshot = await self._database.read(snapshots.begin, job.panel, "rules")
+        report = await attempt.compute.run(score_file, heard.votes, computations.origin(f"ensemble {job.panel}"))
+        report["notes"] += heard.notes
+        return _storing(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
+
+
+def _score_with_progress(connection: Connection, lease: Job) -> tuple[Report, Snapshot]:
+    """This runs in another process, so its progress goes straight to the job's row."""
+    return computations.score_panel(
+        connection, lease.panel, progress=partial(job_store.note_progress, connection, lease)
+    )
+
+
+def _storing(job: Job, report: Report, snapshot: Snapshot) -> Effect:
+    return partial(store.add_report, report=Entry.of(store.REPORT, job.id, report), caller=_ACTOR, snapshot=snapshot)

@@ -1,0 +1,63 @@
+"""A benchmark's request and its report are records of the audit log. Only its state is in the job's row."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from jurybox.core.errors import quote
+from jurybox.core.rule_comparison import Report
+from jurybox.features.panels.monitoring import store as snapshots
+from jurybox.features.panels.monitoring.store import Snapshot
+from jurybox.infra import clock
+from jurybox.infra.errors import Gone, NotFound, Unavailable
+from jurybox.infra.jobs import store as jobs
+from jurybox.infra.jobs.store import Job
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry, Record
+from jurybox.infra.storage.tables import audit_log
+
+REQUEST = "benchmark"
+REPORT = "benchmark_report"
+
+MOST_WAITING = 100
+
+
+class Stored(NamedTuple):
+    job: Job
+    created_at: datetime
+    report: Report | None
+
+
+def add(connection: Connection, request: Entry, kind: str, panel: str, caller: Caller) -> None:
+    """Raises `Repeat` where the idempotency key has been used."""
+    if jobs.count_unfinished(connection, kind) >= MOST_WAITING:
+        raise Unavailable(f"{MOST_WAITING} benchmarks are waiting already. Try again once some are done.", 60)
+    jobs.add(connection, request.subject, kind, panel)
+    chain.extend(connection, Write(caller, [request], memo=request.subject))
+
+
+def add_report(connection: Connection, report: Entry, caller: Caller, snapshot: Snapshot) -> None:
+    snapshots.save(connection, snapshot)
+    chain.extend(connection, Write(caller, [report]))
+
+
+def find(connection: Connection, benchmark_id: str) -> Stored:
+    """It leaves the questions unread, since callers poll."""
+    log = audit_log.c
+    asked = select(log.created_at).where(log.subject == benchmark_id, log.kind == REQUEST)
+    created_at = connection.scalar(asked) if clock.is_id(benchmark_id) else None
+    if created_at is None:
+        raise NotFound(f"There is no benchmark with the id {quote(benchmark_id)}.")
+    job = jobs.find(connection, benchmark_id)
+    if job is None:
+        raise Gone(f"The benchmark {benchmark_id} was erased.")
+    report = record_of(connection, benchmark_id, REPORT).contents() if job.status == "done" else None
+    return Stored(job, created_at, report)
+
+
+def record_of(connection: Connection, benchmark_id: str, kind: str) -> Record:
+    (record,) = chain.records_where(connection, audit_log.c.subject == benchmark_id, audit_log.c.kind == kind)
+    return record

@@ -1,0 +1,166 @@
+"""Counting requests into audit entries. It is all plain computation, so it can run in any process."""
+
+import sys
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any, NamedTuple, Self
+
+from jurybox import __version__
+from jurybox.core.formats.strict_json import loads, loads_stored
+from jurybox.core.voting import Contest, InvalidInput, JuryModel, Limits, count, read_contest, resolve_truth
+from jurybox.core.voting.validation import validate
+from jurybox.features.elections import store
+from jurybox.features.elections.schemas import BatchRequest
+from jurybox.infra import clock
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.records import Entry
+from jurybox.library.counting import draw_seed
+
+ELECTION = "election"
+OUTCOME = "outcome"
+
+_RECORD_BYTES_PER_BODY_BYTE = 4
+
+NO_LIMITS = Limits(**{limit.name: sys.maxsize for limit in fields(Limits)})
+"""For what is stored already, which must stay readable when an operator lowers a limit."""
+
+
+@dataclass(frozen=True, slots=True)
+class Provenance:
+    """What a feature that holds an election knows about it, beyond the request."""
+
+    id: str | None = None
+    """By default, a new one."""
+    parent: str | None = None
+    """The id of what it copies. Redacting that erases this too."""
+    on_record: bool = True
+    """False keeps it out of its panel's statistics and fits."""
+    unheard: list[str] | int = 0
+    """Seats that were never asked: voters of the electorate, or a number of anonymous ones."""
+    shown: Mapping[str, object] = field(default_factory=dict)
+    """Fields added to every reply."""
+    kept: Mapping[str, object] = field(default_factory=dict)
+    """Fields added only when the election is read in full."""
+
+
+POSTED = Provenance()
+
+
+class CalibrationName(NamedTuple):
+    panel: str
+    version: int | None
+    """None is the panel's active one."""
+
+
+Calibrations = Mapping[CalibrationName, JuryModel | None]
+CalibrationLookUp = Callable[[str, int | None], Awaitable[JuryModel | None]]
+"""Finds a panel's calibration by its version, or the active one by None."""
+
+
+@dataclass(slots=True)
+class Motion:
+    """A valid request, waiting to be counted."""
+
+    data: object
+    contest: Contest
+    provenance: Provenance
+    loc: tuple[str | int, ...] = ()
+    """Where it stands in the body."""
+
+    @classmethod
+    def read(cls, data: object, limits: Limits, provenance: Provenance = POSTED, *loc: str | int) -> Self:
+        try:
+            return cls(data, read_contest(data, limits, unheard=provenance.unheard), provenance, loc)
+        except InvalidInput as error:
+            raise error.under(*loc) from None
+
+    @property
+    def calibration_name(self) -> CalibrationName | None:
+        request = self.contest.request
+        if request.rule != "jury" or request.panel is None:
+            return None
+        return CalibrationName(request.panel, (request.options or {}).get("calibration"))
+
+    def count(self, calibrations: Calibrations) -> Entry:
+        contest, provenance, name = self.contest, self.provenance, self.calibration_name
+        try:
+            calibration = calibrations[name] if name else None
+            if calibration is None and (version := (contest.request.options or {}).get("calibration")) is not None:
+                owner = f"The panel {name.panel!r}" if name else "An election with no panel"
+                raise InvalidInput.at(("options", "calibration"), f"{owner} has no calibration {version}.")
+            result = count(contest, seed=draw_seed() if contest.needs_seed else None, calibration=calibration)
+        except InvalidInput as error:
+            raise error.under(*self.loc) from None
+        contents = {"engine": __version__, "request": self.data, "result": result, "on_record": provenance.on_record}
+        extras = {"unheard": provenance.unheard, "shown": provenance.shown, "kept": provenance.kept}
+        contents |= {key: extra for key, extra in extras.items() if extra}
+        request = contest.request
+        index = store.election_row(request.panel, request.item, request.rule, result["status"], provenance.on_record)
+        return Entry.of(ELECTION, provenance.id or clock.new_id(), contents, parent=provenance.parent, index=index)
+
+
+class Submission(NamedTuple):
+    """A body that holds one request, or a batch of them."""
+
+    body: bytes
+    provenance: Provenance = POSTED
+    is_batch: bool = False
+
+    def motions(self, settings: Settings) -> Iterator[Motion]:
+        data = loads(self.body, settings.max_json_depth)
+        if not self.is_batch:
+            yield Motion.read(data, settings.limits, self.provenance)
+            return
+        for position, request in enumerate(_requests_in_batch(data, settings.max_batch)):
+            yield Motion.read(request, settings.limits, self.provenance, "elections", position)
+
+
+def _requests_in_batch(data: Any, most: int) -> list[object]:
+    requests = data.get("elections") if isinstance(data, dict) and len(data) == 1 else None
+    if not isinstance(requests, list) or not requests:
+        validate(BatchRequest, data)  # It is not a batch, and this says why.
+    elif len(requests) > most:
+        raise InvalidInput.at(["elections"], f"The batch has {len(requests):,} elections; the limit is {most:,}.")
+    return list(data["elections"])
+
+
+def calibrations_wanted(motions: list[Motion]) -> set[CalibrationName]:
+    return {name for motion in motions if (name := motion.calibration_name)}
+
+
+def count_submission(
+    submission: Submission, settings: Settings, calibrations: Calibrations
+) -> list[Entry] | set[CalibrationName]:
+    """The entries; or else the calibrations that they need, which only the caller can look up."""
+    motions = list(submission.motions(settings))
+    if missing := calibrations_wanted(motions) - calibrations.keys():
+        return missing
+    # A short request can have a long result, such as a table of a million pairs, and a batch multiplies that.
+    most, size, entries = _RECORD_BYTES_PER_BODY_BYTE * settings.max_body_bytes, 0, []
+    for motion in motions:
+        entries.append(motion.count(calibrations))
+        size += len(entries[-1].payload)
+        if size > most and len(entries) > 1:
+            raise InvalidInput.at(
+                motion.loc,
+                f"With this election the batch and its results pass the limit of {most:,} bytes "
+                f"({_RECORD_BYTES_PER_BODY_BYTE} times JURYBOX_MAX_BODY_BYTES). Send smaller batches.",
+            )
+    return entries
+
+
+def stored_contest(contents: Mapping[str, Any]) -> Contest:
+    """The contest that an election's record was counted from."""
+    return read_contest(contents["request"], NO_LIMITS, unheard=contents.get("unheard", 0))
+
+
+def outcome_entry(election_id: str, contest: Contest, truth: object, limits: Limits) -> Entry:
+    try:
+        contents = {"truth": resolve_truth(contest, truth, limits), "given": truth}
+    except InvalidInput as error:
+        raise error.under("truth") from None
+    return Entry.of(OUTCOME, election_id, contents, index=store.outcome_row(election_id, contest.request.panel))
+
+
+def outcome_of_stored(election_id: str, payload: bytes, truth: object, limits: Limits) -> Entry:
+    return outcome_entry(election_id, stored_contest(loads_stored(payload)), truth, limits)

@@ -1,0 +1,86 @@
+"""Replies are made from the stored record and nothing else, so the first, a repeat and a later read all agree.
+
+What the caller sent and what was counted pass through as `Raw` JSON: never parsed, so never altered.
+"""
+
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from jurybox.features.elections.schemas import Outcome, Receipt
+from jurybox.infra.storage.records import Record
+
+Reply = dict[str, Any]
+"""Ready for `dumps`."""
+
+
+class Stored(Struct):
+    """An election record's contents."""
+
+    engine: str
+    request: Raw
+    result: dict[str, Raw]
+    unheard: list[str] | int = 0
+    shown: dict[str, Raw] = {}
+    kept: dict[str, Raw] = {}
+
+
+class _Labels(Struct):
+    panel: str | None = None
+    topic: str | None = None
+    item: str | None = None
+    metadata: Raw = Raw(b"null")
+
+
+_STORED = Decoder(Stored)
+_LABELS = Decoder(_Labels)
+
+
+def stored(record: Record) -> Stored:
+    return _STORED.decode(record.raw_contents())
+
+
+def election_reply(record: Record) -> Reply:
+    return _reply(record, stored(record))
+
+
+def full_reply(record: Record, outcome: Record | None) -> Reply:
+    contents = stored(record)
+    return {
+        **_reply(record, contents),
+        "request": contents.request,
+        "outcome": outcome and outcome_reply(outcome),
+        "actor": record.actor,
+        "engine": contents.engine,
+        **contents.kept,
+    }
+
+
+def outcome_reply(record: Record) -> Outcome:
+    return Outcome(
+        election=record.subject,
+        truth=record.contents()["truth"],
+        created_at=record.created_at,
+        actor=record.actor,
+        receipt=receipt_of(record),
+    )
+
+
+def receipt_of(record: Record) -> Receipt:
+    return {"sequence": record.sequence, "hash": record.hash}
+
+
+def _reply(record: Record, contents: Stored) -> Reply:
+    labels = _LABELS.decode(contents.request)
+    return {
+        "id": record.subject,
+        "created_at": record.created_at,
+        "panel": labels.panel,
+        "topic": labels.topic,
+        "item": labels.item,
+        "metadata": labels.metadata,
+        **contents.result,
+        **contents.shown,
+        "receipt": receipt_of(record),
+    }

@@ -1,0 +1,146 @@
+"""`/v1/elections` and `/v1/rules`."""
+
+from functools import cache
+from typing import Annotated
+
+from fastapi import Path, Query
+from starlette.responses import Response
+
+from jurybox.core.voting import ElectionRequest, PanelName, RuleDescription, RuleName, Status, describe_rules
+from jurybox.core.voting.validation import validate
+from jurybox.features.elections import examples
+from jurybox.features.elections.replies import election_reply, full_reply, outcome_reply
+from jurybox.features.elections.schemas import (
+    Batch,
+    BatchRequest,
+    Election,
+    ElectionInFull,
+    Outcome,
+    OutcomeRequest,
+    RecountRequest,
+)
+from jurybox.features.elections.service import Elections
+from jurybox.features.elections.store import Filters
+from jurybox.infra.storage.records import Record
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor, Time
+from jurybox.infra.web.routes import Routes
+
+routes = Routes("Elections", "Count a profile, and find it again in the audit log.")
+feature = Feature(routes, Elections)
+
+ElectionId = Annotated[str, Path(description="The election's `id`.")]
+
+_described_rules = cache(describe_rules)
+
+
+def created(call: Call, election: Record) -> Response:
+    return call.reply(election_reply(election), location=f"/v1/elections/{election.subject}")
+
+
+@routes.post(
+    "/v1/elections",
+    scope="vote",
+    status=201,
+    body=ElectionRequest,
+    reply=Election,
+    examples=examples.ELECTIONS,
+    idempotent=True,
+    problems=[410],
+)
+async def create_election(call: Call) -> Response:
+    """Count a profile.
+
+    The reply comes only once the election is stored. Act on `winner`, which is null on a tie and where nobody won.
+    """
+    return created(call, await call.service(Elections).create(call.content, call.caller))
+
+
+@routes.post(
+    "/v1/elections/batch",
+    scope="vote",
+    status=201,
+    body=BatchRequest,
+    reply=Batch,
+    examples={"Two elections": {"elections": [examples.RANKED_DRAFTS, examples.MERGE_GATE]}},
+    idempotent=True,
+    problems=[410],
+)
+async def create_elections(call: Call) -> Response:
+    """Count many profiles at once.
+
+    All are stored or none. The replies are in the order of the requests.
+    """
+    records = await call.service(Elections).create_batch(call.content, call.caller)
+    return call.reply({"items": [election_reply(record) for record in records]})
+
+
+@routes.get("/v1/elections", scope="read", reply=Listing[Election])
+async def list_elections(
+    call: Call,
+    panel: PanelName | None = None,
+    item: str | None = None,
+    rule: RuleName | None = None,
+    status: Status | None = None,
+    since: Annotated[Time | None, Query(description="Stored at or after this time.")] = None,
+    until: Annotated[Time | None, Query(description="Stored before this time.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: SequenceCursor = None,
+) -> Response:
+    """List elections, newest first."""
+    filters = Filters(panel, item, rule, status, since, until)
+    records, has_more = await call.service(Elections).newest(filters, limit, int(cursor) if cursor else None)
+    items = [election_reply(record) for record in records if record.payload]
+    return call.reply(Listing(items=items, next_cursor=str(records[-1].sequence) if has_more else None))
+
+
+@routes.get("/v1/elections/{id}", scope="read", reply=ElectionInFull, problems=[410])
+async def get_election(call: Call, id: ElectionId) -> Response:
+    """Read an election, with its request and its outcome."""
+    return call.reply(full_reply(*await call.service(Elections).get(id)))
+
+
+@routes.put(
+    "/v1/elections/{id}/outcome",
+    scope="label",
+    body=OutcomeRequest,
+    reply=Outcome,
+    examples={"The merge gate should have rejected": {"truth": "reject"}},
+    problems=[410],
+)
+async def record_outcome(call: Call, id: ElectionId) -> Response:
+    """Say what turned out to be right.
+
+    Panels learn from outcomes. A correction is appended to the log, and the latest counts.
+    """
+    truth = validate(OutcomeRequest, call.data()).truth
+    return call.reply(outcome_reply(await call.service(Elections).record_outcome(id, truth, call.caller)))
+
+
+@routes.post(
+    "/v1/elections/{id}/recount",
+    scope="vote",
+    status=201,
+    body=RecountRequest,
+    reply=Election,
+    examples={"Under plurality": {"rule": "plurality"}},
+    idempotent=True,
+    problems=[410],
+)
+async def recount_election(call: Call, id: ElectionId) -> Response:
+    """Count the stored ballots under another rule.
+
+    The result is a new election, whose `recount_of` names this one. It never joins a panel's record.
+    """
+    terms = validate(RecountRequest, call.data())
+    return created(call, await call.service(Elections).recount(id, terms, call.caller))
+
+
+@routes.get("/v1/rules", scope="read", reply=Listing[RuleDescription])
+async def list_rules(call: Call) -> Response:
+    """List the rules.
+
+    Each comes with the ballots that it reads, its options, the axioms that it meets and its known weakness.
+    """
+    return call.reply(Listing(items=_described_rules(), next_cursor=None))

@@ -1,0 +1,80 @@
+"""What the election routes take and give, beyond the core's request and result."""
+
+from datetime import datetime
+from typing import Annotated, Any, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.voting import ElectionRequest, Result, RuleName, RuleOptions, TieBreak
+from jurybox.core.voting.request import Seed
+from jurybox.core.voting.validation import StrictModel
+
+
+class BatchRequest(StrictModel):
+    """Elections that are all stored, in order, or none."""
+
+    elections: list[ElectionRequest] = Field(min_length=1)
+
+
+class RecountRequest(StrictModel):
+    """Another way to count the stored ballots. The electorate and the quorum stay."""
+
+    rule: RuleName
+    options: RuleOptions = Field(default=None, description="This rule's settings. The source's are not carried over.")
+    tie_break: TieBreak | None = Field(default=None, description="By default, the source's.")
+    seed: Seed | None = Field(default=None, description="By default, the source's.")
+
+
+class OutcomeRequest(StrictModel):
+    truth: Annotated[Any, Field(json_schema_extra={"type": ["string", "number", "boolean"]})] = Field(
+        description="The right answer. Where the election declared candidates, it must be one of them."
+    )
+
+
+class Receipt(TypedDict):
+    """A place in the audit log. Keep it elsewhere: `jurybox audit verify --receipt` then detects a rewritten log."""
+
+    sequence: int
+    hash: str
+
+
+class Outcome(TypedDict):
+    """What turned out to be right."""
+
+    election: str
+    truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
+    created_at: datetime
+    actor: Annotated[str, Field(description="The name of the key that reported it.")]
+    receipt: Receipt
+
+
+class Election(Result):
+    """A stored election."""
+
+    id: str
+    created_at: datetime
+    panel: str | None
+    topic: str | None
+    item: str | None
+    metadata: dict[str, Any] | None
+    recount_of: NotRequired[Annotated[str, Field(description="The election whose ballots this one counted again.")]]
+    receipt: Receipt
+
+
+class ElectionInFull(Election):
+    """A stored election, with what it was made from and what became of it."""
+
+    request: Annotated[dict[str, Any], Field(description="As it was sent.")]
+    outcome: Annotated[Outcome | None, Field(description="The latest.")]
+    actor: Annotated[str, Field(description="The name of the key that sent it.")]
+    engine: Annotated[str, Field(description="The version of jurybox that counted it.")]
+    poll: NotRequired[Annotated[dict[str, Any], Field(description="How the poll that held it was closed.")]]
+    asked: NotRequired[Annotated[dict[str, Any], Field(description="What an ensemble was asked.")]]
+    closed_by: NotRequired[Annotated[str, Field(description="As in an ensemble's reply.")]]
+    usage: NotRequired[Annotated[dict[str, Any], Field(description="As in an ensemble's reply.")]]
+    replies: NotRequired[Annotated[list[dict[str, Any]], Field(description="As in an ensemble's reply.")]]
+
+
+class Batch(TypedDict):
+    items: list[Election]

@@ -1,0 +1,151 @@
+"""Holding, reading and labelling elections."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+from msgspec import Raw
+from msgspec.json import decode
+from prometheus_client import Counter
+from sqlalchemy import ColumnElement, false
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.strict_json import dumps, loads_stored
+from jurybox.features.elections import replies, store, verify
+from jurybox.features.elections.entries import (
+    ELECTION,
+    OUTCOME,
+    POSTED,
+    CalibrationLookUp,
+    CalibrationName,
+    Calibrations,
+    Provenance,
+    Submission,
+    calibrations_wanted,
+    count_submission,
+    outcome_of_stored,
+)
+from jurybox.features.elections.schemas import RecountRequest
+from jurybox.infra.compute import LARGEST_READ_INLINE
+from jurybox.infra.errors import NotFound
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller, Repeat
+from jurybox.infra.storage.records import Entry, Record
+
+_STORED = Counter("jurybox_elections", "Elections stored.", ["rule", "status"])
+
+
+class Elections:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        # The panels' service, which this one must not import, replaces these two.
+        self.find_calibration: CalibrationLookUp = _none_yet
+        self.withheld: ColumnElement[bool] = false()
+        """Which records lists leave out: those of an import that is still being appended."""
+        runtime.log.declare(*verify.record_kinds(runtime.database, lambda *name: self.find_calibration(*name)))
+
+    async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> Record:
+        """Count a request and store it. A repeat gets the first one's record."""
+        (record,) = await self._hold(Submission(body, provenance), caller)
+        return record
+
+    async def create_batch(self, body: bytes, caller: Caller) -> list[Record]:
+        return await self._hold(Submission(body, is_batch=True), caller)
+
+    async def count(self, body: bytes, provenance: Provenance = POSTED) -> Entry:
+        """Count without storing, for a feature that stores the entry in a transaction of its own.
+
+        Once that has committed, it passes the entry to `report_stored`.
+        """
+        (entry,) = await self._count(Submission(body, provenance))
+        return entry
+
+    async def recount(self, election_id: str, terms: RecountRequest, caller: Caller) -> Record:
+        source, _ = await self.get(election_id)
+        contents = replies.stored(source)
+        changed: dict[str, object] = terms.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
+        if "seed" in contents.result:
+            changed.setdefault("seed", loads_stored(contents.result["seed"]))
+        request = decode(contents.request, type=dict[str, Raw]) | changed | {"options": terms.options}
+        provenance = Provenance(
+            parent=election_id, on_record=False, unheard=contents.unheard, shown={"recount_of": election_id}
+        )
+        (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
+        return record
+
+    async def record_outcome(self, election_id: str, truth: object, caller: Caller) -> Record:
+        election, _ = await self.get(election_id)
+        arguments = election_id, election.raw_contents(), truth, self._runtime.settings.limits
+        if election.size <= LARGEST_READ_INLINE:
+            entry = outcome_of_stored(*arguments)
+        else:
+            entry = await self._runtime.compute.run(outcome_of_stored, *arguments)
+        (record,) = await self._runtime.log.append(Write(caller, [entry], source=election.sequence))
+        return record
+
+    async def get(self, election_id: str) -> tuple[Record, Record | None]:
+        """The election's record, and that of its latest outcome."""
+        records = await self._runtime.database.read(chain.records_about, election_id)
+        latest = {record.kind: record for record in records}
+        if ELECTION not in latest:
+            raise NotFound(f"There is no election with the id {quote(election_id)}.")
+        return latest[ELECTION], latest.get(OUTCOME)
+
+    async def newest(self, filters: store.Filters, limit: int, before: int | None = None) -> chain.Page:
+        return await self._runtime.database.read(store.newest, filters, self.withheld, limit, before)
+
+    async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[Record]:
+        log = self._runtime.log
+        try:
+            try:
+                entries = await self._count(submission, caller)
+            except InvalidInput:
+                await log.refuse_repeat(caller)  # It may have been stored before a limit was lowered.
+                raise
+            records = await log.append(Write(caller, entries, source=source))
+        except Repeat as repeat:
+            return await self._runtime.database.read(chain.records_at, repeat.memo)
+        report_stored(entries)
+        return records
+
+    async def _count(self, submission: Submission, caller: Caller | None = None) -> list[Entry]:
+        calibrations: Calibrations = {}
+        if len(submission.body) <= LARGEST_READ_INLINE:
+            motions = list(submission.motions(self._runtime.settings))
+            calibrations = await self._find(calibrations_wanted(motions))
+            if all(motion.contest.is_light for motion in motions):
+                entries = [motions[0].count(calibrations)]
+                for motion in motions[1:]:
+                    await asyncio.sleep(0)  # Many light counts make a heavy one, so other requests get turns.
+                    entries.append(motion.count(calibrations))
+                return entries
+        if caller:
+            await self._runtime.log.refuse_repeat(caller)  # A count that made its caller give up would do so again.
+        while True:
+            counted = await self._runtime.compute.run(
+                count_submission, submission, self._runtime.settings, calibrations
+            )
+            if isinstance(counted, list):
+                return counted
+            calibrations = await self._find(counted)
+
+    async def _find(self, names: Iterable[CalibrationName]) -> Calibrations:
+        return {name: await self.find_calibration(*name) for name in names}
+
+
+def report_stored(entries: Sequence[Entry]) -> None:
+    """Add the elections among these committed entries to the metrics."""
+    for entry in entries:
+        if entry.kind == ELECTION and entry.index:
+            _series(entry.index.values["rule"], entry.index.values["status"]).inc()
+
+
+@cache
+def _series(rule: str, status: str) -> Counter:
+    return _STORED.labels(rule, status)
+
+
+async def _none_yet(panel: str, version: int | None) -> None:
+    return None

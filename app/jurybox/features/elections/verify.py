@@ -1,0 +1,84 @@
+"""What `jurybox audit` does with elections and outcomes."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from jurybox.core.formats.strict_json import dumps, loads_stored
+from jurybox.core.voting import InvalidInput, JuryModel, count
+from jurybox.features.elections import store
+from jurybox.features.elections.entries import ELECTION, OUTCOME, CalibrationLookUp, stored_contest
+from jurybox.infra.storage.database import Database
+from jurybox.infra.storage.records import Finding, Record, RecordKind
+
+# Notes and conventions may be reworded by a later release; these may not change.
+_DECISION = ("status", "reason", "winners", "winner", "tiers", "scores", "value", "confidence", "turnout")
+
+
+def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Iterator[RecordKind]:
+    async def check_elections(records: Sequence[Record]) -> list[Finding]:
+        rows = await database.read(store.rows_at, store.elections, [record.sequence for record in records])
+        findings = []
+        for record in records:
+            try:
+                contents = record.contents()
+                request, result = contents["request"], contents["result"]
+                labels = request.get("panel"), request.get("item"), result["rule"], result["status"]
+                findings += _check_index(record, store.election_row(*labels, contents["on_record"]).values, rows)
+                version = result["details"].get("calibration")
+                calibration = None if version is None else await find_calibration(request["panel"], version)
+            except (KeyError, TypeError, AttributeError, ValueError):
+                findings.append(Finding(record.sequence, f"election {record.subject}: its contents are no election"))
+                continue
+            if difference := _recount(contents, calibration):
+                message = f"election {record.subject}, counted by jurybox {contents['engine']}: {difference}"
+                findings.append(Finding(record.sequence, message, is_damage=False))
+        return findings
+
+    async def check_outcomes(records: Sequence[Record]) -> list[Finding]:
+        rows = await database.read(store.rows_at, store.outcomes, [record.sequence for record in records])
+        panels = await database.read(store.panels_of, [record.subject for record in records])
+        findings = []
+        for record in records:
+            panel = {"panel": panels[record.subject]} if record.subject in panels else {}
+            findings += _check_index(record, {"election_id": record.subject, **panel}, rows)
+        return findings
+
+    yield RecordKind(ELECTION, check_elections, store.erase, _columns, index=store.elections)
+    yield RecordKind(OUTCOME, check_outcomes, columns=dict, index=store.outcomes)
+
+
+def _columns(contents: Mapping[str, Any]) -> dict[str, object]:
+    return {**contents["request"], **contents["result"]}
+
+
+def _check_index(record: Record, expected: Mapping[str, Any], rows: Mapping[int, Mapping[str, Any]]) -> list[Finding]:
+    """Tampering with an index could hide a record from lists and panels without touching the chain."""
+    row = rows.get(record.sequence)
+    if row is not None and row == {**row, **expected, "created_at": record.created_at}:
+        return []
+    fate = "deleted" if row is None else "edited"
+    return [Finding(record.sequence, f"{record.kind} {record.subject}: its row in the table {record.kind}s was {fate}")]
+
+
+def _recount(contents: Mapping[str, Any], calibration: JuryModel | None) -> str | None:
+    """How today's count differs from the stored one, if it does."""
+    before = contents["result"]
+    try:
+        now = loads_stored(dumps(count(stored_contest(contents), seed=before.get("seed"), calibration=calibration)))
+    except InvalidInput as refusal:
+        return f"it is now refused: {refusal}"
+    for name in _DECISION:
+        if not _same(before.get(name), now.get(name)):
+            old, new = (dumps(result.get(name)).decode()[:200] for result in (before, now))
+            return f"{name} was {old}, and is now {new}"
+    return None
+
+
+def _same(before: Any, now: Any) -> bool:
+    """Equal, but for the last digits of floating point, which differ between machines."""
+    if isinstance(before, dict) and isinstance(now, dict):
+        return before.keys() == now.keys() and all(_same(before[key], now[key]) for key in before)
+    if isinstance(before, float) and isinstance(now, float):
+        return math.isclose(before, now, rel_tol=1e-9, abs_tol=1e-12)
+    return bool(before == now)

@@ -1,0 +1,167 @@
+"""Calls a member once for each distinct prompt: replies are cached, and concurrent askers share one call."""
+
+import asyncio
+import hashlib
+import json
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Generic, Protocol, TypeVar
+
+from jurybox.features.ensembles import limits, metrics
+from jurybox.features.ensembles.endpoint import CallFailed, Completion, new_client, request_body
+from jurybox.features.ensembles.members import Member
+from jurybox.features.ensembles.prompts import Prompt
+from jurybox.features.ensembles.replies import Unreadable
+from jurybox.features.ensembles.shared_state import SharedState
+from jurybox.features.ensembles.spending import Budget, OverBudget, Usage, estimate
+from jurybox.features.ensembles.upstream import Upstream
+
+T = TypeVar("T")
+
+logger = logging.getLogger(__name__)
+
+_CACHE_FORMAT = 1
+_UNFINISHED = {"length": "truncated", "content_filter": "stopped by a content filter"}
+
+_Outcome = tuple[Completion | CallFailed, Usage]
+
+
+@dataclass(frozen=True, slots=True)
+class Call(Generic[T]):
+    """`read` turns the reply into a value, or raises `Unreadable`. `temperature` yields to the member's own."""
+
+    member: Member
+    prompt: Prompt
+    read: Callable[[str], T]
+    sample: int = 0
+    temperature: float = 0.0
+
+    @property
+    def body(self) -> dict[str, Any]:
+        return request_body(self.member, self.prompt, self.temperature)
+
+    @property
+    def digest(self) -> str:
+        """Of all that shapes the reply. The name is in it so that two seats never count one reply twice."""
+        identity = [_CACHE_FORMAT, self.member.name, self.member.url, self.sample, self.body]
+        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+
+
+@dataclass(frozen=True, slots=True)
+class Reply(Generic[T]):
+    """Either `value`, or `failed` with the reason. `raw` is what the model wrote, if it wrote anything."""
+
+    value: T | None = None
+    failed: str | None = None
+    detail: str | None = None
+    raw: str | None = None
+    usage: Usage = field(default_factory=Usage)
+
+
+class Asks(Protocol):
+    """Whatever answers calls: a `ModelCaller`, or a stand-in for a dry run."""
+
+    async def __call__(self, call: Call[T], /) -> Reply[T]: ...
+
+
+class ModelCaller:
+    """One for each process and event loop. A `cache_seconds` of 0 turns the cache off."""
+
+    def __init__(self, state: SharedState, cache_seconds: float) -> None:
+        self._state, self._cache_seconds = state, cache_seconds
+        self._client = new_client()
+        self._upstream = Upstream(self._client, state)
+        self._flights: dict[str, asyncio.Task[_Outcome]] = {}
+        self._queues: dict[tuple[str, int], asyncio.Semaphore] = {}
+
+    async def aclose(self) -> None:
+        flights = list(self._flights.values())
+        for flight in flights:
+            flight.cancel()
+        await asyncio.gather(*flights, return_exceptions=True)
+        await self._client.aclose()
+
+    async def __call__(self, call: Call[T], /, *, cache: bool = True, budget: Budget | None = None) -> Reply[T]:
+        """A member's failure is a failed reply, never an exception. Without `cache`, a new reply replaces the old."""
+        if cache and self._cache_seconds:
+            outcome, usage = await self._share(call, budget)
+            metrics.looked_up(usage)
+        else:
+            deadline = time.monotonic() + call.member.max_wait_seconds
+            async with self._queue(call.member):
+                outcome, usage = await self._fetch(call, budget, deadline)
+        reply = _reply(call, outcome, usage)
+        if reply.failed:
+            metrics.failed(call.member)
+        return reply
+
+    async def _share(self, call: Call[Any], budget: Budget | None) -> _Outcome:
+        """Joins this process's flight for the call, or starts one. It flies on, into the cache, if its asker leaves."""
+        digest = call.digest
+        while (flight := self._flights.get(digest)) and not flight.done():
+            try:
+                outcome, _ = await asyncio.shield(flight)
+            except OverBudget:
+                continue  # another asker's budget
+            return outcome, Usage(cached=int(isinstance(outcome, Completion)))
+        flight = self._flights[digest] = asyncio.create_task(self._fly(call, budget))
+        flight.add_done_callback(lambda _: self._land(digest, flight))
+        return await asyncio.shield(flight)
+
+    def _land(self, digest: str, flight: asyncio.Task[_Outcome]) -> None:
+        if self._flights.get(digest) is flight:
+            del self._flights[digest]
+        if not flight.cancelled():
+            flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
+
+    async def _fly(self, call: Call[Any], budget: Budget | None) -> _Outcome:
+        if hit := await self._recall(call):
+            return hit
+        deadline = time.monotonic() + call.member.max_wait_seconds
+        async with self._queue(call.member), limits.place(self._state, f"flight:{call.digest}"):
+            return await self._recall(call) or await self._fetch(call, budget, deadline)
+
+    def _queue(self, member: Member) -> asyncio.Semaphore:
+        """Calls that could not be sent yet wait here, in order, and leave the shared state alone."""
+        return self._queues.setdefault((member.quota, member.max_in_flight), asyncio.Semaphore(member.max_in_flight))
+
+    async def _recall(self, call: Call[Any]) -> _Outcome | None:
+        stored = await self._state.get(f"reply:{call.digest}")
+        if stored is None:
+            return None
+        hit = Completion(stored.decode(errors="replace")), Usage(cached=1)
+        return None if _reply(call, *hit).failed else hit
+
+    async def _fetch(self, call: Call[Any], budget: Budget | None, deadline: float) -> _Outcome:
+        reserved, cost = estimate([(call.member, call.prompt)]).most, None
+        if budget:
+            await budget.reserve(reserved)
+        try:
+            outcome, usage = await self._upstream.complete(call.member, call.body, deadline)
+            cost = usage.cost
+            metrics.spent(call.member, usage)
+        finally:
+            if budget:
+                budget.settle(reserved, cost)
+        if isinstance(outcome, Completion) and self._cache_seconds and not _reply(call, outcome, usage).failed:
+            await self._remember(call, outcome)
+        return outcome, usage
+
+    async def _remember(self, call: Call[Any], completion: Completion) -> None:
+        try:
+            await self._state.put(f"reply:{call.digest}", completion.text.encode(), self._cache_seconds)
+        except Exception as error:  # the reply is paid for, and good without the cache
+            logger.warning("A reply could not be cached (%s).", type(error).__name__)
+
+
+def _reply(call: Call[T], outcome: Completion | CallFailed, usage: Usage) -> Reply[T]:
+    if isinstance(outcome, CallFailed):
+        return Reply(failed=outcome.reason, detail=outcome.detail, usage=usage)
+    if unfinished := _UNFINISHED.get(outcome.finish_reason or ""):
+        return Reply(failed=unfinished, raw=outcome.text, usage=usage)
+    try:
+        return Reply(call.read(outcome.text), raw=outcome.text, usage=usage)
+    except Unreadable as error:
+        return Reply(failed=str(error) or "unreadable", raw=outcome.text, usage=usage)

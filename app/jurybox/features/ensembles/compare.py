@@ -1,0 +1,81 @@
+"""Every pair of responses to every member that has no stake in it, in both orders."""
+
+from collections.abc import Sequence
+from itertools import combinations, permutations
+from typing import Any
+
+from jurybox.features.ensembles.call_plan import Ballot, Inquiry, Seat, Sitting, digest
+from jurybox.features.ensembles.caller import Call, Reply
+from jurybox.features.ensembles.members import Ensemble, Member
+from jurybox.features.ensembles.prompts import pair_prompt
+from jurybox.features.ensembles.schemas import CompareRequest
+from jurybox.features.ensembles.verdicts import TIE, Verdict, read_preference
+
+
+def inquire(ensemble: Ensemble, request: CompareRequest) -> Inquiry:
+    names, info = list(request.responses), _candidate_info(ensemble, request)
+    prompts = {
+        (first, second): pair_prompt(
+            request.question, request.responses[first], request.responses[second], request.rubric
+        )
+        for first, second in permutations(names, 2)
+    }
+
+    def seat(member: Member) -> Seat:
+        judged = [name for name in names if not _is_kin(member, info[name].get("author"), ensemble)]
+        orders = [order for pair in combinations(judged, 2) for order in (pair, pair[::-1])]
+        sittings = [Sitting(Call(member, prompts[order], read_preference), list(order)) for order in orders]
+        return Seat(member.name, member, sittings, _cast)
+
+    item = digest(request.question, request.responses, request.rubric)
+    return Inquiry(
+        request=request,
+        terms={"panel": ensemble.name, "item": item} | request.terms() | {"candidate_info": info},
+        candidates=names,
+        seats=[seat(member) for member in ensemble.members],
+        specimen={"comparisons": [{"first": names[0], "second": names[1], "winner": names[0]}]},
+    )
+
+
+def _candidate_info(ensemble: Ensemble, request: CompareRequest) -> dict[str, dict[str, Any]]:
+    """What the caller gave, completed: a length is in characters, and a response named after a judge is its work."""
+    given = {name: info.model_dump(exclude_none=True) for name, info in (request.candidate_info or {}).items()}
+    has_lengths = any("length" in info for info in given.values())
+    completed: dict[str, dict[str, Any]] = {}
+    for name, text in request.responses.items():
+        is_signed = any(_is_kin(member, name, ensemble) for member in ensemble.members)
+        known = ({"author": name} if is_signed else {}) | ({} if has_lengths else {"length": len(text)})
+        completed[name] = known | given.get(name, {})
+    return completed
+
+
+def _is_kin(member: Member, author: str | None, ensemble: Ensemble) -> bool:
+    """An author may be a member's name, a model's id, a family, or an id such as `openai/gpt-4o` within a family."""
+    if author is None:
+        return False
+    author = author.strip().casefold()
+    signs = {author, author.partition("/")[0]}
+    for other in ensemble.members:
+        if author in (other.name.casefold(), other.model_id.casefold()):
+            signs |= _signs(other)
+    return not signs.isdisjoint(_signs(member))
+
+
+def _signs(member: Member) -> set[str]:
+    return {sign.casefold() for sign in (member.name, member.model_id, member.family) if sign}
+
+
+def _cast(sittings: Sequence[Sitting], replies: Sequence[Reply[Verdict]]) -> Ballot:
+    """A pair counts only where both of its orders were judged: one alone would carry the judge's bias for a slot."""
+    if not sittings:
+        return {"abstain": "every pair holds its own or its family's work"}
+    comparisons = []
+    for index, (sitting, reply) in enumerate(zip(sittings, replies, strict=True)):
+        other_order = replies[index ^ 1]
+        if reply.value and other_order.value:
+            first, second = sitting.shown
+            winner = None if reply.value.slot == TIE else second if reply.value.slot else first
+            comparisons.append({"first": first, "second": second, "winner": winner})
+    if not comparisons:
+        return {"failed": next(reply.failed for reply in replies if reply.failed)}
+    return {"comparisons": comparisons}

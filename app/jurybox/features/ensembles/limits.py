@@ -1,0 +1,90 @@
+"""Taking turns across processes: one at a time, a number at once, a number a minute, and none during a pause."""
+
+import asyncio
+import logging
+import math
+import random
+import time
+import uuid
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from jurybox.features.ensembles.endpoint import CallFailed
+from jurybox.features.ensembles.members import Member
+from jurybox.features.ensembles.shared_state import SharedState
+
+logger = logging.getLogger(__name__)
+
+MINUTE = 60.5  # with a margin, since the endpoint's minute starts when a request arrives
+LEASE_SECONDS = 15.0  # how long a killed process keeps its places
+_LONGEST_PAUSE = 3600.0
+_FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
+
+
+@asynccontextmanager
+async def place(state: SharedState, pool: str, places: int = 1, deadline: float = math.inf) -> AsyncIterator[None]:
+    """Waits for a place in the pool, until `deadline` on the monotonic clock, and keeps it for the block."""
+    holder = uuid.uuid4().hex
+    poll = _FIRST_POLL
+    while await state.lease(pool, holder, places, LEASE_SECONDS):
+        await _wait(poll * random.uniform(0.5, 1), deadline)
+        poll = min(poll * 1.5, _SLOWEST_POLL)
+    done = asyncio.Event()
+    keeper = asyncio.create_task(_keep(state, pool, holder, places, done))
+    try:
+        yield
+    finally:
+        done.set()
+        await asyncio.shield(keeper)
+
+
+@asynccontextmanager
+async def turn(state: SharedState, member: Member, deadline: float) -> AsyncIterator[None]:
+    """Waits until the member's limits allow one more request."""
+    while True:
+        # The minute's place is taken last, so that it is dated when the request really leaves.
+        async with place(state, f"in-flight:{member.quota}", member.max_in_flight, deadline):
+            delay = await _pause_left(state, member)
+            if not delay and member.requests_per_minute:
+                pool = f"minute:{member.quota}"
+                delay = await state.lease(pool, uuid.uuid4().hex, member.requests_per_minute, MINUTE)
+            if not delay:
+                yield
+                return
+        await _wait(delay, deadline)
+
+
+async def pause(state: SharedState, member: Member, seconds: float) -> None:
+    """Holds back every process's requests under the member's quota, as a `Retry-After` asks."""
+    seconds = min(seconds, _LONGEST_PAUSE)
+    if seconds > await _pause_left(state, member):
+        await state.put(f"pause:{member.quota}", str(time.time() + seconds).encode(), seconds)
+
+
+async def _pause_left(state: SharedState, member: Member) -> float:
+    until = await state.get(f"pause:{member.quota}")
+    return max(0.0, float(until) - time.time()) if until else 0.0
+
+
+async def _wait(seconds: float, deadline: float) -> None:
+    if time.monotonic() + seconds > deadline:
+        raise CallFailed("rate limited", "its turn would come after max_wait_seconds")
+    await asyncio.sleep(seconds)
+
+
+async def _keep(state: SharedState, pool: str, holder: str, places: int, done: asyncio.Event) -> None:
+    """Renews the lease until `done`, then gives it up. A failure here must not undo work that was paid for."""
+    try:
+        while not await _happens_within(done, LEASE_SECONDS / 3):
+            await state.lease(pool, holder, places, LEASE_SECONDS)
+        await state.release(pool, holder)
+    except Exception as error:
+        logger.warning("A lease was left to expire (%s).", type(error).__name__)
+
+
+async def _happens_within(event: asyncio.Event, seconds: float) -> bool:
+    try:
+        await asyncio.wait_for(event.wait(), seconds)
+    except TimeoutError:
+        return False
+    return True

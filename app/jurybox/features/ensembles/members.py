@@ -1,0 +1,103 @@
+"""An ensemble and its members, as the operator configures them."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import httpx
+from pydantic import Field, JsonValue, field_validator, model_validator
+
+from jurybox.core.voting.validation import StrictModel
+
+_TOKENS_PER_PRICE = 1_000_000
+_OUR_PARAMETERS = ("model", "messages", "stream", "n", "temperature", "max_tokens", "max_completion_tokens")
+
+Name = Annotated[str, Field(min_length=1, max_length=200)]
+Price = Annotated[float, Field(ge=0)]
+
+
+class Member(StrictModel):
+    """One model behind one endpoint. Prices are per million tokens."""
+
+    name: Name
+    base_url: str
+    model_id: Name
+    api_key_env: str | None = None
+    weight: float = Field(1, gt=0, le=1e12)
+    family: Name | None = None
+    prompt: str | None = None
+    temperature: float | None = Field(None, ge=0, le=2)
+    max_tokens: int = Field(1024, ge=1, le=1_000_000)
+    json_schema: bool = False
+    extra_body: dict[str, JsonValue] = Field(default_factory=dict)
+    input_price: Price | None = None
+    output_price: Price | None = None
+    timeout_seconds: float = Field(60, gt=0)
+    retries: int = Field(3, ge=0, le=10)
+    requests_per_minute: int | None = Field(None, ge=1, le=1_000_000)
+    max_in_flight: int = Field(16, ge=1, le=10_000)
+    max_wait_seconds: float = Field(300, ge=0)
+    limit_group: Name | None = None
+
+    @field_validator("name")
+    @classmethod
+    def _leaves_room_for_samples(cls, name: str) -> str:
+        if "#" in name or name != name.strip():
+            raise ValueError("A name cannot hold '#', which marks samples, nor begin or end with a space.")
+        return name
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_an_address(cls, text: str) -> str:
+        # This message and the next never quote the value, which may be a key in the wrong place.
+        try:
+            url = httpx.URL(text)
+        except httpx.InvalidURL:
+            url = httpx.URL()
+        if url.scheme not in ("http", "https") or not url.host or "%" in url.host or (url.port or 0) > 65535:
+            raise ValueError("Expected an address such as https://openrouter.ai/api/v1.")
+        if url.userinfo or url.query or url.fragment:
+            raise ValueError("The address cannot hold a password or a query. A key goes in api_key_env's variable.")
+        return text.rstrip("/").removesuffix("/chat/completions")
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _names_a_variable(cls, name: str | None) -> str | None:
+        if name and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
+            raise ValueError("Expected the name of an environment variable, such as OPENROUTER_API_KEY, not a key.")
+        return name or None
+
+    @field_validator("extra_body")
+    @classmethod
+    def _leaves_our_parameters(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        if taken := [name for name in _OUR_PARAMETERS if name in body]:
+            raise ValueError(f"jurybox sets {', '.join(taken)} itself.")
+        return body
+
+    @model_validator(mode="after")
+    def _has_both_prices(self) -> Self:
+        if (self.input_price is None) != (self.output_price is None):
+            raise ValueError("Give both input_price and output_price, or neither.")
+        return self
+
+    @property
+    def url(self) -> str:
+        return f"{self.base_url}/chat/completions"
+
+    @property
+    def quota(self) -> str:
+        """Equal for members that share their limits: a `limit_group`, or else one model, address and key."""
+        shared = self.limit_group or (self.base_url, self.model_id, self.api_key_env)
+        return hashlib.sha256(repr(shared).encode()).hexdigest()[:32]
+
+    def price(self, input_tokens: int, output_tokens: int) -> float | None:
+        if self.input_price is None or self.output_price is None:
+            return None
+        return (input_tokens * self.input_price + output_tokens * self.output_price) / _TOKENS_PER_PRICE
+
+
+@dataclass(frozen=True, slots=True)
+class Ensemble:
+    name: str
+    members: tuple[Member, ...]

@@ -1,0 +1,48 @@
+"""Metrics of model calls. Their labels come from the ensembles file, never from a request."""
+
+from prometheus_client import Counter, Histogram
+
+from jurybox.features.ensembles.members import Member
+from jurybox.features.ensembles.spending import Usage
+
+_MEMBER = ("member", "model")
+
+_CALLS = Counter("jurybox_model_calls", "Requests sent to a model's endpoint, retries included.", _MEMBER)
+_FAILURES = Counter("jurybox_model_failures", "Askings of a member that ended with no usable reply.", _MEMBER)
+_TOKENS = Counter("jurybox_model_tokens", "Tokens, as endpoints report them.", (*_MEMBER, "direction"))
+_COST = Counter("jurybox_model_cost", "Money spent, where it is known, in the unit of the prices.", _MEMBER)
+_LATENCY = Histogram(
+    "jurybox_model_call_duration_seconds",
+    "Time that an endpoint took over one request.",
+    _MEMBER,
+    buckets=(0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160),
+)
+_CACHE = Counter("jurybox_model_cache_lookups", "Look-ups of a reply. Sharing a call under way is a hit.", ("result",))
+
+
+def announce(member: Member) -> None:
+    """Starts a member's series at zero, so that a rate shows its first call and its first failure."""
+    spent(member, Usage())
+    _FAILURES.labels(member.name, member.model_id)
+    for result in ("hit", "miss"):
+        _CACHE.labels(result)
+
+
+def spent(member: Member, usage: Usage) -> None:
+    labels = (member.name, member.model_id)
+    _CALLS.labels(*labels).inc(usage.calls)
+    _TOKENS.labels(*labels, "input").inc(usage.input_tokens)
+    _TOKENS.labels(*labels, "output").inc(usage.output_tokens)
+    _COST.labels(*labels).inc(usage.cost or 0)
+
+
+def failed(member: Member) -> None:
+    _FAILURES.labels(member.name, member.model_id).inc()
+
+
+def looked_up(usage: Usage) -> None:
+    _CACHE.labels("hit" if usage.cached else "miss").inc()
+
+
+def latency(member: Member) -> Histogram:
+    return _LATENCY.labels(member.name, member.model_id)

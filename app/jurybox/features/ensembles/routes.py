@@ -1,0 +1,65 @@
+"""`/v1/ensembles`."""
+
+from typing import Annotated
+
+from fastapi import Path
+from starlette.responses import Response
+
+from jurybox.core.voting.validation import validate
+from jurybox.features.elections.routes import created
+from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, EnsembleElection
+from jurybox.features.ensembles.service import Ensembles
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.routes import Routes
+
+routes = Routes("Ensembles", "Have jurybox ask the models, and count their replies.")
+feature = Feature(routes, Ensembles)
+
+EnsembleName = Annotated[str, Path(description="An ensemble of the file at `JURYBOX_ENSEMBLES`.", examples=["default"])]
+
+_CAPITAL = {"question": "What is the capital of Australia?", "choices": ["Sydney", "Canberra", "Melbourne"]}
+_PRODUCT = {"question": "What is 17 × 23?", "samples": 3}
+_DRAFTS = {
+    "question": "Why is the sky blue?",
+    "responses": {"draft-1": "Air scatters short wavelengths most.", "draft-2": "It reflects the sea."},
+    "rubric": "Correct physics first, then brevity.",
+}
+
+
+@routes.post(
+    "/v1/ensembles/{name}/ask",
+    scope="spend",
+    status=201,
+    body=AskRequest,
+    reply=EnsembleElection,
+    examples={"Multiple choice": _CAPITAL, "Free text, three samples each": _PRODUCT},
+    idempotent=True,
+    problems=[410],
+)
+async def ask_ensemble(call: Call, name: EnsembleName) -> Response:
+    """Put a question to an ensemble.
+
+    Each member sees the choices in an order of its own. One that fails is a failed seat, not an error.
+    """
+    request = validate(AskRequest, call.data())
+    return created(call, await call.service(Ensembles).hold(name, request, call.caller))
+
+
+@routes.post(
+    "/v1/ensembles/{name}/compare",
+    scope="spend",
+    status=201,
+    body=CompareRequest,
+    reply=EnsembleElection,
+    examples={"Two drafts": _DRAFTS},
+    idempotent=True,
+    problems=[410],
+)
+async def compare_responses(call: Call, name: EnsembleName) -> Response:
+    """Have an ensemble judge responses in pairs.
+
+    Each member judges each pair in both orders, except pairs that hold its own or its family's work.
+    """
+    request = validate(CompareRequest, call.data())
+    return created(call, await call.service(Ensembles).hold(name, request, call.caller))

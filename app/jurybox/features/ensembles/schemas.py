@@ -1,0 +1,114 @@
+"""What the ensemble routes take and give."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+from typing_extensions import TypedDict
+
+from jurybox.core.errors import quote, suggest
+from jurybox.core.voting import CandidateInfo, InvalidInput, RuleName, RuleOptions, TieBreak
+from jurybox.core.voting.request import Seed
+from jurybox.core.voting.validation import StrictModel
+from jurybox.features.elections.schemas import Election
+from jurybox.features.ensembles.spending import Usage
+from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
+
+
+class _Terms(StrictModel):
+    """The fields that pass to the election as they are."""
+
+    rule: RuleName
+    options: RuleOptions = Field(default=None, description="The rule's own settings.")
+    tie_break: TieBreak | None = None
+    seed: Seed | None = Field(default=None, description="For a `random` tie-break, and for the orders of the choices.")
+    quorum: int | None = Field(default=None, ge=0, lt=2**63, description="The fewest counted ballots that may decide.")
+    topic: str | None = Field(default=None, description="The kind of question.")
+    item: str | None = Field(default=None, description="Your id for the question. By default, a digest of it.")
+    metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
+
+
+class EnsembleRequest(_Terms):
+    question: str
+    cache: bool = Field(default=True, description="False asks every model afresh, and caches the new replies.")
+
+    def terms(self) -> dict[str, Any]:
+        return {name: value for name in _Terms.model_fields if (value := getattr(self, name)) is not None}
+
+    def asked(self) -> dict[str, Any]:
+        """The rest, which is kept beside the election."""
+        return self.model_dump(exclude={*_Terms.model_fields, "candidate_info"})
+
+    @model_validator(mode="after")
+    def _asks_something(self) -> Self:
+        if not self.question.strip():
+            raise InvalidInput.at(["question"], "The question must not be blank.")
+        return self
+
+
+class AskRequest(EnsembleRequest):
+    """A question for every member."""
+
+    rule: RuleName = "plurality"
+    choices: list[str] | None = Field(
+        default=None,
+        min_length=2,
+        description="They become candidates `A`, `B`, … Without them, answers are free text.",
+    )
+    samples: int = Field(default=1, ge=1, description="Seats for each member, named `member`, `member#2`, …")
+    shuffle: bool = Field(default=True, description="Turn it off where a choice refers to others: 'Both of the above'.")
+    close: Close = Field(
+        default="when_full", description="As for a poll. To close early, members are asked one by one."
+    )
+    audit_share: float = Field(
+        default=DEFAULT_AUDIT_SHARE,
+        ge=0,
+        le=1,
+        description="The share of questions that run in full though they might close early.",
+    )
+
+    @model_validator(mode="after")
+    def _no_choice_is_blank(self) -> Self:
+        for position, choice in enumerate(self.choices or ()):
+            if not choice.strip():
+                raise InvalidInput.at(["choices", position], "A choice must not be blank.")
+        return self
+
+
+class CompareRequest(EnsembleRequest):
+    """Responses to a question, for the members to judge in pairs."""
+
+    rule: RuleName = "copeland"
+    responses: dict[str, str] = Field(min_length=2, description="Each text by its name. Judges never see the names.")
+    rubric: str | None = Field(default=None, description="What makes one response better than another.")
+    candidate_info: dict[str, CandidateInfo] | None = Field(
+        default=None, description="No member judges a response whose `author` is itself or of its family."
+    )
+
+    @model_validator(mode="after")
+    def _describes_only_responses(self) -> Self:
+        for name in self.candidate_info or ():
+            if name not in self.responses:
+                message = f"{quote(name)} is not one of the responses.{suggest(name, self.responses)}"
+                raise InvalidInput.at(["candidate_info", name], message)
+        return self
+
+
+class Exchange(TypedDict):
+    """One prompt to one seat, and what came of it."""
+
+    voter: str
+    model_id: str
+    shown: Annotated[list[str] | None, Field(description="The candidates, in the order that the model saw them.")]
+    raw: Annotated[str | None, Field(description="What the model wrote. Its letters refer to `shown`.")]
+    cached: bool
+    failed: Annotated[str | None, Field(description="Why it was not a vote.")]
+    detail: Annotated[str | None, Field(description="The endpoint's own message about a failure.")]
+    notes: Annotated[list[str], Field(description="What was set aside in reading it.")]
+
+
+class EnsembleElection(Election):
+    """An election among an ensemble's members."""
+
+    closed_by: ClosedBy
+    usage: Usage
+    replies: list[Exchange]

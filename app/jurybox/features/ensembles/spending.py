@@ -1,0 +1,103 @@
+"""What calls used, what they could cost, and a ceiling on it. Money is in the unit of the members' prices."""
+
+import asyncio
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pydantic import ConfigDict, with_config
+
+from jurybox.features.ensembles.endpoint import Completion
+from jurybox.features.ensembles.members import Member
+from jurybox.features.ensembles.prompts import Prompt
+
+_BYTES_PER_TOKEN = 4
+_TYPICAL_REPLY_TOKENS = 150
+_TEMPLATE_TOKENS = 50
+
+
+@with_config(ConfigDict(json_schema_serialization_defaults_required=True))
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """`calls` went upstream, retries included; `cached` replies did not. `cost` is None where any is unknown."""
+
+    calls: int = 0
+    cached: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+
+    def __add__(self, other: "Usage") -> "Usage":
+        return Usage(
+            self.calls + other.calls,
+            self.cached + other.cached,
+            self.input_tokens + other.input_tokens,
+            self.output_tokens + other.output_tokens,
+            None if self.cost is None or other.cost is None else round(self.cost + other.cost, 12),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Estimate:
+    """What calls would cost with an empty cache: `likely`, and `most`. Both leave out the `unpriced` members."""
+
+    calls: int
+    likely: float
+    most: float
+    unpriced: tuple[str, ...]
+
+
+def usage_of(member: Member, completion: Completion) -> Usage:
+    """What the endpoint says that it charged outranks the member's prices."""
+    cost = completion.cost
+    if cost is None and completion.input_tokens is not None and completion.output_tokens is not None:
+        cost = member.price(completion.input_tokens, completion.output_tokens)
+    return Usage(input_tokens=completion.input_tokens or 0, output_tokens=completion.output_tokens or 0, cost=cost)
+
+
+def estimate(calls: Iterable[tuple[Member, Prompt]]) -> Estimate:
+    count, likely, most, unpriced = 0, 0.0, 0.0, set[str]()
+    for member, prompt in calls:
+        size = len(f"{member.prompt or ''}{prompt.system}{prompt.user}".encode(errors="replace"))
+        if member.json_schema:
+            size += len(str(prompt.schema))
+        typical = member.price(
+            size // _BYTES_PER_TOKEN + _TEMPLATE_TOKENS, min(_TYPICAL_REPLY_TOKENS, member.max_tokens)
+        )
+        count += 1
+        if typical is None:
+            unpriced.add(member.name)
+        likely += typical or 0
+        most += member.price(size + _TEMPLATE_TOKENS, member.max_tokens) or 0  # no token is shorter than a byte
+    return Estimate(count, likely, most, tuple(sorted(unpriced)))
+
+
+class OverBudget(Exception):
+    """The next call could take the spending past its ceiling, so it was not made."""
+
+
+class Budget:
+    """A ceiling that concurrent calls share: each sets aside the most that it could cost before it is sent."""
+
+    def __init__(self, max_cost: float, spent: float = 0.0) -> None:
+        self.max_cost = max_cost
+        self.spent = spent
+        self._reserved: list[float] = []
+        self._settled = asyncio.Event()
+
+    async def reserve(self, most: float) -> None:
+        """Waits while calls under way may yet leave enough."""
+        while self.spent + sum(self._reserved) + most > self.max_cost:
+            if self.spent + most > self.max_cost:
+                raise OverBudget(
+                    f"{self.spent:.6g} is spent and the next call could cost {most:.6g}, "
+                    f"which would pass the max_cost of {self.max_cost:.6g}"
+                )
+            self._settled.clear()
+            await self._settled.wait()
+        self._reserved.append(most)
+
+    def settle(self, reserved: float, cost: float | None) -> None:
+        """A call whose cost is unknown is taken to have cost all that it reserved."""
+        self._reserved.remove(reserved)
+        self.spent += reserved if cost is None else cost
+        self._settled.set()

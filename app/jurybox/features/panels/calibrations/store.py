@@ -1,0 +1,136 @@
+"""Numbering, activating and finding calibrations. The tables are only indexes into the audit log."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Column, Connection, Index, Integer, Select, Table, Text, bindparam, func, select
+
+from jurybox.features.elections.store import outcomes, rows_at
+from jurybox.features.panels.computations import Fitted
+from jurybox.features.panels.locks import lock_panel
+from jurybox.infra import clock
+from jurybox.infra.errors import NotFound
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry, Finding, IndexRow, Record
+from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
+
+CALIBRATION = "calibration"
+ACTIVATION = "activation"
+
+_HIGHEST_VERSION = 2**31 - 1
+
+
+def _index_table(name: str, index: Index) -> Table:
+    return Table(
+        name,
+        metadata,
+        Column("sequence", SequenceNumber, primary_key=True, autoincrement=False),
+        Column("created_at", Moment, nullable=False),
+        Column("panel", Text, nullable=False),
+        Column("version", Integer, nullable=False),
+        index,
+    )
+
+
+calibrations = _index_table("calibrations", Index("calibrations_by_version", "panel", "version", unique=True))
+activations = _index_table("activations", Index("activations_by_panel", "panel", "sequence"))
+
+_TABLES = {CALIBRATION: calibrations, ACTIVATION: activations}
+_ACTIVE = (
+    select(activations.c.version)
+    .where(activations.c.panel == bindparam("panel"))
+    .order_by(activations.c.sequence.desc())
+    .limit(1)
+)
+
+
+def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, activate: bool) -> Record:
+    """Log a calibration under the panel's next number."""
+    lock_panel(connection, panel)
+    version = (latest_version(connection, panel) or 0) + 1
+    calibration = fitted.calibration.numbered(version)
+    contents = {
+        "through": fitted.through,
+        "comparison": fitted.comparison,
+        "summary": calibration.summary(),
+        "calibration": calibration.to_data(),
+    }
+    entries = [_entry(CALIBRATION, panel, version, contents)]
+    if activate:
+        entries.append(_entry(ACTIVATION, panel, version, {}))
+    return chain.extend(connection, Write(caller, entries))[0]
+
+
+def add_refit(
+    connection: Connection, panel: str, fitted: Fitted, caller: Caller, latest: int | None, active: int | None
+) -> tuple[Record, bool] | None:
+    """Log a refit, as the active one if it is no worse. None where the versions are no longer those it started from."""
+    lock_panel(connection, panel)
+    if (latest_version(connection, panel), active_version(connection, panel)) != (latest, active):
+        return None
+    return add(connection, panel, fitted, caller, activate=fitted.is_no_worse), fitted.is_no_worse
+
+
+def activate(connection: Connection, panel: str, version: int, caller: Caller) -> Record:
+    """Make a version the active one, and return its record. Nothing is logged where it is active already."""
+    lock_panel(connection, panel)
+    record = find(connection, panel, version)
+    if record is None:
+        raise NotFound(f"The panel {panel!r} has no calibration {version}.")
+    if active_version(connection, panel) != version:
+        chain.extend(connection, Write(caller, [_entry(ACTIVATION, panel, version, {})]))
+    return record
+
+
+def active_version(connection: Connection, panel: str) -> int | None:
+    version: int | None = connection.scalar(_ACTIVE, {"panel": panel})
+    return version
+
+
+def latest_version(connection: Connection, panel: str) -> int | None:
+    version: int | None = connection.scalar(
+        select(func.max(calibrations.c.version)).where(calibrations.c.panel == panel)
+    )
+    return version
+
+
+def find(connection: Connection, panel: str, version: int) -> Record | None:
+    if not 0 < version <= _HIGHEST_VERSION:
+        return None
+    records = chain.page(connection, _of_panel(panel).where(calibrations.c.version == version), 1).records
+    return records[0] if records else None
+
+
+def newest(connection: Connection, panel: str, limit: int, before: int | None) -> chain.Page:
+    query = _of_panel(panel) if before is None else _of_panel(panel).where(calibrations.c.sequence < before)
+    return chain.page(connection, query.order_by(calibrations.c.version.desc()), limit)
+
+
+def outcomes_after(connection: Connection, panel: str, sequence: int) -> int:
+    later = outcomes.c.panel == panel, outcomes.c.sequence > sequence
+    return connection.execute(select(func.count(outcomes.c.election_id.distinct())).where(*later)).scalar_one()
+
+
+def check(connection: Connection, records: Sequence[Record]) -> list[Finding]:
+    """Tampering with an index could change which weights decide, without touching the chain."""
+    findings = []
+    for record in records:
+        table, contents = _TABLES[record.kind], record.contents()
+        row = rows_at(connection, table, [record.sequence]).get(record.sequence)
+        if row is None or (row["panel"], row["version"]) != (contents["panel"], contents["version"]):
+            fate = "deleted" if row is None else "edited"
+            message = f"{record.kind} {record.subject}: its row in the table {table.name} was {fate}"
+            findings.append(Finding(record.sequence, message))
+    return findings
+
+
+def _of_panel(panel: str) -> Select[int, int]:
+    joined = chain.select_records().join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
+    return joined.where(calibrations.c.panel == panel)
+
+
+def _entry(kind: str, panel: str, version: int, contents: dict[str, Any]) -> Entry:
+    name = {"panel": panel, "version": version}
+    return Entry.of(kind, clock.new_id(), name | contents, index=IndexRow(_TABLES[kind].name, name))

@@ -1,0 +1,146 @@
+"""A panel's gauges: their names, and how its figures become a bounded number of samples."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, NamedTuple
+
+from prometheus_client import Metric
+
+from jurybox.core.jury.report import Report
+from jurybox.core.rule_comparison import RuleScore
+
+MOST_JUDGES = 50
+MOST_PAIRED_JUDGES = 20
+
+_FEWEST_RECENT_SEATS = 10
+_STATUSES = ("decided", "tie", "no_winner", "escalate")
+
+MEANINGS = {
+    "panel_elections": "Items that the panel has judged.",
+    "panel_outcomes": "Items with a known outcome.",
+    "panel_simulated": "1 where any of the panel's elections was simulated.",
+    "panel_judges": "The nominal size: judges that have voted.",
+    "panel_effective_size": "How many independent voters the judges are worth.",
+    "panel_effective_size_bound": "The 95% interval of the effective size.",
+    "panel_recent_effective_size": "The effective size over the latest outcomes.",
+    "panel_alpha": "Krippendorff's alpha.",
+    "panel_agreement_ratio": "How often two ballots of one election agree.",
+    "panel_error_correlation": "The mean over pairs of judges of the correlation of their errors.",
+    "panel_wrong_when_unanimous_ratio": "How often a unanimous panel was wrong.",
+    "panel_status_ratio": "The share of elections that ended with this status.",
+    "panel_snapshot_timestamp_seconds": "When this part of the panel's figures was worked out.",
+    "judge_accuracy_ratio": "A judge's accuracy over its labelled ballots.",
+    "judge_accuracy_bound_ratio": "The 95% interval of a judge's accuracy.",
+    "judge_recent_accuracy_ratio": "A judge's accuracy over the panel's latest outcomes.",
+    "judge_recent_accuracy_bound_ratio": "The 95% interval of a judge's recent accuracy.",
+    "judge_failure_ratio": "The share of a judge's seats that failed.",
+    "judge_recent_failure_ratio": "The share that failed in the panel's latest elections.",
+    "judge_first_slot_ratio": "How often a judge picked the answer that it was shown first.",
+    "judge_agreement_ratio": "How often two judges agree.",
+    "judge_kappa": "Cohen's kappa of two judges.",
+    "judge_error_correlation": "The correlation of two judges' errors.",
+    "rule_accuracy_ratio": "A rule's accuracy in the panel's latest benchmark.",
+    "rule_accuracy_bound_ratio": "The 95% interval of a rule's accuracy.",
+    "rule_gain_ratio": "A rule's accuracy less that of plurality.",
+    "rule_gain_bound_ratio": "The paired 95% interval of a rule's gain.",
+    "rule_no_winner_ratio": "How often a rule gave no winner in that benchmark.",
+}
+"""By name, less the prefix `jurybox_`. Each also has the label `panel`."""
+
+
+class Sample(NamedTuple):
+    name: str
+    labels: dict[str, str]
+    value: float
+
+
+class Reports(NamedTuple):
+    """A lifetime's record hides a judge that went wrong today, so alerts compare it with the latest elections."""
+
+    whole: Report
+    recent: Report
+    recently_labelled: Report
+
+
+def of_reports(reports: Reports, statuses: Counter[str], is_simulated: bool) -> list[Sample]:
+    report = reports.whole
+    busiest = [judge["voter"] for judge in sorted(report["judges"], key=_seats, reverse=True)]
+    samples = [
+        *_given("panel_elections", report["elections"]),
+        *_given("panel_outcomes", report["labelled"]),
+        *_given("panel_simulated", is_simulated),
+        *_given("panel_judges", sum(judge["ballots"] > 0 for judge in report["judges"])),
+        *_given("panel_effective_size", report["effective_size"], report["effective_size_interval"]),
+        *_given("panel_recent_effective_size", reports.recently_labelled["effective_size"]),
+        *_given("panel_alpha", report["alpha"]),
+        *_given("panel_agreement_ratio", report["agreement"]),
+        *_given("panel_error_correlation", report["error_correlation"]),
+        *_given("panel_wrong_when_unanimous_ratio", report["wrong_when_unanimous"]),
+        *_of_judges(reports, set(busiest[:MOST_JUDGES])),
+        *_of_pairs(report, set(busiest[:MOST_PAIRED_JUDGES])),
+    ]
+    for status in _STATUSES:
+        samples += _given("panel_status_ratio", _share(statuses[status], statuses.total()), status=status)
+    return samples
+
+
+def of_results(results: Iterable[RuleScore]) -> list[Sample]:
+    """From a benchmark's rows."""
+    samples: list[Sample] = []
+    for row in results:
+        samples += _given("rule_accuracy_ratio", row["accuracy"], row["interval"], rule=row["rule"])
+        samples += _given("rule_gain_ratio", row["delta"], row["delta_interval"], rule=row["rule"])
+        samples += _given("rule_no_winner_ratio", row["no_winner_rate"], rule=row["rule"])
+    return samples
+
+
+def families(samples: Iterable[tuple[str, Sample]]) -> list[Metric]:
+    """From samples and their panels. A name that only a later release knows is passed over."""
+    by_name = {name: Metric(f"jurybox_{name}", meaning, "gauge") for name, meaning in MEANINGS.items()}
+    for panel, (name, labels, value) in samples:
+        if family := by_name.get(name):
+            family.add_sample(family.name, {"panel": panel, **labels}, value)
+    return [family for family in by_name.values() if family.samples]
+
+
+def _of_judges(reports: Reports, shown: set[str]) -> Iterator[Sample]:
+    def judges(report: Report) -> Iterator[tuple[str, Mapping[str, Any]]]:
+        return ((judge["voter"], judge) for judge in report["judges"] if judge["voter"] in shown)
+
+    for voter, judge in judges(reports.whole):
+        yield from _given("judge_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter)
+        yield from _given("judge_failure_ratio", _share(judge["failed"], _seats(judge)), voter=voter)
+        yield from _given("judge_first_slot_ratio", judge["first_slot_rate"], voter=voter)
+    for voter, judge in judges(reports.recently_labelled):
+        yield from _given("judge_recent_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter)
+    for voter, judge in judges(reports.recent):
+        if _seats(judge) >= _FEWEST_RECENT_SEATS:
+            yield from _given("judge_recent_failure_ratio", judge["failed"] / _seats(judge), voter=voter)
+
+
+def _of_pairs(report: Report, shown: set[str]) -> Iterator[Sample]:
+    for pair in report["pairs"]:
+        a, b = pair["a"], pair["b"]
+        if a in shown and b in shown:
+            yield from _given("judge_agreement_ratio", pair["agreement"], a=a, b=b)
+            yield from _given("judge_kappa", pair["kappa"], a=a, b=b)
+            yield from _given("judge_error_correlation", pair["error_correlation"], a=a, b=b)
+
+
+def _given(name: str, value: float | None, interval: Iterable[float] | None = None, **labels: str) -> Iterator[Sample]:
+    """Nothing where a figure is undefined: a zero would be a lie, and NaN would spoil every sum."""
+    if value is not None:
+        yield Sample(name, labels, float(value))
+    if interval is not None:
+        stem, unit, _ = name.partition("_ratio")
+        for bound, end in zip(("low", "high"), interval, strict=True):
+            yield Sample(f"{stem}_bound{unit}", labels | {"bound": bound}, float(end))
+
+
+def _seats(judge: Mapping[str, Any]) -> int:
+    seats: int = judge["ballots"] + judge["failed"] + judge["abstained"]
+    return seats
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

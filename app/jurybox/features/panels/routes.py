@@ -1,0 +1,119 @@
+"""`/v1/panels`."""
+
+from typing import Annotated
+
+from fastapi import Path, Query
+from starlette.responses import Response
+
+from jurybox.core.jury.plan import Plan
+from jurybox.core.voting import PanelName
+from jurybox.core.voting.validation import validate
+from jurybox.features.panels import examples
+from jurybox.features.panels.history import Selection
+from jurybox.features.panels.schemas import (
+    ActivationRequest,
+    CalibrationRequest,
+    Imported,
+    PanelReport,
+    PlanRequest,
+    StoredCalibration,
+)
+from jurybox.features.panels.service import Panels
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor, Time
+from jurybox.infra.web.routes import Routes
+
+routes = Routes("Panels", "The track record of a standing jury, and the weights that are learned from it.")
+feature = Feature(routes, Panels)
+
+Panel = Annotated[PanelName, Path(description="The `panel` that its elections name.", examples=["merge-gate"])]
+Topic = Annotated[str | None, Query(description="Count only elections of this topic.")]
+Since = Annotated[Time | None, Query(description="Count only elections whose `occurred_at` is this time or later.")]
+
+
+@routes.get("/v1/panels", scope="read", reply=Listing[PanelReport])
+async def list_panels(
+    call: Call,
+    topic: Topic = None,
+    since: Since = None,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: Annotated[PanelName | None, Query(description="The last page's `next_cursor`.")] = None,
+) -> Response:
+    """List the panels by name, each with its report."""
+    return call.reply(await call.service(Panels).reports(topic, since, limit, cursor or ""))
+
+
+@routes.get("/v1/panels/{panel}", scope="read", reply=PanelReport)
+async def get_panel(call: Call, panel: Panel, topic: Topic = None, since: Since = None) -> Response:
+    """Read a panel's report.
+
+    It gives each judge's accuracy and biases, and how many independent voters they are worth. Start with `warnings`.
+    """
+    return call.reply(await call.service(Panels).report(Selection(panel, topic, since)))
+
+
+@routes.post(
+    "/v1/panels/{panel}/history", scope="label", status=201, uploads=examples.HISTORIES, reply=Imported, idempotent=True
+)
+async def import_history(call: Call, panel: Panel) -> Response:
+    """Import recorded votes.
+
+    Each row becomes a `plurality` election, with an outcome where it has `gold`. All rows are stored or none, and one
+    whose `id` has been imported before is skipped.
+    """
+    imported = await call.service(Panels).imports.add(panel, call.content, call.caller)
+    return call.reply(imported, location=f"/v1/panels/{panel}")
+
+
+@routes.post(
+    "/v1/panels/{panel}/calibrations",
+    scope="label",
+    status=201,
+    body=CalibrationRequest,
+    reply=StoredCalibration,
+    examples={"Fit on every outcome": {}},
+    idempotent=True,
+)
+async def create_calibration(call: Call, panel: Panel) -> Response:
+    """Learn the judges' weights from the panel's outcomes.
+
+    The reply comes once the fit is stored. It is frozen and numbered, and rule `jury` uses it from then on.
+    """
+    validate(CalibrationRequest, call.data())
+    return call.reply(await call.service(Panels).calibrations.fit(panel, call.caller))
+
+
+@routes.get("/v1/panels/{panel}/calibrations", scope="read", reply=Listing[StoredCalibration])
+async def list_calibrations(
+    call: Call, panel: Panel, limit: Limit = DEFAULT_LIMIT, cursor: SequenceCursor = None
+) -> Response:
+    """List a panel's calibrations, newest first."""
+    return call.reply(await call.service(Panels).calibrations.newest(panel, limit, int(cursor) if cursor else None))
+
+
+@routes.put(
+    "/v1/panels/{panel}/active-calibration",
+    scope="label",
+    body=ActivationRequest,
+    reply=StoredCalibration,
+    examples={"Go back to the first": {"version": 1}},
+)
+async def activate_calibration(call: Call, panel: Panel) -> Response:
+    """Choose the calibration that rule `jury` uses.
+
+    The change is logged, and takes effect at once on every replica.
+    """
+    version = validate(ActivationRequest, call.data()).version
+    return call.reply(await call.service(Panels).calibrations.activate(panel, version, call.caller))
+
+
+@routes.post("/v1/panels/{panel}/plan", scope="read", body=PlanRequest, reply=Plan, examples=examples.PLANS)
+async def plan_panel(call: Call, panel: Panel) -> Response:
+    """Find the cheapest judges that lose nothing.
+
+    Subsets are chosen on half of the outcomes and judged on the other half. Nothing is stored.
+    """
+    costs = validate(PlanRequest, call.data()).costs
+    prices = costs and {voter: float(price) for voter, price in costs.items()}
+    return call.reply(await call.service(Panels).plan(panel, prices or None))

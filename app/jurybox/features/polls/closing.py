@@ -1,0 +1,126 @@
+"""When to stop asking, and whom to ask until then.
+
+All of it is plain computation on the contest so far: the ballots received, with the silent seats marked unheard.
+"""
+
+from dataclasses import replace
+from typing import Literal
+
+from jurybox.core.jury import stopping
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.reading import record_of
+from jurybox.core.voting import Contest, Profile, Result, WorkLimitExceeded, count
+from jurybox.core.voting.exact import fraction, log
+from jurybox.core.voting.profile import Absence
+from jurybox.core.voting.rules.dictator import DictatorOptions
+from jurybox.core.voting.rules.jury import JuryOptions
+from jurybox.core.voting.rules.log_odds import LogOddsOptions
+from jurybox.core.voting.rules.plurality import choice_totals
+from jurybox.core.voting.votes import Choice
+from jurybox.features.polls.lead import lead_will_likely_hold
+
+Close = Literal["when_full", "when_settled", "when_likely"]
+ClosedBy = Literal["full", "settled", "likely", "deadline"]
+
+DEFAULT_AUDIT_SHARE = 0.05
+
+_RULES_WITH_A_BAR = frozenset({"majority", "threshold", "unanimity"})
+
+
+def close_in_force(close: Close, audit_share: float, lot: float) -> Close:
+    """How a poll really closes, given a lot drawn from [0, 1) before any ballot: an audited one runs in full."""
+    return "when_full" if lot < audit_share else close
+
+
+def stays_on_record(in_force: Close) -> bool:
+    """Only polls that were bound to run in full are a fair sample; one that merely did so was a hard question."""
+    return in_force == "when_full"
+
+
+def ask_next(contest: Contest, calibration: Calibration | None = None) -> list[str]:
+    """The electorate's unheard voters, most useful first; equals keep its order. Ballots never reorder them."""
+    weights = {seat.voter: seat.weight for seat in _unheard(contest.profile) if seat.voter is not None}
+    match contest.options:
+        case JuryOptions(max_error=max_error) if calibration:
+            return stopping.ask_next(calibration, weights, contest.request.topic, max_error)
+        case JuryOptions():
+            return list(weights)
+        case DictatorOptions(voter=judge):
+            return sorted(weights, key=lambda voter: voter != judge)
+        case LogOddsOptions(accuracy=accuracy):
+            rivals = max(len(contest.profile.candidates) - 1, 1) if contest.profile.declared else 1
+            right = {voter: fraction(accuracy[voter]) for voter in weights if voter in accuracy}
+            pull = {voter: abs(fraction(log(rivals * p / (1 - p)))) for voter, p in right.items()}
+            return sorted(weights, key=lambda voter: -pull.get(voter, 0) * weights[voter])
+        case _:
+            return sorted(weights, key=lambda voter: -weights[voter])
+
+
+def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration | None = None) -> ClosedBy | None:
+    """Why the poll closes now, or None to go on asking. A count past its work limit proves nothing."""
+    unheard, quorum = len(_unheard(contest.profile)), contest.request.quorum or 0
+    if not unheard:
+        return "full"
+    if in_force == "when_full":
+        return None
+    if len(contest.profile.votes) + unheard < quorum:
+        return "settled"
+    if isinstance(contest.options, JuryOptions) and calibration:
+        has_quorum = len(contest.profile.votes) >= quorum
+        return _by_calibration(contest, in_force, calibration, contest.options.max_error) if has_quorum else None
+    try:
+        result = count(contest, seed=0)
+        if _is_settled(contest, result):
+            return "settled"
+    except WorkLimitExceeded:
+        return None
+    if in_force == "when_likely" and len(result["winners"]) == 1:
+        return "likely" if lead_will_likely_hold(contest, result["winners"][0]) else None
+    return None
+
+
+def _by_calibration(
+    contest: Contest, in_force: Close, calibration: Calibration, max_error: float | None
+) -> ClosedBy | None:
+    record = record_of(contest)
+    if stopping.is_settled(calibration, record, max_error):
+        return "settled"
+    # What was certified asks known judges in a known order, which needs an electorate.
+    may_guess = in_force == "when_likely" and (max_error is None or contest.request.electorate is not None)
+    return "likely" if may_guess and stopping.is_likely(calibration, record, max_error) else None
+
+
+def _is_settled(contest: Contest, result: Result) -> bool:
+    """Whether it is proved that the unheard seats cannot change the winners.
+
+    A result's `missing_could_change` lets the failed seats vote too, but in a poll they have had their turn.
+    """
+    profile = contest.profile
+    if result["turnout"]["missing_could_change"] is False:
+        return True
+    if not result["turnout"]["failed"]:
+        return False
+    if contest.request.rule in _RULES_WITH_A_BAR and not result["winners"]:
+        return not _count_instead(contest, _with_unheard_for_the_leader(profile))["winners"]
+    excused = [seat._replace(state="abstained") if seat.state == "failed" else seat for seat in profile.absent]
+    return _count_instead(contest, replace(profile, absent=excused))["turnout"]["missing_could_change"] is False
+
+
+def _with_unheard_for_the_leader(profile: Profile) -> Profile:
+    totals = choice_totals(profile)[0] or [0]
+    unheard = _unheard(profile)
+    return replace(
+        profile,
+        candidates=profile.candidates or ("a newcomer",),
+        votes=[*profile.votes, *[Choice(totals.index(max(totals)))] * len(unheard)],
+        weights=[*profile.weights, *(seat.weight for seat in unheard)],
+        absent=[seat for seat in profile.absent if seat.state != "unheard"],
+    )
+
+
+def _count_instead(contest: Contest, profile: Profile) -> Result:
+    return count(replace(contest, profile=profile), seed=0)
+
+
+def _unheard(profile: Profile) -> list[Absence]:
+    return [seat for seat in profile.absent if seat.state == "unheard"]

@@ -1,0 +1,58 @@
+"""What is fixed when a poll opens. It is the contents of the poll's record in the audit log."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from jurybox.core.voting import ElectionTerms
+from jurybox.features.polls.closing import Close
+
+_CLOSELY_WATCHED_SEATS = 2_000
+_LOOKS_PER_DOUBLING = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Charter:
+    request: dict[str, Any]
+    """As it was sent."""
+    in_force: Close
+    """`when_full` for a poll that was drawn for the audit, whatever it asked for."""
+    order: list[str]
+    """The electorate, most useful first; empty where the voters are not named."""
+    calibration: int | None
+    """The version that counts it. With None, a panel that is calibrated meanwhile changes nothing."""
+    needs_recounts: bool
+    """Whether a ballot that is valid alone might be uncountable with the others."""
+    format: Literal[1] = 1
+
+    @property
+    def seats(self) -> int:
+        return len(self.order) or self.request["seats"]
+
+    def may_close_at(self, received: int) -> bool:
+        """Whether to look for the close at this many ballots.
+
+        A look reads every seat, so a very large poll takes one only when its ballots have grown by about 1%.
+        """
+        if received == self.seats or self.in_force == "when_full":
+            return received == self.seats
+        stride = max((1 << received.bit_length()) // (2 * _LOOKS_PER_DOUBLING), 1)
+        return self.seats <= _CLOSELY_WATCHED_SEATS or received % stride == 0
+
+    def silent(self, ballots: Sequence[dict[str, Any]]) -> list[str] | int:
+        """The voters who have cast none of these ballots; where they are not named, how many."""
+        voted = {ballot["voter"] for ballot in ballots}
+        return [voter for voter in self.order if voter not in voted] or self.seats - len(ballots)
+
+    def election(self, ballots: Sequence[object]) -> dict[str, Any]:
+        """The request for an election over these ballots."""
+        election = election_of(self.request, ballots)
+        if self.calibration is not None:
+            election["options"] = (election.get("options") or {}) | {"calibration": self.calibration}
+        return election
+
+
+def election_of(poll_request: dict[str, Any], ballots: Sequence[object]) -> dict[str, Any]:
+    terms = {name: value for name, value in poll_request.items() if name in ElectionTerms.model_fields}
+    candidates = poll_request.get("candidates")
+    return terms | {"profile": ({"candidates": candidates} if candidates else {}) | {"ballots": ballots}}

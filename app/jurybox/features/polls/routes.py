@@ -1,0 +1,129 @@
+"""`/v1/polls`."""
+
+import asyncio
+from typing import Annotated, Any
+from urllib.parse import unquote_to_bytes
+
+from fastapi import Path, Query
+from starlette.convertors import PathConvertor, register_url_convertor
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
+
+from jurybox.core.voting import Ballot, InvalidInput
+from jurybox.features.elections.replies import election_reply
+from jurybox.features.polls.schemas import Poll, PollAfterBallot, PollRequest
+from jurybox.features.polls.service import Polls
+from jurybox.features.polls.store import State
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.routes import Routes
+
+LONGEST_WAIT_SECONDS = 300
+
+routes = Routes("Polls", "Gather ballots one by one, and stop asking once the answer is known.")
+feature = Feature(routes, Polls)
+
+PollId = Annotated[str, Path(description="The poll's `id`.")]
+Voter = Annotated[str, Path(description="Any name, percent-encoded.", examples=["security"])]
+Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT_SECONDS, description="The most seconds to wait for the close.")]
+
+_MERGE_GATE = {
+    "rule": "majority",
+    "candidates": ["approve", "reject"],
+    "electorate": ["security", "speed", "style"],
+    "close": "when_settled",
+    "panel": "merge-gate",
+}
+_SAMPLES = {"rule": "plurality", "seats": 40, "close": "when_likely", "deadline_seconds": 600}
+
+
+class _AnyText(PathConvertor):
+    """Starlette's `path` would refuse a line break within a name, and drop one from its end."""
+
+    regex = "(?s:.+)"
+
+
+register_url_convertor("any_text", _AnyText())
+
+
+@routes.post(
+    "/v1/polls",
+    scope="vote",
+    status=201,
+    body=PollRequest,
+    reply=Poll,
+    examples={"A merge gate that stops at a majority": _MERGE_GATE, "Up to 40 samples of one model": _SAMPLES},
+    idempotent=True,
+    problems=[410],
+)
+async def open_poll(call: Call) -> Response:
+    """Open a poll.
+
+    It closes once, into an election with the same `id`: when `close` says so, or else at its deadline.
+    """
+    poll = await call.service(Polls).open(call.content, call.caller)
+    return call.reply(_reply(poll), location=f"/v1/polls/{poll.id}")
+
+
+@routes.put(
+    "/v1/polls/{id}/ballots/{voter:any_text}",
+    scope="vote",
+    body=Ballot,
+    reply=PollAfterBallot,
+    examples={"A vote": {"choice": "approve", "reason": "no new inputs"}, "A timeout": {"failed": "timeout"}},
+    problems=[409, 410],
+)
+async def cast_ballot(call: Call, id: PollId, voter: Voter) -> Response:
+    """Cast a ballot.
+
+    It has no `weight`. The same ballot again is harmless, and a different one is a 409. One that comes after the
+    close is kept in the audit log, with `counted: false`.
+    """
+    _check_encoding(call)
+    poll, counted = await call.service(Polls).cast(id, voter, call.content, call.key.name)
+    return call.reply(_reply(poll) | {"counted": counted})
+
+
+@routes.get("/v1/polls/{id}", scope="read", reply=Poll, problems=[410])
+async def get_poll(call: Call, id: PollId, wait: Wait = 0) -> Response:
+    """Read a poll, or wait for it to close.
+
+    If it is still open when `wait` has passed, that is the reply.
+    """
+    reading = asyncio.create_task(call.service(Polls).get(id, wait))
+    leaving = asyncio.create_task(_until_disconnected(call))
+    try:
+        await asyncio.wait([reading, leaving], return_when=asyncio.FIRST_COMPLETED)
+        if not reading.done():
+            raise ClientDisconnect
+        return call.reply(_reply(reading.result()))
+    finally:
+        reading.cancel()
+        leaving.cancel()
+
+
+def _reply(poll: State) -> dict[str, Any]:
+    unheard = [] if poll.closed_by else [name for seat, name in enumerate(poll.charter.order) if seat not in poll.heard]
+    return {
+        "id": poll.id,
+        "status": "closed" if poll.closed_by else "open",
+        "seats": poll.charter.seats,
+        "received": poll.received,
+        "deadline": poll.deadline,
+        "ask_next": unheard,
+        "closed_by": poll.closed_by,
+        "election": poll.election and election_reply(poll.election),
+    }
+
+
+def _check_encoding(call: Call) -> None:
+    """The server has replaced whatever is not UTF-8, which could make two voters one."""
+    try:
+        unquote_to_bytes(call.scope.get("raw_path") or b"").decode()
+    except UnicodeDecodeError:
+        raise InvalidInput.at(("path", "voter"), "A voter's name must be percent-encoded UTF-8.") from None
+
+
+async def _until_disconnected(call: Call) -> None:
+    while (await call.receive())["type"] != "http.disconnect":
+        pass

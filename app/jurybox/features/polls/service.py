@@ -1,0 +1,184 @@
+"""Opening polls, taking their ballots and closing them."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from functools import partial
+from typing import TypeVar, cast
+from weakref import WeakValueDictionary
+
+from prometheus_client import Counter
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.jury.calibration import Calibration
+from jurybox.features.elections.service import Elections, report_stored
+from jurybox.features.polls import counting, store
+from jurybox.features.polls.counting import Box, Cast, Closing, TooHeavy
+from jurybox.features.polls.store import Overtaken, State
+from jurybox.features.polls.watch import Watch
+from jurybox.infra import clock
+from jurybox.infra.compute import LARGEST_READ_INLINE
+from jurybox.infra.errors import Conflict, Gone
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.database import DatabaseUnavailable
+from jurybox.infra.storage.idempotency import Caller, Repeat
+from jurybox.infra.storage.records import Finding, Record, RecordKind
+
+T = TypeVar("T")
+
+SWEEP_EVERY_SECONDS = 0.5
+
+_CLOSED = Counter("jurybox_polls_closed", "Polls closed.", ["closed_by"])
+_UNHEARD = Counter("jurybox_poll_seats_unheard", "Seats that were not asked, since their poll closed early.")
+_LATE = Counter("jurybox_poll_late_ballots", "Ballots that came after their poll had closed.")
+
+logger = logging.getLogger(__name__)
+
+
+class Polls:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._elections = runtime.service(Elections)
+        self._lots: random.Random = random.SystemRandom()
+        # Waiters get half of the room, so that they never shut out the ballots that they wait for.
+        self._watch = Watch(runtime.database, max(runtime.settings.max_requests_in_flight // 2, 1), runtime.stopping)
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        runtime.on_close(self._watch.stop)
+        runtime.every(SWEEP_EVERY_SECONDS, self.close_overdue)
+        runtime.log.declare(
+            RecordKind(store.POLL, self._check_rows, store.erase, lambda contents: contents["request"]),
+            RecordKind(store.LATE_BALLOT),
+        )
+
+    async def open(self, body: bytes, caller: Caller) -> State:
+        """Open a poll. A repeat gets the first one's poll, as it was when it opened."""
+        proposal = await self._work(len(body), counting.read_proposal, body, self._runtime.settings)
+        name = proposal.motion.calibration_name
+        calibration = await self._calibration(*name) if name else None
+        charter = await self._work(len(body), counting.draw_up, proposal, calibration, self._lots.random())
+        deadline = clock.now() + timedelta(seconds=proposal.request.deadline_seconds)
+        try:
+            (record,) = await self._runtime.log.append(Write(caller, [store.opening_entry(charter, deadline)]))
+        except Repeat as repeat:
+            (record,) = await self._database.read(chain.records_at, repeat.memo)
+        return State.at_opening(record)
+
+    async def get(self, poll_id: str, wait: float = 0) -> State:
+        """The poll, once it has closed or that many seconds have passed."""
+        state = await self._current(poll_id)
+        if state.closed_by or not wait:
+            return state
+        await self._watch.until_closed(poll_id, wait)
+        return await self._current(poll_id)
+
+    async def cast(self, poll_id: str, voter: str, body: bytes, actor: str) -> tuple[State, bool]:
+        """Take a ballot. Returns the poll, and whether this voter's ballot came in time to be counted."""
+        async with self._turn(poll_id):
+            while True:
+                with suppress(Overtaken):
+                    return await self._try_to_cast(poll_id, voter, body, actor)
+
+    async def close_overdue(self) -> None:
+        for poll_id in await self._database.read(store.overdue, clock.now()):
+            try:
+                await self._current(poll_id)
+            except Gone:
+                pass
+            except DatabaseUnavailable:
+                raise
+            except Exception:
+                logger.exception("The poll %s could not be closed.", poll_id)  # It must not hold up the others.
+
+    def _turn(self, poll_id: str) -> asyncio.Lock:
+        """This process's changes to one poll take turns, so that only another replica can overtake one."""
+        return self._turns.setdefault(poll_id, asyncio.Lock())
+
+    async def _current(self, poll_id: str) -> State:
+        state = await self._database.read(store.read, poll_id)
+        while state.is_overdue:
+            async with self._turn(poll_id):
+                state = await self._database.read(store.read, poll_id)
+                with suppress(Overtaken):
+                    state = await self._closed_if_overdue(state)
+        return state
+
+    async def _closed_if_overdue(self, state: State) -> State:
+        if not state.is_overdue:
+            return state
+        box = await self._box(state)
+        closing = await self._work(state.charter_size + state.size, box.close_at_deadline)
+        state = await self._database.write(store.close, state, closing)
+        self._announce(state, closing)
+        return state
+
+    async def _try_to_cast(self, poll_id: str, voter: str, body: bytes, actor: str) -> tuple[State, bool]:
+        settings = self._runtime.settings
+        state, earlier = await self._database.read(store.read_with_voter, poll_id, voter)
+        state = await self._closed_if_overdue(state)
+        ballot = await self._work(len(body), counting.read_ballot, state.charter, voter, body, settings)
+        if earlier:
+            if not counting.is_same_ballot(earlier.ballot, ballot):
+                raise Conflict(f"The voter {quote(voter)} has already cast a different ballot in this poll.")
+            return state, earlier.position < state.received
+        self._check_room(state, ballot)
+        newest = Cast(ballot, actor)
+        if state.closed_by:
+            state = await self._database.write(store.keep_late, state, voter, newest)
+            _LATE.inc()
+            return state, False
+        closing = None
+        if state.charter.needs_recounts or state.charter.may_close_at(state.received + 1):
+            box = await self._box(state, newest)
+            closing = await self._work(state.charter_size + state.size + len(ballot), box.close_if_due, settings.limits)
+        state = await self._database.write(store.receive, state, voter, newest, closing)
+        if closing:
+            self._announce(state, closing)
+        return state, True
+
+    def _check_room(self, state: State, ballot: bytes) -> None:
+        """A poll holds no more than one request for an election could."""
+        settings = self._runtime.settings
+        if state.size + len(ballot) > settings.max_body_bytes:
+            limit = f"{settings.max_body_bytes:,} bytes (JURYBOX_MAX_BODY_BYTES)"
+            raise InvalidInput.at((), f"With this one, the poll's ballots would pass the limit of {limit}.")
+        if state.received + state.late >= settings.max_ballots:
+            limit = f"{settings.max_ballots:,} (JURYBOX_MAX_BALLOTS)"
+            raise InvalidInput.at((), f"The poll holds as many ballots as it can; the limit is {limit}.")
+
+    async def _box(self, state: State, *newest: Cast) -> Box:
+        charter = state.charter
+        casts = await self._database.read(store.casts_in, state) if state.received else []
+        version = charter.calibration
+        calibration = None if version is None else await self._calibration(charter.request["panel"], version)
+        return Box(state.id, charter, [*casts, *newest], calibration)
+
+    async def _calibration(self, panel: str, version: int | None) -> Calibration | None:
+        return cast(Calibration | None, await self._elections.find_calibration(panel, version))
+
+    async def _work(self, size: int, work: Callable[..., T], *arguments: object) -> T:
+        """Run here what proves to be light, and the rest in another process."""
+        if size <= LARGEST_READ_INLINE:
+            with suppress(TooHeavy):
+                return work(*arguments, in_haste=True)
+        return await self._runtime.compute.run(partial(work, *arguments, in_haste=False))
+
+    def _announce(self, state: State, closing: Closing) -> None:
+        report_stored([closing.election])
+        _CLOSED.labels(closing.closed_by).inc()
+        _UNHEARD.inc(closing.unheard)
+        self._watch.wake(state.id)
+
+    async def _check_rows(self, records: Sequence[Record]) -> list[Finding]:
+        """Tampering with a poll's row could keep it from closing without touching the chain."""
+        deadlines = await self._database.read(store.deadlines, [record.subject for record in records])
+        return [
+            Finding(record.sequence, f"poll {record.subject}: its row in the table polls was edited or deleted")
+            for record in records
+            if deadlines.get(record.subject) != State.at_opening(record).deadline
+        ]

@@ -1,0 +1,215 @@
+"""Polls' tables. A poll's terms, its late ballots and its election are in the audit log, all under its id.
+
+Every change is a compare-and-swap on the poll's row, so that counting holds no lock and yet a poll closes once.
+"""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from hashlib import sha256
+from typing import Any, NamedTuple, Self
+
+from msgspec import Raw
+from sqlalchemy import BigInteger, Column, Connection, Index, Integer, Table, Text, bindparam, delete, select, text
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.strict_json import loads_stored
+from jurybox.features.polls.closing import ClosedBy
+from jurybox.features.polls.config import Charter
+from jurybox.features.polls.counting import Cast, Closing
+from jurybox.infra import clock
+from jurybox.infra.errors import NotFound
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry, IndexRow, Record
+from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
+
+POLL = "poll"
+LATE_BALLOT = "late_ballot"
+
+_IS_OPEN = text("closed_by IS NULL")
+
+polls = Table(
+    "polls",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("sequence", BigInteger, nullable=False),
+    Column("created_at", Moment, nullable=False),
+    Column("deadline", Moment, nullable=False),
+    Column("received", Integer, nullable=False),
+    Column("late", Integer, nullable=False),
+    Column("size", BigInteger, nullable=False),
+    Column("closed_by", Text),
+    Column("election", BigInteger),
+    Index("open_polls_by_deadline", "deadline", postgresql_where=_IS_OPEN, sqlite_where=_IS_OPEN),
+)
+
+ballots = Table(
+    "poll_ballots",
+    metadata,
+    Column("poll_id", Text, primary_key=True),
+    Column("voter_digest", Text, primary_key=True),
+    Column("position", Integer, nullable=False),
+    Column("seat", Integer),
+    Column("actor", Text, nullable=False),
+    Column("ballot", JsonBytes, nullable=False),
+)
+"""`position` is the order of arrival, so the late come after the received. `seat` is the place in the asking order."""
+
+_STATE = (
+    select(polls, audit_log.c.actor, audit_log.c.payload, audit_log.c.size.label("charter_size"))
+    .join(audit_log, audit_log.c.sequence == polls.c.sequence)
+    .where(polls.c.id == bindparam("id"), audit_log.c.payload.is_not(None))
+)
+_OF_POLL = ballots.c.poll_id == bindparam("id")
+_RECEIVED = _OF_POLL, ballots.c.position < bindparam("received")
+_HEARD = select(ballots.c.seat).where(*_RECEIVED)
+_CASTS = select(ballots.c.ballot, ballots.c.actor).where(*_RECEIVED).order_by(ballots.c.position)
+_EARLIER = select(ballots.c.ballot, ballots.c.position).where(_OF_POLL, ballots.c.voter_digest == bindparam("voter"))
+_SWAP = polls.update().where(
+    polls.c.id == bindparam("was_id"),
+    polls.c.received == bindparam("was_received"),
+    polls.c.late == bindparam("was_late"),
+    polls.c.closed_by.is_not_distinct_from(bindparam("was_closed_by")),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class State:
+    """A poll at one moment."""
+
+    id: str
+    charter: Charter
+    charter_size: int
+    opener: str
+    deadline: datetime
+    received: int = 0
+    late: int = 0
+    size: int = 0
+    """Of all its ballots, in bytes."""
+    heard: frozenset[int] = frozenset()
+    """Places in the asking order; left empty once it has closed."""
+    closed_by: ClosedBy | None = None
+    election: Record | None = None
+
+    @classmethod
+    def at_opening(cls, record: Record) -> Self:
+        charter, deadline = _read_charter(record.contents())
+        return cls(record.subject, charter, record.size, record.actor, deadline)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.closed_by is None and clock.now() >= self.deadline
+
+
+class Earlier(NamedTuple):
+    ballot: bytes
+    position: int
+
+
+class Overtaken(Exception):
+    """The poll has changed since it was read."""
+
+
+def opening_entry(charter: Charter, deadline: datetime) -> Entry:
+    poll_id = clock.new_id()
+    row = IndexRow(polls.name, {"id": poll_id, "deadline": deadline, "received": 0, "late": 0, "size": 0})
+    contents = {name: getattr(charter, name) for name in charter.__slots__} | {"deadline": deadline}
+    return Entry.of(POLL, poll_id, contents, index=row)
+
+
+def _read_charter(contents: dict[str, Any]) -> tuple[Charter, datetime]:
+    deadline = datetime.fromisoformat(contents.pop("deadline"))
+    return Charter(**contents), deadline
+
+
+def read(connection: Connection, poll_id: str) -> State:
+    row = connection.execute(_STATE, {"id": poll_id}).first() if clock.is_id(poll_id) else None
+    if row is None:
+        for record in chain.records_about(connection, poll_id):
+            if record.kind == POLL:
+                record.raw_contents()  # Raises Gone where it was erased.
+        raise NotFound(f"There is no poll with the id {quote(poll_id)}.")
+    charter, deadline = _read_charter(loads_stored(row.payload))
+    state = State(poll_id, charter, row.charter_size, row.actor, deadline, row.received, row.late, row.size)
+    if row.closed_by:
+        return replace(state, closed_by=row.closed_by, election=chain.records_at(connection, [row.election])[0])
+    if charter.order and row.received:
+        return replace(state, heard=frozenset(connection.scalars(_HEARD, {"id": poll_id, "received": row.received})))
+    return state
+
+
+def read_with_voter(connection: Connection, poll_id: str, voter: str) -> tuple[State, Earlier | None]:
+    """The poll, and the ballot that this voter had cast by then."""
+    state = read(connection, poll_id)
+    row = connection.execute(_EARLIER, {"id": poll_id, "voter": _digest(voter)}).first()
+    return state, Earlier(*row) if row and row.position < state.received + state.late else None
+
+
+def casts_in(connection: Connection, state: State) -> list[Cast]:
+    return [Cast(*row) for row in connection.execute(_CASTS, {"id": state.id, "received": state.received})]
+
+
+def receive(connection: Connection, state: State, voter: str, cast: Cast, closing: Closing | None) -> State:
+    """Add a ballot to an open poll, and close it if that is what the ballot does."""
+    seat = state.charter.order.index(voter) if state.charter.order else None
+    heard = state.heard if seat is None else state.heard | {seat}
+    after = replace(state, received=state.received + 1, size=state.size + len(cast.ballot), heard=heard)
+    _swap(connection, state, after)
+    _insert(connection, state, voter, cast, seat)
+    return close(connection, after, closing) if closing else after
+
+
+def keep_late(connection: Connection, state: State, voter: str, cast: Cast) -> State:
+    after = replace(state, late=state.late + 1, size=state.size + len(cast.ballot))
+    _swap(connection, state, after)
+    _insert(connection, state, voter, cast, None)
+    entry = Entry.of(LATE_BALLOT, state.id, {"ballot": Raw(cast.ballot), "counted": False})
+    chain.extend(connection, Write(Caller(cast.actor), [entry]))
+    return after
+
+
+def close(connection: Connection, state: State, closing: Closing) -> State:
+    """Store the election, in the name of the key that opened the poll."""
+    after = replace(state, closed_by=closing.closed_by)
+    _swap(connection, state, after)
+    (election,) = chain.extend(connection, Write(Caller(state.opener), [closing.election]))
+    connection.execute(polls.update().where(polls.c.id == state.id).values(election=election.sequence))
+    return replace(after, election=election)
+
+
+def _swap(connection: Connection, before: State, after: State) -> None:
+    expected = {f"was_{name}": getattr(before, name) for name in ("id", "received", "late", "closed_by")}
+    changes = {name: getattr(after, name) for name in ("received", "late", "size", "closed_by")}
+    if not connection.execute(_SWAP, expected | changes).rowcount:
+        raise Overtaken
+
+
+def _insert(connection: Connection, state: State, voter: str, cast: Cast, seat: int | None) -> None:
+    place = {"poll_id": state.id, "voter_digest": _digest(voter), "position": state.received + state.late, "seat": seat}
+    connection.execute(ballots.insert(), place | cast._asdict())
+
+
+def _digest(voter: str) -> str:
+    """A name is any text, NUL included, which a column cannot hold."""
+    return sha256(voter.encode()).hexdigest()
+
+
+def overdue(connection: Connection, now: datetime) -> Sequence[str]:
+    return connection.scalars(select(polls.c.id).where(_IS_OPEN, polls.c.deadline <= now).order_by("deadline")).all()
+
+
+def still_open(connection: Connection, ids: Collection[str]) -> set[str]:
+    return set(connection.scalars(select(polls.c.id).where(polls.c.id.in_(ids), _IS_OPEN)))
+
+
+def deadlines(connection: Connection, ids: Collection[str]) -> dict[str, datetime]:
+    rows = connection.execute(select(polls.c.id, polls.c.deadline).where(polls.c.id.in_(ids)))
+    return {row.id: row.deadline for row in rows}
+
+
+def erase(connection: Connection, subjects: Sequence[str]) -> None:
+    # The poll's row first: that waits for a ballot on its way in, and turns away the next.
+    connection.execute(delete(polls).where(polls.c.id.in_(subjects)))
+    connection.execute(delete(ballots).where(ballots.c.poll_id.in_(subjects)))

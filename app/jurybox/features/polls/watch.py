@@ -1,0 +1,63 @@
+"""Waiting for polls to close, on this replica or another, with no connection held meanwhile."""
+
+import asyncio
+import contextvars
+import threading
+from contextlib import suppress
+
+from jurybox.features.polls import store
+from jurybox.infra.errors import Unavailable
+from jurybox.infra.storage.database import Database
+
+LOOK_EVERY_SECONDS = 0.1
+_IDS_AT_ONCE = 5_000
+
+
+class Watch:
+    """A close in this process wakes its waiters at once. One query, shared by all of them, finds the others."""
+
+    def __init__(self, database: Database, most_waiters: int, stopping: threading.Event) -> None:
+        self._database = database
+        self._stopping = stopping
+        self._room = most_waiters
+        self._waiting: dict[str, set[asyncio.Event]] = {}
+        self._lookout: asyncio.Task[None] | None = None
+
+    async def until_closed(self, poll_id: str, seconds: float) -> None:
+        """Return when the poll has closed or was erased, when the time is up, or when the server is stopping."""
+        if not self._room:
+            raise Unavailable("Too many requests are waiting for polls (half of JURYBOX_MAX_REQUESTS_IN_FLIGHT).")
+        closed = asyncio.Event()
+        waiters = self._waiting.setdefault(poll_id, set())
+        waiters.add(closed)
+        self._room -= 1
+        if self._lookout is None or self._lookout.done():
+            # A fresh context, since it serves every waiter and must not log as this one.
+            self._lookout = asyncio.create_task(self._look_out(), context=contextvars.Context())
+        try:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(closed.wait(), seconds)
+        finally:
+            self._room += 1
+            waiters.remove(closed)
+            if not waiters:
+                del self._waiting[poll_id]
+
+    def wake(self, poll_id: str) -> None:
+        for closed in self._waiting.get(poll_id, ()):
+            closed.set()
+
+    async def stop(self) -> None:
+        if self._lookout:
+            self._lookout.cancel()
+            await asyncio.wait([self._lookout])
+
+    async def _look_out(self) -> None:
+        while watched := list(self._waiting):
+            with suppress(Unavailable):  # The waiters sit out an outage; it is in the log already.
+                for start in range(0, len(watched), _IDS_AT_ONCE):
+                    some = set(watched[start : start + _IDS_AT_ONCE])
+                    awaited = set() if self._stopping.is_set() else await self._database.read(store.still_open, some)
+                    for poll_id in some - awaited:
+                        self.wake(poll_id)
+            await asyncio.sleep(LOOK_EVERY_SECONDS)

@@ -1,0 +1,24 @@
+"""Everything that jurybox does, for the doors to assemble."""
+
+from jurybox.features.analysis.routes import feature as theory
+from jurybox.features.benchmarks.routes import feature as benchmarks
+from jurybox.features.elections.routes import feature as elections
+from jurybox.features.ensembles.routes import feature as ensembles
+from jurybox.features.panels.monitoring.service import Upkeep
+from jurybox.features.panels.routes import feature as panels
+from jurybox.features.polls.routes import feature as polls
+from jurybox.features.reviews.routes import feature as reviews
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.settings import Settings
+
+FEATURES = (elections, theory, polls, panels, ensembles, benchmarks, reviews)
+
+
+def build_runtime(settings: Settings) -> Runtime:
+    """A runtime with every feature's service. Nothing connects until it is used."""
+    runtime = Runtime(settings)
+    for feature in FEATURES:
+        if feature.service:
+            runtime.service(feature.service)
+    runtime.service(Upkeep)
+    return runtime

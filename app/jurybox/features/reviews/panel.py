@@ -1,0 +1,61 @@
+"""A review's judges, as an ordinary election."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from jurybox.core.evidence.actions import ACTIONS
+from jurybox.core.evidence.panel import Seat
+from jurybox.core.voting import Fault, InvalidInput, Limits, Profile
+from jurybox.features.elections.entries import Motion, Provenance
+from jurybox.features.reviews.schemas import ReviewTerms
+from jurybox.infra.storage.records import Entry
+
+TOPIC = "review"
+
+
+class Vote(NamedTuple):
+    """The panel's election, not yet stored, and its seats as the gate reads them."""
+
+    election: Entry
+    seats: list[Seat]
+
+
+def hold_vote(
+    review_id: str,
+    terms: ReviewTerms,
+    ballots: Sequence[Mapping[str, Any]],
+    limits: Limits,
+    assignment: Mapping[str, list[str]] | None = None,
+    kept: Mapping[str, object] | None = None,
+) -> Vote:
+    """Count ballots that choose actions. The review is the item, so a panel's record counts only its latest vote."""
+    request = {
+        "rule": "plurality",
+        "quorum": len(ballots) // 2 + 1,
+        "panel": terms.panel_name,
+        "topic": TOPIC,
+        "item": review_id,
+        "profile": {"candidates": list(ACTIONS), "ballots": list(ballots)},
+    }
+    try:
+        motion = Motion.read(request, limits, Provenance(parent=review_id, kept=kept or {}))
+    except InvalidInput as error:
+        raise InvalidInput(
+            Fault(loc[1:] if loc[:1] == ("profile",) else loc, msg) for loc, msg in error.faults
+        ) from None
+    seats = [Seat(None)] * len(ballots)
+    for position, choice, weight in _choices(motion.contest.profile):
+        ballot = ballots[position]
+        cites = frozenset(ballot.get("cites") or ())
+        # Of what the caller's own judges saw, only what they cite is known.
+        seen = frozenset(assignment[ballot["voter"]]) if assignment else cites
+        seats[position] = Seat(ACTIONS[choice], weight, cites, seen if terms.evidence == "subspace" else None)
+    return Vote(motion.count({}), seats)
+
+
+def _choices(profile: Profile) -> list[tuple[int, int, int]]:
+    counted = list(zip(profile.positions, profile.choices(), profile.weights, strict=True))
+    for position, chosen, _ in counted:
+        if len(chosen) != 1:
+            raise InvalidInput.at(["ballots", position], "A judge chooses one action, and this ballot ties several.")
+    return [(position, chosen[0], weight) for position, chosen, weight in counted]

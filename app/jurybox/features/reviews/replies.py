@@ -1,0 +1,44 @@
+"""Replies are made from the stored records and nothing else, so the first, a repeat and a later read all agree."""
+
+from typing import NamedTuple
+
+from jurybox.core.evidence.pieces import replies_by_piece, verdict_after
+from jurybox.core.formats.strict_json import loads_stored
+from jurybox.features.elections.replies import Reply, election_reply, receipt_of
+from jurybox.features.reviews.records import History
+from jurybox.infra.storage.records import Record
+
+
+class StoredReview(NamedTuple):
+    history: History
+    election: Record | None
+    """That of the panel's latest vote."""
+
+
+def review_reply(review: StoredReview) -> Reply:
+    history, election = review
+    rounds, sitting, replies = history.rounds, history.sitting, replies_by_piece(history.answers)
+    return {
+        "id": history.id,
+        "created_at": history.records[0].created_at,
+        **rounds[-1].decision,
+        "claims": [
+            claim | {"verdict": verdict_after(claim["verdict"], replies[claim["id"]])}
+            for claim in loads_stored(history.filed.claims)
+        ],
+        "election": election_reply(election) if election and election.payload else None,
+        "effective_size": sitting.effective_size if sitting else None,
+        "assignment": sitting.assignment if sitting else None,
+        "usage": rounds[-1].usage,
+        "note": rounds[-1].note,
+        "answers": [
+            {**answer, "created_at": record.created_at, "actor": record.actor}
+            for answer, record in zip(history.answers, history.records[1:], strict=True)
+        ],
+        "before": rounds[-2].decision if history.answers else None,
+        "receipt": receipt_of(history.records[-1]),
+    }
+
+
+def full_reply(review: StoredReview) -> Reply:
+    return review_reply(review) | {"request": review.history.filed.request}

@@ -1,0 +1,71 @@
+"""`/v1/reviews`."""
+
+from typing import Annotated
+
+from fastapi import Path
+from starlette.responses import Response
+
+from jurybox.core.voting.validation import validate
+from jurybox.features.reviews import examples
+from jurybox.features.reviews.replies import StoredReview, full_reply, review_reply
+from jurybox.features.reviews.schemas import AnswerRequest, Review, ReviewInFull, ReviewRequest
+from jurybox.features.reviews.service import Reviews
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.routes import Routes
+
+routes = Routes("Reviews", "How much independent evidence stands behind a report, and what should happen next.")
+feature = Feature(routes, Reviews)
+
+ReviewId = Annotated[str, Path(description="The review's `id`.")]
+
+
+@routes.post(
+    "/v1/reviews",
+    scope="vote",
+    status=201,
+    body=ReviewRequest,
+    reply=Review,
+    examples=examples.REVIEWS,
+    idempotent=True,
+    problems=[410],
+)
+async def create_review(call: Call) -> Response:
+    """Review a fact-checker's report.
+
+    Act on `action`, and put `question` to the accountable person. Naming an `ensemble` also needs the scope `spend`.
+    """
+    return _created(call, await call.service(Reviews).create(call.content, call.caller, may_spend=_may_spend(call)))
+
+
+@routes.get("/v1/reviews/{id}", scope="read", reply=ReviewInFull, problems=[410])
+async def get_review(call: Call, id: ReviewId) -> Response:
+    """Read a review as last decided, with its request and its answers."""
+    return call.reply(full_reply(await call.service(Reviews).get(id)))
+
+
+@routes.post(
+    "/v1/reviews/{id}/answer",
+    scope="label",
+    status=201,
+    body=AnswerRequest,
+    reply=Review,
+    examples=examples.ANSWERS,
+    idempotent=True,
+    problems=[409, 410],
+)
+async def answer_review(call: Call, id: ReviewId) -> Response:
+    """Answer a review's question, and decide it again.
+
+    `before` is the previous decision. An ensemble is asked again if the key also has the scope `spend`.
+    """
+    answer = validate(AnswerRequest, call.data())
+    return _created(call, await call.service(Reviews).answer(id, answer, call.caller, may_spend=_may_spend(call)))
+
+
+def _may_spend(call: Call) -> bool:
+    return "spend" in call.key.scopes
+
+
+def _created(call: Call, review: StoredReview) -> Response:
+    return call.reply(review_reply(review), location=f"/v1/reviews/{review.history.id}")

@@ -1,0 +1,92 @@
+"""What the review routes take and give."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, SkipValidation, model_validator
+
+from jurybox.core.evidence.decision import Decision
+from jurybox.core.evidence.pieces import Answer, Reply
+from jurybox.core.evidence.report import Context, FactCheck, Id, Text
+from jurybox.core.evidence.source_check import ClaimAudit
+from jurybox.core.voting import Ballot, InvalidInput, PanelName
+from jurybox.core.voting.request import Seed
+from jurybox.core.voting.validation import StrictModel
+from jurybox.features.elections.schemas import Election, Receipt
+from jurybox.features.ensembles.spending import Usage
+
+
+class ReviewTerms(StrictModel):
+    """Everything about a review but its report and its ballots."""
+
+    context: Context
+    ensemble: str | None = Field(default=None, description="The ensemble that judges. It needs the scope `spend`.")
+    panel: PanelName | None = Field(
+        default=None, description="The panel whose record the judges' election joins. By default, the ensemble's."
+    )
+    relax: bool = Field(default=False, description="Let the panel's verdict soften the baseline, down to the floor.")
+    evidence: Literal["full", "subspace"] = Field(
+        default="full", description="`subspace` shows each claim and finding to only 40% of the judges."
+    )
+    seed: Seed = Field(default=0, description="Decides which judges see what.")
+
+    @property
+    def panel_name(self) -> str | None:
+        return self.panel or self.ensemble
+
+
+class ReviewRequest(ReviewTerms):
+    """A report, the use to be made of it, and who judges it, if anyone."""
+
+    report: FactCheck
+    # The election reads the ballots, and words their faults.
+    ballots: list[SkipValidation[Ballot]] | None = Field(default=None, description="Your judges' choices of action.")
+
+    @model_validator(mode="after")
+    def _has_one_source_of_judges(self) -> Self:
+        if self.ensemble is not None and self.ballots:
+            raise InvalidInput.at(["ballots"], "Give `ensemble` or `ballots`, not both.")
+        return self
+
+    def terms(self) -> ReviewTerms:
+        return ReviewTerms(**{name: getattr(self, name) for name in ReviewTerms.model_fields})
+
+
+class AnswerRequest(StrictModel):
+    """What the accountable person found."""
+
+    answer: Reply
+    by: Annotated[str, Field(max_length=256)] | None = Field(default=None, description="Who answered.")
+    text: Text | None = Field(default=None, description="What the answer rests on.")
+    about: Id | None = Field(
+        default=None, description="The id of a claim or finding. By default, the one that the latest question is about."
+    )
+
+
+class LoggedAnswer(Answer):
+    created_at: datetime
+    actor: Annotated[str, Field(description="The name of the key that sent it.")]
+
+
+class Review(Decision):
+    """A review, as last decided."""
+
+    id: str
+    created_at: datetime
+    claims: list[ClaimAudit]
+    election: Annotated[Election | None, Field(description="The panel's vote; null with no judges.")]
+    effective_size: Annotated[float | None, Field(description="How many independent judges the panel was worth.")]
+    assignment: Annotated[
+        dict[str, list[str]] | None, Field(description="Under `subspace`, the pieces that each member was shown.")
+    ]
+    usage: Annotated[Usage | None, Field(description="What this decision spent on models.")]
+    note: Annotated[str | None, Field(description="Why an ensemble's earlier ballots stand after an answer.")]
+    answers: list[LoggedAnswer]
+    before: Annotated[Decision | None, Field(description="The decision before the latest answer.")]
+    receipt: Receipt
+
+
+class ReviewInFull(Review):
+    """A review, with what it was made from."""
+
+    request: Annotated[dict[str, Any], Field(description="As it was sent.")]

@@ -1,0 +1,202 @@
+"""Filing, reading and answering reviews."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TypeVar
+from weakref import WeakValueDictionary
+
+from msgspec import Raw
+
+from jurybox import __version__
+from jurybox.core.errors import quote, suggest
+from jurybox.core.evidence.actions import strictness
+from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.pieces import Answer
+from jurybox.core.formats.strict_json import dumps
+from jurybox.core.voting import InvalidInput
+from jurybox.features.elections.service import Elections, report_stored
+from jurybox.features.ensembles.service import Ensembles
+from jurybox.features.ensembles.settings import EnsembleSettings
+from jurybox.features.ensembles.spending import Usage
+from jurybox.features.panels.service import Panels
+from jurybox.features.reviews import store, verify
+from jurybox.features.reviews.case import Case, file_case, reopen_case
+from jurybox.features.reviews.judges import Summons, summon
+from jurybox.features.reviews.panel import Vote
+from jurybox.features.reviews.records import ANSWER, REVIEW, Answered, Filed, History, Sitting
+from jurybox.features.reviews.replies import StoredReview
+from jurybox.features.reviews.schemas import AnswerRequest
+from jurybox.features.reviews.settings import ReviewSettings
+from jurybox.infra import clock
+from jurybox.infra.errors import Conflict, Forbidden, NotFound
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller, Repeat
+from jurybox.infra.storage.records import Entry
+
+T = TypeVar("T")
+
+LARGEST_AUDITED_INLINE = 32 * 1024
+"""An audit takes about a microsecond a byte, so a larger report goes to another process."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Judgement:
+    """What the panel adds to a round: by default, nothing."""
+
+    elections: list[Entry] = field(default_factory=list)
+    sitting: Sitting | None = None
+    usage: Usage | None = None
+    note: str | None = None
+
+    @property
+    def seats(self) -> list[Seat]:
+        return self.sitting.seats if self.sitting else []
+
+
+class Reviews:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._ensembles = runtime.service(Ensembles)
+        self._limits = ReviewSettings.load().limits
+        self._longest_prompt = EnsembleSettings.load().max_prompt_length
+        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        runtime.log.declare(*verify.record_kinds(runtime.database))
+
+    async def get(self, review_id: str, until: int | None = None) -> StoredReview:
+        history = await self._runtime.database.read(store.read_history, review_id, until)
+        if history.sitting is None:
+            return StoredReview(history, None)
+        election, _ = await self._runtime.service(Elections).get(history.sitting.election)
+        return StoredReview(history, election)
+
+    async def create(self, body: bytes, caller: Caller, *, may_spend: bool) -> StoredReview:
+        """Audit, judge, decide and store. A repeat gets the first one's review, and spends nothing."""
+        try:
+            async with self._ensembles.spending_once(caller):
+                return await self._create(body, caller, may_spend)
+        except Repeat as repeat:
+            return await self._first_of(repeat)
+
+    async def answer(self, review_id: str, request: AnswerRequest, caller: Caller, *, may_spend: bool) -> StoredReview:
+        """Store an answer and decide again. An ensemble is asked again only where the caller may spend."""
+        try:
+            async with self._ensembles.spending_once(caller):
+                return await self._answer(review_id, request, caller, may_spend)
+        except Repeat as repeat:
+            return await self._first_of(repeat)
+
+    async def _create(self, body: bytes, caller: Caller, may_spend: bool) -> StoredReview:
+        today = clock.now().date()
+        filing = await self._work(
+            len(body), partial(file_case, clock.new_id(), body, today, self._runtime.settings, self._limits)
+        )
+        case, judgement = filing.case, _Judgement()
+        if filing.vote:
+            judgement = _Judgement([filing.vote.election], await self._sitting(case, filing.vote))
+        elif case.terms.ensemble is not None:
+            if not may_spend:
+                raise Forbidden(f"The key {quote(caller.name)} lacks the scope 'spend', which an ensemble needs.")
+            judgement = await self._hear(self._summon(case, case.terms.ensemble))
+        filed = Filed(
+            engine=__version__,
+            decision=case.decide(judgement.seats),
+            sitting=judgement.sitting,
+            usage=judgement.usage,
+            request=Raw(filing.request),
+            today=today,
+            claims=Raw(dumps(case.audits)),
+        )
+        *elections, record = await self._runtime.log.append(
+            Write(caller, [*judgement.elections, Entry.of(REVIEW, case.id, filed)])
+        )
+        report_stored(judgement.elections)
+        return StoredReview(History([record], filed, []), elections[0] if elections else None)
+
+    async def _answer(self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool) -> StoredReview:
+        history = await self._runtime.database.read(store.read_history, review_id)
+        reopen = partial(reopen_case, review_id, bytes(history.filed.request), bytes(history.filed.claims))
+        case = await self._work(history.records[0].size, reopen)
+        # Settled once: an answer that loses a race is still about the question that was open when it came.
+        answer = Answer(about=_subject(request, case, history), answer=request.answer, by=request.by, text=request.text)
+        # Only another replica's answer can then waste a hearing.
+        async with self._turns.setdefault(review_id, asyncio.Lock()):
+            return await self._add_answer(case, answer, caller, may_spend)
+
+    async def _add_answer(self, case: Case, answer: Answer, caller: Caller, may_spend: bool) -> StoredReview:
+        database, spent = self._runtime.database, None
+        while True:
+            history = await database.read(store.read_history, case.id)
+            answers = [*history.answers, answer]
+            judgement = await self._hear_again(case, history, answers, may_spend)
+            if judgement.usage:
+                spent = judgement.usage + (spent or Usage())
+            answered = Answered(
+                engine=__version__,
+                decision=case.decide(judgement.seats or history.seats, answers),
+                sitting=judgement.sitting,
+                usage=spent,
+                note=judgement.note,
+                answer=answer,
+            )
+            write = Write(caller, [*judgement.elections, Entry.of(ANSWER, case.id, answered)])
+            if records := await database.write(store.extend_history, history, write):
+                report_stored(judgement.elections)
+                return await self.get(case.id, until=records[-1].sequence)
+
+    def _summon(self, case: Case, name: str, answers: Sequence[Answer] = ()) -> Summons:
+        try:
+            summons = summon(self._ensembles.get(name), case, answers)
+        except NotFound as unknown:
+            raise InvalidInput.at(["ensemble"], str(unknown)) from None
+        if summons.longest_prompt > self._longest_prompt:
+            raise InvalidInput.at(
+                ["report"],
+                f"A judge would be shown {summons.longest_prompt:,} characters; "
+                f"the limit is {self._longest_prompt:,} (JURYBOX_MAX_PROMPT_LENGTH).",
+            )
+        return summons
+
+    async def _hear(self, summons: Summons) -> _Judgement:
+        vote, assignment, usage = await summons.hear(self._ensembles.models)
+        return _Judgement([vote.election], await self._sitting(summons.case, vote, assignment), usage)
+
+    async def _hear_again(self, case: Case, history: History, answers: list[Answer], may_spend: bool) -> _Judgement:
+        """A person's answer is never refused for want of the ensemble: its earlier ballots stand instead."""
+        if case.terms.ensemble is None:
+            return _Judgement()
+        stand = "The ensemble's earlier ballots stand."
+        if not may_spend:
+            return _Judgement(note=f"{stand} Asking it again needs the scope 'spend'.")
+        try:
+            judgement = await self._hear(self._summon(case, case.terms.ensemble, answers))
+        except InvalidInput as obstacle:
+            return _Judgement(note=f"{stand} {obstacle.faults[0].msg}")
+        now, earlier = case.decide(judgement.seats, answers), case.decide(history.seats, answers)
+        if now["agreement"] == "no_quorum" and strictness(now["action"]) < strictness(earlier["action"]):
+            return _Judgement(usage=judgement.usage, note=f"{stand} Too few members voted to soften them.")
+        return judgement
+
+    async def _sitting(self, case: Case, vote: Vote, assignment: dict[str, list[str]] | None = None) -> Sitting:
+        panel = case.terms.panel_name
+        worth = await self._runtime.service(Panels).effective_size(panel) if panel else None
+        return Sitting(vote.election.subject, vote.seats, assignment, worth["effective_size"] if worth else None)
+
+    async def _first_of(self, repeat: Repeat) -> StoredReview:
+        *_, record = await self._runtime.database.read(chain.records_at, repeat.memo)
+        return await self.get(record.subject, until=record.sequence)
+
+    async def _work(self, size: int, work: Callable[[], T]) -> T:
+        return work() if size <= LARGEST_AUDITED_INLINE else await self._runtime.compute.run(work)
+
+
+def _subject(request: AnswerRequest, case: Case, history: History) -> str:
+    about = request.about or history.last_asked_about
+    if about is None:
+        raise Conflict("This review has asked no question. Name the claim or finding that you mean in `about`.")
+    if about not in (ids := [piece.id for piece in case.pieces]):
+        raise InvalidInput.at(["about"], f"The report has no claim or finding {quote(about)}.{suggest(about, ids)}")
+    return about

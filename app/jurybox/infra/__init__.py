@@ -1,0 +1,1 @@
+"""What every feature runs on: storage, jobs, HTTP, processes and settings."""

@@ -1,0 +1,113 @@
+"""Which process runs jobs, and when."""
+
+import asyncio
+import time
+from collections import defaultdict
+from contextlib import suppress
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import Field
+
+from jurybox.infra import clock
+from jurybox.infra.compute import ComputePool
+from jurybox.infra.jobs import metrics, store
+from jurybox.infra.jobs.attempt import Attempt, Work
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.settings import EnvironmentSettings
+
+if TYPE_CHECKING:
+    from jurybox.infra.jobs.broker import Broker
+
+Lane = Literal["requested", "upkeep"]
+
+_AT_ONCE: dict[Lane, int] = {"requested": 2, "upkeep": 1}
+"""Lanes keep an hour of model calls from holding up the metrics, and the metrics from holding up a caller."""
+
+_LOOKS_A_LEASE = 3
+_LEASES_OF_SILENCE = 2
+
+
+class JobSettings(EnvironmentSettings):
+    job_lease_seconds: float = Field(default=15, ge=1, le=3600)
+
+
+class Jobs:
+    """A worker always runs jobs. `serve` runs them while no worker is alive, so that none waits for ever."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._lease_seconds = JobSettings.load().job_lease_seconds
+        self._silence_seconds = _LEASES_OF_SILENCE * self._lease_seconds
+        self._started = time.monotonic()
+        self._is_worker = False
+        self._work: dict[str, Work] = {}
+        self._lanes: dict[str, Lane] = {}
+        self._bells: defaultdict[Lane | None, asyncio.Event] = defaultdict(asyncio.Event)
+        for lane, slots in _AT_ONCE.items():
+            for _ in range(slots):
+                compute = ComputePool(processes=1, max_queue=0)
+                runtime.on_close(compute.close)
+                runtime.every(0, partial(self._run_when_due, lane, compute))
+        runtime.stored_metrics.append(partial(self._database.read, metrics.stored, self._work.keys()))
+
+    @cached_property
+    def broker(self) -> "Broker | None":
+        if self._runtime.settings.redis_url is None:
+            return None
+        from jurybox.infra.jobs.broker import Broker
+
+        broker = Broker(self._runtime.settings.redis_url.get_secret_value())
+        self._runtime.on_close(partial(asyncio.to_thread, broker.close))
+        return broker
+
+    def declare(self, kind: str, lane: Lane, work: Work) -> None:
+        self._work[kind], self._lanes[kind] = work, lane
+        metrics.announce(kind)
+
+    def become_worker(self) -> None:
+        """Before the chores start: run jobs whoever else does, and let `serve` know."""
+        self._is_worker = True
+        self._runtime.every(self._lease_seconds / _LOOKS_A_LEASE, partial(self._database.write, store.beat))
+        for kind in self._work:
+            self.wake(kind)
+
+    async def _has_worker(self) -> bool:
+        seen_at = await self._database.read(store.last_beat)
+        return seen_at is not None and (clock.now() - seen_at).total_seconds() < self._silence_seconds
+
+    async def runs_here(self) -> bool:
+        if self._is_worker:
+            return True
+        # Where there is Redis there is usually a worker, which may still be starting.
+        is_early = self._runtime.redis is not None and time.monotonic() - self._started < self._silence_seconds
+        return not is_early and not await self._has_worker()
+
+    async def why_waiting(self) -> str | None:
+        """What to tell the caller of a queued job, where nobody is taking jobs."""
+        if await self._has_worker() or await self.runs_here():
+            return None
+        return (
+            "No worker is running. Start `jurybox worker`, or wait: "
+            f"the server runs jobs itself after {self._silence_seconds:g} seconds with none."
+        )
+
+    async def announce(self, kind: str) -> None:
+        """Say that a job's row has been committed. It only spares the job the wait until someone next looks."""
+        self.wake(kind)
+        if self.broker:
+            await asyncio.to_thread(self.broker.send, kind)
+
+    def wake(self, kind: str) -> None:
+        self._bells[self._lanes.get(kind)].set()
+
+    async def _run_when_due(self, lane: Lane, compute: ComputePool) -> None:
+        """Looking unbidden finds the jobs whose message was lost, whose worker died, or whose delay has passed."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(self._lease_seconds / _LOOKS_A_LEASE):
+                await self._bells[lane].wait()
+        self._bells[lane].clear()
+        kinds = [kind for kind, its_lane in self._lanes.items() if its_lane == lane]
+        while await self.runs_here() and (job := await self._database.write(store.claim, kinds, self._lease_seconds)):
+            await Attempt(self._runtime, job, compute, self._lease_seconds).run(self._work[job.kind])

@@ -1,0 +1,45 @@
+"""What Prometheus scrapes. Each feature declares its own counters with `prometheus_client`."""
+
+import logging
+import os
+from collections.abc import Awaitable, Callable, Iterable
+from dataclasses import dataclass
+
+from prometheus_client import REGISTRY, CollectorRegistry, Metric, disable_created_metrics, generate_latest
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
+
+from jurybox.infra.errors import Unavailable
+
+CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
+SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+
+StoredMetrics = Callable[[], Awaitable[Iterable[Metric]]]
+"""Reads figures from the database when scraped, so that every process reports the same ones."""
+
+logger = logging.getLogger(__name__)
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+
+async def exposition(sources: Iterable[StoredMetrics]) -> bytes:
+    """This server's counters, summed over its processes, and the stored figures that can be read just now."""
+    registry = CollectorRegistry()
+    if SHARED_FOLDER_VARIABLE in os.environ:
+        MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
+    else:
+        registry.register(REGISTRY)
+    for source in sources:
+        try:
+            registry.register(_Collected(tuple(await source())))
+        except Unavailable:
+            logger.warning("Stored metrics were left out of a scrape: the database is unavailable.")
+    return generate_latest(registry)
+
+
+@dataclass(frozen=True, eq=False)
+class _Collected(Collector):
+    families: tuple[Metric, ...]
+
+    def collect(self) -> Iterable[Metric]:
+        return self.families

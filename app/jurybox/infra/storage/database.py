@@ -1,0 +1,222 @@
+"""One way to run queries on PostgreSQL and SQLite.
+
+A query is a plain function of a `Connection`. It cannot await, so no transaction is ever held open across a
+network call or a slow client. It may be run twice, after a lost connection, so it changes nothing but the database.
+"""
+
+import asyncio
+import logging
+import re
+import sqlite3
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+import asyncpg
+from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
+from sqlalchemy.ext.asyncio import create_async_engine
+from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
+
+from jurybox.infra.errors import Misconfigured, Unavailable
+from jurybox.infra.settings import Settings
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_LAST_PORT = 65_535
+_WAIT_SECONDS = 10
+_LONGEST_STATEMENT_SECONDS = 120
+_LONGEST_SILENCE_SECONDS = 30.0
+# A large record holds up every other commit while it is compressed, and the default method is several times slower.
+_PREFER_LZ4 = """SELECT set_config(name, 'lz4', false) FROM pg_settings
+    WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"""
+FAILURES = (
+    exc.DBAPIError,
+    exc.TimeoutError,
+    asyncpg.PostgresError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    OSError,
+)
+
+logger = logging.getLogger(__name__)
+
+
+class DatabaseUnavailable(Unavailable):
+    """The database could not be reached, or refused. `cause` is for the operator, not the caller."""
+
+    def __init__(self, message: str, cause: str = "", *, was_refused: bool = False) -> None:
+        super().__init__(message)
+        self.cause = cause
+        self.was_refused = was_refused
+        """The database objected to this very work, and certainly wrote nothing."""
+
+
+def commit_in_doubt(failure: Exception) -> DatabaseUnavailable:
+    message = "The database failed during the commit. Retry with the same Idempotency-Key to store it once."
+    return DatabaseUnavailable(message, _logged_cause(failure))
+
+
+def _logged_cause(failure: Exception) -> str:
+    # PostgreSQL quotes the row after the first line, and SQLite after these words.
+    cause = re.split("\n| with text '", str(getattr(failure, "orig", failure)))[0] or type(failure).__name__
+    logger.error("The database failed: %s", cause)
+    return cause
+
+
+def _is_busy(failure: exc.DBAPIError) -> bool:
+    """Another program holds SQLite's lock, so any other work would wait as long and fail too."""
+    return getattr(failure.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+
+
+class Database(ABC):
+    def __init__(self, url: URL) -> None:
+        self.url = url
+
+    @property
+    def file(self) -> Path | None:
+        """Where SQLite keeps it; None on PostgreSQL."""
+        return None
+
+    @property
+    def address(self) -> str:
+        """Where it is, fit to print: no password."""
+        return str(self.file or self.url.set(query={}))
+
+    async def read(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run outside any transaction: each statement sees what is committed as it starts."""
+        return await self._attempt(lambda connection: query(connection, *args, **kwargs), writes=False)
+
+    async def write(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Run in a transaction, and return once it is durable. Any error rolls it back."""
+        return await self._attempt(lambda connection: change(connection, *args, **kwargs), writes=True)
+
+    async def _attempt(self, work: Callable[[Connection], T], *, writes: bool, may_reconnect: bool = True) -> T:
+        committing = False
+
+        def run(connection: Connection) -> T:
+            nonlocal committing
+            result = work(connection)
+            if writes:
+                committing = True
+                connection.commit()
+            return result
+
+        try:
+            return await self._run(run, writes=writes)
+        except FAILURES as failure:
+            was_dropped = isinstance(failure, exc.DBAPIError) and failure.connection_invalidated
+            if was_dropped and may_reconnect and not committing:
+                return await self._attempt(work, writes=writes, may_reconnect=False)
+            if committing:
+                raise commit_in_doubt(failure) from None
+            was_refused = isinstance(failure, exc.DBAPIError) and not was_dropped and not _is_busy(failure)
+            message = "The database is unavailable. Nothing was stored." if writes else "The database is unavailable."
+            raise DatabaseUnavailable(message, _logged_cause(failure), was_refused=was_refused) from None
+
+    @abstractmethod
+    async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+
+class Postgres(Database):
+    def __init__(self, url: URL, connections: int) -> None:
+        super().__init__(url)
+        self._writer = create_async_engine(
+            "postgresql+asyncpg://",
+            async_creator=self.connect,
+            pool_size=connections,
+            max_overflow=0,
+            pool_timeout=_WAIT_SECONDS,
+            isolation_level="READ COMMITTED",
+            hide_parameters=True,
+        )
+        self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
+
+    async def connect(self) -> "asyncpg.Connection[Any]":
+        # asyncpg reads the URL itself, since it knows libpq's parameters, such as sslmode.
+        dsn = self.url.set(drivername="postgresql").render_as_string(hide_password=False)
+        connection = await asyncpg.connect(dsn, timeout=_WAIT_SECONDS, command_timeout=_LONGEST_STATEMENT_SECONDS)
+        # A replica that freezes, or whose machine vanishes, would otherwise keep the chain's lock for hours.
+        await connection.execute(f"SET idle_in_transaction_session_timeout = '{_LONGEST_SILENCE_SECONDS}s'")
+        await connection.execute(_PREFER_LZ4)
+        return connection
+
+    async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
+        async with (self._writer if writes else self._reader).connect() as connection:
+            return await connection.run_sync(work)
+
+    async def close(self) -> None:
+        await self._writer.dispose()
+
+
+class Sqlite(Database):
+    _READERS = 4
+
+    def __init__(self, url: URL) -> None:
+        super().__init__(url)
+        self._engine = create_engine(
+            url.set(drivername="sqlite"),
+            connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
+            pool_size=self._READERS + 1,
+            hide_parameters=True,
+        )
+        event.listen(self._engine, "connect", _configure_sqlite)
+        self._writer = ThreadPoolExecutor(1, "sqlite-writer")
+        self._readers = ThreadPoolExecutor(self._READERS, "sqlite-reader")
+
+    @property
+    def file(self) -> Path:
+        return Path(str(self.url.database))
+
+    async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
+        def run() -> T:
+            with self._engine.connect() as connection:
+                if writes:
+                    # Taking the write lock at once makes a transaction that reads first wait, rather than fail.
+                    connection.exec_driver_sql("BEGIN IMMEDIATE")
+                return work(connection)
+
+        return await asyncio.wrap_future((self._writer if writes else self._readers).submit(run))
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self._writer.shutdown)
+        await asyncio.to_thread(self._readers.shutdown)
+        self._engine.dispose()
+
+
+# Switching a new file to WAL ignores the busy timeout, so processes that start together must take turns.
+@retry(
+    retry=retry_if_exception_message("database is locked"),
+    wait=wait_random(0, 0.05),
+    stop=stop_after_delay(_WAIT_SECONDS),
+    reraise=True,
+)
+def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+def open_database(settings: Settings) -> Database:
+    """The configured database. It connects on first use."""
+    if settings.database_url is None:
+        if settings.require_database_url:
+            raise Misconfigured("Set JURYBOX_DATABASE_URL. Without it the audit log would be lost with the container.")
+        return Sqlite(URL.create("sqlite", database=str(settings.data_dir.expanduser() / "jurybox.db")))
+    try:
+        url = make_url(settings.database_url.get_secret_value())
+    except (exc.ArgumentError, ValueError):
+        url = URL.create("unreadable")
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        if "@" in (url.host or ""):  # Any message about this host would show the end of the password.
+            raise Misconfigured("In JURYBOX_DATABASE_URL, write an @ within the password as %40.")
+        if not 0 <= (url.port or 0) <= _LAST_PORT:
+            raise Misconfigured(f"The port in JURYBOX_DATABASE_URL must be at most {_LAST_PORT}.")
+        return Postgres(url, settings.database_connections)
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return Sqlite(url)
+    raise Misconfigured("JURYBOX_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")

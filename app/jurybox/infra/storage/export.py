@@ -1,0 +1,61 @@
+"""The log as JSON Lines, from which the chain can be checked again, or as CSV for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import AsyncIterator, Iterable
+
+from msgspec import Raw
+
+from jurybox.core.formats.strict_json import dumps
+from jurybox.infra import clock
+from jurybox.infra.storage.audit_log import AuditLog
+from jurybox.infra.storage.records import Record
+
+_ENVELOPE = ("sequence", "created_at", "kind", "subject", "parent", "actor", "hash", "redacted_by")
+_SUMMARY = ("panel", "topic", "item", "rule", "status", "reason", "winner", "winners", "truth", "action")
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel in some languages runs the full-width signs too.
+
+
+async def json_lines(log: AuditLog) -> AsyncIterator[bytes]:
+    async for records in log.pages():
+        yield b"".join(dumps(_as_json(record)) + b"\n" for record in records)
+
+
+async def csv_rows(log: AuditLog) -> AsyncIterator[bytes]:
+    yield _as_csv([(*_ENVELOPE, *_SUMMARY, "payload")])
+    async for records in log.pages():
+        yield _as_csv(_cells(log, record) for record in records)
+
+
+def _as_json(record: Record) -> dict[str, object]:
+    fields = record._asdict() | {"created_at": clock.rfc3339(record.created_at)}
+    del fields["size"]
+    if record.payload is None:
+        return fields
+    # The payload is copied as it is stored, since its digest is of those very bytes. An edited one may be no JSON.
+    return fields | {"payload": _text(record.payload) if record.has_edited_contents() else Raw(record.payload)}
+
+
+def _text(payload: bytes) -> str:
+    return payload.decode(errors="backslashreplace")
+
+
+def _cells(log: AuditLog, record: Record) -> list[object]:
+    kind = log.kinds.get(record.kind)
+    envelope = _as_json(record)
+    is_sound = isinstance(envelope["payload"], Raw) and record.hash == record.expected_hash()
+    summary = kind.columns(record.contents()) if kind and is_sound else {}
+    return [*map(envelope.get, _ENVELOPE), *map(summary.get, _SUMMARY), record.payload and _text(record.payload)]
+
+
+def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    buffer = io.StringIO()
+    # Every cell is quoted, so that a spreadsheet set to semicolons cannot split one and find a formula inside.
+    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows([_inert(cell) for cell in row] for row in rows)
+    return buffer.getvalue().encode()
+
+
+def _inert(cell: object) -> str:
+    """Text that a spreadsheet shows rather than runs. The payload column keeps the original."""
+    text = "" if cell is None else cell.replace("\0", "␀") if isinstance(cell, str) else dumps(cell).decode()
+    return f"'{text}" if text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS) else text

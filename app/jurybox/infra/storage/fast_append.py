@@ -1,0 +1,91 @@
+"""Extending the chain on PostgreSQL in one round trip rather than six.
+
+A process that wrote the last record knows where the chain ends, so it can hash the next records without asking, and
+send one statement that stores them only if the end has not moved. Wherever that statement does nothing, because
+another replica wrote or an idempotency key was used, the caller takes the ordinary, locking way.
+"""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import count
+from typing import Any
+
+import asyncpg
+from sqlalchemy.dialects import postgresql
+
+from jurybox.infra.storage.chain import Extension, Write
+from jurybox.infra.storage.database import FAILURES, Postgres, commit_in_doubt
+from jurybox.infra.storage.records import Receipt
+from jurybox.infra.storage.tables import JsonBytes, metadata
+
+
+class Shortcut:
+    def __init__(self, database: Postgres) -> None:
+        self._database = database
+        self._connection: asyncpg.Connection[Any] | None = None
+        self._end: Receipt | None = None
+        self._is_only_writer = False
+
+    def observe(self, committed: Extension) -> None:
+        """Learn from an ordinary commit. While others write between ours, the shortcut would only waste a trip."""
+        self._is_only_writer = committed.start == self._end
+        self._end = committed.end
+
+    async def try_extend(self, writes: Sequence[Write]) -> Extension | None:
+        """The committed extension, or None where certainly nothing was written."""
+        if any(write.source for write in writes):  # Only under the chain's lock can a source be checked.
+            return None
+        if not (self._is_only_writer and self._end and (connection := await self._connected())):
+            return None
+        extension = Extension.plan(self._end, writes, used={})
+        statement = _statement(tuple(extension.rows))
+        try:
+            moved = await connection.fetchval(statement, *extension.end, self._end.hash, *_columns(extension))
+        except FAILURES as failure:
+            # After an ERROR the server has rolled back. After anything else it may have committed.
+            if getattr(failure, "severity_en", None) == "ERROR":
+                return None
+            connection.terminate()
+            raise commit_in_doubt(failure) from None
+        if not moved:
+            return None
+        self._end = extension.end
+        return extension
+
+    async def close(self) -> None:
+        if self._connection:
+            self._connection.terminate()
+
+    async def _connected(self) -> "asyncpg.Connection[Any] | None":
+        if self._connection is None or self._connection.is_closed():
+            try:
+                self._connection = await self._database.connect()
+            except FAILURES:
+                self._is_only_writer = False
+                return None
+        return self._connection
+
+
+def _columns(extension: Extension) -> Iterator[list[Any]]:
+    for table, rows in extension.rows.items():
+        for name, is_json in _layout(table):
+            yield [row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
+
+
+@cache
+def _layout(table: str) -> list[tuple[str, bool]]:
+    return [(column.name, isinstance(column.type, JsonBytes)) for column in metadata.tables[table].columns]
+
+
+@cache
+def _statement(tables: tuple[str, ...]) -> str:
+    """Each column is passed as one array, so the statement is the same, and prepared once, for any number of rows."""
+    dialect, parameters = postgresql.dialect(), count(4)  # type: ignore[no-untyped-call]
+    steps = ["moved AS (UPDATE audit_head SET sequence = $1, hash = $2 WHERE hash = $3 RETURNING true)"]
+    for table in tables:
+        columns = metadata.tables[table].columns
+        names = ", ".join(f'"{column.name}"' for column in columns)
+        arrays = ", ".join(f"${next(parameters)}::{column.type.compile(dialect)}[]" for column in columns)
+        rows = f"SELECT * FROM unnest({arrays}) WHERE EXISTS (TABLE moved)"
+        steps.append(f"new_{table} AS (INSERT INTO {table} ({names}) {rows})")
+    return f"WITH {', '.join(steps)} TABLE moved"

@@ -1,0 +1,32 @@
+"""Parameters and shapes that every list shares."""
+
+import re
+from typing import Annotated, Generic, TypeVar
+
+from fastapi import Query
+from pydantic import BeforeValidator
+from typing_extensions import TypedDict
+
+from jurybox.core.voting.request import Timestamp
+
+T = TypeVar("T")
+
+DEFAULT_LIMIT = 50
+
+
+def _with_plus_restored(text: str) -> str:
+    """A query string reads the + of an offset as a space, unless it was escaped."""
+    return re.sub(r"(?<=\d) (?=\d\d:\d\d$)", "+", text)
+
+
+Time = Annotated[Timestamp, BeforeValidator(_with_plus_restored)]
+"""RFC 3339 alone. Pydantic's own type would read `2026` as seconds since 1970."""
+Limit = Annotated[int, Query(ge=1, le=1000, description="The most items to return. A page may hold fewer.")]
+SequenceCursor = Annotated[str | None, Query(pattern=r"^[0-9]{1,18}$", description="The last page's `next_cursor`.")]
+
+
+class Listing(TypedDict, Generic[T]):
+    """One page of a list. `next_cursor` is null on the last."""
+
+    items: list[T]
+    next_cursor: str | None

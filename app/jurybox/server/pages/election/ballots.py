@@ -1,0 +1,64 @@
+"""Ballots as they were sent. Only those on the page are parsed, so the last of 100,000 is as quick as the first."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from msgspec import Raw, Struct
+from msgspec.json import decode
+
+from jurybox.core.formats.strict_json import loads_stored
+from jurybox.core.voting.ballots import KIND_OF_FIELD
+from jurybox.core.voting.result import Details
+from jurybox.server.pages.paging import Window
+
+_ABSTAINS_IF_EMPTY = ("ranking", "scores", "comparisons")
+
+
+class Row(NamedTuple):
+    position: int
+    voter: str | None
+    weight: object
+    """None where the request gives none."""
+    field: str
+    mark: Any
+    reason: str | None
+    cites: Sequence[str]
+    group: str | None
+    """The candidate for which a free-text answer counted."""
+
+
+class _Voter(Struct):
+    voter: str | None = None
+
+
+def rows(window: Window[Raw], electorate: object, details: Details) -> list[Row]:
+    weights = electorate if isinstance(electorate, Mapping) else {}
+    groups = {position: name for name, positions in details.get("groups", {}).items() for position in positions}
+    found = []
+    for position, raw in enumerate(window.rows, window.start):
+        ballot = loads_stored(raw)
+        voter, reason, cites = ballot.get("voter"), ballot.get("reason"), ballot.get("cites") or ()
+        weight = ballot.get("weight", weights.get(voter))
+        found.append(Row(position, voter, weight, *_mark(ballot), reason, cites, groups.get(position)))
+    return found
+
+
+def silent_voters(ballots: Sequence[Raw], electorate: Sequence[str] | None) -> list[str]:
+    """Those of the electorate who sent no ballot."""
+    if not electorate or len(ballots) == len(electorate):
+        return []
+    heard = {decode(raw, type=_Voter).voter for raw in ballots}
+    return [voter for voter in electorate if voter not in heard]
+
+
+def _mark(ballot: Mapping[str, Any]) -> tuple[str, Any]:
+    """The field that holds the vote, and its value. Numbers are put highest first."""
+    field = next(field for field in KIND_OF_FIELD if field in ballot)
+    mark = ballot[field]
+    if mark is None:
+        return "failed", True
+    if not mark and field in _ABSTAINS_IF_EMPTY:
+        return "abstain", True
+    if field in ("scores", "distribution"):
+        return field, sorted(mark.items(), key=lambda entry: -entry[1])
+    return field, list(mark.items()) if field == "judgements" else mark

@@ -1,0 +1,77 @@
+"""A result's standings, head-to-head matrix and rounds. Of many candidates, each shows the leaders."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from jurybox.core.voting import Result
+from jurybox.server.pages.charts import Cell, Matrix
+from jurybox.server.pages.text import clip, number
+
+Pairwise = Mapping[str, Mapping[str, float]]
+
+_IN_THE_MATRIX = 12
+_ROUNDS = 8
+
+
+class Standing(NamedTuple):
+    name: str
+    place: str
+    """Blank where the rule gives no order."""
+    score: float | None
+
+
+class Outcome(NamedTuple):
+    """Some rules, and the winners on which they agree."""
+
+    winners: tuple[str, ...]
+    rules: list[str]
+
+
+def standings(result: Result) -> list[Standing]:
+    """Best first. Empty where the rule gives neither an order nor scores."""
+    scores, found = result["scores"] or {}, list[Standing]()
+    for tier in result["tiers"] or ():
+        place = f"{len(found) + 1}{'=' if len(tier) > 1 else ''}"
+        found += [Standing(name, place, scores.get(name)) for name in tier]
+    # A runoff has no order, but those who lasted longest belong at the top.
+    lasted = {
+        name: (turn, votes)
+        for turn, round in enumerate(result["details"].get("rounds") or ())
+        for name, votes in round.get("scores", {}).items()
+    }
+    unplaced = scores.keys() - {standing.name for standing in found}
+    rest = sorted(sorted(unplaced), key=lambda name: lasted.get(name, (0, scores[name] or 0)), reverse=True)
+    return found + [Standing(name, "", scores[name]) for name in rest]
+
+
+def head_to_head(pairwise: Pairwise, order: Sequence[str]) -> Matrix:
+    """In this order, or with none by the number of rivals beaten."""
+
+    def beaten(name: str) -> int:
+        return sum([weight > pairwise[rival][name] for rival, weight in pairwise[name].items()])
+
+    names = (order or sorted(pairwise, key=beaten, reverse=True))[:_IN_THE_MATRIX]
+    rows = [[None if a == b else _duel(a, b, pairwise[a][b], pairwise[b][a]) for b in names] for a in names]
+    return Matrix(names, rows, len(pairwise))
+
+
+def runoff_rounds(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[int, Mapping[str, Any]]]:
+    """The first round and the last few, by number."""
+    numbered = list(enumerate(rounds, 1))
+    return numbered[:1] + numbered[1:][1 - _ROUNDS :]
+
+
+def outcomes(result: Result, winners_by_rule: Mapping[str, Sequence[str] | None]) -> list[Outcome]:
+    """The rules, grouped by whom they elect: the most common outcome first, and no winner last."""
+    rules = defaultdict(list)
+    # An analysis leaves out `jury`, which must not make the rules seem to agree.
+    for rule, winners in {result["rule"]: result["winners"], **winners_by_rule}.items():
+        if winners is not None:
+            rules[tuple(winners)].append(rule)
+    return sorted(map(Outcome._make, rules.items()), key=lambda outcome: (not outcome.winners, -len(outcome.rules)))
+
+
+def _duel(a: str, b: str, pro: float, con: float) -> Cell:
+    style, verb = ("won", "beats") if pro > con else ("lost", "loses to") if pro < con else ("drawn", "draws with")
+    return Cell(number(pro), style, f"{clip(a, 60)} {verb} {clip(b, 60)}, {number(pro)} to {number(con)}")

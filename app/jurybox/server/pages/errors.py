@@ -1,0 +1,36 @@
+"""Under `/ui`, an error is a page."""
+
+import json
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from jurybox.server.pages.rendering import Links, render, respond
+
+_PROBLEM = (b"content-type", b"application/problem+json")
+
+
+class ErrorPages:
+    """Rewrites problems as they leave, so it covers them all: from a refused key to an overload or a crash."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        root = scope.get("root_path", "")
+        if scope["type"] != "http" or not f"{scope['path'].removeprefix(root)}/".startswith("/ui/"):
+            await self._app(scope, receive, send)
+            return
+        problem_headers: list[tuple[bytes, bytes]] = []
+
+        async def send_as_page(message: Message) -> None:
+            if message["type"] == "http.response.start" and _PROBLEM in message["headers"]:
+                problem_headers.extend(message["headers"])
+            elif problem_headers:
+                problem = json.loads(message["body"])
+                page = respond(render("error", Links(root), problem=problem), problem["status"])
+                page.raw_headers += [header for header in problem_headers if not header[0].startswith(b"content-")]
+                await page(scope, receive, send)
+            else:
+                await send(message)
+
+        await self._app(scope, receive, send_as_page)

@@ -1,0 +1,67 @@
+"""A worker: the runtime with its chores, a listener on Dramatiq, and the server's own operations routes."""
+
+import socket
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, nullcontext
+
+import uvicorn
+from fastapi import FastAPI
+
+from jurybox.features.registry import build_runtime
+from jurybox.infra.errors import Misconfigured
+from jurybox.infra.jobs.service import Jobs
+from jurybox.infra.settings import Settings
+from jurybox.server.admission import Admission
+from jurybox.server.app import mount
+from jurybox.server.health import health_routes
+from jurybox.server.problems import answer_errors_as_problems
+
+_GRACE_SECONDS = 5
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as failure:
+        raise Misconfigured(f"Cannot serve metrics on port {port} of {host}: {failure.strerror}.") from None
+
+
+def work(settings: Settings, listener: socket.socket | None) -> None:
+    """Until SIGTERM or SIGINT, which hands the jobs under way back to the queue."""
+    config = uvicorn.Config(
+        create_worker(settings),
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
+    )
+    uvicorn.Server(config).run(sockets=[listener] if listener else [])
+
+
+def create_worker(settings: Settings) -> FastAPI:
+    """Its routes pass the same checks of key and host as the API's, since they are the API's."""
+    runtime = build_runtime(settings)
+    jobs = runtime.service(Jobs)
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        async with runtime:
+            jobs.become_worker()
+            with jobs.broker.listening(jobs.wake) if jobs.broker else nullcontext():
+                runtime.start_chores()
+                yield
+
+    app = FastAPI(
+        openapi_url=None,
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+        lifespan=lifespan,
+    )
+    admission = Admission(runtime)
+    for operation in health_routes(settings).operations:
+        mount(app, operation, admission)
+    answer_errors_as_problems(app)
+    return app

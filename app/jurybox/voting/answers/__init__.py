@@ -1,5 +1,0 @@
-"""Free-text answers, compared by meaning."""
-
-from jurybox.voting.answers.key import answer_key, option_label
-
-__all__ = ["answer_key", "option_label"]

@@ -1,5 +1,0 @@
-"""From plain JSON ballots to one indexed profile."""
-
-from jurybox.voting.reading.reader import Electorate, Unheard, read_profile
-
-__all__ = ["Electorate", "Unheard", "read_profile"]

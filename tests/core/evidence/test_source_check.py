@@ -1,0 +1,87 @@
+from datetime import date
+
+import pytest
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.evidence.report import FactCheck, ReportLimits
+from jurybox.core.evidence.source_check import audit_report
+from jurybox.core.voting.validation import validate
+
+CLAIM = {"id": "C1", "text": "The port handled 4.1 million containers in 2024.", "verdict": "Supported"}
+
+
+def audit(*dates, **claim):
+    sources = [{"id": f"S{number}", "date": written} for number, written in enumerate(dates, 1)]
+    report = validate(FactCheck, {"claims": [CLAIM | {"sources": sources} | claim]})
+    return audit_report(report, date(2026, 1, 1))[0]
+
+
+def test_a_source_from_before_the_period_ended_is_dropped_with_its_reason():
+    found = audit("2024-12-30", "2024-12-31", "2025-01-20")
+    assert (found["listed"], found["usable"], found["origins"]) == (3, 2, 2)
+    assert found["dropped"] == [
+        {"id": "S1", "reason": "Published 2024-12-30, before the claim's period ended on 2024-12-31."}
+    ]
+
+
+def test_an_ambiguous_date_is_dropped_only_if_every_reading_is_too_early():
+    found = audit("03/04/2025", "04/03/2025", 2025, "March 2025", "01/02/2025", text="Sales rose in Q1 2025.")
+    assert [source["id"] for source in found["dropped"]] == ["S5"]
+
+
+def test_a_reading_that_is_still_to_come_saves_no_source():
+    found = audit("30/06/24", "25/06/24")  # Year first, they are 2030 and 2025.
+    assert [source["id"] for source in found["dropped"]] == ["S1"]
+
+
+def test_an_undated_source_stays_and_is_marked():
+    found = audit(None, "", "some time ago", "2025-02-01")
+    assert (found["usable"], found["undated"]) == (4, ["S1", "S2", "S3"])
+
+
+def test_a_forecast_keeps_its_sources():
+    found = audit("2019-01-01", text="Traffic will double by 2040.")
+    assert (found["usable"], found["forecast"]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("verdict", "ruling", "flag"),
+    [
+        ("supported (the rumour of 4.1M was contradicted)", "supported", False),
+        (" NOT ENOUGH EVIDENCE.", "not_enough_evidence", False),
+        ("Contradicted: amount (sources say 4.1M)", "contradicted", True),
+    ],
+)
+def test_only_the_start_of_a_verdict_is_the_verdict(verdict, ruling, flag):
+    found = audit(verdict=verdict)
+    assert (found["verdict"], found["verifier_flag"]) == (ruling, flag)
+
+
+@pytest.mark.parametrize(
+    ("report", "loc", "named"),
+    [
+        ({"claims": [CLAIM | {"verdict": "Unsupported"}]}, ("claims", 0, "verdict"), "'C1'"),
+        ({"claims": [CLAIM | {"period_end": "soon"}]}, ("claims", 0, "period_end"), "'C1'"),
+        ({"claims": [CLAIM, CLAIM]}, ("claims", 1, "id"), "'C1'"),
+        ({"claims": [], "findings": [{"id": "F1", "severity": "HIGH"}]}, ("findings", 0, "severity"), "'F1'"),
+    ],
+)
+def test_an_unreadable_report_is_refused_by_name(report, loc, named):
+    with pytest.raises(InvalidInput) as error:
+        validate(FactCheck, report)
+    [fault] = error.value.faults
+    assert fault.loc == loc
+    assert named in fault.msg
+
+
+def test_another_tools_keys_nulls_and_numeric_ids_are_accepted():
+    report = validate(FactCheck, {"tool": "x", "claims": [CLAIM | {"id": 7, "sources": None}], "findings": None})
+    assert (report.model_extra, report.claims[0].id, report.claims[0].sources) == ({"tool": "x"}, "7", [])
+
+
+def test_a_report_past_a_limit_is_refused():
+    report = validate(FactCheck, {"claims": [CLAIM | {"sources": [{"id": "S1"}, {"id": "S2"}]}]})
+    with pytest.raises(InvalidInput, match="2 sources; the limit is 1"):
+        report.check_size(ReportLimits(sources=1))
+    with pytest.raises(InvalidInput, match="1 claims; the limit is 0"):
+        report.check_size(ReportLimits(claims=0))

@@ -1,0 +1,88 @@
+"""Histories and elections for the tests of the statistics."""
+
+from dataclasses import replace
+from functools import cache
+
+from jurybox.core.formats.recorded import read_recorded
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.certificate import Certificate, Step
+from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.model import Model
+from jurybox.core.jury.reading import record_of
+from jurybox.core.jury.records import Record, Vote
+from jurybox.core.jury.scale import Curve, Scale
+from jurybox.core.jury.simulation import JURORS, simulate
+from jurybox.core.jury.weighted_vote import Judge
+from jurybox.core.jury.weights import Weights
+from jurybox.core.voting import count, read_contest
+
+
+def election(votes, truth=None, *, candidates="ABCD", topic=None):
+    """A record from each voter's letter; None is a failed seat, and "?" an unheard one."""
+    seats = tuple(
+        Vote(voter, "failed" if choice is None else "unheard")
+        if choice in (None, "?")
+        else Vote(voter, shares=((candidates.index(choice), 1.0),))
+        for voter, choice in votes.items()
+    )
+    return Record(tuple(candidates), seats, None if truth is None else candidates.index(truth), topic)
+
+
+def simulated(elections, jurors=JURORS, **settings):
+    rows = simulate(elections, jurors, **settings)
+    return [election(row["votes"], row["gold"], candidates=row["candidates"], topic=row["topic"]) for row in rows]
+
+
+def recorded(path):
+    return [record_of(read_contest(row.request()), row.gold) for row in read_recorded(path.read_bytes())]
+
+
+@cache
+def simulated_calibration():
+    return fit(simulated(1500)).numbered(3)
+
+
+def by_hand(judges, *, safe_lead=0.5, threshold=0.8, correctors=()):
+    """A calibration whose probabilities are the softmax of the scores, and which certifies 10% error."""
+    scale = Scale((Curve(slope=1, anchor=0, bend=0, elsewhere=0),) * 2)
+    seated = {voter: Judge(weight, solo=1.0 if voter in correctors else weight) for voter, weight in judges.items()}
+    model = Model("joint", Weights(seated, sum(map(abs, judges.values()))), scale, safe_lead)
+    return Calibration(1000, model, model, Certificate(500, (Step(threshold, 200, 10, 0.09),)), None, version=1)
+
+
+def decide(calibration, votes, *, candidates="ABCD", unheard=0, topic=None, **options):
+    """The result of rule `jury`. A vote is a choice, or a whole ballot."""
+    ballots = [{"voter": voter} | (vote if type(vote) is dict else {"choice": vote}) for voter, vote in votes.items()]
+    profile = {"ballots": ballots} | ({"candidates": list(candidates)} if candidates else {})
+    request = {"rule": "jury", "profile": profile, "options": options, "topic": topic}
+    if unheard:
+        request["electorate"] = [*votes, *unheard]
+    return count(read_contest(request, unheard=unheard), calibration=calibration)
+
+
+def accuracy(calibration, records):
+    return sum(map(calibration.model.weights.credit, records)) / len(records)
+
+
+def polled(record, order, closes):
+    """The record as it stands when a poll that asks in this order closes."""
+    by_voter = {vote.voter: vote for vote in record.votes}
+    votes = [Vote(voter, "unheard") for voter in order]
+    for position, voter in enumerate(order):
+        votes[position] = by_voter[voter]
+        if closes(so_far := replace(record, votes=tuple(votes))):
+            return so_far
+    raise AssertionError("A full poll must close.")
+
+
+def calls(record):
+    return sum(vote.state != "unheard" for vote in record.votes)
+
+
+def calibration_error(model, records):
+    """Expected calibration error, in ten bins of equal count."""
+    standings = map(model.weights.standing, records)
+    confidences = [max(model.scale.probabilities(standing)) for standing in standings]
+    pairs = sorted(zip(confidences, map(model.weights.credit, records), strict=True), key=lambda pair: pair[0])
+    bins = [pairs[part * len(pairs) // 10 : (part + 1) * len(pairs) // 10] for part in range(10)]
+    return sum(abs(sum(stated - right for stated, right in part)) for part in bins) / len(pairs)

@@ -1,0 +1,103 @@
+import json
+import random
+
+import krippendorff
+import numpy as np
+import pytest
+from pytest import approx
+
+from jurybox.core.jury.reading import record_of
+from jurybox.core.jury.report import report
+from jurybox.core.voting import read_contest
+from tests.core.jury.report.panels import judge, records, table, warned
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+
+def test_judges_who_always_say_the_same_agree_fully_and_have_no_kappa():
+    found = table(a="yyyy", b="yyyy")
+    assert (found["pairs"][0]["agreement"], found["pairs"][0]["kappa"], found["alpha"]) == (1, None, None)
+    json.dumps(found, allow_nan=False)
+
+
+def test_a_missing_rating_is_not_a_category():
+    assert table(a="nyny", b="ny-y", c="!yny")["alpha"] == 1
+
+
+def test_skewed_labels_show_raw_agreement_beside_an_alpha_of_zero():
+    found = table(a="y" * 10, b="y" * 10, c="y" * 9 + "n")
+    assert (found["alpha"], found["agreement"]) == approx((0, 28 / 30))
+    assert [entry["agreement"] for entry in found["judges"]] == approx([0.95, 0.95, 0.9])
+
+
+def test_agreement_is_never_called_accuracy():
+    found = table(a="ynyn", b="ynyn", c="ynyy")
+    assert {(entry["accuracy"], entry["contribution"]) for entry in found["judges"]} == {(None, None)}
+    assert (found["effective_size"], found["wrong_when_unanimous"], found["plurality_accuracy"]) == (None, None, None)
+    assert judge(found, "a")["estimated_accuracy"] > judge(found, "c")["estimated_accuracy"]
+    assert warned(found, "no outcomes")
+
+
+def test_kappa_is_over_the_elections_in_which_both_voted():
+    (pair,) = table(a="y" * 25 + "n" * 25 + "yy", b="y" * 20 + "n" * 5 + "y" * 10 + "n" * 15 + "-!")["pairs"]
+    assert (pair["elections"], pair["agreement"], pair["kappa"]) == approx((50, 0.7, 0.4))
+
+
+def test_judges_who_never_met_are_no_pair():
+    assert table(a="yn--", b="--yn")["pairs"] == []
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_alpha_is_that_of_the_krippendorff_package(seed):
+    chance = random.Random(seed)
+    usual = chance.choices("abcd", k=40)
+    votes = {f"j{n}": "".join(chance.choice([vote, vote, "-", "-", *"ab"]) for vote in usual) for n in range(2 + seed)}
+    ratings = [[np.nan if vote == "-" else ord(vote) for vote in said] for said in votes.values()]
+    expected = krippendorff.alpha(ratings, level_of_measurement="nominal")
+    assert table(candidates="abcd", **votes)["alpha"] == approx(expected)
+
+
+def test_candidates_are_matched_by_name_whatever_their_order():
+    rows = [{"candidates": list(order), "votes": {"a": "y", "b": "y"}} for order in ("ny", "yn")]
+    assert report(records(rows))["pairs"][0]["kappa"] is None
+
+
+@pytest.mark.parametrize("wrong_answers", [2, 1000], ids=["shared candidates", "free text"])
+def test_dawid_skene_recovers_the_accuracies_of_independent_judges(wrong_answers):
+    chance, skill = random.Random(0), {"a": 0.9, "b": 0.75, "c": 0.7, "d": 0.6, "e": 0.45}
+    rows = []
+    for gold in chance.choices(range(wrong_answers + 1), k=600):
+        wrong = [(gold + step) % (wrong_answers + 1) for step in (1, 2)]
+        votes = {voter: gold if chance.random() < right else chance.choice(wrong) for voter, right in skill.items()}
+        rows.append({"gold": gold, "votes": votes})
+    found = report(records(rows))
+    for entry in found["judges"]:
+        assert entry["estimated_accuracy"] == approx(entry["accuracy"], abs=0.05)
+    assert found["dawid_skene_accuracy"] > found["plurality_accuracy"]
+    unlabelled = report(records({"votes": row["votes"]} for row in rows))
+    assert judge(unlabelled, "a")["estimated_accuracy"] == judge(found, "a")["estimated_accuracy"]
+
+
+@pytest.mark.parametrize(
+    ("rule", "ballots", "truth"),
+    [
+        ("plurality", [], "A"),
+        ("plurality", [{"voter": "a", "failed": True}, {"voter": "b", "abstain": True}], "A"),
+        ("plurality", [{"choice": "A"}, {"choice": "B"}], "C"),
+        ("plurality", [{"voter": "a", "choice": "A"}], "A"),
+        ("approval", [{"voter": "a", "approved": ["A"]}, {"voter": "b", "approved": []}], "A"),
+        ("estimate_mean", [{"voter": "a", "estimate": 1}, {"voter": "b", "estimate": 2}], "2"),
+        ("borda", [{"voter": "a", "ranking": [["A", "B"], "C"]}, {"voter": "b", "ranking": ["C"]}], "A"),
+    ],
+)
+@pytest.mark.parametrize("others", [0, 3, 30])
+def test_any_election_can_be_reported_on(rule, ballots, truth, others):
+    odd = record_of(read_contest({"rule": rule, "profile": {"ballots": ballots}}), truth)
+    usual = records({"votes": {"a": n, "b": n // 2}, "gold": n} for n in range(others)) if others else []
+    found = report([odd, *usual, odd])
+    assert found["elections"] == found["labelled"] == others + 2
+    json.dumps(found, allow_nan=False)
+
+
+def test_an_empty_history_has_no_figures():
+    assert {name for name, value in report([]).items() if value} == {"warnings"}

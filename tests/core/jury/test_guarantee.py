@@ -1,0 +1,102 @@
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions
+from jurybox.core.jury.fitting.binomial import upper_bound
+from jurybox.core.jury.fitting.certify import certify
+from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.simulation import Juror
+from jurybox.core.jury.stopping import ask_next, is_likely
+from tests.core.jury.panels import decide, election, polled, simulated, simulated_calibration
+
+JURORS = [Juror("a", 0.8), Juror("b", 0.75), Juror("c", 0.7, "twins"), Juror("d", 0.7, "twins"), Juror("e", 0.65)]
+FLAWLESS = election({"a": "A", "b": "A", "c": "A"}, "A")
+
+
+@pytest.fixture(scope="module")
+def population():
+    """Histories are drawn from these with replacement, so a calibration's true error can be counted exactly."""
+    return [replace(record, topic=None) for record in simulated(5000, JURORS, candidates="AB", correlation=0.4)]
+
+
+def true_error(calibration, max_error, population, *, early):
+    """The error among decided elections; None where nothing is certified."""
+    model, threshold = calibration.model_for(max_error)
+    if threshold is None:
+        return None
+    order = ask_next(calibration, "abcde", None, max_error)
+    verdicts = Counter()
+    for record, copies in population.items():
+        heard = polled(record, order, lambda so_far: is_likely(calibration, so_far, max_error)) if early else record
+        call = model.call(model.weights.standing(heard))
+        if call.confidence >= threshold:
+            verdicts[call.winner == record.truth] += copies
+    return verdicts[False] / verdicts.total()
+
+
+def assert_guarantee_holds(calibrations, population, max_error):
+    for early in False, True:
+        errors = [true_error(each, max_error, Counter(population), early=early) for each in calibrations]
+        assert errors.count(None) < len(errors) / 2, "A guarantee that certifies nothing holds trivially."
+        broken = sum(error > max_error for error in errors if error is not None)
+        assert binomtest(broken, len(errors), 0.05, alternative="greater").pvalue > 0.05
+
+
+def test_the_guarantee_fails_in_at_most_one_calibration_in_twenty(population):
+    random = Random(0)
+    assert_guarantee_holds([fit(random.choices(population, k=300)) for _ in range(30)], population, max_error=0.24)
+
+
+def test_the_guarantee_holds_even_for_a_model_that_is_far_too_sure(population):
+    random = Random(1)
+    boastful = fit(simulated(200, [juror._replace(accuracy=0.9) for juror in JURORS], candidates="AB"))
+    certificates = [certify(boastful.guarded, population[:50], random.choices(population, k=200)) for _ in range(60)]
+    assert_guarantee_holds([replace(boastful, certificate=each) for each in certificates], population, max_error=0.22)
+
+
+@pytest.mark.parametrize(("wrong", "decided"), [(0, 59), (3, 100), (96, 1216)])
+def test_the_bound_is_where_the_exact_binomial_test_just_rejects(wrong, decided):
+    (bound,) = upper_bound(np.array([wrong]), np.array([decided]))
+    assert binomtest(wrong, decided, bound, alternative="less").pvalue == pytest.approx(0.05)
+
+
+def test_forty_outcomes_cannot_certify_five_percent():
+    result = decide(fit([FLAWLESS] * 40), {"a": "A", "b": "A", "c": "A"}, max_error=0.05)
+    assert (result["status"], result["reason"], result["winners"]) == ("escalate", "not_certified", ["A"])
+    assert result["details"]["outcomes_needed"] == 78
+    assert "59 error-free decisions" in result["note"]
+
+
+def test_five_percent_takes_fifty_nine_decisions_that_the_weights_never_saw():
+    assert fewest_decisions(0.05) == 59
+    assert fit([FLAWLESS] * 117).certificate.step_for(0.05) is None
+    assert fit([FLAWLESS] * 118).certificate.step_for(0.05).decided == 59
+
+
+def test_a_looser_error_rate_never_decides_less():
+    steps = [simulated_calibration().certificate.step_for(rate / 1000) for rate in range(1, 1000)]
+    decided = [step.decided if step else 0 for step in steps]
+    assert decided == sorted(decided)
+    assert (decided[0], decided[-1]) == (0, 750)
+    assert len(set(decided)) > 5
+
+
+def test_more_outcomes_are_not_promised_to_help_a_panel_that_errs_too_often():
+    certificate = Certificate(1000, (Step(0.9, 500, 100, 0.23),))
+    assert certificate.outcomes_missing(0.1, 2000) is None
+    assert "unlikely to help" in certificate.shortfall(0.1, 2000)
+    assert 0 < certificate.outcomes_missing(0.22, 2000) < certificate.outcomes_missing(0.21, 2000)
+
+
+@pytest.mark.parametrize("max_error", [5e-324, 1e-300, 1e-9])
+def test_an_absurdly_small_error_rate_is_merely_not_certified(max_error):
+    assert decide(fit([FLAWLESS] * 4), {"a": "A"}, max_error=max_error)["details"]["outcomes_needed"] > 10**9
+
+
+def test_a_guarantee_comes_with_its_condition():
+    assert any("fair sample" in note for note in simulated_calibration().summary()["notes"])

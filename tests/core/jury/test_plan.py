@@ -1,0 +1,77 @@
+from dataclasses import replace
+
+import pytest
+
+from jurybox.core.jury.plan import plan
+from jurybox.core.jury.records import Vote
+from jurybox.core.jury.simulation import Juror
+from jurybox.core.voting import InvalidInput
+from tests.core.jury.panels import election, simulated
+
+STAR_AND_GUESSERS = [Juror("guesser-1", 0.25), Juror("guesser-2", 0.25), Juror("star", 0.9)]
+
+
+def with_copy(history, of, name):
+    return [replace(record, votes=(*record.votes, record.votes[of]._replace(voter=name))) for record in history]
+
+
+def test_judges_that_add_nothing_are_dropped():
+    result = plan(simulated(800, STAR_AND_GUESSERS, correlation=0))
+    assert [subset["cost"] for subset in result["subsets"]] == [1, 2, 3]
+    assert result["recommended"]["voters"] == ["star"]
+    low, high = result["recommended"]["accuracy_interval"]
+    assert low < 0.9 < high
+
+
+def test_the_cheaper_of_two_identical_judges_is_recommended():
+    history = with_copy(simulated(800, STAR_AND_GUESSERS, correlation=0), of=2, name="thrifty")
+    recommended = plan(history, {"star": 10, "thrifty": 2, "guesser-1": 1, "guesser-2": 1})["recommended"]
+    assert (recommended["voters"], recommended["cost"]) == (["thrifty"], 2)
+
+
+@pytest.mark.parametrize("guessers", [0, 12], ids=["exhaustive", "greedy"])
+def test_a_second_opinion_is_preferred_to_a_copy_of_the_best(guessers):
+    jurors = [Juror("best", 0.8), Juror("other", 0.7), *(Juror(f"guesser-{n}", 0.25) for n in range(guessers))]
+    history = with_copy(simulated(300, jurors, correlation=0), of=0, name="copy")
+    assert "other" in plan(history)["subsets"][1]["voters"]
+
+
+def test_a_panel_that_needs_every_member_is_kept_whole():
+    result = plan(simulated(1000, [Juror(name, 0.75) for name in "abc"], candidates="AB", correlation=0))
+    assert result["recommended"]["voters"] == ["a", "b", "c"]
+
+
+def test_subsets_are_judged_on_elections_that_did_not_choose_them():
+    history = simulated(200, [Juror(f"guesser-{n}", 0.5) for n in range(20)], candidates="AB", correlation=0)
+    assert max(subset["accuracy"] for subset in plan(history)["subsets"]) < 0.63
+
+
+@pytest.mark.parametrize("outcomes", [0, 1, 2, 40])
+def test_a_short_history_says_how_many_outcomes_are_missing(outcomes):
+    result = plan(simulated(outcomes, STAR_AND_GUESSERS))
+    assert result["recommended"] is None
+    assert result["outcomes_needed"] >= 500
+
+
+def test_a_lone_judge_is_its_own_plan():
+    assert plan([election({"a": "A"}, "A")] * 4)["recommended"]["voters"] == ["a"]
+
+
+@pytest.mark.parametrize(
+    ("costs", "complaint"),
+    [
+        ({"alpha": 1}, "'beta' has no price"),
+        ({"alpha": 1, "beta": 1, "betta": 1}, "Did you mean 'beta'"),
+        ({"alpha": 1, "beta": -1}, "must be from 0"),
+        ({"alpha": 1, "beta": float("nan")}, "must be from 0"),
+    ],
+)
+def test_bad_prices_are_refused(costs, complaint):
+    with pytest.raises(InvalidInput, match=complaint):
+        plan([election({"alpha": "A", "beta": "A"}, "A")], costs)
+
+
+def test_a_judge_with_no_outcomes_yet_may_have_a_price():
+    history = [election({"a": "A"}, "A")] * 4
+    history.append(replace(history[0], votes=(Vote("new", "failed"),)))
+    assert plan(history, {"a": 0.5, "new": 1})["recommended"]["cost"] == 0.5

@@ -1,0 +1,163 @@
+import json
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jurybox.features.ensembles.prompts import letter
+from jurybox.features.ensembles.replies import Unreadable, json_object
+from jurybox.features.ensembles.verdicts import TIE, read_answer, read_preference, read_verdict
+
+OPTIONS = ["safe", "unsafe", "Hard to say."]
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        '{"choice": "B"}',
+        'Verdict:\n```json\n{"choice": "B"}\n```',
+        '{"choice":"A"} hmm</think>{"choice":"B"}',
+        '<think>{"choice":"A"}</think>\n{"Answer": "b"}',
+        '[THINK]A[/THINK]{"label": "(B)"}',
+        '{"winner": "Option B"}<thinking>or A?</thinking>',
+        '{"choice": "B", "reason": "it prints </think> and {"}',
+        r'{"reason": "\(x\) is \frac{1}{2}", "choice": "B"}',
+        'The format is {"choice": <letter>}, so {"choice": "B"}',
+        '{"choice": "B. unsafe"}',
+        '{"choice": "UNSAFE"}',
+        "UNSAFE",
+        "B",
+        "**B.**",
+        "```\nB\n```",
+        "The answer is (B).",
+        "A lot could go wrong.\n**Final answer:** B",
+        "B) unsafe\n\nIt deletes files.",
+    ],
+)
+def test_a_vote_is_found_however_it_is_wrapped(reply):
+    assert read_verdict(reply, OPTIONS).slot == 1
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        ("{}", "no choice"),
+        ('{"reason": "B"}', "no choice"),
+        ('{"choice": null}', "no choice"),
+        ("", "empty"),
+        ('<think>{"choice": "A"}', "never closed"),
+        ('{"choice": "A"}</think>', "empty"),
+        ('{"choice": "B", "reason": "beca', "truncated"),
+        ('{"choice": "A"} no: {"choice": "B', "truncated"),
+        ('{"verdict": {"choice": "A"}, "rea', "truncated"),
+        ('{"choice": "A"} no: {"choice": B}', "malformed"),
+        ('{"choice": "A", "choice": "B"}', "malformed"),
+        ('{"choice": "D"}', "no option"),
+        ('{"choice": 1}', "no option"),
+        ('{"choice": ["A", "B"]}', "no option"),
+        ('{"choice": "A. unsafe"}', "no option"),
+        ("not safe", "no option"),
+        ("A or B", "no option"),
+        ("A good question.", "no option"),
+        ("A. safe\nB. unsafe", "no option"),
+    ],
+)
+def test_what_is_not_plainly_a_vote_is_unreadable(reply, reason):
+    with pytest.raises(Unreadable, match=reason):
+        read_verdict(reply, OPTIONS)
+
+
+def test_options_that_differ_only_in_punctuation_stay_apart():
+    options = ["(1, 2)", "[1, 2]", ".5", "5", "-5"]
+    assert [read_verdict(option, options).slot for option in options] == [0, 1, 2, 3, 4]
+
+
+def test_the_choice_governs_a_distribution_that_contradicts_it():
+    verdict = read_verdict('{"choice": "A", "distribution": {"A": 0.2, "B": 0.8}}', OPTIONS)
+    assert (verdict.slot, verdict.distribution) == (0, None)
+    assert "mismatch" in verdict.notes[0]
+
+
+@pytest.mark.parametrize("stated", [{"A": 0.25, "B": 0.75}, {"safe": 25, "unsafe": 75}])
+def test_a_distribution_is_probabilities_or_percentages(stated):
+    assert read_verdict(json.dumps({"probabilities": stated}), OPTIONS).distribution == {0: 0.25, 1: 0.75}
+
+
+@pytest.mark.parametrize(
+    "stated", ['{"B": 0.5}', '{"B": NaN}', '{"B": 1e999}', '{"B": true}', '{"A": -1, "B": 2}', '{"Z": 1}', "[0, 1]"]
+)
+def test_a_broken_distribution_is_set_aside_with_a_note(stated):
+    verdict = read_verdict(f'{{"choice": "B", "distribution": {stated}}}', OPTIONS)
+    assert (verdict.slot, verdict.distribution, len(verdict.notes)) == (1, None, 1)
+
+
+def test_a_change_of_mind_counts_the_last_verdict_and_says_so():
+    verdict = read_verdict('{"choice": "A"} On reflection: {"choice": "B"}', OPTIONS)
+    assert (verdict.slot, len(verdict.notes)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("reply", "slot"),
+    [('{"winner": "A"}', 0), ("Response B", 1), ('{"choice": "second"}', 1), ("[[A]]", 0), ('{"winner": "Tie"}', TIE)],
+)
+def test_a_preference_names_a_slot_or_a_tie(reply, slot):
+    assert read_preference(reply).slot == slot
+
+
+@pytest.mark.parametrize(
+    ("reply", "text"),
+    [
+        ('{"answer": 7}', "7"),
+        ('{"answer": false}', "false"),
+        (r'{"answer": "\frac{1}{2}"}', r"\frac{1}{2}"),
+        (r'{"answer": "\\frac{1}{2}"}', r"\frac{1}{2}"),
+        (r'{"answer": "a\ud800"}', "a\ufffd"),
+        ("<think>6?</think>The answer is 7.", "The answer is 7."),
+        ("{1, 2}", "{1, 2}"),
+    ],
+)
+def test_a_free_text_answer_is_the_field_or_the_whole_text(reply, text):
+    assert read_answer(reply).text == text
+
+
+@pytest.mark.parametrize("reply", ["{}", "```json\n{ }\n```", '{"reason": "7"}', '{"answer": null}'])
+def test_an_object_without_an_answer_is_unreadable(reply):
+    with pytest.raises(Unreadable):
+        read_answer(reply)
+
+
+FRAGMENTS = ["{", "}", '"', "\\", ":", ",", "[", "\n", '"choice"', '"A"', '"probs"', "1e9", "<think>", "</think>"]
+noise = st.lists(st.sampled_from(FRAGMENTS) | st.text(max_size=3)).map("".join)
+
+
+@given(noise)
+def test_any_text_is_read_or_unreadable(reply):
+    with suppress(Unreadable):
+        assert read_verdict(reply, OPTIONS).slot in (0, 1, 2, None)
+    with suppress(Unreadable):
+        assert isinstance(read_answer(reply).text, str)
+
+
+@given(thought=noise, slot=st.integers(0, 29), reason=st.text(st.characters(exclude_characters="<[", codec="utf-8")))
+def test_no_reasoning_changes_the_final_vote(thought, slot, reason):
+    reply = f"<think>{thought}</think>Here:\n```json\n{json.dumps({'reason': reason, 'choice': letter(slot)})}\n```"
+    assert read_verdict(reply, [f"option {number}" for number in range(30)]).slot == slot
+
+
+def test_no_cut_of_a_json_reply_is_a_vote():
+    reply = '{"choice": "B", "distribution": {"A": 0.25, "B": 0.75}, "reason": "B"}'
+    for length in range(len(reply)):
+        with pytest.raises(Unreadable):
+            read_verdict(reply[:length], OPTIONS)
+
+
+@pytest.mark.parametrize("unit", ["{", '{"', '{"a":', '{"a"}', "{ ", "<think>", '"\\', "answer: ", "[", "x\n"])
+def test_a_long_degenerate_reply_is_unreadable(unit):
+    with pytest.raises(Unreadable):
+        read_verdict(unit * 10_000, OPTIONS)
+
+
+def test_json_object_is_the_last_one_after_the_reasoning():
+    reply = '{"a": 1}</think> {"a": 2} {"Action": "BLOCK", "b": {"c": 1}}'
+    assert json_object(reply) == {"action": "BLOCK", "b": {"c": 1}}

@@ -1,0 +1,140 @@
+import asyncio
+import subprocess
+
+import pytest
+
+from jurybox.features.panels.monitoring import computations, store
+from jurybox.features.panels.monitoring.service import Upkeep
+from jurybox.infra.jobs import store as job_store
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.redaction import redact_subject
+from tests.features.panels.histories import imported, report, simulated, vote
+from tests.support.jobs import Scrape, eventually
+from tests.support.needs import need_program
+
+
+@pytest.fixture(autouse=True)
+def _no_rest(monkeypatch):
+    monkeypatch.setattr("jurybox.infra.jobs.attempt._REST_PER_SECOND_WORKED", 0)
+    monkeypatch.setenv("JURYBOX_REFIT_OUTCOMES", "0")
+
+
+async def refreshed(api):
+    async def is_idle():
+        return not any([await api.runtime.database.read(job_store.count_unfinished, kind) for kind in kinds])
+
+    kinds = ("report", "rules")
+    await api.runtime.service(Upkeep).survey()
+    await eventually(is_idle)
+    return await Scrape.of(api)
+
+
+async def test_gauges_are_the_reports_figures_on_every_replica(database_url, open_api):
+    api = await open_api(database_url)
+    await imported(api, simulated(60))
+    scrape, expected = await refreshed(api), await report(api)
+    assert scrape.value("panel_effective_size", panel="p") == expected["effective_size"]
+    assert scrape.value("panel_alpha") == expected["alpha"]
+    assert scrape.value("panel_judges") == 7
+    for judge in expected["judges"]:
+        voter = judge["voter"]
+        assert scrape.value("judge_accuracy_ratio", voter=voter) == judge["accuracy"]
+        assert [end.value for end in scrape.where("judge_accuracy_bound_ratio", voter=voter)] == judge[
+            "accuracy_interval"
+        ]
+        assert scrape.value("judge_failure_ratio", voter=voter) == judge["failed"] / 60
+    for pair in expected["pairs"]:
+        assert scrape.value("judge_agreement_ratio", a=pair["a"], b=pair["b"]) == pair["agreement"]
+        assert scrape.value("judge_kappa", a=pair["a"], b=pair["b"]) == pair["kappa"]
+    assert scrape.value("rule_accuracy_ratio", rule="plurality") == pytest.approx(expected["plurality_accuracy"])
+
+    def of_panels(scrape):
+        return [sample for sample in scrape.samples if "panel" in sample.labels]
+
+    assert of_panels(await Scrape.of(await open_api(database_url))) == of_panels(scrape)
+
+
+async def test_an_undefined_figure_is_left_out(sqlite_api):
+    for _ in range(4):
+        await vote(sqlite_api, {"x": "A", "y": "A"})
+    scrape = await refreshed(sqlite_api)
+    assert scrape.value("judge_agreement_ratio", a="x", b="y") == 1
+    for name in ("judge_kappa", "judge_accuracy_ratio", "panel_effective_size", "panel_alpha", "rule_accuracy_ratio"):
+        assert not scrape.where(name)
+    assert "NaN" not in scrape.text
+
+
+async def test_gauges_follow_new_elections_and_count_each_item_once(sqlite_api):
+    await vote(sqlite_api, {"x": "A", "y": "B"}, item="asked twice")
+    assert (await refreshed(sqlite_api)).value("panel_status_ratio", status="tie") == 1
+    await vote(sqlite_api, {"x": "A", "y": "A"}, item="asked twice")
+    await vote(sqlite_api, {"x": "A", "y": "B"}, rule="majority")
+    shares = {
+        sample.labels["status"]: sample.value for sample in (await refreshed(sqlite_api)).where("panel_status_ratio")
+    }
+    assert shares == {"decided": 0.5, "tie": 0, "no_winner": 0.5, "escalate": 0}
+
+
+async def test_recent_figures_show_a_judge_that_a_long_record_hides(sqlite_api, monkeypatch):
+    monkeypatch.setattr(computations, "RECENT_ELECTIONS", 10)
+    monkeypatch.setattr(computations, "RECENT_OUTCOMES", 10)
+    good = {"candidates": ["A", "B"], "gold": "A", "votes": {"fallen": "A", "broken": "A"}}
+    await imported(sqlite_api, [good] * 40 + [good | {"votes": {"fallen": "B", "broken": None}}] * 10)
+    scrape = await refreshed(sqlite_api)
+    assert scrape.value("judge_accuracy_ratio", voter="fallen") == 0.8
+    assert scrape.value("judge_recent_accuracy_ratio", voter="fallen") == 0
+    assert scrape.value("judge_failure_ratio", voter="broken") == 0.2
+    assert scrape.value("judge_recent_failure_ratio", voter="broken") == 1
+
+
+async def test_callers_cannot_multiply_series_or_push_out_a_real_panel(open_api, monkeypatch):
+    monkeypatch.setenv("JURYBOX_MAX_METRIC_PANELS", "2")
+    api = await open_api()
+    crowd = {f"worker-{number}": "AB"[number % 2] for number in range(164)}
+    await vote(api, {"x": "A"}, panel="z-early")
+    assert (await refreshed(api)).where("panel_elections", panel="z-early")
+    await vote(api, crowd, panel="real")
+    await vote(api, {"worker-163": "A", "worker-162": "A"}, panel="real")
+    await asyncio.gather(*(vote(api, {"x": "A"}, panel=f"flood-{number}") for number in range(10)))
+    scrape = await refreshed(api)
+    assert {sample.labels["panel"] for sample in scrape.where("panel_elections")} == {"real", "flood-0"}
+    assert scrape.value("panel_judges", panel="real") == 164
+    assert len(scrape.where("judge_failure_ratio", panel="real")) == 50
+    assert len(scrape.where("judge_agreement_ratio", panel="real")) == 190
+    assert scrape.value("judge_agreement_ratio", a="worker-162", b="worker-163") == 0.5
+
+
+async def test_any_voters_name_makes_a_valid_scrape(api):
+    names = ['say "hi"', "back\\slash", "two\nlines", "nul\0", "日本語", "{a=b}"]
+    await vote(api, dict.fromkeys(names, "A"), truth="A")
+    scrape = await refreshed(api)
+    assert {sample.labels["voter"] for sample in scrape.where("judge_accuracy_ratio")} == set(names)
+    check = subprocess.run(  # noqa: ASYNC221
+        [need_program("promtool"), "check", "metrics"], input=scrape.text, capture_output=True, text=True
+    )
+    assert (check.returncode, check.stdout + check.stderr) == (0, "")
+
+
+async def test_a_redaction_takes_a_voters_name_out_of_the_snapshots(api):
+    database = api.runtime.database
+    await vote(api, {"kept": "A"})
+    election = await vote(api, {"kept": "A", "forget-me": "B"})
+    assert "forget-me" in (await refreshed(api)).text
+    under_way = await database.read(computations.snapshot_report, "p")
+
+    await redact_subject(api.runtime.log, Caller("test"), election["id"])
+    await database.write(store.save, under_way)
+
+    assert await database.read(lambda connection: connection.execute(store.snapshots.select()).all()) == []
+    scrape = await refreshed(api)
+    assert scrape.value("panel_elections") == 1
+    assert "forget-me" not in scrape.text
+
+
+async def test_a_slow_snapshot_does_not_replace_a_later_one(sqlite_api):
+    await vote(sqlite_api, {"x": "A"})
+    slow = await sqlite_api.runtime.database.read(computations.snapshot_report, "p")
+    await vote(sqlite_api, {"x": "A"})
+    await refreshed(sqlite_api)
+    await sqlite_api.runtime.database.write(store.save, slow)
+    assert (await Scrape.of(sqlite_api)).value("panel_elections") == 2

@@ -1,0 +1,24 @@
+import asyncio
+
+from jurybox.infra.jobs.broker import Broker
+from tests.support import services
+from tests.support.needs import need_program
+
+
+async def test_messages_arrive_again_after_redis_has_been_down(caplog, monkeypatch):
+    need_program("redis-server")
+    monkeypatch.setattr("dramatiq.worker.CONSUMER_RESTART_DELAY_SECS", 0.05)
+    woken = asyncio.Queue()
+    with services.Redis() as redis:
+        sender, receiver = Broker(redis.url), Broker(redis.url)
+        with receiver.listening(woken.put_nowait):
+            sender.send("before")
+            assert await asyncio.wait_for(woken.get(), 30) == "before"
+            redis.stop()
+            sender.send("lost")
+            assert "Redis is unavailable" in caplog.text
+            redis.start()
+            sender.send("after")
+            assert await asyncio.wait_for(woken.get(), 30) == "after"
+        sender.close()
+        receiver.close()

@@ -1,0 +1,153 @@
+"""The pages and /docs in headless Chromium, against a real server."""
+
+import json
+import os
+from itertools import cycle
+
+import pytest
+from playwright.sync_api import expect
+
+from jurybox.features.reviews.examples import REVIEWS
+from tests.features.panels.histories import NDJSON, lines, simulated
+from tests.server.pages.samples import election_under
+from tests.support.model_server import ModelServer, write_ensembles
+from tests.support.services import Server, wait_until
+
+KEY = "a-long-enough-secret"
+SIGNED_IN = {"http_credentials": {"username": "anyone", "password": KEY}}
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("server")
+    with ModelServer() as models:
+        member = models.member("judge", {"choice": "B", "winner": "A", "answer": "391"}, input_price=1, output_price=1)
+        with Server(data_dir=folder, api_keys=KEY, ensembles=write_ensembles(folder, default=[member])) as server:
+            yield server
+
+
+@pytest.fixture(scope="module")
+def client(server):
+    with server.client(auth=("", KEY)) as client:
+        yield client
+
+
+@pytest.fixture(scope="module")
+def addresses(client):
+    def made(things, body):
+        return f"/ui/{things}/{client.post(f'/v1/{things}', json=body).raise_for_status().json()['id']}"
+
+    client.post("/v1/panels/judges/history", content=lines(simulated(60)), headers=NDJSON).raise_for_status()
+    client.post("/v1/panels/judges/calibrations", json={}).raise_for_status()
+    long_names = election_under("stv", "W" * 256, "M" * 256, "<script>alert(1)</script>", ["V" * 256, "y", "z"])
+    return {
+        "elections": "/ui",
+        "election": made("elections", election_under("stv")),
+        "long names": made("elections", long_names | {"panel": "P" * 64, "item": "I" * 256}),
+        "panels": "/ui/panels",
+        "panel": "/ui/panels/judges",
+        "long-named panel": f"/ui/panels/{'P' * 64}",
+        "review": made("reviews", REVIEWS["With your own judges"]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("width", "scheme", "background"), [(1280, "light", "rgb(246, 247, 249)"), (360, "dark", "rgb(16, 19, 26)")]
+)
+def test_every_page_is_styled_from_this_server_alone_and_fits(open_tab, server, addresses, width, scheme, background):
+    tab = open_tab(server, viewport={"width": width, "height": 800}, color_scheme=scheme, **SIGNED_IN)
+    # A card clips what overflows it, so the page's width alone would not tell.
+    overflowing = """[...document.querySelectorAll("html, .card, .figure, .heading")]
+        .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.className || box.tagName)"""
+    for name, address in addresses.items():
+        assert tab.goto(address).ok, name
+        expect(tab.locator("body")).to_have_css("background-color", background)
+        assert tab.evaluate(overflowing) == [], name
+    assert tab.complaints == []
+
+
+def test_a_reader_filters_the_list_and_opens_an_election_and_its_panel(open_tab, server, addresses):
+    tab = open_tab(server, **SIGNED_IN)
+    tab.goto("/")
+    tab.get_by_label("Panel").fill("p")
+    tab.get_by_label("Rule").select_option("stv")
+    tab.get_by_role("button", name="Filter").click()
+    expect(tab.locator("tbody tr")).to_have_count(1)
+    tab.locator("tbody a").first.click()
+    expect(tab.locator("h1")).to_have_text("patch wins")
+    tab.get_by_role("link", name="p", exact=True).click()
+    expect(tab.locator("h1")).to_have_text("p")
+    tab.get_by_role("searchbox").fill(addresses["review"].rpartition("/")[2])
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_contain_text("Block")
+    assert tab.complaints == []
+
+
+def test_a_reader_who_signed_in_at_a_link_can_open_its_json(open_tab, server, addresses):
+    tab = open_tab(server, **SIGNED_IN)
+    tab.goto(addresses["election"])
+    with tab.expect_navigation() as navigation:
+        tab.get_by_role("link", name="as JSON").click()
+    assert navigation.value.json().get("winner") == "patch"
+
+
+def test_try_it_out_succeeds_from_the_top_down(open_tab, server, client):
+    """All sections take a minute, so by default only the first is tried."""
+    sections = None if os.environ.get("JURYBOX_TEST_ALL_DOCS") else 1
+    tab = open_tab(server)
+    tab.goto("/docs")
+    tab.get_by_role("button", name="Authorize").click()
+    tab.locator(".modal-ux input").fill(KEY)
+    tab.locator(".modal-ux .authorize").click()
+    tab.locator(".modal-ux .btn-done").click()
+
+    schema = client.get("/openapi.json").json()
+    tags = [tag["name"] for tag in schema["tags"][:sections]]
+    tried = 0
+    # Swagger UI draws every visible operation again at each step, so only one section is open at a time.
+    expect(tab.locator(".opblock").first).to_be_visible()
+    tab.locator(".opblock-tag").evaluate_all("headings => headings.forEach(heading => heading.click())")
+    for section in tab.locator(".opblock-tag-section").all()[:sections]:
+        section.locator(".opblock-tag").dispatch_event("click")
+        expect(section.locator(".opblock").first).to_be_visible()
+        for operation in section.locator(".opblock").all():
+            try_out(operation, client)
+            tried += 1
+        section.locator(".opblock-tag").dispatch_event("click")
+    assert tried == sum(each["tags"][0] in tags for path in schema["paths"].values() for each in path.values()) > 0
+    assert tab.complaints == []
+
+
+def try_out(operation, client):
+    operation.locator(".opblock-summary-control").dispatch_event("click")
+    operation.locator(".try-out__btn").dispatch_event("click")
+    with operation.page.expect_response(lambda response: response.request.resource_type == "fetch") as sent:
+        operation.locator(".execute").click()
+    assert sent.value.ok, (sent.value.url, sent.value.text())
+    expect(operation.locator(".live-responses-table tbody .response-col_status")).to_have_text(str(sent.value.status))
+    if sent.value.status == 202:
+        wait_for_job(client, sent.value.headers["location"])
+    operation.locator(".opblock-summary-control").dispatch_event("click")
+
+
+def test_the_examples_further_down_each_menu_succeed_too(client):
+    """Each is sent about the thing that the first example of its collection makes."""
+    ids = {}
+    for path, methods in client.get("/openapi.json").json()["paths"].items():
+        collection = path.split("/")[:3][-1]
+        for method, operation in methods.items():
+            for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
+                examples = [json.dumps(example["value"]) for example in body.get("examples", {}).values()]
+                for example, voter in zip(examples or [body["example"]], cycle(["security", "speed"])):
+                    address = path.format(id=ids.get(collection), voter=voter, panel="merge-gate", name="default")
+                    reply = client.request(method, address, content=example, headers={"Content-Type": media_type})
+                    assert reply.is_success, (path, example, reply.text)
+                    ids.setdefault(collection, reply.json().get("id"))
+                    if reply.status_code == 202:
+                        wait_for_job(client, reply.headers["location"])
+    assert ids.keys() >= {"elections", "polls", "panels", "ensembles", "benchmarks", "reviews"}
+
+
+def wait_for_job(client, address):
+    wait_until(lambda: client.get(address).json()["status"] not in ("queued", "running"), "the benchmark")
+    assert client.get(address).json()["status"] == "done"

@@ -1,0 +1,49 @@
+from jurybox.features.reviews.examples import REVIEWS
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.redaction import redact_subject
+from tests.server.pages.reading import post, visit
+from tests.support.reviews import answer, ballots, claim, review, unproven
+
+
+async def test_sources_are_listed_against_their_origins(api):
+    made = await post(api, "/v1/reviews", REVIEWS["With no judges"])
+    page = await visit(api, f"/ui/find?id={made['id'].upper()}+")
+    assert page.figures == {"Sources listed": "3", "Usable": "2", "Independent origins": "1"}
+    assert page.texts(".sources .chip") == ["S1", "S2", "S3"]
+    assert page.texts(".origins li:not(.dropped) .chip") == ["S2", "S3"]
+    assert page.texts(".dropped .chip") == ["S1", "S1"]
+    assert made["question"]["text"] in page.text("#question")
+
+
+async def test_an_answer_shows_the_decision_before_and_after(sqlite_api):
+    made = await review(sqlite_api, unproven())
+    await answer(sqlite_api, made, "denied")
+    page = await visit(sqlite_api, f"/ui/reviews/{made['id']}")
+    assert (page.text("#before [aria-current] b"), page.text("#decision [aria-current] b")) == ("Escalate", "Block")
+    assert page.rows("#answers")[0][1:] == ["research lead", "C1 Denied Checked the ledger."]
+    caption = "The fact-checker said “Not enough evidence”. Its period ended on 2024-12-31. It lists no source."
+    assert page.text(".claim .caption") == caption
+
+
+async def test_a_review_and_its_judges_election_lead_to_each_other(sqlite_api):
+    made = await review(sqlite_api, claim(), ballots=ballots(REWRITE=3, failed=1))
+    page = await visit(sqlite_api, f"/ui/reviews/{made['id']}")
+    assert page.figures["Judges who voted"] == "3 of 4"
+    election = await page.follow("See their ballots")
+    assert election.text("h1") == "REWRITE wins"
+    assert (await election.follow(made["id"])).text("h1") == page.text("h1")
+
+
+async def test_claims_and_findings_page_apart_and_critical_findings_come_first(sqlite_api):
+    findings = [{"id": f"F{n}", "severity": "CRITICAL" if n == 11 else "NOTE"} for n in range(12)]
+    made = await review(sqlite_api, *(claim(f"C{n}") for n in range(11)), findings=findings)
+    page = await visit(sqlite_api, f"/ui/reviews/{made['id']}?page=2")
+    assert page.texts(".claim .eyebrow .name") == ["C10"]
+    assert page.rows("#findings")[0][:2] == ["F11", "Critical"]
+    assert (await page.follow("Next")).texts(".pager span") == ["11–11 of 11 claims", "11–12 of 12 findings"]
+
+
+async def test_a_redacted_review_is_gone(sqlite_api):
+    made = await review(sqlite_api, claim())
+    await redact_subject(sqlite_api.runtime.log, Caller("operator"), made["id"])
+    assert (await visit(sqlite_api, f"/ui/reviews/{made['id']}", 410)).text("h1") == "Redacted"
