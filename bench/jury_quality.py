@@ -18,7 +18,7 @@ from statistics import fmean, stdev
 import typer
 
 from jurybox.core.jury.fitting.fit import fit
-from jurybox.core.jury.records import Record, labelled, plurality_credit
+from jurybox.core.jury.records import Observation, labelled, plurality_credit
 from jurybox.core.jury.simulation import Juror
 from tests.core.jury.panels import accuracy, recorded, simulated
 
@@ -33,16 +33,16 @@ def jurors(*accuracies: float, family: str | None = None) -> list[Juror]:
     return [Juror(f"{family or 'judge'}-{number}", each, family) for number, each in enumerate(accuracies)]
 
 
-def kinds() -> Iterator[tuple[str, list[Record]]]:
+def kinds() -> Iterator[tuple[str, list[Observation]]]:
     random = Random(0)
 
-    def panel(members: Sequence[Juror], candidates: Sequence[str] = "AB", size: int = POPULATION) -> list[Record]:
+    def panel(members: Sequence[Juror], candidates: Sequence[str] = "AB", size: int = POPULATION) -> list[Observation]:
         return simulated(size, members, candidates=candidates, correlation=0.3, seed=random.getrandbits(32))
 
-    def sparse(records: list[Record], seats: int) -> list[Record]:
+    def sparse(records: list[Observation], seats: int) -> list[Observation]:
         return [replace(record, votes=tuple(random.sample(record.votes, seats))) for record in records]
 
-    def hedged(record: Record, voters: int) -> Record:
+    def hedged(record: Observation, voters: int) -> Observation:
         """The first voters give their choice, of two, a probability of 0.65."""
         stated = [v._replace(distribution=(0.35, 0.65) if v.share_of(1) else (0.65, 0.35)) for v in record.votes]
         return replace(record, votes=(*stated[:voters], *record.votes[voters:]))
@@ -65,20 +65,20 @@ def kinds() -> Iterator[tuple[str, list[Record]]]:
     )
 
 
-def print_margins(panels: Iterable[tuple[str, list[Record], int | None]], draws: int) -> None:
+def print_margins(panels: Iterable[tuple[str, list[Observation], int | None]], draws: int) -> None:
     print(f"| Panel | {' | '.join(f'{outcomes} outcomes' for outcomes in HISTORIES)} |\n|---|---|---|---|")
     for name, records, seats in panels:
         cells = [margin(records, size, seats, draws) if size < len(records) - 100 else "" for size in HISTORIES]
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
 
-def margin(records: list[Record], outcomes: int, seats: int | None, draws: int) -> str:
+def margin(records: list[Observation], outcomes: int, seats: int | None, draws: int) -> str:
     jury, *baselines = zip(*(trial(records, outcomes, seats, Random(seed)) for seed in range(draws)), strict=True)
     gains = [100 * (ours - theirs) for ours, theirs in zip(jury, max(baselines, key=fmean), strict=True)]
     return f"{fmean(gains):+.1f} ± {stdev(gains) / sqrt(draws):.1f}"
 
 
-def trial(records: list[Record], outcomes: int, seats: int | None, random: Random) -> tuple[float, float, float]:
+def trial(records: list[Observation], outcomes: int, seats: int | None, random: Random) -> tuple[float, float, float]:
     """The accuracy of the jury, of plurality and of the best judge."""
     drawn = random.sample(records, min(len(records), outcomes + UNSEEN))
     if seats:
@@ -90,7 +90,7 @@ def trial(records: list[Record], outcomes: int, seats: int | None, random: Rando
     return accuracy(fit(history), unseen), plurality, right_answers(unseen)[best] / len(unseen)
 
 
-def right_answers(records: Iterable[Record]) -> Counter[str]:
+def right_answers(records: Iterable[Observation]) -> Counter[str]:
     right: Counter[str] = Counter()
     for record in records:
         for vote in record.votes:
@@ -105,7 +105,7 @@ def simulated_panels(draws: int = 10) -> None:
 
 @app.command()
 def resampled(files: list[Path], draws: int = 10) -> None:
-    def panels() -> Iterator[tuple[str, list[Record], int | None]]:
+    def panels() -> Iterator[tuple[str, list[Observation], int | None]]:
         for path in files:
             records = labelled(recorded(path))
             yield f"`{path.stem}`", records, None

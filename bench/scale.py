@@ -14,7 +14,7 @@ import httpx
 import typer
 
 from bench.load import ranked_election
-from jurybox.features.elections.entries import Motion
+from jurybox.features.elections.entries import PendingElection
 from jurybox.features.registry import build_runtime
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.chain import Write
@@ -45,7 +45,7 @@ async def fill(url: str, size: int) -> list[str]:
 
 def _entry(number: int, settings: Settings) -> Entry:
     rare = {"rule": "copeland", "panel": "rare"} if number < RARE else {}
-    return Motion.read(ELECTION | rare | {"item": f"item-{number}"}, settings.limits).count({})
+    return PendingElection.read(ELECTION | rare | {"item": f"item-{number}"}, settings.limits).count({})
 
 
 def requests(client: httpx.Client, ids: list[str]) -> dict[str, Callable[[], httpx.Response]]:

@@ -4,7 +4,7 @@ from jurybox.features.analysis.routes import feature as theory
 from jurybox.features.benchmarks.routes import feature as benchmarks
 from jurybox.features.elections.routes import feature as elections
 from jurybox.features.ensembles.routes import feature as ensembles
-from jurybox.features.panels.monitoring.service import Upkeep
+from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.features.panels.routes import feature as panels
 from jurybox.features.polls.routes import feature as polls
 from jurybox.features.reviews.routes import feature as reviews
@@ -20,5 +20,5 @@ def build_runtime(settings: Settings) -> Runtime:
     for feature in FEATURES:
         if feature.service:
             runtime.service(feature.service)
-    runtime.service(Upkeep)
+    runtime.service(Monitoring)
     return runtime

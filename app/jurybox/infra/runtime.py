@@ -64,7 +64,7 @@ class Runtime:
 
     async def study(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `database.read`, but in another process: for work that reads and digests many records."""
-        return await self.compute.run(read_apart, self.settings, query, args, kwargs)
+        return await self.compute.run(read_in_process, self.settings, query, args, kwargs)
 
     def on_close(self, close: Chore) -> None:
         self._closers.push_async_callback(close)
@@ -100,7 +100,7 @@ async def _repeat(seconds: float, chore: Chore) -> None:
         await asyncio.sleep(seconds)
 
 
-def read_apart(settings: Settings, query: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]) -> T:
+def read_in_process(settings: Settings, query: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]) -> T:
     async def read() -> T:
         database = open_database(settings)
         try:

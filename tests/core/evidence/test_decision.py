@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from jurybox.core.evidence.actions import ACTIONS, strictness
 from jurybox.core.evidence.decision import decide
-from jurybox.core.evidence.panel import Seat, assign_pieces
+from jurybox.core.evidence.panel import ReviewSeat, assign_pieces
 from jurybox.core.evidence.pieces import find_pieces, with_answers
 from jurybox.core.evidence.report import Context, FactCheck
 from jurybox.core.evidence.source_check import audit_report
@@ -34,7 +34,7 @@ def decision(*kinds, stakes="high", seats=(), relax=False, answers=()):
 
 
 def panel(failed=0, **votes):
-    return [Seat(action) for action, count in votes.items() for _ in range(count)] + [Seat(None)] * failed
+    return [ReviewSeat(action) for action, count in votes.items() for _ in range(count)] + [ReviewSeat(None)] * failed
 
 
 @pytest.mark.parametrize(
@@ -63,7 +63,7 @@ def test_with_no_judges_the_action_is_the_strictest_row(kinds, high, low, floor)
         (panel(REWRITE=6, APPROVE=3), "ESCALATE", "divided"),
         (panel(APPROVE=5, failed=4), "APPROVE", "stable"),
         (panel(APPROVE=4, failed=4), "ESCALATE", "no_quorum"),
-        ([Seat("BLOCK", 7), Seat("APPROVE", 3)], "BLOCK", "stable"),
+        ([ReviewSeat("BLOCK", 7), ReviewSeat("APPROVE", 3)], "BLOCK", "stable"),
     ],
 )
 def test_a_verdict_needs_most_seats_and_seventy_percent_of_the_weight(seats, action, agreement):
@@ -83,7 +83,7 @@ KINDS = st.sampled_from([*CLAIMS, *FINDINGS])
 @given(
     kinds=st.sets(KINDS),
     stakes=st.sampled_from(["high", "low"]),
-    seats=st.lists(st.builds(Seat, st.sampled_from([None, *ACTIONS]), st.integers(1, 100)), max_size=4),
+    seats=st.lists(st.builds(ReviewSeat, st.sampled_from([None, *ACTIONS]), st.integers(1, 100)), max_size=4),
     approvals=st.integers(0, 30),
     relax=st.booleans(),
     answers=st.lists(st.tuples(KINDS, st.sampled_from(["confirmed", "denied", "inconclusive"]))),
@@ -127,7 +127,7 @@ def test_an_inconclusive_piece_waits_behind_the_others():
 
 
 def test_an_objecting_panel_turns_the_question_to_what_it_cites():
-    found = decision("sound", "warning", seats=[Seat("REWRITE", cites=frozenset({"sound"}))])
+    found = decision("sound", "warning", seats=[ReviewSeat("REWRITE", cites=frozenset({"sound"}))])
     assert found["question"]["about"] == "sound"
 
 
@@ -146,12 +146,12 @@ def test_the_seed_alone_decides_the_deal():
 
 def test_a_split_that_one_piece_explains_is_an_information_gap():
     dealt = assign_pieces(["sound", "unsourced", "warning"], "abcdefghi", seed=0)
-    seats = [Seat("BLOCK" if "warning" in hand else "APPROVE", shown=frozenset(hand)) for hand in dealt.values()]
+    seats = [ReviewSeat("BLOCK" if "warning" in hand else "APPROVE", shown=frozenset(hand)) for hand in dealt.values()]
     found = decision("sound", "unsourced", "warning", seats=seats)
     assert (found["action"], found["agreement"]) == ("ESCALATE", "information_gap")
     assert found["must_not_miss"] == found["question"]["about"] == "warning"
 
 
 def test_a_split_among_those_who_saw_the_same_is_no_gap():
-    seats = [Seat(action, shown=frozenset(hand)) for action in ("BLOCK", "APPROVE") for hand in (["sound"], [])]
+    seats = [ReviewSeat(action, shown=frozenset(hand)) for action in ("BLOCK", "APPROVE") for hand in (["sound"], [])]
     assert decision("sound", seats=seats)["agreement"] == "divided"

@@ -6,13 +6,13 @@ from functools import cache
 from jurybox.core.formats.recorded import read_recorded
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.certificate import Certificate, Step
+from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.model import Model
 from jurybox.core.jury.reading import record_of
-from jurybox.core.jury.records import Record, Vote
-from jurybox.core.jury.scale import Curve, Scale
+from jurybox.core.jury.records import Observation, Vote
 from jurybox.core.jury.simulation import JURORS, simulate
-from jurybox.core.jury.weighted_vote import Judge
+from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import Weights
 from jurybox.core.voting import count, read_contest
 
@@ -25,7 +25,7 @@ def election(votes, truth=None, *, candidates="ABCD", topic=None):
         else Vote(voter, shares=((candidates.index(choice), 1.0),))
         for voter, choice in votes.items()
     )
-    return Record(tuple(candidates), seats, None if truth is None else candidates.index(truth), topic)
+    return Observation(tuple(candidates), seats, None if truth is None else candidates.index(truth), topic)
 
 
 def simulated(elections, jurors=JURORS, **settings):
@@ -44,8 +44,10 @@ def simulated_calibration():
 
 def by_hand(judges, *, safe_lead=0.5, threshold=0.8, correctors=()):
     """A calibration whose probabilities are the softmax of the scores, and which certifies 10% error."""
-    scale = Scale((Curve(slope=1, anchor=0, bend=0, elsewhere=0),) * 2)
-    seated = {voter: Judge(weight, solo=1.0 if voter in correctors else weight) for voter, weight in judges.items()}
+    scale = ConfidenceCurves((Curve(slope=1, anchor=0, bend=0, elsewhere=0),) * 2)
+    seated = {
+        voter: JudgeWeight(weight, solo=1.0 if voter in correctors else weight) for voter, weight in judges.items()
+    }
     model = Model("joint", Weights(seated, sum(map(abs, judges.values()))), scale, safe_lead)
     return Calibration(1000, model, model, Certificate(500, (Step(threshold, 200, 10, 0.09),)), None, version=1)
 

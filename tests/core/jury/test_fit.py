@@ -12,7 +12,7 @@ from jurybox.core.jury.calibration import Calibration, CalibrationSummary
 from jurybox.core.jury.fitting import joint
 from jurybox.core.jury.fitting.fit import compare_refit, fit
 from jurybox.core.jury.fitting.methods import Trial, choose
-from jurybox.core.jury.records import ELSEWHERE, Record, Vote, plurality_credit
+from jurybox.core.jury.records import ELSEWHERE, Observation, Vote, plurality_credit
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.voting import InvalidInput
 from tests.core.jury.panels import accuracy, calibration_error, election, simulated, simulated_calibration
@@ -105,7 +105,7 @@ def undeclared(record, voters=None, prefix=""):
     given = list(dict.fromkeys(vote.shares[0][0] for vote in record.votes[:voters]))
     votes = tuple(Vote(v.voter, shares=((given.index(v.shares[0][0]), 1.0),)) for v in record.votes[:voters])
     truth = given.index(record.truth) if record.truth in given else ELSEWHERE
-    return Record(tuple(f"{prefix}{at}" for at in given), votes, truth, record.topic, open_ended=True)
+    return Observation(tuple(f"{prefix}{at}" for at in given), votes, truth, record.topic, open_ended=True)
 
 
 def test_confidence_allows_for_an_answer_that_nobody_gave():

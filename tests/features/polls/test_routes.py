@@ -4,7 +4,7 @@ import pytest
 
 from jurybox.core.voting import WorkLimitExceeded
 from jurybox.features.polls import counting
-from jurybox.features.polls.config import Charter
+from jurybox.features.polls.config import PollConfig
 from tests.support.audit import findings_of
 
 
@@ -179,10 +179,10 @@ async def test_ballots_that_a_later_release_cannot_count_do_not_keep_a_poll_open
     await clerk.cast(poll, "speed", choice="approve")
     count = counting._count
 
-    def stricter(motion, calibration):
-        if motion.contest.profile.votes:
+    def stricter(pending, calibration):
+        if pending.contest.profile.votes:
             raise WorkLimitExceeded.at((), "Too much work.")
-        return count(motion, calibration)
+        return count(pending, calibration)
 
     monkeypatch.setattr(counting, "_count", stricter)
     pass_time(301)
@@ -208,8 +208,8 @@ async def test_an_unknown_poll_is_not_found(clerk, poll_id):
 
 def test_a_very_large_poll_looks_for_its_close_at_intervals():
     def looks(seats, in_force):
-        charter = Charter({"seats": seats}, in_force, [], None, needs_recounts=False)
-        return [received for received in range(1, seats + 1) if charter.may_close_at(received)]
+        config = PollConfig({"seats": seats}, in_force, [], None, needs_recounts=False)
+        return [received for received in range(1, seats + 1) if config.may_close_at(received)]
 
     assert looks(100_000, "when_full") == [100_000]
     assert looks(2_000, "when_settled") == list(range(1, 2_001))

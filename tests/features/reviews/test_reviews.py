@@ -146,7 +146,7 @@ async def test_the_audit_decides_again_as_of_the_reviews_own_day(sqlite_api, mon
     assert (found["claims"][0]["forecast"], found["action"]) == (True, "APPROVE")
     assert await findings_of(sqlite_api) == []
 
-    monkeypatch.setitem(pieces.TABLE, "sound", pieces.Row("BLOCK", "BLOCK", None))
+    monkeypatch.setitem(pieces.TABLE, "sound", pieces.DecisionRow("BLOCK", "BLOCK", None))
     [finding] = await findings_of(sqlite_api)
     assert "action was APPROVE, and is now BLOCK" in finding.message
     assert not finding.is_damage

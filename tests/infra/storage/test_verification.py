@@ -5,7 +5,7 @@ from sqlalchemy import insert, update
 
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import GENESIS, Entry, Receipt, Record, digest_of
+from jurybox.infra.storage.records import GENESIS, Entry, LogRecord, Receipt, digest_of
 from jurybox.infra.storage.redaction import redact_subject
 from jurybox.infra.storage.tables import audit_head, audit_log
 from tests.support.audit import findings_of
@@ -28,7 +28,7 @@ def rewrite(connection, edit):
     for old in records:
         payload = edit(old)
         entry = Entry(old.kind, old.subject, old.parent, payload, old.salt, digest_of(old.salt, payload), None)
-        forged = Record.after(head, entry, old.actor, old.created_at)
+        forged = LogRecord.after(head, entry, old.actor, old.created_at)
         connection.execute(insert(audit_log), forged._asdict())
         head = forged.receipt
     connection.execute(update(audit_head), head._asdict())

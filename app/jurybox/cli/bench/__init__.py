@@ -56,9 +56,9 @@ def run(
     notes: list[str] = []
     with output.faults_by_line():
         if holds_questions(data):
-            from jurybox.cli.bench.asking import Terms, ask
+            from jurybox.cli.bench.asking import AskingTerms, ask
 
-            terms = Terms(ensemble or "default", limit or 200, yes, max_cost, mock)
+            terms = AskingTerms(ensemble or "default", limit or 200, yes, max_cost, mock)
             data, _, notes = ask(data, terms)
             source = f"{terms.ensemble} on {source}"
             if out:

@@ -13,14 +13,14 @@ from jurybox.core.formats.questions import read_questions
 from jurybox.core.voting import Fault, InvalidInput
 from jurybox.core.voting.names import counted, listed
 from jurybox.features.benchmarks.live import Heard, LiveRun
-from jurybox.features.ensembles.spending import Budget, Estimate, OverBudget
+from jurybox.features.ensembles.spending import CostBudget, CostEstimate, OverBudget
 from jurybox.features.registry import build_runtime
 from jurybox.infra.errors import Problem
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.schema import migrate
 
 
-class Terms(NamedTuple):
+class AskingTerms(NamedTuple):
     ensemble: str
     limit: int
     yes: bool
@@ -28,7 +28,7 @@ class Terms(NamedTuple):
     mock: bool
 
 
-def ask(data: bytes, terms: Terms) -> Heard:
+def ask(data: bytes, terms: AskingTerms) -> Heard:
     """The ensemble's votes on a file of questions. With neither `yes` nor `mock`, it exits 1 after the estimate."""
     if terms.max_cost is not None and not math.isfinite(terms.max_cost):
         raise Problem("--max-cost must be a finite number.")
@@ -38,7 +38,7 @@ def ask(data: bytes, terms: Terms) -> Heard:
     return heard
 
 
-async def _hear(data: bytes, terms: Terms) -> Heard:
+async def _hear(data: bytes, terms: AskingTerms) -> Heard:
     lines, questions = zip(*read_questions(data), strict=True)
     async with build_runtime(Settings.load()) as runtime:
         try:
@@ -57,7 +57,7 @@ async def _hear(data: bytes, terms: Terms) -> Heard:
         else:
             _say("Nothing was spent. Add --yes to call the models, or --mock for a free dry run.")
             raise typer.Exit(1)
-        budget = None if terms.max_cost is None else Budget(terms.max_cost)
+        budget = None if terms.max_cost is None else CostBudget(terms.max_cost)
         try:
             with showing_progress("Asking") as progress:
                 return await run.hear(budget=budget, mock=terms.mock, progress=progress)
@@ -65,7 +65,7 @@ async def _hear(data: bytes, terms: Terms) -> Heard:
             raise Problem(f"Stopped: {stop}. The replies so far are cached, so another run resumes here.") from None
 
 
-def _quotation(estimate: Estimate) -> str:
+def _quotation(estimate: CostEstimate) -> str:
     cost = f"estimated cost {estimate.likely:.4f} and at most {estimate.most:.4f}, in the currency of the prices"
     unknown = f" That leaves out {listed(estimate.unpriced)}, with no prices." if estimate.unpriced else ""
     return f"{counted(estimate.calls, 'call')}, {cost}. Cached replies are free.{unknown}"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from jurybox.core.evidence.actions import Action, strictest
-from jurybox.core.evidence.panel import Agreement, Opinion, Seat, hear_panel
+from jurybox.core.evidence.panel import Agreement, Opinion, ReviewSeat, hear_panel
 from jurybox.core.evidence.pieces import Condition, Piece
 from jurybox.core.evidence.question import Question, by_importance, choose_question
 from jurybox.core.evidence.report import Context
@@ -30,7 +30,9 @@ class Decision(TypedDict):
     question: Question | None
 
 
-def decide(pieces: Sequence[Piece], context: Context, seats: Sequence[Seat] = (), *, relax: bool = False) -> Decision:
+def decide(
+    pieces: Sequence[Piece], context: Context, seats: Sequence[ReviewSeat] = (), *, relax: bool = False
+) -> Decision:
     """Decide what should happen next. With no seats, that is the baseline."""
     ranked = by_importance(pieces, context.stakes, seats)
     baseline = strictest(*(piece.demands(context.stakes) for piece in pieces))

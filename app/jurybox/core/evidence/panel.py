@@ -17,7 +17,7 @@ SUBSPACE_SHARE = Fraction(2, 5)
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class ReviewSeat:
     action: Action | None
     """None where the judge failed or abstained."""
     weight: int = 1
@@ -46,7 +46,7 @@ def assign_pieces(pieces: Sequence[str], judges: Sequence[str], seed: int) -> di
     return {judge: [piece for piece in pieces if piece in dealt[judge]] for judge in judges}
 
 
-def hear_panel(seats: Sequence[Seat], pieces: Iterable[str]) -> Opinion:
+def hear_panel(seats: Sequence[ReviewSeat], pieces: Iterable[str]) -> Opinion:
     """The panel's verdict, or why it has none. Where several `pieces` explain a split, the first is named."""
     voted = [seat for seat in seats if seat.action]
     if 2 * len(voted) <= len(seats):
@@ -58,7 +58,7 @@ def hear_panel(seats: Sequence[Seat], pieces: Iterable[str]) -> Opinion:
     return Opinion("divided") if piece is None else Opinion("information_gap", explained_by=piece)
 
 
-def _supermajority(voted: Sequence[Seat]) -> Action | None:
+def _supermajority(voted: Sequence[ReviewSeat]) -> Action | None:
     weights: Counter[Action | None] = Counter()
     for seat in voted:
         weights[seat.action] += seat.weight
@@ -66,7 +66,7 @@ def _supermajority(voted: Sequence[Seat]) -> Action | None:
     return next((action for action, weight in weights.items() if weight >= needed), None)
 
 
-def _explains_split(piece: str, voted: Sequence[Seat]) -> bool:
+def _explains_split(piece: str, voted: Sequence[ReviewSeat]) -> bool:
     """Those who saw it were all stricter than the rest, or all milder, and each side has a verdict of its own."""
     readers = [seat for seat in voted if seat.shown is None or piece in seat.shown]
     others = [seat for seat in voted if seat.shown is not None and piece not in seat.shown]

@@ -24,18 +24,18 @@ class Answer(TypedDict):
     text: str | None
 
 
-class Row(NamedTuple):
+class DecisionRow(NamedTuple):
     high: Action
     low: Action
     floor: Action | None
 
 
-TABLE: dict[Condition, Row] = {
-    "contradicted": Row("BLOCK", "REWRITE", floor="REWRITE"),
-    "critical": Row("REWRITE", "REWRITE", floor="REWRITE"),
-    "not_enough_evidence": Row("ESCALATE", "PULL_SOURCE", floor=None),
-    "no_usable_source": Row("PULL_SOURCE", "PULL_SOURCE", floor=None),
-    "sound": Row("APPROVE", "APPROVE", floor=None),
+TABLE: dict[Condition, DecisionRow] = {
+    "contradicted": DecisionRow("BLOCK", "REWRITE", floor="REWRITE"),
+    "critical": DecisionRow("REWRITE", "REWRITE", floor="REWRITE"),
+    "not_enough_evidence": DecisionRow("ESCALATE", "PULL_SOURCE", floor=None),
+    "no_usable_source": DecisionRow("PULL_SOURCE", "PULL_SOURCE", floor=None),
+    "sound": DecisionRow("APPROVE", "APPROVE", floor=None),
 }
 
 

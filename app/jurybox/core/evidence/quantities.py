@@ -83,17 +83,17 @@ _QUANTITY = re.compile(
 )
 
 
-class Quantity(NamedTuple):
+class StatedQuantity(NamedTuple):
     value: Decimal
     unit: str | None
 
-    def is_comparable(self, other: "Quantity") -> bool:
+    def is_comparable(self, other: "StatedQuantity") -> bool:
         """A currency or a measure may be left unsaid, but a percentage is never a plain number."""
         units = (self.unit, other.unit)
         return self.unit == other.unit or (None in units and not any(unit in _RATES for unit in units))
 
 
-def find_quantities(text: str) -> Iterator[tuple[Quantity, re.Match[str]]]:
+def find_quantities(text: str) -> Iterator[tuple[StatedQuantity, re.Match[str]]]:
     """Each amount in tidy text, with where it stands. Digits within a name, as in "S1" or "COVID-19", are none."""
     for match in _QUANTITY.finditer(text):
         value = _value(match["number"])
@@ -104,7 +104,7 @@ def find_quantities(text: str) -> Iterator[tuple[Quantity, re.Match[str]]]:
         if unit in _MULTIPLES:
             factor, unit = _MULTIPLES[unit]
             value *= Decimal(factor)
-        yield Quantity(-value if match["minus"] else value, unit), match
+        yield StatedQuantity(-value if match["minus"] else value, unit), match
 
 
 def with_digits(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing_extensions import TypedDict
 
 from jurybox.core.evidence.actions import strictness
-from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.evidence.pieces import Piece
 from jurybox.core.evidence.report import Context, Stakes
 
@@ -19,7 +19,7 @@ class Question(TypedDict):
     text: str
 
 
-def by_importance(pieces: Sequence[Piece], stakes: Stakes, seats: Sequence[Seat]) -> list[Piece]:
+def by_importance(pieces: Sequence[Piece], stakes: Stakes, seats: Sequence[ReviewSeat]) -> list[Piece]:
     """By the action demanded; then a doubted verdict, what objecting judges cite most, and the fewest origins."""
     objections = Counter(cited for seat in seats if seat.action not in (None, "APPROVE") for cited in seat.cites)
 

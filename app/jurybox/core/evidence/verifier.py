@@ -7,7 +7,7 @@ from typing import NamedTuple
 from jurybox.core.evidence.mentions import Mention, blanked, find_mentions, tidy
 from jurybox.core.evidence.months import MONTH
 from jurybox.core.evidence.polarity import polarity_of
-from jurybox.core.evidence.quantities import Quantity, find_quantities, with_digits, with_whole_ranges
+from jurybox.core.evidence.quantities import StatedQuantity, find_quantities, with_digits, with_whole_ranges
 
 _WINDOW = 60
 _HEDGE = r"(?:the |a |about |around |roughly )?"
@@ -43,7 +43,7 @@ _LENGTH = re.compile(r"\d (?:km|(?:kilo)?met(?:re|er)s)\b")
 
 
 class _Figure(NamedTuple):
-    quantity: Quantity
+    quantity: StatedQuantity
     bound: int
     """1 after "more than", -1 after "less than", and otherwise 0."""
     before: str
@@ -84,7 +84,7 @@ def _figures(text: str, dates: Sequence[Mention]) -> Iterator[_Figure]:
         yield _Figure(quantity, 0 if bound is None else 1 if bound["above"] else -1, before, match.end())
 
 
-def _asserted(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]) -> set[Quantity]:
+def _asserted(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]) -> set[StatedQuantity]:
     """The figures that a remark gives as true of the claim's period."""
     # Against "2030 people", the 2030 of "sources say 2030" is no year.
     counts = {str(figure.quantity.value) for figure in claimed}
@@ -107,7 +107,7 @@ def _asserted(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]
     return {figure.quantity for figure in figures if is_asserted(figure)}
 
 
-def _absent(these: set[Quantity], others: set[Quantity]) -> set[Quantity]:
+def _absent(these: set[StatedQuantity], others: set[StatedQuantity]) -> set[StatedQuantity]:
     units = {other.unit for other in others}
     return {
         quantity
@@ -116,5 +116,5 @@ def _absent(these: set[Quantity], others: set[Quantity]) -> set[Quantity]:
     }
 
 
-def _one_per_unit(quantities: set[Quantity]) -> list[Quantity]:
+def _one_per_unit(quantities: set[StatedQuantity]) -> list[StatedQuantity]:
     return list({quantity.unit: quantity for quantity in quantities}.values())

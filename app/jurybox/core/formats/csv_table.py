@@ -22,16 +22,16 @@ _UNDERLINE = re.compile(r":?-*:?|=+")
 _DECLARED_DELIMITER = re.compile(r'"?sep=(?P<delimiter>[\t;,|])"?[\t;,| ]*', re.IGNORECASE)
 
 
-class Row(NamedTuple):
+class CsvRow(NamedTuple):
     line: int
     """Where the row begins, counted from 1."""
     cells: list[str]
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
-    header: Row
-    rows: Iterator[Row]
+class CsvTable:
+    header: CsvRow
+    rows: Iterator[CsvRow]
     """The rows that hold anything, trimmed and as wide as the header. It can be read once."""
     delimiter: str
 
@@ -53,7 +53,7 @@ def heading_key(heading: str) -> str:
     return "_".join(heading.casefold().replace("-", " ").split())
 
 
-def read_table(data: bytes, known_headings: Collection[str]) -> Table:
+def read_table(data: bytes, known_headings: Collection[str]) -> CsvTable:
     """Read a delimited file. `known_headings`, spelt as by `heading_key`, help to tell its header from a title."""
     lines = read_lines(data)
     sample = list(islice(lines, _SAMPLE_LINES))
@@ -73,10 +73,10 @@ def read_table(data: bytes, known_headings: Collection[str]) -> Table:
     below = top[position + 1 :]
     if below and _is_underline(below[0], header):
         del below[0]
-    return Table(header, _body(chain(below, rows), header, delimiter), delimiter)
+    return CsvTable(header, _body(chain(below, rows), header, delimiter), delimiter)
 
 
-def _rows(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[CsvRow]:
     """The rows that hold anything, without their empty last cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
@@ -86,7 +86,7 @@ def _rows(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Itera
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(line, cells)
+                yield CsvRow(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
         raise error_on_line(
@@ -94,25 +94,25 @@ def _rows(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Itera
         ) from None
 
 
-def _sample_rows(sample: list[str], delimiter: str) -> list[Row]:
-    rows: list[Row] = []
+def _sample_rows(sample: list[str], delimiter: str) -> list[CsvRow]:
+    rows: list[CsvRow] = []
     with suppress(InvalidInput):  # the reading proper reports it
         rows.extend(_rows(sample, delimiter, strict=False))
     return rows
 
 
-def _fit(rows: list[Row], known_headings: Collection[str]) -> tuple[int, int]:
+def _fit(rows: list[CsvRow], known_headings: Collection[str]) -> tuple[int, int]:
     """How well a delimiter reads the sample: by the headings that it uncovers, then by the rows that it splits."""
     known, width = max(((_known(row, known_headings), len(row.cells)) for row in rows), default=(0, 0))
     is_one_column = known == width == 1  # its commas are then part of the values
     return known, 0 if is_one_column else sum(len(row.cells) > 1 for row in rows)
 
 
-def _known(row: Row, known_headings: Collection[str]) -> int:
+def _known(row: CsvRow, known_headings: Collection[str]) -> int:
     return len({key for key in map(heading_key, row.cells) if key in known_headings})
 
 
-def _header_position(rows: list[Row], known_headings: Collection[str]) -> int:
+def _header_position(rows: list[CsvRow], known_headings: Collection[str]) -> int:
     """The first row that has headings or is as wide as the table. What stands above it is a title."""
     widths = Counter(len(row.cells) for row in rows)
     usual_width = max(widths, key=lambda width: (widths[width] * width, width))
@@ -134,7 +134,7 @@ def _header_position(rows: list[Row], known_headings: Collection[str]) -> int:
     return next((position for position, count in enumerate(known) if count), 0)
 
 
-def _refuse_rival_header(titles: list[Row], header: Row) -> None:
+def _refuse_rival_header(titles: list[CsvRow], header: CsvRow) -> None:
     """A header that lacks a name must not pass for a title, which would make the first row of votes the header."""
     for title in titles:
         if sum(map(bool, title.cells)) > 1 and len(title.cells) * 2 > len(header.cells):
@@ -142,12 +142,12 @@ def _refuse_rival_header(titles: list[Row], header: Row) -> None:
             raise error_on_line(title.line, f"{message} If it is the header, name every column; if not, remove it.")
 
 
-def _is_underline(row: Row, header: Row) -> bool:
+def _is_underline(row: CsvRow, header: CsvRow) -> bool:
     """Whether a row is a rule of dashes under the header."""
     return len(row.cells) == len(header.cells) > 1 and all(map(_UNDERLINE.fullmatch, row.cells))
 
 
-def _body(rows: Iterable[Row], header: Row, delimiter: str) -> Iterator[Row]:
+def _body(rows: Iterable[CsvRow], header: CsvRow, delimiter: str) -> Iterator[CsvRow]:
     width = len(header.cells)
     # An unnamed first column is a data frame's index; any other would hold values that nothing reads.
     unnamed = [at for at, heading in enumerate(header.cells) if at and not heading]

@@ -13,7 +13,7 @@ from jurybox.core.jury.certificate import Certificate
 from jurybox.core.jury.intervals import wilson
 from jurybox.core.jury.model import Method, Model
 from jurybox.core.jury.reading import record_of_profile
-from jurybox.core.jury.records import ANONYMOUS, Record, tiers
+from jurybox.core.jury.records import ANONYMOUS, Observation, tiers
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
 from jurybox.core.voting import JuryVerdict, Profile
@@ -166,7 +166,7 @@ def _conventions(weights: Weights, profile: Profile) -> list[str]:
     return [f"{ballots} from voters with no record in this calibration had {given}."]
 
 
-def _could_change(weights: Weights, record: Record, standing: Standing) -> bool | None:
+def _could_change(weights: Weights, record: Observation, standing: Standing) -> bool | None:
     """Could the missing seats alter the winners? None where only a bound is known, and it does not rule that out."""
     missing = ("failed", "unheard")
     reach = weights.reach(record, missing)

@@ -6,8 +6,8 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from jurybox.core.jury.certificate import early_threshold
-from jurybox.core.jury.records import Record
-from jurybox.core.jury.scale import Scale
+from jurybox.core.jury.confidence import ConfidenceCurves
+from jurybox.core.jury.records import Observation
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
 
@@ -15,7 +15,7 @@ Method = Literal["joint", "log_odds", "equal", "best_judge"]
 Escalation = Literal["low_confidence", "not_certified"]
 
 
-class Call(NamedTuple):
+class Prediction(NamedTuple):
     """What a model would decide. Where it has no one leader, `winner` is None and `confidence` meets no threshold."""
 
     winner: int | None
@@ -28,22 +28,22 @@ class Model:
 
     method: Method
     weights: Weights
-    scale: Scale
+    scale: ConfidenceCurves
     safe_lead: float
 
-    def call(self, standing: Standing) -> Call:
+    def call(self, standing: Standing) -> Prediction:
         """The leader, and the chance that it is right."""
         if not standing.leads_by():
-            return Call(None, -1.0)
+            return Prediction(None, -1.0)
         winner = standing.scores.index(max(standing.scores))
-        return Call(winner, self.scale.probabilities(standing)[winner])
+        return Prediction(winner, self.scale.probabilities(standing)[winner])
 
-    def early_calls(self, record: Record) -> Iterator[Call]:
+    def early_calls(self, record: Observation) -> Iterator[Prediction]:
         """The call after each seat but the last, in asking order, as far as the first that is unheard."""
         heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(record)[:-1])
         return map(self.call, self.weights.running(record, heard))
 
-    def stops_here(self, record: Record, threshold: float) -> bool:
+    def stops_here(self, record: Observation, threshold: float) -> bool:
         """Whether the way of stopping that was certified ends with exactly the seats heard so far.
 
         That way asks in order, and stops at the first ballot that lifts confidence to the early threshold.
@@ -54,7 +54,7 @@ class Model:
         return next(stops, None) == heard
 
     def objection(
-        self, record: Record, confidence: float | None, threshold: float
+        self, record: Observation, confidence: float | None, threshold: float
     ) -> tuple[Escalation, str] | tuple[None, None]:
         """Why an election may not be decided under a certified threshold, if it may not. A tie has no confidence."""
         if confidence is None:

@@ -14,7 +14,7 @@ from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.fitting.subsets import Merits, Subset
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain, wilson
-from jurybox.core.jury.records import Record, labelled
+from jurybox.core.jury.records import Observation, labelled
 
 MARGIN = 0.01
 """A subset loses nothing if, at 95% confidence, it is within this of the whole panel's accuracy."""
@@ -45,7 +45,7 @@ class Plan(TypedDict):
     note: str
 
 
-def plan(history: Iterable[Record], costs: Mapping[str, float] | None = None) -> Plan:
+def plan(history: Iterable[Observation], costs: Mapping[str, float] | None = None) -> Plan:
     """Plan a panel. Without `costs` every voter costs 1; with them, every voter that has outcomes needs a price."""
     history = list(history)
     records = with_labels_declared(labelled(history))
@@ -77,7 +77,7 @@ def plan(history: Iterable[Record], costs: Mapping[str, float] | None = None) ->
 class _Bench:
     """Proposes subsets from one half of a history, and scores them on the other."""
 
-    def __init__(self, choosing: Sequence[Table], judging: Sequence[Record], costs: Mapping[str, float]) -> None:
+    def __init__(self, choosing: Sequence[Table], judging: Sequence[Observation], costs: Mapping[str, float]) -> None:
         self._choosing, self._judging, self._costs = choosing, judging, costs
         self._credits: dict[Subset, list[float]] = {}
         merits = Merits(choosing, TrackRecords(choosing).busiest(MOST_JUDGES))

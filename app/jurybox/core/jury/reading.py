@@ -3,12 +3,12 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from jurybox.core.jury.records import ANONYMOUS, ELSEWHERE, Record, Shares, Vote
+from jurybox.core.jury.records import ANONYMOUS, ELSEWHERE, Observation, Shares, Vote
 from jurybox.core.voting import CandidateInfo, Contest, Profile, Seat, read_seats, resolve_truth
 from jurybox.core.voting.profile import State
 
 
-def record_of(contest: Contest, truth: str | None = None) -> Record:
+def record_of(contest: Contest, truth: str | None = None) -> Observation:
     """The record of an election, with its outcome if it has one.
 
     A truth that is none of the declared candidates raises InvalidInput; with none declared, it is `ELSEWHERE`.
@@ -27,11 +27,11 @@ def record_of(contest: Contest, truth: str | None = None) -> Record:
     return record
 
 
-def record_of_profile(profile: Profile, topic: str | None) -> Record:
+def record_of_profile(profile: Profile, topic: str | None) -> Observation:
     """The record of the ballots alone."""
     size = len(profile.candidates)
     votes = tuple([_vote(seat, size) for seat in read_seats(profile)])
-    return Record(profile.candidates, votes, None, topic, not profile.declared)
+    return Observation(profile.candidates, votes, None, topic, not profile.declared)
 
 
 def _vote(seat: Seat, candidates: int) -> Vote:

@@ -33,7 +33,7 @@ class Vote(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Record:
+class Observation:
     """One election. `truth` is None until an outcome is known.
 
     Where `open_ended`, the candidates are only what the voters said, and all of them may be wrong.
@@ -54,7 +54,7 @@ class Record:
         return all(vote.state != "unheard" for vote in self.votes)
 
 
-def labelled(history: Iterable[Record]) -> list[Record]:
+def labelled(history: Iterable[Observation]) -> list[Observation]:
     """The elections that can teach something: those with an outcome and at least one vote."""
     return [record for record in history if record.truth is not None and any(vote.shares for vote in record.votes)]
 
@@ -82,7 +82,7 @@ def credit(winners: Sequence[int], truth: int | None) -> float:
     return 1 / len(winners) if truth in winners else 0.0
 
 
-def plurality_credit(record: Record) -> float:
+def plurality_credit(record: Observation) -> float:
     """What one vote each earns on an election; 0 where nobody voted."""
     totals = [0.0] * len(record.candidates)
     for vote in record.votes:

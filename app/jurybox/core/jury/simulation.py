@@ -16,7 +16,7 @@ class Juror(NamedTuple):
     failure_rate: float = 0.0
 
 
-class Row(TypedDict):
+class SimulatedRow(TypedDict):
     """One question in the recorded-votes format."""
 
     id: str
@@ -47,7 +47,7 @@ def simulate(
     candidates: Sequence[str] = ("A", "B", "C", "D"),
     correlation: float = 0.4,
     seed: int = 0,
-) -> Iterator[Row]:
+) -> Iterator[SimulatedRow]:
     """Seeded questions and votes, on two or more candidates.
 
     A juror is right when a normal draw falls below the quantile of its accuracy. `correlation` is the share of that
@@ -73,4 +73,6 @@ def simulate(
             is_right = sqrt(correlation) * difficulty + sqrt(1 - correlation) * luck < bar
             votes[juror.name] = None if random.random() < juror.failure_rate else gold if is_right else mistake
         topic = random.choice(TOPICS)
-        yield Row(id=f"simulated-{seed}-{number}", topic=topic, candidates=list(candidates), gold=gold, votes=votes)
+        yield SimulatedRow(
+            id=f"simulated-{seed}-{number}", topic=topic, candidates=list(candidates), gold=gold, votes=votes
+        )

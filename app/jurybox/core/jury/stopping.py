@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.records import Record
+from jurybox.core.jury.records import Observation
 from jurybox.core.jury.weights import Weights
 
 
@@ -15,7 +15,7 @@ def ask_next(
     return sorted(voters, key=lambda voter: model.weights.precedence(voter, topic))
 
 
-def is_settled(calibration: Calibration, record: Record, max_error: float | None = None) -> bool:
+def is_settled(calibration: Calibration, record: Observation, max_error: float | None = None) -> bool:
     """Whether no ballots from the unheard seats could change the winners.
 
     Under a certified `max_error` every seat is awaited, since any ballot can move confidence across the threshold.
@@ -26,7 +26,7 @@ def is_settled(calibration: Calibration, record: Record, max_error: float | None
     return threshold is None and _leads_by(1.0, model.weights, record)
 
 
-def is_likely(calibration: Calibration, record: Record, max_error: float | None = None) -> bool:
+def is_likely(calibration: Calibration, record: Observation, max_error: float | None = None) -> bool:
     """Whether the unheard seats very probably will not change the winners.
 
     Under a certified `max_error`, only the way of stopping that was certified closes a poll early.
@@ -39,6 +39,6 @@ def is_likely(calibration: Calibration, record: Record, max_error: float | None 
     return model.stops_here(record, threshold)
 
 
-def _leads_by(share: float, weights: Weights, record: Record) -> bool:
+def _leads_by(share: float, weights: Weights, record: Observation) -> bool:
     """Whether one candidate leads by more than this share of what the unheard seats could move."""
     return weights.standing(record).leads_by(share * weights.reach(record, ["unheard"]))

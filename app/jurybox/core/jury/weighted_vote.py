@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import inf, log1p
 from typing import NamedTuple
 
-from jurybox.core.jury.records import TIE_TOLERANCE, Record, Vote
+from jurybox.core.jury.records import TIE_TOLERANCE, Observation, Vote
 
 # Probabilities count by their logarithm down to about 1%, so that a stated zero is no veto.
 _RESOLUTION = 100.0
@@ -49,7 +49,7 @@ class Standing(NamedTuple):
         return self.heard > 0 and self.lead > margin + TIE_TOLERANCE
 
 
-class Judge(NamedTuple):
+class JudgeWeight(NamedTuple):
     """A judge's weight on the panel, and the log-odds of its own record: what it would weigh alone."""
 
     weight: float
@@ -60,21 +60,21 @@ class Judge(NamedTuple):
         """The size of the weight; negative where it runs against the record, and so only corrects other judges."""
         return self.weight if self.solo >= 0 else -self.weight
 
-    def alone(self) -> "Judge":
+    def alone(self) -> "JudgeWeight":
         """This judge weighed by its own record; lightly, since so little of the panel is there."""
-        return Judge(self.solo / 100, self.solo)
+        return JudgeWeight(self.solo / 100, self.solo)
 
 
 class Tally:
     """The running sums behind a standing."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Observation) -> None:
         self._record = record
-        self._ballots: list[tuple[Vote, Judge]] = []
+        self._ballots: list[tuple[Vote, JudgeWeight]] = []
         self._scores = [0.0] * len(record.candidates)
         self._strongest = self._size = self.net = 0.0
 
-    def add(self, ballots: list[tuple[Vote, Judge]]) -> None:
+    def add(self, ballots: list[tuple[Vote, JudgeWeight]]) -> None:
         self._ballots += ballots
         scores = self._scores
         for vote, (weight, solo) in ballots:

@@ -12,7 +12,7 @@ from jurybox.core.rule_comparison.credit import NO_WINNER, Mark, mark_all, objec
 from jurybox.core.rule_comparison.findings import LABELS, summarise
 from jurybox.core.rule_comparison.learners import FOLDS, LEARNERS
 from jurybox.core.rule_comparison.report import BASELINE, BEST_JUDGE, NotApplicable, Origin, Report, RuleScore
-from jurybox.core.rule_comparison.rows import Row, Sheet, gather
+from jurybox.core.rule_comparison.rows import ScoredRow, Sheet, gather
 from jurybox.core.rule_comparison.samples import MOST_SAMPLES, are_samples, samples_curve
 from jurybox.core.voting import RULES, InvalidInput
 from jurybox.core.voting.names import counted
@@ -82,13 +82,13 @@ def _score(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progr
     )
 
 
-def _objections(rows: Sequence[Row]) -> dict[str, str]:
+def _objections(rows: Sequence[ScoredRow]) -> dict[str, str]:
     """`dictator` is neither scored nor excused under its own name: it is the row `best_judge`."""
     fixed = (rule for name, rule in RULES.items() if name not in {*LEARNERS, "dictator"})
     return {rule.name: reason for rule in fixed if (reason := objection(rule, rows))} | learners.objections(rows)
 
 
-def _count(names: Sequence[str], rows: Sequence[Row], progress: Progress) -> dict[str, list[Mark]]:
+def _count(names: Sequence[str], rows: Sequence[ScoredRow], progress: Progress) -> dict[str, list[Mark]]:
     shapes = [shape_of(row) for row in rows]
     marks = {}
     for name in names:
@@ -98,7 +98,7 @@ def _count(names: Sequence[str], rows: Sequence[Row], progress: Progress) -> dic
 
 
 def _learn(
-    names: Sequence[str], rows: Sequence[Row], seed: int, progress: Progress
+    names: Sequence[str], rows: Sequence[ScoredRow], seed: int, progress: Progress
 ) -> tuple[dict[str, list[Mark]], list[str]]:
     marks = {name: [NO_WINNER] * len(rows) for name in names}
     judges: Counter[str | None] = Counter()

@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from jurybox.core.rule_comparison.rows import Row
+from jurybox.core.rule_comparison.rows import ScoredRow
 from jurybox.core.voting import InvalidInput, Rule, Terms, WorkLimitExceeded
 from jurybox.core.voting.conversions import check_readable
 from jurybox.core.voting.options import Options
@@ -27,7 +27,7 @@ class Mark(NamedTuple):
 NO_WINNER = Mark(0.0, 0)
 
 
-def mark(rule: Rule[Any], options: Options, row: Row) -> Mark:
+def mark(rule: Rule[Any], options: Options, row: ScoredRow) -> Mark:
     if not row.profile.votes:
         return NO_WINNER
     try:
@@ -38,7 +38,7 @@ def mark(rule: Rule[Any], options: Options, row: Row) -> Mark:
         return Mark(0.0, 0, refused=True)
 
 
-def objection(rule: Rule[Any], rows: Sequence[Row]) -> str | None:
+def objection(rule: Rule[Any], rows: Sequence[ScoredRow]) -> str | None:
     """Why a rule that learns nothing cannot count all of these rows, if it cannot."""
     for row in rows:
         options = _options(rule, row)
@@ -52,7 +52,7 @@ def objection(rule: Rule[Any], rows: Sequence[Row]) -> str | None:
     return None
 
 
-def mark_all(rule: Rule[Any], rows: Sequence[Row], shapes: Sequence[Hashable | None]) -> Iterator[Mark]:
+def mark_all(rule: Rule[Any], rows: Sequence[ScoredRow], shapes: Sequence[Hashable | None]) -> Iterator[Mark]:
     """A rule that favours no voter and no candidate gives rows of one shape one mark, so it counts only the first."""
     is_impartial = rule.default_options is not None and {Axiom.ANONYMITY, Axiom.NEUTRALITY} <= {*rule.axioms}
     known: dict[Hashable, Mark] = {}
@@ -62,7 +62,7 @@ def mark_all(rule: Rule[Any], rows: Sequence[Row], shapes: Sequence[Hashable | N
         yield known[shape]
 
 
-def shape_of(row: Row) -> Hashable | None:
+def shape_of(row: ScoredRow) -> Hashable | None:
     """Equal for rows of plain choices that differ only in the names of their voters and candidates."""
     profile = row.profile
     support: dict[str, list[int]] = {name: [] for name in profile.candidates}
@@ -74,6 +74,6 @@ def shape_of(row: Row) -> Hashable | None:
     return tuple(sides), profile.missing_weight, profile.unit
 
 
-def _options(rule: Rule[Any], row: Row) -> Options | None:
+def _options(rule: Rule[Any], row: ScoredRow) -> Options | None:
     """The defaults. A rule that has none takes those of the election, if that was held under it."""
     return rule.default_options or (row.options if row.rule == rule.name else None)

@@ -12,7 +12,7 @@ from jurybox.core.jury.records import ANONYMOUS, labelled, leaders
 from jurybox.core.jury.weights import Weights
 from jurybox.core.rule_comparison.credit import NO_WINNER, Mark, mark
 from jurybox.core.rule_comparison.report import BEST_JUDGE
-from jurybox.core.rule_comparison.rows import Row
+from jurybox.core.rule_comparison.rows import ScoredRow
 from jurybox.core.voting import RULES
 from jurybox.core.voting.options import Options
 
@@ -28,7 +28,7 @@ class Lesson(NamedTuple):
     best_judge: str | None
 
 
-def objections(rows: Sequence[Row]) -> dict[str, str]:
+def objections(rows: Sequence[ScoredRow]) -> dict[str, str]:
     """The learners that cannot be scored on these rows, and why."""
     if len(labelled(row.record for row in rows)) < FOLDS:
         return dict.fromkeys(LEARNERS, f"Learning needs at least {FOLDS} rows with ballots that read as choices.")
@@ -40,7 +40,7 @@ def objections(rows: Sequence[Row]) -> dict[str, str]:
     return {}
 
 
-def cross_fit(rows: Sequence[Row], learners: Sequence[str], seed: int) -> Iterator[Lesson]:
+def cross_fit(rows: Sequence[ScoredRow], learners: Sequence[str], seed: int) -> Iterator[Lesson]:
     hands = _deal_positions(rows, seed)
     records = with_labels_declared([row.record for row in rows])
     folds = [deal(labelled(records[position] for position in hand), 1)[0] for hand in hands]
@@ -57,7 +57,7 @@ def cross_fit(rows: Sequence[Row], learners: Sequence[str], seed: int) -> Iterat
         yield Lesson(hand, marks, judge)
 
 
-def _deal_positions(rows: Sequence[Row], seed: int) -> list[list[int]]:
+def _deal_positions(rows: Sequence[ScoredRow], seed: int) -> list[list[int]]:
     """Shuffled by a digest of each row's id, so that the order of a file changes no figure.
 
     Rows with no ballot are dealt last, so that every fold has something to teach.
@@ -77,14 +77,14 @@ def _fit_weights(folds: Sequence[Fold]) -> Weights:
     return METHODS[chosen.method]([table for fold in folds for table in fold])
 
 
-def _by_jury(weights: Weights, row: Row) -> Mark:
+def _by_jury(weights: Weights, row: ScoredRow) -> Mark:
     standing = weights.standing(row.record)
     if standing.heard:
         return Mark.of(leaders(standing.scores), row.record.truth)
     return mark(RULES["jury"], RULES["jury"].read_options(None), row)
 
 
-def _by_log_odds(track: TrackRecords, rows: Sequence[Row]) -> list[Mark]:
+def _by_log_odds(track: TrackRecords, rows: Sequence[ScoredRow]) -> list[Mark]:
     """A record is smoothed by one imagined win and loss, and a voter with none is taken to be average."""
     rule = RULES["log_odds"]
     voters = {voter for row in rows for voter in row.profile.voters if voter}
@@ -101,7 +101,7 @@ def _best_judge(track: TrackRecords) -> str | None:
     return min(named, key=lambda voter: (-track.right[voter], voter), default=None)
 
 
-def _by_judge(judge: str | None, rows: Sequence[Row]) -> list[Mark]:
+def _by_judge(judge: str | None, rows: Sequence[ScoredRow]) -> list[Mark]:
     if judge is None:
         return [NO_WINNER] * len(rows)
     rule = RULES["dictator"]

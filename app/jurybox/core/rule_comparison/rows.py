@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from jurybox.core.jury.reading import record_of_profile
-from jurybox.core.jury.records import ELSEWHERE, Record
+from jurybox.core.jury.records import ELSEWHERE, Observation
 from jurybox.core.rule_comparison.cases import Case
 from jurybox.core.rule_comparison.report import BASELINE, Nature
 from jurybox.core.voting import InvalidInput, Profile
@@ -19,12 +19,12 @@ _UNREAL: tuple[Nature, ...] = ("mock", "simulated")
 """Keys of metadata. One such row labels the whole report, and the first outranks the second."""
 
 
-class Row(NamedTuple):
+class ScoredRow(NamedTuple):
     """A labelled election. `rule` and `options` are those under which it was held."""
 
     profile: Profile
     truth: str
-    record: Record
+    record: Observation
     rule: str
     options: Options
     item: str | None
@@ -32,7 +32,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
-    rows: list[Row]
+    rows: list[ScoredRow]
     nature: Nature
     notes: list[str]
 
@@ -56,8 +56,8 @@ class Sheet:
 
 def gather(cases: Iterable[Case]) -> Sheet:
     """Every rule is scored on the same rows: those that plurality reads, unless most are of another kind."""
-    choices: list[Row] = []
-    others: list[Row] = []
+    choices: list[ScoredRow] = []
+    others: list[ScoredRow] = []
     left_out: Counter[str] = Counter()
     items: set[str | None] = set()
     natures: set[Nature] = set()
@@ -81,12 +81,12 @@ def gather(cases: Iterable[Case]) -> Sheet:
     return Sheet(rows, next((nature for nature in _UNREAL if nature in natures), "recorded"), notes)
 
 
-def _row(case: Case, truth: str) -> Row:
+def _row(case: Case, truth: str) -> ScoredRow:
     contest = case.contest
     profile = contest.profile
     position = profile.candidates.index(truth) if truth in profile.candidates else ELSEWHERE
     record = replace(record_of_profile(profile, contest.request.topic), truth=position)
-    return Row(profile, truth, record, contest.rule.name, contest.options, contest.request.item)
+    return ScoredRow(profile, truth, record, contest.rule.name, contest.options, contest.request.item)
 
 
 def _reads_as_choice(profile: Profile) -> bool:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from jurybox.core.rule_comparison.bootstrap import Bootstrap
 from jurybox.core.rule_comparison.report import SamplesCurve, SamplesPoint
-from jurybox.core.rule_comparison.rows import Row
+from jurybox.core.rule_comparison.rows import ScoredRow
 
 MOST_SAMPLES = 256
 KNEE_SHARE = 0.9
@@ -33,7 +33,7 @@ class Urn(NamedTuple):
         return self.right + sum(self.wrong) + self.blank
 
 
-def are_samples(rows: Sequence[Row]) -> bool:
+def are_samples(rows: Sequence[ScoredRow]) -> bool:
     """Whether the rows come from a `samples` file of plain answers, and some row has more than one."""
     return any(len(row.record.votes) > 1 for row in rows) and all(
         row.profile.kinds.keys() <= {"choice"} and all(_SAMPLE.fullmatch(vote.voter) for vote in row.record.votes)
@@ -41,7 +41,7 @@ def are_samples(rows: Sequence[Row]) -> bool:
     )
 
 
-def samples_curve(rows: Sequence[Row], seed: int) -> SamplesCurve:
+def samples_curve(rows: Sequence[ScoredRow], seed: int) -> SamplesCurve:
     """A row with fewer samples than are asked for uses all that it has. Only the first `MOST_SAMPLES` are read."""
     urns = [_urn(row) for row in rows]
     most = max(urn.size for urn in urns)
@@ -81,7 +81,7 @@ def _ways(samples: int) -> Counts:
     return np.array([comb(samples, drawn) for drawn in range(samples + 1)], dtype=np.float64)
 
 
-def _urn(row: Row) -> Urn:
+def _urn(row: ScoredRow) -> Urn:
     answers = Counter(vote.shares[0][0] if vote.shares else None for vote in row.record.votes[:MOST_SAMPLES])
     blank, right = answers.pop(None, 0), answers.pop(row.record.truth, 0)
     return Urn(right, tuple(sorted(answers.values())), blank)

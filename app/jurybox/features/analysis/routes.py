@@ -11,14 +11,14 @@ from jurybox.core.voting.advice import Advice, AdviceRequest, advise
 from jurybox.core.voting.analysis import Analysis, AnalysisRequest
 from jurybox.core.voting.jury_size import JurySize, JurySizeRequest, size_jury
 from jurybox.features.analysis import examples
-from jurybox.features.analysis.service import Theory
+from jurybox.features.analysis.service import Analyses
 from jurybox.features.elections.routes import ElectionId
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.routes import Routes
 
-routes = Routes("Theory", "Whether the rule chose the winner, which rule to use, and how many voters to ask.")
-feature = Feature(routes, Theory)
+routes = Routes("Analyses", "Whether the rule chose the winner, which rule to use, and how many voters to ask.")
+feature = Feature(routes, Analyses)
 
 
 @routes.post("/v1/analysis", scope="read", body=AnalysisRequest, reply=Analysis, examples=examples.ANALYSES)
@@ -28,7 +28,7 @@ async def analyse_profile(call: Call) -> Response:
     Counts it under every rule, and looks for cycles, agenda power, spoilers, pivotal voters and profitable lies.
     Nothing is stored. A part that passes its work limit is null, and named in `skipped`.
     """
-    return call.reply(await call.service(Theory).analyse(call.content))
+    return call.reply(await call.service(Analyses).analyse(call.content))
 
 
 @routes.get("/v1/elections/{id}/analysis", scope="read", reply=Analysis, problems=[410])
@@ -40,7 +40,7 @@ async def analyse_election(
     ] = None,
 ) -> Response:
     """Diagnose a stored election."""
-    return call.reply(await call.service(Theory).analyse_election(id, rule))
+    return call.reply(await call.service(Analyses).analyse_election(id, rule))
 
 
 @routes.post("/v1/advice", scope="read", body=AdviceRequest, reply=Advice, examples=examples.DECISIONS)

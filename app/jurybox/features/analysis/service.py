@@ -8,7 +8,7 @@ from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
 
-class Theory:
+class Analyses:
     """Its analyses come back as JSON, so that a large one is neither unpickled nor encoded on the event loop."""
 
     def __init__(self, runtime: Runtime) -> None:

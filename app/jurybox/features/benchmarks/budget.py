@@ -2,13 +2,13 @@
 
 import asyncio
 
-from jurybox.features.ensembles.spending import Budget
+from jurybox.features.ensembles.spending import CostBudget
 from jurybox.infra.jobs import store
 from jurybox.infra.jobs.store import Job
 from jurybox.infra.storage.database import Database
 
 
-class DurableBudget(Budget):
+class DurableBudget(CostBudget):
     """What a call could cost is in the job's row before the call is sent. A holder that lost its lease sends none."""
 
     def __init__(self, max_cost: float, database: Database, lease: Job) -> None:

@@ -13,12 +13,12 @@ from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting import Fault, InvalidInput, read_contest, resolve_truth
 from jurybox.core.voting.names import counted, listed
 from jurybox.core.voting.validation import validate
-from jurybox.features.ensembles.call_plan import Hearing, Inquiry, together
+from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
 from jurybox.features.ensembles.caller import Asks
 from jurybox.features.ensembles.dry_run import at_chance
 from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.ensembles.service import Ensembles
-from jurybox.features.ensembles.spending import Budget, Estimate, Usage, estimate
+from jurybox.features.ensembles.spending import CostBudget, CostEstimate, Usage, estimate
 from jurybox.infra.errors import Problem
 from jurybox.infra.runtime import Runtime
 
@@ -39,7 +39,7 @@ class Heard(NamedTuple):
 
 
 class _Task(NamedTuple):
-    inquiry: Inquiry
+    plan: CallPlan
     gold: str
 
 
@@ -60,8 +60,8 @@ class LiveRun:
             try:
                 if question.id in tasks:
                     raise InvalidInput.at(["id"], f"An earlier question has the id {quote(question.id)}.")
-                inquiry = await ensembles.prepare(ensemble, _request(question))
-                tasks[question.id] = _Task(inquiry, _gold(inquiry, question))
+                plan = await ensembles.prepare(ensemble, _request(question))
+                tasks[question.id] = _Task(plan, _gold(plan, question))
             except InvalidInput as error:
                 raise InvalidInput(map(_in_own_terms, error.faults)).under("questions", position) from None
             await asyncio.sleep(0)  # thousands of questions must not hold up a server
@@ -70,8 +70,8 @@ class LiveRun:
         return cls(ensembles, list(tasks.values()))
 
     @property
-    def estimate(self) -> Estimate:
-        seats = (seat for task in self._tasks for seat in task.inquiry.seats)
+    def estimate(self) -> CostEstimate:
+        seats = (seat for task in self._tasks for seat in task.plan.seats)
         return estimate((seat.member, sitting.call.prompt) for seat in seats for sitting in seat.sittings)
 
     def check_ceiling(self) -> None:
@@ -83,7 +83,7 @@ class LiveRun:
             raise InvalidInput.at(["max_cost"], message)
 
     async def hear(
-        self, *, budget: Budget | None = None, mock: bool = False, progress: Callable[[float], object] | None = None
+        self, *, budget: CostBudget | None = None, mock: bool = False, progress: Callable[[float], object] | None = None
     ) -> Heard:
         """Replies are cached as they come, so a run that stops, with OverBudget or otherwise, resumes for nothing.
 
@@ -91,29 +91,29 @@ class LiveRun:
         """
         asks: Asks = at_chance if mock else partial(self._ensembles.models, budget=budget)
         waiting = list(enumerate(self._tasks))[::-1]
-        hearings: dict[int, Hearing] = {}
+        runs: dict[int, EnsembleRun] = {}
 
         async def keep_asking() -> None:
             try:
                 while waiting:
                     position, task = waiting.pop()
-                    hearings[position] = await self._ensembles.hear(task.inquiry, asks)
+                    runs[position] = await self._ensembles.hear(task.plan, asks)
                     if progress:
-                        progress(len(hearings) / len(self._tasks))
+                        progress(len(runs) / len(self._tasks))
             finally:
                 waiting.clear()  # after an error, the others finish the question in hand and start no more
 
         await together(keep_asking() for _ in range(_QUESTIONS_AT_ONCE))
-        return self._written([hearings[position] for position in range(len(self._tasks))], mock)
+        return self._written([runs[position] for position in range(len(self._tasks))], mock)
 
-    def _written(self, hearings: Sequence[Hearing], mock: bool) -> Heard:
-        ballots = [testimony.ballot for hearing in hearings for testimony in hearing.testimonies]
+    def _written(self, runs: Sequence[EnsembleRun], mock: bool) -> Heard:
+        ballots = [response.ballot for run in runs for response in run.responses]
         failures = Counter((ballot["voter"], str(ballot["failed"])) for ballot in ballots if "failed" in ballot)
         if failures.total() == len(ballots):
             causes = "; ".join(f"{voter}: {cause}" for voter, cause in failures)
             raise NothingHeard(f"Every call failed, so there is nothing to score. {causes}.")
-        rows = (_row(hearing, task.gold, mock) for hearing, task in zip(hearings, self._tasks, strict=True))
-        usage = sum((hearing.usage for hearing in hearings), Usage())
+        rows = (_row(run, task.gold, mock) for run, task in zip(runs, self._tasks, strict=True))
+        usage = sum((run.usage for run in runs), Usage())
         notes = [f"{voter} failed {counted(seats, 'seat')}: {cause}." for (voter, cause), seats in failures.items()]
         return Heard(b"".join(dumps(row) + b"\n" for row in rows), usage, notes)
 
@@ -123,9 +123,9 @@ def _request(question: ExamQuestion) -> AskRequest:
     return validate(AskRequest, asked)
 
 
-def _gold(inquiry: Inquiry, question: ExamQuestion) -> str:
+def _gold(plan: CallPlan, question: ExamQuestion) -> str:
     try:
-        truth = resolve_truth(read_contest(inquiry.rehearsal()), question.answer)
+        truth = resolve_truth(read_contest(plan.trial_request()), question.answer)
     except InvalidInput as error:
         raise error.under("answer") from None
     return truth if question.options else question.answer
@@ -135,13 +135,13 @@ def _in_own_terms(fault: Fault) -> Fault:
     return Fault(tuple(_OUR_FIELDS.get(step, step) for step in fault.loc), fault.msg)
 
 
-def _row(hearing: Hearing, gold: str, mock: bool) -> dict[str, Any]:
-    inquiry = hearing.inquiry
-    ballots = (testimony.ballot for testimony in hearing.testimonies)
+def _row(run: EnsembleRun, gold: str, mock: bool) -> dict[str, Any]:
+    plan = run.plan
+    ballots = (response.ballot for response in run.responses)
     row = {
-        "id": inquiry.request.item,
-        "topic": inquiry.request.topic,
-        "candidates": inquiry.candidates,
+        "id": plan.request.item,
+        "topic": plan.request.topic,
+        "candidates": plan.candidates,
         "gold": gold,
         "votes": {
             ballot["voter"]: ballot.get("choice") or ballot.get("distribution") or ballot.get("answer")

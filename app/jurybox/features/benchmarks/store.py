@@ -16,7 +16,7 @@ from jurybox.infra.jobs.store import Job
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Entry, Record
+from jurybox.infra.storage.records import Entry, LogRecord
 from jurybox.infra.storage.tables import audit_log
 
 REQUEST = "benchmark"
@@ -25,7 +25,7 @@ REPORT = "benchmark_report"
 MOST_WAITING = 100
 
 
-class Stored(NamedTuple):
+class StoredBenchmark(NamedTuple):
     job: Job
     created_at: datetime
     report: Report | None
@@ -44,7 +44,7 @@ def add_report(connection: Connection, report: Entry, caller: Caller, snapshot: 
     chain.extend(connection, Write(caller, [report]))
 
 
-def find(connection: Connection, benchmark_id: str) -> Stored:
+def find(connection: Connection, benchmark_id: str) -> StoredBenchmark:
     """It leaves the questions unread, since callers poll."""
     log = audit_log.c
     asked = select(log.created_at).where(log.subject == benchmark_id, log.kind == REQUEST)
@@ -55,9 +55,9 @@ def find(connection: Connection, benchmark_id: str) -> Stored:
     if job is None:
         raise Gone(f"The benchmark {benchmark_id} was erased.")
     report = record_of(connection, benchmark_id, REPORT).contents() if job.status == "done" else None
-    return Stored(job, created_at, report)
+    return StoredBenchmark(job, created_at, report)
 
 
-def record_of(connection: Connection, benchmark_id: str, kind: str) -> Record:
+def record_of(connection: Connection, benchmark_id: str, kind: str) -> LogRecord:
     (record,) = chain.records_where(connection, audit_log.c.subject == benchmark_id, audit_log.c.kind == kind)
     return record

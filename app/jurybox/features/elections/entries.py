@@ -58,7 +58,7 @@ CalibrationLookUp = Callable[[str, int | None], Awaitable[JuryModel | None]]
 
 
 @dataclass(slots=True)
-class Motion:
+class PendingElection:
     """A valid request, waiting to be counted."""
 
     data: object
@@ -106,13 +106,13 @@ class Submission(NamedTuple):
     provenance: Provenance = POSTED
     is_batch: bool = False
 
-    def motions(self, settings: Settings) -> Iterator[Motion]:
+    def pending_elections(self, settings: Settings) -> Iterator[PendingElection]:
         data = loads(self.body, settings.max_json_depth)
         if not self.is_batch:
-            yield Motion.read(data, settings.limits, self.provenance)
+            yield PendingElection.read(data, settings.limits, self.provenance)
             return
         for position, request in enumerate(_requests_in_batch(data, settings.max_batch)):
-            yield Motion.read(request, settings.limits, self.provenance, "elections", position)
+            yield PendingElection.read(request, settings.limits, self.provenance, "elections", position)
 
 
 def _requests_in_batch(data: Any, most: int) -> list[object]:
@@ -124,25 +124,25 @@ def _requests_in_batch(data: Any, most: int) -> list[object]:
     return list(data["elections"])
 
 
-def calibrations_wanted(motions: list[Motion]) -> set[CalibrationName]:
-    return {name for motion in motions if (name := motion.calibration_name)}
+def calibrations_wanted(pending_elections: list[PendingElection]) -> set[CalibrationName]:
+    return {name for pending in pending_elections if (name := pending.calibration_name)}
 
 
 def count_submission(
     submission: Submission, settings: Settings, calibrations: Calibrations
 ) -> list[Entry] | set[CalibrationName]:
     """The entries; or else the calibrations that they need, which only the caller can look up."""
-    motions = list(submission.motions(settings))
-    if missing := calibrations_wanted(motions) - calibrations.keys():
+    pending_elections = list(submission.pending_elections(settings))
+    if missing := calibrations_wanted(pending_elections) - calibrations.keys():
         return missing
     # A short request can have a long result, such as a table of a million pairs, and a batch multiplies that.
     most, size, entries = _RECORD_BYTES_PER_BODY_BYTE * settings.max_body_bytes, 0, []
-    for motion in motions:
-        entries.append(motion.count(calibrations))
+    for pending in pending_elections:
+        entries.append(pending.count(calibrations))
         size += len(entries[-1].payload)
         if size > most and len(entries) > 1:
             raise InvalidInput.at(
-                motion.loc,
+                pending.loc,
                 f"With this election the batch and its results pass the limit of {most:,} bytes "
                 f"({_RECORD_BYTES_PER_BODY_BYTE} times JURYBOX_MAX_BODY_BYTES). Send smaller batches.",
             )

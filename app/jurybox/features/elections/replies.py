@@ -9,13 +9,13 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from jurybox.features.elections.schemas import Outcome, Receipt
-from jurybox.infra.storage.records import Record
+from jurybox.infra.storage.records import LogRecord
 
 Reply = dict[str, Any]
 """Ready for `dumps`."""
 
 
-class Stored(Struct):
+class StoredElection(Struct):
     """An election record's contents."""
 
     engine: str
@@ -33,19 +33,19 @@ class _Labels(Struct):
     metadata: Raw = Raw(b"null")
 
 
-_STORED = Decoder(Stored)
+_STORED = Decoder(StoredElection)
 _LABELS = Decoder(_Labels)
 
 
-def stored(record: Record) -> Stored:
+def stored(record: LogRecord) -> StoredElection:
     return _STORED.decode(record.raw_contents())
 
 
-def election_reply(record: Record) -> Reply:
+def election_reply(record: LogRecord) -> Reply:
     return _reply(record, stored(record))
 
 
-def full_reply(record: Record, outcome: Record | None) -> Reply:
+def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
     contents = stored(record)
     return {
         **_reply(record, contents),
@@ -57,7 +57,7 @@ def full_reply(record: Record, outcome: Record | None) -> Reply:
     }
 
 
-def outcome_reply(record: Record) -> Outcome:
+def outcome_reply(record: LogRecord) -> Outcome:
     return Outcome(
         election=record.subject,
         truth=record.contents()["truth"],
@@ -67,11 +67,11 @@ def outcome_reply(record: Record) -> Outcome:
     )
 
 
-def receipt_of(record: Record) -> Receipt:
+def receipt_of(record: LogRecord) -> Receipt:
     return {"sequence": record.sequence, "hash": record.hash}
 
 
-def _reply(record: Record, contents: Stored) -> Reply:
+def _reply(record: LogRecord, contents: StoredElection) -> Reply:
     labels = _LABELS.decode(contents.request)
     return {
         "id": record.subject,

@@ -21,7 +21,7 @@ from jurybox.features.elections.schemas import (
 )
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
-from jurybox.infra.storage.records import Record
+from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor, Time
@@ -35,7 +35,7 @@ ElectionId = Annotated[str, Path(description="The election's `id`.")]
 _described_rules = cache(describe_rules)
 
 
-def created(call: Call, election: Record) -> Response:
+def created(call: Call, election: LogRecord) -> Response:
     return call.reply(election_reply(election), location=f"/v1/elections/{election.subject}")
 
 

@@ -32,7 +32,7 @@ from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller, Repeat
-from jurybox.infra.storage.records import Entry, Record
+from jurybox.infra.storage.records import Entry, LogRecord
 
 _STORED = Counter("jurybox_elections", "Elections stored.", ["rule", "status"])
 
@@ -46,12 +46,12 @@ class Elections:
         """Which records lists leave out: those of an import that is still being appended."""
         runtime.log.declare(*verify.record_kinds(runtime.database, lambda *name: self.find_calibration(*name)))
 
-    async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> Record:
+    async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> LogRecord:
         """Count a request and store it. A repeat gets the first one's record."""
         (record,) = await self._hold(Submission(body, provenance), caller)
         return record
 
-    async def create_batch(self, body: bytes, caller: Caller) -> list[Record]:
+    async def create_batch(self, body: bytes, caller: Caller) -> list[LogRecord]:
         return await self._hold(Submission(body, is_batch=True), caller)
 
     async def count(self, body: bytes, provenance: Provenance = POSTED) -> Entry:
@@ -62,7 +62,7 @@ class Elections:
         (entry,) = await self._count(Submission(body, provenance))
         return entry
 
-    async def recount(self, election_id: str, terms: RecountRequest, caller: Caller) -> Record:
+    async def recount(self, election_id: str, terms: RecountRequest, caller: Caller) -> LogRecord:
         source, _ = await self.get(election_id)
         contents = replies.stored(source)
         changed: dict[str, object] = terms.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
@@ -75,7 +75,7 @@ class Elections:
         (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
         return record
 
-    async def record_outcome(self, election_id: str, truth: object, caller: Caller) -> Record:
+    async def record_outcome(self, election_id: str, truth: object, caller: Caller) -> LogRecord:
         election, _ = await self.get(election_id)
         arguments = election_id, election.raw_contents(), truth, self._runtime.settings.limits
         if election.size <= LARGEST_READ_INLINE:
@@ -85,7 +85,7 @@ class Elections:
         (record,) = await self._runtime.log.append(Write(caller, [entry], source=election.sequence))
         return record
 
-    async def get(self, election_id: str) -> tuple[Record, Record | None]:
+    async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
         """The election's record, and that of its latest outcome."""
         records = await self._runtime.database.read(chain.records_about, election_id)
         latest = {record.kind: record for record in records}
@@ -96,7 +96,7 @@ class Elections:
     async def newest(self, filters: store.Filters, limit: int, before: int | None = None) -> chain.Page:
         return await self._runtime.database.read(store.newest, filters, self.withheld, limit, before)
 
-    async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[Record]:
+    async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
         log = self._runtime.log
         try:
             try:
@@ -113,13 +113,13 @@ class Elections:
     async def _count(self, submission: Submission, caller: Caller | None = None) -> list[Entry]:
         calibrations: Calibrations = {}
         if len(submission.body) <= LARGEST_READ_INLINE:
-            motions = list(submission.motions(self._runtime.settings))
-            calibrations = await self._find(calibrations_wanted(motions))
-            if all(motion.contest.is_light for motion in motions):
-                entries = [motions[0].count(calibrations)]
-                for motion in motions[1:]:
+            pending_elections = list(submission.pending_elections(self._runtime.settings))
+            calibrations = await self._find(calibrations_wanted(pending_elections))
+            if all(pending.contest.is_light for pending in pending_elections):
+                entries = [pending_elections[0].count(calibrations)]
+                for pending in pending_elections[1:]:
                     await asyncio.sleep(0)  # Many light counts make a heavy one, so other requests get turns.
-                    entries.append(motion.count(calibrations))
+                    entries.append(pending.count(calibrations))
                 return entries
         if caller:
             await self._runtime.log.refuse_repeat(caller)  # A count that made its caller give up would do so again.

@@ -9,14 +9,14 @@ from jurybox.core.voting import InvalidInput, JuryModel, count
 from jurybox.features.elections import store
 from jurybox.features.elections.entries import ELECTION, OUTCOME, CalibrationLookUp, stored_contest
 from jurybox.infra.storage.database import Database
-from jurybox.infra.storage.records import Finding, Record, RecordKind
+from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 
 # Notes and conventions may be reworded by a later release; these may not change.
 _DECISION = ("status", "reason", "winners", "winner", "tiers", "scores", "value", "confidence", "turnout")
 
 
 def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Iterator[RecordKind]:
-    async def check_elections(records: Sequence[Record]) -> list[Finding]:
+    async def check_elections(records: Sequence[LogRecord]) -> list[AuditFinding]:
         rows = await database.read(store.rows_at, store.elections, [record.sequence for record in records])
         findings = []
         for record in records:
@@ -28,14 +28,16 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                 version = result["details"].get("calibration")
                 calibration = None if version is None else await find_calibration(request["panel"], version)
             except (KeyError, TypeError, AttributeError, ValueError):
-                findings.append(Finding(record.sequence, f"election {record.subject}: its contents are no election"))
+                findings.append(
+                    AuditFinding(record.sequence, f"election {record.subject}: its contents are no election")
+                )
                 continue
             if difference := _recount(contents, calibration):
                 message = f"election {record.subject}, counted by jurybox {contents['engine']}: {difference}"
-                findings.append(Finding(record.sequence, message, is_damage=False))
+                findings.append(AuditFinding(record.sequence, message, is_damage=False))
         return findings
 
-    async def check_outcomes(records: Sequence[Record]) -> list[Finding]:
+    async def check_outcomes(records: Sequence[LogRecord]) -> list[AuditFinding]:
         rows = await database.read(store.rows_at, store.outcomes, [record.sequence for record in records])
         panels = await database.read(store.panels_of, [record.subject for record in records])
         findings = []
@@ -52,13 +54,17 @@ def _columns(contents: Mapping[str, Any]) -> dict[str, object]:
     return {**contents["request"], **contents["result"]}
 
 
-def _check_index(record: Record, expected: Mapping[str, Any], rows: Mapping[int, Mapping[str, Any]]) -> list[Finding]:
+def _check_index(
+    record: LogRecord, expected: Mapping[str, Any], rows: Mapping[int, Mapping[str, Any]]
+) -> list[AuditFinding]:
     """Tampering with an index could hide a record from lists and panels without touching the chain."""
     row = rows.get(record.sequence)
     if row is not None and row == {**row, **expected, "created_at": record.created_at}:
         return []
     fate = "deleted" if row is None else "edited"
-    return [Finding(record.sequence, f"{record.kind} {record.subject}: its row in the table {record.kind}s was {fate}")]
+    return [
+        AuditFinding(record.sequence, f"{record.kind} {record.subject}: its row in the table {record.kind}s was {fate}")
+    ]
 
 
 def _recount(contents: Mapping[str, Any], calibration: JuryModel | None) -> str | None:

@@ -7,40 +7,42 @@ from typing import Any
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.registry import RULES
-from jurybox.features.ensembles.call_plan import Ballot, Inquiry, Seat, Sitting, digest
-from jurybox.features.ensembles.caller import Call, Reply
+from jurybox.features.ensembles.call_plan import Ballot, CallPlan, PlannedCall, PlannedSeat, digest
+from jurybox.features.ensembles.caller import ModelCall, Reply
 from jurybox.features.ensembles.members import Ensemble, Member
 from jurybox.features.ensembles.orders import option_order
 from jurybox.features.ensembles.prompts import answer_prompt, choice_prompt, letter
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.schemas import AskRequest
-from jurybox.features.ensembles.verdicts import Answer, Verdict, read_answer, read_verdict
+from jurybox.features.ensembles.verdicts import ParsedAnswer, ParsedComparison, read_answer, read_verdict
 
 SAMPLING_TEMPERATURE = 0.8
 _REASON_LENGTH = 1000  # the whole of it is in the raw reply
 
 
-def inquire(ensemble: Ensemble, request: AskRequest, limits: Limits) -> Inquiry:
+def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallPlan:
     """Every member has its first seat before any has a second, so more samples leave the earlier prompts cached."""
     item = digest(request.question, request.choices)
     temperature = SAMPLING_TEMPERATURE if request.samples > 1 else 0.0
 
-    def seat(number: int, member: Member, sample: int) -> Seat:
+    def seat(number: int, member: Member, sample: int) -> PlannedSeat:
         voter = f"{member.name}#{sample + 1}" if sample else member.name
         if request.choices is None:
-            call = Call(member, answer_prompt(request.question), partial(_read_answer, limits), sample, temperature)
-            return Seat(voter, member, [Sitting(call)], partial(_cast_answer, limits))
+            call = ModelCall(
+                member, answer_prompt(request.question), partial(_read_answer, limits), sample, temperature
+            )
+            return PlannedSeat(voter, member, [PlannedCall(call)], partial(_cast_answer, limits))
         order = _order(request, request.choices, number, f"{request.seed}:{item}")
         options = [request.choices[position] for position in order]
         prompt = choice_prompt(request.question, options)
-        sitting = Sitting(
-            Call(member, prompt, partial(read_verdict, options=options), sample, temperature),
+        sitting = PlannedCall(
+            ModelCall(member, prompt, partial(read_verdict, options=options), sample, temperature),
             shown=[letter(position) for position in order],
         )
-        return Seat(voter, member, [sitting], partial(_cast_verdict, request.rule, limits))
+        return PlannedSeat(voter, member, [sitting], partial(_cast_verdict, request.rule, limits))
 
     places = [(member, sample) for sample in range(request.samples) for member in ensemble.members]
-    return Inquiry(
+    return CallPlan(
         request=request,
         terms={"panel": ensemble.name, "item": item} | request.terms(),
         candidates=[letter(position) for position in range(len(request.choices))] if request.choices else None,
@@ -55,7 +57,7 @@ def _order(request: AskRequest, choices: Sequence[str], seat: int, seed: str) ->
     return option_order(len(choices), seat, seed) if request.shuffle and not are_letters else list(range(len(choices)))
 
 
-def _read_answer(limits: Limits, reply: str) -> Answer:
+def _read_answer(limits: Limits, reply: str) -> ParsedAnswer:
     answer = read_answer(reply)
     if len(answer.text) > limits.text_length:
         raise Unreadable("the answer is too long")
@@ -64,14 +66,16 @@ def _read_answer(limits: Limits, reply: str) -> Answer:
     return answer
 
 
-def _cast_answer(limits: Limits, _: Sequence[Sitting], replies: Sequence[Reply[Answer]]) -> Ballot:
+def _cast_answer(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Reply[ParsedAnswer]]) -> Ballot:
     answer = replies[0].value
     if answer is None:
         return {"failed": replies[0].failed}
     return _with_reason({"answer": answer.text}, answer.reason, limits)
 
 
-def _cast_verdict(rule: str, limits: Limits, sittings: Sequence[Sitting], replies: Sequence[Reply[Verdict]]) -> Ballot:
+def _cast_verdict(
+    rule: str, limits: Limits, sittings: Sequence[PlannedCall], replies: Sequence[Reply[ParsedComparison]]
+) -> Ballot:
     """The distribution says more than the choice, so it is the ballot wherever it names the same favourite."""
     verdict, shown = replies[0].value, sittings[0].shown
     if verdict is None:

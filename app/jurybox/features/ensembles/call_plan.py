@@ -7,10 +7,10 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from jurybox.features.ensembles.caller import Asks, Call, Reply
+from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, Exchange
-from jurybox.features.ensembles.spending import Estimate, Usage, estimate
+from jurybox.features.ensembles.spending import CostEstimate, Usage, estimate
 from jurybox.features.polls.closing import ClosedBy
 
 T = TypeVar("T")
@@ -18,15 +18,15 @@ Ballot = dict[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
-class Sitting:
+class PlannedCall:
     """One call. `shown` names the candidates in the order in which its prompt shows them."""
 
-    call: Call[Any]
+    call: ModelCall[Any]
     shown: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
-class Testimony:
+class MemberResponse:
     """What a seat said: its ballot, and the replies from which that was read."""
 
     ballot: Ballot
@@ -35,23 +35,23 @@ class Testimony:
 
 
 @dataclass(frozen=True, slots=True)
-class Seat:
+class PlannedSeat:
     """`cast` makes the ballot from the sittings' replies."""
 
     voter: str
     member: Member
-    sittings: Sequence[Sitting]
-    cast: Callable[[Sequence[Sitting], Sequence[Reply[Any]]], Ballot]
+    sittings: Sequence[PlannedCall]
+    cast: Callable[[Sequence[PlannedCall], Sequence[Reply[Any]]], Ballot]
 
-    async def hear(self, asks: Asks) -> Testimony:
+    async def hear(self, asks: Asks) -> MemberResponse:
         replies = await together(asks(sitting.call) for sitting in self.sittings)
-        return Testimony(
+        return MemberResponse(
             {"voter": self.voter} | self.cast(self.sittings, replies),
             [self._exchange(sitting, reply) for sitting, reply in zip(self.sittings, replies, strict=True)],
             sum((reply.usage for reply in replies), Usage()),
         )
 
-    def _exchange(self, sitting: Sitting, reply: Reply[Any]) -> Exchange:
+    def _exchange(self, sitting: PlannedCall, reply: Reply[Any]) -> Exchange:
         return Exchange(
             voter=self.voter,
             model_id=self.member.model_id,
@@ -65,7 +65,7 @@ class Seat:
 
 
 @dataclass(frozen=True, slots=True)
-class Inquiry:
+class CallPlan:
     """A request made ready to put to an ensemble.
 
     `terms` are the election's fields, and `specimen` is a ballot of the kind that its seats will cast.
@@ -74,7 +74,7 @@ class Inquiry:
     request: AskRequest | CompareRequest
     terms: Mapping[str, Any]
     candidates: list[str] | None
-    seats: Sequence[Seat]
+    seats: Sequence[PlannedSeat]
     specimen: Ballot
 
     def election(self, ballots: Iterable[Ballot]) -> dict[str, Any]:
@@ -83,39 +83,39 @@ class Inquiry:
         electorate = {seat.voter: seat.member.weight for seat in self.seats}
         return {**self.terms, "electorate": electorate, "profile": declared | {"ballots": list(ballots)}}
 
-    def rehearsal(self) -> dict[str, Any]:
+    def trial_request(self) -> dict[str, Any]:
         """An election like the one to come, to find what its count would refuse."""
         return self.election({"voter": seat.voter} | self.specimen for seat in self.seats)
 
-    def estimate(self) -> Estimate:
+    def estimate(self) -> CostEstimate:
         return estimate((seat.member, sitting.call.prompt) for seat in self.seats for sitting in seat.sittings)
 
 
 @dataclass(frozen=True, slots=True)
-class Hearing:
-    """What came of an inquiry. One that might have closed early is not `on_record`, even if it ran to the end."""
+class EnsembleRun:
+    """What came of a call plan. One that might have closed early is not `on_record`, even if it ran to the end."""
 
-    inquiry: Inquiry
-    testimonies: Sequence[Testimony]
+    plan: CallPlan
+    responses: Sequence[MemberResponse]
     on_record: bool = True
     closed_by: ClosedBy = "full"
 
     @property
     def election(self) -> dict[str, Any]:
-        return self.inquiry.election(testimony.ballot for testimony in self.testimonies)
+        return self.plan.election(response.ballot for response in self.responses)
 
     @property
     def unheard(self) -> list[str]:
-        heard = {testimony.ballot["voter"] for testimony in self.testimonies}
-        return [seat.voter for seat in self.inquiry.seats if seat.voter not in heard]
+        heard = {response.ballot["voter"] for response in self.responses}
+        return [seat.voter for seat in self.plan.seats if seat.voter not in heard]
 
     @property
     def exchanges(self) -> list[Exchange]:
-        return [exchange for testimony in self.testimonies for exchange in testimony.exchanges]
+        return [exchange for response in self.responses for exchange in response.exchanges]
 
     @property
     def usage(self) -> Usage:
-        return sum((testimony.usage for testimony in self.testimonies), Usage())
+        return sum((response.usage for response in self.responses), Usage())
 
 
 def digest(*parts: object) -> str:

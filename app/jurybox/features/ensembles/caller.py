@@ -15,7 +15,7 @@ from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.prompts import Prompt
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.shared_state import SharedState
-from jurybox.features.ensembles.spending import Budget, OverBudget, Usage, estimate
+from jurybox.features.ensembles.spending import CostBudget, OverBudget, Usage, estimate
 from jurybox.features.ensembles.upstream import Upstream
 
 T = TypeVar("T")
@@ -29,7 +29,7 @@ _Outcome = tuple[Completion | CallFailed, Usage]
 
 
 @dataclass(frozen=True, slots=True)
-class Call(Generic[T]):
+class ModelCall(Generic[T]):
     """`read` turns the reply into a value, or raises `Unreadable`. `temperature` yields to the member's own."""
 
     member: Member
@@ -63,7 +63,7 @@ class Reply(Generic[T]):
 class Asks(Protocol):
     """Whatever answers calls: a `ModelCaller`, or a stand-in for a dry run."""
 
-    async def __call__(self, call: Call[T], /) -> Reply[T]: ...
+    async def __call__(self, call: ModelCall[T], /) -> Reply[T]: ...
 
 
 class ModelCaller:
@@ -83,7 +83,9 @@ class ModelCaller:
         await asyncio.gather(*flights, return_exceptions=True)
         await self._client.aclose()
 
-    async def __call__(self, call: Call[T], /, *, cache: bool = True, budget: Budget | None = None) -> Reply[T]:
+    async def __call__(
+        self, call: ModelCall[T], /, *, cache: bool = True, budget: CostBudget | None = None
+    ) -> Reply[T]:
         """A member's failure is a failed reply, never an exception. Without `cache`, a new reply replaces the old."""
         if cache and self._cache_seconds:
             outcome, usage = await self._share(call, budget)
@@ -97,7 +99,7 @@ class ModelCaller:
             metrics.failed(call.member)
         return reply
 
-    async def _share(self, call: Call[Any], budget: Budget | None) -> _Outcome:
+    async def _share(self, call: ModelCall[Any], budget: CostBudget | None) -> _Outcome:
         """Joins this process's flight for the call, or starts one. It flies on, into the cache, if its asker leaves."""
         digest = call.digest
         while (flight := self._flights.get(digest)) and not flight.done():
@@ -116,7 +118,7 @@ class ModelCaller:
         if not flight.cancelled():
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
-    async def _fly(self, call: Call[Any], budget: Budget | None) -> _Outcome:
+    async def _fly(self, call: ModelCall[Any], budget: CostBudget | None) -> _Outcome:
         if hit := await self._recall(call):
             return hit
         deadline = time.monotonic() + call.member.max_wait_seconds
@@ -127,14 +129,14 @@ class ModelCaller:
         """Calls that could not be sent yet wait here, in order, and leave the shared state alone."""
         return self._queues.setdefault((member.quota, member.max_in_flight), asyncio.Semaphore(member.max_in_flight))
 
-    async def _recall(self, call: Call[Any]) -> _Outcome | None:
+    async def _recall(self, call: ModelCall[Any]) -> _Outcome | None:
         stored = await self._state.get(f"reply:{call.digest}")
         if stored is None:
             return None
         hit = Completion(stored.decode(errors="replace")), Usage(cached=1)
         return None if _reply(call, *hit).failed else hit
 
-    async def _fetch(self, call: Call[Any], budget: Budget | None, deadline: float) -> _Outcome:
+    async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _Outcome:
         reserved, cost = estimate([(call.member, call.prompt)]).most, None
         if budget:
             await budget.reserve(reserved)
@@ -149,14 +151,14 @@ class ModelCaller:
             await self._remember(call, outcome)
         return outcome, usage
 
-    async def _remember(self, call: Call[Any], completion: Completion) -> None:
+    async def _remember(self, call: ModelCall[Any], completion: Completion) -> None:
         try:
             await self._state.put(f"reply:{call.digest}", completion.text.encode(), self._cache_seconds)
         except Exception as error:  # the reply is paid for, and good without the cache
             logger.warning("A reply could not be cached (%s).", type(error).__name__)
 
 
-def _reply(call: Call[T], outcome: Completion | CallFailed, usage: Usage) -> Reply[T]:
+def _reply(call: ModelCall[T], outcome: Completion | CallFailed, usage: Usage) -> Reply[T]:
     if isinstance(outcome, CallFailed):
         return Reply(failed=outcome.reason, detail=outcome.detail, usage=usage)
     if unfinished := _UNFINISHED.get(outcome.finish_reason or ""):

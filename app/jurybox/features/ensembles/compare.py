@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from itertools import combinations, permutations
 from typing import Any
 
-from jurybox.features.ensembles.call_plan import Ballot, Inquiry, Seat, Sitting, digest
-from jurybox.features.ensembles.caller import Call, Reply
+from jurybox.features.ensembles.call_plan import Ballot, CallPlan, PlannedCall, PlannedSeat, digest
+from jurybox.features.ensembles.caller import ModelCall, Reply
 from jurybox.features.ensembles.members import Ensemble, Member
 from jurybox.features.ensembles.prompts import pair_prompt
 from jurybox.features.ensembles.schemas import CompareRequest
-from jurybox.features.ensembles.verdicts import TIE, Verdict, read_preference
+from jurybox.features.ensembles.verdicts import TIE, ParsedComparison, read_preference
 
 
-def inquire(ensemble: Ensemble, request: CompareRequest) -> Inquiry:
+def plan_calls(ensemble: Ensemble, request: CompareRequest) -> CallPlan:
     names, info = list(request.responses), _candidate_info(ensemble, request)
     prompts = {
         (first, second): pair_prompt(
@@ -21,14 +21,14 @@ def inquire(ensemble: Ensemble, request: CompareRequest) -> Inquiry:
         for first, second in permutations(names, 2)
     }
 
-    def seat(member: Member) -> Seat:
+    def seat(member: Member) -> PlannedSeat:
         judged = [name for name in names if not _is_kin(member, info[name].get("author"), ensemble)]
         orders = [order for pair in combinations(judged, 2) for order in (pair, pair[::-1])]
-        sittings = [Sitting(Call(member, prompts[order], read_preference), list(order)) for order in orders]
-        return Seat(member.name, member, sittings, _cast)
+        sittings = [PlannedCall(ModelCall(member, prompts[order], read_preference), list(order)) for order in orders]
+        return PlannedSeat(member.name, member, sittings, _cast)
 
     item = digest(request.question, request.responses, request.rubric)
-    return Inquiry(
+    return CallPlan(
         request=request,
         terms={"panel": ensemble.name, "item": item} | request.terms() | {"candidate_info": info},
         candidates=names,
@@ -65,7 +65,7 @@ def _signs(member: Member) -> set[str]:
     return {sign.casefold() for sign in (member.name, member.model_id, member.family) if sign}
 
 
-def _cast(sittings: Sequence[Sitting], replies: Sequence[Reply[Verdict]]) -> Ballot:
+def _cast(sittings: Sequence[PlannedCall], replies: Sequence[Reply[ParsedComparison]]) -> Ballot:
     """A pair counts only where both of its orders were judged: one alone would carry the judge's bias for a slot."""
     if not sittings:
         return {"abstain": "every pair holds its own or its family's work"}

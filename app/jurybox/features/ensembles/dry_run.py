@@ -4,14 +4,14 @@ import json
 import random
 from typing import TypeVar
 
-from jurybox.features.ensembles.caller import Call, Reply
+from jurybox.features.ensembles.caller import ModelCall, Reply
 
 T = TypeVar("T")
 
 _FREE_TEXT_ANSWERS = ("1", "2", "3", "4")
 
 
-async def at_chance(call: Call[T], /) -> Reply[T]:
+async def at_chance(call: ModelCall[T], /) -> Reply[T]:
     """The same call always gets the same reply."""
     chance = random.Random(call.digest)
     fields = (call.prompt.schema or {}).get("properties", {})

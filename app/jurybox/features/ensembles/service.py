@@ -12,7 +12,7 @@ from jurybox.core.voting import Fault, InvalidInput
 from jurybox.features.elections.entries import Provenance
 from jurybox.features.elections.service import Elections
 from jurybox.features.ensembles import ask, compare, limits, metrics
-from jurybox.features.ensembles.call_plan import Hearing, Inquiry, together
+from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
 from jurybox.features.ensembles.caller import Asks, ModelCaller
 from jurybox.features.ensembles.config import load_ensembles
 from jurybox.features.ensembles.early_close import closing_of, hear_in_turn
@@ -26,7 +26,7 @@ from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller, Repeat
-from jurybox.infra.storage.records import Record
+from jurybox.infra.storage.records import LogRecord
 
 logger = logging.getLogger(__name__)
 
@@ -57,41 +57,41 @@ class Ensembles:
             raise NotFound(f"There is no ensemble named {quote(name)}.{hint}")
         return self._ensembles[name]
 
-    async def prepare(self, ensemble: Ensemble, request: AskRequest | CompareRequest) -> Inquiry:
+    async def prepare(self, ensemble: Ensemble, request: AskRequest | CompareRequest) -> CallPlan:
         """Builds the prompts. Whatever can be refused is refused here, before anything is spent."""
         self._check_size(ensemble, request)
         if isinstance(request, AskRequest):
-            inquiry = ask.inquire(ensemble, request, self._runtime.settings.limits)
+            plan = ask.plan_calls(ensemble, request, self._runtime.settings.limits)
         else:
-            inquiry = compare.inquire(ensemble, request)
+            plan = compare.plan_calls(ensemble, request)
         try:
-            await self._runtime.service(Elections).count(dumps(inquiry.rehearsal()))
+            await self._runtime.service(Elections).count(dumps(plan.trial_request()))
         except InvalidInput as error:
             raise InvalidInput(dict.fromkeys(map(_relocated, error.faults))) from None
-        return inquiry
+        return plan
 
-    async def hear(self, inquiry: Inquiry, asks: Asks | None = None) -> Hearing:
+    async def hear(self, plan: CallPlan, asks: Asks | None = None) -> EnsembleRun:
         """Asks the members, and stores no election."""
-        asks = asks or partial(self.models, cache=inquiry.request.cache)
-        if (close := closing_of(inquiry)) != "when_full":
-            return await hear_in_turn(self._runtime, inquiry, asks, close)
-        return Hearing(inquiry, await together(seat.hear(asks) for seat in inquiry.seats))
+        asks = asks or partial(self.models, cache=plan.request.cache)
+        if (close := closing_of(plan)) != "when_full":
+            return await hear_in_turn(self._runtime, plan, asks, close)
+        return EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats))
 
-    async def store(self, hearing: Hearing, caller: Caller) -> Record:
+    async def store(self, run: EnsembleRun, caller: Caller) -> LogRecord:
         provenance = Provenance(
-            on_record=hearing.on_record,
-            unheard=hearing.unheard,
-            shown={"closed_by": hearing.closed_by, "usage": asdict(hearing.usage), "replies": hearing.exchanges},
-            kept={"asked": hearing.inquiry.request.asked()},
+            on_record=run.on_record,
+            unheard=run.unheard,
+            shown={"closed_by": run.closed_by, "usage": asdict(run.usage), "replies": run.exchanges},
+            kept={"asked": run.plan.request.asked()},
         )
-        return await self._runtime.service(Elections).create(dumps(hearing.election), caller, provenance)
+        return await self._runtime.service(Elections).create(dumps(run.election), caller, provenance)
 
-    async def hold(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> Record:
+    async def hold(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
         """Hears and stores. A repeat of the caller's Idempotency-Key gets the first record, and spends nothing."""
         try:
             async with self.spending_once(caller):
-                inquiry = await self.prepare(self.get(name), request)
-                return await self.store(await self.hear(inquiry), caller)
+                plan = await self.prepare(self.get(name), request)
+                return await self.store(await self.hear(plan), caller)
         except Repeat as repeat:
             (record,) = await self._runtime.database.read(chain.records_at, repeat.memo)
             return record

@@ -37,7 +37,7 @@ class Usage:
 
 
 @dataclass(frozen=True, slots=True)
-class Estimate:
+class CostEstimate:
     """What calls would cost with an empty cache: `likely`, and `most`. Both leave out the `unpriced` members."""
 
     calls: int
@@ -54,7 +54,7 @@ def usage_of(member: Member, completion: Completion) -> Usage:
     return Usage(input_tokens=completion.input_tokens or 0, output_tokens=completion.output_tokens or 0, cost=cost)
 
 
-def estimate(calls: Iterable[tuple[Member, Prompt]]) -> Estimate:
+def estimate(calls: Iterable[tuple[Member, Prompt]]) -> CostEstimate:
     count, likely, most, unpriced = 0, 0.0, 0.0, set[str]()
     for member, prompt in calls:
         size = len(f"{member.prompt or ''}{prompt.system}{prompt.user}".encode(errors="replace"))
@@ -68,14 +68,14 @@ def estimate(calls: Iterable[tuple[Member, Prompt]]) -> Estimate:
             unpriced.add(member.name)
         likely += typical or 0
         most += member.price(size + _TEMPLATE_TOKENS, member.max_tokens) or 0  # no token is shorter than a byte
-    return Estimate(count, likely, most, tuple(sorted(unpriced)))
+    return CostEstimate(count, likely, most, tuple(sorted(unpriced)))
 
 
 class OverBudget(Exception):
     """The next call could take the spending past its ceiling, so it was not made."""
 
 
-class Budget:
+class CostBudget:
     """A ceiling that concurrent calls share: each sets aside the most that it could cost before it is sent."""
 
     def __init__(self, max_cost: float, spent: float = 0.0) -> None:

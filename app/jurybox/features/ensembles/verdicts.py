@@ -29,7 +29,7 @@ _PAIR_NAMES = {"first": 0, "1": 0, "second": 1, "2": 1, "tie": TIE, "draw": TIE,
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ParsedComparison:
     """A vote among options, by the slots in which they were shown. `notes` says what was set aside to read it."""
 
     slot: int | None
@@ -39,43 +39,43 @@ class Verdict:
 
 
 @dataclass(frozen=True, slots=True)
-class Answer:
+class ParsedAnswer:
     text: str
     reason: str | None = None
     notes: tuple[str, ...] = ()
 
 
-def read_verdict(reply: str, options: Sequence[str]) -> Verdict:
+def read_verdict(reply: str, options: Sequence[str]) -> ParsedComparison:
     """The choice governs: a distribution that disagrees with it is set aside. Without a choice, `slot` is None."""
     menu = _Menu(options)
     fields, notes = _fields(reply, _VOTE_KEYS + _DISTRIBUTION_KEYS)
     named, stated = _first(fields, _VOTE_KEYS), _first(fields, _DISTRIBUTION_KEYS)
     distribution = _distribution(stated, menu)
     if named is None and distribution is not None:
-        return Verdict(None, distribution, _reason(fields), notes)
+        return ParsedComparison(None, distribution, _reason(fields), notes)
     slot = menu.require(named)
     if distribution is None and stated is not None:
         notes += ("its distribution was not one over the options, so its choice alone was counted",)
     elif distribution is not None and distribution.get(slot, 0) < max(distribution.values()):
         notes += ("mismatch between its choice and its distribution, so its choice alone was counted",)
         distribution = None
-    return Verdict(slot, distribution, _reason(fields), notes)
+    return ParsedComparison(slot, distribution, _reason(fields), notes)
 
 
-def read_preference(reply: str) -> Verdict:
+def read_preference(reply: str) -> ParsedComparison:
     """Which of two responses won: slot 0, slot 1 or `TIE`."""
     fields, notes = _fields(reply, _VOTE_KEYS)
     slot = _Menu(("A", "B"), _PAIR_NAMES).require(_first(fields, _VOTE_KEYS))
-    return Verdict(slot, None, _reason(fields), notes)
+    return ParsedComparison(slot, None, _reason(fields), notes)
 
 
-def read_answer(reply: str) -> Answer:
+def read_answer(reply: str) -> ParsedAnswer:
     """A free-text answer: the one that a JSON object holds, or else the whole final text."""
     fields, notes = _fields(reply, _VOTE_KEYS)
     answer = _first(fields, _VOTE_KEYS)
     if answer is None or isinstance(answer, dict) or answer == []:
         raise Unreadable("no answer in the reply")
-    return Answer(_as_text(answer), _reason(fields), notes)
+    return ParsedAnswer(_as_text(answer), _reason(fields), notes)
 
 
 def _fields(reply: str, wanted: Sequence[str]) -> tuple[Mapping[str, Any], tuple[str, ...]]:

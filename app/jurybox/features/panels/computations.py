@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.fit import RefitComparison, compare_refit, fit
 from jurybox.core.jury.plan import Plan, plan
-from jurybox.core.jury.records import ANONYMOUS, Record
+from jurybox.core.jury.records import ANONYMOUS, Observation
 from jurybox.core.jury.report import Report, effective_size, report
 from jurybox.features.panels.history import History, Selection
 from jurybox.features.panels.schemas import RecentSize
@@ -59,9 +59,9 @@ def fit_panel(connection: Connection, panel: str) -> Fitted:
 def refit_panel(connection: Connection, panel: str, active: Fitted) -> Fitted:
     """Fit again, and compare with the active calibration on the outcomes that came after it."""
     history = History(connection, panel)
-    records: list[Record] = []
-    seen: list[Record] = []
-    fresh: list[Record] = []
+    records: list[Observation] = []
+    seen: list[Observation] = []
+    fresh: list[Observation] = []
     for case in history.labelled_cases():
         records.append(case.record)
         (fresh if (case.labelled_at or 0) > active.through else seen).append(records[-1])

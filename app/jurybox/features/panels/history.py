@@ -12,7 +12,7 @@ from sqlalchemy import Connection, select
 
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.jury.reading import record_of
-from jurybox.core.jury.records import Record
+from jurybox.core.jury.records import Observation
 from jurybox.core.voting import Contest, InvalidInput, resolve_truth
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.elections.store import elections, outcomes
@@ -42,7 +42,7 @@ class Case(NamedTuple):
     """The outcome's place in the log."""
 
     @property
-    def record(self) -> Record:
+    def record(self) -> Observation:
         return record_of(self.contest, self.truth)
 
     @property

@@ -12,7 +12,7 @@ _LOOKS_PER_DOUBLING = 64
 
 
 @dataclass(frozen=True, slots=True)
-class Charter:
+class PollConfig:
     request: dict[str, Any]
     """As it was sent."""
     in_force: Close

@@ -14,9 +14,9 @@ from jurybox.core.jury.calibration import Calibration
 from jurybox.core.voting import Contest, Fault, InvalidInput, Limits, count, read_contest
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.validation import validate
-from jurybox.features.elections.entries import NO_LIMITS, Motion, Provenance
+from jurybox.features.elections.entries import NO_LIMITS, PendingElection, Provenance
 from jurybox.features.polls.closing import ClosedBy, ask_next, close_in_force, reason_to_close, stays_on_record
-from jurybox.features.polls.config import Charter, election_of
+from jurybox.features.polls.config import PollConfig, election_of
 from jurybox.features.polls.schemas import PollRequest
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.records import Entry
@@ -47,7 +47,7 @@ class Proposal:
 
     data: dict[str, Any]
     request: PollRequest
-    motion: Motion
+    pending: PendingElection
 
 
 def read_proposal(body: bytes, settings: Settings, *, in_haste: bool) -> Proposal:
@@ -59,20 +59,20 @@ def read_proposal(body: bytes, settings: Settings, *, in_haste: bool) -> Proposa
     _defer(in_haste and seats > _LIGHT_SEATS)
     unheard = request.seats or list(request.electorate or ())
     with _located_within("profile"):
-        motion = Motion.read(election_of(data, []), limits, Provenance(unheard=unheard))
+        pending = PendingElection.read(election_of(data, []), limits, Provenance(unheard=unheard))
     if seats * len(request.candidates or ()) > limits.cells:
         message = f"{seats:,} seats by these candidates pass the limit of {limits.cells:,} ballot-candidate cells."
         raise InvalidInput.at(("candidates",), message)
-    return Proposal(data, request, motion)
+    return Proposal(data, request, pending)
 
 
-def draw_up(proposal: Proposal, calibration: Calibration | None, lot: float, *, in_haste: bool) -> Charter:
-    """The charter of a poll that could be counted even if nobody voted."""
-    contest, request = proposal.motion.contest, proposal.request
+def configure(proposal: Proposal, calibration: Calibration | None, lot: float, *, in_haste: bool) -> PollConfig:
+    """The configuration of a poll that could be counted even if nobody voted."""
+    contest, request = proposal.pending.contest, proposal.request
     _defer(in_haste and not contest.is_light)
     with _located_within("profile"):
-        _count(proposal.motion, calibration)
-    return Charter(
+        _count(proposal.pending, calibration)
+    return PollConfig(
         request=proposal.data,
         in_force=close_in_force(request.close, request.audit_share, lot),
         order=ask_next(contest, calibration),
@@ -87,7 +87,7 @@ def _needs_recounts(contest: Contest) -> bool:
     return not has_fixed_field or contest.rule.cost not in (costs.linear, costs.logarithms)
 
 
-def read_ballot(charter: Charter, voter: str, body: bytes, settings: Settings, *, in_haste: bool) -> bytes:
+def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings, *, in_haste: bool) -> bytes:
     """The ballot with its voter's name, if it is valid by itself. Only its size can make that heavy."""
     ballot = loads(body, settings.max_json_depth)
     if not isinstance(ballot, dict):
@@ -96,12 +96,12 @@ def read_ballot(charter: Charter, voter: str, body: bytes, settings: Settings, *
         raise InvalidInput.at(("weight",), "A voter cannot set its own weight. Weights go in the poll's electorate.")
     if (named := ballot.pop("voter", None)) not in (None, voter):
         raise InvalidInput.at(("voter",), f"The ballot names {quote(named)}, but the path names {quote(voter)}.")
-    if charter.order and voter not in charter.order:
-        hint = suggest(voter, charter.order[:_LIGHT_SEATS])
+    if config.order and voter not in config.order:
+        hint = suggest(voter, config.order[:_LIGHT_SEATS])
         raise InvalidInput.at(("voter",), f"{quote(voter)} is not in the electorate.{hint}")
     ballot = {"voter": voter} | ballot
     with _located_within("profile", "ballots", 0):
-        read_contest(charter.election([ballot]) | {"electorate": None}, settings.limits)
+        read_contest(config.election([ballot]) | {"electorate": None}, settings.limits)
     return dumps(ballot)
 
 
@@ -116,22 +116,22 @@ class Box:
     """A poll with all its ballots, in the order of their arrival."""
 
     id: str
-    charter: Charter
+    config: PollConfig
     casts: Sequence[Cast]
     calibration: Calibration | None
 
     def close_if_due(self, limits: Limits, *, in_haste: bool) -> Closing | None:
         """Judge the poll with its newest ballot; InvalidInput if that ballot leaves it uncountable."""
-        may_close = self.charter.may_close_at(len(self.casts))
-        _defer(in_haste and (self.charter.seats if may_close or self.charter.order else len(self.casts)) > _LIGHT_SEATS)
+        may_close = self.config.may_close_at(len(self.casts))
+        _defer(in_haste and (self.config.seats if may_close or self.config.order else len(self.casts)) > _LIGHT_SEATS)
         ballots = self._ballots()
-        silent = self.charter.silent(ballots) if may_close else 0
+        silent = self.config.silent(ballots) if may_close else 0
         try:
-            contest = read_contest(self.charter.election(ballots), limits, unheard=silent)
+            contest = read_contest(self.config.election(ballots), limits, unheard=silent)
             _defer(in_haste and not contest.is_light)
-            if may_close and (closed_by := reason_to_close(contest, self.charter.in_force, self.calibration)):
+            if may_close and (closed_by := reason_to_close(contest, self.config.in_force, self.calibration)):
                 return self._close(closed_by, ballots, silent, contest)
-            if self.charter.needs_recounts:
+            if self.config.needs_recounts:
                 count(contest, seed=0, calibration=self.calibration)
         except InvalidInput as refusal:
             raise InvalidInput.at((), f"With this ballot the poll could not be counted. {_why(refusal)}") from None
@@ -139,17 +139,17 @@ class Box:
 
     def close_at_deadline(self, *, in_haste: bool) -> Closing:
         """The silent seats fail. It never refuses, so no poll stays open."""
-        _defer(in_haste and self.charter.seats > _LIGHT_SEATS)
+        _defer(in_haste and self.config.seats > _LIGHT_SEATS)
         ballots = self._ballots()
-        unnamed = [] if self.charter.order else [{"failed": "deadline"}] * (self.charter.seats - len(ballots))
+        unnamed = [] if self.config.order else [{"failed": "deadline"}] * (self.config.seats - len(ballots))
         try:
-            contest = read_contest(self.charter.election(ballots + unnamed), NO_LIMITS)
+            contest = read_contest(self.config.election(ballots + unnamed), NO_LIMITS)
             _defer(in_haste and not contest.is_light)
             return self._close("deadline", ballots + unnamed, 0, contest)
         except InvalidInput as refusal:
             # Each ballot was countable when it came, so only an upgrade to a stricter release leads here.
             void = [{"voter": ballot["voter"], "failed": f"uncountable: {_why(refusal)}"} for ballot in ballots]
-            contest = read_contest(self.charter.election(void + unnamed), NO_LIMITS)
+            contest = read_contest(self.config.election(void + unnamed), NO_LIMITS)
             return self._close("deadline", void + unnamed, 0, contest, uncountable=ballots)
 
     def _ballots(self) -> list[dict[str, Any]]:
@@ -158,15 +158,15 @@ class Box:
     def _close(
         self, closed_by: ClosedBy, ballots: Sequence[object], unheard: list[str] | int, contest: Contest, **kept: object
     ) -> Closing:
-        on_record = stays_on_record(self.charter.in_force) and not kept
+        on_record = stays_on_record(self.config.in_force) and not kept
         account = {"closed_by": closed_by, "on_record": on_record, "cast_by": [cast.actor for cast in self.casts]}
         provenance = Provenance(id=self.id, on_record=on_record, unheard=unheard, kept={"poll": account | kept})
-        entry = _count(Motion(self.charter.election(ballots), contest, provenance), self.calibration)
+        entry = _count(PendingElection(self.config.election(ballots), contest, provenance), self.calibration)
         return Closing(closed_by, entry, unheard if isinstance(unheard, int) else len(unheard))
 
 
-def _count(motion: Motion, calibration: Calibration | None) -> Entry:
-    return motion.count({name: calibration} if (name := motion.calibration_name) else {})
+def _count(pending: PendingElection, calibration: Calibration | None) -> Entry:
+    return pending.count({name: calibration} if (name := pending.calibration_name) else {})
 
 
 def _defer(is_heavy: bool) -> None:

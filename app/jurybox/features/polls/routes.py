@@ -103,11 +103,11 @@ async def get_poll(call: Call, id: PollId, wait: Wait = 0) -> Response:
 
 
 def _reply(poll: State) -> dict[str, Any]:
-    unheard = [] if poll.closed_by else [name for seat, name in enumerate(poll.charter.order) if seat not in poll.heard]
+    unheard = [] if poll.closed_by else [name for seat, name in enumerate(poll.config.order) if seat not in poll.heard]
     return {
         "id": poll.id,
         "status": "closed" if poll.closed_by else "open",
-        "seats": poll.charter.seats,
+        "seats": poll.config.seats,
         "received": poll.received,
         "deadline": poll.deadline,
         "ask_next": unheard,

@@ -27,7 +27,7 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.database import DatabaseUnavailable
 from jurybox.infra.storage.idempotency import Caller, Repeat
-from jurybox.infra.storage.records import Finding, Record, RecordKind
+from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 
 T = TypeVar("T")
 
@@ -59,12 +59,12 @@ class Polls:
     async def open(self, body: bytes, caller: Caller) -> State:
         """Open a poll. A repeat gets the first one's poll, as it was when it opened."""
         proposal = await self._work(len(body), counting.read_proposal, body, self._runtime.settings)
-        name = proposal.motion.calibration_name
+        name = proposal.pending.calibration_name
         calibration = await self._calibration(*name) if name else None
-        charter = await self._work(len(body), counting.draw_up, proposal, calibration, self._lots.random())
+        config = await self._work(len(body), counting.configure, proposal, calibration, self._lots.random())
         deadline = clock.now() + timedelta(seconds=proposal.request.deadline_seconds)
         try:
-            (record,) = await self._runtime.log.append(Write(caller, [store.opening_entry(charter, deadline)]))
+            (record,) = await self._runtime.log.append(Write(caller, [store.opening_entry(config, deadline)]))
         except Repeat as repeat:
             (record,) = await self._database.read(chain.records_at, repeat.memo)
         return State.at_opening(record)
@@ -112,7 +112,7 @@ class Polls:
         if not state.is_overdue:
             return state
         box = await self._box(state)
-        closing = await self._work(state.charter_size + state.size, box.close_at_deadline)
+        closing = await self._work(state.config_size + state.size, box.close_at_deadline)
         state = await self._database.write(store.close, state, closing)
         self._announce(state, closing)
         return state
@@ -121,7 +121,7 @@ class Polls:
         settings = self._runtime.settings
         state, earlier = await self._database.read(store.read_with_voter, poll_id, voter)
         state = await self._closed_if_overdue(state)
-        ballot = await self._work(len(body), counting.read_ballot, state.charter, voter, body, settings)
+        ballot = await self._work(len(body), counting.read_ballot, state.config, voter, body, settings)
         if earlier:
             if not counting.is_same_ballot(earlier.ballot, ballot):
                 raise Conflict(f"The voter {quote(voter)} has already cast a different ballot in this poll.")
@@ -133,9 +133,9 @@ class Polls:
             _LATE.inc()
             return state, False
         closing = None
-        if state.charter.needs_recounts or state.charter.may_close_at(state.received + 1):
+        if state.config.needs_recounts or state.config.may_close_at(state.received + 1):
             box = await self._box(state, newest)
-            closing = await self._work(state.charter_size + state.size + len(ballot), box.close_if_due, settings.limits)
+            closing = await self._work(state.config_size + state.size + len(ballot), box.close_if_due, settings.limits)
         state = await self._database.write(store.receive, state, voter, newest, closing)
         if closing:
             self._announce(state, closing)
@@ -152,11 +152,11 @@ class Polls:
             raise InvalidInput.at((), f"The poll holds as many ballots as it can; the limit is {limit}.")
 
     async def _box(self, state: State, *newest: Cast) -> Box:
-        charter = state.charter
+        config = state.config
         casts = await self._database.read(store.casts_in, state) if state.received else []
-        version = charter.calibration
-        calibration = None if version is None else await self._calibration(charter.request["panel"], version)
-        return Box(state.id, charter, [*casts, *newest], calibration)
+        version = config.calibration
+        calibration = None if version is None else await self._calibration(config.request["panel"], version)
+        return Box(state.id, config, [*casts, *newest], calibration)
 
     async def _calibration(self, panel: str, version: int | None) -> Calibration | None:
         return cast(Calibration | None, await self._elections.find_calibration(panel, version))
@@ -174,11 +174,11 @@ class Polls:
         _UNHEARD.inc(closing.unheard)
         self._watch.wake(state.id)
 
-    async def _check_rows(self, records: Sequence[Record]) -> list[Finding]:
+    async def _check_rows(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
         """Tampering with a poll's row could keep it from closing without touching the chain."""
         deadlines = await self._database.read(store.deadlines, [record.subject for record in records])
         return [
-            Finding(record.sequence, f"poll {record.subject}: its row in the table polls was edited or deleted")
+            AuditFinding(record.sequence, f"poll {record.subject}: its row in the table polls was edited or deleted")
             for record in records
             if deadlines.get(record.subject) != State.at_opening(record).deadline
         ]

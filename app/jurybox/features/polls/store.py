@@ -15,14 +15,14 @@ from sqlalchemy import BigInteger, Column, Connection, Index, Integer, Table, Te
 from jurybox.core.errors import quote
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.polls.closing import ClosedBy
-from jurybox.features.polls.config import Charter
+from jurybox.features.polls.config import PollConfig
 from jurybox.features.polls.counting import Cast, Closing
 from jurybox.infra import clock
 from jurybox.infra.errors import NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Entry, IndexRow, Record
+from jurybox.infra.storage.records import Entry, IndexRow, LogRecord
 from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
 
 POLL = "poll"
@@ -58,7 +58,7 @@ ballots = Table(
 """`position` is the order of arrival, so the late come after the received. `seat` is the place in the asking order."""
 
 _STATE = (
-    select(polls, audit_log.c.actor, audit_log.c.payload, audit_log.c.size.label("charter_size"))
+    select(polls, audit_log.c.actor, audit_log.c.payload, audit_log.c.size.label("config_size"))
     .join(audit_log, audit_log.c.sequence == polls.c.sequence)
     .where(polls.c.id == bindparam("id"), audit_log.c.payload.is_not(None))
 )
@@ -80,8 +80,8 @@ class State:
     """A poll at one moment."""
 
     id: str
-    charter: Charter
-    charter_size: int
+    config: PollConfig
+    config_size: int
     opener: str
     deadline: datetime
     received: int = 0
@@ -91,12 +91,12 @@ class State:
     heard: frozenset[int] = frozenset()
     """Places in the asking order; left empty once it has closed."""
     closed_by: ClosedBy | None = None
-    election: Record | None = None
+    election: LogRecord | None = None
 
     @classmethod
-    def at_opening(cls, record: Record) -> Self:
-        charter, deadline = _read_charter(record.contents())
-        return cls(record.subject, charter, record.size, record.actor, deadline)
+    def at_opening(cls, record: LogRecord) -> Self:
+        config, deadline = _read_config(record.contents())
+        return cls(record.subject, config, record.size, record.actor, deadline)
 
     @property
     def is_overdue(self) -> bool:
@@ -112,16 +112,16 @@ class Overtaken(Exception):
     """The poll has changed since it was read."""
 
 
-def opening_entry(charter: Charter, deadline: datetime) -> Entry:
+def opening_entry(config: PollConfig, deadline: datetime) -> Entry:
     poll_id = clock.new_id()
     row = IndexRow(polls.name, {"id": poll_id, "deadline": deadline, "received": 0, "late": 0, "size": 0})
-    contents = {name: getattr(charter, name) for name in charter.__slots__} | {"deadline": deadline}
+    contents = {name: getattr(config, name) for name in config.__slots__} | {"deadline": deadline}
     return Entry.of(POLL, poll_id, contents, index=row)
 
 
-def _read_charter(contents: dict[str, Any]) -> tuple[Charter, datetime]:
+def _read_config(contents: dict[str, Any]) -> tuple[PollConfig, datetime]:
     deadline = datetime.fromisoformat(contents.pop("deadline"))
-    return Charter(**contents), deadline
+    return PollConfig(**contents), deadline
 
 
 def read(connection: Connection, poll_id: str) -> State:
@@ -131,11 +131,11 @@ def read(connection: Connection, poll_id: str) -> State:
             if record.kind == POLL:
                 record.raw_contents()  # Raises Gone where it was erased.
         raise NotFound(f"There is no poll with the id {quote(poll_id)}.")
-    charter, deadline = _read_charter(loads_stored(row.payload))
-    state = State(poll_id, charter, row.charter_size, row.actor, deadline, row.received, row.late, row.size)
+    config, deadline = _read_config(loads_stored(row.payload))
+    state = State(poll_id, config, row.config_size, row.actor, deadline, row.received, row.late, row.size)
     if row.closed_by:
         return replace(state, closed_by=row.closed_by, election=chain.records_at(connection, [row.election])[0])
-    if charter.order and row.received:
+    if config.order and row.received:
         return replace(state, heard=frozenset(connection.scalars(_HEARD, {"id": poll_id, "received": row.received})))
     return state
 
@@ -153,7 +153,7 @@ def casts_in(connection: Connection, state: State) -> list[Cast]:
 
 def receive(connection: Connection, state: State, voter: str, cast: Cast, closing: Closing | None) -> State:
     """Add a ballot to an open poll, and close it if that is what the ballot does."""
-    seat = state.charter.order.index(voter) if state.charter.order else None
+    seat = state.config.order.index(voter) if state.config.order else None
     heard = state.heard if seat is None else state.heard | {seat}
     after = replace(state, received=state.received + 1, size=state.size + len(cast.ballot), heard=heard)
     _swap(connection, state, after)

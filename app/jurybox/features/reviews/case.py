@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from jurybox.core.evidence.decision import Decision, decide
-from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.evidence.pieces import Answer, Piece, find_pieces, with_answers
 from jurybox.core.evidence.report import ReportLimits
 from jurybox.core.evidence.source_check import ClaimAudit, audit_report
@@ -13,13 +13,13 @@ from jurybox.core.formats.strict_json import dumps, loads, loads_stored
 from jurybox.core.voting import InvalidInput
 from jurybox.core.voting.validation import validate
 from jurybox.features.reviews.exhibits import Exhibit, exhibits_of
-from jurybox.features.reviews.panel import Vote, hold_vote
+from jurybox.features.reviews.panel import CountedVote, hold_vote
 from jurybox.features.reviews.schemas import ReviewRequest, ReviewTerms
 from jurybox.infra.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)
-class Case:
+class ReviewCase:
     """All that deciding needs. `exhibits` are made only where an ensemble judges."""
 
     id: str
@@ -32,7 +32,7 @@ class Case:
     def audits(self) -> list[ClaimAudit]:
         return [piece.audit for piece in self.pieces if piece.audit]
 
-    def decide(self, seats: Sequence[Seat], answers: Sequence[Answer] = ()) -> Decision:
+    def decide(self, seats: Sequence[ReviewSeat], answers: Sequence[Answer] = ()) -> Decision:
         return decide(with_answers(self.pieces, answers), self.terms.context, seats, relax=self.terms.relax)
 
 
@@ -40,9 +40,9 @@ class Case:
 class Filing:
     """A new case, with its request as it is to be stored, and the vote of the caller's own judges."""
 
-    case: Case
+    case: ReviewCase
     request: bytes
-    vote: Vote | None
+    vote: CountedVote | None
 
 
 def file_case(review_id: str, body: bytes, today: date, settings: Settings, limits: ReportLimits) -> Filing:
@@ -56,18 +56,18 @@ def file_case(review_id: str, body: bytes, today: date, settings: Settings, limi
     return Filing(_case(review_id, request, audit_report(request.report, today)), dumps(data), vote)
 
 
-def reopen_case(review_id: str, request: bytes, audits: bytes) -> Case:
+def reopen_case(review_id: str, request: bytes, audits: bytes) -> ReviewCase:
     """A stored case. Its audit is not run again: an answer adds to what was found, under any later release."""
     return _case(review_id, validate(ReviewRequest, loads_stored(request)), loads_stored(audits))
 
 
-def reaudit_case(review_id: str, request: bytes, today: date) -> Case:
+def reaudit_case(review_id: str, request: bytes, today: date) -> ReviewCase:
     """A stored case as this release would have audited it on that day."""
     read = validate(ReviewRequest, loads_stored(request))
     return _case(review_id, read, audit_report(read.report, today))
 
 
-def _case(review_id: str, request: ReviewRequest, audits: list[ClaimAudit]) -> Case:
+def _case(review_id: str, request: ReviewRequest, audits: list[ClaimAudit]) -> ReviewCase:
     report = request.report
     exhibits = {} if request.ensemble is None else exhibits_of(report, audits)
-    return Case(review_id, request.terms(), report.analyzed_text, find_pieces(report, audits), exhibits)
+    return ReviewCase(review_id, request.terms(), report.analyzed_text, find_pieces(report, audits), exhibits)

@@ -12,13 +12,13 @@ from jurybox.core.evidence.panel import assign_pieces
 from jurybox.core.evidence.pieces import Answer
 from jurybox.features.elections.entries import NO_LIMITS
 from jurybox.features.ensembles.call_plan import together
-from jurybox.features.ensembles.caller import Asks, Call, Reply
+from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
 from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.prompts import Prompt, data_tag
 from jurybox.features.ensembles.replies import Unreadable, json_object
 from jurybox.features.ensembles.spending import Usage
-from jurybox.features.reviews.case import Case
-from jurybox.features.reviews.panel import Vote, hold_vote
+from jurybox.features.reviews.case import ReviewCase
+from jurybox.features.reviews.panel import CountedVote, hold_vote
 
 _LONGEST_REASON = 1000
 _MOST_ANSWERS_SHOWN = 5
@@ -51,8 +51,8 @@ _SCHEMA = {
 Ballot = dict[str, Any]
 
 
-class Hearing(NamedTuple):
-    vote: Vote
+class JudgesRun(NamedTuple):
+    vote: CountedVote
     assignment: dict[str, list[str]] | None
     usage: Usage
 
@@ -61,15 +61,15 @@ class Hearing(NamedTuple):
 class Summons:
     """A case made ready to put to an ensemble: one call for each member."""
 
-    case: Case
-    calls: list[Call[Ballot]]
+    case: ReviewCase
+    calls: list[ModelCall[Ballot]]
     assignment: dict[str, list[str]] | None
 
     @property
     def longest_prompt(self) -> int:
         return max(len(call.prompt.user) for call in self.calls)
 
-    async def hear(self, asks: Asks) -> Hearing:
+    async def hear(self, asks: Asks) -> JudgesRun:
         heard = list(zip(self.calls, await together(map(asks, self.calls)), strict=True))
         ballots = [
             {"voter": call.member.name, "weight": call.member.weight} | (reply.value or {"failed": reply.failed})
@@ -78,10 +78,10 @@ class Summons:
         kept = {"replies": [_exchange(call, reply) for call, reply in heard]}
         # Limits are for what callers send. Ballots that are paid for must not be refused.
         vote = hold_vote(self.case.id, self.case.terms, ballots, NO_LIMITS, self.assignment, kept)
-        return Hearing(vote, self.assignment, sum((reply.usage for _, reply in heard), Usage()))
+        return JudgesRun(vote, self.assignment, sum((reply.usage for _, reply in heard), Usage()))
 
 
-def summon(ensemble: Ensemble, case: Case, answers: Sequence[Answer] = ()) -> Summons:
+def summon(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ()) -> Summons:
     """An answer travels with the piece that it is about, so under `subspace` only that piece's readers see it."""
     pieces, names = list(case.exhibits), [member.name for member in ensemble.members]
     assignment = assign_pieces(pieces, names, case.terms.seed) if case.terms.evidence == "subspace" else None
@@ -91,7 +91,7 @@ def summon(ensemble: Ensemble, case: Case, answers: Sequence[Answer] = ()) -> Su
         shown = assignment[member.name] if assignment else pieces
         citable = {cited for piece in shown for cited in case.exhibits[piece].ids}
         prompt = _prompt(case, [evidence[piece] for piece in shown])
-        calls.append(Call(member, prompt, partial(read_ballot, citable=citable)))
+        calls.append(ModelCall(member, prompt, partial(read_ballot, citable=citable)))
     return Summons(case, calls, assignment)
 
 
@@ -120,7 +120,7 @@ def _answers_on(piece: str, answers: Sequence[Answer]) -> dict[str, object]:
     return {"answers": said[-_MOST_ANSWERS_SHOWN:]} if said else {}
 
 
-def _prompt(case: Case, evidence: Sequence[Mapping[str, object]]) -> Prompt:
+def _prompt(case: ReviewCase, evidence: Sequence[Mapping[str, object]]) -> Prompt:
     """Nothing that the caller wrote is in the system message."""
     data = {"context": case.terms.context.model_dump(), "answer_text": case.analyzed_text, "evidence": evidence}
     text = json.dumps(data, ensure_ascii=False)
@@ -130,7 +130,7 @@ def _prompt(case: Case, evidence: Sequence[Mapping[str, object]]) -> Prompt:
     return Prompt(system, f"<{tag}>\n{text}\n</{tag}>", _SCHEMA)
 
 
-def _exchange(call: Call[Ballot], reply: Reply[Ballot]) -> dict[str, object]:
+def _exchange(call: ModelCall[Ballot], reply: Reply[Ballot]) -> dict[str, object]:
     return {
         "voter": call.member.name,
         "model_id": call.member.model_id,

@@ -4,20 +4,20 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from jurybox.core.evidence.actions import ACTIONS
-from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.voting import Fault, InvalidInput, Limits, Profile
-from jurybox.features.elections.entries import Motion, Provenance
+from jurybox.features.elections.entries import PendingElection, Provenance
 from jurybox.features.reviews.schemas import ReviewTerms
 from jurybox.infra.storage.records import Entry
 
 TOPIC = "review"
 
 
-class Vote(NamedTuple):
+class CountedVote(NamedTuple):
     """The panel's election, not yet stored, and its seats as the gate reads them."""
 
     election: Entry
-    seats: list[Seat]
+    seats: list[ReviewSeat]
 
 
 def hold_vote(
@@ -27,7 +27,7 @@ def hold_vote(
     limits: Limits,
     assignment: Mapping[str, list[str]] | None = None,
     kept: Mapping[str, object] | None = None,
-) -> Vote:
+) -> CountedVote:
     """Count ballots that choose actions. The review is the item, so a panel's record counts only its latest vote."""
     request = {
         "rule": "plurality",
@@ -38,19 +38,19 @@ def hold_vote(
         "profile": {"candidates": list(ACTIONS), "ballots": list(ballots)},
     }
     try:
-        motion = Motion.read(request, limits, Provenance(parent=review_id, kept=kept or {}))
+        pending = PendingElection.read(request, limits, Provenance(parent=review_id, kept=kept or {}))
     except InvalidInput as error:
         raise InvalidInput(
             Fault(loc[1:] if loc[:1] == ("profile",) else loc, msg) for loc, msg in error.faults
         ) from None
-    seats = [Seat(None)] * len(ballots)
-    for position, choice, weight in _choices(motion.contest.profile):
+    seats = [ReviewSeat(None)] * len(ballots)
+    for position, choice, weight in _choices(pending.contest.profile):
         ballot = ballots[position]
         cites = frozenset(ballot.get("cites") or ())
         # Of what the caller's own judges saw, only what they cite is known.
         seen = frozenset(assignment[ballot["voter"]]) if assignment else cites
-        seats[position] = Seat(ACTIONS[choice], weight, cites, seen if terms.evidence == "subspace" else None)
-    return Vote(motion.count({}), seats)
+        seats[position] = ReviewSeat(ACTIONS[choice], weight, cites, seen if terms.evidence == "subspace" else None)
+    return CountedVote(pending.count({}), seats)
 
 
 def _choices(profile: Profile) -> list[tuple[int, int, int]]:

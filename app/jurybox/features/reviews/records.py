@@ -8,42 +8,42 @@ from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
 from jurybox.core.evidence.decision import Decision
-from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.evidence.pieces import Answer
 from jurybox.features.ensembles.spending import Usage
-from jurybox.infra.storage.records import Record
+from jurybox.infra.storage.records import LogRecord
 
 REVIEW = "review"
 ANSWER = "review_answer"
 
 
-class Sitting(Struct, frozen=True):
+class PanelVote(Struct, frozen=True):
     """A panel's vote. It holds none of the judges' words, which are in the election."""
 
     election: str
-    seats: list[Seat]
+    seats: list[ReviewSeat]
     assignment: dict[str, list[str]] | None
     effective_size: float | None
 
 
-class Round(Struct, frozen=True, kw_only=True):
+class ReviewRound(Struct, frozen=True, kw_only=True):
     """One decision. Without a `sitting` of its own, the last one stands."""
 
     format: int = 1
     engine: str
     decision: Decision
-    sitting: Sitting | None = None
+    sitting: PanelVote | None = None
     usage: Usage | None = None
     note: str | None = None
 
 
-class Filed(Round, frozen=True, kw_only=True):
+class Filed(ReviewRound, frozen=True, kw_only=True):
     request: Raw
     today: date
     claims: Raw
 
 
-class Answered(Round, frozen=True, kw_only=True):
+class Answered(ReviewRound, frozen=True, kw_only=True):
     answer: Answer
 
 
@@ -51,15 +51,15 @@ _FILED, _ANSWERED = Decoder(Filed), Decoder(Answered)
 
 
 @dataclass(frozen=True, slots=True)
-class History:
+class ReviewHistory:
     """A review's records, oldest first, and their contents."""
 
-    records: list[Record]
+    records: list[LogRecord]
     filed: Filed
     answered: list[Answered]
 
     @classmethod
-    def of(cls, records: list[Record]) -> Self:
+    def of(cls, records: list[LogRecord]) -> Self:
         """Raises `Gone` where the review has been redacted."""
         filed = _FILED.decode(records[0].raw_contents())
         return cls(records, filed, [_ANSWERED.decode(record.raw_contents()) for record in records[1:]])
@@ -69,7 +69,7 @@ class History:
         return self.records[0].subject
 
     @property
-    def rounds(self) -> list[Round]:
+    def rounds(self) -> list[ReviewRound]:
         return [self.filed, *self.answered]
 
     @property
@@ -77,11 +77,11 @@ class History:
         return [answered.answer for answered in self.answered]
 
     @property
-    def sitting(self) -> Sitting | None:
+    def sitting(self) -> PanelVote | None:
         return next((round.sitting for round in reversed(self.rounds) if round.sitting), None)
 
     @property
-    def seats(self) -> list[Seat]:
+    def seats(self) -> list[ReviewSeat]:
         return self.sitting.seats if self.sitting else []
 
     @property

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from jurybox.core.evidence.pieces import replies_by_piece, verdict_after
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.elections.replies import Reply, election_reply, receipt_of
-from jurybox.features.reviews.records import History
-from jurybox.infra.storage.records import Record
+from jurybox.features.reviews.records import ReviewHistory
+from jurybox.infra.storage.records import LogRecord
 
 
 class StoredReview(NamedTuple):
-    history: History
-    election: Record | None
+    history: ReviewHistory
+    election: LogRecord | None
     """That of the panel's latest vote."""
 
 

@@ -12,7 +12,7 @@ from msgspec import Raw
 from jurybox import __version__
 from jurybox.core.errors import quote, suggest
 from jurybox.core.evidence.actions import strictness
-from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.evidence.pieces import Answer
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting import InvalidInput
@@ -22,10 +22,10 @@ from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.spending import Usage
 from jurybox.features.panels.service import Panels
 from jurybox.features.reviews import store, verify
-from jurybox.features.reviews.case import Case, file_case, reopen_case
+from jurybox.features.reviews.case import ReviewCase, file_case, reopen_case
 from jurybox.features.reviews.judges import Summons, summon
-from jurybox.features.reviews.panel import Vote
-from jurybox.features.reviews.records import ANSWER, REVIEW, Answered, Filed, History, Sitting
+from jurybox.features.reviews.panel import CountedVote
+from jurybox.features.reviews.records import ANSWER, REVIEW, Answered, Filed, PanelVote, ReviewHistory
 from jurybox.features.reviews.replies import StoredReview
 from jurybox.features.reviews.schemas import AnswerRequest
 from jurybox.features.reviews.settings import ReviewSettings
@@ -48,12 +48,12 @@ class _Judgement:
     """What the panel adds to a round: by default, nothing."""
 
     elections: list[Entry] = field(default_factory=list)
-    sitting: Sitting | None = None
+    sitting: PanelVote | None = None
     usage: Usage | None = None
     note: str | None = None
 
     @property
-    def seats(self) -> list[Seat]:
+    def seats(self) -> list[ReviewSeat]:
         return self.sitting.seats if self.sitting else []
 
 
@@ -114,7 +114,7 @@ class Reviews:
             Write(caller, [*judgement.elections, Entry.of(REVIEW, case.id, filed)])
         )
         report_stored(judgement.elections)
-        return StoredReview(History([record], filed, []), elections[0] if elections else None)
+        return StoredReview(ReviewHistory([record], filed, []), elections[0] if elections else None)
 
     async def _answer(self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool) -> StoredReview:
         history = await self._runtime.database.read(store.read_history, review_id)
@@ -126,7 +126,7 @@ class Reviews:
         async with self._turns.setdefault(review_id, asyncio.Lock()):
             return await self._add_answer(case, answer, caller, may_spend)
 
-    async def _add_answer(self, case: Case, answer: Answer, caller: Caller, may_spend: bool) -> StoredReview:
+    async def _add_answer(self, case: ReviewCase, answer: Answer, caller: Caller, may_spend: bool) -> StoredReview:
         database, spent = self._runtime.database, None
         while True:
             history = await database.read(store.read_history, case.id)
@@ -147,7 +147,7 @@ class Reviews:
                 report_stored(judgement.elections)
                 return await self.get(case.id, until=records[-1].sequence)
 
-    def _summon(self, case: Case, name: str, answers: Sequence[Answer] = ()) -> Summons:
+    def _summon(self, case: ReviewCase, name: str, answers: Sequence[Answer] = ()) -> Summons:
         try:
             summons = summon(self._ensembles.get(name), case, answers)
         except NotFound as unknown:
@@ -164,7 +164,9 @@ class Reviews:
         vote, assignment, usage = await summons.hear(self._ensembles.models)
         return _Judgement([vote.election], await self._sitting(summons.case, vote, assignment), usage)
 
-    async def _hear_again(self, case: Case, history: History, answers: list[Answer], may_spend: bool) -> _Judgement:
+    async def _hear_again(
+        self, case: ReviewCase, history: ReviewHistory, answers: list[Answer], may_spend: bool
+    ) -> _Judgement:
         """A person's answer is never refused for want of the ensemble: its earlier ballots stand instead."""
         if case.terms.ensemble is None:
             return _Judgement()
@@ -180,10 +182,12 @@ class Reviews:
             return _Judgement(usage=judgement.usage, note=f"{stand} Too few members voted to soften them.")
         return judgement
 
-    async def _sitting(self, case: Case, vote: Vote, assignment: dict[str, list[str]] | None = None) -> Sitting:
+    async def _sitting(
+        self, case: ReviewCase, vote: CountedVote, assignment: dict[str, list[str]] | None = None
+    ) -> PanelVote:
         panel = case.terms.panel_name
         worth = await self._runtime.service(Panels).effective_size(panel) if panel else None
-        return Sitting(vote.election.subject, vote.seats, assignment, worth["effective_size"] if worth else None)
+        return PanelVote(vote.election.subject, vote.seats, assignment, worth["effective_size"] if worth else None)
 
     async def _first_of(self, repeat: Repeat) -> StoredReview:
         *_, record = await self._runtime.database.read(chain.records_at, repeat.memo)
@@ -193,7 +197,7 @@ class Reviews:
         return work() if size <= LARGEST_AUDITED_INLINE else await self._runtime.compute.run(work)
 
 
-def _subject(request: AnswerRequest, case: Case, history: History) -> str:
+def _subject(request: AnswerRequest, case: ReviewCase, history: ReviewHistory) -> str:
     about = request.about or history.last_asked_about
     if about is None:
         raise Conflict("This review has asked no question. Name the claim or finding that you mean in `about`.")

@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from jurybox.core.evidence.panel import Seat
+from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import InvalidInput
 from jurybox.features.reviews import store
 from jurybox.features.reviews.case import reaudit_case
-from jurybox.features.reviews.records import ANSWER, REVIEW, History
+from jurybox.features.reviews.records import ANSWER, REVIEW, ReviewHistory
 from jurybox.infra.errors import Gone, NotFound
 from jurybox.infra.storage.database import Database
-from jurybox.infra.storage.records import Finding, Record, RecordKind
+from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 
 # Reasons and questions may be reworded by a later release; these may not change.
 _COUNTS = ("listed", "usable", "origins", "verifier_flag")
@@ -21,15 +21,17 @@ _DECISION = ("action", "baseline", "floor", "panel_added", "agreement")
 
 
 def record_kinds(database: Database) -> Iterator[RecordKind]:
-    async def check(records: Sequence[Record]) -> list[Finding]:
-        findings: list[Finding] = []
+    async def check(records: Sequence[LogRecord]) -> list[AuditFinding]:
+        findings: list[AuditFinding] = []
         for record in records:
             try:
                 findings += _decide_again(await database.read(store.read_history, record.subject))
             except InvalidInput as refusal:
-                findings.append(Finding(record.sequence, f"review {record.subject}: now refused: {refusal}", False))
+                findings.append(
+                    AuditFinding(record.sequence, f"review {record.subject}: now refused: {refusal}", False)
+                )
             except (msgspec.DecodeError, NotFound, KeyError, TypeError):
-                findings.append(Finding(record.sequence, f"review {record.subject}: its records are no review"))
+                findings.append(AuditFinding(record.sequence, f"review {record.subject}: its records are no review"))
             except Gone:
                 continue  # Whether an erasure was logged is checked for every kind of record alike.
         return findings
@@ -38,12 +40,12 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
     yield RecordKind(ANSWER, columns=lambda contents: contents["decision"])
 
 
-def _decide_again(history: History) -> Iterator[Finding]:
+def _decide_again(history: ReviewHistory) -> Iterator[AuditFinding]:
     case = reaudit_case(history.id, bytes(history.filed.request), history.filed.today)
     for stored, audit in zip(loads_stored(history.filed.claims), case.audits, strict=False):
         if difference := _difference(stored, audit, _COUNTS):
             yield _finding(history, 0, f"for claim {audit['id']!r}, {difference}")
-    seats: list[Seat] = []
+    seats: list[ReviewSeat] = []
     for number, round in enumerate(history.rounds):
         seats = round.sitting.seats if round.sitting else seats
         if difference := _difference(round.decision, case.decide(seats, history.answers[:number]), _DECISION):
@@ -55,6 +57,6 @@ def _difference(before: Mapping[str, Any], now: Mapping[str, Any], names: Sequen
     return next(changes, None)
 
 
-def _finding(history: History, number: int, difference: str) -> Finding:
+def _finding(history: ReviewHistory, number: int, difference: str) -> AuditFinding:
     message = f"review {history.id}, decided by jurybox {history.rounds[number].engine}: {difference}"
-    return Finding(history.records[number].sequence, message, is_damage=False)
+    return AuditFinding(history.records[number].sequence, message, is_damage=False)

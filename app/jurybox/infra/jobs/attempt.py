@@ -14,7 +14,7 @@ from jurybox.infra.compute import ComputePool
 from jurybox.infra.errors import Problem, Unavailable
 from jurybox.infra.jobs import metrics, store
 from jurybox.infra.jobs.store import Effect, Job, LeaseLost
-from jurybox.infra.runtime import Runtime, read_apart
+from jurybox.infra.runtime import Runtime, read_in_process
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,7 +42,7 @@ class Attempt:
 
     async def study(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Like `runtime.study`, in the job's own process."""
-        return await self.compute.run(read_apart, self._runtime.settings, query, args, kwargs)
+        return await self.compute.run(read_in_process, self._runtime.settings, query, args, kwargs)
 
     async def run(self, work: Work) -> None:
         started = time.monotonic()

@@ -19,12 +19,12 @@ from jurybox.infra.settings import EnvironmentSettings
 if TYPE_CHECKING:
     from jurybox.infra.jobs.broker import Broker
 
-Lane = Literal["requested", "upkeep"]
+Lane = Literal["requested", "monitoring"]
 
-_AT_ONCE: dict[Lane, int] = {"requested": 2, "upkeep": 1}
+_AT_ONCE: dict[Lane, int] = {"requested": 2, "monitoring": 1}
 """Lanes keep an hour of model calls from holding up the metrics, and the metrics from holding up a caller."""
 
-_LOOKS_A_LEASE = 3
+_POLLS_PER_LEASE = 3
 _LEASES_OF_SILENCE = 2
 
 
@@ -44,7 +44,7 @@ class Jobs:
         self._is_worker = False
         self._work: dict[str, Work] = {}
         self._lanes: dict[str, Lane] = {}
-        self._bells: defaultdict[Lane | None, asyncio.Event] = defaultdict(asyncio.Event)
+        self._wake_ups: defaultdict[Lane | None, asyncio.Event] = defaultdict(asyncio.Event)
         for lane, slots in _AT_ONCE.items():
             for _ in range(slots):
                 compute = ComputePool(processes=1, max_queue=0)
@@ -69,7 +69,7 @@ class Jobs:
     def become_worker(self) -> None:
         """Before the chores start: run jobs whoever else does, and let `serve` know."""
         self._is_worker = True
-        self._runtime.every(self._lease_seconds / _LOOKS_A_LEASE, partial(self._database.write, store.beat))
+        self._runtime.every(self._lease_seconds / _POLLS_PER_LEASE, partial(self._database.write, store.beat))
         for kind in self._work:
             self.wake(kind)
 
@@ -100,14 +100,14 @@ class Jobs:
             await asyncio.to_thread(self.broker.send, kind)
 
     def wake(self, kind: str) -> None:
-        self._bells[self._lanes.get(kind)].set()
+        self._wake_ups[self._lanes.get(kind)].set()
 
     async def _run_when_due(self, lane: Lane, compute: ComputePool) -> None:
-        """Looking unbidden finds the jobs whose message was lost, whose worker died, or whose delay has passed."""
+        """Poll the table, in case a wake-up message was lost, a worker died or a delay has passed."""
         with suppress(TimeoutError):
-            async with asyncio.timeout(self._lease_seconds / _LOOKS_A_LEASE):
-                await self._bells[lane].wait()
-        self._bells[lane].clear()
+            async with asyncio.timeout(self._lease_seconds / _POLLS_PER_LEASE):
+                await self._wake_ups[lane].wait()
+        self._wake_ups[lane].clear()
         kinds = [kind for kind, its_lane in self._lanes.items() if its_lane == lane]
         while await self.runs_here() and (job := await self._database.write(store.claim, kinds, self._lease_seconds)):
             await Attempt(self._runtime, job, compute, self._lease_seconds).run(self._work[job.kind])

@@ -11,16 +11,16 @@ from sqlalchemy import ColumnElement
 from jurybox.infra.storage import chain, idempotency, large_writes
 from jurybox.infra.storage.chain import Extension, Write
 from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres
-from jurybox.infra.storage.fast_append import Shortcut
+from jurybox.infra.storage.fast_append import FastAppend
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Record, RecordKind
+from jurybox.infra.storage.records import LogRecord, RecordKind
 
 _GROUP_ENTRIES = 1_000
 
 
 class _Waiting(NamedTuple):
     write: Write
-    stored: asyncio.Future[list[Record]]
+    stored: asyncio.Future[list[LogRecord]]
 
 
 class AuditLog:
@@ -29,12 +29,12 @@ class AuditLog:
         self.kinds: dict[str, RecordKind] = {}
         self._queue: deque[_Waiting] = deque()
         self._writer: asyncio.Task[None] | None = None
-        self._shortcut = Shortcut(database) if isinstance(database, Postgres) else None
+        self._fast_append = FastAppend(database) if isinstance(database, Postgres) else None
 
     def declare(self, *kinds: RecordKind) -> None:
         self.kinds |= {kind.name: kind for kind in kinds}
 
-    async def append(self, write: Write) -> list[Record]:
+    async def append(self, write: Write) -> list[LogRecord]:
         """Return once the entries are durable; raise `Repeat` where the idempotency key has been used.
 
         Writes that arrive during one commit share the next, so a busy server pays for few.
@@ -54,7 +54,7 @@ class AuditLog:
             for first in (await self.database.read(idempotency.first_uses, [claim.key])).values():
                 raise first.objection_to(claim)
 
-    async def pages(self, *conditions: ColumnElement[bool]) -> AsyncIterator[list[Record]]:
+    async def pages(self, *conditions: ColumnElement[bool]) -> AsyncIterator[list[LogRecord]]:
         """The log, oldest first, in flat memory and with no long transaction."""
         query, position = chain.select_records().where(*conditions), None
         while records := (await self.database.read(chain.page_after, query, position)).records:
@@ -65,8 +65,8 @@ class AuditLog:
         """Finish the writes that are waiting."""
         if self._writer:
             await self._writer
-        if self._shortcut:
-            await self._shortcut.close()
+        if self._fast_append:
+            await self._fast_append.close()
 
     async def _write_queue(self) -> None:
         while self._queue:
@@ -96,9 +96,9 @@ class AuditLog:
                 stored.set_result(outcome)
 
     async def _extend(self, writes: Sequence[Write]) -> Extension:
-        if self._shortcut and (extension := await self._shortcut.try_extend(writes)):
+        if self._fast_append and (extension := await self._fast_append.try_extend(writes)):
             return extension
         extension = await self.database.write(chain.extend_all, writes)
-        if self._shortcut:
-            self._shortcut.observe(extension)
+        if self._fast_append:
+            self._fast_append.observe(extension)
         return extension

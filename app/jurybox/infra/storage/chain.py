@@ -13,7 +13,7 @@ from jurybox.infra import clock
 from jurybox.infra.errors import Gone
 from jurybox.infra.storage import idempotency
 from jurybox.infra.storage.idempotency import Caller, FirstUse
-from jurybox.infra.storage.records import Entry, Receipt, Record
+from jurybox.infra.storage.records import Entry, LogRecord, Receipt
 from jurybox.infra.storage.tables import audit_head, audit_log, idempotency_keys, metadata
 
 PAGE_RECORDS = 500
@@ -42,7 +42,7 @@ class Extension(NamedTuple):
     end: Receipt
     rows: dict[str, list[dict[str, Any]]]
     """By table."""
-    outcomes: list[list[Record] | Exception]
+    outcomes: list[list[LogRecord] | Exception]
 
     @classmethod
     def plan(
@@ -51,7 +51,7 @@ class Extension(NamedTuple):
         """A write whose idempotency key has been used, or whose source erased, gets its objection; the rest go on."""
         head, used, now = start, dict(used), clock.now()
         rows: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
-        outcomes: list[list[Record] | Exception] = []
+        outcomes: list[list[LogRecord] | Exception] = []
         for write in writes:
             claim = write.caller.claim
             if claim and claim.key in used:
@@ -62,7 +62,7 @@ class Extension(NamedTuple):
                 continue
             records = []
             for entry in write.entries:
-                record = Record.after(head, entry, write.caller.name, now)
+                record = LogRecord.after(head, entry, write.caller.name, now)
                 head = record.receipt
                 records.append(record)
                 rows[audit_log.name].append(record._asdict())
@@ -76,7 +76,7 @@ class Extension(NamedTuple):
         return cls(start, head, rows, outcomes)
 
 
-def extend(connection: Connection, write: Write) -> list[Record]:
+def extend(connection: Connection, write: Write) -> list[LogRecord]:
     """Append within the caller's transaction; raises `Repeat` where the idempotency key has been used.
 
     It locks the chain until the commit, so it comes after all other locks and all slow work. A write with no
@@ -122,23 +122,23 @@ def read_head(connection: Connection) -> Receipt | None:
     return Receipt(*row) if row else None
 
 
-def records_where(connection: Connection, *conditions: ColumnElement[bool]) -> list[Record]:
+def records_where(connection: Connection, *conditions: ColumnElement[bool]) -> list[LogRecord]:
     """Oldest first. For a handful of records; `page` and `scan` bound their memory."""
     query = select(audit_log).where(*conditions).order_by(audit_log.c.sequence)
-    return [Record._make(row) for row in connection.execute(query)]
+    return [LogRecord._make(row) for row in connection.execute(query)]
 
 
-def records_about(connection: Connection, subject: str) -> list[Record]:
+def records_about(connection: Connection, subject: str) -> list[LogRecord]:
     """Everything logged about one subject, oldest first. The id may be any text that a caller sent."""
     return records_where(connection, audit_log.c.subject == subject) if clock.is_id(subject) else []
 
 
-def records_at(connection: Connection, sequences: Sequence[int]) -> list[Record]:
+def records_at(connection: Connection, sequences: Sequence[int]) -> list[LogRecord]:
     return records_where(connection, audit_log.c.sequence.in_(sequences))
 
 
 class Page(NamedTuple):
-    records: list[Record]
+    records: list[LogRecord]
     has_more: bool
 
 
@@ -177,7 +177,7 @@ def page_after(connection: Connection, query: Select[int, int], sequence: int | 
     return page(connection, _after(query, sequence))
 
 
-def scan(connection: Connection, query: Select[int, int]) -> Iterator[list[Record]]:
+def scan(connection: Connection, query: Select[int, int]) -> Iterator[list[LogRecord]]:
     """Every record of a query, oldest first, a page at a time."""
     position = None
     while records := page_after(connection, query, position).records:

@@ -9,7 +9,7 @@ from msgspec import Raw
 from jurybox.core.formats.strict_json import dumps
 from jurybox.infra import clock
 from jurybox.infra.storage.audit_log import AuditLog
-from jurybox.infra.storage.records import Record
+from jurybox.infra.storage.records import LogRecord
 
 _ENVELOPE = ("sequence", "created_at", "kind", "subject", "parent", "actor", "hash", "redacted_by")
 _SUMMARY = ("panel", "topic", "item", "rule", "status", "reason", "winner", "winners", "truth", "action")
@@ -27,7 +27,7 @@ async def csv_rows(log: AuditLog) -> AsyncIterator[bytes]:
         yield _as_csv(_cells(log, record) for record in records)
 
 
-def _as_json(record: Record) -> dict[str, object]:
+def _as_json(record: LogRecord) -> dict[str, object]:
     fields = record._asdict() | {"created_at": clock.rfc3339(record.created_at)}
     del fields["size"]
     if record.payload is None:
@@ -40,7 +40,7 @@ def _text(payload: bytes) -> str:
     return payload.decode(errors="backslashreplace")
 
 
-def _cells(log: AuditLog, record: Record) -> list[object]:
+def _cells(log: AuditLog, record: LogRecord) -> list[object]:
     kind = log.kinds.get(record.kind)
     envelope = _as_json(record)
     is_sound = isinstance(envelope["payload"], Raw) and record.hash == record.expected_hash()

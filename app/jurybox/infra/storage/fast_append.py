@@ -19,7 +19,7 @@ from jurybox.infra.storage.records import Receipt
 from jurybox.infra.storage.tables import JsonBytes, metadata
 
 
-class Shortcut:
+class FastAppend:
     def __init__(self, database: Postgres) -> None:
         self._database = database
         self._connection: asyncpg.Connection[Any] | None = None
@@ -27,7 +27,7 @@ class Shortcut:
         self._is_only_writer = False
 
     def observe(self, committed: Extension) -> None:
-        """Learn from an ordinary commit. While others write between ours, the shortcut would only waste a trip."""
+        """Learn from an ordinary commit. While others write between ours, the fast path would only waste a trip."""
         self._is_only_writer = committed.start == self._end
         self._end = committed.end
 

@@ -23,8 +23,8 @@ _FIRST_USES = select(*idempotency_keys.c["key", "fingerprint", "memo"]).where(
 )
 
 
-class Claim(NamedTuple):
-    """A request's bid to be the first with its key. Both parts are digests: nothing a caller wrote is kept."""
+class KeyClaim(NamedTuple):
+    """Claims an idempotency key. Both parts are digests: nothing a caller wrote is kept."""
 
     key: str
     fingerprint: str
@@ -48,7 +48,7 @@ class Caller:
     """On whose behalf something is stored."""
 
     name: str
-    claim: Claim | None = None
+    claim: KeyClaim | None = None
 
 
 class Repeat(Exception):
@@ -63,7 +63,7 @@ class FirstUse(NamedTuple):
     fingerprint: str
     memo: bytes
 
-    def objection_to(self, claim: Claim) -> Repeat | InvalidInput:
+    def objection_to(self, claim: KeyClaim) -> Repeat | InvalidInput:
         if claim.fingerprint == self.fingerprint:
             return Repeat(loads_stored(self.memo))
         return InvalidInput.at(["Idempotency-Key"], "This Idempotency-Key was already used with a different body.")

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, insert, update
 from jurybox.infra import clock
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
-from jurybox.infra.storage.records import Entry, Receipt, Record
+from jurybox.infra.storage.records import Entry, LogRecord, Receipt
 from jurybox.infra.storage.tables import audit_log
 
 _LARGE_BYTES = 1024 * 1024
@@ -21,7 +21,7 @@ def is_large(write: Write) -> bool:
     return any(len(entry.payload) > _LARGE_BYTES for entry in write.entries)
 
 
-def extend(connection: Connection, write: Write) -> list[Record]:
+def extend(connection: Connection, write: Write) -> list[LogRecord]:
     """Like `chain.extend`, in a transaction of its own, which an objection to the write rolls back."""
     waiting_at = {
         entry.digest: _insert_unchained(connection, entry)
@@ -43,6 +43,6 @@ def extend(connection: Connection, write: Write) -> list[Record]:
 
 
 def _insert_unchained(connection: Connection, entry: Entry) -> int:
-    record = Record.after(Receipt(-2 - secrets.randbits(62), ""), entry, "", clock.now())
+    record = LogRecord.after(Receipt(-2 - secrets.randbits(62), ""), entry, "", clock.now())
     connection.execute(insert(audit_log), record._asdict())
     return record.sequence

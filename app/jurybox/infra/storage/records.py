@@ -55,7 +55,7 @@ class Entry:
         return cls(kind, subject, parent, payload, salt, digest_of(salt, payload), index)
 
 
-class Record(NamedTuple):
+class LogRecord(NamedTuple):
     """A row of the log."""
 
     sequence: int
@@ -120,7 +120,7 @@ def _hash(
     return sha256(dumps(envelope)).hexdigest()
 
 
-class Finding(NamedTuple):
+class AuditFinding(NamedTuple):
     """Something that an audit must report about a record."""
 
     sequence: int
@@ -129,7 +129,7 @@ class Finding(NamedTuple):
     """False where the record is intact, and today's engine merely decides it differently."""
 
 
-Check = Callable[[Sequence[Record]], Awaitable[Iterable[Finding]]]
+Check = Callable[[Sequence[LogRecord]], Awaitable[Iterable[AuditFinding]]]
 
 
 @dataclass(frozen=True, slots=True)

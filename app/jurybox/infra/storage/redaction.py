@@ -13,7 +13,7 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.audit_log import AuditLog
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Entry, Record, RecordKind
+from jurybox.infra.storage.records import Entry, LogRecord, RecordKind
 from jurybox.infra.storage.tables import audit_log
 
 T = TypeVar("T")
@@ -45,7 +45,7 @@ async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime) -> int:
     return erased
 
 
-async def unerased_source(log: AuditLog, subject: str) -> Record | None:
+async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
     """What a subject was copied from, where that still has its contents."""
     for record in await log.database.read(chain.records_about, subject):
         if record.parent:

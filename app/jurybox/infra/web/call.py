@@ -12,7 +12,7 @@ from jurybox.core.formats.strict_json import dumps, loads
 from jurybox.infra.auth import Key
 from jurybox.infra.compute import LARGEST_READ_INLINE
 from jurybox.infra.runtime import Runtime
-from jurybox.infra.storage.idempotency import Caller, Claim
+from jurybox.infra.storage.idempotency import Caller, KeyClaim
 from jurybox.infra.web.routes import JSON, Operation
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ class Call(Request):
     key: Key
     content: bytes = b""
     """The whole body, already within its limit and of a media type that the operation accepts."""
-    claim: Claim | None = None
+    claim: KeyClaim | None = None
 
     @property
     def media_type(self) -> str:
@@ -38,7 +38,7 @@ class Call(Request):
         """The key's name, and the request's claim to its Idempotency-Key where it sent one."""
         return Caller(self.key.name, self.claim)
 
-    async def read_claim(self) -> Claim | None:
+    async def read_claim(self) -> KeyClaim | None:
         key = self.headers.get("idempotency-key")
         if key is None:
             return None
@@ -47,10 +47,10 @@ class Call(Request):
             raise InvalidInput.at(["Idempotency-Key"], message)
         request = self.key.name, self.scope["path"], key, self.content
         if self.operation.uploads:
-            return await asyncio.to_thread(Claim.of, *request)  # Hashing releases the interpreter's lock.
+            return await asyncio.to_thread(KeyClaim.of, *request)  # Hashing releases the interpreter's lock.
         if len(self.content) > LARGEST_READ_INLINE:
-            return await self.runtime.compute.run(Claim.of_json, *request)
-        return Claim.of_json(*request)
+            return await self.runtime.compute.run(KeyClaim.of_json, *request)
+        return KeyClaim.of_json(*request)
 
     def service(self, build: Callable[[Runtime], T]) -> T:
         return self.runtime.service(build)

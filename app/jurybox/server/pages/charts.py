@@ -10,7 +10,7 @@ SHADES = 8
 _LONGEST_COLUMN_NAME = 8
 
 
-class Scale(NamedTuple):
+class Axis(NamedTuple):
     low: float
     high: float
 

@@ -11,7 +11,7 @@ from jurybox.core.voting import RULES, Status
 from jurybox.features.elections.replies import election_reply
 from jurybox.features.elections.store import elections, outcomes
 from jurybox.infra.storage.chain import Page
-from jurybox.infra.storage.records import Record
+from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.rendering import Links, render
 
 ROWS = 50
@@ -46,7 +46,7 @@ def activity_of(connection: Connection, panels: Sequence[str]) -> list[Activity]
     return [Activity._make(row) for row in connection.execute(query.group_by(held.panel).order_by(held.panel))]
 
 
-def _row(record: Record) -> dict[str, Any]:
+def _row(record: LogRecord) -> dict[str, Any]:
     reply = election_reply(record)
     shown = ("rule", "status", "reason", "winners", "winner", "turnout", "metadata")
     return reply | {name: loads_stored(reply[name]) for name in shown}

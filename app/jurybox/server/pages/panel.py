@@ -7,8 +7,8 @@ from typing import Literal, NamedTuple
 from jurybox.core.jury.report.shapes import Judge, Pair
 from jurybox.core.voting.names import counted
 from jurybox.features.panels.schemas import PanelReport
-from jurybox.infra.storage.records import Record
-from jurybox.server.pages.charts import SHADES, Cell, Matrix, Scale
+from jurybox.infra.storage.records import LogRecord
+from jurybox.server.pages.charts import SHADES, Axis, Cell, Matrix
 from jurybox.server.pages.paging import Window
 from jurybox.server.pages.rendering import Links, render
 from jurybox.server.pages.text import clip, fixed, percent
@@ -33,7 +33,7 @@ MEASURES: dict[Likeness, Measure] = {
 }
 
 
-def panel_page(links: Links, report: PanelReport, calibration: Record | None, likeness: Likeness, page: int) -> str:
+def panel_page(links: Links, report: PanelReport, calibration: LogRecord | None, likeness: Likeness, page: int) -> str:
     judges = Window.of(_ranked(report["judges"]), page, _JUDGES)
     intervals = [report["plurality_accuracy_interval"], *(judge["accuracy_interval"] for judge in judges.rows)]
     heat_map, heat = _heat_map([judge["voter"] for judge in judges.rows], report["pairs"], likeness)
@@ -42,7 +42,7 @@ def panel_page(links: Links, report: PanelReport, calibration: Record | None, li
         links,
         report=report,
         judges=judges,
-        scale=Scale.in_tenths(end for interval in intervals for end in interval or ()),
+        scale=Axis.in_tenths(end for interval in intervals for end in interval or ()),
         heat_map=heat_map,
         heat=heat,
         shades=SHADES,
@@ -59,12 +59,12 @@ def _ranked(judges: Sequence[Judge]) -> list[Judge]:
     return sorted(judges, key=lambda judge: (judge["accuracy"] is None, -(judge["accuracy"] or 0), -judge["ballots"]))
 
 
-def _heat_map(voters: Sequence[str], pairs: Sequence[Pair], likeness: Likeness) -> tuple[Matrix | None, Scale]:
+def _heat_map(voters: Sequence[str], pairs: Sequence[Pair], likeness: Likeness) -> tuple[Matrix | None, Axis]:
     """No matrix where no two of these voters have the figure."""
     places, measure = {voter: place for place, voter in enumerate(voters)}, MEASURES[likeness]
     among = (pair for pair in pairs if pair["a"] in places and pair["b"] in places)
     figures = [(pair, figure) for pair in among if (figure := pair[likeness]) is not None]
-    scale = Scale.in_tenths(figure for _, figure in figures)
+    scale = Axis.in_tenths(figure for _, figure in figures)
     rows: list[list[Cell | None]] = [[None] * len(voters) for _ in voters]
     for pair, figure in figures:
         met = counted(pair["labelled"] if likeness == "error_correlation" else pair["elections"], "election")

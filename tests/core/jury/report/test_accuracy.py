@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from jurybox.core.jury.fitting.fit import fit
-from jurybox.core.jury.records import Record, Vote, plurality_credit
+from jurybox.core.jury.records import Observation, Vote, plurality_credit
 from jurybox.core.jury.report import assembly, effective_size, pairs, report
 from jurybox.core.jury.simulation import JURORS, Juror, simulate
 from tests.core.jury.report.panels import judge, records, table, warned
@@ -68,7 +68,7 @@ def test_the_interval_of_the_effective_size_covers_the_true_one():
 
     def election():
         shared = chance.random() < 0.3
-        return Record(
+        return Observation(
             ("y", "n"), tuple(v[shared if chance.random() < 0.6 else chance.random() < 0.3] for v in votes), 0
         )
 

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from jurybox.features.panels.monitoring import computations, store
-from jurybox.features.panels.monitoring.service import Upkeep
+from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
@@ -24,7 +24,7 @@ async def refreshed(api):
         return not any([await api.runtime.database.read(job_store.count_unfinished, kind) for kind in kinds])
 
     kinds = ("report", "rules")
-    await api.runtime.service(Upkeep).survey()
+    await api.runtime.service(Monitoring).survey()
     await eventually(is_idle)
     return await Scrape.of(api)
 

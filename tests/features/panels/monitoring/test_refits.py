@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from jurybox.features.panels.monitoring.service import Upkeep
+from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store
 from tests.features.panels.histories import calibrate, imported, simulated
 from tests.support.jobs import eventually
@@ -27,7 +27,7 @@ async def versions_after_survey(api):
     async def is_idle():
         return not await api.runtime.database.read(store.count_unfinished, "refit")
 
-    await api.runtime.service(Upkeep).survey()
+    await api.runtime.service(Monitoring).survey()
     await eventually(is_idle)
     return (await api.get("/v1/panels/p/calibrations")).json()["items"]
 
@@ -60,7 +60,7 @@ async def test_the_first_fit_waits_so_that_an_importer_can_make_its_own(open_api
     monkeypatch.setattr("jurybox.features.panels.monitoring.service._REFRESHES_BEFORE_REFIT", 4)
     api = await open_api()
     await imported(api, simulated(30))
-    await api.runtime.service(Upkeep).survey()
+    await api.runtime.service(Monitoring).survey()
     assert (await api.runtime.database.read(store.find, "refit:p")).status == "queued"
     assert (await calibrate(api))["version"] == 1
 

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.cells import MISSING, Number, NumberReader, is_number, whole_number
-from jurybox.core.formats.csv_table import Row
+from jurybox.core.formats.csv_table import CsvRow
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.profiles.election_file import Ballot
 from jurybox.core.voting.names import listed
@@ -49,7 +49,7 @@ def read_mark(cell: str) -> bool | None:
     return _MARKS.get(cell.lower(), _MARKS.get(whole_number(cell)))
 
 
-def infer_cells(rows: Sequence[Row], columns: Mapping[int, str], rule: str | None, numbers: NumberReader) -> Cells:
+def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], rule: str | None, numbers: NumberReader) -> Cells:
     """What the cells are: the kind that `rule` is made for, or else the kind that they have every sign of being."""
     if rule in _CELLS_BY_RULE:
         return _CELLS_BY_RULE[rule]
@@ -69,7 +69,7 @@ def infer_cells(rows: Sequence[Row], columns: Mapping[int, str], rule: str | Non
     )
 
 
-def grid_ballot(row: Row, columns: Mapping[int, str], kind: Cells, numbers: NumberReader) -> Ballot:
+def grid_ballot(row: CsvRow, columns: Mapping[int, str], kind: Cells, numbers: NumberReader) -> Ballot:
     """The ballot of one row. An empty row abstains, but under approval it approves nobody."""
     filled = _filled(row, columns)
     if kind is Cells.APPROVALS:
@@ -89,7 +89,7 @@ def grid_ballot(row: Row, columns: Mapping[int, str], kind: Cells, numbers: Numb
     return {"scores" if kind is Cells.SCORES else "distribution": values}
 
 
-def _filled(row: Row, columns: Mapping[int, str]) -> dict[str, str]:
+def _filled(row: CsvRow, columns: Mapping[int, str]) -> dict[str, str]:
     return {name: row.cells[at] for at, name in columns.items() if row.cells[at] not in _BLANK}
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.cells import ANNOTATIONS, MISSING, NumberReader, is_number, whole_number
-from jurybox.core.formats.csv_table import Row, Table, heading_key, read_table
+from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, read_table
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.profiles.election_file import Ballot, BallotLine, ElectionFile
 from jurybox.core.formats.profiles.grid import PLACE_WORDS, Cells, grid_ballot, infer_cells, is_value, read_mark
@@ -51,7 +51,7 @@ _PLACE = re.compile(
 @dataclass(frozen=True, slots=True)
 class _Layout:
     columns: list[int]
-    read: Callable[[Row], Ballot]
+    read: Callable[[CsvRow], Ballot]
     candidates: list[str] | None = None
     conventions: list[str] = field(default_factory=list)
 
@@ -83,7 +83,7 @@ def read_csv(data: bytes, rule: str | None, cells: Cells | None) -> ElectionFile
     return ElectionFile.of(_join_sittings(lines), layout.candidates, conventions)
 
 
-def _refuse_rows_of_candidates(table: Table, rows: list[Row], free: dict[int, str]) -> None:
+def _refuse_rows_of_candidates(table: CsvTable, rows: list[CsvRow], free: dict[int, str]) -> None:
     """Turned on its side, a table would elect one of its judges."""
     names = table.column(["candidate", "candidates", "option", "alternative"])
     if names is None or any(is_value(row.cells[names]) for row in rows):
@@ -93,7 +93,7 @@ def _refuse_rows_of_candidates(table: Table, rows: list[Row], free: dict[int, st
         raise error_on_line(table.header.line, message)
 
 
-def _ballot_line(row: Row, seat: dict[str, int], layout: _Layout, numbers: NumberReader) -> BallotLine:
+def _ballot_line(row: CsvRow, seat: dict[str, int], layout: _Layout, numbers: NumberReader) -> BallotLine:
     given = {name: row.cells[at] for name, at in seat.items() if row.cells[at]}
     ballot: Ballot = {name: given[name] for name in ("voter", "reason") if name in given}
     if "weight" in given:
@@ -113,7 +113,7 @@ def _ballot_line(row: Row, seat: dict[str, int], layout: _Layout, numbers: Numbe
     return BallotLine(row.line, ballot, voters)
 
 
-def _one_column(table: Table, rows: list[Row], numbers: NumberReader) -> _Layout | None:
+def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> _Layout | None:
     """The ballot is in the column named after its field. A file may have several, and fill one in each row."""
     columns = {name: at for name, names in _BALLOT_COLUMNS.items() if (at := table.column(names)) is not None}
     whole_names = ranked_names(row.cells[columns["ranking"]] for row in rows) if "ranking" in columns else set()
@@ -123,7 +123,7 @@ def _one_column(table: Table, rows: list[Row], numbers: NumberReader) -> _Layout
         "approved": read_approved,
     }
 
-    def read(row: Row) -> Ballot:
+    def read(row: CsvRow) -> Ballot:
         filled = {name: row.cells[at] for name, at in columns.items() if row.cells[at] not in MISSING}
         if not filled:
             return (
@@ -134,7 +134,7 @@ def _one_column(table: Table, rows: list[Row], numbers: NumberReader) -> _Layout
     return _Layout(list(columns.values()), read) if columns else None
 
 
-def _places(free: dict[int, str], rows: list[Row]) -> _Layout | None:
+def _places(free: dict[int, str], rows: list[CsvRow]) -> _Layout | None:
     """A column for each place, such as `rank 1` or `2nd choice`, holding the candidate put there."""
     matches = {at: place for at, name in free.items() if (place := _PLACE.fullmatch(heading_key(name)))}
     places = {at: int(place["digits"] or PLACE_WORDS.index(place["word"]) + 1) for at, place in matches.items()}
@@ -144,17 +144,17 @@ def _places(free: dict[int, str], rows: list[Row]) -> _Layout | None:
     if free[columns[0]].isdigit() and all(is_number(row.cells[at] or "0") for row in rows for at in columns):
         return None  # numbers under numbers: the headings may be the candidates
 
-    def read(row: Row) -> Ballot:
+    def read(row: CsvRow) -> Ballot:
         return {"ranking": [read_tier(row.cells[at]) for at in columns if row.cells[at] not in MISSING]}
 
     return _Layout(columns, read)
 
 
-def _sittings(table: Table) -> _Layout | None:
+def _sittings(table: CsvTable) -> _Layout | None:
     """A row for each comparison: `first`, `second` and `winner`."""
     columns = [at for name in _SITTING if (at := table.column([name])) is not None]
 
-    def read(row: Row) -> Ballot:
+    def read(row: CsvRow) -> Ballot:
         first, second, winner = (row.cells[at] for at in columns)
         if not winner:
             raise error_on_line(row.line, "The sitting has no winner. Write 'tie' for a draw, or remove the row.")
@@ -182,7 +182,12 @@ def _join_sittings(lines: list[BallotLine]) -> list[BallotLine]:
 
 
 def _grid(
-    table: Table, rows: list[Row], columns: dict[int, str], rule: str | None, cells: Cells | None, numbers: NumberReader
+    table: CsvTable,
+    rows: list[CsvRow],
+    columns: dict[int, str],
+    rule: str | None,
+    cells: Cells | None,
+    numbers: NumberReader,
 ) -> _Layout:
     """A column for each candidate."""
     if not columns or not any(is_value(row.cells[at]) for row in rows for at in columns):

@@ -9,7 +9,7 @@ from typing import Any
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats import strict_json
 from jurybox.core.formats.cells import ANNOTATIONS, MISSING, split_names
-from jurybox.core.formats.csv_table import Table, heading_key, read_table
+from jurybox.core.formats.csv_table import CsvTable, heading_key, read_table
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.recorded.json_lines import read_candidates
 from jurybox.core.formats.recorded.row import RecordedRow, Vote
@@ -37,7 +37,7 @@ def read_csv(data: bytes) -> Iterator[RecordedRow]:
     return _read_wide(table)
 
 
-def _read_wide(table: Table) -> Iterator[RecordedRow]:
+def _read_wide(table: CsvTable) -> Iterator[RecordedRow]:
     item = table.column(_ITEM)
     facts = _fact_columns(table, gold=(*_GOLD, "label", "answer"))
     if item is None and "gold" not in facts:
@@ -73,7 +73,7 @@ class _Question:
     """The vote, then the voter's other cells."""
 
 
-def _read_long(table: Table, voter_at: int, vote_at: int) -> Iterator[RecordedRow]:
+def _read_long(table: CsvTable, voter_at: int, vote_at: int) -> Iterator[RecordedRow]:
     item_at = table.column((*_ITEM, "question"))
     if item_at is None:
         raise error_on_line(table.header.line, "The header has no 'item' or 'task' column to say what was voted on.")
@@ -122,7 +122,7 @@ def _long_row(item: str, question: _Question, extras: list[str]) -> RecordedRow:
     )
 
 
-def _fact_columns(table: Table, gold: tuple[str, ...]) -> dict[str, int]:
+def _fact_columns(table: CsvTable, gold: tuple[str, ...]) -> dict[str, int]:
     """The columns that describe the question, by the name of the row's field."""
     found = {"gold": table.column(gold), "topic": table.column(["topic"]), "candidates": table.column(["candidates"])}
     return {name: at for name, at in found.items() if at is not None}

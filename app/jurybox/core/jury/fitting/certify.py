@@ -11,15 +11,15 @@ import numpy as np
 from jurybox.core.jury.certificate import Certificate, Step, early_threshold
 from jurybox.core.jury.fitting.binomial import upper_bound
 from jurybox.core.jury.fitting.softmax import Floats
-from jurybox.core.jury.model import Call, Model
-from jurybox.core.jury.records import TIE_TOLERANCE, Record
+from jurybox.core.jury.model import Model, Prediction
+from jurybox.core.jury.records import TIE_TOLERANCE, Observation
 from jurybox.core.jury.weighted_vote import Standing
 
 _COVERAGES = np.linspace(0.02, 0.98, 49)
 _NEARLY_BEST = 1.1
 
 
-def certify(model: Model, seen: Sequence[Record], unseen: Sequence[Record]) -> Certificate:
+def certify(model: Model, seen: Sequence[Observation], unseen: Sequence[Observation]) -> Certificate:
     """Test a model on elections that it never saw. A step must pass both with whole panels and with early stopping."""
     known = [model.weights.standing(record) for record in seen]
     least_heard = min((standing.heard for standing in known), default=0.0)
@@ -43,7 +43,7 @@ def certify(model: Model, seen: Sequence[Record], unseen: Sequence[Record]) -> C
     return Certificate(len(unseen), tuple(Step(*step) for step in steps), least_heard)
 
 
-def _stops(calls: Sequence[Call], thresholds: Floats) -> "np.typing.NDArray[np.intp]":
+def _stops(calls: Sequence[Prediction], thresholds: Floats) -> "np.typing.NDArray[np.intp]":
     """For each threshold, the first call that meets it, or else the last."""
     return np.searchsorted(np.maximum.accumulate([call.confidence for call in calls[:-1]]), thresholds)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jurybox.core.jury.fitting.softmax import Alternatives, Floats, Indices
-from jurybox.core.jury.records import ELSEWHERE, Record
+from jurybox.core.jury.records import ELSEWHERE, Observation
 from jurybox.core.jury.weighted_vote import evidence
 
 _TABLE_ROWS = 2_000  # small enough that the solver's temporaries stay in the cache, whatever the history's length
@@ -28,7 +28,7 @@ class Seat(NamedTuple):
 class Table:
     """Some elections. A cell is the evidence of one vote for one row."""
 
-    records: Sequence[Record]
+    records: Sequence[Observation]
     rows: Alternatives
     elsewhere_rows: Indices
     ballots: Counter[Seat]
@@ -41,7 +41,7 @@ class Table:
     cell_right: Floats  # how right the cell's vote was
 
     @classmethod
-    def of(cls, records: Sequence[Record]) -> Self:
+    def of(cls, records: Sequence[Observation]) -> Self:
         """The table of some labelled elections."""
         seats: dict[Seat, int] = {}
         ballots: Counter[Seat] = Counter()
@@ -97,17 +97,17 @@ def _emphasis(strengths: Sequence[float], candidates: int) -> float:
     return favourite - (sum(strengths) - favourite) / max(candidates - 1, 1)
 
 
-def _chance(record: Record) -> float:
+def _chance(record: Observation) -> float:
     return 1 / (_OPEN_ENDED_ANSWERS if record.open_ended else max(len(record.candidates), 2))
 
 
-def deal(records: Sequence[Record], hands: int) -> list[list[Table]]:
+def deal(records: Sequence[Observation], hands: int) -> list[list[Table]]:
     """Deal the elections, shuffled but always alike, into even hands. Some are empty if there are too few."""
     shuffled = Random(0).sample(records, len(records))
     dealt = [shuffled[hand::hands] for hand in range(hands)]
     return [[Table.of(hand[at : at + _TABLE_ROWS]) for at in range(0, len(hand), _TABLE_ROWS)] for hand in dealt]
 
 
-def records_of(tables: Iterable[Table]) -> list[Record]:
+def records_of(tables: Iterable[Table]) -> list[Observation]:
     """The elections of some tables, in order."""
     return [record for table in tables for record in table.records]

@@ -15,7 +15,7 @@ from jurybox.core.jury.fitting.methods import METHODS, Fold, Trial, choose, cros
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.intervals import Gain
 from jurybox.core.jury.model import Method, Model
-from jurybox.core.jury.records import Record, labelled, plurality_credit
+from jurybox.core.jury.records import Observation, labelled, plurality_credit
 from jurybox.core.jury.weights import Weights
 
 FOLDS = 5
@@ -31,7 +31,7 @@ class RefitComparison(TypedDict):
     no_worse: bool
 
 
-def fit(history: Iterable[Record]) -> Calibration:
+def fit(history: Iterable[Observation]) -> Calibration:
     """Fit one model on every outcome, and one on half of them, which the other half certifies.
 
     The same history, in the same order, gives the same calibration. One with no outcomes is refused.
@@ -49,7 +49,7 @@ def fit(history: Iterable[Record]) -> Calibration:
     return Calibration(len(records), model, guarded, certificate, held_out)
 
 
-def compare_refit(active: Calibration, seen: Iterable[Record], fresh: Iterable[Record]) -> RefitComparison:
+def compare_refit(active: Calibration, seen: Iterable[Observation], fresh: Iterable[Observation]) -> RefitComparison:
     """Would fitting again be no worse than the active calibration, which has seen nothing of `fresh`?
 
     Each fresh election is scored by a refit on `seen` and on the fresh elections of the other folds.
@@ -96,11 +96,11 @@ def _held_out(method: Method, trials: dict[Method, Trial], folds: Sequence[Fold]
     )
 
 
-def _credit_alone(weights: Weights, record: Record) -> float:
+def _credit_alone(weights: Weights, record: Observation) -> float:
     """How right the one weighted judge was: not at all, where it did not vote."""
     right = [vote.share_of(record.truth) for vote in record.votes if weights.judge(vote.voter, None).weight]
     return fmean(right or [0.0])
 
 
-def _records(folds: Sequence[Fold]) -> list[Record]:
+def _records(folds: Sequence[Fold]) -> list[Observation]:
     return records_of(table for fold in folds for table in fold)

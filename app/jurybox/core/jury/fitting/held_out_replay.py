@@ -7,15 +7,15 @@ from random import Random
 
 import numpy as np
 
+from jurybox.core.jury.confidence import ConfidenceCurves, Curve, locate
 from jurybox.core.jury.fitting.binomial import upper_bound
 from jurybox.core.jury.fitting.labels import usual_candidates
-from jurybox.core.jury.fitting.softmax import Alternatives, Batch, Prior, posterior, sparse
-from jurybox.core.jury.records import ELSEWHERE, Record, leaders
-from jurybox.core.jury.scale import Curve, Scale, locate
+from jurybox.core.jury.fitting.softmax import Alternatives, FeatureBatch, Prior, posterior, sparse
+from jurybox.core.jury.records import ELSEWHERE, Observation, leaders
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
 
-Unseen = Sequence[tuple[Weights, Record]]
+Unseen = Sequence[tuple[Weights, Observation]]
 
 _UPSET_RATE = 0.02
 _UPSET_BOUND = 0.05
@@ -24,7 +24,7 @@ _MOST_REPLAYS = 10_000  # ample for the twenty-one numbers learned here
 _SAFE_LEADS = np.linspace(0.1, 1, 37)
 
 
-def fit_scale(unseen: Unseen) -> Scale:
+def fit_scale(unseen: Unseen) -> ConfidenceCurves:
     """The scale that best explains the outcomes of held-out elections, and of the same elections cut short."""
     terms = len(Curve._fields)
     # The parameters are the whole panel's curve, then the change from each curve to the one before it.
@@ -33,7 +33,9 @@ def fit_scale(unseen: Unseen) -> Scale:
     spread = np.concatenate([Curve(slope=0.3, anchor=0.3, bend=0.5, elsewhere=2), np.full(terms * (_CURVES - 1), 0.5)])
     batches = _batches(list(_standings(unseen[:_MOST_REPLAYS])))
     curves = (basis @ posterior(batches, Prior(mean, spread), basis).mode).reshape(_CURVES, terms)
-    return Scale(tuple(Curve(*curve) for curve in curves.tolist()), usual_candidates([each for _, each in unseen]))
+    return ConfidenceCurves(
+        tuple(Curve(*curve) for curve in curves.tolist()), usual_candidates([each for _, each in unseen])
+    )
 
 
 def _standings(unseen: Unseen) -> Iterator[tuple[Standing, int | None]]:
@@ -49,7 +51,7 @@ def _standings(unseen: Unseen) -> Iterator[tuple[Standing, int | None]]:
         yield from ((standing, record.truth) for standing in standings if standing.heard)
 
 
-def _batches(standings: Sequence[tuple[Standing, int | None]]) -> list[Batch]:
+def _batches(standings: Sequence[tuple[Standing, int | None]]) -> list[FeatureBatch]:
     """Each alternative's terms, shared between the two curves that its standing lies between."""
     starts: list[int] = []
     truths: list[int] = []
@@ -71,7 +73,7 @@ def _batches(standings: Sequence[tuple[Standing, int | None]]) -> list[Batch]:
     columns = (steps * width + np.arange(2 * width)).astype(np.int32)
     row_numbers = np.repeat(np.arange(len(rows), dtype=np.int32), 2 * width)
     features = sparse(values.ravel(), row_numbers, columns.ravel(), (len(rows), _CURVES * width))
-    return [Batch(Alternatives(np.array(starts), np.array(truths), copies.ravel()), features)]
+    return [FeatureBatch(Alternatives(np.array(starts), np.array(truths), copies.ravel()), features)]
 
 
 def fit_safe_lead(unseen: Unseen) -> float:

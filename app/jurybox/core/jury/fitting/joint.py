@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from jurybox.core.jury.fitting.design_matrix import Seat, Table
-from jurybox.core.jury.fitting.softmax import Batch, Floats, Prior, merged, posterior, sparse
+from jurybox.core.jury.fitting.softmax import FeatureBatch, Floats, Prior, merged, posterior, sparse
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.weights import Weights
 
@@ -49,7 +49,7 @@ def joint(tables: Sequence[Table], voters: Collection[str] | None = None) -> Wei
     )
 
 
-def _averaged(batches: Sequence[Batch], prior: Prior, basis: "csr_array[np.float64]") -> Floats:
+def _averaged(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[np.float64]") -> Floats:
     """The parameters if judges differ and if they are all alike, averaged by how probable the outcomes make each.
 
     Without the second, a short history's luck would set the weights of a panel of equals.
@@ -57,7 +57,7 @@ def _averaged(batches: Sequence[Batch], prior: Prior, basis: "csr_array[np.float
     differing = posterior(batches, prior, basis)
     only = [_COMMON, _ELSEWHERE]
     alike = posterior(
-        [Batch(rows, features[:, only]) for rows, features in batches],
+        [FeatureBatch(rows, features[:, only]) for rows, features in batches],
         Prior(prior.mean[only], prior.spread[only]),
         np.eye(len(only)),
     )
@@ -108,7 +108,7 @@ class _Layout:
         spread[judges], spread[seats], spread[topics] = 0.3, 0.15, 0.1
         return Prior(mean, spread, [judges, seats, topics])
 
-    def batch(self, table: Table) -> Batch:
+    def batch(self, table: Table) -> FeatureBatch:
         """The features of a table's rows."""
         track, rows = self.track, len(table.rows.copies)
         seated = np.array([seat.voter in track.ballots for seat in table.ballots])[table.cell_seat]
@@ -133,4 +133,4 @@ class _Layout:
             np.concatenate([shared_column, column[has_offset]], dtype=np.int32),
             (rows, self.features),
         )
-        return Batch(table.rows, features)
+        return FeatureBatch(table.rows, features)

@@ -8,7 +8,7 @@ from jurybox.core.jury.fitting.joint import joint
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.intervals import Gain
 from jurybox.core.jury.model import Method
-from jurybox.core.jury.records import Record
+from jurybox.core.jury.records import Observation
 from jurybox.core.jury.weights import Weights
 
 Fold = Sequence[Table]
@@ -49,13 +49,13 @@ class Trial:
     """A method under cross-validation: each election with weights that never saw it, and what they earned."""
 
     method: Method
-    unseen: list[tuple[Weights, Record]]
+    unseen: list[tuple[Weights, Observation]]
     credits: list[float]
 
 
 def cross_validate(method: Method, folds: Sequence[Fold], always: Fold = ()) -> Trial:
     """Hold out each fold in turn, and fit on the others and on `always`."""
-    unseen: list[tuple[Weights, Record]] = []
+    unseen: list[tuple[Weights, Observation]] = []
     for fold in filter(None, folds):
         weights = METHODS[method]([table for other in (always, *folds) if other is not fold for table in other])
         unseen += [(weights, record) for record in records_of(fold)]

@@ -27,7 +27,7 @@ class Alternatives(NamedTuple):
     copies: Floats  # how many candidates each row stands for
 
 
-class Batch(NamedTuple):
+class FeatureBatch(NamedTuple):
     """Some elections, with the features of each row."""
 
     rows: Alternatives
@@ -61,7 +61,7 @@ def sparse(values: Floats, rows: Indices, columns: Indices, shape: tuple[int, in
     return csr_array((values, (rows, columns)), shape=shape)
 
 
-def merged(batches: list[Batch]) -> list[Batch]:
+def merged(batches: list[FeatureBatch]) -> list[FeatureBatch]:
     """Small batches as one, since each costs a fixed time at every step."""
     from scipy.sparse import vstack
 
@@ -73,10 +73,10 @@ def merged(batches: list[Batch]) -> list[Batch]:
         np.concatenate([batch.rows.truths + offset for batch, offset in zip(batches, offsets, strict=False)]),
         np.concatenate([batch.rows.copies for batch in batches]),
     )
-    return [Batch(rows, vstack([batch.features for batch in batches], format="csr"))]
+    return [FeatureBatch(rows, vstack([batch.features for batch in batches], format="csr"))]
 
 
-def posterior(batches: Sequence[Batch], prior: Prior, basis: "csr_array[np.float64] | Floats") -> Posterior:
+def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[np.float64] | Floats") -> Posterior:
     """Fit the parameters, where `basis @ parameters` weighs the features. With no data, they are the prior's mean."""
     from scipy.linalg import cholesky
     from scipy.linalg.lapack import dtrtri
@@ -117,7 +117,7 @@ def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty
     return updated
 
 
-def _predict(batch: Batch, coefficients: Floats) -> tuple[float, Floats]:
+def _predict(batch: FeatureBatch, coefficients: Floats) -> tuple[float, Floats]:
     """The negative log-likelihood, and each row's probability."""
     starts, truths, copies = batch.rows
     sizes = np.diff(starts, append=len(copies))
@@ -128,7 +128,7 @@ def _predict(batch: Batch, coefficients: Floats) -> tuple[float, Floats]:
     return float(np.log(totals).sum() - scores[truths].sum()), odds / np.repeat(totals, sizes)
 
 
-def _derivatives(batches: Sequence[Batch], coefficients: Floats) -> tuple[Floats, Floats]:
+def _derivatives(batches: Sequence[FeatureBatch], coefficients: Floats) -> tuple[Floats, Floats]:
     """The gradient and Hessian of the negative log-likelihood."""
     from scipy.sparse import csr_array, diags_array
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from jurybox.core.jury.fitting.design_matrix import Seat, Table
 from jurybox.core.jury.fitting.softmax import Floats
-from jurybox.core.jury.weighted_vote import Judge
+from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import TopicWeights, Weights
 
 _IMAGINED_BALLOTS = 4
@@ -79,12 +79,12 @@ class TrackRecords:
 
     def weights(self, overall: dict[str, float], on_topics: dict[Seat, float], *, average: float) -> Weights:
         """Weights, with the records behind them. A newcomer gets the `average` in a crowd, and otherwise nothing."""
-        judges = {voter: Judge(overall[voter], solo) for voter, solo in self.log_odds().items()}
-        changes: dict[str, dict[str, Judge]] = defaultdict(dict)
+        judges = {voter: JudgeWeight(overall[voter], solo) for voter, solo in self.log_odds().items()}
+        changes: dict[str, dict[str, JudgeWeight]] = defaultdict(dict)
         for seat, weight in on_topics.items():
-            changes[str(seat.topic)][seat.voter] = Judge(weight, self._log_odds_on_topic(seat))
+            changes[str(seat.topic)][seat.voter] = JudgeWeight(weight, self._log_odds_on_topic(seat))
         topics = {topic: TopicWeights(own, self._usual_total(judges | own)) for topic, own in changes.items()}
-        newcomer = Judge(average, self.average_log_odds) if self.is_crowd else Judge(0.0, 0.0)
+        newcomer = JudgeWeight(average, self.average_log_odds) if self.is_crowd else JudgeWeight(0.0, 0.0)
         return Weights(judges, self._usual_total(judges), topics, newcomer)
 
     def _log_odds_on_topic(self, seat: Seat) -> float:
@@ -96,7 +96,7 @@ class TrackRecords:
         """ln((m−1)p/(1−p)), among m candidates."""
         return log((1 / self.chance - 1) * accuracy / (1 - accuracy))
 
-    def _usual_total(self, judges: dict[str, Judge]) -> float:
+    def _usual_total(self, judges: dict[str, JudgeWeight]) -> float:
         """The mean net weight of an election's voters; 1 where they have none."""
         total = sum(judge.net * self.ballots[voter] for voter, judge in judges.items())
         return total / self.elections if total > 0 else 1.0

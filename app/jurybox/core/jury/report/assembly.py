@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from jurybox.core.jury.records import Record
+from jurybox.core.jury.records import Observation
 from jurybox.core.jury.report.agreement import Agreement
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.contribution import Plurality
@@ -20,7 +20,7 @@ from jurybox.core.jury.report.warnings import Evidence, warnings
 MOST_LISTED_JUDGES = 5_000
 
 
-def report(history: Iterable[Record]) -> Report:
+def report(history: Iterable[Observation]) -> Report:
     """Everything that a history, which may be empty, shows about its panel. The same history gives the same report."""
     ballots = Ballots(list(history))
     agreement, pairs, plurality = Agreement(ballots), Pairs(ballots), Plurality(ballots.history)
@@ -56,7 +56,7 @@ def report(history: Iterable[Record]) -> Report:
     return whole
 
 
-def effective_size(history: Iterable[Record]) -> EffectiveSize:
+def effective_size(history: Iterable[Observation]) -> EffectiveSize:
     """That part of the report alone."""
     return Pairs(Ballots(list(history))).effective_size()
 
@@ -84,7 +84,7 @@ def _tracks(ballots: Ballots, agreement: Agreement, plurality: Plurality, estima
         )
 
 
-def _audit_sittings(history: Sequence[Record]) -> defaultdict[str, SittingsAudit]:
+def _audit_sittings(history: Sequence[Observation]) -> defaultdict[str, SittingsAudit]:
     audits: defaultdict[str, SittingsAudit] = defaultdict(SittingsAudit)
     for record in history:
         for vote in record.votes:

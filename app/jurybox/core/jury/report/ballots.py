@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from jurybox.core.jury.records import ANONYMOUS, Record
+from jurybox.core.jury.records import ANONYMOUS, Observation
 
 Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
@@ -25,7 +25,7 @@ class Ballots:
     A *part* is one ballot's share for one candidate.
     """
 
-    def __init__(self, history: Sequence[Record]) -> None:
+    def __init__(self, history: Sequence[Observation]) -> None:
         self.history = history
         self.seats = Counter((vote.voter, vote.state) for record in history for vote in record.votes)
         self.voters = sorted({voter for voter, state in self.seats if state != "unheard"} - {ANONYMOUS})

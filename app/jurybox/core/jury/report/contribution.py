@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from jurybox.core.jury.records import TIE_TOLERANCE, Record, Shares, credit, leaders
+from jurybox.core.jury.records import TIE_TOLERANCE, Observation, Shares, credit, leaders
 from jurybox.core.jury.report.tallies import Difference
 
 
 class Plurality:
     """One vote each, whatever the rule and the weights that the elections were held under."""
 
-    def __init__(self, history: Iterable[Record]) -> None:
+    def __init__(self, history: Iterable[Observation]) -> None:
         self._losses: defaultdict[str, Difference] = defaultdict(Difference)
         self._labelled = 0
         self.credits = [self._count(record) for record in history]
@@ -21,7 +21,7 @@ class Plurality:
         """Over all labelled elections, since those that a judge missed lose nothing without it."""
         return replace(self._losses[voter], count=self._labelled)
 
-    def _count(self, record: Record) -> float:
+    def _count(self, record: Observation) -> float:
         if record.truth is None:
             return 0.0
         self._labelled += 1

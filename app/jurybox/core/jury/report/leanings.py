@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from jurybox.core.jury.records import Record, Vote
+from jurybox.core.jury.records import Observation, Vote
 from jurybox.core.jury.report.shapes import Leanings
 from jurybox.core.jury.report.tallies import Difference, Rate
 
@@ -63,7 +63,7 @@ class LeaningsAudit:
         )
 
 
-def audit_leanings(history: Iterable[Record]) -> defaultdict[str, LeaningsAudit]:
+def audit_leanings(history: Iterable[Observation]) -> defaultdict[str, LeaningsAudit]:
     audits: defaultdict[str, LeaningsAudit] = defaultdict(LeaningsAudit)
     for record in history:
         if record.lengths or record.authors:
@@ -76,7 +76,7 @@ def audit_leanings(history: Iterable[Record]) -> defaultdict[str, LeaningsAudit]
 
 
 class _Election:
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Observation) -> None:
         self._record = record
         self.authors = set(record.authors)
         self.ballots = [(vote.voter, verdicts) for vote in record.votes if (verdicts := _verdicts(vote))]

@@ -33,7 +33,7 @@ Mark = Vote | Literal["abstained", "failed"]
 _SITTING_FIELDS = ["first", "second", "winner"]
 
 
-class Marks:
+class FieldReader:
     """Reads the marks of one profile, and remembers each liberty that it took."""
 
     def __init__(self, roll: Roll, limits: Limits) -> None:

@@ -12,7 +12,7 @@ from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import counted, listed
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
 from jurybox.core.voting.profile import Absence, Profile, State
-from jurybox.core.voting.reading.ballot_fields import Mark, Marks, spellings
+from jurybox.core.voting.reading.ballot_fields import FieldReader, Mark, spellings
 from jurybox.core.voting.reading.grouping import Meanings
 from jurybox.core.voting.reading.roll import Roll
 from jurybox.core.voting.reading.text import as_text, read_name, read_text
@@ -54,7 +54,7 @@ class _Reader:
         self._limits = limits
         self._electorate = electorate
         self._roll = Roll(written.candidates, len(self._ballots), limits)
-        self._marks = Marks(self._roll, limits)
+        self._marks = FieldReader(self._roll, limits)
         self._conventions = self._marks.conventions
         self._cast: list[Vote | State] = []
         self._voters: dict[str, int] = {}

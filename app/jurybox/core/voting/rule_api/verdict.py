@@ -8,7 +8,7 @@ from jurybox.core.voting.exact import json_number
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Details, Reason
 
-Foresight = Callable[[], bool | None]
+MissingVotesCheck = Callable[[], bool | None]
 """A question about the missing seats, put only if there are some. None means that the rule cannot tell exactly."""
 
 TOLERANCE = 1e-9
@@ -28,9 +28,9 @@ class Verdict:
     conventions: Sequence[str] = ()
     figure: float | None = None
     """The value of the field that the rule's row `adds` to a result."""
-    could_change: Foresight = lambda: None
+    could_change: MissingVotesCheck = lambda: None
     """Where there are winners: could the missing seats alter them?"""
-    could_elect: Foresight = lambda: True
+    could_elect: MissingVotesCheck = lambda: True
     """Where there are none, if only for want of a quorum: could the missing seats elect somebody?"""
 
 

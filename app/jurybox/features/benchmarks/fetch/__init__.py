@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.rule_comparison import Progress
 from jurybox.features.benchmarks.fetch import arc, mmlu_pro
-from jurybox.features.benchmarks.fetch.source import Source
+from jurybox.features.benchmarks.fetch.source import DataSource
 
 
 class DataSet(NamedTuple):
     base_url: str
-    rows: Callable[[Source, Progress], Iterable[dict[str, Any]]]
+    rows: Callable[[DataSource, Progress], Iterable[dict[str, Any]]]
     credit: str
 
 
@@ -25,7 +25,7 @@ DATA_SETS = {
 
 def fetch(data_set: DataSet, progress: Progress) -> bytes:
     """A JSON Lines file. Its rows are shuffled, always alike, so that the first few span every subject."""
-    with Source(data_set.base_url) as source:
+    with DataSource(data_set.base_url) as source:
         rows = list(data_set.rows(source, progress))
         if not rows:
             raise source.unexpected("", "it holds no questions")

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from jurybox.core.rule_comparison import Progress
-from jurybox.features.benchmarks.fetch.source import Source
+from jurybox.features.benchmarks.fetch.source import DataSource
 from jurybox.features.ensembles.prompts import letter
 
 BASE_URL = "https://datasets-server.huggingface.co"
@@ -40,7 +40,7 @@ class _Page(msgspec.Struct):
     num_rows_total: int
 
 
-def questions(source: Source, progress: Progress) -> Iterator[dict[str, Any]]:
+def questions(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
     """Some questions label their choices 1 to 4, so an answer's letter comes from its position."""
     offset, total = 0, 1
     while offset < total:

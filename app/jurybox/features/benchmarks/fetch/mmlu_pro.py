@@ -12,7 +12,7 @@ from zipfile import BadZipFile, ZipFile
 import msgspec
 
 from jurybox.core.rule_comparison import Progress
-from jurybox.features.benchmarks.fetch.source import Source
+from jurybox.features.benchmarks.fetch.source import DataSource
 from jurybox.features.ensembles.prompts import letter
 
 BASE_URL = "https://raw.githubusercontent.com/TIGER-AI-Lab/MMLU-Pro/f418b116db00b065c2aea046518d8fcf74d39872"
@@ -66,14 +66,14 @@ class _Question(NamedTuple):
         return self.answer, *("".join(option.split()) for option in self.options)
 
 
-def questions(source: Source, progress: Progress) -> Iterator[dict[str, Any]]:
+def questions(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
     """Every archive holds the questions, so one will do."""
     for name, (question, _) in _archive(source, _QUESTIONS_FROM).items():
         yield {"id": name, **question._asdict()}
     progress(1.0)
 
 
-def votes(source: Source, progress: Progress) -> Iterator[dict[str, Any]]:
+def votes(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
     """A question whose options or answer differ between archives is dropped. Where one lacks it, a seat failed."""
     versions: dict[str, list[_Question]] = {}
     cast: dict[str, dict[str, str | None]] = {}
@@ -88,7 +88,7 @@ def votes(source: Source, progress: Progress) -> Iterator[dict[str, Any]]:
             yield {"id": name, "topic": question.topic, "candidates": candidates, "gold": gold, "votes": cast[name]}
 
 
-def _archive(source: Source, model: str) -> dict[str, tuple[_Question, str | None]]:
+def _archive(source: DataSource, model: str) -> dict[str, tuple[_Question, str | None]]:
     path = f"eval_results/model_outputs_{model}_5shots.zip"
     found: dict[str, tuple[_Question, str | None]] = {}
     try:

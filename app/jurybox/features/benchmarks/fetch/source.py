@@ -14,7 +14,7 @@ _ATTEMPTS = 7  # about a minute in all, which outlasts a limit on requests a min
 _PASSING_STATUSES = (429, 500, 502, 503, 504)
 
 
-class Source:
+class DataSource:
     """Use it in a `with` block. Whatever goes wrong is a `Problem` that names the address."""
 
     def __init__(self, base_url: str) -> None:

@@ -16,7 +16,7 @@ from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller, Repeat
-from jurybox.infra.storage.records import Finding, Record, RecordKind
+from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 from jurybox.infra.web.parameters import Listing
 
 _KEPT_IN_MEMORY = 256
@@ -109,11 +109,11 @@ class Calibrations:
 
         return await self._loaded.get((panel, version), read)
 
-    async def _check(self, records: Sequence[Record]) -> list[Finding]:
+    async def _check(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
         return await self._database.read(store.check, records)
 
 
-def _described(record: Record, *, is_active: bool) -> StoredCalibration:
+def _described(record: LogRecord, *, is_active: bool) -> StoredCalibration:
     contents = record.contents()
     described: StoredCalibration = contents["summary"] | {
         "panel": contents["panel"],

@@ -13,7 +13,7 @@ from jurybox.infra.errors import NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Entry, Finding, IndexRow, Record
+from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
 CALIBRATION = "calibration"
@@ -46,7 +46,7 @@ _ACTIVE = (
 )
 
 
-def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, activate: bool) -> Record:
+def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, activate: bool) -> LogRecord:
     """Log a calibration under the panel's next number."""
     lock_panel(connection, panel)
     version = (latest_version(connection, panel) or 0) + 1
@@ -65,7 +65,7 @@ def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, a
 
 def add_refit(
     connection: Connection, panel: str, fitted: Fitted, caller: Caller, latest: int | None, active: int | None
-) -> tuple[Record, bool] | None:
+) -> tuple[LogRecord, bool] | None:
     """Log a refit, as the active one if it is no worse. None where the versions are no longer those it started from."""
     lock_panel(connection, panel)
     if (latest_version(connection, panel), active_version(connection, panel)) != (latest, active):
@@ -73,7 +73,7 @@ def add_refit(
     return add(connection, panel, fitted, caller, activate=fitted.is_no_worse), fitted.is_no_worse
 
 
-def activate(connection: Connection, panel: str, version: int, caller: Caller) -> Record:
+def activate(connection: Connection, panel: str, version: int, caller: Caller) -> LogRecord:
     """Make a version the active one, and return its record. Nothing is logged where it is active already."""
     lock_panel(connection, panel)
     record = find(connection, panel, version)
@@ -96,7 +96,7 @@ def latest_version(connection: Connection, panel: str) -> int | None:
     return version
 
 
-def find(connection: Connection, panel: str, version: int) -> Record | None:
+def find(connection: Connection, panel: str, version: int) -> LogRecord | None:
     if not 0 < version <= _HIGHEST_VERSION:
         return None
     records = chain.page(connection, _of_panel(panel).where(calibrations.c.version == version), 1).records
@@ -113,7 +113,7 @@ def outcomes_after(connection: Connection, panel: str, sequence: int) -> int:
     return connection.execute(select(func.count(outcomes.c.election_id.distinct())).where(*later)).scalar_one()
 
 
-def check(connection: Connection, records: Sequence[Record]) -> list[Finding]:
+def check(connection: Connection, records: Sequence[LogRecord]) -> list[AuditFinding]:
     """Tampering with an index could change which weights decide, without touching the chain."""
     findings = []
     for record in records:
@@ -122,7 +122,7 @@ def check(connection: Connection, records: Sequence[Record]) -> list[Finding]:
         if row is None or (row["panel"], row["version"]) != (contents["panel"], contents["version"]):
             fate = "deleted" if row is None else "edited"
             message = f"{record.kind} {record.subject}: its row in the table {table.name} was {fate}"
-            findings.append(Finding(record.sequence, message))
+            findings.append(AuditFinding(record.sequence, message))
     return findings
 
 

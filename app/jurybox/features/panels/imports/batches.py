@@ -9,7 +9,7 @@ from msgspec import Struct, msgpack
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.recorded import RecordedRow, read_recorded
 from jurybox.core.voting import InvalidInput, Limits
-from jurybox.features.elections.entries import Motion, outcome_entry
+from jurybox.features.elections.entries import PendingElection, outcome_entry
 from jurybox.infra.storage.records import Entry
 
 # A batch is appended under the chain's lock, so these bound how long an election can wait for an import.
@@ -17,7 +17,7 @@ BATCH_ROWS = 100
 BATCH_BYTES = 512 * 1024
 
 
-class Row(Struct):
+class StagedRow(Struct):
     election: Entry
     outcome: Entry | None
 
@@ -27,14 +27,14 @@ class Row(Struct):
 
 
 class _Batch(Struct):
-    rows: list[Row]
+    rows: list[StagedRow]
     format: Literal[1] = 1
 
 
 def read_batches(panel: str, data: bytes, limits: Limits, max_rows: int) -> list[bytes]:
     """Every row of the file as an election, packed. InvalidInput names the first faulty line."""
     batches: list[bytes] = []
-    rows: list[Row] = []
+    rows: list[StagedRow] = []
     size = 0
     for row in _rows(panel, data, limits, max_rows):
         if len(rows) >= BATCH_ROWS or size >= BATCH_BYTES:
@@ -45,15 +45,15 @@ def read_batches(panel: str, data: bytes, limits: Limits, max_rows: int) -> list
     return [*batches, _pack(rows)]
 
 
-def unpack(batch: bytes) -> list[Row]:
+def unpack(batch: bytes) -> list[StagedRow]:
     return msgpack.decode(zlib.decompress(batch), type=_Batch).rows
 
 
-def _pack(rows: list[Row]) -> bytes:
+def _pack(rows: list[StagedRow]) -> bytes:
     return zlib.compress(msgpack.encode(_Batch(rows), enc_hook=str), level=1)  # A table's name is a subclass of str.
 
 
-def _rows(panel: str, data: bytes, limits: Limits, max_rows: int) -> Iterator[Row]:
+def _rows(panel: str, data: bytes, limits: Limits, max_rows: int) -> Iterator[StagedRow]:
     for position, row in enumerate(read_recorded(data)):
         if position == max_rows:
             message = f"The limit is {max_rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
@@ -63,15 +63,15 @@ def _rows(panel: str, data: bytes, limits: Limits, max_rows: int) -> Iterator[Ro
         yield _count(panel, row, limits)
 
 
-def _count(panel: str, row: RecordedRow, limits: Limits) -> Row:
+def _count(panel: str, row: RecordedRow, limits: Limits) -> StagedRow:
     try:
-        motion = Motion.read(row.request() | {"panel": panel}, limits)
-        election = motion.count({})
+        pending = PendingElection.read(row.request() | {"panel": panel}, limits)
+        election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
     if row.gold is None:
-        return Row(election, None)
+        return StagedRow(election, None)
     try:
-        return Row(election, outcome_entry(election.subject, motion.contest, row.gold, limits))
+        return StagedRow(election, outcome_entry(election.subject, pending.contest, row.gold, limits))
     except InvalidInput as error:
         raise move_to_line(InvalidInput.at(["gold"], error.faults[0].msg), row.line) from None

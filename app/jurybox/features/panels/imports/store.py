@@ -22,7 +22,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.dialects import postgresql, sqlite
 
-from jurybox.features.panels.imports.batches import Row, unpack
+from jurybox.features.panels.imports.batches import StagedRow, unpack
 from jurybox.features.panels.locks import lock_panel
 from jurybox.infra import clock
 from jurybox.infra.errors import Unavailable
@@ -183,7 +183,7 @@ def _keep_staging(connection: Connection, import_id: str) -> None:
         raise Unavailable("The import stalled for too long and was discarded. Nothing was stored; send it again.")
 
 
-def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[Row]) -> list[Row]:
+def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> list[StagedRow]:
     """The rows whose items the panel has not imported before. A row with no item is always new."""
     insert_new: Any = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
     claim = insert_new(imported_rows).on_conflict_do_nothing().returning(imported_rows.c.election_id)

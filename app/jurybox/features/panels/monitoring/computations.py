@@ -6,7 +6,7 @@ from sqlalchemy import Connection, select
 
 from jurybox import __version__
 from jurybox.core.errors import InvalidInput
-from jurybox.core.jury.records import Record
+from jurybox.core.jury.records import Observation
 from jurybox.core.jury.report import report
 from jurybox.core.rule_comparison import Origin, Progress, Report, score_cases
 from jurybox.features.elections.store import elections
@@ -25,7 +25,7 @@ def snapshot_report(connection: Connection, panel: str) -> Snapshot:
     snapshot = store.begin(connection, panel, "report")
     history = History(connection, panel)
     status_of = _statuses(connection, panel)
-    records: list[Record] = []
+    records: list[Observation] = []
     statuses: Counter[str] = Counter()
     is_simulated = False
     for case in history.cases():

@@ -38,16 +38,16 @@ _REST_PER_SECOND_SURVEYED = 20
 _FINISHED_JOBS_KEPT = timedelta(days=1)
 
 
-class UpkeepSettings(EnvironmentSettings):
+class MonitoringSettings(EnvironmentSettings):
     panel_refresh_seconds: float = Field(default=15, ge=0.1, le=86_400)
     max_metric_panels: int = Field(default=25, ge=0, le=1_000)
     refit_outcomes: NonNegativeInt = 100
 
 
-class Upkeep:
+class Monitoring:
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
-        self._settings = UpkeepSettings.load()
+        self._settings = MonitoringSettings.load()
         self._jobs = runtime.service(Jobs)
         self._calibrations = runtime.service(Calibrations)
         self._fresh_through = 0
@@ -55,8 +55,8 @@ class Upkeep:
         self._may_need_refit: set[str] = set()
         self._pause = self._settings.panel_refresh_seconds
         for part in _SNAPSHOTS:
-            self._jobs.declare(part, "upkeep", partial(self._snapshot, part))
-        self._jobs.declare(_REFIT, "upkeep", self._refit)
+            self._jobs.declare(part, "monitoring", partial(self._snapshot, part))
+        self._jobs.declare(_REFIT, "monitoring", self._refit)
         runtime.log.declare(RecordKind(REDACTION, erase=store.erase, is_erasable=False))
         runtime.stored_metrics.append(partial(self._database.read, store.exposed, self._settings.max_metric_panels))
         runtime.every(0, self._survey_when_due)

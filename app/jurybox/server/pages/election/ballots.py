@@ -14,7 +14,7 @@ from jurybox.server.pages.paging import Window
 _ABSTAINS_IF_EMPTY = ("ranking", "scores", "comparisons")
 
 
-class Row(NamedTuple):
+class BallotRow(NamedTuple):
     position: int
     voter: str | None
     weight: object
@@ -31,7 +31,7 @@ class _Voter(Struct):
     voter: str | None = None
 
 
-def rows(window: Window[Raw], electorate: object, details: Details) -> list[Row]:
+def rows(window: Window[Raw], electorate: object, details: Details) -> list[BallotRow]:
     weights = electorate if isinstance(electorate, Mapping) else {}
     groups = {position: name for name, positions in details.get("groups", {}).items() for position in positions}
     found = []
@@ -39,7 +39,7 @@ def rows(window: Window[Raw], electorate: object, details: Details) -> list[Row]
         ballot = loads_stored(raw)
         voter, reason, cites = ballot.get("voter"), ballot.get("reason"), ballot.get("cites") or ()
         weight = ballot.get("weight", weights.get(voter))
-        found.append(Row(position, voter, weight, *_mark(ballot), reason, cites, groups.get(position)))
+        found.append(BallotRow(position, voter, weight, *_mark(ballot), reason, cites, groups.get(position)))
     return found
 
 

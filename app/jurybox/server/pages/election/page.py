@@ -11,8 +11,8 @@ from jurybox.core.voting.analysis import Analysis, analyse_contest
 from jurybox.features.elections.entries import stored_contest
 from jurybox.features.elections.replies import outcome_reply, stored
 from jurybox.features.ensembles.prompts import letter
-from jurybox.infra.storage.records import Record
-from jurybox.server.pages.charts import Scale
+from jurybox.infra.storage.records import LogRecord
+from jurybox.server.pages.charts import Axis
 from jurybox.server.pages.election import ballots, tables
 from jurybox.server.pages.paging import Window
 from jurybox.server.pages.rendering import Links, render
@@ -24,7 +24,7 @@ _ANALYSED_BYTES = 256 * 1024
 _ANALYSED_CANDIDATES = 30
 
 
-def election_page(links: Links, record: Record, outcome: Record | None, page: int, insist: bool) -> str:
+def election_page(links: Links, record: LogRecord, outcome: LogRecord | None, page: int, insist: bool) -> str:
     """`page` is that of the ballots. With `insist`, even a large election is analysed."""
     contents = stored(record)
     result: Result = _parsed(contents.result)
@@ -51,7 +51,7 @@ def election_page(links: Links, record: Record, outcome: Record | None, page: in
         choices=_choices(extras.get("asked", {})),
         outcome=outcome_reply(outcome) if outcome and outcome.payload else None,
         standings=Window.of(standings, 1, _STANDINGS),
-        scale=Scale.from_zero(standing.score or 0 for standing in standings[:_STANDINGS]),
+        scale=Axis.from_zero(standing.score or 0 for standing in standings[:_STANDINGS]),
         matrix=tables.head_to_head(pairwise, order) if len(pairwise) > 1 and result["turnout"]["counted"] else None,
         rounds=tables.runoff_rounds(details.get("rounds") or ()),
         analysis=analysis,
@@ -72,7 +72,7 @@ def _choices(asked: dict[str, Any]) -> list[tuple[str, str]]:
     return lettered or list(asked.get("responses", {}).items())
 
 
-def _analysis(record: Record, result: Result) -> Analysis:
+def _analysis(record: LogRecord, result: Result) -> Analysis:
     """Spoilers are sought under the election's own rule, unless that needs a calibration."""
     rule = None if result["rule"] == "jury" else result["rule"]
     return analyse_contest(stored_contest(record.contents()), rule, result.get("seed", 0))

@@ -14,26 +14,26 @@ _IN_THE_MATRIX = 12
 _ROUNDS = 8
 
 
-class Standing(NamedTuple):
+class ScoreRow(NamedTuple):
     name: str
     place: str
     """Blank where the rule gives no order."""
     score: float | None
 
 
-class Outcome(NamedTuple):
+class RuleOutcome(NamedTuple):
     """Some rules, and the winners on which they agree."""
 
     winners: tuple[str, ...]
     rules: list[str]
 
 
-def standings(result: Result) -> list[Standing]:
+def standings(result: Result) -> list[ScoreRow]:
     """Best first. Empty where the rule gives neither an order nor scores."""
-    scores, found = result["scores"] or {}, list[Standing]()
+    scores, found = result["scores"] or {}, list[ScoreRow]()
     for tier in result["tiers"] or ():
         place = f"{len(found) + 1}{'=' if len(tier) > 1 else ''}"
-        found += [Standing(name, place, scores.get(name)) for name in tier]
+        found += [ScoreRow(name, place, scores.get(name)) for name in tier]
     # A runoff has no order, but those who lasted longest belong at the top.
     lasted = {
         name: (turn, votes)
@@ -42,7 +42,7 @@ def standings(result: Result) -> list[Standing]:
     }
     unplaced = scores.keys() - {standing.name for standing in found}
     rest = sorted(sorted(unplaced), key=lambda name: lasted.get(name, (0, scores[name] or 0)), reverse=True)
-    return found + [Standing(name, "", scores[name]) for name in rest]
+    return found + [ScoreRow(name, "", scores[name]) for name in rest]
 
 
 def head_to_head(pairwise: Pairwise, order: Sequence[str]) -> Matrix:
@@ -62,14 +62,14 @@ def runoff_rounds(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[int, Mappin
     return numbered[:1] + numbered[1:][1 - _ROUNDS :]
 
 
-def outcomes(result: Result, winners_by_rule: Mapping[str, Sequence[str] | None]) -> list[Outcome]:
+def outcomes(result: Result, winners_by_rule: Mapping[str, Sequence[str] | None]) -> list[RuleOutcome]:
     """The rules, grouped by whom they elect: the most common outcome first, and no winner last."""
     rules = defaultdict(list)
     # An analysis leaves out `jury`, which must not make the rules seem to agree.
     for rule, winners in {result["rule"]: result["winners"], **winners_by_rule}.items():
         if winners is not None:
             rules[tuple(winners)].append(rule)
-    return sorted(map(Outcome._make, rules.items()), key=lambda outcome: (not outcome.winners, -len(outcome.rules)))
+    return sorted(map(RuleOutcome._make, rules.items()), key=lambda outcome: (not outcome.winners, -len(outcome.rules)))
 
 
 def _duel(a: str, b: str, pro: float, con: float) -> Cell:

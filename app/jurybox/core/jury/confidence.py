@@ -23,7 +23,7 @@ class Curve(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Scale:
+class ConfidenceCurves:
     """Curves at even steps from none of the panel heard to all of it.
 
     Judges who err together share one weight, so a few of them alone say more than their scores suggest.
