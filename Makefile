@@ -1,18 +1,22 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-compile --constraint constraints.txt
 
 # Compiling every dependency would be most of the install, so modules are compiled, and kept, as they are first used.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint
+.PHONY: run test test-slow lint
 
 run: $(VENV)/installed-run  ## Serve on http://127.0.0.1:8000. ARGS passes flags, as in ARGS="--port 9000".
 	$(BIN)/jurybox serve $(ARGS)
 
-test: $(VENV)/installed-dev  ## Run the tests. ARGS passes flags to pytest.
-	OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 $(ARGS)
+test: $(VENV)/installed-dev  ## Run the quick tests. ARGS passes flags to pytest.
+	$(PYTEST) -m "not slow" $(ARGS)
+
+test-slow: $(VENV)/installed-dev  ## Run the rest: PostgreSQL, browser, faults, packaging, oracles, real data, fuzzing.
+	$(PYTEST) -m slow $(ARGS)
 
 lint: $(VENV)/installed-dev  ## Check style, types and the direction of imports.
 	$(BIN)/ruff check .

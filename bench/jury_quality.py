@@ -17,10 +17,9 @@ from statistics import fmean, stdev
 
 import typer
 
-from jurybox.core.jury.fitting.fit import fit
-from jurybox.core.jury.records import Observation, labelled, plurality_credit
 from jurybox.core.jury.simulation import Juror
-from tests.core.jury.panels import accuracy, recorded, simulated
+from jurybox.core.record.observation import Observation
+from tests.core.jury.panels import accuracy, fit, plurality_accuracy, recorded, share_of, simulated
 
 app = typer.Typer(help=__doc__)
 
@@ -44,7 +43,7 @@ def kinds() -> Iterator[tuple[str, list[Observation]]]:
 
     def hedged(record: Observation, voters: int) -> Observation:
         """The first voters give their choice, of two, a probability of 0.65."""
-        stated = [v._replace(distribution=(0.35, 0.65) if v.share_of(1) else (0.65, 0.35)) for v in record.votes]
+        stated = [v._replace(distribution=(0.35, 0.65) if share_of(v, 1) else (0.65, 0.35)) for v in record.votes]
         return replace(record, votes=(*stated[:voters], *record.votes[voters:]))
 
     graded = jurors(0.8, 0.75, 0.7, 0.65, 0.6)
@@ -86,15 +85,19 @@ def trial(records: list[Observation], outcomes: int, seats: int | None, random: 
         drawn = labelled(replace(each, votes=tuple(v for v in each.votes if v.voter in panel)) for each in drawn)
     history, unseen = drawn[:outcomes], drawn[outcomes:]
     ((best, _),) = right_answers(history).most_common(1)
-    plurality = fmean(map(plurality_credit, unseen))
+    plurality = plurality_accuracy(unseen)
     return accuracy(fit(history), unseen), plurality, right_answers(unseen)[best] / len(unseen)
+
+
+def labelled(records: Iterable[Observation]) -> list[Observation]:
+    return [each for each in records if each.truth is not None and any(vote.shares for vote in each.votes)]
 
 
 def right_answers(records: Iterable[Observation]) -> Counter[str]:
     right: Counter[str] = Counter()
     for record in records:
         for vote in record.votes:
-            right[vote.voter] += vote.share_of(record.truth)
+            right[vote.voter] += share_of(vote, record.truth)
     return right
 
 

@@ -24,8 +24,8 @@ from scipy.stats import binomtest
 from bench.panel_api import Panel, json_lines
 from bench.polls import calibration_error, credit, serving
 from jurybox.core.formats.recorded import RecordedRow, read_recorded
-from jurybox.core.jury.certificate import RISK
 from jurybox.core.jury.simulation import simulate
+from jurybox.core.stats.intervals import RISK
 from tests.core.jury.test_guarantee import JURORS
 
 app = typer.Typer(help=__doc__)

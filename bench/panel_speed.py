@@ -17,7 +17,7 @@ import typer
 
 from bench.load import AUTHORIZATION, KEY, wrk
 from bench.panel_api import Panel, json_lines
-from bench.polls import NO_UPKEEP
+from bench.polls import NO_MONITORING
 from jurybox.core.formats.recorded import read_recorded
 from jurybox.core.jury.simulation import Juror, simulate
 from tests.support.services import Postgres, Server
@@ -42,7 +42,7 @@ def history(elections: int) -> bytes:
 
 @contextmanager
 def serving() -> Iterator[Server]:
-    with Postgres(durable=True) as postgres, Server(database_url=postgres.url, api_keys=KEY, **NO_UPKEEP) as server:
+    with Postgres(durable=True) as postgres, Server(database_url=postgres.url, api_keys=KEY, **NO_MONITORING) as server:
         yield server
 
 

@@ -22,7 +22,7 @@ from tests.support.services import Postgres, Server
 
 app = typer.Typer(help=__doc__)
 
-NO_UPKEEP = {"max_metric_panels": 0, "refit_outcomes": 0}
+NO_MONITORING = {"max_metric_panels": 0, "refit_outcomes": 0}
 """Panels' gauges and automatic refits would compete with what is measured."""
 
 
@@ -91,7 +91,7 @@ def time_to_cast(http: httpx.Client, url: str, number: int) -> float:
 def serving() -> Iterator[httpx.Client]:
     with (
         Postgres() as postgres,
-        Server(database_url=postgres.url, log_level="error", **NO_UPKEEP) as server,
+        Server(database_url=postgres.url, log_level="error", **NO_MONITORING) as server,
         server.client() as http,
     ):
         yield http

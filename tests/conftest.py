@@ -9,9 +9,9 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
-from jurybox.infra import compute
+from jurybox.infra import process_pool
 from tests.support import processes, services
-from tests.support.needs import SHARED, need, need_program
+from tests.support.needs import need, need_program, need_shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
 settings.load_profile("seeded")
@@ -19,13 +19,26 @@ settings.load_profile("seeded")
 gc.set_threshold(50_000)  # As in a served process.
 if sys.platform == "linux":
     processes.start_by_forking()
-    compute.START_METHOD = "forkserver"
+    process_pool.START_METHOD = "forkserver"
 
 _LONGEST_FILES = ("test_in_a_browser.py", "test_fuzzing.py", "test_stack.py")
 
 
+_SLOW_FIXTURES = {"_postgres_server", "shared_data", "start_server"}
+
+
+@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """The longest files start first, or one process would end the run alone."""
+    """A test is slow if it says so, or needs PostgreSQL, the published data or a server in a process of its own.
+
+    The longest files start first, or one process would end the run alone.
+    """
+    for item in items:
+        parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
+        if any(type(value) is str and value == "postgres" for value in parameters) or _SLOW_FIXTURES.intersection(
+            item.fixturenames
+        ):
+            item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.name not in _LONGEST_FILES)
 
 
@@ -41,8 +54,7 @@ def _isolated_from_the_users_own_settings(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared_data():
-    need((SHARED / "data").is_dir(), "The published data sets are not beside this checkout.")
-    return SHARED / "data"
+    return need_shared("data")
 
 
 @pytest.fixture(scope="session")

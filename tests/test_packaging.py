@@ -7,9 +7,13 @@ import subprocess
 import sys
 import sysconfig
 
+import pytest
+
 from tests.support.elections import election
 from tests.support.needs import ROOT
 from tests.support.services import Server
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_installed_copy_migrates_counts_and_shows_pages(tmp_path, monkeypatch):

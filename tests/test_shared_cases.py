@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.audit import findings_of
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("name", ["elections", "rules", "reviews"])
 async def test_every_case_gets_its_expected_reply(api, shared_data, name):

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 __version__ = "0.1.0"
+
 __all__ = [
     "ApiError",
     "AsyncClient",
@@ -12,6 +13,8 @@ __all__ = [
     "Election",
     "ElectionRequest",
     "InvalidInput",
+    "Jury",
+    "Panel",
     "Poll",
     "Result",
     "Review",
@@ -22,16 +25,26 @@ __all__ = [
 
 if TYPE_CHECKING:
     from jurybox.client import ApiError, AsyncClient, Ballot, Client, Election, ElectionRequest, Poll, Review, RuleName
-    from jurybox.library import InvalidInput, Result, tally
+    from jurybox.core.errors import InvalidInput
+    from jurybox.core.voting import Result
+    from jurybox.library.counting import tally
+    from jurybox.library.jury import Jury
+    from jurybox.library.panel import Panel
 else:
-    # Hidden from type checkers, which would otherwise accept any misspelt name.
+    _HOMES = {
+        "InvalidInput": "core.errors",
+        "Jury": "library.jury",
+        "Panel": "library.panel",
+        "Result": "core.voting",
+        "tally": "library.counting",
+    }
 
+    # Hidden from type checkers, which would otherwise accept any misspelt name.
     def __getattr__(name: str) -> object:
         """Import on first use, so that the command line and the client start without the engine."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        home = "library" if name in ("InvalidInput", "Result", "tally") else "client"
-        globals()[name] = found = getattr(import_module(f"{__name__}.{home}"), name)
+        globals()[name] = found = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'client')}"), name)
         return found
 
     def __dir__() -> list[str]:

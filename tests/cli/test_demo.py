@@ -14,7 +14,7 @@ async def test_the_demo_is_labelled_everywhere_and_a_second_run_adds_no_election
     for name, size in {"_QUESTIONS": 100, "_PAIRS": 20, "_RECENT": 5}.items():
         monkeypatch.setattr(demo, name, size)
     monkeypatch.setenv("JURYBOX_DATABASE_URL", sqlite_url)
-    read = sqlite_api.runtime.database.read
+    database = sqlite_api.runtime.database
 
     for _ in range(2):
         printed = (await asyncio.to_thread(CliRunner().invoke, app, catch_exceptions=False)).stdout
@@ -24,6 +24,6 @@ async def test_the_demo_is_labelled_everywhere_and_a_second_run_adds_no_election
     assert (panel["simulated"], panel["labelled"], panel["active_calibration"]) == (True, 125, 1)
     assert panel["effective_size"] < len(panel["judges"]) / 2
     assert {judge["voter"]: judge["first_slot_rate"] for judge in panel["judges"]}["sim-guesser"] == 1
-    assert ("panel_simulated", {}, 1) in (await read(computations.snapshot_report, demo.PANEL)).samples
-    scored, _ = await read(computations.score_panel, demo.PANEL)
+    assert ("panel_simulated", {}, 1) in (await computations.snapshot_report(database, demo.PANEL)).samples
+    scored, _ = await computations.score_panel(database, demo.PANEL)
     assert scored["summary"].startswith("Simulated: ")

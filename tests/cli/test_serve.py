@@ -6,6 +6,8 @@ from tests.support.elections import election
 from tests.support.processes import JURYBOX
 from tests.support.services import free_port, run_jurybox
 
+pytestmark = pytest.mark.slow
+
 
 def test_with_no_configuration_elections_survive_a_restart(start_server, tmp_path):
     server = start_server(command=JURYBOX, database_url=None, data_dir=tmp_path / "new" / "folder")

@@ -15,6 +15,8 @@ import jurybox
 from jurybox.client import types
 from tests.support.services import environment
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 ELECTION = {"rule": "plurality", "profile": {"ballots": [{"choice": "A"}]}}
 

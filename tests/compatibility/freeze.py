@@ -1,8 +1,9 @@
 """Record what this release promises: `python -m tests.compatibility.freeze`. Needs PostgreSQL.
 
-Run it once for each new version, and commit the folder that it makes. A released folder is never made again.
+Run it once for each new version, and commit what it makes. A released folder is never made again.
 """
 
+import asyncio
 import json
 import sqlite3
 import subprocess
@@ -10,12 +11,15 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
+import httpx
+
 from jurybox import __version__
 from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
+from tests.compatibility.promises import PROMISED, declared, gauges
 from tests.compatibility.specimens import store_one_of_everything
 from tests.compatibility.surface import surface
-from tests.support.services import Postgres, postgres_programs
+from tests.support.services import Postgres, Server, postgres_programs
 
 RELEASES = Path(__file__).parent / "releases"
 
@@ -27,6 +31,8 @@ def main():
     write(folder / "surface.json", surface())
 
     with tempfile.TemporaryDirectory() as scratch:
+        with Server(data_dir=f"{scratch}/gauges", panel_refresh_seconds=0.1) as server:
+            write(PROMISED / f"{__version__}.json", sorted(declared() | asyncio.run(gauges_of(server))))
         write(folder / "sqlite.json", store_one_of_everything(f"sqlite:///{scratch}/jurybox.db"))
         with closing(sqlite3.connect(f"{scratch}/jurybox.db")) as connection:
             connection.execute("VACUUM INTO ?", [str(folder / "sqlite.db")])
@@ -38,6 +44,11 @@ def main():
         # Without psql's own commands, any driver can load it.
         statements = (line for line in dump.splitlines(True) if not line.startswith((b"\\restrict", b"\\unrestrict")))
         (folder / "postgres.sql").write_bytes(b"".join(statements))
+
+
+async def gauges_of(server):
+    async with httpx.AsyncClient(base_url=server.url, timeout=60, trust_env=False) as api:
+        return await gauges(api)
 
 
 def write(path, data):

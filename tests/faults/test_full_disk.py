@@ -7,6 +7,8 @@ import pytest
 from tests.support.services import Server
 from tests.support.traffic import Traffic
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def small_disk(tmp_path):

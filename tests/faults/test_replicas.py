@@ -13,6 +13,8 @@ from tests.support.needs import need, need_program
 from tests.support.services import Postgres, Redis, Server, postgres_programs, wait_until
 from tests.support.traffic import Traffic
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def cluster():

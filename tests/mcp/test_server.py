@@ -8,6 +8,8 @@ from mcp import Client, StdioServerParameters
 from jurybox.core.voting import RULES, InvalidInput
 from jurybox.mcp.tools import TOOLS
 
+pytestmark = pytest.mark.slow
+
 SERVER = StdioServerParameters(command=sys.executable, args=["-c", "from jurybox.cli.main import main; main()", "mcp"])
 PROFILE = {
     "candidates": ["A", "B", "C"],

@@ -15,6 +15,8 @@ from tests.support.compose import COMPOSE, SCRAPING, SERVICES, TEXT, VARIABLE, s
 from tests.support.needs import ROOT
 from tests.support.services import free_port, wait_until
 
+pytestmark = pytest.mark.slow
+
 
 def source_of(service, inside):
     """The file of this checkout that a container sees at a path."""

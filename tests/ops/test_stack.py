@@ -21,6 +21,8 @@ from tests.support.model_server import ModelServer, picks, write_ensembles
 from tests.support.needs import ROOT, need_program
 from tests.support.services import wait_until
 
+pytestmark = pytest.mark.slow
+
 KEY = {"Authorization": "Bearer local-key"}
 AWKWARD = 'a "judge"\\\n\0'
 QUESTIONS = [{"id": name, "question": f"{name}?", "options": ["no", "yes"], "answer": "B"} for name in "abcd"]

@@ -1,14 +1,16 @@
 """schemathesis against a real server: no request gets a 500, and no reply breaks the schema."""
 
-import os
 import subprocess
 import sys
+
+import pytest
 
 from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.services import Server, run_jurybox
 
-QUICK = ["--phases=examples,fuzzing", "--max-examples=3"]
-THOROUGH = ["--phases=examples,coverage,fuzzing", "--max-examples=100"]
+pytestmark = pytest.mark.slow
+
+DEPTH = ["--phases=examples,coverage,fuzzing", "--max-examples=100"]
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 SCHEMATHESIS = """
 import schemathesis.cli
@@ -45,7 +47,7 @@ def test_no_request_breaks_the_server_or_its_schema(postgres_url, tmp_path):
             (tmp_path / "schemathesis.toml").write_text(configuration(client))
             command = [sys.executable, "-c", SCHEMATHESIS, "run", f"{server.url}/openapi.json", "--checks", CHECKS]
             command += [
-                *(THOROUGH if os.environ.get("JURYBOX_TEST_FUZZ") else QUICK),
+                *DEPTH,
                 "--seed=0",
                 "--suppress-health-check=all",
             ]

@@ -11,6 +11,8 @@ from tests.support.elections import election
 from tests.support.reviews import claim, request
 from tests.support.services import Server
 
+pytestmark = pytest.mark.slow
+
 MEMORY_CAP = 2048 * MIB
 CAPPED = f"""
 import os, resource, sys

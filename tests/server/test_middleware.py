@@ -4,6 +4,7 @@ import sys
 from contextlib import closing
 from http.client import HTTPConnection
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from jurybox.features.elections.service import Elections
@@ -63,6 +64,7 @@ async def test_head_is_answered_as_get_is(open_api):
     assert [(await api.head(path)).status_code for path in ("/healthz", "/readyz", "/v1/rules")] == [200, 200, 401]
 
 
+@pytest.mark.slow
 def test_after_sigterm_a_wait_ends_and_a_request_that_outlasts_the_grace_can_be_retried(tmp_path):
     hasty = "from jurybox.cli import main, serve; serve._GRACE_SECONDS = 4; main.main()"
     with Server(command=(sys.executable, "-c", hasty), data_dir=tmp_path) as server, server.client() as client:

@@ -12,6 +12,8 @@ from jurybox.server.worker import create_worker, listen
 from tests.features.panels.histories import imported, simulated
 from tests.support.jobs import eventually, quick_jobs  # noqa: F401
 
+pytestmark = pytest.mark.slow
+
 
 def client_of(worker):
     return httpx.AsyncClient(transport=httpx.ASGITransport(worker), base_url="http://127.0.0.1")

@@ -1,6 +1,6 @@
 import asyncio
 
-from jurybox.infra.compute import ComputePool
+from jurybox.infra.process_pool import ProcessPool
 
 
 def compute_in_threads(monkeypatch):
@@ -9,4 +9,4 @@ def compute_in_threads(monkeypatch):
     async def run(_, work, /, *args, **kwargs):
         return await asyncio.to_thread(work, *args, **kwargs)
 
-    monkeypatch.setattr(ComputePool, "run", run)
+    monkeypatch.setattr(ProcessPool, "run", run)

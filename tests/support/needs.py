@@ -18,3 +18,10 @@ def need(found, lack):
 
 def need_program(name):
     return need(shutil.which(name), f"{name} is not installed.")
+
+
+def need_shared(name):
+    """No script can install these, so their absence is a skip even in CI."""
+    if not (SHARED / name).exists():
+        pytest.skip(f"The shared {name} are not beside this checkout.")
+    return SHARED / name

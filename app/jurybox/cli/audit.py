@@ -16,6 +16,7 @@ from jurybox.cli.actor import command_actor
 from jurybox.infra.errors import Problem
 
 if TYPE_CHECKING:
+    from jurybox.infra.runtime import Runtime
     from jurybox.infra.storage.audit_log import AuditLog
 
 T = TypeVar("T")
@@ -119,7 +120,20 @@ def redact(
     print(f"Records erased: {erased:,}.")
 
 
+@app.command()
+def rebuild(panel: Annotated[str | None, typer.Option(help="Only this panel.")] = None) -> None:
+    """Make the observations that panels' statistics read again from the log. A server may go on running."""
+    from jurybox.features.panels.observations.service import Observations
+
+    _with_runtime(lambda runtime: runtime.service(Observations).rebuild(panel))
+    print("The observations have been rebuilt.")
+
+
 def _with_log(work: Callable[["AuditLog"], Awaitable[T]]) -> T:
+    return _with_runtime(lambda runtime: work(runtime.log))
+
+
+def _with_runtime(work: Callable[["Runtime"], Awaitable[T]]) -> T:
     from jurybox.features.registry import build_runtime
     from jurybox.infra import logs
     from jurybox.infra.settings import Settings
@@ -129,7 +143,7 @@ def _with_log(work: Callable[["AuditLog"], Awaitable[T]]) -> T:
     async def run() -> T:
         async with build_runtime(Settings.load()) as runtime:
             await require_current(runtime.database)
-            return await work(runtime.log)
+            return await work(runtime)
 
     logs.silence()
     try:

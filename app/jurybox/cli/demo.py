@@ -29,7 +29,7 @@ def demo() -> None:
 
 async def _fill() -> "PanelReport":
     from jurybox.features.benchmarks.demo import PANEL, fill_demo
-    from jurybox.features.panels.history import Selection
+    from jurybox.features.panels.computations import Selection
     from jurybox.features.panels.service import Panels
     from jurybox.features.registry import build_runtime
     from jurybox.infra.settings import Settings

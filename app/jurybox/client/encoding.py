@@ -40,6 +40,21 @@ def encode_history(history: bytes | Iterable[Mapping[str, Any]]) -> tuple[bytes,
     return content, "application/x-ndjson" if is_json else "text/csv"
 
 
+def as_plain(value: Any) -> Any:
+    """The value in JSON's own types, as `encode` would send it. A Decimal stays exact."""
+    if value is None or type(value) in (str, int, float, bool, Decimal):
+        return value
+    if isinstance(value, dict):
+        return {
+            key if isinstance(key, str) else json.dumps(as_plain(key)): as_plain(inner) for key, inner in value.items()
+        }
+    if isinstance(value, list):
+        return [as_plain(inner) for inner in value]
+    if isinstance(value, str | int | float):  # an enum, or one of NumPy's subclasses
+        return json.loads(json.dumps(value))
+    return as_plain(_plain(value))
+
+
 def _plain(value: Any) -> object:
     if isinstance(value, datetime):
         return value.isoformat()

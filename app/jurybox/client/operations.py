@@ -153,6 +153,11 @@ class Operations:
         return get(path("/v1/panels/{}/calibrations", panel), {"limit": limit, "cursor": cursor})
 
     @operation
+    def get_jury(self, panel: str, version: int, /) -> Request[dict[str, Any]]:
+        """A calibration as plain data. Written to a file as JSON, it is what `Jury.load` reads."""
+        return get(path("/v1/panels/{}/calibrations/", panel) + path("{}/jury.json", str(version)))
+
+    @operation
     def activate_calibration(
         self, panel: str, /, **choice: Unpack[types.ActivationRequest]
     ) -> Request[types.StoredCalibration]:

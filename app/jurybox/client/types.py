@@ -677,11 +677,11 @@ class PanelReport(TypedDict):
     """A panel's track record, with each item counted once."""
 
     panel: str
-    simulated: bool
     active_calibration: int | None
     error_correlation: float | None
     effective_size: float | None
     effective_size_interval: list[float] | None
+    simulated: bool
     elections: int
     labelled: int
     agreement: float | None
@@ -740,6 +740,7 @@ class StoredCalibration(TypedDict):
     created_at: str
     actor: str
     fitted_through: int
+    window: int | None
     comparison: RefitComparison | None
     receipt: Receipt
 
@@ -839,7 +840,7 @@ class SamplesCurve(TypedDict):
     knee: int | None
 
 
-class Report(TypedDict):
+class BenchmarkReport(TypedDict):
     """How often each rule found the gold answer, and all that is needed to repeat the measurement."""
 
     source: str
@@ -874,7 +875,7 @@ class Benchmark(TypedDict):
     note: str | None
     spent: float | None
     results: list[RuleScore] | None
-    report: Report | None
+    report: BenchmarkReport | None
 
 
 Action = Literal["APPROVE", "REWRITE", "PULL_SOURCE", "ESCALATE", "BLOCK"]

@@ -3,7 +3,10 @@
 from jurybox.features.analysis.routes import feature as theory
 from jurybox.features.benchmarks.routes import feature as benchmarks
 from jurybox.features.elections.routes import feature as elections
+from jurybox.features.elections.service import Elections
 from jurybox.features.ensembles.routes import feature as ensembles
+from jurybox.features.panels.calibrations.lookup import CalibrationFinder
+from jurybox.features.panels.imports.store import IS_UNFINISHED
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.features.panels.routes import feature as panels
 from jurybox.features.polls.routes import feature as polls
@@ -17,6 +20,7 @@ FEATURES = (elections, theory, polls, panels, ensembles, benchmarks, reviews)
 def build_runtime(settings: Settings) -> Runtime:
     """A runtime with every feature's service. Nothing connects until it is used."""
     runtime = Runtime(settings)
+    runtime.add_service(Elections(runtime, runtime.service(CalibrationFinder).find, withheld=IS_UNFINISHED))
     for feature in FEATURES:
         if feature.service:
             runtime.service(feature.service)

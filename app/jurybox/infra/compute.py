@@ -1,77 +1,63 @@
-"""Heavy work runs in other processes. A thread would not do: parsing and counting hold the interpreter's lock."""
+"""Where work runs: on the event loop, or in which pool of processes. Features say how large it is, and this decides.
+
+A thread would not do: parsing and counting hold the interpreter's lock.
+"""
 
 import asyncio
-import multiprocessing
-import os
-import threading
+import math
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
-from functools import partial
 from typing import ParamSpec, TypeVar
 
-from jurybox.infra import logs
-from jurybox.infra.errors import Unavailable
+from jurybox.infra.process_pool import ProcessPool
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-START_METHOD = "spawn"
-"""A plain fork would copy the server's sockets, and any lock that one of its threads holds."""
+HEAVY = math.inf
+"""The size of work whose cost its input does not tell."""
 
-LARGEST_READ_INLINE = 256 * 1024
-"""A larger body takes long enough to read that other requests would notice, so it goes to another process."""
+INLINE_BYTES = 256 * 1024
+"""More JSON than this takes long enough to read that other requests would notice."""
+
+SMALL_PANEL_ELECTIONS = 2_000
+_SMALL_PANEL_BYTES = 16 * INLINE_BYTES
 
 
-class ComputePool:
-    """Low-priority processes, started on first use, behind a queue that refuses rather than grows."""
+class Compute:
+    """A pool for each kind of work, so that none waits behind a slower kind. Sizes are in bytes of JSON to be read."""
 
     def __init__(self, processes: int, max_queue: int) -> None:
-        self._processes = processes
-        self._room = processes + max_queue
-        self._executor: ProcessPoolExecutor | None = None
+        self._counts = ProcessPool(processes, max_queue, niceness=5)
+        self._pages = ProcessPool(processes, max_queue, niceness=5)
+        self._reports = ProcessPool(processes, max_queue, niceness=10)
+        self._fits = ProcessPool(processes, max_queue, niceness=10)
+        self._background = ProcessPool(1, max_queue, niceness=19)
 
-    async def run(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call a module-level function. Its arguments, result and errors must pickle."""
-        if not self._room:
-            raise Unavailable("Too much heavy work is waiting (JURYBOX_MAX_COMPUTE_QUEUE). Try again shortly.", 2)
-        if self._executor is None:
-            self._executor = ProcessPoolExecutor(self._processes, multiprocessing.get_context(START_METHOD), _settle_in)
-        executor = self._executor
-        self._room -= 1
-        try:
-            return await asyncio.wrap_future(executor.submit(partial(work, *args, **kwargs)))
-        except BrokenProcessPool:
-            if self._executor is executor:
-                self._executor = None
-            raise Unavailable("The process doing this work was killed, perhaps for lack of memory.") from None
-        finally:
-            self._room += 1
+    @staticmethod
+    def is_light(size: float) -> bool:
+        """Whether work of this size may run on the event loop."""
+        return size <= INLINE_BYTES
 
-    def kill(self) -> None:
-        """End the work under way now, where `close` would wait for it. The pool can be used again."""
-        if executor := self._executor:
-            self._executor = None
-            for process in list(executor._processes.values()):  # Only Python 3.14 has a public way.
-                process.kill()
-            executor.shutdown(wait=False, cancel_futures=True)
+    async def count(self, size: float, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work that an election, a poll or a review waits for."""
+        return work(*args, **kwargs) if self.is_light(size) else await self._counts.run(work, *args, **kwargs)
+
+    async def draw(self, size: float, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Work of a few seconds at most that a reader waits for: a page, a chart, an analysis."""
+        return work(*args, **kwargs) if self.is_light(size) else await self._pages.run(work, *args, **kwargs)
+
+    async def report(self, size: float, work: Callable[[], T]) -> T:
+        """Statistics of a panel's record. Those of a small panel take no longer than a page."""
+        return await (self._pages if size <= _SMALL_PANEL_BYTES else self._reports).run(work)
+
+    async def fit(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Fits, plans and imports, which may take minutes."""
+        return await self._fits.run(work, *args, **kwargs)
+
+    async def in_background(self, work: Callable[[], T]) -> T:
+        """Work that nobody waits for."""
+        return await self._background.run(work)
 
     async def close(self) -> None:
-        if self._executor:
-            await asyncio.to_thread(self._executor.shutdown, cancel_futures=True)
-
-
-def _settle_in() -> None:
-    logs.configure("warning")
-    # The pool is the parallelism; BLAS threads on top of it would take the server's core.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    if os.name == "posix":
-        os.nice(10)
-        os.setpgid(0, 0)  # Ctrl-C is for the server, which lets this work finish.
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
-
-
-def _exit_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+        pools = self._counts, self._pages, self._reports, self._fits, self._background
+        await asyncio.gather(*(pool.close() for pool in pools))

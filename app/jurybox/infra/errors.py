@@ -49,6 +49,10 @@ class UnsupportedMediaType(Problem):
     status = 415
 
 
+class Disconnected(Problem):
+    """Nobody is left to read the reply."""
+
+
 class Unavailable(Problem):
     """The same request may succeed a little later."""
 

@@ -3,21 +3,20 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack
 from datetime import timedelta
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
-
-from sqlalchemy import Connection
+from functools import partial
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar, cast
 
 from jurybox.infra import clock
-from jurybox.infra.compute import ComputePool
+from jurybox.infra.compute import Compute
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.metrics import StoredMetrics
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage import idempotency
 from jurybox.infra.storage.audit_log import AuditLog
-from jurybox.infra.storage.database import open_database
+from jurybox.infra.storage.database import Database, open_database
 from jurybox.infra.storage.redis import open_redis
 
 P = ParamSpec("P")
@@ -35,7 +34,7 @@ class Runtime:
         self.database = open_database(settings)
         self.log = AuditLog(self.database)
         self.redis = open_redis(settings)
-        self.compute = ComputePool(settings.compute_processes, settings.max_compute_queue)
+        self.compute = Compute(settings.compute_processes, settings.max_compute_queue)
         self.stored_metrics: list[StoredMetrics] = []
         self.stopping = threading.Event()
         """Set once the process has been told to stop, while it still finishes its requests."""
@@ -55,16 +54,22 @@ class Runtime:
     async def __aexit__(self, *_: object) -> None:
         await self._closers.aclose()
 
-    def service(self, build: Callable[["Runtime"], T]) -> T:
-        """This runtime's instance of a service, built on first use."""
-        if build not in self._services:
-            self._services[build] = build(self)
-        service: T = self._services[build]
+    def service(self, kind: type[T]) -> T:
+        """This runtime's instance of a service: the one that was added, or else one built from the runtime alone."""
+        if kind not in self._services:
+            self._services[kind] = cast(Callable[[Runtime], T], kind)(self)
+        service: T = self._services[kind]
         return service
 
-    async def study(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `database.read`, but in another process: for work that reads and digests many records."""
-        return await self.compute.run(read_in_process, self.settings, query, args, kwargs)
+    def add_service(self, service: object) -> None:
+        """For one that must be handed more than the runtime."""
+        self._services[type(service)] = service
+
+    def with_database(
+        self, work: Callable[Concatenate[Database, P], Coroutine[Any, Any, T]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Callable[[], T]:
+        """Work for another process, which connects to the database for it."""
+        return partial(_run_with_database, self.settings, work, args, kwargs)
 
     def on_close(self, close: Chore) -> None:
         self._closers.push_async_callback(close)
@@ -100,12 +105,14 @@ async def _repeat(seconds: float, chore: Chore) -> None:
         await asyncio.sleep(seconds)
 
 
-def read_in_process(settings: Settings, query: Callable[..., T], args: tuple[Any, ...], kwargs: dict[str, Any]) -> T:
-    async def read() -> T:
+def _run_with_database(
+    settings: Settings, work: Callable[..., Coroutine[Any, Any, T]], args: tuple[Any, ...], kwargs: dict[str, Any]
+) -> T:
+    async def run() -> T:
         database = open_database(settings)
         try:
-            return await database.read(query, *args, **kwargs)
+            return await work(database, *args, **kwargs)
         finally:
             await database.close()
 
-    return asyncio.run(read())
+    return asyncio.run(run())

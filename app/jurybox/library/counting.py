@@ -4,19 +4,51 @@ import secrets
 from collections.abc import Mapping
 from typing import Any
 
-from jurybox.core import voting
-from jurybox.core.voting import Result
+from jurybox.core.errors import InvalidInput
+from jurybox.core.voting import Contest, Result, count, read_contest
+from jurybox.library.jury import Jury
 
 
-def tally(request: Mapping[str, Any]) -> Result:
+def tally(request: Mapping[str, Any], *, jury: Jury | None = None) -> Result:
     """Count an election with no server and no storage.
 
-    The request is the body of `POST /v1/elections`. Raises `InvalidInput`, a `ValueError` whose `faults` say
-    where and why, for anything that the server would answer with a 422.
+    Args:
+        request: The body of `POST /v1/elections`, in any types that `Client` takes.
+        jury: What rule `jury` weighs the votes with. Without one, it pools them equally and says so.
+
+    Raises:
+        InvalidInput: For anything that the server would answer with a 422. Its `faults` say where and why.
     """
-    return voting.tally(request, draw_seed=draw_seed)
+    contest = _read(request)
+    seed = draw_seed() if contest.needs_seed else None
+    result = count(contest, seed=seed, calibration=jury._calibration if jury else None)
+    if jury and contest.request.rule != "jury":
+        result["conventions"].append("The jury was not used: only rule 'jury' reads one.")
+    elif (version := (contest.request.options or {}).get("calibration")) is not None:
+        if jury:
+            result["conventions"].append(f"The jury that was passed stood in for calibration {version}.")
+        else:
+            advice = (
+                f"Only a server has calibration {version}: load its jury.json with Jury.load, and pass it as jury=."
+            )
+            result["note"] = f"{result['note']} {advice}"
+    return result
 
 
 def draw_seed() -> int:
     """Small enough to come back unchanged from any language's JSON parser."""
     return secrets.randbits(53)
+
+
+def _read(request: Mapping[str, Any]) -> Contest:
+    """Copying 100,000 ballots would take as long as counting them, so other types are converted only once refused."""
+    try:
+        return read_contest(request)
+    except InvalidInput as refusal:
+        from jurybox.client.encoding import as_plain
+
+        try:
+            plain = as_plain(request)
+        except (TypeError, RecursionError):
+            raise refusal from None
+    return read_contest(plain)

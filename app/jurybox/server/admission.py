@@ -12,6 +12,7 @@ from starlette.responses import Response
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.validation import unknown_field
 from jurybox.infra.auth import ANONYMOUS, Key, Keyring
+from jurybox.infra.disconnects import current_receive
 from jurybox.infra.errors import Forbidden, Problem, TooLarge, Unauthorized, Unavailable, UnsupportedMediaType
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.web.call import Call
@@ -61,11 +62,13 @@ class Admission:
             if accepts:
                 _check_media_type(call, accepts)
                 call.content = await self._read_body(call)
+            watched = current_receive.set(request.receive)
             try:
                 if operation.idempotent:
                     call.claim = await call.read_claim()
                 response: Response = await handle(call)
             finally:
+                current_receive.reset(watched)
                 self._bytes_in_flight -= len(call.content)
             return response
 

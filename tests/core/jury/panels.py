@@ -3,18 +3,58 @@
 from dataclasses import replace
 from functools import cache
 
-from jurybox.core.formats.recorded import read_recorded
+import numpy as np
+
+from jurybox.core.jury import plan as planning
+from jurybox.core.jury import report as reporting
+from jurybox.core.jury.block_vote import jury_credits
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.certificate import Certificate, Step
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
-from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.fitting import fit as fitting
+from jurybox.core.jury.fitting import refit
 from jurybox.core.jury.model import Model
-from jurybox.core.jury.reading import record_of
-from jurybox.core.jury.records import Observation, Vote
 from jurybox.core.jury.simulation import JURORS, simulate
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import Weights
+from jurybox.core.record.building import record_of
+from jurybox.core.record.cases import read_cases
+from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observing import observe
+from jurybox.core.stats.credit import plurality_credits, tiers
 from jurybox.core.voting import count, read_contest
+
+
+def fit(observations):
+    return fitting.fit(record_of(observations))
+
+
+def plan(observations, costs=None):
+    return planning.plan(record_of(observations), costs)
+
+
+def report(observations):
+    return reporting.report(record_of(observations))
+
+
+def effective_size(observations):
+    return reporting.effective_size(record_of(observations))
+
+
+def compare_refit(active, seen, fresh, method="joint"):
+    return refit.compare_refit(active, method, record_of([*fresh, *seen]), np.arange(len(fresh)))
+
+
+def leaders(scores):
+    return sorted(tiers(scores)[0])
+
+
+def share_of(vote, candidate):
+    return dict(vote.shares).get(candidate, 0.0)
+
+
+def plurality_accuracy(observations):
+    return plurality_credits(record_of(observations)).mean()
 
 
 def election(votes, truth=None, *, candidates="ABCD", topic=None):
@@ -34,7 +74,7 @@ def simulated(elections, jurors=JURORS, **settings):
 
 
 def recorded(path):
-    return [record_of(read_contest(row.request()), row.gold) for row in read_recorded(path.read_bytes())]
+    return [observe(*case) for case in read_cases(path.read_bytes())]
 
 
 @cache
@@ -63,7 +103,7 @@ def decide(calibration, votes, *, candidates="ABCD", unheard=0, topic=None, **op
 
 
 def accuracy(calibration, records):
-    return sum(map(calibration.model.weights.credit, records)) / len(records)
+    return jury_credits(calibration.model.weights, record_of(records)).mean()
 
 
 def polled(record, order, closes):
@@ -85,6 +125,8 @@ def calibration_error(model, records):
     """Expected calibration error, in ten bins of equal count."""
     standings = map(model.weights.standing, records)
     confidences = [max(model.scale.probabilities(standing)) for standing in standings]
-    pairs = sorted(zip(confidences, map(model.weights.credit, records), strict=True), key=lambda pair: pair[0])
+    pairs = sorted(
+        zip(confidences, jury_credits(model.weights, record_of(records)), strict=True), key=lambda pair: pair[0]
+    )
     bins = [pairs[part * len(pairs) // 10 : (part + 1) * len(pairs) // 10] for part in range(10)]
     return sum(abs(sum(stated - right for stated, right in part)) for part in bins) / len(pairs)

@@ -5,17 +5,27 @@ from dataclasses import replace
 from random import Random
 from statistics import fmean
 
+import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
 from jurybox.core.jury.calibration import Calibration, CalibrationSummary
 from jurybox.core.jury.fitting import joint
-from jurybox.core.jury.fitting.fit import compare_refit, fit
 from jurybox.core.jury.fitting.methods import Trial, choose
-from jurybox.core.jury.records import ELSEWHERE, Observation, Vote, plurality_credit
 from jurybox.core.jury.simulation import Juror
+from jurybox.core.record.observation import ELSEWHERE, Observation, Vote
 from jurybox.core.voting import InvalidInput
-from tests.core.jury.panels import accuracy, calibration_error, election, simulated, simulated_calibration
+from tests.core.jury.panels import (
+    accuracy,
+    calibration_error,
+    compare_refit,
+    election,
+    fit,
+    plurality_accuracy,
+    share_of,
+    simulated,
+    simulated_calibration,
+)
 
 
 def test_judges_who_err_together_share_one_weight():
@@ -26,8 +36,8 @@ def test_judges_who_err_together_share_one_weight():
 
 def test_an_uneven_panel_beats_plurality_and_its_best_judge():
     unseen = simulated(3000, seed=1)
-    best = fmean(record.votes[0].share_of(record.truth) for record in unseen)
-    assert accuracy(simulated_calibration(), unseen) > max(best, fmean(map(plurality_credit, unseen)))
+    best = fmean(share_of(record.votes[0], record.truth) for record in unseen)
+    assert accuracy(simulated_calibration(), unseen) > max(best, plurality_accuracy(unseen))
     assert calibration_error(simulated_calibration().model, unseen) < 0.025
 
 
@@ -35,19 +45,19 @@ def test_a_panel_of_equals_keeps_to_plurality_and_says_there_is_no_gain():
     jurors = [Juror(f"judge-{n}", 0.65) for n in range(9)]
     calibration = fit(simulated(100, jurors, candidates="AB"))
     unseen = simulated(2000, jurors, candidates="AB", seed=1)
-    assert accuracy(calibration, unseen) > fmean(map(plurality_credit, unseen)) - 0.01
+    assert accuracy(calibration, unseen) > plurality_accuracy(unseen) - 0.01
     assert any("no clear gain over plurality" in note for note in calibration.summary()["notes"])
 
 
 def test_equals_who_hedge_are_not_drowned_out_by_one_who_is_sure():
     def hedged(record):
         sure, *rest = record.votes
-        stated = (vote._replace(distribution=(0.4, 0.6) if vote.share_of(1) else (0.6, 0.4)) for vote in rest)
+        stated = (vote._replace(distribution=(0.4, 0.6) if share_of(vote, 1) else (0.6, 0.4)) for vote in rest)
         return replace(record, votes=(sure, *stated))
 
     jurors = [Juror(f"judge-{n}", 0.72) for n in range(5)]
     history, unseen = simulated(50, jurors, candidates="AB"), simulated(1000, jurors, candidates="AB", seed=1)
-    assert accuracy(fit(map(hedged, history)), [*map(hedged, unseen)]) > fmean(map(plurality_credit, unseen)) - 0.01
+    assert accuracy(fit(map(hedged, history)), [*map(hedged, unseen)]) > plurality_accuracy(unseen) - 0.01
 
 
 def test_each_topic_listens_to_its_own_expert():
@@ -158,7 +168,7 @@ def test_a_history_with_nothing_to_learn_from_is_refused(history):
 def test_another_method_must_be_clearly_better_than_the_joint_fit():
     def chosen(extra):
         credits = {"joint": [1] * 70 + [0] * 30, "equal": [1] * (70 + extra) + [0] * (30 - extra)}
-        return choose({method: Trial(method, [], earned) for method, earned in credits.items()}).method
+        return choose({method: Trial(method, [], np.array(earned)) for method, earned in credits.items()}).method
 
     assert (chosen(3), chosen(12)) == ("joint", "equal")
 
@@ -196,3 +206,12 @@ def test_a_refit_on_spoilt_outcomes_loses():
 def test_a_refit_with_no_new_outcomes_cannot_be_judged():
     comparison = compare_refit(simulated_calibration(), simulated(10), [])
     assert (comparison["no_worse"], comparison["refit_accuracy"]) == (False, None)
+
+
+def test_a_refit_is_compared_by_the_method_that_would_become_active():
+    history, fresh = (
+        simulated(200, [Juror("a", 0.95), *(Juror(name, 0.4) for name in "bc")], seed=seed) for seed in (0, 1)
+    )
+    assert compare_refit(fit(history), history, fresh, "equal")["refit_accuracy"] == pytest.approx(
+        plurality_accuracy(fresh)
+    )

@@ -7,12 +7,12 @@ import pytest
 from scipy.stats import binomtest
 
 from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions
-from jurybox.core.jury.fitting.binomial import upper_bound
 from jurybox.core.jury.fitting.certify import certify
-from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
-from tests.core.jury.panels import decide, election, polled, simulated, simulated_calibration
+from jurybox.core.record.building import record_of
+from jurybox.core.stats.intervals import upper_bound
+from tests.core.jury.panels import decide, election, fit, polled, simulated, simulated_calibration
 
 JURORS = [Juror("a", 0.8), Juror("b", 0.75), Juror("c", 0.7, "twins"), Juror("d", 0.7, "twins"), Juror("e", 0.65)]
 FLAWLESS = election({"a": "A", "b": "A", "c": "A"}, "A")
@@ -47,15 +47,20 @@ def assert_guarantee_holds(calibrations, population, max_error):
         assert binomtest(broken, len(errors), 0.05, alternative="greater").pvalue > 0.05
 
 
+@pytest.mark.slow
 def test_the_guarantee_fails_in_at_most_one_calibration_in_twenty(population):
     random = Random(0)
     assert_guarantee_holds([fit(random.choices(population, k=300)) for _ in range(30)], population, max_error=0.24)
 
 
+@pytest.mark.slow
 def test_the_guarantee_holds_even_for_a_model_that_is_far_too_sure(population):
     random = Random(1)
     boastful = fit(simulated(200, [juror._replace(accuracy=0.9) for juror in JURORS], candidates="AB"))
-    certificates = [certify(boastful.guarded, population[:50], random.choices(population, k=200)) for _ in range(60)]
+    certificates = [
+        certify(boastful.guarded, record_of(population[:50]), record_of(random.choices(population, k=200)))
+        for _ in range(60)
+    ]
     assert_guarantee_holds([replace(boastful, certificate=each) for each in certificates], population, max_error=0.22)
 
 

@@ -2,11 +2,10 @@ from dataclasses import replace
 
 import pytest
 
-from jurybox.core.jury.plan import plan
-from jurybox.core.jury.records import Vote
 from jurybox.core.jury.simulation import Juror
+from jurybox.core.record.observation import Vote
 from jurybox.core.voting import InvalidInput
-from tests.core.jury.panels import election, simulated
+from tests.core.jury.panels import election, plan, simulated
 
 STAR_AND_GUESSERS = [Juror("guesser-1", 0.25), Juror("guesser-2", 0.25), Juror("star", 0.9)]
 

@@ -5,9 +5,8 @@ from statistics import fmean
 
 import pytest
 
-from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.stopping import ask_next, is_likely
-from tests.core.jury.panels import accuracy, calibration_error, calls, polled, recorded
+from tests.core.jury.panels import accuracy, calibration_error, calls, fit, polled, recorded
 
 read_once = cache(recorded)
 

@@ -7,15 +7,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jurybox.core.jury.records import ANONYMOUS, Vote, leaders
 from jurybox.core.jury.simulation import JURORS
 from jurybox.core.jury.stopping import ask_next, is_likely, is_settled
+from jurybox.core.record.observation import ANONYMOUS, Vote
 from tests.core.jury.panels import (
     by_hand,
     calibration_error,
     calls,
     decide,
     election,
+    leaders,
     polled,
     simulated,
     simulated_calibration,

@@ -4,12 +4,11 @@ from random import Random
 import pytest
 
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.fitting.fit import fit
-from jurybox.core.jury.reading import record_of
-from jurybox.core.jury.records import ELSEWHERE, Vote
 from jurybox.core.jury.simulation import Juror, simulate
-from jurybox.core.voting import read_contest
-from tests.core.jury.panels import by_hand, decide, simulated, simulated_calibration
+from jurybox.core.record.observation import ELSEWHERE, Vote
+from jurybox.core.record.observing import observe
+from jurybox.core.voting import read_contest, resolve_truth
+from tests.core.jury.panels import by_hand, decide, fit, simulated, simulated_calibration
 
 PANEL = by_hand({"expert": 3.0, "second": 1.0, "third": 1.0})
 
@@ -130,7 +129,7 @@ def test_a_record_keeps_the_seats_the_truth_and_what_is_known_of_the_candidates(
             "candidate_info": {"b": {"author": "a", "length": 12}},
         }
     )
-    record = record_of(contest, " b")
+    record = observe(contest, resolve_truth(contest, " b"))
     assert record.votes == (
         Vote("a", "counted", ((1, 1.0),), (0.25, 0.75, 0)),
         Vote("b", "abstained"),
@@ -142,7 +141,11 @@ def test_a_record_keeps_the_seats_the_truth_and_what_is_known_of_the_candidates(
 
 def test_a_free_text_truth_is_matched_by_meaning_or_lies_elsewhere():
     contest = read_contest({"rule": "plurality", "profile": {"ballots": [{"answer": "1/2"}]}})
-    assert [record_of(contest, truth).truth for truth in ("0.5", "3", None)] == [0, ELSEWHERE, None]
+    assert [observe(contest, truth and resolve_truth(contest, truth)).truth for truth in ("0.5", "3", None)] == [
+        0,
+        ELSEWHERE,
+        None,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,8 @@ import pytest
 
 import jurybox
 from jurybox.core.formats.recorded import read_recorded
+from jurybox.core.record.cases import read_cases
 from jurybox.core.rule_comparison import score_cases, score_file
-from jurybox.core.rule_comparison.cases import read_cases
 from jurybox.core.rule_comparison.rows import gather
 from jurybox.core.voting import InvalidInput, read_contest
 from tests.features.panels.histories import lines, simulated
@@ -65,7 +65,7 @@ def test_it_says_when_nothing_separates():
     assert score([choices("AAA")] * 30)["summary"].startswith("Nothing separates: no rule is clearly ahead")
     few = score([choices("ABB")] * 29)
     assert few["summary"] == "Nothing separates the rules: that takes at least 30 rows, and there are only 29."
-    assert by_rule(few)["best_judge"]["delta_interval"] == [1, 1]
+    assert by_rule(few)["best_judge"]["delta_interval"][0] > 0.8
     assert by_rule(few)["best_judge"]["standing"] == "unclear"
 
 
@@ -86,7 +86,7 @@ def test_a_report_records_its_making_and_what_it_left_out():
         "Left out: 1 row with no gold answer.",
     ]
     assert report["data_sha256"] == hashlib.sha256(lines(rows).encode()).hexdigest()
-    assert (report["voters"], report["seed"], report["resamples"]) == (["x", "y", "z"], 7, 5000)
+    assert (report["voters"], report["seed"], report["resamples"]) == (["x", "y", "z"], 7, 0)
     assert (report["source"], report["created_at"], report["version"]) == ORIGIN
     assert {"jury", "score_mean", "threshold"} <= {entry["rule"] for entry in report["not_applicable"]}
     assert (shares == sorted(shares), shares[-1]) == (True, 1)

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from jurybox.core.rule_comparison.cases import read_cases
+from jurybox.core.record.cases import read_cases
 from jurybox.core.rule_comparison.rows import gather
 from jurybox.core.rule_comparison.samples import MOST_SAMPLES, Urn, expected_credits, samples_curve
 from tests.features.panels.histories import lines
@@ -13,7 +13,7 @@ from tests.support.scoring import choices, score
 
 
 def curve_of(rows):
-    return samples_curve(gather(read_cases(lines(rows).encode())).rows, seed=0)
+    return samples_curve(gather(read_cases(lines(rows).encode())).record)
 
 
 @given(st.integers(0, 3), st.lists(st.integers(1, 3), max_size=3), st.integers(0, 1))
@@ -51,5 +51,5 @@ def test_named_judges_have_no_curve():
 
 
 def test_aime_gives_its_published_ends(shared_data):
-    points = samples_curve(gather(read_cases((shared_data / "samples/aime.jsonl").read_bytes())).rows, 0)["points"]
+    points = samples_curve(gather(read_cases((shared_data / "samples/aime.jsonl").read_bytes())).record)["points"]
     assert [points[0]["accuracy"], points[-1]["accuracy"]] == pytest.approx([0.694, 0.816], abs=5e-4)

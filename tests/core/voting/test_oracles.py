@@ -18,6 +18,8 @@ from scipy.optimize import linprog
 from jurybox.core.voting import pairwise
 from tests.core.voting.elections import PREMISES, rough_ranking, run
 
+pytestmark = pytest.mark.slow
+
 PROFILES = 1_000
 
 

@@ -6,7 +6,7 @@ import pytest
 from sqlalchemy import Connection
 
 from jurybox.infra import clock
-from jurybox.infra.compute import LARGEST_READ_INLINE
+from jurybox.infra.compute import INLINE_BYTES
 from jurybox.infra.storage import idempotency
 from tests.support.audit import findings_of
 from tests.support.elections import election, listed
@@ -36,7 +36,7 @@ def post_text(api, text):
     return api.post("/v1/elections", content=text, headers={"Idempotency-Key": "k", "Content-Type": "application/json"})
 
 
-@pytest.mark.parametrize("indent", [2, LARGEST_READ_INLINE // 10], ids=["small", "too large for the event loop"])
+@pytest.mark.parametrize("indent", [2, INLINE_BYTES // 10], ids=["small", "too large for the event loop"])
 async def test_a_retry_that_was_serialised_afresh_is_a_repeat(sqlite_api, indent):
     body = election("é", metadata={"b": 0.5, "a": 1})
     first = await post_text(sqlite_api, json.dumps(body, ensure_ascii=False).replace("0.5", "0.50"))
@@ -68,7 +68,7 @@ async def test_a_repeat_gets_the_first_reply_though_it_would_now_be_refused(open
 async def test_a_heavy_count_is_not_done_again_for_a_repeat(sqlite_api, monkeypatch):
     heavy = election(*"ABCDEF", rule="kemeny")
     first = await post(sqlite_api, "k", heavy)
-    monkeypatch.setattr(sqlite_api.runtime.compute, "run", None)
+    monkeypatch.setattr(sqlite_api.runtime.compute._counts, "run", None)
     assert (await post(sqlite_api, "k", heavy)).content == first.content
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from jurybox.features.elections.examples import MERGE_GATE, RANKED_DRAFTS
 from jurybox.infra import clock
-from jurybox.infra.compute import LARGEST_READ_INLINE
+from jurybox.infra.compute import INLINE_BYTES
 from jurybox.infra.storage import chain
 from tests.support.audit import findings_of
 from tests.support.elections import election, hold, listed
@@ -74,7 +74,7 @@ async def test_a_drawn_seed_is_returned_and_repeats_the_draw(sqlite_api):
 
 
 async def test_a_body_too_large_for_the_event_loop_gets_the_same_answers(sqlite_api):
-    ballots = [{"choice": "AB"[n % 3 == 0], "reason": "x" * 1000} for n in range(LARGEST_READ_INLINE // 1000 + 1)]
+    ballots = [{"choice": "AB"[n % 3 == 0], "reason": "x" * 1000} for n in range(INLINE_BYTES // 1000 + 1)]
     request = {"rule": "majority", "profile": {"ballots": ballots}}
     created = await sqlite_api.post("/v1/elections", json=request)
     assert created.json()["winner"] == "A"

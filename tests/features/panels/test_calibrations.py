@@ -1,9 +1,12 @@
 import asyncio
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from jurybox.core.jury.calibration import HeldOut
+from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.computations import Fitted
 from jurybox.features.panels.service import Panels
 from jurybox.infra.errors import Conflict
@@ -11,7 +14,7 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
 from tests.core.jury.panels import by_hand
-from tests.features.panels.histories import calibrate, imported, simulated, vote
+from tests.features.panels.histories import calibrate, imported, label, report, simulated, vote
 from tests.support.audit import findings_of
 from tests.support.elections import execute
 
@@ -25,6 +28,11 @@ def rows_where(right, wrong, count, prefix):
         for n in range(count)
         for gold, other in ["AB" if n % 2 else "BA"]
     ]
+
+
+async def outcomes_since_fit(api):
+    await api.runtime.service(Panels).observations.follow()
+    return await api.runtime.service(Panels).calibrations.outcomes_since_fit("p")
 
 
 async def versions(api, **parameters):
@@ -80,11 +88,11 @@ async def test_what_is_missing_is_named(api):
     assert (refusal.status_code, "needs outcomes" in refusal.text) == (422, True)
     refusal = await api.put("/v1/panels/p/active-calibration", json={"version": 1})
     assert (refusal.status_code, "no calibration 1" in refusal.text) == (404, True)
-    assert await api.runtime.service(Panels).calibrations.find("p", 2**70) is None
+    assert await api.runtime.service(CalibrationFinder).find("p", 2**70) is None
 
 
 async def test_a_version_that_was_asked_for_too_early_is_found_later(sqlite_api):
-    calibrations = sqlite_api.runtime.service(Panels).calibrations
+    calibrations = sqlite_api.runtime.service(CalibrationFinder)
     assert await calibrations.find("p", 1) is None
     await imported(sqlite_api, simulated(4))
     await calibrate(sqlite_api)
@@ -107,15 +115,15 @@ async def test_a_calibration_cannot_be_erased_and_tampering_with_its_index_is_fo
 async def test_a_refit_is_activated_only_if_it_is_no_worse_on_later_outcomes(sqlite_api):
     calibrations = sqlite_api.runtime.service(Panels).calibrations
     await imported(sqlite_api, rows_where("old", "new", 10, "before"))
-    assert await calibrations.outcomes_since_fit("p") == 10
+    assert await outcomes_since_fit(sqlite_api) == 10
     assert (await calibrations.refit("p", WORKER))["active"]
-    assert await calibrations.outcomes_since_fit("p") == 0
+    assert await outcomes_since_fit(sqlite_api) == 0
 
     unproven = await calibrations.refit("p", WORKER)
     assert (unproven["version"], unproven["active"], unproven["comparison"]["elections"]) == (2, False, 0)
 
     await imported(sqlite_api, rows_where("new", "old", 40, "after"))
-    assert await calibrations.outcomes_since_fit("p") == 40
+    assert await outcomes_since_fit(sqlite_api) == 40
     better = await calibrations.refit("p", WORKER)
     assert (better["comparison"]["elections"], better["comparison"]["active_accuracy"]) == (40, 0)
     assert await versions(sqlite_api) == ([(3, True), (2, False), (1, False)], None)
@@ -147,3 +155,40 @@ async def test_forty_outcomes_cannot_certify_five_percent(sqlite_api):
     reply = await vote(sqlite_api, {"right": "A", "wrong": "B"}, rule="jury", options={"max_error": 0.05})
     assert (reply["status"], reply["reason"], reply["winners"]) == ("escalate", "not_certified", ["A"])
     assert "59" in reply["note"]
+
+
+async def test_only_outcomes_on_the_record_make_a_refit_due(sqlite_api):
+    held = await vote(sqlite_api, SPLIT, truth="A", item="q")
+    await calibrate(sqlite_api)
+    recount = await sqlite_api.post(f"/v1/elections/{held['id']}/recount", json={"rule": "borda"})
+    await label(sqlite_api, recount.json(), "B")
+    await vote(sqlite_api, SPLIT, item="q")
+    assert await outcomes_since_fit(sqlite_api) == 0
+
+    await label(sqlite_api, held, "B")
+    assert await outcomes_since_fit(sqlite_api) == 1
+
+
+async def test_an_automatic_refit_reads_a_window_and_says_so(sqlite_api, monkeypatch):
+    monkeypatch.setattr("jurybox.features.panels.computations.REFIT_WINDOW", 20)
+    await imported(sqlite_api, rows_where("old", "new", 50, "before") + rows_where("new", "old", 20, "after"))
+    refit = await sqlite_api.runtime.service(Panels).calibrations.refit("p", WORKER)
+    assert (refit["outcomes"], refit["window"], refit["best_judge"]) == (20, 20, "new")
+    assert [(await calibrate(sqlite_api))[name] for name in ("outcomes", "window")] == [70, None]
+
+
+async def test_a_version_that_a_restored_backup_lost_is_forgotten(sqlite_api):
+    await vote(sqlite_api, {"x": "A"})
+    with (
+        closing(sqlite3.connect(sqlite_api.runtime.database.file)) as live,
+        closing(sqlite3.connect(":memory:")) as backup,
+    ):
+        live.backup(backup)
+        winners = []
+        for right, wrong in ("xy", "yx"):
+            backup.backup(live)
+            await imported(sqlite_api, rows_where(right, wrong, 20, "q"))
+            assert (await calibrate(sqlite_api))["version"] == 1
+            winners.append((await vote(sqlite_api, {"x": "A", "y": "B"}, rule="jury"))["winner"])
+            winners.append((await report(sqlite_api))["judges"][1]["accuracy"])
+    assert winners == ["A", 0, "B", 1]

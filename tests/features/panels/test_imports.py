@@ -10,6 +10,7 @@ from sqlalchemy import func, select
 from jurybox.features.panels import examples
 from jurybox.features.panels.imports import batches, service, store
 from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.observations.service import Observations
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
@@ -132,9 +133,10 @@ async def test_an_import_that_died_half_way_shows_no_row_until_it_shows_all(idle
     await idle_api.runtime.database.write(store.accept, "import", "p", Caller("tester"))
     await idle_api.runtime.database.write(store.append_next, "p")
     await vote(idle_api, {"live": "A"})
-    assert (await report(idle_api))["elections"] == len(await listed(idle_api)) == 1
-    assert (await calibrate(idle_api))["outcomes"] == 7
+    await idle_api.runtime.service(Observations).follow()
+    assert len(await listed(idle_api)) == 1
     assert (await report(idle_api))["elections"] == len(await listed(idle_api, panel="p")) == 8
+    assert (await calibrate(idle_api))["outcomes"] == 7
     assert await findings_of(idle_api) == []
 
 

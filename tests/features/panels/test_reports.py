@@ -63,7 +63,7 @@ async def test_an_erased_election_leaves_the_report(api):
 async def test_an_unchanged_panel_is_not_read_again(sqlite_api, monkeypatch):
     await imported(sqlite_api, simulated(5))
     first = await report(sqlite_api)
-    monkeypatch.delattr(computations, "report_panel")
+    monkeypatch.delattr(computations, "report_panels")
     await calibrate(sqlite_api)
     assert await report(sqlite_api) == first | {"active_calibration": 1}
 
@@ -116,3 +116,46 @@ async def test_a_plan_prices_each_subset_and_names_a_voter_that_it_does_not_know
     assert plan["outcomes_needed"] > 0
     refusal = await sqlite_api.post("/v1/panels/p/plan", json={"costs": {"dear": 1, "cheap": 1, "deer": 1}})
     assert (refusal.status_code, refusal.json()["errors"][0]["loc"][-1]) == (422, "deer")
+
+
+@pytest.mark.parametrize(
+    ("rule", "ballot", "truth"), [("estimate_median", {"estimate": 4}, 4), ("approval", {"approved": ["A"]}, "A")]
+)
+async def test_ballots_that_are_no_choice_have_no_accuracy(sqlite_api, rule, ballot, truth):
+    request = {"rule": rule, "panel": "p", "profile": {"ballots": [{"voter": voter} | ballot for voter in "xy"]}}
+    await label(sqlite_api, (await sqlite_api.post("/v1/elections", json=request)).json(), truth)
+    found = await report(sqlite_api)
+    assert (found["labelled"], found["plurality_accuracy"], found["plurality_accuracy_interval"]) == (1, None, None)
+    assert "do not read as one choice" in found["warnings"][0]
+
+    await vote(sqlite_api, {"x": "A"}, truth="A")
+    assert await standing(sqlite_api) == (2, 2, 1)
+
+
+async def test_scores_are_said_to_be_read_as_choices(sqlite_api):
+    def graded(best, other):
+        ballots = [{"voter": "harsh", "scores": {best: 2, other: 1}}, {"voter": "kind", "scores": {best: 5, other: 4}}]
+        return {"rule": "score_median", "panel": "p", "profile": {"ballots": ballots}}
+
+    await sqlite_api.post(
+        "/v1/elections/batch", json={"elections": [graded("style", "facts"), graded("facts", "style")] * 15}
+    )
+    warnings = " ".join((await report(sqlite_api))["warnings"])
+    assert "scores were read as choices" in warnings
+    assert "`scale`" in warnings
+    assert "near-duplicates" not in warnings
+
+
+async def test_a_list_is_one_piece_of_work_that_leaves_unchanged_panels_out(sqlite_api, monkeypatch):
+    async def recording(database, selections, most_rows):
+        asked.append([selection.panel for selection in selections])
+        return await report_panels(database, selections, most_rows)
+
+    asked, report_panels = [], computations.report_panels
+    monkeypatch.setattr(computations, "report_panels", recording)
+    for changed in ("abcde", "", "bd"):
+        for panel in changed:
+            await vote(sqlite_api, {"j": "A"}, panel=panel)
+        listed = (await sqlite_api.get("/v1/panels")).json()["items"]
+    assert asked == [list("abcde"), list("bd")]
+    assert [item["elections"] for item in listed] == [1, 2, 1, 2, 1]

@@ -4,8 +4,9 @@ from datetime import UTC, datetime
 import pytest
 
 from jurybox.core.evidence import pieces
-from jurybox.features.reviews.service import LARGEST_AUDITED_INLINE
+from jurybox.features.reviews.service import AUDIT_COST
 from jurybox.infra import clock
+from jurybox.infra.compute import INLINE_BYTES
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
 from tests.support.audit import findings_of
@@ -163,7 +164,7 @@ async def test_redacting_a_review_erases_its_answers_and_its_election(api):
 
 
 async def test_a_large_report_is_audited_in_another_process(sqlite_api):
-    sources = [SOURCE | {"id": f"S{number}"} for number in range(LARGEST_AUDITED_INLINE // 100)]
+    sources = [SOURCE | {"id": f"S{number}"} for number in range(INLINE_BYTES // AUDIT_COST // 100)]
     found = await review(sqlite_api, claim(sources=sources), unproven("C2"), ballots=ballots(APPROVE=1))
     assert (found["claims"][0]["usable"], found["claims"][0]["origins"]) == (len(sources), 1)
     assert (await answer(sqlite_api, found, "confirmed"))["action"] == "APPROVE"

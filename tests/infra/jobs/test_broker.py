@@ -1,8 +1,12 @@
 import asyncio
 
+import pytest
+
 from jurybox.infra.jobs.broker import Broker
 from tests.support import services
 from tests.support.needs import need_program
+
+pytestmark = pytest.mark.slow
 
 
 async def test_messages_arrive_again_after_redis_has_been_down(caplog, monkeypatch):

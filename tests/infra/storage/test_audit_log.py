@@ -6,7 +6,6 @@ from contextlib import closing
 import asyncpg
 import pytest
 
-from jurybox.features.elections import service
 from jurybox.infra.storage import chain, database
 from tests.support.audit import findings_of
 from tests.support.elections import election, execute, hold, listed
@@ -121,7 +120,7 @@ def large_election():
 
 
 async def test_large_records_take_their_places_among_small_ones_and_a_repeat_leaves_nothing(api, monkeypatch):
-    monkeypatch.setattr(service, "LARGEST_READ_INLINE", 10**7)  # So that only the commit notices the repeat.
+    monkeypatch.setattr("jurybox.infra.compute.INLINE_BYTES", 10**7)  # So that only the commit notices the repeat.
     batch = {"elections": [election(), large_election(), election(), large_election()]}
     posts = [api.post("/v1/elections/batch", json=batch, headers={"Idempotency-Key": "k"}) for _ in range(2)]
     first, repeat = await asyncio.gather(*posts)

@@ -1,7 +1,6 @@
 """The pages and /docs in headless Chromium, against a real server."""
 
 import json
-import os
 from itertools import cycle
 
 import pytest
@@ -12,6 +11,8 @@ from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.server.pages.samples import election_under
 from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.services import Server, wait_until
+
+pytestmark = pytest.mark.slow
 
 KEY = "a-long-enough-secret"
 SIGNED_IN = {"http_credentials": {"username": "anyone", "password": KEY}}
@@ -92,8 +93,6 @@ def test_a_reader_who_signed_in_at_a_link_can_open_its_json(open_tab, server, ad
 
 
 def test_try_it_out_succeeds_from_the_top_down(open_tab, server, client):
-    """All sections take a minute, so by default only the first is tried."""
-    sections = None if os.environ.get("JURYBOX_TEST_ALL_DOCS") else 1
     tab = open_tab(server)
     tab.goto("/docs")
     tab.get_by_role("button", name="Authorize").click()
@@ -102,12 +101,12 @@ def test_try_it_out_succeeds_from_the_top_down(open_tab, server, client):
     tab.locator(".modal-ux .btn-done").click()
 
     schema = client.get("/openapi.json").json()
-    tags = [tag["name"] for tag in schema["tags"][:sections]]
+    tags = [tag["name"] for tag in schema["tags"]]
     tried = 0
     # Swagger UI draws every visible operation again at each step, so only one section is open at a time.
     expect(tab.locator(".opblock").first).to_be_visible()
     tab.locator(".opblock-tag").evaluate_all("headings => headings.forEach(heading => heading.click())")
-    for section in tab.locator(".opblock-tag-section").all()[:sections]:
+    for section in tab.locator(".opblock-tag-section").all():
         section.locator(".opblock-tag").dispatch_event("click")
         expect(section.locator(".opblock").first).to_be_visible()
         for operation in section.locator(".opblock").all():

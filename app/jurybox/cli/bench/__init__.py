@@ -26,7 +26,7 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="Write report.json, report.md and plot.png here.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON, in place of Markdown.")] = False,
-    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For the folds and the bootstrap.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For the folds.")] = 0,
     ensemble: Annotated[
         str | None, typer.Option(help="Its name in JURYBOX_ENSEMBLES.", show_default="default", rich_help_panel=_LIVE)
     ] = None,

@@ -9,20 +9,20 @@ from pathlib import Path
 from jurybox import __version__
 from jurybox.cli.bench.progress import showing_progress
 from jurybox.core.formats.lines import describe
-from jurybox.core.rule_comparison import Origin, Report, score_file
+from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_file
 from jurybox.core.voting import Fault, InvalidInput
 from jurybox.features.benchmarks.markdown import render_markdown
 from jurybox.infra import clock
 from jurybox.infra.errors import Problem
 
 
-def score(data: bytes, source: str, seed: int) -> Report:
+def score(data: bytes, source: str, seed: int) -> BenchmarkReport:
     name = source.encode(errors="backslashreplace").decode()  # a file's name need not be valid Unicode
     with showing_progress("Scoring") as progress:
         return score_file(data, Origin(name, clock.rfc3339(clock.now()), __version__), seed=seed, progress=progress)
 
 
-def publish(report: Report, folder: Path | None, *, as_json: bool) -> None:
+def publish(report: BenchmarkReport, folder: Path | None, *, as_json: bool) -> None:
     """It is printed first, so that a full disk does not lose it."""
     table = render_markdown(report).encode()
     document = json.dumps(report, indent=2, allow_nan=False).encode() + b"\n"

@@ -10,12 +10,13 @@ from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
 from jurybox.core.jury.certificate import Certificate
-from jurybox.core.jury.intervals import wilson
 from jurybox.core.jury.model import Method, Model
-from jurybox.core.jury.reading import record_of_profile
-from jurybox.core.jury.records import ANONYMOUS, Observation, tiers
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
+from jurybox.core.record.observation import ANONYMOUS, Observation
+from jurybox.core.record.observing import observe_profile
+from jurybox.core.stats.credit import tiers
+from jurybox.core.stats.intervals import wilson
 from jurybox.core.voting import JuryVerdict, Profile
 
 _LISTED_ERROR_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
@@ -95,26 +96,26 @@ class Calibration:
 
     def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | None:
         """The verdict of rule `jury`; None where no voter with any weight cast a ballot."""
-        record = record_of_profile(profile, topic)
+        election = observe_profile(profile, topic)
         model, threshold = self.model_for(max_error)
-        standing = model.weights.standing(record)
+        standing = model.weights.standing(election)
         if not standing.heard:
             return None
         probabilities, ranked = model.scale.probabilities(standing), tiers(standing.scores)
         confidence = probabilities[ranked[0][0]]
-        details: dict[str, Any] = {"weights": model.weights.used_in(record), "calibration": self.version}
+        details: dict[str, Any] = {"weights": model.weights.used_in(election), "calibration": self.version}
         escalation, note = None, None
         if max_error is not None and threshold is not None:
             details["threshold"] = threshold
-            escalation, note = model.objection(record, confidence if standing.leads_by() else None, threshold)
-            is_whole_and_passed = record.is_complete and not escalation
+            escalation, note = model.objection(election, confidence if standing.leads_by() else None, threshold)
+            is_whole_and_passed = election.is_complete and not escalation
             if is_whole_and_passed and not self.certificate.covers(standing.heard, confidence, max_error):
                 escalation, note = "not_certified", _TOO_THIN.format(confidence)
         elif max_error is not None:
             details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.outcomes)
             escalation, note = "not_certified", self.certificate.shortfall(max_error, self.outcomes)
         conventions = _conventions(model.weights, profile)
-        could_change = _could_change(model.weights, record, standing) if profile.absent else False
+        could_change = _could_change(model.weights, election, standing) if profile.absent else False
         return JuryVerdict(probabilities, ranked, confidence, escalation, note, conventions, details, could_change)
 
     def summary(self) -> CalibrationSummary:
@@ -166,14 +167,14 @@ def _conventions(weights: Weights, profile: Profile) -> list[str]:
     return [f"{ballots} from voters with no record in this calibration had {given}."]
 
 
-def _could_change(weights: Weights, record: Observation, standing: Standing) -> bool | None:
+def _could_change(weights: Weights, election: Observation, standing: Standing) -> bool | None:
     """Could the missing seats alter the winners? None where only a bound is known, and it does not rule that out."""
     missing = ("failed", "unheard")
-    reach = weights.reach(record, missing)
-    if standing.leads_by(reach) or not (reach or record.open_ended):
+    reach = weights.reach(election, missing)
+    if standing.leads_by(reach) or not (reach or election.open_ended):
         return False
-    is_unnamed = any(vote.voter == ANONYMOUS and vote.state in missing for vote in record.votes)
-    return None if is_unnamed or record.open_ended or isinf(reach) else True
+    is_unnamed = any(vote.voter == ANONYMOUS and vote.state in missing for vote in election.votes)
+    return None if is_unnamed or election.open_ended or isinf(reach) else True
 
 
 @cache

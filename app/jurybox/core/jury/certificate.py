@@ -3,11 +3,8 @@
 from dataclasses import dataclass
 from math import ceil, log, log1p
 
-from jurybox.core.jury.intervals import Z_ONE_SIDED
-from jurybox.core.jury.records import TIE_TOLERANCE
-
-RISK = 0.05
-"""The share of calibrations whose promise may be false."""
+from jurybox.core.stats.credit import TIE_TOLERANCE
+from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED
 
 _COUNTLESS = 10**15
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jurybox.core.jury.weighted_vote import Standing
 
-_LEAST_SLOPE = 0.01
+LEAST_SLOPE = 0.01
 
 
 class Curve(NamedTuple):
@@ -38,13 +38,13 @@ class ConfidenceCurves:
         if standing.open_ended and self.candidates:
             scores = standing.scores + [0.0] * (self.candidates - len(standing.scores))
             return self.probabilities(standing._replace(scores=scores, open_ended=False))[: len(standing.scores)]
-        step, part = locate(standing.heard, len(self.curves))
+        step, part = _locate(standing.heard, len(self.curves))
         slope, anchor, bend, elsewhere = [
             low + part * (high - low) for low, high in zip(self.curves[step], self.curves[step + 1], strict=True)
         ]
         # The curve must rise, or probabilities would reorder the candidates.
-        slope = max(slope + anchor * standing.solo, _LEAST_SLOPE)
-        bend = max(bend, _LEAST_SLOPE - slope)
+        slope = max(slope + anchor * standing.solo, LEAST_SLOPE)
+        bend = max(bend, LEAST_SLOPE - slope)
         scores = [score for score in standing.scores if score] if standing.open_ended else standing.scores
         log_odds = [slope * score + bend * tanh(score) for score in scores]
         if not standing.open_ended:
@@ -64,7 +64,7 @@ def _softmax(log_odds: list[float]) -> list[float]:
     return [value / total for value in odds]
 
 
-def locate(heard: float, curves: int) -> tuple[int, float]:
+def _locate(heard: float, curves: int) -> tuple[int, float]:
     """The last curve at or before this share of the panel, and how far it is from there to the next."""
     position = min(heard, 1.0) * (curves - 1)
     step = min(int(position), curves - 2)

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 
 from jurybox.core.jury.certificate import early_threshold
 from jurybox.core.jury.confidence import ConfidenceCurves
-from jurybox.core.jury.records import Observation
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
+from jurybox.core.record.observation import Observation
 
 Method = Literal["joint", "log_odds", "equal", "best_judge"]
 Escalation = Literal["low_confidence", "not_certified"]
@@ -38,29 +38,29 @@ class Model:
         winner = standing.scores.index(max(standing.scores))
         return Prediction(winner, self.scale.probabilities(standing)[winner])
 
-    def early_calls(self, record: Observation) -> Iterator[Prediction]:
+    def early_calls(self, election: Observation) -> Iterator[Prediction]:
         """The call after each seat but the last, in asking order, as far as the first that is unheard."""
-        heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(record)[:-1])
-        return map(self.call, self.weights.running(record, heard))
+        heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(election)[:-1])
+        return map(self.call, self.weights.running(election, heard))
 
-    def stops_here(self, record: Observation, threshold: float) -> bool:
+    def stops_here(self, election: Observation, threshold: float) -> bool:
         """Whether the way of stopping that was certified ends with exactly the seats heard so far.
 
         That way asks in order, and stops at the first ballot that lifts confidence to the early threshold.
         """
-        heard = sum(vote.state != "unheard" for vote in record.votes)
+        heard = sum(vote.state != "unheard" for vote in election.votes)
         bar = early_threshold(threshold)
-        stops = (asked for asked, call in enumerate(self.early_calls(record), 1) if call.confidence >= bar)
+        stops = (asked for asked, call in enumerate(self.early_calls(election), 1) if call.confidence >= bar)
         return next(stops, None) == heard
 
     def objection(
-        self, record: Observation, confidence: float | None, threshold: float
+        self, election: Observation, confidence: float | None, threshold: float
     ) -> tuple[Escalation, str] | tuple[None, None]:
         """Why an election may not be decided under a certified threshold, if it may not. A tie has no confidence."""
         if confidence is None:
             return "low_confidence", "No one candidate leads."
         if confidence < threshold:
             return "low_confidence", f"Confidence is {confidence:.4f}, and this error rate needs {threshold:.4f}."
-        if not record.is_complete and not self.stops_here(record, threshold):
+        if not election.is_complete and not self.stops_here(election, threshold):
             return "not_certified", "Some seats were not heard, and stopping at this point was never certified."
         return None, None

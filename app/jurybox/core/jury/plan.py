@@ -1,20 +1,22 @@
 """How few judges will do: subsets are chosen and weighted on half of the outcomes, and judged on the other half."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from math import ceil, fsum
-from statistics import fmean
 
+import numpy as np
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import Fault, InvalidInput, quote, suggest
-from jurybox.core.jury.fitting.design_matrix import Table, deal, records_of
+from jurybox.core.jury.block_vote import jury_credits
+from jurybox.core.jury.fitting.design_matrix import DesignMatrix, fold_of
 from jurybox.core.jury.fitting.joint import MOST_JUDGES, joint
 from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.fitting.subsets import Merits, Subset
 from jurybox.core.jury.fitting.track import TrackRecords
-from jurybox.core.jury.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain, wilson
-from jurybox.core.jury.records import Observation, labelled
+from jurybox.core.record.arrays import Flags, Floats
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.folds import deal
+from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain, Rate
 
 MARGIN = 0.01
 """A subset loses nothing if, at 95% confidence, it is within this of the whole panel's accuracy."""
@@ -45,17 +47,16 @@ class Plan(TypedDict):
     note: str
 
 
-def plan(history: Iterable[Observation], costs: Mapping[str, float] | None = None) -> Plan:
+def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan:
     """Plan a panel. Without `costs` every voter costs 1; with them, every voter that has outcomes needs a price."""
-    history = list(history)
-    records = with_labels_declared(labelled(history))
-    voters = sorted({vote.voter for record in records for vote in record.votes if vote.shares})
+    record = with_labels_declared(history.labelled())
+    voters = _voters(record, record.is_choice)
     if costs:
-        _check(costs, voters, known={vote.voter for record in history for vote in record.votes})
-    if len(records) < 2:
-        return _undecided([], _FEWEST_OUTCOMES - len(records))
-    choosing, judging = deal(records, 2)
-    bench = _Bench(choosing, records_of(judging), costs or dict.fromkeys(voters, 1.0))
+        _check(costs, voters, known=set(_voters(history, np.ones_like(history.is_choice))))
+    choosing, judging = map(record.take, deal(record, 2))
+    if not len(judging):
+        return _undecided([], max(_FEWEST_OUTCOMES - len(record), 1))
+    bench = _Bench(fold_of(choosing), judging, costs or dict.fromkeys(voters, 1.0))
     whole = tuple(voters)
     subsets = [bench.describe(subset) for subset in bench.best_by_size(whole)]
 
@@ -70,16 +71,16 @@ def plan(history: Iterable[Observation], costs: Mapping[str, float] | None = Non
     elif loss is None or loss.is_clear:
         note = "No cheaper subset does as well as the whole panel."
     else:
-        return _undecided(subsets, _outcomes_to_tell(loss, len(records)))
+        return _undecided(subsets, _outcomes_to_tell(loss, len(record)))
     return Plan(subsets=subsets, recommended=bench.describe(cheapest), outcomes_needed=None, note=note)
 
 
 class _Bench:
     """Proposes subsets from one half of a history, and scores them on the other."""
 
-    def __init__(self, choosing: Sequence[Table], judging: Sequence[Observation], costs: Mapping[str, float]) -> None:
+    def __init__(self, choosing: Sequence[DesignMatrix], judging: PanelRecord, costs: Mapping[str, float]) -> None:
         self._choosing, self._judging, self._costs = choosing, judging, costs
-        self._credits: dict[Subset, list[float]] = {}
+        self._credits: dict[Subset, Floats] = {}
         merits = Merits(choosing, TrackRecords(choosing).busiest(MOST_JUDGES))
         self._ranked = sorted(merits.search(costs), key=lambda subset: (-merits.of(subset), len(subset)))
 
@@ -106,15 +107,14 @@ class _Bench:
             return frontier
         return [frontier[trial * (len(frontier) - 1) // (_MOST_TRIALS - 1)] for trial in range(_MOST_TRIALS)]
 
-    def credits(self, subset: Subset) -> list[float]:
+    def credits(self, subset: Subset) -> Floats:
         """What these voters alone earn on each held-out election; nothing where none of them voted."""
         if subset not in self._credits:
             members = set(subset)
             weights = joint(self._choosing, members)
-            self._credits[subset] = [
-                weights.credit(replace(record, votes=tuple([vote for vote in record.votes if vote.voter in members])))
-                for record in self._judging
-            ]
+            is_member = np.array([voter in members for voter in self._judging.names.voters])
+            seated = self._judging.with_seats(is_member[self._judging.seats.voter])
+            self._credits[subset] = jury_credits(weights, seated)
         return self._credits[subset]
 
     def describe(self, subset: Subset) -> PlannedSubset:
@@ -122,10 +122,14 @@ class _Bench:
         return PlannedSubset(
             size=len(subset),
             voters=list(subset),
-            accuracy=fmean(credits),
-            accuracy_interval=wilson(fsum(credits), len(credits)),
+            accuracy=float(credits.mean()),
+            accuracy_interval=Rate.of(credits).interval,
             cost=self.cost(subset),
         )
+
+
+def _voters(record: PanelRecord, seats: Flags) -> list[str]:
+    return [record.names.voters[voter] for voter in np.flatnonzero(record.per_voter(seats))]
 
 
 def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.records import Observation
 from jurybox.core.jury.weights import Weights
+from jurybox.core.record.observation import Observation
 
 
 def ask_next(
@@ -15,30 +15,30 @@ def ask_next(
     return sorted(voters, key=lambda voter: model.weights.precedence(voter, topic))
 
 
-def is_settled(calibration: Calibration, record: Observation, max_error: float | None = None) -> bool:
+def is_settled(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:
     """Whether no ballots from the unheard seats could change the winners.
 
     Under a certified `max_error` every seat is awaited, since any ballot can move confidence across the threshold.
     """
     model, threshold = calibration.model_for(max_error)
-    if record.is_complete:
+    if election.is_complete:
         return True
-    return threshold is None and _leads_by(1.0, model.weights, record)
+    return threshold is None and _leads_by(1.0, model.weights, election)
 
 
-def is_likely(calibration: Calibration, record: Observation, max_error: float | None = None) -> bool:
+def is_likely(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:
     """Whether the unheard seats very probably will not change the winners.
 
     Under a certified `max_error`, only the way of stopping that was certified closes a poll early.
     """
     model, threshold = calibration.model_for(max_error)
-    if record.is_complete:
+    if election.is_complete:
         return True
     if threshold is None:
-        return _leads_by(model.safe_lead, model.weights, record)
-    return model.stops_here(record, threshold)
+        return _leads_by(model.safe_lead, model.weights, election)
+    return model.stops_here(election, threshold)
 
 
-def _leads_by(share: float, weights: Weights, record: Observation) -> bool:
+def _leads_by(share: float, weights: Weights, election: Observation) -> bool:
     """Whether one candidate leads by more than this share of what the unheard seats could move."""
-    return weights.standing(record).leads_by(share * weights.reach(record, ["unheard"]))
+    return weights.standing(election).leads_by(share * weights.reach(election, ["unheard"]))

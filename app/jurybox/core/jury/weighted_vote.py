@@ -4,17 +4,21 @@ from collections.abc import Sequence
 from math import inf, log1p
 from typing import NamedTuple
 
-from jurybox.core.jury.records import TIE_TOLERANCE, Observation, Vote
+from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.stats.credit import TIE_TOLERANCE
 
 # Probabilities count by their logarithm down to about 1%, so that a stated zero is no veto.
-_RESOLUTION = 100.0
-_CERTAINTY = log1p(_RESOLUTION)
+RESOLUTION = 100.0
+CERTAINTY = log1p(RESOLUTION)
+
+ALONE = 100
+"""A judge weighed by its own record gets this many times less than its log-odds."""
 
 
 def evidence(vote: Vote) -> Sequence[tuple[int, float]]:
     """What a vote says for each candidate that it supports, from 0 to 1. A plain choice says 1."""
     if vote.distribution:
-        return [(at, log1p(_RESOLUTION * p) / _CERTAINTY) for at, p in enumerate(vote.distribution) if p]
+        return [(at, log1p(RESOLUTION * p) / CERTAINTY) for at, p in enumerate(vote.distribution) if p]
     if vote.sittings and vote.shares:
         # A win and a draw say less than two wins, though both are read as the same choice.
         margin = sum(1 - 2 * winner for _, _, winner in vote.sittings if winner is not None) / len(vote.sittings)
@@ -62,16 +66,16 @@ class JudgeWeight(NamedTuple):
 
     def alone(self) -> "JudgeWeight":
         """This judge weighed by its own record; lightly, since so little of the panel is there."""
-        return JudgeWeight(self.solo / 100, self.solo)
+        return JudgeWeight(self.solo / ALONE, self.solo)
 
 
 class Tally:
     """The running sums behind a standing."""
 
-    def __init__(self, record: Observation) -> None:
-        self._record = record
+    def __init__(self, election: Observation) -> None:
+        self._election = election
         self._ballots: list[tuple[Vote, JudgeWeight]] = []
-        self._scores = [0.0] * len(record.candidates)
+        self._scores = [0.0] * len(election.candidates)
         self._strongest = self._size = self.net = 0.0
 
     def add(self, ballots: list[tuple[Vote, JudgeWeight]]) -> None:
@@ -86,10 +90,10 @@ class Tally:
 
     def by_own_records(self) -> "Tally":
         """The same ballots, for where the judges that they would correct are absent: a good judge is never reversed."""
-        tally = Tally(self._record)
+        tally = Tally(self._election)
         tally.add([(vote, judge.alone()) for vote, judge in self._ballots])
         return tally
 
     def standing(self, usual_total: float) -> Standing:
         solo = self._size and self._strongest / self._size
-        return Standing(self._scores.copy(), self.net / usual_total, solo, self._record.open_ended)
+        return Standing(self._scores.copy(), self.net / usual_total, solo, self._election.open_ended)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from heapq import nlargest
 from math import fsum, inf
 
-from jurybox.core.jury.records import ANONYMOUS, TIE_TOLERANCE, Observation, Vote, credit, leaders, plurality_credit
 from jurybox.core.jury.weighted_vote import JudgeWeight, Standing, Tally
+from jurybox.core.record.observation import ANONYMOUS, Observation, Vote
+from jurybox.core.stats.credit import TIE_TOLERANCE
 
 _NOBODY = JudgeWeight(0.0, 0.0)
 
@@ -35,9 +36,9 @@ class Weights:
         """A voter on a topic."""
         return self._on(topic).judges.get(voter) or self.judges.get(voter, self.newcomer)
 
-    def used_in(self, record: Observation) -> dict[str, float]:
+    def used_in(self, election: Observation) -> dict[str, float]:
         """The weight given to each voter whose ballot counts in an election."""
-        ballots = self._ballots(record.votes, record.topic)
+        ballots = self._ballots(election.votes, election.topic)
         if sum([judge.net for _, judge in ballots]) > 0:
             return {vote.voter: judge.weight for vote, judge in ballots}
         return {vote.voter: judge.alone().weight for vote, judge in ballots}
@@ -47,51 +48,50 @@ class Weights:
         weight, solo = self.judge(voter, topic)
         return -abs(weight), -abs(solo), voter
 
-    def asking_order(self, record: Observation) -> list[Vote]:
+    def asking_order(self, election: Observation) -> list[Vote]:
         """An election's seats, most informative first."""
-        return sorted(record.votes, key=lambda vote: self.precedence(vote.voter, record.topic))
+        return sorted(election.votes, key=lambda vote: self.precedence(vote.voter, election.topic))
 
-    def reach(self, record: Observation, states: Collection[str]) -> float:
+    def reach(self, election: Observation, states: Collection[str]) -> float:
         """The most that ballots from the seats in these states could move a margin; infinite where that is unknown."""
-        voters = [vote.voter for vote in record.votes if vote.state in states]
-        judges = [self.judge(voter, record.topic) for voter in voters if voter != ANONYMOUS]
+        voters = [vote.voter for vote in election.votes if vote.state in states]
+        judges = [self.judge(voter, election.topic) for voter in voters if voter != ANONYMOUS]
         takers = []
         if unnamed := voters.count(ANONYMOUS):
             # An unnamed seat may go to any judge that has none yet, or to a stranger.
-            free = self.judges.keys() - {vote.voter for vote in record.votes}
-            takers = [self.judge(voter, record.topic) for voter in free]
-            takers += [self.newcomer, self.judge(ANONYMOUS, record.topic)] * unnamed
+            free = self.judges.keys() - {vote.voter for vote in election.votes}
+            takers = [self.judge(voter, election.topic) for voter in free]
+            takers += [self.newcomer, self.judge(ANONYMOUS, election.topic)] * unnamed
         corrections = fsum(min(judge.net, 0) for judge in judges + takers)
-        if voters and self._net(record) + corrections <= TIE_TOLERANCE:
+        if voters and self._net(election) + corrections <= TIE_TOLERANCE:
             return inf
         sizes = [abs(judge.weight) for judge in judges] + nlargest(unnamed, (abs(judge.weight) for judge in takers))
         return fsum(sizes)
 
-    def standing(self, record: Observation, votes: Iterable[Vote] | None = None) -> Standing:
+    def standing(self, election: Observation, votes: Iterable[Vote] | None = None) -> Standing:
         """The scores from some of an election's seats; by default, from all."""
-        return next(self._standings(record, [record.votes if votes is None else votes]))
+        return next(self._standings(election, [election.votes if votes is None else votes]))
 
-    def running(self, record: Observation, votes: Iterable[Vote]) -> Iterator[Standing]:
+    def running(self, election: Observation, votes: Iterable[Vote]) -> Iterator[Standing]:
         """The standing after each of these seats in turn."""
-        return self._standings(record, ([vote] for vote in votes))
+        return self._standings(election, ([vote] for vote in votes))
 
-    def credit(self, record: Observation) -> float:
-        """What these weights earn on an election. Where no voter has any weight, the votes are pooled equally."""
-        standing = self.standing(record)
-        return credit(leaders(standing.scores), record.truth) if standing.heard else plurality_credit(record)
+    def usual_total_on(self, topic: str | None) -> float:
+        """The net weight of a typical election's voters."""
+        return self._on(topic).usual_total
 
     def _on(self, topic: str | None) -> "TopicWeights | Weights":
         return self if topic is None else self.topics.get(topic, self)
 
-    def _net(self, record: Observation) -> float:
-        return sum([judge.net for _, judge in self._ballots(record.votes, record.topic)])
+    def _net(self, election: Observation) -> float:
+        return sum([judge.net for _, judge in self._ballots(election.votes, election.topic)])
 
     def _ballots(self, votes: Iterable[Vote], topic: str | None) -> list[tuple[Vote, JudgeWeight]]:
         local, judges, newcomer = self._on(topic).judges, self.judges, self.newcomer
         return [(vote, local.get(vote.voter) or judges.get(vote.voter, newcomer)) for vote in votes if vote.shares]
 
-    def _standings(self, record: Observation, rounds: Iterable[Iterable[Vote]]) -> Iterator[Standing]:
-        local, tally = self._on(record.topic), Tally(record)
+    def _standings(self, election: Observation, rounds: Iterable[Iterable[Vote]]) -> Iterator[Standing]:
+        local, tally = self._on(election.topic), Tally(election)
         for votes in rounds:
-            tally.add(self._ballots(votes, record.topic))
+            tally.add(self._ballots(votes, election.topic))
             yield (tally if tally.net > 0 else tally.by_own_records()).standing(local.usual_total)

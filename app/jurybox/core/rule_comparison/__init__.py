@@ -1,16 +1,16 @@
 """Which rule is best for a panel: labelled elections in, a report of plain JSON data out."""
 
+from jurybox.core.record.cases import Case
 from jurybox.core.rule_comparison.benchmark import Progress, score_cases, score_file
-from jurybox.core.rule_comparison.cases import Case
-from jurybox.core.rule_comparison.report import BASELINE, BEST_JUDGE, Origin, Report, RuleScore
+from jurybox.core.rule_comparison.report import BASELINE, BEST_JUDGE, BenchmarkReport, Origin, RuleScore
 
 __all__ = [
     "BASELINE",
     "BEST_JUDGE",
+    "BenchmarkReport",
     "Case",
     "Origin",
     "Progress",
-    "Report",
     "RuleScore",
     "score_cases",
     "score_file",

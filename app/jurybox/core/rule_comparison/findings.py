@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from jurybox.core.rule_comparison.bootstrap import FEWEST_ROWS
+from jurybox.core.rule_comparison.differences import FEWEST_ROWS
 from jurybox.core.rule_comparison.report import (
     BASELINE,
     BEST_JUDGE,

@@ -1,26 +1,30 @@
 """The rules that learn, cross-fitted: each fold of the rows is scored by what was learned from the others."""
 
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from typing import NamedTuple
 
-from jurybox.core.jury.fitting.design_matrix import deal
+import numpy as np
+
+from jurybox.core.jury.block_vote import weighted_blocks
+from jurybox.core.jury.fitting.design_matrix import fold_of
 from jurybox.core.jury.fitting.labels import with_labels_declared
-from jurybox.core.jury.fitting.methods import METHODS, Fold, choose, cross_validate
+from jurybox.core.jury.fitting.methods import fit_weights
 from jurybox.core.jury.fitting.track import TrackRecords
-from jurybox.core.jury.records import ANONYMOUS, labelled, leaders
 from jurybox.core.jury.weights import Weights
-from jurybox.core.rule_comparison.credit import NO_WINNER, Mark, mark
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.rule_comparison.fixed_rules import NO_WINNER, Mark, mark
 from jurybox.core.rule_comparison.report import BEST_JUDGE
-from jurybox.core.rule_comparison.rows import ScoredRow
+from jurybox.core.rule_comparison.rows import ScoredRow, Sheet
+from jurybox.core.stats.best_judge import best_judge
+from jurybox.core.stats.credit import credit_of, leading
+from jurybox.core.stats.folds import FOLDS, deal, order_by_digest, units
 from jurybox.core.voting import RULES
 from jurybox.core.voting.options import Options
 
-FOLDS = 5
 LEARNERS = ("jury", "log_odds", BEST_JUDGE)
 
 
-class Lesson(NamedTuple):
+class ScoredFold(NamedTuple):
     """One fold: the positions of its rows, their marks by each learner, and the judge that the other folds chose."""
 
     positions: list[int]
@@ -28,60 +32,49 @@ class Lesson(NamedTuple):
     best_judge: str | None
 
 
-def objections(rows: Sequence[ScoredRow]) -> dict[str, str]:
+def objections(sheet: Sheet) -> dict[str, str]:
     """The learners that cannot be scored on these rows, and why."""
-    if len(labelled(row.record for row in rows)) < FOLDS:
+    if len(np.unique(units(sheet.record.labelled()))) < FOLDS:
         return dict.fromkeys(LEARNERS, f"Learning needs at least {FOLDS} rows with ballots that read as choices.")
-    if any(None in row.profile.voters for row in rows):
+    if any(None in row.profile.voters for row in sheet.rows):
         found = {"log_odds": "It needs every ballot to name its voter."}
-        if not any(any(row.profile.voters) for row in rows):
+        if not any(any(row.profile.voters) for row in sheet.rows):
             found[BEST_JUDGE] = "No ballot names its voter."
         return found
     return {}
 
 
-def cross_fit(rows: Sequence[ScoredRow], learners: Sequence[str], seed: int) -> Iterator[Lesson]:
-    hands = _deal_positions(rows, seed)
-    records = with_labels_declared([row.record for row in rows])
-    folds = [deal(labelled(records[position] for position in hand), 1)[0] for hand in hands]
+def cross_fit(sheet: Sheet, learners: Sequence[str], seed: int) -> Iterator[ScoredFold]:
+    """The order of the rows changes no figure. The jury gets a calibration's weights, which alone pick its winners."""
+    order = order_by_digest([row.item or position for position, row in enumerate(sheet.rows)], seed)
+    # Rows with no ballot are dealt last, so that every fold has something to teach.
+    hands = deal(sheet.record, FOLDS, order[np.argsort(sheet.record.turnout[order] == 0, kind="stable")])
+    declared = with_labels_declared(sheet.record)
+    folds = [fold_of(declared.take(hand).labelled()) for hand in hands]
     for hand, held_out in zip(hands, folds, strict=True):
         others = [fold for fold in folds if fold is not held_out]
-        track = TrackRecords([table for fold in others for table in fold])
-        unseen = [rows[position] for position in hand]
-        weights, judge = _fit_weights(others), _best_judge(track)
-        marks = {"jury": [_by_jury(weights, row) for row in unseen]}
+        track = TrackRecords([matrix for fold in others for matrix in fold])
+        unseen, judge = [sheet.rows[position] for position in hand], best_judge(track.right)
+        marks = {"jury": _by_jury(fit_weights(others)[0], sheet.record.take(hand), unseen)}
         if "log_odds" in learners:
             marks["log_odds"] = _by_log_odds(track, unseen)
         if BEST_JUDGE in learners:
             marks[BEST_JUDGE] = _by_judge(judge, unseen)
-        yield Lesson(hand, marks, judge)
+        yield ScoredFold(hand.tolist(), marks, judge)
 
 
-def _deal_positions(rows: Sequence[ScoredRow], seed: int) -> list[list[int]]:
-    """Shuffled by a digest of each row's id, so that the order of a file changes no figure.
-
-    Rows with no ballot are dealt last, so that every fold has something to teach.
-    """
-
-    def place(position: int) -> tuple[bool, bytes]:
-        row = rows[position]
-        return not row.profile.votes, sha256(ascii((seed, row.item or position)).encode()).digest()
-
-    shuffled = sorted(range(len(rows)), key=place)
-    return [shuffled[hand::FOLDS] for hand in range(FOLDS)]
-
-
-def _fit_weights(folds: Sequence[Fold]) -> Weights:
-    """As a calibration gets them. Its confidences and its certificate never change a winner, and are not fitted."""
-    chosen = choose({method: cross_validate(method, folds) for method in METHODS})
-    return METHODS[chosen.method]([table for fold in folds for table in fold])
-
-
-def _by_jury(weights: Weights, row: ScoredRow) -> Mark:
-    standing = weights.standing(row.record)
-    if standing.heard:
-        return Mark.of(leaders(standing.scores), row.record.truth)
-    return mark(RULES["jury"], RULES["jury"].read_options(None), row)
+def _by_jury(weights: Weights, record: PanelRecord, rows: Sequence[ScoredRow]) -> list[Mark]:
+    """Where no voter has any weight, the rule itself pools the votes."""
+    marks: dict[int, Mark] = {}
+    for weighted in weighted_blocks(weights, record):
+        whole, block = weighted.whole(), weighted.block
+        winners = leading(whole.scores[:, 0])
+        found = map(Mark, (credit_of(winners, block.truth) > 0).tolist(), winners.sum(axis=1).tolist())
+        marks |= {
+            at: own for at, own, heard in zip(block.elections.tolist(), found, whole.heard[:, 0], strict=True) if heard
+        }
+    rule = RULES["jury"]
+    return [marks.get(at) or mark(rule, rule.read_options(None), row) for at, row in enumerate(rows)]
 
 
 def _by_log_odds(track: TrackRecords, rows: Sequence[ScoredRow]) -> list[Mark]:
@@ -94,11 +87,6 @@ def _by_log_odds(track: TrackRecords, rows: Sequence[ScoredRow]) -> list[Mark]:
     }
     options: Options = rule.read_options({"accuracy": accuracy})
     return [mark(rule, options, row) for row in rows]
-
-
-def _best_judge(track: TrackRecords) -> str | None:
-    named = track.ballots.keys() - {ANONYMOUS}
-    return min(named, key=lambda voter: (-track.right[voter], voter), default=None)
 
 
 def _by_judge(judge: str | None, rows: Sequence[ScoredRow]) -> list[Mark]:

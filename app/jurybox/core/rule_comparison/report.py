@@ -38,7 +38,7 @@ class RuleScore(TypedDict):
     delta: Annotated[
         float | None, Field(description="Less plurality's accuracy; null if that cannot read the ballots.")
     ]
-    delta_interval: Annotated[Interval | None, Field(description="Paired: both rules see the same resamples.")]
+    delta_interval: Annotated[Interval | None, Field(description="Paired: both rules are scored on the same rows.")]
     standing: Annotated[Standing | None, Field(description="Against plurality; null for plurality itself.")]
     no_winner_rate: float
     tie_rate: float
@@ -63,7 +63,7 @@ class SamplesCurve(TypedDict):
     knee: Annotated[int | None, Field(description="The fewest samples that earn 90% of the gain, if there is one.")]
 
 
-class Report(TypedDict):
+class BenchmarkReport(TypedDict):
     """How often each rule found the gold answer, and all that is needed to repeat the measurement."""
 
     source: str
@@ -79,7 +79,7 @@ class Report(TypedDict):
     voters: list[str]
     data_sha256: Annotated[str, Field(description="Of the file, or else of the scored ballots and gold answers.")]
     seed: int
-    resamples: int
+    resamples: Annotated[int, Field(description="0: every interval is by formula. Older reports resampled their rows.")]
     folds: int
     version: str
     created_at: str

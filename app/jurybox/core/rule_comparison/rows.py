@@ -3,12 +3,14 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from jurybox.core.jury.reading import record_of_profile
-from jurybox.core.jury.records import ELSEWHERE, Observation
-from jurybox.core.rule_comparison.cases import Case
+from jurybox.core.record.building import record_of
+from jurybox.core.record.cases import Case
+from jurybox.core.record.observation import Observation
+from jurybox.core.record.observing import observe
+from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.rule_comparison.report import BASELINE, Nature
 from jurybox.core.voting import InvalidInput, Profile
 from jurybox.core.voting.conversions import check_readable
@@ -24,7 +26,7 @@ class ScoredRow(NamedTuple):
 
     profile: Profile
     truth: str
-    record: Observation
+    topic: str | None
     rule: str
     options: Options
     item: str | None
@@ -32,32 +34,35 @@ class ScoredRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Sheet:
+    """The rows, each with the whole profile that fixed rules count, and the same rows as a record."""
+
     rows: list[ScoredRow]
+    record: PanelRecord
     nature: Nature
     notes: list[str]
 
     @property
     def voters(self) -> list[str]:
-        return sorted({vote.voter for row in self.rows for vote in row.record.votes if vote.voter})
+        return self.record.names.voters[1:]
 
     @property
     def is_crowd(self) -> bool:
         """Whether voters come and go: a typical row seats under half of them."""
-        return 2 * sum(len(row.record.votes) for row in self.rows) < len(self.rows) * len(self.voters)
+        return 2 * len(self.record.seats.voter) < len(self.rows) * len(self.voters)
 
     def digest(self) -> str:
         """The SHA-256 of everything that is scored."""
         digest = hashlib.sha256()
-        for profile, truth, record, *_ in self.rows:
+        for profile, truth, topic, *_ in self.rows:
             ballots = profile.votes, profile.weights, profile.voters, profile.absent
-            digest.update(ascii((profile.candidates, ballots, truth, record.topic)).encode())
+            digest.update(ascii((profile.candidates, ballots, truth, topic)).encode())
         return digest.hexdigest()
 
 
 def gather(cases: Iterable[Case]) -> Sheet:
     """Every rule is scored on the same rows: those that plurality reads, unless most are of another kind."""
-    choices: list[ScoredRow] = []
-    others: list[ScoredRow] = []
+    choices: list[tuple[ScoredRow, Observation]] = []
+    others: list[tuple[ScoredRow, Observation]] = []
     left_out: Counter[str] = Counter()
     items: set[str | None] = set()
     natures: set[Nature] = set()
@@ -78,15 +83,15 @@ def gather(cases: Iterable[Case]) -> Sheet:
     if not rows:
         raise InvalidInput.at((), "A benchmark needs the right answers, and no row has a 'gold' answer or an outcome.")
     notes = [f"Left out: {counted(count, 'row')} {why}." for why, count in left_out.items() if count]
-    return Sheet(rows, next((nature for nature in _UNREAL if nature in natures), "recorded"), notes)
+    nature: Nature = next((nature for nature in _UNREAL if nature in natures), "recorded")
+    return Sheet([row for row, _ in rows], record_of(observation for _, observation in rows), nature, notes)
 
 
-def _row(case: Case, truth: str) -> ScoredRow:
-    contest = case.contest
-    profile = contest.profile
-    position = profile.candidates.index(truth) if truth in profile.candidates else ELSEWHERE
-    record = replace(record_of_profile(profile, contest.request.topic), truth=position)
-    return ScoredRow(profile, truth, record, contest.rule.name, contest.options, contest.request.item)
+def _row(case: Case, truth: str) -> tuple[ScoredRow, Observation]:
+    contest, request = case.contest, case.contest.request
+    return ScoredRow(contest.profile, truth, request.topic, request.rule, contest.options, request.item), observe(
+        contest, truth
+    )
 
 
 def _reads_as_choice(profile: Profile) -> bool:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from jurybox.core.rule_comparison.bootstrap import Bootstrap
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.rule_comparison.differences import accuracy_of, difference
 from jurybox.core.rule_comparison.report import SamplesCurve, SamplesPoint
-from jurybox.core.rule_comparison.rows import ScoredRow
+from jurybox.core.rule_comparison.rows import Sheet
 
 MOST_SAMPLES = 256
 KNEE_SHARE = 0.9
@@ -33,24 +34,29 @@ class Urn(NamedTuple):
         return self.right + sum(self.wrong) + self.blank
 
 
-def are_samples(rows: Sequence[ScoredRow]) -> bool:
+def are_samples(sheet: Sheet) -> bool:
     """Whether the rows come from a `samples` file of plain answers, and some row has more than one."""
-    return any(len(row.record.votes) > 1 for row in rows) and all(
-        row.profile.kinds.keys() <= {"choice"} and all(_SAMPLE.fullmatch(vote.voter) for vote in row.record.votes)
-        for row in rows
-    )
+    record = sheet.record
+    is_sampled = all(map(_SAMPLE.fullmatch, sheet.voters)) and record.seats.voter.all()
+    is_plain = all(row.profile.kinds.keys() <= {"choice"} for row in sheet.rows)
+    return bool(is_sampled and is_plain and record.elections.seats.max() > 1)
 
 
-def samples_curve(rows: Sequence[ScoredRow], seed: int) -> SamplesCurve:
+def samples_curve(record: PanelRecord) -> SamplesCurve:
     """A row with fewer samples than are asked for uses all that it has. Only the first `MOST_SAMPLES` are read."""
-    urns = [_urn(row) for row in rows]
+    choices = np.split(record.seats.choice, record.seat_starts[1:-1])
+    urns = [
+        _urn(own[:MOST_SAMPLES].tolist(), truth)
+        for own, truth in zip(choices, record.elections.truth.tolist(), strict=True)
+    ]
     most = max(urn.size for urn in urns)
     curves = {urn: np.pad(expected_credits(urn), (0, most - urn.size), "edge")[1:] for urn in set(urns)}
-    resampled = Bootstrap(np.array([curves[urn] for urn in urns]).T.tolist(), seed)
+    credits = np.array([curves[urn] for urn in urns]).T
     points = [
-        SamplesPoint(samples=at + 1, accuracy=resampled.mean(at), interval=resampled.interval(at)) for at in range(most)
+        SamplesPoint(samples=samples, accuracy=accuracy, interval=interval)
+        for samples, (accuracy, interval) in enumerate(map(accuracy_of, credits), 1)
     ]
-    gain = resampled.difference(most - 1, over=0)
+    gain = difference(credits[-1], over=credits[0])
     if gain["standing"] != "ahead":
         return SamplesCurve(points=points, knee=None)
     enough = points[0]["accuracy"] + KNEE_SHARE * gain["delta"]
@@ -81,7 +87,7 @@ def _ways(samples: int) -> Counts:
     return np.array([comb(samples, drawn) for drawn in range(samples + 1)], dtype=np.float64)
 
 
-def _urn(row: ScoredRow) -> Urn:
-    answers = Counter(vote.shares[0][0] if vote.shares else None for vote in row.record.votes[:MOST_SAMPLES])
-    blank, right = answers.pop(None, 0), answers.pop(row.record.truth, 0)
+def _urn(choices: Sequence[int], truth: int) -> Urn:
+    answers = Counter(choice if choice >= 0 else None for choice in choices)
+    blank, right = answers.pop(None, 0), answers.pop(truth, 0)
     return Urn(right, tuple(sorted(answers.values())), blank)

@@ -28,7 +28,8 @@ else:
 _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\d:\d\d)", re.ASCII)
 
 
-def _read_timestamp(value: object) -> datetime:
+def read_timestamp(value: object) -> datetime:
+    """A time in RFC 3339, or a datetime that knows its offset, in UTC."""
     text = value.isoformat() if isinstance(value, datetime) else value
     try:
         if isinstance(text, str) and _RFC_3339.fullmatch(text):
@@ -44,7 +45,7 @@ def _read_options(value: object) -> dict[str, Any] | None:
     return value
 
 
-Timestamp = Annotated[datetime, PlainValidator(_read_timestamp, json_schema_input_type=datetime)]
+Timestamp = Annotated[datetime, PlainValidator(read_timestamp, json_schema_input_type=datetime)]
 PanelName = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,64}$")]
 Seed = Annotated[int, Field(ge=-(2**63), lt=2**64)]
 RuleOptions = Annotated[dict[str, Any] | None, PlainValidator(_read_options, json_schema_input_type=_AnyOptions | None)]

@@ -4,6 +4,7 @@ from jurybox.core.formats.strict_json import dumps, loads, loads_stored
 from jurybox.core.voting.analysis import analyse, analyse_contest
 from jurybox.features.elections.entries import stored_contest
 from jurybox.features.elections.service import Elections
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
@@ -15,11 +16,11 @@ class Analyses:
         self._runtime = runtime
 
     async def analyse(self, body: bytes) -> bytes:
-        return await self._runtime.compute.run(_analyse_body, body, self._runtime.settings)
+        return await self._runtime.compute.draw(HEAVY, _analyse_body, body, self._runtime.settings)
 
     async def analyse_election(self, election_id: str, rule: str | None) -> bytes:
         election, _ = await self._runtime.service(Elections).get(election_id)
-        return await self._runtime.compute.run(_analyse_stored, election.raw_contents(), rule)
+        return await self._runtime.compute.draw(HEAVY, _analyse_stored, election.raw_contents(), rule)
 
 
 def _analyse_body(body: bytes, settings: Settings) -> bytes:

@@ -17,7 +17,7 @@ from matplotlib.patheffects import withStroke
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from jurybox.core.rule_comparison import BASELINE, BEST_JUDGE, Report, RuleScore
+from jurybox.core.rule_comparison import BASELINE, BEST_JUDGE, BenchmarkReport, RuleScore
 from jurybox.core.rule_comparison.findings import percent, points
 from jurybox.core.rule_comparison.report import SamplesCurve
 from jurybox.core.voting.names import counted
@@ -59,11 +59,11 @@ class _Bar(NamedTuple):
         return {"ahead": _AHEAD, "behind": _BEHIND}.get(self.score["standing"] or "", _PLAIN)
 
 
-def render_chart(report: Report) -> bytes:
+def render_chart(report: BenchmarkReport) -> bytes:
     """A PNG image."""
     bars, curve = _bars(report["results"]), report["samples"]
     summary = textwrap.wrap(report["summary"], _LINE_LENGTH - 12)
-    footnotes = [line for note in _footnotes(report, bars) for line in textwrap.wrap(note, _LINE_LENGTH + 15)]
+    footnotes = [line for note in _footnotes(bars) for line in textwrap.wrap(note, _LINE_LENGTH + 15)]
     bars_top = 1.25 + _LINE * len(summary)
     curve_top = bars_top + _ROW * len(bars) + 0.9
     notes_top = curve_top + _CURVE + 0.7 if curve else curve_top - 0.35
@@ -100,14 +100,14 @@ def _bars(results: Sequence[RuleScore]) -> list[_Bar]:
     return [_Bar(first, [twin["rule"] for twin in twins]) for first, *twins in alike.values()]
 
 
-def _title(report: Report) -> str:
+def _title(report: BenchmarkReport) -> str:
     label = "" if report["nature"] == "recorded" else f"{report['nature'].upper()}  "
     size = f"{counted(len(report['voters']), 'voter')}, {counted(report['rows'], 'question')}"
     return f"{label}{_legible(report['source'], _SOURCE_WIDTH, _TITLE_SIZE)}: {size}"
 
 
-def _footnotes(report: Report, bars: Sequence[_Bar]) -> list[str]:
-    method = f"Whiskers are 95% intervals from {report['resamples']:,} bootstrap resamples. A k-way tie scores 1/k."
+def _footnotes(bars: Sequence[_Bar]) -> list[str]:
+    method = "Whiskers are 95% intervals. A k-way tie scores 1/k."
     if any(bar.score["learned"] for bar in bars):
         method += " Rules that learn are scored only on rows that they never saw."
     return [*(f"The same as {bar.score['rule']}: {', '.join(bar.twins)}." for bar in bars if bar.twins), method]

@@ -4,7 +4,7 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 
-from jurybox.core.rule_comparison import BASELINE, Report, RuleScore
+from jurybox.core.rule_comparison import BASELINE, BenchmarkReport, RuleScore
 from jurybox.core.rule_comparison.findings import percent, points, span
 from jurybox.core.rule_comparison.report import SamplesCurve
 from jurybox.core.voting.names import counted
@@ -14,11 +14,11 @@ _MOST_VOTERS_NAMED = 20
 _CURVE_ROWS = (1, 2, 3, 5, 10, 20, 40, 80, 160)
 
 
-def render_markdown(report: Report) -> str:
+def render_markdown(report: BenchmarkReport) -> str:
     return "\n\n".join(_blocks(report)) + "\n"
 
 
-def _blocks(report: Report) -> Iterator[str]:
+def _blocks(report: BenchmarkReport) -> Iterator[str]:
     label = "" if report["nature"] == "recorded" else f" ({report['nature']})"
     yield f"# Benchmark of {_text(report['source'])}{label}"
     yield _text(report["summary"])
@@ -72,7 +72,7 @@ def _curve_table(curve: SamplesCurve) -> str:
     return _table(("Samples", "Plurality's accuracy %", "95% interval"), rows)
 
 
-def _notes(report: Report) -> Iterator[str]:
+def _notes(report: BenchmarkReport) -> Iterator[str]:
     yield "A k-way tie that holds the gold answer scores 1/k, and no winner 0. Bold is clearly ahead of plurality."
     if learned := [f"`{result['rule']}`" for result in report["results"] if result["learned"]]:
         yield f"Learned in {report['folds']} folds, each scored by a fit on the others: {', '.join(learned)}."
@@ -82,10 +82,8 @@ def _notes(report: Report) -> Iterator[str]:
     if voters := report["voters"]:
         yield f"{counted(len(voters), 'voter')}: {_names(voters)}."
     yield f"{counted(report['rows'], 'row')}, from data with the SHA-256 `{report['data_sha256']}`."
-    yield (
-        f"{report['resamples']:,} bootstrap resamples, seed {report['seed']}; "
-        f"jurybox {report['version']}, {report['created_at']}."
-    )
+    resampling = f"{report['resamples']:,} bootstrap resamples, seed" if report["resamples"] else "Seed"
+    yield f"{resampling} {report['seed']}; jurybox {report['version']}, {report['created_at']}."
 
 
 def _names(names: Sequence[str]) -> str:

@@ -5,10 +5,11 @@ from typing import Annotated
 from fastapi import Path
 from starlette.responses import Response
 
-from jurybox.core.rule_comparison import Report
+from jurybox.core.rule_comparison import BenchmarkReport
 from jurybox.features.benchmarks.markdown import render_markdown
 from jurybox.features.benchmarks.schemas import Accepted, Benchmark, BenchmarkRequest
 from jurybox.features.benchmarks.service import Benchmarks
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.routes import Routes
@@ -63,11 +64,11 @@ async def get_benchmark_table(call: Call, id: BenchmarkId) -> Response:
 @routes.get("/v1/benchmarks/{id}/plot.png", scope="read", produces="image/png", problems=[409, 410])
 async def get_benchmark_chart(call: Call, id: BenchmarkId) -> Response:
     """Read a finished benchmark as a bar chart with error bars."""
-    chart = await call.runtime.compute.run(_draw, await call.service(Benchmarks).report(id))
+    chart = await call.runtime.compute.draw(HEAVY, _draw, await call.service(Benchmarks).report(id))
     return Response(chart, media_type=call.operation.produces)
 
 
-def _draw(report: Report) -> bytes:
+def _draw(report: BenchmarkReport) -> bytes:
     from jurybox.features.benchmarks.chart import render_chart  # Only the process that draws pays for Matplotlib.
 
     return render_chart(report)

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.questions import ExamQuestion
-from jurybox.core.rule_comparison import Report, RuleScore
+from jurybox.core.rule_comparison import BenchmarkReport, RuleScore
 from jurybox.core.voting import InvalidInput, PanelName
 from jurybox.core.voting.exact import Number
 from jurybox.core.voting.validation import StrictModel
@@ -60,4 +60,4 @@ class Benchmark(Accepted):
         float | None, Field(description="On model calls. Those under way, or cut off, count at their dearest.")
     ]
     results: list[RuleScore] | None
-    report: Annotated[Report | None, Field(description="As `jurybox bench run --json` prints it.")]
+    report: Annotated[BenchmarkReport | None, Field(description="As `jurybox bench run --json` prints it.")]

@@ -3,10 +3,9 @@
 from functools import partial
 
 from pydantic import PositiveInt
-from sqlalchemy import Connection
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.rule_comparison import Report, score_file
+from jurybox.core.rule_comparison import BenchmarkReport, score_file
 from jurybox.core.voting.validation import validate
 from jurybox.features.benchmarks import store
 from jurybox.features.benchmarks.budget import DurableBudget
@@ -17,6 +16,7 @@ from jurybox.features.panels.monitoring import computations, gauges
 from jurybox.features.panels.monitoring import store as snapshots
 from jurybox.features.panels.monitoring.store import Snapshot
 from jurybox.features.panels.service import Panels
+from jurybox.features.panels.store import has_outcomes
 from jurybox.infra import clock
 from jurybox.infra.auth import Key
 from jurybox.infra.errors import Conflict, Forbidden, Problem
@@ -81,7 +81,7 @@ class Benchmarks:
             report=report,
         )
 
-    async def report(self, benchmark_id: str) -> Report:
+    async def report(self, benchmark_id: str) -> BenchmarkReport:
         job, _, report = await self._database.read(store.find, benchmark_id)
         if report is None:
             state = f"failed. {job.error}" if job.status == "failed" else f"is {job.status}. Ask again once it is done."
@@ -90,7 +90,7 @@ class Benchmarks:
 
     async def _check_panel(self, panel: str) -> None:
         await self._panels.require(panel)
-        if not await self._database.read(snapshots.count_outcomes, panel):
+        if not await self._database.read(has_outcomes, panel):
             raise InvalidInput.at(["panel"], f"A benchmark needs outcomes, and the panel {quote(panel)} has none yet.")
 
     async def _prepare_live(self, request: BenchmarkRequest) -> LiveRun:
@@ -104,7 +104,8 @@ class Benchmarks:
 
     async def _score_stored(self, attempt: Attempt) -> Effect:
         await self._panels.imports.settle(attempt.job.panel)
-        return _storing(attempt.job, *await attempt.study(_score_with_progress, attempt.job))
+        work = self._runtime.with_database(computations.score_panel, attempt.job.panel, job=attempt.job)
+        return _storing(attempt.job, *await attempt.compute.run(work))
 
     async def _score_live(self, attempt: Attempt) -> Effect:
         def note_progress(share: float) -> None:
@@ -127,12 +128,5 @@ class Benchmarks:
         return _storing(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
 
 
-def _score_with_progress(connection: Connection, lease: Job) -> tuple[Report, Snapshot]:
-    """This runs in another process, so its progress goes straight to the job's row."""
-    return computations.score_panel(
-        connection, lease.panel, progress=partial(job_store.note_progress, connection, lease)
-    )
-
-
-def _storing(job: Job, report: Report, snapshot: Snapshot) -> Effect:
+def _storing(job: Job, report: BenchmarkReport, snapshot: Snapshot) -> Effect:
     return partial(store.add_report, report=Entry.of(store.REPORT, job.id, report), caller=_ACTOR, snapshot=snapshot)

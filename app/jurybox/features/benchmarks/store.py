@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, select
 
 from jurybox.core.errors import quote
-from jurybox.core.rule_comparison import Report
+from jurybox.core.rule_comparison import BenchmarkReport
 from jurybox.features.panels.monitoring import store as snapshots
 from jurybox.features.panels.monitoring.store import Snapshot
 from jurybox.infra import clock
@@ -28,7 +28,7 @@ MOST_WAITING = 100
 class StoredBenchmark(NamedTuple):
     job: Job
     created_at: datetime
-    report: Report | None
+    report: BenchmarkReport | None
 
 
 def add(connection: Connection, request: Entry, kind: str, panel: str, caller: Caller) -> None:

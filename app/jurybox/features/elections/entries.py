@@ -35,6 +35,8 @@ class Provenance:
     """The id of what it copies. Redacting that erases this too."""
     on_record: bool = True
     """False keeps it out of its panel's statistics and fits."""
+    inherits_outcome: bool = True
+    """False where its sender may only vote: it then displaces no labelled election of its item from the record."""
     unheard: list[str] | int = 0
     """Seats that were never asked: voters of the electorate, or a number of anonymous ones."""
     shown: Mapping[str, object] = field(default_factory=dict)
@@ -44,6 +46,7 @@ class Provenance:
 
 
 POSTED = Provenance()
+POSTED_BY_A_VOTER = Provenance(inherits_outcome=False)
 
 
 class CalibrationName(NamedTuple):
@@ -95,6 +98,8 @@ class PendingElection:
         extras = {"unheard": provenance.unheard, "shown": provenance.shown, "kept": provenance.kept}
         contents |= {key: extra for key, extra in extras.items() if extra}
         request = contest.request
+        if not provenance.inherits_outcome and request.item is not None:
+            contents["inherits_outcome"] = False
         index = store.election_row(request.panel, request.item, request.rule, result["status"], provenance.on_record)
         return Entry.of(ELECTION, provenance.id or clock.new_id(), contents, parent=provenance.parent, index=index)
 

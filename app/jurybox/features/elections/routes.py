@@ -9,6 +9,7 @@ from starlette.responses import Response
 from jurybox.core.voting import ElectionRequest, PanelName, RuleDescription, RuleName, Status, describe_rules
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections import examples
+from jurybox.features.elections.entries import POSTED, POSTED_BY_A_VOTER, Provenance
 from jurybox.features.elections.replies import election_reply, full_reply, outcome_reply
 from jurybox.features.elections.schemas import (
     Batch,
@@ -35,6 +36,10 @@ ElectionId = Annotated[str, Path(description="The election's `id`.")]
 _described_rules = cache(describe_rules)
 
 
+def _provenance(call: Call) -> Provenance:
+    return POSTED if "label" in call.key.scopes else POSTED_BY_A_VOTER
+
+
 def created(call: Call, election: LogRecord) -> Response:
     return call.reply(election_reply(election), location=f"/v1/elections/{election.subject}")
 
@@ -54,7 +59,7 @@ async def create_election(call: Call) -> Response:
 
     The reply comes only once the election is stored. Act on `winner`, which is null on a tie and where nobody won.
     """
-    return created(call, await call.service(Elections).create(call.content, call.caller))
+    return created(call, await call.service(Elections).create(call.content, call.caller, _provenance(call)))
 
 
 @routes.post(
@@ -72,7 +77,7 @@ async def create_elections(call: Call) -> Response:
 
     All are stored or none. The replies are in the order of the requests.
     """
-    records = await call.service(Elections).create_batch(call.content, call.caller)
+    records = await call.service(Elections).create_batch(call.content, call.caller, _provenance(call))
     return call.reply({"items": [election_reply(record) for record in records]})
 
 

@@ -7,7 +7,7 @@ from functools import cache
 from msgspec import Raw
 from msgspec.json import decode
 from prometheus_client import Counter
-from sqlalchemy import ColumnElement, false
+from sqlalchemy import ColumnElement
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps, loads_stored
@@ -26,7 +26,7 @@ from jurybox.features.elections.entries import (
     outcome_of_stored,
 )
 from jurybox.features.elections.schemas import RecountRequest
-from jurybox.infra.compute import LARGEST_READ_INLINE
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
@@ -38,21 +38,20 @@ _STORED = Counter("jurybox_elections", "Elections stored.", ["rule", "status"])
 
 
 class Elections:
-    def __init__(self, runtime: Runtime) -> None:
+    def __init__(self, runtime: Runtime, find_calibration: CalibrationLookUp, withheld: ColumnElement[bool]) -> None:
+        """`withheld` says which records lists leave out: those of an import that is still being appended."""
         self._runtime = runtime
-        # The panels' service, which this one must not import, replaces these two.
-        self.find_calibration: CalibrationLookUp = _none_yet
-        self.withheld: ColumnElement[bool] = false()
-        """Which records lists leave out: those of an import that is still being appended."""
-        runtime.log.declare(*verify.record_kinds(runtime.database, lambda *name: self.find_calibration(*name)))
+        self._find_calibration = find_calibration
+        self._withheld = withheld
+        runtime.log.declare(*verify.record_kinds(runtime.database, find_calibration))
 
     async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> LogRecord:
         """Count a request and store it. A repeat gets the first one's record."""
         (record,) = await self._hold(Submission(body, provenance), caller)
         return record
 
-    async def create_batch(self, body: bytes, caller: Caller) -> list[LogRecord]:
-        return await self._hold(Submission(body, is_batch=True), caller)
+    async def create_batch(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> list[LogRecord]:
+        return await self._hold(Submission(body, provenance, is_batch=True), caller)
 
     async def count(self, body: bytes, provenance: Provenance = POSTED) -> Entry:
         """Count without storing, for a feature that stores the entry in a transaction of its own.
@@ -78,10 +77,7 @@ class Elections:
     async def record_outcome(self, election_id: str, truth: object, caller: Caller) -> LogRecord:
         election, _ = await self.get(election_id)
         arguments = election_id, election.raw_contents(), truth, self._runtime.settings.limits
-        if election.size <= LARGEST_READ_INLINE:
-            entry = outcome_of_stored(*arguments)
-        else:
-            entry = await self._runtime.compute.run(outcome_of_stored, *arguments)
+        entry = await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
         (record,) = await self._runtime.log.append(Write(caller, [entry], source=election.sequence))
         return record
 
@@ -94,7 +90,7 @@ class Elections:
         return latest[ELECTION], latest.get(OUTCOME)
 
     async def newest(self, filters: store.Filters, limit: int, before: int | None = None) -> chain.Page:
-        return await self._runtime.database.read(store.newest, filters, self.withheld, limit, before)
+        return await self._runtime.database.read(store.newest, filters, self._withheld, limit, before)
 
     async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
         log = self._runtime.log
@@ -112,7 +108,7 @@ class Elections:
 
     async def _count(self, submission: Submission, caller: Caller | None = None) -> list[Entry]:
         calibrations: Calibrations = {}
-        if len(submission.body) <= LARGEST_READ_INLINE:
+        if self._runtime.compute.is_light(len(submission.body)):
             pending_elections = list(submission.pending_elections(self._runtime.settings))
             calibrations = await self._find(calibrations_wanted(pending_elections))
             if all(pending.contest.is_light for pending in pending_elections):
@@ -124,15 +120,15 @@ class Elections:
         if caller:
             await self._runtime.log.refuse_repeat(caller)  # A count that made its caller give up would do so again.
         while True:
-            counted = await self._runtime.compute.run(
-                count_submission, submission, self._runtime.settings, calibrations
+            counted = await self._runtime.compute.count(
+                HEAVY, count_submission, submission, self._runtime.settings, calibrations
             )
             if isinstance(counted, list):
                 return counted
             calibrations = await self._find(counted)
 
     async def _find(self, names: Iterable[CalibrationName]) -> Calibrations:
-        return {name: await self.find_calibration(*name) for name in names}
+        return {name: await self._find_calibration(*name) for name in names}
 
 
 def report_stored(entries: Sequence[Entry]) -> None:
@@ -145,7 +141,3 @@ def report_stored(entries: Sequence[Entry]) -> None:
 @cache
 def _series(rule: str, status: str) -> Counter:
     return _STORED.labels(rule, status)
-
-
-async def _none_yet(panel: str, version: int | None) -> None:
-    return None

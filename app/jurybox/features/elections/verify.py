@@ -19,6 +19,7 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
     async def check_elections(records: Sequence[LogRecord]) -> list[AuditFinding]:
         rows = await database.read(store.rows_at, store.elections, [record.sequence for record in records])
         findings = []
+        calibrations: dict[tuple[str, int], JuryModel | None] = {}
         for record in records:
             try:
                 contents = record.contents()
@@ -26,13 +27,15 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                 labels = request.get("panel"), request.get("item"), result["rule"], result["status"]
                 findings += _check_index(record, store.election_row(*labels, contents["on_record"]).values, rows)
                 version = result["details"].get("calibration")
-                calibration = None if version is None else await find_calibration(request["panel"], version)
+                name = request.get("panel"), version
+                if version is not None and name not in calibrations:
+                    calibrations[name] = await find_calibration(*name)
             except (KeyError, TypeError, AttributeError, ValueError):
                 findings.append(
                     AuditFinding(record.sequence, f"election {record.subject}: its contents are no election")
                 )
                 continue
-            if difference := _recount(contents, calibration):
+            if difference := _recount(contents, calibrations.get(name)):
                 message = f"election {record.subject}, counted by jurybox {contents['engine']}: {difference}"
                 findings.append(AuditFinding(record.sequence, message, is_damage=False))
         return findings

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.voting import Contest, read_contest
-from jurybox.features.elections.service import Elections
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, digest
 from jurybox.features.ensembles.caller import Asks
 from jurybox.features.ensembles.schemas import AskRequest
+from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.polls.closing import Close, ask_next, close_in_force, reason_to_close, stays_on_record
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.runtime import Runtime
 
 
@@ -36,10 +37,8 @@ async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks, close: Clos
     for voter in ask_next(so_far(), calibration):
         run = replace(run, responses=[*run.responses, await seats[voter].hear(asks)])
         contest = so_far()
-        if contest.is_light:
-            reason = reason_to_close(contest, close, calibration)
-        else:
-            reason = await runtime.compute.run(reason_to_close, contest, close, calibration)
+        size = 0 if contest.is_light else HEAVY
+        reason = await runtime.compute.count(size, reason_to_close, contest, close, calibration)
         if reason:
             return replace(run, closed_by=reason)
     return run
@@ -49,5 +48,4 @@ async def _calibration(runtime: Runtime, plan: CallPlan) -> Calibration | None:
     if plan.request.rule != "jury":
         return None
     version = (plan.request.options or {}).get("calibration")
-    found = await runtime.service(Elections).find_calibration(plan.terms["panel"], version)
-    return found if isinstance(found, Calibration) else None
+    return await runtime.service(CalibrationFinder).find(plan.terms["panel"], version)

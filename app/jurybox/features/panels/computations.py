@@ -1,19 +1,40 @@
-"""The slow questions about a panel, each a query for `runtime.study` to run in another process."""
+"""The slow questions about a panel. Each is for `runtime.with_database`, and so runs in another process."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
 from typing import NamedTuple
 
+import numpy as np
 from sqlalchemy import Connection
 
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.fitting.fit import RefitComparison, compare_refit, fit
+from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.fitting.refit import RefitComparison, compare_refit
 from jurybox.core.jury.plan import Plan, plan
-from jurybox.core.jury.records import ANONYMOUS, Observation
 from jurybox.core.jury.report import Report, effective_size, report
-from jurybox.features.panels.history import History, Selection
+from jurybox.core.record.arrays import Indices
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.features.panels.observations import loading
+from jurybox.features.panels.observations.following import follow_page
+from jurybox.features.panels.observations.store import Cursor
 from jurybox.features.panels.schemas import RecentSize
+from jurybox.infra.storage.database import Database
+
+REFIT_WINDOW = 50_000
+"""An automatic refit reads this many of the latest outcomes."""
 
 _RECENT_OUTCOMES = 2_000
+_MOST_PAGES_FOR_A_SIZE = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """A panel, or the part of it that has one topic or was asked at or after a time."""
+
+    panel: str
+    topic: str | None = None
+    since: datetime | None = None
 
 
 class Fitted(NamedTuple):
@@ -22,6 +43,8 @@ class Fitted(NamedTuple):
     calibration: Calibration
     through: int
     comparison: RefitComparison | None = None
+    window: int | None = None
+    """Where it left older outcomes out, how many it read."""
 
     @property
     def is_no_worse(self) -> bool:
@@ -32,41 +55,53 @@ class Fitted(NamedTuple):
         return held_out is not None and held_out.methods[self.calibration.model.method] >= held_out.plurality
 
 
-def report_panel(connection: Connection, selection: Selection) -> tuple[Report, bool]:
-    """The report, and whether it rests on simulated elections."""
-    records, simulated = [], 0
-    for case in History(connection, selection.panel).cases(selection.topic, selection.since):
-        records.append(case.record)
-        simulated += case.is_simulated
-    found = report(records)
-    if simulated:
-        warning = f"{simulated:,} of these {len(records):,} elections are simulated, and say nothing of any real judge."
-        found["warnings"].insert(0, warning)
-    return found, bool(simulated)
+def rows_in(found: Report) -> int:
+    """What a report cost to make and to send."""
+    return found["elections"] + len(found["judges"]) + len(found["pairs"])
 
 
-def size_panel(connection: Connection, panel: str) -> RecentSize:
-    records = [case.record for case in History(connection, panel).labelled_cases(latest=_RECENT_OUTCOMES)]
-    judges = {vote.voter for record in records for vote in record.votes if vote.shares} - {ANONYMOUS}
-    return {"judges": len(judges), "labelled": len(records), **effective_size(records)}
+async def report_panels(database: Database, selections: Sequence[Selection], most_rows: int) -> list[Report]:
+    """The report of the first selection, and of those after it until they have cost so many rows."""
+    reports: list[Report] = []
+    for selection in selections:
+        record, _ = await loading.load_record(database, selection.panel)
+        record = record.filtered(selection.topic, selection.since.timestamp() if selection.since else None)
+        reports.append(report(record))
+        if (most_rows := most_rows - rows_in(reports[-1])) <= 0:
+            break
+    return reports
 
 
-def fit_panel(connection: Connection, panel: str) -> Fitted:
-    history = History(connection, panel)
-    return Fitted(fit(case.record for case in history.labelled_cases()), history.through)
+async def size_panel(database: Database, panel: str) -> RecentSize:
+    """A review waits for this, so it catches up only so far, and never waits for an import."""
+    for _ in range(_MOST_PAGES_FOR_A_SIZE):
+        if (await follow_page(database, panel)).is_at_end:
+            break
+    record = await database.read_snapshot(loading.record_in, panel, loading.labelled(_RECENT_OUTCOMES))
+    judges = int(np.count_nonzero(record.per_voter(record.is_choice)[1:]))
+    return {"judges": judges, "labelled": len(record), **effective_size(record)}
 
 
-def refit_panel(connection: Connection, panel: str, active: Fitted) -> Fitted:
-    """Fit again, and compare with the active calibration on the outcomes that came after it."""
-    history = History(connection, panel)
-    records: list[Observation] = []
-    seen: list[Observation] = []
-    fresh: list[Observation] = []
-    for case in history.labelled_cases():
-        records.append(case.record)
-        (fresh if (case.labelled_at or 0) > active.through else seen).append(records[-1])
-    return Fitted(fit(records), history.through, compare_refit(active.calibration, seen, fresh))
+async def fit_panel(database: Database, panel: str) -> Fitted:
+    """On every outcome."""
+    record, cursor = await loading.load_record(database, panel, loading.labelled())
+    return Fitted(fit(record), cursor.through)
 
 
-def plan_panel(connection: Connection, panel: str, costs: Mapping[str, float] | None) -> Plan:
-    return plan((case.record for case in History(connection, panel).cases()), costs)
+async def refit_panel(database: Database, panel: str, active: Fitted | None) -> Fitted:
+    """Fit on the latest outcomes, and compare with the active calibration on those that came after it."""
+
+    def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Indices, Cursor]:
+        fresh = loading.labelled_after(connection, panel, active.through if active else 0, REFIT_WINDOW)
+        return loading.record_in(connection, panel, loading.labelled(REFIT_WINDOW)), fresh, cursor
+
+    record, fresh, cursor = await loading.read_current(database, panel, read)
+    calibration = fit(record)
+    comparison = compare_refit(active.calibration, calibration.model.method, record, fresh) if active else None
+    return Fitted(calibration, cursor.through, comparison, REFIT_WINDOW if cursor.labelled > REFIT_WINDOW else None)
+
+
+async def plan_panel(database: Database, panel: str, costs: Mapping[str, float] | None) -> Plan:
+    """Prices may name a voter who has no outcomes yet, so with them the whole record is read."""
+    record, _ = await loading.load_record(database, panel, loading.WHOLE if costs else loading.labelled())
+    return plan(record, costs)

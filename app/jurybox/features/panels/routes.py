@@ -1,6 +1,6 @@
 """`/v1/panels`."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import Path, Query
 from starlette.responses import Response
@@ -9,7 +9,7 @@ from jurybox.core.jury.plan import Plan
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.panels import examples
-from jurybox.features.panels.history import Selection
+from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.schemas import (
     ActivationRequest,
     CalibrationRequest,
@@ -28,6 +28,7 @@ routes = Routes("Panels", "The track record of a standing jury, and the weights 
 feature = Feature(routes, Panels)
 
 Panel = Annotated[PanelName, Path(description="The `panel` that its elections name.", examples=["merge-gate"])]
+Version = Annotated[int, Path(ge=1, description="One of the panel's calibrations.", examples=[1])]
 Topic = Annotated[str | None, Query(description="Count only elections of this topic.")]
 Since = Annotated[Time | None, Query(description="Count only elections whose `occurred_at` is this time or later.")]
 
@@ -90,6 +91,15 @@ async def list_calibrations(
 ) -> Response:
     """List a panel's calibrations, newest first."""
     return call.reply(await call.service(Panels).calibrations.newest(panel, limit, int(cursor) if cursor else None))
+
+
+@routes.get("/v1/panels/{panel}/calibrations/{version}/jury.json", scope="read", reply=dict[str, Any])
+async def get_jury(call: Call, panel: Panel, version: Version) -> Response:
+    """Download a calibration.
+
+    `jurybox.Jury.load` reads this file, and `jurybox.tally` then decides as the server does. It is plain data.
+    """
+    return call.reply(await call.service(Panels).calibrations.jury_file(panel, version))
 
 
 @routes.put(

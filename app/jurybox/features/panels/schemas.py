@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from jurybox.core.jury.calibration import CalibrationSummary
-from jurybox.core.jury.fitting.fit import RefitComparison
+from jurybox.core.jury.fitting.refit import RefitComparison
 from jurybox.core.jury.report import EffectiveSize, Report
 from jurybox.core.voting.exact import Number
 from jurybox.core.voting.validation import StrictModel
@@ -35,7 +35,6 @@ class Imported(TypedDict):
 
 class _Identity(TypedDict):
     panel: str
-    simulated: Annotated[bool, Field(description="Whether any of these elections was simulated, as by `jurybox demo`.")]
     active_calibration: int | None
 
 
@@ -58,6 +57,10 @@ class StoredCalibration(CalibrationSummary):
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that asked for it.")]
     fitted_through: Annotated[int, Field(description="It knows nothing of the audit log past this sequence number.")]
+    window: Annotated[
+        int | None,
+        Field(description="Where an automatic refit left older outcomes out, how many of the latest it read."),
+    ]
     comparison: Annotated[
         RefitComparison | None, Field(description="For an automatic refit, how it did against the version then active.")
     ]

@@ -1,12 +1,27 @@
-"""Which panels there are, and whether one has changed. A panel has no row of its own: its elections name it."""
+"""Which panels there are, and whether one has changed. A panel exists once an election names it."""
 
-from sqlalchemy import Connection, func, select
+from itertools import count
+
+from sqlalchemy import Connection, ScalarSelect, Table, bindparam, func, select
 
 from jurybox.features.elections.store import elections, outcomes
-from jurybox.features.panels.imports.store import ACCEPTED, imports
+from jurybox.features.panels.observations.store import observation_epoch
+from jurybox.infra.compute import HEAVY, SMALL_PANEL_ELECTIONS
 from jurybox.infra.errors import NotFound
+from jurybox.infra.storage.tables import audit_log
 
-Stamp = tuple[int | None, ...]
+Stamp = tuple[object, ...]
+"""What was worked out under one stamp is still true while the stamp stays the same."""
+
+
+def _hash_of_latest(index: Table) -> ScalarSelect[str]:
+    """A hash and not a place, which a restored backup would use again."""
+    latest = select(index.c.sequence).where(index.c.panel == bindparam("panel")).order_by(index.c.sequence.desc())
+    return select(audit_log.c.hash).where(audit_log.c.sequence == latest.limit(1).scalar_subquery()).scalar_subquery()
+
+
+_OUTCOMES_STAMP = select(_hash_of_latest(outcomes), observation_epoch.c.epoch)
+_STAMP = _OUTCOMES_STAMP.add_columns(_hash_of_latest(elections))
 
 
 def require_panel(connection: Connection, panel: str) -> None:
@@ -14,10 +29,10 @@ def require_panel(connection: Connection, panel: str) -> None:
         raise NotFound(f"No election has named the panel {panel!r}.")
 
 
-def names(connection: Connection, after: str, limit: int) -> list[str]:
+def names(connection: Connection, after: str = "", limit: int | None = None) -> list[str]:
     """One step down the index for each name, where DISTINCT would read every election."""
     found: list[str] = []
-    while len(found) < limit:
+    for _ in count() if limit is None else range(limit):
         later = select(elections.c.panel).where(elections.c.panel > (found[-1] if found else after))
         name = connection.scalar(later.order_by(elections.c.panel).limit(1))
         if name is None:
@@ -27,13 +42,22 @@ def names(connection: Connection, after: str, limit: int) -> list[str]:
 
 
 def stamp(connection: Connection, panel: str) -> Stamp:
-    """It differs once an election or an outcome has been added or erased, or an import has ended."""
-    held = select(func.count(), func.max(elections.c.sequence)).where(elections.c.panel == panel)
-    return *connection.execute(held).one(), *outcomes_stamp(connection, panel)
+    """It differs once an election or an outcome has been added, or anything erased."""
+    return tuple(connection.execute(_STAMP, {"panel": panel}).one())
 
 
 def outcomes_stamp(connection: Connection, panel: str) -> Stamp:
-    """The same for outcomes alone. It begins with their number."""
-    told = select(func.count(), func.max(outcomes.c.sequence)).where(outcomes.c.panel == panel)
-    unfinished = select(func.count()).where(imports.c.state == ACCEPTED, imports.c.panel == panel)
-    return *connection.execute(told).one(), connection.scalar(unfinished)
+    """The same for outcomes alone. It begins with None where there are none."""
+    return tuple(connection.execute(_OUTCOMES_STAMP, {"panel": panel}).one())
+
+
+def has_outcomes(connection: Connection, panel: str) -> bool:
+    return outcomes_stamp(connection, panel)[0] is not None
+
+
+def size_of(connection: Connection, panel: str) -> float:
+    """The bytes that a small panel's elections take in the log. A larger one is not measured."""
+    size = select(audit_log.c.size).where(audit_log.c.sequence == elections.c.sequence).scalar_subquery()
+    sizes = select(size.label("size")).where(elections.c.panel == panel).limit(SMALL_PANEL_ELECTIONS + 1).subquery()
+    held, total = connection.execute(select(func.count(), func.sum(sizes.c.size))).one()
+    return HEAVY if held > SMALL_PANEL_ELECTIONS else float(total or 0)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from jurybox.core.jury import stopping
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.reading import record_of
+from jurybox.core.record.observing import observe
 from jurybox.core.voting import Contest, Profile, Result, WorkLimitExceeded, count
 from jurybox.core.voting.exact import fraction, log
 from jurybox.core.voting.profile import Absence
@@ -82,7 +82,7 @@ def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration 
 def _by_calibration(
     contest: Contest, in_force: Close, calibration: Calibration, max_error: float | None
 ) -> ClosedBy | None:
-    record = record_of(contest)
+    record = observe(contest)
     if stopping.is_settled(calibration, record, max_error):
         return "settled"
     # What was certified asks known judges in a known order, which needs an electorate.

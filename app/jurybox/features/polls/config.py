@@ -23,6 +23,8 @@ class PollConfig:
     """The version that counts it. With None, a panel that is calibrated meanwhile changes nothing."""
     needs_recounts: bool
     """Whether a ballot that is valid alone might be uncountable with the others."""
+    inherits_outcome: bool = True
+    """False where whoever opened it may only vote."""
     format: Literal[1] = 1
 
     @property

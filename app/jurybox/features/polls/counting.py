@@ -48,9 +48,10 @@ class Proposal:
     data: dict[str, Any]
     request: PollRequest
     pending: PendingElection
+    may_label: bool
 
 
-def read_proposal(body: bytes, settings: Settings, *, in_haste: bool) -> Proposal:
+def read_proposal(body: bytes, may_label: bool, settings: Settings, *, in_haste: bool) -> Proposal:
     data, limits = loads(body, settings.max_json_depth), settings.limits
     request = validate(PollRequest, data)
     seats = request.seats or len(request.electorate or ())
@@ -63,7 +64,7 @@ def read_proposal(body: bytes, settings: Settings, *, in_haste: bool) -> Proposa
     if seats * len(request.candidates or ()) > limits.cells:
         message = f"{seats:,} seats by these candidates pass the limit of {limits.cells:,} ballot-candidate cells."
         raise InvalidInput.at(("candidates",), message)
-    return Proposal(data, request, pending)
+    return Proposal(data, request, pending, may_label)
 
 
 def configure(proposal: Proposal, calibration: Calibration | None, lot: float, *, in_haste: bool) -> PollConfig:
@@ -78,6 +79,7 @@ def configure(proposal: Proposal, calibration: Calibration | None, lot: float, *
         order=ask_next(contest, calibration),
         calibration=calibration.version if calibration else None,
         needs_recounts=_needs_recounts(contest),
+        inherits_outcome=proposal.may_label,
     )
 
 
@@ -160,7 +162,13 @@ class Box:
     ) -> Closing:
         on_record = stays_on_record(self.config.in_force) and not kept
         account = {"closed_by": closed_by, "on_record": on_record, "cast_by": [cast.actor for cast in self.casts]}
-        provenance = Provenance(id=self.id, on_record=on_record, unheard=unheard, kept={"poll": account | kept})
+        provenance = Provenance(
+            id=self.id,
+            on_record=on_record,
+            inherits_outcome=self.config.inherits_outcome,
+            unheard=unheard,
+            kept={"poll": account | kept},
+        )
         entry = _count(PendingElection(self.config.election(ballots), contest, provenance), self.calibration)
         return Closing(closed_by, entry, unheard if isinstance(unheard, int) else len(unheard))
 

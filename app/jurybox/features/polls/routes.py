@@ -61,7 +61,7 @@ async def open_poll(call: Call) -> Response:
 
     It closes once, into an election with the same `id`: when `close` says so, or else at its deadline.
     """
-    poll = await call.service(Polls).open(call.content, call.caller)
+    poll = await call.service(Polls).open(call.content, call.caller, may_label="label" in call.key.scopes)
     return call.reply(_reply(poll), location=f"/v1/polls/{poll.id}")
 
 

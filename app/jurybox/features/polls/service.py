@@ -7,25 +7,24 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 from functools import partial
-from typing import TypeVar, cast
+from typing import TypeVar
 from weakref import WeakValueDictionary
 
 from prometheus_client import Counter
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.jury.calibration import Calibration
-from jurybox.features.elections.service import Elections, report_stored
+from jurybox.features.elections.service import report_stored
+from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.polls import counting, store
 from jurybox.features.polls.counting import Box, Cast, Closing, TooHeavy
 from jurybox.features.polls.store import Overtaken, State
 from jurybox.features.polls.watch import Watch
 from jurybox.infra import clock
-from jurybox.infra.compute import LARGEST_READ_INLINE
-from jurybox.infra.errors import Conflict, Gone
+from jurybox.infra.compute import HEAVY
+from jurybox.infra.errors import Conflict, Gone, Unavailable
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
-from jurybox.infra.storage.database import DatabaseUnavailable
 from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 
@@ -44,21 +43,23 @@ class Polls:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
-        self._elections = runtime.service(Elections)
+        self._calibration = runtime.service(CalibrationFinder).find
+        self._closing: dict[str, asyncio.Task[bool]] = {}
         self._lots: random.Random = random.SystemRandom()
         # Waiters get half of the room, so that they never shut out the ballots that they wait for.
         self._watch = Watch(runtime.database, max(runtime.settings.max_requests_in_flight // 2, 1), runtime.stopping)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         runtime.on_close(self._watch.stop)
+        runtime.on_close(self._stop_closing)
         runtime.every(SWEEP_EVERY_SECONDS, self.close_overdue)
         runtime.log.declare(
             RecordKind(store.POLL, self._check_rows, store.erase, lambda contents: contents["request"]),
             RecordKind(store.LATE_BALLOT),
         )
 
-    async def open(self, body: bytes, caller: Caller) -> State:
+    async def open(self, body: bytes, caller: Caller, *, may_label: bool = False) -> State:
         """Open a poll. A repeat gets the first one's poll, as it was when it opened."""
-        proposal = await self._work(len(body), counting.read_proposal, body, self._runtime.settings)
+        proposal = await self._work(len(body), counting.read_proposal, body, may_label, self._runtime.settings)
         name = proposal.pending.calibration_name
         calibration = await self._calibration(*name) if name else None
         config = await self._work(len(body), counting.configure, proposal, calibration, self._lots.random())
@@ -85,15 +86,30 @@ class Polls:
                     return await self._try_to_cast(poll_id, voter, body, actor)
 
     async def close_overdue(self) -> None:
-        for poll_id in await self._database.read(store.overdue, clock.now()):
-            try:
-                await self._current(poll_id)
-            except Gone:
-                pass
-            except DatabaseUnavailable:
-                raise
-            except Exception:
-                logger.exception("The poll %s could not be closed.", poll_id)  # It must not hold up the others.
+        """Each poll closes in a task of its own, so that a heavy one holds up no other."""
+        while due := await self._database.read(store.overdue, clock.now(), list(self._closing)):
+            started = {poll_id: asyncio.create_task(self._close(poll_id)) for poll_id in due}
+            self._closing |= started
+            closed, _ = await asyncio.wait(started.values(), timeout=SWEEP_EVERY_SECONDS)
+            if not any(task.result() for task in closed):
+                return
+
+    async def _close(self, poll_id: str) -> bool:
+        try:
+            await self._current(poll_id)
+        except (Gone, Unavailable):
+            return False  # An outage is in the log already, and the next sweep tries again.
+        except Exception:
+            logger.exception("The poll %s could not be closed.", poll_id)
+            return False
+        finally:
+            del self._closing[poll_id]
+        return True
+
+    async def _stop_closing(self) -> None:
+        for task in self._closing.values():
+            task.cancel()
+        await asyncio.gather(*self._closing.values(), return_exceptions=True)
 
     def _turn(self, poll_id: str) -> asyncio.Lock:
         """This process's changes to one poll take turns, so that only another replica can overtake one."""
@@ -158,15 +174,12 @@ class Polls:
         calibration = None if version is None else await self._calibration(config.request["panel"], version)
         return Box(state.id, config, [*casts, *newest], calibration)
 
-    async def _calibration(self, panel: str, version: int | None) -> Calibration | None:
-        return cast(Calibration | None, await self._elections.find_calibration(panel, version))
-
     async def _work(self, size: int, work: Callable[..., T], *arguments: object) -> T:
         """Run here what proves to be light, and the rest in another process."""
-        if size <= LARGEST_READ_INLINE:
+        if self._runtime.compute.is_light(size):
             with suppress(TooHeavy):
                 return work(*arguments, in_haste=True)
-        return await self._runtime.compute.run(partial(work, *arguments, in_haste=False))
+        return await self._runtime.compute.count(HEAVY, partial(work, *arguments, in_haste=False))
 
     def _announce(self, state: State, closing: Closing) -> None:
         report_stored([closing.election])

@@ -28,6 +28,8 @@ from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
 POLL = "poll"
 LATE_BALLOT = "late_ballot"
 
+_CLOSED_AT_ONCE = 8
+
 _IS_OPEN = text("closed_by IS NULL")
 
 polls = Table(
@@ -196,8 +198,10 @@ def _digest(voter: str) -> str:
     return sha256(voter.encode()).hexdigest()
 
 
-def overdue(connection: Connection, now: datetime) -> Sequence[str]:
-    return connection.scalars(select(polls.c.id).where(_IS_OPEN, polls.c.deadline <= now).order_by("deadline")).all()
+def overdue(connection: Connection, now: datetime, besides: Collection[str]) -> Sequence[str]:
+    """The first few open polls that are past their deadline."""
+    due = select(polls.c.id).where(_IS_OPEN, polls.c.deadline <= now, polls.c.id.not_in(besides))
+    return connection.scalars(due.order_by("deadline").limit(_CLOSED_AT_ONCE)).all()
 
 
 def still_open(connection: Connection, ids: Collection[str]) -> set[str]:

@@ -39,8 +39,8 @@ from jurybox.infra.storage.records import Entry
 
 T = TypeVar("T")
 
-LARGEST_AUDITED_INLINE = 32 * 1024
-"""An audit takes about a microsecond a byte, so a larger report goes to another process."""
+AUDIT_COST = 8
+"""Auditing a report takes about as long as reading this many times its size in JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -194,7 +194,7 @@ class Reviews:
         return await self.get(record.subject, until=record.sequence)
 
     async def _work(self, size: int, work: Callable[[], T]) -> T:
-        return work() if size <= LARGEST_AUDITED_INLINE else await self._runtime.compute.run(work)
+        return await self._runtime.compute.count(AUDIT_COST * size, work)
 
 
 def _subject(request: AnswerRequest, case: ReviewCase, history: ReviewHistory) -> str:

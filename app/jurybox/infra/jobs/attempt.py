@@ -5,19 +5,14 @@ import logging
 import time
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
-from typing import Any, Concatenate, ParamSpec, TypeVar
-
-from sqlalchemy import Connection
+from typing import Any
 
 from jurybox.core.errors import InvalidInput
-from jurybox.infra.compute import ComputePool
 from jurybox.infra.errors import Problem, Unavailable
 from jurybox.infra.jobs import metrics, store
 from jurybox.infra.jobs.store import Effect, Job, LeaseLost
-from jurybox.infra.runtime import Runtime, read_in_process
-
-P = ParamSpec("P")
-T = TypeVar("T")
+from jurybox.infra.process_pool import ProcessPool
+from jurybox.infra.runtime import Runtime
 
 Work = Callable[["Attempt"], Coroutine[Any, Any, Effect | None]]
 """Does a job, perhaps for the second time. It returns the change that stores its result, and does not make it."""
@@ -30,19 +25,14 @@ logger = logging.getLogger(__name__)
 
 
 class Attempt:
-    def __init__(self, runtime: Runtime, job: Job, compute: ComputePool, lease_seconds: float) -> None:
+    def __init__(self, runtime: Runtime, job: Job, compute: ProcessPool, lease_seconds: float) -> None:
         self.job = job
         self.compute = compute
         """A process of its own, so that no job delays a request and any can be stopped."""
         self.progress = 0.0
         """The work sets this, and it is stored with each renewal of the lease."""
-        self._runtime = runtime
         self._database = runtime.database
         self._lease_seconds = lease_seconds
-
-    async def study(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Like `runtime.study`, in the job's own process."""
-        return await self.compute.run(read_in_process, self._runtime.settings, query, args, kwargs)
 
     async def run(self, work: Work) -> None:
         started = time.monotonic()
@@ -84,7 +74,6 @@ class Attempt:
             return working.result()
         finally:
             if working.cancel():
-                self.compute.kill()
                 await asyncio.gather(working, return_exceptions=True)
 
     async def _try_later(self, cause: str) -> metrics.Outcome:

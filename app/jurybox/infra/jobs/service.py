@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Literal
 from pydantic import Field
 
 from jurybox.infra import clock
-from jurybox.infra.compute import ComputePool
 from jurybox.infra.jobs import metrics, store
 from jurybox.infra.jobs.attempt import Attempt, Work
+from jurybox.infra.process_pool import ProcessPool
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import EnvironmentSettings
 
@@ -47,7 +47,7 @@ class Jobs:
         self._wake_ups: defaultdict[Lane | None, asyncio.Event] = defaultdict(asyncio.Event)
         for lane, slots in _AT_ONCE.items():
             for _ in range(slots):
-                compute = ComputePool(processes=1, max_queue=0)
+                compute = ProcessPool(processes=1, max_queue=0)
                 runtime.on_close(compute.close)
                 runtime.every(0, partial(self._run_when_due, lane, compute))
         runtime.stored_metrics.append(partial(self._database.read, metrics.stored, self._work.keys()))
@@ -102,7 +102,7 @@ class Jobs:
     def wake(self, kind: str) -> None:
         self._wake_ups[self._lanes.get(kind)].set()
 
-    async def _run_when_due(self, lane: Lane, compute: ComputePool) -> None:
+    async def _run_when_due(self, lane: Lane, compute: ProcessPool) -> None:
         """Poll the table, in case a wake-up message was lost, a worker died or a delay has passed."""
         with suppress(TimeoutError):
             async with asyncio.timeout(self._lease_seconds / _POLLS_PER_LEASE):

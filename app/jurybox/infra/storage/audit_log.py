@@ -13,7 +13,7 @@ from jurybox.infra.storage.chain import Extension, Write
 from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres
 from jurybox.infra.storage.fast_append import FastAppend
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import LogRecord, RecordKind
+from jurybox.infra.storage.records import Eraser, LogRecord, RecordKind
 
 _GROUP_ENTRIES = 1_000
 
@@ -27,12 +27,17 @@ class AuditLog:
     def __init__(self, database: Database) -> None:
         self.database = database
         self.kinds: dict[str, RecordKind] = {}
+        self.erasers: list[Eraser] = []
         self._queue: deque[_Waiting] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._fast_append = FastAppend(database) if isinstance(database, Postgres) else None
 
     def declare(self, *kinds: RecordKind) -> None:
         self.kinds |= {kind.name: kind for kind in kinds}
+
+    def on_erase(self, erase: Eraser) -> None:
+        """For a table that is derived from other features' records, and must lose what they lose."""
+        self.erasers.append(erase)
 
     async def append(self, write: Write) -> list[LogRecord]:
         """Return once the entries are durable; raise `Repeat` where the idempotency key has been used.

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from itertools import accumulate, takewhile
 from typing import Any, NamedTuple, Self
 
-from sqlalchemy import ColumnElement, Connection, Integer, Select, cast, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Integer, Select, cast, select, update
 
 from jurybox.core.formats.strict_json import dumps
 from jurybox.infra import clock
 from jurybox.infra.errors import Gone
 from jurybox.infra.storage import idempotency
+from jurybox.infra.storage.bulk import insert_all
 from jurybox.infra.storage.idempotency import Caller, FirstUse
 from jurybox.infra.storage.records import Entry, LogRecord, Receipt
 from jurybox.infra.storage.tables import audit_head, audit_log, idempotency_keys, metadata
@@ -104,8 +105,7 @@ def lock_and_plan(connection: Connection, writes: Sequence[Write]) -> Extension:
 
 def carry_out(connection: Connection, extension: Extension) -> None:
     for table, rows in extension.rows.items():
-        if rows:
-            connection.execute(insert(metadata.tables[table]), rows)
+        insert_all(connection, metadata.tables[table], rows)
     connection.execute(update(audit_head), extension.end._asdict())
 
 
@@ -120,6 +120,12 @@ def read_head(connection: Connection) -> Receipt | None:
     """The end of the chain; None only where someone has deleted it."""
     row = connection.execute(_HEAD).first()
     return Receipt(*row) if row else None
+
+
+def end_of_log(connection: Connection) -> int:
+    """The place of the last record; 0 where there is none."""
+    head = read_head(connection)
+    return head.sequence if head else 0
 
 
 def records_where(connection: Connection, *conditions: ColumnElement[bool]) -> list[LogRecord]:

@@ -89,6 +89,20 @@ class Database(ABC):
         """Run outside any transaction: each statement sees what is committed as it starts."""
         return await self._attempt(lambda connection: query(connection, *args, **kwargs), writes=False)
 
+    async def read_snapshot(
+        self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Like `read`, but every statement sees the database as the first one did."""
+
+        def in_transaction(connection: Connection) -> T:
+            if connection.dialect.name == "postgresql":
+                connection.execution_options(isolation_level="REPEATABLE READ")
+            else:
+                connection.exec_driver_sql("BEGIN")
+            return query(connection, *args, **kwargs)
+
+        return await self._attempt(in_transaction, writes=False)
+
     async def write(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run in a transaction, and return once it is durable. Any error rolls it back."""
         return await self._attempt(lambda connection: change(connection, *args, **kwargs), writes=True)

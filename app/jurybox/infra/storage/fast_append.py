@@ -11,12 +11,12 @@ from itertools import count
 from typing import Any
 
 import asyncpg
-from sqlalchemy.dialects import postgresql
 
+from jurybox.infra.storage.bulk import as_arrays, insert_from_arrays
 from jurybox.infra.storage.chain import Extension, Write
 from jurybox.infra.storage.database import FAILURES, Postgres, commit_in_doubt
 from jurybox.infra.storage.records import Receipt
-from jurybox.infra.storage.tables import JsonBytes, metadata
+from jurybox.infra.storage.tables import metadata
 
 
 class FastAppend:
@@ -68,24 +68,15 @@ class FastAppend:
 
 def _columns(extension: Extension) -> Iterator[list[Any]]:
     for table, rows in extension.rows.items():
-        for name, is_json in _layout(table):
-            yield [row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
-
-
-@cache
-def _layout(table: str) -> list[tuple[str, bool]]:
-    return [(column.name, isinstance(column.type, JsonBytes)) for column in metadata.tables[table].columns]
+        yield from as_arrays(metadata.tables[table], rows)
 
 
 @cache
 def _statement(tables: tuple[str, ...]) -> str:
-    """Each column is passed as one array, so the statement is the same, and prepared once, for any number of rows."""
-    dialect, parameters = postgresql.dialect(), count(4)  # type: ignore[no-untyped-call]
+    """It is the same, and so prepared once, for any number of rows."""
+    parameters = count(4)
     steps = ["moved AS (UPDATE audit_head SET sequence = $1, hash = $2 WHERE hash = $3 RETURNING true)"]
     for table in tables:
-        columns = metadata.tables[table].columns
-        names = ", ".join(f'"{column.name}"' for column in columns)
-        arrays = ", ".join(f"${next(parameters)}::{column.type.compile(dialect)}[]" for column in columns)
-        rows = f"SELECT * FROM unnest({arrays}) WHERE EXISTS (TABLE moved)"
-        steps.append(f"new_{table} AS (INSERT INTO {table} ({names}) {rows})")
+        insert = insert_from_arrays(metadata.tables[table], parameters)
+        steps.append(f"new_{table} AS ({insert} WHERE EXISTS (TABLE moved))")
     return f"WITH {', '.join(steps)} TABLE moved"

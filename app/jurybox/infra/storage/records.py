@@ -129,6 +129,7 @@ class AuditFinding(NamedTuple):
     """False where the record is intact, and today's engine merely decides it differently."""
 
 
+Eraser = Callable[[Connection, Sequence[str]], None]
 Check = Callable[[Sequence[LogRecord]], Awaitable[Iterable[AuditFinding]]]
 
 
@@ -139,7 +140,7 @@ class RecordKind:
     name: str
     check: Check | None = None
     """Decides a page of intact, unerased records again, and checks the feature's own tables against them."""
-    erase: Callable[[Connection, Sequence[str]], None] | None = None
+    erase: Eraser | None = None
     """Deletes what the feature's own tables hold about these subjects, of which some may not be its own."""
     columns: Callable[[Any], Mapping[str, object]] = field(default=lambda _: {})
     """Picks, from a record's contents, the fields that a CSV export has columns for."""

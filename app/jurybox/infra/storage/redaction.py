@@ -1,9 +1,7 @@
 """Erasing records' contents. Their envelopes stay, so the chain still holds, and the erasure is itself logged."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from itertools import islice
-from typing import TypeVar
 
 from sqlalchemy import Connection, select, update
 
@@ -11,12 +9,11 @@ from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.audit_log import AuditLog
+from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry, LogRecord, RecordKind
 from jurybox.infra.storage.tables import audit_log
-
-T = TypeVar("T")
 
 REDACTION = "redaction"
 
@@ -57,7 +54,7 @@ async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
 async def _erase_fully(log: AuditLog, caller: Caller, subjects: Collection[str]) -> int:
     """A copy may be committed while a pass runs, though not after it, so passes go on until one finds nothing."""
     total = 0
-    while erased := await log.database.write(_erase, list(log.kinds.values()), caller, subjects):
+    while erased := await log.database.write(_erase, log, caller, subjects):
         total += erased
     return total
 
@@ -75,32 +72,25 @@ def _subjects_before(connection: Connection, cutoff: datetime, kept: Sequence[st
     return {row.sequence: row.subject for row in rows}
 
 
-def _in_parts(values: Iterable[T]) -> Iterator[list[T]]:
-    """A statement takes only so many parameters."""
-    remaining = iter(values)
-    while part := list(islice(remaining, _AT_ONCE)):
-        yield part
-
-
 def _with_copies(connection: Connection, subjects: Collection[str]) -> list[str]:
     found, newest = set(subjects), set(subjects)
     while newest:
-        copies = (select(audit_log.c.subject).where(audit_log.c.parent.in_(part)) for part in _in_parts(newest))
+        copies = (select(audit_log.c.subject).where(audit_log.c.parent.in_(part)) for part in in_parts(newest))
         newest = {subject for query in copies for subject in connection.scalars(query)} - found
         found |= newest
     return sorted(found)
 
 
-def _erase(connection: Connection, kinds: Sequence[RecordKind], caller: Caller, roots: Collection[str]) -> int:
-    log = audit_log.c
+def _erase(connection: Connection, declared: AuditLog, caller: Caller, roots: Collection[str]) -> int:
+    log, kinds = audit_log.c, declared.kinds.values()
+    erasers = [*(kind.erase for kind in kinds if kind.erase), *declared.erasers]
     unerased = select(log.sequence).where(log.payload.is_not(None), log.kind.not_in(_kept_kinds(kinds)))
     sequences: list[int] = []
-    for subjects in _in_parts(_with_copies(connection, roots)):
-        for kind in kinds:
-            if kind.erase:
-                kind.erase(connection, subjects)
+    for subjects in in_parts(_with_copies(connection, roots)):
+        for erase in erasers:
+            erase(connection, subjects)
         sequences += connection.scalars(unerased.where(log.subject.in_(subjects)).with_for_update())
-    for part in _in_parts(sorted(sequences)):
+    for part in in_parts(sorted(sequences)):
         entry = Entry.of(REDACTION, clock.new_id(), {"sequences": part})
         (redaction,) = chain.extend(connection, Write(caller, [entry]))
         blanks = {"payload": None, "salt": None, "size": 0, "redacted_by": redaction.sequence}

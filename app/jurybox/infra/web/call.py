@@ -1,7 +1,6 @@
 """A request that has been let in, as an endpoint sees it."""
 
 import asyncio
-from collections.abc import Callable
 from typing import Any, TypeVar
 
 from starlette.requests import Request
@@ -10,7 +9,6 @@ from starlette.responses import Response
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import dumps, loads
 from jurybox.infra.auth import Key
-from jurybox.infra.compute import LARGEST_READ_INLINE
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage.idempotency import Caller, KeyClaim
 from jurybox.infra.web.routes import JSON, Operation
@@ -48,12 +46,10 @@ class Call(Request):
         request = self.key.name, self.scope["path"], key, self.content
         if self.operation.uploads:
             return await asyncio.to_thread(KeyClaim.of, *request)  # Hashing releases the interpreter's lock.
-        if len(self.content) > LARGEST_READ_INLINE:
-            return await self.runtime.compute.run(KeyClaim.of_json, *request)
-        return KeyClaim.of_json(*request)
+        return await self.runtime.compute.count(len(self.content), KeyClaim.of_json, *request)
 
-    def service(self, build: Callable[[Runtime], T]) -> T:
-        return self.runtime.service(build)
+    def service(self, kind: type[T]) -> T:
+        return self.runtime.service(kind)
 
     def data(self) -> Any:
         """The body as plain JSON data, to be passed to `validate`. It is parsed on the event loop, so it is bounded."""

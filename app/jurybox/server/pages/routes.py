@@ -16,13 +16,13 @@ from jurybox.features.elections.entries import ELECTION
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
 from jurybox.features.panels.calibrations.store import find as find_calibration
-from jurybox.features.panels.history import Selection
+from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.service import Panels
 from jurybox.features.reviews.records import REVIEW
-from jurybox.features.reviews.service import LARGEST_AUDITED_INLINE, Reviews
+from jurybox.features.reviews.service import AUDIT_COST, Reviews
 from jurybox.infra import clock
 from jurybox.infra.auth import ANONYMOUS
-from jurybox.infra.compute import LARGEST_READ_INLINE
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.errors import NotFound
 from jurybox.infra.storage.tables import audit_log
 from jurybox.infra.web.call import Call
@@ -46,7 +46,8 @@ PageNumber = Annotated[int, Query(ge=1)]
 PanelInPath = Annotated[PanelName, BeforeValidator(lambda name: name.removeprefix("~")), Path()]
 """`Links.panel` says what the tilde is for."""
 
-_PAIRS_DRAWN_INLINE = 100
+_BYTES_A_ROW = 2_500
+"""Drawing a judge or a pair takes about as long as reading this much JSON."""
 
 
 @_open("/")
@@ -70,13 +71,13 @@ async def show_elections(
     found = await call.service(Elections).newest(filters, lists.ROWS, int(cursor) if cursor else None)
     origin, has_keys = str(call.base_url).removesuffix("/"), call.key is not ANONYMOUS
     draw = partial(lists.elections_page, _links(call), found, origin, has_keys)
-    return await _drawn(call, draw, is_light=sum(record.size for record in found.records) <= 4 * LARGEST_READ_INLINE)
+    return await _drawn(call, draw, sum(record.size for record in found.records) / 4)
 
 
 @_page("/ui/elections/{id}")
 async def show_election(call: Call, id: str, page: PageNumber = 1, analyse: bool = False) -> Response:
     election, outcome = await call.service(Elections).get(id)
-    return await _drawn(call, partial(election_page, _links(call), election, outcome, page, analyse), is_light=False)
+    return await _drawn(call, partial(election_page, _links(call), election, outcome, page, analyse), HEAVY)
 
 
 @_page("/ui/panels")
@@ -100,7 +101,7 @@ async def show_panel(
     version = report["active_calibration"]
     calibration = None if version is None else await call.runtime.database.read(find_calibration, panel, version)
     draw = partial(panel_page, _links(call), report, calibration, pairs, page)
-    return await _drawn(call, draw, is_light=len(report["pairs"]) + len(report["judges"]) <= _PAIRS_DRAWN_INLINE)
+    return await _drawn(call, draw, _BYTES_A_ROW * (len(report["pairs"]) + len(report["judges"])))
 
 
 @_page("/ui/reviews/{id}")
@@ -108,7 +109,7 @@ async def show_review(call: Call, id: str, page: PageNumber = 1, findings: PageN
     review = await call.service(Reviews).get(id)
     size = sum(record.size for record in (*review.history.records, review.election) if record)
     draw = partial(review_page, _links(call), review, page, findings)
-    return await _drawn(call, draw, is_light=size <= LARGEST_AUDITED_INLINE)
+    return await _drawn(call, draw, AUDIT_COST * size)
 
 
 @_page("/ui/find")
@@ -138,9 +139,9 @@ def _links(call: Call) -> Links:
     return Links(call.scope.get("root_path", ""), dict(call.query_params))
 
 
-async def _drawn(call: Call, draw: Callable[[], str], *, is_light: bool) -> Response:
+async def _drawn(call: Call, draw: Callable[[], str], size: float) -> Response:
     """A page that other requests would have to wait for is drawn in another process."""
-    return respond(draw() if is_light else await call.runtime.compute.run(draw))
+    return respond(await call.runtime.compute.draw(size, draw))
 
 
 def _on(day: date | None, moment: time) -> datetime | None:

@@ -1,12 +1,11 @@
-from jurybox.core.formats.recorded import read_recorded
-from jurybox.core.jury.reading import record_of
-from jurybox.core.jury.report import report
-from jurybox.core.voting import read_contest
+from jurybox.core.record.cases import read_cases
+from jurybox.core.record.observing import observe
+from tests.core.jury.panels import report
 from tests.features.panels.histories import lines
 
 
 def records_in(data):
-    return [record_of(read_contest(row.request()), row.gold) for row in read_recorded(data)]
+    return [observe(*case) for case in read_cases(data)]
 
 
 def records(rows):

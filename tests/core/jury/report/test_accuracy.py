@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from jurybox.core.jury.fitting.fit import fit
-from jurybox.core.jury.records import Observation, Vote, plurality_credit
-from jurybox.core.jury.report import assembly, effective_size, pairs, report
+from jurybox.core.jury.report import assembly, pairs
 from jurybox.core.jury.simulation import JURORS, Juror, simulate
+from jurybox.core.record.observation import Observation, Vote
+from tests.core.jury.panels import effective_size, fit, plurality_accuracy, report, share_of
 from tests.core.jury.report.panels import judge, records, table, warned
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -35,7 +35,7 @@ def test_three_right_of_three_earns_a_wide_interval_and_a_finite_weight():
 
 def test_error_correlation_is_the_mean_over_pairs_of_the_elections_in_which_both_voted(history):
     wrong = [
-        {vote.voter: 1 - vote.share_of(record.truth) for vote in record.votes if vote.shares} for record in history
+        {vote.voter: 1 - share_of(vote, record.truth) for vote in record.votes if vote.shares} for record in history
     ]
     expected = {
         (a, b): np.corrcoef([[errors[a], errors[b]] for errors in wrong if {a, b} <= errors.keys()], rowvar=False)[0, 1]
@@ -81,8 +81,8 @@ def test_contribution_is_what_plurality_loses_without_the_judge(history):
     found = report(history)
     for entry in found["judges"]:
         rest = [replace(r, votes=tuple(vote for vote in r.votes if vote.voter != entry["voter"])) for r in history]
-        assert entry["contribution"] == approx(found["plurality_accuracy"] - np.mean(list(map(plurality_credit, rest))))
-    assert found["plurality_accuracy"] == approx(np.mean(list(map(plurality_credit, history))))
+        assert entry["contribution"] == approx(found["plurality_accuracy"] - plurality_accuracy(rest))
+    assert found["plurality_accuracy"] == approx(plurality_accuracy(history))
 
 
 def test_one_ballot_is_not_unanimity():

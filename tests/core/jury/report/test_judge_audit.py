@@ -1,8 +1,8 @@
 from pytest import approx
 
-from jurybox.core.jury.reading import record_of
-from jurybox.core.jury.report import report
+from jurybox.core.record.observing import observe
 from jurybox.core.voting import read_contest
+from tests.core.jury.panels import report
 from tests.core.jury.report.panels import judge, records, warned
 
 LONG_A = {"candidates": ["A", "B"], "lengths": {"A": 900, "B": 100}}
@@ -13,7 +13,7 @@ def tournament(*sittings, truth=None, **fields):
     """One judge's ballot. Each sitting is the first shown, the second, and the winner or `=`."""
     comparisons = [{"first": a, "second": b, "winner": None if won == "=" else won} for a, b, won in sittings]
     request = {"rule": "copeland", "profile": {"ballots": [{"voter": "j", "comparisons": comparisons}]}, **fields}
-    return record_of(read_contest(request), truth)
+    return observe(read_contest(request), truth)
 
 
 def test_slots_flips_and_consistent_accuracy_each_have_their_own_denominator():

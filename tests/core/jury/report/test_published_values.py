@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from jurybox.core.jury.report import report
+from tests.core.jury.panels import report
 from tests.core.jury.report.panels import judge, records_in
 
 

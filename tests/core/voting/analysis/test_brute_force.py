@@ -8,6 +8,8 @@ import pytest
 from jurybox.core.voting import InvalidInput, tally
 from jurybox.core.voting.analysis import analyse
 
+pytestmark = pytest.mark.slow
+
 
 def random_tiers(draw, names):
     tiers = []

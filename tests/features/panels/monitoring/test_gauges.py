@@ -120,7 +120,7 @@ async def test_a_redaction_takes_a_voters_name_out_of_the_snapshots(api):
     await vote(api, {"kept": "A"})
     election = await vote(api, {"kept": "A", "forget-me": "B"})
     assert "forget-me" in (await refreshed(api)).text
-    under_way = await database.read(computations.snapshot_report, "p")
+    under_way = await computations.snapshot_report(database, "p")
 
     await redact_subject(api.runtime.log, Caller("test"), election["id"])
     await database.write(store.save, under_way)
@@ -133,8 +133,19 @@ async def test_a_redaction_takes_a_voters_name_out_of_the_snapshots(api):
 
 async def test_a_slow_snapshot_does_not_replace_a_later_one(sqlite_api):
     await vote(sqlite_api, {"x": "A"})
-    slow = await sqlite_api.runtime.database.read(computations.snapshot_report, "p")
+    slow = await computations.snapshot_report(sqlite_api.runtime.database, "p")
     await vote(sqlite_api, {"x": "A"})
     await refreshed(sqlite_api)
     await sqlite_api.runtime.database.write(store.save, slow)
     assert (await Scrape.of(sqlite_api)).value("panel_elections") == 2
+
+
+async def test_gauges_read_the_latest_items_and_the_latest_outcomes_and_say_how_many(api, monkeypatch):
+    monkeypatch.setattr(computations, "WINDOW", 5)
+    wrong, right = ({"candidates": ["A", "B"], "gold": gold, "votes": {"x": "A"}} for gold in "BA")
+    await imported(api, [wrong] * 10 + [right] * 5 + [{"votes": {"x": None}}] * 20)
+    scrape = await refreshed(api)
+
+    assert [scrape.value(f"panel_{name}") for name in ("elections", "outcomes", "window_elections")] == [35, 15, 10]
+    assert (scrape.value("judge_accuracy_ratio"), scrape.value("judge_failure_ratio")) == (1, 0.5)
+    assert scrape.value("rule_accuracy_ratio", rule="plurality") == 1

@@ -1,23 +1,25 @@
-"""Labelled elections as flat arrays, whose size follows the votes cast and not voters times candidates."""
+"""Labelled elections as the rows of a regression, whose size follows the votes cast and not voters times candidates."""
 
-from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
-from random import Random
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from jurybox.core.jury.fitting.softmax import Alternatives, Floats, Indices
-from jurybox.core.jury.records import ELSEWHERE, Observation
-from jurybox.core.jury.weighted_vote import evidence
+from jurybox.core.jury.block_vote import evidence
+from jurybox.core.jury.fitting.softmax import Alternatives, alternatives, end_to_end
+from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.blocks import blocks
+from jurybox.core.record.observation import ELSEWHERE
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.credit import seat_credits
 
-_TABLE_ROWS = 2_000  # small enough that the solver's temporaries stay in the cache, whatever the history's length
+_ELECTIONS_A_MATRIX = 5_000  # small enough that the solver's temporaries stay in the cache, however long the history
 _OPEN_ENDED_ANSWERS = 10  # how many a guesser is taken to choose from
 
 
-class Seat(NamedTuple):
+class JudgeTopic(NamedTuple):
     """A judge on a topic."""
 
     voter: str
@@ -25,15 +27,15 @@ class Seat(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class DesignMatrix:
     """Some elections. A cell is the evidence of one vote for one row."""
 
-    records: Sequence[Observation]
+    record: PanelRecord
     rows: Alternatives
     elsewhere_rows: Indices
-    ballots: Counter[Seat]
-    right: dict[Seat, float]
-    hedged: dict[Seat, float]  # how much less its ballots said than plain choices would have
+    ballots: Counter[JudgeTopic]
+    right: dict[JudgeTopic, float]
+    hedged: dict[JudgeTopic, float]  # how much less its ballots said than plain choices would have
     right_by_guessing: float  # summed over the elections
     cell_row: Indices
     cell_seat: Indices  # a position in `ballots`
@@ -41,73 +43,61 @@ class Table:
     cell_right: Floats  # how right the cell's vote was
 
     @classmethod
-    def of(cls, records: Sequence[Observation]) -> Self:
-        """The table of some labelled elections."""
-        seats: dict[Seat, int] = {}
-        ballots: Counter[Seat] = Counter()
-        right: dict[Seat, float] = defaultdict(float)
-        hedged: dict[Seat, float] = defaultdict(float)
-        starts, truths, elsewhere_rows, cell_row, cell_seat = (array("i") for _ in range(5))
-        copies, cell_evidence, cell_right = (array("d") for _ in range(3))
-        for record in records:
-            start = len(copies)
-            row_of: dict[int | None, int] = {}
-            for vote in record.votes:
-                if not vote.shares:
-                    continue
-                seat, was_right = Seat(vote.voter, record.topic), vote.share_of(record.truth)
-                position = seats.setdefault(seat, len(seats))
-                ballots[seat] += 1
-                right[seat] += was_right
-                said = evidence(vote)
-                if vote.distribution:
-                    hedged[seat] += 1 - _emphasis([strength for _, strength in said], len(record.candidates))
-                for candidate, strength in said:
-                    cell_row.append(row_of.setdefault(candidate, start + len(row_of)))
-                    cell_seat.append(position)
-                    cell_evidence.append(strength)
-                    cell_right.append(was_right)
-            unsupported, unsupported_row = len(record.candidates) - len(row_of), start + len(row_of)
-            copies.extend([1] * len(row_of) + ([unsupported] if unsupported else []))
-            if record.open_ended or record.truth == ELSEWHERE:
-                row_of[ELSEWHERE] = len(copies)
-                elsewhere_rows.append(len(copies))
-                copies.append(1)
-            starts.append(start)
-            truths.append(row_of.get(record.truth, unsupported_row))
-        rows = Alternatives(np.array(starts), np.array(truths), np.array(copies))
+    def of(cls, record: PanelRecord) -> Self:
+        """The matrix of one or more labelled elections."""
+        rows, elsewhere_rows, (cell_row, cell_seat, cell_evidence), hedged = _rows_and_cells(record)
+        pairs, pair_of_seat = record.judge_topics
+        right, cast = seat_credits(record), total_by(pair_of_seat, record.is_choice, len(pairs))
+        voted = np.flatnonzero(cast)
+        keys = [JudgeTopic(*pairs[at]) for at in voted]
+
+        def by_pair(values: Floats) -> dict[JudgeTopic, float]:
+            return dict(zip(keys, total_by(pair_of_seat, values, len(pairs))[voted].tolist(), strict=True))
+
+        sizes = np.where(record.elections.open_ended, _OPEN_ENDED_ANSWERS, np.maximum(record.elections.candidates, 2))
         return cls(
-            records,
+            record,
             rows,
-            np.array(elsewhere_rows),
-            ballots,
-            right,
-            hedged,
-            sum(map(_chance, records)),
-            np.array(cell_row),
-            np.array(cell_seat),
-            np.array(cell_evidence),
-            np.array(cell_right),
+            elsewhere_rows,
+            Counter(dict(zip(keys, map(int, cast[voted]), strict=True))),
+            by_pair(right),
+            by_pair(hedged),
+            float((1 / sizes).sum()),
+            cell_row,
+            (np.cumsum(cast > 0) - 1)[pair_of_seat[cell_seat]],
+            cell_evidence,
+            right[cell_seat],
         )
 
 
-def _emphasis(strengths: Sequence[float], candidates: int) -> float:
-    """How far a vote's favourite stands above the mean of the rest: 1 for a plain choice."""
-    favourite = max(strengths)
-    return favourite - (sum(strengths) - favourite) / max(candidates - 1, 1)
+Fold = Sequence[DesignMatrix]
 
 
-def _chance(record: Observation) -> float:
-    return 1 / (_OPEN_ENDED_ANSWERS if record.open_ended else max(len(record.candidates), 2))
+def fold_of(record: PanelRecord) -> list[DesignMatrix]:
+    """The matrices of some labelled elections, in order; none where there are no elections."""
+    return [DesignMatrix.of(chunk) for chunk in record.chunks(_ELECTIONS_A_MATRIX)]
 
 
-def deal(records: Sequence[Observation], hands: int) -> list[list[Table]]:
-    """Deal the elections, shuffled but always alike, into even hands. Some are empty if there are too few."""
-    shuffled = Random(0).sample(records, len(records))
-    dealt = [shuffled[hand::hands] for hand in range(hands)]
-    return [[Table.of(hand[at : at + _TABLE_ROWS]) for at in range(0, len(hand), _TABLE_ROWS)] for hand in dealt]
+def _rows_and_cells(record: PanelRecord) -> tuple[Alternatives, Indices, tuple[Indices, Indices, Floats], Floats]:
+    """The rows, those that stand for "elsewhere", each cell's row, seat and evidence, and how much each seat hedged."""
+    parts, elsewhere_rows, cells, first_row = [], [], [], 0
+    hedged = np.zeros(len(record.seats.voter))
+    for block in blocks(record):
+        said, truth = evidence(block), block.truth
+        supported, has_elsewhere = np.asarray(said.any(axis=1)), block.open_ended | (truth == ELSEWHERE)
+        rows, row_of = alternatives(supported, block.candidates - supported.sum(axis=1), has_elsewhere, truth)
+        election, seat, candidate = where = np.nonzero(said)
+        parts.append(rows)
+        elsewhere_rows.append(first_row + row_of[has_elsewhere, ELSEWHERE])
+        cells.append((first_row + row_of[election, candidate], block.seats[election, seat], said[where]))
+        first_row += len(rows.copies)
+        stated = np.unique(block.rows_in(record.probabilities.seat)[1])
+        hedged[block.seats.ravel()[stated]] = 1 - _emphasis(said.reshape(-1, block.candidates)[stated])
+    cell_row, cell_seat, cell_evidence = map(np.concatenate, zip(*cells, strict=True))
+    return end_to_end(parts), np.concatenate(elsewhere_rows), (cell_row, cell_seat, cell_evidence), hedged
 
 
-def records_of(tables: Iterable[Table]) -> list[Observation]:
-    """The elections of some tables, in order."""
-    return [record for table in tables for record in table.records]
+def _emphasis(said: Floats) -> Floats:
+    """How far each vote's favourite stands above the mean of the rest: 1 for a plain choice."""
+    favourite = said.max(axis=1)
+    return np.asarray(favourite - (said.sum(axis=1) - favourite) / max(said.shape[1] - 1, 1))

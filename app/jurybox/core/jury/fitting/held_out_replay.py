@@ -1,79 +1,43 @@
 """Replays of held-out elections, whole and in part, which say how far scores and early leads can be trusted."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from math import tanh
-from random import Random
+from collections.abc import Iterator
 
 import numpy as np
 
-from jurybox.core.jury.confidence import ConfidenceCurves, Curve, locate
-from jurybox.core.jury.fitting.binomial import upper_bound
+from jurybox.core.jury.block_vote import Standings, WeightedBlock, weighted_blocks
+from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.labels import usual_candidates
-from jurybox.core.jury.fitting.softmax import Alternatives, FeatureBatch, Prior, posterior, sparse
-from jurybox.core.jury.records import ELSEWHERE, Observation, leaders
-from jurybox.core.jury.weighted_vote import Standing
-from jurybox.core.jury.weights import Weights
-
-Unseen = Sequence[tuple[Weights, Observation]]
+from jurybox.core.jury.fitting.methods import Unseen
+from jurybox.core.jury.fitting.softmax import FeatureBatch, Prior, alternatives, merged, posterior, sparse
+from jurybox.core.record.arrays import Indices
+from jurybox.core.record.observation import ELSEWHERE
+from jurybox.core.stats.credit import leading
+from jurybox.core.stats.intervals import upper_bound
 
 _UPSET_RATE = 0.02
 _UPSET_BOUND = 0.05
 _CURVES = 5
+_TERMS = len(Curve._fields)
 _MOST_REPLAYS = 10_000  # ample for the twenty-one numbers learned here
 _SAFE_LEADS = np.linspace(0.1, 1, 37)
 
 
 def fit_scale(unseen: Unseen) -> ConfidenceCurves:
-    """The scale that best explains the outcomes of held-out elections, and of the same elections cut short."""
-    terms = len(Curve._fields)
+    """The curves that best explain the outcomes of held-out elections, and of the same elections cut short."""
     # The parameters are the whole panel's curve, then the change from each curve to the one before it.
-    basis = np.kron(np.tri(_CURVES)[::-1], np.eye(terms)).astype(np.float64)
-    mean = np.concatenate([Curve(slope=1, anchor=0, bend=0, elsewhere=0), np.zeros(terms * (_CURVES - 1))])
-    spread = np.concatenate([Curve(slope=0.3, anchor=0.3, bend=0.5, elsewhere=2), np.full(terms * (_CURVES - 1), 0.5)])
-    batches = _batches(list(_standings(unseen[:_MOST_REPLAYS])))
-    curves = (basis @ posterior(batches, Prior(mean, spread), basis).mode).reshape(_CURVES, terms)
-    return ConfidenceCurves(
-        tuple(Curve(*curve) for curve in curves.tolist()), usual_candidates([each for _, each in unseen])
-    )
-
-
-def _standings(unseen: Unseen) -> Iterator[tuple[Standing, int | None]]:
-    """Each election whole, cut short in asking order, and cut short in a random order, with its truth."""
-    random = Random(0)
-    for weights, record in unseen:
-        standings = [weights.standing(record)]
-        if len(record.votes) > 1:
-            for order in weights.asking_order(record), random.sample(record.votes, len(record.votes)):
-                # Most polls that close early close very early.
-                heard = 1 + int(random.random() ** 2 * (len(order) - 1))
-                standings.append(weights.standing(record, order[:heard]))
-        yield from ((standing, record.truth) for standing in standings if standing.heard)
-
-
-def _batches(standings: Sequence[tuple[Standing, int | None]]) -> list[FeatureBatch]:
-    """Each alternative's terms, shared between the two curves that its standing lies between."""
-    starts: list[int] = []
-    truths: list[int] = []
-    rows: list[tuple[float, ...]] = []
-    for standing, truth in standings:
-        step, part = locate(standing.heard, _CURVES)
-        alike = Counter(score for score in standing.scores if score or not standing.open_ended)
-        right = None if truth is None or truth == ELSEWHERE else standing.scores[truth]
-        starts.append(len(rows))
-        truths.append(len(rows) + (next((row for row, score in enumerate(alike) if score == right), len(alike))))
-        rows += [(copies, step, part, score, standing.solo * score, tanh(score), 0) for score, copies in alike.items()]
-        if standing.open_ended or right is None:
-            rows.append((1, step, part, 0, 0, 0, 1))
-    if not rows:
-        return []
-    copies, steps, parts, terms = np.split(np.array(rows), [1, 2, 3], axis=1)
-    width = terms.shape[1]
-    values = np.hstack([terms * (1 - parts), terms * parts])
-    columns = (steps * width + np.arange(2 * width)).astype(np.int32)
-    row_numbers = np.repeat(np.arange(len(rows), dtype=np.int32), 2 * width)
-    features = sparse(values.ravel(), row_numbers, columns.ravel(), (len(rows), _CURVES * width))
-    return [FeatureBatch(Alternatives(np.array(starts), np.array(truths), copies.ravel()), features)]
+    basis = np.kron(np.tri(_CURVES)[::-1], np.eye(_TERMS)).astype(np.float64)
+    mean = np.concatenate([Curve(slope=1, anchor=0, bend=0, elsewhere=0), np.zeros(_TERMS * (_CURVES - 1))])
+    spread = np.concatenate([Curve(slope=0.3, anchor=0.3, bend=0.5, elsewhere=2), np.full(_TERMS * (_CURVES - 1), 0.5)])
+    random = np.random.default_rng(0)
+    batches = [
+        _batch(standings, weighted.block.truth)
+        for weighted in _replays(unseen)
+        for standings in _whole_and_cut_short(weighted, random)
+        if standings.heard.any()
+    ]
+    curves = (basis @ posterior(merged(batches), Prior(mean, spread), basis).mode).reshape(_CURVES, _TERMS)
+    candidates = usual_candidates([record for _, record in unseen])
+    return ConfidenceCurves(tuple(Curve(*curve) for curve in curves.tolist()), candidates)
 
 
 def fit_safe_lead(unseen: Unseen) -> float:
@@ -81,21 +45,57 @@ def fit_safe_lead(unseen: Unseen) -> float:
 
     The true rate must also be under 5% at 95% confidence, so a short history gives 1: a lead that cannot be overturned.
     """
-    replays = unseen[:_MOST_REPLAYS]
-    upsets = np.zeros(len(_SAFE_LEADS))
-    for weights, record in replays:
-        order = weights.asking_order(record)
-        winners = leaders(weights.standing(record).scores)
-        unheard = sum(abs(weights.judge(vote.voter, record.topic).weight) for vote in order)
-        is_open = np.ones(len(_SAFE_LEADS), dtype=bool)
-        for vote, standing in zip(order[:-1], weights.running(record, order), strict=False):
-            unheard -= abs(weights.judge(vote.voter, record.topic).weight)
-            stops = is_open & (standing.lead > _SAFE_LEADS * unheard)
-            if leaders(standing.scores) != winners:
-                upsets += stops
-            is_open &= ~stops
-            if not is_open[-1]:
-                break
-    trials = np.full_like(upsets, len(replays))
+    upsets, trials = np.zeros((2, len(_SAFE_LEADS)))
+    for weighted in _replays(unseen):
+        order = weighted.asking_order()
+        running, asked = weighted.running(order), np.abs(np.take_along_axis(weighted.weight, order, 1)).cumsum(axis=1)
+        winners = leading(running.scores)
+        is_upset = (winners != winners[:, -1:]).any(axis=2)
+        stops = running.lead[..., None] > _SAFE_LEADS * (asked[:, -1:] - asked)[..., None]
+        stops[:, -1] = True
+        upsets += np.take_along_axis(is_upset, stops.argmax(axis=1), 1).sum(axis=0)
+        trials += len(order)
     is_safe = (upsets <= _UPSET_RATE * trials) & (upper_bound(upsets, trials) <= _UPSET_BOUND)
     return float(min(_SAFE_LEADS[is_safe], default=1.0))
+
+
+def _replays(unseen: Unseen) -> Iterator[WeightedBlock]:
+    room = _MOST_REPLAYS
+    for weights, record in unseen:
+        if room > 0:
+            yield from weighted_blocks(weights, record.take(np.arange(len(record)) < room))
+        room -= len(record)
+
+
+def _whole_and_cut_short(weighted: WeightedBlock, random: np.random.Generator) -> Iterator[Standings]:
+    """Each election whole, cut short in asking order, and cut short in a random order."""
+    yield weighted.whole()
+    elections, seats = weighted.weight.shape
+    if seats > 1:
+        for order in weighted.asking_order(), random.random((elections, seats)).argsort(axis=1):
+            # Most polls that close early close very early.
+            yield weighted.running(order).at((random.random(elections) ** 2 * (seats - 1)).astype(np.int64))
+
+
+def _batch(standings: Standings, truth: Indices) -> FeatureBatch:
+    """Each alternative's terms, shared between the two curves that its standing lies between."""
+    is_heard = standings.heard[:, 0] != 0
+    scores, heard, solo, open_ended = (column[is_heard, 0] for column in standings)
+    supported, truth = scores != 0, truth[is_heard]
+    # Among open answers, one that no weighted judge gave is part of "elsewhere".
+    truth = np.where(open_ended & ~supported[np.arange(len(truth)), truth], ELSEWHERE, truth)
+    has_elsewhere = open_ended | (truth == ELSEWHERE)
+    rows, row_of = alternatives(supported, (~supported).sum(axis=1) * ~open_ended, has_elsewhere, truth)
+
+    election = np.repeat(np.arange(len(truth)), np.diff(rows.starts, append=len(rows.copies)))
+    score, elsewhere = np.zeros((2, len(election)))
+    score[row_of[:, :-2][supported]] = scores[supported]
+    elsewhere[row_of[has_elsewhere, ELSEWHERE]] = 1
+    terms = np.stack([score, solo[election] * score, np.tanh(score), elsewhere], axis=1)
+
+    position = np.minimum(heard[election, None], 1.0) * (_CURVES - 1)
+    step = np.minimum(position.astype(np.int64), _CURVES - 2)
+    values = np.hstack([terms * (1 - (position - step)), terms * (position - step)])
+    row, term = np.nonzero(values)
+    features = sparse(values[row, term], row, step[row, 0] * _TERMS + term, (len(election), _CURVES * _TERMS))
+    return FeatureBatch(rows, features)

@@ -13,10 +13,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from jurybox.core.jury.fitting.design_matrix import Seat, Table
-from jurybox.core.jury.fitting.softmax import FeatureBatch, Floats, Prior, merged, posterior, sparse
+from jurybox.core.jury.fitting.design_matrix import DesignMatrix, JudgeTopic
+from jurybox.core.jury.fitting.softmax import FeatureBatch, Prior, merged, posterior, sparse
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.weights import Weights
+from jurybox.core.record.arrays import Floats
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -30,12 +31,12 @@ _COMMON, _TRUST, _ELSEWHERE = range(3)
 _SHARED = 3
 
 
-def joint(tables: Sequence[Table], voters: Collection[str] | None = None) -> Weights:
+def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Weights:
     """The weights that best explain the outcomes; of `voters` alone, where those are given."""
-    track = TrackRecords(tables, voters)
+    track = TrackRecords(matrices, voters)
     layout = _Layout(track)
     basis = layout.basis()
-    parameters = _averaged(merged([layout.batch(table) for table in tables]), layout.prior(), basis)
+    parameters = _averaged(merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), basis)
     coefficients: list[float] = np.asarray(basis @ parameters).tolist()
     common, trust = coefficients[_COMMON], coefficients[_TRUST]
 
@@ -79,7 +80,7 @@ class _Layout:
         self.topics = {topic: column for column, topic in enumerate(topics, self.features)}
         self.parameters = self.features + len(self.topics)
 
-    def _topic_seats(self) -> list[Seat]:
+    def _topic_seats(self) -> list[JudgeTopic]:
         """The seats with enough ballots for an offset of their own, and not all of their judge's."""
         seats = [
             seat
@@ -108,24 +109,24 @@ class _Layout:
         spread[judges], spread[seats], spread[topics] = 0.3, 0.15, 0.1
         return Prior(mean, spread, [judges, seats, topics])
 
-    def batch(self, table: Table) -> FeatureBatch:
-        """The features of a table's rows."""
-        track, rows = self.track, len(table.rows.copies)
-        seated = np.array([seat.voter in track.ballots for seat in table.ballots])[table.cell_seat]
-        row, seat = table.cell_row[seated], table.cell_seat[seated]
-        strength = table.cell_evidence[seated] * np.array([track.gain(voter) for voter, _ in table.ballots])[seat]
+    def batch(self, matrix: DesignMatrix) -> FeatureBatch:
+        """The features of a matrix's rows."""
+        track, rows = self.track, len(matrix.rows.copies)
+        seated = np.array([seat.voter in track.ballots for seat in matrix.ballots])[matrix.cell_seat]
+        row, seat = matrix.cell_row[seated], matrix.cell_seat[seated]
+        strength = matrix.cell_evidence[seated] * np.array([track.gain(voter) for voter, _ in matrix.ballots])[seat]
 
         # An edge that knew this election's outcome would be trusted too much, so its own ballot is left out.
-        right = np.array([track.right.get(voter, 0.0) for voter, _ in table.ballots])
-        ballots = np.array([track.ballots[voter] for voter, _ in table.ballots])
-        edge = track.edge(right[seat] - table.cell_right[seated], ballots[seat] - 1)
+        right = np.array([track.right.get(voter, 0.0) for voter, _ in matrix.ballots])
+        ballots = np.array([track.ballots[voter] for voter, _ in matrix.ballots])
+        edge = track.edge(right[seat] - matrix.cell_right[seated], ballots[seat] - 1)
         shared: Floats = np.zeros((rows, _SHARED))
         shared[:, _COMMON] = np.bincount(row, strength, rows)
         shared[:, _TRUST] = np.bincount(row, strength * edge, rows)
-        shared[table.elsewhere_rows, _ELSEWHERE] = 1
+        shared[matrix.elsewhere_rows, _ELSEWHERE] = 1
         shared_row, shared_column = np.nonzero(shared)
 
-        column = np.array([self.seats.get(key) or self.judges.get(key.voter, 0) for key in table.ballots])[seat]
+        column = np.array([self.seats.get(key) or self.judges.get(key.voter, 0) for key in matrix.ballots])[seat]
         has_offset = column > 0
         features = sparse(
             np.concatenate([shared[shared_row, shared_column], strength[has_offset]]),
@@ -133,4 +134,4 @@ class _Layout:
             np.concatenate([shared_column, column[has_offset]], dtype=np.int32),
             (rows, self.features),
         )
-        return FeatureBatch(table.rows, features)
+        return FeatureBatch(matrix.rows, features)

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from jurybox.core.record.arrays import Flags, Floats, Indices, starts_of, total_by
+from jurybox.core.record.observation import ELSEWHERE
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int32]
-
 _MOST_MERGED_ROWS = 30_000
+_MOST_DENSE_FEATURES = 32
+_SAFE_EXPONENT = 300
 _MOST_STEPS = 30
 _MOST_HALVINGS = 30
 _NEGLIGIBLE_GAIN = 0.01  # in log-likelihood
@@ -25,6 +26,29 @@ class Alternatives(NamedTuple):
     starts: Indices  # each election's first row
     truths: Indices  # each election's right row
     copies: Floats  # how many candidates each row stands for
+
+
+def alternatives(own: Flags, alike: Indices, has_elsewhere: Flags, truth: Indices) -> tuple[Alternatives, Indices]:
+    """A row for each candidate flagged in `own`, one for the `alike` others, and one for an answer elsewhere.
+
+    Also gives each election's row numbers: a column for each candidate, then those two. The last is `ELSEWHERE`.
+    """
+    copies = np.column_stack([own, alike, has_elsewhere])
+    row_of = (np.cumsum(copies > 0) - 1).reshape(copies.shape)
+    elections = np.arange(len(truth))
+    right = np.where((truth == ELSEWHERE) | own[elections, truth], truth, own.shape[1])
+    starts = starts_of(np.count_nonzero(copies, axis=1))[:-1]
+    return Alternatives(starts, row_of[elections, right], copies[copies > 0].astype(np.float64)), row_of
+
+
+def end_to_end(parts: Sequence[Alternatives]) -> Alternatives:
+    """Several sets of rows as one."""
+    offsets = starts_of(np.array([len(part.copies) for part in parts]))
+    return Alternatives(
+        np.concatenate([part.starts + offset for part, offset in zip(parts, offsets, strict=False)]),
+        np.concatenate([part.truths + offset for part, offset in zip(parts, offsets, strict=False)]),
+        np.concatenate([part.copies for part in parts]),
+    )
 
 
 class FeatureBatch(NamedTuple):
@@ -58,22 +82,27 @@ def sparse(values: Floats, rows: Indices, columns: Indices, shape: tuple[int, in
     """A sparse matrix from its entries; those in one place are added."""
     from scipy.sparse import csr_array
 
-    return csr_array((values, (rows, columns)), shape=shape)
+    return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
 
 def merged(batches: list[FeatureBatch]) -> list[FeatureBatch]:
     """Small batches as one, since each costs a fixed time at every step."""
     from scipy.sparse import vstack
 
-    offsets = np.cumsum([0, *(len(batch.rows.copies) for batch in batches)], dtype=np.int32)
-    if len(batches) < 2 or offsets[-1] > _MOST_MERGED_ROWS:
-        return batches
-    rows = Alternatives(
-        np.concatenate([batch.rows.starts + offset for batch, offset in zip(batches, offsets, strict=False)]),
-        np.concatenate([batch.rows.truths + offset for batch, offset in zip(batches, offsets, strict=False)]),
-        np.concatenate([batch.rows.copies for batch in batches]),
-    )
-    return [FeatureBatch(rows, vstack([batch.features for batch in batches], format="csr"))]
+    runs: list[list[FeatureBatch]] = []
+    room = 0
+    for batch in batches:
+        if len(batch.rows.copies) > room:
+            runs.append([])
+            room = _MOST_MERGED_ROWS
+        runs[-1].append(batch)
+        room -= len(batch.rows.copies)
+    return [
+        FeatureBatch(end_to_end([each.rows for each in run]), vstack([each.features for each in run], format="csr"))
+        if len(run) > 1
+        else run[0]
+        for run in runs
+    ]
 
 
 def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[np.float64] | Floats") -> Posterior:
@@ -83,28 +112,29 @@ def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
 
     parameters, variance = prior.mean.copy(), prior.spread**2
 
-    def loss(at: Floats) -> float:
-        coefficients = np.asarray(basis @ at)
-        penalty = float(np.sum((at - prior.mean) ** 2 / variance)) / 2
-        return penalty + sum(_predict(batch, coefficients)[0] for batch in batches)
+    def penalty(at: Floats) -> float:
+        return float(np.sum((at - prior.mean) ** 2 / variance)) / 2
 
+    likelihoods = [_Likelihood(batch) for batch in batches]
+    here = _Evaluation(likelihoods, np.asarray(basis @ parameters))
     for _ in range(_MOST_STEPS):
-        slope, curvature = _derivatives(batches, np.asarray(basis @ parameters))
+        slope, curvature = here.derivatives()
         gradient = basis.T @ slope + (parameters - prior.mean) / variance
         precision = basis.T @ (basis.T @ curvature).T + np.diag(1 / variance)
         root, _ = dtrtri(cholesky(precision))  # the covariance is root @ root.T
         step = root @ (root.T @ gradient)
         is_last = gradient @ step < 2 * _NEGLIGIBLE_GAIN
-        before = loss(parameters)
         for _ in range(_MOST_HALVINGS):
-            if loss(parameters - step) <= before:
-                parameters = parameters - step
+            there = _Evaluation(likelihoods, np.asarray(basis @ (parameters - step)))
+            if there.loss + penalty(parameters - step) <= here.loss + penalty(parameters):
+                parameters, here = parameters - step, there
                 break
             step /= 2
         if is_last:
             break
         variance = _reestimated(prior, variance, parameters, np.sum(root**2, axis=1))
-    return Posterior(parameters, float(np.sum(np.log(np.diag(root)) - np.log(variance) / 2)) - loss(parameters))
+    log_volume = float(np.sum(np.log(np.diag(root)) - np.log(variance) / 2))
+    return Posterior(parameters, log_volume - here.loss - penalty(parameters))
 
 
 def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty: Floats) -> Floats:
@@ -117,28 +147,55 @@ def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty
     return updated
 
 
-def _predict(batch: FeatureBatch, coefficients: Floats) -> tuple[float, Floats]:
-    """The negative log-likelihood, and each row's probability."""
-    starts, truths, copies = batch.rows
-    sizes = np.diff(starts, append=len(copies))
-    scores = np.asarray(batch.features @ coefficients)
-    scores -= np.repeat(np.maximum.reduceat(scores, starts), sizes)
-    odds = copies * np.exp(scores)
-    totals = np.add.reduceat(odds, starts)
-    return float(np.log(totals).sum() - scores[truths].sum()), odds / np.repeat(totals, sizes)
+class _Likelihood:
+    """One batch, with what every step of the solver would otherwise work out again."""
+
+    def __init__(self, batch: FeatureBatch) -> None:
+        self._rows, features = batch
+        self._bounds = np.append(self._rows.starts, len(self._rows.copies)).astype(np.int32)
+        self._election = np.repeat(np.arange(len(self._rows.starts)), np.diff(self._bounds))
+        self._dense = features.toarray() if features.shape[1] <= _MOST_DENSE_FEATURES else None
+        self._features, self._transposed = features, features.T.tocsr()
+
+    def predict(self, coefficients: Floats) -> tuple[float, Floats]:
+        """The negative log-likelihood, and each row's probability."""
+        starts, truths, copies = self._rows
+        scores = np.asarray(self._features @ coefficients)
+        if np.abs(scores).max() > _SAFE_EXPONENT:
+            scores -= np.maximum.reduceat(scores, starts)[self._election]
+        odds = copies * np.exp(scores)
+        totals = total_by(self._election, odds, len(starts))
+        return float(np.log(totals).sum() - scores[truths].sum()), odds / totals[self._election]
+
+    def derivatives(self, chances: Floats) -> tuple[Floats, Floats]:
+        """The gradient and Hessian of the negative log-likelihood."""
+        from scipy.sparse import csr_array
+
+        mean_of = csr_array((chances, np.arange(len(chances), dtype=np.int32), self._bounds))
+        if self._dense is None:
+            own, expected = self._transposed, mean_of @ self._features
+            weighted = csr_array((own.data * chances[own.indices], own.indices, own.indptr), shape=own.shape)
+            hessian = (weighted @ self._features).toarray() - (expected.T.tocsr() @ expected).toarray()
+        else:
+            means = mean_of @ self._dense
+            hessian = (self._dense.T * chances) @ self._dense - means.T @ means
+        residuals = chances.copy()
+        residuals[self._rows.truths] -= 1
+        return np.asarray(self._transposed @ residuals), hessian
 
 
-def _derivatives(batches: Sequence[FeatureBatch], coefficients: Floats) -> tuple[Floats, Floats]:
-    """The gradient and Hessian of the negative log-likelihood."""
-    from scipy.sparse import csr_array, diags_array
+class _Evaluation:
+    """All of the batches at one point."""
 
-    gradient, hessian = np.zeros(len(coefficients)), np.zeros((len(coefficients), len(coefficients)))
-    for batch in batches:
-        (starts, truths, _), features = batch
-        _, chances = _predict(batch, coefficients)
-        rows = len(chances)
-        expected = csr_array((chances, np.arange(rows), np.append(starts, rows))) @ features
-        hessian += (features.T @ (diags_array(chances) @ features) - expected.T @ expected).toarray()
-        chances[truths] -= 1
-        gradient += np.asarray(features.T @ chances)
-    return gradient, hessian
+    def __init__(self, likelihoods: Sequence[_Likelihood], coefficients: Floats) -> None:
+        self._size = len(coefficients)
+        self._predicted = [(likelihood, *likelihood.predict(coefficients)) for likelihood in likelihoods]
+        self.loss = sum(loss for _, loss, _ in self._predicted)
+
+    def derivatives(self) -> tuple[Floats, Floats]:
+        gradient, hessian = np.zeros(self._size), np.zeros((self._size, self._size))
+        for likelihood, _, chances in self._predicted:
+            slope, curvature = likelihood.derivatives(chances)
+            gradient += slope
+            hessian += curvature
+        return gradient, hessian

@@ -9,8 +9,9 @@ from itertools import combinations
 
 import numpy as np
 
-from jurybox.core.jury.fitting.design_matrix import Table
-from jurybox.core.jury.fitting.softmax import Floats, sparse
+from jurybox.core.jury.fitting.design_matrix import DesignMatrix
+from jurybox.core.jury.fitting.softmax import sparse
+from jurybox.core.record.arrays import Floats
 
 Subset = tuple[str, ...]
 
@@ -21,12 +22,12 @@ _RIDGE = 3.0
 class Merits:
     """The normal equations of some voters, from which any subset's merit follows without another look at the data."""
 
-    def __init__(self, tables: Sequence[Table], voters: Sequence[str]) -> None:
+    def __init__(self, matrices: Sequence[DesignMatrix], voters: Sequence[str]) -> None:
         self._column = {voter: column for column, voter in enumerate(voters)}
         self._gram: Floats = _RIDGE * np.eye(len(voters))
         self._moment: Floats = np.zeros(len(voters))
-        for table in tables:
-            self._add(table)
+        for matrix in matrices:
+            self._add(matrix)
 
     def of(self, subset: Subset) -> float:
         """The squared error that these voters remove."""
@@ -55,11 +56,13 @@ class Merits:
             gram -= np.outer(overlap, gram[taken])
         return order
 
-    def _add(self, table: Table) -> None:
-        """Add a table's votes, each centred on its own election's candidates."""
-        starts, truths, copies = table.rows
-        column = np.array([self._column.get(seat.voter, -1) for seat in table.ballots], dtype=np.int32)[table.cell_seat]
-        row, strength, column = table.cell_row[column >= 0], table.cell_evidence[column >= 0], column[column >= 0]
+    def _add(self, matrix: DesignMatrix) -> None:
+        """Add a matrix's votes, each centred on its own election's candidates."""
+        starts, truths, copies = matrix.rows
+        column = np.array([self._column.get(seat.voter, -1) for seat in matrix.ballots], dtype=np.int32)[
+            matrix.cell_seat
+        ]
+        row, strength, column = matrix.cell_row[column >= 0], matrix.cell_evidence[column >= 0], column[column >= 0]
         election = (np.searchsorted(starts, row, side="right") - 1).astype(np.int32)
         candidates = np.add.reduceat(copies, starts)[election]
         votes = sparse(strength, row, column, (len(copies), len(self._column)))

@@ -6,10 +6,10 @@ from math import log
 
 import numpy as np
 
-from jurybox.core.jury.fitting.design_matrix import Seat, Table
-from jurybox.core.jury.fitting.softmax import Floats
+from jurybox.core.jury.fitting.design_matrix import DesignMatrix, JudgeTopic
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import TopicWeights, Weights
+from jurybox.core.record.arrays import Floats
 
 _IMAGINED_BALLOTS = 4
 _IMAGINED_TOPIC_BALLOTS = 20
@@ -17,25 +17,25 @@ _LEAST_EMPHASIS = 0.1
 
 
 class TrackRecords:
-    """How often each judge voted, and was right, in some tables; only `voters`, where those are given."""
+    """How often each judge voted, and was right, in some matrices; only `voters`, where those are given."""
 
-    def __init__(self, tables: Sequence[Table], voters: Collection[str] | None = None) -> None:
-        self.elections = sum(len(table.records) for table in tables)
-        self.seats: Counter[Seat] = Counter()
-        self.seats_right: dict[Seat, float] = defaultdict(float)
+    def __init__(self, matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> None:
+        self.elections = sum(len(matrix.record) for matrix in matrices)
+        self.seats: Counter[JudgeTopic] = Counter()
+        self.seats_right: dict[JudgeTopic, float] = defaultdict(float)
         self.ballots: Counter[str] = Counter()
         self.right: dict[str, float] = defaultdict(float)
         self.hedged: dict[str, float] = defaultdict(float)
-        for table in tables:
-            for seat, ballots in table.ballots.items():
+        for matrix in matrices:
+            for seat, ballots in matrix.ballots.items():
                 if voters is None or seat.voter in voters:
                     self.seats[seat] += ballots
-                    self.seats_right[seat] += table.right[seat]
+                    self.seats_right[seat] += matrix.right[seat]
                     self.ballots[seat.voter] += ballots
-                    self.right[seat.voter] += table.right[seat]
-                    self.hedged[seat.voter] += table.hedged.get(seat, 0.0)
+                    self.right[seat.voter] += matrix.right[seat]
+                    self.hedged[seat.voter] += matrix.hedged.get(seat, 0.0)
         self.accuracy = (sum(self.right.values()) + 1) / (self.ballots.total() + 2)
-        self.chance = sum(table.right_by_guessing for table in tables) / self.elections if self.elections else 0.5
+        self.chance = sum(matrix.right_by_guessing for matrix in matrices) / self.elections if self.elections else 0.5
 
     @property
     def is_crowd(self) -> bool:
@@ -45,10 +45,6 @@ class TrackRecords:
     def busiest(self, most: int) -> list[str]:
         """The judges with the most ballots, and among equals the first by name."""
         return sorted(self.ballots, key=lambda voter: (-self.ballots[voter], voter))[:most]
-
-    def best_judge(self) -> str:
-        """The judge that was right most often, and among equals the first by name."""
-        return min(self.ballots, key=lambda voter: (-self.right[voter], voter))
 
     def gain(self, voter: str) -> float:
         """What brings a judge's usual ballot up to the strength of a plain choice.
@@ -77,7 +73,7 @@ class TrackRecords:
         """What each judge would weigh alone, or among judges who err independently."""
         return {voter: self.average_log_odds + edge for voter, edge in self.edges().items()}
 
-    def weights(self, overall: dict[str, float], on_topics: dict[Seat, float], *, average: float) -> Weights:
+    def weights(self, overall: dict[str, float], on_topics: dict[JudgeTopic, float], *, average: float) -> Weights:
         """Weights, with the records behind them. A newcomer gets the `average` in a crowd, and otherwise nothing."""
         judges = {voter: JudgeWeight(overall[voter], solo) for voter, solo in self.log_odds().items()}
         changes: dict[str, dict[str, JudgeWeight]] = defaultdict(dict)
@@ -87,7 +83,7 @@ class TrackRecords:
         newcomer = JudgeWeight(average, self.average_log_odds) if self.is_crowd else JudgeWeight(0.0, 0.0)
         return Weights(judges, self._usual_total(judges), topics, newcomer)
 
-    def _log_odds_on_topic(self, seat: Seat) -> float:
+    def _log_odds_on_topic(self, seat: JudgeTopic) -> float:
         usual = (self.right[seat.voter] + 1) / (self.ballots[seat.voter] + 2)
         right = self.seats_right[seat] + _IMAGINED_TOPIC_BALLOTS * usual
         return self._log_odds_of(right / (self.seats[seat] + _IMAGINED_TOPIC_BALLOTS))

@@ -1,49 +1,52 @@
 """Putting the report together."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
 import numpy as np
 
-from jurybox.core.jury.records import Observation
 from jurybox.core.jury.report.agreement import Agreement
 from jurybox.core.jury.report.ballots import Ballots
-from jurybox.core.jury.report.contribution import Plurality
-from jurybox.core.jury.report.dawid_skene import Estimate, dawid_skene
+from jurybox.core.jury.report.contribution import contributions
+from jurybox.core.jury.report.dawid_skene import InferredAccuracy, dawid_skene
 from jurybox.core.jury.report.leanings import audit_leanings
 from jurybox.core.jury.report.pairs import MOST_PAIRED, Pairs
 from jurybox.core.jury.report.shapes import EffectiveSize, Judge, Report, Track
 from jurybox.core.jury.report.sittings import SittingsAudit
-from jurybox.core.jury.report.tallies import Difference, Rate
 from jurybox.core.jury.report.warnings import Evidence, warnings
+from jurybox.core.record.arrays import Floats
+from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, PanelRecord
+from jurybox.core.record.unpacking import observations_in
+from jurybox.core.stats.credit import plurality_credits
+from jurybox.core.stats.intervals import Rate, RunningGain
 
 MOST_LISTED_JUDGES = 5_000
 
 
-def report(history: Iterable[Observation]) -> Report:
-    """Everything that a history, which may be empty, shows about its panel. The same history gives the same report."""
-    ballots = Ballots(list(history))
-    agreement, pairs, plurality = Agreement(ballots), Pairs(ballots), Plurality(ballots.history)
-    estimate = dawid_skene(ballots)
-    sittings, leanings = _audit_sittings(ballots.history), audit_leanings(ballots.history)
+def report(record: PanelRecord) -> Report:
+    """Everything that a record, which may be empty, shows about its panel. The same record gives the same report."""
+    ballots = Ballots(record)
+    agreement, credits, inferred = Agreement(ballots), plurality_credits(record), dawid_skene(ballots)
+    sittings = _audit_sittings(record)
+    leanings = audit_leanings(observations_in(record.take(np.unique(record.facts.election))))
+    tracks, unlisted = _tracks(ballots, agreement, credits, inferred)
     judges: list[Judge] = [
-        {**track, **sittings[track["voter"]].figures(), **leanings[track["voter"]].figures()}
-        for track in _tracks(ballots, agreement, plurality, estimate)
+        {**track, **sittings[track["voter"]].figures(), **leanings[track["voter"]].figures()} for track in tracks
     ]
-    credits, unanimous = np.array(plurality.credits), agreement.unanimous()
-    accuracy = Rate(float(credits.sum()), int(ballots.has_outcome.sum()))
-    tested = unanimous & ballots.has_outcome
-    blunders = Rate(float((1 - credits[tested]).sum()), int(tested.sum()))
+    accuracy = Rate.of(credits[ballots.is_scored])
+    blunders = Rate.of(1 - credits[agreement.unanimous & ballots.is_scored])
+    pairs = Pairs(ballots)
     listed_pairs, more_pairs = pairs.listed()
     whole: Report = {
-        "elections": len(ballots.history),
-        "labelled": accuracy.trials,
+        "simulated": bool(record.elections.simulated.any()),
+        "elections": len(record),
+        "labelled": int(record.has_outcome.sum()),
         "agreement": agreement.overall(),
         "alpha": agreement.alpha(),
         **pairs.effective_size(),
         "plurality_accuracy": accuracy.mean,
         "plurality_accuracy_interval": accuracy.interval,
-        "dawid_skene_accuracy": estimate.accuracy,
+        "dawid_skene_accuracy": inferred.accuracy,
         "unanimous": blunders.trials,
         "wrong_when_unanimous": blunders.mean,
         "wrong_when_unanimous_interval": blunders.interval,
@@ -51,45 +54,53 @@ def report(history: Iterable[Observation]) -> Report:
         "judges": judges,
         "pairs": listed_pairs,
     }
-    whole["warnings"] += warnings(Evidence(whole, ballots, credits, unanimous, leanings))
-    whole["warnings"] += _omissions(len(ballots.voters) - len(judges), pairs.omitted, more_pairs)
+    whole["warnings"] += warnings(Evidence(whole, ballots, credits, agreement.unanimous, leanings))
+    whole["warnings"] += _omissions(unlisted, pairs.omitted, more_pairs)
     return whole
 
 
-def effective_size(history: Iterable[Observation]) -> EffectiveSize:
+def effective_size(record: PanelRecord) -> EffectiveSize:
     """That part of the report alone."""
-    return Pairs(Ballots(list(history))).effective_size()
+    return Pairs(Ballots(record)).effective_size()
 
 
-def _tracks(ballots: Ballots, agreement: Agreement, plurality: Plurality, estimate: Estimate) -> Iterator[Track]:
-    """Those of the busiest voters, by name."""
-    voters, seats, agreements = ballots.voters, ballots.seats, agreement.by_voter()
-    right, labelled = ballots.per_voter(ballots.credit), ballots.per_voter(ballots.is_labelled)
-    busiest = sorted(range(len(voters)), key=lambda at: -seats[voters[at], "counted"])[:MOST_LISTED_JUDGES]
-    for at in sorted(busiest):
-        voter, accuracy = voters[at], Rate(float(right[at]), int(labelled[at]))
-        contribution = plurality.contribution(voter) if accuracy.trials else Difference()
-        yield Track(
-            voter=voter,
-            ballots=seats[voter, "counted"],
-            failed=seats[voter, "failed"],
-            abstained=seats[voter, "abstained"],
-            labelled=accuracy.trials,
-            accuracy=accuracy.mean,
-            accuracy_interval=accuracy.interval,
-            agreement=agreements[at],
-            estimated_accuracy=estimate.by_voter[at],
-            contribution=contribution.mean,
-            contribution_interval=contribution.interval,
+def _tracks(
+    ballots: Ballots, agreement: Agreement, plurality: Floats, inferred: InferredAccuracy
+) -> tuple[list[Track], int]:
+    """Those of the busiest named voters, by name, and how many more voters there are."""
+    record, choice = ballots.record, ballots.record.seats.choice
+    counted, failed, abstained = map(record.per_voter, (choice >= NO_CHOICE, choice == FAILED, choice == ABSTAINED))
+    right, labelled = record.per_voter(ballots.credit), record.per_voter(ballots.is_labelled)
+    losses = contributions(record, plurality, int(ballots.is_scored.sum()))
+    seated = np.flatnonzero((counted + failed + abstained)[1:]) + 1  # The first voter is the anonymous one.
+    tracks = []
+    for at in np.sort(seated[np.argsort(-counted[seated], kind="stable")[:MOST_LISTED_JUDGES]]):
+        accuracy = Rate(float(right[at]), int(labelled[at]))
+        contribution = losses[at] if accuracy.trials else RunningGain()
+        tracks.append(
+            Track(
+                voter=record.names.voters[at],
+                ballots=int(counted[at]),
+                failed=int(failed[at]),
+                abstained=int(abstained[at]),
+                labelled=accuracy.trials,
+                accuracy=accuracy.mean,
+                accuracy_interval=accuracy.interval,
+                agreement=agreement.of_voter(at),
+                estimated_accuracy=inferred.by_voter[at],
+                contribution=contribution.mean,
+                contribution_interval=contribution.interval,
+            )
         )
+    return tracks, len(seated) - len(tracks)
 
 
-def _audit_sittings(history: Sequence[Observation]) -> defaultdict[str, SittingsAudit]:
+def _audit_sittings(record: PanelRecord) -> defaultdict[str, SittingsAudit]:
     audits: defaultdict[str, SittingsAudit] = defaultdict(SittingsAudit)
-    for record in history:
-        for vote in record.votes:
+    for election in observations_in(record.take(np.unique(record.seat_election[record.sittings.seat]))):
+        for vote in election.votes:
             if vote.sittings:
-                audits[vote.voter].add(vote.sittings, record.truth)
+                audits[vote.voter].add(vote.sittings, election.truth)
     return audits
 
 

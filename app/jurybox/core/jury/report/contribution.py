@@ -1,51 +1,25 @@
-"""What the panel's plurality earns, and what it would lose without each judge."""
+"""What the panel's plurality would lose without each judge."""
 
-from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import replace
+import numpy as np
 
-from jurybox.core.jury.records import TIE_TOLERANCE, Observation, Shares, credit, leaders
-from jurybox.core.jury.report.tallies import Difference
-
-
-class Plurality:
-    """One vote each, whatever the rule and the weights that the elections were held under."""
-
-    def __init__(self, history: Iterable[Observation]) -> None:
-        self._losses: defaultdict[str, Difference] = defaultdict(Difference)
-        self._labelled = 0
-        self.credits = [self._count(record) for record in history]
-        """For each election; 0 where it has no outcome."""
-
-    def contribution(self, voter: str) -> Difference:
-        """Over all labelled elections, since those that a judge missed lose nothing without it."""
-        return replace(self._losses[voter], count=self._labelled)
-
-    def _count(self, record: Observation) -> float:
-        if record.truth is None:
-            return 0.0
-        self._labelled += 1
-        totals: defaultdict[int, float] = defaultdict(float)
-        for vote in record.votes:
-            for candidate, share in vote.shares:
-                totals[candidate] += share
-        # One ballot moves a candidate by at most one vote, so the rest cannot come to lead.
-        bar = max(totals.values(), default=0.0) - 1 - TIE_TOLERANCE
-        contenders = {candidate: total for candidate, total in totals.items() if total >= bar}
-        if record.truth not in contenders:
-            return 0.0
-        earned = _credit(contenders, (), record.truth)
-        losses: dict[Shares, float] = {(): 0.0}
-        for vote in record.votes:
-            if vote.shares not in losses:
-                losses[vote.shares] = earned - _credit(contenders, vote.shares, record.truth)
-            if loss := losses[vote.shares]:
-                self._losses[vote.voter].add(loss)
-        return earned
+from jurybox.core.record.arrays import Floats
+from jurybox.core.record.blocks import blocks
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, plurality_winners
+from jurybox.core.stats.intervals import RunningGain
 
 
-def _credit(totals: dict[int, float], without: Shares, truth: int) -> float:
-    """What plurality earns less one ballot; nothing where that was the only one."""
-    withdrawn = dict(without)
-    left = [total - withdrawn.get(candidate, 0.0) for candidate, total in totals.items()]
-    return credit(leaders(left), list(totals).index(truth)) if max(left) > TIE_TOLERANCE else 0.0
+def contributions(record: PanelRecord, plurality: Floats, labelled: int) -> list[RunningGain]:
+    """For each voter, over all `labelled` elections: those that it missed lose nothing without it."""
+    total, squares = np.zeros((2, len(record.names.voters)))
+    for block in blocks(record):
+        totals, truth = block.shares.sum(axis=1), block.truth
+        ranked = np.sort(totals, axis=1)
+        # One ballot moves a candidate by at most one vote, so a wider lead does not hang on any.
+        runner_up = ranked[:, -2] if block.candidates > 1 else 0
+        is_close = (truth >= 0) & (ranked[:, -1] - runner_up <= 1 + 2 * TIE_TOLERANCE)
+        without = credit_of(plurality_winners(totals[is_close, None] - block.shares[is_close]), truth[is_close])
+        losses, voter = plurality[block.elections[is_close], None] - without, record.seats.voter[block.seats[is_close]]
+        np.add.at(total, voter.ravel(), losses.ravel())
+        np.add.at(squares, voter.ravel(), losses.ravel() ** 2)
+    return [RunningGain(*sums, labelled) for sums in zip(total.tolist(), squares.tolist(), strict=True)]

@@ -3,13 +3,22 @@
 It assumes that judges err independently and mostly beat chance. Models that err together are flattered by it.
 """
 
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial, reduce
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from jurybox.core.jury.records import credit, leaders
-from jurybox.core.jury.report.ballots import Ballots, Flags, Floats, Integers, ratio, total_by
+from jurybox.core.jury.report.ballots import Ballots
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.blocks import Block, blocks
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.credit import credit_of, leading
+from jurybox.core.stats.intervals import ratio
+
+if TYPE_CHECKING:
+    from scipy.sparse import csc_array, csr_array
 
 _MOST_ROUNDS = 100
 _SETTLED = 1e-4
@@ -17,113 +26,138 @@ _SMOOTHING = 0.01
 _MOST_CONFUSIONS = 2_000_000
 
 
-class Estimate(NamedTuple):
+class InferredAccuracy(NamedTuple):
+    """What agreement alone suggests."""
+
     by_voter: list[float | None]
     """None for a voter who never had another ballot to be compared with."""
     accuracy: float | None
     """Of the inferred answers, against the outcomes."""
 
 
-def dawid_skene(ballots: Ballots) -> Estimate:
+@dataclass(slots=True)
+class _Beliefs:
+    """The chance of each answer in some elections. Answers lie along the first axis, which is the quick one to sum."""
+
+    chances: Floats
+    is_impossible: Flags | None = None
+
+    def update(self, log_likelihood: Floats) -> float:
+        """Returns the largest change."""
+        if self.is_impossible is not None:
+            log_likelihood[self.is_impossible] = -np.inf
+        log_likelihood -= log_likelihood.max(axis=0)
+        odds = np.exp(log_likelihood, out=log_likelihood)
+        odds /= odds.sum(axis=0)
+        before, self.chances = self.chances, odds
+        return float(np.abs(before - odds).max())
+
+
+def dawid_skene(ballots: Ballots) -> InferredAccuracy:
     """With a confusion matrix for each judge where elections share a few candidates, else with one accuracy each."""
-    compared = ballots.turnout[ballots.election] > 1
+    record, classes, voters = ballots.record, ballots.classes, len(ballots.record.names.voters)
+    compared = record.per_voter(record.is_choice & (record.turnout > 1)[record.seat_election])
     if not compared.any():
-        return Estimate([None] * len(ballots.voters), None)
-    classes = ballots.classes
-    if classes and len(ballots.voters) * len(classes) ** 2 > _MOST_CONFUSIONS:
-        classes = None
-    answers = _Answers(ballots, classes)
-    rescore = _confusions(ballots, answers, len(classes)) if classes else _one_coin(ballots, answers, compared)
-    belief = answers.normalised(total_by(answers.chosen, ballots.part_share, len(answers.election)))
+        return InferredAccuracy([None] * voters, None)
+    if classes is not None and voters * len(classes) ** 2 <= _MOST_CONFUSIONS:
+        beliefs = _by_confusions(record, classes)
+    else:
+        beliefs = _by_one_coin(record, compared)
+    expected, earned = np.zeros(voters), 0.0
+    for block, belief in zip(blocks(record), beliefs, strict=True):
+        credit = np.einsum("esc,ec->es", block.shares, belief) * (record.turnout[block.elections, None] > 1)
+        np.add.at(expected, record.seats.voter[block.seats].ravel(), credit.ravel())
+        earned += credit_of(leading(belief), block.truth).sum()
+    return InferredAccuracy(list(map(ratio, expected, compared)), ratio(earned, int(ballots.is_scored.sum())))
+
+
+def _iterate(one_round: Callable[[], float]) -> None:
     for _ in range(_MOST_ROUNDS):
-        before, belief = belief, answers.softmax(rescore(belief))
-        if np.abs(belief - before).max() < _SETTLED:
+        if one_round() < _SETTLED:
             break
-    expected = ballots.per_voter(answers.expected_credit(belief) * compared)
-    return Estimate(list(map(ratio, expected, ballots.per_voter(compared))), answers.accuracy(belief))
 
 
-class _Answers:
-    """The possible truths of all elections, end to end: for each, either all the classes or its own candidates."""
+def _by_confusions(record: PanelRecord, classes: Indices) -> Iterator[Floats]:
+    """Each block's beliefs in its own candidates. Each judge says each class with its own chance, given each truth."""
+    size, class_of = len(classes), partial(_classes_of, classes)
+    parts = [_class_votes(block, class_of(block), size) for block in blocks(record)]
 
-    def __init__(self, ballots: Ballots, classes: list[str] | None) -> None:
-        self._ballots = ballots
-        history = ballots.history
-        own = np.array([len(record.candidates) for record in history], dtype=np.int64)
-        self._own_starts = np.cumsum(own) - own
-        self.sizes: Integers = np.full(len(history), len(classes)) if classes else np.maximum(own, 1)
-        self._starts = np.cumsum(self.sizes) - self.sizes
-        self.election = np.repeat(np.arange(len(history)), self.sizes)
-        number = {name: at for at, name in enumerate(classes or ())}
-        offsets = [number.get(name, at) for record in history for at, name in enumerate(record.candidates)]
-        self._of_candidate = np.repeat(self._starts, own) + np.array(offsets, dtype=np.int64)
-        self.chosen = self._of_candidate[
-            self._own_starts[ballots.election[ballots.part_ballot]] + ballots.part_candidate
-        ]
-        """The answer that each part of a ballot went to."""
-        self._is_possible = np.repeat([record.open_ended or not record.candidates for record in history], self.sizes)
-        self._is_possible[self._of_candidate] = True
+    def one_round() -> float:
+        counts: Floats = (
+            reduce(np.add, (np.asarray(said @ beliefs.chances.T) for _, said, beliefs in parts)) + _SMOOTHING
+        )
+        counts = counts.reshape(-1, size, size)  # voter, vote, truth
+        log_confusion = np.log(counts / counts.sum(axis=1, keepdims=True)).reshape(-1, size)
+        log_prior = np.log(sum(beliefs.chances.sum(axis=1, keepdims=True) for *_, beliefs in parts) + _SMOOTHING)
+        return max(
+            beliefs.update(np.add((votes @ log_confusion).T, log_prior, order="C")) for votes, _, beliefs in parts
+        )
 
-    def normalised(self, weights: Floats) -> Floats:
-        totals = np.add.reduceat(weights, self._starts)
-        shares: Floats = weights / np.where(totals > 0, totals, 1)[self.election]
-        return shares
-
-    def softmax(self, scores: Floats) -> Floats:
-        """An election with no ballots gets no belief, so that it teaches nothing."""
-        scores = np.where(self._is_possible, scores, -np.inf)
-        odds = np.exp(scores - np.maximum.reduceat(scores, self._starts)[self.election])
-        return self.normalised(odds * (self._ballots.turnout > 0)[self.election])
-
-    def expected_credit(self, belief: Floats) -> Floats:
-        """For each ballot."""
-        return total_by(self._ballots.part_ballot, self._ballots.part_share * belief[self.chosen], len(self._ballots))
-
-    def accuracy(self, belief: Floats) -> float | None:
-        of_candidates = belief[self._of_candidate]
-        credits = [
-            credit(leaders(of_candidates[start : start + len(record.candidates)].tolist()), record.truth)
-            * bool(turnout)
-            for record, start, turnout in zip(
-                self._ballots.history, self._own_starts, self._ballots.turnout, strict=True
-            )
-            if record.truth is not None
-        ]
-        return ratio(sum(credits), len(credits))
+    _iterate(one_round)
+    for block, (*_, beliefs) in zip(blocks(record), parts, strict=True):
+        yield np.take_along_axis(beliefs.chances.T, class_of(block), 1)
 
 
-Rescore = Callable[[Floats], Floats]
-"""One round: fit the judges to the beliefs, and return each answer's log-likelihood under them."""
+def _classes_of(classes: Indices, block: Block) -> Indices:
+    slots = block.record.candidate_starts[block.elections, None] + np.arange(block.candidates)
+    return np.searchsorted(classes, block.record.candidate_names[slots])
 
 
-def _confusions(ballots: Ballots, answers: _Answers, classes: int) -> Rescore:
+def _class_votes(
+    block: Block, class_of: Indices, size: int
+) -> "tuple[csr_array[np.float64], csc_array[np.float64], _Beliefs]":
+    """Elections against each judge's saying each class, that transposed, and the first beliefs: the vote's shares."""
     from scipy.sparse import csr_array
 
-    election, said = np.divmod(answers.chosen, classes)
-    saying = ballots.voter[ballots.part_ballot] * classes + said
-    shape = len(ballots.history), (len(ballots.voters) + 1) * classes
-    votes = csr_array((ballots.part_share, (election, saying)), shape=shape)
-
-    def rescore(belief: Floats) -> Floats:
-        truths = belief.reshape(-1, classes)
-        counts = np.asarray(votes.T @ truths).reshape(-1, classes, classes) + _SMOOTHING  # voter, vote, truth
-        log_confusion = np.log(counts / counts.sum(axis=1, keepdims=True)).reshape(-1, classes)
-        scores: Floats = votes @ log_confusion + np.log(truths.sum(axis=0) + _SMOOTHING)
-        return scores.ravel()
-
-    return rescore
+    election, seat, candidate = where = np.nonzero(block.shares)
+    saying = block.record.seats.voter[block.seats[election, seat]] * size + class_of[election, candidate]
+    shape = len(block.elections), len(block.record.names.voters) * size
+    votes = csr_array((block.shares[where], (election.astype(np.int32), saying.astype(np.int32))), shape=shape)
+    own = class_of, np.arange(len(block.elections))[:, None]
+    chances, is_impossible = np.zeros((size, len(block.elections))), np.tile(~block.open_ended, (size, 1))
+    chances[own], is_impossible[own] = block.shares.sum(axis=1), False
+    return votes, votes.T, _Beliefs(chances / chances.sum(axis=0), is_impossible if is_impossible.any() else None)
 
 
-def _one_coin(ballots: Ballots, answers: _Answers, compared: Flags) -> Rescore:
-    """Each judge is right with its own probability, and otherwise picks any wrong candidate."""
-    log_rivals = np.log(np.maximum(answers.sizes - 1, 1))[ballots.election]
-    cast = ballots.per_voter(compared)
+def _by_one_coin(record: PanelRecord, compared: Floats) -> Iterator[Floats]:
+    """Each block's beliefs. Each judge is right with its own probability, and otherwise picks any wrong candidate."""
+    parts = [_CoinVotes.of(block) for block in blocks(record)]
 
-    def rescore(belief: Floats) -> Floats:
-        right = ballots.per_voter(answers.expected_credit(belief) * compared)
-        log_odds = np.log((right + 1) / (cast - right + 1))
+    def one_round() -> float:
+        right = sum(part.expected_credit(len(compared)) for part in parts)
+        log_odds = np.log((right + 1) / (compared - right + 1))
+        return max(part.beliefs.update(part.log_likelihood(log_odds)) for part in parts)
+
+    _iterate(one_round)
+    return (part.beliefs.chances.T for part in parts)
+
+
+class _CoinVotes(NamedTuple):
+    """A block's choices, one entry for each share of one. `answer` is a position in the flattened beliefs."""
+
+    beliefs: _Beliefs
+    answer: Indices
+    voter: Indices
+    share: Floats
+    is_compared: Flags
+
+    @classmethod
+    def of(cls, block: Block) -> "_CoinVotes":
+        election, seat, candidate = where = np.nonzero(block.shares)
+        totals, record = block.shares.sum(axis=1).T.copy(), block.record
+        return cls(
+            _Beliefs(totals / totals.sum(axis=0)),
+            (candidate * len(block.elections) + election).astype(np.int32),
+            record.seats.voter[block.seats[election, seat]],
+            block.shares[where],
+            record.turnout[block.elections[election]] > 1,
+        )
+
+    def expected_credit(self, voters: int) -> Floats:
+        return total_by(self.voter, self.share * self.beliefs.chances.ravel()[self.answer] * self.is_compared, voters)
+
+    def log_likelihood(self, log_odds: Floats) -> Floats:
+        chances = self.beliefs.chances
         # A lone ballot is the only evidence that its election has, whoever cast it.
-        weights = np.where(compared, log_odds[ballots.voter] + log_rivals, 1.0)
-        return total_by(answers.chosen, ballots.part_share * weights[ballots.part_ballot], len(belief))
-
-    return rescore
+        weights = np.where(self.is_compared, log_odds[self.voter] + np.log(max(len(chances) - 1, 1)), 1.0)
+        return total_by(self.answer, self.share * weights, chances.size).reshape(chances.shape)

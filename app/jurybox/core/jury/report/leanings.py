@@ -9,16 +9,16 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from jurybox.core.jury.records import Observation, Vote
 from jurybox.core.jury.report.shapes import Leanings
-from jurybox.core.jury.report.tallies import Difference, Rate
+from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.stats.intervals import Rate, RunningGain
 
 Question = tuple[int, int] | None
 Verdicts = Mapping[Question, Mapping[int, float]]
 """A ballot's share for each candidate, on each question that it answered."""
 
 
-class _Observation(NamedTuple):
+class _Shares(NamedTuple):
     """On one question, the share that the favoured candidates got from a judge, the other judges and the outcome."""
 
     own: float
@@ -31,15 +31,15 @@ class Leaning:
     """Each election counts once, since the questions within one are not independent."""
 
     rate: Rate = field(default_factory=Rate)
-    over_others: Difference = field(default_factory=Difference)
-    over_outcomes: Difference = field(default_factory=Difference)
+    over_others: RunningGain = field(default_factory=RunningGain)
+    over_outcomes: RunningGain = field(default_factory=RunningGain)
 
-    def add(self, observations: Sequence[_Observation]) -> None:
-        if observations:
-            self.rate.add(sum(own for own, _, _ in observations) / len(observations))
-        if gaps := [own - others for own, others, _ in observations if others is not None]:
+    def add(self, questions: Sequence[_Shares]) -> None:
+        if questions:
+            self.rate.add(sum(own for own, _, _ in questions) / len(questions))
+        if gaps := [own - others for own, others, _ in questions if others is not None]:
             self.over_others.add(sum(gaps) / len(gaps))
-        if gaps := [own - outcome for own, _, outcome in observations if outcome is not None]:
+        if gaps := [own - outcome for own, _, outcome in questions if outcome is not None]:
             self.over_outcomes.add(sum(gaps) / len(gaps))
 
 
@@ -65,9 +65,9 @@ class LeaningsAudit:
 
 def audit_leanings(history: Iterable[Observation]) -> defaultdict[str, LeaningsAudit]:
     audits: defaultdict[str, LeaningsAudit] = defaultdict(LeaningsAudit)
-    for record in history:
-        if record.lengths or record.authors:
-            election = _Election(record)
+    for observation in history:
+        if observation.lengths or observation.authors:
+            election = _Election(observation)
             for voter, verdicts in election.ballots:
                 audits[voter].longer.add(list(election.on_length(verdicts)))
                 if voter in election.authors:
@@ -76,10 +76,10 @@ def audit_leanings(history: Iterable[Observation]) -> defaultdict[str, LeaningsA
 
 
 class _Election:
-    def __init__(self, record: Observation) -> None:
-        self._record = record
-        self.authors = set(record.authors)
-        self.ballots = [(vote.voter, verdicts) for vote in record.votes if (verdicts := _verdicts(vote))]
+    def __init__(self, observation: Observation) -> None:
+        self._observation = observation
+        self.authors = set(observation.authors)
+        self.ballots = [(vote.voter, verdicts) for vote in observation.votes if (verdicts := _verdicts(vote))]
         self._answered = Counter(question for _, verdicts in self.ballots for question in verdicts)
         self._totals: defaultdict[tuple[Question, int], float] = defaultdict(float)
         for _, verdicts in self.ballots:
@@ -88,33 +88,33 @@ class _Election:
                     self._totals[question, candidate] += share
         self._longest = {question: self._longest_in(question) for question in self._answered}
 
-    def on_length(self, verdicts: Verdicts) -> Iterator[_Observation]:
+    def on_length(self, verdicts: Verdicts) -> Iterator[_Shares]:
         for question, shares in verdicts.items():
             yield from self._observe(question, shares, self._longest[question])
 
-    def on_work_of(self, author: str, verdicts: Verdicts) -> Iterator[_Observation]:
+    def on_work_of(self, author: str, verdicts: Verdicts) -> Iterator[_Shares]:
         for question, shares in verdicts.items():
-            own = [at for at in self._candidates(question) if self._record.authors[at] == author]
+            own = [at for at in self._candidates(question) if self._observation.authors[at] == author]
             yield from self._observe(question, shares, own)
 
     def _candidates(self, question: Question) -> Sequence[int]:
-        return question or range(len(self._record.candidates))
+        return question or range(len(self._observation.candidates))
 
     def _longest_in(self, question: Question) -> list[int]:
         """None of them where a length is missing."""
-        candidates, lengths = self._candidates(question), self._record.lengths
+        candidates, lengths = self._candidates(question), self._observation.lengths
         known = [length for at in candidates if lengths and (length := lengths[at]) is not None]
         longest = max(known) if len(known) == len(candidates) else None
         return [] if longest is None else [at for at in candidates if lengths[at] == longest]
 
-    def _observe(self, question: Question, shares: Mapping[int, float], favoured: list[int]) -> Iterator[_Observation]:
+    def _observe(self, question: Question, shares: Mapping[int, float], favoured: list[int]) -> Iterator[_Shares]:
         """Nothing where all of the question's candidates are favoured, or none."""
-        candidates, truth, others = self._candidates(question), self._record.truth, self._answered[question] - 1
+        candidates, truth, others = self._candidates(question), self._observation.truth, self._answered[question] - 1
         if 0 < len(favoured) < len(candidates):
             own = sum([shares.get(at, 0.0) for at in favoured])
             everyone = sum([self._totals[question, at] for at in favoured])
             outcome = float(truth in favoured) if truth in candidates else None
-            yield _Observation(own, (everyone - own) / others if others else None, outcome)
+            yield _Shares(own, (everyone - own) / others if others else None, outcome)
 
 
 def _verdicts(vote: Vote) -> Verdicts:

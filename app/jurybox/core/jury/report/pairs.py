@@ -1,12 +1,16 @@
 """Judges two at a time: how alike they vote, how much they err together, and what that leaves a panel worth."""
 
+from collections.abc import Iterator
 from functools import cached_property
 
 import numpy as np
 
 from jurybox.core.jury.report.agreement import agreement_and_kappa
-from jurybox.core.jury.report.ballots import Ballots, Flags, Floats, Integers
-from jurybox.core.jury.report.shapes import EffectiveSize, Interval, Pair
+from jurybox.core.jury.report.ballots import Ballots
+from jurybox.core.jury.report.shapes import EffectiveSize, Pair
+from jurybox.core.record.arrays import Flags, Floats, Indices, ranges
+from jurybox.core.record.panel_record import NONE
+from jurybox.core.stats.intervals import Interval
 
 MOST_PAIRED = 200
 """Pairs grow with the square of the voters, so only the busiest are paired."""
@@ -24,16 +28,17 @@ class Pairs:
     """Every pair of the busiest judges, each over the elections in which both voted."""
 
     def __init__(self, ballots: Ballots) -> None:
-        self._ballots = ballots
-        labelled, cast = ballots.per_voter(ballots.is_labelled)[:-1], np.bincount(ballots.voter)
-        voted = np.flatnonzero(cast[: len(ballots.voters)])
+        self._ballots, self._record = ballots, (record := ballots.record)
+        labelled, cast = record.per_voter(ballots.is_labelled), record.per_voter(record.is_choice)
+        labelled[0] = cast[0] = 0  # Anonymous ballots are no one judge's.
+        voted = np.flatnonzero(cast)
         self._voters = np.sort(voted[np.lexsort((-cast[voted], -labelled[voted]))[:MOST_PAIRED]])
         self.omitted = len(voted) - len(self._voters)
         self.judges = int(np.count_nonzero(labelled))
         """How many cast a ballot that has an outcome, paired or not."""
-        columns = np.full(len(ballots.voters) + 1, -1)
+        columns = np.full(len(cast), NONE, dtype=np.int16)
         columns[self._voters] = np.arange(len(self._voters))
-        self._column: Integers = columns[ballots.voter]
+        self._column: Indices = np.where(record.is_choice, columns[record.seats.voter], NONE)
         self._a, self._b = np.triu_indices(len(self._voters), 1)
 
     def effective_size(self) -> EffectiveSize:
@@ -50,26 +55,21 @@ class Pairs:
 
     def listed(self) -> tuple[list[Pair], int]:
         """The pairs that met most often, by name, and how many more there are."""
-        ballots, paired = self._ballots, self._column >= 0
-        labels = np.full((len(self._voters), len(ballots.history)), -1, dtype=np.int32)
-        labels[self._column[paired], ballots.election[paired]] = ballots.label[paired]
-        voted = labels >= 0
         meetings = np.zeros(len(self._a))
-        for members in self._groups(paired):
-            present, _ = self._table(members)
+        for present, _ in self._tables(self._column >= 0):
             meetings += (present.T @ present)[self._a, self._b]
         met = np.flatnonzero(meetings)
-        labelled = self._moments[:, 0].sum(axis=0)
+        listed = np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]])
+        labelled, names = self._moments[:, 0].sum(axis=0), self._record.names.voters
         pairs = []
-        for at in np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]]):
-            a, b, correlation = self._a[at], self._b[at], float(self._correlations[at])
-            shared = np.flatnonzero(voted[a] & voted[b])
-            agreement, kappa = agreement_and_kappa(labels[a, shared], labels[b, shared])
+        for at, (first, second) in zip(listed, self._shared_labels(listed), strict=True):
+            agreement, kappa = agreement_and_kappa(first, second)
+            correlation = float(self._correlations[at])
             pairs.append(
                 Pair(
-                    a=ballots.voters[self._voters[a]],
-                    b=ballots.voters[self._voters[b]],
-                    elections=len(shared),
+                    a=names[self._voters[self._a[at]]],
+                    b=names[self._voters[self._b[at]]],
+                    elections=len(first),
                     labelled=int(labelled[at]),
                     agreement=agreement,
                     kappa=kappa,
@@ -78,6 +78,17 @@ class Pairs:
             )
         return pairs, len(met) - len(pairs)
 
+    def _shared_labels(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
+        """For each of these pairs, in order, the two judges' labels in the elections in which both voted."""
+        election, label = self._record.seat_election, self._ballots.label
+        seats = [np.flatnonzero(self._column == column).astype(np.int32) for column in range(len(self._voters))]
+        for a in np.unique(self._a[pairs]):
+            own = np.full(len(self._record), NONE, dtype=np.int32)
+            own[election[seats[a]]] = label[seats[a]]
+            for b in self._b[pairs[self._a[pairs] == a]]:
+                first = own[election[seats[b]]]
+                yield first[first != NONE], label[seats[b][first != NONE]]
+
     @cached_property
     def _correlations(self) -> Floats:
         return _pearson(self._moments.sum(axis=0))
@@ -85,30 +96,30 @@ class Pairs:
     @cached_property
     def _moments(self) -> Floats:
         """By group of labelled elections, the six sums from which each pair's correlation follows."""
-        a, b = self._a, self._b
-        groups = self._groups((self._column >= 0) & self._ballots.is_labelled)
-        moments = np.empty((len(groups), 6, len(a)))
-        for group, members in enumerate(groups):
-            present, wrong = self._table(members)
+        a, b, moments = self._a, self._b, []
+        for present, wrong in self._tables((self._column >= 0) & self._ballots.is_labelled):
             sums, squares = wrong.T @ present, (wrong**2).T @ present
             meetings, products = present.T @ present, wrong.T @ wrong
-            moments[group] = meetings[a, b], sums[a, b], sums[b, a], squares[a, b], squares[b, a], products[a, b]
-        return moments
+            moments.append([meetings[a, b], sums[a, b], sums[b, a], squares[a, b], squares[b, a], products[a, b]])
+        return np.array(moments).reshape(len(moments), 6, len(a))
 
-    def _groups(self, chosen: Flags) -> list[Integers]:
-        """Deal the elections of these ballots into random groups of one size, and give each group's ballots."""
-        members = np.flatnonzero(chosen)
-        elections, election = np.unique(self._ballots.election[members], return_inverse=True)
-        group = np.random.default_rng(0).permutation(len(elections))[election] % _GROUPS
-        return [members[group == number] for number in range(min(len(elections), _GROUPS))]
+    def _tables(self, chosen: Flags) -> Iterator[tuple[Floats, Floats]]:
+        """Deal the elections of these seats into random groups of one size.
 
-    def _table(self, members: Integers) -> tuple[Floats, Floats]:
-        """Elections against judges: who voted, and how wrong they were."""
-        elections, row = np.unique(self._ballots.election[members], return_inverse=True)
-        present, wrong = np.zeros((2, len(elections), len(self._voters)))
-        present[row, self._column[members]] = 1
-        wrong[row, self._column[members]] = 1 - self._ballots.credit[members]
-        return present, wrong
+        Each group gives elections against judges: who voted, and how wrong they were.
+        """
+        record = self._record
+        elections = np.flatnonzero(record.count_seats(chosen))
+        group = np.random.default_rng(0).permutation(len(elections)) % _GROUPS
+        for number in range(min(len(elections), _GROUPS)):
+            members = elections[group == number]
+            sizes = record.elections.seats[members]
+            seats, row = ranges(record.seat_starts[members], sizes), np.repeat(np.arange(len(members)), sizes)
+            row, seats = row[chosen[seats]], seats[chosen[seats]]
+            present, wrong = np.zeros((2, len(members), len(self._voters)))
+            present[row, self._column[seats]] = 1
+            wrong[row, self._column[seats]] = 1 - self._ballots.credit[seats]
+            yield present, wrong
 
     def _interval(self, correlation: float, moments: Floats) -> Interval | None:
         """Resampling random groups of elections estimates the same spread as resampling elections, at a fixed cost.

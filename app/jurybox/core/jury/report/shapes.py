@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-Interval = tuple[float, float]
+from jurybox.core.stats.intervals import Interval
+
 Figure = float | None
 
 
@@ -81,6 +82,7 @@ class EffectiveSize(TypedDict):
 class Overview(TypedDict):
     """The panel as a whole."""
 
+    simulated: Annotated[bool, Field(description="Whether any of these elections was simulated, as by `jurybox demo`.")]
     elections: Annotated[int, Field(description="Each item once.")]
     labelled: Annotated[int, Field(description="Those with an outcome.")]
     agreement: Annotated[Figure, Field(description="Of all pairs of ballots within an election.")]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
 from jurybox.core.jury.report.shapes import Consistency
-from jurybox.core.jury.report.tallies import Rate
+from jurybox.core.stats.intervals import Rate
 from jurybox.core.voting import Sitting
 
 Duel = tuple[int, int]

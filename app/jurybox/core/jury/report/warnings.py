@@ -5,11 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from jurybox.core.jury.report.ballots import Ballots, Flags, Floats
+from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
 from jurybox.core.jury.report.pairs import worth
-from jurybox.core.jury.report.shapes import Interval, Report
-from jurybox.core.jury.report.tallies import Rate
+from jurybox.core.jury.report.shapes import Report
+from jurybox.core.record.arrays import Flags, Floats
+from jurybox.core.stats.intervals import Interval, Rate
 
 _MOST_OF_A_KIND = 10
 _FEWEST_TO_JUDGE = 10
@@ -35,6 +36,9 @@ class Evidence:
 def warnings(evidence: Evidence) -> list[str]:
     """Those about the panel, then those about its judges. A crowd could earn thousands, so each kind is cut short."""
     kinds = (
+        _simulated,
+        _unreadable,
+        _scores_as_choices,
         _too_few_outcomes,
         _unfair_sample,
         _no_better_than_its_best,
@@ -56,6 +60,29 @@ def warnings(evidence: Evidence) -> list[str]:
     return said
 
 
+def _simulated(evidence: Evidence) -> Iterator[str]:
+    record = evidence.ballots.record
+    if count := int(record.elections.simulated.sum()):
+        yield f"{count:,} of these {len(record):,} elections are simulated, and say nothing of any real judge."
+
+
+def _unreadable(evidence: Evidence) -> Iterator[str]:
+    if count := int(evidence.ballots.is_unreadable.sum()):
+        yield (
+            f"Agreement and accuracy leave out {count:,} of the {evidence.report['elections']:,} elections, whose "
+            "ballots do not read as one choice: estimates, approvals, judgements, or comparisons among three or more."
+        )
+
+
+def _scores_as_choices(evidence: Evidence) -> Iterator[str]:
+    if count := int(evidence.ballots.record.elections.has_scores.sum()):
+        yield (
+            f"In {count:,} of the {evidence.report['elections']:,} elections, scores were read as choices of the "
+            "highest-scored candidate, so a harsh and a lenient judge look alike. For grades, hold one election for "
+            "each `criterion`, with a `scale` and `estimate` ballots."
+        )
+
+
 def _too_few_outcomes(evidence: Evidence) -> Iterator[str]:
     labelled = evidence.report["labelled"]
     if not labelled:
@@ -72,8 +99,8 @@ def _unfair_sample(evidence: Evidence) -> Iterator[str]:
         f"{labelled:,} of {elections:,} elections have an outcome. Accuracies and the guarantee of max_error need a "
         "fair sample: record outcomes for elections picked at random, not only for those that were escalated."
     )
-    has_outcome, unanimous = evidence.ballots.has_outcome, evidence.unanimous
-    split = ~unanimous & (evidence.ballots.turnout > 1)
+    has_outcome, unanimous = evidence.ballots.record.has_outcome, evidence.unanimous
+    split = ~unanimous & (evidence.ballots.record.turnout > 1)
     easy, hard = (Rate(int(has_outcome[kind].sum()), int(kind.sum())) for kind in (unanimous, split))
     if easy.interval and hard.interval and easy.interval[1] < hard.interval[0]:
         yield f"The sample is not fair: {hard.mean:.0%} of split votes have an outcome, {easy.mean:.0%} of unanimous."
@@ -86,7 +113,9 @@ def _no_better_than_its_best(evidence: Evidence) -> Iterator[str]:
     if not regulars or report["agreement"] is None:
         return
     best = max(regulars, key=lambda judge: judge["accuracy"] or 0)
-    its_elections = ballots.election[ballots.is_labelled & (ballots.voter == ballots.voters.index(best["voter"]))]
+    record = ballots.record
+    its_seats = ballots.is_labelled & (record.seats.voter == record.names.voters.index(best["voter"]))
+    its_elections = record.seat_election[its_seats]
     together = float(evidence.plurality_credits[its_elections].mean())
     if together <= (best["accuracy"] or 0) + 1e-9:
         yield (
@@ -99,8 +128,9 @@ def _seldom_together(evidence: Evidence) -> Iterator[str]:
     ballots, correlation = evidence.ballots, evidence.report["error_correlation"]
     if correlation is None:
         return
-    judges = np.count_nonzero(ballots.per_voter(ballots.is_labelled)[:-1])
-    seated = round(float(np.median(ballots.turnout[ballots.has_outcome & (ballots.turnout > 0)])))
+    turnout = ballots.record.turnout
+    judges = sum(judge > 0 for judge in ballots.record.per_voter(ballots.is_labelled)[1:].tolist())
+    seated = round(float(np.median(turnout[ballots.is_scored & (turnout > 0)])))
     if 2 * seated <= judges and (size := worth(seated, correlation)):
         yield (
             f"The effective size is that of all {judges:,} judges together, but a typical election hears {seated:,} of "
@@ -110,12 +140,11 @@ def _seldom_together(evidence: Evidence) -> Iterator[str]:
 
 def _at_chance(evidence: Evidence) -> Iterator[str]:
     """Where the candidates are whatever the voters said, a guess is among the panel's classes, or else hopeless."""
-    ballots = evidence.ballots
-    if_open = 1 / len(ballots.classes) if ballots.classes else 0.0
-    guess = np.array(
-        [if_open if record.open_ended else 1 / len(record.candidates or "?") for record in ballots.history]
-    )
-    guessed = dict(zip(ballots.voters, ballots.per_voter(guess[ballots.election] * ballots.is_labelled), strict=False))
+    ballots, record = evidence.ballots, evidence.ballots.record
+    if_open = 0.0 if ballots.classes is None else 1 / len(ballots.classes)
+    guess = np.where(record.elections.open_ended, if_open, 1 / np.maximum(record.elections.candidates, 1))
+    by_voter = record.per_voter(np.where(ballots.is_labelled, guess[record.seat_election], 0))
+    guessed = dict(zip(record.names.voters, by_voter, strict=True))
     for judge in sorted(evidence.report["judges"], key=lambda judge: -judge["labelled"]):
         accuracy, interval = judge["accuracy"], judge["accuracy_interval"]
         if accuracy is None or interval is None or judge["labelled"] < _FEWEST_TO_JUDGE:
@@ -130,7 +159,9 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
 
 
 def _near_duplicates(evidence: Evidence) -> Iterator[str]:
-    """Two good judges agree as well, but they do not make the same mistakes."""
+    """Two good judges agree as well, but they do not make the same mistakes. Of scores, too little is kept to tell."""
+    if 2 * evidence.ballots.record.elections.has_scores.sum() > evidence.report["elections"]:
+        return
     for pair in sorted(evidence.report["pairs"], key=lambda pair: -pair["elections"]):
         correlation = pair["error_correlation"]
         is_alike = pair["elections"] >= 2 * _FEWEST_TO_JUDGE and (pair["kappa"] or 0) >= _DUPLICATE

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Column, Connection, Index, Integer, Select, Table, Text, bindparam, func, select
 
-from jurybox.features.elections.store import outcomes, rows_at
+from jurybox.features.elections.store import rows_at
 from jurybox.features.panels.computations import Fitted
 from jurybox.features.panels.locks import lock_panel
 from jurybox.infra import clock
@@ -13,7 +13,7 @@ from jurybox.infra.errors import NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord
+from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord, Receipt
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
 CALIBRATION = "calibration"
@@ -44,6 +44,12 @@ _ACTIVE = (
     .order_by(activations.c.sequence.desc())
     .limit(1)
 )
+_RECEIPTS = (
+    select(audit_log.c.sequence, audit_log.c.hash)
+    .join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
+    .where(calibrations.c.panel == bindparam("panel"))
+)
+_ACTIVE_RECEIPT = _RECEIPTS.where(calibrations.c.version == _ACTIVE.scalar_subquery())
 
 
 def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, activate: bool) -> LogRecord:
@@ -54,6 +60,7 @@ def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, a
     contents = {
         "through": fitted.through,
         "comparison": fitted.comparison,
+        "window": fitted.window,
         "summary": calibration.summary(),
         "calibration": calibration.to_data(),
     }
@@ -103,14 +110,18 @@ def find(connection: Connection, panel: str, version: int) -> LogRecord | None:
     return records[0] if records else None
 
 
+def receipt_of(connection: Connection, panel: str, version: int | None) -> Receipt | None:
+    """Which record holds a version, or with None the active one."""
+    if version is not None and not 0 < version <= _HIGHEST_VERSION:
+        return None
+    query = _ACTIVE_RECEIPT if version is None else _RECEIPTS.where(calibrations.c.version == version)
+    row = connection.execute(query, {"panel": panel}).first()
+    return Receipt(*row) if row else None
+
+
 def newest(connection: Connection, panel: str, limit: int, before: int | None) -> chain.Page:
     query = _of_panel(panel) if before is None else _of_panel(panel).where(calibrations.c.sequence < before)
     return chain.page(connection, query.order_by(calibrations.c.version.desc()), limit)
-
-
-def outcomes_after(connection: Connection, panel: str, sequence: int) -> int:
-    later = outcomes.c.panel == panel, outcomes.c.sequence > sequence
-    return connection.execute(select(func.count(outcomes.c.election_id.distinct())).where(*later)).scalar_one()
 
 
 def check(connection: Connection, records: Sequence[LogRecord]) -> list[AuditFinding]:

@@ -8,6 +8,7 @@ from msgspec import Struct, msgpack
 
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.recorded import RecordedRow, read_recorded
+from jurybox.core.record.cases import refuse_mock
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.entries import PendingElection, outcome_entry
 from jurybox.infra.storage.records import Entry
@@ -58,8 +59,7 @@ def _rows(panel: str, data: bytes, limits: Limits, max_rows: int) -> Iterator[St
         if position == max_rows:
             message = f"The limit is {max_rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise error_on_line(row.line, message)
-        if row.metadata.get("mock") is True:
-            raise error_on_line(row.line, "These are a mock run's random votes, and would spoil the judges' records.")
+        refuse_mock(row)
         yield _count(panel, row, limits)
 
 

@@ -52,10 +52,10 @@ class Imports:
             raise Unavailable(message) from None
         return Imported(imported=progress.imported, skipped=progress.skipped)
 
-    async def settle(self, panel: str) -> None:
-        """Return once every import that the panel has accepted so far is done."""
-        for import_id, owner in (await self._database.read(store.unfinished)).items():
-            if owner == panel:
+    async def settle(self, *panels: str) -> None:
+        """Return once every import that these panels have accepted so far is done."""
+        for import_id, panel in (await self._database.read(store.unfinished)).items():
+            if panel in panels:
                 await self._finish(import_id, panel)
 
     async def recover(self) -> None:
@@ -67,7 +67,7 @@ class Imports:
 
     async def _accept(self, panel: str, data: bytes, caller: Caller) -> str:
         limits, max_rows = self._runtime.settings.limits, self._settings.max_history_rows
-        batches = list(enumerate(await self._runtime.compute.run(read_batches, panel, data, limits, max_rows)))
+        batches = list(enumerate(await self._runtime.compute.fit(read_batches, panel, data, limits, max_rows)))
         import_id = clock.new_id()
         await self._database.write(store.begin, import_id, panel, caller.name, len(batches))
         try:

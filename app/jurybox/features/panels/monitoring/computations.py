@@ -1,64 +1,68 @@
-"""Taking a panel's snapshots. These are queries for a job's own process."""
+"""Taking a panel's snapshots, in a job's own process. Each reads a window of the record, however long that is."""
 
 from collections import Counter
+from functools import partial
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from jurybox import __version__
 from jurybox.core.errors import InvalidInput
-from jurybox.core.jury.records import Observation
 from jurybox.core.jury.report import report
-from jurybox.core.rule_comparison import Origin, Progress, Report, score_cases
-from jurybox.features.elections.store import elections
-from jurybox.features.panels.history import History
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_cases
 from jurybox.features.panels.monitoring import gauges, store
 from jurybox.features.panels.monitoring.store import Snapshot
+from jurybox.features.panels.observations import loading
+from jurybox.features.panels.observations.store import Cursor
 from jurybox.infra import clock
-from jurybox.infra.storage.tables import audit_log
+from jurybox.infra.jobs import store as job_store
+from jurybox.infra.jobs.store import Job
+from jurybox.infra.storage.database import Database
+
+WINDOW = 20_000
+"""The gauges read this many of the latest items, and the items of this many of the latest outcomes."""
 
 RECENT_ELECTIONS = 100
 RECENT_OUTCOMES = 200
-MOST_SCORED_UNASKED = 20_000
 
 
-def snapshot_report(connection: Connection, panel: str) -> Snapshot:
-    snapshot = store.begin(connection, panel, "report")
-    history = History(connection, panel)
-    status_of = _statuses(connection, panel)
-    records: list[Observation] = []
-    statuses: Counter[str] = Counter()
-    is_simulated = False
-    for case in history.cases():
-        records.append(case.record)
-        statuses[status_of.get(case.election_id, "erased")] += 1
-        is_simulated |= case.is_simulated
-    labelled = [record for record in records if record.truth is not None]
-    reports = gauges.Reports(report(records), report(records[-RECENT_ELECTIONS:]), report(labelled[-RECENT_OUTCOMES:]))
-    return snapshot._replace(samples=gauges.of_reports(reports, statuses, is_simulated))
+async def snapshot_report(database: Database, panel: str) -> Snapshot:
+    def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Counter[str], Cursor]:
+        record = loading.record_in(connection, panel, loading.Window(WINDOW, WINDOW))
+        return record, loading.statuses_of(connection, record), cursor
+
+    snapshot = await database.read(store.begin, panel, "report")
+    record, statuses, cursor = await loading.read_current(database, panel, read)
+    recently_labelled = record.take(record.has_outcome).latest(RECENT_OUTCOMES)
+    reports = gauges.Reports(report(record), report(record.latest(RECENT_ELECTIONS)), report(recently_labelled))
+    return snapshot._replace(samples=gauges.of_reports(reports, statuses, cursor.elections, cursor.labelled))
 
 
-def snapshot_rules(connection: Connection, panel: str) -> Snapshot:
+async def snapshot_rules(database: Database, panel: str) -> Snapshot:
     """An empty one where nothing can be scored, so that it is not tried again before the next outcome."""
-    empty = store.begin(connection, panel, "rules")
+    empty = await database.read(store.begin, panel, "rules")
     try:
-        return score_panel(connection, panel, latest=MOST_SCORED_UNASKED)[1]
+        return (await score_panel(database, panel, latest=WINDOW))[1]
     except InvalidInput:
         return empty
 
 
-def score_panel(
-    connection: Connection, panel: str, latest: int | None = None, progress: Progress | None = None
-) -> tuple[Report, Snapshot]:
-    snapshot = store.begin(connection, panel, "rules")
-    scored = score_cases(History(connection, panel).labelled_cases(latest), origin(f"panel {panel}"), progress=progress)
+async def score_panel(
+    database: Database, panel: str, latest: int | None = None, job: Job | None = None
+) -> tuple[BenchmarkReport, Snapshot]:
+    """Compare the rules on the panel's outcomes. Progress goes straight to the row of the job, if there is one."""
+
+    def score(connection: Connection) -> BenchmarkReport:
+        progress = partial(job_store.note_progress, connection, job) if job else None
+        return score_cases(loading.cases_at(connection, places), origin(f"panel {panel}"), progress=progress)
+
+    snapshot = await database.read(store.begin, panel, "rules")
+    places = await loading.read_current(
+        database, panel, lambda connection, _: loading.labelled_places(connection, panel, latest)
+    )
+    scored = await database.read(score)
     return scored, snapshot._replace(samples=gauges.of_results(scored["results"]))
 
 
 def origin(source: str) -> Origin:
     return Origin(source, clock.rfc3339(clock.now()), __version__)
-
-
-def _statuses(connection: Connection, panel: str) -> dict[str, str]:
-    index = elections.c
-    query = select(audit_log.c.subject, index.status).join(elections, index.sequence == audit_log.c.sequence)
-    return {row.subject: row.status for row in connection.execute(query.where(index.panel == panel))}

@@ -18,7 +18,8 @@ _STATUSES = ("decided", "tie", "no_winner", "escalate")
 MEANINGS = {
     "panel_elections": "Items that the panel has judged.",
     "panel_outcomes": "Items with a known outcome.",
-    "panel_simulated": "1 where any of the panel's elections was simulated.",
+    "panel_window_elections": "The items behind the other gauges: the latest, and those with the latest outcomes.",
+    "panel_simulated": "1 where any of those was simulated.",
     "panel_judges": "The nominal size: judges that have voted.",
     "panel_effective_size": "How many independent voters the judges are worth.",
     "panel_effective_size_bound": "The 95% interval of the effective size.",
@@ -55,20 +56,22 @@ class Sample(NamedTuple):
 
 
 class Reports(NamedTuple):
-    """A lifetime's record hides a judge that went wrong today, so alerts compare it with the latest elections."""
+    """A long record hides a judge that went wrong today, so alerts compare it with the latest elections."""
 
     whole: Report
     recent: Report
     recently_labelled: Report
 
 
-def of_reports(reports: Reports, statuses: Counter[str], is_simulated: bool) -> list[Sample]:
+def of_reports(reports: Reports, statuses: Counter[str], elections: int, outcomes: int) -> list[Sample]:
+    """`elections` and `outcomes` count the whole record, of which the reports read a window."""
     report = reports.whole
     busiest = [judge["voter"] for judge in sorted(report["judges"], key=_seats, reverse=True)]
     samples = [
-        *_given("panel_elections", report["elections"]),
-        *_given("panel_outcomes", report["labelled"]),
-        *_given("panel_simulated", is_simulated),
+        *_given("panel_elections", elections),
+        *_given("panel_outcomes", outcomes),
+        *_given("panel_window_elections", report["elections"]),
+        *_given("panel_simulated", report["simulated"]),
         *_given("panel_judges", sum(judge["ballots"] > 0 for judge in report["judges"])),
         *_given("panel_effective_size", report["effective_size"], report["effective_size_interval"]),
         *_given("panel_recent_effective_size", reports.recently_labelled["effective_size"]),

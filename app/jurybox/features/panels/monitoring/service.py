@@ -1,17 +1,19 @@
 """Noticing which panels have changed, and the jobs that bring them up to date."""
 
 import asyncio
-import time
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from datetime import timedelta
 from functools import partial
+from typing import Any
 
 from pydantic import Field, NonNegativeInt
-from sqlalchemy import Connection
 
 from jurybox.features.panels.calibrations.service import Calibrations
+from jurybox.features.panels.computations import REFIT_WINDOW
 from jurybox.features.panels.monitoring import computations, store
 from jurybox.features.panels.monitoring.store import Part, Snapshot
+from jurybox.features.panels.observations import store as observations
+from jurybox.features.panels.observations.service import Observations
 from jurybox.infra import clock
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.jobs.attempt import Attempt
@@ -19,22 +21,23 @@ from jurybox.infra.jobs.service import Jobs
 from jurybox.infra.jobs.store import Effect
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import EnvironmentSettings
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import RecordKind
 from jurybox.infra.storage.redaction import REDACTION
 
 _REFIT = "refit"
-_SNAPSHOTS: dict[Part, Callable[[Connection, str], Snapshot]] = {
+_SNAPSHOTS: dict[Part, Callable[[Database, str], Coroutine[Any, Any, Snapshot]]] = {
     "report": computations.snapshot_report,
     "rules": computations.snapshot_rules,
 }
 _ACTOR = Caller("jurybox:refit")
 
 _REFIT_SHARE = 0.1
-"""A refit also waits for this share of a panel's outcomes to be new: each is logged for good."""
+"""A refit also waits for this share of the outcomes that it would read to be new: each is logged for good."""
 _REFRESHES_BEFORE_REFIT = 4
 """Whoever has just imported a history gets this long to calibrate it themselves."""
-_REST_PER_SECOND_SURVEYED = 20
 _FINISHED_JOBS_KEPT = timedelta(days=1)
 
 
@@ -46,14 +49,15 @@ class MonitoringSettings(EnvironmentSettings):
 
 class Monitoring:
     def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
         self._database = runtime.database
+        self._observations = runtime.service(Observations)
         self._settings = MonitoringSettings.load()
         self._jobs = runtime.service(Jobs)
         self._calibrations = runtime.service(Calibrations)
         self._fresh_through = 0
         self._weighed_through = 0
         self._may_need_refit: set[str] = set()
-        self._pause = self._settings.panel_refresh_seconds
         for part in _SNAPSHOTS:
             self._jobs.declare(part, "monitoring", partial(self._snapshot, part))
         self._jobs.declare(_REFIT, "monitoring", self._refit)
@@ -63,7 +67,9 @@ class Monitoring:
 
     async def survey(self) -> None:
         """Queue the jobs that are needed. Any number of processes may: a panel has at most one of each kind."""
-        through = await self._database.read(store.end_of_log)
+        through = await self._database.read(chain.end_of_log)
+        if self._settings.max_metric_panels or self._settings.refit_outcomes:
+            await self._observations.follow()
         if through != self._fresh_through and not await self._queue_snapshots():
             self._fresh_through = through
             cutoff = clock.now() - _FINISHED_JOBS_KEPT
@@ -72,16 +78,13 @@ class Monitoring:
             await self._queue_refits(through)
 
     async def _survey_when_due(self) -> None:
-        await asyncio.sleep(self._pause)
+        await asyncio.sleep(self._settings.panel_refresh_seconds)
         if await self._jobs.runs_here():
-            started = time.monotonic()
             await self.survey()
-            rest = _REST_PER_SECOND_SURVEYED * (time.monotonic() - started)
-            self._pause = max(self._settings.panel_refresh_seconds, rest)
 
     async def _queue_snapshots(self) -> bool:
         """Says whether any is stale."""
-        panels = await self._database.read(store.largest_panels, self._settings.max_metric_panels)
+        panels = await self._database.read(observations.largest_panels, self._settings.max_metric_panels)
         if len(panels) == self._settings.max_metric_panels:
             await self._database.write(store.keep_only, panels)
         parts = [(panel, part) for part in _SNAPSHOTS for panel in panels]
@@ -94,7 +97,7 @@ class Monitoring:
     async def _queue_refits(self, through: int) -> None:
         if through != self._weighed_through:
             since, fewest = self._weighed_through, self._settings.refit_outcomes
-            self._may_need_refit.update(await self._database.read(store.newly_labelled_panels, since, fewest))
+            self._may_need_refit.update(await self._database.read(observations.labelled_panels, since, fewest))
             self._weighed_through = through
         delay = _REFRESHES_BEFORE_REFIT * self._settings.panel_refresh_seconds
         for panel in sorted(self._may_need_refit):
@@ -105,16 +108,18 @@ class Monitoring:
 
     async def _needs_refit(self, panel: str) -> bool:
         new = await self._calibrations.outcomes_since_fit(panel)
-        if not 0 < self._settings.refit_outcomes <= new:
+        if not 0 < min(self._settings.refit_outcomes, REFIT_WINDOW) <= new:
             return False
-        return new >= _REFIT_SHARE * await self._database.read(store.count_outcomes, panel)
+        cursor = await self._database.read(observations.cursor_of, panel)
+        return new >= _REFIT_SHARE * min(cursor.labelled, REFIT_WINDOW)
 
     async def _snapshot(self, part: Part, attempt: Attempt) -> Effect | None:
         if await self._database.read(store.is_fresh, attempt.job.panel, part):  # A benchmark got there first.
             return None
-        return partial(store.save, snapshot=await attempt.study(_SNAPSHOTS[part], attempt.job.panel))
+        work = self._runtime.with_database(_SNAPSHOTS[part], attempt.job.panel)
+        return partial(store.save, snapshot=await attempt.compute.run(work))
 
     async def _refit(self, attempt: Attempt) -> None:
         """Asking again is what makes it safe to repeat: once a refit is stored, no outcome is new."""
         if await self._needs_refit(attempt.job.panel):
-            await self._calibrations.refit(attempt.job.panel, _ACTOR, attempt.study)
+            await self._calibrations.refit(attempt.job.panel, _ACTOR, attempt.compute)

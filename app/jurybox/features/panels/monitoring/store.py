@@ -8,14 +8,12 @@ from prometheus_client import Metric
 from sqlalchemy import BigInteger, Column, Connection, Table, Text, delete, func, insert, select
 
 from jurybox.core.formats.strict_json import dumps
-from jurybox.features.elections.store import elections, outcomes
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.monitoring import gauges
 from jurybox.features.panels.monitoring.gauges import Sample
 from jurybox.infra import clock
 from jurybox.infra.jobs.store import take_turn
 from jurybox.infra.storage import chain
-from jurybox.infra.storage.records import GENESIS
 from jurybox.infra.storage.redaction import REDACTION
 from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
 
@@ -46,11 +44,7 @@ class Snapshot(NamedTuple):
 
 def begin(connection: Connection, panel: str, part: Part) -> Snapshot:
     """One with no samples yet. It comes before the reading, so that a change meanwhile leaves it stale."""
-    return Snapshot(panel, part, end_of_log(connection), _stamp(connection, panel, part), [])
-
-
-def end_of_log(connection: Connection) -> int:
-    return (chain.read_head(connection) or GENESIS).sequence
+    return Snapshot(panel, part, chain.end_of_log(connection), _stamp(connection, panel, part), [])
 
 
 def _stamp(connection: Connection, panel: str, part: Part) -> str:
@@ -61,7 +55,7 @@ def _stamp(connection: Connection, panel: str, part: Part) -> str:
 def is_fresh(connection: Connection, panel: str, part: Part) -> bool:
     stored = select(snapshots.c.stamp).where(snapshots.c.panel == panel, snapshots.c.part == part)
     if (stored_stamp := connection.scalar(stored)) is None:
-        return part == "rules" and not count_outcomes(connection, panel)
+        return part == "rules" and not panels.has_outcomes(connection, panel)
     return bool(stored_stamp == _stamp(connection, panel, part))
 
 
@@ -95,20 +89,3 @@ def exposed(connection: Connection, most_panels: int) -> list[Metric]:
         age = Sample("panel_snapshot_timestamp_seconds", {"part": row.part}, row.taken_at.timestamp())
         samples += [(row.panel, sample) for sample in (age, *_SAMPLES.decode(row.samples))]
     return gauges.families(samples)
-
-
-def largest_panels(connection: Connection, limit: int) -> list[str]:
-    """By number of elections, so that a flood of new names cannot push out a real panel."""
-    named = select(elections.c.panel).where(elections.c.panel.is_not(None)).group_by(elections.c.panel)
-    return list(connection.scalars(named.order_by(func.count().desc(), elections.c.panel).limit(limit)))
-
-
-def newly_labelled_panels(connection: Connection, after: int, fewest: int) -> list[str]:
-    """Those with an outcome past this record of the log, and at least so many in all."""
-    touched = select(outcomes.c.panel).where(outcomes.c.sequence > after)
-    named = select(outcomes.c.panel).where(outcomes.c.panel.in_(touched)).group_by(outcomes.c.panel)
-    return list(connection.scalars(named.having(func.count() >= fewest)))
-
-
-def count_outcomes(connection: Connection, panel: str) -> int:
-    return panels.outcomes_stamp(connection, panel)[0] or 0

@@ -4,7 +4,11 @@ from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
+from jurybox.core.record.arrays import Floats
 from jurybox.core.rule_comparison.rows import ScoredRow
+from jurybox.core.stats.credit import credit
 from jurybox.core.voting import InvalidInput, Rule, Terms, WorkLimitExceeded
 from jurybox.core.voting.conversions import check_readable
 from jurybox.core.voting.options import Options
@@ -15,16 +19,17 @@ from jurybox.core.voting.votes import Choice
 class Mark(NamedTuple):
     """How one row went. A count that passed the rule's work limit was `refused`, and so has no winner."""
 
-    credit: float
+    holds_truth: bool
     winners: int
     refused: bool = False
 
-    @classmethod
-    def of(cls, winners: Sequence[object], truth: object) -> "Mark":
-        return cls(1 / len(winners) if truth in winners else 0.0, len(winners))
+
+NO_WINNER = Mark(False, 0)
 
 
-NO_WINNER = Mark(0.0, 0)
+def credits_of(marks: Sequence[Mark]) -> Floats:
+    """What each row earned."""
+    return credit(np.array([each.holds_truth for each in marks]), np.array([each.winners for each in marks]))
 
 
 def mark(rule: Rule[Any], options: Options, row: ScoredRow) -> Mark:
@@ -33,9 +38,10 @@ def mark(rule: Rule[Any], options: Options, row: ScoredRow) -> Mark:
     try:
         # A copy, so that the pairwise tallies that a rule leaves on a profile are not kept for every row.
         profile = rule.admit(replace(row.profile), options)
-        return Mark.of(rule.decide(profile, Terms(options)).winners, row.truth)
+        winners = rule.decide(profile, Terms(options)).winners
+        return Mark(row.truth in winners, len(winners))
     except WorkLimitExceeded:
-        return Mark(0.0, 0, refused=True)
+        return Mark(False, 0, refused=True)
 
 
 def objection(rule: Rule[Any], rows: Sequence[ScoredRow]) -> str | None:

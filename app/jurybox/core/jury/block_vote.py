@@ -1,0 +1,132 @@
+"""The weighted vote on a whole record at once, for fitting. It must agree with `weighted_vote`, which decides."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from jurybox.core.jury.confidence import LEAST_SLOPE, ConfidenceCurves
+from jurybox.core.jury.weighted_vote import ALONE, CERTAINTY, RESOLUTION
+from jurybox.core.jury.weights import Weights
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.blocks import Block, blocks
+from jurybox.core.record.panel_record import NONE, PanelRecord
+from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, leading, plurality_winners
+
+
+def evidence(block: Block) -> Floats:
+    """What each seat says for each candidate, from 0 to 1."""
+    record, said = block.record, block.shares.reshape(-1, block.candidates).copy()
+    rows, seat = block.rows_in(record.probabilities.seat)
+    stated = record.probabilities.probability[rows]
+    said[seat, record.probabilities.candidate[rows]] = np.log1p(RESOLUTION * stated) / CERTAINTY
+    if block.candidates == 2:
+        rows, seat = block.rows_in(record.sittings.seat)
+        winner, sat = record.sittings.winner[rows], np.unique(seat)
+        margin = total_by(seat, np.where(winner == NONE, 0, 1 - 2 * winner), len(said))[sat] / np.bincount(seat)[sat]
+        said[sat] = np.stack([1 + margin, 1 - margin], axis=1) / 2
+    return said.reshape(block.shares.shape)
+
+
+class Standings(NamedTuple):
+    """A `Standing` for each election and step. Axes are election, then step, then candidate."""
+
+    scores: Floats
+    heard: Floats
+    solo: Floats
+    open_ended: Flags
+
+    @property
+    def lead(self) -> Floats:
+        """The leader's margin over its nearest rival, which in an open-ended election may be yet unnamed."""
+        ranked = np.sort(self.scores, axis=-1)
+        rival = ranked[..., -2] if ranked.shape[-1] > 1 else np.full(self.heard.shape, -np.inf)
+        return np.asarray(ranked[..., -1] - np.where(self.open_ended, np.maximum(rival, 0), rival))
+
+    def at(self, step: Indices) -> "Standings":
+        """One step of each election."""
+        where = np.arange(len(step))[:, None], step[:, None]
+        return Standings(self.scores[where], self.heard[where], self.solo[where], self.open_ended)
+
+    def predict(self, scale: ConfidenceCurves) -> tuple[Indices, Floats]:
+        """Each leader and the chance that it is right, which is -1 where no one candidate leads."""
+        knots = np.linspace(0, 1, len(scale.curves))
+        slope, anchor, bend, elsewhere = (np.interp(self.heard, knots, term) for term in np.array(scale.curves).T)
+        slope = np.maximum(slope + anchor * self.solo, LEAST_SLOPE)
+        bend = np.maximum(bend, LEAST_SLOPE - slope)
+        log_odds = slope[..., None] * self.scores + bend[..., None] * np.tanh(self.scores)
+        top, unnamed = log_odds.max(axis=-1), max((scale.candidates or 0) - log_odds.shape[-1], 0)
+        if scale.candidates:
+            rest = np.full_like(top, np.log(unnamed) if unnamed else -np.inf)
+        else:
+            rest, log_odds = elsewhere, np.where(self.open_ended[..., None] & (self.scores == 0), -np.inf, log_odds)
+        with np.errstate(over="ignore", divide="ignore"):
+            others = np.exp(np.where(self.open_ended, rest, -np.inf) - top)
+            confidence = 1 / (np.exp(log_odds - top[..., None]).sum(axis=-1) + others)
+        leads = (self.heard > 0) & (self.lead > TIE_TOLERANCE)
+        return self.scores.argmax(axis=-1), np.where(leads, confidence, -1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class WeightedBlock:
+    """A block, with the `JudgeWeight` of each seat and the usual total of each election."""
+
+    block: Block
+    weight: Floats
+    solo: Floats
+    usual_total: Floats
+
+    def asking_order(self) -> Indices:
+        """Each election's seats, most informative first."""
+        voter = self.block.record.seats.voter[self.block.seats]
+        return np.asarray(np.lexsort((voter, -np.abs(self.solo), -np.abs(self.weight))))
+
+    def whole(self) -> Standings:
+        """One step: every seat has been heard."""
+        return self._standings(np.s_[:], lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True))
+
+    def running(self, order: Indices) -> Standings:
+        """A step after each seat, in this order."""
+        seats = np.arange(len(order))[:, None], order
+        return self._standings(seats, lambda ufunc, values: ufunc.accumulate(values, axis=1))
+
+    def winners(self) -> Flags:
+        """Where no voter has any weight, the votes are pooled equally."""
+        whole = self.whole()
+        winners, unweighted = leading(whole.scores[:, 0]), whole.heard[:, 0] == 0
+        winners[unweighted] = plurality_winners(self.block.shares[unweighted].sum(axis=1))
+        return winners
+
+    def _standings(
+        self, seats: slice | tuple[Indices, Indices], fold: Callable[[np.ufunc, Floats], Floats]
+    ) -> Standings:
+        said, cast = evidence(self.block)[seats], self.block.is_choice[seats]
+        weight, solo = self.weight[seats] * cast, self.solo[seats] * cast
+        total = partial(fold, np.add)
+        net, size = total(np.where(solo >= 0, weight, -weight)), total(np.abs(weight))
+        scores = total(weight[..., None] * said)
+        if (alone := net <= 0).any():
+            scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * said), scores)
+            own = total(np.abs(solo / ALONE))
+            net, size = np.where(alone, own, net), np.where(alone, own, size)
+        strongest = fold(np.maximum, np.abs(solo)) / np.where(size > 0, size, np.inf)
+        return Standings(scores, net / self.usual_total[:, None], strongest, self.block.open_ended[:, None])
+
+
+def weighted_blocks(weights: Weights, record: PanelRecord) -> Iterator[WeightedBlock]:
+    """Every election that has a choice in it, once."""
+    pairs, pair_of_seat = record.judge_topics
+    figures = np.array([(*weights.judge(voter, topic), weights.usual_total_on(topic)) for voter, topic in pairs])
+    for block in blocks(record):
+        weight, solo, usual_total = figures.T[:, pair_of_seat[block.seats]]
+        yield WeightedBlock(block, weight, solo, usual_total[:, 0])
+
+
+def jury_credits(weights: Weights, record: PanelRecord) -> Floats:
+    """What these weights earn on each election."""
+    credits = np.zeros(len(record))
+    for weighted in weighted_blocks(weights, record):
+        credits[weighted.block.elections] = credit_of(weighted.winners(), weighted.block.truth)
+    return credits

@@ -1,0 +1,67 @@
+"""A record as dense arrays of bounded size, so that a statistic is a few lines along an axis."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jurybox.core.record.arrays import Flags, Floats, Indices, rows_owned_by
+from jurybox.core.record.panel_record import PanelRecord
+
+_CELLS = 200_000  # small enough for the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Elections that have equally many seats and candidates. Axes are election, then seat, then candidate."""
+
+    record: PanelRecord
+    elections: Indices
+    seats: Indices
+    """Positions in the record, as `elections` are."""
+    candidates: int
+
+    @property
+    def truth(self) -> Indices:
+        return self.record.elections.truth[self.elections]
+
+    @property
+    def open_ended(self) -> Flags:
+        return self.record.elections.open_ended[self.elections]
+
+    @cached_property
+    def choice(self) -> Indices:
+        return self.record.seats.choice[self.seats]
+
+    @cached_property
+    def is_choice(self) -> Flags:
+        return self.record.is_choice[self.seats]
+
+    @cached_property
+    def shares(self) -> Floats:
+        """How much of each seat's choice went to each candidate."""
+        choice, shares = self.choice.ravel(), np.zeros((self.seats.size, self.candidates))
+        plain = np.flatnonzero(choice >= 0)
+        shares[plain, choice[plain]] = 1
+        rows, seat = self.rows_in(self.record.splits.seat)
+        shares[seat, self.record.splits.candidate[rows]] = 1 / np.bincount(seat)[seat]
+        return shares.reshape(*self.seats.shape, self.candidates)
+
+    def rows_in(self, seat_column: Indices) -> tuple[Indices, Indices]:
+        """This block's rows of a side table, and each one's position among its flattened seats."""
+        return rows_owned_by(seat_column, self.seats.ravel())
+
+
+def blocks(record: PanelRecord) -> Iterator[Block]:
+    """Every election that has a choice in it, once."""
+    voted = np.flatnonzero(record.turnout)
+    seats, candidates = record.elections.seats[voted], record.elections.candidates[voted]
+    order = np.lexsort((candidates, seats))
+    changes = np.flatnonzero(np.diff(seats[order]) | np.diff(candidates[order])) + 1
+    for alike in np.split(order, changes) if len(order) else ():
+        height, width = int(seats[alike[0]]), int(candidates[alike[0]])
+        step = max(_CELLS // (height * width), 1)
+        for start in range(0, len(alike), step):
+            elections = voted[alike[start : start + step]]
+            yield Block(record, elections, record.seat_starts[elections, None] + np.arange(height), width)

@@ -1,0 +1,180 @@
+"""Gathering observations into a panel's record, a page at a time, so that only the columns grow."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import chain, islice
+from math import nan
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from jurybox.core.record.arrays import Indices, starts_of
+from jurybox.core.record.observation import ANONYMOUS, Observation
+from jurybox.core.record.packing import Packed, pack
+from jurybox.core.record.panel_record import (
+    NO_OUTCOME,
+    NONE,
+    CandidateFacts,
+    ElectionColumns,
+    Grades,
+    Names,
+    PanelRecord,
+    Probabilities,
+    SeatColumns,
+    Sittings,
+    Splits,
+)
+
+T = TypeVar("T", ElectionColumns, SeatColumns, Splits, Probabilities, Sittings, Grades, CandidateFacts)
+
+_PAGE = 5_000
+_FLOAT_COLUMNS = ("probability", "grade")
+
+
+class RecordRow(NamedTuple):
+    """An election with its outcome. `ElectionColumns` explains the fields."""
+
+    packed: Packed
+    key: int
+    time: float
+    truth: int | None
+    true_grade: float | None = None
+    selected: bool = False
+
+    @classmethod
+    def of(cls, observation: Observation, key: int, time: float = nan) -> "RecordRow":
+        return cls(pack(observation), key, time, observation.truth, observation.true_grade)
+
+
+def record_of(observations: Iterable[Observation]) -> PanelRecord:
+    """The record of some elections, each keyed by its position."""
+    return build_record(RecordRow.of(observation, key) for key, observation in enumerate(observations))
+
+
+def build_record(rows: Iterable[RecordRow]) -> PanelRecord:
+    """The record of these rows, in their order."""
+    builder, remaining = _RecordBuilder(), iter(rows)
+    while builder.add(list(islice(remaining, _PAGE))):
+        pass
+    return builder.finish()
+
+
+class _Numbering(dict[str | None, int]):
+    """Numbers names as they are met."""
+
+    def __init__(self) -> None:
+        super().__init__({None: NONE})
+
+    def __missing__(self, name: str) -> int:
+        self[name] = number = len(self) - 1
+        return number
+
+    def column(self, names: Iterable[str | None]) -> Indices:
+        return np.fromiter(map(self.__getitem__, names), np.int32)
+
+    def names(self) -> list[str]:
+        return [name for name in self if name is not None]
+
+    def sort(self, column: Indices) -> tuple[list[str], Indices]:
+        """The names sorted, and the column renumbered to suit, so that no figure depends on which came first."""
+        names = sorted(self.names())
+        places = np.full(len(self), NONE, dtype=np.int32)
+        places[self.column(names)] = np.arange(len(names))
+        return names, places[column]
+
+
+class _RecordBuilder:
+    def __init__(self) -> None:
+        self._numbers: defaultdict[str, _Numbering] = defaultdict(_Numbering)
+        self._pieces: defaultdict[tuple[type, str], list[NDArray[Any]]] = defaultdict(list)
+        self._candidates: list[Indices] = []
+        self._elections = self._seats = 0
+        self._numbers["voters"].column([ANONYMOUS])
+
+    def add(self, rows: Sequence[RecordRow]) -> bool:
+        """Says whether there were any. Even an empty page gives each column its type."""
+        page, numbers = [row.packed for row in rows], self._numbers
+        elections = self._election_columns(rows)
+        seats = SeatColumns(
+            numbers["voters"].column(chain.from_iterable([each.voters for each in page])),
+            np.fromiter(chain.from_iterable([each.choices for each in page]), np.int32),
+        )
+        first_seats = self._seats + starts_of(elections.seats)[:-1]
+        for table in (
+            elections,
+            seats,
+            _of_seats(Splits, [each.splits for each in page], first_seats),
+            _of_seats(Probabilities, [each.probabilities for each in page], first_seats),
+            _of_seats(Sittings, [each.sittings for each in page], first_seats),
+            _of_seats(Grades, [each.grades for each in page], first_seats),
+            self._facts(page),
+        ):
+            for name, column in table._asdict().items():
+                self._pieces[type(table), name].append(column)
+        self._candidates.append(numbers["candidates"].column(chain.from_iterable([each.candidates for each in page])))
+        self._elections += len(page)
+        self._seats += len(seats.voter)
+        return bool(rows)
+
+    def finish(self) -> PanelRecord:
+        elections, seats = self._joined(ElectionColumns), self._joined(SeatColumns)
+        voters, voter = self._numbers["voters"].sort(seats.voter)
+        topics, topic = self._numbers["topics"].sort(elections.topic)
+        candidates, candidate_names = self._numbers["candidates"].sort(np.concatenate(self._candidates))
+        systems, system = self._numbers["systems"].sort(elections.system)
+        criteria, criterion = self._numbers["criteria"].sort(elections.criterion)
+        authors, groups = self._numbers["authors"].names(), self._numbers["groups"].names()
+        return PanelRecord(
+            Names(voters, candidates, authors, topics, systems, groups, criteria),
+            elections._replace(topic=topic, system=system, criterion=criterion),
+            seats._replace(voter=voter),
+            candidate_names,
+            self._joined(Splits),
+            self._joined(Probabilities),
+            self._joined(Sittings),
+            self._joined(Grades),
+            self._joined(CandidateFacts),
+        )
+
+    def _election_columns(self, rows: Sequence[RecordRow]) -> ElectionColumns:
+        page, numbers = [row.packed for row in rows], self._numbers
+        truth = np.array([NO_OUTCOME if row.truth is None else row.truth for row in rows], np.int32)
+        true_grade = np.array([row.true_grade for row in rows], np.float64)
+        return ElectionColumns(
+            key=np.array([row.key for row in rows], np.int64),
+            time=np.array([row.time for row in rows], np.float64),
+            truth=truth,
+            true_grade=true_grade,
+            fair=((truth != NO_OUTCOME) | ~np.isnan(true_grade)) & ~np.array([row.selected for row in rows], bool),
+            seats=np.array([len(each.voters) for each in page], np.int32),
+            candidates=np.array([len(each.candidates) for each in page], np.int32),
+            open_ended=np.array([each.open_ended for each in page], bool),
+            has_scores=np.array([each.has_scores for each in page], bool),
+            simulated=np.array([each.simulated for each in page], bool),
+            topic=numbers["topics"].column([each.topic for each in page]),
+            system=numbers["systems"].column([each.system for each in page]),
+            group=numbers["groups"].column([each.group for each in page]),
+            criterion=numbers["criteria"].column([each.criterion for each in page]),
+            low=np.array([each.scale[0] if each.scale else nan for each in page], np.float64),
+            high=np.array([each.scale[1] if each.scale else nan for each in page], np.float64),
+        )
+
+    def _facts(self, page: Sequence[Packed]) -> CandidateFacts:
+        facts = [(election, *fact) for election, each in enumerate(page, self._elections) for fact in each.facts]
+        return CandidateFacts(
+            np.array([election for election, _, _ in facts], np.int32),
+            np.array([length for _, length, _ in facts], np.float64),
+            self._numbers["authors"].column([author for _, _, author in facts]),
+        )
+
+    def _joined(self, table: type[T]) -> T:
+        return table._make(np.concatenate(self._pieces.pop((table, name))) for name in table._fields)
+
+
+def _of_seats(table: type[T], entries: Sequence[Sequence[tuple[float, ...]]], first_seats: Indices) -> T:
+    """A side table, from each election's rows of it."""
+    cells = np.fromiter(chain.from_iterable(chain.from_iterable(entries)), np.float64).reshape(-1, len(table._fields))
+    cells[:, 0] += np.repeat(first_seats, np.array([len(rows) for rows in entries], np.int64))
+    types = (np.float64 if name in _FLOAT_COLUMNS else np.int32 for name in table._fields)
+    return table._make(column.astype(kind) for column, kind in zip(cells.T, types, strict=True))

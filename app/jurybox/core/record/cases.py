@@ -1,0 +1,40 @@
+"""Elections with their right answers, as a recorded-votes file gives them."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.lines import error_on_line, move_to_line
+from jurybox.core.formats.recorded import RecordedRow, read_recorded
+from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
+from jurybox.core.voting.limits import DEFAULT_LIMITS
+
+
+class Case(NamedTuple):
+    """An election, with its outcome if it has one, spelt as `resolve_truth` spells it."""
+
+    contest: Contest
+    truth: str | None
+
+
+def read_cases(data: bytes) -> Iterator[Case]:
+    """The rows of a recorded-votes file. InvalidInput names the first faulty line."""
+    return (read_case(row, row.request()) for row in read_recorded(data))
+
+
+def read_case(row: RecordedRow, request: object, limits: Limits = DEFAULT_LIMITS) -> Case:
+    """One row, and the request that was made of it. InvalidInput names its line."""
+    try:
+        contest = read_contest(request, limits)
+    except InvalidInput as error:
+        raise row.locate(error) from None
+    try:
+        return Case(contest, None if row.gold is None else resolve_truth(contest, row.gold, limits))
+    except InvalidInput as error:
+        raise move_to_line(error.under("gold"), row.line) from None
+
+
+def refuse_mock(row: RecordedRow) -> None:
+    """A dry run's file may be benchmarked, but never joins a panel's record."""
+    if row.metadata.get("mock") is True:
+        raise error_on_line(row.line, "These are a mock run's random votes, and would spoil the judges' records.")

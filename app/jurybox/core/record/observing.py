@@ -1,0 +1,65 @@
+"""From an election as it was counted to what the statistics keep of it."""
+
+from dataclasses import replace
+from datetime import datetime
+from functools import lru_cache
+
+from jurybox.core.record.observation import ANONYMOUS, ELSEWHERE, Observation, Vote
+from jurybox.core.voting import CandidateInfo, Contest, Profile, Seat, read_seats
+from jurybox.core.voting.votes import Choice
+
+
+def observe(contest: Contest, truth: str | None = None) -> Observation:
+    """An election, with its outcome if it has one, spelt as `resolve_truth` spells it."""
+    profile, request = contest.profile, contest.request
+    observation = Observation(
+        profile.candidates,
+        _votes(profile),
+        truth=None if truth is None else position_of(truth, profile),
+        topic=request.topic,
+        open_ended=not profile.declared,
+        has_scores="score" in profile.kinds,
+        simulated=(request.metadata or {}).get("simulated") is True,
+    )
+    if not request.candidate_info:
+        return observation
+    given = {profile.find(name): info for name, info in request.candidate_info.items()}
+    infos = [given.get(candidate) or CandidateInfo() for candidate in range(len(profile.candidates))]
+    lengths = tuple(None if info.length is None else float(info.length) for info in infos)
+    return replace(observation, lengths=lengths, authors=tuple(info.author for info in infos))
+
+
+def observe_profile(profile: Profile, topic: str | None) -> Observation:
+    """The ballots alone."""
+    return Observation(profile.candidates, _votes(profile), None, topic, not profile.declared)
+
+
+def time_asked(contest: Contest, stored_at: datetime) -> float:
+    """In seconds since 1970. A time in the future would keep an election its item's latest for ever."""
+    return min(contest.request.occurred_at or stored_at, stored_at).timestamp()
+
+
+def position_of(truth: str, profile: Profile) -> int:
+    """`ELSEWHERE` for an answer that nobody gave."""
+    return profile.candidates.index(truth) if truth in profile.candidates else ELSEWHERE
+
+
+def _votes(profile: Profile) -> tuple[Vote, ...]:
+    if not profile.absent:
+        seats = zip(profile.voters, profile.votes, strict=True)
+        plain = [_plain_choice(voter, vote.candidate) for voter, vote in seats if type(vote) is Choice]
+        if len(plain) == len(profile.votes):
+            return tuple(plain)
+    return tuple([_vote(seat, len(profile.candidates)) for seat in read_seats(profile)])
+
+
+def _vote(seat: Seat, candidates: int) -> Vote:
+    stated = seat.distribution
+    distribution = tuple([stated.get(at, 0.0) for at in range(candidates)]) if stated else ()
+    return Vote(seat.voter or ANONYMOUS, seat.state, tuple(seat.shares.items()), distribution, seat.sittings)
+
+
+@lru_cache(maxsize=8192)
+def _plain_choice(voter: str | None, candidate: int) -> Vote:
+    """A panel casts the same few votes endlessly."""
+    return Vote(voter or ANONYMOUS, "counted", ((candidate, 1.0),))

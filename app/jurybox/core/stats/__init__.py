@@ -1,0 +1,1 @@
+"""The one home of each statistic that reports, fits, plans, benchmarks and gauges share."""

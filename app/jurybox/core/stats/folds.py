@@ -1,0 +1,36 @@
+"""Splitting a record for cross-validation, so that no outcome trains a model that its group tests."""
+
+from collections.abc import Sequence
+from hashlib import sha256
+from random import Random
+
+import numpy as np
+
+from jurybox.core.record.arrays import Indices
+from jurybox.core.record.panel_record import NONE, PanelRecord
+
+FOLDS = 5
+
+
+def units(record: PanelRecord) -> Indices:
+    """For each election, the number of the independent unit that it is in: its group, or else itself."""
+    group = record.elections.group
+    return np.where(group == NONE, len(record.names.groups) + np.arange(len(record)), group)
+
+
+def deal(record: PanelRecord, hands: int, order: Indices | None = None) -> list[Indices]:
+    """The elections' positions in hands of equally many units. Some are empty if there are too few.
+
+    Units are dealt as they come up in `order`: by default a shuffle, which is always the same for one length.
+    """
+    if order is None:
+        order = np.array(Random(0).sample(range(len(record)), len(record)), dtype=np.int64)
+    _, first, unit = np.unique(units(record)[order], return_index=True, return_inverse=True)
+    hand = np.argsort(np.argsort(first))[unit] % hands
+    return [order[hand == number] for number in range(hands)]
+
+
+def order_by_digest(names: Sequence[str | int], seed: int) -> Indices:
+    """A shuffle that follows the names and the seed, and not the order in which they came."""
+    digests = [sha256(ascii((seed, name)).encode()).digest() for name in names]
+    return np.array(sorted(range(len(names)), key=digests.__getitem__), dtype=np.int64)

@@ -1,0 +1,112 @@
+"""How far a measured rate, or a difference between two, can be trusted. Every interval is at 95% confidence."""
+
+from dataclasses import dataclass
+from math import sqrt
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from jurybox.core.record.arrays import Floats
+
+RISK = 0.05
+Z_ONE_SIDED = 1.6448536269514722
+Z_TWO_SIDED = 1.959963984540054
+
+Interval = tuple[float, float]
+
+
+def ratio(part: float, whole: float) -> float | None:
+    """None where there is no whole."""
+    return float(part / whole) if whole else None
+
+
+def wilson(successes: float, trials: float) -> Interval | None:
+    """Wilson's interval for a rate; None with no trials."""
+    if not trials:
+        return None
+    square = Z_TWO_SIDED**2
+    centre = (successes + square / 2) / (trials + square)
+    reach = Z_TWO_SIDED * sqrt(max(successes * (trials - successes), 0) / trials + square / 4) / (trials + square)
+    return (centre - reach if successes > 0 else 0.0, centre + reach if successes < trials else 1.0)
+
+
+def upper_bound(errors: Floats, trials: Floats) -> Floats:
+    """The least error rate that each count rules out, by the exact binomial test; 1 where nothing was right."""
+    from scipy.special import betaincinv
+
+    return np.where(errors < trials, betaincinv(errors + 1, trials - errors, 1 - RISK), 1.0)
+
+
+@dataclass(slots=True)
+class Rate:
+    """A share of trials; None with no trials."""
+
+    successes: float = 0.0
+    trials: int = 0
+
+    @classmethod
+    def of(cls, credits: Floats) -> Self:
+        """An accuracy, from what each election earned."""
+        return cls(float(credits.sum()), len(credits))
+
+    def add(self, successes: float, trials: int = 1) -> None:
+        self.successes += successes
+        self.trials += trials
+
+    @property
+    def mean(self) -> float | None:
+        return ratio(self.successes, self.trials)
+
+    @property
+    def interval(self) -> Interval | None:
+        return wilson(self.successes, self.trials)
+
+
+class Gain(NamedTuple):
+    """The mean difference in credit between two ways of deciding the same elections, of which there is at least one."""
+
+    mean: float
+    standard_error: float
+
+    @classmethod
+    def of(cls, credits: Floats, over: Floats) -> Self:
+        """From what each election earned both ways."""
+        differences = credits - over
+        return cls.of_sums(float(differences.sum()), float(np.square(differences).sum()), len(differences))
+
+    @classmethod
+    def of_sums(cls, total: float, squares: float, count: int) -> Self:
+        """A few imagined disagreements keep a short run with none from passing for certainty."""
+        return cls(total / count, sqrt(max(squares - total**2 / count, 0) + Z_ONE_SIDED**2) / count)
+
+    @property
+    def interval(self) -> Interval:
+        reach = Z_TWO_SIDED * self.standard_error
+        return max(self.mean - reach, -1.0), min(self.mean + reach, 1.0)
+
+    @property
+    def is_clear(self) -> bool:
+        """Whether the whole interval lies above zero."""
+        return self.interval[0] > 0
+
+
+@dataclass(slots=True)
+class RunningGain:
+    """The sums behind a `Gain`, for differences that come one at a time; None with none."""
+
+    total: float = 0.0
+    squares: float = 0.0
+    count: int = 0
+
+    def add(self, difference: float) -> None:
+        self.total += difference
+        self.squares += difference**2
+        self.count += 1
+
+    @property
+    def mean(self) -> float | None:
+        return ratio(self.total, self.count)
+
+    @property
+    def interval(self) -> Interval | None:
+        return Gain.of_sums(self.total, self.squares, self.count).interval if self.count else None

@@ -1,0 +1,152 @@
+"""Bringing a panel's observations up to the end of the log, a page at a time. Any number of processes may at once."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection, bindparam, select, update
+
+from jurybox.core.record.items import Asking, on_record
+from jurybox.core.record.packing import FORMAT
+from jurybox.features.elections.entries import ELECTION
+from jurybox.features.panels.locks import lock_observations
+from jurybox.features.panels.observations import log_page, store
+from jurybox.features.panels.observations.log_page import Logged, LogPage
+from jurybox.features.panels.observations.reducing import NO_TRUTH, LoggedElection
+from jurybox.features.panels.observations.store import COUNTED, SUPERSEDED, UNSETTLED, Cursor, observations
+from jurybox.infra.storage.bulk import in_parts, insert_all
+from jurybox.infra.storage.database import Database
+
+Row = dict[str, Any]
+
+_CHANGEABLE = ("own_outcome", "state", *NO_TRUTH)
+_WITHOUT_VOTES = select(*(column for column in observations.columns if column.name != "packed"))
+
+
+class Progress(NamedTuple):
+    """Where one step left a panel."""
+
+    is_at_end: bool
+    is_importing: bool
+    was_overtaken: bool = False
+    """Another process wrote first, so this one's page was thrown away."""
+
+
+async def follow_page(database: Database, panel: str) -> Progress:
+    """The slow work comes before the transaction, which stores it only if nothing has changed meanwhile."""
+    change = await database.read(_plan, panel)
+    if change is None:
+        await database.write(store.discard, panel)
+        return Progress(is_at_end=False, is_importing=False)
+    is_stored = change.after == change.before or await database.write(_apply, change)
+    return Progress(change.is_at_end and is_stored, change.is_importing, was_overtaken=not is_stored)
+
+
+@dataclass(frozen=True, slots=True)
+class _Change:
+    epoch: int
+    before: Cursor
+    after: Cursor
+    added: list[Row]
+    changed: list[Row]
+    is_at_end: bool
+    is_importing: bool
+
+
+def _plan(connection: Connection, panel: str) -> _Change | None:
+    """None where the panel's rows were made by a release that reads elections differently."""
+    epoch, before = store.read_epoch(connection), store.cursor_of(connection, panel)
+    if before.format != FORMAT:
+        return None
+    page = log_page.next_page(connection, panel, before.through)
+    elections = {each.sequence: LoggedElection(each) for each in page.records if each.kind == ELECTION}
+    added = {at: election.row(panel) for at, election in elections.items() if election.contents.on_record}
+    labelled = _latest_outcomes(connection, page)
+    unsettled = _unsettled_items(connection, panel)
+
+    earlier = _items_of(connection, labelled.keys() - elections.keys())
+    stored = _rows_of(connection, panel, {*earlier, *unsettled, *(row["item_key"] for row in added.values())})
+    rows = {at: row.copy() for at, row in stored.items()} | added
+    for at in labelled.keys() & rows.keys():
+        rows[at]["own_outcome"] = labelled[at]
+    _settle(connection, rows, page.records, elections)
+
+    is_at_end = page.is_last and len(unsettled) < log_page.PAGE_RECORDS
+    (counted, with_outcome), (was_counted, was_with_outcome) = _totals(rows.values()), _totals(stored.values())
+    after = before._replace(
+        through=page.through,
+        revision=before.revision + bool(rows),
+        is_whole=is_at_end and not page.is_importing,
+        elections=before.elections + counted - was_counted,
+        labelled=before.labelled + with_outcome - was_with_outcome,
+    )
+    changed = [rows[at] for at, row in stored.items() if rows[at] != row]
+    return _Change(epoch, before, after, list(added.values()), changed, is_at_end, page.is_importing)
+
+
+def _latest_outcomes(connection: Connection, page: LogPage) -> dict[int, int]:
+    """The place of each election that the page labels, and of its latest outcome."""
+    told = {each.subject: each.sequence for each in page.records if each.kind != ELECTION}
+    places = {each.subject: each.sequence for each in page.records if each.kind == ELECTION}
+    places |= log_page.places_of(connection, told.keys() - places.keys())
+    return {places[election]: outcome for election, outcome in told.items() if election in places}
+
+
+def _settle(
+    connection: Connection, rows: dict[int, Row], page: Sequence[Logged], elections: dict[int, LoggedElection]
+) -> None:
+    """Decide which election of each item counts, and give it the item's outcome."""
+    items: defaultdict[str, list[Asking]] = defaultdict(list)
+    for at, row in rows.items():
+        items[row["item_key"]].append(Asking(row["time"], at, row["inherits_outcome"], row["own_outcome"]))
+    counted = dict(map(on_record, items.values()))
+    relabelled = {at: outcome for at, outcome in counted.items() if outcome and outcome != rows[at]["outcome"]}
+    records = {each.sequence: each for each in page}
+    unread = {*relabelled, *relabelled.values()} - records.keys()
+    records |= {each.sequence: each for each in log_page.records_at(connection, unread)}
+    for at, row in rows.items():
+        row["state"] = COUNTED if at in counted else SUPERSEDED
+        if at in relabelled and at in records and relabelled[at] in records:
+            row |= (elections.get(at) or LoggedElection(records[at])).truth_columns(records[relabelled[at]])
+        elif not counted.get(at):
+            row |= NO_TRUTH
+
+
+def _totals(rows: Iterable[Row]) -> tuple[int, int]:
+    outcomes = [row["outcome"] for row in rows if row["state"] == COUNTED]
+    return len(outcomes), len(outcomes) - outcomes.count(None)
+
+
+def _unsettled_items(connection: Connection, panel: str) -> list[str]:
+    query = select(observations.c.item_key).where(observations.c.panel == panel, observations.c.state == UNSETTLED)
+    return list(connection.scalars(query.limit(log_page.PAGE_RECORDS)))
+
+
+def _items_of(connection: Connection, sequences: Collection[int]) -> list[str]:
+    queries = (select(observations.c.item_key).where(observations.c.sequence.in_(part)) for part in in_parts(sequences))
+    return [item for query in queries for item in connection.scalars(query)]
+
+
+def _rows_of(connection: Connection, panel: str, items: Collection[str]) -> dict[int, Row]:
+    queries = (
+        _WITHOUT_VOTES.where(observations.c.panel == panel, observations.c.item_key.in_(part))
+        for part in in_parts(items)
+    )
+    return {row.sequence: row._asdict() for query in queries for row in connection.execute(query)}
+
+
+def _apply(connection: Connection, change: _Change) -> bool:
+    panel, cursors = change.before.panel, store.observed_panels
+    if store.read_epoch(connection, lock=True) != change.epoch:
+        return False
+    lock_observations(connection, panel)
+    if store.cursor_of(connection, panel) != change.before:
+        return False
+    insert_all(connection, observations, change.added)
+    if change.changed:
+        values = [{"at": row["sequence"]} | {name: row[name] for name in _CHANGEABLE} for row in change.changed]
+        connection.execute(update(observations).where(observations.c.sequence == bindparam("at")), values)
+    if not connection.execute(update(cursors).where(cursors.c.panel == panel), change.after._asdict()).rowcount:
+        insert_all(connection, cursors, [change.after._asdict()])
+    return True

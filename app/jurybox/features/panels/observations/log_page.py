@@ -1,0 +1,79 @@
+"""Reading the next part of the audit log that concerns a panel."""
+
+from collections.abc import Collection
+from datetime import datetime
+from itertools import accumulate
+from typing import NamedTuple
+
+from sqlalchemy import Connection, Table, select
+
+from jurybox.features.elections.entries import ELECTION
+from jurybox.features.elections.store import elections, outcomes
+from jurybox.features.panels.imports.store import ACCEPTED, imports
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.tables import audit_head, audit_log
+
+PAGE_RECORDS = 2_000
+
+
+class Logged(NamedTuple):
+    """An election or an outcome, with as much of its record as an observation needs."""
+
+    sequence: int
+    kind: str
+    subject: str
+    created_at: datetime
+    payload: bytes
+
+
+class LogPage(NamedTuple):
+    """A panel's records up to and including the place `through`, oldest first."""
+
+    records: list[Logged]
+    through: int
+    is_last: bool
+    is_importing: bool
+
+
+def next_page(connection: Connection, panel: str, after: int) -> LogPage:
+    """The chain grows under a lock, so nothing can later appear at or before the end that this reads first."""
+    is_unfinished = (imports.c.state == ACCEPTED) & (imports.c.panel == panel)
+    ends = select(audit_head.c.sequence, select(imports.c.id).where(is_unfinished).exists())
+    head, is_importing = connection.execute(ends).one()
+    found = sorted(row for index in (elections, outcomes) for row in _sizes(connection, index, panel, after, head))
+    totals = accumulate(size for _, size in found[:PAGE_RECORDS])
+    fitting = [sequence for (sequence, _), total in zip(found, totals, strict=False) if total <= chain.PAGE_BYTES]
+    wanted = fitting or [sequence for sequence, _ in found[:1]]
+    is_last = len(wanted) == len(found)
+    return LogPage(records_at(connection, wanted), wanted[-1] if wanted else after, is_last, is_importing)
+
+
+def records_at(connection: Connection, sequences: Collection[int]) -> list[Logged]:
+    """Those that have not been erased, oldest first."""
+    query = select(*(audit_log.c[name] for name in Logged._fields)).where(audit_log.c.payload.is_not(None))
+    parts = (connection.execute(query.where(audit_log.c.sequence.in_(part))) for part in in_parts(sequences))
+    return sorted(Logged._make(row) for rows in parts for row in rows)
+
+
+def places_of(connection: Connection, election_ids: Collection[str]) -> dict[str, int]:
+    """Where these elections are in the log."""
+    query = select(audit_log.c.subject, audit_log.c.sequence).where(audit_log.c.kind == ELECTION)
+    parts = (connection.execute(query.where(audit_log.c.subject.in_(part))) for part in in_parts(election_ids))
+    return {subject: sequence for rows in parts for subject, sequence in rows}
+
+
+def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
+    """The panels that a record after this place concerns, and the end of the log."""
+    head: int = connection.execute(select(audit_head.c.sequence)).scalar_one()
+    named = (select(index.c.panel).where(index.c.sequence > after).distinct() for index in (elections, outcomes))
+    return {panel for query in named for panel in connection.scalars(query) if panel}, head
+
+
+def _sizes(connection: Connection, index: Table, panel: str, after: int, through: int) -> list[tuple[int, int]]:
+    size = select(audit_log.c.size).where(audit_log.c.sequence == index.c.sequence).scalar_subquery()
+    query = select(index.c.sequence, size).where(index.c.panel == panel, index.c.sequence.between(after + 1, through))
+    return [
+        (sequence, size or 0)
+        for sequence, size in connection.execute(query.order_by(index.c.sequence).limit(PAGE_RECORDS + 1))
+    ]

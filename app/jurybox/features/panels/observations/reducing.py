@@ -1,0 +1,75 @@
+"""From the stored record of an election, and of an outcome, to a row of observations. It is plain computation."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from msgspec import Raw, Struct
+from msgspec.json import Decoder
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.strict_json import loads_stored
+from jurybox.core.record import packing
+from jurybox.core.record.cases import Case
+from jurybox.core.record.observing import observe, position_of, time_asked
+from jurybox.core.voting import Contest, resolve_truth
+from jurybox.features.elections.entries import NO_LIMITS, stored_contest
+from jurybox.features.elections.store import item_digest
+from jurybox.features.panels.observations.log_page import Logged
+from jurybox.features.panels.observations.store import UNSETTLED
+
+NO_TRUTH: dict[str, Any] = {"outcome": None, "truth": None, "true_grade": None}
+
+
+class _Contents(Struct):
+    """The result, which is most of a record, is left unread."""
+
+    request: Raw
+    on_record: bool
+    inherits_outcome: bool = True
+    unheard: Any = 0
+
+
+_CONTENTS = Decoder(_Contents)
+
+
+@dataclass
+class LoggedElection:
+    """An election's record. It is read only as far as it is asked about."""
+
+    logged: Logged
+
+    @cached_property
+    def contents(self) -> _Contents:
+        return _CONTENTS.decode(self.logged.payload)
+
+    @cached_property
+    def contest(self) -> Contest:
+        return stored_contest({"request": loads_stored(self.contents.request), "unheard": self.contents.unheard})
+
+    def row(self, panel: str) -> dict[str, Any]:
+        """Before it is known whether it counts, or what its outcome is."""
+        item = self.contest.request.item
+        return NO_TRUTH | {
+            "sequence": self.logged.sequence,
+            "panel": panel,
+            "item_key": self.logged.subject if item is None else item_digest(item),
+            "time": time_asked(self.contest, self.logged.created_at),
+            "inherits_outcome": self.contents.inherits_outcome,
+            "own_outcome": None,
+            "state": UNSETTLED,
+            "packed": packing.encode(packing.pack(observe(self.contest))),
+        }
+
+    def with_outcome(self, outcome: Logged) -> Case:
+        """It has no truth where the outcome, given to another election of its item, is none of its candidates."""
+        try:
+            return Case(self.contest, resolve_truth(self.contest, loads_stored(outcome.payload)["truth"], NO_LIMITS))
+        except InvalidInput:
+            return Case(self.contest, None)
+
+    def truth_columns(self, outcome: Logged) -> dict[str, Any]:
+        truth = self.with_outcome(outcome).truth
+        if truth is None:
+            return NO_TRUTH
+        return NO_TRUTH | {"outcome": outcome.sequence, "truth": position_of(truth, self.contest.profile)}

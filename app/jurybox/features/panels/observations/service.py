@@ -1,0 +1,71 @@
+"""Following the log in the background, so that a reader seldom has much to catch up on."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+
+from jurybox.features.panels import store as panels
+from jurybox.features.panels.observations import log_page, store
+from jurybox.features.panels.observations.following import follow_page
+from jurybox.infra.jobs.service import Jobs
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.database import Database
+
+_POLL_SECONDS = 1.0
+_LEAST_BACKLOG = 1_000
+"""Fewer records than this wait for the next reader, who catches up on them in a fraction of a second."""
+_TURN_SECONDS = 20
+
+
+class Observations:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._jobs = runtime.service(Jobs)
+        self._seen: tuple[int, int] | None = None
+        """The epoch and the end of the log, when the panels that are behind were last looked for."""
+        self._behind: set[str] = set()
+        self._lock = asyncio.Lock()
+        runtime.log.on_erase(store.erase)
+        runtime.every(_POLL_SECONDS, self._follow_backlog)
+
+    async def follow(self) -> None:
+        """Catch every panel up to where the log ends now, but for the rest of an import that is under way."""
+        async with self._lock:
+            await self._find_panels_behind()
+            while self._behind:
+                work = self._runtime.with_database(_follow_in_turn, sorted(self._behind))
+                self._behind = await self._runtime.compute.in_background(work)
+
+    async def rebuild(self, panel: str | None = None) -> None:
+        """Make a panel's observations, or every panel's, again from the log."""
+        if panel is not None:
+            await self._database.read(panels.require_panel, panel)
+        await self._database.write(store.discard, panel)
+        await self.follow()
+
+    async def _follow_backlog(self) -> None:
+        head = await self._database.read(chain.end_of_log)
+        if head - (self._seen[1] if self._seen else 0) >= _LEAST_BACKLOG and await self._jobs.runs_here():
+            await self.follow()
+
+    async def _find_panels_behind(self) -> None:
+        epoch = await self._database.read(store.read_epoch)
+        if self._seen and self._seen[0] == epoch:
+            behind, head = await self._database.read(log_page.panels_behind, self._seen[1])
+        else:
+            head = await self._database.read(chain.end_of_log)
+            behind = set(await self._database.read(panels.names))
+        self._behind |= behind
+        self._seen = epoch, head
+
+
+async def _follow_in_turn(database: Database, behind: Sequence[str]) -> set[str]:
+    """A page of each panel in turn, for a while. Returns those that are still behind; a reader finishes its own."""
+    waiting, deadline = list(behind), time.monotonic() + _TURN_SECONDS
+    while waiting and time.monotonic() < deadline:
+        progress = await follow_page(database, panel := waiting.pop(0))
+        if not (progress.is_at_end or progress.was_overtaken):
+            waiting.append(panel)
+    return set(waiting)

@@ -1,0 +1,153 @@
+"""The tables of observations, and erasing from them."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+    delete,
+    exists,
+    func,
+    select,
+    text,
+    update,
+)
+
+from jurybox.core.record.packing import FORMAT
+from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.tables import SequenceNumber, audit_log, metadata
+
+COUNTED, SUPERSEDED, UNSETTLED = "counted", "superseded", "unsettled"
+"""An election's state. It is unsettled from when another of its item is erased until the item is looked at again."""
+
+_LABELLED = text("outcome IS NOT NULL")
+
+observations = Table(
+    "observations",
+    metadata,
+    Column("sequence", SequenceNumber, primary_key=True, autoincrement=False),
+    Column("panel", Text, nullable=False),
+    Column("item_key", Text, nullable=False),
+    Column("time", Double, nullable=False),
+    Column("inherits_outcome", Boolean, nullable=False),
+    Column("own_outcome", BigInteger),
+    Column("state", Text, nullable=False),
+    Column("outcome", BigInteger),
+    Column("truth", Integer),
+    Column("true_grade", Double),
+    Column("packed", LargeBinary, nullable=False),
+    Index("observations_by_item", "panel", "item_key"),
+    Index("observations_by_state", "panel", "state", "sequence"),
+    Index("observations_by_outcome", "panel", "outcome", postgresql_where=_LABELLED, sqlite_where=_LABELLED),
+)
+"""A row for each election on a panel's record. Only an item's counted one has an `outcome`, and a truth from it."""
+
+observed_panels = Table(
+    "observed_panels",
+    metadata,
+    Column("panel", Text, primary_key=True),
+    Column("format", Integer, nullable=False),
+    Column("through", BigInteger, nullable=False),
+    Column("revision", BigInteger, nullable=False),
+    Column("is_whole", Boolean, nullable=False),
+    Column("elections", BigInteger, nullable=False),
+    Column("labelled", BigInteger, nullable=False),
+)
+
+observation_epoch = Table(
+    "observation_epoch",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("epoch", BigInteger, nullable=False),
+)
+"""One row, which every erasure changes. Whatever was read before that may hold erased text, and must not be kept."""
+
+
+class Cursor(NamedTuple):
+    """How far a panel has been observed: a row of `observed_panels`."""
+
+    panel: str
+    format: int = FORMAT
+    through: int = 0
+    revision: int = 0
+    """How many times the row has been written."""
+    is_whole: bool = False
+    """It stands at a place where the log ended, with no import half appended."""
+    elections: int = 0
+    labelled: int = 0
+
+
+def cursor_of(connection: Connection, panel: str) -> Cursor:
+    """One at the start, for a panel that has not been observed."""
+    row = connection.execute(select(observed_panels).where(observed_panels.c.panel == panel)).first()
+    return Cursor._make(row) if row else Cursor(panel)
+
+
+def read_epoch(connection: Connection, *, lock: bool = False) -> int:
+    """With `lock`, no erasure can begin until the transaction ends."""
+    query = select(observation_epoch.c.epoch)
+    epoch: int = connection.execute(query.with_for_update(read=True) if lock else query).scalar_one()
+    return epoch
+
+
+def largest_panels(connection: Connection, limit: int) -> list[str]:
+    """By number of items, so that a flood of new names cannot push out a real panel."""
+    panel = observed_panels.c
+    return list(connection.scalars(select(panel.panel).order_by(panel.elections.desc(), panel.panel).limit(limit)))
+
+
+def labelled_panels(connection: Connection, after: int, fewest: int) -> list[str]:
+    """Those with so many outcomes on their record, that have been observed past this place in the log."""
+    panel = observed_panels.c
+    return list(connection.scalars(select(panel.panel).where(panel.through > after, panel.labelled >= fewest)))
+
+
+def count_outcomes_after(connection: Connection, panel: str, sequence: int, most: int) -> int:
+    """Of the outcomes on the record, how many were logged after this place; at most `most`."""
+    later = select(observations.c.outcome).where(observations.c.panel == panel, observations.c.outcome > sequence)
+    return connection.execute(select(func.count()).select_from(later.limit(most).subquery())).scalar_one()
+
+
+def discard(connection: Connection, panel: str | None = None) -> None:
+    """Delete a panel's observations, or every panel's. They are made again as the log is next followed."""
+    _next_epoch(connection)
+    for table in (observations, observed_panels):
+        connection.execute(delete(table) if panel is None else delete(table).where(table.c.panel == panel))
+
+
+def erase(connection: Connection, subjects: Sequence[str]) -> None:
+    """Delete these elections' rows. Others of their items lose any outcome until they are looked at again."""
+    _next_epoch(connection)
+    row = observations.c
+    erased = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
+    found = connection.execute(select(row.panel, row.item_key).where(row.sequence.in_(erased))).all()
+    for panel in sorted({panel for panel, _ in found}):
+        _unsettle(connection, panel, {item for its_panel, item in found if its_panel == panel})
+    connection.execute(delete(observations).where(row.sequence.in_(erased)))
+    is_empty = ~exists().where(row.panel == observed_panels.c.panel)
+    connection.execute(delete(observed_panels).where(is_empty))
+
+
+def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> None:
+    row, totals = observations.c, observed_panels.c
+    for part in in_parts(items):
+        of_items = row.panel == panel, row.item_key.in_(part)
+        counts = select(func.count(), func.count(row.outcome)).where(*of_items, row.state == COUNTED)
+        elections, labelled = connection.execute(counts).one()
+        blank = {"state": UNSETTLED, "outcome": None, "truth": None, "true_grade": None}
+        connection.execute(update(observations).where(*of_items).values(blank))
+        fewer = {"elections": totals.elections - elections, "labelled": totals.labelled - labelled, "is_whole": False}
+        connection.execute(update(observed_panels).where(totals.panel == panel).values(fewer))
+
+
+def _next_epoch(connection: Connection) -> None:
+    connection.execute(update(observation_epoch).values(epoch=observation_epoch.c.epoch + 1))

@@ -1,0 +1,73 @@
+"""Panels' reports: each is worked out once for all who ask, and again only once its panel has changed."""
+
+import asyncio
+from collections.abc import Sequence
+from weakref import WeakValueDictionary
+
+from sqlalchemy import Connection
+
+from jurybox.core.jury.report import Report
+from jurybox.features.panels import computations, store
+from jurybox.features.panels.computations import Selection, rows_in
+from jurybox.features.panels.imports.service import Imports
+from jurybox.infra.cache import LruCache
+from jurybox.infra.compute import HEAVY
+from jurybox.infra.disconnects import unless_disconnected
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.single_flight import SingleFlight
+
+_CACHED_ROWS = 200_000
+_ROWS_A_PAGE = 200_000
+"""A page of reports ends once it has cost this many elections, judges and pairs."""
+
+
+class Reports:
+    """Their parts are shared between callers, and must not be altered."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._imports = runtime.service(Imports)
+        self._cache: LruCache[Selection, Report] = LruCache(_CACHED_ROWS)
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._one = SingleFlight(self._report)
+        self._page = SingleFlight(self._reports)
+
+    async def of(self, selection: Selection) -> Report:
+        """One panel has one report under way at a time, whatever the filters."""
+        return await unless_disconnected(self._one(selection))
+
+    async def page_of(self, selections: Sequence[Selection]) -> list[Report]:
+        """The reports of the first selections, and of at least one. All that are not cached are one piece of work."""
+        return await unless_disconnected(self._page(tuple(selections)))
+
+    async def _report(self, selection: Selection) -> Report:
+        if found := self._cache.get(selection, await self._database.read(store.stamp, selection.panel)):
+            return found
+        async with self._locks.setdefault(selection.panel, asyncio.Lock()):
+            return (await self._reports((selection,)))[0]
+
+    async def _reports(self, selections: Sequence[Selection]) -> list[Report]:
+        await self._imports.settle(*(selection.panel for selection in selections))
+        stamps = await self._database.read(_stamps, selections)
+        known = {each: report for each, stamp in stamps.items() if (report := self._cache.get(each, stamp))}
+        page, room = [], _ROWS_A_PAGE
+        for position, selection in enumerate(selections):
+            if selection not in known:
+                missing = [each for each in selections[position:] if each not in known]
+                for each, report in zip(missing, await self._work_out(missing, room), strict=False):
+                    weight = 1 + len(report["judges"]) + len(report["pairs"])
+                    known[each] = self._cache.put(each, report, stamps[each], weight)
+            page.append(known[selection])
+            if (room := room - rows_in(page[-1])) <= 0:
+                break
+        return page
+
+    async def _work_out(self, selections: Sequence[Selection], most_rows: int) -> list[Report]:
+        size = await self._database.read(store.size_of, selections[0].panel) if len(selections) == 1 else HEAVY
+        work = self._runtime.with_database(computations.report_panels, selections, most_rows)
+        return await self._runtime.compute.report(size, work)
+
+
+def _stamps(connection: Connection, selections: Sequence[Selection]) -> dict[Selection, store.Stamp]:
+    return {selection: store.stamp(connection, selection.panel) for selection in selections}

@@ -1,0 +1,39 @@
+"""A fitted jury, in the caller's own process."""
+
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self
+
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.jury_file import read_jury_file, write_jury_file
+from jurybox.library.replies import as_reply
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Jury:
+    """What was learned from a panel's outcomes, frozen. `Panel.fit` and `Jury.load` make one, and `tally` uses it."""
+
+    _calibration: Calibration
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        """Read a file that `save` wrote, or a server's `jury.json`. It is plain data, and nothing in it is run.
+
+        Raises:
+            InvalidInput: The file is not a jury, or is in the format of a later release.
+        """
+        return cls(read_jury_file(Path(path).read_bytes()))
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write it as JSON, which every later release reads to the same decisions."""
+        Path(path).write_bytes(write_jury_file(self._calibration))
+
+    def summary(self) -> dict[str, Any]:
+        """Its method, weights, held-out accuracies and certified error rates, as a server's calibration gives them."""
+        summary = as_reply(self._calibration.summary())
+        del summary["version"]
+        return summary
+
+    def __repr__(self) -> str:
+        return f"<jurybox.Jury fitted on {self._calibration.outcomes:,} outcomes>"

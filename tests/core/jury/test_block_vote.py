@@ -1,0 +1,41 @@
+"""What a fit measures must be what rule `jury` then does."""
+
+from dataclasses import replace
+
+import pytest
+
+from jurybox.core.jury.block_vote import weighted_blocks
+from jurybox.core.jury.confidence import ConfidenceCurves, Curve
+from jurybox.core.jury.model import Model
+from jurybox.core.jury.weighted_vote import JudgeWeight
+from jurybox.core.jury.weights import TopicWeights, Weights
+from jurybox.core.record.building import record_of
+from tests.core.observations import random_observations
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+WEIGHTS = Weights(
+    {"a": JudgeWeight(1.3, 1.1), "b": JudgeWeight(-0.4, 0.6), "c": JudgeWeight(-0.7, -0.9), "d": JudgeWeight(0.0, 0.2)},
+    usual_total=1.5,
+    topics={"law": TopicWeights({"b": JudgeWeight(2.1, 1.4)}, usual_total=3.0)},
+)
+CURVES = Curve(1.2, 0.3, 0.5, -1.0), Curve(-0.2, 0.1, -0.4, 0.3), Curve(0.9, -0.1, 0.2, 1.0)
+
+
+@pytest.mark.parametrize("candidates", [None, 3])
+@pytest.mark.parametrize("newcomer", [JudgeWeight(0.0, 0.0), JudgeWeight(0.5, 0.3)])
+def test_blocks_agree_with_single_elections_after_every_seat(candidates, newcomer):
+    observations, weights = random_observations(500), replace(WEIGHTS, newcomer=newcomer)
+    model = Model("joint", weights, ConfidenceCurves(CURVES, candidates), safe_lead=1)
+
+    for weighted in weighted_blocks(weights, record_of(observations)):
+        running = weighted.running(weighted.asking_order())
+        winners, confidences = running.predict(model.scale)
+        assert weighted.whole().predict(model.scale)[1][:, 0] == pytest.approx(confidences[:, -1])
+        for row, position in enumerate(weighted.block.elections):
+            election = observations[position]
+            standings = list(weights.running(election, weights.asking_order(election)))
+            calls = list(map(model.call, standings))
+            assert running.heard[row].tolist() == pytest.approx([standing.heard for standing in standings])
+            assert confidences[row].tolist() == pytest.approx([call.confidence for call in calls])
+            assert all(call.winner in (None, winner) for call, winner in zip(calls, winners[row], strict=True))

@@ -1,0 +1,35 @@
+import json
+import pickle
+
+import pytest
+
+import jurybox
+from tests.features.panels.histories import simulated
+
+
+@pytest.fixture(scope="module")
+def jury():
+    return jurybox.Panel(simulated(30)).fit()
+
+
+def test_it_is_frozen(jury):
+    with pytest.raises(AttributeError):
+        jury._calibration = None
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (pickle.dumps, "is JSON"),
+        (lambda data: json.dumps(data).encode()[:-9], "is JSON"),
+        (lambda data: json.dumps(data | {"outcomes": float("nan")}).encode(), "NaN"),
+        (lambda data: json.dumps(data | {"format": 999}).encode(), "later release"),
+        (lambda data: json.dumps({"weights": {}}).encode(), "not a file that Jury.save"),
+        (lambda data: b"[]", "not a file that Jury.save"),
+    ],
+)
+def test_a_file_that_is_no_jury_is_refused(jury, tmp_path, spoil, cause):
+    jury.save(file := tmp_path / "jury.json")
+    file.write_bytes(spoil(json.loads(file.read_bytes())))
+    with pytest.raises(jurybox.InvalidInput, match=cause):
+        jurybox.Jury.load(file)

@@ -1,0 +1,98 @@
+import subprocess
+import sys
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import jurybox
+from tests.features.panels.histories import calibrate, imported, lines, report, simulated, vote
+
+ROWS = [*simulated(300), *simulated(2), {"id": "open", "votes": {"sim-expert": "7", "sim-flaky": None}}]
+WIDE = [
+    {"item": f"q{n}", "gold": n % 2 if n % 5 else None, "x": n % 2, "y": None if n % 7 == 0 else n % 3 % 2}
+    for n in range(30)
+]
+WIDE_AS_ROWS = [
+    {"id": row["item"], "gold": row["gold"], "votes": {voter: row[voter] for voter in "xy" if row[voter] is not None}}
+    for row in WIDE
+]
+LONG = [
+    {"item": row["id"], "gold": row["gold"], "voter": voter, "vote": said}
+    for row in WIDE_AS_ROWS
+    for voter, said in row["votes"].items()
+]
+
+
+def without(reply, *names):
+    return {name: value for name, value in reply.items() if name not in names}
+
+
+async def test_the_same_rows_give_the_servers_report_jury_and_decision(api, tmp_path):
+    await imported(api, ROWS)
+    panel, fitted = jurybox.Panel(ROWS), await calibrate(api)
+    jury = panel.fit()
+
+    for filters in {}, {"topic": "law"}, {"since": "2999-01-01T00:00:00Z"}:
+        assert panel.report(**filters) == without(await report(api, **filters), "panel", "active_calibration")
+    assert jury.summary().items() <= fitted.items()
+
+    jury.save(tmp_path / "ours.json")
+    served = await api.get("/v1/panels/p/calibrations/1/jury.json")
+    assert served.content == (tmp_path / "ours.json").read_bytes()
+    assert jurybox.Jury.load(tmp_path / "ours.json") == jury
+    assert (await api.get("/v1/panels/p/calibrations/2/jury.json")).status_code == 404
+
+    held = await vote(api, dict.fromkeys(ROWS[0]["votes"], "A"), rule="jury", options={"max_error": 0.3})
+    here = jurybox.tally((await api.get(f"/v1/elections/{held['id']}")).json()["request"], jury=jury)
+    assert here["status"] == "decided"
+    assert without(here, "details").items() <= held.items()
+
+
+def test_several_files_are_one_history(tmp_path):
+    first, second = tmp_path / "first.jsonl", tmp_path / "second.jsonl"
+    first.write_text(lines(ROWS[:20]))
+    second.write_text(lines(ROWS[10:30]))
+    expected = jurybox.Panel(ROWS[:30]).report()
+    assert jurybox.Panel.read(first, str(second)).report() == jurybox.Panel.read([first, second]).report() == expected
+
+
+@pytest.mark.parametrize("table", [WIDE, LONG], ids=["wide", "long"])
+@pytest.mark.parametrize(
+    "form", [list, iter, pd.DataFrame, pl.DataFrame, lambda rows: pd.DataFrame(rows).convert_dtypes().set_index("item")]
+)
+def test_a_table_is_read_from_dicts_and_frames_whatever_its_gaps_did_to_its_types(table, form):
+    assert jurybox.Panel(form(table)).report() == jurybox.Panel(WIDE_AS_ROWS).report()
+
+
+@pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
+def test_a_frame_may_hold_recorded_rows(frame):
+    assert jurybox.Panel(frame(ROWS[:30])).report() == jurybox.Panel(ROWS[:30]).report()
+
+
+def test_a_fault_names_its_file_and_line(tmp_path):
+    (tmp_path / "bad.jsonl").write_text(lines([ROWS[0], ROWS[1] | {"gold": "Z"}]))
+    with pytest.raises(jurybox.InvalidInput, match="'Z' is not a candidate") as refusal:
+        jurybox.Panel.read(tmp_path / "bad.jsonl")
+    assert refusal.value.faults[0].loc == (str(tmp_path / "bad.jsonl"), "line", 2, "gold")
+
+
+@pytest.mark.parametrize(
+    ("rows", "error", "cause"),
+    [
+        ("votes.csv", TypeError, "Panel.read"),
+        ([], jurybox.InvalidInput, "no rows"),
+        ([["A", "B"]], jurybox.InvalidInput, "not a list"),
+        ([{"votes": {"x": {"A"}}}], jurybox.InvalidInput, "set"),
+        ([ROWS[0] | {"mock": True}], jurybox.InvalidInput, "mock run"),
+    ],
+)
+def test_what_is_no_history_is_refused(rows, error, cause):
+    with pytest.raises(error, match=cause):
+        jurybox.Panel(rows)
+
+
+def test_it_loads_no_frame_library_and_no_server():
+    script = "import jurybox, sys; jurybox.Panel([{'gold': 1, 'votes': {'x': 1}}]).fit(); print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert not {"pandas", "polars", "fastapi", "sqlalchemy"} & set(imported.split())
