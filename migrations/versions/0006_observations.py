@@ -24,7 +24,7 @@ def upgrade() -> None:
         sa.Column("true_grade", sa.Double),
         sa.Column("packed", sa.LargeBinary, nullable=False),
     )
-    op.create_index("observations_by_item", "observations", ["panel", "item_key"])
+    op.create_index("observations_by_item", "observations", ["item_key"])
     op.create_index("observations_by_state", "observations", ["panel", "state", "sequence"])
     labelled = sa.text("outcome IS NOT NULL")
     op.create_index(

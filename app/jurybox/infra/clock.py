@@ -3,12 +3,14 @@
 import os
 import time
 from datetime import UTC, datetime
+from functools import lru_cache
 
 
 def now() -> datetime:
     return datetime.now(UTC)
 
 
+@lru_cache(maxsize=8)  # The records of one commit share their time.
 def rfc3339(moment: datetime) -> str:
     """UTC with all six decimals, so that one moment has one spelling."""
     return moment.astimezone(UTC).isoformat(timespec="microseconds").removesuffix("+00:00") + "Z"

@@ -1,6 +1,7 @@
 """Low-priority processes, started on first use, behind a queue that refuses rather than grows."""
 
 import asyncio
+import gc
 import multiprocessing
 import os
 import threading
@@ -107,6 +108,7 @@ def _settle_in(niceness: int) -> None:
     logs.configure("warning")
     # The pool is the parallelism; BLAS threads on top of it would take the server's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(50_000)  # This work makes millions of objects and few cycles.
     if os.name == "posix":
         os.nice(niceness)
         os.setpgid(0, 0)  # Ctrl-C is for the server, which lets this work finish.

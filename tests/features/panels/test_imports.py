@@ -35,7 +35,9 @@ async def staged(api):
 
 async def stage(api, rows):
     """What a process leaves behind if it dies just before accepting an import."""
-    packed = batches.read_batches("p", lines(rows).encode(), api.runtime.settings.limits, len(rows))
+    packed = [
+        batch for _, batch in batches.read_batches("p", lines(rows).encode(), api.runtime.settings.limits, len(rows))
+    ]
     await api.runtime.database.write(store.begin, "import", "p", "tester", len(packed))
     await api.runtime.database.write(store.stage, "import", list(enumerate(packed)))
 
@@ -150,3 +152,15 @@ def test_a_server_that_is_killed_while_appending_finishes_the_import_when_it_sta
             wait_until(lambda: file.execute("SELECT 1 FROM imports WHERE state = 'done'").fetchall(), "the rest")
             assert again.post("/v1/panels/p/history", content=body, headers=NDJSON | KEY).json()["imported"] == 1500
             assert again.get("/v1/panels/p").json()["labelled"] == 1500
+
+
+async def test_a_file_that_is_shared_between_processes_keeps_its_order_and_its_first_fault(sqlite_api, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_ROWS", 3)
+    monkeypatch.setattr(service, "_LEAST_SHARE_BYTES", 1)
+    rows = simulated(20)
+    refusal = await upload(sqlite_api, [row | {"gold": "Z"} if at in (5, 6) else row for at, row in enumerate(rows)])
+    assert refusal.json()["errors"][0]["loc"][:2] == ["line", 6]
+
+    await imported(sqlite_api, rows)
+    stored = (await sqlite_api.get("/v1/elections")).json()["items"]
+    assert [election["item"] for election in reversed(stored)] == [row["id"] for row in rows]

@@ -1,12 +1,12 @@
 """From an election as it was counted to what the statistics keep of it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 from functools import lru_cache
 
 from jurybox.core.record.observation import ANONYMOUS, ELSEWHERE, Observation, Vote
 from jurybox.core.voting import CandidateInfo, Contest, Profile, Seat, read_seats
-from jurybox.core.voting.votes import Choice
 
 
 def observe(contest: Contest, truth: str | None = None) -> Observation:
@@ -15,7 +15,7 @@ def observe(contest: Contest, truth: str | None = None) -> Observation:
     observation = Observation(
         profile.candidates,
         _votes(profile),
-        truth=None if truth is None else position_of(truth, profile),
+        truth=None if truth is None else position_of(truth, profile.candidates),
         topic=request.topic,
         open_ended=not profile.declared,
         has_scores="score" in profile.kinds,
@@ -39,18 +39,18 @@ def time_asked(contest: Contest, stored_at: datetime) -> float:
     return min(contest.request.occurred_at or stored_at, stored_at).timestamp()
 
 
-def position_of(truth: str, profile: Profile) -> int:
+def position_of(truth: str, candidates: Sequence[str]) -> int:
     """`ELSEWHERE` for an answer that nobody gave."""
-    return profile.candidates.index(truth) if truth in profile.candidates else ELSEWHERE
+    return candidates.index(truth) if truth in candidates else ELSEWHERE
 
 
 def _votes(profile: Profile) -> tuple[Vote, ...]:
-    if not profile.absent:
-        seats = zip(profile.voters, profile.votes, strict=True)
-        plain = [_plain_choice(voter, vote.candidate) for voter, vote in seats if type(vote) is Choice]
-        if len(plain) == len(profile.votes):
-            return tuple(plain)
-    return tuple([_vote(seat, len(profile.candidates)) for seat in read_seats(profile)])
+    if profile.kinds.keys() - {"choice"}:
+        return tuple([_vote(seat, len(profile.candidates)) for seat in read_seats(profile)])
+    votes = [_plain_choice(voter, chosen) for voter, (chosen,) in zip(profile.voters, profile.choices(), strict=True)]
+    for state, voter, _, position in profile.absent:  # in the order of the ballots, and then the silent seats
+        votes.insert(len(votes) if position is None else position, Vote(voter or ANONYMOUS, state))
+    return tuple(votes)
 
 
 def _vote(seat: Seat, candidates: int) -> Vote:

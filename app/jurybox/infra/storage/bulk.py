@@ -1,40 +1,40 @@
-"""Writing many rows with one statement."""
+"""Statements about many rows."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
-from itertools import count, islice
+from itertools import islice
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Table, insert
-from sqlalchemy.dialects import postgresql
 
 from jurybox.infra.storage.tables import JsonBytes
 
 T = TypeVar("T")
 
 _MOST_PARAMETERS = 500
+_FEWEST_COPIED = 50
 
 
 def insert_all(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Insert rows, of which there may be none. A column that a row leaves out is null."""
-    if len(rows) > 1 and connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(_insert_statement(table), tuple(as_arrays(table, rows)))
+    """Insert rows, of which there may be none, in a transaction that has begun. Each gives every column."""
+    if len(rows) >= _FEWEST_COPIED and connection.dialect.name == "postgresql":
+        records = zip(*as_arrays(table, rows), strict=True)
+        driver: Any = connection.connection.dbapi_connection
+        driver.run_async(lambda raw: raw.copy_records_to_table(table.name, records=records, columns=table.c.keys()))
     elif rows:
         connection.execute(insert(table), rows)
 
 
-def insert_from_arrays(table: Table, parameters: Iterator[int]) -> str:
-    """PostgreSQL's statement that takes each column as one array, so it is the same for any number of rows."""
-    dialect = postgresql.dialect()  # type: ignore[no-untyped-call]
-    names = ", ".join(f'"{column.name}"' for column in table.columns)
-    arrays = ", ".join(f"${next(parameters)}::{column.type.compile(dialect)}[]" for column in table.columns)
-    return f"INSERT INTO {table.name} ({names}) SELECT * FROM unnest({arrays})"
-
-
 def as_arrays(table: Table, rows: Sequence[Mapping[str, Any]]) -> Iterator[list[Any]]:
-    """The parameters of that statement."""
+    """Each column's values, as PostgreSQL's driver takes them."""
     for name, is_json in _layout(table):
         yield [row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
+
+
+def prefer_indexes(connection: Connection) -> None:
+    """For the rest of the transaction. Until PostgreSQL has analysed a table that just grew, it would scan it all."""
+    if connection.dialect.name == "postgresql":
+        connection.exec_driver_sql("SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)")
 
 
 def in_parts(values: Iterable[T]) -> Iterator[list[T]]:
@@ -42,11 +42,6 @@ def in_parts(values: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(values)
     while part := list(islice(remaining, _MOST_PARAMETERS)):
         yield part
-
-
-@cache
-def _insert_statement(table: Table) -> str:
-    return insert_from_arrays(table, count(1))
 
 
 @cache

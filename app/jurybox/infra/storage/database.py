@@ -66,9 +66,12 @@ def _logged_cause(failure: Exception) -> str:
     return cause
 
 
-def _is_busy(failure: exc.DBAPIError) -> bool:
-    """Another program holds SQLite's lock, so any other work would wait as long and fail too."""
-    return getattr(failure.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+def _is_refusal(failure: Exception) -> bool:
+    """Not where another program holds SQLite's lock: any other work would wait as long and fail too."""
+    if isinstance(failure, exc.DBAPIError):
+        is_busy = getattr(failure.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
+        return not failure.connection_invalidated and not is_busy
+    return getattr(failure, "severity_en", None) == "ERROR"  # from a COPY, which goes straight to the driver
 
 
 class Database(ABC):
@@ -126,7 +129,7 @@ class Database(ABC):
                 return await self._attempt(work, writes=writes, may_reconnect=False)
             if committing:
                 raise commit_in_doubt(failure) from None
-            was_refused = isinstance(failure, exc.DBAPIError) and not was_dropped and not _is_busy(failure)
+            was_refused = _is_refusal(failure)
             message = "The database is unavailable. Nothing was stored." if writes else "The database is unavailable."
             raise DatabaseUnavailable(message, _logged_cause(failure), was_refused=was_refused) from None
 

@@ -11,8 +11,9 @@ from itertools import count
 from typing import Any
 
 import asyncpg
+from sqlalchemy.dialects import postgresql
 
-from jurybox.infra.storage.bulk import as_arrays, insert_from_arrays
+from jurybox.infra.storage.bulk import as_arrays
 from jurybox.infra.storage.chain import Extension, Write
 from jurybox.infra.storage.database import FAILURES, Postgres, commit_in_doubt
 from jurybox.infra.storage.records import Receipt
@@ -73,10 +74,13 @@ def _columns(extension: Extension) -> Iterator[list[Any]]:
 
 @cache
 def _statement(tables: tuple[str, ...]) -> str:
-    """It is the same, and so prepared once, for any number of rows."""
-    parameters = count(4)
+    """Each column is passed as one array, so the statement is the same, and prepared once, for any number of rows."""
+    dialect, parameters = postgresql.dialect(), count(4)  # type: ignore[no-untyped-call]
     steps = ["moved AS (UPDATE audit_head SET sequence = $1, hash = $2 WHERE hash = $3 RETURNING true)"]
     for table in tables:
-        insert = insert_from_arrays(metadata.tables[table], parameters)
-        steps.append(f"new_{table} AS ({insert} WHERE EXISTS (TABLE moved))")
+        columns = metadata.tables[table].columns
+        names = ", ".join(f'"{column.name}"' for column in columns)
+        arrays = ", ".join(f"${next(parameters)}::{column.type.compile(dialect)}[]" for column in columns)
+        rows = f"SELECT * FROM unnest({arrays}) WHERE EXISTS (TABLE moved)"
+        steps.append(f"new_{table} AS (INSERT INTO {table} ({names}) {rows})")
     return f"WITH {', '.join(steps)} TABLE moved"

@@ -56,7 +56,7 @@ async def test_an_earlier_election_counts_again_once_a_later_one_is_erased(api):
 
 async def test_a_page_that_was_read_before_a_redaction_is_not_stored(api):
     secret = await vote(api, {"secret": "A"})
-    change = await api.runtime.database.read(following._plan, "p")
+    change = await api.runtime.database.read_snapshot(following._plan, "p")
     await redact_subject(api.runtime.log, TESTER, secret["id"])
 
     assert not await api.runtime.database.write(following._apply, change)

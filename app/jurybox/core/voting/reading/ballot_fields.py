@@ -46,6 +46,8 @@ class FieldReader:
         return reader
 
     def choice(self, value: object) -> Mark:
+        if type(value) is str and value in self._roll.known:
+            return Choice(self._roll.known[value])
         if value is None:
             self.conventions.add("A null choice was read as a failed seat.")
             return "failed"

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, groupby
+from itertools import chain, count, groupby
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote, suggest
@@ -15,7 +15,7 @@ from jurybox.core.voting.profile import Absence, Profile, State
 from jurybox.core.voting.reading.ballot_fields import FieldReader, Mark, spellings
 from jurybox.core.voting.reading.grouping import Meanings
 from jurybox.core.voting.reading.roll import Roll
-from jurybox.core.voting.reading.text import as_text, read_name, read_text
+from jurybox.core.voting.reading.text import are_plain_names, as_text, read_name, read_text
 from jurybox.core.voting.validation import unknown_field
 from jurybox.core.voting.votes import Choice, Vote
 
@@ -77,7 +77,7 @@ class _Reader:
             field = _vote_field(fields)
             kind = KIND_OF_FIELD[field]
             bare = len(fields) == 1 or (len(fields) == 2 and [b.get("kind") for b in ballots] == [kind] * len(ballots))
-            if not bare or self._electorate is not None:
+            if self._electorate is not None or not (bare or self._seat_plainly(fields, ballots, position)):
                 for ballot in ballots:
                     self._read_envelope(ballot, field, position)
                     position += 1
@@ -89,6 +89,16 @@ class _Reader:
                 cast.append(read(ballot[field]))
         except InvalidInput as error:
             raise error.under("ballots", len(cast), field) from None
+
+    def _seat_plainly(self, fields: tuple[str, ...], ballots: list[dict[str, Any]], first: int) -> bool:
+        """Seat at once ballots that hold only a vote and a plain, new voter's name. Says whether these are such."""
+        if len(fields) != 2 or "voter" not in fields:
+            return False
+        voters = [ballot["voter"] for ballot in ballots]
+        if not are_plain_names(voters, self._limits.name_length) or not self._voters.keys().isdisjoint(voters):
+            return False
+        self._voters.update(zip(voters, count(first)))
+        return True
 
     def _read_envelope(self, ballot: dict[str, Any], field: str, position: int) -> None:
         """Everything on a ballot but its vote."""

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import count
 
 from jurybox.core.errors import InvalidInput, quote, suggest
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.names import best_spelling, counted, fold, listed
-from jurybox.core.voting.reading.text import read_name
+from jurybox.core.voting.reading.text import are_plain_names, read_name
 
 
 class Roll:
@@ -29,10 +30,13 @@ class Roll:
             self._check_size(len(names))
         except InvalidInput as error:
             raise error.under("candidates") from None
-        for index, name in enumerate(names):
-            read_name(name, self._limits.name_length, "A candidate's name", ("candidates", index))
-            if self.known.setdefault(name, index) != index:
-                raise InvalidInput.at(("candidates", index), f"The candidate {quote(name)} is listed twice.")
+        if are_plain_names(names, self._limits.name_length):
+            self.known.update(zip(names, count()))
+        else:
+            for index, name in enumerate(names):
+                read_name(name, self._limits.name_length, "A candidate's name", ("candidates", index))
+                if self.known.setdefault(name, index) != index:
+                    raise InvalidInput.at(("candidates", index), f"The candidate {quote(name)} is listed twice.")
         self.names.extend(names)
 
     @cached_property

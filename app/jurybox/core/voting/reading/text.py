@@ -1,6 +1,8 @@
 """Checks on the strings in a request."""
 
+from collections.abc import Sequence
 from decimal import Decimal
+from typing import Any
 
 from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.voting.exact import read_number
@@ -26,6 +28,15 @@ def read_name(value: object, longest: int, what: str, loc: Loc = ()) -> str:
     if not name or name.isspace():
         raise InvalidInput.at(loc, f"{what} must not be blank.")
     return name
+
+
+def are_plain_names(values: Sequence[Any], longest: int) -> bool:
+    """A quick way to accept the usual names: distinct, short, and ASCII. Others may still pass `read_name`."""
+    try:
+        is_text = "".join(values).isascii() and all(map(str.strip, values))
+    except TypeError:
+        return False
+    return is_text and max(map(len, values), default=0) <= longest and len(set(values)) == len(values)
 
 
 def as_text(value: object) -> object:

@@ -14,7 +14,7 @@ from jurybox.features.elections.entries import PendingElection, outcome_entry
 from jurybox.infra.storage.records import Entry
 
 # A batch is appended under the chain's lock, so these bound how long an election can wait for an import.
-BATCH_ROWS = 100
+BATCH_ROWS = 250
 BATCH_BYTES = 512 * 1024
 
 
@@ -32,18 +32,27 @@ class _Batch(Struct):
     format: Literal[1] = 1
 
 
-def read_batches(panel: str, data: bytes, limits: Limits, max_rows: int) -> list[bytes]:
-    """Every row of the file as an election, packed. InvalidInput names the first faulty line."""
-    batches: list[bytes] = []
+def read_batches(
+    panel: str, data: bytes, limits: Limits, max_rows: int, share: int = 0, shares: int = 1
+) -> list[tuple[int, bytes]]:
+    """Rows of the file as elections, packed, each batch with the position of its first row.
+
+    Several processes may each take one share of the file. InvalidInput names the first faulty line that this one met.
+    """
+    batches: list[tuple[int, bytes]] = []
     rows: list[StagedRow] = []
-    size = 0
-    for row in _rows(panel, data, limits, max_rows):
-        if len(rows) >= BATCH_ROWS or size >= BATCH_BYTES:
-            batches.append(_pack(rows))
-            rows, size = [], 0
-        rows.append(row)
-        size += len(row.election.payload)
-    return [*batches, _pack(rows)]
+    size = first = 0
+    for position, row in enumerate(_rows(data, max_rows)):
+        if position // BATCH_ROWS % shares != share:
+            continue
+        if rows and (position % BATCH_ROWS == 0 or size >= BATCH_BYTES):
+            batches.append((first, _pack(rows)))
+            rows = []
+        if not rows:
+            size, first = 0, position
+        rows.append(_count(panel, row, limits))
+        size += len(rows[-1].election.payload)
+    return [*batches, (first, _pack(rows))] if rows else batches
 
 
 def unpack(batch: bytes) -> list[StagedRow]:
@@ -54,13 +63,13 @@ def _pack(rows: list[StagedRow]) -> bytes:
     return zlib.compress(msgpack.encode(_Batch(rows), enc_hook=str), level=1)  # A table's name is a subclass of str.
 
 
-def _rows(panel: str, data: bytes, limits: Limits, max_rows: int) -> Iterator[StagedRow]:
+def _rows(data: bytes, max_rows: int) -> Iterator[RecordedRow]:
     for position, row in enumerate(read_recorded(data)):
         if position == max_rows:
             message = f"The limit is {max_rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise error_on_line(row.line, message)
         refuse_mock(row)
-        yield _count(panel, row, limits)
+        yield row
 
 
 def _count(panel: str, row: RecordedRow, limits: Limits) -> StagedRow:

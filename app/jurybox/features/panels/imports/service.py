@@ -3,9 +3,12 @@
 import asyncio
 from contextlib import suppress
 from datetime import timedelta
+from functools import partial
+from itertools import chain
 
 from pydantic import PositiveInt
 
+from jurybox.core.errors import InvalidInput
 from jurybox.features.elections.service import report_stored
 from jurybox.features.panels.imports import store
 from jurybox.features.panels.imports.batches import read_batches
@@ -19,6 +22,7 @@ from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.infra.storage.records import RecordKind
 
 _STAGED_AT_ONCE = 10
+_LEAST_SHARE_BYTES = 256 * 1024
 _RECOVERY_SECONDS = 15
 _LONGEST_STAGING = timedelta(minutes=30)
 
@@ -66,8 +70,7 @@ class Imports:
             await self._discard(import_id)
 
     async def _accept(self, panel: str, data: bytes, caller: Caller) -> str:
-        limits, max_rows = self._runtime.settings.limits, self._settings.max_history_rows
-        batches = list(enumerate(await self._runtime.compute.fit(read_batches, panel, data, limits, max_rows)))
+        batches = list(enumerate(await self._read(panel, data)))
         import_id = clock.new_id()
         await self._database.write(store.begin, import_id, panel, caller.name, len(batches))
         try:
@@ -80,6 +83,22 @@ class Imports:
                 await self._discard(import_id)
             raise
         return import_id
+
+    async def _read(self, panel: str, data: bytes) -> list[bytes]:
+        """A large file is shared out between processes. If it is faulty, one reads it again to find the first fault."""
+        settings, compute = self._runtime.settings, self._runtime.compute
+        read = partial(compute.fit, read_batches, panel, data, settings.limits, self._settings.max_history_rows)
+        shares = min(settings.compute_processes, len(data) // _LEAST_SHARE_BYTES)
+        if shares > 1:
+            tasks = [asyncio.create_task(read(share, shares)) for share in range(shares)]
+            try:
+                return [batch for _, batch in sorted(chain.from_iterable(await asyncio.gather(*tasks)))]
+            except InvalidInput:
+                pass
+            finally:
+                for task in tasks:
+                    task.cancel()
+        return [batch for _, batch in await read()]
 
     async def _finish(self, import_id: str, panel: str) -> store.Progress:
         while not (progress := await self._database.read(store.progress_of, import_id)).is_done:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -20,7 +20,7 @@ from sqlalchemy import (
     select,
     update,
 )
-from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.dialects import sqlite
 
 from jurybox.features.panels.imports.batches import StagedRow, unpack
 from jurybox.features.panels.locks import lock_panel
@@ -80,6 +80,11 @@ IS_UNFINISHED = exists().where(
     imports.c.state == ACCEPTED,
 )
 """Whether a record of the log belongs to an import whose other rows are still to come."""
+
+
+# Arrays make it one statement for any number of rows, which is prepared once.
+_CLAIM_ON_POSTGRES = """INSERT INTO imported_rows (import_id, panel, election_id, item_digest)
+    SELECT $1::text, $2::text, * FROM unnest($3::text[], $4::text[]) ON CONFLICT DO NOTHING RETURNING election_id"""
 
 
 class Progress(NamedTuple):
@@ -185,11 +190,11 @@ def _keep_staging(connection: Connection, import_id: str) -> None:
 
 def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> list[StagedRow]:
     """The rows whose items the panel has not imported before. A row with no item is always new."""
-    insert_new: Any = postgresql.insert if connection.dialect.name == "postgresql" else sqlite.insert
-    claim = insert_new(imported_rows).on_conflict_do_nothing().returning(imported_rows.c.election_id)
-    claims = [
-        {"election_id": row.election.subject, "import_id": import_id, "panel": panel, "item_digest": row.item_digest}
-        for row in rows
-    ]
-    claimed = set(connection.scalars(claim, claims))
+    ids, digests = [row.election.subject for row in rows], [row.item_digest for row in rows]
+    if connection.dialect.name == "postgresql":
+        claimed = set(connection.exec_driver_sql(_CLAIM_ON_POSTGRES, (import_id, panel, ids, digests)).scalars())
+    else:
+        claim = sqlite.insert(imported_rows).values(import_id=import_id, panel=panel).on_conflict_do_nothing()
+        claims = [{"election_id": row_id, "item_digest": digest} for row_id, digest in zip(ids, digests, strict=True)]
+        claimed = set(connection.scalars(claim.returning(imported_rows.c.election_id), claims))
     return [row for row in rows if row.election.subject in claimed]

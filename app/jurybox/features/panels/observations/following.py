@@ -15,7 +15,7 @@ from jurybox.features.panels.observations import log_page, store
 from jurybox.features.panels.observations.log_page import Logged, LogPage
 from jurybox.features.panels.observations.reducing import NO_TRUTH, LoggedElection
 from jurybox.features.panels.observations.store import COUNTED, SUPERSEDED, UNSETTLED, Cursor, observations
-from jurybox.infra.storage.bulk import in_parts, insert_all
+from jurybox.infra.storage.bulk import in_parts, insert_all, prefer_indexes
 from jurybox.infra.storage.database import Database
 
 Row = dict[str, Any]
@@ -35,7 +35,7 @@ class Progress(NamedTuple):
 
 async def follow_page(database: Database, panel: str) -> Progress:
     """The slow work comes before the transaction, which stores it only if nothing has changed meanwhile."""
-    change = await database.read(_plan, panel)
+    change = await database.read_snapshot(_plan, panel)
     if change is None:
         await database.write(store.discard, panel)
         return Progress(is_at_end=False, is_importing=False)
@@ -56,6 +56,7 @@ class _Change:
 
 def _plan(connection: Connection, panel: str) -> _Change | None:
     """None where the panel's rows were made by a release that reads elections differently."""
+    prefer_indexes(connection)
     epoch, before = store.read_epoch(connection), store.cursor_of(connection, panel)
     if before.format != FORMAT:
         return None
@@ -66,7 +67,7 @@ def _plan(connection: Connection, panel: str) -> _Change | None:
     unsettled = _unsettled_items(connection, panel)
 
     earlier = _items_of(connection, labelled.keys() - elections.keys())
-    stored = _rows_of(connection, panel, {*earlier, *unsettled, *(row["item_key"] for row in added.values())})
+    stored = _rows_of(connection, {*earlier, *unsettled, *(row["item_key"] for row in added.values())})
     rows = {at: row.copy() for at, row in stored.items()} | added
     for at in labelled.keys() & rows.keys():
         rows[at]["own_outcome"] = labelled[at]
@@ -128,11 +129,8 @@ def _items_of(connection: Connection, sequences: Collection[int]) -> list[str]:
     return [item for query in queries for item in connection.scalars(query)]
 
 
-def _rows_of(connection: Connection, panel: str, items: Collection[str]) -> dict[int, Row]:
-    queries = (
-        _WITHOUT_VOTES.where(observations.c.panel == panel, observations.c.item_key.in_(part))
-        for part in in_parts(items)
-    )
+def _rows_of(connection: Connection, items: Collection[str]) -> dict[int, Row]:
+    queries = (_WITHOUT_VOTES.where(observations.c.item_key.in_(part)) for part in in_parts(items))
     return {row.sequence: row._asdict() for query in queries for row in connection.execute(query)}
 
 

@@ -2,11 +2,11 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeVar, TypeVarTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from sqlalchemy import ColumnElement, Connection, Select, func, select
+from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from jurybox.core.record import packing
 from jurybox.core.record.arrays import Indices
@@ -18,11 +18,10 @@ from jurybox.features.panels.observations import log_page, store
 from jurybox.features.panels.observations.following import follow_page
 from jurybox.features.panels.observations.reducing import LoggedElection
 from jurybox.features.panels.observations.store import COUNTED, Cursor, observations
-from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.bulk import in_parts, prefer_indexes
 from jurybox.infra.storage.database import Database
 
 T = TypeVar("T")
-Ts = TypeVarTuple("Ts")
 
 _PAGE = 10_000
 _IMPORT_POLL_SECONDS = 0.2
@@ -66,11 +65,10 @@ async def load_record(database: Database, panel: str, window: Window = WHOLE) ->
 
 def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord:
     """The record as it has been observed so far, in the order of the log."""
-    query = select(_ROW.packed, _ROW.sequence, _ROW.time, _ROW.truth, _ROW.true_grade)
+    rows = _rows(connection, [_ROW.packed, _ROW.time, _ROW.truth, _ROW.true_grade], panel, window)
     return build_record(
         RecordRow(packing.decode(packed), sequence, time, truth, true_grade)
-        for page in _pages(connection, query, panel, window)
-        for packed, sequence, time, truth, true_grade in connection.execute(page).all()
+        for sequence, packed, time, truth, true_grade in rows
     )
 
 
@@ -91,8 +89,7 @@ def statuses_of(connection: Connection, record: PanelRecord) -> Counter[str]:
 
 def labelled_places(connection: Connection, panel: str, latest: int | None) -> list[tuple[int, int]]:
     """Where each labelled election, and its outcome, is in the log."""
-    pages = _pages(connection, select(_ROW.sequence, _ROW.outcome), panel, labelled(latest))
-    return [(election, outcome) for page in pages for election, outcome in connection.execute(page)]
+    return [(election, outcome) for election, outcome in _rows(connection, [_ROW.outcome], panel, labelled(latest))]
 
 
 def cases_at(connection: Connection, places: list[tuple[int, int]]) -> Iterator[Case]:
@@ -105,21 +102,21 @@ def cases_at(connection: Connection, places: list[tuple[int, int]]) -> Iterator[
                 yield LoggedElection(found[election]).with_outcome(found[outcome])
 
 
-def _pages(connection: Connection, query: "Select[*Ts]", panel: str, window: Window) -> "Iterator[Select[*Ts]]":
-    """The query, narrowed to one part of the window after another. Every part is found by its primary key."""
-    keys = _latest(connection, _ROW.sequence, window.elections, _ROW.panel == panel, _ROW.state == COUNTED)
-    if window.elections is None:
-        for start in range(0, len(keys), _PAGE):
-            is_within = _ROW.sequence.between(int(keys[start]), int(keys[start : start + _PAGE][-1]))
-            yield query.where(is_within, _ROW.panel == panel, _ROW.state == COUNTED).order_by(_ROW.sequence)
+def _rows(connection: Connection, columns: Sequence[ColumnElement[Any]], panel: str, window: Window) -> Iterator[Any]:
+    """The window's rows in the order of the log, each with its sequence first."""
+    prefer_indexes(connection)
+    query = select(_ROW.sequence, *columns).order_by(_ROW.sequence)
+    is_counted = _ROW.panel == panel, _ROW.state == COUNTED
+    if window.elections is None or window == labelled():
+        query = query.where(*is_counted, true() if window.elections is None else _ROW.outcome.is_not(None))
+        last = 0
+        while page := connection.execute(query.where(_ROW.sequence > last).limit(_PAGE)).all():
+            yield from page
+            last = page[-1][0]
         return
-    with_outcomes = _latest(connection, _ROW.outcome, window.outcomes, _ROW.panel == panel, _ROW.outcome.is_not(None))
-    for part in in_parts(np.union1d(keys, with_outcomes).tolist()):
-        yield query.where(_ROW.sequence.in_(part)).order_by(_ROW.sequence)
-
-
-def _latest(
-    connection: Connection, order: ColumnElement[int], most: int | None, *where: ColumnElement[bool]
-) -> Indices:
-    query = select(_ROW.sequence).where(*where).order_by(order.desc()).limit(most)
-    return np.sort(np.array(connection.scalars(query).all(), dtype=np.int64))
+    keys = select(_ROW.sequence)
+    latest = keys.where(*is_counted).order_by(_ROW.sequence.desc()).limit(window.elections)
+    with_outcome = keys.where(_ROW.panel == panel, _ROW.outcome.is_not(None)).order_by(_ROW.outcome.desc())
+    wanted = {*connection.scalars(latest), *connection.scalars(with_outcome.limit(window.outcomes))}
+    for part in in_parts(sorted(wanted)):
+        yield from connection.execute(query.where(_ROW.sequence.in_(part)))

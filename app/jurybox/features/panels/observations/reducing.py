@@ -12,10 +12,12 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record import packing
 from jurybox.core.record.cases import Case
 from jurybox.core.record.observing import observe, position_of, time_asked
+from jurybox.core.record.packing import Packed
 from jurybox.core.voting import Contest, resolve_truth
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.elections.store import item_digest
 from jurybox.features.panels.observations.log_page import Logged
+from jurybox.features.panels.observations.plain_choices import read_plain_choices
 from jurybox.features.panels.observations.store import UNSETTLED
 
 NO_TRUTH: dict[str, Any] = {"outcome": None, "truth": None, "true_grade": None}
@@ -47,18 +49,26 @@ class LoggedElection:
     def contest(self) -> Contest:
         return stored_contest({"request": loads_stored(self.contents.request), "unheard": self.contents.unheard})
 
+    @cached_property
+    def _reading(self) -> tuple[str | None, float, Packed]:
+        """Its item, when it was asked, and its votes."""
+        if plain := read_plain_choices(self.contents.request):
+            return plain[0], self.logged.created_at.timestamp(), plain[1]
+        contest = self.contest
+        return contest.request.item, time_asked(contest, self.logged.created_at), packing.pack(observe(contest))
+
     def row(self, panel: str) -> dict[str, Any]:
         """Before it is known whether it counts, or what its outcome is."""
-        item = self.contest.request.item
+        item, time, packed = self._reading
         return NO_TRUTH | {
             "sequence": self.logged.sequence,
             "panel": panel,
-            "item_key": self.logged.subject if item is None else item_digest(item),
-            "time": time_asked(self.contest, self.logged.created_at),
+            "item_key": self.logged.subject if item is None else item_digest(f"{panel} {item}"),
+            "time": time,
             "inherits_outcome": self.contents.inherits_outcome,
             "own_outcome": None,
             "state": UNSETTLED,
-            "packed": packing.encode(packing.pack(observe(self.contest))),
+            "packed": packing.encode(packed),
         }
 
     def with_outcome(self, outcome: Logged) -> Case:
@@ -69,7 +79,10 @@ class LoggedElection:
             return Case(self.contest, None)
 
     def truth_columns(self, outcome: Logged) -> dict[str, Any]:
-        truth = self.with_outcome(outcome).truth
+        """What this election's row holds of its item's outcome."""
+        truth, candidates = loads_stored(outcome.payload)["truth"], self._reading[2].candidates
+        if truth not in candidates:
+            truth = self.with_outcome(outcome).truth
         if truth is None:
             return NO_TRUTH
-        return NO_TRUTH | {"outcome": outcome.sequence, "truth": position_of(truth, self.contest.profile)}
+        return NO_TRUTH | {"outcome": outcome.sequence, "truth": position_of(truth, candidates)}

@@ -45,11 +45,14 @@ observations = Table(
     Column("truth", Integer),
     Column("true_grade", Double),
     Column("packed", LargeBinary, nullable=False),
-    Index("observations_by_item", "panel", "item_key"),
+    Index("observations_by_item", "item_key"),
     Index("observations_by_state", "panel", "state", "sequence"),
     Index("observations_by_outcome", "panel", "outcome", postgresql_where=_LABELLED, sqlite_where=_LABELLED),
 )
-"""A row for each election on a panel's record. Only an item's counted one has an `outcome`, and a truth from it."""
+"""A row for each election on a panel's record. Only an item's counted one has an `outcome`, and a truth from it.
+
+`item_key` is shared by the elections of one item in one panel, and by no others.
+"""
 
 observed_panels = Table(
     "observed_panels",
@@ -140,11 +143,11 @@ def erase(connection: Connection, subjects: Sequence[str]) -> None:
 def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> None:
     row, totals = observations.c, observed_panels.c
     for part in in_parts(items):
-        of_items = row.panel == panel, row.item_key.in_(part)
-        counts = select(func.count(), func.count(row.outcome)).where(*of_items, row.state == COUNTED)
+        of_items = row.item_key.in_(part)
+        counts = select(func.count(), func.count(row.outcome)).where(of_items, row.state == COUNTED)
         elections, labelled = connection.execute(counts).one()
         blank = {"state": UNSETTLED, "outcome": None, "truth": None, "true_grade": None}
-        connection.execute(update(observations).where(*of_items).values(blank))
+        connection.execute(update(observations).where(of_items).values(blank))
         fewer = {"elections": totals.elections - elections, "labelled": totals.labelled - labelled, "is_whole": False}
         connection.execute(update(observed_panels).where(totals.panel == panel).values(fewer))
 

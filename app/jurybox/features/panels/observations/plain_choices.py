@@ -1,0 +1,55 @@
+"""A fast path for the commonest stored election: named voters, who each chose a declared candidate as it is spelt.
+
+What is stored has been validated once already. Any field that is not listed here sends it the ordinary way.
+"""
+
+from typing import Any, Literal
+
+from msgspec import DecodeError, Raw, Struct
+from msgspec.json import Decoder
+
+from jurybox.core.record.packing import Packed
+from jurybox.core.record.panel_record import FAILED
+
+
+class _Ballot(Struct, forbid_unknown_fields=True, gc=False):
+    voter: str
+    choice: str | None = None
+    failed: bool | str = False
+    reason: str | None = None
+
+
+class _Profile(Struct, forbid_unknown_fields=True):
+    candidates: tuple[str, ...]
+    ballots: list[_Ballot]
+
+
+class _Metadata(Struct):
+    simulated: Any = None
+
+
+class _Request(Struct, forbid_unknown_fields=True):
+    rule: Literal["plurality", "majority", "jury"]
+    profile: _Profile
+    panel: str
+    options: Raw = Raw()
+    item: str | None = None
+    topic: str | None = None
+    metadata: _Metadata | None = None
+
+
+_REQUEST = Decoder(_Request)
+
+
+def read_plain_choices(request: Raw) -> tuple[str | None, Packed] | None:
+    """A stored request's item, and what `pack(observe(…))` would give; None where it is not that plain."""
+    try:
+        read = _REQUEST.decode(request)
+        candidates, ballots = read.profile.candidates, read.profile.ballots
+        positions = {None: FAILED} | {name: position for position, name in enumerate(candidates)}
+        choices = tuple([positions[ballot.choice] for ballot in ballots])
+    except (DecodeError, KeyError):
+        return None
+    voters = tuple([ballot.voter for ballot in ballots])
+    simulated = read.metadata is not None and read.metadata.simulated is True
+    return read.item, Packed(candidates, voters, choices, topic=read.topic, simulated=simulated)
