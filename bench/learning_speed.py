@@ -66,18 +66,13 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def steps(server: Server, lines: bytes) -> dict[str, float]:
+def steps(server: Server, lines: bytes, name: str) -> dict[str, float]:
     row = next(read_recorded(lines))
     with server.client(headers=AUTHORIZATION) as http:
-        warm, panel = Panel(http, "warm"), Panel(http, "timed")
-        warm.import_history(b"\n".join(lines.splitlines()[:2_100]))  # starts each process, and its imports
-        warm.report(), warm.fit()
+        panel = Panel(http, name)
         taken = {"Import, then the first report": seconds(lambda: (panel.import_history(lines), panel.report()))}
-        again = []
-        for _ in range(3):
-            panel.elect([row], "plurality")
-            again.append(seconds(panel.report))
-        return taken | {"The report after one more election": median(again), "A fit": seconds(panel.fit)}
+        panel.elect([row], "plurality")
+        return taken | {"The report after one more election": seconds(panel.report), "A fit": seconds(panel.fit)}
 
 
 def peers(rows: list[dict[str, Any]]) -> float:
@@ -95,13 +90,19 @@ def peers(rows: list[dict[str, Any]]) -> float:
 
 
 @app.command()
-def release(votes: Path) -> None:
+def release(votes: Path, rounds: int = 3) -> None:
     rows = list(islice(repeated(votes), 4 * len(votes.read_bytes().splitlines())))
     with both_servers(**NO_MONITORING) as servers:
-        then, now = (steps(server, json_lines(rows)) for server in servers.values())
-    print(f"| On {len(rows):,} elections | 0.1.0, s | Now, s | Times faster |\n|---|--:|--:|--:|")
-    for name in then:
-        print(f"| {name} | {then[name]:.1f} | {now[name]:.1f} | {then[name] / now[name]:.1f} |")
+        for server in servers.values():
+            steps(server, json_lines(rows[:5_000]), "warm")  # starts each process, and its imports
+        measured = [
+            [steps(server, json_lines(rows), f"round-{n}") for server in servers.values()] for n in range(rounds)
+        ]
+    print(f"| On {len(rows):,} elections | 0.1.0, s | Now, s | Times faster (range) |\n|---|--:|--:|--:|")
+    for name in measured[0][0]:
+        then, now = (median(pair[side][name] for pair in measured) for side in (0, 1))
+        ratios = [before[name] / after[name] for before, after in measured]
+        print(f"| {name} | {then:.1f} | {now:.1f} | {median(ratios):.1f} ({min(ratios):.1f} to {max(ratios):.1f}) |")
     print(f"\ncrowd-kit's Dawid-Skene and krippendorff took {peers(rows):.1f} s.")
 
 
@@ -115,7 +116,7 @@ def throughput(rounds: int = 5, duration: int = 10) -> None:
         for turn in range(rounds + 1):
             for name, url in urls.items():
                 rates[name].append(wrk(f"{url}/v1/elections", election, duration if turn else 3).per_second)
-                time.sleep(3)  # The last observations are written.
+                time.sleep(2 if name == "now" else 0)  # The last observations are written.
     for name in servers:
         ratios = [ours / least for ours, least in zip(rates[name][1:], rates["floor"][1:], strict=True)]
         print(f"{name}: {median(ratios):.2f} of the floor ({min(ratios):.2f} to {max(ratios):.2f})")

@@ -1,9 +1,10 @@
 """The time, and ids that sort by it."""
 
-import os
 import time
 from datetime import UTC, datetime
 from functools import lru_cache
+
+from jurybox.infra.entropy import random_hex
 
 
 def now() -> datetime:
@@ -18,7 +19,7 @@ def rfc3339(moment: datetime) -> str:
 
 def new_id() -> str:
     """A version 7 UUID. It begins with the time, which keeps an index of them compact."""
-    stamp, noise = f"{time.time_ns() // 1_000_000:012x}", os.urandom(10).hex()
+    stamp, noise = f"{time.time_ns() // 1_000_000:012x}", random_hex()
     variant = "89ab"[int(noise[3], 16) % 4]
     return f"{stamp[:8]}-{stamp[8:]}-7{noise[:3]}-{variant}{noise[4:7]}-{noise[7:19]}"
 

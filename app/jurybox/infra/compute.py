@@ -31,7 +31,7 @@ class Compute:
         self._pages = ProcessPool(processes, max_queue, niceness=5)
         self._reports = ProcessPool(processes, max_queue, niceness=10)
         self._fits = ProcessPool(processes, max_queue, niceness=10)
-        self._background = ProcessPool(1, max_queue, niceness=19)
+        self._background = ProcessPool(1, max_queue, niceness=10)
 
     @staticmethod
     def is_light(size: float) -> bool:

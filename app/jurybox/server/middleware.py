@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import math
-import os
 import re
 import time
 from functools import cache
@@ -13,6 +12,7 @@ from prometheus_client import Counter, Histogram
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from jurybox.infra import logs
+from jurybox.infra.entropy import random_hex
 from jurybox.server.problems import problem
 
 _REQUESTS = Counter("jurybox_http_requests", "Requests answered.", ["method", "route", "status"])
@@ -75,7 +75,7 @@ def _request_id(scope: Scope) -> bytes:
     for name, value in scope["headers"]:
         if name == b"x-request-id" and _ACCEPTABLE_ID.fullmatch(value):
             return bytes(value)
-    return os.urandom(8).hex().encode()
+    return random_hex()[:16].encode()
 
 
 def _record(scope: Scope, status: int, seconds: float) -> None:

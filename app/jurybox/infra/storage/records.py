@@ -1,6 +1,5 @@
 """What the audit log holds, and how one record is hashed onto the last. `docs/audit.md` gives the format."""
 
-import os
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,6 +10,7 @@ from sqlalchemy import Connection, Table
 
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.infra import clock
+from jurybox.infra.entropy import random_hex
 from jurybox.infra.errors import Gone
 
 FORMAT = 1
@@ -51,7 +51,7 @@ class Entry:
     def of(
         cls, kind: str, subject: str, contents: object, *, parent: str | None = None, index: IndexRow | None = None
     ) -> Self:
-        payload, salt = dumps(contents), os.urandom(16).hex()
+        payload, salt = dumps(contents), random_hex()
         return cls(kind, subject, parent, payload, salt, digest_of(salt, payload), index)
 
 

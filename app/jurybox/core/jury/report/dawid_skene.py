@@ -48,9 +48,10 @@ class _Beliefs:
             log_likelihood[self.is_impossible] = -np.inf
         log_likelihood -= log_likelihood.max(axis=0)
         odds = np.exp(log_likelihood, out=log_likelihood)
-        odds /= odds.sum(axis=0)
+        odds *= 1 / odds.sum(axis=0)
         before, self.chances = self.chances, odds
-        return float(np.abs(before - odds).max())
+        before -= odds
+        return float(max(before.max(), -before.min()))
 
 
 def dawid_skene(ballots: Ballots) -> InferredAccuracy:

@@ -55,8 +55,8 @@ class Pairs:
 
     def listed(self) -> tuple[list[Pair], int]:
         """The pairs that met most often, by name, and how many more there are."""
-        meetings = np.zeros(len(self._a))
-        for present, _ in self._tables(self._column >= 0):
+        meetings = self._moments[:, 0].sum(axis=0)
+        for present, _ in self._tables((self._column >= 0) & ~self._ballots.is_labelled):
             meetings += (present.T @ present)[self._a, self._b]
         met = np.flatnonzero(meetings)
         listed = np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]])

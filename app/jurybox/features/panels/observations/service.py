@@ -13,8 +13,8 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.database import Database
 
 _POLL_SECONDS = 1.0
-_LEAST_BACKLOG = 1_000
-"""Fewer records than this wait for the next reader, who catches up on them in a fraction of a second."""
+_LEAST_BACKLOG = 4_000
+"""Fewer records than this wait for the next reader, who catches up on them within a second."""
 _TURN_SECONDS = 20
 
 
