@@ -8,8 +8,15 @@ from jurybox.core.record.packing import pack
 from jurybox.core.voting import read_contest
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
 
-PLAIN = [{"choice": "A"}, {"choice": "B", "reason": "so"}, {"choice": None}, {"failed": True}, {"failed": "timeout"}]
-OTHER = [{"choice": " a"}, {"choice": 1}, {"abstain": True}, {"answer": "B."}, {"ranking": ["B", "A"]}]
+PLAIN = [{"choice": "A"}, {"choice": "B", "reason": "so"}, {"choice": None}, {"failed": True}, {"ranking": ["1", "B"]}]
+OTHER = [
+    {"choice": " a"},
+    {"choice": 1},
+    {"abstain": True},
+    {"answer": "B."},
+    {"ranking": [["B", "A"]]},
+    {"ranking": []},
+]
 TERMS = [{"topic": "law"}, {"item": "q"}, {"metadata": {"simulated": True}}, {"metadata": {"simulated": 1, "n": 2}}]
 OTHER_TERMS = [{"electorate": list("vwxyz")}, {"candidate_info": {"A": {"length": 3}}}]
 
@@ -17,7 +24,7 @@ OTHER_TERMS = [{"electorate": list("vwxyz")}, {"candidate_info": {"A": {"length"
 def test_it_gives_what_the_ordinary_way_does_or_declines():
     random, taken = Random(0), 0
     for _ in range(500):
-        ballots = [{"voter": voter} | random.choice(PLAIN * 4 + OTHER) for voter in "wxyz"]
+        ballots = [{"voter": voter} | random.choice(PLAIN * 5 + OTHER) for voter in "wxyz"]
         request = {"rule": "plurality", "panel": "p", "profile": {"candidates": ["B", "A", "1"], "ballots": ballots}}
         request |= random.choice(TERMS) | random.choice(TERMS * 2 + OTHER_TERMS)
         if found := read_plain_choices(Raw(dumps(request))):

@@ -1,20 +1,22 @@
-"""A fast path for the commonest stored election: named voters, who each chose a declared candidate as it is spelt.
+"""A fast path for the commonest stored election: named voters, who chose or ranked declared candidates as spelt.
 
 What is stored has been validated once already. Any field that is not listed here sends it the ordinary way.
 """
 
-from typing import Any, Literal
+from typing import Annotated, Any
 
-from msgspec import DecodeError, Raw, Struct
+from msgspec import DecodeError, Meta, Raw, Struct
 from msgspec.json import Decoder
 
 from jurybox.core.record.packing import Packed
 from jurybox.core.record.panel_record import FAILED
+from jurybox.core.voting import RULES
 
 
 class _Ballot(Struct, forbid_unknown_fields=True, gc=False):
     voter: str
     choice: str | None = None
+    ranking: Annotated[list[str], Meta(min_length=1)] | None = None
     failed: bool | str = False
     reason: str | None = None
 
@@ -29,7 +31,7 @@ class _Metadata(Struct):
 
 
 class _Request(Struct, forbid_unknown_fields=True):
-    rule: Literal["plurality", "majority", "jury"]
+    rule: str
     profile: _Profile
     panel: str
     options: Raw = Raw()
@@ -47,8 +49,10 @@ def read_plain_choices(request: Raw) -> tuple[str | None, Packed] | None:
         read = _REQUEST.decode(request)
         candidates, ballots = read.profile.candidates, read.profile.ballots
         positions = {None: FAILED} | {name: position for position, name in enumerate(candidates)}
-        choices = tuple([positions[ballot.choice] for ballot in ballots])
+        choices = tuple([positions[ballot.ranking[0] if ballot.ranking else ballot.choice] for ballot in ballots])
     except (DecodeError, KeyError):
+        return None
+    if RULES[read.rule].prepare:  # It may set the candidates.
         return None
     voters = tuple([ballot.voter for ballot in ballots])
     simulated = read.metadata is not None and read.metadata.simulated is True
