@@ -28,7 +28,7 @@ from bench.panel_api import Panel, json_lines
 from bench.polls import NO_MONITORING
 from jurybox.core.formats.recorded import read_recorded
 from jurybox.features.panels.computations import Selection, report_panels
-from jurybox.features.panels.monitoring.computations import snapshot_report, snapshot_rules
+from jurybox.features.panels.monitoring.snapshots import snapshot_report, snapshot_rules
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.database import open_database
 from tests.support.needs import ROOT

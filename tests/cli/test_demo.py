@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 
 from jurybox.cli.demo import app
 from jurybox.features.benchmarks import demo
-from jurybox.features.panels.monitoring import computations
+from jurybox.features.panels.monitoring import snapshots
 from tests.features.panels.histories import report
 from tests.support.elections import listed
 from tests.support.jobs import quick_jobs  # noqa: F401
@@ -24,6 +24,6 @@ async def test_the_demo_is_labelled_everywhere_and_a_second_run_adds_no_election
     assert (panel["simulated"], panel["labelled"], panel["active_calibration"]) == (True, 125, 1)
     assert panel["effective_size"] < len(panel["judges"]) / 2
     assert {judge["voter"]: judge["first_slot_rate"] for judge in panel["judges"]}["sim-guesser"] == 1
-    assert ("panel_simulated", {}, 1) in (await computations.snapshot_report(database, demo.PANEL)).samples
-    scored, _ = await computations.score_panel(database, demo.PANEL)
+    assert ("panel_simulated", {}, 1) in (await snapshots.snapshot_report(database, demo.PANEL)).samples
+    scored, _ = await snapshots.score_panel(database, demo.PANEL)
     assert scored["summary"].startswith("Simulated: ")

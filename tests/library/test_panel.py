@@ -59,7 +59,15 @@ def test_several_files_are_one_history(tmp_path):
 
 @pytest.mark.parametrize("table", [WIDE, LONG], ids=["wide", "long"])
 @pytest.mark.parametrize(
-    "form", [list, iter, pd.DataFrame, pl.DataFrame, lambda rows: pd.DataFrame(rows).convert_dtypes().set_index("item")]
+    "form",
+    [
+        list,
+        iter,
+        pd.DataFrame,
+        pl.DataFrame,
+        lambda rows: pd.DataFrame(rows).set_index("item", drop=False),
+        lambda rows: pd.DataFrame(rows).convert_dtypes().set_index("item"),
+    ],
 )
 def test_a_table_is_read_from_dicts_and_frames_whatever_its_gaps_did_to_its_types(table, form):
     assert jurybox.Panel(form(table)).report() == jurybox.Panel(WIDE_AS_ROWS).report()
@@ -67,7 +75,8 @@ def test_a_table_is_read_from_dicts_and_frames_whatever_its_gaps_did_to_its_type
 
 @pytest.mark.parametrize("frame", [pd.DataFrame, pl.DataFrame])
 def test_a_frame_may_hold_recorded_rows(frame):
-    assert jurybox.Panel(frame(ROWS[:30])).report() == jurybox.Panel(ROWS[:30]).report()
+    rows = [row for row in ROWS[:30] if all(row["votes"].values())]
+    assert jurybox.Panel(frame(rows)).report() == jurybox.Panel(rows).report()
 
 
 def test_a_fault_names_its_file_and_line(tmp_path):
@@ -81,6 +90,8 @@ def test_a_fault_names_its_file_and_line(tmp_path):
     ("rows", "error", "cause"),
     [
         ("votes.csv", TypeError, "Panel.read"),
+        (pl.DataFrame([{"votes": {"x": "A", "y": "A"}}, {"votes": {"x": "A"}}]), jurybox.InvalidInput, "not asked"),
+        (pl.LazyFrame(WIDE), TypeError, "collect"),
         ([], jurybox.InvalidInput, "no rows"),
         ([["A", "B"]], jurybox.InvalidInput, "not a list"),
         ([{"votes": {"x": {"A"}}}], jurybox.InvalidInput, "set"),

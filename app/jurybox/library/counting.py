@@ -19,6 +19,8 @@ def tally(request: Mapping[str, Any], *, jury: Jury | None = None) -> Result:
     Raises:
         InvalidInput: For anything that the server would answer with a 422. Its `faults` say where and why.
     """
+    if not isinstance(jury, Jury | None):
+        raise TypeError(f"jury= takes what Panel.fit or Jury.load gives, not a {type(jury).__name__}.")
     contest = _read(request)
     seed = draw_seed() if contest.needs_seed else None
     result = count(contest, seed=seed, calibration=jury._calibration if jury else None)

@@ -12,7 +12,7 @@ from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.report import report
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, read_case, refuse_mock
-from jurybox.core.record.observing import observe, time_asked
+from jurybox.core.record.from_contest import observe, time_asked
 from jurybox.core.voting.request import read_timestamp
 from jurybox.library.jury import Jury
 from jurybox.library.replies import as_reply

@@ -32,9 +32,18 @@ def as_file(rows: Rows | Any) -> bytes:
 
 def _rows_of(source: Any) -> Iterable[object]:
     if hasattr(source, "to_dicts"):  # Polars
-        rows: Iterable[object] = source.to_dicts()
+        rows: Iterable[Any] = source.to_dicts()
+        if any(isinstance(votes := row.get("votes"), dict) and None in votes.values() for row in rows):
+            message = (
+                "Polars fills a struct's gaps with null, so a judge that failed cannot be told from one that was not "
+                "asked. Use Panel.read on the file, or a long frame with a row for each vote."
+            )
+            raise InvalidInput.at(["votes"], message)
+    elif hasattr(source, "collect"):
+        raise TypeError("A panel takes a data frame, not a lazy one. Call its collect() first.")
     elif hasattr(source, "isna"):  # pandas, where a pivot leaves the items in the index
-        frame = source.reset_index() if any(source.index.names) else source
+        levels = [name for name in source.index.names if name is not None and name not in source.columns]
+        frame = source.reset_index(levels) if levels else source
         if not frame.columns.is_unique:
             raise InvalidInput.at((), "Two of the data frame's columns have the same name.")
         rows = frame.astype(object).where(frame.notna(), None).to_dict("records")

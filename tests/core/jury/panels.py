@@ -19,8 +19,8 @@ from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.building import record_of
 from jurybox.core.record.cases import read_cases
+from jurybox.core.record.from_contest import observe
 from jurybox.core.record.observation import Observation, Vote
-from jurybox.core.record.observing import observe
 from jurybox.core.stats.credit import plurality_credits, tiers
 from jurybox.core.voting import count, read_contest
 

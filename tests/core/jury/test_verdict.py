@@ -5,8 +5,8 @@ import pytest
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.simulation import Juror, simulate
+from jurybox.core.record.from_contest import observe
 from jurybox.core.record.observation import ELSEWHERE, Vote
-from jurybox.core.record.observing import observe
 from jurybox.core.voting import read_contest, resolve_truth
 from tests.core.jury.panels import by_hand, decide, fit, simulated, simulated_calibration
 

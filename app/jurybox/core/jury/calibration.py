@@ -13,8 +13,8 @@ from jurybox.core.jury.certificate import Certificate
 from jurybox.core.jury.model import Method, Model
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
+from jurybox.core.record.from_contest import observe_profile
 from jurybox.core.record.observation import ANONYMOUS, Observation
-from jurybox.core.record.observing import observe_profile
 from jurybox.core.stats.credit import tiers
 from jurybox.core.stats.intervals import wilson
 from jurybox.core.voting import JuryVerdict, Profile

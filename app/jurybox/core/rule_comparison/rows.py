@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from jurybox.core.record.building import record_of
 from jurybox.core.record.cases import Case
+from jurybox.core.record.from_contest import observe
 from jurybox.core.record.observation import Observation
-from jurybox.core.record.observing import observe
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.rule_comparison.report import BASELINE, Nature
 from jurybox.core.voting import InvalidInput, Profile

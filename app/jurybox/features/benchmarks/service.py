@@ -12,8 +12,8 @@ from jurybox.features.benchmarks.budget import DurableBudget
 from jurybox.features.benchmarks.live import LiveRun
 from jurybox.features.benchmarks.schemas import Benchmark, BenchmarkRequest
 from jurybox.features.ensembles.spending import OverBudget
-from jurybox.features.panels.monitoring import computations, gauges
-from jurybox.features.panels.monitoring import store as snapshots
+from jurybox.features.panels.monitoring import gauges, snapshots
+from jurybox.features.panels.monitoring import store as snapshot_store
 from jurybox.features.panels.monitoring.store import Snapshot
 from jurybox.features.panels.service import Panels
 from jurybox.features.panels.store import has_outcomes
@@ -104,7 +104,7 @@ class Benchmarks:
 
     async def _score_stored(self, attempt: Attempt) -> Effect:
         await self._panels.imports.settle(attempt.job.panel)
-        work = self._runtime.with_database(computations.score_panel, attempt.job.panel, job=attempt.job)
+        work = self._runtime.with_database(snapshots.score_panel, attempt.job.panel, job=attempt.job)
         return _storing(attempt.job, *await attempt.compute.run(work))
 
     async def _score_live(self, attempt: Attempt) -> Effect:
@@ -122,8 +122,8 @@ class Benchmarks:
             raise Problem(f"{ceiling}. Cached replies are free: send it again with a higher max_cost.") from None
         finally:
             await budget.save()
-        snapshot = await self._database.read(snapshots.begin, job.panel, "rules")
-        report = await attempt.compute.run(score_file, heard.votes, computations.origin(f"ensemble {job.panel}"))
+        snapshot = await self._database.read(snapshot_store.begin, job.panel, "rules")
+        report = await attempt.compute.run(score_file, heard.votes, snapshots.origin(f"ensemble {job.panel}"))
         report["notes"] += heard.notes
         return _storing(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
 

@@ -64,7 +64,7 @@ async def report_panels(database: Database, selections: Sequence[Selection], mos
     """The report of the first selection, and of those after it until they have cost so many rows."""
     reports: list[Report] = []
     for selection in selections:
-        record, _ = await loading.load_record(database, selection.panel)
+        record, _ = await loading.load_record(database, selection.panel, waits=False)
         record = record.filtered(selection.topic, selection.since.timestamp() if selection.since else None)
         reports.append(report(record))
         if (most_rows := most_rows - rows_in(reports[-1])) <= 0:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from weakref import WeakValueDictionary
 
 from sqlalchemy import Connection
@@ -10,6 +11,7 @@ from jurybox.core.jury.report import Report
 from jurybox.features.panels import computations, store
 from jurybox.features.panels.computations import Selection, rows_in
 from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.observations.loading import ImportUnderWay
 from jurybox.infra.cache import LruCache
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.disconnects import unless_disconnected
@@ -38,35 +40,48 @@ class Reports:
         return await unless_disconnected(self._one(selection))
 
     async def page_of(self, selections: Sequence[Selection]) -> list[Report]:
-        """The reports of the first selections, and of at least one. All that are not cached are one piece of work."""
+        """The reports of the first selections, and of at least one. All small ones that have changed are one task."""
         return await unless_disconnected(self._page(tuple(selections)))
 
     async def _report(self, selection: Selection) -> Report:
         if found := self._cache.get(selection, await self._database.read(store.stamp, selection.panel)):
             return found
         async with self._locks.setdefault(selection.panel, asyncio.Lock()):
-            return (await self._reports((selection,)))[0]
+            size = await self._database.read(store.size_of, selection.panel)
+            return (await self._work_out([selection], size, _ROWS_A_PAGE))[selection]
 
     async def _reports(self, selections: Sequence[Selection]) -> list[Report]:
-        await self._imports.settle(*(selection.panel for selection in selections))
         stamps = await self._database.read(_stamps, selections)
         known = {each: report for each, stamp in stamps.items() if (report := self._cache.get(each, stamp))}
+        sizes = await self._database.read(_sizes, [each for each in selections if each not in known])
         page, room = [], _ROWS_A_PAGE
-        for position, selection in enumerate(selections):
-            if selection not in known:
-                missing = [each for each in selections[position:] if each not in known]
-                for each, report in zip(missing, await self._work_out(missing, room), strict=False):
-                    weight = 1 + len(report["judges"]) + len(report["pairs"])
-                    known[each] = self._cache.put(each, report, stamps[each], weight)
+        for selection in selections:
+            if sizes.get(selection) == HEAVY:
+                known[selection] = await self._one(selection)
+            elif selection not in known:
+                small = [each for each, size in sizes.items() if size < HEAVY and each not in known]
+                known |= await self._work_out(small, sum(sizes[each] for each in small), room)
             page.append(known[selection])
             if (room := room - rows_in(page[-1])) <= 0:
                 break
         return page
 
-    async def _work_out(self, selections: Sequence[Selection], most_rows: int) -> list[Report]:
-        size = await self._database.read(store.size_of, selections[0].panel) if len(selections) == 1 else HEAVY
+    async def _work_out(self, selections: Sequence[Selection], size: float, most_rows: int) -> dict[Selection, Report]:
+        """An import is waited for here, where that holds no process."""
         work = self._runtime.with_database(computations.report_panels, selections, most_rows)
-        return await self._runtime.compute.report(size, work)
+        while True:
+            await self._imports.settle(*(selection.panel for selection in selections))
+            stamps = await self._database.read(_stamps, selections)
+            with suppress(ImportUnderWay):
+                reports = await self._runtime.compute.report(size, work)
+                return {
+                    each: self._cache.put(each, report, stamps[each], 1 + len(report["judges"]) + len(report["pairs"]))
+                    for each, report in zip(selections, reports, strict=False)
+                }
+
+
+def _sizes(connection: Connection, selections: Sequence[Selection]) -> dict[Selection, float]:
+    return {selection: store.size_of(connection, selection.panel) for selection in selections}
 
 
 def _stamps(connection: Connection, selections: Sequence[Selection]) -> dict[Selection, store.Stamp]:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from jurybox.core.jury import stopping
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.record.observing import observe
+from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import Contest, Profile, Result, WorkLimitExceeded, count
 from jurybox.core.voting.exact import fraction, log
 from jurybox.core.voting.profile import Absence

@@ -1,5 +1,5 @@
 from jurybox.core.record.cases import read_cases
-from jurybox.core.record.observing import observe
+from jurybox.core.record.from_contest import observe
 from tests.core.jury.panels import report
 from tests.features.panels.histories import lines
 

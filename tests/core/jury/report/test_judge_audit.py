@@ -1,6 +1,6 @@
 from pytest import approx
 
-from jurybox.core.record.observing import observe
+from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import read_contest
 from tests.core.jury.panels import report
 from tests.core.jury.report.panels import judge, records, warned

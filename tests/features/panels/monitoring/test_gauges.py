@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from jurybox.features.panels.monitoring import computations, store
+from jurybox.features.panels.monitoring import snapshots, store
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
@@ -76,8 +76,8 @@ async def test_gauges_follow_new_elections_and_count_each_item_once(sqlite_api):
 
 
 async def test_recent_figures_show_a_judge_that_a_long_record_hides(sqlite_api, monkeypatch):
-    monkeypatch.setattr(computations, "RECENT_ELECTIONS", 10)
-    monkeypatch.setattr(computations, "RECENT_OUTCOMES", 10)
+    monkeypatch.setattr(snapshots, "RECENT_ELECTIONS", 10)
+    monkeypatch.setattr(snapshots, "RECENT_OUTCOMES", 10)
     good = {"candidates": ["A", "B"], "gold": "A", "votes": {"fallen": "A", "broken": "A"}}
     await imported(sqlite_api, [good] * 40 + [good | {"votes": {"fallen": "B", "broken": None}}] * 10)
     scrape = await refreshed(sqlite_api)
@@ -120,7 +120,7 @@ async def test_a_redaction_takes_a_voters_name_out_of_the_snapshots(api):
     await vote(api, {"kept": "A"})
     election = await vote(api, {"kept": "A", "forget-me": "B"})
     assert "forget-me" in (await refreshed(api)).text
-    under_way = await computations.snapshot_report(database, "p")
+    under_way = await snapshots.snapshot_report(database, "p")
 
     await redact_subject(api.runtime.log, Caller("test"), election["id"])
     await database.write(store.save, under_way)
@@ -133,7 +133,7 @@ async def test_a_redaction_takes_a_voters_name_out_of_the_snapshots(api):
 
 async def test_a_slow_snapshot_does_not_replace_a_later_one(sqlite_api):
     await vote(sqlite_api, {"x": "A"})
-    slow = await computations.snapshot_report(sqlite_api.runtime.database, "p")
+    slow = await snapshots.snapshot_report(sqlite_api.runtime.database, "p")
     await vote(sqlite_api, {"x": "A"})
     await refreshed(sqlite_api)
     await sqlite_api.runtime.database.write(store.save, slow)
@@ -141,7 +141,7 @@ async def test_a_slow_snapshot_does_not_replace_a_later_one(sqlite_api):
 
 
 async def test_gauges_read_the_latest_items_and_the_latest_outcomes_and_say_how_many(api, monkeypatch):
-    monkeypatch.setattr(computations, "WINDOW", 5)
+    monkeypatch.setattr(snapshots, "WINDOW", 5)
     wrong, right = ({"candidates": ["A", "B"], "gold": gold, "votes": {"x": "A"}} for gold in "BA")
     await imported(api, [wrong] * 10 + [right] * 5 + [{"votes": {"x": None}}] * 20)
     scrape = await refreshed(api)

@@ -3,7 +3,7 @@ from random import Random
 from msgspec import Raw
 
 from jurybox.core.formats.strict_json import dumps
-from jurybox.core.record.observing import observe
+from jurybox.core.record.from_contest import observe
 from jurybox.core.record.packing import pack
 from jurybox.core.voting import read_contest
 from jurybox.features.panels.observations.plain_choices import read_plain_choices

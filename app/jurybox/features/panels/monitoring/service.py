@@ -10,7 +10,7 @@ from pydantic import Field, NonNegativeInt
 
 from jurybox.features.panels.calibrations.service import Calibrations
 from jurybox.features.panels.computations import REFIT_WINDOW
-from jurybox.features.panels.monitoring import computations, store
+from jurybox.features.panels.monitoring import snapshots, store
 from jurybox.features.panels.monitoring.store import Part, Snapshot
 from jurybox.features.panels.observations import store as observations
 from jurybox.features.panels.observations.service import Observations
@@ -29,8 +29,8 @@ from jurybox.infra.storage.redaction import REDACTION
 
 _REFIT = "refit"
 _SNAPSHOTS: dict[Part, Callable[[Database, str], Coroutine[Any, Any, Snapshot]]] = {
-    "report": computations.snapshot_report,
-    "rules": computations.snapshot_rules,
+    "report": snapshots.snapshot_report,
+    "rules": snapshots.snapshot_rules,
 }
 _ACTOR = Caller("jurybox:refit")
 

@@ -28,6 +28,10 @@ _IMPORT_POLL_SECONDS = 0.2
 _ROW = observations.c
 
 
+class ImportUnderWay(Exception):
+    """The panel has no whole record to read until its import has ended."""
+
+
 class Window(NamedTuple):
     """Which of a panel's items to read: its latest, and those that have its latest outcomes. None is no limit."""
 
@@ -43,7 +47,9 @@ def labelled(latest: int | None = None) -> Window:
     return Window(elections=0, outcomes=latest)
 
 
-async def read_current(database: Database, panel: str, query: Callable[[Connection, Cursor], T]) -> T:
+async def read_current(
+    database: Database, panel: str, query: Callable[[Connection, Cursor], T], *, waits: bool = True
+) -> T:
     """Catch the observations up, then run a query on them as they stand at one moment, with no import half seen."""
 
     def if_whole(connection: Connection) -> list[T]:
@@ -53,14 +59,20 @@ async def read_current(database: Database, panel: str, query: Callable[[Connecti
     while True:
         progress = await follow_page(database, panel)
         if progress.is_at_end and progress.is_importing:
+            if not waits:
+                raise ImportUnderWay
             await asyncio.sleep(_IMPORT_POLL_SECONDS)
         elif progress.is_at_end and (found := await database.read_snapshot(if_whole)):
             return found[0]
 
 
-async def load_record(database: Database, panel: str, window: Window = WHOLE) -> tuple[PanelRecord, Cursor]:
+async def load_record(
+    database: Database, panel: str, window: Window = WHOLE, *, waits: bool = True
+) -> tuple[PanelRecord, Cursor]:
     """The panel's record, and how it stood as a whole."""
-    return await read_current(database, panel, lambda connection, at: (record_in(connection, panel, window), at))
+    return await read_current(
+        database, panel, lambda connection, at: (record_in(connection, panel, window), at), waits=waits
+    )
 
 
 def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord:

@@ -11,7 +11,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record import packing
 from jurybox.core.record.cases import Case
-from jurybox.core.record.observing import observe, position_of, time_asked
+from jurybox.core.record.from_contest import observe, position_of, time_asked
 from jurybox.core.record.packing import Packed
 from jurybox.core.voting import Contest, resolve_truth
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
