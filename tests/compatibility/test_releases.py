@@ -50,7 +50,10 @@ def test_no_command_setting_or_python_name_was_removed(release):
 @pytest.mark.parametrize("engine", ["sqlite", "postgres"])
 def test_this_version_has_stored_every_kind_of_record(engine):
     kinds = {REDACTION, *build_runtime(Settings()).log.kinds}
-    assert set(read(RELEASES / __version__, engine)["kinds"]) >= kinds, "Raise the version, and run freeze.py."
+    if ".dev" in __version__:
+        assert not (RELEASES / __version__.partition(".dev")[0]).exists(), "This version has been released."
+    else:
+        assert set(read(RELEASES / __version__, engine)["kinds"]) >= kinds, "Raise the version, and run freeze.py."
 
 
 @every_release

@@ -221,6 +221,10 @@ class ElectionRequest(TypedDict):
     candidate_info: NotRequired[Mapping[str, CandidateInfo] | None]
     item: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
+    system: NotRequired[str | None]
+    group: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+    scale: NotRequired[Sequence[float] | None]
     profile: ProfileRequest
 
 
@@ -289,6 +293,10 @@ class PollRequest(TypedDict):
     candidate_info: NotRequired[Mapping[str, CandidateInfo] | None]
     item: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
+    system: NotRequired[str | None]
+    group: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+    scale: NotRequired[Sequence[float] | None]
     candidates: NotRequired[Sequence[str] | None]
     seats: NotRequired[int | None]
     deadline_seconds: NotRequired[float]
@@ -462,6 +470,7 @@ class Election(TypedDict):
     conventions: list[str]
     details: Details
     value: NotRequired[float | None]
+    interval: NotRequired[list[float] | None]
     confidence: NotRequired[float | None]
     seed: NotRequired[int]
     id: str

@@ -2,9 +2,12 @@
 
 from jurybox.features.analysis.routes import feature as theory
 from jurybox.features.benchmarks.routes import feature as benchmarks
+from jurybox.features.chat.routes import feature as chat
 from jurybox.features.elections.routes import feature as elections
 from jurybox.features.elections.service import Elections
 from jurybox.features.ensembles.routes import feature as ensembles
+from jurybox.features.estimates.routes import feature as estimates
+from jurybox.features.labelling.routes import feature as labelling
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.imports.store import IS_UNFINISHED
 from jurybox.features.panels.monitoring.service import Monitoring
@@ -14,7 +17,7 @@ from jurybox.features.reviews.routes import feature as reviews
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
-FEATURES = (elections, theory, polls, panels, ensembles, benchmarks, reviews)
+FEATURES = (elections, theory, polls, panels, labelling, estimates, ensembles, chat, benchmarks, reviews)
 
 
 def build_runtime(settings: Settings) -> Runtime:

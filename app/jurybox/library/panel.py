@@ -93,6 +93,7 @@ def _cases(data: bytes) -> Iterator[Case]:
 def _first_of_each_item(cases: Iterable[Case]) -> Iterator[RecordRow]:
     now, seen = datetime.now(UTC), set()
     for position, (contest, truth) in enumerate(cases):
-        if (item := contest.request.item) is None or item not in seen:
-            seen.add(item)
+        key = contest.request.item, contest.request.criterion
+        if contest.request.item is None or key not in seen:
+            seen.add(key)
             yield RecordRow.of(observe(contest, truth), position, time_asked(contest, now))

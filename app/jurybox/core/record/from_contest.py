@@ -12,14 +12,20 @@ from jurybox.core.voting import CandidateInfo, Contest, Profile, Seat, read_seat
 def observe(contest: Contest, truth: str | None = None) -> Observation:
     """An election, with its outcome if it has one, spelt as `resolve_truth` spells it."""
     profile, request = contest.profile, contest.request
+    scale = contest.scale
     observation = Observation(
         profile.candidates,
-        _votes(profile),
-        truth=None if truth is None else position_of(truth, profile.candidates),
+        _votes(profile, is_graded=scale is not None),
+        truth=None if truth is None or scale else position_of(truth, profile.candidates),
         topic=request.topic,
         open_ended=not profile.declared,
         has_scores="score" in profile.kinds,
         simulated=(request.metadata or {}).get("simulated") is True,
+        system=request.system,
+        group=request.group,
+        criterion=request.criterion,
+        scale=scale,
+        true_grade=float(truth) if scale and truth is not None else None,
     )
     if not request.candidate_info:
         return observation
@@ -44,19 +50,20 @@ def position_of(truth: str, candidates: Sequence[str]) -> int:
     return candidates.index(truth) if truth in candidates else ELSEWHERE
 
 
-def _votes(profile: Profile) -> tuple[Vote, ...]:
+def _votes(profile: Profile, *, is_graded: bool = False) -> tuple[Vote, ...]:
     if profile.kinds.keys() - {"choice"}:
-        return tuple([_vote(seat, len(profile.candidates)) for seat in read_seats(profile)])
+        return tuple([_vote(seat, len(profile.candidates), is_graded) for seat in read_seats(profile)])
     votes = [_plain_choice(voter, chosen) for voter, (chosen,) in zip(profile.voters, profile.choices(), strict=True)]
     for state, voter, _, position in profile.absent:  # in the order of the ballots, and then the silent seats
         votes.insert(len(votes) if position is None else position, Vote(voter or ANONYMOUS, state))
     return tuple(votes)
 
 
-def _vote(seat: Seat, candidates: int) -> Vote:
+def _vote(seat: Seat, candidates: int, is_graded: bool) -> Vote:
     stated = seat.distribution
     distribution = tuple([stated.get(at, 0.0) for at in range(candidates)]) if stated else ()
-    return Vote(seat.voter or ANONYMOUS, seat.state, tuple(seat.shares.items()), distribution, seat.sittings)
+    grade = seat.estimate if is_graded else None
+    return Vote(seat.voter or ANONYMOUS, seat.state, tuple(seat.shares.items()), distribution, seat.sittings, grade)
 
 
 @lru_cache(maxsize=8192)

@@ -1,6 +1,7 @@
 """A request that has been read and is ready to count."""
 
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote, suggest
@@ -11,10 +12,11 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.reading import Unheard, read_profile
 from jurybox.core.voting.reading.grouping import Meanings
 from jurybox.core.voting.reading.text import as_text, read_name
-from jurybox.core.voting.registry import RULES
+from jurybox.core.voting.registry import GRADED_JURY, RULES
 from jurybox.core.voting.request import ElectionRequest
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rules.estimates import estimate_text
+from jurybox.core.voting.scale import check_grades, check_within
 from jurybox.core.voting.validation import validate
 
 _LIGHT_MICROSECONDS = 5_000
@@ -30,7 +32,12 @@ class Contest:
 
     @property
     def rule(self) -> Rule[Any]:
-        return RULES[self.request.rule]
+        return _rule_of(self.request)
+
+    @property
+    def scale(self) -> tuple[float, float] | None:
+        ends = self.request.scale
+        return None if ends is None else (float(ends[0]), float(ends[1]))
 
     @property
     def needs_seed(self) -> bool:
@@ -51,7 +58,7 @@ def read_contest(data: object, limits: Limits = DEFAULT_LIMITS, *, unheard: Unhe
     """
     request = validate(ElectionRequest, data)
     request.check_limits(limits)
-    rule = RULES[request.rule]
+    rule = _rule_of(request)
     options = rule.read_options(request.options)
     profile = read_profile(
         request.profile,
@@ -60,6 +67,9 @@ def read_contest(data: object, limits: Limits = DEFAULT_LIMITS, *, unheard: Unhe
         electorate=request.read_electorate(limits),
         unheard=unheard,
     )
+    if request.scale is not None:
+        check_grades(profile, request.scale)
+        _check_graded_terms(rule, options)
     profile = rule.admit(profile, options)
     if profile.declared:
         for name in request.candidate_info or ():
@@ -76,7 +86,10 @@ def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMI
     profile = contest.profile
     text = read_name(as_text(truth), limits.text_length, "The truth")
     if contest.rule.reads == "estimate":
-        return estimate_text(text)
+        text = estimate_text(text)
+        if contest.request.scale is not None:
+            check_within(Fraction(text), contest.request.scale)
+        return text
     if text in profile.candidates:
         return text
     if profile.free_text:
@@ -91,6 +104,17 @@ def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMI
     if profile.declared:
         raise _not_a_candidate(text, profile)
     return text.strip()
+
+
+def _rule_of(request: ElectionRequest) -> Rule[Any]:
+    return GRADED_JURY if request.rule == "jury" and request.scale is not None else RULES[request.rule]
+
+
+def _check_graded_terms(rule: Rule[Any], options: Options) -> None:
+    if rule.reads != "estimate":
+        raise InvalidInput.at(("rule",), "With a scale, the rule is 'jury', 'estimate_mean' or 'estimate_median'.")
+    if getattr(options, "max_error", None) is not None:
+        raise InvalidInput.at(("options", "max_error"), "A grade is not right or wrong, so a scale takes no max_error.")
 
 
 def _matching(options: Options) -> AnswerOptions:

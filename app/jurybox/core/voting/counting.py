@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import cast
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.chance import shuffled
@@ -31,7 +32,9 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
     if seed is None and contest.needs_seed:
         raise InvalidInput.at(("seed",), "A random choice needs a seed.")
     seed = seed if request.seed is None else request.seed
-    terms = Terms(contest.options, seed or 0, request.topic, calibration)
+    terms = Terms(
+        contest.options, seed or 0, request.topic, calibration, criterion=request.criterion, scale=contest.scale
+    )
     verdict = _with_quorum(rule.decide(profile, terms), len(profile.votes), request.quorum or 0)
     turnout = _turnout(contest, verdict)
     status = _status(verdict)
@@ -55,6 +58,7 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         _drop_bulky_details(result)
     if rule.adds is not None:
         result[rule.adds] = verdict.figure
+    result.update(cast(Result, verdict.fields))
     if seed is not None:
         result["seed"] = seed
     return result
@@ -63,10 +67,20 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
 def _with_quorum(verdict: Verdict, ballots: int, quorum: int) -> Verdict:
     """Too few ballots elect nobody, whatever the rule made of them."""
     if not ballots:
-        return replace(verdict, winners=[], tiers=None, figure=None, reason="no_ballots", note="No ballot was counted.")
+        return replace(
+            verdict,
+            winners=[],
+            tiers=None,
+            figure=None,
+            fields=dict.fromkeys(verdict.fields),
+            reason="no_ballots",
+            note="No ballot was counted.",
+        )
     if ballots < quorum:
         note = f"The quorum is {counted(quorum, 'ballot')}, and only {ballots:,} counted."
-        return replace(verdict, winners=[], figure=None, reason="no_quorum", note=note)
+        return replace(
+            verdict, winners=[], figure=None, fields=dict.fromkeys(verdict.fields), reason="no_quorum", note=note
+        )
     if not verdict.winners and verdict.reason is None:
         return replace(verdict, reason="threshold_not_met", note="No ballot names a candidate.")
     return verdict

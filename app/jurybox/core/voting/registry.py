@@ -1,11 +1,13 @@
 """The rule table. It drives the API's enum and descriptions, the docs and the property tests."""
 
+from dataclasses import replace
 from typing import Any
 
 from jurybox.core.voting.options import AnswerOptions, BranchOptions, Options
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.rule_api.axioms import Axiom
 from jurybox.core.voting.rule_api.rule import Rule
+from jurybox.core.voting.rules import graded_jury
 from jurybox.core.voting.rules.approval import approval
 from jurybox.core.voting.rules.borda import borda
 from jurybox.core.voting.rules.bradley_terry import bradley_terry
@@ -271,3 +273,6 @@ _ROWS: list[Rule[Any]] = [
 ]
 
 RULES: dict[str, Rule[Any]] = {rule.name: rule for rule in _ROWS}
+
+GRADED_JURY = replace(RULES["jury"], decide=graded_jury.jury, reads="estimate", adds="value")
+"""What rule `jury` is in an election with a scale."""

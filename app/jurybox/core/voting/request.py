@@ -16,6 +16,7 @@ from jurybox.core.voting.reading import Electorate
 from jurybox.core.voting.reading.text import read_name, read_text
 from jurybox.core.voting.registry import RULES
 from jurybox.core.voting.result import TieBreak
+from jurybox.core.voting.scale import Scale
 from jurybox.core.voting.validation import StrictModel
 
 if TYPE_CHECKING:
@@ -97,12 +98,28 @@ class ElectionTerms(StrictModel):
     )
     occurred_at: Timestamp | None = Field(default=None, description="When the question was asked; by default, now.")
 
+    system: str | None = Field(
+        default=None, description="What made the thing under judgement: a model, a prompt's version, a branch."
+    )
+    group: str | None = Field(
+        default=None, description="Shared by items that are not independent, such as the responses to one prompt."
+    )
+    criterion: str | None = Field(
+        default=None, description="What was judged. A panel counts each item once for each criterion."
+    )
+    scale: Scale | None = Field(
+        default=None, description="`[low, high]`. Ballots are then estimates within it, and so is the outcome."
+    )
+
     def check_limits(self, limits: Limits) -> None:
         """Refuse terms that pass a limit."""
         if self.topic is not None:
             read_text(self.topic, limits.name_length, "A topic", ("topic",))
         if self.item is not None:
             read_text(self.item, limits.name_length, "An item", ("item",))
+        for name in ("system", "group", "criterion"):
+            if (value := getattr(self, name)) is not None:
+                read_name(value, limits.name_length, f"A {name}", (name,))
         if self.metadata:
             _check_metadata(self.metadata, limits.metadata_bytes)
         if self.candidate_info:

@@ -69,6 +69,9 @@ class Result(TypedDict):
     conventions: Annotated[list[str], Field(description="Each reading of the ballots that touched this count.")]
     details: Details
     value: NotRequired[Annotated[float | None, Field(description="The estimate rules' number.")]]
+    interval: NotRequired[
+        Annotated[list[float] | None, Field(description="Rule `jury` with a scale: where the outcome probably lies.")]
+    ]
     confidence: NotRequired[
         Annotated[float | None, Field(description="Rule `jury`: the calibrated probability that the leader is right.")]
     ]

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jurybox.core.voting.profile import Profile, State
-from jurybox.core.voting.votes import Choice, Comparisons, Distribution, Ranking, Scores, Sitting, Vote
+from jurybox.core.voting.votes import Choice, Comparisons, Distribution, Estimate, Ranking, Scores, Sitting, Vote
 
 
 class Seat(NamedTuple):
@@ -18,6 +18,7 @@ class Seat(NamedTuple):
     distribution: dict[int, float] | None = None
     """Only where the ballot was a distribution: rescaled, and without its zeros."""
     sittings: tuple[Sitting, ...] = ()
+    estimate: float | None = None
 
 
 def read_seats(profile: Profile) -> list[Seat]:
@@ -46,6 +47,8 @@ def _counted_seat(voter: str | None, weight: float, vote: Vote, candidates: int)
     if isinstance(vote, Distribution):
         probabilities = {candidate: part / vote.total for candidate, part in vote.parts.items()}
         return Seat(voter, "counted", weight, _shared(vote.as_choice()), probabilities)
+    if isinstance(vote, Estimate):
+        return Seat(voter, "counted", weight, {}, estimate=vote.points / vote.unit)
     if isinstance(vote, Comparisons):
         return Seat(voter, "counted", weight, _shared(vote.as_choice()) if candidates == 2 else {}, None, vote.sittings)
     return Seat(voter, "counted", weight, _shared(vote.as_choice()) if isinstance(vote, Ranking | Scores) else {})

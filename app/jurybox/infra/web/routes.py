@@ -10,7 +10,7 @@ from jurybox.infra.auth import Scope
 
 Endpoint = Callable[..., Awaitable[Response]]
 E = TypeVar("E", bound=Endpoint)
-Method = Literal["GET", "POST", "PUT"]
+Method = Literal["GET", "POST", "PUT", "DELETE"]
 
 JSON = "application/json"
 
@@ -75,6 +75,9 @@ class Routes:
 
     def put(self, path: str, **declaration: Unpack[_Declaration]) -> Callable[[E], E]:
         return self._declare("PUT", path, declaration)
+
+    def delete(self, path: str, **declaration: Unpack[_Declaration]) -> Callable[[E], E]:
+        return self._declare("DELETE", path, declaration)
 
     def _declare(self, method: Method, path: str, declaration: _Declaration) -> Callable[[E], E]:
         def register(endpoint: E) -> E:

@@ -17,7 +17,12 @@ OTHER = [
     {"ranking": [["B", "A"]]},
     {"ranking": []},
 ]
-TERMS = [{"topic": "law"}, {"item": "q"}, {"metadata": {"simulated": True}}, {"metadata": {"simulated": 1, "n": 2}}]
+TERMS = [
+    {"topic": "law", "system": "s", "group": "g", "criterion": "c"},
+    {"item": "q"},
+    {"metadata": {"simulated": True}},
+    {"metadata": {"simulated": 1, "n": 2}},
+]
 OTHER_TERMS = [{"electorate": list("vwxyz")}, {"candidate_info": {"A": {"length": 3}}}]
 
 

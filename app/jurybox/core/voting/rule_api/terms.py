@@ -45,6 +45,8 @@ class Terms(Generic[OptionsT]):
     calibration: JuryModel | None = None
     budget: Budget | None = None
     """A limit on the searches of several counts together, besides each rule's own."""
+    criterion: str | None = None
+    scale: tuple[float, float] | None = None
 
 
 def precedence(profile: Profile, terms: Terms[BranchOptions]) -> list[int]:

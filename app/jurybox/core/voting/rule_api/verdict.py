@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from jurybox.core.voting.exact import json_number
 from jurybox.core.voting.profile import Profile
@@ -28,6 +29,8 @@ class Verdict:
     conventions: Sequence[str] = ()
     figure: float | None = None
     """The value of the field that the rule's row `adds` to a result."""
+    fields: dict[str, Any] = field(default_factory=dict)
+    """Any further fields of the result."""
     could_change: MissingVotesCheck = lambda: None
     """Where there are winners: could the missing seats alter them?"""
     could_elect: MissingVotesCheck = lambda: True

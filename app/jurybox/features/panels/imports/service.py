@@ -87,10 +87,10 @@ class Imports:
     async def _read(self, panel: str, data: bytes) -> list[bytes]:
         """A large file is shared out between processes. If it is faulty, one reads it again to find the first fault."""
         settings, compute = self._runtime.settings, self._runtime.compute
-        read = partial(compute.fit, read_batches, panel, data, settings.limits, self._settings.max_history_rows)
+        read = partial(read_batches, panel, data, settings.limits, self._settings.max_history_rows)
         shares = min(settings.compute_processes, len(data) // _LEAST_SHARE_BYTES)
         if shares > 1:
-            tasks = [asyncio.create_task(read(share, shares)) for share in range(shares)]
+            tasks = [asyncio.create_task(compute.fit(read, share, shares)) for share in range(shares)]
             try:
                 return [batch for _, batch in sorted(chain.from_iterable(await asyncio.gather(*tasks)))]
             except InvalidInput:
@@ -98,7 +98,7 @@ class Imports:
             finally:
                 for task in tasks:
                     task.cancel()
-        return [batch for _, batch in await read()]
+        return [batch for _, batch in await compute.fit(read)]
 
     async def _finish(self, import_id: str, panel: str) -> store.Progress:
         while not (progress := await self._database.read(store.progress_of, import_id)).is_done:

@@ -37,6 +37,9 @@ class _Request(Struct, forbid_unknown_fields=True):
     options: Raw = Raw()
     item: str | None = None
     topic: str | None = None
+    system: str | None = None
+    group: str | None = None
+    criterion: str | None = None
     metadata: _Metadata | None = None
 
 
@@ -56,4 +59,6 @@ def read_plain_choices(request: Raw) -> tuple[str | None, Packed] | None:
         return None
     voters = tuple([ballot.voter for ballot in ballots])
     simulated = read.metadata is not None and read.metadata.simulated is True
-    return read.item, Packed(candidates, voters, choices, topic=read.topic, simulated=simulated)
+    return read.item, Packed(
+        candidates, voters, choices, read.topic, read.system, read.group, read.criterion, simulated=simulated
+    )

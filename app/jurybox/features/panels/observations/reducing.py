@@ -23,6 +23,11 @@ from jurybox.features.panels.observations.store import UNSETTLED
 NO_TRUTH: dict[str, Any] = {"outcome": None, "truth": None, "true_grade": None}
 
 
+def item_key(panel: str, item: str, criterion: str | None) -> str:
+    """A panel counts each item once for each criterion."""
+    return item_digest(ascii((panel, item, criterion)))
+
+
 class _Contents(Struct):
     """The result, which is most of a record, is left unread."""
 
@@ -63,7 +68,7 @@ class LoggedElection:
         return NO_TRUTH | {
             "sequence": self.logged.sequence,
             "panel": panel,
-            "item_key": self.logged.subject if item is None else item_digest(f"{panel} {item}"),
+            "item_key": self.logged.subject if item is None else item_key(panel, item, packed.criterion),
             "time": time,
             "inherits_outcome": self.contents.inherits_outcome,
             "own_outcome": None,
@@ -85,4 +90,6 @@ class LoggedElection:
             truth = self.with_outcome(outcome).truth
         if truth is None:
             return NO_TRUTH
+        if self._reading[2].scale:
+            return NO_TRUTH | {"outcome": outcome.sequence, "true_grade": float(truth)}
         return NO_TRUTH | {"outcome": outcome.sequence, "truth": position_of(truth, candidates)}

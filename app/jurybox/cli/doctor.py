@@ -1,0 +1,5 @@
+"""`jurybox doctor`."""
+
+import typer
+
+app = typer.Typer()

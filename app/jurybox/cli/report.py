@@ -1,0 +1,5 @@
+"""`jurybox report`."""
+
+import typer
+
+app = typer.Typer()

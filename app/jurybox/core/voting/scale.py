@@ -1,0 +1,43 @@
+"""Grades: numbers within an election's `scale`."""
+
+from fractions import Fraction
+from typing import Annotated, Any
+
+from pydantic import AfterValidator, Field
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.voting.exact import Number, fraction, json_number
+from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.votes import Estimate
+
+_WIDEST = 10**12
+
+
+def _check_ends(ends: list[Any]) -> list[Any]:
+    low, high = map(fraction, ends)
+    if not -_WIDEST <= low < high <= _WIDEST:
+        raise InvalidInput.at((), f"A scale is [low, high], low first and both within ±1e12; got {_spelt(ends)}.")
+    return ends
+
+
+Scale = Annotated[list[Number], Field(min_length=2, max_length=2), AfterValidator(_check_ends)]
+
+
+def check_grades(profile: Profile, scale: list[Any]) -> None:
+    """Refuse the first counted ballot that is no estimate within the scale."""
+    if profile.declared:
+        raise InvalidInput.at(("profile", "candidates"), "An election with a scale has grades, and no candidates.")
+    for vote, position in zip(profile.votes, profile.positions, strict=True):
+        if not isinstance(vote, Estimate):
+            raise InvalidInput.at(("profile", "ballots", position), "With a scale, a ballot is an 'estimate'.")
+        check_within(Fraction(vote.points, vote.unit), scale, "profile", "ballots", position, "estimate")
+
+
+def check_within(grade: Fraction, scale: list[Any], *loc: str | int) -> None:
+    """Refuse a grade that is off the scale."""
+    if not fraction(scale[0]) <= grade <= fraction(scale[1]):
+        raise InvalidInput.at(loc, f"{json_number(*grade.as_integer_ratio())} is off the scale {_spelt(scale)}.")
+
+
+def _spelt(scale: list[Any]) -> str:
+    return f"[{scale[0]}, {scale[1]}]"

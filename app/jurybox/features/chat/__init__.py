@@ -1,0 +1,1 @@
+"""OpenAI's chat protocol, answered by an ensemble's vote."""

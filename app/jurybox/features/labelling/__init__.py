@@ -1,0 +1,1 @@
+"""Getting outcomes: samples, sheets, queues and the feed."""
