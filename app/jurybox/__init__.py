@@ -1,6 +1,7 @@
 """Elections for multi-agent systems. What this module exports is the whole public Python interface."""
 
 from importlib import import_module
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 __version__ = "0.2.0.dev0"
@@ -44,6 +45,8 @@ else:
         """Import on first use, so that the command line and the client start without the engine."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        if name in _HOMES and find_spec(f"{__name__}.core") is None:
+            raise ImportError(f"jurybox.{name} needs the full package, and only jurybox-client is installed.")
         globals()[name] = found = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'client')}"), name)
         return found
 

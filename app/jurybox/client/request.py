@@ -25,7 +25,7 @@ JSON = "application/json"
 class Request(Generic[T]):
     """A request that is safe to send twice, and whose reply is a `T`."""
 
-    method: Literal["GET", "POST", "PUT"]
+    method: Literal["GET", "POST", "PUT", "DELETE"]
     path: str
     content: bytes | None = None
     media_type: str = JSON
