@@ -23,7 +23,7 @@ from jurybox.core.stats.intervals import Rate, RunningGain
 MOST_LISTED_JUDGES = 5_000
 
 
-def report(record: PanelRecord) -> Report:
+def report(record: PanelRecord, calibrated_at: float | None = None) -> Report:
     """Everything that a record, which may be empty, shows about its panel. The same record gives the same report."""
     ballots = Ballots(record)
     agreement, credits, inferred = Agreement(ballots), plurality_credits(record), dawid_skene(ballots)

@@ -5,6 +5,7 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from jurybox.core.drift.shapes import Drift
 from jurybox.core.stats.intervals import Interval
 
 Figure = float | None
@@ -17,7 +18,7 @@ class Track(TypedDict):
     ballots: Annotated[int, Field(description="Those that it cast: neither failed nor abstaining.")]
     failed: int
     abstained: int
-    labelled: Annotated[int, Field(description="Its ballots that read as a choice and have an outcome.")]
+    labelled: Annotated[int, Field(description="Its ballots that read as a choice and have a fair outcome.")]
     accuracy: Annotated[Figure, Field(description="Over those. A ballot split k ways earns 1/k.")]
     accuracy_interval: Interval | None
     agreement: Annotated[Figure, Field(description="With the other ballots of its elections. It is not an accuracy.")]
@@ -55,8 +56,53 @@ class Leanings(TypedDict):
     self_preference_interval: Interval | None
 
 
+class LabelUse(TypedDict):
+    """How one judge uses one label."""
+
+    rate: Annotated[Figure, Field(description="The share of its ballots that gave the label.")]
+    recall: Annotated[Figure, Field(description="Where the label was right, how often it gave it.")]
+    precision: Annotated[Figure, Field(description="Where it gave the label, how often that was right.")]
+
+
 class Judge(Leanings, Consistency, Track):
     """One voter's record."""
+
+    labels: Annotated[dict[str, LabelUse] | None, Field(description="Null unless the panel's labels are fixed.")]
+
+
+class LabelShare(TypedDict):
+    """How common one label is."""
+
+    votes: Annotated[Figure, Field(description="Its share of the ballots.")]
+    outcomes: Annotated[Figure, Field(description="Its share of the fair outcomes.")]
+
+
+class Grader(TypedDict):
+    """One judge's grades, in points of the scale."""
+
+    voter: str
+    ballots: int
+    mean: float
+    leniency: Annotated[Figure, Field(description="Its mean distance above the other judges on the same items.")]
+    bias: Annotated[Figure, Field(description="Its mean distance above the fair outcomes.")]
+    bias_interval: Interval | None
+    rmse: Annotated[Figure, Field(description="The root of its mean squared distance from them.")]
+    correlation: Annotated[Figure, Field(description="Pearson's, with them. Null where either never varied.")]
+
+
+class GradesReport(TypedDict):
+    """The elections that have a `scale`."""
+
+    elections: int
+    labelled: int
+    fair: int
+    criteria: list[str]
+    alpha: Annotated[Figure, Field(description="Krippendorff's, interval. Null where every grade is the same.")]
+    ordinal_alpha: Figure
+    rmse: Annotated[Figure, Field(description="Of the judges' mean, against the fair outcomes.")]
+    error_correlation: Annotated[Figure, Field(description="Of errors, less each judge's bias on that criterion.")]
+    effective_size: Figure
+    judges: Annotated[list[Grader], Field(description="By name.")]
 
 
 class Pair(TypedDict):
@@ -85,6 +131,9 @@ class Overview(TypedDict):
     simulated: Annotated[bool, Field(description="Whether any of these elections was simulated, as by `jurybox demo`.")]
     elections: Annotated[int, Field(description="Each item once.")]
     labelled: Annotated[int, Field(description="Those with an outcome.")]
+    fair: Annotated[int, Field(description="Those whose outcome is fair. Accuracies and intervals rest on them alone.")]
+    label_shares: Annotated[dict[str, LabelShare] | None, Field(description="Null unless the labels are fixed.")]
+    commonest_label_accuracy: Annotated[Figure, Field(description="Of always giving it, with no judges at all.")]
     agreement: Annotated[Figure, Field(description="Of all pairs of ballots within an election.")]
     alpha: Annotated[Figure, Field(description="Krippendorff's, nominal. Null where every ballot says the same.")]
     plurality_accuracy: Annotated[Figure, Field(description="With one vote each. A k-way tie earns 1/k.")]
@@ -99,5 +148,8 @@ class Report(EffectiveSize, Overview):
     """A panel's track record."""
 
     warnings: Annotated[list[str], Field(description="What to act on, in plain words.")]
+    next_steps: Annotated[list[str], Field(description="Which outcomes to record next, and what they would buy.")]
     judges: Annotated[list[Judge], Field(description="By name.")]
     pairs: list[Pair]
+    grades: Annotated[GradesReport | None, Field(description="Null where no election has a `scale`.")]
+    drift: Annotated[list[Drift], Field(description="Judges that have changed. Empty where none has.")]

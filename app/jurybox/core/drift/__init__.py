@@ -1,0 +1,1 @@
+"""Noticing that a judge has changed, with no outcomes needed."""

@@ -1,0 +1,1 @@
+"""How good a system is: shares, mean grades and ratings, with intervals."""

@@ -1,0 +1,62 @@
+"""What estimates and leaderboards hold. A figure that is undefined is null, and every interval is at 95% confidence."""
+
+from typing import Annotated, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.stats.intervals import Interval
+
+
+class Figures(TypedDict):
+    """A share or a mean grade, over some items."""
+
+    items: int
+    fair: Annotated[int, Field(description="Those with an outcome that is fair for this figure.")]
+    skipped: Annotated[int, Field(description="Drawn in a sample and passed over. The interval spans their extremes.")]
+    uncovered: Annotated[int, Field(description="Items that no sample could have drawn, which `estimate` leaves out.")]
+    judged: Annotated[float | None, Field(description="What the judges alone say. It has all of their bias.")]
+    estimate: Annotated[float | None, Field(description="Corrected by the fair outcomes. Null with too few.")]
+    interval: Annotated[Interval | None, Field(description="It holds however wrong the judges are.")]
+    outcomes_worth: Annotated[int | None, Field(description="How many outcomes alone would give that width.")]
+
+
+class _System(TypedDict):
+    system: str
+
+
+class SystemFigures(Figures, _System):
+    """The same for one system, from its own outcomes."""
+
+    difference: NotRequired[Annotated[float | None, Field(description="With `versus`: this system less that one.")]]
+    difference_interval: NotRequired[Interval | None]
+
+
+class Estimate(TypedDict):
+    """How good the judged systems are."""
+
+    overall: Figures
+    systems: Annotated[list[SystemFigures], Field(description="By name.")]
+    notes: list[str]
+
+
+class Rating(TypedDict):
+    """A Bradley-Terry rating. The mean is 1000, and 400 points are odds of ten to one."""
+
+    comparisons: int
+    rating: float
+    interval: Interval
+
+
+class Standing(Rating, _System):
+    """One system, as the judges rate it."""
+
+    rank_interval: Annotated[tuple[int, int], Field(description="The best and the worst rank that it may have.")]
+    by_outcomes: Annotated[Rating | None, Field(description="By the fair outcomes alone. Null with too few.")]
+
+
+class Leaderboard(TypedDict):
+    """Systems, ranked by pairwise elections."""
+
+    systems: Annotated[list[Standing], Field(description="Best first.")]
+    notes: list[str]
