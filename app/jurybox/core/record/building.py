@@ -22,11 +22,12 @@ from jurybox.core.record.panel_record import (
     PanelRecord,
     Probabilities,
     SeatColumns,
+    ServedModels,
     Sittings,
     Splits,
 )
 
-T = TypeVar("T", ElectionColumns, SeatColumns, Splits, Probabilities, Sittings, Grades, CandidateFacts)
+T = TypeVar("T", ElectionColumns, SeatColumns, Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts)
 
 _PAGE = 5_000
 _FLOAT_COLUMNS = ("probability", "grade")
@@ -41,10 +42,12 @@ class RecordRow(NamedTuple):
     truth: int | None
     true_grade: float | None = None
     selected: bool = False
+    first_key: int | None = None
+    """By default, its own key."""
 
     @classmethod
-    def of(cls, observation: Observation, key: int, time: float = nan) -> "RecordRow":
-        return cls(pack(observation), key, time, observation.truth, observation.true_grade)
+    def of(cls, observation: Observation, key: int, time: float = nan, *, selected: bool = False) -> "RecordRow":
+        return cls(pack(observation), key, time, observation.truth, observation.true_grade, selected)
 
 
 def record_of(observations: Iterable[Observation]) -> PanelRecord:
@@ -108,6 +111,7 @@ class _RecordBuilder:
             _of_seats(Probabilities, [each.probabilities for each in page], first_seats),
             _of_seats(Sittings, [each.sittings for each in page], first_seats),
             _of_seats(Grades, [each.grades for each in page], first_seats),
+            _of_seats(ServedModels, [self._served_models(each) for each in page], first_seats),
             self._facts(page),
         ):
             for name, column in table._asdict().items():
@@ -126,7 +130,7 @@ class _RecordBuilder:
         criteria, criterion = self._numbers["criteria"].sort(elections.criterion)
         authors, groups = self._numbers["authors"].names(), self._numbers["groups"].names()
         return PanelRecord(
-            Names(voters, candidates, authors, topics, systems, groups, criteria),
+            Names(voters, candidates, authors, topics, systems, groups, criteria, self._numbers["models"].names()),
             elections._replace(topic=topic, system=system, criterion=criterion),
             seats._replace(voter=voter),
             candidate_names,
@@ -134,6 +138,7 @@ class _RecordBuilder:
             self._joined(Probabilities),
             self._joined(Sittings),
             self._joined(Grades),
+            self._joined(ServedModels),
             self._joined(CandidateFacts),
         )
 
@@ -141,12 +146,20 @@ class _RecordBuilder:
         page, numbers = [row.packed for row in rows], self._numbers
         truth = np.array([NO_OUTCOME if row.truth is None else row.truth for row in rows], np.int32)
         true_grade = np.array([row.true_grade for row in rows], np.float64)
+        has_outcome = (truth != NO_OUTCOME) | ~np.isnan(true_grade)
+        selected = has_outcome & np.array([row.selected for row in rows], bool)
+        fair = has_outcome & ~selected
         return ElectionColumns(
             key=np.array([row.key for row in rows], np.int64),
+            first_key=np.array([row.first_key or row.key for row in rows], np.int64),
             time=np.array([row.time for row in rows], np.float64),
             truth=truth,
             true_grade=true_grade,
-            fair=((truth != NO_OUTCOME) | ~np.isnan(true_grade)) & ~np.array([row.selected for row in rows], bool),
+            selected=selected,
+            fair=fair,
+            weight=fair.astype(np.float64),
+            skipped=np.zeros(len(rows), bool),
+            covered=np.ones(len(rows), bool),
             seats=np.array([len(each.voters) for each in page], np.int32),
             candidates=np.array([len(each.candidates) for each in page], np.int32),
             open_ended=np.array([each.open_ended for each in page], bool),
@@ -158,6 +171,13 @@ class _RecordBuilder:
             criterion=numbers["criteria"].column([each.criterion for each in page]),
             low=np.array([each.scale[0] if each.scale else nan for each in page], np.float64),
             high=np.array([each.scale[1] if each.scale else nan for each in page], np.float64),
+        )
+
+    def _served_models(self, packed: Packed) -> Sequence[tuple[int, int]]:
+        return (
+            [(seat, self._numbers["models"][name]) for seat, name in packed.served_models]
+            if packed.served_models
+            else ()
         )
 
     def _facts(self, page: Sequence[Packed]) -> CandidateFacts:

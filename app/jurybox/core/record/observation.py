@@ -50,6 +50,8 @@ class Observation:
     scale: tuple[float, float] | None = None
     true_grade: float | None = None
     """The outcome of an election that has a scale."""
+    served_models: tuple[tuple[int, str], ...] = ()
+    """Positions among the votes, each with the name that its endpoint gave for the model."""
 
     @property
     def is_complete(self) -> bool:

@@ -5,7 +5,7 @@ from msgspec import Struct, msgpack
 from jurybox.core.record.observation import Observation
 from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, NONE, SPLIT, UNHEARD
 
-FORMAT = 1
+FORMAT = 2
 """Raise it when this shape changes, or how a stored election is read. Stored observations are then made again."""
 
 _WITHOUT_CHOICE = {"counted": NO_CHOICE, "abstained": ABSTAINED, "failed": FAILED, "unheard": UNHEARD}
@@ -30,6 +30,7 @@ class Packed(Struct, omit_defaults=True, gc=False):
     sittings: tuple[tuple[int, int, int, int], ...] = ()
     grades: tuple[tuple[int, float], ...] = ()
     facts: tuple[tuple[float | None, str | None], ...] = ()
+    served_models: tuple[tuple[int, str], ...] = ()
 
 
 encode = msgpack.Encoder().encode
@@ -74,4 +75,5 @@ def pack(observation: Observation) -> Packed:
         sittings=tuple(sittings),
         grades=tuple(grades),
         facts=tuple(zip(lengths or unknown, authors or unknown, strict=True)),
+        served_models=observation.served_models,
     )

@@ -1,6 +1,6 @@
 """A panel's record as columns: one row for each election, one for each seat, and side tables for what is rare."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeVar
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices, ranges, rows_owned_by, starts_of, total_by
+from jurybox.core.record.fairness import Draw, assess, within
 
 NO_OUTCOME = -2
 """In the column `truth`, beside a candidate's position and `ELSEWHERE`."""
@@ -29,6 +30,7 @@ class Names(NamedTuple):
     systems: list[str]
     groups: list[str]
     criteria: list[str]
+    served_models: list[str]
 
 
 class ElectionColumns(NamedTuple):
@@ -36,12 +38,22 @@ class ElectionColumns(NamedTuple):
 
     key: Indices
     """Its place where it came from: in the audit log, or among a file's rows."""
+    first_key: Indices
+    """The key of its item's first election."""
     time: Floats
     """When it was asked, in seconds since 1970."""
     truth: Indices
     true_grade: Floats
+    selected: Flags
+    """It has an outcome, which was asked for after looking at the votes. A random sample may still make it fair."""
     fair: Flags
-    """It has an outcome, which was not chosen by looking at the votes."""
+    """It has an outcome on which figures about this whole record may rest."""
+    weight: Floats
+    """For one that is fair or skipped, the inverse of its chance of being drawn; otherwise 0. With no samples, 1."""
+    skipped: Flags
+    """A random sample has reached it, and it has no outcome."""
+    covered: Flags
+    """The fair outcomes speak for it. False only where they all come from samples that could not have drawn it."""
     seats: Indices
     candidates: Indices
     """How many rows it has in each of those tables."""
@@ -94,6 +106,13 @@ class Grades(NamedTuple):
     grade: Floats
 
 
+class ServedModels(NamedTuple):
+    """The model that answered for a seat, where its endpoint named one."""
+
+    seat: Indices
+    model: Indices
+
+
 class CandidateFacts(NamedTuple):
     """Every candidate of each election that described any."""
 
@@ -102,7 +121,7 @@ class CandidateFacts(NamedTuple):
     author: Indices
 
 
-SideTable = TypeVar("SideTable", Splits, Probabilities, Sittings, Grades, CandidateFacts)
+SideTable = TypeVar("SideTable", Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts)
 """Each is sorted by its first column, the row that owns the entry."""
 
 
@@ -119,7 +138,9 @@ class PanelRecord:
     probabilities: Probabilities
     sittings: Sittings
     grades: Grades
+    served_models: ServedModels
     facts: CandidateFacts
+    draws: tuple[Draw, ...] = ()
 
     def __len__(self) -> int:
         return len(self.elections.key)
@@ -198,12 +219,29 @@ class PanelRecord:
         """The last elections."""
         return self.take(np.arange(len(self)) >= len(self) - most)
 
-    def filtered(self, topic: str | None = None, since: float | None = None) -> Self:
-        """The elections of one topic, asked at or after a time."""
+    def filtered(self, topic: str | None = None, since: float | None = None, criterion: str | None = None) -> Self:
+        """The elections of one topic and criterion, asked at or after a time."""
         passes = np.ones(len(self), dtype=bool) if since is None else self.elections.time >= since
         if topic is not None:
-            passes &= np.array([*(name == topic for name in self.names.topics), False])[self.elections.topic]
-        return self.take(passes)
+            passes &= _is_named(topic, self.names.topics, self.elections.topic)
+        return self.take(passes).narrowed(criterion=criterion)
+
+    def narrowed(self, system: str | None = None, criterion: str | None = None) -> Self:
+        """The elections of one system or criterion. For them, a sample that was narrowed to it is fair too."""
+        if system is None and criterion is None:
+            return self
+        passes = np.ones(len(self), dtype=bool)
+        if system is not None:
+            passes &= _is_named(system, self.names.systems, self.elections.system)
+        if criterion is not None:
+            passes &= _is_named(criterion, self.names.criteria, self.elections.criterion)
+        return self.take(passes).with_draws(within(self.draws, system, criterion))
+
+    def with_draws(self, draws: Sequence[Draw]) -> Self:
+        """The same elections, with the outcomes that these samples make fair."""
+        columns = self.elections
+        fairness = assess(columns.key, columns.first_key, self.has_outcome, columns.selected, draws)
+        return replace(self, elections=columns._replace(**fairness._asdict()), draws=tuple(draws))
 
     def chunks(self, elections: int) -> Iterator[Self]:
         """The record in order, so many elections at a time."""
@@ -218,7 +256,13 @@ class PanelRecord:
             probabilities=_owned_by(self.probabilities, seats),
             sittings=_owned_by(self.sittings, seats),
             grades=_owned_by(self.grades, seats),
+            served_models=_owned_by(self.served_models, seats),
         )
+
+
+def _is_named(name: str, names: list[str], column: Indices) -> Flags:
+    flags: Flags = column == names.index(name) if name in names else np.zeros(len(column), dtype=bool)
+    return flags
 
 
 def _owned_by(table: SideTable, wanted: Indices) -> SideTable:

@@ -24,6 +24,10 @@ def _unpack(record: PanelRecord) -> Iterator[Observation]:
     candidates = [names.candidates[name] for name in record.candidate_names.tolist()]
     seat_starts, candidate_starts = record.seat_starts.tolist(), record.candidate_starts.tolist()
     column = {name: values.tolist() for name, values in record.elections._asdict().items()}
+    served: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    for seat, model in zip(*(cells.tolist() for cells in record.served_models), strict=True):
+        at = int(record.seat_election[seat])
+        served[at].append((seat - seat_starts[at], names.served_models[model]))
     for at in range(len(record)):
         yield Observation(
             tuple(candidates[candidate_starts[at] : candidate_starts[at + 1]]),
@@ -40,6 +44,7 @@ def _unpack(record: PanelRecord) -> Iterator[Observation]:
             criterion=_name(names.criteria, column["criterion"][at]),
             scale=None if isnan(column["low"][at]) else (column["low"][at], column["high"][at]),
             true_grade=_number(column["true_grade"][at]),
+            served_models=tuple(served[at]),
         )
 
 
