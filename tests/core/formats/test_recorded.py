@@ -161,9 +161,6 @@ def test_other_columns_describe_the_question_or_are_kept():
         ("item,a,b\nq1,1,5,2\nq2,1,5,2\n", 1, "4"),
         ("item,voter,vote\nq,a,A\nq,b,1,5\n", 3, "4 cells"),
         ('item,voter,vote\nq,a,"A\nq,b,B\n', 2, "never closed"),
-        ("item,voter,vote\nq,Иван,A\n".encode("cp1251"), 2, "UTF-8"),
-        ("item,voter,vote\nq,José,A\n".encode("mac_roman"), 2, "UTF-8"),
-        ("item,voter,vote\nq,José,A\n".encode() + "r,José,A\n".encode("cp1252"), 3, "UTF-8"),
         (b"PK\x03\x04", 1, "workbook"),
     ],
 )

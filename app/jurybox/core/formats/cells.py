@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from decimal import Decimal
+from functools import lru_cache
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.lines import error_on_line
@@ -41,6 +42,8 @@ _NUMBERS = {
     )
     for mark, separator in ((".", ","), (",", "."))
 }
+_RANGE = re.compile(r"[\[(]?\s*+(-?[0-9.]++)\s*+(?:[-–,;|:]|to)\s*+(-?[0-9.]++)\s*+[\])]?")
+_WIDEST_SCALE = 10**12
 
 
 def split_names(cell: str) -> list[str]:
@@ -85,6 +88,32 @@ def whole_number(cell: str) -> int | None:
 def is_number(cell: str) -> bool:
     """Whether a cell holds a number, with either decimal mark."""
     return bool(_readings(cell))
+
+
+def read_grade(value: object) -> Number | None:
+    """The number that a vote stands for, if any. A grade has no thousands, so either mark is decimal."""
+    if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
+        return None
+    text = str(value)
+    return None if len(text) > _LONGEST_NUMBER else _grade(text)
+
+
+@lru_cache(maxsize=4096)
+def _grade(text: str) -> Number | None:
+    return None if "%" in text else min(_readings(text.strip()).values(), key=abs, default=None)
+
+
+def read_scale(value: object) -> tuple[Number, Number] | None:
+    """A pair of numbers, low first, or its text: `[1, 5]`, `1-5`, `1|5` or `1 to 5`."""
+    if isinstance(value, str):
+        written = _RANGE.fullmatch(value.strip().replace("..", ":"))
+        value = written and written.groups()
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        return None
+    low, high = map(read_grade, value)
+    return (
+        (low, high) if low is not None and high is not None and -_WIDEST_SCALE <= low < high <= _WIDEST_SCALE else None
+    )
 
 
 def _readings(cell: str) -> dict[str, Number]:

@@ -53,9 +53,9 @@ def heading_key(heading: str) -> str:
     return "_".join(heading.casefold().replace("-", " ").split())
 
 
-def read_table(data: bytes, known_headings: Collection[str]) -> CsvTable:
+def read_table(text: str, known_headings: Collection[str]) -> CsvTable:
     """Read a delimited file. `known_headings`, spelt as by `heading_key`, help to tell its header from a title."""
-    lines = read_lines(data)
+    lines = read_lines(text)
     sample = list(islice(lines, _SAMPLE_LINES))
     if declared := sample and _DECLARED_DELIMITER.fullmatch(sample[0].rstrip("\r\n")):
         delimiter, sample[0] = declared["delimiter"], "\n"

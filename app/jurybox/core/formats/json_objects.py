@@ -11,19 +11,31 @@ T = TypeVar("T")
 Fields = dict[str, Any]
 
 
-def read_objects(data: bytes, names: Collection[str], read: Callable[[Fields, Fields], T]) -> Iterator[tuple[int, T]]:
-    """Each line that is neither blank nor a comment: its number, and what `read` makes of it.
-
-    `read` gets the fields among `names`, however they were capitalised and without the nulls, and then the others.
-    """
-    for line, text in enumerate(read_lines(data), start=1):
+def objects_in(source: str | bytes) -> Iterator[tuple[int, Fields]]:
+    """Each line that is neither blank nor a comment: its number, and its object."""
+    for line, text in enumerate(read_lines(source), start=1):
         text = text.strip()
         if not text or text.startswith(COMMENT):
             continue
         if text == "{" or text.startswith("["):
             raise error_on_line(line, "JSON Lines has one whole object on each line, with no list around them.")
         try:
-            value = read(*_sorted_out(as_object(strict_json.loads(text)), names))
+            record = as_object(strict_json.loads(text))
+        except InvalidInput as error:
+            raise move_to_line(error, line) from None
+        yield line, record
+
+
+def read_objects(
+    source: str | bytes, names: Collection[str], read: Callable[[Fields, Fields], T]
+) -> Iterator[tuple[int, T]]:
+    """Each object's line, and what `read` makes of it.
+
+    `read` gets the fields among `names`, however they were capitalised and without the nulls, and then the others.
+    """
+    for line, record in objects_in(source):
+        try:
+            value = read(*_sorted_out(record, names))
         except InvalidInput as error:
             raise move_to_line(error, line) from None
         yield line, value

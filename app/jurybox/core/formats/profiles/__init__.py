@@ -1,6 +1,6 @@
 """Files that hold one election: JSON, CSV and PrefLib."""
 
-from jurybox.core.formats.lines import first_line
+from jurybox.core.formats.lines import decode, first_line
 from jurybox.core.formats.profiles.election_file import ElectionFile
 from jurybox.core.formats.profiles.grid import Cells
 from jurybox.core.formats.profiles.json_file import read_json
@@ -16,8 +16,9 @@ def read_election(data: bytes, *, rule: str | None = None, cells: Cells | None =
     `cells` says what the values are in a table with a column for each candidate. Without it they, like PrefLib's
     categories, are read as suits `rule`.
     """
-    if first_line(data).startswith(("{", "[")):
-        return read_json(data)
-    if is_preflib(data):
-        return read_preflib(data, as_approval=rule == "approval")
-    return read_csv(data, rule, cells)
+    text = decode(data)
+    if first_line(text).startswith(("{", "[")):
+        return read_json(text)
+    if is_preflib(text):
+        return read_preflib(text, as_approval=rule == "approval")
+    return read_csv(text, rule, cells)

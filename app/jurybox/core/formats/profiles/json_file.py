@@ -14,9 +14,9 @@ _BETWEEN_VALUES = re.compile(r"[\s,:]*")
 _SKIPPER = json.JSONDecoder(parse_int=str)
 
 
-def read_json(data: bytes) -> ElectionFile:
+def read_json(source: str) -> ElectionFile:
     """Read a whole request, or wrap a profile or a list of ballots as one."""
-    text = "".join(line.rstrip("\r\n") + "\n" for line in read_lines(data))
+    text = "".join(line.rstrip("\r\n") + "\n" for line in read_lines(source))
     try:
         document = strict_json.loads(text)
     except InvalidInput as error:

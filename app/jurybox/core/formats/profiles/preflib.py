@@ -50,15 +50,15 @@ class _Header:
             raise error_on_line(line, f"{key} is {quote(stated)} but the file has {found}. Is part of it missing?")
 
 
-def is_preflib(data: bytes) -> bool:
+def is_preflib(source: str) -> bool:
     """Whether the file opens with PrefLib's header."""
-    top = list(islice(read_lines(data), 20))
+    top = list(islice(read_lines(source), 20))
     return any(map(_SIGNATURE.match, top)) or bool(_OLD_OPENING.match("".join(top[:2])))
 
 
-def _lines(data: bytes) -> list[str]:
+def _lines(source: str) -> list[str]:
     """The file's lines, with those of PrefLib's older layout rewritten one for one in the present layout."""
-    lines = [line.strip() for line in read_lines(data)]
+    lines = [line.strip() for line in read_lines(source)]
     old = _OLD_OPENING.match("\n".join(lines[:2]))
     if not old:
         return lines
@@ -71,14 +71,14 @@ def _lines(data: bytes) -> list[str]:
     ]
 
 
-def read_preflib(data: bytes, *, as_approval: bool = False) -> ElectionFile:
+def read_preflib(source: str, *, as_approval: bool = False) -> ElectionFile:
     """Read orders as rankings, and categories as approval of the first or, if more than two, as a ranking's tiers.
 
     `as_approval` reads any number of categories as approval of the first.
     """
     header = _Header()
     preferences: list[tuple[int, int, list[list[int]]]] = []
-    for line, text in enumerate(_lines(data), start=1):
+    for line, text in enumerate(_lines(source), start=1):
         if text.startswith("#"):
             header.add(line, text)
         elif text:

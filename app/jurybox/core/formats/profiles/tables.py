@@ -56,9 +56,9 @@ class _Layout:
     conventions: list[str] = field(default_factory=list)
 
 
-def read_csv(data: bytes, rule: str | None, cells: Cells | None) -> ElectionFile:
+def read_csv(text: str, rule: str | None, cells: Cells | None) -> ElectionFile:
     """Read a table with a row for each voter, or for each pairwise sitting."""
-    table = read_table(data, _HEADINGS)
+    table = read_table(text, _HEADINGS)
     rows = list(table.rows)
     if not rows:
         raise error_on_line(table.header.line, "The file has a header but no ballots.")

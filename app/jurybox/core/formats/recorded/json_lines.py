@@ -1,31 +1,114 @@
 """Recorded votes as JSON Lines."""
 
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.json_objects import Fields, as_object, read_objects
+from jurybox.core.formats.json_objects import Fields, as_object, objects_in
+from jurybox.core.formats.lines import move_to_line
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow, Vote, as_text
+from jurybox.core.formats.recorded.terms import TERMS, apply_terms
 
-_FIELDS = frozenset({"id", "topic", "gold", "candidates", "votes", "samples", "swapped", "lengths", "authors"})
+_OWN_NAMES = ("topic", "gold", "candidates", "votes", "samples", "swapped", "lengths", "authors", *TERMS)
+_ROLES = {"id": "item"} | {name: name for name in _OWN_NAMES}
+_STAND_INS = {"item": "item", "truth": "gold", "ground_truth": "gold"}
+_MOST_SHAPES = 1_000
 
 
-def read_json_lines(data: bytes) -> Iterator[RecordedRow]:
+def read_json_lines(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
     """Yield a row for each line that is neither blank nor a comment."""
-    return (RecordedRow(line, **fields) for line, fields in read_objects(data, _FIELDS, _fields))
+    keys = _Keys(text, options, notes)
+    for line, record in objects_in(text):
+        try:
+            known, metadata = keys.sort_out(record)
+            fields = _fields(known)
+            apply_terms(fields, {name: known[name] for name in TERMS if name in known}, options, notes, line)
+        except InvalidInput as error:
+            raise move_to_line(error, line) from None
+        yield RecordedRow(line, metadata=metadata, **fields)
+    keys.refuse_unused_options()
 
 
-def _fields(known: Fields, metadata: Fields) -> Fields:
+class _Keys:
+    """Gives each key of a row its role. Rows with the same keys share the work."""
+
+    def __init__(self, text: str, options: ReadOptions, notes: Notes) -> None:
+        self._text, self._options, self._notes = text, options, notes
+        self._shapes: dict[tuple[str, ...], tuple[dict[str, str], list[str]]] = {}
+        self._seen: set[str] = set()
+
+    def sort_out(self, record: Fields) -> tuple[Fields, Fields]:
+        """The values that are not null by their roles, and the metadata."""
+        keys = tuple(record)
+        if keys not in self._shapes:
+            if len(self._shapes) == _MOST_SHAPES:
+                self._shapes.clear()
+            self._shapes[keys] = self._shape(keys)
+        roles, kept = self._shapes[keys]
+        known = {role: value for role, key in roles.items() if (value := record[key]) is not None}
+        return known, {key: record[key] for key in kept}
+
+    def refuse_unused_options(self) -> None:
+        for option, names in (("columns", self._options.columns.values()), ("ignore", self._options.ignore)):
+            if missing := [name for name in names if name not in self._seen]:
+                raise InvalidInput.at([option], f"No row has the key {quote(missing[0])}.")
+
+    def _shape(self, keys: tuple[str, ...]) -> tuple[dict[str, str], list[str]]:
+        """The key for each role, and the keys to keep as metadata."""
+        asked = self._options.columns
+        roles = {role: key for role, key in asked.items() if key in keys}
+        names = {key: key.strip().lower() for key in keys if key not in (*asked.values(), *self._options.ignore)}
+        for key, name in names.items():
+            if (role := _ROLES.get(name)) and role not in asked and roles.setdefault(role, key) != key:
+                raise InvalidInput.at((key,), f"The row has {quote(name)} twice.")
+        consumed = {key for role, key in roles.items() if role not in TERMS}
+        for key, name in names.items():
+            if (role := _STAND_INS.get(name)) and role not in asked and roles.get(role) not in consumed:
+                self._stand_in(key, role, roles)
+        self._seen.update(keys)
+        self._notes.read_as |= {key: "metadata" for key in keys if key not in self._notes.read_as}
+        self._notes.read_as |= {key: role for role, key in reversed(roles.items())}
+        return roles, [key for key in keys if key not in consumed]
+
+    def _stand_in(self, key: str, role: str, roles: dict[str, str]) -> None:
+        if role in roles:
+            message = f"Either {quote(roles[role])} or {quote(key)} could be the {role}."
+            raise InvalidInput.at((key,), f"{message} Say which, as in columns={role}:{key}.")
+        if role != "item" or self._are_items_unique:
+            roles[role] = key
+        else:
+            self._notes.warn(f"{quote(key)} does not tell the rows apart, so it was kept as metadata only.")
+
+    @cached_property
+    def _are_items_unique(self) -> bool:
+        uses: Counter[tuple[object, str]] = Counter()
+        with suppress(InvalidInput):  # the reading proper reports it
+            for _, record in objects_in(self._text):
+                row = {key.strip().lower(): value for key, value in record.items()}
+                if isinstance(item := row.get("item"), dict | list):
+                    return False
+                if item is not None:
+                    uses[as_text(item), str(row.get("criterion"))] += 1
+        return all(times == 1 for times in uses.values())
+
+
+def _fields(known: Fields) -> Fields:
     if ("votes" in known) == ("samples" in known):
         raise InvalidInput.at((), "A row needs either 'votes', an object of each voter's vote, or a list of 'samples'.")
-    return {
-        **{name: as_text(known[name], name) or None for name in ("id", "topic", "gold") if name in known},
-        **{name: as_object(known[name], name) for name in ("lengths", "authors") if name in known},
-        "votes": _votes(known["votes"], "votes") if "votes" in known else _samples(known["samples"]),
-        "swapped": _votes(known["swapped"], "swapped") if "swapped" in known else None,
-        "candidates": read_candidates(known["candidates"]) if "candidates" in known else None,
-        "metadata": metadata,
-    }
+    fields: Fields = {name: as_text(known[name], name) or None for name in ("topic", "gold") if name in known}
+    fields["votes"] = _votes(known["votes"], "votes") if "votes" in known else _samples(known["samples"])
+    if "item" in known:
+        fields["id"] = as_text(known["item"], "id") or None
+    if "swapped" in known:
+        fields["swapped"] = _votes(known["swapped"], "swapped")
+    if "candidates" in known:
+        fields["candidates"] = read_candidates(known["candidates"])
+    return fields | {name: as_object(known[name], name) for name in ("lengths", "authors") if name in known}
 
 
 def read_candidates(names: object) -> tuple[str, ...]:

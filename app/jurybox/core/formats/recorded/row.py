@@ -6,10 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from jurybox.core.errors import Fault, InvalidInput, quote
+from jurybox.core.formats.cells import Number
 from jurybox.core.formats.lines import error_on_line, move_to_line
 
-Vote = str | dict[str, int | float | Decimal] | None
-"""A choice or free text, a distribution, or None for a seat that failed."""
+Vote = str | Number | dict[str, int | float | Decimal] | None
+"""A choice or free text, a grade, a distribution, or None for a seat that failed."""
 
 _DRAW = "tie"
 
@@ -29,6 +30,13 @@ class RecordedRow:
     lengths: Mapping[str, Any] = field(default_factory=dict)
     authors: Mapping[str, Any] = field(default_factory=dict)
     metadata: Mapping[str, Any] = field(default_factory=dict)
+    system: str | None = None
+    group: str | None = None
+    criterion: str | None = None
+    scale: tuple[Number, Number] | None = None
+    """Where present, the votes are numbers."""
+    occurred_at: str | None = None
+    file: str = ""
 
     def __post_init__(self) -> None:
         if self.swapped is not None and len(self.candidates or ()) != 2:
@@ -40,7 +48,7 @@ class RecordedRow:
         return list({**self.votes, **self.swapped} if self.swapped else self.votes)
 
     def request(self) -> dict[str, Any]:
-        """A new `plurality` election request, not yet validated. The gold answer is no part of it."""
+        """A new election request, not yet validated. The gold answer is no part of it."""
         profile: dict[str, Any] = {"ballots": [self._ballot(voter) for voter in self.voters]}
         if self.candidates is not None:
             profile["candidates"] = list(self.candidates)
@@ -49,12 +57,19 @@ class RecordedRow:
             "topic": self.topic,
             "candidate_info": self._candidate_info(),
             "metadata": dict(self.metadata),
+            "system": self.system,
+            "group": self.group,
+            "criterion": self.criterion,
+            "scale": self.scale and list(self.scale),
+            "occurred_at": self.occurred_at,
         }
-        return {"rule": "plurality", "profile": profile} | {name: value for name, value in optional.items() if value}
+        rule = "estimate_mean" if self.scale else "plurality"
+        return {"rule": rule, "profile": profile} | {name: value for name, value in optional.items() if value}
 
     def locate(self, error: InvalidInput) -> InvalidInput:
         """Restate an error about `request()` as one about this row's line, naming voters in place of positions."""
-        return move_to_line(InvalidInput(map(self._in_own_terms, error.faults)), self.line)
+        located = move_to_line(InvalidInput(map(self._in_own_terms, error.faults)), self.line)
+        return located.under(self.file) if self.file else located
 
     def _in_own_terms(self, fault: Fault) -> Fault:
         match fault.loc:
@@ -75,6 +90,8 @@ class RecordedRow:
             return {"voter": voter, "comparisons": sittings} if sittings else {"voter": voter, "failed": True}
         if vote is None:
             return {"voter": voter, "failed": True}
+        if self.scale:
+            return {"voter": voter, "estimate": vote}
         if isinstance(vote, dict):
             return {"voter": voter, "distribution": dict(vote)}
         return {"voter": voter, "answer" if self.candidates is None else "choice": vote}

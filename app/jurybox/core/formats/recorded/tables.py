@@ -11,6 +11,8 @@ from jurybox.core.formats import strict_json
 from jurybox.core.formats.cells import ANNOTATIONS, MISSING, split_names
 from jurybox.core.formats.csv_table import CsvTable, heading_key, read_table
 from jurybox.core.formats.lines import error_on_line, move_to_line
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.json_lines import read_candidates
 from jurybox.core.formats.recorded.row import RecordedRow, Vote
 from jurybox.core.voting.limits import DEFAULT_LIMITS
@@ -24,9 +26,9 @@ _NOT_VOTERS = ANNOTATIONS | {"question", "prompt", "text", "source", "category",
 _HEADINGS = frozenset({*_ITEM, *_VOTER, *_VOTE, *_GOLD, "topic", "candidates", "swapped"})
 
 
-def read_csv(data: bytes) -> Iterator[RecordedRow]:
+def read_csv(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
     """Yield a row for each question, in the order of first appearance."""
-    table = read_table(data, _HEADINGS)
+    table = read_table(text, _HEADINGS)
     voter, vote = table.column(_VOTER), table.column(_VOTE)
     if voter is not None and vote is not None:
         return _read_long(table, voter, vote)

@@ -11,6 +11,7 @@ from jurybox.core.formats.recorded import RecordedRow, read_recorded
 from jurybox.core.record.cases import refuse_mock
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.entries import PendingElection, outcome_entry
+from jurybox.features.elections.store import item_digest
 from jurybox.infra.storage.records import Entry
 
 # A batch is appended under the chain's lock, so these bound how long an election can wait for an import.
@@ -21,6 +22,8 @@ BATCH_BYTES = 512 * 1024
 class StagedRow(Struct):
     election: Entry
     outcome: Entry | None
+    key: str | None = None
+    """Stands for the item and its criterion together. 0.1 staged none."""
 
     @property
     def item_digest(self) -> str | None:
@@ -78,9 +81,10 @@ def _count(panel: str, row: RecordedRow, limits: Limits) -> StagedRow:
         election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
+    key = None if row.id is None else f"{item_digest(row.id)}:{item_digest(row.criterion) if row.criterion else ''}"
     if row.gold is None:
-        return StagedRow(election, None)
+        return StagedRow(election, None, key)
     try:
-        return StagedRow(election, outcome_entry(election.subject, pending.contest, row.gold, limits))
+        return StagedRow(election, outcome_entry(election.subject, pending.contest, row.gold, limits), key)
     except InvalidInput as error:
         raise move_to_line(InvalidInput.at(["gold"], error.faults[0].msg), row.line) from None

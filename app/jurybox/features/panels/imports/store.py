@@ -190,7 +190,13 @@ def _keep_staging(connection: Connection, import_id: str) -> None:
 
 def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> list[StagedRow]:
     """The rows whose items the panel has not imported before. A row with no item is always new."""
-    ids, digests = [row.election.subject for row in rows], [row.item_digest for row in rows]
+    # 0.1 kept an item's digest alone, which stands for it under every criterion.
+    of_items = imported_rows.c.item_digest.in_([row.item_digest for row in rows])
+    known = set(connection.scalars(select(imported_rows.c.item_digest).where(imported_rows.c.panel == panel, of_items)))
+    rows = [row for row in rows if row.item_digest not in known]
+    if not rows:
+        return []
+    ids, digests = [row.election.subject for row in rows], [row.key or row.item_digest for row in rows]
     if connection.dialect.name == "postgresql":
         claimed = set(connection.exec_driver_sql(_CLAIM_ON_POSTGRES, (import_id, panel, ids, digests)).scalars())
     else:

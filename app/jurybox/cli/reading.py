@@ -1,0 +1,34 @@
+"""The flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
+
+from typing import Annotated, Any
+
+import typer
+
+from jurybox.core.errors import Fault, InvalidInput
+
+
+def _flag(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="Reading the file", show_default=False)
+
+
+Columns = Annotated[list[str] | None, _flag("ROLE:NAME,…", "Which column or key plays which role: item:id,vote:label.")]
+Voters = Annotated[list[str] | None, _flag("NAME,…", "The columns of a wide file that hold its judges' votes.")]
+Ignore = Annotated[list[str] | None, _flag("NAME,…", "Columns that play no role.")]
+Candidates = Annotated[list[str] | None, _flag("NAME,…", "The candidates of every row.")]
+Scale = Annotated[str | None, _flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
+Encoding = Annotated[str | None, _flag("NAME", "The text's encoding, such as cp1250.")]
+Judges = Annotated[str | None, _flag("scorers|models", "Who the voters are in an evaluation's log.")]
+
+
+def read_keywords(**flags: list[str] | str | None) -> dict[str, Any]:
+    """The flags as keywords of `ReadOptions.of` and `Panel.read`. A repeated flag adds to its list."""
+    from jurybox.core.formats.options import ReadOptions
+
+    keywords: dict[str, Any] = {
+        name: ",".join(flag) if isinstance(flag, list) else flag for name, flag in flags.items()
+    }
+    try:
+        ReadOptions.of(**keywords)
+    except InvalidInput as error:
+        raise InvalidInput(Fault((f"--{loc[0]}",), msg) for loc, msg in error.faults) from None
+    return keywords

@@ -1,0 +1,147 @@
+"""What the caller says about a file, where its content cannot."""
+
+import codecs
+import csv
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self, TypedDict, Unpack
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import Number, read_scale
+
+Names = str | Iterable[object]
+"""A list, or its members between commas."""
+
+ROLES = (
+    *("item", "voter", "vote", "gold", "topic", "candidates", "system", "group", "criterion", "scale", "occurred_at"),
+    *("votes", "samples", "swapped", "lengths", "authors", "first", "second", "winner"),
+)
+
+
+class ReadKeywords(TypedDict, total=False):
+    """The options as a caller writes them: as text, or as Python values."""
+
+    columns: Names | Mapping[str, str] | None
+    voters: Names | None
+    ignore: Names | None
+    candidates: Names | None
+    scale: str | Sequence[Any] | None
+    encoding: str | None
+    judges: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    columns: Mapping[str, str] = field(default_factory=dict)
+    """The column or key that plays each of `ROLES`."""
+    voters: tuple[str, ...] = ()
+    """A wide file's judges."""
+    ignore: tuple[str, ...] = ()
+    """Columns or keys to keep as metadata only."""
+    candidates: tuple[str, ...] | None = None
+    scale: tuple[Number, Number] | None = None
+    encoding: str | None = None
+    judges: Literal["scorers", "models"] | None = None
+    """Who the voters are in an evaluation's log."""
+
+    @classmethod
+    def of(cls, **given: Unpack[ReadKeywords]) -> Self:
+        """Check what a caller wrote. A fault's location is the option's name."""
+        values: dict[str, Any] = {}
+        for name, value in given.items():
+            if name not in _READERS:
+                raise TypeError(f"{name!r} is no option for reading. They are {', '.join(_READERS)}.")
+            try:
+                if value is not None and value not in ("", [], ()):
+                    values[name] = _READERS[name](value)
+            except InvalidInput as error:
+                raise error.under(name) from None
+        options = cls(**values)
+        options._refuse_contradictions()
+        return options
+
+    def _refuse_contradictions(self) -> None:
+        if self.scale and self.candidates:
+            raise InvalidInput.at(["scale"], "Votes are grades on a scale or choices among candidates, not both.")
+        if self.voters and self.columns.keys() & {"voter", "vote", "winner"}:
+            message = "It is for a wide file, but 'columns' describes one with a row for each vote."
+            raise InvalidInput.at(["voters"], message)
+        # An item may well be its own group.
+        named = [name for role, name in self.columns.items() if role != "group"] + [*self.voters, *self.ignore]
+        seen = set()
+        for name in named:
+            if name in seen:
+                raise InvalidInput.at(["columns"], f"{quote(name)} is given two roles.")
+            seen.add(name)
+
+
+def spell_names(names: Iterable[str]) -> str:
+    """Names as an option takes them."""
+    return ",".join('"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name for name in names)
+
+
+def _names(value: Any) -> tuple[str, ...]:
+    """In text, a name that holds a comma stands in quotation marks, as in CSV."""
+    if not isinstance(value, Iterable):
+        raise InvalidInput.at((), f"Expected a list of names, not {quote(value)}.")
+    try:
+        listed = next(csv.reader([value], skipinitialspace=True, strict=True)) if isinstance(value, str) else value
+    except csv.Error:
+        raise InvalidInput.at((), f"Expected names between commas, not {quote(value)}.") from None
+    names = tuple(str(name).strip() for name in listed)
+    if not all(names):
+        raise InvalidInput.at((), "A name is blank.")
+    return names
+
+
+def _columns(value: Any) -> dict[str, str]:
+    pairs = [f"{role}:{name}" for role, name in value.items()] if isinstance(value, Mapping) else value
+    columns: dict[str, str] = {}
+    for pair in _names(pairs):
+        role, _, name = (part.strip() for part in pair.partition(":"))
+        role = "item" if role.lower() == "id" else role.lower()
+        if role not in ROLES or not name:
+            message = f"Expected ROLE:NAME, such as 'vote:prediction', not {quote(pair)}."
+            raise InvalidInput.at((), f"{message} The roles are {', '.join(ROLES)}.")
+        if columns.setdefault(role, name) != name:
+            raise InvalidInput.at((), f"Two columns are given the role {quote(role)}.")
+    return columns
+
+
+def _candidates(value: Any) -> tuple[str, ...]:
+    return _names(value.split("|") if isinstance(value, str) and "|" in value else value)
+
+
+def _scale(value: Any) -> tuple[Number, Number]:
+    if scale := read_scale(value):
+        return scale
+    raise InvalidInput.at((), f"Expected the lowest grade and the highest, such as '1,5', not {quote(value)}.")
+
+
+def _encoding(name: Any) -> str:
+    try:
+        codec = codecs.lookup(name).name
+        "a".encode(codec)  # This refuses codecs that are not for text, such as zlib.
+    except (LookupError, TypeError, ValueError):
+        codec = ""
+    if not codec or codec in ("idna", "punycode") or "escape" in codec:
+        raise InvalidInput.at((), f"{quote(name)} is no text encoding. Examples are utf-8, cp1250 and shift_jis.")
+    return codec
+
+
+def _judges(value: Any) -> str:
+    if value not in ("scorers", "models"):
+        raise InvalidInput.at((), f"Expected 'scorers' or 'models', not {quote(value)}.")
+    return str(value)
+
+
+_READERS = {
+    "columns": _columns,
+    "voters": _names,
+    "ignore": _names,
+    "candidates": _candidates,
+    "scale": _scale,
+    "encoding": _encoding,
+    "judges": _judges,
+}
+NO_OPTIONS = ReadOptions()

@@ -1,0 +1,93 @@
+"""What a row may say of its election beside the votes: `system`, `group`, `criterion`, `scale` and `occurred_at`.
+
+Before these had a meaning, any value was kept under their names as metadata. So a value that does not fit is still
+kept, with a warning, unless the caller asked for that role.
+"""
+
+import re
+from collections.abc import Mapping
+from typing import Any
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import read_grade, read_scale
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
+from jurybox.core.voting.limits import DEFAULT_LIMITS
+from jurybox.core.voting.request import read_timestamp
+
+TERMS = ("system", "group", "criterion", "scale", "occurred_at")
+
+_WITHOUT_OFFSET = re.compile(r"(?P<day>\d{4}-\d\d-\d\d)(?:[T ](?P<minute>\d\d:\d\d)(?P<second>:\d\d(?:\.\d+)?)?)?")
+_NEEDS = {
+    "scale": "the lowest grade and the highest, such as [1, 5]",
+    "occurred_at": "a time, such as 2025-03-01T12:00:00Z",
+}
+
+
+def apply_terms(fields: dict[str, Any], said: Mapping[str, Any], options: ReadOptions, notes: Notes, line: int) -> None:
+    """Add to a row's `fields` the terms that it `said` and those that the options give to every row."""
+    for name, value in said.items():
+        if name == "scale" and options.scale:
+            continue
+        term = (
+            _time(value, notes, line)
+            if name == "occurred_at"
+            else read_scale(value)
+            if name == "scale"
+            else _name(value)
+        )
+        if term is None:
+            flaw = f"is not {_NEEDS.get(name, 'a short name')}, the same for all its voters"
+        elif name == "scale" and (fields.get("candidates") or options.candidates or not _make_grades(fields)):
+            flaw = "stands beside candidates, or votes that are not numbers"
+        else:
+            fields[name] = term
+            continue
+        if name in options.columns:
+            raise InvalidInput.at([options.columns[name]], f"As the {name}, {quote(value)} {flaw}.")
+        notes.warn(f"A row's {name!r} was kept as metadata only, since it {flaw}.", line)
+    if options.candidates:
+        fields["candidates"] = options.candidates
+    if options.scale:
+        fields["scale"] = options.scale
+        if not _make_grades(fields):
+            voter, vote = next(pair for pair in fields["votes"].items() if not _is_grade(pair[1]))
+            raise InvalidInput.at(["votes", voter], f"With a scale, a vote is a number, not {quote(vote)}.")
+
+
+def _make_grades(fields: dict[str, Any]) -> bool:
+    """Turn the votes and the gold into numbers, if every vote is one."""
+    votes = fields["votes"]
+    grades = {voter: read_grade(vote) for voter, vote in votes.items()}
+    if None in grades.values() and not all(map(_is_grade, votes.values())):
+        return False
+    fields["votes"] = grades
+    if (gold := read_grade(fields.get("gold"))) is not None:
+        fields["gold"] = str(gold)
+    return True
+
+
+def _is_grade(vote: object) -> bool:
+    return vote is None or read_grade(vote) is not None
+
+
+def _read_term(name: str, value: object, notes: Notes, line: int) -> object:
+    """None where the value does not fit."""
+    if name == "occurred_at":
+        return _time(value, notes, line)
+    if name == "scale":
+        return read_scale(value)
+    text = str(value) if type(value) is int else value
+    return text if isinstance(text, str) and text.strip() and len(text) <= DEFAULT_LIMITS.name_length else None
+
+
+def _time(value: object, notes: Notes, line: int) -> str | None:
+    local = _WITHOUT_OFFSET.fullmatch(value) if isinstance(value, str) else None
+    text = f"{local['day']}T{local['minute'] or '00:00'}{local['second'] or ':00'}Z" if local else value
+    try:
+        read_timestamp(text)
+    except InvalidInput:
+        return None
+    if local:
+        notes.warn("An 'occurred_at' with no offset was read as UTC.", line)
+    return str(text)
