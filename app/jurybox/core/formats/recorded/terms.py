@@ -29,13 +29,7 @@ def apply_terms(fields: dict[str, Any], said: Mapping[str, Any], options: ReadOp
     for name, value in said.items():
         if name == "scale" and options.scale:
             continue
-        term = (
-            _time(value, notes, line)
-            if name == "occurred_at"
-            else read_scale(value)
-            if name == "scale"
-            else _name(value)
-        )
+        term = _read_term(name, value, notes, line)
         if term is None:
             flaw = f"is not {_NEEDS.get(name, 'a short name')}, the same for all its voters"
         elif name == "scale" and (fields.get("candidates") or options.candidates or not _make_grades(fields)):

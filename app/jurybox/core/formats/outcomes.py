@@ -1,0 +1,57 @@
+"""Sheets of outcomes: a sample's sheet filled in, or any CSV or JSON Lines with `item` (or `election`) and `gold`."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.csv_table import read_table
+from jurybox.core.formats.json_objects import Fields, read_objects
+from jurybox.core.formats.lines import decode, error_on_line, first_line
+from jurybox.core.formats.recorded.row import as_text
+
+_NAMES = {
+    "election": ("election", "election_id"),
+    "item": ("item", "item_id", "id"),
+    "criterion": ("criterion",),
+    "gold": ("gold", "truth", "ground_truth"),
+}
+_HEADINGS = frozenset(name for names in _NAMES.values() for name in names)
+
+
+class OutcomeRow(NamedTuple):
+    """Values are as they were written: only the election can say whether `NA` is a candidate."""
+
+    line: int
+    election: str | None
+    item: str | None
+    criterion: str | None
+    gold: str
+
+
+def read_outcomes(data: bytes, encoding: str | None = None) -> Iterator[OutcomeRow]:
+    """Yield the rows whose `gold` is not blank. InvalidInput names the first faulty line."""
+    text = decode(data, encoding)
+    rows = read_objects(text, _HEADINGS, _from_object) if first_line(text).startswith(("{", "[")) else _from_table(text)
+    for line, given in rows:
+        if not (gold := given.get("gold")):
+            continue
+        if not given.get("election") and not given.get("item"):
+            raise error_on_line(line, "The row names no item and no election.")
+        yield OutcomeRow(
+            line, given.get("election") or None, given.get("item") or None, given.get("criterion") or None, gold
+        )
+
+
+def _from_object(known: Fields, _: Fields) -> dict[str, str]:
+    keys = {role: key for role, names in _NAMES.items() for key in reversed(names) if key in known}
+    if not keys:
+        raise InvalidInput.at((), "A row needs 'item' or 'election', and 'gold'.")
+    return {role: as_text(known[key], key) or "" for role, key in keys.items()}
+
+
+def _from_table(text: str) -> Iterator[tuple[int, dict[str, str]]]:
+    table = read_table(text, _HEADINGS)
+    columns = {role: at for role, names in _NAMES.items() if (at := table.column(names)) is not None}
+    if "gold" not in columns or not columns.keys() & {"election", "item"}:
+        raise error_on_line(table.header.line, "Expected a header with 'item' or 'election', and 'gold'.")
+    return ((line, {role: cells[at] for role, at in columns.items()}) for line, cells in table.rows)
