@@ -30,11 +30,14 @@ _MOST_PAGES_FOR_A_SIZE = 3
 
 @dataclass(frozen=True, slots=True)
 class Selection:
-    """A panel, or the part of it that has one topic or was asked at or after a time."""
+    """A panel, or the part of it that has one topic or criterion, or was asked at or after a time."""
 
     panel: str
     topic: str | None = None
     since: datetime | None = None
+    criterion: str | None = None
+    calibrated_at: float | None = None
+    """When the active calibration was fitted, in seconds since 1970."""
 
 
 class Fitted(NamedTuple):
@@ -65,8 +68,8 @@ async def report_panels(database: Database, selections: Sequence[Selection], mos
     reports: list[Report] = []
     for selection in selections:
         record, _ = await loading.load_record(database, selection.panel, waits=False)
-        record = record.filtered(selection.topic, selection.since.timestamp() if selection.since else None)
-        reports.append(report(record))
+        since = selection.since.timestamp() if selection.since else None
+        reports.append(report(record.filtered(selection.topic, since, selection.criterion), selection.calibrated_at))
         if (most_rows := most_rows - rows_in(reports[-1])) <= 0:
             break
     return reports
