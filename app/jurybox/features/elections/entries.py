@@ -7,13 +7,14 @@ from typing import Any, NamedTuple, Self
 
 from jurybox import __version__
 from jurybox.core.formats.strict_json import loads, loads_stored
-from jurybox.core.voting import Contest, InvalidInput, JuryModel, Limits, count, read_contest, resolve_truth
+from jurybox.core.voting import Contest, InvalidInput, JuryModel, Limits, count, read_contest
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections import store
+from jurybox.features.elections.choices import choices_of, resolve_choice
 from jurybox.features.elections.schemas import BatchRequest
 from jurybox.infra import clock
 from jurybox.infra.settings import Settings
-from jurybox.infra.storage.records import Entry
+from jurybox.infra.storage.records import Entry, LogRecord
 from jurybox.library.counting import draw_seed
 
 ELECTION = "election"
@@ -37,6 +38,8 @@ class Provenance:
     """False keeps it out of its panel's statistics and fits."""
     inherits_outcome: bool = True
     """False where its sender may only vote: it then displaces no labelled election of its item from the record."""
+    replaces: bool = False
+    """It supersedes the earlier elections of its item, whenever they say that they were asked."""
     unheard: list[str] | int = 0
     """Seats that were never asked: voters of the electorate, or a number of anonymous ones."""
     shown: Mapping[str, object] = field(default_factory=dict)
@@ -95,12 +98,25 @@ class PendingElection:
         except InvalidInput as error:
             raise error.under(*self.loc) from None
         contents = {"engine": __version__, "request": self.data, "result": result, "on_record": provenance.on_record}
-        extras = {"unheard": provenance.unheard, "shown": provenance.shown, "kept": provenance.kept}
+        extras = {
+            "unheard": provenance.unheard,
+            "replaces": provenance.replaces,
+            "shown": provenance.shown,
+            "kept": provenance.kept,
+        }
         contents |= {key: extra for key, extra in extras.items() if extra}
         request = contest.request
         if not provenance.inherits_outcome and request.item is not None:
             contents["inherits_outcome"] = False
-        index = store.election_row(request.panel, request.item, request.rule, result["status"], provenance.on_record)
+        index = store.election_row(
+            request.panel,
+            request.item,
+            request.rule,
+            result["status"],
+            provenance.on_record,
+            request.system,
+            request.criterion,
+        )
         return Entry.of(ELECTION, provenance.id or clock.new_id(), contents, parent=provenance.parent, index=index)
 
 
@@ -125,7 +141,9 @@ def _requests_in_batch(data: Any, most: int) -> list[object]:
     if not isinstance(requests, list) or not requests:
         validate(BatchRequest, data)  # It is not a batch, and this says why.
     elif len(requests) > most:
-        raise InvalidInput.at(["elections"], f"The batch has {len(requests):,} elections; the limit is {most:,}.")
+        raise InvalidInput.at(
+            ["elections"], f"The batch has {len(requests):,} elections; the limit is {most:,} (JURYBOX_MAX_BATCH)."
+        )
     return list(data["elections"])
 
 
@@ -159,13 +177,31 @@ def stored_contest(contents: Mapping[str, Any]) -> Contest:
     return read_contest(contents["request"], NO_LIMITS, unheard=contents.get("unheard", 0))
 
 
-def outcome_entry(election_id: str, contest: Contest, truth: object, limits: Limits) -> Entry:
+def outcome_entry(
+    election_id: str,
+    contest: Contest,
+    truth: object,
+    limits: Limits,
+    *,
+    selected: bool = False,
+    choices: Mapping[str, str] | None = None,
+) -> Entry:
     try:
-        contents = {"truth": resolve_truth(contest, truth, limits), "given": truth}
+        contents = {"truth": resolve_choice(contest, truth, choices or {}, limits), "given": truth}
     except InvalidInput as error:
         raise error.under("truth") from None
+    if selected:
+        contents["selected"] = True
     return Entry.of(OUTCOME, election_id, contents, index=store.outcome_row(election_id, contest.request.panel))
 
 
-def outcome_of_stored(election_id: str, payload: bytes, truth: object, limits: Limits) -> Entry:
-    return outcome_entry(election_id, stored_contest(loads_stored(payload)), truth, limits)
+def outcome_of_stored(election_id: str, payload: bytes, truth: object, limits: Limits, selected: bool = False) -> Entry:
+    contents = loads_stored(payload)
+    contest, choices = stored_contest(contents), choices_of(contents)
+    return outcome_entry(election_id, contest, truth, limits, selected=selected, choices=choices)
+
+
+def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:
+    """It repeats what it withdraws, so that whoever follows the feed knows what to take back."""
+    index = store.outcome_row(outcome.subject, panel, withdrawn=True)
+    return Entry.of(OUTCOME, outcome.subject, outcome.contents() | {"withdrawn": True}, index=index)

@@ -26,23 +26,36 @@ class StoredElection(Struct):
     kept: dict[str, Raw] = {}
 
 
-class _Labels(Struct):
+class Labels(Struct):
+    """What a request says about its election."""
+
     panel: str | None = None
     topic: str | None = None
     item: str | None = None
+    system: str | None = None
+    group: str | None = None
+    criterion: str | None = None
     metadata: Raw = Raw(b"null")
 
 
 _STORED = Decoder(StoredElection)
-_LABELS = Decoder(_Labels)
+_LABELS = Decoder(Labels)
 
 
 def stored(record: LogRecord) -> StoredElection:
     return _STORED.decode(record.raw_contents())
 
 
+def labels_of(record: LogRecord) -> Labels:
+    return _LABELS.decode(stored(record).request)
+
+
 def election_reply(record: LogRecord) -> Reply:
     return _reply(record, stored(record))
+
+
+def listed_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
+    return election_reply(record) | {"outcome": outcome and outcome_reply(outcome)}
 
 
 def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
@@ -58,9 +71,12 @@ def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
 
 
 def outcome_reply(record: LogRecord) -> Outcome:
+    contents = record.contents()
     return Outcome(
         election=record.subject,
-        truth=record.contents()["truth"],
+        truth=contents["truth"],
+        selected=contents.get("selected", False),
+        withdrawn=contents.get("withdrawn", False),
         created_at=record.created_at,
         actor=record.actor,
         receipt=receipt_of(record),
@@ -79,6 +95,9 @@ def _reply(record: LogRecord, contents: StoredElection) -> Reply:
         "panel": labels.panel,
         "topic": labels.topic,
         "item": labels.item,
+        "system": labels.system,
+        "group": labels.group,
+        "criterion": labels.criterion,
         "metadata": labels.metadata,
         **contents.result,
         **contents.shown,

@@ -10,12 +10,13 @@ from jurybox.core.voting import ElectionRequest, PanelName, RuleDescription, Rul
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections import examples
 from jurybox.features.elections.entries import POSTED, POSTED_BY_A_VOTER, Provenance
-from jurybox.features.elections.replies import election_reply, full_reply, outcome_reply
+from jurybox.features.elections.replies import election_reply, full_reply, listed_reply, outcome_reply
 from jurybox.features.elections.schemas import (
     Batch,
     BatchRequest,
     Election,
     ElectionInFull,
+    ListedElection,
     Outcome,
     OutcomeRequest,
     RecountRequest,
@@ -81,7 +82,7 @@ async def create_elections(call: Call) -> Response:
     return call.reply({"items": [election_reply(record) for record in records]})
 
 
-@routes.get("/v1/elections", scope="read", reply=Listing[Election])
+@routes.get("/v1/elections", scope="read", reply=Listing[ListedElection])
 async def list_elections(
     call: Call,
     panel: PanelName | None = None,
@@ -90,13 +91,16 @@ async def list_elections(
     status: Status | None = None,
     since: Annotated[Time | None, Query(description="Stored at or after this time.")] = None,
     until: Annotated[Time | None, Query(description="Stored before this time.")] = None,
+    system: str | None = None,
+    has_outcome: Annotated[bool | None, Query(description="Whether it has an outcome of its own.")] = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: SequenceCursor = None,
 ) -> Response:
     """List elections, newest first."""
-    filters = Filters(panel, item, rule, status, since, until)
+    filters = Filters(panel, item, rule, status, since, until, system, has_outcome)
     records, has_more = await call.service(Elections).newest(filters, limit, int(cursor) if cursor else None)
-    items = [election_reply(record) for record in records if record.payload]
+    outcomes = await call.service(Elections).latest_outcomes(records)
+    items = [listed_reply(record, outcomes.get(record.subject)) for record in records if record.payload]
     return call.reply(Listing(items=items, next_cursor=str(records[-1].sequence) if has_more else None))
 
 
@@ -119,8 +123,18 @@ async def record_outcome(call: Call, id: ElectionId) -> Response:
 
     Panels learn from outcomes. A correction is appended to the log, and the latest counts.
     """
-    truth = validate(OutcomeRequest, call.data()).truth
-    return call.reply(outcome_reply(await call.service(Elections).record_outcome(id, truth, call.caller)))
+    told = validate(OutcomeRequest, call.data())
+    outcome = await call.service(Elections).record_outcome(id, told.truth, call.caller, told.selected)
+    return call.reply(outcome_reply(outcome))
+
+
+@routes.delete("/v1/elections/{id}/outcome", scope="label", reply=Outcome, problems=[410])
+async def withdraw_outcome(call: Call, id: ElectionId) -> Response:
+    """Take an outcome back.
+
+    The withdrawal is appended to the log and shown in the feed of outcomes. The election is then unlabelled.
+    """
+    return call.reply(outcome_reply(await call.service(Elections).withdraw_outcome(id, call.caller)))
 
 
 @routes.post(
@@ -136,10 +150,12 @@ async def record_outcome(call: Call, id: ElectionId) -> Response:
 async def recount_election(call: Call, id: ElectionId) -> Response:
     """Count the stored ballots under another rule.
 
-    The result is a new election, whose `recount_of` names this one. It never joins a panel's record.
+    The result is a new election, whose `recount_of` names this one. It never joins a panel's record. A key without
+    `read` may recount only ballots that it sent itself.
     """
     terms = validate(RecountRequest, call.data())
-    return created(call, await call.service(Elections).recount(id, terms, call.caller))
+    may_read = "read" in call.key.scopes
+    return created(call, await call.service(Elections).recount(id, terms, call.caller, may_read=may_read))
 
 
 @routes.get("/v1/rules", scope="read", reply=Listing[RuleDescription])

@@ -18,7 +18,7 @@ class BatchRequest(StrictModel):
 
 
 class RecountRequest(StrictModel):
-    """Another way to count the stored ballots. The electorate and the quorum stay."""
+    """Another way to count the stored ballots. The electorate, the quorum and any veto stay."""
 
     rule: RuleName
     options: RuleOptions = Field(default=None, description="This rule's settings. The source's are not carried over.")
@@ -28,7 +28,13 @@ class RecountRequest(StrictModel):
 
 class OutcomeRequest(StrictModel):
     truth: Annotated[Any, Field(json_schema_extra={"type": ["string", "number", "boolean"]})] = Field(
-        description="The right answer. Where the election declared candidates, it must be one of them."
+        description="The right answer. Where the election declared candidates, it must be one of them. For an "
+        "ensemble's choices, the letter or the text."
+    )
+    selected: bool = Field(
+        default=False,
+        description="True where it was sought because of the votes, as for an escalation. It then trains weights, "
+        "but no accuracy or certificate rests on it.",
     )
 
 
@@ -44,6 +50,8 @@ class Outcome(TypedDict):
 
     election: str
     truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
+    selected: Annotated[bool, Field(description="Whether it came marked as sought because of the votes.")]
+    withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that reported it.")]
     receipt: Receipt
@@ -57,20 +65,33 @@ class Election(Result):
     panel: str | None
     topic: str | None
     item: str | None
+    system: str | None
+    group: str | None
+    criterion: str | None
     metadata: dict[str, Any] | None
+    drift: NotRequired[
+        Annotated[list[str], Field(description="Under rule `jury`, its voters who had changed. It is only advice.")]
+    ]
     recount_of: NotRequired[Annotated[str, Field(description="The election whose ballots this one counted again.")]]
     receipt: Receipt
 
 
-class ElectionInFull(Election):
+class ListedElection(Election):
+    """A stored election, with what became of it."""
+
+    outcome: Annotated[Outcome | None, Field(description="The latest, unless it was withdrawn.")]
+
+
+class ElectionInFull(ListedElection):
     """A stored election, with what it was made from and what became of it."""
 
     request: Annotated[dict[str, Any], Field(description="As it was sent.")]
-    outcome: Annotated[Outcome | None, Field(description="The latest.")]
     actor: Annotated[str, Field(description="The name of the key that sent it.")]
     engine: Annotated[str, Field(description="The version of jurybox that counted it.")]
     poll: NotRequired[Annotated[dict[str, Any], Field(description="How the poll that held it was closed.")]]
     asked: NotRequired[Annotated[dict[str, Any], Field(description="What an ensemble was asked.")]]
+    choices: NotRequired[Annotated[dict[str, str], Field(description="What each of an ensemble's letters stands for.")]]
+    completions: NotRequired[Annotated[dict[str, Any], Field(description="Each counted completion of a chat.")]]
     closed_by: NotRequired[Annotated[str, Field(description="As in an ensemble's reply.")]]
     usage: NotRequired[Annotated[dict[str, Any], Field(description="As in an ensemble's reply.")]]
     replies: NotRequired[Annotated[list[dict[str, Any]], Field(description="As in an ensemble's reply.")]]

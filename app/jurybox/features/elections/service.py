@@ -24,10 +24,11 @@ from jurybox.features.elections.entries import (
     calibrations_wanted,
     count_submission,
     outcome_of_stored,
+    withdrawal_entry,
 )
-from jurybox.features.elections.schemas import RecountRequest
+from jurybox.features.elections.schemas import Outcome, RecountRequest
 from jurybox.infra.compute import HEAVY
-from jurybox.infra.errors import NotFound
+from jurybox.infra.errors import Forbidden, NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
@@ -61,9 +62,14 @@ class Elections:
         (entry,) = await self._count(Submission(body, provenance))
         return entry
 
-    async def recount(self, election_id: str, terms: RecountRequest, caller: Caller) -> LogRecord:
+    async def recount(
+        self, election_id: str, terms: RecountRequest, caller: Caller, *, may_read: bool = True
+    ) -> LogRecord:
+        """A result can give the ballots away, so a caller that may not read recounts only what it sent itself."""
         source, _ = await self.get(election_id)
         contents = replies.stored(source)
+        if not (may_read or await self._was_sent_by(source, caller.name)):
+            raise Forbidden("Recounting ballots that another key sent needs the scope 'read' as well.")
         changed: dict[str, object] = terms.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
         if "seed" in contents.result:
             changed.setdefault("seed", loads_stored(contents.result["seed"]))
@@ -71,26 +77,77 @@ class Elections:
         provenance = Provenance(
             parent=election_id, on_record=False, unheard=contents.unheard, shown={"recount_of": election_id}
         )
-        (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
+        try:
+            (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
+        except InvalidInput as error:
+            if "top" not in request or any(fault.loc[:1] != ("top",) for fault in error.faults):
+                raise
+            del request["top"]  # The new rule gives no order.
+            (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
         return record
 
-    async def record_outcome(self, election_id: str, truth: object, caller: Caller) -> LogRecord:
-        election, _ = await self.get(election_id)
-        arguments = election_id, election.raw_contents(), truth, self._runtime.settings.limits
-        entry = await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
+    async def record_outcome(
+        self, election_id: str, truth: object, caller: Caller, selected: bool | None = None
+    ) -> LogRecord:
+        """By default a correction is of the same kind as the outcome that it corrects, and a first one is fair."""
+        election, earlier = await self.get(election_id)
+        if selected is None:
+            selected = earlier is not None and replies.outcome_reply(earlier)["selected"]
+        entry = await self.outcome_entry(election, truth, selected=selected)
         (record,) = await self._runtime.log.append(Write(caller, [entry], source=election.sequence))
         return record
 
+    async def outcome_entry(self, election: LogRecord, truth: object, *, selected: bool) -> Entry:
+        """An outcome, for a feature that stores it in a transaction of its own."""
+        arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, selected
+        return await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
+
+    async def withdraw_outcome(self, election_id: str, caller: Caller) -> LogRecord:
+        """The record of the withdrawal. Nothing is logged where the outcome has been withdrawn already."""
+        election, outcomes = await self._records_about(election_id)
+        panel = replies.labels_of(election).panel
+        if not outcomes:
+            raise NotFound(f"The election {election_id} has no outcome.")
+        if not store.stands(outcomes[-1]):
+            return outcomes[-1]
+        write = Write(caller, [withdrawal_entry(outcomes[-1], panel)], source=election.sequence)
+        (record,) = await self._runtime.log.append(write)
+        return record
+
     async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
-        """The election's record, and that of its latest outcome."""
-        records = await self._runtime.database.read(chain.records_about, election_id)
-        latest = {record.kind: record for record in records}
-        if ELECTION not in latest:
-            raise NotFound(f"There is no election with the id {quote(election_id)}.")
-        return latest[ELECTION], latest.get(OUTCOME)
+        """The election's record, and that of its latest outcome unless it was withdrawn."""
+        election, outcomes = await self._records_about(election_id)
+        return election, outcomes[-1] if outcomes and store.stands(outcomes[-1]) else None
+
+    async def outcomes_of(self, election_id: str) -> list[Outcome]:
+        """Every outcome, correction and withdrawal, oldest first."""
+        _, outcomes = await self._records_about(election_id)
+        return [replies.outcome_reply(outcome) for outcome in outcomes]
+
+    async def latest_outcomes(self, elections: Iterable[LogRecord]) -> dict[str, LogRecord]:
+        """By id, for those that have one."""
+        return await self._runtime.database.read(store.standing_outcomes, [each.subject for each in elections])
 
     async def newest(self, filters: store.Filters, limit: int, before: int | None = None) -> chain.Page:
         return await self._runtime.database.read(store.newest, filters, self._withheld, limit, before)
+
+    async def _records_about(self, election_id: str) -> tuple[LogRecord, list[LogRecord]]:
+        records = await self._runtime.database.read(chain.records_about, election_id)
+        election = next((record for record in records if record.kind == ELECTION), None)
+        if election is None:
+            raise NotFound(f"There is no election with the id {quote(election_id)}.")
+        return election, [record for record in records if record.kind == OUTCOME]
+
+    async def _was_sent_by(self, election: LogRecord, name: str) -> bool:
+        """Whether one key sent the election and each ballot in it, and likewise any election that it recounts."""
+        contents = replies.stored(election)
+        voters = loads_stored(contents.kept["poll"]).get("cast_by", []) if "poll" in contents.kept else []
+        if {election.actor, *voters} != {name}:
+            return False
+        if election.parent is None or "recount_of" not in contents.shown:
+            return True
+        source, _ = await self.get(election.parent)
+        return await self._was_sent_by(source, name)
 
     async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
         log = self._runtime.log

@@ -1,6 +1,6 @@
 """The indexes by which elections and outcomes are found. Their contents are only in the audit log."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from hashlib import sha256
@@ -16,6 +16,8 @@ from sqlalchemy import (
     Table,
     Text,
     delete,
+    false,
+    func,
     literal,
     select,
     text,
@@ -23,7 +25,8 @@ from sqlalchemy import (
 )
 
 from jurybox.infra.storage import chain
-from jurybox.infra.storage.records import IndexRow
+from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.records import IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
 
@@ -42,9 +45,12 @@ elections = Table(
     Column("rule", Text, nullable=False),
     Column("status", Text, nullable=False),
     Column("on_record", Boolean, nullable=False),
+    Column("system_digest", Text),
+    Column("criterion_digest", Text),
     *(Index(f"elections_by_{column}", column, "sequence") for column in ("created_at", "rule", "status")),
     _where_given("panel"),
     _where_given("item_digest"),
+    _where_given("system_digest"),
 )
 
 outcomes = Table(
@@ -54,8 +60,23 @@ outcomes = Table(
     Column("created_at", Moment, nullable=False),
     Column("election_id", Text, nullable=False),
     Column("panel", Text),
+    Column("withdrawn", Boolean),
     Index("outcomes_by_panel", "panel", "sequence"),
 )
+"""`withdrawn` is true or null."""
+
+_TOLD = audit_log.alias("told")
+_HAS_OUTCOME = func.coalesce(
+    select(outcomes.c.withdrawn.is_(None))
+    .join(_TOLD, _TOLD.c.sequence == outcomes.c.sequence)
+    .where(_TOLD.c.subject == audit_log.c.subject)
+    .order_by(_TOLD.c.sequence.desc())
+    .limit(1)
+    .correlate(audit_log)
+    .scalar_subquery(),
+    false(),
+)
+"""Whether the election in a row of the log has an outcome that stands."""
 
 
 def item_digest(item: str) -> str:
@@ -63,14 +84,25 @@ def item_digest(item: str) -> str:
     return sha256(item.encode()).hexdigest()[:32]
 
 
-def election_row(panel: str | None, item: str | None, rule: str, status: str, on_record: bool) -> IndexRow:
-    digest = None if item is None else item_digest(item)
-    values = {"panel": panel, "item_digest": digest, "rule": rule, "status": status, "on_record": on_record}
-    return IndexRow(elections.name, values)
+def _digest(name: str | None) -> str | None:
+    return None if name is None else item_digest(name)
 
 
-def outcome_row(election_id: str, panel: str | None) -> IndexRow:
-    return IndexRow(outcomes.name, {"election_id": election_id, "panel": panel})
+def election_row(
+    panel: str | None,
+    item: str | None,
+    rule: str,
+    status: str,
+    on_record: bool,
+    system: str | None,
+    criterion: str | None,
+) -> IndexRow:
+    digests = {"item_digest": _digest(item), "system_digest": _digest(system), "criterion_digest": _digest(criterion)}
+    return IndexRow(elections.name, {"panel": panel, "rule": rule, "status": status, "on_record": on_record, **digests})
+
+
+def outcome_row(election_id: str, panel: str | None, *, withdrawn: bool = False) -> IndexRow:
+    return IndexRow(outcomes.name, {"election_id": election_id, "panel": panel, "withdrawn": withdrawn or None})
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,16 +113,20 @@ class Filters:
     status: str | None = None
     since: datetime | None = None
     until: datetime | None = None
+    system: str | None = None
+    has_outcome: bool | None = None
 
 
 def newest(
     connection: Connection, filters: Filters, withheld: ColumnElement[bool], limit: int, before: int | None
 ) -> chain.Page:
     index = elections.c
-    digest = None if filters.item is None else item_digest(filters.item)
-    equal = {"panel": filters.panel, "item_digest": digest, "rule": filters.rule, "status": filters.status}
+    digests = {"item_digest": _digest(filters.item), "system_digest": _digest(filters.system)}
+    equal = {"panel": filters.panel, "rule": filters.rule, "status": filters.status, **digests}
     query = chain.select_records().join(elections, index.sequence == audit_log.c.sequence).where(~withheld)
     query = query.where(*(index[column] == value for column, value in equal.items() if value is not None))
+    if filters.has_outcome is not None:
+        query = query.where(_HAS_OUTCOME if filters.has_outcome else ~_HAS_OUTCOME)
     if filters.since:
         query = query.where(index.created_at >= filters.since)
     if filters.until:
@@ -107,6 +143,32 @@ def newest(
     if before is not None:
         query = query.where(index.sequence < before, audit_log.c.sequence < before)
     return chain.page(connection, query.order_by(index.sequence.desc()), limit)
+
+
+def standing_outcomes(connection: Connection, election_ids: Collection[str]) -> dict[str, LogRecord]:
+    """The latest outcome of each of these elections that has one, unless that was withdrawn."""
+    log, found = audit_log.c, {}
+    for part in in_parts(election_ids):
+        told = select(func.max(log.sequence)).join(outcomes, outcomes.c.sequence == log.sequence)
+        latest = connection.scalars(told.where(log.subject.in_(part)).group_by(log.subject)).all()
+        found |= {record.subject: record for record in chain.records_at(connection, latest)}
+    return {election: record for election, record in found.items() if stands(record)}
+
+
+def stands(outcome: LogRecord) -> bool:
+    """Whether an outcome's record gives a truth: it is neither erased nor a withdrawal."""
+    return outcome.payload is not None and not outcome.contents().get("withdrawn")
+
+
+def labelled_items(
+    connection: Connection, panel: str, item_digests: Collection[str], after: int = 0
+) -> set[tuple[str, str | None]]:
+    """Of these items, the digests of item and criterion where an election past a place in the log has an outcome."""
+    index = elections.c
+    query = select(index.item_digest, index.criterion_digest).join(audit_log, audit_log.c.sequence == index.sequence)
+    query = query.where(index.panel == panel, index.on_record, index.sequence > after, _HAS_OUTCOME)
+    parts = (connection.execute(query.where(index.item_digest.in_(part))) for part in in_parts(item_digests))
+    return {(item, criterion) for rows in parts for item, criterion in rows}
 
 
 def rows_at(connection: Connection, table: Table, sequences: Sequence[int]) -> dict[int, dict[str, Any]]:

@@ -25,7 +25,10 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                 contents = record.contents()
                 request, result = contents["request"], contents["result"]
                 labels = request.get("panel"), request.get("item"), result["rule"], result["status"]
-                findings += _check_index(record, store.election_row(*labels, contents["on_record"]).values, rows)
+                row = store.election_row(
+                    *labels, contents["on_record"], request.get("system"), request.get("criterion")
+                )
+                findings += check_index(record, row.values, rows)
                 version = result["details"].get("calibration")
                 name = request.get("panel"), version
                 if version is not None and name not in calibrations:
@@ -46,7 +49,8 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
         findings = []
         for record in records:
             panel = {"panel": panels[record.subject]} if record.subject in panels else {}
-            findings += _check_index(record, {"election_id": record.subject, **panel}, rows)
+            withdrawn = record.contents().get("withdrawn")
+            findings += check_index(record, {"election_id": record.subject, "withdrawn": withdrawn, **panel}, rows)
         return findings
 
     yield RecordKind(ELECTION, check_elections, store.erase, _columns, index=store.elections)
@@ -57,7 +61,7 @@ def _columns(contents: Mapping[str, Any]) -> dict[str, object]:
     return {**contents["request"], **contents["result"]}
 
 
-def _check_index(
+def check_index(
     record: LogRecord, expected: Mapping[str, Any], rows: Mapping[int, Mapping[str, Any]]
 ) -> list[AuditFinding]:
     """Tampering with an index could hide a record from lists and panels without touching the chain."""

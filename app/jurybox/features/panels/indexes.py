@@ -1,0 +1,59 @@
+"""The tables that find a panel's samples, changes of judges and withdrawals. Their contents are only in the log."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Column, Connection, Index, Table, Text, delete, select
+
+from jurybox.features.elections.store import rows_at
+from jurybox.features.elections.verify import check_index
+from jurybox.infra.storage.database import Database
+from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord, RecordKind
+from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
+
+
+class PanelIndex:
+    """One kind of record, each of which names its panel, and the table with a row for each."""
+
+    def __init__(self, kind: str, *, is_erasable: bool) -> None:
+        self.kind = kind
+        self._is_erasable = is_erasable
+        self.table = Table(
+            f"{kind}s",
+            metadata,
+            Column("sequence", SequenceNumber, primary_key=True, autoincrement=False),
+            Column("created_at", Moment, nullable=False),
+            Column("panel", Text, nullable=False),
+            Index(f"{kind}s_by_panel", "panel", "sequence"),
+        )
+
+    def entry(self, subject: str, panel: str, contents: dict[str, object]) -> Entry:
+        index = IndexRow(self.table.name, {"panel": panel})
+        return Entry.of(self.kind, subject, {"panel": panel} | contents, index=index)
+
+    def records(self, connection: Connection, panel: str, after: int) -> list[LogRecord]:
+        """A panel's records past a place in the log, oldest first."""
+        row = self.table.c
+        query = select(audit_log).join(self.table, row.sequence == audit_log.c.sequence)
+        query = query.where(row.panel == panel, row.sequence > after, audit_log.c.payload.is_not(None))
+        return [LogRecord._make(found) for found in connection.execute(query.order_by(row.sequence))]
+
+    def record_kind(self, database: Database) -> RecordKind:
+        """For `runtime.log.declare`."""
+
+        async def check(records: Sequence[LogRecord]) -> list[AuditFinding]:
+            rows = await database.read(rows_at, self.table, [record.sequence for record in records])
+            return [found for each in records for found in check_index(each, {"panel": each.contents()["panel"]}, rows)]
+
+        erase = self._erase if self._is_erasable else None
+        return RecordKind(self.kind, check, erase, dict, self._is_erasable, self.table)
+
+    def _erase(self, connection: Connection, subjects: Sequence[str]) -> None:
+        sequences = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
+        connection.execute(delete(self.table).where(self.table.c.sequence.in_(sequences)))
+
+
+SAMPLES = PanelIndex("sample", is_erasable=True)
+SAMPLE_ANSWERS = PanelIndex("sample_answer", is_erasable=True)
+"""Which of a sample's items were answered through its queue or sheet. They share the sample's id."""
+JUDGE_CHANGES = PanelIndex("judge_change", is_erasable=False)
+WITHDRAWALS = PanelIndex("withdrawal", is_erasable=False)

@@ -1,0 +1,1 @@
+"""Renaming, restarting and retiring judges, and withdrawing a panel."""

@@ -1,0 +1,19 @@
+"""Where a panel's record begins: after its latest withdrawal."""
+
+from sqlalchemy import Connection, ScalarSelect, bindparam, func, select
+
+from jurybox.features.panels.indexes import WITHDRAWALS
+
+_ROW = WITHDRAWALS.table.c
+
+WITHDRAWN_AT: ScalarSelect[int] = (
+    select(func.coalesce(func.max(_ROW.sequence), 0)).where(_ROW.panel == bindparam("panel")).scalar_subquery()
+)
+"""For a query that binds `panel`."""
+
+_WITHDRAWN_AT = select(WITHDRAWN_AT)
+
+
+def withdrawn_at(connection: Connection, panel: str) -> int:
+    """The place in the log of the panel's latest withdrawal; 0 where there is none."""
+    return connection.execute(_WITHDRAWN_AT, {"panel": panel}).scalar_one()
