@@ -30,6 +30,25 @@ def wilson(successes: float, trials: float) -> Interval | None:
     return (centre - reach if successes > 0 else 0.0, centre + reach if successes < trials else 1.0)
 
 
+def student(freedom: float, risk: float = RISK) -> float:
+    """How many standard errors an interval reaches each way, where they were estimated from few units."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 1 - risk / 2))
+
+
+def score_interval(value: float, influence: Floats, freedom: float) -> Interval:
+    """For an estimate whose error is the sum of these independent terms.
+
+    Like Wilson's, it reaches further on the side of the long tail, where the variance would be larger than was seen.
+    """
+    if not (variance := float(influence @ influence)):
+        return value, value
+    shift = Z_TWO_SIDED**2 / 2 * float(influence**2 @ influence) / variance
+    reach = sqrt(student(freedom) ** 2 * variance + shift**2)
+    return value + shift - reach, value + shift + reach
+
+
 def upper_bound(errors: Floats, trials: Floats) -> Floats:
     """The least error rate that each count rules out, by the exact binomial test; 1 where nothing was right."""
     from scipy.special import betaincinv
@@ -75,7 +94,7 @@ class Gain(NamedTuple):
         return cls.of_sums(float(differences.sum()), float(np.square(differences).sum()), len(differences))
 
     @classmethod
-    def of_sums(cls, total: float, squares: float, count: int) -> Self:
+    def of_sums(cls, total: float, squares: float, count: float) -> Self:
         """A few imagined disagreements keep a short run with none from passing for certainty."""
         return cls(total / count, sqrt(max(squares - total**2 / count, 0) + Z_ONE_SIDED**2) / count)
 

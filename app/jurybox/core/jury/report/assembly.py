@@ -5,10 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from jurybox.core.drift import find_drift
+from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.report.agreement import Agreement
 from jurybox.core.jury.report.ballots import Ballots
-from jurybox.core.jury.report.contribution import contributions
+from jurybox.core.jury.report.contribution import Contributions
 from jurybox.core.jury.report.dawid_skene import InferredAccuracy, dawid_skene
+from jurybox.core.jury.report.grades import GradeSheet, grades_report
+from jurybox.core.jury.report.labels import LabelUses
 from jurybox.core.jury.report.leanings import audit_leanings
 from jurybox.core.jury.report.pairs import MOST_PAIRED, Pairs
 from jurybox.core.jury.report.shapes import EffectiveSize, Judge, Report, Track
@@ -18,43 +22,60 @@ from jurybox.core.record.arrays import Floats
 from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, PanelRecord
 from jurybox.core.record.unpacking import observations_in
 from jurybox.core.stats.credit import plurality_credits
-from jurybox.core.stats.intervals import Rate, RunningGain
 
 MOST_LISTED_JUDGES = 5_000
 
 
-def report(record: PanelRecord, calibrated_at: float | None = None) -> Report:
-    """Everything that a record, which may be empty, shows about its panel. The same record gives the same report."""
-    ballots = Ballots(record)
-    agreement, credits, inferred = Agreement(ballots), plurality_credits(record), dawid_skene(ballots)
-    sittings = _audit_sittings(record)
-    leanings = audit_leanings(observations_in(record.take(np.unique(record.facts.election))))
+def report(record: PanelRecord, calibrated_at: float | None = None, calibration: Calibration | None = None) -> Report:
+    """Everything that a record, which may be empty, shows about its panel. The same record gives the same report.
+
+    `calibration` is the active one, if there is one, and `calibrated_at` its time.
+    """
+    ballots, sheet = Ballots(record), GradeSheet(record)
+    fair, labels = ballots.record, LabelUses(ballots)
+    agreement, credits, inferred = Agreement(ballots), plurality_credits(fair), dawid_skene(ballots)
+    sittings = _audit_sittings(fair)
+    leanings = audit_leanings(observations_in(fair.take(np.unique(fair.facts.election))))
     tracks, unlisted = _tracks(ballots, agreement, credits, inferred)
     judges: list[Judge] = [
-        {**track, **sittings[track["voter"]].figures(), **leanings[track["voter"]].figures()} for track in tracks
+        {
+            **track,
+            **sittings[track["voter"]].figures(),
+            **leanings[track["voter"]].figures(),
+            "labels": labels.of_voter(at),
+        }
+        for at, track in tracks.items()
     ]
-    accuracy = Rate.of(credits[ballots.is_scored])
-    blunders = Rate.of(1 - credits[agreement.unanimous & ballots.is_scored])
+    unanimous = agreement.unanimous & ballots.is_scored
+    accuracy = ballots.design[ballots.is_scored].rate(credits[ballots.is_scored])
+    blunders = ballots.design[unanimous].rate(1 - credits[unanimous])
     pairs = Pairs(ballots)
     listed_pairs, more_pairs = pairs.listed()
     whole: Report = {
         "simulated": bool(record.elections.simulated.any()),
         "elections": len(record),
         "labelled": int(record.has_outcome.sum()),
+        "fair": int(record.elections.fair.sum()),
+        "label_shares": labels.shares,
+        "commonest_label_accuracy": labels.commonest_accuracy(),
         "agreement": agreement.overall(),
         "alpha": agreement.alpha(),
         **pairs.effective_size(),
         "plurality_accuracy": accuracy.mean,
         "plurality_accuracy_interval": accuracy.interval,
         "dawid_skene_accuracy": inferred.accuracy,
-        "unanimous": blunders.trials,
+        "unanimous": int(unanimous.sum()),
         "wrong_when_unanimous": blunders.mean,
         "wrong_when_unanimous_interval": blunders.interval,
         "warnings": [],
+        "next_steps": [],
         "judges": judges,
         "pairs": listed_pairs,
+        "grades": grades_report(sheet, MOST_LISTED_JUDGES),
+        "drift": find_drift(record, calibrated_at),
     }
-    whole["warnings"] += warnings(Evidence(whole, ballots, credits, agreement.unanimous, leanings))
+    evidence = Evidence(whole, ballots, sheet, credits, agreement.unanimous, leanings, calibrated_at is not None)
+    whole["warnings"] += warnings(evidence)
     whole["warnings"] += _omissions(unlisted, pairs.omitted, more_pairs)
     return whole
 
@@ -66,31 +87,29 @@ def effective_size(record: PanelRecord) -> EffectiveSize:
 
 def _tracks(
     ballots: Ballots, agreement: Agreement, plurality: Floats, inferred: InferredAccuracy
-) -> tuple[list[Track], int]:
+) -> tuple[dict[int, Track], int]:
     """Those of the busiest named voters, by name, and how many more voters there are."""
     record, choice = ballots.record, ballots.record.seats.choice
     counted, failed, abstained = map(record.per_voter, (choice >= NO_CHOICE, choice == FAILED, choice == ABSTAINED))
-    right, labelled = record.per_voter(ballots.credit), record.per_voter(ballots.is_labelled)
-    losses = contributions(record, plurality, int(ballots.is_scored.sum()))
+    contributions = Contributions(ballots, plurality)
     seated = np.flatnonzero((counted + failed + abstained)[1:]) + 1  # The first voter is the anonymous one.
-    tracks = []
-    for at in np.sort(seated[np.argsort(-counted[seated], kind="stable")[:MOST_LISTED_JUDGES]]):
-        accuracy = Rate(float(right[at]), int(labelled[at]))
-        contribution = losses[at] if accuracy.trials else RunningGain()
-        tracks.append(
-            Track(
-                voter=record.names.voters[at],
-                ballots=int(counted[at]),
-                failed=int(failed[at]),
-                abstained=int(abstained[at]),
-                labelled=accuracy.trials,
-                accuracy=accuracy.mean,
-                accuracy_interval=accuracy.interval,
-                agreement=agreement.of_voter(at),
-                estimated_accuracy=inferred.by_voter[at],
-                contribution=contribution.mean,
-                contribution_interval=contribution.interval,
-            )
+    tracks = {}
+    for at in np.sort(seated[np.argsort(-counted[seated], kind="stable")[:MOST_LISTED_JUDGES]]).tolist():
+        seats = ballots.labelled_seats[at]
+        accuracy = ballots.design[record.seat_election[seats]].rate(ballots.credit[seats])
+        contribution = contributions.of(seats)
+        tracks[at] = Track(
+            voter=record.names.voters[at],
+            ballots=int(counted[at]),
+            failed=int(failed[at]),
+            abstained=int(abstained[at]),
+            labelled=len(seats),
+            accuracy=accuracy.mean,
+            accuracy_interval=accuracy.interval,
+            agreement=agreement.of_voter(at),
+            estimated_accuracy=inferred.by_voter[at],
+            contribution=contribution.mean,
+            contribution_interval=contribution.interval,
         )
     return tracks, len(seated) - len(tracks)
 

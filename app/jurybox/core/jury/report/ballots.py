@@ -1,26 +1,28 @@
 """The figures of each seat that several parts of the report share."""
 
+from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Indices
-from jurybox.core.record.panel_record import NO_CHOICE, NO_OUTCOME, NONE, PanelRecord
+from jurybox.core.record.panel_record import NO_CHOICE, NO_OUTCOME, PanelRecord
 from jurybox.core.stats.credit import seat_credits
-
-_MOST_CLASSES = 12
+from jurybox.core.stats.labels import chosen_names, shared_labels, split_names
+from jurybox.core.stats.sampling import Design, only_fair_outcomes
 
 
 class Ballots:
     """A record's ballots that read as a choice. Every array but those of elections has one entry for each seat.
 
     A ballot's `label` stands for the names that it chose, so one that is split between two candidates agrees only with
-    one that is split the same way.
+    one that is split the same way. Its `record` has only the fair outcomes.
     """
 
     def __init__(self, record: PanelRecord) -> None:
-        self.record = record
+        self.record = record = only_fair_outcomes(record)
+        self.design = Design.of(record)
         self.label = _labels(record)
         self.credit = seat_credits(record)
         has_truth = record.elections.truth != NO_OUTCOME
@@ -29,19 +31,24 @@ class Ballots:
         """For each election: it has counted ballots, and none of them reads as a choice."""
         self.is_scored: Flags = has_truth & ~self.is_unreadable
         """For each election: it counts towards an accuracy."""
-        named = np.flatnonzero(np.bincount(record.candidate_names))
-        self.classes: Indices | None = named if 0 < len(named) <= _MOST_CLASSES else None
-        """The few names that all elections draw their candidates from; None where each has its own."""
+        self.classes = shared_labels(record)
+
+    @cached_property
+    def labelled_seats(self) -> list[Indices]:
+        """For each voter."""
+        return rows_by_voter(self.record, np.flatnonzero(self.is_labelled), self.record.seats.voter[self.is_labelled])
+
+
+def rows_by_voter(record: PanelRecord, rows: Indices, voter: Indices) -> list[Indices]:
+    """These rows in their order, as one array for each of the record's voters."""
+    ends = np.cumsum(np.bincount(voter, minlength=len(record.names.voters)))
+    return np.split(rows.astype(np.int32)[np.argsort(voter, kind="stable")], ends[:-1])
 
 
 def _labels(record: PanelRecord) -> Indices:
-    starts, choice = record.candidate_starts.astype(np.int32), record.seats.choice
-    labels, plain = np.full(len(choice), NONE, dtype=np.int32), choice >= 0
-    labels[plain] = record.candidate_names[(starts[record.seat_election] + choice)[plain]]
-
-    seats, candidates = record.splits
-    names = record.candidate_names[starts[record.seat_election[seats]] + candidates]
+    labels = chosen_names(record)
     known: dict[frozenset[int], int] = {}
-    for seat, parts in groupby(zip(seats.tolist(), names.tolist(), strict=True), key=itemgetter(0)):
+    splits = zip(record.splits.seat.tolist(), split_names(record).tolist(), strict=True)
+    for seat, parts in groupby(splits, key=itemgetter(0)):
         labels[seat] = len(record.names.candidates) + known.setdefault(frozenset(name for _, name in parts), len(known))
     return labels

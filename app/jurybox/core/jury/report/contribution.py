@@ -2,24 +2,38 @@
 
 import numpy as np
 
-from jurybox.core.record.arrays import Floats
+from jurybox.core.jury.report.ballots import Ballots
+from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.blocks import blocks
-from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, plurality_winners
-from jurybox.core.stats.intervals import RunningGain
+from jurybox.core.stats.intervals import Gain, ratio
+from jurybox.core.stats.sampling import Measured
 
 
-def contributions(record: PanelRecord, plurality: Floats, labelled: int) -> list[RunningGain]:
-    """For each voter, over all `labelled` elections: those that it missed lose nothing without it."""
-    total, squares = np.zeros((2, len(record.names.voters)))
-    for block in blocks(record):
-        totals, truth = block.shares.sum(axis=1), block.truth
-        ranked = np.sort(totals, axis=1)
-        # One ballot moves a candidate by at most one vote, so a wider lead does not hang on any.
-        runner_up = ranked[:, -2] if block.candidates > 1 else 0
-        is_close = (truth >= 0) & (ranked[:, -1] - runner_up <= 1 + 2 * TIE_TOLERANCE)
-        without = credit_of(plurality_winners(totals[is_close, None] - block.shares[is_close]), truth[is_close])
-        losses, voter = plurality[block.elections[is_close], None] - without, record.seats.voter[block.seats[is_close]]
-        np.add.at(total, voter.ravel(), losses.ravel())
-        np.add.at(squares, voter.ravel(), losses.ravel() ** 2)
-    return [RunningGain(*sums, labelled) for sums in zip(total.tolist(), squares.tolist(), strict=True)]
+class Contributions:
+    """Over all scored elections: those that a judge missed lose nothing without it."""
+
+    def __init__(self, ballots: Ballots, plurality: Floats) -> None:
+        self._ballots, scored = ballots, ballots.design[ballots.is_scored]
+        self._weight, self._size = float(scored.weights.sum()), scored.size if len(scored) else 0
+        self._losses = np.zeros(len(ballots.credit))
+        for block in blocks(ballots.record):
+            totals, truth = block.shares.sum(axis=1), block.truth
+            ranked = np.sort(totals, axis=1)
+            # One ballot moves a candidate by at most one vote, so a wider lead does not hang on any.
+            runner_up = ranked[:, -2] if block.candidates > 1 else 0
+            is_close = (truth >= 0) & (ranked[:, -1] - runner_up <= 1 + 2 * TIE_TOLERANCE)
+            without = credit_of(plurality_winners(totals[is_close, None] - block.shares[is_close]), truth[is_close])
+            self._losses[block.seats[is_close]] = plurality[block.elections[is_close], None] - without
+
+    def of(self, seats: Indices) -> Measured:
+        """From one judge's labelled seats."""
+        if not len(seats):
+            return Measured()
+        losses, design = self._losses[seats], self._ballots.design[self._ballots.record.seat_election[seats]]
+        weighted = design.weights * losses
+        together = design.by_unit(weighted)
+        size = self._size / max(ratio(together @ together, weighted @ weighted) or 1, 1)
+        scale = size / self._weight
+        gain = Gain.of_sums(float(weighted.sum()) * scale, float(weighted @ losses) * scale, size)
+        return Measured(gain.mean, gain.interval)

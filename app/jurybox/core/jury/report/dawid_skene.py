@@ -64,12 +64,13 @@ def dawid_skene(ballots: Ballots) -> InferredAccuracy:
         beliefs = _by_confusions(record, classes)
     else:
         beliefs = _by_one_coin(record, compared)
-    expected, earned = np.zeros(voters), 0.0
+    expected, earned = np.zeros(voters), np.zeros(len(record))
     for block, belief in zip(blocks(record), beliefs, strict=True):
         credit = np.einsum("esc,ec->es", block.shares, belief) * (record.turnout[block.elections, None] > 1)
         np.add.at(expected, record.seats.voter[block.seats].ravel(), credit.ravel())
-        earned += credit_of(leading(belief), block.truth).sum()
-    return InferredAccuracy(list(map(ratio, expected, compared)), ratio(earned, int(ballots.is_scored.sum())))
+        earned[block.elections] = credit_of(leading(belief), block.truth)
+    accuracy = ballots.design[ballots.is_scored].mean(earned[ballots.is_scored])
+    return InferredAccuracy(list(map(ratio, expected, compared)), accuracy)
 
 
 def _iterate(one_round: Callable[[], float]) -> None:

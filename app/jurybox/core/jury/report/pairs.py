@@ -10,6 +10,7 @@ from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.shapes import EffectiveSize, Pair
 from jurybox.core.record.arrays import Flags, Floats, Indices, ranges
 from jurybox.core.record.panel_record import NONE
+from jurybox.core.stats.folds import units
 from jurybox.core.stats.intervals import Interval
 
 MOST_PAIRED = 200
@@ -55,12 +56,11 @@ class Pairs:
 
     def listed(self) -> tuple[list[Pair], int]:
         """The pairs that met most often, by name, and how many more there are."""
-        meetings = self._moments[:, 0].sum(axis=0)
-        for present, _ in self._tables((self._column >= 0) & ~self._ballots.is_labelled):
-            meetings += (present.T @ present)[self._a, self._b]
+        labelled = self._meetings(self._ballots.is_labelled)
+        meetings = labelled + self._meetings(~self._ballots.is_labelled)
         met = np.flatnonzero(meetings)
         listed = np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]])
-        labelled, names = self._moments[:, 0].sum(axis=0), self._record.names.voters
+        names = self._record.names.voters
         pairs = []
         for at, (first, second) in zip(listed, self._shared_labels(listed), strict=True):
             agreement, kappa = agreement_and_kappa(first, second)
@@ -78,6 +78,12 @@ class Pairs:
             )
         return pairs, len(met) - len(pairs)
 
+    def _meetings(self, seats: Flags) -> Floats:
+        counts = np.zeros(len(self._a))
+        for _, present, _ in self._tables(seats, np.arange(len(self._record))):
+            counts += (present.T @ present)[self._a, self._b]
+        return counts
+
     def _shared_labels(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
         """For each of these pairs, in order, the two judges' labels in the elections in which both voted."""
         election, label = self._record.seat_election, self._ballots.label
@@ -91,27 +97,25 @@ class Pairs:
 
     @cached_property
     def _correlations(self) -> Floats:
-        return _pearson(self._moments.sum(axis=0))
+        return pearson(self._moments.sum(axis=0))
 
     @cached_property
     def _moments(self) -> Floats:
         """By group of labelled elections, the six sums from which each pair's correlation follows."""
-        a, b, moments = self._a, self._b, []
-        for present, wrong in self._tables((self._column >= 0) & self._ballots.is_labelled):
-            sums, squares = wrong.T @ present, (wrong**2).T @ present
-            meetings, products = present.T @ present, wrong.T @ wrong
-            moments.append([meetings[a, b], sums[a, b], sums[b, a], squares[a, b], squares[b, a], products[a, b]])
-        return np.array(moments).reshape(len(moments), 6, len(a))
+        weights, tables = self._ballots.design.weights, self._tables(self._ballots.is_labelled, units(self._record))
+        moments = [pair_moments(present, wrong, weights[members]) for members, present, wrong in tables]
+        return np.array(moments).reshape(len(moments), 6, len(self._a))
 
-    def _tables(self, chosen: Flags) -> Iterator[tuple[Floats, Floats]]:
-        """Deal the elections of these seats into random groups of one size.
+    def _tables(self, wanted: Flags, unit: Indices) -> Iterator[tuple[Indices, Floats, Floats]]:
+        """Deal the elections of these seats into random groups of equally many units.
 
-        Each group gives elections against judges: who voted, and how wrong they were.
+        Each group gives its elections, and then those against judges: who voted, and how wrong they were.
         """
-        record = self._record
+        record, chosen = self._record, wanted & (self._column >= 0)
         elections = np.flatnonzero(record.count_seats(chosen))
-        group = np.random.default_rng(0).permutation(len(elections)) % _GROUPS
-        for number in range(min(len(elections), _GROUPS)):
+        distinct, unit = np.unique(unit[elections], return_inverse=True)
+        group = (np.random.default_rng(0).permutation(len(distinct)) % _GROUPS)[unit]
+        for number in range(min(len(distinct), _GROUPS)):
             members = elections[group == number]
             sizes = record.elections.seats[members]
             seats, row = ranges(record.seat_starts[members], sizes), np.repeat(np.arange(len(members)), sizes)
@@ -119,7 +123,7 @@ class Pairs:
             present, wrong = np.zeros((2, len(members), len(self._voters)))
             present[row, self._column[seats]] = 1
             wrong[row, self._column[seats]] = 1 - self._ballots.credit[seats]
-            yield present, wrong
+            yield members, present, wrong
 
     def _interval(self, correlation: float, moments: Floats) -> Interval | None:
         """Resampling random groups of elections estimates the same spread as resampling elections, at a fixed cost.
@@ -131,7 +135,7 @@ class Pairs:
         draws = np.random.default_rng(0).multinomial(groups, np.full(groups, 1 / groups), _RESAMPLES)
         means = []
         for some in np.split(draws, _RESAMPLES // _RESAMPLES_AT_ONCE):
-            resampled = _pearson(np.tensordot(some, moments, 1).astype(np.float64, copy=False).swapaxes(0, 1))
+            resampled = pearson(np.tensordot(some, moments, 1).astype(np.float64, copy=False).swapaxes(0, 1))
             means += [np.nanmean(row) for row in resampled if not np.isnan(row).all()]
         low, middle, high = np.quantile(means, [0.025, 0.5, 0.975])
         # Pairs that seldom met drop out of some resamples, which shifts them all; the spread is what is kept.
@@ -148,7 +152,16 @@ def worth(judges: float, correlation: float) -> float | None:
     return judges / spread if spread > _NO_VARIANCE else None
 
 
-def _pearson(moments: Floats) -> Floats:
+def pair_moments(present: Floats, values: Floats, weights: Floats) -> Floats:
+    """From elections against judges, the six sums that `pearson` takes for each pair of judges. They add up."""
+    a, b = np.triu_indices(present.shape[1], 1)
+    weighted = present * weights[:, None]
+    meetings, sums, squares = present.T @ weighted, values.T @ weighted, (values**2).T @ weighted
+    products = values.T @ (values * weights[:, None])
+    return np.array([meetings[a, b], sums[a, b], sums[b, a], squares[a, b], squares[b, a], products[a, b]])
+
+
+def pearson(moments: Floats) -> Floats:
     """NaN where either side never varied."""
     count, first, second, first_squares, second_squares, products = moments
     first_spread, second_spread = count * first_squares - first**2, count * second_squares - second**2

@@ -122,7 +122,7 @@ class EffectiveSize(TypedDict):
 
     error_correlation: Annotated[Figure, Field(description="The mean over the pairs that have one.")]
     effective_size: Annotated[Figure, Field(description="n / (1 + (n − 1) · `error_correlation`), for n judges.")]
-    effective_size_interval: Annotated[Interval | None, Field(description="By a bootstrap over elections.")]
+    effective_size_interval: Annotated[Interval | None, Field(description="By a bootstrap over elections or groups.")]
 
 
 class Overview(TypedDict):
@@ -139,7 +139,7 @@ class Overview(TypedDict):
     plurality_accuracy: Annotated[Figure, Field(description="With one vote each. A k-way tie earns 1/k.")]
     plurality_accuracy_interval: Interval | None
     dawid_skene_accuracy: Annotated[Figure, Field(description="Of the answers that Dawid-Skene infers.")]
-    unanimous: Annotated[int, Field(description="Labelled elections of two or more ballots, all for one candidate.")]
+    unanimous: Annotated[int, Field(description="Fair ones of two or more ballots, all for one candidate.")]
     wrong_when_unanimous: Figure
     wrong_when_unanimous_interval: Interval | None
 

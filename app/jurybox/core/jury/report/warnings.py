@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from jurybox.core.drift import describe
+from jurybox.core.jury.report import grade_warnings
 from jurybox.core.jury.report.ballots import Ballots
+from jurybox.core.jury.report.grades import GradeSheet
 from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
 from jurybox.core.jury.report.pairs import worth
 from jurybox.core.jury.report.shapes import Report
 from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.stats.intervals import Interval, Rate
+from jurybox.core.stats.sampling import assumed_fair, fairness_notes
 
 _MOST_OF_A_KIND = 10
 _FEWEST_TO_JUDGE = 10
@@ -20,6 +24,8 @@ _DUPLICATE = 0.9
 _ERRING_TOGETHER = 0.8
 _NOTABLE_BIAS = 0.05
 _NOTABLE_RATE = 0.1
+_DOMINANT_LABEL = 0.9
+_NOTABLE_LEAN = 0.2
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,22 +34,31 @@ class Evidence:
 
     report: Report
     ballots: Ballots
+    sheet: GradeSheet
     plurality_credits: Floats
     unanimous: Flags
     leanings: Mapping[str, LeaningsAudit]
+    is_calibrated: bool
 
 
 def warnings(evidence: Evidence) -> list[str]:
     """Those about the panel, then those about its judges. A crowd could earn thousands, so each kind is cut short."""
     kinds = (
         _simulated,
+        _changed,
         _unreadable,
         _scores_as_choices,
         _too_few_outcomes,
+        _selected,
         _unfair_sample,
+        _dominant_label,
+        _no_better_than_a_constant,
         _no_better_than_its_best,
         _seldom_together,
         _at_chance,
+        _leaning_to_a_label,
+        _harsh_or_lenient,
+        _uninformative,
         _near_duplicates,
         _failing,
         _swayed_by_order,
@@ -66,8 +81,12 @@ def _simulated(evidence: Evidence) -> Iterator[str]:
         yield f"{count:,} of these {len(record):,} elections are simulated, and say nothing of any real judge."
 
 
+def _changed(evidence: Evidence) -> Iterator[str]:
+    return map(describe, evidence.report["drift"])
+
+
 def _unreadable(evidence: Evidence) -> Iterator[str]:
-    if count := int(evidence.ballots.is_unreadable.sum()):
+    if count := int((evidence.ballots.is_unreadable & ~evidence.sheet.is_graded).sum()):
         yield (
             f"Agreement and accuracy leave out {count:,} of the {evidence.report['elections']:,} elections, whose "
             "ballots do not read as one choice: estimates, approvals, judgements, or comparisons among three or more."
@@ -84,16 +103,21 @@ def _scores_as_choices(evidence: Evidence) -> Iterator[str]:
 
 
 def _too_few_outcomes(evidence: Evidence) -> Iterator[str]:
-    labelled = evidence.report["labelled"]
-    if not labelled:
-        yield "There are no outcomes, so no accuracy is measured. Agreement is not accuracy: judges can err together."
-    elif labelled < _ENOUGH_OUTCOMES:
-        yield f"There are too few outcomes ({labelled}) to tell judges apart. Record at least {_ENOUGH_OUTCOMES}."
+    fair = evidence.report["fair"]
+    kind = "outcomes" if fair == evidence.report["labelled"] else "fair outcomes"
+    if not fair:
+        yield f"There are no {kind}, so no accuracy is measured. Agreement is not accuracy: judges can err together."
+    elif fair < _ENOUGH_OUTCOMES:
+        yield f"There are too few {kind} ({fair}) to tell judges apart. Record at least {_ENOUGH_OUTCOMES}."
+
+
+def _selected(evidence: Evidence) -> Iterator[str]:
+    return fairness_notes(evidence.sheet.record)
 
 
 def _unfair_sample(evidence: Evidence) -> Iterator[str]:
     labelled, elections = evidence.report["labelled"], evidence.report["elections"]
-    if not 0 < labelled < elections:
+    if labelled == elections or not assumed_fair(evidence.ballots.record):
         return
     yield (
         f"{labelled:,} of {elections:,} elections have an outcome. Accuracies and the guarantee of max_error need a "
@@ -106,21 +130,41 @@ def _unfair_sample(evidence: Evidence) -> Iterator[str]:
         yield f"The sample is not fair: {hard.mean:.0%} of split votes have an outcome, {easy.mean:.0%} of unanimous."
 
 
+def _dominant_label(evidence: Evidence) -> Iterator[str]:
+    for label, share in (evidence.report["label_shares"] or {}).items():
+        if (share["votes"] or 0) >= _DOMINANT_LABEL and evidence.report["agreement"] is not None:
+            yield (
+                f"{share['votes']:.0%} of the votes are for {label!r}, and any other label is rare. So agreement is "
+                "high by chance alone, and a few dissents can take alpha and kappa to 0."
+            )
+
+
+def _no_better_than_a_constant(evidence: Evidence) -> Iterator[str]:
+    report = evidence.report
+    constant, plurality = report["commonest_label_accuracy"], report["plurality_accuracy"]
+    if constant is not None and plurality is not None and plurality <= constant and report["fair"] >= _FEWEST_TO_JUDGE:
+        label = next(name for name, share in (report["label_shares"] or {}).items() if share["outcomes"] == constant)
+        yield (
+            f"The judges' plurality adds nothing to the commonest label: it is right {plurality:.1%} of the time, and "
+            f"always answering {label!r} {constant:.1%}."
+        )
+
+
 def _no_better_than_its_best(evidence: Evidence) -> Iterator[str]:
     report, ballots = evidence.report, evidence.ballots
-    fewest = max(_FEWEST_TO_JUDGE, report["labelled"] / 2)
+    fewest = max(_FEWEST_TO_JUDGE, report["fair"] / 2)
     regulars = [judge for judge in report["judges"] if judge["labelled"] >= fewest]
     if not regulars or report["agreement"] is None:
         return
     best = max(regulars, key=lambda judge: judge["accuracy"] or 0)
     record = ballots.record
-    its_seats = ballots.is_labelled & (record.seats.voter == record.names.voters.index(best["voter"]))
-    its_elections = record.seat_election[its_seats]
-    together = float(evidence.plurality_credits[its_elections].mean())
+    its_elections = record.seat_election[ballots.labelled_seats[record.names.voters.index(best["voter"])]]
+    together = ballots.design[its_elections].mean(evidence.plurality_credits[its_elections]) or 0
     if together <= (best["accuracy"] or 0) + 1e-9:
+        advice = "Use rule jury." if evidence.is_calibrated else "Fit a calibration and use rule jury."
         yield (
             f"The panel is no better than its best member: on the same elections, plurality is right {together:.1%} of "
-            f"the time and {best['voter']} alone {best['accuracy']:.1%}. Fit a calibration and use rule jury."
+            f"the time and {best['voter']} alone {best['accuracy']:.1%}. {advice}"
         )
 
 
@@ -156,6 +200,29 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
                 f"{judge['voter']} is {standing}: right on {accuracy:.0%} of {judge['labelled']:,} ballots, where "
                 f"guessing earns {chance:.0%}. Check its prompt, or drop it."
             )
+
+
+def _leaning_to_a_label(evidence: Evidence) -> Iterator[str]:
+    deserved = {label: share["outcomes"] or 0 for label, share in (evidence.report["label_shares"] or {}).items()}
+    for judge in evidence.report["judges"]:
+        if not judge["labels"] or judge["labelled"] < _ENOUGH_OUTCOMES / 2:
+            continue
+        excess, label = max(((use["rate"] or 0) - deserved[label], label) for label, use in judge["labels"].items())
+        if excess >= _NOTABLE_LEAN:
+            yield (
+                f"{judge['voter']} leans to {label!r}: that is {deserved[label] + excess:.0%} of its votes, and "
+                f"{deserved[label]:.0%} of the outcomes."
+            )
+
+
+def _harsh_or_lenient(evidence: Evidence) -> Iterator[str]:
+    if grades := evidence.report["grades"]:
+        yield from grade_warnings.harsh_or_lenient(evidence.sheet, grades)
+
+
+def _uninformative(evidence: Evidence) -> Iterator[str]:
+    if grades := evidence.report["grades"]:
+        yield from grade_warnings.uninformative(evidence.sheet, grades)
 
 
 def _near_duplicates(evidence: Evidence) -> Iterator[str]:

@@ -1,0 +1,146 @@
+"""Naming the judges that have changed, and not those that only sit beside them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from datetime import UTC, datetime
+from math import isnan
+from typing import NamedTuple
+
+import numpy as np
+
+from jurybox.core.drift.change_point import SHORTEST, Change, Layout, find_change
+from jurybox.core.drift.shapes import Drift
+from jurybox.core.drift.signals import Signals, Watched
+from jurybox.core.record.arrays import Indices
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.folds import units
+
+WINDOW = 10_000
+"""So many of the latest elections are read, and as many from before them or from before the calibration."""
+
+_RISK = 2e-4
+"""Of one look at one signal, for the whole panel. A panel is looked at endlessly: bench/drift.py counts the alarms."""
+_MOST_STRATA = 200
+_SMALLEST_STRATUM = 20
+_MOST_BLAMED = 5
+
+Watch = Callable[[int, Sequence[int]], Iterable[Watched]]
+
+
+class _Finding(NamedTuple):
+    evidence: float
+    drift: Drift
+
+
+def find_drift(record: PanelRecord, calibrated_at: float | None = None) -> list[Drift]:
+    """Changes since the calibration or, with none, within the record; by voter."""
+    record, baseline = _window(record, calibrated_at)
+    if baseline == len(record):
+        return []
+    found = [*_Search(record, baseline).changes(), *_served_models(record, baseline)]
+    return sorted(found, key=lambda drift: (drift["voter"], drift["signal"]))
+
+
+def _window(record: PanelRecord, calibrated_at: float | None) -> tuple[PanelRecord, int]:
+    """The elections to read, in the order in which they were asked, and how many came before the calibration."""
+    order = np.argsort(record.elections.time, kind="stable")
+    if calibrated_at is None:
+        return record.take(order[-2 * WINDOW :]), 0
+    before, after = np.split(order, [np.count_nonzero(record.elections.time <= calibrated_at)])
+    return record.take(np.concatenate([before[-WINDOW:], after[-WINDOW:]])), min(len(before), WINDOW)
+
+
+class _Search:
+    def __init__(self, record: PanelRecord, baseline: int) -> None:
+        self._record, self._signals = record, Signals(record)
+        unit = np.unique(units(record), return_inverse=True)[1] if record.names.groups else None
+        self._layout = Layout(_strata(record), unit, baseline)
+        self._judges = range(len(self._signals.voters))
+
+    def changes(self) -> Iterator[Drift]:
+        """A changed judge makes its peers look changed too. So the clearest is set aside, until none is left."""
+        signals, blamed = self._signals, list[int]()
+        for watch in (signals.leanings, signals.agreements):
+            while len(blamed) < _MOST_BLAMED and (culprits := self._clearest(watch, blamed)):
+                blamed += culprits
+        for judge in self._judges:
+            # Two judges that have only each other are both named for their agreement.
+            peers = self._peers(judge, blamed) or self._peers(judge, [])
+            watches = (signals.leanings, signals.agreements) if judge in blamed else ()
+            for watch in (*watches, signals.results):
+                yield from (finding.drift for finding in self._findings(watch, judge, peers))
+
+    def _clearest(self, watch: Watch, blamed: Sequence[int]) -> list[int]:
+        """Several only where the evidence cannot tell them apart."""
+        evidence = {
+            judge: max(finding.evidence for finding in findings)
+            for judge in self._judges
+            if judge not in blamed and (findings := self._findings(watch, judge, self._peers(judge, blamed)))
+        }
+        return [judge for judge, its in evidence.items() if np.isclose(its, max(evidence.values()))]
+
+    def _peers(self, judge: int, blamed: Sequence[int]) -> list[int]:
+        return [peer for peer in self._judges if peer != judge and peer not in blamed]
+
+    def _findings(self, watch: Watch, judge: int, peers: Sequence[int]) -> list[_Finding]:
+        """The strongest for each signal. Of two labels, that is the one that it now gives more often."""
+        voter, found = self._record.names.voters[self._signals.voters[judge]], []
+        for watched in watch(judge, peers):
+            change = find_change(watched.series, self._layout, _RISK * watched.share_of_risk / len(self._judges))
+            if change and (not watched.is_own or _has_moved_itself(watched, change)):
+                drift = Drift(
+                    voter=voter,
+                    signal=watched.signal,
+                    since=_time_of(self._record, watched.series.elections[change.at]),
+                    before=float(watched.shown[: change.at].mean()),
+                    after=float(watched.shown[change.at :].mean()),
+                    label=watched.label,
+                )
+                found.append(_Finding(change.evidence, drift))
+        found.sort(key=lambda each: (round(each.evidence, 6), float(each.drift["after"]) > float(each.drift["before"])))
+        return list({finding.drift["signal"]: finding for finding in found}.values())
+
+
+def _has_moved_itself(watched: Watched, change: Change) -> bool:
+    own, peers = (
+        abs(values[change.at :].mean() - values[: change.at].mean())
+        for values in (watched.series.values, watched.series.peers)
+    )
+    return bool(own > peers)
+
+
+def _strata(record: PanelRecord) -> Indices:
+    """One for each common pair of a topic and a criterion, and one for all the rest."""
+    columns = record.elections
+    pair = (columns.topic.astype(np.int64) + 1) * (len(record.names.criteria) + 1) + columns.criterion + 1
+    _, stratum, sizes = np.unique(pair, return_inverse=True, return_counts=True)
+    common = np.argsort(-sizes, kind="stable")[:_MOST_STRATA]
+    common = common[sizes[common] >= _SMALLEST_STRATUM]
+    numbers = np.zeros(len(sizes), np.int64)
+    numbers[common] = 1 + np.arange(len(common))
+    return numbers[stratum]
+
+
+def _served_models(record: PanelRecord, baseline: int) -> Iterator[Drift]:
+    """Judges whose latest model is one that first answered after the baseline, and after some other model."""
+    seat, model = record.served_models
+    voter, names = record.seats.voter[seat], record.names
+    for at in np.unique(voter[voter > 0]):
+        models, elections = model[voter == at], record.seat_election[seat[voter == at]]
+        first = int((models == models[-1]).argmax())
+        # A router's two names that have always taken turns are no change.
+        is_new = first >= SHORTEST or (first and (models[first:] == models[-1]).all())
+        if is_new and elections[first] >= baseline:
+            yield Drift(
+                voter=names.voters[at],
+                signal="served_model",
+                since=_time_of(record, elections[first]),
+                before=names.served_models[models[first - 1]],
+                after=names.served_models[models[-1]],
+                label=None,
+            )
+
+
+def _time_of(record: PanelRecord, election: int) -> str | None:
+    if isnan(time := float(record.elections.time[election])):
+        return None
+    return datetime.fromtimestamp(time, UTC).isoformat().replace("+00:00", "Z")

@@ -1,0 +1,145 @@
+"""The report on grades: how far the judges agree, how harsh each is, and how near they come to the outcomes."""
+
+from functools import cached_property
+from math import sqrt
+
+import numpy as np
+
+from jurybox.core.jury.report.ballots import rows_by_voter
+from jurybox.core.jury.report.pairs import MOST_PAIRED, pair_moments, pearson, worth
+from jurybox.core.jury.report.shapes import Grader, GradesReport
+from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.panel_record import NONE, PanelRecord
+from jurybox.core.stats.sampling import Design
+
+_ELECTIONS_AT_ONCE = 2_000
+
+
+class GradeSheet:
+    """A record's grades. Every array but those of elections has one entry for each grade."""
+
+    def __init__(self, record: PanelRecord) -> None:
+        self.record, self.design = record, Design.of(record)
+        self.is_graded = ~np.isnan(record.elections.low)
+        seat, self.grade = record.grades
+        self.election, self.voter = record.seat_election[seat], record.seats.voter[seat]
+        self.turnout = np.bincount(self.election, minlength=len(record))
+        self.total = total_by(self.election, self.grade, len(record))
+        self.truth = np.where(record.elections.fair, record.elections.true_grade, np.nan)
+
+    @cached_property
+    def judges(self) -> dict[str, Indices]:
+        """The grades of each named voter that gave any."""
+        rows = rows_by_voter(self.record, np.arange(len(self.grade)), self.voter)
+        return {name: own for name, own in zip(self.record.names.voters[1:], rows[1:], strict=True) if len(own)}
+
+    def others(self, rows: Indices) -> Floats:
+        """The mean of the other grades in each one's election; NaN where it stood alone."""
+        election = self.election[rows]
+        count = self.turnout[election] - 1
+        return np.asarray((self.total[election] - self.grade[rows]) / np.where(count, count, np.nan))
+
+    def centred(self, rows: Indices, values: Floats, weights: Floats) -> Floats:
+        """Values of these grades, less their mean on each criterion."""
+        _, criterion = np.unique(self.record.elections.criterion[self.election[rows]], return_inverse=True)
+        return np.asarray(
+            values - (np.bincount(criterion, weights * values) / np.bincount(criterion, weights))[criterion]
+        )
+
+    def with_outcomes(self, rows: Indices) -> Indices:
+        return rows[~np.isnan(self.truth[self.election[rows]])]
+
+
+def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
+    """None where no election has a scale."""
+    if not sheet.is_graded.any():
+        return None
+    record, is_compared = sheet.record, sheet.turnout[sheet.election] > 1
+    election, grade = sheet.election[is_compared], sheet.grade[is_compared]
+    scored = np.flatnonzero(~np.isnan(sheet.truth) & (sheet.turnout > 0))
+    busiest = sorted(sheet.judges, key=lambda name: -len(sheet.judges[name]))
+    labelled = [rows for name in busiest if len(rows := sheet.with_outcomes(sheet.judges[name]))]
+    error_correlation = _error_correlation(sheet, labelled[:MOST_PAIRED])
+    return GradesReport(
+        elections=int(sheet.is_graded.sum()),
+        labelled=int((sheet.is_graded & record.has_outcome).sum()),
+        fair=int((sheet.is_graded & record.elections.fair).sum()),
+        criteria=[
+            record.names.criteria[at] for at in np.unique(record.elections.criterion[sheet.is_graded]) if at != NONE
+        ],
+        alpha=_alpha(election, grade),
+        ordinal_alpha=_alpha(election, _midranks(grade)),
+        rmse=_rmse(sheet.design[scored], sheet.total[scored] / sheet.turnout[scored] - sheet.truth[scored]),
+        error_correlation=error_correlation,
+        effective_size=None if error_correlation is None else worth(len(labelled), error_correlation),
+        judges=[_grader(sheet, name) for name in sorted(busiest[:most_judges])],
+    )
+
+
+def correlation(first: Floats, second: Floats, weights: Floats) -> float | None:
+    """Pearson's; None where either never varied."""
+    if not len(first) or not np.ptp(first) or not np.ptp(second):
+        return None
+    first, second = first - np.average(first, weights=weights), second - np.average(second, weights=weights)
+    return float(np.clip(weights @ (first * second) / sqrt((weights @ first**2) * (weights @ second**2)), -1, 1))
+
+
+def _grader(sheet: GradeSheet, name: str) -> Grader:
+    rows = sheet.judges[name]
+    above = sheet.grade[rows] - sheet.others(rows)
+    above, labelled = above[~np.isnan(above)], sheet.with_outcomes(rows)
+    grade, truth = sheet.grade[labelled], sheet.truth[sheet.election[labelled]]
+    design = sheet.design[sheet.election[labelled]]
+    bias = design.average(grade - truth)
+    return Grader(
+        voter=name,
+        ballots=len(rows),
+        mean=float(sheet.grade[rows].mean()),
+        leniency=float(above.mean()) if len(above) else None,
+        bias=bias.mean,
+        bias_interval=bias.interval,
+        rmse=_rmse(design, grade - truth),
+        correlation=correlation(grade, truth, design.weights),
+    )
+
+
+def _rmse(design: Design, errors: Floats) -> float | None:
+    return None if (square := design.mean(errors**2)) is None else sqrt(square)
+
+
+def _alpha(election: Indices, values: Floats) -> float | None:
+    """Krippendorff's, with squared distances, from the values in elections that have several."""
+    if not len(values) or not np.ptp(values):
+        return None
+    size = np.bincount(election)[election]
+    within = values - np.bincount(election, values)[election] / size
+    return 1 - float(within**2 @ (size / (size - 1))) / len(values) / float(values.var(ddof=1))
+
+
+def _midranks(values: Floats) -> Floats:
+    """Krippendorff's ordinal distance between two values is the difference of these."""
+    _, value, counts = np.unique(values, return_inverse=True, return_counts=True)
+    return np.asarray((np.cumsum(counts) - counts / 2)[value])
+
+
+def _error_correlation(sheet: GradeSheet, judges: list[Indices]) -> float | None:
+    """The mean over the pairs that have one, from each judge's grades that have an outcome."""
+    if len(judges) < 2:
+        return None
+    width = sheet.record.elections.high - sheet.record.elections.low
+    elections = [sheet.election[rows] for rows in judges]
+    errors = [
+        sheet.centred(rows, (sheet.grade[rows] - sheet.truth[own]) / width[own], sheet.design.weights[own])
+        for rows, own in zip(judges, elections, strict=True)
+    ]
+    labelled, moments = np.flatnonzero(~np.isnan(sheet.truth)), np.zeros((6, 1))
+    for start in range(0, len(labelled), _ELECTIONS_AT_ONCE):
+        some = labelled[start : start + _ELECTIONS_AT_ONCE].astype(np.int32)
+        present, wrong = np.zeros((2, len(some), len(judges)))
+        for column, (own, error) in enumerate(zip(elections, errors, strict=True)):
+            span = slice(own.searchsorted(some[0]), own.searchsorted(some[-1], side="right"))
+            row = some.searchsorted(own[span])
+            present[row, column], wrong[row, column] = 1, error[span]
+        moments = moments + pair_moments(present, wrong, sheet.design.weights[some])
+    correlations = pearson(moments)
+    return None if np.isnan(correlations).all() else float(np.nanmean(correlations))

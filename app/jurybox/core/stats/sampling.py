@@ -1,0 +1,120 @@
+"""Means over elections that are not a simple random sample: they weigh unequally, and come in groups."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
+from jurybox.core.stats.folds import units
+from jurybox.core.stats.intervals import Z_TWO_SIDED, Interval, score_interval, student, wilson
+
+_NO_VARIANCE = 1e-18
+
+
+class Measured(NamedTuple):
+    """Both are None where there was nothing to measure."""
+
+    mean: float | None = None
+    interval: Interval | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Design:
+    """How some elections were sampled. With equal weights and no groups, its figures are the textbook ones."""
+
+    weights: Floats
+    units: Indices | None
+    """None where every election is independent."""
+
+    @classmethod
+    def of(cls, record: PanelRecord) -> Self:
+        """Of every election. One with no fair outcome has no weight, so index this by those that do."""
+        weight = record.elections.weight
+        return cls(weight / (weight.max(initial=0) or 1), units(record) if record.names.groups else None)
+
+    def __getitem__(self, elections: Indices | Flags) -> Self:
+        return type(self)(self.weights[elections], None if self.units is None else self.units[elections])
+
+    def __len__(self) -> int:
+        return len(self.weights)
+
+    @property
+    def size(self) -> float:
+        """How many equally weighted elections these are worth (Kish), were they independent."""
+        return _kish(self.weights)
+
+    def mean(self, values: Floats | Flags) -> float | None:
+        return float((self.weights * values).sum() / self.weights.sum()) if len(self) else None
+
+    def by_unit(self, values: Floats) -> Floats:
+        """The sum in each independent unit."""
+        if self.units is None:
+            return values
+        distinct, unit = np.unique(self.units, return_inverse=True)
+        return total_by(unit, values, len(distinct))
+
+    def rate(self, credits: Floats) -> Measured:
+        """An accuracy, with Wilson's interval at the number of independent trials that these are worth."""
+        if (mean := self.mean(credits)) is None:
+            return Measured()
+        size = self._effective_size(self.weights * (credits - mean))
+        return Measured(mean, wilson(mean * size, size))
+
+    def average(self, values: Floats) -> Measured:
+        """A mean that has no bounds. One unit alone gives it no interval."""
+        if (mean := self.mean(values)) is None:
+            return Measured()
+        influence = self.by_unit(self.weights * (values - mean)) / self.weights.sum()
+        if (count := len(influence)) < 2:
+            return Measured(mean)
+        return Measured(mean, score_interval(mean, influence * sqrt(count / (count - 1)), count - 1))
+
+    def _effective_size(self, deviations: Floats) -> float:
+        together = self.by_unit(deviations)
+        if (count := len(together)) == len(self):
+            return self.size
+        # With nothing that varies, nothing shows that a group is worth more than one election.
+        least, apart = _kish(self.by_unit(self.weights)), float(deviations @ deviations)
+        if count == 1 or apart < _NO_VARIANCE:
+            return least
+        effect = float(together @ together) / apart * count / (count - 1) * (student(count - 1) / Z_TWO_SIDED) ** 2
+        return max(self.size / max(effect, 1), least)
+
+
+def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
+    """The same elections, as if the selected outcomes had never been given."""
+    columns = record.elections
+    if (columns.fair == record.has_outcome).all():
+        return record
+    truth = np.where(columns.fair, columns.truth, NO_OUTCOME)
+    true_grade = np.where(columns.fair, columns.true_grade, np.nan)
+    return replace(record, elections=columns._replace(truth=truth, true_grade=true_grade))
+
+
+def assumed_fair(record: PanelRecord) -> int:
+    """How many outcomes pass for fair though no random sample asked for them."""
+    drawn = np.concatenate([np.empty(0, np.int64), *(draw.reached for draw in record.draws)])
+    return int(np.count_nonzero(~np.isin(record.elections.key[record.elections.fair], drawn)))
+
+
+def fairness_notes(record: PanelRecord) -> Iterator[str]:
+    """What a reader must know of the outcomes that were left out, and of those that were not."""
+    if not (left_out := int((record.has_outcome & ~record.elections.fair).sum())):
+        return
+    yield (
+        f"{left_out:,} outcomes were selected, or drawn for one system or criterion alone. They teach a jury, but "
+        "these figures leave them out."
+    )
+    if assumed := assumed_fair(record):
+        yield (
+            f"The {assumed:,} outcomes beside them that no sample asked for are assumed to be fair. To be sure of "
+            "that, label a `measure` sample."
+        )
+
+
+def _kish(weights: Floats) -> float:
+    return float(weights.sum() ** 2 / (weights @ weights))
