@@ -62,7 +62,8 @@ services:
     ports:
       - 127.0.0.1:${PROMETHEUS_PORT:-9090}:9090
     configs:
-      - {source: scrape-key, target: /etc/prometheus/scrape-key}
+      # Since 2.34 Compose's own default is 0440, and Prometheus does not run as root.
+      - {source: scrape-key, target: /etc/prometheus/scrape-key, mode: 0444}
     volumes:
       - ./ops/prometheus/prometheus.yml:/etc/prometheus/prometheus.yml:ro
       - ./ops/prometheus/alerts.yml:/etc/prometheus/alerts.yml:ro

@@ -98,25 +98,36 @@ def export(
 
 @app.command()
 def redact(
-    subject: Annotated[str | None, typer.Option("--id", help="The id of an election, a poll or a review.")] = None,
+    subjects: Annotated[
+        list[str] | None, typer.Option("--id", help="The id of an election, a poll or a review. May be repeated.")
+    ] = None,
     before: Annotated[
         str | None, typer.Option(metavar="DATE", help="All stored before this date or time; UTC unless it says.")
     ] = None,
 ) -> None:
-    """Erase records' contents for good, with their outcomes and recounts. The chain still verifies."""
+    """Erase records' contents for good, with their outcomes and recounts. The chain still verifies.
+
+    It exits 0 only when the database holds no copy. Run it again after any other exit.
+    """
     from jurybox.infra.storage.idempotency import Caller
     from jurybox.infra.storage.redaction import redact_before, redact_subject, unerased_source
 
     caller = Caller(command_actor())
-    if subject is not None and before is None:
-        erased = _with_log(lambda log: redact_subject(log, caller, subject))
-        if source := _with_log(lambda log: unerased_source(log, subject)):
-            print(f"The same ballots remain in {source.kind} {source.subject}, from which it was made.")
-    elif before is not None and subject is None:
+
+    async def erase(log: "AuditLog", subjects: list[str]) -> int:
+        erased = await redact_subject(log, caller, *subjects)
+        for subject in subjects:
+            if source := await unerased_source(log, subject):
+                print(f"The ballots of {subject} remain in {source.kind} {source.subject}, from which it was made.")
+        return erased
+
+    if subjects and before is None:
+        erased = _with_log(lambda log: erase(log, subjects))
+    elif before is not None and not subjects:
         cutoff = _parse_time(before)
         erased = _with_log(lambda log: redact_before(log, caller, cutoff))
     else:
-        raise typer.BadParameter("Give exactly one of --id and --before.")
+        raise typer.BadParameter("Give either --id or --before.")
     print(f"Records erased: {erased:,}.")
 
 

@@ -5,10 +5,12 @@ from jurybox.features.benchmarks.routes import feature as benchmarks
 from jurybox.features.chat.routes import feature as chat
 from jurybox.features.elections.routes import feature as elections
 from jurybox.features.elections.service import Elections
+from jurybox.features.ensembles.erasure import CacheErasure
 from jurybox.features.ensembles.routes import feature as ensembles
 from jurybox.features.estimates.routes import feature as estimates
 from jurybox.features.labelling.routes import feature as labelling
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
+from jurybox.features.panels.imports.erasure import ImportErasure
 from jurybox.features.panels.imports.store import IS_UNFINISHED
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.features.panels.routes import feature as panels
@@ -28,4 +30,6 @@ def build_runtime(settings: Settings) -> Runtime:
         if feature.service:
             runtime.service(feature.service)
     runtime.service(Monitoring)
+    runtime.service(ImportErasure)
+    runtime.service(CacheErasure)
     return runtime

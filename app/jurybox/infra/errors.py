@@ -71,5 +71,12 @@ class RateLimited(Unavailable):
     status = 429
 
 
+class CopiesRemain(Problem):
+    """A redaction has erased its records, but not every copy of their text."""
+
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"The records are erased, but copies may remain: {cause} Then run the same command again.")
+
+
 class Misconfigured(Exception):
     """The process cannot start as it is set up. The message tells the operator what to change."""

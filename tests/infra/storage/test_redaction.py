@@ -79,7 +79,7 @@ async def test_a_copy_that_the_first_pass_did_not_see_is_erased_too(sqlite_api, 
     secret = await hold(sqlite_api, "secret")
     await sqlite_api.post(f"/v1/elections/{secret['id']}/recount", json={"rule": "borda"})
 
-    def miss_the_copies_once(_, subjects):
+    def miss_the_copies_once(_connection, _finders, subjects):
         monkeypatch.undo()
         return subjects
 

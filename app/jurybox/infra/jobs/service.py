@@ -1,13 +1,16 @@
 """Which process runs jobs, and when."""
 
 import asyncio
+import logging
 import time
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import Field
+from sqlalchemy import Connection
 
 from jurybox.infra import clock
 from jurybox.infra.jobs import metrics, store
@@ -26,10 +29,13 @@ _AT_ONCE: dict[Lane, int] = {"requested": 2, "monitoring": 1}
 
 _POLLS_PER_LEASE = 3
 _LEASES_OF_SILENCE = 2
+_LONGEST_LEASE_SECONDS = 3600
+
+logger = logging.getLogger(__name__)
 
 
 class JobSettings(EnvironmentSettings):
-    job_lease_seconds: float = Field(default=15, ge=1, le=3600)
+    job_lease_seconds: float = Field(default=15, ge=1, le=_LONGEST_LEASE_SECONDS)
 
 
 class Jobs:
@@ -41,6 +47,7 @@ class Jobs:
         self._lease_seconds = JobSettings.load().job_lease_seconds
         self._silence_seconds = _LEASES_OF_SILENCE * self._lease_seconds
         self._started = time.monotonic()
+        self._clock_offset: float | None = None
         self._is_worker = False
         self._work: dict[str, Work] = {}
         self._lanes: dict[str, Lane] = {}
@@ -50,6 +57,8 @@ class Jobs:
                 compute = ProcessPool(processes=1, max_queue=0)
                 runtime.on_close(compute.close)
                 runtime.every(0, partial(self._run_when_due, lane, compute))
+        runtime.every(self._lease_seconds / _POLLS_PER_LEASE, self._follow_the_clock)
+        runtime.log.on_erase(self._erase_monitoring)
         runtime.stored_metrics.append(partial(self._database.read, metrics.stored, self._work.keys()))
 
     @cached_property
@@ -75,7 +84,7 @@ class Jobs:
 
     async def _has_worker(self) -> bool:
         seen_at = await self._database.read(store.last_beat)
-        return seen_at is not None and (clock.now() - seen_at).total_seconds() < self._silence_seconds
+        return seen_at is not None and abs(clock.now() - seen_at).total_seconds() < self._silence_seconds
 
     async def runs_here(self) -> bool:
         if self._is_worker:
@@ -108,6 +117,23 @@ class Jobs:
             async with asyncio.timeout(self._lease_seconds / _POLLS_PER_LEASE):
                 await self._wake_ups[lane].wait()
         self._wake_ups[lane].clear()
-        kinds = [kind for kind, its_lane in self._lanes.items() if its_lane == lane]
+        kinds = self._kinds_in(lane)
         while await self.runs_here() and (job := await self._database.write(store.claim, kinds, self._lease_seconds)):
             await Attempt(self._runtime, job, compute, self._lease_seconds).run(self._work[job.kind])
+
+    def _kinds_in(self, lane: Lane) -> list[str]:
+        return [kind for kind, its_lane in self._lanes.items() if its_lane == lane]
+
+    async def _follow_the_clock(self) -> None:
+        """Waits that were set while the clock ran ahead would last as long as it had jumped."""
+        offset = clock.now().timestamp() - time.monotonic()
+        if self._clock_offset is None:  # It may have gone back before this process started.
+            await self._database.write(store.shorten_waits, _LONGEST_LEASE_SECONDS)
+        elif (jump := self._clock_offset - offset) > self._lease_seconds:
+            logger.warning("The clock went back by %.0f seconds, so the jobs' waits are cut short.", jump)
+            await self._database.write(store.shorten_waits, self._lease_seconds)
+        self._clock_offset = offset
+
+    def _erase_monitoring(self, connection: Connection, _subjects: Sequence[str]) -> None:
+        """Their rows name panels, which may be gone now. Those that are still needed are queued again."""
+        store.erase_kinds(connection, self._kinds_in("monitoring"))

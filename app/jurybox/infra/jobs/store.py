@@ -162,6 +162,18 @@ def erase(connection: Connection, job_ids: Sequence[str]) -> None:
     connection.execute(delete(jobs).where(jobs.c.id.in_(job_ids)))
 
 
+def erase_kinds(connection: Connection, kinds: Collection[str]) -> None:
+    take_turn(connection)
+    connection.execute(delete(jobs).where(jobs.c.kind.in_(kinds)))
+
+
+def shorten_waits(connection: Connection, seconds: float) -> None:
+    """Let no delay, lease or rest end later than this from now."""
+    latest = _in(seconds)
+    take_turn(connection)
+    connection.execute(update(jobs).where(jobs.c.due_at > latest).values(due_at=latest))
+
+
 def forget_finished(connection: Connection, kinds: Collection[str], before: datetime) -> None:
     take_turn(connection)
     connection.execute(

@@ -3,10 +3,11 @@
 import asyncio
 import contextvars
 from collections import deque
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Connection
 
 from jurybox.infra.storage import chain, idempotency, large_writes
 from jurybox.infra.storage.chain import Extension, Write
@@ -14,6 +15,10 @@ from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgr
 from jurybox.infra.storage.fast_append import FastAppend
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Eraser, LogRecord, RecordKind
+
+CopyFinder = Callable[[Connection, Sequence[str]], Iterable[str]]
+Sweep = Callable[[datetime], Awaitable[None]]
+"""Clears what has waited outside the log since before this time, and cannot be traced to a subject."""
 
 _GROUP_ENTRIES = 1_000
 
@@ -28,6 +33,9 @@ class AuditLog:
         self.database = database
         self.kinds: dict[str, RecordKind] = {}
         self.erasers: list[Eraser] = []
+        self.copy_finders: list[CopyFinder] = []
+        self.sweeps_before_erasing: list[Sweep] = []
+        self.sweeps_after_erasing: list[Sweep] = []
         self._queue: deque[_Waiting] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._fast_append = FastAppend(database) if isinstance(database, Postgres) else None
@@ -38,6 +46,18 @@ class AuditLog:
     def on_erase(self, erase: Eraser) -> None:
         """For a table that is derived from other features' records, and must lose what they lose."""
         self.erasers.append(erase)
+
+    def erase_along(self, find: CopyFinder) -> None:
+        """For subjects that must go with others, though their records name no `parent`."""
+        self.copy_finders.append(find)
+
+    def before_erasing(self, sweep: Sweep) -> None:
+        """For what is on its way into the log."""
+        self.sweeps_before_erasing.append(sweep)
+
+    def after_erasing(self, sweep: Sweep) -> None:
+        """For a cache."""
+        self.sweeps_after_erasing.append(sweep)
 
     async def append(self, write: Write) -> list[LogRecord]:
         """Return once the entries are durable; raise `Repeat` where the idempotency key has been used.

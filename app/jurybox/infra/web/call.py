@@ -1,6 +1,7 @@
 """A request that has been let in, as an endpoint sees it."""
 
 import asyncio
+import re
 from typing import Any, TypeVar
 
 from starlette.requests import Request
@@ -17,6 +18,8 @@ T = TypeVar("T")
 
 LONGEST_IDEMPOTENCY_KEY = 255
 _MOST_VALUES = 250_000
+_QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
+"""The IETF's draft writes an Idempotency-Key as a structured field's string (RFC 8941); most clients write it bare."""
 
 
 class Call(Request):
@@ -40,6 +43,8 @@ class Call(Request):
         key = self.headers.get("idempotency-key")
         if key is None:
             return None
+        if quoted := _QUOTED.fullmatch(key):
+            key = re.sub(r"\\(.)", r"\1", quoted[1])
         if not 0 < len(key) <= LONGEST_IDEMPOTENCY_KEY:
             message = f"An Idempotency-Key has 1 to {LONGEST_IDEMPOTENCY_KEY} characters."
             raise InvalidInput.at(["Idempotency-Key"], message)

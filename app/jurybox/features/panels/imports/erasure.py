@@ -1,0 +1,39 @@
+"""What a redaction must do about imports, whose rows wait outside the log until they are appended."""
+
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from sqlalchemy import Connection, select, update
+
+from jurybox.features.panels.imports import store
+from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.imports.store import imported_rows, imports
+from jurybox.infra.runtime import Runtime
+
+
+class ImportErasure:
+    def __init__(self, runtime: Runtime) -> None:
+        self._database = runtime.database
+        self._imports = runtime.service(Imports)
+        runtime.log.before_erasing(self._leave_nothing_staged)
+        runtime.log.erase_along(_elections_of)
+        runtime.log.on_erase(_forget_panels)
+
+    async def _leave_nothing_staged(self, cutoff: datetime) -> None:
+        """An accepted import is finished, so that its rows can be erased. The sender of any other may send it again."""
+        for import_id in await self._database.read(store.left_behind, cutoff):
+            while await self._database.write(store.discard_some, import_id):
+                pass
+        await self._imports.recover()
+
+
+def _elections_of(connection: Connection, subjects: Sequence[str]) -> Iterable[str]:
+    """An import's rows are as old as the import, however much later they reached the log."""
+    return connection.scalars(select(imported_rows.c.election_id).where(imported_rows.c.import_id.in_(subjects)))
+
+
+def _forget_panels(connection: Connection, subjects: Sequence[str]) -> None:
+    """The counts stay, for a repeat of the request."""
+    connection.execute(
+        update(imports).where(imports.c.id.in_(subjects), imports.c.state == store.DONE).values(panel="")
+    )

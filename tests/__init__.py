@@ -1,0 +1,1 @@
+"""A package, so that a dependency which installs its own `tests` cannot take this name."""

@@ -1,0 +1,153 @@
+"""After a redaction, a search of the database's files or dump finds none of the text."""
+
+import sqlite3
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from datetime import timedelta
+
+import pytest
+
+from jurybox.features.ensembles.shared_state import RedisState
+from jurybox.features.ensembles.store import DatabaseState
+from jurybox.features.panels.imports import store as imports
+from jurybox.infra import clock
+from jurybox.infra.errors import CopiesRemain
+from jurybox.infra.storage import redaction
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.redaction import redact_before, redact_subject
+from tests.features.panels.histories import NDJSON, imported, lines, report
+from tests.support.audit import findings_of
+from tests.support.elections import hold, listed
+from tests.support.jobs import Scrape, eventually, quick_jobs  # noqa: F401
+from tests.support.model_server import ModelServer, write_ensembles
+from tests.support.services import free_port, postgres_programs, run_jurybox, wait_until
+
+OPERATOR = Caller("cli:operator")
+SECRET = "Rumpelstiltskin"
+
+
+def stored(database_url):
+    """PostgreSQL's dump, or every byte of SQLite's files. Another process reads them, or this one's locks would go."""
+    if database_url.startswith("sqlite"):
+        command = ["sh", "-c", 'cat "$0"*', database_url.removeprefix("sqlite:///")]
+    else:
+        command = [postgres_programs() / "pg_dump", database_url]
+    return subprocess.run(command, capture_output=True, check=True).stdout
+
+
+def holds_secret(database_url):
+    contents = stored(database_url).lower()
+    return any(text.encode() in contents for text in (SECRET.lower(), SECRET.encode().hex()))
+
+
+def rows_in(database_url, table):
+    query = f"SELECT count(*) FROM {table}"
+    if database_url.startswith("sqlite"):
+        with closing(sqlite3.connect(database_url.removeprefix("sqlite:///"))) as connection:
+            return connection.execute(query).fetchone()[0]
+    return int(subprocess.check_output([postgres_programs() / "psql", "-XAtc", query, database_url]))
+
+
+def history(rows):
+    votes = {f"{SECRET}-{judge}": SECRET for judge in "ab"} | {"c": "other"}
+    return [{"id": f"{SECRET}-{n}", "topic": SECRET, "gold": SECRET, "votes": votes} for n in range(rows)]
+
+
+def redact(database_url, *flags):
+    done = run_jurybox("audit", "redact", *flags, database_url=database_url)
+    assert done.returncode == 0, done.stderr
+    return done.stdout
+
+
+@pytest.mark.slow
+async def test_every_id_is_erased_or_none(api, database_url):
+    ids = [(await hold(api, f"{SECRET} {number}"))["id"] for number in range(3)]
+    flags = [word for id in ids for word in ("--id", id)]
+    assert run_jurybox("audit", "redact", *flags, "--id", "typo", database_url=database_url).returncode == 2
+    assert (len(await listed(api)), holds_secret(database_url)) == (3, True)
+    assert redact(database_url, *flags) == "Records erased: 3.\n"
+    assert not holds_secret(database_url)
+
+
+@pytest.mark.slow
+async def test_a_monitored_panel_leaves_not_even_its_name(database_url, open_api, monkeypatch):
+    monkeypatch.setenv("JURYBOX_PANEL_REFRESH_SECONDS", "0.1")
+    api = await open_api(database_url)
+    await imported(api, history(20), SECRET)
+    await report(api, SECRET)
+    poll = await api.post(
+        "/v1/polls", json={"rule": "plurality", "panel": SECRET, "voters": [SECRET, "b"], "deadline_seconds": 600}
+    )
+    cast = await api.post(f"{poll.headers['location']}/ballots", json={"voter": SECRET, "choice": SECRET})
+    assert cast.is_success
+
+    async def is_monitored():
+        return sum(sample.value for sample in (await Scrape.of(api)).where("jobs", status="done")) >= 2
+
+    await eventually(is_monitored)
+    await redact_before(api.runtime.log, OPERATOR, clock.now())
+    assert not holds_secret(database_url)
+    assert await findings_of(api) == []
+
+
+@pytest.mark.slow
+def test_an_import_that_was_killed_midway_does_not_come_back(database_url, start_server):
+    server = start_server(database_url=database_url)
+    with server.client() as client, ThreadPoolExecutor() as pool:
+        pool.submit(client.post, f"/v1/panels/{SECRET}/history", content=lines(history(4000)), headers=NDJSON)
+        wait_until(lambda: rows_in(database_url, "imported_rows"), "the first batch")
+        server.process.kill()
+    assert rows_in(database_url, "import_batches")
+
+    assert redact(database_url, "--before", clock.now().isoformat()) == "Records erased: 8,001.\n"
+    assert (rows_in(database_url, "import_batches"), holds_secret(database_url)) == (0, False)
+
+
+async def test_an_import_that_was_never_accepted_is_discarded(api, database_url):
+    held = await hold(api, SECRET)
+    await api.runtime.database.write(imports.begin, "cut off", SECRET, "tester", 1)
+    await api.runtime.database.write(imports.stage, "cut off", [(0, SECRET.encode())])
+    await redact_subject(api.runtime.log, OPERATOR, held["id"])
+    assert not holds_secret(database_url)
+
+
+async def test_a_reader_of_sqlite_is_reported_until_it_has_gone(sqlite_api, sqlite_url, monkeypatch):
+    monkeypatch.setattr(redaction, "_READERS_PATIENCE_SECONDS", 0)
+    log, held = sqlite_api.runtime.log, await hold(sqlite_api, SECRET)
+    with closing(sqlite3.connect(log.database.file)) as reader:
+        reader.execute("BEGIN").execute("SELECT count(*) FROM audit_log").fetchall()
+        with pytest.raises(CopiesRemain, match="another program is reading"):
+            await redact_subject(log, OPERATOR, held["id"])
+        assert holds_secret(sqlite_url)
+    await redact_subject(log, OPERATOR, held["id"])
+    assert not holds_secret(sqlite_url)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("in_redis", [False, True])
+async def test_replies_cached_before_the_cutoff_go(open_api, redis_url, in_redis):
+    runtime = (await open_api(redis_url=redis_url)).runtime
+    cache, week = RedisState(runtime.redis) if in_redis else DatabaseState(runtime.database), 7 * 24 * 3600
+    await cache.put("reply:old", b"text", week - 120)
+    await cache.put("reply:new", b"text", week - 10)
+    await cache.put("pause:provider", b"text", 30)
+    await redact_before(runtime.log, OPERATOR, clock.now() - timedelta(minutes=1))
+    assert [await cache.get(key) for key in ("reply:old", "reply:new", "pause:provider")] == [None, b"text", b"text"]
+
+
+async def test_a_models_reply_goes_from_the_cache_with_its_election(database_url, open_api, tmp_path, monkeypatch):
+    with ModelServer() as models:
+        monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, p=[models.member("a", SECRET)])))
+        api = await open_api(database_url)
+        asked = (await api.post("/v1/ensembles/p/ask", json={"question": "What is my name?"})).json()
+    assert rows_in(database_url, "model_values")
+    await redact_subject(api.runtime.log, OPERATOR, asked["id"])
+    assert not holds_secret(database_url)
+
+
+async def test_a_redis_that_is_down_is_reported(open_api):
+    api = await open_api(redis_url=f"redis://127.0.0.1:{free_port()}")
+    with pytest.raises(CopiesRemain, match="Redis"):
+        await redact_subject(api.runtime.log, OPERATOR, (await hold(api))["id"])
+    assert await listed(api) == []
