@@ -10,8 +10,10 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.cells import is_number
+from jurybox.core.formats.cells import MISSING, is_number
 from jurybox.core.formats.lines import error_on_line, read_lines
+from jurybox.core.formats.shapes import NUMBERS, Shape, shape_of
+from jurybox.core.voting.names import listed
 
 # The comma is last, to lose ties: it also stands within numbers and names.
 _DELIMITERS = "\t;,|"
@@ -19,6 +21,10 @@ _SAMPLE_LINES = 200
 _TALLEST_TITLE = 6
 _TOTALS = frozenset({"total", "totals", "subtotal", "grand total", "sum", "average", "mean"})
 _UNDERLINE = re.compile(r":?-*:?|=+")
+_WORD = re.compile(r"[^\W_]+")
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_INDEX = re.compile(r"Unnamed: [0-9.]+|level_0|__index_level_0__|\.\.\.1")
+_UNIT = re.compile(r"\(.*\)|\[.*\]|-")
 _DECLARED_DELIMITER = re.compile(r'"?sep=(?P<delimiter>[\t;,|])"?[\t;,| ]*', re.IGNORECASE)
 
 
@@ -43,6 +49,15 @@ class CsvTable:
             raise error_on_line(self.header.line, f"Two columns are named {quote(name)}.")
         return keys.index(name) if name else None
 
+    def named(self, name: str, option: str) -> int:
+        """The position of the column that an option names."""
+        headings = self.header.cells
+        at = headings.index(name) if name in headings else self.column([heading_key(name)])
+        if at is None:
+            message = f"The file has no column {quote(name)}. It has {listed([*filter(None, headings)])}."
+            raise InvalidInput.at([option], message)
+        return at
+
     def other_columns(self, taken: Collection[int | None]) -> dict[int, str]:
         """The heading of each named column that is not `taken`, by position."""
         return {at: heading for at, heading in enumerate(self.header.cells) if heading and at not in taken}
@@ -51,6 +66,16 @@ class CsvTable:
 def heading_key(heading: str) -> str:
     """One spelling for `Item ID`, `item-id` and `item_id`."""
     return "_".join(heading.casefold().replace("-", " ").split())
+
+
+def heading_words(heading: str) -> list[str]:
+    """`latency` and `ms`, from `Latency (ms)`, `latency.ms` or `latencyMs`."""
+    return _WORD.findall(_CAMEL_HUMP.sub(" ", heading).casefold())
+
+
+def is_index_heading(heading: str) -> bool:
+    """What pandas, Arrow and R call a column of row numbers that had no name."""
+    return bool(_INDEX.fullmatch(heading))
 
 
 def read_table(text: str, known_headings: Collection[str]) -> CsvTable:
@@ -73,6 +98,7 @@ def read_table(text: str, known_headings: Collection[str]) -> CsvTable:
     below = top[position + 1 :]
     if below and _is_underline(below[0], header):
         del below[0]
+    _refuse_second_header(below, header)
     return CsvTable(header, _body(chain(below, rows), header, delimiter), delimiter)
 
 
@@ -145,6 +171,38 @@ def _refuse_rival_header(titles: list[CsvRow], header: CsvRow) -> None:
 def _is_underline(row: CsvRow, header: CsvRow) -> bool:
     """Whether a row is a rule of dashes under the header."""
     return len(row.cells) == len(header.cells) > 1 and all(map(_UNDERLINE.fullmatch, row.cells))
+
+
+def _refuse_second_header(rows: list[CsvRow], header: CsvRow) -> None:
+    """Units or descriptions under the header would pass for a row of votes."""
+    if len(rows) > 1 and any(cell.startswith('{"ImportId"') for cell in rows[1].cells):
+        message = f"This row and line {rows[1].line} are Qualtrics' descriptions of the columns. Remove both."
+        raise error_on_line(rows[0].line, message)
+    if len(rows) > 1 and rows[0].cells != header.cells and _describes_columns(rows[0], rows[1:]):
+        message = "This row is unlike those below it, and seems to give units or descriptions."
+        raise error_on_line(rows[0].line, f"{message} Remove it or, if it holds votes, move it down.")
+
+
+def _describes_columns(row: CsvRow, below: list[CsvRow]) -> bool:
+    """Whether every value in a row is foreign to its column."""
+    filled = {at: cell for at, cell in enumerate(row.cells) if cell not in MISSING}
+    are_units = all(map(_UNIT.fullmatch, filled.values()))
+    if len(filled) < 2 or (len(below) < 2 and not are_units):
+        return False
+
+    def is_foreign(at: int, cell: str) -> bool:
+        column = [other.cells[at] for other in below if at < len(other.cells) and other.cells[at] not in MISSING]
+        values = set(column)
+        if not values or cell in values:
+            return not values and are_units
+        if are_units:
+            return not any(map(_UNIT.fullmatch, values))
+        shapes = {shape_of(value) for value in values}
+        is_closed = len(column) >= 8 * len(values)
+        is_unlike = shape_of(cell) not in shapes and (len(shapes) == 1 or shapes <= NUMBERS)
+        return shape_of(cell) in (Shape.WORDS, Shape.PROSE, Shape.CODE) and (is_unlike or is_closed)
+
+    return set(filled.values()) != {"-"} and all(is_foreign(at, cell) for at, cell in filled.items())
 
 
 def _body(rows: Iterable[CsvRow], header: CsvRow, delimiter: str) -> Iterator[CsvRow]:

@@ -12,7 +12,7 @@ from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow, Vote, as_text
-from jurybox.core.formats.recorded.terms import TERMS, apply_terms
+from jurybox.core.formats.recorded.terms import TERMS, finish_row
 
 _OWN_NAMES = ("topic", "gold", "candidates", "votes", "samples", "swapped", "lengths", "authors", *TERMS)
 _ROLES = {"id": "item"} | {name: name for name in _OWN_NAMES}
@@ -26,8 +26,8 @@ def read_json_lines(text: str, options: ReadOptions, notes: Notes) -> Iterator[R
     for line, record in objects_in(text):
         try:
             known, metadata = keys.sort_out(record)
-            fields = _fields(known)
-            apply_terms(fields, {name: known[name] for name in TERMS if name in known}, options, notes, line)
+            fields = read_fields(known)
+            finish_row(fields, {name: known[name] for name in TERMS if name in known}, options, notes, line)
         except InvalidInput as error:
             raise move_to_line(error, line) from None
         yield RecordedRow(line, metadata=metadata, **fields)
@@ -97,7 +97,8 @@ class _Keys:
         return all(times == 1 for times in uses.values())
 
 
-def _fields(known: Fields) -> Fields:
+def read_fields(known: Fields) -> Fields:
+    """The fields of a `RecordedRow`, from JSON values by their roles."""
     if ("votes" in known) == ("samples" in known):
         raise InvalidInput.at((), "A row needs either 'votes', an object of each voter's vote, or a list of 'samples'.")
     fields: Fields = {name: as_text(known[name], name) or None for name in ("topic", "gold") if name in known}

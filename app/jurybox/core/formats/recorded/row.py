@@ -1,9 +1,9 @@
 """One recorded question, and the election that it stands for."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from jurybox.core.errors import Fault, InvalidInput, quote
 from jurybox.core.formats.cells import Number
@@ -12,7 +12,14 @@ from jurybox.core.formats.lines import error_on_line, move_to_line
 Vote = str | Number | dict[str, int | float | Decimal] | None
 """A choice or free text, a grade, a distribution, or None for a seat that failed."""
 
-_DRAW = "tie"
+DRAW = "tie"
+
+
+class Sitting(NamedTuple):
+    first: str
+    second: str
+    winner: Vote
+    """None is a draw."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +34,8 @@ class RecordedRow:
     candidates: tuple[str, ...] | None = None
     swapped: Mapping[str, Vote] | None = None
     """With the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
+    sittings: Mapping[str, Sequence[Sitting]] | None = None
+    """Each voter's comparisons among any number of candidates. Where present, `votes` only lists the voters."""
     lengths: Mapping[str, Any] = field(default_factory=dict)
     authors: Mapping[str, Any] = field(default_factory=dict)
     metadata: Mapping[str, Any] = field(default_factory=dict)
@@ -63,7 +72,8 @@ class RecordedRow:
             "scale": self.scale and list(self.scale),
             "occurred_at": self.occurred_at,
         }
-        rule = "estimate_mean" if self.scale else "plurality"
+        has_many_pairs = self.sittings is not None and len(self.candidates or ()) > 2
+        rule = "estimate_mean" if self.scale else "copeland" if has_many_pairs else "plurality"
         return {"rule": rule, "profile": profile} | {name: value for name, value in optional.items() if value}
 
     def locate(self, error: InvalidInput) -> InvalidInput:
@@ -85,9 +95,11 @@ class RecordedRow:
 
     def _ballot(self, voter: str) -> dict[str, Any]:
         vote = self.votes.get(voter)
+        if self.sittings is not None:
+            return _comparisons(voter, self.sittings[voter])
         if self.swapped is not None and self.candidates:
-            sittings = _sitting(vote, self.candidates) + _sitting(self.swapped.get(voter), self.candidates[::-1])
-            return {"voter": voter, "comparisons": sittings} if sittings else {"voter": voter, "failed": True}
+            swapped = _sitting(self.swapped.get(voter), self.candidates[::-1])
+            return _comparisons(voter, _sitting(vote, self.candidates) + swapped)
         if vote is None:
             return {"voter": voter, "failed": True}
         if self.scale:
@@ -105,11 +117,17 @@ class RecordedRow:
         return info
 
 
-def _sitting(winner: Vote, shown: tuple[str, ...]) -> list[dict[str, Any]]:
+def _comparisons(voter: str, sittings: Sequence[Sitting]) -> dict[str, Any]:
+    if not sittings:
+        return {"voter": voter, "failed": True}
+    return {"voter": voter, "comparisons": [sitting._asdict() for sitting in sittings]}
+
+
+def _sitting(winner: Vote, shown: tuple[str, ...]) -> list[Sitting]:
     if winner is None:
         return []
-    is_draw = isinstance(winner, str) and winner not in shown and winner.strip().casefold() == _DRAW
-    return [{"first": shown[0], "second": shown[1], "winner": None if is_draw else winner}]
+    is_draw = isinstance(winner, str) and winner not in shown and winner.strip().casefold() == DRAW
+    return [Sitting(shown[0], shown[1], None if is_draw else winner)]
 
 
 def as_text(value: object, *loc: str | int) -> str | None:

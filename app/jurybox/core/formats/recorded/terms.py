@@ -6,12 +6,14 @@ kept, with a warning, unless the caller asked for that role.
 
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import read_grade, read_scale
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
+from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 from jurybox.core.voting.request import read_timestamp
 
@@ -24,8 +26,8 @@ _NEEDS = {
 }
 
 
-def apply_terms(fields: dict[str, Any], said: Mapping[str, Any], options: ReadOptions, notes: Notes, line: int) -> None:
-    """Add to a row's `fields` the terms that it `said` and those that the options give to every row."""
+def finish_row(fields: dict[str, Any], said: Mapping[str, Any], options: ReadOptions, notes: Notes, line: int) -> None:
+    """Add to a row's `fields` the terms that it `said` and what the options give to every row."""
     for name, value in said.items():
         if name == "scale" and options.scale:
             continue
@@ -47,6 +49,37 @@ def apply_terms(fields: dict[str, Any], said: Mapping[str, Any], options: ReadOp
         if not _make_grades(fields):
             voter, vote = next(pair for pair in fields["votes"].items() if not _is_grade(pair[1]))
             raise InvalidInput.at(["votes", voter], f"With a scale, a vote is a number, not {quote(vote)}.")
+    if candidates := fields.get("candidates"):
+        _respell_numbers(fields, candidates)
+    elif (gold := fields.get("gold")) is not None and _answers_nothing(gold):
+        del fields["gold"]
+        notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no vote can equal it.", line)
+
+
+def _respell_numbers(fields: dict[str, Any], candidates: tuple[str, ...]) -> None:
+    """One gap in a column makes pandas write its 2 as 2.0."""
+    if not (numbers := _by_number(candidates)):
+        return
+
+    def respelt(value: object) -> object:
+        return value if value in candidates else numbers.get(read_grade(value), value)
+
+    for name in ("votes", "swapped"):
+        if votes := fields.get(name):
+            fields[name] = {voter: respelt(vote) for voter, vote in votes.items()}
+    fields["gold"] = respelt(fields.get("gold"))
+
+
+@lru_cache(maxsize=256)
+def _by_number(candidates: tuple[str, ...]) -> dict[object, str]:
+    """Empty where two of them, such as 3.1 and 3.10, are one number."""
+    numbered = [(number, name) for name in candidates if (number := read_grade(name)) is not None]
+    return dict(numbered) if len(dict(numbered)) == len(numbered) else {}
+
+
+@lru_cache(maxsize=256)
+def _answers_nothing(gold: str) -> bool:
+    return read_grade(gold) is None and answer_key(gold) is None
 
 
 def _make_grades(fields: dict[str, Any]) -> bool:

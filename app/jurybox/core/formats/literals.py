@@ -1,0 +1,67 @@
+"""A list or an object within one cell, as JSON, Python, pandas, NumPy or R writes it."""
+
+import re
+from typing import Any
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.formats import strict_json
+
+_ESCAPE = r"""\\(?:[\\'"nrt]|x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5})"""
+_TOKEN = re.compile(
+    rf"""\s*+(?:
+        (?P<wrapped>np\.\w++\()?
+        (?: (?P<text> '(?:[^'\\]|{_ESCAPE})*+' | "(?:[^"\\]|{_ESCAPE})*+" ) | (?P<word>[-+.\w]++) )
+        (?(wrapped)\))
+      | (?P<mark>[][(){{}}:,])
+    )""",
+    re.VERBOSE,
+)
+_WORDS = {"None": "null", "nan": "null", "True": "true", "False": "false"}
+_OPENERS = ("[", "(", "{", "c(")
+
+
+def is_bracketed(cell: str) -> bool:
+    return cell.startswith(_OPENERS) and cell.endswith(("]", ")", "}"))
+
+
+def read_literal(cell: str) -> list[Any] | dict[str, Any] | None:
+    """Tuples and sets become lists. None for a cell that is no literal, such as `[A, B]` or `(A) Paris (B)`."""
+    if not is_bracketed(cell):
+        return None
+    for spell in (str, _as_json):
+        try:
+            value: list[Any] | dict[str, Any] = strict_json.loads(spell(cell))
+        except InvalidInput:
+            continue
+        return value
+    return None
+
+
+def _as_json(cell: str) -> str:
+    tokens, position = [], int(cell.startswith("c"))
+    while token := _TOKEN.match(cell, position):
+        tokens.append(token)
+        position = token.end()
+    if position < len(cell):
+        return ""
+    has_keys = any(token["mark"] == ":" for token in tokens)
+    brackets = str.maketrans("()", "[]") if has_keys else str.maketrans("(){}", "[][]")
+    parts: list[str] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=True):
+        if token["mark"] == ",":
+            continue
+        part = token["mark"].translate(brackets) if token["mark"] else _scalar(token, following)
+        if parts and parts[-1] not in "[{:" and part not in "]}:":
+            parts.append(",")  # NumPy writes none, and Python one too many in `('A',)`.
+        parts.append(part)
+    return "".join(parts)
+
+
+def _scalar(token: re.Match[str], following: re.Match[str] | None) -> str:
+    if token["text"]:
+        text = token["text"][1:-1].encode("latin-1", "backslashreplace").decode("unicode_escape")
+    elif following and following["mark"] == ":":
+        text = token["word"]
+    else:
+        return _WORDS.get(token["word"], token["word"].removesuffix("."))
+    return strict_json.dumps(text.encode(errors="replace").decode()).decode()

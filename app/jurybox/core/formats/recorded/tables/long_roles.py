@@ -1,0 +1,146 @@
+"""Whether a table has a row for each vote and, if so, which column is the vote."""
+
+from collections import defaultdict
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.csv_table import heading_words
+from jurybox.core.formats.recorded.tables import headings
+from jurybox.core.formats.recorded.tables.columns import Columns
+from jurybox.core.formats.recorded.tables.resemblance import Evidence, Values, Vocabulary
+from jurybox.core.formats.recorded.terms import TERMS
+from jurybox.core.formats.shapes import Shape
+from jurybox.core.voting.names import listed
+
+_MOST_PEERS = 20
+
+
+def claim_long(columns: Columns) -> bool:
+    """Give every column its role if the table is long. InvalidInput shows the option that would settle a doubt."""
+    roles = columns.roles
+    if columns.judges or roles.keys() & {"votes", "samples"}:
+        return False
+    if "voter" not in roles and not _claim_voter(columns):
+        if roles.keys() & {"vote", "winner"} or columns.find(headings.VOTE[:2]):
+            message = "The header has a vote column but no 'voter' or 'worker' column."
+            raise columns.refusal(f"{message} Say which it is, as in columns=voter:NAME.")
+        return False
+    columns.claim("item", (*headings.ITEM, "question", *headings.OTHER_ITEM))
+    columns.claim("gold", headings.GOLD)
+    for role in ("topic", "candidates", *TERMS):
+        columns.claim(role, [role])
+    if not _claim_sitting(columns):
+        columns.claim("swapped", ["swapped"])
+        if "vote" not in roles:
+            roles["vote"] = _vote_column(columns)
+        _refuse_lists(columns)
+    if "item" not in roles:
+        message = "The header has no 'item' or 'task' column to say what was voted on."
+        raise columns.refusal(f"{message} Say which it is, as in columns=item:NAME.")
+    if "gold" not in roles:
+        _mention_possible_gold(columns)
+    return True
+
+
+def _claim_voter(columns: Columns) -> bool:
+    for at in columns.find(headings.VOTER):
+        is_sure = columns.keys[at] in headings.SURELY_VOTER or columns.roles.keys() & {"vote", "winner"}
+        if is_sure or _names_voters(columns, at):
+            columns.roles["voter"] = at
+            return True
+    return False
+
+
+def _names_voters(columns: Columns, at: int) -> bool:
+    """Or is it a wide table, where `judge` is one judge, or `model` is what was judged?"""
+    has_sittings = len(columns.find(headings.SITTING)) == len(headings.SITTING)
+    votes = columns.find(headings.VOTE + headings.OTHER_VOTE)
+    items = (
+        [columns.roles["item"]] if "item" in columns.roles else columns.find(headings.ITEM + headings.OTHER_ITEM)[:1]
+    )
+    if has_sittings or not votes:
+        return has_sittings
+    keys = [tuple(cells[column] for column in items + columns.find(["criterion"])) for _, cells in columns.sample]
+    if columns.keys[at].endswith(("id", "_name")) or (items and len(set(keys)) < len(keys)):
+        return True
+    peers = [other for other in columns.free() if other != at and other not in items][:_MOST_PEERS]
+    beside = Vocabulary(Values(columns.values(other)) for other in peers)
+    return beside.evidence(Values(columns.values(at))) is not Evidence.STRONG
+
+
+def _claim_sitting(columns: Columns) -> bool:
+    roles = columns.roles
+    missing = [role for role in headings.SITTING if role not in roles and not columns.find([role])]
+    if missing and roles.keys() & set(headings.SITTING):
+        raise columns.refusal(f"A row for each sitting also needs {listed(missing)}, as in columns={missing[0]}:NAME.")
+    if missing or "vote" in roles:
+        return False
+    for role in headings.SITTING:
+        columns.claim(role, [role])
+    return True
+
+
+def _vote_column(columns: Columns) -> int:
+    named = columns.find(headings.VOTE + headings.OTHER_VOTE)
+    if not named:
+        message = "The header has a voter column but no 'vote' or 'label' column."
+        raise columns.refusal(f"{message} Say which holds the votes, as in columns=vote:NAME.")
+    first = named[0]
+    rivals = [] if columns.keys[first] == "vote" else _rivals(columns, first, named)
+    if not rivals:
+        return first
+    either = listed([columns.headings[at] for at in (first, *rivals)])
+    may_be_gold = "gold" not in columns.roles and columns.keys[first] in headings.VOTE_OR_GOLD
+    roles = {"vote": rivals[0], "gold": first} if may_be_gold and not _varies(columns, first) else {"vote": rivals[0]}
+    choices = f"{columns.as_columns(**roles)} or {columns.as_columns(vote=first)}"
+    raise columns.refusal(f"The columns {either} could each be the vote. Say which, as in {choices}.")
+
+
+def _rivals(columns: Columns, first: int, named: list[int]) -> list[int]:
+    """The columns that could be the vote as well as the one with the most telling heading."""
+    own = Values(columns.values(first))
+    gold = Vocabulary([Values(columns.values(columns.roles["gold"]))] if "gold" in columns.roles else [])
+    varies, is_like_gold = _varies(columns, first), gold.evidence(own)
+    # What all of an item's voters share, under such a heading, may be its right answer or the text that they judged.
+    may_describe_item = not varies and columns.keys[first] in (*headings.VOTE_OR_GOLD, "response")
+
+    def is_rival(at: int) -> bool:
+        values = Values(columns.values(at))
+        if not values.by_line or (varies and not _varies(columns, at)):
+            return False
+        if at not in named:
+            return may_describe_item and _varies(columns, at) and Vocabulary([own]).evidence(values) is Evidence.STRONG
+        if may_describe_item and (_varies(columns, at) or not is_like_gold):
+            return True
+        if is_like_gold != (like_gold := gold.evidence(values)):
+            return like_gold > is_like_gold
+        if (Shape.PROSE in own.shapes) != (Shape.PROSE in values.shapes):
+            return Shape.PROSE in own.shapes
+        is_alike = Vocabulary([own]).evidence(values) is Evidence.STRONG
+        return is_alike or columns.keys[at] in headings.VOTE or columns.keys[first] not in headings.VOTE
+
+    others = [at for at in columns.free()[: 5 * _MOST_PEERS] if at not in named]
+    return list(filter(is_rival, named[1:] + others))
+
+
+def _varies(columns: Columns, at: int) -> bool:
+    """Whether the voters of some item differ in this column."""
+    keys = [columns.roles[role] for role in ("item", "criterion") if role in columns.roles]
+    values = defaultdict(set)
+    for _, cells in columns.sample:
+        if cells[at]:
+            values[tuple(cells[key] for key in keys)].add(cells[at])
+    return any(len(said) > 1 for said in values.values())
+
+
+def _refuse_lists(columns: Columns) -> None:
+    at = columns.roles["vote"]
+    if "vote" not in columns.options.columns and Values(columns.values(at)).shapes == {Shape.LIST}:
+        message = f"The column {quote(columns.headings[at])} holds lists, and a row has one vote."
+        raise columns.refusal(f"{message} If each list is one answer, say {columns.as_columns(vote=at)}.")
+
+
+def _mention_possible_gold(columns: Columns) -> None:
+    for at in columns.free():
+        if headings.suggests_outcome(heading_words(columns.headings[at])) and not _varies(columns, at):
+            option = columns.as_columns(gold=at)
+            columns.notes.warn(f"{quote(columns.headings[at])} is metadata. If it holds outcomes, say {option}.")

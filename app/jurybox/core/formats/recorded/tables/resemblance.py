@@ -1,0 +1,133 @@
+"""Whether a column's values look like the votes beside it.
+
+Judges of one question draw on one vocabulary. Where that is small, such as labels or grades, a judge's values lie
+within it. Where it is open, as with free-text answers, a judge gives another's answer far more often than by chance.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from functools import lru_cache
+from itertools import pairwise
+
+from jurybox.core.formats.cells import Number, read_grade
+from jurybox.core.formats.recorded.tables.values import read_distribution
+from jurybox.core.formats.shapes import NUMBERS, Shape, shape_of
+from jurybox.core.voting.answers import answer_key
+
+Meaning = str | Number
+
+_MOST_LABELS = 12
+_LARGEST_CLOSED_VOCABULARY = 20
+_FEWEST_TO_JUDGE_BY = 5
+_MOST_GROUPS = 5
+_TIMES_CHANCE = 3
+
+
+class Evidence(IntEnum):
+    NONE = 0
+    WEAK = 1
+    STRONG = 2
+
+
+class Values:
+    """One column's sample."""
+
+    def __init__(self, cells: Mapping[int, str]) -> None:
+        meanings = {cell: _meaning(cell) for cell in set(cells.values())}
+        self.by_line = {line: meaning for line, cell in cells.items() if (meaning := meanings[cell]) is not None}
+        self.distinct = set(self.by_line.values())
+        self.shapes = {shape_of(cell) for cell, meaning in meanings.items() if meaning is not None}
+
+    @property
+    def counts_up(self) -> bool:
+        numbers = [value for value in self.by_line.values() if isinstance(value, int)]
+        return len(numbers) == len(self.by_line) >= 3 and all(b - a == 1 for a, b in pairwise(numbers))
+
+
+class Vocabulary:
+    """What a group of columns say, row by row."""
+
+    def __init__(self, columns: Iterable[Values]) -> None:
+        self._said: set[tuple[int, Meaning]] = set()
+        self._rows_with: Counter[Meaning] = Counter()
+        self._lines: set[int] = set()
+        self._shapes: set[Shape] = set()
+        for column in columns:
+            self.add(column)
+
+    def add(self, column: Values) -> None:
+        new = column.by_line.items() - self._said
+        self._said |= new
+        self._rows_with.update(meaning for _, meaning in new)
+        self._lines.update(column.by_line)
+        self._shapes |= column.shapes
+
+    def agreement(self, column: Values) -> float:
+        """The share of the column's values that another gives in the same row."""
+        return len(column.by_line.items() & self._said) / max(len(column.by_line), 1)
+
+    def evidence(self, column: Values) -> Evidence:
+        """How far the values that they share show the column to be one of them."""
+        shared = [meaning for meaning in column.by_line.values() if meaning in self._rows_with]
+        if not shared:
+            return Evidence.NONE
+        size, agreed = len(column.by_line), len(column.by_line.items() & self._said)
+        by_chance = (sum(self._rows_with[meaning] for meaning in shared) - agreed) / max(len(self._lines) - 1, 1)
+        beats_chance = agreed >= max(1, size / 50, _TIMES_CHANCE * by_chance)
+        if len(self._rows_with) > max(_LARGEST_CLOSED_VOCABULARY, len(self._lines) / 3):
+            return Evidence(beats_chance + (beats_chance and agreed >= _FEWEST_TO_JUDGE_BY))
+        if 2 * len(shared) > size:
+            return Evidence.STRONG
+        # Numbers coincide more easily than words do.
+        is_few = len(column.distinct) <= _MOST_LABELS and column.shapes & NUMBERS <= {Shape.DIGIT}
+        return Evidence.WEAK if is_few or (beats_chance and 5 * agreed >= size) else Evidence.NONE
+
+    def may_be_by_chance_apart(self, column: Values) -> bool:
+        """Whether a column of the same shape could share no value, and still be a judge's."""
+        if Shape.LIST in column.shapes or not column.shapes <= self._shapes | {Shape.OBJECT}:
+            return False
+        if column.shapes == {Shape.FRACTION} and len(self._rows_with) > len(self._lines) / 2:
+            return True
+        size = len(column.by_line)
+        is_closed = size > 1 and (len(column.distinct) == 1 or max(self._rows_with.values()) > 1)
+        is_plain = column.shapes <= {Shape.LETTER, Shape.DIGIT, Shape.VERDICT, Shape.BOOLEAN}
+        return size < _FEWEST_TO_JUDGE_BY and (is_plain or not is_closed)
+
+
+def largest_group(columns: Mapping[int, Values], gold: Values | None) -> tuple[dict[int, Evidence], Vocabulary]:
+    """The columns that share the gold's vocabulary or, where none does, the most that share one among themselves."""
+    left = dict(sorted(columns.items(), key=lambda column: len(column[1].distinct)))
+    vocabulary = Vocabulary([gold] if gold else [])
+    if group := _grow(vocabulary, left):
+        return group, vocabulary
+    groups = []
+    while left and len(groups) < _MOST_GROUPS:
+        first = next(iter(left))
+        own = Vocabulary([left.pop(first)])
+        groups.append(({first: Evidence.STRONG} | _grow(own, left), own))
+    largest = max(groups, key=lambda group: (len(group[0]), -min(group[0])), default=({}, vocabulary))
+    return ({}, vocabulary) if gold and len(largest[0]) < 2 else largest
+
+
+def _grow(vocabulary: Vocabulary, left: dict[int, Values]) -> dict[int, Evidence]:
+    """Move columns from `left` into the vocabulary: the surest first, as they may vouch for the others."""
+    group = {}
+    for needed in (Evidence.STRONG, Evidence.STRONG, Evidence.WEAK, Evidence.WEAK):
+        for at in list(left):
+            if (evidence := vocabulary.evidence(left[at])) >= needed:
+                group[at] = evidence
+                vocabulary.add(left.pop(at))
+    return group
+
+
+@lru_cache(maxsize=1024)
+def _meaning(cell: str) -> Meaning | None:
+    """Equal for values that would be counted together; None for one that answers nothing."""
+    if distribution := read_distribution(cell):
+        cell = max(distribution, key=distribution.__getitem__)
+    if (number := read_grade(cell)) is not None:
+        return number
+    key = answer_key(cell)
+    number = read_grade(key)
+    return key if number is None else number

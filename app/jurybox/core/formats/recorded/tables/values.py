@@ -1,0 +1,59 @@
+"""From cells to the fields of a row."""
+
+from collections.abc import Collection, Mapping
+from decimal import Decimal
+from typing import Any
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import MISSING, split_names
+from jurybox.core.formats.literals import read_literal
+from jurybox.core.formats.recorded.json_lines import read_candidates
+from jurybox.core.formats.recorded.row import Vote
+from jurybox.core.formats.recorded.tables.columns import Columns
+
+FACTS = ("gold", "topic", "candidates")
+"""The roles that describe the question, and have always done so."""
+
+_UNLABELLED = frozenset({"n/a", "none", "tbd", "todo", "unlabeled", "unlabelled"})
+
+
+class Facts:
+    """Reads the cells that describe a question."""
+
+    def __init__(self, columns: Columns) -> None:
+        self._options, self._notes = columns.options, columns.notes
+        self.columns = {role: columns.roles[role] for role in FACTS if role in columns.roles}
+        voting = [columns.roles["vote"]] if "vote" in columns.roles else columns.judges
+        self._no_gold = _UNLABELLED - {cells[at].lower() for _, cells in columns.sample for at in voting}
+
+    def read(self, cells: Mapping[str, str], line: int) -> dict[str, Any]:
+        names = cells.get("candidates", "")
+        candidates = self._options.candidates or (None if names in MISSING else candidates_in(names))
+        topic, gold = cells.get("topic", ""), cells.get("gold", "")
+        facts = {"candidates": candidates, "topic": None if topic in MISSING else topic}
+        if gold in (candidates or ()) or not (gold in MISSING or gold.lower() in self._no_gold):
+            facts["gold"] = gold or None
+        elif gold not in MISSING:
+            self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge votes so.", line)
+        return facts
+
+
+def candidates_in(cell: str) -> tuple[str, ...]:
+    """`A|B`, or a list in brackets."""
+    names = read_literal(cell)
+    if names is None and cell.startswith(("[", "{")):
+        raise InvalidInput.at(["candidates"], f"""Expected A|B, or a list like ["A", "B"], not {quote(cell)}.""")
+    return read_candidates(split_names(cell) if names is None else names)
+
+
+def read_vote(cell: str, candidates: Collection[str] | None) -> Vote:
+    """A declared candidate is a vote, even if it is called `NA`."""
+    if cell in MISSING:
+        return cell if cell in (candidates or ()) else None
+    return (read_distribution(cell) or cell) if cell[0] == "{" else cell
+
+
+def read_distribution(cell: str) -> dict[str, int | float | Decimal] | None:
+    literal = read_literal(cell) if cell.startswith("{") else None
+    is_one = isinstance(literal, dict) and all(isinstance(value, int | float | Decimal) for value in literal.values())
+    return literal if is_one and isinstance(literal, dict) else None

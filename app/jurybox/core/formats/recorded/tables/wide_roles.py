@@ -1,0 +1,176 @@
+"""Which columns of a wide table are judges. Where heading and values leave a doubt, the caller is asked."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import read_grade, read_scale
+from jurybox.core.formats.csv_table import heading_words, is_index_heading
+from jurybox.core.formats.literals import read_literal
+from jurybox.core.formats.recorded.tables import headings
+from jurybox.core.formats.recorded.tables.columns import Columns
+from jurybox.core.formats.recorded.tables.resemblance import Evidence, Values, Vocabulary, largest_group
+from jurybox.core.formats.recorded.tables.values import candidates_in, read_distribution
+from jurybox.core.formats.recorded.tables.wide import with_distinct_items
+from jurybox.core.formats.recorded.terms import TERMS
+from jurybox.core.formats.shapes import NUMBERS, Shape
+from jurybox.core.voting.names import fold, listed
+
+_FLAGS_AND_NUMBERS = NUMBERS | {Shape.BOOLEAN}
+
+
+def claim_wide(columns: Columns) -> None:
+    """Give every column its role, or raise InvalidInput with the option that would."""
+    options, roles = columns.options, columns.roles
+    columns.claim("item", headings.ITEM + headings.OTHER_ITEM)
+    columns.claim("gold", headings.GOLD + headings.VOTE_OR_GOLD)
+    for role in ("topic", "candidates"):
+        columns.claim(role, [role])
+    for at in columns.find(headings.NESTED):
+        if (cells := columns.values(at).values()) and all(read_literal(cell) is not None for cell in cells):
+            columns.claim(columns.keys[at], [columns.keys[at]])
+    terms = [at for at in columns.find(TERMS) if columns.keys[at] not in roles]
+    if options.voters or roles.keys() & {"votes", "samples"}:
+        roles |= {columns.keys[at]: at for at in terms}
+        return
+    if not roles.keys() & {"item", "gold"}:
+        message = "Expected a header: 'item', 'voter' and 'vote', or else 'item' or 'gold' and a column for each voter."
+        raise columns.refusal(f"{message} For other headings, say columns=item:NAME,voter:NAME,vote:NAME or voters=….")
+    roles |= {columns.keys[at]: at for at in terms}
+    list(with_distinct_items(columns.sample, columns))  # A long file with unknown headings shows itself so.
+    _Judges(columns).choose(terms)
+
+
+class _Judges:
+    def __init__(self, columns: Columns) -> None:
+        self._columns = columns
+        self._open = [at for at in columns.free() if not self._is_described(at)]
+        self._values = {at: Values(columns.values(at)) for at in self._open}
+        self._words = {at: heading_words(columns.headings[at]) for at in self._open}
+        self._stems = {tuple(words) for words in self._words.values()}
+        gold = Values(columns.values(columns.roles["gold"])) if "gold" in columns.roles else None
+        self._gold = gold if gold and gold.by_line else None
+
+    def choose(self, terms: list[int]) -> None:
+        columns = self._columns
+        filled = [at for at in self._open if self._values[at].by_line]
+        plain = [at for at in filled if not self._is_suspect(at)] or filled
+        group, vocabulary = largest_group({at: self._values[at] for at in plain}, self._gold)
+        declared = self._fit_to_declarations()
+        is_declared = any(map(declared, plain))
+
+        def evidence(at: int, values: Values) -> Evidence:
+            if values.counts_up and len(filled) > 1 and self._others(at, plain).agreement(values) <= 1 / 2:
+                return Evidence.NONE
+            if is_declared:
+                return Evidence.STRONG if declared(at) else Evidence.NONE
+            if values.shapes == {Shape.LIST}:
+                return Evidence.NONE
+            return group.get(at) or vocabulary.evidence(values) or Evidence(vocabulary.may_be_by_chance_apart(values))
+
+        found = {at: evidence(at, self._values[at]) for at in filled}
+        if doubtful := [
+            at for at in filled if not found[at] or (at not in plain and self._stays_suspect(at, found[at]))
+        ]:
+            raise self._question(doubtful, found)
+        for at in self._open:
+            self._seat(at, found.get(at))
+        is_graded = is_declared and not columns.options.candidates and "candidates" not in columns.roles
+        for at in terms:
+            if not self._open or (not is_graded and evidence(at, Values(columns.values(at))) is Evidence.STRONG):
+                self._seat_term(at)
+        if not columns.judges:
+            raise columns.refusal("The header names no voter.")
+        columns.judges.sort()
+
+    def _is_described(self, at: int) -> bool:
+        """Whether the heading is enough to keep the column as metadata."""
+        columns = self._columns
+        if is_index_heading(columns.headings[at]):
+            return all(cell.isdigit() for cell in columns.values(at).values()) and at < 2
+        if columns.keys[at] == "response":
+            return Shape.PROSE in Values(columns.values(at)).shapes
+        return columns.keys[at] in headings.NEVER_JUDGES
+
+    def _is_suspect(self, at: int) -> bool:
+        words = self._words[at]
+        is_beside_its_judge = words[-1:] == ["score"] and tuple(words[:-1]) in self._stems
+        return self._is_derived(at) or headings.suggests_measure(words) or is_beside_its_judge
+
+    def _is_derived(self, at: int) -> bool:
+        return headings.suggests_outcome(self._words[at]) or headings.suggests_summary(self._words[at])
+
+    def _stays_suspect(self, at: int, evidence: Evidence) -> bool:
+        """A judge may be called `cost` if it says `approve`, but numbers under that heading could be anything."""
+        return self._is_derived(at) or evidence < Evidence.STRONG or self._values[at].shapes <= _FLAGS_AND_NUMBERS
+
+    def _others(self, at: int, plain: list[int]) -> Vocabulary:
+        others = [self._values[other] for other in plain[:20] if other != at]
+        return Vocabulary([*others, self._gold] if self._gold else others)
+
+    def _fit_to_declarations(self) -> Callable[[int], bool]:
+        """A test of whether most of a column's values are among their rows' candidates, or on their scales."""
+        columns, options = self._columns, self._columns.options
+        lists, scales = (
+            columns.values(columns.roles[r]) if r in columns.roles else {} for r in ("candidates", "scale")
+        )
+        names: dict[str, set[object]] = {}
+        for cell in set(lists.values()):
+            with suppress(InvalidInput):  # the reading proper reports it
+                names[cell] = set(map(_spelling, candidates_in(cell)))
+        given = set(map(_spelling, options.candidates or ()))
+
+        def fits(cell: str, line: int) -> bool:
+            if candidates := given or names.get(lists.get(line, "")):
+                return _spelling(cell) in candidates or read_distribution(cell) is not None
+            scale, grade = options.scale or read_scale(scales.get(line)), read_grade(cell)
+            return scale is not None and grade is not None and scale[0] <= grade <= scale[1]
+
+        def fit(at: int) -> bool:
+            cells = {line: cell for line, cell in columns.values(at).items() if is_for_all or line in declaring}
+            return 2 * sum(fits(cell, line) for line, cell in cells.items()) >= max(len(cells), 1)
+
+        is_for_all, declaring = bool(given or options.scale), lists.keys() | scales.keys()
+        return fit if is_for_all or 2 * len(declaring) > len(columns.sample) else lambda _: False
+
+    def _seat(self, at: int, evidence: Evidence | None) -> None:
+        """With no evidence, the column has no value: its judge failed, or was never asked."""
+        columns = self._columns
+        if evidence is None and self._is_suspect(at):
+            return
+        columns.judges.append(at)
+        if evidence is Evidence.WEAK or (evidence is None and any(cells[at] for _, cells in columns.sample)):
+            doubt = (
+                f"{quote(columns.headings[at])} was read as a judge, though it has little in common with the others."
+            )
+            columns.notes.warn(f"{doubt} If it is none, say {columns.as_ignore([at])}.")
+
+    def _seat_term(self, at: int) -> None:
+        columns, role = self._columns, self._columns.keys[at]
+        del columns.roles[role]
+        columns.judges.append(at)
+        option = columns.as_columns(**{role: at})
+        columns.notes.warn(
+            f"{quote(columns.headings[at])} holds votes, so it was read as a judge. If not, say {option}."
+        )
+
+    def _question(self, doubtful: list[int], found: dict[int, Evidence]) -> InvalidInput:
+        columns = self._columns
+        outcomes = [at for at in doubtful if found[at] and headings.suggests_outcome(self._words[at])]
+        as_judges = f"as judges, {columns.as_voters(self._open)}"
+        if outcomes:
+            name, option = quote(columns.headings[outcomes[0]]), columns.as_columns(gold=outcomes[0])
+            choices = f"say {option}; as metadata, {columns.as_ignore(outcomes[:1])}; to read all {as_judges}"
+            return columns.refusal(
+                f"The column {name} could be the outcomes or a judge. To read it as outcomes, {choices}."
+            )
+        line, cell = next(iter(columns.values(doubtful[0]).items()))
+        names = listed([columns.headings[at] for at in doubtful])
+        doubt = f"The columns {names} may hold no votes" if doubtful[1:] else f"The column {names} may hold no votes"
+        choices = f"To keep that as metadata, say {columns.as_ignore(doubtful)}; to read all {as_judges}."
+        return columns.refusal(f"{doubt}: line {line} has {quote(cell)}. {choices}")
+
+
+def _spelling(name: str) -> object:
+    number = read_grade(name)
+    return fold(name) if number is None else number
