@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from jurybox.core.jury.confidence import LEAST_SLOPE, ConfidenceCurves
+from jurybox.core.jury.fitting.labels import label_places
+from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.weighted_vote import ALONE, CERTAINTY, RESOLUTION
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
@@ -69,6 +71,34 @@ class Standings(NamedTuple):
         return self.scores.argmax(axis=-1), np.where(leads, confidence, -1.0)
 
 
+class LeanArrays(NamedTuple):
+    """`Leans` for one record. A last row and column of zeros stand for candidates that are no label."""
+
+    base: Floats
+    tables: Floats
+    """Of each voter, in the order of the record's names."""
+    places: Indices
+
+    @classmethod
+    def of(cls, leans: Leans, record: PanelRecord) -> Self:
+        tables = np.zeros((len(record.names.voters), len(leans.labels) + 1, len(leans.labels) + 1))
+        for number, voter in enumerate(record.names.voters):
+            tables[number, :-1, :-1] = leans.judges.get(voter, 0.0)
+        return cls(np.append(leans.base, 0.0), tables, label_places(record, leans.labels))
+
+    def places_in(self, block: Block) -> Indices:
+        """Axes are election, then candidate."""
+        return self.places[block.record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
+
+    def added_by_seats(self, block: Block) -> Floats:
+        places, added = self.places_in(block), np.zeros(block.shares.shape)
+        election, seat, chosen = where = np.nonzero(block.shares)
+        voter, said = block.record.seats.voter[block.seats[election, seat]], places[election, chosen]
+        terms = self.tables[voter[:, None], said[:, None], places[election]]
+        np.add.at(added, (election, seat), block.shares[where][:, None] * terms)
+        return added
+
+
 @dataclass(frozen=True, eq=False)
 class WeightedBlock:
     """A block, with the `JudgeWeight` of each seat and the usual total of each election."""
@@ -77,6 +107,7 @@ class WeightedBlock:
     weight: Floats
     solo: Floats
     usual_total: Floats
+    leans: LeanArrays | None
 
     def asking_order(self) -> Indices:
         """Each election's seats, most informative first."""
@@ -107,6 +138,9 @@ class WeightedBlock:
         total = partial(fold, np.add)
         net, size = total(np.where(solo >= 0, weight, -weight)), total(np.abs(weight))
         scores = total(weight[..., None] * said)
+        if self.leans is not None:
+            base = self.leans.base[self.leans.places_in(self.block)]
+            scores += base[:, None] + total(self.leans.added_by_seats(self.block)[seats])
         if (alone := net <= 0).any():
             scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * said), scores)
             own = total(np.abs(solo / ALONE))
@@ -119,9 +153,10 @@ def weighted_blocks(weights: Weights, record: PanelRecord) -> Iterator[WeightedB
     """Every election that has a choice in it, once."""
     pairs, pair_of_seat = record.judge_topics
     figures = np.array([(*weights.judge(voter, topic), weights.usual_total_on(topic)) for voter, topic in pairs])
+    leans = LeanArrays.of(weights.leans, record) if weights.leans else None
     for block in blocks(record):
         weight, solo, usual_total = figures.T[:, pair_of_seat[block.seats]]
-        yield WeightedBlock(block, weight, solo, usual_total[:, 0])
+        yield WeightedBlock(block, weight, solo, usual_total[:, 0], leans)
 
 
 def jury_credits(weights: Weights, record: PanelRecord) -> Floats:

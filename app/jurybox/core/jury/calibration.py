@@ -1,51 +1,44 @@
 """A calibration: everything that was learned from a panel's outcomes, frozen as plain data."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 from math import isinf
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from pydantic import TypeAdapter
-from typing_extensions import TypedDict
+from pydantic import Field, TypeAdapter
 
+from jurybox.core.jury import grading
+from jurybox.core.jury.aliases import grades_with_aliases, model_with_aliases
 from jurybox.core.jury.certificate import Certificate
-from jurybox.core.jury.model import Method, Model
+from jurybox.core.jury.grades import GradeCalibration, Scale
+from jurybox.core.jury.model import Escalation, Method, Model
+from jurybox.core.jury.summary import CalibrationSummary, summarise
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
+from jurybox.core.jury.wording import changed_since, without_record
 from jurybox.core.record.from_contest import observe_profile
 from jurybox.core.record.observation import ANONYMOUS, Observation
 from jurybox.core.stats.credit import tiers
-from jurybox.core.stats.intervals import wilson
-from jurybox.core.voting import JuryVerdict, Profile
+from jurybox.core.stats.intervals import Interval, wilson
+from jurybox.core.voting import JuryVerdict, Profile, read_seats
+from jurybox.core.voting.names import listed
+from jurybox.core.voting.rule_api.terms import JuryGrade
 
-_LISTED_ERROR_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
+__all__ = ["Calibration", "CalibrationSummary", "CommonestLabel", "HeldOut"]
+
 _TOO_THIN = "Less of the panel voted than in any election that certified it, and confidence is only {:.4f}."
+_BY_LABELS = "The calibration knows how common each label is and how each judge leans, so the labels' names matter."
+_ONLY_GRADES = "The calibration has no outcomes of choices"
+_NO_CONFIDENCE = "Every outcome of this calibration was selected, so there is no confidence."
 
 
-class Certified(TypedDict):
-    """At this `max_error`, elections whose confidence reaches `threshold` are decided: about `coverage` of them."""
+class CommonestLabel(NamedTuple):
+    """What always giving one label earns, and the interval of the jury's gain over that."""
 
-    max_error: float
-    threshold: float
-    coverage: float
-
-
-class CalibrationSummary(TypedDict):
-    """A calibration as its users see it. Accuracies are cross-validated, and null with a single outcome."""
-
-    version: int | None
-    method: Method
-    outcomes: int
-    accuracy: float | None
-    accuracy_interval: tuple[float, float] | None
-    plurality_accuracy: float | None
-    best_judge: str | None
-    best_judge_accuracy: float | None
-    methods: dict[Method, float]
-    weights: dict[str, float]
-    certified: list[Certified]
-    notes: list[str]
+    label: str
+    accuracy: float
+    gain: Interval
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,12 +51,15 @@ class HeldOut:
     best_judge: str | None
     best_judge_accuracy: float | None
     gain_over_best_judge: tuple[float, float] | None
+    interval: Interval | None = None
+    commonest_label: CommonestLabel | None = None
 
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
     """`model` learned from every outcome. `guarded` learned from half, so that the rest could certify it.
 
+    Those, and the counts of outcomes, are of choices. Format 2 added label terms, selected outcomes and `grades`.
     Stored elections are recounted with these numbers: any change to how they are read needs a new `format`.
     """
 
@@ -73,7 +69,39 @@ class Calibration:
     certificate: Certificate
     held_out: HeldOut | None
     version: int | None = None
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
+    selected: int = 0
+    grades: GradeCalibration | None = None
+    aliases: Annotated[Mapping[str, Sequence[str]], Field(exclude=True)] = field(default_factory=dict)
+    stale: Annotated[tuple[str, ...], Field(exclude=True)] = ()
+
+    @property
+    def fair(self) -> int:
+        """The outcomes on which confidence and the certificate rest."""
+        return self.outcomes - self.selected
+
+    @property
+    def accuracy_interval(self) -> Interval | None:
+        """Format 1 stored none, and took its elections as independent."""
+        if (held_out := self.held_out) is None:
+            return None
+        return held_out.interval or wilson(held_out.methods[self.model.method] * self.fair, self.fair)
+
+    def amended(self, aliases: Mapping[str, Sequence[str]], stale: Collection[str]) -> Self:
+        """For counting, after judges have changed; never for storing.
+
+        A voter with no record takes that of the first of its `aliases` that has one. A `stale` one voids guarantees.
+        """
+        if not aliases:
+            return replace(self, stale=tuple(stale)) if stale else self
+        return replace(
+            self,
+            model=model_with_aliases(self.model, aliases),
+            guarded=model_with_aliases(self.guarded, aliases),
+            grades=self.grades and grades_with_aliases(self.grades, aliases),
+            aliases=aliases,
+            stale=tuple(stale),
+        )
 
     def numbered(self, version: int) -> Self:
         """The same calibration, under the number by which elections will name it."""
@@ -94,77 +122,65 @@ class Calibration:
         step = None if max_error is None else self.certificate.step_for(max_error)
         return (self.guarded, step.threshold) if step else (self.model, None)
 
-    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | None:
-        """The verdict of rule `jury`; None where no voter with any weight cast a ballot."""
-        election = observe_profile(profile, topic)
+    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
+        """The verdict of rule `jury`, or why there is none."""
         model, threshold = self.model_for(max_error)
-        standing = model.weights.standing(election)
+        weights = model.weights
+        election = weights.declared(observe_profile(profile, topic))
+        standing = weights.standing(election)
+        newcomers = [voter or ANONYMOUS for voter in profile.voters if (voter or ANONYMOUS) not in weights.judges]
         if not standing.heard:
-            return None
+            named = f" ({listed(sorted(set(filter(None, newcomers))))})" if any(newcomers) else ""
+            return f"The calibration knows none of these voters{named}" if self.outcomes else _ONLY_GRADES
         probabilities, ranked = model.scale.probabilities(standing), tiers(standing.scores)
         confidence = probabilities[ranked[0][0]]
-        details: dict[str, Any] = {"weights": model.weights.used_in(election), "calibration": self.version}
-        escalation, note = None, None
-        if max_error is not None and threshold is not None:
+        details: dict[str, Any] = {"weights": weights.used_in(election), "calibration": self.version}
+        escalation: Escalation | None = None
+        note = None if self.fair else _NO_CONFIDENCE
+        if stale := self._stale_in(profile):
+            escalation = None if max_error is None else "not_certified"
+            note = f"{changed_since(stale)}, so nothing is certified."
+        elif max_error is not None and threshold is not None:
             details["threshold"] = threshold
             escalation, note = model.objection(election, confidence if standing.leads_by() else None, threshold)
             is_whole_and_passed = election.is_complete and not escalation
             if is_whole_and_passed and not self.certificate.covers(standing.heard, confidence, max_error):
                 escalation, note = "not_certified", _TOO_THIN.format(confidence)
         elif max_error is not None:
-            details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.outcomes)
-            escalation, note = "not_certified", self.certificate.shortfall(max_error, self.outcomes)
-        conventions = _conventions(model.weights, profile)
-        could_change = _could_change(model.weights, election, standing) if profile.absent else False
-        return JuryVerdict(probabilities, ranked, confidence, escalation, note, conventions, details, could_change)
+            details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.fair)
+            escalation, note = "not_certified", self.certificate.shortfall(max_error, self.fair)
+        conventions = [_BY_LABELS] if weights.leans and set(weights.leans.places(election.candidates)) != {None} else []
+        if newcomers:
+            given = "the weight of an average member of this crowd" if weights.newcomer.weight else "no weight"
+            conventions.append(without_record(newcomers, given))
+            note = f"{note} {conventions[-1]}" if escalation else note
+        return JuryVerdict(
+            probabilities,
+            ranked,
+            confidence if self.fair else None,
+            escalation,
+            note,
+            conventions,
+            details,
+            _could_change(weights, election, standing) if profile.absent else False,
+            election.candidates[len(profile.candidates) :],
+        )
+
+    def grade(self, profile: Profile, scale: Scale, criterion: str | None, coverage: float) -> JuryGrade | str:
+        """The value and interval of rule `jury`, or why there are none."""
+        if self.grades is None:
+            return "The calibration has no outcomes of grades"
+        grades = [(seat.voter or ANONYMOUS, seat.estimate) for seat in read_seats(profile) if seat.estimate is not None]
+        return grading.grade(self.grades, grades, scale, criterion, coverage, self._stale_in(profile))
 
     def summary(self) -> CalibrationSummary:
         """What was fitted, how well it did, and what it can promise."""
-        held_out = self.held_out
-        accuracy = held_out.methods[self.model.method] if held_out else None
-        certified = [
-            Certified(max_error=rate, threshold=step.threshold, coverage=step.decided / self.certificate.tested)
-            for rate in _LISTED_ERROR_RATES
-            if (step := self.certificate.step_for(rate))
-        ]
-        return CalibrationSummary(
-            version=self.version,
-            method=self.model.method,
-            outcomes=self.outcomes,
-            accuracy=accuracy,
-            accuracy_interval=None if accuracy is None else wilson(accuracy * self.outcomes, self.outcomes),
-            plurality_accuracy=held_out.plurality if held_out else None,
-            best_judge=held_out.best_judge if held_out else None,
-            best_judge_accuracy=held_out.best_judge_accuracy if held_out else None,
-            methods=dict(held_out.methods) if held_out else {},
-            weights={voter: judge.weight for voter, judge in sorted(self.model.weights.judges.items())},
-            certified=certified,
-            notes=self._notes(is_certified=bool(certified)),
-        )
+        return summarise(self)
 
-    def _notes(self, *, is_certified: bool) -> list[str]:
-        notes = []
-        if held_out := self.held_out:
-            if held_out.gain_over_plurality[0] <= 0:
-                notes.append("On held-out elections, these weights show no clear gain over plurality.")
-            if held_out.gain_over_best_judge and held_out.gain_over_best_judge[0] <= 0:
-                notes.append(f"On held-out elections, the panel shows no clear gain over {held_out.best_judge} alone.")
-        if not self.certificate.step_for(0.05):
-            notes.append(self.certificate.shortfall(0.05, self.outcomes))
-        if is_certified:
-            notes.append(
-                "The guarantee needs outcomes for a fair sample of elections, not only for those that were escalated."
-            )
-        return notes
-
-
-def _conventions(weights: Weights, profile: Profile) -> list[str]:
-    newcomers = sum([(voter or ANONYMOUS) not in weights.judges for voter in profile.voters])
-    if not newcomers:
-        return []
-    ballots = "1 ballot" if newcomers == 1 else f"{newcomers:,} ballots"
-    given = "the weight of an average member of this crowd" if weights.newcomer.weight else "no weight"
-    return [f"{ballots} from voters with no record in this calibration had {given}."]
+    def _stale_in(self, profile: Profile) -> set[str]:
+        if not self.stale:
+            return set()
+        return set(self.stale).intersection([*profile.voters, *(seat.voter for seat in profile.absent)])
 
 
 def _could_change(weights: Weights, election: Observation, standing: Standing) -> bool | None:
@@ -174,7 +190,8 @@ def _could_change(weights: Weights, election: Observation, standing: Standing) -
     if standing.leads_by(reach) or not (reach or election.open_ended):
         return False
     is_unnamed = any(vote.voter == ANONYMOUS and vote.state in missing for vote in election.votes)
-    return None if is_unnamed or election.open_ended or isinf(reach) else True
+    is_only_a_bound = isinf(reach) or (weights.leans is not None and len(election.candidates) > 2)
+    return None if is_unnamed or election.open_ended or is_only_a_bound else True
 
 
 @cache

@@ -4,22 +4,30 @@ from dataclasses import dataclass
 from math import ceil, log, log1p
 
 from jurybox.core.stats.credit import TIE_TOLERANCE
-from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED
+from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, wilson
 
 _COUNTLESS = 10**15
+_FURTHEST_GUESS = 10  # times the outcomes so far
 
 
 @dataclass(frozen=True, slots=True)
 class Step:
     """A threshold on confidence, and how it did on the elections kept back.
 
-    `bound` is the least `max_error` for which it, and every step before it, passed the exact binomial test.
+    `bound` is the least `max_error` for which it, and every step before it, passed the binomial test.
+    `design_effect` of its decisions are worth one independent decision.
     """
 
     threshold: float
     decided: int
     wrong: int
     bound: float
+    design_effect: float = 1.0
+
+    def is_clearly_above(self, max_error: float) -> bool:
+        """Whether its errors rule out this rate."""
+        interval = wilson(self.wrong / self.design_effect, self.decided / self.design_effect)
+        return interval is not None and interval[0] > max_error
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,28 +53,32 @@ class Certificate:
         return heard >= self.least_heard - TIE_TOLERANCE or confidence >= 1 - max_error
 
     def outcomes_missing(self, max_error: float, outcomes: int) -> int | None:
-        """About how many more outcomes would certify this rate, if the panel goes on as it has.
+        """About how many more fair outcomes would certify this rate, if the panel goes on as it has.
 
-        None where there are enough already, and the panel errs too often at every threshold.
+        It never falls as the rate tightens. None where the errors so far lie above the rate, or too near it to tell.
         """
-        fewest = fewest_decisions(max_error)
-        estimates = [
-            outcomes * max(fewest, _decisions_to_tell(step.wrong / step.decided, max_error)) / step.decided
-            for step in self.steps
-            if step.wrong < max_error * step.decided
-        ]
-        if estimates:
-            return max(ceil(min(estimates)) - outcomes, 1)
-        return 2 * fewest - outcomes if self.tested < fewest else None  # half of a history is kept back
+        fewest, steps = fewest_outcomes(max_error), [step for step in self.steps if step.decided]
+        if not steps:
+            return max(fewest - outcomes, 1) if 2 * self.tested < fewest else None
+        first = steps[0]  # Nothing is certified until it passes.
+        if first.wrong >= max_error * first.decided:
+            return None
+        decisions = max(fewest_decisions(max_error), _decisions_to_tell(first.wrong / first.decided, max_error))
+        needed = ceil(outcomes * decisions * first.design_effect / first.decided)
+        is_guesswork = first.wrong > 0 and needed > _FURTHEST_GUESS * max(outcomes, fewest)
+        return None if is_guesswork else max(needed - outcomes, 1)
 
     def shortfall(self, max_error: float, outcomes: int) -> str:
         """Why a rate is not certified, in words."""
         missing = self.outcomes_missing(max_error, outcomes)
-        opening = f"An error rate of at most {max_error:g} is not certified by the outcomes so far ({outcomes:,})"
-        if missing is None:
+        opening = f"An error rate of at most {max_error:g} is not certified by the fair outcomes so far ({outcomes:,})"
+        if missing is None and self.steps and all(step.is_clearly_above(max_error) for step in self.steps):
             return f"{opening}. More are unlikely to help: even the panel's surest decisions erred more often."
+        advice = (
+            "they are too few to tell how many more would" if missing is None else f"it needs about {missing:,} more"
+        )
         return (
-            f"{opening}: it needs about {missing:,} more. The least that can certify it is "
+            f"{opening}: {advice}. The least that can certify it is "
             f"{fewest_decisions(max_error):,} error-free decisions, on elections that the weights never saw."
         )
 
@@ -74,6 +86,11 @@ class Certificate:
 def fewest_decisions(max_error: float) -> int:
     """How many decisions, all of them right, it takes to certify an error rate: 59 for 5%."""
     return ceil(min(log(RISK) / log1p(-max_error), _COUNTLESS))
+
+
+def fewest_outcomes(max_error: float) -> int:
+    """Twice that, since half of a history is kept back."""
+    return 2 * fewest_decisions(max_error)
 
 
 def early_threshold(threshold: float) -> float:

@@ -36,9 +36,10 @@ def is_likely(calibration: Calibration, election: Observation, max_error: float 
         return True
     if threshold is None:
         return _leads_by(model.safe_lead, model.weights, election)
-    return model.stops_here(election, threshold)
+    return model.stops_here(model.weights.declared(election), threshold)
 
 
 def _leads_by(share: float, weights: Weights, election: Observation) -> bool:
     """Whether one candidate leads by more than this share of what the unheard seats could move."""
+    election = weights.declared(election)
     return weights.standing(election).leads_by(share * weights.reach(election, ["unheard"]))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from math import inf, log1p
 from typing import NamedTuple
 
+from jurybox.core.jury.leans import Leans
 from jurybox.core.record.observation import Observation, Vote
 from jurybox.core.stats.credit import TIE_TOLERANCE
 
@@ -72,10 +73,14 @@ class JudgeWeight(NamedTuple):
 class Tally:
     """The running sums behind a standing."""
 
-    def __init__(self, election: Observation) -> None:
+    def __init__(self, election: Observation, leans: Leans | None = None) -> None:
         self._election = election
         self._ballots: list[tuple[Vote, JudgeWeight]] = []
         self._scores = [0.0] * len(election.candidates)
+        self._leans = leans.judges if leans else {}
+        self._places = leans.places(election.candidates) if leans else []
+        if leans:
+            self._add_to_labels(leans.base, 1.0)
         self._strongest = self._size = self.net = 0.0
 
     def add(self, ballots: list[tuple[Vote, JudgeWeight]]) -> None:
@@ -84,6 +89,10 @@ class Tally:
         for vote, (weight, solo) in ballots:
             for candidate, strength in evidence(vote):
                 scores[candidate] += weight * strength
+            if table := self._leans.get(vote.voter):
+                for candidate, share in vote.shares:
+                    if (said := self._places[candidate]) is not None:
+                        self._add_to_labels(table[said], share)
             self.net += weight if solo >= 0 else -weight
             self._size += abs(weight)
             self._strongest = max(self._strongest, abs(solo))
@@ -97,3 +106,8 @@ class Tally:
     def standing(self, usual_total: float) -> Standing:
         solo = self._size and self._strongest / self._size
         return Standing(self._scores.copy(), self.net / usual_total, solo, self._election.open_ended)
+
+    def _add_to_labels(self, terms: Sequence[float], share: float) -> None:
+        for candidate, place in enumerate(self._places):
+            if place is not None:
+                self._scores[candidate] += share * terms[place]

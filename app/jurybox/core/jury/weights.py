@@ -1,10 +1,11 @@
 """A panel's weights, by judge and topic."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from heapq import nlargest
 from math import fsum, inf
 
+from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.weighted_vote import JudgeWeight, Standing, Tally
 from jurybox.core.record.observation import ANONYMOUS, Observation, Vote
 from jurybox.core.stats.credit import TIE_TOLERANCE
@@ -31,6 +32,11 @@ class Weights:
     usual_total: float
     topics: Mapping[str, TopicWeights] = field(default_factory=dict)
     newcomer: JudgeWeight = _NOBODY
+    leans: Leans | None = None
+
+    def declared(self, election: Observation) -> Observation:
+        """The election with every candidate that these weights could elect."""
+        return self.leans.declared(election) if self.leans else election
 
     def judge(self, voter: str, topic: str | None) -> JudgeWeight:
         """A voter on a topic."""
@@ -53,20 +59,22 @@ class Weights:
         return sorted(election.votes, key=lambda vote: self.precedence(vote.voter, election.topic))
 
     def reach(self, election: Observation, states: Collection[str]) -> float:
-        """The most that ballots from the seats in these states could move a margin; infinite where that is unknown."""
+        """The most that ballots from the seats in these states could cut the lead; infinite where that is unknown."""
         voters = [vote.voter for vote in election.votes if vote.state in states]
-        judges = [self.judge(voter, election.topic) for voter in voters if voter != ANONYMOUS]
-        takers = []
+        named = [voter for voter in voters if voter != ANONYMOUS]
+        takers: list[str | None] = []
         if unnamed := voters.count(ANONYMOUS):
             # An unnamed seat may go to any judge that has none yet, or to a stranger.
-            free = self.judges.keys() - {vote.voter for vote in election.votes}
-            takers = [self.judge(voter, election.topic) for voter in free]
-            takers += [self.newcomer, self.judge(ANONYMOUS, election.topic)] * unnamed
-        corrections = fsum(min(judge.net, 0) for judge in judges + takers)
+            takers = [*(self.judges.keys() - {vote.voter for vote in election.votes}), *[None, ANONYMOUS] * unnamed]
+        judges = {
+            voter: self.newcomer if voter is None else self.judge(voter, election.topic) for voter in named + takers
+        }
+        corrections = fsum(min(judges[voter].net, 0) for voter in named + takers)
         if voters and self._net(election) + corrections <= TIE_TOLERANCE:
             return inf
-        sizes = [abs(judge.weight) for judge in judges] + nlargest(unnamed, (abs(judge.weight) for judge in takers))
-        return fsum(sizes)
+        threat = self._threats(election)
+        sizes = {voter: max(abs(judge.weight) + threat(voter), 0) for voter, judge in judges.items()}
+        return fsum([*map(sizes.__getitem__, named), *nlargest(unnamed, map(sizes.__getitem__, takers))])
 
     def standing(self, election: Observation, votes: Iterable[Vote] | None = None) -> Standing:
         """The scores from some of an election's seats; by default, from all."""
@@ -80,6 +88,15 @@ class Weights:
         """The net weight of a typical election's voters."""
         return self._on(topic).usual_total
 
+    def _threats(self, election: Observation) -> Callable[[str | None], float]:
+        """What each judge's lean can add to its weight, against the present leader."""
+        if (leans := self.leans) is None or not election.candidates:
+            return lambda _: 0.0
+        places, scores = leans.places(election.candidates), self.standing(election).scores
+        leader = places[scores.index(max(scores))]
+        has_strangers = election.open_ended or None in places or len(set(places)) < len(places)
+        return lambda voter: 0.0 if voter is None else leans.threat(voter, leader, has_strangers=has_strangers)
+
     def _on(self, topic: str | None) -> "TopicWeights | Weights":
         return self if topic is None else self.topics.get(topic, self)
 
@@ -91,7 +108,7 @@ class Weights:
         return [(vote, local.get(vote.voter) or judges.get(vote.voter, newcomer)) for vote in votes if vote.shares]
 
     def _standings(self, election: Observation, rounds: Iterable[Iterable[Vote]]) -> Iterator[Standing]:
-        local, tally = self._on(election.topic), Tally(election)
+        local, tally = self._on(election.topic), Tally(election, self.leans)
         for votes in rounds:
             tally.add(self._ballots(votes, election.topic))
             yield (tally if tally.net > 0 else tally.by_own_records()).standing(local.usual_total)

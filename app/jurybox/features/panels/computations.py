@@ -51,11 +51,15 @@ class Fitted(NamedTuple):
 
     @property
     def is_no_worse(self) -> bool:
-        """On held-out elections: than the active calibration or, where there is none, than plurality."""
+        """On held-out fair outcomes: than the active calibration or, with none, than plurality or the mean grade."""
         if self.comparison:
             return self.comparison["no_worse"]
-        held_out = self.calibration.held_out
-        return held_out is not None and held_out.methods[self.calibration.model.method] >= held_out.plurality
+        choices, grades, gains = self.calibration.held_out, self.calibration.grades, []
+        if choices:
+            gains.append(choices.methods[self.calibration.model.method] - choices.plurality)
+        if grades and grades.held_out:
+            gains.append(grades.held_out.mean_rmse - grades.held_out.rmse)
+        return bool(gains) and min(gains) >= 0
 
 
 def rows_in(found: Report) -> int:
@@ -82,7 +86,7 @@ async def size_panel(database: Database, panel: str) -> RecentSize:
             break
     record = await database.read_snapshot(loading.record_in, panel, loading.labelled(_RECENT_OUTCOMES))
     judges = int(np.count_nonzero(record.per_voter(record.is_choice)[1:]))
-    return {"judges": judges, "labelled": len(record), **effective_size(record)}
+    return {"judges": judges, "labelled": int(record.has_outcome.sum()), **effective_size(record)}
 
 
 async def fit_panel(database: Database, panel: str) -> Fitted:
@@ -100,7 +104,7 @@ async def refit_panel(database: Database, panel: str, active: Fitted | None) -> 
 
     record, fresh, cursor = await loading.read_current(database, panel, read)
     calibration = fit(record)
-    comparison = compare_refit(active.calibration, calibration.model.method, record, fresh) if active else None
+    comparison = compare_refit(active.calibration, calibration.model, record, fresh) if active else None
     return Fitted(calibration, cursor.through, comparison, REFIT_WINDOW if cursor.labelled > REFIT_WINDOW else None)
 
 

@@ -4,37 +4,69 @@ The sequence is set without the elections that test it, so no correction for mul
 depend on the error rate asked for, so one pass answers every `max_error`.
 """
 
+from typing import NamedTuple, Self
+
 import numpy as np
 
 from jurybox.core.jury.block_vote import WeightedBlock, weighted_blocks
 from jurybox.core.jury.certificate import Certificate, Step, early_threshold
 from jurybox.core.jury.model import Model
-from jurybox.core.record.arrays import Floats
+from jurybox.core.record.arrays import Flags, Floats, total_by
 from jurybox.core.record.panel_record import UNHEARD, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
+from jurybox.core.stats.folds import units
 from jurybox.core.stats.intervals import upper_bound
 
 _COVERAGES = np.linspace(0.02, 0.98, 49)
 _NEARLY_BEST = 1.1
 
 
+class Evidence(NamedTuple):
+    """For each threshold: the decisions, their error rate, and how many of them are worth one independent decision."""
+
+    decided: Floats
+    error: Floats
+    design_effect: Floats
+
+    @classmethod
+    def of(cls, record: PanelRecord, decided: Flags, wrong: Flags) -> Self:
+        """Axes are election, then threshold."""
+        _, unit = np.unique(units(record), return_inverse=True)
+        found = []
+        for passes, errs in zip(decided.T, wrong.T, strict=True):
+            weight = record.elections.weight * passes
+            weight *= passes.sum() / (weight.sum() or 1)
+            found.append(_error_and_design_effect(*(total_by(unit, each, 0) for each in (weight, weight * errs))))
+        return cls(decided.sum(axis=0, dtype=np.float64), *np.array(found).T)
+
+    @property
+    def bounds(self) -> Floats:
+        """With independent elections of equal weight, these are exact."""
+        effective = self.decided / self.design_effect
+        return upper_bound(self.error * effective, effective)
+
+
 def certify(model: Model, seen: PanelRecord, unseen: PanelRecord) -> Certificate:
-    """Test a model on elections that it never saw. A step must pass both with whole panels and with early stopping."""
-    known = [weighted.whole() for weighted in weighted_blocks(model.weights, seen)]
-    least_heard = min(float(standings.heard.min()) for standings in known)
-    thresholds = _sequence(np.concatenate([each.predict(model.scale)[1][:, 0] for each in known]), len(unseen))
-    counts = np.zeros((4, len(thresholds)))
+    """Test a model on elections that it never saw. A step must pass both with whole panels and with early stopping.
+
+    An election of `unseen` that has no outcome was skipped, and any decision on it counts as wrong.
+    """
+    thresholds = _sequence(model, seen, len(unseen))
+    marks = np.zeros((4, len(unseen), len(thresholds)), dtype=bool)
     for weighted in weighted_blocks(model.weights, unseen):
-        counts += _decisions(model, weighted, thresholds)
-        least_heard = min(least_heard, float(weighted.whole().heard.min()))
-    decided, wrong, decided_early, wrong_early = counts
-    bounds = np.maximum.accumulate(np.maximum(upper_bound(wrong, decided), upper_bound(wrong_early, decided_early)))
-    steps = zip(thresholds.tolist(), map(int, decided), map(int, wrong), bounds.tolist(), strict=True)
-    return Certificate(len(unseen), tuple(Step(*step) for step in steps), least_heard)
+        marks[:, weighted.block.elections] = _decisions(model, weighted, thresholds)
+    whole, early = Evidence.of(unseen, *marks[:2]), Evidence.of(unseen, *marks[2:])
+    bounds = np.maximum.accumulate(np.maximum(whole.bounds, early.bounds))
+    steps = [
+        Step(float(threshold), int(decided), round(error * decided), float(bound), float(design_effect))
+        for threshold, bound, decided, error, design_effect in zip(thresholds, bounds, *whole, strict=True)
+    ]
+    heard = (each.whole().heard.min() for half in (seen, unseen) for each in weighted_blocks(model.weights, half))
+    return Certificate(len(unseen), tuple(steps), float(min(heard)))
 
 
-def _decisions(model: Model, weighted: WeightedBlock, thresholds: Floats) -> Floats:
-    """At each threshold, how many elections are decided and how many wrongly: by whole panels, then stopping early."""
+def _decisions(model: Model, weighted: WeightedBlock, thresholds: Floats) -> Flags:
+    """At each threshold, which elections are decided and which wrongly: by whole panels, then stopping early."""
     order, block = weighted.asking_order(), weighted.block
     winner, confidence = weighted.running(order).predict(model.scale)
     is_wrong, passes = winner != block.truth[:, None], confidence[:, -1:] >= thresholds
@@ -44,21 +76,40 @@ def _decisions(model: Model, weighted: WeightedBlock, thresholds: Floats) -> Flo
     stop = (best_so_far[..., None] < [early_threshold(threshold) for threshold in thresholds]).sum(axis=1)
     passes_early = passes | (stop < best_so_far.shape[1])
     wrong_early = passes_early & np.take_along_axis(is_wrong, stop, 1)
-    return np.asarray(np.sum([passes, passes & is_wrong[:, -1:], passes_early, wrong_early], axis=1), dtype=np.float64)
+    return np.array([passes, passes & is_wrong[:, -1:], passes_early, wrong_early])
 
 
-def _sequence(seen: Floats, tests: int) -> Floats:
-    """Falling thresholds, from about where the model itself expects the tightest bound, down to deciding everything.
+def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, float]:
+    """From each unit's totals. The effect is the error rate's variance between units over its binomial variance.
 
-    `seen` are its confidences on the elections that trained it. A stricter start would fail for want of decisions, and
-    end the sequence before it began.
+    One more error is imagined, and shared by its whole group: a few errors cannot show that groups err independently.
     """
-    confidences = np.sort(seen[seen >= 0])[::-1]
-    if not len(confidences):
+    if not (total := decided.sum()):
+        return 0.0, 1.0
+    error, group_size = wrong.sum() / total, np.sum(decided**2) / total
+    effect = (np.sum((wrong - error * decided) ** 2) + group_size) / (total * error * (1 - error) + 1)
+    return error, effect if effect > 1 + TIE_TOLERANCE else 1.0
+
+
+def _sequence(model: Model, seen: PanelRecord, tests: int) -> Floats:
+    """Falling thresholds, from about where the tightest bound is to be expected, down to deciding everything.
+
+    A failure ends the sequence, so the start must survive bad luck. Each threshold is expected to err as the model
+    predicts or as it did on `seen`, whichever is worse, and then by one standard deviation more.
+    """
+    confidence, is_wrong = np.full(len(seen), -1.0), np.zeros(len(seen), dtype=bool)
+    for weighted in weighted_blocks(model.weights, seen):
+        winner, own = (column[:, 0] for column in weighted.whole().predict(model.scale))
+        confidence[weighted.block.elections], is_wrong[weighted.block.elections] = own, winner != weighted.block.truth
+    ranked = np.sort(confidence[confidence >= 0])[::-1]
+    if not len(ranked):
         return np.zeros(1)
-    cuts = confidences[(_COVERAGES * len(confidences)).astype(int)] - TIE_TOLERANCE
-    thresholds = np.unique(np.append(cuts[cuts > confidences[-1]], 0.0))[::-1]
-    passing = np.searchsorted(-confidences, -thresholds, side="right")
-    errors = np.cumsum(1 - confidences)[passing - 1]
-    expected = upper_bound(errors * tests / len(seen), passing * tests / len(seen))
+    cuts = ranked[(_COVERAGES * len(ranked)).astype(int)] - TIE_TOLERANCE
+    thresholds = np.unique(np.append(cuts[cuts > ranked[-1]], 0.0))[::-1]
+    passes = confidence[:, None] >= thresholds
+    found = Evidence.of(seen, passes, passes & is_wrong[:, None])
+    predicted = np.cumsum(1 - ranked)[found.decided.astype(np.int64) - 1] / found.decided
+    decisions = found.decided * tests / len(seen) / found.design_effect
+    errors = np.maximum(predicted, found.error) * decisions
+    expected = upper_bound(errors + np.sqrt(errors), decisions)
     return thresholds[np.flatnonzero(expected <= _NEARLY_BEST * expected.min())[-1] :]

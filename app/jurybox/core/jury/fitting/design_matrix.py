@@ -1,13 +1,14 @@
 """Labelled elections as the rows of a regression, whose size follows the votes cast and not voters times candidates."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from jurybox.core.jury.block_vote import evidence
+from jurybox.core.jury.fitting.labels import label_places, true_labels
 from jurybox.core.jury.fitting.softmax import Alternatives, alternatives, end_to_end
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.blocks import blocks
@@ -26,9 +27,23 @@ class JudgeTopic(NamedTuple):
     topic: str | None
 
 
+class ByLabel(NamedTuple):
+    """The label of each row, and then columns of the votes. Labels are numbered as by `label_places`."""
+
+    row_label: Indices
+    voter: Indices
+    election: Indices  # a position in the matrix's `rows.starts`
+    said: Indices
+    truth: Indices
+    share: Floats
+
+
 @dataclass(frozen=True, slots=True)
 class DesignMatrix:
-    """Some elections. A cell is the evidence of one vote for one row."""
+    """Some elections, all fair or all selected. A cell is the evidence of one vote for one row.
+
+    With `labels`, every candidate has a row of its own, and the joint fit learns terms for them.
+    """
 
     record: PanelRecord
     rows: Alternatives
@@ -41,11 +56,29 @@ class DesignMatrix:
     cell_seat: Indices  # a position in `ballots`
     cell_evidence: Floats
     cell_right: Floats  # how right the cell's vote was
+    labels: tuple[str, ...]
+    by_label: ByLabel | None
+
+    @property
+    def is_fair(self) -> bool:
+        """Whether judges' own accuracies may rest on it."""
+        return bool(self.record.elections.fair[0])
+
+    def cells_by(self, columns: Mapping[str, int]) -> tuple[Floats, Indices, Indices]:
+        """The value, row and column of each vote by these voters, and of each label's base in the columns after."""
+        column = np.array([columns.get(seat.voter, -1) for seat in self.ballots])[self.cell_seat]
+        label = self.by_label.row_label if self.by_label else np.zeros(0, np.int64)
+        own, based = column >= 0, np.flatnonzero(label < len(self.labels))
+        return (
+            np.append(self.cell_evidence[own], np.ones(len(based))),
+            np.append(self.cell_row[own], based),
+            np.append(column[own], len(columns) + label[based]),
+        )
 
     @classmethod
-    def of(cls, record: PanelRecord) -> Self:
+    def of(cls, record: PanelRecord, labels: Sequence[str]) -> Self:
         """The matrix of one or more labelled elections."""
-        rows, elsewhere_rows, (cell_row, cell_seat, cell_evidence), hedged = _rows_and_cells(record)
+        rows, elsewhere_rows, (cell_row, cell_seat, cell_evidence), hedged = _rows_and_cells(record, bool(labels))
         pairs, pair_of_seat = record.judge_topics
         right, cast = seat_credits(record), total_by(pair_of_seat, record.is_choice, len(pairs))
         voted = np.flatnonzero(cast)
@@ -67,24 +100,44 @@ class DesignMatrix:
             (np.cumsum(cast > 0) - 1)[pair_of_seat[cell_seat]],
             cell_evidence,
             right[cell_seat],
+            tuple(labels),
+            _by_label(record, rows, labels) if labels else None,
         )
 
 
 Fold = Sequence[DesignMatrix]
 
 
-def fold_of(record: PanelRecord) -> list[DesignMatrix]:
-    """The matrices of some labelled elections, in order; none where there are no elections."""
-    return [DesignMatrix.of(chunk) for chunk in record.chunks(_ELECTIONS_A_MATRIX)]
+def fold_of(record: PanelRecord, labels: Sequence[str] = ()) -> list[DesignMatrix]:
+    """The matrices of the labelled elections, the fair ones first; none where there are no such elections."""
+    record = record.labelled()
+    kinds = record.take(record.elections.fair), record.take(~record.elections.fair)
+    return [DesignMatrix.of(chunk, labels) for kind in kinds for chunk in kind.chunks(_ELECTIONS_A_MATRIX)]
 
 
-def _rows_and_cells(record: PanelRecord) -> tuple[Alternatives, Indices, tuple[Indices, Indices, Floats], Floats]:
+def _by_label(record: PanelRecord, rows: Alternatives, labels: Sequence[str]) -> ByLabel:
+    places, truths = label_places(record, labels), true_labels(record, labels)
+    row_label, votes, done = np.full(len(rows.copies), len(labels)), [], 0
+    for block in blocks(record):
+        candidates = np.arange(block.candidates)
+        label = places[record.candidate_starts[block.elections, None] + candidates]
+        row_label[rows.starts[done : done + len(label), None] + candidates] = label
+        election, seat, chosen = where = np.nonzero(block.shares)
+        voter, truth = record.seats.voter[block.seats[election, seat]], truths[block.elections[election]]
+        votes.append((voter, done + election, label[election, chosen], truth, block.shares[where]))
+        done += len(label)
+    return ByLabel(row_label, *map(np.concatenate, zip(*votes, strict=True)))
+
+
+def _rows_and_cells(
+    record: PanelRecord, keeps_all_apart: bool
+) -> tuple[Alternatives, Indices, tuple[Indices, Indices, Floats], Floats]:
     """The rows, those that stand for "elsewhere", each cell's row, seat and evidence, and how much each seat hedged."""
     parts, elsewhere_rows, cells, first_row = [], [], [], 0
     hedged = np.zeros(len(record.seats.voter))
     for block in blocks(record):
         said, truth = evidence(block), block.truth
-        supported, has_elsewhere = np.asarray(said.any(axis=1)), block.open_ended | (truth == ELSEWHERE)
+        supported, has_elsewhere = said.any(axis=1) | keeps_all_apart, block.open_ended | (truth == ELSEWHERE)
         rows, row_of = alternatives(supported, block.candidates - supported.sum(axis=1), has_elsewhere, truth)
         election, seat, candidate = where = np.nonzero(said)
         parts.append(rows)

@@ -1,63 +1,101 @@
 """The one procedure that turns a panel's record into a calibration."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.jury.calibration import Calibration, HeldOut
+from jurybox.core.jury.calibration import Calibration, CommonestLabel, HeldOut
+from jurybox.core.jury.certificate import Certificate
 from jurybox.core.jury.fitting.certify import certify
-from jurybox.core.jury.fitting.design_matrix import Fold, fold_of
+from jurybox.core.jury.fitting.grade_fit import fit_grades
+from jurybox.core.jury.fitting.grade_regression import graded
 from jurybox.core.jury.fitting.held_out_replay import fit_safe_lead, fit_scale
-from jurybox.core.jury.fitting.labels import with_labels_declared
+from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, true_labels, with_labels_declared
 from jurybox.core.jury.fitting.methods import Trial, fit_weights
-from jurybox.core.jury.fitting.track import TrackRecords
+from jurybox.core.jury.fitting.splitting import Split, fair_part, split
 from jurybox.core.jury.model import Method, Model
 from jurybox.core.jury.weights import Weights
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.arrays import Floats, Indices
+from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
 from jurybox.core.stats.best_judge import best_judge, credits_alone
-from jurybox.core.stats.credit import plurality_credits
-from jurybox.core.stats.folds import FOLDS, deal
-from jurybox.core.stats.intervals import Gain
+from jurybox.core.stats.credit import plurality_credits, seat_credits
+from jurybox.core.stats.folds import FOLDS, units
+from jurybox.core.stats.gains import paired_gain
+from jurybox.core.stats.intervals import Interval
+from jurybox.core.stats.sampling import Design
 
 
 def fit(history: PanelRecord) -> Calibration:
-    """Fit one model on every outcome, and one on half of them, which the other half certifies.
+    """Fit one model of choices on every outcome, and one on half, which the other half certifies; and one of grades.
 
     The same history, in the same order, gives the same calibration. One with no outcomes is refused.
     """
-    record = with_labels_declared(history.labelled())
-    if not len(record):
+    columns, grades = history.elections, graded(history)
+    record = with_labels_declared(
+        history.take(((columns.truth != NO_OUTCOME) | columns.skipped) & (history.turnout > 0))
+    )
+    outcomes, fair = int(record.has_outcome.sum()), int(record.elections.fair.sum())
+    if not outcomes and not len(grades):
         raise InvalidInput.at((), "A calibration needs outcomes, and no election with a vote in it has one yet.")
-    hands = deal(record, 2 * FOLDS)
-    halves = [fold_of(record.take(hand)) for hand in hands]
-    folds = [[*seen, *kept_back] for seen, kept_back in zip(halves[::2], halves[1::2], strict=True)]
-    model, trials = _fit_model(folds)
-    held_out = _held_out(model.method, trials, folds) if len(record) > 1 else None
-    guarded, _ = _fit_model(halves[::2])
-    certificate = certify(guarded, record.take(np.concatenate(hands[::2])), record.take(np.concatenate(hands[1::2])))
-    return Calibration(len(record), model, guarded, certificate, held_out)
+    hands, spare = split(record, 2 * FOLDS)
+    folds = [np.concatenate(halves) for halves in zip(hands[::2], hands[1::2], strict=True)]
+    model, trials = _fit_model(record, Split(folds, spare))
+    guarded, certificate = model, Certificate(0, ())
+    if fair:
+        guarded, _ = _fit_model(record, Split(hands[::2], spare))
+        seen, unseen = (record.take(np.concatenate(half)) for half in (hands[::2], hands[1::2]))
+        certificate = certify(guarded, fair_part(seen), unseen.take(unseen.elections.weight > 0))
+    tests = [fold[record.elections.fair[fold]] for fold in folds]
+    is_testable = len(np.unique(units(record)[record.elections.fair])) > 1
+    return Calibration(
+        outcomes,
+        model,
+        guarded,
+        certificate,
+        _held_out(model.method, trials, record, tests) if is_testable else None,
+        format=2,
+        selected=outcomes - fair,
+        grades=fit_grades(grades) if len(grades) else None,
+    )
 
 
-def _fit_model(folds: Sequence[Fold]) -> tuple[Model, dict[Method, Trial]]:
-    weights, chosen, trials = fit_weights(folds)
+def _fit_model(record: PanelRecord, parts: Split) -> tuple[Model, dict[Method, Trial]]:
+    weights, chosen, trials = fit_weights(record, parts)
     return Model(chosen.method, weights, fit_scale(chosen.unseen), fit_safe_lead(chosen.unseen)), trials
 
 
-def _held_out(method: Method, trials: Mapping[Method, Trial], folds: Sequence[Fold]) -> HeldOut:
-    credits, unseen = trials[method].credits, trials["best_judge"].unseen
-    plurality = np.concatenate([plurality_credits(record) for _, record in unseen])
-    alone = np.concatenate([credits_alone(record, _only_judge(weights)) for weights, record in unseen])
-    track = TrackRecords([matrix for fold in folds for matrix in fold])
-    best = best_judge(track.right)
-    is_regular = best is not None and 2 * track.ballots[best] >= track.elections
+def _held_out(method: Method, trials: Mapping[Method, Trial], record: PanelRecord, tests: list[Indices]) -> HeldOut:
+    """`tests` are the fair elections of each fold, which is the order of the trials' credits."""
+    tested, credits = record.take(np.concatenate(tests)), trials[method].credits
+    design = Design.of(tested)
+
+    def accuracy(earned: Floats) -> float:
+        return float(np.average(earned, weights=design.weights))
+
+    def gain_over(earned: Floats) -> Interval:
+        return paired_gain(design, credits, earned).interval
+
+    plurality = plurality_credits(tested)
+    alone = np.concatenate([credits_alone(own, _only_judge(weights)) for weights, own in trials["best_judge"].unseen])
+    ballots = dict(zip(tested.names.voters, tested.per_voter(tested.is_choice), strict=True))
+    right = dict(zip(tested.names.voters, tested.per_voter(seat_credits(tested)), strict=True))
+    best = best_judge({voter: total for voter, total in right.items() if ballots[voter]})
+    is_regular = best is not None and 2 * ballots[best] >= len(tested)
+    commonest = None
+    if labels := fixed_labels(record):
+        place = commonest_label(tested, labels)
+        constant = np.asarray(true_labels(tested, labels) == place, dtype=np.float64)
+        commonest = CommonestLabel(labels[place], accuracy(constant), gain_over(constant))
     return HeldOut(
-        methods={name: float(trial.credits.mean()) for name, trial in trials.items()},
-        plurality=float(plurality.mean()),
-        gain_over_plurality=Gain.of(credits, over=plurality).interval,
+        methods={name: accuracy(trial.credits) for name, trial in trials.items()},
+        plurality=accuracy(plurality),
+        gain_over_plurality=gain_over(plurality),
         best_judge=best if is_regular else None,
-        best_judge_accuracy=float(alone.mean()) if is_regular else None,
-        gain_over_best_judge=Gain.of(credits, over=alone).interval if is_regular else None,
+        best_judge_accuracy=accuracy(alone) if is_regular else None,
+        gain_over_best_judge=gain_over(alone) if is_regular else None,
+        interval=design.rate(credits).interval,
+        commonest_label=commonest,
     )
 
 

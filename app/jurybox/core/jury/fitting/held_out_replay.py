@@ -9,7 +9,8 @@ from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.labels import usual_candidates
 from jurybox.core.jury.fitting.methods import Unseen
 from jurybox.core.jury.fitting.softmax import FeatureBatch, Prior, alternatives, merged, posterior, sparse
-from jurybox.core.record.arrays import Indices
+from jurybox.core.jury.weights import Weights
+from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.stats.credit import leading
 from jurybox.core.stats.intervals import upper_bound
@@ -31,7 +32,7 @@ def fit_scale(unseen: Unseen) -> ConfidenceCurves:
     random = np.random.default_rng(0)
     batches = [
         _batch(standings, weighted.block.truth)
-        for weighted in _replays(unseen)
+        for _, weighted in _replays(unseen)
         for standings in _whole_and_cut_short(weighted, random)
         if standings.heard.any()
     ]
@@ -46,12 +47,14 @@ def fit_safe_lead(unseen: Unseen) -> float:
     The true rate must also be under 5% at 95% confidence, so a short history gives 1: a lead that cannot be overturned.
     """
     upsets, trials = np.zeros((2, len(_SAFE_LEADS)))
-    for weighted in _replays(unseen):
+    for weights, weighted in _replays(unseen):
         order = weighted.asking_order()
-        running, asked = weighted.running(order), np.abs(np.take_along_axis(weighted.weight, order, 1)).cumsum(axis=1)
+        running = weighted.running(order)
+        asked = np.take_along_axis(_reaches(weights, weighted), order[..., None], 1).cumsum(axis=1)
+        unheard = np.take_along_axis(asked[:, -1:] - asked, running.scores.argmax(axis=2)[..., None], 2)
         winners = leading(running.scores)
         is_upset = (winners != winners[:, -1:]).any(axis=2)
-        stops = running.lead[..., None] > _SAFE_LEADS * (asked[:, -1:] - asked)[..., None]
+        stops = running.lead[..., None] > _SAFE_LEADS * unheard
         stops[:, -1] = True
         upsets += np.take_along_axis(is_upset, stops.argmax(axis=1), 1).sum(axis=0)
         trials += len(order)
@@ -59,11 +62,24 @@ def fit_safe_lead(unseen: Unseen) -> float:
     return float(min(_SAFE_LEADS[is_safe], default=1.0))
 
 
-def _replays(unseen: Unseen) -> Iterator[WeightedBlock]:
+def _reaches(weights: Weights, weighted: WeightedBlock) -> Floats:
+    """How far each seat could cut each candidate's lead. Axes are election, then seat, then candidate."""
+    block, leans, size = weighted.block, weights.leans, np.abs(weighted.weight)[..., None]
+    if leans is None or weighted.leans is None:
+        return np.repeat(size, block.candidates, axis=2)
+    voters, voter = np.unique(block.record.seats.voter[block.seats], return_inverse=True)
+    names, leaders = [block.record.names.voters[at] for at in voters], [*range(len(leans.labels)), None]
+    threats = np.array([[leans.threat(name, leader, has_strangers=False) for leader in leaders] for name in names])
+    places = weighted.leans.places_in(block)[:, None]
+    return np.asarray(np.maximum(size + threats[voter.reshape(block.seats.shape)[..., None], places], 0))
+
+
+def _replays(unseen: Unseen) -> Iterator[tuple[Weights, WeightedBlock]]:
     room = _MOST_REPLAYS
     for weights, record in unseen:
         if room > 0:
-            yield from weighted_blocks(weights, record.take(np.arange(len(record)) < room))
+            for weighted in weighted_blocks(weights, record.take(np.arange(len(record)) < room)):
+                yield weights, weighted
         room -= len(record)
 
 

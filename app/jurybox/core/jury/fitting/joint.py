@@ -4,17 +4,20 @@
 
 where `edge` is the log-odds of the judge's own record. Offsets shrink towards zero, as far as the data suggest.
 The sum is multiplied by the judge's gain, so that judges who hedge start level with those who do not.
+With fixed labels, the terms of `lean_terms` are fitted beside the weights.
 """
 
 from collections import Counter
 from collections.abc import Collection, Sequence
-from math import tanh
+from dataclasses import replace
+from math import copysign, tanh
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from jurybox.core.jury.fitting.design_matrix import DesignMatrix, JudgeTopic
-from jurybox.core.jury.fitting.softmax import FeatureBatch, Prior, merged, posterior, sparse
+from jurybox.core.jury.fitting.lean_terms import LeanTerms, balanced_log_odds, confusions
+from jurybox.core.jury.fitting.softmax import FeatureBatch, Posterior, Prior, merged, posterior, sparse
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats
@@ -29,34 +32,39 @@ FEWEST_TOPIC_BALLOTS = 10
 
 _COMMON, _TRUST, _ELSEWHERE = range(3)
 _SHARED = 3
+_IMAGINED_FAIR_BALLOTS = 20
 
 
 def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Weights:
     """The weights that best explain the outcomes; of `voters` alone, where those are given."""
     track = TrackRecords(matrices, voters)
-    layout = _Layout(track)
-    basis = layout.basis()
-    parameters = _averaged(merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), basis)
-    coefficients: list[float] = np.asarray(basis @ parameters).tolist()
+    layout = _Layout(track, matrices[0].labels if matrices else ())
+    fitted = np.asarray(layout.basis() @ _averaged(layout, matrices).mode)
+    coefficients: list[float] = fitted.tolist()
     common, trust = coefficients[_COMMON], coefficients[_TRUST]
 
     earned = {voter: common + trust * edge for voter, edge in track.edges().items()}
     overall = earned | {voter: earned[voter] + coefficients[column] for voter, column in layout.judges.items()}
     on_topics = {seat: earned[seat.voter] + coefficients[column] for seat, column in layout.seats.items()}
-    return track.weights(
-        {voter: track.gain(voter) * weight for voter, weight in overall.items()},
-        {seat: track.gain(seat.voter) * weight for seat, weight in on_topics.items()},
-        average=common,
-    )
+    overall = {voter: track.gain(voter) * weight for voter, weight in overall.items()}
+    on_topics = {seat: track.gain(seat.voter) * weight for seat, weight in on_topics.items()}
+    weights = track.weights(overall, on_topics, average=common, solos=_solos(matrices, overall))
+    return replace(weights, leans=layout.terms.leans_of(fitted, weights, matrices)) if layout.labels else weights
 
 
-def _averaged(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[np.float64]") -> Floats:
+def log_evidence(matrices: Sequence[DesignMatrix]) -> float:
+    """How well the joint fit predicts each outcome from those before it, in all. There is at least one matrix."""
+    return _averaged(_Layout(TrackRecords(matrices), matrices[0].labels), matrices).log_evidence
+
+
+def _averaged(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
     """The parameters if judges differ and if they are all alike, averaged by how probable the outcomes make each.
 
     Without the second, a short history's luck would set the weights of a panel of equals.
     """
-    differing = posterior(batches, prior, basis)
-    only = [_COMMON, _ELSEWHERE]
+    batches, prior, bases = merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), layout.terms.bases
+    differing = posterior(batches, prior, layout.basis())
+    only = [_COMMON, _ELSEWHERE, *range(bases.start, bases.stop)]
     alike = posterior(
         [FeatureBatch(rows, features[:, only]) for rows, features in batches],
         Prior(prior.mean[only], prior.spread[only]),
@@ -65,17 +73,39 @@ def _averaged(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
     belief = (1 + tanh((differing.log_evidence - alike.log_evidence) / 2)) / 2
     parameters = belief * differing.mode
     parameters[only] += (1 - belief) * alike.mode
-    return parameters
+    return differing._replace(
+        mode=parameters, log_evidence=float(np.logaddexp(differing.log_evidence, alike.log_evidence))
+    )
+
+
+def _solos(matrices: Sequence[DesignMatrix], weights: dict[str, float]) -> dict[str, float] | None:
+    """What each judge would weigh alone, where labels are skewed or outcomes selected; otherwise None."""
+    fair = [matrix for matrix in matrices if matrix.is_fair]
+    has_labels, has_selected = any(matrix.labels for matrix in matrices), len(fair) < len(matrices)
+    if not (has_labels or has_selected):
+        return None
+    track = TrackRecords(fair, weights.keys())
+    own = balanced_log_odds(confusions(fair)) if has_labels else track.log_odds()
+    solos = {}
+    for voter, weight in weights.items():
+        known = track.ballots[voter] / (track.ballots[voter] + _IMAGINED_FAIR_BALLOTS) if has_selected else 1
+        solos[voter] = known * own.get(voter, 0.0) + (1 - known) * weight
+    # A good judge with a negative weight corrects others. Where those would carry much of the weight, it is noise.
+    correctors = {voter for voter, weight in weights.items() if weight < 0 < solos[voter]}
+    if -4 * sum(weights[voter] for voter in correctors) > sum(map(abs, weights.values())):
+        correctors.clear()
+    return {voter: solo if voter in correctors else copysign(solo, weights[voter]) for voter, solo in solos.items()}
 
 
 class _Layout:
-    """Which feature and parameter is which: the shared ones, then judges, then seats, then (parameters only) topics."""
+    """Which feature and parameter is which: shared ones, judges, seats, labels' terms, then (parameters only) topics."""
 
-    def __init__(self, track: TrackRecords) -> None:
-        self.track = track
+    def __init__(self, track: TrackRecords, labels: Sequence[str]) -> None:
+        self.track, self.labels = track, labels
         self.judges = {voter: column for column, voter in enumerate(track.busiest(MOST_JUDGES), _SHARED)}
         self.seats = {seat: column for column, seat in enumerate(self._topic_seats(), _SHARED + len(self.judges))}
-        self.features = _SHARED + len(self.judges) + len(self.seats)
+        self.terms = LeanTerms(labels, track, _SHARED + len(self.judges) + len(self.seats))
+        self.features = self.terms.leans.stop
         topics = Counter(seat.topic for seat in self.seats)
         self.topics = {topic: column for column, topic in enumerate(topics, self.features)}
         self.parameters = self.features + len(self.topics)
@@ -102,12 +132,14 @@ class _Layout:
     def prior(self) -> Prior:
         """Before any outcome: modest weights that follow the log-odds of the judges' records."""
         first_seat = _SHARED + len(self.judges)
-        judges, seats, topics = slice(_SHARED, first_seat), slice(first_seat, self.features), slice(self.features, None)
+        judges, seats = slice(_SHARED, first_seat), slice(first_seat, self.terms.bases.start)
+        leans, topics = self.terms.leans, slice(self.features, None)
         mean, spread = np.zeros(self.parameters), np.empty(self.parameters)
         mean[_COMMON], mean[_TRUST] = 0.5, 1.0
         spread[_COMMON], spread[_TRUST], spread[_ELSEWHERE] = 1.0, 0.5, 2.0
         spread[judges], spread[seats], spread[topics] = 0.3, 0.15, 0.1
-        return Prior(mean, spread, [judges, seats, topics])
+        spread[self.terms.bases], spread[leans] = 0.7, 0.3
+        return Prior(mean, spread, [judges, seats, topics, leans])
 
     def batch(self, matrix: DesignMatrix) -> FeatureBatch:
         """The features of a matrix's rows."""
@@ -128,10 +160,11 @@ class _Layout:
 
         column = np.array([self.seats.get(key) or self.judges.get(key.voter, 0) for key in matrix.ballots])[seat]
         has_offset = column > 0
+        lean, lean_row, lean_column = self.terms.cells(matrix)
         features = sparse(
-            np.concatenate([shared[shared_row, shared_column], strength[has_offset]]),
-            np.concatenate([shared_row, row[has_offset]], dtype=np.int32),
-            np.concatenate([shared_column, column[has_offset]], dtype=np.int32),
+            np.concatenate([shared[shared_row, shared_column], strength[has_offset], lean]),
+            np.concatenate([shared_row, row[has_offset], lean_row], dtype=np.int32),
+            np.concatenate([shared_column, column[has_offset], lean_column], dtype=np.int32),
             (rows, self.features),
         )
         return FeatureBatch(matrix.rows, features)

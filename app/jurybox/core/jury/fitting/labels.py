@@ -1,7 +1,4 @@
-"""A history that declares no candidates, as most CSV files do, may still only ever choose among a few labels.
-
-Fitted as free text, it would give the wrong confidence to a later election that does declare them.
-"""
+"""Fixed labels: a few candidates, such as pass and fail, that mean the same in every election of a panel."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,38 +6,78 @@ from statistics import median_low
 
 import numpy as np
 
+from jurybox.core.record.arrays import Indices, total_by
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.labels import MOST_LABELS
 
-_MOST_LABELS = 12
 _ELECTIONS_PER_LABEL = 5  # with fewer, free text could pass for labels
 _FEWEST_OPEN_ENDED = 20
+_NAMELESS = ""
+
+
+def fixed_labels(record: PanelRecord) -> list[str]:
+    """The labels that the labelled elections share, or with no outcomes all of them. Empty where they are not fixed."""
+    labelled = record.labelled()
+    record = labelled if len(labelled) else record.take(record.turnout > 0)
+    labels, elections = _few_names(record), record.elections
+    is_always_declared = (~elections.open_ended & (elections.candidates == len(labels))).all()
+    is_fixed = len(labels) > 1 and (is_always_declared or len(record) >= _ELECTIONS_PER_LABEL * len(labels))
+    return labels if is_fixed and _NAMELESS not in labels else []
 
 
 def with_labels_declared(record: PanelRecord) -> PanelRecord:
     """The elections as if each had declared the panel's labels; unchanged where it has no such few.
 
-    Labels that nobody chose are all alike, so they get no names. Sittings name all that were on offer.
+    Most CSV files declare none. Fitted as free text, they would give the wrong confidence to an election that does.
+    Sittings name all that were on offer.
     """
     elections, names = record.elections, record.names
-    if not elections.open_ended.any():
+    labels = _few_names(record) if elections.open_ended.any() else []
+    if not labels or len(record) < _ELECTIONS_PER_LABEL * len(labels):
         return record
-    labels = len({names.candidates[name].casefold() for name in np.unique(record.candidate_names)})
-    if labels > _MOST_LABELS or len(record) < _ELECTIONS_PER_LABEL * labels:
-        return record
-    unchosen = np.maximum(max(labels, 2) - elections.candidates, 0) * elections.open_ended
-    unchosen[record.seat_election[record.sittings.seat]] = 0
-    ends = np.repeat(record.candidate_starts[1:], unchosen)
+    labels += [_NAMELESS] * (2 - len(labels))
+    is_unchosen = np.repeat(elections.open_ended[:, None], len(labels), axis=1)
+    is_unchosen[np.repeat(np.arange(len(record)), elections.candidates), label_places(record, labels)] = False
+    is_unchosen[record.seat_election[record.sittings.seat]] = False
+    election, label = np.nonzero(is_unchosen)
+    unchosen = is_unchosen.sum(axis=1)
+    was_elsewhere = (unchosen > 0) & (elections.truth == ELSEWHERE)
+    if (unchosen[was_elsewhere] > 1).any():
+        labels = [_NAMELESS] * len(labels)  # The record does not say which of them was right.
     return replace(
         record,
-        names=names._replace(candidates=[*names.candidates, ""]),
-        candidate_names=np.insert(record.candidate_names, ends, len(names.candidates)),
+        names=names._replace(candidates=[*names.candidates, *labels]),
+        candidate_names=np.insert(
+            record.candidate_names, record.candidate_starts[election + 1], len(names.candidates) + label
+        ),
         elections=elections._replace(
-            truth=np.where((unchosen > 0) & (elections.truth == ELSEWHERE), elections.candidates, elections.truth),
+            truth=np.where(was_elsewhere, elections.candidates, elections.truth),
             candidates=elections.candidates + unchosen,
             open_ended=np.zeros(len(record), dtype=bool),
         ),
     )
+
+
+def label_places(record: PanelRecord, labels: Sequence[str]) -> Indices:
+    """For each row of `candidate_names`, its position among the labels; one past the last where it is none of them."""
+    known = {label.casefold(): place for place, label in enumerate(labels)}
+    used, position = np.unique(record.candidate_names, return_inverse=True)
+    places = [known.get(record.names.candidates[name].casefold(), len(labels)) for name in used.tolist()]
+    return np.array(places, dtype=np.int64)[position]
+
+
+def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
+    """The same for each election's outcome."""
+    truth, places = record.elections.truth, np.full(len(record), len(labels))
+    places[truth >= 0] = label_places(record, labels)[(record.candidate_starts[:-1] + truth)[truth >= 0]]
+    return places
+
+
+def commonest_label(record: PanelRecord, labels: Sequence[str]) -> int:
+    """The position of the label that most fair outcomes have."""
+    weight = record.elections.weight * record.elections.fair
+    return int(total_by(true_labels(record, labels), weight, len(labels) + 1)[:-1].argmax())
 
 
 def usual_candidates(records: Sequence[PanelRecord]) -> int | None:
@@ -48,3 +85,11 @@ def usual_candidates(records: Sequence[PanelRecord]) -> int | None:
     sizes = [size for each in records for size in each.elections.candidates[~each.elections.open_ended].tolist()]
     open_ended = sum(map(len, records)) - len(sizes)
     return max(median_low(sizes), 2) if open_ended < min(len(sizes), _FEWEST_OPEN_ENDED) else None
+
+
+def _few_names(record: PanelRecord) -> list[str]:
+    """The candidates' names, each in its commonest case; none where they are many."""
+    used, times = np.unique(record.candidate_names, return_counts=True)
+    names = [record.names.candidates[name] for name in used[np.argsort(times, kind="stable")].tolist()]
+    spellings = {name.casefold(): name for name in names}
+    return [spellings[key] for key in sorted(spellings)] if len(spellings) <= MOST_LABELS else []

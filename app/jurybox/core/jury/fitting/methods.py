@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from jurybox.core.jury.block_vote import jury_credits
-from jurybox.core.jury.fitting.design_matrix import DesignMatrix, Fold
-from jurybox.core.jury.fitting.joint import joint
+from jurybox.core.jury.fitting.design_matrix import DesignMatrix, Fold, fold_of
+from jurybox.core.jury.fitting.joint import joint, log_evidence
+from jurybox.core.jury.fitting.labels import fixed_labels
+from jurybox.core.jury.fitting.splitting import Split
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.model import Method
 from jurybox.core.jury.weights import Weights
@@ -19,6 +21,9 @@ from jurybox.core.stats.intervals import Gain
 Unseen = Sequence[tuple[Weights, PanelRecord]]
 """Elections, each with weights that never saw them."""
 
+_MOST_ELECTIONS_TO_WEIGH_LABELS = 3_000  # a lean that so many do not show is too slight to matter
+_CLEAR_EVIDENCE = 1.0  # in log-likelihood
+
 
 def equal(matrices: Sequence[DesignMatrix]) -> Weights:
     """The same weight for every judge."""
@@ -28,14 +33,14 @@ def equal(matrices: Sequence[DesignMatrix]) -> Weights:
 
 def best_judge_alone(matrices: Sequence[DesignMatrix]) -> Weights:
     """All of the weight for the judge that was right most often."""
-    track = TrackRecords(matrices)
+    track = TrackRecords.of_fair(matrices)
     best = best_judge(track.right)
     return track.weights({voter: float(voter == best) for voter in track.ballots}, {}, average=0.0)
 
 
 def log_odds(matrices: Sequence[DesignMatrix]) -> Weights:
     """The weights that would be best if judges erred independently."""
-    track = TrackRecords(matrices)
+    track = TrackRecords.of_fair(matrices)
     judges = {voter: track.gain(voter) * weight for voter, weight in track.log_odds().items()}
     return track.weights(judges, {}, average=track.average_log_odds)
 
@@ -57,24 +62,38 @@ class Trial:
     credits: Floats
 
 
+def helpful_labels(record: PanelRecord) -> list[str]:
+    """The fixed labels, if terms for them clearly improve the prediction of outcomes not yet seen; otherwise none."""
+    record = record.labelled()
+    if not len(record) or not (labels := fixed_labels(record)):
+        return []
+    some = record.take(np.arange(0, len(record), -(-len(record) // _MOST_ELECTIONS_TO_WEIGH_LABELS)))
+    return labels if log_evidence(fold_of(some, labels)) - log_evidence(fold_of(some)) > _CLEAR_EVIDENCE else []
+
+
 def cross_validate(method: Method, folds: Sequence[Fold], always: Fold = ()) -> Trial:
-    """Hold out each fold in turn, and fit on the others and on `always`. There is at least one election."""
+    """Hold out each fold in turn, fit on the others and on `always`, and score its fair outcomes."""
     unseen: list[tuple[Weights, PanelRecord]] = []
-    for fold in filter(None, folds):
-        weights = METHODS[method]([matrix for other in (always, *folds) if other is not fold for matrix in other])
-        unseen += [(weights, matrix.record) for matrix in fold]
-    return Trial(method, unseen, np.concatenate([jury_credits(weights, record) for weights, record in unseen]))
+    for fold in folds:
+        if tests := [matrix.record for matrix in fold if matrix.is_fair]:
+            weights = METHODS[method]([matrix for other in (always, *folds) if other is not fold for matrix in other])
+            unseen += [(weights, record) for record in tests]
+    return Trial(method, unseen, np.concatenate([[], *(jury_credits(weights, record) for weights, record in unseen)]))
 
 
 def choose(trials: Mapping[Method, Trial]) -> Trial:
     """The joint fit, unless another method is clearly better: on a short history the top score is mostly luck."""
     default = trials["joint"]
+    if not len(default.credits):
+        return default
     better = [trial for trial in trials.values() if Gain.of(trial.credits, over=default.credits).is_clear]
     return max(better, key=lambda trial: trial.credits.sum(), default=default)
 
 
-def fit_weights(folds: Sequence[Fold]) -> tuple[Weights, Trial, dict[Method, Trial]]:
-    """The chosen method's weights on all of the folds, its trial, and every method's."""
-    trials = {method: cross_validate(method, folds) for method in METHODS}
+def fit_weights(record: PanelRecord, parts: Split) -> tuple[Weights, Trial, dict[Method, Trial]]:
+    """The chosen method's weights on these parts of a record, its trial with each hand as a fold, and every method's."""
+    labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
+    spare, *folds = [fold_of(record.take(part), labels) for part in (parts.spare, *parts.hands)]
+    trials = {method: cross_validate(method, folds, spare) for method in METHODS}
     chosen = choose(trials)
-    return METHODS[chosen.method]([matrix for fold in folds for matrix in fold]), chosen, trials
+    return METHODS[chosen.method]([matrix for fold in (spare, *folds) for matrix in fold]), chosen, trials

@@ -76,6 +76,7 @@ class Posterior(NamedTuple):
 
     mode: Floats
     log_evidence: float
+    root: Floats  # the covariance is root @ root.T
 
 
 def sparse(values: Floats, rows: Indices, columns: Indices, shape: tuple[int, int]) -> "csr_array[np.float64]":
@@ -121,7 +122,7 @@ def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
         slope, curvature = here.derivatives()
         gradient = basis.T @ slope + (parameters - prior.mean) / variance
         precision = basis.T @ (basis.T @ curvature).T + np.diag(1 / variance)
-        root, _ = dtrtri(cholesky(precision))  # the covariance is root @ root.T
+        root, _ = dtrtri(cholesky(precision))
         step = root @ (root.T @ gradient)
         is_last = gradient @ step < 2 * _NEGLIGIBLE_GAIN
         for _ in range(_MOST_HALVINGS):
@@ -134,7 +135,7 @@ def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
             break
         variance = _reestimated(prior, variance, parameters, np.sum(root**2, axis=1))
     log_volume = float(np.sum(np.log(np.diag(root)) - np.log(variance) / 2))
-    return Posterior(parameters, log_volume - here.loss - penalty(parameters))
+    return Posterior(parameters, log_volume - here.loss - penalty(parameters), root)
 
 
 def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty: Floats) -> Floats:

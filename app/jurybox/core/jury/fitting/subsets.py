@@ -24,10 +24,16 @@ class Merits:
 
     def __init__(self, matrices: Sequence[DesignMatrix], voters: Sequence[str]) -> None:
         self._column = {voter: column for column, voter in enumerate(voters)}
-        self._gram: Floats = _RIDGE * np.eye(len(voters))
-        self._moment: Floats = np.zeros(len(voters))
+        size = len(voters) + max((len(matrix.labels) for matrix in matrices), default=0)
+        self._gram: Floats = _RIDGE * np.eye(size)
+        self._moment: Floats = np.zeros(size)
         for matrix in matrices:
             self._add(matrix)
+        # Base rates are free, so a voter earns nothing for what they already explain.
+        own, bases = slice(len(voters)), slice(len(voters), size)
+        overlap = np.linalg.solve(self._gram[bases, bases], self._gram[bases, own]).T
+        self._moment = self._moment[own] - overlap @ self._moment[bases]
+        self._gram = self._gram[own, own] - overlap @ self._gram[bases, own]
 
     def of(self, subset: Subset) -> float:
         """The squared error that these voters remove."""
@@ -59,13 +65,10 @@ class Merits:
     def _add(self, matrix: DesignMatrix) -> None:
         """Add a matrix's votes, each centred on its own election's candidates."""
         starts, truths, copies = matrix.rows
-        column = np.array([self._column.get(seat.voter, -1) for seat in matrix.ballots], dtype=np.int32)[
-            matrix.cell_seat
-        ]
-        row, strength, column = matrix.cell_row[column >= 0], matrix.cell_evidence[column >= 0], column[column >= 0]
+        strength, row, column = matrix.cells_by(self._column)
         election = (np.searchsorted(starts, row, side="right") - 1).astype(np.int32)
         candidates = np.add.reduceat(copies, starts)[election]
-        votes = sparse(strength, row, column, (len(copies), len(self._column)))
-        totals = sparse(strength / np.sqrt(candidates), election, column, (len(starts), len(self._column)))
+        votes = sparse(strength, row, column, (len(copies), len(self._moment)))
+        totals = sparse(strength / np.sqrt(candidates), election, column, (len(starts), len(self._moment)))
         self._gram += (votes.T @ votes - totals.T @ totals).toarray()
-        self._moment += np.bincount(column, strength * ((row == truths[election]) - 1 / candidates), len(self._column))
+        self._moment += np.bincount(column, strength * ((row == truths[election]) - 1 / candidates), len(self._moment))

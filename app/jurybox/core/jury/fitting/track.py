@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from math import log
+from typing import Self
 
 import numpy as np
 
@@ -36,6 +37,11 @@ class TrackRecords:
                     self.hedged[seat.voter] += matrix.hedged.get(seat, 0.0)
         self.accuracy = (sum(self.right.values()) + 1) / (self.ballots.total() + 2)
         self.chance = sum(matrix.right_by_guessing for matrix in matrices) / self.elections if self.elections else 0.5
+
+    @classmethod
+    def of_fair(cls, matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Self:
+        """On fair outcomes alone. Selected ones are the hard cases, and would understate every judge."""
+        return cls([matrix for matrix in matrices if matrix.is_fair], voters)
 
     @property
     def is_crowd(self) -> bool:
@@ -73,15 +79,26 @@ class TrackRecords:
         """What each judge would weigh alone, or among judges who err independently."""
         return {voter: self.average_log_odds + edge for voter, edge in self.edges().items()}
 
-    def weights(self, overall: dict[str, float], on_topics: dict[JudgeTopic, float], *, average: float) -> Weights:
-        """Weights, with the records behind them. A newcomer gets the `average` in a crowd, and otherwise nothing."""
-        judges = {voter: JudgeWeight(overall[voter], solo) for voter, solo in self.log_odds().items()}
+    def weights(
+        self,
+        overall: dict[str, float],
+        on_topics: dict[JudgeTopic, float],
+        *,
+        average: float,
+        solos: dict[str, float] | None = None,
+    ) -> Weights:
+        """Weights, with the records behind them. A newcomer gets the `average` in a crowd, and otherwise nothing.
+
+        `solos` stand in for the judges' log-odds, where their accuracies would mislead.
+        """
+        judges = {voter: JudgeWeight(overall[voter], solo) for voter, solo in (solos or self.log_odds()).items()}
         changes: dict[str, dict[str, JudgeWeight]] = defaultdict(dict)
         for seat, weight in on_topics.items():
-            changes[str(seat.topic)][seat.voter] = JudgeWeight(weight, self._log_odds_on_topic(seat))
+            solo = solos[seat.voter] if solos else self._log_odds_on_topic(seat)
+            changes[str(seat.topic)][seat.voter] = JudgeWeight(weight, solo)
         topics = {topic: TopicWeights(own, self._usual_total(judges | own)) for topic, own in changes.items()}
-        newcomer = JudgeWeight(average, self.average_log_odds) if self.is_crowd else JudgeWeight(0.0, 0.0)
-        return Weights(judges, self._usual_total(judges), topics, newcomer)
+        newcomer = JudgeWeight(average, average if solos else self.average_log_odds)
+        return Weights(judges, self._usual_total(judges), topics, newcomer if self.is_crowd else JudgeWeight(0.0, 0.0))
 
     def _log_odds_on_topic(self, seat: JudgeTopic) -> float:
         usual = (self.right[seat.voter] + 1) / (self.ballots[seat.voter] + 2)

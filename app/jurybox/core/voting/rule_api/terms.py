@@ -1,6 +1,6 @@
 """What a rule is given besides the profile."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -20,19 +20,47 @@ class JuryVerdict(NamedTuple):
     """They may sum to less than 1, since every free-text answer can be wrong."""
     tiers: list[list[int]]
     """Best first; the first tier wins."""
-    confidence: float
+    confidence: float | None
     escalation: Escalation | None
     note: str | None
     conventions: list[str]
     details: dict[str, Any]
     missing_could_change: bool | None = None
+    unchosen: tuple[str, ...] = ()
+    """The panel's labels that no ballot named and no profile declared. They follow the profile's candidates."""
+
+
+class JuryGrade(NamedTuple):
+    """What a calibration makes of one election's grades."""
+
+    value: float
+    interval: list[float] | None
+    note: str | None
+    conventions: list[str]
 
 
 class JuryModel(Protocol):
     """A frozen calibration, as rule `jury` sees it."""
 
-    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | None:
-        """Judge an election with at least one counted ballot; None if no voter that it knows cast one."""
+    @property
+    def version(self) -> int | None:
+        """Its number, where a server stores it."""
+
+    @property
+    def aliases(self) -> Mapping[str, Sequence[str]]:
+        """The other names of judges that were renamed."""
+
+    @property
+    def stale(self) -> Collection[str]:
+        """The voters that were restarted or retired after it was fitted."""
+
+    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
+        """Judge an election with at least one counted ballot, or say why it cannot."""
+
+    def grade(
+        self, profile: Profile, scale: tuple[float, float], criterion: str | None, coverage: float
+    ) -> JuryGrade | str:
+        """The same for an election with a scale."""
 
 
 @dataclass(slots=True)

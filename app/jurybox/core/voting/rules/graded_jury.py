@@ -5,13 +5,26 @@ from dataclasses import replace
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.terms import Terms
 from jurybox.core.voting.rule_api.verdict import Verdict
-from jurybox.core.voting.rules.estimates import estimate_mean
-from jurybox.core.voting.rules.jury import JuryOptions
+from jurybox.core.voting.rules.estimates import estimate_mean, estimate_text
+from jurybox.core.voting.rules.jury import JuryOptions, on_own_weights
 
 
 def jury(profile: Profile, terms: Terms[JuryOptions]) -> Verdict:
-    """With no calibration, the value is the plain mean of the grades."""
-    verdict = estimate_mean(replace(profile, weights=[1] * len(profile.votes)), terms)
-    verdict.note = "There is no calibration for grades yet, so the value is the judges' mean and there is no interval."
-    verdict.fields = {"interval": None}
+    """The calibration's value and interval. With none that fits, the value is the plain mean of the grades."""
+    model, verdict = terms.calibration, estimate_mean(replace(profile, weights=[1] * len(profile.votes)), terms)
+    if model is None or terms.scale is None:
+        return _plain(verdict, profile, "There is no calibration for grades yet")
+    graded = model.grade(profile, terms.scale, terms.criterion, terms.options.coverage)
+    if isinstance(graded, str):
+        return _plain(verdict, profile, graded)
+    verdict.winners, verdict.figure = [estimate_text(repr(graded.value))], graded.value
+    verdict.note, verdict.conventions = graded.note, [*graded.conventions, *on_own_weights(profile)]
+    verdict.fields, verdict.details = {"interval": graded.interval}, {"calibration": model.version}
     return verdict
+
+
+def _plain(mean: Verdict, profile: Profile, cause: str) -> Verdict:
+    mean.note = f"{cause}, so the value is the judges' mean and there is no interval."
+    mean.conventions = [*mean.conventions, *on_own_weights(profile)]
+    mean.fields, mean.details = {"interval": None}, {"calibration": None}
+    return mean

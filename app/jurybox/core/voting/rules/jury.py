@@ -1,5 +1,6 @@
 """Rule `jury`: a panel's calibration weighs the votes. The statistics live in `jurybox.core.jury`."""
 
+from dataclasses import replace
 from typing import Any, cast
 
 from pydantic import Field
@@ -25,27 +26,38 @@ class JuryOptions(AnswerOptions):
         lt=1,
         description="Decide only where a calibration certifies at most this error rate; otherwise escalate.",
     )
+    coverage: float = Field(
+        default=0.9, gt=0, lt=1, description="With a `scale`: the probability that `interval` holds the outcome."
+    )
 
 
 def jury(profile: Profile, terms: Terms[JuryOptions]) -> Verdict:
     """The calibration's verdict. With none, or none that knows these voters, the votes are pooled equally."""
     model, max_error = terms.calibration, terms.options.max_error
-    weighed = model.weigh(profile, terms.topic, max_error) if model is not None and profile.votes else None
-    if weighed is None:
-        cause = "There is no calibration yet" if model is None else "The calibration knows none of these voters"
+    weighed = "There is no calibration yet" if model is None else model.weigh(profile, terms.topic, max_error)
+    if isinstance(weighed, str):
         verdict = _equal_pool(profile)
-        verdict.note = f"{cause}, so the votes were pooled equally and there is no confidence."
+        verdict.note = f"{weighed}, so the votes were pooled equally and there is no confidence."
         if max_error is not None:
             verdict.reason = "not_certified"
             verdict.note += f" An error rate of at most {max_error} cannot be certified."
     else:
+        if weighed.unchosen:
+            profile = replace(profile, candidates=(*profile.candidates, *weighed.unchosen))
         verdict = by_tiers(profile, weighed.tiers, weighed.probabilities)
         verdict.reason, verdict.note, verdict.figure = weighed.escalation, weighed.note, weighed.confidence
         verdict.details, verdict.conventions = cast(Details, weighed.details), weighed.conventions
         verdict.could_change = lambda: weighed.missing_could_change
-    if len(set(profile.weights)) > 1:
-        verdict.conventions = [*verdict.conventions, "Ballots' own weights were ignored: only a record sets a weight."]
+    if "coverage" in terms.options.model_fields_set:
+        verdict.conventions = [*verdict.conventions, "The option coverage was ignored: only a grade has an interval."]
+    verdict.conventions = [*verdict.conventions, *on_own_weights(profile)]
     return verdict
+
+
+def on_own_weights(profile: Profile) -> list[str]:
+    """The convention to state where ballots carry unequal weights."""
+    is_uneven = len(set(profile.weights)) > 1
+    return ["Ballots' own weights were ignored: only a record sets a weight."] if is_uneven else []
 
 
 def _equal_pool(profile: Profile) -> Verdict:

@@ -1,0 +1,117 @@
+"""The joint fit's terms for fixed labels: a base for each label, and a table of leans for each judge."""
+
+from collections.abc import Mapping, Sequence
+from math import log
+
+import numpy as np
+
+from jurybox.core.jury.fitting.design_matrix import DesignMatrix
+from jurybox.core.jury.fitting.track import TrackRecords
+from jurybox.core.jury.leans import Leans
+from jurybox.core.jury.weights import Weights
+from jurybox.core.record.arrays import Floats, Indices, ranges
+
+_MOST_PARAMETERS = 400
+_MOST_LABELS_FOR_A_FULL_TABLE = 5
+_REGULAR = 0.8  # the share of elections in which a judge votes
+_STANDING_BASE = 0.5
+
+
+class LeanTerms:
+    """The columns that follow `first`: the bases, then the leans of the busiest judges. None without labels."""
+
+    def __init__(self, labels: Sequence[str], track: TrackRecords, first: int) -> None:
+        self._labels, self._track, self._pattern = tuple(labels), track, _pattern(len(labels))
+        each = int(self._pattern.max()) + 1
+        voters = track.busiest(_MOST_PARAMETERS // each) if labels else []
+        self.bases = slice(first, first + len(labels))
+        self.leans = slice(self.bases.stop, self.bases.stop + each * len(voters))
+        self._first_of = {voter: self.leans.start + each * number for number, voter in enumerate(voters)}
+
+    def cells(self, matrix: DesignMatrix) -> tuple[Floats, Indices, Indices]:
+        """The value, row and column of each feature."""
+        if matrix.by_label is None:
+            return np.zeros(0), np.zeros(0, np.int32), np.zeros(0, np.int32)
+        row_label, voter, election, said, _, share = matrix.by_label
+        based = np.flatnonzero(row_label < len(self._labels))
+        first = np.array([self._first_of.get(name, -1) for name in matrix.record.names.voters])[voter]
+        sizes = np.diff(matrix.rows.starts, append=len(row_label))[election] * (first >= 0)
+        row, vote = ranges(matrix.rows.starts[election], sizes), np.repeat(np.arange(len(voter)), sizes)
+        term = self._pattern[said[vote], row_label[row]]
+        row, vote, term = row[term >= 0], vote[term >= 0], term[term >= 0]
+        return (
+            np.concatenate([np.ones(len(based)), share[vote]]),
+            np.concatenate([based, row]),
+            np.concatenate([self.bases.start + row_label[based], first[vote] + term]),
+        )
+
+    def leans_of(self, coefficients: Floats, weights: Weights, matrices: Sequence[DesignMatrix]) -> Leans:
+        """The fitted terms, rearranged for part of a panel. A whole panel's margins stay as they were fitted.
+
+        Where judges always vote, no outcome tells their leans from the base. So each lean is made to cancel what its
+        judge says on average, and the judge's absence favours no label.
+        """
+        pattern, track = self._pattern[:-1, :-1], self._track
+        tables = {
+            voter: _centred(np.where(pattern >= 0, coefficients[first + pattern], 0.0))
+            for voter, first in self._first_of.items()
+        }
+        base, counts = _centred(coefficients[self.bases]), confusions(matrices)
+        regulars = [voter for voter in tables if track.ballots[voter] >= _REGULAR * track.elections]
+        for voter in regulars:
+            scores = weights.judges[voter].weight * np.eye(len(base)) + tables[voter]
+            usual = _centred(_recalls(counts[voter]).mean(axis=0) @ scores)
+            tables[voter] -= usual
+            base += usual
+        # Independent judges would leave all of the base in place, and copies of one judge would each bring a share.
+        shared = (1 - _STANDING_BASE) * base
+        for voter in regulars:
+            brought = shared * weights.judges[voter].net / weights.usual_total
+            tables[voter] += brought
+            base -= brought
+        judges = {voter: tuple(map(tuple, table.tolist())) for voter, table in tables.items()}
+        return Leans(self._labels, tuple(base.tolist()), judges)
+
+
+def confusions(matrices: Sequence[DesignMatrix]) -> dict[str, Floats]:
+    """For each voter, how often it said each label (columns) when each was right (rows)."""
+    found: dict[str, Floats] = {}
+    for matrix in matrices:
+        if (votes := matrix.by_label) is not None:
+            voters, voter = np.unique(votes.voter, return_inverse=True)
+            counts = np.zeros((len(voters), len(matrix.labels) + 1, len(matrix.labels) + 1))
+            np.add.at(counts, (voter, votes.truth, votes.said), votes.share)
+            for number, own in zip(voters.tolist(), counts[:, :-1, :-1], strict=True):
+                name = matrix.record.names.voters[number]
+                found[name] = found.get(name, 0) + own
+    return found
+
+
+def balanced_log_odds(counts: Mapping[str, Floats]) -> dict[str, float]:
+    """The log-odds of each record, were all labels equally common. A harsh judge can be mostly wrong and still tell."""
+    accuracies = {voter: float(np.diag(_recalls(own)).mean()) for voter, own in counts.items()}
+    return {voter: log((len(counts[voter]) - 1) * each / (1 - each)) for voter, each in accuracies.items()}
+
+
+def _pattern(labels: int) -> Indices:
+    """Which of a judge's parameters is added to a label (columns) when it says one (rows); -1 for none.
+
+    The last row and column are for candidates that are no label.
+    """
+    if labels == 2:
+        terms = np.array([[0, -1], [0, -1]])  # With the judge's weight, one number fills the table.
+    elif labels <= _MOST_LABELS_FOR_A_FULL_TABLE:
+        terms = np.arange(labels**2).reshape(labels, labels)
+    else:
+        terms = np.diag(np.arange(1, labels + 1)) - 1
+    return np.pad(terms, (0, 1), constant_values=-1)
+
+
+def _recalls(counts: Floats) -> Floats:
+    """Each row as shares, smoothed towards what the judge says overall."""
+    overall = (counts.sum(axis=0) + 1) / (counts.sum() + len(counts))
+    return np.asarray((counts + 2 * overall) / (counts.sum(axis=1, keepdims=True) + 2))
+
+
+def _centred(terms: Floats) -> Floats:
+    return np.asarray(terms - terms.mean(axis=-1, keepdims=True))

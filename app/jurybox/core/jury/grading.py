@@ -1,0 +1,46 @@
+"""Rule `jury` on grades: from a calibration to one election's value and interval."""
+
+from collections.abc import Collection, Sequence
+from math import ceil, floor, log10
+
+from jurybox.core.errors import quote
+from jurybox.core.jury.grades import GradeCalibration, Scale
+from jurybox.core.jury.wording import changed_since, without_record
+from jurybox.core.voting.rule_api.terms import JuryGrade
+
+_DIGITS = 4  # past the first of the scale's width
+
+
+def grade(
+    calibration: GradeCalibration,
+    grades: Sequence[tuple[str, float]],
+    scale: Scale,
+    criterion: str | None,
+    coverage: float,
+    stale: Collection[str],
+) -> JuryGrade | str:
+    """The learned grade, or why there is none. `stale` are the seated voters whose records no longer hold."""
+    if scale not in calibration.scales:
+        return "The calibration has no outcomes on this scale"
+    model, (low, high), errors = calibration.model, scale, calibration.errors
+    known = [(voter, (given - low) / (high - low)) for voter, given in grades if voter in model.judges]
+    strangers = [voter for voter, _ in grades if voter not in model.judges]
+    if not known:
+        return "The calibration knows none of these voters' grades"
+
+    def on_scale(share: float) -> float:
+        return min(max(round(low + share * (high - low), _DIGITS - floor(log10(high - low))), low), high)
+
+    value, interval, notes = model.value(known, criterion), None, []
+    if stale:
+        notes.append(f"{changed_since(stale)}, so there is no interval.")
+    elif errors is None or (quantile := errors.quantile(coverage)) is None:
+        fewest = max(ceil(round(coverage / (1 - coverage), 9)), 2)
+        notes.append(f"An interval at coverage {coverage:g} needs {fewest:,} fair outcomes, each of another group.")
+    else:
+        reach = quantile * errors.spread(criterion, len(known))
+        interval = [on_scale(value - reach), on_scale(value + reach)]
+    if criterion is not None and criterion not in model.criteria:
+        notes.append(f"The calibration has no line for {quote(criterion)}, so this rests on its other outcomes.")
+    conventions = [without_record(strangers, "no weight")] if strangers else []
+    return JuryGrade(on_scale(value), interval, " ".join(notes) or None, conventions)

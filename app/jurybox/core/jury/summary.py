@@ -1,0 +1,155 @@
+"""A calibration as its users see it."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated, NotRequired
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.errors import quote
+from jurybox.core.jury.grades import GradeCalibration
+from jurybox.core.jury.model import Method
+from jurybox.core.jury.weights import Weights
+
+if TYPE_CHECKING:
+    from jurybox.core.jury.calibration import Calibration
+
+_LISTED_ERROR_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
+
+
+class Certified(TypedDict):
+    """At this `max_error`, elections whose confidence reaches `threshold` are decided: about `coverage` of them."""
+
+    max_error: float
+    threshold: float
+    coverage: float
+
+
+class LabelTerms(TypedDict):
+    """What fixed labels add to the scores, as log-odds."""
+
+    base: Annotated[dict[str, float], Field(description="Where each label's score starts.")]
+    leans: Annotated[
+        dict[str, dict[str, dict[str, float]]],
+        Field(description="`[voter][said][label]` is added to that label when the voter says this one."),
+    ]
+
+
+class GradesSummary(TypedDict):
+    """Errors are cross-validated, and null with fewer than two fair outcomes."""
+
+    outcomes: int
+    fair: int
+    criteria: list[str]
+    rmse: Annotated[float | None, Field(description="Of the learned value.")]
+    mean_rmse: Annotated[float | None, Field(description="Of the judges' plain mean.")]
+    constant_rmse: Annotated[float | None, Field(description="Of always giving the criterion's mean outcome.")]
+
+
+class CalibrationSummary(TypedDict):
+    """Accuracies are of choices, cross-validated on fair outcomes, and null with fewer than two of those.
+
+    A calibration that 0.1 stored lacks the optional fields.
+    """
+
+    version: int | None
+    method: Method
+    outcomes: int
+    fair: NotRequired[Annotated[int, Field(description="How many of the outcomes are fair.")]]
+    accuracy: float | None
+    accuracy_interval: tuple[float, float] | None
+    plurality_accuracy: float | None
+    best_judge: str | None
+    best_judge_accuracy: float | None
+    commonest_label: NotRequired[Annotated[str | None, Field(description="Null where labels are not fixed.")]]
+    commonest_label_accuracy: NotRequired[float | None]
+    methods: dict[Method, float]
+    weights: dict[str, float]
+    labels: NotRequired[Annotated[LabelTerms | None, Field(description="Null where they do not help.")]]
+    certified: list[Certified]
+    grades: NotRequired[Annotated[GradesSummary | None, Field(description="Null with no graded outcomes.")]]
+    notes: list[str]
+
+
+def summarise(calibration: "Calibration") -> CalibrationSummary:
+    """What was fitted, how well it did, and what it can promise."""
+    model, held_out, grades = calibration.model, calibration.held_out, calibration.grades
+    commonest, certificate = held_out.commonest_label if held_out else None, calibration.certificate
+    certified = [
+        Certified(max_error=rate, threshold=step.threshold, coverage=step.decided / certificate.tested)
+        for rate in _LISTED_ERROR_RATES
+        if (step := certificate.step_for(rate))
+    ]
+    return CalibrationSummary(
+        version=calibration.version,
+        method=model.method,
+        outcomes=calibration.outcomes + (grades.outcomes if grades else 0),
+        fair=calibration.fair + (grades.fair if grades else 0),
+        accuracy=held_out.methods[model.method] if held_out else None,
+        accuracy_interval=calibration.accuracy_interval,
+        plurality_accuracy=held_out.plurality if held_out else None,
+        best_judge=held_out.best_judge if held_out else None,
+        best_judge_accuracy=held_out.best_judge_accuracy if held_out else None,
+        commonest_label=commonest.label if commonest else None,
+        commonest_label_accuracy=commonest.accuracy if commonest else None,
+        methods=dict(held_out.methods) if held_out else {},
+        weights={voter: judge.weight for voter, judge in sorted(model.weights.judges.items())},
+        labels=_label_terms(model.weights),
+        certified=certified,
+        grades=_grades(grades) if grades else None,
+        notes=[*_notes_on_choices(calibration, is_certified=bool(certified)), *_notes_on_grades(grades)],
+    )
+
+
+def _label_terms(weights: Weights) -> LabelTerms | None:
+    if weights.leans is None:
+        return None
+    labels = weights.leans.labels
+    leans = {
+        voter: {said: dict(zip(labels, row, strict=True)) for said, row in zip(labels, table, strict=True)}
+        for voter, table in sorted(weights.leans.judges.items())
+    }
+    return LabelTerms(base=dict(zip(labels, weights.leans.base, strict=True)), leans=leans)
+
+
+def _grades(grades: GradeCalibration) -> GradesSummary:
+    held_out = grades.held_out
+    return GradesSummary(
+        outcomes=grades.outcomes,
+        fair=grades.fair,
+        criteria=sorted(grades.model.criteria),
+        rmse=held_out.rmse if held_out else None,
+        mean_rmse=held_out.mean_rmse if held_out else None,
+        constant_rmse=held_out.constant_rmse if held_out else None,
+    )
+
+
+def _notes_on_choices(calibration: "Calibration", *, is_certified: bool) -> Iterator[str]:
+    if not calibration.outcomes:
+        return
+    if not calibration.fair:
+        yield "Every outcome was selected, so there is no accuracy, confidence or certificate. Label a `measure` sample."
+        return
+    if held_out := calibration.held_out:
+        if (commonest := held_out.commonest_label) and commonest.gain[0] <= 0:
+            yield (
+                f"On held-out elections, the judges add no clear accuracy to always giving the commonest label, "
+                f"{quote(commonest.label)}, which is right {commonest.accuracy:.1%} of the time."
+            )
+        if held_out.gain_over_plurality[0] <= 0:
+            yield "On held-out elections, these weights show no clear gain over plurality."
+        if held_out.gain_over_best_judge and held_out.gain_over_best_judge[0] <= 0:
+            yield f"On held-out elections, the panel shows no clear gain over {held_out.best_judge} alone."
+    if not calibration.certificate.step_for(0.05):
+        yield calibration.certificate.shortfall(0.05, calibration.fair)
+    if is_certified:
+        yield "The guarantee needs outcomes for a fair sample of elections, not only for those that were escalated."
+
+
+def _notes_on_grades(grades: GradeCalibration | None) -> Iterator[str]:
+    if grades is None:
+        return
+    if grades.held_out is None:
+        yield "Grades have too few fair outcomes for an error or an interval. Label a `measure` sample."
+    elif not grades.held_out.beats_constant:
+        yield "On held-out elections, the judges' grades add nothing clear to always giving the mean outcome."
