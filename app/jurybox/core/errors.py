@@ -1,14 +1,15 @@
 """The one error that the pure core raises, and helpers for wording it."""
 
+import re
 from collections.abc import Iterable
-from difflib import get_close_matches
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple, Self
 
 Loc = tuple[str | int, ...]
 
 _LONGEST_QUOTE = 60
 _MOST_SUGGESTIBLE = 1_000
+_MOST_LISTED = 12
 
 
 class Fault(NamedTuple):
@@ -65,10 +66,36 @@ def quote(value: object) -> str:
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
-    """A sentence, with a leading space, that offers the nearest valid name; empty where none is near."""
-    spellings = {each[:_LONGEST_QUOTE].lower(): each for each in islice(valid, _MOST_SUGGESTIBLE)}
-    nearest = get_close_matches(name[:_LONGEST_QUOTE].lower(), spellings, n=1)
-    return f" Did you mean {quote(spellings[nearest[0]])}?" if nearest else ""
+    """A sentence, with a leading space: the valid name that this one misspells, or else what is valid."""
+    names = list(islice(valid, _MOST_SUGGESTIBLE))
+    listing = ", ".join(map(quote, names[:_MOST_LISTED])) + (", …" if len(names) > _MOST_LISTED else ".")
+    return near_miss(name, names) or (f" Valid here: {listing}" if names else "")
+
+
+def near_miss(name: str, valid: Iterable[str]) -> str:
+    """A sentence, with a leading space, that offers the one valid name that this misspells; otherwise empty."""
+    typed = _letters(name)
+    near = [each for each in islice(valid, _MOST_SUGGESTIBLE) if _is_slip(typed, _letters(each))]
+    return f" Did you mean {quote(near[0])}?" if len(near) == 1 else ""
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"(?<=[^\W_])[ _-](?=[^\W\d_])", "", name[: 2 * _LONGEST_QUOTE].strip().lower())
+
+
+def _is_slip(typed: str, meant: str) -> bool:
+    """One slip of the keys that is unlikely to make another word: not `and` for `any`, nor `vote` for `voter`."""
+    at = next((at for at, (a, b) in enumerate(zip_longest(typed, meant)) if a != b), len(typed))
+    shorter, longer = sorted((typed[at:], meant[at:]), key=len)
+    if not longer:
+        return True
+    if not at or not longer[0].isalpha():
+        return False
+    if shorter == longer[1:]:
+        is_plural_or_doubled = longer[0] in ("s", typed[at - 1])
+        return is_plural_or_doubled or bool(shorter) or (len(typed) > 5 and longer != "r")
+    is_swap = shorter == longer[1::-1] + longer[2:]
+    return is_swap or (len(typed) > 5 and len(shorter) > 1 and shorter[0].isalpha() and shorter[1:] == longer[1:])
 
 
 def _shortened(text: str) -> str:

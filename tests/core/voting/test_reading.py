@@ -150,7 +150,7 @@ def test_answers_that_fit_two_named_candidates_stay_together():
         (Limits(ballots=2), each("choice", *"AAA"), "the limit is 2"),
         (Limits(candidates=2), each("choice", *"ABC"), "limit of 2"),
         (Limits(candidates=2), each("answer", 1, 2, 3), "limit of 2"),
-        (Limits(cells=8), each("choice", *"ABC"), "limit of 8 ballot-candidate cells"),
+        (Limits(cells=8), each("choice", *"ABC"), "cells than the limit of 8 .JURYBOX_MAX_CELLS"),
         (Limits(name_length=2), each("choice", "ABC"), "the limit is 2"),
         (Limits(text_length=2), each("answer", "ABC"), "the limit is 2"),
         (Limits(metadata_bytes=2), [], "the limit is 2"),
@@ -195,7 +195,7 @@ def test_a_truth_is_resolved_as_a_ballot_would_be(data, truth, meant):
 
 def test_a_truth_must_be_one_of_the_declared_candidates():
     with pytest.raises(InvalidInput, match="Did you mean 'hold'"):
-        resolve_truth(read_contest(election("plurality", [], ["ship", "hold"])), "holt")
+        resolve_truth(read_contest(election("plurality", [], ["ship", "hold"])), "hodl")
 
 
 JUNK = [None, True, 0, -1, 1e308, 5e-324, 10**400, float("nan"), Decimal("sNaN"), "", "a", "\ud800", "\0", [], [[]], {}]

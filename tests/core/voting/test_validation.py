@@ -27,8 +27,8 @@ def faults(data):
 
 
 def test_an_unknown_field_is_located_and_the_nearest_name_suggested():
-    found = faults({"members": [{"name": "a", "shar": 1}]})
-    assert found["members", 0, "shar"] == "Unknown field 'shar'. Did you mean 'share'?"
+    found = faults({"members": [{"name": "a", "shaer": 1}]})
+    assert found["members", 0, "shaer"] == "Unknown field 'shaer'. Did you mean 'share'?"
 
 
 def test_a_misspelt_choice_gets_a_suggestion():

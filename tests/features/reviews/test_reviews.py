@@ -86,7 +86,7 @@ async def test_bad_input_is_refused_where_it_stands_and_nothing_is_stored(open_a
         (request(ballots=["APPROVE"]), ["ballots", 0], "object"),
         (request(ballots=ballots(APPROVE=1), ensemble="nine"), ["ballots"], "not both"),
         (request(ensemble="nine"), ["ensemble"], "no ensemble"),
-        (request(relaxed=True), ["relaxed"], "'relax'"),
+        (request(relaxed=True), ["relaxed"], "relax, report"),
     ]:
         response = await api.post("/v1/reviews", json=body)
         [fault] = response.json()["errors"]

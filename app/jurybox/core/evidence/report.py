@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, field_valida
 
 from jurybox.core.errors import Fault, InvalidInput, quote
 from jurybox.core.evidence.dates import read_date
+from jurybox.core.voting.limits import spelt_limit
 from jurybox.core.voting.validation import MOST_FAULTS, STRICT, StrictModel
 
 Verdict = Literal["supported", "contradicted", "not_enough_evidence"]
@@ -137,12 +138,14 @@ class FactCheck(_Foreign):
     def check_size(self, limits: ReportLimits) -> None:
         for field, count in (("claims", len(self.claims)), ("findings", len(self.findings))):
             if count > limits.claims:
-                raise InvalidInput.at([field], f"The report has {count:,} {field}; the limit is {limits.claims:,}.")
+                message = f"The report has {count:,} {field}; the limit is {spelt_limit(limits.claims, 'claims')}."
+                raise InvalidInput.at([field], message)
         for position, claim in enumerate(self.claims):
             if len(claim.sources) > limits.sources:
                 raise InvalidInput.at(
                     ["claims", position, "sources"],
-                    f"Claim {quote(claim.id)} has {len(claim.sources):,} sources; the limit is {limits.sources:,}.",
+                    f"Claim {quote(claim.id)} has {len(claim.sources):,} sources; "
+                    f"the limit is {spelt_limit(limits.sources, 'sources')}.",
                 )
 
 

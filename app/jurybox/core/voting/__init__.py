@@ -19,7 +19,7 @@ from jurybox.core.voting.rule_api.terms import JuryModel, JuryVerdict, Terms
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.seats import Seat, read_seats
 from jurybox.core.voting.votes import Sitting
-from jurybox.core.voting.work import WorkLimitExceeded
+from jurybox.core.voting.work import RequestBudget, WorkLimitExceeded
 
 __all__ = [
     "RULES",
@@ -37,6 +37,7 @@ __all__ = [
     "PanelName",
     "Profile",
     "ProfileRequest",
+    "RequestBudget",
     "Result",
     "Rule",
     "RuleDescription",

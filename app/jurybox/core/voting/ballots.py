@@ -100,3 +100,6 @@ class ProfileRequest(StrictModel):
         PlainSerializer(_unchanged),
         Field(description="One for each seat that answered. Kinds may be mixed."),
     ]
+    silent: int = Field(
+        default=0, ge=0, le=2**31, description="Unnamed seats that sent no ballot. Each counts as a failed seat."
+    )

@@ -1,10 +1,12 @@
 """A request that has been read and is ready to count."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
-from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.errors import InvalidInput, near_miss, quote, suggest
+from jurybox.core.voting.effort import counting_steps
+from jurybox.core.voting.gates import Block, find_block
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import listed
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions, BranchOptions, Options
@@ -16,8 +18,10 @@ from jurybox.core.voting.registry import GRADED_JURY, RULES
 from jurybox.core.voting.request import ElectionRequest
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rules.estimates import estimate_text
+from jurybox.core.voting.rules.judgements import JudgementOptions, with_conclusions
 from jurybox.core.voting.scale import check_grades, check_within
 from jurybox.core.voting.validation import validate
+from jurybox.core.voting.work import RequestBudget
 
 _LIGHT_MICROSECONDS = 5_000
 
@@ -29,6 +33,8 @@ class Contest:
     request: ElectionRequest
     options: Options
     profile: Profile
+    budget: RequestBudget = field(default_factory=lambda: RequestBudget(DEFAULT_LIMITS.work), compare=False)
+    """That of the request which it came in. Every count of it is charged there."""
 
     @property
     def rule(self) -> Rule[Any]:
@@ -46,15 +52,33 @@ class Contest:
         return self.request.seed is None and (random_branch or self.request.tie_break == "random")
 
     @property
+    def guarded(self) -> int | None:
+        """The candidate that the veto is against, if there is a veto and the candidate has been named."""
+        veto = self.request.veto
+        return None if veto is None else _find(veto.against, self.profile, self.options)
+
+    @property
+    def block(self) -> Block | None:
+        """The veto, where it holds."""
+        veto, profile = self.request.veto, self.profile
+        if veto is None or (guarded := self.guarded) is None:
+            return None
+        if isinstance(self.options, JudgementOptions):
+            profile = with_conclusions(profile, self.options)
+        return find_block(profile, veto.voters, profile.candidates[guarded])
+
+    @property
     def is_light(self) -> bool:
         """Will counting surely take no more than a few milliseconds?"""
         return self.rule.cost(self.profile) + len(self.profile.absent) <= _LIGHT_MICROSECONDS
 
 
-def read_contest(data: object, limits: Limits = DEFAULT_LIMITS, *, unheard: Unheard = 0) -> Contest:
+def read_contest(
+    data: object, limits: Limits = DEFAULT_LIMITS, *, unheard: Unheard = 0, budget: RequestBudget | None = None
+) -> Contest:
     """Validate a request given as plain JSON data, or raise InvalidInput.
 
-    Afterwards only a work limit can make `count` refuse it.
+    Afterwards only a work limit can make `count` refuse it. The elections of a batch share one `budget`.
     """
     request = validate(ElectionRequest, data)
     request.check_limits(limits)
@@ -75,7 +99,11 @@ def read_contest(data: object, limits: Limits = DEFAULT_LIMITS, *, unheard: Unhe
         for name in request.candidate_info or ():
             if profile.find(name) is None:
                 raise _not_a_candidate(name, profile).under("candidate_info", name)
-    return Contest(request, options, profile)
+    _check_gates(request, rule, options, profile)
+    budget = budget or RequestBudget(limits.work)
+    budget.expect(counting_steps(profile, rule))
+    budget.expect(rule.search_steps(profile))
+    return Contest(request, options, profile, budget)
 
 
 def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMITS) -> str:
@@ -84,26 +112,44 @@ def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMI
     Where no candidates were declared, a truth that nobody gave is returned trimmed. Faults have an empty location.
     """
     profile = contest.profile
-    text = read_name(as_text(truth), limits.text_length, "The truth")
+    text = read_name(as_text(truth), limits.text_length, "The truth", setting="text_length")
     if contest.rule.reads == "estimate":
         text = estimate_text(text)
         if contest.request.scale is not None:
             check_within(Fraction(text), contest.request.scale)
         return text
-    if text in profile.candidates:
-        return text
-    if profile.free_text:
-        names = ((name, index) for index, name in enumerate(profile.candidates))
-        found = Meanings(_matching(contest.options), names).candidate(text.strip())
-    else:
-        found = None
-    if found is None and (profile.declared or not profile.free_text):
-        found = profile.find(text)
-    if found is not None:
+    if (found := _find(text, profile, contest.options)) is not None:
         return profile.candidates[found]
     if profile.declared:
         raise _not_a_candidate(text, profile)
     return text.strip()
+
+
+def _find(text: str, profile: Profile, options: Options) -> int | None:
+    """The candidate that a caller means, allowing for spelling and for groups of answers."""
+    if text in profile.candidates:
+        return profile.candidates.index(text)
+    if not profile.free_text:
+        return profile.find(text)
+    names = ((name, index) for index, name in enumerate(profile.candidates))
+    found = Meanings(_matching(options), names).candidate(text.strip())
+    return profile.find(text) if found is None and profile.declared else found
+
+
+def _check_gates(request: ElectionRequest, rule: Rule[Any], options: Options, profile: Profile) -> None:
+    """A veto that is misspelt would guard nothing, so it is refused wherever that can be told."""
+    if request.top is not None and (rule.reads == "estimate" or not rule.gives_order):
+        raise InvalidInput.at(("top",), f"The rule {quote(rule.name)} gives no order to take the top of.")
+    if (veto := request.veto) is None:
+        return
+    if rule.reads == "estimate":
+        raise InvalidInput.at(("veto",), "An estimate has no candidate to veto.")
+    if profile.declared and _find(veto.against, profile, options) is None:
+        raise _not_a_candidate(veto.against, profile).under("veto", "against")
+    if request.electorate is not None and (strangers := set(veto.voters).difference(request.electorate)):
+        voter = min(strangers)
+        message = f"{quote(voter)} is not in the electorate.{suggest(voter, request.electorate)}"
+        raise InvalidInput.at(("veto", "voters", veto.voters.index(voter)), message)
 
 
 def _rule_of(request: ElectionRequest) -> Rule[Any]:
@@ -122,5 +168,5 @@ def _matching(options: Options) -> AnswerOptions:
 
 
 def _not_a_candidate(name: str, profile: Profile) -> InvalidInput:
-    hint = suggest(name, profile.candidates) or f" The candidates are {listed(profile.candidates)}."
+    hint = near_miss(name, profile.candidates) or f" The candidates are {listed(profile.candidates)}."
     return InvalidInput.at((), f"{quote(name)} is not a candidate.{hint}")

@@ -1,4 +1,4 @@
-"""From a contest to its result: the rule's verdict, then quorum, turnout, tie-break and note."""
+"""From a contest to its result: the rule's verdict, then quorum, veto, turnout, tie-break and note."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,6 +8,8 @@ from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.chance import shuffled
 from jurybox.core.voting.contest import Contest, read_contest
 from jurybox.core.voting.conversions import conversions_used
+from jurybox.core.voting.effort import counting_steps
+from jurybox.core.voting.gates import short_list, with_veto
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import counted, listed
 from jurybox.core.voting.result import Result, Status, TieBreak, Turnout
@@ -33,9 +35,18 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         raise InvalidInput.at(("seed",), "A random choice needs a seed.")
     seed = seed if request.seed is None else request.seed
     terms = Terms(
-        contest.options, seed or 0, request.topic, calibration, criterion=request.criterion, scale=contest.scale
+        contest.options,
+        seed or 0,
+        request.topic,
+        calibration,
+        contest.budget,
+        criterion=request.criterion,
+        scale=contest.scale,
     )
+    contest.budget.spend(counting_steps(profile, rule))
     verdict = _with_quorum(rule.decide(profile, terms), len(profile.votes), request.quorum or 0)
+    if block := contest.block:
+        verdict = with_veto(verdict, block)
     turnout = _turnout(contest, verdict)
     status = _status(verdict)
     winner = None if status == "escalate" else _pick(verdict.winners, request.tie_break, terms.seed)
@@ -59,6 +70,11 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
     if rule.adds is not None:
         result[rule.adds] = verdict.figure
     result.update(cast(Result, verdict.fields))
+    if request.top is not None:
+        tiers = None if verdict.reason == "no_quorum" else verdict.tiers
+        result["top"] = None if tiers is None else short_list(tiers, request.top, block)
+    if request.veto and contest.guarded is None:
+        result["conventions"].append(f"No ballot names {quote(request.veto.against)}, so the veto played no part.")
     if seed is not None:
         result["seed"] = seed
     return result

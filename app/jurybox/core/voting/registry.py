@@ -17,7 +17,7 @@ from jurybox.core.voting.rules.dictator import DictatorOptions, dictator
 from jurybox.core.voting.rules.estimates import estimate_mean, estimate_median
 from jurybox.core.voting.rules.judgements import JudgementOptions, as_yes_or_no, conclusion_wise, premise_wise
 from jurybox.core.voting.rules.jury import JuryOptions, jury
-from jurybox.core.voting.rules.kemeny import kemeny
+from jurybox.core.voting.rules.kemeny import kemeny, kemeny_steps
 from jurybox.core.voting.rules.log_odds import LogOddsOptions, check_accuracies, log_odds
 from jurybox.core.voting.rules.maximal_lottery import maximal_lottery
 from jurybox.core.voting.rules.minimax import minimax
@@ -84,6 +84,7 @@ _ROWS: list[Rule[Any]] = [
     ),
     Rule(
         decide=stv,
+        gives_order=False,
         reads="ranking",
         options=BranchOptions,
         summary="Instant runoff: the last-placed is eliminated and its ballots move on, until one has a majority.",
@@ -102,6 +103,7 @@ _ROWS: list[Rule[Any]] = [
     ),
     Rule(
         decide=condorcet,
+        gives_order=False,
         reads="pairs",
         options=AnswerOptions,
         summary="The candidate that strictly beats every rival head to head.",
@@ -138,6 +140,7 @@ _ROWS: list[Rule[Any]] = [
     ),
     Rule(
         decide=kemeny,
+        search_steps=kemeny_steps,
         reads="pairs",
         options=AnswerOptions,
         summary="The top of an order that agrees with the most pairwise preferences; always exact.",
@@ -156,6 +159,7 @@ _ROWS: list[Rule[Any]] = [
     ),
     Rule(
         decide=sequential,
+        gives_order=False,
         reads="pairs",
         options=SequentialOptions,
         summary="A knock-out in the order of an agenda; a drawn round is followed both ways.",
@@ -207,6 +211,7 @@ _ROWS: list[Rule[Any]] = [
     ),
     Rule(
         decide=estimate_mean,
+        gives_order=False,
         reads="estimate",
         options=Options,
         summary="The weighted mean of numerical estimates.",
@@ -216,6 +221,7 @@ _ROWS: list[Rule[Any]] = [
     ),
     Rule(
         decide=estimate_median,
+        gives_order=False,
         reads="estimate",
         options=Options,
         summary="The weighted median of numerical estimates.",

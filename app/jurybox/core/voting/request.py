@@ -6,11 +6,12 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, Union
 
-from pydantic import Discriminator, Field, PlainValidator, Tag, model_validator
+from pydantic import Discriminator, Field, PlainValidator, Tag, WithJsonSchema, model_validator
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.ballots import ProfileRequest
 from jurybox.core.voting.exact import Number, Weight
+from jurybox.core.voting.gates import Top, Veto
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.reading import Electorate
 from jurybox.core.voting.reading.text import read_name, read_text
@@ -48,7 +49,9 @@ def _read_options(value: object) -> dict[str, Any] | None:
 
 Timestamp = Annotated[datetime, PlainValidator(read_timestamp, json_schema_input_type=datetime)]
 PanelName = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,64}$")]
-Seed = Annotated[int, Field(ge=-(2**63), lt=2**64)]
+# Bounds past 2**53 are enforced but not published: some readers of JSON Schema refuse a schema that holds one.
+Seed = Annotated[int, Field(ge=-(2**63), lt=2**64), WithJsonSchema({"type": "integer"})]
+Quorum = Annotated[int, Field(ge=0, lt=2**63), WithJsonSchema({"type": "integer", "minimum": 0})]
 RuleOptions = Annotated[dict[str, Any] | None, PlainValidator(_read_options, json_schema_input_type=_AnyOptions | None)]
 """A rule's options as plain data. `Rule.read_options` gives them their type."""
 Voters = Annotated[
@@ -86,7 +89,9 @@ class ElectionTerms(StrictModel):
         default=None,
         description="The voters who were asked, as a list or a map to their weights. A silent one is a failed seat.",
     )
-    quorum: int | None = Field(default=None, ge=0, lt=2**63, description="The fewest counted ballots that may decide.")
+    quorum: Quorum | None = Field(default=None, description="The fewest counted ballots that may decide.")
+    veto: Veto | None = Field(default=None, description="Voters without whom one candidate cannot win.")
+    top: Top | None = Field(default=None, description="Also list the best this many, with any tie across the cut.")
     panel: PanelName | None = Field(default=None, description="The panel whose track record this election joins.")
     topic: str | None = Field(default=None, description="The kind of question; a panel's record is kept by topic too.")
     metadata: dict[str, Any] | None = Field(default=None, description="The caller's own data, stored and returned.")
@@ -114,27 +119,37 @@ class ElectionTerms(StrictModel):
     def check_limits(self, limits: Limits) -> None:
         """Refuse terms that pass a limit."""
         if self.topic is not None:
-            read_text(self.topic, limits.name_length, "A topic", ("topic",))
+            read_text(self.topic, limits.name_length, "A topic", ("topic",), setting="name_length")
         if self.item is not None:
-            read_text(self.item, limits.name_length, "An item", ("item",))
+            read_text(self.item, limits.name_length, "An item", ("item",), setting="name_length")
         for name in ("system", "group", "criterion"):
             if (value := getattr(self, name)) is not None:
                 read_name(value, limits.name_length, f"A {name}", (name,))
+        if self.veto is not None:
+            read_name(self.veto.against, limits.text_length, "A candidate", ("veto", "against"), setting="text_length")
+            for place, voter in enumerate(self.veto.voters):
+                read_name(voter, limits.name_length, "A voter's name", ("veto", "voters", place))
         if self.metadata:
-            _check_metadata(self.metadata, limits.metadata_bytes)
+            _check_metadata(self.metadata, limits)
         if self.candidate_info:
             if len(self.candidate_info) > limits.candidates:
-                raise InvalidInput.at(("candidate_info",), f"The limit is {limits.candidates:,} candidates.")
+                raise InvalidInput.at(("candidate_info",), f"The most candidates is {limits.spelt('candidates')}.")
             for name, info in self.candidate_info.items():
                 read_text(name, limits.text_length, "A candidate's name", ("candidate_info",))
-                read_text(info.author or "", limits.name_length, "An author", ("candidate_info", name, "author"))
+                read_text(
+                    info.author or "",
+                    limits.name_length,
+                    "An author",
+                    ("candidate_info", name, "author"),
+                    setting="name_length",
+                )
 
     def read_electorate(self, limits: Limits) -> Electorate | None:
         """Each voter's weight, or None where anyone may vote."""
         if self.electorate is None:
             return None
         if len(self.electorate) > limits.ballots:
-            message = f"The electorate has {len(self.electorate):,} voters; the limit is {limits.ballots:,} ballots."
+            message = f"The electorate has {len(self.electorate):,} voters; the limit is {limits.spelt('ballots')}."
             raise InvalidInput.at(("electorate",), message)
         seen = set()
         for voter in self.electorate:
@@ -150,14 +165,15 @@ class ElectionRequest(ElectionTerms):
     profile: ProfileRequest
 
 
-def _check_metadata(metadata: dict[str, Any], most_bytes: int) -> None:
+def _check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
     try:
         size = len(_encode_metadata(metadata).encode())
     except (ValueError, TypeError, RecursionError):
         message = "Metadata must be plain JSON, with finite numbers and no lone surrogate."
         raise InvalidInput.at(("metadata",), message) from None
-    if size > most_bytes:
-        raise InvalidInput.at(("metadata",), f"The metadata takes {size:,} bytes; the limit is {most_bytes:,}.")
+    if size > limits.metadata_bytes:
+        message = f"The metadata takes {size:,} bytes; the limit is {limits.spelt('metadata_bytes')}."
+        raise InvalidInput.at(("metadata",), message)
 
 
 def _long_number(value: object) -> str:

@@ -16,6 +16,7 @@ Reason = Literal[
     "pairwise_tie",
     "disconnected",
     "judge_absent",
+    "vetoed",
     Escalation,
 ]
 TieBreak = Literal["none", "lexicographic", "random"]
@@ -33,6 +34,14 @@ class Turnout(TypedDict):
         bool | None,
         Field(description="Could the failed and unheard seats alter `winners`? Null where the rule cannot tell."),
     ]
+
+
+class ShortList(TypedDict):
+    """The best few candidates."""
+
+    selected: Annotated[list[str], Field(description="Those surely in, best first.")]
+    tied: Annotated[list[str], Field(description="Those tied across the cut, sorted by code point.")]
+    places: Annotated[int, Field(description="How many places are left for the tied.")]
 
 
 @with_config(ConfigDict(extra="allow"))
@@ -74,5 +83,8 @@ class Result(TypedDict):
     ]
     confidence: NotRequired[
         Annotated[float | None, Field(description="Rule `jury`: the calibrated probability that the leader is right.")]
+    ]
+    top: NotRequired[
+        Annotated[ShortList | None, Field(description="Where asked for. Null with no quorum, or no order this time.")]
     ]
     seed: NotRequired[Annotated[int, Field(description="The seed that was given or drawn.")]]

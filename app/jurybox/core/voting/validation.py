@@ -8,7 +8,7 @@ from typing import Any, TypeVar, overload
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
 
-from jurybox.core.errors import Fault, InvalidInput, Loc, quote, suggest
+from jurybox.core.errors import Fault, InvalidInput, Loc, near_miss, quote
 
 T = TypeVar("T")
 Model = TypeVar("Model", bound=BaseModel)
@@ -52,7 +52,7 @@ def _faults(detail: ErrorDetails, shape: type[BaseModel] | TypeAdapter[Any], dat
         schema = _json_schema(shape)
         yield Fault(loc, unknown_field(str(loc[-1]), sorted(set(_field_names(schema, schema, loc[:-1])))))
     elif kind in ("literal_error", "enum") and isinstance(value, str):
-        hint = suggest(value, re.findall(r"'([^']*)'", context["expected"]))
+        hint = near_miss(value, re.findall(r"'([^']*)'", context["expected"]))
         yield Fault(loc, f"{detail['msg']}, not {quote(value)}.{hint}")
     elif kind in ("value_error", "assertion_error"):
         yield Fault(loc, str(cause))
@@ -69,9 +69,9 @@ def _faults(detail: ErrorDetails, shape: type[BaseModel] | TypeAdapter[Any], dat
 
 
 def unknown_field(name: str, valid: list[str]) -> str:
-    """The message for a field that does not exist: the nearest valid name, or else all of them."""
+    """The message for a field that does not exist: the name that it misspells, or else all of them."""
     fallback = f" The fields are: {', '.join(valid)}." if valid else " No fields are expected here."
-    return f"Unknown field {quote(name)}.{suggest(name, valid) or fallback}"
+    return f"Unknown field {quote(name)}.{near_miss(name, valid) or fallback}"
 
 
 def _within(data: Any, loc: Loc) -> Loc:

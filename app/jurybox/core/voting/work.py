@@ -1,6 +1,7 @@
 """Work limits. They count steps, never time, so that a request has the same fate on every machine."""
 
 from jurybox.core.errors import InvalidInput, Loc
+from jurybox.core.voting.limits import spelt_limit
 
 
 class WorkLimitExceeded(InvalidInput):
@@ -20,11 +21,41 @@ class Budget:
         self._refusal = refusal
 
     def spend(self, steps: int) -> None:
-        if self._within is not None:
-            self._within.spend(steps)
+        """Call it before the work: steps that are refused here are not charged further up."""
         self._left -= steps
         if self._left < 0:
             raise WorkLimitExceeded.at(self._loc, self._refusal)
+        if self._within is not None:
+            self._within.spend(steps)
+
+
+class RequestBudget(Budget):
+    """All the work that one request may cause.
+
+    Its refusal is no `WorkLimitExceeded`. Rules answer those with a lesser result, and an election's result must not
+    depend on what else was in its batch.
+    """
+
+    def __init__(self, steps: int) -> None:
+        refusal = (
+            f"The request needs more steps of work than the limit of {spelt_limit(steps, 'work')}. "
+            "Send less in one request."
+        )
+        super().__init__(steps, (), refusal)
+        self._unpromised = steps
+
+    def spend(self, steps: int) -> None:
+        self._left -= steps
+        self._refuse_below_zero(self._left)
+
+    def expect(self, steps: int) -> None:
+        """Note work that is sure to come, so that a request which cannot finish is refused before it starts."""
+        self._unpromised -= steps
+        self._refuse_below_zero(self._unpromised)
+
+    def _refuse_below_zero(self, steps: int) -> None:
+        if steps < 0:
+            raise InvalidInput.at((), self._refusal)
 
 
 def branch_budget(rule: str, steps: int, within: Budget | None) -> Budget:

@@ -20,13 +20,15 @@ class Analyses:
 
     async def analyse_election(self, election_id: str, rule: str | None) -> bytes:
         election, _ = await self._runtime.service(Elections).get(election_id)
-        return await self._runtime.compute.draw(HEAVY, _analyse_stored, election.raw_contents(), rule)
+        return await self._runtime.compute.draw(
+            HEAVY, _analyse_stored, election.raw_contents(), rule, self._runtime.settings
+        )
 
 
 def _analyse_body(body: bytes, settings: Settings) -> bytes:
     return dumps(analyse(loads(body, settings.max_json_depth), settings.limits))
 
 
-def _analyse_stored(payload: bytes, rule: str | None) -> bytes:
+def _analyse_stored(payload: bytes, rule: str | None, settings: Settings) -> bytes:
     contents = loads_stored(payload)
-    return dumps(analyse_contest(stored_contest(contents), rule, contents["result"].get("seed", 0)))
+    return dumps(analyse_contest(stored_contest(contents), rule, contents["result"].get("seed", 0), settings.limits))

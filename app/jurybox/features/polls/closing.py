@@ -38,10 +38,21 @@ def stays_on_record(in_force: Close) -> bool:
 
 
 def ask_next(contest: Contest, calibration: Calibration | None = None) -> list[str]:
-    """The electorate's unheard voters, most useful first; equals keep its order. Ballots never reorder them."""
+    """The electorate's unheard voters, most useful first; equals keep its order. Ballots never reorder them.
+
+    Those with a veto come first, unless an error rate was certified for another order.
+    """
+    order, veto = _by_usefulness(contest, calibration), contest.request.veto
+    if veto is None or getattr(contest.options, "max_error", None) is not None:
+        return order
+    holders = set(veto.voters)
+    return sorted(order, key=lambda voter: voter not in holders)
+
+
+def _by_usefulness(contest: Contest, calibration: Calibration | None) -> list[str]:
     weights = {seat.voter: seat.weight for seat in _unheard(contest.profile) if seat.voter is not None}
     match contest.options:
-        case JuryOptions(max_error=max_error) if calibration:
+        case JuryOptions(max_error=max_error) if calibration and contest.scale is None:
             return stopping.ask_next(calibration, weights, contest.request.topic, max_error)
         case JuryOptions():
             return list(weights)
@@ -65,8 +76,21 @@ def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration 
         return None
     if len(contest.profile.votes) + unheard < quorum:
         return "settled"
+    # An early close vouches for the winners alone, and any further grade would move a jury's value.
+    if contest.request.top is not None or (contest.request.rule == "jury" and contest.scale is not None):
+        return None
+    if contest.request.veto is None:
+        return _by_the_vote(contest, in_force, calibration)
+    unguarded = replace(contest, request=contest.request.model_copy(update={"veto": None}))
+    reason, block = _by_the_vote(unguarded, in_force, calibration), contest.block
+    if reason and block and block.is_unheard:
+        return None if block.candidate in count(unguarded, seed=0, calibration=calibration)["winners"] else reason
+    return reason
+
+
+def _by_the_vote(contest: Contest, in_force: Close, calibration: Calibration | None) -> ClosedBy | None:
     if isinstance(contest.options, JuryOptions) and calibration:
-        has_quorum = len(contest.profile.votes) >= quorum
+        has_quorum = len(contest.profile.votes) >= (contest.request.quorum or 0)
         return _by_calibration(contest, in_force, calibration, contest.options.max_error) if has_quorum else None
     try:
         result = count(contest, seed=0)

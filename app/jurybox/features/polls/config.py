@@ -46,9 +46,11 @@ class PollConfig:
         voted = {ballot["voter"] for ballot in ballots}
         return [voter for voter in self.order if voter not in voted] or self.seats - len(ballots)
 
-    def election(self, ballots: Sequence[object]) -> dict[str, Any]:
-        """The request for an election over these ballots."""
+    def election(self, ballots: Sequence[object], silent: int = 0) -> dict[str, Any]:
+        """The request for an election over these ballots, and that many unnamed seats that sent none."""
         election = election_of(self.request, ballots)
+        if silent:
+            election["profile"]["silent"] = silent
         if self.calibration is not None:
             election["options"] = (election.get("options") or {}) | {"calibration": self.calibration}
         return election

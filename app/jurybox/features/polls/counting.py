@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps, loads, loads_stored
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.voting import Contest, Fault, InvalidInput, Limits, count, read_contest
+from jurybox.core.voting import RULES, Contest, Fault, InvalidInput, Limits, count, read_contest
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections.entries import NO_LIMITS, PendingElection, Provenance
@@ -22,6 +22,8 @@ from jurybox.infra.settings import Settings
 from jurybox.infra.storage.records import Entry
 
 _LIGHT_SEATS = 2_000
+_LIGHT_ANSWER_CHARACTERS = 8_000
+_MOST_SILENT_SEATS_LISTED = 100
 
 
 class TooHeavy(Exception):
@@ -56,13 +58,13 @@ def read_proposal(body: bytes, may_label: bool, settings: Settings, *, in_haste:
     request = validate(PollRequest, data)
     seats = request.seats or len(request.electorate or ())
     if request.seats and request.seats > limits.ballots:
-        raise InvalidInput.at(("seats",), f"There are {quote(seats)} seats; the limit is {limits.ballots:,} ballots.")
+        raise InvalidInput.at(("seats",), f"There are {quote(seats)} seats; the limit is {limits.spelt('ballots')}.")
     _defer(in_haste and seats > _LIGHT_SEATS)
     unheard = request.seats or list(request.electorate or ())
     with _located_within("profile"):
         pending = PendingElection.read(election_of(data, []), limits, Provenance(unheard=unheard))
     if seats * len(request.candidates or ()) > limits.cells:
-        message = f"{seats:,} seats by these candidates pass the limit of {limits.cells:,} ballot-candidate cells."
+        message = f"{seats:,} seats by these candidates are more cells than the limit of {limits.spelt('cells')}."
         raise InvalidInput.at(("candidates",), message)
     return Proposal(data, request, pending, may_label)
 
@@ -90,7 +92,7 @@ def _needs_recounts(contest: Contest) -> bool:
 
 
 def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings, *, in_haste: bool) -> bytes:
-    """The ballot with its voter's name, if it is valid by itself. Only its size can make that heavy."""
+    """The ballot with its voter's name, if it is valid by itself."""
     ballot = loads(body, settings.max_json_depth)
     if not isinstance(ballot, dict):
         raise InvalidInput.at((), f"A ballot must be an object, not {quote(ballot)}.")
@@ -102,6 +104,7 @@ def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings,
         hint = suggest(voter, config.order[:_LIGHT_SEATS])
         raise InvalidInput.at(("voter",), f"{quote(voter)} is not in the electorate.{hint}")
     ballot = {"voter": voter} | ballot
+    _defer(in_haste and _has_long_answers([ballot]))
     with _located_within("profile", "ballots", 0):
         read_contest(config.election([ballot]) | {"electorate": None}, settings.limits)
     return dumps(ballot)
@@ -127,12 +130,15 @@ class Box:
         may_close = self.config.may_close_at(len(self.casts))
         _defer(in_haste and (self.config.seats if may_close or self.config.order else len(self.casts)) > _LIGHT_SEATS)
         ballots = self._ballots()
+        if not may_close and self._cannot_clash(ballots, limits):
+            return None
+        _defer(in_haste and _has_long_answers(ballots))
         silent = self.config.silent(ballots) if may_close else 0
         try:
             contest = read_contest(self.config.election(ballots), limits, unheard=silent)
             _defer(in_haste and not contest.is_light)
             if may_close and (closed_by := reason_to_close(contest, self.config.in_force, self.calibration)):
-                return self._close(closed_by, ballots, silent, contest)
+                return self._close(closed_by, self.config.election(ballots), silent, contest)
             if self.config.needs_recounts:
                 count(contest, seed=0, calibration=self.calibration)
         except InvalidInput as refusal:
@@ -143,22 +149,39 @@ class Box:
         """The silent seats fail. It never refuses, so no poll stays open."""
         _defer(in_haste and self.config.seats > _LIGHT_SEATS)
         ballots = self._ballots()
-        unnamed = [] if self.config.order else [{"failed": "deadline"}] * (self.config.seats - len(ballots))
+        _defer(in_haste and _has_long_answers(ballots))
         try:
-            contest = read_contest(self.config.election(ballots + unnamed), NO_LIMITS)
+            election = self._with_the_silent(ballots)
+            contest = read_contest(election, NO_LIMITS)
             _defer(in_haste and not contest.is_light)
-            return self._close("deadline", ballots + unnamed, 0, contest)
+            return self._close("deadline", election, 0, contest)
         except InvalidInput as refusal:
             # Each ballot was countable when it came, so only an upgrade to a stricter release leads here.
             void = [{"voter": ballot["voter"], "failed": f"uncountable: {_why(refusal)}"} for ballot in ballots]
-            contest = read_contest(self.config.election(void + unnamed), NO_LIMITS)
-            return self._close("deadline", void + unnamed, 0, contest, uncountable=ballots)
+            election = self._with_the_silent(void)
+            return self._close("deadline", election, 0, read_contest(election, NO_LIMITS), uncountable=ballots)
+
+    def _with_the_silent(self, ballots: list[dict[str, Any]]) -> dict[str, Any]:
+        """Many silent seats are stored as their number, so that the record is as small as what was sent."""
+        silent = 0 if self.config.order else self.config.seats - len(ballots)
+        if silent > _MOST_SILENT_SEATS_LISTED:
+            return self.config.election(ballots, silent)
+        return self.config.election(ballots + [{"failed": "deadline"}] * silent)
+
+    def _cannot_clash(self, ballots: list[dict[str, Any]], limits: Limits) -> bool:
+        """Answers that are only added up name one candidate each, so too few of them can pass no limit."""
+        return (
+            RULES[self.config.request["rule"]].cost is costs.linear
+            and len(ballots) <= limits.candidates
+            and len(ballots) ** 2 <= limits.cells
+            and all(ballot.keys() & {"answer", "abstain", "failed"} for ballot in ballots)
+        )
 
     def _ballots(self) -> list[dict[str, Any]]:
         return [loads_stored(cast.ballot) for cast in self.casts]
 
     def _close(
-        self, closed_by: ClosedBy, ballots: Sequence[object], unheard: list[str] | int, contest: Contest, **kept: object
+        self, closed_by: ClosedBy, election: dict[str, Any], unheard: list[str] | int, contest: Contest, **kept: object
     ) -> Closing:
         on_record = stays_on_record(self.config.in_force) and not kept
         account = {"closed_by": closed_by, "on_record": on_record, "cast_by": [cast.actor for cast in self.casts]}
@@ -169,12 +192,18 @@ class Box:
             unheard=unheard,
             kept={"poll": account | kept},
         )
-        entry = _count(PendingElection(self.config.election(ballots), contest, provenance), self.calibration)
+        entry = _count(PendingElection(election, contest, provenance), self.calibration)
         return Closing(closed_by, entry, unheard if isinstance(unheard, int) else len(unheard))
 
 
 def _count(pending: PendingElection, calibration: Calibration | None) -> Entry:
     return pending.count({name: calibration} if (name := pending.calibration_name) else {})
+
+
+def _has_long_answers(ballots: Sequence[dict[str, Any]]) -> bool:
+    """Free text is far slower to read than its size in JSON suggests."""
+    answers = (ballot.get("answer") for ballot in ballots)
+    return sum(len(answer) for answer in answers if isinstance(answer, str)) > _LIGHT_ANSWER_CHARACTERS
 
 
 def _defer(is_heavy: bool) -> None:

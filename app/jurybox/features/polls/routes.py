@@ -32,6 +32,7 @@ _MERGE_GATE = {
     "candidates": ["approve", "reject"],
     "electorate": ["security", "speed", "style"],
     "close": "when_settled",
+    "audit_share": 0,
     "panel": "merge-gate",
 }
 _SAMPLES = {"rule": "plurality", "seats": 40, "close": "when_likely", "deadline_seconds": 600}

@@ -73,6 +73,15 @@ class ReviewHistory:
         return [self.filed, *self.answered]
 
     @property
+    def decision(self) -> Decision:
+        return self.rounds[-1].decision
+
+    @property
+    def is_open(self) -> bool:
+        """Whether a question waits for its answer."""
+        return self.decision["question"] is not None
+
+    @property
     def answers(self) -> list[Answer]:
         return [answered.answer for answered in self.answered]
 

@@ -36,9 +36,20 @@ def review_reply(review: StoredReview) -> Reply:
             for answer, record in zip(history.answers, history.records[1:], strict=True)
         ],
         "before": rounds[-2].decision if history.answers else None,
+        "decisions": [round.decision for round in rounds],
         "receipt": receipt_of(history.records[-1]),
     }
 
 
 def full_reply(review: StoredReview) -> Reply:
     return review_reply(review) | {"request": review.history.filed.request}
+
+
+def listed_reply(history: ReviewHistory) -> Reply:
+    return {
+        "id": history.id,
+        "created_at": history.records[0].created_at,
+        **history.decision,
+        "open": history.is_open,
+        "answered": len(history.answered),
+    }

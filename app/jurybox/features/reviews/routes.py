@@ -2,16 +2,18 @@
 
 from typing import Annotated
 
-from fastapi import Path
+from fastapi import Path, Query
 from starlette.responses import Response
 
+from jurybox.core.evidence.actions import Action
 from jurybox.core.voting.validation import validate
 from jurybox.features.reviews import examples
-from jurybox.features.reviews.replies import StoredReview, full_reply, review_reply
-from jurybox.features.reviews.schemas import AnswerRequest, Review, ReviewInFull, ReviewRequest
+from jurybox.features.reviews.replies import StoredReview, full_reply, listed_reply, review_reply
+from jurybox.features.reviews.schemas import AnswerRequest, ListedReview, Review, ReviewInFull, ReviewRequest
 from jurybox.features.reviews.service import Reviews
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor
 from jurybox.infra.web.routes import Routes
 
 routes = Routes("Reviews", "How much independent evidence stands behind a report, and what should happen next.")
@@ -36,6 +38,23 @@ async def create_review(call: Call) -> Response:
     Act on `action`, and put `question` to the accountable person. Naming an `ensemble` also needs the scope `spend`.
     """
     return _created(call, await call.service(Reviews).create(call.content, call.caller, may_spend=_may_spend(call)))
+
+
+@routes.get("/v1/reviews", scope="read", reply=Listing[ListedReview])
+async def list_reviews(
+    call: Call,
+    action: Annotated[Action | None, Query(description="As last decided.")] = None,
+    open: Annotated[bool | None, Query(description="Whether a question waits for an answer.")] = None,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: SequenceCursor = None,
+) -> Response:
+    """List reviews, newest first.
+
+    With a filter a page may be short, or empty: go on until `next_cursor` is null.
+    """
+    page = await call.service(Reviews).newest(limit, int(cursor) if cursor else None, action=action, is_open=open)
+    next_cursor = None if page.next_before is None else str(page.next_before)
+    return call.reply(Listing(items=[listed_reply(history) for history in page.histories], next_cursor=next_cursor))
 
 
 @routes.get("/v1/reviews/{id}", scope="read", reply=ReviewInFull, problems=[410])

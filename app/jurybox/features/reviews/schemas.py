@@ -83,7 +83,17 @@ class Review(Decision):
     note: Annotated[str | None, Field(description="Why an ensemble's earlier ballots stand after an answer.")]
     answers: list[LoggedAnswer]
     before: Annotated[Decision | None, Field(description="The decision before the latest answer.")]
+    decisions: Annotated[list[Decision], Field(description="Every decision: the first, then one for each answer.")]
     receipt: Receipt
+
+
+class ListedReview(Decision):
+    """A review's latest decision."""
+
+    id: str
+    created_at: datetime
+    open: Annotated[bool, Field(description="Whether `question` waits for an answer.")]
+    answered: Annotated[int, Field(description="How many answers it has had.")]
 
 
 class ReviewInFull(Review):

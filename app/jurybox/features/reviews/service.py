@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from jurybox import __version__
 from jurybox.core.errors import quote, suggest
-from jurybox.core.evidence.actions import strictness
+from jurybox.core.evidence.actions import Action, strictness
 from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.evidence.pieces import Answer
 from jurybox.core.formats.strict_json import dumps
@@ -72,6 +72,11 @@ class Reviews:
             return StoredReview(history, None)
         election, _ = await self._runtime.service(Elections).get(history.sitting.election)
         return StoredReview(history, election)
+
+    async def newest(
+        self, limit: int, before: int | None = None, *, action: Action | None = None, is_open: bool | None = None
+    ) -> store.ReviewPage:
+        return await self._runtime.database.read(store.newest, action, is_open, limit, before)
 
     async def create(self, body: bytes, caller: Caller, *, may_spend: bool) -> StoredReview:
         """Audit, judge, decide and store. A repeat gets the first one's review, and spends nothing."""

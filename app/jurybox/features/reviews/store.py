@@ -1,14 +1,61 @@
 """Queries on a review's records. Reviews have no table of their own."""
 
-from sqlalchemy import Connection, func, select
+from contextlib import suppress
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, literal, select
 
 from jurybox.core.errors import quote
-from jurybox.features.reviews.records import REVIEW, ReviewHistory
-from jurybox.infra.errors import NotFound
+from jurybox.core.evidence.actions import Action
+from jurybox.features.reviews.records import ANSWER, REVIEW, ReviewHistory
+from jurybox.infra.errors import Gone, NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.storage.tables import audit_log
+
+_MOST_EXAMINED = 2_000
+# Written into the statement, since a partial index serves only a query that repeats its condition.
+_IS_REVIEW = audit_log.c.kind == literal(REVIEW, literal_execute=True)
+
+
+class ReviewPage(NamedTuple):
+    histories: list[ReviewHistory]
+    next_before: int | None
+    """Where the next page starts; None on the last."""
+
+
+def newest(
+    connection: Connection, action: Action | None, is_open: bool | None, limit: int, before: int | None
+) -> ReviewPage:
+    """Reviews by their latest decision. One call examines a bounded number, so a page may be short or empty."""
+    log = audit_log.c
+    filed = chain.select_records().where(_IS_REVIEW, log.payload.is_not(None)).order_by(log.sequence.desc())
+    found: list[ReviewHistory] = []
+    examined = size = 0
+    while True:
+        records, has_more = chain.page(
+            connection, filed if before is None else filed.where(log.sequence < before), limit
+        )
+        for record, answers in zip(records, _answers_to(connection, records), strict=True):
+            before, examined, size = record.sequence, examined + 1, size + record.size
+            with suppress(Gone):
+                history = ReviewHistory.of([record, *answers])
+                if action in (None, history.decision["action"]) and is_open in (None, history.is_open):
+                    found.append(history)
+            if len(found) == limit:
+                return ReviewPage(found, before if has_more or record is not records[-1] else None)
+        if not has_more or examined >= _MOST_EXAMINED or size >= chain.PAGE_BYTES:
+            return ReviewPage(found, before if has_more else None)
+
+
+def _answers_to(connection: Connection, reviews: list[LogRecord]) -> list[list[LogRecord]]:
+    log = audit_log.c
+    answers: dict[str, list[LogRecord]] = {review.subject: [] for review in reviews}
+    for page in chain.scan(connection, chain.select_records().where(log.subject.in_(answers), log.kind == ANSWER)):
+        for record in page:
+            answers[record.subject].append(record)
+    return list(answers.values())
 
 
 def read_history(connection: Connection, review_id: str, until: int | None = None) -> ReviewHistory:

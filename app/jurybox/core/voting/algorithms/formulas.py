@@ -36,7 +36,7 @@ def _read_formula(value: object) -> object:
         if len(pending) > MOST_TERMS:
             raise InvalidInput.at((), f"A conclusion may have at most {MOST_TERMS} terms.")
         if isinstance(term, str):
-            read_name(term, DEFAULT_LIMITS.text_length, "A premise's name", loc)
+            read_name(term, DEFAULT_LIMITS.text_length, "A premise's name", loc, setting=None)
             continue
         if not isinstance(term, dict) or len(term) != 1:
             message = f"A premise's name is expected, or an object with one of all, any and not; got {quote(term)}."

@@ -6,13 +6,13 @@ from typing import Any, TypeVar
 from jurybox.core.errors import InvalidInput, quote, suggest
 from jurybox.core.voting.analysis.agendas import agenda_wins
 from jurybox.core.voting.analysis.edits import in_blocs
-from jurybox.core.voting.analysis.effort import budget_of, pairwise_steps, reading_steps, spelling_steps
 from jurybox.core.voting.analysis.influence import Influence
 from jurybox.core.voting.analysis.method import Method
 from jurybox.core.voting.analysis.peaks import find_axis, is_single_peaked
 from jurybox.core.voting.analysis.schemas import Analysis, AnalysisRequest, Manipulation
 from jurybox.core.voting.contest import Contest
 from jurybox.core.voting.conversions import CONVERSIONS, Reading, check_readable
+from jurybox.core.voting.effort import pairwise_steps, reading_steps, spelling_steps
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import listed
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
@@ -23,17 +23,19 @@ from jurybox.core.voting.registry import RULES
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rule_api.verdict import named
 from jurybox.core.voting.validation import validate
-from jurybox.core.voting.work import Budget, WorkLimitExceeded
+from jurybox.core.voting.work import Budget, RequestBudget, WorkLimitExceeded
 
 T = TypeVar("T")
 
 DEFAULT_RULE = "borda"
+_STEPS_FOR_A_PART = 6_000_000
+_STEPS_FOR_LARGER_PARTS = {"pairwise": 20_000_000, "manipulations": 10_000_000, "borda": 12_000_000}
 _FROM_PAIRS = ("pairwise", "condorcet_winner", "condorcet_loser", "cycle", "smith_set", "agenda_wins")
 _FROM_THE_WINNER = ("winner", "spoilers", "pivotal_voters", "manipulations")
 
 
 def analyse(data: object, limits: Limits = DEFAULT_LIMITS) -> Analysis:
-    """Diagnose a request given as plain JSON data, or raise InvalidInput. No work limit makes it fail."""
+    """Diagnose a request given as plain JSON data, or raise InvalidInput. Only the limit on the whole refuses it."""
     request = validate(AnalysisRequest, data)
     rule = _analysable(request.rule or DEFAULT_RULE)
     options = rule.read_options(request.options)
@@ -42,10 +44,12 @@ def analyse(data: object, limits: Limits = DEFAULT_LIMITS) -> Analysis:
     if request.rule:
         profile = rule.admit(profile, options)
     axis = None if request.axis is None else _read_axis(request.axis, profile)
-    return _Diagnosis(profile, Method(rule, options, request.seed or 0)).analysis(axis)
+    return _Diagnosis(profile, Method(rule, options, request.seed or 0), limits).analysis(axis)
 
 
-def analyse_contest(contest: Contest, rule_name: str | None = None, seed: int = 0) -> Analysis:
+def analyse_contest(
+    contest: Contest, rule_name: str | None = None, seed: int = 0, limits: Limits = DEFAULT_LIMITS
+) -> Analysis:
     """Diagnose an election's ballots, with its seats but not its quorum. Its own rule keeps its options and seed."""
     rule, profile = _analysable(rule_name or DEFAULT_RULE), contest.profile
     options = contest.options if rule is contest.rule else rule.default_options
@@ -53,7 +57,7 @@ def analyse_contest(contest: Contest, rule_name: str | None = None, seed: int = 
         raise InvalidInput.at(("rule",), f"The rule {rule.name!r} needs options, and this election has none for it.")
     if rule_name:
         profile = rule.admit(profile, options)
-    return _Diagnosis(profile, Method(rule, options, seed)).analysis(None)
+    return _Diagnosis(profile, Method(rule, options, seed), limits).analysis(None)
 
 
 def _analysable(name: str) -> Rule[Any]:
@@ -80,7 +84,8 @@ def _read_axis(names: list[str], profile: Profile) -> list[int]:
 
 
 class _Diagnosis:
-    def __init__(self, profile: Profile, method: Method) -> None:
+    def __init__(self, profile: Profile, method: Method, limits: Limits) -> None:
+        self._budget = RequestBudget(limits.work)
         self._profile = profile
         self._method = method
         self._blocs, _ = in_blocs(profile)
@@ -123,9 +128,14 @@ class _Diagnosis:
             notes=self._notes,
         )
 
+    def _budget_of(self, part: str) -> Budget:
+        """Each field and each rule has its own, so that a hard one costs the others nothing."""
+        steps = _STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART)
+        return Budget(steps, ("profile",), "It passes its work limit.", self._budget)
+
     def _within_limit(self, part: str, work: Callable[[Budget], T]) -> T | None:
         try:
-            return work(budget_of(part))
+            return work(self._budget_of(part))
         except WorkLimitExceeded:
             self._skipped.append(part)
             return None
@@ -142,7 +152,7 @@ class _Diagnosis:
             self._notes.append("These ballots do not compare candidates, so nothing is said of pairs or spoilers.")
             return None
         try:
-            budget_of("pairwise").spend(pairwise_steps(self._orders))
+            self._budget_of("pairwise").spend(pairwise_steps(self._orders))
             return pairwise_support(self._orders)
         except WorkLimitExceeded:
             self._skipped.extend(_FROM_PAIRS)

@@ -5,10 +5,10 @@ from typing import Any, TypeVar, cast
 
 from jurybox.core.voting.analysis.borda_sums import BordaSums
 from jurybox.core.voting.analysis.edits import content
-from jurybox.core.voting.analysis.effort import spelling_steps
 from jurybox.core.voting.analysis.method import Method
 from jurybox.core.voting.analysis.recounts import Order, Recounts, WhatIf
 from jurybox.core.voting.analysis.schemas import Manipulation, Spoiler
+from jurybox.core.voting.effort import spelling_steps
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.votes import Comparisons

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from jurybox.core.voting.analysis.effort import rule_steps
+from jurybox.core.voting.effort import rule_steps
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.axioms import Axiom

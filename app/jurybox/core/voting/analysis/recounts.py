@@ -7,8 +7,8 @@ from itertools import permutations
 from typing import Protocol
 
 from jurybox.core.voting.analysis.edits import in_blocs, recast, withdrawn
-from jurybox.core.voting.analysis.effort import reading_steps
 from jurybox.core.voting.analysis.method import Method
+from jurybox.core.voting.effort import reading_steps
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.axioms import Axiom

@@ -35,8 +35,12 @@ def read_profile(
     """Check and index a profile, or raise InvalidInput for its first fault, located under `profile`."""
     try:
         if len(written.ballots) > limits.ballots:
-            message = f"There are {len(written.ballots):,} ballots; the limit is {limits.ballots:,}."
+            message = f"There are {len(written.ballots):,} ballots; the limit is {limits.spelt('ballots')}."
             raise InvalidInput.at(("ballots",), message)
+        if (seats := len(written.ballots) + written.silent) > limits.ballots:
+            raise InvalidInput.at(("silent",), f"There are {seats:,} seats; the limit is {limits.spelt('ballots')}.")
+        if written.silent and electorate is not None:
+            raise InvalidInput.at(("silent",), "With an electorate, the silent seats are its voters with no ballot.")
         reader = _Reader(written, limits, electorate)
         reader.read_ballots()
         reader.settle_candidates(matching)
@@ -61,6 +65,7 @@ class _Reader:
         self._weights: dict[int, Written] = {}
         self._answers: dict[int, str] = {}
         self._groups: dict[int, list[int]] = {}
+        self._unnamed: dict[State, int] = {"failed": written.silent}
 
     def read_ballots(self) -> None:
         for position, ballot in enumerate(self._ballots):
@@ -122,7 +127,7 @@ class _Reader:
             if not isinstance(cites, list):
                 raise InvalidInput.at(("cites",), f"A list of ids is expected, not {quote(cites)}.")
             for place, cited in enumerate(cites):
-                read_text(cited, self._limits.name_length, "An id of evidence", ("cites", place))
+                read_text(cited, self._limits.name_length, "An id of evidence", ("cites", place), setting="name_length")
 
     def _answer(self, value: object) -> Mark:
         """Set an answer aside until every named candidate is known. Its seat has failed unless it is then placed."""
@@ -176,7 +181,7 @@ class _Reader:
         if isinstance(unheard, int):
             if unheard and self._electorate is not None:
                 raise InvalidInput.at(("electorate",), "With an electorate, the unheard seats must be named.")
-            self._cast.extend(["unheard"] * unheard)
+            self._unnamed["unheard"] = unheard
             unheard = ()
         if self._electorate is None and not unheard:
             return
@@ -220,6 +225,8 @@ class _Reader:
             positions = [seat for seat, vote in enumerate(cast) if not isinstance(vote, str)]
             weights, voters = [weights[seat] for seat in positions], [voters[seat] for seat in positions]
             votes = [cast[seat] for seat in positions]
+        for state, seats in self._unnamed.items():
+            absent += [Absence(state, None, unit, None)] * seats
         firsts = sorted(map(types.index, set(types)))
         names = self._roll.names
         return Profile(

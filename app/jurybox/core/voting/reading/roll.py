@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import count
 
-from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.errors import InvalidInput, near_miss, quote
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.names import best_spelling, counted, fold, listed
 from jurybox.core.voting.reading.text import are_plain_names, read_name
@@ -58,7 +58,7 @@ class Roll:
             raise InvalidInput.at((), f"The name {quote(spelling)} could be any of {alike}; spell it exactly.")
         if not matches:
             if self.declared:
-                hint = suggest(spelling, self.names) or f" The candidates are {listed(self.names)}."
+                hint = near_miss(spelling, self.names) or f" The candidates are {listed(self.names)}."
                 raise InvalidInput.at((), f"{quote(spelling)} is not a candidate.{hint}")
             matches = self._folded[folded] = [self.add(spelling.strip())]
         index = self.known[spelling] = matches[0]
@@ -74,12 +74,12 @@ class Roll:
     def _check_size(self, candidates: int) -> None:
         limits = self._limits
         if candidates > limits.candidates:
-            raise InvalidInput.at((), f"There are more candidates than the limit of {limits.candidates:,}.")
+            raise InvalidInput.at((), f"There are more candidates than the limit of {limits.spelt('candidates')}.")
         if candidates * self._ballots > limits.cells:
             raise InvalidInput.at(
                 (),
                 f"{counted(self._ballots, 'ballot')} by {counted(candidates, 'candidate')} "
-                f"pass the limit of {limits.cells:,} ballot-candidate cells.",
+                f"are more ballot-candidate cells than the limit of {limits.spelt('cells')}.",
             )
 
     def rename(self, uses: Iterable[tuple[int, str]]) -> None:

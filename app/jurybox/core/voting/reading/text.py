@@ -6,14 +6,16 @@ from typing import Any
 
 from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.voting.exact import read_number
+from jurybox.core.voting.limits import spelt_limit
 
 
-def read_text(value: object, longest: int, what: str, loc: Loc = ()) -> str:
-    """Accept valid Unicode of bounded length. `what` begins the message: 'A reason'."""
+def read_text(value: object, longest: int, what: str, loc: Loc = (), *, setting: str | None = "text_length") -> str:
+    """Accept valid Unicode of bounded length. `what` begins the message: 'A reason'. `setting` sets `longest`."""
     if not isinstance(value, str):
         raise InvalidInput.at(loc, f"{what} must be a string, not {quote(value)}.")
     if len(value) > longest:
-        raise InvalidInput.at(loc, f"{what} has {len(value):,} characters; the limit is {longest:,}.")
+        limit = spelt_limit(longest, setting) if setting else f"{longest:,}"
+        raise InvalidInput.at(loc, f"{what} has {len(value):,} characters; the limit is {limit}.")
     if not value.isascii():
         try:
             value.encode()
@@ -22,9 +24,9 @@ def read_text(value: object, longest: int, what: str, loc: Loc = ()) -> str:
     return value
 
 
-def read_name(value: object, longest: int, what: str, loc: Loc = ()) -> str:
+def read_name(value: object, longest: int, what: str, loc: Loc = (), *, setting: str | None = "name_length") -> str:
     """Accept text that is not blank."""
-    name = read_text(value, longest, what, loc)
+    name = read_text(value, longest, what, loc, setting=setting)
     if not name or name.isspace():
         raise InvalidInput.at(loc, f"{what} must not be blank.")
     return name

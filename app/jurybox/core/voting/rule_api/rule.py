@@ -33,6 +33,9 @@ class Rule(Generic[RuleOptionsT]):
     prepare: Callable[[Profile, RuleOptionsT], Profile] | None = None
     """Checks the options against the profile, and fixes the candidates where the rule does."""
     adds: Literal["value", "confidence"] | None = None
+    gives_order: bool = True
+    search_steps: Callable[[Profile], int] = lambda _: 0
+    """What its search is sure to spend, where that can be told beforehand."""
 
     @property
     def name(self) -> str:

@@ -1,6 +1,7 @@
 """Bradley-Terry strengths, by maximum likelihood."""
 
 import math
+from collections import Counter
 
 from jurybox.core.voting.algorithms.head_to_head import head_to_head
 from jurybox.core.voting.algorithms.missing_votes import stays_condorcet_winner, upset_found
@@ -19,6 +20,7 @@ _STEPS_PER_ITERATION = 1_000
 _MOST_ITERATIONS = 500
 _REFUSAL = "'bradley_terry' did not converge within its work limit. Scale the weights down."
 _RIDGE = 1e-14
+_MANY_SITTINGS_OF_A_PAIR = 5
 
 
 def bradley_terry(profile: Profile, terms: Terms[Options]) -> Verdict:
@@ -41,6 +43,11 @@ def bradley_terry(profile: Profile, terms: Terms[Options]) -> Verdict:
     total = math.fsum(strengths)
     verdict = by_tiers(profile, descending(logs, tolerance), [rounded(strength / total) for strength in strengths])
     verdict.details = details
+    if _repeats_pairs(profile):
+        verdict.note = (
+            "Each voter counts once for each pair, however many sittings it held, so these strengths are no win rates. "
+            "To rate systems over many items, record each item as an election and read the panel's leaderboard."
+        )
 
     def could_change() -> bool | None:
         if profile.declared and len(margins) <= 2 and stays_condorcet_winner(profile, margins, verdict):
@@ -49,6 +56,15 @@ def bradley_terry(profile: Profile, terms: Terms[Options]) -> Verdict:
 
     verdict.could_change = could_change
     return verdict
+
+
+def _repeats_pairs(profile: Profile) -> bool:
+    """Did some voter sit on a pair more often than the two orders of one item explain?"""
+    return any(
+        max(Counter(frozenset(sitting[:2]) for sitting in vote.sittings).values()) >= _MANY_SITTINGS_OF_A_PAIR
+        for vote in profile.votes
+        if isinstance(vote, Comparisons) and len(vote.sittings) >= _MANY_SITTINGS_OF_A_PAIR
+    )
 
 
 def _islands(profile: Profile) -> int:

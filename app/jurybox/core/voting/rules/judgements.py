@@ -7,7 +7,7 @@ from typing import cast
 
 from pydantic import Field
 
-from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.errors import InvalidInput, near_miss, quote
 from jurybox.core.voting.algorithms.formulas import Conclusion, outcomes, premises_of, simplified
 from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.names import fold, listed
@@ -16,7 +16,7 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Details
 from jurybox.core.voting.rule_api.terms import Terms
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, by_totals
-from jurybox.core.voting.votes import Judgements
+from jurybox.core.voting.votes import Choice, Judgements
 from jurybox.core.voting.work import WorkLimitExceeded
 
 YES, NO = 0, 1
@@ -117,6 +117,12 @@ def as_yes_or_no(profile: Profile, options: JudgementOptions) -> Profile:
     return replace(profile, candidates=_CANDIDATES, votes=votes, declared=True, conventions=conventions)
 
 
+def with_conclusions(profile: Profile, options: JudgementOptions) -> Profile:
+    """The profile had each voter chosen the conclusion of its own premises."""
+    votes = cast(Sequence[Judgements], profile.votes)
+    return profile.with_votes([Choice(YES if simplified(options.conclusion, vote.premises) else NO) for vote in votes])
+
+
 def _spellings(premises: set[str], vote: Judgements, position: int) -> dict[str, str]:
     """For each premise that a ballot does not spell exactly, the one name on it that differs only as names may."""
     if not (unjudged := premises - vote.premises.keys()):
@@ -129,6 +135,6 @@ def _spellings(premises: set[str], vote: Judgements, position: int) -> dict[str,
     for premise in sorted(unjudged):
         if len(matches := alike.pop(fold(premise), [])) != 1:
             message = f"The conclusion needs the premise {quote(premise)}, which this ballot does not judge."
-            raise InvalidInput.at(("profile", "ballots", position, "judgements"), message + suggest(premise, others))
+            raise InvalidInput.at(("profile", "ballots", position, "judgements"), message + near_miss(premise, others))
         spellings[premise] = matches[0]
     return spellings

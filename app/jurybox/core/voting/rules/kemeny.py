@@ -3,7 +3,7 @@
 from jurybox.core.voting.algorithms.head_to_head import among, head_to_head
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.options import Options
-from jurybox.core.voting.pairwise import Matrix, smith_tiers
+from jurybox.core.voting.pairwise import Matrix, margins_of, pairwise_support, smith_tiers
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.terms import Terms
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, named
@@ -38,6 +38,20 @@ def kemeny(profile: Profile, terms: Terms[Options]) -> Verdict:
     return verdict
 
 
+def kemeny_steps(profile: Profile) -> int:
+    """The search for the winners, where there are few enough candidates for a look at the pairs to be cheap."""
+    if not 0 < len(profile.candidates) <= 2 * MOST_IN_A_CYCLE:
+        return 0
+    margins = margins_of(pairwise_support(profile))
+    top = smith_tiers(margins)[0]
+    is_searched = len(top) <= MOST_IN_A_CYCLE and any(map(any, among(margins, top)))
+    return _steps_among(len(top)) if is_searched else 0
+
+
+def _steps_among(size: int) -> int:
+    return (size << size) // 4
+
+
 def _places(margins: Matrix, budget: Budget) -> list[list[int]]:
     """Who takes each place of an optimal order, down to the first place that several could take."""
     size = len(margins)
@@ -47,7 +61,7 @@ def _places(margins: Matrix, budget: Budget) -> list[list[int]]:
     fits_64_bits = sum(map(sum, victories)) < 2**63
     if size > MOST_IN_A_CYCLE:
         raise WorkLimitExceeded.at(("profile",), _REFUSAL)
-    budget.spend((size << size) // 4 * (1 if fits_64_bits else _COST_OF_BIG_INTEGERS))
+    budget.spend(_steps_among(size) * (1 if fits_64_bits else _COST_OF_BIG_INTEGERS))
     best = _best_agreements(victories, fits_64_bits)
     places: list[list[int]] = []
     left = set(range(size))

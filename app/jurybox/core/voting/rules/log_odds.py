@@ -4,7 +4,7 @@ import math
 
 from pydantic import Field
 
-from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.errors import InvalidInput, near_miss, quote
 from jurybox.core.voting.exact import Chance, fraction, log, rounded
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
@@ -64,7 +64,7 @@ def check_accuracies(profile: Profile, options: LogOddsOptions) -> Profile:
             raise InvalidInput.at(("profile", "ballots", position), "Under 'log_odds' a ballot must name its voter.")
         if voter not in options.accuracy:
             message = (
-                f"The voter {quote(voter)} of ballot {position} has no accuracy.{suggest(voter, options.accuracy)}"
+                f"The voter {quote(voter)} of ballot {position} has no accuracy.{near_miss(voter, options.accuracy)}"
             )
             raise InvalidInput.at(("options", "accuracy"), message)
     return profile

@@ -64,7 +64,7 @@ def _running_order(profile: Profile, options: SequentialOptions) -> list[int]:
     for place, name in enumerate(options.agenda):
         candidate = profile.find(name)
         if candidate is None:
-            hint = suggest(name, profile.candidates) or ("" if profile.declared else " Declare profile.candidates.")
+            hint = suggest(name, profile.candidates) + ("" if profile.declared else " Declare profile.candidates.")
             raise InvalidInput.at(("options", "agenda", place), f"{quote(name)} is not a candidate.{hint}")
         if candidate in order:
             raise InvalidInput.at(("options", "agenda", place), f"The candidate {quote(name)} is named twice.")

@@ -1,19 +1,22 @@
-"""What an analysis may spend, and what its counts cost. A step is about a tenth of a microsecond, as in `Budget`."""
+"""What counts cost. A step is about a tenth of a microsecond, as in `Budget`."""
 
 from typing import Any
 
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.votes import Approval, Comparisons, Distribution, Judgements, Ranking, Scores, Vote
-from jurybox.core.voting.work import Budget
-
-_STEPS_FOR_A_PART = 6_000_000
-_STEPS_FOR_LARGER_PARTS = {"pairwise": 20_000_000, "manipulations": 10_000_000, "borda": 12_000_000}
 
 
-def budget_of(part: str) -> Budget:
-    """Each field and each rule has its own, so that a hard one costs the others nothing."""
-    return Budget(_STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART), ("profile",), "It passes its work limit.")
+def counting_steps(profile: Profile, rule: Rule[Any]) -> int:
+    """An election's count and its result, less any search. Known before the count begins."""
+    size, ballots = len(profile.candidates), len(profile.votes)
+    marks = ballots if profile.kinds.keys() <= {"choice"} and rule.reads != "scores" else ballots * size
+    steps = 1_000 + 30 * (size + ballots + len(profile.absent)) + marks
+    if rule.reads == "pairs":
+        steps += pairwise_steps(profile) + 20 * size**2
+    elif rule.name == "stv":
+        steps += 3 * size**2
+    return steps * _width(profile)
 
 
 def reading_steps(profile: Profile) -> int:
