@@ -60,3 +60,17 @@ class Leaderboard(TypedDict):
 
     systems: Annotated[list[Standing], Field(description="Best first.")]
     notes: list[str]
+
+
+class NamedEstimate(Estimate):
+    """An estimate, with what it is of: a label's share, or else a mean grade."""
+
+    label: str | None
+    criterion: str | None
+
+
+class Overview(TypedDict):
+    """All that can be said of a panel's systems. Each is null where it does not apply."""
+
+    estimates: list[NamedEstimate] | None
+    leaderboard: Leaderboard | None

@@ -61,7 +61,7 @@ class Design:
         """An accuracy, with Wilson's interval at the number of independent trials that these are worth."""
         if (mean := self.mean(credits)) is None:
             return Measured()
-        size = self._effective_size(self.weights * (credits - mean))
+        size = self.effective_size(self.weights * (credits - mean))
         return Measured(mean, wilson(mean * size, size))
 
     def average(self, values: Floats) -> Measured:
@@ -73,7 +73,8 @@ class Design:
             return Measured(mean)
         return Measured(mean, score_interval(mean, influence * sqrt(count / (count - 1)), count - 1))
 
-    def _effective_size(self, deviations: Floats) -> float:
+    def effective_size(self, deviations: Floats) -> float:
+        """How many independent elections these are worth, going by how their weighted deviations move together."""
         together = self.by_unit(deviations)
         if (count := len(together)) == len(self):
             return self.size

@@ -1,7 +1,45 @@
-"""The routes of estimates."""
+"""`/v1/panels/{panel}/estimate` and `…/leaderboard`."""
 
+from typing import Annotated
+
+from fastapi import Query
+from starlette.responses import Response
+
+from jurybox.core.estimates import Estimate, Leaderboard, Quantity
+from jurybox.features.estimates.service import Estimates
+from jurybox.features.panels.routes import Panel
+from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.routes import Routes
 
 routes = Routes("Estimates", "How good a system is: estimates and leaderboards.")
-feature = Feature(routes)
+feature = Feature(routes, Estimates)
+
+
+@routes.get("/v1/panels/{panel}/estimate", scope="read", reply=Estimate)
+async def get_estimate(
+    call: Call,
+    panel: Panel,
+    label: Annotated[str | None, Query(description="Estimate this label's share.", examples=["approve"])] = None,
+    criterion: Annotated[str | None, Query(description="With no `label`, estimate its mean grade.")] = None,
+    at_least: Annotated[
+        float | None, Query(description="Estimate the share of grades at or above this.", allow_inf_nan=False)
+    ] = None,
+    versus: Annotated[str | None, Query(description="Add each system's difference from this one.")] = None,
+) -> Response:
+    """Estimate a pass rate or a mean grade, overall and by `system`.
+
+    `judged` is what the judges say. `estimate` corrects it by the fair outcomes, and its interval holds however wrong
+    the judges are.
+    """
+    return call.reply(await call.service(Estimates).estimate(panel, Quantity(label, criterion, at_least), versus))
+
+
+@routes.get("/v1/panels/{panel}/leaderboard", scope="read", reply=Leaderboard)
+async def get_leaderboard(call: Call, panel: Panel) -> Response:
+    """Rank systems by the panel's pairwise elections.
+
+    Those have `comparisons`, or exactly two candidates with an `author`. The judges' ratings stand beside the
+    outcomes'.
+    """
+    return call.reply(await call.service(Estimates).leaderboard(panel))

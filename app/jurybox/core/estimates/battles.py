@@ -1,0 +1,109 @@
+"""Pairwise elections as battles: one for each pair of different systems in an election."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.blocks import blocks
+from jurybox.core.record.panel_record import NONE, PanelRecord
+
+_DRAW = "tie"
+
+
+class Battles(NamedTuple):
+    """`first` and `second` are positions in `systems`. A score is the first's share of the win."""
+
+    systems: list[str]
+    election: Indices
+    first: Indices
+    second: Indices
+    judged: Floats
+    """NaN where no judge gave a verdict."""
+    outcome: Floats
+    """NaN where there is none, or it does not tell these two apart."""
+
+
+class _Verdicts(NamedTuple):
+    """One for each seat and pair of candidates. Candidates go by their rows in `record.candidate_names`."""
+
+    seat: Indices
+    first: Indices
+    second: Indices
+    score: Floats
+
+
+def battles_in(record: PanelRecord) -> Battles:
+    election_of = np.repeat(np.arange(len(record)), record.elections.candidates)
+    systems, system, has_author = _systems(record, election_of)
+    is_draw = system == NONE
+    is_duel = np.bincount(election_of[has_author], minlength=len(record)) == 2
+    duellists = np.flatnonzero(has_author & is_duel[election_of]).reshape(-1, 2)
+    seat, first, second, score = map(
+        np.concatenate, zip(_sittings(record), _choices(record, duellists, is_draw), strict=True)
+    )
+    # A duel stands even where every judge failed, for its outcome's sake.
+    first, second = np.concatenate([first, duellists[:, 0]]), np.concatenate([second, duellists[:, 1]])
+    seat = np.concatenate([seat, np.full(len(duellists), NONE)])
+    score = np.concatenate([score, np.full(len(duellists), np.nan)])
+
+    kept = (system[first] != system[second]) & ~is_draw[first] & ~is_draw[second]
+    seat, first, second, score = seat[kept], first[kept], second[kept], score[kept]
+    is_turned = system[first] > system[second]
+    first, second = np.where(is_turned, second, first), np.where(is_turned, first, second)
+    score, election = np.where(is_turned, 1 - score, score), election_of[first]
+
+    pair = system[first] * len(systems) + system[second]
+    _, lead, battle = np.unique(election * len(systems) ** 2 + pair, return_index=True, return_inverse=True)
+    _, vote_lead, vote = np.unique(
+        battle * (len(record.seats.voter) + 1) + seat + 1, return_index=True, return_inverse=True
+    )
+    judged = _means(battle[vote_lead], _means(vote, score, len(vote_lead)), len(lead))
+
+    truth = record.elections.truth[election]
+    winner = record.candidate_starts[election] + np.maximum(truth, 0)
+    outcome = np.select([truth < 0, winner == first, winner == second, is_draw[winner]], [np.nan, 1, 0, 0.5], np.nan)
+    return Battles(
+        systems, election[lead], system[first[lead]], system[second[lead]], judged, _means(battle, outcome, len(lead))
+    )
+
+
+def _systems(record: PanelRecord, election_of: Indices) -> tuple[list[str], Indices, Flags]:
+    """Their names; and for each candidate its system, `NONE` for a draw, and whether it has an author."""
+    names, author = record.names, np.full(len(election_of), NONE)
+    author[np.isin(election_of, record.facts.election)] = record.facts.author
+    systems = sorted({*names.candidates, *names.authors})
+    place = {name: at for at, name in enumerate(systems)}
+    by_name = np.array([NONE if name.casefold() == _DRAW else place[name] for name in names.candidates], np.int64)
+    by_author = np.array([*(place[name] for name in names.authors), NONE], np.int64)
+    return systems, np.where(author == NONE, by_name[record.candidate_names], by_author[author]), author != NONE
+
+
+def _sittings(record: PanelRecord) -> _Verdicts:
+    seat, first, second, winner = record.sittings
+    start = record.candidate_starts[record.seat_election[seat]]
+    return _Verdicts(seat, start + first, start + second, np.where(winner == NONE, 0.5, winner == first))
+
+
+def _choices(record: PanelRecord, duellists: Indices, is_draw: Flags) -> _Verdicts:
+    """Of ballots with no sittings, in elections with two authors. One for any third candidate says nothing."""
+    side, counts = np.zeros((2, len(is_draw)))
+    side[is_draw], counts[is_draw] = 0.5, 1
+    side[duellists[:, 0]], counts[duellists] = 1, 1
+    duel = np.full(len(record), NONE)
+    duel[record.candidate_starts.searchsorted(duellists[:, 0], side="right") - 1] = np.arange(len(duellists))
+    won, cast = np.zeros((2, len(record.seats.voter)))
+    for block in blocks(record) if len(duellists) else ():
+        rows = record.candidate_starts[block.elections, None] + np.arange(block.candidates)
+        won[block.seats], cast[block.seats] = (np.einsum("esc,ec->es", block.shares, by[rows]) for by in (side, counts))
+    cast[record.sittings.seat] = 0
+    seat = np.flatnonzero((cast > 0) & (duel[record.seat_election] != NONE))
+    first, second = duellists[duel[record.seat_election[seat]]].T
+    return _Verdicts(seat, first, second, won[seat] / cast[seat])
+
+
+def _means(group: Indices, values: Floats, groups: int) -> Floats:
+    """Of those that are not NaN."""
+    known = ~np.isnan(values)
+    count = np.bincount(group[known], minlength=groups)
+    return np.asarray(total_by(group[known], values[known], groups) / np.where(count, count, np.nan))

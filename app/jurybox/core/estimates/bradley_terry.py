@@ -1,0 +1,76 @@
+"""Bradley-Terry strengths by Newton's method, with a covariance that takes groups as the independent units."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.stats.sampling import Design
+
+_MOST_ROUNDS = 200
+_SETTLED = 1e-9
+_LONGEST_STEP = 2.0
+_MOST_LEVERAGE = 0.75
+
+
+class Strengths(NamedTuple):
+    """In log-odds, with a mean of 0 in each league."""
+
+    values: Floats
+    covariance: Floats
+    league: Indices
+    """Systems are in one league where a chain of battles joins them."""
+    unbeaten: Flags
+    winless: Flags
+    """Those that, alone or as a set, never lost to the rest of their league, and never beat it."""
+
+
+def fit_strengths(first: Indices, second: Indices, score: Floats, design: Design, systems: int) -> Strengths:
+    """The maximum likelihood, where it is finite. In a league where it is not, each system gets one imagined draw."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import connected_components
+    from scipy.special import expit
+
+    def by_pair(values: Floats) -> Floats:
+        return total_by(first * systems + second, values, systems**2).reshape(systems, systems)
+
+    weight = design.weights / design.weights.mean()
+    wins = by_pair(weight * score) + by_pair(weight * (1 - score)).T
+    met = wins + wins.T > 0
+    _, league = connected_components(met)
+    _, tier = connected_components(wins > 0, connection="strong")
+    is_lopsided = (wins > 0) & (tier[:, None] != tier)
+    has_won, has_lost = (np.isin(tier, tier[is_lopsided.any(axis=axis)]) for axis in (1, 0))
+    spread = met / met.sum(axis=1, keepdims=True)
+    imagined = (spread + spread.T) / 2
+    wins += imagined / 2 * np.isin(league, league[has_won])
+
+    centring = (league[:, None] == league) / np.bincount(league)[league]
+    values = np.zeros(systems)
+    for _ in range(_MOST_ROUNDS):
+        chance = expit(values[:, None] - values)
+        inverse = np.linalg.inv(_laplacian((wins + wins.T) * chance * chance.T) + centring) - centring
+        step = inverse @ (wins - (wins + wins.T) * chance).sum(axis=1)
+        values += step / max(np.abs(step).max() / _LONGEST_STEP, 1)
+        if np.abs(step).max() < _SETTLED:
+            break
+
+    expected = chance[first, second]
+    leverage = (
+        weight
+        * expected
+        * (1 - expected)
+        * (inverse[first, first] + inverse[second, second] - 2 * inverse[first, second])
+    )
+    residual = weight * (score - expected) / np.sqrt(1 - np.minimum(leverage, _MOST_LEVERAGE))
+    unit = np.arange(len(first)) if design.units is None else np.unique(design.units, return_inverse=True)[1]
+    units = int(unit.max()) + 1
+    places = np.tile(unit, 2), np.concatenate([first, second])
+    errors = coo_array((np.concatenate([residual, -residual]), places), shape=(units, systems)).tocsr()
+    # The variance of one even battle keeps a short run of like results from passing for certainty.
+    variance = (errors.T @ errors).toarray() * units / max(units - 1, 1) + _laplacian(imagined / 4)
+    return Strengths(values, inverse @ variance @ inverse, league, has_won & ~has_lost, has_lost & ~has_won)
+
+
+def _laplacian(links: Floats) -> Floats:
+    return np.asarray(np.diag(links.sum(axis=1)) - links)

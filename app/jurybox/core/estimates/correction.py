@@ -1,0 +1,115 @@
+"""Correcting the judges' mean by a few outcomes: the regression estimator, known too as PPI++."""
+
+from collections.abc import Iterable
+from math import sqrt
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from jurybox.core.estimates.quantities import Bounds
+from jurybox.core.record.arrays import Floats, Indices
+from jurybox.core.stats.intervals import Z_TWO_SIDED, Interval, score_interval
+from jurybox.core.stats.sampling import Design
+
+
+class Corrected(NamedTuple):
+    """An estimate, in a form that can be added to another that shares its groups."""
+
+    value: float
+    units: Indices
+    influence: Floats
+    """What each item adds to its error."""
+    freedom: float
+    unseen_below: float
+    unseen_above: float
+    """How far it would move for mistakes so rare that the outcomes may have met none."""
+
+    @classmethod
+    def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
+        """From the items' votes, and the outcomes of those that have a weight, in at least three units."""
+        assert design.units is not None
+        is_labelled = design.weights > 0
+        sample, truth = design[is_labelled], outcome[is_labelled]
+        share = sample.weights / sample.weights.sum()
+        vote = _centred(vote)
+        sample_vote, mean = vote[is_labelled] - share @ vote[is_labelled], float(sample.mean(truth) or 0)
+        # The judges may sway the estimate only forwards, and no further than across the scale.
+        steepest = (bounds.high - bounds.low) / (np.ptp(vote) or np.inf)
+        slope = float(np.clip(share @ (sample_vote * (truth - mean)) / (share @ sample_vote**2 or np.inf), 0, steepest))
+        value, residual = mean - slope * float(share @ vote[is_labelled]), truth - mean - slope * sample_vote
+
+        units = len(sample.by_unit(share))
+        influence = slope * vote / len(vote)
+        influence[is_labelled] += share * residual * sqrt(units / (units - 2))
+        unseen = Z_TWO_SIDED**2 / (sample.effective_size(sample.weights * residual) + Z_TWO_SIDED**2)
+        below = np.clip(value + slope * vote.max() - bounds.low, 0, bounds.step)
+        above = np.clip(bounds.high - value - slope * vote.min(), 0, bounds.step)
+        return cls(value, design.units, influence, units - 2, unseen * float(below), unseen * float(above))
+
+    @classmethod
+    def sum_of(cls, terms: Iterable[tuple[float, Self]]) -> Self:
+        """Of estimates, each times a factor."""
+        parts = [part._times(factor) for factor, part in terms]
+        variances = np.array([part.influence @ part.influence for part in parts])
+        freedoms = np.array([part.freedom for part in parts])
+        welch = variances.sum() ** 2 / (variances**2 @ (1 / freedoms)) if variances.any() else freedoms.min()
+        units = np.concatenate([part.units for part in parts])
+        return cls(
+            sum(part.value for part in parts),
+            units,
+            np.concatenate([part.influence for part in parts]),
+            min(float(welch), len(np.unique(units)) - 1),
+            max(part.unseen_below for part in parts),
+            max(part.unseen_above for part in parts),
+        )
+
+    def interval(self) -> Interval:
+        by_unit = Design(self.influence, self.units).by_unit(self.influence)
+        low, high = score_interval(self.value, by_unit, self.freedom)
+        return min(low, self.value - self.unseen_below), max(high, self.value + self.unseen_above)
+
+    def _times(self, factor: float) -> Self:
+        unseen = self.unseen_below * abs(factor), self.unseen_above * abs(factor)
+        below, above = unseen if factor > 0 else unseen[::-1]
+        return type(self)(factor * self.value, self.units, factor * self.influence, self.freedom, below, above)
+
+
+class Span(NamedTuple):
+    """An estimate from the answered items, and with the skipped ones at either end of the scale."""
+
+    answered: Corrected
+    least: Corrected
+    most: Corrected
+
+    @classmethod
+    def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
+        """An item that has a weight and no outcome was skipped."""
+        is_missing = np.isnan(outcome)
+        answered = Corrected.of(vote, outcome, Design(design.weights * ~is_missing, design.units), bounds)
+        if not design.weights[is_missing].any():
+            return cls(answered, answered, answered)
+        least, most = (Corrected.of(vote, np.where(is_missing, end, outcome), design, bounds) for end in bounds[:2])
+        return cls(answered, least, most)
+
+    @classmethod
+    def sum_of(cls, terms: list[tuple[float, Self]]) -> Self:
+        return cls(
+            Corrected.sum_of((factor, span.answered) for factor, span in terms),
+            Corrected.sum_of((factor, span.least if factor > 0 else span.most) for factor, span in terms),
+            Corrected.sum_of((factor, span.most if factor > 0 else span.least) for factor, span in terms),
+        )
+
+    def within(self, low: float, high: float) -> tuple[float, Interval]:
+        """The estimate and its interval, cut to what is possible."""
+        value = min(max(self.answered.value, low), high)
+        lowest = self.least.interval()
+        highest = lowest if self.most is self.least else self.most.interval()
+        return value, (max(min(lowest[0], value), low), min(max(highest[1], value), high))
+
+
+def _centred(vote: Floats) -> Floats:
+    """An item on which every judge failed is taken for an average one."""
+    is_known = ~np.isnan(vote)
+    if not is_known.any() or not np.ptp(vote[is_known]):
+        return np.zeros(len(vote))
+    return np.where(is_known, vote - vote[is_known].mean(), 0)

@@ -1,0 +1,115 @@
+"""What is to be estimated, as a number for each item: by the judges, and by its outcome."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import isfinite
+from typing import NamedTuple
+
+import numpy as np
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.blocks import blocks
+from jurybox.core.record.panel_record import NO_CHOICE, NONE, PanelRecord
+from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_winners
+from jurybox.core.stats.labels import MOST_LABELS, truth_names
+
+_STEPS_IN_A_SCALE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Quantity:
+    """The share of a `label`; or else the mean grade, or the share of grades `at_least` so high."""
+
+    label: str | None = None
+    criterion: str | None = None
+    at_least: float | None = None
+
+
+class Bounds(NamedTuple):
+    low: float = 0.0
+    high: float = 1.0
+    step: float = 1.0
+    """The size of one mistake: a wrong label, or a point on a five-point scale."""
+
+
+class Values(NamedTuple):
+    """Each array has an entry for every election, NaN where there is none."""
+
+    is_item: Flags
+    """The quantity is about it."""
+    judged: Floats
+    """By the judges' plurality, or their mean."""
+    vote: Floats
+    """The judges' mean vote, which says more than their decision."""
+    outcome: Floats
+    bounds: Bounds
+
+
+def values_of(record: PanelRecord, quantity: Quantity) -> Values:
+    """InvalidInput says what the record has, where it does not have what was asked for."""
+    is_item = np.ones(len(record), bool)
+    if quantity.criterion is not None:
+        criteria = record.elections.criterion
+        is_item = criteria == position_in("criterion", quantity.criterion, record.names.criteria, criteria)
+    if quantity.label is None:
+        return _grades(record, is_item & ~np.isnan(record.elections.low), quantity.at_least)
+    if quantity.at_least is not None:
+        raise InvalidInput.at(("at_least",), "It is a threshold on grades, and does not go with `label`.")
+    named = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
+    return _label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
+
+
+def position_in(field: str, name: str, names: Sequence[str], column: Indices) -> int:
+    """Of a name that the column uses."""
+    used = {names[at]: at for at in np.unique(column[column != NONE]).tolist()}
+    if name not in used:
+        raise InvalidInput.at((field,), f"These elections have no {field} {name!r}. They have {_listed(list(used))}.")
+    return used[name]
+
+
+def _label(record: PanelRecord, is_item: Flags, label: int) -> Values:
+    columns, is_it = record.elections, record.candidate_names == label
+    stands = np.bincount(np.repeat(np.arange(len(record)), columns.candidates)[is_it], minlength=len(record)) > 0
+    judged, vote = np.full((2, len(record)), np.nan)
+    for block in blocks(record):
+        its = is_it[record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
+        totals = block.shares.sum(axis=1)
+        winners = plurality_winners(totals)
+        judged[block.elections] = (winners & its).sum(axis=1) / winners.sum(axis=1)
+        vote[block.elections] = (totals * its).sum(axis=1) / totals.sum(axis=1)
+    truth = truth_names(record)
+    # An outcome that no voter gave has no name, but it is not a label that one of them did give.
+    outcome = np.where(record.has_outcome & ((truth != NONE) | stands), truth == label, np.nan)
+    is_choice = np.isnan(columns.low) & (
+        (record.turnout > 0) | (record.count_seats(record.seats.choice == NO_CHOICE) == 0)
+    )
+    return Values(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds())
+
+
+def _grades(record: PanelRecord, is_item: Flags, at_least: float | None) -> Values:
+    columns = record.elections
+    if not is_item.any():
+        labels = [record.names.candidates[at] for at in np.unique(record.candidate_names)]
+        raise InvalidInput.at(("label",), f"These elections have no grades, so name a label: {_listed(labels)}.")
+    if len(criteria := np.unique(columns.criterion[is_item])) > 1:
+        names = [record.names.criteria[at] for at in criteria if at != NONE]
+        raise InvalidInput.at(("criterion",), f"Say which criterion's grades to estimate: {_listed(names)}.")
+    if np.ptp(columns.low[is_item]) or np.ptp(columns.high[is_item]):
+        raise InvalidInput.at(("criterion",), "These grades are on several scales. Give each a criterion of its own.")
+    low, high = float(columns.low[is_item][0]), float(columns.high[is_item][0])
+    election = record.seat_election[record.grades.seat]
+    turnout = np.bincount(election, minlength=len(record))
+    mean = total_by(election, record.grades.grade, len(record)) / np.where(turnout, turnout, np.nan)
+    if at_least is None:
+        return Values(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / _STEPS_IN_A_SCALE))
+    if not (isfinite(at_least) and low <= at_least <= high):
+        raise InvalidInput.at(("at_least",), f"{at_least:g} is off the scale [{low:g}, {high:g}].")
+    judged = np.where(np.isnan(mean), np.nan, mean >= at_least - TIE_TOLERANCE * (high - low))
+    outcome = np.where(np.isnan(columns.true_grade), np.nan, columns.true_grade >= at_least)
+    return Values(is_item, judged, mean, outcome, Bounds())
+
+
+def _listed(names: Sequence[str]) -> str:
+    more = f" and {len(names) - MOST_LABELS:,} more" if len(names) > MOST_LABELS else ""
+    return ", ".join(map(repr, names[:MOST_LABELS])) + more or "none"

@@ -1,0 +1,116 @@
+"""The leaderboard: ratings by the judges, beside ratings by the outcomes."""
+
+from collections.abc import Iterator
+from math import log
+
+import numpy as np
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.estimates.battles import Battles, battles_in
+from jurybox.core.estimates.bradley_terry import fit_strengths
+from jurybox.core.estimates.shapes import Leaderboard, Rating, Standing
+from jurybox.core.record.arrays import Flags, Floats
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.intervals import RISK, student
+from jurybox.core.stats.sampling import Design, fairness_notes
+
+MOST_SYSTEMS = 1_000
+FEWEST_OUTCOMES = 10
+
+_MEAN = 1000
+_POINTS = 400 / log(10)
+_FEW_UNITS = 10
+_MOST_NAMED = 8
+
+
+class _Table:
+    """The ratings of the systems that fought in some battles."""
+
+    def __init__(self, battles: Battles, kept: Flags, score: Floats, design: Design) -> None:
+        present, sides = np.unique(np.concatenate([battles.first[kept], battles.second[kept]]), return_inverse=True)
+        if len(present) > MOST_SYSTEMS:
+            message = (
+                f"A leaderboard holds {MOST_SYSTEMS:,} systems, not {len(present):,}. Give candidates an `author`."
+            )
+            raise InvalidInput.at((), message)
+        self.names = [battles.systems[at] for at in present]
+        self._comparisons, design = np.bincount(sides), design[battles.election[kept]]
+        first, second = np.split(sides, 2)
+        self._fit = fit_strengths(first, second, score[kept], design, len(present))
+        unit = np.arange(len(first)) if design.units is None else design.units
+        own_units = np.unique(np.tile(unit, 2).astype(np.int64) * len(present) + sides) % len(present)
+        self._units = np.bincount(own_units)
+
+    def rating(self, at: int) -> Rating:
+        rating = _MEAN + _POINTS * float(self._fit.values[at])
+        reach = _POINTS * student(max(self._units[at] - 1, 1)) * float(np.sqrt(self._fit.covariance[at, at]))
+        return Rating(comparisons=int(self._comparisons[at]), rating=rating, interval=(rating - reach, rating + reach))
+
+    def ranks(self, at: int) -> tuple[int, int]:
+        """It ranks below those that are clearly better and above those clearly worse, all tested at once."""
+        fit, rivals = self._fit, len(self.names) - 1
+        variance = np.maximum(fit.covariance[at, at] + fit.covariance.diagonal() - 2 * fit.covariance[at], 0)
+        reach = student(max(self._units[at] - 1, 1), RISK / rivals) * np.sqrt(variance)
+        lead = np.where(fit.league == fit.league[at], fit.values[at] - fit.values, 0)
+        return 1 + int((lead < -reach).sum()), len(self.names) - int((lead > reach).sum())
+
+    def notes(self, by: str) -> Iterator[str]:
+        fit = self._fit
+        for flags, verb, end in ((fit.unbeaten, "lost to", "upper"), (fit.winless, "beat", "lower")):
+            if flags.any():
+                yield (
+                    f"By {by}, {self._listed(flags)} never {verb} any other system, so the battles set no {end} limit. "
+                    "One imagined draw for each system keeps the ratings finite."
+                )
+        if leagues := int(fit.league.max()):
+            sets = "; ".join(self._listed(fit.league == league) for league in range(min(leagues + 1, _MOST_NAMED)))
+            yield (
+                f"By {by}, the systems fall into {leagues + 1:,} sets that never met: {sets}. Each has a mean of "
+                f"{_MEAN}, and ratings cannot be compared between them."
+            )
+
+    def thin(self) -> Iterator[str]:
+        if (flags := self._units < _FEW_UNITS).any():
+            yield f"Intervals are rough for {self._listed(flags)}: each has under {_FEW_UNITS} independent comparisons."
+
+    def _listed(self, flags: Flags) -> str:
+        names = [name for name, flag in zip(self.names, flags, strict=True) if flag]
+        more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+        return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def leaderboard(record: PanelRecord) -> Leaderboard:
+    """It has no systems where no election is pairwise.
+
+    Raises:
+        InvalidInput: There are too many systems.
+    """
+    battles, design = battles_in(record), Design.of(record)
+    if not (is_judged := ~np.isnan(battles.judged)).any():
+        note = "No election is pairwise. That takes `comparisons`, or exactly two candidates with an `author`."
+        return Leaderboard(systems=[], notes=[note])
+    judged = _Table(battles, is_judged, battles.judged, Design(np.ones(len(record)), design.units))
+    notes = [
+        "`interval` covers the rating that these judges would give on many more comparisons. It does not allow for "
+        "their biases: only `by_outcomes` does.",
+        *judged.notes("the judges"),
+        *judged.thin(),
+    ]
+    by_outcomes: dict[str, Rating] = {}
+    if (is_fair := ~np.isnan(battles.outcome) & record.elections.fair[battles.election]).any():
+        table = _Table(battles, is_fair, battles.outcome, design)
+        ratings = {name: table.rating(at) for at, name in enumerate(table.names)}
+        by_outcomes = {name: rating for name, rating in ratings.items() if rating["comparisons"] >= FEWEST_OUTCOMES}
+        notes += table.notes("the outcomes") if by_outcomes else ()
+        if by_outcomes and table.names != judged.names:
+            notes.append(
+                f"The outcomes rate other systems than the judges do, so their mean of {_MEAN} is not the same."
+            )
+    if lacking := len(set(judged.names) - set(by_outcomes)):
+        notes.append(f"{lacking:,} systems have no rating by outcomes, which takes {FEWEST_OUTCOMES} fair ones each.")
+    standings: list[Standing] = [
+        {"system": name, **judged.rating(at), "rank_interval": judged.ranks(at), "by_outcomes": by_outcomes.get(name)}
+        for at, name in enumerate(judged.names)
+    ]
+    standings.sort(key=lambda standing: -round(standing["rating"], 6))
+    return Leaderboard(systems=standings, notes=[*notes, *fairness_notes(record)])
