@@ -17,11 +17,15 @@ def upgrade() -> None:
         sa.Column("item_key", sa.Text, nullable=False),
         sa.Column("time", sa.Double, nullable=False),
         sa.Column("inherits_outcome", sa.Boolean, nullable=False),
+        sa.Column("replaces", sa.Boolean, nullable=False),
+        sa.Column("first_sequence", sa.BigInteger, nullable=False),
         sa.Column("own_outcome", sa.BigInteger),
         sa.Column("state", sa.Text, nullable=False),
         sa.Column("outcome", sa.BigInteger),
         sa.Column("truth", sa.Integer),
         sa.Column("true_grade", sa.Double),
+        sa.Column("truth_elsewhere", sa.LargeBinary),
+        sa.Column("selected", sa.Boolean, nullable=False),
         sa.Column("packed", sa.LargeBinary, nullable=False),
     )
     op.create_index("observations_by_item", "observations", ["item_key"])

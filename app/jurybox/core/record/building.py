@@ -44,10 +44,24 @@ class RecordRow(NamedTuple):
     selected: bool = False
     first_key: int | None = None
     """By default, its own key."""
+    truth_elsewhere: str | None = None
+
+    @property
+    def truth_name(self) -> str | None:
+        return self.truth_elsewhere if self.truth is None or self.truth < 0 else self.packed.candidates[self.truth]
 
     @classmethod
     def of(cls, observation: Observation, key: int, time: float = nan, *, selected: bool = False) -> "RecordRow":
-        return cls(pack(observation), key, time, observation.truth, observation.true_grade, selected)
+        return cls(
+            pack(observation),
+            key,
+            time,
+            observation.truth,
+            observation.true_grade,
+            selected,
+            key,
+            observation.truth_elsewhere,
+        )
 
 
 def record_of(observations: Iterable[Observation]) -> PanelRecord:
@@ -126,12 +140,13 @@ class _RecordBuilder:
         voters, voter = self._numbers["voters"].sort(seats.voter)
         topics, topic = self._numbers["topics"].sort(elections.topic)
         candidates, candidate_names = self._numbers["candidates"].sort(np.concatenate(self._candidates))
+        _, truth_name = self._numbers["candidates"].sort(elections.truth_name)
         systems, system = self._numbers["systems"].sort(elections.system)
         criteria, criterion = self._numbers["criteria"].sort(elections.criterion)
         authors, groups = self._numbers["authors"].names(), self._numbers["groups"].names()
         return PanelRecord(
             Names(voters, candidates, authors, topics, systems, groups, criteria, self._numbers["models"].names()),
-            elections._replace(topic=topic, system=system, criterion=criterion),
+            elections._replace(truth_name=truth_name, topic=topic, system=system, criterion=criterion),
             seats._replace(voter=voter),
             candidate_names,
             self._joined(Splits),
@@ -154,6 +169,7 @@ class _RecordBuilder:
             first_key=np.array([row.first_key or row.key for row in rows], np.int64),
             time=np.array([row.time for row in rows], np.float64),
             truth=truth,
+            truth_name=numbers["candidates"].column([row.truth_name for row in rows]),
             true_grade=true_grade,
             selected=selected,
             fair=fair,
@@ -163,6 +179,7 @@ class _RecordBuilder:
             seats=np.array([len(each.voters) for each in page], np.int32),
             candidates=np.array([len(each.candidates) for each in page], np.int32),
             open_ended=np.array([each.open_ended for each in page], bool),
+            lettered=np.array([each.lettered for each in page], bool),
             has_scores=np.array([each.has_scores for each in page], bool),
             simulated=np.array([each.simulated for each in page], bool),
             topic=numbers["topics"].column([each.topic for each in page]),

@@ -15,6 +15,8 @@ class Case(NamedTuple):
 
     contest: Contest
     truth: str | None
+    fair: bool = True
+    """False for an outcome that may train weights, but on which no accuracy may rest."""
 
 
 def read_cases(data: bytes) -> Iterator[Case]:

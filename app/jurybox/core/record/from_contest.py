@@ -26,6 +26,7 @@ def observe(contest: Contest, truth: str | None = None) -> Observation:
         criterion=request.criterion,
         scale=scale,
         true_grade=float(truth) if scale and truth is not None else None,
+        truth_elsewhere=None if scale or truth in profile.candidates else truth,
     )
     if not request.candidate_info:
         return observation

@@ -12,7 +12,9 @@ class Asking(NamedTuple):
     inherits_outcome: bool
     """Whether its ballots may be held against an outcome that was given to another election."""
     outcome: int | None
-    """The place in the log of its own latest outcome."""
+    """The place in the log of its own latest outcome, unless that was withdrawn."""
+    replaces: bool = False
+    """Whether it supersedes those that were logged before it, whenever they were asked."""
 
 
 def on_record(askings: Sequence[Asking]) -> tuple[int, int | None]:
@@ -23,4 +25,5 @@ def on_record(askings: Sequence[Asking]) -> tuple[int, int | None]:
     """
     outcome = max((asking.outcome for asking in askings if asking.outcome), default=None)
     eligible = (asking for asking in askings if outcome is None or asking.inherits_outcome or asking.outcome)
-    return max(eligible).sequence, outcome
+    begins = max((asking.sequence for asking in askings if asking.replaces), default=0)
+    return max(asking for asking in eligible if asking.sequence >= begins).sequence, outcome

@@ -52,6 +52,10 @@ class Observation:
     """The outcome of an election that has a scale."""
     served_models: tuple[tuple[int, str], ...] = ()
     """Positions among the votes, each with the name that its endpoint gave for the model."""
+    truth_elsewhere: str | None = None
+    """The outcome, where `truth` is `ELSEWHERE`."""
+    lettered: bool = False
+    """Its candidates are an ensemble's letters, which mean something else in each election."""
 
     @property
     def is_complete(self) -> bool:

@@ -31,6 +31,7 @@ class Packed(Struct, omit_defaults=True, gc=False):
     grades: tuple[tuple[int, float], ...] = ()
     facts: tuple[tuple[float | None, str | None], ...] = ()
     served_models: tuple[tuple[int, str], ...] = ()
+    lettered: bool = False
 
 
 encode = msgpack.Encoder().encode
@@ -76,4 +77,5 @@ def pack(observation: Observation) -> Packed:
         grades=tuple(grades),
         facts=tuple(zip(lengths or unknown, authors or unknown, strict=True)),
         served_models=observation.served_models,
+        lettered=observation.lettered,
     )

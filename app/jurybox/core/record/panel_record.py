@@ -43,6 +43,8 @@ class ElectionColumns(NamedTuple):
     time: Floats
     """When it was asked, in seconds since 1970."""
     truth: Indices
+    truth_name: Indices
+    """Among the candidates' names, even where it is `ELSEWHERE`."""
     true_grade: Floats
     selected: Flags
     """It has an outcome, which was asked for after looking at the votes. A random sample may still make it fair."""
@@ -58,6 +60,7 @@ class ElectionColumns(NamedTuple):
     candidates: Indices
     """How many rows it has in each of those tables."""
     open_ended: Flags
+    lettered: Flags
     has_scores: Flags
     simulated: Flags
     topic: Indices

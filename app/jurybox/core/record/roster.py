@@ -72,7 +72,7 @@ class Roster:
         for voter, standing in self.standings.items():
             if standing.retired or standing.since is not None:
                 for name in begins.keys() & self._covered_by(voter):
-                    begins[name] = max(begins[name], np.inf if standing.since is None else standing.since)
+                    begins[name] = max(begins[name], np.inf if standing.retired else standing.since or 0)
         begin = np.array(list(begins.values()))[record.seats.voter]
         counting: Flags = (begin == -np.inf) | (record.elections.time[record.seat_election] >= begin)
         return counting

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from math import isnan
 
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import ELSEWHERE, Observation, Vote
 from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_OUTCOME, NONE, UNHEARD, PanelRecord, SideTable
 from jurybox.core.voting import Sitting
 from jurybox.core.voting.profile import State
@@ -45,6 +45,10 @@ def _unpack(record: PanelRecord) -> Iterator[Observation]:
             scale=None if isnan(column["low"][at]) else (column["low"][at], column["high"][at]),
             true_grade=_number(column["true_grade"][at]),
             served_models=tuple(served[at]),
+            truth_elsewhere=_name(names.candidates, column["truth_name"][at])
+            if column["truth"][at] == ELSEWHERE
+            else None,
+            lettered=column["lettered"][at],
         )
 
 

@@ -13,14 +13,15 @@ from jurybox.features.elections.entries import ELECTION
 from jurybox.features.panels.locks import lock_observations
 from jurybox.features.panels.observations import log_page, store
 from jurybox.features.panels.observations.log_page import Logged, LogPage
-from jurybox.features.panels.observations.reducing import NO_TRUTH, LoggedElection
-from jurybox.features.panels.observations.store import COUNTED, SUPERSEDED, UNSETTLED, Cursor, observations
+from jurybox.features.panels.observations.reducing import LoggedElection, read_told
+from jurybox.features.panels.observations.store import COUNTED, NO_TRUTH, SUPERSEDED, UNSETTLED, Cursor, observations
+from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage.bulk import in_parts, insert_all, prefer_indexes
 from jurybox.infra.storage.database import Database
 
 Row = dict[str, Any]
 
-_CHANGEABLE = ("own_outcome", "state", *NO_TRUTH)
+_CHANGEABLE = ("own_outcome", "first_sequence", "state", *NO_TRUTH)
 _WITHOUT_VOTES = select(*(column for column in observations.columns if column.name != "packed"))
 
 
@@ -60,7 +61,7 @@ def _plan(connection: Connection, panel: str) -> _Change | None:
     epoch, before = store.read_epoch(connection), store.cursor_of(connection, panel)
     if before.format != FORMAT:
         return None
-    page = log_page.next_page(connection, panel, before.through)
+    page = log_page.next_page(connection, panel, before.through or withdrawn_at(connection, panel))
     elections = {each.sequence: LoggedElection(each) for each in page.records if each.kind == ELECTION}
     added = {at: election.row(panel) for at, election in elections.items() if election.contents.on_record}
     labelled = _latest_outcomes(connection, page)
@@ -86,9 +87,10 @@ def _plan(connection: Connection, panel: str) -> _Change | None:
     return _Change(epoch, before, after, list(added.values()), changed, is_at_end, page.is_importing)
 
 
-def _latest_outcomes(connection: Connection, page: LogPage) -> dict[int, int]:
-    """The place of each election that the page labels, and of its latest outcome."""
-    told = {each.subject: each.sequence for each in page.records if each.kind != ELECTION}
+def _latest_outcomes(connection: Connection, page: LogPage) -> dict[int, int | None]:
+    """The place of each election that the page labels, and of its latest outcome; None where that is withdrawn."""
+    outcomes = (each for each in page.records if each.kind != ELECTION)
+    told = {each.subject: None if read_told(each.payload).withdrawn else each.sequence for each in outcomes}
     places = {each.subject: each.sequence for each in page.records if each.kind == ELECTION}
     places |= log_page.places_of(connection, told.keys() - places.keys())
     return {places[election]: outcome for election, outcome in told.items() if election in places}
@@ -100,8 +102,12 @@ def _settle(
     """Decide which election of each item counts, and give it the item's outcome."""
     items: defaultdict[str, list[Asking]] = defaultdict(list)
     for at, row in rows.items():
-        items[row["item_key"]].append(Asking(row["time"], at, row["inherits_outcome"], row["own_outcome"]))
+        items[row["item_key"]].append(
+            Asking(row["time"], at, row["inherits_outcome"], row["own_outcome"], row["replaces"])
+        )
     counted = dict(map(on_record, items.values()))
+    for at in counted:
+        rows[at]["first_sequence"] = min(asking.sequence for asking in items[rows[at]["item_key"]])
     relabelled = {at: outcome for at, outcome in counted.items() if outcome and outcome != rows[at]["outcome"]}
     records = {each.sequence: each for each in page}
     unread = {*relabelled, *relabelled.values()} - records.keys()

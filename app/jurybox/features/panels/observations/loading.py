@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -12,9 +12,11 @@ from jurybox.core.record import packing
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
+from jurybox.core.record.fairness import assess
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.features.elections.store import elections
-from jurybox.features.panels.observations import log_page, store
+from jurybox.features.panels.judges.store import latest_change, roster_of
+from jurybox.features.panels.observations import log_page, sampling, store
 from jurybox.features.panels.observations.following import follow_page
 from jurybox.features.panels.observations.reducing import LoggedElection
 from jurybox.features.panels.observations.store import COUNTED, Cursor, observations
@@ -26,6 +28,23 @@ T = TypeVar("T")
 _PAGE = 10_000
 _IMPORT_POLL_SECONDS = 0.2
 _ROW = observations.c
+_RECORD_COLUMNS = (
+    _ROW.packed,
+    _ROW.time,
+    _ROW.truth,
+    _ROW.true_grade,
+    _ROW.selected,
+    _ROW.first_sequence,
+    _ROW.truth_elsewhere,
+)
+
+
+class LabelledPlace(NamedTuple):
+    """Where an election and its outcome are in the log."""
+
+    election: int
+    outcome: int
+    fair: bool
 
 
 class ImportUnderWay(Exception):
@@ -43,7 +62,7 @@ WHOLE = Window()
 
 
 def labelled(latest: int | None = None) -> Window:
-    """Only items that have an outcome."""
+    """Only items that have an outcome, and those that a random sample has skipped."""
     return Window(elections=0, outcomes=latest)
 
 
@@ -54,7 +73,8 @@ async def read_current(
 
     def if_whole(connection: Connection) -> list[T]:
         cursor = store.cursor_of(connection, panel)
-        return [query(connection, cursor)] if cursor.is_whole else []
+        through = max(cursor.through, latest_change(connection, panel))  # The query sees those changes too.
+        return [query(connection, cursor._replace(through=through))] if cursor.is_whole else []
 
     while True:
         progress = await follow_page(database, panel)
@@ -77,11 +97,17 @@ async def load_record(
 
 def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord:
     """The record as it has been observed so far, in the order of the log."""
-    rows = _rows(connection, [_ROW.packed, _ROW.time, _ROW.truth, _ROW.true_grade], panel, window)
-    return build_record(
-        RecordRow(packing.decode(packed), sequence, time, truth, true_grade)
-        for sequence, packed, time, truth, true_grade in rows
+    prefer_indexes(connection)
+    samples = sampling.samples_of(connection, panel)
+    taught, draws = sampling.taught_in(samples), sampling.draws_in(samples)
+    rows = _rows(connection, _RECORD_COLUMNS, panel, window, _skipped(samples))
+    record = build_record(
+        RecordRow(
+            packing.decode(packed), at, time, truth, grade, selected or at in taught, first, name and name.decode()
+        )
+        for at, packed, time, truth, grade, selected, first, name in rows
     )
+    return roster_of(connection, panel).apply(record.with_draws(draws) if draws else record)
 
 
 def labelled_after(connection: Connection, panel: str, sequence: int, most: int) -> Indices:
@@ -99,27 +125,44 @@ def statuses_of(connection: Connection, record: PanelRecord) -> Counter[str]:
     return statuses
 
 
-def labelled_places(connection: Connection, panel: str, latest: int | None) -> list[tuple[int, int]]:
-    """Where each labelled election, and its outcome, is in the log."""
-    return [(election, outcome) for election, outcome in _rows(connection, [_ROW.outcome], panel, labelled(latest))]
+def labelled_places(connection: Connection, panel: str, latest: int | None) -> list[LabelledPlace]:
+    """The labelled elections, oldest first."""
+    prefer_indexes(connection)
+    rows = list(_rows(connection, [_ROW.outcome, _ROW.first_sequence, _ROW.selected], panel, labelled(latest)))
+    keys, outcomes, firsts, flagged = np.array([tuple(row) for row in rows], np.int64).reshape(-1, 4).T
+    samples = sampling.samples_of(connection, panel)
+    selected = flagged.astype(bool) | np.isin(keys, list(sampling.taught_in(samples)))
+    fair = assess(keys, firsts, outcomes > 0, selected, sampling.draws_in(samples)).fair
+    return list(map(LabelledPlace, keys.tolist(), outcomes.tolist(), fair.tolist()))
 
 
-def cases_at(connection: Connection, places: list[tuple[int, int]]) -> Iterator[Case]:
+def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterator[Case]:
     """Those elections with their whole ballots, which only the log has. One that was erased meanwhile is left out."""
     for start in range(0, len(places), 100):
         page = places[start : start + 100]
-        found = {each.sequence: each for each in log_page.records_at(connection, [at for pair in page for at in pair])}
-        for election, outcome in page:
+        wanted = [at for place in page for at in (place.election, place.outcome)]
+        found = {each.sequence: each for each in log_page.records_at(connection, wanted)}
+        for election, outcome, fair in page:
             if election in found and outcome in found:
-                yield LoggedElection(found[election]).with_outcome(found[outcome])
+                yield LoggedElection(found[election]).with_outcome(found[outcome])._replace(fair=fair)
 
 
-def _rows(connection: Connection, columns: Sequence[ColumnElement[Any]], panel: str, window: Window) -> Iterator[Any]:
-    """The window's rows in the order of the log, each with its sequence first."""
-    prefer_indexes(connection)
+def _skipped(samples: Sequence[sampling.StoredSample]) -> set[int]:
+    measures = (sample for sample in samples if sample.drawn.purpose == "measure")
+    return {item.election for sample in measures for item in sample.reached if item.outcome is None}
+
+
+def _rows(
+    connection: Connection,
+    columns: Sequence[ColumnElement[Any]],
+    panel: str,
+    window: Window,
+    also: Collection[int] = (),
+) -> Iterator[Any]:
+    """The window's rows, and those `also` wanted, in the order of the log. Each has its sequence first."""
     query = select(_ROW.sequence, *columns).order_by(_ROW.sequence)
     is_counted = _ROW.panel == panel, _ROW.state == COUNTED
-    if window.elections is None or window == labelled():
+    if window.elections is None or (window == labelled() and not also):
         query = query.where(*is_counted, true() if window.elections is None else _ROW.outcome.is_not(None))
         last = 0
         while page := connection.execute(query.where(_ROW.sequence > last).limit(_PAGE)).all():
@@ -129,6 +172,6 @@ def _rows(connection: Connection, columns: Sequence[ColumnElement[Any]], panel: 
     keys = select(_ROW.sequence)
     latest = keys.where(*is_counted).order_by(_ROW.sequence.desc()).limit(window.elections)
     with_outcome = keys.where(_ROW.panel == panel, _ROW.outcome.is_not(None)).order_by(_ROW.outcome.desc())
-    wanted = {*connection.scalars(latest), *connection.scalars(with_outcome.limit(window.outcomes))}
+    wanted = {*connection.scalars(latest), *connection.scalars(with_outcome.limit(window.outcomes)), *also}
     for part in in_parts(sorted(wanted)):
         yield from connection.execute(query.where(_ROW.sequence.in_(part)))

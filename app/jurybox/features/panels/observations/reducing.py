@@ -1,11 +1,14 @@
 """From the stored record of an election, and of an outcome, to a row of observations. It is plain computation."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from msgspec import Raw, Struct
+from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
+from msgspec.structs import replace
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
@@ -18,14 +21,30 @@ from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.elections.store import item_digest
 from jurybox.features.panels.observations.log_page import Logged
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
-from jurybox.features.panels.observations.store import UNSETTLED
-
-NO_TRUTH: dict[str, Any] = {"outcome": None, "truth": None, "true_grade": None}
+from jurybox.features.panels.observations.store import NO_TRUTH, UNSETTLED
 
 
 def item_key(panel: str, item: str, criterion: str | None) -> str:
     """A panel counts each item once for each criterion."""
     return item_digest(ascii((panel, item, criterion)))
+
+
+class _Reply(Struct):
+    voter: str | None = None
+    served_model: str | None = None
+    cached: bool = False
+
+
+class _Shown(Struct):
+    replies: list[_Reply] = []
+
+
+class _Asked(Struct):
+    choices: list[Raw] | None = None
+
+
+class _Kept(Struct):
+    asked: _Asked = field(default_factory=_Asked)
 
 
 class _Contents(Struct):
@@ -34,10 +53,31 @@ class _Contents(Struct):
     request: Raw
     on_record: bool
     inherits_outcome: bool = True
+    replaces: bool = False
     unheard: Any = 0
+    shown: _Shown | None = None
+    kept: _Kept | None = None
+
+    def with_ensemble(self, packed: Packed) -> Packed:
+        """Adds what only an ensemble's election says. A cached reply tells nothing of today's model."""
+        if self.shown is None or not self.shown.replies:
+            return packed
+        served = {each.voter: each.served_model for each in self.shown.replies if not each.cached}
+        models = tuple((seat, model) for seat, voter in enumerate(packed.voters) if (model := served.get(voter)))
+        return replace(packed, served_models=models, lettered=bool(self.kept and self.kept.asked.choices))
+
+
+class Told(Struct):
+    """An outcome record's contents."""
+
+    truth: str
+    given: Any = None
+    selected: bool = False
+    withdrawn: bool = False
 
 
 _CONTENTS = Decoder(_Contents)
+read_told = Decoder(Told, float_hook=Decimal).decode
 
 
 @dataclass
@@ -71,25 +111,38 @@ class LoggedElection:
             "item_key": self.logged.subject if item is None else item_key(panel, item, packed.criterion),
             "time": time,
             "inherits_outcome": self.contents.inherits_outcome,
+            "replaces": self.contents.replaces,
+            "first_sequence": self.logged.sequence,
             "own_outcome": None,
             "state": UNSETTLED,
-            "packed": packing.encode(packed),
+            "packed": packing.encode(self.contents.with_ensemble(packed)),
         }
 
     def with_outcome(self, outcome: Logged) -> Case:
         """It has no truth where the outcome, given to another election of its item, is none of its candidates."""
-        try:
-            return Case(self.contest, resolve_truth(self.contest, loads_stored(outcome.payload)["truth"], NO_LIMITS))
-        except InvalidInput:
-            return Case(self.contest, None)
+        return Case(self.contest, self._resolve(read_told(outcome.payload)))
 
     def truth_columns(self, outcome: Logged) -> dict[str, Any]:
         """What this election's row holds of its item's outcome."""
-        truth, candidates = loads_stored(outcome.payload)["truth"], self._reading[2].candidates
-        if truth not in candidates:
-            truth = self.with_outcome(outcome).truth
+        told, packed = read_told(outcome.payload), self._reading[2]
+        is_plain = told.truth in packed.candidates and (not packed.open_ended or told.given == told.truth)
+        truth = told.truth if is_plain else self._resolve(told)
         if truth is None:
             return NO_TRUTH
-        if self._reading[2].scale:
-            return NO_TRUTH | {"outcome": outcome.sequence, "true_grade": float(truth)}
-        return NO_TRUTH | {"outcome": outcome.sequence, "truth": position_of(truth, candidates)}
+        columns = NO_TRUTH | {"outcome": outcome.sequence, "selected": told.selected}
+        if packed.scale:
+            return columns | {"true_grade": float(truth)}
+        elsewhere = None if truth in packed.candidates else truth.encode()
+        return columns | {"truth": position_of(truth, packed.candidates), "truth_elsewhere": elsewhere}
+
+    def _resolve(self, told: Told) -> str | None:
+        """`truth` names a group of answers as the engine of its day made them, so what was given is tried first."""
+        profile = self.contest.profile
+        if not profile.declared:
+            with suppress(InvalidInput):
+                if (truth := resolve_truth(self.contest, told.given, NO_LIMITS)) in profile.candidates:
+                    return truth
+        try:
+            return resolve_truth(self.contest, told.truth, NO_LIMITS)
+        except InvalidInput:
+            return None

@@ -1,7 +1,7 @@
 """The tables of observations, and erasing from them."""
 
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -39,11 +39,15 @@ observations = Table(
     Column("item_key", Text, nullable=False),
     Column("time", Double, nullable=False),
     Column("inherits_outcome", Boolean, nullable=False),
+    Column("replaces", Boolean, nullable=False),
+    Column("first_sequence", BigInteger, nullable=False),
     Column("own_outcome", BigInteger),
     Column("state", Text, nullable=False),
     Column("outcome", BigInteger),
     Column("truth", Integer),
     Column("true_grade", Double),
+    Column("truth_elsewhere", LargeBinary),
+    Column("selected", Boolean, nullable=False),
     Column("packed", LargeBinary, nullable=False),
     Index("observations_by_item", "item_key"),
     Index("observations_by_state", "panel", "state", "sequence"),
@@ -51,8 +55,10 @@ observations = Table(
 )
 """A row for each election on a panel's record. Only an item's counted one has an `outcome`, and a truth from it.
 
-`item_key` is shared by the elections of one item in one panel, and by no others.
+`item_key` is shared by the elections of one item in one panel, and by no others; `first_sequence` is the first of them.
 """
+
+NO_TRUTH: dict[str, Any] = dict.fromkeys(["outcome", "truth", "true_grade", "truth_elsewhere"]) | {"selected": False}
 
 observed_panels = Table(
     "observed_panels",
@@ -146,8 +152,7 @@ def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> Non
         of_items = row.item_key.in_(part)
         counts = select(func.count(), func.count(row.outcome)).where(of_items, row.state == COUNTED)
         elections, labelled = connection.execute(counts).one()
-        blank = {"state": UNSETTLED, "outcome": None, "truth": None, "true_grade": None}
-        connection.execute(update(observations).where(of_items).values(blank))
+        connection.execute(update(observations).where(of_items).values(NO_TRUTH | {"state": UNSETTLED}))
         fewer = {"elections": totals.elections - elections, "labelled": totals.labelled - labelled, "is_whole": False}
         connection.execute(update(observed_panels).where(totals.panel == panel).values(fewer))
 

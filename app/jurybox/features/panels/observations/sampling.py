@@ -1,0 +1,118 @@
+"""A panel's samples, read from the log, and what has become of their items."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Literal, NamedTuple
+
+import numpy as np
+from msgspec import Struct
+from msgspec.json import Decoder
+from sqlalchemy import Connection, select
+
+from jurybox.core.record.fairness import Draw
+from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.panels.observations.store import COUNTED, observations
+from jurybox.features.panels.withdrawals import withdrawn_at
+from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.records import LogRecord
+
+Purpose = Literal["measure", "teach"]
+
+
+class Drawn(Struct):
+    """A sample record's contents. Items go by their elections' places in the log, so it copies nothing of theirs."""
+
+    panel: str
+    purpose: Purpose
+    seed: int
+    system: str | None
+    criterion: str | None
+    elections: list[int]
+    population: int
+    """How many items it could have drawn: those of its system and criterion that were in the log up to `through`."""
+    through: int
+    narrowed_to: tuple[str | None, str | None]
+    """Its system and its criterion, each only where that left some item out."""
+
+
+class ItemState(NamedTuple):
+    """Places in the log: of the election that now counts for an item, and of the item's outcome."""
+
+    election: int
+    outcome: int | None
+    selected: bool
+
+
+class StoredSample(NamedTuple):
+    record: LogRecord
+    drawn: Drawn
+    items: dict[int, ItemState]
+    """By the election that was drawn, in the sample's order. Erased ones are left out."""
+    answered: set[int]
+    """Those of them that were answered through its queue or sheet."""
+
+    @property
+    def reached(self) -> list[ItemState]:
+        """Its items up to the last that was so answered, and still has an outcome."""
+        done = (place for place, (at, item) in enumerate(self.items.items(), 1) if item.outcome and at in self.answered)
+        return list(self.items.values())[: max(done, default=0)]
+
+    def as_draw(self) -> Draw:
+        reached = [item.election for item in self.reached]
+        prompted = [item.election for item in self.items.values() if (item.outcome or 0) > self.record.sequence]
+        keys = np.array(reached, np.int64), np.array(prompted, np.int64)
+        return Draw(*keys, self.drawn.population, self.drawn.through, *self.drawn.narrowed_to)
+
+
+_DRAWN = Decoder(Drawn)
+
+
+def drawn_in(record: LogRecord) -> Drawn:
+    return _DRAWN.decode(record.raw_contents())
+
+
+def sample_records(connection: Connection, panel: str) -> list[LogRecord]:
+    """Oldest first."""
+    return SAMPLES.records(connection, panel, withdrawn_at(connection, panel))
+
+
+def samples_of(connection: Connection, panel: str) -> list[StoredSample]:
+    """Oldest first, as the panel has been observed so far."""
+    records = sample_records(connection, panel)
+    if not records:
+        return []
+    return with_progress(connection, records, SAMPLE_ANSWERS.records(connection, panel, records[0].sequence))
+
+
+def with_progress(
+    connection: Connection, samples: Sequence[LogRecord], answers: Iterable[LogRecord]
+) -> list[StoredSample]:
+    answered: defaultdict[str, set[int]] = defaultdict(set)
+    for record in answers:
+        answered[record.subject].update(record.contents()["elections"])
+    draws = [drawn_in(record) for record in samples]
+    states = item_states(connection, {at for drawn in draws for at in drawn.elections})
+    return [
+        StoredSample(
+            record, drawn, {at: states[at] for at in drawn.elections if at in states}, answered[record.subject]
+        )
+        for record, drawn in zip(samples, draws, strict=True)
+    ]
+
+
+def item_states(connection: Connection, elections: Collection[int]) -> dict[int, ItemState]:
+    """For each of these elections that is on its panel's record, how its item stands."""
+    asked, counted = observations.alias("asked"), observations.c
+    query = select(asked.c.sequence, counted.sequence, counted.outcome, counted.selected)
+    query = query.join_from(asked, observations, counted.item_key == asked.c.item_key).where(counted.state == COUNTED)
+    parts = (connection.execute(query.where(asked.c.sequence.in_(part))) for part in in_parts(elections))
+    return {at: ItemState(*state) for rows in parts for at, *state in rows}
+
+
+def taught_in(samples: Iterable[StoredSample]) -> set[int]:
+    """The elections that now count for the items of the `teach` samples."""
+    return {item.election for each in samples if each.drawn.purpose == "teach" for item in each.items.values()}
+
+
+def draws_in(samples: Iterable[StoredSample]) -> list[Draw]:
+    return [sample.as_draw() for sample in samples if sample.drawn.purpose == "measure"]
