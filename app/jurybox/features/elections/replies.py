@@ -35,6 +35,7 @@ class Labels(Struct):
     system: str | None = None
     group: str | None = None
     criterion: str | None = None
+    scale: list[Raw] | None = None
     metadata: Raw = Raw(b"null")
 
 

@@ -1,7 +1,100 @@
-"""The routes of labelling."""
+"""`/v1/samples` and `/v1/outcomes`."""
 
+from typing import Annotated
+
+from fastapi import Path, Query
+from starlette.responses import Response
+
+from jurybox.core.voting import PanelName
+from jurybox.core.voting.validation import validate
+from jurybox.features.labelling.feed import LONGEST_WAIT_SECONDS, Feed
+from jurybox.features.labelling.schemas import FeedPage, Recorded, Sample, SampleRequest
+from jurybox.features.labelling.service import Samples
+from jurybox.features.labelling.uploads import Upload
+from jurybox.features.panels.routes import Panel
+from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, SequenceCursor
 from jurybox.infra.web.routes import Routes
 
-routes = Routes("Labelling", "Getting outcomes: samples, sheets, queues and the feed.")
-feature = Feature(routes)
+routes = Routes("Labelling", "Choose what to label, send the answers back, and follow them.")
+feature = Feature(routes, Samples)
+
+SampleId = Annotated[str, Path(description="The sample's `id`.")]
+
+_SHEETS = {"text/csv": "item,gold\nITEM,GOLD\n", "application/x-ndjson": '{"item": "ITEM", "gold": "GOLD"}\n'}
+
+
+@routes.post(
+    "/v1/panels/{panel}/samples",
+    scope="label",
+    status=201,
+    body=SampleRequest,
+    reply=Sample,
+    examples={"To measure the judges": {"size": 20, "purpose": "measure"}},
+    idempotent=True,
+    problems=[410],
+)
+async def create_sample(call: Call, panel: Panel) -> Response:
+    """Choose items to label.
+
+    Answer them in the pages, or fill in the sample's sheet and send it to the panel's `outcomes`.
+    """
+    sample = await call.service(Samples).draw(panel, validate(SampleRequest, call.data()), call.caller)
+    return call.reply(sample, location=f"/v1/samples/{sample['id']}")
+
+
+@routes.get("/v1/samples/{id}", scope="read", reply=Sample, problems=[410])
+async def get_sample(call: Call, id: SampleId) -> Response:
+    """Read a sample's progress."""
+    return call.reply(await call.service(Samples).get(id))
+
+
+@routes.get("/v1/samples/{id}/sheet.csv", scope="read", produces="text/csv", problems=[410])
+async def get_sample_sheet(call: Call, id: SampleId) -> Response:
+    """Download a sample as a spreadsheet.
+
+    It has each item's text, its candidates or scale, and an empty `gold`. Nothing that a judge said is on it.
+    """
+    sheet = await call.service(Samples).sheet(id)
+    headers = {"Content-Disposition": f'attachment; filename="sample-{id}.csv"'}
+    return Response(sheet, headers=headers, media_type=call.operation.produces)
+
+
+@routes.post(
+    "/v1/panels/{panel}/outcomes",
+    scope="label",
+    status=201,
+    uploads=_SHEETS,
+    reply=Recorded,
+    idempotent=True,
+    problems=[410],
+)
+async def import_outcomes(
+    call: Call,
+    panel: Panel,
+    selected: Annotated[bool, Query(description="True where these were sought because of the votes.")] = False,
+    encoding: Annotated[str | None, Query(description="The file's text encoding, such as `cp1250`.")] = None,
+) -> Response:
+    """Give many outcomes at once.
+
+    Send a sample's sheet filled in, or any file with `item` (or `election`) and `gold`. A blank `gold` is passed over.
+    All rows are stored or none.
+    """
+    upload = Upload(panel, call.content, encoding, selected)
+    return call.reply(await call.service(Samples).record_outcomes(upload, call.caller))
+
+
+@routes.get("/v1/outcomes", scope="read", reply=FeedPage)
+async def list_outcomes(
+    call: Call,
+    panel: PanelName | None = None,
+    wait: Annotated[float, Query(ge=0, le=LONGEST_WAIT_SECONDS, description="The most seconds to wait for one.")] = 0,
+    limit: Limit = DEFAULT_LIMIT,
+    cursor: SequenceCursor = None,
+) -> Response:
+    """Follow outcomes, oldest first.
+
+    Corrections and withdrawals are among them. Whoever always sends the last `next_cursor` sees each once.
+    """
+    return call.reply(await call.service(Feed).page(panel, int(cursor or 0), limit, wait))

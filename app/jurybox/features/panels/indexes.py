@@ -6,6 +6,8 @@ from sqlalchemy import Column, Connection, Index, Table, Text, delete, select
 
 from jurybox.features.elections.store import rows_at
 from jurybox.features.elections.verify import check_index
+from jurybox.infra import clock
+from jurybox.infra.storage import chain
 from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord, RecordKind
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
@@ -36,6 +38,15 @@ class PanelIndex:
         query = select(audit_log).join(self.table, row.sequence == audit_log.c.sequence)
         query = query.where(row.panel == panel, row.sequence > after, audit_log.c.payload.is_not(None))
         return [LogRecord._make(found) for found in connection.execute(query.order_by(row.sequence))]
+
+    def about(self, connection: Connection, subject: str) -> list[LogRecord]:
+        """The records of this kind that have one id, oldest first. The id may be any text that a caller sent."""
+        log = audit_log.c
+        return (
+            chain.records_where(connection, log.subject == subject, log.kind == self.kind)
+            if clock.is_id(subject)
+            else []
+        )
 
     def record_kind(self, database: Database) -> RecordKind:
         """For `runtime.log.declare`."""

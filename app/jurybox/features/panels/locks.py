@@ -15,6 +15,11 @@ def lock_observations(connection: Connection, panel: str) -> None:
     _lock(connection, f"observations {panel}")
 
 
+def lock_queue(connection: Connection, queue: str) -> None:
+    """For handing out and answering a queue's items. It is taken before the chain's lock."""
+    _lock(connection, f"queue {queue}")
+
+
 def _lock(connection: Connection, name: str) -> None:
     if connection.dialect.name == "postgresql":
         key = int.from_bytes(sha256(name.encode()).digest()[:8], signed=True)

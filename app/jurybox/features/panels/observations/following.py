@@ -106,14 +106,14 @@ def _settle(
             Asking(row["time"], at, row["inherits_outcome"], row["own_outcome"], row["replaces"])
         )
     counted = dict(map(on_record, items.values()))
-    for at in counted:
-        rows[at]["first_sequence"] = min(asking.sequence for asking in items[rows[at]["item_key"]])
+    firsts = {item: min(asking.sequence for asking in askings) for item, askings in items.items()}
     relabelled = {at: outcome for at, outcome in counted.items() if outcome and outcome != rows[at]["outcome"]}
     records = {each.sequence: each for each in page}
     unread = {*relabelled, *relabelled.values()} - records.keys()
     records |= {each.sequence: each for each in log_page.records_at(connection, unread)}
     for at, row in rows.items():
         row["state"] = COUNTED if at in counted else SUPERSEDED
+        row["first_sequence"] = firsts[row["item_key"]]
         if at in relabelled and at in records and relabelled[at] in records:
             row |= (elections.get(at) or LoggedElection(records[at])).truth_columns(records[relabelled[at]])
         elif not counted.get(at):

@@ -10,11 +10,15 @@ from sqlalchemy import Connection, Table, select
 from jurybox.features.elections.entries import ELECTION
 from jurybox.features.elections.store import elections, outcomes
 from jurybox.features.panels.imports.store import ACCEPTED, imports
+from jurybox.features.panels.observations.store import cursor_of
+from jurybox.features.panels.withdrawals import withdrawn_at
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.tables import audit_head, audit_log
 
 PAGE_RECORDS = 2_000
+_FEW_RECORDS = 50
 
 
 class Logged(NamedTuple):
@@ -47,6 +51,13 @@ def next_page(connection: Connection, panel: str, after: int) -> LogPage:
     wanted = fitting or [sequence for sequence, _ in found[:1]]
     is_last = len(wanted) == len(found)
     return LogPage(records_at(connection, wanted), wanted[-1] if wanted else after, is_last, is_importing)
+
+
+def backlog_bytes(connection: Connection, panel: str) -> float:
+    """How much of the log the panel has yet to follow. More than a few records are not measured."""
+    after, head = cursor_of(connection, panel).through or withdrawn_at(connection, panel), chain.end_of_log(connection)
+    sizes = [size for index in (elections, outcomes) for _, size in _sizes(connection, index, panel, after, head)]
+    return HEAVY if len(sizes) > _FEW_RECORDS else sum(sizes)
 
 
 def records_at(connection: Connection, sequences: Collection[int]) -> list[Logged]:

@@ -2,15 +2,20 @@
 
 import asyncio
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
 
 from jurybox.features.panels import store as panels
-from jurybox.features.panels.observations import log_page, store
+from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.observations import loading, log_page, store
 from jurybox.features.panels.observations.following import follow_page
+from jurybox.infra.compute import HEAVY
 from jurybox.infra.jobs.service import Jobs
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.database import Database
+
+T = TypeVar("T")
 
 _POLL_SECONDS = 1.0
 _LEAST_BACKLOG = 4_000
@@ -22,6 +27,7 @@ class Observations:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
+        self._imports = runtime.service(Imports)
         self._jobs = runtime.service(Jobs)
         self._seen: tuple[int, int] | None = None
         """The epoch and the end of the log, when the panels that are behind were last looked for."""
@@ -29,6 +35,20 @@ class Observations:
         self._lock = asyncio.Lock()
         runtime.log.on_erase(store.erase)
         runtime.every(_POLL_SECONDS, self._follow_backlog)
+
+    async def read(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
+        """Catch a panel up, and run a light query on its observations."""
+        if not self._runtime.compute.is_light(await self._database.read(log_page.backlog_bytes, panel)):
+            return await self.read_aside(panel, query, *arguments)
+        await self._imports.settle(panel)
+        return await _read(self._database, panel, query, arguments)
+
+    async def read_aside(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
+        """The same in another process, for a query that takes up to a few seconds."""
+        await self._imports.settle(panel)
+        is_near = await self._database.read(log_page.backlog_bytes, panel) < HEAVY
+        size = 0 if is_near else await self._database.read(panels.size_of, panel)
+        return await self._runtime.compute.report(size, self._runtime.with_database(_read, panel, query, arguments))
 
     async def follow(self) -> None:
         """Catch every panel up to where the log ends now, but for the rest of an import that is under way."""
@@ -59,6 +79,10 @@ class Observations:
             behind = set(await self._database.read(panels.names))
         self._behind |= behind
         self._seen = epoch, head
+
+
+async def _read(database: Database, panel: str, query: Callable[..., T], arguments: Sequence[Any]) -> T:
+    return await loading.read_current(database, panel, lambda connection, _: query(connection, *arguments))
 
 
 async def _follow_in_turn(database: Database, behind: Sequence[str]) -> set[str]:

@@ -1,0 +1,81 @@
+"""Outcomes in the order of the log, for a pipeline to follow.
+
+A cursor is a place in the log. The chain grows under a lock, so nothing can later appear behind one.
+"""
+
+import asyncio
+import time
+from itertools import accumulate
+
+from sqlalchemy import Connection, select, true
+
+from jurybox.features.elections.entries import ELECTION
+from jurybox.features.elections.replies import Labels, labels_of, outcome_reply
+from jurybox.features.elections.store import outcomes
+from jurybox.features.labelling.items import records_in_order
+from jurybox.features.labelling.schemas import FeedOutcome, FeedPage
+from jurybox.infra.disconnects import unless_disconnected
+from jurybox.infra.errors import Unavailable
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.single_flight import SingleFlight
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.records import LogRecord
+from jurybox.infra.storage.tables import audit_log
+
+LONGEST_WAIT_SECONDS = 60
+_POLL_SECONDS = 0.2
+
+
+class Feed:
+    def __init__(self, runtime: Runtime) -> None:
+        self._database = runtime.database
+        self._stopping = runtime.stopping
+        # Waiters get only part of the room, so that they never shut out the outcomes that they wait for.
+        self._room = asyncio.Semaphore(max(runtime.settings.max_requests_in_flight // 4, 1))
+        self._next_look = SingleFlight(self._look_later)
+
+    async def page(self, panel: str | None, after: int, limit: int, wait: float = 0) -> FeedPage:
+        """The outcomes past a place in the log. Where there are none, it waits so many seconds for the first."""
+        page = await self._database.read_snapshot(_page, panel, after, limit)
+        if page["items"] or not wait:
+            return page
+        if self._room.locked():
+            raise Unavailable("Too many requests are waiting for outcomes. Ask without 'wait', or again later.")
+        async with self._room:
+            await unless_disconnected(self._wait(panel, after, time.monotonic() + wait))
+        return await self._database.read_snapshot(_page, panel, after, limit)
+
+    async def _wait(self, panel: str | None, after: int, deadline: float) -> None:
+        while time.monotonic() < deadline and not self._stopping.is_set():
+            if await self._next_look(panel) > after:
+                return
+
+    async def _look_later(self, panel: str | None) -> int:
+        """All who wait for one panel share each look."""
+        await asyncio.sleep(_POLL_SECONDS)
+        return await self._database.read(_latest, panel)
+
+
+def _latest(connection: Connection, panel: str | None) -> int:
+    latest = select(outcomes.c.sequence).order_by(outcomes.c.sequence.desc()).limit(1)
+    return connection.scalar(latest if panel is None else latest.where(outcomes.c.panel == panel)) or 0
+
+
+def _page(connection: Connection, panel: str | None, after: int, limit: int) -> FeedPage:
+    """It ends early where the elections, which are read for their items, are large."""
+    index, log = outcomes.c, audit_log.c
+    query = select(index.sequence, log.sequence, log.size).join_from(
+        outcomes, audit_log, log.subject == index.election_id
+    )
+    query = query.where(log.kind == ELECTION, index.sequence > after, true() if panel is None else index.panel == panel)
+    found = connection.execute(query.order_by(index.sequence).limit(limit)).all()
+    before = accumulate((size for _, _, size in found), initial=0)
+    fitting = [row for row, size in zip(found, before, strict=False) if size <= chain.PAGE_BYTES]
+    told = records_in_order(connection, [outcome for outcome, _, _ in fitting])
+    elections = records_in_order(connection, [election for _, election, _ in fitting])
+    items = [_described(outcome, labels_of(election)) for outcome, election in zip(told, elections, strict=True)]
+    return FeedPage(items=items, next_cursor=str(fitting[-1][0] if fitting else after))
+
+
+def _described(outcome: LogRecord, labels: Labels) -> FeedOutcome:
+    return {**outcome_reply(outcome), "panel": labels.panel, "item": labels.item, "criterion": labels.criterion}

@@ -1,0 +1,82 @@
+"""An item as a person labels it: what was asked and what may be answered, with nothing that a judge said."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from sqlalchemy import Connection
+
+from jurybox.core.formats.strict_json import dumps
+from jurybox.features.elections.choices import choices_of
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.records import LogRecord
+
+_IN_METADATA = ("question", "prompt", "text", "response")
+_IN_ASKED = ("question", "response", "rubric")
+_READ_AT_ONCE = 100
+
+
+class Item(NamedTuple):
+    election: str
+    item: str | None
+    criterion: str | None
+    text: dict[str, str]
+    """Its parts by name, in reading order."""
+    candidates: list[str]
+    """Only declared ones: any others would be the judges' answers."""
+    choices: dict[str, str]
+    """The text behind each of an ensemble's letters."""
+    scale: tuple[float, float] | None
+
+
+def item_of(election: LogRecord) -> Item:
+    contents = election.contents()
+    request, asked = contents["request"], contents.get("kept", {}).get("asked")
+    scale = request.get("scale")
+    return Item(
+        election.subject,
+        request.get("item"),
+        request.get("criterion"),
+        _asked_text(asked) if asked else _parts(request.get("metadata") or {}, _IN_METADATA),
+        [_as_text(name) for name in request["profile"].get("candidates") or ()],
+        choices_of(contents),
+        (float(scale[0]), float(scale[1])) if scale else None,
+    )
+
+
+def records_in_order(connection: Connection, places: Sequence[int]) -> Iterator[LogRecord]:
+    """The records at these places in this order, a few in memory at a time."""
+    for start in range(0, len(places), _READ_AT_ONCE):
+        part = places[start : start + _READ_AT_ONCE]
+        found = {record.sequence: record for record in chain.records_at(connection, part)}
+        yield from (found[place] for place in part)
+
+
+def _asked_text(asked: Mapping[str, Any]) -> dict[str, str]:
+    text = _parts(asked, _IN_ASKED)
+    if responses := asked.get("responses"):
+        text["responses"] = "\n\n".join(f"{name}: {response}" for name, response in responses.items())
+    if messages := asked.get("messages"):
+        text["messages"] = "\n\n".join(map(_message, messages))
+    return text
+
+
+def _message(message: Mapping[str, Any]) -> str:
+    content = message.get("content") or message.get("tool_calls") or ""
+    if isinstance(content, list):
+        content = "\n".join(map(_content_part, content))
+    return f"{message.get('role')}: {_as_text(content)}"
+
+
+def _content_part(part: Any) -> str:
+    """An image or a sound is only named."""
+    if isinstance(part, dict) and "function" not in part:
+        return _as_text(part.get("text", f"[{part.get('type')}]"))
+    return _as_text(part)
+
+
+def _parts(source: Mapping[str, Any], names: Sequence[str]) -> dict[str, str]:
+    return {name: _as_text(source[name]) for name in names if source.get(name) not in (None, "")}
+
+
+def _as_text(value: object) -> str:
+    return value if isinstance(value, str) else dumps(value).decode()

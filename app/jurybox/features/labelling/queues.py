@@ -1,0 +1,208 @@
+"""Handing out items to label one at a time, so that two people on one queue never get the same one."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, func, select
+
+from jurybox.features.elections import store
+from jurybox.features.elections.entries import withdrawal_entry
+from jurybox.features.elections.service import Elections
+from jurybox.features.labelling import samples, steps
+from jurybox.features.labelling.steps import ANSWERED, LEASED, SKIPPED, Steps
+from jurybox.features.panels.locks import lock_queue
+from jurybox.features.panels.observations.sampling import StoredSample, drawn_in
+from jurybox.features.panels.observations.service import Observations
+from jurybox.features.panels.observations.store import COUNTED, observations
+from jurybox.features.panels.store import require_panel
+from jurybox.infra import clock
+from jurybox.infra.errors import Conflict, NotFound
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry, LogRecord
+
+_ESCALATIONS_IN_VIEW = 10_000
+_STEPS_KEPT = timedelta(days=30)
+
+
+class Queue(NamedTuple):
+    """A sample's items in its order; or, with no sample, the panel's escalations, oldest first."""
+
+    panel: str
+    sample: str | None = None
+
+    @property
+    def name(self) -> str:
+        return self.sample or store.item_digest(self.panel)
+
+
+class QueueProgress(NamedTuple):
+    total: int
+    labelled: int
+    waiting: int
+    skipped: int
+    """Of those that wait, how many this person has skipped."""
+    held: int
+    """And how many others have in front of them."""
+    can_undo: bool
+
+
+class _Contents(NamedTuple):
+    total: int
+    labelled: int
+    waiting: list[int]
+    """The places in the log of the next elections to label."""
+    sample: StoredSample | None = None
+
+    @property
+    def is_measure(self) -> bool:
+        return self.sample is not None and self.sample.drawn.purpose == "measure"
+
+
+class Queues:
+    """A `holder` is any text that tells one person from another."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._database = runtime.database
+        self._elections = runtime.service(Elections)
+        self._observations = runtime.service(Observations)
+        runtime.every(3600, self._forget_old_steps)
+
+    async def next(self, queue: Queue, holder: str) -> LogRecord | None:
+        """The election that this person should label now. It is theirs for ten minutes from each time they ask."""
+        return await self._database.write(_lease, queue, holder, (await self._contents(queue)).waiting)
+
+    async def answer(self, queue: Queue, holder: str, election_id: str, truth: object, caller: Caller) -> LogRecord:
+        """Log an outcome, which is fair only in a `measure` sample. Sending the same answer twice logs it once."""
+        election, _ = await self._elections.get(election_id)
+        contents = await self._contents(queue)
+        entries = [await self._elections.outcome_entry(election, truth, selected=not contents.is_measure)]
+        if contents.sample and contents.is_measure:
+            drawn = [at for at, item in contents.sample.items.items() if item.election == election.sequence]
+            entries.append(samples.answers_entry(contents.sample, drawn))
+        is_waiting = election.sequence in contents.waiting
+        return await self._database.write(_answer, queue, holder, election, entries, caller, is_waiting)
+
+    async def skip(self, queue: Queue, holder: str, election_id: str) -> None:
+        """Leave an item to others."""
+        election, _ = await self._elections.get(election_id)
+        if election.sequence in (await self._contents(queue)).waiting:
+            await self._database.write(lambda at: _locked(at, queue, holder).take(SKIPPED, election.sequence))
+
+    async def unskip(self, queue: Queue, holder: str) -> None:
+        """Offer this person the items that they skipped again."""
+        await self._database.write(lambda connection: _locked(connection, queue, holder).forget(SKIPPED))
+
+    async def undo(self, queue: Queue, holder: str, caller: Caller) -> str | None:
+        """Take back this person's last answer or skip, and give them that election again. Returns its id.
+
+        None where there is nothing to take back. An outcome that someone has changed since is not theirs to withdraw.
+        """
+        await self._contents(queue)
+        return await self._database.write(_undo, queue, holder, caller)
+
+    async def progress(self, queue: Queue, holder: str = "") -> QueueProgress:
+        return await self._database.read(_progress, queue, holder, await self._contents(queue))
+
+    async def _contents(self, queue: Queue) -> _Contents:
+        if queue.sample is None:
+            await self._database.read(require_panel, queue.panel)
+            return await self._observations.read(queue.panel, _escalations, queue.panel)
+        record = await self._database.read(samples.find, queue.sample)
+        if drawn_in(record).panel != queue.panel:
+            raise NotFound(f"The sample {queue.sample} is not of the panel {queue.panel!r}.")
+        sample = await self._observations.read(queue.panel, samples.read, record)
+        waiting = [item.election for item in sample.items.values() if item.outcome is None]
+        return _Contents(len(sample.items), len(sample.items) - len(waiting), waiting, sample)
+
+    async def _forget_old_steps(self) -> None:
+        await self._database.write(steps.forget_before, clock.now() - _STEPS_KEPT)
+
+
+def _escalations(connection: Connection, panel: str) -> _Contents:
+    row, index = observations.c, store.elections.c
+    escalated = select(row.sequence).join(store.elections, index.sequence == row.sequence)
+    escalated = escalated.where(index.status == "escalate", row.panel == panel, row.state == COUNTED)
+    total, labelled = connection.execute(escalated.with_only_columns(func.count(), func.count(row.outcome))).one()
+    waiting = escalated.where(row.outcome.is_(None)).order_by(row.sequence).limit(_ESCALATIONS_IN_VIEW)
+    return _Contents(total, labelled, list(connection.scalars(waiting)))
+
+
+def _steps(connection: Connection, queue: Queue, holder: str) -> Steps:
+    return Steps(connection, queue.name, store.item_digest(holder))
+
+
+def _locked(connection: Connection, queue: Queue, holder: str) -> Steps:
+    lock_queue(connection, queue.name)
+    return _steps(connection, queue, holder)
+
+
+def _outcome_of(connection: Connection, election: LogRecord) -> LogRecord | None:
+    return store.standing_outcomes(connection, [election.subject]).get(election.subject)
+
+
+def _lease(connection: Connection, queue: Queue, holder: str, waiting: Sequence[int]) -> LogRecord | None:
+    own = _locked(connection, queue, holder)
+    leased, passed = own.elections(LEASED), own.elections(SKIPPED) | own.held_by_others()
+    for place in sorted((place for place in waiting if place not in passed), key=lambda place: place not in leased):
+        (election,) = chain.records_at(connection, [place])
+        if election.payload and not _outcome_of(connection, election):  # Either may have changed since it was listed.
+            own.take(LEASED, place)
+            return election
+    return None
+
+
+def _answer(
+    connection: Connection,
+    queue: Queue,
+    holder: str,
+    election: LogRecord,
+    entries: list[Entry],
+    caller: Caller,
+    is_waiting: bool,
+) -> LogRecord:
+    own = _locked(connection, queue, holder)
+    if earlier := _outcome_of(connection, election):
+        is_own = any(step.outcome == earlier.sequence for step in own.own(ANSWERED))
+        if is_own and earlier.payload == entries[0].payload:
+            return earlier
+        raise Conflict(
+            f"This item has been answered meanwhile, by {earlier.actor}. Its election's page can correct that."
+        )
+    if not is_waiting:
+        raise Conflict("This item is not waiting in this queue.")
+    outcome = chain.extend(connection, Write(caller, entries, source=election.sequence))[0]
+    own.take(ANSWERED, election.sequence, outcome.sequence)
+    return outcome
+
+
+def _undo(connection: Connection, queue: Queue, holder: str, caller: Caller) -> str | None:
+    own = _locked(connection, queue, holder)
+    for step in own.own(ANSWERED, SKIPPED)[:1]:
+        own.forget(step.step, step.election)
+        (election,) = chain.records_at(connection, [step.election])
+        outcome = _outcome_of(connection, election)
+        if election.payload is None or (outcome and outcome.sequence != step.outcome):
+            return None
+        if outcome:
+            chain.extend(connection, Write(caller, [withdrawal_entry(outcome, queue.panel)], source=election.sequence))
+        if step.election not in own.held_by_others():
+            own.take(LEASED, step.election)
+        return election.subject
+    return None
+
+
+def _progress(connection: Connection, queue: Queue, holder: str, contents: _Contents) -> QueueProgress:
+    own, waiting = _steps(connection, queue, holder), set(contents.waiting)
+    skipped = own.elections(SKIPPED) & waiting
+    return QueueProgress(
+        contents.total,
+        contents.labelled,
+        waiting=contents.total - contents.labelled,
+        skipped=len(skipped),
+        held=len((own.held_by_others() & waiting) - skipped),
+        can_undo=bool(own.own(ANSWERED, SKIPPED)),
+    )

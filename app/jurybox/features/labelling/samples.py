@@ -1,0 +1,108 @@
+"""Drawing a sample from a panel's observations, and reading one back. The slow parts can run in any process."""
+
+import numpy as np
+from msgspec.structs import asdict
+from sqlalchemy import Connection
+
+from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.jury.teaching import most_instructive
+from jurybox.core.record.drawing import draw_uniformly
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.features.elections.replies import labels_of, receipt_of
+from jurybox.features.labelling.items import item_of, records_in_order
+from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
+from jurybox.features.labelling.sheets import write_sheet
+from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.panels.observations import loading
+from jurybox.features.panels.observations.sampling import Drawn, StoredSample, drawn_in, with_progress
+from jurybox.features.panels.withdrawals import withdrawn_at
+from jurybox.infra import clock
+from jurybox.infra.errors import Gone, NotFound
+from jurybox.infra.storage.database import Database
+from jurybox.infra.storage.records import Entry, LogRecord
+
+
+async def draw(database: Database, panel: str, request: SampleRequest, seed: int) -> Entry:
+    record, cursor = await loading.load_record(database, panel)
+    system, criterion = request.system, request.criterion
+    population = record.narrowed(system, criterion)
+    if not len(population):
+        raise _nothing_to_draw(record, request)
+    if request.purpose == "measure":
+        keys = population.elections.key[draw_uniformly(population, request.size, seed)]
+    else:
+        among = np.isin(record.elections.key, population.elections.key)
+        keys = record.elections.key[most_instructive(record, request.size, seed % 2**64, among)]
+        if not len(keys):
+            raise InvalidInput.at(["purpose"], "No item that has votes is left without an outcome.")
+    narrowed_to = (
+        system if len(record.narrowed(system=system)) < len(record) else None,
+        criterion if len(record.narrowed(criterion=criterion)) < len(record) else None,
+    )
+    drawn = Drawn(
+        panel, request.purpose, seed, system, criterion, keys.tolist(), len(population), cursor.through, narrowed_to
+    )
+    return SAMPLES.entry(clock.new_id(), panel, asdict(drawn))
+
+
+def find(connection: Connection, sample_id: str) -> LogRecord:
+    """A sample's record."""
+    records = SAMPLES.about(connection, sample_id)
+    if not records:
+        raise NotFound(f"There is no sample with the id {quote(sample_id)}.")
+    panel = drawn_in(records[0]).panel
+    if records[0].sequence < withdrawn_at(connection, panel):
+        raise Gone(f"The sample {sample_id} was withdrawn with the panel {panel!r}.")
+    return records[0]
+
+
+def read(connection: Connection, record: LogRecord) -> StoredSample:
+    """How it stands, as its panel has been observed so far."""
+    return with_progress(connection, [record], SAMPLE_ANSWERS.about(connection, record.subject))[0]
+
+
+def answers_entry(sample: StoredSample, elections: list[int]) -> Entry:
+    """Logs that these of its drawn elections were answered through its queue or sheet."""
+    return SAMPLE_ANSWERS.entry(sample.record.subject, sample.drawn.panel, {"elections": elections})
+
+
+def summary_of(sample: StoredSample) -> SampleSummary:
+    record, drawn = sample.record, sample.drawn
+    return SampleSummary(
+        id=record.subject,
+        panel=drawn.panel,
+        purpose=drawn.purpose,
+        seed=drawn.seed,
+        system=drawn.system,
+        criterion=drawn.criterion,
+        size=len(sample.items),
+        labelled=sum(item.outcome is not None for item in sample.items.values()),
+        skipped=sum(item.outcome is None for item in sample.reached),
+        created_at=record.created_at,
+        receipt=receipt_of(record),
+    )
+
+
+def describe(connection: Connection, record: LogRecord) -> Sample:
+    sample = read(connection, record)
+    states, items = list(sample.items.values()), []
+    for state, election in zip(states, records_in_order(connection, [state.election for state in states]), strict=True):
+        labels, labelled = labels_of(election), state.outcome is not None
+        items.append(
+            SampleItem(election=election.subject, item=labels.item, criterion=labels.criterion, labelled=labelled)
+        )
+    return {**summary_of(sample), "items": items}
+
+
+def sheet_of(connection: Connection, record: LogRecord) -> bytes:
+    places = [item.election for item in read(connection, record).items.values()]
+    return write_sheet(map(item_of, records_in_order(connection, places)))
+
+
+def _nothing_to_draw(record: PanelRecord, request: SampleRequest) -> InvalidInput:
+    for field, names in (("system", record.names.systems), ("criterion", record.names.criteria)):
+        if (name := getattr(request, field)) is not None and name not in names:
+            return InvalidInput.at(
+                [field], f"No item of the panel has the {field} {quote(name)}.{suggest(name, names)}"
+            )
+    return InvalidInput.at((), "The panel's record has no such items to draw from.")

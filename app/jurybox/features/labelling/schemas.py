@@ -1,0 +1,73 @@
+"""What the labelling routes take and give."""
+
+from datetime import datetime
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.voting.request import Seed
+from jurybox.core.voting.validation import StrictModel
+from jurybox.features.elections.schemas import Outcome, Receipt
+from jurybox.features.panels.observations.sampling import Purpose
+
+LARGEST_SAMPLE = 10_000
+
+
+class SampleRequest(StrictModel):
+    size: int = Field(default=100, ge=1, le=LARGEST_SAMPLE, description="Where fewer items qualify, all are drawn.")
+    purpose: Purpose = Field(
+        default="measure",
+        description="`measure` draws uniformly, for accuracies, certificates and estimates. `teach` takes the "
+        "unlabelled items that would most improve the next fit.",
+    )
+    seed: Seed | None = Field(default=None, description="If omitted, one is drawn and returned.")
+    system: str | None = Field(default=None, description="Draw only from this system's items.")
+    criterion: str | None = Field(default=None, description="Draw only from this criterion's items.")
+
+
+class SampleItem(TypedDict):
+    election: Annotated[str, Field(description="The election that counts for the item.")]
+    item: str | None
+    criterion: str | None
+    labelled: bool
+
+
+class SampleSummary(TypedDict):
+    """A sample's progress."""
+
+    id: str
+    panel: str
+    purpose: Purpose
+    seed: int
+    system: str | None
+    criterion: str | None
+    size: Annotated[int, Field(description="Its items, less any that have been erased.")]
+    labelled: int
+    skipped: Annotated[int, Field(description="In a `measure` sample, unlabelled items before the last one answered.")]
+    created_at: datetime
+    receipt: Receipt
+
+
+class Sample(SampleSummary):
+    """Items to label. Work from the top: any first part of a `measure` sample is fair."""
+
+    items: list[SampleItem]
+
+
+class Recorded(TypedDict):
+    recorded: Annotated[int, Field(description="Outcomes that were new, or corrections.")]
+    unchanged: Annotated[int, Field(description="Rows whose item had that outcome already.")]
+
+
+class FeedOutcome(Outcome):
+    """An outcome, a correction or a withdrawal."""
+
+    panel: str | None
+    item: str | None
+    criterion: str | None
+
+
+class FeedPage(TypedDict):
+    items: list[FeedOutcome]
+    next_cursor: Annotated[str, Field(description="Never null: keep it, and send it to get what comes next.")]

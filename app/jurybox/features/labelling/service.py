@@ -1,0 +1,81 @@
+"""Samples, and the sheets of outcomes that come back."""
+
+from sqlalchemy import Connection
+
+from jurybox.features.labelling import samples, uploads
+from jurybox.features.labelling.schemas import Recorded, Sample, SampleRequest, SampleSummary
+from jurybox.features.labelling.uploads import Prepared, Upload
+from jurybox.features.panels import store as panels
+from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.panels.observations.sampling import drawn_in, samples_of
+from jurybox.features.panels.observations.service import Observations
+from jurybox.infra.errors import Gone
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller, Repeat
+from jurybox.library.counting import draw_seed
+
+
+class Samples:
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._database = runtime.database
+        self._imports = runtime.service(Imports)
+        self._observations = runtime.service(Observations)
+        runtime.log.declare(*(index.record_kind(runtime.database) for index in (SAMPLES, SAMPLE_ANSWERS)))
+
+    async def draw(self, panel: str, request: SampleRequest, caller: Caller) -> Sample:
+        """A repeat gets the first one's sample, as it now stands."""
+        try:
+            await self._runtime.log.refuse_repeat(caller)
+            size = await self._prepare(panel)
+            seed = draw_seed() if request.seed is None else request.seed
+            entry = await self._runtime.compute.report(
+                size, self._runtime.with_database(samples.draw, panel, request, seed)
+            )
+            await self._runtime.log.append(Write(caller, [entry], memo=entry.subject))
+        except Repeat as repeat:
+            return await self.get(repeat.memo)
+        return await self.get(entry.subject)
+
+    async def get(self, sample_id: str) -> Sample:
+        record = await self._database.read(samples.find, sample_id)
+        return await self._observations.read_aside(drawn_in(record).panel, samples.describe, record)
+
+    async def sheet(self, sample_id: str) -> bytes:
+        record = await self._database.read(samples.find, sample_id)
+        return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record)
+
+    async def of_panel(self, panel: str, limit: int = 10) -> list[SampleSummary]:
+        """Newest first."""
+        found = await self._observations.read(panel, samples_of, panel)
+        return [samples.summary_of(sample) for sample in found[::-1][:limit]]
+
+    async def record_outcomes(self, upload: Upload, caller: Caller) -> Recorded:
+        """Store all of a sheet's outcomes, or none. A repeat gets the first one's counts."""
+        try:
+            await self._runtime.log.refuse_repeat(caller)
+            size = await self._prepare(upload.panel)
+            work = self._runtime.with_database(uploads.prepare, upload, self._runtime.settings.limits)
+            prepared = await self._runtime.compute.report(size + len(upload.data), work)
+            await self._database.write(_store, prepared, caller)
+        except Repeat as repeat:
+            counts: Recorded = repeat.memo
+            return counts
+        return prepared.counts
+
+    async def _prepare(self, panel: str) -> float:
+        """Returns the panel's size."""
+        await self._imports.settle(panel)
+        await self._database.read(panels.require_panel, panel)
+        return await self._database.read(panels.size_of, panel)
+
+
+def _store(connection: Connection, prepared: Prepared, caller: Caller) -> None:
+    chain.extend(connection, Write(caller, prepared.entries, memo=prepared.counts))
+    # Only under the chain's lock, which that took, can the sources be checked.
+    if any(chain.erased_among(connection, part) for part in in_parts(prepared.sources)):
+        raise Gone("One of these elections has just been erased. Nothing was stored.")

@@ -1,0 +1,30 @@
+"""A sample as a spreadsheet for a person to fill in."""
+
+import codecs
+from collections.abc import Iterable
+
+from jurybox.features.labelling.items import Item
+from jurybox.infra.storage.export import as_csv
+
+_LONGEST_CELL = 32_000  # Excel holds 32,767 characters, and spills the rest into the next row.
+_CUT = " [cut here: the election's page has the rest]"
+
+
+def write_sheet(items: Iterable[Item]) -> bytes:
+    """It has a column for each part of the text that any item has."""
+    rows = [(item[:3], {name: _fitted(text) for name, text in _shown(item).items()}) for item in items]
+    names = sorted(dict.fromkeys(name for _, shown in rows for name in shown), key=("candidates", "scale").__contains__)
+    header = ["election", "item", "criterion", *names, "gold"]
+    sheet = as_csv([header, *([*identity, *map(shown.get, names), None] for identity, shown in rows)])
+    return sheet if sheet.isascii() else codecs.BOM_UTF8 + sheet  # Without the mark, Excel does not read UTF-8.
+
+
+def _shown(item: Item) -> dict[str, str]:
+    if item.scale:
+        return item.text | {"scale": "{:.15g} to {:.15g}".format(*item.scale)}
+    candidates = [f"{letter}: {text}" for letter, text in item.choices.items()] or item.candidates
+    return item.text | {"candidates": " | ".join(candidates)}
+
+
+def _fitted(text: str) -> str:
+    return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + _CUT

@@ -1,0 +1,40 @@
+"""What the routes that change a panel take and give."""
+
+from datetime import datetime
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.voting.request import Timestamp
+from jurybox.core.voting.validation import StrictModel
+from jurybox.features.elections.schemas import Receipt
+
+
+class JudgeChange(StrictModel):
+    """All that is to be said of one judge. An empty one undoes what was said before."""
+
+    same_as: str | None = Field(default=None, description="Its earlier name. The two records become one.")
+    since: Timestamp | None = Field(default=None, description="Its votes from before this time no longer count.")
+    retired: bool = Field(default=False, description="Leaves it out of reports, fits and plans.")
+
+
+class Withdrawal(TypedDict):
+    """The end of a panel's record."""
+
+    panel: str
+    created_at: datetime
+    actor: str
+    receipt: Receipt
+
+
+class Judge(TypedDict):
+    """The latest word on one of a panel's judges."""
+
+    panel: str
+    voter: str
+    same_as: str | None
+    since: datetime | None
+    retired: bool
+    created_at: datetime
+    actor: str
+    receipt: Receipt

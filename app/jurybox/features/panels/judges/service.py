@@ -1,0 +1,95 @@
+"""Logging what changes about a panel's judges, and its withdrawal."""
+
+from sqlalchemy import Connection, update
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.record.roster import Roster
+from jurybox.core.voting.reading.text import read_name
+from jurybox.features.elections.replies import receipt_of
+from jurybox.features.panels.imports import store as imports
+from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.indexes import JUDGE_CHANGES, WITHDRAWALS
+from jurybox.features.panels.judges import store
+from jurybox.features.panels.judges.schemas import Judge, JudgeChange, Withdrawal
+from jurybox.features.panels.locks import lock_panel
+from jurybox.features.panels.observations.store import discard
+from jurybox.features.panels.store import require_panel
+from jurybox.infra import clock
+from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import LogRecord
+
+
+class Judges:
+    def __init__(self, runtime: Runtime) -> None:
+        self._database = runtime.database
+        self._longest_name = runtime.settings.limits.name_length
+        self._imports = runtime.service(Imports)
+        runtime.log.declare(*(index.record_kind(runtime.database) for index in (JUDGE_CHANGES, WITHDRAWALS)))
+
+    async def change(self, panel: str, voter: str, change: JudgeChange, caller: Caller) -> Judge:
+        """It replaces all that was said of this voter before. Nothing is logged where it says the same."""
+        read_name(voter, self._longest_name, "A voter", ("voter",))
+        if change.same_as is not None:
+            read_name(change.same_as, self._longest_name, "A voter", ("same_as",))
+        return _described(await self._database.write(_change, panel, voter, change, caller))
+
+    async def changes(self, panel: str) -> dict[str, Judge]:
+        """Each judge that stands renamed, restarted or retired."""
+        latest = {
+            judge["voter"]: judge for judge in map(_described, await self._database.read(store.changes_of, panel))
+        }
+        return {
+            voter: judge for voter, judge in latest.items() if judge["same_as"] or judge["since"] or judge["retired"]
+        }
+
+    async def withdraw(self, panel: str, caller: Caller) -> Withdrawal:
+        """Its elections and calibrations stay in the log, and its record begins again with the next election."""
+        while not (record := await self._database.write(_withdraw, panel, caller)):
+            await self._imports.settle(panel)
+        return Withdrawal(panel=panel, created_at=record.created_at, actor=record.actor, receipt=receipt_of(record))
+
+
+def _change(connection: Connection, panel: str, voter: str, change: JudgeChange, caller: Caller) -> LogRecord:
+    lock_panel(connection, panel)
+    require_panel(connection, panel)
+    if change.same_as is not None:
+        _check_renaming(store.roster_of(connection, panel), voter, change.same_as)
+    since = change.since and clock.rfc3339(change.since)
+    contents = {"voter": voter, "same_as": change.same_as, "since": since, "retired": change.retired}
+    entry = JUDGE_CHANGES.entry(clock.new_id(), panel, dict(contents))
+    earlier = [record for record in store.changes_of(connection, panel) if record.contents()["voter"] == voter]
+    if earlier and earlier[-1].payload == entry.payload:
+        return earlier[-1]
+    return chain.extend(connection, Write(caller, [entry]))[0]
+
+
+def _check_renaming(roster: Roster, voter: str, earlier_name: str) -> None:
+    names = roster.names_of(voter)
+    if earlier_name in names[: names.index(voter) + 1]:
+        raise InvalidInput.at(["same_as"], f"{quote(earlier_name)} is this judge's own name, or a later one.")
+    if (heir := roster.renamed_to.get(earlier_name, voter)) != voter:
+        raise InvalidInput.at(["same_as"], f"{quote(earlier_name)} was renamed {quote(heir)}. Give that name instead.")
+
+
+def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord | None:
+    """None where an import is under way, whose rows would fall on both sides of the withdrawal."""
+    lock_panel(connection, panel)
+    if panel in imports.unfinished(connection).values():
+        return None
+    require_panel(connection, panel)
+    discard(connection, panel)
+    known = imports.imported_rows.c.panel == panel, imports.imported_rows.c.item_digest.is_not(None)
+    connection.execute(update(imports.imported_rows).where(*known).values(item_digest=None))
+    return chain.extend(connection, Write(caller, [WITHDRAWALS.entry(clock.new_id(), panel, {})]))[0]
+
+
+def _described(record: LogRecord) -> Judge:
+    judge: Judge = record.contents() | {
+        "created_at": record.created_at,
+        "actor": record.actor,
+        "receipt": receipt_of(record),
+    }
+    return judge
