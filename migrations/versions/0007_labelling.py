@@ -20,7 +20,9 @@ def upgrade() -> None:
     )
     op.add_column("outcomes", sa.Column("withdrawn", sa.Boolean))
     op.add_column("imports", sa.Column("outcomes", sa.Integer, nullable=False, server_default="0"))
-    op.add_column("imports", sa.Column("details", sa.Text))
+    op.add_column("imports", sa.Column("unused_gold", sa.Integer, nullable=False, server_default="0"))
+    reviews = sa.text("kind = 'review'")
+    op.create_index("audit_log_reviews", "audit_log", ["sequence"], postgresql_where=reviews, sqlite_where=reviews)
     place = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
     for name in ("samples", "sample_answers", "judge_changes", "withdrawals"):
         op.create_table(

@@ -8,10 +8,12 @@ from jurybox.features.elections.service import Elections
 from jurybox.features.ensembles.erasure import CacheErasure
 from jurybox.features.ensembles.routes import feature as ensembles
 from jurybox.features.estimates.routes import feature as estimates
+from jurybox.features.labelling.queues import Queues
 from jurybox.features.labelling.routes import feature as labelling
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.imports.erasure import ImportErasure
 from jurybox.features.panels.imports.store import IS_UNFINISHED
+from jurybox.features.panels.judges.routes import feature as judges
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.features.panels.routes import feature as panels
 from jurybox.features.polls.routes import feature as polls
@@ -19,7 +21,7 @@ from jurybox.features.reviews.routes import feature as reviews
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
-FEATURES = (elections, theory, polls, panels, labelling, estimates, ensembles, chat, benchmarks, reviews)
+FEATURES = (elections, theory, polls, panels, labelling, estimates, ensembles, chat, benchmarks, reviews, judges)
 
 
 def build_runtime(settings: Settings) -> Runtime:
@@ -30,6 +32,7 @@ def build_runtime(settings: Settings) -> Runtime:
         if feature.service:
             runtime.service(feature.service)
     runtime.service(Monitoring)
+    runtime.service(Queues)
     runtime.service(ImportErasure)
     runtime.service(CacheErasure)
     return runtime

@@ -1,13 +1,13 @@
 """Counting requests into audit entries. It is all plain computation, so it can run in any process."""
 
 import sys
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Protocol, Self
 
 from jurybox import __version__
 from jurybox.core.formats.strict_json import loads, loads_stored
-from jurybox.core.voting import Contest, InvalidInput, JuryModel, Limits, count, read_contest
+from jurybox.core.voting import Contest, InvalidInput, JuryModel, Limits, RequestBudget, count, read_contest
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections import store
 from jurybox.features.elections.choices import choices_of, resolve_choice
@@ -58,9 +58,22 @@ class CalibrationName(NamedTuple):
     """None is the panel's active one."""
 
 
+class Amendments(NamedTuple):
+    """What was said of a calibration's judges after it was fitted. An election stores what it was counted with."""
+
+    aliases: Mapping[str, Sequence[str]]
+    stale: Collection[str]
+
+
+class CalibrationLookUp(Protocol):
+    async def __call__(self, panel: str, version: int | None, amendments: Amendments | None = None) -> JuryModel | None:
+        """A panel's calibration by its version, or the active one by None; by default with today's amendments."""
+
+
 Calibrations = Mapping[CalibrationName, JuryModel | None]
-CalibrationLookUp = Callable[[str, int | None], Awaitable[JuryModel | None]]
-"""Finds a panel's calibration by its version, or the active one by None."""
+Drifts = Mapping[str, Collection[str]]
+"""By panel, the voters that have changed."""
+DriftLookUp = Callable[[str], Awaitable[Collection[str]]]
 
 
 @dataclass(slots=True)
@@ -74,9 +87,16 @@ class PendingElection:
     """Where it stands in the body."""
 
     @classmethod
-    def read(cls, data: object, limits: Limits, provenance: Provenance = POSTED, *loc: str | int) -> Self:
+    def read(
+        cls,
+        data: object,
+        limits: Limits,
+        provenance: Provenance = POSTED,
+        *loc: str | int,
+        budget: RequestBudget | None = None,
+    ) -> Self:
         try:
-            return cls(data, read_contest(data, limits, unheard=provenance.unheard), provenance, loc)
+            return cls(data, read_contest(data, limits, unheard=provenance.unheard, budget=budget), provenance, loc)
         except InvalidInput as error:
             raise error.under(*loc) from None
 
@@ -87,7 +107,7 @@ class PendingElection:
             return None
         return CalibrationName(request.panel, (request.options or {}).get("calibration"))
 
-    def count(self, calibrations: Calibrations) -> Entry:
+    def count(self, calibrations: Calibrations, drifts: Drifts | None = None) -> Entry:
         contest, provenance, name = self.contest, self.provenance, self.calibration_name
         try:
             calibration = calibrations[name] if name else None
@@ -101,7 +121,9 @@ class PendingElection:
         extras = {
             "unheard": provenance.unheard,
             "replaces": provenance.replaces,
-            "shown": provenance.shown,
+            "shown": provenance.shown if drifts is None else {**self._drift(drifts), **provenance.shown},
+            "aliases": calibration and calibration.aliases,
+            "stale": calibration and sorted(calibration.stale),
             "kept": provenance.kept,
         }
         contents |= {key: extra for key, extra in extras.items() if extra}
@@ -119,6 +141,14 @@ class PendingElection:
         )
         return Entry.of(ELECTION, provenance.id or clock.new_id(), contents, parent=provenance.parent, index=index)
 
+    def _drift(self, drifts: Drifts) -> dict[str, list[str]]:
+        """It is stored, so that every reading of the election gives the same reply."""
+        request, profile = self.contest.request, self.contest.profile
+        if request.rule != "jury":
+            return {}
+        seated = {*profile.voters, *(voter for _, voter, _, _ in profile.absent)}
+        return {"drift": sorted(voter for voter in drifts.get(request.panel or "", ()) if voter in seated)}
+
 
 class Submission(NamedTuple):
     """A body that holds one request, or a batch of them."""
@@ -132,8 +162,9 @@ class Submission(NamedTuple):
         if not self.is_batch:
             yield PendingElection.read(data, settings.limits, self.provenance)
             return
+        budget = RequestBudget(settings.limits.work)
         for position, request in enumerate(_requests_in_batch(data, settings.max_batch)):
-            yield PendingElection.read(request, settings.limits, self.provenance, "elections", position)
+            yield PendingElection.read(request, settings.limits, self.provenance, "elections", position, budget=budget)
 
 
 def _requests_in_batch(data: Any, most: int) -> list[object]:
@@ -152,7 +183,7 @@ def calibrations_wanted(pending_elections: list[PendingElection]) -> set[Calibra
 
 
 def count_submission(
-    submission: Submission, settings: Settings, calibrations: Calibrations
+    submission: Submission, settings: Settings, calibrations: Calibrations, drifts: Drifts
 ) -> list[Entry] | set[CalibrationName]:
     """The entries; or else the calibrations that they need, which only the caller can look up."""
     pending_elections = list(submission.pending_elections(settings))
@@ -161,7 +192,7 @@ def count_submission(
     # A short request can have a long result, such as a table of a million pairs, and a batch multiplies that.
     most, size, entries = _RECORD_BYTES_PER_BODY_BYTE * settings.max_body_bytes, 0, []
     for pending in pending_elections:
-        entries.append(pending.count(calibrations))
+        entries.append(pending.count(calibrations, drifts))
         size += len(entries[-1].payload)
         if size > most and len(entries) > 1:
             raise InvalidInput.at(

@@ -1,7 +1,7 @@
 """Holding, reading and labelling elections."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cache
 
 from msgspec import Raw
@@ -19,6 +19,8 @@ from jurybox.features.elections.entries import (
     CalibrationLookUp,
     CalibrationName,
     Calibrations,
+    DriftLookUp,
+    Drifts,
     Provenance,
     Submission,
     calibrations_wanted,
@@ -39,10 +41,17 @@ _STORED = Counter("jurybox_elections", "Elections stored.", ["rule", "status"])
 
 
 class Elections:
-    def __init__(self, runtime: Runtime, find_calibration: CalibrationLookUp, withheld: ColumnElement[bool]) -> None:
+    def __init__(
+        self,
+        runtime: Runtime,
+        find_calibration: CalibrationLookUp,
+        withheld: ColumnElement[bool],
+        find_drift: DriftLookUp | None = None,
+    ) -> None:
         """`withheld` says which records lists leave out: those of an import that is still being appended."""
         self._runtime = runtime
         self._find_calibration = find_calibration
+        self._find_drift = find_drift
         self._withheld = withheld
         runtime.log.declare(*verify.record_kinds(runtime.database, find_calibration))
 
@@ -165,27 +174,29 @@ class Elections:
 
     async def _count(self, submission: Submission, caller: Caller | None = None) -> list[Entry]:
         calibrations: Calibrations = {}
+        drifts: Drifts = {}
         if self._runtime.compute.is_light(len(submission.body)):
             pending_elections = list(submission.pending_elections(self._runtime.settings))
-            calibrations = await self._find(calibrations_wanted(pending_elections))
+            calibrations, drifts = await self._find(calibrations_wanted(pending_elections))
             if all(pending.contest.is_light for pending in pending_elections):
-                entries = [pending_elections[0].count(calibrations)]
+                entries = [pending_elections[0].count(calibrations, drifts)]
                 for pending in pending_elections[1:]:
                     await asyncio.sleep(0)  # Many light counts make a heavy one, so other requests get turns.
-                    entries.append(pending.count(calibrations))
+                    entries.append(pending.count(calibrations, drifts))
                 return entries
         if caller:
             await self._runtime.log.refuse_repeat(caller)  # A count that made its caller give up would do so again.
         while True:
             counted = await self._runtime.compute.count(
-                HEAVY, count_submission, submission, self._runtime.settings, calibrations
+                HEAVY, count_submission, submission, self._runtime.settings, calibrations, drifts
             )
             if isinstance(counted, list):
                 return counted
-            calibrations = await self._find(counted)
+            calibrations, drifts = await self._find(counted)
 
-    async def _find(self, names: Iterable[CalibrationName]) -> Calibrations:
-        return {name: await self._find_calibration(*name) for name in names}
+    async def _find(self, names: Collection[CalibrationName]) -> tuple[Calibrations, Drifts]:
+        calibrations = {name: await self._find_calibration(*name) for name in names}
+        return calibrations, {name.panel: await self._find_drift(name.panel) for name in names if self._find_drift}
 
 
 def report_stored(entries: Sequence[Entry]) -> None:

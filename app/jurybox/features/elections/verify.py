@@ -7,7 +7,7 @@ from typing import Any
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.core.voting import InvalidInput, JuryModel, count
 from jurybox.features.elections import store
-from jurybox.features.elections.entries import ELECTION, OUTCOME, CalibrationLookUp, stored_contest
+from jurybox.features.elections.entries import ELECTION, OUTCOME, Amendments, CalibrationLookUp, stored_contest
 from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 
@@ -19,7 +19,7 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
     async def check_elections(records: Sequence[LogRecord]) -> list[AuditFinding]:
         rows = await database.read(store.rows_at, store.elections, [record.sequence for record in records])
         findings = []
-        calibrations: dict[tuple[str, int], JuryModel | None] = {}
+        calibrations: dict[tuple[str, int, bytes], JuryModel | None] = {}
         for record in records:
             try:
                 contents = record.contents()
@@ -30,9 +30,10 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                 )
                 findings += check_index(record, row.values, rows)
                 version = result["details"].get("calibration")
-                name = request.get("panel"), version
+                amendments = Amendments(contents.get("aliases", {}), contents.get("stale", ()))
+                name = request.get("panel"), version, dumps(amendments)
                 if version is not None and name not in calibrations:
-                    calibrations[name] = await find_calibration(*name)
+                    calibrations[name] = await find_calibration(request["panel"], version, amendments)
             except (KeyError, TypeError, AttributeError, ValueError):
                 findings.append(
                     AuditFinding(record.sequence, f"election {record.subject}: its contents are no election")

@@ -22,7 +22,7 @@ feature = Feature(routes, Samples)
 
 SampleId = Annotated[str, Path(description="The sample's `id`.")]
 
-_SHEETS = {"text/csv": "item,gold\nITEM,GOLD\n", "application/x-ndjson": '{"item": "ITEM", "gold": "GOLD"}\n'}
+_SHEETS = {"text/csv": "item,gold\npr-1,reject\n", "application/x-ndjson": '{"item": "pr-2", "gold": "approve"}\n'}
 
 
 @routes.post(

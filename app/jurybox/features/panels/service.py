@@ -46,9 +46,11 @@ class Panels:
         await self.require(selection.panel)
         return await self._described(selection.panel, await self._reports.of(selection))
 
-    async def reports(self, topic: str | None, since: datetime | None, limit: int, after: str) -> Listing[PanelReport]:
+    async def reports(
+        self, topic: str | None, since: datetime | None, limit: int, after: str, criterion: str | None = None
+    ) -> Listing[PanelReport]:
         names = await self.names(limit + 1, after)
-        found = await self._reports.page_of([Selection(name, topic, since) for name in names[:limit]])
+        found = await self._reports.page_of([Selection(name, topic, since, criterion) for name in names[:limit]])
         items = [await self._described(name, report) for name, report in zip(names, found, strict=False)]
         return Listing(items=items, next_cursor=items[-1]["panel"] if len(items) < len(names) else None)
 

@@ -22,9 +22,9 @@ async def json_lines(log: AuditLog) -> AsyncIterator[bytes]:
 
 
 async def csv_rows(log: AuditLog) -> AsyncIterator[bytes]:
-    yield _as_csv([(*_ENVELOPE, *_SUMMARY, "payload")])
+    yield as_csv([(*_ENVELOPE, *_SUMMARY, "payload")])
     async for records in log.pages():
-        yield _as_csv(_cells(log, record) for record in records)
+        yield as_csv(_cells(log, record) for record in records)
 
 
 def _as_json(record: LogRecord) -> dict[str, object]:
@@ -48,7 +48,7 @@ def _cells(log: AuditLog, record: LogRecord) -> list[object]:
     return [*map(envelope.get, _ENVELOPE), *map(summary.get, _SUMMARY), record.payload and _text(record.payload)]
 
 
-def _as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
     buffer = io.StringIO()
     # Every cell is quoted, so that a spreadsheet set to semicolons cannot split one and find a formula inside.
     csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows([_inert(cell) for cell in row] for row in rows)

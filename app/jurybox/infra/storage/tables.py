@@ -72,6 +72,9 @@ audit_log = Table(
         postgresql_where=text("parent IS NOT NULL"),
         sqlite_where=text("parent IS NOT NULL"),
     ),
+    Index(
+        "audit_log_reviews", "sequence", postgresql_where=text("kind = 'review'"), sqlite_where=text("kind = 'review'")
+    ),
 )
 
 audit_head = Table(

@@ -34,10 +34,10 @@ class Calibrations:
 
     async def jury_file(self, panel: str, version: int) -> bytes:
         """A version as the file that `Jury.load` reads."""
-        calibration = await self._finder.find(panel, version)
-        if calibration is None:
+        fitted = await self._finder.fitted(panel, version)
+        if fitted is None:
             raise NotFound(f"The panel {panel!r} has no calibration {version}.")
-        return write_jury_file(calibration)
+        return write_jury_file(fitted.calibration)
 
     async def fit(self, panel: str, caller: Caller) -> StoredCalibration:
         """Fit on every outcome, and make the result the active one. A repeat gets the first one's."""

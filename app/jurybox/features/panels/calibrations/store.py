@@ -1,25 +1,38 @@
 """Numbering, activating and finding calibrations. The tables are only indexes into the audit log."""
 
 from collections.abc import Sequence
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Index, Integer, Select, Table, Text, bindparam, func, select
 
+from jurybox.core.jury.calibration import Calibration
 from jurybox.features.elections.store import rows_at
 from jurybox.features.panels.computations import Fitted
+from jurybox.features.panels.judges.store import LATEST_CHANGE_HASH
 from jurybox.features.panels.locks import lock_panel
+from jurybox.features.panels.withdrawals import WITHDRAWN_AT
 from jurybox.infra import clock
 from jurybox.infra.errors import NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord, Receipt
+from jurybox.infra.storage.records import AuditFinding, Entry, IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
 CALIBRATION = "calibration"
 ACTIVATION = "activation"
 
 _HIGHEST_VERSION = 2**31 - 1
+
+
+class Location(NamedTuple):
+    """A calibration's record, and the hash of its panel's latest change to a judge."""
+
+    sequence: int
+    hash: str
+    created_at: datetime
+    latest_change: str | None
 
 
 def _index_table(name: str, index: Index) -> Table:
@@ -40,12 +53,12 @@ activations = _index_table("activations", Index("activations_by_panel", "panel",
 _TABLES = {CALIBRATION: calibrations, ACTIVATION: activations}
 _ACTIVE = (
     select(activations.c.version)
-    .where(activations.c.panel == bindparam("panel"))
+    .where(activations.c.panel == bindparam("panel"), activations.c.sequence > WITHDRAWN_AT)
     .order_by(activations.c.sequence.desc())
     .limit(1)
 )
 _RECEIPTS = (
-    select(audit_log.c.sequence, audit_log.c.hash)
+    select(audit_log.c.sequence, audit_log.c.hash, audit_log.c.created_at, LATEST_CHANGE_HASH)
     .join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
     .where(calibrations.c.panel == bindparam("panel"))
 )
@@ -110,13 +123,18 @@ def find(connection: Connection, panel: str, version: int) -> LogRecord | None:
     return records[0] if records else None
 
 
-def receipt_of(connection: Connection, panel: str, version: int | None) -> Receipt | None:
+def locate(connection: Connection, panel: str, version: int | None) -> Location | None:
     """Which record holds a version, or with None the active one."""
     if version is not None and not 0 < version <= _HIGHEST_VERSION:
         return None
     query = _ACTIVE_RECEIPT if version is None else _RECEIPTS.where(calibrations.c.version == version)
     row = connection.execute(query, {"panel": panel}).first()
-    return Receipt(*row) if row else None
+    return Location(*row) if row else None
+
+
+def fitted_in(record: LogRecord) -> Fitted:
+    contents = record.contents()
+    return Fitted(Calibration.from_data(contents["calibration"]), contents["through"])
 
 
 def newest(connection: Connection, panel: str, limit: int, before: int | None) -> chain.Page:

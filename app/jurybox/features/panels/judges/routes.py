@@ -26,7 +26,6 @@ Voter = Annotated[str, Path(description="Its name, percent-encoded.", examples=[
     reply=Judge,
     examples={
         "It has run a new model since": {"since": "2026-01-01T00:00:00Z"},
-        "It was renamed": {"same_as": "lint"},
         "It is retired": {"retired": True},
         "Undo all that": {},
     },

@@ -12,9 +12,12 @@ from jurybox.features.panels.indexes import JUDGE_CHANGES, WITHDRAWALS
 from jurybox.features.panels.judges import store
 from jurybox.features.panels.judges.schemas import Judge, JudgeChange, Withdrawal
 from jurybox.features.panels.locks import lock_panel
+from jurybox.features.panels.observations.loading import has_seated
+from jurybox.features.panels.observations.service import Observations
 from jurybox.features.panels.observations.store import discard
 from jurybox.features.panels.store import require_panel
 from jurybox.infra import clock
+from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
@@ -27,6 +30,7 @@ class Judges:
         self._database = runtime.database
         self._longest_name = runtime.settings.limits.name_length
         self._imports = runtime.service(Imports)
+        self._observations = runtime.service(Observations)
         runtime.log.declare(*(index.record_kind(runtime.database) for index in (JUDGE_CHANGES, WITHDRAWALS)))
 
     async def change(self, panel: str, voter: str, change: JudgeChange, caller: Caller) -> Judge:
@@ -34,6 +38,9 @@ class Judges:
         read_name(voter, self._longest_name, "A voter", ("voter",))
         if change.same_as is not None:
             read_name(change.same_as, self._longest_name, "A voter", ("same_as",))
+        await self._database.read(require_panel, panel)
+        if change != JudgeChange():
+            await self._require_seated(panel, voter, change.same_as)
         return _described(await self._database.write(_change, panel, voter, change, caller))
 
     async def changes(self, panel: str) -> dict[str, Judge]:
@@ -50,6 +57,16 @@ class Judges:
         while not (record := await self._database.write(_withdraw, panel, caller)):
             await self._imports.settle(panel)
         return Withdrawal(panel=panel, created_at=record.created_at, actor=record.actor, receipt=receipt_of(record))
+
+    async def _require_seated(self, panel: str, voter: str, earlier_name: str | None) -> None:
+        """A misspelt name would otherwise change nothing, silently. A new name may be given before its first vote."""
+        roster = await self._database.read(store.roster_of, panel)
+        names = roster.names_of(earlier_name or voter)
+        if await self._observations.read_aside(panel, has_seated, panel, set(names)):
+            return
+        if earlier_name:
+            raise InvalidInput.at(["same_as"], f"The panel's record has no voter {quote(earlier_name)}.")
+        raise NotFound(f"The record of the panel {panel!r} has no voter {quote(voter)}.")
 
 
 def _change(connection: Connection, panel: str, voter: str, change: JudgeChange, caller: Caller) -> LogRecord:

@@ -6,9 +6,11 @@ from datetime import datetime
 from sqlalchemy import Connection, bindparam, select
 
 from jurybox.core.record.roster import Roster, Standing
+from jurybox.features.elections.entries import Amendments
 from jurybox.features.panels.indexes import JUDGE_CHANGES
 from jurybox.features.panels.withdrawals import WITHDRAWN_AT, withdrawn_at
 from jurybox.infra.storage.records import LogRecord
+from jurybox.infra.storage.tables import audit_log
 
 _ROW = JUDGE_CHANGES.table.c
 _LATEST = (
@@ -17,6 +19,9 @@ _LATEST = (
     .order_by(_ROW.sequence.desc())
     .limit(1)
 )
+_LOG = audit_log.alias("change").c
+LATEST_CHANGE_HASH = select(_LOG.hash).where(_LOG.sequence == _LATEST.scalar_subquery()).scalar_subquery()
+"""For a query that binds `panel`. Null where there is none."""
 
 
 def latest_change(connection: Connection, panel: str) -> int:
@@ -35,11 +40,13 @@ def roster_of(connection: Connection, panel: str) -> Roster:
     return _roster(changes_of(connection, panel))
 
 
-def amendments(connection: Connection, panel: str, through: int) -> tuple[dict[str, list[str]], list[str]]:
+def amendments(connection: Connection, panel: str, through: int) -> Amendments:
     """For a calibration that knows the log up to a place: its judges' other names, and who has changed since."""
     changes = changes_of(connection, panel)
     roster = _roster(changes)
-    return roster.aliases(), roster.stale_since(_roster(each for each in changes if each.sequence <= through))
+    return Amendments(
+        roster.aliases(), roster.stale_since(_roster(each for each in changes if each.sequence <= through))
+    )
 
 
 def _roster(changes: Iterable[LogRecord]) -> Roster:

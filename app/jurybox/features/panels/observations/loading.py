@@ -110,6 +110,13 @@ def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord
     return roster_of(connection, panel).apply(record.with_draws(draws) if draws else record)
 
 
+def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:
+    """Whether an election on the record has a seat for any of these names."""
+    prefer_indexes(connection)
+    rows = _rows(connection, [_ROW.packed], panel, WHOLE)
+    return any(not voters.isdisjoint(packing.decode(packed).voters) for _, packed in rows)
+
+
 def labelled_after(connection: Connection, panel: str, sequence: int, most: int) -> Indices:
     """The keys of the elections whose outcomes were logged after this place; of the latest `most`."""
     query = select(_ROW.sequence).where(_ROW.panel == panel, _ROW.outcome > sequence).order_by(_ROW.outcome.desc())
