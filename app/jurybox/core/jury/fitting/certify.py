@@ -18,7 +18,6 @@ from jurybox.core.stats.folds import units
 from jurybox.core.stats.intervals import upper_bound
 
 _COVERAGES = np.linspace(0.02, 0.98, 49)
-_NEARLY_BEST = 1.1
 
 
 class Evidence(NamedTuple):
@@ -92,10 +91,10 @@ def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, flo
 
 
 def _sequence(model: Model, seen: PanelRecord, tests: int) -> Floats:
-    """Falling thresholds, from about where the tightest bound is to be expected, down to deciding everything.
+    """Falling thresholds, from where the model itself expects the tightest bound, down to deciding everything.
 
-    A failure ends the sequence, so the start must survive bad luck. Each threshold is expected to err as the model
-    predicts or as it did on `seen`, whichever is worse, and then by one standard deviation more.
+    A failure ends the sequence, so the start must have enough decisions to survive bad luck: each threshold is taken
+    to err by one standard deviation more than predicted. `seen` are the fair elections that trained the model.
     """
     confidence, is_wrong = np.full(len(seen), -1.0), np.zeros(len(seen), dtype=bool)
     for weighted in weighted_blocks(model.weights, seen):
@@ -107,9 +106,11 @@ def _sequence(model: Model, seen: PanelRecord, tests: int) -> Floats:
     cuts = ranked[(_COVERAGES * len(ranked)).astype(int)] - TIE_TOLERANCE
     thresholds = np.unique(np.append(cuts[cuts > ranked[-1]], 0.0))[::-1]
     passes = confidence[:, None] >= thresholds
-    found = Evidence.of(seen, passes, passes & is_wrong[:, None])
-    predicted = np.cumsum(1 - ranked)[found.decided.astype(np.int64) - 1] / found.decided
-    decisions = found.decided * tests / len(seen) / found.design_effect
-    errors = np.maximum(predicted, found.error) * decisions
+    # With no errors, the design effect is the size of a group. One correlation within groups serves every threshold.
+    passing, _, group_size = Evidence.of(seen, passes, np.zeros_like(passes))
+    (overall,) = Evidence.of(seen, passes[:, -1:], passes[:, -1:] & is_wrong[:, None]).design_effect
+    correlation = min((overall - 1) / max(group_size[-1] - 1, TIE_TOLERANCE), 1)
+    decisions = passing * tests / len(seen) / (1 + correlation * (group_size - 1))
+    errors = np.cumsum(1 - ranked)[passing.astype(np.int64) - 1] / passing * decisions
     expected = upper_bound(errors + np.sqrt(errors), decisions)
-    return thresholds[np.flatnonzero(expected <= _NEARLY_BEST * expected.min())[-1] :]
+    return thresholds[np.flatnonzero(expected == expected.min())[-1] :]
