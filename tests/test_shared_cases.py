@@ -10,7 +10,7 @@ from tests.support.audit import findings_of
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("name", ["elections", "rules", "reviews"])
+@pytest.mark.parametrize("name", ["elections", "rules", "reviews", "free_text", "sources", "gates"])
 async def test_every_case_gets_its_expected_reply(api, shared_data, name):
     differences = runpy.run_path(str(shared_data.parent / "tools/check_cases.py"))["differences"]
     for case in json.loads((shared_data.parent / f"cases/{name}.json").read_text()):

@@ -51,7 +51,7 @@ def test_one_publisher_is_one_origin(a, b):
         ({"url": "https://abc.com"}, {"url": "https://abc.net.au"}),
         ({"url": "https://a.github.io"}, {"url": "https://b.github.io"}),
         ({"url": "https://doi.org/10.1/a"}, {"url": "https://doi.org/10.2/b"}),
-        ({"url": "http://[broken"}, {"url": "http://[broken"}),
+        ({"url": "http://[broken"}, {"url": "http://[torn"}),
         ({"outlet": "Not available", "url": "n.a."}, {"outlet": "Not available", "url": "n.a."}),
         ({"url": "https://a.substack.com/p"}, {"url": "https://b.substack.com/p"}),
         ({"url": "https://archive.ph/aB"}, {"url": "https://archive.ph/Ab"}),
@@ -161,3 +161,39 @@ def test_every_merge_has_a_reason_and_order_changes_nothing(fields, random):
     shuffled = group_by_origin(random.sample(sources, len(sources)))
     assert all(len(group["reasons"]) == len(group["sources"]) - 1 for group in found)
     assert {frozenset(group["sources"]) for group in found} == {frozenset(group["sources"]) for group in shuffled}
+
+
+@pytest.mark.parametrize(
+    "address",
+    ["file:///reports/port.pdf", "s3://bucket/port.pdf", "http://intranet/port", r"\\nas\port", "urn:isbn:123"],
+)
+def test_one_address_listed_twice_is_one_origin_whatever_its_scheme(address):
+    assert len(groups({"url": address}, {"url": f" {address}#page=2"}, {"url": address + "2"})) == 2
+
+
+@pytest.mark.parametrize("stand_in", ["N/A", "none", "#", "https://", "about:blank", "not available"])
+def test_a_stand_in_for_an_address_joins_nothing(stand_in):
+    assert len(groups({"url": stand_in}, {"url": stand_in})) == 2
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        "https://www.bing.com/news/apiclick.aspx?ref=x&url=https%3a%2f%2f{}%2fa&c=1",
+        "https://eur01.safelinks.protection.outlook.com/?url=https%3A%2F%2F{}%2Fa&data=05",
+        "https://l.facebook.com/l.php?u=https%253A%252F%252F{}%252Fa",
+        "//duckduckgo.com/l/?uddg=https%3A%2F%2F{}%2Fa",
+        "https://r.search.yahoo.com/_ylt=A/RU=https%3a%2f%2f{}%2fa/RK=2",
+        "https://urldefense.com/v3/__https://{}/a__;!!x$",
+        "https://archive.ph/2024/https://{}/a",
+        "https://r.jina.ai/https://{}/a",
+        "https://href.li/?https://{}/a",
+        "https://webcache.googleusercontent.com/search?q=cache:{}/a",
+        "[Story](https://archive.is/newest/{}/a)",
+        "<https://{}/a>",
+        "https://{}/a?utm_source=https://feed.example/&ref=https://feed.example/",
+    ],
+)
+def test_a_link_is_of_the_site_that_it_leads_to(link):
+    addresses = link.format("gazette.example"), link.format("courier.example"), "https://gazette.example/a"
+    assert [group["sources"] for group in groups(*({"url": url} for url in addresses))] == [["S1", "S3"], ["S2"]]

@@ -85,3 +85,29 @@ def test_a_report_past_a_limit_is_refused():
         report.check_size(ReportLimits(sources=1))
     with pytest.raises(InvalidInput, match="1 claims; the limit is 0"):
         report.check_size(ReportLimits(claims=0))
+
+
+@pytest.mark.parametrize(
+    "written", ["1969-12-31T19:00:00-05:00", "Wed, 31 Dec 1969 16:00:00 PST", "12/31/1969", "1601-01-01T00:00:00Z"]
+)
+def test_an_epoch_is_no_date_in_any_zone(written):
+    assert audit(written)["undated"] == ["S1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "period_end"),
+    [
+        ("The 2024 budget was approved in May 2023.", "2023-05-31"),
+        ("In March 2023 the council signed a lease that runs until 2025.", "2023-03-31"),
+        ("In May 2023 the board voted to close the port in 2025.", "2023-05-31"),
+        ("The firm hired a chief in May 2023, on a contract that expires in June 2025.", "2023-05-31"),
+        ("Parliament debated the FY2025 budget on 3 May 2023.", "2023-05-03"),
+        ("The 2024 budget, approved in May 2023, was overspent.", "2024-12-31"),
+        ("Approved in 2019, the plant produced 4 million tonnes by 2023.", "2023-12-31"),
+        ("The lease, signed in 2019, ran until 2023.", "2023-12-31"),
+        ("Budgets were approved in 2022 and 2023.", "2023-12-31"),
+        ("The law was passed in 2022 and signed in March 2023.", "2023-03-31"),
+    ],
+)
+def test_a_later_year_that_a_claim_only_names_is_not_its_period(text, period_end):
+    assert audit(text=text)["period_end"] == period_end

@@ -2,12 +2,13 @@ import json
 from contextlib import suppress
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from jurybox.core.voting.answers import answer_key
 from jurybox.features.ensembles.prompts import letter
-from jurybox.features.ensembles.replies import Unreadable, json_object
-from jurybox.features.ensembles.verdicts import TIE, read_answer, read_preference, read_verdict
+from jurybox.features.ensembles.replies import Unreadable
+from jurybox.features.ensembles.verdicts import TIE, read_answer, read_grade, read_preference, read_verdict
 
 OPTIONS = ["safe", "unsafe", "Hard to say."]
 
@@ -112,8 +113,11 @@ def test_a_preference_names_a_slot_or_a_tie(reply, slot):
         ('{"answer": false}', "false"),
         (r'{"answer": "\frac{1}{2}"}', r"\frac{1}{2}"),
         (r'{"answer": "\\frac{1}{2}"}', r"\frac{1}{2}"),
+        *((f'{{"answer": "{tex}"}}', tex) for tex in (r"\tan x", r"\rho", r"\bar{x}", r"x \neq 1", r"\nu", r"2\tau")),
+        (r'{"answer": "one\nnext\tthen"}', "one\nnext\tthen"),
+        ('Draft: {"answer": 5}\nThat is wrong.\n#### 6', "6"),
         (r'{"answer": "a\ud800"}', "a\ufffd"),
-        ("<think>6?</think>The answer is 7.", "The answer is 7."),
+        ("<think>6?</think>The answer is 7.", "7"),
         ("{1, 2}", "{1, 2}"),
     ],
 )
@@ -158,6 +162,132 @@ def test_a_long_degenerate_reply_is_unreadable(unit):
         read_verdict(unit * 10_000, OPTIONS)
 
 
-def test_json_object_is_the_last_one_after_the_reasoning():
-    reply = '{"a": 1}</think> {"a": 2} {"Action": "BLOCK", "b": {"c": 1}}'
-    assert json_object(reply) == {"action": "BLOCK", "b": {"c": 1}}
+CITIES = ["Lyon", "Paris", "Nice", "Lille"]
+MARKS = [
+    *["Final answer: {}", "**Verdict:** {}", "<answer>{}</answer>", "#### {}", r"$\boxed{{{}}}$", '{{"choice": "{}"}}'],
+    *[r"The final answer is \(\boxed{{\text{{{}}}}}\).", "My final verdict is [[{}]]", "**Final Answer: {}**"],
+]
+THOUGHTS = [
+    *[
+        "Lyon is large.",
+        "A. Lyon",
+        "Answer: A\nOr is it?",
+        "The answer is C.",
+        'Draft: {"choice": "D"}',
+        '{"choice": "A',
+    ],
+    *[
+        r"Maybe \boxed{A}",
+        r"I get \boxed{C}. Wait, no.",
+        "> Final answer: D",
+        "<think>Final answer: A</think>",
+        "{",
+        "$",
+    ],
+    *[
+        "Final answer: A\nHmm, let me check.",
+        "Response C is correct.",
+        r"\boxed{",
+        "It's not B.",
+        "#### Step 2",
+        "<answer>",
+    ],
+]
+
+
+@given(thoughts=st.lists(st.sampled_from(THOUGHTS), max_size=6), mark=st.sampled_from(MARKS), slot=st.integers(0, 3))
+def test_reasoning_before_a_marked_final_answer_never_changes_the_vote(thoughts, mark, slot):
+    assume(
+        not ("choice" in mark and '{"choice": "A' in thoughts)
+    )  # The final object would be a part of the broken one.
+    reply = "\n".join([*thoughts, "", mark.format(letter(slot))])
+    assert read_verdict(reply, CITIES).slot == slot
+    if "choice" not in mark:
+        assert answer_key(reply) == answer_key(read_answer(reply).text) == answer_key(letter(slot))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "Lyon is a trap. The answer is B.",
+        "The answer is B. Lyon is only the third city.",
+        "The answer is B because it is the capital.",
+        "Answer: B\n\nOption A is wrong, as Lyon is smaller.",
+        "Answer: B (Paris)",
+        "The answer is A. Wait, the answer is B.",
+        "The answer is Paris.\nAnswer: B",
+        "Lyon is not it.\nB",
+        "It is the capital, so I choose B.",
+        "{'choice': 'B', 'reason': \"it's the capital\", 'sure': True}",
+        'Draft: {"choice":"A"}\nThat is wrong.\nFinal answer: B',
+        'It outputs {"label": "A"}, which is wrong.\n\nVerdict: B',
+        'Verdict: B\nThe other outputs {"label": "A"}.',
+        '<|channel|>analysis<|message|>{"choice":"A"}<|end|><|start|>assistant<|channel|>final<|message|>B<|return|>',
+        '◁think▷maybe {"choice":"A"}◁/think▷B',
+        "<seed:think>A</seed:think><|begin_of_box|>B<|end_of_box|>",
+        "B<|eot_id|>",
+    ],
+)
+def test_the_final_answer_outranks_drafts_quotations_and_reasoning(reply):
+    assert read_verdict(reply, CITIES).slot == 1
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "A. Lyon\nThis is not the capital.\nParis is the capital.",
+        "A\nThat is wrong.",
+        "Option A:\nIt has an error.\n\nOption B is correct, so it wins.",
+        "Answer: A\n\nWait, that is wrong. It must be B.",
+        "Answer: A\n\nThen again, B is better.",
+        "The answer is A. The answer is B.",
+        "The answer is A or B.",
+        r"\boxed{A} or \boxed{B}",
+        '{"choice": "A"}\nActually, Paris.',
+        'Maybe {"choice": "A"}',
+        '<|channel|>analysis<|message|>Maybe {"choice":"A"}. But wait',
+        '{"reason": "I see. The answer is A. But',
+    ],
+)
+def test_a_reply_with_two_readings_or_none_is_no_vote(reply):
+    with pytest.raises(Unreadable):
+        read_verdict(reply, CITIES)
+
+
+@pytest.mark.parametrize(
+    "options", [["Java", "C#", "Go"], ["5", "<5", ">5"], ["5", "0.5", "-5", "5!"], ["3 nM", "3 nm"], ["x", "A*", "F#"]]
+)
+def test_a_sign_or_a_capital_that_tells_options_apart_is_kept(options):
+    for form in ("{}", '{{"choice": "{}"}}', "The answer is {}"):
+        assert [read_verdict(form.format(option), options).slot for option in options] == list(range(len(options)))
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *[
+            '{"reason": "3 slips", "grade": 4}',
+            '{"Score": "4/5"}',
+            "4",
+            "**4**",
+            "four",
+            "Rating: [[4]]",
+            "Fine. [RESULT] 4",
+        ],
+        *[
+            "It has 2 errors.\nScore: 4 out of 5",
+            "<think>3?</think><score>4.0</score>",
+            "Grade: 4 (clear and complete)",
+        ],
+    ],
+)
+def test_a_grade_is_found_however_it_is_wrapped(reply):
+    assert read_grade(reply, [1, 5]).value == 4
+
+
+@pytest.mark.parametrize(
+    "reply", ["6", "0", "4/10", "3-4", "3 or 4", "4,5", "It has 2 errors.", '{"grade": true}', '{"grade": NaN}', "{}"]
+)
+def test_a_grade_is_never_guessed_clipped_or_rescaled(reply):
+    with pytest.raises(Unreadable):
+        read_grade(reply, [1, 5])

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 
 from jurybox.core.evidence.days import readings_of
@@ -24,8 +24,10 @@ _WHOLE_FIELDS = [
     (re.compile(rf"(\d{{4}}),? ({MONTH})\.?", re.IGNORECASE | re.ASCII), r"\2 \1"),
     (re.compile(r"(\d{4})[a-f]"), r"\1"),
 ]
-# What software writes when it has no date: the epochs of Unix and of spreadsheets.
-_PLACEHOLDERS = {date(1970, 1, 1), date(1900, 1, 1), date(1899, 12, 30)}
+# What software writes when it has no date: the epochs of Unix, spreadsheets, Windows, SQL Server and the classic
+# Mac OS. West of Greenwich each falls on the day before.
+_EPOCHS = [date(year, 1, 1) for year in (1970, 1900, 1601, 1753, 1904)] + [date(1899, 12, 30)]
+_PLACEHOLDERS = {epoch - timedelta(days) for epoch in _EPOCHS for days in (0, 1)}
 
 
 def read_date(written: str | None) -> Span | None:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from typing_extensions import TypedDict
 
+from jurybox.core.evidence.addresses import address_key, destination
 from jurybox.core.evidence.dates import read_date
 from jurybox.core.evidence.publishers import WELL_KNOWN, initials_of, outlet_key
 from jurybox.core.evidence.report import Source
@@ -65,7 +66,8 @@ def group_by_origin(sources: Sequence[Source]) -> list[Group]:
 def _merge_by_publisher(origins: _Origins, sources: Sequence[Source]) -> set[str]:
     """Returns the keys of all the outlets that the sources name."""
     outlets = [outlet_key(source.outlet or "") for source in sources]
-    sites = [(site_of(source.url or ""), site_named_by(source.outlet or "")) for source in sources]
+    addresses = [destination(source.url or "") for source in sources]
+    sites = [(site_of(url), site_named_by(source.outlet or "")) for url, source in zip(addresses, sources, strict=True)]
     first_with: dict[tuple[str, str], int] = {}
 
     def share(position: int, kind: str, key: str | None, because: str) -> None:
@@ -77,6 +79,7 @@ def _merge_by_publisher(origins: _Origins, sources: Sequence[Source]) -> set[str
         share(position, "outlet", outlets[position], f"come from the same outlet, {source.outlet}")
         for site in sites[position]:
             share(position, "site", site, f"come from the same site, {site}")
+        share(position, "address", address_key(addresses[position]), "have the same address")
     names = {outlet for outlet in outlets if outlet}
     spelt_out: defaultdict[str, dict[str | None, int]] = defaultdict(dict)
     for position, source in enumerate(sources):

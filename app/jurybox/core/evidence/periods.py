@@ -6,6 +6,7 @@ from datetime import date, timedelta
 
 from jurybox.core.evidence.dates import read_date
 from jurybox.core.evidence.forecasts import is_prediction
+from jurybox.core.evidence.horizons import without_horizons
 from jurybox.core.evidence.mentions import Mention, blanked, find_mentions, part_named_apart, tidy
 from jurybox.core.evidence.months import with_english_months, with_english_quarters
 from jurybox.core.evidence.spans import Span
@@ -56,7 +57,7 @@ def _subject_matter(mentions: list[Mention], text: str) -> list[Mention]:
     plain = [mention for mention in uncited if mention.is_plain]
     # In "The 2024 floods were worse than in 2019", the plain date is only a yardstick.
     is_anchored = any(not _COMPARED.search(_lead_in(mention, text)) for mention in plain)
-    return plain if is_anchored else uncited or mentions
+    return without_horizons(plain, text) if is_anchored else uncited or mentions
 
 
 def _latest_end(mentions: list[Mention], text: str, undated: str) -> date | None:

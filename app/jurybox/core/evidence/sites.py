@@ -3,19 +3,13 @@
 import re
 from contextlib import suppress
 from functools import cache, lru_cache
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from publicsuffixlist import PublicSuffixList
 
+from jurybox.core.evidence.addresses import destination
 from jurybox.core.evidence.publishers import outlet_key
 
-_LONGEST_ADDRESS = 2000
-# What archives, caches and redirects put in front of the publisher's own address.
-_WRAPPER = re.compile(
-    r"(?:https?://)?(?:web\.archive\.org/web/[^/]+/|[\w-]+\.cdn\.ampproject\.org/[cv]/(?:s/)?"
-    r"|(?:www\.)?google\.[a-z.]+/(?:amp/(?:s/)?|url\?(?:[^&]*&)*?(?:q|url)=(?P<quoted>[^&]+)))",
-    re.IGNORECASE,
-)
 _DOI = re.compile(r"(?:doi: ?|(?:https?://)?(?:dx\.|www\.)?doi\.org/)?(?P<name>10\.\d+/\S+)", re.IGNORECASE)
 _ADDRESS = re.compile(r"(?:https?://)?(?:[\w-]+\.)+[a-z]{2,}(?:/\S*)?", re.IGNORECASE)
 _HOST = re.compile(r"\S+\.[^\W\d][\w-]+|(?P<numeric>\d+(?:\.\d+){3})")
@@ -29,10 +23,7 @@ _PLATFORMS = {"substack.com", "wordpress.com", "medium.com", "tumblr.com"}
 
 
 def site_of(address: str) -> str | None:
-    """The registered domain: bbc.co.uk for https://www.news.bbc.co.uk/a. None for what is not an address."""
-    address = address.strip()[:_LONGEST_ADDRESS]
-    if wrapper := _WRAPPER.match(address):
-        address = unquote(wrapper["quoted"]) if wrapper["quoted"] else address[wrapper.end() :]
+    """The registered domain: bbc.co.uk for https://www.news.bbc.co.uk/a. None for what is no web address."""
     if doi := _DOI.fullmatch(address):
         return f"doi.org/{doi['name'].lower()}"
     try:
@@ -47,7 +38,7 @@ def site_of(address: str) -> str | None:
 
 def site_named_by(outlet: str) -> str | None:
     """The site of an outlet that is written as an address, such as "reuters.com"."""
-    return site_of(outlet) if _ADDRESS.fullmatch(outlet.strip()) else None
+    return site_of(destination(outlet)) if _ADDRESS.fullmatch(outlet.strip()) else None
 
 
 def outlet_keys_of_site(site: str) -> list[str]:

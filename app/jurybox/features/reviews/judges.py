@@ -10,18 +10,20 @@ from typing import Any, NamedTuple
 from jurybox.core.evidence.actions import ACTIONS, MEANINGS
 from jurybox.core.evidence.panel import assign_pieces
 from jurybox.core.evidence.pieces import Answer
+from jurybox.core.voting.answers import Unreadable, read_final
+from jurybox.core.voting.answers.final import ANSWER_KEYS
 from jurybox.features.elections.entries import NO_LIMITS
 from jurybox.features.ensembles.call_plan import together
 from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
 from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.prompts import Prompt, data_tag
-from jurybox.features.ensembles.replies import Unreadable, json_object
 from jurybox.features.ensembles.spending import Usage
 from jurybox.features.reviews.case import ReviewCase
 from jurybox.features.reviews.panel import CountedVote, hold_vote
 
 _LONGEST_REASON = 1000
 _MOST_ANSWERS_SHOWN = 5
+_ACTION_KEYS = ("choice", "action")
 
 _INSTRUCTIONS = """\
 An AI's answer has been fact-checked. Decide what the person who means to use it should do next, given their role, \
@@ -97,11 +99,11 @@ def summon(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ())
 
 def read_ballot(reply: str, citable: Collection[str]) -> Ballot:
     """A judge's ballot. One with no action or no reason, or that cites what it was not shown, is `Unreadable`."""
-    fields = json_object(reply)
+    fields = read_final(reply, (*_ACTION_KEYS, *ANSWER_KEYS)).fields
+    if fields is None:
+        raise Unreadable("no JSON object is the reply's final answer")
     named = {
-        re.sub(r"[\s-]+", "_", str(fields[key]).strip().upper())
-        for key in ("choice", "action")
-        if fields.get(key) is not None
+        re.sub(r"[\s-]+", "_", str(fields[key]).strip().upper()) for key in _ACTION_KEYS if fields.get(key) is not None
     }
     if len(named) != 1 or not named.issubset(ACTIONS):
         raise Unreadable("the reply does not name one action")

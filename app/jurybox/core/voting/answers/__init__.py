@@ -1,5 +1,7 @@
-"""Free-text answers, compared by meaning."""
+"""Free-text answers: found in what a model wrote, and compared by meaning."""
 
-from jurybox.core.voting.answers.key import answer_key, option_label
+from jurybox.core.voting.answers.final import Final, final_answer, read_final
+from jurybox.core.voting.answers.key import answer_key, bare_answer, option_label
+from jurybox.core.voting.answers.reasoning import Unreadable
 
-__all__ = ["answer_key", "option_label"]
+__all__ = ["Final", "Unreadable", "answer_key", "bare_answer", "final_answer", "option_label", "read_final"]

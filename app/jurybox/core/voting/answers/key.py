@@ -7,11 +7,16 @@ why the steps depend on nothing but the standard library.
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from jurybox.core.voting.answers.characters import plain_characters
+from jurybox.core.voting.answers.final import final_answer, has_second_thoughts
+from jurybox.core.voting.answers.json_text import canonical, whole_json
 from jurybox.core.voting.answers.latex import plain_maths
+from jurybox.core.voting.answers.letter_case import CASED_ALONE, fold_case
 from jurybox.core.voting.answers.number_words import NUMBER_WORDS
 from jurybox.core.voting.answers.quantities import read_quantity
+from jurybox.core.voting.answers.reasoning import Unreadable
 from jurybox.core.voting.answers.wrappers import unwrap
 
 _PLACEHOLDER = re.compile(
@@ -39,17 +44,26 @@ _QUALIFIES_OPTION = re.compile(
       | \b (?:and|or|[Oo]ption) [ ][A-J]\b""",
     re.VERBOSE,
 )
+_DISCUSSES_OPTION = re.compile(
+    r"""\b(?: wrong|incorrect|mistaken?|trap|distractor|tempting|unlikely|implausible|ruled[ ]out|eliminated|rejected
+            | however|instead|nope )\b | [✗✘❌] | \?[ ] | [,;][ ](?:but|so|yet)\b
+      | (?: \bnot | n't | \bcannot ) (?:[ ]be)? [ ](?:right|correct|true|it|the|fit|work|apply|match|hold)\b
+      | [ ](?:is|are|was|seems|looks|fails|does|did|can|would)(?:n't|not)?\b [^.;]{0,80}+ [.;][ ]\w
+      | [ ](?:is[ ](?:false|out)|fails)\b
+      | (?: \b(?:is|be|so|choose|pick|select|with|it's|therefore|thus|hence|answer:?) | [→>—] )
+        ,?[ ]\(?(?-i:[A-J])\)?(?:$|[.,;!])""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _BOLD_LABEL = re.compile(r"^\*\*(\(?[A-J][.):])\*\*(?= )")
 
 _FORMULA = re.compile(r"[\^=]|\w[+*/(]\w")
-_WORD = re.compile(r"[^\W\d_]+")
-# A milliwatt is no megawatt, nor a bit a byte.
-_CASED_UNIT = re.compile(r"[mM](?:W|Wh|V|A|J|N|Hz|Pa|eV|Ω)|m[mM]|[kKMGT][bB](?:ps)?")
-_CASED_BESIDE_A_NUMBER = re.compile(r"[mM][gs]")
 _PI = re.compile(r"(?<![^\W\d])pi(?![^\W\d])")
 _SPACED_SIGN = re.compile(r" ?([-+*/^=<>,;:()\[\]{}|×±≤≥≠%°]) ?")
 # 2*x is 2x, but 1/2*x need not be 1/2x, nor is 2*e3 the number 2e3.
 _COEFFICIENT = re.compile(r"(?<![\w./^])(?<![/^]-)([0-9.]++)[*× ](?=[a-zπ]++(?![0-9]))")
+
+# A poll reads its answers again at every look for the close.
+_CACHED_LENGTHS = range(500, 20_001)
 
 
 def answer_key(text: str) -> str | None:
@@ -61,24 +75,42 @@ def answer_key(text: str) -> str | None:
         if text.isdigit() and text[0] != "0":
             return text
         if text.isalpha() and (word := text.lower()) not in NUMBER_WORDS and word != "pi":
-            return word
-    text = _bare(text)
+            return text if text in CASED_ALONE else word
+    return _cached_key(text) if len(text) in _CACHED_LENGTHS else _key(text)
+
+
+def _key(text: str) -> str | None:
+    text = bare_answer(text)
+    if data := whole_json(text):
+        return canonical(data)
     if _is_no_answer(text):
         return None
     if letter := _option_letter(text, _LABELLED_OPTION):
         return letter.lower()
     if quantity := read_quantity(text):
-        return _PI.sub("π", quantity.amount + " ".join(map(_fold_symbol, quantity.unit.split())))
+        return _PI.sub("π", quantity.amount + fold_case(quantity.unit, is_formula=True))
     return _PI.sub("π", _phrase_key(text))
+
+
+_cached_key = lru_cache(maxsize=256)(_key)
 
 
 def option_label(text: str) -> str | None:
     """The letter that `text` picks, given that it answers a multiple-choice question: "B. Franklin" then picks B."""
-    return _option_letter(_bare(text), _LOOSELY_LABELLED_OPTION)
+    return _option_letter(bare_answer(text), _LOOSELY_LABELLED_OPTION)
 
 
-def _bare(text: str) -> str:
+def bare_answer(text: str) -> str:
+    """The final answer without its packaging, on one line and in plain notation. JSON stays as it is."""
+    try:
+        text = text.strip() if isinstance(whole_json(text.strip()), list) else final_answer(text)
+    except Unreadable:
+        return ""
+    if whole_json(text):
+        return text
     text = unwrap(plain_characters(text))
+    if whole_json(text):
+        return text
     if "\\" in text or "{" in text or "√" in text:
         text = unwrap(plain_maths(text))
     return _BOLD_LABEL.sub(r"\1", " ".join(text.split()))
@@ -96,31 +128,22 @@ def _is_punctuation(character: str) -> bool:
     return unicodedata.category(character).startswith("P")
 
 
+def _is_restatement(text: str) -> bool:
+    """Whether what follows an option's letter may be that option's text, rather than a judgement of it."""
+    return not (_QUALIFIES_OPTION.search(text) or _DISCUSSES_OPTION.search(text) or has_second_thoughts(text))
+
+
 def _option_letter(text: str, labelled: re.Pattern[str]) -> str | None:
     option = _OPTION.fullmatch(text)
     if not option:
         option = labelled.match(text)
-        if not option or _QUALIFIES_OPTION.search(text[option.end() :]):
+        if not option or not _is_restatement(text[option.end() :]):
             return None
     return "".join(option.groups(""))
 
 
-def _fold_unit(word: str) -> str:
-    return word if _CASED_UNIT.fullmatch(word) else word.casefold()
-
-
-def _fold_symbol(word: str) -> str:
-    """Beside numbers a single letter keeps its case: R/r is not r/R, nor is 5 M the same as 5 m."""
-    return word if len(word) == 1 or _CASED_BESIDE_A_NUMBER.fullmatch(word) else _fold_unit(word)
-
-
 def _phrase_key(text: str) -> str:
-    if _FORMULA.search(text) and text.upper() != "N/A":
-        text = _WORD.sub(lambda word: _fold_symbol(word[0]), text)
-    elif _CASED_UNIT.search(text):
-        text = _WORD.sub(lambda word: _fold_unit(word[0]), text)
-    else:
-        text = text.casefold()
+    text = fold_case(text, is_formula=bool(_FORMULA.search(text)) and text.upper() != "N/A")
     if text.startswith("- "):  # a bullet or a minus: it joins neither reading
         return text
     return _COEFFICIENT.sub(r"\1", _SPACED_SIGN.sub(r"\1", text))

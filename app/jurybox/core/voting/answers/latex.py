@@ -1,6 +1,7 @@
 r"""Rewrites LaTeX as the plain text that one would type for it: \frac{\pi}{2} as π/2. Nothing is evaluated."""
 
 import re
+import unicodedata
 from collections import deque
 
 _DEEPEST = 16
@@ -11,6 +12,10 @@ _FONTS = frozenset(
 )
 _BOXES = frozenset({r"\boxed", r"\fbox"})
 _FUNCTIONS = ("sin", "cos", "tan", "cot", "sec", "csc", "arcsin", "arccos", "arctan", "ln", "log", "exp")
+_GREEK = {
+    unicodedata.name(letter).split()[-1].lower().replace("lamda", "lambda"): letter
+    for letter in "αβγδεζηθικλμνξπρστυφχψω"
+}
 _SYMBOLS = (
     {rf"\{name}": f" {name} " for name in _FUNCTIONS}
     | dict.fromkeys((r"\left", r"\right", r"\displaystyle", r"\!", r"\(", r"\)", r"\[", r"\]"), "")
@@ -18,7 +23,12 @@ _SYMBOLS = (
     | {rf"\{sign}": sign for sign in "$%&#"}
     | {r"\cdot": "*", r"\times": "×", r"\div": "/", r"\pm": "±", r"\infty": "∞", r"\degree": "°"}
     | {r"\le": "<=", r"\leq": "<=", r"\ge": ">=", r"\geq": ">=", r"\ne": "≠", r"\neq": "≠", r"\cup": "∪", r"\cap": "∩"}
-    | {r"\pi": "π", r"\theta": "θ", r"\alpha": "α", r"\beta": "β", r"\lambda": "λ", r"\mu": "μ", r"\sigma": "σ"}
+    | {r"\lt": "<", r"\gt": ">", r"\leqslant": "<=", r"\geqslant": ">=", r"\approx": "≈", r"\equiv": "≡", r"\mp": "∓"}
+    | {r"\in": "∈", r"\notin": "∉", r"\subset": "⊂", r"\subseteq": "⊆", r"\emptyset": "∅", r"\varnothing": "∅"}
+    | {r"\to": "→", r"\rightarrow": "→", r"\Rightarrow": "⇒", r"\angle": "∠", r"\partial": "∂", r"\nabla": "∇"}
+    | {rf"\{name}": letter for name, letter in _GREEK.items()}
+    | {rf"\{name.title()}": letter.upper() for name, letter in _GREEK.items()}
+    | {rf"\var{name}": _GREEK[name] for name in ("epsilon", "theta", "phi", "rho")}
 )
 _COMMANDS = _FRACTIONS | _FONTS | _BOXES | _SYMBOLS.keys() | {r"\sqrt", r"\circ"}
 

@@ -43,7 +43,8 @@ _NUMERAL = re.compile(
         (?: [eE](?P<exponent>[-+]?[0-9]{1,3}) | [ ]?[×*x][ ]?10\^(?P<power>-?[0-9]{1,3}) )?""",
     re.VERBOSE,
 )
-_UNIT = re.compile(r"[$€£¥₹%°]|°?[^\W\d_]++(?: [^\W\d_]++){0,2}|")
+_FACTOR = r"[^\W\d_]++(?:\^-?[0-9])?"
+_UNIT = re.compile(rf"[$€£¥₹%°]|°?{_FACTOR}(?:[ /*]{_FACTOR}){{0,2}}|")
 _MARK_IN_NUMBER = re.compile(rf"(?<=ty)-|-(?={'|'.join(PARTS)})|(?:(?<=thousand)|(?<=llion)),(?= )", re.IGNORECASE)
 
 
@@ -62,7 +63,7 @@ def read_quantity(text: str) -> Quantity | None:
     number = _read_numeral(rest) or _read_words(rest)
     if not number:
         return None
-    amount, unit = number
+    amount, unit = number[0], number[1].replace(" / ", "/")
     if not _UNIT.fullmatch(unit):
         return None
     unit = _UNITS.get(unit.lower(), unit)

@@ -1,7 +1,11 @@
 """Peels what surrounds an answer: prefaces, quotes, Markdown, maths delimiters and closing punctuation."""
 
 import re
-from itertools import pairwise
+from contextlib import suppress
+
+from jurybox.core.voting.answers.final import read_final
+from jurybox.core.voting.answers.json_text import whole_json
+from jurybox.core.voting.answers.reasoning import Unreadable
 
 # Each layer costs a pass over the text, so their number is bounded.
 _MOST_LAYERS = 12
@@ -17,7 +21,6 @@ _PAIRS = (
     ("$", "$"),
     ("\\(", "\\)"),
     ("\\[", "\\]"),
-    ("<answer>", "</answer>"),
     ("<b>", "</b>"),
     ("<strong>", "</strong>"),
     ("\\begin{equation}", "\\end{equation}"),
@@ -28,26 +31,11 @@ _FRAME = re.compile(
     r"""```(?:[a-z]*+\n)?(?P<fenced>[^`]*+)```
       | __(?!(?-i:[a-z_]++)$)(?P<bold>[^_]++)__                     # but __init__ is a name
       | (?:\#{1,6}|[*•])[ ](?P<marked>[^\n]++)
-      | \{\s*+"(?:final_)?answer"\s*+:\s*+(?P<json>"[^"]*+"|[-+.\w]++)\s*+\}
       | (?P<before_postface>[^ ]++) [ ]is[ ](?:the|my)[ ] (?:(?:final|correct|right)[ ])? answer
       | (?P<cut_from_json>[^"]++)",""",
     re.IGNORECASE | re.VERBOSE,
 )
 
-# A preface opens a sentence or draws a conclusion, so "I doubt that the answer is 7" has none.
-_PREFACE = re.compile(
-    r"""(?: ^ | (?<=\n) | (?<=[.!?][ ]) | (?<=[,;][ ])(?=so[ ]|thus|therefore|hence) )
-        (?:\#{1,6}[ ])? (?P<bold>\*\*)?
-        (?: (?: so|thus|therefore|hence|finally|consequently|well|sure|ok|okay|in[ ](?:conclusion|summary)
-              | based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
-        (?: I[ ](?:think|believe)[ ](?:that[ ])? )?
-        (?: (?:the|my|our)[ ] )? (?: (?:final|correct|right|best)[ ] )?
-        (?: answer | (?<=final[ ])result | (?<=the[ ])result | (?:(?<=correct[ ])|(?<=best[ ]))(?:option|choice) )
-        (?: [ ]to[ ](?:the|this|your)[ ](?:question|problem) )?
-        (?: (?:'s(?=[ ]-?[0-9])|[ ]is|[ ](?:would|should|must)[ ]be)\b (?::|\.{3}(?=[ ]))?
-          | (?P<closed>\*\*)?[ ]?[:=\n] )""",
-    re.IGNORECASE | re.VERBOSE,
-)
 _OPENING_WORDS = re.compile(
     r"""(?: (?:therefore|thus|hence|so),
           | (?:ans|result|solution):
@@ -58,26 +46,22 @@ _OPENING_WORDS = re.compile(
         )[ ]""",
     re.IGNORECASE | re.VERBOSE,
 )
-_EXPLANATION = re.compile(r"(?<=\n)(?:\*\*)?(?:explanation|reasoning|rationale)(?:\*\*)?:", re.IGNORECASE)
-_SPACES = re.compile(r"[ \t]{2,}|\t")
 _SIGN_OFF = "I hope it is correct."
 
-_BOX = re.compile(r"\\(?:boxed|fbox) ?\{")
-_BRACE = re.compile(r"\\.|[{}]")
-_LEADS_TO_BOX = re.compile(r"(?:\b(?:is|are|get|equals)|[:.\n])[\s$*]*+(?:\\{1,2}[(\[]\s*+)?\\?$")
-_DOUBT = re.compile(r"\b(?:not|no|never|cannot|wrong|incorrect|doubt|false)\b|n't", re.IGNORECASE)
-_LOOK_BACK = 80
-_UNFILLED_BOXES = ("answer", "your answer", "final answer")
+_MAY_BE_MARKED = re.compile(r"answer|verdict|result|option|choice|decision|[<{#]|\[\[", re.IGNORECASE)
+# "$125$ miles" and "**125** miles", but not "$5-$6" or 2**3**4.
+_INLINE_PAIR = re.compile(r"(?<![\w\\$*)])(\$|\*\*)(?=\S)([^$*\n]++)(?<![\s\\])\1(?![\w$*{(])")
 
 _FACTORIAL = re.compile(r"(?:[0-9)}!]|\b[a-z])!$")
 
 
 def unwrap(text: str) -> str:
     """Return the answer that `text` states, without its packaging; it is empty where there was only packaging."""
-    text = _SPACES.sub(" ", text.rpartition("</think>")[2]).replace("\r\n", "\n")
-    text = text.strip().removesuffix(_SIGN_OFF).rstrip()
+    text = text.replace("\r\n", "\n").strip().removesuffix(_SIGN_OFF).rstrip()
     for _ in range(_MOST_LAYERS):
-        for peel in (_frame, _closing_punctuation, _pair, _preface, _box):
+        if isinstance(whole_json(text), list):
+            break
+        for peel in (_frame, _pair, _marked, _closing_punctuation, _opening_words, _inline_pairs):
             inner = peel(text)
             if inner is not None:
                 text = inner.strip()
@@ -113,49 +97,19 @@ def _pair(text: str) -> str | None:
     return None
 
 
-def _preface(text: str) -> str | None:
-    if opening := _OPENING_WORDS.match(text):
-        return text[opening.end() :]
-    lowered = text.lower()
-    if not any(word in lowered for word in ("answer", "result", "option", "choice")):
-        return None
-    prefaces = list(_PREFACE.finditer(text))
-    if not prefaces:
-        return None
-    last = prefaces[-1]
-    stated = text[last.end() :]
-    if last["bold"] and not last["closed"]:
-        stated = stated.replace("**", "", 1)
-    # "Part 1. Answer: 3. Part 2. Answer: 4" states two things; a preface that merely repeats the last word does not.
-    if len(prefaces) > 1 and any(_differs(text, *pair, stated) for pair in pairwise(prefaces)):
-        return None
-    return _EXPLANATION.split(stated, maxsplit=1)[0].strip() or stated
+def _opening_words(text: str) -> str | None:
+    opening = _OPENING_WORDS.match(text)
+    return text[opening.end() :] if opening else None
 
 
-def _differs(text: str, preface: re.Match[str], following: re.Match[str], stated: str) -> bool:
-    earlier = text[preface.end() : following.start()].strip(" \n*.")
-    return bool(earlier) and earlier != stated.strip(" \n*.")
-
-
-def _box(text: str) -> str | None:
-    r"""The content of the first \boxed{}, where the text builds up to it and ends with it."""
-    box = _BOX.search(text)
-    if not box:
-        return None
-    end = _closing_brace(text, box.end())
-    if end is None or text[end + 1 :].strip(" \n$*.\\)]"):
-        return None
-    lead = text[max(0, box.start() - _LOOK_BACK) : box.start()]
-    if lead.strip("\\") and (not _LEADS_TO_BOX.search(lead) or _DOUBT.search(lead.rpartition(". ")[2])):
-        return None
-    content = text[box.end() : end]
-    return "" if content.lower() in _UNFILLED_BOXES else content
-
-
-def _closing_brace(text: str, start: int) -> int | None:
-    depth = 1
-    for brace in _BRACE.finditer(text, start):
-        depth += (brace[0] == "{") - (brace[0] == "}")
-        if depth == 0:
-            return brace.start()
+def _marked(text: str) -> str | None:
+    """A text that marks two answers is neither of them, and stays whole."""
+    with suppress(Unreadable):
+        if _MAY_BE_MARKED.search(text) and (final := read_final(text)).is_marked and final.text != text:
+            return final.text
     return None
+
+
+def _inline_pairs(text: str) -> str | None:
+    plain, pairs = _INLINE_PAIR.subn(r"\2", text)
+    return plain if pairs and whole_json(text) is None else None

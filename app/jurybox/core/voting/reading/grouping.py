@@ -36,7 +36,10 @@ class Meanings:
         if text in self._spelt:
             return self._spelt[text]
         alike = () if self._exact else self._folded.get(fold(text), ())
-        matches = alike if len(alike) == 1 else self._meant.get(self.meaning(text), ())
+        # Case alone may change a meaning, as from 3 nM to 3 nm, so it is ignored only in what has none.
+        matches = alike if self.meaning(text) is None else self._meant.get(self.meaning(text), ())
+        if len(matches) > 1:
+            matches = set(matches).intersection(alike)
         return next(iter(matches)) if len(matches) == 1 else None
 
     def lettered(self, text: str) -> int | None:

@@ -1,0 +1,182 @@
+"""The final answer in a model's text. Every reader of a reply or a free-text ballot starts here.
+
+The last mark is the answer, unless the text then takes it back or an earlier mark has as good a claim. Time is linear.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jurybox.core.voting.answers.json_text import as_text, whole_json
+from jurybox.core.voting.answers.marks import Mark, find_marks, object_mark
+from jurybox.core.voting.answers.reasoning import Unreadable, without_reasoning
+
+ANSWER_KEYS = ("final_answer", "answer", "verdict")
+
+_SPACES = re.compile(r"[ \t]{2,}|\t")
+_FULL_STOP = re.compile(r"(?<=[^A-Z.])\.\Z")
+_DECORATION = " \n*_`$.\"'"
+_SECOND_THOUGHT = re.compile(
+    r"""(?: ^ | [\n.!?,;(—…] | [ ]- ) [ *]{0,3} (?:(?:but|oh|no),?[ ])?
+        (?: (?:wait|actually|hm++|oops|sorry|correction|hold[ ]on|scratch[ ]that|never[ ]?mind|I[ ]mean)\b | no[,.!:] )
+      | \b(?: on[ ](?:second[ ]thoughts?|reflection) | reconsider\w*+
+            | I[ ](?:was[ ]wrong|made[ ]an?[ ](?:mistake|error))
+            | chang\w++[ ]my[ ](?:mind|answer) | it[ ](?:must|should|has[ ]to)[ ]be[ ]\S++\s*+$
+            | (?:that|this)(?:'s|[ ]is|[ ]was|[ ]seems)[ ](?:wrong|incorrect|a[ ]mistake|not[ ](?:right|correct|it))
+            | (?:that|this)[ ](?:isn't|can't[ ]be|cannot[ ]be)[ ](?:right|correct) )""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_NEXT_PART = re.compile(r"\b(?:part|question|problem|q) ?\(?(?:[0-9]|[a-h]\b)|(?<!\S)\(?[b-h]\)", re.IGNORECASE)
+_PROSE_BETWEEN = re.compile(r"[^\W\d]{2} [^\W\d]{2}|wrong|incorrect")
+# Where a stated answer stops: at a labelled remark or, if it is short, at the sentence that explains it.
+_REMARK = re.compile(
+    r"""(?:\n|(?<=[.,;])[ ]|[ ]\() [-* ]{0,4}
+        (?:explanation|reason(?:ing)?|rationale|justification|confidence(?:[ ]\w++)?|certainty|probability
+           |sources?|note)
+        (?:\*\*)?: | [ ]I[ ]hope[ ](?:it|this|that)[ ]""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_SHORT_THEN_PROSE = re.compile(
+    r"""(?P<answer> (?:\S++[ ]){0,2}\S++(?<![:,]) (?=[ ]?\n) | \S*?[0-9a-z][*$]*+(?<![A-Z][a-z])\.(?=[ ]) )
+            (?=\s++[A-Z][a-z']*+,?[ ]\S++[ ]\S)
+      | (?P<reasoned> [^\s,]++ ) (?=,?[ ](?:because|since)[ ])""",
+    re.VERBOSE,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Final:
+    """What a text gives as its answer."""
+
+    text: str
+    """The marked answer or, with no mark, all but the reasoning."""
+    is_marked: bool = False
+    fields: dict[str, Any] | None = None
+    """The JSON object that was the mark, with its keys in lower case."""
+    after: str = ""
+    """What the text went on to say."""
+    is_revised: bool = False
+    """Whether an earlier mark said otherwise."""
+
+
+def _spelling(value: str) -> object:
+    return value.strip(_DECORATION).casefold()
+
+
+def read_final(
+    reply: str,
+    keys: tuple[str, ...] = ANSWER_KEYS,
+    meaning: Callable[[str], object] = _spelling,
+    *,
+    further_keys: tuple[str, ...] = (),
+) -> Final:
+    """Read a reply, or raise `Unreadable` where it is empty, cut off, or marks two answers.
+
+    `keys` are the words for what was asked, such as "grade"; `further_keys` count in JSON alone.
+    Two marks agree where their `meaning` is equal.
+    """
+    text = reply.strip()
+    if (whole := whole_json(text)) is None:  # Otherwise any tag in it is quoted.
+        text = without_reasoning(text)
+        whole = whole_json(text)
+    if isinstance(whole, dict):
+        mark = object_mark(0, text, whole, keys + further_keys)
+        return Final(mark.value or "", is_marked=True, fields=mark.fields)
+    text = text.replace("\r\n", "\n")
+    if "{" not in text:
+        text = _SPACES.sub(" ", text)
+    marks = list(_with_values(find_marks(text, keys, further_keys), text))
+    if not marks:
+        return Final(text)
+    *earlier, last = marks
+    _check_whole(marks, text)
+    if last.value is None:
+        return Final(text)
+    after = text[last.end :]
+    if _SECOND_THOUGHT.search(_REMARK.split(after, maxsplit=1)[0]):
+        raise Unreadable("it takes its answer back, and marks no other")
+    meant = meaning(_answer_of(last, keys))
+    others = (mark for mark in reversed(earlier) if mark.kind != "broken")
+    other = next((mark for mark in others if mark.value is None or meaning(_answer_of(mark, keys)) != meant), None)
+    if other and not _outranks(last, other, text[other.end : last.start]):
+        raise Unreadable("it gives two answers, and marks neither as final")
+    return Final(last.value, is_marked=True, fields=last.fields, after=after, is_revised=other is not None)
+
+
+def final_answer(reply: str) -> str:
+    """The marked final answer or, with no single one, all but the reasoning. `Unreadable` where that is nothing."""
+    with suppress(Unreadable):
+        return read_final(reply).text
+    return without_reasoning(reply)
+
+
+def has_second_thoughts(text: str) -> bool:
+    """Whether the text takes back what was said before it."""
+    return bool(_SECOND_THOUGHT.search(text))
+
+
+def _answer_of(mark: Mark, keys: tuple[str, ...]) -> str:
+    fields = mark.fields or {}
+    return next((as_text(fields[key]) for key in keys if key in fields), mark.value or "")
+
+
+def _with_values(marks: list[Mark], text: str) -> Iterator[Mark]:
+    """Give each label what follows it. A mark on the label's own line is a part of that."""
+    at, is_final = 0, False
+    while at < len(marks):
+        mark, at = marks[at], at + 1
+        if mark.is_label:
+            label_end, next_start = mark.end, marks[at].start if at < len(marks) else len(text)
+            if at < len(marks) and not text[label_end:next_start].strip(" \n*`") and marks[at].kind != "box":
+                is_final |= mark.is_final  # It only introduces the next mark.
+                continue
+            seen = label_end
+            while at < len(marks) and marks[at].kind == "box" and not _has_line_break(text, seen, marks[at], label_end):
+                seen, at = marks[at].end, at + 1
+            mark = _stated(mark, text[label_end : marks[at].start if at < len(marks) else len(text)], text)
+        yield replace(mark, is_final=True) if is_final else mark
+        is_final = False
+
+
+def _has_line_break(text: str, start: int, mark: Mark, label_end: int) -> bool:
+    between = text[start : mark.start]
+    return "\n" in (between.lstrip(" \n*$\\[") if start == label_end else between)
+
+
+def _stated(label: Mark, following: str, text: str) -> Mark:
+    stated = following.lstrip()
+    start = label.end + len(following) - len(stated)
+    stated = _REMARK.split(stated, maxsplit=1)[0].strip() or stated
+    opens_bold = text.count("**", label.start, label.end) == 1
+    skipped = len(stated) - len(stated.removeprefix("**").lstrip()) if opens_bold else 0
+    if short := _SHORT_THEN_PROSE.match(stated, skipped):
+        stated = stated[: short.end()]
+    value = stated.replace("**", "", 1) if opens_bold else stated
+    return replace(label, end=start + len(stated), value=_FULL_STOP.sub("", value.strip()))
+
+
+def _check_whole(marks: list[Mark], text: str) -> None:
+    """Neither a draft before broken JSON nor a phrase within it stands in for it."""
+    last = marks[-1]
+    broken = next((mark for mark in reversed(marks) if mark.kind == "broken"), None)
+    if broken is None:
+        return
+    starts_line = text[broken.end : last.start].rstrip(" $*\\[(").endswith("\n")
+    is_outside = starts_line or last.kind == "json" or (last.is_final and last.end == len(text))
+    if last is broken or not is_outside:
+        raise Unreadable(broken.value)
+
+
+def _outranks(last: Mark, other: Mark, between: str) -> bool:
+    """Whether the last mark replaces one that differs, rather than answering another part or contradicting it."""
+    if last.kind == "json" or has_second_thoughts((other.value or "") + between):
+        return True
+    if last.is_final:
+        return "\n" in between or last.kind != other.kind or not other.is_final
+    if last.kind == "sentence":
+        return False
+    if last.kind != other.kind:
+        return True
+    return "\n" in between and bool(_PROSE_BETWEEN.search(between)) and not _NEXT_PART.search(between)

@@ -1,0 +1,49 @@
+"""Folds case, except where it carries a meaning: 3 nM is not 3 nm, nor Δ the same as δ."""
+
+import re
+from collections import defaultdict
+
+_UNITS = (
+    "m", "g", "s", "A", "K", "M", "L", "N", "J", "W", "V", "F", "S", "T", "H", "C", "Ω", "Pa", "Hz", "eV", "Wh", "Ah",
+    "Sv", "Gy", "mol", "bar",
+)  # fmt: skip
+_SYMBOLS = {
+    *(prefix + unit for prefix in ("", *"fpnμumckMG") for unit in _UNITS),
+    *(prefix + unit for prefix in "TP" for unit in ("W", "J", "Hz", "Wh")),
+    *(prefix + unit + rate for prefix in "kKMGT" for unit in "bB" for rate in ("", "ps")),
+    *("Nm", "Ns", "Cal", "cal", "ft"),
+}
+
+
+def _told_apart_by_case() -> frozenset[str]:
+    spellings = defaultdict(list)
+    for symbol in _SYMBOLS:
+        spellings[symbol.casefold()].append(symbol)
+    return frozenset(symbol for alike in spellings.values() if len(alike) > 1 for symbol in alike if len(symbol) > 1)
+
+
+_CASED = _told_apart_by_case()
+CASED_ALONE = frozenset(symbol for symbol in _CASED if symbol[0].islower() and not symbol.islower()) - {"mL"}
+"""Symbols that no word or abbreviation is spelt like, so that they keep their case with no number beside them."""
+
+_CASED_IN_A_PHRASE = CASED_ALONE | {symbol for symbol in _CASED if re.fullmatch(r"M(?:Wh?|Hz|Pa|eV)|.[bB].*", symbol)}
+_WORD = re.compile(r"(?P<number>[0-9] ?)?(?P<word>\\?[^\W\d_]++)")
+_LONE_GREEK_LETTER = re.compile("(?<![Ͱ-Ͽ])([Α-Ω])(?![Ͱ-Ͽ])")
+_LITRES = {"ml": "mL", "Ml": "ML"}
+
+
+def fold_case(text: str, *, is_formula: bool) -> str:
+    """In a formula a single letter keeps its case too: R/r is not r/R, nor is 5 M the same as 5 m."""
+
+    def fold(match: re.Match[str]) -> str:
+        number, word = match["number"] or "", match["word"]
+        if is_formula or number:
+            word = _LITRES.get(word, word)
+        is_cased = word in (_CASED if is_formula or number else _CASED_IN_A_PHRASE)
+        if is_cased or word[0] == "\\" or (is_formula and len(word) == 1):
+            return number + word
+        pieces = _LONE_GREEK_LETTER.split(word)
+        pieces[::2] = map(str.casefold, pieces[::2])
+        return number + "".join(pieces)
+
+    return _WORD.sub(fold, text)

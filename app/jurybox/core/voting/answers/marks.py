@@ -1,0 +1,181 @@
+r"""Finds the places where a text marks something as its answer: tags, \boxed, ####, JSON and labelled lines."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, Literal
+
+from jurybox.core.voting.answers.json_text import as_text, decode, object_spans
+
+Kind = Literal["tag", "box", "json", "line", "sentence", "broken"]
+
+_LOOK_BACK = 80
+_ASIDES = frozenset({
+    "reason", "reasons", "reasoning", "explanation", "rationale", "justification", "thought", "thoughts", "thinking",
+    "analysis", "steps", "working", "confidence",
+})  # fmt: skip
+
+_HASHES = re.compile(r"(?<!\S)####[ ]?(?P<value>[^#\s][^\n#]*+#?)(?=\s*+\Z|\s*+(?i:confidence|explanation):)")
+_BOX_OR_BRACE = re.compile(r"(?P<box>\\{1,2}(?:boxed|fbox|framebox) ?\{)|\\.|[{}]")
+_UNFILLED_BOXES = ("answer", "your answer", "final answer")
+_OPERAND_BEFORE = re.compile(r"(?:[0-9)}]|(?:[-+/^_<>×±{√]|\bor|\\(?:times|cdot|pm|[lgn]eq?|sqrt))[ $]*+)\Z")
+_BULLET = re.compile(r"(?:\A|\n) *+- \$*+\Z|(?:=>|->|</?\w++>)[ $]*+\Z")
+_OPERAND_AFTER = re.compile(
+    r"[\w(!]|[ $]*+(?:[+/^_>×=?]|<[ =0-9]|- ?[0-9]|\\(?:times|cdot|pi|sqrt|frac)|(?:or|thousand|[mb]illion)\b)"
+)
+_SIGN_AFTER = re.compile(r" ?\\?%")
+
+_CLAUSE_END = re.compile(r"(?<!e\.g)[.!?;] |\n|\b(?:so|but|thus|therefore|hence)\b", re.IGNORECASE)
+_NOT_ITS_OWN = re.compile(
+    r"""\b(?: says?|said|states|claims?|outputs|writes|wrote|prints|concludes|ends[ ]with|quot(?:es?|ing)|example|e\.g
+            | (?:response|assistant)[ ]\w[ ](?:gives|gave|returns|answers|has|contains)
+            | draft|maybe|perhaps|tentative\w*+|preliminary|initial(?:ly|[ ](?:answer|guess))|at[ ]first|first[ ]guess
+            | I[ ](?:first[ ])?thought|tempt\w++ )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DENIED = re.compile(r"(?:\b(?:not|never|cannot|wrong|incorrect|doubt)\b|n't)[^,:=]*+:?[\s$]*+\Z", re.IGNORECASE)
+_DENIED_AFTER = re.compile(
+    r"[ $`\"',]*+(?:which |that |but (?:that|this|it) )?(?:is|was|would be|seems)(?: wrong| incorrect| not|n't)\b"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Mark:
+    kind: Kind
+    start: int
+    end: int
+    """For a line or a sentence, the end of its label: where its value stops is for the reader to say."""
+    value: str | None = None
+    """None for a label, and for a box that is only a part of a formula. For broken JSON, what is wrong."""
+    is_final: bool = False
+    """Whether it says so itself, as "Final answer:" does."""
+    fields: dict[str, Any] | None = None
+
+    @property
+    def is_label(self) -> bool:
+        return self.kind in ("line", "sentence")
+
+
+def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) -> list[Mark]:
+    """The text's own marks, in order: none that lies within another, is quoted, or is called a draft.
+
+    `keys` are the words for what was asked, which serve as JSON keys, tags and labels alike. `further_keys`
+    serve as JSON keys alone.
+    """
+    found = [*_objects(text, keys + further_keys), *_tags(text, keys), *_boxes(text), *_labels(text, keys)]
+    marks: list[Mark] = []
+    position = 0
+    for mark in sorted(found, key=lambda mark: (mark.start, not mark.is_label)):
+        if mark.start >= position:
+            position = mark.end
+            if _is_its_own(mark, text):
+                marks.append(mark)
+    return [mark for mark in marks if mark.fields is None or not mark.fields.keys().isdisjoint(keys + further_keys)]
+
+
+def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[str, ...]) -> Mark:
+    """An object that holds one answer and remarks on it stands for that answer. Any other stands for itself."""
+    fields = {key.lower(): value for key, value in decoded.items()}
+    essential = [key for key in fields if key not in _ASIDES]
+    if len(essential) == 1 and essential[0] in keys:
+        answer = fields[essential[0]]
+        return Mark("json", start, start + len(written), "" if answer is None else as_text(answer), fields=fields)
+    return Mark("json", start, start + len(written), written, fields=fields)
+
+
+def _is_its_own(mark: Mark, text: str) -> bool:
+    if mark.kind == "broken" or (mark.is_label and mark.is_final):
+        return True
+    lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
+    if lead.rpartition("\n")[2].startswith("> "):
+        return False
+    if mark.is_label:
+        return True
+    clause = _CLAUSE_END.split(lead)[-1]
+    return not (_NOT_ITS_OWN.search(clause) or _DENIED.search(clause) or _DENIED_AFTER.match(text, mark.end))
+
+
+def _objects(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
+    for start, end in object_spans(text):
+        if end is not None and (decoded := decode(text[start:end])) is not None:
+            yield object_mark(start, text[start:end], decoded, keys)
+        else:
+            yield Mark("broken", start, start + 1, "truncated" if end is None else "malformed JSON")
+
+
+def _tags(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
+    for pattern in (*_tag_patterns(keys), _HASHES):
+        for tag in pattern.finditer(text):
+            yield Mark("tag", *tag.span(), tag["value"].strip(), is_final=True)
+
+
+@cache
+def _tag_patterns(keys: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
+    names = rf"(?:final[-_ ]?)?(?:{'|'.join(keys)})|final|solution"
+    element = rf"<(?P<name>{names})>(?P<value>(?:[^<]++|<(?!/?(?:{names})>))*+)</(?P=name)>"
+    # MT-Bench's judges write [[A]] or [[7]], and Prometheus's [RESULT] 4. Elsewhere [[7]] is a citation or a matrix.
+    short = r"[0-9]{1,3}(?:\.[0-9]++)?" if "grade" in keys else "[a-z]|tie"
+    brackets = rf"(?<![\w\]])\[\[(?P<value>{short})\]\](?!\()"
+    result = rf"\[RESULT\]:? ?(?P<value>{short})(?=\.?\s*+\Z)"
+    return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (element, brackets, result))
+
+
+def _boxes(text: str) -> Iterator[Mark]:
+    if "box" not in text:
+        return
+    opened: list[re.Match[str]] = []
+    outermost: list[tuple[re.Match[str], int]] = []
+    for token in _BOX_OR_BRACE.finditer(text):
+        if token["box"] or token[0] == "{":
+            opened.append(token)
+        elif token[0] == "}" and opened and (opener := opened.pop())["box"]:
+            while outermost and outermost[-1][0].start() > opener.start():
+                outermost.pop()
+            outermost.append((opener, token.end()))
+    yield from (_box(text, opener, end) for opener, end in outermost)
+
+
+def _box(text: str, opener: re.Match[str], end: int) -> Mark:
+    mark = Mark("box", opener.start(), end)
+    lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
+    if (_OPERAND_BEFORE.search(lead) and not _BULLET.search(lead)) or _OPERAND_AFTER.match(text, end):
+        return mark
+    content = text[opener.end() : end - 1]
+    if content.lower() in _UNFILLED_BOXES:
+        return replace(mark, value="")
+    return replace(mark, value=content + "%" if _SIGN_AFTER.match(text, end) else content)
+
+
+def _labels(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
+    for label in _label_pattern(keys).finditer(text):
+        starts_line = text[max(0, label.start() - 1) : label.start()] in ("", "\n")
+        is_line = starts_line and label["colon"] is not None
+        words = label[0].lower()
+        yield Mark(
+            "line" if is_line else "sentence",
+            *label.span(),
+            is_final="final " in words or (is_line and "verdict" in words),
+        )
+
+
+@cache
+def _label_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
+    """A label opens a sentence or draws a conclusion, so "I doubt that the answer is 7" has none."""
+    choosing = r"| I(?:[ ]would|[ ]will|'d|'ll)?[ ](?:choose|pick|select|go[ ]with)\b" if "choice" in keys else ""
+    return re.compile(
+        rf"""(?: ^ | (?<=\n) | (?<=[.!?][ ]) | (?<=wait,[ ]) | (?<=actually,[ ]) | (?<=no,[ ])
+          | (?<=[,;][ ])(?=so[ ]|thus|therefore|hence|(?:the[ ]|my[ ])?final[ ]) )
+        [ ]?(?:(?:\#{{1,6}}|[-*])[ ])? (?:\*\*)?
+        (?: (?: so|thus|therefore|hence|finally|consequently|well|sure|ok|okay|overall|in[ ](?:conclusion|summary)
+              | based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
+        (?: I[ ](?:think|believe)[ ](?:that[ ])? )?
+        (?: (?:(?:the|my|our)[ ])? (?:(?:final|correct|right|best)[ ])?
+            (?: {"|".join(keys)} | (?<=final[ ])(?:result|decision|choice) | (?<=the[ ])result
+              | (?:(?<=correct[ ])|(?<=best[ ]))(?:option|choice) )
+            (?:[ ]to[ ](?:the|this|your)[ ](?:question|problem))?
+            (?: (?:'s(?=[ ]-?[0-9])|[ ]is|[ ](?:would|should|must)[ ]be)\b (?::|\.{{3}}(?=[ ]))?
+              | (?:\*\*)?[ ]?(?P<colon>[:=\n]) )
+          {choosing} )""",
+        re.IGNORECASE | re.VERBOSE,
+    )

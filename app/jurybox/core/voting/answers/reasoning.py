@@ -1,0 +1,53 @@
+"""Removes what a model wrote for itself: its reasoning, and the tokens of its chat template."""
+
+import re
+
+_NAMES = r"(?:\w++:)?(?:think|thinking|thoughts?|reasoning|reflection|scratch_?pad|analysis)"
+_TAG = re.compile(
+    rf"""(?P<opens> <{_NAMES}> | \[THINK\] | ◁think▷ | <\|(?:begin_of_thought|start_thinking|think)\|>
+                  | <\|channel\|>(?:analysis|commentary) | <\|channel>thought )
+       | </{_NAMES}> | \[/THINK\] | ◁/think▷ | <\|(?:end_of_thought|end_thinking|/think)\|>
+       | <\|channel\|>final(?:[ ]?<\|constrain\|>\w++)? | <channel\|> | assistantfinal""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_BOX_TOKEN = re.compile(r"<\|(begin|end)_of_box\|>")
+_TEMPLATE_TOKEN = re.compile(
+    r"""(?: <\|(?:im_)?start\|> | <start_of_turn> | <\|start_header_id\|> ) (?:assistant|model)
+      | <[|｜][\w▁]{1,40}[|｜]> | <end_of_turn> | <eos> | (?:</s>|\[/?INST\])\s*+$""",
+    re.VERBOSE,
+)
+
+
+class Unreadable(ValueError):
+    """A reply that is not a vote. Its message becomes the reason of the failed seat."""
+
+
+def without_reasoning(text: str) -> str:
+    """What is left for the reader; `Unreadable` where that is nothing, or the reasoning was cut off.
+
+    Some chat templates open the reasoning themselves, so a closing tag with no opening one drops all before it.
+    """
+    kept: list[str] = []
+    position, opened = 0, None
+    for tag in _TAG.finditer(text):
+        if tag["opens"]:
+            opened = opened or tag
+            continue
+        if opened:
+            kept.append(text[position : opened.start()])
+        else:
+            kept.clear()
+        position, opened = tag.end(), None
+    if opened and not _is_mentioned(opened, text):
+        raise Unreadable("the reasoning never closed")
+    text = _BOX_TOKEN.sub(
+        lambda box: "<answer>" if box[1] == "begin" else "</answer>", "\n".join([*kept, text[position:]])
+    )
+    if not (text := _TEMPLATE_TOKEN.sub("", text).strip()):
+        raise Unreadable("empty reply")
+    return text
+
+
+def _is_mentioned(tag: re.Match[str], text: str) -> bool:
+    """A tag in the middle of a sentence is spoken of, as in "use a <think> tag"."""
+    return bool(re.search(r"(?:[a-z] |[`'\"])\Z", text[max(0, tag.start() - 2) : tag.start()]))

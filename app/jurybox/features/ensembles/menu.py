@@ -1,0 +1,119 @@
+"""Which of the options that a member was shown its words name."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from jurybox.core.voting.answers import Unreadable, answer_key, bare_answer
+from jurybox.core.voting.answers.final import has_second_thoughts
+from jurybox.features.ensembles.prompts import letter
+
+_NOUN = r"(?:(?:option|choice|response|assistant) )?"
+_LETTER = re.compile(rf"{_NOUN}(?:\((\w+)\)|\[+(\w+)\]+|<(\w+)>|(\w+)\)?)", re.IGNORECASE)
+_LETTER_THEN_TEXT = re.compile(rf"{_NOUN}\(?([a-z]{{1,3}})(?:(?:[.):]{{1,2}}| [-—]) (.+)| \((.+)\))", re.IGNORECASE)
+_END_OF_CLAUSE = re.compile(r"\n|(?<=\S)\. (?=\S++ \S++ \S)|,? (?:because|since|as|which) ")
+# "A" and "I" before a word in lower case are mostly English.
+_LETTER_IN_PROSE = re.compile(r"(?<![\w'])(?![AI] (?!is\b|was\b|has\b|wins\b|and\b|or\b)[a-z])[A-Z]{1,2}(?![\w'#+])")
+_PRAISED = re.compile(
+    r"""\b(?: (?:must|should|has[ ]to)[ ]be | choose | pick | prefer | go[ ]with
+            | switch[ ]to | it's | it[ ]is | so | or )
+            [ ](?P<after>[^\n.,;]{1,60}+)(?=[\n.,;]|$)
+      | (?: ^ | [\n.,;:][ ]? | \bbut[ ] ) (?P<before>[^\n.,;:]{1,60}?)
+            [ ](?: wins | is[ ](?:(?:also|actually|the)[ ])?(?:right|correct|better|best|answer) )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_DENIAL = re.compile(
+    r"(?:no|wrong|incorrect|not (?:right|correct|this))\W*+(?:\n|$)"
+    r"|(?:this|that|it)(?: one| option)?(?:'s| is| was) (?:wrong|incorrect|not (?:the|right|correct))",
+    re.IGNORECASE,
+)
+
+
+class Menu:
+    """The ways to name each option: its letter, its whole text, or both. A part of a text names nothing."""
+
+    def __init__(self, options: Sequence[str], aliases: Mapping[str, int] | None = None) -> None:
+        self._options = options
+        self._letters = {letter(slot).lower(): slot for slot in range(len(options))} | dict(aliases or {})
+        self._texts = _slots_by(" ".join(option.split()) for option in options)
+
+    @cached_property
+    def _meanings(self) -> dict[str | None, list[int]]:
+        return _slots_by(map(answer_key, self._options))
+
+    def find(self, text: str) -> int | None:
+        """The option that all of the text names."""
+        written = " ".join(text.split())
+        if written.lower() in self._letters:
+            return self._letters[written.lower()]
+        if len(slots := self._texts.get(written, [])) == 1:
+            return slots[0]
+        bare = bare_answer(text)
+        if (alone := _LETTER.fullmatch(bare)) and (name := "".join(alone.groups("")).lower()) in self._letters:
+            return self._letters[name]
+        both = _LETTER_THEN_TEXT.fullmatch(bare)
+        if both and (slot := self._letters.get(both[1].lower())) in self._meant(both[2] or both[3]):
+            return slot
+        return slots[0] if len(slots := self._meant(text)) == 1 else None
+
+    def in_marked(self, answer: str, after: str) -> int:
+        """The option that a marked answer begins with, so long as what follows does not turn to another."""
+        slot = self.find(answer)
+        if slot is None and (end := _END_OF_CLAUSE.search(answer)):
+            slot, rest = self.find(answer[: end.start()]), answer[end.end() :]
+            if has_second_thoughts(rest) or self.find(rest) not in (None, slot):
+                slot = None
+            after = f"{rest}\n{after}"
+        if slot is None:
+            raise Unreadable("the reply names no option")
+        return self._unless_others(slot, self._praised(after))
+
+    def in_prose(self, text: str) -> int:
+        """With no mark, a verdict has the whole reply to itself, or its first or last line."""
+        if (slot := self.find(text)) is not None:
+            return slot
+        lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("```")] or [""]
+        if (slot := self.find(lines[-1])) is not None:
+            others = "\n".join(lines[:-1])
+            if " " not in lines[-1] and not others.endswith(":"):
+                # A last word on a line of its own concludes a discussion, unless it only ends a list.
+                listed = {self.find(line) for line in set(lines[:-1])}
+                return self._unless_others(slot, listed | self._praised(others))
+        elif (slot := self.find(lines[0])) is not None:
+            others = "\n".join(lines[1:])
+            if has_second_thoughts(others) or _DENIAL.match(others):
+                raise Unreadable("it takes its answer back, and marks no other")
+        else:
+            raise Unreadable("the reply names no option")
+        return self._unless_others(slot, self._mentioned(others))
+
+    def _meant(self, text: str) -> list[int]:
+        key = answer_key(text)
+        return [] if key is None else self._meanings.get(key, [])
+
+    def _praised(self, text: str) -> set[int | None]:
+        return set(map(self.find, {praise["after"] or praise["before"] for praise in _PRAISED.finditer(text)}))
+
+    def _mentioned(self, text: str) -> set[int | None]:
+        folded = " ".join(text.casefold().split())
+        mentioned = {self._letters.get(name.lower()) for name in _LETTER_IN_PROSE.findall(text)}
+        for option, slots in self._texts.items():
+            spelling = (option or "").casefold().rstrip(".")
+            is_telling = len(spelling) > 1 or spelling.isdigit()
+            if is_telling and spelling in folded and re.search(rf"(?<!\w){re.escape(spelling)}(?!\w)", folded):
+                mentioned.update(slots)
+        return mentioned
+
+    @staticmethod
+    def _unless_others(slot: int, named: set[int | None]) -> int:
+        if named - {None, slot}:
+            raise Unreadable("the reply names two options, and marks no option as final")
+        return slot
+
+
+def _slots_by(keys: Iterable[str | None]) -> dict[str | None, list[int]]:
+    slots = defaultdict(list)
+    for slot, key in enumerate(keys):
+        slots[key].append(slot)
+    return dict(slots)
