@@ -1,7 +1,8 @@
 # Five laboratories' small models, through OpenRouter. Set OPENROUTER_API_KEY, then
 #   JURYBOX_ENSEMBLES=bench/ensemble.yaml jurybox serve
-# Prices are US dollars per million tokens, and serve only for estimates and ceilings: OpenRouter reports what each
-# call cost. They change, so compare them with openrouter.ai/models before a large run.
+# Prices are OpenRouter's in US dollars per million tokens, from the list in genai-prices 0.4.0, read on 2026-12-25.
+# They serve only for estimates and ceilings, since OpenRouter reports what each call cost. Prices change and models
+# retire: before a large run, see openrouter.ai/models and run `jurybox doctor --call`.
 ensembles:
   default:
     defaults:
@@ -13,16 +14,16 @@ ensembles:
         family: openai
         input_price: 0.15
         output_price: 0.60
-      - name: gemini-2.5-flash-lite
-        model_id: google/gemini-2.5-flash-lite
+      - name: gemini-3.5-flash-lite
+        model_id: google/gemini-3.5-flash-lite
         family: google
-        input_price: 0.10
-        output_price: 0.40
+        input_price: 0.30
+        output_price: 2.50
       - name: deepseek-v3
         model_id: deepseek/deepseek-chat-v3-0324
         family: deepseek
-        input_price: 0.27
-        output_price: 1.10
+        input_price: 0.25
+        output_price: 1.00
       - name: claude-haiku-4.5
         model_id: anthropic/claude-haiku-4.5
         family: anthropic
@@ -31,7 +32,7 @@ ensembles:
       - name: glm-4.7
         model_id: z-ai/glm-4.7
         family: z-ai
-        input_price: 0.40
-        output_price: 1.50
+        input_price: 0.60
+        output_price: 2.20
         # It reasons by default, and would spend its tokens before it voted.
         extra_body: {reasoning: {enabled: false}}

@@ -10,10 +10,11 @@ A step is the assistant's text, a dict (sent as JSON text), a whole `Response`, 
 
 import json
 import re
+import sys
 import threading
 import time
-from contextlib import suppress
-from dataclasses import dataclass, field
+import uuid
+from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import yaml
@@ -53,13 +54,41 @@ class Response:
     delay: float = 0
 
 
-def completion(content, *, finish_reason="stop", delay=0, **usage):
+def completion(content, *, finish_reason="stop", delay=0, message=None, **usage):
     """A well-formed reply, of 100 tokens in and 20 out unless `usage` says otherwise."""
     text = json.dumps(content) if isinstance(content, dict) else content
-    choice = {"index": 0, "message": {"role": "assistant", "content": text}, "finish_reason": finish_reason}
-    return Response(
-        {"choices": [choice], "usage": {"prompt_tokens": 100, "completion_tokens": 20} | usage}, delay=delay
-    )
+    said = {"role": "assistant", "content": text} | (message or {})
+    choice = {"index": 0, "message": said, "finish_reason": finish_reason}
+    heading = {"id": f"chatcmpl-{uuid.uuid4().hex}", "object": "chat.completion", "created": int(time.time())}
+    usage = {"prompt_tokens": 100, "completion_tokens": 20} | usage
+    return Response(heading | {"choices": [choice], "usage": usage}, delay=delay)
+
+
+def calls_tools(*calls, content=None):
+    """Each call is a name and its arguments: a dict, or the text that the model wrote."""
+    written = [
+        {"name": name, "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments)}
+        for name, arguments in calls
+    ]
+    tool_calls = [{"id": f"call_{uuid.uuid4().hex}", "type": "function", "function": call} for call in written]
+    return completion(content, finish_reason="tool_calls", message={"tool_calls": tool_calls})
+
+
+def gemini_error(status, message, retry_delay=None):
+    """Gemini's compatible endpoint wraps an error in an array, and gives any delay in it, with no header."""
+    details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": retry_delay}] if retry_delay else []
+    return Response([{"error": {"code": status, "message": message, "details": details}}], status)
+
+
+def like_azure(step):
+    """Azure refuses a strict schema that bounds a string, a number or an array."""
+
+    def strict(request):
+        if bound := re.search(r'"(m(?:in|ax)(?:Length|imum|Items))"', json.dumps(request.body.get("response_format"))):
+            return Response({"error": {"message": f"Invalid schema: '{bound[1]}' is not permitted."}}, 400)
+        return step
+
+    return strict
 
 
 def picks(text, *, delay=0):
@@ -82,9 +111,11 @@ def prefers(*texts):
     return step
 
 
-def write_ensembles(folder, **members_by_ensemble):
+def write_ensembles(folder, chat=None, **members_by_ensemble):
     path = folder / "ensembles.yaml"
-    sections = {name: {"members": members} for name, members in members_by_ensemble.items()}
+    sections = {
+        name: {"members": members} | ({"chat": chat} if chat else {}) for name, members in members_by_ensemble.items()
+    }
     path.write_text(yaml.safe_dump({"ensembles": sections}))
     return path
 
@@ -92,7 +123,7 @@ def write_ensembles(folder, **members_by_ensemble):
 class ModelServer:
     """`requests` holds all that arrived, and `most_in_flight` the peak of those served at once."""
 
-    def __init__(self):
+    def __init__(self, ssl_context=None):
         self.requests = []
         self.most_in_flight = 0
         self._in_flight = 0
@@ -100,7 +131,9 @@ class ModelServer:
         self._lock = threading.Lock()
         self._http = _Server(("127.0.0.1", 0), _Handler)
         self._http.respond = self._respond
-        self.base_url = f"http://127.0.0.1:{self._http.server_port}/v1"
+        if ssl_context:
+            self._http.socket = ssl_context.wrap_socket(self._http.socket, server_side=True)
+        self.base_url = f"{'https' if ssl_context else 'http'}://127.0.0.1:{self._http.server_port}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._http.serve_forever, args=(0.01,), daemon=True).start()
@@ -134,6 +167,8 @@ class ModelServer:
             step = step(request) if callable(step) else step
             response = step if isinstance(step, Response) else completion(step)
             time.sleep(response.delay)
+            if isinstance(response.body, dict) and "choices" in response.body:
+                return replace(response, body={"model": request.model} | response.body)
             return response
         finally:
             with self._lock:
@@ -143,8 +178,15 @@ class ModelServer:
 class _Server(ThreadingHTTPServer):
     request_queue_size = 256
 
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), ConnectionError):  # the client timed out, or was killed
+            super().handle_error(request, client_address)
+
 
 class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # Providers keep connections open.
+    disable_nagle_algorithm = True
+
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         if self.path != "/v1/chat/completions":
@@ -152,15 +194,15 @@ class _Handler(BaseHTTPRequestHandler):
             return
         response = self.server.respond(Request(body, {name.lower(): value for name, value in self.headers.items()}))
         if response.status is None:
+            self.close_connection = True
             return
         content = response.body if isinstance(response.body, bytes) else json.dumps(response.body).encode()
-        with suppress(ConnectionError):  # the client timed out
-            self.send_response(response.status)
-            for name, value in {"Content-Type": "application/json", **response.headers}.items():
-                self.send_header(name, value)
-            self.send_header("Content-Length", str(len(content)))
-            self.end_headers()
-            self.wfile.write(content)
+        self.send_response(response.status)
+        for name, value in {"Content-Type": "application/json", **response.headers}.items():
+            self.send_header(name, value)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content)
 
     def log_message(self, *_):
         pass

@@ -4,6 +4,11 @@ from tenacity import wait_none
 from jurybox.features.ensembles import upstream
 from tests.support.model_server import ModelServer, write_ensembles
 
+_DEFAULTS = {
+    "ask": {"choices": ["safe", "unsafe"]},
+    "grade": {"response": "Quite.", "criteria": {"clarity": "Is it clear?"}, "scale": [1, 5]},
+}
+
 
 @pytest.fixture
 def models():
@@ -20,8 +25,8 @@ def _no_backoff(monkeypatch):
 def open_panel(open_api, tmp_path, monkeypatch):
     """Starts the app with these members as the ensemble `panel`."""
 
-    async def start(*members, **settings):
-        monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, panel=list(members))))
+    async def start(*members, chat=None, **settings):
+        monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, chat, panel=list(members))))
         return Panel(await open_api(**settings))
 
     return start
@@ -30,7 +35,7 @@ def open_panel(open_api, tmp_path, monkeypatch):
 @pytest.fixture
 def panel_of(open_panel, redis_url):
     """The same, on a real Redis."""
-    return lambda *members: open_panel(*members, redis_url=redis_url)
+    return lambda *members, **more: open_panel(*members, **more, redis_url=redis_url)
 
 
 class Panel:
@@ -38,7 +43,7 @@ class Panel:
         self.api = api
 
     async def post(self, route="ask", headers=None, **body):
-        body = {"question": "Is it safe?"} | ({"choices": ["safe", "unsafe"]} if route == "ask" else {}) | body
+        body = {"question": "Is it safe?"} | _DEFAULTS.get(route, {}) | body
         return await self.api.post(f"/v1/ensembles/panel/{route}", json=body, headers=headers)
 
     async def ask(self, **body):
@@ -46,6 +51,9 @@ class Panel:
 
     async def compare(self, **body):
         return await self._created("compare", **body)
+
+    async def grade(self, **body):
+        return await self._created("grade", **body)
 
     async def stored(self, election):
         return (await self.api.get(f"/v1/elections/{election['id']}")).json()

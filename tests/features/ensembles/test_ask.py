@@ -142,3 +142,24 @@ async def test_asking_needs_the_spend_scope(models, open_panel):
 async def test_a_bad_file_stops_the_start(models, open_panel):
     with pytest.raises(Misconfigured, match=r"line 7: .*weight"):
         await open_panel(models.member("judge", weight=-1))
+
+
+async def test_the_reply_says_what_each_letter_stands_for(models, open_panel):
+    election = await (await open_panel(models.member("judge", picks("unsafe")))).ask()
+    assert election["choices"] == {"A": "safe", "B": "unsafe"}
+    assert election["choices"][election["winner"]] == "unsafe"
+
+
+@pytest.mark.parametrize("against", ["A", "safe"])
+async def test_a_veto_is_heard_even_when_closing_early(models, open_panel, against):
+    agreeing = [models.member(name, picks("safe")) for name in "xyz"]
+    panel = await open_panel(*agreeing, models.member("security", picks("unsafe")))
+    veto = {"voters": ["security"], "against": against}
+    assert (await panel.ask(veto=veto, close="when_settled", audit_share=0))["reason"] == "vetoed"
+    assert (await panel.ask(veto=veto, top=1))["top"]["selected"] == ["B"]
+
+
+async def test_a_veto_that_could_mean_two_choices_is_refused(models, open_panel):
+    panel = await open_panel(models.member("judge", "A"))
+    response = await panel.post(choices=["B", "C"], veto={"voters": ["judge"], "against": "B"})
+    assert (response.status_code, models.requests) == (422, [])

@@ -1,8 +1,12 @@
-"""`ask` and `compare` against a real llama.cpp server. A small model answers at chance, so no winner is expected."""
+"""Every way of asking, against a real llama.cpp server. A small model answers at chance, so no winner is expected."""
 
 import os
+from typing import Literal
 
 import pytest
+from pydantic import BaseModel
+
+from tests.support.model_server import write_ensembles
 
 URL = os.environ.get("JURYBOX_TEST_MODEL_URL")
 
@@ -28,3 +32,27 @@ async def test_a_real_model_answers_and_its_replies_are_cached(panel, choices):
 async def test_a_real_model_judges_both_orders(panel):
     election = await panel.compare(question="What is 2 + 2?", responses={"right": "It is 4.", "wrong": "It is 5."})
     assert [len(ballot["comparisons"]) for ballot in (await panel.ballots(election)).values()] == [2, 2]
+
+
+async def test_a_real_model_grades_on_the_scale(panel):
+    (election,) = (await panel.grade(question="What is 2 + 2?", response="It is 4."))["items"]
+    assert 1 <= election["value"] <= 5, election["replies"]
+
+
+def test_the_official_sdk_gets_a_real_vote(start_server, tmp_path):
+    from openai import OpenAI
+
+    class Capital(BaseModel):
+        city: Literal["Paris", "Rome", "Madrid"]
+
+    members = [{"name": name, "base_url": URL, "model_id": "smol", "timeout_seconds": 300} for name in "abc"]
+    server = start_server(ensembles=write_ensembles(tmp_path, jury=members))
+    messages = [{"role": "user", "content": "What is the capital of France?"}]
+    request = {"model": "jury", "messages": messages, "temperature": 0, "max_tokens": 200}
+    with OpenAI(base_url=f"{server.url}/v1", api_key="unused") as sdk:
+        plain = sdk.chat.completions.create(**request)
+        chunks = list(sdk.chat.completions.create(**request, stream=True))
+        parsed = sdk.chat.completions.parse(**request, response_format=Capital)
+    assert (plain.jurybox["seats"], plain.model) == (3, "smol")
+    assert "".join(chunk.choices[0].delta.content or "" for chunk in chunks) == plain.choices[0].message.content
+    assert isinstance(parsed.choices[0].message.parsed, Capital)

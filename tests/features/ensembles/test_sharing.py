@@ -6,9 +6,9 @@ import time
 import pytest
 import redis
 
-from jurybox.features.ensembles import limits
-from jurybox.features.ensembles.shared_state import FailoverState, RedisState
-from jurybox.features.ensembles.store import DatabaseState
+from jurybox.features.ensembles import limits, shared_state
+from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
+from jurybox.features.ensembles.store import DatabaseStore
 from tests.support.model_server import Response, picks, write_ensembles
 from tests.support.services import Redis, free_port
 
@@ -30,7 +30,7 @@ def replicas(open_panel, backend):
 @pytest.fixture
 async def state(open_api, backend):
     runtime = (await open_api(**backend)).runtime
-    return RedisState(runtime.redis) if runtime.redis else DatabaseState(runtime.database)
+    return SharedState(RedisStore(runtime.redis) if runtime.redis else DatabaseStore(runtime.database))
 
 
 async def test_a_repeat_makes_no_call_unless_it_bypasses_the_cache(models, replicas):
@@ -94,8 +94,8 @@ def test_the_limits_hold_across_real_processes(models, start_server, redis_url, 
 
 
 async def test_values_and_abandoned_leases_expire(state):
-    await state.put("brief", b"\0", 0.05)
-    await state.put("lasting", b"\0", 60)
+    state.put("brief", b"\0", 0.05)
+    state.put("lasting", b"\0", 60)
     assert await state.lease("pool", "killed", 1, 0.05) == 0
     await asyncio.sleep(0.1)
     assert [await state.get("brief"), await state.get("lasting")] == [None, b"\0"]
@@ -144,10 +144,42 @@ async def test_the_database_stands_in_when_redis_goes_down(models, open_panel):
     assert [(election["winner"], election["usage"]["cached"]) for election in elections] == [("A", 0), ("A", 1)]
 
 
+async def test_a_full_redis_that_evicts_nothing_costs_no_second_call(models, open_panel, monkeypatch):
+    monkeypatch.setattr(shared_state, "_REST_SECONDS", 0)
+    with Redis() as server, redis.Redis.from_url(server.url) as client:
+        client.config_set("maxmemory", 1)
+        panel = await open_panel(models.member("judge", picks("safe")), redis_url=server.url)
+        assert [(await panel.ask())["usage"]["calls"] for _ in range(2)] == [1, 0]
+
+
+async def test_a_redis_that_evicts_everything_costs_only_calls(models, open_panel):
+    with Redis() as server, redis.Redis.from_url(server.url) as client:
+        panel = await open_panel(models.member("judge", picks("safe")), redis_url=server.url)
+        await panel.ask()
+        client.config_set("maxmemory-policy", "allkeys-lru", "maxmemory", 1)
+        election = await panel.ask()
+        assert (election["winner"], election["usage"]["calls"]) == ("A", 1)
+        assert client.info("stats")["evicted_keys"] > 0
+
+
+async def test_a_reply_cached_as_bare_text_is_still_used(models, panel_of, redis_url):
+    panel = await panel_of(models.member("judge", "A"))
+    await panel.ask(shuffle=False)
+    with redis.Redis.from_url(redis_url) as client:
+        client.set(*client.keys("*reply*"), '{"choice": "B"}')
+    assert ((await panel.ask(shuffle=False))["winner"], len(models.requests)) == ("B", 1)
+
+
+async def test_a_lease_taken_while_the_clock_ran_ahead_has_expired(sqlite_api):
+    state = SharedState(DatabaseStore(sqlite_api.runtime.database))
+    await state.lease("pool", "from the future", 1, 86_400)
+    assert await state.lease("pool", "heir", 1, 15) == 0
+
+
 async def test_a_burst_is_not_mistaken_for_an_outage(open_api, redis_url):
     runtime = (await open_api(redis_url=redis_url)).runtime
-    state = FailoverState(RedisState(runtime.redis), DatabaseState(runtime.database))
-    await state.put("key", b"in Redis alone", 60)
+    state = SharedState(FailoverStore(RedisStore(runtime.redis), DatabaseStore(runtime.database)))
+    state.put("key", b"in Redis alone", 60)
     assert set(await asyncio.gather(*(state.get("key") for _ in range(300)))) == {b"in Redis alone"}
 
 

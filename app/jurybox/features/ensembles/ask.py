@@ -1,37 +1,45 @@
-"""One question to every member, as multiple choice or for a free-text answer."""
+"""One question to every member, as multiple choice, or for a free-text answer or a number on a scale."""
 
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
+from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.answers import answer_key
+from jurybox.core.voting.gates import Veto
 from jurybox.core.voting.limits import Limits
+from jurybox.core.voting.names import listed
 from jurybox.core.voting.registry import RULES
-from jurybox.features.ensembles.call_plan import Ballot, CallPlan, PlannedCall, PlannedSeat, digest
+from jurybox.features.ensembles.call_plan import (
+    Ballot,
+    CallPlan,
+    PlannedCall,
+    PlannedSeat,
+    closing_of,
+    digest,
+    temperature_for,
+    with_reason,
+)
 from jurybox.features.ensembles.caller import ModelCall, Reply
+from jurybox.features.ensembles.grade import graders
 from jurybox.features.ensembles.members import Ensemble, Member
 from jurybox.features.ensembles.orders import option_order
-from jurybox.features.ensembles.prompts import answer_prompt, choice_prompt, letter
+from jurybox.features.ensembles.prompts import answer_prompt, choice_prompt, estimate_prompt, letter
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.ensembles.verdicts import ParsedAnswer, ParsedComparison, read_answer, read_verdict
 
-SAMPLING_TEMPERATURE = 0.8
-_REASON_LENGTH = 1000  # the whole of it is in the raw reply
-
 
 def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallPlan:
-    """Every member has its first seat before any has a second, so more samples leave the earlier prompts cached."""
-    item = digest(request.question, request.choices)
-    temperature = SAMPLING_TEMPERATURE if request.samples > 1 else 0.0
+    item, temperature = digest(request.question, request.choices), temperature_for(request.samples)
+    choices = {letter(position): choice for position, choice in enumerate(request.choices or ())}
 
-    def seat(number: int, member: Member, sample: int) -> PlannedSeat:
-        voter = f"{member.name}#{sample + 1}" if sample else member.name
+    def seat(number: int, voter: str, member: Member, sample: int) -> PlannedSeat:
         if request.choices is None:
             call = ModelCall(
                 member, answer_prompt(request.question), partial(_read_answer, limits), sample, temperature
             )
-            return PlannedSeat(voter, member, [PlannedCall(call)], partial(_cast_answer, limits))
+            return PlannedSeat(voter, member, [PlannedCall(call)], partial(cast_answer, limits))
         order = _order(request, request.choices, number, f"{request.seed}:{item}")
         options = [request.choices[position] for position in order]
         prompt = choice_prompt(request.question, options)
@@ -41,14 +49,35 @@ def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallP
         )
         return PlannedSeat(voter, member, [sitting], partial(_cast_verdict, request.rule, limits))
 
-    places = [(member, sample) for sample in range(request.samples) for member in ensemble.members]
+    specimen: Ballot
+    if request.scale:
+        prompt = estimate_prompt(request.question, request.scale)
+        seats = graders(ensemble, prompt, request.scale, request.samples, limits)
+        specimen = {"estimate": request.scale[0]}
+    else:
+        seats = [seat(number, *place) for number, place in enumerate(ensemble.seats(request.samples))]
+        specimen = {"choice": "A"} if choices else {"answer": "7"}
     return CallPlan(
         request=request,
-        terms={"panel": ensemble.name, "item": item} | request.terms(),
-        candidates=[letter(position) for position in range(len(request.choices))] if request.choices else None,
-        seats=[seat(number, *place) for number, place in enumerate(places)],
-        specimen={"choice": "A"} if request.choices else {"answer": "7"},
+        terms={"panel": ensemble.name, "item": item} | request.terms() | _lettered_veto(request, choices),
+        asked=request.asked(),
+        seats=seats,
+        specimen=specimen,
+        candidates=list(choices) or None,
+        close=closing_of(request.close, request.audit_share, request.question, request.choices),
+        shown={"choices": choices} if choices else {},
     )
+
+
+def _lettered_veto(request: AskRequest, choices: dict[str, str]) -> dict[str, Veto]:
+    """A veto may name its candidate by the choice's text."""
+    if request.veto is None:
+        return {}
+    against = request.veto.against
+    meant = [name for name, choice in choices.items() if against in (name, choice)]
+    if len(meant) > 1:
+        raise InvalidInput.at(["veto", "against"], f"{quote(against)} could be any of the choices {listed(meant)}.")
+    return {"veto": request.veto.model_copy(update={"against": meant[0]})} if meant else {}
 
 
 def _order(request: AskRequest, choices: Sequence[str], seat: int, seed: str) -> list[int]:
@@ -66,11 +95,11 @@ def _read_answer(limits: Limits, reply: str) -> ParsedAnswer:
     return answer
 
 
-def _cast_answer(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Reply[ParsedAnswer]]) -> Ballot:
+def cast_answer(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Reply[ParsedAnswer]]) -> Ballot:
     answer = replies[0].value
     if answer is None:
         return {"failed": replies[0].failed}
-    return _with_reason({"answer": answer.text}, answer.reason, limits)
+    return with_reason({"answer": answer.text}, answer.reason, limits)
 
 
 def _cast_verdict(
@@ -87,8 +116,4 @@ def _cast_verdict(
         vote = {"choice": shown[verdict.slot]}
     else:
         vote = {"distribution": dict(sorted((shown[slot], share) for slot, share in shares.items()))}
-    return _with_reason(vote, verdict.reason, limits)
-
-
-def _with_reason(vote: Ballot, reason: str | None, limits: Limits) -> Ballot:
-    return vote | {"reason": reason[: min(_REASON_LENGTH, limits.text_length)]} if reason else vote
+    return with_reason(vote, verdict.reason, limits)

@@ -4,17 +4,23 @@ import asyncio
 import hashlib
 import json
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
+from jurybox.core.voting.limits import Limits
+from jurybox.features.elections.entries import Provenance
 from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
+from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
-from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, Exchange
+from jurybox.features.ensembles.schemas import EnsembleRequest, Exchange
 from jurybox.features.ensembles.spending import CostEstimate, Usage, estimate
-from jurybox.features.polls.closing import ClosedBy
+from jurybox.features.polls.closing import Close, ClosedBy, close_in_force
 
 T = TypeVar("T")
 Ballot = dict[str, Any]
+
+_SAMPLING_TEMPERATURE = 0.8
+_REASON_LENGTH = 1000  # the whole of it is in the raw reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +38,7 @@ class MemberResponse:
     ballot: Ballot
     exchanges: list[Exchange]
     usage: Usage
+    completions: list[Completion]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +56,14 @@ class PlannedSeat:
             {"voter": self.voter} | self.cast(self.sittings, replies),
             [self._exchange(sitting, reply) for sitting, reply in zip(self.sittings, replies, strict=True)],
             sum((reply.usage for reply in replies), Usage()),
+            [reply.completion for reply in replies if reply.completion],
         )
 
     def _exchange(self, sitting: PlannedCall, reply: Reply[Any]) -> Exchange:
         return Exchange(
             voter=self.voter,
             model_id=self.member.model_id,
+            served_model=reply.served_model,
             shown=sitting.shown or None,
             raw=reply.raw,
             cached=bool(reply.usage.cached),
@@ -68,14 +77,18 @@ class PlannedSeat:
 class CallPlan:
     """A request made ready to put to an ensemble.
 
-    `terms` are the election's fields, and `specimen` is a ballot of the kind that its seats will cast.
+    `terms` are the election's fields, and `specimen` is a ballot of the kind that its seats will cast. `asked` is kept
+    beside the election, and `shown` is added to its reply.
     """
 
-    request: AskRequest | CompareRequest
+    request: EnsembleRequest
     terms: Mapping[str, Any]
-    candidates: list[str] | None
+    asked: Mapping[str, Any]
     seats: Sequence[PlannedSeat]
     specimen: Ballot
+    candidates: list[str] | None = None
+    close: Close = "when_full"
+    shown: Mapping[str, Any] = field(default_factory=dict)
 
     def election(self, ballots: Iterable[Ballot]) -> dict[str, Any]:
         """The request of an election over these ballots."""
@@ -117,9 +130,31 @@ class EnsembleRun:
     def usage(self) -> Usage:
         return sum((response.usage for response in self.responses), Usage())
 
+    def provenance(self, **kept: object) -> Provenance:
+        shown = {"closed_by": self.closed_by, "usage": asdict(self.usage), "replies": self.exchanges}
+        return Provenance(
+            on_record=self.on_record,
+            unheard=self.unheard,
+            shown={**self.plan.shown, **shown},
+            kept={"asked": self.plan.asked, **kept},
+        )
+
+
+def temperature_for(samples: int) -> float:
+    return _SAMPLING_TEMPERATURE if samples > 1 else 0.0
+
+
+def closing_of(close: Close, audit_share: float, *question: object) -> Close:
+    """The audit's lot is a digest of the question: blind to its difficulty, and the same for a repeat."""
+    return close_in_force(close, audit_share, int(digest("audit", *question)[:12], 16) / 16**12)
+
+
+def with_reason(vote: Ballot, reason: str | None, limits: Limits) -> Ballot:
+    return vote | {"reason": reason[: min(_REASON_LENGTH, limits.text_length)]} if reason else vote
+
 
 def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:

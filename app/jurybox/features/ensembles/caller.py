@@ -3,16 +3,18 @@
 import asyncio
 import hashlib
 import json
-import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
 from jurybox.features.ensembles import limits, metrics
-from jurybox.features.ensembles.endpoint import CallFailed, Completion, new_client, request_body
+from jurybox.features.ensembles.completion import Completion
+from jurybox.features.ensembles.connections import Connections
+from jurybox.features.ensembles.failures import DETAIL_LENGTH, CallFailed
 from jurybox.features.ensembles.members import Member
-from jurybox.features.ensembles.prompts import Prompt
+from jurybox.features.ensembles.prompts import Query
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.shared_state import SharedState
 from jurybox.features.ensembles.spending import CostBudget, OverBudget, Usage, estimate
@@ -20,44 +22,49 @@ from jurybox.features.ensembles.upstream import Upstream
 
 T = TypeVar("T")
 
-logger = logging.getLogger(__name__)
-
 _CACHE_FORMAT = 1
-_UNFINISHED = {"length": "truncated", "content_filter": "stopped by a content filter"}
 
 _Outcome = tuple[Completion | CallFailed, Usage]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ModelCall(Generic[T]):
     """`read` turns the reply into a value, or raises `Unreadable`. `temperature` yields to the member's own."""
 
     member: Member
-    prompt: Prompt
+    prompt: Query
     read: Callable[[str], T]
     sample: int = 0
     temperature: float = 0.0
 
     @property
     def body(self) -> dict[str, Any]:
-        return request_body(self.member, self.prompt, self.temperature)
+        return self.prompt.body(self.member, self.temperature)
 
-    @property
+    @cached_property
     def digest(self) -> str:
         """Of all that shapes the reply. The name is in it so that two seats never count one reply twice."""
         identity = [_CACHE_FORMAT, self.member.name, self.member.url, self.sample, self.body]
-        return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()
 
 
 @dataclass(frozen=True, slots=True)
 class Reply(Generic[T]):
-    """Either `value`, or `failed` with the reason. `raw` is what the model wrote, if it wrote anything."""
+    """Either `value`, or `failed` with the reason. `completion` is what came back, if anything did."""
 
     value: T | None = None
     failed: str | None = None
     detail: str | None = None
-    raw: str | None = None
+    completion: Completion | None = None
     usage: Usage = field(default_factory=Usage)
+
+    @property
+    def raw(self) -> str | None:
+        return self.completion.raw if self.completion else None
+
+    @property
+    def served_model(self) -> str | None:
+        return self.completion.served_model if self.completion else None
 
 
 class Asks(Protocol):
@@ -71,8 +78,8 @@ class ModelCaller:
 
     def __init__(self, state: SharedState, cache_seconds: float) -> None:
         self._state, self._cache_seconds = state, cache_seconds
-        self._client = new_client()
-        self._upstream = Upstream(self._client, state)
+        self._connections = Connections()
+        self._upstream = Upstream(self._connections, state)
         self._flights: dict[str, asyncio.Task[_Outcome]] = {}
         self._queues: dict[tuple[str, int], asyncio.Semaphore] = {}
 
@@ -81,7 +88,8 @@ class ModelCaller:
         for flight in flights:
             flight.cancel()
         await asyncio.gather(*flights, return_exceptions=True)
-        await self._client.aclose()
+        await self._connections.aclose()
+        await self._state.flush()
 
     async def __call__(
         self, call: ModelCall[T], /, *, cache: bool = True, budget: CostBudget | None = None
@@ -133,7 +141,7 @@ class ModelCaller:
         stored = await self._state.get(f"reply:{call.digest}")
         if stored is None:
             return None
-        hit = Completion(stored.decode(errors="replace")), Usage(cached=1)
+        hit = Completion.from_cache(stored), Usage(cached=1)
         return None if _reply(call, *hit).failed else hit
 
     async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _Outcome:
@@ -141,29 +149,25 @@ class ModelCaller:
         if budget:
             await budget.reserve(reserved)
         try:
-            outcome, usage = await self._upstream.complete(call.member, call.body, deadline)
+            negotiable = call.prompt.negotiable(call.member)
+            outcome, usage = await self._upstream.complete(call.member, call.body, negotiable, deadline)
             cost = usage.cost
             metrics.spent(call.member, usage)
         finally:
             if budget:
                 budget.settle(reserved, cost)
         if isinstance(outcome, Completion) and self._cache_seconds and not _reply(call, outcome, usage).failed:
-            await self._remember(call, outcome)
+            self._state.put(f"reply:{call.digest}", outcome.for_cache(), self._cache_seconds)
         return outcome, usage
-
-    async def _remember(self, call: ModelCall[Any], completion: Completion) -> None:
-        try:
-            await self._state.put(f"reply:{call.digest}", completion.text.encode(), self._cache_seconds)
-        except Exception as error:  # the reply is paid for, and good without the cache
-            logger.warning("A reply could not be cached (%s).", type(error).__name__)
 
 
 def _reply(call: ModelCall[T], outcome: Completion | CallFailed, usage: Usage) -> Reply[T]:
     if isinstance(outcome, CallFailed):
         return Reply(failed=outcome.reason, detail=outcome.detail, usage=usage)
-    if unfinished := _UNFINISHED.get(outcome.finish_reason or ""):
-        return Reply(failed=unfinished, raw=outcome.text, usage=usage)
+    if outcome.unfinished:
+        detail = outcome.refusal and outcome.refusal[:DETAIL_LENGTH]
+        return Reply(failed=outcome.unfinished, detail=detail, completion=outcome, usage=usage)
     try:
-        return Reply(call.read(outcome.text), raw=outcome.text, usage=usage)
+        return Reply(call.read(call.prompt.answer_in(outcome)), completion=outcome, usage=usage)
     except Unreadable as error:
-        return Reply(failed=str(error) or "unreadable", raw=outcome.text, usage=usage)
+        return Reply(failed=str(error) or "unreadable", completion=outcome, usage=usage)

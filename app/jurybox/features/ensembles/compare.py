@@ -31,6 +31,7 @@ def plan_calls(ensemble: Ensemble, request: CompareRequest) -> CallPlan:
     return CallPlan(
         request=request,
         terms={"panel": ensemble.name, "item": item} | request.terms() | {"candidate_info": info},
+        asked=request.asked(),
         candidates=names,
         seats=[seat(member) for member in ensemble.members],
         specimen={"comparisons": [{"first": names[0], "second": names[1], "winner": names[0]}]},

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from jurybox.core.errors import Fault, InvalidInput, Loc, quote
 from jurybox.core.voting.validation import StrictModel, validate
-from jurybox.features.ensembles.members import Ensemble, Member
+from jurybox.features.ensembles.members import ChatSettings, Ensemble, Member
 from jurybox.infra.errors import Misconfigured
 
 DEFAULT_NAME = "default"
@@ -24,6 +24,7 @@ class _File(StrictModel):
 class _Section(StrictModel):
     members: list[dict[Any, Any]] = Field(min_length=1)
     defaults: dict[Any, Any] = Field(default_factory=dict)
+    chat: ChatSettings = Field(default_factory=ChatSettings)
 
 
 class _Loader(yaml.SafeLoader):
@@ -108,7 +109,12 @@ def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
             ) from None
         if members.setdefault(member.name, member) is not member:
             raise InvalidInput.at((*here, "name"), f"Two members are named {quote(member.name)}.")
-    return Ensemble(name, tuple(members.values()))
+    ensemble = Ensemble(name, tuple(members.values()), section.chat)
+    try:
+        ensemble.chat.check([voter for voter, _, _ in ensemble.seats(ensemble.chat.samples)])
+    except InvalidInput as error:
+        raise error.under(*loc, "chat") from None
+    return ensemble
 
 
 def _line_of(node: yaml.Node, loc: Loc) -> int:

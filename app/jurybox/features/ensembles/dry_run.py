@@ -5,6 +5,7 @@ import random
 from typing import TypeVar
 
 from jurybox.features.ensembles.caller import ModelCall, Reply
+from jurybox.features.ensembles.completion import Completion
 
 T = TypeVar("T")
 
@@ -17,4 +18,4 @@ async def at_chance(call: ModelCall[T], /) -> Reply[T]:
     fields = (call.prompt.schema or {}).get("properties", {})
     votes = {name: chance.choice(field["enum"]) for name, field in fields.items() if "enum" in field}
     raw = json.dumps({"reason": "A dry run."} | (votes or {"answer": chance.choice(_FREE_TEXT_ANSWERS)}))
-    return Reply(call.read(raw), raw=raw)
+    return Reply(call.read(raw), completion=Completion.of_text(raw))

@@ -4,32 +4,22 @@ from dataclasses import replace
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.voting import Contest, read_contest
-from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, digest
+from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun
 from jurybox.features.ensembles.caller import Asks
-from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
-from jurybox.features.polls.closing import Close, ask_next, close_in_force, reason_to_close, stays_on_record
+from jurybox.features.polls.closing import ask_next, reason_to_close, stays_on_record
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.runtime import Runtime
 
 
-def closing_of(plan: CallPlan) -> Close:
-    """The audit's lot is a digest of the question: blind to its difficulty, and the same for a repeat."""
-    request = plan.request
-    if not isinstance(request, AskRequest):
-        return "when_full"
-    lot = int(digest("audit", request.question, request.choices)[:12], 16) / 16**12
-    return close_in_force(request.close, request.audit_share, lot)
-
-
-async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks, close: Close) -> EnsembleRun:
+async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks) -> EnsembleRun:
     calibration = await _calibration(runtime, plan)
     if calibration:
         # The count must use the calibration that stopped the asking, even if the panel is refitted meanwhile.
         options = (plan.request.options or {}) | {"calibration": calibration.version}
         plan = replace(plan, terms={**plan.terms, "options": options})
     seats = {seat.voter: seat for seat in plan.seats}
-    run = EnsembleRun(plan, [], on_record=stays_on_record(close))
+    run = EnsembleRun(plan, [], on_record=stays_on_record(plan.close))
 
     def so_far() -> Contest:
         return read_contest(run.election, runtime.settings.limits, unheard=run.unheard)
@@ -38,7 +28,7 @@ async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks, close: Clos
         run = replace(run, responses=[*run.responses, await seats[voter].hear(asks)])
         contest = so_far()
         size = 0 if contest.is_light else HEAVY
-        reason = await runtime.compute.count(size, reason_to_close, contest, close, calibration)
+        reason = await runtime.compute.count(size, reason_to_close, contest, plan.close, calibration)
         if reason:
             return replace(run, closed_by=reason)
     return run

@@ -9,7 +9,7 @@ import uuid
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from jurybox.features.ensembles.endpoint import CallFailed
+from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.shared_state import SharedState
 
@@ -29,13 +29,12 @@ async def place(state: SharedState, pool: str, places: int = 1, deadline: float 
     while await state.lease(pool, holder, places, LEASE_SECONDS):
         await _wait(poll * random.uniform(0.5, 1), deadline)
         poll = min(poll * 1.5, _SLOWEST_POLL)
-    done = asyncio.Event()
-    keeper = asyncio.create_task(_keep(state, pool, holder, places, done))
+    keeper = asyncio.create_task(_keep(state, pool, holder, places))
     try:
         yield
     finally:
-        done.set()
-        await asyncio.shield(keeper)
+        keeper.cancel()
+        state.release(pool, holder)
 
 
 @asynccontextmanager
@@ -58,7 +57,7 @@ async def pause(state: SharedState, member: Member, seconds: float) -> None:
     """Holds back every process's requests under the member's quota, as a `Retry-After` asks."""
     seconds = min(seconds, _LONGEST_PAUSE)
     if seconds > await _pause_left(state, member):
-        await state.put(f"pause:{member.quota}", str(time.time() + seconds).encode(), seconds)
+        state.put(f"pause:{member.quota}", str(time.time() + seconds).encode(), seconds)
 
 
 async def _pause_left(state: SharedState, member: Member) -> float:
@@ -72,19 +71,11 @@ async def _wait(seconds: float, deadline: float) -> None:
     await asyncio.sleep(seconds)
 
 
-async def _keep(state: SharedState, pool: str, holder: str, places: int, done: asyncio.Event) -> None:
-    """Renews the lease until `done`, then gives it up. A failure here must not undo work that was paid for."""
+async def _keep(state: SharedState, pool: str, holder: str, places: int) -> None:
+    """Renews the lease until cancelled. A failure here must not undo work that was paid for."""
     try:
-        while not await _happens_within(done, LEASE_SECONDS / 3):
+        while True:
+            await asyncio.sleep(LEASE_SECONDS / 3)
             await state.lease(pool, holder, places, LEASE_SECONDS)
-        await state.release(pool, holder)
     except Exception as error:
         logger.warning("A lease was left to expire (%s).", type(error).__name__)
-
-
-async def _happens_within(event: asyncio.Event, seconds: float) -> bool:
-    try:
-        await asyncio.wait_for(event.wait(), seconds)
-    except TimeoutError:
-        return False
-    return True

@@ -2,13 +2,16 @@
 
 import hashlib
 import re
-from dataclasses import dataclass
-from typing import Annotated, Self
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, Self
 
 import httpx
 from pydantic import Field, JsonValue, field_validator, model_validator
 
+from jurybox.core.errors import Fault, InvalidInput
+from jurybox.core.voting import RuleName, RuleOptions, read_contest
 from jurybox.core.voting.validation import StrictModel
+from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close
 
 _TOKENS_PER_PRICE = 1_000_000
 _OUR_PARAMETERS = ("model", "messages", "stream", "n", "temperature", "max_tokens", "max_completion_tokens")
@@ -57,6 +60,11 @@ class Member(StrictModel):
             url = httpx.URL()
         if url.scheme not in ("http", "https") or not url.host or "%" in url.host or (url.port or 0) > 65535:
             raise ValueError("Expected an address such as https://openrouter.ai/api/v1.")
+        if "api-version" in url.params:
+            raise ValueError(
+                "For Azure, use https://RESOURCE.openai.azure.com/openai/v1, which takes no api-version, "
+                "and give the deployment's name as model_id."
+            )
         if url.userinfo or url.query or url.fragment:
             raise ValueError("The address cannot hold a password or a query. A key goes in api_key_env's variable.")
         return text.rstrip("/").removesuffix("/chat/completions")
@@ -97,7 +105,46 @@ class Member(StrictModel):
         return (input_tokens * self.input_price + output_tokens * self.output_price) / _TOKENS_PER_PRICE
 
 
+class ChatSettings(StrictModel):
+    """How an ensemble votes on a chat completion, whose caller cannot say."""
+
+    rule: RuleName = "plurality"
+    options: RuleOptions = None
+    samples: int = Field(default=1, ge=1, le=1_000)
+    close: Close = "when_full"
+    audit_share: float = Field(default=DEFAULT_AUDIT_SHARE, ge=0, le=1)
+    undecided: Literal["leader", "error"] | None = None
+
+    @property
+    def refuses_undecided(self) -> bool:
+        """A leader would not keep the promise of a `max_error`."""
+        if self.undecided is None:
+            return (self.options or {}).get("max_error") is not None
+        return self.undecided == "error"
+
+    def check(self, voters: list[str]) -> None:
+        """Refuses a rule or options that could not count these voters' answers."""
+        ballots = [{"voter": voter, "answer": "yes"} for voter in voters]
+        try:
+            read_contest({"rule": self.rule, "options": self.options, "profile": {"ballots": ballots}})
+        except InvalidInput as error:
+            faults = (Fault(("rule",) if loc[:1] == ("profile",) else loc, msg) for loc, msg in error.faults)
+            raise InvalidInput(dict.fromkeys(faults)) from None
+
+
 @dataclass(frozen=True, slots=True)
 class Ensemble:
     name: str
     members: tuple[Member, ...]
+    chat: ChatSettings = field(default_factory=ChatSettings)
+
+    def seats(self, samples: int) -> list[tuple[str, Member, int]]:
+        """Each seat's voter, member and sample.
+
+        Every member has its first seat before any has a second, so more samples leave the earlier prompts cached.
+        """
+        return [
+            (f"{member.name}#{sample + 1}" if sample else member.name, member, sample)
+            for sample in range(samples)
+            for member in self.members
+        ]

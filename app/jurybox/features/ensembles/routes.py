@@ -3,12 +3,15 @@
 from typing import Annotated
 
 from fastapi import Path
+from msgspec.json import decode
 from starlette.responses import Response
 
 from jurybox.core.voting.validation import validate
+from jurybox.features.elections.replies import election_reply, stored
 from jurybox.features.elections.routes import created
-from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, EnsembleElection
+from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, EnsembleElection, GradeRequest, Grades
 from jurybox.features.ensembles.service import Ensembles
+from jurybox.features.ensembles.spending import Usage
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.routes import Routes
@@ -24,6 +27,12 @@ _DRAFTS = {
     "question": "Why is the sky blue?",
     "responses": {"draft-1": "Air scatters short wavelengths most.", "draft-2": "It reflects the sea."},
     "rubric": "Correct physics first, then brevity.",
+}
+_RESPONSE = {
+    "question": "Why is the sky blue?",
+    "response": "Air scatters short wavelengths most.",
+    "criteria": {"accuracy": "1: wrong. 5: nothing to correct.", "clarity": "1: obscure. 5: a child could follow it."},
+    "scale": [1, 5],
 }
 
 
@@ -63,3 +72,23 @@ async def compare_responses(call: Call, name: EnsembleName) -> Response:
     """
     request = validate(CompareRequest, call.data())
     return created(call, await call.service(Ensembles).hold(name, request, call.caller))
+
+
+@routes.post(
+    "/v1/ensembles/{name}/grade",
+    scope="spend",
+    status=201,
+    body=GradeRequest,
+    reply=Grades,
+    examples={"Two criteria, from 1 to 5": _RESPONSE},
+    idempotent=True,
+    problems=[410],
+)
+async def grade_response(call: Call, name: EnsembleName) -> Response:
+    """Have an ensemble grade a response.
+
+    Each criterion is an election of its own. A grade that is off the scale, or cannot be read, is a failed seat.
+    """
+    records = await call.service(Ensembles).grade(name, validate(GradeRequest, call.data()), call.caller)
+    usage = sum((decode(stored(record).shown["usage"], type=Usage) for record in records), Usage())
+    return call.reply({"items": [election_reply(record) for record in records], "usage": usage})

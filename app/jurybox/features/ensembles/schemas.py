@@ -1,20 +1,36 @@
 """What the ensemble routes take and give."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, NotRequired, Self
 
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote, suggest
 from jurybox.core.voting import CandidateInfo, InvalidInput, RuleName, RuleOptions, TieBreak
-from jurybox.core.voting.request import Seed
+from jurybox.core.voting.gates import Top, Veto
+from jurybox.core.voting.request import Seed, Timestamp
+from jurybox.core.voting.scale import Scale
 from jurybox.core.voting.validation import StrictModel
 from jurybox.features.elections.schemas import Election
 from jurybox.features.ensembles.spending import Usage
 from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
 
+Samples = Annotated[int, Field(ge=1, description="Seats for each member, named `member`, `member#2`, …")]
 
-class _Terms(StrictModel):
+
+class ItemTerms(StrictModel):
+    """What the caller knows about the item."""
+
+    topic: str | None = Field(default=None, description="The kind of question.")
+    item: str | None = Field(default=None, description="Your id for the question. By default, a digest of it.")
+    system: str | None = Field(default=None, description="What made the thing under judgement. No model is told.")
+    group: str | None = Field(default=None, description="Shared by items that are not independent.")
+    criterion: str | None = Field(default=None, description="What is judged, for the record. No model is told.")
+    occurred_at: Timestamp | None = Field(default=None, description="When the question arose; by default, now.")
+    metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
+
+
+class _Terms(ItemTerms):
     """The fields that pass to the election as they are."""
 
     rule: RuleName
@@ -22,21 +38,23 @@ class _Terms(StrictModel):
     tie_break: TieBreak | None = None
     seed: Seed | None = Field(default=None, description="For a `random` tie-break, and for the orders of the choices.")
     quorum: int | None = Field(default=None, ge=0, lt=2**63, description="The fewest counted ballots that may decide.")
-    topic: str | None = Field(default=None, description="The kind of question.")
-    item: str | None = Field(default=None, description="Your id for the question. By default, a digest of it.")
-    metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
 
 
 class EnsembleRequest(_Terms):
-    question: str
+    _TERMS: ClassVar[tuple[str, ...]] = tuple(_Terms.model_fields)
+
     cache: bool = Field(default=True, description="False asks every model afresh, and caches the new replies.")
 
     def terms(self) -> dict[str, Any]:
-        return {name: value for name in _Terms.model_fields if (value := getattr(self, name)) is not None}
+        return {name: value for name in self._TERMS if (value := getattr(self, name)) is not None}
+
+
+class _Question(EnsembleRequest):
+    question: str
 
     def asked(self) -> dict[str, Any]:
         """The rest, which is kept beside the election."""
-        return self.model_dump(exclude={*_Terms.model_fields, "candidate_info"})
+        return self.model_dump(exclude={*self._TERMS, "candidate_info", "criteria"})
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
@@ -45,16 +63,21 @@ class EnsembleRequest(_Terms):
         return self
 
 
-class AskRequest(EnsembleRequest):
+class AskRequest(_Question):
     """A question for every member."""
 
-    rule: RuleName = "plurality"
+    _TERMS = (*_Terms.model_fields, "scale", "veto", "top")
+
+    rule: RuleName = Field(default="plurality", description="With a `scale`, the default is `estimate_mean`.")
+    scale: Scale | None = Field(default=None, description="`[low, high]`. Each member answers with a number in it.")
     choices: list[str] | None = Field(
         default=None,
         min_length=2,
         description="They become candidates `A`, `B`, … Without them, answers are free text.",
     )
-    samples: int = Field(default=1, ge=1, description="Seats for each member, named `member`, `member#2`, …")
+    samples: Samples = 1
+    veto: Veto | None = Field(default=None, description="As for an election. `against` is a letter, or its choice.")
+    top: Top | None = Field(default=None, description="Also give a short list of this many.")
     shuffle: bool = Field(default=True, description="Turn it off where a choice refers to others: 'Both of the above'.")
     close: Close = Field(
         default="when_full", description="As for a poll. To close early, members are asked one by one."
@@ -73,8 +96,37 @@ class AskRequest(EnsembleRequest):
                 raise InvalidInput.at(["choices", position], "A choice must not be blank.")
         return self
 
+    @model_validator(mode="after")
+    def _a_scale_takes_numbers(self) -> Self:
+        if self.scale and self.choices:
+            raise InvalidInput.at(["scale"], "Give either choices or a scale.")
+        if self.scale and "rule" not in self.model_fields_set:
+            self.rule = "estimate_mean"
+        return self
 
-class CompareRequest(EnsembleRequest):
+
+class GradeRequest(_Question):
+    """A response for every member to grade."""
+
+    _TERMS = (*_Terms.model_fields, "scale")
+
+    rule: RuleName = "estimate_mean"
+    response: str
+    criteria: dict[str, str] = Field(min_length=1, description="Each criterion's rubric, by its name.")
+    scale: Scale = Field(description="`[low, high]`. A grade outside it is a failed seat.")
+    samples: Samples = 1
+
+    @model_validator(mode="after")
+    def _names_its_criteria_once(self) -> Self:
+        if self.criterion is not None:
+            raise InvalidInput.at(["criterion"], "Each election's criterion is its name in 'criteria'.")
+        for name, rubric in self.criteria.items():
+            if not rubric.strip():
+                raise InvalidInput.at(["criteria", name], "A rubric must not be blank.")
+        return self
+
+
+class CompareRequest(_Question):
     """Responses to a question, for the members to judge in pairs."""
 
     rule: RuleName = "copeland"
@@ -98,6 +150,7 @@ class Exchange(TypedDict):
 
     voter: str
     model_id: str
+    served_model: Annotated[str | None, Field(description="The model that the endpoint says answered.")]
     shown: Annotated[list[str] | None, Field(description="The candidates, in the order that the model saw them.")]
     raw: Annotated[str | None, Field(description="What the model wrote. Its letters refer to `shown`.")]
     cached: bool
@@ -109,6 +162,14 @@ class Exchange(TypedDict):
 class EnsembleElection(Election):
     """An election among an ensemble's members."""
 
+    choices: NotRequired[Annotated[dict[str, str], Field(description="What each letter stands for.")]]
     closed_by: ClosedBy
     usage: Usage
     replies: list[Exchange]
+
+
+class Grades(TypedDict):
+    """An election for each criterion, in their order."""
+
+    items: list[EnsembleElection]
+    usage: Annotated[Usage, Field(description="Of them all.")]

@@ -1,30 +1,31 @@
 """Asking an ensemble, and holding the election."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict
 from functools import cached_property, partial
 
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting import Fault, InvalidInput
-from jurybox.features.elections.entries import Provenance
-from jurybox.features.elections.service import Elections
-from jurybox.features.ensembles import ask, compare, limits, metrics
+from jurybox.features.elections.service import Elections, report_stored
+from jurybox.features.ensembles import ask, compare, grade, limits, metrics
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
 from jurybox.features.ensembles.caller import Asks, ModelCaller
 from jurybox.features.ensembles.config import load_ensembles
-from jurybox.features.ensembles.early_close import closing_of, hear_in_turn
-from jurybox.features.ensembles.endpoint import CallFailed, api_key
+from jurybox.features.ensembles.connections import environment_fault
+from jurybox.features.ensembles.early_close import hear_in_turn
+from jurybox.features.ensembles.endpoint import api_key
+from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Ensemble
-from jurybox.features.ensembles.schemas import AskRequest, CompareRequest
+from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, GradeRequest
 from jurybox.features.ensembles.settings import EnsembleSettings
-from jurybox.features.ensembles.shared_state import FailoverState, RedisState, SharedState
-from jurybox.features.ensembles.store import DatabaseState
+from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
+from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.infra.storage.records import LogRecord
 
@@ -38,18 +39,25 @@ class Ensembles:
         self._runtime = runtime
         self._settings = EnsembleSettings.load()
         self._ensembles = load_ensembles(self._settings.ensembles.expanduser()) if self._settings.ensembles else {}
-        stored = DatabaseState(runtime.database)
-        self._state: SharedState = FailoverState(RedisState(runtime.redis), stored) if runtime.redis else stored
+        stored = DatabaseStore(runtime.database)
+        self._state = SharedState(FailoverStore(RedisStore(runtime.redis), stored) if runtime.redis else stored)
+        runtime.on_close(self._state.flush)
         runtime.every(_SWEEP_SECONDS, stored.sweep)
         for ensemble in self._ensembles.values():
             _announce(ensemble)
+        if self._ensembles and (fault := environment_fault()):
+            logger.warning("Members on other machines will be failed seats: %s", fault)
 
     @cached_property
     def models(self) -> ModelCaller:
-        """For a feature with prompts of its own. It is made on first use, since loading certificates is slow."""
+        """For a feature with prompts of its own."""
         models = ModelCaller(self._state, self._settings.cache_ttl_seconds)
         self._runtime.on_close(models.aclose)
         return models
+
+    @property
+    def names(self) -> list[str]:
+        return list(self._ensembles)
 
     def get(self, name: str) -> Ensemble:
         if name not in self._ensembles:
@@ -59,42 +67,67 @@ class Ensembles:
 
     async def prepare(self, ensemble: Ensemble, request: AskRequest | CompareRequest) -> CallPlan:
         """Builds the prompts. Whatever can be refused is refused here, before anything is spent."""
-        self._check_size(ensemble, request)
         if isinstance(request, AskRequest):
-            plan = ask.plan_calls(ensemble, request, self._runtime.settings.limits)
-        else:
-            plan = compare.plan_calls(ensemble, request)
+            choices = request.choices or []
+            if len(choices) > (most := self._runtime.settings.max_candidates):
+                message = f"There are {len(choices):,} choices; the limit is {most:,} (JURYBOX_MAX_CANDIDATES)."
+                raise InvalidInput.at(["choices"], message)
+            self.check_calls(ensemble, request.samples, "samples")
+            self.check_length([request.question, *choices], "question")
+            return await self.checked(ask.plan_calls(ensemble, request, self._runtime.settings.limits))
+        self.check_calls(ensemble, len(request.responses) * (len(request.responses) - 1), "responses")
+        self.check_length([request.question, *request.responses.values(), request.rubric or ""], "question")
+        return await self.checked(compare.plan_calls(ensemble, request))
+
+    async def checked(self, plan: CallPlan) -> CallPlan:
+        """The plan, once an election like its own has been counted."""
         try:
             await self._runtime.service(Elections).count(dumps(plan.trial_request()))
         except InvalidInput as error:
-            raise InvalidInput(dict.fromkeys(map(_relocated, error.faults))) from None
+            raise InvalidInput(dict.fromkeys(_relocated(fault, plan) for fault in error.faults)) from None
         return plan
 
     async def hear(self, plan: CallPlan, asks: Asks | None = None) -> EnsembleRun:
         """Asks the members, and stores no election."""
         asks = asks or partial(self.models, cache=plan.request.cache)
-        if (close := closing_of(plan)) != "when_full":
-            return await hear_in_turn(self._runtime, plan, asks, close)
+        if plan.close != "when_full":
+            return await hear_in_turn(self._runtime, plan, asks)
         return EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats))
 
-    async def store(self, run: EnsembleRun, caller: Caller) -> LogRecord:
-        provenance = Provenance(
-            on_record=run.on_record,
-            unheard=run.unheard,
-            shown={"closed_by": run.closed_by, "usage": asdict(run.usage), "replies": run.exchanges},
-            kept={"asked": run.plan.request.asked()},
-        )
-        return await self._runtime.service(Elections).create(dumps(run.election), caller, provenance)
+    async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
+        return await self._runtime.service(Elections).create(dumps(run.election), caller, run.provenance(**kept))
 
     async def hold(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
-        """Hears and stores. A repeat of the caller's Idempotency-Key gets the first record, and spends nothing."""
+        async def hear_and_store() -> list[LogRecord]:
+            return [await self.store(await self.hear(await self.prepare(self.get(name), request)), caller)]
+
+        (record,) = await self.once(caller, hear_and_store)
+        return record
+
+    async def grade(self, name: str, request: GradeRequest, caller: Caller) -> list[LogRecord]:
+        """An election for each criterion, stored together or not at all."""
+        return await self.once(caller, partial(self._grade, name, request, caller))
+
+    async def _grade(self, name: str, request: GradeRequest, caller: Caller) -> list[LogRecord]:
+        ensemble, elections = self.get(name), self._runtime.service(Elections)
+        self.check_calls(ensemble, len(request.criteria) * request.samples, "criteria")
+        self.check_length([request.question, request.response, *request.criteria.values()], "response")
+        plans = [
+            await self.checked(plan) for plan in grade.plan_calls(ensemble, request, self._runtime.settings.limits)
+        ]
+        runs = await together(map(self.hear, plans))
+        entries = [await elections.count(dumps(run.election), run.provenance()) for run in runs]
+        records = await self._runtime.log.append(Write(caller, entries))
+        report_stored(entries)
+        return records
+
+    async def once(self, caller: Caller, work: Callable[[], Awaitable[list[LogRecord]]]) -> list[LogRecord]:
+        """What the work stores. A repeat of the caller's Idempotency-Key gets the first records, and spends nothing."""
         try:
             async with self.spending_once(caller):
-                plan = await self.prepare(self.get(name), request)
-                return await self.store(await self.hear(plan), caller)
+                return await work()
         except Repeat as repeat:
-            (record,) = await self._runtime.database.read(chain.records_at, repeat.memo)
-            return record
+            return await self._runtime.database.read(chain.records_at, repeat.memo)
 
     @asynccontextmanager
     async def spending_once(self, caller: Caller) -> AsyncIterator[None]:
@@ -106,27 +139,27 @@ class Ensembles:
             await self._runtime.log.refuse_repeat(caller)
             yield
 
-    def _check_size(self, ensemble: Ensemble, request: AskRequest | CompareRequest) -> None:
-        if isinstance(request, AskRequest):
-            field, texts, calls_each = "samples", request.choices or [], request.samples
-            if len(texts) > (most := self._runtime.settings.max_candidates):
-                raise InvalidInput.at(["choices"], f"There are {len(texts):,} choices; the limit is {most:,}.")
-        else:
-            field, texts = "responses", [*request.responses.values(), request.rubric or ""]
-            calls_each = len(request.responses) * (len(request.responses) - 1)
+    def check_calls(self, ensemble: Ensemble, calls_each: int, field: str) -> None:
         if calls_each * len(ensemble.members) > (most := self._settings.max_model_calls):
             message = f"This would take more than the limit of {most:,} model calls (JURYBOX_MAX_MODEL_CALLS)."
             raise InvalidInput.at([field], message)
-        if (length := len(request.question) + sum(map(len, texts))) > (most := self._settings.max_prompt_length):
+
+    def check_length(self, texts: Sequence[str], field: str) -> None:
+        if (length := sum(map(len, texts))) > (most := self._settings.max_prompt_length):
             message = f"The texts have {length:,} characters in all; the limit is {most:,} (JURYBOX_MAX_PROMPT_LENGTH)."
-            raise InvalidInput.at(["question"], message)
+            raise InvalidInput.at([field], message)
 
 
-def _relocated(fault: Fault) -> Fault:
+def _relocated(fault: Fault, plan: CallPlan) -> Fault:
     """The caller wrote no profile: its candidates are the responses' names, and its ballots suit the rule or not."""
-    if fault.loc[:2] == ("profile", "candidates"):
-        return Fault(("responses",), fault.msg)
-    return Fault(("rule",), fault.msg) if fault.loc[:1] == ("profile",) else fault
+    match fault.loc:
+        case ("profile", "candidates", *_):
+            return Fault(("responses",), fault.msg)
+        case ("profile", *_):
+            return Fault(("rule",), fault.msg)
+        case ("criterion",) if isinstance(plan.request, GradeRequest):
+            return Fault(("criteria",), fault.msg)
+    return fault
 
 
 def _announce(ensemble: Ensemble) -> None:

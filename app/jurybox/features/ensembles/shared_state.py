@@ -5,22 +5,22 @@ The cache is made of values. Single flight and both limits are pools: of one pla
 """
 
 import asyncio
+import contextvars
 import logging
 import time
-from collections.abc import Awaitable, Callable
-from typing import Protocol, TypeVar
+from collections import deque
+from collections.abc import Sequence
+from typing import Any, NamedTuple, Protocol
 
 from redis.asyncio import Redis
 from redis.exceptions import RedisError
-
-T = TypeVar("T")
 
 logger = logging.getLogger(__name__)
 
 _PREFIX = "jurybox:models:"
 _PATIENCE_SECONDS = 1.0
 _REST_SECONDS = 10.0
-_AT_ONCE = 16
+_BATCH = 64
 
 # A pool is a sorted set of holders, scored by when their leases end on Redis's own clock.
 _LEASE = """
@@ -37,68 +37,149 @@ return 0
 """
 
 
-class SharedState(Protocol):
-    async def get(self, key: str) -> bytes | None: ...
+class Get(NamedTuple):
+    key: str
 
-    async def put(self, key: str, value: bytes, seconds: float) -> None: ...
+
+class Put(NamedTuple):
+    key: str
+    value: bytes
+    seconds: float
+
+
+class Lease(NamedTuple):
+    key: str
+    holder: str
+    places: int
+    seconds: float
+
+
+class Release(NamedTuple):
+    key: str
+    holder: str
+
+
+Operation = Get | Put | Lease | Release
+
+
+class Store(Protocol):
+    async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        """Each one's result, having run them in order."""
+
+
+class SharedState:
+    """Operations run in the order of their asking, and those that wait together share one round trip.
+
+    So nobody need wait for a `put` or a `release`: whatever this process asks next comes after it.
+    """
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._queue: deque[tuple[Operation, asyncio.Future[Any] | None]] = deque()
+        self._runner: asyncio.Task[None] | None = None
+
+    async def get(self, key: str) -> bytes | None:
+        value: bytes | None = await self._result_of(Get(key))
+        return value
+
+    def put(self, key: str, value: bytes, seconds: float) -> None:
+        self._enqueue(Put(key, value, seconds))
 
     async def lease(self, pool: str, holder: str, places: int, seconds: float) -> float:
         """Takes or renews a place and returns 0; in a full pool, returns the seconds until a lease ends."""
+        return float(await self._result_of(Lease(pool, holder, places, seconds)))
 
-    async def release(self, pool: str, holder: str) -> None: ...
+    def release(self, pool: str, holder: str) -> None:
+        self._enqueue(Release(pool, holder))
+
+    async def flush(self) -> None:
+        if self._runner:
+            await self._runner
+
+    def _result_of(self, operation: Operation) -> asyncio.Future[Any]:
+        result = asyncio.get_running_loop().create_future()
+        self._enqueue(operation, result)
+        return result
+
+    def _enqueue(self, operation: Operation, result: asyncio.Future[Any] | None = None) -> None:
+        self._queue.append((operation, result))
+        if self._runner is None or self._runner.done():
+            # A fresh context, since it serves every request and must not log as this one.
+            self._runner = asyncio.create_task(self._run_queue(), context=contextvars.Context())
+
+    async def _run_queue(self) -> None:
+        while self._queue:
+            operations, results = zip(
+                *(self._queue.popleft() for _ in range(min(len(self._queue), _BATCH))), strict=True
+            )
+            try:
+                outcomes = await self._store.run(operations)
+            except Exception as error:
+                if None in results:  # A reply is good without the cache, and a lease expires by itself.
+                    logger.warning("A reply was not cached, or a lease not released (%s).", type(error).__name__)
+                outcomes = [error] * len(results)
+            for result, outcome in zip(results, outcomes, strict=True):
+                if result and not result.cancelled():
+                    (result.set_exception if isinstance(outcome, Exception) else result.set_result)(outcome)
 
 
-class RedisState:
+class NoStore:
+    """For a few calls outside any server: nothing is kept, and there is always a place."""
+
+    async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        return [0 if isinstance(operation, Lease) else None for operation in operations]
+
+
+class RedisStore:
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
-        self._lease = redis.register_script(_LEASE)
 
-    async def get(self, key: str) -> bytes | None:
-        value = await self._redis.get(_PREFIX + key)
-        return value.encode() if isinstance(value, str) else value
+    async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        pipeline = self._redis.pipeline(transaction=False)
+        for operation in operations:
+            key = _PREFIX + operation.key
+            match operation:
+                case Get():
+                    pipeline.get(key)
+                case Put(_, value, seconds):
+                    pipeline.set(key, value, px=_milliseconds(seconds))
+                case Lease(_, holder, places, seconds):
+                    pipeline.eval(_LEASE, 1, key, holder, places, _milliseconds(seconds))
+                case Release(_, holder):
+                    pipeline.zrem(key, holder)
+        results = zip(operations, await pipeline.execute(), strict=True)
+        return [result / 1000 if isinstance(operation, Lease) else result for operation, result in results]
 
-    async def put(self, key: str, value: bytes, seconds: float) -> None:
-        await self._redis.set(_PREFIX + key, value, px=_milliseconds(seconds))
 
-    async def lease(self, pool: str, holder: str, places: int, seconds: float) -> float:
-        return int(await self._lease([_PREFIX + pool], [holder, places, _milliseconds(seconds)])) / 1000
-
-    async def release(self, pool: str, holder: str) -> None:
-        await self._redis.zrem(_PREFIX + pool, holder)
-
-
-class FailoverState:
+class FailoverStore:
     """Uses the standby while the primary is down, and tries the primary again only now and then."""
 
-    def __init__(self, primary: SharedState, standby: SharedState) -> None:
+    def __init__(self, primary: Store, standby: Store) -> None:
         self._primary, self._standby = primary, standby
         self._resting_until = 0.0
-        self._turns = asyncio.Semaphore(_AT_ONCE)
+        self._kept_by_standby_until = 0.0
 
-    async def get(self, key: str) -> bytes | None:
-        return await self._either(lambda state: state.get(key))
+    async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        if time.monotonic() >= self._resting_until:
+            try:
+                async with asyncio.timeout(_PATIENCE_SECONDS):
+                    results = await self._primary.run(operations)
+            except (RedisError, OSError) as error:
+                logger.warning("Redis failed (%s): the database stands in for it.", type(error).__name__)
+                self._resting_until = time.monotonic() + _REST_SECONDS
+            else:
+                return await self._with_what_the_standby_kept(operations, results)
+        expiries = (time.monotonic() + each.seconds for each in operations if isinstance(each, Put))
+        self._kept_by_standby_until = max([self._kept_by_standby_until, *expiries])
+        return await self._standby.run(operations)
 
-    async def put(self, key: str, value: bytes, seconds: float) -> None:
-        await self._either(lambda state: state.put(key, value, seconds))
-
-    async def lease(self, pool: str, holder: str, places: int, seconds: float) -> float:
-        return await self._either(lambda state: state.lease(pool, holder, places, seconds))
-
-    async def release(self, pool: str, holder: str) -> None:
-        await self._either(lambda state: state.release(pool, holder))
-
-    async def _either(self, operation: Callable[[SharedState], Awaitable[T]]) -> T:
-        # A burst waits here. Let through, it would exhaust the client's connections and pass for an outage.
-        async with self._turns:
-            if time.monotonic() >= self._resting_until:
-                try:
-                    async with asyncio.timeout(_PATIENCE_SECONDS):
-                        return await operation(self._primary)
-                except (RedisError, OSError) as error:
-                    if time.monotonic() >= self._resting_until:
-                        logger.warning("Redis failed (%s): the database stands in for it.", type(error).__name__)
-                    self._resting_until = time.monotonic() + _REST_SECONDS
-        return await operation(self._standby)
+    async def _with_what_the_standby_kept(self, operations: Sequence[Operation], results: list[Any]) -> list[Any]:
+        """A Redis that is full still answers reads, and would otherwise hide replies that have been paid for."""
+        missed = [place for place, each in enumerate(operations) if isinstance(each, Get) and results[place] is None]
+        if missed and time.monotonic() < self._kept_by_standby_until:
+            for place, value in zip(missed, await self._standby.run([operations[at] for at in missed]), strict=True):
+                results[place] = value
+        return results
 
 
 def _milliseconds(seconds: float) -> int:

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from pydantic import ConfigDict, with_config
 
-from jurybox.features.ensembles.endpoint import Completion
+from jurybox.core.voting.names import counted, listed
+from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
-from jurybox.features.ensembles.prompts import Prompt
+from jurybox.features.ensembles.prompts import Query
 
 _BYTES_PER_TOKEN = 4
 _TYPICAL_REPLY_TOKENS = 150
@@ -45,21 +46,28 @@ class CostEstimate:
     most: float
     unpriced: tuple[str, ...]
 
+    def __str__(self) -> str:
+        unknown = f" That leaves out {listed(self.unpriced)}, with no prices." if self.unpriced else ""
+        cost = f"estimated cost {self.likely:.4f} and at most {self.most:.4f}, in the currency of the prices"
+        return f"{counted(self.calls, 'call')}, {cost}.{unknown}"
+
 
 def usage_of(member: Member, completion: Completion) -> Usage:
     """What the endpoint says that it charged outranks the member's prices."""
-    cost = completion.cost
-    if cost is None and completion.input_tokens is not None and completion.output_tokens is not None:
-        cost = member.price(completion.input_tokens, completion.output_tokens)
-    return Usage(input_tokens=completion.input_tokens or 0, output_tokens=completion.output_tokens or 0, cost=cost)
+    read, written, cost = completion.input_tokens, completion.output_tokens, completion.cost
+    by_prices = None if read is None or written is None else member.price(read, written)
+    if completion.is_billed_upstream:
+        upstream = by_prices if completion.upstream_cost is None else completion.upstream_cost
+        cost = None if upstream is None else upstream + (cost or 0)
+    elif cost is None:
+        cost = by_prices
+    return Usage(input_tokens=read or 0, output_tokens=written or 0, cost=cost)
 
 
-def estimate(calls: Iterable[tuple[Member, Prompt]]) -> CostEstimate:
+def estimate(calls: Iterable[tuple[Member, Query]]) -> CostEstimate:
     count, likely, most, unpriced = 0, 0.0, 0.0, set[str]()
     for member, prompt in calls:
-        size = len(f"{member.prompt or ''}{prompt.system}{prompt.user}".encode(errors="replace"))
-        if member.json_schema:
-            size += len(str(prompt.schema))
+        size = prompt.size(member)
         typical = member.price(
             size // _BYTES_PER_TOKEN + _TEMPLATE_TOKENS, min(_TYPICAL_REPLY_TOKENS, member.max_tokens)
         )

@@ -1,0 +1,92 @@
+"""For `jurybox doctor`: what is wrong with the ensembles, and how to mend it. It needs no database and no Redis."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
+from typing import NamedTuple
+
+from jurybox.core.voting.names import counted
+from jurybox.features.ensembles.caller import ModelCall, ModelCaller, Reply
+from jurybox.features.ensembles.config import load_ensembles
+from jurybox.features.ensembles.connections import environment_fault
+from jurybox.features.ensembles.endpoint import TIMEOUT, api_key
+from jurybox.features.ensembles.failures import CallFailed
+from jurybox.features.ensembles.members import Member
+from jurybox.features.ensembles.prompts import choice_prompt
+from jurybox.features.ensembles.settings import EnsembleSettings
+from jurybox.features.ensembles.shared_state import NoStore, SharedState
+from jurybox.features.ensembles.spending import estimate
+from jurybox.features.ensembles.verdicts import ParsedComparison, read_verdict
+from jurybox.infra.errors import Misconfigured
+
+_OPTIONS = ("4", "5")
+_QUESTION = choice_prompt("What is 2 + 2?", _OPTIONS)
+_ONE_ATTEMPT = {"retries": 0}
+_REMEDIES = {
+    "HTTP 400": "Check model_id, json_schema and extra_body against that message.",
+    "HTTP 401": "The key was refused: check the variable that api_key_env names.",
+    "HTTP 402": "The account is out of credit.",
+    "HTTP 403": "The key may not use this model, or not from here.",
+    "HTTP 404": "Check model_id, and that base_url is all of the address before /chat/completions.",
+    "HTTP 429": "The account is over its quota or rate limit. If it is the rate, set requests_per_minute.",
+    "connection failed": "Check base_url, and that the server is running. In a container, localhost is the container.",
+    TIMEOUT: "Raise timeout_seconds.",
+    "truncated": "Raise max_tokens, which counts a model's thinking too.",
+}
+
+
+class Finding(NamedTuple):
+    ok: bool
+    text: str
+
+
+async def check_ensembles(*, call: bool = False) -> AsyncIterator[Finding]:
+    """Checks the file, the keys and the proxy's variables, and gives the cost of one short question to each member.
+
+    With `call` it then asks that question, once and past the cache. Nothing is sent until the cost has been taken.
+    """
+    try:
+        path = EnsembleSettings.load().ensembles
+        ensembles = load_ensembles(path.expanduser()) if path else {}
+    except Misconfigured as error:
+        yield Finding(False, str(error))
+        return
+    if not ensembles:
+        yield Finding(True, "JURYBOX_ENSEMBLES is not set, so jurybox calls no model itself.")
+        return
+    members = {f"{name}/{member.name}": member for name, ensemble in ensembles.items() for member in ensemble.members}
+    yield Finding(True, f"{path} has {counted(len(ensembles), 'ensemble')} and {counted(len(members), 'member')}.")
+    if fault := environment_fault():
+        yield Finding(False, fault)
+    for label, member in list(members.items()):
+        try:
+            api_key(member)
+        except CallFailed as lack:
+            del members[label]
+            yield Finding(False, f"{label}: {lack}. Put its key there, or its seat will fail.")
+    if members:
+        yield Finding(True, f"One short question to each: {estimate((each, _QUESTION) for each in members.values())}")
+    if call:
+        for label, reply in zip(members, await _ask(list(members.values())), strict=True):
+            yield Finding(not reply.failed, f"{label}: {_failure(reply) if reply.failed else _success(reply)}")
+
+
+async def _ask(members: list[Member]) -> list[Reply[ParsedComparison]]:
+    asks, read = ModelCaller(SharedState(NoStore()), cache_seconds=0), partial(read_verdict, options=_OPTIONS)
+    try:
+        calls = (ModelCall(member.model_copy(update=_ONE_ATTEMPT), _QUESTION, read) for member in members)
+        return await asyncio.gather(*map(asks, calls))
+    finally:
+        await asks.aclose()
+
+
+def _success(reply: Reply[ParsedComparison]) -> str:
+    usage, served = reply.usage, f" as {reply.served_model!r}" if reply.served_model else ""
+    cost = "an unknown cost" if usage.cost is None else f"a cost of {usage.cost:.6f}"
+    return f"voted{served}, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, at {cost}."
+
+
+def _failure(reply: Reply[ParsedComparison]) -> str:
+    said = f" ({reply.detail!r})" if reply.detail else ""
+    unreadable = f"It wrote {reply.raw[:100]!r}. Try json_schema: true." if reply.raw else ""
+    return f"{reply.failed}{said}. {_REMEDIES.get(str(reply.failed), unreadable)}".strip()

@@ -1,0 +1,132 @@
+"""A chat completion as endpoints really write it: what was said, whether it was finished, and what it used."""
+
+import json
+from dataclasses import dataclass
+from typing import Any, Self
+
+from jurybox.core.formats.strict_json import dumps
+
+TOOL_FINISHES = frozenset({"tool_calls", "tool_use", "function_call"})
+
+# Every provider has words of its own for being cut off, so it is the words for "finished" that are listed.
+_FINISHES = TOOL_FINISHES | {"", "stop", "stop_sequence", "end_turn", "eos", "eos_token", "complete", "completed"}
+_OUT_OF_ROOM = frozenset({"length", "max_tokens", "model_length", "model_context_window_exceeded"})
+_LONGEST_NAME = 200
+_TICKS_PER_DOLLAR = 10**10
+# No UTF-8 text begins with this byte, which tells a whole completion from the bare text that 0.1 cached.
+_WHOLE = b"\xff"
+
+
+@dataclass(frozen=True, slots=True)
+class Completion:
+    """`document` is the endpoint's whole reply. A count or a cost that it does not report is None."""
+
+    document: dict[str, Any]
+
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        return cls({"choices": [{"message": {"content": text}}]})
+
+    @classmethod
+    def from_cache(cls, stored: bytes) -> Self:
+        if stored.startswith(_WHOLE):
+            return cls(json.loads(stored.removeprefix(_WHOLE)))
+        return cls.of_text(stored.decode(errors="replace"))
+
+    def for_cache(self) -> bytes:
+        return _WHOLE + dumps(self.document)
+
+    @property
+    def message(self) -> dict[str, Any]:
+        message: dict[str, Any] = self.document["choices"][0]["message"]
+        return message
+
+    @property
+    def text(self) -> str:
+        """Content is a string, null, or a list of parts of which some are reasoning."""
+        content = self.message.get("content")
+        if isinstance(content, list):
+            texts = (at(part, "text") for part in content if at(part, "type") == "text")
+            return "".join(text for text in texts if isinstance(text, str))
+        return content if isinstance(content, str) else ""
+
+    @property
+    def tool_calls(self) -> list[Any]:
+        """The older protocol's one `function_call` is given in the form of the newer."""
+        if isinstance(calls := self.message.get("tool_calls"), list) and calls:
+            return calls
+        return [{"function": call}] if (call := self.message.get("function_call")) else []
+
+    @property
+    def raw(self) -> str:
+        """All that the model wrote, for the record."""
+        calls = dumps(self.tool_calls).decode() if self.tool_calls else ""
+        return "\n".join(filter(None, [self.text, calls]))
+
+    @property
+    def refusal(self) -> str | None:
+        refusal = self.message.get("refusal")
+        return refusal if isinstance(refusal, str) and refusal.strip() else None
+
+    @property
+    def served_model(self) -> str | None:
+        name = self.document.get("model")
+        return name[:_LONGEST_NAME] if isinstance(name, str) and name else None
+
+    @property
+    def finish_reason(self) -> str:
+        return str(at(self.document, "choices", 0, "finish_reason") or "").lower()[:_LONGEST_NAME]
+
+    @property
+    def unfinished(self) -> str | None:
+        """Why this is not a whole answer, if it is not."""
+        reason = self.finish_reason
+        if self.refusal:
+            return "refused"
+        if reason in _OUT_OF_ROOM:
+            return "truncated"
+        if reason == "content_filter":
+            return "stopped by a content filter"
+        return None if reason in _FINISHES else f"unfinished: {reason}"
+
+    @property
+    def input_tokens(self) -> int | None:
+        tokens = self._reported("prompt_tokens")
+        return None if tokens is None else int(tokens)
+
+    @property
+    def output_tokens(self) -> int | None:
+        """xAI and Gemini bill thinking as output, but count it only in the total."""
+        written, total = self._reported("completion_tokens"), self._reported("total_tokens")
+        if total is not None and self.input_tokens is not None:
+            written = max(written or 0, total - self.input_tokens)
+        return None if written is None else int(written)
+
+    @property
+    def cost(self) -> float | None:
+        """What OpenRouter or xAI says that it charged."""
+        ticks = self._reported("cost_in_usd_ticks")
+        return self._reported("cost") if ticks is None else ticks / _TICKS_PER_DOLLAR
+
+    @property
+    def is_billed_upstream(self) -> bool:
+        """With the user's own key behind OpenRouter, `cost` is only its fee."""
+        return at(self.document, "usage", "is_byok") is True
+
+    @property
+    def upstream_cost(self) -> float | None:
+        return self._reported("cost_details", "upstream_inference_cost")
+
+    def _reported(self, *path: str) -> float | None:
+        value = at(self.document, "usage", *path)
+        return value if type(value) in (int, float) and 0 <= value < 1e12 else None
+
+
+def at(value: Any, *path: str | int) -> Any:
+    """The value at a path into JSON of any shape, or None."""
+    for step in path:
+        if isinstance(step, str):
+            value = value.get(step) if isinstance(value, dict) else None
+        else:
+            value = value[step] if isinstance(value, list) and step < len(value) else None
+    return value

@@ -1,0 +1,91 @@
+"""Why a call failed, whether to try again and when, from each provider's way of saying so."""
+
+import json
+import re
+import ssl
+from collections.abc import Iterator
+from typing import Any
+
+import httpx
+
+from jurybox.client.retry_after import seconds_to_wait
+from jurybox.features.ensembles.completion import Completion, at
+from jurybox.infra import clock
+
+DETAIL_LENGTH = 300
+SHORTEST_SECRET = 8  # local servers take stand-ins such as "x", and erasing those would mangle every reply
+
+_PASSING_STATUSES = {408, 409, 425, 429}
+_FRAGMENT = 6
+_WORD = re.compile(r"""[^\s"'`,:;()]+""")
+
+
+class CallFailed(Exception):
+    """`reason` is ours and short; `detail` is the endpoint's own message. Neither holds a key.
+
+    `billed` is the reply, where one that failed still reported its usage.
+    """
+
+    def __init__(
+        self,
+        reason: str,
+        detail: str | None = None,
+        *,
+        status: int | None = None,
+        retry: bool = False,
+        retry_after: float | None = None,
+        billed: Completion | None = None,
+    ) -> None:
+        super().__init__(reason)
+        self.reason, self.detail, self.status = reason, detail, status
+        self.retry, self.retry_after, self.billed = retry, retry_after, billed
+
+
+def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) -> CallFailed:
+    """`error` is the reply's error object, or its text. A 401's is dropped, since it is about the key and quotes it."""
+    parts = [error, at(error, "message"), at(error, "detail"), at(error, "param"), at(error, "metadata", "raw")]
+    said = [part if isinstance(part, str) else json.dumps(part) for part in parts[isinstance(error, dict) :] if part]
+    message = _without_key(" | ".join(said).strip()[: 2 * DETAIL_LENGTH], key)[:DETAIL_LENGTH]
+    retry = (status >= 500 or status in _PASSING_STATUSES) and at(error, "code") != "insufficient_quota"
+    return CallFailed(
+        f"HTTP {status}",
+        message if message and status != 401 else None,
+        status=status,
+        retry=retry,
+        retry_after=next(filter(None, _delays(error, headers)), None) if retry else None,
+    )
+
+
+def no_connection(error: httpx.HTTPError) -> CallFailed:
+    """httpx's own messages can quote headers, so only the type and the certificate's fault are kept."""
+    cause: BaseException | None = error
+    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+        cause = cause.__cause__ or cause.__context__
+    if cause:
+        remedy = "To trust a private authority, set SSL_CERT_FILE to a file that holds its certificate."
+        return CallFailed("untrusted certificate", f"{cause.verify_message.rstrip('.')}. {remedy}")
+    if isinstance(error, httpx.ProxyError):
+        return CallFailed("connection failed", "The proxy of HTTPS_PROXY or ALL_PROXY refused it.", retry=True)
+    return CallFailed("connection failed", type(error).__name__, retry=True)
+
+
+def _delays(error: Any, headers: httpx.Headers) -> Iterator[float | None]:
+    """The most exact first: OpenAI's and Azure's milliseconds, HTTP's own header, then Google's `RetryInfo`."""
+    now = clock.now()
+    yield (seconds_to_wait(headers.get("retry-after-ms", ""), now) or 0) / 1000
+    yield seconds_to_wait(headers.get("retry-after", ""), now)
+    if isinstance(details := at(error, "details"), list):
+        for detail in details:
+            yield seconds_to_wait(str(at(detail, "retryDelay")).removesuffix("s"), now)
+
+
+def _without_key(message: str, key: str | None) -> str:
+    """Endpoints quote a key in part, as `sk-ab***wxyz`, which no search for the whole of it would find."""
+    if not key or len(key) < SHORTEST_SECRET:
+        return message
+    fragments = {key[start : start + _FRAGMENT] for start in range(len(key) - _FRAGMENT + 1)} | {key[-4:]}
+
+    def masked(word: re.Match[str]) -> str:
+        return "[key]" if "***" in word[0] or any(fragment in word[0] for fragment in fragments) else word[0]
+
+    return _WORD.sub(masked, message)

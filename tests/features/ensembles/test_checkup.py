@@ -1,0 +1,39 @@
+import pytest
+
+from jurybox.features.ensembles.checkup import check_ensembles
+from tests.support.model_server import Response, completion, write_ensembles
+
+
+@pytest.fixture
+def configure(tmp_path, monkeypatch):
+    return lambda *members: monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, panel=list(members))))
+
+
+async def test_a_fault_in_the_file_is_a_finding(models, configure):
+    configure(models.member("judge", weight=-1))
+    (finding,) = [finding async for finding in check_ensembles()]
+    assert not finding.ok
+    assert "line" in finding.text
+
+
+async def test_without_call_a_missing_key_is_found_and_nothing_is_sent(models, configure):
+    configure(models.member("judge", "A"), models.member("locked", "A", api_key_env="NO_SUCH_KEY"))
+    (fault,) = [finding.text async for finding in check_ensembles() if not finding.ok]
+    assert fault.startswith("panel/locked: NO_SUCH_KEY is not set")
+    assert not models.requests
+
+
+async def test_the_cost_comes_before_any_call_and_each_fault_with_its_remedy(models, configure):
+    configure(
+        models.member("good", "A", input_price=1000, output_price=1000),
+        models.member("thinker", completion("", finish_reason="length")),
+        models.member("rambler", "Hard to say."),
+        models.member("busy", Response(status=429)),
+    )
+    seen = [(finding, len(models.requests)) async for finding in check_ensembles(call=True)]
+    assert [sent for finding, sent in seen if "estimated cost" in finding.text] == [0]
+    good, thinker, rambler, busy = (finding for finding, _ in seen[-4:])
+    assert good == (True, "panel/good: voted as 'good', with 100 tokens in and 20 out, at a cost of 0.120000.")
+    for finding, remedy in [(thinker, "max_tokens"), (rambler, "json_schema"), (busy, "requests_per_minute")]:
+        assert (finding.ok, remedy in finding.text) == (False, True)
+    assert len(models.requests) == 4
