@@ -15,6 +15,7 @@ from typing_extensions import TypedDict
 from jurybox.core.errors import Fault, InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps
 from jurybox.infra.errors import Problem
+from jurybox.server.openai_errors import OpenAIErrors
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -52,6 +53,9 @@ def _parameter_fault(detail: Mapping[str, Any]) -> Fault:
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
+    """Call it after adding the other middleware, whose refusals must pass through `OpenAIErrors` too."""
+    app.add_middleware(OpenAIErrors)
+
     @app.exception_handler(Problem)
     async def refused(_: Request, error: Problem) -> Response:
         return problem(error.status, str(error), error.headers)

@@ -1,0 +1,115 @@
+"""A stored election as a chat completion. It is made from the record alone, so a repeat cannot differ from it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.strict_json import dumps
+from jurybox.features.chat.schemas import ChatUsage, ChatVote
+from jurybox.features.ensembles.completion import Completion
+from jurybox.infra.storage.records import LogRecord
+
+Json = dict[str, Any]
+
+
+class ChatElection:
+    def __init__(self, record: LogRecord) -> None:
+        self._record = record
+        contents = record.contents()
+        self._request, self._result, self._shown = contents["request"], contents["result"], contents["shown"]
+        self._completions: dict[str, Json] = contents["kept"]["completions"]
+        self._backers = self._backers_of_the_leader()
+
+    @property
+    def was_answered(self) -> bool:
+        return bool(self._completions)
+
+    @property
+    def note(self) -> str | None:
+        note: str | None = self._result["note"]
+        return (
+            note if self._leader_was_written else f"No member gave the jury's answer, {quote(self._result['winner'])}."
+        )
+
+    @property
+    def failures(self) -> list[str]:
+        failed = (reply for reply in self._shown["replies"] if reply["failed"])
+        return [": ".join(filter(None, (reply["voter"], reply["failed"], reply["detail"]))) for reply in failed]
+
+    @property
+    def vote(self) -> ChatVote:
+        return ChatVote(
+            election=self._record.subject,
+            status=self._result["status"] if self._leader_was_written else "no_winner",
+            votes=len(self._backers),
+            seats=self._result["turnout"]["seats"],
+            confidence=self._result.get("confidence") if self._leader_was_written else None,
+            drift=self._shown.get("drift", []),
+        )
+
+    @property
+    def _leader_was_written(self) -> bool:
+        """A jury that has learned a panel's labels may elect one that no member gave."""
+        winner = self._result["winner"]
+        return winner is None or bool(self._result["details"]["groups"].get(winner))
+
+    def completion(self) -> Json:
+        """The leader as its most trusted backer wrote it. A required field that it left out is added."""
+        voter = self._backers[0]
+        written = self._completions[voter]
+        required = {
+            "id": f"chatcmpl-{self._record.subject}",
+            "object": "chat.completion",
+            "created": int(self._record.created_at.timestamp()),
+            "model": next(reply["model_id"] for reply in self._shown["replies"] if reply["voter"] == voter),
+        }
+        absent = {name: value for name, value in required.items() if written.get(name) is None}
+        return written | absent | {"usage": self._usage()}
+
+    def _usage(self) -> ChatUsage:
+        usage = self._shown["usage"]
+        read, written = usage["input_tokens"], usage["output_tokens"]
+        return ChatUsage(prompt_tokens=read, completion_tokens=written, total_tokens=read + written, cost=usage["cost"])
+
+    def _backers_of_the_leader(self) -> list[str]:
+        """Most trusted first. Where several answers lead, it is the one that the most trusted of their voters gave."""
+        result, ballots = self._result, self._request["profile"]["ballots"]
+        groups = {
+            answer: sorted((ballots[position]["voter"] for position in positions), key=self._precedence)
+            for answer, positions in result["details"].get("groups", {}).items()
+        }
+        for leaders in (result["winners"], *(result["tiers"] or ()), groups):
+            if backers := [groups[answer] for answer in leaders if groups.get(answer)]:
+                return min(backers, key=lambda voters: self._precedence(voters[0]))
+        return []
+
+    def _precedence(self, voter: str) -> tuple[float, float, int]:
+        """By the weight that the rule gave it, then the operator's, then its place in the file."""
+        electorate = self._request["electorate"]
+        learned = self._result["details"].get("weights", {}).get(voter, 0)
+        return -learned, -electorate[voter], list(electorate).index(voter)
+
+
+def events(completion: Json, *, with_usage: bool) -> bytes:
+    """The completion as server-sent events, ending as OpenAI's do."""
+    return b"".join(b"data: %s\n\n" % data for data in [*map(dumps, _chunks(completion, with_usage)), b"[DONE]"])
+
+
+def _chunks(completion: Json, with_usage: bool) -> Iterator[Json]:
+    whole, choice = Completion(completion), completion["choices"][0]
+    heading = {name: value for name, value in completion.items() if name not in ("choices", "usage", "jurybox")}
+    heading["object"] = "chat.completion.chunk"
+
+    def chunk(delta: Json, **fields: object) -> Json:
+        return heading | {"choices": [{"index": 0, "delta": delta, "finish_reason": None} | fields]}
+
+    said = {name: value for name, value in whole.message.items() if value and name not in ("role", "tool_calls")}
+    yield chunk({"role": "assistant"})
+    if said:
+        yield chunk(said | ({"content": whole.text} if "content" in said else {}), logprobs=choice.get("logprobs"))
+    for index, call in enumerate(whole.message.get("tool_calls") or ()):
+        yield chunk({"tool_calls": [call | {"index": index}]})
+    finish_reason = choice.get("finish_reason") or ("tool_calls" if whole.tool_calls else "stop")
+    yield chunk({}, finish_reason=finish_reason) | {"jurybox": completion["jurybox"]}
+    if with_usage:
+        yield heading | {"choices": [], "usage": completion["usage"]}

@@ -1,0 +1,74 @@
+"""On the routes that speak OpenAI's protocol, an error has OpenAI's shape."""
+
+import json
+import re
+from typing import Any
+
+from pydantic import TypeAdapter
+from starlette.responses import Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from jurybox.core.errors import Fault
+from jurybox.core.formats.strict_json import dumps
+from jurybox.features.chat.errors import error_body
+from jurybox.features.chat.schemas import OpenAIError
+from jurybox.infra.web.routes import JSON
+
+_PATHS = re.compile(r"/v1/(chat/completions|models(/.*)?)")
+_PROBLEM = (b"content-type", b"application/problem+json")
+_CHAT_MEANINGS = {
+    "404": "There is no such ensemble.",
+    "409": "The vote was not decided, and the ensemble has `undecided: error`.",
+    "502": "Every member failed.",
+}
+
+
+class OpenAIErrors:
+    """Rewrites problems as they leave, so it covers them all: from a refused key to an overload or a crash."""
+
+    def __init__(self, app: ASGIApp) -> None:
+        self._app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http" or not _PATHS.fullmatch(scope["path"].removeprefix(scope.get("root_path", ""))):
+            await self._app(scope, receive, send)
+            return
+        held: list[tuple[bytes, bytes]] = []
+
+        async def send_reshaped(message: Message) -> None:
+            if held:
+                await _reshaped(json.loads(message["body"]), held)(scope, receive, send)
+            elif _PROBLEM in message.get("headers", ()):
+                held.extend(message["headers"])
+            else:
+                await send(message)
+
+        await self._app(scope, receive, send_reshaped)
+
+
+def _reshaped(problem: dict[str, Any], headers: list[tuple[bytes, bytes]]) -> Response:
+    """OpenAI answers an invalid request with 400, and that is what its callers catch."""
+    status = 400 if problem["status"] == 422 else problem["status"]
+    loc = tuple(problem["errors"][0]["loc"]) if "errors" in problem else ()
+    body = error_body(status, problem["detail"], param=str(Fault(loc, "")).removesuffix(": ") or None)
+    response = Response(dumps(body), status, media_type=JSON)
+    response.raw_headers += [(name, value) for name, value in headers if not name.startswith(b"content-")]
+    return response
+
+
+def describe_errors(document: dict[str, Any]) -> None:
+    """Corrects those routes' replies in the OpenAPI document."""
+    schema = TypeAdapter(OpenAIError).json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
+    schemas = document["components"]["schemas"]
+    schemas.update(schema.pop("$defs"), OpenAIError=schema)
+    content = {JSON: {"schema": {"$ref": "#/components/schemas/OpenAIError"}}}
+    for path in filter(_PATHS.fullmatch, document["paths"]):
+        for method, operation in document["paths"][path].items():
+            replies = operation["responses"]
+            meanings = {status: reply["description"] for status, reply in replies.items() if status >= "400"}
+            meanings["400"] = "The request is invalid, or cannot be honoured. `param` says where."
+            del meanings["422"], replies["422"]
+            if method == "post":
+                meanings |= _CHAT_MEANINGS
+                replies["200"]["content"]["text/event-stream"] = {"schema": {"type": "string"}}
+            replies |= {status: {"description": meaning, "content": content} for status, meaning in meanings.items()}
