@@ -29,11 +29,12 @@ async def test_a_sample_reaches_every_item_up_to_the_last_one_answered(api):
     assert (found["labelled"], found["skipped"]) == (3, 1)
     assert [item["labelled"] for item in found["items"][:5]] == [True, True, False, True, False]
     reached = await columns(api, labelled())
-    assert (reached.weight.tolist(), reached.fair.sum(), reached.skipped.sum()) == ([5.0] * 4, 3, 1)
+    assert (reached.fair.sum(), reached.skipped.sum()) == (3, 1)
+    assert reached.weight.tolist() == pytest.approx([5] * 4)
 
     await api.delete(f"/v1/elections/{sample['items'][3]['election']}/outcome")
     await api.runtime.service(Observations).rebuild()
-    assert (await columns(api, labelled())).weight.tolist() == [10.0] * 2
+    assert (await columns(api, labelled())).weight.tolist() == pytest.approx([10] * 2)
     assert await findings_of(api) == []
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.lines import error_on_line, move_to_line
-from jurybox.core.formats.recorded import RecordedRow, read_recorded
+from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.recorded import NO_OPTIONS, Notes, ReadOptions, RecordedRow, read_recorded
 from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 
@@ -17,11 +17,13 @@ class Case(NamedTuple):
     truth: str | None
     fair: bool = True
     """False for an outcome that may train weights, but on which no accuracy may rest."""
+    weight: float = 1.0
+    """The inverse of its chance of being drawn for labelling."""
 
 
-def read_cases(data: bytes) -> Iterator[Case]:
+def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[Case]:
     """The rows of a recorded-votes file. InvalidInput names the first faulty line."""
-    return (read_case(row, row.request()) for row in read_recorded(data))
+    return (read_case(row, row.request()) for row in read_recorded(data, options, notes))
 
 
 def read_case(row: RecordedRow, request: object, limits: Limits = DEFAULT_LIMITS) -> Case:
@@ -33,7 +35,7 @@ def read_case(row: RecordedRow, request: object, limits: Limits = DEFAULT_LIMITS
     try:
         return Case(contest, None if row.gold is None else resolve_truth(contest, row.gold, limits))
     except InvalidInput as error:
-        raise move_to_line(error.under("gold"), row.line) from None
+        raise row.locate(error.under("gold")) from None
 
 
 def refuse_mock(row: RecordedRow) -> None:

@@ -45,6 +45,7 @@ class LabelledPlace(NamedTuple):
     election: int
     outcome: int
     fair: bool
+    weight: float
 
 
 class ImportUnderWay(Exception):
@@ -56,6 +57,8 @@ class Window(NamedTuple):
 
     elections: int | None = None
     outcomes: int | None = None
+    baseline: tuple[float, int] | None = None
+    """A time and a number: also so many of the latest items that were asked by then."""
 
 
 WHOLE = Window()
@@ -139,8 +142,8 @@ def labelled_places(connection: Connection, panel: str, latest: int | None) -> l
     keys, outcomes, firsts, flagged = np.array([tuple(row) for row in rows], np.int64).reshape(-1, 4).T
     samples = sampling.samples_of(connection, panel)
     selected = flagged.astype(bool) | np.isin(keys, list(sampling.taught_in(samples)))
-    fair = assess(keys, firsts, outcomes > 0, selected, sampling.draws_in(samples)).fair
-    return list(map(LabelledPlace, keys.tolist(), outcomes.tolist(), fair.tolist()))
+    fair, weight, *_ = assess(keys, firsts, outcomes > 0, selected, sampling.draws_in(samples))
+    return list(map(LabelledPlace, keys.tolist(), outcomes.tolist(), fair.tolist(), weight.tolist()))
 
 
 def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterator[Case]:
@@ -149,9 +152,9 @@ def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterato
         page = places[start : start + 100]
         wanted = [at for place in page for at in (place.election, place.outcome)]
         found = {each.sequence: each for each in log_page.records_at(connection, wanted)}
-        for election, outcome, fair in page:
+        for election, outcome, fair, weight in page:
             if election in found and outcome in found:
-                yield LoggedElection(found[election]).with_outcome(found[outcome])._replace(fair=fair)
+                yield LoggedElection(found[election]).with_outcome(found[outcome])._replace(fair=fair, weight=weight)
 
 
 def _skipped(samples: Sequence[sampling.StoredSample]) -> set[int]:
@@ -180,5 +183,8 @@ def _rows(
     latest = keys.where(*is_counted).order_by(_ROW.sequence.desc()).limit(window.elections)
     with_outcome = keys.where(_ROW.panel == panel, _ROW.outcome.is_not(None)).order_by(_ROW.outcome.desc())
     wanted = {*connection.scalars(latest), *connection.scalars(with_outcome.limit(window.outcomes)), *also}
+    if window.baseline:
+        asked_by, most = window.baseline
+        wanted.update(connection.scalars(latest.where(_ROW.time <= asked_by).limit(most)))
     for part in in_parts(sorted(wanted)):
         yield from connection.execute(query.where(_ROW.sequence.in_(part)))
