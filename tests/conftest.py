@@ -35,9 +35,9 @@ def pytest_collection_modifyitems(items):
     """
     for item in items:
         parameters = item.callspec.params.values() if hasattr(item, "callspec") else ()
-        if any(type(value) is str and value == "postgres" for value in parameters) or _SLOW_FIXTURES.intersection(
-            item.fixturenames
-        ):
+        if any(
+            type(value) is str and value in ("postgres", "pgbouncer") for value in parameters
+        ) or _SLOW_FIXTURES.intersection(item.fixturenames):
             item.add_marker(pytest.mark.slow)
     items.sort(key=lambda item: item.path.name not in _LONGEST_FILES)
 
@@ -84,11 +84,18 @@ def postgres_url(_postgres_server):
 
 
 @pytest.fixture
+def pgbouncer_url(postgres_url):
+    need(services.pgbouncer_program(), "pgbouncer is not installed.")
+    with services.PgBouncer(postgres_url) as pooler:
+        yield pooler.url
+
+
+@pytest.fixture
 def sqlite_url(tmp_path):
     return f"sqlite:///{tmp_path / 'jurybox.db'}"
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", "postgres", *(["pgbouncer"] if os.environ.get("JURYBOX_TEST_PGBOUNCER") else [])])
 def database_url(request):
     """An empty database of each kind in turn."""
     return request.getfixturevalue(f"{request.param}_url")

@@ -1,4 +1,4 @@
-"""Two real replicas on one PostgreSQL and one Redis, under load, while something breaks."""
+"""Two real replicas and a worker on one PostgreSQL and one Redis, under load, while something breaks."""
 
 import json
 import socket
@@ -8,23 +8,39 @@ from types import SimpleNamespace
 import pytest
 import redis
 
+from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
 from tests.support.needs import need, need_program
-from tests.support.services import Postgres, Redis, Server, postgres_programs, wait_until
+from tests.support.services import (
+    PgBouncer,
+    Postgres,
+    Redis,
+    Server,
+    Worker,
+    pgbouncer_program,
+    postgres_programs,
+    wait_until,
+)
 from tests.support.traffic import Traffic
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.fixture(scope="module")
-def cluster():
+@pytest.fixture(scope="module", params=["direct", "pgbouncer"])
+def cluster(request):
     need(postgres_programs(), "These tests stop PostgreSQL, so they need it installed here.")
     need_program("redis-server")
     with Postgres(durable=True) as postgres, Redis() as cache, ExitStack() as stack:
+        door = postgres
+        if request.param == "pgbouncer":
+            need(pgbouncer_program(), "pgbouncer is not installed.")
+            door = stack.enter_context(PgBouncer(postgres.url))
         # A rate limit that is never reached makes every request use Redis.
-        settings = {"database_url": postgres.url, "redis_url": cache.url, "rate_limit_per_minute": 10**6}
-        replicas = [stack.push(Server(**settings).launch()) for _ in range(2)]
-        yield SimpleNamespace(postgres=postgres, redis=cache, replicas=[replica.wait() for replica in replicas])
+        settings = {"database_url": door.url, "redis_url": cache.url, "rate_limit_per_minute": 10**6}
+        worker, *replicas = [stack.push(kind(**settings).launch()) for kind in (Worker, Server, Server)]
+        for process in (worker, *replicas):
+            process.wait()
+        yield SimpleNamespace(postgres=postgres, door=door, redis=cache, replicas=replicas, worker=worker)
 
 
 @pytest.fixture
@@ -34,12 +50,23 @@ def traffic(cluster):
         traffic.wait_for_service()
         yield traffic
         traffic.wait_for_service()
-    traffic.assert_nothing_was_lost(cluster.postgres.url)
+    traffic.assert_nothing_was_lost(cluster.door.url)
 
 
 def test_replicas_that_migrated_an_empty_database_at_once_both_serve(cluster, traffic):
     assert not traffic.setbacks
-    assert not any('"level":"error"' in replica.log() for replica in cluster.replicas)
+    assert not any('"level":"error"' in process.log() for process in (*cluster.replicas, cluster.worker))
+
+
+def test_a_history_is_imported_fitted_and_benchmarked_meanwhile(cluster, traffic):
+    """These take the other ways to the database: COPY, snapshots, advisory locks, and the pools' own connections."""
+    with cluster.replicas[0].client() as one, cluster.replicas[1].client() as other:
+        one.post("/v1/panels/p/history", content=lines(simulated(200)), headers=NDJSON).raise_for_status()
+        other.post("/v1/panels/p/calibrations", json={}).raise_for_status()
+        assert one.get("/v1/panels/p").json()["elections"] == 200
+        benchmark = other.post("/v1/benchmarks", json={"panel": "p"}).headers["location"]
+        wait_until(lambda: one.get(benchmark).json()["status"] == "done", "the worker", 180)
+    assert not traffic.setbacks
 
 
 def test_a_replica_is_killed(cluster, traffic):
@@ -66,7 +93,15 @@ def test_postgres_crashes_under_a_replica_that_writes_alone(cluster):
         traffic.wait_for_setback("unavailable")
         cluster.postgres.start()
         traffic.wait_for_service()
-    traffic.assert_nothing_was_lost(cluster.postgres.url)
+    traffic.assert_nothing_was_lost(cluster.door.url)
+
+
+def test_postgres_freezes_and_the_probes_still_answer(cluster, traffic):
+    with cluster.postgres.frozen(), cluster.replicas[0].client() as client:
+        # Far longer than they take, and far shorter than a query's own timeout.
+        replies = [client.get(path, timeout=9) for path in ("/healthz", "/readyz", "/metrics")]
+    assert [reply.status_code for reply in replies] == [200, 503, 200]
+    assert "jurybox_jobs" not in replies[-1].text
 
 
 def test_redis_is_flushed_and_then_stopped(cluster, traffic):
@@ -102,3 +137,10 @@ def test_a_terminated_replica_finishes_the_request_in_flight(cluster, traffic):
     leaving.process.wait(60)
     assert not traffic.setbacks["unavailable"]
     leaving.launch().wait()
+
+
+@pytest.mark.parametrize("cluster", ["pgbouncer"], indirect=True)
+def test_the_pooler_is_restarted(cluster, traffic):
+    cluster.door.stop()
+    traffic.wait_for_setback("unavailable")
+    cluster.door.start()

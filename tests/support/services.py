@@ -3,6 +3,7 @@
 import asyncio
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
@@ -17,6 +18,9 @@ import redis
 from sqlalchemy import make_url
 
 from tests.support import processes
+
+# PostgreSQL and PgBouncer refuse to run as root.
+_SERVER_USER = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
 
 
 def free_port():
@@ -55,6 +59,10 @@ def run_jurybox(*arguments, **settings):
         return subprocess.CompletedProcess(arguments, status, *(output.read_text("utf-8") for output in outputs))
 
 
+def children_of(pid):
+    return [int(child) for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()]
+
+
 def postgres_programs():
     """The folder of the server's programs, which Debian keeps off the PATH; None where it is not installed."""
     on_path = shutil.which("pg_ctl")
@@ -63,17 +71,24 @@ def postgres_programs():
 
 
 class Postgres:
-    """A cluster of its own. `durable=False` skips fsync, which only a crash of the machine would notice."""
+    """A cluster of its own. `durable=False` skips fsync, which only a crash of the machine would notice.
 
-    def __init__(self, durable=False):
+    With `tls` it offers a self-signed `certificate` for the name localhost.
+    """
+
+    def __init__(self, durable=False, tls=False):
         self.port = free_port()
         self.url = f"postgresql://jurybox@127.0.0.1:{self.port}/postgres"
         self._folder = Path(tempfile.mkdtemp(prefix="jurybox-postgres-"))
         self._options = f"-p {self.port} -h 127.0.0.1 -k {self._folder} -c fsync={'on' if durable else 'off'}"
-        # PostgreSQL refuses to run as root.
-        self._user = "nobody" if os.geteuid() == 0 else None
-        if self._user:
-            shutil.chown(self._folder, self._user)
+        if _SERVER_USER:
+            shutil.chown(self._folder, _SERVER_USER)
+        if tls:
+            self.certificate, key = self._folder / "server.crt", self._folder / "server.key"
+            request = "openssl req -x509 -nodes -subj /CN=localhost -addext subjectAltName=DNS:localhost"
+            command = [*request.split(), "-out", self.certificate, "-keyout", key]
+            subprocess.run(command, user=_SERVER_USER, cwd=self._folder, check=True, capture_output=True)
+            self._options += f" -c ssl=on -c ssl_cert_file={self.certificate} -c ssl_key_file={key}"
 
     def __enter__(self):
         self._run("initdb", "--username=jurybox", "--auth=trust", "--encoding=UTF8", "--no-locale", "--no-sync")
@@ -91,9 +106,73 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=immediate")
 
+    @contextmanager
+    def frozen(self):
+        """Its connections stay open and nothing answers, as when its machine hangs."""
+        postmaster = int((self._folder / "data/postmaster.pid").read_text().split()[0])
+        os.kill(postmaster, signal.SIGSTOP)
+        family = [postmaster, *children_of(postmaster)]
+        try:
+            for pid in family:
+                os.kill(pid, signal.SIGSTOP)
+            yield
+        finally:
+            for pid in family:
+                os.kill(pid, signal.SIGCONT)
+
     def _run(self, program, *arguments):
         command = [postgres_programs() / program, "-D", self._folder / "data", *arguments]
-        subprocess.run(command, user=self._user, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+        subprocess.run(command, user=_SERVER_USER, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
+
+
+def pgbouncer_program():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
+
+
+class PgBouncer:
+    """In transaction mode, with fewer sessions than it has clients, lent in turn: no client keeps one by luck."""
+
+    def __init__(self, postgres_url):
+        behind, port = make_url(postgres_url), free_port()
+        self.url = f"postgresql://{behind.username}@127.0.0.1:{port}/{behind.database}"
+        self._port = port
+        password = f"password={behind.password}" if behind.password else ""
+        self._configuration = f"""
+[databases]
+* = host={behind.host} port={behind.port or 5432} user={behind.username} {password}
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+default_pool_size = 5
+server_round_robin = 1
+server_login_retry = 1
+query_wait_timeout = 5
+"""
+
+    def __enter__(self):
+        self._file = tempfile.NamedTemporaryFile("w", suffix=".ini")
+        self._file.write(self._configuration)
+        self._file.flush()
+        Path(self._file.name).chmod(0o644)
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self._file.close()
+
+    def start(self):
+        self._process = subprocess.Popen([pgbouncer_program(), "--quiet", self._file.name], user=_SERVER_USER)
+        wait_until(
+            lambda: not socket.create_connection(("127.0.0.1", self._port)).close(), "PgBouncer", ignoring=OSError
+        )
+
+    def stop(self):
+        self._process.kill()
+        self._process.wait()
 
 
 @contextmanager
@@ -121,7 +200,8 @@ def empty_database(server_url):
 class Redis:
     """A server that keeps nothing, so stopping it also flushes it."""
 
-    def __init__(self):
+    def __init__(self, *options):
+        self._options = options
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}/0"
 
@@ -133,7 +213,7 @@ class Redis:
         self.stop()
 
     def start(self):
-        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", ""]
+        command = ["redis-server", "--bind", "127.0.0.1", "--port", str(self.port), "--save", "", *self._options]
         self._process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
         with redis.Redis.from_url(self.url) as client:
             wait_until(client.ping, "Redis", ignoring=redis.RedisError)

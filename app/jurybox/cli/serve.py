@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jurybox.infra.settings import Settings
 
 _GRACE_SECONDS = 60
+_LONGEST_STALL_SECONDS = 60
 
 AllowUnauthenticated = Annotated[
     bool, typer.Option("--allow-unauthenticated", help="Listen beyond this machine though no API key is set.")
@@ -33,6 +34,7 @@ def serve(
     """Upgrade the database, then run the service."""
     import uvicorn
 
+    from jurybox.infra import logs
     from jurybox.infra.metrics import SHARED_FOLDER_VARIABLE
     from jurybox.infra.settings import Settings
 
@@ -47,6 +49,7 @@ def serve(
     with ExitStack() as cleanup:
         if workers > 1:
             os.environ[SHARED_FOLDER_VARIABLE] = cleanup.enter_context(TemporaryDirectory(prefix="jurybox-metrics-"))
+            logs.configure_supervisor()
         uvicorn.run(
             "jurybox.server.app:create_served_app",
             factory=True,
@@ -59,6 +62,7 @@ def serve(
             proxy_headers=False,
             server_header=False,
             timeout_graceful_shutdown=_GRACE_SECONDS,
+            timeout_worker_healthcheck=_LONGEST_STALL_SECONDS,
         )
 
 

@@ -23,6 +23,12 @@ def configure(level: str) -> None:
     logging.getLogger("jurybox").setLevel(level.upper())
 
 
+def configure_supervisor() -> None:
+    """For the parent of several server processes. Uvicorn tells that it has replaced one only at the level info."""
+    configure("info")
+    logging.getLogger("uvicorn.error").setLevel(logging.INFO)
+
+
 def silence() -> None:
     """For a command that reports each failure itself, in plain words."""
     logging.getLogger("jurybox").addHandler(logging.NullHandler())

@@ -1,5 +1,6 @@
 """What Prometheus scrapes. Each feature declares its own counters with `prometheus_client`."""
 
+import asyncio
 import logging
 import os
 from collections.abc import Awaitable, Callable, Iterable
@@ -9,10 +10,12 @@ from prometheus_client import REGISTRY, CollectorRegistry, Metric, disable_creat
 from prometheus_client.multiprocess import MultiProcessCollector
 from prometheus_client.registry import Collector
 
+from jurybox.infra.deadline import within
 from jurybox.infra.errors import Unavailable
 
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
+_STORED_WITHIN_SECONDS = 2
 
 StoredMetrics = Callable[[], Awaitable[Iterable[Metric]]]
 """Reads figures from the database when scraped, so that every process reports the same ones."""
@@ -29,12 +32,17 @@ async def exposition(sources: Iterable[StoredMetrics]) -> bytes:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
     else:
         registry.register(REGISTRY)
-    for source in sources:
-        try:
-            registry.register(_Collected(tuple(await source())))
-        except Unavailable:
-            logger.warning("Stored metrics were left out of a scrape: the database is unavailable.")
+    for families in await asyncio.gather(*map(_read_in_time, sources)):
+        registry.register(_Collected(families))
     return generate_latest(registry)
+
+
+async def _read_in_time(source: StoredMetrics) -> tuple[Metric, ...]:
+    try:
+        return tuple(await within(_STORED_WITHIN_SECONDS, source()))
+    except (Unavailable, TimeoutError):
+        logger.warning("Stored metrics were left out of a scrape: the database is unavailable or slow.")
+        return ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,5 @@
 """Routes for whoever runs the service."""
 
-import asyncio
 from typing import Literal
 
 from redis import RedisError
@@ -8,6 +7,7 @@ from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from jurybox.infra import metrics
+from jurybox.infra.deadline import within
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
@@ -47,7 +47,7 @@ async def check_readiness(call: Call) -> Response:
     Redis is reported but not required, since requests succeed without it.
     """
     try:
-        await asyncio.wait_for(call.runtime.database.read(chain.read_head), _READY_WITHIN_SECONDS)
+        await within(_READY_WITHIN_SECONDS, call.runtime.database.read(chain.read_head))
     except TimeoutError:
         raise Unavailable(f"The database did not answer within {_READY_WITHIN_SECONDS} seconds.") from None
     return call.reply(Readiness(status="ok", redis=await _redis_state(call.runtime)))

@@ -6,7 +6,7 @@ from contextlib import closing
 import asyncpg
 import pytest
 
-from jurybox.infra.storage import chain, database
+from jurybox.infra.storage import chain, database, postgres_connector
 from tests.support.audit import findings_of
 from tests.support.elections import election, execute, hold, listed
 from tests.support.jobs import eventually
@@ -53,8 +53,8 @@ async def test_a_locked_file_is_waited_for_once_and_not_for_each_write(open_api,
 async def test_a_frozen_replica_loses_the_chains_lock(postgres_url, open_api, monkeypatch):
     api = await open_api(postgres_url)
     with monkeypatch.context() as patch:
-        patch.setattr(database, "_LONGEST_SILENCE_SECONDS", 0.2)
-        frozen = await api.runtime.database.connect()
+        patch.setattr(postgres_connector, "_LONGEST_SILENCE_SECONDS", 0.2)
+        frozen = await api.runtime.database.connector.connect()
     await frozen.execute("BEGIN; SELECT * FROM audit_head FOR UPDATE")
     held = await asyncio.wait_for(hold(api), 20)
     frozen.terminate()

@@ -12,7 +12,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 import asyncpg
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
@@ -21,17 +21,13 @@ from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_r
 
 from jurybox.infra.errors import Misconfigured, Unavailable
 from jurybox.infra.settings import Settings
+from jurybox.infra.storage.postgres_connector import Connector
+from jurybox.infra.storage.postgres_url import POSTGRES_URL, PostgresUrl
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_LAST_PORT = 65_535
 _WAIT_SECONDS = 10
-_LONGEST_STATEMENT_SECONDS = 120
-_LONGEST_SILENCE_SECONDS = 30.0
-# A large record holds up every other commit while it is compressed, and the default method is several times slower.
-_PREFER_LZ4 = """SELECT set_config(name, 'lz4', false) FROM pg_settings
-    WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"""
 FAILURES = (
     exc.DBAPIError,
     exc.TimeoutError,
@@ -75,18 +71,14 @@ def _is_refusal(failure: Exception) -> bool:
 
 
 class Database(ABC):
-    def __init__(self, url: URL) -> None:
-        self.url = url
+    def __init__(self, address: str) -> None:
+        self.address = address
+        """Where it is, fit to print: no password."""
 
     @property
     def file(self) -> Path | None:
         """Where SQLite keeps it; None on PostgreSQL."""
         return None
-
-    @property
-    def address(self) -> str:
-        """Where it is, fit to print: no password."""
-        return str(self.file or self.url.set(query={}))
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Run outside any transaction: each statement sees what is committed as it starts."""
@@ -98,10 +90,7 @@ class Database(ABC):
         """Like `read`, but every statement sees the database as the first one did."""
 
         def in_transaction(connection: Connection) -> T:
-            if connection.dialect.name == "postgresql":
-                connection.execution_options(isolation_level="REPEATABLE READ")
-            else:
-                connection.exec_driver_sql("BEGIN")
+            self._begin_snapshot(connection)
             return query(connection, *args, **kwargs)
 
         return await self._attempt(in_transaction, writes=False)
@@ -134,6 +123,9 @@ class Database(ABC):
             raise DatabaseUnavailable(message, _logged_cause(failure), was_refused=was_refused) from None
 
     @abstractmethod
+    def _begin_snapshot(self, connection: Connection) -> None: ...
+
+    @abstractmethod
     async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T: ...
 
     @abstractmethod
@@ -141,11 +133,12 @@ class Database(ABC):
 
 
 class Postgres(Database):
-    def __init__(self, url: URL, connections: int) -> None:
-        super().__init__(url)
+    def __init__(self, url: PostgresUrl, connections: int) -> None:
+        super().__init__(url.address)
+        self.connector = Connector(url)
         self._writer = create_async_engine(
             "postgresql+asyncpg://",
-            async_creator=self.connect,
+            async_creator=self.connector.connect,
             pool_size=connections,
             max_overflow=0,
             pool_timeout=_WAIT_SECONDS,
@@ -154,17 +147,13 @@ class Postgres(Database):
         )
         self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
 
-    async def connect(self) -> "asyncpg.Connection[Any]":
-        # asyncpg reads the URL itself, since it knows libpq's parameters, such as sslmode.
-        dsn = self.url.set(drivername="postgresql").render_as_string(hide_password=False)
-        connection = await asyncpg.connect(dsn, timeout=_WAIT_SECONDS, command_timeout=_LONGEST_STATEMENT_SECONDS)
-        # A replica that freezes, or whose machine vanishes, would otherwise keep the chain's lock for hours.
-        await connection.execute(f"SET idle_in_transaction_session_timeout = '{_LONGEST_SILENCE_SECONDS}s'")
-        await connection.execute(_PREFER_LZ4)
-        return connection
+    def _begin_snapshot(self, connection: Connection) -> None:
+        connection.execution_options(isolation_level="REPEATABLE READ")
 
     async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
         async with (self._writer if writes else self._reader).connect() as connection:
+            if writes and (setup := self.connector.transaction_setup):
+                await connection.exec_driver_sql(setup)
             return await connection.run_sync(work)
 
     async def close(self) -> None:
@@ -175,7 +164,7 @@ class Sqlite(Database):
     _READERS = 4
 
     def __init__(self, url: URL) -> None:
-        super().__init__(url)
+        super().__init__(str(Path(str(url.database))))
         self._engine = create_engine(
             url.set(drivername="sqlite"),
             connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None},
@@ -188,7 +177,10 @@ class Sqlite(Database):
 
     @property
     def file(self) -> Path:
-        return Path(str(self.url.database))
+        return Path(self.address)
+
+    def _begin_snapshot(self, connection: Connection) -> None:
+        connection.exec_driver_sql("BEGIN")
 
     async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
         def run() -> T:
@@ -224,16 +216,13 @@ def open_database(settings: Settings) -> Database:
         if settings.require_database_url:
             raise Misconfigured("Set JURYBOX_DATABASE_URL. Without it the audit log would be lost with the container.")
         return Sqlite(URL.create("sqlite", database=str(settings.data_dir.expanduser() / "jurybox.db")))
+    text = settings.database_url.get_secret_value().strip()
+    if parts := POSTGRES_URL.fullmatch(text):
+        return Postgres(PostgresUrl.read(parts), settings.database_connections)
     try:
-        url = make_url(settings.database_url.get_secret_value())
+        url = make_url(text)
     except (exc.ArgumentError, ValueError):
         url = URL.create("unreadable")
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        if "@" in (url.host or ""):  # Any message about this host would show the end of the password.
-            raise Misconfigured("In JURYBOX_DATABASE_URL, write an @ within the password as %40.")
-        if not 0 <= (url.port or 0) <= _LAST_PORT:
-            raise Misconfigured(f"The port in JURYBOX_DATABASE_URL must be at most {_LAST_PORT}.")
-        return Postgres(url, settings.database_connections)
     if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
         return Sqlite(url)
     raise Misconfigured("JURYBOX_DATABASE_URL must be postgresql://USER:PASSWORD@HOST/NAME or sqlite:///FILE.")

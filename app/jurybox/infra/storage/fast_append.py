@@ -60,7 +60,7 @@ class FastAppend:
     async def _connected(self) -> "asyncpg.Connection[Any] | None":
         if self._connection is None or self._connection.is_closed():
             try:
-                self._connection = await self._database.connect()
+                self._connection = await self._database.connector.connect()
             except FAILURES:
                 self._is_only_writer = False
                 return None

@@ -1,6 +1,10 @@
 """Redis holds only what may be lost, so every use of it must survive `RedisError`."""
 
-from redis.asyncio import Redis
+import re
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from redis import RedisError
+from redis.asyncio import ConnectionPool, Redis
 from redis.asyncio.retry import Retry
 from redis.backoff import NoBackoff
 
@@ -14,13 +18,35 @@ def open_redis(settings: Settings) -> Redis | None:
     """A client that fails fast, or None where no Redis is configured. It connects on first use."""
     if settings.redis_url is None:
         return None
-    try:
-        client: Redis = Redis.from_url(
-            settings.redis_url.get_secret_value(),
-            socket_connect_timeout=_PATIENCE_SECONDS,
-            socket_timeout=_PATIENCE_SECONDS,
-            retry=Retry(NoBackoff(), 1),  # Once, which replaces a connection left over from before a restart.
-        )
-    except ValueError:
-        raise Misconfigured("JURYBOX_REDIS_URL must be a redis://, rediss:// or unix:// URL.") from None
+    url = settings.redis_url.get_secret_value()
+    _check(url)
+    client: Redis = Redis.from_url(
+        url,
+        socket_connect_timeout=_PATIENCE_SECONDS,
+        socket_timeout=_PATIENCE_SECONDS,
+        retry=Retry(NoBackoff(), 1),  # Once, which replaces a connection left over from before a restart.
+    )
     return client
+
+
+def _check(url: str) -> None:
+    """The library takes any parameter, and fails on it only at the first command."""
+    address, _, query = url.partition("?")
+    if not _is_usable(address):
+        raise Misconfigured(
+            "JURYBOX_REDIS_URL must be redis://USER:PASSWORD@HOST:PORT/NUMBER, or the same with rediss://, or "
+            "unix:///PATH. Write any of / ? # within the password as %2F, %3F and %23."
+        )
+    if not address.startswith("unix") and not re.fullmatch(r"/?[0-9]*/?", urlsplit(address).path):
+        raise Misconfigured("In JURYBOX_REDIS_URL, the path must be the number of a database, such as /0.")
+    for name, value in parse_qsl(query):
+        if name == "decode_responses" or not _is_usable(f"{address}?{urlencode({name: value})}"):
+            raise Misconfigured(f"In JURYBOX_REDIS_URL, jurybox cannot use {name} as it is given. Mend or remove it.")
+
+
+def _is_usable(url: str) -> bool:
+    try:
+        ConnectionPool.from_url(url).make_connection()  # type: ignore[no-untyped-call]  # It does not connect.
+    except (ValueError, TypeError, AttributeError, RedisError):
+        return False
+    return True
