@@ -76,10 +76,9 @@ async def test_a_monitored_panel_leaves_not_even_its_name(database_url, open_api
     api = await open_api(database_url)
     await imported(api, history(20), SECRET)
     await report(api, SECRET)
-    poll = await api.post(
-        "/v1/polls", json={"rule": "plurality", "panel": SECRET, "voters": [SECRET, "b"], "deadline_seconds": 600}
-    )
-    cast = await api.post(f"{poll.headers['location']}/ballots", json={"voter": SECRET, "choice": SECRET})
+    terms = {"rule": "plurality", "panel": SECRET, "seats": 2, "candidates": [SECRET, "b"]}
+    poll = await api.post("/v1/polls", json=terms)
+    cast = await api.put(f"{poll.headers['location']}/ballots/{SECRET}", json={"choice": SECRET})
     assert cast.is_success
 
     async def is_monitored():

@@ -45,6 +45,38 @@ async def test_the_official_client_lists_and_calls_every_tool_over_stdio():
         assert (await client.call_tool("bord", {})).is_error
 
 
+def parts_of(value):
+    yield value
+    if isinstance(value, dict | list):
+        for inner in value.values() if isinstance(value, dict) else value:
+            yield from parts_of(inner)
+
+
+async def test_the_schemas_are_plain_and_still_admit_all_that_the_tools_take():
+    formula = {"all": ["p", {"not": {"any": ["q", {"not": "p"}]}}]}
+    judgements = {"ballots": [{"judgements": {"p": True, "q": False}}]}
+    async with Client(SERVER) as client:
+        tools = {tool.name: tool for tool in (await client.list_tools()).tools}
+        for part in parts_of([tool.model_dump() for tool in tools.values()]):
+            assert not (isinstance(part, dict) and {"$ref", "$defs"} & part.keys())
+            assert not (isinstance(part, int | float) and abs(part) > 2**53)
+            assert not (isinstance(part, str) and len(part) > 2048)
+
+        calls = [(name, {"profile": PROFILE, "seed": seed}) for name in tools for seed in (-(2**63), 2**64 - 1)]
+        calls = [(name, given | {"rule": "borda"} if name == "aggregate_rule" else given) for name, given in calls]
+        recursive = {"profile": judgements, "rule": "premise_wise", "options": {"conclusion": formula}}
+        calls.append(("aggregate_rule", recursive))
+        for name, arguments in calls:
+            Draft202012Validator(tools[name].input_schema).validate(arguments)
+            reply = await client.call_tool(name, arguments)
+            assert not reply.is_error, reply.content
+            quoted = {key: json.dumps(value) if isinstance(value, dict) else value for key, value in arguments.items()}
+            assert await client.call_tool(name, quoted) == reply
+
+        broken = await client.call_tool("borda", {"profile": '{"ballots": ['})
+        assert (broken.is_error, broken.content[0].text.startswith("profile")) == (True, True)
+
+
 def test_a_tie_is_broken_by_name_by_default_and_still_shown():
     result = call("plurality", {"ranking": ["b"]}, {"ranking": ["a"]})
     assert (result["status"], result["winners"], result["winner"]) == ("tie", ["a", "b"], "a")
@@ -74,7 +106,7 @@ def test_decimal_weights_tie_exactly():
 
 def test_aggregate_rule_reaches_every_rule_that_needs_no_storage():
     schema = TOOLS["aggregate_rule"].arguments.model_json_schema()
-    assert set(schema["properties"]["rule"]["enum"]) == set(RULES) - {"jury"}
+    assert set(schema["properties"]["rule"]["enum"]) == set(RULES) - {"jury", "graded_jury"}
     assert call("aggregate_rule", {"choice": "c"}, rule="threshold", options={"min_weight": 1})["winner"] == "c"
 
 

@@ -80,7 +80,7 @@ class Traffic:
                 self.setbacks["disconnected"] += 1
             else:
                 if reply.status_code == 201:
-                    self.acknowledged[key] = reply.json()
+                    self.acknowledged[key] = reply.json() | {"outcome": None}  # as a list shows it
                     self.served_by[url] += 1
                     return
                 assert (reply.status_code, "retry-after" in reply.headers) == (503, True), reply.text

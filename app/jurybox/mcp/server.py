@@ -10,8 +10,10 @@ from mcp.server.stdio import stdio_server
 from jurybox import __version__
 from jurybox.core.errors import InvalidInput, quote, suggest
 from jurybox.core.formats import strict_json
+from jurybox.mcp.schemas import portable
 from jurybox.mcp.tools import INSTRUCTIONS, TOOLS, Tool
 
+_STRUCTURED = ("profile", "options", "axis")
 _PURE = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
@@ -37,8 +39,8 @@ def _listing(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         description=tool.description,
-        input_schema=tool.arguments.model_json_schema(),
-        output_schema=tool.result.json_schema(mode="serialization"),
+        input_schema=portable(tool.arguments.model_json_schema()),
+        output_schema=portable(tool.result.json_schema(mode="serialization")),
         annotations=_PURE,
     )
 
@@ -48,11 +50,23 @@ async def _call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestPa
     if call.name not in TOOLS:
         return _refusal(f"There is no tool {quote(call.name)}.{suggest(call.name, TOOLS)}")
     try:
-        result = await asyncio.to_thread(TOOLS[call.name].call, call.arguments or {})
+        result = await asyncio.to_thread(TOOLS[call.name].call, _unquoted(call.arguments or {}))
     except InvalidInput as error:
         return _refusal("\n".join(map(str, error.faults)))
     text = types.TextContent(text=strict_json.dumps(result).decode())
     return types.CallToolResult(content=[text], structured_content=result)
+
+
+def _unquoted(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Some clients send an object or a list as a string of JSON."""
+    read = dict(arguments)
+    for name in _STRUCTURED:
+        if isinstance(text := arguments.get(name), str):
+            try:
+                read[name] = strict_json.loads(text.encode(errors="replace"))
+            except InvalidInput as error:
+                raise error.under(name) from None
+    return read
 
 
 def _refusal(message: str) -> types.CallToolResult:

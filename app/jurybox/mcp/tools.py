@@ -1,5 +1,6 @@
 """The tools, built from the rule table. Their names and arguments are those of the voting-mcp package."""
 
+from collections import defaultdict
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
@@ -19,7 +20,8 @@ INSTRUCTIONS = (
 )
 
 _OWN_TOOL = ("borda", "copeland", "condorcet", "approval", "stv", "opinion_pool", "plurality", "majority")
-_RULES = {rule["name"]: rule for rule in describe_rules() if rule["name"] != "jury"}  # a jury needs a stored record
+_NEED_A_RECORD = ("jury", "graded_jury")
+_RULES = {rule["name"]: rule for rule in describe_rules() if rule["name"] not in _NEED_A_RECORD}
 _EXAMPLES = {
     "choice": '{"choice": "A"}, or free text as {"answer": "It is 7."}',
     "ranking": '{"ranking": ["A", "B", "C"]}, best first',
@@ -79,14 +81,21 @@ def _describe_one(rule: RuleDescription) -> str:
 
 
 def _describe_all() -> str:
-    lines = [f"- {name} (reads {rule['reads'][0]}{_needs(rule)}): {rule['summary']}" for name, rule in _RULES.items()]
-    opening = "Counts a profile by any rule. Rules that read pairs take rankings or comparisons."
+    """By name alone: a client cuts a description off at 2,048 characters."""
+    by_ballot = defaultdict(list)
+    for rule in _RULES.values():
+        by_ballot[rule["reads"][0]].append(rule["name"] + _own_options(rule))
+    lines = [f"- {kind}: {', '.join(names)}" for kind, names in by_ballot.items()]
+    opening = (
+        "Counts a profile by any rule. Here they are by what they read, each with its `options`. "
+        "Rules that read pairs take rankings or comparisons."
+    )
     return "\n".join([opening, "", *lines, "", _READING_THE_RESULT])
 
 
-def _needs(rule: RuleDescription) -> str:
+def _own_options(rule: RuleDescription) -> str:
     own = [name for name in rule["options"].get("properties", ()) if name not in ("matching", "same")]
-    return f"; options {', '.join(own)}" if own else ""
+    return f" ({', '.join(own)})" if own else ""
 
 
 def _counting_tool(name: str, description: str, shape: type[CountArguments], **terms: str) -> Tool:
