@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from jurybox.cli import reading
 from jurybox.core.errors import quote, suggest
 from jurybox.infra.errors import Problem
 
@@ -27,6 +28,13 @@ def run(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON, in place of Markdown.")] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For the folds.")] = 0,
+    columns: reading.Columns = None,
+    voters: reading.Voters = None,
+    ignore: reading.Ignore = None,
+    candidates: reading.Candidates = None,
+    scale: reading.Scale = None,
+    encoding: reading.Encoding = None,
+    judges: reading.Judges = None,
     ensemble: Annotated[
         str | None, typer.Option(help="Its name in JURYBOX_ENSEMBLES.", show_default="default", rich_help_panel=_LIVE)
     ] = None,
@@ -47,15 +55,25 @@ def run(
     # Before NumPy loads. On matrices this small, its threads only spin and take the time of those that work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     from jurybox.cli.bench import output
+    from jurybox.core.formats.options import ReadOptions
     from jurybox.core.formats.questions import holds_questions
 
+    keywords = reading.read_keywords(
+        columns=columns,
+        voters=voters,
+        ignore=ignore,
+        candidates=candidates,
+        scale=scale,
+        encoding=encoding,
+        judges=judges,
+    )
     path = getattr(file, "name", "<stdin>")
     data, source = file.read(), "standard input" if path == "<stdin>" else Path(path).name
     if out:
         output.make_folder(out)
     notes: list[str] = []
     with output.faults_by_line():
-        if holds_questions(data):
+        if not any(keywords.values()) and holds_questions(data):
             from jurybox.cli.bench.asking import AskingTerms, ask
 
             terms = AskingTerms(ensemble or "default", limit or 200, yes, max_cost, mock)
@@ -65,7 +83,7 @@ def run(
                 output.save(out / ("mock-votes.jsonl" if mock else "votes.jsonl"), data)
         elif mock or (ensemble, limit, max_cost) != (None, None, None):
             _refuse_as_questions(data)
-        report = output.score(data, source, seed)
+        report = output.score(data, source, seed, ReadOptions.of(**keywords))
     report["notes"] += notes
     output.publish(report, out, as_json=as_json)
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from jurybox import __version__
 from jurybox.cli.bench.progress import showing_progress
 from jurybox.core.formats.lines import describe
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_file
 from jurybox.core.voting import Fault, InvalidInput
 from jurybox.features.benchmarks.markdown import render_markdown
@@ -16,10 +17,11 @@ from jurybox.infra import clock
 from jurybox.infra.errors import Problem
 
 
-def score(data: bytes, source: str, seed: int) -> BenchmarkReport:
+def score(data: bytes, source: str, seed: int, options: ReadOptions) -> BenchmarkReport:
     name = source.encode(errors="backslashreplace").decode()  # a file's name need not be valid Unicode
     with showing_progress("Scoring") as progress:
-        return score_file(data, Origin(name, clock.rfc3339(clock.now()), __version__), seed=seed, progress=progress)
+        origin = Origin(name, clock.rfc3339(clock.now()), __version__)
+        return score_file(data, origin, seed=seed, progress=progress, options=options)
 
 
 def publish(report: BenchmarkReport, folder: Path | None, *, as_json: bool) -> None:

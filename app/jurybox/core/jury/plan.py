@@ -1,28 +1,27 @@
 """How few judges will do: subsets are chosen and weighted on half of the outcomes, and judged on the other half."""
 
-from collections.abc import Mapping, Sequence
-from math import ceil, fsum
+from collections.abc import Callable, Mapping, Sequence
+from math import ceil
+from typing import Annotated, NamedTuple, NotRequired
 
 import numpy as np
+from pydantic import Field
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import Fault, InvalidInput, quote, suggest
-from jurybox.core.jury.block_vote import jury_credits
-from jurybox.core.jury.fitting.design_matrix import DesignMatrix, fold_of
-from jurybox.core.jury.fitting.joint import MOST_JUDGES, joint
+from jurybox.core.jury.fitting.grade_regression import graded
 from jurybox.core.jury.fitting.labels import with_labels_declared
-from jurybox.core.jury.fitting.subsets import Merits, Subset
-from jurybox.core.jury.fitting.track import TrackRecords
-from jurybox.core.record.arrays import Flags, Floats
+from jurybox.core.jury.fitting.splitting import fair_part, split
+from jurybox.core.jury.fitting.subset_trials import ChoiceTrials, GradeTrials, SubsetTrials
+from jurybox.core.jury.fitting.subsets import Subset
+from jurybox.core.record.arrays import Flags, Indices
 from jurybox.core.record.panel_record import PanelRecord
-from jurybox.core.stats.folds import deal
-from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain, Rate
+from jurybox.core.stats.gains import rmse_of
+from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain
 
 MARGIN = 0.01
-"""A subset loses nothing if, at 95% confidence, it is within this of the whole panel's accuracy."""
+"""A subset loses nothing if, at 95% confidence, it is within this of the whole panel's accuracy, or of the scale."""
 
-_EVERY_SIZE_UP_TO = 16
-_MOST_TRIALS = 16
 _MOST_FAULTS = 20
 _HIGHEST_PRICE = 1e12
 _FEWEST_OUTCOMES = 2 * ceil(Z_ONE_SIDED**2 / MARGIN)  # what a subset that never once disagreed would need
@@ -38,98 +37,122 @@ class PlannedSubset(TypedDict):
     cost: float
 
 
+class PlannedGraders(TypedDict):
+    """The same for grades, with the root mean squared error of the learned value."""
+
+    size: int
+    voters: list[str]
+    rmse: float
+    rmse_interval: tuple[float, float] | None
+    cost: float
+
+
+class GradePlan(TypedDict):
+    """A plan for the panel's grades."""
+
+    subsets: list[PlannedGraders]
+    recommended: PlannedGraders | None
+    outcomes_needed: int | None
+    note: str
+
+
 class Plan(TypedDict):
-    """The best subset of each size, and the cheapest that loses nothing or else the outcomes missing."""
+    """The best subset of each size, and the cheapest that loses nothing or else the fair outcomes missing."""
 
     subsets: list[PlannedSubset]
     recommended: PlannedSubset | None
+    outcomes_needed: int | None
+    note: str
+    grades: NotRequired[Annotated[GradePlan, Field(description="Where grades have outcomes. The rest is of choices.")]]
+
+
+class _Finding(NamedTuple):
+    cheapest: Subset | None
     outcomes_needed: int | None
     note: str
 
 
 def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan:
     """Plan a panel. Without `costs` every voter costs 1; with them, every voter that has outcomes needs a price."""
-    record = with_labels_declared(history.labelled())
-    voters = _voters(record, record.is_choice)
+    choices, grades = with_labels_declared(history.labelled()), graded(history)
+    choosers, graders = _voters(choices, choices.is_choice), _voters(grades, grades.grades.seat)
+    voters = sorted({*choosers, *graders})
     if costs:
         _check(costs, voters, known=set(_voters(history, np.ones_like(history.is_choice))))
-    choosing, judging = map(record.take, deal(record, 2))
-    if not len(judging):
-        return _undecided([], max(_FEWEST_OUTCOMES - len(record), 1))
-    bench = _Bench(fold_of(choosing), judging, costs or dict.fromkeys(voters, 1.0))
-    whole = tuple(voters)
-    subsets = [bench.describe(subset) for subset in bench.best_by_size(whole)]
-
-    cheapest, loss = whole, None
-    for subset in bench.bargains(whole):
-        loss = Gain.of(bench.credits(whole), over=bench.credits(subset))
-        if loss.mean + Z_ONE_SIDED * loss.standard_error > MARGIN:
-            break
-        cheapest = subset
-    if cheapest != whole:
-        note = "At 95% confidence, the recommended voters lose at most one point of the whole panel's accuracy."
-    elif loss is None or loss.is_clear:
-        note = "No cheaper subset does as well as the whole panel."
-    else:
-        return _undecided(subsets, _outcomes_to_tell(loss, len(record)))
-    return Plan(subsets=subsets, recommended=bench.describe(cheapest), outcomes_needed=None, note=note)
+    prices = costs or dict.fromkeys(voters, 1.0)
+    found = _plan_choices(choices, choosers, prices)
+    if len(grades):
+        found["grades"] = _plan_grades(grades, graders, prices)
+        if not len(choices):
+            found["outcomes_needed"], found["note"] = None, "Only this panel's grades have outcomes: see `grades`."
+    return found
 
 
-class _Bench:
-    """Proposes subsets from one half of a history, and scores them on the other."""
+def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> Plan:
+    trials = _trials(ChoiceTrials, record, whole, costs)
+    cheapest, needed, note = _find(trials, record, "one point of the whole panel's accuracy")
+    if trials is None:
+        return Plan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
 
-    def __init__(self, choosing: Sequence[DesignMatrix], judging: PanelRecord, costs: Mapping[str, float]) -> None:
-        self._choosing, self._judging, self._costs = choosing, judging, costs
-        self._credits: dict[Subset, Floats] = {}
-        merits = Merits(choosing, TrackRecords(choosing).busiest(MOST_JUDGES))
-        self._ranked = sorted(merits.search(costs), key=lambda subset: (-merits.of(subset), len(subset)))
-
-    def cost(self, subset: Subset) -> float:
-        return fsum(self._costs[voter] for voter in subset)
-
-    def best_by_size(self, whole: Subset) -> list[Subset]:
-        """The best subset of each small size, then of sizes that double, and the whole panel."""
-        best = {len(subset): subset for subset in reversed(self._ranked)} | {len(whole): whole}
-        return [
-            best[size]
-            for size in sorted(best)
-            if size <= _EVERY_SIZE_UP_TO or size.bit_count() == 1 or size == len(whole)
-        ]
-
-    def bargains(self, whole: Subset) -> list[Subset]:
-        """Ever cheaper subsets, each the best at its price. Testing them in this fixed order needs no correction."""
-        frontier, price = [], self.cost(whole)
-        for subset in self._ranked:
-            if self.cost(subset) < price:
-                frontier.append(subset)
-                price = self.cost(subset)
-        if len(frontier) <= _MOST_TRIALS:
-            return frontier
-        return [frontier[trial * (len(frontier) - 1) // (_MOST_TRIALS - 1)] for trial in range(_MOST_TRIALS)]
-
-    def credits(self, subset: Subset) -> Floats:
-        """What these voters alone earn on each held-out election; nothing where none of them voted."""
-        if subset not in self._credits:
-            members = set(subset)
-            weights = joint(self._choosing, members)
-            is_member = np.array([voter in members for voter in self._judging.names.voters])
-            seated = self._judging.with_seats(is_member[self._judging.seats.voter])
-            self._credits[subset] = jury_credits(weights, seated)
-        return self._credits[subset]
-
-    def describe(self, subset: Subset) -> PlannedSubset:
-        credits = self.credits(subset)
+    def describe(subset: Subset) -> PlannedSubset:
+        accuracy, interval = trials.design.rate(trials.scores(subset))
         return PlannedSubset(
             size=len(subset),
             voters=list(subset),
-            accuracy=float(credits.mean()),
-            accuracy_interval=Rate.of(credits).interval,
-            cost=self.cost(subset),
+            accuracy=accuracy or 0.0,
+            accuracy_interval=interval,
+            cost=trials.cost(subset),
         )
 
+    subsets, recommended = list(map(describe, trials.best_by_size())), describe(cheapest) if cheapest else None
+    return Plan(subsets=subsets, recommended=recommended, outcomes_needed=needed, note=note)
 
-def _voters(record: PanelRecord, seats: Flags) -> list[str]:
-    return [record.names.voters[voter] for voter in np.flatnonzero(record.per_voter(seats))]
+
+def _plan_grades(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> GradePlan:
+    trials = _trials(GradeTrials, record, whole, costs)
+    cheapest, needed, note = _find(trials, record, "1% of the scale in root mean squared error")
+    if trials is None:
+        return GradePlan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
+
+    def describe(subset: Subset) -> PlannedGraders:
+        rmse, interval = rmse_of(trials.design, trials.scores(subset))
+        cost = trials.cost(subset)
+        return PlannedGraders(size=len(subset), voters=list(subset), rmse=rmse, rmse_interval=interval, cost=cost)
+
+    subsets, recommended = list(map(describe, trials.best_by_size())), describe(cheapest) if cheapest else None
+    return GradePlan(subsets=subsets, recommended=recommended, outcomes_needed=needed, note=note)
+
+
+def _trials(
+    kind: Callable[[PanelRecord, PanelRecord, Subset, Mapping[str, float]], SubsetTrials],
+    record: PanelRecord,
+    whole: Subset,
+    costs: Mapping[str, float],
+) -> SubsetTrials | None:
+    (first, second), spare = split(record, 2)
+    judging = fair_part(record.take(second))
+    return kind(record.take(np.concatenate([first, spare])), judging, whole, costs) if len(judging) else None
+
+
+def _find(trials: SubsetTrials | None, record: PanelRecord, margin: str) -> _Finding:
+    fair = int(record.elections.fair.sum())
+    if trials is None:
+        return _undecided(max(_FEWEST_OUTCOMES - fair, 1))
+    cheapest, loss = trials.whole, None
+    for subset in trials.bargains():
+        loss = trials.loss(subset)
+        if loss.mean + Z_ONE_SIDED * loss.standard_error > MARGIN:
+            break
+        cheapest = subset
+    if cheapest != trials.whole:
+        return _Finding(cheapest, None, f"At 95% confidence, the recommended voters lose at most {margin}.")
+    if loss is None or loss.is_clear:
+        return _Finding(cheapest, None, "No cheaper subset does as well as the whole panel.")
+    return _undecided(_outcomes_to_tell(loss, fair))
+
+
+def _voters(record: PanelRecord, seats: Flags | Indices) -> Subset:
+    return tuple(record.names.voters[voter] for voter in np.unique(record.seats.voter[seats]))
 
 
 def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
@@ -141,11 +164,11 @@ def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
     return max(ceil(needed) - outcomes, 1)
 
 
-def _undecided(subsets: list[PlannedSubset], missing: int) -> Plan:
+def _undecided(missing: int) -> _Finding:
     note = (
         f"There are too few outcomes to tell whether a cheaper subset loses anything: it needs about {missing:,} more."
     )
-    return Plan(subsets=subsets, recommended=None, outcomes_needed=missing, note=note)
+    return _Finding(None, missing, note)
 
 
 def _check(costs: Mapping[str, float], voters: Sequence[str], known: set[str]) -> None:

@@ -3,19 +3,34 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from statistics import fmean
 
+import numpy as np
+
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
+from jurybox.core.formats.recorded import read_recorded
+from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, true_labels, with_labels_declared
 from jurybox.core.record.arrays import Floats
-from jurybox.core.record.cases import Case, read_cases
+from jurybox.core.record.cases import Case, read_case
 from jurybox.core.rule_comparison import learners
-from jurybox.core.rule_comparison.differences import accuracy_of, difference
-from jurybox.core.rule_comparison.findings import LABELS, summarise
+from jurybox.core.rule_comparison.differences import FEWEST_ROWS, accuracy_of, difference
+from jurybox.core.rule_comparison.findings import LABELS, on_commonest_label, on_grades, summarise
 from jurybox.core.rule_comparison.fixed_rules import NO_WINNER, Mark, credits_of, mark_all, objection, shape_of
+from jurybox.core.rule_comparison.grades import score_grades
 from jurybox.core.rule_comparison.learners import LEARNERS
-from jurybox.core.rule_comparison.report import BASELINE, BEST_JUDGE, BenchmarkReport, NotApplicable, Origin, RuleScore
+from jurybox.core.rule_comparison.report import (
+    BASELINE,
+    BEST_JUDGE,
+    BenchmarkReport,
+    CommonestLabelScore,
+    NotApplicable,
+    Origin,
+    RuleScore,
+)
 from jurybox.core.rule_comparison.rows import ScoredRow, Sheet, gather
 from jurybox.core.rule_comparison.samples import MOST_SAMPLES, are_samples, samples_curve
 from jurybox.core.stats.folds import FOLDS
+from jurybox.core.stats.sampling import Design
 from jurybox.core.voting import RULES, InvalidInput
 from jurybox.core.voting.names import counted
 
@@ -28,9 +43,15 @@ _TOO_SPARSE = (
 )
 
 
-def score_file(data: bytes, origin: Origin, *, seed: int = 0, progress: Progress | None = None) -> BenchmarkReport:
+def score_file(
+    data: bytes, origin: Origin, *, seed: int = 0, progress: Progress | None = None, options: ReadOptions = NO_OPTIONS
+) -> BenchmarkReport:
     """Score a recorded-votes file. InvalidInput names its first faulty line."""
-    return _score(gather(read_cases(data)), hashlib.sha256(data).hexdigest(), origin, seed, progress or _unwatched)
+    notes = Notes()
+    sheet = gather(read_case(row, row.request()) for row in read_recorded(data, options, notes))
+    report = _score(sheet, hashlib.sha256(data).hexdigest(), origin, seed, progress or _unwatched)
+    report["notes"] += notes.warnings
+    return report
 
 
 def score_cases(
@@ -42,40 +63,19 @@ def score_cases(
 
 
 def _score(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progress) -> BenchmarkReport:
-    rows = sheet.rows
     progress(_READ)
-    excused = _objections(sheet)
-    marks = _count([name for name in RULES if name not in {*excused, *LEARNERS, "dictator"}], rows, progress)
-    learned, best_judges = _learn([name for name in LEARNERS if name not in excused], sheet, seed, progress)
-    marks |= learned
-    if not marks:
-        raise InvalidInput.at((), f"No rule can read all of these ballots. {excused[BASELINE]}")
-
-    credits = {name: credits_of(own) for name, own in marks.items()}
-    results = [_rule_score(name, own, credits) for name, own in marks.items()]
-    results.sort(key=lambda result: -result["accuracy"])
-    curve = samples_curve(sheet.record) if are_samples(sheet) else None
-    notes = sheet.notes + _notes(marks)
-    over_judge = None
-    if BEST_JUDGE in credits and sheet.is_crowd:
-        notes.append(_TOO_SPARSE)
-    elif BEST_JUDGE in credits:
-        over_judge = difference(credits["jury"], over=credits[BEST_JUDGE])
-    if curve and sheet.record.elections.seats.max() > MOST_SAMPLES:
-        notes.append(f"The curve reads only the first {MOST_SAMPLES} samples of a row.")
-    progress(1.0)
-    return BenchmarkReport(
+    report = BenchmarkReport(
         source=origin.source,
         nature=sheet.nature,
-        summary=" ".join(filter(None, [LABELS.get(sheet.nature), *summarise(results, len(rows), over_judge, curve)])),
-        results=results,
-        not_applicable=[NotApplicable(rule=name, reason=reason) for name, reason in excused.items()],
-        best_judges=best_judges,
-        jury_over_best_judge=over_judge,
-        samples=curve,
-        notes=notes,
-        rows=len(rows),
-        voters=sheet.voters,
+        summary="",
+        results=[],
+        not_applicable=[],
+        best_judges=[],
+        jury_over_best_judge=None,
+        samples=None,
+        notes=list(sheet.notes),
+        rows=len(sheet.rows),
+        voters=sorted({*sheet.voters, *sheet.grades.names.voters[1:]}),
         data_sha256=digest,
         seed=seed,
         resamples=0,
@@ -83,6 +83,53 @@ def _score(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progr
         version=origin.version,
         created_at=origin.created_at,
     )
+    findings = _add_choices(report, sheet, seed, progress) if sheet.rows else []
+    if sheet.grades.elections.fair.any():
+        report["grades"] = grades = score_grades(sheet.grades, sheet.grade_items, seed)
+        report["rows"] += grades["rows"]
+        findings += on_grades(grades)
+    report["summary"] = " ".join(filter(None, [LABELS.get(sheet.nature), *findings]))
+    progress(1.0)
+    return report
+
+
+def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Progress) -> list[str]:
+    """Fill in the figures of the rows that are not grades, and say what they amount to."""
+    rows, design, excused = sheet.rows, Design.of(sheet.record), _objections(sheet)
+    marks = _count([name for name in RULES if name not in {*excused, *LEARNERS, "dictator"}], rows, progress)
+    learned, report["best_judges"] = _learn([name for name in LEARNERS if name not in excused], sheet, seed, progress)
+    marks |= learned
+    if not marks:
+        raise InvalidInput.at((), f"No rule can read all of these ballots. {excused[BASELINE]}")
+
+    credits = {name: credits_of(own) for name, own in marks.items()}
+    results = [_rule_score(name, own, credits, design) for name, own in marks.items()]
+    report["results"] = sorted(results, key=lambda result: -result["accuracy"])
+    report["not_applicable"] = [NotApplicable(rule=name, reason=reason) for name, reason in excused.items()]
+    report["samples"] = curve = samples_curve(sheet.record) if are_samples(sheet) else None
+    report["notes"] += _notes(marks)
+    if BEST_JUDGE in credits and sheet.is_crowd:
+        report["notes"].append(_TOO_SPARSE)
+    elif BEST_JUDGE in credits:
+        report["jury_over_best_judge"] = difference(credits["jury"], credits[BEST_JUDGE], design)
+    if curve and sheet.record.elections.seats.max() > MOST_SAMPLES:
+        report["notes"].append(f"The curve reads only the first {MOST_SAMPLES} samples of a row.")
+    findings = summarise(report["results"], len(rows), report["jury_over_best_judge"], curve)
+    if commonest := _commonest_label(sheet, credits.get("jury"), design):
+        report["commonest_label"] = commonest
+        findings += [on_commonest_label(commonest)] if len(rows) >= FEWEST_ROWS else []
+    return findings
+
+
+def _commonest_label(sheet: Sheet, jury: Floats | None, design: Design) -> CommonestLabelScore | None:
+    record = with_labels_declared(sheet.record)
+    if not (labels := fixed_labels(record)):
+        return None
+    place = commonest_label(record, labels)
+    credits = np.asarray(true_labels(record, labels) == place, dtype=np.float64)
+    accuracy, interval = accuracy_of(credits, design)
+    gain = None if jury is None else difference(jury, credits, design)
+    return CommonestLabelScore(label=labels[place], accuracy=accuracy, interval=interval, jury_gain=gain)
 
 
 def _objections(sheet: Sheet) -> dict[str, str]:
@@ -114,9 +161,9 @@ def _learn(
     return marks, [judge for judge, _ in judges.most_common() if judge]
 
 
-def _rule_score(name: str, marks: Sequence[Mark], credits: Mapping[str, Floats]) -> RuleScore:
-    accuracy, interval = accuracy_of(credits[name])
-    gain = difference(credits[name], over=credits[BASELINE]) if BASELINE in credits else None
+def _rule_score(name: str, marks: Sequence[Mark], credits: Mapping[str, Floats], design: Design) -> RuleScore:
+    accuracy, interval = accuracy_of(credits[name], design)
+    gain = difference(credits[name], credits[BASELINE], design) if BASELINE in credits else None
     return RuleScore(
         rule=name,
         accuracy=accuracy,
@@ -124,8 +171,8 @@ def _rule_score(name: str, marks: Sequence[Mark], credits: Mapping[str, Floats])
         delta=gain["delta"] if gain else None,
         delta_interval=gain["delta_interval"] if gain else None,
         standing=gain["standing"] if gain and name != BASELINE else None,
-        no_winner_rate=fmean([not mark.winners for mark in marks]),
-        tie_rate=fmean([mark.winners > 1 for mark in marks]),
+        no_winner_rate=float(np.average([not mark.winners for mark in marks], weights=design.weights)),
+        tie_rate=float(np.average([mark.winners > 1 for mark in marks], weights=design.weights)),
         learned=name in LEARNERS,
     )
 

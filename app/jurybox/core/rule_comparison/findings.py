@@ -2,11 +2,15 @@
 
 from collections.abc import Sequence
 
+from jurybox.core.errors import quote
 from jurybox.core.rule_comparison.differences import FEWEST_ROWS
 from jurybox.core.rule_comparison.report import (
     BASELINE,
     BEST_JUDGE,
+    GRADE_BASELINE,
+    CommonestLabelScore,
     Difference,
+    GradeScores,
     Interval,
     Nature,
     RuleScore,
@@ -31,6 +35,34 @@ def summarise(
     if curve:
         sentences.append(_on_samples(curve))
     return sentences
+
+
+def on_commonest_label(commonest: CommonestLabelScore) -> str:
+    """Whether the judges add anything to it."""
+    label, accuracy = quote(commonest["label"]), percent(commonest["accuracy"])
+    always = f"always giving the commonest label, {label}, which scores {accuracy}%"
+    if (gain := commonest["jury_gain"]) is None:
+        return f"Compare {always}."
+    if gain["standing"] == "ahead":
+        return f"Rule jury is {percent(gain['delta'])} points ahead of {always}."
+    return f"The judges add no clear accuracy to {always}."
+
+
+def on_grades(grades: GradeScores) -> list[str]:
+    """What the learned value gains over the judges' mean, and whether the judges add anything at all."""
+    scores = {score["rule"]: score for score in grades["results"]}
+    mean = f"On grades, the judges' mean has a root mean squared error of {amount(scores[GRADE_BASELINE]['rmse'])}"
+    if "jury" not in scores or not (gain := scores["jury"]["gain"]) or not (over := grades["jury_over_mean_outcome"]):
+        return [f"{mean}."]
+    relation = {"ahead": "clearly lower", "behind": "clearly higher", "unclear": "not clearly different"}
+    sentences = [f"{mean}, and rule jury {amount(scores['jury']['rmse'])}: {relation[gain['standing']]}."]
+    if over["standing"] != "ahead":
+        sentences.append("The judges' grades add nothing clear to always giving the mean outcome.")
+    return sentences
+
+
+def amount(grade: float) -> str:
+    return f"{grade:,.3f}".replace("-", "−")
 
 
 def percent(rate: float) -> str:

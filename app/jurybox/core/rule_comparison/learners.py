@@ -9,6 +9,7 @@ from jurybox.core.jury.block_vote import weighted_blocks
 from jurybox.core.jury.fitting.design_matrix import fold_of
 from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.fitting.methods import fit_weights
+from jurybox.core.jury.fitting.splitting import Split, split
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.panel_record import PanelRecord
@@ -17,7 +18,7 @@ from jurybox.core.rule_comparison.report import BEST_JUDGE
 from jurybox.core.rule_comparison.rows import ScoredRow, Sheet
 from jurybox.core.stats.best_judge import best_judge
 from jurybox.core.stats.credit import credit_of, leading
-from jurybox.core.stats.folds import FOLDS, deal, order_by_digest, units
+from jurybox.core.stats.folds import FOLDS, order_by_digest, units
 from jurybox.core.voting import RULES
 from jurybox.core.voting.options import Options
 
@@ -35,7 +36,9 @@ class ScoredFold(NamedTuple):
 def objections(sheet: Sheet) -> dict[str, str]:
     """The learners that cannot be scored on these rows, and why."""
     if len(np.unique(units(sheet.record.labelled()))) < FOLDS:
-        return dict.fromkeys(LEARNERS, f"Learning needs at least {FOLDS} rows with ballots that read as choices.")
+        return dict.fromkeys(
+            LEARNERS, f"Learning needs at least {FOLDS} independent rows with ballots that read as choices."
+        )
     if any(None in row.profile.voters for row in sheet.rows):
         found = {"log_odds": "It needs every ballot to name its voter."}
         if not any(any(row.profile.voters) for row in sheet.rows):
@@ -46,16 +49,17 @@ def objections(sheet: Sheet) -> dict[str, str]:
 
 def cross_fit(sheet: Sheet, learners: Sequence[str], seed: int) -> Iterator[ScoredFold]:
     """The order of the rows changes no figure. The jury gets a calibration's weights, which alone pick its winners."""
-    order = order_by_digest([row.item or position for position, row in enumerate(sheet.rows)], seed)
+    history, order = with_labels_declared(sheet.history), order_by_digest(sheet.items, seed)
     # Rows with no ballot are dealt last, so that every fold has something to teach.
-    hands = deal(sheet.record, FOLDS, order[np.argsort(sheet.record.turnout[order] == 0, kind="stable")])
-    declared = with_labels_declared(sheet.record)
-    folds = [fold_of(declared.take(hand).labelled()) for hand in hands]
-    for hand, held_out in zip(hands, folds, strict=True):
-        others = [fold for fold in folds if fold is not held_out]
-        track = TrackRecords([matrix for fold in others for matrix in fold])
+    hands, spare = split(history, FOLDS, order[np.argsort(history.turnout[order] == 0, kind="stable")])
+    folds = [fold_of(history.take(hand)) for hand in hands]
+    for number, whole_hand in enumerate(hands):
+        hand, others = whole_hand[history.elections.fair[whole_hand]], [at for at in range(FOLDS) if at != number]
+        track = TrackRecords.of_fair([matrix for other in others for matrix in folds[other]])
         unseen, judge = [sheet.rows[position] for position in hand], best_judge(track.right)
-        marks = {"jury": _by_jury(fit_weights(others)[0], sheet.record.take(hand), unseen)}
+        weights, *_ = fit_weights(history, Split([hands[other] for other in others], spare))
+        # Only weights that know the labels can elect one that no ballot named.
+        marks = {"jury": _by_jury(weights, (history if weights.leans else sheet.record).take(hand), unseen)}
         if "log_odds" in learners:
             marks["log_odds"] = _by_log_odds(track, unseen)
         if BEST_JUDGE in learners:

@@ -1,12 +1,14 @@
 """A benchmark's report. It is stored as JSON, so fields may be added and never removed."""
 
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Literal, NamedTuple, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 BASELINE = "plurality"
 BEST_JUDGE = "best_judge"
+GRADE_BASELINE = "estimate_mean"
+MEAN_OUTCOME = "mean_outcome"
 
 Interval = Annotated[list[float], Field(min_length=2, max_length=2, description="95%, as `[low, high]`.")]
 Standing = Literal["ahead", "behind", "unclear"]
@@ -45,6 +47,33 @@ class RuleScore(TypedDict):
     learned: Annotated[bool, Field(description="If so, each row was scored by a fit that never saw it.")]
 
 
+class CommonestLabelScore(TypedDict):
+    """What always giving one label earns, with no judge at all."""
+
+    label: str
+    accuracy: float
+    interval: Interval
+    jury_gain: Annotated[Difference | None, Field(description="Rule `jury` less this; null where it was not scored.")]
+
+
+class GradeScore(TypedDict):
+    """`mean_outcome` is no rule: it always gives the criterion's mean outcome, with no judge at all."""
+
+    rule: str
+    rmse: Annotated[float, Field(description="The root mean squared error, in the scale's units.")]
+    interval: Interval | None
+    gain: Annotated[Difference | None, Field(description="How much lower than `estimate_mean`'s; null for itself.")]
+    learned: bool
+
+
+class GradeScores(TypedDict):
+    """The rows that have a scale, with one vote for each judge."""
+
+    rows: int
+    results: Annotated[list[GradeScore], Field(description="The lowest error first.")]
+    jury_over_mean_outcome: Difference | None
+
+
 class NotApplicable(TypedDict):
     rule: str
     reason: str
@@ -69,7 +98,9 @@ class BenchmarkReport(TypedDict):
     source: str
     nature: Annotated[Nature, Field(description="`simulated` and `mock` figures say nothing of any real judge.")]
     summary: Annotated[str, Field(description="The finding, in plain sentences.")]
-    results: Annotated[list[RuleScore], Field(description="The most accurate first.")]
+    results: Annotated[list[RuleScore], Field(description="The most accurate first; empty with only grades.")]
+    commonest_label: NotRequired[Annotated[CommonestLabelScore, Field(description="Only where labels are fixed.")]]
+    grades: NotRequired[GradeScores]
     not_applicable: list[NotApplicable]
     best_judges: Annotated[list[str], Field(description="Whom the folds chose as `best_judge`, the usual one first.")]
     jury_over_best_judge: Difference | None

@@ -4,12 +4,14 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from jurybox.core.record.building import record_of
+import numpy as np
+
+from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
 from jurybox.core.record.from_contest import observe
-from jurybox.core.record.observation import Observation
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.rule_comparison.report import BASELINE, Nature
 from jurybox.core.voting import InvalidInput, Profile
@@ -32,14 +34,25 @@ class ScoredRow(NamedTuple):
     item: str | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Sheet:
-    """The rows, each with the whole profile that fixed rules count, and the same rows as a record."""
+    """The fair rows that are not grades, each with the whole profile that fixed rules count.
+
+    `history` has those as a record, then the selected rows, which only teach. `items` names each of its rows.
+    """
 
     rows: list[ScoredRow]
-    record: PanelRecord
+    history: PanelRecord
+    items: list[str | int]
+    grades: PanelRecord
+    grade_items: list[str | int]
     nature: Nature
     notes: list[str]
+
+    @cached_property
+    def record(self) -> PanelRecord:
+        """Of `rows`."""
+        return self.history.take(np.arange(len(self.history)) < len(self.rows))
 
     @property
     def voters(self) -> list[str]:
@@ -56,42 +69,74 @@ class Sheet:
         for profile, truth, topic, *_ in self.rows:
             ballots = profile.votes, profile.weights, profile.voters, profile.absent
             digest.update(ascii((profile.candidates, ballots, truth, topic)).encode())
+        if len(grades := self.grades):
+            columns = grades.seats.voter, grades.grades.grade, grades.elections.true_grade, grades.elections.criterion
+            digest.update(ascii((grades.names.voters, [column.tolist() for column in columns])).encode())
         return digest.hexdigest()
 
 
+class _Row(NamedTuple):
+    scored: ScoredRow
+    observed: RecordRow
+    name: str | int
+
+
 def gather(cases: Iterable[Case]) -> Sheet:
-    """Every rule is scored on the same rows: those that plurality reads, unless most are of another kind."""
-    choices: list[tuple[ScoredRow, Observation]] = []
-    others: list[tuple[ScoredRow, Observation]] = []
+    """Every rule is scored on the same rows: those that plurality reads, unless most are of another kind.
+
+    Grades are scored apart from both.
+    """
+    choices: list[_Row] = []
+    others: list[_Row] = []
+    grades: list[_Row] = []
     left_out: Counter[str] = Counter()
-    items: set[str | None] = set()
+    items: set[tuple[str | None, str | None]] = set()
     natures: set[Nature] = set()
     for case in cases:
-        request = case.contest.request
+        request, profile = case.contest.request, case.contest.profile
         if case.truth is None:
             left_out["with no gold answer"] += 1
-        elif request.item is not None and request.item in items:
+        elif request.item is not None and (request.item, request.criterion) in items:
             left_out["with the id of an earlier row"] += 1
+        elif request.scale and not profile.votes:
+            left_out["with a scale and no grade"] += 1
         else:
-            items.add(request.item)
-            (choices if _reads_as_choice(case.contest.profile) else others).append(_row(case, case.truth))
+            items.add((request.item, request.criterion))
+            kind = grades if request.scale else choices if _reads_as_choice(profile) else others
+            kind.append(_row(case, case.truth, len(kind)))
             natures.update(nature for nature in _UNREAL if (request.metadata or {}).get(nature) is True)
     if len(choices) >= len(others):
         rows, left_out["that plurality cannot read"] = choices, len(others)
     else:
         rows, left_out["of choices, among more of other kinds"] = others, len(choices)
-    if not rows:
-        raise InvalidInput.at((), "A benchmark needs the right answers, and no row has a 'gold' answer or an outcome.")
-    notes = [f"Left out: {counted(count, 'row')} {why}." for why, count in left_out.items() if count]
-    nature: Nature = next((nature for nature in _UNREAL if nature in natures), "recorded")
-    return Sheet([row for row, _ in rows], record_of(observation for _, observation in rows), nature, notes)
-
-
-def _row(case: Case, truth: str) -> tuple[ScoredRow, Observation]:
-    contest, request = case.contest, case.contest.request
-    return ScoredRow(contest.profile, truth, request.topic, request.rule, contest.options, request.item), observe(
-        contest, truth
+    selected = sum(row.observed.selected for row in rows + grades)
+    if selected == len(rows + grades):
+        lack = "no row has a 'gold' answer or an outcome"
+        if selected:
+            lack = "every outcome here was selected, not fair. Label a `measure` sample"
+        raise InvalidInput.at((), f"A benchmark needs the right answers, and {lack}.")
+    left_out["with a selected outcome, except to teach the rules that learn"] = selected
+    rows.sort(key=lambda row: row.observed.selected)
+    return Sheet(
+        [row.scored for row in rows if not row.observed.selected],
+        _record(rows),
+        [row.name for row in rows],
+        _record(grades),
+        [row.name for row in grades],
+        next((nature for nature in _UNREAL if nature in natures), "recorded"),
+        [f"Left out: {counted(count, 'row')} {why}." for why, count in left_out.items() if count],
     )
+
+
+def _row(case: Case, truth: str, position: int) -> _Row:
+    contest, request = case.contest, case.contest.request
+    scored = ScoredRow(contest.profile, truth, request.topic, request.rule, contest.options, request.item)
+    name = f"{request.item}\n{request.criterion}" if request.item and request.criterion else request.item
+    return _Row(scored, RecordRow.of(observe(contest, truth), position, selected=not case.fair), name or position)
+
+
+def _record(rows: list[_Row]) -> PanelRecord:
+    return build_record(row.observed for row in rows)
 
 
 def _reads_as_choice(profile: Profile) -> bool:

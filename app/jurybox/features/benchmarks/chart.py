@@ -6,9 +6,7 @@ Importing Matplotlib takes about a second, so import this module only where a ch
 import io
 import textwrap
 from bisect import bisect
-from collections import defaultdict
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from matplotlib import font_manager, style
 from matplotlib.axes import Axes
@@ -17,10 +15,11 @@ from matplotlib.patheffects import withStroke
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator, PercentFormatter
 
-from jurybox.core.rule_comparison import BASELINE, BEST_JUDGE, BenchmarkReport, RuleScore
-from jurybox.core.rule_comparison.findings import percent, points
-from jurybox.core.rule_comparison.report import SamplesCurve
+from jurybox.core.rule_comparison import BASELINE, BEST_JUDGE, BenchmarkReport
+from jurybox.core.rule_comparison.findings import amount, percent, points
+from jurybox.core.rule_comparison.report import CommonestLabelScore, GradeScore, SamplesCurve
 from jurybox.core.voting.names import counted
+from jurybox.features.benchmarks.twins import Twins, as_twins
 
 _INK, _QUIET, _GRID = "#1c2330", "#5f6b7a", "#e4e8ed"
 _AHEAD, _PLAIN, _BEHIND = "#1a73c7", "#8793a2", "#c9d0d9"
@@ -41,31 +40,22 @@ _STYLE = {
 
 # In inches.
 _WIDTH, _MARGIN, _ROW, _LINE, _CURVE = 10.0, 0.3, 0.46, 0.19, 2.2
-_BARS_LEFT, _BARS_WIDTH, _GAINS_LEFT, _GAINS_WIDTH = 2.35, 3.9, 6.75, 2.95
+_BARS_LEFT, _BARS_WIDTH, _GAINS_LEFT, _GAINS_WIDTH = 2.35, 3.65, 6.75, 2.95
 _SOURCE_WIDTH = 4.6
 
 _LINE_LENGTH = 135
 _TITLE_SIZE, _CAPTION_SIZE = 14, 8
 
 
-class _Bar(NamedTuple):
-    """Rules with the very same figures share a bar, under the first one's name."""
-
-    score: RuleScore
-    twins: list[str]
-
-    @property
-    def colour(self) -> str:
-        return {"ahead": _AHEAD, "behind": _BEHIND}.get(self.score["standing"] or "", _PLAIN)
-
-
 def render_chart(report: BenchmarkReport) -> bytes:
     """A PNG image."""
-    bars, curve = _bars(report["results"]), report["samples"]
-    summary = textwrap.wrap(report["summary"], _LINE_LENGTH - 12)
-    footnotes = [line for note in _footnotes(bars) for line in textwrap.wrap(note, _LINE_LENGTH + 15)]
+    bars, curve = as_twins(report["results"]), report["samples"]
+    grades, commonest = report["grades"]["results"] if "grades" in report else [], report.get("commonest_label")
+    summary = textwrap.wrap(_printable(report["summary"]), _LINE_LENGTH - 12)
+    footnotes = [line for note in _footnotes(report, bars) for line in textwrap.wrap(note, _LINE_LENGTH + 15)]
     bars_top = 1.25 + _LINE * len(summary)
-    curve_top = bars_top + _ROW * len(bars) + 0.9
+    grades_top = bars_top + (_ROW * len(bars) + 0.9 if bars else 0)
+    curve_top = grades_top + (_ROW * len(grades) + 0.9 if grades else 0)
     notes_top = curve_top + _CURVE + 0.7 if curve else curve_top - 0.35
     height = notes_top + _LINE * len(footnotes) + 0.15
 
@@ -81,9 +71,13 @@ def render_chart(report: BenchmarkReport) -> bytes:
 
         write(0.22, [_title(report)], _TITLE_SIZE, _INK, "bold")
         write(0.62, summary, 10, _QUIET)
-        _draw_accuracies(panel(_BARS_LEFT, bars_top, _BARS_WIDTH, _ROW * len(bars)), bars, report["best_judges"])
-        if bars[0].score["delta"] is not None:
+        if bars:
+            axes = panel(_BARS_LEFT, bars_top, _BARS_WIDTH, _ROW * len(bars))
+            _draw_accuracies(axes, bars, report["best_judges"], commonest)
+        if bars and bars[0].score["delta"] is not None:
             _draw_gains(panel(_GAINS_LEFT, bars_top, _GAINS_WIDTH, _ROW * len(bars)), bars)
+        if grades:
+            _draw_errors(panel(_BARS_LEFT, grades_top, _WIDTH - 1 - _BARS_LEFT, _ROW * len(grades)), grades)
         if curve:
             _draw_curve(panel(_BARS_LEFT, curve_top, _WIDTH - _MARGIN - _BARS_LEFT, _CURVE), curve)
         write(notes_top, footnotes, 8, _QUIET)
@@ -92,12 +86,8 @@ def render_chart(report: BenchmarkReport) -> bytes:
     return image.getvalue()
 
 
-def _bars(results: Sequence[RuleScore]) -> list[_Bar]:
-    alike: dict[object, list[RuleScore]] = defaultdict(list)
-    for score in results:
-        figures = score["accuracy"], *score["interval"], score["tie_rate"], score["no_winner_rate"]
-        alike[score["rule"] if score["learned"] else figures].append(score)
-    return [_Bar(first, [twin["rule"] for twin in twins]) for first, *twins in alike.values()]
+def _colour(standing: str | None) -> str:
+    return {"ahead": _AHEAD, "behind": _BEHIND}.get(standing or "", _PLAIN)
 
 
 def _title(report: BenchmarkReport) -> str:
@@ -106,21 +96,28 @@ def _title(report: BenchmarkReport) -> str:
     return f"{label}{_legible(report['source'], _SOURCE_WIDTH, _TITLE_SIZE)}: {size}"
 
 
-def _footnotes(bars: Sequence[_Bar]) -> list[str]:
-    method = "Whiskers are 95% intervals. A k-way tie scores 1/k."
-    if any(bar.score["learned"] for bar in bars):
+def _footnotes(report: BenchmarkReport, bars: Sequence[Twins]) -> list[str]:
+    method = "Whiskers are 95% intervals." + (" A k-way tie scores 1/k." if bars else "")
+    if "commonest_label" in report:
+        method += " The dashed line is always giving the commonest label."
+    grades = report["grades"]["results"] if "grades" in report else []
+    if any(bar.score["learned"] for bar in bars) or any(score["learned"] for score in grades):
         method += " Rules that learn are scored only on rows that they never saw."
-    return [*(f"The same as {bar.score['rule']}: {', '.join(bar.twins)}." for bar in bars if bar.twins), method]
+    return [*(f"The same as {bar.score['rule']}: {', '.join(bar.others)}." for bar in bars if bar.others), method]
 
 
-def _draw_accuracies(axes: Axes, bars: Sequence[_Bar], best_judges: Sequence[str]) -> None:
+def _draw_accuracies(
+    axes: Axes, bars: Sequence[Twins], best_judges: Sequence[str], commonest: CommonestLabelScore | None
+) -> None:
     axes.set(title="Accuracy", xlim=(0, 1), ylim=(len(bars) - 0.5, -0.5), yticks=[])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x")
+    if commonest:
+        axes.axvline(commonest["accuracy"], color=_QUIET, linewidth=1, linestyle="--")
     for row, bar in enumerate(bars):
         accuracy, (low, high) = bar.score["accuracy"], bar.score["interval"]
         weight = "bold" if bar.score["standing"] == "ahead" and not row else "normal"
-        axes.barh(row, accuracy, height=0.62, color=bar.colour)
+        axes.barh(row, accuracy, height=0.62, color=_colour(bar.score["standing"]))
         axes.plot([low, high], [row, row], color=_INK, linewidth=1, marker="|", markersize=6, clip_on=False)
         _label(axes, percent(accuracy), (high, row), (6, 0), weight=weight)
         caption = _caption(bar, best_judges)
@@ -128,9 +125,21 @@ def _draw_accuracies(axes: Axes, bars: Sequence[_Bar], best_judges: Sequence[str
         _label(axes, caption, (0, row), (-8, -7), size=_CAPTION_SIZE, colour=_QUIET)
 
 
-def _caption(bar: _Bar, best_judges: Sequence[str]) -> str:
-    if bar.twins:
-        return f"and {counted(len(bar.twins), 'other rule')}"
+def _draw_errors(axes: Axes, scores: Sequence[GradeScore]) -> None:
+    axes.set(title="Root mean squared error of grades: lower is better", ylim=(len(scores) - 0.5, -0.5), yticks=[])
+    axes.grid(axis="x")
+    for row, score in enumerate(scores):
+        ends = score["interval"] or [score["rmse"]]
+        axes.barh(row, score["rmse"], height=0.62, color=_colour(score["gain"]["standing"] if score["gain"] else None))
+        axes.plot(ends, [row] * len(ends), color=_INK, linewidth=1, marker="|", markersize=6)
+        _label(axes, amount(score["rmse"]), (ends[-1], row), (6, 0))
+        _label(axes, score["rule"], (0, row), (-8, 0), size=11)
+    axes.set_xlim(left=0)
+
+
+def _caption(bar: Twins, best_judges: Sequence[str]) -> str:
+    if bar.others:
+        return f"and {counted(len(bar.others), 'other rule')}"
     if bar.score["rule"] == BEST_JUDGE:
         room = _BARS_LEFT - _MARGIN
         return _legible(best_judges[0], room, _CAPTION_SIZE) if len(best_judges) == 1 else "differs by fold"
@@ -139,7 +148,7 @@ def _caption(bar: _Bar, best_judges: Sequence[str]) -> str:
     return "learned weights" if bar.score["learned"] else ""
 
 
-def _draw_gains(axes: Axes, bars: Sequence[_Bar]) -> None:
+def _draw_gains(axes: Axes, bars: Sequence[Twins]) -> None:
     """The scale suits the contenders. A rule that is far behind them gets an arrow at the edge."""
     ends = [end for bar in bars if bar.score["standing"] != "behind" for end in bar.score["delta_interval"] or ()]
     reach = 1.4 * max(0.02, *map(abs, ends))
@@ -196,13 +205,21 @@ def _label(
 
 
 def _legible(name: str, inches: float, size: float) -> str:
-    """Someone's text on one line of that width, with each character that the font cannot show spelt out."""
-    font = font_manager.FontProperties(family="DejaVu Sans", weight="bold", size=size)
-    glyphs = font_manager.get_font(font_manager.findfont(font)).get_charmap()
-    shown = "".join(sign if sign.isprintable() and ord(sign) in glyphs else ascii(sign)[1:-1] for sign in name)
+    """Someone's text on one line of that width."""
+    font, shown = _font(size), _printable(name)
 
     def width(length: int) -> float:
         return text_to_path.get_text_width_height_descent(shown[:length], font, ismath=False)[0] / 72
 
     fitting = bisect(range(1, len(shown) + 1), inches, key=width)
     return shown if fitting == len(shown) else shown[: fitting - 1] + "…"
+
+
+def _printable(text: str) -> str:
+    """With each character that the font cannot show spelt out."""
+    glyphs = font_manager.get_font(font_manager.findfont(_font(_TITLE_SIZE))).get_charmap()
+    return "".join(sign if sign.isprintable() and ord(sign) in glyphs else ascii(sign)[1:-1] for sign in text)
+
+
+def _font(size: float) -> font_manager.FontProperties:
+    return font_manager.FontProperties(family="DejaVu Sans", weight="bold", size=size)

@@ -5,9 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from jurybox.core.rule_comparison import BASELINE, BenchmarkReport, RuleScore
-from jurybox.core.rule_comparison.findings import percent, points, span
-from jurybox.core.rule_comparison.report import SamplesCurve
+from jurybox.core.rule_comparison.findings import amount, percent, points, span
+from jurybox.core.rule_comparison.report import GradeScore, SamplesCurve
 from jurybox.core.voting.names import counted
+from jurybox.features.benchmarks.twins import Twins, as_twins
 
 _MARKUP = re.compile(r"[\\`*\[\]|~$#]|(?<![^\W_])_|_(?![^\W_])|:(?=\S)|(?<=[wW]{3})\.")
 _MOST_VOTERS_NAMED = 20
@@ -22,16 +23,11 @@ def _blocks(report: BenchmarkReport) -> Iterator[str]:
     label = "" if report["nature"] == "recorded" else f" ({report['nature']})"
     yield f"# Benchmark of {_text(report['source'])}{label}"
     yield _text(report["summary"])
-    headings = (
-        "Rule",
-        "Accuracy %",
-        "95% interval",
-        "Against plurality",
-        "Paired 95% interval",
-        "Tie %",
-        "No winner %",
-    )
-    yield _table(headings, [_cells(result) for result in report["results"]])
+    if report["results"]:
+        yield _rules_table(report)
+    if grades := report.get("grades"):
+        headings = "Rule, on grades", "RMSE", "95% interval", "Lower than the mean's by", "Paired 95% interval"
+        yield _table(headings, [_grade_cells(score) for score in grades["results"]])
     if curve := report["samples"]:
         yield _curve_table(curve)
     yield "\n".join(f"- {note}" for note in _notes(report))
@@ -40,7 +36,25 @@ def _blocks(report: BenchmarkReport) -> Iterator[str]:
         yield "\n".join(f"- `{entry['rule']}`: {_text(entry['reason'])}" for entry in report["not_applicable"])
 
 
-def _cells(result: RuleScore) -> list[str]:
+def _rules_table(report: BenchmarkReport) -> str:
+    headings = "Rule", "Accuracy %", "95% interval", "Against plurality", "Paired 95% interval", "Tie %", "No winner %"
+    rows = [_cells(twins) for twins in as_twins(report["results"])]
+    if commonest := report.get("commonest_label"):
+        figures = percent(commonest["accuracy"]), " to ".join(map(percent, commonest["interval"]))
+        rows.append([f"Always {_text(commonest['label'])}", *figures, "", "", "", ""])
+    return _table(headings, rows)
+
+
+def _grade_cells(score: GradeScore) -> list[str]:
+    comparison = ["baseline", ""]
+    if gain := score["gain"]:
+        delta = f"**{amount(gain['delta'])}**" if gain["standing"] == "ahead" else amount(gain["delta"])
+        comparison = [delta, " to ".join(map(amount, gain["delta_interval"]))]
+    return [f"`{score['rule']}`", amount(score["rmse"]), " to ".join(map(amount, score["interval"] or ())), *comparison]
+
+
+def _cells(twins: Twins) -> list[str]:
+    result, others = twins
     delta, interval = result["delta"], result["delta_interval"]
     if result["rule"] == BASELINE:
         comparison = ["baseline", ""]
@@ -49,7 +63,7 @@ def _cells(result: RuleScore) -> list[str]:
     else:
         comparison = [f"**{points(delta)}**" if result["standing"] == "ahead" else points(delta), span(interval)]
     return [
-        f"`{result['rule']}`",
+        f"`{result['rule']}`" + (f" and {len(others)} more" if others else ""),
         percent(result["accuracy"]),
         " to ".join(map(percent, result["interval"])),
         *comparison,
@@ -73,8 +87,16 @@ def _curve_table(curve: SamplesCurve) -> str:
 
 
 def _notes(report: BenchmarkReport) -> Iterator[str]:
-    yield "A k-way tie that holds the gold answer scores 1/k, and no winner 0. Bold is clearly ahead of plurality."
-    if learned := [f"`{result['rule']}`" for result in report["results"] if result["learned"]]:
+    if report["results"]:
+        yield "A k-way tie that holds the gold answer scores 1/k, and no winner 0. Bold is clearly ahead of plurality."
+    for result, others in as_twins(report["results"]):
+        if others:
+            yield f"The same as `{result['rule']}`: {', '.join(f'`{other}`' for other in others)}."
+    scores: list[RuleScore | GradeScore] = [*report["results"]]
+    if grades := report.get("grades"):
+        yield "RMSE is the root mean squared error. `mean_outcome` always gives the criterion's mean, with no judge."
+        scores += grades["results"]
+    if learned := dict.fromkeys(f"`{score['rule']}`" for score in scores if score["learned"]):
         yield f"Learned in {report['folds']} folds, each scored by a fit on the others: {', '.join(learned)}."
     if judges := report["best_judges"]:
         yield f"The best judge{', by fold' if len(judges) > 1 else ''}: {_names(judges)}."

@@ -1,7 +1,7 @@
 """The slow questions about a panel. Each is for `runtime.with_database`, and so runs in another process."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import NamedTuple
 
@@ -38,6 +38,7 @@ class Selection:
     criterion: str | None = None
     calibrated_at: float | None = None
     """When the active calibration was fitted, in seconds since 1970."""
+    calibration: Calibration | None = field(default=None, compare=False)
 
 
 class Fitted(NamedTuple):
@@ -73,7 +74,8 @@ async def report_panels(database: Database, selections: Sequence[Selection], mos
     for selection in selections:
         record, _ = await loading.load_record(database, selection.panel, waits=False)
         since = selection.since.timestamp() if selection.since else None
-        reports.append(report(record.filtered(selection.topic, since, selection.criterion), selection.calibrated_at))
+        record = record.filtered(selection.topic, since, selection.criterion)
+        reports.append(report(record, selection.calibrated_at, selection.calibration))
         if (most_rows := most_rows - rows_in(reports[-1])) <= 0:
             break
     return reports
@@ -86,7 +88,7 @@ async def size_panel(database: Database, panel: str) -> RecentSize:
             break
     record = await database.read_snapshot(loading.record_in, panel, loading.labelled(_RECENT_OUTCOMES))
     judges = int(np.count_nonzero(record.per_voter(record.is_choice)[1:]))
-    return {"judges": judges, "labelled": int(record.has_outcome.sum()), **effective_size(record)}
+    return {"judges": judges, "labelled": int(record.elections.fair.sum()), **effective_size(record)}
 
 
 async def fit_panel(database: Database, panel: str) -> Fitted:

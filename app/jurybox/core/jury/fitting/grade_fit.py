@@ -26,13 +26,9 @@ class HeldOutValues(NamedTuple):
     learned: Floats
     constant: Floats
 
-    def squared_errors(self, values: Floats) -> Floats:
-        """In the scales' own units."""
-        return np.square((values - self.table.outcome) * self.table.width)
-
     def rmse(self, values: Floats) -> float:
         """With each outcome weighed by its chance of having been drawn."""
-        return float(np.sqrt(np.average(self.squared_errors(values), weights=self.table.record.elections.weight)))
+        return float(np.sqrt(np.average(self.table.squared_errors(values), weights=self.table.record.elections.weight)))
 
 
 def fit_grade_model(record: PanelRecord) -> GradeModel:
@@ -50,7 +46,10 @@ def fit_grades(record: PanelRecord) -> GradeCalibration:
     found = held_out_values(record, split(record, FOLDS).hands)
     noise = float(np.sum(design.distance**2) / max(len(table.grade) - len(record), 1))
     errors = _errors(found, noise * calibration.model.overall.slope**2)
-    gains, tested = found.squared_errors(found.constant) - found.squared_errors(found.learned), found.table.record
+    gains, tested = (
+        found.table.squared_errors(found.constant) - found.table.squared_errors(found.learned),
+        found.table.record,
+    )
     gain = Design.of(tested).average(gains).interval
     figures = map(found.rmse, (found.learned, found.table.means(found.table.grade), found.constant))
     return replace(

@@ -62,6 +62,10 @@ class GradeTable:
         """Of each election; 0 where nobody graded it."""
         return total_by(self.election, grades, len(self.record)) / np.maximum(self.judges, 1)
 
+    def squared_errors(self, values: Floats) -> Floats:
+        """In the scales' own units."""
+        return np.square((values - self.outcome) * self.width)
+
     def values(self, model: GradeModel) -> Floats:
         """What rule `jury` answers: the plain mean where the model knows none of the judges."""
         names, values = self.record.names, self.means(self.grade)

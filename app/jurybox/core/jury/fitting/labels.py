@@ -8,7 +8,7 @@ import numpy as np
 
 from jurybox.core.record.arrays import Indices, total_by
 from jurybox.core.record.observation import ELSEWHERE
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.labels import MOST_LABELS
 
 _ELECTIONS_PER_LABEL = 5  # with fewer, free text could pass for labels
@@ -23,7 +23,7 @@ def fixed_labels(record: PanelRecord) -> list[str]:
     labels, elections = _few_names(record), record.elections
     is_always_declared = (~elections.open_ended & (elections.candidates == len(labels))).all()
     is_fixed = len(labels) > 1 and (is_always_declared or len(record) >= _ELECTIONS_PER_LABEL * len(labels))
-    return labels if is_fixed and _NAMELESS not in labels else []
+    return labels if is_fixed and _NAMELESS not in labels and not elections.lettered.any() else []
 
 
 def with_labels_declared(record: PanelRecord) -> PanelRecord:
@@ -42,9 +42,10 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
     is_unchosen[record.seat_election[record.sittings.seat]] = False
     election, label = np.nonzero(is_unchosen)
     unchosen = is_unchosen.sum(axis=1)
+    # An outcome that nobody chose is one of the labels that are added, in their order.
     was_elsewhere = (unchosen > 0) & (elections.truth == ELSEWHERE)
-    if (unchosen[was_elsewhere] > 1).any():
-        labels = [_NAMELESS] * len(labels)  # The record does not say which of them was right.
+    is_before = np.arange(len(labels)) < _places(record, elections.truth_name, labels)[:, None]
+    truth = elections.candidates + np.minimum((is_unchosen & is_before).sum(axis=1), unchosen - 1)
     return replace(
         record,
         names=names._replace(candidates=[*names.candidates, *labels]),
@@ -52,7 +53,7 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
             record.candidate_names, record.candidate_starts[election + 1], len(names.candidates) + label
         ),
         elections=elections._replace(
-            truth=np.where(was_elsewhere, elections.candidates, elections.truth),
+            truth=np.where(was_elsewhere, truth, elections.truth),
             candidates=elections.candidates + unchosen,
             open_ended=np.zeros(len(record), dtype=bool),
         ),
@@ -61,10 +62,7 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
 
 def label_places(record: PanelRecord, labels: Sequence[str]) -> Indices:
     """For each row of `candidate_names`, its position among the labels; one past the last where it is none of them."""
-    known = {label.casefold(): place for place, label in enumerate(labels)}
-    used, position = np.unique(record.candidate_names, return_inverse=True)
-    places = [known.get(record.names.candidates[name].casefold(), len(labels)) for name in used.tolist()]
-    return np.array(places, dtype=np.int64)[position]
+    return _places(record, record.candidate_names, labels)
 
 
 def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
@@ -87,9 +85,17 @@ def usual_candidates(records: Sequence[PanelRecord]) -> int | None:
     return max(median_low(sizes), 2) if open_ended < min(len(sizes), _FEWEST_OPEN_ENDED) else None
 
 
+def _places(record: PanelRecord, names: Indices, labels: Sequence[str]) -> Indices:
+    known, spelt = {label.casefold(): place for place, label in enumerate(labels)}, record.names.candidates
+    used, position = np.unique(names, return_inverse=True)
+    places = [len(labels) if name == NONE else known.get(spelt[name].casefold(), len(labels)) for name in used.tolist()]
+    return np.array(places, dtype=np.int64)[position]
+
+
 def _few_names(record: PanelRecord) -> list[str]:
-    """The candidates' names, each in its commonest case; none where they are many."""
-    used, times = np.unique(record.candidate_names, return_counts=True)
+    """The names of candidates and of open outcomes, each in its commonest case; none where they are many."""
+    outcomes = record.elections.truth_name[record.elections.open_ended]
+    used, times = np.unique(np.append(record.candidate_names, outcomes[outcomes != NONE]), return_counts=True)
     names = [record.names.candidates[name] for name in used[np.argsort(times, kind="stable")].tolist()]
     spellings = {name.casefold(): name for name in names}
     return [spellings[key] for key in sorted(spellings)] if len(spellings) <= MOST_LABELS else []

@@ -6,34 +6,58 @@ judge's own accuracy, that gives nothing for a vote which another judge already 
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import Self
 
 import numpy as np
 
 from jurybox.core.jury.fitting.design_matrix import DesignMatrix
+from jurybox.core.jury.fitting.grade_regression import GradeTable
 from jurybox.core.jury.fitting.softmax import sparse
-from jurybox.core.record.arrays import Floats
+from jurybox.core.record.arrays import Floats, Indices
 
 Subset = tuple[str, ...]
 
 MOST_FOR_EXHAUSTIVE_SEARCH = 12
 _RIDGE = 3.0
+_GRADE_UNIT = 0.25  # of the scale: about as much as a vote varies
 
 
 class Merits:
     """The normal equations of some voters, from which any subset's merit follows without another look at the data."""
 
-    def __init__(self, matrices: Sequence[DesignMatrix], voters: Sequence[str]) -> None:
+    def __init__(self, voters: Sequence[str], gram: Floats, moment: Floats) -> None:
+        """Columns past the voters' are free, as base rates are: a voter earns nothing for what those explain."""
         self._column = {voter: column for column, voter in enumerate(voters)}
-        size = len(voters) + max((len(matrix.labels) for matrix in matrices), default=0)
-        self._gram: Floats = _RIDGE * np.eye(size)
-        self._moment: Floats = np.zeros(size)
+        gram, own, free = gram + _RIDGE * np.eye(len(gram)), slice(len(voters)), slice(len(voters), None)
+        overlap = np.linalg.solve(gram[free, free], gram[free, own]).T
+        self._gram: Floats = gram[own, own] - overlap @ gram[free, own]
+        self._moment: Floats = moment[own] - overlap @ moment[free]
+
+    @classmethod
+    def of_choices(cls, matrices: Sequence[DesignMatrix], voters: Sequence[str]) -> Self:
+        """From one or more matrices, with each vote centred on its own election's candidates."""
+        columns, size = {voter: column for column, voter in enumerate(voters)}, len(voters) + len(matrices[0].labels)
+        gram, moment = np.zeros((size, size)), np.zeros(size)
         for matrix in matrices:
-            self._add(matrix)
-        # Base rates are free, so a voter earns nothing for what they already explain.
-        own, bases = slice(len(voters)), slice(len(voters), size)
-        overlap = np.linalg.solve(self._gram[bases, bases], self._gram[bases, own]).T
-        self._moment = self._moment[own] - overlap @ self._moment[bases]
-        self._gram = self._gram[own, own] - overlap @ self._gram[bases, own]
+            (starts, truths, copies), (strength, row, column) = matrix.rows, matrix.cells_by(columns)
+            election = (np.searchsorted(starts, row, side="right") - 1).astype(np.int32)
+            candidates = np.add.reduceat(copies, starts)[election]
+            votes = sparse(strength, row, column, (len(copies), size))
+            totals = sparse(strength / np.sqrt(candidates), election, column, (len(starts), size))
+            gram += (votes.T @ votes - totals.T @ totals).toarray()
+            moment += np.bincount(column, strength * ((row == truths[election]) - 1 / candidates), size)
+        return cls(voters, gram, moment)
+
+    @classmethod
+    def of_grades(cls, table: GradeTable, most: int) -> Self:
+        """Of the `most` busiest voters, with grades and outcomes centred on their criterion's."""
+        names = table.record.names.voters
+        ballots = np.bincount(table.voter, minlength=len(names))
+        busiest = np.argsort(-ballots, kind="stable")[: min(most, np.count_nonzero(ballots))]
+        grades = _centred(table.grade, table.criterion[table.election].astype(np.int64) * len(names) + table.voter)
+        votes = sparse(grades / _GRADE_UNIT, table.election, table.voter, (len(table.record), len(names)))[:, busiest]
+        moment = np.asarray(votes.T @ _centred(table.outcome, table.criterion))
+        return cls([names[voter] for voter in busiest], (votes.T @ votes).toarray(), moment)
 
     def of(self, subset: Subset) -> float:
         """The squared error that these voters remove."""
@@ -62,13 +86,7 @@ class Merits:
             gram -= np.outer(overlap, gram[taken])
         return order
 
-    def _add(self, matrix: DesignMatrix) -> None:
-        """Add a matrix's votes, each centred on its own election's candidates."""
-        starts, truths, copies = matrix.rows
-        strength, row, column = matrix.cells_by(self._column)
-        election = (np.searchsorted(starts, row, side="right") - 1).astype(np.int32)
-        candidates = np.add.reduceat(copies, starts)[election]
-        votes = sparse(strength, row, column, (len(copies), len(self._moment)))
-        totals = sparse(strength / np.sqrt(candidates), election, column, (len(starts), len(self._moment)))
-        self._gram += (votes.T @ votes - totals.T @ totals).toarray()
-        self._moment += np.bincount(column, strength * ((row == truths[election]) - 1 / candidates), len(self._moment))
+
+def _centred(values: Floats, kinds: Indices) -> Floats:
+    _, kind, counts = np.unique(kinds, return_inverse=True, return_counts=True)
+    return np.asarray(values - (np.bincount(kind, values) / counts)[kind])
