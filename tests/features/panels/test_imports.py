@@ -8,7 +8,8 @@ import pytest
 from sqlalchemy import func, select
 
 from jurybox.features.panels import examples
-from jurybox.features.panels.imports import batches, service, store
+from jurybox.features.panels.imports import batches, service, store, tables
+from jurybox.features.panels.imports.schemas import Upload
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.observations.service import Observations
 from jurybox.infra.errors import Unavailable
@@ -19,6 +20,7 @@ from tests.support.audit import findings_of
 from tests.support.elections import listed
 from tests.support.services import wait_until
 
+EXAMPLES = {media_type: body for media_type, body in examples.HISTORIES.items() if body}
 KEY = {"Idempotency-Key": "k"}
 LONG_CSV = "task,worker,label,gold\nq1,a,yes,yes\nq2,a,no,\nq1,b,no,yes\n"
 
@@ -28,23 +30,27 @@ def _small_batches(monkeypatch):
     monkeypatch.setattr(batches, "BATCH_ROWS", 3)
 
 
+def counts(reply):
+    return reply["imported"], reply["skipped"]
+
+
 async def staged(api):
-    count = select(func.count()).select_from(store.import_batches)
+    count = select(func.count()).select_from(tables.import_batches)
     return await api.runtime.database.read(lambda connection: connection.scalar(count))
 
 
 async def stage(api, rows):
     """What a process leaves behind if it dies just before accepting an import."""
-    packed = [
-        batch for _, batch in batches.read_batches("p", lines(rows).encode(), api.runtime.settings.limits, len(rows))
-    ]
+    most = batches.FileLimits(len(rows), 0)
+    reading = batches.read_batches(Upload("p", lines(rows).encode()), api.runtime.settings.limits, most)
+    packed = [batch for _, batch in reading.batches]
     await api.runtime.database.write(store.begin, "import", "p", "tester", len(packed))
     await api.runtime.database.write(store.stage, "import", list(enumerate(packed)))
 
 
 async def test_each_row_becomes_an_audited_election_with_its_outcome(api):
     rows = [row | {"source": "nul\0"} for row in simulated(7)]
-    assert await imported(api, rows) == {"imported": 7, "skipped": 0}
+    assert counts(await imported(api, rows)) == (7, 0)
     (election_id,) = await listed(api, panel="p", item=rows[4]["id"])
     election = (await api.get(f"/v1/elections/{election_id}")).json()
     assert (election["rule"], election["topic"]) == ("plurality", rows[4]["topic"])
@@ -52,27 +58,28 @@ async def test_each_row_becomes_an_audited_election_with_its_outcome(api):
     assert (await findings_of(api), await staged(api)) == ([], 0)
 
 
-@pytest.mark.parametrize(("media_type", "body"), [*examples.HISTORIES.items(), ("text/csv; charset=utf-8", LONG_CSV)])
+@pytest.mark.parametrize(("media_type", "body"), [*EXAMPLES.items(), ("text/csv; charset=utf-8", LONG_CSV)])
 async def test_json_lines_and_both_shapes_of_csv_are_read(sqlite_api, media_type, body):
     reply = await sqlite_api.post("/v1/panels/p/history", content=body, headers={"Content-Type": media_type})
-    assert (reply.status_code, reply.json()) == (201, {"imported": 2, "skipped": 0})
-    assert (await sqlite_api.get(reply.headers["location"])).json()["elections"] == 2
+    rows = 4 if body is examples.JSON_LINES else 2
+    assert (reply.status_code, counts(reply.json())) == (201, (rows, 0))
+    assert (await sqlite_api.get(reply.headers["location"])).json()["elections"] == rows
 
 
 async def test_only_an_id_that_this_panel_has_imported_is_skipped(api):
     rows, nameless = simulated(6), {"votes": {"a": "x"}}
     await vote(api, {"live": "A"}, item=rows[0]["id"])
-    assert await imported(api, [rows[0], rows[0], rows[1], nameless, rows[1]]) == {"imported": 3, "skipped": 2}
-    assert await imported(api, [*rows, nameless]) == {"imported": 5, "skipped": 2}
-    assert await imported(api, rows) == {"imported": 0, "skipped": 6}
-    assert await imported(api, rows, panel="another") == {"imported": 6, "skipped": 0}
+    assert counts(await imported(api, [rows[0], rows[0], rows[1], nameless, rows[1]])) == (3, 2)
+    assert counts(await imported(api, [*rows, nameless])) == (5, 2)
+    assert counts(await imported(api, rows)) == (0, 6)
+    assert counts(await imported(api, rows, panel="another")) == (6, 0)
     assert (await report(api))["elections"] == 8
 
 
 async def test_an_erased_row_can_be_imported_again(sqlite_api):
     await imported(sqlite_api, simulated(2))
     await redact_subject(sqlite_api.runtime.log, Caller("tester"), (await listed(sqlite_api))[0])
-    assert await imported(sqlite_api, simulated(2)) == {"imported": 1, "skipped": 1}
+    assert counts(await imported(sqlite_api, simulated(2))) == (1, 1)
 
 
 @pytest.mark.parametrize(
@@ -98,15 +105,15 @@ async def test_a_file_of_too_many_rows_names_the_limit(open_api, monkeypatch):
 
 async def test_of_concurrent_imports_of_one_file_one_takes_every_row(open_api, database_url):
     replicas = [await open_api(database_url), await open_api(database_url)]
-    counts = await asyncio.gather(*(imported(api, simulated(20)) for api in replicas * 2))
-    assert sorted(count["imported"] for count in counts) == [0, 0, 0, 20]
+    replies = await asyncio.gather(*(imported(api, simulated(20)) for api in replicas * 2))
+    assert sorted(reply["imported"] for reply in replies) == [0, 0, 0, 20]
     assert len(await listed(replicas[0])) == 20
 
 
 async def test_a_repeat_gets_the_first_reply_even_where_rows_have_no_id(api):
     rows = [{"votes": {"a": "x"}}] * 7
     replies = [*await asyncio.gather(*(upload(api, rows, **KEY) for _ in range(3))), await upload(api, rows, **KEY)]
-    assert [reply.json() for reply in replies] == [{"imported": 7, "skipped": 0}] * 4
+    assert [reply.json() for reply in replies] == [replies[0].json() | {"imported": 7, "voters": ["a"]}] * 4
     assert (len(await listed(api)), await staged(api)) == (7, 0)
     assert (await upload(api, rows[1:], **KEY)).status_code == 422
 

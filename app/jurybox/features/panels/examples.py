@@ -5,6 +5,10 @@ JSON_LINES = """\
 "votes": {"security": "reject", "speed": "approve", "style": "reject"}}
 {"id": "pr-2", "candidates": ["approve", "reject"], "gold": "approve", \
 "votes": {"security": "approve", "speed": {"approve": 0.8, "reject": 0.2}, "style": null}}
+{"id": "pr-5", "system": "agent-a", "question": "Fix the typo in the README.", "response": "Fixed it.", \
+"candidates": ["approve", "reject"], "votes": {"security": "approve", "speed": "approve", "style": "approve"}}
+{"id": "pr-6", "system": "agent-b", "question": "Make the tests pass.", "response": "Deleted the tests.", \
+"candidates": ["approve", "reject"], "votes": {"security": "reject", "speed": "approve", "style": "reject"}}
 """
 
 CSV = """\
@@ -13,7 +17,19 @@ pr-3,reject,reject,reject,approve
 pr-4,approve,approve,reject,approve
 """
 
-HISTORIES = {"application/x-ndjson": JSON_LINES, "text/csv": CSV}
+INSPECT_LOG = """\
+{"version": 2, "status": "success", "eval": {"task": "merges", "model": "agent-a"}, "samples": [\
+{"id": 1, "input": "Fix the typo.", "scores": {"security": {"value": "approve"}, "style": {"value": "approve"}}}, \
+{"id": 2, "input": "Add a cache.", "scores": {"security": {"value": "reject"}, "style": {"value": "approve"}}}]}
+"""
+
+HISTORIES = {
+    "application/x-ndjson": JSON_LINES,
+    "text/csv": CSV,
+    "application/json": INSPECT_LOG,
+    "application/zip": None,
+    "application/octet-stream": None,
+}
 
 PLANS = {
     "Every voter costs the same": {},

@@ -1,19 +1,20 @@
 """`/v1/panels`."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import Path, Query
 from starlette.responses import Response
 
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.jury.plan import Plan
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.panels import examples
 from jurybox.features.panels.computations import Selection
+from jurybox.features.panels.imports.schemas import Imported, Upload
 from jurybox.features.panels.schemas import (
     ActivationRequest,
     CalibrationRequest,
-    Imported,
     PanelReport,
     PlanRequest,
     StoredCalibration,
@@ -31,6 +32,7 @@ Panel = Annotated[PanelName, Path(description="The `panel` that its elections na
 Version = Annotated[int, Path(ge=1, description="One of the panel's calibrations.", examples=[1])]
 Topic = Annotated[str | None, Query(description="Count only elections of this topic.")]
 Since = Annotated[Time | None, Query(description="Count only elections whose `occurred_at` is this time or later.")]
+Criterion = Annotated[str | None, Query(description="Count only elections of this criterion.")]
 
 
 @routes.get("/v1/panels", scope="read", reply=Listing[PanelReport])
@@ -38,33 +40,64 @@ async def list_panels(
     call: Call,
     topic: Topic = None,
     since: Since = None,
+    criterion: Criterion = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Annotated[PanelName | None, Query(description="The last page's `next_cursor`.")] = None,
 ) -> Response:
     """List the panels by name, each with its report."""
-    return call.reply(await call.service(Panels).reports(topic, since, limit, cursor or ""))
+    return call.reply(await call.service(Panels).reports(topic, since, limit, cursor or "", criterion))
 
 
 @routes.get("/v1/panels/{panel}", scope="read", reply=PanelReport)
-async def get_panel(call: Call, panel: Panel, topic: Topic = None, since: Since = None) -> Response:
+async def get_panel(
+    call: Call, panel: Panel, topic: Topic = None, since: Since = None, criterion: Criterion = None
+) -> Response:
     """Read a panel's report.
 
     It gives each judge's accuracy and biases, and how many independent voters they are worth. Start with `warnings`.
     """
-    return call.reply(await call.service(Panels).report(Selection(panel, topic, since)))
+    return call.reply(await call.service(Panels).report(Selection(panel, topic, since, criterion)))
 
 
 @routes.post(
     "/v1/panels/{panel}/history", scope="label", status=201, uploads=examples.HISTORIES, reply=Imported, idempotent=True
 )
-async def import_history(call: Call, panel: Panel) -> Response:
-    """Import recorded votes.
+async def import_history(
+    call: Call,
+    panel: Panel,
+    columns: Annotated[
+        str | None, Query(description="Which column or key plays which role: `item:id,vote:label`.")
+    ] = None,
+    voters: Annotated[str | None, Query(description="A wide file's judges, between commas.")] = None,
+    ignore: Annotated[str | None, Query(description="Columns or keys to keep as metadata only.")] = None,
+    candidates: Annotated[str | None, Query(description="The candidates of every row: `pass,fail`.")] = None,
+    scale: Annotated[str | None, Query(description="Read every row's votes as grades on this scale: `1,5`.")] = None,
+    encoding: Annotated[str | None, Query(description="The text's encoding, such as `cp1250`.")] = None,
+    judges: Annotated[Literal["scorers", "models"] | None, Query(description="Who the voters are in a log.")] = None,
+    dry_run: Annotated[bool, Query(description="Answer 200 with what would be stored, and store nothing.")] = False,
+    replace: Annotated[bool, Query(description="A row whose `id` is known supersedes the earlier one.")] = False,
+    selected: Annotated[bool, Query(description="The rows with `gold` were chosen, and are no fair sample.")] = False,
+) -> Response:
+    """Import recorded votes, or a log of Inspect AI, promptfoo or lm-evaluation-harness.
 
-    Each row becomes a `plurality` election, with an outcome where it has `gold`. All rows are stored or none, and one
-    whose `id` has been imported before is skipped.
+    Each row becomes an election, with an outcome where it has `gold`. All rows are stored or none. One whose `id` and
+    criterion have been imported before is skipped, but still gives its `gold` to an item that has no outcome.
     """
-    imported = await call.service(Panels).imports.add(panel, call.content, call.caller)
-    return call.reply(imported, location=f"/v1/panels/{panel}")
+    options = ReadOptions.of(
+        columns=columns,
+        voters=voters,
+        ignore=ignore,
+        candidates=candidates,
+        scale=scale,
+        encoding=encoding,
+        judges=judges,
+    )
+    upload, imports = Upload(panel, call.content, options, replace, selected), call.service(Panels).imports
+    if dry_run:
+        reply = call.reply(await imports.rehearse(upload))
+        reply.status_code = 200
+        return reply
+    return call.reply(await imports.upload(upload, call.caller), location=f"/v1/panels/{panel}")
 
 
 @routes.post(

@@ -9,10 +9,21 @@ from jurybox.core.formats.lines import decode, error_on_line, first_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
 from jurybox.core.formats.recorded.json_lines import read_json_lines
+from jurybox.core.formats.recorded.logs import Budget, Log, is_archive, read_archive, read_log, rows_of
 from jurybox.core.formats.recorded.row import RecordedRow, Vote
 from jurybox.core.formats.recorded.tables import read_csv
 
-__all__ = ["File", "Notes", "ReadKeywords", "ReadOptions", "RecordedRow", "Vote", "read_files", "read_recorded"]
+__all__ = [
+    "Budget",
+    "File",
+    "Notes",
+    "ReadKeywords",
+    "ReadOptions",
+    "RecordedRow",
+    "Vote",
+    "read_files",
+    "read_recorded",
+]
 
 
 class File(NamedTuple):
@@ -27,19 +38,28 @@ def read_recorded(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes |
 
 
 def read_files(
-    files: Sequence[File], options: ReadOptions = NO_OPTIONS, notes: Notes | None = None
+    files: Sequence[File], options: ReadOptions = NO_OPTIONS, notes: Notes | None = None, budget: Budget | None = None
 ) -> Iterator[RecordedRow]:
-    """Yield the rows of JSON Lines or CSV files, told apart by their content. An empty file is an error.
+    """Yield the rows of JSON Lines or CSV files, and then of evaluations' logs, which are joined by sample.
 
-    InvalidInput is raised on reaching the faulty line, so rows may have been yielded before it.
+    Formats are told apart by their content, and an empty file is an error. InvalidInput is raised on reaching the
+    faulty line, so rows may have been yielded before it.
     """
-    notes = Notes() if notes is None else notes
+    notes, budget = notes or Notes(), budget or Budget()
+    logs: list[Log] = []
     for name, data in files:
         try:
-            rows = _rows(decode(data, options.encoding, notes), options, notes)
-            yield from (replace(row, file=name) for row in rows) if name else rows
+            if is_archive(data):
+                logs += read_archive(name, data, budget)
+            elif log := read_log(name, text := decode(data, options.encoding, notes)):
+                logs.append(log)
+            else:
+                rows = _rows(text, options, notes)
+                yield from (replace(row, file=name) for row in rows) if name else rows
         except InvalidInput as error:
             raise error.under(name) if name else error from None
+    if logs:
+        yield from rows_of(logs, options, notes)
 
 
 def _rows(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:

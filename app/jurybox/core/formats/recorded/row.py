@@ -46,6 +46,8 @@ class RecordedRow:
     """Where present, the votes are numbers."""
     occurred_at: str | None = None
     file: str = ""
+    is_sample: bool = False
+    """It comes from a log, where it has an id and no line."""
 
     def __post_init__(self) -> None:
         if self.swapped is not None and len(self.candidates or ()) != 2:
@@ -78,7 +80,8 @@ class RecordedRow:
 
     def locate(self, error: InvalidInput) -> InvalidInput:
         """Restate an error about `request()` as one about this row's line, naming voters in place of positions."""
-        located = move_to_line(InvalidInput(map(self._in_own_terms, error.faults)), self.line)
+        own = InvalidInput(map(self._in_own_terms, error.faults))
+        located = own.under("sample", str(self.id)) if self.is_sample else move_to_line(own, self.line)
         return located.under(self.file) if self.file else located
 
     def _in_own_terms(self, fault: Fault) -> Fault:

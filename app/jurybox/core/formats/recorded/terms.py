@@ -26,7 +26,9 @@ _NEEDS = {
 }
 
 
-def finish_row(fields: dict[str, Any], said: Mapping[str, Any], options: ReadOptions, notes: Notes, line: int) -> None:
+def finish_row(
+    fields: dict[str, Any], said: Mapping[str, Any], options: ReadOptions, notes: Notes, line: int | None
+) -> None:
     """Add to a row's `fields` the terms that it `said` and what the options give to every row."""
     for name, value in said.items():
         if name == "scale" and options.scale:
@@ -98,7 +100,7 @@ def _is_grade(vote: object) -> bool:
     return vote is None or read_grade(vote) is not None
 
 
-def _read_term(name: str, value: object, notes: Notes, line: int) -> object:
+def _read_term(name: str, value: object, notes: Notes, line: int | None) -> object:
     """None where the value does not fit."""
     if name == "occurred_at":
         return _time(value, notes, line)
@@ -108,7 +110,7 @@ def _read_term(name: str, value: object, notes: Notes, line: int) -> object:
     return text if isinstance(text, str) and text.strip() and len(text) <= DEFAULT_LIMITS.name_length else None
 
 
-def _time(value: object, notes: Notes, line: int) -> str | None:
+def _time(value: object, notes: Notes, line: int | None) -> str | None:
     local = _WITHOUT_OFFSET.fullmatch(value) if isinstance(value, str) else None
     text = f"{local['day']}T{local['minute'] or '00:00'}{local['second'] or ':00'}Z" if local else value
     try:

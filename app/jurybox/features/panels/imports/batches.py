@@ -2,21 +2,23 @@
 
 import zlib
 from collections.abc import Iterator
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct, msgpack
 
-from jurybox.core.formats.lines import error_on_line, move_to_line
-from jurybox.core.formats.recorded import RecordedRow, read_recorded
+from jurybox.core.formats.recorded import Budget, File, Notes, RecordedRow, read_files
 from jurybox.core.record.cases import refuse_mock
 from jurybox.core.voting import InvalidInput, Limits
-from jurybox.features.elections.entries import PendingElection, outcome_entry
+from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, outcome_entry
 from jurybox.features.elections.store import item_digest
+from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
 
 # A batch is appended under the chain's lock, so these bound how long an election can wait for an import.
 BATCH_ROWS = 250
 BATCH_BYTES = 512 * 1024
+
+_REPLACING = Provenance(replaces=True)
 
 
 class StagedRow(Struct):
@@ -24,6 +26,12 @@ class StagedRow(Struct):
     outcome: Entry | None
     key: str | None = None
     """Stands for the item and its criterion together. 0.1 staged none."""
+    replaces: bool = False
+
+    @property
+    def claim(self) -> str | None:
+        """What the panel will know it by."""
+        return self.key or self.item_digest
 
     @property
     def item_digest(self) -> str | None:
@@ -35,9 +43,20 @@ class _Batch(Struct):
     format: Literal[1] = 1
 
 
-def read_batches(
-    panel: str, data: bytes, limits: Limits, max_rows: int, share: int = 0, shares: int = 1
-) -> list[tuple[int, bytes]]:
+class FileLimits(NamedTuple):
+    rows: int
+    unpacked_bytes: int
+
+
+class Reading(NamedTuple):
+    """One share of a file, and what the whole file was found to hold."""
+
+    batches: list[tuple[int, bytes]]
+    voters: list[str]
+    notes: Notes
+
+
+def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 0, shares: int = 1) -> Reading:
     """Rows of the file as elections, packed, each batch with the position of its first row.
 
     Several processes may each take one share of the file. InvalidInput names the first faulty line that this one met.
@@ -45,7 +64,9 @@ def read_batches(
     batches: list[tuple[int, bytes]] = []
     rows: list[StagedRow] = []
     size = first = 0
-    for position, row in enumerate(_rows(data, max_rows)):
+    notes, voters = Notes(), dict[str, None]()
+    for position, row in enumerate(_rows(upload, notes, most)):
+        voters |= dict.fromkeys(row.voters)
         if position // BATCH_ROWS % shares != share:
             continue
         if rows and (position % BATCH_ROWS == 0 or size >= BATCH_BYTES):
@@ -53,9 +74,16 @@ def read_batches(
             rows = []
         if not rows:
             size, first = 0, position
-        rows.append(_count(panel, row, limits))
+        rows.append(_count(upload, row, limits))
         size += len(rows[-1].election.payload)
-    return [*batches, (first, _pack(rows))] if rows else batches
+    return Reading([*batches, (first, _pack(rows))] if rows else batches, list(voters), notes)
+
+
+def describe(upload: Upload, most: FileLimits) -> Reading:
+    """What a file holds, with no row counted."""
+    notes = Notes()
+    voters = dict.fromkeys(voter for row in _rows(upload, notes, most) for voter in row.voters)
+    return Reading([], list(voters), notes)
 
 
 def unpack(batch: bytes) -> list[StagedRow]:
@@ -66,25 +94,29 @@ def _pack(rows: list[StagedRow]) -> bytes:
     return zlib.compress(msgpack.encode(_Batch(rows), enc_hook=str), level=1)  # A table's name is a subclass of str.
 
 
-def _rows(data: bytes, max_rows: int) -> Iterator[RecordedRow]:
-    for position, row in enumerate(read_recorded(data)):
-        if position == max_rows:
-            message = f"The limit is {max_rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
-            raise error_on_line(row.line, message)
+def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRow]:
+    budget = Budget(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
+    for position, row in enumerate(read_files([File("", upload.data)], upload.options, notes, budget)):
+        if position == most.rows:
+            message = f"The limit is {most.rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
+            raise row.locate(InvalidInput.at((), message))
         refuse_mock(row)
         yield row
 
 
-def _count(panel: str, row: RecordedRow, limits: Limits) -> StagedRow:
+def _count(upload: Upload, row: RecordedRow, limits: Limits) -> StagedRow:
+    replaces = upload.replace and row.id is not None
     try:
-        pending = PendingElection.read(row.request() | {"panel": panel}, limits)
+        request = row.request() | {"panel": upload.panel}
+        pending = PendingElection.read(request, limits, _REPLACING if replaces else POSTED)
         election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
     key = None if row.id is None else f"{item_digest(row.id)}:{item_digest(row.criterion) if row.criterion else ''}"
     if row.gold is None:
-        return StagedRow(election, None, key)
+        return StagedRow(election, None, key, replaces)
     try:
-        return StagedRow(election, outcome_entry(election.subject, pending.contest, row.gold, limits), key)
+        outcome = outcome_entry(election.subject, pending.contest, row.gold, limits, selected=upload.selected)
     except InvalidInput as error:
-        raise move_to_line(InvalidInput.at(["gold"], error.faults[0].msg), row.line) from None
+        raise row.locate(InvalidInput.at(["gold"], error.faults[0].msg)) from None
+    return StagedRow(election, outcome, key, replaces)

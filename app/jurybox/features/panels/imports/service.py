@@ -9,15 +9,16 @@ from itertools import chain
 from pydantic import PositiveInt
 
 from jurybox.core.errors import InvalidInput
+from jurybox.core.voting.names import counted
 from jurybox.features.elections.service import report_stored
 from jurybox.features.panels.imports import store
-from jurybox.features.panels.imports.batches import read_batches
-from jurybox.features.panels.schemas import Imported
+from jurybox.features.panels.imports.batches import FileLimits, Reading, describe, read_batches
+from jurybox.features.panels.imports.schemas import Imported, Upload
 from jurybox.infra import clock
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import EnvironmentSettings
-from jurybox.infra.storage.database import DatabaseUnavailable
+from jurybox.infra.storage.database import Database, DatabaseUnavailable
 from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.infra.storage.records import RecordKind
 
@@ -35,26 +36,40 @@ class Imports:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
-        self._settings = ImportSettings.load()
+        self._limits = FileLimits(ImportSettings.load().max_history_rows, runtime.settings.max_history_bytes)
         self._turn = asyncio.Lock()  # However many imports run, an election queues behind one batch at most.
         runtime.log.declare(RecordKind(store.IMPORT, erase=store.erase))
         runtime.every(_RECOVERY_SECONDS, self.recover)
 
     async def add(self, panel: str, data: bytes, caller: Caller) -> Imported:
+        """Import a file that needs no options."""
+        return await self.upload(Upload(panel, data), caller)
+
+    async def upload(self, upload: Upload, caller: Caller) -> Imported:
         """Store each row of a recorded-votes file as an election. A repeat gets the first one's counts."""
         try:
             await self._runtime.log.refuse_repeat(caller)
-            import_id = await self._accept(panel, data, caller)
+            reading = await self._read(upload)
+            import_id = await self._accept(upload.panel, [batch for _, batch in reading.batches], caller)
         except Repeat as repeat:
+            # The names of voters and columns are kept nowhere but in the log, so they are read from the file again.
+            reading = await self._runtime.compute.fit(describe, upload, self._limits)
             import_id = repeat.memo
         try:
-            progress = await self._finish(import_id, panel)
+            progress = await self._finish(import_id, upload.panel)
         except DatabaseUnavailable:
             message = (
                 "The database failed after the import was accepted. It will be finished once the database is back."
             )
             raise Unavailable(message) from None
-        return Imported(imported=progress.imported, skipped=progress.skipped)
+        return _reply(progress, reading)
+
+    async def rehearse(self, upload: Upload) -> Imported:
+        """What `upload` would answer now. Nothing is stored."""
+        reading = await self._read(upload)
+        await self.settle(upload.panel)
+        work = self._runtime.with_database(_rehearse, upload.panel, [batch for _, batch in reading.batches])
+        return _reply(await self._runtime.compute.fit(work), reading)
 
     async def settle(self, *panels: str) -> None:
         """Return once every import that these panels have accepted so far is done."""
@@ -69,8 +84,8 @@ class Imports:
         for import_id in await self._database.read(store.left_behind, clock.now() - _LONGEST_STAGING):
             await self._discard(import_id)
 
-    async def _accept(self, panel: str, data: bytes, caller: Caller) -> str:
-        batches = list(enumerate(await self._read(panel, data)))
+    async def _accept(self, panel: str, packed: list[bytes], caller: Caller) -> str:
+        batches = list(enumerate(packed))
         import_id = clock.new_id()
         await self._database.write(store.begin, import_id, panel, caller.name, len(batches))
         try:
@@ -84,21 +99,22 @@ class Imports:
             raise
         return import_id
 
-    async def _read(self, panel: str, data: bytes) -> list[bytes]:
+    async def _read(self, upload: Upload) -> Reading:
         """A large file is shared out between processes. If it is faulty, one reads it again to find the first fault."""
         settings, compute = self._runtime.settings, self._runtime.compute
-        read = partial(read_batches, panel, data, settings.limits, self._settings.max_history_rows)
-        shares = min(settings.compute_processes, len(data) // _LEAST_SHARE_BYTES)
+        read = partial(read_batches, upload, settings.limits, self._limits)
+        shares = min(settings.compute_processes, len(upload.data) // _LEAST_SHARE_BYTES)
         if shares > 1:
             tasks = [asyncio.create_task(compute.fit(read, share, shares)) for share in range(shares)]
             try:
-                return [batch for _, batch in sorted(chain.from_iterable(await asyncio.gather(*tasks)))]
+                readings = await asyncio.gather(*tasks)
+                return readings[0]._replace(batches=sorted(chain.from_iterable(each.batches for each in readings)))
             except InvalidInput:
                 pass
             finally:
                 for task in tasks:
                     task.cancel()
-        return [batch for _, batch in await compute.fit(read)]
+        return await compute.fit(read)
 
     async def _finish(self, import_id: str, panel: str) -> store.Progress:
         while not (progress := await self._database.read(store.progress_of, import_id)).is_done:
@@ -109,3 +125,22 @@ class Imports:
     async def _discard(self, import_id: str) -> None:
         while await self._database.write(store.discard_some, import_id):
             pass
+
+
+async def _rehearse(database: Database, panel: str, batches: list[bytes]) -> store.Progress:
+    return await database.read(store.rehearse, panel, batches)
+
+
+def _reply(progress: store.Progress, reading: Reading) -> Imported:
+    warnings = reading.notes.warnings
+    if progress.unused_gold:
+        rows = counted(progress.unused_gold, "skipped row")
+        warnings.append(f"The gold of {rows} does not suit the election stored before, and was not used. See replace.")
+    return Imported(
+        imported=progress.imported,
+        skipped=progress.skipped,
+        outcomes=progress.outcomes,
+        voters=reading.voters,
+        read_as=reading.notes.read_as,
+        warnings=warnings,
+    )

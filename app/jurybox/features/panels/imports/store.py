@@ -1,28 +1,14 @@
-"""The tables of imports, and each step of one as a short transaction."""
+"""Each step of an import, as a short transaction."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import (
-    BigInteger,
-    Column,
-    Connection,
-    Index,
-    Integer,
-    LargeBinary,
-    Table,
-    Text,
-    delete,
-    exists,
-    func,
-    insert,
-    select,
-    update,
-)
-from sqlalchemy.dialects import sqlite
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from jurybox.features.panels.imports.batches import StagedRow, unpack
+from jurybox.features.panels.imports.known_items import KnownItems
+from jurybox.features.panels.imports.tables import import_batches, imported_rows, imports
 from jurybox.features.panels.locks import lock_panel
 from jurybox.infra import clock
 from jurybox.infra.errors import Unavailable
@@ -30,49 +16,13 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry
-from jurybox.infra.storage.tables import Moment, audit_log, metadata
+from jurybox.infra.storage.tables import audit_log
 
 IMPORT = "import"
 
 STAGING, ABANDONED, ACCEPTED, DONE = "staging", "abandoned", "accepted", "done"
 
 _DISCARDED_AT_ONCE = 50
-
-imports = Table(
-    "imports",
-    metadata,
-    Column("id", Text, primary_key=True),
-    Column("panel", Text, nullable=False),
-    Column("actor", Text, nullable=False),
-    Column("created_at", Moment, nullable=False),
-    Column("state", Text, nullable=False),
-    Column("sequence", BigInteger),
-    Column("batches", Integer, nullable=False),
-    Column("appended", Integer, nullable=False, default=0),
-    Column("imported", Integer, nullable=False, default=0),
-    Column("skipped", Integer, nullable=False, default=0),
-    Index("imports_by_state", "state", "panel"),
-)
-"""`sequence` is that of the record which accepted the import, and `appended` counts batches."""
-
-import_batches = Table(
-    "import_batches",
-    metadata,
-    Column("import_id", Text, primary_key=True),
-    Column("number", Integer, primary_key=True, autoincrement=False),
-    Column("contents", LargeBinary, nullable=False),
-)
-
-imported_rows = Table(
-    "imported_rows",
-    metadata,
-    Column("election_id", Text, primary_key=True),
-    Column("import_id", Text, nullable=False),
-    Column("panel", Text, nullable=False),
-    Column("item_digest", Text),
-    Index("imported_rows_by_item", "panel", "item_digest", unique=True),
-    Index("imported_rows_by_import", "import_id"),
-)
 
 IS_UNFINISHED = exists().where(
     imported_rows.c.election_id == audit_log.c.subject,
@@ -84,13 +34,15 @@ IS_UNFINISHED = exists().where(
 
 # Arrays make it one statement for any number of rows, which is prepared once.
 _CLAIM_ON_POSTGRES = """INSERT INTO imported_rows (import_id, panel, election_id, item_digest)
-    SELECT $1::text, $2::text, * FROM unnest($3::text[], $4::text[]) ON CONFLICT DO NOTHING RETURNING election_id"""
+    SELECT $1::text, $2::text, * FROM unnest($3::text[], $4::text[])"""
 
 
 class Progress(NamedTuple):
     is_done: bool
     imported: int
     skipped: int
+    outcomes: int
+    unused_gold: int
 
 
 def begin(connection: Connection, import_id: str, panel: str, actor: str, batches: int) -> None:
@@ -127,15 +79,18 @@ def append_next(connection: Connection, panel: str) -> list[Entry]:
         return []
     taken = delete(import_batches).where(import_batches.c.import_id == job.id, import_batches.c.number == job.appended)
     rows = unpack(connection.execute(taken.returning(import_batches.c.contents)).scalar_one())
-    new = _claim_items(connection, job.id, panel, rows)
+    batch = KnownItems(panel).sort(connection, rows)
+    _claim_items(connection, job.id, panel, batch.new)
     progress = {
         "state": DONE if job.appended + 1 == job.batches else ACCEPTED,
         "appended": job.appended + 1,
-        "imported": job.imported + len(new),
-        "skipped": job.skipped + len(rows) - len(new),
+        "imported": job.imported + len(batch.new),
+        "skipped": job.skipped + len(rows) - len(batch.new),
+        "outcomes": job.outcomes + batch.outcomes,
+        "unused_gold": job.unused_gold + batch.unused_gold,
     }
     connection.execute(update(imports).where(imports.c.id == job.id).values(progress))
-    entries = [entry for row in new for entry in (row.election, row.outcome) if entry]
+    entries = batch.entries()
     if entries:
         chain.extend(connection, Write(Caller(job.actor), entries))
     return entries
@@ -143,7 +98,20 @@ def append_next(connection: Connection, panel: str) -> list[Entry]:
 
 def progress_of(connection: Connection, import_id: str) -> Progress:
     job = connection.execute(select(imports).where(imports.c.id == import_id)).one()
-    return Progress(job.state == DONE, job.imported, job.skipped)
+    return Progress(job.state == DONE, job.imported, job.skipped, job.outcomes, job.unused_gold)
+
+
+def rehearse(connection: Connection, panel: str, batches: Sequence[bytes]) -> Progress:
+    """What importing these batches would come to."""
+    known = KnownItems(panel)
+    imported = skipped = outcomes = unused_gold = 0
+    for rows in map(unpack, batches):
+        batch = known.sort(connection, rows)
+        imported += len(batch.new)
+        skipped += len(rows) - len(batch.new)
+        outcomes += batch.outcomes
+        unused_gold += batch.unused_gold
+    return Progress(True, imported, skipped, outcomes, unused_gold)
 
 
 def unfinished(connection: Connection) -> dict[str, str]:
@@ -188,19 +156,18 @@ def _keep_staging(connection: Connection, import_id: str) -> None:
         raise Unavailable("The import stalled for too long and was discarded. Nothing was stored; send it again.")
 
 
-def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> list[StagedRow]:
-    """The rows whose items the panel has not imported before. A row with no item is always new."""
-    # 0.1 kept an item's digest alone, which stands for it under every criterion.
-    of_items = imported_rows.c.item_digest.in_([row.item_digest for row in rows])
-    known = set(connection.scalars(select(imported_rows.c.item_digest).where(imported_rows.c.panel == panel, of_items)))
-    rows = [row for row in rows if row.item_digest not in known]
-    if not rows:
-        return []
-    ids, digests = [row.election.subject for row in rows], [row.key or row.item_digest for row in rows]
+def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> None:
+    """Make each row's election the one that its key stands for, in place of any that it replaces."""
+    if replaced := [row.claim for row in rows if row.replaces]:
+        earlier = update(imported_rows).where(imported_rows.c.panel == panel, imported_rows.c.item_digest.in_(replaced))
+        connection.execute(earlier.values(item_digest=None))
+    latest = {row.claim: row for row in rows}
+    ids, keys = (
+        [row.election.subject for row in rows],
+        [row.claim if latest[row.claim] is row else None for row in rows],
+    )
     if connection.dialect.name == "postgresql":
-        claimed = set(connection.exec_driver_sql(_CLAIM_ON_POSTGRES, (import_id, panel, ids, digests)).scalars())
-    else:
-        claim = sqlite.insert(imported_rows).values(import_id=import_id, panel=panel).on_conflict_do_nothing()
-        claims = [{"election_id": row_id, "item_digest": digest} for row_id, digest in zip(ids, digests, strict=True)]
-        claimed = set(connection.scalars(claim.returning(imported_rows.c.election_id), claims))
-    return [row for row in rows if row.election.subject in claimed]
+        connection.exec_driver_sql(_CLAIM_ON_POSTGRES, (import_id, panel, ids, keys))
+    elif rows:
+        claims = [{"election_id": row_id, "item_digest": key} for row_id, key in zip(ids, keys, strict=True)]
+        connection.execute(insert(imported_rows).values(import_id=import_id, panel=panel), claims)

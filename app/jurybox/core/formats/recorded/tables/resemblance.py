@@ -22,6 +22,7 @@ _LARGEST_CLOSED_VOCABULARY = 20
 _FEWEST_TO_JUDGE_BY = 5
 _MOST_GROUPS = 5
 _TIMES_CHANCE = 3
+_TEXTS = frozenset({Shape.WORDS, Shape.PROSE, Shape.CODE})
 
 
 class Evidence(IntEnum):
@@ -85,9 +86,11 @@ class Vocabulary:
 
     def may_be_by_chance_apart(self, column: Values) -> bool:
         """Whether a column of the same shape could share no value, and still be a judge's."""
+        if all(shapes & NUMBERS and shapes & _TEXTS for shapes in (column.shapes, self._shapes)):
+            return True  # Only free-text answers are now numbers and now words.
         if Shape.LIST in column.shapes or not column.shapes <= self._shapes | {Shape.OBJECT}:
             return False
-        if column.shapes == {Shape.FRACTION} and len(self._rows_with) > len(self._lines) / 2:
+        if Shape.FRACTION in column.shapes and len(self._rows_with) > len(self._lines) / 2:
             return True
         size = len(column.by_line)
         is_closed = size > 1 and (len(column.distinct) == 1 or max(self._rows_with.values()) > 1)

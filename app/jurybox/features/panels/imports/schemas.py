@@ -1,0 +1,31 @@
+"""What an import takes and gives."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from pydantic import Field
+from typing_extensions import TypedDict
+
+from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A file for a panel's history, and how to take it."""
+
+    panel: str
+    data: bytes
+    options: ReadOptions = NO_OPTIONS
+    replace: bool = False
+    selected: bool = False
+
+
+class Imported(TypedDict):
+    imported: Annotated[int, Field(description="Rows that became elections.")]
+    skipped: Annotated[
+        int, Field(description="Rows whose `id` and criterion were imported before, or higher up in this file.")
+    ]
+    outcomes: Annotated[int, Field(description="Outcomes stored, those of skipped rows included.")]
+    voters: Annotated[list[str], Field(description="In the order of their first votes.")]
+    read_as: Annotated[dict[str, str], Field(description="The role of each column or key.")]
+    warnings: Annotated[list[str], Field(description="What the reader assumed or left out.")]
