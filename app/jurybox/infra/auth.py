@@ -5,13 +5,18 @@ import hashlib
 import hmac
 import re
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Literal, get_args
 
+from jurybox.infra import clock
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.settings import Settings
 
 Scope = Literal["read", "vote", "label", "spend"]
 ALL_SCOPES: frozenset[str] = frozenset(get_args(Scope))
+
+SESSION_COOKIE = "jurybox_session"
+SESSION_LENGTH = timedelta(days=14)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,13 +44,31 @@ class Keyring:
     def is_empty(self) -> bool:
         return not self._keys
 
-    def identify(self, authorization: str | None) -> Key | None:
-        """The key that an Authorization header holds. The time taken does not depend on which, or how nearly."""
+    def identify(self, authorization: str | None, session: str | None = None) -> Key | None:
+        """The key of an Authorization header or a session. The time taken does not depend on which, or how nearly.
+
+        A browser cannot be made to forget a Basic password, so a session outranks one, even once it has ended.
+        """
         if self.is_empty:
             return ANONYMOUS
-        presented = _digest(_secret_in(authorization or ""))
-        matches = [key for digest, key in self._keys.items() if hmac.compare_digest(digest, presented)]
+        authorization = authorization or ""
+        if session is None or authorization.lower().startswith("bearer "):
+            presented = _digest(_secret_in(authorization))
+            matches = [key for digest, key in self._keys.items() if hmac.compare_digest(digest, presented)]
+        else:
+            end, presented = session.partition(".")[0], session.encode()
+            signed = [key for digest, key in self._keys.items() if hmac.compare_digest(_token(digest, end), presented)]
+            matches = [key for key in signed if clock.now().timestamp() < int(end, 16)]
         return matches[0] if matches else None
+
+
+def open_session(secret: str) -> str:
+    """A token that stands for a key without revealing it. Any replica accepts it, for as long as the key is listed."""
+    return _token(_digest(secret.encode()), f"{int((clock.now() + SESSION_LENGTH).timestamp()):x}").decode()
+
+
+def _token(digest: bytes, end: str) -> bytes:
+    return f"{end}.{hmac.digest(digest, f'session {end}'.encode(), 'sha256').hex()}".encode()
 
 
 def _digest(secret: bytes) -> bytes:

@@ -1,4 +1,4 @@
-"""What a request must pass before its endpoint runs: its host, its key, its parameters and its body's size."""
+"""What a request must pass before its endpoint runs: its host, origin, key, parameters and body's size."""
 
 import ipaddress
 from collections.abc import Callable, Coroutine
@@ -11,15 +11,18 @@ from starlette.responses import Response
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.validation import unknown_field
-from jurybox.infra.auth import ANONYMOUS, Key, Keyring
+from jurybox.infra.auth import ANONYMOUS, SESSION_COOKIE, Key, Keyring
 from jurybox.infra.disconnects import current_receive
 from jurybox.infra.errors import Forbidden, Problem, TooLarge, Unauthorized, Unavailable, UnsupportedMediaType
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.web.call import Call
-from jurybox.infra.web.routes import Operation
+from jurybox.infra.web.routes import FORM, Operation
 from jurybox.server.rate_limit import RateLimit
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
+
+_SENT_UNASKED = frozenset({FORM, "multipart/form-data", "text/plain"})
+"""What a browser lets another site's page post without asking this server first."""
 
 
 class Admission:
@@ -48,10 +51,13 @@ class Admission:
 
     def _guard(self, operation: Operation, queries: list[str], handle: Callable[[Call], Any]) -> Handler:
         accepts = operation.accepts
+        can_be_forged = operation.method == "POST" and (not accepts or not _SENT_UNASKED.isdisjoint(accepts))
 
         async def guarded(request: Request) -> Response:
             call = Call(request.scope, request.receive)
             call.runtime, call.operation, call.key = self._runtime, operation, ANONYMOUS
+            if can_be_forged:
+                _check_origin(call)
             if operation.scope:
                 self._check_host(call)
                 call.key = self._identify(call)
@@ -82,10 +88,13 @@ class Admission:
                 raise Problem(f"This server does not answer to the name {quote(host)}. See JURYBOX_ALLOWED_HOSTS.")
 
     def _identify(self, call: Call) -> Key:
-        key = self._keyring.identify(call.headers.get("authorization"))
+        session = call.cookies.get(SESSION_COOKIE) if "cookie" in call.headers else None
+        key = self._keyring.identify(call.headers.get("authorization"), session)
         if key is None:
+            if session is not None and call.operation.produces == "text/html":
+                raise Unauthorized("You are signed out.")
             # A browser that follows a page's link to the JSON sends its password only when challenged for it.
-            if call.operation.produces == "text/html" or "text/html" in call.headers.get("accept", ""):
+            if session is None and "text/html" in (call.operation.produces + call.headers.get("accept", "")):
                 raise Unauthorized("Sign in with any user name, and an API key as the password.", "Basic")
             raise Unauthorized("Send a valid API key as `Authorization: Bearer KEY`.")
         call.scope["key_name"] = key.name
@@ -120,8 +129,20 @@ def _too_large(limit: int, setting: str) -> TooLarge:
     return TooLarge(f"The body is larger than the limit of {limit:,} bytes (JURYBOX_{setting.upper()}).")
 
 
+def _check_origin(call: Call) -> None:
+    """A browser says whose page a request comes from. A program says nothing, and holds nobody else's password."""
+    if site := call.headers.get("sec-fetch-site"):
+        is_own = site in ("same-origin", "none")
+    elif source := call.headers.get("origin") or call.headers.get("referer"):
+        # Over plain HTTP, browsers send Sec-Fetch-Site to loopback alone.
+        is_own = source.partition("://")[2].partition("/")[0].lower() == call.headers.get("host", "-").lower()
+    else:
+        is_own = True
+    if not is_own:
+        raise Forbidden("This request came from another site's page, so nothing was changed.")
+
+
 def _check_media_type(call: Call, accepts: list[str]) -> None:
-    """A page on another site can post only forms and plain text without the browser asking us first."""
     if call.media_type not in accepts:
         sent = f"not {quote(call.media_type)}" if call.media_type else "and none was sent"
         raise UnsupportedMediaType(f"The Content-Type must be {' or '.join(accepts)}, {sent}.")

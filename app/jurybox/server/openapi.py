@@ -30,6 +30,7 @@ _MEANINGS = {
     429: "The key has passed its rate limit. See `Retry-After`.",
     503: "The server is overloaded, or the database is unavailable. See `Retry-After`.",
 }
+_BINARY = {"schema": {"type": "string", "format": "binary"}}
 _IDEMPOTENCY_KEY = {
     "name": "Idempotency-Key",
     "in": "header",
@@ -80,9 +81,9 @@ def _complete(entry: Json, operation: Operation, schema_of: SchemaOf) -> None:
     reply = schema_of(operation.reply, "serialization") if operation.reply else {"type": "string"}
     problem = {problems.MEDIA_TYPE: {"schema": schema_of(problems.ProblemDetails, "serialization")}}
     entry["responses"] = {
-        str(operation.status): {
-            "description": HTTPStatus(operation.status).phrase,
-            "content": {operation.produces: {"schema": reply}},
+        **{
+            str(status): {"description": HTTPStatus(status).phrase, "content": {operation.produces: {"schema": reply}}}
+            for status in (operation.status, *operation.other_statuses)
         },
         **{str(status): {"description": _MEANINGS[status], "content": problem} for status in sorted(errors)},
     }
@@ -90,6 +91,9 @@ def _complete(entry: Json, operation: Operation, schema_of: SchemaOf) -> None:
 
 def _request_content(operation: Operation, schema_of: SchemaOf) -> Json:
     if operation.uploads:
-        return {media: {"schema": {"type": "string"}, "example": text} for media, text in operation.uploads.items()}
+        return {
+            media: _BINARY if text is None else {"schema": {"type": "string"}, "example": text}
+            for media, text in operation.uploads.items()
+        }
     examples = {title: {"summary": title, "value": value} for title, value in operation.examples.items()}
     return {JSON: {"schema": schema_of(operation.body, "validation"), "examples": examples}}

@@ -13,6 +13,7 @@ E = TypeVar("E", bound=Endpoint)
 Method = Literal["GET", "POST", "PUT", "DELETE"]
 
 JSON = "application/json"
+FORM = "application/x-www-form-urlencoded"
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +27,8 @@ class Operation:
     scope: Scope | None
     """None leaves the route open to callers with no key."""
     status: int = 200
+    other_statuses: Sequence[int] = ()
+    """Further successes, with the same reply."""
     reply: Any = None
     """The type of the JSON reply, for the schema."""
     produces: str = JSON
@@ -33,8 +36,10 @@ class Operation:
     """The type of the JSON body, for the schema. The endpoint reads and validates the body itself."""
     examples: Mapping[str, object] = field(default_factory=dict)
     """Bodies that succeed, by title."""
-    uploads: Mapping[str, str] = field(default_factory=dict)
-    """For a body that is a file: an example of each media type accepted."""
+    uploads: Mapping[str, str | None] = field(default_factory=dict)
+    """For a body that is a file: an example of each media type accepted, or None for a binary one."""
+    form: bool = False
+    """The body is a page's form."""
     idempotent: bool = False
     """Takes an Idempotency-Key."""
     problems: Sequence[int] = ()
@@ -43,17 +48,19 @@ class Operation:
 
     @property
     def accepts(self) -> list[str]:
-        return [JSON] if self.body else list(self.uploads)
+        return [JSON] if self.body else [FORM] if self.form else list(self.uploads)
 
 
 class _Declaration(TypedDict):
     scope: Scope | None
     status: NotRequired[int]
+    other_statuses: NotRequired[Sequence[int]]
     reply: NotRequired[Any]
     produces: NotRequired[str]
     body: NotRequired[Any]
     examples: NotRequired[Mapping[str, object]]
-    uploads: NotRequired[Mapping[str, str]]
+    uploads: NotRequired[Mapping[str, str | None]]
+    form: NotRequired[bool]
     idempotent: NotRequired[bool]
     problems: NotRequired[Sequence[int]]
     documented: NotRequired[bool]
