@@ -1,8 +1,10 @@
-"""Reading a page as a person would: its words, its tables and its links."""
+"""Reading a page as a person would: its words, its tables, its links and its forms."""
 
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
+
+from jurybox.infra.web.routes import FORM
 
 
 class Page:
@@ -29,6 +31,27 @@ class Page:
         (link,) = [link for link in self.html.select("main a") if _words(link) == label]
         return await visit(self.api, urljoin(str(self.response.url), link["href"]))
 
+    async def press(self, label, status=200, **typed):
+        """Send the form of the button with this label, less its key."""
+        (button,) = [each for each in self.html.select("button") if _label(each) == label]
+        form, page = button.find_parent("form"), str(self.response.url)
+        fields = {
+            field["name"]: field.get("value", "")
+            for field in (*form.select("input, textarea"), button)
+            if field.get("name")
+        }
+        assert typed.keys() <= fields.keys()
+        headers = {
+            "Sec-Fetch-Site": "same-origin",
+            "Referer": page,
+            "Content-Type": FORM,
+        }
+        sent = await self.api.post(
+            urljoin(page, form["action"]), data=fields | typed, headers=headers, follow_redirects=True
+        )
+        assert sent.status_code == status, sent.text
+        return Page(self.api, sent)
+
 
 async def visit(api, address, status=200, **options):
     response = await api.get(address, follow_redirects=True, **options)
@@ -50,3 +73,7 @@ async def page_of(api, rule, ballots, **fields):
 
 def _words(element):
     return " ".join(element.get_text().split())
+
+
+def _label(button):
+    return _words(button).removeprefix(_words(button.kbd) if button.kbd else "").strip()

@@ -9,13 +9,13 @@ from tests.support.elections import execute, hold
 
 READER, VOTER = "secret-of-the-reader", "secret-of-the-voter"
 KEYS = f"reader:{READER}:read,voter:{VOTER}:vote"
-OPEN = {"/", "/ui/", "/ui/static/{name}", "/docs"}
+OPEN = {"/", "/ui/", "/ui/elections", "/ui/{path:path}/", "/ui/static/{name}", "/docs", "/ui/sign-in"}
 
 
 async def test_every_page_that_holds_data_needs_a_key_that_may_read(open_api):
     api = await open_api(api_keys=KEYS)
-    for path in {operation.path for operation in routes.operations} - OPEN:
-        address = path.format(id="x", panel="p")
+    for path in {operation.path for operation in routes.operations if operation.method == "GET"} - OPEN:
+        address = path.format(id="x", panel="p", version=1)
         for auth in None, ("reader", "wrong"), (READER, ""):
             page = await visit(api, address, 401, auth=auth)
             assert page.response.headers["www-authenticate"] == 'Basic realm="jurybox"'

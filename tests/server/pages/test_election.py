@@ -186,3 +186,37 @@ async def test_a_result_too_bulky_to_hold_its_working_still_has_a_small_page(sql
     page = await visit(sqlite_api, f"/ui/elections/{election['id']}")
     assert page.text("h1").endswith("nnn0000 wins")
     assert len(page.response.content) < 50_000
+
+
+async def test_an_outcome_is_given_corrected_and_withdrawn_on_the_page_and_each_step_stays(api):
+    page = await page_of(api, "plurality", choices("AAB"))
+    page = await (await page.press("A")).press("Save", typed="C")
+    assert (page.figures["Outcome"], "Corrected by anonymous" in page.text(".figures")) == ("C", True)
+    page = await page.press("Withdraw it")
+    assert page.figures["Outcome"] == "–"
+    assert [row[2] for row in page.rows("#history")] == ["withdrew C", "said C Withdrawn", "said A Corrected"]
+    logged = [each["receipt"] for each in (await api.get("/v1/outcomes")).json()["items"]]
+    assert [row[3] for row in page.rows("#history")][::-1] == ["{sequence}:{hash}".format_map(each) for each in logged]
+
+
+async def test_a_refused_outcome_names_the_cause_and_leads_back(sqlite_api):
+    page = await page_of(sqlite_api, "estimate_mean", [{"estimate": n} for n in (1, 2, 2)], scale=[1, 5])
+    assert (page.text("h1"), (await visit(sqlite_api, "/ui")).rows("main")[0][1]) == (
+        "The grade is ≈1.667",
+        "Decided ≈1.667",
+    )
+    refused = await page.press("Save", 422, typed="6")
+    assert "6 is off the scale" in refused.text()
+    assert (await refused.follow("Go back")).text("h1") == page.text("h1")
+
+
+async def test_single_choices_that_tie_get_no_matrix_and_no_list_of_equal_rules(sqlite_api):
+    page = await page_of(sqlite_api, "majority", [*choices("ab"), {"failed": "timeout"}])
+    assert page.text("#other-rules .caption") == "No rule finds a single winner."
+    assert not page.rows("#head-to-head")
+    assert page.rows("#other-rules")[0][1].startswith("plurality and 1")
+
+
+async def test_a_sittings_winner_is_shown_however_it_was_spelt(sqlite_api):
+    page = await page_of(sqlite_api, "copeland", [{"comparisons": [{"first": "A", "second": "B", "winner": "b"}]}])
+    assert (page.rows("#ballots"), page.text("#ballots b")) == ([["0", "A ‹ B"]], "B")

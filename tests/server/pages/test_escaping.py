@@ -33,7 +33,7 @@ async def test_in_an_election_under_any_rule(sqlite_api):
 async def test_in_answers_ties_and_silent_voters(sqlite_api):
     ballots = [{"voter": X, "answer": A}, {"voter": Y, "answer": B}]
     page = await page_of(sqlite_api, "plurality", ballots, electorate=[X, Y, Z], tie_break="random")
-    assert_inert(page, "h1", "#scores", "#head-to-head", "#other-rules", "#ballots .caption", "#ballots table")
+    assert_inert(page, "h1", "#scores", "#outcome", "#other-rules", "#ballots .caption", "#ballots table")
 
 
 async def test_in_a_question_and_what_a_model_replied(open_api, tmp_path, monkeypatch):
@@ -43,7 +43,7 @@ async def test_in_a_question_and_what_a_model_replied(open_api, tmp_path, monkey
         api = await open_api()
         for route, body in ("ask", {"choices": [A, B]}), ("compare", {"responses": {X: A, Y: B}}):
             election = await post(api, f"/v1/ensembles/panel/{route}", {"question": C} | body)
-            assert_inert(await visit(api, f"/ui/elections/{election['id']}"), "#question > p", "#question dl")
+            assert_inert(await visit(api, f"/ui/elections/{election['id']}"), "#question", "#outcome")
 
 
 async def test_in_a_panel(sqlite_api):
@@ -51,7 +51,7 @@ async def test_in_a_panel(sqlite_api):
     await imported(sqlite_api, rows)
     await calibrate(sqlite_api)
     page = await visit(sqlite_api, "/ui/panels/p")
-    assert_inert(page, "#warnings", "#accuracy", "#pairs", "#records", "#calibration")
+    assert_inert(page, "#warnings", "#accuracy", "#pairs", "#records", "#labels", "#shares", "#calibration")
 
 
 async def test_in_a_review(sqlite_api):

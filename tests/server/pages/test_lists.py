@@ -1,6 +1,7 @@
 import json
 import shlex
 
+from tests.features.panels.histories import vote
 from tests.server.pages.reading import post, visit
 from tests.support.elections import election, hold
 
@@ -34,6 +35,9 @@ async def test_the_form_filters_and_its_blank_fields_do_not(api):
         ({}, ["borda", "plurality"]),
         ({"panel": "gate"}, ["plurality"]),
         ({"item": "pr\0 1"}, ["plurality"]),
+        ({"panel": "gate ", "item": " pr\0 1 "}, ["plurality"]),
+        ({"panel": "no such\0"}, []),
+        ({"has_outcome": "true"}, []),
         ({"rule": "borda"}, ["borda"]),
         ({"status": "tie"}, ["borda"]),
         ({"panel": "gate", "since": today, "until": today}, ["plurality"]),
@@ -64,3 +68,46 @@ async def test_panels_are_listed_by_name_a_page_at_a_time(api):
 async def test_a_panel_named_like_a_step_in_a_path_can_be_reached(sqlite_api):
     await hold(sqlite_api, panel="..")
     assert (await (await visit(sqlite_api, "/ui/panels")).follow("..")).text("h1") == ".."
+
+
+async def test_items_that_differ_only_in_the_middle_are_told_apart(sqlite_api):
+    items = [
+        f"https://github.com/an-organisation/a-repository/pull/{n}/files?diff=unified&w=1" for n in (411, 412, 413)
+    ]
+    await post(sqlite_api, "/v1/elections/batch", {"elections": [election(item=item) for item in items]})
+    assert [row[4] for row in (await visit(sqlite_api, "/ui")).rows("main")] == items[::-1]
+
+
+async def test_elections_that_a_panel_does_not_count_are_marked(api):
+    first, _ = [await hold(api, "A", panel="p", item="pr-1") for _ in range(2)]
+    await post(api, f"/v1/elections/{first['id']}/recount", {"rule": "borda"})
+    page = await visit(api, "/ui/panels/p/")
+    assert "1 election," in page.text(".lede")
+    listed = (await page.follow("the list of all its elections")).rows("main")
+    assert [row[1] for row in listed] == ["Decided A Recount", "Decided A", "Decided A Superseded"]
+
+
+async def test_the_search_box_finds_a_panel_an_item_and_an_open_poll(api):
+    await hold(api, "A", panel="gate-a", item="pr 1")
+    await hold(api, "B", item="pr 2")
+    await hold(api, "C", item="pr 2")
+    poll = await post(api, "/v1/polls", {"rule": "plurality", "electorate": ["x", "y"]})
+    await api.put(f"/v1/polls/{poll['id']}/ballots/x", json={"choice": "secret"})
+    for sought, heading in (
+        ("gate-a ", "gate-a"),
+        (" pr 1", "A wins"),
+        ("pr 2", "Elections"),
+        (poll["id"], "1 of 2 seats heard"),
+    ):
+        page = await visit(api, "/ui/find", params={"id": sought})
+        assert (page.text("h1"), "secret" in page.text()) == (heading, False)
+    await api.put(f"/v1/polls/{poll['id']}/ballots/y", json={"choice": "secret"})
+    assert (await visit(api, f"/ui/polls/{poll['id']}")).text("h1") == "secret wins"
+
+
+async def test_the_list_of_panels_counts_nothing_that_was_withdrawn(api):
+    await vote(api, {"x": "A"}, "A")
+    await api.delete("/v1/panels/p")
+    taken_back, _ = [await vote(api, {"x": "A"}, "A") for _ in range(2)]
+    await api.delete(f"/v1/elections/{taken_back['id']}/outcome")
+    assert (await visit(api, "/ui/panels")).rows("main")[0][:3] == ["p", "2", "1"]

@@ -1,4 +1,8 @@
+from bs4 import BeautifulSoup
+
+from jurybox import Panel
 from jurybox.features.benchmarks.demo import PANEL, fill_demo
+from jurybox.server.pages.standalone import standalone_page
 from tests.features.panels.histories import imported, report, vote
 from tests.server.pages.reading import visit
 from tests.support.elections import hold
@@ -64,3 +68,87 @@ async def test_the_demo_is_labelled_as_simulated_wherever_it_is_shown(sqlite_api
     assert panel.figures["Effective size"] == f"{(await report(sqlite_api, PANEL))['effective_size']:.2f}"
     shares_decided = [row[2] for row in panel.rows("#calibration table + table")]
     assert shares_decided.index("100.0%") == len(shares_decided) - 1 > 0
+
+
+async def test_one_lucky_ballot_does_not_top_a_long_record(sqlite_api):
+    rows = [{"candidates": ["A", "B"], "gold": "A", "votes": {"steady": "AAAAB"[n % 5]}} for n in range(40)]
+    await imported(sqlite_api, [*rows, {"candidates": ["A", "B"], "gold": "A", "votes": {"lucky": "A"}}])
+    assert [row[0] for row in (await visit(sqlite_api, "/ui/panels/p")).rows("#records")] == ["steady", "lucky"]
+
+
+async def test_the_link_to_the_json_keeps_the_filter(sqlite_api):
+    for topic in "law", "art":
+        await vote(sqlite_api, {"x": "A"}, topic=topic)
+    page = await visit(sqlite_api, "/ui/panels/p?topic=law+&since=2020-01-01")
+    assert (await sqlite_api.get(page.html.select("main a")[-1]["href"])).json()["elections"] == 1
+
+
+def verdicts_and_grades():
+    for n in range(40):
+        truth, common = "fail" if n % 4 == 0 else "pass", {"system": f"v{n % 2}"}
+        yield {"candidates": ["pass", "fail"], "gold": truth, "votes": {"sure": truth, "harsh": "fail"}} | common
+        yield {
+            "scale": [1, 5],
+            "criterion": "wit",
+            "gold": 3 + n % 2,
+            "votes": {"sure": 3 + n % 2, "harsh": 1 + n % 2},
+        } | common
+
+
+async def test_labels_grades_and_estimates_are_those_that_can_be_counted_by_hand(sqlite_api):
+    await imported(sqlite_api, verdicts_and_grades())
+    page = await visit(sqlite_api, "/ui/panels/p")
+    assert page.rows("#accuracy")[-1][::2] == ["The commonest label", "75.0%"]
+    labels = list(page.texts("#labels thead .name"))
+    assert dict(zip(labels, page.rows("#labels")[-1][2:], strict=True)) == {"pass": "75.0%", "fail": "25.0%"}
+    assert [[row[0], *row[2:5]] for row in page.rows("#grades")] == [
+        ["sure", "+2.00", "+0.00", "0.00"],
+        ["harsh", "−2.00", "−2.00", "2.00"],
+    ]
+    means = [(row[0], row[2][:4], row[3]) for row in page.rows("#means")]
+    assert means == [("wit", "3.50", "2.50"), ("v1", "4.00", "3.00"), ("v0", "3.00", "2.00")]
+
+
+async def test_the_leaderboard_is_that_of_the_api(sqlite_api):
+    pairs = [("new", "old"), ("old", "tiny"), ("new", "tiny")] * 8
+    await imported(
+        sqlite_api,
+        [
+            {"candidates": ["A", "B"], "authors": dict(zip("AB", pair, strict=True)), "votes": {"x": "AAAB"[n % 4]}}
+            for n, pair in enumerate(pairs)
+        ],
+    )
+    board = (await sqlite_api.get("/v1/panels/p/leaderboard")).json()["systems"]
+    page = await visit(sqlite_api, "/ui/panels/p")
+    assert page.texts("#leaderboard tbody .name") == [row["system"] for row in board] == ["new", "old", "tiny"]
+    assert page.rows("#leaderboard")[0][2].startswith(f"{board[0]['rating']:,.0f}")
+
+
+async def test_a_judge_that_has_changed_is_named_and_can_be_restarted(sqlite_api):
+    def row(n):
+        truth = "pass" if n % 2 else "fail"
+        votes = {"x": truth, "y": truth, "z": truth, "turned": truth if n < 300 else "pass"}
+        return {
+            "candidates": ["pass", "fail"],
+            "votes": votes,
+            "occurred_at": f"2025-01-01T{n // 60:02}:{n % 60:02}:00Z",
+        }
+
+    await imported(sqlite_api, map(row, range(500)))
+    page = await visit(sqlite_api, "/ui/panels/p")
+    assert page.text("#drift h2") == "turned has changed"
+    assert "has changed" not in " ".join(page.texts("#warnings li"))
+    await sqlite_api.post(page.html.select_one("#drift form")["action"], data={"": ""})
+    assert not (await visit(sqlite_api, "/ui/panels/p")).html.select("#drift")
+
+
+async def test_the_page_in_a_file_has_the_same_charts_and_needs_nothing_else(sqlite_api):
+    await imported(sqlite_api, verdicts_and_grades())
+    served, panel = await visit(sqlite_api, "/ui/panels/p"), Panel(list(verdicts_and_grades()))
+    estimates = [{"label": None, "criterion": "wit", **panel.estimate(criterion="wit")}]
+    html = standalone_page("<u>votes.csv", panel.report(), panel.fit().summary(), estimates, None)
+    saved = BeautifulSoup(html, "html.parser")
+    assert not saved.select("u, script, form, [href], [src]")
+    assert saved.select("#calibration td")
+    for chart in "#accuracy", "#labels", "#grades", "#means table":
+        assert saved.select_one(chart) == served.html.select_one(chart) is not None

@@ -20,7 +20,7 @@ async def test_an_answer_shows_the_decision_before_and_after(sqlite_api):
     await answer(sqlite_api, made, "denied")
     page = await visit(sqlite_api, f"/ui/reviews/{made['id']}")
     assert (page.text("#before [aria-current] b"), page.text("#decision [aria-current] b")) == ("Escalate", "Block")
-    assert page.rows("#answers")[0][1:] == ["research lead", "C1 Denied Checked the ledger."]
+    assert page.rows("#answers")[1][1:] == ["research lead", "C1 Denied Checked the ledger.", "Block"]
     caption = "The fact-checker said “Not enough evidence”. Its period ended on 2024-12-31. It lists no source."
     assert page.text(".claim .caption") == caption
 
@@ -47,3 +47,32 @@ async def test_a_redacted_review_is_gone(sqlite_api):
     made = await review(sqlite_api, claim())
     await redact_subject(sqlite_api.runtime.log, Caller("operator"), made["id"])
     assert (await visit(sqlite_api, f"/ui/reviews/{made['id']}", 410)).text("h1") == "Redacted"
+
+
+async def test_a_question_is_answered_on_the_page_and_every_step_stays(sqlite_api):
+    await review(sqlite_api, claim())
+    await review(sqlite_api, unproven(), claim("C2", "Not enough evidence", sources=[]))
+    assert [row[1] for row in (await visit(sqlite_api, "/ui/reviews?action=&open=")).rows("main")] == [
+        "Escalate",
+        "Approve",
+    ]
+    listing = await visit(sqlite_api, "/ui/reviews?open=true")
+    ((filed, *_),) = listing.rows("main")
+    page = await (await listing.follow(filed)).press("Confirmed", by="Ana", text="It is in\r\nthe ledger.")
+    page = await page.press("Denied")
+    assert [row[1:] for row in page.rows("#answers")] == [
+        ["", "Filed", "Escalate"],
+        ["Ana", "C1 Confirmed It is in the ledger.", "Escalate"],
+        ["anonymous", "C2 Denied", "Block"],
+    ]
+    assert (await visit(sqlite_api, "/ui/reviews?open=true")).text(".empty") == "No review matches"
+
+
+async def test_every_reason_for_one_origin_is_given(sqlite_api):
+    sources = [
+        {"id": f"S{n}", "title": "The ferry has had its best year yet", "outlet": f"Paper {n}"} for n in range(8)
+    ]
+    made = await review(sqlite_api, claim(sources=sources))
+    ((group,),) = [each["groups"] for each in made["claims"]]
+    assert len(group["reasons"]) == 7
+    assert (await visit(sqlite_api, f"/ui/reviews/{made['id']}")).texts(".origins small") == group["reasons"]

@@ -1,1 +1,1 @@
-"""What a browser is shown: the read-only pages under `/ui`, and `/docs`."""
+"""What a browser is shown: the pages under `/ui`, and `/docs`."""

@@ -1,7 +1,7 @@
 """The geometry of charts. They are tables and inline SVG, since the pages' policy allows no inline style."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, floor
+from math import ceil, floor, log10
 from typing import NamedTuple, Self
 
 SHADES = 8
@@ -13,6 +13,8 @@ _LONGEST_COLUMN_NAME = 8
 class Axis(NamedTuple):
     low: float
     high: float
+    step: float = 1
+    """Between ticks."""
 
     @classmethod
     def from_zero(cls, values: Iterable[float]) -> Self:
@@ -25,7 +27,19 @@ class Axis(NamedTuple):
         """Round these rates, and at least two tenths wide, so that a slight difference does not look like a gulf."""
         tenths = [round(10 * rate, 6) for rate in rates] or [0, 10]
         low = min(floor(min(tenths)), 8)
-        return cls(low / 10, max(ceil(max(tenths)), low + 2) / 10)
+        high = max(ceil(max(tenths)), low + 2)
+        return cls(low / 10, high / 10, 0.1 if high - low <= 5 else 0.2)
+
+    @classmethod
+    def around(cls, values: Iterable[float | None]) -> Self:
+        """From one round number to another, in at most six steps. None is no value."""
+        given = [value for value in values if value is not None] or [0]
+        least, most = min(given), max(given)
+        rough = (most - least or abs(most) or 1) / 4
+        power = 10.0 ** floor(log10(rough))
+        step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
+        low = floor(least / step)
+        return cls(low * step, max(ceil(most / step), low + 1) * step, step)
 
     def at(self, value: float) -> float:
         """How far along, in percent."""
@@ -37,9 +51,8 @@ class Axis(NamedTuple):
 
     @property
     def ticks(self) -> list[float]:
-        """At most six, for a scale in tenths."""
-        low, high = round(10 * self.low), round(10 * self.high)
-        return [tenth / 10 for tenth in range(high, low - 1, -1 if high - low <= 5 else -2)]
+        steps = floor(round((self.high - self.low) / self.step, 6))
+        return [round(self.high - each * self.step, 12) for each in range(steps + 1)]
 
 
 class Cell(NamedTuple):

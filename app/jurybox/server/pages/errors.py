@@ -2,9 +2,11 @@
 
 import json
 
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from jurybox.server.pages.rendering import Links, render, respond
+from jurybox.server.pages.rendering import Links, render
+from jurybox.server.pages.web import respond
 
 _PROBLEM = (b"content-type", b"application/problem+json")
 
@@ -27,10 +29,21 @@ class ErrorPages:
                 problem_headers.extend(message["headers"])
             elif problem_headers:
                 problem = json.loads(message["body"])
-                page = respond(render("error", Links(root), problem=problem), problem["status"])
+                links, back = Links(root, key=scope.get("key_name")), _way_back(Request(scope)).removeprefix(root)
+                html = render("error", links, problem=problem, back=back, was_form=scope["method"] == "POST")
+                page = respond(html, problem["status"])
                 page.raw_headers += [header for header in problem_headers if not header[0].startswith(b"content-")]
                 await page(scope, receive, send)
             else:
                 await send(message)
 
         await self._app(scope, receive, send_as_page)
+
+
+def _way_back(request: Request) -> str:
+    """The page that was asked for, or the one whose form was sent."""
+    if request.method != "POST":
+        return f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
+    pages = request.scope.get("root_path", "") + "/ui"
+    referer = "/" + request.headers.get("referer", "").partition("://")[2].partition("/")[2]
+    return referer if referer.startswith(pages) else pages

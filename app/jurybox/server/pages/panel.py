@@ -1,13 +1,15 @@
-"""The page of one panel."""
+"""The page of one panel. `jurybox report --html` draws the same charts, so this imports nothing of the server."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from jurybox.core.drift import describe
+from jurybox.core.estimates.shapes import Leaderboard
+from jurybox.core.jury.calibration import CalibrationSummary
+from jurybox.core.jury.report import Report
 from jurybox.core.jury.report.shapes import Judge, Pair
 from jurybox.core.voting.names import counted
-from jurybox.features.panels.schemas import PanelReport
-from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.charts import SHADES, Axis, Cell, Matrix
 from jurybox.server.pages.paging import Window
 from jurybox.server.pages.rendering import Links, render
@@ -33,30 +35,47 @@ MEASURES: dict[Likeness, Measure] = {
 }
 
 
-def panel_page(links: Links, report: PanelReport, calibration: LogRecord | None, likeness: Likeness, page: int) -> str:
-    judges = Window.of(_ranked(report["judges"]), page, _JUDGES)
-    intervals = [report["plurality_accuracy_interval"], *(judge["accuracy_interval"] for judge in judges.rows)]
+class Findings(NamedTuple):
+    """All that is known of a panel."""
+
+    report: Report
+    calibration: CalibrationSummary | None
+    estimates: Sequence[Mapping[str, Any]] | None
+    """Each with its `label` or its `criterion`."""
+    leaderboard: Leaderboard | None
+
+
+def panel_page(links: Links, findings: Findings, likeness: Likeness, page: int, **context: object) -> str:
+    return render("panel", links, is_served=True, **charts_of(findings, likeness, page), **context)
+
+
+def charts_of(findings: Findings, likeness: Likeness = "agreement", page: int = 1) -> dict[str, Any]:
+    """What `panel/findings.html` draws. `page` is that of the judges."""
+    report, estimates = findings.report, findings.estimates or ()
+    graders = sorted(report["grades"]["judges"], key=lambda judge: -judge["mean"]) if report["grades"] else []
+    judges = Window.of(sorted(report["judges"], key=_surely_best_first), page, _JUDGES)
+    changes = set(map(describe, report["drift"]))  # They have a card of their own.
     heat_map, heat = _heat_map([judge["voter"] for judge in judges.rows], report["pairs"], likeness)
-    return render(
-        "panel",
-        links,
-        report=report,
-        judges=judges,
-        scale=Axis.in_tenths(end for interval in intervals for end in interval or ()),
-        heat_map=heat_map,
-        heat=heat,
-        shades=SHADES,
-        measures=MEASURES,
-        likeness=likeness,
-        calibration=calibration and calibration.contents()["summary"] | {"created_at": calibration.created_at},
-    )
+    return findings._asdict() | {
+        "warnings": [warning for warning in report["warnings"] if warning not in changes],
+        "judges": judges,
+        "graders": Window.of(graders, page, _JUDGES),
+        "voters": list(dict.fromkeys(judge["voter"] for judge in (*report["judges"], *graders))),
+        "shares": [estimate for estimate in estimates if estimate.get("label") is not None],
+        "means": [estimate for estimate in estimates if estimate.get("label") is None],
+        "Axis": Axis,
+        "heat_map": heat_map,
+        "heat": heat,
+        "shades": SHADES,
+        "measures": MEASURES,
+        "likeness": likeness,
+    }
 
 
-def _ranked(judges: Sequence[Judge]) -> list[Judge]:
-    """The most accurate first. In a crowd the busiest, who have the surest figures and the most meetings."""
-    if len(judges) > _JUDGES:
-        return sorted(judges, key=lambda judge: -judge["ballots"])
-    return sorted(judges, key=lambda judge: (judge["accuracy"] is None, -(judge["accuracy"] or 0), -judge["ballots"]))
+def _surely_best_first(judge: Judge) -> tuple[float, int]:
+    """By the lower end of its accuracy, so that one lucky ballot does not top a long record."""
+    interval = judge["accuracy_interval"]
+    return -interval[0] if interval else 1, -judge["ballots"]
 
 
 def _heat_map(voters: Sequence[str], pairs: Sequence[Pair], likeness: Likeness) -> tuple[Matrix | None, Axis]:
@@ -68,7 +87,7 @@ def _heat_map(voters: Sequence[str], pairs: Sequence[Pair], likeness: Likeness) 
     rows: list[list[Cell | None]] = [[None] * len(voters) for _ in voters]
     for pair, figure in figures:
         met = counted(pair["labelled"] if likeness == "error_correlation" else pair["elections"], "election")
-        title = f"{clip(pair['a'], 60)} and {clip(pair['b'], 60)}: {measure.spell(figure)} in {met}"
+        title = f"{clip(pair['a'], 60, voters)} and {clip(pair['b'], 60, voters)}: {measure.spell(figure)} in {met}"
         a, b = places[pair["a"]], places[pair["b"]]
         rows[a][b] = rows[b][a] = Cell(measure.spell(figure), f"shade-{scale.shade(figure)}", title)
     return Matrix(voters, rows, len(voters)) if figures else None, scale

@@ -1,6 +1,7 @@
 """Values as a page spells them. Escaping is the templates' job, so all of this is plain text."""
 
 import re
+from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 
@@ -19,10 +20,14 @@ def visible(text: str) -> str:
     return _DECEPTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def clip(text: str, longest: int) -> str:
-    """Long names often differ only at their ends, so it is the middle that goes."""
+def clip(text: str, longest: int, among: Iterable[str | None] = ()) -> str:
+    """Long names often differ at their ends, so the middle goes. One that would then pass for another stays whole."""
+    if len(text) <= longest:
+        return text
     tail = min(longest // 3, 20)
-    return text if len(text) <= longest else f"{text[: longest - tail - 1]}…{text[-tail:]}"
+    start, end = text[: longest - tail - 1], text[-tail:]
+    is_confusable = any(other and other != text and other.startswith(start) and other.endswith(end) for other in among)
+    return text if is_confusable else f"{start}…{end}"
 
 
 def written(value: object) -> str:
@@ -40,8 +45,19 @@ def number(value: float | Decimal | None) -> str:
     return ("" if is_exact else "≈") + text.replace("-", "−", near < 0)
 
 
+def rounded(estimate: str | float) -> str:
+    """To four figures, or to a whole number where that is more: the mean of some guesses is no surer than that."""
+    exact = Decimal(str(estimate))
+    text = f"{exact:,.0f}" if 1e3 <= abs(exact) < 1e15 else f"{float(exact):.4g}"
+    return ("" if Decimal(text.replace(",", "")) == exact else "≈") + text.replace("-", "−", exact < 0)
+
+
 def fixed(value: float | None, places: int = 2) -> str:
     return UNDEFINED if value is None else f"{value:z,.{places}f}".replace("-", "−")
+
+
+def signed(value: float | None, places: int = 2) -> str:
+    return UNDEFINED if value is None else f"{value:+z,.{places}f}".replace("-", "−")
 
 
 def percent(rate: float | None, places: int = 1) -> str:
@@ -50,7 +66,7 @@ def percent(rate: float | None, places: int = 1) -> str:
 
 def points(difference: float | None) -> str:
     """A difference between two rates, in percentage points."""
-    return UNDEFINED if difference is None else f"{100 * difference:+z.1f}".replace("-", "−")
+    return UNDEFINED if difference is None else signed(100 * difference, 1)
 
 
 def words(identifier: str) -> str:

@@ -8,10 +8,12 @@ from msgspec.json import decode
 
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting.ballots import KIND_OF_FIELD
+from jurybox.core.voting.names import fold
 from jurybox.core.voting.result import Details
 from jurybox.server.pages.paging import Window
 
 _ABSTAINS_IF_EMPTY = ("ranking", "scores", "comparisons")
+_MORE_THAN_A_CHOICE = KIND_OF_FIELD.keys() - {"choice", "answer", "abstain", "failed"}
 
 
 class BallotRow(NamedTuple):
@@ -29,6 +31,13 @@ class BallotRow(NamedTuple):
 
 class _Voter(Struct):
     voter: str | None = None
+
+
+def split(request: Raw) -> tuple[dict[str, Raw], list[Raw]]:
+    """A request's other fields, and its ballots."""
+    fields = decode(request, type=dict[str, Raw])
+    profile = decode(fields.pop("profile"), type=dict[str, Raw])
+    return fields, decode(profile["ballots"], type=list[Raw])
 
 
 def rows(window: Window[Raw], electorate: object, details: Details) -> list[BallotRow]:
@@ -51,6 +60,10 @@ def silent_voters(ballots: Sequence[Raw], electorate: Sequence[str] | None) -> l
     return [voter for voter in electorate if voter not in heard]
 
 
+def are_single_choices(ballots: Sequence[Raw]) -> bool:
+    return all(_MORE_THAN_A_CHOICE.isdisjoint(decode(raw, type=dict[str, Raw])) for raw in ballots)
+
+
 def _mark(ballot: Mapping[str, Any]) -> tuple[str, Any]:
     """The field that holds the vote, and its value. Numbers are put highest first."""
     field = next(field for field in KIND_OF_FIELD if field in ballot)
@@ -61,4 +74,15 @@ def _mark(ballot: Mapping[str, Any]) -> tuple[str, Any]:
         return "abstain", True
     if field in ("scores", "distribution"):
         return field, sorted(mark.items(), key=lambda entry: -entry[1])
+    if field == "comparisons":
+        return field, [sitting | {"winner": _side_that_won(sitting)} for sitting in mark]
     return field, list(mark.items()) if field == "judgements" else mark
+
+
+def _side_that_won(sitting: Mapping[str, Any]) -> str | None:
+    """As the pair spells it, which the verdict need not."""
+    winner: str | None = sitting["winner"]
+    sides = sitting["first"], sitting["second"]
+    if winner is None or winner in sides:
+        return winner
+    return next((side for side in sides if fold(side) == fold(winner)), winner)

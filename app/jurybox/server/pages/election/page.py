@@ -3,15 +3,16 @@
 from typing import Any
 
 from msgspec import Raw
-from msgspec.json import decode
 
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import RULES, Result
 from jurybox.core.voting.analysis import Analysis, analyse_contest
 from jurybox.features.elections.entries import stored_contest
-from jurybox.features.elections.replies import outcome_reply, stored
-from jurybox.features.ensembles.prompts import letter
+from jurybox.features.elections.replies import stored
+from jurybox.features.elections.schemas import Outcome
+from jurybox.features.labelling.items import item_of
 from jurybox.infra.storage.records import LogRecord
+from jurybox.server.pages.answering import AnswerForm, answers_in
 from jurybox.server.pages.charts import Axis
 from jurybox.server.pages.election import ballots, tables
 from jurybox.server.pages.paging import Window
@@ -24,12 +25,11 @@ _ANALYSED_BYTES = 256 * 1024
 _ANALYSED_CANDIDATES = 30
 
 
-def election_page(links: Links, record: LogRecord, outcome: LogRecord | None, page: int, insist: bool) -> str:
+def election_page(links: Links, record: LogRecord, history: list[Outcome], page: int, insist: bool) -> str:
     """`page` is that of the ballots. With `insist`, even a large election is analysed."""
     contents = stored(record)
     result: Result = _parsed(contents.result)
-    request = decode(contents.request, type=dict[str, Raw])
-    cast = decode(decode(request.pop("profile"), type=dict[str, Raw])["ballots"], type=list[Raw])
+    request, cast = ballots.split(contents.request)
     terms, extras, details = _parsed(request), _parsed(contents.shown | contents.kept), result["details"]
 
     standings = tables.standings(result)
@@ -37,8 +37,11 @@ def election_page(links: Links, record: LogRecord, outcome: LogRecord | None, pa
     is_small = record.size <= _ANALYSED_BYTES and candidates <= _ANALYSED_CANDIDATES
     analysis = _analysis(record, result) if insist or is_small else None
     pairwise = details.get("pairwise") or (analysis["pairwise"] if analysis else None) or {}
+    # Single choices say nothing of second preferences, so a matrix would only repeat the scores.
+    are_choices = bool(pairwise or analysis) and ballots.are_single_choices(cast)
+    has_matrix = len(pairwise) > 1 and result["turnout"]["counted"] and not are_choices
     order = [standing.name for standing in standings]
-    window = Window.of(cast, page, _BALLOTS)
+    window, item = Window.of(cast, page, _BALLOTS), item_of(record)
     return render(
         "election",
         links,
@@ -48,11 +51,15 @@ def election_page(links: Links, record: LogRecord, outcome: LogRecord | None, pa
         rule=RULES[result["rule"]],
         engine=contents.engine,
         extras=extras,
-        choices=_choices(extras.get("asked", {})),
-        outcome=outcome_reply(outcome) if outcome and outcome.payload else None,
+        item=item,
+        form=AnswerForm.of(item, answers_in(record)),
+        outcome=history[-1] if history and not history[-1]["withdrawn"] else None,
+        history=history,
         standings=Window.of(standings, 1, _STANDINGS),
         scale=Axis.from_zero(standing.score or 0 for standing in standings[:_STANDINGS]),
-        matrix=tables.head_to_head(pairwise, order) if len(pairwise) > 1 and result["turnout"]["counted"] else None,
+        matrix=tables.head_to_head(pairwise, order) if has_matrix else None,
+        are_choices=are_choices,
+        candidates=order[:_STANDINGS],
         rounds=tables.runoff_rounds(details.get("rounds") or ()),
         analysis=analysis,
         outcomes=tables.outcomes(result, analysis["winners_by_rule"]) if analysis else [],
@@ -64,12 +71,6 @@ def election_page(links: Links, record: LogRecord, outcome: LogRecord | None, pa
 
 def _parsed(fields: dict[str, Raw]) -> Any:
     return {name: loads_stored(value) for name, value in fields.items()}
-
-
-def _choices(asked: dict[str, Any]) -> list[tuple[str, str]]:
-    """What each candidate stood for, where an ensemble was asked."""
-    lettered = [(letter(position), choice) for position, choice in enumerate(asked.get("choices") or ())]
-    return lettered or list(asked.get("responses", {}).items())
 
 
 def _analysis(record: LogRecord, result: Result) -> Analysis:

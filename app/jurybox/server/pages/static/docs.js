@@ -1,6 +1,6 @@
 // Starts Swagger UI, with a few changes.
 
-// Once a POST to /v1/things has made a thing, every route under /v1/things/{id} has that thing's id filled in.
+// Fills in every route under /v1/things/{id}.
 function fillIn({ specActions, specSelectors }, collection, id) {
   for (const operation of specSelectors.operations()) {
     const route = [operation.get("path"), operation.get("method")];
@@ -11,6 +11,28 @@ function fillIn({ specActions, specSelectors }, collection, id) {
     specActions.changeParamByIdentity(route, parameters.find((parameter) => parameter.get("name") === "id"), id);
   }
 }
+
+// The election that a reply has made, whether by itself, in a batch, or for a poll, a review or a chat.
+function electionIn(body) {
+  const election = body.items?.at(-1) ?? body.election ?? body;
+  return body.jurybox?.election ?? (election.turnout && election.id);
+}
+
+// Later examples are about what a reply has made. One that only reads makes nothing, unless it saw a poll close.
+function remember(system, path, method, body) {
+  if (method === "post" && body.id) fillIn(system, `/v1/${path.split("/").at(-1)}`, body.id);
+  const election = (method !== "get" || path.startsWith("/v1/polls/")) && electionIn(body);
+  if (election) fillIn(system, "/v1/elections", election);
+}
+
+// Swagger UI offers either a box with an example or a file picker. An upload has both here.
+const withFilePicker = (RequestBody, { React: { createElement } }) => (props) => {
+  const isText = props.requestBody.hasIn(["content", props.contentType, "example"]);
+  if (!props.isExecute || !isText) return createElement(RequestBody, props);
+  const onChange = ({ target }) => props.onChange(target.files[0]);
+  const picker = createElement("label", { className: "file-picker" }, "Send a file instead: ", createElement("input", { type: "file", onChange }));
+  return createElement("div", null, picker, props.requestBodyValue instanceof File ? null : createElement(RequestBody, props));
+};
 
 // Every error has the same body, shown once under Schemas. Drawn ten times over, it buries the reply that matters.
 function withoutErrorBodies(spec) {
@@ -43,12 +65,13 @@ const plugin = ({ fn: { getSampleSchema, resolveSubtree } }) => ({
       mediaType === "application/x-ndjson" ? example : getSampleSchema(schema, mediaType, options, example),
     resolveSubtree: (spec, place, options) => resolveSubtree(neededFor(spec, place), place, options),
   },
+  wrapComponents: { RequestBody: withFilePicker },
   statePlugins: {
     spec: {
       wrapActions: {
         updateJsonSpec: (original) => (spec) => original(withoutErrorBodies(spec)),
         setResponse: (original, system) => (path, method, response) => {
-          if (method === "post" && response.ok && response.body?.id) fillIn(system, path, response.body.id);
+          if (response.ok && response.body) remember(system, path, method, response.body);
           return original(path, method, response);
         },
       },

@@ -1,0 +1,66 @@
+"""The page on which a person labels a sample, or a panel's escalations, one item at a time."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from jurybox.core.formats.strict_json import loads_stored
+from jurybox.features.elections.replies import outcome_reply, stored
+from jurybox.features.labelling.items import item_of
+from jurybox.features.labelling.queues import QueueProgress
+from jurybox.features.labelling.schemas import Sample
+from jurybox.infra.storage.records import LogRecord
+from jurybox.server.pages.answering import AnswerForm, answers_in, usual_answers
+from jurybox.server.pages.election import ballots
+from jurybox.server.pages.paging import Window
+from jurybox.server.pages.rendering import Links, render
+
+_BALLOTS = 12
+
+
+class Desk(NamedTuple):
+    """What one person has before them."""
+
+    panel: str
+    sample: Sample | None
+    """None for the escalations."""
+    progress: QueueProgress
+    election: LogRecord | None
+    """None once nothing is left for them."""
+    recent: Sequence[LogRecord]
+    """Some of the panel's elections, where this one declares no candidates."""
+    answered: tuple[LogRecord, LogRecord] | None
+    """The election that they have just answered, and its outcome."""
+
+
+def queue_page(links: Links, address: str, desk: Desk, refusal: str | None, typed: str | None) -> str:
+    """In a sample, nothing of the judges' votes on the open item reaches the template."""
+    item = form = votes = answered = None
+    if desk.election:
+        item, suggested = item_of(desk.election), usual_answers(desk.recent)
+        if desk.sample is None:
+            votes, suggested = _votes(desk.election), suggested or answers_in(desk.election)
+        form = AnswerForm.of(item, suggested)
+    if desk.answered:
+        election, outcome = desk.answered
+        answered = _votes(election) | {"item": item_of(election), "truth": outcome_reply(outcome)["truth"]}
+    return render(
+        "queue",
+        links,
+        address=address,
+        panel=desk.panel,
+        sample=desk.sample,
+        progress=desk.progress,
+        item=item,
+        form=form,
+        votes=votes,
+        answered=answered,
+        refusal=refusal,
+        typed=typed,
+    )
+
+
+def _votes(election: LogRecord) -> dict[str, Any]:
+    contents = stored(election)
+    result = {name: loads_stored(value) for name, value in contents.result.items()}
+    window = Window.of(ballots.split(contents.request)[1], 1, _BALLOTS)
+    return {"result": result, "total": window.total, "ballots": ballots.rows(window, None, result["details"])}

@@ -1,0 +1,8 @@
+"""`/`, `/ui` and `/docs`."""
+
+from jurybox.server.pages.routes import calibrations, elections, labelling, panels, reviews, search, sign_in, site
+from jurybox.server.pages.web import PageRoutes
+
+routes = PageRoutes()
+for _module in (calibrations, elections, labelling, panels, reviews, search, sign_in, site):
+    routes.operations += _module.routes.operations

@@ -1,0 +1,75 @@
+"""The list of panels, the page of one, and restarting a judge that has changed."""
+
+from datetime import date, time
+from functools import partial
+
+from starlette.responses import Response
+
+from jurybox.core.voting import PanelName
+from jurybox.core.voting.validation import validate
+from jurybox.features.estimates.service import Estimates
+from jurybox.features.labelling.queues import Queue, Queues
+from jurybox.features.labelling.service import Samples
+from jurybox.features.panels.computations import Selection
+from jurybox.features.panels.judges.schemas import JudgeChange
+from jurybox.features.panels.judges.service import Judges
+from jurybox.features.panels.service import Panels
+from jurybox.infra.web.call import Call
+from jurybox.server.pages import lists
+from jurybox.server.pages.panel import Findings, Likeness, panel_page
+from jurybox.server.pages.rendering import render
+from jurybox.server.pages.routes.calibrations import summary_of
+from jurybox.server.pages.web import Field, PageNumber, PageRoutes, PanelInPath, drawn, go_to, links_of, on, respond
+
+routes = PageRoutes()
+
+_SAMPLES = 3
+_BYTES_A_ROW = 2_500
+"""Drawing a judge or a pair takes about as long as reading this much JSON."""
+
+
+@routes.page("/ui/panels")
+async def show_panels(call: Call, cursor: Field[PanelName] = None) -> Response:
+    names = await call.service(Panels).names(lists.ROWS + 1, cursor or "")
+    panels = await call.runtime.database.read(lists.activity_of, names[: lists.ROWS])
+    return respond(render("panels", links_of(call), panels=panels, after=names[-2] if names[lists.ROWS :] else None))
+
+
+@routes.page("/ui/panels/{panel}")
+async def show_panel(
+    call: Call,
+    panel: PanelInPath,
+    topic: Field[str] = None,
+    criterion: Field[str] = None,
+    since: Field[date] = None,
+    pairs: Likeness = "agreement",
+    page: PageNumber = 1,
+) -> Response:
+    start = on(since, time.min)
+    report = await call.service(Panels).report(Selection(panel, topic, start, criterion))
+    version = report["active_calibration"]
+    calibration = None if version is None else await summary_of(call, panel, version)
+    # Estimates and ratings are of the whole panel, and would mislead beside the figures of a part.
+    overview = {} if topic or start else await call.service(Estimates).overview(panel)
+    estimates = [each for each in overview.get("estimates") or () if criterion in (None, each.get("criterion"))]
+    draw = partial(
+        panel_page,
+        links_of(call),
+        Findings(report, calibration, estimates, overview.get("leaderboard")),
+        pairs,
+        page,
+        filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},
+        samples=await call.service(Samples).of_panel(panel, _SAMPLES),
+        escalations=(await call.service(Queues).progress(Queue(panel))).waiting,
+    )
+    rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in estimates)
+    return await drawn(call, draw, _BYTES_A_ROW * rows)
+
+
+@routes.form("/ui/panels/{panel}/restarts")
+async def restart_judge(call: Call, panel: PanelInPath, voter: str, since: str) -> Response:
+    judges = call.service(Judges)
+    earlier = (await judges.changes(panel)).get(voter)
+    change = validate(JudgeChange, {"since": since, "same_as": earlier and earlier["same_as"]})
+    await judges.change(panel, voter, change, call.caller)
+    return go_to(links_of(call).panel(panel))

@@ -1,0 +1,42 @@
+"""The list of reviews, the page of one, and answering its question."""
+
+from functools import partial
+
+from starlette.responses import Response
+
+from jurybox.core.evidence.actions import ACTIONS, Action
+from jurybox.features.reviews.replies import listed_reply
+from jurybox.features.reviews.schemas import AnswerRequest
+from jurybox.features.reviews.service import AUDIT_COST, Reviews
+from jurybox.infra.web.call import Call
+from jurybox.infra.web.parameters import SequenceCursor
+from jurybox.server.pages.lists import ROWS
+from jurybox.server.pages.rendering import render
+from jurybox.server.pages.review import review_page
+from jurybox.server.pages.web import Field, PageNumber, PageRoutes, drawn, go_to, links_of, read_form, respond
+
+routes = PageRoutes()
+
+
+@routes.page("/ui/reviews")
+async def show_reviews(
+    call: Call, action: Field[Action] = None, open: Field[bool] = None, cursor: SequenceCursor = None
+) -> Response:
+    found = await call.service(Reviews).newest(ROWS, int(cursor) if cursor else None, action=action, is_open=open)
+    reviews = [listed_reply(history) for history in found.histories]
+    return respond(render("reviews", links_of(call), reviews=reviews, older=found.next_before, actions=ACTIONS))
+
+
+@routes.page("/ui/reviews/{id}")
+async def show_review(call: Call, id: str, page: PageNumber = 1, findings: PageNumber = 1) -> Response:
+    review = await call.service(Reviews).get(id)
+    size = sum(record.size for record in (*review.history.records, review.election) if record)
+    return await drawn(call, partial(review_page, links_of(call), review, page, findings), AUDIT_COST * size)
+
+
+@routes.form("/ui/reviews/{id}/answer")
+async def answer_question(call: Call, id: str, about: str) -> Response:
+    """`about` is in the address, which keeps any text as it is, so that a late answer cannot land on a new question."""
+    answer = read_form(call, AnswerRequest, about=about)
+    await call.service(Reviews).answer(id, answer, call.caller, may_spend="spend" in call.key.scopes)
+    return go_to(links_of(call).to(f"/ui/reviews/{id}"))
