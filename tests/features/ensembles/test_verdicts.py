@@ -226,6 +226,8 @@ def test_reasoning_before_a_marked_final_answer_never_changes_the_vote(thoughts,
         '◁think▷maybe {"choice":"A"}◁/think▷B',
         "<seed:think>A</seed:think><|begin_of_box|>B<|end_of_box|>",
         "B<|eot_id|>",
+        "After some thought, the answer is B, not A.",
+        '{"choice": "A"}\nFinal: B',
     ],
 )
 def test_the_final_answer_outranks_drafts_quotations_and_reasoning(reply):
@@ -242,6 +244,9 @@ def test_the_final_answer_outranks_drafts_quotations_and_reasoning(reply):
         "Answer: A\n\nThen again, B is better.",
         "The answer is A. The answer is B.",
         "The answer is A or B.",
+        "Answer: A\nBut that is not the capital; Paris is.",
+        '{"choice": "A"}\nB',
+        "If size matters, the answer is A.",
         r"\boxed{A} or \boxed{B}",
         '{"choice": "A"}\nActually, Paris.',
         'Maybe {"choice": "A"}',

@@ -35,6 +35,16 @@ def audit_report(report: FactCheck, today: date) -> list[ClaimAudit]:
     return [audit_claim(claim, today) for claim in report.claims]
 
 
+def audit_steps(report: FactCheck) -> int:
+    """What the audit costs, in the steps of a request's budget. Every pair of a claim's sources is compared."""
+    steps = 0
+    for claim in report.claims:
+        fields = (field for source in claim.sources for field in (source.title, source.outlet, source.url, source.date))
+        characters = len(claim.text) + len(claim.verdict) + sum(len(field or "") for field in fields)
+        steps += 20 * characters + len(claim.sources) * (500 + len(claim.sources))
+    return steps
+
+
 def audit_claim(claim: Claim, today: date) -> ClaimAudit:
     period = find_period(claim.text, claim.period_end, today)
     cutoff = None if period.is_forecast else period.end

@@ -10,9 +10,11 @@ from jurybox.core.voting.answers.final import has_second_thoughts
 from jurybox.features.ensembles.prompts import letter
 
 _NOUN = r"(?:(?:option|choice|response|assistant) )?"
-_LETTER = re.compile(rf"{_NOUN}(?:\((\w+)\)|\[+(\w+)\]+|<(\w+)>|(\w+)\)?)", re.IGNORECASE)
+_LETTER = re.compile(
+    rf"{_NOUN}(?:\((\w+)\)|\[+(\w+)\]+|<(\w+)>|(\w+)\)?)(?: is (?:correct|right|better|best)| wins)?", re.IGNORECASE
+)
 _LETTER_THEN_TEXT = re.compile(rf"{_NOUN}\(?([a-z]{{1,3}})(?:(?:[.):]{{1,2}}| [-—]) (.+)| \((.+)\))", re.IGNORECASE)
-_END_OF_CLAUSE = re.compile(r"\n|(?<=\S)\. (?=\S++ \S++ \S)|,? (?:because|since|as|which) ")
+_END_OF_CLAUSE = re.compile(r"\n|(?<=\S)\. (?=\S++ \S++ \S)|,? (?:because|since|as|which) |, (?=not |the )")
 # "A" and "I" before a word in lower case are mostly English.
 _LETTER_IN_PROSE = re.compile(r"(?<![\w'])(?![AI] (?!is\b|was\b|has\b|wins\b|and\b|or\b)[a-z])[A-Z]{1,2}(?![\w'#+])")
 _PRAISED = re.compile(
@@ -23,6 +25,8 @@ _PRAISED = re.compile(
             [ ](?: wins | is[ ](?:(?:also|actually|the)[ ])?(?:right|correct|better|best|answer) )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_TURN = re.compile(r"(?:^|[\n.!?] ?)\s?(?:but|however|yet|on closer|then again|let me)\b", re.IGNORECASE)
+_MOST_PACKAGING = 200
 _DENIAL = re.compile(
     r"(?:no|wrong|incorrect|not (?:right|correct|this))\W*+(?:\n|$)"
     r"|(?:this|that|it)(?: one| option)?(?:'s| is| was) (?:wrong|incorrect|not (?:the|right|correct))",
@@ -36,6 +40,7 @@ class Menu:
     def __init__(self, options: Sequence[str], aliases: Mapping[str, int] | None = None) -> None:
         self._options = options
         self._letters = {letter(slot).lower(): slot for slot in range(len(options))} | dict(aliases or {})
+        self._longest = 2 * max(map(len, options)) + _MOST_PACKAGING
         self._texts = _slots_by(" ".join(option.split()) for option in options)
 
     @cached_property
@@ -45,6 +50,8 @@ class Menu:
     def find(self, text: str) -> int | None:
         """The option that all of the text names."""
         written = " ".join(text.split())
+        if len(written) > self._longest:
+            return None
         if written.lower() in self._letters:
             return self._letters[written.lower()]
         if len(slots := self._texts.get(written, [])) == 1:
@@ -67,7 +74,10 @@ class Menu:
             after = f"{rest}\n{after}"
         if slot is None:
             raise Unreadable("the reply names no option")
-        return self._unless_others(slot, self._praised(after))
+        named = self._praised(after) | {self.find(after.strip().rpartition("\n")[2])}
+        if turn := _TURN.search(after):
+            named |= self._mentioned(after[turn.end() :])
+        return self._unless_others(slot, named)
 
     def in_prose(self, text: str) -> int:
         """With no mark, a verdict has the whole reply to itself, or its first or last line."""

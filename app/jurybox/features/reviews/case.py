@@ -8,9 +8,9 @@ from jurybox.core.evidence.decision import Decision, decide
 from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.evidence.pieces import Answer, Piece, find_pieces, with_answers
 from jurybox.core.evidence.report import ReportLimits
-from jurybox.core.evidence.source_check import ClaimAudit, audit_report
+from jurybox.core.evidence.source_check import ClaimAudit, audit_report, audit_steps
 from jurybox.core.formats.strict_json import dumps, loads, loads_stored
-from jurybox.core.voting import InvalidInput
+from jurybox.core.voting import InvalidInput, RequestBudget
 from jurybox.core.voting.validation import validate
 from jurybox.features.reviews.exhibits import Exhibit, exhibits_of
 from jurybox.features.reviews.panel import CountedVote, hold_vote
@@ -52,6 +52,7 @@ def file_case(review_id: str, body: bytes, today: date, settings: Settings, limi
         request.report.check_size(limits)
     except InvalidInput as error:
         raise error.under("report") from None
+    RequestBudget(settings.limits.work).spend(audit_steps(request.report))
     vote = hold_vote(review_id, request, request.ballots, settings.limits) if request.ballots else None
     return Filing(_case(review_id, request, audit_report(request.report, today)), dumps(data), vote)
 

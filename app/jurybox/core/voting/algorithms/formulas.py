@@ -85,9 +85,11 @@ def simplified(formula: Conclusion, known: Mapping[str, bool]) -> Conclusion:
     return {connective: open_terms} if open_terms else not decisive
 
 
-def outcomes(formula: Conclusion, known: Mapping[str, bool]) -> set[bool]:
+def outcomes(formula: Conclusion, known: Mapping[str, bool], within: Budget | None = None) -> set[bool]:
     """The values that the formula takes over every way of settling the premises that are not known."""
-    budget = Budget(20_000_000, ("options", "conclusion"), "Trying every open premise both ways passes the work limit.")
+    budget = Budget(
+        20_000_000, ("options", "conclusion"), "Trying every open premise both ways passes the work limit.", within
+    )
     found: set[bool] = set()
     pending = [simplified(formula, known)]
     while pending and len(found) < 2:

@@ -10,13 +10,13 @@ import unicodedata
 from functools import lru_cache
 
 from jurybox.core.voting.answers.characters import plain_characters
-from jurybox.core.voting.answers.final import final_answer, has_second_thoughts
+from jurybox.core.voting.answers.final import has_second_thoughts
 from jurybox.core.voting.answers.json_text import canonical, whole_json
 from jurybox.core.voting.answers.latex import plain_maths
 from jurybox.core.voting.answers.letter_case import CASED_ALONE, fold_case
 from jurybox.core.voting.answers.number_words import NUMBER_WORDS
 from jurybox.core.voting.answers.quantities import read_quantity
-from jurybox.core.voting.answers.reasoning import Unreadable
+from jurybox.core.voting.answers.reasoning import Unreadable, without_reasoning
 from jurybox.core.voting.answers.wrappers import unwrap
 
 _PLACEHOLDER = re.compile(
@@ -46,8 +46,9 @@ _QUALIFIES_OPTION = re.compile(
 )
 _DISCUSSES_OPTION = re.compile(
     r"""\b(?: wrong|incorrect|mistaken?|trap|distractor|tempting|unlikely|implausible|ruled[ ]out|eliminated|rejected
-            | however|instead|nope )\b | [✗✘❌] | \?[ ] | [,;][ ](?:but|so|yet)\b
-      | (?: \bnot | n't | \bcannot ) (?:[ ]be)? [ ](?:right|correct|true|it|the|fit|work|apply|match|hold)\b
+            | excluded|however|instead|nope|guess|I[ ](?:think|choose|pick|mean) )\b
+      | \bbut[ ](?-i:[A-J])\b | ^\S++[ ](?:is[ ]not|isn't|is[ ]too|cannot|can't)\b | [✗✘❌] | \?[ ] | [,;][ ](?:but|so|yet)\b
+      | (?: \bnot | n't | \bcannot ) (?:[ ]be)? [ ](?:right|correct|true|it|this|the|fit|work|apply|match|hold)\b
       | [ ](?:is|are|was|seems|looks|fails|does|did|can|would)(?:n't|not)?\b [^.;]{0,80}+ [.;][ ]\w
       | [ ](?:is[ ](?:false|out)|fails)\b
       | (?: \b(?:is|be|so|choose|pick|select|with|it's|therefore|thus|hence|answer:?) | [→>—] )
@@ -103,14 +104,13 @@ def option_label(text: str) -> str | None:
 def bare_answer(text: str) -> str:
     """The final answer without its packaging, on one line and in plain notation. JSON stays as it is."""
     try:
-        text = text.strip() if isinstance(whole_json(text.strip()), list) else final_answer(text)
+        text = unwrap(text if whole_json(text.strip()) else without_reasoning(text))
     except Unreadable:
         return ""
     if whole_json(text):
         return text
-    text = unwrap(plain_characters(text))
-    if whole_json(text):
-        return text
+    if not text.isascii():
+        text = unwrap(plain_characters(text))
     if "\\" in text or "{" in text or "√" in text:
         text = unwrap(plain_maths(text))
     return _BOLD_LABEL.sub(r"\1", " ".join(text.split()))

@@ -11,8 +11,8 @@ _SYMBOLS = {
     *(prefix + unit for prefix in ("", *"fpnμumckMG") for unit in _UNITS),
     *(prefix + unit for prefix in "TP" for unit in ("W", "J", "Hz", "Wh")),
     *(prefix + unit + rate for prefix in "kKMGT" for unit in "bB" for rate in ("", "ps")),
-    *("Nm", "Ns", "Cal", "cal", "ft"),
-}
+    *("Nm", "Ns", "Cal", "cal", "ft", "Pg"),
+} - {"MM"}
 
 
 def _told_apart_by_case() -> frozenset[str]:

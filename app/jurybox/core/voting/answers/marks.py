@@ -11,10 +11,10 @@ from jurybox.core.voting.answers.json_text import as_text, decode, object_spans
 Kind = Literal["tag", "box", "json", "line", "sentence", "broken"]
 
 _LOOK_BACK = 80
-_ASIDES = frozenset({
-    "reason", "reasons", "reasoning", "explanation", "rationale", "justification", "thought", "thoughts", "thinking",
-    "analysis", "steps", "working", "confidence",
-})  # fmt: skip
+_MOST_WEIGHED = 100
+_ASIDE = re.compile(
+    r"reason|expla|rationale|justif|thought|think|analysis|step|work(?:ing)?s?$|calculation|derivation|scratch|confidence"
+)
 
 _HASHES = re.compile(r"(?<!\S)####[ ]?(?P<value>[^#\s][^\n#]*+#?)(?=\s*+\Z|\s*+(?i:confidence|explanation):)")
 _BOX_OR_BRACE = re.compile(r"(?P<box>\\{1,2}(?:boxed|fbox|framebox) ?\{)|\\.|[{}]")
@@ -30,10 +30,12 @@ _CLAUSE_END = re.compile(r"(?<!e\.g)[.!?;] |\n|\b(?:so|but|thus|therefore|hence)
 _NOT_ITS_OWN = re.compile(
     r"""\b(?: says?|said|states|claims?|outputs|writes|wrote|prints|concludes|ends[ ]with|quot(?:es?|ing)|example|e\.g
             | (?:response|assistant)[ ]\w[ ](?:gives|gave|returns|answers|has|contains)
-            | draft|maybe|perhaps|tentative\w*+|preliminary|initial(?:ly|[ ](?:answer|guess))|at[ ]first|first[ ]guess
+            | draft|maybe|perhaps|tentative\w*+|preliminary|initial(?:ly|[ ](?:answer|guess))
+            | at[ ]first | first[ ](?:guess|attempt|try)
             | I[ ](?:first[ ])?thought|tempt\w++ )\b""",
     re.IGNORECASE | re.VERBOSE,
 )
+_CONDITION = re.compile(r"\b(?:if|unless|when|otherwise|else|for|assuming|suppos\w++|case|according)\b", re.IGNORECASE)
 _DENIED = re.compile(r"(?:\b(?:not|never|cannot|wrong|incorrect|doubt)\b|n't)[^,:=]*+:?[\s$]*+\Z", re.IGNORECASE)
 _DENIED_AFTER = re.compile(
     r"[ $`\"',]*+(?:which |that |but (?:that|this|it) )?(?:is|was|would be|seems)(?: wrong| incorrect| not|n't)\b"
@@ -58,7 +60,7 @@ class Mark:
 
 
 def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) -> list[Mark]:
-    """The text's own marks, in order: none that lies within another, is quoted, or is called a draft.
+    """The text's last marks, in order: none that lies within another, is quoted, or is called a draft.
 
     `keys` are the words for what was asked, which serve as JSON keys, tags and labels alike. `further_keys`
     serve as JSON keys alone.
@@ -69,15 +71,15 @@ def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) 
     for mark in sorted(found, key=lambda mark: (mark.start, not mark.is_label)):
         if mark.start >= position:
             position = mark.end
-            if _is_its_own(mark, text):
+            if mark.fields is None or not mark.fields.keys().isdisjoint(keys + further_keys):
                 marks.append(mark)
-    return [mark for mark in marks if mark.fields is None or not mark.fields.keys().isdisjoint(keys + further_keys)]
+    return [mark for mark in marks[-_MOST_WEIGHED:] if _is_its_own(mark, text)]
 
 
 def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[str, ...]) -> Mark:
     """An object that holds one answer and remarks on it stands for that answer. Any other stands for itself."""
     fields = {key.lower(): value for key, value in decoded.items()}
-    essential = [key for key in fields if key not in _ASIDES]
+    essential = [key for key in fields if not _ASIDE.search(key)]
     if len(essential) == 1 and essential[0] in keys:
         answer = fields[essential[0]]
         return Mark("json", start, start + len(written), "" if answer is None else as_text(answer), fields=fields)
@@ -90,9 +92,9 @@ def _is_its_own(mark: Mark, text: str) -> bool:
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
     if lead.rpartition("\n")[2].startswith("> "):
         return False
-    if mark.is_label:
-        return True
     clause = _CLAUSE_END.split(lead)[-1]
+    if mark.is_label:
+        return not (_NOT_ITS_OWN.search(clause) or _CONDITION.search(clause))
     return not (_NOT_ITS_OWN.search(clause) or _DENIED.search(clause) or _DENIED_AFTER.match(text, mark.end))
 
 
@@ -155,7 +157,7 @@ def _labels(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
         yield Mark(
             "line" if is_line else "sentence",
             *label.span(),
-            is_final="final " in words or (is_line and "verdict" in words),
+            is_final="final" in words.replace("finally", "") or (is_line and "verdict" in words),
         )
 
 
@@ -164,18 +166,17 @@ def _label_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
     """A label opens a sentence or draws a conclusion, so "I doubt that the answer is 7" has none."""
     choosing = r"| I(?:[ ]would|[ ]will|'d|'ll)?[ ](?:choose|pick|select|go[ ]with)\b" if "choice" in keys else ""
     return re.compile(
-        rf"""(?: ^ | (?<=\n) | (?<=[.!?][ ]) | (?<=wait,[ ]) | (?<=actually,[ ]) | (?<=no,[ ])
-          | (?<=[,;][ ])(?=so[ ]|thus|therefore|hence|(?:the[ ]|my[ ])?final[ ]) )
+        rf"""(?: ^ | (?<=\n) | (?<=[.!?][ ]) | (?<=[,;][ ])(?=so[ ]|thus|therefore|hence|the[ ]|my[ ]|final[ ]) )
         [ ]?(?:(?:\#{{1,6}}|[-*])[ ])? (?:\*\*)?
         (?: (?: so|thus|therefore|hence|finally|consequently|well|sure|ok|okay|overall|in[ ](?:conclusion|summary)
-              | based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
+              | clearly|obviously|based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
         (?: I[ ](?:think|believe)[ ](?:that[ ])? )?
         (?: (?:(?:the|my|our)[ ])? (?:(?:final|correct|right|best)[ ])?
-            (?: {"|".join(keys)} | (?<=final[ ])(?:result|decision|choice) | (?<=the[ ])result
-              | (?:(?<=correct[ ])|(?<=best[ ]))(?:option|choice) )
+            (?: {"|".join(keys)} | (?<=final[ ])(?:result|decision|choice) | (?<!,[ ]the[ ])(?<=the[ ])result
+              | (?:(?<=correct[ ])|(?<=best[ ]))(?:option|choice) | final(?=:) )
             (?:[ ]to[ ](?:the|this|your)[ ](?:question|problem))?
             (?: (?:'s(?=[ ]-?[0-9])|[ ]is|[ ](?:would|should|must)[ ]be)\b (?::|\.{{3}}(?=[ ]))?
-              | (?:\*\*)?[ ]?(?P<colon>[:=\n]) )
+              | (?:\*\*)?[ ]?(?P<colon>[:=\n]|(?<=[ ])[-—](?=[ ])) )
           {choosing} )""",
         re.IGNORECASE | re.VERBOSE,
     )

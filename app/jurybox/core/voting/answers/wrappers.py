@@ -29,6 +29,7 @@ _PAIRS = (
 _OPENERS = tuple(opener for opener, _ in _PAIRS)
 _FRAME = re.compile(
     r"""```(?:[a-z]*+\n)?(?P<fenced>[^`]*+)```
+      | (?:(?:sure|ok)[,!.][ ])?here[^\n:]{0,60}+:\s*+(?P<introduced>```json(?s:.)*```|[\[{](?s:.)*[\]}])
       | __(?!(?-i:[a-z_]++)$)(?P<bold>[^_]++)__                     # but __init__ is a name
       | (?:\#{1,6}|[*•])[ ](?P<marked>[^\n]++)
       | (?P<before_postface>[^ ]++) [ ]is[ ](?:the|my)[ ] (?:(?:final|correct|right)[ ])? answer
@@ -48,7 +49,7 @@ _OPENING_WORDS = re.compile(
 )
 _SIGN_OFF = "I hope it is correct."
 
-_MAY_BE_MARKED = re.compile(r"answer|verdict|result|option|choice|decision|[<{#]|\[\[", re.IGNORECASE)
+_MAY_BE_MARKED = re.compile(r"answer|verdict|result|option|choice|final|[<{#]|\[\[", re.IGNORECASE)
 # "$125$ miles" and "**125** miles", but not "$5-$6" or 2**3**4.
 _INLINE_PAIR = re.compile(r"(?<![\w\\$*)])(\$|\*\*)(?=\S)([^$*\n]++)(?<![\s\\])\1(?![\w$*{(])")
 

@@ -17,7 +17,7 @@ from jurybox.core.voting.result import Details
 from jurybox.core.voting.rule_api.terms import Terms
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, by_totals
 from jurybox.core.voting.votes import Choice, Judgements
-from jurybox.core.voting.work import WorkLimitExceeded
+from jurybox.core.voting.work import Budget, WorkLimitExceeded
 
 YES, NO = 0, 1
 _CANDIDATES = ("yes", "no")
@@ -35,7 +35,7 @@ class JudgementOptions(Options):
 class _Count:
     """Both ways of counting, since each rule reports whether the other differs."""
 
-    def __init__(self, profile: Profile, conclusion: Conclusion) -> None:
+    def __init__(self, profile: Profile, conclusion: Conclusion, budget: Budget | None) -> None:
         premises = list(dict.fromkeys(premises_of(conclusion)))
         stances: Counter[tuple[bool, ...]] = Counter()
         for vote, weight in zip(cast(Sequence[Judgements], profile.votes), profile.weights, strict=True):
@@ -47,7 +47,7 @@ class _Count:
             self.totals[YES if simplified(conclusion, judged) else NO] += weight
             for premise, holds in judged.items():
                 self.margins[premise] += weight if holds else -weight
-        self.by_premise = {YES if value else NO for value in outcomes(conclusion, self.settled(0))}
+        self.by_premise = {YES if value else NO for value in outcomes(conclusion, self.settled(0), budget)}
 
     def settled(self, lead: int) -> dict[str, bool]:
         """The majority's view of the premises on which it leads by more than this."""
@@ -65,30 +65,30 @@ class _Count:
 def premise_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
     """The conclusion that follows from the majority on each premise. A tied premise that matters makes a tie."""
     conclusion = terms.options.conclusion
-    count = _Count(profile, conclusion)
+    count = _Count(profile, conclusion, terms.budget)
     verdict = by_tiers(profile, filter(None, [count.by_premise, {YES, NO} - count.by_premise]))
     verdict.details = count.details()
     if len(count.by_premise) > 1:
         verdict.note = f"The vote is level on {listed([name for name, lead in count.margins.items() if not lead])}."
-    verdict.could_change = lambda: _is_open(conclusion, count.settled(profile.missing_weight))
+    verdict.could_change = lambda: _is_open(conclusion, count.settled(profile.missing_weight), terms.budget)
     return verdict
 
 
 def conclusion_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
     """The conclusion that the greater weight of voters reach, each from its own premises."""
     conclusion = terms.options.conclusion
-    count = _Count(profile, conclusion)
+    count = _Count(profile, conclusion, terms.budget)
     verdict = by_totals(profile, count.totals, profile.unit)
     verdict.details = count.details()
     verdict.could_change = lambda: (
-        gap_can_close(profile, count.totals, profile.missing_weight) and _is_open(conclusion, {})
+        gap_can_close(profile, count.totals, profile.missing_weight) and _is_open(conclusion, {}, terms.budget)
     )
     return verdict
 
 
-def _is_open(conclusion: Conclusion, known: Mapping[str, bool]) -> bool | None:
+def _is_open(conclusion: Conclusion, known: Mapping[str, bool], budget: Budget | None) -> bool | None:
     try:
-        return len(outcomes(conclusion, known)) > 1
+        return len(outcomes(conclusion, known, budget)) > 1
     except WorkLimitExceeded:
         return None
 
