@@ -36,7 +36,7 @@ def judge_agreement() -> Dashboard:
         .sort(VariableSort.ALPHABETICAL_ASC)
     )
     dashboard = board("jurybox-judges", "jurybox: judge agreement").with_variable(selector)
-    for section in (_verdict, _judges, _pairs, _rules):
+    for section in (_verdict, _judges, _grades, _pairs, _rules):
         section(dashboard)
     return dashboard
 
@@ -88,6 +88,28 @@ def _judges(dashboard: Dashboard) -> None:
     dashboard.with_panel(bars("Accuracy per judge", "Over its labelled ballots.", "voter", accuracy, width=9))
     meaning = "Accuracy with its 95% interval. An even-handed judge of pairs picks the first slot half the time."
     dashboard.with_panel(columns("Each judge's record", meaning, "voter", record, width=15))
+    meaning = "1 while a judge differs from its earlier record. The panel's report says how, and since when."
+    drift = {"{{voter}}": gauge("judge_drift", "voter")}
+    dashboard.with_panel(lines("Judges that have changed", meaning, drift, unit="none", width=24).max(1).decimals(0))
+
+
+def _grades(dashboard: Dashboard) -> None:
+    overall = {
+        "alpha": gauge("panel_grade_alpha"),
+        "RMSE of the mean": gauge("panel_grade_rmse"),
+        "effective size": gauge("panel_grade_effective_size"),
+    }
+    record = {
+        "leniency": gauge("judge_grade_leniency", "voter"),
+        "bias": gauge("judge_grade_bias", "voter"),
+        "low": gauge("judge_grade_bias_bound", "voter", bound="low"),
+        "high": gauge("judge_grade_bias_bound", "voter", bound="high"),
+        "RMSE": gauge("judge_grade_rmse", "voter"),
+    }
+    dashboard.with_row(Row("Grades"))
+    dashboard.with_panel(numbers("Grades", "Of elections that have a scale.", overall, width=9).height(9).decimals(2))
+    meaning = "In points of the scale. Leniency is above the other judges, and bias above the outcomes."
+    dashboard.with_panel(columns("Each judge's grades", meaning, "voter", record, unit="none", width=15))
 
 
 def _pairs(dashboard: Dashboard) -> None:
@@ -161,7 +183,10 @@ def render() -> dict[str, str]:
         dashboard = builder.build()
         for number, panel in enumerate(dashboard.panels or (), 1):
             panel.id_val = number
-        files[name] = json.dumps(dashboard, cls=JSONEncoder, indent=2, sort_keys=True) + "\n"
+        plain = json.loads(json.dumps(dashboard, cls=JSONEncoder))
+        for link in plain["links"]:
+            del link["placement"]  # The SDK always sets it, which hides the link in a menu.
+        files[name] = json.dumps(plain, indent=2, sort_keys=True) + "\n"
     return files
 
 

@@ -56,11 +56,13 @@ def lines(title: str, meaning: str, queries: Mapping[str, str], *, unit: str, wi
     )
 
 
-def columns(title: str, meaning: str, label: str, queries: Mapping[str, str], *, width: int = 12) -> table.Panel:
-    """A row for each value of a label, and a column of shares for each query. The first column orders the rows."""
+def columns(
+    title: str, meaning: str, label: str, queries: Mapping[str, str], *, unit: str = SHARE, width: int = 12
+) -> table.Panel:
+    """A row for each value of a label, and a column for each query. The first column orders the rows."""
     headings = {f"Value #{letter}": heading for letter, heading in zip(ascii_uppercase, queries, strict=False)}
     return (
-        _table(title, meaning, queries, SHARE, width, height=9)
+        _table(title, meaning, queries, unit, width, height=9)
         .with_transformation(_transform("merge"))
         .with_transformation(_transform("organize", excludeByName={"Time": True}, renameByName=headings))
         .with_transformation(_transform("sortBy", sort=[{"field": next(iter(queries)), "desc": True}]))

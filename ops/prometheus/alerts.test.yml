@@ -26,6 +26,21 @@ tests:
               summary: fallen on p is right 60% of the time lately, well below its record.
               description: Check whether its model, its prompt or the questions changed, then fit a new calibration.
 
+  - name: one judge has drifted
+    interval: 1m
+    input_series:
+      - {series: 'jurybox_judge_drift{panel="p", voter="swapped"}', values: 0x5 1x15}
+      - {series: 'jurybox_judge_drift{panel="p", voter="steady"}', values: 0x20}
+    alert_rule_test:
+      - {eval_time: 8m, alertname: JudgeDrifted}
+      - eval_time: 15m
+        alertname: JudgeDrifted
+        exp_alerts:
+          - exp_labels: {panel: p, voter: swapped, severity: warning}
+            exp_annotations:
+              summary: swapped on p has changed, so a certified error rate may not hold.
+              description: The report's `drift` says how. If the change is to stay, restart the judge and fit again.
+
   - name: a judge keeps failing, where another had a short outage
     interval: 1m
     input_series:

@@ -18,6 +18,15 @@ groups:
             well below its record.
           description: Check whether its model, its prompt or the questions changed, then fit a new calibration.
 
+      - alert: JudgeDrifted
+        expr: max by (panel, voter) (jurybox_judge_drift) > 0
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $labels.voter }} on {{ $labels.panel }} has changed, so a certified error rate may not hold."
+          description: The report's `drift` says how. If the change is to stay, restart the judge and fit again.
+
       - alert: JudgeKeepsFailing
         expr: max by (panel, voter) (jurybox_judge_recent_failure_ratio) > 0.25
         for: 15m

@@ -20,7 +20,10 @@ feature = Feature(routes, Estimates)
 async def get_estimate(
     call: Call,
     panel: Panel,
-    label: Annotated[str | None, Query(description="Estimate this label's share.", examples=["approve"])] = None,
+    label: Annotated[
+        str | None,
+        Query(description="Estimate this label's share.", openapi_examples={"Approvals": {"value": "approve"}}),
+    ] = None,
     criterion: Annotated[str | None, Query(description="With no `label`, estimate its mean grade.")] = None,
     at_least: Annotated[
         float | None, Query(description="Estimate the share of grades at or above this.", allow_inf_nan=False)

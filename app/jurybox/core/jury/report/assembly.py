@@ -14,6 +14,7 @@ from jurybox.core.jury.report.dawid_skene import InferredAccuracy, dawid_skene
 from jurybox.core.jury.report.grades import GradeSheet, grades_report
 from jurybox.core.jury.report.labels import LabelUses
 from jurybox.core.jury.report.leanings import audit_leanings
+from jurybox.core.jury.report.next_steps import next_steps
 from jurybox.core.jury.report.pairs import MOST_PAIRED, Pairs
 from jurybox.core.jury.report.shapes import EffectiveSize, Judge, Report, Track
 from jurybox.core.jury.report.sittings import SittingsAudit
@@ -51,6 +52,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
     blunders = ballots.design[unanimous].rate(1 - credits[unanimous])
     pairs = Pairs(ballots)
     listed_pairs, more_pairs = pairs.listed()
+    drift = find_drift(record, calibrated_at)
     whole: Report = {
         "simulated": bool(record.elections.simulated.any()),
         "elections": len(record),
@@ -68,11 +70,11 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "wrong_when_unanimous": blunders.mean,
         "wrong_when_unanimous_interval": blunders.interval,
         "warnings": [],
-        "next_steps": [],
+        "next_steps": list(next_steps(record, drift, calibration)),
         "judges": judges,
         "pairs": listed_pairs,
         "grades": grades_report(sheet, MOST_LISTED_JUDGES),
-        "drift": find_drift(record, calibrated_at),
+        "drift": drift,
     }
     evidence = Evidence(whole, ballots, sheet, credits, agreement.unanimous, leanings, calibrated_at is not None)
     whole["warnings"] += warnings(evidence)

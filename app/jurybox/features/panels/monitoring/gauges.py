@@ -6,7 +6,9 @@ from typing import Any, NamedTuple
 
 from prometheus_client import Metric
 
+from jurybox.core.drift import Drift
 from jurybox.core.jury.report import Report
+from jurybox.core.jury.report.shapes import GradesReport
 from jurybox.core.rule_comparison import RuleScore
 
 MOST_JUDGES = 50
@@ -29,6 +31,9 @@ MEANINGS = {
     "panel_error_correlation": "The mean over pairs of judges of the correlation of their errors.",
     "panel_wrong_when_unanimous_ratio": "How often a unanimous panel was wrong.",
     "panel_status_ratio": "The share of elections that ended with this status.",
+    "panel_grade_alpha": "Krippendorff's interval alpha of the grades.",
+    "panel_grade_rmse": "The RMSE of the judges' mean grade against the outcomes.",
+    "panel_grade_effective_size": "How many independent graders the judges are worth.",
     "panel_snapshot_timestamp_seconds": "When this part of the panel's figures was worked out.",
     "judge_accuracy_ratio": "A judge's accuracy over its labelled ballots.",
     "judge_accuracy_bound_ratio": "The 95% interval of a judge's accuracy.",
@@ -37,6 +42,11 @@ MEANINGS = {
     "judge_failure_ratio": "The share of a judge's seats that failed.",
     "judge_recent_failure_ratio": "The share that failed in the panel's latest elections.",
     "judge_first_slot_ratio": "How often a judge picked the answer that it was shown first.",
+    "judge_drift": "1 where a judge has changed, and otherwise 0.",
+    "judge_grade_leniency": "A judge's mean distance above the other judges' grades.",
+    "judge_grade_bias": "A judge's mean distance above the outcomes.",
+    "judge_grade_bias_bound": "The 95% interval of a judge's bias.",
+    "judge_grade_rmse": "The RMSE of a judge's grades against the outcomes.",
     "judge_agreement_ratio": "How often two judges agree.",
     "judge_kappa": "Cohen's kappa of two judges.",
     "judge_error_correlation": "The correlation of two judges' errors.",
@@ -80,6 +90,7 @@ def of_reports(reports: Reports, statuses: Counter[str], elections: int, outcome
         *_given("panel_error_correlation", report["error_correlation"]),
         *_given("panel_wrong_when_unanimous_ratio", report["wrong_when_unanimous"]),
         *_of_judges(reports, set(busiest[:MOST_JUDGES])),
+        *_of_grades(report["grades"], set(busiest[:MOST_JUDGES])),
         *_of_pairs(report, set(busiest[:MOST_PAIRED_JUDGES])),
     ]
     for status in _STATUSES:
@@ -97,6 +108,10 @@ def of_results(results: Iterable[RuleScore]) -> list[Sample]:
     return samples
 
 
+def of_drift(found: Iterable[Drift]) -> list[Sample]:
+    return [Sample("judge_drift", {"voter": voter}, 1) for voter in sorted({drift["voter"] for drift in found})]
+
+
 def families(samples: Iterable[tuple[str, Sample]]) -> list[Metric]:
     """From samples and their panels. A name that only a later release knows is passed over."""
     by_name = {name: Metric(f"jurybox_{name}", meaning, "gauge") for name, meaning in MEANINGS.items()}
@@ -110,7 +125,9 @@ def _of_judges(reports: Reports, shown: set[str]) -> Iterator[Sample]:
     def judges(report: Report) -> Iterator[tuple[str, Mapping[str, Any]]]:
         return ((judge["voter"], judge) for judge in report["judges"] if judge["voter"] in shown)
 
+    drifting = {drift["voter"] for drift in reports.whole["drift"]}
     for voter, judge in judges(reports.whole):
+        yield from _given("judge_drift", voter in drifting, voter=voter)
         yield from _given("judge_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter)
         yield from _given("judge_failure_ratio", _share(judge["failed"], _seats(judge)), voter=voter)
         yield from _given("judge_first_slot_ratio", judge["first_slot_rate"], voter=voter)
@@ -119,6 +136,19 @@ def _of_judges(reports: Reports, shown: set[str]) -> Iterator[Sample]:
     for voter, judge in judges(reports.recent):
         if _seats(judge) >= _FEWEST_RECENT_SEATS:
             yield from _given("judge_recent_failure_ratio", judge["failed"] / _seats(judge), voter=voter)
+
+
+def _of_grades(grades: GradesReport | None, shown: set[str]) -> Iterator[Sample]:
+    if grades is None:
+        return
+    yield from _given("panel_grade_alpha", grades["alpha"])
+    yield from _given("panel_grade_rmse", grades["rmse"])
+    yield from _given("panel_grade_effective_size", grades["effective_size"])
+    for judge in grades["judges"]:
+        if (voter := judge["voter"]) in shown:
+            yield from _given("judge_grade_leniency", judge["leniency"], voter=voter)
+            yield from _given("judge_grade_bias", judge["bias"], judge["bias_interval"], voter=voter)
+            yield from _given("judge_grade_rmse", judge["rmse"], voter=voter)
 
 
 def _of_pairs(report: Report, shown: set[str]) -> Iterator[Sample]:

@@ -31,7 +31,9 @@ _REFIT = "refit"
 _SNAPSHOTS: dict[Part, Callable[[Database, str], Coroutine[Any, Any, Snapshot]]] = {
     "report": snapshots.snapshot_report,
     "rules": snapshots.snapshot_rules,
+    "drift": snapshots.snapshot_drift,
 }
+_GAUGED: tuple[Part, ...] = ("report", "rules")
 _ACTOR = Caller("jurybox:refit")
 
 _REFIT_SHARE = 0.1
@@ -87,8 +89,11 @@ class Monitoring:
         panels = await self._database.read(observations.largest_panels, self._settings.max_metric_panels)
         if len(panels) == self._settings.max_metric_panels:
             await self._database.write(store.keep_only, panels)
-        parts = [(panel, part) for part in _SNAPSHOTS for panel in panels]
+        if withdrawn := await self._database.read(store.withdrawn):
+            await self._database.write(store.forget, withdrawn)
+        parts = [(panel, part) for part in _GAUGED for panel in panels]
         stale = [(panel, part) for panel, part in parts if not await self._database.read(store.is_fresh, panel, part)]
+        stale += [(panel, "drift") for panel in await self._database.read(store.stale_drift)]
         for panel, part in stale:
             if await self._database.write(job_store.add_chore, part, panel, 0):
                 await self._jobs.announce(part)

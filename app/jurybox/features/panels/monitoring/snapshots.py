@@ -6,6 +6,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from jurybox import __version__
+from jurybox.core.drift import find_drift
 from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.report import report
 from jurybox.core.record.panel_record import PanelRecord
@@ -32,10 +33,20 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
         return record, loading.statuses_of(connection, record), cursor
 
     snapshot = await database.read(store.begin, panel, "report")
+    calibrated_at = await database.read(store.calibrated_at, panel)
     record, statuses, cursor = await loading.read_current(database, panel, read)
-    recently_labelled = record.take(record.has_outcome).latest(RECENT_OUTCOMES)
-    reports = gauges.Reports(report(record), report(record.latest(RECENT_ELECTIONS)), report(recently_labelled))
+    recently_labelled = record.take(record.elections.fair).latest(RECENT_OUTCOMES)
+    reports = gauges.Reports(
+        report(record, calibrated_at), report(record.latest(RECENT_ELECTIONS)), report(recently_labelled)
+    )
     return snapshot._replace(samples=gauges.of_reports(reports, statuses, cursor.elections, cursor.labelled))
+
+
+async def snapshot_drift(database: Database, panel: str) -> Snapshot:
+    snapshot = await database.read(store.begin, panel, "drift")
+    calibrated_at = await database.read(store.calibrated_at, panel)
+    record, _ = await loading.load_record(database, panel, loading.Window(WINDOW, 0))
+    return snapshot._replace(samples=gauges.of_drift(find_drift(record, calibrated_at)))
 
 
 async def snapshot_rules(database: Database, panel: str) -> Snapshot:

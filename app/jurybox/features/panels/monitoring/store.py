@@ -9,6 +9,7 @@ from sqlalchemy import BigInteger, Column, Connection, Table, Text, delete, func
 
 from jurybox.core.formats.strict_json import dumps
 from jurybox.features.panels import store as panels
+from jurybox.features.panels.calibrations import store as calibrations
 from jurybox.features.panels.monitoring import gauges
 from jurybox.features.panels.monitoring.gauges import Sample
 from jurybox.infra import clock
@@ -17,7 +18,8 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.redaction import REDACTION
 from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
 
-Part = Literal["report", "rules"]
+Part = Literal["report", "rules", "drift"]
+"""`drift` is for the replies of rule `jury`: every calibrated panel has one, and it is never exposed."""
 
 _SAMPLES = Decoder(list[Sample])
 
@@ -31,6 +33,7 @@ snapshots = Table(
     Column("taken_at", Moment, nullable=False),
     Column("samples", JsonBytes, nullable=False),
 )
+_IS_EXPOSED = snapshots.c.part != "drift"
 
 
 class Snapshot(NamedTuple):
@@ -49,7 +52,9 @@ def begin(connection: Connection, panel: str, part: Part) -> Snapshot:
 
 def _stamp(connection: Connection, panel: str, part: Part) -> str:
     """A part is fresh while this stays the same. Rules are scored on outcomes, so other elections leave them fresh."""
-    return repr((panels.stamp if part == "report" else panels.outcomes_stamp)(connection, panel))
+    if part == "rules":
+        return repr(panels.outcomes_stamp(connection, panel))
+    return repr((*panels.stamp(connection, panel), calibrations.receipt_of(connection, panel, None)))
 
 
 def is_fresh(connection: Connection, panel: str, part: Part) -> bool:
@@ -57,6 +62,30 @@ def is_fresh(connection: Connection, panel: str, part: Part) -> bool:
     if (stored_stamp := connection.scalar(stored)) is None:
         return part == "rules" and not panels.has_outcomes(connection, panel)
     return bool(stored_stamp == _stamp(connection, panel, part))
+
+
+def stale_drift(connection: Connection) -> list[str]:
+    """The calibrated panels whose drift is to be worked out again."""
+    names = connection.scalars(select(calibrations.activations.c.panel).distinct()).all()
+    return [name for name in names if not is_fresh(connection, name, "drift") and calibrated_at(connection, name)]
+
+
+def calibrated_at(connection: Connection, panel: str) -> float | None:
+    """When the active calibration was fitted, in seconds since 1970."""
+    version = calibrations.active_version(connection, panel)
+    record = None if version is None else calibrations.find(connection, panel, version)
+    return record.created_at.timestamp() if record else None
+
+
+def drifting_voters(connection: Connection, panel: str) -> list[str]:
+    stored = select(snapshots.c.samples).where(snapshots.c.panel == panel, snapshots.c.part == "drift")
+    return sorted({sample.labels["voter"] for sample in _SAMPLES.decode(connection.scalar(stored) or b"[]")})
+
+
+def withdrawn(connection: Connection) -> list[str]:
+    """Panels that have been reported on, and are no more."""
+    names = connection.scalars(select(snapshots.c.panel).where(snapshots.c.part != "rules").distinct()).all()
+    return [name for name in names if not panels.exists(connection, name)]
 
 
 def save(connection: Connection, snapshot: Snapshot) -> None:
@@ -71,21 +100,29 @@ def save(connection: Connection, snapshot: Snapshot) -> None:
         connection.execute(insert(snapshots), row)
 
 
-def keep_only(connection: Connection, kept: Collection[str]) -> None:
+def forget(connection: Connection, names: Collection[str]) -> None:
     take_turn(connection)
-    connection.execute(delete(snapshots).where(snapshots.c.panel.not_in(kept)))
+    connection.execute(delete(snapshots).where(snapshots.c.panel.in_(names)))
+
+
+def keep_only(connection: Connection, kept: Collection[str]) -> None:
+    """Drop the gauges of every other panel."""
+    take_turn(connection)
+    connection.execute(delete(snapshots).where(snapshots.c.panel.not_in(kept), _IS_EXPOSED))
 
 
 def erase(connection: Connection, _subjects: Sequence[str]) -> None:
     """Every snapshot, as by now the index no longer says which panels the erased elections were in."""
-    keep_only(connection, ())
+    take_turn(connection)
+    connection.execute(delete(snapshots))
 
 
 def exposed(connection: Connection, most_panels: int) -> list[Metric]:
     # A benchmark may have stored one part of a panel that has no place, until the next survey drops it.
-    shown = select(snapshots.c.panel).group_by(snapshots.c.panel).order_by(func.count().desc(), snapshots.c.panel)
+    names = select(snapshots.c.panel).where(_IS_EXPOSED).group_by(snapshots.c.panel)
+    shown = names.order_by(func.count().desc(), snapshots.c.panel).limit(most_panels)
     samples = []
-    for row in connection.execute(select(snapshots).where(snapshots.c.panel.in_(shown.limit(most_panels)))):
+    for row in connection.execute(select(snapshots).where(snapshots.c.panel.in_(shown), _IS_EXPOSED)):
         age = Sample("panel_snapshot_timestamp_seconds", {"part": row.part}, row.taken_at.timestamp())
         samples += [(row.panel, sample) for sample in (age, *_SAMPLES.decode(row.samples))]
     return gauges.families(samples)

@@ -1,0 +1,23 @@
+"""What to do next with a panel, in order."""
+
+from collections.abc import Iterator, Sequence
+
+from jurybox.core.drift import Drift
+from jurybox.core.jury.advice import next_step
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.record.panel_record import PanelRecord
+
+_ENOUGH_OUTCOMES = 100
+
+
+def next_steps(record: PanelRecord, drift: Sequence[Drift], calibration: Calibration | None) -> Iterator[str]:
+    if drifting := sorted({each["voter"] for each in drift}):
+        yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
+    has_grades, has_choices = bool(len(record.grades.seat)), bool(record.turnout.any())
+    missing = min(_ENOUGH_OUTCOMES - int(record.elections.fair.sum()), int((~record.elections.fair).sum()))
+    if step := next_step(record, calibration):
+        yield step
+    elif has_grades and missing > 0:
+        yield f"Label {missing:,} more at random to measure the judges' bias, and correct the mean grade for it."
+    if calibration is None and (has_grades or has_choices) and record.has_outcome.sum() >= _ENOUGH_OUTCOMES:
+        yield "Fit a calibration, to learn how far to trust each judge."
