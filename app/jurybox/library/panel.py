@@ -1,45 +1,65 @@
 """A panel's record, in the caller's own process."""
 
-from collections.abc import Iterable, Iterator
-from datetime import UTC, datetime
+import logging
+from collections.abc import Iterable
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from secrets import randbits
+from typing import Any, Literal, Self, Unpack
+
+import numpy as np
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.recorded import read_recorded
+from jurybox.core.estimates import Quantity, estimate, leaderboard
+from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.report import report
-from jurybox.core.record.building import RecordRow, build_record
-from jurybox.core.record.cases import Case, read_case, refuse_mock
-from jurybox.core.record.from_contest import observe, time_asked
+from jurybox.core.jury.teaching import most_instructive
+from jurybox.core.record.drawing import draw_uniformly
+from jurybox.core.record.panel_record import NONE
 from jurybox.core.voting.request import read_timestamp
+from jurybox.library.history import read_history
 from jurybox.library.jury import Jury
 from jurybox.library.replies import as_reply
 from jurybox.library.rows import Rows, as_file
 
 AnyPath = str | PathLike[str]
 
+_LOG = logging.getLogger(__name__)
+_SEED_BITS = 32
+
 
 class Panel:
     """Recorded votes, and what they show. The same rows in the same order give the same figures as on a server.
 
-    As in an import, a row whose `id` came before is skipped.
+    As in an import, a row whose `id` came before is skipped, and every `gold` is assumed to be fair.
 
     Args:
         rows: Dicts in the recorded-votes format; or the rows of a long or a wide table, as dicts or as a pandas or
             Polars frame.
+        replace: A row whose `id` came before takes the earlier one's place instead.
+        **reading: As for `Panel.read`.
+
+    Attributes:
+        warnings: What was assumed in reading the rows. Each is logged too.
+        read_as: Each column's or key's role.
 
     Raises:
         InvalidInput: A row cannot be read. The fault names its line, in the file that the rows would make.
     """
 
-    def __init__(self, rows: Rows | Any) -> None:
-        self._record = build_record(_first_of_each_item(_cases(as_file(rows))))
+    def __init__(self, rows: Rows | Any, *, replace: bool = False, **reading: Unpack[ReadKeywords]) -> None:
+        self._load([File("", as_file(rows))], ReadOptions.of(**reading), replace)
 
     @classmethod
-    def read(cls, *paths: AnyPath | Iterable[AnyPath]) -> Self:
-        """The panel in one or more recorded-votes files, JSON Lines or CSV.
+    def read(cls, *paths: AnyPath | Iterable[AnyPath], replace: bool = False, **reading: Unpack[ReadKeywords]) -> Self:
+        """The panel in one or more files: recorded votes as JSON Lines or CSV, or an evaluation's logs.
+
+        Args:
+            replace: A row whose `id` came before takes the earlier one's place.
+            **reading: The history route's `columns`, `voters`, `ignore`, `candidates`, `scale`, `encoding` and
+                `judges`, as text or as Python values.
 
         Raises:
             InvalidInput: The fault names the file and its line.
@@ -48,22 +68,25 @@ class Panel:
         if not files:
             raise TypeError("Panel.read needs at least one file.")
         panel = cls.__new__(cls)
-        panel._record = build_record(_first_of_each_item(case for file in files for case in _cases_in(file)))
+        panel._load([File(str(file), file.read_bytes()) for file in files], ReadOptions.of(**reading), replace)
         return panel
 
-    def report(self, *, topic: str | None = None, since: datetime | str | None = None) -> dict[str, Any]:
+    def report(
+        self, *, topic: str | None = None, since: datetime | str | None = None, criterion: str | None = None
+    ) -> dict[str, Any]:
         """Each judge's record and biases, how alike the judges are, and `warnings`: `GET /v1/panels/{panel}`.
 
         Args:
             topic: Count only the rows of this topic.
             since: Count only the rows that occurred at this time or later. One that gives no time occurred when it
                 was read.
+            criterion: Count only the rows of this criterion.
         """
         try:
             start = None if since is None else read_timestamp(since).timestamp()
         except InvalidInput as error:
             raise error.under("since") from None
-        return as_reply(report(self._record.filtered(topic, start)))
+        return as_reply(report(self._record.filtered(topic, start, criterion)))
 
     def fit(self) -> Jury:
         """Learn the judges' weights from the rows that have a `gold` answer. There is one procedure, with no settings.
@@ -73,27 +96,82 @@ class Panel:
         """
         return Jury(fit(self._record))
 
+    def estimate(
+        self,
+        *,
+        label: str | None = None,
+        criterion: str | None = None,
+        at_least: float | None = None,
+        versus: str | None = None,
+    ) -> dict[str, Any]:
+        """A share or a mean grade, overall and by system: what the judges say, and that corrected by the `gold`.
+
+        With too little `gold`, `estimate` and `interval` are None, and `notes` says how much more it takes.
+
+        Args:
+            label: Estimate this label's share. Without it, the mean grade.
+            criterion: Count only the rows of this criterion.
+            at_least: Estimate the share of grades at or above this.
+            versus: Add each system's difference from this one, paired by `group`.
+
+        Raises:
+            InvalidInput: The rows have no such label, criterion or system.
+        """
+        return as_reply(estimate(self._record, Quantity(label, criterion, at_least), versus))
+
+    def leaderboard(self) -> dict[str, Any]:
+        """Bradley-Terry ratings by the judges, beside those by the `gold`. It is empty where no row is pairwise."""
+        return as_reply(leaderboard(self._record))
+
+    def sample(
+        self,
+        size: int = 100,
+        *,
+        purpose: Literal["measure", "teach"] = "measure",
+        seed: int | None = None,
+        system: str | None = None,
+        criterion: str | None = None,
+    ) -> dict[str, Any]:
+        """Items to label, each with its `item`, its `criterion` and its `row`, counted from 0. The panel is unchanged.
+
+        Args:
+            size: Where fewer items qualify, all are drawn.
+            purpose: `measure` draws uniformly, and any first part of it is fair too. `teach` takes the unlabelled
+                items that would most improve the next fit; their outcomes would bias an accuracy or an estimate.
+            seed: If omitted, one is drawn and returned.
+            system: Draw only from this system's items.
+            criterion: Draw only from this criterion's items.
+
+        Raises:
+            InvalidInput: There is nothing to draw.
+        """
+        if isinstance(size, bool) or not isinstance(size, int | np.integer) or size < 1:
+            raise InvalidInput.at(("size",), f"It is a whole number, at least 1; got {size!r}.")
+        if purpose not in ("measure", "teach"):
+            raise InvalidInput.at(("purpose",), f"It is 'measure' or 'teach'; got {purpose!r}.")
+        record, seed = self._record, randbits(_SEED_BITS) if seed is None else int(seed)
+        if not len(population := record.narrowed(system, criterion)):
+            raise InvalidInput.at(("criterion" if system is None else "system",), "No item has it.")
+        if purpose == "measure":
+            drawn = population.take(draw_uniformly(population, size, seed))
+        else:
+            among = np.isin(record.elections.key, population.elections.key)
+            if not len(drawn := record.take(most_instructive(record, size, seed, among))):
+                raise InvalidInput.at(("purpose",), "No item that has votes is left without an outcome.")
+        criteria = {NONE: None} | dict(enumerate(record.names.criteria))
+        columns = drawn.elections.key.tolist(), drawn.elections.criterion.tolist(), drawn.has_outcome.tolist()
+        items = [
+            {"item": self._items[row], "criterion": criteria[at], "row": row, "labelled": labelled}
+            for row, at, labelled in zip(*columns, strict=True)
+        ]
+        labelled = int(drawn.has_outcome.sum())
+        return {"purpose": purpose, "seed": seed, "size": len(items), "labelled": labelled, "items": items}
+
     def __repr__(self) -> str:
         return f"<jurybox.Panel of {len(self._record):,} elections, {self._record.has_outcome.sum():,} with an outcome>"
 
-
-def _cases_in(file: Path) -> Iterator[Case]:
-    try:
-        yield from _cases(file.read_bytes())
-    except InvalidInput as error:
-        raise error.under(str(file)) from None
-
-
-def _cases(data: bytes) -> Iterator[Case]:
-    for row in read_recorded(data):
-        refuse_mock(row)
-        yield read_case(row, row.request())
-
-
-def _first_of_each_item(cases: Iterable[Case]) -> Iterator[RecordRow]:
-    now, seen = datetime.now(UTC), set()
-    for position, (contest, truth) in enumerate(cases):
-        key = contest.request.item, contest.request.criterion
-        if contest.request.item is None or key not in seen:
-            seen.add(key)
-            yield RecordRow.of(observe(contest, truth), position, time_asked(contest, now))
+    def _load(self, files: list[File], options: ReadOptions, replace: bool) -> None:
+        self._record, self._items, notes = read_history(files, options, replaces=replace)
+        self.warnings, self.read_as = notes.warnings, notes.read_as
+        for warning in self.warnings:
+            _LOG.warning("%s", warning)

@@ -29,8 +29,6 @@ class _Part:
     figures: Figures
     units: Indices
     missing_groups: int
-    unnamed: int
-    """Fair outcomes of which the record cannot say whether they are the label."""
     span: Span | None = None
     variance: float = 0.0
     """Of its fair outcomes."""
@@ -81,10 +79,10 @@ class Estimator:
             columns.key[items], columns.first_key[items], record.has_outcome[items], columns.selected[items], draws
         )
         judged, outcome = values.judged[items], np.where(fair, values.outcome[items], np.nan)
-        answered, design = ~np.isnan(outcome), Design(weight, self._units[items])
+        design = Design(weight, self._units[items])
         figures = Figures(
             items=len(items),
-            fair=int(answered.sum()),
+            fair=int(fair.sum()),
             skipped=int(skipped.sum()),
             uncovered=int((~covered).sum()),
             judged=None if np.isnan(judged).all() else float(np.nanmean(judged)),
@@ -92,10 +90,10 @@ class Estimator:
             interval=None,
             outcomes_worth=None,
         )
-        missing_groups = FEWEST_GROUPS - len(np.unique(self._units[items[answered]]))
-        part = _Part(figures, self._units[items], missing_groups, int((fair & ~answered).sum()))
+        missing_groups = FEWEST_GROUPS - len(np.unique(self._units[items[fair]]))
+        part = _Part(figures, self._units[items], missing_groups)
         if figures["fair"] >= FEWEST_OUTCOMES and missing_groups <= 0:
-            sample, known = design[answered], outcome[answered]
+            sample, known = design[fair], outcome[fair]
             part.variance = (sample.mean((known - (sample.mean(known) or 0)) ** 2) or 0) if np.ptp(known) else 0
             part.settle(Span.of(values.vote[items[covered]], outcome[covered], design[covered], values.bounds), values)
         return part
@@ -140,14 +138,9 @@ class Estimator:
             yield f"There are too few fair outcomes to correct the judges: it takes {overall.lacks()}."
         if figures["skipped"]:
             yield f"{figures['skipped']:,} sampled items were skipped. The interval spans whatever they might be."
-        if overall.unnamed:
-            yield (
-                f"{overall.unnamed:,} outcomes are answers that no judge gave, and the interval allows for each being "
-                "this label or not. Declare the elections' `candidates`."
-            )
         if figures["uncovered"]:
             yield f"The estimate leaves out {figures['uncovered']:,} items that came after the last sample was drawn."
-        if overall.figures["fair"] < int(self._record.has_outcome[self._items].sum()) - overall.unnamed:
+        if figures["fair"] < int(self._record.has_outcome[self._items].sum()):
             yield from fairness_notes(self._record.take(self._items).narrowed(criterion=self._quantity.criterion))
 
 

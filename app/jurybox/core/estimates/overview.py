@@ -13,7 +13,7 @@ from jurybox.core.estimates.ranking import leaderboard
 from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
 from jurybox.core.record.arrays import Flags
 from jurybox.core.record.panel_record import NONE, PanelRecord
-from jurybox.core.stats.labels import are_letters, shared_labels
+from jurybox.core.stats.labels import MOST_LABELS, are_letters, fixed_labels_of, with_one_spelling
 
 MOST_ESTIMATES = 50
 
@@ -41,13 +41,13 @@ def _leaderboard(record: PanelRecord) -> Leaderboard | None:
 def _quantities(record: PanelRecord, *, has_labels: bool) -> Iterator[Quantity]:
     is_graded = ~np.isnan(record.elections.low)
     yield from (Quantity(criterion=criterion) for criterion in _criteria(record, is_graded))
-    if has_labels and (shared := shared_labels(record)) is not None:
-        # As they were first given, which puts `pass` before `fail`.
-        _, first = np.unique(record.candidate_names, return_index=True)
-        labels = [record.names.candidates[at] for at in shared[np.argsort(first)]]
-        if not are_letters([label for label in labels if label != "tie"]):
-            criteria = _criteria(record, record.turnout > 0)
-            yield from (Quantity(label, criterion) for criterion in criteria for label in labels)
+    record = with_one_spelling(record)
+    labels = fixed_labels_of(record) if has_labels else {}
+    if not are_letters(labels.keys() - {"tie"}):
+        # In the order of the first election's candidates, which is how its author thinks of them.
+        order = [*record.candidate_names[:MOST_LABELS].tolist(), *labels.values()]
+        names = sorted(labels, key=lambda name: order.index(labels[name]))
+        yield from (Quantity(name, criterion) for criterion in _criteria(record, record.turnout > 0) for name in names)
 
 
 def _criteria(record: PanelRecord, among: Flags) -> list[str | None]:

@@ -12,7 +12,7 @@ from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.blocks import blocks
 from jurybox.core.record.panel_record import NO_CHOICE, NONE, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_winners
-from jurybox.core.stats.labels import MOST_LABELS, truth_names
+from jurybox.core.stats.labels import MOST_LABELS, with_one_spelling
 
 _STEPS_IN_A_SCALE = 4
 
@@ -56,7 +56,9 @@ def values_of(record: PanelRecord, quantity: Quantity) -> Values:
         return _grades(record, is_item & ~np.isnan(record.elections.low), quantity.at_least)
     if quantity.at_least is not None:
         raise InvalidInput.at(("at_least",), "It is a threshold on grades, and does not go with `label`.")
-    named = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
+    record = with_one_spelling(record)
+    candidates = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
+    named = np.concatenate([candidates, record.elections.truth_name[is_item]])
     return _label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
 
 
@@ -78,9 +80,7 @@ def _label(record: PanelRecord, is_item: Flags, label: int) -> Values:
         winners = plurality_winners(totals)
         judged[block.elections] = (winners & its).sum(axis=1) / winners.sum(axis=1)
         vote[block.elections] = (totals * its).sum(axis=1) / totals.sum(axis=1)
-    truth = truth_names(record)
-    # An outcome that no voter gave has no name, but it is not a label that one of them did give.
-    outcome = np.where(record.has_outcome & ((truth != NONE) | stands), truth == label, np.nan)
+    outcome = np.where(record.has_outcome, columns.truth_name == label, np.nan)
     is_choice = np.isnan(columns.low) & (
         (record.turnout > 0) | (record.count_seats(record.seats.choice == NO_CHOICE) == 0)
     )

@@ -1,12 +1,12 @@
 """Candidates by name, for panels whose elections share a few labels. A name is its position in `names.candidates`."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
 
 from jurybox.core.record.arrays import Floats, Indices, total_by
-from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import NONE, PanelRecord
 
 MOST_LABELS = 12
@@ -45,15 +45,23 @@ def shares_for(record: PanelRecord, label: int, chosen: Indices) -> Floats:
     return shares
 
 
-def truth_names(record: PanelRecord) -> Indices:
-    """For each election, the name of its outcome, or `NONE`.
+def with_one_spelling(record: PanelRecord) -> PanelRecord:
+    """Where a few labels are free text, `Pass` in one election and `pass` in another take the commoner spelling."""
+    truth, names = record.elections.truth_name, record.names.candidates
+    times = np.bincount(np.concatenate([record.candidate_names, truth[truth != NONE]]), minlength=len(names))
+    used = [at for at in np.argsort(times, kind="stable").tolist() if times[at]]
+    spellings = {names[at].casefold(): at for at in used}
+    if len(spellings) == len(used) or len(spellings) > MOST_LABELS:
+        return record
+    spelt = np.array([*(spellings.get(name.casefold(), NONE) for name in names), NONE], np.int32)
+    elections = record.elections._replace(truth_name=spelt[truth])
+    return replace(record, elections=elections, candidate_names=spelt[record.candidate_names])
 
-    An answer that no voter gave has no name in the record. Of two labels, it is the one that they did not give.
-    """
-    truth, starts = record.elections.truth, record.candidate_starts[:-1]
-    names, known = np.full(len(record), NONE, dtype=np.int32), truth >= 0
-    names[known] = record.candidate_names[(starts + truth)[known]]
-    if (labels := shared_labels(record)) is not None and len(labels) == 2:
-        other = (truth == ELSEWHERE) & (record.elections.candidates == 1)
-        names[other] = labels.sum() - record.candidate_names[starts[other]]
-    return names
+
+def fixed_labels_of(record: PanelRecord) -> dict[str, int]:
+    """Those that mean the same in every election, with any that only an outcome gave. Empty where there are none."""
+    truth = record.elections.truth_name
+    named = np.flatnonzero(np.bincount(np.concatenate([record.candidate_names, truth[truth != NONE]])))
+    if len(named) > MOST_LABELS or record.elections.lettered.any():
+        return {}
+    return {record.names.candidates[at]: at for at in named.tolist()}

@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
-from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
+from jurybox.core.record.panel_record import NO_OUTCOME, NONE, PanelRecord
 from jurybox.core.stats.folds import units
 from jurybox.core.stats.intervals import Z_TWO_SIDED, Interval, score_interval, student, wilson
 
@@ -93,7 +93,8 @@ def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
         return record
     truth = np.where(columns.fair, columns.truth, NO_OUTCOME)
     true_grade = np.where(columns.fair, columns.true_grade, np.nan)
-    return replace(record, elections=columns._replace(truth=truth, true_grade=true_grade))
+    name = np.where(columns.fair, columns.truth_name, NONE)
+    return replace(record, elections=columns._replace(truth=truth, truth_name=name, true_grade=true_grade))
 
 
 def assumed_fair(record: PanelRecord) -> int:

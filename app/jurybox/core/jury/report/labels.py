@@ -7,24 +7,24 @@ import numpy as np
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.shapes import LabelShare, LabelUse
 from jurybox.core.stats.intervals import ratio
-from jurybox.core.stats.labels import are_letters, shares_for, truth_names
+from jurybox.core.stats.labels import chosen_names, fixed_labels_of, shares_for, with_one_spelling
 
 
 class LabelUses:
     """Every figure is None where the labels are not fixed."""
 
     def __init__(self, ballots: Ballots) -> None:
-        record = ballots.record
-        labels = {} if ballots.classes is None else {record.names.candidates[at]: at for at in ballots.classes}
+        record = with_one_spelling(ballots.record)
+        labels = fixed_labels_of(record)
         self.shares: dict[str, LabelShare] | None = None
         self._uses: defaultdict[int, dict[str, LabelUse]] = defaultdict(dict)
-        if are_letters(labels) or not record.turnout.any():
+        if not labels or not record.turnout.any():
             return
         self.shares = {}
-        truth, cast = truth_names(record), record.per_voter(record.is_choice)
+        chosen, truth, cast = chosen_names(record), record.elections.truth_name, record.per_voter(record.is_choice)
         weight = np.where(ballots.is_labelled, ballots.design.weights[record.seat_election], 0)
         for name, label in labels.items():
-            given, is_truth = shares_for(record, label, ballots.label), truth == label
+            given, is_truth = shares_for(record, label, chosen), truth == label
             votes, deserved = record.per_voter(given), record.per_voter(weight * is_truth[record.seat_election])
             given *= weight
             claimed, hits = record.per_voter(given), record.per_voter(given * is_truth[record.seat_election])

@@ -11,7 +11,7 @@ from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.grades import GradeSheet
 from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
 from jurybox.core.jury.report.pairs import worth
-from jurybox.core.jury.report.shapes import Report
+from jurybox.core.jury.report.shapes import Judge, Report
 from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.stats.intervals import Interval, Rate
 from jurybox.core.stats.sampling import assumed_fair, fairness_notes
@@ -195,24 +195,28 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
             continue
         chance = guessed[judge["voter"]] / judge["labelled"]
         if chance < 1 and interval[0] <= chance and accuracy < chance + _NEAR_CHANCE:
+            advice = "Rule jury corrects a lean." if _lean(evidence.report, judge) else "Check its prompt, or drop it."
             standing = "below chance" if interval[1] < chance else "not clearly better than chance"
             yield (
                 f"{judge['voter']} is {standing}: right on {accuracy:.0%} of {judge['labelled']:,} ballots, where "
-                f"guessing earns {chance:.0%}. Check its prompt, or drop it."
+                f"guessing earns {chance:.0%}. {advice}"
             )
 
 
 def _leaning_to_a_label(evidence: Evidence) -> Iterator[str]:
-    deserved = {label: share["outcomes"] or 0 for label, share in (evidence.report["label_shares"] or {}).items()}
     for judge in evidence.report["judges"]:
-        if not judge["labels"] or judge["labelled"] < _ENOUGH_OUTCOMES / 2:
-            continue
-        excess, label = max(((use["rate"] or 0) - deserved[label], label) for label, use in judge["labels"].items())
-        if excess >= _NOTABLE_LEAN:
-            yield (
-                f"{judge['voter']} leans to {label!r}: that is {deserved[label] + excess:.0%} of its votes, and "
-                f"{deserved[label]:.0%} of the outcomes."
-            )
+        if lean := _lean(evidence.report, judge):
+            label, given, deserved = lean
+            yield f"{judge['voter']} leans to {label!r}: {given:.0%} of its votes, and {deserved:.0%} of the outcomes."
+
+
+def _lean(report: Report, judge: Judge) -> tuple[str, float, float] | None:
+    """A label that it gives far too often, with its share of the judge's votes and of the outcomes."""
+    if not (shares := report["label_shares"]) or not judge["labels"] or judge["labelled"] < _ENOUGH_OUTCOMES / 2:
+        return None
+    leans = [(label, use["rate"] or 0, shares[label]["outcomes"] or 0) for label, use in judge["labels"].items()]
+    label, given, deserved = max(leans, key=lambda lean: lean[1] - lean[2])
+    return (label, given, deserved) if given - deserved >= _NOTABLE_LEAN else None
 
 
 def _harsh_or_lenient(evidence: Evidence) -> Iterator[str]:

@@ -1,5 +1,0 @@
-"""`jurybox report`."""
-
-import typer
-
-app = typer.Typer()

@@ -1,0 +1,71 @@
+"""Working out everything that applies to some files."""
+
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from itertools import accumulate
+from pathlib import Path
+from typing import NamedTuple
+
+from jurybox.cli.bench.progress import showing_progress
+from jurybox.cli.terminal import printable
+from jurybox.core.errors import InvalidInput
+from jurybox.core.estimates import Overview, overview
+from jurybox.core.formats.recorded import File, ReadOptions, RecordedRow
+from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.report import Report, report
+from jurybox.core.jury.report.next_steps import next_steps
+from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.library.history import read_history
+from jurybox.library.jury import Jury
+
+_READ, _REPORTED = 0.6, 0.7
+"""About how much of the time has gone by then."""
+
+
+class Findings(NamedTuple):
+    report: Report
+    jury: Jury | None
+    calibration: CalibrationSummary | None
+    overview: Overview
+    next_steps: list[str]
+    """Unlike the report's own, these know of the fit."""
+
+    @property
+    def document(self) -> dict[str, object]:
+        return {"report": self.report, "calibration": self.jury and self.jury.summary(), **self.overview}
+
+
+def examine(files: Sequence[File], options: ReadOptions, *, replaces: bool) -> Findings:
+    """Progress, and what was assumed in reading, go to standard error."""
+    with showing_progress("Reporting") as progress:
+        record, _, notes = read_history(files, options, replaces=replaces, on_row=_by_lines(files, progress))
+        found, systems, calibration = report(record), overview(record), None
+        progress(_REPORTED)
+        with suppress(InvalidInput):  # No row has both a vote and an outcome.
+            calibration = fit(record)
+    for warning in notes.warnings:
+        print(f"jurybox: {printable(warning)}", file=sys.stderr)
+    if calibration is None:
+        return Findings(found, None, None, systems, found["next_steps"])
+    steps = list(next_steps(record, found["drift"], calibration))
+    return Findings(found, Jury(calibration), calibration.summary(), systems, steps)
+
+
+def write_page(path: Path, title: str, findings: Findings) -> None:
+    from jurybox.server.pages.standalone import standalone_page
+
+    advised: Report = {**findings.report, "next_steps": findings.next_steps}
+    estimates, leaderboard = findings.overview["estimates"] or [], findings.overview["leaderboard"]
+    page = standalone_page(title, advised, findings.calibration, estimates, leaderboard)
+    try:
+        path.write_text(page, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise InvalidInput.at(("--html",), f"{path} cannot be written: {error.strerror}.") from None
+    print(f"Wrote {path}.", file=sys.stderr)
+
+
+def _by_lines(files: Sequence[File], progress: Callable[[float], None]) -> Callable[[RecordedRow], None]:
+    *starts, lines = accumulate((file.data.count(b"\n") + 1 for file in files), initial=0)
+    start_of = dict(zip((file.name for file in files), starts, strict=True))
+    return lambda row: progress(_READ * min((start_of.get(row.file, 0) + row.line) / lines, 1))
