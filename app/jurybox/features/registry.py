@@ -14,6 +14,7 @@ from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.imports.erasure import ImportErasure
 from jurybox.features.panels.imports.store import IS_UNFINISHED
 from jurybox.features.panels.judges.routes import feature as judges
+from jurybox.features.panels.monitoring.drift import DriftWatch
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.features.panels.routes import feature as panels
 from jurybox.features.polls.routes import feature as polls
@@ -27,7 +28,8 @@ FEATURES = (elections, theory, polls, panels, labelling, estimates, ensembles, c
 def build_runtime(settings: Settings) -> Runtime:
     """A runtime with every feature's service. Nothing connects until it is used."""
     runtime = Runtime(settings)
-    runtime.add_service(Elections(runtime, runtime.service(CalibrationFinder).find, withheld=IS_UNFINISHED))
+    find_calibration, find_drift = runtime.service(CalibrationFinder).find, runtime.service(DriftWatch).voters
+    runtime.add_service(Elections(runtime, find_calibration, withheld=IS_UNFINISHED, find_drift=find_drift))
     for feature in FEATURES:
         if feature.service:
             runtime.service(feature.service)

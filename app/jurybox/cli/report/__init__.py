@@ -54,7 +54,7 @@ def report(
         raise InvalidInput.at(("--html",), f"{html} is one of the files to read.")
     title = ", ".join(Path(name).name for name in names)
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
-    findings = examine(contents, ReadOptions.of(**keywords), replaces=replace)
+    findings = examine(contents, ReadOptions.of(**keywords), replaces=replace, knows_fit=not as_json)
     if as_json:
         sys.stdout.write(json.dumps(findings.document, allow_nan=False) + "\n")
     else:

@@ -14,12 +14,11 @@ from jurybox.core.estimates import Overview, overview
 from jurybox.core.formats.recorded import File, ReadOptions, RecordedRow
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.report import Report, report
-from jurybox.core.jury.report.next_steps import next_steps
 from jurybox.core.jury.summary import CalibrationSummary
 from jurybox.library.history import read_history
 from jurybox.library.jury import Jury
 
-_READ, _REPORTED = 0.6, 0.7
+_READ, _FITTED = 0.5, 0.9
 """About how much of the time has gone by then."""
 
 
@@ -28,36 +27,36 @@ class Findings(NamedTuple):
     jury: Jury | None
     calibration: CalibrationSummary | None
     overview: Overview
-    next_steps: list[str]
-    """Unlike the report's own, these know of the fit."""
 
     @property
     def document(self) -> dict[str, object]:
         return {"report": self.report, "calibration": self.jury and self.jury.summary(), **self.overview}
 
 
-def examine(files: Sequence[File], options: ReadOptions, *, replaces: bool) -> Findings:
-    """Progress, and what was assumed in reading, go to standard error."""
+def examine(files: Sequence[File], options: ReadOptions, *, replaces: bool, knows_fit: bool) -> Findings:
+    """Progress, and what was assumed in reading, go to standard error.
+
+    A report that `knows_fit` is a server's once the calibration is active; otherwise it is `Panel.report`'s.
+    """
     with showing_progress("Reporting") as progress:
         record, _, notes = read_history(files, options, replaces=replaces, on_row=_by_lines(files, progress))
-        found, systems, calibration = report(record), overview(record), None
-        progress(_REPORTED)
+        calibration = None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)
+        progress(_FITTED)
+        found, systems = report(record, calibration=calibration if knows_fit else None), overview(record)
     for warning in notes.warnings:
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
     if calibration is None:
-        return Findings(found, None, None, systems, found["next_steps"])
-    steps = list(next_steps(record, found["drift"], calibration))
-    return Findings(found, Jury(calibration), calibration.summary(), systems, steps)
+        return Findings(found, None, None, systems)
+    return Findings(found, Jury(calibration), calibration.summary(), systems)
 
 
 def write_page(path: Path, title: str, findings: Findings) -> None:
     from jurybox.server.pages.standalone import standalone_page
 
-    advised: Report = {**findings.report, "next_steps": findings.next_steps}
     estimates, leaderboard = findings.overview["estimates"] or [], findings.overview["leaderboard"]
-    page = standalone_page(title, advised, findings.calibration, estimates, leaderboard)
+    page = standalone_page(title, findings.report, findings.calibration, estimates, leaderboard)
     try:
         path.write_text(page, encoding="utf-8", errors="backslashreplace")
     except OSError as error:

@@ -42,7 +42,8 @@ def print_findings(title: str, findings: Findings) -> None:
 
 def _tables(grid: Grid, width: int) -> Iterator[Table]:
     """No figure is ever cut: columns that do not fit go on in another table, beside the first again."""
-    first, *headings = dict.fromkeys(heading for row in grid for heading, cell in row.items() if cell)
+    first, *headings = dict.fromkeys(heading for row in grid for heading in row)
+    headings = [heading for heading in headings if any(row.get(heading) for row in grid)]
     columns = {heading: [printable(row.get(heading, "")) for row in grid] for heading in (first, *headings)}
     widths = {heading: max(map(cell_len, [printable(heading), *cells])) for heading, cells in columns.items()}
     while headings:

@@ -42,7 +42,7 @@ def sections(title: str, findings: Findings) -> Iterator[Section]:
     if findings.calibration:
         yield Section("A jury, fitted on these outcomes", list(_jury(findings.calibration)))
     yield Section("Warnings", report["warnings"], is_list=True)
-    yield Section("What to do next", findings.next_steps, is_list=True)
+    yield Section("What to do next", report["next_steps"], is_list=True)
 
 
 def _estimates(estimates: Sequence[NamedEstimate]) -> Iterator[Section]:

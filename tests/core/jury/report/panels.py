@@ -5,7 +5,7 @@ from tests.features.panels.histories import lines
 
 
 def records_in(data):
-    return [observe(*case) for case in read_cases(data)]
+    return [observe(case.contest, case.truth) for case in read_cases(data)]
 
 
 def records(rows):

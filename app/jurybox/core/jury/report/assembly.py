@@ -76,7 +76,8 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "grades": grades_report(sheet, MOST_LISTED_JUDGES),
         "drift": drift,
     }
-    evidence = Evidence(whole, ballots, sheet, credits, agreement.unanimous, leanings, calibrated_at is not None)
+    is_calibrated = calibration is not None or calibrated_at is not None
+    evidence = Evidence(whole, ballots, sheet, credits, agreement.unanimous, leanings, is_calibrated)
     whole["warnings"] += warnings(evidence)
     whole["warnings"] += _omissions(unlisted, pairs.omitted, more_pairs)
     return whole

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from jurybox import __version__
 from jurybox.core.drift import find_drift
+from jurybox.core.drift.detection import WINDOW as DRIFT_WINDOW
 from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.report import report
 from jurybox.core.record.panel_record import PanelRecord
@@ -29,7 +30,7 @@ RECENT_OUTCOMES = 200
 
 async def snapshot_report(database: Database, panel: str) -> Snapshot:
     def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Counter[str], Cursor]:
-        record = loading.record_in(connection, panel, loading.Window(WINDOW, WINDOW))
+        record = loading.record_in(connection, panel, loading.Window(WINDOW, WINDOW, _baseline(calibrated_at)))
         return record, loading.statuses_of(connection, record), cursor
 
     snapshot = await database.read(store.begin, panel, "report")
@@ -45,7 +46,7 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
 async def snapshot_drift(database: Database, panel: str) -> Snapshot:
     snapshot = await database.read(store.begin, panel, "drift")
     calibrated_at = await database.read(store.calibrated_at, panel)
-    record, _ = await loading.load_record(database, panel, loading.Window(WINDOW, 0))
+    record, _ = await loading.load_record(database, panel, loading.Window(WINDOW, 0, _baseline(calibrated_at)))
     return snapshot._replace(samples=gauges.of_drift(find_drift(record, calibrated_at)))
 
 
@@ -73,6 +74,11 @@ async def score_panel(
     )
     scored = await database.read(score)
     return scored, snapshot._replace(samples=gauges.of_results(scored["results"]))
+
+
+def _baseline(calibrated_at: float | None) -> tuple[float, int] | None:
+    """Drift is measured from the calibration, however long ago that was."""
+    return None if calibrated_at is None else (calibrated_at, min(DRIFT_WINDOW, WINDOW))
 
 
 def origin(source: str) -> Origin:
