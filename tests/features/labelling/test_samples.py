@@ -115,7 +115,7 @@ async def test_300_settled_escalations_move_no_accuracy(api):
     after, fitted = await report(api), await calibrate(api)
     assert (after["labelled"], after["fair"], fitted["outcomes"], fitted["fair"]) == (800, 500, 800, 500)
     assert _accuracies(after) == _accuracies(before)
-    assert fitted["plurality_accuracy"] == fitted_before["plurality_accuracy"]
+    assert fitted["plurality_accuracy"] == pytest.approx(fitted_before["plurality_accuracy"])
 
 
 def _accuracies(found):

@@ -1,6 +1,7 @@
 """Reporting on panels, and planning them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from datetime import datetime
 
 from sqlalchemy import Connection
@@ -8,6 +9,7 @@ from sqlalchemy import Connection
 from jurybox.core.jury.plan import Plan
 from jurybox.core.jury.report import Report
 from jurybox.features.panels import computations, store
+from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.calibrations.service import Calibrations
 from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.imports.service import Imports
@@ -30,12 +32,13 @@ class Panels:
         self.imports = runtime.service(Imports)
         self.observations = runtime.service(Observations)
         self.calibrations = runtime.service(Calibrations)
+        self._finder = runtime.service(CalibrationFinder)
         self._reports = Reports(runtime)
         self._sizes: LruCache[str, RecentSize] = LruCache(_SIZES_KEPT)
         self._size_of = SingleFlight(self._effective_size)
 
     async def require(self, panel: str) -> None:
-        """Raise NotFound unless an election has named the panel."""
+        """Raise NotFound unless an election has named the panel since it was last withdrawn."""
         await self._database.read(store.require_panel, panel)
 
     async def names(self, limit: int, after: str = "") -> list[str]:
@@ -44,14 +47,15 @@ class Panels:
     async def report(self, selection: Selection) -> PanelReport:
         """Its parts are shared between callers, and must not be altered."""
         await self.require(selection.panel)
-        return await self._described(selection.panel, await self._reports.of(selection))
+        selection = await self._with_calibration(selection)
+        return _described(selection, await self._reports.of(selection))
 
     async def reports(
         self, topic: str | None, since: datetime | None, limit: int, after: str, criterion: str | None = None
     ) -> Listing[PanelReport]:
         names = await self.names(limit + 1, after)
-        found = await self._reports.page_of([Selection(name, topic, since, criterion) for name in names[:limit]])
-        items = [await self._described(name, report) for name, report in zip(names, found, strict=False)]
+        selections = [await self._with_calibration(Selection(name, topic, since, criterion)) for name in names[:limit]]
+        items = list(map(_described, selections, await self._reports.page_of(selections)))
         return Listing(items=items, next_cursor=items[-1]["panel"] if len(items) < len(names) else None)
 
     async def effective_size(self, panel: str) -> RecentSize | None:
@@ -63,8 +67,11 @@ class Panels:
         await self.require(panel)
         return await self._runtime.compute.fit(self._runtime.with_database(computations.plan_panel, panel, costs))
 
-    async def _described(self, panel: str, report: Report) -> PanelReport:
-        return {"panel": panel, "active_calibration": await self.calibrations.active_version(panel), **report}
+    async def _with_calibration(self, selection: Selection) -> Selection:
+        """Its time is part of the key under which a report is cached."""
+        if active := await self._finder.active(selection.panel):
+            return replace(selection, calibration=active[0], calibrated_at=active[1].timestamp())
+        return selection
 
     async def _effective_size(self, panel: str) -> RecentSize | None:
         stamp = await self._database.read(_size_stamp, panel)
@@ -74,6 +81,11 @@ class Panels:
             return size
         size = await self._runtime.compute.report(0, self._runtime.with_database(computations.size_panel, panel))
         return self._sizes.put(panel, size, stamp)
+
+
+def _described(selection: Selection, report: Report) -> PanelReport:
+    version = selection.calibration.version if selection.calibration else None
+    return {"panel": selection.panel, "active_calibration": version, **report}
 
 
 def _size_stamp(connection: Connection, panel: str) -> store.Stamp:
