@@ -13,6 +13,7 @@ from starlette.routing import compile_path
 from jurybox.infra.web.call import LONGEST_IDEMPOTENCY_KEY
 from jurybox.infra.web.routes import JSON, Operation
 from jurybox.server import problems
+from jurybox.server.openai_errors import describe_errors
 
 Json = dict[str, Any]
 SchemaOf = Callable[[Any, JsonSchemaMode], Json]
@@ -58,6 +59,7 @@ def describe(app: FastAPI, operations: Sequence[Operation]) -> Json:
         "schemas": shared["$defs"],
         "securitySchemes": {"apiKey": {"type": "http", "scheme": "bearer", "description": "From JURYBOX_API_KEYS."}},
     }
+    describe_errors(document)
     return document
 
 
