@@ -15,7 +15,7 @@ run: $(VENV)/installed-run  ## Serve on http://127.0.0.1:8000. ARGS passes flags
 test: $(VENV)/installed-dev  ## Run the quick tests. ARGS passes flags to pytest.
 	$(PYTEST) -m "not slow" $(ARGS)
 
-test-slow: $(VENV)/installed-dev  ## Run the rest: PostgreSQL, browser, faults, packaging, oracles, real data, fuzzing.
+test-slow: $(VENV)/installed-oracles  ## Run the rest: PostgreSQL, browser, faults, packaging, oracles, real data, fuzzing.
 	$(PYTEST) -m slow $(ARGS)
 
 lint: $(VENV)/installed-dev  ## Check style, types and the direction of imports.
@@ -35,4 +35,8 @@ $(VENV)/installed-run: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) --editable ".[test,lint]"
+	@touch $@
+
+$(VENV)/installed-oracles: $(VENV)/installed-dev
+	$(INSTALL) --editable ".[oracles]"
 	@touch $@

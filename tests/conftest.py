@@ -21,10 +21,17 @@ if sys.platform == "linux":
     processes.start_by_forking()
     process_pool.START_METHOD = "forkserver"
 
-_LONGEST_FILES = ("test_in_a_browser.py", "test_fuzzing.py", "test_stack.py")
+_LONGEST_FILES = ("test_in_a_browser.py", "test_fuzzing.py", "test_stack.py", "test_replicas.py", "test_versions.py")
 
 
 _SLOW_FIXTURES = {"_postgres_server", "shared_data", "start_server"}
+
+
+def pytest_ignore_collect(collection_path, config):
+    """The quick run does not import a file of slow tests, which may need the extra `oracles`."""
+    if config.option.markexpr == "not slow" and collection_path.match("test_*.py"):
+        return "\npytestmark = pytest.mark.slow\n" in collection_path.read_text("utf-8") or None
+    return None
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,5 +1,6 @@
 """Time going wrong: a clock that jumps, and a process that stands still."""
 
+from tests.support.processes import JURYBOX
 import os
 import signal
 import subprocess
@@ -36,7 +37,7 @@ async def test_jobs_run_again_after_the_clock_has_jumped_ahead_and_back(sqlite_a
 
 
 def test_a_server_process_outlives_a_stall_and_its_death_is_logged(start_server):
-    server = start_server("--workers", "2")
+    server = start_server("--workers", "2", command=JURYBOX)
     child = int(subprocess.check_output(["pgrep", "-n", "-P", str(server.process.pid), "-f", "spawn_main"]))
     os.kill(child, signal.SIGSTOP)
     time.sleep(6.5)  # Uvicorn's own patience is five seconds.

@@ -1,3 +1,4 @@
+from tests.support.needs import ROOT
 import json
 import sys
 
@@ -10,7 +11,7 @@ from jurybox.mcp.tools import TOOLS
 
 pytestmark = pytest.mark.slow
 
-SERVER = StdioServerParameters(command=sys.executable, args=["-c", "from jurybox.cli.main import main; main()", "mcp"])
+SERVER = StdioServerParameters(command=sys.executable, args=["-m", "jurybox", "mcp"], cwd=ROOT / "app")
 PROFILE = {
     "candidates": ["A", "B", "C"],
     "ballots": [

@@ -1,5 +1,34 @@
-"""`jurybox doctor`."""
+"""`jurybox doctor`: what is wrong with this set-up, and how to mend it."""
+
+import asyncio
+from typing import Annotated
 
 import typer
 
 app = typer.Typer()
+
+_LABELS = {"ok": "ok", "warning": "WARNING", "fault": "FAULT"}
+
+
+@app.command()
+def doctor(
+    call: Annotated[
+        bool, typer.Option("--call", help="Also ask each model one short question, after printing the most it costs.")
+    ] = False,
+) -> None:
+    """Check the settings, the database, Redis, the keys and the ensembles. Exits 1 on a fault."""
+    from jurybox.cli.checkup import check_all
+    from jurybox.infra import logs
+
+    async def count_faults() -> int:
+        faults = 0
+        async for part, finding in check_all(call=call):
+            faults += finding.level == "fault"
+            print(f"{_LABELS[finding.level]:<8} {part:<10} {finding.text}", flush=True)
+        return faults
+
+    logs.silence()
+    if faults := asyncio.run(count_faults()):
+        print(f"Faults to mend: {faults}.")
+        raise typer.Exit(1)
+    print("No fault was found.")

@@ -1,5 +1,6 @@
 """Settings, read from `JURYBOX_*` environment variables."""
 
+from typing import Any
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, Self
@@ -21,10 +22,10 @@ class EnvironmentSettings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="JURYBOX_", env_ignore_empty=True, frozen=True)
 
     @classmethod
-    def load(cls) -> Self:
+    def load(cls, **overrides: Any) -> Self:
         """Read the environment. An error names the variable but not its value, which may be a secret."""
         try:
-            return cls()
+            return cls(**overrides)
         except ValidationError as error:
             faults = (f"JURYBOX_{str(fault['loc'][0]).upper()}: {fault['msg']}." for fault in error.errors())
             raise Misconfigured(" ".join(faults)) from None
@@ -59,6 +60,7 @@ class Settings(EnvironmentSettings):
     max_name_length: PositiveInt = DEFAULT_LIMITS.name_length
     max_text_length: PositiveInt = DEFAULT_LIMITS.text_length
     max_metadata_bytes: PositiveInt = DEFAULT_LIMITS.metadata_bytes
+    max_work: PositiveInt = DEFAULT_LIMITS.work
 
     @cached_property
     def limits(self) -> Limits:
@@ -69,4 +71,5 @@ class Settings(EnvironmentSettings):
             name_length=self.max_name_length,
             text_length=self.max_text_length,
             metadata_bytes=self.max_metadata_bytes,
+            work=self.max_work,
         )

@@ -30,9 +30,9 @@ class KeyClaim(NamedTuple):
     fingerprint: str
 
     @classmethod
-    def of(cls, actor: str, route: str, key: str, body: bytes) -> Self:
+    def of(cls, actor: str, route: str, key: str, body: bytes, query: bytes = b"") -> Self:
         scoped = sha256(repr((actor, route, key)).encode())
-        return cls(scoped.hexdigest(), hmac.digest(key.encode(), body, "sha256").hex())
+        return cls(scoped.hexdigest(), hmac.digest(key.encode() + query, body, "sha256").hex())
 
     @classmethod
     def of_json(cls, actor: str, route: str, key: str, body: bytes) -> Self:
@@ -66,7 +66,7 @@ class FirstUse(NamedTuple):
     def objection_to(self, claim: KeyClaim) -> Repeat | InvalidInput:
         if claim.fingerprint == self.fingerprint:
             return Repeat(loads_stored(self.memo))
-        return InvalidInput.at(["Idempotency-Key"], "This Idempotency-Key was already used with a different body.")
+        return InvalidInput.at(["Idempotency-Key"], "This Idempotency-Key was already used with a different body or query.")
 
 
 def first_uses(connection: Connection, keys: Collection[str]) -> dict[str, FirstUse]:

@@ -31,10 +31,10 @@ async def require_current(database: Database) -> None:
     if database.file and not database.file.exists():
         raise Misconfigured(f"There is no database at {database.file}. Check JURYBOX_DATABASE_URL or JURYBOX_DATA_DIR.")
     try:
-        is_current = await database.read(_is_current)
+        was_migrated = await database.read(is_current)
     except DatabaseUnavailable as failure:
         raise _unusable(database, failure) from None
-    if not is_current:
+    if not was_migrated:
         raise Misconfigured("The database is empty or from an earlier release. Run `jurybox migrate` first.")
 
 
@@ -50,7 +50,7 @@ def _config() -> Config:
     return config
 
 
-def _is_current(connection: Connection) -> bool:
+def is_current(connection: Connection) -> bool:
     scripts = ScriptDirectory.from_config(_config())
     applied = set(MigrationContext.configure(connection).get_current_heads())
     if unknown := applied - {script.revision for script in scripts.walk_revisions()}:
@@ -64,7 +64,7 @@ def _upgrade(connection: Connection) -> None:
         if (encoding := connection.scalar(select(func.getdatabaseencoding()))) not in ("UTF8", "SQL_ASCII"):
             raise Misconfigured(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
-    if not _is_current(connection):
+    if not is_current(connection):
         config = _config()
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

@@ -48,10 +48,11 @@ class Call(Request):
         if not 0 < len(key) <= LONGEST_IDEMPOTENCY_KEY:
             message = f"An Idempotency-Key has 1 to {LONGEST_IDEMPOTENCY_KEY} characters."
             raise InvalidInput.at(["Idempotency-Key"], message)
-        request = self.key.name, self.scope["path"], key, self.content
+        scope = self.key.name, self.scope["path"], key
         if self.operation.uploads:
-            return await asyncio.to_thread(KeyClaim.of, *request)  # Hashing releases the interpreter's lock.
-        return await self.runtime.compute.count(len(self.content), KeyClaim.of_json, *request)
+            # The query says how to read the upload. Hashing releases the interpreter's lock.
+            return await asyncio.to_thread(KeyClaim.of, *scope, self.content, self.scope["query_string"])
+        return await self.runtime.compute.count(len(self.content), KeyClaim.of_json, *scope, self.content)
 
     def service(self, kind: type[T]) -> T:
         return self.runtime.service(kind)

@@ -1,0 +1,170 @@
+"""The checks of `jurybox doctor`. A fault in one part does not hide those in the others."""
+
+import os
+from collections.abc import AsyncIterator
+from difflib import get_close_matches
+from typing import Literal, NamedTuple, get_args
+
+from redis import AuthenticationError, RedisError, ResponseError
+from redis.asyncio import Redis
+from sqlalchemy import Connection
+
+import jurybox.features.registry  # noqa: F401 - importing the features declares their settings
+from jurybox.features.ensembles.checkup import check_ensembles
+from jurybox.infra.auth import Keyring, Scope
+from jurybox.infra.errors import Misconfigured
+from jurybox.infra.settings import EnvironmentSettings, Settings
+from jurybox.infra.storage import schema
+from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres, open_database
+from jurybox.infra.storage.redis import open_redis
+
+Level = Literal["ok", "warning", "fault"]
+
+_PREFIX = "JURYBOX_"
+_READ_ELSEWHERE = ("JURYBOX_URL", "JURYBOX_API_KEY", "JURYBOX_TEST_")
+_REMEDIES = {
+    "password authentication failed": "Check the user and the password; write any of @ : / % in it as %40 %3A %2F %25.",
+    "does not exist": "Create it, or correct its name in JURYBOX_DATABASE_URL.",
+    "Connect call failed": "Check that PostgreSQL is running there. In a container, localhost is the container.",
+    "no answer": "Check the host, the port and any firewall or allow-list.",
+    "parameter": "Remove it from JURYBOX_DATABASE_URL.",
+    "not a database": "Point JURYBOX_DATABASE_URL or JURYBOX_DATA_DIR elsewhere.",
+}
+_POSTGRES_FAULTS: dict[str, tuple[Level, str]] = {
+    "NOT pg_is_in_recovery() AND current_setting('transaction_read_only') = 'off'": (
+        "fault",
+        "It is read-only. Give the address of the primary.",
+    ),
+    "getdatabaseencoding() IN ('UTF8', 'SQL_ASCII')": ("fault", "It is not in UTF-8. Create one with ENCODING 'UTF8'."),
+    "has_schema_privilege(current_schema(), 'CREATE')": (
+        "warning",
+        "This user may not create tables, so it cannot migrate. GRANT CREATE ON SCHEMA public to it.",
+    ),
+    "current_setting('fsync') = 'on' AND current_setting('synchronous_commit') <> 'off'": (
+        "warning",
+        "fsync or synchronous_commit is off, so a crash can lose acknowledged elections. Turn both on.",
+    ),
+}
+"""What must hold, and what to say where it does not."""
+
+
+class Finding(NamedTuple):
+    level: Level
+    text: str
+
+
+async def check_all(*, call: bool) -> AsyncIterator[tuple[str, Finding]]:
+    for part, check in (
+        ("settings", _check_settings),
+        ("database", _check_database),
+        ("redis", _check_redis),
+        ("keys", _check_keys),
+    ):
+        try:
+            async for finding in check():
+                yield part, finding
+        except Misconfigured as fault:
+            yield part, Finding("fault", str(fault))
+    async for ok, text in check_ensembles(call=call):
+        yield "ensembles", Finding("ok" if ok else "fault", text)
+
+
+async def _check_settings() -> AsyncIterator[Finding]:
+    groups, faults = EnvironmentSettings.__subclasses__(), []
+    for group in groups:
+        try:
+            group.load()
+        except Misconfigured as fault:
+            faults.append(Finding("fault", str(fault)))
+    for finding in faults or [Finding("ok", "Every value is valid.")]:
+        yield finding
+    known = [name.upper() for group in groups for name in group.model_fields]
+    for variable in sorted(os.environ):
+        name = variable.removeprefix(_PREFIX)
+        if name != variable and name not in known and not variable.startswith(_READ_ELSEWHERE):
+            hint = "".join(f" Did you mean {_PREFIX}{near}?" for near in get_close_matches(name, known, 1))
+            yield Finding("warning", f"{variable} is no setting, and has no effect.{hint}")
+
+
+async def _check_database() -> AsyncIterator[Finding]:
+    database = open_database(_only("database_url", "require_database_url", "data_dir"))
+    try:
+        async for finding in _inspect(database):
+            yield finding
+    except DatabaseUnavailable as failure:
+        remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in failure.cause), "")
+        yield Finding("fault", f"Cannot use {database.address}: {failure.cause.rstrip('.')}. {remedy}".rstrip())
+    finally:
+        await database.close()
+
+
+async def _inspect(database: Database) -> AsyncIterator[Finding]:
+    if file := database.file:
+        for path in (file, next(folder for folder in file.absolute().parents if folder.exists())):
+            if path.exists() and not (os.access(path, os.W_OK) and path.is_dir() != (path == file)):
+                raise Misconfigured(f"Cannot write {file}, because of {path}. Mend it, or set JURYBOX_DATA_DIR.")
+        if not file.exists():
+            yield Finding("ok", f"There is none yet. `jurybox serve` will create {file}.")
+            return
+    is_current = await database.read(schema.is_current)
+    yield Finding("ok", f"{database.address} {'is up to date' if is_current else 'answers; `serve` will migrate it'}.")
+    if isinstance(database, Postgres):
+        if database.connector.is_pooled:
+            yield Finding("ok", "It is behind a pooler, so jurybox keeps nothing in a session.")
+        if database.connector.url.wants_channel_binding:
+            yield Finding("warning", "The driver has no channel binding. The certificate was verified in its place.")
+        for finding in await database.read(_postgres_faults):
+            yield finding
+
+
+def _postgres_faults(connection: Connection) -> list[Finding]:
+    holding = connection.exec_driver_sql(f"SELECT {', '.join(_POSTGRES_FAULTS)}").one()
+    return [Finding(*fault) for holds, fault in zip(holding, _POSTGRES_FAULTS.values(), strict=True) if not holds]
+
+
+async def _check_redis() -> AsyncIterator[Finding]:
+    redis = open_redis(_only("redis_url"))
+    if redis is None:
+        yield Finding("ok", "JURYBOX_REDIS_URL is not set, so the database holds the cache of models' replies.")
+        return
+    try:
+        await redis.eval("return 1", 0)  # type: ignore[misc]  # The limits and the queue are scripts.
+        yield Finding("ok", "It answers, and runs scripts.")
+        if policy := await _harmful_eviction(redis):
+            yield Finding("warning", f"{policy} can evict the rate limits before the cache. Use volatile-lru.")
+    except AuthenticationError:
+        yield Finding("fault", "It refused the user or the password in JURYBOX_REDIS_URL.")
+    except ResponseError as refusal:
+        yield Finding("fault", f"It refused: {refusal} Check the database's number, and that this user may use EVAL.")
+    except RedisError as failure:
+        yield Finding("fault", f"{failure} Check JURYBOX_REDIS_URL, and whether it needs rediss:// for TLS.")
+    finally:
+        await redis.aclose()
+
+
+async def _harmful_eviction(redis: Redis) -> str | None:
+    try:
+        memory = await redis.info("memory")
+    except ResponseError:  # Some hosts keep it to themselves.
+        return None
+    policy: str = memory.get("maxmemory_policy", "")
+    return policy if memory.get("maxmemory") and policy.endswith(("-ttl", "-random")) else None
+
+
+async def _check_keys() -> AsyncIterator[Finding]:
+    keys = Keyring(_only("api_keys")).keys
+    if not keys:
+        yield Finding("ok", "JURYBOX_API_KEYS is not set, so `serve` listens on this machine alone.")
+        return
+    for key in keys:
+        yield Finding("ok", f"{key.name} may {', '.join(scope for scope in get_args(Scope) if scope in key.scopes)}.")
+    for scope in get_args(Scope):
+        is_needed = scope != "spend" or os.environ.get("JURYBOX_ENSEMBLES")
+        if is_needed and not any(scope in key.scopes for key in keys):
+            yield Finding("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
+
+
+def _only(*names: str) -> Settings:
+    """These settings from the environment and the defaults for the rest, whose faults are not this part's."""
+    others = {name: field for name, field in Settings.model_fields.items() if name not in names}
+    return Settings.load(**{name: field.get_default(call_default_factory=True) for name, field in others.items()})

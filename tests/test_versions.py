@@ -1,0 +1,80 @@
+"""The main job at both ends of what pyproject.toml allows: the oldest dependencies, and the newest Python."""
+
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from platformdirs import user_cache_path
+
+from tests.features.panels.histories import NDJSON, lines, simulated
+from tests.support.elections import election
+from tests.support.needs import ROOT, need_program
+from tests.support.services import Server, Worker, environment, wait_until
+
+pytestmark = pytest.mark.slow
+
+CACHE = user_cache_path("jurybox-tests")
+
+
+def uv(*arguments):
+    subprocess.run([sys.executable, "-m", "uv", "--quiet", "--system-certs", *arguments], check=True)
+
+
+def installed(name, python, resolution):
+    """An environment that is kept between runs, and resolved again in each."""
+    folder = CACHE / name
+    uv("venv", "--allow-existing", "--python", python, folder)
+    wanted = "--requirements", ROOT / "pyproject.toml", "--resolution", resolution, "--upgrade", "--exact"
+    uv("pip", "install", "--python", folder, "--only-binary", ":all:", *wanted)
+    return folder / "bin/python"
+
+
+def oldest_dependencies():
+    return installed("oldest", sys.executable, "lowest-direct")
+
+
+def newest_python():
+    folder = CACHE / "python"
+    if not (folder / "bin/python").exists():
+        create = "create", "--quiet", "--yes", "--prefix", folder, "--channel", "conda-forge", "python"
+        subprocess.run([need_program("micromamba"), *create], check=True)
+    return installed("newest", folder / "bin/python", "highest")
+
+
+@pytest.mark.parametrize("install", [oldest_dependencies, newest_python])
+def test_the_main_job(install, pgbouncer_url, redis_url, tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(ROOT / "app"))
+    command, settings = (install(), "-m", "jurybox"), {"database_url": pgbouncer_url, "redis_url": redis_url}
+    votes = tmp_path / "votes.jsonl"
+    votes.write_text(lines(simulated(300)))
+    (tmp_path / "election.json").write_text(json.dumps(election("A")))
+
+    def run(*arguments):
+        done = subprocess.run([*command, *arguments], env=environment(**settings), capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout
+
+    with (
+        Server(command=command, rate_limit_per_minute=10**6, **settings) as server,
+        Worker(command=command, **settings) as worker,
+        server.client() as client,
+    ):
+        held = client.post("/v1/elections", json=election("A")).json()
+        assert held["winner"] == "A"
+        client.post("/v1/panels/p/history", content=votes.read_bytes(), headers=NDJSON).raise_for_status()
+        client.post("/v1/panels/p/calibrations", json={}).raise_for_status()
+        assert client.get("/v1/panels/p").json()["elections"] == 300
+        benchmark = client.post("/v1/benchmarks", json={"panel": "p"}).headers["location"]
+        for path in ("/openapi.json", "/docs", "/metrics", "/ui/panels/p"):
+            client.get(path).raise_for_status()
+        assert client.get("/readyz").json()["redis"] == "ok"
+        wait_until(lambda: client.get(benchmark).json()["status"] == "done", "the worker", 180)
+        assert '"level":"error"' not in server.log() + worker.log()
+
+    assert "Usage" in run("audit", "redact", "--help")
+    assert "A" in run("tally", tmp_path / "election.json")
+    assert run("report", votes)
+    assert run("audit", "redact", "--id", held["id"]) == "Records erased: 1.\n"
+    assert "The chain is intact" in run("audit", "verify", "--strict")
