@@ -8,8 +8,8 @@ from datetime import timedelta
 
 import pytest
 
-from jurybox.features.ensembles.shared_state import RedisState
-from jurybox.features.ensembles.store import DatabaseState
+from jurybox.features.ensembles.shared_state import RedisStore, SharedState
+from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.features.panels.imports import store as imports
 from jurybox.infra import clock
 from jurybox.infra.errors import CopiesRemain
@@ -127,10 +127,12 @@ async def test_a_reader_of_sqlite_is_reported_until_it_has_gone(sqlite_api, sqli
 @pytest.mark.parametrize("in_redis", [False, True])
 async def test_replies_cached_before_the_cutoff_go(open_api, redis_url, in_redis):
     runtime = (await open_api(redis_url=redis_url)).runtime
-    cache, week = RedisState(runtime.redis) if in_redis else DatabaseState(runtime.database), 7 * 24 * 3600
-    await cache.put("reply:old", b"text", week - 120)
-    await cache.put("reply:new", b"text", week - 10)
-    await cache.put("pause:provider", b"text", 30)
+    cache = SharedState(RedisStore(runtime.redis) if in_redis else DatabaseStore(runtime.database))
+    week = 7 * 24 * 3600
+    cache.put("reply:old", b"text", week - 120)
+    cache.put("reply:new", b"text", week - 10)
+    cache.put("pause:provider", b"text", 30)
+    await cache.flush()
     await redact_before(runtime.log, OPERATOR, clock.now() - timedelta(minutes=1))
     assert [await cache.get(key) for key in ("reply:old", "reply:new", "pause:provider")] == [None, b"text", b"text"]
 

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from jurybox.cli.actor import command_actor
+from jurybox.cli.terminal import printable
 from jurybox.infra.errors import Problem
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ def verify(
             damaged += finding.is_damage
             differing += not finding.is_damage
             label = "DAMAGE" if finding.is_damage else "RECOUNT DIFFERS"
-            print(f"{label}: record {finding.sequence}: {_printable(finding.message)}")
+            print(f"{label}: record {finding.sequence}: {printable(finding.message)}")
         print(f"Checked {verification.records:,} records, {verification.redacted:,} of them redacted.")
         if differing:
             print(f"Intact, but no longer recounting to the stored result: {differing:,}.")
@@ -177,8 +178,3 @@ def _parse_time(text: str) -> datetime:
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
     except (ValueError, OverflowError):
         raise typer.BadParameter("Write it as 2026-01-31 or 2026-01-31T12:00:00Z.", param_hint="--before") from None
-
-
-def _printable(text: str) -> str:
-    """A finding quotes the log, whose text must not steer the terminal or forge a line."""
-    return "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in text)

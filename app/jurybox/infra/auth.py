@@ -44,6 +44,10 @@ class Keyring:
     def is_empty(self) -> bool:
         return not self._keys
 
+    @property
+    def keys(self) -> list[Key]:
+        return list(self._keys.values())
+
     def identify(self, authorization: str | None, session: str | None = None) -> Key | None:
         """The key of an Authorization header or a session. The time taken does not depend on which, or how nearly.
 

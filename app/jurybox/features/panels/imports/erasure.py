@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, update
 
 from jurybox.features.panels.imports import store
 from jurybox.features.panels.imports.service import Imports
-from jurybox.features.panels.imports.store import imported_rows, imports
+from jurybox.features.panels.imports.tables import imported_rows, imports
 from jurybox.infra.runtime import Runtime
 
 
