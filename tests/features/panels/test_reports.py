@@ -62,10 +62,12 @@ async def test_an_erased_election_leaves_the_report(api):
 
 async def test_an_unchanged_panel_is_not_read_again(sqlite_api, monkeypatch):
     await imported(sqlite_api, simulated(5))
-    first = await report(sqlite_api)
-    monkeypatch.delattr(computations, "report_panels")
+    unfitted = await report(sqlite_api)
     await calibrate(sqlite_api)
-    assert await report(sqlite_api) == first | {"active_calibration": 1}
+    fitted = await report(sqlite_api)
+    monkeypatch.delattr(computations, "report_panels")
+    assert await report(sqlite_api) == fitted
+    assert (unfitted["active_calibration"], fitted["active_calibration"]) == (None, 1)
 
 
 async def test_panels_are_listed_by_name_with_their_reports(api):

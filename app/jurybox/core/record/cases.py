@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.recorded import NO_OPTIONS, Notes, ReadOptions, RecordedRow, read_recorded
 from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
 from jurybox.core.voting.limits import DEFAULT_LIMITS
@@ -41,4 +40,6 @@ def read_case(row: RecordedRow, request: object, limits: Limits = DEFAULT_LIMITS
 def refuse_mock(row: RecordedRow) -> None:
     """A dry run's file may be benchmarked, but never joins a panel's record."""
     if row.metadata.get("mock") is True:
-        raise error_on_line(row.line, "These are a mock run's random votes, and would spoil the judges' records.")
+        raise row.locate(
+            InvalidInput.at((), "These are a mock run's random votes, and would spoil the judges' records.")
+        )

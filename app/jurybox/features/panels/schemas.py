@@ -28,11 +28,6 @@ class PlanRequest(StrictModel):
     )
 
 
-class Imported(TypedDict):
-    imported: Annotated[int, Field(description="Rows that became elections.")]
-    skipped: Annotated[int, Field(description="Rows whose `id` was imported before, or higher up in this file.")]
-
-
 class _Identity(TypedDict):
     panel: str
     active_calibration: int | None

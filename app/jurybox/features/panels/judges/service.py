@@ -8,6 +8,7 @@ from jurybox.core.voting.reading.text import read_name
 from jurybox.features.elections.replies import receipt_of
 from jurybox.features.panels.imports import store as imports
 from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.features.panels.indexes import JUDGE_CHANGES, WITHDRAWALS
 from jurybox.features.panels.judges import store
 from jurybox.features.panels.judges.schemas import Judge, JudgeChange, Withdrawal
@@ -98,8 +99,8 @@ def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord |
         return None
     require_panel(connection, panel)
     discard(connection, panel)
-    known = imports.imported_rows.c.panel == panel, imports.imported_rows.c.item_digest.is_not(None)
-    connection.execute(update(imports.imported_rows).where(*known).values(item_digest=None))
+    known = imported_rows.c.panel == panel, imported_rows.c.item_digest.is_not(None)
+    connection.execute(update(imported_rows).where(*known).values(item_digest=None))
     return chain.extend(connection, Write(caller, [WITHDRAWALS.entry(clock.new_id(), panel, {})]))[0]
 
 
