@@ -1,7 +1,6 @@
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 from tests.support.compute import compute_in_threads
 from tests.support.needs import need_program
@@ -12,12 +11,25 @@ def _threads_in_place_of_processes(monkeypatch):
     compute_in_threads(monkeypatch)
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright holds this thread's event loop, so a module that uses this can have no async test."""
+@pytest.fixture(scope="session")
+def start_browser():
+    from playwright.sync_api import expect, sync_playwright
+
     expect.set_options(timeout=60_000)  # The default of five seconds is too short on a busy machine.
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=need_program("chromium"), args=["--disable-gpu"])
+
+    @contextmanager
+    def start():
+        with sync_playwright() as playwright:
+            yield playwright.chromium.launch(executable_path=need_program("chromium"), args=["--disable-gpu"])
+
+    return start
+
+
+@pytest.fixture(scope="module")
+def browser(start_browser):
+    """Playwright holds this thread's event loop, so a module that uses this can have no async test."""
+    with start_browser() as browser:
+        yield browser
 
 
 @pytest.fixture
@@ -27,6 +39,7 @@ def open_tab(browser):
 
         def open(server, **options):
             tab = stack.enter_context(browser.new_context(base_url=server.url, **options)).new_page()
+            tab.set_default_timeout(120_000)
             tab.complaints = []
 
             def check_origin(request):

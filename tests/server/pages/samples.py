@@ -1,4 +1,4 @@
-"""An election for any rule, about any names."""
+"""An election for any rule, about any names; and a history with something for every chart."""
 
 from jurybox.core.voting import RULES
 
@@ -34,3 +34,15 @@ def election_under(rule, a="patch", b="revert", c="wait", voters=("x", "y", "z")
     elif rule != "majority":
         ballots.append({"failed": c})
     return {"rule": rule, "options": options, "panel": "p", "profile": {"ballots": [*ballots, {"abstain": b}]}}
+
+
+def verdicts_and_grades():
+    for n in range(40):
+        truth, common = "fail" if n % 4 == 0 else "pass", {"system": f"v{n % 2}"}
+        yield {"candidates": ["pass", "fail"], "gold": truth, "votes": {"sure": truth, "harsh": "fail"}} | common
+        yield {
+            "scale": [1, 5],
+            "criterion": "wit",
+            "gold": 3 + n % 2,
+            "votes": {"sure": 3 + n % 2, "harsh": 1 + n % 2},
+        } | common

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from jurybox.features.reviews.examples import REVIEWS
 from tests.features.panels.histories import NDJSON, lines, simulated
-from tests.server.pages.samples import election_under
+from tests.server.pages.samples import election_under, verdicts_and_grades
 from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.services import Server, wait_until
 
@@ -22,7 +22,9 @@ SIGNED_IN = {"http_credentials": {"username": "anyone", "password": KEY}}
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("server")
     with ModelServer() as models:
-        member = models.member("judge", {"choice": "B", "winner": "A", "answer": "391"}, input_price=1, output_price=1)
+        member = models.member(
+            "judge", {"choice": "B", "winner": "A", "answer": "391", "grade": 4}, input_price=1, output_price=1
+        )
         with Server(data_dir=folder, api_keys=KEY, ensembles=write_ensembles(folder, default=[member])) as server:
             yield server
 
@@ -41,7 +43,15 @@ def addresses(client):
     client.post("/v1/panels/judges/history", content=lines(simulated(60)), headers=NDJSON).raise_for_status()
     client.post("/v1/panels/judges/calibrations", json={}).raise_for_status()
     long_names = election_under("stv", "W" * 256, "M" * 256, "<script>alert(1)</script>", ["V" * 256, "y", "z"])
+    client.post("/v1/panels/mixed/history", content=lines(verdicts_and_grades()), headers=NDJSON).raise_for_status()
+    long_text = {"id": "I" * 200, "response": "W" * 999, "candidates": ["W" * 200, "M"], "votes": {"V" * 200: "M"}}
+    client.post("/v1/panels/long/history", content=lines([long_text]), headers=NDJSON).raise_for_status()
     return {
+        "verdicts and grades": "/ui/panels/mixed",
+        "long labels": "/ui/panels/long",
+        "sample": f"/ui/samples/{client.post('/v1/panels/long/samples', json={}).json()['id']}",
+        "calibration": "/ui/panels/judges/calibrations/1?before=1",
+        "reviews": "/ui/reviews",
         "elections": "/ui",
         "election": made("elections", election_under("stv")),
         "long names": made("elections", long_names | {"panel": "P" * 64, "item": "I" * 256}),
@@ -92,14 +102,57 @@ def test_a_reader_who_signed_in_at_a_link_can_open_its_json(open_tab, server, ad
     assert navigation.value.json().get("winner") == "patch"
 
 
-def test_try_it_out_succeeds_from_the_top_down(open_tab, server, client):
+def test_a_browser_that_remembers_its_password_can_still_sign_out_and_in(open_tab, server):
+    tab = open_tab(server, **SIGNED_IN)
+    tab.goto("/ui")
+    tab.get_by_role("button", name="Sign out").click()
+    assert tab.goto("/ui/panels").status == 401
+    tab.get_by_label("API key").fill(KEY)
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text("Panels")
+
+
+def test_another_sites_page_cannot_give_an_outcome(open_tab, server, client, addresses):
+    tab = open_tab(server, **SIGNED_IN)
+    tab.goto("/ui")
+    form = (
+        f'<form method="post" action="{server.url}{addresses["election"]}/outcome"><button name="typed" value="wait">'
+    )
+    tab.goto(f"data:text/html,{form}")
+    tab.locator("button").click()
+    expect(tab.locator("main")).to_contain_text("another site's page")
+    assert client.get(addresses["election"].replace("/ui", "/v1")).json()["outcome"] is None
+
+
+def open_docs(open_tab, server):
     tab = open_tab(server)
     tab.goto("/docs")
     tab.get_by_role("button", name="Authorize").click()
     tab.locator(".modal-ux input").fill(KEY)
     tab.locator(".modal-ux .authorize").click()
     tab.locator(".modal-ux .btn-done").click()
+    return tab
 
+
+def operation_of(tab, name):
+    return tab.locator(f".opblock[id$='-{name}']")
+
+
+def test_in_the_docs_an_outcome_goes_to_the_poll_that_just_closed_and_a_history_can_be_a_file(open_tab, server, client):
+    tab = open_docs(open_tab, server)
+    for name in "create_election", "open_poll":
+        made = try_out(operation_of(tab, name), client).json()
+    for voter in "speed", "style":
+        client.put(f"/v1/polls/{made['id']}/ballots/{voter}", json={"choice": "reject"}).raise_for_status()
+    try_out(operation_of(tab, "cast_ballot"), client)
+    assert try_out(operation_of(tab, "record_outcome"), client).json()["election"] == made["id"]
+
+    file = {"name": "votes.csv", "mimeType": "text/csv", "buffer": b"item,x,y\nfrom-a-file,approve,reject\n"}
+    assert try_out(operation_of(tab, "import_history"), client, file).json()["voters"] == ["x", "y"]
+
+
+def test_try_it_out_succeeds_from_the_top_down(open_tab, server, client):
+    tab = open_docs(open_tab, server)
     schema = client.get("/openapi.json").json()
     tags = [tag["name"] for tag in schema["tags"]]
     tried = 0
@@ -117,9 +170,11 @@ def test_try_it_out_succeeds_from_the_top_down(open_tab, server, client):
     assert tab.complaints == []
 
 
-def try_out(operation, client):
+def try_out(operation, client, file=None):
     operation.locator(".opblock-summary-control").dispatch_event("click")
     operation.locator(".try-out__btn").dispatch_event("click")
+    if file:
+        operation.locator("[type=file]").set_input_files(file)
     with operation.page.expect_response(lambda response: response.request.resource_type == "fetch") as sent:
         operation.locator(".execute").click()
     assert sent.value.ok, (sent.value.url, sent.value.text())
@@ -127,6 +182,7 @@ def try_out(operation, client):
     if sent.value.status == 202:
         wait_for_job(client, sent.value.headers["location"])
     operation.locator(".opblock-summary-control").dispatch_event("click")
+    return sent.value
 
 
 def test_the_examples_further_down_each_menu_succeed_too(client):
@@ -136,9 +192,12 @@ def test_the_examples_further_down_each_menu_succeed_too(client):
         collection = path.split("/")[:3][-1]
         for method, operation in methods.items():
             for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
+                if body["schema"].get("format") == "binary":
+                    continue
                 examples = [json.dumps(example["value"]) for example in body.get("examples", {}).values()]
                 for example, voter in zip(examples or [body["example"]], cycle(["security", "speed"])):
-                    address = path.format(id=ids.get(collection), voter=voter, panel="merge-gate", name="default")
+                    named = {each["name"]: each.get("example") for each in operation.get("parameters", ())}
+                    address = path.format_map(named | {"id": ids.get(collection), "voter": voter})
                     reply = client.request(method, address, content=example, headers={"Content-Type": media_type})
                     assert reply.is_success, (path, example, reply.text)
                     ids.setdefault(collection, reply.json().get("id"))

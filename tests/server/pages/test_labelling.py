@@ -42,7 +42,7 @@ async def test_a_sample_is_labelled_blind_and_ends_in_a_fit(api):
 
     page = await (await page.follow("Back to the panel")).press("Teach", size=2)
     page = await (await (await page.press("pass")).press("pass")).press("Refit, and show what changed")
-    assert page.rows("#figures")[:2] == [["Outcomes", "6", "8", "+2"], ["Of them fair", "6", "6", "+0"]]
+    assert page.rows("#figures")[:2] == [["Outcomes", "6", "8", "+2"], ["Of them fair", "6", "6", ""]]
     assert (await page.press("Go back to version 1")).text("#calibration h2") == "Calibration 1"
 
 

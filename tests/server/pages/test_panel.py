@@ -5,6 +5,7 @@ from jurybox.features.benchmarks.demo import PANEL, fill_demo
 from jurybox.server.pages.standalone import standalone_page
 from tests.features.panels.histories import imported, report, vote
 from tests.server.pages.reading import visit
+from tests.server.pages.samples import verdicts_and_grades
 from tests.support.elections import hold
 
 
@@ -17,7 +18,7 @@ async def test_accuracy_and_agreement_are_those_that_can_be_counted_by_hand(api)
     assert accuracies == [("x", "100.0%"), ("y", "50.0%"), ("z", "25.0%"), ("All, by plurality", "75.0%")]
     assert page.rows("#accuracy")[1][1] == "15.0% to 85.0%"
     assert page.rows("#pairs") == [["x", "", "50%", "25%"], ["y", "50%", "", "25%"], ["z", "25%", "25%", ""]]
-    assert page.texts("#warnings li") == (await report(api))["warnings"]
+    assert page.texts("#warnings li") == [each.replace("`", "") for each in (await report(api))["warnings"]]
     assert "Simulated" not in page.text()
     assert (await page.follow("Kappa")).rows("#pairs")[1] == ["y", "0.00", "", "−0.50"]
 
@@ -83,22 +84,10 @@ async def test_the_link_to_the_json_keeps_the_filter(sqlite_api):
     assert (await sqlite_api.get(page.html.select("main a")[-1]["href"])).json()["elections"] == 1
 
 
-def verdicts_and_grades():
-    for n in range(40):
-        truth, common = "fail" if n % 4 == 0 else "pass", {"system": f"v{n % 2}"}
-        yield {"candidates": ["pass", "fail"], "gold": truth, "votes": {"sure": truth, "harsh": "fail"}} | common
-        yield {
-            "scale": [1, 5],
-            "criterion": "wit",
-            "gold": 3 + n % 2,
-            "votes": {"sure": 3 + n % 2, "harsh": 1 + n % 2},
-        } | common
-
-
 async def test_labels_grades_and_estimates_are_those_that_can_be_counted_by_hand(sqlite_api):
     await imported(sqlite_api, verdicts_and_grades())
     page = await visit(sqlite_api, "/ui/panels/p")
-    assert page.rows("#accuracy")[-1][::2] == ["The commonest label", "75.0%"]
+    assert page.rows("#accuracy")[-1][::2] == ["Commonest label", "75.0%"]
     labels = list(page.texts("#labels thead .name"))
     assert dict(zip(labels, page.rows("#labels")[-1][2:], strict=True)) == {"pass": "75.0%", "fail": "25.0%"}
     assert [[row[0], *row[2:5]] for row in page.rows("#grades")] == [

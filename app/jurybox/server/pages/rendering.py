@@ -59,7 +59,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     numbers = text.number, text.rounded, text.fixed, text.signed, text.percent, text.points, counted
-    others = text.clip, text.written, text.words, text.when
+    others = text.clip, text.around_code, text.written, text.words, text.when
     environment.filters |= {spell.__name__: spell for spell in (*numbers, *others)}
     environment.globals["version"] = __version__
     return environment

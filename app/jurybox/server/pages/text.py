@@ -30,6 +30,11 @@ def clip(text: str, longest: int, among: Iterable[str | None] = ()) -> str:
     return text if is_confusable else f"{start}…{end}"
 
 
+def around_code(sentence: str) -> list[str]:
+    """Its pieces, of which every second is a field's name that stood in backticks."""
+    return re.split(r"`([a-z_]+)`", sentence)
+
+
 def written(value: object) -> str:
     """Any JSON value, as its sender wrote it."""
     return value if isinstance(value, str) else dumps(value).decode()

@@ -52,6 +52,7 @@ def election_page(links: Links, record: LogRecord, history: list[Outcome], page:
         engine=contents.engine,
         extras=extras,
         item=item,
+        metadata={name: value for name, value in (terms.get("metadata") or {}).items() if item.text.get(name) != value},
         form=AnswerForm.of(item, answers_in(record)),
         outcome=history[-1] if history and not history[-1]["withdrawn"] else None,
         history=history,
