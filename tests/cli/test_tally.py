@@ -114,3 +114,22 @@ def test_an_error_names_its_line_or_its_flag(text, flags, start):
 def test_real_elections_give_their_known_winners(shared_data, name, rule, winner, voters):
     counted = result((shared_data / "preflib" / name).read_bytes(), "--rule", rule)
     assert (counted["winners"], counted["turnout"]["counted"]) == ([winner], voters)
+
+
+def test_a_short_list_and_a_veto_can_be_asked_for():
+    assert "Selected: Sushi, Pizza." in table(LUNCH, "--rule", "borda", "--top", "2")
+    assert result(LUNCH, "--rule", "borda", "--veto", "ann", "--against", "Sushi")["reason"] == "vetoed"
+
+
+def test_columns_can_be_ignored_and_an_encoding_named():
+    text = "a,b,choice,vote\n1,2,Dvořák,x\n".encode("cp1250")
+    assert (
+        result(text, "--rule", "plurality", "--ignore", "vote", "--ignore", "a", "--encoding", "cp1250")["winner"]
+        == "Dvořák"
+    )
+
+
+def test_the_limit_on_candidates_is_the_settings(monkeypatch):
+    monkeypatch.setenv("JURYBOX_MAX_CANDIDATES", "2")
+    with pytest.raises(InvalidInput, match="JURYBOX_MAX_CANDIDATES"):
+        run(LUNCH, "--rule", "borda")

@@ -7,17 +7,17 @@ import typer
 from jurybox.core.errors import Fault, InvalidInput
 
 
-def _flag(metavar: str, text: str) -> Any:
+def flag(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Reading the file", show_default=False)
 
 
-Columns = Annotated[list[str] | None, _flag("ROLE:NAME,…", "Which column or key plays which role: item:id,vote:label.")]
-Voters = Annotated[list[str] | None, _flag("NAME,…", "The columns of a wide file that hold its judges' votes.")]
-Ignore = Annotated[list[str] | None, _flag("NAME,…", "Columns that play no role.")]
-Candidates = Annotated[list[str] | None, _flag("NAME,…", "The candidates of every row.")]
-Scale = Annotated[str | None, _flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
-Encoding = Annotated[str | None, _flag("NAME", "The text's encoding, such as cp1250.")]
-Judges = Annotated[str | None, _flag("scorers|models", "Who the voters are in an evaluation's log.")]
+Columns = Annotated[list[str] | None, flag("ROLE:NAME,…", "Which column or key plays which role: item:id,vote:label.")]
+Voters = Annotated[list[str] | None, flag("NAME,…", "The columns of a wide file that hold its judges' votes.")]
+Ignore = Annotated[list[str] | None, flag("NAME,…", "Columns that play no role.")]
+Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of every row.")]
+Scale = Annotated[str | None, flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
+Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp1250.")]
+Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
 
 
 def read_keywords(**flags: list[str] | str | None) -> dict[str, Any]:
@@ -25,7 +25,7 @@ def read_keywords(**flags: list[str] | str | None) -> dict[str, Any]:
     from jurybox.core.formats.options import ReadOptions
 
     keywords: dict[str, Any] = {
-        name: ",".join(flag) if isinstance(flag, list) else flag for name, flag in flags.items()
+        name: ",".join(given) if isinstance(given, list) else given for name, given in flags.items()
     }
     try:
         ReadOptions.of(**keywords)

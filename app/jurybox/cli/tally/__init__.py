@@ -5,6 +5,9 @@ from typing import Annotated
 
 import typer
 
+from jurybox.cli import reading
+from jurybox.core.errors import InvalidInput
+
 app = typer.Typer()
 
 
@@ -26,16 +29,30 @@ def tally(
             "ranks, scores, probabilities, approvals, choices or judgements."
         ),
     ] = None,
+    top: Annotated[int | None, typer.Option(help="Also pick a short list of so many.")] = None,
+    veto: Annotated[
+        list[str] | None,
+        typer.Option(metavar="VOTER", help="A voter whose consent the candidate --against needs. It can be repeated."),
+    ] = None,
+    against: Annotated[str | None, typer.Option(metavar="NAME", help="The candidate that --veto guards.")] = None,
+    ignore: reading.Ignore = None,
+    candidates: Annotated[list[str] | None, reading.flag("NAME,…", "The columns that are candidates.")] = None,
+    encoding: reading.Encoding = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")] = False,
 ) -> None:
     """Count the ballots in a JSON, CSV or PrefLib file. Flags take the place of what a JSON request says."""
     from jurybox.cli.tally.counting import count_file
     from jurybox.cli.tally.result_table import print_result
     from jurybox.core.formats import strict_json
+    from jurybox.core.formats.options import ReadOptions
 
-    flags = {"rule": rule, "tie_break": tie_break, "seed": seed, "quorum": quorum}
+    if bool(veto) != (against is not None):
+        raise InvalidInput.at((), "--veto and --against go together: who may object, and to which candidate.")
+    flags = {"rule": rule, "tie_break": tie_break, "seed": seed, "quorum": quorum, "top": top}
     terms = {name: value for name, value in flags.items() if value is not None}
-    result = count_file(file.read(), terms, option or [], cells)
+    vetoes = {"veto": {"voters": veto, "against": against}} if veto else {}
+    how = ReadOptions.of(**reading.read_keywords(ignore=ignore, candidates=candidates, encoding=encoding))
+    result = count_file(file.read(), terms | vetoes, option or [], cells, how)
     if as_json:
         sys.stdout.buffer.write(strict_json.dumps(result) + b"\n")
     else:

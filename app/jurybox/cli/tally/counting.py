@@ -1,22 +1,24 @@
 """Joins a file and the command's flags into one request, and counts it."""
 
 import secrets
+from dataclasses import replace
 from typing import Any
 
 from jurybox.core.errors import quote
 from jurybox.core.formats import strict_json
 from jurybox.core.formats.lines import describe
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles import Cells, ElectionFile, read_election
 from jurybox.core.voting import RULES, Fault, InvalidInput, Limits, Result, tally
+from jurybox.infra.settings import Settings
 
-# The service's limits protect it from its callers. Here the caller's own machine does the work.
-_LIMITS = Limits(ballots=10_000_000, cells=1_000_000_000)
+_LOCAL_LIMITS = {"ballots": 10_000_000, "cells": 1_000_000_000}
 
 
-def count_file(data: bytes, terms: dict[str, Any], settings: list[str], cells: str | None) -> Result:
+def count_file(data: bytes, terms: dict[str, Any], settings: list[str], cells: str | None, how: ReadOptions) -> Result:
     """Count a file under `terms` and NAME=VALUE `settings`. Each fault of an error names its line or its flag."""
     try:
-        election = read_election(data, rule=terms.get("rule"), cells=_read_cells(cells))
+        election = read_election(data, rule=terms.get("rule"), cells=_read_cells(cells), options=how)
         return _count(election, terms, dict(map(_read_setting, settings)))
     except InvalidInput as error:
         raise InvalidInput(Fault((), describe(fault)) for fault in error.faults) from None
@@ -30,12 +32,19 @@ def _count(election: ElectionFile, terms: dict[str, Any], options: dict[str, Any
     if isinstance(inherited := request.get("options") or {}, dict):
         request["options"] = {name: value for name, value in inherited.items() if name not in dropped} | options
     try:
-        result = tally(request, limits=_LIMITS, draw_seed=lambda: secrets.randbits(32))
+        result = tally(request, limits=_limits(), draw_seed=lambda: secrets.randbits(32))
     except InvalidInput as error:
         raise _about_flags(error, terms, options) or election.locate(error) from None
     unused = [f"The file's option {quote(name)} does not apply to this rule." for name in dropped]
     result["conventions"][:0] = [*election.conventions, *unused]
     return result
+
+
+def _limits() -> Limits:
+    """The service's defaults protect it from its callers. Here the caller's own machine does the work."""
+    settings = Settings.load()
+    raised = {name: most for name, most in _LOCAL_LIMITS.items() if f"max_{name}" not in settings.model_fields_set}
+    return replace(settings.limits, **raised)
 
 
 def _options_of_another_rule(request: dict[str, Any], rule: str | None) -> list[str]:

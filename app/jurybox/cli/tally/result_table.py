@@ -1,31 +1,29 @@
 """A result as a person reads it in a terminal."""
 
-import re
-import sys
 from collections.abc import Mapping
 
 from rich import box
 from rich.console import Console
 from rich.table import Table
 
+from jurybox.cli.terminal import printable
 from jurybox.core.voting import Result
+from jurybox.core.voting.names import counted
 
 Scores = Mapping[str, float | None]
-
-_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 def print_result(result: Result) -> None:
     """Print the outcome, the standings, the turnout and every convention."""
     console = Console(markup=False, emoji=False, highlight=False)
-    console.print(_printable(_outcome(result)), style="bold", soft_wrap=True)
+    console.print(printable(_outcome(result)), style="bold", soft_wrap=True)
     if result["note"]:
-        console.print(_printable(result["note"]), soft_wrap=True)
+        console.print(printable(result["note"]), soft_wrap=True)
     standings = _standings(result)
     if standings.rows:
         console.print(standings)
-    for sentence in (_turnout(result), *result["conventions"]):
-        console.print(_printable(sentence), soft_wrap=True)
+    for sentence in (*_short_list(result), _turnout(result), *result["conventions"]):
+        console.print(printable(sentence), soft_wrap=True)
 
 
 def _outcome(result: Result) -> str:
@@ -56,7 +54,7 @@ def _standings(result: Result) -> Table:
         table.add_column(heading, justify="right", no_wrap=True)
     for name in places or sorted(result["scores"] or records, key=strength, reverse=True):
         place = [places[name]] if places else []
-        table.add_row(*place, _printable(name), *(column.get(name, "") for column in columns.values()))
+        table.add_row(*place, printable(name), *(column.get(name, "") for column in columns.values()))
     return table
 
 
@@ -81,15 +79,15 @@ def _figure(score: float | None) -> str:
     return "" if score is None else str(score if isinstance(score, int) else f"{score:.10g}")
 
 
+def _short_list(result: Result) -> list[str]:
+    if not (top := result.get("top")):
+        return []
+    tied = [f"Tied for {counted(top['places'], 'more place')}: {', '.join(top['tied'])}."] if top["tied"] else []
+    return [f"Selected: {', '.join(top['selected']) or 'none'}.", *tied]
+
+
 def _turnout(result: Result) -> str:
     turnout = result["turnout"]
     absent = {"abstained": turnout["abstained"], "failed": turnout["failed"]}
     others = "".join(f", {seats:,} {state}" for state, seats in absent.items() if seats)
     return f"Ballots: {turnout['counted']:,} counted{others}."
-
-
-def _printable(text: str) -> str:
-    """Spell out the control characters that a terminal would obey, and any character that it cannot show."""
-    encoding = sys.stdout.encoding
-    text = _CONTROL.sub(lambda control: repr(control[0])[1:-1], text)
-    return text.encode(encoding, errors="backslashreplace").decode(encoding)

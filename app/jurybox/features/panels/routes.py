@@ -60,7 +60,13 @@ async def get_panel(
 
 
 @routes.post(
-    "/v1/panels/{panel}/history", scope="label", status=201, uploads=examples.HISTORIES, reply=Imported, idempotent=True
+    "/v1/panels/{panel}/history",
+    scope="label",
+    status=201,
+    other_statuses=[200],
+    uploads=examples.HISTORIES,
+    reply=Imported,
+    idempotent=True,
 )
 async def import_history(
     call: Call,

@@ -1,24 +1,37 @@
 """Files that hold one election: JSON, CSV and PrefLib."""
 
+from dataclasses import replace
+
+from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.lines import decode, first_line
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.formats.profiles.election_file import ElectionFile
 from jurybox.core.formats.profiles.grid import Cells
 from jurybox.core.formats.profiles.json_file import read_json
+from jurybox.core.formats.profiles.other_formats import refuse_other_formats
 from jurybox.core.formats.profiles.preflib import is_preflib, read_preflib
 from jurybox.core.formats.profiles.tables import read_csv
 
 __all__ = ["Cells", "ElectionFile", "read_election"]
 
 
-def read_election(data: bytes, *, rule: str | None = None, cells: Cells | None = None) -> ElectionFile:
+def read_election(
+    data: bytes, *, rule: str | None = None, cells: Cells | None = None, options: ReadOptions = NO_OPTIONS
+) -> ElectionFile:
     """Read a file of any of the formats, told apart by their content.
 
     `cells` says what the values are in a table with a column for each candidate. Without it they, like PrefLib's
     categories, are read as suits `rule`.
     """
-    text = decode(data)
-    if first_line(text).startswith(("{", "[")):
-        return read_json(text)
-    if is_preflib(text):
-        return read_preflib(text, as_approval=rule == "approval")
-    return read_csv(text, rule, cells)
+    notes = Notes()
+    text = decode(data, options.encoding, notes)
+    refuse_other_formats(text)
+    is_json = first_line(text).startswith(("{", "["))
+    if not is_json and not is_preflib(text):
+        election = read_csv(text, rule, cells, options)
+    elif options.ignore or options.candidates:
+        raise InvalidInput.at((), "--ignore and --candidates name the columns of a CSV file, and this is not one.")
+    else:
+        election = read_json(text) if is_json else read_preflib(text, as_approval=rule == "approval")
+    return replace(election, conventions=(*election.conventions, *notes.warnings))

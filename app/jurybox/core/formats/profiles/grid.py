@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
 from jurybox.core.errors import quote
-from jurybox.core.formats.cells import MISSING, Number, NumberReader, is_number, whole_number
+from jurybox.core.formats.cells import Number, NumberReader, is_number, whole_number
 from jurybox.core.formats.csv_table import CsvRow
 from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.profiles.blanks import is_unranked
 from jurybox.core.formats.profiles.election_file import Ballot
 from jurybox.core.voting.names import listed
 
@@ -36,12 +37,11 @@ _NO = (0, "n", "no", "false")
 _MARKS: dict[object, bool] = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 PLACE_WORDS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 _ORDINAL = re.compile(rf"(?:([0-9]{{1,4}})(?:st|nd|rd|th)?|({'|'.join(PLACE_WORDS)}))(?: choice)?")
-_BLANK = MISSING | {"-", "–", "N/A", "n/a"}
 
 
 def is_value(cell: str) -> bool:
     """Whether a cell could stand under a candidate."""
-    return cell in _BLANK or cell.lower() in _MARKS or is_number(cell) or _ordinal(cell) is not None
+    return cell.lower() in _MARKS or is_number(cell) or _ordinal(cell) is not None or is_unranked(cell)
 
 
 def read_mark(cell: str) -> bool | None:
@@ -49,10 +49,13 @@ def read_mark(cell: str) -> bool | None:
     return _MARKS.get(cell.lower(), _MARKS.get(whole_number(cell)))
 
 
-def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], rule: str | None, numbers: NumberReader) -> Cells:
-    """What the cells are: the kind that `rule` is made for, or else the kind that they have every sign of being."""
-    if rule in _CELLS_BY_RULE:
-        return _CELLS_BY_RULE[rule]
+def cells_for(rule: str | None) -> Cells | None:
+    """The kind of cell that a rule is made for, if any."""
+    return _CELLS_BY_RULE.get(rule or "")
+
+
+def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], numbers: NumberReader) -> Cells:
+    """The kind that the cells have every sign of being."""
     values = {row.line: list(_filled(row, columns).values()) for row in rows}
     not_ranks = next((line for line, cells in values.items() if not _are_ranks(cells)), None)
     if not_ranks is None:
@@ -90,7 +93,7 @@ def grid_ballot(row: CsvRow, columns: Mapping[int, str], kind: Cells, numbers: N
 
 
 def _filled(row: CsvRow, columns: Mapping[int, str]) -> dict[str, str]:
-    return {name: row.cells[at] for at, name in columns.items() if row.cells[at] not in _BLANK}
+    return {name: row.cells[at] for at, name in columns.items() if not is_unranked(row.cells[at])}
 
 
 def _choice(filled: dict[str, str], line: int) -> Ballot:

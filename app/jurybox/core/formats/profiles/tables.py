@@ -1,17 +1,28 @@
 """One election as CSV. The header chooses the layout; docs/files.md shows each."""
 
-import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import ANNOTATIONS, MISSING, NumberReader, is_number, whole_number
-from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, read_table
+from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, is_index_heading, read_table
 from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.options import ReadOptions, spell_names
+from jurybox.core.formats.profiles.blanks import is_blank, is_overvote, is_skipped, is_unranked
+from jurybox.core.formats.profiles.candidate_columns import refuse_strangers
 from jurybox.core.formats.profiles.election_file import Ballot, BallotLine, ElectionFile
-from jurybox.core.formats.profiles.grid import PLACE_WORDS, Cells, grid_ballot, infer_cells, is_value, read_mark
-from jurybox.core.formats.profiles.name_lists import ranked_names, read_approved, read_ranking, read_tier
+from jurybox.core.formats.profiles.grid import Cells, cells_for, grid_ballot, infer_cells, is_value, read_mark
+from jurybox.core.formats.profiles.layout import Layout
+from jurybox.core.formats.profiles.name_lists import (
+    gaps_in,
+    ranked_names,
+    read_approved,
+    read_ranking,
+    refuse_names_between_spaces,
+)
+from jurybox.core.formats.profiles.places import by_places
 from jurybox.core.voting.names import listed
 
 # The names that a column may go by, the most telling first.
@@ -38,49 +49,47 @@ _SITTING = ("first", "second", "winner")
 _NOT_CANDIDATES = ANNOTATIONS.union(_VOTER, ["total", "sum"])
 # "First" and "1st choice" are left out, since they also stand in the cells under a candidate.
 _HEADINGS = frozenset({"winner", "rank_1", "rank1"}).union(*_SEAT_COLUMNS.values(), *_BALLOT_COLUMNS.values()) - {"#"}
-_FEWEST_SERIAL_NUMBERS = 6
-
-_PLACE = re.compile(
-    rf"""(?:(?:rank|choice|preference|pref|place)_?\#?)? (?P<digits>[0-9]{{1,4}})(?:st|nd|rd|th)?
-         (?:_(?:choice|preference|place))?
-       | (?P<word>{"|".join(PLACE_WORDS)}) (?:_(?:choice|preference|place))?""",
-    re.VERBOSE,
-)
 
 
-@dataclass(frozen=True, slots=True)
-class _Layout:
-    columns: list[int]
-    read: Callable[[CsvRow], Ballot]
-    candidates: list[str] | None = None
-    conventions: list[str] = field(default_factory=list)
-
-
-def read_csv(text: str, rule: str | None, cells: Cells | None) -> ElectionFile:
+def read_csv(text: str, rule: str | None, cells: Cells | None, options: ReadOptions) -> ElectionFile:
     """Read a table with a row for each voter, or for each pairwise sitting."""
-    table = read_table(text, _HEADINGS)
+    table = _without(read_table(text, _HEADINGS), options.ignore)
     rows = list(table.rows)
     if not rows:
         raise error_on_line(table.header.line, "The file has a header but no ballots.")
-    numbers = NumberReader((cell for row in rows for cell in row.cells), table.delimiter)
-    seat = {name: at for name, names in _SEAT_COLUMNS.items() if (at := table.column(names)) is not None}
+    ignored = [f"The column {quote(name)} was not read." for name in options.ignore]
+    numbers = NumberReader((row.cells[at] for row in rows for at in table.other_columns(())), table.delimiter)
+    named = {table.named(name, "--candidates"): name for name in options.candidates or ()}
+    found = {name: table.column(names) for name, names in _SEAT_COLUMNS.items()}
+    seat = {name: at for name, at in found.items() if at is not None and at not in named}
     free = {
-        at: name for at, name in table.other_columns(seat.values()).items() if heading_key(name) not in _NOT_CANDIDATES
+        at: name
+        for at, name in table.other_columns(seat.values()).items()
+        if heading_key(name) not in _NOT_CANDIDATES and not is_index_heading(name)
     }
     _refuse_rows_of_candidates(table, rows, free)
-    layout = None if cells else _sittings(table) or _places(free, rows) or _one_column(table, rows, numbers)
+    layout = None
+    if not cells and not named:
+        layout = _sittings(table) or by_places(free, rows, table.header.line) or _one_column(table, rows, numbers)
     if not layout:
         first = min(free, default=None)
         if "voter" not in seat and first is not None and not any(is_value(row.cells[first]) for row in rows):
             seat["voter"] = first
             del free[first]
-        layout = _grid(table, rows, free, rule, cells, numbers)
+        layout = _grid(table, rows, named or free, rule, cells, numbers, is_settled=bool(named))
     lines = [_ballot_line(row, seat, layout, numbers) for row in rows]
     unread = table.other_columns({*seat.values(), *layout.columns}).values()
-    conventions = [*layout.conventions, *(f"The column {quote(name)} was not read." for name in unread)]
-    if blanks := sorted(MISSING.intersection(row.cells[at] for row in rows for at in layout.columns) - {""}):
+    conventions = [*layout.conventions, *ignored, *(f"The column {quote(name)} was not read." for name in unread)]
+    if blanks := sorted(filter(layout.is_blank, {row.cells[at] for row in rows for at in layout.columns} - {""})):
         conventions.append(f"A cell that holds {listed(blanks)} was read as blank.")
     return ElectionFile.of(_join_sittings(lines), layout.candidates, conventions)
+
+
+def _without(table: CsvTable, ignore: tuple[str, ...]) -> CsvTable:
+    """A column with no heading is never read."""
+    ignored = {table.named(name, "--ignore") for name in ignore}
+    headings = ["" if at in ignored else heading for at, heading in enumerate(table.header.cells)]
+    return replace(table, header=CsvRow(table.header.line, headings))
 
 
 def _refuse_rows_of_candidates(table: CsvTable, rows: list[CsvRow], free: dict[int, str]) -> None:
@@ -93,14 +102,14 @@ def _refuse_rows_of_candidates(table: CsvTable, rows: list[CsvRow], free: dict[i
         raise error_on_line(table.header.line, message)
 
 
-def _ballot_line(row: CsvRow, seat: dict[str, int], layout: _Layout, numbers: NumberReader) -> BallotLine:
+def _ballot_line(row: CsvRow, seat: dict[str, int], layout: Layout, numbers: NumberReader) -> BallotLine:
     given = {name: row.cells[at] for name, at in seat.items() if row.cells[at]}
     ballot: Ballot = {name: given[name] for name in ("voter", "reason") if name in given}
-    if "weight" in given:
+    if given.get("weight", "") not in MISSING:
         ballot["weight"] = numbers.read(given["weight"], row.line)
-    excuses = {name: given[name] for name in ("abstain", "failed") if read_mark(given.get(name, "no")) is not False}
+    excuses = {name: given[name] for name in ("abstain", "failed") if _is_set(given.get(name, ""))}
     ballot |= {name: read_mark(cell) or cell for name, cell in excuses.items()}
-    if not excuses or any(row.cells[at] not in MISSING for at in layout.columns):
+    if not excuses or not all(layout.is_blank(row.cells[at]) for at in layout.columns):
         ballot |= layout.read(row)
     if "count" not in seat:
         return BallotLine(row.line, ballot)
@@ -113,44 +122,58 @@ def _ballot_line(row: CsvRow, seat: dict[str, int], layout: _Layout, numbers: Nu
     return BallotLine(row.line, ballot, voters)
 
 
-def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> _Layout | None:
+def _is_set(cell: str) -> bool:
+    return cell not in MISSING and read_mark(cell) is not False
+
+
+def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> Layout | None:
     """The ballot is in the column named after its field. A file may have several, and fill one in each row."""
     columns = {name: at for name, names in _BALLOT_COLUMNS.items() if (at := table.column(names)) is not None}
-    whole_names = ranked_names(row.cells[columns["ranking"]] for row in rows) if "ranking" in columns else set()
+    _refuse_rival_columns(table, rows)
+    for name in columns.keys() & {"ranking", "approved"}:
+        refuse_names_between_spaces(
+            {row.line: cell for row in rows if not is_unranked(cell := row.cells[columns[name]])}
+        )
+    rankings = [row.cells[columns["ranking"]] for row in rows] if "ranking" in columns else []
+    gaps = gaps_in(cell for cell in rankings if not is_unranked(cell))
+    has_signs = "choice" in columns and any(row.cells[columns["choice"]] == "+" for row in rows)
     parsers: dict[str, Callable[[str, int], object]] = {
         "estimate": numbers.read,
-        "ranking": partial(read_ranking, whole_names=whole_names),
+        "ranking": partial(read_ranking, whole_names=ranked_names(rankings), gaps=gaps),
         "approved": read_approved,
     }
 
+    def is_empty(cell: str) -> bool:
+        if "answer" in columns or has_signs:  # a dash is then for the count to judge
+            return cell in MISSING
+        return is_unranked(cell) if "choice" not in columns else is_blank(cell) or is_skipped(cell)
+
     def read(row: CsvRow) -> Ballot:
-        filled = {name: row.cells[at] for name, at in columns.items() if row.cells[at] not in MISSING}
+        filled = {name: row.cells[at] for name, at in columns.items() if not is_empty(row.cells[at])}
+        if "choice" in columns and is_skipped(row.cells[columns["choice"]]):
+            return {"abstain": True}
+        if is_overvote(filled.get("choice", "")):
+            return {"failed": filled["choice"]}
         if not filled:
             return (
                 {"approved": []} if "approved" in columns else {"abstain" if "ranking" in columns else "failed": True}
             )
         return {name: parsers[name](cell, row.line) if name in parsers else cell for name, cell in filled.items()}
 
-    return _Layout(list(columns.values()), read) if columns else None
+    conventions = [f"In a ranking, {listed(sorted(gaps))} was read as a gap."] if gaps else []
+    return Layout(list(columns.values()), read, is_empty, conventions=conventions) if columns else None
 
 
-def _places(free: dict[int, str], rows: list[CsvRow]) -> _Layout | None:
-    """A column for each place, such as `rank 1` or `2nd choice`, holding the candidate put there."""
-    matches = {at: place for at, name in free.items() if (place := _PLACE.fullmatch(heading_key(name)))}
-    places = {at: int(place["digits"] or PLACE_WORDS.index(place["word"]) + 1) for at, place in matches.items()}
-    if not places or sorted(places.values()) != list(range(1, len(places) + 1)):
-        return None
-    columns = sorted(places, key=places.__getitem__)
-    if free[columns[0]].isdigit() and all(is_number(row.cells[at] or "0") for row in rows for at in columns):
-        return None  # numbers under numbers: the headings may be the candidates
-
-    def read(row: CsvRow) -> Ballot:
-        return {"ranking": [read_tier(row.cells[at]) for at in columns if row.cells[at] not in MISSING]}
-
-    return _Layout(columns, read)
+def _refuse_rival_columns(table: CsvTable, rows: list[CsvRow]) -> None:
+    for names in _BALLOT_COLUMNS.values():
+        rivals = [at for name in names if (at := table.column([name])) is not None]
+        if any(len({row.cells[at] for at in rivals} - {""}) > 1 for row in rows):
+            headings = [table.header.cells[at] for at in rivals]
+            message = f"The columns {listed(headings)} could each be the vote. Say which is not, as in --ignore"
+            raise error_on_line(table.header.line, f"{message} {spell_names(headings[1:])!r}.")
 
 
-def _sittings(table: CsvTable) -> _Layout | None:
+def _sittings(table: CsvTable) -> Layout | None:
     """A row for each comparison: `first`, `second` and `winner`."""
     columns = [at for name in _SITTING if (at := table.column([name])) is not None]
 
@@ -161,7 +184,7 @@ def _sittings(table: CsvTable) -> _Layout | None:
         is_draw = winner not in (first, second) and winner.lower() in ("tie", "draw")
         return {"comparisons": [{"first": first, "second": second, "winner": None if is_draw else winner}]}
 
-    return _Layout(columns, read) if len(columns) == len(_SITTING) else None
+    return Layout(columns, read, MISSING.__contains__) if len(columns) == len(_SITTING) else None
 
 
 def _join_sittings(lines: list[BallotLine]) -> list[BallotLine]:
@@ -188,27 +211,26 @@ def _grid(
     rule: str | None,
     cells: Cells | None,
     numbers: NumberReader,
-) -> _Layout:
-    """A column for each candidate."""
+    *,
+    is_settled: bool,
+) -> Layout:
+    """A column for each candidate. `is_settled` says that the caller named them."""
     if not columns or not any(is_value(row.cells[at]) for row in rows for at in columns):
         raise error_on_line(
             table.header.line,
             f"Expected a header with one of {', '.join(map(quote, _BALLOT_COLUMNS))}; or 'rank 1', 'rank 2' and so on; "
             "or a column of numbers for each candidate.",
         )
-    first = min(columns)
-    if first == 0 and _counts_up([whole_number(row.cells[first]) for row in rows]):
-        message = f"The column {quote(columns[first])} seems to number the rows."
-        raise error_on_line(table.header.line, f"{message} Name it 'voter', or reorder the rows if it is a candidate.")
-    kind = cells or infer_cells(rows, columns, rule, numbers)
-    return _Layout(
+    kind = cells or cells_for(rule)
+    if not is_settled:
+        with suppress(InvalidInput):  # a column that is no candidate may be the cause, so that is said first
+            kind = kind or infer_cells(rows, columns, numbers)
+        refuse_strangers(rows, columns, kind, table.header.line)
+    kind = kind or infer_cells(rows, columns, numbers)
+    return Layout(
         list(columns),
         partial(grid_ballot, columns=columns, kind=kind, numbers=numbers),
+        is_unranked,
         candidates=None if kind is Cells.JUDGEMENTS else list(columns.values()),
         conventions=[] if cells else [f"The cells were read as {kind}{', 1 best' if kind is Cells.RANKS else ''}."],
     )
-
-
-def _counts_up(column: list[int | None]) -> bool:
-    start = column[0] or 0
-    return len(column) >= _FEWEST_SERIAL_NUMBERS and column == list(range(start, start + len(column)))

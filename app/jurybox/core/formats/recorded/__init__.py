@@ -5,13 +5,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.json_objects import as_table, objects_in
 from jurybox.core.formats.lines import decode, error_on_line, first_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
 from jurybox.core.formats.recorded.json_lines import read_json_lines
 from jurybox.core.formats.recorded.logs import Budget, Log, is_archive, read_archive, read_log, rows_of
 from jurybox.core.formats.recorded.row import RecordedRow, Vote
-from jurybox.core.formats.recorded.tables import read_csv
+from jurybox.core.formats.recorded.tables import read_csv, read_rows
 
 __all__ = [
     "Budget",
@@ -63,9 +64,23 @@ def read_files(
 
 
 def _rows(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
-    rows = (read_json_lines if first_line(text).startswith(("{", "[")) else read_csv)(text, options, notes)
+    if options.judges:
+        notes.warn("'judges' is for evaluations' logs, and was not used for this file.")
+    if not first_line(text).startswith(("{", "[")):
+        rows = read_csv(text, options, notes)
+    elif _is_flat(text, options):
+        rows = read_rows(lambda: as_table(text), options, notes)
+    else:
+        rows = read_json_lines(text, options, notes)
     first = next(rows, None)
     if first is None:
         raise error_on_line(1, "The file has a header but no votes.")
     yield first
     yield from rows
+
+
+def _is_flat(text: str, options: ReadOptions) -> bool:
+    """Whether JSON Lines holds the rows of a long or a wide table."""
+    _, first = next(objects_in(text))
+    is_long = first.keys() >= {"voter", "vote"} and not first.keys() & {"votes", "samples"}
+    return is_long or bool(options.voters or options.columns.keys() & {"voter", "vote", "winner"})

@@ -100,7 +100,8 @@ class _Keys:
 def read_fields(known: Fields) -> Fields:
     """The fields of a `RecordedRow`, from JSON values by their roles."""
     if ("votes" in known) == ("samples" in known):
-        raise InvalidInput.at((), "A row needs either 'votes', an object of each voter's vote, or a list of 'samples'.")
+        message = "A row needs either 'votes', an object of each voter's vote, or a list of 'samples'."
+        raise InvalidInput.at((), f"{message} For other keys say columns=votes:KEY, or columns=voter:KEY,vote:KEY.")
     fields: Fields = {name: as_text(known[name], name) or None for name in ("topic", "gold") if name in known}
     fields["votes"] = _votes(known["votes"], "votes") if "votes" in known else _samples(known["samples"])
     if "item" in known:

@@ -1,8 +1,8 @@
 """Recorded votes as CSV: wide (a row for each question), long (a row for each vote), or a row for each sitting."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from jurybox.core.formats.csv_table import heading_key, read_table
+from jurybox.core.formats.csv_table import CsvTable, heading_key, read_table
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow
@@ -18,11 +18,16 @@ from jurybox.core.formats.recorded.tables.wide_roles import claim_wide
 def read_csv(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
     """Yield a row for each question, in the order of first appearance."""
     headings = KNOWN.union(map(heading_key, [*options.columns.values(), *options.voters]))
-    columns = Columns(read_table(text, headings), options, notes)
+    return read_rows(lambda: read_table(text, headings), options, notes)
+
+
+def read_rows(open_table: Callable[[], CsvTable], options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
+    """The table is opened twice: to give its columns their roles, and to read it."""
+    columns = Columns(open_table(), options, notes)
     if claim_long(columns):
         read = read_sittings if "winner" in columns.roles else read_long
     else:
         claim_wide(columns)
         read = read_wide
     notes.read_as |= columns.read_as()
-    return read(read_table(text, headings).rows, columns)
+    return read(open_table().rows, columns)

@@ -12,7 +12,9 @@ _ANYONE = ("model", "user", "agent", "llm")
 SURELY_VOTER = frozenset({*_PEOPLE, "voter_id", "worker_id"})
 """A wide file may well have one judge called "judge" or "model", but not these."""
 VOTER = tuple(
-    who + suffix for who in (*_PEOPLE, *_PEOPLE_OR_JUDGES, *_ANYONE) for suffix in ("", "_id", "id", "_name", "_model")
+    who + suffix
+    for who in (*_PEOPLE, *_PEOPLE_OR_JUDGES, *_ANYONE)
+    for suffix in ("", "_id", "id", "_name", "name", "_model")
 )
 
 VOTE = ("vote", "choice", "label", "answer", "verdict", "prediction", "response")

@@ -60,7 +60,7 @@ def _names_voters(columns: Columns, at: int) -> bool:
     if has_sittings or not votes:
         return has_sittings
     keys = [tuple(cells[column] for column in items + columns.find(["criterion"])) for _, cells in columns.sample]
-    if columns.keys[at].endswith(("id", "_name")) or (items and len(set(keys)) < len(keys)):
+    if columns.keys[at].endswith(("id", "name")) or (items and len(set(keys)) < len(keys)):
         return True
     peers = [other for other in columns.free() if other != at and other not in items][:_MOST_PEERS]
     beside = Vocabulary(Values(columns.values(other)) for other in peers)

@@ -46,7 +46,7 @@ def _sittings(question: Question, gold: str | None, sides: list[str], has_draws:
         gold = DRAW
     if has_draws and len(names) == 2:
         votes = {voter: _as_choice(sittings) for voter, sittings in by_voter.items()}
-        return {"candidates": (*names, DRAW), "gold": gold, "votes": votes}
+        return {"candidates": (*names, DRAW), "authors": {name: name for name in names}, "gold": gold, "votes": votes}
     return {"candidates": names, "gold": gold, "votes": dict.fromkeys(by_voter), "sittings": by_voter}
 
 

@@ -98,6 +98,8 @@ class _Judges:
         return self._is_derived(at) or headings.suggests_measure(words) or is_beside_its_judge
 
     def _is_derived(self, at: int) -> bool:
+        if self._words[at] == ["y"] and self._stems & {("x",), ("z",)}:
+            return False
         return headings.suggests_outcome(self._words[at]) or headings.suggests_summary(self._words[at])
 
     def _stays_suspect(self, at: int, evidence: Evidence) -> bool:

@@ -1,0 +1,70 @@
+"""Which columns of a grid are candidates. One that is unlike the others is a question for the user."""
+
+from collections.abc import Mapping, Sequence
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.cells import Number, read_grade, whole_number
+from jurybox.core.formats.csv_table import CsvRow, heading_words
+from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.options import spell_names
+from jurybox.core.formats.profiles.blanks import is_unranked
+from jurybox.core.formats.profiles.grid import Cells, is_value
+
+_FEWEST_SERIAL_NUMBERS = 6
+_ID_WORDS = frozenset({"id", "idx", "uid", "uuid", "nr", "num", "number", "ms", "seconds"})
+_ABOUT_THE_VOTER = frozenset(
+    {
+        *("precinct", "ward", "district", "county", "region", "station", "tabulator", "batch", "zip", "postcode"),
+        *("age", "year", "group", "cohort", "session", "wave", "round", "seed", "trial", "epoch", "run"),
+        *("row", "seq", "serial", "record", "cvr", "duration", "progress", "finished", "consent"),
+    }
+)
+_TOPS_OF_SCALES = (10, 100)
+
+
+def refuse_strangers(rows: Sequence[CsvRow], columns: Mapping[int, str], kind: Cells | None, header_line: int) -> None:
+    """Raise InvalidInput, with the flags that settle it, for the first column that may be no candidate."""
+    cells = {at: [row.cells[at] for row in rows if not is_unranked(row.cells[at])] for at in columns}
+    tops = {at: max((read_grade(cell) or 0 for cell in set(cells[at])), default=0) for at in columns}
+    highest = sorted(columns, key=tops.__getitem__)[-2:]
+    for at, heading in columns.items():
+        if not cells[at] or len(columns) == 1:
+            continue
+        if not any(map(is_value, cells[at])):
+            sign = f"holds {quote(cells[at][0])}"
+        elif _counts_up(cells[at]):
+            sign = "seems to number the rows"
+        elif kind is not Cells.RANKS and _is_about_the_voter(heading):
+            sign = "seems to describe the voter"
+        elif (
+            kind is Cells.SCORES
+            and at == highest[-1]
+            and len(columns) > 2
+            and _is_off_scale(cells[at], tops[highest[0]])
+        ):
+            sign = "is far off the others' scale"
+        else:
+            continue
+        choices = (
+            f"--ignore {spell_names([heading])!r} or, if it is one, --candidates {spell_names(columns.values())!r}"
+        )
+        raise error_on_line(header_line, f"The column {quote(heading)} {sign}, and may be no candidate. Say {choices}.")
+
+
+def _is_about_the_voter(heading: str) -> bool:
+    """`worker_id`, `Precinct` and `zip code` are, but `Ward Cleaver` and `Group 2` are not."""
+    first, *rest = heading_words(heading) or [""]
+    is_id = bool(rest) and (rest[-1] in _ID_WORDS or first == "id")
+    return is_id or (first in _ABOUT_THE_VOTER and rest in ([], ["no"], ["code"], ["index"]))
+
+
+def _counts_up(cells: list[str]) -> bool:
+    start = whole_number(cells[0]) or 0
+    return len(cells) >= _FEWEST_SERIAL_NUMBERS and all(
+        whole_number(cell) == at for at, cell in enumerate(cells, start)
+    )
+
+
+def _is_off_scale(cells: list[str], top_of_others: Number) -> bool:
+    top = next((top for top in _TOPS_OF_SCALES if top >= top_of_others), None)
+    return top is not None and 2 * sum((read_grade(cell) or 0) > top for cell in cells) >= len(cells)

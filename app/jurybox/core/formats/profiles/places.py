@@ -1,0 +1,83 @@
+"""A table with a column for each place, such as `rank 1` or `2nd choice`, which holds the candidate put there."""
+
+import re
+from collections import defaultdict
+from itertools import takewhile
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.cells import is_number
+from jurybox.core.formats.csv_table import CsvRow, heading_words
+from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.options import spell_names
+from jurybox.core.formats.profiles.blanks import is_overvote, is_unranked
+from jurybox.core.formats.profiles.election_file import Ballot
+from jurybox.core.formats.profiles.grid import PLACE_WORDS, is_value
+from jurybox.core.formats.profiles.layout import Layout
+from jurybox.core.formats.profiles.name_lists import read_tier
+
+_NOUN = "(?:rank|choice|preference|pref|place|pick)"
+_PLACE = re.compile(
+    rf"""(?<!\S)(?P<before>{_NOUN}\ ?)?
+         (?: (?P<digits>[0-9]{{1,4}})(?P<ordinal>st|nd|rd|th)? | (?P<word>{"|".join(PLACE_WORDS)}) )
+         (?P<after>\ {_NOUN})?(?!\S)""",
+    re.VERBOSE,
+)
+
+
+def by_places(free: dict[int, str], rows: list[CsvRow], header_line: int) -> Layout | None:
+    """A heading may also hold the question, as in `Rank the venues [1st choice]` or `Choice 1 Mayor`."""
+    by_question: dict[str, list[tuple[int, int]]] = defaultdict(list)
+    for at, heading in free.items():
+        if found := _place_in(heading):
+            by_question[found[0]].append((found[1], at))
+    contests = [
+        [at for _, at in sorted(places)]
+        for question, places in by_question.items()
+        if sorted(place for place, _ in places) == list(range(1, len(places) + 1))
+        and _hold_names([at for _, at in places], rows, free, is_bare=not question)
+    ]
+    if len(contests) > 1:
+        others = spell_names(free[at] for contest in contests[1:] for at in contest)
+        message = f"The file ranks for several questions. To count that of {quote(free[contests[0][0]])}, say --ignore"
+        raise error_on_line(header_line, f"{message} {others!r}.")
+    return _layout(contests[0], rows) if contests else None
+
+
+def _place_in(heading: str) -> tuple[str, int] | None:
+    """The rest of the heading, and its place. Beside other words a bare number is none: `Team 2` is a candidate."""
+    text = " ".join(heading_words(heading))
+    for place in reversed(list(_PLACE.finditer(text))):
+        rest = (text[: place.start()] + text[place.end() :]).strip()
+        if not rest or any(place[part] for part in ("before", "ordinal", "word", "after")):
+            return rest, int(place["digits"] or PLACE_WORDS.index(place["word"]) + 1)
+    return None
+
+
+def _hold_names(columns: list[int], rows: list[CsvRow], free: dict[int, str], *, is_bare: bool) -> bool:
+    """With numbers under numbers, or marks under `First Street`, the headings may be the candidates."""
+    cells = (row.cells[at] for row in rows for at in columns)
+    if not is_bare:
+        return len(columns) > 1 and not all(map(is_value, cells))
+    return not (free[columns[0]].isdigit() and all(is_number(cell or "0") for cell in cells))
+
+
+def _layout(columns: list[int], rows: list[CsvRow]) -> Layout:
+    cells = {row.cells[at] for row in rows for at in columns}
+    blanks, overvotes = set(filter(is_unranked, cells)), set(filter(is_overvote, cells))
+    nones = {cell for cell in cells if cell.lower().strip("()") in ("none", "skip", "empty")}
+    # Or else it is a candidate, such as none of the above.
+    if nones and not any(_ranks_any(nones, [row.cells[at] for at in columns], blanks) for row in rows):
+        blanks |= nones
+
+    def read(row: CsvRow) -> Ballot:
+        marked = takewhile(lambda cell: cell not in overvotes, (row.cells[at] for at in columns))
+        return {"ranking": [read_tier(cell) for cell in marked if cell not in blanks]}
+
+    conventions = [f"A ballot was read only as far as its first {quote(min(overvotes))}."] if overvotes else []
+    return Layout(columns, read, blanks.__contains__, conventions=conventions)
+
+
+def _ranks_any(names: set[str], cells: list[str], blanks: set[str]) -> bool:
+    """Whether one of the names is put above another candidate."""
+    marked = [cell in names for cell in cells if cell not in blanks]
+    return marked != sorted(marked)

@@ -1,0 +1,287 @@
+import csv
+import io
+import random
+import re
+from decimal import Decimal
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.recorded import File, Notes, ReadOptions, read_files, read_recorded
+from jurybox.core.record.cases import read_case
+
+
+def read(text, **options):
+    notes = Notes()
+    data = text.encode() if isinstance(text, str) else text
+    rows = list(read_recorded(data, ReadOptions.of(**options), notes))
+    for row in rows:
+        read_case(row, row.request())
+    return rows, notes
+
+
+def meaning(text, **options):
+    return [(row.id, row.gold, row.votes) for row in read(text, **options)[0]]
+
+
+def refusal(text, **options):
+    with pytest.raises(InvalidInput) as caught:
+        read(text, **options)
+    return str(caught.value)
+
+
+AGREED = [("1", "A", {"m1": "A", "m2": "A"}), ("2", "B", {"m1": "B", "m2": "A"})]
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("item,gold,m1,why,m2\n1,A,A,It fits the passage best.,A\n2,B,B,See the second line.,A\n", "ignore=why"),
+        ("item,gold,m1,m2,took\n1,A,A,A,812\n2,B,B,A,640\n", "ignore=took"),
+        ("item,gold,m1,m2,lang\n1,A,A,A,en\n2,B,B,A,fr\n", "ignore=lang"),
+        ("item,gold,m1,m2,Majority vote\n1,A,A,A,A\n2,B,B,A,B\n", "ignore=Majority vote"),
+        ("item,gold,m1,m2,m1_ok,m2_ok\n1,A,A,A,True,True\n2,B,B,A,True,False\n", "ignore=m1_ok,m2_ok"),
+        ("item,outcome,m1,m2\n1,A,A,A\n2,B,B,A\n", "columns=gold:outcome"),
+        ("item,y_true,m1,m2\n1,A,A,A\n2,B,B,A\n", "columns=gold:y_true"),
+        ("id,model,pred,answer\n1,m1,A,A\n1,m2,A,A\n2,m1,B,B\n2,m2,A,B\n", "columns=vote:pred,gold:answer"),
+        ("id,model,guess,label\n1,m1,A,A\n1,m2,A,A\n2,m1,B,B\n2,m2,A,B\n", "columns=vote:guess,gold:label"),
+        ("id,judge,answer,verdict,gold\n1,m1,x y,A,A\n1,m2,x y,A,A\n2,m1,z,B,B\n2,m2,z,A,B\n", "columns=vote:verdict"),
+    ],
+)
+def test_a_doubt_is_refused_with_the_option_that_settles_it(text, option):
+    assert re.search(re.escape(option) + "[ ;.]", refusal(text))
+    assert meaning(text, **dict([option.split("=")])) == AGREED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Unnamed: 0,item,gold,m1,m2\n7,1,A,A,A\n3,2,B,B,A\n",
+        "sample_id,gold,response,m1,m2\n1,A,It is a fine day.,A,A\n2,B,No,B,A\n",
+        "id,gold,annotatorName,rating\n1,A,m1,A\n1,A,m2,A\n2,B,m1,B\n2,B,m2,A\n",
+        "id,gold,model,label,score\n1,A,m1,A,0.9\n1,A,m2,A,0.7\n2,B,m1,B,0.6\n2,B,m2,A,0.8\n",
+        "id,gold,votes\n1,A,\"{'m1': 'A', 'm2': 'A'}\"\n2,B,\"{'m1': 'B', 'm2': 'A'}\"\n",
+        '{"item": 1, "truth": "A", "votes": {"m1": "A", "m2": "A"}}\n'
+        '{"item": 2, "ground_truth": "B", "votes": {"m1": "B", "m2": "A"}}',
+    ],
+)
+def test_what_leaves_no_doubt_needs_no_option(text):
+    assert meaning(text) == AGREED
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("security,speed,cost", "yes,no,yes\nno,no,yes"),
+        ("judge,model,grader", "A,B,A\nB,B,A"),
+        ("run_1,run_2,seed_3", "0,1,1\n1,1,0"),
+        ("x,y,z", "A,A,B\nB,A,B"),
+        ("m1_correct,m2_correct", "True,False\nTrue,True"),
+    ],
+)
+def test_a_judge_may_have_any_name(header, rows):
+    body = "".join(f"{at},{row.partition(',')[0]},{row}\n" for at, row in enumerate(rows.splitlines()))
+    assert read(f"id,label,{header}\n{body}")[0][0].voters == header.split(",")
+
+
+def test_lists_of_responses_are_not_votes():
+    assert "label.responses" in refusal("id,label.responses,label.users\nr,\"['a', 'b']\",\"['u', 'v']\"\n")
+
+
+def test_a_column_that_is_empty_at_first_is_still_examined():
+    rows = "".join(f"{at},A,B,\n" for at in range(1500))
+    assert "ignore=extra" in refusal(f"id,m1,m2,extra\n{rows}last,A,A,timed out after a minute\n")
+
+
+def test_options_make_any_table_or_keys_importable():
+    assert meaning("q,t,m1,m2,m3\n1,A,A,A,B\n2,B,B,A,B\n", columns="item:Q,gold:t", voters=["m1", "m2"]) == AGREED
+    nested = '{"q": 1, "t": "A", "v": {"m1": "A", "m2": "A"}}\n{"q": 2, "t": "B", "v": {"m1": "B", "m2": "A"}}'
+    assert meaning(nested, columns={"item": "q", "gold": "t", "votes": "v"}) == AGREED
+    flat = '{"id": 1, "by": "m1", "said": "A"}\n{"id": 1, "by": "m2", "said": null}'
+    assert meaning(flat, columns="voter:by,vote:said") == [("1", None, {"m1": "A", "m2": None})]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"columns": "vote"}, "ROLE:NAME"),
+        ({"columns": "gold:nowhere"}, "no column 'nowhere'"),
+        ({"columns": "gold:a", "ignore": "a"}, "two roles"),
+        ({"scale": "5,1"}, "lowest grade"),
+        ({"scale": "1,5", "candidates": "A,B"}, "not both"),
+        ({"scale": "1,5"}, "a vote is a number"),
+        ({"encoding": "zlib"}, "no text encoding"),
+        ({"judges": "people"}, "'scorers' or 'models'"),
+    ],
+)
+def test_an_option_that_cannot_be_honoured_is_refused(options, cause):
+    assert cause in refusal("item,a,b\nq,A,A\n", **options)
+
+
+@pytest.mark.parametrize(
+    ("candidates", "cell", "vote"),
+    [
+        ("NA|EU", "NA", "NA"),
+        ("1|2|3", "2.0", "2"),
+        ("['A', 'B']", "{'A': 0.9, 'B': 0.1}", {"A": 0.9, "B": 0.1}),
+        ("['A' 'B']", "{'A': np.float64(1.0)}", {"A": 1}),
+        ("(0, 1)", "{0: 0.25, 1: 0.75}", {"0": 0.25, "1": 0.75}),
+        ("""["O'Neil", 'Zo\\xeb']""", "Zoë", "Zoë"),
+    ],
+)
+def test_values_are_read_as_pandas_writes_them(candidates, cell, vote):
+    (row,), _ = read(as_csv([["item", "candidates", "m"], ["q", candidates, cell]]))
+    assert row.votes == {"m": vote}
+
+
+@pytest.mark.parametrize("gold", ["-", "?", "N/A"])
+def test_a_gold_that_no_vote_can_equal_is_no_outcome(gold):
+    rows, notes = read(f"id,gold,a,b\n1,{gold},x,x\n2,x,x,x\n")
+    assert ([row.gold for row in rows], "no outcome" in notes.warnings[0]) == ([None, "x"], True)
+
+
+@pytest.mark.parametrize(
+    "units", ["(id),(letter),[letter]", ",(letter),(letter)", "unique key,true option,chosen option"]
+)
+def test_a_row_of_units_is_refused_by_its_line(units):
+    assert refusal(f"item,gold,m\n{units}\n1,A,A\n2,B,A\n").startswith("line[2]: This row is unlike")
+
+
+def test_an_assumed_encoding_is_named_and_another_can_be_given():
+    data = "item,voter,vote\nq,Dvořák,A\n".encode("cp1250")
+    assert "Windows-1252" in read(data)[1].warnings[0]
+    rows, notes = read(data, encoding="windows-1250")
+    assert (rows[0].voters, notes.warnings) == (["Dvořák"], [])
+
+
+GRADED = {
+    "lines": '{"id":"q","system":"s","group":7,"criterion":"tone","scale":[1,5],"gold":2.5,"votes":{"a":4,"b":1.5},'
+    '"occurred_at":"2020-01-01T00:00:00Z"}',
+    "wide": "id,system,group,criterion,scale,gold,a,b,occurred_at\nq,s,7,tone,1-5,2.5,4.0,1.5,2020-01-01T00:00:00Z\n",
+    "long": "id;system;group;criterion;scale;gold;judge;score;occurred_at\n"
+    "q;s;7;tone;[1, 5];2,5;a;4;2020-01-01T00:00:00Z\nq;s;7;tone;[1, 5];2,5;b;1,5;2020-01-01T00:00:00Z\n",
+}
+
+
+@pytest.mark.parametrize("layout", GRADED)
+def test_a_rows_terms_reach_its_election_and_stay_in_its_metadata(layout):
+    (row,), notes = read(GRADED[layout])
+    terms = {"system": "s", "group": "7", "criterion": "tone", "scale": [1, 5], "occurred_at": "2020-01-01T00:00:00Z"}
+    request = row.request()
+    assert (request.pop("metadata").keys(), row.gold, notes.warnings) == (terms.keys(), "2.5", [])
+    ballots = [{"voter": "a", "estimate": 4}, {"voter": "b", "estimate": Decimal("1.5")}]
+    assert request == {"rule": "estimate_mean", "profile": {"ballots": ballots}, "item": "q", **terms}
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ('{"system": {"os": "linux"}, "votes": {"a": "A"}}', "system"),
+        ('{"occurred_at": "last week", "votes": {"a": "A"}}', "occurred_at"),
+        ('{"scale": "large", "votes": {"a": 1}}', "scale"),
+        ('{"scale": [1, 5], "votes": {"a": "good"}}', "scale"),
+        ('{"scale": [1, 2], "candidates": [1, 2], "votes": {"a": 1}}', "scale"),
+        ("item,voter,vote,system\nq,a,A,mac\nq,b,A,linux\n", "system"),
+        ("item,voter,vote,criterion\nq,a,A,safety\nq,b,A,tone\n", "criterion"),
+        ("item,gold,system,human\n1,A,A,A\n2,B,A,B\n", "system"),
+    ],
+)
+def test_a_term_that_does_not_fit_is_read_as_it_used_to_be_with_a_warning(text, name):
+    (row, *_), notes = read(text)
+    assert (name in row.request(), name in {*row.metadata, *row.voters}) == (False, True)
+    assert repr(name) in notes.warnings[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["item,criterion,a\nq,tone,1\nq,style,2\n", "item,criterion,voter,vote\nq,tone,a,1\nq,style,a,2\n"]
+)
+def test_an_item_has_a_row_for_each_criterion(text):
+    assert [(row.criterion, row.votes) for row in read(text, scale=(1, 5))[0]] == [
+        ("tone", {"a": 1}),
+        ("style", {"a": 2}),
+    ]
+
+
+def test_an_item_key_that_repeats_is_no_id():
+    rows, notes = read('{"item": "apple", "votes": {"a": "A"}}\n{"item": "apple", "votes": {"a": "B"}}')
+    assert ([row.id for row in rows], "'item'" in notes.warnings[0]) == ([None, None], True)
+
+
+def test_a_row_for_each_sitting_makes_ballots_of_comparisons():
+    text = "item,voter,first,second,winner\nq,a,X,Y,X\nq,a,Y,X,tie\nq,b,X,Y,\nr,a,X,Y,Y\nr,a,X,Z,second\n"
+    two, three = (row.request() for row in read(text)[0])
+    sittings = [{"first": "X", "second": "Y", "winner": "X"}, {"first": "Y", "second": "X", "winner": None}]
+    assert two["profile"]["ballots"] == [{"voter": "a", "comparisons": sittings}, {"voter": "b", "failed": True}]
+    assert [sitting["winner"] for sitting in three["profile"]["ballots"][0]["comparisons"]] == ["Y", "Z"]
+
+
+def test_where_an_outcome_is_a_draw_every_battle_has_that_candidate():
+    text = "item,voter,model_a,model_b,winner,gold\nq,j,X,Y,model_b,tie (bothbad)\nr,j,X,Y,tie,model_a\n"
+    rows, _ = read(text, columns="first:model_a,second:model_b")
+    assert [(row.candidates, row.votes["j"], row.gold) for row in rows] == [
+        (("X", "Y", "tie"), "Y", "tie"),
+        (("X", "Y", "tie"), "tie", "X"),
+    ]
+
+
+def test_a_fault_in_one_of_several_files_names_it():
+    with pytest.raises(InvalidInput) as caught:
+        list(read_files([File("a.csv", b"item,m\nq,A\n"), File("b.jsonl", b'{"votes": 1}')]))
+    assert caught.value.faults[0].loc[:3] == ("b.jsonl", "line", 1)
+
+
+def as_csv(rows):
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
+
+
+LABELS = [["A", "B", "C", "D"], ["pass", "fail"], ["1", "2", "3", "4", "5"], ["Paris", "Rome", "Oslo"]]
+NOISE = [
+    lambda rng, at: at + 100,
+    lambda rng, at: at,
+    lambda rng, at: rng.randrange(20, 2000),
+    lambda rng, at: round(rng.random(), 3) + 0.0001,
+    lambda rng, at: f"{rng.getrandbits(32):08x}-1",
+    lambda rng, at: rng.choice(["en", "fr", "de"]),
+    lambda rng, at: rng.choice([True, False]),
+    lambda rng, at: "dev",
+    lambda rng, at: f"2025-03-{rng.randrange(1, 28):02} 10:00:00",
+    lambda rng, at: " ".join(rng.choices(["it", "seems", "quite", "sound", "here"], k=6)),
+    lambda rng, at: ["x", "y"],
+]
+
+
+@settings(max_examples=150)
+@given(
+    seed=st.integers(0, 10**6),
+    labels=st.sampled_from(LABELS),
+    noise=st.sampled_from(NOISE),
+    heading=st.sampled_from(["extra", "m9", "Unnamed: 0", "m1_note", "latency", "run"]),
+    size=st.integers(3, 30),
+    is_long=st.booleans(),
+    has_gold=st.booleans(),
+)
+def test_a_column_of_noise_never_silently_changes_a_result(seed, labels, noise, heading, size, is_long, has_gold):
+    rng = random.Random(seed)
+    golds = [[rng.choice(labels)] for _ in range(size)]
+    votes = [[rng.choice([*gold * 3, *labels]) for _ in range(3)] for gold in golds]
+    kept = slice(0, has_gold)
+    if is_long:
+        body = [[f"q{at}", f"m{m}", votes[at][m], *golds[at][kept]] for at in range(size) for m in range(3)]
+        table = [["item", "voter", "label", *["gold"][kept]], *body]
+    else:
+        table = [
+            ["item", "m1", "m2", "m3", *["gold"][kept]],
+            *([f"q{at}", *votes[at], *golds[at][kept]] for at in range(size)),
+        ]
+    clean = meaning(as_csv(table), voters=None if is_long else "m1,m2,m3")
+    place = rng.randrange(len(table[0]) + 1)
+    noisy = [[*row[:place], noise(rng, at) if at else heading, *row[place:]] for at, row in enumerate(table)]
+    try:
+        rows, notes = read(as_csv(noisy))
+    except InvalidInput as error:
+        assert "ignore=" in str(error)
+    else:
+        assert [(row.id, row.gold, row.votes) for row in rows] == clean or heading in " ".join(notes.warnings)
