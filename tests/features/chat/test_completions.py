@@ -3,6 +3,9 @@ import random
 
 import pytest
 
+from jurybox.core.voting.answers import answer_key
+from jurybox.features.chat.conversation import Conversation
+from jurybox.features.ensembles.completion import Completion
 from tests.features.chat.conftest import QUESTION
 from tests.support.audit import findings_of
 from tests.support.model_server import Response, calls_tools, completion
@@ -14,6 +17,7 @@ def text_of(reply):
     return reply["choices"][0]["message"]["content"]
 
 
+@pytest.mark.slow
 async def test_the_reply_is_a_winners_own_and_an_election_that_can_be_labelled(chat_of):
     winner = completion("Six sevens.\nThe answer is \\boxed{42}.")
     chat = await chat_of("41", winner, "42")
@@ -28,6 +32,7 @@ async def test_the_reply_is_a_winners_own_and_an_election_that_can_be_labelled(c
     judges = (await chat.api.get("/v1/panels/panel")).json()["judges"]
     assert {judge["voter"]: judge["accuracy"] for judge in judges} == {"a": 0, "b": 1, "c": 1}
     assert await findings_of(chat.api) == []
+    assert "What is 6 × 7?" in (await chat.api.get(f"/ui/elections/{stored['id']}")).text
 
 
 async def test_a_member_gets_the_callers_request_within_its_own_limit(models, chat_of):
@@ -42,6 +47,7 @@ async def test_a_member_gets_the_callers_request_within_its_own_limit(models, ch
     assert b_second == {"model": "b", "messages": QUESTION, "max_completion_tokens": 50}
 
 
+@pytest.mark.slow
 async def test_a_callers_temperature_is_never_dropped(chat_of):
     def fixed_temperature(request):
         return (
@@ -52,6 +58,22 @@ async def test_a_callers_temperature_is_never_dropped(chat_of):
     asked = await chat.api.post("/v1/ensembles/panel/ask", json={"question": "Which?", "choices": ["x", "y"]})
     assert asked.json()["status"] == "decided"
     assert "Unsupported: temperature" in (await chat.post(temperature=0)).json()["error"]["message"]
+
+
+@pytest.mark.slow
+async def test_a_callers_limit_that_is_too_high_is_not_sent_again_under_another_name(models, chat_of):
+    chat = await chat_of(Response({"error": {"message": "max_tokens must be in [1, 8192]"}}, 400))
+    assert ((await chat.post(max_tokens=9000)).status_code, len(models.requests)) == (502, 1)
+
+
+@pytest.mark.parametrize("request_fields", [{}, JSON_MODE])
+@pytest.mark.slow
+async def test_json_that_differs_beside_its_verdict_is_not_one_answer(chat_of, request_fields):
+    chat = await chat_of(
+        {"verdict": "pass", "score": 3}, {"verdict": "pass", "score": 5}, '{"score":5.0,"verdict":"pass"}'
+    )
+    reply = await chat.complete(**request_fields)
+    assert (json.loads(text_of(reply))["score"], reply["jurybox"]["votes"]) == (5, 2)
 
 
 async def test_json_is_grouped_by_value_and_what_would_not_parse_fails(chat_of):
@@ -88,11 +110,12 @@ async def test_tool_calls_are_grouped_by_name_and_arguments_in_any_order(chat_of
         ({"answer": 1, "reason": "x"}, {"answer": 1, "reason": "y"}),
     ],
 )
-async def test_calls_that_would_act_differently_are_never_one_answer(chat_of, one, other):
-    chat = await chat_of(calls_tools(("run", one)), calls_tools(("run", other)))
-    assert (await chat.complete())["jurybox"]["status"] == "tie"
+def test_calls_that_would_act_differently_are_never_one_answer(one, other):
+    replies = (Completion(calls_tools(("run", arguments)).body) for arguments in (one, other))
+    assert len({answer_key(Conversation({}).answer_in(reply)) for reply in replies}) == 2
 
 
+@pytest.mark.slow
 async def test_an_answer_longer_than_a_ballot_is_still_voted_on(chat_of):
     essay = "word " * 6000
     reply = await (await chat_of(essay + "other", essay, essay)).complete()
@@ -100,6 +123,7 @@ async def test_an_answer_longer_than_a_ballot_is_still_voted_on(chat_of):
 
 
 @pytest.mark.parametrize(("rule", "status"), [("plurality", "tie"), ("majority", "no_winner")])
+@pytest.mark.slow
 async def test_undecided_it_is_the_leading_reply_of_the_most_trusted_member(chat_of, rule, status):
     chat = await chat_of("1", "1", ("2", {"weight": 2}), ("3", {"weight": 1.5}), chat={"rule": rule})
     reply = await chat.complete()
@@ -110,12 +134,14 @@ async def test_undecided_it_is_the_leading_reply_of_the_most_trusted_member(chat
     ("settings", "status"),
     [({"undecided": "error"}, "tie"), ({"rule": "jury", "options": {"max_error": 0.1}}, "escalate")],
 )
+@pytest.mark.slow
 async def test_undecided_may_be_an_error_that_is_not_retried(chat_of, settings, status):
     response = await (await chat_of("1", "2", chat=settings)).post(stream=True)
     assert (response.status_code, response.json()["error"]["code"]) == (409, "undecided")
     assert (response.headers["X-Should-Retry"], response.headers["X-Jurybox-Status"]) == ("false", status)
 
 
+@pytest.mark.slow
 async def test_a_calibrated_jury_follows_its_expert(chat_of):
     chat = await chat_of("1", "1", "2", chat={"rule": "jury"})
     chance = random.Random(0)
@@ -128,6 +154,7 @@ async def test_a_calibrated_jury_follows_its_expert(chat_of):
     assert reply["jurybox"]["confidence"] > 0.5
 
 
+@pytest.mark.slow
 async def test_a_jurys_label_that_no_member_gave_is_not_passed_off_as_decided(chat_of):
     chat = await chat_of("pass", "pass", chat={"rule": "jury"})
     rows = (
@@ -150,6 +177,7 @@ async def test_when_every_member_fails_it_is_a_502_that_says_why_and_is_on_recor
     assert (await chat.stored(response.json()))["turnout"]["failed"] == 2
 
 
+@pytest.mark.slow
 async def test_a_repeat_makes_no_call_unless_it_asks_afresh(models, chat_of, redis_url):
     chat = await chat_of(lambda _: calls_tools(("now", "")), redis_url=redis_url)
     first, repeat = await chat.complete(), await chat.complete()
@@ -159,6 +187,7 @@ async def test_a_repeat_makes_no_call_unless_it_asks_afresh(models, chat_of, red
     assert len(models.requests) == 2
 
 
+@pytest.mark.slow
 async def test_samples_are_seats_and_an_early_close_leaves_some_unasked(models, chat_of):
     chat = await chat_of("42", chat={"samples": 5, "close": "when_settled", "audit_share": 0})
     vote = (await chat.complete())["jurybox"]

@@ -45,6 +45,7 @@ async def test_every_refusal_has_openais_shape(chat_of):
 @pytest.mark.parametrize(
     ("settings", "where"), [({"rule": "estimate_mean"}, "chat.rule"), ({"options": {"max_error": 0.1}}, "chat.options")]
 )
+@pytest.mark.slow
 async def test_a_vote_that_could_not_be_counted_stops_the_start(chat_of, settings, where):
     with pytest.raises(Misconfigured, match=f"line .*{where}"):
         await chat_of("42", chat=settings)

@@ -29,6 +29,7 @@ async def test_a_grade_off_the_scale_or_unreadable_is_a_failed_seat(models, open
     assert (election["value"], election["turnout"]["failed"]) == (4, 3)
 
 
+@pytest.mark.slow
 async def test_only_a_new_criterion_is_paid_for_and_a_repeated_key_gets_the_first_reply(models, open_panel):
     panel = await open_panel(models.member("judge", grades(2, 1)))
     await panel.grade()
@@ -36,6 +37,7 @@ async def test_only_a_new_criterion_is_paid_for_and_a_repeated_key_gets_the_firs
     assert (first["usage"]["calls"], first["usage"]["cached"], repeat) == (1, 1, first)
 
 
+@pytest.mark.slow
 async def test_what_cannot_be_counted_is_refused_before_any_call(models, open_panel):
     panel = await open_panel(models.member("judge", {"grade": 3}))
     cases = [
@@ -53,6 +55,7 @@ async def test_what_cannot_be_counted_is_refused_before_any_call(models, open_pa
 
 
 @pytest.mark.parametrize(("rule", "value"), [({}, 40), ({"rule": "estimate_median"}, 20)])
+@pytest.mark.slow
 async def test_ask_with_a_scale_takes_numbers(models, open_panel, rule, value):
     panel = await open_panel(*(models.member(f"judge-{grade}", {"grade": grade}) for grade in (10, 20, 90)))
     assert (await panel.ask(choices=None, scale=[0, 100], **rule))["value"] == value

@@ -36,6 +36,7 @@ def test_all_that_is_billed_is_counted_once(usage, output_tokens, cost):
     assert (counted.output_tokens, counted.cost) == (output_tokens, pytest.approx(cost))
 
 
+@pytest.mark.slow
 async def test_an_attempt_that_failed_but_was_billed_is_counted(models, open_panel):
     broken = completion("", finish_reason="error", cost=0.5)
     panel = await open_panel(models.member("judge", broken, completion("A", cost=0.25)))
@@ -55,6 +56,7 @@ def test_a_delay_is_read_wherever_it_is_given(error, headers, seconds):
     assert refusal(429, error, httpx.Headers(headers), None).retry_after == seconds
 
 
+@pytest.mark.slow
 async def test_geminis_delay_is_not_spent_on_retries(models, open_panel):
     panel = await open_panel(models.member("judge", gemini_error(429, "Slow down.", "900s")))
     assert ((await panel.ask())["replies"][0]["failed"], len(models.requests)) == ("rate limited", 1)
@@ -78,6 +80,7 @@ async def test_each_providers_message_is_kept_without_any_part_of_the_key(models
     assert election["turnout"]["failed"] == len(cases)
 
 
+@pytest.mark.slow
 async def test_azure_accepts_our_schemas(models, open_panel):
     judge = models.member("judge", like_azure({"choice": "A", "grade": 3}), json_schema=True)
     panel = await open_panel(judge)
@@ -90,6 +93,7 @@ def test_azures_older_address_points_to_the_newer():
         Member(name="a", model_id="a", base_url="https://a.example/openai/deployments/a?api-version=2024-10-21")
 
 
+@pytest.mark.slow
 async def test_the_served_model_is_kept_and_survives_the_cache(models, open_panel):
     panel = await open_panel(models.member("judge", Response(completion("A").body | {"model": "judge-2026-11"})))
     replies = [(await panel.ask())["replies"][0] for _ in range(2)]
@@ -103,6 +107,7 @@ async def test_the_served_model_is_kept_and_survives_the_cache(models, open_pane
     ("variable", "value"),
     [("ALL_PROXY", "socks4://me:secret@127.0.0.1"), ("NO_PROXY", "localhost,[::1]"), ("SSL_CERT_FILE", "/no/such.pem")],
 )
+@pytest.mark.slow
 async def test_a_bad_variable_is_named_and_spares_local_members(models, open_panel, monkeypatch, variable, value):
     monkeypatch.delenv(variable.lower(), raising=False)
     monkeypatch.setenv(variable, value)

@@ -107,7 +107,7 @@ def _chunks(completion: Json, with_usage: bool) -> Iterator[Json]:
     yield chunk({"role": "assistant"})
     if said:
         yield chunk(said | ({"content": whole.text} if "content" in said else {}), logprobs=choice.get("logprobs"))
-    for index, call in enumerate(whole.message.get("tool_calls") or ()):
+    for index, call in enumerate(() if "function_call" in said else whole.tool_calls):
         yield chunk({"tool_calls": [call | {"index": index}]})
     finish_reason = choice.get("finish_reason") or ("tool_calls" if whole.tool_calls else "stop")
     yield chunk({}, finish_reason=finish_reason) | {"jurybox": completion["jurybox"]}

@@ -145,7 +145,7 @@ class ModelCaller:
         return None if _reply(call, *hit).failed else hit
 
     async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _Outcome:
-        reserved, cost = estimate([(call.member, call.prompt)]).most, None
+        reserved, cost = estimate([(call.member, call.prompt)]).most if budget else 0, None
         if budget:
             await budget.reserve(reserved)
         try:

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import re
 from collections.abc import Collection
 from typing import Any
 
@@ -18,6 +19,7 @@ TIMEOUT, TOO_LARGE = "timeout", "the reply is too large"
 
 _MAX_REPLY_BYTES = 1024 * 1024
 _MOST_NESTING = 64
+_OUT_OF_RANGE = re.compile(r"too large|context length|^(?!.*(?:unsupported|not support)).*\b\d{3,}\b", re.DOTALL)
 
 
 def refused_parameter(failure: CallFailed, body: dict[str, Any], negotiable: Collection[str]) -> str | None:
@@ -26,7 +28,7 @@ def refused_parameter(failure: CallFailed, body: dict[str, Any], negotiable: Col
         return None
     # A limit that is too large is refused under the right name, and Ollama would ignore the other name.
     detail = (failure.detail or "").lower()
-    if any(words in detail for words in ("too large", "context length", "maximum allowed")):
+    if _OUT_OF_RANGE.search(detail):
         return None
     return next((name for name in negotiable if name in body and name in detail), None)
 
@@ -35,7 +37,7 @@ def without_parameters(body: dict[str, Any], refused: set[str]) -> dict[str, Any
     """OpenAI's reasoning models take no temperature, and call the token limit `max_completion_tokens`."""
     accepted = {name: value for name, value in body.items() if name not in refused}
     if "max_tokens" in refused and "max_tokens" in body:
-        accepted["max_completion_tokens"] = body["max_tokens"]
+        accepted["max_completion_tokens"] = body.get("max_completion_tokens") or body["max_tokens"]
     return accepted
 
 

@@ -59,9 +59,9 @@ def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) ->
 def no_connection(error: httpx.HTTPError) -> CallFailed:
     """httpx's own messages can quote headers, so only the type and the certificate's fault are kept."""
     cause: BaseException | None = error
-    while cause and not isinstance(cause, ssl.SSLCertVerificationError):
+    while cause is not None and not isinstance(cause, ssl.SSLCertVerificationError):
         cause = cause.__cause__ or cause.__context__
-    if cause:
+    if isinstance(cause, ssl.SSLCertVerificationError):
         remedy = "To trust a private authority, set SSL_CERT_FILE to a file that holds its certificate."
         return CallFailed("untrusted certificate", f"{cause.verify_message.rstrip('.')}. {remedy}")
     if isinstance(error, httpx.ProxyError):
