@@ -1,4 +1,8 @@
-"""Every way of asking, against a real llama.cpp server. A small model answers at chance, so no winner is expected."""
+"""Every way of asking, against a real llama.cpp server. A small model answers at chance, so no winner is expected.
+
+llama-server -m smol.gguf --alias smol --host 127.0.0.1 --port 18480 -c 4096 -np 4
+JURYBOX_TEST_MODEL_URL=http://127.0.0.1:18480/v1 pytest tests/features/ensembles/test_real_model.py
+"""
 
 import os
 from typing import Literal
