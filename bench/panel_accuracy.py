@@ -2,43 +2,36 @@
 
 python -m bench.panel_accuracy held-out FOLDER    calibrate on each file's first half, and decide the second
 python -m bench.panel_accuracy reports FOLDER     the report on whole files, beside values worked out elsewhere
-python -m bench.panel_accuracy guarantee          how often a certified error rate is exceeded, in simulation
 
 FOLDER holds the recorded votes, or a folder `votes` of them. A figure that misses its mark makes the exit status 1.
 """
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
-from random import Random
 from statistics import fmean
 from typing import Any
 
 import krippendorff
 import numpy as np
 import typer
-from scipy.stats import binomtest
 
-from bench.panel_api import Panel, json_lines
+from bench.panel_api import Panel
 from bench.polls import calibration_error, credit, serving
+from bench.tables import table
 from jurybox.core.formats.recorded import RecordedRow, read_recorded
-from jurybox.core.jury.simulation import simulate
-from jurybox.core.stats.intervals import RISK
-from tests.core.jury.test_guarantee import JURORS
 
 app = typer.Typer(help=__doc__)
 
 # The file, the rows of history (None for half), the least accuracy and the most calibration error.
 TRIALS = (
-    ("mmlu_pro_9", None, 0.730, 0.025),
-    ("mmlu_pro_9", 300, 0.713, 1),
-    ("mmlu_probs_9", None, 0.770, 0.025),
-    ("lsat_stated_11", None, 0.930, 1),
-    ("llmbar_6", None, 0.855, 1),
-    ("preferences_8", None, 0.740, 1),
-    ("crowd_rte", None, 0.920, 1),
+    ("mmlu_pro_9", None, 0.732, 0.025),
+    ("mmlu_pro_9", 300, 0.724, 1),
+    ("mmlu_probs_9", None, 0.786, 0.025),
+    ("lsat_stated_11", None, 0.939, 1),
+    ("llmbar_6", None, 0.923, 1),
+    ("preferences_8", None, 0.751, 1),
+    ("crowd_rte", None, 0.929, 1),
 )
 MAX_ERROR, LEAST_DECIDED = 0.1, 0.35
 
@@ -62,25 +55,6 @@ KNOWN = {
     "crowd_rte": ((None, "dawid_skene_accuracy", "0.9275"),),
 }
 PLAIN_CHOICES = ("mmlu_pro_9", "crowd_rte")
-
-
-class Table:
-    """Markdown, printed a row at a time."""
-
-    def __init__(self, headings: Sequence[str]) -> None:
-        self.is_met = True
-        print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
-
-    def row(self, *cells: object, is_met: bool) -> None:
-        self.is_met &= is_met
-        print(f"| {' | '.join(map(str, cells))}{'' if is_met else ' **missed**'} |", flush=True)
-
-
-@contextmanager
-def table(*headings: str) -> Iterator[Table]:
-    yield (printed := Table(headings))
-    if not printed.is_met:
-        raise typer.Exit(1)
 
 
 def lines_of(folder: Path, name: str) -> list[bytes]:
@@ -154,31 +128,6 @@ def reference_alpha(lines: list[bytes]) -> float:
     labels = sorted(set().union(*tallies))
     counts = np.array([[tally[label] for label in labels] for tally in tallies])
     return krippendorff.alpha(value_counts=counts, level_of_measurement="nominal")
-
-
-@app.command()
-def guarantee(calibrations: int = 100, outcomes: int = 1_000) -> None:
-    """Histories are drawn from a known population, so each calibration's true error is counted, not estimated."""
-    population = [
-        {key: row[key] for key in ("candidates", "gold", "votes")} for row in simulate(50_000, JURORS, candidates="AB")
-    ]
-    copies = Counter(json.dumps(row) for row in population)
-    kinds, random = list(read_recorded("\n".join(copies).encode())), Random(0)
-    errors: dict[float, list[float]] = {0.1: [], 0.15: [], 0.2: []}
-    headings = "`max_error`", "Calibrations", "Certified", "True error above it", "Binomial test, p"
-    with serving() as http, table(*headings) as printed:
-        for number in range(calibrations):
-            panel = Panel(http, f"draw-{number}")
-            panel.import_history(json_lines(random.choices(population, k=outcomes)))
-            panel.fit()
-            for max_error, found in errors.items():
-                verdicts = zip(panel.elect(kinds, "jury", max_error=max_error), kinds, copies.values(), strict=True)
-                if decided := [(each["winner"] != row.gold, count) for each, row, count in verdicts if each["winner"]]:
-                    found.append(fmean(*zip(*decided, strict=True)))
-        for max_error, found in errors.items():
-            broken = sum(error > max_error for error in found)
-            p = binomtest(broken, calibrations, RISK, alternative="greater").pvalue
-            printed.row(max_error, calibrations, len(found), broken, f"{p:.2f}", is_met=p > 0.05)
 
 
 if __name__ == "__main__":

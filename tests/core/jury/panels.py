@@ -76,7 +76,7 @@ def simulated(elections, jurors=JURORS, **settings):
 
 
 def recorded(path):
-    return [observe(*case) for case in read_cases(path.read_bytes())]
+    return [observe(case.contest, case.truth) for case in read_cases(path.read_bytes())]
 
 
 @cache

@@ -6,7 +6,7 @@ import pytest
 
 import jurybox
 from jurybox.core.formats.recorded import read_recorded
-from jurybox.core.record.cases import read_cases
+from jurybox.core.record.cases import Case, read_cases
 from jurybox.core.rule_comparison import score_cases, score_file
 from jurybox.core.rule_comparison.rows import gather
 from jurybox.core.voting import InvalidInput, read_contest
@@ -106,11 +106,8 @@ def test_free_text_is_matched_by_meaning_and_may_be_all_wrong():
 
 
 def test_ballots_that_plurality_cannot_read_have_no_baseline():
-    class Case:
-        contest = read_contest({"rule": "approval", "profile": {"ballots": [{"approved": ["A", "B"]}]}})
-        truth = "A"
-
-    report = score_cases([Case] * 30, ORIGIN)
+    contest = read_contest({"rule": "approval", "profile": {"ballots": [{"approved": ["A", "B"]}]}})
+    report = score_cases([Case(contest, "A")] * 30, ORIGIN)
     assert (by_rule(report)["approval"]["accuracy"], by_rule(report)["approval"]["delta"]) == (0.5, None)
     assert "there is no baseline" in report["summary"]
 

@@ -35,7 +35,7 @@ def texts_of_chart(report, monkeypatch):
 def test_the_table_has_each_rules_figures_and_marks_a_clear_lead(report):
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in render_markdown(report).splitlines()]
     assert ["`jury`", "100.00", "88.65 to 100.00", "**+100.00**", "+89.25 to +100.00", "0.00", "0.00"] in rows
-    assert ["`plurality`", "0.00", "0.00 to 11.35", "baseline", "", "0.00", "0.00"] in rows
+    assert ["`plurality` and 15 more", "0.00", "0.00 to 11.35", "baseline", "", "0.00", "0.00"] in rows
     assert ["`unanimity`", "0.00", "0.00 to 11.35", "0.00", "−10.75 to +10.75", "0.00", "100.00"] in rows
 
 

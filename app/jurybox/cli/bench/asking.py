@@ -11,9 +11,9 @@ import typer
 from jurybox.cli.bench.progress import showing_progress
 from jurybox.core.formats.questions import read_questions
 from jurybox.core.voting import Fault, InvalidInput
-from jurybox.core.voting.names import counted, listed
+from jurybox.core.voting.names import counted
 from jurybox.features.benchmarks.live import Heard, LiveRun
-from jurybox.features.ensembles.spending import CostBudget, CostEstimate, OverBudget
+from jurybox.features.ensembles.spending import CostBudget, OverBudget
 from jurybox.features.registry import build_runtime
 from jurybox.infra.errors import Problem
 from jurybox.infra.settings import Settings
@@ -48,7 +48,8 @@ async def _hear(data: bytes, terms: AskingTerms) -> Heard:
         except InvalidInput as error:
             raise InvalidInput(_located(fault, lines) for fault in error.faults) from None
         _say(
-            f"{min(terms.limit, len(questions)):,} of {counted(len(questions), 'question')}: {_quotation(run.estimate)}"
+            f"{min(terms.limit, len(questions)):,} of {counted(len(questions), 'question')}: {run.estimate} "
+            "Cached replies are free."
         )
         if terms.mock:
             _say("This is a mock run: no model is called, and nothing is cached or stored.")
@@ -63,12 +64,6 @@ async def _hear(data: bytes, terms: AskingTerms) -> Heard:
                 return await run.hear(budget=budget, mock=terms.mock, progress=progress)
         except OverBudget as stop:
             raise Problem(f"Stopped: {stop}. The replies so far are cached, so another run resumes here.") from None
-
-
-def _quotation(estimate: CostEstimate) -> str:
-    cost = f"estimated cost {estimate.likely:.4f} and at most {estimate.most:.4f}, in the currency of the prices"
-    unknown = f" That leaves out {listed(estimate.unpriced)}, with no prices." if estimate.unpriced else ""
-    return f"{counted(estimate.calls, 'call')}, {cost}. Cached replies are free.{unknown}"
 
 
 def _bill(heard: Heard) -> str:

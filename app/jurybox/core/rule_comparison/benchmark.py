@@ -8,10 +8,9 @@ import numpy as np
 
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
-from jurybox.core.formats.recorded import read_recorded
 from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, true_labels, with_labels_declared
 from jurybox.core.record.arrays import Floats
-from jurybox.core.record.cases import Case, read_case
+from jurybox.core.record.cases import Case, read_cases
 from jurybox.core.rule_comparison import learners
 from jurybox.core.rule_comparison.differences import FEWEST_ROWS, accuracy_of, difference
 from jurybox.core.rule_comparison.findings import LABELS, on_commonest_label, on_grades, summarise
@@ -48,7 +47,7 @@ def score_file(
 ) -> BenchmarkReport:
     """Score a recorded-votes file. InvalidInput names its first faulty line."""
     notes = Notes()
-    sheet = gather(read_case(row, row.request()) for row in read_recorded(data, options, notes))
+    sheet = gather(read_cases(data, options, notes))
     report = _score(sheet, hashlib.sha256(data).hexdigest(), origin, seed, progress or _unwatched)
     report["notes"] += notes.warnings
     return report
@@ -117,7 +116,7 @@ def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Pro
     findings = summarise(report["results"], len(rows), report["jury_over_best_judge"], curve)
     if commonest := _commonest_label(sheet, credits.get("jury"), design):
         report["commonest_label"] = commonest
-        findings += [on_commonest_label(commonest)] if len(rows) >= FEWEST_ROWS else []
+        findings += [on_commonest_label(commonest)] if len(rows) >= FEWEST_ROWS and not curve else []
     return findings
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -79,6 +79,7 @@ class _Row(NamedTuple):
     scored: ScoredRow
     observed: RecordRow
     name: str | int
+    weight: float
 
 
 def gather(cases: Iterable[Case]) -> Sheet:
@@ -132,11 +133,17 @@ def _row(case: Case, truth: str, position: int) -> _Row:
     contest, request = case.contest, case.contest.request
     scored = ScoredRow(contest.profile, truth, request.topic, request.rule, contest.options, request.item)
     name = f"{request.item}\n{request.criterion}" if request.item and request.criterion else request.item
-    return _Row(scored, RecordRow.of(observe(contest, truth), position, selected=not case.fair), name or position)
+    return _Row(
+        scored,
+        RecordRow.of(observe(contest, truth), position, selected=not case.fair),
+        name or position,
+        case.weight * case.fair,
+    )
 
 
 def _record(rows: list[_Row]) -> PanelRecord:
-    return build_record(row.observed for row in rows)
+    record = build_record(row.observed for row in rows)
+    return replace(record, elections=record.elections._replace(weight=np.array([row.weight for row in rows], float)))
 
 
 def _reads_as_choice(profile: Profile) -> bool:
