@@ -39,7 +39,7 @@ def open_tab(browser):
 
         def open(server, **options):
             tab = stack.enter_context(browser.new_context(base_url=server.url, **options)).new_page()
-            tab.set_default_timeout(120_000)
+            tab.set_default_timeout(60_000)
             tab.complaints = []
 
             def check_origin(request):

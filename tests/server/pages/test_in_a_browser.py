@@ -80,7 +80,7 @@ def test_every_page_is_styled_from_this_server_alone_and_fits(open_tab, server, 
 def test_a_reader_filters_the_list_and_opens_an_election_and_its_panel(open_tab, server, addresses):
     tab = open_tab(server, **SIGNED_IN)
     tab.goto("/")
-    tab.get_by_label("Panel").fill("p")
+    tab.get_by_label("Panel", exact=True).fill("p")
     tab.get_by_label("Rule").select_option("stv")
     tab.get_by_role("button", name="Filter").click()
     expect(tab.locator("tbody tr")).to_have_count(1)
