@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple, get_args
 
-from sqlalchemy import Connection, bindparam, func, select
+from sqlalchemy import Connection, Text, bindparam, func, select
 
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import RULES, Status
@@ -59,7 +59,7 @@ def marks_of(connection: Connection, sequences: Sequence[int]) -> dict[int, str]
 def activity_of(connection: Connection, panels: Sequence[str]) -> list[Activity]:
     """Since each was last withdrawn."""
     held, told = elections.c, outcomes.c
-    panel = bindparam("panel")
+    panel = bindparam("panel", type_=Text)
     latest = select(func.max(told.sequence)).where(told.panel == panel, told.sequence > WITHDRAWN_AT)
     stands = told.sequence.in_(latest.group_by(told.election_id).correlate(None)), told.withdrawn.is_(None)
     labelled = select(func.count()).select_from(outcomes).where(*stands).scalar_subquery()

@@ -99,7 +99,8 @@ class _Visit:
                 case "skip":
                     await queues.skip(queue, holder, step.election)
                 case "undo":
-                    await queues.undo(queue, holder, caller)
+                    if await queues.undo(queue, holder, caller) is None:
+                        raise Conflict("There is nothing to undo, or someone has changed that outcome since.")
                 case "unskip":
                     await queues.unskip(queue, holder)
         except InvalidInput as error:

@@ -5,6 +5,7 @@ from functools import partial
 
 from starlette.responses import Response
 
+from jurybox.core.estimates.shapes import Overview
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.estimates.service import Estimates
@@ -23,6 +24,7 @@ from jurybox.server.pages.web import Field, PageNumber, PageRoutes, PanelInPath,
 
 routes = PageRoutes()
 
+_NO_OVERVIEW = Overview(estimates=None, leaderboard=None)
 _SAMPLES = 3
 _BYTES_A_ROW = 2_500
 """Drawing a judge or a pair takes about as long as reading this much JSON."""
@@ -50,12 +52,12 @@ async def show_panel(
     version = report["active_calibration"]
     calibration = None if version is None else await summary_of(call, panel, version)
     # Estimates and ratings are of the whole panel, and would mislead beside the figures of a part.
-    overview = {} if topic or start else await call.service(Estimates).overview(panel)
-    estimates = [each for each in overview.get("estimates") or () if criterion in (None, each.get("criterion"))]
+    overview = _NO_OVERVIEW if topic or start else await call.service(Estimates).overview(panel)
+    estimates = [each for each in overview["estimates"] or () if criterion in (None, each["criterion"])]
     draw = partial(
         panel_page,
         links_of(call),
-        Findings(report, calibration, estimates, overview.get("leaderboard")),
+        Findings(report, calibration, estimates, overview["leaderboard"]),
         pairs,
         page,
         filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},

@@ -7,6 +7,7 @@ from starlette.responses import Response
 
 from jurybox.core.errors import quote
 from jurybox.infra.auth import SESSION_COOKIE, Keyring, open_session
+from jurybox.infra.runtime import Runtime
 from jurybox.infra.web.call import Call
 from jurybox.server.pages.rendering import render
 from jurybox.server.pages.web import PageRoutes, go_to, links_of, read_form, respond
@@ -17,6 +18,13 @@ _COOKIE_SECONDS = 400 * 86_400
 """The longest that browsers allow. It outlives its session, so that a remembered Basic password stays unused."""
 
 
+class _Keys(Keyring):
+    """As a service, it is read once: naming a key is slow on purpose, and anyone may call these routes."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime.settings)
+
+
 class _SignIn(BaseModel):
     key: str = ""
     next: str = "/ui"
@@ -24,7 +32,7 @@ class _SignIn(BaseModel):
 
 @routes.open("/ui/sign-in")
 async def show_sign_in(call: Call, next: str = "/ui") -> Response:
-    if Keyring(call.runtime.settings).is_empty:
+    if call.service(_Keys).is_empty:
         return go_to(links_of(call).to("/ui"))
     return respond(render("sign_in", links_of(call), next=next, refusal=None))
 
@@ -33,7 +41,7 @@ async def show_sign_in(call: Call, next: str = "/ui") -> Response:
 async def sign_in(call: Call) -> Response:
     form, links = read_form(call, _SignIn), links_of(call)
     session = open_session(form.key.strip())
-    key = Keyring(call.runtime.settings).identify(None, session)
+    key = call.service(_Keys).identify(None, session)
     if key is None or "read" not in key.scopes:
         refusal = f"The key {quote(key.name)} lacks the scope 'read'." if key else "That is not a key of this server."
         return respond(render("sign_in", links, next=form.next, refusal=refusal), 403)
