@@ -16,15 +16,18 @@ async def truths(api):
 async def test_a_sheet_shows_text_as_text_and_nothing_that_a_judge_said(api):
     ballots = [{"voter": "j", "answer": "Prague", "reason": "I have been there"}]
     metadata = {"question": "=1+1", "response": 'Dvořák,\n"so"', "verdict": "Prague"}
-    request = {"rule": "plurality", "panel": "p", "item": "-1+2", "profile": {"ballots": ballots}}
+    request = {"rule": "plurality", "panel": "p", "item": "-é+2", "profile": {"ballots": ballots}}
     held = await api.post("/v1/elections", json=request | {"metadata": metadata})
 
     (row,) = await sheet_of(api, await draw(api, 1))
 
-    shown = {"item": "'-1+2", "criterion": "", "question": "'=1+1", "response": 'Dvořák,\n"so"', "candidates": ""}
+    shown = {"item": "'-é+2", "criterion": "", "question": "'=1+1", "response": 'Dvořák,\n"so"', "candidates": ""}
     assert row == {"election": held.json()["id"], **shown, "gold": ""}
     assert (await send(api, [row | {"gold": "prague"}])).json() == {"recorded": 1, "unchanged": 0}
-    assert (await send(api, [row | {"election": "", "gold": "Prague"}])).json() == {"recorded": 0, "unchanged": 1}
+    assert (await send(api, [row | {"election": "", "item": "'-e\u0301+2", "gold": "Prague"}])).json() == {
+        "recorded": 0,
+        "unchanged": 1,
+    }
 
 
 async def test_a_choice_may_be_given_by_its_letter_or_its_text(sqlite_api):

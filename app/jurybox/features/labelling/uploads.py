@@ -1,5 +1,6 @@
 """From a sheet of outcomes to audit entries. Nothing is stored here, and it can run in any process."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -161,7 +162,7 @@ class _Finder:
         """Refuse a row whose election is about one of the panel's items, and whose `item` is another."""
         if row.election and self._criteria_of(row.item):
             item = labels_of(election).item
-            if item is None or store.item_digest(item.strip()) not in _digests(row.item):
+            if set(_digests(item)).isdisjoint(_digests(row.item)):
                 message = (
                     f"The election is not about the item {quote(row.item)}. Correct or empty one of the two cells."
                 )
@@ -172,8 +173,7 @@ class _Finder:
 
 
 def _digests(cell: str | None) -> Iterator[str]:
-    """Of the name as it is written, and then without the apostrophe that keeps a spreadsheet from running it."""
+    """Of the name as it is written, and then as it was before a spreadsheet escaped it or decomposed its accents."""
     if cell is not None:
-        yield store.item_digest(cell)
-        if cell.startswith("'"):
-            yield store.item_digest(cell[1:].strip())
+        plain = cell.removeprefix("'").strip()
+        yield from map(store.item_digest, dict.fromkeys([cell, plain, unicodedata.normalize("NFC", plain)]))

@@ -6,7 +6,7 @@ from fastapi import Path
 from starlette.responses import Response
 
 from jurybox.core.voting.validation import validate
-from jurybox.features.panels.judges.schemas import Judge, JudgeChange, Withdrawal
+from jurybox.features.panels.judges.schemas import ChangedJudge, JudgeChange, Withdrawal
 from jurybox.features.panels.judges.service import Judges
 from jurybox.features.panels.routes import Panel
 from jurybox.infra.web.call import Call
@@ -23,7 +23,7 @@ Voter = Annotated[str, Path(description="Its name, percent-encoded.", examples=[
     "/v1/panels/{panel}/judges/{voter:path}",
     scope="label",
     body=JudgeChange,
-    reply=Judge,
+    reply=ChangedJudge,
     examples={
         "It has run a new model since": {"since": "2026-01-01T00:00:00Z"},
         "It is retired": {"retired": True},

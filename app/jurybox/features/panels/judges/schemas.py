@@ -27,7 +27,7 @@ class Withdrawal(TypedDict):
     receipt: Receipt
 
 
-class Judge(TypedDict):
+class ChangedJudge(TypedDict):
     """The latest word on one of a panel's judges."""
 
     panel: str

@@ -11,7 +11,7 @@ from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.features.panels.indexes import JUDGE_CHANGES, WITHDRAWALS
 from jurybox.features.panels.judges import store
-from jurybox.features.panels.judges.schemas import Judge, JudgeChange, Withdrawal
+from jurybox.features.panels.judges.schemas import ChangedJudge, JudgeChange, Withdrawal
 from jurybox.features.panels.locks import lock_panel
 from jurybox.features.panels.observations.loading import has_seated
 from jurybox.features.panels.observations.service import Observations
@@ -34,7 +34,7 @@ class Judges:
         self._observations = runtime.service(Observations)
         runtime.log.declare(*(index.record_kind(runtime.database) for index in (JUDGE_CHANGES, WITHDRAWALS)))
 
-    async def change(self, panel: str, voter: str, change: JudgeChange, caller: Caller) -> Judge:
+    async def change(self, panel: str, voter: str, change: JudgeChange, caller: Caller) -> ChangedJudge:
         """It replaces all that was said of this voter before. Nothing is logged where it says the same."""
         read_name(voter, self._longest_name, "A voter", ("voter",))
         if change.same_as is not None:
@@ -44,7 +44,7 @@ class Judges:
             await self._require_seated(panel, voter, change.same_as)
         return _described(await self._database.write(_change, panel, voter, change, caller))
 
-    async def changes(self, panel: str) -> dict[str, Judge]:
+    async def changes(self, panel: str) -> dict[str, ChangedJudge]:
         """Each judge that stands renamed, restarted or retired."""
         latest = {
             judge["voter"]: judge for judge in map(_described, await self._database.read(store.changes_of, panel))
@@ -104,8 +104,8 @@ def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord |
     return chain.extend(connection, Write(caller, [WITHDRAWALS.entry(clock.new_id(), panel, {})]))[0]
 
 
-def _described(record: LogRecord) -> Judge:
-    judge: Judge = record.contents() | {
+def _described(record: LogRecord) -> ChangedJudge:
+    judge: ChangedJudge = record.contents() | {
         "created_at": record.created_at,
         "actor": record.actor,
         "receipt": receipt_of(record),

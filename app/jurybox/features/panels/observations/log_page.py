@@ -9,7 +9,8 @@ from sqlalchemy import Connection, Table, select
 
 from jurybox.features.elections.entries import ELECTION
 from jurybox.features.elections.store import elections, outcomes
-from jurybox.features.panels.imports.store import ACCEPTED, imports
+from jurybox.features.panels.imports.store import ACCEPTED
+from jurybox.features.panels.imports.tables import imports
 from jurybox.features.panels.observations.store import cursor_of
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.compute import HEAVY
