@@ -1,5 +1,9 @@
 import pytest
 
+from jurybox.features.panels.calibrations import store
+from jurybox.features.panels.computations import fit_panel
+from jurybox.infra.errors import Conflict
+from jurybox.infra.storage.idempotency import Caller
 from tests.features.panels.histories import calibrate, imported, report, vote
 from tests.support.audit import findings_of
 
@@ -44,6 +48,7 @@ async def test_a_name_that_cannot_be_meant_is_refused(sqlite_api):
     await imported(sqlite_api, history(1))
     assert (await change(sqlite_api, "new", same_as="org/a")).status_code == 200
     assert (await change(sqlite_api, "typo", retired=True)).status_code == 404
+    assert (await change(sqlite_api, "b", since="0001-01-01T00:00:00+14:00")).status_code == 422
     for voter, earlier in [("b", "typo"), ("b", "b"), ("org/a", "new"), ("b", "org/a")]:
         assert (await change(sqlite_api, voter, same_as=earlier)).status_code == 422
 
@@ -73,6 +78,16 @@ async def test_a_renamed_judge_keeps_its_weight(sqlite_api):
     assert "z" not in (await api.get("/v1/panels/p/calibrations/1/jury.json")).text.split('"')
     await change(api, "z")
     assert await findings_of(api) == []
+
+
+async def test_a_fit_that_a_withdrawal_overtook_is_not_stored(sqlite_api):
+    database = sqlite_api.runtime.database
+    await imported(sqlite_api, history(4))
+    fitted = await fit_panel(database, "p")
+    await sqlite_api.delete("/v1/panels/p")
+
+    with pytest.raises(Conflict):
+        await database.write(store.add, "p", fitted, Caller("tester"), activate=True)
 
 
 async def test_a_withdrawn_panel_begins_again(api):

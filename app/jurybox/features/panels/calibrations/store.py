@@ -11,9 +11,9 @@ from jurybox.features.elections.store import rows_at
 from jurybox.features.panels.computations import Fitted
 from jurybox.features.panels.judges.store import LATEST_CHANGE_HASH
 from jurybox.features.panels.locks import lock_panel
-from jurybox.features.panels.withdrawals import WITHDRAWN_AT
+from jurybox.features.panels.withdrawals import WITHDRAWN_AT, withdrawn_at
 from jurybox.infra import clock
-from jurybox.infra.errors import NotFound
+from jurybox.infra.errors import Conflict, NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
@@ -68,6 +68,8 @@ _ACTIVE_RECEIPT = _RECEIPTS.where(calibrations.c.version == _ACTIVE.scalar_subqu
 def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, activate: bool) -> LogRecord:
     """Log a calibration under the panel's next number."""
     lock_panel(connection, panel)
+    if fitted.through < withdrawn_at(connection, panel):
+        raise Conflict(f"The panel {panel!r} was withdrawn while it was being fitted. Nothing was stored.")
     version = (latest_version(connection, panel) or 0) + 1
     calibration = fitted.calibration.numbered(version)
     contents = {
@@ -89,6 +91,8 @@ def add_refit(
     """Log a refit, as the active one if it is no worse. None where the versions are no longer those it started from."""
     lock_panel(connection, panel)
     if (latest_version(connection, panel), active_version(connection, panel)) != (latest, active):
+        return None
+    if fitted.through < withdrawn_at(connection, panel):
         return None
     return add(connection, panel, fitted, caller, activate=fitted.is_no_worse), fitted.is_no_worse
 
