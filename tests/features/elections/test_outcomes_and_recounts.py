@@ -1,3 +1,5 @@
+import pytest
+
 from jurybox.features.elections import store
 from jurybox.features.elections.entries import OUTCOME
 from jurybox.infra.storage.chain import Write
@@ -75,6 +77,7 @@ async def test_an_outcome_counts_though_its_answers_are_now_grouped_otherwise(sq
     assert {judge["voter"]: judge["accuracy"] for judge in judges} == {"right": 1, "wrong": 0}
 
 
+@pytest.mark.slow
 async def test_a_batch_has_one_budget_of_work(open_api):
     api = await open_api(max_work=20_000)
     names = list("ABCDEFGH")

@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
 import httpx
+import pytest
 
 from tests.features.labelling.sheets import verdicts
 from tests.features.panels.histories import NDJSON, label, lines, report, vote
@@ -33,6 +34,7 @@ async def test_the_feed_shows_outcomes_corrections_and_withdrawals(api):
     assert await findings_of(api) == []
 
 
+@pytest.mark.slow
 async def test_a_reader_waits_for_the_next_outcome_of_its_panel(sqlite_api):
     waiting = asyncio.create_task(feed(sqlite_api, panel="p", wait=30))
     await vote(sqlite_api, {"j": "A"}, "A", panel="other")

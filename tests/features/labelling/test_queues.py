@@ -20,6 +20,7 @@ async def opened(api, size):
     return api.runtime.service(Queues), Queue("p", sample["id"]), [item["election"] for item in sample["items"]]
 
 
+@pytest.mark.slow
 async def test_people_on_two_replicas_never_get_the_same_item(api, open_api, database_url):
     queues, queue, elections = await opened(api, 4)
     replicas = [queues, (await open_api(database_url)).runtime.service(Queues)]
@@ -30,6 +31,7 @@ async def test_people_on_two_replicas_never_get_the_same_item(api, open_api, dat
     assert [await queues.next(queue, str(person)) for person in range(6)] == given
 
 
+@pytest.mark.slow
 async def test_an_item_that_was_left_open_goes_to_someone_else(sqlite_api, monkeypatch):
     queues, queue, (only,) = await opened(sqlite_api, 1)
     await queues.next(queue, "ann")
@@ -59,6 +61,7 @@ async def test_answering_skipping_and_undoing(api):
     assert await findings_of(api) == []
 
 
+@pytest.mark.slow
 async def test_undo_leaves_anothers_correction_alone(sqlite_api):
     queues, queue, (only,) = await opened(sqlite_api, 1)
     await queues.answer(queue, "ann", only, "pass", ANN)

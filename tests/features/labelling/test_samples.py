@@ -38,6 +38,7 @@ async def test_a_sample_reaches_every_item_up_to_the_last_one_answered(api):
     assert await findings_of(api) == []
 
 
+@pytest.mark.slow
 async def test_a_seed_fixes_the_draw_and_a_repeat_draws_nothing(sqlite_api):
     await unlabelled(sqlite_api, 20)
     assert (await draw(sqlite_api, 5))["items"] == (await draw(sqlite_api, 5))["items"]
@@ -75,6 +76,7 @@ async def test_a_narrowed_sample_is_fair_only_for_its_own_figures(sqlite_api):
     assert (refusal.status_code, refusal.json()["errors"][0]["loc"]) == (422, ["criterion"])
 
 
+@pytest.mark.slow
 async def test_a_sample_covers_only_the_items_that_it_could_have_drawn(sqlite_api):
     api = sqlite_api
     await unlabelled(api, 8)
@@ -85,6 +87,7 @@ async def test_a_sample_covers_only_the_items_that_it_could_have_drawn(sqlite_ap
     assert (await columns(api)).covered.tolist() == [True] * 7 + [False] * 4 + [True]
 
 
+@pytest.mark.slow
 async def test_erasing_reaches_a_sample_and_its_items(api):
     await unlabelled(api, 6)
     sample = await draw(api, 3, "teach")

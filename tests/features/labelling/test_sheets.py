@@ -30,6 +30,7 @@ async def test_a_sheet_shows_text_as_text_and_nothing_that_a_judge_said(api):
     }
 
 
+@pytest.mark.slow
 async def test_a_choice_may_be_given_by_its_letter_or_its_text(sqlite_api):
     api, asked = sqlite_api, {"question": "Where?" * 30_000, "choices": ["Paris", "New York", "Rome", "rome"]}
     profile = {"candidates": list("ABCD"), "ballots": [{"voter": "j", "choice": "A"}]}
@@ -66,6 +67,7 @@ async def test_grades_go_by_item_and_criterion(sqlite_api):
         ({"item": "q0", "gold": "fail"}, "Line 1 gives this item another outcome"),
     ],
 )
+@pytest.mark.slow
 async def test_a_bad_row_is_named_and_nothing_is_stored(sqlite_api, second, cause):
     await unlabelled(sqlite_api, 2)
     body = lines([{"item": "q0", "gold": "pass"}, {"gold": "pass"} | second])
@@ -77,6 +79,7 @@ async def test_a_bad_row_is_named_and_nothing_is_stored(sqlite_api, second, caus
     assert await truths(sqlite_api) == []
 
 
+@pytest.mark.slow
 async def test_an_election_must_be_of_this_panel_and_of_its_rows_item(sqlite_api):
     api = sqlite_api
     await unlabelled(api, 2)

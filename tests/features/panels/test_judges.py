@@ -54,6 +54,7 @@ async def test_a_name_that_cannot_be_meant_is_refused(sqlite_api):
 
 
 @pytest.mark.parametrize("said", [{"retired": True}, {"since": "2021-01-01T00:00:00Z"}])
+@pytest.mark.slow
 async def test_nothing_is_certified_for_a_changed_judge_until_the_next_fit(sqlite_api, said):
     api = sqlite_api
     await imported(api, history(20) + history(100, 2022))
@@ -67,6 +68,7 @@ async def test_nothing_is_certified_for_a_changed_judge_until_the_next_fit(sqlit
     assert await findings_of(api) == []
 
 
+@pytest.mark.slow
 async def test_a_renamed_judge_keeps_its_weight(sqlite_api):
     api = sqlite_api
     await imported(api, history(100))
@@ -80,6 +82,7 @@ async def test_a_renamed_judge_keeps_its_weight(sqlite_api):
     assert await findings_of(api) == []
 
 
+@pytest.mark.slow
 async def test_a_fit_that_a_withdrawal_overtook_is_not_stored(sqlite_api):
     database = sqlite_api.runtime.database
     await imported(sqlite_api, history(4))
@@ -90,6 +93,7 @@ async def test_a_fit_that_a_withdrawal_overtook_is_not_stored(sqlite_api):
         await database.write(store.add, "p", fitted, Caller("tester"), activate=True)
 
 
+@pytest.mark.slow
 async def test_a_withdrawn_panel_begins_again(api):
     await imported(api, history(30))
     await calibrate(api)
