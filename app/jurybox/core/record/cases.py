@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.recorded import NO_OPTIONS, Notes, ReadOptions, RecordedRow, read_recorded
+from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
+from jurybox.core.formats.recorded import Notes, RecordedRow, read_recorded
 from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 

@@ -147,7 +147,8 @@ def newest(
 
 def standing_outcomes(connection: Connection, election_ids: Collection[str]) -> dict[str, LogRecord]:
     """The latest outcome of each of these elections that has one, unless that was withdrawn."""
-    log, found = audit_log.c, {}
+    log = audit_log.c
+    found: dict[str, LogRecord] = {}
     for part in in_parts(election_ids):
         told = select(func.max(log.sequence)).join(outcomes, outcomes.c.sequence == log.sequence)
         latest = connection.scalars(told.where(log.subject.in_(part)).group_by(log.subject)).all()
