@@ -107,3 +107,33 @@ def test_it_loads_no_frame_library_and_no_server():
     script = "import jurybox, sys; jurybox.Panel([{'gold': 1, 'votes': {'x': 1}}]).fit(); print(*sys.modules)"
     imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
     assert not {"pandas", "polars", "fastapi", "sqlalchemy"} & set(imported.split())
+
+
+@pytest.mark.parametrize(("replace", "accuracy"), [(False, 1), (True, 0)])
+def test_the_row_that_counts_for_an_id_takes_the_gold_of_another(replace, accuracy):
+    first, second = ({"id": "q", "candidates": ["y", "n"], "votes": {"a": vote}} for vote in "yn")
+    panel = jurybox.Panel([first, second | {"gold": "y"}, second], replace=replace)
+    assert (panel.report()["elections"], panel.report()["plurality_accuracy"]) == (1, accuracy)
+    assert "2 rows repeat an `id`" in panel.warnings[0]
+
+
+def test_keywords_say_how_to_read():
+    panel = jurybox.Panel(
+        [{"q": "one", "a": 4, "b": 2, "human": 5}], columns={"item": "q", "gold": "human"}, scale=(1, 5)
+    )
+    assert panel.report()["grades"]["rmse"] == 2
+
+
+def test_a_sample_is_seeded_and_teaching_leaves_out_what_is_labelled():
+    rows = [
+        {"id": f"q{at}", "candidates": ["y", "n"], "gold": None if at % 2 else "y", "votes": {"a": "y", "b": "n"}}
+        for at in range(20)
+    ]
+    panel = jurybox.Panel(rows)
+    drawn = panel.sample(5)
+    assert drawn == panel.sample(5, seed=drawn["seed"])
+    assert [item["item"] for item in drawn["items"]] == [rows[item["row"]]["id"] for item in drawn["items"]]
+    assert sorted(item["row"] for item in panel.sample(purpose="teach")["items"]) == list(range(1, 20, 2))
+    for wrong in {"size": 0}, {"purpose": "test"}, {"system": "x"}:
+        with pytest.raises(jurybox.InvalidInput, match=next(iter(wrong))):
+            panel.sample(**wrong)

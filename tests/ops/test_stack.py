@@ -29,13 +29,17 @@ QUESTIONS = [{"id": name, "question": f"{name}?", "options": ["no", "yes"], "ans
 
 
 def history():
-    """Simulated choices, and pairs judged in both orders by one more judge, whose name tests the escaping."""
+    """Simulated choices, grades, and pairs judged in both orders. One judge's name tests the escaping."""
     rows = simulated(60)
     for row in rows:
         row["votes"][AWKWARD] = row["votes"].pop("sim-guesser")
     pair = {"candidates": ["A", "B"], "gold": "A", "votes": {"sim-expert": "A"}, "swapped": {"sim-expert": "B"}}
     unanimous = {"candidates": list("ABCD"), "gold": "A", "votes": dict.fromkeys(rows[0]["votes"], "A")}
-    return [*rows, pair, unanimous]
+    grades = [
+        {"scale": [1, 5], "gold": 3, "votes": {"sim-expert": own, AWKWARD: other}}
+        for own, other in ((1, 2), (3, 5), (4, 4))
+    ]
+    return [*rows, pair, unanimous, *grades]
 
 
 @contextmanager

@@ -55,7 +55,7 @@ class Estimator:
     def estimate(self, versus: str | None = None) -> Estimate:
         record, system = self._record, self._record.elections.system[self._items]
         if versus is not None:
-            position_in("versus", versus, record.names.systems, system)
+            position_in("system", versus, record.names.systems, system, "versus")
         sizes = np.bincount(system + 1, minlength=len(record.names.systems) + 1)
         _, *members = np.split(self._items[np.argsort(system, kind="stable")], np.cumsum(sizes)[:-1])
         named = {name: items for name, items in zip(record.names.systems, members, strict=True) if len(items)}

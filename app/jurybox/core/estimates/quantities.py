@@ -62,11 +62,13 @@ def values_of(record: PanelRecord, quantity: Quantity) -> Values:
     return _label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
 
 
-def position_in(field: str, name: str, names: Sequence[str], column: Indices) -> int:
-    """Of a name that the column uses."""
+def position_in(kind: str, name: str, names: Sequence[str], column: Indices, field: str | None = None) -> int:
+    """Of a name that the column uses. A fault is at `field`, by default the kind of name."""
     used = {names[at]: at for at in np.unique(column[column != NONE]).tolist()}
     if name not in used:
-        raise InvalidInput.at((field,), f"These elections have no {field} {name!r}. They have {_listed(list(used))}.")
+        raise InvalidInput.at(
+            (field or kind,), f"These elections have no {kind} {name!r}. They have {_listed(list(used))}."
+        )
     return used[name]
 
 

@@ -4,11 +4,12 @@ import subprocess
 import pytest
 
 from jurybox.features.panels.monitoring import snapshots, store
+from jurybox.features.panels.monitoring.drift import DriftWatch
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
-from tests.features.panels.histories import imported, report, simulated, vote
+from tests.features.panels.histories import calibrate, imported, report, simulated, vote
 from tests.support.jobs import Scrape, eventually
 from tests.support.needs import need_program
 
@@ -23,7 +24,7 @@ async def refreshed(api):
     async def is_idle():
         return not any([await api.runtime.database.read(job_store.count_unfinished, kind) for kind in kinds])
 
-    kinds = ("report", "rules")
+    kinds = ("report", "rules", "drift")
     await api.runtime.service(Monitoring).survey()
     await eventually(is_idle)
     return await Scrape.of(api)
@@ -149,3 +150,25 @@ async def test_gauges_read_the_latest_items_and_the_latest_outcomes_and_say_how_
     assert [scrape.value(f"panel_{name}") for name in ("elections", "outcomes", "window_elections")] == [35, 15, 10]
     assert (scrape.value("judge_accuracy_ratio"), scrape.value("judge_failure_ratio")) == (1, 0.5)
     assert scrape.value("rule_accuracy_ratio", rule="plurality") == 1
+
+
+async def test_a_judge_that_changes_after_the_calibration_is_named_everywhere(sqlite_api, monkeypatch):
+    def rows(count, is_broken):
+        votes = ({"a": said, "b": said, "c": None if is_broken else said} for said in "AB" * (count // 2))
+        return [{"candidates": ["A", "B"], "gold": None if is_broken else each["a"], "votes": each} for each in votes]
+
+    monkeypatch.setattr("jurybox.features.panels.monitoring.drift._CACHED_SECONDS", 0)
+    await imported(sqlite_api, rows(60, is_broken=False))
+    await calibrate(sqlite_api)
+    await imported(sqlite_api, rows(50, is_broken=True))
+    scrape = await refreshed(sqlite_api)
+    assert [scrape.value("judge_drift", voter=voter) for voter in "abc"] == [0, 0, 1]
+    assert [each["voter"] for each in (await report(sqlite_api))["drift"]] == ["c"]
+    assert (await vote(sqlite_api, {"a": "A", "c": "A"}, rule="jury"))["drift"] == ["c"]
+
+    await calibrate(sqlite_api)
+    assert (await refreshed(sqlite_api)).value("judge_drift", voter="c") == 0
+    assert (await report(sqlite_api))["drift"] == await sqlite_api.runtime.service(DriftWatch).voters("p") == []
+
+    (await sqlite_api.delete("/v1/panels/p")).raise_for_status()
+    assert not (await refreshed(sqlite_api)).where("judge_drift")

@@ -52,6 +52,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
     blunders = ballots.design[unanimous].rate(1 - credits[unanimous])
     pairs = Pairs(ballots)
     listed_pairs, more_pairs = pairs.listed()
+    is_calibrated = calibration is not None or calibrated_at is not None
     drift = find_drift(record, calibrated_at)
     whole: Report = {
         "simulated": bool(record.elections.simulated.any()),
@@ -70,13 +71,12 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "wrong_when_unanimous": blunders.mean,
         "wrong_when_unanimous_interval": blunders.interval,
         "warnings": [],
-        "next_steps": list(next_steps(record, drift, calibration)),
+        "next_steps": list(next_steps(record, drift, calibration, is_calibrated=is_calibrated)),
         "judges": judges,
         "pairs": listed_pairs,
         "grades": grades_report(sheet, MOST_LISTED_JUDGES),
         "drift": drift,
     }
-    is_calibrated = calibration is not None or calibrated_at is not None
     evidence = Evidence(whole, ballots, sheet, credits, agreement.unanimous, leanings, is_calibrated)
     whole["warnings"] += warnings(evidence)
     whole["warnings"] += _omissions(unlisted, pairs.omitted, more_pairs)

@@ -10,7 +10,9 @@ from jurybox.core.record.panel_record import PanelRecord
 _ENOUGH_OUTCOMES = 100
 
 
-def next_steps(record: PanelRecord, drift: Sequence[Drift], calibration: Calibration | None) -> Iterator[str]:
+def next_steps(
+    record: PanelRecord, drift: Sequence[Drift], calibration: Calibration | None, *, is_calibrated: bool
+) -> Iterator[str]:
     if drifting := sorted({each["voter"] for each in drift}):
         yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
     has_grades, has_choices = bool(len(record.grades.seat)), bool(record.turnout.any())
@@ -19,5 +21,5 @@ def next_steps(record: PanelRecord, drift: Sequence[Drift], calibration: Calibra
         yield step
     elif has_grades and missing > 0:
         yield f"Label {missing:,} more at random to measure the judges' bias, and correct the mean grade for it."
-    if calibration is None and (has_grades or has_choices) and record.has_outcome.sum() >= _ENOUGH_OUTCOMES:
+    if not is_calibrated and (has_grades or has_choices) and record.has_outcome.sum() >= _ENOUGH_OUTCOMES:
         yield "Fit a calibration, to learn how far to trust each judge."

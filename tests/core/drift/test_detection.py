@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from jurybox.core.drift import describe, find_drift
+from jurybox.core.record.building import RecordRow, build_record
+from jurybox.core.record.observation import Observation, Vote
+
+HALF = 600
+LATER = np.arange(2 * HALF) >= HALF
+
+
+def timed(observations):
+    """An election's time is its position."""
+    return build_record(RecordRow.of(each, at, float(at)) for at, each in enumerate(observations))
+
+
+def opinions(pass_rate=0.6, accuracy=0.85, judges=4):
+    """The truth and each judge's vote, 0 being a pass."""
+    random = np.random.default_rng(0)
+    truth = (random.random(2 * HALF) > pass_rate).astype(int)
+    return truth, np.where(random.random((judges, 2 * HALF)) < accuracy, truth, 1 - truth)
+
+
+def verdicts(votes, **columns):
+    def vote(judge, choice):
+        return Vote("abcd"[judge], "failed") if choice < 0 else Vote("abcd"[judge], shares=((choice, 1.0),))
+
+    return timed(
+        Observation(
+            ("pass", "fail"),
+            tuple(vote(*seat) for seat in enumerate(seats)),
+            **{name: column[at] for name, column in columns.items()},
+        )
+        for at, seats in enumerate(votes.T.tolist())
+    )
+
+
+def named(found):
+    return {(drift["voter"], drift["signal"]) for drift in found}
+
+
+@pytest.mark.parametrize("judges", [2, 4])
+@pytest.mark.parametrize("calibrated_at", [None, 400.0])
+def test_a_judge_that_turns_lenient_is_named_and_its_peers_are_not(judges, calibrated_at):
+    _, votes = opinions(judges=judges)
+    votes[1, LATER] = 0
+    found = find_drift(verdicts(votes), calibrated_at)
+    assert {voter for voter, _ in named(found)} == {"b"}
+    (drift,) = [each for each in found if each["signal"] == "label_rate"]
+    assert (drift["label"], drift["before"], drift["after"]) == ("pass", approx(0.57, abs=0.05), approx(1, abs=0.03))
+    assert "1970-01-01T00:09" < drift["since"] < "1970-01-01T00:11"
+    assert "b has changed since 1970-01-01" in describe(drift)
+
+
+def test_a_change_that_the_calibration_has_seen_is_no_news():
+    _, votes = opinions()
+    votes[1, LATER] = 0
+    assert find_drift(verdicts(votes), 2.0 * HALF) == []
+
+
+def test_a_judge_that_starts_guessing_is_named():
+    truth, votes = opinions(pass_rate=0.5)
+    votes[2, LATER] = np.random.default_rng(1).integers(2, size=HALF)
+    assert named(find_drift(verdicts(votes))) == {("c", "agreement")}
+    assert named(find_drift(verdicts(votes, truth=truth))) == {("c", "agreement"), ("c", "accuracy")}
+
+
+def test_failures_are_named_but_not_a_short_outage():
+    _, votes = opinions()
+    votes[0, -5:] = -1
+    assert find_drift(verdicts(votes)) == []
+    votes[0, -200::3] = -1
+    assert named(find_drift(verdicts(votes))) == {("a", "failures")}
+
+
+@pytest.mark.parametrize("items", [{"pass_rate": np.where(LATER, 0.2, 0.8)}, {"accuracy": np.where(LATER, 0.7, 0.9)}])
+def test_worse_or_harder_items_are_no_judges_doing(items):
+    truth, votes = opinions(**items)
+    assert find_drift(verdicts(votes, truth=truth)) == []
+
+
+def test_more_of_a_topic_on_which_a_judge_always_differed_is_no_change():
+    _, votes = opinions()
+    is_law = np.random.default_rng(1).random(2 * HALF) < np.where(LATER, 0.8, 0.2)
+    votes[0, is_law] = 0
+    assert ("a", "label_rate") in named(find_drift(verdicts(votes)))
+    assert find_drift(verdicts(votes, topic=np.where(is_law, "law", "art"))) == []
+
+
+def test_a_grader_that_turns_lenient_is_named_but_one_that_leaves_changes_nobody():
+    random = np.random.default_rng(0)
+    grades = random.uniform(3, 7, 2 * HALF) + random.normal([[0], [0], [-2]], 0.5, (3, 2 * HALF))
+
+    def found(grades):
+        seats = ([Vote("abc"[at], grade=each) for at, each in enumerate(row) if each == each] for row in grades.T)
+        return find_drift(timed(Observation((), tuple(votes), scale=(-2, 12)) for votes in seats))
+
+    assert found(np.where(LATER & [[False], [False], [True]], np.nan, grades)) == []
+    grades[0, LATER] += 1
+    assert {voter for voter, _ in named(found(grades))} == {"a"}
+    assert [(each["before"], each["after"]) for each in found(grades) if each["signal"] == "leniency"] == [
+        approx((1, 2), abs=0.1)
+    ]
+
+
+def test_a_new_served_model_is_named_at_once_but_not_two_that_take_turns():
+    def found(models, calibrated_at=None):
+        served = [((0, model),) for model in models]
+        return find_drift(verdicts(np.zeros((1, len(models)), int), served_models=served), calibrated_at)
+
+    assert [(each["signal"], each["before"], each["after"]) for each in found("xxxy")] == [("served_model", "x", "y")]
+    assert found("xyxyxy") == found("xxxyy", calibrated_at=3.0) == []

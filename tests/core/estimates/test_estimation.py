@@ -1,0 +1,164 @@
+import numpy as np
+import pytest
+from pytest import approx
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.estimates import Quantity, estimate, overview
+from jurybox.core.record.building import RecordRow, build_record, record_of
+from jurybox.core.record.fairness import Draw
+from jurybox.core.record.observation import Observation, Vote
+from tests.core.jury.report.panels import records
+
+PASS = Quantity("pass")
+
+
+def verdicts(count, labelled, rate=0.7, seed=0, **fields):
+    """Three harsh judges, who pass 60% of what is good and 5% of the rest."""
+    random = np.random.default_rng(seed)
+    good = random.random(count) < rate
+    fails = random.random((count, 3)) > np.where(good, 0.6, 0.05)[:, None]
+    return [
+        Observation(
+            ("pass", "fail"),
+            tuple(Vote(f"j{judge}", shares=((int(fail), 1.0),)) for judge, fail in enumerate(fails[at])),
+            truth=int(not good[at]) if at < labelled else None,
+            **{name: value(at) if callable(value) else value for name, value in fields.items()},
+        )
+        for at in range(count)
+    ]
+
+
+def width(figures, name="interval"):
+    return figures[name][1] - figures[name][0]
+
+
+def draw(reached, population, through=10**6, **narrowed):
+    return Draw(np.array(reached), np.array(reached), population, through, **narrowed)
+
+
+def test_outcomes_correct_harsh_judges_and_are_worth_more_than_their_number():
+    found = estimate(record_of(verdicts(2000, 200)), PASS)["overall"]
+    assert (found["items"], found["fair"]) == (2000, 200)
+    assert found["judged"] < 0.5 < found["interval"][0] < 0.7 < found["interval"][1]
+    assert found["outcomes_worth"] > 280
+
+
+def test_with_no_fair_outcomes_there_is_only_what_the_judges_say():
+    rows = [RecordRow.of(each, key, selected=True) for key, each in enumerate(verdicts(100, 50))]
+    found = estimate(build_record(rows), PASS)
+    assert [found["overall"][name] for name in ("fair", "estimate", "interval", "outcomes_worth")] == [
+        0,
+        None,
+        None,
+        None,
+    ]
+    assert "only what the judges say" in found["notes"][0]
+    assert "50 outcomes were selected" in found["notes"][1]
+
+
+def test_a_system_needs_outcomes_of_its_own():
+    found = estimate(record_of(verdicts(100, 40, system="a") + verdicts(100, 9, system="b")), PASS, versus="a")
+    a, b = found["systems"]
+    assert (a["difference"], b["estimate"], b["difference"], b["difference_interval"]) == (0, None, None, None)
+    assert "b needs 11 more" in found["notes"][0]
+
+
+def test_a_label_that_no_outcome_has_may_still_occur():
+    found = estimate(record_of(verdicts(500, 50, rate=0)), PASS)["overall"]
+    assert (found["estimate"], found["interval"]) == (0, approx((0, 0.0713), abs=1e-4))
+
+
+def test_copies_within_a_group_add_nothing():
+    once = verdicts(100, 100, group=str)
+    alone, copied = (estimate(record_of(rows), PASS)["overall"] for rows in (once, once * 10))
+    assert copied["interval"] == approx(alone["interval"])
+
+
+def test_a_difference_is_paired_by_group():
+    def found(group):
+        rows = verdicts(200, 200, system="a", group=str) + verdicts(200, 200, rate=0.75, system="b", group=group)
+        return estimate(record_of(rows), PASS, versus="a")
+
+    paired, apart = found(str), found(hex)
+    assert 2 * width(paired["systems"][1], "difference_interval") < width(apart["systems"][1], "difference_interval")
+    assert paired["systems"][1]["difference_interval"][0] > 0
+    assert paired["notes"] == []
+    assert "not wholly paired" in apart["notes"][0]
+
+
+def test_skipped_items_widen_the_interval_to_their_extremes():
+    record = record_of(verdicts(1000, 80))
+    whole, gappy = (estimate(record.with_draws([draw(range(n), 1000)]), PASS)["overall"] for n in (80, 100))
+    assert (gappy["skipped"], gappy["estimate"]) == (20, approx(whole["estimate"]))
+    assert width(gappy) > width(whole) + 0.15
+
+
+def test_items_that_came_after_the_sample_are_left_out():
+    record = record_of(verdicts(500, 100) + verdicts(500, 0, rate=0))
+    found = estimate(record.with_draws([draw(range(100), 500, through=499)]), PASS)["overall"]
+    assert found["uncovered"] == 500
+    assert found["interval"] == approx(estimate(record_of(verdicts(500, 100)), PASS)["overall"]["interval"])
+
+
+def test_samples_of_single_systems_combine_by_their_numbers_of_items():
+    record = record_of(verdicts(900, 50, system="a") + verdicts(100, 50, rate=0.2, system="b"))
+    first, second = draw(range(50), 900, system="a"), draw(range(900, 950), 100, system="b")
+    found = estimate(record.with_draws([first, second]), PASS)
+    a, b = (system["estimate"] for system in found["systems"])
+    assert (found["overall"]["fair"], found["overall"]["estimate"]) == (100, approx(0.9 * a + 0.1 * b))
+    assert estimate(record.take(np.arange(900)).with_draws([first]), PASS)["overall"]["estimate"] == approx(a)
+
+
+def test_free_text_labels_count_whatever_their_case_and_though_no_judge_gave_them():
+    rows = [{"gold": "pass", "votes": {"a": said}} for said in ["pass", "pass", "Pass", "fail"] * 10]
+    found = estimate(record_of(records(rows)), PASS)["overall"]
+    assert (found["judged"], found["estimate"]) == (0.75, 1)
+
+
+GRADES = [
+    {"criterion": criterion, "scale": [1, 5], "gold": grade + 1, "votes": {"a": grade, "b": grade, "c": None}}
+    for criterion in ("style", "truth")
+    for grade in [1, 2, 3, 4] * 10
+]
+
+
+@pytest.mark.parametrize(("at_least", "judged", "corrected"), [(None, 2.5, 3.5), (4, 0.25, 0.5)])
+def test_a_mean_grade_and_a_threshold(at_least, judged, corrected):
+    found = estimate(record_of(records(GRADES)), Quantity(criterion="style", at_least=at_least))["overall"]
+    assert (found["items"], found["judged"], found["estimate"]) == (40, judged, approx(corrected))
+
+
+@pytest.mark.parametrize(
+    ("quantity", "versus", "cause"),
+    [
+        (Quantity(), None, "which criterion's grades to estimate: 'style', 'truth'"),
+        (Quantity(criterion="stile"), None, "no criterion 'stile'. They have 'style', 'truth'"),
+        (Quantity(criterion="style", at_least=6), None, "off the scale"),
+        (Quantity("pass", at_least=3), None, "does not go with `label`"),
+        (PASS, None, "no label 'pass'"),
+        (Quantity(criterion="style"), "x", "no system 'x'"),
+    ],
+)
+def test_what_the_record_lacks_is_refused(quantity, versus, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        estimate(record_of(records(GRADES)), quantity, versus)
+
+
+def test_an_overview_has_what_applies():
+    found = overview(record_of(records(GRADES) + verdicts(5, 0)))
+    subjects = [(each["label"], each["criterion"]) for each in found["estimates"]]
+    assert subjects == [(None, "style"), (None, "truth"), ("pass", None), ("fail", None)]
+    letters = records([{"candidates": ["A", "B"], "votes": {"a": "A"}, "swapped": {"a": "B"}}])
+    assert overview(record_of(letters)) == overview(record_of([])) == {"estimates": None, "leaderboard": None}
+
+
+@pytest.mark.slow
+def test_it_agrees_with_ppi_python():
+    from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
+
+    rows = verdicts(3000, 300)
+    votes = np.array([np.mean([vote.shares[0][0] == 0 for vote in row.votes]) for row in rows])
+    theirs = np.array([row.truth == 0 for row in rows[:300]], float), votes[:300], votes[300:]
+    found = estimate(record_of(rows), PASS)["overall"]
+    assert found["estimate"] == approx(ppi_mean_pointestimate(*theirs)[0], abs=0.002)
+    assert found["interval"] == approx(np.ravel(ppi_mean_ci(*theirs, alpha=0.05)), abs=0.005)

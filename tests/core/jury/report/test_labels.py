@@ -1,0 +1,73 @@
+from dataclasses import replace
+
+import numpy as np
+from pytest import approx
+
+from jurybox.core.jury.report import report
+from jurybox.core.record.building import RecordRow, build_record, record_of
+from jurybox.core.record.fairness import Draw
+from tests.core.jury.report.panels import judge, records, table, warned
+
+
+def rows(gold, **votes):
+    return records(
+        {"candidates": ["n", "y"], "gold": truth, "votes": {voter: said[at] for voter, said in votes.items()}}
+        for at, truth in enumerate(gold)
+    )
+
+
+def test_labels_shares_and_each_judges_use_of_them():
+    found = table(gold="yyyn-", a="yynnn", b="yyyyy")
+    assert found["label_shares"] == {"n": {"votes": 0.3, "outcomes": 0.25}, "y": {"votes": 0.7, "outcomes": 0.75}}
+    assert found["commonest_label_accuracy"] == 0.75
+    assert judge(found, "a")["labels"]["y"] == {"rate": 0.4, "recall": approx(2 / 3), "precision": 1}
+    assert judge(found, "b")["labels"]["n"] == {"rate": 0, "recall": 0, "precision": None}
+
+
+def test_free_answers_have_no_labels():
+    found = report(record_of(records({"votes": {"a": f"answer {at}"}} for at in range(13))))
+    assert (found["label_shares"], found["commonest_label_accuracy"], judge(found, "a")["labels"]) == (None, None, None)
+
+
+def test_one_dissent_comes_with_how_rare_its_label_is():
+    found = table(a="y" * 10, b="y" * 10, c="n" + "y" * 9)
+    assert found["alpha"] == approx(0)
+    assert warned(found, "97% of the votes are for 'y'", "rare")
+
+
+def test_harsh_judges_are_held_against_the_commonest_label():
+    found = table(gold="yyyn" * 15, a="ynnn" * 15)
+    assert warned(found, "adds nothing to the commonest label", "50.0%", "75.0%")
+    assert warned(found, "a leans to 'n'")
+
+
+def test_an_active_calibration_is_not_asked_for():
+    record = record_of(rows("yn" * 60, a="yn" * 60, b="ny" * 60))
+    assert warned(report(record), "Fit a calibration")
+    assert "Fit a calibration" not in str(report(record, calibrated_at=0.0)["warnings"])
+
+
+def test_selected_outcomes_move_no_figure():
+    fair, hard = rows("yn" * 10, a="yn" * 10, b="yy" * 10), rows("n" * 30, a="y" * 30, b="n" * 30)
+    before = report(record_of(fair + [replace(each, truth=None) for each in hard]))
+    after = report(build_record(RecordRow.of(each, at, selected=at >= 20) for at, each in enumerate(fair + hard)))
+    assert (after["labelled"], after["fair"]) == (50, 20)
+    assert {name for name in after if after[name] != before[name]} == {"labelled", "warnings"}
+    assert warned(after, "assumed to be fair", "`measure` sample")
+
+
+def test_outcomes_weigh_by_the_inverse_of_their_chance():
+    early, late = rows("y" * 20, a="y" * 20), rows("n" * 10, a="y" * 10) + rows([None] * 70, a="y" * 70)
+    first, second = np.arange(20), np.arange(20, 30)
+    draws = [Draw(first, first, 20, 19), Draw(second, second, 100, 99)]
+    found = report(record_of(early + late).with_draws(draws))
+    assert judge(found, "a")["accuracy"] == found["plurality_accuracy"] == approx(20 / 120)
+    assert not warned(found, "fair sample")
+
+
+def test_copies_within_a_group_narrow_no_interval():
+    once = [replace(each, group=str(at)) for at, each in enumerate(rows("yyn" * 20, a="ynn" * 20, b="yyy" * 20))]
+    alone, copied = report(record_of(once)), report(record_of(once * 10))
+    assert copied["effective_size_interval"] == approx(alone["effective_size_interval"])
+    for name in ("accuracy_interval", "contribution_interval"):
+        assert judge(copied, "a")[name] == approx(judge(alone, "a")[name], abs=0.005)
