@@ -54,7 +54,7 @@ def _stamp(connection: Connection, panel: str, part: Part) -> str:
     """A part is fresh while this stays the same. Rules are scored on outcomes, so other elections leave them fresh."""
     if part == "rules":
         return repr(panels.outcomes_stamp(connection, panel))
-    return repr((*panels.stamp(connection, panel), calibrations.receipt_of(connection, panel, None)))
+    return repr((*panels.stamp(connection, panel), calibrations.locate(connection, panel, None)))
 
 
 def is_fresh(connection: Connection, panel: str, part: Part) -> bool:
