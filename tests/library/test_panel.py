@@ -34,7 +34,9 @@ async def test_the_same_rows_give_the_servers_report_jury_and_decision(api, tmp_
     jury = panel.fit()
 
     for filters in {}, {"topic": "law"}, {"since": "2999-01-01T00:00:00Z"}:
-        assert panel.report(**filters) == without(await report(api, **filters), "panel", "active_calibration")
+        advice = "warnings", "next_steps"  # The server's knows of its calibration.
+        served = without(await report(api, **filters), "panel", "active_calibration", *advice)
+        assert without(panel.report(**filters), *advice) == served
     assert jury.summary().items() <= fitted.items()
 
     jury.save(tmp_path / "ours.json")

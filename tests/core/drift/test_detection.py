@@ -76,8 +76,7 @@ def test_failures_are_named_but_not_a_short_outage():
 
 @pytest.mark.parametrize("items", [{"pass_rate": np.where(LATER, 0.2, 0.8)}, {"accuracy": np.where(LATER, 0.7, 0.9)}])
 def test_worse_or_harder_items_are_no_judges_doing(items):
-    truth, votes = opinions(**items)
-    assert find_drift(verdicts(votes, truth=truth)) == []
+    assert find_drift(verdicts(opinions(**items)[1])) == []
 
 
 def test_more_of_a_topic_on_which_a_judge_always_differed_is_no_change():

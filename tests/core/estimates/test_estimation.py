@@ -53,7 +53,7 @@ def test_with_no_fair_outcomes_there_is_only_what_the_judges_say():
         None,
     ]
     assert "only what the judges say" in found["notes"][0]
-    assert "50 outcomes were selected" in found["notes"][1]
+    assert "leave out 50 of the outcomes" in found["notes"][1]
 
 
 def test_a_system_needs_outcomes_of_its_own():

@@ -9,7 +9,7 @@ import numpy as np
 
 from jurybox.core.drift.change_point import SHORTEST, Change, Layout, find_change
 from jurybox.core.drift.shapes import Drift
-from jurybox.core.drift.signals import Signals, Watched
+from jurybox.core.drift.signals import MOST_PEERS, Signals, Watched
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.folds import units
@@ -22,6 +22,10 @@ _RISK = 2e-4
 _MOST_STRATA = 200
 _SMALLEST_STRATUM = 20
 _MOST_BLAMED = 5
+_CONFIRMING = 1_000
+"""How much more risk a finding may take when it is checked with a peer left out."""
+_OWN_LEAD = 1.5
+_NOTABLE_AGREEMENT = 0.05
 
 Watch = Callable[[int, Sequence[int]], Iterable[Watched]]
 
@@ -66,27 +70,35 @@ class _Search:
             # Two judges that have only each other are both named for their agreement.
             peers = self._peers(judge, blamed) or self._peers(judge, [])
             watches = (signals.leanings, signals.agreements) if judge in blamed else ()
-            for watch in (*watches, signals.results):
-                yield from (finding.drift for finding in self._findings(watch, judge, peers))
+            found = [
+                each.drift for watch in (*watches, signals.results) for each in self._findings(watch, judge, peers)
+            ]
+            # A new lean changes whom it sides with, which says nothing more unless its agreement has moved.
+            yield from [drift for drift in found if not _is_slight_agreement(drift)] or found
 
     def _clearest(self, watch: Watch, blamed: Sequence[int]) -> list[int]:
         """Several only where the evidence cannot tell them apart."""
-        evidence = {
-            judge: max(finding.evidence for finding in findings)
-            for judge in self._judges
-            if judge not in blamed and (findings := self._findings(watch, judge, self._peers(judge, blamed)))
-        }
+        evidence = {}
+        for judge in (judge for judge in self._judges if judge not in blamed):
+            peers = self._peers(judge, blamed)
+            if (findings := self._findings(watch, judge, peers)) and self._needs_no_peer(watch, judge, peers):
+                evidence[judge] = max(finding.evidence for finding in findings)
         return [judge for judge, its in evidence.items() if np.isclose(its, max(evidence.values()))]
+
+    def _needs_no_peer(self, watch: Watch, judge: int, peers: Sequence[int]) -> bool:
+        """A change that vanishes without one peer is that peer's."""
+        rests = ([peer for peer in peers if peer != absent] for absent in peers[:MOST_PEERS])
+        return len(peers) < 2 or all(self._findings(watch, judge, rest, _CONFIRMING * _RISK) for rest in rests)
 
     def _peers(self, judge: int, blamed: Sequence[int]) -> list[int]:
         return [peer for peer in self._judges if peer != judge and peer not in blamed]
 
-    def _findings(self, watch: Watch, judge: int, peers: Sequence[int]) -> list[_Finding]:
+    def _findings(self, watch: Watch, judge: int, peers: Sequence[int], risk: float = _RISK) -> list[_Finding]:
         """The strongest for each signal. Of two labels, that is the one that it now gives more often."""
         voter, found = self._record.names.voters[self._signals.voters[judge]], []
         for watched in watch(judge, peers):
-            change = find_change(watched.series, self._layout, _RISK * watched.share_of_risk / len(self._judges))
-            if change and (not watched.is_own or _has_moved_itself(watched, change)):
+            change = find_change(watched.series, self._layout, risk * watched.share_of_risk / len(self._judges))
+            if change and _has_moved_itself(watched, change):
                 drift = Drift(
                     voter=voter,
                     signal=watched.signal,
@@ -101,11 +113,16 @@ class _Search:
 
 
 def _has_moved_itself(watched: Watched, change: Change) -> bool:
+    """Where the items have changed, its own figure has moved about as far as its peers' has."""
     own, peers = (
-        abs(values[change.at :].mean() - values[: change.at].mean())
+        np.square(values[change.at :].mean(axis=0) - values[: change.at].mean(axis=0)).mean() ** 0.5
         for values in (watched.series.values, watched.series.peers)
     )
-    return bool(own > peers)
+    return bool(own > _OWN_LEAD * peers)
+
+
+def _is_slight_agreement(drift: Drift) -> bool:
+    return drift["signal"] == "agreement" and abs(float(drift["after"]) - float(drift["before"])) < _NOTABLE_AGREEMENT
 
 
 def _strata(record: PanelRecord) -> Indices:

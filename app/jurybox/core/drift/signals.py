@@ -15,7 +15,7 @@ from jurybox.core.stats.credit import seat_credits
 from jurybox.core.stats.labels import chosen_names, shared_labels
 
 MOST_WATCHED = 50
-_MOST_PEERS = 8
+MOST_PEERS = 8
 
 
 class Watched(NamedTuple):
@@ -26,8 +26,6 @@ class Watched(NamedTuple):
     shown: Floats
     share_of_risk: float = 1.0
     label: str | None = None
-    is_own: bool = False
-    """The judge's own figure must have moved, and further than its peers' did."""
 
 
 class _Table:
@@ -62,19 +60,19 @@ class Signals:
 
     def leanings(self, judge: int, peers: Sequence[int]) -> Iterator[Watched]:
         """How often it gives each label, and how high it grades. With no peers, that may be the items' doing."""
-        peers = peers[:_MOST_PEERS]
+        peers = peers[:MOST_PEERS]
         for label, table in self._labels.items():
             series = self._beside(table, judge, peers)
-            yield Watched("label_rate", series, series.values[:, 0], 1 / len(self._labels), label, is_own=True)
+            yield Watched("label_rate", series, series.values[:, 0], 1 / len(self._labels), label)
         if len(self._record.grades.seat):
             series, columns = self._beside(self._grades, judge, peers), self._record.elections
             others = self._grades.values[np.ix_(peers, series.elections)]
             above = series.values[:, 0] - np.nanmean(others, axis=0) if others.size else np.empty(0)
-            yield Watched("leniency", series, above * (columns.high - columns.low)[series.elections], is_own=True)
+            yield Watched("leniency", series, above * (columns.high - columns.low)[series.elections])
 
     def agreements(self, judge: int, peers: Sequence[int]) -> Iterator[Watched]:
         """With the peers on average, and with each: another model may agree as often, but with other judges."""
-        if not (peers := peers[:_MOST_PEERS]):
+        if not (peers := peers[:MOST_PEERS]):
             return
         own = _Table(np.array([self._similarity(judge, peer) for peer in peers]))
         mean, is_heard = own.mean_deviation(range(len(peers)))
@@ -92,8 +90,8 @@ class Signals:
         failed = self._failures[judge, elections]
         yield Watched("failures", Series(elections, failed[:, None], np.zeros(len(elections))), failed)
         elections = np.flatnonzero(self._credits.present[judge])
-        credits, theirs = self._credits.values[judge, elections], self._credits.mean_deviation(peers[:_MOST_PEERS])[0]
-        yield Watched("accuracy", Series(elections, credits[:, None], theirs[elections]), credits, is_own=True)
+        credits, theirs = self._credits.values[judge, elections], self._credits.mean_deviation(peers[:MOST_PEERS])[0]
+        yield Watched("accuracy", Series(elections, credits[:, None], theirs[elections]), credits)
 
     @staticmethod
     def _beside(table: _Table, judge: int, peers: Sequence[int]) -> Series:

@@ -23,6 +23,8 @@ class Corrected(NamedTuple):
     unseen_below: float
     unseen_above: float
     """How far it would move for mistakes so rare that the outcomes may have met none."""
+    is_paired: bool = False
+    """It is a difference, in which what a group shares cancels."""
 
     @classmethod
     def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
@@ -61,17 +63,22 @@ class Corrected(NamedTuple):
             min(float(welch), len(np.unique(units)) - 1),
             max(part.unseen_below for part in parts),
             max(part.unseen_above for part in parts),
+            any(part.is_paired for part in parts),
         )
 
     def interval(self) -> Interval:
         by_unit = Design(self.influence, self.units).by_unit(self.influence)
-        low, high = score_interval(self.value, by_unit, self.freedom)
+        # Outcomes are drawn item by item, so groups whose errors happen to cancel must not narrow a mean's interval.
+        terms = by_unit if self.is_paired or by_unit @ by_unit >= self.influence @ self.influence else self.influence
+        low, high = score_interval(self.value, terms, self.freedom)
         return min(low, self.value - self.unseen_below), max(high, self.value + self.unseen_above)
 
     def _times(self, factor: float) -> Self:
         unseen = self.unseen_below * abs(factor), self.unseen_above * abs(factor)
         below, above = unseen if factor > 0 else unseen[::-1]
-        return type(self)(factor * self.value, self.units, factor * self.influence, self.freedom, below, above)
+        return type(self)(
+            factor * self.value, self.units, factor * self.influence, self.freedom, below, above, factor < 0
+        )
 
 
 class Span(NamedTuple):

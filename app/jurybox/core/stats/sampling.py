@@ -108,12 +108,12 @@ def fairness_notes(record: PanelRecord) -> Iterator[str]:
     if not (left_out := int((record.has_outcome & ~record.elections.fair).sum())):
         return
     yield (
-        f"{left_out:,} outcomes were selected, or drawn for one system or criterion alone. They teach a jury, but "
-        "these figures leave them out."
+        f"These figures leave out {left_out:,} of the outcomes, for having been selected, or drawn for one system or "
+        "criterion alone. They still teach a jury."
     )
     if assumed := assumed_fair(record):
         yield (
-            f"The {assumed:,} outcomes beside them that no sample asked for are assumed to be fair. To be sure of "
+            f"The outcomes beside them that no sample asked for ({assumed:,}) are assumed to be fair. To be sure of "
             "that, label a `measure` sample."
         )
 

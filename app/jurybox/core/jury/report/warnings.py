@@ -117,7 +117,7 @@ def _selected(evidence: Evidence) -> Iterator[str]:
 
 def _unfair_sample(evidence: Evidence) -> Iterator[str]:
     labelled, elections = evidence.report["labelled"], evidence.report["elections"]
-    if labelled == elections or not assumed_fair(evidence.ballots.record):
+    if labelled == elections or labelled > evidence.report["fair"] or not assumed_fair(evidence.ballots.record):
         return
     yield (
         f"{labelled:,} of {elections:,} elections have an outcome. Accuracies and the guarantee of max_error need a "
