@@ -1,7 +1,7 @@
 """The main job at both ends of what pyproject.toml allows: the oldest dependencies, and the newest Python."""
 
 import json
-import os
+import shutil
 import subprocess
 import sys
 
@@ -10,7 +10,7 @@ from platformdirs import user_cache_path
 
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
-from tests.support.needs import ROOT, need_program
+from tests.support.needs import ROOT
 from tests.support.services import Server, Worker, environment, wait_until
 
 pytestmark = pytest.mark.slow
@@ -38,8 +38,10 @@ def oldest_dependencies():
 def newest_python():
     folder = CACHE / "python"
     if not (folder / "bin/python").exists():
+        if not shutil.which("micromamba"):  # Debian does not have it, so this is a skip even in CI.
+            pytest.skip("The newest Python comes from micromamba, which is not installed.")
         create = "create", "--quiet", "--yes", "--prefix", folder, "--channel", "conda-forge", "python"
-        subprocess.run([need_program("micromamba"), *create], check=True)
+        subprocess.run(["micromamba", *create], check=True)
     return installed("newest", folder / "bin/python", "highest")
 
 

@@ -128,7 +128,7 @@ async def _check_redis() -> AsyncIterator[Finding]:
         yield Finding("ok", "JURYBOX_REDIS_URL is not set, so the database holds the cache of models' replies.")
         return
     try:
-        await redis.eval("return 1", 0)  # type: ignore[misc]  # The limits and the queue are scripts.
+        await redis.eval("return 1", 0)  # The limits and the queue are scripts.
         yield Finding("ok", "It answers, and runs scripts.")
         if policy := await _harmful_eviction(redis):
             yield Finding("warning", f"{policy} can evict the rate limits before the cache. Use volatile-lru.")
