@@ -107,7 +107,7 @@ def test_decimal_weights_tie_exactly():
 
 def test_aggregate_rule_reaches_every_rule_that_needs_no_storage():
     schema = TOOLS["aggregate_rule"].arguments.model_json_schema()
-    assert set(schema["properties"]["rule"]["enum"]) == set(RULES) - {"jury", "graded_jury"}
+    assert set(schema["properties"]["rule"]["enum"]) == set(RULES) - {"jury"}
     assert call("aggregate_rule", {"choice": "c"}, rule="threshold", options={"min_weight": 1})["winner"] == "c"
 
 

@@ -20,8 +20,7 @@ INSTRUCTIONS = (
 )
 
 _OWN_TOOL = ("borda", "copeland", "condorcet", "approval", "stv", "opinion_pool", "plurality", "majority")
-_NEED_A_RECORD = ("jury", "graded_jury")
-_RULES = {rule["name"]: rule for rule in describe_rules() if rule["name"] not in _NEED_A_RECORD}
+_RULES = {rule["name"]: rule for rule in describe_rules() if rule["name"] != "jury"}  # a jury needs a stored record
 _EXAMPLES = {
     "choice": '{"choice": "A"}, or free text as {"answer": "It is 7."}',
     "ranking": '{"ranking": ["A", "B", "C"]}, best first',
