@@ -2,20 +2,50 @@
 
 import json
 import runpy
+import socket
+import subprocess
+import sys
 
 import pytest
+from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from tests.support.audit import findings_of
+from tests.support.services import free_port
 
 pytestmark = pytest.mark.slow
 
 
-@pytest.mark.parametrize("name", ["elections", "rules", "reviews", "free_text", "sources", "gates"])
-async def test_every_case_gets_its_expected_reply(api, shared_data, name):
-    differences = runpy.run_path(str(shared_data.parent / "tools/check_cases.py"))["differences"]
-    for case in json.loads((shared_data.parent / f"cases/{name}.json").read_text()):
+async def check_cases(api, shared, name):
+    differences = runpy.run_path(str(shared / "tools/check_cases.py"))["differences"]
+    for case in json.loads((shared / f"cases/{name}.json").read_text(encoding="utf-8")):
         body = case["raw"] if "raw" in case else json.dumps(case["body"])
         reply = await api.post(case["path"], content=body, headers={"Content-Type": "application/json"})
         assert reply.status_code == case["status"], case["name"]
         assert list(differences(case.get("expect", {}), reply.json())) == [], case["name"]
     assert await findings_of(api) == []
+
+
+@pytest.mark.parametrize("name", ["elections", "rules", "reviews", "free_text", "sources", "gates"])
+async def test_every_case_gets_its_expected_reply(api, shared_data, name):
+    await check_cases(api, shared_data.parent, name)
+
+
+@pytest.fixture
+def parrot(shared_data, tmp_path, monkeypatch):
+    """The cases' stand-in for a model, on a free port."""
+    tools, port = shared_data.parent / "tools", free_port()
+    ensembles = tmp_path / "parrot.yaml"
+    ensembles.write_text((tools / "parrot.yaml").read_text().replace("18602", str(port)))
+    monkeypatch.setenv("JURYBOX_ENSEMBLES", str(ensembles))
+    with subprocess.Popen([sys.executable, tools / "parrot.py", str(port)]) as server:
+        try:
+            for attempt in Retrying(stop=stop_after_delay(30), wait=wait_fixed(0.05), reraise=True):
+                with attempt:
+                    socket.create_connection(("127.0.0.1", port)).close()
+            yield
+        finally:
+            server.terminate()
+
+
+async def test_every_reply_of_a_model_is_read_as_expected(parrot, open_api, shared_data):
+    await check_cases(await open_api(), shared_data.parent, "replies")

@@ -8,7 +8,7 @@ from jsonschema import Draft202012Validator
 
 from jurybox.core.voting import RULES, ElectionRequest, InvalidInput, count, describe_rules, read_contest, tally
 from jurybox.core.voting.rule_api.axioms import MEANINGS
-from tests.core.voting.elections import each, election, mark, options_for, refusal, run
+from tests.core.voting.elections import each, election, mark, options_for, ranked, refusal, run
 
 GATE = [{"voter": "security", "choice": "approve"}, {"voter": "speed", "choice": "reject"}]
 
@@ -143,3 +143,9 @@ def test_the_manual_lists_the_rules_and_axioms_as_the_table_has_them():
         )
         rules = ", ".join(meeting) if len(meeting) <= len(failing) else f"All but {', '.join(failing)}"
         assert f"| `{axiom}` | {meaning} | {rules} |" in manual
+
+
+def test_silent_seats_count_as_failed_ballots_do():
+    request = election("majority", "A A B")
+    listed = run("majority", [*ranked("A A B"), *[{"failed": True}] * 2])
+    assert tally(request | {"profile": request["profile"] | {"silent": 2}}) == listed

@@ -309,3 +309,8 @@ def test_a_calibrated_jury_reports_its_models_verdict():
 def test_an_option_of_no_rule_is_refused(rule):
     with pytest.raises(ValueError, match="Unknown field 'nonsense'"):
         run(rule, [], options={"nonsense": 1})
+
+
+def test_many_sittings_of_one_pair_point_to_the_leaderboard():
+    assert "leaderboard" in run("bradley_terry", [sittings("AB:A BA:A AB:B " * 10)])["note"]
+    assert run("bradley_terry", [sittings("AB:A BA:A")])["note"] is None

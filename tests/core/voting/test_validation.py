@@ -1,11 +1,14 @@
+import json
 import pickle
+import re
 from decimal import Decimal
 from typing import Literal
 
 import pytest
 from pydantic import Field
 
-from jurybox.core.errors import InvalidInput
+from jurybox.core.errors import InvalidInput, suggest
+from jurybox.core.voting import ElectionRequest
 from jurybox.core.voting.validation import StrictModel, validate
 
 
@@ -61,3 +64,24 @@ def test_a_lone_surrogate_is_refused_and_nul_is_kept():
 def test_the_error_survives_pickling_and_can_be_encoded():
     error = pickle.loads(pickle.dumps(InvalidInput.at(["\ud800", 1], "Wrong.").under("elections", 2)))
     assert str(error).encode() == rb"elections[2].\ud800[1]: Wrong."
+
+
+@pytest.mark.parametrize(
+    ("typed", "valid"),
+    [
+        ("and", "any"),
+        ("vote", "voter"),
+        ("judge", "judgements"),
+        ("mean", "kemeny"),
+        ("unsafe", "safe"),
+        ("gpt-4", "gpt-5"),
+    ],
+)
+def test_a_hint_never_offers_another_word(typed, valid):
+    assert suggest(typed, [valid, "other"]) == f" Valid here: {valid!r}, 'other'."
+
+
+def test_no_published_bound_is_past_what_a_double_holds():
+    schema = json.dumps(ElectionRequest.model_json_schema())
+    assert max(map(int, re.findall(r"\d+", schema))) <= 2**53
+    assert validate(ElectionRequest, {"rule": "borda", "profile": {"ballots": []}, "seed": 2**64 - 1}).seed == 2**64 - 1

@@ -2,7 +2,7 @@ import itertools
 
 import pytest
 
-from jurybox.core.voting import RULES, read_contest, tally
+from jurybox.core.voting import RULES, count, read_contest, tally
 from jurybox.features.polls.closing import ask_next, close_in_force, reason_to_close, stays_on_record
 from jurybox.features.polls.lead import chance_ahead
 
@@ -142,3 +142,25 @@ def test_only_polls_bound_to_run_in_full_stay_on_the_record():
     assert stays_on_record(close_in_force("when_likely", 0.05, 0.049))
     assert not stays_on_record(close_in_force("when_likely", 0.05, 0.05))
     assert not stays_on_record(close_in_force("when_settled", 0, 0.0))
+
+
+@pytest.mark.parametrize("rule", ["plurality", "majority", "borda", "schulze", "dictator", "jury"])
+@pytest.mark.parametrize("holder", ["v0", "v3"])
+def test_no_early_close_lets_a_vetoed_candidate_win_or_passes_over_its_veto(rule, holder):
+    terms = {"veto": {"voters": [holder], "against": "A"}, "candidates": "AB"}
+    for marks in itertools.product("AB-", repeat=4):
+        full = tally(request(marks, 4, rule, **terms))["winners"]
+        assert "A" not in full or marks[int(holder[1])] == "A"
+        for heard in (2, 3):
+            if settled(marks[:heard], 4, rule, **terms):
+                assert count(so_far(marks[:heard], 4, rule, **terms))["winners"] == full
+
+
+def test_a_likely_winner_waits_for_its_veto_which_is_asked_first():
+    veto = {"voters": ["v9"], "against": "A"}
+    assert (likely("AAAA", veto=veto), likely("BBBB", veto=veto)) == (None, "likely")
+    assert ask_next(so_far("", 10, veto=veto))[0] == "v9"
+
+
+def test_a_short_list_waits_for_every_seat():
+    assert (settled("AAA", 4), settled("AAA", 4, top=2)) == ("settled", None)

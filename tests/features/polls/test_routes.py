@@ -216,3 +216,32 @@ def test_a_very_large_poll_looks_for_its_close_at_intervals():
     sparse = looks(100_000, "when_settled")
     assert len(sparse) < 800
     assert all(later <= max(earlier + 1, earlier * 65 / 64) for earlier, later in pairwise(sparse))
+
+
+async def test_a_poll_and_its_recount_keep_the_veto(clerk):
+    poll = await clerk.open(veto={"voters": ["style"], "against": "approve"}, close="when_settled", audit_share=0)
+    for voter in ("security", "speed"):
+        assert (await clerk.cast(poll, voter, choice="approve"))["status"] == "open"
+    assert (await clerk.cast(poll, "style", choice="reject"))["election"]["reason"] == "vetoed"
+    recount = await clerk.api.post(f"/v1/elections/{poll['id']}/recount", json={"rule": "plurality"})
+    assert recount.json()["reason"] == "vetoed"
+
+
+async def test_a_jury_grades_in_a_poll(clerk):
+    poll = await clerk.open(
+        rule="jury", candidates=None, scale=[1, 5], panel="essays", close="when_likely", audit_share=0
+    )
+    assert (await clerk.try_to_cast(poll, "speed", estimate=6)).status_code == 422
+    for voter, grade in (("security", 2), ("speed", 3), ("style", 4)):
+        election = (await clerk.cast(poll, voter, estimate=grade))["election"]
+    assert (election["value"], election["interval"]) == (3, None)
+
+
+async def test_silent_seats_cost_no_storage(clerk, pass_time):
+    poll = await clerk.open(seats=1_500, panel="gate")
+    await clerk.cast(poll, "ann", choice="approve")
+    pass_time(301)
+    turnout = (await clerk.get(poll))["election"]["turnout"]
+    assert (turnout["seats"], turnout["failed"]) == (1_500, 1_499)
+    assert sum(record.size for record in await clerk.log()) < 2_000
+    assert await findings_of(clerk.api) == []

@@ -168,3 +168,36 @@ async def test_a_large_report_is_audited_in_another_process(sqlite_api):
     found = await review(sqlite_api, claim(sources=sources), unproven("C2"), ballots=ballots(APPROVE=1))
     assert (found["claims"][0]["usable"], found["claims"][0]["origins"]) == (len(sources), 1)
     assert (await answer(sqlite_api, found, "confirmed"))["action"] == "APPROVE"
+
+
+async def test_reviews_are_listed_newest_first_by_their_latest_decision(api):
+    settled, approved, waiting, erased = [
+        await review(api, made) for made in (unproven(), claim(), unproven(), claim())
+    ]
+    await answer(api, settled, "confirmed")
+    await redact_subject(api.runtime.log, erased["id"], Caller("operator"))
+
+    async def listed(**query):
+        ids = []
+        while True:
+            page = (await api.get("/v1/reviews", params=query | {"limit": 1})).json()
+            ids += [item["id"] for item in page["items"]]
+            if page["next_cursor"] is None:
+                return ids
+            query["cursor"] = page["next_cursor"]
+
+    assert await listed() == [waiting["id"], approved["id"], settled["id"]]
+    assert await listed(open=True) == [waiting["id"]]
+    assert await listed(action="APPROVE") == await listed(open=False) == [approved["id"], settled["id"]]
+
+
+async def test_a_review_keeps_every_decision(sqlite_api):
+    filed = await review(sqlite_api, unproven(), unproven("C2"))
+    await answer(sqlite_api, filed, "confirmed")
+    decisions = (await answer(sqlite_api, filed, "denied"))["decisions"]
+    assert [decision["action"] for decision in decisions] == ["ESCALATE", "ESCALATE", "BLOCK"]
+
+
+async def test_a_review_past_the_budget_of_work_is_refused(open_api):
+    api = await open_api(max_work=1_000)
+    assert "JURYBOX_MAX_WORK" in (await api.post("/v1/reviews", json=request(claim()))).json()["detail"]

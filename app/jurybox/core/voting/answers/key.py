@@ -47,7 +47,8 @@ _QUALIFIES_OPTION = re.compile(
 _DISCUSSES_OPTION = re.compile(
     r"""\b(?: wrong|incorrect|mistaken?|trap|distractor|tempting|unlikely|implausible|ruled[ ]out|eliminated|rejected
             | excluded|however|instead|nope|guess|I[ ](?:think|choose|pick|mean) )\b
-      | \bbut[ ](?-i:[A-J])\b | ^\S++[ ](?:is[ ]not|isn't|is[ ]too|cannot|can't)\b | [✗✘❌] | \?[ ] | [,;][ ](?:but|so|yet)\b
+      | \bbut[ ](?-i:[A-J])\b | ^\S++[ ](?:is[ ]not|isn't|is[ ]too|cannot|can't)\b
+      | [✗✘❌] | \?[ ] | [,;][ ](?:but|so|yet)\b
       | (?: \bnot | n't | \bcannot ) (?:[ ]be)? [ ](?:right|correct|true|it|this|the|fit|work|apply|match|hold)\b
       | [ ](?:is|are|was|seems|looks|fails|does|did|can|would)(?:n't|not)?\b [^.;]{0,80}+ [.;][ ]\w
       | [ ](?:is[ ](?:false|out)|fails)\b
