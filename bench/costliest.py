@@ -75,7 +75,7 @@ def sourced_claim() -> Request:
 
 def batch(make: Callable[[], Request], most: int = 1000) -> tuple[bytes, Callable[[bytes], object]]:
     body = encoded({"elections": filled(make, most)})
-    return body, lambda body: count_submission(Submission(body, is_batch=True), SETTINGS, {})
+    return body, lambda body: count_submission(Submission(body, is_batch=True), SETTINGS, {}, {})
 
 
 def review(make: Callable[[], Request]) -> tuple[bytes, Callable[[bytes], object]]:

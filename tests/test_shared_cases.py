@@ -7,10 +7,9 @@ import subprocess
 import sys
 
 import pytest
-from tenacity import Retrying, stop_after_delay, wait_fixed
 
 from tests.support.audit import findings_of
-from tests.support.services import free_port
+from tests.support.services import free_port, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -39,9 +38,9 @@ def parrot(shared_data, tmp_path, monkeypatch):
     monkeypatch.setenv("JURYBOX_ENSEMBLES", str(ensembles))
     with subprocess.Popen([sys.executable, tools / "parrot.py", str(port)]) as server:
         try:
-            for attempt in Retrying(stop=stop_after_delay(30), wait=wait_fixed(0.05), reraise=True):
-                with attempt:
-                    socket.create_connection(("127.0.0.1", port)).close()
+            wait_until(
+                lambda: socket.create_connection(("127.0.0.1", port)).close() is None, "the stand-in", ignoring=OSError
+            )
             yield
         finally:
             server.terminate()

@@ -175,7 +175,7 @@ async def test_reviews_are_listed_newest_first_by_their_latest_decision(api):
         await review(api, made) for made in (unproven(), claim(), unproven(), claim())
     ]
     await answer(api, settled, "confirmed")
-    await redact_subject(api.runtime.log, erased["id"], Caller("operator"))
+    await redact_subject(api.runtime.log, Caller("operator"), erased["id"])
 
     async def listed(**query):
         ids = []
