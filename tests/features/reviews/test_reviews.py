@@ -55,7 +55,8 @@ async def test_the_callers_ballots_are_the_panel(sqlite_api, fields, expected):
 
 async def test_the_panels_vote_is_an_ordinary_election(sqlite_api):
     found = await review(sqlite_api, claim(), ballots=ballots(BLOCK=2, failed=1), panel="gate")
-    assert (await sqlite_api.get("/v1/elections", params={"panel": "gate"})).json()["items"] == [found["election"]]
+    listed = (await sqlite_api.get("/v1/elections", params={"panel": "gate"})).json()["items"]
+    assert listed == [found["election"] | {"outcome": None}]
     assert (found["election"]["winner"], found["election"]["item"]) == ("BLOCK", found["id"])
     outcome = await sqlite_api.put(f"/v1/elections/{found['election']['id']}/outcome", json={"truth": "BLOCK"})
     assert outcome.status_code == 200

@@ -41,7 +41,8 @@ def audit_steps(report: FactCheck) -> int:
     for claim in report.claims:
         fields = (field for source in claim.sources for field in (source.title, source.outlet, source.url, source.date))
         characters = len(claim.text) + len(claim.verdict) + sum(len(field or "") for field in fields)
-        steps += 20 * characters + len(claim.sources) * (500 + len(claim.sources))
+        digits = sum(map(str.isdigit, claim.text + claim.verdict))  # Any of them may begin a date.
+        steps += 10 * characters + 800 * digits + len(claim.sources) * (2_500 + len(claim.sources))
     return steps
 
 

@@ -84,12 +84,14 @@ def read_contest(
     request.check_limits(limits)
     rule = _rule_of(request)
     options = rule.read_options(request.options)
+    budget = budget or RequestBudget(limits.work)
     profile = read_profile(
         request.profile,
         limits,
         matching=_matching(options),
         electorate=request.read_electorate(limits),
         unheard=unheard,
+        budget=budget,
     )
     if request.scale is not None:
         check_grades(profile, request.scale)
@@ -100,7 +102,6 @@ def read_contest(
             if profile.find(name) is None:
                 raise _not_a_candidate(name, profile).under("candidate_info", name)
     _check_gates(request, rule, options, profile)
-    budget = budget or RequestBudget(limits.work)
     budget.expect(counting_steps(profile, rule))
     budget.expect(rule.search_steps(profile))
     return Contest(request, options, profile, budget)

@@ -14,7 +14,7 @@ from jurybox.core.jury.calibration import Calibration
 from jurybox.core.voting import RULES, Contest, Fault, InvalidInput, Limits, count, read_contest
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.validation import validate
-from jurybox.features.elections.entries import NO_LIMITS, PendingElection, Provenance
+from jurybox.features.elections.entries import NO_LIMITS, Drifts, PendingElection, Provenance
 from jurybox.features.polls.closing import ClosedBy, ask_next, close_in_force, reason_to_close, stays_on_record
 from jurybox.features.polls.config import PollConfig, election_of
 from jurybox.features.polls.schemas import PollRequest
@@ -124,6 +124,7 @@ class Box:
     config: PollConfig
     casts: Sequence[Cast]
     calibration: Calibration | None
+    drifts: Drifts
 
     def close_if_due(self, limits: Limits, *, in_haste: bool) -> Closing | None:
         """Judge the poll with its newest ballot; InvalidInput if that ballot leaves it uncountable."""
@@ -192,12 +193,12 @@ class Box:
             unheard=unheard,
             kept={"poll": account | kept},
         )
-        entry = _count(PendingElection(election, contest, provenance), self.calibration)
+        entry = _count(PendingElection(election, contest, provenance), self.calibration, self.drifts)
         return Closing(closed_by, entry, unheard if isinstance(unheard, int) else len(unheard))
 
 
-def _count(pending: PendingElection, calibration: Calibration | None) -> Entry:
-    return pending.count({name: calibration} if (name := pending.calibration_name) else {})
+def _count(pending: PendingElection, calibration: Calibration | None, drifts: Drifts | None = None) -> Entry:
+    return pending.count({name: calibration} if (name := pending.calibration_name) else {}, drifts)
 
 
 def _has_long_answers(ballots: Sequence[dict[str, Any]]) -> bool:

@@ -15,6 +15,7 @@ from prometheus_client import Counter
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.features.elections.service import report_stored
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
+from jurybox.features.panels.monitoring.drift import DriftWatch
 from jurybox.features.polls import counting, store
 from jurybox.features.polls.counting import Box, Cast, Closing, TooHeavy
 from jurybox.features.polls.store import Overtaken, State
@@ -44,6 +45,7 @@ class Polls:
         self._runtime = runtime
         self._database = runtime.database
         self._calibration = runtime.service(CalibrationFinder).find
+        self._drifting = runtime.service(DriftWatch).voters
         self._closing: dict[str, asyncio.Task[bool]] = {}
         self._lots: random.Random = random.SystemRandom()
         # Waiters get half of the room, so that they never shut out the ballots that they wait for.
@@ -172,7 +174,9 @@ class Polls:
         casts = await self._database.read(store.casts_in, state) if state.received else []
         version = config.calibration
         calibration = None if version is None else await self._calibration(config.request["panel"], version)
-        return Box(state.id, config, [*casts, *newest], calibration)
+        panel = config.request.get("panel") if config.request["rule"] == "jury" else None
+        drifts = {panel: await self._drifting(panel)} if panel else {}
+        return Box(state.id, config, [*casts, *newest], calibration, drifts)
 
     async def _work(self, size: int, work: Callable[..., T], *arguments: object) -> T:
         """Run here what proves to be light, and the rest in another process."""

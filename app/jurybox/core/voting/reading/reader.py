@@ -18,10 +18,13 @@ from jurybox.core.voting.reading.roll import Roll
 from jurybox.core.voting.reading.text import are_plain_names, as_text, read_name, read_text
 from jurybox.core.voting.validation import unknown_field
 from jurybox.core.voting.votes import Choice, Vote
+from jurybox.core.voting.work import RequestBudget
 
 Electorate = Mapping[str, Written]
 Unheard = Collection[str] | int
 """The seats that a poll closed without: voters of the electorate, or a number of anonymous seats."""
+
+_STEPS_FOR_A_CHARACTER = 15
 
 
 def read_profile(
@@ -31,6 +34,7 @@ def read_profile(
     matching: AnswerOptions = DEFAULT_MATCHING,
     electorate: Electorate | None = None,
     unheard: Unheard = 0,
+    budget: RequestBudget | None = None,
 ) -> Profile:
     """Check and index a profile, or raise InvalidInput for its first fault, located under `profile`."""
     try:
@@ -43,6 +47,9 @@ def read_profile(
             raise InvalidInput.at(("silent",), "With an electorate, the silent seats are its voters with no ballot.")
         reader = _Reader(written, limits, electorate)
         reader.read_ballots()
+        if budget is not None and (steps := reader.grouping_steps()):
+            budget.expect(steps)
+            budget.spend(steps)
         reader.settle_candidates(matching)
     except InvalidInput as error:
         raise error.under("profile") from None
@@ -134,6 +141,9 @@ class _Reader:
         text = "" if value is None else read_text(as_text(value), self._limits.text_length, "An answer")
         self._answers[len(self._cast)] = text.strip()
         return "failed"
+
+    def grouping_steps(self) -> int:
+        return _STEPS_FOR_A_CHARACTER * sum(map(len, set(self._answers.values())))
 
     def settle_candidates(self, matching: AnswerOptions) -> None:
         """Place the answers, and name the candidates that were spelt in several ways."""
