@@ -66,10 +66,8 @@ class Summons:
     case: ReviewCase
     calls: list[ModelCall[Ballot]]
     assignment: dict[str, list[str]] | None
-
-    @property
-    def longest_prompt(self) -> int:
-        return max(len(call.prompt.user) for call in self.calls)
+    longest_prompt: int
+    """In characters."""
 
     async def hear(self, asks: Asks) -> JudgesRun:
         heard = list(zip(self.calls, await together(map(asks, self.calls)), strict=True))
@@ -88,13 +86,14 @@ def summon(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ())
     pieces, names = list(case.exhibits), [member.name for member in ensemble.members]
     assignment = assign_pieces(pieces, names, case.terms.seed) if case.terms.evidence == "subspace" else None
     evidence = {piece: exhibit.contents | _answers_on(piece, answers) for piece, exhibit in case.exhibits.items()}
-    calls = []
+    calls, longest = [], 0
     for member in ensemble.members:
         shown = assignment[member.name] if assignment else pieces
         citable = {cited for piece in shown for cited in case.exhibits[piece].ids}
         prompt = _prompt(case, [evidence[piece] for piece in shown])
+        longest = max(longest, len(prompt.user))
         calls.append(ModelCall(member, prompt, partial(read_ballot, citable=citable)))
-    return Summons(case, calls, assignment)
+    return Summons(case, calls, assignment, longest)
 
 
 def read_ballot(reply: str, citable: Collection[str]) -> Ballot:
