@@ -179,10 +179,10 @@ async def test_ballots_that_a_later_release_cannot_count_do_not_keep_a_poll_open
     await clerk.cast(poll, "speed", choice="approve")
     count = counting._count
 
-    def stricter(pending, calibration):
+    def stricter(pending, *terms):
         if pending.contest.profile.votes:
             raise WorkLimitExceeded.at((), "Too much work.")
-        return count(pending, calibration)
+        return count(pending, *terms)
 
     monkeypatch.setattr(counting, "_count", stricter)
     pass_time(301)
