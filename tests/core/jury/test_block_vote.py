@@ -6,6 +6,7 @@ import pytest
 
 from jurybox.core.jury.block_vote import weighted_blocks
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
+from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.model import Model
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import TopicWeights, Weights
@@ -19,13 +20,18 @@ WEIGHTS = Weights(
     usual_total=1.5,
     topics={"law": TopicWeights({"b": JudgeWeight(2.1, 1.4)}, usual_total=3.0)},
 )
+TABLE = (0.4, -0.1, -0.3), (0.2, 0.5, -0.7), (-0.6, 0.0, 0.6)
+LEANS = Leans(("v", "X", "Z"), (0.9, -0.2, -0.7), {"a": TABLE, "c": TABLE[::-1]})
 CURVES = Curve(1.2, 0.3, 0.5, -1.0), Curve(-0.2, 0.1, -0.4, 0.3), Curve(0.9, -0.1, 0.2, 1.0)
 
 
 @pytest.mark.parametrize("candidates", [None, 3])
-@pytest.mark.parametrize("newcomer", [JudgeWeight(0.0, 0.0), JudgeWeight(0.5, 0.3)])
-def test_blocks_agree_with_single_elections_after_every_seat(candidates, newcomer):
-    observations, weights = random_observations(500), replace(WEIGHTS, newcomer=newcomer)
+@pytest.mark.parametrize(
+    ("newcomer", "leans"),
+    [(JudgeWeight(0.0, 0.0), None), (JudgeWeight(0.5, 0.3), None), (JudgeWeight(0.0, 0.0), LEANS)],
+)
+def test_blocks_agree_with_single_elections_after_every_seat(candidates, newcomer, leans):
+    observations, weights = random_observations(500), replace(WEIGHTS, newcomer=newcomer, leans=leans)
     model = Model("joint", weights, ConfidenceCurves(CURVES, candidates), safe_lead=1)
 
     for weighted in weighted_blocks(weights, record_of(observations)):

@@ -8,11 +8,13 @@ from scipy.stats import binomtest
 
 from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions
 from jurybox.core.jury.fitting.certify import certify
+from jurybox.core.jury.fitting.fit import fit as fit_record
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
 from jurybox.core.record.building import record_of
 from jurybox.core.stats.intervals import upper_bound
 from tests.core.jury.panels import decide, election, fit, polled, simulated, simulated_calibration
+from tests.core.jury.populations import drawn, error_among_decided, labelled_by_every_means, verdicts
 
 JURORS = [Juror("a", 0.8), Juror("b", 0.75), Juror("c", 0.7, "twins"), Juror("d", 0.7, "twins"), Juror("e", 0.65)]
 FLAWLESS = election({"a": "A", "b": "A", "c": "A"}, "A")
@@ -105,3 +107,26 @@ def test_an_absurdly_small_error_rate_is_merely_not_certified(max_error):
 
 def test_a_guarantee_comes_with_its_condition():
     assert any("fair sample" in note for note in simulated_calibration().summary()["notes"])
+
+
+def test_advice_never_falls_as_the_rate_tightens():
+    certificate = Certificate(50, (Step(0.8, 25, 5, 0.38), Step(0.0, 50, 15, 0.42)))
+    rates = 0.35, 0.3, 0.25, 0.21, 0.2, 0.1, 0.05
+    missing = [certificate.outcomes_missing(rate, 100) for rate in rates]
+    assert 0 < missing[0] < missing[1] < missing[2]
+    assert missing[3:] == [None] * 4
+    assert "too few to tell" in certificate.shortfall(0.1, 100)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["grouped", "selected"])
+def test_the_guarantee_holds_for_lenient_judges_of_skewed_labels(kind):
+    random, size = Random(0), 8 if kind == "grouped" else 1
+    population = verdicts(8000, size=size)
+    histories = (drawn(population, 800, random, size) for _ in range(20))
+    records = (record_of(each) if size > 1 else labelled_by_every_means(each, 400, random) for each in histories)
+    everything = record_of(population)
+    errors = [error_among_decided(fit_record(record), 0.15, everything) for record in records]
+    certified = [error for error in errors if error is not None]
+    assert len(certified) > 10
+    assert binomtest(sum(error > 0.15 for error in certified), 20, 0.05, alternative="greater").pvalue > 0.05

@@ -138,3 +138,26 @@ def test_the_headline(shared_data):
     assert by_rule(report)["jury"]["delta_interval"][0] > 0.03
     assert report["jury_over_best_judge"]["standing"] == "ahead"
     assert json.loads(json.dumps(report, allow_nan=False)) == report
+
+
+def test_it_says_when_the_judges_add_nothing_to_the_commonest_label():
+    report = score([choices("BBB", gold) for gold in "AAAB" * 10])
+    assert (report["commonest_label"]["label"], report["commonest_label"]["accuracy"]) == ("A", 0.75)
+    assert "The judges add no clear accuracy" in report["summary"]
+
+
+def test_grades_are_scored_by_their_error_apart_from_choices():
+    graded = [{"scale": [0, 9], "gold": gold, "votes": {"x": gold + 1, "y": gold + 3}} for gold in [1, 2, 5] * 12]
+    report = score([*graded, *BY_HAND])
+    errors = {row["rule"]: row["rmse"] for row in report["grades"]["results"]}
+    assert errors["estimate_mean"] == errors["estimate_median"] == 2
+    assert errors["jury"] < 0.2
+    assert (report["rows"], by_rule(report)["majority"]["accuracy"]) == (41, 0.4)
+
+
+def test_selected_outcomes_are_not_scored_and_fair_ones_are_weighed():
+    right, wrong = read_cases(lines([choices("AAA"), choices("BBB")]).encode())
+    report = score_cases([wrong._replace(fair=False), right._replace(weight=3), wrong], ORIGIN)
+    assert (report["rows"], by_rule(report)["plurality"]["accuracy"]) == (2, 0.75)
+    with pytest.raises(InvalidInput, match="selected"):
+        score_cases([wrong._replace(fair=False)], ORIGIN)

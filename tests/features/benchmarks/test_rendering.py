@@ -35,7 +35,7 @@ def texts_of_chart(report, monkeypatch):
 def test_the_table_has_each_rules_figures_and_marks_a_clear_lead(report):
     rows = [[cell.strip() for cell in line.split("|")[1:-1]] for line in render_markdown(report).splitlines()]
     assert ["`jury`", "100.00", "88.65 to 100.00", "**+100.00**", "+89.25 to +100.00", "0.00", "0.00"] in rows
-    assert ["`plurality` and 15 more", "0.00", "0.00 to 11.35", "baseline", "", "0.00", "0.00"] in rows
+    assert ["`plurality` and 14 more", "0.00", "0.00 to 11.35", "baseline", "", "0.00", "0.00"] in rows
     assert ["`unanimity`", "0.00", "0.00 to 11.35", "0.00", "−10.75 to +10.75", "0.00", "100.00"] in rows
 
 
@@ -65,3 +65,9 @@ def test_samples_add_their_curve_to_both(monkeypatch):
     report = score([{"gold": "1", "samples": ["1", "1", "1", "1", "2"]}] * 30)
     assert "| 3 (knee) |" in render_markdown(report)
     assert "knee: 3 samples, 100.00%" in texts_of_chart(report, monkeypatch)
+
+
+def test_grades_alone_have_a_table_and_a_chart(monkeypatch):
+    report = score([{"scale": [1, 5], "gold": gold, "votes": {"x": gold + 1}} for gold in [1, 2, 4] * 3])
+    assert "| `estimate_mean`   | 1.000 |" in render_markdown(report)
+    assert {"estimate_mean", "1.000"} <= set(texts_of_chart(report, monkeypatch))

@@ -91,7 +91,8 @@ def _by_variance(record: PanelRecord, size: int, _: np.random.Generator) -> Indi
     design = GradeDesign(GradeTable.of(record))
     features, (_mode, covariance, noise) = design.features[~record.has_outcome], design.posterior()
     gram, reach = features.T @ features, features @ covariance
-    spread, picks = reach @ gram, []
+    spread = reach @ gram
+    picks: list[int] = []
     for _pick in range(size):
         variance = np.einsum("ef,ef->e", reach, features) + noise
         gain = np.einsum("ef,ef->e", spread, reach) / variance

@@ -137,7 +137,10 @@ def _rows_and_cells(
     hedged = np.zeros(len(record.seats.voter))
     for block in blocks(record):
         said, truth = evidence(block), block.truth
-        supported, has_elsewhere = said.any(axis=1) | keeps_all_apart, block.open_ended | (truth == ELSEWHERE)
+        supported, has_elsewhere = (
+            np.asarray(said.any(axis=1) | keeps_all_apart),
+            block.open_ended | (truth == ELSEWHERE),
+        )
         rows, row_of = alternatives(supported, block.candidates - supported.sum(axis=1), has_elsewhere, truth)
         election, seat, candidate = where = np.nonzero(said)
         parts.append(rows)

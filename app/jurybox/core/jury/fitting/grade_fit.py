@@ -51,9 +51,9 @@ def fit_grades(record: PanelRecord) -> GradeCalibration:
         found.table.record,
     )
     gain = Design.of(tested).average(gains).interval
-    figures = map(found.rmse, (found.learned, found.table.means(found.table.grade), found.constant))
+    rmse, of_mean, of_constant = map(found.rmse, (found.learned, found.table.means(found.table.grade), found.constant))
     return replace(
-        calibration, errors=errors, held_out=HeldOutGrades(*figures, beats_constant=bool(gain and gain[0] > 0))
+        calibration, errors=errors, held_out=HeldOutGrades(rmse, of_mean, of_constant, bool(gain and gain[0] > 0))
     )
 
 
@@ -74,7 +74,7 @@ def held_out_values(record: PanelRecord, hands: Sequence[Indices]) -> HeldOutVal
 def _mean_outcomes(table: GradeTable) -> Floats:
     """For each criterion, of the fair ones. One imagined outcome at the overall mean serves a criterion with none."""
     fair, criteria = table.record.elections.fair, len(table.record.names.criteria) + 1
-    totals, counts = (total_by(table.criterion, values * fair, criteria) for values in (table.outcome, 1.0))
+    totals, counts = (total_by(table.criterion, values, criteria) for values in (table.outcome * fair, fair))
     return np.asarray((totals + (totals.sum() + 0.5) / (counts.sum() + 1)) / (counts + 1))
 
 
@@ -82,7 +82,7 @@ def _errors(found: HeldOutValues, judge_variance: float) -> Errors:
     table, record = found.table, found.table.record
     misses, criteria = np.abs(found.learned - table.outcome), [None, *record.names.criteria]
     variance = max(float(np.mean(misses**2)), _LEAST_VARIANCE)
-    squares, counts = total_by(table.criterion, misses**2, len(criteria)), np.bincount(table.criterion)
+    squares, counts = total_by(table.criterion, np.square(misses), len(criteria)), np.bincount(table.criterion)
     on_criteria = {
         name: float((squares[number] + _IMAGINED_ERRORS * variance) / (count + _IMAGINED_ERRORS))
         for number, count in enumerate(counts)

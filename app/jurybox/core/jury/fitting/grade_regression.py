@@ -60,7 +60,7 @@ class GradeTable:
 
     def means(self, grades: Floats) -> Floats:
         """Of each election; 0 where nobody graded it."""
-        return total_by(self.election, grades, len(self.record)) / np.maximum(self.judges, 1)
+        return np.asarray(total_by(self.election, grades, len(self.record)) / np.maximum(self.judges, 1))
 
     def squared_errors(self, values: Floats) -> Floats:
         """In the scales' own units."""
