@@ -204,6 +204,30 @@ def test_an_item_has_a_row_for_each_criterion(text):
     ]
 
 
+def test_a_criterion_is_one_however_it_is_capitalised():
+    (row,), _ = read("item,criterion,voter,vote\nq,Tone,a,A\nq,tone,b,A\n")
+    assert (row.criterion, row.voters) == ("Tone", ["a", "b"])
+
+
+@pytest.mark.parametrize(
+    ("written", "time", "warnings"),
+    [
+        ("2020-01-02 03:04:05+0530", "2020-01-02T03:04:05+05:30", 0),
+        ("2020-01-02 03:04:05.6+00", "2020-01-02T03:04:05.6+00:00", 0),
+        ("2020-01-02", "2020-01-02T00:00:00Z", 1),
+        ("2020-13-02", None, 1),
+    ],
+)
+def test_a_time_is_read_as_databases_write_it(written, time, warnings):
+    (row,), notes = read(f"item,occurred_at,a\nq,{written},A\n")
+    assert (row.occurred_at, len(notes.warnings)) == (time, warnings)
+
+
+@pytest.mark.parametrize("vote", ["Café\0.", "−1.234,5", "😀"])
+def test_valid_utf_8_is_never_taken_for_another_encoding(vote):
+    assert meaning(f"item;a\nq;{vote}\n") == [("q", None, {"a": vote})]
+
+
 def test_an_item_key_that_repeats_is_no_id():
     rows, notes = read('{"item": "apple", "votes": {"a": "A"}}\n{"item": "apple", "votes": {"a": "B"}}')
     assert ([row.id for row in rows], "'item'" in notes.warnings[0]) == ([None, None], True)

@@ -100,7 +100,11 @@ def read_grade(value: object) -> Number | None:
 
 @lru_cache(maxsize=4096)
 def _grade(text: str) -> Number | None:
-    return None if "%" in text else min(_readings(text.strip()).values(), key=abs, default=None)
+    return (
+        None
+        if "%" in text
+        else min(_readings(text.strip()).values(), key=lambda number: abs(Decimal(number)), default=None)
+    )
 
 
 def read_scale(value: object) -> tuple[Number, Number] | None:

@@ -51,7 +51,8 @@ def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None)
             raise error_on_line(data.count(b"\n", 0, error.start) + 1, f"The text is not {encoding} here.") from None
     # The library doubts text that is as untidy as data is. So none is refused for that, and valid UTF-8 goes first.
     matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    match = max(matches, key=lambda match: match.encoding == "utf_8" and b"\0" not in data, default=None)
+    is_narrow = 8 * data.count(0) < len(data)  # In UTF-16, ASCII is valid UTF-8 with a NUL after each character.
+    match = max(matches, key=lambda match: is_narrow and match.encoding == "utf_8", default=None)
     if match is None:
         raise error_on_line(1, "The text is neither Unicode nor Windows-1252. Save it as UTF-8, or name its encoding.")
     if notes is not None and match.encoding == "cp1252":

@@ -15,6 +15,7 @@ from jurybox.core.formats.recorded.row import RecordedRow, Vote
 from jurybox.core.formats.recorded.tables import read_csv, read_rows
 
 __all__ = [
+    "NO_OPTIONS",
     "Budget",
     "File",
     "Notes",

@@ -19,7 +19,11 @@ from jurybox.core.voting.request import read_timestamp
 
 TERMS = ("system", "group", "criterion", "scale", "occurred_at")
 
-_WITHOUT_OFFSET = re.compile(r"(?P<day>\d{4}-\d\d-\d\d)(?:[T ](?P<minute>\d\d:\d\d)(?P<second>:\d\d(?:\.\d+)?)?)?")
+_TIME = re.compile(
+    r"""(?P<day>\d{4}-\d\d-\d\d) (?:[T ] (?P<minute>\d\d:\d\d) (?P<second>:\d\d(?:\.\d+)?)?)?
+        \ ? (?: (?P<utc>Z|UTC) | (?P<hours>[-+]\d\d) :? (?P<minutes>\d\d)? )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _NEEDS = {
     "scale": "the lowest grade and the highest, such as [1, 5]",
     "occurred_at": "a time, such as 2025-03-01T12:00:00Z",
@@ -111,12 +115,15 @@ def _read_term(name: str, value: object, notes: Notes, line: int | None) -> obje
 
 
 def _time(value: object, notes: Notes, line: int | None) -> str | None:
-    local = _WITHOUT_OFFSET.fullmatch(value) if isinstance(value, str) else None
-    text = f"{local['day']}T{local['minute'] or '00:00'}{local['second'] or ':00'}Z" if local else value
+    """In RFC 3339, from that or from the looser ways in which pandas and databases write a time."""
+    if not isinstance(value, str) or not (time := _TIME.fullmatch(value)):
+        return None
+    offset = f"{time['hours']}:{time['minutes'] or '00'}" if time["hours"] else "Z"
+    text = f"{time['day']}T{time['minute'] or '00:00'}{time['second'] or ':00'}{offset}"
     try:
         read_timestamp(text)
     except InvalidInput:
         return None
-    if local:
+    if not time["utc"] and not time["hours"]:
         notes.warn("An 'occurred_at' with no offset was read as UTC.", line)
-    return str(text)
+    return text

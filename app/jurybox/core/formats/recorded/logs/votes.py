@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote
@@ -37,15 +38,17 @@ def rows_of(logs: Sequence[Log], options: ReadOptions, notes: Notes) -> Iterator
     kept = list(filter(None, kept))
     if options.judges != "models" and not any(any(each.scores.values()) for sample in kept for each in sample):
         raise InvalidInput.at(["ignore"], "That leaves no scores.")
-    if (options.judges or _default_judges(kept, notes)) == "scorers":
+    judges = options.judges or _default_judges(kept, notes)
+    if judges == "scorers":
         notes.read_as |= dict.fromkeys(sorted(scorers - left_out), "voter") | {"model": "system", "sample": "group"}
         rows = _by_scorers([attempt for sample in kept for attempt in sample], options, notes)
     else:
         notes.read_as |= {"model": "voter", "sample": "item", "target": "gold"}
         rows = _by_models(kept, notes)
+    unscaled = replace(options, scale=None)
     for number, fields in enumerate(rows, start=1):
         try:
-            finish_row(fields, {}, options, notes, None)
+            finish_row(fields, {}, unscaled if judges == "scorers" and "scale" not in fields else options, notes, None)
         except InvalidInput as error:
             raise error.under("sample", fields["id"]) from None
         yield RecordedRow(number, is_sample=True, **fields)
@@ -117,7 +120,8 @@ def _by_scorers(attempts: list[Attempt], options: ReadOptions, notes: Notes) -> 
 def _terms(by_scorer: dict[str, set[Score]], options: ReadOptions, notes: Notes) -> dict[str, Any]:
     """The candidates or the scale that a criterion's scores call for."""
     scores = set[Score]().union(*by_scorer.values()) - {None}
-    if options.scale:
+    # One log may hold verdicts on one criterion and grades on another.
+    if options.scale and (options.scale == (0, 1) or not all(isinstance(score, str) for score in scores)):
         return {"scale": options.scale}
     if scores <= {*_CREDIT, *_VERDICTS}:
         return {"candidates": (PASS, PARTIAL, FAIL) if PARTIAL in scores else (PASS, FAIL)}

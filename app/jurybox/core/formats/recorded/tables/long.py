@@ -14,7 +14,7 @@ from jurybox.core.formats.recorded.terms import finish_row
 
 def read_long(rows: Iterable[CsvRow], columns: Columns) -> Iterator[RecordedRow]:
     """A blank vote is a failed seat."""
-    roles = [role for role in ("vote", "swapped") if role in columns.roles]
+    roles = ["vote", "swapped"] if "swapped" in columns.roles else ["vote"]
     questions = Questions(columns, roles)
     for question in questions.gather(rows):
         try:

@@ -16,6 +16,7 @@ from jurybox.core.formats.recorded.tables.columns import Columns
 from jurybox.core.formats.recorded.tables.values import Facts
 from jurybox.core.formats.recorded.terms import TERMS
 from jurybox.core.voting.limits import DEFAULT_LIMITS
+from jurybox.core.voting.names import fold
 
 Cells = tuple[str, ...]
 
@@ -37,6 +38,8 @@ class Questions:
         self._extras = {place: columns.headings[at] for place, at in enumerate(extras, len(vote_roles))}
         self._terms = {role: columns.headings[roles[role]] for role in TERMS if role in roles}
         self._pair = itemgetter(roles["first"], roles["second"]) if "winner" in vote_roles else None
+        self._names = [roles[role] for role in ("criterion", "first", "second") if role in roles]
+        self._first_spellings: dict[str, str] = {}
 
     def gather(self, rows: Iterable[CsvRow]) -> Iterator[Question]:
         """Yield a question for each item and criterion, once every row has been read."""
@@ -44,6 +47,8 @@ class Questions:
         questions: dict[tuple[str, str], Question] = {}
         shared: dict[Cells, Cells] = {}  # millions of votes are a few values, each held once
         for line, cells in rows:
+            for at in self._names:
+                cells[at] = self._first_spellings.setdefault(fold(cells[at]), cells[at])
             item, voter = _composed(cells[item_at]), sys.intern(_composed(cells[voter_at]))
             if not item or not voter:
                 raise error_on_line(line, f"The row names no {'voter' if item else 'item'}.")

@@ -104,7 +104,7 @@ def largest_group(columns: Mapping[int, Values], gold: Values | None) -> tuple[d
     vocabulary = Vocabulary([gold] if gold else [])
     if group := _grow(vocabulary, left):
         return group, vocabulary
-    groups = []
+    groups: list[tuple[dict[int, Evidence], Vocabulary]] = []
     while left and len(groups) < _MOST_GROUPS:
         first = next(iter(left))
         own = Vocabulary([left.pop(first)])

@@ -65,5 +65,5 @@ def _is_draw(cell: str) -> bool:
 
 
 def _as_choice(sittings: list[Sitting]) -> Vote:
-    wins = Counter(sitting.winner or DRAW for sitting in sittings)
+    wins = Counter(str(sitting.winner or DRAW) for sitting in sittings)
     return {name: won / len(sittings) for name, won in wins.items()} if len(wins) > 1 else min(wins, default=None)
