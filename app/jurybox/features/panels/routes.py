@@ -113,6 +113,7 @@ async def import_history(
     body=CalibrationRequest,
     reply=StoredCalibration,
     examples={"Fit on every outcome": {}},
+    problems=[409],
     idempotent=True,
 )
 async def create_calibration(call: Call, panel: Panel) -> Response:
