@@ -192,3 +192,15 @@ async def test_a_version_that_a_restored_backup_lost_is_forgotten(sqlite_api):
             winners.append((await vote(sqlite_api, {"x": "A", "y": "B"}, rule="jury"))["winner"])
             winners.append((await report(sqlite_api))["judges"][1]["accuracy"])
     assert winners == ["A", 0, "B", 1]
+
+
+async def test_a_panel_of_grades_is_fitted_planned_and_answers_with_an_interval(api):
+    rows = [{"id": f"q{n}", "scale": [0, 9], "gold": n % 7, "votes": {"x": n % 7 + 2}} for n in range(21)]
+    await imported(api, rows)
+    assert (await calibrate(api))["grades"]["mean_rmse"] == pytest.approx(2)
+
+    profile = {"ballots": [{"voter": "x", "estimate": 5}]}
+    request = {"rule": "jury", "panel": "p", "scale": [0, 9], "profile": profile}
+    election = (await api.post("/v1/elections", json=request)).json()
+    assert election["interval"][0] <= election["value"] == pytest.approx(3, abs=0.1)
+    assert (await api.post("/v1/panels/p/plan", json={})).json()["grades"]["recommended"]["voters"] == ["x"]
