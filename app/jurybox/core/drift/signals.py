@@ -66,7 +66,7 @@ class Signals:
             yield Watched("label_rate", series, series.values[:, 0], 1 / len(self._labels), label)
         if len(self._record.grades.seat):
             series, columns = self._beside(self._grades, judge, peers), self._record.elections
-            others = self._grades.values[np.ix_(peers, series.elections)]
+            others = self._grades.values[list(peers)][:, series.elections]
             above = series.values[:, 0] - np.nanmean(others, axis=0) if others.size else np.empty(0)
             yield Watched("leniency", series, above * (columns.high - columns.low)[series.elections])
 

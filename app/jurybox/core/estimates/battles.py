@@ -39,13 +39,12 @@ def battles_in(record: PanelRecord) -> Battles:
     is_draw = system == NONE
     is_duel = np.bincount(election_of[has_author], minlength=len(record)) == 2
     duellists = np.flatnonzero(has_author & is_duel[election_of]).reshape(-1, 2)
-    seat, first, second, score = map(
-        np.concatenate, zip(_sittings(record), _choices(record, duellists, is_draw), strict=True)
-    )
     # A duel stands even where every judge failed, for its outcome's sake.
-    first, second = np.concatenate([first, duellists[:, 0]]), np.concatenate([second, duellists[:, 1]])
-    seat = np.concatenate([seat, np.full(len(duellists), NONE)])
-    score = np.concatenate([score, np.full(len(duellists), np.nan)])
+    unjudged = _Verdicts(
+        np.full(len(duellists), NONE), duellists[:, 0], duellists[:, 1], np.full(len(duellists), np.nan)
+    )
+    columns = zip(_sittings(record), _choices(record, duellists, is_draw), unjudged, strict=True)
+    seat, first, second, score = _Verdicts._make(np.concatenate(column) for column in columns)
 
     kept = (system[first] != system[second]) & ~is_draw[first] & ~is_draw[second]
     seat, first, second, score = seat[kept], first[kept], second[kept], score[kept]

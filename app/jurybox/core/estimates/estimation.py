@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
@@ -65,7 +66,7 @@ class Estimator:
         notes = [*self._notes(overall), *_lacking(systems if overall.figures["fair"] or _any_fair(systems) else {})]
         if len(named) > len(listed):
             notes.append(f"The {len(named) - len(listed):,} systems with the fewest items are counted, but not listed.")
-        rows: list[SystemFigures] = [{"system": name, **part.figures} for name, part in systems.items()]
+        rows = [cast(SystemFigures, {"system": name, **part.figures}) for name, part in systems.items()]
         if versus is not None:
             for row, part in zip(rows, systems.values(), strict=True):
                 self._compare(row, part, systems[versus])

@@ -64,7 +64,7 @@ def values_of(record: PanelRecord, quantity: Quantity) -> Values:
 
 def position_in(kind: str, name: str, names: Sequence[str], column: Indices, field: str | None = None) -> int:
     """Of a name that the column uses. A fault is at `field`, by default the kind of name."""
-    used = {names[at]: at for at in np.unique(column[column != NONE]).tolist()}
+    used: dict[str, int] = {names[at]: at for at in np.unique(column[column != NONE]).tolist()}
     if name not in used:
         raise InvalidInput.at(
             (field or kind,), f"These elections have no {kind} {name!r}. They have {_listed(list(used))}."

@@ -34,12 +34,12 @@ def chosen_names(record: PanelRecord) -> Indices:
 def split_names(record: PanelRecord) -> Indices:
     """The name in each row of `record.splits`."""
     seat, candidate = record.splits
-    return record.candidate_names[record.candidate_starts[record.seat_election[seat]] + candidate]
+    return np.asarray(record.candidate_names[record.candidate_starts[record.seat_election[seat]] + candidate])
 
 
 def shares_for(record: PanelRecord, label: int, chosen: Indices) -> Floats:
     """How much of each seat's choice went to a label. `chosen` is from `chosen_names`."""
-    shares = (chosen == label).astype(np.float64)
+    shares: Floats = (chosen == label).astype(np.float64)
     split, row, ways = np.unique(record.splits.seat, return_inverse=True, return_counts=True)
     shares[split] = total_by(row, split_names(record) == label, len(split)) / ways
     return shares

@@ -33,7 +33,7 @@ class Contributions:
         losses, design = self._losses[seats], self._ballots.design[self._ballots.record.seat_election[seats]]
         weighted = design.weights * losses
         together = design.by_unit(weighted)
-        size = self._size / max(ratio(together @ together, weighted @ weighted) or 1, 1)
+        size = self._size / max(ratio(float(together @ together), float(weighted @ weighted)) or 1, 1)
         scale = size / self._weight
         gain = Gain.of_sums(float(weighted.sum()) * scale, float(weighted @ losses) * scale, size)
         return Measured(gain.mean, gain.interval)

@@ -47,7 +47,7 @@ class GradeSheet:
         )
 
     def with_outcomes(self, rows: Indices) -> Indices:
-        return rows[~np.isnan(self.truth[self.election[rows]])]
+        return np.compress(~np.isnan(self.truth[self.election[rows]]), rows)
 
 
 def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
