@@ -17,6 +17,7 @@ from jurybox.core.formats.recorded.terms import TERMS, finish_row
 _OWN_NAMES = ("topic", "gold", "candidates", "votes", "samples", "swapped", "lengths", "authors", *TERMS)
 _ROLES = {"id": "item"} | {name: name for name in _OWN_NAMES}
 _STAND_INS = {"item": "item", "truth": "gold", "ground_truth": "gold"}
+_PLAIN_VOTES = {str, dict, type(None)}
 _MOST_SHAPES = 1_000
 
 
@@ -115,11 +116,17 @@ def read_fields(known: Fields) -> Fields:
 
 def read_candidates(names: object) -> tuple[str, ...]:
     """A JSON list of names, any of which may be written as a number."""
-    return tuple(as_text(name, "candidates", at) or "" for at, name in enumerate(_list(names, "candidates")))
+    listed = _list(names, "candidates")
+    if set(map(type, listed)) == {str}:
+        return tuple(listed)
+    return tuple(as_text(name, "candidates", at) or "" for at, name in enumerate(listed))
 
 
 def _votes(votes: object, field: str) -> dict[str, Vote]:
-    return {voter: _vote(vote, field, voter) for voter, vote in as_object(votes, field).items()}
+    given = as_object(votes, field)
+    if set(map(type, given.values())) <= _PLAIN_VOTES:
+        return given
+    return {voter: _vote(vote, field, voter) for voter, vote in given.items()}
 
 
 def _samples(samples: object) -> dict[str, Vote]:
