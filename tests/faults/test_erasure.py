@@ -1,5 +1,6 @@
 """After a redaction, a search of the database's files or dump finds none of the text."""
 
+import asyncio
 import sqlite3
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -142,7 +143,7 @@ async def test_a_models_reply_goes_from_the_cache_with_its_election(database_url
         monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, p=[models.member("a", SECRET)])))
         api = await open_api(database_url)
         asked = (await api.post("/v1/ensembles/p/ask", json={"question": "What is my name?"})).json()
-    assert rows_in(database_url, "model_values")
+    await eventually(lambda: asyncio.to_thread(rows_in, database_url, "model_values"))  # It is cached after the reply.
     await redact_subject(api.runtime.log, OPERATOR, asked["id"])
     assert not holds_secret(database_url)
 
