@@ -1,4 +1,3 @@
-from tests.support.needs import ROOT
 import json
 import sys
 
@@ -8,6 +7,7 @@ from mcp import Client, StdioServerParameters
 
 from jurybox.core.voting import RULES, InvalidInput
 from jurybox.mcp.tools import TOOLS
+from tests.support.needs import ROOT
 
 pytestmark = pytest.mark.slow
 
