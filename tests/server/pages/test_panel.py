@@ -15,6 +15,7 @@ async def test_accuracy_and_agreement_are_those_that_can_be_counted_by_hand(api)
     page = await visit(api, "/ui/panels/p")
     assert page.text(".lede") == "3 judges, 4 elections, 4 with an outcome."
     accuracies = [(row[0], row[2]) for row in page.rows("#accuracy")]
+    assert accuracies.pop() == ("Commonest label", "100.0%")
     assert accuracies == [("x", "100.0%"), ("y", "50.0%"), ("z", "25.0%"), ("All, by plurality", "75.0%")]
     assert page.rows("#accuracy")[1][1] == "15.0% to 85.0%"
     assert page.rows("#pairs") == [["x", "", "50%", "25%"], ["y", "50%", "", "25%"], ["z", "25%", "25%", ""]]
