@@ -1,6 +1,5 @@
 """Time going wrong: a clock that jumps, and a process that stands still."""
 
-from tests.support.processes import JURYBOX
 import os
 import signal
 import subprocess
@@ -13,6 +12,7 @@ from jurybox.infra import clock
 from jurybox.infra.jobs import store
 from jurybox.infra.jobs.service import Jobs
 from tests.support.jobs import eventually, quick_jobs  # noqa: F401
+from tests.support.processes import JURYBOX
 from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow

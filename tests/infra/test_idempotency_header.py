@@ -1,6 +1,6 @@
-from tests.features.panels.histories import NDJSON, lines, simulated
 import pytest
 
+from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
 
 

@@ -1,9 +1,8 @@
 """Settings, read from `JURYBOX_*` environment variables."""
 
-from typing import Any
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 from platformdirs import user_data_path
 from pydantic import Field, NonNegativeInt, PositiveInt, SecretStr, ValidationError

@@ -66,7 +66,9 @@ class FirstUse(NamedTuple):
     def objection_to(self, claim: KeyClaim) -> Repeat | InvalidInput:
         if claim.fingerprint == self.fingerprint:
             return Repeat(loads_stored(self.memo))
-        return InvalidInput.at(["Idempotency-Key"], "This Idempotency-Key was already used with a different body or query.")
+        return InvalidInput.at(
+            ["Idempotency-Key"], "This Idempotency-Key was already used with a different body or query."
+        )
 
 
 def first_uses(connection: Connection, keys: Collection[str]) -> dict[str, FirstUse]:
