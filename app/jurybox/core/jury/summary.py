@@ -128,7 +128,7 @@ def _notes_on_choices(calibration: "Calibration", *, is_certified: bool) -> Iter
     if not calibration.outcomes:
         return
     if not calibration.fair:
-        yield "Every outcome was selected, so there is no accuracy, confidence or certificate. Label a `measure` sample."
+        yield "No outcome is fair, so there is no accuracy, confidence or certificate. Label a `measure` sample."
         return
     if held_out := calibration.held_out:
         if (commonest := held_out.commonest_label) and commonest.gain[0] <= 0:

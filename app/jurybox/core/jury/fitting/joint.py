@@ -98,7 +98,7 @@ def _solos(matrices: Sequence[DesignMatrix], weights: dict[str, float]) -> dict[
 
 
 class _Layout:
-    """Which feature and parameter is which: shared ones, judges, seats, labels' terms, then (parameters only) topics."""
+    """Which feature and parameter is which: shared ones, judges, seats, labels, then (parameters only) topics."""
 
     def __init__(self, track: TrackRecords, labels: Sequence[str]) -> None:
         self.track, self.labels = track, labels

@@ -91,7 +91,7 @@ def choose(trials: Mapping[Method, Trial]) -> Trial:
 
 
 def fit_weights(record: PanelRecord, parts: Split) -> tuple[Weights, Trial, dict[Method, Trial]]:
-    """The chosen method's weights on these parts of a record, its trial with each hand as a fold, and every method's."""
+    """The chosen method's weights on these parts, its trial with each hand as a fold, and every method's."""
     labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
     spare, *folds = [fold_of(record.take(part), labels) for part in (parts.spare, *parts.hands)]
     trials = {method: cross_validate(method, folds, spare) for method in METHODS}
