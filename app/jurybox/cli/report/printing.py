@@ -47,7 +47,7 @@ def _tables(grid: Grid, width: int) -> Iterator[Table]:
     columns = {heading: [printable(row.get(heading, "")) for row in grid] for heading in (first, *headings)}
     widths = {heading: max(map(cell_len, [printable(heading), *cells])) for heading, cells in columns.items()}
     while headings:
-        shown, room = [], width - min(widths[first], _WIDEST_NAME)
+        shown, room = list[str](), width - min(widths[first], _WIDEST_NAME)
         while headings and (not shown or room >= widths[headings[0]] + _GAP):
             room -= widths[headings[0]] + _GAP
             shown.append(headings.pop(0))
