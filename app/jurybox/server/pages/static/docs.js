@@ -58,6 +58,9 @@ function neededFor(spec, [section, path, method]) {
   return { ...spec, paths: { [path]: { [method]: operation } }, components: { ...spec.components, schemas } };
 }
 
+// A path's operations are listed together, which would withdraw the panel before the examples that need it.
+const withdrawsPanel = (operation) => operation.get("method") === "delete" && operation.get("path") === "/v1/panels/{panel}";
+
 const plugin = ({ fn: { getSampleSchema, resolveSubtree } }) => ({
   fn: {
     // Swagger UI takes JSON Lines for JSON, and would send the whole file as one quoted string.
@@ -86,6 +89,7 @@ SwaggerUIBundle({
   domNode: container,
   url: container.dataset.schema,
   plugins: [plugin],
+  operationsSorter: (a, b) => withdrawsPanel(a) - withdrawsPanel(b),
   deepLinking: true,
   defaultModelsExpandDepth: 0,
   displayRequestDuration: true,
