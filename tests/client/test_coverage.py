@@ -5,7 +5,8 @@ import inspect
 import re
 import subprocess
 import sys
-from typing import Unpack, get_type_hints
+from collections.abc import Mapping
+from typing import Any, Unpack, get_type_hints, is_typeddict
 
 import httpx
 import pytest
@@ -14,6 +15,7 @@ import jurybox
 from jurybox.client import types
 from jurybox.client.operations import Operations
 from jurybox.client.request import Request
+from jurybox.core.formats.recorded import ReadOptions
 from tests.support.client_types import TYPES_FILE, Types, openapi
 
 DOCUMENT = openapi()
@@ -67,14 +69,19 @@ async def test_a_method_sends_its_operation_with_every_parameter(scripted, kind,
 def test_a_method_has_the_types_of_its_operation(name):
     operation, method = OPERATIONS[name][2], getattr(jurybox.Client, name)
     hints = get_type_hints(method)
-    ((media_type, reply),) = operation["responses"][min(operation["responses"])]["content"].items()
+    replies = (reply["content"] for _, reply in sorted(operation["responses"].items()))
+    media_type, reply = next(iter(next(replies).items()))
     assert hints["return"] == Request[bytes if media_type.startswith("image/") else type_of(reply, False)]
 
     body = operation.get("requestBody", {}).get("content", {}).get("application/json")
     fields = [
         hints[each.name] for each in inspect.signature(method).parameters.values() if each.kind == each.VAR_KEYWORD
     ]
-    assert fields == ([Unpack[type_of(body, True)]] if body and get_type_hints(type_of(body, True)) else [])
+    sent = type_of(body, True) if body else None
+    if sent == Mapping[str, Any]:
+        assert fields == [Any]
+    else:
+        assert fields == ([Unpack[sent]] if is_typeddict(sent) and get_type_hints(sent) else [])
 
 
 def test_the_client_imports_nothing_of_the_server_or_the_engine():
@@ -87,3 +94,25 @@ def test_the_package_exports_what_it_lists_and_no_more():
     assert all(getattr(jurybox, name) for name in jurybox.__all__)
     assert set(jurybox.__all__) <= set(dir(jurybox))
     assert not hasattr(jurybox, "Operations")
+
+
+def test_lists_and_mappings_are_sent_as_the_server_reads_them(scripted):
+    client = scripted(httpx.Response(201, json={}))
+    given = {"columns": {"item": "Question, in full"}, "voters": ['the "best"', "a,b"], "scale": (1, 5.5)}
+    client.import_history("p", b"", **given)
+    assert ReadOptions.of(**client.sent[0].url.params) == ReadOptions.of(**given)
+
+
+def test_a_feed_is_iterated_to_its_present_end(scripted):
+    pages = ({"items": items, "next_cursor": "2"} for items in (["first", "second"], []))
+    client = scripted(*(httpx.Response(200, json=page) for page in pages))
+    assert list(client.iterate(client.list_outcomes)) == ["first", "second"]
+
+
+def test_a_chats_error_gives_its_message_and_is_not_retried_against_advice(scripted):
+    client = scripted(
+        httpx.Response(502, json={"error": {"message": "All failed."}}, headers={"X-Should-Retry": "false"})
+    )
+    with pytest.raises(jurybox.ApiError, match="All failed"):
+        client.create_chat_completion(model="judges", messages=[])
+    assert len(client.sent) == 1

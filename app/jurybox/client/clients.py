@@ -53,7 +53,7 @@ class Client(_Connected[httpx.Client, httpx.BaseTransport]):
         while True:
             page = listing(*args, **kwargs)
             yield from page["items"]
-            if page["next_cursor"] is None:
+            if page["next_cursor"] in (None, kwargs.get("cursor")):  # A feed that has nothing new stands still.
                 return
             kwargs["cursor"] = page["next_cursor"]
 
@@ -88,7 +88,7 @@ class AsyncClient(_Connected[httpx.AsyncClient, httpx.AsyncBaseTransport]):
             page = await listing(*args, **kwargs)
             for item in page["items"]:
                 yield item
-            if page["next_cursor"] is None:
+            if page["next_cursor"] in (None, kwargs.get("cursor")):  # A feed that has nothing new stands still.
                 return
             kwargs["cursor"] = page["next_cursor"]
 

@@ -99,7 +99,7 @@ class Delivery(Generic[T]):
         """The seconds to wait before the next attempt; ApiError where there is to be none."""
         if isinstance(failure, httpx.HTTPStatusError):
             error, cause = self._error(failure.response), None
-            may_pass = error.status in _PASSING_STATUSES
+            may_pass = error.status in _PASSING_STATUSES and failure.response.headers.get("x-should-retry") != "false"
         else:
             detail = f"No reply came from {self._origin}: {str(failure) or type(failure).__name__}"
             error, cause = ApiError(detail, idempotency_key=self._request.idempotency_key), failure
@@ -132,8 +132,11 @@ def _problem_in(response: httpx.Response) -> dict[str, Any]:
     """Empty where the error is not jurybox's own, but a proxy's page."""
     with suppress(ValueError):
         is_problem = response.headers.get("content-type", "").startswith("application/problem+json")
-        if is_problem and isinstance(problem := response.json(), dict):
-            return problem
+        match response.json():
+            case dict(problem) if is_problem:
+                return problem
+            case {"error": {"message": str(message)}}:  # The chat routes speak OpenAI's protocol.
+                return {"detail": message}
     return {}
 
 

@@ -1,5 +1,7 @@
 """Python's values as paths and bodies that mean the same. What would change on the way is refused."""
 
+import csv
+import io
 import json
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
@@ -23,6 +25,15 @@ def segment(text: str) -> str:
         raise ValueError(f"An id or a name is text that is not empty, not {text!r}.")
     # A segment of dots alone would climb the path.
     return quote(text, safe="") if text.strip(".") else "%2E" * len(text)
+
+
+def as_list(value: object) -> str | None:
+    """Names or numbers as a query parameter lists them, a mapping as `key:value`. Text is taken to be such a list."""
+    if not isinstance(value, Iterable) or isinstance(value, str):
+        return None if value is None else str(value)
+    row = io.StringIO()
+    csv.writer(row).writerow([f"{key}:{name}" for key, name in value.items()] if isinstance(value, Mapping) else value)
+    return row.getvalue().removesuffix("\r\n")
 
 
 def encode(body: object) -> bytes:

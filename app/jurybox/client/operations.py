@@ -1,12 +1,14 @@
 """Every operation of the API, under its id in the schema. What is in the path comes first; the rest are keywords."""
 
-from collections.abc import Iterable, Mapping
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
-from typing import Any, Unpack
+from typing import Any, Literal, Unpack
 
 from jurybox.client import types
-from jurybox.client.encoding import path, segment
-from jurybox.client.request import Request, get, operation, post, post_once, put, upload
+from jurybox.client.encoding import as_list, path, segment
+from jurybox.client.request import Request, delete, get, operation, post, post_once, put, upload
 
 
 class Operations:
@@ -41,19 +43,28 @@ class Operations:
         item: str | None = None,
         rule: types.RuleName | None = None,
         status: types.Status | None = None,
+        system: str | None = None,
+        has_outcome: bool | None = None,
         since: datetime | str | None = None,
         until: datetime | str | None = None,
         limit: int | None = None,
         cursor: str | None = None,
-    ) -> Request[types.Listing[types.Election]]:
+    ) -> Request[types.Listing[types.ListedElection]]:
         """One page of elections, newest first."""
         filters = {"panel": panel, "item": item, "rule": rule, "status": status, "since": since, "until": until}
-        return get("/v1/elections", filters | {"limit": limit, "cursor": cursor})
+        return get(
+            "/v1/elections", filters | {"system": system, "has_outcome": has_outcome, "limit": limit, "cursor": cursor}
+        )
 
     @operation
     def record_outcome(self, election_id: str, /, **outcome: Unpack[types.OutcomeRequest]) -> Request[types.Outcome]:
         """Say what turned out to be right. The latest outcome counts."""
         return put(path("/v1/elections/{}/outcome", election_id), outcome)
+
+    @operation
+    def withdraw_outcome(self, election_id: str, /) -> Request[types.Outcome]:
+        """Take an election's outcome back."""
+        return delete(path("/v1/elections/{}/outcome", election_id))
 
     @operation
     def recount_election(
@@ -114,10 +125,16 @@ class Operations:
 
     @operation
     def get_panel(
-        self, panel: str, /, *, topic: str | None = None, since: datetime | str | None = None
+        self,
+        panel: str,
+        /,
+        *,
+        topic: str | None = None,
+        since: datetime | str | None = None,
+        criterion: str | None = None,
     ) -> Request[types.PanelReport]:
         """Read a panel's report: each judge's accuracy and biases, and how many independent voters they are worth."""
-        return get(path("/v1/panels/{}", panel), {"topic": topic, "since": since}, is_slow=True)
+        return get(path("/v1/panels/{}", panel), {"topic": topic, "since": since, "criterion": criterion}, is_slow=True)
 
     @operation
     def list_panels(
@@ -125,18 +142,38 @@ class Operations:
         *,
         topic: str | None = None,
         since: datetime | str | None = None,
+        criterion: str | None = None,
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Request[types.Listing[types.PanelReport]]:
         """One page of panels, by name, each with its report."""
-        return get("/v1/panels", {"topic": topic, "since": since, "limit": limit, "cursor": cursor}, is_slow=True)
+        filters = {"topic": topic, "since": since, "criterion": criterion}
+        return get("/v1/panels", filters | {"limit": limit, "cursor": cursor}, is_slow=True)
 
     @operation
     def import_history(
-        self, panel: str, history: bytes | Iterable[Mapping[str, Any]], /, *, idempotency_key: str | None = None
+        self,
+        panel: str,
+        history: bytes | Iterable[Mapping[str, Any]],
+        /,
+        *,
+        columns: Mapping[str, str] | str | None = None,
+        voters: Sequence[str] | None = None,
+        ignore: Sequence[str] | None = None,
+        candidates: Sequence[str] | None = None,
+        scale: Sequence[float] | str | None = None,
+        encoding: str | None = None,
+        judges: Literal["scorers", "models"] | None = None,
+        dry_run: bool | None = None,
+        replace: bool | None = None,
+        selected: bool | None = None,
+        idempotency_key: str | None = None,
     ) -> Request[types.Imported]:
-        """Import recorded votes: the bytes of a JSON Lines or CSV file, or its rows."""
-        return upload(path("/v1/panels/{}/history", panel), history, idempotency_key)
+        """Import recorded votes: the bytes of a JSON Lines file, a CSV file or an evaluation's log; or its rows."""
+        lists = {"columns": columns, "voters": voters, "ignore": ignore, "candidates": candidates, "scale": scale}
+        query = {name: as_list(value) for name, value in lists.items()} | {"encoding": encoding, "judges": judges}
+        switches = {"dry_run": dry_run, "replace": replace, "selected": selected}
+        return upload(path("/v1/panels/{}/history", panel), history, {**query, **switches}, idempotency_key)
 
     @operation
     def create_calibration(
@@ -169,6 +206,82 @@ class Operations:
         """Find the cheapest judges that lose nothing."""
         return post(path("/v1/panels/{}/plan", panel), prices, is_slow=True)
 
+    @operation
+    def change_judge(
+        self, panel: str, voter_name: str, /, **change: Unpack[types.JudgeChange]
+    ) -> Request[types.ChangedJudge]:
+        """Rename, restart or retire a judge. With no change given, undo the earlier ones."""
+        return put(path("/v1/panels/{}/judges/", panel) + segment(voter_name), change)
+
+    @operation
+    def withdraw_panel(self, panel: str, /) -> Request[types.Withdrawal]:
+        """Withdraw a panel's record and its active calibration."""
+        return delete(path("/v1/panels/{}", panel))
+
+    # Getting outcomes
+
+    @operation
+    def create_sample(
+        self, panel: str, /, *, idempotency_key: str | None = None, **request: Unpack[types.SampleRequest]
+    ) -> Request[types.Sample]:
+        """Choose items to label."""
+        return post_once(path("/v1/panels/{}/samples", panel), request, idempotency_key, is_slow=True)
+
+    @operation
+    def get_sample(self, sample_id: str, /) -> Request[types.Sample]:
+        """Read a sample's progress."""
+        return get(path("/v1/samples/{}", sample_id))
+
+    @operation
+    def get_sample_sheet(self, sample_id: str, /) -> Request[str]:
+        """A sample as CSV, with an empty `gold` to fill in."""
+        return Request("GET", path("/v1/samples/{}/sheet.csv", sample_id), reply="text", is_slow=True)
+
+    @operation
+    def import_outcomes(
+        self,
+        panel: str,
+        outcomes: bytes | Iterable[Mapping[str, Any]],
+        /,
+        *,
+        selected: bool | None = None,
+        encoding: str | None = None,
+        idempotency_key: str | None = None,
+    ) -> Request[types.Recorded]:
+        """Give many outcomes: the bytes of a filled sheet, or rows with `item` or `election`, and `gold`."""
+        query = {"selected": selected, "encoding": encoding}
+        return upload(path("/v1/panels/{}/outcomes", panel), outcomes, query, idempotency_key)
+
+    @operation
+    def list_outcomes(
+        self, *, panel: str | None = None, wait: float = 0, limit: int | None = None, cursor: str | None = None
+    ) -> Request[types.FeedPage]:
+        """The outcomes after `cursor`, oldest first, once there is one or `wait` seconds have passed."""
+        query = {"panel": panel, "wait": wait, "limit": limit, "cursor": cursor}
+        return Request("GET", "/v1/outcomes", query=query, wait=wait)
+
+    # Estimates
+
+    @operation
+    def get_estimate(
+        self,
+        panel: str,
+        /,
+        *,
+        label: str | None = None,
+        criterion: str | None = None,
+        at_least: float | None = None,
+        versus: str | None = None,
+    ) -> Request[types.Estimate]:
+        """A label's share or a mean grade, overall and by system, corrected by the fair outcomes."""
+        query = {"label": label, "criterion": criterion, "at_least": at_least, "versus": versus}
+        return get(path("/v1/panels/{}/estimate", panel), query, is_slow=True)
+
+    @operation
+    def get_leaderboard(self, panel: str, /) -> Request[types.Leaderboard]:
+        """Rank systems by the panel's pairwise elections."""
+        return get(path("/v1/panels/{}/leaderboard", panel), is_slow=True)
+
     # Ensembles
 
     @operation
@@ -184,6 +297,34 @@ class Operations:
     ) -> Request[types.EnsembleElection]:
         """Have an ensemble's models judge responses in pairs."""
         return post_once(path("/v1/ensembles/{}/compare", ensemble), request, idempotency_key, is_slow=True)
+
+    @operation
+    def grade_response(
+        self, ensemble: str, /, *, idempotency_key: str | None = None, **request: Unpack[types.GradeRequest]
+    ) -> Request[types.Grades]:
+        """Have an ensemble's models grade a response on each criterion."""
+        return post_once(path("/v1/ensembles/{}/grade", ensemble), request, idempotency_key, is_slow=True)
+
+    # Chat
+
+    @operation
+    def create_chat_completion(
+        self, *, idempotency_key: str | None = None, **request: Any
+    ) -> Request[types.ChatCompletion]:
+        """OpenAI's request, answered by the vote of the ensemble that `model` names."""
+        if request.get("stream"):
+            raise ValueError("This client does not stream. Leave `stream` out, or point OpenAI's SDK at the server.")
+        return post_once("/v1/chat/completions", request, idempotency_key, is_slow=True)
+
+    @operation
+    def list_models(self) -> Request[types.ChatModels]:
+        """The ensembles, as OpenAI's protocol lists models."""
+        return get("/v1/models")
+
+    @operation
+    def get_model(self, ensemble: str, /) -> Request[types.ChatModel]:
+        """One of them."""
+        return get(path("/v1/models/{}", ensemble))
 
     # Benchmarks
 
@@ -222,6 +363,18 @@ class Operations:
     def get_review(self, review_id: str, /) -> Request[types.ReviewInFull]:
         """Read a review, as last decided."""
         return get(path("/v1/reviews/{}", review_id))
+
+    @operation
+    def list_reviews(
+        self,
+        *,
+        action: types.Action | None = None,
+        open: bool | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Request[types.Listing[types.ListedReview]]:
+        """One page of reviews, newest first. An open one has a question that nobody has answered."""
+        return get("/v1/reviews", {"action": action, "open": open, "limit": limit, "cursor": cursor})
 
     @operation
     def answer_review(

@@ -71,6 +71,10 @@ def put(at: str, body: object) -> Request[T]:
     return Request("PUT", at, encode(body))
 
 
+def delete(at: str) -> Request[T]:
+    return Request("DELETE", at)
+
+
 def post(at: str, body: object, *, is_slow: bool = False) -> Request[T]:
     """For an operation that neither stores nor spends."""
     return Request("POST", at, encode(body), is_slow=is_slow)
@@ -80,9 +84,11 @@ def post_once(at: str, body: object, idempotency_key: str | None, *, is_slow: bo
     return Request("POST", at, encode(body), idempotency_key=_key_or_new(idempotency_key), is_slow=is_slow)
 
 
-def upload(at: str, history: bytes | Iterable[Mapping[str, Any]], idempotency_key: str | None) -> Request[T]:
+def upload(
+    at: str, history: bytes | Iterable[Mapping[str, Any]], query: Mapping[str, object], idempotency_key: str | None
+) -> Request[T]:
     content, media_type = encode_history(history)
-    return Request("POST", at, content, media_type, idempotency_key=_key_or_new(idempotency_key), is_slow=True)
+    return Request("POST", at, content, media_type, query, idempotency_key=_key_or_new(idempotency_key), is_slow=True)
 
 
 def _key_or_new(key: str | None) -> str:
