@@ -131,6 +131,7 @@ class JuryOptions(TypedDict):
     same: NotRequired[Sequence[Sequence[str]] | None]
     calibration: NotRequired[int | None]
     max_error: NotRequired[float | None]
+    coverage: NotRequired[float]
 
 
 RuleOptions = (
@@ -146,6 +147,13 @@ RuleOptions = (
     | JuryOptions
     | None
 )
+
+
+class Veto(TypedDict):
+    """A candidate that cannot win unless each of these voters casts a counted ballot for it alone."""
+
+    voters: Sequence[str]
+    against: str
 
 
 class CandidateInfo(TypedDict):
@@ -204,6 +212,7 @@ class ProfileRequest(TypedDict):
 
     candidates: NotRequired[Sequence[str] | None]
     ballots: Sequence[Ballot]
+    silent: NotRequired[int]
 
 
 class ElectionRequest(TypedDict):
@@ -215,6 +224,8 @@ class ElectionRequest(TypedDict):
     seed: NotRequired[int | None]
     electorate: NotRequired[Sequence[str] | Mapping[str, float] | None]
     quorum: NotRequired[int | None]
+    veto: NotRequired[Veto | None]
+    top: NotRequired[int | None]
     panel: NotRequired[str | None]
     topic: NotRequired[str | None]
     metadata: NotRequired[Mapping[str, Any] | None]
@@ -236,10 +247,11 @@ class BatchRequest(TypedDict):
 
 class OutcomeRequest(TypedDict):
     truth: str | float | bool
+    selected: NotRequired[bool]
 
 
 class RecountRequest(TypedDict):
-    """Another way to count the stored ballots. The electorate and the quorum stay."""
+    """Another way to count the stored ballots. The electorate, the quorum and any veto stay."""
 
     rule: RuleName
     options: NotRequired[RuleOptions]
@@ -287,6 +299,8 @@ class PollRequest(TypedDict):
     seed: NotRequired[int | None]
     electorate: NotRequired[Sequence[str] | Mapping[str, float] | None]
     quorum: NotRequired[int | None]
+    veto: NotRequired[Veto | None]
+    top: NotRequired[int | None]
     panel: NotRequired[str | None]
     topic: NotRequired[str | None]
     metadata: NotRequired[Mapping[str, Any] | None]
@@ -316,7 +330,27 @@ class PlanRequest(TypedDict):
     costs: NotRequired[Mapping[str, float] | None]
 
 
-class AskRequest(TypedDict):
+class SampleRequest(TypedDict):
+    size: NotRequired[int]
+    purpose: NotRequired[Literal["measure", "teach"]]
+    seed: NotRequired[int | None]
+    system: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+
+
+class ItemTerms(TypedDict):
+    """What the caller knows about the item."""
+
+    topic: NotRequired[str | None]
+    item: NotRequired[str | None]
+    system: NotRequired[str | None]
+    group: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+    occurred_at: NotRequired[datetime | str | None]
+    metadata: NotRequired[Mapping[str, Any] | None]
+
+
+class AskRequest(ItemTerms):
     """A question for every member."""
 
     rule: NotRequired[RuleName]
@@ -324,19 +358,19 @@ class AskRequest(TypedDict):
     tie_break: NotRequired[Literal["none", "lexicographic", "random"] | None]
     seed: NotRequired[int | None]
     quorum: NotRequired[int | None]
-    topic: NotRequired[str | None]
-    item: NotRequired[str | None]
-    metadata: NotRequired[Mapping[str, Any] | None]
-    question: str
     cache: NotRequired[bool]
+    question: str
+    scale: NotRequired[Sequence[float] | None]
     choices: NotRequired[Sequence[str] | None]
     samples: NotRequired[int]
+    veto: NotRequired[Veto | None]
+    top: NotRequired[int | None]
     shuffle: NotRequired[bool]
     close: NotRequired[Literal["when_full", "when_settled", "when_likely"]]
     audit_share: NotRequired[float]
 
 
-class CompareRequest(TypedDict):
+class CompareRequest(ItemTerms):
     """Responses to a question, for the members to judge in pairs."""
 
     rule: NotRequired[RuleName]
@@ -344,14 +378,27 @@ class CompareRequest(TypedDict):
     tie_break: NotRequired[Literal["none", "lexicographic", "random"] | None]
     seed: NotRequired[int | None]
     quorum: NotRequired[int | None]
-    topic: NotRequired[str | None]
-    item: NotRequired[str | None]
-    metadata: NotRequired[Mapping[str, Any] | None]
-    question: str
     cache: NotRequired[bool]
+    question: str
     responses: Mapping[str, str]
     rubric: NotRequired[str | None]
     candidate_info: NotRequired[Mapping[str, CandidateInfo] | None]
+
+
+class GradeRequest(ItemTerms):
+    """A response for every member to grade."""
+
+    rule: NotRequired[RuleName]
+    options: NotRequired[RuleOptions]
+    tie_break: NotRequired[Literal["none", "lexicographic", "random"] | None]
+    seed: NotRequired[int | None]
+    quorum: NotRequired[int | None]
+    cache: NotRequired[bool]
+    question: str
+    response: str
+    criteria: Mapping[str, str]
+    scale: Sequence[float]
+    samples: NotRequired[int]
 
 
 class ExamQuestion(TypedDict):
@@ -404,6 +451,14 @@ class AnswerRequest(TypedDict):
     about: NotRequired[str | int | None]
 
 
+class JudgeChange(TypedDict):
+    """All that is to be said of one judge. An empty one undoes what was said before."""
+
+    same_as: NotRequired[str | None]
+    since: NotRequired[datetime | str | None]
+    retired: NotRequired[bool]
+
+
 Status = Literal["decided", "tie", "no_winner", "escalate"]
 
 
@@ -432,6 +487,14 @@ class Details(TypedDict):
     groups: NotRequired[dict[str, list[int]]]
 
 
+class ShortList(TypedDict):
+    """The best few candidates."""
+
+    selected: list[str]
+    tied: list[str]
+    places: int
+
+
 class Receipt(TypedDict):
     """A place in the audit log. Keep it elsewhere: `jurybox audit verify --receipt` then detects a rewritten log."""
 
@@ -454,6 +517,7 @@ class Election(TypedDict):
             "pairwise_tie",
             "disconnected",
             "judge_absent",
+            "vetoed",
             "low_confidence",
             "not_certified",
         ]
@@ -472,13 +536,18 @@ class Election(TypedDict):
     value: NotRequired[float | None]
     interval: NotRequired[list[float] | None]
     confidence: NotRequired[float | None]
+    top: NotRequired[ShortList | None]
     seed: NotRequired[int]
     id: str
     created_at: str
     panel: str | None
     topic: str | None
     item: str | None
+    system: str | None
+    group: str | None
+    criterion: str | None
     metadata: dict[str, Any] | None
+    drift: NotRequired[list[str]]
     recount_of: NotRequired[str]
     receipt: Receipt
 
@@ -500,29 +569,38 @@ class ProblemDetails(TypedDict):
     errors: NotRequired[list[FaultDetail]]
 
 
-class Batch(TypedDict):
-    items: list[Election]
-
-
 class Outcome(TypedDict):
     """What turned out to be right."""
 
     election: str
     truth: str
+    selected: bool
+    withdrawn: bool
     created_at: str
     actor: str
     receipt: Receipt
 
 
-class ElectionInFull(Election):
+class ListedElection(Election):
+    """A stored election, with what became of it."""
+
+    outcome: Outcome | None
+
+
+class Batch(TypedDict):
+    items: list[Election]
+
+
+class ElectionInFull(ListedElection):
     """A stored election, with what it was made from and what became of it."""
 
     request: dict[str, Any]
-    outcome: Outcome | None
     actor: str
     engine: str
     poll: NotRequired[dict[str, Any]]
     asked: NotRequired[dict[str, Any]]
+    choices: NotRequired[dict[str, str]]
+    completions: NotRequired[dict[str, Any]]
     closed_by: NotRequired[str]
     usage: NotRequired[dict[str, Any]]
     replies: NotRequired[list[dict[str, Any]]]
@@ -639,6 +717,21 @@ class PollAfterBallot(Poll):
     counted: bool
 
 
+class LabelShare(TypedDict):
+    """How common one label is."""
+
+    votes: float | None
+    outcomes: float | None
+
+
+class LabelUse(TypedDict):
+    """How one judge uses one label."""
+
+    rate: float | None
+    recall: float | None
+    precision: float | None
+
+
 class Judge(TypedDict):
     """One voter's record."""
 
@@ -668,6 +761,7 @@ class Judge(TypedDict):
     estimated_accuracy: float | None
     contribution: float | None
     contribution_interval: list[float] | None
+    labels: dict[str, LabelUse] | None
 
 
 class Pair(TypedDict):
@@ -682,6 +776,45 @@ class Pair(TypedDict):
     error_correlation: float | None
 
 
+class Grader(TypedDict):
+    """One judge's grades, in points of the scale."""
+
+    voter: str
+    ballots: int
+    mean: float
+    leniency: float | None
+    bias: float | None
+    bias_interval: list[float] | None
+    rmse: float | None
+    correlation: float | None
+
+
+class GradesReport(TypedDict):
+    """The elections that have a `scale`."""
+
+    elections: int
+    labelled: int
+    fair: int
+    criteria: list[str]
+    alpha: float | None
+    ordinal_alpha: float | None
+    rmse: float | None
+    error_correlation: float | None
+    effective_size: float | None
+    judges: list[Grader]
+
+
+class Drift(TypedDict):
+    """One way in which one judge has changed."""
+
+    voter: str
+    signal: Literal["agreement", "label_rate", "leniency", "failures", "accuracy", "served_model"]
+    since: str | None
+    before: float | str
+    after: float | str
+    label: str | None
+
+
 class PanelReport(TypedDict):
     """A panel's track record, with each item counted once."""
 
@@ -693,6 +826,9 @@ class PanelReport(TypedDict):
     simulated: bool
     elections: int
     labelled: int
+    fair: int
+    label_shares: dict[str, LabelShare] | None
+    commonest_label_accuracy: float | None
     agreement: float | None
     alpha: float | None
     plurality_accuracy: float | None
@@ -702,13 +838,36 @@ class PanelReport(TypedDict):
     wrong_when_unanimous: float | None
     wrong_when_unanimous_interval: list[float] | None
     warnings: list[str]
+    next_steps: list[str]
     judges: list[Judge]
     pairs: list[Pair]
+    grades: GradesReport | None
+    drift: list[Drift]
+
+
+class Withdrawal(TypedDict):
+    """The end of a panel's record."""
+
+    panel: str
+    created_at: str
+    actor: str
+    receipt: Receipt
 
 
 class Imported(TypedDict):
     imported: int
     skipped: int
+    outcomes: int
+    voters: list[str]
+    read_as: dict[str, str]
+    warnings: list[str]
+
+
+class LabelTerms(TypedDict):
+    """What fixed labels add to the scores, as log-odds."""
+
+    base: dict[str, float]
+    leans: dict[str, dict[str, dict[str, float]]]
 
 
 class Certified(TypedDict):
@@ -719,13 +878,26 @@ class Certified(TypedDict):
     coverage: float
 
 
+class GradesSummary(TypedDict):
+    """Errors are cross-validated, and null with fewer than two fair outcomes."""
+
+    outcomes: int
+    fair: int
+    criteria: list[str]
+    rmse: float | None
+    mean_rmse: float | None
+    constant_rmse: float | None
+
+
 class RefitComparison(TypedDict):
-    """A refit against the active calibration. With no new outcomes the figures are null, and `no_worse` is false."""
+    """A refit against the active calibration, on the fair outcomes since. With none, `no_worse` is false."""
 
     elections: int
     active_accuracy: float | None
     refit_accuracy: float | None
     gain_interval: list[float] | None
+    active_rmse: NotRequired[float | None]
+    refit_rmse: NotRequired[float | None]
     no_worse: bool
 
 
@@ -735,14 +907,19 @@ class StoredCalibration(TypedDict):
     version: int | None
     method: Literal["joint", "log_odds", "equal", "best_judge"]
     outcomes: int
+    fair: NotRequired[int]
     accuracy: float | None
     accuracy_interval: list[float] | None
     plurality_accuracy: float | None
     best_judge: str | None
     best_judge_accuracy: float | None
+    commonest_label: NotRequired[str | None]
+    commonest_label_accuracy: NotRequired[float | None]
     methods: dict[str, float]
     weights: dict[str, float]
+    labels: NotRequired[LabelTerms | None]
     certified: list[Certified]
+    grades: NotRequired[GradesSummary | None]
     notes: list[str]
     panel: str
     active: bool
@@ -764,13 +941,130 @@ class PlannedSubset(TypedDict):
     cost: float
 
 
+class PlannedGraders(TypedDict):
+    """The same for grades, with the root mean squared error of the learned value."""
+
+    size: int
+    voters: list[str]
+    rmse: float
+    rmse_interval: list[float] | None
+    cost: float
+
+
+class GradePlan(TypedDict):
+    """A plan for the panel's grades."""
+
+    subsets: list[PlannedGraders]
+    recommended: PlannedGraders | None
+    outcomes_needed: int | None
+    note: str
+
+
 class Plan(TypedDict):
-    """The best subset of each size, and the cheapest that loses nothing or else the outcomes missing."""
+    """The best subset of each size, and the cheapest that loses nothing or else the fair outcomes missing."""
 
     subsets: list[PlannedSubset]
     recommended: PlannedSubset | None
     outcomes_needed: int | None
     note: str
+    grades: NotRequired[GradePlan]
+
+
+class SampleItem(TypedDict):
+    election: str
+    item: str | None
+    criterion: str | None
+    labelled: bool
+
+
+class Sample(TypedDict):
+    """Items to label. Work from the top: any first part of a `measure` sample is fair."""
+
+    id: str
+    panel: str
+    purpose: Literal["measure", "teach"]
+    seed: int
+    system: str | None
+    criterion: str | None
+    size: int
+    labelled: int
+    skipped: int
+    created_at: str
+    receipt: Receipt
+    items: list[SampleItem]
+
+
+class Recorded(TypedDict):
+    recorded: int
+    unchanged: int
+
+
+class FeedOutcome(Outcome):
+    """An outcome, a correction or a withdrawal."""
+
+    panel: str | None
+    item: str | None
+    criterion: str | None
+
+
+class FeedPage(TypedDict):
+    items: list[FeedOutcome]
+    next_cursor: str
+
+
+class Figures(TypedDict):
+    """A share or a mean grade, over some items."""
+
+    items: int
+    fair: int
+    skipped: int
+    uncovered: int
+    judged: float | None
+    estimate: float | None
+    interval: list[float] | None
+    outcomes_worth: int | None
+
+
+class SystemFigures(Figures):
+    """The same for one system, from its own outcomes."""
+
+    system: str
+    difference: NotRequired[float | None]
+    difference_interval: NotRequired[list[float] | None]
+
+
+class Estimate(TypedDict):
+    """How good the judged systems are."""
+
+    overall: Figures
+    systems: list[SystemFigures]
+    notes: list[str]
+
+
+class Rating(TypedDict):
+    """A Bradley-Terry rating. The mean is 1000, and 400 points are odds of ten to one."""
+
+    comparisons: int
+    rating: float
+    interval: list[float]
+
+
+class Standing(TypedDict):
+    """One system, as the judges rate it."""
+
+    comparisons: int
+    rating: float
+    interval: list[float]
+    system: str
+    rank_interval: list[int]
+    by_outcomes: Rating | None
+
+
+class Leaderboard(TypedDict):
+    """Systems, ranked by pairwise elections."""
+
+    systems: list[Standing]
+    notes: list[str]
 
 
 class Usage(TypedDict):
@@ -788,6 +1082,7 @@ class Exchange(TypedDict):
 
     voter: str
     model_id: str
+    served_model: str | None
     shown: list[str] | None
     raw: str | None
     cached: bool
@@ -799,9 +1094,77 @@ class Exchange(TypedDict):
 class EnsembleElection(Election):
     """An election among an ensemble's members."""
 
+    choices: NotRequired[dict[str, str]]
     closed_by: Literal["full", "settled", "likely", "deadline"]
     usage: Usage
     replies: list[Exchange]
+
+
+class Grades(TypedDict):
+    """An election for each criterion, in their order."""
+
+    items: list[EnsembleElection]
+    usage: Usage
+
+
+class ChatUsage(TypedDict):
+    """Summed over the members. A cached reply adds nothing."""
+
+    prompt_tokens: int
+    completion_tokens: int
+    total_tokens: int
+    cost: float | None
+
+
+class ChatVote(TypedDict):
+    """The election behind a completion."""
+
+    election: str
+    status: Status
+    votes: int
+    seats: int
+    confidence: float | None
+    drift: list[str]
+
+
+class ChatCompletion(TypedDict):
+    """One winning member's completion."""
+
+    id: str
+    object: str
+    created: int
+    model: str
+    choices: list[dict[str, Any]]
+    usage: ChatUsage
+    jurybox: ChatVote
+
+
+class OpenAIErrorDetails(TypedDict):
+    message: str
+    type: str
+    param: str | None
+    code: str | None
+
+
+class OpenAIError(TypedDict):
+    """An error, as OpenAI's SDKs read it."""
+
+    error: OpenAIErrorDetails
+    jurybox: NotRequired[ChatVote]
+
+
+class ChatModel(TypedDict):
+    """An ensemble."""
+
+    id: str
+    object: Literal["model"]
+    created: int
+    owned_by: str
+
+
+class ChatModels(TypedDict):
+    object: Literal["list"]
+    data: list[ChatModel]
 
 
 class Accepted(TypedDict):
@@ -823,17 +1186,44 @@ class RuleScore(TypedDict):
     learned: bool
 
 
-class NotApplicable(TypedDict):
-    rule: str
-    reason: str
-
-
 class Difference(TypedDict):
     """One way of deciding less another, on the same rows."""
 
     delta: float
     delta_interval: list[float]
     standing: Literal["ahead", "behind", "unclear"]
+
+
+class CommonestLabelScore(TypedDict):
+    """What always giving one label earns, with no judge at all."""
+
+    label: str
+    accuracy: float
+    interval: list[float]
+    jury_gain: Difference | None
+
+
+class GradeScore(TypedDict):
+    """`mean_outcome` is no rule: it always gives the criterion's mean outcome, with no judge at all."""
+
+    rule: str
+    rmse: float
+    interval: list[float] | None
+    gain: Difference | None
+    learned: bool
+
+
+class GradeScores(TypedDict):
+    """The rows that have a scale, with one vote for each judge."""
+
+    rows: int
+    results: list[GradeScore]
+    jury_over_mean_outcome: Difference | None
+
+
+class NotApplicable(TypedDict):
+    rule: str
+    reason: str
 
 
 class SamplesPoint(TypedDict):
@@ -856,6 +1246,8 @@ class BenchmarkReport(TypedDict):
     nature: Literal["recorded", "simulated", "mock"]
     summary: str
     results: list[RuleScore]
+    commonest_label: NotRequired[CommonestLabelScore]
+    grades: NotRequired[GradeScores]
     not_applicable: list[NotApplicable]
     best_judges: list[str]
     jury_over_best_judge: Difference | None
@@ -956,13 +1348,36 @@ class Review(Decision):
     note: str | None
     answers: list[LoggedAnswer]
     before: Decision | None
+    decisions: list[Decision]
     receipt: Receipt
+
+
+class ListedReview(Decision):
+    """A review's latest decision."""
+
+    id: str
+    created_at: str
+    open: bool
+    answered: int
 
 
 class ReviewInFull(Review):
     """A review, with what it was made from."""
 
     request: dict[str, Any]
+
+
+class ChangedJudge(TypedDict):
+    """The latest word on one of a panel's judges."""
+
+    panel: str
+    voter: str
+    same_as: str | None
+    since: str | None
+    retired: bool
+    created_at: str
+    actor: str
+    receipt: Receipt
 
 
 class Health(TypedDict):
