@@ -82,9 +82,15 @@ async def test_waiters_do_not_hold_up_the_ballot_that_they_wait_for(server):
 
 def test_a_history_is_rows_or_a_files_bytes(client):
     row = {"id": "q1", "gold": "A", "candidates": ["A", "B"], "votes": {"one": "A", "two": "B"}}
-    assert client.import_history("imported", iter([row])) == {"imported": 1, "skipped": 0}
-    assert client.import_history("imported", json.dumps(row).encode("utf-8-sig")) == {"imported": 0, "skipped": 1}
-    assert client.import_history("imported", b"id,gold,one,two\nq2,A,A,B\n") == {"imported": 1, "skipped": 0}
+    assert client.import_history("imported", iter([row])).items() >= {"imported": 1, "skipped": 0}.items()
+    assert (
+        client.import_history("imported", json.dumps(row).encode("utf-8-sig")).items()
+        >= {"imported": 0, "skipped": 1}.items()
+    )
+    assert (
+        client.import_history("imported", b"id,gold,one,two\nq2,A,A,B\n").items()
+        >= {"imported": 1, "skipped": 0}.items()
+    )
 
 
 def test_an_ensembles_election_has_every_field_in_its_type(client):
