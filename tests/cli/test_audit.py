@@ -1,8 +1,12 @@
 import csv
 import json
 
+import pytest
+
 from tests.support.elections import execute, hold
 from tests.support.services import run_jurybox
+
+pytestmark = pytest.mark.slow
 
 
 async def test_an_operator_redacts_exports_and_verifies(api, database_url, tmp_path):

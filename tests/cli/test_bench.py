@@ -11,6 +11,8 @@ from tests.features.panels.histories import NDJSON, lines
 from tests.support.model_server import ModelServer, Response, picks, write_ensembles
 from tests.support.scoring import by_rule, choices
 
+pytestmark = pytest.mark.slow
+
 QUESTIONS = [{"id": at, "question": f"Is {at} a number?", "options": ["no", "yes"], "answer": "B"} for at in range(4)]
 
 

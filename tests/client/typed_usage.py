@@ -3,6 +3,7 @@
 from typing import assert_type
 
 import jurybox
+from jurybox.client.types import ListedElection
 
 
 def right(client: jurybox.Client, votes: list[str]) -> None:
@@ -10,7 +11,7 @@ def right(client: jurybox.Client, votes: list[str]) -> None:
     assert_type(election, jurybox.Election)
     assert_type(election["winner"], str | None)
     assert_type(client.get_panel("panel")["judges"][0]["accuracy"], float | None)
-    assert_type(next(client.iterate(client.list_elections, panel="panel")), jurybox.Election)
+    assert_type(next(client.iterate(client.list_elections, panel="panel")), ListedElection)
     assert_type(client.get_metrics(), str)
     client.open_poll(rule="threshold", options={"min_share": "2/3"}, electorate={"a": 2, "b": 1})
     client.recount_election("id", rule="premise_wise", options={"conclusion": {"all": ["a", {"not": "b"}]}})
@@ -21,7 +22,7 @@ def right(client: jurybox.Client, votes: list[str]) -> None:
 async def awaited(client: jurybox.AsyncClient) -> None:
     assert_type(await client.get_poll("id", wait=30), jurybox.Poll)
     async for election in client.iterate(client.list_elections, status="tie"):
-        assert_type(election, jurybox.Election)
+        assert_type(election, ListedElection)
     client.get_poll("id")  # type: ignore[unused-coroutine]
 
 

@@ -23,7 +23,8 @@ def test_every_operation_has_a_summary_and_an_id_of_its_own(schema):
 
 def test_every_json_body_has_an_example_that_its_schema_accepts(schema):
     for operation in operations(schema):
-        if body := operation.get("requestBody", {}).get("content", {}).get("application/json"):
+        body = operation.get("requestBody", {}).get("content", {}).get("application/json")
+        if body and body["schema"].get("type") != "string":  # An uploaded log is a file, and no JSON body of ours.
             assert body["examples"], operation["operationId"]
             validator = Draft202012Validator(body["schema"] | {"components": schema["components"]})
             for example in body["examples"].values():

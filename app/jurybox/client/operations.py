@@ -309,7 +309,7 @@ class Operations:
 
     @operation
     def create_chat_completion(
-        self, *, idempotency_key: str | None = None, **request: Any
+        self, /, *, idempotency_key: str | None = None, **request: Any
     ) -> Request[types.ChatCompletion]:
         """OpenAI's request, answered by the vote of the ensemble that `model` names."""
         if request.get("stream"):

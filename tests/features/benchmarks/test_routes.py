@@ -11,6 +11,8 @@ from tests.features.panels.histories import imported, vote
 from tests.support.jobs import Scrape, eventually, quick_jobs  # noqa: F401
 from tests.support.model_server import ModelServer, Response, picks, write_ensembles
 
+pytestmark = pytest.mark.slow
+
 # Plurality is right, right, tied between right and wrong, and wrong: (1 + 1 + 1/2 + 0) / 4.
 HISTORY = [
     {"candidates": ["A", "B"], "gold": "A", "votes": dict(zip("xyz", votes, strict=True))}

@@ -9,6 +9,8 @@ import redis
 
 from tests.support.model_server import Response, completion, picks
 
+pytestmark = pytest.mark.slow
+
 KEY = "sk-test-0123456789abcdef"
 
 

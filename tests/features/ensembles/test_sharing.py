@@ -12,6 +12,8 @@ from jurybox.features.ensembles.store import DatabaseStore
 from tests.support.model_server import Response, picks, write_ensembles
 from tests.support.services import Redis, free_port
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(params=["redis", "sqlite", "postgres"])
 def backend(request):

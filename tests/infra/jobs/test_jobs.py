@@ -12,6 +12,8 @@ from jurybox.infra.settings import Settings
 from jurybox.infra.storage.schema import migrate
 from tests.support.jobs import eventually
 
+pytestmark = pytest.mark.slow
+
 ANY_KIND = ["test"]
 
 

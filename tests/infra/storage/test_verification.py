@@ -11,6 +11,8 @@ from jurybox.infra.storage.tables import audit_head, audit_log
 from tests.support.audit import findings_of
 from tests.support.elections import execute, hold
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def receipts(api):
@@ -51,7 +53,10 @@ TAMPERING = {
     "moved to a panel": (["UPDATE elections SET panel = 'other' WHERE sequence = 3"], [3]),
     "outcome hidden from its panel": (["UPDATE outcomes SET panel = 'other'"], [4]),
     "outcome listed as an election": (
-        ["INSERT INTO elections SELECT 4, created_at, panel, NULL, rule, status, on_record FROM elections LIMIT 1"],
+        [
+            "INSERT INTO elections (sequence, created_at, panel, rule, status, on_record) "
+            "SELECT 4, created_at, panel, rule, status, on_record FROM elections LIMIT 1"
+        ],
         [4],
     ),
     "cut off, with the head but not the index": (

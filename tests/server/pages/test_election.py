@@ -9,6 +9,8 @@ from tests.server.pages.reading import page_of, post, visit
 from tests.server.pages.samples import election_under
 from tests.support.elections import hold
 
+pytestmark = pytest.mark.slow
+
 RUNOFF = [
     {"ranking": ["a", "b", "c"], "weight": 4},
     {"ranking": ["b", "c", "a"], "weight": 3},

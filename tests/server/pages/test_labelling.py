@@ -1,8 +1,12 @@
 """Working through samples and escalations with forms alone, as a browser with no scripts does."""
 
+import pytest
+
 from tests.features.panels.histories import calibrate, imported, report, simulated, vote
 from tests.server.pages.reading import visit
 from tests.server.pages.test_escaping import MARKUP, SHOWN
+
+pytestmark = pytest.mark.slow
 
 
 def verdicts(count, **fields):

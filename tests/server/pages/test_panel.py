@@ -1,3 +1,4 @@
+import pytest
 from bs4 import BeautifulSoup
 
 from jurybox import Panel
@@ -7,6 +8,8 @@ from tests.features.panels.histories import imported, report, vote
 from tests.server.pages.reading import visit
 from tests.server.pages.samples import verdicts_and_grades
 from tests.support.elections import hold
+
+pytestmark = pytest.mark.slow
 
 
 async def test_accuracy_and_agreement_are_those_that_can_be_counted_by_hand(api):

@@ -13,6 +13,8 @@ from tests.features.panels.histories import calibrate, imported, report, simulat
 from tests.support.jobs import Scrape, eventually
 from tests.support.needs import need_program
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _no_rest(monkeypatch):
