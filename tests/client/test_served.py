@@ -36,7 +36,7 @@ class LosesTheFirstReply(httpx.HTTPTransport):
 def test_a_retry_after_a_lost_reply_stores_one_election(server, pauses):
     with jurybox.Client(server.url, api_key="secret", transport=LosesTheFirstReply()) as client:
         election = client.create_election(**ELECTION, panel="lost-reply")
-        assert client.list_elections(panel="lost-reply")["items"] == [election]
+        assert client.list_elections(panel="lost-reply")["items"] == [election | {"outcome": None}]
     assert len(pauses) == 1
 
 
@@ -66,7 +66,8 @@ def test_names_in_paths_and_queries_stay_text(client):
 
 async def test_iterate_reads_every_page(server, client):
     an_hour_ago = datetime.now(UTC).astimezone(timezone(timedelta(hours=2))) - timedelta(hours=1)
-    stored = client.create_elections(elections=[ELECTION | {"panel": "paged"}] * 5)["items"][::-1]
+    created = client.create_elections(elections=[ELECTION | {"panel": "paged"}] * 5)["items"]
+    stored = [election | {"outcome": None} for election in reversed(created)]
     assert list(client.iterate(client.list_elections, panel="paged", since=an_hour_ago, limit=2)) == stored
     async with jurybox.AsyncClient(server.url, api_key="secret") as other:
         assert [each async for each in other.iterate(other.list_elections, panel="paged", limit=2)] == stored
