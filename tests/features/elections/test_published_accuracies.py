@@ -31,6 +31,7 @@ def test_recorded_votes_are_counted_as_published_and_survive_a_crash(start_serve
         server.process.kill()
         server.process.wait()
         server.launch().wait()
-        assert client.get("/v1/elections", params={"limit": 1000}).json()["items"] == held[::-1]
+        listed = client.get("/v1/elections", params={"limit": 1000}).json()["items"]
+        assert listed == [election | {"outcome": None} for election in reversed(held)]
     receipt = "{sequence}:{hash}".format(**held[-1]["receipt"])
     assert run_jurybox("audit", "verify", "--strict", "--receipt", receipt, database_url=postgres_url).returncode == 0

@@ -40,7 +40,9 @@ async def test_a_repeat_makes_no_call_unless_it_bypasses_the_cache(models, repli
     await one.ask()
     repeat = await other.ask(rule="majority")
     assert repeat["usage"] == {"calls": 0, "cached": 1, "input_tokens": 0, "output_tokens": 0, "cost": 0}
-    assert [repeat["winner"], (await one.ask(cache=False))["winner"], (await other.ask())["winner"]] == ["A", "B", "B"]
+    assert [repeat["winner"], (await one.ask(cache=False))["winner"]] == ["A", "B"]
+    # A reply does not wait for the cache to be written, but its replica's next read does.
+    assert [(await replica.ask())["winner"] for replica in (one, other)] == ["B", "B"]
     assert len(models.requests) == 2
 
 
