@@ -65,6 +65,11 @@ def dumps(value: object) -> bytes:
     return _ENCODER.encode(value)
 
 
+def written(value: object) -> str:
+    """Any JSON value, as its sender wrote it."""
+    return value if isinstance(value, str) else dumps(value).decode()
+
+
 def _nests_deeper(raw: bytes, max_depth: int) -> bool:
     if raw.count(b"[") + raw.count(b"{") <= max_depth:
         return False

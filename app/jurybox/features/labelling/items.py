@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection
 
-from jurybox.core.formats.strict_json import dumps
+from jurybox.core.formats.strict_json import written
 from jurybox.features.elections.choices import choices_of
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.records import LogRecord
@@ -37,7 +37,7 @@ def item_of(election: LogRecord) -> Item:
         request.get("item"),
         request.get("criterion"),
         _asked_text(asked) if asked else _parts(request.get("metadata") or {}, _IN_METADATA),
-        [_as_text(name) for name in request["profile"].get("candidates") or ()],
+        [written(name) for name in request["profile"].get("candidates") or ()],
         choices_of(contents),
         (float(scale[0]), float(scale[1])) if scale else None,
     )
@@ -64,19 +64,15 @@ def _message(message: Mapping[str, Any]) -> str:
     content = message.get("content") or message.get("tool_calls") or ""
     if isinstance(content, list):
         content = "\n".join(map(_content_part, content))
-    return f"{message.get('role')}: {_as_text(content)}"
+    return f"{message.get('role')}: {written(content)}"
 
 
 def _content_part(part: Any) -> str:
     """An image or a sound is only named."""
     if isinstance(part, dict) and "function" not in part:
-        return _as_text(part.get("text", f"[{part.get('type')}]"))
-    return _as_text(part)
+        return written(part.get("text", f"[{part.get('type')}]"))
+    return written(part)
 
 
 def _parts(source: Mapping[str, Any], names: Sequence[str]) -> dict[str, str]:
-    return {name: _as_text(source[name]) for name in names if source.get(name) not in (None, "")}
-
-
-def _as_text(value: object) -> str:
-    return value if isinstance(value, str) else dumps(value).decode()
+    return {name: written(source[name]) for name in names if source.get(name) not in (None, "")}

@@ -10,6 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from jurybox import __version__
+from jurybox.core.formats.strict_json import written
 from jurybox.core.voting.names import counted
 from jurybox.server.pages import assets, text
 
@@ -59,7 +60,7 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     numbers = text.number, text.rounded, text.fixed, text.signed, text.percent, text.points, counted
-    others = text.clip, text.around_code, text.written, text.words, text.when
+    others = text.clip, text.around_code, written, text.words, text.when
     environment.filters |= {spell.__name__: spell for spell in (*numbers, *others)}
     environment.globals["version"] = __version__
     return environment

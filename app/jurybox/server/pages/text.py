@@ -5,8 +5,6 @@ from collections.abc import Iterable
 from datetime import datetime
 from decimal import Decimal
 
-from jurybox.core.formats.strict_json import dumps
-
 UNDEFINED = "–"
 
 # Control characters, and those that are invisible or reorder their neighbours. Emoji and Persian need the joiners.
@@ -33,11 +31,6 @@ def clip(text: str, longest: int, among: Iterable[str | None] = ()) -> str:
 def around_code(sentence: str) -> list[str]:
     """Its pieces, of which every second is a field's name that stood in backticks."""
     return re.split(r"`([a-z_]+)`", sentence)
-
-
-def written(value: object) -> str:
-    """Any JSON value, as its sender wrote it."""
-    return value if isinstance(value, str) else dumps(value).decode()
 
 
 def number(value: float | Decimal | None) -> str:

@@ -120,10 +120,6 @@ def unfinished(connection: Connection) -> dict[str, str]:
     return {job.id: job.panel for job in jobs}
 
 
-def elections_of(connection: Connection, import_id: str) -> list[str]:
-    return list(connection.scalars(select(imported_rows.c.election_id).where(imported_rows.c.import_id == import_id)))
-
-
 def left_behind(connection: Connection, cutoff: datetime) -> list[str]:
     """Imports that were begun before the cutoff, and never accepted."""
     never_accepted = imports.c.state.in_([STAGING, ABANDONED])
