@@ -107,6 +107,19 @@ async def test_values_and_abandoned_leases_expire(state):
     assert 50 < await state.lease("pool", "another", 1, 60) <= 60
 
 
+async def test_operations_that_share_a_round_trip_see_those_before_them(state):
+    assert await state.lease("pool", "old", 2, 30) == 0
+    asks = [state.lease("pool", holder, 2, 60) for holder in ("first", "second", "old", "first")]
+    first, second, renewed, again, elsewhere = await asyncio.gather(*asks, state.lease("other", "second", 1, 60))
+    assert (first, renewed, again, elsewhere) == (0, 0, 0, 0)
+    assert 20 < second <= 30
+    state.put("key", b"earlier", 60)
+    state.release("pool", "first")
+    state.put("key", b"later", 60)
+    assert await asyncio.gather(state.get("key"), state.lease("pool", "second", 2, 60)) == [b"later", 0]
+    assert 50 < await state.lease("pool", "first", 2, 60) <= 60
+
+
 async def test_a_place_is_kept_for_longer_than_one_lease(state, monkeypatch):
     monkeypatch.setattr(limits, "LEASE_SECONDS", 0.6)
     async with limits.place(state, "pool"):

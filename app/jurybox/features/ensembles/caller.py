@@ -47,6 +47,10 @@ class ModelCall(Generic[T]):
         identity = [_CACHE_FORMAT, self.member.name, self.member.url, self.sample, self.body]
         return hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()
 
+    @property
+    def cache_key(self) -> str:
+        return f"reply:{self.digest}"
+
 
 @dataclass(frozen=True, slots=True)
 class Reply(Generic[T]):
@@ -127,22 +131,16 @@ class ModelCaller:
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
     async def _fly(self, call: ModelCall[Any], budget: CostBudget | None) -> _Outcome:
-        if hit := await self._recall(call):
+        if hit := _cache_hit(call, await self._state.get(call.cache_key)):
             return hit
         deadline = time.monotonic() + call.member.max_wait_seconds
-        async with self._queue(call.member), limits.place(self._state, f"flight:{call.digest}"):
-            return await self._recall(call) or await self._fetch(call, budget, deadline)
+        alone = limits.place(self._state, f"flight:{call.digest}", reading=call.cache_key)
+        async with self._queue(call.member), alone as stored_meanwhile:
+            return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, deadline)
 
     def _queue(self, member: Member) -> asyncio.Semaphore:
         """Calls that could not be sent yet wait here, in order, and leave the shared state alone."""
         return self._queues.setdefault((member.quota, member.max_in_flight), asyncio.Semaphore(member.max_in_flight))
-
-    async def _recall(self, call: ModelCall[Any]) -> _Outcome | None:
-        stored = await self._state.get(f"reply:{call.digest}")
-        if stored is None:
-            return None
-        hit = Completion.from_cache(stored), Usage(cached=1)
-        return None if _reply(call, *hit).failed else hit
 
     async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _Outcome:
         reserved, cost = estimate([(call.member, call.prompt)]).most if budget else 0, None
@@ -157,8 +155,15 @@ class ModelCaller:
             if budget:
                 budget.settle(reserved, cost)
         if isinstance(outcome, Completion) and self._cache_seconds and not _reply(call, outcome, usage).failed:
-            self._state.put(f"reply:{call.digest}", outcome.for_cache(), self._cache_seconds)
+            self._state.put(call.cache_key, outcome.for_cache(), self._cache_seconds)
         return outcome, usage
+
+
+def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> _Outcome | None:
+    if stored is None:
+        return None
+    hit = Completion.from_cache(stored), Usage(cached=1)
+    return None if _reply(call, *hit).failed else hit
 
 
 def _reply(call: ModelCall[T], outcome: Completion | CallFailed, usage: Usage) -> Reply[T]:

@@ -22,16 +22,25 @@ _FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
 
 
 @asynccontextmanager
-async def place(state: SharedState, pool: str, places: int = 1, deadline: float = math.inf) -> AsyncIterator[None]:
-    """Waits for a place in the pool, until `deadline` on the monotonic clock, and keeps it for the block."""
+async def place(
+    state: SharedState, pool: str, places: int = 1, deadline: float = math.inf, *, reading: str | None = None
+) -> AsyncIterator[bytes | None]:
+    """Waits for a place in the pool, until `deadline` on the monotonic clock, and keeps it for the block.
+
+    Gives the value under `reading` as it was once the place was taken, which saves a round trip.
+    """
     holder = uuid.uuid4().hex
     poll = _FIRST_POLL
-    while await state.lease(pool, holder, places, LEASE_SECONDS):
+    while True:
+        lease = state.lease(pool, holder, places, LEASE_SECONDS)
+        is_full, value = await asyncio.gather(lease, state.get(reading)) if reading else (await lease, None)
+        if not is_full:
+            break
         await _wait(poll * random.uniform(0.5, 1), deadline)
         poll = min(poll * 1.5, _SLOWEST_POLL)
     keeper = asyncio.create_task(_keep(state, pool, holder, places))
     try:
-        yield
+        yield value
     finally:
         keeper.cancel()
         state.release(pool, holder)
@@ -42,8 +51,9 @@ async def turn(state: SharedState, member: Member, deadline: float) -> AsyncIter
     """Waits until the member's limits allow one more request."""
     while True:
         # The minute's place is taken last, so that it is dated when the request really leaves.
-        async with place(state, f"in-flight:{member.quota}", member.max_in_flight, deadline):
-            delay = await _pause_left(state, member)
+        in_flight = f"in-flight:{member.quota}"
+        async with place(state, in_flight, member.max_in_flight, deadline, reading=_pause_key(member)) as paused:
+            delay = _seconds_until(paused)
             if not delay and member.requests_per_minute:
                 pool = f"minute:{member.quota}"
                 delay = await state.lease(pool, uuid.uuid4().hex, member.requests_per_minute, MINUTE)
@@ -56,13 +66,16 @@ async def turn(state: SharedState, member: Member, deadline: float) -> AsyncIter
 async def pause(state: SharedState, member: Member, seconds: float) -> None:
     """Holds back every process's requests under the member's quota, as a `Retry-After` asks."""
     seconds = min(seconds, _LONGEST_PAUSE)
-    if seconds > await _pause_left(state, member):
-        state.put(f"pause:{member.quota}", str(time.time() + seconds).encode(), seconds)
+    if seconds > _seconds_until(await state.get(_pause_key(member))):
+        state.put(_pause_key(member), str(time.time() + seconds).encode(), seconds)
 
 
-async def _pause_left(state: SharedState, member: Member) -> float:
-    until = await state.get(f"pause:{member.quota}")
-    return max(0.0, float(until) - time.time()) if until else 0.0
+def _pause_key(member: Member) -> str:
+    return f"pause:{member.quota}"
+
+
+def _seconds_until(moment: bytes | None) -> float:
+    return max(0.0, float(moment) - time.time()) if moment else 0.0
 
 
 async def _wait(seconds: float, deadline: float) -> None:

@@ -1,8 +1,10 @@
 """The shared state in the database, for when there is no Redis or it is down."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections import Counter
+from collections.abc import Callable, Sequence
+from datetime import datetime, timedelta
 from hashlib import sha256
+from itertools import groupby
 from typing import Any
 
 from sqlalchemy import (
@@ -13,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     bindparam,
+    case,
     delete,
     func,
     insert,
@@ -51,16 +54,21 @@ model_leases = Table(
 _values, _leases = model_values.c, model_leases.c
 _IN_POOL = _leases.pool == bindparam("key")
 _IS_HELD = _leases.holder == bindparam("by")
-_GET = select(_values.key, _values.value).where(
-    _values.key.in_(bindparam("keys", expanding=True)), _values.expires_at > bindparam("now")
-)
-_FORGET = delete(model_values).where(_values.key == bindparam("key"))
+_KEYS = bindparam("keys", expanding=True, type_=Text)
+_GET = select(_values.key, _values.value).where(_values.key.in_(_KEYS), _values.expires_at > bindparam("now"))
+_FORGET = delete(model_values).where(_values.key.in_(_KEYS))
 _KEEP = insert(model_values)
 _EXPIRE = delete(model_leases).where(
     _IN_POOL, (_leases.expires_at <= bindparam("now")) | (_leases.expires_at > bindparam("latest"))
 )
 _RENEW = update(model_leases).where(_IN_POOL, _IS_HELD).values(expires_at=bindparam("until"))
-_TAKEN = select(func.count(), func.min(_leases.expires_at), func.count().filter(_IS_HELD)).where(_IN_POOL)
+# A row for each holder that is asking, and one for all the others of a pool, which may be thousands.
+_ASKER = case((_leases.holder.in_(bindparam("holders", expanding=True)), _leases.holder)).label("asker")
+_TAKEN = (
+    select(_leases.pool, _ASKER, func.count(), func.min(_leases.expires_at))
+    .where(_leases.pool.in_(_KEYS))
+    .group_by(_leases.pool, text("asker"))
+)
 _TAKE = insert(model_leases)
 _RELEASE = delete(model_leases).where(_IN_POOL, _IS_HELD)
 # All this may be lost in a crash, so its commit need not wait for the disk.
@@ -75,8 +83,9 @@ class DatabaseStore:
         self._database = database
 
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
-        if all(isinstance(operation, Get) for operation in operations):
-            return await self._database.read(_get, [operation.key for operation in operations])
+        gets = [operation for operation in operations if isinstance(operation, Get)]
+        if len(gets) == len(operations):
+            return await self._database.read(_get, gets)
         return await self._database.write(_run, operations)
 
     async def sweep(self) -> None:
@@ -86,43 +95,67 @@ class DatabaseStore:
 
 
 def _run(connection: Connection, operations: Sequence[Operation]) -> list[Any]:
+    """Pools first, then values, each in order. Neighbours of one kind share their statements."""
     _lock(connection, {operation.key for operation in operations if not isinstance(operation, Get)})
-    return [_run_one(connection, operation) for operation in operations]
+    by_table = sorted(enumerate(operations), key=lambda each: isinstance(each[1], Get | Put))
+    results: dict[int, Any] = {}
+    for kind, neighbours in groupby(by_table, key=lambda each: type(each[1])):
+        places, alike = zip(*neighbours, strict=True)
+        results.update(zip(places, _RUNNERS[kind](connection, alike), strict=True))
+    return [results[place] for place in range(len(operations))]
 
 
-def _run_one(connection: Connection, operation: Operation) -> Any:
-    match operation:
-        case Get(key):
-            return _get(connection, [key])[0]
-        case Lease():
-            return _lease(connection, operation)
-        case Put(key, value, seconds):
-            expires_at = clock.now() + timedelta(seconds=seconds)
-            connection.execute(_FORGET, {"key": key})
-            connection.execute(_KEEP, {"key": key, "value": value, "expires_at": expires_at})
-        case Release(key, holder):
-            connection.execute(_RELEASE, {"key": key, "by": holder})
-    return None
-
-
-def _get(connection: Connection, keys: list[str]) -> list[bytes | None]:
+def _get(connection: Connection, gets: Sequence[Get]) -> list[bytes | None]:
+    keys = [get.key for get in gets]
     found = {row.key: row.value for row in connection.execute(_GET, {"keys": keys, "now": clock.now()})}
     return [found.get(key) for key in keys]
 
 
-def _lease(connection: Connection, lease: Lease) -> float:
-    now, seat = clock.now(), {"key": lease.key, "by": lease.holder}
-    until = now + timedelta(seconds=lease.seconds)
+def _put(connection: Connection, puts: Sequence[Put]) -> list[None]:
+    rows = {key: {"key": key, "value": value, "expires_at": _after(seconds)} for key, value, seconds in puts}
+    connection.execute(_FORGET, {"keys": list(rows)})
+    connection.execute(_KEEP, list(rows.values()))
+    return [None] * len(puts)
+
+
+def _release(connection: Connection, releases: Sequence[Release]) -> list[None]:
+    connection.execute(_RELEASE, [{"key": key, "by": holder} for key, holder in releases])
+    return [None] * len(releases)
+
+
+def _lease(connection: Connection, leases: Sequence[Lease]) -> list[float]:
+    now = clock.now()
     # One that ends much later than a new one would was taken while a clock ran ahead.
-    connection.execute(_EXPIRE, {"key": lease.key, "now": now, "latest": until + _CLOCK_SKEW})
-    taken, first_end, is_held = connection.execute(_TAKEN, seat).one()
-    if is_held:
-        connection.execute(_RENEW, seat | {"until": until})
-    elif taken < lease.places:
-        connection.execute(_TAKE, {"pool": lease.key, "holder": lease.holder, "expires_at": until})
-    else:
-        return float((first_end - now).total_seconds())
-    return 0.0
+    latest = {lease.key: _after(lease.seconds) + _CLOCK_SKEW for lease in leases}
+    connection.execute(_EXPIRE, [{"key": key, "now": now, "latest": moment} for key, moment in latest.items()])
+    taken, first_end, held = Counter[str](), dict[str, datetime](), set[tuple[str, str]]()
+    asking = {"keys": list(latest), "holders": [lease.holder for lease in leases]}
+    for pool, holder, count, end in connection.execute(_TAKEN, asking):
+        taken[pool] += count
+        first_end[pool] = min(end, first_end.get(pool, end))
+        held.add((pool, holder))
+    waits, new, renewed = [], [], []
+    for pool, holder, places, seconds in leases:
+        until = _after(seconds)
+        if (pool, holder) in held:
+            renewed.append({"key": pool, "by": holder, "until": until})
+        elif taken[pool] < places:
+            new.append({"pool": pool, "holder": holder, "expires_at": until})
+            taken[pool] += 1
+            first_end.setdefault(pool, until)
+            held.add((pool, holder))
+        waits.append(0.0 if (pool, holder) in held else (first_end[pool] - now).total_seconds())
+    for statement, rows in (_TAKE, new), (_RENEW, renewed):
+        if rows:
+            connection.execute(statement, rows)
+    return waits
+
+
+_RUNNERS: dict[type, Callable[[Connection, Any], list[Any]]] = {Get: _get, Put: _put, Lease: _lease, Release: _release}
+
+
+def _after(seconds: float) -> datetime:
+    return clock.now() + timedelta(seconds=seconds)
 
 
 def _sweep_some(connection: Connection) -> int:
