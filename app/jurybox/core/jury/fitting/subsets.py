@@ -13,7 +13,8 @@ import numpy as np
 from jurybox.core.jury.fitting.design_matrix import DesignMatrix
 from jurybox.core.jury.fitting.grade_regression import GradeTable
 from jurybox.core.jury.fitting.softmax import sparse
-from jurybox.core.record.arrays import Floats, Indices
+from jurybox.core.record.arrays import Floats
+from jurybox.core.stats.centring import centred
 
 Subset = tuple[str, ...]
 
@@ -54,9 +55,10 @@ class Merits:
         names = table.record.names.voters
         ballots = np.bincount(table.voter, minlength=len(names))
         busiest = np.argsort(-ballots, kind="stable")[: min(most, np.count_nonzero(ballots))]
-        grades = _centred(table.grade, table.criterion[table.election].astype(np.int64) * len(names) + table.voter)
+        pairs = table.criterion[table.election].astype(np.int64) * len(names) + table.voter
+        grades = centred(table.grade, np.unique(pairs, return_inverse=True)[1])
         votes = sparse(grades / _GRADE_UNIT, table.election, table.voter, (len(table.record), len(names)))[:, busiest]
-        moment = np.asarray(votes.T @ _centred(table.outcome, table.criterion))
+        moment = np.asarray(votes.T @ centred(table.outcome, table.criterion))
         return cls([names[voter] for voter in busiest], (votes.T @ votes).toarray(), moment)
 
     def of(self, subset: Subset) -> float:
@@ -85,8 +87,3 @@ class Merits:
             moment -= overlap * moment[taken]
             gram -= np.outer(overlap, gram[taken])
         return order
-
-
-def _centred(values: Floats, kinds: Indices) -> Floats:
-    _, kind, counts = np.unique(kinds, return_inverse=True, return_counts=True)
-    return np.asarray(values - (np.bincount(kind, values) / counts)[kind])

@@ -69,8 +69,7 @@ def _above_the_others(sheet: GradeSheet, rows: Indices) -> Measured:
 
 def _weak_correlation(sheet: GradeSheet, rows: Indices, reference: Floats) -> float | None:
     """Only where there are grades enough to rule out a useful one."""
-    ones = np.ones(len(rows))
-    found = correlation(sheet.centred(rows, sheet.grade[rows], ones), sheet.centred(rows, reference, ones), ones)
+    found = correlation(sheet.centred(rows, sheet.grade[rows]), sheet.centred(rows, reference), np.ones(len(rows)))
     if found is None or found >= _WEAK_CORRELATION or found + Z_TWO_SIDED / sqrt(len(rows)) >= _USEFUL_CORRELATION:
         return None
     return found

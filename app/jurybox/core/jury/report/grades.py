@@ -10,6 +10,7 @@ from jurybox.core.jury.report.pairs import MOST_PAIRED, pair_moments, pearson, w
 from jurybox.core.jury.report.shapes import Grader, GradesReport
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.panel_record import NONE, PanelRecord
+from jurybox.core.stats.centring import centred
 from jurybox.core.stats.sampling import Design
 
 _ELECTIONS_AT_ONCE = 2_000
@@ -39,12 +40,9 @@ class GradeSheet:
         count = self.turnout[election] - 1
         return np.asarray((self.total[election] - self.grade[rows]) / np.where(count, count, np.nan))
 
-    def centred(self, rows: Indices, values: Floats, weights: Floats) -> Floats:
+    def centred(self, rows: Indices, values: Floats, weights: Floats | None = None) -> Floats:
         """Values of these grades, less their mean on each criterion."""
-        _, criterion = np.unique(self.record.elections.criterion[self.election[rows]], return_inverse=True)
-        return np.asarray(
-            values - (np.bincount(criterion, weights * values) / np.bincount(criterion, weights))[criterion]
-        )
+        return centred(values, self.record.elections.criterion[self.election[rows]] + 1, weights)
 
     def with_outcomes(self, rows: Indices) -> Indices:
         return np.compress(~np.isnan(self.truth[self.election[rows]]), rows)
@@ -112,7 +110,7 @@ def _alpha(election: Indices, values: Floats) -> float | None:
     if not len(values) or not np.ptp(values):
         return None
     size = np.bincount(election)[election]
-    within = values - np.bincount(election, values)[election] / size
+    within = centred(values, election)
     return 1 - float(within**2 @ (size / (size - 1))) / len(values) / float(values.var(ddof=1))
 
 
