@@ -47,6 +47,17 @@ def test_a_selected_outcome_never_trains_the_model_that_its_group_tests():
     assert (sum(map(len, groups)), len(groups[-1])) == (20, 10)
 
 
+@pytest.mark.parametrize("size", [1, 4])
+def test_selected_outcomes_do_not_change_which_elections_test_together(size):
+    record, fair = record_of(verdicts(80, size=size)), range(1, 60, 2)
+
+    def tested(selected):
+        known = showing(record, selected, fair).labelled()
+        return [known.elections.key[hand][known.elections.fair[hand]].tolist() for hand in split(known, 3).hands]
+
+    assert tested([0, 10, 64, 70]) == tested([])
+
+
 def test_a_refit_on_selected_outcomes_alone_is_never_better():
     record = showing(record_of([EASY] * 10 + [HARD] * 10), range(10, 20), range(10))
     active = fit(record.take(np.arange(10)))

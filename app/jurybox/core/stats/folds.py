@@ -18,13 +18,18 @@ def units(record: PanelRecord) -> Indices:
     return np.where(group == NONE, len(record.names.groups) + np.arange(len(record)), group)
 
 
+def shuffled(positions: Indices) -> Indices:
+    """In an order that is always the same for one length."""
+    return positions[Random(0).sample(range(len(positions)), len(positions))]
+
+
 def deal(record: PanelRecord, hands: int, order: Indices | None = None) -> list[Indices]:
     """The elections' positions in hands of equally many units. Some are empty if there are too few.
 
-    Units are dealt as they come up in `order`: by default a shuffle, which is always the same for one length.
+    Units are dealt as they come up in `order`: by default, `shuffled`.
     """
     if order is None:
-        order = np.array(Random(0).sample(range(len(record)), len(record)), dtype=np.int64)
+        order = shuffled(np.arange(len(record)))
     _, first, unit = np.unique(units(record)[order], return_index=True, return_inverse=True)
     hand = np.argsort(np.argsort(first))[unit] % hands
     return [order[hand == number] for number in range(hands)]

@@ -1,13 +1,12 @@
 """Dealing a history so that every outcome can train, and only fair ones test."""
 
-from random import Random
 from typing import NamedTuple
 
 import numpy as np
 
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
-from jurybox.core.stats.folds import deal, units
+from jurybox.core.stats.folds import deal, shuffled, units
 
 
 class Split(NamedTuple):
@@ -18,12 +17,15 @@ class Split(NamedTuple):
 
 
 def split(record: PanelRecord, hands: int, order: Indices | None = None) -> Split:
-    """Hands of equally many units that test. A selected outcome in such a unit goes where the unit goes."""
-    if order is None:
-        order = np.array(Random(0).sample(range(len(record)), len(record)), dtype=np.int64)
-    unit = units(record)
-    is_dealt = np.isin(unit, unit[record.elections.weight > 0])[order]
-    return Split(deal(record, hands, order[is_dealt]), order[~is_dealt])
+    """Hands of equally many units that test. A selected outcome in such a unit goes where the unit goes.
+
+    Selected outcomes never change which elections test together, or each would redraw the certificate's luck.
+    """
+    unit, is_test = units(record), record.elections.weight > 0
+    tests = shuffled(np.flatnonzero(is_test)) if order is None else order[is_test[order]]
+    has_test = np.isin(unit, unit[is_test])
+    beside = np.flatnonzero(has_test & ~is_test)
+    return Split(deal(record, hands, np.concatenate([tests, beside])), np.flatnonzero(~has_test))
 
 
 def fair_part(record: PanelRecord) -> PanelRecord:
