@@ -14,6 +14,7 @@ from jurybox.core.jury.fitting import joint
 from jurybox.core.jury.fitting.methods import Trial, choose
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.record.observation import ELSEWHERE, Observation, Vote
+from jurybox.core.stats.sampling import Design
 from jurybox.core.voting import InvalidInput
 from tests.core.jury.panels import (
     accuracy,
@@ -166,11 +167,13 @@ def test_a_history_with_nothing_to_learn_from_is_refused(history):
 
 
 def test_another_method_must_be_clearly_better_than_the_joint_fit():
-    def chosen(extra):
+    def chosen(extra, groups=None):
         credits = {"joint": [1] * 70 + [0] * 30, "equal": [1] * (70 + extra) + [0] * (30 - extra)}
-        return choose({method: Trial(method, [], np.array(earned)) for method, earned in credits.items()}).method
+        trials = {method: Trial(method, [], np.array(earned)) for method, earned in credits.items()}
+        return choose(trials, Design(np.ones(100), groups)).method
 
     assert (chosen(3), chosen(12)) == ("joint", "equal")
+    assert chosen(12, groups=np.arange(100) // 10) == "joint"
 
 
 def test_fitting_is_deterministic():

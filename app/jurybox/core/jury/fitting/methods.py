@@ -9,14 +9,15 @@ from jurybox.core.jury.block_vote import jury_credits
 from jurybox.core.jury.fitting.design_matrix import DesignMatrix, Fold, fold_of
 from jurybox.core.jury.fitting.joint import joint, log_evidence
 from jurybox.core.jury.fitting.labels import fixed_labels
-from jurybox.core.jury.fitting.splitting import Split
+from jurybox.core.jury.fitting.splitting import Split, fair_part
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.model import Method
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.best_judge import best_judge
-from jurybox.core.stats.intervals import Gain
+from jurybox.core.stats.gains import paired_gain
+from jurybox.core.stats.sampling import Design
 
 Unseen = Sequence[tuple[Weights, PanelRecord]]
 """Elections, each with weights that never saw them."""
@@ -81,13 +82,13 @@ def cross_validate(method: Method, folds: Sequence[Fold], always: Fold = ()) -> 
     return Trial(method, unseen, np.concatenate([[], *(jury_credits(weights, record) for weights, record in unseen)]))
 
 
-def choose(trials: Mapping[Method, Trial]) -> Trial:
+def choose(trials: Mapping[Method, Trial], design: Design) -> Trial:
     """The joint fit, unless another method is clearly better: on a short history the top score is mostly luck."""
     default = trials["joint"]
     if not len(default.credits):
         return default
-    better = [trial for trial in trials.values() if Gain.of(trial.credits, over=default.credits).is_clear]
-    return max(better, key=lambda trial: trial.credits.sum(), default=default)
+    better = [trial for trial in trials.values() if paired_gain(design, trial.credits, default.credits).is_clear]
+    return max(better, key=lambda trial: design.weights @ trial.credits, default=default)
 
 
 def fit_weights(record: PanelRecord, parts: Split) -> tuple[Weights, Trial, dict[Method, Trial]]:
@@ -95,5 +96,7 @@ def fit_weights(record: PanelRecord, parts: Split) -> tuple[Weights, Trial, dict
     labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
     spare, *folds = [fold_of(record.take(part), labels) for part in (parts.spare, *parts.hands)]
     trials = {method: cross_validate(method, folds, spare) for method in METHODS}
-    chosen = choose(trials)
+    tested = fair_part(record.take(np.concatenate(parts.hands)).labelled())
+    # The other methods know no labels: they would be as sure of a lenient panel's "pass" as of its "fail".
+    chosen = trials["joint"] if labels else choose(trials, Design.of(tested))
     return METHODS[chosen.method]([matrix for fold in (spare, *folds) for matrix in fold]), chosen, trials
