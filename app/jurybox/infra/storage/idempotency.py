@@ -31,8 +31,7 @@ class KeyClaim(NamedTuple):
 
     @classmethod
     def of(cls, actor: str, route: str, key: str, body: bytes, query: bytes = b"") -> Self:
-        scoped = sha256(repr((actor, route, key)).encode())
-        return cls(scoped.hexdigest(), hmac.digest(key.encode() + query, body, "sha256").hex())
+        return cls(_scoped(actor, route, key), hmac.digest(key.encode() + query, body, "sha256").hex())
 
     @classmethod
     def of_json(cls, actor: str, route: str, key: str, body: bytes) -> Self:
@@ -74,6 +73,14 @@ class FirstUse(NamedTuple):
 def first_uses(connection: Connection, keys: Collection[str]) -> dict[str, FirstUse]:
     rows = connection.execute(_FIRST_USES, {"keys": list(keys)}) if keys else ()
     return {key: FirstUse(fingerprint, memo) for key, fingerprint, memo in rows}
+
+
+def is_used(connection: Connection, actor: str, route: str, key: str) -> bool:
+    return bool(first_uses(connection, [_scoped(actor, route, key)]))
+
+
+def _scoped(actor: str, route: str, key: str) -> str:
+    return sha256(repr((actor, route, key)).encode()).hexdigest()
 
 
 def forget_some(connection: Connection, cutoff: datetime) -> int:

@@ -11,6 +11,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import dumps, loads
 from jurybox.infra.auth import Key
 from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage import idempotency
 from jurybox.infra.storage.idempotency import Caller, KeyClaim
 from jurybox.infra.web.routes import JSON, Operation
 
@@ -43,16 +44,19 @@ class Call(Request):
         key = self.headers.get("idempotency-key")
         if key is None:
             return None
-        if quoted := _QUOTED.fullmatch(key):
+        sender = self.key.name, self.scope["path"]
+        # 0.1 stored a key with its quotes, and a retry that spans the upgrade must still find it.
+        if (quoted := _QUOTED.fullmatch(key)) and not await self.runtime.database.read(
+            idempotency.is_used, *sender, key
+        ):
             key = re.sub(r"\\(.)", r"\1", quoted[1])
         if not 0 < len(key) <= LONGEST_IDEMPOTENCY_KEY:
             message = f"An Idempotency-Key has 1 to {LONGEST_IDEMPOTENCY_KEY} characters."
             raise InvalidInput.at(["Idempotency-Key"], message)
-        scope = self.key.name, self.scope["path"], key
         if self.operation.uploads:
             # The query says how to read the upload. Hashing releases the interpreter's lock.
-            return await asyncio.to_thread(KeyClaim.of, *scope, self.content, self.scope["query_string"])
-        return await self.runtime.compute.count(len(self.content), KeyClaim.of_json, *scope, self.content)
+            return await asyncio.to_thread(KeyClaim.of, *sender, key, self.content, self.scope["query_string"])
+        return await self.runtime.compute.count(len(self.content), KeyClaim.of_json, *sender, key, self.content)
 
     def service(self, kind: type[T]) -> T:
         return self.runtime.service(kind)
