@@ -49,7 +49,7 @@ async def test_a_recount_keeps_the_terms_and_drops_top_only_if_it_must(sqlite_ap
         assert each == each | terms | {"reason": "vetoed"}
 
 
-async def test_a_key_that_may_not_read_recounts_only_its_own_ballots(open_api):
+async def test_a_key_that_may_not_read_recounts_only_its_own_elections(open_api):
     api = await open_api(api_keys="agent:one:vote,rival:two:vote,auditor:three:vote+read")
     agent, rival, auditor = ({"Authorization": f"Bearer {secret}"} for secret in ("one", "two", "three"))
     own = (await api.post("/v1/elections", json={"rule": "borda", "profile": RANKED}, headers=agent)).json()
@@ -60,7 +60,14 @@ async def test_a_key_that_may_not_read_recounts_only_its_own_ballots(open_api):
     assert (await recount(api, again.json(), "borda", **agent)).status_code == 201
     assert (await recount(api, own, "plurality", **auditor)).status_code == 201
     assert (await recount(api, own, "plurality", **rival)).status_code == 403
-    assert (await recount(api, poll, "plurality", **agent)).status_code == 403
+    assert (await recount(api, poll, "plurality", **rival)).status_code == 403
+
+    totals = await recount(api, poll, "plurality", **agent)
+    assert totals.status_code == 201
+    for source in (poll, totals.json()):
+        one_ballot = {"rule": "dictator", "options": {"voter": "r"}}
+        refusal = await api.post(f"/v1/elections/{source['id']}/recount", json=one_ballot, headers=agent)
+        assert (refusal.status_code, "secret" in refusal.text) == (403, False)
 
 
 async def test_an_outcome_counts_though_its_answers_are_now_grouped_otherwise(sqlite_api, monkeypatch):

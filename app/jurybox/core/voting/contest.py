@@ -139,7 +139,7 @@ def _find(text: str, profile: Profile, options: Options) -> int | None:
 
 def _check_gates(request: ElectionRequest, rule: Rule[Any], options: Options, profile: Profile) -> None:
     """A veto that is misspelt would guard nothing, so it is refused wherever that can be told."""
-    if request.top is not None and (rule.reads == "estimate" or not rule.gives_order):
+    if request.top is not None and not rule.gives_order:
         raise InvalidInput.at(("top",), f"The rule {quote(rule.name)} gives no order to take the top of.")
     if (veto := request.veto) is None:
         return

@@ -280,5 +280,5 @@ _ROWS: list[Rule[Any]] = [
 
 RULES: dict[str, Rule[Any]] = {rule.name: rule for rule in _ROWS}
 
-GRADED_JURY = replace(RULES["jury"], decide=graded_jury.jury, reads="estimate", adds="value")
+GRADED_JURY = replace(RULES["jury"], decide=graded_jury.jury, reads="estimate", adds="value", gives_order=False)
 """What rule `jury` is in an election with a scale."""

@@ -151,7 +151,7 @@ async def recount_election(call: Call, id: ElectionId) -> Response:
     """Count the stored ballots under another rule.
 
     The result is a new election, whose `recount_of` names this one. It never joins a panel's record. A key without
-    `read` may recount only ballots that it sent itself.
+    `read` may recount only its own elections and polls, and other keys' ballots in those only under an anonymous rule.
     """
     terms = validate(RecountRequest, call.data())
     may_read = "read" in call.key.scopes

@@ -11,6 +11,7 @@ from sqlalchemy import ColumnElement
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps, loads_stored
+from jurybox.core.voting import RULES
 from jurybox.features.elections import replies, store, verify
 from jurybox.features.elections.entries import (
     ELECTION,
@@ -74,25 +75,20 @@ class Elections:
     async def recount(
         self, election_id: str, terms: RecountRequest, caller: Caller, *, may_read: bool = True
     ) -> LogRecord:
-        """A result can give the ballots away, so a caller that may not read recounts only what it sent itself."""
         source, _ = await self.get(election_id)
-        contents = replies.stored(source)
-        if not (may_read or await self._was_sent_by(source, caller.name)):
-            raise Forbidden("Recounting ballots that another key sent needs the scope 'read' as well.")
+        contents, rule = replies.stored(source), RULES[terms.rule]
+        if not may_read:
+            await self._refuse_disclosure(source, caller.name, is_anonymous=rule.is_anonymous)
         changed: dict[str, object] = terms.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
         if "seed" in contents.result:
             changed.setdefault("seed", loads_stored(contents.result["seed"]))
         request = decode(contents.request, type=dict[str, Raw]) | changed | {"options": terms.options}
+        if not rule.gives_order:
+            request.pop("top", None)
         provenance = Provenance(
             parent=election_id, on_record=False, unheard=contents.unheard, shown={"recount_of": election_id}
         )
-        try:
-            (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
-        except InvalidInput as error:
-            if "top" not in request or any(fault.loc[:1] != ("top",) for fault in error.faults):
-                raise
-            del request["top"]  # The new rule gives no order.
-            (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
+        (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
         return record
 
     async def record_outcome(
@@ -147,16 +143,20 @@ class Elections:
             raise NotFound(f"There is no election with the id {quote(election_id)}.")
         return election, [record for record in records if record.kind == OUTCOME]
 
-    async def _was_sent_by(self, election: LogRecord, name: str) -> bool:
-        """Whether one key sent the election and each ballot in it, and likewise any election that it recounts."""
+    async def _refuse_disclosure(self, election: LogRecord, name: str, *, is_anonymous: bool) -> None:
+        """A result tells what the ballots say, so a key that may not read recounts only the elections that it held.
+
+        Other keys may have voted in its poll. It has seen their totals, but must not single out a ballot.
+        """
+        if election.actor != name:
+            raise Forbidden("Recounting another key's election needs the scope 'read' as well.")
         contents = replies.stored(election)
-        voters = loads_stored(contents.kept["poll"]).get("cast_by", []) if "poll" in contents.kept else []
-        if {election.actor, *voters} != {name}:
-            return False
-        if election.parent is None or "recount_of" not in contents.shown:
-            return True
-        source, _ = await self.get(election.parent)
-        return await self._was_sent_by(source, name)
+        senders = loads_stored(contents.kept["poll"]).get("cast_by", []) if "poll" in contents.kept else []
+        if not is_anonymous and set(senders) - {name}:
+            raise Forbidden("This rule can single out a ballot that another key cast, so it needs the scope 'read'.")
+        if election.parent and "recount_of" in contents.shown:
+            source, _ = await self.get(election.parent)
+            await self._refuse_disclosure(source, name, is_anonymous=is_anonymous)
 
     async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
         log = self._runtime.log

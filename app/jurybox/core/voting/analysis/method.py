@@ -6,7 +6,6 @@ from typing import Any
 from jurybox.core.voting.effort import rule_steps
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.axioms import Axiom
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rule_api.terms import Terms
 from jurybox.core.voting.work import Budget
@@ -22,7 +21,7 @@ class Method:
 
     @property
     def is_anonymous(self) -> bool:
-        return Axiom.ANONYMITY in self.rule.axioms
+        return self.rule.is_anonymous
 
     def winners(self, profile: Profile, budget: Budget) -> list[str]:
         """Of a profile that the rule has admitted."""

@@ -42,6 +42,11 @@ class Rule(Generic[RuleOptionsT]):
         """A rule's function bears its public name."""
         return self.decide.__name__
 
+    @property
+    def is_anonymous(self) -> bool:
+        """Whether it is blind to who cast which ballot."""
+        return Axiom.ANONYMITY in self.axioms
+
     @cached_property
     def default_options(self) -> RuleOptionsT | None:
         """None where the rule cannot count without being told more."""
