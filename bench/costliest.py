@@ -73,6 +73,13 @@ def sourced_claim() -> Request:
     return {"id": rng.getrandbits(60), "verdict": "Supported", "text": "It rose.", "sources": sources}
 
 
+def just_past_the_budget() -> tuple[bytes, Callable[[bytes], object]]:
+    """The worst case for a forecast: the batch would fit but for one long search, which is counted last."""
+    requests = [ranked("maximal_lottery", 300, 5) for _ in range(15)]
+    requests.insert(8, ranked("schulze", 1000, 3))
+    return batch(iter(requests).__next__, len(requests))
+
+
 def batch(make: Callable[[], Request], most: int = 1000) -> tuple[bytes, Callable[[bytes], object]]:
     body = encoded({"elections": filled(make, most)})
     return body, lambda body: count_submission(Submission(body, is_batch=True), SETTINGS, {}, {})
@@ -91,6 +98,8 @@ REQUESTS: dict[str, Callable[[], tuple[bytes, Callable[[bytes], object]]]] = {
     "schulze": lambda: batch(lambda: ranked("schulze", 1000, 3), 5),
     "copeland": lambda: batch(lambda: ranked("copeland", 1000, 1, 1), 12),
     "maximal_lottery": lambda: batch(lambda: ranked("maximal_lottery", 300, 5), 100),
+    "lottery-within": lambda: batch(lambda: ranked("maximal_lottery", 300, 5), 19),
+    "just-past": just_past_the_budget,
     "premise_wise": lambda: batch(tied_premises),
     "silent-seats": lambda: batch(
         lambda: {"rule": "jury", "profile": {"ballots": [{"choice": "a"}], "silent": 99_999}}, 95

@@ -30,3 +30,26 @@ def test_a_budget_refuses_a_count_or_leaves_it_whole(rule):
 def test_the_parts_of_an_analysis_share_one_budget():
     with pytest.raises(InvalidInput, match="JURYBOX_MAX_WORK"):
         analyse({"profile": {"ballots": ranked(CYCLE)}}, Limits(work=20_000))
+
+
+def searches_made(lengths, steps=1_000_000):
+    """How many of a batch's searches are made, and whether that is all of them."""
+    budget, made = RequestBudget(steps), []
+    try:
+        for position in budget.paced([0] * len(lengths)):
+            budget.spend(lengths[position])
+            made.append(position)
+    except InvalidInput as refusal:
+        return len(made), "JURYBOX_MAX_WORK" not in str(refusal)
+    return len(made), sorted(made) == list(range(len(lengths)))
+
+
+@pytest.mark.parametrize("lengths", [[3_000] * 1000, [0] * 500 + [6_000] * 500])
+def test_a_batch_of_searches_that_is_far_past_the_budget_is_refused_early(lengths):
+    made, is_whole = searches_made(lengths)
+    assert (made < 30, is_whole) == (True, False)
+
+
+@pytest.mark.parametrize("lengths", [[1_000] * 1000, [500_000] + [100] * 999, [8_000] * 100 + [0] * 900])
+def test_a_batch_of_searches_that_fits_is_counted_whole(lengths):
+    assert searches_made(lengths) == (1000, True)

@@ -35,6 +35,8 @@ class Contest:
     profile: Profile
     budget: RequestBudget = field(default_factory=lambda: RequestBudget(DEFAULT_LIMITS.work), compare=False)
     """That of the request which it came in. Every count of it is charged there."""
+    expected_steps: int = field(default=0, compare=False)
+    """What its count is sure to spend."""
 
     @property
     def rule(self) -> Rule[Any]:
@@ -102,9 +104,9 @@ def read_contest(
             if profile.find(name) is None:
                 raise _not_a_candidate(name, profile).under("candidate_info", name)
     _check_gates(request, rule, options, profile)
-    budget.expect(counting_steps(profile, rule))
-    budget.expect(rule.search_steps(profile))
-    return Contest(request, options, profile, budget)
+    budget.expect(counting := counting_steps(profile, rule))
+    budget.expect(searching := rule.search_steps(profile))
+    return Contest(request, options, profile, budget, counting + searching)
 
 
 def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMITS) -> str:

@@ -1,7 +1,12 @@
 """Work limits. They count steps, never time, so that a request has the same fate on every machine."""
 
+from collections.abc import Iterator, Sequence
+
 from jurybox.core.errors import InvalidInput, Loc
 from jurybox.core.voting.limits import spelt_limit
+
+_GOLDEN_RATIO = 1.618033988749895
+_SHARE_BEFORE_A_FORECAST = 0.03
 
 
 class WorkLimitExceeded(InvalidInput):
@@ -37,12 +42,10 @@ class RequestBudget(Budget):
     """
 
     def __init__(self, steps: int) -> None:
-        refusal = (
-            f"The request needs more steps of work than the limit of {spelt_limit(steps, 'work')}. "
-            "Send less in one request."
-        )
+        self._limit = spelt_limit(steps, "work")
+        refusal = f"The request needs more steps of work than the limit of {self._limit}. Send less in one request."
         super().__init__(steps, (), refusal)
-        self._unpromised = steps
+        self._steps = self._unpromised = steps
 
     def spend(self, steps: int) -> None:
         self._left -= steps
@@ -52,6 +55,27 @@ class RequestBudget(Budget):
         """Note work that is sure to come, so that a request which cannot finish is refused before it starts."""
         self._unpromised -= steps
         self._refuse_below_zero(self._unpromised)
+
+    def paced(self, expected: Sequence[int]) -> Iterator[int]:
+        """The order in which to count a batch, given each election's expected steps. It refuses a hopeless one early.
+
+        A search's length is known only afterwards, so those done forecast the rest. The order is scattered, to make
+        them a fair sample, and the longest is left out, so that one hard election does not condemn its batch.
+        """
+        searched = longest = 0
+        for done, position in enumerate(sorted(range(len(expected)), key=lambda at: at * _GOLDEN_RATIO % 1)):
+            if (sample := searched - longest) > _SHARE_BEFORE_A_FORECAST * self._steps:
+                forecast = searched + sample * (len(expected) - done) // (done - 1)
+                if forecast > self._unpromised:
+                    raise InvalidInput.at(
+                        (),
+                        f"Going by {done:,} of its {len(expected):,} elections, the batch needs more steps of work "
+                        f"than the limit of {self._limit}. Send smaller batches.",
+                    )
+            left = self._left
+            yield position
+            search = max(0, left - self._left - expected[position])
+            searched, longest = searched + search, max(longest, search)
 
     def _refuse_below_zero(self, steps: int) -> None:
         if steps < 0:

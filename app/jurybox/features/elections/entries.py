@@ -190,17 +190,19 @@ def count_submission(
     if missing := calibrations_wanted(pending_elections) - calibrations.keys():
         return missing
     # A short request can have a long result, such as a table of a million pairs, and a batch multiplies that.
-    most, size, entries = _RECORD_BYTES_PER_BODY_BYTE * settings.max_body_bytes, 0, []
-    for pending in pending_elections:
-        entries.append(pending.count(calibrations, drifts))
-        size += len(entries[-1].payload)
+    most, size, entries = _RECORD_BYTES_PER_BODY_BYTE * settings.max_body_bytes, 0, {}
+    budget = pending_elections[0].contest.budget
+    for position in budget.paced([pending.contest.expected_steps for pending in pending_elections]):
+        pending = pending_elections[position]
+        entries[position] = pending.count(calibrations, drifts)
+        size += len(entries[position].payload)
         if size > most and len(entries) > 1:
             raise InvalidInput.at(
                 pending.loc,
                 f"With this election the batch and its results pass the limit of {most:,} bytes "
                 f"({_RECORD_BYTES_PER_BODY_BYTE} times JURYBOX_MAX_BODY_BYTES). Send smaller batches.",
             )
-    return entries
+    return [entries[position] for position in sorted(entries)]
 
 
 def stored_contest(contents: Mapping[str, Any]) -> Contest:
