@@ -1,5 +1,7 @@
 """Fills a database with every kind of record, and notes what the server then answers."""
 
+import csv
+import io
 import json
 import tempfile
 from pathlib import Path
@@ -10,6 +12,7 @@ from tests.support.elections import election
 from tests.support.model_server import ModelServer, picks, write_ensembles
 from tests.support.services import Server, run_jurybox, wait_until
 
+EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 RANKINGS = [{"ranking": ["A", ["B", "C"]], "weight": 0.1}, {"ranking": ["B"], "weight": 0.2}, {"abstain": True}]
 SITTING = {"first": "A", "second": "B", "winner": "B"}
 BALLOTS_BY_RULE = [
@@ -31,10 +34,11 @@ BALLOTS_BY_RULE = [
 def store_one_of_everything(database_url):
     with tempfile.TemporaryDirectory() as scratch, ModelServer() as models:
         members = [models.member(name, picks("Paris")) for name in ("small", "large")]
-        ensembles = write_ensembles(Path(scratch), judges=members)
+        graders = [models.member(f"grader-{grade}", {"grade": grade}) for grade in (2, 4)]
+        ensembles = write_ensembles(Path(scratch), judges=members, graders=graders)
         with Server(database_url=database_url, ensembles=ensembles) as server, server.client() as client:
             session = Session(client)
-            for store in (_elections, _panel, _polls, _ensemble, _review, _benchmark):
+            for store in (_elections, _panel, _verdicts, _grades, _polls, _ensemble, _review, _benchmark):
                 store(session)
             open_poll = session.send("POST", "/v1/polls", {"rule": "plurality", "seats": 2, "deadline_seconds": 60})[
                 "id"
@@ -51,6 +55,7 @@ def store_one_of_everything(database_url):
         "erased": erased,
         "open_poll": open_poll,
         "repeats": session.repeats,
+        "juries": session.juries,
         "readings": readings,
     }
 
@@ -60,9 +65,13 @@ class Session:
         self.client = client
         self.paths = []
         self.repeats = []
+        self.juries = {}
 
     def send(self, method, path, body):
         return self.client.request(method, path, json=body).raise_for_status().json()
+
+    def upload(self, path, text):
+        return self.client.post(path, content=text, headers={"Content-Type": "text/csv"}).raise_for_status().json()
 
     def create(self, path, body, collection=None):
         """Post with an idempotency key, and remember both to repeat it and to read it back."""
@@ -84,6 +93,11 @@ def _elections(session):
     for truth in "AB":
         session.send("PUT", f"{tie}/outcome", {"truth": truth})
     session.create(f"{tie}/recount", {"rule": "borda"}, "/v1/elections")
+    ballots = [{"voter": "guard", "choice": "B"}, {"choice": "A"}, {"choice": "A"}]
+    gates = {"veto": {"voters": ["guard"], "against": "A"}, "top": 1}
+    vetoed = session.create("/v1/elections", {"rule": "plurality", "profile": {"ballots": ballots}} | gates)
+    session.send("PUT", f"{vetoed}/outcome", {"truth": "B", "selected": True})
+    session.send("DELETE", f"{vetoed}/outcome", None)
 
 
 def _panel(session):
@@ -100,6 +114,47 @@ def _panel(session):
     session.paths += ["/v1/panels/learned/calibrations", "/v1/elections?panel=learned&limit=3"]
 
 
+def _verdicts(session):
+    """Samples of both kinds, a jury that has learned leans, each change of a judge, and a withdrawn panel."""
+    header, *rows = (EXAMPLES / "sums.csv").read_text().splitlines()
+    for panel, size in ("verdicts", 80), ("withdrawn", 2):
+        session.upload(f"/v1/panels/{panel}/history?candidates=pass,fail", "\n".join([header, *rows[:size]]))
+    for purpose, size in ("teach", 5), ("measure", 70):
+        request = {"size": size, "purpose": purpose, "seed": 1}
+        sample = session.create("/v1/panels/verdicts/samples", request, "/v1/samples")
+        skipped, *answered = csv.DictReader(io.StringIO(session.client.get(f"{sample}/sheet.csv").text))
+        lines = [f"{skipped['item']},", *(f"{row['item']},{verdict_on(row)}" for row in answered)]
+        session.upload("/v1/panels/verdicts/outcomes", "\n".join(["item,gold", *lines]))
+    ballots = [{"voter": "strict", "choice": "pass"}, {"voter": "lenient", "choice": "fail"}]
+    _fit_and_decide(session, "verdicts", {"profile": {"candidates": ["pass", "fail"], "ballots": ballots}})
+    changes = {"strict": {"since": "2026-01-01T00:00:00Z"}, "lenient": {"retired": True}, "new": {"same_as": "hasty"}}
+    for voter, change in changes.items():
+        session.send("PUT", f"/v1/panels/verdicts/judges/{voter}", change)
+    session.send("DELETE", "/v1/panels/withdrawn", None)
+    session.paths.append("/v1/outcomes?panel=verdicts&limit=5")
+
+
+def verdict_on(row):
+    """What a person would say of a row of sums.csv."""
+    is_right = sum(map(int, row["question"].rstrip("?").split("+"))) == int(row["response"])
+    return "pass" if is_right else "fail"
+
+
+def _grades(session):
+    rows = (EXAMPLES / "grades.csv").read_text().splitlines()[:41]
+    session.upload("/v1/panels/grades/history?scale=1,5", "\n".join(rows))
+    ballots = [{"voter": "harsh", "estimate": 2}, {"voter": "careful", "estimate": 3}]
+    terms = {"scale": [1, 5], "criterion": "clarity", "system": "main", "group": "q1"}
+    _fit_and_decide(session, "grades", terms | {"profile": {"ballots": ballots}})
+
+
+def _fit_and_decide(session, panel, request):
+    session.send("POST", f"/v1/panels/{panel}/calibrations", {})
+    decided = session.create("/v1/elections", {"rule": "jury", "panel": panel} | request)
+    session.juries[f"/v1/panels/{panel}/calibrations/1/jury.json"] = decided
+    session.paths += [f"/v1/panels/{panel}/calibrations", *session.juries]
+
+
 def _polls(session):
     request = {"rule": "majority", "electorate": ["a", "b", "late"], "close": "when_settled", "audit_share": 0}
     poll = session.create("/v1/polls", request | {"candidates": ["yes", "no"]})
@@ -110,6 +165,11 @@ def _polls(session):
 def _ensemble(session):
     question = {"question": "What is the capital of France?", "choices": ["Lyon", "Paris"]}
     session.create("/v1/ensembles/judges/ask", question, "/v1/elections")
+    request = {"question": "Why?", "response": "Because.", "criteria": {"depth": "Is it deep?"}, "scale": [1, 5]}
+    (graded,) = session.send("POST", "/v1/ensembles/graders/grade", request)["items"]
+    request = {"model": "graders", "messages": [{"role": "user", "content": "Grade this."}]}
+    chat = session.send("POST", "/v1/chat/completions", request)["jurybox"]
+    session.paths += [f"/v1/elections/{graded['id']}", f"/v1/elections/{chat['election']}"]
 
 
 def _review(session):

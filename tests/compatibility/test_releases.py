@@ -6,7 +6,7 @@ import shutil
 import asyncpg
 import pytest
 
-from jurybox import __version__
+from jurybox import Jury, __version__, tally
 from jurybox.features.registry import build_runtime
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.records import Receipt
@@ -77,3 +77,15 @@ async def test_a_stored_database_opens_reads_and_verifies(release, database_url,
     assert (await api.get("/v1/panels/learned")).json()["labelled"] == 40
     await hold(api)
     assert await findings_of(api, Receipt(*stored["receipt"])) == []
+
+
+@pytest.mark.parametrize("release", sorted(RELEASES.iterdir())[1:], ids=lambda folder: folder.name)  # 0.1 saved none.
+def test_a_saved_jury_decides_as_it_did(release, tmp_path):
+    stored = read(release, "sqlite")
+    assert stored["juries"]
+    for file, decided in stored["juries"].items():
+        (tmp_path / "jury.json").write_text(json.dumps(stored["readings"][file]))
+        then = stored["readings"][decided]
+        now = tally(then["request"], jury=Jury.load(tmp_path / "jury.json"))
+        for field in ("winner", "scores", "confidence", "value", "interval"):
+            assert now.get(field) == then.get(field), field
