@@ -1,14 +1,45 @@
 """The manual against the product."""
 
+import csv
 import re
+import shlex
 from pathlib import Path
 
+import pytest
+
 from jurybox.infra.settings import Settings
+from tests.compatibility.specimens import verdict_on
 from tests.compatibility.surface import surface
+from tests.support.model_server import ModelServer
+from tests.support.services import run_jurybox
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").glob("*.md"))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))}
+GUIDES = ROOT / "docs/guides"
 UNITS = {"": 1, "KiB": 1024, "MiB": 1024**2}
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
+
+
+def promised_output(page):
+    return re.findall(r"^print\(.*\)  # (.*)$", PAGES[page], re.MULTILINE)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)$", PAGES[page], re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def test_every_link_leads_somewhere():
+    broken = []
+    for page, text in PAGES.items():
+        for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / file).resolve() if file else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {file}#{anchor}")
+    assert broken == []
 
 
 def test_every_setting_is_documented():
@@ -26,10 +57,47 @@ def test_the_limits_have_their_documented_defaults():
 
 def test_the_python_examples_run(start_server, monkeypatch, capsys):
     monkeypatch.setenv("JURYBOX_URL", start_server().url)
-    for page in ("README.md", "docs/elections.md", "docs/client.md"):
+    for page in ("README.md", "docs/client.md"):
         names = {}
-        for example in re.findall(r"```python\n(.*?)```", PAGES[ROOT / page], re.DOTALL):
+        for example in blocks(ROOT / page, "python"):
             exec(example, names)
     printed = capsys.readouterr().out.splitlines()
     assert printed[0] == "decided approve"
     assert printed[-1].startswith("422 ")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("guide", ["gate-a-merge", "grade-with-a-panel", "measure-a-system"])
+def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path, capsys):
+    page, names = GUIDES / f"{guide}.md", {}
+    monkeypatch.setenv("JURYBOX_URL", start_server().url)
+    monkeypatch.chdir(tmp_path)
+    Path("docs").symlink_to(ROOT / "docs")
+    for example in blocks(page, "python"):
+        exec(example, names)
+        if Path("sheet.csv").exists():
+            fill_in(Path("sheet.csv"))
+    assert capsys.readouterr().out.splitlines() == promised_output(page)
+    for command in blocks(page, "sh"):
+        run_jurybox(*shlex.split(command)[1:]).check_returncode()
+
+
+def fill_in(sheet):
+    rows = list(csv.DictReader(sheet.read_text(encoding="utf-8").splitlines()))
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, rows[0])
+        writer.writeheader()
+        writer.writerows(row | {"gold": verdict_on(row)} for row in rows)
+
+
+@pytest.mark.slow
+def test_the_guide_to_the_sdk_prints_what_it_says(start_server, tmp_path, capsys):
+    page = GUIDES / "jury-behind-your-sdk.md"
+    (ensembles,), (example,) = blocks(page, "yaml"), blocks(page, "python")
+    with ModelServer() as models:
+        for model, answer in {"llama3.2": "381", "gemma3": "391", "qwen2.5": "391"}.items():
+            models.script(model, answer)
+        (tmp_path / "ensembles.yaml").write_text(ensembles.replace("http://localhost:11434/v1", models.base_url))
+        server = start_server(ensembles=tmp_path / "ensembles.yaml")
+        exec(example.replace("http://127.0.0.1:8000", server.url), {})
+    assert capsys.readouterr().out.splitlines() == promised_output(page)
