@@ -191,6 +191,11 @@ def test_a_stand_in_for_an_address_joins_nothing(stand_in):
         "https://webcache.googleusercontent.com/search?q=cache:{}/a",
         "[Story](https://archive.is/newest/{}/a)",
         "<https://{}/a>",
+        "https://t.umblr.com/redirect?z=https%3A%2F%2F{}%2Fa",
+        "https://urldefense.proofpoint.com/v2/url?u=https-3A__{}_a&d=x",
+        "view-source:https://{}/a",
+        "Story, https://{}/a.",
+        "[Story](https://{}/a).",
         "https://{}/a?utm_source=https://feed.example/&ref=https://feed.example/",
     ],
 )

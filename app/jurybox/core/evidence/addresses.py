@@ -17,18 +17,23 @@ _MARKUP = re.compile(
       | ["'`(\[](?P<quoted>\S+)["'`)\]]""",
     re.IGNORECASE | re.VERBOSE,
 )
+# As in "Gazette, https://gazette.example/a." or a link that a sentence has closed.
+_AMID_WORDS = re.compile(r"(?:(?<=\s)|(?<=\]\())https?://(?:[^\s()<>]|\([^\s()]*+\))*[\w/)]", re.IGNORECASE)
 # Archives and caches that may leave out the scheme of the address which follows them.
 _PREFIX = re.compile(
-    r"(?:https?://)?(?:web\.archive\.org/web/[^/]+/|[\w-]+\.cdn\.ampproject\.org/[cv]/(?:s/)?"
+    r"view-source:|(?:https?://)?(?:web\.archive\.org/web/[^/]+/|[\w-]+\.cdn\.ampproject\.org/[cv]/(?:s/)?"
     r"|(?:www\.)?google\.[a-z.]+/(?:amp/(?:s/)?|url\?(?:[^&]*&)*?(?:q|url)=(?P<quoted>[^&]+))"
     r"|archive\.(?:ph|is|today|md|li|vn|fo)/(?:newest|oldest|[\d.-]++)/"
     r"|webcache\.googleusercontent\.com/search\?q=cache:(?:[\w-]{12}:)?(?P<cached>[^&+]+))",
     re.IGNORECASE,
 )
 _WEB = r"https?(?::|%(?:25)?3a)"
-# A parameter such as `ref` or `utm_source` also holds an address, but says where the reader came from.
-_DESTINATION = (
-    r"(?:u|q|r|to|uddg|link|href|goto|out|(?:target|dest(?:ination)?|redir(?:ect)?)(?:_?(?:ur[li]|to))?|[qma]?ur[li])"
+# Each redirect has its own name for the destination. These parameters hold another address, such as the referrer's.
+_DESTINATION = r"(?!\w{0,40}?(?:ref|utm_|source|src|from|via|origin|return|back|parent|canonical|embed))\w{1,40}+"
+_RESPELT = re.compile(
+    r"https?://(?:(?P<translated>[\w-]++)\.translate\.goog(?P<path>[^?]*+)"
+    r"|urldefense\.proofpoint\.com/v2/url\?u=(?P<defended>[^&]++))",
+    re.IGNORECASE,
 )
 _CARRIED = re.compile(
     rf"""[^\#]*? (?: (?:[?&]|&amp;){_DESTINATION}= (?P<parameter>{_WEB}[^&\#]++)
@@ -63,6 +68,16 @@ def address_key(address: str) -> str | None:
 def _unwrapped(address: str) -> str | None:
     if markup := _MARKUP.fullmatch(address):
         return "".join(markup.groups(""))
+    if len(amid := _AMID_WORDS.findall(address)) == 1 and not re.match(_WEB, address, re.IGNORECASE):
+        return str(amid[0])
+    if respelt := _RESPELT.match(address):
+        if respelt["defended"]:
+            return unquote(respelt["defended"].translate(str.maketrans("-_", "%/")))
+        return (
+            "https://"
+            + "-".join(part.replace("-", ".") for part in respelt["translated"].split("--"))
+            + respelt["path"]
+        )
     if prefix := _PREFIX.match(address):
         return unquote(prefix["quoted"] or prefix["cached"] or "") or address[prefix.end() :]
     if not (carried := _CARRIED.match(address)):

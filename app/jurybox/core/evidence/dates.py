@@ -28,6 +28,8 @@ _WHOLE_FIELDS = [
 # Mac OS. West of Greenwich each falls on the day before.
 _EPOCHS = [date(year, 1, 1) for year in (1970, 1900, 1601, 1753, 1904)] + [date(1899, 12, 30)]
 _PLACEHOLDERS = {epoch - timedelta(days) for epoch in _EPOCHS for days in (0, 1)}
+# A Unix time in seconds that was taken for milliseconds falls in these three weeks.
+_PLACEHOLDERS |= {date(1970, 1, day) for day in range(2, 24)}
 
 
 def read_date(written: str | None) -> Span | None:
