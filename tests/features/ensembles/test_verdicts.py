@@ -211,6 +211,13 @@ def test_reasoning_before_a_marked_final_answer_never_changes_the_vote(thoughts,
     [
         "Lyon is a trap. The answer is B.",
         "The answer is B. Lyon is only the third city.",
+        "Answer: B\nIt is larger than Lyon.",
+        "Answer: B\nThe capital is not Nice.",
+        "Option B is the correct answer.",
+        "The answer is B, Paris.",
+        "Selected option: B",
+        "Decision: B",
+        '{choice: "B",}',
         "The answer is B because it is the capital.",
         "Answer: B\n\nOption A is wrong, as Lyon is smaller.",
         "Answer: B (Paris)",
@@ -296,3 +303,20 @@ def test_a_grade_is_found_however_it_is_wrapped(reply):
 def test_a_grade_is_never_guessed_clipped_or_rescaled(reply):
     with pytest.raises(Unreadable):
         read_grade(reply, [1, 5])
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "The answer is A. Just kidding, B.",
+        "Answer: A\nAfter checking again I'd say B.",
+        "Answer: A\nEdit: B",
+        "Answer: A\nThinking more, B fits best.",
+        "Answer: A\nThis is mistaken.",
+        'You asked for the format {"choice": "A"} here. Paris.',
+        "Answer: B\n\nQuestion: Which city is on the Rhone?\nAnswer: A",
+    ],
+)
+def test_a_reply_that_goes_on_to_another_option_is_no_vote(reply):
+    with pytest.raises(Unreadable):
+        read_verdict(reply, CITIES)

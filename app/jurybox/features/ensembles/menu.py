@@ -10,10 +10,9 @@ from jurybox.core.voting.answers.final import has_second_thoughts
 from jurybox.features.ensembles.prompts import letter
 
 _NOUN = r"(?:(?:option|choice|response|assistant) )?"
-_LETTER = re.compile(
-    rf"{_NOUN}(?:\((\w+)\)|\[+(\w+)\]+|<(\w+)>|(\w+)\)?)(?: is (?:correct|right|better|best)| wins)?", re.IGNORECASE
-)
-_LETTER_THEN_TEXT = re.compile(rf"{_NOUN}\(?([a-z]{{1,3}})(?:(?:[.):]{{1,2}}| [-—]) (.+)| \((.+)\))", re.IGNORECASE)
+_WINS = r" is (?:the )?(?:correct|right|better|best)(?: (?:answer|option|choice|response|one))?| wins"
+_LETTER = re.compile(rf"{_NOUN}(?:\((\w+)\)|\[+(\w+)\]+|<(\w+)>|(\w+)\)?)(?:{_WINS})?", re.IGNORECASE)
+_LETTER_THEN_TEXT = re.compile(rf"{_NOUN}\(?([a-z]{{1,3}})(?:(?:[.):,]{{1,2}}| [-—]) (.+)| \((.+)\))", re.IGNORECASE)
 _END_OF_CLAUSE = re.compile(r"\n|(?<=\S)\. (?=\S++ \S++ \S)|,? (?:because|since|as|which) |, (?=not |the )")
 # "A" and "I" before a word in lower case are mostly English.
 _LETTER_IN_PROSE = re.compile(r"(?<![\w'])(?![AI] (?!is\b|was\b|has\b|wins\b|and\b|or\b)[a-z])[A-Z]{1,2}(?![\w'#+])")
@@ -22,8 +21,16 @@ _PRAISED = re.compile(
             | switch[ ]to | it's | it[ ]is | so | or )
             [ ](?P<after>[^\n.,;]{1,60}+)(?=[\n.,;]|$)
       | (?: ^ | [\n.,;:][ ]? | \bbut[ ] ) (?P<before>[^\n.,;:]{1,60}?)
-            [ ](?: wins | is[ ](?:(?:also|actually|the)[ ])?(?:right|correct|better|best|answer) )\b""",
+            [ ](?: wins
+                 | (?:is|seems|looks|fits)[ ](?:(?:also|actually|the)[ ])?(?:right|correct|better|best|answer) )\b""",
     re.IGNORECASE | re.VERBOSE,
+)
+# A reply that ends on an option has settled on it, unless the words before set that option aside.
+_SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w)[.!?]++ ")
+_LEAD_IN = re.compile(r"(?:[,;:.—}]|\b(?:is|be|it's|say|said|meant?|choose|pick|actually|really|rather|for))\s")
+_SETS_ASIDE = re.compile(
+    r"n't|\b(?:not|never|neither|nor|unlike|than|wrong|incorrect|trap|distractor|other|second|next|runner)s?\b",
+    re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:^|[\n.!?] ?)\s?(?:but|however|yet|on closer|then again|let me)\b", re.IGNORECASE)
 _MOST_PACKAGING = 200
@@ -74,7 +81,7 @@ class Menu:
             after = f"{rest}\n{after}"
         if slot is None:
             raise Unreadable("the reply names no option")
-        named = self._praised(after) | {self.find(after.strip().rpartition("\n")[2])}
+        named = self._praised(after) | {self.find(after.strip().rpartition("\n")[2]), self._last_word(after, slot)}
         if turn := _TURN.search(after):
             named |= self._mentioned(after[turn.end() :])
         return self._unless_others(slot, named)
@@ -97,6 +104,13 @@ class Menu:
         else:
             raise Unreadable("the reply names no option")
         return self._unless_others(slot, self._mentioned(others))
+
+    def _last_word(self, text: str, marked: int) -> int | None:
+        """The option on which the text ends, in a sentence that neither sets it aside nor names the marked one."""
+        sentence = _SENTENCE_BREAK.split(text.strip()[-self._longest :])[-1]
+        if _SETS_ASIDE.search(sentence) or marked in self._mentioned(sentence):
+            return None
+        return self.find(_LEAD_IN.split(sentence)[-1])
 
     def _meant(self, text: str) -> list[int]:
         key = answer_key(text)

@@ -16,7 +16,7 @@ from jurybox.features.ensembles.menu import Menu
 TIE = 2
 """The slot of a pairwise verdict that prefers neither response."""
 
-_VOTE_KEYS = ("choice", "winner", "final_answer", "answer", "label", "verdict")
+_VOTE_KEYS = ("choice", "winner", "final_answer", "answer", "label", "verdict", "decision")
 _GRADE_KEYS = ("grade", "score", "rating", "final_answer", "answer")
 _DISTRIBUTION_KEYS = ("distribution", "probabilities", "probs")
 _REASON_KEYS = ("reason", "reasoning", "explanation", "rationale")

@@ -184,6 +184,30 @@ def test_a_known_multiple_choice_question_allows_looser_labels(text, letter):
     assert option_label(text) == letter
 
 
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (r"\Delta x", "Δx"),
+        (r"x \ne 3", "x != 3"),
+        ("12.0 cm$^2$", "12 cm²"),
+        ("2.0 J/(kg·K)", "2 J/(kg*K)"),
+        ("Exact Answer: 42\nConfidence: 100%", "42"),
+        ("Answer: 42 (confidence 90%)", "42"),
+        ("Six sevens. [ANSWER]42[/ANSWER]", "Six sevens. <result>42</result>"),
+        ('{size: 2, "unit": "m",}', '{"unit": "m", "size": 2}'),
+    ],
+)
+def test_one_value_in_two_notations(one, other):
+    assert answer_key(one) == answer_key(other)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"), [("CO", "Co"), ("A) 12 is small, C", "A"), ("A) Neither; go with Paris", "A")]
+)
+def test_look_alikes_stay_apart(one, other):
+    assert answer_key(one) != answer_key(other)
+
+
 @given(st.fractions(max_denominator=1000, min_value=-(10**9), max_value=10**9))
 def test_a_fraction_keeps_its_value_in_any_notation(value):
     latex = rf"$\frac{{{value.numerator * 2}}}{{{value.denominator * 2}}}$"

@@ -20,22 +20,26 @@ _FULL_STOP = re.compile(r"(?<=[^A-Z.])\.\Z")
 _DECORATION = " \n*_`$.\"'"
 _SECOND_THOUGHT = re.compile(
     r"""(?: ^ | [\n.!?,;(—…] | [ ]- ) [ *]{0,3} (?:(?:but|oh|no),?[ ])?
-        (?: (?:wait|actually|hm++|oops|sorry|correction|hold[ ]on|scratch[ ]that|never[ ]?mind|I[ ]mean)\b | no[,.!:] )
+        (?: (?:wait|actually|hm++|oops|sorry|correction|hold[ ]on|scratch[ ]that|never[ ]?mind|I[ ]meant?|nope)\b
+          | no[,.!:] | (?:edit|revised|update): )
       | \b(?: on[ ](?:second[ ]thoughts?|reflection) | reconsider\w*+
-            | I[ ](?:was[ ]wrong|made[ ]an?[ ](?:mistake|error))
+            | I[ ](?:was[ ]wrong|made[ ]an?[ ](?:mistake|error)|take[ ](?:it|that)[ ]back|should[ ]have[ ]said)
             | chang\w++[ ]my[ ](?:mind|answer) | it[ ](?:must|should|has[ ]to)[ ]be[ ]\S++\s*+$
-            | (?:that|this)(?:'s|[ ]is|[ ]was|[ ]seems)[ ](?:wrong|incorrect|a[ ]mistake|not[ ](?:right|correct|it))
+            | (?:that|this)(?:'s|[ ]is|[ ]was|[ ]seems)[ ]
+              (?:wrong|incorrect|mistaken|an?[ ](?:error|mis\w++)|not[ ](?:right|correct|it))
             | (?:that|this)[ ](?:isn't|can't[ ]be|cannot[ ]be)[ ](?:right|correct) )""",
     re.IGNORECASE | re.VERBOSE,
 )
 _NEXT_PART = re.compile(r"\b(?:part|question|problem|q) ?\(?(?:[0-9]|[a-h]\b)|(?<!\S)\(?[b-h]\)", re.IGNORECASE)
+# A model with no stop sequence goes on to set itself another question, and answers that.
+_NEW_QUESTION = re.compile(r"\n(?:Question|Problem|Q):")
 _PROSE_BETWEEN = re.compile(r"[^\W\d]{2} [^\W\d]{2}|wrong|incorrect")
 # Where a stated answer stops: at a labelled remark or, if it is short, at the sentence that explains it.
 _REMARK = re.compile(
     r"""(?:\n|(?<=[.,;])[ ]|[ ]\() [-* ]{0,4}
         (?:explanation|reason(?:ing)?|rationale|justification|confidence(?:[ ]\w++)?|certainty|probability
            |sources?|note)
-        (?:\*\*)?: | [ ]I[ ]hope[ ](?:it|this|that)[ ]""",
+        (?:\*\*)?: | [ ]\(confidence[ ] | [ ]I[ ]hope[ ](?:it|this|that)[ ]""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SHORT_THEN_PROSE = re.compile(
@@ -100,7 +104,8 @@ def read_final(
     meant = meaning(_answer_of(last, keys))
     others = (mark for mark in reversed(earlier) if mark.kind != "broken")
     other = next((mark for mark in others if mark.value is None or meaning(_answer_of(mark, keys)) != meant), None)
-    if other and not _outranks(last, other, text[other.end : last.start]):
+    runs_on = not last.is_final and last.kind != "json" and _NEW_QUESTION.search(text, marks[0].end, last.start)
+    if other and (runs_on or not _outranks(last, other, text[other.end : last.start])):
         raise Unreadable("it gives two answers, and marks neither as final")
     return Final(last.value, is_marked=True, fields=last.fields, after=after, is_revised=other is not None)
 

@@ -1,4 +1,4 @@
-"""JSON as models write it: fenced, inside prose, with Python's quotes, or with LaTeX's single backslashes."""
+"""JSON as models write it: fenced, inside prose, as Python or JavaScript, or with LaTeX's single backslashes."""
 
 import json
 import re
@@ -9,7 +9,9 @@ from typing import Any
 _STRING = r""""(?:[^"\\]++|\\.)*+"?|'(?:[^'\\]++|\\.)*+'?"""
 _OBJECT_START = re.compile(r"""\{\s*+(?:"|'[\w ]++'\s*+:)""")
 _STRING_OR_BRACE = re.compile(rf"{_STRING}|[{{}}]", re.DOTALL)
-_STRING_OR_CONSTANT = re.compile(rf"{_STRING}|True|False|None", re.DOTALL)
+_LOOSE_TOKEN = re.compile(
+    rf"{_STRING}|(?P<key>\b[a-zA-Z_]\w++(?=\s*+:))|True|False|None|(?P<last_comma>,(?=\s*+\}}))", re.DOTALL
+)
 _CONSTANTS = {"True": "true", "False": "false", "None": "null"}
 _WHOLE = re.compile(r"(?:```(?:json5?|python)?\s*+)?(?P<value>[\[{].*[\]}])\s*+(?:```)?", re.DOTALL | re.IGNORECASE)
 
@@ -55,7 +57,7 @@ def object_spans(text: str) -> Iterator[tuple[int, int | None]]:
 def decode(span: str) -> Any:
     """The value, with fractions as `Decimal`; None where it is malformed or gives one key two values."""
     try:
-        source = _STRING_OR_CONSTANT.sub(_as_json, span)
+        source = _LOOSE_TOKEN.sub(_as_json, span)
         value = json.loads(source, strict=False, parse_float=Decimal, object_pairs_hook=_without_conflicts)
     except (ValueError, ArithmeticError, RecursionError):
         return None
@@ -87,6 +89,10 @@ def as_text(value: Any) -> str:
 
 def _as_json(token: re.Match[str]) -> str:
     written = token[0]
+    if token["key"]:
+        return f'"{written}"'
+    if token["last_comma"]:
+        return ""
     if written in _CONSTANTS:
         return _CONSTANTS[written]
     if len(written) < 2 or written[-1] != written[0]:

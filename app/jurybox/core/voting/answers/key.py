@@ -46,13 +46,13 @@ _QUALIFIES_OPTION = re.compile(
 )
 _DISCUSSES_OPTION = re.compile(
     r"""\b(?: wrong|incorrect|mistaken?|trap|distractor|tempting|unlikely|implausible|ruled[ ]out|eliminated|rejected
-            | excluded|however|instead|nope|guess|I[ ](?:think|choose|pick|mean) )\b
+            | excluded|however|instead|nope|guess|go[ ]with|I[ ](?:think|choose|pick|mean) )\b
       | \bbut[ ](?-i:[A-J])\b | ^\S++[ ](?:is[ ]not|isn't|is[ ]too|cannot|can't)\b
       | [✗✘❌] | \?[ ] | [,;][ ](?:but|so|yet)\b
       | (?: \bnot | n't | \bcannot ) (?:[ ]be)? [ ](?:right|correct|true|it|this|the|fit|work|apply|match|hold)\b
       | [ ](?:is|are|was|seems|looks|fails|does|did|can|would)(?:n't|not)?\b [^.;]{0,80}+ [.;][ ]\w
       | [ ](?:is[ ](?:false|out)|fails)\b
-      | (?: \b(?:is|be|so|choose|pick|select|with|it's|therefore|thus|hence|answer:?) | [→>—] )
+      | (?: \b(?:is|be|so|choose|pick|select|with|it's|therefore|thus|hence|answer:?) | [→>—,;:] )
         ,?[ ]\(?(?-i:[A-J])\)?(?:$|[.,;!])""",
     re.IGNORECASE | re.VERBOSE,
 )
@@ -60,6 +60,8 @@ _BOLD_LABEL = re.compile(r"^\*\*(\(?[A-J][.):])\*\*(?= )")
 
 _FORMULA = re.compile(r"[\^=]|\w[+*/(]\w")
 _PI = re.compile(r"(?<![^\W\d])pi(?![^\W\d])")
+# LaTeX needs the space in "\Delta x", which nobody types in "Δx".
+_SPACE_AFTER_GREEK = re.compile(r"(?<=[Α-ω])(?<![Α-ω]{2}) (?=[a-zA-Z](?![a-zA-Z]))")
 _SPACED_SIGN = re.compile(r" ?([-+*/^=<>,;:()\[\]{}|×±≤≥≠%°]) ?")
 # 2*x is 2x, but 1/2*x need not be 1/2x, nor is 2*e3 the number 2e3.
 _COEFFICIENT = re.compile(r"(?<![\w./^])(?<![/^]-)([0-9.]++)[*× ](?=[a-zπ]++(?![0-9]))")
@@ -89,6 +91,9 @@ def _key(text: str) -> str | None:
         return None
     if letter := _option_letter(text, _LABELLED_OPTION):
         return letter.lower()
+    if text in CASED_ALONE:
+        return text
+    text = _SPACE_AFTER_GREEK.sub("", text).replace(" != ", " ≠ ")
     if quantity := read_quantity(text):
         return _PI.sub("π", quantity.amount + fold_case(quantity.unit, is_formula=True))
     return _PI.sub("π", _phrase_key(text))

@@ -23,10 +23,12 @@ def _told_apart_by_case() -> frozenset[str]:
 
 
 _CASED = _told_apart_by_case()
-CASED_ALONE = frozenset(symbol for symbol in _CASED if symbol[0].islower() and not symbol.islower()) - {"mL"}
-"""Symbols that no word or abbreviation is spelt like, so that they keep their case with no number beside them."""
+_LIKE_NO_WORD = frozenset(symbol for symbol in _CASED if symbol[0].islower() and not symbol.islower()) - {"mL"}
+_ELEMENTS_LIKE_COMPOUNDS = {"Co", "Hf", "Cs", "Cn"}
+CASED_ALONE = _LIKE_NO_WORD | _ELEMENTS_LIKE_COMPOUNDS
+"""Symbols that keep their case as a whole answer, with no number beside them."""
 
-_CASED_IN_A_PHRASE = CASED_ALONE | {symbol for symbol in _CASED if re.fullmatch(r"M(?:Wh?|Hz|Pa|eV)|.[bB].*", symbol)}
+_CASED_IN_A_PHRASE = _LIKE_NO_WORD | {symbol for symbol in _CASED if re.fullmatch(r"M(?:Wh?|Hz|Pa|eV)|.[bB].*", symbol)}
 _WORD = re.compile(r"(?P<number>[0-9] ?)?(?P<word>\\?[^\W\d_]++)")
 _LONE_GREEK_LETTER = re.compile("(?<![Ͱ-Ͽ])([Α-Ω])(?![Ͱ-Ͽ])")
 _LITRES = {"ml": "mL", "Ml": "ML"}

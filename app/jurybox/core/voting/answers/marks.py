@@ -14,6 +14,7 @@ _LOOK_BACK = 80
 _MOST_WEIGHED = 100
 _ASIDE = re.compile(
     r"reason|expla|rationale|justif|thought|think|analysis|step|work(?:ing)?s?$|calculation|derivation|scratch|confidence"
+    r"|^why$"
 )
 
 _HASHES = re.compile(r"(?<!\S)####[ ]?(?P<value>[^#\s][^\n#]*+#?)(?=\s*+\Z|\s*+(?i:confidence|explanation):)")
@@ -114,13 +115,14 @@ def _tags(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
 
 @cache
 def _tag_patterns(keys: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
-    names = rf"(?:final[-_ ]?)?(?:{'|'.join(keys)})|final|solution"
+    names = rf"(?:final[-_ ]?)?(?:{'|'.join(keys)})|final|solution|result"
     element = rf"<(?P<name>{names})>(?P<value>(?:[^<]++|<(?!/?(?:{names})>))*+)</(?P=name)>"
+    bracketed = rf"\[(?P<name>{names})\](?P<value>(?:[^[]++|\[(?!/?(?:{names})\]))*+)\[/(?P=name)\]"
     # MT-Bench's judges write [[A]] or [[7]], and Prometheus's [RESULT] 4. Elsewhere [[7]] is a citation or a matrix.
     short = r"[0-9]{1,3}(?:\.[0-9]++)?" if "grade" in keys else "[a-z]|tie"
     brackets = rf"(?<![\w\]])\[\[(?P<value>{short})\]\](?!\()"
     result = rf"\[RESULT\]:? ?(?P<value>{short})(?=\.?\s*+\Z)"
-    return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (element, brackets, result))
+    return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (element, bracketed, brackets, result))
 
 
 def _boxes(text: str) -> Iterator[Mark]:
@@ -171,9 +173,9 @@ def _label_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
         (?: (?: so|thus|therefore|hence|finally|consequently|well|sure|ok|okay|overall|in[ ](?:conclusion|summary)
               | clearly|obviously|based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
         (?: I[ ](?:think|believe)[ ](?:that[ ])? )?
-        (?: (?:(?:the|my|our)[ ])? (?:(?:final|correct|right|best)[ ])?
+        (?: (?:(?:the|my|our)[ ])? (?:(?:final|correct|right|best|exact|selected|chosen)[ ])?
             (?: {"|".join(keys)} | (?<=final[ ])(?:result|decision|choice) | (?<!,[ ]the[ ])(?<=the[ ])result
-              | (?:(?<=correct[ ])|(?<=best[ ]))(?:option|choice) | final(?=:) )
+              | (?:(?<=correct[ ])|(?<=best[ ])|(?<=selected[ ])|(?<=chosen[ ]))(?:option|choice) | final(?=:) )
             (?:[ ]to[ ](?:the|this|your)[ ](?:question|problem))?
             (?: (?:'s(?=[ ]-?[0-9])|[ ]is|[ ](?:would|should|must)[ ]be)\b (?::|\.{{3}}(?=[ ]))?
               | (?:\*\*)?[ ]?(?P<colon>[:=\n]|(?<=[ ])[-—](?=[ ])) )

@@ -44,7 +44,7 @@ _NUMERAL = re.compile(
     re.VERBOSE,
 )
 _FACTOR = r"[^\W\d_]++(?:\^-?[0-9])?"
-_UNIT = re.compile(rf"[$€£¥₹%°]|°?{_FACTOR}(?:[ /*]{_FACTOR}){{0,2}}|")
+_UNIT = re.compile(rf"[$€£¥₹%°]|°?{_FACTOR}(?:[ /*]{_FACTOR}){{0,2}}(?:/\({_FACTOR}[ *]{_FACTOR}\))?|")
 _MARK_IN_NUMBER = re.compile(rf"(?<=ty)-|-(?={'|'.join(PARTS)})|(?:(?<=thousand)|(?<=llion)),(?= )", re.IGNORECASE)
 
 

@@ -53,6 +53,8 @@ _MAY_BE_MARKED = re.compile(r"answer|verdict|result|option|choice|final|[<{#]|\[
 # "$125$ miles" and "**125** miles", but not "$5-$6" or 2**3**4.
 _INLINE_PAIR = re.compile(r"(?<![\w\\$*)])(\$|\*\*)(?=\S)([^$*\n]++)(?<![\s\\])\1(?![\w$*{(])")
 
+_SCRIPT_IN_DOLLARS = re.compile(r"(?<=\w)\$([\^_][^$\s]++)\$")
+
 _FACTORIAL = re.compile(r"(?:[0-9)}!]|\b[a-z])!$")
 
 
@@ -112,5 +114,5 @@ def _marked(text: str) -> str | None:
 
 
 def _inline_pairs(text: str) -> str | None:
-    plain, pairs = _INLINE_PAIR.subn(r"\2", text)
-    return plain if pairs and whole_json(text) is None else None
+    plain = _INLINE_PAIR.sub(r"\2", _SCRIPT_IN_DOLLARS.sub(r"\1", text))
+    return plain if plain != text and whole_json(text) is None else None
