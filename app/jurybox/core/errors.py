@@ -19,6 +19,11 @@ class Fault(NamedTuple):
     msg: str
 
     def __str__(self) -> str:
+        match self.loc:
+            case ("line", int(line), *within):
+                return f"line {line}: {Fault(tuple(within), self.msg)}"
+            case (str(file), "line", int(), *_):
+                return f"{file}, {Fault(self.loc[1:], self.msg)}"
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.loc)
         return f"{path.removeprefix('.')}: {self.msg}" if path else self.msg
 

@@ -72,18 +72,17 @@ def run(
     if out:
         output.make_folder(out)
     notes: list[str] = []
-    with output.faults_by_line():
-        if not any(keywords.values()) and holds_questions(data):
-            from jurybox.cli.bench.asking import AskingTerms, ask
+    if not any(keywords.values()) and holds_questions(data):
+        from jurybox.cli.bench.asking import AskingTerms, ask
 
-            terms = AskingTerms(ensemble or "default", limit or 200, yes, max_cost, mock)
-            data, _, notes = ask(data, terms)
-            source = f"{terms.ensemble} on {source}"
-            if out:
-                output.save(out / ("mock-votes.jsonl" if mock else "votes.jsonl"), data)
-        elif mock or (ensemble, limit, max_cost) != (None, None, None):
-            _refuse_as_questions(data)
-        report = output.score(data, source, seed, ReadOptions.of(**keywords))
+        terms = AskingTerms(ensemble or "default", limit or 200, yes, max_cost, mock)
+        data, _, notes = ask(data, terms)
+        source = f"{terms.ensemble} on {source}"
+        if out:
+            output.save(out / ("mock-votes.jsonl" if mock else "votes.jsonl"), data)
+    elif mock or (ensemble, limit, max_cost) != (None, None, None):
+        _refuse_as_questions(data)
+    report = output.score(data, source, seed, ReadOptions.of(**keywords))
     report["notes"] += notes
     output.publish(report, out, as_json=as_json)
 

@@ -2,16 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 
 from jurybox import __version__
 from jurybox.cli.bench.progress import showing_progress
-from jurybox.core.formats.lines import describe
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_file
-from jurybox.core.voting import Fault, InvalidInput
 from jurybox.features.benchmarks.markdown import render_markdown
 from jurybox.infra import clock
 from jurybox.infra.errors import Problem
@@ -56,11 +53,3 @@ def save(path: Path, contents: bytes) -> None:
         with suppress(OSError):
             partial.unlink()
         raise Problem(f"Cannot write {path}: {failure.strerror}.") from None
-
-
-@contextmanager
-def faults_by_line() -> Iterator[None]:
-    try:
-        yield
-    except InvalidInput as error:
-        raise InvalidInput(Fault((), describe(fault)) for fault in error.faults) from None

@@ -6,7 +6,6 @@ from typing import Any
 
 from jurybox.core.errors import quote
 from jurybox.core.formats import strict_json
-from jurybox.core.formats.lines import describe
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles import Cells, ElectionFile, read_election
 from jurybox.core.voting import RULES, Fault, InvalidInput, Limits, Result, tally
@@ -17,11 +16,8 @@ _LOCAL_LIMITS = {"ballots": 10_000_000, "cells": 1_000_000_000}
 
 def count_file(data: bytes, terms: dict[str, Any], settings: list[str], cells: str | None, how: ReadOptions) -> Result:
     """Count a file under `terms` and NAME=VALUE `settings`. Each fault of an error names its line or its flag."""
-    try:
-        election = read_election(data, rule=terms.get("rule"), cells=_read_cells(cells), options=how)
-        return _count(election, terms, dict(map(_read_setting, settings)))
-    except InvalidInput as error:
-        raise InvalidInput(Fault((), describe(fault)) for fault in error.faults) from None
+    election = read_election(data, rule=terms.get("rule"), cells=_read_cells(cells), options=how)
+    return _count(election, terms, dict(map(_read_setting, settings)))
 
 
 def _count(election: ElectionFile, terms: dict[str, Any], options: dict[str, Any]) -> Result:

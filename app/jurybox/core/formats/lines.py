@@ -32,13 +32,6 @@ def move_to_line(error: InvalidInput, line: int) -> InvalidInput:
     return InvalidInput(Fault(("line", line, *loc), msg.replace("at line 1, ", "at ")) for loc, msg in error.faults)
 
 
-def describe(fault: Fault) -> str:
-    """A fault in words for a terminal, beginning with its line where it has one."""
-    if fault.loc[:1] == ("line",):
-        return f"line {fault.loc[1]}: {Fault(fault.loc[2:], fault.msg)}"
-    return str(fault)
-
-
 def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None) -> str:
     """The text of a file in `encoding`, or else in Unicode or Windows-1252."""
     for signature, description in _BINARY_FORMATS.items():
