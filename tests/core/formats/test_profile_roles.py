@@ -32,6 +32,11 @@ def test_a_skipped_rank_is_no_candidate_and_is_mentioned(gap):
         ("rank 1,rank 2,rank 3\nAda,overvote,Ben\n", [{"ranking": ["Ada"]}]),
         ("rank 1,rank 2\nNone,Ada\n", [{"ranking": ["None", "Ada"]}]),
         ("choice\nundervote\nskip\n", [{"abstain": True}, {"choice": "skip"}]),
+        ("rank 1,rank 2\nAda,0\nBen,Ada\n", [{"ranking": ["Ada"]}, {"ranking": ["Ben", "Ada"]}]),
+        ("rank 1,rank 2\n1,0\n", [{"ranking": ["1", "0"]}]),
+        ("Venue [2],Venue [1]\nPark,Hall\n", [{"ranking": ["Hall", "Park"]}]),
+        ("choice\n['Hall']\nHall\n", [{"choice": "Hall"}, {"choice": "Hall"}]),
+        ("approved\nfrozenset({'Hall'})\n", [{"approved": ["Hall"]}]),
         ("choice\n+\n-\n", [{"choice": "+"}, {"choice": "-"}]),
         ("ranking\nAda > undervote\n", [{"ranking": ["Ada"]}]),
         ("choice,weight,failed\nA,NaN,NaN\n", [{"choice": "A"}]),
@@ -108,3 +113,15 @@ def test_a_column_of_noise_is_never_a_candidate(seed, noise, rule):
     except InvalidInput:
         return
     assert candidates == ["A", "B", "C"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Respondent ID,choice\n,Response\n101,Hall\n102,Park\n", "line 2: This row is unlike"),
+        ("choice\n\"['Hall', 'Park']\"\n", "line 2: .* is several choices"),
+    ],
+)
+def test_a_row_that_is_not_one_choice_is_refused(text, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        read(text)

@@ -146,7 +146,7 @@ def test_a_gold_that_no_vote_can_equal_is_no_outcome(gold):
     "units", ["(id),(letter),[letter]", ",(letter),(letter)", "unique key,true option,chosen option"]
 )
 def test_a_row_of_units_is_refused_by_its_line(units):
-    assert refusal(f"item,gold,m\n{units}\n1,A,A\n2,B,A\n").startswith("line[2]: This row is unlike")
+    assert refusal(f"item,gold,m\n{units}\n1,A,A\n2,B,A\n").startswith("line 2: This row is unlike")
 
 
 def test_an_assumed_encoding_is_named_and_another_can_be_given():
@@ -256,6 +256,57 @@ def test_a_fault_in_one_of_several_files_names_it():
     assert caught.value.faults[0].loc[:3] == ("b.jsonl", "line", 1)
 
 
+@pytest.mark.parametrize(
+    ("heading", "votes"),
+    [("guess", "A B D A"), ("model_answer", "A A C C"), ("is_correct", "True False True False")],
+)
+def test_an_answer_that_all_voters_share_is_not_taken_for_their_votes(heading, votes):
+    rows = zip("1122", ["m1", "m2"] * 2, "BBDD", votes.split(), strict=True)
+    assert f"columns=vote:{heading}" in refusal(as_csv([["id", "model", "answer", heading], *rows]))
+
+
+@pytest.mark.parametrize("heading", ["correct", "ideal", "human_label"])
+def test_outcomes_under_a_rarer_name_are_no_judge(heading):
+    assert f"columns=gold:{heading}" in refusal(f"item,{heading},m1,m2\n1,A,A,B\n2,B,B,B\n")
+
+
+@pytest.mark.parametrize("header", ["human,m1,m2", "human_label,m1_label,m2_label"])
+def test_a_person_among_models_is_a_judge_with_a_warning(header):
+    rows, notes = read(f"item,{header}\n1,A,A,B\n2,B,B,B\n")
+    assert rows[0].voters == header.split(",")
+    assert f"columns=gold:{rows[0].voters[0]}" in notes.warnings[0]
+
+
+def test_a_key_that_may_hold_outcomes_is_mentioned():
+    rows, notes = read('{"id": "1", "label": "A", "votes": {"m": "A"}}')
+    assert (rows[0].gold, notes.warnings) == (
+        None,
+        ["'label' is metadata. If it holds outcomes, say columns=gold:label."],
+    )
+
+
+def test_a_short_response_is_the_text_that_was_judged():
+    rows, notes = read("item,question,response,j1,j2\n1,2+2,4,pass,pass\n2,7*8,54,fail,fail\n")
+    assert (rows[1].voters, rows[1].metadata["response"], notes.warnings) == (["j1", "j2"], "54", [])
+
+
+def test_minus_one_is_no_outcome_among_class_numbers_only():
+    assert [gold for _, gold, _ in meaning("id,gold,m1,m2\n1,-1,0,1\n2,1,1,1\n")] == [None, "1"]
+    assert [gold for _, gold, _ in meaning("id,gold,m1,m2\n1,-1,7,1\n2,1,1,1\n")] == ["-1", "1"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,gold,m1,m2\n1,cat,cat,dog\n2,cat,cat,bird\n",
+        "item,gold,ann,bob\n1,115,13,76\n2,29,95,29\n3,148,9,148\n4,104,124,104\n",
+        "item,ann,bob\n1,90,50\n2,25,25\n3,60,20\n4,70,95\n5,0,40\n6,65,80\n",
+    ],
+)
+def test_a_few_rows_of_free_text_are_read(text):
+    assert len(read(text)[0][0].voters) == 2
+
+
 def as_csv(rows):
     csv.writer(text := io.StringIO()).writerows(rows)
     return text.getvalue()
@@ -306,6 +357,19 @@ def test_a_column_of_noise_never_silently_changes_a_result(seed, labels, noise, 
     try:
         rows, notes = read(as_csv(noisy))
     except InvalidInput as error:
-        assert "ignore=" in str(error)
+        assert heading in str(error)
+        assert re.search("ignore=|columns=", str(error))
     else:
         assert [(row.id, row.gold, row.votes) for row in rows] == clean or heading in " ".join(notes.warnings)
+
+
+@pytest.mark.parametrize("labels", LABELS)
+def test_the_judges_own_labels_at_random_are_named_in_a_warning(labels):
+    rng = random.Random(0)
+    truths = rng.choices(labels, k=200)
+    rows = [
+        [at, *(rng.choice([truth] * 6 + labels) for _ in range(3)), rng.choice(labels)]
+        for at, truth in enumerate(truths)
+    ]
+    (warning,) = read(as_csv([["item", "m1", "m2", "m3", "extra"], *rows]))[1].warnings
+    assert "ignore=extra" in warning

@@ -25,6 +25,7 @@ _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _INDEX = re.compile(r"Unnamed: [0-9.]+|level_0|__index_level_0__|\.\.\.1")
 _UNIT = re.compile(r"\(.*\)|\[.*\]|-")
+_SURVEYMONKEY_SUBHEADINGS = frozenset({"Response", "Open-Ended Response", "Other (please specify)"})
 _DECLARED_DELIMITER = re.compile(r'"?sep=(?P<delimiter>[\t;,|])"?[\t;,| ]*', re.IGNORECASE)
 
 
@@ -186,6 +187,8 @@ def _refuse_second_header(rows: list[CsvRow], header: CsvRow) -> None:
 def _describes_columns(row: CsvRow, below: list[CsvRow]) -> bool:
     """Whether every value in a row is foreign to its column."""
     filled = {at: cell for at, cell in enumerate(row.cells) if cell not in MISSING}
+    if not row.cells[0] and set(filled.values()) <= _SURVEYMONKEY_SUBHEADINGS and filled:
+        return all(other.cells[0] for other in below)
     are_units = all(map(_UNIT.fullmatch, filled.values()))
     if len(filled) < 2 or (len(below) < 2 and not are_units):
         return False

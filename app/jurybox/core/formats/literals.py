@@ -17,7 +17,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _WORDS = {"None": "null", "nan": "null", "True": "true", "False": "false"}
-_OPENERS = ("[", "(", "{", "c(")
+_OPENERS = ("[", "(", "{", "c(", "frozenset({", "array([")
+_CALL = re.compile(r"(?:frozenset|array)\((?P<members>.*[]}])(?:, dtype=[^()]*+)?\)", re.DOTALL)
 
 
 def is_bracketed(cell: str) -> bool:
@@ -28,6 +29,8 @@ def read_literal(cell: str) -> list[Any] | dict[str, Any] | None:
     """Tuples and sets become lists. None for a cell that is no literal, such as `[A, B]` or `(A) Paris (B)`."""
     if not is_bracketed(cell):
         return None
+    if call := _CALL.fullmatch(cell):
+        cell = call["members"]
     for spell in (str, _as_json):
         try:
             value: list[Any] | dict[str, Any] = strict_json.loads(spell(cell))

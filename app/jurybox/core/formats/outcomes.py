@@ -7,6 +7,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.csv_table import read_table
 from jurybox.core.formats.json_objects import Fields, read_objects
 from jurybox.core.formats.lines import decode, error_on_line, first_line
+from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import as_text
 
@@ -29,9 +30,9 @@ class OutcomeRow(NamedTuple):
     gold: str
 
 
-def read_outcomes(data: bytes, encoding: str | None = None) -> Iterator[OutcomeRow]:
+def read_outcomes(data: bytes, encoding: str | None = None, notes: Notes | None = None) -> Iterator[OutcomeRow]:
     """Yield the rows whose `gold` is not blank. InvalidInput names the first faulty line."""
-    text = decode(data, ReadOptions.of(encoding=encoding).encoding)
+    text = decode(data, ReadOptions.of(encoding=encoding).encoding, notes)
     rows = read_objects(text, _HEADINGS, _from_object) if first_line(text).startswith(("{", "[")) else _from_table(text)
     for line, given in rows:
         if not (gold := given.get("gold")):

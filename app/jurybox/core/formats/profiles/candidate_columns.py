@@ -17,6 +17,7 @@ _ABOUT_THE_VOTER = frozenset(
         *("precinct", "ward", "district", "county", "region", "station", "tabulator", "batch", "zip", "postcode"),
         *("age", "year", "group", "cohort", "session", "wave", "round", "seed", "trial", "epoch", "run"),
         *("row", "seq", "serial", "record", "cvr", "duration", "progress", "finished", "consent"),
+        *("annotator", "reviewer", "grader", "evaluator", "labeler", "labeller", "user", "member", "student", "seat"),
     }
 )
 _TOPS_OF_SCALES = (10, 100)

@@ -59,9 +59,19 @@ def read_tier(place: str) -> str | list[str]:
     return names if len(names) > 1 else names[0]
 
 
+def read_choice(cell: str, line: int) -> str:
+    """A name, perhaps in a list of its own, as labelling tools write it."""
+    match read_literal(cell):
+        case [str(name)]:
+            return name
+        case [str(), *_]:
+            raise error_on_line(line, f"{quote(cell)} is several choices. Head the column 'approved' or 'ranking'.")
+    return cell
+
+
 def read_approved(cell: str, line: int) -> object:
     """`A; B` or a list in brackets."""
-    if cell == "set()":
+    if cell in ("set()", "frozenset()"):
         return []
     return _bracketed(cell, line) if _is_list(cell) else list(map(_unquoted, _numbered(cell, line) or _split(cell)))
 

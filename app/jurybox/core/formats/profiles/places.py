@@ -22,6 +22,7 @@ _PLACE = re.compile(
          (?P<after>\ {_NOUN})?(?!\S)""",
     re.VERBOSE,
 )
+_BRACKETED_NUMBER = re.compile(r"\[([0-9]{1,4})\]$")
 
 
 def by_places(free: dict[int, str], rows: list[CsvRow], header_line: int) -> Layout | None:
@@ -45,7 +46,7 @@ def by_places(free: dict[int, str], rows: list[CsvRow], header_line: int) -> Lay
 
 def _place_in(heading: str) -> tuple[str, int] | None:
     """The rest of the heading, and its place. Beside other words a bare number is none: `Team 2` is a candidate."""
-    text = " ".join(heading_words(heading))
+    text = " ".join(heading_words(_BRACKETED_NUMBER.sub(r" rank \1", heading)))
     for place in reversed(list(_PLACE.finditer(text))):
         rest = (text[: place.start()] + text[place.end() :]).strip()
         if not rest or any(place[part] for part in ("before", "ordinal", "word", "after")):
@@ -65,6 +66,8 @@ def _layout(columns: list[int], rows: list[CsvRow]) -> Layout:
     cells = {row.cells[at] for row in rows for at in columns}
     blanks, overvotes = set(filter(is_unranked, cells)), set(filter(is_overvote, cells))
     nones = {cell for cell in cells if cell.lower().strip("()") in ("none", "skip", "empty")}
+    if not any(map(is_number, cells - {"0"})):
+        nones |= cells & {"0"}
     # Or else it is a candidate, such as none of the above.
     if nones and not any(_ranks_any(nones, [row.cells[at] for at in columns], blanks) for row in rows):
         blanks |= nones

@@ -19,6 +19,7 @@ from jurybox.core.formats.profiles.name_lists import (
     gaps_in,
     ranked_names,
     read_approved,
+    read_choice,
     read_ranking,
     refuse_names_between_spaces,
 )
@@ -138,6 +139,7 @@ def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> L
     gaps = gaps_in(cell for cell in rankings if not is_unranked(cell))
     has_signs = "choice" in columns and any(row.cells[columns["choice"]] == "+" for row in rows)
     parsers: dict[str, Callable[[str, int], object]] = {
+        "choice": read_choice,
         "estimate": numbers.read,
         "ranking": partial(read_ranking, whole_names=ranked_names(rankings), gaps=gaps),
         "approved": read_approved,

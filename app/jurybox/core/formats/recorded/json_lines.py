@@ -17,6 +17,7 @@ from jurybox.core.formats.recorded.terms import TERMS, finish_row
 _OWN_NAMES = ("topic", "gold", "candidates", "votes", "samples", "swapped", "lengths", "authors", *TERMS)
 _ROLES = {"id": "item"} | {name: name for name in _OWN_NAMES}
 _STAND_INS = {"item": "item", "truth": "gold", "ground_truth": "gold"}
+_MAY_BE_GOLD = frozenset({"label", "answer", "outcome", "target", "expected", "gold_label", "correct_answer"})
 _PLAIN_VOTES = {str, dict, type(None)}
 _MOST_SHAPES = 1_000
 
@@ -71,6 +72,10 @@ class _Keys:
         for key, name in names.items():
             if (role := _STAND_INS.get(name)) and role not in asked and roles.get(role) not in consumed:
                 self._stand_in(key, role, roles)
+        if "gold" not in roles and "gold" not in asked:
+            for key, name in names.items():
+                if name in _MAY_BE_GOLD and key not in consumed:
+                    self._notes.warn(f"{quote(key)} is metadata. If it holds outcomes, say columns=gold:{key}.")
         self._seen.update(keys)
         self._notes.read_as |= {key: "metadata" for key in keys if key not in self._notes.read_as}
         self._notes.read_as |= {key: role for role, key in reversed(roles.items())}

@@ -35,7 +35,9 @@ KNOWN = frozenset({*ITEM, *SURELY_VOTER, "judge", "model", *VOTE, *GOLD, "topic"
 """What tells a header from a title."""
 NEVER_JUDGES = DESCRIPTIONS | {*ITEM, *OTHER_ITEM, *GOLD, *TERMS, "topic", "candidates"}
 
-_OUTCOMES = frozenset({"outcome", "target", "reference", "actual", "solution", "key", "class", "y", *VOTE_OR_GOLD})
+_OUTCOMES = frozenset(
+    {"outcome", "target", "reference", "actual", "solution", "key", "class", "y", "correct", "ideal", *VOTE_OR_GOLD}
+)
 _OUTCOME_WORDS = frozenset({"outcome", "gold", "golden", "truth", "true", "gt", "expected"})
 _SUMMARIES = frozenset({"winner", "result", "final", "mean", "average", "avg", "median", "total", "sum", "response"})
 _SUMMARY_WORDS = frozenset({"majority", "consensus", "plurality", "aggregate", "aggregated"})
@@ -52,7 +54,17 @@ _MEASURES = frozenset(
 
 def suggests_outcome(words: list[str]) -> bool:
     is_named = "_".join(words) in _OUTCOMES or bool(_OUTCOME_WORDS.intersection(words[:1] + words[-1:]))
-    return is_named or (len(words) == 2 and words[0] in _OUTCOMES | {"correct"} and words[1] in _OUTCOMES | {"option"})
+    return is_named or (len(words) == 2 and words[0] in _OUTCOMES | {"right"} and words[1] in _OUTCOMES | {"option"})
+
+
+def suggests_person(words: list[str]) -> bool:
+    """`human` and `expert_label` do, but `human_2` is only one of several judges."""
+    return words[:1] in (["human"], ["expert"], ["manual"]) and suggests_vote(words[1:] or ["vote"])
+
+
+def suggests_vote(words: list[str]) -> bool:
+    """`model_answer` and `judge verdict` do, but `reference_answer` does not."""
+    return bool(words) and words[-1] in VOTE + OTHER_VOTE and not suggests_outcome(words[:-1])
 
 
 def suggests_summary(words: list[str]) -> bool:

@@ -12,6 +12,7 @@ from jurybox.core.formats.shapes import Shape
 from jurybox.core.voting.names import listed
 
 _MOST_PEERS = 20
+_LABELS = frozenset({Shape.LETTER, Shape.BOOLEAN, Shape.VERDICT})
 
 
 def claim_long(columns: Columns) -> bool:
@@ -90,7 +91,8 @@ def _vote_column(columns: Columns) -> int:
         return first
     either = listed([columns.headings[at] for at in (first, *rivals)])
     may_be_gold = "gold" not in columns.roles and columns.keys[first] in headings.VOTE_OR_GOLD
-    roles = {"vote": rivals[0], "gold": first} if may_be_gold and not _varies(columns, first) else {"vote": rivals[0]}
+    is_alike = Values(columns.values(first)).shapes & Values(columns.values(rivals[0])).shapes
+    roles = {"vote": rivals[0]} | ({"gold": first} if may_be_gold and is_alike and not _varies(columns, first) else {})
     choices = f"{columns.as_columns(**roles)} or {columns.as_columns(vote=first)}"
     raise columns.refusal(f"The columns {either} could each be the vote. Say which, as in {choices}.")
 
@@ -108,7 +110,7 @@ def _rivals(columns: Columns, first: int, named: list[int]) -> list[int]:
         if not values.by_line or (varies and not _varies(columns, at)):
             return False
         if at not in named:
-            return may_describe_item and _varies(columns, at) and Vocabulary([own]).evidence(values) is Evidence.STRONG
+            return may_describe_item and _may_be_vote(columns, at, own)
         if may_describe_item and (_varies(columns, at) or not is_like_gold):
             return True
         if is_like_gold != (like_gold := gold.evidence(values)):
@@ -120,6 +122,15 @@ def _rivals(columns: Columns, first: int, named: list[int]) -> list[int]:
 
     others = [at for at in columns.free()[: 5 * _MOST_PEERS] if at not in named]
     return list(filter(is_rival, named[1:] + others))
+
+
+def _may_be_vote(columns: Columns, at: int, shared: Values) -> bool:
+    """Of a column under an unknown heading, beside one on which no item's voters differ."""
+    values, words = Values(columns.values(at)), heading_words(columns.headings[at])
+    is_alike = bool(Vocabulary([shared]).evidence(values))
+    if headings.suggests_vote(words):
+        return is_alike or values.shapes <= shared.shapes | _LABELS
+    return _varies(columns, at) and (is_alike or values.shapes <= _LABELS)
 
 
 def _varies(columns: Columns, at: int) -> bool:

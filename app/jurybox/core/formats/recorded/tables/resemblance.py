@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from enum import IntEnum
 from functools import lru_cache
 from itertools import pairwise
+from statistics import median
 
 from jurybox.core.formats.cells import Number, read_grade
 from jurybox.core.formats.recorded.tables.values import read_distribution
@@ -20,8 +21,10 @@ Meaning = str | Number
 _MOST_LABELS = 12
 _LARGEST_CLOSED_VOCABULARY = 20
 _FEWEST_TO_JUDGE_BY = 5
+_MOST_IN_A_SMALL_SAMPLE = 12
 _MOST_GROUPS = 5
 _TIMES_CHANCE = 3
+_WHOLE_NUMBERS = frozenset({Shape.DIGIT, Shape.INTEGER})
 _TEXTS = frozenset({Shape.WORDS, Shape.PROSE, Shape.CODE})
 
 
@@ -82,20 +85,28 @@ class Vocabulary:
             return Evidence.STRONG
         # Numbers coincide more easily than words do.
         is_few = len(column.distinct) <= _MOST_LABELS and column.shapes & NUMBERS <= {Shape.DIGIT}
-        return Evidence.WEAK if is_few or (beats_chance and 5 * agreed >= size) else Evidence.NONE
+        is_too_small_to_tell = size <= _MOST_IN_A_SMALL_SAMPLE and agreed > 0
+        return Evidence(is_few or is_too_small_to_tell or (beats_chance and 5 * agreed >= size))
 
     def may_be_by_chance_apart(self, column: Values) -> bool:
         """Whether a column of the same shape could share no value, and still be a judge's."""
         if all(shapes & NUMBERS and shapes & _TEXTS for shapes in (column.shapes, self._shapes)):
             return True  # Only free-text answers are now numbers and now words.
-        if Shape.LIST in column.shapes or not column.shapes <= self._shapes | {Shape.OBJECT}:
+        if not self.has_shapes_of(column):
             return False
         if Shape.FRACTION in column.shapes and len(self._rows_with) > len(self._lines) / 2:
             return True
         size = len(column.by_line)
-        is_closed = size > 1 and (len(column.distinct) == 1 or max(self._rows_with.values()) > 1)
+        is_closed = size > 1 and (len(column.distinct) == 1 or 2 * len(self._rows_with) <= len(self._said))
         is_plain = column.shapes <= {Shape.LETTER, Shape.DIGIT, Shape.VERDICT, Shape.BOOLEAN}
         return size < _FEWEST_TO_JUDGE_BY and (is_plain or not is_closed)
+
+    def has_shapes_of(self, column: Values) -> bool:
+        """Whether the column's values are of the kinds that these are. In a few rows, 7 is of a kind with 70."""
+        shapes = self._shapes | {Shape.OBJECT}
+        if Shape.INTEGER in shapes or (Shape.DIGIT in shapes and Shape.DIGIT in column.shapes):
+            shapes |= _WHOLE_NUMBERS
+        return Shape.LIST not in column.shapes and column.shapes <= shapes
 
 
 def largest_group(columns: Mapping[int, Values], gold: Values | None) -> tuple[dict[int, Evidence], Vocabulary]:
@@ -111,6 +122,28 @@ def largest_group(columns: Mapping[int, Values], gold: Values | None) -> tuple[d
         groups.append(({first: Evidence.STRONG} | _grow(own, left), own))
     largest = max(groups, key=lambda group: (len(group[0]), -min(group[0])), default=({}, vocabulary))
     return ({}, vocabulary) if gold and len(largest[0]) < 2 else largest
+
+
+def unrelated(columns: Mapping[int, Values]) -> list[int]:
+    """The columns that agree with the rest about as often as chance would, where the rest agree far more."""
+    said = Counter(entry for column in columns.values() for entry in column.by_line.items())
+    voices = Counter(line for column in columns.values() for line in column.by_line)
+    overall = Counter(meaning for column in columns.values() for meaning in column.by_line.values())
+
+    def kappa(column: Values) -> float:
+        own = Counter(column.by_line.values())
+        pairs = sum(voices[line] - 1 for line in column.by_line)
+        others = overall.total() - own.total()
+        if not pairs:
+            return 0
+        chance = sum(times * (overall[meaning] - times) for meaning, times in own.items()) / own.total() / others
+        agreed = sum(said[entry] - 1 for entry in column.by_line.items()) / pairs
+        return (agreed - chance) / (1 - chance) if chance < 1 else 0
+
+    kappas = {at: kappa(column) for at, column in columns.items() if len(column.by_line) > _MOST_IN_A_SMALL_SAMPLE}
+    usual = median(kappas.values()) if len(kappas) > 2 else 0
+    luck = {at: 2 / len(columns[at].by_line) ** 0.5 for at in kappas}  # two standard errors, at most
+    return [at for at, own in kappas.items() if usual > luck[at] and own < min(luck[at], usual / 2)]
 
 
 def _grow(vocabulary: Vocabulary, left: dict[int, Values]) -> dict[int, Evidence]:

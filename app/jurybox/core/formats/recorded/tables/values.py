@@ -24,7 +24,9 @@ class Facts:
         self._options, self._notes = columns.options, columns.notes
         self.columns = {role: columns.roles[role] for role in FACTS if role in columns.roles}
         voting = [columns.roles["vote"]] if "vote" in columns.roles else columns.judges
-        self._no_gold = _UNLABELLED - {cells[at].lower() for _, cells in columns.sample for at in voting}
+        votes = {cells[at].lower() for _, cells in columns.sample for at in voting}
+        are_class_numbers = votes - MISSING <= {"0", "1", "2"}  # Hugging Face's data sets then write -1 for no label.
+        self._no_gold = (_UNLABELLED | {"-1"} if are_class_numbers else _UNLABELLED) - votes
 
     def read(self, cells: Mapping[str, str], line: int) -> dict[str, Any]:
         names = cells.get("candidates", "")

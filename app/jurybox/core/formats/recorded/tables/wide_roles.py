@@ -1,7 +1,8 @@
 """Which columns of a wide table are judges. Where heading and values leave a doubt, the caller is asked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from string import digits
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import read_grade, read_scale
@@ -9,7 +10,7 @@ from jurybox.core.formats.csv_table import heading_words, is_index_heading
 from jurybox.core.formats.literals import read_literal
 from jurybox.core.formats.recorded.tables import headings
 from jurybox.core.formats.recorded.tables.columns import Columns
-from jurybox.core.formats.recorded.tables.resemblance import Evidence, Values, Vocabulary, largest_group
+from jurybox.core.formats.recorded.tables.resemblance import Evidence, Values, Vocabulary, largest_group, unrelated
 from jurybox.core.formats.recorded.tables.values import candidates_in, read_distribution
 from jurybox.core.formats.recorded.tables.wide import with_distinct_items
 from jurybox.core.formats.recorded.terms import TERMS
@@ -66,13 +67,20 @@ class _Judges:
                 return Evidence.STRONG if declared(at) else Evidence.NONE
             if values.shapes == {Shape.LIST}:
                 return Evidence.NONE
-            return group.get(at) or vocabulary.evidence(values) or Evidence(vocabulary.may_be_by_chance_apart(values))
+            is_sibling = self._is_numbered_like(at, group) and vocabulary.has_shapes_of(values)
+            may_be_apart = is_sibling or vocabulary.may_be_by_chance_apart(values)
+            return group.get(at) or vocabulary.evidence(values) or Evidence(may_be_apart)
 
         found = {at: evidence(at, self._values[at]) for at in filled}
-        if doubtful := [
-            at for at in filled if not found[at] or (at not in plain and self._stays_suspect(at, found[at]))
-        ]:
+        for at in columns.find(["response"]):
+            if at in found and not found[at] and len(filled) > 1:  # It is the text that was judged.
+                self._open.remove(at)
+                del found[at]
+        doubtful = [at for at in found if not found[at] or (at not in plain and self._stays_suspect(at, found[at]))]
+        if doubtful:
             raise self._question(doubtful, found)
+        with_gold = {columns.roles["gold"]: self._gold} if self._gold else {}
+        found |= dict.fromkeys(unrelated({at: self._values[at] for at in found} | with_gold), Evidence.WEAK)
         for at in self._open:
             self._seat(at, found.get(at))
         is_graded = is_declared and not columns.options.candidates and "candidates" not in columns.roles
@@ -100,7 +108,23 @@ class _Judges:
     def _is_derived(self, at: int) -> bool:
         if self._words[at] == ["y"] and self._stems & {("x",), ("z",)}:
             return False
-        return headings.suggests_outcome(self._words[at]) or headings.suggests_summary(self._words[at])
+        return self._may_be_gold(at) or headings.suggests_summary(self._words[at])
+
+    def _may_be_gold(self, at: int) -> bool:
+        """`human_label` may be, beside `m1` and `m2`. Beside `m1_label` it is named as a judge is."""
+        words = self._words[at]
+        stands_out = len(words) > 1 and sum(stem[-1:] == (words[-1],) for stem in self._stems) == 1
+        return headings.suggests_outcome(words) or (stands_out and self._is_only_person(at))
+
+    def _is_only_person(self, at: int) -> bool:
+        words = self._words[at]
+        is_alone = headings.suggests_person(words) and sum(stem[:1] == (words[0],) for stem in self._stems) == 1
+        return is_alone and "gold" not in self._columns.roles
+
+    def _is_numbered_like(self, at: int, judges: Iterable[int]) -> bool:
+        """As `rater 3` is like `rater 1`."""
+        stem = self._columns.keys[at].rstrip(digits)
+        return stem != self._columns.keys[at] and any(self._columns.keys[j].rstrip(digits) == stem for j in judges)
 
     def _stays_suspect(self, at: int, evidence: Evidence) -> bool:
         """A judge may be called `cost` if it says `approve`, but numbers under that heading could be anything."""
@@ -141,7 +165,10 @@ class _Judges:
         if evidence is None and self._is_suspect(at):
             return
         columns.judges.append(at)
-        if evidence is Evidence.WEAK or (evidence is None and any(cells[at] for _, cells in columns.sample)):
+        if self._is_only_person(at):
+            doubt = f"{quote(columns.headings[at])} was read as a judge."
+            columns.notes.warn(f"{doubt} If it holds outcomes, say {columns.as_columns(gold=at)}.")
+        elif evidence is Evidence.WEAK or (evidence is None and any(cells[at] for _, cells in columns.sample)):
             doubt = (
                 f"{quote(columns.headings[at])} was read as a judge, though it has little in common with the others."
             )
@@ -158,7 +185,7 @@ class _Judges:
 
     def _question(self, doubtful: list[int], found: dict[int, Evidence]) -> InvalidInput:
         columns = self._columns
-        outcomes = [at for at in doubtful if found[at] and headings.suggests_outcome(self._words[at])]
+        outcomes = [at for at in doubtful if found[at] and self._may_be_gold(at)]
         as_judges = f"as judges, {columns.as_voters(self._open)}"
         if outcomes:
             name, option = quote(columns.headings[outcomes[0]]), columns.as_columns(gold=outcomes[0])
