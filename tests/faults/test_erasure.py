@@ -17,7 +17,9 @@ from jurybox.infra.errors import CopiesRemain
 from jurybox.infra.storage import redaction
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_before, redact_subject
-from tests.features.panels.histories import NDJSON, imported, lines, report
+from tests.features.labelling.sheets import draw, fill_in, progress, sheet_of, verdicts
+from tests.features.panels.histories import NDJSON, calibrate, imported, lines, report, vote
+from tests.support import reviews
 from tests.support.audit import findings_of
 from tests.support.elections import hold, listed
 from tests.support.jobs import Scrape, eventually, quick_jobs  # noqa: F401
@@ -89,6 +91,64 @@ async def test_a_monitored_panel_leaves_not_even_its_name(database_url, open_api
     await redact_before(api.runtime.log, OPERATOR, clock.now())
     assert not holds_secret(database_url)
     assert await findings_of(api) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("way", ["--id", "--before"])
+async def test_every_way_in_leaves_nothing(database_url, open_api, tmp_path, monkeypatch, way):
+    async def held(path, body):
+        reply = await api.post(path, json=body)
+        assert reply.is_success, reply.text
+        return reply.json()
+
+    said = {"choice": "A", "winner": "A", "grade": 3, "reason": SECRET}
+    about = dict.fromkeys(("item", "topic", "system", "group"), SECRET) | {"metadata": {"note": SECRET}}
+    with ModelServer() as models:
+        monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, e=[models.member("a", said)])))
+        api = await open_api(database_url)
+        await held("/v1/chat/completions", {"model": "e", "messages": [{"role": "user", "content": SECRET}]})
+        await held("/v1/ensembles/e/ask", {"question": SECRET, "choices": [SECRET, "b"]} | about)
+        grading = {"question": SECRET, "response": SECRET, "criteria": {SECRET: SECRET}, "scale": [1, 5]}
+        await held("/v1/ensembles/e/grade", grading)
+    await imported(api, verdicts(6, question=SECRET, system=SECRET, criterion=SECRET))
+    sample = await draw(api, 4)
+    await fill_in(api, sample)
+    poll = await held("/v1/polls", {"rule": "plurality", "panel": "p", "seats": 1} | about)
+    for voter in (SECRET, f"{SECRET} too late"):
+        assert (await api.put(f"/v1/polls/{poll['id']}/ballots/{voter}", json={"answer": SECRET})).is_success
+    await held(f"/v1/elections/{poll['id']}/recount", {"rule": "borda"})
+    await api.put(f"/v1/elections/{poll['id']}/outcome", json={"truth": SECRET})
+    await api.delete(f"/v1/elections/{poll['id']}/outcome")
+    review = await held("/v1/reviews", reviews.request(reviews.claim(text=SECRET), ballots=reviews.ballots(ESCALATE=3)))
+    for panel in "pe":
+        await report(api, panel)
+
+    if way == "--id":
+        await redact_subject(api.runtime.log, OPERATOR, review["id"], *await listed(api))
+        assert ((await progress(api, sample))["items"], await sheet_of(api, sample)) == ([], [])
+    else:
+        await redact_before(api.runtime.log, OPERATOR, clock.now())
+    assert not holds_secret(database_url)
+    assert await findings_of(api) == []
+
+
+@pytest.mark.slow
+async def test_judges_names_are_kept_until_their_panel_is_withdrawn(api, database_url):
+    await imported(api, history(40))
+    await calibrate(api)
+    assert (await api.put(f"/v1/panels/p/judges/{SECRET}-a", json={"retired": True})).is_success
+    kept = run_jurybox("audit", "redact", "--before", clock.now().isoformat(), database_url=database_url)
+    assert (kept.returncode, "withdraw it" in kept.stderr, holds_secret(database_url)) == (0, True, True)
+
+    assert (await api.delete("/v1/panels/p")).is_success
+    erased = run_jurybox("audit", "redact", "--before", clock.now().isoformat(), database_url=database_url)
+    assert (erased.returncode, erased.stderr, holds_secret(database_url)) == (0, "", False)
+    assert await findings_of(api) == []
+
+    await vote(api, {"j": "A"}, "A", "jury")
+    assert (await api.get("/v1/panels/p/calibrations")).json()["items"] == []
+    await imported(api, verdicts(40, gold="pass"))
+    assert (await calibrate(api))["version"] == 2
 
 
 @pytest.mark.slow

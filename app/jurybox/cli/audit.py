@@ -22,6 +22,11 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+_NAMES_REMAIN = (
+    "Calibrations or changes of judge from before then are kept, and name judges, labels, topics and criteria. "
+    "To erase a panel's, withdraw it (DELETE /v1/panels/NAME) and redact up to now."
+)
+
 app = typer.Typer(name="audit", help="Check, export or redact the audit log.", no_args_is_help=True)
 
 
@@ -108,10 +113,13 @@ def redact(
 ) -> None:
     """Erase records' contents for good, with their outcomes and recounts. The chain still verifies.
 
-    It exits 0 only when the database holds no copy. Run it again after any other exit.
+    It exits 0 only when the database holds no copy. Run it again after any other exit. Calibrations and changes of
+    judge hold no ballots, and are kept unless their panel was withdrawn before the date.
     """
+    from jurybox.features.panels.calibrations.store import CALIBRATION
+    from jurybox.features.panels.indexes import JUDGE_CHANGES
     from jurybox.infra.storage.idempotency import Caller
-    from jurybox.infra.storage.redaction import redact_before, redact_subject, unerased_source
+    from jurybox.infra.storage.redaction import keeps_any, redact_before, redact_subject, unerased_source
 
     caller = Caller(command_actor())
 
@@ -122,11 +130,17 @@ def redact(
                 print(f"The ballots of {subject} remain in {source.kind} {source.subject}, from which it was made.")
         return erased
 
+    async def erase_before(log: "AuditLog", cutoff: datetime) -> int:
+        erased = await redact_before(log, caller, cutoff)
+        if await keeps_any(log, [CALIBRATION, JUDGE_CHANGES.kind], cutoff):
+            print(_NAMES_REMAIN, file=sys.stderr)
+        return erased
+
     if subjects and before is None:
         erased = _with_log(lambda log: erase(log, subjects))
     elif before is not None and not subjects:
         cutoff = _parse_time(before)
-        erased = _with_log(lambda log: redact_before(log, caller, cutoff))
+        erased = _with_log(lambda log: erase_before(log, cutoff))
     else:
         raise typer.BadParameter("Give either --id or --before.")
     print(f"Records erased: {erased:,}.")

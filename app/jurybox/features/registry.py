@@ -11,6 +11,7 @@ from jurybox.features.estimates.routes import feature as estimates
 from jurybox.features.labelling.queues import Queues
 from jurybox.features.labelling.routes import feature as labelling
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
+from jurybox.features.panels.erasure import left_by_withdrawals
 from jurybox.features.panels.imports.erasure import ImportErasure
 from jurybox.features.panels.imports.store import IS_UNFINISHED
 from jurybox.features.panels.judges.routes import feature as judges
@@ -37,4 +38,5 @@ def build_runtime(settings: Settings) -> Runtime:
     runtime.service(Queues)
     runtime.service(ImportErasure)
     runtime.service(CacheErasure)
+    runtime.log.erase_unneeded(left_by_withdrawals)
     return runtime

@@ -55,8 +55,7 @@ class PanelIndex:
             rows = await database.read(rows_at, self.table, [record.sequence for record in records])
             return [found for each in records for found in check_index(each, {"panel": each.contents()["panel"]}, rows)]
 
-        erase = self._erase if self._is_erasable else None
-        return RecordKind(self.kind, check, erase, dict, self._is_erasable, self.table)
+        return RecordKind(self.kind, check, self._erase, dict, self._is_erasable, self.table)
 
     def _erase(self, connection: Connection, subjects: Sequence[str]) -> None:
         sequences = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))

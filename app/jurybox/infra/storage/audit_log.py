@@ -17,6 +17,7 @@ from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Eraser, LogRecord, RecordKind
 
 CopyFinder = Callable[[Connection, Sequence[str]], Iterable[str]]
+UnneededFinder = Callable[[Connection, datetime], Iterable[str]]
 Sweep = Callable[[datetime], Awaitable[None]]
 """Clears what has waited outside the log since before this time, and cannot be traced to a subject."""
 
@@ -34,6 +35,7 @@ class AuditLog:
         self.kinds: dict[str, RecordKind] = {}
         self.erasers: list[Eraser] = []
         self.copy_finders: list[CopyFinder] = []
+        self.unneeded_finders: list[UnneededFinder] = []
         self.sweeps_before_erasing: list[Sweep] = []
         self.sweeps_after_erasing: list[Sweep] = []
         self._queue: deque[_Waiting] = deque()
@@ -50,6 +52,10 @@ class AuditLog:
     def erase_along(self, find: CopyFinder) -> None:
         """For subjects that must go with others, though their records name no `parent`."""
         self.copy_finders.append(find)
+
+    def erase_unneeded(self, find: UnneededFinder) -> None:
+        """For subjects of a kind that is kept, but which nothing needs once all before a time has been erased."""
+        self.unneeded_finders.append(find)
 
     def before_erasing(self, sweep: Sweep) -> None:
         """For what is on its way into the log."""

@@ -145,6 +145,6 @@ class RecordKind:
     columns: Callable[[Any], Mapping[str, object]] = field(default=lambda _: {})
     """Picks, from a record's contents, the fields that a CSV export has columns for."""
     is_erasable: bool = True
-    """False for records that hold no caller's text, and without which later ones could not be checked."""
+    """False for records that hold no ballots, and without which later ones could not be checked."""
     index: Table | None = None
     """The table that has a row for each unerased record of this kind, and no other rows."""

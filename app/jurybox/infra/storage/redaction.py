@@ -47,7 +47,18 @@ async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime) -> int:
         while due := await log.database.read(_subjects_before, cutoff, _kept_kinds(kinds), position):
             erased += await _erase_fully(log, caller, due.values())
             position = max(due)
+        if unneeded := await log.database.read(_unneeded, log, cutoff):
+            erased += await _erase_fully(log, caller, unneeded)
     return erased
+
+
+async def keeps_any(log: AuditLog, kinds: Collection[str], cutoff: datetime) -> bool:
+    """Whether a record of these kinds from before the cutoff still has its contents."""
+    record = audit_log.c
+    kept = select(record.sequence).where(
+        record.kind.in_(kinds), record.created_at < cutoff, record.payload.is_not(None)
+    )
+    return await log.database.read(lambda connection: connection.scalar(kept.limit(1))) is not None
 
 
 async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
@@ -91,6 +102,10 @@ def _subjects_before(connection: Connection, cutoff: datetime, kept: Sequence[st
     return {row.sequence: row.subject for row in rows}
 
 
+def _unneeded(connection: Connection, log: AuditLog, cutoff: datetime) -> list[str]:
+    return [subject for find in log.unneeded_finders for subject in find(connection, cutoff)]
+
+
 def _children(connection: Connection, subjects: Sequence[str]) -> Iterable[str]:
     return connection.scalars(select(audit_log.c.subject).where(audit_log.c.parent.in_(subjects)))
 
@@ -106,7 +121,7 @@ def _with_copies(connection: Connection, finders: Iterable[CopyFinder], subjects
 def _erase(connection: Connection, declared: AuditLog, caller: Caller, roots: Collection[str]) -> int:
     log, kinds = audit_log.c, declared.kinds.values()
     erasers = [*(kind.erase for kind in kinds if kind.erase), *declared.erasers]
-    unerased = select(log.sequence).where(log.payload.is_not(None), log.kind.not_in(_kept_kinds(kinds)))
+    unerased = select(log.sequence).where(log.payload.is_not(None))
     sequences: list[int] = []
     for subjects in in_parts(_with_copies(connection, [_children, *declared.copy_finders], roots)):
         for erase in erasers:

@@ -60,7 +60,7 @@ _ACTIVE = (
 _RECEIPTS = (
     select(audit_log.c.sequence, audit_log.c.hash, audit_log.c.created_at, LATEST_CHANGE_HASH)
     .join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
-    .where(calibrations.c.panel == bindparam("panel"))
+    .where(calibrations.c.panel == bindparam("panel"), audit_log.c.redacted_by.is_(None))
 )
 _ACTIVE_RECEIPT = _RECEIPTS.where(calibrations.c.version == _ACTIVE.scalar_subquery())
 
@@ -161,7 +161,7 @@ def check(connection: Connection, records: Sequence[LogRecord]) -> list[AuditFin
 
 def _of_panel(panel: str) -> Select[int, int]:
     joined = chain.select_records().join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
-    return joined.where(calibrations.c.panel == panel)
+    return joined.where(calibrations.c.panel == panel, audit_log.c.redacted_by.is_(None))
 
 
 def _entry(kind: str, panel: str, version: int, contents: dict[str, Any]) -> Entry:

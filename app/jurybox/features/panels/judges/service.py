@@ -6,6 +6,7 @@ from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.record.roster import Roster
 from jurybox.core.voting.reading.text import read_name
 from jurybox.features.elections.replies import receipt_of
+from jurybox.features.panels.calibrations.store import active_version
 from jurybox.features.panels.imports import store as imports
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.imports.tables import imported_rows
@@ -97,7 +98,8 @@ def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord |
     lock_panel(connection, panel)
     if panel in imports.unfinished(connection).values():
         return None
-    require_panel(connection, panel)
+    if not (active_version(connection, panel) or store.latest_change(connection, panel)):  # These outlive a redaction.
+        require_panel(connection, panel)
     discard(connection, panel)
     known = imported_rows.c.panel == panel, imported_rows.c.item_digest.is_not(None)
     connection.execute(update(imported_rows).where(*known).values(item_digest=None))
