@@ -61,3 +61,13 @@ def test_a_pooler_a_loss_of_durability_and_a_harmful_eviction_are_noticed(pgboun
         run = doctor(database_url=pgbouncer_url, redis_url=redis.url)
     assert (run.exit_code, "behind a pooler" in run.output) == (0, True)
     assert "volatile-lru" in lines_of(run, "WARNING")[-1]
+
+
+@pytest.mark.slow
+def test_a_redis_that_takes_no_writes_is_a_fault():
+    need_program("redis-server")
+    replica = "--replicaof", "127.0.0.1", str(services.free_port())
+    for flags, remedy in [(("--maxmemory", "1"), "volatile-lru"), (replica, "primary")]:
+        with services.Redis(*flags) as redis:
+            (fault,) = lines_of(doctor(redis_url=redis.url), "FAULT")
+        assert remedy in fault

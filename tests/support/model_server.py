@@ -91,6 +91,36 @@ def like_azure(step):
     return strict
 
 
+def like_anthropic(step):
+    """Anthropic's compatible endpoint takes a schema only if it is strict, and its newer models no temperature."""
+
+    def answer(request):
+        if not request.body.get("response_format", {}).get("json_schema", {"strict": True}).get("strict"):
+            message = "response_format.json_schema.strict: Input should be True"
+        elif "temperature" in request.body:
+            message = "`temperature` is deprecated for this model."
+        else:
+            return step
+        return Response({"error": {"code": "invalid_request_error", "message": message, "param": None}}, 400)
+
+    return answer
+
+
+def like_vllm(step, context):
+    """vLLM refuses a limit of tokens that its context cannot hold, in a message that names the parameter."""
+
+    def answer(request):
+        if (asked := request.body.get("max_tokens") or request.body["max_completion_tokens"]) < context:
+            return step
+        message = (
+            f"'max_tokens' or 'max_completion_tokens' is too large: {asked}. "
+            f"This model's maximum context length is {context} tokens."
+        )
+        return Response({"error": {"message": message, "type": "BadRequestError", "param": None, "code": 400}}, 400)
+
+    return answer
+
+
 def picks(text, *, delay=0):
     """A model that chooses the option with this text, wherever it is shown."""
 

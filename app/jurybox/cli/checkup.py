@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from difflib import get_close_matches
 from typing import Literal, NamedTuple, get_args
 
-from redis import AuthenticationError, RedisError, ResponseError
+from redis import AuthenticationError, OutOfMemoryError, ReadOnlyError, RedisError, ResponseError
 from redis.asyncio import Redis
 from sqlalchemy import Connection
 
@@ -16,16 +16,25 @@ from jurybox.infra.errors import Misconfigured
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from jurybox.infra.storage import schema
 from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres, open_database
+from jurybox.infra.storage.postgres_url import NO_CHANNEL_BINDING
 from jurybox.infra.storage.redis import open_redis
 
 Level = Literal["ok", "warning", "fault"]
 
 _PREFIX = "JURYBOX_"
 _READ_ELSEWHERE = ("JURYBOX_URL", "JURYBOX_API_KEY", "JURYBOX_TEST_")
+_WRITE_BRIEFLY = "return redis.call('SET', KEYS[1], '', 'PX', 1)"
+"""A script, as the limits and the queue are."""
 _REMEDIES = {
     "password authentication failed": "Check the user and the password; write any of @ : / % in it as %40 %3A %2F %25.",
     "does not exist": "Create it, or correct its name in JURYBOX_DATABASE_URL.",
     "Connect call failed": "Check that PostgreSQL is running there. In a container, localhost is the container.",
+    "Name or service not known": "Check the host's name. One such as `db` is known only inside its own network.",
+    "Network is unreachable": "If the host has only an IPv6 address, use the provider's pooler, which has IPv4.",
+    "channel_binding": "",  # That message has its own remedy, and must not get one of the next two.
+    "rejected SSL upgrade": "The server has no TLS. Turn it on, or leave sslmode out.",
+    "certificate verify failed": "Give the provider's certificate authority as sslrootcert=FILE.",
+    "pg_hba.conf": "Allow this machine in pg_hba.conf or the provider's allow-list; it may also need sslmode=require.",
     "no answer": "Check the host, the port and any firewall or allow-list.",
     "parameter": "Remove it from JURYBOX_DATABASE_URL.",
     "not a database": "Point JURYBOX_DATABASE_URL or JURYBOX_DATA_DIR elsewhere.",
@@ -66,7 +75,8 @@ async def check_all(*, call: bool) -> AsyncIterator[tuple[str, Finding]]:
         except Misconfigured as fault:
             yield part, Finding("fault", str(fault))
     async for ok, text in check_ensembles(call=call):
-        yield "ensembles", Finding("ok" if ok else "fault", text)
+        for line in text.splitlines():  # A file may have several faults.
+            yield "ensembles", Finding("ok" if ok else "fault", line)
 
 
 async def _check_settings() -> AsyncIterator[Finding]:
@@ -112,7 +122,7 @@ async def _inspect(database: Database) -> AsyncIterator[Finding]:
         if database.connector.is_pooled:
             yield Finding("ok", "It is behind a pooler, so jurybox keeps nothing in a session.")
         if database.connector.url.wants_channel_binding:
-            yield Finding("warning", "The driver has no channel binding. The certificate was verified in its place.")
+            yield Finding("warning", NO_CHANNEL_BINDING)
         for finding in await database.read(_postgres_faults):
             yield finding
 
@@ -128,16 +138,21 @@ async def _check_redis() -> AsyncIterator[Finding]:
         yield Finding("ok", "JURYBOX_REDIS_URL is not set, so the database holds the cache of models' replies.")
         return
     try:
-        await redis.eval("return 1", 0)  # The limits and the queue are scripts.
-        yield Finding("ok", "It answers, and runs scripts.")
+        await redis.eval(_WRITE_BRIEFLY, 1, "jurybox:doctor")
+        yield Finding("ok", "It answers, runs scripts and takes writes.")
         if policy := await _harmful_eviction(redis):
             yield Finding("warning", f"{policy} can evict the rate limits before the cache. Use volatile-lru.")
     except AuthenticationError:
         yield Finding("fault", "It refused the user or the password in JURYBOX_REDIS_URL.")
+    except OutOfMemoryError:
+        yield Finding("fault", "It is full, and evicts nothing. Raise maxmemory, or set maxmemory-policy volatile-lru.")
+    except ReadOnlyError:
+        yield Finding("fault", "It is a read-only replica. Give the address of the primary.")
     except ResponseError as refusal:
         yield Finding("fault", f"It refused: {refusal} Check the database's number, and that this user may use EVAL.")
     except RedisError as failure:
-        yield Finding("fault", f"{failure} Check JURYBOX_REDIS_URL, and whether it needs rediss:// for TLS.")
+        cause = str(failure).rstrip(".")
+        yield Finding("fault", f"{cause}. Check JURYBOX_REDIS_URL: rediss:// is with TLS, redis:// without.")
     finally:
         await redis.aclose()
 

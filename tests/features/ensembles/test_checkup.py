@@ -2,6 +2,7 @@ import pytest
 
 from jurybox.features.ensembles.checkup import check_ensembles
 from tests.support.model_server import Response, completion, write_ensembles
+from tests.support.services import free_port
 
 
 @pytest.fixture
@@ -37,3 +38,18 @@ async def test_the_cost_comes_before_any_call_and_each_fault_with_its_remedy(mod
     for finding, remedy in [(thinker, "max_tokens"), (rambler, "json_schema"), (busy, "requests_per_minute")]:
         assert (finding.ok, remedy in finding.text) == (False, True)
     assert len(models.requests) == 4
+
+
+async def test_a_first_users_mistakes_each_get_their_own_remedy(models, configure):
+    remedies = {
+        "No key was sent": models.member("keyless", Response(status=401)),
+        "final address": models.member("moved", Response(status=308)),
+        "Try again later": models.member("overloaded", Response(status=529)),
+        "OpenAI-compatible": models.member("website", Response(b"<html>")),
+        "chat template": models.member("mute", ""),
+        "Connection refused": models.member("stopped", base_url=f"http://127.0.0.1:{free_port()}/v1"),
+        "needs http://": models.member("plain", base_url=models.base_url.replace("http:", "https:")),
+    }
+    configure(*remedies.values())
+    faults = [finding.text async for finding in check_ensembles(call=True) if not finding.ok]
+    assert [remedy for remedy, fault in zip(remedies, faults, strict=True) if remedy not in fault] == []

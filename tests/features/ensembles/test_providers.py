@@ -11,7 +11,15 @@ from jurybox.features.ensembles.connections import environment_fault
 from jurybox.features.ensembles.failures import refusal
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.spending import usage_of
-from tests.support.model_server import ModelServer, Response, completion, gemini_error, like_azure
+from tests.support.model_server import (
+    ModelServer,
+    Response,
+    completion,
+    gemini_error,
+    like_anthropic,
+    like_azure,
+    like_vllm,
+)
 from tests.support.needs import need_program
 
 KEY = "sk-live-9f8e7d6c5b4a3210"
@@ -86,6 +94,29 @@ async def test_azure_accepts_our_schemas(models, open_panel):
     panel = await open_panel(judge)
     assert (await panel.ask())["turnout"]["counted"] == 1
     assert (await panel.grade())["items"][0]["value"] == 3
+
+
+@pytest.mark.slow
+async def test_anthropic_takes_our_schema_and_is_sent_a_temperature_only_once(models, open_panel):
+    panel = await open_panel(models.member("judge", like_anthropic({"choice": "A", "grade": 3}), json_schema=True))
+    assert (await panel.ask())["turnout"]["counted"] == 1
+    assert (await panel.grade())["items"][0]["value"] == 3
+    assert sum("temperature" in request.body for request in models.requests) == 1
+
+
+@pytest.mark.slow
+async def test_vllm_votes_beside_its_reasoning_and_each_of_its_failures_fails_the_seat(models, open_panel):
+    thought = {"reasoning_content": '{"choice": "B"}', "reasoning": '{"choice": "B"}', "tool_calls": []}
+    steps = {
+        "votes": completion({"choice": "A"}, message=thought, prompt_tokens_details=None),
+        "only thinks": completion(None, message=thought),
+        "aborted": completion({"choice": "A"}, finish_reason="abort"),
+        "small": like_vllm({"choice": "A"}, context=512),
+    }
+    election = await (await open_panel(*(models.member(name, step) for name, step in steps.items()))).ask()
+    assert [reply["failed"] for reply in election["replies"]] == [None, "empty reply", "unfinished: abort", "HTTP 400"]
+    assert "context length is 512" in election["replies"][-1]["detail"]
+    assert len(models.requests_to("small")) == 1
 
 
 def test_azures_older_address_points_to_the_newer():

@@ -23,16 +23,21 @@ _OPTIONS = ("4", "5")
 _QUESTION = choice_prompt("What is 2 + 2?", _OPTIONS)
 _ONE_ATTEMPT = {"retries": 0}
 _REMEDIES = {
-    "HTTP 400": "Check model_id, json_schema and extra_body against that message.",
+    "HTTP 3": "It redirects, and jurybox follows no redirect. Give the final address as base_url.",
+    "HTTP 400": "Check the key, model_id, max_tokens, json_schema and extra_body against that message.",
     "HTTP 401": "The key was refused: check the variable that api_key_env names.",
     "HTTP 402": "The account is out of credit.",
     "HTTP 403": "The key may not use this model, or not from here.",
     "HTTP 404": "Check model_id, and that base_url is all of the address before /chat/completions.",
     "HTTP 429": "The account is over its quota or rate limit. If it is the rate, set requests_per_minute.",
+    "HTTP 5": "The provider failed. Try again later; outside this check, such a call is retried.",
+    "the reply is not a chat completion": "Check that base_url is an OpenAI-compatible API. Most end in /v1.",
+    "empty reply": "If the model thinks first, raise max_tokens; else check the server's chat template.",
     "connection failed": "Check base_url, and that the server is running. In a container, localhost is the container.",
     TIMEOUT: "Raise timeout_seconds.",
     "truncated": "Raise max_tokens, which counts a model's thinking too.",
 }
+"""By how a failure's reason begins."""
 
 
 class Finding(NamedTuple):
@@ -67,8 +72,8 @@ async def check_ensembles(*, call: bool = False) -> AsyncIterator[Finding]:
     if members:
         yield Finding(True, f"One short question to each: {estimate((each, _QUESTION) for each in members.values())}")
     if call:
-        for label, reply in zip(members, await _ask(list(members.values())), strict=True):
-            yield Finding(not reply.failed, f"{label}: {_failure(reply) if reply.failed else _success(reply)}")
+        for (label, member), reply in zip(members.items(), await _ask(list(members.values())), strict=True):
+            yield Finding(not reply.failed, f"{label}: {_failure(member, reply) if reply.failed else _success(reply)}")
 
 
 async def _ask(members: list[Member]) -> list[Reply[ParsedComparison]]:
@@ -86,7 +91,15 @@ def _success(reply: Reply[ParsedComparison]) -> str:
     return f"voted{served}, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, at {cost}."
 
 
-def _failure(reply: Reply[ParsedComparison]) -> str:
+def _failure(member: Member, reply: Reply[ParsedComparison]) -> str:
     said = f" ({reply.detail!r})" if reply.detail else ""
-    unreadable = f"It wrote {reply.raw[:100]!r}. Try json_schema: true." if reply.raw else ""
-    return f"{reply.failed}{said}. {_REMEDIES.get(str(reply.failed), unreadable)}".strip()
+    return f"{reply.failed}{said}. {_remedy(member, str(reply.failed), reply.raw)}".strip()
+
+
+def _remedy(member: Member, reason: str, written: str | None) -> str:
+    if reason in ("HTTP 401", "HTTP 403") and member.api_key_env is None:
+        return "No key was sent. Put it in an environment variable, and name that variable in api_key_env."
+    if remedy := next((remedy for start, remedy in _REMEDIES.items() if reason.startswith(start)), None):
+        return remedy
+    advice = "Choose a model that follows instructions." if member.json_schema else "Try json_schema: true."
+    return f"It wrote {written[:100]!r}. {advice}" if written else ""

@@ -1,7 +1,9 @@
 """Why a call failed, whether to try again and when, from each provider's way of saying so."""
 
 import json
+import os
 import re
+import socket
 import ssl
 from collections.abc import Iterator
 from typing import Any
@@ -57,16 +59,24 @@ def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) ->
 
 
 def no_connection(error: httpx.HTTPError) -> CallFailed:
-    """httpx's own messages can quote headers, so only the type and the certificate's fault are kept."""
+    """httpx's own messages can quote headers, so only the system's account of the fault is kept, or else its type."""
     cause: BaseException | None = error
-    while cause is not None and not isinstance(cause, ssl.SSLCertVerificationError):
-        cause = cause.__cause__ or cause.__context__
+    while cause is not None and not (isinstance(cause, OSError) and cause.errno):
+        cause = cause.exceptions[0] if isinstance(cause, ExceptionGroup) else cause.__cause__ or cause.__context__
     if isinstance(cause, ssl.SSLCertVerificationError):
         remedy = "To trust a private authority, set SSL_CERT_FILE to a file that holds its certificate."
         return CallFailed("untrusted certificate", f"{cause.verify_message.rstrip('.')}. {remedy}")
     if isinstance(error, httpx.ProxyError):
-        return CallFailed("connection failed", "The proxy of HTTPS_PROXY or ALL_PROXY refused it.", retry=True)
-    return CallFailed("connection failed", type(error).__name__, retry=True)
+        detail = "The proxy of HTTPS_PROXY or ALL_PROXY refused it."
+    elif isinstance(cause, ssl.SSLError) and isinstance(error, httpx.ConnectError):
+        detail = "The TLS handshake failed. A server without TLS needs http://."
+    elif isinstance(cause, socket.gaierror):
+        detail = "The host's name was not found."
+    elif isinstance(cause, ConnectionError) and cause.errno:
+        detail = os.strerror(cause.errno)
+    else:
+        detail = type(error).__name__
+    return CallFailed("connection failed", detail, retry=True)
 
 
 def _delays(error: Any, headers: httpx.Headers) -> Iterator[float | None]:

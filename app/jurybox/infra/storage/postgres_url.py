@@ -19,6 +19,10 @@ POSTGRES_URL = re.compile(
     r"postgres(?:ql)?(?:\+\w+)?://(?:(?P<user>[^:/]*)(?::(?P<password>[^@]*))?@)?"
     r"(?P<host>[^/?]*)(?:/(?P<dbname>[^?]*))?(?:\?(?P<query>.*))?"
 )
+NO_CHANNEL_BINDING = (
+    "jurybox's driver has no channel binding. For channel_binding=require it verifies the server's certificate and "
+    "name instead, as sslmode=verify-full does."
+)
 _HOST = re.compile(r"(?P<name>/.*|\[.+\]|[^:]*)(?::(?P<port>[^:]*))?")
 _LAST_PORT = 65_535
 _CONNECT_SECONDS = 10
