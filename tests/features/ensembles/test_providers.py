@@ -8,6 +8,7 @@ import pytest
 
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.connections import environment_fault
+from jurybox.features.ensembles.endpoint import refused_parameter
 from jurybox.features.ensembles.failures import refusal
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.spending import usage_of
@@ -117,6 +118,12 @@ async def test_vllm_votes_beside_its_reasoning_and_each_of_its_failures_fails_th
     assert [reply["failed"] for reply in election["replies"]] == [None, "empty reply", "unfinished: abort", "HTTP 400"]
     assert "context length is 512" in election["replies"][-1]["detail"]
     assert len(models.requests_to("small")) == 1
+
+
+def test_a_temperature_is_dropped_though_a_gateway_adds_numbers_to_the_refusal():
+    error = {"message": "Error code: 400 - `temperature` is deprecated for this model."}
+    body = {"temperature": 0, "max_tokens": 1024}
+    assert refused_parameter(refusal(400, error, httpx.Headers(), None), body, list(body)) == "temperature"
 
 
 def test_azures_older_address_points_to_the_newer():

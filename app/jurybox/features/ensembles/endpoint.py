@@ -26,10 +26,10 @@ def refused_parameter(failure: CallFailed, body: dict[str, Any], negotiable: Col
     """The parameter that a 400 names, if we can do without it."""
     if failure.status not in (400, 422):
         return None
-    # A limit that is too large is refused under the right name, and Ollama would ignore the other name.
     detail = (failure.detail or "").lower()
     if _OUT_OF_RANGE.search(detail):
-        return None
+        # A limit that is too large is refused under the right name, and Ollama would ignore the other name.
+        negotiable = [name for name in negotiable if name != "max_tokens"]
     return next((name for name in negotiable if name in body and name in detail), None)
 
 
