@@ -5,7 +5,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from mcp import Client, StdioServerParameters
 
-from jurybox.core.voting import RULES, InvalidInput
+from jurybox.core.voting import RULES, InvalidInput, Limits
 from jurybox.mcp.tools import TOOLS
 from tests.support.needs import ROOT
 
@@ -22,7 +22,9 @@ PROFILE = {
 
 
 def call(tool, *ballots, **arguments):
-    return TOOLS[tool].call({"profile": {"candidates": ["a", "b", "c"], "ballots": list(ballots)}, **arguments})
+    return TOOLS[tool].call(
+        {"profile": {"candidates": ["a", "b", "c"], "ballots": list(ballots)}, **arguments}, Limits()
+    )
 
 
 async def test_the_official_client_lists_and_calls_every_tool_over_stdio():
@@ -44,6 +46,12 @@ async def test_the_official_client_lists_and_calls_every_tool_over_stdio():
         assert misspelt.is_error
         assert "Did you mean 'tie_break'?" in misspelt.content[0].text
         assert (await client.call_tool("bord", {})).is_error
+
+
+async def test_the_setting_that_a_refusal_names_is_read():
+    async with Client(SERVER.model_copy(update={"env": {"JURYBOX_MAX_WORK": "100"}})) as client:
+        refusals = [await client.call_tool(name, {"profile": PROFILE}) for name in ("borda", "analysis")]
+    assert all("100 (JURYBOX_MAX_WORK)" in refusal.content[0].text for refusal in refusals)
 
 
 def parts_of(value):

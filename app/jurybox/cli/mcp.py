@@ -14,6 +14,7 @@ def mcp() -> None:
     """Serve the rules as MCP tools over standard input and output. It uses no network, files or secrets."""
     if find_spec("mcp") is None:
         raise Misconfigured("The MCP server needs an extra: pip install 'jurybox[mcp]'")
+    from jurybox.infra.settings import Settings
     from jurybox.mcp.server import serve
 
-    serve()
+    serve(Settings.load().limits)

@@ -1,6 +1,7 @@
 """Speaks the protocol for the tools."""
 
 import asyncio
+from functools import partial
 from typing import Any
 
 from mcp import types
@@ -10,6 +11,7 @@ from mcp.server.stdio import stdio_server
 from jurybox import __version__
 from jurybox.core.errors import InvalidInput, quote, suggest
 from jurybox.core.formats import strict_json
+from jurybox.core.voting import Limits
 from jurybox.mcp.schemas import portable
 from jurybox.mcp.tools import INSTRUCTIONS, TOOLS, Tool
 
@@ -17,15 +19,19 @@ _STRUCTURED = ("profile", "options", "axis")
 _PURE = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 
 
-def serve() -> None:
+def serve(limits: Limits) -> None:
     """Answer requests on standard input until it closes."""
-    asyncio.run(_serve())
+    asyncio.run(_serve(limits))
 
 
-async def _serve() -> None:
+async def _serve(limits: Limits) -> None:
     # The SDK's decorators would coerce arguments and ignore unknown ones; the core's own validation does neither.
     server = Server(
-        "jurybox", version=__version__, instructions=INSTRUCTIONS, on_list_tools=_list_tools, on_call_tool=_call_tool
+        "jurybox",
+        version=__version__,
+        instructions=INSTRUCTIONS,
+        on_list_tools=_list_tools,
+        on_call_tool=partial(_call_tool, limits),
     )
     async with stdio_server() as (requests, replies):
         await server.run(requests, replies, server.create_initialization_options())
@@ -45,12 +51,14 @@ def _listing(tool: Tool) -> types.Tool:
     )
 
 
-async def _call_tool(_: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+async def _call_tool(
+    limits: Limits, _: ServerRequestContext[Any], call: types.CallToolRequestParams
+) -> types.CallToolResult:
     """Bad input is a result marked as an error, which the model sees and can mend."""
     if call.name not in TOOLS:
         return _refusal(f"There is no tool {quote(call.name)}.{suggest(call.name, TOOLS)}")
     try:
-        result = await asyncio.to_thread(TOOLS[call.name].call, _unquoted(call.arguments or {}))
+        result = await asyncio.to_thread(TOOLS[call.name].call, _unquoted(call.arguments or {}), limits)
     except InvalidInput as error:
         return _refusal("\n".join(map(str, error.faults)))
     text = types.TextContent(text=strict_json.dumps(result).decode())

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from jurybox.core.voting import ProfileRequest, Result, RuleDescription, RuleOptions, TieBreak, describe_rules, tally
+from jurybox.core.voting import (
+    Limits,
+    ProfileRequest,
+    Result,
+    RuleDescription,
+    RuleOptions,
+    TieBreak,
+    describe_rules,
+    tally,
+)
 from jurybox.core.voting.analysis import Analysis, AnalysisRequest, analyse
 from jurybox.core.voting.request import Seed
 from jurybox.core.voting.validation import StrictModel, validate
@@ -67,7 +76,7 @@ class Tool:
     description: str
     arguments: type[StrictModel]
     result: TypeAdapter[Any]
-    call: Callable[[dict[str, Any]], Mapping[str, Any]]
+    call: Callable[[dict[str, Any], Limits], Mapping[str, Any]]
     """Takes unchecked arguments, and raises InvalidInput."""
 
 
@@ -98,9 +107,9 @@ def _own_options(rule: RuleDescription) -> str:
 
 
 def _counting_tool(name: str, description: str, shape: type[CountArguments], **terms: str) -> Tool:
-    def count(arguments: dict[str, Any]) -> Result:
+    def count(arguments: dict[str, Any], limits: Limits) -> Result:
         checked = validate(shape, arguments)
-        return tally(arguments | terms | {"tie_break": checked.tie_break, "seed": checked.seed})
+        return tally(arguments | terms | {"tie_break": checked.tie_break, "seed": checked.seed}, limits=limits)
 
     return Tool(name, description, shape, TypeAdapter(Result), count)
 
