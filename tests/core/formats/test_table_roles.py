@@ -300,11 +300,18 @@ def test_minus_one_is_no_outcome_among_class_numbers_only():
     [
         "item,gold,m1,m2\n1,cat,cat,dog\n2,cat,cat,bird\n",
         "item,gold,ann,bob\n1,115,13,76\n2,29,95,29\n3,148,9,148\n4,104,124,104\n",
+        "item,gold,ann,bob\n1,16,153,x^2\n2,66,no solution,51\n",
         "item,ann,bob\n1,90,50\n2,25,25\n3,60,20\n4,70,95\n5,0,40\n6,65,80\n",
     ],
 )
 def test_a_few_rows_of_free_text_are_read(text):
     assert len(read(text)[0][0].voters) == 2
+
+
+def test_objects_of_numbers_that_are_no_probabilities_are_answers():
+    answers = ['{"x": 3, "y": 4}', '{"x": 1, "y": 0}', '{"x": -2, "y": 7}']
+    rows, _ = read(as_csv([["item", "m1", "m2"], *([at, answer, answer] for at, answer in enumerate(answers))]))
+    assert [row.votes["m1"] for row in rows] == answers
 
 
 def as_csv(rows):

@@ -48,6 +48,7 @@ _MEASURES = frozenset(
         *("confidence", "conf", "prob", "probability", "logprob", "temperature", "agreement", "std"),
         *("run", "seed", "epoch", "fold", "round", "trial", "attempt", "retries", "batch", "version", "level", "turn"),
         *("correct", "ok", "flag", "flagged", "valid", "error", "status", "cached"),
+        *("reason", "reasoning", "explanation", "rationale", "justification", "comment", "note", "notes"),
     }
 )
 

@@ -8,7 +8,6 @@ from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.recorded.row import RecordedRow
 from jurybox.core.formats.recorded.tables.columns import Columns
 from jurybox.core.formats.recorded.tables.questions import Questions
-from jurybox.core.formats.recorded.tables.values import read_vote
 from jurybox.core.formats.recorded.terms import finish_row
 
 
@@ -20,9 +19,9 @@ def read_long(rows: Iterable[CsvRow], columns: Columns) -> Iterator[RecordedRow]
         try:
             fields, said = questions.describe(question)
             candidates, votes = fields["candidates"], question.votes.items()
-            fields["votes"] = {voter: read_vote(cells[0], candidates) for voter, cells in votes}
+            fields["votes"] = {voter: questions.facts.vote(cells[0], candidates) for voter, cells in votes}
             if "swapped" in roles:
-                swapped = {voter: read_vote(cells[1], candidates) for voter, cells in votes if cells[1]}
+                swapped = {voter: questions.facts.vote(cells[1], candidates) for voter, cells in votes if cells[1]}
                 fields["swapped"] = swapped or None
             finish_row(fields, said, columns.options, columns.notes, question.line)
         except InvalidInput as error:

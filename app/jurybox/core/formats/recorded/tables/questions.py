@@ -32,7 +32,7 @@ class Question:
 
 class Questions:
     def __init__(self, columns: Columns, vote_roles: list[str]) -> None:
-        self._columns, self._facts, roles = columns, Facts(columns), columns.roles
+        self._columns, self.facts, roles = columns, Facts(columns), columns.roles
         extras = columns.metadata()
         self._kept = [*(roles[role] for role in vote_roles), *extras]
         self._extras = {place: columns.headings[at] for place, at in enumerate(extras, len(vote_roles))}
@@ -54,7 +54,7 @@ class Questions:
                 raise error_on_line(line, f"The row names no {'voter' if item else 'item'}.")
             key = item, "" if criterion_at < 0 else cells[criterion_at]
             question = questions.get(key) or questions.setdefault(key, Question(line, item))
-            for name, at in self._facts.columns.items():
+            for name, at in self.facts.columns.items():
                 if (cell := cells[at]) != question.facts.get(name):
                     _add_fact(question, name, cell, line)
             said = tuple([cells[at] for at in self._kept])
@@ -78,7 +78,7 @@ class Questions:
             elif values:
                 metadata[name] = {" ".join(seat) if self._pair else seat: value for seat, value in values.items()}
         said = {role: term for role, name in self._terms.items() if (term := _term(metadata.get(name))) is not None}
-        return self._facts.read(question.facts, question.line) | {"id": question.item, "metadata": metadata}, said
+        return self.facts.read(question.facts, question.line) | {"id": question.item, "metadata": metadata}, said
 
     def _criteria_belong_to_voters(self, questions: dict[tuple[str, str], Question]) -> bool:
         """Where no voter judges an item twice, `criterion` only says what each of them looked for."""

@@ -44,6 +44,15 @@ class Values:
         self.shapes = {shape_of(cell) for cell, meaning in meanings.items() if meaning is not None}
 
     @property
+    def is_free_text(self) -> bool:
+        """Only free-text answers are now numbers and now words."""
+        return _are_mixed(self.shapes)
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.by_line) <= _MOST_IN_A_SMALL_SAMPLE
+
+    @property
     def counts_up(self) -> bool:
         numbers = [value for value in self.by_line.values() if isinstance(value, int)]
         return len(numbers) == len(self.by_line) >= 3 and all(b - a == 1 for a, b in pairwise(numbers))
@@ -85,13 +94,13 @@ class Vocabulary:
             return Evidence.STRONG
         # Numbers coincide more easily than words do.
         is_few = len(column.distinct) <= _MOST_LABELS and column.shapes & NUMBERS <= {Shape.DIGIT}
-        is_too_small_to_tell = size <= _MOST_IN_A_SMALL_SAMPLE and agreed > 0
+        is_too_small_to_tell = column.is_small and agreed > 0
         return Evidence(is_few or is_too_small_to_tell or (beats_chance and 5 * agreed >= size))
 
     def may_be_by_chance_apart(self, column: Values) -> bool:
         """Whether a column of the same shape could share no value, and still be a judge's."""
-        if all(shapes & NUMBERS and shapes & _TEXTS for shapes in (column.shapes, self._shapes)):
-            return True  # Only free-text answers are now numbers and now words.
+        if column.is_free_text and _are_mixed(self._shapes):
+            return True
         if not self.has_shapes_of(column):
             return False
         if Shape.FRACTION in column.shapes and len(self._rows_with) > len(self._lines) / 2:
@@ -140,10 +149,14 @@ def unrelated(columns: Mapping[int, Values]) -> list[int]:
         agreed = sum(said[entry] - 1 for entry in column.by_line.items()) / pairs
         return (agreed - chance) / (1 - chance) if chance < 1 else 0
 
-    kappas = {at: kappa(column) for at, column in columns.items() if len(column.by_line) > _MOST_IN_A_SMALL_SAMPLE}
+    kappas = {at: kappa(column) for at, column in columns.items() if not column.is_small}
     usual = median(kappas.values()) if len(kappas) > 2 else 0
     luck = {at: 2 / len(columns[at].by_line) ** 0.5 for at in kappas}  # two standard errors, at most
     return [at for at, own in kappas.items() if usual > luck[at] and own < min(luck[at], usual / 2)]
+
+
+def _are_mixed(shapes: set[Shape]) -> bool:
+    return bool(shapes & NUMBERS and shapes & _TEXTS)
 
 
 def _grow(vocabulary: Vocabulary, left: dict[int, Values]) -> dict[int, Evidence]:

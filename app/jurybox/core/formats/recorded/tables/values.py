@@ -18,13 +18,17 @@ _UNLABELLED = frozenset({"n/a", "none", "tbd", "todo", "unlabeled", "unlabelled"
 
 
 class Facts:
-    """Reads the cells that describe a question."""
+    """Reads the cells of a question, in the light of what the table's votes are like."""
 
     def __init__(self, columns: Columns) -> None:
         self._options, self._notes = columns.options, columns.notes
         self.columns = {role: columns.roles[role] for role in FACTS if role in columns.roles}
         voting = [columns.roles["vote"]] if "vote" in columns.roles else columns.judges
-        votes = {cells[at].lower() for _, cells in columns.sample for at in voting}
+        said = {cells[at] for _, cells in columns.sample for at in voting}
+        objects = list(filter(None, map(read_distribution, said)))
+        # A free-text answer may be an object of numbers too, such as {"x": 3, "y": 4}.
+        self._has_distributions = 2 * sum(map(_adds_up, objects)) >= len(objects)
+        votes = set(map(str.lower, said))
         are_class_numbers = votes - MISSING <= {"0", "1", "2"}  # Hugging Face's data sets then write -1 for no label.
         self._no_gold = (_UNLABELLED | {"-1"} if are_class_numbers else _UNLABELLED) - votes
 
@@ -39,6 +43,14 @@ class Facts:
             self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge votes so.", line)
         return facts
 
+    def vote(self, cell: str, candidates: Collection[str] | None) -> Vote:
+        """A declared candidate is a vote, even if it is called `NA`."""
+        if cell in MISSING:
+            return cell if cell in (candidates or ()) else None
+        if cell[0] != "{" or not (shares := read_distribution(cell)):
+            return cell
+        return shares if candidates or self._has_distributions else cell
+
 
 def candidates_in(cell: str) -> tuple[str, ...]:
     """`A|B`, or a list in brackets."""
@@ -48,14 +60,14 @@ def candidates_in(cell: str) -> tuple[str, ...]:
     return read_candidates(split_names(cell) if names is None else names)
 
 
-def read_vote(cell: str, candidates: Collection[str] | None) -> Vote:
-    """A declared candidate is a vote, even if it is called `NA`."""
-    if cell in MISSING:
-        return cell if cell in (candidates or ()) else None
-    return (read_distribution(cell) or cell) if cell[0] == "{" else cell
-
-
 def read_distribution(cell: str) -> dict[str, int | float | Decimal] | None:
     literal = read_literal(cell) if cell.startswith("{") else None
     is_one = isinstance(literal, dict) and all(isinstance(value, int | float | Decimal) for value in literal.values())
     return literal if is_one and isinstance(literal, dict) else None
+
+
+def _adds_up(shares: Mapping[str, int | float | Decimal]) -> bool:
+    """Roughly, as probabilities or percentages do. The count refuses those that are a little off."""
+    numbers = [float(share) for share in shares.values() if 0 <= share <= 100]
+    total = sum(numbers)
+    return len(numbers) == len(shares) and (0.5 <= total <= 1.5 or 98 <= total <= 102)

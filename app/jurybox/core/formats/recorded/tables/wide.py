@@ -12,7 +12,7 @@ from jurybox.core.formats.recorded.json_lines import read_fields
 from jurybox.core.formats.recorded.row import RecordedRow
 from jurybox.core.formats.recorded.tables.columns import Columns
 from jurybox.core.formats.recorded.tables.headings import NESTED
-from jurybox.core.formats.recorded.tables.values import Facts, read_vote
+from jurybox.core.formats.recorded.tables.values import Facts
 from jurybox.core.formats.recorded.terms import TERMS, finish_row
 
 
@@ -23,7 +23,7 @@ def read_wide(rows: Iterable[CsvRow], columns: Columns) -> Iterator[RecordedRow]
     for line, cells in with_distinct_items(rows, columns):
         try:
             fields = facts.read({role: cells[at] for role, at in facts.columns.items()}, line)
-            votes = {voter: read_vote(cells[at], fields["candidates"]) for at, voter in judges.items() if cells[at]}
+            votes = {voter: facts.vote(cells[at], fields["candidates"]) for at, voter in judges.items() if cells[at]}
             fields |= _nested_fields(cells, nested, votes) if nested else {"votes": votes}
             fields["id"] = cells[roles["item"]] or None if "item" in roles else None
             fields["metadata"] = {name: cells[at] for at, name in extras.items() if cells[at]}

@@ -1,6 +1,6 @@
 """Which columns of a wide table are judges. Where heading and values leave a doubt, the caller is asked."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from string import digits
 
@@ -51,45 +51,48 @@ class _Judges:
         self._stems = {tuple(words) for words in self._words.values()}
         gold = Values(columns.values(columns.roles["gold"])) if "gold" in columns.roles else None
         self._gold = gold if gold and gold.by_line else None
+        self._filled = [at for at in self._open if self._values[at].by_line]
+        self._plain = [at for at in self._filled if not self._is_suspect(at)] or self._filled
+        self._group, self._vocabulary = largest_group({at: self._values[at] for at in self._plain}, self._gold)
+        self._fits_declarations = self._fit_to_declarations()
+        self._is_declared = any(map(self._fits_declarations, self._plain))
+        self._is_free_text = sum(self._values[at].is_free_text for at in self._plain) > 1
 
     def choose(self, terms: list[int]) -> None:
         columns = self._columns
-        filled = [at for at in self._open if self._values[at].by_line]
-        plain = [at for at in filled if not self._is_suspect(at)] or filled
-        group, vocabulary = largest_group({at: self._values[at] for at in plain}, self._gold)
-        declared = self._fit_to_declarations()
-        is_declared = any(map(declared, plain))
-
-        def evidence(at: int, values: Values) -> Evidence:
-            if values.counts_up and len(filled) > 1 and self._others(at, plain).agreement(values) <= 1 / 2:
-                return Evidence.NONE
-            if is_declared:
-                return Evidence.STRONG if declared(at) else Evidence.NONE
-            if values.shapes == {Shape.LIST}:
-                return Evidence.NONE
-            is_sibling = self._is_numbered_like(at, group) and vocabulary.has_shapes_of(values)
-            may_be_apart = is_sibling or vocabulary.may_be_by_chance_apart(values)
-            return group.get(at) or vocabulary.evidence(values) or Evidence(may_be_apart)
-
-        found = {at: evidence(at, self._values[at]) for at in filled}
+        found = {at: self._evidence(at, self._values[at]) for at in self._filled}
         for at in columns.find(["response"]):
-            if at in found and not found[at] and len(filled) > 1:  # It is the text that was judged.
+            if found.get(at) is Evidence.NONE and len(found) > 1:  # It is the text that was judged.
                 self._open.remove(at)
                 del found[at]
-        doubtful = [at for at in found if not found[at] or (at not in plain and self._stays_suspect(at, found[at]))]
-        if doubtful:
+        if doubtful := [at for at, evidence in found.items() if self._is_doubtful(at, evidence)]:
             raise self._question(doubtful, found)
         with_gold = {columns.roles["gold"]: self._gold} if self._gold else {}
         found |= dict.fromkeys(unrelated({at: self._values[at] for at in found} | with_gold), Evidence.WEAK)
         for at in self._open:
             self._seat(at, found.get(at))
-        is_graded = is_declared and not columns.options.candidates and "candidates" not in columns.roles
+        is_graded = self._is_declared and not columns.options.candidates and "candidates" not in columns.roles
         for at in terms:
-            if not self._open or (not is_graded and evidence(at, Values(columns.values(at))) is Evidence.STRONG):
+            if not self._open or (not is_graded and self._evidence(at, Values(columns.values(at))) is Evidence.STRONG):
                 self._seat_term(at)
         if not columns.judges:
             raise columns.refusal("The header names no voter.")
         columns.judges.sort()
+
+    def _evidence(self, at: int, values: Values) -> Evidence:
+        """How far the values show the column to be a judge's."""
+        if values.counts_up and len(self._filled) > 1 and self._others(at).agreement(values) <= 1 / 2:
+            return Evidence.NONE
+        if self._is_declared:
+            return Evidence.STRONG if self._fits_declarations(at) else Evidence.NONE
+        if values.shapes == {Shape.LIST}:
+            return Evidence.NONE
+        may_be_apart = (
+            (self._is_free_text and values.is_small)
+            or (self._is_numbered_like_a_judge(at) and self._vocabulary.has_shapes_of(values))
+            or self._vocabulary.may_be_by_chance_apart(values)
+        )
+        return self._group.get(at) or self._vocabulary.evidence(values) or Evidence(may_be_apart)
 
     def _is_described(self, at: int) -> bool:
         """Whether the heading is enough to keep the column as metadata."""
@@ -121,17 +124,20 @@ class _Judges:
         is_alone = headings.suggests_person(words) and sum(stem[:1] == (words[0],) for stem in self._stems) == 1
         return is_alone and "gold" not in self._columns.roles
 
-    def _is_numbered_like(self, at: int, judges: Iterable[int]) -> bool:
+    def _is_numbered_like_a_judge(self, at: int) -> bool:
         """As `rater 3` is like `rater 1`."""
-        stem = self._columns.keys[at].rstrip(digits)
-        return stem != self._columns.keys[at] and any(self._columns.keys[j].rstrip(digits) == stem for j in judges)
+        keys = self._columns.keys
+        stem = keys[at].rstrip(digits)
+        return stem != keys[at] and any(keys[judge].rstrip(digits) == stem for judge in self._group)
 
-    def _stays_suspect(self, at: int, evidence: Evidence) -> bool:
+    def _is_doubtful(self, at: int, evidence: Evidence) -> bool:
         """A judge may be called `cost` if it says `approve`, but numbers under that heading could be anything."""
+        if at in self._plain or not evidence:
+            return not evidence
         return self._is_derived(at) or evidence < Evidence.STRONG or self._values[at].shapes <= _FLAGS_AND_NUMBERS
 
-    def _others(self, at: int, plain: list[int]) -> Vocabulary:
-        others = [self._values[other] for other in plain[:20] if other != at]
+    def _others(self, at: int) -> Vocabulary:
+        others = [self._values[other] for other in self._plain[:20] if other != at]
         return Vocabulary([*others, self._gold] if self._gold else others)
 
     def _fit_to_declarations(self) -> Callable[[int], bool]:
