@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from pytest import approx
@@ -7,6 +9,7 @@ from jurybox.core.estimates import Quantity, estimate, overview
 from jurybox.core.record.building import RecordRow, build_record, record_of
 from jurybox.core.record.fairness import Draw
 from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.stats.intervals import wilson
 from tests.core.jury.report.panels import records
 
 PASS = Quantity("pass")
@@ -66,6 +69,14 @@ def test_a_system_needs_outcomes_of_its_own():
 def test_a_label_that_no_outcome_has_may_still_occur():
     found = estimate(record_of(verdicts(500, 50, rate=0)), PASS)["overall"]
     assert (found["estimate"], found["interval"]) == (0, approx((0, 0.0713), abs=1e-4))
+
+
+@pytest.mark.parametrize("passes", [2, 30, 50])
+def test_judges_that_say_nothing_leave_about_wilsons_interval(passes):
+    rows = [
+        Observation(("pass", "fail"), (Vote("j", shares=((0, 1.0),)),), truth=int(at >= passes)) for at in range(100)
+    ]
+    assert estimate(record_of(rows), PASS)["overall"]["interval"] == approx(wilson(passes, 100), abs=0.0025)
 
 
 def test_copies_within_a_group_add_nothing():
@@ -162,3 +173,17 @@ def test_it_agrees_with_ppi_python():
     found = estimate(record_of(rows), PASS)["overall"]
     assert found["estimate"] == approx(ppi_mean_pointestimate(*theirs)[0], abs=0.002)
     assert found["interval"] == approx(np.ravel(ppi_mean_ci(*theirs, alpha=0.05)), abs=0.005)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["hanna_pass_5", "khan_15", "mentalalign_pass_4", "nq301_3"])
+def test_it_agrees_with_ppi_python_on_real_verdicts(shared_data, name):
+    from ppi_py import ppi_mean_pointestimate
+
+    rows = [json.loads(line) for line in (shared_data / "verdicts" / f"{name}.jsonl").read_bytes().splitlines()]
+    rows = [row | {"group": None} for row in rows if row["gold"]]
+    votes = np.array([np.mean([vote == "pass" for vote in row["votes"].values() if vote]) for row in rows])
+    outcomes = np.array([row["gold"] == "pass" for row in rows[:100]], float)
+    found = estimate(record_of(records(rows[:100] + [row | {"gold": None} for row in rows[100:]])), PASS)["overall"]
+    theirs = ppi_mean_pointestimate(outcomes, votes[:100], votes[100:])[0]
+    assert found["estimate"] == approx(theirs, abs=width(found) / 10)

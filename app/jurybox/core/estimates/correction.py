@@ -23,8 +23,6 @@ class Corrected(NamedTuple):
     unseen_below: float
     unseen_above: float
     """How far it would move for mistakes so rare that the outcomes may have met none."""
-    is_paired: bool = False
-    """It is a difference, in which what a group shares cancels."""
 
     @classmethod
     def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
@@ -34,11 +32,15 @@ class Corrected(NamedTuple):
         sample, truth = design[is_labelled], outcome[is_labelled]
         share = sample.weights / sample.weights.sum()
         vote = _centred(vote)
-        sample_vote, mean = vote[is_labelled] - share @ vote[is_labelled], float(sample.mean(truth) or 0)
+        offset, mean = float(share @ vote[is_labelled]), float(sample.mean(truth) or 0)
+        sample_vote = vote[is_labelled] - offset
+        spread = share @ sample_vote**2 or np.inf
         # The judges may sway the estimate only forwards, and no further than across the scale.
         steepest = (bounds.high - bounds.low) / (np.ptp(vote) or np.inf)
-        slope = float(np.clip(share @ (sample_vote * (truth - mean)) / (share @ sample_vote**2 or np.inf), 0, steepest))
-        value, residual = mean - slope * float(share @ vote[is_labelled]), truth - mean - slope * sample_vote
+        slope = float(np.clip(share @ (sample_vote * (truth - mean)) / spread, 0, steepest))
+        value, residual = mean - slope * offset, truth - mean - slope * sample_vote
+        if 0 < slope < steepest:  # Each outcome also moves the estimate through the slope: Särndal's g-weights.
+            share *= 1 - offset * sample_vote / spread
 
         units = len(sample.by_unit(share))
         influence = slope * vote / len(vote)
@@ -63,22 +65,19 @@ class Corrected(NamedTuple):
             min(float(welch), len(np.unique(units)) - 1),
             max(part.unseen_below for part in parts),
             max(part.unseen_above for part in parts),
-            any(part.is_paired for part in parts),
         )
 
-    def interval(self) -> Interval:
+    def interval(self, bounds: Bounds, *, is_difference: bool) -> Interval:
         by_unit = Design(self.influence, self.units).by_unit(self.influence)
         # Outcomes are drawn item by item, so groups whose errors happen to cancel must not narrow a mean's interval.
-        terms = by_unit if self.is_paired or by_unit @ by_unit >= self.influence @ self.influence else self.influence
-        low, high = score_interval(self.value, terms, self.freedom)
+        terms = by_unit if is_difference or by_unit @ by_unit >= self.influence @ self.influence else self.influence
+        low, high = score_interval(self.value, terms, self.freedom, is_share=bounds.is_share and not is_difference)
         return min(low, self.value - self.unseen_below), max(high, self.value + self.unseen_above)
 
     def _times(self, factor: float) -> Self:
         unseen = self.unseen_below * abs(factor), self.unseen_above * abs(factor)
         below, above = unseen if factor > 0 else unseen[::-1]
-        return type(self)(
-            factor * self.value, self.units, factor * self.influence, self.freedom, below, above, factor < 0
-        )
+        return type(self)(factor * self.value, self.units, factor * self.influence, self.freedom, below, above)
 
 
 class Span(NamedTuple):
@@ -106,11 +105,12 @@ class Span(NamedTuple):
             Corrected.sum_of((factor, span.most if factor > 0 else span.least) for factor, span in terms),
         )
 
-    def within(self, low: float, high: float) -> tuple[float, Interval]:
+    def within(self, bounds: Bounds, *, is_difference: bool = False) -> tuple[float, Interval]:
         """The estimate and its interval, cut to what is possible."""
+        low, high = (bounds.low - bounds.high, bounds.high - bounds.low) if is_difference else bounds[:2]
         value = min(max(self.answered.value, low), high)
-        lowest = self.least.interval()
-        highest = lowest if self.most is self.least else self.most.interval()
+        lowest = self.least.interval(bounds, is_difference=is_difference)
+        highest = lowest if self.most is self.least else self.most.interval(bounds, is_difference=is_difference)
         return value, (max(min(lowest[0], value), low), min(max(highest[1], value), high))
 
 

@@ -36,7 +36,7 @@ class _Part:
 
     def settle(self, span: Span, values: Values) -> None:
         self.span = span
-        value, (low, high) = span.within(values.bounds.low, values.bounds.high)
+        value, (low, high) = span.within(values.bounds)
         worth = self.variance * (2 * Z_TWO_SIDED / (high - low)) ** 2 if self.variance else self.figures["fair"]
         self.figures.update({"estimate": value, "interval": (low, high), "outcomes_worth": max(round(worth), 1)})
 
@@ -124,9 +124,8 @@ class Estimator:
         if part.span and part is base:
             row["difference"], row["difference_interval"] = 0.0, (0.0, 0.0)
         elif part.span and base.span:
-            width = self._values.bounds.high - self._values.bounds.low
             difference = Span.sum_of([(1, part.span), (-1, base.span)])
-            row["difference"], row["difference_interval"] = difference.within(-width, width)
+            row["difference"], row["difference_interval"] = difference.within(self._values.bounds, is_difference=True)
 
     def _notes(self, overall: _Part) -> Iterator[str]:
         figures = overall.figures

@@ -32,6 +32,11 @@ class Bounds(NamedTuple):
     step: float = 1.0
     """The size of one mistake: a wrong label, or a point on a five-point scale."""
 
+    @property
+    def is_share(self) -> bool:
+        """Whether every outcome is at one end or the other."""
+        return self.step == self.high - self.low
+
 
 class Values(NamedTuple):
     """Each array has an entry for every election, NaN where there is none."""

@@ -1,7 +1,7 @@
 """How far a measured rate, or a difference between two, can be trusted. Every interval is at 95% confidence."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import inf, sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -37,15 +37,18 @@ def student(freedom: float, risk: float = RISK) -> float:
     return float(stdtrit(freedom, 1 - risk / 2))
 
 
-def score_interval(value: float, influence: Floats, freedom: float) -> Interval:
+def score_interval(value: float, influence: Floats, freedom: float, *, is_share: bool = False) -> Interval:
     """For an estimate whose error is the sum of these independent terms.
 
     Like Wilson's, it reaches further on the side of the long tail, where the variance would be larger than was seen.
+    A share's variance also falls towards both 0 and 1, and with that, independent trials get Wilson's own.
     """
     if not (variance := float(influence @ influence)):
         return value, value
-    shift = Z_TWO_SIDED**2 / 2 * float(influence**2 @ influence) / variance
-    reach = sqrt(student(freedom) ** 2 * variance + shift**2)
+    trials = max(value * (1 - value) / variance, freedom + 1) if is_share else inf
+    shrinkage = 1 / (1 + Z_TWO_SIDED**2 / trials)
+    shift = shrinkage * Z_TWO_SIDED**2 / 2 * float(influence**2 @ influence) / variance
+    reach = sqrt(shrinkage * student(freedom) ** 2 * variance + shift**2)
     return value + shift - reach, value + shift + reach
 
 
