@@ -30,13 +30,14 @@ def without(reply, *names):
 
 async def test_the_same_rows_give_the_servers_report_jury_and_decision(api, tmp_path):
     await imported(api, ROWS)
-    panel, fitted = jurybox.Panel(ROWS), await calibrate(api)
-    jury = panel.fit()
+    panel, before = jurybox.Panel(ROWS), await report(api)
+    assert panel.report() == without(before, "panel", "active_calibration")
 
+    jury, fitted = panel.fit(), await calibrate(api)
+    assert panel.report(jury=jury)["next_steps"] != before["next_steps"]
     for filters in {}, {"topic": "law"}, {"since": "2999-01-01T00:00:00Z"}:
-        advice = "warnings", "next_steps"  # The server's knows of its calibration.
-        served = without(await report(api, **filters), "panel", "active_calibration", *advice)
-        assert without(panel.report(**filters), *advice) == served
+        served = without(await report(api, **filters), "panel", "active_calibration")
+        assert panel.report(**filters, jury=jury) == served
     assert jury.summary().items() <= fitted.items()
 
     jury.save(tmp_path / "ours.json")

@@ -6,7 +6,7 @@ from typing import Any
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.voting import Contest, Result, count, read_contest
-from jurybox.library.jury import Jury
+from jurybox.library.jury import Jury, calibration_of
 
 
 def tally(request: Mapping[str, Any], *, jury: Jury | None = None) -> Result:
@@ -19,11 +19,9 @@ def tally(request: Mapping[str, Any], *, jury: Jury | None = None) -> Result:
     Raises:
         InvalidInput: For anything that the server would answer with a 422. Its `faults` say where and why.
     """
-    if not isinstance(jury, Jury | None):
-        raise TypeError(f"jury= takes what Panel.fit or Jury.load gives, not a {type(jury).__name__}.")
-    contest = _read(request)
+    calibration, contest = calibration_of(jury), _read(request)
     seed = draw_seed() if contest.needs_seed else None
-    result = count(contest, seed=seed, calibration=jury._calibration if jury else None)
+    result = count(contest, seed=seed, calibration=calibration)
     if jury and contest.request.rule != "jury":
         result["conventions"].append("The jury was not used: only rule 'jury' reads one.")
     elif (version := (contest.request.options or {}).get("calibration")) is not None:

@@ -36,4 +36,11 @@ class Jury:
         return summary
 
     def __repr__(self) -> str:
-        return f"<jurybox.Jury fitted on {self._calibration.outcomes:,} outcomes>"
+        return f"<jurybox.Jury fitted on {self._calibration.summary()['outcomes']:,} outcomes>"
+
+
+def calibration_of(jury: Jury | None) -> Calibration | None:
+    """What a caller's `jury=` holds."""
+    if not isinstance(jury, Jury | None):
+        raise TypeError(f"jury= takes what Panel.fit or Jury.load gives, not a {type(jury).__name__}.")
+    return jury._calibration if jury else None

@@ -20,7 +20,7 @@ from jurybox.core.record.drawing import draw_uniformly
 from jurybox.core.record.panel_record import NONE
 from jurybox.core.voting.request import read_timestamp
 from jurybox.library.history import read_history
-from jurybox.library.jury import Jury
+from jurybox.library.jury import Jury, calibration_of
 from jurybox.library.replies import as_reply
 from jurybox.library.rows import Rows, as_file
 
@@ -72,7 +72,12 @@ class Panel:
         return panel
 
     def report(
-        self, *, topic: str | None = None, since: datetime | str | None = None, criterion: str | None = None
+        self,
+        *,
+        topic: str | None = None,
+        since: datetime | str | None = None,
+        criterion: str | None = None,
+        jury: Jury | None = None,
     ) -> dict[str, Any]:
         """Each judge's record and biases, how alike the judges are, and `warnings`: `GET /v1/panels/{panel}`.
 
@@ -81,12 +86,13 @@ class Panel:
             since: Count only the rows that occurred at this time or later. One that gives no time occurred when it
                 was read.
             criterion: Count only the rows of this criterion.
+            jury: What a server would have as its active calibration. `warnings` and `next_steps` then allow for it.
         """
         try:
             start = None if since is None else read_timestamp(since).timestamp()
         except InvalidInput as error:
             raise error.under("since") from None
-        return as_reply(report(self._record.filtered(topic, start, criterion)))
+        return as_reply(report(self._record.filtered(topic, start, criterion), calibration=calibration_of(jury)))
 
     def fit(self) -> Jury:
         """Learn the judges' weights from the rows that have a `gold` answer. There is one procedure, with no settings.
