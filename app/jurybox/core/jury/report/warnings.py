@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from math import log1p
 
 import numpy as np
 
@@ -120,7 +121,7 @@ def _unfair_sample(evidence: Evidence) -> Iterator[str]:
     if labelled == elections or labelled > evidence.report["fair"] or not assumed_fair(evidence.ballots.record):
         return
     yield (
-        f"{labelled:,} of {elections:,} elections have an outcome. Accuracies and the guarantee of max_error need a "
+        f"{labelled:,} of {elections:,} elections have an outcome. Accuracies, intervals and guarantees need a "
         "fair sample: record outcomes for elections picked at random, not only for those that were escalated."
     )
     has_outcome, unanimous = evidence.ballots.record.has_outcome, evidence.unanimous
@@ -233,9 +234,12 @@ def _near_duplicates(evidence: Evidence) -> Iterator[str]:
     """Two good judges agree as well, but they do not make the same mistakes. Of scores, too little is kept to tell."""
     if 2 * evidence.ballots.record.elections.has_scores.sum() > evidence.report["elections"]:
         return
-    for pair in sorted(evidence.report["pairs"], key=lambda pair: -pair["elections"]):
+    pairs = evidence.report["pairs"]
+    # Among the thousands of pairs in a crowd, some agree twenty times running by chance.
+    fewest = _FEWEST_TO_JUDGE * max(2, log1p(len(pairs)))
+    for pair in sorted(pairs, key=lambda pair: -pair["elections"]):
         correlation = pair["error_correlation"]
-        is_alike = pair["elections"] >= 2 * _FEWEST_TO_JUDGE and (pair["kappa"] or 0) >= _DUPLICATE
+        is_alike = pair["elections"] >= fewest and (pair["kappa"] or 0) >= _DUPLICATE
         if is_alike and (correlation is None or correlation >= _ERRING_TOGETHER):
             yield (
                 f"{pair['a']} and {pair['b']} are near-duplicates: they agree in {pair['agreement']:.0%} of "
