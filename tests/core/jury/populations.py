@@ -89,12 +89,12 @@ def labelled_by_every_means(history, fair, random):
 
 def error_among_decided(calibration, max_error, record):
     """With whole panels; None where nothing is certified."""
-    model, threshold = calibration.model_for(max_error)
-    if threshold is None:
+    model, step = calibration.model_for(max_error)
+    if step is None:
         return None
     decided = wrong = 0
     for weighted in weighted_blocks(model.weights, record):
         winner, confidence = (column[:, 0] for column in weighted.whole().predict(model.scale))
-        decided += np.sum(confidence >= threshold)
-        wrong += np.sum((confidence >= threshold) & (winner != weighted.block.truth))
+        decided += np.sum(confidence >= step.threshold)
+        wrong += np.sum((confidence >= step.threshold) & (winner != weighted.block.truth))
     return wrong / decided

@@ -6,14 +6,15 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions
+from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions, fewest_outcomes
+from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.certify import certify
 from jurybox.core.jury.fitting.fit import fit as fit_record
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
 from jurybox.core.record.building import record_of
 from jurybox.core.stats.intervals import upper_bound
-from tests.core.jury.panels import decide, election, fit, polled, simulated, simulated_calibration
+from tests.core.jury.panels import by_hand, decide, election, fit, polled, simulated, simulated_calibration
 from tests.core.jury.populations import drawn, error_among_decided, labelled_by_every_means, verdicts
 
 JURORS = [Juror("a", 0.8), Juror("b", 0.75), Juror("c", 0.7, "twins"), Juror("d", 0.7, "twins"), Juror("e", 0.65)]
@@ -28,15 +29,15 @@ def population():
 
 def true_error(calibration, max_error, population, *, early):
     """The error among decided elections; None where nothing is certified."""
-    model, threshold = calibration.model_for(max_error)
-    if threshold is None:
+    model, step = calibration.model_for(max_error)
+    if step is None:
         return None
     order = ask_next(calibration, "abcde", None, max_error)
     verdicts = Counter()
     for record, copies in population.items():
         heard = polled(record, order, lambda so_far: is_likely(calibration, so_far, max_error)) if early else record
         call = model.call(model.weights.standing(heard))
-        if call.confidence >= threshold:
+        if call.confidence >= step.threshold:
             verdicts[call.winner == record.truth] += copies
     return verdicts[False] / verdicts.total()
 
@@ -85,11 +86,34 @@ def test_five_percent_takes_fifty_nine_decisions_that_the_weights_never_saw():
     assert fit([FLAWLESS] * 118).certificate.step_for(0.05).decided == 59
 
 
+def test_a_long_history_keeps_two_thirds_back():
+    assert fewest_outcomes(0.01) == 449
+    assert fit([FLAWLESS] * 448).certificate.step_for(0.01) is None
+    assert fit([FLAWLESS] * 449).certificate.step_for(0.01).decided == 299
+
+
+def test_early_stops_that_err_leave_the_first_threshold_to_whole_panels():
+    model = by_hand({"a": 3.0, "b": 1.0, "c": 1.0}).model
+    model = replace(model, scale=ConfidenceCurves((Curve(9, 0, 0, 0), Curve(1, 0, 0, 0))))  # Too sure of `a` alone.
+    history = record_of([FLAWLESS] * 60 + [election({"a": "B", "b": "A", "c": "A"}, "A")] * 40)
+    calibration = replace(by_hand({}), guarded=model, certificate=certify(model, history, history))
+    assert decide(calibration, dict.fromkeys("abc", "A"), max_error=0.05)["status"] == "decided"
+    assert not is_likely(calibration, election({"a": "A", "b": "?", "c": "?"}), 0.05)
+    assert decide(calibration, {"a": "A"}, unheard=["b", "c"], max_error=0.05)["reason"] == "not_certified"
+
+
+@pytest.mark.parametrize(("wrong", "max_error"), [(1, 0.02), (3, 0.05), (10, 0.15), (25, 0.3)])
+def test_the_outcomes_advised_would_about_pass_the_exact_test(wrong, max_error):
+    missing = Certificate(100, (Step(0.9, 100, wrong, 1.0),)).outcomes_missing(max_error, 200)
+    tests = np.array([200 + missing]) * (2 / 3 if missing >= 100 else 1 / 2)
+    assert upper_bound(tests * wrong / 100, tests) == pytest.approx(max_error, rel=0.06)
+
+
 def test_a_looser_error_rate_never_decides_less():
     steps = [simulated_calibration().certificate.step_for(rate / 1000) for rate in range(1, 1000)]
     decided = [step.decided if step else 0 for step in steps]
     assert decided == sorted(decided)
-    assert (decided[0], decided[-1]) == (0, 750)
+    assert (decided[0], decided[-1]) == (0, 1000)
     assert len(set(decided)) > 5
 
 

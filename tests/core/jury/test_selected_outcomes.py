@@ -84,8 +84,9 @@ def test_teaching_shares_a_sample_between_choices_and_grades():
 
 
 def test_the_next_step_counts_down_to_a_certificate():
-    few, enough = record_of([EASY] * 18), record_of([EASY] * 58)
-    assert next_step(few) == "Label at least 40 more at random to certify 10%."
-    assert next_step(few, fit(few)) == "Label about 40 more at random to certify 10%."
+    few, enough = (showing(record_of([EASY] * 118), [], range(labelled)) for labelled in (18, 58))
+    assert next_step(few) == "Label at least 40 more at random to certify 10% error."
+    assert next_step(few, fit(few)) == "Label about 40 more at random to certify 10% error."
     assert next_step(enough, fit(few)).startswith("Fit again")
-    assert next_step(enough, fit(enough)) == "Label about 60 more at random to certify 5%."
+    assert next_step(enough, fit(enough)) == "Label about 60 more at random to certify 5% error."
+    assert next_step(record_of([EASY] * 18)).endswith("That takes more elections than are recorded.")

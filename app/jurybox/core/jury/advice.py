@@ -20,13 +20,19 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
         return None
     if calibration is None or not calibration.certificate.tested:
         missing = fewest_outcomes(_RATES[0]) - fair
-        return f"Label at least {missing:,} more at random to certify {_RATES[0]:.0%}." if missing > 0 else None
+        return _label("at least", missing, _RATES[0], record) if missing > 0 else None
     certificate = calibration.certificate
     next_rate = [rate for rate in _RATES if not certificate.step_for(rate)][:1]
     for rate in next_rate + [rate for rate in _FALLBACK_RATES if not certificate.step_for(rate)]:
         if (needed := certificate.outcomes_missing(rate, calibration.fair)) is None:
             continue
         if (missing := needed - max(fair - calibration.fair, 0)) <= 0:
-            return f"Fit again: the outcomes since the active calibration may certify {rate:.0%}."
-        return f"Label about {missing:,} more at random to certify {rate:.0%}."
+            return f"Fit again: the outcomes since the active calibration may certify {rate:.0%} error."
+        return _label("about", missing, rate, record)
     return None
+
+
+def _label(roughly: str, missing: int, rate: float, record: PanelRecord) -> str:
+    advice = f"Label {roughly} {missing:,} more at random to certify {rate:.0%} error."
+    has_enough = np.count_nonzero(~record.elections.fair & (record.turnout > 0)) >= missing
+    return advice if has_enough else f"{advice} That takes more elections than are recorded."

@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter
 
 from jurybox.core.jury import grading
 from jurybox.core.jury.aliases import grades_with_aliases, model_with_aliases
-from jurybox.core.jury.certificate import Certificate
+from jurybox.core.jury.certificate import Certificate, Step
 from jurybox.core.jury.grades import GradeCalibration, Scale
 from jurybox.core.jury.model import Escalation, Method, Model
 from jurybox.core.jury.summary import CalibrationSummary, summarise
@@ -57,7 +57,7 @@ class HeldOut:
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """`model` learned from every outcome. `guarded` learned from half, so that the rest could certify it.
+    """`model` learned from every outcome. `guarded` learned from a part, so that the rest could certify it.
 
     Those, and the counts of outcomes, are of choices. Format 2 added label terms, selected outcomes and `grades`.
     Stored elections are recounted with these numbers: any change to how they are read needs a new `format`.
@@ -117,14 +117,14 @@ class Calibration:
         """A stored calibration. Data of another shape or format raises ValueError."""
         return _adapter().validate_python(data)
 
-    def model_for(self, max_error: float | None) -> tuple[Model, float | None]:
-        """The model that answers, and the confidence that it needs to decide; None where nothing is certified."""
+    def model_for(self, max_error: float | None) -> tuple[Model, Step | None]:
+        """The model that answers, and the step whose threshold it must reach; None where nothing is certified."""
         step = None if max_error is None else self.certificate.step_for(max_error)
-        return (self.guarded, step.threshold) if step else (self.model, None)
+        return (self.guarded if step else self.model), step
 
     def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
         """The verdict of rule `jury`, or why there is none."""
-        model, threshold = self.model_for(max_error)
+        model, step = self.model_for(max_error)
         weights = model.weights
         election = weights.declared(observe_profile(profile, topic))
         standing = weights.standing(election)
@@ -140,9 +140,9 @@ class Calibration:
         if stale := self._stale_in(profile):
             escalation = None if max_error is None else "not_certified"
             note = f"{changed_since(stale)}, so nothing is certified."
-        elif max_error is not None and threshold is not None:
-            details["threshold"] = threshold
-            escalation, note = model.objection(election, confidence if standing.leads_by() else None, threshold)
+        elif max_error is not None and step:
+            details["threshold"] = step.threshold
+            escalation, note = model.objection(election, confidence if standing.leads_by() else None, step)
             is_whole_and_passed = election.is_complete and not escalation
             if is_whole_and_passed and not self.certificate.covers(standing.heard, confidence, max_error):
                 escalation, note = "not_certified", _TOO_THIN.format(confidence)

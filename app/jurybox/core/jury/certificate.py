@@ -1,13 +1,15 @@
 """What a calibration can promise about errors, and what it lacks where it can promise nothing."""
 
 from dataclasses import dataclass
-from math import ceil, log, log1p
+from math import ceil, log, log1p, sqrt
 
 from jurybox.core.stats.credit import TIE_TOLERANCE
 from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, wilson
 
+_LONG_HISTORY = 300  # fair outcomes
 _COUNTLESS = 10**15
-_FURTHEST_GUESS = 10  # times the outcomes so far
+_NEAREST_GUESS, _FURTHEST_GUESS = 0.1, 10  # times the outcomes so far
+_CANNOT_TELL = "the panel's surest decisions among them are too few to tell whether more would"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +17,8 @@ class Step:
     """A threshold on confidence, and how it did on the elections kept back.
 
     `bound` is the least `max_error` for which it, and every step before it, passed the binomial test.
-    `design_effect` of its decisions are worth one independent decision.
+    `design_effect` of its decisions are worth one independent decision. Unless it `closes_early`, it passed with
+    whole panels only.
     """
 
     threshold: float
@@ -23,6 +26,7 @@ class Step:
     wrong: int
     bound: float
     design_effect: float = 1.0
+    closes_early: bool = True
 
     def is_clearly_above(self, max_error: float) -> bool:
         """Whether its errors rule out this rate."""
@@ -59,14 +63,17 @@ class Certificate:
         """
         fewest, steps = fewest_outcomes(max_error), [step for step in self.steps if step.decided]
         if not steps:
-            return max(fewest - outcomes, 1) if 2 * self.tested < fewest else None
+            return max(fewest - outcomes, 1) if self.tested < fewest_decisions(max_error) else None
         first = steps[0]  # Nothing is certified until it passes.
         if first.wrong >= max_error * first.decided:
             return None
-        decisions = max(fewest_decisions(max_error), _decisions_to_tell(first.wrong / first.decided, max_error))
-        needed = ceil(outcomes * decisions * first.design_effect / first.decided)
-        is_guesswork = first.wrong > 0 and needed > _FURTHEST_GUESS * max(outcomes, fewest)
-        return None if is_guesswork else max(needed - outcomes, 1)
+        decisions = _decisions_to_tell(first.wrong / first.decided, max_error)
+        needed = _outcomes_to_test(ceil(self.tested * decisions * first.design_effect / first.decided))
+        if not first.wrong:
+            return max(needed - outcomes, 1)
+        # A refit deals the errors anew, so a few more outcomes would only be another throw of the dice.
+        missing = max(needed - outcomes, ceil(_NEAREST_GUESS * outcomes))
+        return missing if needed <= _FURTHEST_GUESS * max(outcomes, fewest) else None
 
     def shortfall(self, max_error: float, outcomes: int) -> str:
         """Why a rate is not certified, in words."""
@@ -74,9 +81,7 @@ class Certificate:
         opening = f"An error rate of at most {max_error:g} is not certified by the fair outcomes so far ({outcomes:,})"
         if missing is None and self.steps and all(step.is_clearly_above(max_error) for step in self.steps):
             return f"{opening}. More are unlikely to help: even the panel's surest decisions erred more often."
-        advice = (
-            "they are too few to tell how many more would" if missing is None else f"it needs about {missing:,} more"
-        )
+        advice = _CANNOT_TELL if missing is None else f"it needs about {missing:,} more"
         return (
             f"{opening}: {advice}. The least that can certify it is "
             f"{fewest_decisions(max_error):,} error-free decisions, on elections that the weights never saw."
@@ -89,8 +94,16 @@ def fewest_decisions(max_error: float) -> int:
 
 
 def fewest_outcomes(max_error: float) -> int:
-    """Twice that, since half of a history is kept back."""
-    return 2 * fewest_decisions(max_error)
+    """Those decisions, and the outcomes that train beside them: 118 for 5%."""
+    return _outcomes_to_test(fewest_decisions(max_error))
+
+
+def parts_for(outcomes: int) -> int:
+    """Of so many equal parts of a history, one trains the model that is certified, and the others test it.
+
+    Past a hundred outcomes the weights improve little, while the test gains from every one.
+    """
+    return 2 if outcomes < _LONG_HISTORY else 3
 
 
 def early_threshold(threshold: float) -> float:
@@ -101,6 +114,19 @@ def early_threshold(threshold: float) -> float:
     return (1 + max(threshold, 0.7)) / 2
 
 
+def _outcomes_to_test(tests: int) -> int:
+    """The shortest history of which `parts_for` keeps so many back."""
+    return min(2 * tests, max(_LONG_HISTORY, ceil(1.5 * tests)))
+
+
 def _decisions_to_tell(error: float, max_error: float) -> float:
-    """The decisions after which an observed error rate lies clearly below `max_error`, by the normal approximation."""
-    return min(Z_ONE_SIDED**2 * (1 - max_error) / (1 - error / max_error) / (max_error - error), _COUNTLESS)
+    """The decisions after which an observed error rate would pass the binomial test at `max_error`.
+
+    With errors, it is the normal approximation corrected for continuity and skew: scipy is too heavy for an election.
+    """
+    if not error:
+        return fewest_decisions(max_error)
+    gap, noise = max_error - error, Z_ONE_SIDED * sqrt(max_error * (1 - max_error))
+    correction = 0.5 - (Z_ONE_SIDED**2 - 1) * (1 - 2 * max_error) / 6
+    root = (noise + sqrt(noise**2 + 4 * gap * correction)) / (2 * gap)
+    return min(root, sqrt(_COUNTLESS)) ** 2

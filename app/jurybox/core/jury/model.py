@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from jurybox.core.jury.certificate import early_threshold
+from jurybox.core.jury.certificate import Step, early_threshold
 from jurybox.core.jury.confidence import ConfidenceCurves
 from jurybox.core.jury.weighted_vote import Standing
 from jurybox.core.jury.weights import Weights
@@ -43,24 +43,24 @@ class Model:
         heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(election)[:-1])
         return map(self.call, self.weights.running(election, heard))
 
-    def stops_here(self, election: Observation, threshold: float) -> bool:
+    def stops_here(self, election: Observation, step: Step) -> bool:
         """Whether the way of stopping that was certified ends with exactly the seats heard so far.
 
         That way asks in order, and stops at the first ballot that lifts confidence to the early threshold.
         """
         heard = sum(vote.state != "unheard" for vote in election.votes)
-        bar = early_threshold(threshold)
+        bar = early_threshold(step.threshold)
         stops = (asked for asked, call in enumerate(self.early_calls(election), 1) if call.confidence >= bar)
-        return next(stops, None) == heard
+        return step.closes_early and next(stops, None) == heard
 
     def objection(
-        self, election: Observation, confidence: float | None, threshold: float
+        self, election: Observation, confidence: float | None, step: Step
     ) -> tuple[Escalation, str] | tuple[None, None]:
         """Why an election may not be decided under a certified threshold, if it may not. A tie has no confidence."""
         if confidence is None:
             return "low_confidence", "No one candidate leads."
-        if confidence < threshold:
-            return "low_confidence", f"Confidence is {confidence:.4f}, and this error rate needs {threshold:.4f}."
-        if not election.is_complete and not self.stops_here(election, threshold):
+        if confidence < step.threshold:
+            return "low_confidence", f"Confidence is {confidence:.4f}, and this error rate needs {step.threshold:.4f}."
+        if not election.is_complete and not self.stops_here(election, step):
             return "not_certified", "Some seats were not heard, and stopping at this point was never certified."
         return None, None

@@ -20,10 +20,10 @@ def is_settled(calibration: Calibration, election: Observation, max_error: float
 
     Under a certified `max_error` every seat is awaited, since any ballot can move confidence across the threshold.
     """
-    model, threshold = calibration.model_for(max_error)
+    model, step = calibration.model_for(max_error)
     if election.is_complete:
         return True
-    return threshold is None and _leads_by(1.0, model.weights, election)
+    return step is None and _leads_by(1.0, model.weights, election)
 
 
 def is_likely(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:
@@ -31,12 +31,12 @@ def is_likely(calibration: Calibration, election: Observation, max_error: float 
 
     Under a certified `max_error`, only the way of stopping that was certified closes a poll early.
     """
-    model, threshold = calibration.model_for(max_error)
+    model, step = calibration.model_for(max_error)
     if election.is_complete:
         return True
-    if threshold is None:
+    if step is None:
         return _leads_by(model.safe_lead, model.weights, election)
-    return model.stops_here(model.weights.declared(election), threshold)
+    return model.stops_here(model.weights.declared(election), step)
 
 
 def _leads_by(share: float, weights: Weights, election: Observation) -> bool:

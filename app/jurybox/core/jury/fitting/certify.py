@@ -4,6 +4,7 @@ The sequence is set without the elections that test it, so no correction for mul
 depend on the error rate asked for, so one pass answers every `max_error`.
 """
 
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -48,6 +49,7 @@ class Evidence(NamedTuple):
 def certify(model: Model, seen: PanelRecord, unseen: PanelRecord) -> Certificate:
     """Test a model on elections that it never saw. A step must pass both with whole panels and with early stopping.
 
+    Whole panels are tested first, so the first threshold stands for them even if early stopping ends the sequence.
     An election of `unseen` that has no outcome was skipped, and any decision on it counts as wrong.
     """
     thresholds = _sequence(model, seen, len(unseen))
@@ -60,7 +62,9 @@ def certify(model: Model, seen: PanelRecord, unseen: PanelRecord) -> Certificate
         Step(float(threshold), int(decided), round(error * decided), float(bound), float(design_effect))
         for threshold, bound, decided, error, design_effect in zip(thresholds, bounds, *whole, strict=True)
     ]
-    heard = (each.whole().heard.min() for half in (seen, unseen) for each in weighted_blocks(model.weights, half))
+    if whole.bounds[0] < bounds[0]:
+        steps.insert(0, replace(steps[0], bound=float(whole.bounds[0]), closes_early=False))
+    heard = (each.whole().heard.min() for part in (seen, unseen) for each in weighted_blocks(model.weights, part))
     return Certificate(len(unseen), tuple(steps), float(min(heard)))
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.calibration import Calibration, CommonestLabel, HeldOut
-from jurybox.core.jury.certificate import Certificate
+from jurybox.core.jury.certificate import Certificate, parts_for
 from jurybox.core.jury.fitting.certify import certify
 from jurybox.core.jury.fitting.grade_fit import fit_grades
 from jurybox.core.jury.fitting.grade_regression import graded
@@ -27,7 +27,7 @@ from jurybox.core.stats.sampling import Design
 
 
 def fit(history: PanelRecord) -> Calibration:
-    """Fit one model of choices on every outcome, and one on half, which the other half certifies; and one of grades.
+    """Fit one model of choices on every outcome, and one on a part, which the rest certify; and one of grades.
 
     The same history, in the same order, gives the same calibration. One with no outcomes is refused.
     """
@@ -38,13 +38,15 @@ def fit(history: PanelRecord) -> Calibration:
     outcomes, fair = int(record.has_outcome.sum()), int(record.elections.fair.sum())
     if not outcomes and not len(grades):
         raise InvalidInput.at((), "A calibration needs outcomes, and no election with a vote in it has one yet.")
-    hands, spare = split(record, 2 * FOLDS)
-    folds = [np.concatenate(halves) for halves in zip(hands[::2], hands[1::2], strict=True)]
+    parts = parts_for(fair)
+    hands, spare = split(record, parts * FOLDS)
+    folds = [np.concatenate(hands[first : first + parts]) for first in range(0, len(hands), parts)]
     model, trials = _fit_model(record, Split(folds, spare))
     guarded, certificate = model, Certificate(0, ())
     if fair:
-        guarded, _ = _fit_model(record, Split(hands[::2], spare))
-        seen, unseen = (record.take(np.concatenate(half)) for half in (hands[::2], hands[1::2]))
+        guarded, _ = _fit_model(record, Split(hands[::parts], spare))
+        seen = record.take(np.concatenate(hands[::parts]))
+        unseen = record.take(np.concatenate([hand for number, hand in enumerate(hands) if number % parts]))
         certificate = certify(guarded, fair_part(seen), unseen.take(unseen.elections.weight > 0))
     tests = [fold[record.elections.fair[fold]] for fold in folds]
     is_testable = len(np.unique(units(record)[record.elections.fair])) > 1
