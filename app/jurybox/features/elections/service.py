@@ -22,6 +22,7 @@ from jurybox.features.elections.entries import (
     Calibrations,
     DriftLookUp,
     Drifts,
+    PendingElection,
     Provenance,
     Submission,
     calibrations_wanted,
@@ -176,9 +177,9 @@ class Elections:
         calibrations: Calibrations = {}
         drifts: Drifts = {}
         if self._runtime.compute.is_light(len(submission.body)):
-            pending_elections = list(submission.pending_elections(self._runtime.settings))
+            pending_elections = await self._read_while_light(submission)
             calibrations, drifts = await self._find(calibrations_wanted(pending_elections))
-            if all(pending.contest.is_light for pending in pending_elections):
+            if pending_elections[-1].contest.is_light:
                 entries = [pending_elections[0].count(calibrations, drifts)]
                 for pending in pending_elections[1:]:
                     await asyncio.sleep(0)  # Many light counts make a heavy one, so other requests get turns.
@@ -192,7 +193,18 @@ class Elections:
             )
             if isinstance(counted, list):
                 return counted
-            calibrations, drifts = await self._find(counted)
+            calibrations, drifts = await self._find({*calibrations, *counted})
+
+    async def _read_while_light(self, submission: Submission) -> list[PendingElection]:
+        """Up to the first heavy election. Reading a whole batch can take a second, so other requests get turns."""
+        pending_elections = []
+        for pending in submission.pending_elections(self._runtime.settings):
+            pending_elections.append(pending)
+            if not pending.contest.is_light:
+                break
+            if submission.is_batch:
+                await asyncio.sleep(0)
+        return pending_elections
 
     async def _find(self, names: Collection[CalibrationName]) -> tuple[Calibrations, Drifts]:
         calibrations = {name: await self._find_calibration(*name) for name in names}
