@@ -9,8 +9,9 @@ import uvicorn
 from jurybox.features.panels.service import Panels
 from jurybox.infra.process_pool import ProcessPool
 from tests.features.panels.histories import imported, report, simulated, vote
-from tests.support.elections import hold
+from tests.support.elections import hold, listed
 from tests.support.jobs import eventually
+from tests.support.model_server import ModelServer, completion, write_ensembles
 from tests.support.services import free_port
 
 
@@ -46,9 +47,9 @@ async def listening(api):
     await server.shutdown()
 
 
-async def send(port, line, body=""):
+async def send(port, line, body="", more_headers=""):
     _, writer = await asyncio.open_connection("127.0.0.1", port)
-    headers = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}"
+    headers = f"Host: localhost\r\nContent-Type: application/json\r\nContent-Length: {len(body)}{more_headers}"
     writer.write(f"{line} HTTP/1.1\r\n{headers}\r\n\r\n{body}".encode())
     return writer
 
@@ -98,3 +99,24 @@ async def test_a_light_poll_closes_while_a_heavy_one_is_still_counted(sqlite_api
 
     assert await eventually(is_stored)
     assert ((await sqlite_api.get(f"/v1/elections/{heavy}")).status_code, endless.begun) == (404, 1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("key", "calls", "elections"), [("", 2, 1), ("\r\nIdempotency-Key: k", 6, 2)])
+async def test_models_are_asked_no_more_once_nobody_can_come_for_the_answer(
+    open_api, tmp_path, monkeypatch, key, calls, elections
+):
+    async def all_are_stored():
+        return len(await listed(api)) == elections
+
+    with ModelServer() as models:
+        member = models.member("judge", completion("Paris", delay=0.5), max_in_flight=1)
+        monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, p=[member])))
+        api = await open_api()
+        async with listening(api) as port:
+            caller = await send(port, "POST /v1/ensembles/p/ask", '{"question": "Where?", "samples": 5}', key)
+            await until(lambda: models.requests)
+            caller.close()
+            await api.post("/v1/ensembles/p/ask", json={"question": "Who is last in the queue?"})
+            await eventually(all_are_stored)
+    assert len(models.requests) == calls

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import time
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -77,6 +78,10 @@ class Asks(Protocol):
     async def __call__(self, call: ModelCall[T], /) -> Reply[T]: ...
 
 
+class _Abandoned(Exception):
+    """Every asker left before the call's turn came, so it was not sent."""
+
+
 class ModelCaller:
     """One for each process and event loop. A `cache_seconds` of 0 turns the cache off."""
 
@@ -85,6 +90,7 @@ class ModelCaller:
         self._connections = Connections()
         self._upstream = Upstream(self._connections, state)
         self._flights: dict[str, asyncio.Task[_Outcome]] = {}
+        self._askers: Counter[str] = Counter()
         self._queues: dict[tuple[str, int], asyncio.Semaphore] = {}
 
     async def aclose(self) -> None:
@@ -105,24 +111,33 @@ class ModelCaller:
         else:
             deadline = time.monotonic() + call.member.max_wait_seconds
             async with self._queue(call.member):
-                outcome, usage = await self._fetch(call, budget, deadline)
+                outcome, usage = await asyncio.shield(self._fetch(call, budget, deadline))  # Its cost must be counted.
         reply = _reply(call, outcome, usage)
         if reply.failed:
             metrics.failed(call.member)
         return reply
 
     async def _share(self, call: ModelCall[Any], budget: CostBudget | None) -> _Outcome:
-        """Joins this process's flight for the call, or starts one. It flies on, into the cache, if its asker leaves."""
+        """Joins this process's flight for the call, or starts one. Once sent, it ends in the cache whoever leaves."""
         digest = call.digest
         while (flight := self._flights.get(digest)) and not flight.done():
             try:
-                outcome, _ = await asyncio.shield(flight)
-            except OverBudget:
-                continue  # another asker's budget
+                outcome, _ = await self._wait_for(digest, flight)
+            except (OverBudget, _Abandoned):
+                continue  # It failed for another asker's reasons.
             return outcome, Usage(cached=int(isinstance(outcome, Completion)))
         flight = self._flights[digest] = asyncio.create_task(self._fly(call, budget))
         flight.add_done_callback(lambda _: self._land(digest, flight))
-        return await asyncio.shield(flight)
+        return await self._wait_for(digest, flight)
+
+    async def _wait_for(self, digest: str, flight: asyncio.Task[_Outcome]) -> _Outcome:
+        self._askers[digest] += 1
+        try:
+            return await asyncio.shield(flight)
+        finally:
+            self._askers[digest] -= 1
+            if not self._askers[digest]:
+                del self._askers[digest]
 
     def _land(self, digest: str, flight: asyncio.Task[_Outcome]) -> None:
         if self._flights.get(digest) is flight:
@@ -136,6 +151,8 @@ class ModelCaller:
         deadline = time.monotonic() + call.member.max_wait_seconds
         alone = limits.place(self._state, f"flight:{call.digest}", reading=call.cache_key)
         async with self._queue(call.member), alone as stored_meanwhile:
+            if call.digest not in self._askers:
+                raise _Abandoned
             return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, deadline)
 
     def _queue(self, member: Member) -> asyncio.Semaphore:

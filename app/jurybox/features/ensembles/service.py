@@ -22,6 +22,7 @@ from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, Grade
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
 from jurybox.features.ensembles.store import DatabaseStore
+from jurybox.infra.disconnects import unless_disconnected
 from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
@@ -122,10 +123,13 @@ class Ensembles:
         return records
 
     async def once(self, caller: Caller, work: Callable[[], Awaitable[list[LogRecord]]]) -> list[LogRecord]:
-        """What the work stores. A repeat of the caller's Idempotency-Key gets the first records, and spends nothing."""
+        """What the work stores. A repeat of the caller's Idempotency-Key gets the first records, and spends nothing.
+
+        Without a key nobody can come back for it, so it stops when its caller hangs up.
+        """
         try:
             async with self.spending_once(caller):
-                return await work()
+                return await (work() if caller.claim else unless_disconnected(work()))
         except Repeat as repeat:
             return await self._runtime.database.read(chain.records_at, repeat.memo)
 
