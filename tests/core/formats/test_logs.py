@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import Budget, File, Notes, ReadOptions, read_files
 from jurybox.core.record.cases import read_case
+from tests.support.needs import need_program
 from tests.support.services import environment
 
 
@@ -137,11 +138,6 @@ def test_a_published_log_of_the_harness_takes_its_model_from_its_results(shared_
     assert "results_*.json" in notes.warnings[0]
 
 
-def installed(program):
-    """CI does not install these two, which are large, so their absence is a skip there too."""
-    return shutil.which(program) or pytest.skip(f"{program} is not installed.")
-
-
 INSPECT_TASK = """
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
@@ -176,7 +172,7 @@ def test_what_inspect_ai_writes(tmp_path, kind):
     flags = ["--model", "mockllm/model", "--log-format", kind, "--display", "none"]
     homes = {"XDG_DATA_HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path)}
     subprocess.run(
-        [installed("inspect"), "eval", "task.py", *flags], cwd=tmp_path, env=environment() | homes, check=True
+        [need_program("inspect"), "eval", "task.py", *flags], cwd=tmp_path, env=environment() | homes, check=True
     )
     (log,) = (tmp_path / "logs").glob(f"*.{kind}")
     first = read(log, judges="scorers")[0]
@@ -202,11 +198,12 @@ PROMPTFOO_CONFIG = {
 
 
 @pytest.mark.slow
+@pytest.mark.skipif(not any(map(shutil.which, ["promptfoo", "micromamba"])), reason="CI installs it with micromamba.")
 def test_what_promptfoo_writes(tmp_path):
     (tmp_path / "promptfooconfig.json").write_text(json.dumps(PROMPTFOO_CONFIG))
     quiet = {f"PROMPTFOO_DISABLE_{name}": "1" for name in ("TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION")}
     settings = quiet | {"PROMPTFOO_CONFIG_DIR": str(tmp_path), "PROMPTFOO_FAILED_TEST_EXIT_CODE": "0"}
-    command = [installed("promptfoo"), "eval", "--no-cache", "-o", "results.json"]
+    command = [need_program("promptfoo"), "eval", "--no-cache", "-o", "results.json"]
     subprocess.run(command, cwd=tmp_path, env=environment() | settings, check=True)
     graded = {
         (row.system, row.metadata["response"]): row.votes for row in read(tmp_path / "results.json", judges="scorers")
