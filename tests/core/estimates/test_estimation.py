@@ -60,7 +60,7 @@ def test_with_no_fair_outcomes_there_is_only_what_the_judges_say():
 
 
 def test_a_system_needs_outcomes_of_its_own():
-    found = estimate(record_of(verdicts(100, 40, system="a") + verdicts(100, 9, system="b")), PASS, versus="a")
+    found = estimate(record_of(verdicts(400, 40, system="a") + verdicts(100, 9, system="b")), PASS, versus="a")
     a, b = found["systems"]
     assert (a["difference"], b["estimate"], b["difference"], b["difference_interval"]) == (0, None, None, None)
     assert "b needs 11 more" in found["notes"][0]
@@ -118,6 +118,21 @@ def test_samples_of_single_systems_combine_by_their_numbers_of_items():
     a, b = (system["estimate"] for system in found["systems"])
     assert (found["overall"]["fair"], found["overall"]["estimate"]) == (100, approx(0.9 * a + 0.1 * b))
     assert estimate(record.take(np.arange(900)).with_draws([first]), PASS)["overall"]["estimate"] == approx(a)
+
+
+def test_outcomes_that_favour_one_system_do_not_speak_for_the_others():
+    found = estimate(record_of(verdicts(900, 50, system="a") + verdicts(100, 50, rate=0.2, system="b")), PASS)
+    a, b = (system["estimate"] for system in found["systems"])
+    assert (found["overall"]["estimate"], found["notes"]) == (approx(0.9 * a + 0.1 * b), [])
+    found = estimate(record_of(verdicts(500, 0, system="a") + verdicts(500, 50, system="b")), PASS)
+    assert "they favour b" in found["notes"][0]
+
+
+def test_one_systems_sample_is_not_called_no_outcomes_and_its_gaps_are_named():
+    record = record_of(verdicts(100, 30, system="a") + verdicts(100, 0, system="b"))
+    notes = estimate(record.with_draws([draw(range(31), 100, system="a")]), PASS)["notes"]
+    assert "fair for the overall estimate" in notes[0]
+    assert "skipped 1 sampled item." in notes[1]
 
 
 def test_free_text_labels_count_whatever_their_case_and_though_no_judge_gave_them():

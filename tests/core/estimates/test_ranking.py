@@ -59,6 +59,26 @@ def test_copies_within_a_group_add_little():
     assert board(rows * 5)[0]["x"]["interval"] == approx(board(rows)[0]["x"]["interval"], abs=1)
 
 
+def test_battles_that_are_all_in_one_group_give_no_certainty():
+    rows = [battle("x", "y", "AAB"[at % 3]) for at in range(600)]
+    apart, together = (
+        np.ptp(board([row | {"group": group} for row in rows])[0]["x"]["interval"]) for group in (None, "g")
+    )
+    assert together > 5 * apart
+
+
+def test_a_table_of_sittings_whose_outcomes_are_drawn_has_both_ratings():
+    lines = [f"{at},judge,x,y,{'xxy'[at % 3]},tie" for at in range(12)]
+    best = leaderboard(record_of(records_in("\n".join(["item,voter,first,second,winner,gold", *lines]).encode())))[
+        "systems"
+    ][0]
+    assert (best["system"], best["rating"], best["by_outcomes"]["rating"]) == (
+        "x",
+        approx(1000 + 200 * log10(2)),
+        approx(1000),
+    )
+
+
 def test_verdicts_have_no_leaderboard():
     systems, notes = board([{"candidates": ["pass", "fail"], "votes": {"a": "pass"}}])
     assert (systems, notes[:24]) == ({}, "No election is pairwise.")

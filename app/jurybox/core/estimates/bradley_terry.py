@@ -27,7 +27,6 @@ class Strengths(NamedTuple):
 
 def fit_strengths(first: Indices, second: Indices, score: Floats, design: Design, systems: int) -> Strengths:
     """The maximum likelihood, where it is finite. In a league where it is not, each system gets one imagined draw."""
-    from scipy.sparse import coo_array
     from scipy.sparse.csgraph import connected_components
     from scipy.special import expit
 
@@ -63,13 +62,22 @@ def fit_strengths(first: Indices, second: Indices, score: Floats, design: Design
         * (inverse[first, first] + inverse[second, second] - 2 * inverse[first, second])
     )
     residual = weight * (score - expected) / np.sqrt(1 - np.minimum(leverage, _MOST_LEVERAGE))
-    unit = np.arange(len(first)) if design.units is None else np.unique(design.units, return_inverse=True)[1]
+    # The variance of one even battle keeps a short run of like results from passing for certainty.
+    variance = _variance(first, second, residual, design.units, systems) + _laplacian(imagined / 4)
+    return Strengths(values, inverse @ variance @ inverse, league, has_won & ~has_lost, has_lost & ~has_won)
+
+
+def _variance(first: Indices, second: Indices, residual: Floats, groups: Indices | None, systems: int) -> Floats:
+    """Of each system's wins, from the groups' totals."""
+    from scipy.sparse import coo_array
+
+    unit = np.arange(len(first)) if groups is None else np.unique(groups, return_inverse=True)[1]
     units = int(unit.max()) + 1
+    if units == 1 and len(first) > 1:  # A lone group's residuals sum to nothing, which would pass for certainty.
+        return _variance(first, second, residual, None, systems)
     places = np.tile(unit, 2), np.concatenate([first, second])
     errors = coo_array((np.concatenate([residual, -residual]), places), shape=(units, systems)).tocsr()
-    # The variance of one even battle keeps a short run of like results from passing for certainty.
-    variance = (errors.T @ errors).toarray() * units / max(units - 1, 1) + _laplacian(imagined / 4)
-    return Strengths(values, inverse @ variance @ inverse, league, has_won & ~has_lost, has_lost & ~has_won)
+    return np.asarray((errors.T @ errors).toarray() * units / max(units - 1, 1))
 
 
 def _laplacian(links: Floats) -> Floats:

@@ -13,6 +13,7 @@ from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.intervals import RISK, student
 from jurybox.core.stats.sampling import Design, fairness_notes
+from jurybox.core.voting.names import counted
 
 MOST_SYSTEMS = 1_000
 FEWEST_OUTCOMES = 10
@@ -91,8 +92,8 @@ def leaderboard(record: PanelRecord) -> Leaderboard:
         return Leaderboard(systems=[], notes=[note])
     judged = _Table(battles, is_judged, battles.judged, Design(np.ones(len(record)), design.units))
     notes = [
-        "`interval` covers the rating that these judges would give on many more comparisons. It does not allow for "
-        "their biases: only `by_outcomes` does.",
+        "The judges' intervals cover the ratings and ranks that they would give on many more comparisons, biases and "
+        "all. Only the ratings by outcomes are free of those.",
         *judged.notes("the judges"),
         *judged.thin(),
     ]
@@ -107,7 +108,11 @@ def leaderboard(record: PanelRecord) -> Leaderboard:
                 f"The outcomes rate other systems than the judges do, so their mean of {_MEAN} is not the same."
             )
     if lacking := len(set(judged.names) - set(by_outcomes)):
-        notes.append(f"{lacking:,} systems have no rating by outcomes, which takes {FEWEST_OUTCOMES} fair ones each.")
+        notes.append(
+            f"A rating by outcomes takes {FEWEST_OUTCOMES} fair ones, which {counted(lacking, 'system')} did not get."
+        )
+    if by_outcomes and (skipped := int(record.elections.skipped[np.unique(battles.election)].sum())):
+        notes.append(f"The labelling skipped {counted(skipped, 'sampled item')}, which ratings by outcomes leave out.")
     standings: list[Standing] = [
         {"system": name, **judged.rating(at), "rank_interval": judged.ranks(at), "by_outcomes": by_outcomes.get(name)}
         for at, name in enumerate(judged.names)

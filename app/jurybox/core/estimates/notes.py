@@ -1,0 +1,48 @@
+"""What a reader must know of an estimate."""
+
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from jurybox.core.estimates.parts import FEWEST_OUTCOMES, Part
+from jurybox.core.voting.names import counted
+
+_MOST_NAMED = 20
+
+
+def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | None) -> Iterator[str]:
+    """`favoured` is a system that has more than its share of the overall estimate's outcomes."""
+    figures = overall.figures
+    if not any(part.figures["fair"] for part in (overall, *systems.values())):
+        yield (
+            "There are no fair outcomes, so this is only what the judges say. Judges are often harsh or lenient "
+            f"together, and more votes do not show it. Label {FEWEST_OUTCOMES} or more items, drawn at random."
+        )
+        return
+    if not overall.span:
+        yield f"Too few outcomes are fair for the overall estimate: it takes {overall.lacks()}, drawn from all items."
+    if favoured is not None:
+        yield (
+            f"The outcomes do not look like a random sample: they favour {favoured}, and so may the overall estimate. "
+            f"Label {FEWEST_OUTCOMES} or more of every system, drawn at random."
+        )
+    if skipped := max(figures["skipped"], sum(part.figures["skipped"] for part in systems.values())):
+        yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
+    if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
+        yield f"Estimates leave out the {counted(uncovered, 'item')} that came after their samples were drawn."
+    if lacking := [f"{name} needs {part.lacks()}" for name, part in systems.items() if not part.span]:
+        more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""
+        yield (
+            "Judges err differently on each system, so its estimate takes fair outcomes of its own: "
+            f"{', '.join(lacking[:_MOST_NAMED])}{more}."
+        )
+
+
+def pairing_notes(systems: Mapping[str, Part], versus: str) -> Iterator[str]:
+    base = np.unique(systems[versus].units)
+    compared = [part for part in systems.values() if part.span and systems[versus].span]
+    if apart := sum(not np.array_equal(np.unique(part.units), base) for part in compared):
+        yield (
+            f"Differences are paired by `group`. {versus} and {counted(apart, 'other system')} were not judged on "
+            "exactly the same groups, so theirs are not wholly paired, and may come from the items."
+        )
