@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -27,7 +28,7 @@ def test_the_json_is_what_the_library_finds():
 
 def test_with_no_gold_it_says_what_the_judges_are_worth_and_what_to_do():
     shown = run([row | {"gold": None} for row in ROWS])
-    assert "share of pass 48 75.0%" in " ".join(shown.split())
+    assert "share of pass 75.0% 48" in " ".join(shown.split())
     assert "more at random" in shown
     assert not {"Accuracy", "Interval", "Leaderboard", "RMSE"} & set(shown.split())
 
@@ -40,8 +41,26 @@ def test_grades_on_many_criteria_fit_the_terminal_with_no_figure_cut():
     ]
     shown = run(rows)
     assert max(map(len, shown.splitlines())) <= 60
-    assert shown.count("1.25*") == 18
+    assert shown.partition("By system")[2].partition("By the judges alone")[0].count("1.25") == 18
     assert r"[red]\x1b" in shown
+
+
+def test_versus_says_whether_one_system_beats_another(tmp_path):
+    rows = [row | {"id": f"{row['id']}/{copy}", "group": f"{row['group']}/{copy}"} for row in ROWS for copy in "ab"]
+    assert re.search(r"new +\+25\.0% .* higher", run(rows, "--versus", "old", "--html", tmp_path / "page.html"))
+    assert "+25.0<small>" in (tmp_path / "page.html").read_text()
+    assert "A difference takes an estimate" in run(ROWS[:10], "--versus", "old")
+    with pytest.raises(jurybox.InvalidInput, match="no system 'older'"):
+        run(ROWS, "--versus", "older")
+
+
+def test_systems_are_not_ranked_by_a_mix_of_corrected_and_uncorrected_grades():
+    rows = [
+        {"system": system, "criterion": criterion, "scale": [1, 5], "gold": gold, "votes": {"a": grade}}
+        for system, grade, gold in (("checked", 2, 4), ("unchecked", 3, None))
+        for criterion in "pqr" * 20
+    ]
+    assert "unchecked 3.00 3.00 3.00 checked 2.00 2.00 2.00" in " ".join(run(rows).split())
 
 
 def test_the_page_is_written_but_never_over_what_was_read(tmp_path):

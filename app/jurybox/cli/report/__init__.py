@@ -11,6 +11,8 @@ from jurybox.cli import reading
 
 app = typer.Typer()
 
+_MOST_NAMED = 2
+
 
 @app.command()
 def report(
@@ -24,6 +26,9 @@ def report(
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
     html: Annotated[
         Path | None, typer.Option(metavar="OUT", dir_okay=False, help="Also write one self-contained page.")
+    ] = None,
+    versus: Annotated[
+        str | None, typer.Option(metavar="SYSTEM", help="Add each system's difference from this one.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
     columns: reading.Columns = None,
@@ -52,12 +57,13 @@ def report(
     names = [str(getattr(file, "name", "-")) for file in files]
     if html and html.resolve() in {Path(name).resolve() for name in names}:
         raise InvalidInput.at(("--html",), f"{html} is one of the files to read.")
-    title = ", ".join(Path(name).name for name in names)
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    title = ", ".join(Path(name).name for name in names[:_MOST_NAMED]) + more
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
-    findings = examine(contents, ReadOptions.of(**keywords), replaces=replace, knows_fit=not as_json)
+    findings = examine(contents, ReadOptions.of(**keywords), versus, replaces=replace, knows_fit=not as_json)
     if as_json:
         sys.stdout.write(json.dumps(findings.document, allow_nan=False) + "\n")
     else:
-        print_findings(title, findings)
+        print_findings(title, findings, versus)
     if html:
         write_page(html, title, findings)

@@ -1,7 +1,9 @@
 """Laying the report's sections out at the terminal's width."""
 
 from collections.abc import Iterator
-from textwrap import fill
+from itertools import groupby
+from textwrap import TextWrapper
+from typing import cast
 
 from rich import box
 from rich.cells import cell_len
@@ -9,35 +11,58 @@ from rich.console import Console
 from rich.table import Table
 
 from jurybox.cli.report.findings import Findings
-from jurybox.cli.report.sections import Grid, sections
+from jurybox.cli.report.judges import judge_sections
+from jurybox.cli.report.layout import Grid, Section, more
+from jurybox.cli.report.systems import system_sections
 from jurybox.cli.terminal import printable
+from jurybox.core.voting.names import counted
 
-_MOST_ROWS = 20
+_MOST_WARNINGS = 10
 _WIDEST_TEXT = 100
 _WIDEST_NAME = 28
 _GAP = 2
 
 
-def print_findings(title: str, findings: Findings) -> None:
+def print_findings(title: str, findings: Findings, versus: str | None) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
-    for section in sections(title, findings):
-        if not (parts := [part for part in section.parts if part]):
+    for section in _sections(title, findings, versus):
+        if blocks := list(_blocks(section, console.width)):
+            console.print(printable(section.heading), style="bold")
+            for block in blocks:
+                console.print(block, soft_wrap=isinstance(block, str))
+                console.print()
+
+
+def _sections(title: str, findings: Findings, versus: str | None) -> Iterator[Section]:
+    report = findings.report
+    counts = {"item": report["elections"], "judge": len(report["judges"]), "outcome": report["labelled"]}
+    size = ", ".join(counted(count, noun) for noun, count in counts.items())
+    has_intervals = report["fair"] or findings.overview["leaderboard"]
+    yield Section(title, [f"{size}. Intervals are at 95%." if has_intervals else f"{size}."])
+    yield from system_sections(findings.overview, versus)
+    yield from judge_sections(findings)
+    yield Section("Warnings", report["warnings"], is_list=True, most=_MOST_WARNINGS)
+    yield Section("What to do next", findings.next_steps, is_list=True)
+
+
+def _blocks(section: Section, width: int) -> Iterator[str | Table]:
+    """Each table, and each run of sentences. What does not apply is left out."""
+    for is_prose, run in groupby(filter(None, section.parts), lambda part: isinstance(part, str)):
+        if is_prose:
+            yield _paragraph(cast(list[str], list(run)), section, width)
             continue
-        console.print(printable(section.heading), style="bold")
-        first, rest = ("- ", "  ") if section.is_list else ("", "")
-        for part in parts:
-            if isinstance(part, str):
-                width = min(console.width, _WIDEST_TEXT)
-                text = fill(
-                    printable(part), width, initial_indent=first, subsequent_indent=rest, break_on_hyphens=False
-                )
-                console.print(text, soft_wrap=True)
-                continue
-            for table in _tables(part[:_MOST_ROWS], console.width):
-                console.print(table)
-            if len(part) > _MOST_ROWS:
-                console.print(f"... and {len(part) - _MOST_ROWS:,} more, which --json has.")
-        console.print()
+        for grid in cast(Iterator[Grid], run):
+            yield from _tables(grid[: section.most], width)
+            if len(grid) > section.most:
+                yield more(len(grid) - section.most)
+
+
+def _paragraph(sentences: list[str], section: Section, width: int) -> str:
+    first, rest = ("- ", "  ") if section.is_list else ("", "")
+    if section.is_list and len(sentences) > section.most:
+        sentences = [*sentences[: section.most], more(len(sentences) - section.most)]
+    wrapper = TextWrapper(min(width, _WIDEST_TEXT), first, rest, break_on_hyphens=False)
+    return "\n".join(wrapper.fill(printable(sentence)) for sentence in sentences)
 
 
 def _tables(grid: Grid, width: int) -> Iterator[Table]:

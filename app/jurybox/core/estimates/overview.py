@@ -1,14 +1,14 @@
 """Every estimate that a panel's record calls for, and its leaderboard, with no question asked."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
 import numpy as np
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.estimates.estimation import estimate
-from jurybox.core.estimates.quantities import Quantity
+from jurybox.core.estimates.estimation import Estimator
+from jurybox.core.estimates.quantities import Quantity, position_in, values_of
 from jurybox.core.estimates.ranking import leaderboard
 from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
 from jurybox.core.record.arrays import Flags
@@ -17,15 +17,36 @@ from jurybox.core.stats.labels import MOST_LABELS, are_letters, fixed_labels_of,
 
 MOST_ESTIMATES = 50
 
+_SUCCESSES = ("pass", "yes", "true", "correct", "approve", "c", "1")
 
-def overview(record: PanelRecord) -> Overview:
-    """Letters stand for other answers in each election, so they get neither a share nor a rating."""
+
+def overview(record: PanelRecord, versus: str | None = None) -> Overview:
+    """Letters stand for other answers in each election, so they get neither a share nor a rating.
+
+    Raises:
+        InvalidInput: No item has the system `versus`.
+    """
+    system = record.elections.system
+    base = None if versus is None else position_in("system", versus, record.names.systems, system, "versus")
     board = _leaderboard(record)
     estimates: list[NamedEstimate] = []
     for quantity in islice(_quantities(record, has_labels=board is None), MOST_ESTIMATES):
         with suppress(InvalidInput):  # Grades on several scales have no mean, and a criterion may lack a label.
-            estimates.append({"label": quantity.label, "criterion": quantity.criterion, **estimate(record, quantity)})
+            values = values_of(record, quantity)
+            found = Estimator(record, quantity, values).estimate(versus if base in system[values.is_item] else None)
+            estimates.append({"label": quantity.label, "criterion": quantity.criterion, **found})
     return Overview(estimates=estimates or None, leaderboard=board)
+
+
+def telling_labels(labels: Iterable[str]) -> list[str]:
+    """Of two labels, one's share is the rest of the other's, so only the one that means success is worth showing."""
+    distinct = list(dict.fromkeys(labels))
+    return [max(distinct, key=lambda label: label.casefold() in _SUCCESSES)] if len(distinct) == 2 else distinct
+
+
+def without_complements(estimates: Sequence[NamedEstimate]) -> list[NamedEstimate]:
+    kept = telling_labels(each["label"] for each in estimates if each["label"] is not None)
+    return [each for each in estimates if each["label"] in (None, *kept)]
 
 
 def _leaderboard(record: PanelRecord) -> Leaderboard | None:

@@ -32,14 +32,14 @@ class Axis(NamedTuple):
 
     @classmethod
     def around(cls, values: Iterable[float | None]) -> Self:
-        """From one round number to another, in at most six steps. None is no value."""
+        """A little wider than these values, with at most seven ticks at round numbers. None is no value."""
         given = [value for value in values if value is not None] or [0]
         least, most = min(given), max(given)
-        rough = (most - least or abs(most) or 1) / 4
+        rough = (most - least or abs(most) or 1) / 6
         power = 10.0 ** floor(log10(rough))
         step = next(power * each for each in (1, 2, 5, 10) if power * each >= rough)
-        low = floor(least / step)
-        return cls(low * step, max(ceil(most / step), low + 1) * step, step)
+        margin = rough / 4 if most > least else step
+        return cls(least - margin, most + margin, step)
 
     def at(self, value: float) -> float:
         """How far along, in percent."""
@@ -51,8 +51,8 @@ class Axis(NamedTuple):
 
     @property
     def ticks(self) -> list[float]:
-        steps = floor(round((self.high - self.low) / self.step, 6))
-        return [round(self.high - each * self.step, 12) for each in range(steps + 1)]
+        first, last = ceil(round(self.low / self.step, 6)), floor(round(self.high / self.step, 6))
+        return [round(each * self.step, 12) for each in range(first, last + 1)]
 
 
 class Cell(NamedTuple):

@@ -1,11 +1,12 @@
 """The page of one panel. `jurybox report --html` draws the same charts, so this imports nothing of the server."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from jurybox.core.drift import describe
-from jurybox.core.estimates.shapes import Leaderboard
+from jurybox.core.estimates.overview import without_complements
+from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate
 from jurybox.core.jury.calibration import CalibrationSummary
 from jurybox.core.jury.report import Report
 from jurybox.core.jury.report.shapes import Judge, Pair
@@ -40,8 +41,7 @@ class Findings(NamedTuple):
 
     report: Report
     calibration: CalibrationSummary | None
-    estimates: Sequence[Mapping[str, Any]] | None
-    """Each with its `label` or its `criterion`."""
+    estimates: Sequence[NamedEstimate] | None
     leaderboard: Leaderboard | None
 
 
@@ -51,7 +51,7 @@ def panel_page(links: Links, findings: Findings, likeness: Likeness, page: int, 
 
 def charts_of(findings: Findings, likeness: Likeness = "agreement", page: int = 1) -> dict[str, Any]:
     """What `panel/findings.html` draws. `page` is that of the judges."""
-    report, estimates = findings.report, findings.estimates or ()
+    report, estimates = findings.report, without_complements(findings.estimates or ())
     graders = sorted(report["grades"]["judges"], key=lambda judge: -judge["mean"]) if report["grades"] else []
     judges = Window.of(sorted(report["judges"], key=_surely_best_first), page, _JUDGES)
     changes = set(map(describe, report["drift"]))  # They have a card of their own.
@@ -61,8 +61,8 @@ def charts_of(findings: Findings, likeness: Likeness = "agreement", page: int = 
         "judges": judges,
         "graders": Window.of(graders, page, _JUDGES),
         "voters": list(dict.fromkeys(judge["voter"] for judge in (*report["judges"], *graders))),
-        "shares": [estimate for estimate in estimates if estimate.get("label") is not None],
-        "means": [estimate for estimate in estimates if estimate.get("label") is None],
+        "shares": [estimate for estimate in estimates if estimate["label"] is not None],
+        "means": [estimate for estimate in estimates if estimate["label"] is None],
         "Axis": Axis,
         "heat_map": heat_map,
         "heat": heat,

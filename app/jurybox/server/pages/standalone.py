@@ -1,11 +1,10 @@
 """A panel's page as one file, to be opened with no server."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from markupsafe import Markup
 
-from jurybox.core.estimates.shapes import Leaderboard
+from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate
 from jurybox.core.jury.calibration import CalibrationSummary
 from jurybox.core.jury.report import Report
 from jurybox.server.pages import assets
@@ -17,7 +16,7 @@ def standalone_page(
     title: str,
     report: Report,
     calibration: CalibrationSummary | None,
-    estimates: Sequence[Mapping[str, Any]] | None,
+    estimates: Sequence[NamedEstimate] | None,
     leaderboard: Leaderboard | None,
 ) -> str:
     """It has no script and no link, and loads nothing."""
