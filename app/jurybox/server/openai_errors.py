@@ -16,6 +16,7 @@ from jurybox.infra.web.routes import JSON
 
 _PATHS = re.compile(r"/v1/(chat/completions|models(/.*)?)")
 _PROBLEM = (b"content-type", b"application/problem+json")
+_NO_RESPONSES = error_body(404, "jurybox has no Responses API. Use chat completions.", code="unknown_url")
 _CHAT_MEANINGS = {
     "404": "There is no such ensemble.",
     "409": "The vote was not decided, and the ensemble has `undecided: error`.",
@@ -30,7 +31,11 @@ class OpenAIErrors:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or not _PATHS.fullmatch(scope["path"].removeprefix(scope.get("root_path", ""))):
+        path = scope["path"].removeprefix(scope.get("root_path", "")) if scope["type"] == "http" else ""
+        if path == "/v1/responses":  # Agent frameworks go there by default.
+            await Response(dumps(_NO_RESPONSES), 404, media_type=JSON)(scope, receive, send)
+            return
+        if not _PATHS.fullmatch(path):
             await self._app(scope, receive, send)
             return
         held: list[tuple[bytes, bytes]] = []

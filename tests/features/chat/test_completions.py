@@ -4,8 +4,10 @@ import random
 import pytest
 
 from jurybox.core.voting.answers import answer_key
-from jurybox.features.chat.conversation import Conversation
+from jurybox.core.voting.limits import DEFAULT_LIMITS
+from jurybox.features.chat.conversation import Conversation, read_answer
 from jurybox.features.ensembles.completion import Completion
+from jurybox.features.ensembles.replies import Unreadable
 from tests.features.chat.conftest import QUESTION
 from tests.support.audit import findings_of
 from tests.support.model_server import Response, calls_tools, completion
@@ -113,6 +115,48 @@ async def test_tool_calls_are_grouped_by_name_and_arguments_in_any_order(chat_of
 def test_calls_that_would_act_differently_are_never_one_answer(one, other):
     replies = (Completion(calls_tools(("run", arguments)).body) for arguments in (one, other))
     assert len({answer_key(Conversation({}).answer_in(reply)) for reply in replies}) == 2
+
+
+def ballot_of(reply, exact=False, **request):
+    text = Conversation(request).answer_in(Completion(reply.body))
+    return read_answer(DEFAULT_LIMITS, text, exact=exact).text
+
+
+def test_equal_json_is_one_text_so_that_exact_matching_groups_it_too():
+    assert ballot_of(calls_tools(("f", '{"x": 1.0}'), ("f", {"x": 10}))) == ballot_of(
+        calls_tools(("f", {"x": 10}), ("f", {"x": 1}))
+    )
+    assert ballot_of(completion({"a": 1, "b": 2}), **JSON_MODE) == ballot_of(completion({"b": 2, "a": 1}), **JSON_MODE)
+
+
+def test_exact_matching_holds_for_a_long_answer():
+    lower, upper = completion("word " * 6000), completion("WORD " * 6000)
+    assert ballot_of(lower) == ballot_of(upper)
+    assert ballot_of(lower, exact=True) != ballot_of(upper, exact=True)
+
+
+def test_an_empty_value_or_a_sentinel_is_an_answer():
+    keys = {answer_key(ballot_of(completion(text))) for text in ("[]", "{}", "<done>", "<stop>")}
+    assert len(keys - {None}) == 4
+
+
+@pytest.mark.parametrize("choice", ["required", {"type": "function", "function": {"name": "f"}}])
+def test_text_is_no_answer_where_a_call_is_required(choice):
+    with pytest.raises(Unreadable, match="calls no tool"):
+        ballot_of(completion("I would call f."), tool_choice=choice)
+
+
+@pytest.mark.slow
+async def test_the_winner_is_returned_in_its_commonest_spelling(chat_of):
+    assert text_of(await (await chat_of("3.1", "3.10", "3.10")).complete()) == "3.10"
+
+
+@pytest.mark.slow
+async def test_a_quorum_keeps_the_last_member_standing_from_deciding(chat_of):
+    down = Response(status=401)
+    assert (await (await chat_of(down, down, "Sure", chat={"quorum": 2})).complete())["jurybox"][
+        "status"
+    ] == "no_winner"
 
 
 @pytest.mark.slow

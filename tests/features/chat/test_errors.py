@@ -13,6 +13,9 @@ async def test_what_cannot_be_honoured_is_refused_by_name_before_any_call(models
         "veto": {"veto": {"voters": ["a"], "against": "42"}},
         "top": {"top": 2},
         "samples": {"samples": 3},
+        "quorum": {"quorum": 2},
+        "options": {"options": {"max_error": 0.1}},
+        "cache": {"cache": False},
         "models": {"models": ["another"]},
         "messages": {"messages": [{"role": "user", "content": "x" * 200_001}]},
         "messages[0].role": {"messages": [{"content": "Hello"}]},
@@ -33,8 +36,9 @@ async def test_every_refusal_has_openais_shape(chat_of):
         await chat.api.get("/v1/chat/completions"),
         await chat.post(spender, user="x" * 3000),
         await chat.api.post("/v1/chat/completions", content="{}", headers=spender),
+        await chat.api.post("/v1/responses", json={}, headers=spender),
     ]
-    assert [response.status_code for response in responses] == [401, 403, 404, 405, 413, 415]
+    assert [response.status_code for response in responses] == [401, 403, 404, 405, 413, 415, 404]
     for response in responses:
         assert response.headers["Content-Type"] == "application/json"
         assert list(response.json()["error"]) == ["message", "type", "param", "code"]

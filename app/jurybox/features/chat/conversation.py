@@ -3,12 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import dumps, loads
 from jurybox.core.voting.answers import answer_key, final_answer
+from jurybox.core.voting.answers.json_text import canonical
 from jurybox.core.voting.limits import Limits
 from jurybox.features.ensembles.call_plan import digest
 from jurybox.features.ensembles.completion import Completion, at
@@ -50,24 +52,32 @@ class Conversation:
     def answer_in(self, completion: Completion) -> str:
         """Calls to tools in any order are one answer, whatever their ids and whatever is said beside them."""
         if completion.tool_calls:
-            calls = sorted(map(_tool_call, completion.tool_calls), key=_canonical)
-            return dumps({"tool_calls": calls}).decode()
+            return _canonical({"tool_calls": sorted(map(_tool_call, completion.tool_calls), key=_canonical)})
+        if self._wants_a_call:
+            raise Unreadable("the reply calls no tool, though one was required")
         if self._wants_json:
             # Some endpoints ignore `response_format`, and the caller will parse the winner as it stands.
-            return dumps(_parsed(completion.text, "the reply is not the JSON that was asked for")).decode()
+            return _canonical(_parsed(completion.text, "the reply is not the JSON that was asked for"))
         return final_answer(completion.text)
+
+    @cached_property
+    def _wants_a_call(self) -> bool:
+        choice = self.parameters.get("tool_choice")
+        return choice == "required" or at(choice, "type") in ("function", "custom")
 
     @cached_property
     def _wants_json(self) -> bool:
         return at(self.parameters.get("response_format"), "type") in ("json_object", "json_schema")
 
 
-def read_answer(limits: Limits, text: str) -> ParsedAnswer:
+def read_answer(limits: Limits, text: str, *, exact: bool = False) -> ParsedAnswer:
     """An answer too long for a ballot is cast as a digest of its meaning. The whole of it is in the raw reply."""
-    meaning = answer_key(text)
-    if meaning is None:
+    if not text.strip():
         raise Unreadable("no answer in the reply")
+    if answer_key(text) is None:  # On a ballot `{}` or `<done>` is a template left unfilled, but an agent may mean it.
+        text = f"literally {text.strip()}"
     if len(text) > limits.text_length:
+        meaning = text if exact else answer_key(text)
         return ParsedAnswer(f"long answer {digest(meaning)}", reason=text[:_OPENING_LENGTH])
     return ParsedAnswer(text)
 
@@ -90,5 +100,5 @@ def _parsed(text: str, fault: str) -> Any:
         raise Unreadable(fault) from None
 
 
-def _canonical(call: dict[str, Any]) -> tuple[str, str]:
-    return call["name"], json.dumps(call, sort_keys=True, default=str)
+def _canonical(value: Any) -> str:
+    return canonical(json.loads(dumps(value), parse_float=Decimal))

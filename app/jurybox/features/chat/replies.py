@@ -1,5 +1,6 @@
 """A stored election as a chat completion. It is made from the record alone, so a repeat cannot differ from it."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -54,8 +55,8 @@ class ChatElection:
         return winner is None or bool(self._result["details"]["groups"].get(winner))
 
     def completion(self) -> Json:
-        """The leader as its most trusted backer wrote it. A required field that it left out is added."""
-        voter = self._backers[0]
+        """The leader as one of its backers wrote it. A required field that it left out is added."""
+        voter = self._author()
         written = self._completions[voter]
         required = {
             "id": f"chatcmpl-{self._record.subject}",
@@ -65,6 +66,14 @@ class ChatElection:
         }
         absent = {name: value for name, value in required.items() if written.get(name) is None}
         return written | absent | {"usage": self._usage()}
+
+    def _author(self) -> str:
+        """Answers of one group can differ in what matters, as `3.1` and `3.10` do, so a winner is its commonest."""
+        if self._result["status"] != "decided":
+            return self._backers[0]
+        answers = {ballot["voter"]: ballot.get("answer") for ballot in self._request["profile"]["ballots"]}
+        spellings = Counter(answers[voter] for voter in self._backers)
+        return max(self._backers, key=lambda voter: spellings[answers[voter]])
 
     def _usage(self) -> ChatUsage:
         usage = self._shown["usage"]

@@ -17,8 +17,17 @@ _REFUSED = {
     "models": "Each member's model is set in the ensemble's file, and a fallback would vote under its name.",
     "veto": _NOT_IN_A_CHAT,
     "top": _NOT_IN_A_CHAT,
-    **dict.fromkeys(("rule", "samples", "close", "undecided"), _IN_THE_FILE),
+    **dict.fromkeys(("rule", "quorum", "samples", "close", "audit_share", "undecided", "max_error"), _IN_THE_FILE),
 }
+
+
+def _remedy(name: str, value: Any) -> str | None:
+    """For a parameter that is meant for jurybox. Some endpoints have an `options` or a `cache` of their own."""
+    if name == "options" and isinstance(value, dict) and "max_error" in value:
+        return _IN_THE_FILE
+    if name == "cache" and value is False:
+        return "Send the header `Cache-Control: no-cache`."
+    return _REFUSED.get(name)
 
 
 class _Open(BaseModel):
@@ -56,8 +65,8 @@ class ChatRequest(_Open):
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
         for name, value in (self.model_extra or {}).items():
-            if name in _REFUSED and value is not None:
-                raise InvalidInput.at([name], f"This parameter cannot be honoured. {_REFUSED[name]}")
+            if value is not None and (remedy := _remedy(name, value)):
+                raise InvalidInput.at([name], f"This parameter cannot be honoured. {remedy}")
         if self.n not in (None, 1):
             raise InvalidInput.at(["n"], "A vote has one winner, so n must be 1. For more seats, set `chat.samples`.")
         if set(self.modalities or ()) - {"text"}:

@@ -45,9 +45,11 @@ class Chat:
 
 def _plan(ensemble: Ensemble, chat: ChatRequest, conversation: Conversation, cache: bool, limits: Limits) -> CallPlan:
     settings = ensemble.chat
-    request = EnsembleRequest(rule=settings.rule, options=settings.options, cache=cache, **dict(chat.jurybox or ()))
+    terms = settings.model_dump(include={"rule", "options", "quorum"}) | dict(chat.jurybox or ())
+    request = EnsembleRequest(**terms, cache=cache)
     item = digest(*map(conversation.parameters.get, _WHAT_IS_ASKED))
-    read, cast = partial(read_answer, limits), partial(cast_answer, limits)
+    read = partial(read_answer, limits, exact=(settings.options or {}).get("matching") == "exact")
+    cast = partial(cast_answer, limits)
     return CallPlan(
         request=request,
         terms={"panel": ensemble.name, "item": item} | request.terms(),

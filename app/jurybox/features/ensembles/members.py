@@ -110,6 +110,7 @@ class ChatSettings(StrictModel):
 
     rule: RuleName = "plurality"
     options: RuleOptions = None
+    quorum: int | None = Field(default=None, ge=1)
     samples: int = Field(default=1, ge=1, le=1_000)
     close: Close = "when_full"
     audit_share: float = Field(default=DEFAULT_AUDIT_SHARE, ge=0, le=1)
