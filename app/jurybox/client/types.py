@@ -251,7 +251,7 @@ class OutcomeRequest(TypedDict):
 
 
 class RecountRequest(TypedDict):
-    """Another way to count the stored ballots. The electorate, the quorum and any veto stay."""
+    """Another way to count the stored ballots. The electorate, the quorum and any veto stay, with its grouping."""
 
     rule: RuleName
     options: NotRequired[RuleOptions]

@@ -55,6 +55,17 @@ def test_comparisons_back_a_candidate_only_by_preferring_it_to_every_rival(verdi
     assert run("copeland", ballots, veto={"voters": ["v"], "against": "A"})["winner"] == winner
 
 
+@pytest.mark.parametrize(("scores", "winner"), [({"approve": 0}, None), ({"approve": 6, "reject": 5}, "approve")])
+def test_a_score_backs_a_candidate_only_beside_a_lower_one(scores, winner):
+    ballots = [{"voter": "security", "scores": scores}, {"scores": {"approve": 9, "reject": 1}}]
+    assert run("score_mean", ballots, GATE, veto=VETO)["winner"] == winner
+
+
+def test_a_veto_against_a_misspelt_name_says_what_was_meant():
+    result = run("majority", each("choice", "approve"), veto=VETO | {"against": "aprove"})
+    assert result["conventions"] == ["No ballot names 'aprove', so the veto played no part. Did you mean 'approve'?"]
+
+
 def test_a_gate_that_could_not_hold_is_refused():
     assert refusal("majority", [], ["yes", "no"], veto=VETO).startswith("veto.against: 'approve' is not a candidate.")
     assert refusal("majority", [], GATE, veto=VETO, electorate=["secure"]).startswith("veto.voters[0]:")

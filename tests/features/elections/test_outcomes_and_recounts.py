@@ -49,6 +49,18 @@ async def test_a_recount_keeps_the_terms_and_drops_top_only_if_it_must(sqlite_ap
         assert each == each | terms | {"reason": "vetoed"}
 
 
+async def test_a_recount_cannot_split_the_group_of_answers_that_a_veto_guards(sqlite_api):
+    ballots = [{"voter": "security", "answer": "reject"}, {"answer": "lgtm"}, {"answer": "lgtm"}]
+    veto, same = {"voters": ["security"], "against": "approve"}, {"same": [["approve", "lgtm"]]}
+    request = {"rule": "plurality", "profile": {"ballots": ballots}, "veto": veto, "options": same}
+    source = (await sqlite_api.post("/v1/elections", json=request)).json()
+
+    assert (await recount(sqlite_api, source, "majority")).json()["reason"] == "vetoed"
+    regrouped = {"rule": "majority", "options": {"matching": "exact"}}
+    refusal = (await sqlite_api.post(f"/v1/elections/{source['id']}/recount", json=regrouped)).json()
+    assert refusal["errors"][0]["loc"] == ["options", "matching"]
+
+
 async def test_a_key_that_may_not_read_recounts_only_its_own_elections(open_api):
     api = await open_api(api_keys="agent:one:vote,rival:two:vote,auditor:three:vote+read")
     agent, rival, auditor = ({"Authorization": f"Bearer {secret}"} for secret in ("one", "two", "three"))

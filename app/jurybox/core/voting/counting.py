@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import cast
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput, near_miss, quote
 from jurybox.core.voting.chance import shuffled
 from jurybox.core.voting.contest import Contest, read_contest
 from jurybox.core.voting.conversions import conversions_used
@@ -74,7 +74,8 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         tiers = None if verdict.reason == "no_quorum" else verdict.tiers
         result["top"] = None if tiers is None else short_list(tiers, request.top, block)
     if request.veto and contest.guarded is None:
-        result["conventions"].append(f"No ballot names {quote(request.veto.against)}, so the veto played no part.")
+        hint = near_miss(against := request.veto.against, profile.candidates)
+        result["conventions"].append(f"No ballot names {quote(against)}, so the veto played no part.{hint}")
     if seed is not None:
         result["seed"] = seed
     return result

@@ -11,7 +11,7 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import ShortList
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.validation import StrictModel
-from jurybox.core.voting.votes import Approval, Comparisons, Estimate, Judgements, Vote
+from jurybox.core.voting.votes import Approval, Comparisons, Estimate, Judgements, Scores, Vote
 
 Top = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -69,6 +69,8 @@ def _is_for_it_alone(vote: Vote, candidate: int, candidates: int) -> bool:
             return approved == (candidate,)
         case Comparisons():
             return sum(winner == candidate for winner, _ in vote.preferences()) == candidates - 1
+        case Scores(points) if len(points) < 2:  # With nothing beside it, a score may as well be the worst.
+            return False
         case Estimate() | Judgements():
             return False
         case _:

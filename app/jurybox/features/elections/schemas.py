@@ -18,7 +18,7 @@ class BatchRequest(StrictModel):
 
 
 class RecountRequest(StrictModel):
-    """Another way to count the stored ballots. The electorate, the quorum and any veto stay."""
+    """Another way to count the stored ballots. The electorate, the quorum and any veto stay, with its grouping."""
 
     rule: RuleName
     options: RuleOptions = Field(default=None, description="This rule's settings. The source's are not carried over.")

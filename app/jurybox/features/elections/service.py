@@ -1,7 +1,7 @@
 """Holding, reading and labelling elections."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 
 from msgspec import Raw
@@ -12,6 +12,8 @@ from sqlalchemy import ColumnElement
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.core.voting import RULES
+from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
+from jurybox.core.voting.request import RuleOptions
 from jurybox.features.elections import replies, store, verify
 from jurybox.features.elections.entries import (
     ELECTION,
@@ -83,7 +85,8 @@ class Elections:
         changed: dict[str, object] = terms.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
         if "seed" in contents.result:
             changed.setdefault("seed", loads_stored(contents.result["seed"]))
-        request = decode(contents.request, type=dict[str, Raw]) | changed | {"options": terms.options}
+        stored = decode(contents.request, type=dict[str, Raw])
+        request = stored | changed | {"options": _recount_options(stored, terms.options)}
         if not rule.gives_order:
             request.pop("top", None)
         provenance = Provenance(
@@ -209,6 +212,17 @@ class Elections:
     async def _find(self, names: Collection[CalibrationName]) -> tuple[Calibrations, Drifts]:
         calibrations = {name: await self._find_calibration(*name) for name in names}
         return calibrations, {name.panel: await self._find_drift(name.panel) for name in names if self._find_drift}
+
+
+def _recount_options(request: Mapping[str, Raw], options: RuleOptions) -> RuleOptions:
+    """A veto guards a group of answers, so to group them otherwise would let some of them past it."""
+    if not loads_stored(request.get("veto", b"null")):
+        return options
+    given, kept = options or {}, loads_stored(request.get("options", b"null")) or {}
+    for name, default in DEFAULT_MATCHING.model_dump().items():
+        if name in given and given[name] != kept.get(name, default):
+            raise InvalidInput.at(("options", name), "The election has a veto, so a recount groups answers as it did.")
+    return {name: kept[name] for name in AnswerOptions.model_fields if name in kept} | given or None
 
 
 def report_stored(entries: Sequence[Entry]) -> None:
