@@ -40,13 +40,16 @@ else:
         "tally": "library.counting",
     }
 
+    _ABSENT = () if find_spec(f"{__name__}.core") else tuple(_HOMES)
+    __all__ = [name for name in __all__ if name not in _ABSENT]
+
     # Hidden from type checkers, which would otherwise accept any misspelt name.
     def __getattr__(name: str) -> object:
         """Import on first use, so that the command line and the client start without the engine."""
+        if name in _ABSENT:
+            raise ImportError(f"jurybox.{name} needs the full package, and only jurybox-client is installed.")
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        if name in _HOMES and find_spec(f"{__name__}.core") is None:
-            raise ImportError(f"jurybox.{name} needs the full package, and only jurybox-client is installed.")
         globals()[name] = found = getattr(import_module(f"{__name__}.{_HOMES.get(name, 'client')}"), name)
         return found
 

@@ -7,6 +7,7 @@ import subprocess
 import sys
 from collections.abc import Mapping
 from typing import Any, Unpack, get_type_hints, is_typeddict
+from unittest.mock import create_autospec
 
 import httpx
 import pytest
@@ -116,3 +117,11 @@ def test_a_chats_error_gives_its_message_and_is_not_retried_against_advice(scrip
     with pytest.raises(jurybox.ApiError, match="All failed"):
         client.create_chat_completion(model="judges", messages=[])
     assert len(client.sent) == 1
+
+
+def test_a_users_test_can_mock_the_client():
+    client = create_autospec(jurybox.Client, instance=True)
+    client.get_election("some-id")
+    client.get_election.assert_called_once_with("some-id")
+    with pytest.raises(TypeError):
+        client.get_election()

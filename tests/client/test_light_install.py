@@ -12,6 +12,7 @@ pytestmark = pytest.mark.slow
 
 PROGRAM = """
 import sys, jurybox
+from jurybox import *
 print(jurybox.Client(sys.argv[1]).create_election(rule="plurality", profile={"ballots": [{"choice": "A"}]})["winner"])
 try:
     jurybox.tally

@@ -9,7 +9,7 @@ import httpx
 
 from jurybox.client.delivery import Delivery, Server
 from jurybox.client.operations import Operations
-from jurybox.client.request import Request
+from jurybox.client.request import Request, operation
 from jurybox.client.types import Listing
 
 P = ParamSpec("P")
@@ -20,6 +20,13 @@ Transport = TypeVar("Transport", httpx.BaseTransport, httpx.AsyncBaseTransport)
 
 class _Connected(Operations, Generic[Http, Transport]):
     _http_class: type[Http]
+
+    def __init_subclass__(cls) -> None:
+        """Gives each client the operations as plain functions, which is what `mock.create_autospec` looks for."""
+        super().__init_subclass__()
+        for name, each in vars(Operations).items():
+            if isinstance(each, operation) and _Connected in cls.__bases__:
+                setattr(cls, name, getattr(cls, name))
 
     def __init__(
         self,
