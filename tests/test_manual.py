@@ -1,6 +1,5 @@
 """The manual against the product."""
 
-import csv
 import re
 import shlex
 from pathlib import Path
@@ -8,7 +7,6 @@ from pathlib import Path
 import pytest
 
 from jurybox.infra.settings import Settings
-from tests.compatibility.specimens import verdict_on
 from tests.compatibility.surface import surface
 from tests.support.model_server import ModelServer
 from tests.support.services import run_jurybox
@@ -75,19 +73,9 @@ def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path,
     Path("docs").symlink_to(ROOT / "docs")
     for example in blocks(page, "python"):
         exec(example, names)
-        if Path("sheet.csv").exists():
-            fill_in(Path("sheet.csv"))
     assert capsys.readouterr().out.splitlines() == promised_output(page)
     for command in blocks(page, "sh"):
         run_jurybox(*shlex.split(command)[1:]).check_returncode()
-
-
-def fill_in(sheet):
-    rows = list(csv.DictReader(sheet.read_text(encoding="utf-8").splitlines()))
-    with sheet.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
-        writer.writeheader()
-        writer.writerows(row | {"gold": verdict_on(row)} for row in rows)
 
 
 @pytest.mark.slow

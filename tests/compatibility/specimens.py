@@ -123,7 +123,7 @@ def _verdicts(session):
         request = {"size": size, "purpose": purpose, "seed": 1}
         sample = session.create("/v1/panels/verdicts/samples", request, "/v1/samples")
         skipped, *answered = csv.DictReader(io.StringIO(session.client.get(f"{sample}/sheet.csv").text))
-        lines = [f"{skipped['item']},", *(f"{row['item']},{verdict_on(row)}" for row in answered)]
+        lines = [f"{skipped['item']},", *(f"{row['item']},{_verdict_on(row)}" for row in answered)]
         session.upload("/v1/panels/verdicts/outcomes", "\n".join(["item,gold", *lines]))
     ballots = [{"voter": "strict", "choice": "pass"}, {"voter": "lenient", "choice": "fail"}]
     _fit_and_decide(session, "verdicts", {"profile": {"candidates": ["pass", "fail"], "ballots": ballots}})
@@ -134,7 +134,7 @@ def _verdicts(session):
     session.paths.append("/v1/outcomes?panel=verdicts&limit=5")
 
 
-def verdict_on(row):
+def _verdict_on(row):
     """What a person would say of a row of sums.csv."""
     is_right = sum(map(int, row["question"].rstrip("?").split("+"))) == int(row["response"])
     return "pass" if is_right else "fail"
