@@ -7,6 +7,7 @@ Each runs through the function that the server gives to its pool of processes.
 
 import json
 import random
+import re
 import sys
 import time
 from collections.abc import Callable
@@ -16,8 +17,12 @@ from typing import Any
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.evidence.report import ReportLimits
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.voting.analysis import analyse
 from jurybox.features.elections.entries import Submission, count_submission
+from jurybox.features.panels.imports.batches import FileLimits, read_batches
+from jurybox.features.panels.imports.schemas import Upload
+from jurybox.features.panels.imports.service import ImportSettings
 from jurybox.features.reviews.case import file_case
 from jurybox.infra.settings import Settings
 
@@ -90,6 +95,15 @@ def review(make: Callable[[], Request]) -> tuple[bytes, Callable[[bytes], object
     return body, lambda body: file_case("review", body, date(2026, 1, 1), SETTINGS, ReportLimits())
 
 
+def history(candidates: int) -> tuple[bytes, Callable[[bytes], object]]:
+    """As many rows as fit, and any candidates in the query."""
+    names = ["A", "B", *(f"{number:040}" for number in range(candidates - 2))] if candidates else None
+    options = ReadOptions.of(voters=["x", "y"], candidates=names)
+    most = FileLimits(ImportSettings().max_history_rows, SETTINGS.max_history_bytes)
+    body = b"x,y\n" + b"A,B\n" * ((MOST_BYTES - 50 * candidates) // 4 - 1)
+    return body, lambda body: read_batches(Upload("p", body, options), SETTINGS.limits, most)
+
+
 REQUESTS: dict[str, Callable[[], tuple[bytes, Callable[[bytes], object]]]] = {
     "kemeny": lambda: batch(lambda: ranked("kemeny", 20, 3)),
     "kemeny-within": lambda: batch(lambda: ranked("kemeny", 20, 3), 60),
@@ -108,6 +122,8 @@ REQUESTS: dict[str, Callable[[], tuple[bytes, Callable[[bytes], object]]]] = {
     "analysis": lambda: (encoded(ranked("kemeny", 18, 9_000)), lambda body: analyse(json.loads(body))),
     "review-dates": lambda: review(dated_claim),
     "review-sources": lambda: review(sourced_claim),
+    "history": lambda: history(0),
+    "history-candidates": lambda: history(1000),
 }
 
 
@@ -120,7 +136,8 @@ def main() -> None:
             serve(body)
             result = "served"
         except InvalidInput as refusal:
-            result = "past JURYBOX_MAX_WORK" if "JURYBOX_MAX_WORK" in str(refusal) else f"refused: {refusal}"
+            setting = re.search(r"JURYBOX_\w+", str(refusal))
+            result = f"past {setting[0]}" if setting else f"refused: {refusal}"
         print(f"| {name} | {len(body) // 1000} | {time.process_time() - start:.1f} | {result} |", flush=True)
 
 

@@ -4,8 +4,11 @@ import zipfile
 import pytest
 from sqlalchemy import func, update
 
+from jurybox.core.formats.options import ReadOptions
+from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.panels import examples
 from jurybox.features.panels.imports import batches
+from jurybox.features.panels.imports.schemas import Upload
 from jurybox.features.panels.imports.tables import imported_rows
 from tests.features.panels.histories import lines, report
 from tests.support.audit import findings_of
@@ -96,6 +99,13 @@ async def test_selected_outcomes_are_not_fair(sqlite_api):
 async def test_a_row_counts_from_when_it_occurred(sqlite_api):
     await counts(sqlite_api, [row("old", occurred_at="2020-01-01T00:00:00Z"), row("new")])
     assert (await sqlite_api.get("/v1/panels/p", params={"since": "2025-01-01T00:00:00Z"})).json()["elections"] == 1
+
+
+def test_candidates_given_once_are_charged_for_every_row_before_any_is_counted(monkeypatch):
+    monkeypatch.delattr(batches, "_count")
+    options = ReadOptions.of(voters=["j"], candidates=["A", "B" * 200])
+    with pytest.raises(InvalidInput, match=r"candidates pass the limit of 10,000 bytes \(JURYBOX_MAX_HISTORY_BYTES"):
+        batches.read_batches(Upload("p", b"j\n" + b"A\n" * 100, options), Limits(), batches.FileLimits(1000, 10_000))
 
 
 async def test_an_archive_is_bounded_by_its_unpacked_size(open_api, monkeypatch):

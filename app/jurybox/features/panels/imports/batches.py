@@ -61,6 +61,8 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
 
     Several processes may each take one share of the file. InvalidInput names the first faulty line that this one met.
     """
+    if upload.data.count(b"\n") * _bytes_of_candidates(upload) > most.unpacked_bytes:
+        describe(upload, most)  # It may have too many rows for its candidates, and this finds out with no count.
     batches: list[tuple[int, bytes]] = []
     rows: list[StagedRow] = []
     size = first = 0
@@ -96,12 +98,22 @@ def _pack(rows: list[StagedRow]) -> bytes:
 
 def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRow]:
     budget = Budget(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
+    repeated = _bytes_of_candidates(upload)
     for position, row in enumerate(read_files([File("", upload.data)], upload.options, notes, budget)):
         if position == most.rows:
             message = f"The limit is {most.rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise row.locate(InvalidInput.at((), message))
+        if position * repeated > most.unpacked_bytes:
+            limit = f"{most.unpacked_bytes:,} bytes (JURYBOX_MAX_HISTORY_BYTES)"
+            message = f"Written out on every row, the candidates pass the limit of {limit}. Import it in parts."
+            raise row.locate(InvalidInput.at((), message))
         refuse_mock(row)
         yield row
+
+
+def _bytes_of_candidates(upload: Upload) -> int:
+    """The option is sent once, but is counted and stored with every row."""
+    return len(msgpack.encode(upload.options.candidates)) if upload.options.candidates else 0
 
 
 def _count(upload: Upload, row: RecordedRow, limits: Limits) -> StagedRow:
