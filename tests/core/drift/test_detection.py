@@ -66,9 +66,35 @@ def test_a_judge_that_starts_guessing_is_named():
     assert named(find_drift(verdicts(votes, truth=truth))) == {("c", "agreement"), ("c", "accuracy")}
 
 
+@pytest.mark.parametrize("has_labels", [True, False])
+def test_another_model_that_agrees_as_often_but_with_other_judges_is_named(has_labels):
+    random = np.random.default_rng(0)
+    votes = np.where(random.random((5, 2 * HALF)) < 0.6, 0, random.integers(1, 4, (5, 2 * HALF)))
+    votes[0] = np.where(random.random(2 * HALF) < 0.4, np.where(LATER, votes[1], votes[2]), votes[0])
+    record = timed(
+        Observation(
+            tuple(f"{letter}{'' if has_labels else at}" for letter in "ABCD"),
+            tuple(Vote(judge, shares=((choice, 1.0),)) for judge, choice in zip("abcde", seats, strict=True)),
+        )
+        for at, seats in enumerate(votes.T.tolist())
+    )
+    (drift,) = find_drift(record, HALF - 1.0)
+    assert (drift["voter"], drift["signal"], drift["after"]) == ("a", "agreement", approx(drift["before"], abs=0.04))
+    assert "about as often" in describe(drift)
+    assert find_drift(record.take(~LATER), HALF / 2) == []
+
+
+def test_a_judge_that_joins_or_leaves_changes_nobody():
+    _, votes = opinions()
+    record = verdicts(votes)
+    is_away = (record.seats.voter == 1) & LATER[record.seat_election]
+    is_new = (record.seats.voter == 2) & ~LATER[record.seat_election]
+    assert find_drift(record.with_seats(~is_away & ~is_new), HALF - 1.0) == []
+
+
 def test_failures_are_named_but_not_a_short_outage():
     _, votes = opinions()
-    votes[0, -5:] = -1
+    votes[0, -10:] = -1
     assert find_drift(verdicts(votes)) == []
     votes[0, -200::3] = -1
     assert named(find_drift(verdicts(votes))) == {("a", "failures")}

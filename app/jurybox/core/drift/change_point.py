@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.arrays import Flags, Floats, Indices
+from jurybox.core.stats.centring import centred
 
 SHORTEST = 30
 """The fewest ballots on either side of a change."""
@@ -12,9 +13,11 @@ SHORTEST = 30
 _STEP = 1.06
 _LEAST_EFFECT = 0.15
 """In standard deviations. A long record would otherwise find shifts too small to matter."""
-_FOLLOWING = 0.5
-"""Judges follow a change in the items to different degrees: by up to this share of it, one may stray from the rest."""
-_LONG_WINDOW = 2_000
+_SOME_SURPRISE, _PLAIN_SURPRISE = -np.log([1e-2, 1e-6])
+_FOLLOWING = 1.5
+"""Judges follow a change in the items to different degrees: by up to this many times its size, one may stray."""
+_LONG_WINDOW, _LONG_SINCE_BASELINE = 2_000, 300
+_BASELINE_SHARE = 2.0
 _NO_VARIANCE = 1e-10
 
 
@@ -25,7 +28,9 @@ class Series(NamedTuple):
     values: Floats
     """A column for each thing measured."""
     peers: Floats
-    """The like figure of the other judges, which moves when the items change and the judge does not."""
+    """Columns of the other judges' figures, which move when the items change and the judge does not."""
+    foremost: Floats | None = None
+    """Weights of a sum of the values that a change is likeliest to lower. It counts for as much as all the rest."""
 
 
 class Layout(NamedTuple):
@@ -50,35 +55,72 @@ def find_change(series: Series, layout: Layout, risk: float) -> Change | None:
 
     Each is a stratified two-sample test on what the peers leave unexplained, so it allows for the baseline's own error.
     """
-    from scipy.special import chdtrc
-
-    count = len(series.elections)
-    splits = _splits(count, int(series.elections.searchsorted(layout.baseline)))
+    count, baseline = len(series.elections), int(series.elections.searchsorted(layout.baseline))
+    splits = _splits(count, baseline)
     if not len(splits):
         return None
     stratum = layout.stratum[series.elections]
-    peers = _standardised(_centred(series.peers[:, None], stratum))
-    values = _centred(series.values, stratum)
-    residuals = _standardised(values - peers @ (peers.T @ values) / count)
+    peers = _standardised(centred(series.peers, stratum))
+    values = centred(series.values, stratum)
+    unexplained = values - peers @ (peers.T @ values / count)
+    residuals = _standardised(unexplained)
     if not residuals.size:
         return None
 
     information = _information(stratum, splits)
     gap, squares = _after(residuals, splits), _after(residuals**2, splits)
-    # Each side's own spread, where that is the greater, keeps a few rare events from passing for a trend.
-    spread = np.maximum(squares / (count - splits)[:, None], (count - squares) / splits[:, None])
-    score = (gap**2 / spread).sum(axis=1) / information / _design_effect(residuals, series.elections, layout)
-    effect = np.linalg.norm(gap, axis=1) / information
-    is_notable = effect >= _LEAST_EFFECT + _FOLLOWING * np.linalg.norm(_after(peers, splits), axis=1) / information
-    # Short windows come and go far more often than long ones, and so get less of the risk each.
-    allowed = risk * np.minimum(information / _LONG_WINDOW, 1) ** 1.5
-    chance = chdtrc(residuals.shape[1], score)
-    if not (is_shift := is_notable & (chance < allowed)).any():
+    # As in Bernstein's inequality, a third of the greater side's spread keeps a few rare events from seeming a trend.
+    spread = (2 + np.maximum(squares / (count - splits)[:, None], (count - squares) / splits[:, None])) / 3
+    scores = gap / np.sqrt(spread * information[:, None] * _design_effect(residuals, series.elections, layout))
+    foremost = None if series.foremost is None else residuals.T @ (unexplained @ series.foremost)
+    evidence = _surprise(scores, foremost) + np.log(risk * _share_of_risk(information, splits == baseline))
+    is_notable = _effect(gap, information) >= _LEAST_EFFECT + _FOLLOWING * _item_effect(
+        _after(peers, splits), information
+    )
+    if not (is_shift := is_notable & (evidence > 0)).any():
         return None
     best = int(np.where(is_shift, (gap**2).sum(axis=1) / information, 0).argmax())
-    # Far in the tail the chance underflows, and its logarithm is about minus half the score.
-    surprise = -np.log(chance[best]) if chance[best] else score[best] / 2
-    return Change(int(splits[best]), float(surprise + np.log(allowed[best])))
+    return Change(int(splits[best]), float(evidence[best]))
+
+
+def _surprise(scores: Floats, foremost: Floats | None) -> Floats:
+    """Minus the logarithm of the chance of each row of standard normal scores."""
+    from scipy.special import log_ndtr
+
+    squares, columns = (scores**2).sum(axis=1), scores.shape[1]
+    if foremost is None or columns == 1 or not foremost.any():
+        return _chi_squared_surprise(squares, columns)
+    along = scores @ foremost / np.linalg.norm(foremost)
+    both = _chi_squared_surprise(np.maximum(squares - along**2, 0), columns - 1) - log_ndtr(along)
+    return _chi_squared_surprise(2 * both, 4)  # Fisher's method
+
+
+def _chi_squared_surprise(squares: Floats, freedom: int) -> Floats:
+    from scipy.special import chdtrc
+
+    # Far in the tail the chance underflows, and its logarithm is about minus half the sum of squares.
+    chance = chdtrc(freedom, squares)
+    return np.where(chance > 0, -np.log(np.where(chance > 0, chance, 1)), squares / 2)
+
+
+def _share_of_risk(information: Floats, is_baseline: Flags) -> Floats:
+    """Short windows come and go far more often than long ones, and so get less each. The baseline ends only once."""
+    anywhere = np.minimum(information / _LONG_WINDOW, 1) ** 1.5
+    return np.where(is_baseline, _BASELINE_SHARE * np.minimum(information / _LONG_SINCE_BASELINE, 1) ** 2, anywhere)
+
+
+def _effect(gap: Floats, information: Floats) -> Floats:
+    """The size of a shift in standard deviations, less what noise adds on average."""
+    return np.asarray(np.sqrt(np.maximum((gap**2).sum(axis=1) - gap.shape[1] * information, 0)) / information)
+
+
+def _item_effect(gap: Floats, information: Floats) -> Floats:
+    """The size of the peers' shift, or 0 where they have plainly shifted nowhere and this may be noise."""
+    squares = (gap**2).sum(axis=1)
+    surprise = _chi_squared_surprise(squares / information, max(gap.shape[1], 1))
+    if surprise.max() > _PLAIN_SURPRISE:
+        return np.asarray(np.sqrt(squares) / information)
+    return np.asarray((surprise > _SOME_SURPRISE) * _effect(gap, information))
 
 
 def _splits(count: int, baseline: int) -> Indices:
@@ -86,12 +128,6 @@ def _splits(count: int, baseline: int) -> Indices:
     lengths = (SHORTEST * _STEP ** np.arange(np.log(max(count / SHORTEST, 1)) / np.log(_STEP))).astype(np.int64)
     splits = np.unique(np.concatenate([lengths, count - lengths, [baseline]]))
     return splits[(splits >= max(baseline, SHORTEST)) & (splits <= count - SHORTEST)]
-
-
-def _centred(values: Floats, stratum: Indices) -> Floats:
-    sizes = np.maximum(np.bincount(stratum), 1)
-    means = np.column_stack([total_by(stratum, column, len(sizes)) / sizes for column in values.T])
-    return np.asarray(values - means[stratum])
 
 
 def _standardised(values: Floats) -> Floats:

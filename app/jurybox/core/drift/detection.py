@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jurybox.core.drift.change_point import SHORTEST, Change, Layout, find_change
-from jurybox.core.drift.shapes import Drift
+from jurybox.core.drift.shapes import Drift, is_slight_agreement
 from jurybox.core.drift.signals import MOST_PEERS, Signals, Watched
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
@@ -17,7 +17,7 @@ from jurybox.core.stats.folds import units
 WINDOW = 10_000
 """So many of the latest elections are read, and as many from before them or from before the calibration."""
 
-_RISK = 2e-4
+_RISK = 4e-4
 """Of one look at one signal, for the whole panel. A panel is looked at endlessly: bench/drift.py counts the alarms."""
 _MOST_STRATA = 200
 _SMALLEST_STRATUM = 20
@@ -25,7 +25,6 @@ _MOST_BLAMED = 5
 _CONFIRMING = 1_000
 """How much more risk a finding may take when it is checked with a peer left out."""
 _OWN_LEAD = 1.5
-_NOTABLE_AGREEMENT = 0.05
 
 Watch = Callable[[int, Sequence[int]], Iterable[Watched]]
 
@@ -74,7 +73,7 @@ class _Search:
                 each.drift for watch in (*watches, signals.results) for each in self._findings(watch, judge, peers)
             ]
             # A new lean changes whom it sides with, which says nothing more unless its agreement has moved.
-            yield from [drift for drift in found if not _is_slight_agreement(drift)] or found
+            yield from [drift for drift in found if not is_slight_agreement(drift)] or found
 
     def _clearest(self, watch: Watch, blamed: Sequence[int]) -> list[int]:
         """Several only where the evidence cannot tell them apart."""
@@ -98,7 +97,7 @@ class _Search:
         voter, found = self._record.names.voters[self._signals.voters[judge]], []
         for watched in watch(judge, peers):
             change = find_change(watched.series, self._layout, risk * watched.share_of_risk / len(self._judges))
-            if change and _has_moved_itself(watched, change):
+            if change and (watched.is_relative or _has_moved_itself(watched, change)):
                 drift = Drift(
                     voter=voter,
                     signal=watched.signal,
@@ -119,10 +118,6 @@ def _has_moved_itself(watched: Watched, change: Change) -> bool:
         for values in (watched.series.values, watched.series.peers)
     )
     return bool(own > _OWN_LEAD * peers)
-
-
-def _is_slight_agreement(drift: Drift) -> bool:
-    return drift["signal"] == "agreement" and abs(float(drift["after"]) - float(drift["before"])) < _NOTABLE_AGREEMENT
 
 
 def _strata(record: PanelRecord) -> Indices:

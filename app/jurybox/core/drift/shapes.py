@@ -22,16 +22,26 @@ class Drift(TypedDict):
 
 
 _CHANGES: dict[Signal, str] = {
-    "agreement": "it sides with the other judges differently, in {after:.0%} of votes where it was {before:.0%}",
+    "agreement": "its agreement with the other judges is {after:.0%}, where it was {before:.0%}",
     "label_rate": "it gives {label!r} in {after:.0%} of its votes, where it was {before:.0%}",
     "leniency": "it grades {after:+.2f} from the other judges, where it was {before:+.2f}",
     "failures": "{after:.0%} of its seats fail, where it was {before:.0%}",
     "accuracy": "it is right on {after:.0%} of its ballots, where it was {before:.0%}",
     "served_model": "its endpoint serves {after}, where it was {before}",
 }
+_NEW_PATTERN = (
+    "it agrees with the other judges about as often ({after:.0%}), but with different ones or on other labels"
+)
+_NOTABLE_AGREEMENT = 0.05
+
+
+def is_slight_agreement(drift: Drift) -> bool:
+    """Whether what changed is whom it agrees with, more than how often."""
+    return drift["signal"] == "agreement" and abs(float(drift["after"]) - float(drift["before"])) < _NOTABLE_AGREEMENT
 
 
 def describe(drift: Drift) -> str:
     """In a sentence."""
     since = f" since {drift['since'][:16].replace('T', ' ')} UTC" if drift["since"] else ""
-    return f"{drift['voter']} has changed{since}: {_CHANGES[drift['signal']].format_map(drift)}."
+    change = _NEW_PATTERN if is_slight_agreement(drift) else _CHANGES[drift["signal"]]
+    return f"{drift['voter']} has changed{since}: {change.format_map(drift)}."
