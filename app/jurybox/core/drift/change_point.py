@@ -17,7 +17,7 @@ _SOME_SURPRISE, _PLAIN_SURPRISE = -np.log([1e-2, 1e-6])
 _FOLLOWING = 1.5
 """Judges follow a change in the items to different degrees: by up to this many times its size, one may stray."""
 _LONG_WINDOW, _LONG_SINCE_BASELINE = 2_000, 300
-_BASELINE_SHARE = 2.0
+_BASELINE_SHARE = 12
 _NO_VARIANCE = 1e-10
 
 

@@ -17,7 +17,7 @@ from jurybox.core.stats.folds import units
 WINDOW = 10_000
 """So many of the latest elections are read, and as many from before them or from before the calibration."""
 
-_RISK = 4e-4
+_RISK = 1e-4
 """Of one look at one signal, for the whole panel. A panel is looked at endlessly: bench/drift.py counts the alarms."""
 _MOST_STRATA = 200
 _SMALLEST_STRATUM = 20
