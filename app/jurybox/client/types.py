@@ -997,6 +997,7 @@ class Sample(TypedDict):
 class Recorded(TypedDict):
     recorded: int
     unchanged: int
+    warnings: list[str]
 
 
 class FeedOutcome(Outcome):

@@ -80,3 +80,10 @@ def test_a_pipeline_sees_each_outcome_once_across_a_crash(database_url, start_se
         follow(len(elections))
         assert client.get("/v1/outcomes", params={"cursor": cursor}).json()["items"] == []
     assert sorted(seen) == sorted(elections)
+
+
+async def test_an_empty_cursor_is_the_start_and_one_from_another_database_is_refused(sqlite_api):
+    await vote(sqlite_api, {"j": "A"}, "A")
+    page = await feed(sqlite_api, cursor="")
+    assert len(page["items"]) == 1
+    assert "past the end of the log" in (await feed(sqlite_api, cursor=int(page["next_cursor"]) + 1))["detail"]

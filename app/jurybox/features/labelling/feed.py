@@ -9,6 +9,7 @@ from itertools import accumulate
 
 from sqlalchemy import Connection, select, true
 
+from jurybox.core.errors import InvalidInput
 from jurybox.features.elections.entries import ELECTION
 from jurybox.features.elections.replies import Labels, labels_of, outcome_reply
 from jurybox.features.elections.store import outcomes
@@ -63,6 +64,9 @@ def _latest(connection: Connection, panel: str | None) -> int:
 
 def _page(connection: Connection, panel: str | None, after: int, limit: int) -> FeedPage:
     """It ends early where the elections, which are read for their items, are large."""
+    if after > chain.end_of_log(connection):  # Its follower would otherwise miss every outcome up to that place.
+        message = "This cursor is past the end of the log. It is of another database, or this one was restored."
+        raise InvalidInput.at(["query", "cursor"], message)
     index, log = outcomes.c, audit_log.c
     query = select(index.sequence, log.sequence, log.size).join_from(
         outcomes, audit_log, log.subject == index.election_id

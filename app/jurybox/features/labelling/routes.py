@@ -14,7 +14,7 @@ from jurybox.features.labelling.uploads import Upload
 from jurybox.features.panels.routes import Panel
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
-from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, SequenceCursor
+from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit
 from jurybox.infra.web.routes import Routes
 
 routes = Routes("Labelling", "Choose what to label, send the answers back, and follow them.")
@@ -91,7 +91,7 @@ async def list_outcomes(
     panel: PanelName | None = None,
     wait: Annotated[float, Query(ge=0, le=LONGEST_WAIT_SECONDS, description="The most seconds to wait for one.")] = 0,
     limit: Limit = DEFAULT_LIMIT,
-    cursor: SequenceCursor = None,
+    cursor: Annotated[str, Query(pattern="^[0-9]{0,18}$", description="The last `next_cursor`; empty at first.")] = "",
 ) -> Response:
     """Follow outcomes, oldest first.
 

@@ -58,6 +58,7 @@ class Sample(SampleSummary):
 class Recorded(TypedDict):
     recorded: Annotated[int, Field(description="Outcomes that were new, or corrections.")]
     unchanged: Annotated[int, Field(description="Rows whose item had that outcome already.")]
+    warnings: Annotated[list[str], Field(description="What was assumed in reading the file, such as its encoding.")]
 
 
 class FeedOutcome(Outcome):

@@ -11,6 +11,7 @@ from sqlalchemy import Connection, select
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import read_grade
 from jurybox.core.formats.lines import error_on_line, move_to_line
+from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import Limits
@@ -50,13 +51,14 @@ class Prepared(NamedTuple):
 
 async def prepare(database: Database, upload: Upload, limits: Limits) -> Prepared:
     """InvalidInput names a faulty line."""
-    rows = list(islice(read_outcomes(upload.data, upload.encoding), MOST_ROWS + 1))
+    notes = Notes()
+    rows = list(islice(read_outcomes(upload.data, upload.encoding, notes), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise error_on_line(rows[-1].line, f"The limit is {MOST_ROWS:,} outcomes a file. Send it in parts.")
-    return await loading.read_current(database, upload.panel, lambda at, _: _prepare(at, upload, rows, limits))
+    return await loading.read_current(database, upload.panel, lambda at, _: _prepare(at, upload, rows, notes, limits))
 
 
-def _prepare(connection: Connection, upload: Upload, rows: list[OutcomeRow], limits: Limits) -> Prepared:
+def _prepare(connection: Connection, upload: Upload, rows: list[OutcomeRow], notes: Notes, limits: Limits) -> Prepared:
     prefer_indexes(connection)
     finder = _Finder(connection, upload.panel, rows)
     places = [finder.place_of(row) for row in rows]
@@ -78,7 +80,7 @@ def _prepare(connection: Connection, upload: Upload, rows: list[OutcomeRow], lim
             )
         if row is first_row and (earlier is None or earlier.truth != truth):
             entries.append(entry)
-    counts = Recorded(recorded=len(entries), unchanged=len(rows) - len(entries))
+    counts = Recorded(recorded=len(entries), unchanged=len(rows) - len(entries), warnings=notes.warnings)
     if not upload.selected and (sample := _sample_answered(samples, set(items))):
         answered = [at for at, state in sample.items.items() if state.election in first and at not in sample.answered]
         if answered:
@@ -92,7 +94,9 @@ def _entry(election: LogRecord, row: OutcomeRow, limits: Limits, selected: bool)
         gold = row.gold if grade is None else grade
         return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, selected)
     except InvalidInput as error:
-        raise move_to_line(InvalidInput.at(["gold"], error.faults[0].msg), row.line) from None
+        # A cell may span lines, so a spreadsheet's row is easier to find by its item.
+        whose = f" The item is {quote(row.item)}." if row.item else ""
+        raise move_to_line(InvalidInput.at(["gold"], error.faults[0].msg + whose), row.line) from None
 
 
 def _standing(connection: Connection, places: list[int], states: dict[int, sampling.ItemState]) -> dict[int, Told]:
