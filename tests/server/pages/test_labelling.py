@@ -3,7 +3,7 @@
 import pytest
 
 from tests.features.panels.histories import calibrate, imported, report, simulated, vote
-from tests.server.pages.reading import visit
+from tests.server.pages.reading import Page, visit
 from tests.server.pages.test_escaping import MARKUP, SHOWN
 
 pytestmark = pytest.mark.slow
@@ -48,6 +48,36 @@ async def test_a_sample_is_labelled_blind_and_ends_in_a_fit(api):
     page = await (await (await page.press("pass")).press("pass")).press("Refit, and show what changed")
     assert page.rows("#figures")[:2] == [["Outcomes", "6", "8", "+2"], ["Of them fair", "6", "6", ""]]
     assert (await page.press("Go back to version 1")).text("#calibration h2") == "Calibration 1"
+
+
+async def test_teaching_goes_on_in_rounds_and_then_leads_to_a_measure(sqlite_api):
+    page = await start(sqlite_api, verdicts(12, candidates=["pass", "fail"]), 1, "Teach")
+    first, end = item(page), await page.press("pass")
+    page = await end.press("Teach ten more, picked with these answers in mind")
+    assert (page.text("#progress"), item(page) != first) == ("0 of 10 labelled", True)
+    page = await (await end.press("Refit, and show what changed")).press("Measure it on 50 at random")
+    assert (page.text("h1"), page.text("#progress")) == ("p Sample to measure", "1 of 12 labelled")
+
+
+async def test_a_sheet_goes_out_and_comes_back_through_the_page(sqlite_api):
+    async def upload(text, encoding="utf-8", status=200):
+        address = page.html.select_one("#sheet form")["action"]
+        sent = await sqlite_api.post(address, files={"sheet": ("sheet.csv", text.encode(encoding))})
+        assert sent.status_code == status
+        return Page(sqlite_api, sent)
+
+    page = await start(sqlite_api, verdicts(12, candidates=["pass", "fail", "raté"]), 3)
+    header, *rows = (await sqlite_api.get(page.html.select_one("#sheet a")["href"])).text.lstrip("\ufeff").splitlines()
+
+    def filled(*golds):
+        return "\r\n".join([header, *(row.removesuffix('""') + gold for row, gold in zip(rows, golds, strict=True))])
+
+    refused = await upload(filled("pass", "pas", ""), status=422)
+    assert refused.text(".notice").startswith("Not saved. Line 3 of the sheet: 'pas' is not a candidate.")
+    assert "Windows-1252" in (await upload(filled("raté", "", ""), "cp1252")).text(".notice")
+    done = await upload(filled("raté", "pass", "pass"), "utf-16")
+    assert done.text(".notice") == "Saved 2 outcomes from the sheet, and had 1 already."
+    assert (done.text("#progress"), (await report(sqlite_api))["fair"]) == ("3 of 3 labelled", 3)
 
 
 async def test_undo_takes_back_an_answer_or_a_skip_and_hides_the_votes_again(sqlite_api):

@@ -30,7 +30,7 @@ async def test_accuracy_and_agreement_are_those_that_can_be_counted_by_hand(api)
 async def test_with_no_outcomes_nothing_is_called_accuracy(sqlite_api):
     await vote(sqlite_api, {"x": "A", "y": "A"})
     page = await visit(sqlite_api, "/ui/panels/p")
-    assert list(page.figures.values()) == ["–", "–", "–", "100.0%"]
+    assert page.figures == {"Accuracy of plurality": "–", "Agreement": "100.0%"}
     assert not page.rows("#accuracy")
     assert "Accuracy" not in page.texts("#records thead th")
     assert "No two of these judges have this figure yet." in (await page.follow("Errors")).text("#pairs")
@@ -131,8 +131,11 @@ async def test_a_judge_that_has_changed_is_named_and_can_be_restarted(sqlite_api
     page = await visit(sqlite_api, "/ui/panels/p")
     assert page.text("#drift h2") == "turned has changed"
     assert "has changed" not in " ".join(page.texts("#warnings li"))
-    await sqlite_api.post(page.html.select_one("#drift form")["action"], data={"": ""})
-    assert not (await visit(sqlite_api, "/ui/panels/p")).html.select("#drift")
+    page = await page.press("Restart from then")
+    assert not page.html.select("#drift")
+    assert page.rows("#roster")[0][1].startswith("Only its votes from 2025-01-01 0")
+    page = await page.press("Undo")
+    assert (page.text("#drift h2"), page.texts("#roster")) == ("turned has changed", [])
 
 
 async def test_the_page_in_a_file_has_the_same_charts_and_needs_nothing_else(sqlite_api):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, Literal, NamedTuple
 
-from jurybox.core.drift import describe
+from jurybox.core.drift import describe, is_slight_agreement
 from jurybox.core.estimates.overview import without_complements
 from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate
 from jurybox.core.jury.calibration import CalibrationSummary
@@ -63,6 +63,7 @@ def charts_of(findings: Findings, likeness: Likeness = "agreement", page: int = 
         "voters": list(dict.fromkeys(judge["voter"] for judge in (*report["judges"], *graders))),
         "shares": [estimate for estimate in estimates if estimate["label"] is not None],
         "means": [estimate for estimate in estimates if estimate["label"] is None],
+        "is_slight_agreement": is_slight_agreement,
         "Axis": Axis,
         "heat_map": heat_map,
         "heat": heat,

@@ -7,7 +7,7 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.elections.replies import outcome_reply, stored
 from jurybox.features.labelling.items import item_of
 from jurybox.features.labelling.queues import QueueProgress
-from jurybox.features.labelling.schemas import Sample
+from jurybox.features.labelling.schemas import Recorded, Sample
 from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.answering import AnswerForm, answers_in, usual_answers
 from jurybox.server.pages.election import ballots
@@ -32,7 +32,16 @@ class Desk(NamedTuple):
     """The election that they have just answered, and its outcome."""
 
 
-def queue_page(links: Links, address: str, desk: Desk, refusal: str | None, typed: str | None) -> str:
+class Notice(NamedTuple):
+    """What came of the form that was just sent."""
+
+    refusal: str | None = None
+    typed: str | None = None
+    """The refused answer, to correct."""
+    recorded: Recorded | None = None
+
+
+def queue_page(links: Links, address: str, desk: Desk, notice: Notice) -> str:
     """In a sample, nothing of the judges' votes on the open item reaches the template."""
     item = form = votes = answered = None
     if desk.election:
@@ -54,8 +63,7 @@ def queue_page(links: Links, address: str, desk: Desk, refusal: str | None, type
         form=form,
         votes=votes,
         answered=answered,
-        refusal=refusal,
-        typed=typed,
+        **notice._asdict(),
     )
 
 

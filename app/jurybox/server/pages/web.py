@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time
+from email.message import Message
 from functools import partial
 from typing import Annotated, TypeVar
 from urllib.parse import parse_qsl
@@ -36,16 +37,18 @@ SWAGGER_POLICY = (
 )
 
 _MOST_FIELDS = 20
+_FILES = "multipart/form-data"
 _PANEL_NAME = TypeAdapter(PanelName)
 
 
 class PageRoutes(Routes):
-    """A `page` needs `read`, a `form` needs `label`, and what is `open` needs no key."""
+    """A `page` needs `read`, a `form` or an `upload` needs `label`, and what is `open` needs no key."""
 
     def __init__(self) -> None:
         super().__init__("Pages", "For people.")
         self.page = partial(self.get, scope="read", produces="text/html", documented=False)
         self.form = partial(self.post, scope="label", form=True, produces="text/html", documented=False)
+        self.upload = partial(self.post, scope="label", uploads={_FILES: None}, produces="text/html", documented=False)
         self.open = partial(self.get, scope=None, documented=False)
 
 
@@ -61,6 +64,16 @@ def read_form(call: Call, shape: type[M], **others: object) -> M:
     except ValueError:
         raise InvalidInput.at((), f"A form has at most {_MOST_FIELDS} fields, in UTF-8.") from None
     return validate(shape, {name: value.replace("\r\n", "\n") for name, value in fields if value.strip()} | others)
+
+
+def file_in(content_type: str, body: bytes) -> bytes:
+    """The bytes of a form's only field, which is a file."""
+    header = Message()
+    header["Content-Type"] = content_type
+    parts = body.split(f"\r\n--{header.get_boundary('')}".encode(), 2)
+    if not header.get_boundary() or len(parts) != 2:
+        raise InvalidInput.at((), "Send one file, and no other field.")
+    return parts[0].partition(b"\r\n\r\n")[2]
 
 
 def is_panel_name(text: str) -> bool:

@@ -15,14 +15,24 @@ from jurybox.features.labelling.items import item_of
 from jurybox.features.labelling.queues import Queue, Queues
 from jurybox.features.labelling.schemas import Sample, SampleRequest
 from jurybox.features.labelling.service import Samples
+from jurybox.features.labelling.uploads import Upload
 from jurybox.features.panels.service import Panels
 from jurybox.infra.entropy import random_hex
 from jurybox.infra.errors import Conflict, Forbidden, Gone
 from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.web.call import Call
 from jurybox.server.pages.answering import GivenAnswer
-from jurybox.server.pages.queue import Desk, queue_page
-from jurybox.server.pages.web import SHORTCUTS_POLICY, PageRoutes, PanelInPath, drawn, go_to, links_of, read_form
+from jurybox.server.pages.queue import Desk, Notice, queue_page
+from jurybox.server.pages.web import (
+    SHORTCUTS_POLICY,
+    PageRoutes,
+    PanelInPath,
+    drawn,
+    file_in,
+    go_to,
+    links_of,
+    read_form,
+)
 
 routes = PageRoutes()
 
@@ -43,8 +53,11 @@ class _Step(GivenAnswer):
 
 
 @routes.form("/ui/panels/{panel}/samples")
-async def start_sample(call: Call, panel: PanelInPath, criterion: str | None = None) -> Response:
-    request = validate(SampleRequest, read_form(call, _NewSample).model_dump() | {"criterion": criterion})
+async def start_sample(
+    call: Call, panel: PanelInPath, system: str | None = None, criterion: str | None = None
+) -> Response:
+    narrowed = {"system": system, "criterion": criterion}
+    request = validate(SampleRequest, read_form(call, _NewSample).model_dump() | narrowed)
     sample = await call.service(Samples).draw(panel, request, call.caller)
     return go_to(links_of(call).to(f"/ui/samples/{sample['id']}"))
 
@@ -59,6 +72,12 @@ async def show_sample(call: Call, id: str, after: str | None = None) -> Response
 async def label_sample(call: Call, id: str) -> Response:
     sample = await call.service(Samples).get(id)
     return await _Visit(call, sample["panel"], sample).take(read_form(call, _Step))
+
+
+@routes.upload("/ui/samples/{id}/sheet")
+async def upload_sheet(call: Call, id: str) -> Response:
+    sample = await call.service(Samples).get(id)
+    return await _Visit(call, sample["panel"], sample).take_sheet()
 
 
 @routes.page("/ui/panels/{panel}/escalations")
@@ -104,24 +123,33 @@ class _Visit:
                 case "unskip":
                     await queues.unskip(queue, holder)
         except InvalidInput as error:
-            response = await self.show(refusal=error.faults[0].msg, typed=step.typed)
-            response.status_code = 422
+            return await self.show(notice=Notice(error.faults[0].msg, step.typed), status=422)
         except (Conflict, Gone) as error:
-            response = await self.show(refusal=str(error))
-            response.status_code = error.status
-        else:
-            response = go_to(self._address)
-        return response
+            return await self.show(notice=Notice(str(error)), status=error.status)
+        return go_to(self._address)
 
-    async def show(self, after: str | None = None, *, refusal: str | None = None, typed: str | None = None) -> Response:
+    async def take_sheet(self) -> Response:
+        """Sending it twice changes nothing, so the reply is a page and not a redirect."""
+        call = self._call
+        try:
+            upload = Upload(self._panel, file_in(call.headers["content-type"], call.content))
+            recorded = await call.service(Samples).record_outcomes(upload, call.caller)
+        except InvalidInput as error:
+            place, message = error.faults[0]
+            where = f"Line {place[1]} of the sheet: " if place[:1] == ("line",) else ""
+            return await self.show(notice=Notice(where + message), status=422)
+        return await self.show(notice=Notice(recorded=recorded))
+
+    async def show(self, after: str | None = None, notice: Notice | None = None, status: int = 200) -> Response:
         election = await self._queues.next(self._queue, self._holder)
         progress = await self._queues.progress(self._queue, self._holder)
         desk = Desk(
             self._panel, self._sample, progress, election, await self._recent(election), await self._seen(after)
         )
         size = sum(record.size for record in (election, *desk.recent, *(desk.answered or ())) if record)
-        draw = partial(queue_page, self._links, self._address, desk, refusal, typed)
+        draw = partial(queue_page, self._links, self._address, desk, notice or Notice())
         response = await drawn(self._call, draw, size, SHORTCUTS_POLICY)
+        response.status_code = status
         response.set_cookie(_BROWSER_COOKIE, self._browser, _COOKIE_SECONDS, path=self._links.to("/ui"), httponly=True)
         return response
 

@@ -62,6 +62,7 @@ async def show_panel(
         page,
         filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},
         samples=await call.service(Samples).of_panel(panel, _SAMPLES),
+        roster=list((await call.service(Judges).changes(panel)).values()),
         escalations=(await call.service(Queues).progress(Queue(panel))).waiting,
     )
     rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in estimates)
@@ -74,4 +75,10 @@ async def restart_judge(call: Call, panel: PanelInPath, voter: str, since: str) 
     earlier = (await judges.changes(panel)).get(voter)
     change = validate(JudgeChange, {"since": since, "same_as": earlier and earlier["same_as"]})
     await judges.change(panel, voter, change, call.caller)
+    return go_to(links_of(call).panel(panel) + "#roster")
+
+
+@routes.form("/ui/panels/{panel}/reinstatements")
+async def reinstate_judge(call: Call, panel: PanelInPath, voter: str) -> Response:
+    await call.service(Judges).change(panel, voter, JudgeChange(), call.caller)
     return go_to(links_of(call).panel(panel))
