@@ -17,6 +17,12 @@ from jurybox.infra.web.routes import JSON
 _PATHS = re.compile(r"/v1/(chat/completions|models(/.*)?)")
 _PROBLEM = (b"content-type", b"application/problem+json")
 _NO_RESPONSES = error_body(404, "jurybox has no Responses API. Use chat completions.", code="unknown_url")
+_EVENT = {
+    "type": "object",
+    "description": "Each event of the stream.",
+    "properties": {"data": {"type": "string", "description": "A `chat.completion.chunk` as JSON; last, `[DONE]`."}},
+    "required": ["data"],
+}
 _CHAT_MEANINGS = {
     "404": "There is no such ensemble.",
     "409": "The vote was not decided, and the ensemble has `undecided: error`.",
@@ -75,5 +81,5 @@ def describe_errors(document: dict[str, Any]) -> None:
             del meanings["422"], replies["422"]
             if method == "post":
                 meanings |= _CHAT_MEANINGS
-                replies["200"]["content"]["text/event-stream"] = {"schema": {"type": "string"}}
+                replies["200"]["content"]["text/event-stream"] = {"schema": _EVENT}
             replies |= {status: {"description": meaning, "content": content} for status, meaning in meanings.items()}
