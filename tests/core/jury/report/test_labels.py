@@ -24,6 +24,12 @@ def test_labels_shares_and_each_judges_use_of_them():
     assert judge(found, "b")["labels"]["n"] == {"rate": 0, "recall": 0, "precision": None}
 
 
+def test_only_a_judge_that_tells_the_labels_apart_is_said_to_be_correctable():
+    found = table(gold="yyyn" * 15, harsh="ynnn" * 15, deaf="nnnn" * 15)
+    advice = {each.split()[0]: each.split(". ")[-1] for each in found["warnings"] if "chance:" in each}
+    assert advice == {"harsh": "Rule jury corrects a lean.", "deaf": "Check its prompt, or drop it."}
+
+
 def test_free_answers_have_no_labels():
     found = report(record_of(records({"votes": {"a": f"answer {at}"}} for at in range(13))))
     assert (found["label_shares"], found["commonest_label_accuracy"], judge(found, "a")["labels"]) == (None, None, None)

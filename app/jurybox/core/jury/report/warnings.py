@@ -27,6 +27,7 @@ _NOTABLE_BIAS = 0.05
 _NOTABLE_RATE = 0.1
 _DOMINANT_LABEL = 0.9
 _NOTABLE_LEAN = 0.2
+_NEARLY_ALL = 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +119,8 @@ def _selected(evidence: Evidence) -> Iterator[str]:
 
 def _unfair_sample(evidence: Evidence) -> Iterator[str]:
     labelled, elections = evidence.report["labelled"], evidence.report["elections"]
-    if labelled == elections or labelled > evidence.report["fair"] or not assumed_fair(evidence.ballots.record):
+    is_nearly_all = labelled >= _NEARLY_ALL * elections
+    if is_nearly_all or labelled > evidence.report["fair"] or not assumed_fair(evidence.ballots.record):
         return
     yield (
         f"{labelled:,} of {elections:,} elections have an outcome. Accuracies, intervals and guarantees need a "
@@ -196,7 +198,8 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
             continue
         chance = guessed[judge["voter"]] / judge["labelled"]
         if chance < 1 and interval[0] <= chance and accuracy < chance + _NEAR_CHANCE:
-            advice = "Rule jury corrects a lean." if _lean(evidence.report, judge) else "Check its prompt, or drop it."
+            only_leans = _lean(evidence.report, judge) and _tells_labels_apart(judge)
+            advice = "Rule jury corrects a lean." if only_leans else "Check its prompt, or drop it."
             standing = "below chance" if interval[1] < chance else "not clearly better than chance"
             yield (
                 f"{judge['voter']} is {standing}: right on {accuracy:.0%} of {judge['labelled']:,} ballots, where "
@@ -218,6 +221,12 @@ def _lean(report: Report, judge: Judge) -> tuple[str, float, float] | None:
     leans = [(label, use["rate"] or 0, shares[label]["outcomes"] or 0) for label, use in judge["labels"].items()]
     label, given, deserved = max(leans, key=lambda lean: lean[1] - lean[2])
     return (label, given, deserved) if given - deserved >= _NOTABLE_LEAN else None
+
+
+def _tells_labels_apart(judge: Judge) -> bool:
+    """Whether it would beat chance if all labels were equally common."""
+    recalls = [use["recall"] for use in (judge["labels"] or {}).values() if use["recall"] is not None]
+    return sum(recalls) > 1 + _NEAR_CHANCE
 
 
 def _harsh_or_lenient(evidence: Evidence) -> Iterator[str]:
