@@ -10,9 +10,10 @@ import pytest
 from pydantic import TypeAdapter
 
 from jurybox.core.jury.calibration import Calibration, CalibrationSummary
-from jurybox.core.jury.fitting import joint
+from jurybox.core.jury.fitting import design_matrix, joint, softmax
 from jurybox.core.jury.fitting.methods import Trial, choose
 from jurybox.core.jury.simulation import Juror
+from jurybox.core.record.building import record_of
 from jurybox.core.record.observation import ELSEWHERE, Observation, Vote
 from jurybox.core.stats.sampling import Design
 from jurybox.core.voting import InvalidInput
@@ -174,6 +175,16 @@ def test_another_method_must_be_clearly_better_than_the_joint_fit():
 
     assert (chosen(3), chosen(12)) == ("joint", "equal")
     assert chosen(12, groups=np.arange(100) // 10) == "joint"
+
+
+def test_the_shortcuts_for_a_long_history_reach_the_same_weights(monkeypatch):
+    monkeypatch.setattr(design_matrix, "_ELECTIONS_A_MATRIX", 100)
+    matrices = design_matrix.fold_of(record_of(simulated(600)), "ABCD")
+    exact = joint.joint(matrices)
+    monkeypatch.setattr(softmax, "_MOST_MERGED_ROWS", 1)
+    monkeypatch.setattr(softmax, "_FEW_ROWS", 0)
+    for voter, judge in joint.joint(matrices).judges.items():
+        assert judge.weight == pytest.approx(exact.judges[voter].weight, abs=0.03)
 
 
 def test_fitting_is_deterministic():

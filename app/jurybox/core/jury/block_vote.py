@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -14,7 +14,7 @@ from jurybox.core.jury.weighted_vote import ALONE, CERTAINTY, RESOLUTION
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.blocks import Block, blocks
-from jurybox.core.record.panel_record import NONE, PanelRecord
+from jurybox.core.record.panel_record import NONE, SPLIT, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, leading, plurality_winners
 
 
@@ -91,11 +91,13 @@ class LeanArrays(NamedTuple):
         return self.places[block.record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
 
     def added_by_seats(self, block: Block) -> Floats:
-        places, added = self.places_in(block), np.zeros(block.shares.shape)
-        election, seat, chosen = where = np.nonzero(block.shares)
-        voter, said = block.record.seats.voter[block.seats[election, seat]], places[election, chosen]
-        terms = self.tables[voter[:, None], said[:, None], places[election]]
-        np.add.at(added, (election, seat), block.shares[where][:, None] * terms)
+        """Axes are election, then seat, then candidate."""
+        places, voter, size = self.places_in(block), block.record.seats.voter[block.seats], len(self.base)
+        said = np.where(block.choice >= 0, np.take_along_axis(places, np.maximum(block.choice, 0), 1), size - 1)
+        added = self.tables.take((voter.astype(np.int64) * size + said)[..., None] * size + places[:, None])
+        election, seat = split = np.nonzero(block.choice == SPLIT)
+        among = self.tables[voter[split][:, None, None], places[election, :, None], places[election, None]]
+        added[split] = np.einsum("vc,vcd->vd", block.shares[election, seat], among)
         return added
 
 
@@ -130,19 +132,28 @@ class WeightedBlock:
         winners[unweighted] = plurality_winners(self.block.shares[unweighted].sum(axis=1))
         return winners
 
+    @cached_property
+    def _said(self) -> Floats:
+        return evidence(self.block)
+
+    @cached_property
+    def _added(self) -> Floats:
+        """What each seat adds to each candidate's score."""
+        added = (self.weight * self.block.is_choice)[..., None] * self._said
+        return added if self.leans is None else added + self.leans.added_by_seats(self.block)
+
     def _standings(
         self, seats: slice | tuple[Indices, Indices], fold: Callable[[np.ufunc, Floats], Floats]
     ) -> Standings:
-        said, cast = evidence(self.block)[seats], self.block.is_choice[seats]
+        cast = self.block.is_choice[seats]
         weight, solo = self.weight[seats] * cast, self.solo[seats] * cast
         total = partial(fold, np.add)
         net, size = total(np.where(solo >= 0, weight, -weight)), total(np.abs(weight))
-        scores = total(weight[..., None] * said)
+        scores = total(self._added[seats])
         if self.leans is not None:
-            base = self.leans.base[self.leans.places_in(self.block)]
-            scores += base[:, None] + total(self.leans.added_by_seats(self.block)[seats])
+            scores += self.leans.base[self.leans.places_in(self.block)][:, None]
         if (alone := net <= 0).any():
-            scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * said), scores)
+            scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * self._said[seats]), scores)
             own = total(np.abs(solo / ALONE))
             net, size = np.where(alone, own, net), np.where(alone, own, size)
         strongest = fold(np.maximum, np.abs(solo)) / np.where(size > 0, size, np.inf)

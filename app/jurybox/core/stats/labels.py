@@ -6,7 +6,7 @@ from string import ascii_uppercase
 
 import numpy as np
 
-from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import NONE, PanelRecord
 
 MOST_LABELS = 12
@@ -35,14 +35,6 @@ def split_names(record: PanelRecord) -> Indices:
     """The name in each row of `record.splits`."""
     seat, candidate = record.splits
     return np.asarray(record.candidate_names[record.candidate_starts[record.seat_election[seat]] + candidate])
-
-
-def shares_for(record: PanelRecord, label: int, chosen: Indices) -> Floats:
-    """How much of each seat's choice went to a label. `chosen` is from `chosen_names`."""
-    shares: Floats = (chosen == label).astype(np.float64)
-    split, row, ways = np.unique(record.splits.seat, return_inverse=True, return_counts=True)
-    shares[split] = total_by(row, split_names(record) == label, len(split)) / ways
-    return shares
 
 
 def with_one_spelling(record: PanelRecord) -> PanelRecord:

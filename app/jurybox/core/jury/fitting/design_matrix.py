@@ -33,6 +33,7 @@ class ByLabel(NamedTuple):
     row_label: Indices
     voter: Indices
     election: Indices  # a position in the matrix's `rows.starts`
+    row: Indices  # of the candidate that it is for
     said: Indices
     truth: Indices
     share: Floats
@@ -124,7 +125,8 @@ def _by_label(record: PanelRecord, rows: Alternatives, labels: Sequence[str]) ->
         row_label[rows.starts[done : done + len(label), None] + candidates] = label
         election, seat, chosen = where = np.nonzero(block.shares)
         voter, truth = record.seats.voter[block.seats[election, seat]], truths[block.elections[election]]
-        votes.append((voter, done + election, label[election, chosen], truth, block.shares[where]))
+        row = rows.starts[done + election] + chosen
+        votes.append((voter, done + election, row, label[election, chosen], truth, block.shares[where]))
         done += len(label)
     return ByLabel(row_label, *map(np.concatenate, zip(*votes, strict=True)))
 

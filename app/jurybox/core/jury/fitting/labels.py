@@ -87,9 +87,9 @@ def usual_candidates(records: Sequence[PanelRecord]) -> int | None:
 
 def _places(record: PanelRecord, names: Indices, labels: Sequence[str]) -> Indices:
     known, spelt = {label.casefold(): place for place, label in enumerate(labels)}, record.names.candidates
-    used, position = np.unique(names, return_inverse=True)
-    places = [len(labels) if name == NONE else known.get(spelt[name].casefold(), len(labels)) for name in used.tolist()]
-    return np.array(places, dtype=np.int64)[position]
+    used, places = np.flatnonzero(np.bincount(names[names != NONE])), np.full(len(spelt) + 1, len(labels))
+    places[used] = [known.get(spelt[name].casefold(), len(labels)) for name in used.tolist()]
+    return places[names]
 
 
 def _few_names(record: PanelRecord) -> list[str]:

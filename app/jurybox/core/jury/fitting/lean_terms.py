@@ -9,7 +9,7 @@ from jurybox.core.jury.fitting.design_matrix import DesignMatrix
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.weights import Weights
-from jurybox.core.record.arrays import Floats, Indices, ranges
+from jurybox.core.record.arrays import Floats, Indices, ranges, total_by
 
 _MOST_PARAMETERS = 400
 _MOST_LABELS_FOR_A_FULL_TABLE = 5
@@ -32,11 +32,14 @@ class LeanTerms:
         """The value, row and column of each feature."""
         if matrix.by_label is None:
             return np.zeros(0), np.zeros(0, np.int32), np.zeros(0, np.int32)
-        row_label, voter, election, said, _, share = matrix.by_label
+        row_label, voter, election, own_row, said, _, share = matrix.by_label
         based = np.flatnonzero(row_label < len(self._labels))
         first = np.array([self._first_of.get(name, -1) for name in matrix.record.names.voters])[voter]
-        sizes = np.diff(matrix.rows.starts, append=len(row_label))[election] * (first >= 0)
-        row, vote = ranges(matrix.rows.starts[election], sizes), np.repeat(np.arange(len(voter)), sizes)
+        if len(self._labels) > _MOST_LABELS_FOR_A_FULL_TABLE:  # A vote then touches no row but its own.
+            row, vote = own_row[first >= 0], np.flatnonzero(first >= 0)
+        else:
+            sizes = np.diff(matrix.rows.starts, append=len(row_label))[election] * (first >= 0)
+            row, vote = ranges(matrix.rows.starts[election], sizes), np.repeat(np.arange(len(voter)), sizes)
         term = self._pattern[said[vote], row_label[row]]
         row, vote, term = row[term >= 0], vote[term >= 0], term[term >= 0]
         return (
@@ -78,12 +81,11 @@ def confusions(matrices: Sequence[DesignMatrix]) -> dict[str, Floats]:
     found: dict[str, Floats] = {}
     for matrix in matrices:
         if (votes := matrix.by_label) is not None:
-            voters, voter = np.unique(votes.voter, return_inverse=True)
-            counts = np.zeros((len(voters), len(matrix.labels) + 1, len(matrix.labels) + 1))
-            np.add.at(counts, (voter, votes.truth, votes.said), votes.share)
-            for number, own in zip(voters.tolist(), counts[:, :-1, :-1], strict=True):
-                name = matrix.record.names.voters[number]
-                found[name] = found.get(name, 0) + own
+            names, size = matrix.record.names.voters, len(matrix.labels) + 1
+            cell = (votes.voter.astype(np.int64) * size + votes.truth) * size + votes.said
+            counts = total_by(cell, votes.share, len(names) * size**2).reshape(-1, size, size)
+            for number in np.flatnonzero(counts.any(axis=(1, 2))).tolist():
+                found[names[number]] = found.get(names[number], 0) + counts[number, :-1, :-1]
     return found
 
 

@@ -18,6 +18,8 @@ _SAFE_EXPONENT = 300
 _MOST_STEPS = 30
 _MOST_HALVINGS = 30
 _NEGLIGIBLE_GAIN = 0.01  # in log-likelihood
+_FEW_BATCHES, _FEW_ROWS = 2, 10_000
+_SMALL_MOVE = 0.03  # as a share of the loss
 
 
 class Alternatives(NamedTuple):
@@ -93,11 +95,11 @@ def merged(batches: list[FeatureBatch]) -> list[FeatureBatch]:
     runs: list[list[FeatureBatch]] = []
     room = 0
     for batch in batches:
-        if len(batch.rows.copies) > room:
+        if _rows_in(batch) > room:
             runs.append([])
             room = _MOST_MERGED_ROWS
         runs[-1].append(batch)
-        room -= len(batch.rows.copies)
+        room -= _rows_in(batch)
     return [
         FeatureBatch(end_to_end([each.rows for each in run]), vstack([each.features for each in run], format="csr"))
         if len(run) > 1
@@ -107,22 +109,29 @@ def merged(batches: list[FeatureBatch]) -> list[FeatureBatch]:
 
 
 def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[np.float64] | Floats") -> Posterior:
-    """Fit the parameters, where `basis @ parameters` weighs the features. With no data, they are the prior's mean."""
+    """Fit the parameters, where `basis @ parameters` weighs the features. With no data, they are the prior's mean.
+
+    The Hessian is most of the work. So a long history starts from the fit to one batch, and keeps a Hessian until
+    the fit has moved.
+    """
     from scipy.linalg import cholesky
     from scipy.linalg.lapack import dtrtri
 
     parameters, variance = prior.mean.copy(), prior.spread**2
+    if len(batches) > _FEW_BATCHES:
+        parameters = posterior([max(batches, key=_rows_in)], prior, basis).mode
+    is_long = sum(map(_rows_in, batches)) > _FEW_ROWS
 
     def penalty(at: Floats) -> float:
         return float(np.sum((at - prior.mean) ** 2 / variance)) / 2
 
     likelihoods = [_Likelihood(batch) for batch in batches]
-    here = _Evaluation(likelihoods, np.asarray(basis @ parameters))
+    here, loss_at_hessian = _Evaluation(likelihoods, np.asarray(basis @ parameters)), np.inf
     for _ in range(_MOST_STEPS):
-        slope, curvature = here.derivatives()
-        gradient = basis.T @ slope + (parameters - prior.mean) / variance
-        precision = basis.T @ (basis.T @ curvature).T + np.diag(1 / variance)
-        root, _ = dtrtri(cholesky(precision))
+        if not is_long or abs(loss_at_hessian - here.loss) > _SMALL_MOVE * here.loss:
+            curvature, loss_at_hessian = basis.T @ (basis.T @ here.hessian()).T, here.loss
+        gradient = basis.T @ here.gradient() + (parameters - prior.mean) / variance
+        root, _ = dtrtri(cholesky(curvature + np.diag(1 / variance)))
         step = root @ (root.T @ gradient)
         is_last = gradient @ step < 2 * _NEGLIGIBLE_GAIN
         for _ in range(_MOST_HALVINGS):
@@ -136,6 +145,10 @@ def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
         variance = _reestimated(prior, variance, parameters, np.sum(root**2, axis=1))
     log_volume = float(np.sum(np.log(np.diag(root)) - np.log(variance) / 2))
     return Posterior(parameters, log_volume - here.loss - penalty(parameters), root)
+
+
+def _rows_in(batch: FeatureBatch) -> int:
+    return len(batch.rows.copies)
 
 
 def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty: Floats) -> Floats:
@@ -168,21 +181,21 @@ class _Likelihood:
         totals = total_by(self._election, odds, len(starts))
         return float(np.log(totals).sum() - scores[truths].sum()), odds / totals[self._election]
 
-    def derivatives(self, chances: Floats) -> tuple[Floats, Floats]:
-        """The gradient and Hessian of the negative log-likelihood."""
+    def gradient(self, chances: Floats) -> Floats:
+        residuals = chances.copy()
+        residuals[self._rows.truths] -= 1
+        return np.asarray(self._transposed @ residuals)
+
+    def hessian(self, chances: Floats) -> Floats:
         from scipy.sparse import csr_array
 
         mean_of = csr_array((chances, np.arange(len(chances), dtype=np.int32), self._bounds))
-        if self._dense is None:
-            own, expected = self._transposed, mean_of @ self._features
-            weighted = csr_array((own.data * chances[own.indices], own.indices, own.indptr), shape=own.shape)
-            hessian = (weighted @ self._features).toarray() - (expected.T.tocsr() @ expected).toarray()
-        else:
+        if self._dense is not None:
             means = mean_of @ self._dense
-            hessian = (self._dense.T * chances) @ self._dense - means.T @ means
-        residuals = chances.copy()
-        residuals[self._rows.truths] -= 1
-        return np.asarray(self._transposed @ residuals), hessian
+            return np.asarray((self._dense.T * chances) @ self._dense - means.T @ means)
+        own, expected = self._transposed, mean_of @ self._features
+        weighted = csr_array((own.data * chances[own.indices], own.indices, own.indptr), shape=own.shape)
+        return np.asarray((weighted @ self._features).toarray() - (expected.T.tocsr() @ expected).toarray())
 
 
 class _Evaluation:
@@ -193,10 +206,8 @@ class _Evaluation:
         self._predicted = [(likelihood, *likelihood.predict(coefficients)) for likelihood in likelihoods]
         self.loss = sum(loss for _, loss, _ in self._predicted)
 
-    def derivatives(self) -> tuple[Floats, Floats]:
-        gradient, hessian = np.zeros(self._size), np.zeros((self._size, self._size))
-        for likelihood, _, chances in self._predicted:
-            slope, curvature = likelihood.derivatives(chances)
-            gradient += slope
-            hessian += curvature
-        return gradient, hessian
+    def gradient(self) -> Floats:
+        return sum((each.gradient(chances) for each, _, chances in self._predicted), np.zeros(self._size))
+
+    def hessian(self) -> Floats:
+        return sum((each.hessian(chances) for each, _, chances in self._predicted), np.zeros((self._size, self._size)))

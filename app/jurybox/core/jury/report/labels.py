@@ -6,8 +6,10 @@ import numpy as np
 
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.shapes import LabelShare, LabelUse
+from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import ratio
-from jurybox.core.stats.labels import chosen_names, fixed_labels_of, shares_for, with_one_spelling
+from jurybox.core.stats.labels import chosen_names, fixed_labels_of, split_names, with_one_spelling
 
 
 class LabelUses:
@@ -20,21 +22,18 @@ class LabelUses:
         self._uses: defaultdict[int, dict[str, LabelUse]] = defaultdict(dict)
         if not labels or not record.turnout.any():
             return
-        self.shares = {}
-        chosen, truth, cast = chosen_names(record), record.elections.truth_name, record.per_voter(record.is_choice)
-        weight = np.where(ballots.is_labelled, ballots.design.weights[record.seat_election], 0)
-        for name, label in labels.items():
-            given, is_truth = shares_for(record, label, chosen), truth == label
-            votes, deserved = record.per_voter(given), record.per_voter(weight * is_truth[record.seat_election])
-            given *= weight
-            claimed, hits = record.per_voter(given), record.per_voter(given * is_truth[record.seat_election])
-            outcomes = ballots.design[ballots.is_scored].mean(is_truth[ballots.is_scored])
-            self.shares[name] = LabelShare(votes=ratio(votes.sum(), cast.sum()), outcomes=outcomes)
+        self.shares, scored = {}, ballots.design[ballots.is_scored]
+        votes, confusions = _votes_and_confusions(record, list(labels.values()), ballots.design.weights)
+        cast = votes.sum(axis=1)
+        for place, (name, label) in enumerate(labels.items()):
+            outcomes = scored.mean(record.elections.truth_name[ballots.is_scored] == label)
+            self.shares[name] = LabelShare(votes=ratio(votes[:, place].sum(), cast.sum()), outcomes=outcomes)
             for at in np.flatnonzero(cast).tolist():
+                own = confusions[at]
                 self._uses[at][name] = LabelUse(
-                    rate=ratio(votes[at], cast[at]),
-                    recall=ratio(hits[at], deserved[at]),
-                    precision=ratio(hits[at], claimed[at]),
+                    rate=ratio(votes[at, place], cast[at]),
+                    recall=ratio(own[place, place], own[:, place].sum()),
+                    precision=ratio(own[place, place], own[place].sum()),
                 )
 
     def of_voter(self, voter: int) -> dict[str, LabelUse] | None:
@@ -43,3 +42,22 @@ class LabelUses:
     def commonest_accuracy(self) -> float | None:
         shares = (share["outcomes"] for share in (self.shares or {}).values())
         return max((share for share in shares if share is not None), default=None)
+
+
+def _votes_and_confusions(record: PanelRecord, labels: list[int], weights: Floats) -> tuple[Floats, Floats]:
+    """Each voter's votes for each label; and those that have an outcome, weighted, by voter, vote and outcome.
+
+    An outcome that has no name is in a last column of its own.
+    """
+    size, voters = len(labels), len(record.names.voters)
+    place: Indices = np.full(len(record.names.candidates) + 1, size)
+    place[labels] = np.arange(size)
+    chosen, split = chosen_names(record), record.splits.seat
+    plain = np.flatnonzero(chosen != NONE)
+    seat, said = np.append(plain, split), place[np.append(chosen[plain], split_names(record))]
+    share = np.append(np.ones(len(plain)), 1 / np.bincount(split)[split])
+    election, cell = record.seat_election[seat], record.seats.voter[seat] * size + said
+    truth = place[record.elections.truth_name][election]
+    weighted = share * (weights * record.has_outcome)[election]
+    confusions = total_by(cell * (size + 1) + truth, weighted, voters * size * (size + 1))
+    return total_by(cell, share, voters * size).reshape(voters, size), confusions.reshape(voters, size, size + 1)
