@@ -1,29 +1,38 @@
-"""How often a certified error rate is exceeded, in simulation: the figures of docs/jury.md.
+"""How often an error rate is certified, and how often it is then exceeded: the figures of docs/jury.md.
 
-python -m bench.guarantee [KIND...]
+python -m bench.guarantee simulated [KIND...]   equal judges, or lenient judges of skewed labels
+python -m bench.guarantee resampled FILE...     recorded votes; each history is half as long as its file
 
-Histories are drawn from a known population, so each calibration's true error is counted, not estimated. A row that
-rejects the promise makes the exit status 1.
+Histories are drawn from a known population, so each calibration's true error is counted, not estimated. The exit
+status is 1 where a row rejects the promise, or where most calibrations certify not even the loosest rate.
 """
 
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import StrEnum
+from itertools import islice
+from pathlib import Path
 from random import Random
 from typing import Annotated
 
 import typer
 from scipy.stats import binomtest
 
-from bench.tables import table
+from bench.tables import Table, table
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.record.building import record_of
+from jurybox.core.record.observation import Observation
+from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.intervals import RISK
-from tests.core.jury.panels import simulated
+from tests.core.jury import panels
 from tests.core.jury.populations import drawn, error_among_decided, labelled_by_every_means, verdicts
 from tests.core.jury.test_guarantee import JURORS
 
+app = typer.Typer(help=__doc__)
+
 POPULATION, OUTCOMES, GROUP = 24_000, 1_000, 8
-RATES = 0.1, 0.15, 0.2
+RATES = 0.1, 0.15, 0.2, 0.25
+HEADINGS = "Panel", "`max_error`", "Certified", "True error above it", "Binomial test, p"
 
 
 class Kind(StrEnum):
@@ -33,33 +42,50 @@ class Kind(StrEnum):
     SELECTED = "selected"
 
 
-def true_errors(kind: Kind, calibrations: int) -> list[list[float | None]]:
-    """Of each calibration, at each rate."""
-    random, size, found = Random(0), GROUP if kind == Kind.GROUPED else 1, []
+def population_of(kind: Kind) -> list[Observation]:
     if kind == Kind.SYMMETRIC:
-        population = [replace(each, topic=None) for each in simulated(POPULATION, JURORS, candidates="AB")]
-    else:
-        population = verdicts(POPULATION, size=size)
-    everything = record_of(population)
-    for _ in range(calibrations):
-        if kind == Kind.SELECTED:
-            history = labelled_by_every_means(drawn(population, 2 * OUTCOMES, random), OUTCOMES, random)
+        return [replace(each, topic=None) for each in panels.simulated(POPULATION, JURORS, candidates="AB")]
+    return verdicts(POPULATION, size=GROUP if kind == Kind.GROUPED else 1)
+
+
+def histories(population: Sequence[Observation], outcomes: int, *, selects: bool = False) -> Iterator[PanelRecord]:
+    random = Random(0)
+    while True:
+        if selects:
+            yield labelled_by_every_means(drawn(population, 2 * outcomes, random), outcomes, random)
         else:
-            history = record_of(drawn(population, OUTCOMES, random, size))
-        calibration = fit(history)
-        found.append([error_among_decided(calibration, rate, everything) for rate in RATES])
-    return found
+            yield record_of(drawn(population, outcomes, random))
 
 
-def main(kinds: Annotated[list[Kind] | None, typer.Argument()] = None, calibrations: int = 100) -> None:
-    with table("Panel", "`max_error`", "Certified", "True error above it", "Binomial test, p") as printed:
+def add_rows(printed: Table, name: str, population: Sequence[Observation], fitted_on: Iterable[PanelRecord]) -> None:
+    everything, calibrations = record_of(population), list(map(fit, fitted_on))
+    for rate in RATES:
+        errors = [error_among_decided(calibration, rate, everything) for calibration in calibrations]
+        certified = [error for error in errors if error is not None]
+        broken = sum(error > rate for error in certified)
+        p = binomtest(broken, len(errors), RISK, alternative="greater").pvalue
+        is_trivial = rate == RATES[-1] and 2 * len(certified) <= len(errors)
+        cells = name, rate, f"{len(certified)} of {len(errors)}", broken, f"{p:.2f}"
+        printed.row(*cells, is_met=p > 0.05 and not is_trivial)
+
+
+@app.command()
+def simulated(kinds: Annotated[list[Kind] | None, typer.Argument()] = None, calibrations: int = 60) -> None:
+    with table(*HEADINGS) as printed:
         for kind in kinds or Kind:
-            for rate, errors in zip(RATES, zip(*true_errors(kind, calibrations), strict=True), strict=True):
-                certified = [error for error in errors if error is not None]
-                broken = sum(error > rate for error in certified)
-                p = binomtest(broken, calibrations, RISK, alternative="greater").pvalue
-                printed.row(kind, rate, f"{len(certified)} of {calibrations}", broken, f"{p:.2f}", is_met=p > 0.05)
+            population = population_of(kind)
+            endless = histories(population, OUTCOMES, selects=kind == Kind.SELECTED)
+            add_rows(printed, kind, population, islice(endless, calibrations))
+
+
+@app.command()
+def resampled(files: list[Path], calibrations: int = 40) -> None:
+    with table(*HEADINGS) as printed:
+        for file in files:
+            population = [each for each in panels.recorded(file) if each.truth is not None]
+            endless = histories(population, len(population) // 2)
+            add_rows(printed, f"`{file.stem}`", population, islice(endless, calibrations))
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    app()

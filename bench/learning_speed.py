@@ -8,9 +8,7 @@ python -m bench.learning_speed million VOTES   a refresh of the gauges, and a re
 import asyncio
 import json
 import resource
-import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -26,6 +24,7 @@ import typer
 from bench.load import AUTHORIZATION, KEY, ranked_election, serving_floor, wrk
 from bench.panel_api import Panel, json_lines
 from bench.polls import NO_MONITORING
+from bench.release import released_source
 from jurybox.core.formats.recorded import read_recorded
 from jurybox.features.panels.computations import Selection, report_panels
 from jurybox.features.panels.monitoring.snapshots import snapshot_report, snapshot_rules
@@ -36,22 +35,18 @@ from tests.support.services import Postgres, Server, empty_database
 
 app = typer.Typer(help=__doc__)
 
-RELEASE = "04cd95f"
-
 
 @contextmanager
 def both_servers(**settings: object) -> Iterator[dict[str, Server]]:
     """The release and this checkout, each on a database of its own in one PostgreSQL."""
-    with tempfile.TemporaryDirectory() as folder, Postgres(durable=True) as postgres, ExitStack() as stack:
-        archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, check=True, capture_output=True).stdout
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    with released_source() as released, Postgres(durable=True) as postgres, ExitStack() as stack:
 
         def serve(source: Path) -> Server:
             command = ("env", f"PYTHONPATH={source / 'app'}", sys.executable, "-m", "jurybox")
             url = stack.enter_context(empty_database(postgres.url))
             return stack.enter_context(Server(command=command, database_url=url, api_keys=KEY, **settings))
 
-        yield {"0.1.0": serve(Path(folder)), "now": serve(ROOT)}
+        yield {"0.1.0": serve(released), "now": serve(ROOT)}
 
 
 def repeated(votes: Path) -> Iterator[dict[str, Any]]:

@@ -23,16 +23,17 @@ from jurybox.core.formats.recorded import RecordedRow, read_recorded
 
 app = typer.Typer(help=__doc__)
 
-# The file, the rows of history (None for half), the least accuracy and the most calibration error.
+# The file, the rows of history (None for half), the accuracy of release 0.1.0, and the most calibration error.
 TRIALS = (
-    ("mmlu_pro_9", None, 0.732, 0.025),
-    ("mmlu_pro_9", 300, 0.724, 1),
-    ("mmlu_probs_9", None, 0.786, 0.025),
-    ("lsat_stated_11", None, 0.939, 1),
-    ("llmbar_6", None, 0.923, 1),
-    ("preferences_8", None, 0.751, 1),
-    ("crowd_rte", None, 0.929, 1),
+    ("mmlu_pro_9", None, 0.735, 0.025),
+    ("mmlu_pro_9", 300, 0.727, 1),
+    ("mmlu_probs_9", None, 0.789, 0.025),
+    ("lsat_stated_11", None, 0.948, 1),
+    ("llmbar_6", None, 0.929, 1),
+    ("preferences_8", None, 0.755, 1),
+    ("crowd_rte", None, 0.932, 1),
 )
+MOST_LOSS = 0.003  # or one row, where that is more
 MAX_ERROR, LEAST_DECIDED = 0.1, 0.35
 
 # The judge (None for the panel), the field, and its value to the digits that are known.
@@ -68,9 +69,9 @@ def credits(elections: list[dict[str, Any]], rows: list[RecordedRow]) -> list[fl
 
 @app.command()
 def held_out(folder: Path) -> None:
-    headings = "File", "History", "Method", "Plurality", "Best judge", "`jury`", "Calibration error"
+    headings = "File", "History", "Method", "Plurality", "Best judge", "0.1.0", "`jury`", "Calibration error"
     with serving() as http, table(*headings, f"Decided at `max_error` {MAX_ERROR}", "Of those, wrong") as printed:
-        for number, (name, history, least_accuracy, most_error) in enumerate(TRIALS):
+        for number, (name, history, released, most_error) in enumerate(TRIALS):
             lines = lines_of(folder, name)
             half = len(lines) // 2
             panel, unseen = Panel(http, f"trial-{number}"), b"".join(lines[half:])
@@ -84,7 +85,7 @@ def held_out(folder: Path) -> None:
             )
             guarded = panel.elect(rows, "jury", max_error=MAX_ERROR)
             wrong = [each["winner"] != row.gold for each, row in zip(guarded, rows, strict=True) if each["winner"]]
-            is_met = fmean(earned) >= least_accuracy and error <= most_error
+            is_met = fmean(earned) >= released - max(MOST_LOSS, 1 / len(rows)) and error <= most_error
             if (name, history) == ("mmlu_pro_9", None):
                 is_met &= len(wrong) >= LEAST_DECIDED * len(rows) and fmean(wrong) <= MAX_ERROR
             printed.row(
@@ -92,6 +93,7 @@ def held_out(folder: Path) -> None:
                 f"{history or half:,}",
                 f"`{calibration['method']}`",
                 *baselines(Panel(http, f"second-half-{name}"), unseen, calibration["best_judge"]),
+                f"{released:.1%}",
                 f"**{fmean(earned):.1%}**",
                 f"{error:.3f}",
                 f"{len(wrong) / len(rows):.1%}" if wrong else "None",

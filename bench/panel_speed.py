@@ -18,13 +18,18 @@ import typer
 from bench.load import AUTHORIZATION, KEY, wrk
 from bench.panel_api import Panel, json_lines
 from bench.polls import NO_MONITORING
+from bench.tables import table
 from jurybox.core.formats.recorded import read_recorded
 from jurybox.core.jury.simulation import Juror, simulate
+from jurybox.core.record.observation import Observation
+from tests.core.jury.populations import verdicts
 from tests.support.services import Postgres, Server
 
 app = typer.Typer(help=__doc__)
 
 JURORS = [Juror(f"judge-{number}", 0.5 + 0.03 * number) for number in range(9)]
+LENIENCIES = {juror.name: 0.2 * number for number, juror in enumerate(JURORS)}
+LEAST_RATIO = 0.7
 
 
 class Cost(NamedTuple):
@@ -92,11 +97,13 @@ def growth(small: int = 10_000, large: int = 100_000) -> None:
 
 
 @app.command()
-def throughput(rounds: int = 15, seconds: int = 2) -> None:
+def throughput(rounds: int = 7, seconds: int = 1) -> None:
+    """The judges lean, so that the jury has label terms to add: its costliest kind."""
     with serving() as server, server.client(headers=AUTHORIZATION) as http:
-        panel, lines = Panel(http, "benchmark"), history(2_000)
+        panel, lines = Panel(http, "benchmark"), json_lines(map(as_row, verdicts(2_000, LENIENCIES)))
         panel.import_history(lines)
-        panel.fit()
+        if not panel.fit()["labels"]:
+            raise RuntimeError("The calibration has no label terms.")
         row, url, pid = next(read_recorded(lines)), f"{server.url}/v1/elections", server.process.pid
         requests = {
             "`plurality`": panel.request(row, "plurality"),
@@ -111,13 +118,22 @@ def throughput(rounds: int = 15, seconds: int = 2) -> None:
                 used = cpu_seconds(pid)
                 rates[name].append(wrk(url, request, seconds).per_second)
                 cpu[name].append((cpu_seconds(pid) - used) / seconds / rates[name][-1])
-    print("| Rule | Requests a second | ÷ `plurality` (range) | Server CPU a request |\n|---|---|---|---|")
-    for name, measured in rates.items():
-        ratios = [ours / theirs for ours, theirs in zip(measured, rates["`plurality`"], strict=True)]
-        print(
-            f"| {name} | {median(measured):,.0f} | {median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f}) "
-            f"| {1e6 * median(cpu[name]):.0f} µs |"
-        )
+    with table("Rule", "Requests a second", "÷ `plurality` (range)", "Server CPU a request") as printed:
+        for name, measured in rates.items():
+            ratios = [ours / theirs for ours, theirs in zip(measured, rates["`plurality`"], strict=True)]
+            printed.row(
+                name,
+                f"{median(measured):,.0f}",
+                f"{median(ratios):.2f} ({min(ratios):.2f} to {max(ratios):.2f})",
+                f"{1e6 * median(cpu[name]):.0f} µs",
+                is_met=median(ratios) >= LEAST_RATIO,
+            )
+
+
+def as_row(election: Observation) -> dict[str, object]:
+    labels = election.candidates
+    votes = {vote.voter: labels[vote.shares[0][0]] for vote in election.votes}
+    return {"candidates": labels, "votes": votes, "gold": labels[election.truth]}
 
 
 if __name__ == "__main__":

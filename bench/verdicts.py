@@ -2,18 +2,23 @@
 
 python -m bench.verdicts labels FOLDER    FOLDER holds `verdicts` and `pairs`
 python -m bench.verdicts grades FOLDER    FOLDER holds `grades`
+python -m bench.verdicts alphas FOLDER    the report's, on those whole files, beside the `krippendorff` package's
 
 Each file's first half is history, and its second is posted with no gold. A missed mark makes the exit status 1.
 """
 
+import json
 from collections import Counter, defaultdict
-from math import sqrt
+from math import isclose, sqrt
 from pathlib import Path
 from random import Random
 from statistics import fmean
 
+import krippendorff
+import numpy as np
 import typer
 
+import jurybox
 from bench.panel_api import Panel
 from bench.polls import credit, serving
 from bench.tables import table
@@ -99,6 +104,20 @@ def grades(folder: Path) -> None:
                 plain, share, held = map(fmean, zip(*found, strict=True))
                 cells = f"`{stem}`", f"{outcomes:,}", f"{plain:.3f}", f"**{share:.3f}**", f"{held:.1%}"
                 printed.row(*cells, is_met=share <= mark and 0.87 <= held <= 0.94)
+
+
+@app.command()
+def alphas(folder: Path) -> None:
+    with table("File", "Figure", "`krippendorff`", "Reported") as printed:
+        for name, *_ in GRADES:
+            file = folder / f"{name}.jsonl"
+            votes = [json.loads(line)["votes"] for line in file.read_bytes().splitlines()]
+            matrix = np.array([[each.get(voter) for each in votes] for voter in set().union(*votes)], dtype=float)
+            found = jurybox.Panel.read(file).report()["grades"]
+            for field, level in ("alpha", "interval"), ("ordinal_alpha", "ordinal"):
+                known = krippendorff.alpha(matrix, level_of_measurement=level)
+                cells = f"`{file.stem}`", f"`{field}`", f"{known:.9f}", f"{found[field]:.9f}"
+                printed.row(*cells, is_met=isclose(known, found[field]))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Known populations of skewed verdicts and of grades, and histories drawn from them."""
 
+from collections import defaultdict
 from dataclasses import replace
 from random import Random
 
@@ -46,14 +47,13 @@ def grades(count, leniencies=GRADERS, *, skill=1.0, seed=0):
     return found
 
 
-def drawn(population, count, random, size=1):
-    """Whole groups, with replacement."""
-    starts = random.choices(range(0, len(population), size), k=count // size)
-    return [
-        replace(each, group=each.group and f"draw-{number}")
-        for number, start in enumerate(starts)
-        for each in population[start : start + size]
-    ]
+def drawn(population, count, random):
+    """About so many elections, in whole groups, with replacement."""
+    groups = defaultdict(list)
+    for number, each in enumerate(population):
+        groups[each.group or number].append(each)
+    chosen = random.choices(list(groups.values()), k=count * len(groups) // len(population))
+    return [replace(each, group=each.group and f"draw-{at}") for at, group in enumerate(chosen) for each in group]
 
 
 def showing(record, selected, sampled=(), skipped=()):

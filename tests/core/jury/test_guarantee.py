@@ -147,7 +147,7 @@ def test_advice_never_falls_as_the_rate_tightens():
 def test_the_guarantee_holds_for_lenient_judges_of_skewed_labels(kind):
     random, size = Random(0), 8 if kind == "grouped" else 1
     population = verdicts(8000, size=size)
-    histories = (drawn(population, 800, random, size) for _ in range(20))
+    histories = (drawn(population, 800, random) for _ in range(20))
     records = (record_of(each) if size > 1 else labelled_by_every_means(each, 400, random) for each in histories)
     everything = record_of(population)
     errors = [error_among_decided(fit_record(record), 0.15, everything) for record in records]
