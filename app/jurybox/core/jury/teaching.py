@@ -1,6 +1,10 @@
-"""Choosing what to label: the elections whose outcomes would most improve the next fit."""
+"""Choosing what to label: the elections whose outcomes would most improve the next fit.
+
+An outcome is worth the variance that it would take out of the fit's answers, over all the elections that are waiting.
+"""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +15,25 @@ from jurybox.core.jury.fitting.joint import MOST_JUDGES
 from jurybox.core.jury.fitting.labels import fixed_labels, label_places, with_labels_declared
 from jurybox.core.jury.fitting.softmax import FeatureBatch, Prior, merged, posterior, sparse
 from jurybox.core.record.arrays import Flags, Floats, Indices
-from jurybox.core.record.blocks import blocks
+from jurybox.core.record.blocks import Block, blocks
 from jurybox.core.record.panel_record import PanelRecord
 
-_DRAWS = 64
 _MOST_CONSIDERED = 10_000  # of the unlabelled elections, and of the labelled
-_COMMON_WEIGHT, _COMMON_SPREAD, _JUDGE_SPREAD, _BASE_SPREAD = 0.5, 0.5, 0.5, 0.5
+_MOST_IN_TURN = 200  # picks that each allow for those before; the rest of a large sample allow only for these
+_COMMON_WEIGHT, _COMMON_SPREAD = 0.5, 0.5
+_JUDGE_SPREAD = _BASE_SPREAD = 1.0  # wider than the fit's, so that a few lucky outcomes do not end the search
+_TINY = 1e-9
+
+
+class _Design(NamedTuple):
+    """A row for each unlabelled election."""
+
+    features: Floats
+    """How its answer moves with the fit's parameters, which are scaled to be independent and of unit variance."""
+    noise: Floats
+    """The variance of what its outcome would say about that answer."""
+    importance: Floats
+    """What a unit of variance in its answer costs."""
 
 
 def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | None = None) -> Indices:
@@ -29,40 +46,73 @@ def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | N
     is_waiting = ~record.has_outcome & (has_choice | has_grade) & (True if among is None else among)
     waiting = random.permutation(np.flatnonzero(is_waiting))[: max(_MOST_CONSIDERED, size)]
     picks, turns = [np.zeros(0, np.int64)], [np.zeros(0)]
-    for is_of_kind, rank in (has_choice, _by_disagreement), (has_grade & ~has_choice, _by_variance):
+    for is_of_kind, design_of in (has_choice, _choice_design), (has_grade & ~has_choice, _grade_design):
         if len(pool := waiting[is_of_kind[waiting]]):
             known = np.flatnonzero(record.has_outcome & is_of_kind)[-_MOST_CONSIDERED:]
-            picks.append(pool[rank(record.take(np.concatenate([pool, known])), min(size, len(pool)), random)])
+            design = design_of(record.take(np.concatenate([pool, known])))
+            picks.append(pool[_best_first(design, min(size, len(pool)))])
             turns.append((np.arange(len(picks[-1])) + 0.5) / len(pool))
     return np.concatenate(picks)[np.argsort(np.concatenate(turns), kind="stable")[:size]]
 
 
-def _by_disagreement(record: PanelRecord, size: int, random: np.random.Generator) -> Indices:
-    """The elections on whose winner plausible weights disagree most. The unlabelled ones come first in the record.
+def _best_first(design: _Design, size: int) -> Indices:
+    """One at a time, the election whose outcome would cut the most variance that the earlier picks leave."""
+    features, noise, importance = design
+    reach, spread = features, features @ (features.T @ (features * importance[:, None]))
+    picks: list[int] = []
+    while True:
+        variance = np.einsum("ef,ef->e", reach, features) + noise
+        gain = np.einsum("ef,ef->e", spread, reach) / variance
+        gain[picks] = -np.inf
+        if len(picks) == min(size, _MOST_IN_TURN):
+            return np.concatenate([picks, np.argsort(-gain, kind="stable")[: size - len(picks)]]).astype(np.int64)
+        picks.append(best := int(gain.argmax()))
+        overlap = reach @ features[best] / variance[best]
+        reach, spread = reach - np.outer(overlap, reach[best]), spread - np.outer(overlap, spread[best])
 
-    Elections with the very same votes teach the same thing, so each repeat counts for less.
-    """
+
+def _grade_design(record: PanelRecord) -> _Design:
+    """The answer is the learned grade, and each counts alike."""
+    design = GradeDesign(GradeTable.of(record))
+    _, covariance, noise = design.posterior()
+    features = design.features[~record.has_outcome] @ np.linalg.cholesky(covariance)
+    return _Design(features, np.full(len(features), noise), np.ones(len(features)))
+
+
+def _choice_design(record: PanelRecord) -> _Design:
+    """The answer is the leader's margin over the runner-up, and counts as far as its sign is in doubt."""
     record = with_labels_declared(record)
-    labels = fixed_labels(record.take(~record.has_outcome))
-    weights, bases = _plausible_weights(record, labels, random)
     pool = record.take(~record.has_outcome)
-    places, doubt, pattern = label_places(pool, labels), np.zeros(len(pool)), np.zeros(len(pool))
+    labels = fixed_labels(pool)
+    mode, root = _posterior(record, labels)
+    columns = len(pool.names.voters) + label_places(pool, labels)
+    features, margin, noise = np.zeros((len(pool), root.shape[1])), np.zeros(len(pool)), np.ones(len(pool))
     for block in blocks(pool):
-        said, candidates = evidence(block), np.arange(block.candidates)
-        own_bases = bases[:, places[pool.candidate_starts[block.elections, None] + candidates]]
-        scores = np.einsum("des,esc->dec", weights[:, pool.seats.voter[block.seats]], said) + own_bases
-        wins = np.mean(scores.argmax(axis=2)[..., None] == candidates, axis=0)
-        doubt[block.elections], pattern[block.elections] = 1 - wins.max(axis=1), scores[0].max(axis=1).round(9)
-    order = np.argsort(pattern, kind="stable")
-    repeats = np.empty(len(pool))
-    repeats[order] = np.arange(len(pool)) - np.searchsorted(pattern[order], pattern[order])
-    return np.argsort(-(doubt + 1 / _DRAWS) / np.sqrt(1 + repeats), kind="stable")[:size]
+        at = block.elections
+        features[at], margin[at], noise[at] = _top_two(block, columns, mode, root)
+    deviation = np.linalg.norm(features, axis=1) + _TINY
+    return _Design(features, noise, np.exp(-np.square(margin / deviation) / 2) / deviation)
 
 
-def _plausible_weights(
-    record: PanelRecord, labels: Sequence[str], random: np.random.Generator
-) -> tuple[Floats, Floats]:
-    """Draws of each voter's weight and each label's base, given the outcomes so far; a last base of 0 for no label.
+def _top_two(block: Block, label_columns: Indices, mode: Floats, root: Floats) -> tuple[Floats, Floats, Floats]:
+    """The margin's features, the margin, and its noise. A lone candidate stands against an answer that nobody gave."""
+    record, each = block.record, np.arange(len(block.elections))
+    voters, said = record.seats.voter[block.seats], evidence(block)
+    labels = label_columns[record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
+    if block.candidates == 1:
+        said, labels = np.pad(said, ((0, 0), (0, 0), (0, 1))), np.column_stack([labels, np.full(len(each), -1)])
+    scores = np.einsum("es,esc->ec", mode[voters], said) + mode[labels]
+    first, second = np.argsort(-scores, axis=1, kind="stable").T[:2]
+    backing = said[each, :, first] - said[each, :, second]
+    contrast = sparse(backing.ravel(), each.repeat(voters.shape[1]), voters.ravel(), (len(each), len(mode)))
+    features = contrast @ root + root[labels[each, first]] - root[labels[each, second]]
+    odds = np.exp(scores - scores[each, first, None]) + _TINY
+    noise = odds.sum(axis=1) * (1 + 1 / odds[each, second])
+    return features, scores[each, first] - scores[each, second], noise
+
+
+def _posterior(record: PanelRecord, labels: Sequence[str]) -> tuple[Floats, Floats]:
+    """The mode, and a root of the covariance: a row for each voter's weight, each label's base, and 0 for no label.
 
     The parameters are a weight common to all, an offset for each of the busiest voters, and the bases.
     """
@@ -74,8 +124,7 @@ def _plausible_weights(
     spread = np.repeat([_COMMON_SPREAD, _JUDGE_SPREAD, _BASE_SPREAD], [1, len(busiest), len(labels)])
     prior = Prior(np.append(_COMMON_WEIGHT, np.zeros(len(spread) - 1)), spread)
     found = posterior(merged([_batch(matrix) for matrix in fold_of(record, labels)]), prior, basis)
-    draws = np.asarray(basis @ (found.mode[:, None] + found.root @ random.standard_normal((len(spread), _DRAWS)))).T
-    return draws[:, :voters], np.pad(draws[:, voters:], ((0, 0), (0, 1)))
+    return np.append(basis @ found.mode, 0), np.pad(np.asarray(basis @ found.root), ((0, 1), (0, 0)))
 
 
 def _batch(matrix: DesignMatrix) -> FeatureBatch:
@@ -84,20 +133,3 @@ def _batch(matrix: DesignMatrix) -> FeatureBatch:
     return FeatureBatch(
         matrix.rows, sparse(*matrix.cells_by(voters), (len(matrix.rows.copies), len(voters) + len(matrix.labels)))
     )
-
-
-def _by_variance(record: PanelRecord, size: int, _: np.random.Generator) -> Indices:
-    """One at a time, the election whose outcome would most cut the variance of all the learned grades."""
-    design = GradeDesign(GradeTable.of(record))
-    features, (_mode, covariance, noise) = design.features[~record.has_outcome], design.posterior()
-    gram, reach = features.T @ features, features @ covariance
-    spread = reach @ gram
-    picks: list[int] = []
-    for _pick in range(size):
-        variance = np.einsum("ef,ef->e", reach, features) + noise
-        gain = np.einsum("ef,ef->e", spread, reach) / variance
-        gain[picks] = -np.inf
-        picks.append(best := int(gain.argmax()))
-        overlap = reach @ features[best] / variance[best]
-        reach, spread = reach - np.outer(overlap, reach[best]), spread - np.outer(overlap, spread[best])
-    return np.array(picks, dtype=np.int64)
