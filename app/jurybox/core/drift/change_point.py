@@ -1,5 +1,6 @@
 """Whether, and where, one judge's series has shifted by more than the items explain."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +75,8 @@ def find_change(series: Series, layout: Layout, risk: float) -> Change | None:
     scores = gap / np.sqrt(spread * information[:, None] * _design_effect(residuals, series.elections, layout))
     foremost = None if series.foremost is None else residuals.T @ (unexplained @ series.foremost)
     evidence = _surprise(scores, foremost) + np.log(risk * _share_of_risk(information, splits == baseline))
+    if evidence.max() <= 0:
+        return None
     is_notable = _effect(gap, information) >= _LEAST_EFFECT + _FOLLOWING * _item_effect(
         _after(peers, splits), information
     )
@@ -81,6 +84,16 @@ def find_change(series: Series, layout: Layout, risk: float) -> Change | None:
         return None
     best = int(np.where(is_shift, (gap**2).sum(axis=1) / information, 0).argmax())
     return Change(int(splits[best]), float(evidence[best]))
+
+
+def rough_shift(series: Series) -> float:
+    """For a series of one column, a quick figure by which to rank it among others before `find_change`."""
+    count = len(series.elections)
+    if not len(splits := _splits(count, 0)):
+        return 0.0
+    gap = series.values[:, 0] - series.peers[:, 0]
+    gap -= gap.mean()
+    return float((_after(gap, splits) ** 2 / (splits * (count - splits))).max() / (gap @ gap / count + _NO_VARIANCE))
 
 
 def _surprise(scores: Floats, foremost: Floats | None) -> Floats:
@@ -123,6 +136,7 @@ def _item_effect(gap: Floats, information: Floats) -> Floats:
     return np.asarray((surprise > _SOME_SURPRISE) * _effect(gap, information))
 
 
+@lru_cache(256)
 def _splits(count: int, baseline: int) -> Indices:
     """Where a change may have begun: closely spaced near either end, and at the end of the baseline."""
     lengths = (SHORTEST * _STEP ** np.arange(np.log(max(count / SHORTEST, 1)) / np.log(_STEP))).astype(np.int64)

@@ -14,7 +14,7 @@ from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.folds import units
 
-WINDOW = 10_000
+WINDOW = 4_000
 """So many of the latest elections are read, and as many from before them or from before the calibration."""
 
 _RISK = 1e-4

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from heapq import nlargest
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 
-from jurybox.core.drift.change_point import SHORTEST, Series
+from jurybox.core.drift.change_point import SHORTEST, Series, rough_shift
 from jurybox.core.drift.shapes import Signal
 from jurybox.core.drift.voting_pattern import Choices, among_answers, among_labels, departures
 from jurybox.core.record.arrays import Flags, Floats, Indices
@@ -18,7 +19,9 @@ from jurybox.core.stats.labels import chosen_names, shared_labels
 MOST_WATCHED = 50
 MOST_PEERS = 8
 
+_MOST_LABELS_TESTED = 2
 _MINOR_SHARE = 0.25
+"""Of the risk. The pattern of its choices, which tells most, has a whole share."""
 _FAILURES_SHARE = 1e-3
 """Failures come in bursts, which the test takes for independent events."""
 
@@ -62,8 +65,8 @@ class Signals:
     def leanings(self, judge: int, peers: Sequence[int]) -> Iterator[Watched]:
         """How often it gives each label, and how high it grades. With no peers, that may be the items' doing."""
         peers = peers[:MOST_PEERS]
-        for label, figures in self._labels.items():
-            series = self._beside(figures, judge, peers)
+        rates = {label: self._beside(figures, judge, peers) for label, figures in self._labels.items()}
+        for label, series in nlargest(_MOST_LABELS_TESTED, rates.items(), key=lambda each: rough_shift(each[1])):
             yield Watched("label_rate", series, series.values[:, 0], _MINOR_SHARE / len(self._labels), label)
         if len(self._record.grades.seat) and peers:
             series, columns = self._beside(self._grades, judge, peers), self._record.elections

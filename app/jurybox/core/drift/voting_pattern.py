@@ -10,9 +10,9 @@ import numpy as np
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.panel_record import NONE
 
-_FITTED_ON = 800
+_FITTED_ON = 600
 """Elections, evenly spaced. A rough fit costs a little power, and raises no false alarm."""
-_STEPS = 5
+_STEPS = 4
 
 
 class Choices(NamedTuple):
