@@ -72,8 +72,14 @@ def test_copies_within_a_group_certify_no_more_than_one_of_them():
 
 def test_teaching_begins_with_disputes_and_keeps_to_those_on_offer():
     record = showing(record_of([EASY] * 10 + [HARD] * 5), [])
-    assert set(most_instructive(record, 3, seed=0)) <= set(range(10, 15))
+    assert set(most_instructive(record, 2, seed=0)) <= set(range(10, 15))
     assert set(most_instructive(showing(record_of([EASY] * 4), [0]), 9, 0, np.arange(4) < 3)) == {1, 2}
+
+
+def test_teaching_checks_a_few_unanimous_votes_and_fills_a_large_sample():
+    record = showing(record_of([EASY] * 300 + [HARD] * 20), [])
+    assert 1 <= np.sum(most_instructive(record, 10, seed=0) < 300) <= 3
+    assert sorted(most_instructive(record, 400, seed=0)) == list(range(320))
 
 
 def test_teaching_shares_a_sample_between_choices_and_grades():

@@ -22,6 +22,7 @@ _MOST_CONSIDERED = 10_000  # of the unlabelled elections, and of the labelled
 _MOST_IN_TURN = 200  # picks that each allow for those before; the rest of a large sample allow only for these
 _COMMON_WEIGHT, _COMMON_SPREAD = 0.5, 0.5
 _JUDGE_SPREAD = _BASE_SPREAD = 1.0  # wider than the fit's, so that a few lucky outcomes do not end the search
+_UNANIMOUS_EVERY = 3  # while disputes are left, one pick in so many may be a unanimous vote
 _TINY = 1e-9
 
 
@@ -34,6 +35,8 @@ class _Design(NamedTuple):
     """The variance of what its outcome would say about that answer."""
     importance: Floats
     """What a unit of variance in its answer costs."""
+    is_unanimous: Flags
+    """Its outcome says whether the judges are wrong together, but not whom to trust."""
 
 
 def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | None = None) -> Indices:
@@ -57,12 +60,14 @@ def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | N
 
 def _best_first(design: _Design, size: int) -> Indices:
     """One at a time, the election whose outcome would cut the most variance that the earlier picks leave."""
-    features, noise, importance = design
+    features, noise, importance, is_unanimous = design
     reach, spread = features, features @ (features.T @ (features * importance[:, None]))
     picks: list[int] = []
     while True:
         variance = np.einsum("ef,ef->e", reach, features) + noise
         gain = np.einsum("ef,ef->e", spread, reach) / variance
+        if (len(picks) + 1) % _UNANIMOUS_EVERY:
+            gain[is_unanimous] -= gain.max() + 1
         gain[picks] = -np.inf
         if len(picks) == min(size, _MOST_IN_TURN):
             return np.concatenate([picks, np.argsort(-gain, kind="stable")[: size - len(picks)]]).astype(np.int64)
@@ -76,7 +81,7 @@ def _grade_design(record: PanelRecord) -> _Design:
     design = GradeDesign(GradeTable.of(record))
     _, covariance, noise = design.posterior()
     features = design.features[~record.has_outcome] @ np.linalg.cholesky(covariance)
-    return _Design(features, np.full(len(features), noise), np.ones(len(features)))
+    return _Design(features, np.full(len(features), noise), np.ones(len(features)), np.zeros(len(features), bool))
 
 
 def _choice_design(record: PanelRecord) -> _Design:
@@ -87,11 +92,13 @@ def _choice_design(record: PanelRecord) -> _Design:
     mode, root = _posterior(record, labels)
     columns = len(pool.names.voters) + label_places(pool, labels)
     features, margin, noise = np.zeros((len(pool), root.shape[1])), np.zeros(len(pool)), np.ones(len(pool))
+    is_unanimous = np.zeros(len(pool), bool)
     for block in blocks(pool):
         at = block.elections
         features[at], margin[at], noise[at] = _top_two(block, columns, mode, root)
+        is_unanimous[at] = block.shares.any(axis=1).sum(axis=1) == 1
     deviation = np.linalg.norm(features, axis=1) + _TINY
-    return _Design(features, noise, np.exp(-np.square(margin / deviation) / 2) / deviation)
+    return _Design(features, noise, np.exp(-np.square(margin / deviation) / 2) / deviation, is_unanimous)
 
 
 def _top_two(block: Block, label_columns: Indices, mode: Floats, root: Floats) -> tuple[Floats, Floats, Floats]:
