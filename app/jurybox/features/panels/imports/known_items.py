@@ -1,6 +1,6 @@
 """What becomes of a row whose item the panel has imported before."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from sqlalchemy import Connection, select
@@ -12,8 +12,13 @@ from jurybox.features.elections.store import labelled_items
 from jurybox.features.panels.imports.batches import StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.features.panels.withdrawals import withdrawn_at
+from jurybox.infra.storage.bulk import prefer_indexes
 from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.tables import audit_log
+
+# One probe of the index for each key. Given `IN`, a planner that has not yet seen the panel grow would read all of it.
+_FIND_ON_POSTGRES = """SELECT key, (SELECT election_id FROM imported_rows WHERE panel = $1::text AND item_digest = key)
+    FROM unnest($2::text[]) AS key"""
 
 
 class Sorted(NamedTuple):
@@ -72,9 +77,7 @@ class KnownItems:
 
     def _load(self, connection: Connection, rows: list[StagedRow]) -> None:
         keys = {key for row in rows if not row.replaces for key in _keys(row)} - self._elections.keys()
-        row_of = imported_rows.c
-        query = select(row_of.item_digest, row_of.election_id).where(row_of.panel == self._panel)
-        found = dict(connection.execute(query.where(row_of.item_digest.in_(keys))).all())
+        found = elections_by_key(connection, self._panel, keys)
         self._elections |= found
         if not found or not any(row.outcome for row in rows):
             return
@@ -87,6 +90,19 @@ class KnownItems:
         log = audit_log.c
         payloads = select(log.subject, log.payload).where(log.kind == ELECTION, log.payload.is_not(None))
         self._unlabelled.update(connection.execute(payloads.where(log.subject.in_(wanted))).all())
+
+
+def elections_by_key(connection: Connection, panel: str, keys: Collection[str]) -> dict[str, str]:
+    """The election that each key stands for, of those that the panel knows."""
+    prefer_indexes(connection)
+    if connection.dialect.name == "postgresql":
+        found = connection.exec_driver_sql(_FIND_ON_POSTGRES, (panel, list(keys)))
+    else:
+        row = imported_rows.c
+        found = connection.execute(
+            select(row.item_digest, row.election_id).where(row.panel == panel, row.item_digest.in_(keys))
+        )
+    return {key: election for key, election in found if election}
 
 
 def _keys(row: StagedRow) -> Iterator[str]:

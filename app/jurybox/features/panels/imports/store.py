@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from jurybox.features.panels.imports.batches import StagedRow, unpack
-from jurybox.features.panels.imports.known_items import KnownItems
+from jurybox.features.panels.imports.known_items import KnownItems, elections_by_key
 from jurybox.features.panels.imports.tables import import_batches, imported_rows, imports
 from jurybox.features.panels.locks import lock_panel
 from jurybox.infra import clock
@@ -154,9 +154,11 @@ def _keep_staging(connection: Connection, import_id: str) -> None:
 
 def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> None:
     """Make each row's election the one that its key stands for, in place of any that it replaces."""
-    if replaced := [row.claim for row in rows if row.replaces]:
-        earlier = update(imported_rows).where(imported_rows.c.panel == panel, imported_rows.c.item_digest.in_(replaced))
-        connection.execute(earlier.values(item_digest=None))
+    if replaced := [row.claim for row in rows if row.replaces and row.claim]:
+        earlier = elections_by_key(connection, panel, replaced).values()
+        connection.execute(
+            update(imported_rows).where(imported_rows.c.election_id.in_(earlier)).values(item_digest=None)
+        )
     latest = {row.claim: row for row in rows}
     ids, keys = (
         [row.election.subject for row in rows],
