@@ -15,6 +15,7 @@ from sqlalchemy import (
     Index,
     Table,
     Text,
+    and_,
     delete,
     false,
     func,
@@ -70,7 +71,7 @@ _HAS_OUTCOME = func.coalesce(
     select(outcomes.c.withdrawn.is_(None))
     .join(_TOLD, _TOLD.c.sequence == outcomes.c.sequence)
     .where(_TOLD.c.subject == audit_log.c.subject)
-    .order_by(_TOLD.c.sequence.desc())
+    .order_by((_TOLD.c.sequence + 0).desc())  # Or else a planner with no statistics walks back through the whole log.
     .limit(1)
     .correlate(audit_log)
     .scalar_subquery(),
@@ -166,10 +167,12 @@ def labelled_items(
 ) -> set[tuple[str, str | None]]:
     """Of these items, the digests of item and criterion where an election past a place in the log has an outcome."""
     index = elections.c
-    query = select(index.item_digest, index.criterion_digest).join(audit_log, audit_log.c.sequence == index.sequence)
-    query = query.where(index.panel == panel, index.on_record, index.sequence > after, _HAS_OUTCOME)
+    # As conditions, these would lead a planner that has not yet seen the panel grow to read all of it.
+    is_labelled = and_(index.panel == panel, index.on_record, index.sequence > after, _HAS_OUTCOME)
+    query = select(index.item_digest, index.criterion_digest, is_labelled)
+    query = query.join(audit_log, audit_log.c.sequence == index.sequence)
     parts = (connection.execute(query.where(index.item_digest.in_(part))) for part in in_parts(item_digests))
-    return {(item, criterion) for rows in parts for item, criterion in rows}
+    return {(item, criterion) for rows in parts for item, criterion, has_outcome in rows if has_outcome}
 
 
 def rows_at(connection: Connection, table: Table, sequences: Sequence[int]) -> dict[int, dict[str, Any]]:
