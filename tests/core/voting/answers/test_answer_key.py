@@ -189,6 +189,8 @@ def test_a_known_multiple_choice_question_allows_looser_labels(text, letter):
     [
         (r"\Delta x", "Δx"),
         (r"x \ne 3", "x != 3"),
+        ("[]", "Answer: `[]`"),
+        ("if x:\n    f()", "```python\nif x:\n\n    f() \n```"),
         ("12.0 cm$^2$", "12 cm²"),
         ("2.0 J/(kg·K)", "2 J/(kg*K)"),
         ("Exact Answer: 42\nConfidence: 100%", "42"),
@@ -202,7 +204,15 @@ def test_one_value_in_two_notations(one, other):
 
 
 @pytest.mark.parametrize(
-    ("one", "other"), [("CO", "Co"), ("A) 12 is small, C", "A"), ("A) Neither; go with Paris", "A")]
+    ("one", "other"),
+    [
+        ("CO", "Co"),
+        ("ls -R", "ls -r"),
+        ("[]", "()"),
+        ("if x:\n  f()\n  g()", "if x:\n  f()\ng()"),
+        ("A) 12 is small, C", "A"),
+        ("A) Neither; go with Paris", "A"),
+    ],
 )
 def test_look_alikes_stay_apart(one, other):
     assert answer_key(one) != answer_key(other)

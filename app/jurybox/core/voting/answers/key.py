@@ -58,6 +58,9 @@ _DISCUSSES_OPTION = re.compile(
 )
 _BOLD_LABEL = re.compile(r"^\*\*(\(?[A-J][.):])\*\*(?= )")
 
+# In code, indentation and case carry meaning.
+_PYTHON_BLOCK = re.compile(r"^[ \t]*+(?:def|class|for|while|if|with|try)\b[^\n]*+(?<=[:\r])\n++[ \t]", re.MULTILINE)
+
 _FORMULA = re.compile(r"[\^=]|\w[+*/(]\w")
 _PI = re.compile(r"(?<![^\W\d])pi(?![^\W\d])")
 # LaTeX needs the space in "\Delta x", which nobody types in "Δx".
@@ -84,8 +87,10 @@ def answer_key(text: str) -> str | None:
 
 
 def _key(text: str) -> str | None:
+    if _PYTHON_BLOCK.search(text) and _PYTHON_BLOCK.search(code := _unwrapped(text)):
+        return "\n".join(line.rstrip() for line in code.expandtabs(4).splitlines() if line.strip())
     text = bare_answer(text)
-    if data := whole_json(text):
+    if (data := whole_json(text)) or text == "[]":
         return canonical(data)
     if _is_no_answer(text):
         return None
@@ -109,10 +114,7 @@ def option_label(text: str) -> str | None:
 
 def bare_answer(text: str) -> str:
     """The final answer without its packaging, on one line and in plain notation. JSON stays as it is."""
-    try:
-        text = unwrap(text if whole_json(text.strip()) else without_reasoning(text))
-    except Unreadable:
-        return ""
+    text = _unwrapped(text)
     if whole_json(text):
         return text
     if not text.isascii():
@@ -120,6 +122,13 @@ def bare_answer(text: str) -> str:
     if "\\" in text or "{" in text or "√" in text:
         text = unwrap(plain_maths(text))
     return _BOLD_LABEL.sub(r"\1", " ".join(text.split()))
+
+
+def _unwrapped(text: str) -> str:
+    try:
+        return unwrap(text if whole_json(text.strip()) else without_reasoning(text))
+    except Unreadable:
+        return ""
 
 
 def _is_no_answer(text: str) -> bool:

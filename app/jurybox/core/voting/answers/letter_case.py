@@ -1,4 +1,4 @@
-"""Folds case, except where it carries a meaning: 3 nM is not 3 nm, nor Δ the same as δ."""
+"""Folds case, except where it carries a meaning: 3 nM is not 3 nm, nor Δ the same as δ, nor `rm -R` as `rm -r`."""
 
 import re
 from collections import defaultdict
@@ -29,7 +29,7 @@ CASED_ALONE = _LIKE_NO_WORD | _ELEMENTS_LIKE_COMPOUNDS
 """Symbols that keep their case as a whole answer, with no number beside them."""
 
 _CASED_IN_A_PHRASE = _LIKE_NO_WORD | {symbol for symbol in _CASED if re.fullmatch(r"M(?:Wh?|Hz|Pa|eV)|.[bB].*", symbol)}
-_WORD = re.compile(r"(?P<number>[0-9] ?)?(?P<word>\\?[^\W\d_]++)")
+_WORD = re.compile(r"(?:(?P<number>[0-9] ?)|(?P<flag>(?<=\w )-))?(?P<word>\\?[^\W\d_]++)")
 _LONE_GREEK_LETTER = re.compile("(?<![Ͱ-Ͽ])([Α-Ω])(?![Ͱ-Ͽ])")
 _LITRES = {"ml": "mL", "Ml": "ML"}
 
@@ -38,6 +38,8 @@ def fold_case(text: str, *, is_formula: bool) -> str:
     """In a formula a single letter keeps its case too: R/r is not r/R, nor is 5 M the same as 5 m."""
 
     def fold(match: re.Match[str]) -> str:
+        if match["flag"]:
+            return match[0]
         number, word = match["number"] or "", match["word"]
         if is_formula or number:
             word = _LITRES.get(word, word)
