@@ -2,14 +2,16 @@ import io
 import zipfile
 
 import pytest
-from sqlalchemy import func, update
+from sqlalchemy import func, text, update
 
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.panels import examples
-from jurybox.features.panels.imports import batches
+from jurybox.features.panels.imports import batches, store
 from jurybox.features.panels.imports.schemas import Upload
 from jurybox.features.panels.imports.tables import imported_rows
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.database import open_database
 from tests.features.panels.histories import lines, report
 from tests.support.audit import findings_of
 from tests.support.elections import listed
@@ -120,3 +122,23 @@ async def test_an_archive_is_bounded_by_its_unpacked_size(open_api, monkeypatch)
     refusal = await send(api, zipped(2000), "application/zip")
     assert (refusal.status_code, "JURYBOX_MAX_HISTORY_BYTES" in refusal.text) == (422, True)
     assert await counts(api, zipped(0), media_type="application/zip") == (2, 0, 0)
+
+
+async def test_known_items_are_found_without_reading_a_new_panel_through(open_api, postgres_url):
+    """PostgreSQL has no statistics yet, and would choose plans that make a large import quadratic."""
+    api = await open_api(postgres_url)
+    rows = [row(f"q{number}", gold="A") for number in range(6_000)]
+    await counts(api, rows)
+    again = batches.read_batches(Upload("p", lines(rows[:50]).encode()), Limits(), batches.FileLimits(50, 10**6))
+
+    def rows_read(connection):
+        read = text("SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid >= 16384")
+        before = connection.scalar(read)
+        assert store.rehearse(connection, "p", [batch for _, batch in again.batches]).skipped == 50
+        return connection.scalar(read) - before
+
+    database = open_database(Settings(database_url=postgres_url))
+    try:
+        assert 50 <= await database.write(rows_read) < 1_000
+    finally:
+        await database.close()

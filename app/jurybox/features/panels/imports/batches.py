@@ -15,8 +15,8 @@ from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
 
 # A batch is appended under the chain's lock, so these bound how long an election can wait for an import.
-BATCH_ROWS = 250
-BATCH_BYTES = 512 * 1024
+BATCH_ROWS = 500
+BATCH_BYTES = 1024 * 1024
 
 _REPLACING = Provenance(replaces=True)
 

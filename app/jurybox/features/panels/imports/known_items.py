@@ -12,7 +12,7 @@ from jurybox.features.elections.store import labelled_items
 from jurybox.features.panels.imports.batches import StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.features.panels.withdrawals import withdrawn_at
-from jurybox.infra.storage.bulk import prefer_indexes
+from jurybox.infra.storage.bulk import in_parts, prefer_indexes
 from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.tables import audit_log
 
@@ -89,20 +89,20 @@ class KnownItems:
         ]
         log = audit_log.c
         payloads = select(log.subject, log.payload).where(log.kind == ELECTION, log.payload.is_not(None))
-        self._unlabelled.update(connection.execute(payloads.where(log.subject.in_(wanted))).all())
+        for part in in_parts(wanted):
+            self._unlabelled.update(connection.execute(payloads.where(log.subject.in_(part))).all())
 
 
 def elections_by_key(connection: Connection, panel: str, keys: Collection[str]) -> dict[str, str]:
     """The election that each key stands for, of those that the panel knows."""
-    prefer_indexes(connection)
     if connection.dialect.name == "postgresql":
+        prefer_indexes(connection)
         found = connection.exec_driver_sql(_FIND_ON_POSTGRES, (panel, list(keys)))
-    else:
-        row = imported_rows.c
-        found = connection.execute(
-            select(row.item_digest, row.election_id).where(row.panel == panel, row.item_digest.in_(keys))
-        )
-    return {key: election for key, election in found if election}
+        return {key: election for key, election in found if election}
+    row = imported_rows.c
+    query = select(row.item_digest, row.election_id).where(row.panel == panel)
+    parts = (connection.execute(query.where(row.item_digest.in_(part))) for part in in_parts(keys))
+    return {key: election for found in parts for key, election in found}
 
 
 def _keys(row: StagedRow) -> Iterator[str]:
