@@ -100,16 +100,22 @@ def test_archives_within_an_archive_share_its_bound():
         read(zipped(("a.eval", inner), ("b.eval", inner)), budget=Budget(10_000))
 
 
-def harness_samples(model, likelihoods, accuracy):
+def harness_samples(model, likelihoods, accuracy, task="sums"):
     arguments = {f"gen_args_{at}": {"arg_0": "2 + 0 =", "arg_1": f" {option}"} for at, option in enumerate("210")}
     responses = [[str(likelihood), "False"] for likelihood in likelihoods]
     sample = {"doc_id": 0, "target": "2", "arguments": arguments, "filtered_resps": responses, "metrics": ["acc"]}
-    return File(f"{model}/samples_sums_2026-01-01T00-00-00.0.jsonl", json.dumps(sample | {"acc": accuracy}).encode())
+    sample |= {"doc_hash": "c0ffee00", "acc": accuracy}
+    return File(f"{model}/samples_{task}_2026-01-01T00-00-00.0.jsonl", json.dumps(sample).encode())
 
 
 def test_the_harness_chooses_the_likeliest_option_and_its_accuracy_tells_a_text_from_a_position():
     (row,) = read(harness_samples("m", [-1, -2, -3], 1.0), harness_samples("n", [-3, -2, -1], 0.0))
     assert (row.topic, row.candidates, row.gold, row.votes) == ("sums", ("A", "B", "C"), "A", {"m": "A", "n": "C"})
+
+
+def test_two_of_the_harnesss_tasks_on_one_data_set_stay_apart():
+    rows = read(harness_samples("m", [-1, -2, -3], 1.0), harness_samples("m", [-3, -2, -1], 0.0, task="sums_cot"))
+    assert [(row.group, row.votes) for row in rows] == [("sums/0", {"acc": "pass"}), ("sums_cot/0", {"acc": "fail"})]
 
 
 @given(st.integers(0, 400), st.binary(min_size=1, max_size=4))
@@ -184,6 +190,7 @@ def test_what_inspect_ai_writes(tmp_path, kind):
     ]
 
 
+RESULTS = "results.json", "results.jsonl"
 PROMPTFOO_CONFIG = {
     "prompts": ["{{word}}"],
     "providers": [{"id": "echo", "label": "one"}, {"id": "echo", "label": "two"}],
@@ -203,7 +210,7 @@ def test_what_promptfoo_writes(tmp_path):
     (tmp_path / "promptfooconfig.json").write_text(json.dumps(PROMPTFOO_CONFIG))
     quiet = {f"PROMPTFOO_DISABLE_{name}": "1" for name in ("TELEMETRY", "UPDATE", "SHARING", "REMOTE_GENERATION")}
     settings = quiet | {"PROMPTFOO_CONFIG_DIR": str(tmp_path), "PROMPTFOO_FAILED_TEST_EXIT_CODE": "0"}
-    command = [need_program("promptfoo"), "eval", "--no-cache", "-o", "results.json"]
+    command = [need_program("promptfoo"), "eval", "--no-cache", "-o", *RESULTS]
     subprocess.run(command, cwd=tmp_path, env=environment() | settings, check=True)
     graded = {
         (row.system, row.metadata["response"]): row.votes for row in read(tmp_path / "results.json", judges="scorers")
@@ -211,3 +218,6 @@ def test_what_promptfoo_writes(tmp_path):
     assert (len(graded), graded["two", "bat"]) == (4, {"equals": "fail", "has a": "pass"})
     answers = {row.gold: row.votes for row in read(tmp_path / "results.json", judges="models")}
     assert answers == {"cat": {"one": "cat", "two": "cat"}, "dog": {"one": "bat", "two": "bat"}}
+    whole, lines = (read(tmp_path / name, judges="scorers", notes=(notes := Notes())) for name in RESULTS)
+    assert [(row.id, row.votes) for row in lines] == [(row.id, row.votes) for row in whole]
+    assert "promptfoo's own pass rate" in notes.warnings[0]

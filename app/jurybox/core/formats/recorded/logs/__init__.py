@@ -33,6 +33,8 @@ def read_log(name: str, text: str) -> Log | None:
         return inspect_ai.read_json(name, document)
     if document.keys() >= {"results", "configs"}:
         return lm_eval.read_results(name, document)
+    if document.keys() >= {"testIdx", "promptIdx", "provider"}:
+        return promptfoo.read_result_lines(name, text)
     if isinstance(document.get("results"), dict) and "results" in document["results"]:
         return promptfoo.read_results(name, document)
     return None

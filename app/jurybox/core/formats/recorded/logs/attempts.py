@@ -1,6 +1,7 @@
 """What the logs of all the tools come down to: models' attempts at samples, and how each was scored."""
 
 import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from math import isfinite
 from typing import Any, TypeVar
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.lines import move_to_line, read_lines
 
 T = TypeVar("T")
 
@@ -46,6 +48,8 @@ class Log:
     names_model: str | None = None
     """For a file that holds no attempts, and only says whose run it was."""
     guesses_model: bool = False
+    scorer_warning: str | None = None
+    """For where its scorers are the voters."""
 
 
 def parse(text: str | bytes) -> Any:
@@ -54,6 +58,16 @@ def parse(text: str | bytes) -> Any:
         return json.loads(text)
     except (ValueError, RecursionError) as error:
         raise InvalidInput.at((), f"The log is not valid JSON, or is incomplete: {error}.") from None
+
+
+def each_line(text: str, read: Callable[[Any], T]) -> Iterator[T]:
+    """What `read` makes of each line's JSON. A fault names its line."""
+    for line, written in enumerate(read_lines(text), start=1):
+        try:
+            if written.strip():
+                yield read(parse(written))
+        except InvalidInput as error:
+            raise move_to_line(error, line) from None
 
 
 def shaped(document: object, shape: type[T], tool: str) -> T:

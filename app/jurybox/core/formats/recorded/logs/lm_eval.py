@@ -7,9 +7,15 @@ from typing import Any
 
 from msgspec import Struct
 
-from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.lines import move_to_line, read_lines
-from jurybox.core.formats.recorded.logs.attempts import Attempt, Log, as_score, as_text, letters, parse, shaped
+from jurybox.core.formats.recorded.logs.attempts import (
+    Attempt,
+    Log,
+    as_score,
+    as_text,
+    each_line,
+    letters,
+    shaped,
+)
 
 _TOOL = "lm-evaluation-harness"
 _FILE = re.compile(r"(?:samples_(?P<task>.+)|.*)_(?P<date>\d{4}-\d\d-\d\dT[-.0-9]+)\.jsonl?")
@@ -47,13 +53,7 @@ def read_samples(name: str, text: str) -> Log:
     task, run = _named(name)
     model = f"model-{sha256(text.encode(errors='replace')).hexdigest()[:8]}"
     attempts: dict[str, Attempt] = {}
-    for line, written in enumerate(read_lines(text), start=1):
-        if not written.strip():
-            continue
-        try:
-            new = _attempt(parse(written), model, task)
-        except InvalidInput as error:
-            raise move_to_line(error, line) from None
+    for new in each_line(text, lambda record: _attempt(record, model, task)):
         first = attempts.setdefault(new.sample, new)
         first.answer = first.answer or new.answer
         for criterion, scores in new.scores.items():
@@ -77,8 +77,8 @@ def _attempt(record: Any, model: str, task: str | None) -> Attempt:
     requests, target = sample.requests(), as_text(sample.target).strip()
     answer = _first_text(sample.filtered_resps)
     attempt = Attempt(
-        # The file's name, and so its task, may be unknown: the document's hash keeps tasks apart.
-        sample=f"{sample.doc_id}-{sample.doc_hash[:8]}" if sample.doc_hash else f"{task or 'doc'}/{sample.doc_id}",
+        # Tasks may share their documents. Where the file's name gives no task, the hash keeps data sets apart.
+        sample=f"{task or sample.doc_hash[:8] or 'doc'}/{sample.doc_id}",
         model=model,
         epoch=1,
         question=_first_text(requests),

@@ -1,4 +1,4 @@
-"""The results that `promptfoo eval -o results.json` writes."""
+"""The results that `promptfoo eval -o results.json` writes, or `-o results.jsonl` with one on each line."""
 
 import json
 from collections import Counter
@@ -8,8 +8,12 @@ from typing import Any
 from msgspec import Struct
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.recorded.logs.attempts import FAIL, PASS, Attempt, Log, Score, as_text, shaped
+from jurybox.core.formats.recorded.logs.attempts import FAIL, PASS, Attempt, Log, Score, as_text, each_line, shaped
 
+_TOOL = "promptfoo"
+_SPLIT_ASSERTIONS = (
+    "Each assertion is a voter, and their plurality decides. promptfoo's own pass rate, which wants them all, differs."
+)
 _PROVIDER_ERROR = 2
 _LONGEST_LABEL = 60
 
@@ -51,6 +55,7 @@ class _Test(Struct, rename={"assertions": "assert"}):
 class _Result(Struct, rename="camel"):
     provider: _Provider
     prompt: _Prompt
+    test_idx: int = 0
     prompt_idx: int = 0
     vars: dict[str, Any] = {}
     test_case: _Test | None = None
@@ -69,9 +74,18 @@ class _Output(Struct, rename="camel"):
 
 
 def read_results(name: str, document: object) -> Log:
+    output = shaped(document, _Output, _TOOL)
+    return _log(name, output.eval_id or name, output.results.results)
+
+
+def read_result_lines(name: str, text: str) -> Log:
+    """They are written as they finish, so they are put in the order of the other file."""
+    results = each_line(text, lambda document: shaped(document, _Result, _TOOL))
+    return _log(name, name, sorted(results, key=lambda result: (result.test_idx, result.prompt_idx)))
+
+
+def _log(name: str, run: str, results: list[_Result]) -> Log:
     """A provider with one prompt is a model, an assertion is a scorer, and a repeat is an epoch."""
-    output = shaped(document, _Output, "promptfoo")
-    results = output.results.results
     if not results:
         raise InvalidInput.at((), "The log has no samples.")
     models, repeats, attempts = _models(results), Counter[tuple[str, str]](), []
@@ -95,7 +109,8 @@ def read_results(name: str, document: object) -> Log:
                 targets=tuple(_rendered(target, result.vars) for target in targets[:1] if _is_literal(target, result)),
             )
         )
-    return Log(name, output.eval_id or name, attempts)
+    are_split = any({PASS, FAIL} <= set(scores.values()) for attempt in attempts for scores in attempt.scores.values())
+    return Log(name, run, attempts, scorer_warning=_SPLIT_ASSERTIONS if are_split else None)
 
 
 def _sample(result: _Result, test: _Test) -> str:

@@ -41,6 +41,8 @@ def rows_of(logs: Sequence[Log], options: ReadOptions, notes: Notes) -> Iterator
     judges = options.judges or _default_judges(kept, notes)
     if judges == "scorers":
         notes.read_as |= dict.fromkeys(sorted(scorers - left_out), "voter") | {"model": "system", "sample": "group"}
+        for warning in filter(None, (log.scorer_warning for log in logs)):
+            notes.warn(warning)
         rows = _by_scorers([attempt for sample in kept for attempt in sample], options, notes)
     else:
         notes.read_as |= {"model": "voter", "sample": "item", "target": "gold"}
