@@ -33,6 +33,17 @@ def test_a_small_panel_by_hand():
     assert not warned(found, "do not read as one choice")
 
 
+def test_a_second_scale_is_named_and_does_not_pass_for_agreement():
+    def on(*widths):
+        opposed = ((0, 1), (1, 0)) * 5
+        return report(records({"scale": [0, w], "votes": {"a": a * w, "b": b * w}} for w in widths for a, b in opposed))
+
+    mixed, single = on(1, 100), on(1, 1)
+    assert mixed["grades"]["alpha"] == approx(single["grades"]["alpha"])
+    assert warned(mixed, "several scales")
+    assert not warned(single, "several scales")
+
+
 @pytest.mark.parametrize(("name", "level"), [("alpha", "interval"), ("ordinal_alpha", "ordinal")])
 def test_both_alphas_are_those_of_the_krippendorff_package(name, level):
     random = np.random.default_rng(0)

@@ -1,4 +1,4 @@
-"""Graders to act on: harsh, lenient and uninformative ones."""
+"""What to act on in a panel of grades: harsh, lenient and uninformative judges, and mixed scales."""
 
 from collections.abc import Iterator
 from math import sqrt
@@ -16,6 +16,12 @@ _FEWEST_GRADES = 10
 _NOTABLE_SHARE_OF_SCALE = 0.08
 _WEAK_CORRELATION = 0.15
 _USEFUL_CORRELATION = 0.4
+
+
+def mixed_scales(sheet: GradeSheet) -> Iterator[str]:
+    low, high = sheet.record.elections.low[sheet.is_graded], sheet.record.elections.high[sheet.is_graded]
+    if np.ptp(low) or np.ptp(high):
+        yield "These grades are on several scales, so means, biases and errors mix their units. Filter by `criterion`."
 
 
 def harsh_or_lenient(sheet: GradeSheet, grades: GradesReport) -> Iterator[str]:

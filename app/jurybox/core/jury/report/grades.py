@@ -53,7 +53,9 @@ def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
     if not sheet.is_graded.any():
         return None
     record, is_compared = sheet.record, sheet.turnout[sheet.election] > 1
-    election, grade = sheet.election[is_compared], sheet.grade[is_compared]
+    election, columns = sheet.election[is_compared], record.elections
+    # As shares, or judges would seem to agree merely by using the same scale for each election.
+    grade = (sheet.grade[is_compared] - columns.low[election]) / (columns.high - columns.low)[election]
     scored = np.flatnonzero(~np.isnan(sheet.truth) & (sheet.turnout > 0))
     busiest = sorted(sheet.judges, key=lambda name: -len(sheet.judges[name]))
     labelled = [rows for name in busiest if len(rows := sheet.with_outcomes(sheet.judges[name]))]

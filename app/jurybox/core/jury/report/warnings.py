@@ -59,6 +59,7 @@ def warnings(evidence: Evidence) -> list[str]:
         _seldom_together,
         _at_chance,
         _leaning_to_a_label,
+        _mixed_scales,
         _harsh_or_lenient,
         _uninformative,
         _near_duplicates,
@@ -227,6 +228,11 @@ def _tells_labels_apart(judge: Judge) -> bool:
     """Whether it would beat chance if all labels were equally common."""
     recalls = [use["recall"] for use in (judge["labels"] or {}).values() if use["recall"] is not None]
     return sum(recalls) > 1 + _NEAR_CHANCE
+
+
+def _mixed_scales(evidence: Evidence) -> Iterator[str]:
+    if evidence.report["grades"]:
+        yield from grade_warnings.mixed_scales(evidence.sheet)
 
 
 def _harsh_or_lenient(evidence: Evidence) -> Iterator[str]:
