@@ -8,7 +8,7 @@ from scipy.stats import binomtest
 
 from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions, fewest_outcomes
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
-from jurybox.core.jury.fitting.certify import certify
+from jurybox.core.jury.fitting.certify import Evidence, certify
 from jurybox.core.jury.fitting.fit import fit as fit_record
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
@@ -71,6 +71,16 @@ def test_the_guarantee_holds_even_for_a_model_that_is_far_too_sure(population):
 def test_the_bound_is_where_the_exact_binomial_test_just_rejects(wrong, decided):
     (bound,) = upper_bound(np.array([wrong]), np.array([decided]))
     assert binomtest(wrong, decided, bound, alternative="less").pvalue == pytest.approx(0.05)
+
+
+@pytest.mark.slow
+def test_the_bound_nearly_holds_where_a_few_large_groups_err_together():
+    """With groups it is approximate. It fails 7% of the time here, and 9% if the design effect is taken as known."""
+    random, error = np.random.default_rng(0), 0.1
+    group = np.repeat(np.arange(40), np.ceil(random.lognormal(1.5, 1.2, 40)).astype(int))
+    record = record_of(replace(FLAWLESS, group=str(at)) for at in group)
+    wrong = random.random((len(group), 2000)) < random.beta(error / 4, (1 - error) / 4, (40, 2000))[group]
+    assert np.mean(Evidence.of(record, np.ones_like(wrong), wrong).bounds < error) <= 0.075
 
 
 def test_forty_outcomes_cannot_certify_five_percent():

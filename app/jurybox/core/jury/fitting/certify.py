@@ -16,7 +16,7 @@ from jurybox.core.record.arrays import Flags, Floats, total_by
 from jurybox.core.record.panel_record import UNHEARD, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
 from jurybox.core.stats.folds import units
-from jurybox.core.stats.intervals import upper_bound
+from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, student, upper_bound
 
 _COVERAGES = np.linspace(0.02, 0.98, 49)
 
@@ -86,12 +86,17 @@ def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, flo
     """From each unit's totals. The effect is the error rate's variance between units over its binomial variance.
 
     One more error is imagined, and shared by its whole group: a few errors cannot show that groups err independently.
+    Nor can a few large groups, so the effect grows by Student's t, with Satterthwaite's degrees of freedom.
     """
     if not (total := decided.sum()):
         return 0.0, 1.0
     error, group_size = wrong.sum() / total, np.sum(decided**2) / total
     effect = (np.sum((wrong - error * decided) ** 2) + group_size) / (total * error * (1 - error) + 1)
-    return error, effect if effect > 1 + TIE_TOLERANCE else 1.0
+    if effect <= 1 + TIE_TOLERANCE:
+        return error, 1.0
+    freedom = max(np.sum(decided**2) ** 2 / np.sum(decided**4) - 1, 1)
+    cautious = 1 + (effect - 1) * (student(freedom, 2 * RISK) / Z_ONE_SIDED) ** 2
+    return error, min(cautious, max(effect, group_size))
 
 
 def _sequence(model: Model, seen: PanelRecord, tests: int) -> Floats:
