@@ -8,7 +8,7 @@ import numpy as np
 from jurybox.core.jury.block_vote import weighted_blocks
 from jurybox.core.jury.fitting.design_matrix import fold_of
 from jurybox.core.jury.fitting.labels import with_labels_declared
-from jurybox.core.jury.fitting.methods import fit_weights
+from jurybox.core.jury.fitting.methods import Contenders
 from jurybox.core.jury.fitting.splitting import Split, split
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.weights import Weights
@@ -57,7 +57,7 @@ def cross_fit(sheet: Sheet, learners: Sequence[str], seed: int) -> Iterator[Scor
         hand, others = whole_hand[history.elections.fair[whole_hand]], [at for at in range(FOLDS) if at != number]
         track = TrackRecords.of_fair([matrix for other in others for matrix in folds[other]])
         unseen, judge = [sheet.rows[position] for position in hand], best_judge(track.right)
-        weights, *_ = fit_weights(history, Split([hands[other] for other in others], spare))
+        weights = Contenders(history, Split([hands[other] for other in others], spare)).weights()
         # Only weights that know the labels can elect one that no ballot named.
         marks = {"jury": _by_jury(weights, (history if weights.leans else sheet.record).take(hand), unseen)}
         if "log_odds" in learners:

@@ -10,11 +10,11 @@ from jurybox.core.jury import stopping
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import Contest, Profile, Result, WorkLimitExceeded, count
-from jurybox.core.voting.exact import fraction, log
+from jurybox.core.voting.exact import fraction
 from jurybox.core.voting.profile import Absence
 from jurybox.core.voting.rules.dictator import DictatorOptions
 from jurybox.core.voting.rules.jury import JuryOptions
-from jurybox.core.voting.rules.log_odds import LogOddsOptions
+from jurybox.core.voting.rules.log_odds import LogOddsOptions, vote_weight
 from jurybox.core.voting.rules.plurality import choice_totals
 from jurybox.core.voting.votes import Choice
 from jurybox.features.polls.lead import lead_will_likely_hold
@@ -59,9 +59,8 @@ def _by_usefulness(contest: Contest, calibration: Calibration | None) -> list[st
         case DictatorOptions(voter=judge):
             return sorted(weights, key=lambda voter: voter != judge)
         case LogOddsOptions(accuracy=accuracy):
-            rivals = max(len(contest.profile.candidates) - 1, 1) if contest.profile.declared else 1
-            right = {voter: fraction(accuracy[voter]) for voter in weights if voter in accuracy}
-            pull = {voter: abs(fraction(log(rivals * p / (1 - p)))) for voter, p in right.items()}
+            size = len(contest.profile.candidates) if contest.profile.declared else 2
+            pull = {voter: abs(fraction(vote_weight(accuracy[voter], size))) for voter in weights if voter in accuracy}
             return sorted(weights, key=lambda voter: -pull.get(voter, 0) * weights[voter])
         case _:
             return sorted(weights, key=lambda voter: -weights[voter])

@@ -12,7 +12,7 @@ from jurybox.core.jury.fitting.grade_fit import fit_grades
 from jurybox.core.jury.fitting.grade_regression import graded
 from jurybox.core.jury.fitting.held_out_replay import fit_safe_lead, fit_scale
 from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, true_labels, with_labels_declared
-from jurybox.core.jury.fitting.methods import Trial, fit_weights
+from jurybox.core.jury.fitting.methods import Contenders, Trial
 from jurybox.core.jury.fitting.splitting import Split, fair_part, split
 from jurybox.core.jury.model import Method, Model
 from jurybox.core.jury.weights import Weights
@@ -63,8 +63,9 @@ def fit(history: PanelRecord) -> Calibration:
 
 
 def _fit_model(record: PanelRecord, parts: Split) -> tuple[Model, dict[Method, Trial]]:
-    weights, chosen, trials = fit_weights(record, parts)
-    return Model(chosen.method, weights, fit_scale(chosen.unseen), fit_safe_lead(chosen.unseen)), trials
+    contenders = Contenders(record, parts)
+    unseen = contenders.trials[contenders.method].unseen
+    return Model(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen)), contenders.trials
 
 
 def _held_out(method: Method, trials: Mapping[Method, Trial], record: PanelRecord, tests: list[Indices]) -> HeldOut:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -91,12 +92,23 @@ def choose(trials: Mapping[Method, Trial], design: Design) -> Trial:
     return max(better, key=lambda trial: design.weights @ trial.credits, default=default)
 
 
-def fit_weights(record: PanelRecord, parts: Split) -> tuple[Weights, Trial, dict[Method, Trial]]:
-    """The chosen method's weights on these parts, its trial with each hand as a fold, and every method's."""
-    labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
-    spare, *folds = [fold_of(record.take(part), labels) for part in (parts.spare, *parts.hands)]
-    trials = {method: cross_validate(method, folds, spare) for method in METHODS}
-    tested = fair_part(record.take(np.concatenate(parts.hands)).labelled())
-    # The other methods know no labels: they would be as sure of a lenient panel's "pass" as of its "fail".
-    chosen = trials["joint"] if labels else choose(trials, Design.of(tested))
-    return METHODS[chosen.method]([matrix for fold in (spare, *folds) for matrix in fold]), chosen, trials
+class Contenders:
+    """Every method on some parts of a record, with each hand as a fold. Trials are run only when they are needed."""
+
+    def __init__(self, record: PanelRecord, parts: Split) -> None:
+        self._labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
+        self._spare, *self._folds = [fold_of(record.take(part), self._labels) for part in (parts.spare, *parts.hands)]
+        self._design = Design.of(fair_part(record.take(np.concatenate(parts.hands)).labelled()))
+
+    @cached_property
+    def trials(self) -> dict[Method, Trial]:
+        return {method: cross_validate(method, self._folds, self._spare) for method in METHODS}
+
+    @cached_property
+    def method(self) -> Method:
+        """The others know no labels: they would be as sure of a lenient panel's "pass" as of its "fail"."""
+        return "joint" if self._labels else choose(self.trials, self._design).method
+
+    def weights(self) -> Weights:
+        """The chosen method's, on all of the parts."""
+        return METHODS[self.method]([matrix for fold in (self._spare, *self._folds) for matrix in fold])

@@ -1,11 +1,12 @@
 """Votes weighted by the log-odds of each voter's being right: the best rule for independent voters."""
 
 import math
+from functools import lru_cache
 
 from pydantic import Field
 
 from jurybox.core.errors import InvalidInput, near_miss, quote
-from jurybox.core.voting.exact import Chance, fraction, log, rounded
+from jurybox.core.voting.exact import Chance, Written, fraction, log, rounded
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.terms import Terms
@@ -27,8 +28,7 @@ def log_odds(profile: Profile, terms: Terms[LogOddsOptions]) -> Verdict:
 
     def evidence(voter: str, weight: int) -> float:
         """Relative to the heaviest seat, so that very light ballots do not vanish."""
-        right = fraction(accuracy[voter])
-        return log(max(size - 1, 1) * right / (1 - right)) * (weight / heaviest)
+        return vote_weight(accuracy[voter], size) * (weight / heaviest)
 
     weights = {
         voter: evidence(voter, weight) for voter, weight in zip(profile.voters, profile.weights, strict=True) if voter
@@ -55,6 +55,13 @@ def log_odds(profile: Profile, terms: Terms[LogOddsOptions]) -> Verdict:
 
     verdict.could_change = could_change
     return verdict
+
+
+@lru_cache(maxsize=1024, typed=True)
+def vote_weight(accuracy: Written, candidates: int) -> float:
+    """Cached: exact fractions are slow, and a panel sends the same accuracies in every election."""
+    right = fraction(accuracy)
+    return log(max(candidates - 1, 1) * right / (1 - right))
 
 
 def check_accuracies(profile: Profile, options: LogOddsOptions) -> Profile:
