@@ -94,7 +94,7 @@ class LeanArrays(NamedTuple):
         """Axes are election, then seat, then candidate."""
         places, voter, size = self.places_in(block), block.record.seats.voter[block.seats], len(self.base)
         said = np.where(block.choice >= 0, np.take_along_axis(places, np.maximum(block.choice, 0), 1), size - 1)
-        added = self.tables.take((voter.astype(np.int64) * size + said)[..., None] * size + places[:, None])
+        added: Floats = self.tables.take((voter.astype(np.int64) * size + said)[..., None] * size + places[:, None])
         election, seat = split = np.nonzero(block.choice == SPLIT)
         among = self.tables[voter[split][:, None, None], places[election, :, None], places[election, None]]
         added[split] = np.einsum("vc,vcd->vd", block.shares[election, seat], among)
