@@ -314,6 +314,12 @@ def test_objects_of_numbers_that_are_no_probabilities_are_answers():
     assert [row.votes["m1"] for row in rows] == answers
 
 
+def test_a_long_file_with_an_id_for_each_vote():
+    votes = "\n1,ann,pos\n2,bob,neg\n3,ann,neg\n4,bob,neg\n"
+    assert meaning("id,completed_by,label" + votes)[0] == ("1", None, {"ann": "pos"})
+    assert "columns=voter:labeler,vote:sentiment" in refusal("id,labeler,sentiment" + votes)
+
+
 def as_csv(rows):
     csv.writer(text := io.StringIO()).writerows(rows)
     return text.getvalue()

@@ -15,7 +15,7 @@ VOTER = tuple(
     who + suffix
     for who in (*_PEOPLE, *_PEOPLE_OR_JUDGES, *_ANYONE)
     for suffix in ("", "_id", "id", "_name", "name", "_model")
-)
+) + tuple(f"{done}_by" for done in ("completed", "annotated", "labeled", "labelled", "rated", "judged", "graded"))
 
 VOTE = ("vote", "choice", "label", "answer", "verdict", "prediction", "response")
 OTHER_VOTE = (

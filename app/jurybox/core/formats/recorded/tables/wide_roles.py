@@ -203,6 +203,9 @@ class _Judges:
         names = listed([columns.headings[at] for at in doubtful])
         doubt = f"The columns {names} may hold no votes" if doubtful[1:] else f"The column {names} may hold no votes"
         choices = f"To keep that as metadata, say {columns.as_ignore(doubtful)}; to read all {as_judges}."
+        if len(self._open) == 2 and (voters := columns.find(headings.VOTER)):
+            vote = next(at for at in self._open if at != voters[0])
+            choices = f"With a row for each vote, say {columns.as_columns(voter=voters[0], vote=vote)}. {choices}"
         return columns.refusal(f"{doubt}: line {line} has {quote(cell)}. {choices}")
 
 
