@@ -4,9 +4,11 @@ import gc
 import inspect
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from copy import copy
 from functools import cache
 
 from fastapi import FastAPI
+from fastapi.routing import APIRoute
 from fastapi_offline import FastAPIOffline
 
 from jurybox import __version__
@@ -65,9 +67,9 @@ def create_app(settings: Settings) -> FastAPI:
     admission = Admission(runtime)
     for operation in operations:
         mount(app, operation, admission)
-    for operation in operations:
-        if operation.method == "GET":
-            mount(app, operation, admission, as_head=True)
+    app.router.routes += [
+        _as_head(route) for route in app.routes if isinstance(route, APIRoute) and route.methods == {"GET"}
+    ]
     app.add_middleware(RequestMiddleware, max_in_flight=settings.max_requests_in_flight)
     app.add_middleware(ErrorPages)
     answer_errors_as_problems(app)
@@ -86,17 +88,23 @@ def create_served_app() -> FastAPI:
     return app
 
 
-def mount(app: FastAPI, operation: Operation, admission: Admission, *, as_head: bool = False) -> None:
-    """FastAPI answers HEAD, which uptime monitors send, only on a route of its own. The schema leaves that out."""
+def mount(app: FastAPI, operation: Operation, admission: Admission) -> None:
     summary, _, description = (inspect.getdoc(operation.endpoint) or "").partition("\n\n")
     app.router.add_api_route(
         operation.path,
         operation.endpoint,
-        methods=["HEAD" if as_head else operation.method],
+        methods=[operation.method],
         tags=[operation.tag],
         summary=summary.removesuffix("."),
         description=description or " ",
         operation_id=operation.endpoint.__name__,
-        include_in_schema=operation.documented and not as_head,
+        include_in_schema=operation.documented,
         route_class_override=admission.route_class(operation),
     )
+
+
+def _as_head(route: APIRoute) -> APIRoute:
+    """FastAPI answers HEAD, which uptime monitors send, only on a route of its own. Copying spares building one."""
+    head = copy(route)
+    head.methods, head.include_in_schema = {"HEAD"}, False
+    return head
