@@ -25,6 +25,8 @@ def test_it_is_frozen(jury):
         (lambda data: json.dumps(data | {"outcomes": float("nan")}).encode(), "NaN"),
         (lambda data: json.dumps(data | {"format": 999}).encode(), "later release"),
         (lambda data: json.dumps({"weights": {}}).encode(), "not a file that Jury.save"),
+        (lambda data: json.dumps(data).replace('"safe_lead": ', '"safe_lead": 1e999, "was": ').encode(), "1e999"),
+        (lambda data: json.dumps(data | {"model": data["model"] | {"scale": {"curves": []}}}).encode(), "damaged"),
         (lambda data: b"[]", "not a file that Jury.save"),
     ],
 )

@@ -1,12 +1,16 @@
 """`jury.json`: a calibration as a file. It has no version number, so the same rows give the same file anywhere."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
+from math import isfinite
 
 from pydantic import ValidationError
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.leans import Leans
 
 
 def write_jury_file(calibration: Calibration) -> bytes:
@@ -17,7 +21,7 @@ def write_jury_file(calibration: Calibration) -> bytes:
 def read_jury_file(data: bytes) -> Calibration:
     """The calibration in a file, or InvalidInput."""
     try:
-        return replace(Calibration.from_data(json.loads(data, parse_constant=_refuse)), version=None)
+        calibration = Calibration.from_data(json.loads(data, parse_float=_finite, parse_constant=_finite))
     except ValidationError as error:
         faults = error.errors()
         if any(fault["loc"] == ("format",) for fault in faults):
@@ -26,7 +30,32 @@ def read_jury_file(data: bytes) -> Calibration:
         raise InvalidInput.at(faults[0]["loc"], message) from None
     except (ValueError, RecursionError) as error:
         raise InvalidInput.at((), f"A jury's file is JSON, and this is not: {error}") from None
+    if part := next(_damaged_parts(calibration), None):
+        raise InvalidInput.at([part], "No fit gives these numbers: the file has been edited or damaged.")
+    return replace(calibration, version=None)
 
 
-def _refuse(constant: str) -> float:
-    raise ValueError(f"it holds {constant}")
+def _finite(text: str) -> float:
+    if not isfinite(number := float(text)):
+        raise ValueError(f"it holds {text}")
+    return number
+
+
+def _damaged_parts(calibration: Calibration) -> Iterator[str]:
+    """Those that have the right types, but with which no election could be counted."""
+    for name, model in ("model", calibration.model), ("guarded", calibration.guarded):
+        weights, leans = model.weights, model.weights.leans
+        totals = [each.usual_total for each in weights.topics.values()] + [weights.usual_total]
+        if min(totals) <= 0 or len(model.scale.curves) < 2 or (leans and not _is_square(leans)):
+            yield name
+    if calibration.certificate.steps and calibration.certificate.tested <= 0:
+        yield "certificate"
+    if calibration.grades and (errors := calibration.grades.errors):
+        variances = errors.variance, errors.judge_variance, *errors.criteria.values()
+        if min(errors.units, errors.usual_judges) <= 0 or min(variances) < 0:
+            yield "grades"
+
+
+def _is_square(leans: Leans) -> bool:
+    tables = leans.judges.values()
+    return {len(leans.base), *map(len, tables), *map(len, chain(*tables))} == {len(leans.labels)}
