@@ -6,6 +6,7 @@ from jurybox.core.jury.simulation import Juror
 from jurybox.core.record.observation import Vote
 from jurybox.core.voting import InvalidInput
 from tests.core.jury.panels import election, plan, simulated
+from tests.core.jury.populations import verdicts
 
 STAR_AND_GUESSERS = [Juror("guesser-1", 0.25), Juror("guesser-2", 0.25), Juror("star", 0.9)]
 
@@ -74,3 +75,10 @@ def test_a_judge_with_no_outcomes_yet_may_have_a_price():
     history = [election({"a": "A"}, "A")] * 4
     history.append(replace(history[0], votes=(Vote("new", "failed"),)))
     assert plan(history, {"a": 0.5, "new": 1})["recommended"]["cost"] == 0.5
+
+
+@pytest.mark.parametrize(("skill", "is_warned"), [(0, True), (8, False)])
+def test_a_saving_on_judges_that_add_no_accuracy_comes_with_a_caveat(skill, is_warned):
+    found = plan(verdicts(1200, skill=skill))
+    assert found["recommended"]["size"] < 4
+    assert ("always giving 'fail'" in found["note"]) == is_warned

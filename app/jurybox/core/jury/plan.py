@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
-from typing import Annotated, NamedTuple, NotRequired
+from typing import Annotated, NamedTuple, NotRequired, TypeVar
 
 import numpy as np
 from pydantic import Field
@@ -25,6 +25,8 @@ MARGIN = 0.01
 _MOST_FAULTS = 20
 _HIGHEST_PRICE = 1e12
 _FEWEST_OUTCOMES = 2 * ceil(Z_ONE_SIDED**2 / MARGIN)  # what a subset that never once disagreed would need
+
+_Trials = TypeVar("_Trials", bound=SubsetTrials)
 
 
 class PlannedSubset(TypedDict):
@@ -93,6 +95,11 @@ def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]
     cheapest, needed, note = _find(trials, record, "one point of the whole panel's accuracy")
     if trials is None:
         return Plan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
+    if cheapest not in (None, whole) and (label := trials.unbeaten_label()) is not None:
+        note += (
+            f" But even the whole panel adds no clear accuracy to always giving {quote(label)}. Its worth is in its "
+            "confidence, and fewer voters may decide fewer elections under max_error."
+        )
 
     def describe(subset: Subset) -> PlannedSubset:
         accuracy, interval = trials.design.rate(trials.scores(subset))
@@ -124,11 +131,11 @@ def _plan_grades(record: PanelRecord, whole: Subset, costs: Mapping[str, float])
 
 
 def _trials(
-    kind: Callable[[PanelRecord, PanelRecord, Subset, Mapping[str, float]], SubsetTrials],
+    kind: Callable[[PanelRecord, PanelRecord, Subset, Mapping[str, float]], _Trials],
     record: PanelRecord,
     whole: Subset,
     costs: Mapping[str, float],
-) -> SubsetTrials | None:
+) -> _Trials | None:
     (first, second), spare = split(record, 2)
     judging = fair_part(record.take(second))
     return kind(record.take(np.concatenate([first, spare])), judging, whole, costs) if len(judging) else None

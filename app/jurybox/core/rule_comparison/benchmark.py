@@ -8,7 +8,7 @@ import numpy as np
 
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
-from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, true_labels, with_labels_declared
+from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, with_labels_declared
 from jurybox.core.record.arrays import Floats
 from jurybox.core.record.cases import Case, read_cases
 from jurybox.core.rule_comparison import learners
@@ -124,11 +124,10 @@ def _commonest_label(sheet: Sheet, jury: Floats | None, design: Design) -> Commo
     record = with_labels_declared(sheet.record)
     if not (labels := fixed_labels(record)):
         return None
-    place = commonest_label(record, labels)
-    credits = np.asarray(true_labels(record, labels) == place, dtype=np.float64)
+    label, credits = commonest_label(record, labels)
     accuracy, interval = accuracy_of(credits, design)
     gain = None if jury is None else difference(jury, credits, design)
-    return CommonestLabelScore(label=labels[place], accuracy=accuracy, interval=interval, jury_gain=gain)
+    return CommonestLabelScore(label=label, accuracy=accuracy, interval=interval, jury_gain=gain)
 
 
 def _objections(sheet: Sheet) -> dict[str, str]:

@@ -11,7 +11,7 @@ from jurybox.core.jury.fitting.certify import certify
 from jurybox.core.jury.fitting.grade_fit import fit_grades
 from jurybox.core.jury.fitting.grade_regression import graded
 from jurybox.core.jury.fitting.held_out_replay import fit_safe_lead, fit_scale
-from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, true_labels, with_labels_declared
+from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, with_labels_declared
 from jurybox.core.jury.fitting.methods import Contenders, Trial
 from jurybox.core.jury.fitting.splitting import Split, fair_part, split
 from jurybox.core.jury.model import Method, Model
@@ -87,9 +87,8 @@ def _held_out(method: Method, trials: Mapping[Method, Trial], record: PanelRecor
     is_regular = best is not None and 2 * ballots[best] >= len(tested)
     commonest = None
     if labels := fixed_labels(record):
-        place = commonest_label(tested, labels)
-        constant = np.asarray(true_labels(tested, labels) == place, dtype=np.float64)
-        commonest = CommonestLabel(labels[place], accuracy(constant), gain_over(constant))
+        label, constant = commonest_label(tested, labels)
+        commonest = CommonestLabel(label, accuracy(constant), gain_over(constant))
     return HeldOut(
         methods={name: accuracy(trial.credits) for name, trial in trials.items()},
         plurality=accuracy(plurality),

@@ -6,7 +6,7 @@ from statistics import median_low
 
 import numpy as np
 
-from jurybox.core.record.arrays import Indices, total_by
+from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.labels import MOST_LABELS
@@ -72,10 +72,11 @@ def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
     return places
 
 
-def commonest_label(record: PanelRecord, labels: Sequence[str]) -> int:
-    """The position of the label that most fair outcomes have."""
-    weight = record.elections.weight * record.elections.fair
-    return int(total_by(true_labels(record, labels), weight, len(labels) + 1)[:-1].argmax())
+def commonest_label(record: PanelRecord, labels: Sequence[str]) -> tuple[str, Floats]:
+    """The label that most fair outcomes have, and what always giving it earns on each election."""
+    truths, weight = true_labels(record, labels), record.elections.weight * record.elections.fair
+    place = total_by(truths, weight, len(labels) + 1)[:-1].argmax()
+    return labels[place], np.asarray(truths == place, dtype=np.float64)
 
 
 def usual_candidates(records: Sequence[PanelRecord]) -> int | None:

@@ -11,6 +11,7 @@ from jurybox.core.jury.fitting.design_matrix import fold_of
 from jurybox.core.jury.fitting.grade_fit import fit_grade_model
 from jurybox.core.jury.fitting.grade_regression import GradeTable
 from jurybox.core.jury.fitting.joint import MOST_JUDGES, joint
+from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels
 from jurybox.core.jury.fitting.methods import helpful_labels
 from jurybox.core.jury.fitting.subsets import Merits, Subset
 from jurybox.core.jury.fitting.track import TrackRecords
@@ -80,6 +81,13 @@ class ChoiceTrials(SubsetTrials):
 
     def loss(self, subset: Subset) -> Gain:
         return paired_gain(self.design, self.scores(self.whole), self.scores(subset))
+
+    def unbeaten_label(self) -> str | None:
+        """The commonest of fixed labels, unless the whole panel is clearly more accurate than always giving it."""
+        if not (labels := fixed_labels(self._judging)):
+            return None
+        label, credits = commonest_label(self._judging, labels)
+        return None if paired_gain(self.design, self.scores(self.whole), credits).is_clear else label
 
     def _score(self, subset: Subset) -> Floats:
         return jury_credits(joint(self._choosing, set(subset)), _seating(self._judging, subset))
