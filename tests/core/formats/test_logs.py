@@ -101,7 +101,7 @@ def test_archives_within_an_archive_share_its_bound():
 
 
 def harness_samples(model, likelihoods, accuracy, task="sums"):
-    arguments = {f"gen_args_{at}": {"arg_0": "2 + 0 =", "arg_1": f" {option}"} for at, option in enumerate("210")}
+    arguments = {f"gen_args_{at}": {"arg_1": f" {option}", "arg_0": "2 + 0 ="} for at, option in enumerate("210")}
     responses = [[str(likelihood), "False"] for likelihood in likelihoods]
     sample = {"doc_id": 0, "target": "2", "arguments": arguments, "filtered_resps": responses, "metrics": ["acc"]}
     sample |= {"doc_hash": "c0ffee00", "acc": accuracy}
@@ -111,6 +111,7 @@ def harness_samples(model, likelihoods, accuracy, task="sums"):
 def test_the_harness_chooses_the_likeliest_option_and_its_accuracy_tells_a_text_from_a_position():
     (row,) = read(harness_samples("m", [-1, -2, -3], 1.0), harness_samples("n", [-3, -2, -1], 0.0))
     assert (row.topic, row.candidates, row.gold, row.votes) == ("sums", ("A", "B", "C"), "A", {"m": "A", "n": "C"})
+    assert row.metadata == {"question": "2 + 0 ="}
 
 
 def test_two_of_the_harnesss_tasks_on_one_data_set_stay_apart():

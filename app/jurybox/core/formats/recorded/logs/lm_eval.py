@@ -35,7 +35,7 @@ class _Sample(Struct):
     def requests(self) -> list[list[Any]]:
         """Each one's context, then its continuation or its settings."""
         given = self.arguments
-        return [list(request.values()) for request in given.values()] if isinstance(given, dict) else given
+        return [_in_order(request) for request in _in_order(given)] if isinstance(given, dict) else given
 
 
 class _Results(Struct):
@@ -95,6 +95,11 @@ def _attempt(record: Any, model: str, task: str | None) -> Attempt:
             attempt, likelihoods, [as_text(request[-1]).strip() for request in requests if request], record.get("acc")
         )
     return attempt
+
+
+def _in_order(numbered: dict[str, Any]) -> list[Any]:
+    """By the numbers in keys such as `arg_10`, since a tool that sorts keys puts that before `arg_2`."""
+    return [numbered[key] for key in sorted(numbered, key=lambda key: (len(key), key))]
 
 
 def _first_text(value: object) -> str:
