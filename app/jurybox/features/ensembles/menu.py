@@ -29,7 +29,8 @@ _PRAISED = re.compile(
 _SENTENCE_BREAK = re.compile(r"\n|(?<=\w\w)[.!?]++ ")
 _LEAD_IN = re.compile(r"(?:[,;:.—}]|\b(?:is|be|it's|say|said|meant?|choose|pick|actually|really|rather|for))\s")
 _SETS_ASIDE = re.compile(
-    r"n't|\b(?:not|never|neither|nor|unlike|than|wrong|incorrect|trap|distractor|other|second|next|runner)s?\b",
+    r"n't|\b(?:no|not|cannot|never|neither|nor|unlike|than|only|merely|too|other|second|third|next|runner"
+    r"|wrong|incorrect|false|trap|distractor|mistake|tempting|ruled?|eliminated?|fail|lack)s?\b",
     re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:^|[\n.!?] ?)\s?(?:but|however|yet|on closer|then again|let me)\b", re.IGNORECASE)
@@ -71,7 +72,7 @@ class Menu:
             return slot
         return slots[0] if len(slots := self._meant(text)) == 1 else None
 
-    def in_marked(self, answer: str, after: str) -> int:
+    def in_marked(self, answer: str, after: str, *, is_final: bool) -> int:
         """The option that a marked answer begins with, so long as what follows does not turn to another."""
         slot = self.find(answer)
         if slot is None and (end := _END_OF_CLAUSE.search(answer)):
@@ -82,6 +83,8 @@ class Menu:
         if slot is None:
             raise Unreadable("the reply names no option")
         named = self._praised(after) | {self.find(after.strip().rpartition("\n")[2]), self._last_word(after, slot)}
+        if not is_final:
+            named.add(self._sole_subject(after))
         if turn := _TURN.search(after):
             named |= self._mentioned(after[turn.end() :])
         return self._unless_others(slot, named)
@@ -111,6 +114,14 @@ class Menu:
         if _SETS_ASIDE.search(sentence) or marked in self._mentioned(sentence):
             return None
         return self.find(_LEAD_IN.split(sentence)[-1])
+
+    def _sole_subject(self, text: str) -> int | None:
+        """The option, if the text speaks of just one without setting it aside. Of two, one argues against the other."""
+        if len(self._options) == 2:
+            return None
+        kept = "\n".join(sentence for sentence in _SENTENCE_BREAK.split(text) if not _SETS_ASIDE.search(sentence))
+        subjects = self._mentioned(kept) - {None}
+        return subjects.pop() if len(subjects) == 1 else None
 
     def _meant(self, text: str) -> list[int]:
         key = answer_key(text)

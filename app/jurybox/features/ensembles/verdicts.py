@@ -118,7 +118,7 @@ def _slot(final: Final, menu: Menu) -> int:
         return menu.in_prose(final.text)
     if (named := _value(final, _VOTE_KEYS)) is None:
         raise Unreadable("no choice in the reply")
-    return menu.in_marked(as_text(named), final.after)
+    return menu.in_marked(as_text(named), final.after, is_final=final.is_called_final)
 
 
 def _value(final: Final, keys: Sequence[str]) -> Any:

@@ -24,7 +24,8 @@ _SECOND_THOUGHT = re.compile(
           | no[,.!:] | (?:edit|revised|update): )
       | \b(?: on[ ](?:second[ ]thoughts?|reflection) | reconsider\w*+
             | I[ ](?:was[ ]wrong|made[ ]an?[ ](?:mistake|error)|take[ ](?:it|that)[ ]back|should[ ]have[ ]said)
-            | chang\w++[ ]my[ ](?:mind|answer) | it[ ](?:must|should|has[ ]to)[ ]be[ ]\S++\s*+$
+            | my[ ](?:mistake|bad) | I[ ]retract | (?:ignore|disregard)[ ](?:that|the[ ]above)
+            | chang\w++[ ](?:my[ ]mind|my[ ]answer|it[ ]to) | it[ ](?:must|should|has[ ]to)[ ]be[ ]\S++\s*+$
             | (?:that|this)(?:'s|[ ]is|[ ]was|[ ]seems)[ ]
               (?:wrong|incorrect|mistaken|an?[ ](?:error|mis\w++)|not[ ](?:right|correct|it))
             | (?:that|this)[ ](?:isn't|can't[ ]be|cannot[ ]be)[ ](?:right|correct) )""",
@@ -63,6 +64,7 @@ class Final:
     """What the text went on to say."""
     is_revised: bool = False
     """Whether an earlier mark said otherwise."""
+    is_called_final: bool = False
 
 
 def _spelling(value: str) -> object:
@@ -107,7 +109,7 @@ def read_final(
     runs_on = not last.is_final and last.kind != "json" and _NEW_QUESTION.search(text, marks[0].end, last.start)
     if other and (runs_on or not _outranks(last, other, text[other.end : last.start])):
         raise Unreadable("it gives two answers, and marks neither as final")
-    return Final(last.value, is_marked=True, fields=last.fields, after=after, is_revised=other is not None)
+    return Final(last.value, True, last.fields, after, is_revised=other is not None, is_called_final=last.is_final)
 
 
 def final_answer(reply: str) -> str:

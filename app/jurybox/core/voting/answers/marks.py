@@ -168,11 +168,12 @@ def _label_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
     """A label opens a sentence or draws a conclusion, so "I doubt that the answer is 7" has none."""
     choosing = r"| I(?:[ ]would|[ ]will|'d|'ll)?[ ](?:choose|pick|select|go[ ]with)\b" if "choice" in keys else ""
     return re.compile(
-        rf"""(?: ^ | (?<=\n) | (?<=[.!?][ ]) | (?<=[,;][ ])(?=so[ ]|thus|therefore|hence|the[ ]|my[ ]|final[ ]) )
+        rf"""(?: ^ | (?<=\n) | (?<=[.!?][ ])
+              | (?<=[,;—-][ ])(?=so[ ]|thus|therefore|hence|but[ ]|the[ ]|my[ ]|final[ ]) )
         [ ]?(?:(?:\#{{1,6}}|[-*])[ ])? (?:\*\*)?
         (?: (?: so|thus|therefore|hence|finally|consequently|well|sure|ok|okay|overall|in[ ](?:conclusion|summary)
-              | clearly|obviously|based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
-        (?: I[ ](?:think|believe)[ ](?:that[ ])? )?
+              | clearly|obviously|but|(?:this|that)[ ]means|based[ ]on[ ](?:this|that|the[ ]above) ),?[ ] )?
+        (?: I(?:[ ]think|[ ]believe|(?:'m|[ ]am)[ ](?:confident|sure))[ ](?:that[ ])? )?
         (?: (?:(?:the|my|our)[ ])? (?:(?:final|correct|right|best|exact|selected|chosen)[ ])?
             (?: {"|".join(keys)} | (?<=final[ ])(?:result|decision|choice) | (?<!,[ ]the[ ])(?<=the[ ])result
               | (?:(?<=correct[ ])|(?<=best[ ])|(?<=selected[ ])|(?<=chosen[ ]))(?:option|choice) | final(?=:) )
