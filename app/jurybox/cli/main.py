@@ -7,6 +7,7 @@ import typer
 
 from jurybox import __version__
 from jurybox.cli import audit, bench, demo, doctor, mcp, report, review, serve, tally, worker
+from jurybox.cli.reading import as_flags
 from jurybox.cli.repeated_flags import RefusingRepeats
 from jurybox.core.errors import InvalidInput
 from jurybox.infra.errors import Misconfigured, Problem
@@ -35,7 +36,7 @@ def main() -> None:
     try:
         app(prog_name="jurybox")
     except InvalidInput as error:
-        _fail(*error.faults)
+        _fail(*(as_flags(str(fault)) for fault in error.faults))
     except (Misconfigured, Problem) as error:
         _fail(error)
 

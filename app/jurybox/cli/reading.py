@@ -1,10 +1,18 @@
 """The flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
 
+import re
 from typing import Annotated, Any
 
 import typer
 
 from jurybox.core.errors import Fault, InvalidInput
+
+_SUGGESTED_OPTION = re.compile(r"(?:(?<=ay )|(?<=as in )|(?<=, )|(?<= or ))(?=(?:columns|voters|ignore|judges|scale)=)")
+
+
+def as_flags(message: str) -> str:
+    """A reader suggests `ignore=notes`, as the route and Python take it. A command takes `--ignore=notes`."""
+    return _SUGGESTED_OPTION.sub("--", message)
 
 
 def flag(metavar: str, text: str) -> Any:

@@ -65,3 +65,8 @@ def test_a_refused_value_is_located(value, cause):
 def test_what_is_not_json_is_refused(raw):
     with pytest.raises(InvalidInput, match="valid"):
         loads(raw)
+
+
+def test_a_depth_that_was_set_names_its_setting():
+    with pytest.raises(InvalidInput, match="JURYBOX_MAX_JSON_DEPTH"):
+        loads("[" * 9 + "]" * 9, 8)

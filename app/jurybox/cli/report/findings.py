@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from jurybox.cli.bench.progress import showing_progress
+from jurybox.cli.reading import as_flags
 from jurybox.cli.terminal import printable
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Overview, overview
@@ -65,7 +66,7 @@ def examine(
         progress(_FITTED)
         found = report(record, calibration=calibration if knows_fit else None)
     for warning in notes.warnings:
-        print(f"jurybox: {printable(warning)}", file=sys.stderr)
+        print(f"jurybox: {printable(as_flags(warning))}", file=sys.stderr)
     if calibration is None:
         return Findings(found, None, None, systems)
     return Findings(found, Jury(calibration), calibration.summary(), systems)

@@ -27,15 +27,19 @@ _BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
 
 
-def loads(document: str | bytes, max_depth: int = DEFAULT_DEPTH) -> Any:
-    """Parse a document from outside. What it returns holds no NaN, infinity or lone surrogate."""
+def loads(document: str | bytes, max_depth: int | None = None) -> Any:
+    """Parse a document from outside. What it returns holds no NaN, infinity or lone surrogate.
+
+    `max_depth` is a server's setting. Without it the depth is fixed, as it is for files.
+    """
     raw = document.encode(errors="surrogatepass") if isinstance(document, str) else document
     try:
         text = raw.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise InvalidInput.at((), f"The JSON is not valid UTF-8 at byte {error.start}.") from None
-    if _nests_deeper(raw, max_depth):
-        raise InvalidInput.at((), f"The JSON is nested deeper than the limit of {max_depth} levels.")
+    depth, setting = (DEFAULT_DEPTH, "") if max_depth is None else (max_depth, " (JURYBOX_MAX_JSON_DEPTH)")
+    if _nests_deeper(raw, depth):
+        raise InvalidInput.at((), f"The JSON is nested deeper than the limit of {depth} levels{setting}.")
     try:
         if not _ESCAPED_SURROGATE.search(raw):
             try:
