@@ -1,5 +1,6 @@
 import asyncio
 
+import pytest
 from typer.testing import CliRunner
 
 from jurybox.cli.demo import app
@@ -10,6 +11,7 @@ from tests.support.elections import listed
 from tests.support.jobs import quick_jobs  # noqa: F401
 
 
+@pytest.mark.slow
 async def test_the_demo_is_labelled_everywhere_and_a_second_run_adds_no_election(sqlite_api, sqlite_url, monkeypatch):
     for name, size in {"_QUESTIONS": 100, "_PAIRS": 20, "_RECENT": 5}.items():
         monkeypatch.setattr(demo, name, size)

@@ -26,6 +26,7 @@ async def test_a_key_that_0_1_stored_with_its_quotes_still_matches(sqlite_api):
     assert retry.json()["id"] == stored.subject
 
 
+@pytest.mark.slow
 async def test_an_upload_read_in_another_way_is_no_repeat(sqlite_api):
     request = {"content": lines(simulated(2)), "headers": NDJSON | {"Idempotency-Key": "k"}}
     queries = "", "", "?encoding=utf-8"

@@ -36,7 +36,11 @@ def post_text(api, text):
     return api.post("/v1/elections", content=text, headers={"Idempotency-Key": "k", "Content-Type": "application/json"})
 
 
-@pytest.mark.parametrize("indent", [2, INLINE_BYTES // 10], ids=["small", "too large for the event loop"])
+@pytest.mark.parametrize(
+    "indent",
+    [2, pytest.param(INLINE_BYTES // 10, marks=pytest.mark.slow)],
+    ids=["small", "too large for the event loop"],
+)
 async def test_a_retry_that_was_serialised_afresh_is_a_repeat(sqlite_api, indent):
     body = election("é", metadata={"b": 0.5, "a": 1})
     first = await post_text(sqlite_api, json.dumps(body, ensure_ascii=False).replace("0.5", "0.50"))

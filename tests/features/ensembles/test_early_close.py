@@ -54,6 +54,7 @@ async def test_a_repeat_draws_the_same_lot_and_so_makes_no_call(models, panel_of
     assert [election["usage"]["calls"] for election in repeats[1::2]] == [0] * 8
 
 
+@pytest.mark.slow
 async def test_a_calibrated_jury_asks_its_best_judge_first_and_pins_the_calibration(models, panel_of):
     panel = await panel_of(*agreeing(models, "xy"), models.member("expert", picks("unsafe")))
     chance = random.Random(0)

@@ -1,3 +1,4 @@
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -6,6 +7,7 @@ from jurybox.features.ensembles.prompts import choice_prompt, data_tag, letter, 
 
 
 @given(options=st.integers(1, 12), square=st.integers(0, 3), seed=st.text(st.characters(codec="utf-8")))
+@pytest.mark.slow
 def test_each_run_of_seats_shows_every_option_in_every_slot(options, square, seed):
     orders = [option_order(options, square * options + seat, seed) for seat in range(options)]
     assert all(sorted(line) == list(range(options)) for line in [*orders, *zip(*orders, strict=True)])
