@@ -85,6 +85,14 @@ def test_copies_within_a_group_add_nothing():
     assert copied["interval"] == approx(alone["interval"])
 
 
+def test_one_group_that_holds_half_of_the_items_widens_the_interval_and_is_named():
+    even, uneven = (
+        estimate(record_of(verdicts(200, 200, group=group)), PASS) for group in (str, lambda at: str(min(at, 100)))
+    )
+    assert width(uneven["overall"]) > 1.5 * width(even["overall"])
+    assert (even["notes"], uneven["notes"][0][-16:]) == ([], "they count as 4.")
+
+
 def test_a_difference_is_paired_by_group():
     def found(group):
         rows = verdicts(200, 200, system="a", group=str) + verdicts(200, 200, rate=0.75, system="b", group=group)

@@ -1,7 +1,6 @@
 """Correcting the judges' mean by a few outcomes: the regression estimator, known too as PPI++."""
 
 from collections.abc import Iterable
-from math import sqrt
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,6 +9,8 @@ from jurybox.core.estimates.quantities import Bounds
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.stats.intervals import Z_TWO_SIDED, Interval, score_interval
 from jurybox.core.stats.sampling import Design
+
+_MOST_LEVERAGE = 0.75
 
 
 class Corrected(NamedTuple):
@@ -39,16 +40,16 @@ class Corrected(NamedTuple):
         steepest = (bounds.high - bounds.low) / (np.ptp(vote) or np.inf)
         slope = float(np.clip(share @ (sample_vote * (truth - mean)) / spread, 0, steepest))
         value, residual = mean - slope * offset, truth - mean - slope * sample_vote
-        if 0 < slope < steepest:  # Each outcome also moves the estimate through the slope: Särndal's g-weights.
-            share *= 1 - offset * sample_vote / spread
+        # Each outcome also moves the estimate through the slope, where that is free: Särndal's g-weights.
+        pull = share * (1 - offset * sample_vote / spread) if 0 < slope < steepest else share
 
-        units = len(sample.by_unit(share))
+        stretch, freedom = _small_sample_terms(share, design.units[is_labelled], effective_units(design.units))
         influence = slope * vote / len(vote)
-        influence[is_labelled] += share * residual * sqrt(units / (units - 2))
+        influence[is_labelled] += pull * residual * stretch
         unseen = Z_TWO_SIDED**2 / (sample.effective_size(sample.weights * residual) + Z_TWO_SIDED**2)
         below = np.clip(value + slope * vote.max() - bounds.low, 0, bounds.step)
         above = np.clip(bounds.high - value - slope * vote.min(), 0, bounds.step)
-        return cls(value, design.units, influence, units - 2, unseen * float(below), unseen * float(above))
+        return cls(value, design.units, influence, freedom, unseen * float(below), unseen * float(above))
 
     @classmethod
     def sum_of(cls, terms: Iterable[tuple[float, Self]]) -> Self:
@@ -112,6 +113,22 @@ class Span(NamedTuple):
         lowest = self.least.interval(bounds, is_difference=is_difference)
         highest = lowest if self.most is self.least else self.most.interval(bounds, is_difference=is_difference)
         return value, (max(min(lowest[0], value), low), min(max(highest[1], value), high))
+
+
+def effective_units(units: Indices) -> float:
+    """How many groups of one size these items' groups are worth."""
+    return Design(np.unique(units, return_counts=True)[1].astype(float), None).size
+
+
+def _small_sample_terms(share: Floats, units: Indices, most_units: float) -> tuple[Floats, float]:
+    """By how much each residual understates its error, and the degrees of freedom.
+
+    The fit leans towards heavy outcomes and large groups, and a variance that rests on a few of them is unsure.
+    """
+    distinct, unit = np.unique(units, return_inverse=True)
+    leverage = np.minimum(np.bincount(unit, share)[unit] + 1 / len(distinct), _MOST_LEVERAGE)
+    evenness = (share @ share) ** 2 / (share**2 @ share**2) / len(share)  # Satterthwaite's, for each outcome.
+    return 1 / np.sqrt(1 - leverage), max(min(float(evenness * len(distinct)), most_units) - 2, 1)
 
 
 def _centred(vote: Floats) -> Floats:

@@ -4,10 +4,12 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from jurybox.core.estimates.correction import effective_units
 from jurybox.core.estimates.parts import FEWEST_OUTCOMES, Part
 from jurybox.core.voting.names import counted
 
 _MOST_NAMED = 20
+_FEW_GROUPS = 10
 
 
 def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | None) -> Iterator[str]:
@@ -26,6 +28,8 @@ def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | No
             f"The outcomes do not look like a random sample: they favour {favoured}, and so may the overall estimate. "
             f"Label {FEWEST_OUTCOMES} or more of every system, drawn at random."
         )
+    if overall.span and (groups := effective_units(overall.units)) < _FEW_GROUPS:
+        yield f"Intervals are rough: the groups are so few, or so unequal, that they count as {groups:.0f}."
     if skipped := max(figures["skipped"], sum(part.figures["skipped"] for part in systems.values())):
         yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):

@@ -39,8 +39,9 @@ class _Table:
         first, second = np.split(sides, 2)
         self._fit = fit_strengths(first, second, score[kept], design, len(present))
         unit = np.arange(len(first)) if design.units is None else design.units
-        own_units = np.unique(np.tile(unit, 2).astype(np.int64) * len(present) + sides) % len(present)
-        self._units = np.bincount(own_units)
+        own, sizes = np.unique(np.tile(unit, 2).astype(np.int64) * len(present) + sides, return_counts=True)
+        # Each system's effective number of groups (Kish), which one large group brings down.
+        self._units = self._comparisons**2 / np.bincount(own % len(present), sizes**2)
 
     def rating(self, at: int) -> Rating:
         rating = _MEAN + _POINTS * float(self._fit.values[at])
