@@ -131,7 +131,7 @@ def _posterior(record: PanelRecord, labels: Sequence[str]) -> tuple[Floats, Floa
     spread = np.repeat([_COMMON_SPREAD, _JUDGE_SPREAD, _BASE_SPREAD], [1, len(busiest), len(labels)])
     prior = Prior(np.append(_COMMON_WEIGHT, np.zeros(len(spread) - 1)), spread)
     found = posterior(merged([_batch(matrix) for matrix in fold_of(record, labels)]), prior, basis)
-    return np.append(basis @ found.mode, 0), np.pad(np.asarray(basis @ found.root), ((0, 1), (0, 0)))
+    return np.append(np.asarray(basis @ found.mode), 0), np.pad(np.asarray(basis @ found.root), ((0, 1), (0, 0)))
 
 
 def _batch(matrix: DesignMatrix) -> FeatureBatch:
