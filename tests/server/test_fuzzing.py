@@ -1,10 +1,14 @@
 """schemathesis against a real server: no request gets a 500, and no reply breaks the schema."""
 
+import json
 import subprocess
 import sys
+from collections import Counter
 
 import pytest
+from prometheus_client.parser import text_string_to_metric_families
 
+from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.services import Server, run_jurybox
 
@@ -15,6 +19,12 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 SCHEMATHESIS = """
 import schemathesis.cli
 schemathesis.serializer.alias("application/x-ndjson", "text/plain")
+
+@schemathesis.hook
+def before_call(context, case, kwargs):
+    if case.path == "/v1/chat/completions" and isinstance(case.body, dict) and isinstance(case.body.get("model"), str):
+        case.body["model"] = "judges"
+
 schemathesis.cli.schemathesis()
 """
 
@@ -29,18 +39,44 @@ def create_from_example(client, collection):
 
 
 def configuration(client):
-    """Real ids, since made-up ones would never get past the 404."""
-    lines = ['[parameters]\n"path.name" = "judges"\n"path.panel" = "merge-gate"\n"query.wait" = 0']
-    for collection in ("/v1/elections", "/v1/polls", "/v1/reviews", "/v1/benchmarks"):
-        id = create_from_example(client, collection)
-        lines.append(f'[[operations]]\ninclude-path-regex = "^{collection}/"\nparameters = {{ "path.id" = "{id}" }}')
-    return "\n".join(lines)
+    """Real ids and names, since made-up ones would never get past the 404."""
+    for panel in ("learned", "doomed"):
+        client.post(f"/v1/panels/{panel}/history", content=lines(simulated(40)), headers=NDJSON).raise_for_status()
+    client.post("/v1/panels/learned/calibrations", json={}).raise_for_status()
+    sample = client.post("/v1/panels/learned/samples", json={"size": 5, "purpose": "measure"}).raise_for_status().json()
+    by_path = {
+        f"^{collection}/": {"path.id": create_from_example(client, collection)}
+        for collection in ("/v1/elections", "/v1/polls", "/v1/reviews", "/v1/benchmarks")
+    }
+    by_path["^/v1/samples/"] = {"path.id": sample["id"]}
+    by_path["/judges/"] = {"path.voter": next(iter(simulated(1)[0]["votes"]))}
+    everywhere = {"path.name": "judges", "path.panel": "learned", "path.version": 1, "query.wait": 0}
+    sections = [f"[parameters]\n{as_toml(everywhere)}"]
+    selected = [({"include-name": "DELETE /v1/panels/{panel}"}, {"path.panel": "doomed"})]
+    for selector, parameters in selected + [({"include-path-regex": path}, each) for path, each in by_path.items()]:
+        sections.append(f"[[operations]]\n{as_toml(selector)}\n[operations.parameters]\n{as_toml(parameters)}")
+    return "\n".join(sections)
+
+
+def as_toml(table):
+    return "\n".join(f"{json.dumps(name)} = {json.dumps(value)}" for name, value in table.items())
+
+
+def successes(client):
+    """How many requests each operation has served."""
+    counts = Counter()
+    for family in text_string_to_metric_families(client.get("/metrics").text):
+        for name, labels, value, *_ in family.samples:
+            if name == "jurybox_http_requests_total" and labels["status"].startswith("2"):
+                counts[labels["method"], labels["route"]] += value
+    return counts
 
 
 def test_no_request_breaks_the_server_or_its_schema(postgres_url, tmp_path):
     with ModelServer() as models:
         members = [
-            models.member(name, {"choice": "A", "winner": "A", "answer": "7", "reason": "Fine."}) for name in "ab"
+            models.member(name, {"choice": "A", "winner": "A", "answer": "7", "grade": 3, "reason": "Fine."})
+            for name in "ab"
         ]
         ensembles = write_ensembles(tmp_path, judges=members)
         with Server(database_url=postgres_url, ensembles=ensembles) as server, server.client() as client:
@@ -52,7 +88,12 @@ def test_no_request_breaks_the_server_or_its_schema(postgres_url, tmp_path):
                 "--suppress-health-check=all",
             ]
             command += ["--request-timeout=120", "--no-shrink"]
+            before = successes(client)
             run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+            served = successes(client) - before
+            paths = client.get("/openapi.json").json()["paths"]
     print(run.stdout, run.stderr)
     assert run.returncode == 0
+    operations = {(method.upper(), path) for path, methods in paths.items() for method in methods}
+    assert operations - served.keys() == set(), "These only ever refused, so little of them was tested."
     assert run_jurybox("audit", "verify", "--strict", database_url=postgres_url).returncode == 0
