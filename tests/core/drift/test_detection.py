@@ -6,7 +6,7 @@ from jurybox.core.drift import describe, find_drift
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.observation import Observation, Vote
 
-HALF = 600
+HALF, TIE = 600, 2
 LATER = np.arange(2 * HALF) >= HALF
 
 
@@ -24,7 +24,8 @@ def opinions(pass_rate=0.6, accuracy=0.85, judges=4):
 
 def verdicts(votes, **columns):
     def vote(judge, choice):
-        return Vote("abcd"[judge], "failed") if choice < 0 else Vote("abcd"[judge], shares=((choice, 1.0),))
+        shares = ((0, 0.5), (1, 0.5)) if choice == TIE else ((choice, 1.0),)
+        return Vote("abcd"[judge], "failed") if choice < 0 else Vote("abcd"[judge], shares=shares)
 
     return timed(
         Observation(
@@ -82,6 +83,12 @@ def test_another_model_that_agrees_as_often_but_with_other_judges_is_named(has_l
     assert (drift["voter"], drift["signal"], drift["after"]) == ("a", "agreement", approx(drift["before"], abs=0.04))
     assert "about as often" in describe(drift)
     assert find_drift(record.take(~LATER), HALF / 2) == []
+
+
+def test_a_judge_that_starts_calling_ties_is_named():
+    _, votes = opinions()
+    votes[3, HALF::3] = TIE
+    assert {voter for voter, _ in named(find_drift(verdicts(votes)))} == {"d"}
 
 
 def test_a_judge_that_joins_or_leaves_changes_nobody():

@@ -12,7 +12,7 @@ from jurybox.core.drift.change_point import SHORTEST, Series, rough_shift
 from jurybox.core.drift.shapes import Signal
 from jurybox.core.drift.voting_pattern import Choices, among_answers, among_labels, departures
 from jurybox.core.record.arrays import Flags, Floats, Indices
-from jurybox.core.record.panel_record import FAILED, NONE, UNHEARD, PanelRecord
+from jurybox.core.record.panel_record import FAILED, NONE, SPLIT, UNHEARD, PanelRecord
 from jurybox.core.stats.credit import seat_credits
 from jurybox.core.stats.labels import chosen_names, shared_labels
 
@@ -117,10 +117,12 @@ class Signals:
 
     def _choices_at(self, elections: Indices, judge: int, peers: Sequence[int]) -> Choices:
         own, theirs = self._choices[judge, elections], self._choices[list(peers)][:, elections].T
+        columns, has_ties = self._record.elections, bool(len(self._record.splits.seat))
         if self._labels:
-            return among_labels(own, theirs, len(self._labels))
-        columns = self._record.elections
-        return among_answers(own, theirs, np.where(columns.open_ended, np.inf, columns.candidates)[elections])
+            return among_labels(own, theirs, len(self._labels) + has_ties)
+        return among_answers(
+            own, theirs, np.where(columns.open_ended, np.inf, columns.candidates + has_ties)[elections]
+        )
 
     def _similarity(self, first: int, second: int) -> _Figure:
         """1 or 0 for two choices; for two grades, 1 less their distance as a share of the scale."""
@@ -134,8 +136,9 @@ class Signals:
 
     @cached_property
     def _choices(self) -> Indices:
-        """Positions among the panel's labels or, where it has none, among all candidates' names."""
-        chosen, labels = chosen_names(self._record), shared_labels(self._record)
+        """Positions among the panel's labels or, where it has none, among all candidates' names. A tie comes last."""
+        record, labels = self._record, shared_labels(self._record)
+        chosen = np.where(record.seats.choice == SPLIT, len(record.names.candidates), chosen_names(record))
         seats = np.flatnonzero(chosen != NONE)
         table = self._spread(seats, chosen[seats] if labels is None else labels.searchsorted(chosen[seats]))
         return np.where(np.isnan(table), NONE, table).astype(np.int32)

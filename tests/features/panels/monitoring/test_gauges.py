@@ -166,11 +166,18 @@ async def test_a_judge_that_changes_after_the_calibration_is_named_everywhere(sq
     scrape = await refreshed(sqlite_api)
     assert [scrape.value("judge_drift", voter=voter) for voter in "abc"] == [0, 0, 1]
     assert [each["voter"] for each in (await report(sqlite_api))["drift"]] == ["c"]
-    assert (await vote(sqlite_api, {"a": "A", "c": "A"}, rule="jury"))["drift"] == ["c"]
+    warned = await vote(sqlite_api, {"a": "A", "c": "A"}, rule="jury")
+    assert (warned["drift"], (await vote(sqlite_api, {"a": "A", "b": "A"}, rule="jury"))["drift"]) == (["c"], [])
+    assert "drift" not in await vote(sqlite_api, {"a": "A", "c": "A"})
+    terms = {"rule": "jury", "panel": "p", "candidates": ["A", "B"], "electorate": ["c"]}
+    poll = (await sqlite_api.post("/v1/polls", json=terms)).json()["id"]
+    closed = await sqlite_api.put(f"/v1/polls/{poll}/ballots/c", json={"choice": "A"})
+    assert closed.json()["election"]["drift"] == ["c"]
 
     await calibrate(sqlite_api)
     assert (await refreshed(sqlite_api)).value("judge_drift", voter="c") == 0
     assert (await report(sqlite_api))["drift"] == await sqlite_api.runtime.service(DriftWatch).voters("p") == []
+    assert (await sqlite_api.get(f"/v1/elections/{warned['id']}")).json()["drift"] == ["c"]
 
     (await sqlite_api.delete("/v1/panels/p")).raise_for_status()
     assert not (await refreshed(sqlite_api)).where("judge_drift")
