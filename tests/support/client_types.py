@@ -53,8 +53,9 @@ class Types:
         replies = [reply for operation in operations for reply in operation["responses"].values()]
         for is_sent, messages in ((True, bodies), (False, replies)):
             for message in messages:
-                for content in message["content"].values():
-                    self.of(content["schema"], is_sent)
+                for media_type, content in message["content"].items():
+                    if media_type != "text/event-stream":  # The client reads no streams.
+                        self.of(content["schema"], is_sent)
 
     def source(self):
         return "\n\n".join([_HEADER, *self._written.values()]) + "\n"

@@ -129,10 +129,10 @@ def test_a_sound_request_for_each_rule_fits_the_schemas():
     json.dumps(describe_rules(), allow_nan=False)
 
 
-def test_the_manual_has_a_row_for_every_rule():
+def test_the_manual_lists_every_rule():
     manual = (Path(__file__).parents[3] / "docs" / "rules.md").read_text(encoding="utf-8")
-    rows = [line for line in manual.partition("## The rules")[2].splitlines() if line.startswith("| `")]
-    assert {name for row in rows for name in row.split("|")[1].split("`")[1::2]} >= RULES.keys()
+    rows = [line for line in manual.partition("| Reads | Rules |")[2].partition("\n\n")[0].splitlines() if line]
+    assert {name for row in rows for name in row.split("`")[1::2]} >= RULES.keys()
 
 
 def test_silent_seats_count_as_failed_ballots_do():

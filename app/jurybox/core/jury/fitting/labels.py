@@ -75,7 +75,7 @@ def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
 def commonest_label(record: PanelRecord, labels: Sequence[str]) -> tuple[str, Floats]:
     """The label that most fair outcomes have, and what always giving it earns on each election."""
     truths, weight = true_labels(record, labels), record.elections.weight * record.elections.fair
-    place = total_by(truths, weight, len(labels) + 1)[:-1].argmax()
+    place = int(total_by(truths, weight, len(labels) + 1)[:-1].argmax())
     return labels[place], np.asarray(truths == place, dtype=np.float64)
 
 
