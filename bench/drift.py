@@ -1,4 +1,4 @@
-"""How soon a changed judge is named, and how often an unchanged one is: the figures of docs/monitoring.md.
+"""How soon a changed judge is named, and how often an unchanged one is: the figures of docs/accuracy.md.
 
 python -m bench.drift swapped DATA   mmlu_pro_9's best model gives way to its weakest, or nothing changes
 python -m bench.drift lenient DATA   each judge of DATA/verdicts and DATA/grades in turn goes easy, or none does

@@ -1,4 +1,4 @@
-"""How often intervals hold, and how wide they are: the figures of docs/estimates.md.
+"""How often intervals hold, and how wide they are: the figures of docs/accuracy.md.
 
 python -m bench.estimates shares DATA    draws of outcomes from each file in DATA/verdicts and DATA/grades
 python -m bench.estimates ratings DATA   DATA/pairs/arena_3.jsonl, and a simulation with several battles on a prompt

@@ -1,4 +1,4 @@
-"""How often an error rate is certified, and how often it is then exceeded: the figures of docs/jury.md.
+"""How often an error rate is certified, and how often it is then exceeded: the figures of docs/accuracy.md.
 
 python -m bench.guarantee simulated [KIND...]   equal judges, or lenient judges of skewed labels
 python -m bench.guarantee resampled FILE...     recorded votes; each history is half as long as its file

@@ -1,4 +1,4 @@
-"""Whether `jury` keeps up with the better of plurality and the best judge: the figures of docs/jury.md.
+"""Whether `jury` keeps up with the better of plurality and the best judge: the figures of docs/accuracy.md.
 
 python -m bench.jury_quality simulated          simulated panels of many kinds
 python -m bench.jury_quality resampled FILE...  random short histories of recorded votes, and of four of their judges

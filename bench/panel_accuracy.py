@@ -1,4 +1,4 @@
-"""Rule `jury` and the panel report through a real server: the figures of docs/jury.md and docs/panels.md.
+"""Rule `jury` and the panel report through a real server: the figures of docs/accuracy.md.
 
 python -m bench.panel_accuracy held-out FOLDER    calibrate on each file's first half, and decide the second
 python -m bench.panel_accuracy reports FOLDER     the report on whole files, beside values worked out elsewhere

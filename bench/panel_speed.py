@@ -1,4 +1,4 @@
-"""A panel's speed through a real server: the figures of docs/panels.md. Needs Linux, PostgreSQL and wrk.
+"""A panel's speed through a real server: the figures of docs/performance.md. Needs Linux, PostgreSQL and wrk.
 
 python -m bench.panel_speed growth       importing, fitting and reporting, as a history grows tenfold
 python -m bench.panel_speed throughput   requests a second under `jury`, against `plurality`

@@ -1,4 +1,4 @@
-"""What early closing saves and costs, on recorded votes replayed through a real server: the figures of docs/polls.md.
+"""What early closing saves and costs, on recorded votes through a real server: the figures of docs/accuracy.md.
 
 python -m bench.polls jury FILE      recorded votes: calibrate on the first half, and poll the second
 python -m bench.polls samples FILE   rows of {"gold", "samples"}: plurality polls

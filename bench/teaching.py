@@ -1,4 +1,4 @@
-"""Fifty taught outcomes against a hundred random ones: the figures of docs/jury.md.
+"""Fifty taught outcomes against a hundred random ones: the figures of docs/accuracy.md.
 
 python -m bench.teaching FILE...
 

@@ -1,4 +1,4 @@
-"""Rule `jury` on skewed verdicts and on grades, through a real server: the figures of docs/jury.md.
+"""Rule `jury` on skewed verdicts and on grades, through a real server: the figures of docs/accuracy.md.
 
 python -m bench.verdicts labels FOLDER    FOLDER holds `verdicts` and `pairs`
 python -m bench.verdicts grades FOLDER    FOLDER holds `grades`
