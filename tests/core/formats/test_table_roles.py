@@ -386,3 +386,11 @@ def test_the_judges_own_labels_at_random_are_named_in_a_warning(labels):
     ]
     (warning,) = read(as_csv([["item", "m1", "m2", "m3", "extra"], *rows]))[1].warnings
     assert "ignore=extra" in warning
+
+
+def test_a_row_with_only_a_remark_is_no_election():
+    rows, notes = read("item,gold,m1,m2,notes\n,,,,checked twice\n1,A,A,A,\n2,B,B,A,\n")
+    assert [(row.id, row.gold, row.votes) for row in rows] == AGREED
+    assert notes.warnings == [
+        "A row with no id, no vote and no outcome was passed over. The first such row is on line 2."
+    ]

@@ -31,7 +31,11 @@ def read_wide(rows: Iterable[CsvRow], columns: Columns) -> Iterator[RecordedRow]
             finish_row(fields, said, columns.options, columns.notes, line)
         except InvalidInput as error:
             raise move_to_line(error, line) from None
-        yield RecordedRow(line, **fields)
+        row = RecordedRow(line, **fields)
+        if row.id or row.gold or row.voters:
+            yield row
+        else:
+            columns.notes.warn("A row with no id, no vote and no outcome was passed over.", line)
 
 
 def with_distinct_items(rows: Iterable[CsvRow], columns: Columns) -> Iterator[CsvRow]:
