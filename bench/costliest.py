@@ -1,8 +1,8 @@
 """The CPU seconds of the costliest requests of under 1 MB that we could build, with the default limits.
 
-    python bench/costliest.py [NAME...]
+    OPENBLAS_NUM_THREADS=1 python bench/costliest.py [NAME...]
 
-Each runs through the function that the server gives to its pool of processes.
+Each runs through the function that the server gives to its pool of processes, which has one BLAS thread too.
 """
 
 import json
@@ -130,6 +130,7 @@ REQUESTS: dict[str, Callable[[], tuple[bytes, Callable[[bytes], object]]]] = {
 def main() -> None:
     print("| Request | kB | CPU seconds | Result |\n|---|--:|--:|---|")
     for name in sys.argv[1:] or REQUESTS:
+        rng.seed(0)
         body, serve = REQUESTS[name]()
         start = time.process_time()
         try:
