@@ -41,10 +41,11 @@ def fit(history: PanelRecord) -> Calibration:
     parts = parts_for(fair)
     hands, spare = split(record, parts * FOLDS)
     folds = [np.concatenate(hands[first : first + parts]) for first in range(0, len(hands), parts)]
-    model, trials = _fit_model(record, Split(folds, spare))
+    contenders = Contenders(record, Split(folds, spare))
+    model = _model_of(contenders)
     guarded, certificate = model, Certificate(0, ())
     if fair:
-        guarded, _ = _fit_model(record, Split(hands[::parts], spare))
+        guarded = _model_of(Contenders(record, Split(hands[::parts], spare)))
         seen = record.take(np.concatenate(hands[::parts]))
         unseen = record.take(np.concatenate([hand for number, hand in enumerate(hands) if number % parts]))
         certificate = certify(guarded, fair_part(seen), unseen.take(unseen.elections.weight > 0))
@@ -55,17 +56,16 @@ def fit(history: PanelRecord) -> Calibration:
         model,
         guarded,
         certificate,
-        _held_out(model.method, trials, record, tests) if is_testable else None,
+        _held_out(model.method, contenders.trials(), record, tests) if is_testable else None,
         format=2,
         selected=outcomes - fair,
         grades=fit_grades(grades) if len(grades) else None,
     )
 
 
-def _fit_model(record: PanelRecord, parts: Split) -> tuple[Model, dict[Method, Trial]]:
-    contenders = Contenders(record, parts)
-    unseen = contenders.trials[contenders.method].unseen
-    return Model(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen)), contenders.trials
+def _model_of(contenders: Contenders) -> Model:
+    unseen = contenders.trial(contenders.method).unseen
+    return Model(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen))
 
 
 def _held_out(method: Method, trials: Mapping[Method, Trial], record: PanelRecord, tests: list[Indices]) -> HeldOut:

@@ -1,6 +1,7 @@
 """Replays of held-out elections, whole and in part, which say how far scores and early leads can be trusted."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import chain, starmap
 
 import numpy as np
 
@@ -9,9 +10,11 @@ from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.labels import usual_candidates
 from jurybox.core.jury.fitting.methods import Unseen
 from jurybox.core.jury.fitting.softmax import FeatureBatch, Prior, alternatives, merged, posterior, sparse
+from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.observation import ELSEWHERE
+from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.credit import leading
 from jurybox.core.stats.intervals import upper_bound
 
@@ -32,7 +35,8 @@ def fit_scale(unseen: Unseen) -> ConfidenceCurves:
     random = np.random.default_rng(0)
     batches = [
         _batch(standings, weighted.block.truth)
-        for _, weighted in _replays(unseen)
+        for weights, record in _replayed(unseen)
+        for weighted in weighted_blocks(weights, record)
         for standings in _whole_and_cut_short(weighted, random)
         if standings.heard.any()
     ]
@@ -47,10 +51,10 @@ def fit_safe_lead(unseen: Unseen) -> float:
     The true rate must also be under 5% at 95% confidence, so a short history gives 1: a lead that cannot be overturned.
     """
     upsets, trials = np.zeros((2, len(_SAFE_LEADS)))
-    for weights, weighted in _replays(unseen):
+    for weighted, reaches in chain.from_iterable(starmap(_with_reaches, _replayed(unseen))):
         order = weighted.asking_order()
         running = weighted.running(order)
-        asked = np.take_along_axis(_reaches(weights, weighted), order[..., None], 1).cumsum(axis=1)
+        asked = np.take_along_axis(reaches, order[..., None], 1).cumsum(axis=1)
         unheard = np.take_along_axis(asked[:, -1:] - asked, running.scores.argmax(axis=2)[..., None], 2)
         winners = leading(running.scores)
         is_upset = (winners != winners[:, -1:]).any(axis=2)
@@ -62,24 +66,33 @@ def fit_safe_lead(unseen: Unseen) -> float:
     return float(min(_SAFE_LEADS[is_safe], default=1.0))
 
 
-def _reaches(weights: Weights, weighted: WeightedBlock) -> Floats:
-    """How far each seat could cut each candidate's lead. Axes are election, then seat, then candidate."""
-    block, leans, size = weighted.block, weights.leans, np.abs(weighted.weight)[..., None]
-    if leans is None or weighted.leans is None:
-        return np.repeat(size, block.candidates, axis=2)
-    voters, voter = np.unique(block.record.seats.voter[block.seats], return_inverse=True)
-    names, leaders = [block.record.names.voters[at] for at in voters], [*range(len(leans.labels)), None]
-    threats = np.array([[leans.threat(name, leader, has_strangers=False) for leader in leaders] for name in names])
-    places = weighted.leans.places_in(block)[:, None]
-    return np.asarray(np.maximum(size + threats[voter.reshape(block.seats.shape)[..., None], places], 0))
+def _with_reaches(weights: Weights, record: PanelRecord) -> Iterator[tuple[WeightedBlock, Floats]]:
+    """Each block, and how far each seat could cut each candidate's lead. Axes are election, seat, then candidate."""
+    threats = _threats(weights.leans, record.names.voters) if weights.leans else None
+    for weighted in weighted_blocks(weights, record):
+        block, size = weighted.block, np.abs(weighted.weight)[..., None]
+        if threats is None or weighted.leans is None:
+            yield weighted, np.repeat(size, block.candidates, axis=2)
+        else:
+            voter, places = record.seats.voter[block.seats], weighted.leans.places_in(block)
+            yield weighted, np.maximum(size + threats[voter[..., None], places[:, None]], 0)
 
 
-def _replays(unseen: Unseen) -> Iterator[tuple[Weights, WeightedBlock]]:
+def _threats(leans: Leans, voters: Sequence[str]) -> Floats:
+    """Axes are voter, then leader. The last leader is a candidate that is no label."""
+    leaders = [*range(len(leans.labels)), None]
+    threats = np.zeros((len(voters), len(leaders)))
+    for number, voter in enumerate(voters):
+        if voter in leans.judges:
+            threats[number] = [leans.threat(voter, leader, has_strangers=False) for leader in leaders]
+    return threats
+
+
+def _replayed(unseen: Unseen) -> Iterator[tuple[Weights, PanelRecord]]:
     room = _MOST_REPLAYS
     for weights, record in unseen:
         if room > 0:
-            for weighted in weighted_blocks(weights, record.take(np.arange(len(record)) < room)):
-                yield weights, weighted
+            yield weights, record.take(np.arange(len(record)) < room)
         room -= len(record)
 
 

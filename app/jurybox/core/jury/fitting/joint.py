@@ -33,6 +33,7 @@ FEWEST_TOPIC_BALLOTS = 10
 _COMMON, _TRUST, _ELSEWHERE = range(3)
 _SHARED = 3
 _IMAGINED_FAIR_BALLOTS = 20
+_MOST_ELECTIONS_TO_AVERAGE = 10_000  # with more, the offsets between equals shrink away by themselves
 
 
 def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Weights:
@@ -64,6 +65,8 @@ def _averaged(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
     """
     batches, prior, bases = merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), layout.terms.bases
     differing = posterior(batches, prior, layout.basis())
+    if layout.track.elections > _MOST_ELECTIONS_TO_AVERAGE:
+        return differing
     only = [_COMMON, _ELSEWHERE, *range(bases.start, bases.stop)]
     alike = posterior(
         [FeatureBatch(rows, features[:, only]) for rows, features in batches],

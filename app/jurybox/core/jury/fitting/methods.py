@@ -99,15 +99,20 @@ class Contenders:
         self._labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
         self._spare, *self._folds = [fold_of(record.take(part), self._labels) for part in (parts.spare, *parts.hands)]
         self._design = Design.of(fair_part(record.take(np.concatenate(parts.hands)).labelled()))
+        self._trials: dict[Method, Trial] = {}
 
-    @cached_property
+    def trial(self, method: Method) -> Trial:
+        if method not in self._trials:
+            self._trials[method] = cross_validate(method, self._folds, self._spare)
+        return self._trials[method]
+
     def trials(self) -> dict[Method, Trial]:
-        return {method: cross_validate(method, self._folds, self._spare) for method in METHODS}
+        return {method: self.trial(method) for method in METHODS}
 
     @cached_property
     def method(self) -> Method:
         """The others know no labels: they would be as sure of a lenient panel's "pass" as of its "fail"."""
-        return "joint" if self._labels else choose(self.trials, self._design).method
+        return "joint" if self._labels else choose(self.trials(), self._design).method
 
     def weights(self) -> Weights:
         """The chosen method's, on all of the parts."""
