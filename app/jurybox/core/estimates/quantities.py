@@ -83,7 +83,7 @@ def _label(record: PanelRecord, is_item: Flags, label: int) -> Values:
     judged, vote = np.full((2, len(record)), np.nan)
     for block in blocks(record):
         its = is_it[record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
-        totals = block.shares.sum(axis=1)
+        totals = block.totals
         winners = plurality_winners(totals)
         judged[block.elections] = (winners & its).sum(axis=1) / winners.sum(axis=1)
         vote[block.elections] = (totals * its).sum(axis=1) / totals.sum(axis=1)

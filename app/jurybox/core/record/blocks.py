@@ -48,6 +48,11 @@ class Block:
         shares[seat, self.record.splits.candidate[rows]] = 1 / np.bincount(seat)[seat]
         return shares.reshape(*self.seats.shape, self.candidates)
 
+    @cached_property
+    def totals(self) -> Floats:
+        """The shares of all seats. Axes are election, then candidate."""
+        return np.asarray(np.einsum("esc->ec", self.shares))  # Several times faster than `sum` along a short axis.
+
     def rows_in(self, seat_column: Indices) -> tuple[Indices, Indices]:
         """This block's rows of a side table, and each one's position among its flattened seats."""
         return rows_owned_by(seat_column, self.seats.ravel())

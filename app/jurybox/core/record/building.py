@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import chain, islice
 from math import nan
 from typing import Any, NamedTuple, TypeVar
@@ -90,6 +91,10 @@ class _Numbering(dict[str | None, int]):
     def column(self, names: Iterable[str | None]) -> Indices:
         return np.fromiter(map(self.__getitem__, names), np.int32)
 
+    def end_to_end(self, runs: Iterable[tuple[str, ...]]) -> Indices:
+        """Most elections repeat another's voters or candidates, so each distinct run is numbered once."""
+        return np.concatenate([self.column(()), *map(cache(self.column), runs)])
+
     def names(self) -> list[str]:
         return [name for name in self if name is not None]
 
@@ -114,7 +119,7 @@ class _RecordBuilder:
         page, numbers = [row.packed for row in rows], self._numbers
         elections = self._election_columns(rows)
         seats = SeatColumns(
-            numbers["voters"].column(chain.from_iterable([each.voters for each in page])),
+            numbers["voters"].end_to_end([each.voters for each in page]),
             np.fromiter(chain.from_iterable([each.choices for each in page]), np.int32),
         )
         first_seats = self._seats + starts_of(elections.seats)[:-1]
@@ -130,7 +135,7 @@ class _RecordBuilder:
         ):
             for name, column in table._asdict().items():
                 self._pieces[type(table), name].append(column)
-        self._candidates.append(numbers["candidates"].column(chain.from_iterable([each.candidates for each in page])))
+        self._candidates.append(numbers["candidates"].end_to_end([each.candidates for each in page]))
         self._elections += len(page)
         self._seats += len(seats.voter)
         return bool(rows)
@@ -212,6 +217,6 @@ class _RecordBuilder:
 def _of_seats(table: type[T], entries: Sequence[Sequence[tuple[float, ...]]], first_seats: Indices) -> T:
     """A side table, from each election's rows of it."""
     cells = np.fromiter(chain.from_iterable(chain.from_iterable(entries)), np.float64).reshape(-1, len(table._fields))
-    cells[:, 0] += np.repeat(first_seats, np.array([len(rows) for rows in entries], np.int64))
+    cells[:, 0] += np.repeat(first_seats, np.fromiter(map(len, entries), np.int64))
     types = (np.float64 if name in _FLOAT_COLUMNS else np.int32 for name in table._fields)
     return table._make(column.astype(kind) for column, kind in zip(cells.T, types, strict=True))

@@ -49,7 +49,7 @@ def plurality_credits(record: PanelRecord) -> Floats:
     """What one vote each earns on every election, whatever the rule and the weights that it was held under."""
     credits = np.zeros(len(record))
     for block in blocks(record):
-        credits[block.elections] = credit_of(plurality_winners(block.shares.sum(axis=1)), block.truth)
+        credits[block.elections] = credit_of(plurality_winners(block.totals), block.truth)
     return credits
 
 

@@ -1,15 +1,16 @@
 """Statements about many rows."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice
-from typing import Any, TypeVar
+from typing import Any, TypeVar, TypeVarTuple
 
-from sqlalchemy import Connection, Table, insert
+from sqlalchemy import ARRAY, ColumnElement, Connection, Row, Select, Table, any_, insert, literal
 
 from jurybox.infra.storage.tables import JsonBytes
 
 T = TypeVar("T")
+Columns = TypeVarTuple("Columns")
 
 _MOST_PARAMETERS = 500
 _FEWEST_COPIED = 50
@@ -35,6 +36,15 @@ def prefer_indexes(connection: Connection) -> None:
     """For the rest of the transaction. Until PostgreSQL has analysed a table that just grew, it would scan it all."""
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)")
+
+
+def rows_among(
+    connection: Connection, query: Select[*Columns], column: ColumnElement[T], values: Collection[T]
+) -> Sequence[Row[*Columns]]:
+    """The query's rows in which a column has any of these values. PostgreSQL takes them all as one parameter."""
+    if values and connection.dialect.name == "postgresql":
+        return connection.execute(query.where(column == any_(literal(list(values), ARRAY(column.type))))).all()
+    return [row for part in in_parts(values) for row in connection.execute(query.where(column.in_(part))).all()]
 
 
 def in_parts(values: Iterable[T]) -> Iterator[list[T]]:

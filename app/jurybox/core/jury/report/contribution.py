@@ -18,7 +18,7 @@ class Contributions:
         self._weight, self._size = float(scored.weights.sum()), scored.size if len(scored) else 0
         self._losses = np.zeros(len(ballots.credit))
         for block in blocks(ballots.record):
-            totals, truth = block.shares.sum(axis=1), block.truth
+            totals, truth = block.totals, block.truth
             ranked = np.sort(totals, axis=1)
             # One ballot moves a candidate by at most one vote, so a wider lead does not hang on any.
             runner_up = ranked[:, -2] if block.candidates > 1 else 0

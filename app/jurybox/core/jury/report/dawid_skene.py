@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from jurybox.core.jury.report.ballots import Ballots
-from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.arrays import Flags, Floats, Indices, starts_of, total_by
 from jurybox.core.record.blocks import Block, blocks
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.credit import credit_of, leading
@@ -114,10 +114,11 @@ def _class_votes(
     election, seat, candidate = where = np.nonzero(block.shares)
     saying = block.record.seats.voter[block.seats[election, seat]] * size + class_of[election, candidate]
     shape = len(block.elections), len(block.record.names.voters) * size
-    votes = csr_array((block.shares[where], (election.astype(np.int32), saying.astype(np.int32))), shape=shape)
+    starts = starts_of(np.bincount(election, minlength=len(block.elections)))
+    votes = csr_array((block.shares[where], saying.astype(np.int32), starts.astype(np.int32)), shape=shape)
     own = class_of, np.arange(len(block.elections))[:, None]
     chances, is_impossible = np.zeros((size, len(block.elections))), np.tile(~block.open_ended, (size, 1))
-    chances[own], is_impossible[own] = block.shares.sum(axis=1), False
+    chances[own], is_impossible[own] = block.totals, False
     return votes, votes.T, _Beliefs(chances / chances.sum(axis=0), is_impossible if is_impossible.any() else None)
 
 
@@ -146,7 +147,7 @@ class _CoinVotes(NamedTuple):
     @classmethod
     def of(cls, block: Block) -> "_CoinVotes":
         election, seat, candidate = where = np.nonzero(block.shares)
-        totals, record = block.shares.sum(axis=1).T.copy(), block.record
+        totals, record = block.totals.T.copy(), block.record
         return cls(
             _Beliefs(totals / totals.sum(axis=0)),
             (candidate * len(block.elections) + election).astype(np.int32),

@@ -16,11 +16,12 @@ from jurybox.features.panels.observations.log_page import Logged, LogPage
 from jurybox.features.panels.observations.reducing import LoggedElection, read_told
 from jurybox.features.panels.observations.store import COUNTED, NO_TRUTH, SUPERSEDED, UNSETTLED, Cursor, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
-from jurybox.infra.storage.bulk import in_parts, insert_all, prefer_indexes
+from jurybox.infra.storage.bulk import insert_all, prefer_indexes, rows_among
 from jurybox.infra.storage.database import Database
 
 Row = dict[str, Any]
 
+_ITEM = observations.c.item_key
 _CHANGEABLE = ("own_outcome", "first_sequence", "state", *NO_TRUTH)
 _WITHOUT_VOTES = select(*(column for column in observations.columns if column.name != "packed"))
 
@@ -126,18 +127,16 @@ def _totals(rows: Iterable[Row]) -> tuple[int, int]:
 
 
 def _unsettled_items(connection: Connection, panel: str) -> list[str]:
-    query = select(observations.c.item_key).where(observations.c.panel == panel, observations.c.state == UNSETTLED)
+    query = select(_ITEM).where(observations.c.panel == panel, observations.c.state == UNSETTLED)
     return list(connection.scalars(query.limit(log_page.PAGE_RECORDS)))
 
 
 def _items_of(connection: Connection, sequences: Collection[int]) -> list[str]:
-    queries = (select(observations.c.item_key).where(observations.c.sequence.in_(part)) for part in in_parts(sequences))
-    return [item for query in queries for item in connection.scalars(query)]
+    return [item for (item,) in rows_among(connection, select(_ITEM), observations.c.sequence, sequences)]
 
 
 def _rows_of(connection: Connection, items: Collection[str]) -> dict[int, Row]:
-    queries = (_WITHOUT_VOTES.where(observations.c.item_key.in_(part)) for part in in_parts(items))
-    return {row.sequence: row._asdict() for query in queries for row in connection.execute(query)}
+    return {row.sequence: row._asdict() for row in rows_among(connection, _WITHOUT_VOTES, _ITEM, items)}
 
 
 def _apply(connection: Connection, change: _Change) -> bool:

@@ -15,7 +15,7 @@ from jurybox.features.panels.observations.store import cursor_of
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.storage import chain
-from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.bulk import rows_among
 from jurybox.infra.storage.tables import audit_head, audit_log
 
 PAGE_RECORDS = 2_000
@@ -64,15 +64,13 @@ def backlog_bytes(connection: Connection, panel: str) -> float:
 def records_at(connection: Connection, sequences: Collection[int]) -> list[Logged]:
     """Those that have not been erased, oldest first."""
     query = select(*(audit_log.c[name] for name in Logged._fields)).where(audit_log.c.payload.is_not(None))
-    parts = (connection.execute(query.where(audit_log.c.sequence.in_(part))) for part in in_parts(sequences))
-    return sorted(Logged._make(row) for rows in parts for row in rows)
+    return sorted(map(Logged._make, rows_among(connection, query, audit_log.c.sequence, sequences)))
 
 
 def places_of(connection: Connection, election_ids: Collection[str]) -> dict[str, int]:
     """Where these elections are in the log."""
     query = select(audit_log.c.subject, audit_log.c.sequence).where(audit_log.c.kind == ELECTION)
-    parts = (connection.execute(query.where(audit_log.c.subject.in_(part))) for part in in_parts(election_ids))
-    return {subject: sequence for rows in parts for subject, sequence in rows}
+    return dict(rows_among(connection, query, audit_log.c.subject, election_ids))
 
 
 def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
@@ -85,7 +83,5 @@ def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
 def _sizes(connection: Connection, index: Table, panel: str, after: int, through: int) -> list[tuple[int, int]]:
     size = select(audit_log.c.size).where(audit_log.c.sequence == index.c.sequence).scalar_subquery()
     query = select(index.c.sequence, size).where(index.c.panel == panel, index.c.sequence.between(after + 1, through))
-    return [
-        (sequence, size or 0)
-        for sequence, size in connection.execute(query.order_by(index.c.sequence).limit(PAGE_RECORDS + 1))
-    ]
+    rows = connection.execute(query.order_by(index.c.sequence).limit(PAGE_RECORDS + 1)).all()
+    return [(sequence, size or 0) for sequence, size in rows]
