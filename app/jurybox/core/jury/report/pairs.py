@@ -79,8 +79,9 @@ class Pairs:
         return pairs, len(met) - len(pairs)
 
     def _meetings(self, seats: Flags) -> Floats:
-        counts = np.zeros(len(self._a))
-        for _, present, _ in self._tables(seats, np.arange(len(self._record))):
+        counts, elections = np.zeros(len(self._a)), len(self._record)
+        # A count needs no random groups, and runs of elections are quicker to gather.
+        for _, present, _ in self._tables(seats, np.arange(elections) * _GROUPS // max(elections, 1)):
             counts += (present.T @ present)[self._a, self._b]
         return counts
 
