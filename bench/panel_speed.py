@@ -97,8 +97,11 @@ def growth(small: int = 10_000, large: int = 100_000) -> None:
 
 
 @app.command()
-def throughput(rounds: int = 7, seconds: int = 1) -> None:
-    """The judges lean, so that the jury has label terms to add: its costliest kind."""
+def throughput(rounds: int = 11, seconds: int = 5) -> None:
+    """The judges lean, so that the jury has label terms to add: its costliest kind.
+
+    Observations are written every few seconds, so in a shorter round one rule would pay for another's.
+    """
     with serving() as server, server.client(headers=AUTHORIZATION) as http:
         panel, lines = Panel(http, "benchmark"), json_lines(map(as_row, verdicts(2_000, LENIENCIES)))
         panel.import_history(lines)

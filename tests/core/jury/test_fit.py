@@ -51,6 +51,16 @@ def test_a_panel_of_equals_keeps_to_plurality_and_says_there_is_no_gain():
     assert any("no clear gain over plurality" in note for note in calibration.summary()["notes"])
 
 
+@pytest.mark.parametrize(("accuracies", "is_ruled_out"), [([0.6] * 5, False), ([0.3, 0.5, 0.6, 0.9], True)])
+def test_ruling_out_that_judges_are_alike_changes_no_weight(monkeypatch, accuracies, is_ruled_out):
+    jurors = [Juror(f"judge-{n}", each) for n, each in enumerate(accuracies)]
+    matrices, verdicts = design_matrix.fold_of(record_of(simulated(2000, jurors))), []
+    weights, rules_out = joint.joint(matrices), joint._rules_out_all_but
+    monkeypatch.setattr(joint, "_rules_out_all_but", lambda *given: verdicts.append(rules_out(*given)))
+    assert joint.joint(matrices) == weights
+    assert verdicts == [is_ruled_out]
+
+
 def test_equals_who_hedge_are_not_drowned_out_by_one_who_is_sure():
     def hedged(record):
         sure, *rest = record.votes

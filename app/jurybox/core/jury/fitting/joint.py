@@ -33,7 +33,7 @@ FEWEST_TOPIC_BALLOTS = 10
 _COMMON, _TRUST, _ELSEWHERE = range(3)
 _SHARED = 3
 _IMAGINED_FAIR_BALLOTS = 20
-_MOST_ELECTIONS_TO_AVERAGE = 10_000  # with more, the offsets between equals shrink away by themselves
+_COST_OF_A_PARAMETER, _CERTAIN = 5, 40  # in log-likelihood, and generous
 
 
 def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Weights:
@@ -65,9 +65,9 @@ def _averaged(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
     """
     batches, prior, bases = merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), layout.terms.bases
     differing = posterior(batches, prior, layout.basis())
-    if layout.track.elections > _MOST_ELECTIONS_TO_AVERAGE:
-        return differing
     only = [_COMMON, _ELSEWHERE, *range(bases.start, bases.stop)]
+    if _rules_out_all_but(only, differing):
+        return differing
     alike = posterior(
         [FeatureBatch(rows, features[:, only]) for rows, features in batches],
         Prior(prior.mean[only], prior.spread[only]),
@@ -79,6 +79,12 @@ def _averaged(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
     return differing._replace(
         mode=parameters, log_evidence=float(np.logaddexp(differing.log_evidence, alike.log_evidence))
     )
+
+
+def _rules_out_all_but(kept: list[int], fit: Posterior) -> bool:
+    """Whether the other parameters are so far from zero (Wald's test) that a fit without them would get no weight."""
+    mode, root = np.delete(fit.mode, kept), np.delete(fit.root, kept, axis=0)
+    return bool(mode @ np.linalg.solve(root @ root.T, mode) / 2 > _COST_OF_A_PARAMETER * len(mode) + _CERTAIN)
 
 
 def _solos(matrices: Sequence[DesignMatrix], weights: dict[str, float]) -> dict[str, float] | None:
