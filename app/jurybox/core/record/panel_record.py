@@ -19,6 +19,8 @@ SPLIT, NO_CHOICE, ABSTAINED, FAILED, UNHEARD = -1, -2, -3, -4, -5
 NONE = -1
 """In a column of names, where there is no name; as a sitting's winner, a draw."""
 
+_SEATS_AT_ONCE = 1_000_000  # A sum copies both of its columns, at 16 bytes a seat.
+
 
 class Names(NamedTuple):
     """What the numbers in the columns of names stand for. Voters are sorted, and the first is `ANONYMOUS`."""
@@ -193,7 +195,11 @@ class PanelRecord:
 
     def per_voter(self, values: Floats | Flags | Indices) -> Floats:
         """Sum a figure of each seat, in the order of `names.voters`."""
-        return total_by(self.seats.voter, values, len(self.names.voters))
+        totals = np.zeros(len(self.names.voters))
+        for start in range(0, len(values), _SEATS_AT_ONCE):
+            part = slice(start, start + _SEATS_AT_ONCE)
+            totals += total_by(self.seats.voter[part], values[part], len(totals))
+        return totals
 
     def take(self, wanted: Indices | Flags) -> Self:
         """Some elections: those flagged, or those at these positions in this order. The names stay as they are."""

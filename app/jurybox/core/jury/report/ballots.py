@@ -1,6 +1,5 @@
 """The figures of each seat that several parts of the report share."""
 
-from functools import cached_property
 from itertools import groupby
 from operator import itemgetter
 
@@ -32,17 +31,15 @@ class Ballots:
         self.is_scored: Flags = has_truth & ~self.is_unreadable
         """For each election: it counts towards an accuracy."""
         self.classes = shared_labels(record)
-
-    @cached_property
-    def labelled_seats(self) -> list[Indices]:
+        seats = np.flatnonzero(self.is_labelled).astype(np.int32)
+        self.labelled_seats = rows_by_voter(record, seats, record.seats.voter[seats])
         """For each voter."""
-        return rows_by_voter(self.record, np.flatnonzero(self.is_labelled), self.record.seats.voter[self.is_labelled])
 
 
 def rows_by_voter(record: PanelRecord, rows: Indices, voter: Indices) -> list[Indices]:
     """These rows in their order, as one array for each of the record's voters."""
     ends = np.cumsum(np.bincount(voter, minlength=len(record.names.voters)))
-    return np.split(rows.astype(np.int32)[np.argsort(voter, kind="stable")], ends[:-1])
+    return np.split(rows.astype(np.int32, copy=False)[np.argsort(voter, kind="stable")], ends[:-1])
 
 
 def _labels(record: PanelRecord) -> Indices:

@@ -1,6 +1,7 @@
 """Where labels mean the same in every election: how common each is, and how each judge uses it."""
 
 from collections import defaultdict
+from functools import reduce
 
 import numpy as np
 
@@ -10,6 +11,8 @@ from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import ratio
 from jurybox.core.stats.labels import chosen_names, fixed_labels_of, split_names, with_one_spelling
+
+_ELECTIONS_AT_ONCE = 50_000  # bounds the memory
 
 
 class LabelUses:
@@ -23,7 +26,8 @@ class LabelUses:
         if not labels or not record.turnout.any():
             return
         self.shares, scored = {}, ballots.design[ballots.is_scored]
-        votes, confusions = _votes_and_confusions(record, list(labels.values()), ballots.design.weights)
+        parts = (_votes_and_confusions(part, list(labels.values())) for part in record.chunks(_ELECTIONS_AT_ONCE))
+        votes, confusions = reduce(lambda some, more: (some[0] + more[0], some[1] + more[1]), parts)
         cast = votes.sum(axis=1)
         for place, (name, label) in enumerate(labels.items()):
             outcomes = scored.mean(record.elections.truth_name[ballots.is_scored] == label)
@@ -44,7 +48,7 @@ class LabelUses:
         return max((share for share in shares if share is not None), default=None)
 
 
-def _votes_and_confusions(record: PanelRecord, labels: list[int], weights: Floats) -> tuple[Floats, Floats]:
+def _votes_and_confusions(record: PanelRecord, labels: list[int]) -> tuple[Floats, Floats]:
     """Each voter's votes for each label; and those that have an outcome, weighted, by voter, vote and outcome.
 
     An outcome that has no name is in a last column of its own.
@@ -58,6 +62,6 @@ def _votes_and_confusions(record: PanelRecord, labels: list[int], weights: Float
     share = np.append(np.ones(len(plain)), 1 / np.bincount(split)[split])
     election, cell = record.seat_election[seat], record.seats.voter[seat] * size + said
     truth = place[record.elections.truth_name][election]
-    weighted = share * (weights * record.has_outcome)[election]
+    weighted = share * (record.elections.weight * record.has_outcome)[election]
     confusions = total_by(cell * (size + 1) + truth, weighted, voters * size * (size + 1))
     return total_by(cell, share, voters * size).reshape(voters, size), confusions.reshape(voters, size, size + 1)

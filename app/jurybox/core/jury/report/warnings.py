@@ -191,7 +191,7 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
     ballots, record = evidence.ballots, evidence.ballots.record
     if_open = 0.0 if ballots.classes is None else 1 / len(ballots.classes)
     guess = np.where(record.elections.open_ended, if_open, 1 / np.maximum(record.elections.candidates, 1))
-    by_voter = record.per_voter(np.where(ballots.is_labelled, guess[record.seat_election], 0))
+    by_voter = [guess[record.seat_election[seats]].sum() for seats in ballots.labelled_seats]
     guessed = dict(zip(record.names.voters, by_voter, strict=True))
     for judge in sorted(evidence.report["judges"], key=lambda judge: -judge["labelled"]):
         accuracy, interval = judge["accuracy"], judge["accuracy_interval"]
