@@ -2,12 +2,22 @@
 
 import asyncio
 import contextvars
-from collections import Counter
 from collections.abc import Callable, Coroutine, Hashable
+from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class _Run(Generic[T]):
+    task: asyncio.Task[T]
+    ended: asyncio.Event = field(default_factory=asyncio.Event)
+    callers: int = 0
+
+    def __post_init__(self) -> None:
+        self.task.add_done_callback(lambda _: self.ended.set())
 
 
 class SingleFlight(Generic[K, T]):
@@ -18,29 +28,28 @@ class SingleFlight(Generic[K, T]):
 
     def __init__(self, work: Callable[[K], Coroutine[Any, Any, T]]) -> None:
         self._work = work
-        self._running: dict[K, asyncio.Task[T]] = {}
-        self._next: dict[K, asyncio.Task[T]] = {}
-        self._callers: Counter[asyncio.Task[T]] = Counter()
+        self._running: dict[K, _Run[T]] = {}
+        self._next: dict[K, _Run[T]] = {}
 
     async def __call__(self, key: K) -> T:
         if key not in self._next:
             # A fresh context, since the run serves every caller and must not end with this one's connection.
-            self._next[key] = asyncio.create_task(self._run_in_turn(key), context=contextvars.Context())
+            self._next[key] = _Run(asyncio.create_task(self._run_in_turn(key), context=contextvars.Context()))
         run = self._next[key]
-        self._callers[run] += 1
+        run.callers += 1
         try:
-            return await asyncio.shield(run)
+            await run.ended.wait()
+            return run.task.result()
         finally:
-            self._callers[run] -= 1
-            if not self._callers[run]:
-                del self._callers[run]
-                run.cancel()
+            run.callers -= 1
+            if not run.callers:
+                run.task.cancel()
                 if self._next.get(key) is run:
                     del self._next[key]
 
     async def _run_in_turn(self, key: K) -> T:
         if running := self._running.get(key):
-            await asyncio.wait([running])
+            await running.ended.wait()
         self._running[key] = self._next.pop(key)
         try:
             return await self._work(key)
