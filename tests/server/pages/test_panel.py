@@ -114,7 +114,9 @@ async def test_the_leaderboard_is_that_of_the_api(sqlite_api):
     board = (await sqlite_api.get("/v1/panels/p/leaderboard")).json()["systems"]
     page = await visit(sqlite_api, "/ui/panels/p")
     assert page.texts("#leaderboard tbody .name") == [row["system"] for row in board] == ["new", "old", "tiny"]
-    assert page.rows("#leaderboard")[0][2].startswith(f"{board[0]['rating']:,.0f}")
+    _, _, ranks, rating, _ = page.rows("#leaderboard")[0]
+    assert ranks == "{}–{}".format(*board[0]["rank_interval"])
+    assert rating.startswith(f"{board[0]['rating']:,.0f}")
 
 
 async def test_a_judge_that_has_changed_is_named_and_can_be_restarted(sqlite_api):
