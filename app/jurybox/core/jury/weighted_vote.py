@@ -76,14 +76,12 @@ class Tally:
     def __init__(self, election: Observation, leans: Leans | None = None) -> None:
         self._election = election
         self._ballots: list[tuple[Vote, JudgeWeight]] = []
+        self._scores = [0.0] * len(election.candidates)
         self._leans = leans.judges if leans else {}
         self._places = leans.places(election.candidates) if leans else []
-        self._labels = [(candidate, place) for candidate, place in enumerate(self._places) if place is not None]
-        self._scores = [0.0] * len(election.candidates)
         if leans:
-            for candidate, place in self._labels:
-                self._scores[candidate] += leans.base[place]
-        self._strongest = self._size = self._net = 0.0
+            self._add_to_labels(leans.base, 1.0)
+        self._strongest = self._size = self.net = 0.0
 
     def add(self, ballots: list[tuple[Vote, JudgeWeight]]) -> None:
         self._ballots += ballots
@@ -92,22 +90,24 @@ class Tally:
             for candidate, strength in evidence(vote):
                 scores[candidate] += weight * strength
             if table := self._leans.get(vote.voter):
-                for chosen, share in vote.shares:
-                    if (said := self._places[chosen]) is not None:
-                        for candidate, place in self._labels:
-                            scores[candidate] += share * table[said][place]
-            self._net += weight if solo >= 0 else -weight
+                for candidate, share in vote.shares:
+                    if (said := self._places[candidate]) is not None:
+                        self._add_to_labels(table[said], share)
+            self.net += weight if solo >= 0 else -weight
             self._size += abs(weight)
-            if abs(solo) > self._strongest:
-                self._strongest = abs(solo)
+            self._strongest = max(self._strongest, abs(solo))
 
-    def standing(self, usual_total: float) -> Standing:
-        tally = self if self._net > 0 else self._by_own_records()
-        solo = tally._size and tally._strongest / tally._size
-        return Standing(tally._scores.copy(), tally._net / usual_total, solo, self._election.open_ended)
-
-    def _by_own_records(self) -> "Tally":
+    def by_own_records(self) -> "Tally":
         """The same ballots, for where the judges that they would correct are absent: a good judge is never reversed."""
         tally = Tally(self._election)
         tally.add([(vote, judge.alone()) for vote, judge in self._ballots])
         return tally
+
+    def standing(self, usual_total: float) -> Standing:
+        solo = self._size and self._strongest / self._size
+        return Standing(self._scores.copy(), self.net / usual_total, solo, self._election.open_ended)
+
+    def _add_to_labels(self, terms: Sequence[float], share: float) -> None:
+        for candidate, place in enumerate(self._places):
+            if place is not None:
+                self._scores[candidate] += share * terms[place]

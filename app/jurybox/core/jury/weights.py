@@ -78,16 +78,11 @@ class Weights:
 
     def standing(self, election: Observation, votes: Iterable[Vote] | None = None) -> Standing:
         """The scores from some of an election's seats; by default, from all."""
-        tally = Tally(election, self.leans)
-        tally.add(self._ballots(election.votes if votes is None else votes, election.topic))
-        return tally.standing(self.usual_total_on(election.topic))
+        return next(self._standings(election, [election.votes if votes is None else votes]))
 
     def running(self, election: Observation, votes: Iterable[Vote]) -> Iterator[Standing]:
         """The standing after each of these seats in turn."""
-        tally, usual_total = Tally(election, self.leans), self.usual_total_on(election.topic)
-        for vote in votes:
-            tally.add(self._ballots([vote], election.topic))
-            yield tally.standing(usual_total)
+        return self._standings(election, ([vote] for vote in votes))
 
     def usual_total_on(self, topic: str | None) -> float:
         """The net weight of a typical election's voters."""
@@ -111,3 +106,9 @@ class Weights:
     def _ballots(self, votes: Iterable[Vote], topic: str | None) -> list[tuple[Vote, JudgeWeight]]:
         local, judges, newcomer = self._on(topic).judges, self.judges, self.newcomer
         return [(vote, local.get(vote.voter) or judges.get(vote.voter, newcomer)) for vote in votes if vote.shares]
+
+    def _standings(self, election: Observation, rounds: Iterable[Iterable[Vote]]) -> Iterator[Standing]:
+        local, tally = self._on(election.topic), Tally(election, self.leans)
+        for votes in rounds:
+            tally.add(self._ballots(votes, election.topic))
+            yield (tally if tally.net > 0 else tally.by_own_records()).standing(local.usual_total)
