@@ -26,7 +26,7 @@ from sqlalchemy import (
 )
 
 from jurybox.infra.storage import chain
-from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.bulk import in_parts, rows_among
 from jurybox.infra.storage.records import IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
@@ -171,8 +171,8 @@ def labelled_items(
     is_labelled = and_(index.panel == panel, index.on_record, index.sequence > after, _HAS_OUTCOME)
     query = select(index.item_digest, index.criterion_digest, is_labelled)
     query = query.join(audit_log, audit_log.c.sequence == index.sequence)
-    parts = (connection.execute(query.where(index.item_digest.in_(part))) for part in in_parts(item_digests))
-    return {(item, criterion) for rows in parts for item, criterion, has_outcome in rows if has_outcome}
+    rows = rows_among(connection, query, index.item_digest, item_digests)
+    return {(item, criterion) for item, criterion, has_outcome in rows if has_outcome}
 
 
 def rows_at(connection: Connection, table: Table, sequences: Sequence[int]) -> dict[int, dict[str, Any]]:

@@ -27,7 +27,7 @@ from jurybox.features.panels.observations.sampling import StoredSample
 from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra import clock
-from jurybox.infra.storage.bulk import in_parts, prefer_indexes
+from jurybox.infra.storage.bulk import prefer_indexes, rows_among
 from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.records import Entry, LogRecord
 
@@ -130,18 +130,16 @@ class _Finder:
             connection, {row.election for row in rows if row.election and clock.is_id(row.election)}
         )
         ours = select(index.sequence).where(index.panel == panel, index.sequence > withdrawn_at(connection, panel))
-        held = {
-            at for part in in_parts(places.values()) for at in connection.scalars(ours.where(index.sequence.in_(part)))
-        }
+        held = {at for (at,) in rows_among(connection, ours, index.sequence, places.values())}
         self._by_id = {election: place for election, place in places.items() if place in held}
         self._by_item: defaultdict[str, dict[str | None, int]] = defaultdict(dict)
         counted = select(index.item_digest, index.criterion_digest, index.sequence).where(index.panel == panel)
         counted = counted.join(observations, observations.c.sequence == index.sequence).where(
             observations.c.state == COUNTED
         )
-        for part in in_parts({digest for row in rows for digest in _digests(row.item)}):
-            for item, criterion, place in connection.execute(counted.where(index.item_digest.in_(part))):
-                self._by_item[item][criterion] = place
+        digests = {digest for row in rows for digest in _digests(row.item)}
+        for item, criterion, place in rows_among(connection, counted, index.item_digest, digests):
+            self._by_item[item][criterion] = place
 
     def place_of(self, row: OutcomeRow) -> int:
         """A row that has both goes by its `election`, which a spreadsheet does not take for a number or a date."""

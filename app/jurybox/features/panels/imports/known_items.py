@@ -12,7 +12,7 @@ from jurybox.features.elections.store import labelled_items
 from jurybox.features.panels.imports.batches import StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.features.panels.withdrawals import withdrawn_at
-from jurybox.infra.storage.bulk import in_parts, prefer_indexes
+from jurybox.infra.storage.bulk import prefer_indexes, rows_among
 from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.tables import audit_log
 
@@ -89,8 +89,7 @@ class KnownItems:
         ]
         log = audit_log.c
         payloads = select(log.subject, log.payload).where(log.kind == ELECTION, log.payload.is_not(None))
-        for part in in_parts(wanted):
-            self._unlabelled.update(connection.execute(payloads.where(log.subject.in_(part))).all())
+        self._unlabelled.update(rows_among(connection, payloads, log.subject, wanted))
 
 
 def elections_by_key(connection: Connection, panel: str, keys: Collection[str]) -> dict[str, str]:
@@ -101,8 +100,7 @@ def elections_by_key(connection: Connection, panel: str, keys: Collection[str]) 
         return {key: election for key, election in found if election}
     row = imported_rows.c
     query = select(row.item_digest, row.election_id).where(row.panel == panel)
-    parts = (connection.execute(query.where(row.item_digest.in_(part))) for part in in_parts(keys))
-    return {key: election for found in parts for key, election in found}
+    return dict(rows_among(connection, query, row.item_digest, keys))
 
 
 def _keys(row: StagedRow) -> Iterator[str]:

@@ -13,7 +13,7 @@ from jurybox.core.record.fairness import Draw
 from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
-from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.bulk import rows_among
 from jurybox.infra.storage.records import LogRecord
 
 Purpose = Literal["measure", "teach"]
@@ -105,8 +105,7 @@ def item_states(connection: Connection, elections: Collection[int]) -> dict[int,
     asked, counted = observations.alias("asked"), observations.c
     query = select(asked.c.sequence, counted.sequence, counted.outcome, counted.selected)
     query = query.join_from(asked, observations, counted.item_key == asked.c.item_key).where(counted.state == COUNTED)
-    parts = (connection.execute(query.where(asked.c.sequence.in_(part))) for part in in_parts(elections))
-    return {at: ItemState(*state) for rows in parts for at, *state in rows}
+    return {at: ItemState(*state) for at, *state in rows_among(connection, query, asked.c.sequence, elections)}
 
 
 def taught_in(samples: Iterable[StoredSample]) -> set[int]:
