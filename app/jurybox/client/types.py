@@ -218,6 +218,11 @@ class ProfileRequest(TypedDict):
 class ElectionRequest(TypedDict):
     """A profile, and the terms on which to count it."""
 
+    item: NotRequired[str | None]
+    system: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+    group: NotRequired[str | None]
+    topic: NotRequired[str | None]
     rule: RuleName
     options: NotRequired[RuleOptions]
     tie_break: NotRequired[Literal["none", "lexicographic", "random"]]
@@ -227,14 +232,9 @@ class ElectionRequest(TypedDict):
     veto: NotRequired[Veto | None]
     top: NotRequired[int | None]
     panel: NotRequired[str | None]
-    topic: NotRequired[str | None]
     metadata: NotRequired[Mapping[str, Any] | None]
     candidate_info: NotRequired[Mapping[str, CandidateInfo] | None]
-    item: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
-    system: NotRequired[str | None]
-    group: NotRequired[str | None]
-    criterion: NotRequired[str | None]
     scale: NotRequired[Sequence[float] | None]
     profile: ProfileRequest
 
@@ -293,6 +293,11 @@ class JurySizeRequest(TypedDict):
 class PollRequest(TypedDict):
     """An election whose ballots are still to come. Give either `electorate` or `seats`."""
 
+    item: NotRequired[str | None]
+    system: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+    group: NotRequired[str | None]
+    topic: NotRequired[str | None]
     rule: RuleName
     options: NotRequired[RuleOptions]
     tie_break: NotRequired[Literal["none", "lexicographic", "random"]]
@@ -302,14 +307,9 @@ class PollRequest(TypedDict):
     veto: NotRequired[Veto | None]
     top: NotRequired[int | None]
     panel: NotRequired[str | None]
-    topic: NotRequired[str | None]
     metadata: NotRequired[Mapping[str, Any] | None]
     candidate_info: NotRequired[Mapping[str, CandidateInfo] | None]
-    item: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
-    system: NotRequired[str | None]
-    group: NotRequired[str | None]
-    criterion: NotRequired[str | None]
     scale: NotRequired[Sequence[float] | None]
     candidates: NotRequired[Sequence[str] | None]
     seats: NotRequired[int | None]

@@ -23,7 +23,7 @@ from jurybox.core.stats.credit import tiers
 from jurybox.core.stats.intervals import Interval, wilson
 from jurybox.core.voting import JuryVerdict, Profile, read_seats
 from jurybox.core.voting.names import listed
-from jurybox.core.voting.rule_api.terms import JuryGrade
+from jurybox.core.voting.rule_api.context import JuryGrade
 
 __all__ = ["Calibration", "CalibrationSummary", "CommonestLabel", "HeldOut"]
 

@@ -6,7 +6,7 @@ from math import ceil, floor, log10
 from jurybox.core.errors import quote
 from jurybox.core.jury.grades import GradeCalibration, Scale
 from jurybox.core.jury.wording import changed_since, without_record
-from jurybox.core.voting.rule_api.terms import JuryGrade
+from jurybox.core.voting.rule_api.context import JuryGrade
 
 _DIGITS = 4  # past the first of the scale's width
 

@@ -9,7 +9,7 @@ import numpy as np
 from jurybox.core.record.arrays import Floats
 from jurybox.core.rule_comparison.rows import ScoredRow
 from jurybox.core.stats.credit import credit
-from jurybox.core.voting import InvalidInput, Rule, Terms, WorkLimitExceeded
+from jurybox.core.voting import InvalidInput, Rule, RuleContext, WorkLimitExceeded
 from jurybox.core.voting.conversions import check_readable
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.rule_api.axioms import Axiom
@@ -38,7 +38,7 @@ def mark(rule: Rule[Any], options: Options, row: ScoredRow) -> Mark:
     try:
         # A copy, so that the pairwise tallies that a rule leaves on a profile are not kept for every row.
         profile = rule.admit(replace(row.profile), options)
-        winners = rule.decide(profile, Terms(options)).winners
+        winners = rule.decide(profile, RuleContext(options)).winners
         return Mark(row.truth in winners, len(winners))
     except WorkLimitExceeded:
         return Mark(False, 0, refused=True)

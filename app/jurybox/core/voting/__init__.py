@@ -8,14 +8,22 @@ from jurybox.core.voting.ballots import Ballot, Comparison, ProfileRequest
 from jurybox.core.voting.contest import Contest, read_contest, resolve_truth
 from jurybox.core.voting.counting import count, tally
 from jurybox.core.voting.descriptions import RuleDescription, describe_rules
+from jurybox.core.voting.item import Item, ItemFields
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.reading import Unheard, read_profile
 from jurybox.core.voting.registry import RULES
-from jurybox.core.voting.request import CandidateInfo, ElectionRequest, ElectionTerms, PanelName, RuleName, RuleOptions
+from jurybox.core.voting.request import (
+    CandidateInfo,
+    ElectionRequest,
+    ElectionSettings,
+    PanelName,
+    RuleName,
+    RuleOptions,
+)
 from jurybox.core.voting.result import Result, Status, TieBreak, Turnout
+from jurybox.core.voting.rule_api.context import JuryModel, JuryVerdict, RuleContext
 from jurybox.core.voting.rule_api.rule import Rule
-from jurybox.core.voting.rule_api.terms import JuryModel, JuryVerdict, Terms
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.seats import Seat, read_seats
 from jurybox.core.voting.votes import Sitting
@@ -28,9 +36,11 @@ __all__ = [
     "Comparison",
     "Contest",
     "ElectionRequest",
-    "ElectionTerms",
+    "ElectionSettings",
     "Fault",
     "InvalidInput",
+    "Item",
+    "ItemFields",
     "JuryModel",
     "JuryVerdict",
     "Limits",
@@ -40,13 +50,13 @@ __all__ = [
     "RequestBudget",
     "Result",
     "Rule",
+    "RuleContext",
     "RuleDescription",
     "RuleName",
     "RuleOptions",
     "Seat",
     "Sitting",
     "Status",
-    "Terms",
     "TieBreak",
     "Turnout",
     "Unheard",

@@ -13,7 +13,7 @@ from jurybox.core.voting.gates import short_list, with_veto
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import counted, listed
 from jurybox.core.voting.result import Result, Status, TieBreak, Turnout
-from jurybox.core.voting.rule_api.terms import JuryModel, Terms
+from jurybox.core.voting.rule_api.context import JuryModel, RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
 
 _MOST_CHARACTERS_OF_WORKING = 32_000_000
@@ -34,7 +34,7 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
     if seed is None and contest.needs_seed:
         raise InvalidInput.at(("seed",), "A random choice needs a seed.")
     seed = seed if request.seed is None else request.seed
-    terms = Terms(
+    terms = RuleContext(
         contest.options,
         seed or 0,
         request.topic,

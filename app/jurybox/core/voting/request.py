@@ -12,6 +12,7 @@ from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.ballots import ProfileRequest
 from jurybox.core.voting.exact import Number, Weight
 from jurybox.core.voting.gates import Top, Veto
+from jurybox.core.voting.item import ItemFields
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.reading import Electorate
 from jurybox.core.voting.reading.text import read_name, read_text
@@ -74,7 +75,7 @@ class CandidateInfo(StrictModel):
         return self
 
 
-class ElectionTerms(StrictModel):
+class ElectionSettings(ItemFields):
     """Everything about an election but its ballots."""
 
     rule: RuleName = Field(description="How to count. `GET /v1/rules` describes each rule.")
@@ -93,25 +94,11 @@ class ElectionTerms(StrictModel):
     veto: Veto | None = Field(default=None, description="Voters without whom one candidate cannot win.")
     top: Top | None = Field(default=None, description="Also list the best this many, with any tie across the cut.")
     panel: PanelName | None = Field(default=None, description="The panel whose track record this election joins.")
-    topic: str | None = Field(default=None, description="The kind of question; a panel's record is kept by topic too.")
     metadata: dict[str, Any] | None = Field(default=None, description="The caller's own data, stored and returned.")
     candidate_info: dict[str, CandidateInfo] | None = Field(
         default=None, description="Each candidate's author and length, for the bias audit."
     )
-    item: str | None = Field(
-        default=None, description="The caller's id for the question. A panel's statistics count each item once."
-    )
     occurred_at: Timestamp | None = Field(default=None, description="When the question was asked; by default, now.")
-
-    system: str | None = Field(
-        default=None, description="What made the thing under judgement: a model, a prompt's version, a branch."
-    )
-    group: str | None = Field(
-        default=None, description="Shared by items that are not independent, such as the responses to one prompt."
-    )
-    criterion: str | None = Field(
-        default=None, description="What was judged. A panel counts each item once for each criterion."
-    )
     scale: Scale | None = Field(
         default=None, description="`[low, high]`. Ballots are then estimates within it, and so is the outcome."
     )
@@ -159,7 +146,7 @@ class ElectionTerms(StrictModel):
         return self.electorate if isinstance(self.electorate, dict) else dict.fromkeys(self.electorate, 1)
 
 
-class ElectionRequest(ElectionTerms):
+class ElectionRequest(ElectionSettings):
     """A profile, and the terms on which to count it."""
 
     profile: ProfileRequest

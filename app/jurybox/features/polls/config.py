@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from jurybox.core.voting import ElectionTerms
+from jurybox.core.voting import ElectionSettings
 from jurybox.features.polls.closing import Close
 
 _CLOSELY_WATCHED_SEATS = 2_000
@@ -57,6 +57,6 @@ class PollConfig:
 
 
 def election_of(poll_request: dict[str, Any], ballots: Sequence[object]) -> dict[str, Any]:
-    terms = {name: value for name, value in poll_request.items() if name in ElectionTerms.model_fields}
+    terms = {name: value for name, value in poll_request.items() if name in ElectionSettings.model_fields}
     candidates = poll_request.get("candidates")
     return terms | {"profile": ({"candidates": candidates} if candidates else {}) | {"ballots": ballots}}

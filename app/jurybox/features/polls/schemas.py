@@ -6,14 +6,14 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
-from jurybox.core.voting import ElectionTerms, InvalidInput
+from jurybox.core.voting import ElectionSettings, InvalidInput
 from jurybox.features.elections.schemas import Election
 from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
 
 LONGEST_DEADLINE_SECONDS = 366 * 24 * 3600
 
 
-class PollRequest(ElectionTerms):
+class PollRequest(ElectionSettings):
     """An election whose ballots are still to come. Give either `electorate` or `seats`."""
 
     candidates: list[str] | None = Field(

@@ -6,8 +6,8 @@ from typing import Any
 from jurybox.core.voting.effort import rule_steps
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.rule import Rule
-from jurybox.core.voting.rule_api.terms import Terms
 from jurybox.core.voting.work import Budget
 
 
@@ -28,4 +28,4 @@ class Method:
         if not profile.votes:
             return []
         budget.spend(rule_steps(profile, self.rule))
-        return self.rule.decide(profile, Terms(self.options, self.seed, budget=budget)).winners
+        return self.rule.decide(profile, RuleContext(self.options, self.seed, budget=budget)).winners

@@ -11,7 +11,7 @@ from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.rule_api.axioms import Axiom
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.validation import validate
 
@@ -22,7 +22,7 @@ RuleOptionsT = TypeVar("RuleOptionsT", bound=Options)
 class Rule(Generic[RuleOptionsT]):
     """A rule's function, and all that the API, the docs and the tests know about it."""
 
-    decide: Callable[[Profile, Terms[RuleOptionsT]], Verdict]
+    decide: Callable[[Profile, RuleContext[RuleOptionsT]], Verdict]
     """Takes a profile that `admit` has returned."""
     reads: Reading
     options: type[RuleOptionsT]

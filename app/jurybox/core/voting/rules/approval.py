@@ -3,11 +3,11 @@
 from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def approval(profile: Profile, terms: Terms[Options]) -> Verdict:
+def approval(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The most approving weight wins. Where nobody is approved, nobody wins."""
     totals = [0] * len(profile.candidates)
     for approved, weight in zip(profile.approvals(), profile.weights, strict=True):

@@ -8,7 +8,7 @@ from jurybox.core.voting.algorithms.missing_votes import stays_condorcet_winner,
 from jurybox.core.voting.exact import rounded
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import TOLERANCE, Verdict, by_tiers, descending
 from jurybox.core.voting.votes import Comparisons
 from jurybox.core.voting.work import Budget, WorkLimitExceeded
@@ -23,7 +23,7 @@ _RIDGE = 1e-14
 _MANY_SITTINGS_OF_A_PAIR = 5
 
 
-def bradley_terry(profile: Profile, terms: Terms[Options]) -> Verdict:
+def bradley_terry(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The strengths, summing to 1, under which a beats b with probability a / (a + b) and the ballots are likeliest.
 
     Where no chain of comparisons links some two candidates, their strengths cannot be compared and nobody wins.

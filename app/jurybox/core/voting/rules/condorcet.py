@@ -7,13 +7,13 @@ from jurybox.core.voting.names import listed
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix, find_cycle, smith_tiers
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, named
 
 _LONGEST_CYCLE_IN_A_NOTE = 6
 
 
-def condorcet(profile: Profile, terms: Terms[Options]) -> Verdict:
+def condorcet(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The candidate that strictly beats every rival. Otherwise nobody wins, because of a cycle or a tie at the top."""
     _, margins, details = head_to_head(profile)
     top = sorted(smith_tiers(margins)[0], key=profile.candidates.__getitem__) if margins else []

@@ -5,11 +5,11 @@ from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorc
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def copeland(profile: Profile, terms: Terms[Options]) -> Verdict:
+def copeland(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """A point for each rival beaten and half for each tied. A pair that nobody compared is tied."""
     _, margins, details = head_to_head(profile)
     verdict = by_totals(profile, _half_points(margins, 0), 2)

@@ -5,7 +5,7 @@ from pydantic import Field
 from jurybox.core.errors import quote
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers
 
 
@@ -15,7 +15,7 @@ class DictatorOptions(AnswerOptions):
     voter: str = Field(min_length=1, description="The voter whose ballot decides.")
 
 
-def dictator(profile: Profile, terms: Terms[DictatorOptions]) -> Verdict:
+def dictator(profile: Profile, terms: RuleContext[DictatorOptions]) -> Verdict:
     """The order on one voter's ballot. Without that ballot, nobody wins."""
     judge = terms.options.voter
     if judge not in profile.voters:

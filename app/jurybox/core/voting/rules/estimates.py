@@ -10,19 +10,19 @@ from jurybox.core.voting.algorithms.averages import Sample, mean, median, pulled
 from jurybox.core.voting.exact import fraction, json_number, read_number
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.votes import Estimate
 
 
-def estimate_mean(profile: Profile, terms: Terms[Options]) -> Verdict:
+def estimate_mean(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The weighted mean. The winner is its text."""
     verdict = _by_average(profile, mean)
     verdict.could_change = lambda: True
     return verdict
 
 
-def estimate_median(profile: Profile, terms: Terms[Options]) -> Verdict:
+def estimate_median(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The weighted median. The winner is its text."""
     verdict = _by_average(profile, median)
     verdict.could_change = lambda: (

@@ -3,13 +3,13 @@
 from dataclasses import replace
 
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.rules.estimates import estimate_mean, estimate_text
 from jurybox.core.voting.rules.jury import JuryOptions, on_own_weights
 
 
-def jury(profile: Profile, terms: Terms[JuryOptions]) -> Verdict:
+def jury(profile: Profile, terms: RuleContext[JuryOptions]) -> Verdict:
     """The calibration's value and interval. With none that fits, the value is the plain mean of the grades."""
     model, verdict = terms.calibration, estimate_mean(replace(profile, weights=[1] * len(profile.votes)), terms)
     if model is None or terms.scale is None:

@@ -14,7 +14,7 @@ from jurybox.core.voting.names import fold, listed
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Details
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, by_totals
 from jurybox.core.voting.votes import Choice, Judgements
 from jurybox.core.voting.work import Budget, WorkLimitExceeded
@@ -62,7 +62,7 @@ class _Count:
         }
 
 
-def premise_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
+def premise_wise(profile: Profile, terms: RuleContext[JudgementOptions]) -> Verdict:
     """The conclusion that follows from the majority on each premise. A tied premise that matters makes a tie."""
     conclusion = terms.options.conclusion
     count = _Count(profile, conclusion, terms.budget)
@@ -74,7 +74,7 @@ def premise_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
     return verdict
 
 
-def conclusion_wise(profile: Profile, terms: Terms[JudgementOptions]) -> Verdict:
+def conclusion_wise(profile: Profile, terms: RuleContext[JudgementOptions]) -> Verdict:
     """The conclusion that the greater weight of voters reach, each from its own premises."""
     conclusion = terms.options.conclusion
     count = _Count(profile, conclusion, terms.budget)

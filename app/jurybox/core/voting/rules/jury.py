@@ -8,7 +8,7 @@ from pydantic import Field
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Details
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers
 from jurybox.core.voting.rules.pools import linear_pool
 from jurybox.core.voting.votes import Distribution
@@ -31,7 +31,7 @@ class JuryOptions(AnswerOptions):
     )
 
 
-def jury(profile: Profile, terms: Terms[JuryOptions]) -> Verdict:
+def jury(profile: Profile, terms: RuleContext[JuryOptions]) -> Verdict:
     """The calibration's verdict. With none, or none that knows these voters, the votes are pooled equally."""
     model, max_error = terms.calibration, terms.options.max_error
     weighed = "There is no calibration yet" if model is None else model.weigh(profile, terms.topic, max_error)

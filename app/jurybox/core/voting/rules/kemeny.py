@@ -5,7 +5,7 @@ from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix, margins_of, pairwise_support, smith_tiers
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, named
 from jurybox.core.voting.work import Budget, WorkLimitExceeded
 
@@ -18,7 +18,7 @@ _REFUSAL = (
 )
 
 
-def kemeny(profile: Profile, terms: Terms[Options]) -> Verdict:
+def kemeny(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The winners top some order that agrees with the most pairwise preferences. An order is given if unique."""
     _, margins, details = head_to_head(profile)
     budget = Budget(_STEPS, ("profile",), _REFUSAL, terms.budget)

@@ -9,7 +9,7 @@ from jurybox.core.errors import InvalidInput, near_miss, quote
 from jurybox.core.voting.exact import Chance, Written, fraction, log, rounded
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import TOLERANCE, Verdict, by_tiers, descending
 
 
@@ -21,7 +21,7 @@ class LogOddsOptions(AnswerOptions):
     )
 
 
-def log_odds(profile: Profile, terms: Terms[LogOddsOptions]) -> Verdict:
+def log_odds(profile: Profile, terms: RuleContext[LogOddsOptions]) -> Verdict:
     """A vote weighs ln((m−1)p/(1−p)), times its ballot's weight. A lone candidate is weighed as one of two."""
     size, accuracy = len(profile.candidates), terms.options.accuracy
     heaviest = max([*profile.weights, *(seat.weight for seat in profile.missing)], default=1)

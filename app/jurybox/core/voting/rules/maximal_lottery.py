@@ -5,7 +5,7 @@ from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix, smith_tiers
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import TOLERANCE, Verdict, by_tiers, descending
 from jurybox.core.voting.work import WorkLimitExceeded
 
@@ -13,7 +13,7 @@ MOST_IN_A_CYCLE = 400
 _DECIMALS = 12
 
 
-def maximal_lottery(profile: Profile, terms: Terms[Options]) -> Verdict:
+def maximal_lottery(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """A lottery that no candidate beats in expectation. Of many, the one nearest to uniform, which favours no name."""
     _, margins, details = head_to_head(profile)
     chances = [0.0] * len(margins)

@@ -5,11 +5,11 @@ from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorc
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def minimax(profile: Profile, terms: Terms[Options]) -> Verdict:
+def minimax(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The mildest worst defeat wins. A score is minus the margin of that defeat, and 0 for the undefeated."""
     _, margins, details = head_to_head(profile)
     verdict = by_totals(profile, _worst_defeats(margins, 0), profile.unit)

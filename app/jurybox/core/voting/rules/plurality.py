@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def plurality(profile: Profile, terms: Terms[Options]) -> Verdict:
+def plurality(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """Each ballot gives its weight to its choice; a tie at the top of a ballot shares it."""
     totals, parts = choice_totals(profile)
     verdict = by_totals(profile, totals, profile.unit * parts)

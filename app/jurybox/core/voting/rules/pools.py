@@ -10,7 +10,7 @@ from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.exact import Chance, fraction, json_number, log, rounded
 from jurybox.core.voting.options import AnswerOptions, Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import TOLERANCE, Verdict, by_tiers, descending
 from jurybox.core.voting.votes import Distribution
 
@@ -23,7 +23,7 @@ class LogPoolOptions(AnswerOptions):
     floor: Chance = Field(default=1e-6, description="What a zero, or any smaller probability, is raised to.")
 
 
-def opinion_pool(profile: Profile, terms: Terms[Options]) -> Verdict:
+def opinion_pool(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The weighted mean of the distributions. With no ballots, every score is null."""
     return linear_pool(profile, profile.distributions(), profile.weights, profile.missing_weight)
 
@@ -56,7 +56,7 @@ def linear_pool(profile: Profile, opinions: Sequence[Distribution], weights: Seq
     return verdict
 
 
-def log_pool(profile: Profile, terms: Terms[LogPoolOptions]) -> Verdict:
+def log_pool(profile: Profile, terms: RuleContext[LogPoolOptions]) -> Verdict:
     """The weighted geometric mean of the distributions, normalised. With no ballots, every score is null."""
     if not profile.votes:
         return Verdict([], scores=dict.fromkeys(profile.candidates))

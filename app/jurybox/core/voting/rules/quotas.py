@@ -17,7 +17,7 @@ from jurybox.core.voting.names import counted
 from jurybox.core.voting.options import AnswerOptions, Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Reason
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 from jurybox.core.voting.rules.plurality import choice_totals
 
@@ -63,17 +63,17 @@ class ThresholdOptions(AnswerOptions):
         return self
 
 
-def majority(profile: Profile, terms: Terms[Options]) -> Verdict:
+def majority(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """More than half the weight of the counted and missing seats."""
     return _quota(profile, lambda weight, seats: 2 * weight > seats, "no_majority", "more than half of {seats}")
 
 
-def unanimity(profile: Profile, terms: Terms[Options]) -> Verdict:
+def unanimity(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """The whole weight of the counted and missing seats."""
     return _quota(profile, lambda weight, seats: weight == seats, "threshold_not_met", "the whole of {seats}")
 
 
-def threshold(profile: Profile, terms: Terms[ThresholdOptions]) -> Verdict:
+def threshold(profile: Profile, terms: RuleContext[ThresholdOptions]) -> Verdict:
     """The heaviest of the candidates that reach a weight, or a share of the counted and missing seats."""
     least, share = terms.options.min_weight, terms.options.min_share
     if least is not None:

@@ -10,14 +10,14 @@ from jurybox.core.voting.algorithms.stacks import possible_winners
 from jurybox.core.voting.options import BranchOptions
 from jurybox.core.voting.pairwise import Matrix, smith_tiers
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms, precedence
+from jurybox.core.voting.rule_api.context import RuleContext, precedence
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers
 from jurybox.core.voting.work import branch_budget
 
 _STEPS_FOR_ALL_BRANCHES = 30_000_000
 
 
-def ranked_pairs(profile: Profile, terms: Terms[BranchOptions]) -> Verdict:
+def ranked_pairs(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict:
     """Lock victories from the largest margin down, skipping any that closes a cycle. Those locked under nobody win.
 
     A zero margin is never locked, so even one branch can end in a tie.

@@ -5,14 +5,14 @@ from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.algorithms.paths import victory_strengths, widest_paths
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.work import Budget
 
 _STEPS = 60_000_000
 
 
-def schulze(profile: Profile, terms: Terms[Options]) -> Verdict:
+def schulze(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     """A candidate wins unless some rival's strongest chain of victories over it is stronger than its own in return."""
     _, margins, details = head_to_head(profile)
     budget = Budget(

@@ -10,7 +10,7 @@ from jurybox.core.voting.names import listed
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.pairwise import margins_of, pairwise_support
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms
+from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, named
 
 _LONGEST_AGENDA = 10_000
@@ -26,7 +26,7 @@ class SequentialOptions(AnswerOptions):
     )
 
 
-def sequential(profile: Profile, terms: Terms[SequentialOptions]) -> Verdict:
+def sequential(profile: Profile, terms: RuleContext[SequentialOptions]) -> Verdict:
     """The first two meet, the winner meets the third, and so on. A drawn round is followed both ways."""
     if not profile.candidates:
         return Verdict([], details={"rounds": []})

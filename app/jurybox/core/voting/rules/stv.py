@@ -8,7 +8,7 @@ from jurybox.core.voting.algorithms.runoff_branches import winners_of_all_branch
 from jurybox.core.voting.exact import json_number
 from jurybox.core.voting.options import BranchOptions
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.rule_api.terms import Terms, precedence
+from jurybox.core.voting.rule_api.context import RuleContext, precedence
 from jurybox.core.voting.rule_api.verdict import Verdict, named
 from jurybox.core.voting.work import Budget, branch_budget
 
@@ -16,7 +16,7 @@ _STEPS_FOR_ONE_BRANCH = 100_000_000
 _STEPS_FOR_ALL_BRANCHES = 30_000_000
 
 
-def stv(profile: Profile, terms: Terms[BranchOptions]) -> Verdict:
+def stv(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict:
     """Eliminate the last-placed until someone has more than half of the ballots not yet exhausted.
 
     Candidates with no votes go together, as they have nothing to pass on. With every ballot exhausted, all tie.

@@ -64,7 +64,7 @@ class JuryModel(Protocol):
 
 
 @dataclass(slots=True)
-class Terms(Generic[OptionsT]):
+class RuleContext(Generic[OptionsT]):
     """A rule's options, and the few other things that some rule needs."""
 
     options: OptionsT
@@ -77,7 +77,7 @@ class Terms(Generic[OptionsT]):
     scale: tuple[float, float] | None = None
 
 
-def precedence(profile: Profile, terms: Terms[BranchOptions]) -> list[int]:
+def precedence(profile: Profile, terms: RuleContext[BranchOptions]) -> list[int]:
     """Each candidate's place in the order that settles internal ties; the lower is favoured."""
     names = profile.candidates
     order = shuffled(names, terms.seed, "branch") if terms.options.internal_ties == "random" else sorted(names)
