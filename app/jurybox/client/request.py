@@ -8,12 +8,9 @@ from dataclasses import dataclass, field
 from functools import wraps
 from inspect import iscoroutinefunction
 from types import MethodType
-from typing import TYPE_CHECKING, Any, Concatenate, Generic, Literal, ParamSpec, TypeVar, overload
+from typing import Any, Concatenate, Generic, Literal, ParamSpec, Protocol, TypeVar, overload
 
 from jurybox.client.encoding import encode, encode_history
-
-if TYPE_CHECKING:
-    from jurybox.client.clients import AsyncClient, Client
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -38,24 +35,36 @@ class Request(Generic[T]):
     """Seconds for which the server was asked to hold its reply."""
 
 
+class _Sender(Protocol):
+    """A client that sends a request and blocks until the reply comes."""
+
+    def _send(self, request: Request[T]) -> T: ...
+
+
+class _AsyncSender(Protocol):
+    """A client that sends a request and awaits the reply."""
+
+    async def _send(self, request: Request[T]) -> T: ...
+
+
 class operation(Generic[P, T]):
     """Turns a method that describes a request into one that sends it: at once on `Client`, awaited on `AsyncClient`."""
 
     def __init__(self, describe: Callable[Concatenate[Any, P], Request[T]]) -> None:
         @wraps(describe)
-        def blocking(client: Client, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        def blocking(client: _Sender, /, *args: P.args, **kwargs: P.kwargs) -> T:
             return client._send(describe(client, *args, **kwargs))
 
         @wraps(describe)
-        async def awaited(client: AsyncClient, /, *args: P.args, **kwargs: P.kwargs) -> T:
+        async def awaited(client: _AsyncSender, /, *args: P.args, **kwargs: P.kwargs) -> T:
             return await client._send(describe(client, *args, **kwargs))
 
         self._blocking, self._awaited = blocking, awaited
 
     @overload
-    def __get__(self, client: Client, owner: type) -> Callable[P, T]: ...
+    def __get__(self, client: _Sender, owner: type) -> Callable[P, T]: ...
     @overload
-    def __get__(self, client: AsyncClient, owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
+    def __get__(self, client: _AsyncSender, owner: type) -> Callable[P, Coroutine[Any, Any, T]]: ...
     @overload
     def __get__(self, client: None, owner: type) -> Callable[..., Any]: ...
     def __get__(self, client: object, owner: type) -> Any:
