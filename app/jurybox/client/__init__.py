@@ -1,4 +1,4 @@
-"""Calling a jurybox server. It needs only httpx: nothing of the server is imported."""
+"""The Python clients for a jurybox server. They need only httpx, and import nothing of the server."""
 
 from jurybox.client.clients import AsyncClient, Client
 from jurybox.client.errors import ApiError

@@ -1,4 +1,4 @@
-"""Python's values as paths and bodies that mean the same. What would change on the way is refused."""
+"""Encoders from Python values to URL paths and request bodies. They refuse a value that would change on the way."""
 
 import csv
 import io
@@ -13,7 +13,10 @@ from urllib.parse import quote
 
 
 def path(template: str, name: str) -> str:
-    """Put an id or a name in a path. A slash would lead to another route, since servers decode it before they route."""
+    """Put an id or a name, escaped, in place of the `{}` in a URL path.
+
+    A name with a slash is refused. Servers decode the slash before they route, so it would lead to another route.
+    """
     escaped = segment(name)
     if "/" in name:
         raise ValueError(f"An id, or the name of a panel or an ensemble, holds no slash: {name!r}.")
@@ -21,14 +24,18 @@ def path(template: str, name: str) -> str:
 
 
 def segment(text: str) -> str:
+    """Escape text for use as one segment of a URL path. Empty text raises ValueError."""
     if not (isinstance(text, str) and text):
         raise ValueError(f"An id or a name is text that is not empty, not {text!r}.")
-    # A segment of dots alone would climb the path.
+    # A segment of dots alone would be resolved, as `..` is in a file's path.
     return quote(text, safe="") if text.strip(".") else "%2E" * len(text)
 
 
 def as_list(value: object) -> str | None:
-    """Names or numbers as a query parameter lists them, a mapping as `key:value`. Text is taken to be such a list."""
+    """Format names or numbers as the comma-separated list that a query parameter takes.
+
+    A mapping's entries are written as `key:value`. Text is taken to be such a list already, and None stays None.
+    """
     if not isinstance(value, Iterable) or isinstance(value, str):
         return None if value is None else str(value)
     row = io.StringIO()
@@ -37,13 +44,13 @@ def as_list(value: object) -> str | None:
 
 
 def encode(body: object) -> bytes:
-    """NaN raises ValueError, and what JSON cannot hold raises TypeError."""
-    text = json.dumps(body, allow_nan=False, ensure_ascii=False, separators=(",", ":"), default=_plain)
+    """Encode a request body as JSON in UTF-8. NaN raises ValueError, and a type that JSON lacks raises TypeError."""
+    text = json.dumps(body, allow_nan=False, ensure_ascii=False, separators=(",", ":"), default=_to_json_type)
     return text.encode(errors="backslashreplace")  # A lone surrogate becomes JSON's escape for it.
 
 
 def encode_history(history: bytes | Iterable[Mapping[str, Any]]) -> tuple[bytes, str]:
-    """The content of a recorded-votes file, and its media type."""
+    """Return the bytes and the media type with which to upload recorded votes, given as a file's bytes or as rows."""
     if isinstance(history, str | PathLike | Mapping):
         raise TypeError(f"A history is a file's bytes or a list of rows, not a {type(history).__name__}.")
     content = history if isinstance(history, bytes) else b"".join(encode(row) + b"\n" for row in history)
@@ -52,7 +59,7 @@ def encode_history(history: bytes | Iterable[Mapping[str, Any]]) -> tuple[bytes,
 
 
 def as_plain(value: Any) -> Any:
-    """The value in JSON's own types, as `encode` would send it. A Decimal stays exact."""
+    """Convert a value to JSON's own types, as `encode` would send it, except that a Decimal stays exact."""
     if value is None or type(value) in (str, int, float, bool, Decimal):
         return value
     if isinstance(value, dict):
@@ -63,10 +70,11 @@ def as_plain(value: Any) -> Any:
         return [as_plain(inner) for inner in value]
     if isinstance(value, str | int | float):  # an enum, or one of NumPy's subclasses
         return json.loads(json.dumps(value))
-    return as_plain(_plain(value))
+    return as_plain(_to_json_type(value))
 
 
-def _plain(value: Any) -> object:
+def _to_json_type(value: Any) -> object:
+    """Convert a datetime, Decimal, mapping, sequence or NumPy value to a type that `json.dumps` accepts."""
     if isinstance(value, datetime):
         return value.isoformat()
     if isinstance(value, Decimal):

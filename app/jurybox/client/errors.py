@@ -1,4 +1,4 @@
-"""The clients' one error."""
+"""The one exception that the clients raise for a failed call."""
 
 from collections.abc import Sequence
 
@@ -6,7 +6,7 @@ from jurybox.client.types import FaultDetail
 
 
 class ApiError(Exception):
-    """The server refused a call, or no usable reply came. Retries that could have helped have been made."""
+    """The server refused a call, or no usable reply came. The client has already made any retry that could help."""
 
     def __init__(
         self,
@@ -21,15 +21,15 @@ class ApiError(Exception):
         super().__init__(detail)
         self.detail = detail
         self.status = status
-        """The HTTP status. With None no reply came, and the call may or may not have taken effect."""
+        """The HTTP status, or None if no reply came. In that case the call may or may not have taken effect."""
         self.errors = list(errors)
-        """For a 422, where each fault is and what it is."""
+        """The faults in a request that was refused with status 422, each with its place and its description."""
         self.request_id = request_id
-        """Finds the request in the server's log."""
+        """The id under which the server logged the request."""
         self.retry_after = retry_after
-        """The seconds that the server asked for before another try."""
+        """The seconds that the server asked the caller to wait before trying again."""
         self.idempotency_key = idempotency_key
-        """Repeat the call with this key, and it takes effect only once."""
+        """The key that the call was sent with. Repeat the call with this key, and it takes effect only once."""
 
     def __str__(self) -> str:
         return self.detail if self.status is None else f"{self.status}: {self.detail}"

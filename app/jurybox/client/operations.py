@@ -1,4 +1,7 @@
-"""Every operation of the API, under its id in the schema. What is in the path comes first; the rest are keywords."""
+"""Every operation of the API, as a method named after its id in the schema.
+
+Path parameters come first, by position. All other arguments are keywords.
+"""
 
 from __future__ import annotations
 
@@ -12,7 +15,11 @@ from jurybox.client.request import Request, delete, get, operation, post, post_o
 
 
 class Operations:
-    """A method that takes an `idempotency_key` draws one itself. Pass your own to repeat a call from another run."""
+    """The API's operations, which both clients inherit.
+
+    A method that takes an `idempotency_key` makes a random one by default. Pass your own to repeat a call safely from
+    another run of your program.
+    """
 
     # Elections
 
@@ -20,14 +27,14 @@ class Operations:
     def create_election(
         self, *, idempotency_key: str | None = None, **election: Unpack[types.ElectionRequest]
     ) -> Request[types.Election]:
-        """Count a profile, and store the election."""
+        """Count a set of ballots, and store the election."""
         return post_once("/v1/elections", election, idempotency_key)
 
     @operation
     def create_elections(
         self, *, idempotency_key: str | None = None, **batch: Unpack[types.BatchRequest]
     ) -> Request[types.Batch]:
-        """Count several profiles. All are stored, in order, or none."""
+        """Count several elections. Either all are stored, in order, or none is."""
         return post_once("/v1/elections/batch", batch, idempotency_key, is_slow=True)
 
     @operation
@@ -50,7 +57,7 @@ class Operations:
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Request[types.Listing[types.ListedElection]]:
-        """One page of elections, newest first."""
+        """Return one page of elections, newest first."""
         filters = {"panel": panel, "item": item, "rule": rule, "status": status, "since": since, "until": until}
         return get(
             "/v1/elections", filters | {"system": system, "has_outcome": has_outcome, "limit": limit, "cursor": cursor}
@@ -58,7 +65,7 @@ class Operations:
 
     @operation
     def record_outcome(self, election_id: str, /, **outcome: Unpack[types.OutcomeRequest]) -> Request[types.Outcome]:
-        """Say what turned out to be right. The latest outcome counts."""
+        """Record what turned out to be right in an election. The latest outcome is the one that counts."""
         return put(path("/v1/elections/{}/outcome", election_id), outcome)
 
     @operation
@@ -68,52 +75,52 @@ class Operations:
 
     @operation
     def recount_election(
-        self, election_id: str, /, *, idempotency_key: str | None = None, **terms: Unpack[types.RecountRequest]
+        self, election_id: str, /, *, idempotency_key: str | None = None, **request: Unpack[types.RecountRequest]
     ) -> Request[types.Election]:
         """Count the stored ballots under another rule, as a new election."""
-        return post_once(path("/v1/elections/{}/recount", election_id), terms, idempotency_key)
+        return post_once(path("/v1/elections/{}/recount", election_id), request, idempotency_key)
 
     # Theory
 
     @operation
     def list_rules(self) -> Request[types.Listing[types.RuleDescription]]:
-        """Every rule, with what it reads, its options, its axioms and its weakness."""
+        """List every voting rule, with the ballots that it reads, its options, its axioms and its weakness."""
         return get("/v1/rules")
 
     @operation
     def analyse_profile(self, **request: Unpack[types.AnalysisRequest]) -> Request[types.Analysis]:
-        """Diagnose a profile. Nothing is stored."""
+        """Analyse a set of ballots, without storing anything."""
         return post("/v1/analysis", request)
 
     @operation
     def analyse_election(self, election_id: str, /, *, rule: types.RuleName | None = None) -> Request[types.Analysis]:
-        """Diagnose a stored election's ballots."""
+        """Analyse the ballots of a stored election."""
         return get(path("/v1/elections/{}/analysis", election_id), {"rule": rule})
 
     @operation
     def give_advice(self, **decision: Unpack[types.AdviceRequest]) -> Request[types.Advice]:
-        """A rule to start from."""
+        """Recommend a voting rule for the decision that you describe."""
         return post("/v1/advice", decision)
 
     @operation
     def size_a_jury(self, **jurors: Unpack[types.JurySizeRequest]) -> Request[types.JurySize]:
-        """How accurate a majority is, and how many jurors are worth their cost."""
+        """Compute how accurate a majority is, and how many voters are worth their cost."""
         return post("/v1/jury-size", jurors)
 
     # Polls
 
     @operation
     def open_poll(
-        self, *, idempotency_key: str | None = None, **terms: Unpack[types.PollRequest]
+        self, *, idempotency_key: str | None = None, **request: Unpack[types.PollRequest]
     ) -> Request[types.Poll]:
         """Open a poll, whose ballots come one by one."""
-        return post_once("/v1/polls", terms, idempotency_key)
+        return post_once("/v1/polls", request, idempotency_key)
 
     @operation
     def cast_ballot(
         self, poll_id: str, voter_name: str, /, **ballot: Unpack[types.Ballot]
     ) -> Request[types.PollAfterBallot]:
-        """Cast one voter's ballot. Its name may be any text."""
+        """Cast one voter's ballot in a poll. The voter's name may be any text."""
         return put(path("/v1/polls/{}/ballots/", poll_id) + segment(voter_name), ballot)
 
     @operation
@@ -146,7 +153,7 @@ class Operations:
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Request[types.Listing[types.PanelReport]]:
-        """One page of panels, by name, each with its report."""
+        """Return one page of panels, ordered by name, each with its report."""
         filters = {"topic": topic, "since": since, "criterion": criterion}
         return get("/v1/panels", filters | {"limit": limit, "cursor": cursor}, is_slow=True)
 
@@ -186,12 +193,12 @@ class Operations:
     def list_calibrations(
         self, panel: str, /, *, limit: int | None = None, cursor: str | None = None
     ) -> Request[types.Listing[types.StoredCalibration]]:
-        """One page of a panel's calibrations, newest first."""
+        """Return one page of a panel's calibrations, newest first."""
         return get(path("/v1/panels/{}/calibrations", panel), {"limit": limit, "cursor": cursor})
 
     @operation
     def get_jury(self, panel: str, version: int, /) -> Request[dict[str, Any]]:
-        """A calibration as plain data. Written to a file as JSON, it is what `Jury.load` reads."""
+        """Return a calibration as plain data. Write it to a file as JSON, and `Jury.load` can read it."""
         return get(path("/v1/panels/{}/calibrations/", panel) + path("{}/jury.json", str(version)))
 
     @operation
@@ -203,7 +210,7 @@ class Operations:
 
     @operation
     def plan_panel(self, panel: str, /, **prices: Unpack[types.PlanRequest]) -> Request[types.Plan]:
-        """Find the cheapest judges that lose nothing."""
+        """Find the cheapest set of a panel's judges that loses no accuracy."""
         return post(path("/v1/panels/{}/plan", panel), prices, is_slow=True)
 
     @operation
@@ -224,7 +231,7 @@ class Operations:
     def create_sample(
         self, panel: str, /, *, idempotency_key: str | None = None, **request: Unpack[types.SampleRequest]
     ) -> Request[types.Sample]:
-        """Choose items to label."""
+        """Draw a sample of a panel's items for a person to label."""
         return post_once(path("/v1/panels/{}/samples", panel), request, idempotency_key, is_slow=True)
 
     @operation
@@ -234,7 +241,7 @@ class Operations:
 
     @operation
     def get_sample_sheet(self, sample_id: str, /) -> Request[str]:
-        """A sample as CSV, with an empty `gold` to fill in."""
+        """Return a sample as CSV, with an empty `gold` column to fill in."""
         return Request("GET", path("/v1/samples/{}/sheet.csv", sample_id), reply="text", is_slow=True)
 
     @operation
@@ -248,7 +255,7 @@ class Operations:
         encoding: str | None = None,
         idempotency_key: str | None = None,
     ) -> Request[types.Recorded]:
-        """Give many outcomes: the bytes of a filled sheet, or rows with `item` or `election`, and `gold`."""
+        """Record many outcomes, from the bytes of a filled sheet or from rows with `item` or `election`, and `gold`."""
         query = {"selected": selected, "encoding": encoding}
         return upload(path("/v1/panels/{}/outcomes", panel), outcomes, query, idempotency_key)
 
@@ -256,7 +263,7 @@ class Operations:
     def list_outcomes(
         self, *, panel: str | None = None, wait: float = 0, limit: int | None = None, cursor: str | None = None
     ) -> Request[types.FeedPage]:
-        """The outcomes after `cursor`, oldest first, once there is one or `wait` seconds have passed."""
+        """Return the outcomes after `cursor`, oldest first. If there are none, wait up to `wait` seconds for one."""
         query = {"panel": panel, "wait": wait, "limit": limit, "cursor": cursor}
         return Request("GET", "/v1/outcomes", query=query, wait=wait)
 
@@ -273,7 +280,7 @@ class Operations:
         at_least: float | None = None,
         versus: str | None = None,
     ) -> Request[types.Estimate]:
-        """A label's share or a mean grade, overall and by system, corrected by the fair outcomes."""
+        """Estimate a label's share or a mean grade, overall and by system, corrected by randomly drawn outcomes."""
         query = {"label": label, "criterion": criterion, "at_least": at_least, "versus": versus}
         return get(path("/v1/panels/{}/estimate", panel), query, is_slow=True)
 
@@ -311,19 +318,19 @@ class Operations:
     def create_chat_completion(
         self, /, *, idempotency_key: str | None = None, **request: Any
     ) -> Request[types.ChatCompletion]:
-        """OpenAI's request, answered by the vote of the ensemble that `model` names."""
+        """Answer an OpenAI chat request by the vote of the ensemble that `model` names."""
         if request.get("stream"):
             raise ValueError("This client does not stream. Leave `stream` out, or point OpenAI's SDK at the server.")
         return post_once("/v1/chat/completions", request, idempotency_key, is_slow=True)
 
     @operation
     def list_models(self) -> Request[types.ChatModels]:
-        """The ensembles, as OpenAI's protocol lists models."""
+        """List the ensembles, in the form in which OpenAI's protocol lists models."""
         return get("/v1/models")
 
     @operation
     def get_model(self, ensemble: str, /) -> Request[types.ChatModel]:
-        """One of them."""
+        """Describe one ensemble, in the form in which OpenAI's protocol describes a model."""
         return get(path("/v1/models/{}", ensemble))
 
     # Benchmarks
@@ -342,12 +349,12 @@ class Operations:
 
     @operation
     def get_benchmark_table(self, benchmark_id: str, /) -> Request[str]:
-        """A finished benchmark as Markdown."""
+        """Return the results of a finished benchmark as Markdown."""
         return Request("GET", path("/v1/benchmarks/{}/report.md", benchmark_id), reply="text")
 
     @operation
     def get_benchmark_chart(self, benchmark_id: str, /) -> Request[bytes]:
-        """A finished benchmark as a PNG bar chart."""
+        """Return the results of a finished benchmark as a PNG bar chart."""
         return Request("GET", path("/v1/benchmarks/{}/plot.png", benchmark_id), reply="bytes")
 
     # Reviews
@@ -373,7 +380,7 @@ class Operations:
         limit: int | None = None,
         cursor: str | None = None,
     ) -> Request[types.Listing[types.ListedReview]]:
-        """One page of reviews, newest first. An open one has a question that nobody has answered."""
+        """Return one page of reviews, newest first. An open review has a question that nobody has answered."""
         return get("/v1/reviews", {"action": action, "open": open, "limit": limit, "cursor": cursor})
 
     @operation
@@ -387,15 +394,15 @@ class Operations:
 
     @operation
     def check_health(self) -> Request[types.Health]:
-        """Whether the process answers."""
+        """Check that the server's process answers."""
         return get("/healthz")
 
     @operation
     def check_readiness(self) -> Request[types.Readiness]:
-        """Whether it reaches its database, and how its Redis is."""
+        """Check that the server reaches its database, and report the state of its Redis."""
         return get("/readyz")
 
     @operation
     def get_metrics(self) -> Request[str]:
-        """The metrics, in Prometheus's text format."""
+        """Return the server's metrics, in Prometheus's text format."""
         return Request("GET", "/metrics", reply="text")

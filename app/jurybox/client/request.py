@@ -1,4 +1,4 @@
-"""A call as a value, and the decorator that makes one description of it a method of both clients."""
+"""The description of an API call, and the decorator that turns one description into a method of both clients."""
 
 from __future__ import annotations
 
@@ -30,9 +30,9 @@ class Request(Generic[T]):
     idempotency_key: str | None = None
     reply: Literal["json", "text", "bytes"] = "json"
     is_slow: bool = False
-    """It calls models or reads a whole history, which may take minutes."""
+    """Whether the server may take minutes, because it calls models or reads a whole history."""
     wait: float = 0
-    """Seconds for which the server was asked to hold its reply."""
+    """The seconds for which the server is asked to hold its reply. They are added to the read timeout."""
 
 
 class _Sender(Protocol):
@@ -48,7 +48,10 @@ class _AsyncSender(Protocol):
 
 
 class operation(Generic[P, T]):
-    """Turns a method that describes a request into one that sends it: at once on `Client`, awaited on `AsyncClient`."""
+    """A decorator that turns a method that describes a request into a method that sends it.
+
+    The method blocks on `Client`, and is a coroutine on `AsyncClient`.
+    """
 
     def __init__(self, describe: Callable[Concatenate[Any, P], Request[T]]) -> None:
         @wraps(describe)
@@ -68,39 +71,46 @@ class operation(Generic[P, T]):
     @overload
     def __get__(self, client: None, owner: type) -> Callable[..., Any]: ...
     def __get__(self, client: object, owner: type) -> Any:
+        """Return the blocking or the async form of the method, whichever suits the client's class."""
         method = self._awaited if iscoroutinefunction(getattr(owner, "_send", None)) else self._blocking
         return method if client is None else MethodType(method, client)
 
 
-def get(at: str, query: Mapping[str, object] | None = None, *, is_slow: bool = False) -> Request[T]:
-    return Request("GET", at, query=query or {}, is_slow=is_slow)
+def get(path: str, query: Mapping[str, object] | None = None, *, is_slow: bool = False) -> Request[T]:
+    """Describe a GET request. Query parameters that are None are not sent."""
+    return Request("GET", path, query=query or {}, is_slow=is_slow)
 
 
-def put(at: str, body: object) -> Request[T]:
-    return Request("PUT", at, encode(body))
+def put(path: str, body: object) -> Request[T]:
+    """Describe a PUT request with a JSON body."""
+    return Request("PUT", path, encode(body))
 
 
-def delete(at: str) -> Request[T]:
-    return Request("DELETE", at)
+def delete(path: str) -> Request[T]:
+    """Describe a DELETE request."""
+    return Request("DELETE", path)
 
 
-def post(at: str, body: object, *, is_slow: bool = False) -> Request[T]:
-    """For an operation that neither stores nor spends."""
-    return Request("POST", at, encode(body), is_slow=is_slow)
+def post(path: str, body: object, *, is_slow: bool = False) -> Request[T]:
+    """Describe a POST request with no idempotency key, for an operation that stores nothing and calls no model."""
+    return Request("POST", path, encode(body), is_slow=is_slow)
 
 
-def post_once(at: str, body: object, idempotency_key: str | None, *, is_slow: bool = False) -> Request[T]:
-    return Request("POST", at, encode(body), idempotency_key=_key_or_new(idempotency_key), is_slow=is_slow)
+def post_once(path: str, body: object, idempotency_key: str | None, *, is_slow: bool = False) -> Request[T]:
+    """Describe a POST request that takes effect only once, under the given idempotency key or a new one."""
+    return Request("POST", path, encode(body), idempotency_key=_key_or_new(idempotency_key), is_slow=is_slow)
 
 
 def upload(
-    at: str, history: bytes | Iterable[Mapping[str, Any]], query: Mapping[str, object], idempotency_key: str | None
+    path: str, history: bytes | Iterable[Mapping[str, Any]], query: Mapping[str, object], idempotency_key: str | None
 ) -> Request[T]:
+    """Describe a POST request that sends a file's bytes, or rows as JSON Lines, under an idempotency key."""
     content, media_type = encode_history(history)
-    return Request("POST", at, content, media_type, query, idempotency_key=_key_or_new(idempotency_key), is_slow=True)
+    return Request("POST", path, content, media_type, query, idempotency_key=_key_or_new(idempotency_key), is_slow=True)
 
 
 def _key_or_new(key: str | None) -> str:
+    """Return the caller's idempotency key after checking it, or a random key if the caller gave none."""
     if key is None:
         return str(uuid.uuid4())
     if not (isinstance(key, str) and key and key.isprintable() and key == key.strip()):

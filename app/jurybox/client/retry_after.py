@@ -1,4 +1,4 @@
-"""HTTP's `Retry-After` header."""
+"""A parser for HTTP's `Retry-After` header."""
 
 import math
 from datetime import UTC, datetime
@@ -6,7 +6,10 @@ from email.utils import parsedate_to_datetime
 
 
 def seconds_to_wait(header: str, now: datetime) -> float | None:
-    """The header holds seconds or a date. None where it holds neither, or asks for no wait."""
+    """Return the seconds that a `Retry-After` header asks the caller to wait.
+
+    The header holds a number of seconds or a date. Return None if it holds neither, or asks for no wait.
+    """
     try:
         seconds = float(header)
     except ValueError:
