@@ -90,6 +90,6 @@ def _with_golds(rows: Iterable[RecordedRow], golds: Mapping[int, str], notes: No
 def _record(cases: Iterable[Case]) -> PanelRecord:
     now = datetime.now(UTC)
     return build_record(
-        RecordRow.of(observe(case.contest, case.truth), position, time_asked(case.contest, now))
+        RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))
         for position, case in enumerate(cases)
     )

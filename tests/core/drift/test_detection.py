@@ -3,8 +3,9 @@ import pytest
 from pytest import approx
 
 from jurybox.core.drift import describe, find_drift
-from jurybox.core.record.building import RecordRow, build_record
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.building import build_record
+from jurybox.core.record.observation import ObservedSeat
+from tests.core.observations import Election
 
 HALF, TIE = 600, 2
 LATER = np.arange(2 * HALF) >= HALF
@@ -12,7 +13,7 @@ LATER = np.arange(2 * HALF) >= HALF
 
 def timed(observations):
     """An election's time is its position."""
-    return build_record(RecordRow.of(each, at, float(at)) for at, each in enumerate(observations))
+    return build_record(each.row(at, float(at)) for at, each in enumerate(observations))
 
 
 def opinions(pass_rate=0.6, accuracy=0.85, judges=4):
@@ -25,10 +26,10 @@ def opinions(pass_rate=0.6, accuracy=0.85, judges=4):
 def verdicts(votes, **columns):
     def vote(judge, choice):
         shares = ((0, 0.5), (1, 0.5)) if choice == TIE else ((choice, 1.0),)
-        return Vote("abcd"[judge], "failed") if choice < 0 else Vote("abcd"[judge], shares=shares)
+        return ObservedSeat("abcd"[judge], "failed") if choice < 0 else ObservedSeat("abcd"[judge], shares=shares)
 
     return timed(
-        Observation(
+        Election(
             ("pass", "fail"),
             tuple(vote(*seat) for seat in enumerate(seats)),
             **{name: column[at] for name, column in columns.items()},
@@ -73,9 +74,9 @@ def test_another_model_that_agrees_as_often_but_with_other_judges_is_named(has_l
     votes = np.where(random.random((5, 2 * HALF)) < 0.6, 0, random.integers(1, 4, (5, 2 * HALF)))
     votes[0] = np.where(random.random(2 * HALF) < 0.4, np.where(LATER, votes[1], votes[2]), votes[0])
     record = timed(
-        Observation(
+        Election(
             tuple(f"{letter}{'' if has_labels else at}" for letter in "ABCD"),
-            tuple(Vote(judge, shares=((choice, 1.0),)) for judge, choice in zip("abcde", seats, strict=True)),
+            tuple(ObservedSeat(judge, shares=((choice, 1.0),)) for judge, choice in zip("abcde", seats, strict=True)),
         )
         for at, seats in enumerate(votes.T.tolist())
     )
@@ -125,8 +126,10 @@ def test_a_grader_that_turns_lenient_is_named_but_one_that_leaves_changes_nobody
     grades = random.uniform(3, 7, 2 * HALF) + random.normal([[0], [0], [-2]], 0.5, (3, 2 * HALF))
 
     def found(grades):
-        seats = ([Vote("abc"[at], grade=each) for at, each in enumerate(row) if each == each] for row in grades.T)
-        return find_drift(timed(Observation((), tuple(votes), scale=(-2, 12)) for votes in seats))
+        seats = (
+            [ObservedSeat("abc"[at], grade=each) for at, each in enumerate(row) if each == each] for row in grades.T
+        )
+        return find_drift(timed(Election((), tuple(votes), scale=(-2, 12)) for votes in seats))
 
     assert found(np.where(LATER & [[False], [False], [True]], np.nan, grades)) == []
     grades[0, LATER] += 1

@@ -6,11 +6,12 @@ from pytest import approx
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, overview
-from jurybox.core.record.building import RecordRow, build_record, record_of
+from jurybox.core.record.building import build_record
 from jurybox.core.record.fairness import Draw
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.stats.intervals import wilson
 from tests.core.jury.report.panels import records
+from tests.core.observations import Election, record_of
 
 PASS = Quantity("pass")
 
@@ -21,9 +22,9 @@ def verdicts(count, labelled, rate=0.7, seed=0, **fields):
     good = random.random(count) < rate
     fails = random.random((count, 3)) > np.where(good, 0.6, 0.05)[:, None]
     return [
-        Observation(
+        Election(
             ("pass", "fail"),
-            tuple(Vote(f"j{judge}", shares=((int(fail), 1.0),)) for judge, fail in enumerate(fails[at])),
+            tuple(ObservedSeat(f"j{judge}", shares=((int(fail), 1.0),)) for judge, fail in enumerate(fails[at])),
             truth=int(not good[at]) if at < labelled else None,
             **{name: value(at) if callable(value) else value for name, value in fields.items()},
         )
@@ -47,7 +48,7 @@ def test_outcomes_correct_harsh_judges_and_are_worth_more_than_their_number():
 
 
 def test_with_no_fair_outcomes_there_is_only_what_the_judges_say():
-    rows = [RecordRow.of(each, key, selected=True) for key, each in enumerate(verdicts(100, 50))]
+    rows = [each.row(key, selected=True) for key, each in enumerate(verdicts(100, 50))]
     found = estimate(build_record(rows), PASS)
     assert [found["overall"][name] for name in ("fair", "estimate", "interval", "outcomes_worth")] == [
         0,
@@ -74,7 +75,8 @@ def test_a_label_that_no_outcome_has_may_still_occur():
 @pytest.mark.parametrize("passes", [2, 30, 50])
 def test_judges_that_say_nothing_leave_about_wilsons_interval(passes):
     rows = [
-        Observation(("pass", "fail"), (Vote("j", shares=((0, 1.0),)),), truth=int(at >= passes)) for at in range(100)
+        Election(("pass", "fail"), (ObservedSeat("j", shares=((0, 1.0),)),), truth=int(at >= passes))
+        for at in range(100)
     ]
     assert estimate(record_of(rows), PASS)["overall"]["interval"] == approx(wilson(passes, 100), abs=0.0025)
 

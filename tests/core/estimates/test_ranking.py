@@ -6,10 +6,10 @@ import pytest
 from pytest import approx
 
 from jurybox.core.estimates import leaderboard
-from jurybox.core.record.building import record_of
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.voting import Sitting
 from tests.core.jury.report.panels import records, records_in
+from tests.core.observations import Election, record_of
 
 
 def battle(a, b, *votes, **fields):
@@ -32,9 +32,9 @@ def test_an_election_is_one_battle_by_the_judges_mean_vote():
 
 
 def test_each_judge_counts_once_however_often_it_sat_and_a_system_never_meets_itself():
-    keen = Vote("keen", sittings=(Sitting(0, 1, 0), Sitting(1, 0, 0), Sitting(0, 2, 0), Sitting(2, 1, 2)))
-    votes = keen, Vote("other", sittings=(Sitting(0, 1, 1),))
-    found = leaderboard(record_of([Observation(("p", "q", "r"), votes, authors=("x", None, "x"))]))
+    keen = ObservedSeat("keen", sittings=(Sitting(0, 1, 0), Sitting(1, 0, 0), Sitting(0, 2, 0), Sitting(2, 1, 2)))
+    votes = keen, ObservedSeat("other", sittings=(Sitting(0, 1, 1),))
+    found = leaderboard(record_of([Election(("p", "q", "r"), votes, authors=("x", None, "x"))]))
     assert {row["system"]: (row["comparisons"], row["rating"]) for row in found["systems"]} == {
         "x": (1, approx(1000)),
         "q": (1, approx(1000)),

@@ -17,12 +17,11 @@ from jurybox.core.jury.model import Model
 from jurybox.core.jury.simulation import JURORS, simulate
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import Weights
-from jurybox.core.record.building import record_of
 from jurybox.core.record.cases import read_cases
-from jurybox.core.record.from_contest import observe
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.stats.credit import plurality_credits, tiers
 from jurybox.core.voting import count, read_contest
+from tests.core.observations import Election, election_of, record_of
 
 
 def fit(observations):
@@ -62,12 +61,12 @@ def plurality_accuracy(observations):
 def election(votes, truth=None, *, candidates="ABCD", topic=None):
     """A record from each voter's letter; None is a failed seat, and "?" an unheard one."""
     seats = tuple(
-        Vote(voter, "failed" if choice is None else "unheard")
+        ObservedSeat(voter, "failed" if choice is None else "unheard")
         if choice in (None, "?")
-        else Vote(voter, shares=((candidates.index(choice), 1.0),))
+        else ObservedSeat(voter, shares=((candidates.index(choice), 1.0),))
         for voter, choice in votes.items()
     )
-    return Observation(tuple(candidates), seats, None if truth is None else candidates.index(truth), topic)
+    return Election(tuple(candidates), seats, None if truth is None else candidates.index(truth), topic)
 
 
 def simulated(elections, jurors=JURORS, **settings):
@@ -76,7 +75,7 @@ def simulated(elections, jurors=JURORS, **settings):
 
 
 def recorded(path):
-    return [observe(case.contest, case.truth) for case in read_cases(path.read_bytes())]
+    return [election_of(case.contest, case.truth) for case in read_cases(path.read_bytes())]
 
 
 @cache
@@ -111,10 +110,10 @@ def accuracy(calibration, records):
 def polled(record, order, closes):
     """The record as it stands when a poll that asks in this order closes."""
     by_voter = {vote.voter: vote for vote in record.votes}
-    votes = [Vote(voter, "unheard") for voter in order]
+    votes = [ObservedSeat(voter, "unheard") for voter in order]
     for position, voter in enumerate(order):
         votes[position] = by_voter[voter]
-        if closes(so_far := replace(record, votes=tuple(votes))):
+        if closes((so_far := replace(record, votes=tuple(votes))).observation):
             return so_far
     raise AssertionError("A full poll must close.")
 
@@ -125,7 +124,7 @@ def calls(record):
 
 def calibration_error(model, records):
     """Expected calibration error, in ten bins of equal count."""
-    standings = map(model.weights.standing, records)
+    standings = [model.weights.standing(record.observation) for record in records]
     confidences = [max(model.scale.probabilities(standing)) for standing in standings]
     pairs = sorted(
         zip(confidences, jury_credits(model.weights, record_of(records)), strict=True), key=lambda pair: pair[0]

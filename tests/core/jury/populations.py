@@ -8,11 +8,11 @@ import numpy as np
 
 from jurybox.core.jury.block_vote import weighted_blocks
 from jurybox.core.jury.teaching import most_instructive
-from jurybox.core.record.building import record_of
 from jurybox.core.record.fairness import Draw
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.record.panel_record import NO_OUTCOME, NONE
 from tests.core.jury.panels import election
+from tests.core.observations import Election, record_of
 
 LABELS = "pass", "fail"
 LENIENT = {"a": 0.6, "b": 1.0, "c": 1.4, "d": 1.8}
@@ -39,11 +39,11 @@ def grades(count, leniencies=GRADERS, *, skill=1.0, seed=0):
     for number in range(count):
         merit, criterion = random.gauss(), ("facts", "style")[number % 2]
         votes = [
-            Vote(voter, grade=min(max(5 + skill * merit + lean + random.gauss(0, 0.7), 0), 10))
+            ObservedSeat(voter, grade=min(max(5 + skill * merit + lean + random.gauss(0, 0.7), 0), 10))
             for voter, lean in leniencies.items()
         ]
         outcome = 5 + merit + (criterion == "style") + random.gauss(0, 0.3)
-        found.append(Observation((), tuple(votes), criterion=criterion, scale=(0, 10), true_grade=outcome))
+        found.append(Election((), tuple(votes), criterion=criterion, scale=(0, 10), true_grade=outcome))
     return found
 
 

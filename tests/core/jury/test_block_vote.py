@@ -10,8 +10,7 @@ from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.model import Model
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import TopicWeights, Weights
-from jurybox.core.record.building import record_of
-from tests.core.observations import random_observations
+from tests.core.observations import random_observations, record_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -40,7 +39,7 @@ def test_blocks_agree_with_single_elections_after_every_seat(candidates, newcome
         assert weighted.whole().predict(model.scale)[1][:, 0] == pytest.approx(confidences[:, -1])
         for row, position in enumerate(weighted.block.elections):
             election = observations[position]
-            standings = list(weights.running(election, weights.asking_order(election)))
+            standings = list(weights.running(election.observation, weights.asking_order(election.observation)))
             calls = list(map(model.call, standings))
             assert running.heard[row].tolist() == pytest.approx([standing.heard for standing in standings])
             assert confidences[row].tolist() == pytest.approx([call.confidence for call in calls])

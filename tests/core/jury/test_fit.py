@@ -13,8 +13,7 @@ from jurybox.core.jury.calibration import Calibration, CalibrationSummary
 from jurybox.core.jury.fitting import design_matrix, joint, softmax
 from jurybox.core.jury.fitting.methods import Trial, choose
 from jurybox.core.jury.simulation import Juror
-from jurybox.core.record.building import record_of
-from jurybox.core.record.observation import ELSEWHERE, Observation, Vote
+from jurybox.core.record.observation import ELSEWHERE, ObservedSeat
 from jurybox.core.stats.sampling import Design
 from jurybox.core.voting import InvalidInput
 from tests.core.jury.panels import (
@@ -28,6 +27,7 @@ from tests.core.jury.panels import (
     simulated,
     simulated_calibration,
 )
+from tests.core.observations import Election, record_of
 
 
 def test_judges_who_err_together_share_one_weight():
@@ -89,7 +89,7 @@ def test_a_judge_below_chance_is_heard_in_reverse():
 
 
 def test_three_of_three_gives_a_finite_weight_and_no_veto():
-    newcomer = Vote("lucky", shares=((0, 1.0),))
+    newcomer = ObservedSeat("lucky", shares=((0, 1.0),))
     history = simulated(300, [Juror(f"judge-{n}", 0.75) for n in range(3)], correlation=0)
     lucky = [replace(record, votes=(*record.votes, newcomer)) for record in history if record.truth == 0][:3]
     weights = fit(history + lucky).summary()["weights"]
@@ -125,9 +125,9 @@ def test_a_crowd_is_weighed_by_its_records_and_welcomes_newcomers(monkeypatch):
 def undeclared(record, voters=None, prefix=""):
     """The election with only the candidates that its first voters named."""
     given = list(dict.fromkeys(vote.shares[0][0] for vote in record.votes[:voters]))
-    votes = tuple(Vote(v.voter, shares=((given.index(v.shares[0][0]), 1.0),)) for v in record.votes[:voters])
+    votes = tuple(ObservedSeat(v.voter, shares=((given.index(v.shares[0][0]), 1.0),)) for v in record.votes[:voters])
     truth = given.index(record.truth) if record.truth in given else ELSEWHERE
-    return Observation(tuple(f"{prefix}{at}" for at in given), votes, truth, record.topic, open_ended=True)
+    return Election(tuple(f"{prefix}{at}" for at in given), votes, truth, record.topic, open_ended=True)
 
 
 def test_confidence_allows_for_an_answer_that_nobody_gave():
@@ -146,7 +146,9 @@ def test_confidence_is_the_same_whether_or_not_a_few_labels_are_declared():
     models = fit(history).model, fit(map(undeclared, history)).model
     for record in simulated(20, jurors, seed=1):
         forms = record, undeclared(record)
-        first, *others = (model.call(model.weights.standing(form)).confidence for model in models for form in forms)
+        first, *others = (
+            model.call(model.weights.standing(form.observation)).confidence for model in models for form in forms
+        )
         assert others == pytest.approx([first] * 3)
 
 
@@ -167,7 +169,7 @@ def test_confidence_is_the_same_whether_or_not_a_few_labels_are_declared():
 def test_degenerate_histories_give_finite_figures(history):
     calibration = fit(history)
     json.dumps([calibration.to_data(), calibration.summary()], allow_nan=False)
-    standing = calibration.model.weights.standing(history[0])
+    standing = calibration.model.weights.standing(history[0].observation)
     assert all(math.isfinite(chance) for chance in calibration.model.scale.probabilities(standing))
 
 

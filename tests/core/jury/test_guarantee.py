@@ -12,10 +12,10 @@ from jurybox.core.jury.fitting.certify import Evidence, certify
 from jurybox.core.jury.fitting.fit import fit as fit_record
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
-from jurybox.core.record.building import record_of
 from jurybox.core.stats.intervals import upper_bound
 from tests.core.jury.panels import by_hand, decide, election, fit, polled, simulated, simulated_calibration
 from tests.core.jury.populations import drawn, error_among_decided, labelled_by_every_means, verdicts
+from tests.core.observations import record_of
 
 JURORS = [Juror("a", 0.8), Juror("b", 0.75), Juror("c", 0.7, "twins"), Juror("d", 0.7, "twins"), Juror("e", 0.65)]
 FLAWLESS = election({"a": "A", "b": "A", "c": "A"}, "A")
@@ -36,7 +36,7 @@ def true_error(calibration, max_error, population, *, early):
     verdicts = Counter()
     for record, copies in population.items():
         heard = polled(record, order, lambda so_far: is_likely(calibration, so_far, max_error)) if early else record
-        call = model.call(model.weights.standing(heard))
+        call = model.call(model.weights.standing(heard.observation))
         if call.confidence >= step.threshold:
             verdicts[call.winner == record.truth] += copies
     return verdicts[False] / verdicts.total()
@@ -108,7 +108,7 @@ def test_early_stops_that_err_leave_the_first_threshold_to_whole_panels():
     history = record_of([FLAWLESS] * 60 + [election({"a": "B", "b": "A", "c": "A"}, "A")] * 40)
     calibration = replace(by_hand({}), guarded=model, certificate=certify(model, history, history))
     assert decide(calibration, dict.fromkeys("abc", "A"), max_error=0.05)["status"] == "decided"
-    assert not is_likely(calibration, election({"a": "A", "b": "?", "c": "?"}), 0.05)
+    assert not is_likely(calibration, election({"a": "A", "b": "?", "c": "?"}).observation, 0.05)
     assert decide(calibration, {"a": "A"}, unheard=["b", "c"], max_error=0.05)["reason"] == "not_certified"
 
 

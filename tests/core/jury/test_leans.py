@@ -9,10 +9,10 @@ import pytest
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.labels import fixed_labels, true_labels, with_labels_declared
 from jurybox.core.jury.stopping import is_settled
-from jurybox.core.record.building import record_of
 from jurybox.core.record.observation import ELSEWHERE
 from tests.core.jury.panels import accuracy, decide, election, fit, plurality_accuracy, simulated
 from tests.core.jury.populations import LABELS, LENIENT, verdicts
+from tests.core.observations import record_of
 
 ALL_PASS = dict.fromkeys(LENIENT, "pass")
 
@@ -91,10 +91,12 @@ def test_a_failed_judge_leaves_the_chance_between_its_two_answers():
 def test_a_settled_poll_ends_the_same_whatever_the_rest_say():
     weights, settled = lenient().model.weights, 0
     for heard in product([*LABELS, "?"], repeat=4):
-        if "?" in heard and is_settled(lenient(), election(dict(zip("abcd", heard, strict=True)), candidates=LABELS)):
+        if "?" in heard and is_settled(
+            lenient(), election(dict(zip("abcd", heard, strict=True)), candidates=LABELS).observation
+        ):
             endings = product(*([*LABELS, None] if vote == "?" else [vote] for vote in heard))
             wholes = (election(dict(zip("abcd", votes, strict=True)), candidates=LABELS) for votes in endings)
-            assert len({lenient().model.call(weights.standing(whole)).winner for whole in wholes}) == 1
+            assert len({lenient().model.call(weights.standing(whole.observation)).winner for whole in wholes}) == 1
             settled += 1
     assert settled > 5
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from jurybox.core.jury.simulation import Juror
-from jurybox.core.record.observation import Vote
+from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.voting import InvalidInput
 from tests.core.jury.panels import election, plan, simulated
 from tests.core.jury.populations import verdicts
@@ -73,7 +73,7 @@ def test_bad_prices_are_refused(costs, complaint):
 
 def test_a_judge_with_no_outcomes_yet_may_have_a_price():
     history = [election({"a": "A"}, "A")] * 4
-    history.append(replace(history[0], votes=(Vote("new", "failed"),)))
+    history.append(replace(history[0], votes=(ObservedSeat("new", "failed"),)))
     assert plan(history, {"a": 0.5, "new": 1})["recommended"]["cost"] == 0.5
 
 

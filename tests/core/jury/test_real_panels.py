@@ -41,7 +41,7 @@ def test_confidence_is_calibrated(shared_data):
 def test_a_third_of_elections_are_decided_at_ten_percent_error(shared_data):
     calibration, unseen = calibrated(shared_data, "mmlu_pro_9", None)
     model, step = calibration.model_for(0.1)
-    verdicts = [(model.call(model.weights.standing(record)), record.truth) for record in unseen]
+    verdicts = [(model.call(model.weights.standing(record.observation)), record.truth) for record in unseen]
     wrong = [call.winner != truth for call, truth in verdicts if call.confidence >= step.threshold]
     assert len(wrong) >= 0.35 * len(unseen)
     assert fmean(wrong) <= 0.1

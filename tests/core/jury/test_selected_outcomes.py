@@ -11,10 +11,10 @@ from jurybox.core.jury.fitting.refit import compare_refit
 from jurybox.core.jury.fitting.splitting import split
 from jurybox.core.jury.plan import plan
 from jurybox.core.jury.teaching import most_instructive
-from jurybox.core.record.building import record_of
 from jurybox.core.stats.folds import units
 from tests.core.jury.panels import decide, election
 from tests.core.jury.populations import grades, showing, verdicts
+from tests.core.observations import record_of
 
 EASY = election({"a": "A", "b": "A", "c": "A"}, "A")
 HARD = election({"a": "B", "b": "C", "c": "C"}, "B")

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from jurybox.core.jury.simulation import JURORS
 from jurybox.core.jury.stopping import ask_next, is_likely, is_settled
-from jurybox.core.record.observation import ANONYMOUS, Vote
+from jurybox.core.record.observation import ANONYMOUS, ObservedSeat
 from tests.core.jury.panels import (
     by_hand,
     calibration_error,
@@ -26,7 +26,7 @@ PANEL = by_hand({"expert": 3.0, "contrary": -2.0, "second": 1.5, "third": 0.5})
 
 
 def winners(calibration, record):
-    return leaders(calibration.model.weights.standing(record).scores)
+    return leaders(calibration.model.weights.standing(record.observation).scores)
 
 
 def test_the_weightiest_judge_is_asked_first_and_strangers_last():
@@ -47,7 +47,7 @@ def test_settled_means_that_no_ballots_can_change_a_sole_winner(weights, choices
         tuple(winners(calibration, election(dict(zip("wxyz", future, strict=True)), candidates="ABC")))
         for future in futures
     }
-    if is_settled(calibration, so_far):
+    if is_settled(calibration, so_far.observation):
         assert len(endings) == 1
     elif len(endings) == 1 and not correctors:
         assert len(endings.pop()) > 1
@@ -56,7 +56,7 @@ def test_settled_means_that_no_ballots_can_change_a_sole_winner(weights, choices
 def test_an_unnamed_seat_may_go_to_the_weightiest_judge_left():
     def with_open_seat(votes):
         record = election(votes)
-        return replace(record, votes=(*record.votes, Vote(ANONYMOUS, "unheard")))
+        return replace(record, votes=(*record.votes, ObservedSeat(ANONYMOUS, "unheard"))).observation
 
     assert is_settled(PANEL, with_open_seat({"expert": "A"}))
     assert not is_settled(PANEL, with_open_seat({"second": "A", "third": "A"}))
@@ -64,14 +64,14 @@ def test_an_unnamed_seat_may_go_to_the_weightiest_judge_left():
 
 def test_an_answer_yet_to_be_given_is_a_rival():
     so_far = election({"second": "A", "expert": "?"}, candidates="A")
-    assert is_settled(PANEL, so_far)
-    assert not is_settled(PANEL, replace(so_far, open_ended=True))
+    assert is_settled(PANEL, so_far.observation)
+    assert not is_settled(PANEL, replace(so_far, open_ended=True).observation)
 
 
 def test_nothing_closes_before_a_weighted_vote():
     for so_far in election({"expert": "?"}, candidates=""), election({"stranger": "A", "other": "?"}):
-        assert not is_likely(PANEL, so_far)
-        assert not is_settled(PANEL, so_far)
+        assert not is_likely(PANEL, so_far.observation)
+        assert not is_settled(PANEL, so_far.observation)
 
 
 def test_likely_saves_calls_seldom_changes_the_winner_and_stays_honest():
@@ -98,9 +98,9 @@ def test_under_max_error_only_the_certified_way_of_stopping_decides_early():
     def closing(heard):
         unheard = [voter for voter in ("first", "second", "third") if voter not in heard]
         so_far = election(dict.fromkeys(heard, "A") | dict.fromkeys(unheard, "?"), candidates="AB")
-        assert not is_settled(panel, so_far, 0.1)
+        assert not is_settled(panel, so_far.observation, 0.1)
         result = decide(panel, dict.fromkeys(heard, "A"), candidates="AB", unheard=unheard, max_error=0.1)
-        return is_likely(panel, so_far, 0.1), result["reason"]
+        return is_likely(panel, so_far.observation, 0.1), result["reason"]
 
     assert closing(["first"]) == (True, None)
     assert closing(["second"]) == (False, "not_certified")

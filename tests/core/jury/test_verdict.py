@@ -5,10 +5,10 @@ import pytest
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.simulation import Juror, simulate
-from jurybox.core.record.from_contest import observe
-from jurybox.core.record.observation import ELSEWHERE, Vote
+from jurybox.core.record.observation import ELSEWHERE, ObservedSeat
 from jurybox.core.voting import read_contest, resolve_truth
 from tests.core.jury.panels import by_hand, decide, fit, simulated, simulated_calibration
+from tests.core.observations import election_of
 
 PANEL = by_hand({"expert": 3.0, "second": 1.0, "third": 1.0})
 
@@ -129,11 +129,11 @@ def test_a_record_keeps_the_seats_the_truth_and_what_is_known_of_the_candidates(
             "candidate_info": {"b": {"author": "a", "length": 12}},
         }
     )
-    record = observe(contest, resolve_truth(contest, " b"))
+    record = election_of(contest, resolve_truth(contest, " b"))
     assert record.votes == (
-        Vote("a", "counted", ((1, 1.0),), (0.25, 0.75, 0)),
-        Vote("b", "abstained"),
-        Vote("", "failed"),
+        ObservedSeat("a", "counted", ((1, 1.0),), (0.25, 0.75, 0)),
+        ObservedSeat("b", "abstained"),
+        ObservedSeat("", "failed"),
     )
     assert (record.truth, record.topic, record.open_ended) == (1, "law", False)
     assert (record.authors, record.lengths) == ((None, "a", None), (None, 12, None))
@@ -141,7 +141,7 @@ def test_a_record_keeps_the_seats_the_truth_and_what_is_known_of_the_candidates(
 
 def test_a_free_text_truth_is_matched_by_meaning_or_lies_elsewhere():
     contest = read_contest({"rule": "plurality", "profile": {"ballots": [{"answer": "1/2"}]}})
-    assert [observe(contest, truth and resolve_truth(contest, truth)).truth for truth in ("0.5", "3", None)] == [
+    assert [election_of(contest, truth and resolve_truth(contest, truth)).truth for truth in ("0.5", "3", None)] == [
         0,
         ELSEWHERE,
         None,

@@ -2,11 +2,10 @@ from collections import Counter
 
 import pytest
 
-from jurybox.core.record.building import record_of
 from jurybox.core.stats.best_judge import best_judge, credits_alone
 from jurybox.core.stats.credit import plurality_credits, seat_credits
 from tests.core.jury.panels import election, share_of
-from tests.core.observations import random_observations
+from tests.core.observations import random_observations, record_of
 
 OBSERVATIONS = random_observations(400)
 

@@ -1,8 +1,7 @@
 import numpy as np
 
-from jurybox.core.record.building import record_of
 from jurybox.core.stats.folds import deal, units
-from tests.core.observations import random_observations
+from tests.core.observations import random_observations, record_of
 
 
 def test_hands_share_out_the_units_evenly_and_split_no_group():

@@ -1,8 +1,8 @@
 import pytest
 
 import jurybox
-from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import read_contest, resolve_truth
+from tests.core.observations import election_of
 
 
 def graded(*ballots, rule="estimate_mean", **terms):
@@ -34,7 +34,7 @@ def test_what_does_not_fit_a_scale_is_refused(request_, place):
 
 def test_an_outcome_is_a_grade_on_the_scale():
     contest = read_contest(graded({"abstain": True}, 2.5, criterion="style", system="v2", group="prompt-1"))
-    seen = observe(contest, resolve_truth(contest, "4.0"))
+    seen = election_of(contest, resolve_truth(contest, "4.0"))
     assert ([vote.grade for vote in seen.votes], seen.true_grade, seen.truth) == ([None, 2.5], 4, None)
     assert (seen.scale, seen.criterion, seen.system, seen.group) == ((1, 5), "style", "v2", "prompt-1")
     with pytest.raises(jurybox.InvalidInput, match="off the scale"):

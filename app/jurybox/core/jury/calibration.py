@@ -189,7 +189,7 @@ def _could_change(weights: Weights, election: Observation, standing: Standing) -
     reach = weights.reach(election, missing)
     if standing.leads_by(reach) or not (reach or election.open_ended):
         return False
-    is_unnamed = any(vote.voter == ANONYMOUS and vote.state in missing for vote in election.votes)
+    is_unnamed = any(vote.voter == ANONYMOUS and vote.state in missing for vote in election.seats())
     is_only_a_bound = isinf(reach) or (weights.leans is not None and len(election.candidates) > 2)
     return None if is_unnamed or election.open_ended or is_only_a_bound else True
 

@@ -1,7 +1,9 @@
 """What fixed labels add to the weighted vote: how common each label is, and how each judge leans."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from jurybox.core.record.observation import Observation
 

@@ -48,7 +48,7 @@ class Model:
 
         That way asks in order, and stops at the first ballot that lifts confidence to the early threshold.
         """
-        heard = sum(vote.state != "unheard" for vote in election.votes)
+        heard = sum(vote.state != "unheard" for vote in election.seats())
         bar = early_threshold(step.threshold)
         stops = (asked for asked, call in enumerate(self.early_calls(election), 1) if call.confidence >= bar)
         return step.closes_early and next(stops, None) == heard

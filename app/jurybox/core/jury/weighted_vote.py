@@ -5,7 +5,7 @@ from math import inf, log1p
 from typing import NamedTuple
 
 from jurybox.core.jury.leans import Leans
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import Observation, ObservedSeat
 from jurybox.core.stats.credit import TIE_TOLERANCE
 
 # Probabilities count by their logarithm down to about 1%, so that a stated zero is no veto.
@@ -16,7 +16,7 @@ ALONE = 100
 """A judge weighed by its own record gets this many times less than its log-odds."""
 
 
-def evidence(vote: Vote) -> Sequence[tuple[int, float]]:
+def evidence(vote: ObservedSeat) -> Sequence[tuple[int, float]]:
     """What a vote says for each candidate that it supports, from 0 to 1. A plain choice says 1."""
     if vote.distribution:
         return [(at, log1p(RESOLUTION * p) / CERTAINTY) for at, p in enumerate(vote.distribution) if p]
@@ -75,7 +75,7 @@ class Tally:
 
     def __init__(self, election: Observation, leans: Leans | None = None) -> None:
         self._election = election
-        self._ballots: list[tuple[Vote, JudgeWeight]] = []
+        self._ballots: list[tuple[ObservedSeat, JudgeWeight]] = []
         self._scores = [0.0] * len(election.candidates)
         self._leans = leans.judges if leans else {}
         self._places = leans.places(election.candidates) if leans else []
@@ -83,7 +83,7 @@ class Tally:
             self._add_to_labels(leans.base, 1.0)
         self._strongest = self._size = self.net = 0.0
 
-    def add(self, ballots: list[tuple[Vote, JudgeWeight]]) -> None:
+    def add(self, ballots: list[tuple[ObservedSeat, JudgeWeight]]) -> None:
         self._ballots += ballots
         scores = self._scores
         for vote, (weight, solo) in ballots:

@@ -7,7 +7,7 @@ from math import fsum, inf
 
 from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.weighted_vote import JudgeWeight, Standing, Tally
-from jurybox.core.record.observation import ANONYMOUS, Observation, Vote
+from jurybox.core.record.observation import ANONYMOUS, Observation, ObservedSeat
 from jurybox.core.stats.credit import TIE_TOLERANCE
 
 _NOBODY = JudgeWeight(0.0, 0.0)
@@ -44,7 +44,7 @@ class Weights:
 
     def used_in(self, election: Observation) -> dict[str, float]:
         """The weight given to each voter whose ballot counts in an election."""
-        ballots = self._ballots(election.votes, election.topic)
+        ballots = self._ballots(election.seats(), election.item.topic)
         if sum([judge.net for _, judge in ballots]) > 0:
             return {vote.voter: judge.weight for vote, judge in ballots}
         return {vote.voter: judge.alone().weight for vote, judge in ballots}
@@ -54,20 +54,21 @@ class Weights:
         weight, solo = self.judge(voter, topic)
         return -abs(weight), -abs(solo), voter
 
-    def asking_order(self, election: Observation) -> list[Vote]:
+    def asking_order(self, election: Observation) -> list[ObservedSeat]:
         """An election's seats, most informative first."""
-        return sorted(election.votes, key=lambda vote: self.precedence(vote.voter, election.topic))
+        return sorted(election.seats(), key=lambda vote: self.precedence(vote.voter, election.item.topic))
 
     def reach(self, election: Observation, states: Collection[str]) -> float:
         """The most that ballots from the seats in these states could cut the lead; infinite where that is unknown."""
-        voters = [vote.voter for vote in election.votes if vote.state in states]
+        voters = [vote.voter for vote in election.seats() if vote.state in states]
         named = [voter for voter in voters if voter != ANONYMOUS]
         takers: list[str | None] = []
         if unnamed := voters.count(ANONYMOUS):
             # An unnamed seat may go to any judge that has none yet, or to a stranger.
-            takers = [*(self.judges.keys() - {vote.voter for vote in election.votes}), *[None, ANONYMOUS] * unnamed]
+            takers = [*(self.judges.keys() - set(election.voters)), *[None, ANONYMOUS] * unnamed]
         judges = {
-            voter: self.newcomer if voter is None else self.judge(voter, election.topic) for voter in named + takers
+            voter: self.newcomer if voter is None else self.judge(voter, election.item.topic)
+            for voter in named + takers
         }
         corrections = fsum(min(judges[voter].net, 0) for voter in named + takers)
         if voters and self._net(election) + corrections <= TIE_TOLERANCE:
@@ -76,11 +77,11 @@ class Weights:
         sizes = {voter: max(abs(judge.weight) + threat(voter), 0) for voter, judge in judges.items()}
         return fsum([*map(sizes.__getitem__, named), *nlargest(unnamed, map(sizes.__getitem__, takers))])
 
-    def standing(self, election: Observation, votes: Iterable[Vote] | None = None) -> Standing:
+    def standing(self, election: Observation, votes: Iterable[ObservedSeat] | None = None) -> Standing:
         """The scores from some of an election's seats; by default, from all."""
-        return next(self._standings(election, [election.votes if votes is None else votes]))
+        return next(self._standings(election, [election.seats() if votes is None else votes]))
 
-    def running(self, election: Observation, votes: Iterable[Vote]) -> Iterator[Standing]:
+    def running(self, election: Observation, votes: Iterable[ObservedSeat]) -> Iterator[Standing]:
         """The standing after each of these seats in turn."""
         return self._standings(election, ([vote] for vote in votes))
 
@@ -101,14 +102,14 @@ class Weights:
         return self if topic is None else self.topics.get(topic, self)
 
     def _net(self, election: Observation) -> float:
-        return sum([judge.net for _, judge in self._ballots(election.votes, election.topic)])
+        return sum([judge.net for _, judge in self._ballots(election.seats(), election.item.topic)])
 
-    def _ballots(self, votes: Iterable[Vote], topic: str | None) -> list[tuple[Vote, JudgeWeight]]:
+    def _ballots(self, votes: Iterable[ObservedSeat], topic: str | None) -> list[tuple[ObservedSeat, JudgeWeight]]:
         local, judges, newcomer = self._on(topic).judges, self.judges, self.newcomer
         return [(vote, local.get(vote.voter) or judges.get(vote.voter, newcomer)) for vote in votes if vote.shares]
 
-    def _standings(self, election: Observation, rounds: Iterable[Iterable[Vote]]) -> Iterator[Standing]:
-        local, tally = self._on(election.topic), Tally(election, self.leans)
+    def _standings(self, election: Observation, rounds: Iterable[Iterable[ObservedSeat]]) -> Iterator[Standing]:
+        local, tally = self._on(election.item.topic), Tally(election, self.leans)
         for votes in rounds:
-            tally.add(self._ballots(votes, election.topic))
+            tally.add(self._ballots(votes, election.item.topic))
             yield (tally if tally.net > 0 else tally.by_own_records()).standing(local.usual_total)

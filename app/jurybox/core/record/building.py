@@ -5,15 +5,17 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import chain, islice
 from math import nan
+from operator import attrgetter
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from jurybox.core.record.arrays import Indices, starts_of
+from jurybox.core.record.from_contest import position_of
 from jurybox.core.record.observation import ANONYMOUS, Observation
-from jurybox.core.record.packing import Packed, pack
 from jurybox.core.record.panel_record import (
+    ITEM_COLUMNS,
     NO_OUTCOME,
     NONE,
     CandidateFacts,
@@ -37,7 +39,7 @@ _FLOAT_COLUMNS = ("probability", "grade")
 class RecordRow(NamedTuple):
     """An election with its outcome. `ElectionColumns` explains the fields."""
 
-    packed: Packed
+    observation: Observation
     key: int
     time: float
     truth: int | None
@@ -49,25 +51,19 @@ class RecordRow(NamedTuple):
 
     @property
     def truth_name(self) -> str | None:
-        return self.truth_elsewhere if self.truth is None or self.truth < 0 else self.packed.candidates[self.truth]
+        return self.truth_elsewhere if self.truth is None or self.truth < 0 else self.observation.candidates[self.truth]
 
     @classmethod
-    def of(cls, observation: Observation, key: int, time: float = nan, *, selected: bool = False) -> "RecordRow":
-        return cls(
-            pack(observation),
-            key,
-            time,
-            observation.truth,
-            observation.true_grade,
-            selected,
-            key,
-            observation.truth_elsewhere,
-        )
-
-
-def record_of(observations: Iterable[Observation]) -> PanelRecord:
-    """The record of some elections, each keyed by its position."""
-    return build_record(RecordRow.of(observation, key) for key, observation in enumerate(observations))
+    def of(
+        cls, observation: Observation, outcome: str | None, key: int, time: float = nan, *, selected: bool = False
+    ) -> "RecordRow":
+        """Pair an observation with its outcome, if it has one, spelt as `resolve_truth` spells it."""
+        if outcome is None:
+            return cls(observation, key, time, None, selected=selected)
+        if observation.scale:
+            return cls(observation, key, time, None, float(outcome), selected)
+        position = position_of(outcome, observation.candidates)
+        return cls(observation, key, time, position, None, selected, None, outcome if position < 0 else None)
 
 
 def build_record(rows: Iterable[RecordRow]) -> PanelRecord:
@@ -116,7 +112,7 @@ class _RecordBuilder:
 
     def add(self, rows: Sequence[RecordRow]) -> bool:
         """Says whether there were any. Even an empty page gives each column its type."""
-        page, numbers = [row.packed for row in rows], self._numbers
+        page, numbers = [row.observation for row in rows], self._numbers
         elections = self._election_columns(rows)
         seats = SeatColumns(
             numbers["voters"].end_to_end([each.voters for each in page]),
@@ -143,15 +139,16 @@ class _RecordBuilder:
     def finish(self) -> PanelRecord:
         elections, seats = self._joined(ElectionColumns), self._joined(SeatColumns)
         voters, voter = self._numbers["voters"].sort(seats.voter)
-        topics, topic = self._numbers["topics"].sort(elections.topic)
         candidates, candidate_names = self._numbers["candidates"].sort(np.concatenate(self._candidates))
         _, truth_name = self._numbers["candidates"].sort(elections.truth_name)
-        systems, system = self._numbers["systems"].sort(elections.system)
-        criteria, criterion = self._numbers["criteria"].sort(elections.criterion)
-        authors, groups = self._numbers["authors"].names(), self._numbers["groups"].names()
+        names = {kind: self._numbers[kind].names() for kind in ("authors", "served_models", *ITEM_COLUMNS.values())}
+        renumbered: dict[str, Any] = {"truth_name": truth_name}
+        for field, kind in ITEM_COLUMNS.items():
+            if field != "group":  # Groups are many, and their names are never shown or compared.
+                names[kind], renumbered[field] = self._numbers[kind].sort(getattr(elections, field))
         return PanelRecord(
-            Names(voters, candidates, authors, topics, systems, groups, criteria, self._numbers["models"].names()),
-            elections._replace(truth_name=truth_name, topic=topic, system=system, criterion=criterion),
+            Names(voters, candidates, **names),
+            elections._replace(**renumbered),
             seats._replace(voter=voter),
             candidate_names,
             self._joined(Splits),
@@ -163,12 +160,16 @@ class _RecordBuilder:
         )
 
     def _election_columns(self, rows: Sequence[RecordRow]) -> ElectionColumns:
-        page, numbers = [row.packed for row in rows], self._numbers
+        page, numbers = [row.observation for row in rows], self._numbers
         truth = np.array([NO_OUTCOME if row.truth is None else row.truth for row in rows], np.int32)
         true_grade = np.array([row.true_grade for row in rows], np.float64)
         has_outcome = (truth != NO_OUTCOME) | ~np.isnan(true_grade)
         selected = has_outcome & np.array([row.selected for row in rows], bool)
         fair = has_outcome & ~selected
+        items = [each.item for each in page]
+        named: dict[str, Any] = {
+            field: numbers[kind].column(map(attrgetter(field), items)) for field, kind in ITEM_COLUMNS.items()
+        }
         return ElectionColumns(
             key=np.array([row.key for row in rows], np.int64),
             first_key=np.array([row.first_key or row.key for row in rows], np.int64),
@@ -187,22 +188,19 @@ class _RecordBuilder:
             lettered=np.array([each.lettered for each in page], bool),
             has_scores=np.array([each.has_scores for each in page], bool),
             simulated=np.array([each.simulated for each in page], bool),
-            topic=numbers["topics"].column([each.topic for each in page]),
-            system=numbers["systems"].column([each.system for each in page]),
-            group=numbers["groups"].column([each.group for each in page]),
-            criterion=numbers["criteria"].column([each.criterion for each in page]),
             low=np.array([each.scale[0] if each.scale else nan for each in page], np.float64),
             high=np.array([each.scale[1] if each.scale else nan for each in page], np.float64),
+            **named,
         )
 
-    def _served_models(self, packed: Packed) -> Sequence[tuple[int, int]]:
+    def _served_models(self, observation: Observation) -> Sequence[tuple[int, int]]:
         return (
-            [(seat, self._numbers["models"][name]) for seat, name in packed.served_models]
-            if packed.served_models
+            [(seat, self._numbers["served_models"][name]) for seat, name in observation.served_models]
+            if observation.served_models
             else ()
         )
 
-    def _facts(self, page: Sequence[Packed]) -> CandidateFacts:
+    def _facts(self, page: Sequence[Observation]) -> CandidateFacts:
         facts = [(election, *fact) for election, each in enumerate(page, self._elections) for fact in each.facts]
         return CandidateFacts(
             np.array([election for election, _, _ in facts], np.int32),

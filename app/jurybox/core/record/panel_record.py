@@ -19,6 +19,10 @@ SPLIT, NO_CHOICE, ABSTAINED, FAILED, UNHEARD = -1, -2, -3, -4, -5
 NONE = -1
 """In a column of names, where there is no name; as a sitting's winner, a draw."""
 
+ITEM_COLUMNS = {"topic": "topics", "system": "systems", "group": "groups", "criterion": "criteria"}
+"""The fields of an `Item` that are columns of `ElectionColumns`, each with its list in `Names`. Ids take too much
+memory to keep."""
+
 _SEATS_AT_ONCE = 1_000_000  # A sum copies both of its columns, at 16 bytes a seat.
 
 

@@ -135,7 +135,7 @@ def _row(case: Case, truth: str, position: int) -> _Row:
     name = f"{request.item}\n{request.criterion}" if request.item and request.criterion else request.item
     return _Row(
         scored,
-        RecordRow.of(observe(contest, truth), position, selected=not case.fair),
+        RecordRow.of(observe(contest), truth, position, selected=not case.fair),
         name or position,
         case.weight * case.fair,
     )

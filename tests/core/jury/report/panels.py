@@ -1,11 +1,11 @@
 from jurybox.core.record.cases import read_cases
-from jurybox.core.record.from_contest import observe
 from tests.core.jury.panels import report
+from tests.core.observations import election_of
 from tests.features.panels.histories import lines
 
 
 def records_in(data):
-    return [observe(case.contest, case.truth) for case in read_cases(data)]
+    return [election_of(case.contest, case.truth) for case in read_cases(data)]
 
 
 def records(rows):

@@ -8,9 +8,10 @@ from pytest import approx
 
 from jurybox.core.jury.report import assembly, pairs
 from jurybox.core.jury.simulation import JURORS, Juror, simulate
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.record.observation import ObservedSeat
 from tests.core.jury.panels import effective_size, fit, plurality_accuracy, report, share_of
 from tests.core.jury.report.panels import judge, records, table, warned
+from tests.core.observations import Election
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -64,11 +65,11 @@ def test_errors_that_never_vary_or_always_cancel_give_no_effective_size():
 
 def test_the_interval_of_the_effective_size_covers_the_true_one():
     """Each of five judges copies a shared error 60% of the time, so any two correlate at 0.36."""
-    chance, votes = random.Random(1), [[Vote(voter, shares=((at, 1.0),)) for at in (0, 1)] for voter in "abcde"]
+    chance, votes = random.Random(1), [[ObservedSeat(voter, shares=((at, 1.0),)) for at in (0, 1)] for voter in "abcde"]
 
     def election():
         shared = chance.random() < 0.3
-        return Observation(
+        return Election(
             ("y", "n"), tuple(v[shared if chance.random() < 0.6 else chance.random() < 0.3] for v in votes), 0
         )
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import read_contest
 from tests.core.jury.panels import report
 from tests.core.jury.report.panels import judge, records, table, warned
+from tests.core.observations import election_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -92,7 +92,7 @@ def test_dawid_skene_recovers_the_accuracies_of_independent_judges(wrong_answers
 )
 @pytest.mark.parametrize("others", [0, 3, 30])
 def test_any_election_can_be_reported_on(rule, ballots, truth, others):
-    odd = observe(read_contest({"rule": rule, "profile": {"ballots": ballots}}), truth)
+    odd = election_of(read_contest({"rule": rule, "profile": {"ballots": ballots}}), truth)
     usual = records({"votes": {"a": n, "b": n // 2}, "gold": n} for n in range(others)) if others else []
     found = report([odd, *usual, odd])
     assert found["elections"] == found["labelled"] == others + 2

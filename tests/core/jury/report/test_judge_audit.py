@@ -1,9 +1,9 @@
 from pytest import approx
 
-from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import read_contest
 from tests.core.jury.panels import report
 from tests.core.jury.report.panels import judge, records, warned
+from tests.core.observations import election_of
 
 LONG_A = {"candidates": ["A", "B"], "lengths": {"A": 900, "B": 100}}
 MY_A = {"candidates": ["A", "B"], "authors": {"A": "me", "B": "someone"}}
@@ -13,7 +13,7 @@ def tournament(*sittings, truth=None, **fields):
     """One judge's ballot. Each sitting is the first shown, the second, and the winner or `=`."""
     comparisons = [{"first": a, "second": b, "winner": None if won == "=" else won} for a, b, won in sittings]
     request = {"rule": "copeland", "profile": {"ballots": [{"voter": "j", "comparisons": comparisons}]}, **fields}
-    return observe(read_contest(request), truth)
+    return election_of(read_contest(request), truth)
 
 
 def test_slots_flips_and_consistent_accuracy_each_have_their_own_denominator():

@@ -4,9 +4,10 @@ import numpy as np
 from pytest import approx
 
 from jurybox.core.jury.report import report
-from jurybox.core.record.building import RecordRow, build_record, record_of
+from jurybox.core.record.building import build_record
 from jurybox.core.record.fairness import Draw
 from tests.core.jury.report.panels import judge, records, table, warned
+from tests.core.observations import record_of
 
 
 def rows(gold, **votes):
@@ -56,7 +57,7 @@ def test_an_active_calibration_is_not_asked_for():
 def test_selected_outcomes_move_no_figure():
     fair, hard = rows("yn" * 10, a="yn" * 10, b="yy" * 10), rows("n" * 30, a="y" * 30, b="n" * 30)
     before = report(record_of(fair + [replace(each, truth=None) for each in hard]))
-    after = report(build_record(RecordRow.of(each, at, selected=at >= 20) for at, each in enumerate(fair + hard)))
+    after = report(build_record(each.row(at, selected=at >= 20) for at, each in enumerate(fair + hard)))
     assert (after["labelled"], after["fair"]) == (50, 20)
     assert {name for name in after if after[name] != before[name]} == {"labelled", "warnings"}
     assert warned(after, "assumed to be fair", "`measure` sample")

@@ -4,7 +4,6 @@ from msgspec import Raw
 
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.record.from_contest import observe
-from jurybox.core.record.packing import pack
 from jurybox.core.voting import read_contest
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
 
@@ -34,5 +33,5 @@ def test_it_gives_what_the_ordinary_way_does_or_declines():
         request |= random.choice(TERMS) | random.choice(TERMS * 2 + OTHER_TERMS)
         if found := read_plain_choices(Raw(dumps(request))):
             taken += 1
-            assert found == (request.get("item"), pack(observe(read_contest(request))))
+            assert found == observe(read_contest(request))
     assert 100 < taken < 400

@@ -1,6 +1,5 @@
 """Putting the report together."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 import numpy as np
@@ -17,11 +16,10 @@ from jurybox.core.jury.report.leanings import audit_leanings
 from jurybox.core.jury.report.next_steps import next_steps
 from jurybox.core.jury.report.pairs import MOST_PAIRED, Pairs
 from jurybox.core.jury.report.shapes import EffectiveSize, Judge, Report, Track
-from jurybox.core.jury.report.sittings import SittingsAudit
+from jurybox.core.jury.report.sittings import audit_sittings
 from jurybox.core.jury.report.warnings import Evidence, warnings
 from jurybox.core.record.arrays import Floats
 from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, PanelRecord
-from jurybox.core.record.unpacking import observations_in
 from jurybox.core.stats.credit import plurality_credits
 
 MOST_LISTED_JUDGES = 5_000
@@ -35,8 +33,8 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
     ballots, sheet = Ballots(record), GradeSheet(record)
     fair, labels = ballots.record, LabelUses(ballots)
     agreement, credits, inferred = Agreement(ballots), plurality_credits(fair), dawid_skene(ballots)
-    sittings = _audit_sittings(fair)
-    leanings = audit_leanings(observations_in(fair.take(np.unique(fair.facts.election))))
+    sittings = audit_sittings(fair)
+    leanings = audit_leanings(fair)
     tracks, unlisted = _tracks(ballots, agreement, credits, inferred)
     judges: list[Judge] = [
         {
@@ -115,15 +113,6 @@ def _tracks(
             contribution_interval=contribution.interval,
         )
     return tracks, len(seated) - len(tracks)
-
-
-def _audit_sittings(record: PanelRecord) -> defaultdict[str, SittingsAudit]:
-    audits: defaultdict[str, SittingsAudit] = defaultdict(SittingsAudit)
-    for election in observations_in(record.take(np.unique(record.seat_election[record.sittings.seat]))):
-        for vote in election.votes:
-            if vote.sittings:
-                audits[vote.voter].add(vote.sittings, election.truth)
-    return audits
 
 
 def _omissions(judges: int, unpaired: int, pairs: int) -> Iterator[str]:

@@ -7,11 +7,16 @@ the same questions. A question is a pair that was compared, or else the whole el
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import isnan
 from typing import NamedTuple
 
+import numpy as np
+
 from jurybox.core.jury.report.shapes import Leanings
-from jurybox.core.record.observation import Observation, Vote
+from jurybox.core.jury.report.sittings import ELECTIONS_AT_ONCE, sittings_by_seat
+from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import Rate, RunningGain
+from jurybox.core.voting import Sitting
 
 Question = tuple[int, int] | None
 Verdicts = Mapping[Question, Mapping[int, float]]
@@ -63,11 +68,11 @@ class LeaningsAudit:
         )
 
 
-def audit_leanings(history: Iterable[Observation]) -> defaultdict[str, LeaningsAudit]:
+def audit_leanings(record: PanelRecord) -> defaultdict[str, LeaningsAudit]:
+    """Audit every judge's taste for length and for its own work, and return the audits by the judges' names."""
     audits: defaultdict[str, LeaningsAudit] = defaultdict(LeaningsAudit)
-    for observation in history:
-        if observation.lengths or observation.authors:
-            election = _Election(observation)
+    for part in record.take(np.unique(record.facts.election)).chunks(ELECTIONS_AT_ONCE):
+        for election in _elections_in(part):
             for voter, verdicts in election.ballots:
                 audits[voter].longer.add(list(election.on_length(verdicts)))
                 if voter in election.authors:
@@ -75,11 +80,32 @@ def audit_leanings(history: Iterable[Observation]) -> defaultdict[str, LeaningsA
     return audits
 
 
+def _elections_in(record: PanelRecord) -> Iterator["_Election"]:
+    """Yield the elections of a record in which every election describes its candidates."""
+    names, sittings = record.names, dict(sittings_by_seat(record))
+    chosen = [[choice] if choice >= 0 else [] for choice in record.seats.choice.tolist()]
+    for seat, candidate in zip(*(column.tolist() for column in record.splits), strict=True):
+        chosen[seat].append(candidate)
+    ballots = [
+        (names.voters[voter], _verdicts(chosen[seat], sittings.get(seat, ())))
+        for seat, voter in enumerate(record.seats.voter.tolist())
+    ]
+    lengths = record.facts.length.tolist()
+    authors = [None if author == NONE else names.authors[author] for author in record.facts.author.tolist()]
+    seat_starts, candidate_starts = record.seat_starts.tolist(), record.candidate_starts.tolist()
+    for at, outcome in enumerate(record.elections.truth.tolist()):
+        seats, candidates = slice(*seat_starts[at : at + 2]), slice(*candidate_starts[at : at + 2])
+        yield _Election(ballots[seats], lengths[candidates], authors[candidates], outcome)
+
+
 class _Election:
-    def __init__(self, observation: Observation) -> None:
-        self._observation = observation
-        self.authors = set(observation.authors)
-        self.ballots = [(vote.voter, verdicts) for vote in observation.votes if (verdicts := _verdicts(vote))]
+    """One election's ballots, beside its candidates' lengths (NaN where unknown) and authors."""
+
+    def __init__(
+        self, ballots: Iterable[tuple[str, Verdicts]], lengths: list[float], authors: list[str | None], outcome: int
+    ) -> None:
+        self._lengths, self.authors, self._outcome = lengths, authors, outcome
+        self.ballots = [(voter, verdicts) for voter, verdicts in ballots if verdicts]
         self._answered = Counter(question for _, verdicts in self.ballots for question in verdicts)
         self._totals: defaultdict[tuple[Question, int], float] = defaultdict(float)
         for _, verdicts in self.ballots:
@@ -94,22 +120,22 @@ class _Election:
 
     def on_work_of(self, author: str, verdicts: Verdicts) -> Iterator[_Shares]:
         for question, shares in verdicts.items():
-            own = [at for at in self._candidates(question) if self._observation.authors[at] == author]
+            own = [at for at in self._candidates(question) if self.authors[at] == author]
             yield from self._observe(question, shares, own)
 
     def _candidates(self, question: Question) -> Sequence[int]:
-        return question or range(len(self._observation.candidates))
+        return question or range(len(self.authors))
 
     def _longest_in(self, question: Question) -> list[int]:
         """None of them where a length is missing."""
-        candidates, lengths = self._candidates(question), self._observation.lengths
-        known = [length for at in candidates if lengths and (length := lengths[at]) is not None]
+        candidates, lengths = self._candidates(question), self._lengths
+        known = [lengths[at] for at in candidates if not isnan(lengths[at])]
         longest = max(known) if len(known) == len(candidates) else None
         return [] if longest is None else [at for at in candidates if lengths[at] == longest]
 
     def _observe(self, question: Question, shares: Mapping[int, float], favoured: list[int]) -> Iterator[_Shares]:
         """Nothing where all of the question's candidates are favoured, or none."""
-        candidates, truth, others = self._candidates(question), self._observation.truth, self._answered[question] - 1
+        candidates, truth, others = self._candidates(question), self._outcome, self._answered[question] - 1
         if 0 < len(favoured) < len(candidates):
             own = sum([shares.get(at, 0.0) for at in favoured])
             everyone = sum([self._totals[question, at] for at in favoured])
@@ -117,13 +143,13 @@ class _Election:
             yield _Shares(own, (everyone - own) / others if others else None, outcome)
 
 
-def _verdicts(vote: Vote) -> Verdicts:
+def _verdicts(chosen: Sequence[int], sittings: Sequence[Sitting]) -> Verdicts:
     """Each sitting on a pair counts alike, and a draw is half a win. With two candidates, the pair is the election."""
-    if not vote.sittings:
-        return {None: dict(vote.shares)} if vote.shares else {}
+    if not sittings:
+        return {None: dict.fromkeys(chosen, 1 / len(chosen))} if chosen else {}
     wins: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
-    for first, second, winner in vote.sittings:
+    for first, second, winner in sittings:
         pair = min(first, second), max(first, second)
         wins[pair].append(0.5 if winner is None else winner == pair[0])
     rates = {pair: sum(won) / len(won) for pair, won in wins.items()}
-    return {None if vote.shares else (a, b): {a: rate, b: 1 - rate} for (a, b), rate in rates.items()}
+    return {None if chosen else (a, b): {a: rate, b: 1 - rate} for (a, b), rate in rates.items()}

@@ -1,14 +1,22 @@
 """A judge's pairwise sittings: does the order sway it, and do its verdicts fit together?"""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
+from operator import itemgetter
+
+import numpy as np
 
 from jurybox.core.jury.report.shapes import Consistency
+from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import Rate
 from jurybox.core.voting import Sitting
 
 Duel = tuple[int, int]
+
+ELECTIONS_AT_ONCE = 2_000
+"""How many elections an audit turns from columns into Python objects at a time, which bounds its memory."""
 
 
 @dataclass(slots=True)
@@ -18,7 +26,7 @@ class SittingsAudit:
     consistent: Rate = field(default_factory=Rate)
     cycles: Rate = field(default_factory=Rate)
 
-    def add(self, sittings: Sequence[Sitting], truth: int | None) -> None:
+    def add(self, sittings: Sequence[Sitting], truth: int) -> None:
         """One ballot. A win in one order and a draw in the other is a flip; a draw in both earns half."""
         leads: defaultdict[Duel, int] = defaultdict(int)  # of the candidate shown first
         for first, second, winner in sittings:
@@ -45,6 +53,23 @@ class SittingsAudit:
             cycle_rate=self.cycles.mean,
             cycle_rate_interval=self.cycles.interval,
         )
+
+
+def audit_sittings(record: PanelRecord) -> defaultdict[str, SittingsAudit]:
+    """Audit every judge's pairwise comparisons, and return the audits by the judges' names."""
+    audits: defaultdict[str, SittingsAudit] = defaultdict(SittingsAudit)
+    for part in record.take(np.unique(record.seat_election[record.sittings.seat])).chunks(ELECTIONS_AT_ONCE):
+        voters, outcomes = part.seats.voter.tolist(), part.elections.truth[part.seat_election].tolist()
+        for seat, sittings in sittings_by_seat(part):
+            audits[part.names.voters[voters[seat]]].add(sittings, outcomes[seat])
+    return audits
+
+
+def sittings_by_seat(record: PanelRecord) -> Iterator[tuple[int, list[Sitting]]]:
+    """Yield the position of each seat that compared candidates in pairs, with its comparisons."""
+    rows = zip(*(column.tolist() for column in record.sittings), strict=True)
+    for seat, own in groupby(rows, itemgetter(0)):
+        yield seat, [Sitting(first, second, None if winner == NONE else winner) for _, first, second, winner in own]
 
 
 def _sign(lead: int) -> int:

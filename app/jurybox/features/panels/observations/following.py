@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection, bindparam, select, update
 
 from jurybox.core.record.items import Asking, on_record
-from jurybox.core.record.packing import FORMAT
+from jurybox.core.record.observation import FORMAT
 from jurybox.features.elections.entries import ELECTION
 from jurybox.features.panels.locks import lock_observations
 from jurybox.features.panels.observations import log_page, store

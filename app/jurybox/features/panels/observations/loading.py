@@ -8,11 +8,11 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
-from jurybox.core.record import packing
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
 from jurybox.core.record.fairness import assess
+from jurybox.core.record.observation import decode_observation
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.features.elections.store import elections
 from jurybox.features.panels.judges.store import latest_change, roster_of
@@ -106,7 +106,7 @@ def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord
     rows = _rows(connection, _RECORD_COLUMNS, panel, window, _skipped(samples))
     record = build_record(
         RecordRow(
-            packing.decode(packed), at, time, truth, grade, selected or at in taught, first, name and name.decode()
+            decode_observation(packed), at, time, truth, grade, selected or at in taught, first, name and name.decode()
         )
         for at, packed, time, truth, grade, selected, first, name in rows
     )
@@ -117,7 +117,7 @@ def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:
     """Whether an election on the record has a seat for any of these names."""
     prefer_indexes(connection)
     rows = _rows(connection, [_ROW.packed], panel, WHOLE)
-    return any(not voters.isdisjoint(packing.decode(packed).voters) for _, packed in rows)
+    return any(not voters.isdisjoint(decode_observation(packed).voters) for _, packed in rows)
 
 
 def labelled_after(connection: Connection, panel: str, sequence: int, most: int) -> Indices:

@@ -8,9 +8,9 @@ from typing import Annotated, Any
 from msgspec import DecodeError, Meta, Raw, Struct
 from msgspec.json import Decoder
 
-from jurybox.core.record.packing import Packed
+from jurybox.core.record.observation import Observation
 from jurybox.core.record.panel_record import FAILED
-from jurybox.core.voting import RULES
+from jurybox.core.voting import RULES, Item
 
 
 class _Ballot(Struct, forbid_unknown_fields=True, gc=False):
@@ -30,24 +30,19 @@ class _Metadata(Struct):
     simulated: Any = None
 
 
-class _Request(Struct, forbid_unknown_fields=True):
+class _Request(Item, frozen=True, kw_only=True, forbid_unknown_fields=True):
     rule: str
     profile: _Profile
     panel: str
     options: Raw = Raw()
-    item: str | None = None
-    topic: str | None = None
-    system: str | None = None
-    group: str | None = None
-    criterion: str | None = None
     metadata: _Metadata | None = None
 
 
 _REQUEST = Decoder(_Request)
 
 
-def read_plain_choices(request: Raw) -> tuple[str | None, Packed] | None:
-    """A stored request's item, and what `pack(observe(…))` would give; None where it is not that plain."""
+def read_plain_choices(request: Raw) -> Observation | None:
+    """Return what `observe` would give for a stored request, or None where the request is not that plain."""
     try:
         read = _REQUEST.decode(request)
         candidates, ballots = read.profile.candidates, read.profile.ballots
@@ -59,6 +54,4 @@ def read_plain_choices(request: Raw) -> tuple[str | None, Packed] | None:
         return None
     voters = tuple([ballot.voter for ballot in ballots])
     simulated = read.metadata is not None and read.metadata.simulated is True
-    return read.item, Packed(
-        candidates, voters, choices, read.topic, read.system, read.group, read.criterion, simulated=simulated
-    )
+    return Observation(candidates, voters, choices, Item.of(read), simulated=simulated)

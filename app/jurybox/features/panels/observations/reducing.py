@@ -12,10 +12,9 @@ from msgspec.structs import replace
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
-from jurybox.core.record import packing
 from jurybox.core.record.cases import Case
 from jurybox.core.record.from_contest import observe, position_of, time_asked
-from jurybox.core.record.packing import Packed
+from jurybox.core.record.observation import Observation, encode_observation
 from jurybox.core.voting import Contest, resolve_truth
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.elections.store import item_digest
@@ -58,13 +57,13 @@ class _Contents(Struct):
     shown: _Shown | None = None
     kept: _Kept | None = None
 
-    def with_ensemble(self, packed: Packed) -> Packed:
+    def with_ensemble(self, observation: Observation) -> Observation:
         """Adds what only an ensemble's election says. A cached reply tells nothing of today's model."""
         if self.shown is None or not self.shown.replies:
-            return packed
+            return observation
         served = {each.voter: each.served_model for each in self.shown.replies if not each.cached}
-        models = tuple((seat, model) for seat, voter in enumerate(packed.voters) if (model := served.get(voter)))
-        return replace(packed, served_models=models, lettered=bool(self.kept and self.kept.asked.choices))
+        models = tuple((seat, model) for seat, voter in enumerate(observation.voters) if (model := served.get(voter)))
+        return replace(observation, served_models=models, lettered=bool(self.kept and self.kept.asked.choices))
 
 
 class Told(Struct):
@@ -95,27 +94,27 @@ class LoggedElection:
         return stored_contest({"request": loads_stored(self.contents.request), "unheard": self.contents.unheard})
 
     @cached_property
-    def _reading(self) -> tuple[str | None, float, Packed]:
-        """Its item, when it was asked, and its votes."""
+    def _reading(self) -> tuple[float, Observation]:
+        """When the election was asked, and its observation."""
         if plain := read_plain_choices(self.contents.request):
-            return plain[0], self.logged.created_at.timestamp(), plain[1]
-        contest = self.contest
-        return contest.request.item, time_asked(contest, self.logged.created_at), packing.pack(observe(contest))
+            return self.logged.created_at.timestamp(), plain
+        return time_asked(self.contest, self.logged.created_at), observe(self.contest)
 
     def row(self, panel: str) -> dict[str, Any]:
         """Before it is known whether it counts, or what its outcome is."""
-        item, time, packed = self._reading
+        time, observation = self._reading
+        item = observation.item
         return NO_TRUTH | {
             "sequence": self.logged.sequence,
             "panel": panel,
-            "item_key": self.logged.subject if item is None else item_key(panel, item, packed.criterion),
+            "item_key": self.logged.subject if item.item is None else item_key(panel, item.item, item.criterion),
             "time": time,
             "inherits_outcome": self.contents.inherits_outcome,
             "replaces": self.contents.replaces,
             "first_sequence": self.logged.sequence,
             "own_outcome": None,
             "state": UNSETTLED,
-            "packed": packing.encode(self.contents.with_ensemble(packed)),
+            "packed": encode_observation(self.contents.with_ensemble(observation)),
         }
 
     def with_outcome(self, outcome: Logged) -> Case:
@@ -124,16 +123,16 @@ class LoggedElection:
 
     def truth_columns(self, outcome: Logged) -> dict[str, Any]:
         """What this election's row holds of its item's outcome."""
-        told, packed = read_told(outcome.payload), self._reading[2]
-        is_plain = told.truth in packed.candidates and (not packed.open_ended or told.given == told.truth)
+        told, observation = read_told(outcome.payload), self._reading[1]
+        is_plain = told.truth in observation.candidates and (not observation.open_ended or told.given == told.truth)
         truth = told.truth if is_plain else self._resolve(told)
         if truth is None:
             return NO_TRUTH
         columns = NO_TRUTH | {"outcome": outcome.sequence, "selected": told.selected}
-        if packed.scale:
+        if observation.scale:
             return columns | {"true_grade": float(truth)}
-        elsewhere = None if truth in packed.candidates else truth.encode()
-        return columns | {"truth": position_of(truth, packed.candidates), "truth_elsewhere": elsewhere}
+        elsewhere = None if truth in observation.candidates else truth.encode()
+        return columns | {"truth": position_of(truth, observation.candidates), "truth_elsewhere": elsewhere}
 
     def _resolve(self, told: Told) -> str | None:
         """`truth` names a group of answers as the engine of its day made them, so what was given is tried first."""

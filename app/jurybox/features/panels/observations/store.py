@@ -22,7 +22,7 @@ from sqlalchemy import (
     update,
 )
 
-from jurybox.core.record.packing import FORMAT
+from jurybox.core.record.observation import FORMAT
 from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.tables import SequenceNumber, audit_log, metadata
 

@@ -1,35 +1,28 @@
-"""From columns back to single elections, for the audits that read one at a time."""
+"""From a record's columns back to single elections, to check that the columns lose nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from math import isnan
 
-from jurybox.core.record.observation import ELSEWHERE, Observation, Vote
-from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_OUTCOME, NONE, UNHEARD, PanelRecord, SideTable
+from jurybox.core.record.observation import ELSEWHERE, ObservedSeat
+from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_OUTCOME, NONE, UNHEARD
 from jurybox.core.voting import Sitting
-from jurybox.core.voting.profile import State
+from tests.core.observations import Election
 
-_CHUNK = 2_000
-_STATES: dict[int, State] = {ABSTAINED: "abstained", FAILED: "failed", UNHEARD: "unheard"}
-
-
-def observations_in(record: PanelRecord) -> Iterator[Observation]:
-    """The observations that the record was built from."""
-    for chunk in record.chunks(_CHUNK):
-        yield from _unpack(chunk)
+_STATES = {ABSTAINED: "abstained", FAILED: "failed", UNHEARD: "unheard"}
 
 
-def _unpack(record: PanelRecord) -> Iterator[Observation]:
+def elections_in(record):
+    """Read the columns back into the elections that they were built from."""
     names, votes, facts = record.names, list(_votes(record)), _by_owner(record.facts)
     candidates = [names.candidates[name] for name in record.candidate_names.tolist()]
     seat_starts, candidate_starts = record.seat_starts.tolist(), record.candidate_starts.tolist()
     column = {name: values.tolist() for name, values in record.elections._asdict().items()}
-    served: defaultdict[int, list[tuple[int, str]]] = defaultdict(list)
+    served = defaultdict(list)
     for seat, model in zip(*(cells.tolist() for cells in record.served_models), strict=True):
         at = int(record.seat_election[seat])
         served[at].append((seat - seat_starts[at], names.served_models[model]))
     for at in range(len(record)):
-        yield Observation(
+        yield Election(
             tuple(candidates[candidate_starts[at] : candidate_starts[at + 1]]),
             tuple(votes[seat_starts[at] : seat_starts[at + 1]]),
             truth=None if column["truth"][at] == NO_OUTCOME else column["truth"][at],
@@ -52,14 +45,14 @@ def _unpack(record: PanelRecord) -> Iterator[Observation]:
         )
 
 
-def _votes(record: PanelRecord) -> Iterator[Vote]:
+def _votes(record):
     splits, probabilities = _by_owner(record.splits), _by_owner(record.probabilities)
     sittings, grades = _by_owner(record.sittings), _by_owner(record.grades)
     sizes = record.elections.candidates[record.seat_election].tolist()
     for seat, (voter, choice) in enumerate(zip(record.seats.voter.tolist(), record.seats.choice.tolist(), strict=True)):
         chosen = [choice] if choice >= 0 else [int(candidate) for (candidate,) in splits[seat]]
         stated = {int(candidate): chance for candidate, chance in probabilities[seat]}
-        yield Vote(
+        yield ObservedSeat(
             record.names.voters[voter],
             _STATES.get(choice, "counted"),
             tuple([(candidate, 1 / len(chosen)) for candidate in chosen]),
@@ -69,16 +62,16 @@ def _votes(record: PanelRecord) -> Iterator[Vote]:
         )
 
 
-def _by_owner(table: SideTable) -> defaultdict[int, list[list[float]]]:
+def _by_owner(table):
     rows = defaultdict(list)
     for owner, *cells in zip(*(column.tolist() for column in table), strict=True):
         rows[owner].append(cells)
     return rows
 
 
-def _name(names: list[str], number: int) -> str | None:
+def _name(names, number):
     return None if number == NONE else names[number]
 
 
-def _number(value: float) -> float | None:
+def _number(value):
     return None if isnan(value) else value
