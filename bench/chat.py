@@ -14,8 +14,8 @@ from statistics import median
 import httpx
 import typer
 
-from tests.support.model_server import ModelServer, completion, write_ensembles
-from tests.support.services import Postgres, Redis, Server
+from bench.harness.model_server import ModelServer, completion, write_ensembles
+from bench.harness.services import Postgres, Redis, Server
 
 MEMBERS, SECONDS, TARGET = 5, 0.2, 1.15
 WARM_UP = 3

@@ -21,6 +21,7 @@ from typing import Any
 
 import typer
 
+from bench.harness.services import Postgres, Server, empty_database
 from bench.load import AUTHORIZATION, KEY, ranked_election, serving_floor, wrk
 from bench.panel_api import Panel, json_lines
 from bench.polls import NO_MONITORING
@@ -31,7 +32,6 @@ from jurybox.features.panels.monitoring.snapshots import snapshot_report, snapsh
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.database import open_database
 from tests.support.needs import ROOT
-from tests.support.services import Postgres, Server, empty_database
 
 app = typer.Typer(help=__doc__)
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import httpx
 from fastapi import FastAPI, Request
 
-from tests.support.services import free_port, wait_until
+from bench.harness.services import free_port, wait_until
 
 KEY = "benchmark-secret"
 AUTHORIZATION = {"Authorization": f"Bearer {KEY}"}

@@ -15,6 +15,7 @@ from typing import NamedTuple
 
 import typer
 
+from bench.harness.services import Postgres, Server
 from bench.load import AUTHORIZATION, KEY, wrk
 from bench.panel_api import Panel, json_lines
 from bench.polls import NO_MONITORING
@@ -23,7 +24,6 @@ from jurybox.core.formats.recorded import read_recorded
 from jurybox.core.jury.simulation import Juror, simulate
 from jurybox.core.record.observation import Observation
 from tests.core.jury.populations import verdicts
-from tests.support.services import Postgres, Server
 
 app = typer.Typer(help=__doc__)
 

@@ -18,7 +18,7 @@ from urllib.parse import quote
 import httpx
 import typer
 
-from tests.support.services import Postgres, Server
+from bench.harness.services import Postgres, Server
 
 app = typer.Typer(help=__doc__)
 

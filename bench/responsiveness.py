@@ -11,10 +11,10 @@ from tempfile import TemporaryDirectory
 
 import typer
 
+from bench.harness.services import Postgres, Server
 from bench.load import ranked_election
 from jurybox.core.jury.simulation import simulate
 from jurybox.core.voting.rules.kemeny import MOST_IN_A_CYCLE
-from tests.support.services import Postgres, Server
 
 PACE_SECONDS = 0.02
 

@@ -13,6 +13,7 @@ from statistics import median
 import httpx
 import typer
 
+from bench.harness.services import Postgres, Server, empty_database, environment
 from bench.load import ranked_election
 from jurybox.features.elections.entries import PendingElection
 from jurybox.features.registry import build_runtime
@@ -21,7 +22,6 @@ from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.schema import migrate
-from tests.support.services import Postgres, Server, empty_database, environment
 
 SMALL = 10_000
 CHUNK = 1_000

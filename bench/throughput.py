@@ -4,8 +4,8 @@ from statistics import median
 
 import typer
 
+from bench.harness.services import Postgres, Server
 from bench.load import KEY, Load, ranked_election, serving_floor, wrk
-from tests.support.services import Postgres, Server
 
 BATCH = 100
 

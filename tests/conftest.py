@@ -9,8 +9,8 @@ import pytest
 import redis
 from hypothesis import HealthCheck, settings
 
+from bench.harness import processes, services
 from jurybox.infra import process_pool
-from tests.support import processes, services
 from tests.support.needs import need, need_program, need_shared
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from bench.harness.model_server import ModelServer
+from bench.harness.services import run_jurybox
 from jurybox.infra.settings import Settings
 from tests.compatibility.surface import surface
-from tests.support.model_server import ModelServer
-from tests.support.services import run_jurybox
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))}

@@ -10,10 +10,10 @@ import sysconfig
 
 import pytest
 
+from bench.harness.services import Server
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
 from tests.support.needs import ROOT, SHARED
-from tests.support.services import Server
 
 pytestmark = pytest.mark.slow
 

@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
+from bench.harness.services import free_port, wait_until
 from tests.support.audit import findings_of
-from tests.support.services import free_port, wait_until
 
 pytestmark = pytest.mark.slow
 

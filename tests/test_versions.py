@@ -8,10 +8,10 @@ import sys
 import pytest
 from platformdirs import user_cache_path
 
+from bench.harness.services import Server, Worker, environment, wait_until
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
 from tests.support.needs import ROOT
-from tests.support.services import Server, Worker, environment, wait_until
 
 pytestmark = pytest.mark.slow
 

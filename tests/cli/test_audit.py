@@ -3,8 +3,8 @@ import json
 
 import pytest
 
+from bench.harness.services import run_jurybox
 from tests.support.elections import execute, hold
-from tests.support.services import run_jurybox
 
 pytestmark = pytest.mark.slow
 

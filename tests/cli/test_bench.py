@@ -4,11 +4,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from bench.harness.model_server import ModelServer, Response, picks, write_ensembles
 from jurybox.cli.bench import app
 from jurybox.core.voting import InvalidInput
 from jurybox.infra.errors import Problem
 from tests.features.panels.histories import NDJSON, lines
-from tests.support.model_server import ModelServer, Response, picks, write_ensembles
 from tests.support.scoring import by_rule, choices
 
 pytestmark = pytest.mark.slow

@@ -1,9 +1,9 @@
 import pytest
 from typer.testing import CliRunner
 
+from bench.harness import services
+from bench.harness.model_server import ModelServer, write_ensembles
 from jurybox.cli.main import app
-from tests.support import services
-from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.needs import need_program
 
 

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
+from bench.harness.model_server import ModelServer, write_ensembles
 from jurybox.cli import audit
 from jurybox.cli.review import app
-from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.reviews import ballots, claim, request, unproven
 
 DOCS = Path(__file__).parents[2] / "docs"

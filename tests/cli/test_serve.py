@@ -2,9 +2,9 @@ import socket
 
 import pytest
 
+from bench.harness.processes import JURYBOX
+from bench.harness.services import free_port, run_jurybox
 from tests.support.elections import election
-from tests.support.processes import JURYBOX
-from tests.support.services import free_port, run_jurybox
 
 pytestmark = pytest.mark.slow
 

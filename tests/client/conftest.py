@@ -2,9 +2,9 @@ import httpx
 import pytest
 
 import jurybox
+from bench.harness import services
+from bench.harness.model_server import ModelServer, picks, write_ensembles
 from jurybox.client.delivery import Delivery
-from tests.support import services
-from tests.support.model_server import ModelServer, picks, write_ensembles
 
 
 @pytest.fixture(scope="package")

@@ -12,8 +12,8 @@ import httpx
 import pytest
 
 import jurybox
+from bench.harness.services import environment
 from jurybox.client import types
-from tests.support.services import environment
 
 pytestmark = pytest.mark.slow
 

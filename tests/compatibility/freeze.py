@@ -13,13 +13,13 @@ from pathlib import Path
 
 import httpx
 
+from bench.harness.services import Postgres, Server, postgres_programs
 from jurybox import __version__
 from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
 from tests.compatibility.promises import PROMISED, declared, gauges
 from tests.compatibility.specimens import store_one_of_everything
 from tests.compatibility.surface import surface
-from tests.support.services import Postgres, Server, postgres_programs
 
 RELEASES = Path(__file__).parent / "releases"
 

@@ -6,11 +6,11 @@ import json
 import tempfile
 from pathlib import Path
 
+from bench.harness.model_server import ModelServer, picks, write_ensembles
+from bench.harness.services import Server, run_jurybox, wait_until
 from jurybox.core.jury.simulation import simulate
 from tests.support import reviews
 from tests.support.elections import election
-from tests.support.model_server import ModelServer, picks, write_ensembles
-from tests.support.services import Server, run_jurybox, wait_until
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples"
 RANKINGS = [{"ranking": ["A", ["B", "C"]], "weight": 0.1}, {"ranking": ["B"], "weight": 0.2}, {"abstain": True}]

@@ -9,6 +9,8 @@ from datetime import timedelta
 
 import pytest
 
+from bench.harness.model_server import ModelServer, write_ensembles
+from bench.harness.services import free_port, postgres_programs, run_jurybox, wait_until
 from jurybox.features.ensembles.shared_state import RedisStore, SharedState
 from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.features.panels.imports import store as imports
@@ -23,8 +25,6 @@ from tests.support import reviews
 from tests.support.audit import findings_of
 from tests.support.elections import hold, listed
 from tests.support.jobs import Scrape, eventually, quick_jobs  # noqa: F401
-from tests.support.model_server import ModelServer, write_ensembles
-from tests.support.services import free_port, postgres_programs, run_jurybox, wait_until
 
 OPERATOR = Caller("cli:operator")
 SECRET = "Rumpelstiltskin"

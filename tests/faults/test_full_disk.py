@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from tests.support.services import Server
+from bench.harness.services import Server
 from tests.support.traffic import Traffic
 
 pytestmark = pytest.mark.slow

@@ -8,10 +8,7 @@ from types import SimpleNamespace
 import pytest
 import redis
 
-from tests.features.panels.histories import NDJSON, lines, simulated
-from tests.support.elections import election
-from tests.support.needs import need, need_program
-from tests.support.services import (
+from bench.harness.services import (
     PgBouncer,
     Postgres,
     Redis,
@@ -21,6 +18,9 @@ from tests.support.services import (
     postgres_programs,
     wait_until,
 )
+from tests.features.panels.histories import NDJSON, lines, simulated
+from tests.support.elections import election
+from tests.support.needs import need, need_program
 from tests.support.traffic import Traffic
 
 pytestmark = pytest.mark.slow

@@ -8,12 +8,12 @@ from datetime import timedelta
 
 import pytest
 
+from bench.harness.processes import JURYBOX
+from bench.harness.services import wait_until
 from jurybox.infra import clock
 from jurybox.infra.jobs import store
 from jurybox.infra.jobs.service import Jobs
 from tests.support.jobs import eventually, quick_jobs  # noqa: F401
-from tests.support.processes import JURYBOX
-from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -9,11 +9,11 @@ import httpx
 import pytest
 import yaml
 
+from bench.harness.services import free_port, wait_until
 from jurybox.features.ensembles.config import load_ensembles
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.compose import COMPOSE, SCRAPING, SERVICES, TEXT, VARIABLE, settings_of
 from tests.support.needs import ROOT
-from tests.support.services import free_port, wait_until
 
 pytestmark = pytest.mark.slow
 

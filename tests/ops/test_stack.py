@@ -14,12 +14,12 @@ import pytest
 import redis
 import yaml
 
+from bench.harness import services
+from bench.harness.model_server import ModelServer, picks, write_ensembles
+from bench.harness.services import wait_until
 from tests.features.panels.histories import NDJSON, lines, simulated
-from tests.support import services
 from tests.support.compose import SCRAPING, settings_of
-from tests.support.model_server import ModelServer, picks, write_ensembles
 from tests.support.needs import ROOT, need_program
-from tests.support.services import wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -3,13 +3,13 @@ import re
 
 import pytest
 
+from bench.harness.services import free_port
 from jurybox.infra.auth import Keyring
 from jurybox.infra.errors import Misconfigured, RateLimited
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.redis import open_redis
 from jurybox.server.rate_limit import RateLimit
 from tests.support.elections import election, listed
-from tests.support.services import free_port
 
 KEYS = "root-secret, ci:vote:secret:vote, viewer:read-secret:read+label"
 JSON = {"Content-Type": "application/json"}

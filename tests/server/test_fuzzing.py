@@ -8,9 +8,9 @@ from collections import Counter
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from bench.harness.model_server import ModelServer, write_ensembles
+from bench.harness.services import Server, run_jurybox
 from tests.features.panels.histories import NDJSON, lines, simulated
-from tests.support.model_server import ModelServer, write_ensembles
-from tests.support.services import Server, run_jurybox
 
 pytestmark = pytest.mark.slow
 

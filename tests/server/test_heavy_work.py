@@ -6,13 +6,13 @@ import contextlib
 import pytest
 import uvicorn
 
+from bench.harness.model_server import ModelServer, completion, write_ensembles
+from bench.harness.services import free_port
 from jurybox.features.panels.service import Panels
 from jurybox.infra.process_pool import ProcessPool
 from tests.features.panels.histories import imported, report, simulated, vote
 from tests.support.elections import hold, listed
 from tests.support.jobs import eventually
-from tests.support.model_server import ModelServer, completion, write_ensembles
-from tests.support.services import free_port
 
 
 @pytest.fixture

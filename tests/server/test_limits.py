@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
+from bench.harness.services import Server
 from jurybox.features.reviews.settings import ReviewSettings
 from jurybox.infra.settings import MIB, Settings
 from tests.support.elections import election
 from tests.support.reviews import claim, request
-from tests.support.services import Server
 
 pytestmark = pytest.mark.slow
 

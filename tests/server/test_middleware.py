@@ -7,10 +7,10 @@ from http.client import HTTPConnection
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
+from bench.harness.processes import JURYBOX
+from bench.harness.services import Server
 from jurybox.features.elections.service import Elections
 from tests.support.elections import election, hold
-from tests.support.processes import JURYBOX
-from tests.support.services import Server
 
 
 def samples(text):

@@ -9,8 +9,8 @@ from itertools import cycle
 
 import httpx
 
+from bench.harness.services import run_jurybox, wait_until
 from tests.support.elections import election
-from tests.support.services import run_jurybox, wait_until
 
 _CALLERS = 8
 _PATIENCE_SECONDS = 90

@@ -10,11 +10,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bench.harness.services import environment
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import Budget, File, Notes, ReadOptions, read_files
 from jurybox.core.record.cases import read_case
 from tests.support.needs import need_program
-from tests.support.services import environment
 
 
 def read(*files, notes=None, budget=None, **options):

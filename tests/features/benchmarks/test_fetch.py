@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from tenacity import wait_none
 from typer.testing import CliRunner
 
+from bench.harness.services import free_port
 from jurybox.cli.bench import app
 from jurybox.core.formats.questions import read_questions
 from jurybox.features.benchmarks.fetch import arc, mmlu_pro, source
 from jurybox.infra.errors import Problem
-from tests.support.services import free_port
 
 
 class Publisher(BaseHTTPRequestHandler):

@@ -3,13 +3,13 @@ import threading
 
 import pytest
 
+from bench.harness.model_server import ModelServer, Response, picks, write_ensembles
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
 from jurybox.infra.storage.verification import Verification
 from tests.features.panels.histories import imported, vote
 from tests.support.jobs import Scrape, eventually, quick_jobs  # noqa: F401
-from tests.support.model_server import ModelServer, Response, picks, write_ensembles
 
 pytestmark = pytest.mark.slow
 

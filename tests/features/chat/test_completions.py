@@ -3,6 +3,7 @@ import random
 
 import pytest
 
+from bench.harness.model_server import Response, calls_tools, completion
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 from jurybox.features.chat.conversation import Conversation, read_answer
@@ -10,7 +11,6 @@ from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.replies import Unreadable
 from tests.features.chat.conftest import QUESTION
 from tests.support.audit import findings_of
-from tests.support.model_server import Response, calls_tools, completion
 
 JSON_MODE = {"response_format": {"type": "json_object"}}
 

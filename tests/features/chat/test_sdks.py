@@ -5,9 +5,9 @@ import json
 import pytest
 from pydantic import BaseModel
 
+from bench.harness.model_server import ModelServer, calls_tools, write_ensembles
+from bench.harness.services import Server
 from tests.features.chat.conftest import QUESTION
-from tests.support.model_server import ModelServer, calls_tools, write_ensembles
-from tests.support.services import Server
 
 pytestmark = pytest.mark.slow
 

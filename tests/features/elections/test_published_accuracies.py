@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.support.services import run_jurybox
+from bench.harness.services import run_jurybox
 
 PUBLISHED = {"plurality": 0.7486, "opinion_pool": 0.8326, "borda": 0.737}
 

@@ -1,8 +1,8 @@
 import pytest
 from tenacity import wait_none
 
+from bench.harness.model_server import ModelServer, write_ensembles
 from jurybox.features.ensembles import upstream
-from tests.support.model_server import ModelServer, write_ensembles
 
 _DEFAULTS = {
     "ask": {"choices": ["safe", "unsafe"]},

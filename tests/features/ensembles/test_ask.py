@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
+from bench.harness.model_server import completion, picks
 from jurybox.infra.errors import Misconfigured
-from tests.support.model_server import completion, picks
 
 CITIES = ["Sydney", "Canberra", "Perth", "Hobart"]
 

@@ -1,8 +1,8 @@
 import pytest
 
+from bench.harness.model_server import Response, completion, write_ensembles
+from bench.harness.services import free_port
 from jurybox.features.ensembles.checkup import check_ensembles
-from tests.support.model_server import Response, completion, write_ensembles
-from tests.support.services import free_port
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from tests.support.model_server import Response, prefers
+from bench.harness.model_server import Response, prefers
 
 RESPONSES = {"first-draft": "Air scatters blue.", "second-draft": "It mirrors the sea.", "third-draft": "Magic."}
 SOUND = prefers(*RESPONSES.values())

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
+from bench.harness.model_server import Response, picks
 from tests.support.audit import findings_of
-from tests.support.model_server import Response, picks
 
 
 def agreeing(models, names="vwxyz"):

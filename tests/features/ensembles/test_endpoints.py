@@ -7,7 +7,7 @@ from email.utils import format_datetime
 import pytest
 import redis
 
-from tests.support.model_server import Response, completion, picks
+from bench.harness.model_server import Response, completion, picks
 
 pytestmark = pytest.mark.slow
 

@@ -6,13 +6,7 @@ import subprocess
 import httpx
 import pytest
 
-from jurybox.features.ensembles.completion import Completion
-from jurybox.features.ensembles.connections import environment_fault
-from jurybox.features.ensembles.endpoint import refused_parameter
-from jurybox.features.ensembles.failures import refusal
-from jurybox.features.ensembles.members import Member
-from jurybox.features.ensembles.spending import usage_of
-from tests.support.model_server import (
+from bench.harness.model_server import (
     ModelServer,
     Response,
     completion,
@@ -21,6 +15,12 @@ from tests.support.model_server import (
     like_azure,
     like_vllm,
 )
+from jurybox.features.ensembles.completion import Completion
+from jurybox.features.ensembles.connections import environment_fault
+from jurybox.features.ensembles.endpoint import refused_parameter
+from jurybox.features.ensembles.failures import refusal
+from jurybox.features.ensembles.members import Member
+from jurybox.features.ensembles.spending import usage_of
 from tests.support.needs import need_program
 
 KEY = "sk-live-9f8e7d6c5b4a3210"

@@ -10,7 +10,7 @@ from typing import Literal
 import pytest
 from pydantic import BaseModel
 
-from tests.support.model_server import write_ensembles
+from bench.harness.model_server import write_ensembles
 
 URL = os.environ.get("JURYBOX_TEST_MODEL_URL")
 

@@ -6,11 +6,11 @@ import time
 import pytest
 import redis
 
+from bench.harness.model_server import Response, picks, write_ensembles
+from bench.harness.services import Redis, free_port
 from jurybox.features.ensembles import limits, shared_state
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
 from jurybox.features.ensembles.store import DatabaseStore
-from tests.support.model_server import Response, picks, write_ensembles
-from tests.support.services import Redis, free_port
 
 pytestmark = pytest.mark.slow
 

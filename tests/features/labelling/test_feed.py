@@ -5,10 +5,10 @@ from contextlib import suppress
 import httpx
 import pytest
 
+from bench.harness.services import wait_until
 from tests.features.labelling.sheets import verdicts
 from tests.features.panels.histories import NDJSON, label, lines, report, vote
 from tests.support.audit import findings_of
-from tests.support.services import wait_until
 
 
 async def feed(api, **params):

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 from sqlalchemy import func, select
 
+from bench.harness.services import wait_until
 from jurybox.features.panels import examples
 from jurybox.features.panels.imports import batches, service, store, tables
 from jurybox.features.panels.imports.schemas import Upload
@@ -18,7 +19,6 @@ from jurybox.infra.storage.redaction import redact_subject
 from tests.features.panels.histories import NDJSON, calibrate, imported, lines, report, simulated, upload, vote
 from tests.support.audit import findings_of
 from tests.support.elections import listed
-from tests.support.services import wait_until
 
 EXAMPLES = {media_type: body for media_type, body in examples.HISTORIES.items() if body}
 KEY = {"Idempotency-Key": "k"}

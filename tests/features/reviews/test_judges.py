@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
+from bench.harness.model_server import ModelServer, Response, write_ensembles
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.reviews.judges import read_ballot
 from tests.support.audit import findings_of
-from tests.support.model_server import ModelServer, Response, write_ensembles
 from tests.support.reviews import SOURCE, answer, claim, request, review, unproven
 
 FARES = "Fares were frozen."

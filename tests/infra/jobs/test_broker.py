@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from redis import Redis
 
+from bench.harness import services
 from jurybox.infra.jobs.broker import Broker
-from tests.support import services
 from tests.support.needs import need_program
 
 pytestmark = pytest.mark.slow

@@ -5,12 +5,12 @@ from urllib.parse import parse_qsl, urlsplit
 import asyncpg
 import pytest
 
+from bench.harness.services import Postgres, postgres_programs
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.database import DatabaseUnavailable, open_database
 from jurybox.infra.storage.postgres_url import POSTGRES_URL, PostgresUrl
 from tests.support.needs import need, need_program
-from tests.support.services import Postgres, postgres_programs
 
 
 def read(url, **environment):

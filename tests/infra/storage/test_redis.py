@@ -1,11 +1,11 @@
 import pytest
 
+from bench.harness import services
+from bench.harness.model_server import ModelServer, write_ensembles
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.jobs.service import Jobs
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.redis import open_redis
-from tests.support import services
-from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.needs import need_program
 
 

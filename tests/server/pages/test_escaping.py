@@ -1,10 +1,10 @@
 """Callers' text stays text, in every field that a page shows."""
 
+from bench.harness.model_server import ModelServer, write_ensembles
 from jurybox.core.voting import RULES
 from tests.features.panels.histories import calibrate, imported, label
 from tests.server.pages.reading import page_of, post, visit
 from tests.server.pages.samples import election_under
-from tests.support.model_server import ModelServer, write_ensembles
 from tests.support.reviews import answer, claim, request
 
 # Short enough never to be clipped. It would leave an attribute, open an element, and turn the line around.

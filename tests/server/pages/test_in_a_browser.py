@@ -6,11 +6,11 @@ from itertools import cycle
 import pytest
 from playwright.sync_api import expect
 
+from bench.harness.model_server import ModelServer, write_ensembles
+from bench.harness.services import Server, wait_until
 from jurybox.features.reviews.examples import REVIEWS
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.server.pages.samples import election_under, verdicts_and_grades
-from tests.support.model_server import ModelServer, write_ensembles
-from tests.support.services import Server, wait_until
 
 pytestmark = pytest.mark.slow
 

@@ -3,9 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from bench.harness.services import Server
 from tests.features.panels.histories import NDJSON, lines
 from tests.server.pages.test_labelling import verdicts
-from tests.support.services import Server
 
 pytestmark = pytest.mark.slow
 

@@ -17,7 +17,7 @@ import httpx
 import redis
 from sqlalchemy import make_url
 
-from tests.support import processes
+from bench.harness import processes
 
 # PostgreSQL and PgBouncer refuse to run as root.
 _SERVER_USER = "nobody" if os.name == "posix" and os.geteuid() == 0 else None

@@ -1,0 +1,1 @@
+"""The benchmarks behind the manual's figures. `python -m bench --help` lists them."""
