@@ -36,7 +36,7 @@ def main() -> None:
     try:
         app(prog_name="jurybox")
     except InvalidInput as error:
-        _fail(*(as_flags(str(fault)) for fault in error.faults))
+        _fail(*(fault.describe(as_flags) for fault in error.faults))
     except (Misconfigured, Problem) as error:
         _fail(error)
 

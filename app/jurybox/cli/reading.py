@@ -1,18 +1,17 @@
 """The flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
 
-import re
+import shlex
+from collections.abc import Mapping
 from typing import Annotated, Any
 
 import typer
 
-from jurybox.core.errors import Fault, InvalidInput
-
-_SUGGESTED_OPTION = re.compile(r"(?:(?<=ay )|(?<=as in )|(?<=, )|(?<= or ))(?=(?:columns|voters|ignore|judges|scale)=)")
+from jurybox.core.errors import InvalidInput
 
 
-def as_flags(message: str) -> str:
-    """A reader suggests `ignore=notes`, as the route and Python take it. A command takes `--ignore=notes`."""
-    return _SUGGESTED_OPTION.sub("--", message)
+def as_flags(options: Mapping[str, str]) -> str:
+    """Write suggested options as flags that can be pasted into a shell: `--ignore='my notes'`."""
+    return " ".join(f"--{name.replace('_', '-')}={shlex.quote(value)}" for name, value in options.items())
 
 
 def flag(metavar: str, text: str) -> Any:
@@ -38,5 +37,5 @@ def read_keywords(**flags: list[str] | str | None) -> dict[str, Any]:
     try:
         ReadOptions.of(**keywords)
     except InvalidInput as error:
-        raise InvalidInput(Fault((f"--{loc[0]}",), msg) for loc, msg in error.faults) from None
+        raise error.relocated(lambda loc: (f"--{loc[0]}",)) from None
     return keywords

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from jurybox.cli.actor import command_actor
-from jurybox.core.errors import Fault, InvalidInput
+from jurybox.core.errors import InvalidInput
 from jurybox.infra.errors import Problem
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def review(
         decide = _decide_here if request.get("ensemble") is None else _decide_with_ensemble
         reply = dumps(decide(dumps(request), settings))
     except InvalidInput as error:
-        raise InvalidInput(Fault(loc[1:] if is_bare_report else loc, msg) for loc, msg in error.faults) from None
+        raise error.relocated(lambda loc: loc[1:] if is_bare_report else loc) from None
     typer.echo(reply if as_json else summarise(loads_stored(reply), request))
 
 

@@ -553,10 +553,11 @@ class Election(TypedDict):
 
 
 class FaultDetail(TypedDict):
-    """Where in the request a fault is, and what it is."""
+    """Where in the request a fault is, and what it is. Each of `suggestions` holds options that would settle it."""
 
     loc: list[str | int]
     msg: str
+    suggestions: NotRequired[list[dict[str, str]]]
 
 
 class ProblemDetails(TypedDict):

@@ -1,7 +1,7 @@
 """The one error that the pure core raises, and helpers for wording it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from itertools import islice, zip_longest
 from typing import NamedTuple, Self
 
@@ -10,22 +10,76 @@ Loc = tuple[str | int, ...]
 _LONGEST_QUOTE = 60
 _MOST_SUGGESTIBLE = 1_000
 _MOST_LISTED = 12
+_LONGEST_SHOWN_VALUE = 1_000
+
+OptionWriter = Callable[[Mapping[str, str]], str]
+"""A function that writes options as one kind of caller types them, such as `as_parameters`."""
+
+
+def as_parameters(options: Mapping[str, str]) -> str:
+    """Write options as a route and Python name them: `missing=ERROR`."""
+    return " and ".join(f"{name}={value}" for name, value in options.items())
+
+
+class Suggestion(NamedTuple):
+    """One way to settle a fault or a warning: the options to add, and what adding them would do."""
+
+    options: tuple[tuple[str, str], ...]
+    """Each option's name, and its value as text. `NAME` or `KEY` in a value is for the caller to fill in."""
+    purpose: str = ""
+    """The opening of the sentence that offers the options, such as "To read it as outcomes"."""
+
+    @classmethod
+    def of(cls, purpose: str = "", /, **options: str | Iterable[str]) -> Self:
+        """Suggest the options given as keywords. A list of names is joined as an option takes it."""
+        texts = {name: value if isinstance(value, str) else join_names(value) for name, value in options.items()}
+        return cls(tuple((name, _encodable(text)) for name, text in texts.items()), _encodable(purpose))
+
+    def sentence(self, write: OptionWriter = as_parameters) -> str:
+        """Return the suggestion in words: "To read it as outcomes, say columns=gold:target."."""
+        options = write({name: _shortened(value, _LONGEST_SHOWN_VALUE) for name, value in self.options})
+        return f"{self.purpose}, say {options}." if self.purpose else f"Say {options}."
+
+
+Suggested = Mapping[str, str | Iterable[str]] | Suggestion | list[Suggestion] | None
+"""What `suggest=` takes: one set of options, one suggestion, or a list of alternative suggestions."""
 
 
 class Fault(NamedTuple):
-    """One thing wrong with an input: where it is, and what a person should know to mend it."""
+    """One thing wrong with an input: where it is, what is wrong, and any options that would settle it."""
 
     loc: Loc
     msg: str
+    suggestions: tuple[Suggestion, ...] = ()
+    """Alternative ways to settle the fault. `msg` does not mention them, and `explanation` does."""
 
-    def __str__(self) -> str:
+    @classmethod
+    def at(cls, loc: Iterable[str | int], msg: str, suggest: Suggested = None) -> Self:
+        """Make a fault from any of the forms in which suggestions can be given."""
+        if isinstance(suggest, Mapping):
+            suggest = Suggestion.of(**suggest)
+        return cls(tuple(loc), msg, (suggest,) if isinstance(suggest, Suggestion) else tuple(suggest or ()))
+
+    def moved_to(self, loc: Iterable[str | int]) -> Self:
+        """Return the same fault at another location."""
+        return self._replace(loc=tuple(loc))
+
+    def explanation(self, write: OptionWriter = as_parameters) -> str:
+        """Return the message, followed by a sentence for each suggestion."""
+        return " ".join([self.msg, *(suggestion.sentence(write) for suggestion in self.suggestions)])
+
+    def describe(self, write: OptionWriter = as_parameters) -> str:
+        """Return the location and the explanation as one line: "votes.csv, line 3: gold: ..."."""
         match self.loc:
             case ("line", int(line), *within):
-                return f"line {line}: {Fault(tuple(within), self.msg)}"
+                return f"line {line}: {self.moved_to(within).describe(write)}"
             case (str(file), "line", int(), *_):
-                return f"{file}, {Fault(self.loc[1:], self.msg)}"
+                return f"{file}, {self.moved_to(self.loc[1:]).describe(write)}"
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.loc)
-        return f"{path.removeprefix('.')}: {self.msg}" if path else self.msg
+        return f"{path.removeprefix('.')}: {self.explanation(write)}" if path else self.explanation(write)
+
+    def __str__(self) -> str:
+        return self.describe()
 
 
 class InvalidInput(ValueError):
@@ -33,8 +87,8 @@ class InvalidInput(ValueError):
 
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(
-            Fault(tuple(_encodable(step) if isinstance(step, str) else step for step in loc), _encodable(msg))
-            for loc, msg in faults
+            Fault(tuple(_encodable(step) if isinstance(step, str) else step for step in loc), _encodable(msg), offered)
+            for loc, msg, offered in faults
         )
         super().__init__(self.faults)
 
@@ -42,13 +96,22 @@ class InvalidInput(ValueError):
         return "; ".join(map(str, self.faults))
 
     @classmethod
-    def at(cls, loc: Iterable[str | int], msg: str) -> Self:
-        """An error with a single fault."""
-        return cls([Fault(tuple(loc), msg)])
+    def at(cls, loc: Iterable[str | int], msg: str, suggest: Suggested = None) -> Self:
+        """Make an error with a single fault. `suggest` gives the options that would settle it."""
+        return cls([Fault.at(loc, msg, suggest)])
+
+    def relocated(self, move: Callable[[Loc], Loc]) -> Self:
+        """Return the same faults, each at the location that `move` gives for its present one."""
+        return type(self)(fault.moved_to(move(fault.loc)) for fault in self.faults)
 
     def under(self, *prefix: str | int) -> Self:
-        """The same faults, located within a larger document."""
-        return type(self)(Fault(prefix + loc, msg) for loc, msg in self.faults)
+        """Return the same faults, located within a larger document."""
+        return self.relocated(lambda loc: prefix + loc)
+
+
+def join_names(names: Iterable[str]) -> str:
+    """Join names with commas, as an option takes them. A name with a comma or a quotation mark is quoted as in CSV."""
+    return ",".join('"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name for name in names)
 
 
 def quote(value: object) -> str:
@@ -103,8 +166,8 @@ def _is_slip(typed: str, meant: str) -> bool:
     return is_swap or (len(typed) > 5 and len(shorter) > 1 and shorter[0].isalpha() and shorter[1:] == longer[1:])
 
 
-def _shortened(text: str) -> str:
-    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
+def _shortened(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def _encodable(text: str) -> str:

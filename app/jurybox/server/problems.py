@@ -21,10 +21,11 @@ MEDIA_TYPE = "application/problem+json"
 
 
 class FaultDetail(TypedDict):
-    """Where in the request a fault is, and what it is."""
+    """Where in the request a fault is, and what it is. Each of `suggestions` holds options that would settle it."""
 
     loc: list[str | int]
     msg: str
+    suggestions: NotRequired[list[dict[str, str]]]
 
 
 class ProblemDetails(TypedDict):
@@ -41,9 +42,16 @@ def problem(
     status: int, detail: str, headers: Mapping[str, str] | None = None, faults: Iterable[Fault] = ()
 ) -> Response:
     details = ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail)
-    if errors := [FaultDetail(loc=list(loc), msg=msg) for loc, msg in faults]:
+    if errors := [_fault_detail(fault) for fault in faults]:
         details["errors"] = errors
     return Response(dumps(details), status, headers, MEDIA_TYPE)
+
+
+def _fault_detail(fault: Fault) -> FaultDetail:
+    detail = FaultDetail(loc=list(fault.loc), msg=fault.explanation())
+    if fault.suggestions:
+        detail["suggestions"] = [dict(suggestion.options) for suggestion in fault.suggestions]
+    return detail
 
 
 def _parameter_fault(detail: Mapping[str, Any]) -> Fault:

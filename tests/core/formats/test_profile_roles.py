@@ -78,21 +78,21 @@ def test_brackets_quotes_and_numbering_are_no_part_of_a_name(cell):
         ("27: Ada>Ben\n3: Ben\n", 1, "ABIF"),
         ('Id,choice\nResponse ID,Which?\n"{""ImportId"":""x""}",x\nR_1,Hall\n', 2, "Qualtrics"),
         ("voter,estimate\n(name),(kg)\nann,3\n", 2, "units"),
-        ("candidate,vote\nAda,yes\n", 1, "--ignore"),
-        ("Mayor rank 1,Mayor rank 2,Clerk rank 1,Clerk rank 2\nA,B,C,D\n", 1, "--ignore 'Clerk rank 1,Clerk rank 2'"),
+        ("candidate,vote\nAda,yes\n", 1, "ignore=candidate"),
+        ("Mayor rank 1,Mayor rank 2,Clerk rank 1,Clerk rank 2\nA,B,C,D\n", 1, "ignore=Clerk rank 1,Clerk rank 2"),
     ],
 )
 def test_what_has_two_readings_or_none_is_refused_with_its_cause(text, line, cause):
     with pytest.raises(InvalidInput) as caught:
         read(text)
     (fault,) = caught.value.faults
-    assert (fault.loc, cause in fault.msg) == (("line", line), True)
+    assert (fault.loc, cause in str(fault)) == (("line", line), True)
 
 
 @pytest.mark.parametrize(("heading", "value"), [("precinct", 1), ("workerId", 3), ("Zip code", 2), ("booth", 412)])
 def test_a_column_that_may_be_no_candidate_is_a_question_that_either_flag_answers(heading, value):
     text = f"{heading},Ada,Ben\n{value},5,2\n{value},4,3\n"
-    with pytest.raises(InvalidInput, match=f"--ignore '{heading}'"):
+    with pytest.raises(InvalidInput, match=f"ignore={heading}"):
         read(text, "score_mean")
     assert read(text, "score_mean", ignore=heading).request["profile"]["candidates"] == ["Ada", "Ben"]
     assert ballots(text, "score_mean", candidates=f"{heading},Ada")[0] == {"scores": {heading: value, "Ada": 5}}

@@ -152,7 +152,7 @@ def test_an_error_about_a_ballot_is_traced_to_its_line(text, line):
     [
         ("voter,choice\n", 1, "no ballots"),
         ("A,B,C\nB,A,C\n", 1, "Expected a header"),
-        ("A,B\n1,2\n8,6\n", 3, "--cells"),
+        ("A,B\n1,2\n8,6\n", 3, "cells=ranks"),
         ("A,B\n1,2\nsoon,1\n", 3, "'soon' is not a number"),
         ("voter;estimate\na;1.234\n", 2, "1.234 or 1234"),
         ('voter,estimate\na,"1,234"\n', 2, "1.234 or 1234"),
@@ -177,7 +177,7 @@ def test_an_error_names_the_line_and_the_cause(text, line, cause):
         profile(text, rule="borda")
     (fault,) = caught.value.faults
     assert fault.loc[:2] == ("line", line)
-    assert cause in fault.msg
+    assert cause in str(fault)
 
 
 HEADS = ["", "A,B\n", "voter;count;weight;estimate\n", "rank 1,rank 2,failed\n", "id,first,second,winner\n", NAMES]

@@ -169,13 +169,13 @@ def test_an_error_names_the_line_and_the_cause(text, line, cause):
         rows(text)
     (fault,) = caught.value.faults
     assert fault.loc[:2] == ("line", line)
-    assert cause in fault.msg
+    assert cause in str(fault)
 
 
 def test_an_error_about_the_election_is_put_in_terms_of_the_file():
     (row,) = rows('\n{"votes": {"a": "A", "b": "Z"}}')
     located = row.locate(InvalidInput.at(("profile", "ballots", 1, "choice"), "No such candidate."))
-    assert located.faults == ((("line", 2, "votes", "b"), "No such candidate."),)
+    assert located.faults == ((("line", 2, "votes", "b"), "No such candidate.", ()),)
 
 
 PIECES = [*',;\t"\n\r{}[]:1A\0é', "item,", "voter,", "vote,", "gold,", "candidates,", "swapped,", '{"votes":', "null"]

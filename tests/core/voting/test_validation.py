@@ -26,7 +26,7 @@ class Team(StrictModel):
 def faults(data):
     with pytest.raises(InvalidInput) as caught:
         validate(Team, data)
-    return dict(caught.value.faults)
+    return {fault.loc: fault.msg for fault in caught.value.faults}
 
 
 def test_an_unknown_field_is_located_and_the_nearest_name_suggested():

@@ -65,8 +65,8 @@ def examine(
             calibration = fit(record)
         progress(_FITTED)
         found = report(record, calibration=calibration if knows_fit else None)
-    for warning in notes.warnings:
-        print(f"jurybox: {printable(as_flags(warning))}", file=sys.stderr)
+    for warning in notes.describe_warnings(as_flags):
+        print(f"jurybox: {printable(warning)}", file=sys.stderr)
     if calibration is None:
         return Findings(found, None, None, systems)
     return Findings(found, Jury(calibration), calibration.summary(), systems)

@@ -52,7 +52,7 @@ def _options_of_another_rule(request: dict[str, Any], rule: str | None) -> list[
 
 def _about_flags(error: InvalidInput, terms: dict[str, Any], options: dict[str, Any]) -> InvalidInput | None:
     faults = []
-    for loc, msg in error.faults:
+    for loc, msg, _ in error.faults:
         match loc:
             case ("options", name, *_) if name in options or "is required" in msg:
                 faults.append(Fault((f"--option {name}",), msg))

@@ -6,7 +6,7 @@ from itertools import islice
 
 from charset_normalizer import from_bytes
 
-from jurybox.core.errors import Fault, InvalidInput
+from jurybox.core.errors import Fault, InvalidInput, Suggested
 from jurybox.core.formats.notes import Notes
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
@@ -21,15 +21,18 @@ _FENCE = "```"
 COMMENT = ("#", "//")
 
 
-def error_on_line(line: int, message: str) -> InvalidInput:
+def error_on_line(line: int, message: str, suggest: Suggested = None) -> InvalidInput:
     """An error about one line of a file, counted from 1 as editors do."""
-    return InvalidInput.at(("line", line), message)
+    return InvalidInput.at(("line", line), message, suggest)
 
 
 def move_to_line(error: InvalidInput, line: int) -> InvalidInput:
     """The same faults, as faults of one line of a file."""
     # To the JSON parser, each line or cell that it is handed is line 1.
-    return InvalidInput(Fault(("line", line, *loc), msg.replace("at line 1, ", "at ")) for loc, msg in error.faults)
+    return InvalidInput(
+        Fault(("line", line, *loc), msg.replace("at line 1, ", "at "), suggestions)
+        for loc, msg, suggestions in error.faults
+    )
 
 
 def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None) -> str:

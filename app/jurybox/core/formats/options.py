@@ -60,6 +60,10 @@ class ReadOptions:
         options._refuse_contradictions()
         return options
 
+    def columns_with(self, roles: Mapping[str, str]) -> list[str]:
+        """Return the `ROLE:NAME` pairs of `columns` with more roles added, so that a suggestion loses none."""
+        return [f"{role}:{name}" for role, name in {**self.columns, **roles}.items()]
+
     def _refuse_contradictions(self) -> None:
         if self.scale and self.candidates:
             raise InvalidInput.at(["scale"], "Votes are grades on a scale or choices among candidates, not both.")
@@ -73,11 +77,6 @@ class ReadOptions:
             if name in seen:
                 raise InvalidInput.at(["columns"], f"{quote(name)} is given two roles.")
             seen.add(name)
-
-
-def spell_names(names: Iterable[str]) -> str:
-    """Names as an option takes them."""
-    return ",".join('"' + name.replace('"', '""') + '"' if "," in name or '"' in name else name for name in names)
 
 
 def _names(value: Any) -> tuple[str, ...]:

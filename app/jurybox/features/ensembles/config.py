@@ -96,7 +96,7 @@ def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
     try:
         section = validate(_Section, {"members": written} if flat else written)
     except InvalidInput as error:
-        raise InvalidInput(Fault(loc + (at[1:] if flat else at), msg) for at, msg in error.faults) from None
+        raise InvalidInput(Fault(loc + (at[1:] if flat else at), msg) for at, msg, _ in error.faults) from None
     members: dict[str, Member] = {}
     for position, fields in enumerate(section.members):
         here = (*loc, position) if flat else (*loc, "members", position)
@@ -105,7 +105,8 @@ def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
         except InvalidInput as error:
             inherited = section.defaults.keys() - fields.keys()
             raise InvalidInput(
-                Fault(((*loc, "defaults") if at and at[0] in inherited else here) + at, msg) for at, msg in error.faults
+                Fault(((*loc, "defaults") if at and at[0] in inherited else here) + at, msg)
+                for at, msg, _ in error.faults
             ) from None
         if members.setdefault(member.name, member) is not member:
             raise InvalidInput.at((*here, "name"), f"Two members are named {quote(member.name)}.")

@@ -129,7 +129,7 @@ class ChatSettings(StrictModel):
         try:
             read_contest({"rule": self.rule, "options": self.options, "profile": {"ballots": ballots}})
         except InvalidInput as error:
-            faults = (Fault(("rule",) if loc[:1] == ("profile",) else loc, msg) for loc, msg in error.faults)
+            faults = (Fault(("rule",) if loc[:1] == ("profile",) else loc, msg) for loc, msg, _ in error.faults)
             raise InvalidInput(dict.fromkeys(faults)) from None
 
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps, loads, loads_stored
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.voting import RULES, Contest, Fault, InvalidInput, Limits, count, read_contest
+from jurybox.core.voting import RULES, Contest, InvalidInput, Limits, count, read_contest
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections.entries import NO_LIMITS, Drifts, PendingElection, Provenance
@@ -222,5 +222,4 @@ def _located_within(*prefix: str | int) -> Iterator[None]:
     try:
         yield
     except InvalidInput as error:
-        faults = [Fault(loc[len(prefix) :] if loc[: len(prefix)] == prefix else loc, msg) for loc, msg in error.faults]
-        raise InvalidInput(faults) from None
+        raise error.relocated(lambda loc: loc[len(prefix) :] if loc[: len(prefix)] == prefix else loc) from None

@@ -41,7 +41,7 @@ def hold_vote(
         pending = PendingElection.read(request, limits, Provenance(parent=review_id, kept=kept or {}))
     except InvalidInput as error:
         raise InvalidInput(
-            Fault(loc[1:] if loc[:1] == ("profile",) else loc, msg) for loc, msg in error.faults
+            Fault(loc[1:] if loc[:1] == ("profile",) else loc, msg) for loc, msg, _ in error.faults
         ) from None
     seats = [ReviewSeat(None)] * len(ballots)
     for position, choice, weight in _choices(pending.contest.profile):

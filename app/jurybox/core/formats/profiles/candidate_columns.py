@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import Suggestion, quote
 from jurybox.core.formats.cells import Number, read_grade, whole_number
 from jurybox.core.formats.csv_table import CsvRow, heading_words
 from jurybox.core.formats.lines import error_on_line
-from jurybox.core.formats.options import spell_names
 from jurybox.core.formats.profiles.blanks import is_unranked
 from jurybox.core.formats.profiles.grid import Cells, is_value
 
@@ -46,10 +45,11 @@ def refuse_strangers(rows: Sequence[CsvRow], columns: Mapping[int, str], kind: C
             sign = "is far off the others' scale"
         else:
             continue
-        choices = (
-            f"--ignore {spell_names([heading])!r} or, if it is one, --candidates {spell_names(columns.values())!r}"
-        )
-        raise error_on_line(header_line, f"The column {quote(heading)} {sign}, and may be no candidate. Say {choices}.")
+        choices = [
+            Suggestion.of("To leave it out", ignore=[heading]),
+            Suggestion.of("If it is one", candidates=columns.values()),
+        ]
+        raise error_on_line(header_line, f"The column {quote(heading)} {sign}, and may be no candidate.", choices)
 
 
 def _is_about_the_voter(heading: str) -> bool:

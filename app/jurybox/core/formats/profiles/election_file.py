@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
-from jurybox.core.errors import Fault, InvalidInput, Loc
+from jurybox.core.errors import InvalidInput, Loc
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 
 Ballot = dict[str, Any]
@@ -50,7 +50,7 @@ class ElectionFile:
 
     def locate(self, error: InvalidInput) -> InvalidInput:
         """Restate an error about `request` as one about the file's lines."""
-        return InvalidInput(dict.fromkeys(Fault(self.find(loc), msg) for loc, msg in error.faults))
+        return InvalidInput(dict.fromkeys(error.relocated(self.find).faults))
 
 
 def _weighted(line: BallotLine) -> BallotLine:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import Suggestion, quote
 from jurybox.core.formats.cells import Number, NumberReader, is_number, whole_number
 from jurybox.core.formats.csv_table import CsvRow
 from jurybox.core.formats.lines import error_on_line
@@ -68,7 +68,11 @@ def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], numbers: Num
         return Cells.PROBABILITIES
     raise error_on_line(
         not_ranks,
-        "These numbers could be ranks (1 is best) or scores (more is better). Say --cells ranks or --cells scores.",
+        "These numbers could be ranks or scores.",
+        [
+            Suggestion.of("If 1 is best", cells=Cells.RANKS.value),
+            Suggestion.of("If more is better", cells=Cells.SCORES.value),
+        ],
     )
 
 

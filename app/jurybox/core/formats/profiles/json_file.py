@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from jurybox.core.errors import Fault, InvalidInput, Loc
+from jurybox.core.errors import InvalidInput, Loc
 from jurybox.core.formats import strict_json
 from jurybox.core.formats.lines import read_lines
 from jurybox.core.formats.profiles.election_file import ElectionFile
@@ -20,7 +20,7 @@ def read_json(source: str) -> ElectionFile:
     try:
         document = strict_json.loads(text)
     except InvalidInput as error:
-        raise InvalidInput(Fault(_with_line(text, loc), msg) for loc, msg in error.faults) from None
+        raise error.relocated(lambda loc: _with_line(text, loc)) from None
     wrapping: Loc = ()
     if isinstance(document, list):
         document, wrapping = {"profile": {"ballots": document}}, ("profile", "ballots")

@@ -4,11 +4,10 @@ import re
 from collections import defaultdict
 from itertools import takewhile
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import Suggestion, quote
 from jurybox.core.formats.cells import is_number
 from jurybox.core.formats.csv_table import CsvRow, heading_words
 from jurybox.core.formats.lines import error_on_line
-from jurybox.core.formats.options import spell_names
 from jurybox.core.formats.profiles.blanks import is_overvote, is_unranked
 from jurybox.core.formats.profiles.election_file import Ballot
 from jurybox.core.formats.profiles.grid import PLACE_WORDS, is_value
@@ -38,9 +37,9 @@ def by_places(free: dict[int, str], rows: list[CsvRow], header_line: int) -> Lay
         and _hold_names([at for _, at in places], rows, free, is_bare=not question)
     ]
     if len(contests) > 1:
-        others = spell_names(free[at] for contest in contests[1:] for at in contest)
-        message = f"The file ranks for several questions. To count that of {quote(free[contests[0][0]])}, say --ignore"
-        raise error_on_line(header_line, f"{message} {others!r}.")
+        others = [free[at] for contest in contests[1:] for at in contest]
+        first_only = Suggestion.of(f"To count that of {quote(free[contests[0][0]])}", ignore=others)
+        raise error_on_line(header_line, "The file ranks for several questions.", first_only)
     return _layout(contests[0], rows) if contests else None
 
 

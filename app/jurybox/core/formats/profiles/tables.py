@@ -5,11 +5,11 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import ANNOTATIONS, MISSING, NumberReader, is_number, whole_number
 from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, is_index_heading, read_table
 from jurybox.core.formats.lines import error_on_line
-from jurybox.core.formats.options import ReadOptions, spell_names
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles.blanks import is_blank, is_overvote, is_skipped, is_unranked
 from jurybox.core.formats.profiles.candidate_columns import refuse_strangers
 from jurybox.core.formats.profiles.election_file import Ballot, BallotLine, ElectionFile
@@ -171,8 +171,10 @@ def _refuse_rival_columns(table: CsvTable, rows: list[CsvRow]) -> None:
         rivals = [at for name in names if (at := table.column([name])) is not None]
         if any(len({row.cells[at] for at in rivals} - {""}) > 1 for row in rows):
             headings = [table.header.cells[at] for at in rivals]
-            message = f"The columns {listed(headings)} could each be the vote. Say which is not, as in --ignore"
-            raise error_on_line(table.header.line, f"{message} {spell_names(headings[1:])!r}.")
+            message = f"The columns {listed(headings)} could each be the vote."
+            raise error_on_line(
+                table.header.line, message, Suggestion.of(f"For {quote(headings[0])}", ignore=headings[1:])
+            )
 
 
 def _sittings(table: CsvTable) -> Layout | None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cached_property
 from typing import Any
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.json_objects import Fields, as_object, objects_in
 from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.notes import Notes
@@ -75,16 +75,21 @@ class _Keys:
         if "gold" not in roles and "gold" not in asked:
             for key, name in names.items():
                 if name in _MAY_BE_GOLD and key not in consumed:
-                    self._notes.warn(f"{quote(key)} is metadata. If it holds outcomes, say columns=gold:{key}.")
+                    as_gold = self._suggest_role("If it holds outcomes", "gold", key)
+                    self._notes.warn(f"{quote(key)} is metadata.", suggest=as_gold)
         self._seen.update(keys)
         self._notes.read_as |= {key: "metadata" for key in keys if key not in self._notes.read_as}
         self._notes.read_as |= {key: role for role, key in reversed(roles.items())}
         return roles, [key for key in keys if key not in consumed]
 
+    def _suggest_role(self, purpose: str, role: str, key: str) -> Suggestion:
+        return Suggestion.of(purpose, columns=self._options.columns_with({role: key}))
+
     def _stand_in(self, key: str, role: str, roles: dict[str, str]) -> None:
         if role in roles:
             message = f"Either {quote(roles[role])} or {quote(key)} could be the {role}."
-            raise InvalidInput.at((key,), f"{message} Say which, as in columns={role}:{key}.")
+            choices = [self._suggest_role(f"For {quote(each)}", role, each) for each in (roles[role], key)]
+            raise InvalidInput.at((key,), message, choices)
         if role != "item" or self._are_items_unique:
             roles[role] = key
         else:
@@ -107,7 +112,9 @@ def read_fields(known: Fields) -> Fields:
     """The fields of a `RecordedRow`, from JSON values by their roles."""
     if ("votes" in known) == ("samples" in known):
         message = "A row needs either 'votes', an object of each voter's vote, or a list of 'samples'."
-        raise InvalidInput.at((), f"{message} For other keys say columns=votes:KEY, or columns=voter:KEY,vote:KEY.")
+        other_key = Suggestion.of("If the votes are under another key", columns="votes:KEY")
+        long = Suggestion.of("With a row for each vote", columns="voter:KEY,vote:KEY")
+        raise InvalidInput.at((), message, [other_key, long])
     fields: Fields = {name: as_text(known[name], name) or None for name in ("topic", "gold") if name in known}
     fields["votes"] = _votes(known["votes"], "votes") if "votes" in known else _samples(known["samples"])
     if "item" in known:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from jurybox.core.errors import Fault, InvalidInput, quote
+from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.formats.cells import Number
 from jurybox.core.formats.lines import error_on_line, move_to_line
 
@@ -80,21 +80,22 @@ class RecordedRow:
 
     def locate(self, error: InvalidInput) -> InvalidInput:
         """Restate an error about `request()` as one about this row's line, naming voters in place of positions."""
-        own = InvalidInput(map(self._in_own_terms, error.faults))
+        own = error.relocated(self._place_in_row)
         located = own.under("sample", str(self.id)) if self.is_sample else move_to_line(own, self.line)
         return located.under(self.file) if self.file else located
 
-    def _in_own_terms(self, fault: Fault) -> Fault:
-        match fault.loc:
+    def _place_in_row(self, loc: Loc) -> Loc:
+        """Turn a location in `request()` into the location of the same value in the row."""
+        match loc:
             case ("profile", "ballots", int(position), *_):
-                return Fault(("votes", self.voters[position]), fault.msg)
+                return ("votes", self.voters[position])
             case ("profile", "ballots"):
-                return Fault(("votes",), fault.msg)
+                return ("votes",)
             case ("profile", *rest):
-                return Fault(tuple(rest), fault.msg)
+                return tuple(rest)
             case ("item",):
-                return Fault(("id",), fault.msg)
-        return fault
+                return ("id",)
+        return loc
 
     def _ballot(self, voter: str) -> dict[str, Any]:
         vote = self.votes.get(voter)

@@ -135,7 +135,7 @@ class _Visit:
             upload = Upload(self._panel, file_in(call.headers["content-type"], call.content))
             recorded = await call.service(Samples).record_outcomes(upload, call.caller)
         except InvalidInput as error:
-            place, message = error.faults[0]
+            place, message, _ = error.faults[0]
             where = f"Line {place[1]} of the sheet: " if place[:1] == ("line",) else ""
             return await self.show(notice=Notice(where + message), status=422)
         return await self.show(notice=Notice(recorded=recorded))

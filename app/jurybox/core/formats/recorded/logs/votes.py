@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.logs.attempts import FAIL, PARTIAL, PASS, Attempt, Log, Score
@@ -61,8 +61,9 @@ def _refuse_unscored(logs: Sequence[Log], attempts: list[Attempt], options: Read
     for log in logs:
         if log.attempts and not any(attempt.model in scored for attempt in log.attempts):
             if options.judges != "models":
-                message = "The log is unscored: no sample has a score. Score it, or say judges=models."
-                raise InvalidInput.at([log.file] if log.file else [], message)
+                message = "The log is unscored: no sample has a score."
+                unscored = Suggestion.of("To vote on the models' answers without scoring it", judges="models")
+                raise InvalidInput.at([log.file] if log.file else [], message, unscored)
             notes.warn("A log is unscored, so its models' whole responses were read as their answers.")
 
 
@@ -85,8 +86,11 @@ def _default_judges(samples: list[list[Attempt]], notes: Notes) -> str:
     if scorers > 1 and models > 1:
         raise InvalidInput.at(
             ["judges"],
-            f"A sample has {scorers} scorers, and {models} answers from models or epochs. Say judges=scorers to weigh "
-            "the graders, or judges=models to vote on the answers.",
+            f"A sample has {scorers} scorers, and {models} answers from models or epochs.",
+            [
+                Suggestion.of("To weigh the graders", judges="scorers"),
+                Suggestion.of("To vote on the answers", judges="models"),
+            ],
         )
     if scorers <= 1 and models == 1:
         notes.warn("There is one scorer and one model, so each election has one voter: the scorer.")
@@ -132,7 +136,10 @@ def _terms(by_scorer: dict[str, set[Score]], options: ReadOptions, notes: Notes)
     odd = [scorer for scorer, own in by_scorer.items() if not all(map(_is_credit, own))]
     if odd:
         message = f"Not every score of {listed(odd)} is a verdict, or a number from 0 to 1."
-        raise InvalidInput.at(["scale"], f"{message} Give the scale, as in scale=1,5, or leave that out with ignore.")
+        graded = Suggestion.of("If they are grades, give their scale. For 1 to 5", scale="1,5")
+        raise InvalidInput.at(
+            ["scale"], message, [graded, Suggestion.of("To leave that out", ignore=[*options.ignore, *odd])]
+        )
     notes.warn("The scores were read as grades from 0 to 1, with a pass as 1. If the scale is another, give it.")
     return {"scale": (0, 1)}
 

@@ -3,18 +3,17 @@
 from collections.abc import Iterable
 from itertools import islice
 
-from jurybox.core.errors import InvalidInput
+from jurybox.core.errors import InvalidInput, Suggestion
 from jurybox.core.formats.cells import MISSING
 from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.notes import Notes
-from jurybox.core.formats.options import ReadOptions, spell_names
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.terms import TERMS
 
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CELLS = 200_000
 _FEWEST_VALUES = 10
-_MOST_NAMES_SHOWN = 40
 
 
 class Columns:
@@ -56,23 +55,19 @@ class Columns:
         roles = {at: role for role, at in reversed(self.roles.items())} | dict.fromkeys(self.judges, "voter")
         return {heading: roles.get(at, "metadata") for at, heading in enumerate(self.headings) if heading}
 
-    def refusal(self, message: str) -> InvalidInput:
-        return error_on_line(self._table.header.line, message)
+    def refusal(self, message: str, *suggestions: Suggestion) -> InvalidInput:
+        return error_on_line(self._table.header.line, message, list(suggestions))
 
-    def as_columns(self, **roles: int) -> str:
-        """The option that would give these roles, beside those that it gives already."""
-        named = {**self.options.columns, **{role: self.headings[at] for role, at in roles.items()}}
-        return "columns=" + spell_names(f"{role}:{name}" for role, name in named.items())
+    def suggest_roles(self, purpose: str, **roles: int | None) -> Suggestion:
+        """Suggest the `columns` option that adds these roles. None leaves the column for the caller to name."""
+        named = {role: "NAME" if at is None else self.headings[at] for role, at in roles.items()}
+        return Suggestion.of(purpose, columns=self.options.columns_with(named))
 
-    def as_ignore(self, columns: Iterable[int]) -> str:
-        return "ignore=" + self._spelt({*self._ignored, *columns})
+    def suggest_ignoring(self, purpose: str, columns: Iterable[int]) -> Suggestion:
+        return Suggestion.of(purpose, ignore=[self.headings[at] for at in sorted({*self._ignored, *columns})])
 
-    def as_voters(self, columns: Iterable[int]) -> str:
-        return "voters=" + self._spelt(columns)
-
-    def _spelt(self, columns: Iterable[int]) -> str:
-        names = [self.headings[at] for at in sorted(columns)]
-        return spell_names(names[:_MOST_NAMES_SHOWN]) + ("" if len(names) <= _MOST_NAMES_SHOWN else ",…")
+    def suggest_voters(self, purpose: str, columns: Iterable[int]) -> Suggestion:
+        return Suggestion.of(purpose, voters=[self.headings[at] for at in sorted(columns)])
 
 
 def _sample(table: CsvTable) -> list[CsvRow]:

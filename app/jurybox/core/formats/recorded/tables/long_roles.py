@@ -23,7 +23,7 @@ def claim_long(columns: Columns) -> bool:
     if "voter" not in roles and not _claim_voter(columns):
         if roles.keys() & {"vote", "winner"} or columns.find(headings.VOTE[:2]):
             message = "The header has a vote column but no 'voter' or 'worker' column."
-            raise columns.refusal(f"{message} Say which it is, as in columns=voter:NAME.")
+            raise columns.refusal(message, columns.suggest_roles("To name it", voter=None))
         return False
     columns.claim("item", (*headings.ITEM, "question", *headings.OTHER_ITEM))
     columns.claim("gold", headings.GOLD)
@@ -36,7 +36,7 @@ def claim_long(columns: Columns) -> bool:
         _refuse_lists(columns)
     if "item" not in roles:
         message = "The header has no 'item' or 'task' column to say what was voted on."
-        raise columns.refusal(f"{message} Say which it is, as in columns=item:NAME.")
+        raise columns.refusal(message, columns.suggest_roles("To name it", item=None))
     if "gold" not in roles:
         _mention_possible_gold(columns)
     return True
@@ -72,7 +72,8 @@ def _claim_sitting(columns: Columns) -> bool:
     roles = columns.roles
     missing = [role for role in headings.SITTING if role not in roles and not columns.find([role])]
     if missing and roles.keys() & set(headings.SITTING):
-        raise columns.refusal(f"A row for each sitting also needs {listed(missing)}, as in columns={missing[0]}:NAME.")
+        naming = columns.suggest_roles("", **dict.fromkeys(missing))
+        raise columns.refusal(f"A row for each sitting also needs {listed(missing)}.", naming)
     if missing or "vote" in roles:
         return False
     for role in headings.SITTING:
@@ -84,7 +85,7 @@ def _vote_column(columns: Columns) -> int:
     named = columns.find(headings.VOTE + headings.OTHER_VOTE)
     if not named:
         message = "The header has a voter column but no 'vote' or 'label' column."
-        raise columns.refusal(f"{message} Say which holds the votes, as in columns=vote:NAME.")
+        raise columns.refusal(message, columns.suggest_roles("To name the column of votes", vote=None))
     first = named[0]
     rivals = [] if columns.keys[first] == "vote" else _rivals(columns, first, named)
     if not rivals:
@@ -93,8 +94,11 @@ def _vote_column(columns: Columns) -> int:
     may_be_gold = "gold" not in columns.roles and columns.keys[first] in headings.VOTE_OR_GOLD
     is_alike = Values(columns.values(first)).shapes & Values(columns.values(rivals[0])).shapes
     roles = {"vote": rivals[0]} | ({"gold": first} if may_be_gold and is_alike and not _varies(columns, first) else {})
-    choices = f"{columns.as_columns(**roles)} or {columns.as_columns(vote=first)}"
-    raise columns.refusal(f"The columns {either} could each be the vote. Say which, as in {choices}.")
+    raise columns.refusal(
+        f"The columns {either} could each be the vote.",
+        columns.suggest_roles(f"For {quote(columns.headings[rivals[0]])}", **roles),
+        columns.suggest_roles(f"For {quote(columns.headings[first])}", vote=first),
+    )
 
 
 def _rivals(columns: Columns, first: int, named: list[int]) -> list[int]:
@@ -147,11 +151,11 @@ def _refuse_lists(columns: Columns) -> None:
     at = columns.roles["vote"]
     if "vote" not in columns.options.columns and Values(columns.values(at)).shapes == {Shape.LIST}:
         message = f"The column {quote(columns.headings[at])} holds lists, and a row has one vote."
-        raise columns.refusal(f"{message} If each list is one answer, say {columns.as_columns(vote=at)}.")
+        raise columns.refusal(message, columns.suggest_roles("If each list is one answer", vote=at))
 
 
 def _mention_possible_gold(columns: Columns) -> None:
     for at in columns.free():
         if headings.suggests_outcome(heading_words(columns.headings[at])) and not _varies(columns, at):
-            option = columns.as_columns(gold=at)
-            columns.notes.warn(f"{quote(columns.headings[at])} is metadata. If it holds outcomes, say {option}.")
+            as_gold = columns.suggest_roles("If it holds outcomes", gold=at)
+            columns.notes.warn(f"{quote(columns.headings[at])} is metadata.", suggest=as_gold)

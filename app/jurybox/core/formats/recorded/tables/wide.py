@@ -47,8 +47,9 @@ def with_distinct_items(rows: Iterable[CsvRow], columns: Columns) -> Iterator[Cs
         if item_at is not None and (item := cells[item_at]):
             contents = hash(tuple(cells))
             if seen.setdefault((item, "" if criterion_at is None else cells[criterion_at]), contents) != contents:
-                message = f"Item {quote(item)} has another row above. Give each thing that was judged its own id or,"
-                raise error_on_line(line, f"{message} with a row for each vote, say columns=voter:NAME,vote:NAME.")
+                message = f"Item {quote(item)} has another row above. Give each thing that was judged its own id."
+                long = columns.suggest_roles("With a row for each vote", voter=None, vote=None)
+                raise error_on_line(line, message, long)
         yield row
 
 

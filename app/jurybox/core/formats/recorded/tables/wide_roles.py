@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from string import digits
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import read_grade, read_scale
 from jurybox.core.formats.csv_table import heading_words, is_index_heading
 from jurybox.core.formats.literals import read_literal
@@ -36,7 +36,11 @@ def claim_wide(columns: Columns) -> None:
         return
     if not roles.keys() & {"item", "gold"}:
         message = "Expected a header: 'item', 'voter' and 'vote', or else 'item' or 'gold' and a column for each voter."
-        raise columns.refusal(f"{message} For other headings, say columns=item:NAME,voter:NAME,vote:NAME or voters=….")
+        raise columns.refusal(
+            message,
+            columns.suggest_roles("With a row for each vote", item=None, voter=None, vote=None),
+            Suggestion.of("With a column for each voter", voters="NAME,NAME"),
+        )
     roles |= {columns.keys[at]: at for at in terms}
     list(with_distinct_items(columns.sample, columns))  # A long file with unknown headings shows itself so.
     _Judges(columns).choose(terms)
@@ -173,40 +177,39 @@ class _Judges:
         columns.judges.append(at)
         if self._is_only_person(at):
             doubt = f"{quote(columns.headings[at])} was read as a judge."
-            columns.notes.warn(f"{doubt} If it holds outcomes, say {columns.as_columns(gold=at)}.")
+            columns.notes.warn(doubt, suggest=columns.suggest_roles("If it holds outcomes", gold=at))
         elif evidence is Evidence.WEAK or (evidence is None and any(cells[at] for _, cells in columns.sample)):
             doubt = (
                 f"{quote(columns.headings[at])} was read as a judge, though it has little in common with the others."
             )
-            columns.notes.warn(f"{doubt} If it is none, say {columns.as_ignore([at])}.")
+            columns.notes.warn(doubt, suggest=columns.suggest_ignoring("If it is none", [at]))
 
     def _seat_term(self, at: int) -> None:
         columns, role = self._columns, self._columns.keys[at]
         del columns.roles[role]
         columns.judges.append(at)
-        option = columns.as_columns(**{role: at})
-        columns.notes.warn(
-            f"{quote(columns.headings[at])} holds votes, so it was read as a judge. If not, say {option}."
-        )
+        option = columns.suggest_roles("If not", **{role: at})
+        columns.notes.warn(f"{quote(columns.headings[at])} holds votes, so it was read as a judge.", suggest=option)
 
     def _question(self, doubtful: list[int], found: dict[int, Evidence]) -> InvalidInput:
         columns = self._columns
         outcomes = [at for at in doubtful if found[at] and self._may_be_gold(at)]
-        as_judges = f"as judges, {columns.as_voters(self._open)}"
+        as_judges = columns.suggest_voters("To read all as judges", self._open)
         if outcomes:
-            name, option = quote(columns.headings[outcomes[0]]), columns.as_columns(gold=outcomes[0])
-            choices = f"say {option}; as metadata, {columns.as_ignore(outcomes[:1])}; to read all {as_judges}"
             return columns.refusal(
-                f"The column {name} could be the outcomes or a judge. To read it as outcomes, {choices}."
+                f"The column {quote(columns.headings[outcomes[0]])} could be the outcomes or a judge.",
+                columns.suggest_roles("To read it as outcomes", gold=outcomes[0]),
+                columns.suggest_ignoring("To keep it as metadata", outcomes[:1]),
+                as_judges,
             )
         line, cell = next(iter(columns.values(doubtful[0]).items()))
         names = listed([columns.headings[at] for at in doubtful])
         doubt = f"The columns {names} may hold no votes" if doubtful[1:] else f"The column {names} may hold no votes"
-        choices = f"To keep that as metadata, say {columns.as_ignore(doubtful)}; to read all {as_judges}."
+        choices = [columns.suggest_ignoring("To keep that as metadata", doubtful), as_judges]
         if len(self._open) == 2 and (voters := columns.find(headings.VOTER)):
             vote = next(at for at in self._open if at != voters[0])
-            choices = f"With a row for each vote, say {columns.as_columns(voter=voters[0], vote=vote)}. {choices}"
-        return columns.refusal(f"{doubt}: line {line} has {quote(cell)}. {choices}")
+            choices.insert(0, columns.suggest_roles("With a row for each vote", voter=voters[0], vote=vote))
+        return columns.refusal(f"{doubt}: line {line} has {quote(cell)}.", *choices)
 
 
 def _spelling(name: str) -> object:
