@@ -106,10 +106,12 @@ def _own_options(rule: RuleDescription) -> str:
     return f" ({', '.join(own)})" if own else ""
 
 
-def _counting_tool(name: str, description: str, shape: type[CountArguments], **terms: str) -> Tool:
+def _counting_tool(name: str, description: str, shape: type[CountArguments], **fixed_arguments: str) -> Tool:
     def count(arguments: dict[str, Any], limits: Limits) -> Result:
         checked = validate(shape, arguments)
-        return tally(arguments | terms | {"tie_break": checked.tie_break, "seed": checked.seed}, limits=limits)
+        return tally(
+            arguments | fixed_arguments | {"tie_break": checked.tie_break, "seed": checked.seed}, limits=limits
+        )
 
     return Tool(name, description, shape, TypeAdapter(Result), count)
 

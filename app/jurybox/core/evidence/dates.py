@@ -8,7 +8,7 @@ from functools import lru_cache
 from jurybox.core.evidence.days import readings_of
 from jurybox.core.evidence.mentions import find_mentions, tidy
 from jurybox.core.evidence.months import MONTH, with_english_months, with_english_quarters
-from jurybox.core.evidence.spans import Span
+from jurybox.core.evidence.spans import DateSpan
 
 _LONGEST = 200
 _YEARS = range(1500, 2200)
@@ -32,7 +32,7 @@ _PLACEHOLDERS = {epoch - timedelta(days) for epoch in _EPOCHS for days in (0, 1)
 _PLACEHOLDERS |= {date(1970, 1, day) for day in range(2, 24)}
 
 
-def read_date(written: str | None) -> Span | None:
+def read_date(written: str | None) -> DateSpan | None:
     """The time that a field names, or None where it names none: blank, "n.d.", "last week", a day with no year.
 
     Of several dates ("published ..., updated ...") the latest counts, but never the day on which it was accessed.
@@ -44,13 +44,13 @@ def read_date(written: str | None) -> Span | None:
 
 
 @lru_cache(maxsize=4096)
-def _read(written: str) -> Span | None:
+def _read(written: str) -> DateSpan | None:
     text = _ACCESSED.sub("", tidy(written)).strip(" ()[]")
     if _ISO_DAY.match(text):
         with suppress(ValueError):
-            return Span.one_of(datetime.fromisoformat(text).date())
+            return DateSpan.one_of(datetime.fromisoformat(text).date())
     if stamp := _UNIX_TIME.fullmatch(text):
-        return Span.one_of(datetime.fromtimestamp(int(stamp["seconds"]), UTC).date())
+        return DateSpan.one_of(datetime.fromtimestamp(int(stamp["seconds"]), UTC).date())
     if _OPEN_ENDED.search(text):
         return None
     text = with_english_quarters(with_english_months(text, abbreviated=True))

@@ -6,7 +6,7 @@ from datetime import date, datetime
 
 from dateutil import parser
 
-from jurybox.core.evidence.spans import Span
+from jurybox.core.evidence.spans import DateSpan
 
 # dateutil fills in what is missing from a default, so only a whole date reads the same under both.
 _DEFAULTS = (datetime(2000, 1, 1), datetime(2004, 3, 2))  # noqa: DTZ001
@@ -26,10 +26,10 @@ class _FixedCentury(parser.parserinfo):
 _PARSER = parser.parser(_FixedCentury())
 
 
-def readings_of(written: str) -> Span | None:
+def readings_of(written: str) -> DateSpan | None:
     """The day that the whole text names, or None. 03/04/2025 has two readings, and 03/04/25 three."""
     readings = {day for order in _orders(written) if (day := _read(written, *order))}
-    return Span.one_of(*sorted(readings)) if readings else None
+    return DateSpan.one_of(*sorted(readings)) if readings else None
 
 
 def _orders(written: str) -> list[tuple[bool, bool]]:

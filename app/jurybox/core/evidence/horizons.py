@@ -6,7 +6,7 @@
 import re
 
 from jurybox.core.evidence.mentions import Mention
-from jurybox.core.evidence.spans import Span
+from jurybox.core.evidence.spans import DateSpan
 from jurybox.core.evidence.years import CONTEXT
 
 # Acts that settle something about a later time.
@@ -55,7 +55,7 @@ def without_horizons(mentions: list[Mention], text: str) -> list[Mention]:
     # What happened in one month, with nothing joined or compared to it, cannot report on a later year.
     is_one_event = (
         len(events) == len(mentions) - 1 == 1
-        and all(event.span != Span.of_months(event.span.first.year) for event in events)
+        and all(event.span != DateSpan.of_months(event.span.first.year) for event in events)
         and not {"was", "were"}.intersection(verbs)
         and len(verbs) <= 1
         and not _SECOND_SUBJECT.search(text)

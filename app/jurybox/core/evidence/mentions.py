@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from jurybox.core.evidence.days import full_year, readings_of
 from jurybox.core.evidence.months import MONTH, month_number
-from jurybox.core.evidence.spans import Span
+from jurybox.core.evidence.spans import DateSpan
 from jurybox.core.evidence.years import CONTEXT, is_counting, sense_of
 
 _CALENDAR_YEAR = r"(?:1[5-9]|2[01])\d\d"
@@ -48,7 +48,7 @@ _READ = "\ue000"
 class Mention(NamedTuple):
     start: int
     end: int
-    span: Span
+    span: DateSpan
     is_plain: bool = True
     """False for four digits that nothing marks as either a year or a quantity."""
 
@@ -92,33 +92,33 @@ def blanked(text: str, mentions: Iterable[Mention]) -> str:
     return "".join(characters)
 
 
-def part_named_apart(text: str, year: int) -> Span | None:
+def part_named_apart(text: str, year: int) -> DateSpan | None:
     """The part of `year` that tidy text names away from the year itself, as in "In 2024, first-quarter sales rose"."""
     spans = [
-        Span.of_months(year, *(_months_of(match["part"]) if match["part"] else [month_number(match["month"])] * 2))
+        DateSpan.of_months(year, *(_months_of(match["part"]) if match["part"] else [month_number(match["month"])] * 2))
         for match in _PART_ALONE.finditer(text)
     ]
     return max(spans, key=lambda span: span.earliest_end, default=None)
 
 
-def _numeric_day(match: re.Match[str]) -> Span | None:
+def _numeric_day(match: re.Match[str]) -> DateSpan | None:
     return readings_of("/".join(re.findall(r"\d+", match[0])[:3]))
 
 
-def _named_day(match: re.Match[str]) -> Span | None:
+def _named_day(match: re.Match[str]) -> DateSpan | None:
     day = match["day"].lower().rstrip("stndrhe")
     return readings_of(f"{day} {match['month'][:3]} {full_year(match['year'])}")
 
 
-def _month(match: re.Match[str]) -> Span:
+def _month(match: re.Match[str]) -> DateSpan:
     month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
-    return Span.of_months(full_year(match["year"]), month, month)
+    return DateSpan.of_months(full_year(match["year"]), month, month)
 
 
-def _month_or_split_year(match: re.Match[str]) -> Span:
+def _month_or_split_year(match: re.Match[str]) -> DateSpan:
     """2011-12 is December 2011, or the year that ran into 2012."""
     year, month = int(match["year"]), int(match["month"])
-    return Span.of_months(year, month, month, at_latest=24 if month == (year + 1) % 100 else None)
+    return DateSpan.of_months(year, month, month, at_latest=24 if month == (year + 1) % 100 else None)
 
 
 def _months_of(part: str) -> tuple[int, int]:
@@ -133,52 +133,52 @@ def _months_of(part: str) -> tuple[int, int]:
     return last - length + 1, last
 
 
-def _part(match: re.Match[str]) -> Span:
+def _part(match: re.Match[str]) -> DateSpan:
     if "fiscal" in match[0].lower():
         return _fiscal(match)
-    return Span.of_months(full_year(match["year"]), *_months_of(match["part"]))
+    return DateSpan.of_months(full_year(match["year"]), *_months_of(match["part"]))
 
 
-def _fiscal(match: re.Match[str]) -> Span:
+def _fiscal(match: re.Match[str]) -> DateSpan:
     """A fiscal year may end in any month of the year that it is named for; some are named for their first year."""
     found = match.groupdict()
     year = full_year(found.get("until") or found["year"])
     first, last = _months_of(found["part"]) if found.get("part") else (1, 12)
-    return Span.of_months(year, first - 11, last - 11, at_latest=last + 11)
+    return DateSpan.of_months(year, first - 11, last - 11, at_latest=last + 11)
 
 
-def _opening(match: re.Match[str]) -> Span:
+def _opening(match: re.Match[str]) -> DateSpan:
     """The first ten days, or the first few weeks, of a year or a month."""
     count = (match["count"] or "one").lower().replace("few", "two")
     days = (int(count) if count.isdigit() else _COUNTS.index(count) + 1) * _DAYS_IN[match["unit"].lower()]
-    whole = _month(match) if match["month"] else Span.of_months(int(match["year"]))
-    return Span(whole.first, min(whole.first + timedelta(max(days, 1) - 1), whole.latest_end), whole.latest_end)
+    whole = _month(match) if match["month"] else DateSpan.of_months(int(match["year"]))
+    return DateSpan(whole.first, min(whole.first + timedelta(max(days, 1) - 1), whole.latest_end), whole.latest_end)
 
 
-def _vague_days(match: re.Match[str]) -> Span:
+def _vague_days(match: re.Match[str]) -> DateSpan:
     month, day = _month(match), _VAGUE_DAYS[match["vague"].lower()]
-    return Span(month.first, month.first.replace(day=day), month.latest_end)
+    return DateSpan(month.first, month.first.replace(day=day), month.latest_end)
 
 
-def _vague_part(match: re.Match[str]) -> Span:
+def _vague_part(match: re.Match[str]) -> DateSpan:
     earliest, latest = _VAGUE_PARTS[match["vague"].casefold()]
-    return Span.of_months(int(match["year"]), 1, earliest, at_latest=latest)
+    return DateSpan.of_months(int(match["year"]), 1, earliest, at_latest=latest)
 
 
-def _decade(match: re.Match[str]) -> Span:
+def _decade(match: re.Match[str]) -> DateSpan:
     """The early or middle years of a decade may be over as soon as its first."""
-    return Span.of_months(int(match["year"]), 1, 12 if match["vague"] else 120, at_latest=120)
+    return DateSpan.of_months(int(match["year"]), 1, 12 if match["vague"] else 120, at_latest=120)
 
 
-def _bare_years(match: re.Match[str]) -> Span:
+def _bare_years(match: re.Match[str]) -> DateSpan:
     """2024, or the range 2019-23. Written 2023/24 or 2023-24, two years are one that straddles them."""
     year, written = int(match["year"]), match["until"]
     until = year if written is None else int(written) if len(written) == 4 else year + (int(written) - year) % 100
     if written and len(written) == 2 and until - year > _LONGEST_SHORT_RANGE:
         until = year
     if until == year + 1 and (len(written) == 2 or "/" in match[0]):
-        return Span.of_months(year, 1, 13, at_latest=24)
-    return Span.of_months(year, 1, 12 * (max(until - year, 0) + 1))
+        return DateSpan.of_months(year, 1, 13, at_latest=24)
+    return DateSpan.of_months(year, 1, 12 * (max(until - year, 0) + 1))
 
 
 def _form(pattern: str) -> re.Pattern[str]:
@@ -186,7 +186,7 @@ def _form(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{pattern})(?![a-z\d]|[.,]\d)", re.IGNORECASE | re.ASCII)
 
 
-_Reader = Callable[[re.Match[str]], Span | None]
+_Reader = Callable[[re.Match[str]], DateSpan | None]
 
 # Longer forms come first, because what one form has read is hidden from the rest.
 _FORMS: list[tuple[re.Pattern[str], _Reader]] = [
@@ -214,7 +214,7 @@ _FORMS: list[tuple[re.Pattern[str], _Reader]] = [
     (_form(rf"{_VAGUE}(?: of | |-){_YEAR}"), _vague_part),
     (_form(rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])"), _month_or_split_year),
     (_form(rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}"), _month),
-    (_form(r"(?<=\bin )'(?P<year>\d\d)"), lambda match: Span.of_months(full_year(match["year"]))),
+    (_form(r"(?<=\bin )'(?P<year>\d\d)"), lambda match: DateSpan.of_months(full_year(match["year"]))),
 ]
 _BARE_YEARS = _form(rf"(?:cy ?)?{_YEAR}(?:[-/](?P<until>(?:19|20)?\d\d))?")
 _MONTH_THEN_NUMBER = _form(rf"{_MONTH}, {_YEAR}")

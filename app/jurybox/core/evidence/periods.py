@@ -9,7 +9,7 @@ from jurybox.core.evidence.forecasts import is_prediction
 from jurybox.core.evidence.horizons import without_horizons
 from jurybox.core.evidence.mentions import Mention, blanked, find_mentions, part_named_apart, tidy
 from jurybox.core.evidence.months import with_english_months, with_english_quarters
-from jurybox.core.evidence.spans import Span
+from jurybox.core.evidence.spans import DateSpan
 from jurybox.core.evidence.years import CONTEXT
 
 _OPEN_START = re.compile(
@@ -65,7 +65,7 @@ def _latest_end(mentions: list[Mention], text: str, undated: str) -> date | None
     if not mentions:
         return None
     end = max(_end_of(mention, text) for mention in mentions)
-    if any(mention.span != Span.of_months(mention.span.first.year) for mention in mentions):
+    if any(mention.span != DateSpan.of_months(mention.span.first.year) for mention in mentions):
         return end
     # "In 2024, first-quarter sales rose" is about a quarter, but not "Sales rose in 2024 despite a weak first quarter".
     aside = _ASIDE.search(text, mentions[-1].end)

@@ -7,7 +7,7 @@ from typing import Self
 
 
 @dataclass(frozen=True, slots=True)
-class Span:
+class DateSpan:
     """A stretch of time that ends somewhere from `earliest_end` to `latest_end`.
 
     Keeping both is what lets doubt favour the source: a claim's period is read by its earliest end, and a source's

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import OSA, Postfix, Prefix
 from rapidfuzz.process import cdist
 
-from jurybox.core.evidence.spans import Span
+from jurybox.core.evidence.spans import DateSpan
 from jurybox.core.evidence.titles import Title
 
 NEAR_IDENTICAL = 0.8
@@ -18,7 +18,7 @@ EXTENDED = 0.7
 """The share of a title's terms that another must have, where it has no others."""
 SAME_STORY = 0.5
 """The share of a title's terms, on average, that must be in the other, for two published within a day."""
-FEWEST_SHARED_TERMS = 3
+FEWEST_SHARED_STEMS = 3
 _SHORTEST_MISSPELT_WORD = 5
 
 Pairs = NDArray[np.bool_]
@@ -30,28 +30,28 @@ class Likeness(NamedTuple):
     same_story: Pairs
 
 
-def compare_titles(titles: Sequence[Title], dates: Sequence[Span | None]) -> Likeness:
+def compare_titles(titles: Sequence[Title], dates: Sequence[DateSpan | None]) -> Likeness:
     """Compare titles, given when each appeared.
 
     However alike their words, titles that differ in a figure, a name, a negation or a direction are never matched.
     """
-    terms = [set(title.terms) for title in titles]
-    shared, sizes = _overlaps(terms, terms), _sizes(terms)
+    stems = [set(title.stems) for title in titles]
+    shared, sizes = _overlaps(stems, stems), _sizes(stems)
     together, smaller = np.add.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
     figures = [title.figures for title in titles]
     shared_figures, figure_counts = _overlaps(figures, figures), _sizes(figures)
     # One title may leave out a figure that the other gives, but each may not have one of its own.
     compatible = (shared_figures == np.minimum.outer(figure_counts, figure_counts)) & _say_the_same_way(titles)
     misspelt = _one_slip_apart(titles)
-    compatible &= ~_name_different_things(titles, terms) & (misspelt | ~_differ_only_in_subject(titles))
+    compatible &= ~_name_different_things(titles, stems) & (misspelt | ~_differ_only_in_subject(titles))
 
     alike = (shared >= NEAR_IDENTICAL * (together - shared)) | misspelt
-    extended = (shared == smaller) & (shared > FEWEST_SHARED_TERMS) & (shared >= EXTENDED * (together - smaller))
+    extended = (shared == smaller) & (shared > FEWEST_SHARED_STEMS) & (shared >= EXTENDED * (together - smaller))
     near_identical = (alike & np.equal.outer(figure_counts, figure_counts)) | extended | _one_is_cut_short(titles)
 
     in_common = shared + shared_figures
     related = 2 * in_common >= SAME_STORY * (together + np.add.outer(figure_counts, figure_counts))
-    same_story = _within_a_day(dates) & related & (in_common >= FEWEST_SHARED_TERMS) & (shared > 1)
+    same_story = _within_a_day(dates) & related & (in_common >= FEWEST_SHARED_STEMS) & (shared > 1)
     return Likeness(compatible & near_identical, compatible & same_story)
 
 
@@ -80,12 +80,12 @@ def _say_the_same_way(titles: Sequence[Title]) -> Pairs:
     return pairs
 
 
-def _name_different_things(titles: Sequence[Title], terms: Sequence[set[str]]) -> Pairs:
+def _name_different_things(titles: Sequence[Title], stems: Sequence[set[str]]) -> Pairs:
     """Each names something that the other does not mention."""
     names = [title.names for title in titles]
     if not any(names):
         return np.zeros((len(titles), len(titles)), dtype=np.bool_)
-    has_own = _overlaps(names, terms) < _sizes(names)[:, np.newaxis]
+    has_own = _overlaps(names, stems) < _sizes(names)[:, np.newaxis]
     return has_own & has_own.T
 
 
@@ -102,7 +102,7 @@ def _one_is_cut_short(titles: Sequence[Title]) -> Pairs:
     """One ends in an ellipsis, and the other begins with all of it."""
     pairs = np.zeros((len(titles), len(titles)), dtype=np.bool_)
     if cut := [
-        row for row, title in enumerate(titles) if title.is_cut_short and len(title.terms) >= FEWEST_SHARED_TERMS
+        row for row, title in enumerate(titles) if title.is_cut_short and len(title.stems) >= FEWEST_SHARED_STEMS
     ]:
         sequences = _sequences(titles)
         openings = [sequences[row] for row in cut]
@@ -112,24 +112,24 @@ def _one_is_cut_short(titles: Sequence[Title]) -> Pairs:
 
 def _sequences(titles: Sequence[Title]) -> list[list[int]]:
     numbers: dict[str, int] = {}
-    return [[numbers.setdefault(term, len(numbers)) for term in title.terms] for title in titles]
+    return [[numbers.setdefault(stem, len(numbers)) for stem in title.stems] for title in titles]
 
 
 def _one_slip_apart(titles: Sequence[Title]) -> Pairs:
     """Titles that differ by one letter of a long word: "container" and "contianer", but not "Iran" and "Iraq"."""
-    long_words = [" ".join(t for t in title.terms if len(t) >= _SHORTEST_MISSPELT_WORD) for title in titles]
+    long_words = [" ".join(t for t in title.stems if len(t) >= _SHORTEST_MISSPELT_WORD) for title in titles]
     outlines: dict[tuple[str, ...], int] = {}
     outline_of = [
-        outlines.setdefault(tuple(t if len(t) < _SHORTEST_MISSPELT_WORD else "" for t in title.terms), len(outlines))
+        outlines.setdefault(tuple(t if len(t) < _SHORTEST_MISSPELT_WORD else "" for t in title.stems), len(outlines))
         for title in titles
     ]
-    has_context = np.array([len(title.terms) >= FEWEST_SHARED_TERMS for title in titles])
+    has_context = np.array([len(title.stems) >= FEWEST_SHARED_STEMS for title in titles])
     slips = cdist(long_words, long_words, scorer=OSA.distance, score_cutoff=1)
     pairs: Pairs = (slips <= 1) & np.equal.outer(outline_of, outline_of) & has_context
     return pairs
 
 
-def _within_a_day(dates: Sequence[Span | None]) -> Pairs:
+def _within_a_day(dates: Sequence[DateSpan | None]) -> Pairs:
     """Of single days only. Two that are written 03/04/2025 count, as they agree on either reading."""
     ends = [
         (day.first.toordinal(), day.latest_end.toordinal()) if day and day.readings else (np.nan,) * 2 for day in dates

@@ -10,7 +10,7 @@ from jurybox.core.evidence.mentions import tidy
 from jurybox.core.evidence.polarity import Polarity, polarity_of
 from jurybox.core.evidence.publishers import WELL_KNOWN, fold, outlet_key
 from jurybox.core.evidence.quantities import find_quantities, with_digits, without_quantities
-from jurybox.core.evidence.vocabulary import CHARACTERS, FILLERS, MARKERS, OPPOSITES, term_of, words_of
+from jurybox.core.evidence.vocabulary import CHARACTERS, FILLERS, MARKERS, OPPOSITES, stem_of, words_of
 
 _LONGEST = 300
 _BLANKS = {
@@ -32,7 +32,7 @@ _CHARACTER = re.compile(f"[{CHARACTERS}]")
 
 @dataclass(frozen=True, slots=True)
 class Title:
-    terms: tuple[str, ...]
+    stems: tuple[str, ...]
     """Word stems; in scripts that are written without spaces, characters or pairs of them."""
     figures: frozenset[object]
     """Amounts, years, months and labels such as Q3 or "exports": what tells one issue of a series from the next."""
@@ -44,7 +44,7 @@ class Title:
     @property
     def subject_length(self) -> int:
         """How many terms the first word may be."""
-        return 3 if _CHARACTER.match(self.terms[0]) else 1
+        return 3 if _CHARACTER.match(self.stems[0]) else 1
 
 
 def read_title(written: str, outlets: Container[str]) -> Title | None:
@@ -84,10 +84,10 @@ def _read(written: str) -> Title | None:
     words = [word for token in (without_quantities(text) if figures else text).split() for word in words_of(token)]
     figures.update(word[:3] if word in MARKERS else word for word in words if word in MARKERS or word[-1].isdigit())
     figures.update(OPPOSITES.findall(text))
-    terms = tuple(term_of(word) for word in words if word not in FILLERS)
-    if not terms:
+    stems = tuple(stem_of(word) for word in words if word not in FILLERS)
+    if not stems:
         return None
-    return Title(terms, frozenset(figures), _names_in(title).intersection(terms), polarity_of(title), title != whole)
+    return Title(stems, frozenset(figures), _names_in(title).intersection(stems), polarity_of(title), title != whole)
 
 
 def _names_in(title: str) -> frozenset[str]:
@@ -96,4 +96,4 @@ def _names_in(title: str) -> frozenset[str]:
     capitals = [token for token in rest if not token.islower() and token != token.lower()]
     if not capitals or not any(token.islower() and len(token) > 3 and token not in FILLERS for token in rest):
         return frozenset()
-    return frozenset(term_of(word) for token in capitals for word in words_of(fold(token)))
+    return frozenset(stem_of(word) for token in capitals for word in words_of(fold(token)))

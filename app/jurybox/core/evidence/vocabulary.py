@@ -9,7 +9,7 @@ CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 """Chinese, Japanese and Korean, where each character is a term."""
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
-_TERM = re.compile(rf"(?P<unspaced>[{_UNSPACED}]{{2,}})|[{CHARACTERS}]|[^ {CHARACTERS}]+")
+_WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]{{2,}})|[{CHARACTERS}]|[^ {CHARACTERS}]+")
 _ENDING = re.compile(r"(?<=\w{3})(?:ing|ies|ied|ed|es|(?<!s)s|e|y|[ое]в|[аеиоуыя]{1,2}[мх]?)$")
 _REGIONAL = re.compile(r"(?<=\w{3}o)u(?=r)|(?<=\w{3}i)z(?=e|ing|ation)")
 
@@ -54,13 +54,13 @@ def words_of(token: str) -> tuple[str, ...]:
     # The vowel signs of Indic scripts are marks, which \w would split at.
     spaced = re.sub(r"[\W_]", lambda sign: sign[0] if unicodedata.category(sign[0])[0] == "M" else " ", token)
     words: list[str] = []
-    for term in _TERM.finditer(spaced):
-        words += map("".join, pairwise(term[0])) if term["unspaced"] else [term[0]]
+    for match in _WORD.finditer(spaced):
+        words += map("".join, pairwise(match[0])) if match["unspaced"] else [match[0]]
     return tuple(words)
 
 
 @lru_cache(maxsize=16_384)
-def term_of(word: str) -> str:
+def stem_of(word: str) -> str:
     """Equal for a word's inflections and spellings."""
     return _ENDING.sub("", one_spelling(_SYNONYMS.get(word, word)))
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from jurybox.core.errors import InvalidInput, near_miss, quote, suggest
 from jurybox.core.voting.effort import counting_steps
-from jurybox.core.voting.gates import Block, find_block
+from jurybox.core.voting.gates import UpheldVeto, find_block
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import listed
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions, BranchOptions, Options
@@ -60,7 +60,7 @@ class Contest:
         return None if veto is None else _find(veto.against, self.profile, self.options)
 
     @property
-    def block(self) -> Block | None:
+    def block(self) -> UpheldVeto | None:
         """The veto, where it holds."""
         veto, profile = self.request.veto, self.profile
         if veto is None or (guarded := self.guarded) is None:

@@ -34,7 +34,7 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
     if seed is None and contest.needs_seed:
         raise InvalidInput.at(("seed",), "A random choice needs a seed.")
     seed = seed if request.seed is None else request.seed
-    terms = RuleContext(
+    context = RuleContext(
         contest.options,
         seed or 0,
         request.topic,
@@ -44,12 +44,12 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         scale=contest.scale,
     )
     contest.budget.spend(counting_steps(profile, rule))
-    verdict = _with_quorum(rule.decide(profile, terms), len(profile.votes), request.quorum or 0)
+    verdict = _with_quorum(rule.decide(profile, context), len(profile.votes), request.quorum or 0)
     if block := contest.block:
         verdict = with_veto(verdict, block)
     turnout = _turnout(contest, verdict)
     status = _status(verdict)
-    winner = None if status == "escalate" else _pick(verdict.winners, request.tie_break, terms.seed)
+    winner = None if status == "escalate" else _pick(verdict.winners, request.tie_break, context.seed)
     result: Result = {
         "rule": rule.name,
         "status": status,

@@ -1,4 +1,4 @@
-"""What counts cost. A step is about a tenth of a microsecond, as in `Budget`."""
+"""What counts cost. A step is about a tenth of a microsecond, as in `WorkBudget`."""
 
 from typing import Any
 

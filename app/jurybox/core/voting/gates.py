@@ -11,7 +11,7 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import ShortList
 from jurybox.core.voting.rule_api.verdict import Verdict
 from jurybox.core.voting.validation import StrictModel
-from jurybox.core.voting.votes import Approval, Comparisons, Estimate, Judgements, Scores, Vote
+from jurybox.core.voting.votes import Approval, Comparisons, Judgements, NumericEstimate, Scores, Vote
 
 Top = Annotated[int, Field(ge=1, le=1_000_000)]
 
@@ -32,7 +32,7 @@ class Veto(StrictModel):
 
 
 @dataclass(frozen=True, slots=True)
-class Block:
+class UpheldVeto:
     """A veto that holds in one election."""
 
     candidate: str
@@ -50,7 +50,7 @@ class Block:
         return not {"counted", "abstained"}.isdisjoint(self.holders.values())
 
 
-def find_block(profile: Profile, voters: list[str], candidate: str) -> Block | None:
+def find_block(profile: Profile, voters: list[str], candidate: str) -> UpheldVeto | None:
     """None where all the voters backed the candidate, which is one of the profile's."""
     guarded = profile.candidates.index(candidate)
     votes = dict(zip(profile.voters, profile.votes, strict=True))
@@ -60,7 +60,7 @@ def find_block(profile: Profile, voters: list[str], candidate: str) -> Block | N
         for voter in voters
         if voter not in votes or not _is_for_it_alone(votes[voter], guarded, len(profile.candidates))
     }
-    return Block(candidate, holders) if holders else None
+    return UpheldVeto(candidate, holders) if holders else None
 
 
 def _is_for_it_alone(vote: Vote, candidate: int, candidates: int) -> bool:
@@ -71,13 +71,13 @@ def _is_for_it_alone(vote: Vote, candidate: int, candidates: int) -> bool:
             return sum(winner == candidate for winner, _ in vote.preferences()) == candidates - 1
         case Scores(points) if len(points) < 2:  # With nothing beside it, a score may as well be the worst.
             return False
-        case Estimate() | Judgements():
+        case NumericEstimate() | Judgements():
             return False
         case _:
             return tuple(vote.as_choice()) == (candidate,)
 
 
-def with_veto(verdict: Verdict, block: Block) -> Verdict:
+def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
     """Nobody wins where the blocked candidate would have. The runner-up is not promoted: it did not win the vote."""
     if block.candidate not in verdict.winners:
         if not block.is_final:
@@ -106,7 +106,7 @@ def with_veto(verdict: Verdict, block: Block) -> Verdict:
     )
 
 
-def short_list(tiers: list[list[str]], size: int, block: Block | None) -> ShortList:
+def short_list(tiers: list[list[str]], size: int, block: UpheldVeto | None) -> ShortList:
     """The best `size` of an order, less any blocked candidate. A tie across the cut is shown, never broken."""
     selected: list[str] = []
     for tier in tiers:

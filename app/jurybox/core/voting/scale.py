@@ -8,7 +8,7 @@ from pydantic import AfterValidator, Field
 from jurybox.core.errors import InvalidInput
 from jurybox.core.voting.exact import Number, fraction, json_number
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.votes import Estimate
+from jurybox.core.voting.votes import NumericEstimate
 
 _WIDEST = 10**12
 
@@ -28,7 +28,7 @@ def check_grades(profile: Profile, scale: list[Any]) -> None:
     if profile.declared:
         raise InvalidInput.at(("profile", "candidates"), "An election with a scale has grades, and no candidates.")
     for vote, position in zip(profile.votes, profile.positions, strict=True):
-        if not isinstance(vote, Estimate):
+        if not isinstance(vote, NumericEstimate):
             raise InvalidInput.at(("profile", "ballots", position), "With a scale, a ballot is an 'estimate'.")
         check_within(Fraction(vote.points, vote.unit), scale, "profile", "ballots", position, "estimate")
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from jurybox.core.voting.profile import Profile, State
-from jurybox.core.voting.votes import Choice, Comparisons, Distribution, Estimate, Ranking, Scores, Sitting, Vote
+from jurybox.core.voting.votes import Choice, Comparisons, Distribution, NumericEstimate, Ranking, Scores, Sitting, Vote
 
 
 class Seat(NamedTuple):
@@ -47,7 +47,7 @@ def _counted_seat(voter: str | None, weight: float, vote: Vote, candidates: int)
     if isinstance(vote, Distribution):
         probabilities = {candidate: part / vote.total for candidate, part in vote.parts.items()}
         return Seat(voter, "counted", weight, _shared(vote.as_choice()), probabilities)
-    if isinstance(vote, Estimate):
+    if isinstance(vote, NumericEstimate):
         return Seat(voter, "counted", weight, {}, estimate=vote.points / vote.unit)
     if isinstance(vote, Comparisons):
         return Seat(voter, "counted", weight, _shared(vote.as_choice()) if candidates == 2 else {}, None, vote.sittings)

@@ -163,7 +163,7 @@ class Comparisons:
 
 
 @dataclass(slots=True)
-class Estimate:
+class NumericEstimate:
     """The number `points / unit`."""
 
     kind: ClassVar[Kind] = "estimate"
@@ -179,7 +179,7 @@ class Judgements:
     premises: dict[str, bool]
 
 
-Vote = Choice | Ranking | Approval | Scores | Distribution | Comparisons | Estimate | Judgements
+Vote = Choice | Ranking | Approval | Scores | Distribution | Comparisons | NumericEstimate | Judgements
 
 
 def _highest(values: Mapping[int, int]) -> list[int]:

@@ -13,13 +13,13 @@ class WorkLimitExceeded(InvalidInput):
     """The input is valid, but an exact answer would take too long."""
 
 
-class Budget:
+class WorkBudget:
     """The steps that a search has left. A step is roughly a tenth of a microsecond.
 
     Steps are also charged to the budget that this one is `within`, if any.
     """
 
-    def __init__(self, steps: int, loc: Loc, refusal: str, within: "Budget | None" = None) -> None:
+    def __init__(self, steps: int, loc: Loc, refusal: str, within: "WorkBudget | None" = None) -> None:
         self._within = within
         self._left = steps
         self._loc = loc
@@ -34,7 +34,7 @@ class Budget:
             self._within.spend(steps)
 
 
-class RequestBudget(Budget):
+class RequestBudget(WorkBudget):
     """All the work that one request may cause.
 
     Its refusal is no `WorkLimitExceeded`. Rules answer those with a lesser result, and an election's result must not
@@ -82,9 +82,9 @@ class RequestBudget(Budget):
             raise InvalidInput.at((), self._refusal)
 
 
-def branch_budget(rule: str, steps: int, within: Budget | None) -> Budget:
+def branch_budget(rule: str, steps: int, within: WorkBudget | None) -> WorkBudget:
     """The budget for following every branch of a rule's internal ties."""
-    return Budget(
+    return WorkBudget(
         steps,
         ("options", "internal_ties"),
         f"Following every tie of '{rule}' passes its work limit. "

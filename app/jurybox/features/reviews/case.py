@@ -14,7 +14,7 @@ from jurybox.core.voting import InvalidInput, RequestBudget
 from jurybox.core.voting.validation import validate
 from jurybox.features.reviews.exhibits import Exhibit, exhibits_of
 from jurybox.features.reviews.panel import CountedVote, hold_vote
-from jurybox.features.reviews.schemas import ReviewRequest, ReviewTerms
+from jurybox.features.reviews.schemas import ReviewRequest, ReviewRequestSettings
 from jurybox.infra.settings import Settings
 
 
@@ -23,7 +23,7 @@ class ReviewCase:
     """All that deciding needs. `exhibits` are made only where an ensemble judges."""
 
     id: str
-    terms: ReviewTerms
+    settings: ReviewRequestSettings
     analyzed_text: str | None
     pieces: list[Piece]
     exhibits: dict[str, Exhibit]
@@ -33,7 +33,7 @@ class ReviewCase:
         return [piece.audit for piece in self.pieces if piece.audit]
 
     def decide(self, seats: Sequence[ReviewSeat], answers: Sequence[Answer] = ()) -> Decision:
-        return decide(with_answers(self.pieces, answers), self.terms.context, seats, relax=self.terms.relax)
+        return decide(with_answers(self.pieces, answers), self.settings.context, seats, relax=self.settings.relax)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,4 +71,4 @@ def reaudit_case(review_id: str, request: bytes, today: date) -> ReviewCase:
 def _case(review_id: str, request: ReviewRequest, audits: list[ClaimAudit]) -> ReviewCase:
     report = request.report
     exhibits = {} if request.ensemble is None else exhibits_of(report, audits)
-    return ReviewCase(review_id, request.terms(), report.analyzed_text, find_pieces(report, audits), exhibits)
+    return ReviewCase(review_id, request.settings(), report.analyzed_text, find_pieces(report, audits), exhibits)

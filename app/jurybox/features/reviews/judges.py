@@ -77,14 +77,14 @@ class Summons:
         ]
         kept = {"replies": [_exchange(call, reply) for call, reply in heard]}
         # Limits are for what callers send. Ballots that are paid for must not be refused.
-        vote = hold_vote(self.case.id, self.case.terms, ballots, NO_LIMITS, self.assignment, kept)
+        vote = hold_vote(self.case.id, self.case.settings, ballots, NO_LIMITS, self.assignment, kept)
         return JudgesRun(vote, self.assignment, sum((reply.usage for _, reply in heard), Usage()))
 
 
 def summon(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ()) -> Summons:
     """An answer travels with the piece that it is about, so under `subspace` only that piece's readers see it."""
     pieces, names = list(case.exhibits), [member.name for member in ensemble.members]
-    assignment = assign_pieces(pieces, names, case.terms.seed) if case.terms.evidence == "subspace" else None
+    assignment = assign_pieces(pieces, names, case.settings.seed) if case.settings.evidence == "subspace" else None
     evidence = {piece: exhibit.contents | _answers_on(piece, answers) for piece, exhibit in case.exhibits.items()}
     calls, longest = [], 0
     for member in ensemble.members:
@@ -123,11 +123,13 @@ def _answers_on(piece: str, answers: Sequence[Answer]) -> dict[str, object]:
 
 def _prompt(case: ReviewCase, evidence: Sequence[Mapping[str, object]]) -> Prompt:
     """Nothing that the caller wrote is in the system message."""
-    data = {"context": case.terms.context.model_dump(), "answer_text": case.analyzed_text, "evidence": evidence}
+    data = {"context": case.settings.context.model_dump(), "answer_text": case.analyzed_text, "evidence": evidence}
     text = json.dumps(data, ensure_ascii=False)
     tag = data_tag(text)
     actions = "\n".join(f"{action}: {meaning}" for action, meaning in MEANINGS.items())
-    system = _INSTRUCTIONS.format(actions=actions, tag=tag, partly=_PARTLY if case.terms.evidence == "subspace" else "")
+    system = _INSTRUCTIONS.format(
+        actions=actions, tag=tag, partly=_PARTLY if case.settings.evidence == "subspace" else ""
+    )
     return Prompt(system, f"<{tag}>\n{text}\n</{tag}>", _SCHEMA)
 
 

@@ -7,7 +7,7 @@ from jurybox.core.evidence.actions import ACTIONS
 from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.voting import Fault, InvalidInput, Limits, Profile
 from jurybox.features.elections.entries import PendingElection, Provenance
-from jurybox.features.reviews.schemas import ReviewTerms
+from jurybox.features.reviews.schemas import ReviewRequestSettings
 from jurybox.infra.storage.records import Entry
 
 TOPIC = "review"
@@ -22,7 +22,7 @@ class CountedVote(NamedTuple):
 
 def hold_vote(
     review_id: str,
-    terms: ReviewTerms,
+    settings: ReviewRequestSettings,
     ballots: Sequence[Mapping[str, Any]],
     limits: Limits,
     assignment: Mapping[str, list[str]] | None = None,
@@ -32,7 +32,7 @@ def hold_vote(
     request = {
         "rule": "plurality",
         "quorum": len(ballots) // 2 + 1,
-        "panel": terms.panel_name,
+        "panel": settings.panel_name,
         "topic": TOPIC,
         "item": review_id,
         "profile": {"candidates": list(ACTIONS), "ballots": list(ballots)},
@@ -49,7 +49,7 @@ def hold_vote(
         cites = frozenset(ballot.get("cites") or ())
         # Of what the caller's own judges saw, only what they cite is known.
         seen = frozenset(assignment[ballot["voter"]]) if assignment else cites
-        seats[position] = ReviewSeat(ACTIONS[choice], weight, cites, seen if terms.evidence == "subspace" else None)
+        seats[position] = ReviewSeat(ACTIONS[choice], weight, cites, seen if settings.evidence == "subspace" else None)
     return CountedVote(pending.count({}), seats)
 
 

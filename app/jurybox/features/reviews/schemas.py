@@ -16,7 +16,7 @@ from jurybox.features.elections.schemas import Election, Receipt
 from jurybox.features.ensembles.spending import Usage
 
 
-class ReviewTerms(StrictModel):
+class ReviewRequestSettings(StrictModel):
     """Everything about a review but its report and its ballots."""
 
     context: Context
@@ -35,7 +35,7 @@ class ReviewTerms(StrictModel):
         return self.panel or self.ensemble
 
 
-class ReviewRequest(ReviewTerms):
+class ReviewRequest(ReviewRequestSettings):
     """A report, the use to be made of it, and who judges it, if anyone."""
 
     report: FactCheck
@@ -48,8 +48,8 @@ class ReviewRequest(ReviewTerms):
             raise InvalidInput.at(["ballots"], "Give `ensemble` or `ballots`, not both.")
         return self
 
-    def terms(self) -> ReviewTerms:
-        return ReviewTerms(**{name: getattr(self, name) for name in ReviewTerms.model_fields})
+    def settings(self) -> ReviewRequestSettings:
+        return ReviewRequestSettings(**{name: getattr(self, name) for name in ReviewRequestSettings.model_fields})
 
 
 class AnswerRequest(StrictModel):

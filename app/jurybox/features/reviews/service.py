@@ -102,10 +102,10 @@ class Reviews:
         case, judgement = filing.case, _Judgement()
         if filing.vote:
             judgement = _Judgement([filing.vote.election], await self._sitting(case, filing.vote))
-        elif case.terms.ensemble is not None:
+        elif case.settings.ensemble is not None:
             if not may_spend:
                 raise Forbidden(f"The key {quote(caller.name)} lacks the scope 'spend', which an ensemble needs.")
-            judgement = await self._hear(self._summon(case, case.terms.ensemble))
+            judgement = await self._hear(self._summon(case, case.settings.ensemble))
         filed = Filed(
             engine=__version__,
             decision=case.decide(judgement.seats),
@@ -173,13 +173,13 @@ class Reviews:
         self, case: ReviewCase, history: ReviewHistory, answers: list[Answer], may_spend: bool
     ) -> _Judgement:
         """A person's answer is never refused for want of the ensemble: its earlier ballots stand instead."""
-        if case.terms.ensemble is None:
+        if case.settings.ensemble is None:
             return _Judgement()
         stand = "The ensemble's earlier ballots stand."
         if not may_spend:
             return _Judgement(note=f"{stand} Asking it again needs the scope 'spend'.")
         try:
-            judgement = await self._hear(self._summon(case, case.terms.ensemble, answers))
+            judgement = await self._hear(self._summon(case, case.settings.ensemble, answers))
         except InvalidInput as obstacle:
             return _Judgement(note=f"{stand} {obstacle.faults[0].msg}")
         now, earlier = case.decide(judgement.seats, answers), case.decide(history.seats, answers)
@@ -190,7 +190,7 @@ class Reviews:
     async def _sitting(
         self, case: ReviewCase, vote: CountedVote, assignment: dict[str, list[str]] | None = None
     ) -> PanelVote:
-        panel = case.terms.panel_name
+        panel = case.settings.panel_name
         worth = await self._runtime.service(Panels).effective_size(panel) if panel else None
         return PanelVote(vote.election.subject, vote.seats, assignment, worth["effective_size"] if worth else None)
 

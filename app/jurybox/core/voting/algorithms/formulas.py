@@ -10,9 +10,9 @@ from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 from jurybox.core.voting.reading.text import read_name
 from jurybox.core.voting.validation import STRICT, unknown_field
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
-MOST_TERMS = 200
+MOST_NODES = 200
 _CONNECTIVES = ["all", "any", "not"]
 
 
@@ -32,23 +32,23 @@ Formula = TypeAliasType("Formula", str | AllOf | AnyOf | NotOf)  # type: ignore[
 
 def _read_formula(value: object) -> object:
     pending: list[tuple[Loc, object]] = [((), value)]
-    for loc, term in pending:
-        if len(pending) > MOST_TERMS:
-            raise InvalidInput.at((), f"A conclusion may have at most {MOST_TERMS} terms.")
-        if isinstance(term, str):
-            read_name(term, DEFAULT_LIMITS.text_length, "A premise's name", loc, setting=None)
+    for loc, node in pending:
+        if len(pending) > MOST_NODES:
+            raise InvalidInput.at((), f"A conclusion may have at most {MOST_NODES} terms.")
+        if isinstance(node, str):
+            read_name(node, DEFAULT_LIMITS.text_length, "A premise's name", loc, setting=None)
             continue
-        if not isinstance(term, dict) or len(term) != 1:
-            message = f"A premise's name is expected, or an object with one of all, any and not; got {quote(term)}."
+        if not isinstance(node, dict) or len(node) != 1:
+            message = f"A premise's name is expected, or an object with one of all, any and not; got {quote(node)}."
             raise InvalidInput.at(loc, message)
-        ((connective, operands),) = term.items()
+        ((connective, operands),) = node.items()
         loc = (*loc, str(connective))
         if connective not in _CONNECTIVES:
             raise InvalidInput.at(loc, unknown_field(str(connective), _CONNECTIVES))
         if connective == "not":
             pending.append((loc, operands))
         elif isinstance(operands, list) and operands:
-            pending.extend(((*loc, place), operand) for place, operand in enumerate(operands[:MOST_TERMS]))
+            pending.extend(((*loc, place), operand) for place, operand in enumerate(operands[:MOST_NODES]))
         else:
             raise InvalidInput.at(loc, f"A list of at least one formula is expected, not {quote(operands)}.")
     return value
@@ -75,19 +75,19 @@ def simplified(formula: Conclusion, known: Mapping[str, bool]) -> Conclusion:
     if connective == "not":
         inner = simplified(operands, known)
         return not inner if isinstance(inner, bool) else {"not": inner}
-    decisive, open_terms = connective == "any", []
+    decisive, open_operands = connective == "any", []
     for operand in operands:
         inner = simplified(operand, known)
         if inner is decisive:
             return decisive
         if not isinstance(inner, bool):
-            open_terms.append(inner)
-    return {connective: open_terms} if open_terms else not decisive
+            open_operands.append(inner)
+    return {connective: open_operands} if open_operands else not decisive
 
 
-def outcomes(formula: Conclusion, known: Mapping[str, bool], within: Budget | None = None) -> set[bool]:
+def possible_values(formula: Conclusion, known: Mapping[str, bool], within: WorkBudget | None = None) -> set[bool]:
     """The values that the formula takes over every way of settling the premises that are not known."""
-    budget = Budget(
+    budget = WorkBudget(
         20_000_000, ("options", "conclusion"), "Trying every open premise both ways passes the work limit.", within
     )
     found: set[bool] = set()
@@ -97,7 +97,7 @@ def outcomes(formula: Conclusion, known: Mapping[str, bool], within: Budget | No
         if isinstance(rest, bool):
             found.add(rest)
             continue
-        budget.spend(10 * MOST_TERMS)
+        budget.spend(10 * MOST_NODES)
         premise = next(premises_of(rest))
         pending += [simplified(rest, {premise: value}) for value in (True, False)]
     return found

@@ -23,7 +23,7 @@ def head_to_head(profile: Profile) -> HeadToHead:
     return HeadToHead(support, margins_of(support), {"pairwise": named_support(profile, support)})
 
 
-def among(margins: Matrix, members: list[int]) -> Matrix:
+def margins_among(margins: Matrix, members: list[int]) -> Matrix:
     """The margins between some candidates, renumbered from 0."""
     return [[row[b] for b in members] for row in map(margins.__getitem__, members)]
 

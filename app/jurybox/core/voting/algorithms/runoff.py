@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 
 @dataclass(slots=True)
@@ -48,12 +48,12 @@ class Runoff:
             self.parts = math.lcm(*range(1, widest + 1))
             self._weights = [weight * self.parts for weight in profile.weights]
 
-    def first_round(self, budget: Budget) -> Round:
+    def first_round(self, budget: WorkBudget) -> Round:
         first = Round(dict.fromkeys(range(self._size), 0), {candidate: [] for candidate in range(self._size)})
         self._deal(first, range(len(self._orders)), None, budget)
         return first
 
-    def without(self, current: Round, losers: Iterable[int], budget: Budget) -> Round:
+    def without(self, current: Round, losers: Iterable[int], budget: WorkBudget) -> Round:
         following = Round(current.tally.copy(), current.piles.copy())
         for loser in losers:
             del following.tally[loser]
@@ -69,7 +69,7 @@ class Runoff:
                 ceilings[candidate] += weight
         return ceilings
 
-    def _deal(self, into: Round, ballots: Sequence[int], loser: int | None, budget: Budget) -> None:
+    def _deal(self, into: Round, ballots: Sequence[int], loser: int | None, budget: WorkBudget) -> None:
         tally, orders, weights, tied = into.tally, self._orders, self._weights, self._ties
         steps = 50 + 3 * len(tally) + len(ballots) * (2 + self._size // (len(tally) + 1))
         arrivals: defaultdict[int, list[int]] = defaultdict(list)
@@ -94,7 +94,7 @@ class Runoff:
         loser: int | None,
         tally: dict[int, int],
         arrivals: defaultdict[int, list[int]],
-        budget: Budget,
+        budget: WorkBudget,
     ) -> None:
         """Spread a ballot over a tier's survivors, who already hold part of it if the loser was among them."""
         budget.spend(15 + 3 * len(tier))

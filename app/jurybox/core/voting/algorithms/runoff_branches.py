@@ -5,10 +5,10 @@ from itertools import count
 
 from jurybox.core.voting.algorithms.runoff import Round, Runoff
 from jurybox.core.voting.chance import shuffled
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 
-def winners_of_all_branches(runoff: Runoff, fork: Round, known: list[int], budget: Budget) -> list[int]:
+def winners_of_all_branches(runoff: Runoff, fork: Round, known: list[int], budget: WorkBudget) -> list[int]:
     """Everyone who wins in some branch from this round on, given some who do."""
     search = _Search(runoff, set(known), budget)
     # Winners found early prune the most, and lie far apart, so the search often starts afresh in another direction.
@@ -22,7 +22,7 @@ def winners_of_all_branches(runoff: Runoff, fork: Round, known: list[int], budge
 class _Search:
     """Depth first, over sets of survivors."""
 
-    def __init__(self, runoff: Runoff, found: set[int], budget: Budget) -> None:
+    def __init__(self, runoff: Runoff, found: set[int], budget: WorkBudget) -> None:
         self.found = found
         self._runoff = runoff
         self._budget = budget

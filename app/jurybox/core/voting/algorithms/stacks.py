@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from jurybox.core.voting.algorithms.paths import victory_strengths, widest_paths
 from jurybox.core.voting.pairwise import Matrix
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 if TYPE_CHECKING:
     from jurybox.core.voting.algorithms.paths import Strengths
@@ -26,7 +26,7 @@ class _Start(NamedTuple):
     """The strongest chain from the row to the column through placed candidates."""
 
 
-def possible_winners(margins: Matrix, budget: Budget) -> list[int]:
+def possible_winners(margins: Matrix, budget: WorkBudget) -> list[int]:
     """The candidates that top some stack."""
     budget.spend(5 * len(margins) ** 2)
     search = _Search(victory_strengths(margins), budget)
@@ -34,7 +34,7 @@ def possible_winners(margins: Matrix, budget: Budget) -> list[int]:
 
 
 class _Search:
-    def __init__(self, strengths: "Strengths", budget: Budget) -> None:
+    def __init__(self, strengths: "Strengths", budget: WorkBudget) -> None:
         self._strengths = strengths
         self._budget = budget
         self._everyone = tuple(range(len(strengths)))

@@ -4,13 +4,13 @@ from collections import defaultdict
 from math import factorial
 
 from jurybox.core.voting.pairwise import Matrix, smith_tiers
-from jurybox.core.voting.work import Budget, WorkLimitExceeded
+from jurybox.core.voting.work import WorkBudget, WorkLimitExceeded
 
 MOST_CANDIDATES = 20
 """One more, and the number of running orders no longer fits the 64 bits that most JSON readers have."""
 
 
-def agenda_wins(margins: Matrix, budget: Budget) -> list[int]:
+def agenda_wins(margins: Matrix, budget: WorkBudget) -> list[int]:
     """For each candidate, the running orders under which it wins `sequential`, alone or after a drawn round."""
     size = len(margins)
     if size > MOST_CANDIDATES:
@@ -24,7 +24,7 @@ def agenda_wins(margins: Matrix, budget: Budget) -> list[int]:
     return wins
 
 
-def _wins_among(margins: Matrix, members: list[int], budget: Budget) -> list[int]:
+def _wins_among(margins: Matrix, members: list[int], budget: WorkBudget) -> list[int]:
     """Orders that have entered the same candidates and left the same holders end alike, so they are counted as one."""
     size = len(members)
     unbeaten = [sum(1 << at for at, b in enumerate(members) if margins[a][b] <= 0) for a in members]

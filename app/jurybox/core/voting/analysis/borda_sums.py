@@ -9,7 +9,7 @@ from typing import Any, cast
 from jurybox.core.voting.analysis.recounts import Order
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 
 class BordaSums:
@@ -24,17 +24,19 @@ class BordaSums:
     def can_matter(self, weight: int) -> bool:
         return 4 * (len(self._sums) - 1) * weight >= self._lead
 
-    def without_candidate(self, gone: int, budget: Budget) -> str | None:
+    def without_candidate(self, gone: int, budget: WorkBudget) -> str | None:
         budget.spend(2 * len(self._sums))
         sums = [total - row[gone] for total, row in zip(self._sums, self._margins, strict=True)]
         return self._first(sums, (candidate for candidate in self._by_name if candidate != gone))
 
-    def without_ballot(self, ballot: int, budget: Budget) -> str | None:
+    def without_ballot(self, ballot: int, budget: WorkBudget) -> str | None:
         return (
             self._first(self._sums_of_others(ballot, budget), self._by_name) if len(self._profile.votes) > 1 else None
         )
 
-    def best_lie(self, ballot: int, sincere: Order, wanted: Sequence[int], budget: Budget) -> tuple[Order, int] | None:
+    def best_lie(
+        self, ballot: int, sincere: Order, wanted: Sequence[int], budget: WorkBudget
+    ) -> tuple[Order, int] | None:
         """Put the favourite first, then anyone who would not overtake it (Bartholdi, Tovey and Trick 1989)."""
         sums, weight = self._sums_of_others(ballot, budget), self._profile.weights[ballot]
         names, most = self._profile.candidates, (len(sums) - 1) * weight
@@ -58,7 +60,7 @@ class BordaSums:
     def _first(self, sums: list[int], by_name: Iterable[int]) -> str:
         return self._profile.candidates[max(by_name, key=sums.__getitem__)]
 
-    def _sums_of_others(self, ballot: int, budget: Budget) -> list[int]:
+    def _sums_of_others(self, ballot: int, budget: WorkBudget) -> list[int]:
         ranking = cast(Any, self._profile.votes[ballot]).as_ranking()
         weight, size = self._profile.weights[ballot], len(self._sums)
         budget.spend(30 + 3 * size + 8 * len(ranking.order))

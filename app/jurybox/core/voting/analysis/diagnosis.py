@@ -23,7 +23,7 @@ from jurybox.core.voting.registry import RULES
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rule_api.verdict import named
 from jurybox.core.voting.validation import validate
-from jurybox.core.voting.work import Budget, RequestBudget, WorkLimitExceeded
+from jurybox.core.voting.work import RequestBudget, WorkBudget, WorkLimitExceeded
 
 T = TypeVar("T")
 
@@ -103,14 +103,14 @@ class _Diagnosis:
         tiers = [sorted(tier, key=names.__getitem__) for tier in smith_tiers(margins or [])]
         cycle = next(filter(None, (find_cycle(margins or [], tier) for tier in tiers)), None)
         winners_by_rule = self._winners_by_rule()
-        outcomes = {tuple(winners) for winners in winners_by_rule.values() if winners}
+        winner_sets = {tuple(winners) for winners in winners_by_rule.values() if winners}
         single_peaked, axis = self._peaks(axis)
         winners = winners_by_rule.get(self._method.rule.name)
         winner = winners[0] if winners else None
         influence = self._influence(winners_by_rule, winner, margins)
         return Analysis(
             winners_by_rule=winners_by_rule,
-            rules_agree=len(outcomes) == 1 if outcomes else None,
+            rules_agree=len(winner_sets) == 1 if winner_sets else None,
             pairwise=None if support is None else self._within_limit("pairwise", self._named_support),
             condorcet_winner=names[tiers[0][0]] if tiers and profile.votes and len(tiers[0]) == 1 else None,
             condorcet_loser=names[tiers[-1][0]] if len(tiers) > 1 and len(tiers[-1]) == 1 else None,
@@ -128,12 +128,12 @@ class _Diagnosis:
             notes=self._notes,
         )
 
-    def _budget_of(self, part: str) -> Budget:
+    def _budget_of(self, part: str) -> WorkBudget:
         """Each field and each rule has its own, so that a hard one costs the others nothing."""
         steps = _STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART)
-        return Budget(steps, ("profile",), "It passes its work limit.", self._budget)
+        return WorkBudget(steps, ("profile",), "It passes its work limit.", self._budget)
 
-    def _within_limit(self, part: str, work: Callable[[Budget], T]) -> T | None:
+    def _within_limit(self, part: str, work: Callable[[WorkBudget], T]) -> T | None:
         try:
             return work(self._budget_of(part))
         except WorkLimitExceeded:
@@ -158,7 +158,7 @@ class _Diagnosis:
             self._skipped.extend(_FROM_PAIRS)
             return None
 
-    def _named_support(self, budget: Budget) -> dict[str, dict[str, float]]:
+    def _named_support(self, budget: WorkBudget) -> dict[str, dict[str, float]]:
         budget.spend(len(self._profile.candidates) * spelling_steps(self._profile))
         return named_support(self._profile, pairwise_support(self._orders))
 
@@ -188,7 +188,7 @@ class _Diagnosis:
             self._notes.append("These ballots cannot be read as rankings, so they have no peaks.")
             return None, axis
 
-        def check(budget: Budget) -> tuple[bool | None, list[int] | None]:
+        def check(budget: WorkBudget) -> tuple[bool | None, list[int] | None]:
             budget.spend(reading_steps(profile))
             if axis is not None:
                 return is_single_peaked(profile.rankings(), axis, budget), axis

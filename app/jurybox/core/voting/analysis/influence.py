@@ -12,7 +12,7 @@ from jurybox.core.voting.effort import spelling_steps
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.votes import Comparisons
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 T = TypeVar("T")
 
@@ -31,19 +31,19 @@ class Influence:
             else Recounts(profile, method, winner, margins)
         )
 
-    def spoilers(self, budget: Budget) -> list[Spoiler]:
+    def spoilers(self, budget: WorkBudget) -> list[Spoiler]:
         names = self._profile.candidates
         losers = [candidate for candidate in self._by_name if names[candidate] != self._winner]
-        outcomes = ((names[loser], self._what_if.without_candidate(loser, budget)) for loser in losers)
+        recounts = ((names[loser], self._what_if.without_candidate(loser, budget)) for loser in losers)
         return [
-            Spoiler(candidate=name, winner=winner) for name, winner in outcomes if winner and winner != self._winner
+            Spoiler(candidate=name, winner=winner) for name, winner in recounts if winner and winner != self._winner
         ]
 
-    def pivotal_voters(self, budget: Budget) -> list[int]:
-        outcomes = self._ask_each_ballot(lambda ballot: self._what_if.without_ballot(ballot, budget), budget)
-        return [position for position, winner in outcomes if winner != self._winner]
+    def pivotal_voters(self, budget: WorkBudget) -> list[int]:
+        recounts = self._ask_each_ballot(lambda ballot: self._what_if.without_ballot(ballot, budget), budget)
+        return [position for position, winner in recounts if winner != self._winner]
 
-    def manipulations(self, budget: Budget) -> list[Manipulation]:
+    def manipulations(self, budget: WorkBudget) -> list[Manipulation]:
         """A lie pays where it replaces the winner by a candidate that the ballot prefers; so with no winner, never."""
         if self._winner is None:
             return []
@@ -63,7 +63,7 @@ class Influence:
                 found.append(Manipulation(ballot=position, ranking=[names[c] for c in order], winner=names[elected]))
         return found
 
-    def _ask_each_ballot(self, ask: Callable[[int], T], budget: Budget) -> Iterator[tuple[int, T]]:
+    def _ask_each_ballot(self, ask: Callable[[int], T], budget: WorkBudget) -> Iterator[tuple[int, T]]:
         """The position of each ballot that is heavy enough to matter, and its answer. Equal ballots are asked once."""
         profile, answers = self._profile, dict[Hashable, T]()
         for ballot, (vote, weight) in enumerate(zip(profile.votes, profile.weights, strict=True)):

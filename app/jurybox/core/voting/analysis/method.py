@@ -8,7 +8,7 @@ from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.rule import Rule
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +23,7 @@ class Method:
     def is_anonymous(self) -> bool:
         return self.rule.is_anonymous
 
-    def winners(self, profile: Profile, budget: Budget) -> list[str]:
+    def winners(self, profile: Profile, budget: WorkBudget) -> list[str]:
         """Of a profile that the rule has admitted."""
         if not profile.votes:
             return []

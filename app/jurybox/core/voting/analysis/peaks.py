@@ -7,16 +7,16 @@ That holds exactly where each ballot's best few, for every few, stand side by si
 from collections.abc import Iterable, Iterator, Sequence
 
 from jurybox.core.voting.votes import Ranking
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 
-def is_single_peaked(rankings: Iterable[Ranking], axis: Sequence[int], budget: Budget) -> bool:
+def is_single_peaked(rankings: Iterable[Ranking], axis: Sequence[int], budget: WorkBudget) -> bool:
     """On this axis."""
     # Adding its lowest bit to one run of bits clears the whole run.
     return not any(best & (best + (best & -best)) for best in _best_few(rankings, axis, budget))
 
 
-def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: Budget) -> list[int] | None:
+def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: WorkBudget) -> list[int] | None:
     """An axis on which the rankings are single-peaked, or None. Where it is free to, it follows `candidates`."""
     size = len(candidates)
     groups = set()
@@ -41,7 +41,7 @@ def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: Bu
     return [candidates[place] for place in min(places, places[::-1])]
 
 
-def _best_few(rankings: Iterable[Ranking], order: Sequence[int], budget: Budget) -> Iterator[int]:
+def _best_few(rankings: Iterable[Ranking], order: Sequence[int], budget: WorkBudget) -> Iterator[int]:
     """Each ranking's first tier, first two tiers and so on, with bits numbered by `order`."""
     bits = {candidate: 1 << place for place, candidate in enumerate(order)}
     for ranking in rankings:
@@ -53,7 +53,7 @@ def _best_few(rankings: Iterable[Ranking], order: Sequence[int], budget: Budget)
             yield best
 
 
-def _chain(groups: list[int], budget: Budget) -> list[int] | None:
+def _chain(groups: list[int], budget: WorkBudget) -> list[int] | None:
     """The row of blocks forced by the first, largest group and all that interlock with it; None if they cannot align.
 
     Every other group then lies within one block, or outside them all.

@@ -14,7 +14,7 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.axioms import Axiom
 from jurybox.core.voting.rules.sequential import SequentialOptions
 from jurybox.core.voting.votes import Ranking
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 Order = tuple[int, ...]
 
@@ -25,11 +25,13 @@ class WhatIf(Protocol):
     def can_matter(self, weight: int) -> bool:
         """False only where no ballot of this weight could change the winner, whatever it did."""
 
-    def without_candidate(self, gone: int, budget: Budget) -> str | None: ...
+    def without_candidate(self, gone: int, budget: WorkBudget) -> str | None: ...
 
-    def without_ballot(self, ballot: int, budget: Budget) -> str | None: ...
+    def without_ballot(self, ballot: int, budget: WorkBudget) -> str | None: ...
 
-    def best_lie(self, ballot: int, sincere: Order, wanted: Sequence[int], budget: Budget) -> tuple[Order, int] | None:
+    def best_lie(
+        self, ballot: int, sincere: Order, wanted: Sequence[int], budget: WorkBudget
+    ) -> tuple[Order, int] | None:
         """A full ranking that elects the earliest of `wanted` that any can, and that candidate."""
 
 
@@ -38,7 +40,7 @@ class Recounts:
         self._profile = profile
         self._method = method
         self._winner = winner
-        self._outcomes: dict[tuple[int, int, Order | None], str | None] = {}
+        self._known_winners: dict[tuple[int, int, Order | None], str | None] = {}
         self._lead = 0
         """The narrowest victory of a Condorcet winner that the rule is bound to elect; else at most 0."""
         if margins and winner is not None and Axiom.CONDORCET_WINNER in method.rule.axioms:
@@ -48,7 +50,7 @@ class Recounts:
     def can_matter(self, weight: int) -> bool:
         return 2 * weight >= self._lead
 
-    def without_candidate(self, gone: int, budget: Budget) -> str | None:
+    def without_candidate(self, gone: int, budget: WorkBudget) -> str | None:
         if self._lead > 0:
             return self._winner
         profile, method = self._whole_ballots, self._method
@@ -58,10 +60,12 @@ class Recounts:
             method = replace(method, options=method.options.model_copy(update={"agenda": agenda}))
         return min(method.winners(withdrawn(profile, gone), budget), default=None)
 
-    def without_ballot(self, ballot: int, budget: Budget) -> str | None:
+    def without_ballot(self, ballot: int, budget: WorkBudget) -> str | None:
         return self._had_it_cast(ballot, None, budget)
 
-    def best_lie(self, ballot: int, sincere: Order, wanted: Sequence[int], budget: Budget) -> tuple[Order, int] | None:
+    def best_lie(
+        self, ballot: int, sincere: Order, wanted: Sequence[int], budget: WorkBudget
+    ) -> tuple[Order, int] | None:
         names, lies = self._profile.candidates, dict[str | None, Order]()
         for lie in self._lies(sincere):
             lies.setdefault(self._had_it_cast(ballot, lie, budget), lie)
@@ -75,15 +79,15 @@ class Recounts:
     def _lies(self, sincere: Order) -> Iterator[Order]:
         return permutations(sincere, 1 if self._method.rule.reads == "choice" else None)
 
-    def _had_it_cast(self, ballot: int, order: Order | None, budget: Budget) -> str | None:
+    def _had_it_cast(self, ballot: int, order: Order | None, budget: WorkBudget) -> str | None:
         profile, blocs = self._ballots_as_read
         key = bloc, weight, _ = blocs[ballot], self._profile.weights[ballot], order
         budget.spend(10)
-        if key not in self._outcomes:
+        if key not in self._known_winners:
             budget.spend(200 + 12 * len(profile.votes))
             changed = recast(profile, bloc, weight, None if order is None else Ranking(order))
-            self._outcomes[key] = min(self._method.winners(changed, budget), default=None)
-        return self._outcomes[key]
+            self._known_winners[key] = min(self._method.winners(changed, budget), default=None)
+        return self._known_winners[key]
 
     @cached_property
     def _whole_ballots(self) -> Profile:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from jurybox.core.voting.answers.json_text import as_text, whole_json
-from jurybox.core.voting.answers.marks import Mark, find_marks, object_mark
+from jurybox.core.voting.answers.marks import AnswerMark, find_marks, object_mark
 from jurybox.core.voting.answers.reasoning import Unreadable, without_reasoning
 
 ANSWER_KEYS = ("final_answer", "answer", "verdict")
@@ -124,12 +124,12 @@ def has_second_thoughts(text: str) -> bool:
     return bool(_SECOND_THOUGHT.search(text))
 
 
-def _answer_of(mark: Mark, keys: tuple[str, ...]) -> str:
+def _answer_of(mark: AnswerMark, keys: tuple[str, ...]) -> str:
     fields = mark.fields or {}
     return next((as_text(fields[key]) for key in keys if key in fields), mark.value or "")
 
 
-def _with_values(marks: list[Mark], text: str) -> Iterator[Mark]:
+def _with_values(marks: list[AnswerMark], text: str) -> Iterator[AnswerMark]:
     """Give each label what follows it. A mark on the label's own line is a part of that."""
     at, is_final = 0, False
     while at < len(marks):
@@ -147,12 +147,12 @@ def _with_values(marks: list[Mark], text: str) -> Iterator[Mark]:
         is_final = False
 
 
-def _has_line_break(text: str, start: int, mark: Mark, label_end: int) -> bool:
+def _has_line_break(text: str, start: int, mark: AnswerMark, label_end: int) -> bool:
     between = text[start : mark.start]
     return "\n" in (between.lstrip(" \n*$\\[") if start == label_end else between)
 
 
-def _stated(label: Mark, following: str, text: str) -> Mark:
+def _stated(label: AnswerMark, following: str, text: str) -> AnswerMark:
     stated = following.lstrip()
     start = label.end + len(following) - len(stated)
     stated = _REMARK.split(stated, maxsplit=1)[0].strip() or stated
@@ -164,7 +164,7 @@ def _stated(label: Mark, following: str, text: str) -> Mark:
     return replace(label, end=start + len(stated), value=_FULL_STOP.sub("", value.strip()))
 
 
-def _check_whole(marks: list[Mark], text: str) -> None:
+def _check_whole(marks: list[AnswerMark], text: str) -> None:
     """Neither a draft before broken JSON nor a phrase within it stands in for it."""
     last = marks[-1]
     broken = next((mark for mark in reversed(marks) if mark.kind == "broken"), None)
@@ -176,7 +176,7 @@ def _check_whole(marks: list[Mark], text: str) -> None:
         raise Unreadable(broken.value)
 
 
-def _outranks(last: Mark, other: Mark, between: str) -> bool:
+def _outranks(last: AnswerMark, other: AnswerMark, between: str) -> bool:
     """Whether the last mark replaces one that differs, rather than answering another part or contradicting it."""
     if last.kind == "json" or has_second_thoughts((other.value or "") + between):
         return True

@@ -44,7 +44,7 @@ _DENIED_AFTER = re.compile(
 
 
 @dataclass(frozen=True, slots=True)
-class Mark:
+class AnswerMark:
     kind: Kind
     start: int
     end: int
@@ -60,14 +60,14 @@ class Mark:
         return self.kind in ("line", "sentence")
 
 
-def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) -> list[Mark]:
+def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) -> list[AnswerMark]:
     """The text's last marks, in order: none that lies within another, is quoted, or is called a draft.
 
     `keys` are the words for what was asked, which serve as JSON keys, tags and labels alike. `further_keys`
     serve as JSON keys alone.
     """
     found = [*_objects(text, keys + further_keys), *_tags(text, keys), *_boxes(text), *_labels(text, keys)]
-    marks: list[Mark] = []
+    marks: list[AnswerMark] = []
     position = 0
     for mark in sorted(found, key=lambda mark: (mark.start, not mark.is_label)):
         if mark.start >= position:
@@ -77,17 +77,17 @@ def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) 
     return [mark for mark in marks[-_MOST_WEIGHED:] if _is_its_own(mark, text)]
 
 
-def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[str, ...]) -> Mark:
+def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[str, ...]) -> AnswerMark:
     """An object that holds one answer and remarks on it stands for that answer. Any other stands for itself."""
     fields = {key.lower(): value for key, value in decoded.items()}
     essential = [key for key in fields if not _ASIDE.search(key)]
     if len(essential) == 1 and essential[0] in keys:
         answer = fields[essential[0]]
-        return Mark("json", start, start + len(written), "" if answer is None else as_text(answer), fields=fields)
-    return Mark("json", start, start + len(written), written, fields=fields)
+        return AnswerMark("json", start, start + len(written), "" if answer is None else as_text(answer), fields=fields)
+    return AnswerMark("json", start, start + len(written), written, fields=fields)
 
 
-def _is_its_own(mark: Mark, text: str) -> bool:
+def _is_its_own(mark: AnswerMark, text: str) -> bool:
     if mark.kind == "broken" or (mark.is_label and mark.is_final):
         return True
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
@@ -99,18 +99,18 @@ def _is_its_own(mark: Mark, text: str) -> bool:
     return not (_NOT_ITS_OWN.search(clause) or _DENIED.search(clause) or _DENIED_AFTER.match(text, mark.end))
 
 
-def _objects(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
+def _objects(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
     for start, end in object_spans(text):
         if end is not None and (decoded := decode(text[start:end])) is not None:
             yield object_mark(start, text[start:end], decoded, keys)
         else:
-            yield Mark("broken", start, start + 1, "truncated" if end is None else "malformed JSON")
+            yield AnswerMark("broken", start, start + 1, "truncated" if end is None else "malformed JSON")
 
 
-def _tags(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
+def _tags(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
     for pattern in (*_tag_patterns(keys), _HASHES):
         for tag in pattern.finditer(text):
-            yield Mark("tag", *tag.span(), tag["value"].strip(), is_final=True)
+            yield AnswerMark("tag", *tag.span(), tag["value"].strip(), is_final=True)
 
 
 @cache
@@ -125,7 +125,7 @@ def _tag_patterns(keys: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
     return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (element, bracketed, brackets, result))
 
 
-def _boxes(text: str) -> Iterator[Mark]:
+def _boxes(text: str) -> Iterator[AnswerMark]:
     if "box" not in text:
         return
     opened: list[re.Match[str]] = []
@@ -140,8 +140,8 @@ def _boxes(text: str) -> Iterator[Mark]:
     yield from (_box(text, opener, end) for opener, end in outermost)
 
 
-def _box(text: str, opener: re.Match[str], end: int) -> Mark:
-    mark = Mark("box", opener.start(), end)
+def _box(text: str, opener: re.Match[str], end: int) -> AnswerMark:
+    mark = AnswerMark("box", opener.start(), end)
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
     if (_OPERAND_BEFORE.search(lead) and not _BULLET.search(lead)) or _OPERAND_AFTER.match(text, end):
         return mark
@@ -151,12 +151,12 @@ def _box(text: str, opener: re.Match[str], end: int) -> Mark:
     return replace(mark, value=content + "%" if _SIGN_AFTER.match(text, end) else content)
 
 
-def _labels(text: str, keys: tuple[str, ...]) -> Iterator[Mark]:
+def _labels(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
     for label in _label_pattern(keys).finditer(text):
         starts_line = text[max(0, label.start() - 1) : label.start()] in ("", "\n")
         is_line = starts_line and label["colon"] is not None
         words = label[0].lower()
-        yield Mark(
+        yield AnswerMark(
             "line" if is_line else "sentence",
             *label.span(),
             is_final="final" in words.replace("finally", "") or (is_line and "verdict" in words),

@@ -48,13 +48,13 @@ _UNIT = re.compile(rf"[$€£¥₹%°]|°?{_FACTOR}(?:[ /*]{_FACTOR}){{0,2}}(?:/
 _MARK_IN_NUMBER = re.compile(rf"(?<=ty)-|-(?={'|'.join(PARTS)})|(?:(?<=thousand)|(?<=llion)),(?= )", re.IGNORECASE)
 
 
-class Quantity(NamedTuple):
+class AnswerQuantity(NamedTuple):
     amount: str
     """A whole number, or a fraction in lowest terms; in brackets where a unit could pass for its denominator."""
     unit: str
 
 
-def read_quantity(text: str) -> Quantity | None:
+def read_quantity(text: str) -> AnswerQuantity | None:
     """Return the quantity that the whole of `text` states, or None where it states something else."""
     prefix = _PREFIX.match(text)
     if not prefix or len(text) > _LONGEST or (prefix["sign"] and prefix["late_sign"]):
@@ -74,7 +74,7 @@ def read_quantity(text: str) -> Quantity | None:
         unit = currency
     if prefix["late_sign"] or prefix["sign"] not in (None, "+"):
         amount = -amount
-    return Quantity(f"({amount})" if unit and amount.denominator > 1 else str(amount), unit)
+    return AnswerQuantity(f"({amount})" if unit and amount.denominator > 1 else str(amount), unit)
 
 
 def _read_numeral(text: str) -> tuple[Fraction, str] | None:

@@ -20,8 +20,8 @@ from jurybox.core.voting.votes import (
     Choice,
     Comparisons,
     Distribution,
-    Estimate,
     Judgements,
+    NumericEstimate,
     Ranking,
     Scores,
     Sitting,
@@ -135,7 +135,7 @@ class FieldReader:
 
     def estimate(self, value: object) -> Mark:
         (points,), unit = scaled([read_number(value)])
-        return Estimate(points, unit)
+        return NumericEstimate(points, unit)
 
     def judgements(self, value: object) -> Mark:
         if not isinstance(value, dict):

@@ -8,7 +8,7 @@ from jurybox.core.voting.chance import shuffled
 from jurybox.core.voting.options import BranchOptions, Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Escalation
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 OptionsT = TypeVar("OptionsT", bound=Options, covariant=True)
 
@@ -71,15 +71,15 @@ class RuleContext(Generic[OptionsT]):
     seed: int = 0
     topic: str | None = None
     calibration: JuryModel | None = None
-    budget: Budget | None = None
+    budget: WorkBudget | None = None
     """A limit on the searches of several counts together, besides each rule's own."""
     criterion: str | None = None
     scale: tuple[float, float] | None = None
 
 
-def precedence(profile: Profile, terms: RuleContext[BranchOptions]) -> list[int]:
+def precedence(profile: Profile, context: RuleContext[BranchOptions]) -> list[int]:
     """Each candidate's place in the order that settles internal ties; the lower is favoured."""
     names = profile.candidates
-    order = shuffled(names, terms.seed, "branch") if terms.options.internal_ties == "random" else sorted(names)
+    order = shuffled(names, context.seed, "branch") if context.options.internal_ties == "random" else sorted(names)
     places = {name: place for place, name in enumerate(order)}
     return [places[name] for name in names]

@@ -7,7 +7,7 @@ from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def approval(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def approval(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The most approving weight wins. Where nobody is approved, nobody wins."""
     totals = [0] * len(profile.candidates)
     for approved, weight in zip(profile.approvals(), profile.weights, strict=True):

@@ -7,7 +7,7 @@ from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def borda(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def borda(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """m−1 points for first place down to 0 for last. A tier, like the unranked, shares its places' points equally."""
     size = len(profile.candidates)
     # In half points. Everyone gets a ballot's points for the unranked, and the ranked get the difference on top.

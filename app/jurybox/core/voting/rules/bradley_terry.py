@@ -11,7 +11,7 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import TOLERANCE, Verdict, by_tiers, descending
 from jurybox.core.voting.votes import Comparisons
-from jurybox.core.voting.work import Budget, WorkLimitExceeded
+from jurybox.core.voting.work import WorkBudget, WorkLimitExceeded
 
 VIRTUAL_WINS = 0.1
 """Each candidate's wins, and losses, against one virtual opponent. They keep an unbeaten strength finite."""
@@ -23,7 +23,7 @@ _RIDGE = 1e-14
 _MANY_SITTINGS_OF_A_PAIR = 5
 
 
-def bradley_terry(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def bradley_terry(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The strengths, summing to 1, under which a beats b with probability a / (a + b) and the ballots are likeliest.
 
     Where no chain of comparisons links some two candidates, their strengths cannot be compared and nobody wins.
@@ -37,7 +37,7 @@ def bradley_terry(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     wins = [[pro / profile.unit for pro in row] for row in support]
     # Light ballots move the strengths only a little from the virtual opponent's, so the tolerance shrinks with them.
     tolerance = TOLERANCE * min(1, max(map(max, wins)))
-    logs = _log_strengths(wins, tolerance, Budget(_STEPS, ("profile",), _REFUSAL, terms.budget))
+    logs = _log_strengths(wins, tolerance, WorkBudget(_STEPS, ("profile",), _REFUSAL, context.budget))
     highest = max(logs)
     strengths = [math.exp(log - highest) for log in logs]
     total = math.fsum(strengths)
@@ -52,7 +52,7 @@ def bradley_terry(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     def could_change() -> bool | None:
         if profile.declared and len(margins) <= 2 and stays_condorcet_winner(profile, margins, verdict):
             return False
-        return upset_found(profile, verdict, lambda changed: bradley_terry(changed, terms))
+        return upset_found(profile, verdict, lambda changed: bradley_terry(changed, context))
 
     verdict.could_change = could_change
     return verdict
@@ -85,7 +85,7 @@ def _islands(profile: Profile) -> int:
     return islands
 
 
-def _log_strengths(wins: list[list[float]], tolerance: float, budget: Budget) -> list[float]:
+def _log_strengths(wins: list[list[float]], tolerance: float, budget: WorkBudget) -> list[float]:
     """Newton's method on the log-likelihood, which is strictly concave."""
     import numpy as np
 

@@ -13,7 +13,7 @@ from jurybox.core.voting.rule_api.verdict import Verdict, named
 _LONGEST_CYCLE_IN_A_NOTE = 6
 
 
-def condorcet(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def condorcet(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The candidate that strictly beats every rival. Otherwise nobody wins, because of a cycle or a tie at the top."""
     _, margins, details = head_to_head(profile)
     top = sorted(smith_tiers(margins)[0], key=profile.candidates.__getitem__) if margins else []

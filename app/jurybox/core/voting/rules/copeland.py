@@ -9,7 +9,7 @@ from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def copeland(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def copeland(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """A point for each rival beaten and half for each tied. A pair that nobody compared is tied."""
     _, margins, details = head_to_head(profile)
     verdict = by_totals(profile, _half_points(margins, 0), 2)
@@ -20,7 +20,7 @@ def copeland(profile: Profile, terms: RuleContext[Options]) -> Verdict:
         overlap = bounds_overlap(profile, verdict, _half_points(margins, missing), _half_points(margins, -missing))
         if overlap or profile.declared:
             return overlap
-        return condorcet_could_change(profile, margins, verdict, lambda changed: copeland(changed, terms))
+        return condorcet_could_change(profile, margins, verdict, lambda changed: copeland(changed, context))
 
     verdict.could_change = could_change
     return verdict

@@ -15,9 +15,9 @@ class DictatorOptions(AnswerOptions):
     voter: str = Field(min_length=1, description="The voter whose ballot decides.")
 
 
-def dictator(profile: Profile, terms: RuleContext[DictatorOptions]) -> Verdict:
+def dictator(profile: Profile, context: RuleContext[DictatorOptions]) -> Verdict:
     """The order on one voter's ballot. Without that ballot, nobody wins."""
-    judge = terms.options.voter
+    judge = context.options.voter
     if judge not in profile.voters:
         note = f"The deciding voter, {quote(judge)}, cast no counted ballot."
         verdict = Verdict([], reason="judge_absent", note=note, details={"overruled": []})

@@ -12,17 +12,17 @@ from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
-from jurybox.core.voting.votes import Estimate
+from jurybox.core.voting.votes import NumericEstimate
 
 
-def estimate_mean(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def estimate_mean(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The weighted mean. The winner is its text."""
     verdict = _by_average(profile, mean)
     verdict.could_change = lambda: True
     return verdict
 
 
-def estimate_median(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def estimate_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The weighted median. The winner is its text."""
     verdict = _by_average(profile, median)
     verdict.could_change = lambda: (
@@ -50,5 +50,5 @@ def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verd
 
 
 def _sample(profile: Profile) -> Sample:
-    votes = cast(Sequence[Estimate], profile.votes)
+    votes = cast(Sequence[NumericEstimate], profile.votes)
     return [(vote.points, vote.unit, weight) for vote, weight in zip(votes, profile.weights, strict=True)]

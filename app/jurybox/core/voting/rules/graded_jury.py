@@ -9,12 +9,12 @@ from jurybox.core.voting.rules.estimates import estimate_mean, estimate_text
 from jurybox.core.voting.rules.jury import JuryOptions, on_own_weights
 
 
-def jury(profile: Profile, terms: RuleContext[JuryOptions]) -> Verdict:
+def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
     """The calibration's value and interval. With none that fits, the value is the plain mean of the grades."""
-    model, verdict = terms.calibration, estimate_mean(replace(profile, weights=[1] * len(profile.votes)), terms)
-    if model is None or terms.scale is None:
+    model, verdict = context.calibration, estimate_mean(replace(profile, weights=[1] * len(profile.votes)), context)
+    if model is None or context.scale is None:
         return _plain(verdict, profile, "There is no calibration for grades yet")
-    graded = model.grade(profile, terms.scale, terms.criterion, terms.options.coverage)
+    graded = model.grade(profile, context.scale, context.criterion, context.options.coverage)
     if isinstance(graded, str):
         return _plain(verdict, profile, graded)
     verdict.winners, verdict.figure = [estimate_text(repr(graded.value))], graded.value

@@ -8,7 +8,7 @@ from typing import cast
 from pydantic import Field
 
 from jurybox.core.errors import InvalidInput, near_miss, quote
-from jurybox.core.voting.algorithms.formulas import Conclusion, outcomes, premises_of, simplified
+from jurybox.core.voting.algorithms.formulas import Conclusion, possible_values, premises_of, simplified
 from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.names import fold, listed
 from jurybox.core.voting.options import Options
@@ -17,7 +17,7 @@ from jurybox.core.voting.result import Details
 from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, by_totals
 from jurybox.core.voting.votes import Choice, Judgements
-from jurybox.core.voting.work import Budget, WorkLimitExceeded
+from jurybox.core.voting.work import WorkBudget, WorkLimitExceeded
 
 YES, NO = 0, 1
 _CANDIDATES = ("yes", "no")
@@ -35,7 +35,7 @@ class JudgementOptions(Options):
 class _Count:
     """Both ways of counting, since each rule reports whether the other differs."""
 
-    def __init__(self, profile: Profile, conclusion: Conclusion, budget: Budget | None) -> None:
+    def __init__(self, profile: Profile, conclusion: Conclusion, budget: WorkBudget | None) -> None:
         premises = list(dict.fromkeys(premises_of(conclusion)))
         stances: Counter[tuple[bool, ...]] = Counter()
         for vote, weight in zip(cast(Sequence[Judgements], profile.votes), profile.weights, strict=True):
@@ -47,7 +47,7 @@ class _Count:
             self.totals[YES if simplified(conclusion, judged) else NO] += weight
             for premise, holds in judged.items():
                 self.margins[premise] += weight if holds else -weight
-        self.by_premise = {YES if value else NO for value in outcomes(conclusion, self.settled(0), budget)}
+        self.by_premise = {YES if value else NO for value in possible_values(conclusion, self.settled(0), budget)}
 
     def settled(self, lead: int) -> dict[str, bool]:
         """The majority's view of the premises on which it leads by more than this."""
@@ -62,33 +62,33 @@ class _Count:
         }
 
 
-def premise_wise(profile: Profile, terms: RuleContext[JudgementOptions]) -> Verdict:
+def premise_wise(profile: Profile, context: RuleContext[JudgementOptions]) -> Verdict:
     """The conclusion that follows from the majority on each premise. A tied premise that matters makes a tie."""
-    conclusion = terms.options.conclusion
-    count = _Count(profile, conclusion, terms.budget)
+    conclusion = context.options.conclusion
+    count = _Count(profile, conclusion, context.budget)
     verdict = by_tiers(profile, filter(None, [count.by_premise, {YES, NO} - count.by_premise]))
     verdict.details = count.details()
     if len(count.by_premise) > 1:
         verdict.note = f"The vote is level on {listed([name for name, lead in count.margins.items() if not lead])}."
-    verdict.could_change = lambda: _is_open(conclusion, count.settled(profile.missing_weight), terms.budget)
+    verdict.could_change = lambda: _is_open(conclusion, count.settled(profile.missing_weight), context.budget)
     return verdict
 
 
-def conclusion_wise(profile: Profile, terms: RuleContext[JudgementOptions]) -> Verdict:
+def conclusion_wise(profile: Profile, context: RuleContext[JudgementOptions]) -> Verdict:
     """The conclusion that the greater weight of voters reach, each from its own premises."""
-    conclusion = terms.options.conclusion
-    count = _Count(profile, conclusion, terms.budget)
+    conclusion = context.options.conclusion
+    count = _Count(profile, conclusion, context.budget)
     verdict = by_totals(profile, count.totals, profile.unit)
     verdict.details = count.details()
     verdict.could_change = lambda: (
-        gap_can_close(profile, count.totals, profile.missing_weight) and _is_open(conclusion, {}, terms.budget)
+        gap_can_close(profile, count.totals, profile.missing_weight) and _is_open(conclusion, {}, context.budget)
     )
     return verdict
 
 
-def _is_open(conclusion: Conclusion, known: Mapping[str, bool], budget: Budget | None) -> bool | None:
+def _is_open(conclusion: Conclusion, known: Mapping[str, bool], budget: WorkBudget | None) -> bool | None:
     try:
-        return len(outcomes(conclusion, known, budget)) > 1
+        return len(possible_values(conclusion, known, budget)) > 1
     except WorkLimitExceeded:
         return None
 

@@ -31,10 +31,10 @@ class JuryOptions(AnswerOptions):
     )
 
 
-def jury(profile: Profile, terms: RuleContext[JuryOptions]) -> Verdict:
+def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
     """The calibration's verdict. With none, or none that knows these voters, the votes are pooled equally."""
-    model, max_error = terms.calibration, terms.options.max_error
-    weighed = "There is no calibration yet" if model is None else model.weigh(profile, terms.topic, max_error)
+    model, max_error = context.calibration, context.options.max_error
+    weighed = "There is no calibration yet" if model is None else model.weigh(profile, context.topic, max_error)
     if isinstance(weighed, str):
         verdict = _equal_pool(profile)
         verdict.note = f"{weighed}, so the votes were pooled equally and there is no confidence."
@@ -48,7 +48,7 @@ def jury(profile: Profile, terms: RuleContext[JuryOptions]) -> Verdict:
         verdict.reason, verdict.note, verdict.figure = weighed.escalation, weighed.note, weighed.confidence
         verdict.details, verdict.conventions = cast(Details, weighed.details), weighed.conventions
         verdict.could_change = lambda: weighed.missing_could_change
-    if "coverage" in terms.options.model_fields_set:
+    if "coverage" in context.options.model_fields_set:
         verdict.conventions = [*verdict.conventions, "The option coverage was ignored: only a grade has an interval."]
     verdict.conventions = [*verdict.conventions, *on_own_weights(profile)]
     return verdict

@@ -1,13 +1,13 @@
 """Kemeny's rule, exactly."""
 
-from jurybox.core.voting.algorithms.head_to_head import among, head_to_head
+from jurybox.core.voting.algorithms.head_to_head import head_to_head, margins_among
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix, margins_of, pairwise_support, smith_tiers
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, named
-from jurybox.core.voting.work import Budget, WorkLimitExceeded
+from jurybox.core.voting.work import WorkBudget, WorkLimitExceeded
 
 MOST_IN_A_CYCLE = 20
 _STEPS = 25_000_000
@@ -18,14 +18,14 @@ _REFUSAL = (
 )
 
 
-def kemeny(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def kemeny(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The winners top some order that agrees with the most pairwise preferences. An order is given if unique."""
     _, margins, details = head_to_head(profile)
-    budget = Budget(_STEPS, ("profile",), _REFUSAL, terms.budget)
+    budget = WorkBudget(_STEPS, ("profile",), _REFUSAL, context.budget)
     # Every optimal order keeps the Smith tiers in their order, so each is solved apart.
     tiers: list[list[int]] = []
     for members in smith_tiers(margins):
-        tiers.extend([members[at] for at in tier] for tier in _places(among(margins, members), budget))
+        tiers.extend([members[at] for at in tier] for tier in _places(margins_among(margins, members), budget))
         if len(tiers[-1]) > 1:
             verdict = Verdict(named(profile, tiers[0]), note="Several orders are optimal, so none is given.")
             break
@@ -33,7 +33,7 @@ def kemeny(profile: Profile, terms: RuleContext[Options]) -> Verdict:
         verdict = by_tiers(profile, tiers)
     verdict.details = details
     verdict.could_change = lambda: condorcet_could_change(
-        profile, margins, verdict, lambda changed: kemeny(changed, terms)
+        profile, margins, verdict, lambda changed: kemeny(changed, context)
     )
     return verdict
 
@@ -44,7 +44,7 @@ def kemeny_steps(profile: Profile) -> int:
         return 0
     margins = margins_of(pairwise_support(profile))
     top = smith_tiers(margins)[0]
-    is_searched = len(top) <= MOST_IN_A_CYCLE and any(map(any, among(margins, top)))
+    is_searched = len(top) <= MOST_IN_A_CYCLE and any(map(any, margins_among(margins, top)))
     return _steps_among(len(top)) if is_searched else 0
 
 
@@ -52,7 +52,7 @@ def _steps_among(size: int) -> int:
     return (size << size) // 4
 
 
-def _places(margins: Matrix, budget: Budget) -> list[list[int]]:
+def _places(margins: Matrix, budget: WorkBudget) -> list[list[int]]:
     """Who takes each place of an optimal order, down to the first place that several could take."""
     size = len(margins)
     if not any(map(any, margins)):

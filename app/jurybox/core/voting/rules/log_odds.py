@@ -21,9 +21,9 @@ class LogOddsOptions(AnswerOptions):
     )
 
 
-def log_odds(profile: Profile, terms: RuleContext[LogOddsOptions]) -> Verdict:
+def log_odds(profile: Profile, context: RuleContext[LogOddsOptions]) -> Verdict:
     """A vote weighs ln((m−1)p/(1−p)), times its ballot's weight. A lone candidate is weighed as one of two."""
-    size, accuracy = len(profile.candidates), terms.options.accuracy
+    size, accuracy = len(profile.candidates), context.options.accuracy
     heaviest = max([*profile.weights, *(seat.weight for seat in profile.missing)], default=1)
 
     def evidence(voter: str, weight: int) -> float:

@@ -1,6 +1,6 @@
 """Maximal lotteries: the optimal strategies of the game whose payoffs are the margins."""
 
-from jurybox.core.voting.algorithms.head_to_head import among, head_to_head
+from jurybox.core.voting.algorithms.head_to_head import head_to_head, margins_among
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix, smith_tiers
@@ -13,20 +13,20 @@ MOST_IN_A_CYCLE = 400
 _DECIMALS = 12
 
 
-def maximal_lottery(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def maximal_lottery(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """A lottery that no candidate beats in expectation. Of many, the one nearest to uniform, which favours no name."""
     _, margins, details = head_to_head(profile)
     chances = [0.0] * len(margins)
     if margins:
         top = sorted(smith_tiers(margins)[0], key=profile.candidates.__getitem__)
-        if terms.budget is not None:
-            terms.budget.spend(len(top) ** 3 // 2)
-        for candidate, chance in zip(top, _most_even_optimum(among(margins, top)), strict=True):
+        if context.budget is not None:
+            context.budget.spend(len(top) ** 3 // 2)
+        for candidate, chance in zip(top, _most_even_optimum(margins_among(margins, top)), strict=True):
             chances[candidate] = chance
     verdict = by_tiers(profile, descending(chances, TOLERANCE), [round(chance, _DECIMALS) for chance in chances])
     verdict.details = details
     verdict.could_change = lambda: condorcet_could_change(
-        profile, margins, verdict, lambda changed: maximal_lottery(changed, terms)
+        profile, margins, verdict, lambda changed: maximal_lottery(changed, context)
     )
     return verdict
 

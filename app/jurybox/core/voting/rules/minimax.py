@@ -9,7 +9,7 @@ from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def minimax(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def minimax(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The mildest worst defeat wins. A score is minus the margin of that defeat, and 0 for the undefeated."""
     _, margins, details = head_to_head(profile)
     verdict = by_totals(profile, _worst_defeats(margins, 0), profile.unit)
@@ -20,7 +20,7 @@ def minimax(profile: Profile, terms: RuleContext[Options]) -> Verdict:
         overlap = bounds_overlap(profile, verdict, _worst_defeats(margins, missing), _worst_defeats(margins, -missing))
         if overlap or profile.declared:
             return overlap
-        return condorcet_could_change(profile, margins, verdict, lambda changed: minimax(changed, terms))
+        return condorcet_could_change(profile, margins, verdict, lambda changed: minimax(changed, context))
 
     verdict.could_change = could_change
     return verdict

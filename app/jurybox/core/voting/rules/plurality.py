@@ -10,7 +10,7 @@ from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
-def plurality(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def plurality(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """Each ballot gives its weight to its choice; a tie at the top of a ballot shares it."""
     totals, parts = choice_totals(profile)
     verdict = by_totals(profile, totals, profile.unit * parts)

@@ -23,7 +23,7 @@ class LogPoolOptions(AnswerOptions):
     floor: Chance = Field(default=1e-6, description="What a zero, or any smaller probability, is raised to.")
 
 
-def opinion_pool(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def opinion_pool(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The weighted mean of the distributions. With no ballots, every score is null."""
     return linear_pool(profile, profile.distributions(), profile.weights, profile.missing_weight)
 
@@ -56,11 +56,11 @@ def linear_pool(profile: Profile, opinions: Sequence[Distribution], weights: Seq
     return verdict
 
 
-def log_pool(profile: Profile, terms: RuleContext[LogPoolOptions]) -> Verdict:
+def log_pool(profile: Profile, context: RuleContext[LogPoolOptions]) -> Verdict:
     """The weighted geometric mean of the distributions, normalised. With no ballots, every score is null."""
     if not profile.votes:
         return Verdict([], scores=dict.fromkeys(profile.candidates))
-    floor, whole = log(fraction(terms.options.floor)), sum(profile.weights)
+    floor, whole = log(fraction(context.options.floor)), sum(profile.weights)
     # Logarithms are measured up from the floor, so that the candidates that a ballot omits need no visit.
     heights: list[list[float]] = [[] for _ in profile.candidates]
     for opinion, weight in zip(profile.distributions(), profile.weights, strict=True):
@@ -74,7 +74,7 @@ def log_pool(profile: Profile, terms: RuleContext[LogPoolOptions]) -> Verdict:
     total = math.fsum(odds)
     verdict = by_tiers(profile, descending(means, TOLERANCE), [rounded(each / total) for each in odds])
     if any(len(column) < len(profile.votes) for column in heights):
-        verdict.conventions = [f"A probability below {terms.options.floor} was raised to that floor."]
+        verdict.conventions = [f"A probability below {context.options.floor} was raised to that floor."]
     # Twice the counted weight outvotes it whatever it said, and the cap keeps the ratio within a float.
     verdict.could_change = lambda: gap_can_close(
         profile, means, min(profile.missing_weight, 2 * whole) / whole * -floor + TOLERANCE

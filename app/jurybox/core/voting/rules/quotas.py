@@ -63,19 +63,19 @@ class ThresholdOptions(AnswerOptions):
         return self
 
 
-def majority(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def majority(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """More than half the weight of the counted and missing seats."""
     return _quota(profile, lambda weight, seats: 2 * weight > seats, "no_majority", "more than half of {seats}")
 
 
-def unanimity(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def unanimity(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The whole weight of the counted and missing seats."""
     return _quota(profile, lambda weight, seats: weight == seats, "threshold_not_met", "the whole of {seats}")
 
 
-def threshold(profile: Profile, terms: RuleContext[ThresholdOptions]) -> Verdict:
+def threshold(profile: Profile, context: RuleContext[ThresholdOptions]) -> Verdict:
     """The heaviest of the candidates that reach a weight, or a share of the counted and missing seats."""
-    least, share = terms.options.min_weight, terms.options.min_share
+    least, share = context.options.min_weight, context.options.min_share
     if least is not None:
         bar = fraction(least) * profile.unit
         return _quota(profile, lambda weight, _: weight >= bar, "threshold_not_met", f"a weight of at least {least}")

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from operator import itemgetter
 
-from jurybox.core.voting.algorithms.head_to_head import among, by_removing_winners, head_to_head
+from jurybox.core.voting.algorithms.head_to_head import by_removing_winners, head_to_head, margins_among
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.algorithms.stacks import possible_winners
 from jurybox.core.voting.options import BranchOptions
@@ -17,20 +17,20 @@ from jurybox.core.voting.work import branch_budget
 _STEPS_FOR_ALL_BRANCHES = 30_000_000
 
 
-def ranked_pairs(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict:
+def ranked_pairs(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
     """Lock victories from the largest margin down, skipping any that closes a cycle. Those locked under nobody win.
 
     A zero margin is never locked, so even one branch can end in a tie.
     """
     _, margins, details = head_to_head(profile)
-    mode = terms.options.internal_ties
-    tiers, forked = _one_branch(margins, precedence(profile, terms))
+    mode = context.options.internal_ties
+    tiers, forked = _one_branch(margins, precedence(profile, context))
     if forked and mode == "all":
-        budget = branch_budget("ranked_pairs", _STEPS_FOR_ALL_BRANCHES, terms.budget)
+        budget = branch_budget("ranked_pairs", _STEPS_FOR_ALL_BRANCHES, context.budget)
         verdict = by_removing_winners(
             profile,
             margins,
-            lambda members: [members[won] for won in possible_winners(among(margins, members), budget)],
+            lambda members: [members[won] for won in possible_winners(margins_among(margins, members), budget)],
         )
         verdict.conventions = ["Every order of locking equal margins was followed."]
     else:
@@ -39,7 +39,7 @@ def ranked_pairs(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict
             verdict.conventions = [f"Equal margins were locked in {mode} order; another might elect someone else."]
     verdict.details = details
     verdict.could_change = lambda: condorcet_could_change(
-        profile, margins, verdict, lambda changed: ranked_pairs(changed, terms)
+        profile, margins, verdict, lambda changed: ranked_pairs(changed, context)
     )
     return verdict
 
@@ -50,7 +50,7 @@ def _one_branch(margins: Matrix, places: list[int]) -> tuple[list[list[int]], bo
     forked = False
     for members in smith_tiers(margins):
         members.sort(key=places.__getitem__)
-        above, forked_here = _lock(among(margins, members))
+        above, forked_here = _lock(margins_among(margins, members))
         forked |= forked_here
         left = (1 << len(members)) - 1
         while left:

@@ -1,32 +1,32 @@
 """Schulze's beatpath rule, by margins."""
 
-from jurybox.core.voting.algorithms.head_to_head import among, by_removing_winners, head_to_head
+from jurybox.core.voting.algorithms.head_to_head import by_removing_winners, head_to_head, margins_among
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
 from jurybox.core.voting.algorithms.paths import victory_strengths, widest_paths
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
-from jurybox.core.voting.work import Budget
+from jurybox.core.voting.work import WorkBudget
 
 _STEPS = 60_000_000
 
 
-def schulze(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def schulze(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """A candidate wins unless some rival's strongest chain of victories over it is stronger than its own in return."""
     _, margins, details = head_to_head(profile)
-    budget = Budget(
-        _STEPS, ("profile",), "So many candidates in one cycle pass the work limit of 'schulze'.", terms.budget
+    budget = WorkBudget(
+        _STEPS, ("profile",), "So many candidates in one cycle pass the work limit of 'schulze'.", context.budget
     )
 
     def winners_among(members: list[int]) -> list[int]:
         budget.spend(len(members) ** 3 // 100 + 5 * len(members) ** 2)
-        widest = widest_paths(victory_strengths(among(margins, members)))
+        widest = widest_paths(victory_strengths(margins_among(margins, members)))
         return [member for member, holds in zip(members, (widest >= widest.T).tolist(), strict=True) if all(holds)]
 
     verdict = by_removing_winners(profile, margins, winners_among)
     verdict.details = details
     verdict.could_change = lambda: condorcet_could_change(
-        profile, margins, verdict, lambda changed: schulze(changed, terms)
+        profile, margins, verdict, lambda changed: schulze(changed, context)
     )
     return verdict

@@ -15,7 +15,7 @@ from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers, descending
 from jurybox.core.voting.votes import Scores
 
 
-def score_mean(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def score_mean(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The highest weighted mean, each over the voters who scored that candidate."""
     verdict = _by_average(profile, mean)
     # Scores have no scale, so one ballot can move a mean anywhere.
@@ -23,7 +23,7 @@ def score_mean(profile: Profile, terms: RuleContext[Options]) -> Verdict:
     return verdict
 
 
-def score_median(profile: Profile, terms: RuleContext[Options]) -> Verdict:
+def score_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The highest weighted median, each over the voters who scored that candidate."""
     verdict = _by_average(profile, median)
 

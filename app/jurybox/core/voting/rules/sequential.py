@@ -26,12 +26,12 @@ class SequentialOptions(AnswerOptions):
     )
 
 
-def sequential(profile: Profile, terms: RuleContext[SequentialOptions]) -> Verdict:
+def sequential(profile: Profile, context: RuleContext[SequentialOptions]) -> Verdict:
     """The first two meet, the winner meets the third, and so on. A drawn round is followed both ways."""
     if not profile.candidates:
         return Verdict([], details={"rounds": []})
     margins = margins_of(pairwise_support(profile))
-    first, *challengers = _running_order(profile, terms.options)
+    first, *challengers = _running_order(profile, context.options)
     holders, rounds = [first], []
     for challenger in challengers:
         survivors = [holder for holder in holders if margins[holder][challenger] >= 0]
@@ -47,7 +47,7 @@ def sequential(profile: Profile, terms: RuleContext[SequentialOptions]) -> Verdi
         holders = survivors
     verdict = Verdict(named(profile, holders), details={"rounds": rounds})
     verdict.could_change = lambda: condorcet_could_change(
-        replace(profile, declared=True), margins, verdict, lambda changed: sequential(changed, terms)
+        replace(profile, declared=True), margins, verdict, lambda changed: sequential(changed, context)
     )
     return verdict
 

@@ -10,20 +10,23 @@ from jurybox.core.voting.options import BranchOptions
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext, precedence
 from jurybox.core.voting.rule_api.verdict import Verdict, named
-from jurybox.core.voting.work import Budget, branch_budget
+from jurybox.core.voting.work import WorkBudget, branch_budget
 
 _STEPS_FOR_ONE_BRANCH = 100_000_000
 _STEPS_FOR_ALL_BRANCHES = 30_000_000
 
 
-def stv(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict:
+def stv(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
     """Eliminate the last-placed until someone has more than half of the ballots not yet exhausted.
 
     Candidates with no votes go together, as they have nothing to pass on. With every ballot exhausted, all tie.
     """
     runoff = Runoff(profile)
-    budget = Budget(
-        _STEPS_FOR_ONE_BRANCH, ("profile",), "Sharing so many tied votes passes the work limit of 'stv'.", terms.budget
+    budget = WorkBudget(
+        _STEPS_FOR_ONE_BRANCH,
+        ("profile",),
+        "Sharing so many tied votes passes the work limit of 'stv'.",
+        context.budget,
     )
     current = first = runoff.first_round(budget)
     unit = profile.unit * runoff.parts
@@ -32,15 +35,15 @@ def stv(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict:
         lowest = current.lowest()
         tied = lowest if len(lowest) > 1 and current.tally[lowest[0]] else []
         if tied and fork is None:
-            fork, places = current, precedence(profile, terms)
+            fork, places = current, precedence(profile, context)
         losers = [max(tied, key=places.__getitem__)] if tied else lowest
         rounds.append(_describe(profile, current, unit, losers, tied))
         current = runoff.without(current, losers, budget)
     rounds.append(_describe(profile, current, unit, [], []))
 
-    mode = terms.options.internal_ties
+    mode = context.options.internal_ties
     if fork is not None and mode == "all":
-        budget = branch_budget("stv", _STEPS_FOR_ALL_BRANCHES, terms.budget)
+        budget = branch_budget("stv", _STEPS_FOR_ALL_BRANCHES, context.budget)
         winners = winners_of_all_branches(runoff, fork, winners, budget)
     verdict = Verdict(named(profile, winners), scores=dict(rounds[0]["scores"]), details={"rounds": rounds})
     if fork is not None:
@@ -52,7 +55,7 @@ def stv(profile: Profile, terms: RuleContext[BranchOptions]) -> Verdict:
     verdict.could_change = lambda: (
         False
         if _is_safe(profile, runoff, first)
-        else upset_found(profile, verdict, lambda changed: stv(changed, terms))
+        else upset_found(profile, verdict, lambda changed: stv(changed, context))
     )
     return verdict
 
