@@ -8,15 +8,12 @@ from pathlib import Path
 from secrets import randbits
 from typing import Any, Literal, Self, Unpack
 
-import numpy as np
-
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, leaderboard
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.report import report
-from jurybox.core.jury.teaching import most_instructive
-from jurybox.core.record.drawing import draw_uniformly
+from jurybox.core.jury.samples import draw_sample
 from jurybox.core.record.panel_record import NONE
 from jurybox.core.voting.request import read_timestamp
 from jurybox.library.history import read_history
@@ -151,19 +148,8 @@ class Panel:
         Raises:
             InvalidInput: There is nothing to draw.
         """
-        if isinstance(size, bool) or not isinstance(size, int | np.integer) or size < 1:
-            raise InvalidInput.at(("size",), f"It is a whole number, at least 1; got {size!r}.")
-        if purpose not in ("measure", "teach"):
-            raise InvalidInput.at(("purpose",), f"It is 'measure' or 'teach'; got {purpose!r}.")
         record, seed = self._record, randbits(_SEED_BITS) if seed is None else int(seed)
-        if not len(population := record.narrowed(system, criterion)):
-            raise InvalidInput.at(("criterion" if system is None else "system",), "No item has it.")
-        if purpose == "measure":
-            drawn = population.take(draw_uniformly(population, size, seed))
-        else:
-            among = np.isin(record.elections.key, population.elections.key)
-            if not len(drawn := record.take(most_instructive(record, size, seed, among))):
-                raise InvalidInput.at(("purpose",), "No item that has votes is left without an outcome.")
+        drawn = record.take(draw_sample(record, purpose, size, seed, system, criterion))
         criteria = {NONE: None} | dict(enumerate(record.names.criteria))
         columns = drawn.elections.key.tolist(), drawn.elections.criterion.tolist(), drawn.has_outcome.tolist()
         items = [

@@ -1,13 +1,10 @@
 """Drawing a sample from a panel's observations, and reading one back. The slow parts can run in any process."""
 
-import numpy as np
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from jurybox.core.errors import InvalidInput, quote, suggest
-from jurybox.core.jury.teaching import most_instructive
-from jurybox.core.record.drawing import draw_uniformly
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.errors import quote
+from jurybox.core.jury.samples import draw_sample
 from jurybox.features.elections.replies import labels_of, receipt_of
 from jurybox.features.labelling.items import item_of, records_in_order
 from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
@@ -25,16 +22,8 @@ from jurybox.infra.storage.records import Entry, LogRecord
 async def draw(database: Database, panel: str, request: SampleRequest, seed: int) -> Entry:
     record, cursor = await loading.load_record(database, panel)
     system, criterion = request.system, request.criterion
+    keys = record.elections.key[draw_sample(record, request.purpose, request.size, seed, system, criterion)]
     population = record.narrowed(system, criterion)
-    if not len(population):
-        raise _nothing_to_draw(record, request)
-    if request.purpose == "measure":
-        keys = population.elections.key[draw_uniformly(population, request.size, seed)]
-    else:
-        among = np.isin(record.elections.key, population.elections.key)
-        keys = record.elections.key[most_instructive(record, request.size, seed % 2**64, among)]
-        if not len(keys):
-            raise InvalidInput.at(["purpose"], "No item that has votes is left without an outcome.")
     narrowed_to = (
         system if len(record.narrowed(system=system)) < len(record) else None,
         criterion if len(record.narrowed(criterion=criterion)) < len(record) else None,
@@ -97,12 +86,3 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
 def sheet_of(connection: Connection, record: LogRecord) -> bytes:
     places = [item.election for item in read(connection, record).items.values()]
     return write_sheet(map(item_of, records_in_order(connection, places)))
-
-
-def _nothing_to_draw(record: PanelRecord, request: SampleRequest) -> InvalidInput:
-    for field, names in (("system", record.names.systems), ("criterion", record.names.criteria)):
-        if (name := getattr(request, field)) is not None and name not in names:
-            return InvalidInput.at(
-                [field], f"No item of the panel has the {field} {quote(name)}.{suggest(name, names)}"
-            )
-    return InvalidInput.at((), "The panel's record has no such items to draw from.")
