@@ -158,6 +158,16 @@ class Operations:
         return get("/v1/panels", filters | {"limit": limit, "cursor": cursor}, is_slow=True)
 
     @operation
+    def set_task(self, panel: str, /, **task: Unpack[types.Task]) -> Request[types.Task]:
+        """Say what a panel decides: its instructions, rubric and labels or scale. With no keywords, remove its task."""
+        return put(path("/v1/panels/{}/task", panel), task)
+
+    @operation
+    def get_task(self, panel: str, /) -> Request[types.Task]:
+        """Read a panel's task."""
+        return get(path("/v1/panels/{}/task", panel))
+
+    @operation
     def import_history(
         self,
         panel: str,

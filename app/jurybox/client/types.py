@@ -318,6 +318,18 @@ class PollRequest(TypedDict):
     audit_share: NotRequired[float]
 
 
+class Task(TypedDict):
+    """What a panel decides. A task with one criterion may give its rubric and answers at the top."""
+
+    rubric: NotRequired[str | None]
+    labels: NotRequired[Sequence[str | float | bool] | None]
+    aliases: NotRequired[Mapping[str, Any] | None]
+    scale: NotRequired[Sequence[float] | None]
+    instructions: NotRequired[str | None]
+    show: NotRequired[Sequence[str] | None]
+    criteria: NotRequired[Mapping[str, Any] | None]
+
+
 class CalibrationRequest(TypedDict):
     """There is one procedure, and it has no settings."""
 

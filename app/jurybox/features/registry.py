@@ -18,12 +18,13 @@ from jurybox.features.panels.judges.routes import feature as judges
 from jurybox.features.panels.monitoring.drift import DriftWatch
 from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.features.panels.routes import feature as panels
+from jurybox.features.panels.tasks.routes import feature as tasks
 from jurybox.features.polls.routes import feature as polls
 from jurybox.features.reviews.routes import feature as reviews
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
-FEATURES = (elections, theory, polls, panels, labelling, estimates, ensembles, chat, benchmarks, reviews, judges)
+FEATURES = (elections, theory, polls, tasks, panels, labelling, estimates, ensembles, chat, benchmarks, reviews, judges)
 
 
 def build_runtime(settings: Settings) -> Runtime:

@@ -25,7 +25,7 @@ class ItemFields(StrictModel):
     criterion: str | None = Field(default=None, description="Which quality was judged, such as `correct` or `clarity`.")
     group: str | None = Field(
         default=None,
-        description="A name shared by items that are not independent, such as the responses to one prompt.",
+        description="Shared by items that are not independent, such as the responses to one prompt.",
     )
     topic: str | None = Field(default=None, description="The kind of question. A panel's record is kept by topic too.")
 

@@ -67,3 +67,4 @@ SAMPLE_ANSWERS = PanelIndex("sample_answer", is_erasable=True)
 """Which of a sample's items were answered through its queue or sheet. They share the sample's id."""
 JUDGE_CHANGES = PanelIndex("judge_change", is_erasable=False)
 WITHDRAWALS = PanelIndex("withdrawal", is_erasable=False)
+TASKS = PanelIndex("task", is_erasable=False)

@@ -1,0 +1,1 @@
+"""Setting and finding a panel's task."""
