@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import combinations, product
 
 import krippendorff
 import numpy as np
@@ -8,7 +9,7 @@ from pytest import approx
 
 from jurybox.core.voting import read_contest
 from tests.core.jury.panels import report
-from tests.core.jury.report.panels import judge, records, table, warned
+from tests.core.jury.report.panels import judge, records, records_in, table, warned
 from tests.core.observations import election_of
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -57,9 +58,63 @@ def test_alpha_is_that_of_the_krippendorff_package(seed):
     assert table(candidates="abcd", **votes)["alpha"] == approx(expected)
 
 
+def test_dawid_skene_does_not_take_the_systems_in_battles_for_labels():
+    chance, rows = random.Random(0), []
+    for _ in range(2000):
+        better, worse = chance.sample(SYSTEMS[:8], 2)
+        votes = {voter: better if chance.random() < 0.7 else worse for voter in "abc"}
+        rows.append({"candidates": sorted([better, worse]), "votes": votes})
+    assert [each["estimated_accuracy"] for each in report(records(rows))["judges"]] == approx([0.7] * 3, abs=0.04)
+
+
 def test_candidates_are_matched_by_name_whatever_their_order():
     rows = [{"candidates": list(order), "votes": {"a": "y", "b": "y"}} for order in ("ny", "yn")]
     assert report(records(rows))["pairs"][0]["kappa"] is None
+
+
+SYSTEMS = [f"system-{n}" for n in range(40)]
+OFFERS = {
+    "battles among few systems": lambda chance, at: {"candidates": chance.sample(SYSTEMS[:4], 2)},
+    "battles among many systems": lambda chance, at: {"candidates": chance.sample(SYSTEMS, 2)},
+    "candidates of each item's own": lambda chance, at: {"candidates": [f"{at}{end}" for end in "abc"]},
+    "each question asked for many systems": lambda chance, at: {"candidates": [f"{at // 20}{end}" for end in "ab"]},
+    "two or ten letters": lambda chance, at: {"candidates": list(chance.choice(["AB", "ABCDEFGHIJ"]))},
+    "labels of each criterion's own": lambda chance, at: {"candidates": [["pass", "fail"], ["good", "bad"]][at % 2]},
+}
+
+
+@pytest.mark.parametrize("offer", OFFERS)
+@pytest.mark.parametrize("copying", [0, 0.6, 1])
+def test_chance_is_that_of_what_each_item_offered(offer, copying):
+    chance, rows = random.Random(0), []
+    for at in range(2000):
+        row = OFFERS[offer](chance, at)
+        vote, other = chance.choices(row["candidates"], k=2)
+        rows.append(row | {"votes": {"a": vote, "b": vote if chance.random() < copying else other}})
+    found = report(records(rows))
+    assert (found["alpha"], found["pairs"][0]["kappa"]) == approx((copying, copying), abs=0.05)
+
+
+def test_battles_in_which_judges_agree_half_of_the_time_are_at_chance():
+    lines = [
+        f"{first}-{second}-{at},{voter},{first},{second},{winner}"
+        for first, second in combinations(SYSTEMS[:5], 2)
+        for at, winners in enumerate(product((first, second), repeat=2))
+        for voter, winner in zip("ab", winners, strict=True)
+    ]
+    found = report(records_in("\n".join(["item,voter,first,second,winner", *lines]).encode()))
+    assert (found["agreement"], found["alpha"], found["pairs"][0]["kappa"]) == approx((0.5, 1 / 80, 0))
+
+
+@pytest.mark.parametrize("declares", [True, False])
+def test_each_criterion_has_the_chance_of_its_own_labels(declares):
+    rows = [
+        {"criterion": labels[0], "votes": {"a": a, "b": b}} | ({"candidates": list(labels)} if declares else {})
+        for labels in [("pass", "fail"), ("good", "bad")]
+        for a, b in product([labels[0]] * 3 + [labels[1]], repeat=2)
+    ]
+    found = report(records(rows))
+    assert (found["agreement"], found["alpha"], found["pairs"][0]["kappa"]) == approx((10 / 16, 1 / 32, 0))
 
 
 @pytest.mark.parametrize("wrong_answers", [2, 1000], ids=["shared candidates", "free text"])

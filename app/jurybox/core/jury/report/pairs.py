@@ -63,7 +63,7 @@ class Pairs:
         names = self._record.names.voters
         pairs = []
         for at, (first, second) in zip(listed, self._shared_labels(listed), strict=True):
-            agreement, kappa = agreement_and_kappa(first, second)
+            agreement, kappa = agreement_and_kappa(first, second, self._ballots.categories.stratum)
             correlation = float(self._correlations[at])
             pairs.append(
                 Pair(
@@ -87,7 +87,7 @@ class Pairs:
 
     def _shared_labels(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
         """For each of these pairs, in order, the two judges' labels in the elections in which both voted."""
-        election, label = self._record.seat_election, self._ballots.label
+        election, label = self._record.seat_election, self._ballots.categories.of_seat
         seats = [np.flatnonzero(self._column == column).astype(np.int32) for column in range(len(self._voters))]
         for a in np.unique(self._a[pairs]):
             own = np.full(len(self._record), NONE, dtype=np.int32)

@@ -14,6 +14,7 @@ from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
 from jurybox.core.jury.report.pairs import worth
 from jurybox.core.jury.report.shapes import Judge, Report
 from jurybox.core.record.arrays import Flags, Floats
+from jurybox.core.stats.chance import is_free_text
 from jurybox.core.stats.intervals import Interval, Rate
 from jurybox.core.stats.sampling import assumed_fair, fairness_notes
 
@@ -190,7 +191,7 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
     """Where the candidates are whatever the voters said, a guess is among the panel's classes, or else hopeless."""
     ballots, record = evidence.ballots, evidence.ballots.record
     if_open = 0.0 if ballots.classes is None else 1 / len(ballots.classes)
-    guess = np.where(record.elections.open_ended, if_open, 1 / np.maximum(record.elections.candidates, 1))
+    guess = np.where(is_free_text(record), if_open, 1 / np.maximum(record.elections.candidates, 1))
     by_voter = [guess[record.seat_election[seats]].sum() for seats in ballots.labelled_seats]
     guessed = dict(zip(record.names.voters, by_voter, strict=True))
     for judge in sorted(evidence.report["judges"], key=lambda judge: -judge["labelled"]):
