@@ -6,6 +6,7 @@ from typer.testing import CliRunner
 
 import jurybox
 from jurybox.cli.report import app
+from jurybox.core.estimates.overview import MOST_ESTIMATES
 from tests.features.estimates.test_routes import BATTLES, ROWS
 from tests.features.panels.histories import lines
 
@@ -30,7 +31,8 @@ def test_with_no_gold_it_says_what_the_judges_are_worth_and_what_to_do():
     shown = run([row | {"gold": None} for row in ROWS])
     assert "share of pass 75.0% 48" in " ".join(shown.split())
     assert "more at random" in shown
-    assert not {"Accuracy", "Interval", "Leaderboard", "RMSE"} & set(shown.split())
+    assert "Accuracy of plurality: unknown. It needs outcomes" in shown
+    assert not {"Estimate", "Leaderboard", "RMSE"} & set(shown.split())
 
 
 def test_grades_on_many_criteria_fit_the_terminal_with_no_figure_cut():
@@ -41,14 +43,33 @@ def test_grades_on_many_criteria_fit_the_terminal_with_no_figure_cut():
     ]
     shown = run(rows)
     assert max(map(len, shown.splitlines())) <= 60
-    assert shown.partition("By system")[2].partition("By the judges alone")[0].count("1.25") == 18
+    assert shown.partition("By the judges alone")[2].partition("--html")[0].count("1.25") == 18
     assert r"[red]\x1b" in shown
+
+
+def test_thirty_criteria_and_thirty_systems_all_appear(tmp_path):
+    criteria, systems = ([f"{kind}-{at:02}" for at in range(30)] for kind in ("criterion", "system"))
+    rows = [
+        {"system": system, "criterion": criterion, "candidates": ["pass", "fail"], "votes": {"a": "pass", "b": "fail"}}
+        for system in systems
+        for criterion in criteria
+    ]
+    shown, page = run(rows, "--html", tmp_path / "page.html"), (tmp_path / "page.html").read_text()
+    assert all(name in shown and name in page for name in criteria + systems)
+    estimates = json.loads(run(rows, "--json"))["estimates"]
+    listed = [(each["criterion"], len(each["systems"])) for each in estimates if each["label"] == "pass"]
+    assert listed == [(criterion, 30) for criterion in criteria]
+
+
+def test_a_report_that_leaves_estimates_out_says_so():
+    rows = [{"criterion": f"c{at}", "scale": [1, 5], "votes": {"a": 2}} for at in range(MOST_ESTIMATES + 1)]
+    assert f"Only the first {MOST_ESTIMATES} estimates are listed" in run(rows)
 
 
 def test_versus_says_whether_one_system_beats_another(tmp_path):
     rows = [row | {"id": f"{row['id']}/{copy}", "group": f"{row['group']}/{copy}"} for row in ROWS for copy in "ab"]
-    assert re.search(r"new +\+25\.0% .* higher", run(rows, "--versus", "old", "--html", tmp_path / "page.html"))
-    assert "+25.0<small>" in (tmp_path / "page.html").read_text()
+    assert re.search(r"new +\+25\.0 .* higher", run(rows, "--versus", "old", "--html", tmp_path / "page.html"))
+    assert "+25.0 <small>" in (tmp_path / "page.html").read_text()
     assert "A difference takes an estimate" in run(ROWS[:10], "--versus", "old")
     with pytest.raises(jurybox.InvalidInput, match="no system 'older'"):
         run(ROWS, "--versus", "older")

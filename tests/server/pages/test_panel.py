@@ -3,7 +3,9 @@ from bs4 import BeautifulSoup
 
 from jurybox import Panel
 from jurybox.features.benchmarks.demo import PANEL, fill_demo
-from jurybox.server.pages.standalone import standalone_page
+from jurybox.server.pages.report import standalone_page
+from jurybox.view import build_view
+from jurybox.view.parts import Choices, gather_parts
 from tests.features.panels.histories import imported, report, vote
 from tests.server.pages.reading import visit
 from tests.server.pages.samples import verdicts_and_grades
@@ -17,10 +19,10 @@ async def test_accuracy_and_agreement_are_those_that_can_be_counted_by_hand(api)
         await vote(api, {"z": z, "y": y, "x": x}, "A")
     page = await visit(api, "/ui/panels/p")
     assert page.text(".lede") == "3 judges, 4 elections, 4 with an outcome."
-    accuracies = [(row[0], row[2]) for row in page.rows("#accuracy")]
+    accuracies = [(row[0], row[2].split()[0]) for row in page.rows("#accuracy")]
     assert accuracies.pop() == ("Commonest label", "100.0%")
     assert accuracies == [("x", "100.0%"), ("y", "50.0%"), ("z", "25.0%"), ("All, by plurality", "75.0%")]
-    assert page.rows("#accuracy")[1][1] == "15.0% to 85.0%"
+    assert page.rows("#accuracy")[1][2] == "50.0% 15.0 to 85.0%"
     assert page.rows("#pairs") == [["x", "", "50%", "25%"], ["y", "50%", "", "25%"], ["z", "25%", "25%", ""]]
     assert page.texts("#warnings li") == [each.replace("`", "") for each in (await report(api))["warnings"]]
     assert "Simulated" not in page.text()
@@ -32,7 +34,7 @@ async def test_with_no_outcomes_nothing_is_called_accuracy(sqlite_api):
     page = await visit(sqlite_api, "/ui/panels/p")
     assert page.figures == {"Accuracy of plurality": "–", "Agreement": "100.0%"}
     assert not page.rows("#accuracy")
-    assert "Accuracy" not in page.texts("#records thead th")
+    assert page.texts("#records thead th") == ["Judge", "Ballots", "Failed", "Estimated", "Agreement"]
     assert "No two of these judges have this figure yet." in (await page.follow("Errors")).text("#pairs")
 
 
@@ -71,7 +73,7 @@ async def test_the_demo_is_labelled_as_simulated_wherever_it_is_shown(sqlite_api
     assert {row[1].split()[-1] for row in listing.rows("main")} == {"Simulated"}
 
     assert panel.figures["Effective size"] == f"{(await report(sqlite_api, PANEL))['effective_size']:.2f}"
-    shares_decided = [row[2] for row in panel.rows("#calibration table + table")]
+    shares_decided = [row[2] for row in panel.rows("#calibration .table + .table")]
     assert shares_decided.index("100.0%") == len(shares_decided) - 1 > 0
 
 
@@ -92,14 +94,14 @@ async def test_labels_grades_and_estimates_are_those_that_can_be_counted_by_hand
     await imported(sqlite_api, verdicts_and_grades())
     page = await visit(sqlite_api, "/ui/panels/p")
     assert page.rows("#accuracy")[-1][::2] == ["Commonest label", "75.0%"]
-    labels = list(page.texts("#labels thead .name"))
+    labels = list(page.texts("#labels thead .number"))
     assert dict(zip(labels, page.rows("#labels")[-1][2:], strict=True)) == {"pass": "75.0%", "fail": "25.0%"}
-    assert [[row[0], *row[2:5]] for row in page.rows("#grades")] == [
+    assert [[row[0], *(cell.split()[0] for cell in row[2:5])] for row in page.rows("#grades")] == [
         ["sure", "+2.00", "+0.00", "0.00"],
         ["harsh", "−2.00", "−2.00", "2.00"],
     ]
     means = [(row[0], row[2][:4], row[3]) for row in page.rows("#means")]
-    assert means == [("wit", "3.50", "2.50"), ("v1", "4.00", "3.00"), ("v0", "3.00", "2.00")]
+    assert means == [("mean wit", "3.50", "2.50"), ("v1", "4.00", "3.00"), ("v0", "3.00", "2.00")]
 
 
 async def test_the_leaderboard_is_that_of_the_api(sqlite_api):
@@ -113,9 +115,9 @@ async def test_the_leaderboard_is_that_of_the_api(sqlite_api):
     )
     board = (await sqlite_api.get("/v1/panels/p/leaderboard")).json()["systems"]
     page = await visit(sqlite_api, "/ui/panels/p")
-    assert page.texts("#leaderboard tbody .name") == [row["system"] for row in board] == ["new", "old", "tiny"]
+    assert page.texts("#leaderboard tbody th .name") == [row["system"] for row in board] == ["new", "old", "tiny"]
     _, _, ranks, rating, _ = page.rows("#leaderboard")[0]
-    assert ranks == "{}–{}".format(*board[0]["rank_interval"])
+    assert ranks == "{} to {}".format(*board[0]["rank_interval"])
     assert rating.startswith(f"{board[0]['rating']:,.0f}")
 
 
@@ -144,7 +146,10 @@ async def test_the_page_in_a_file_has_the_same_charts_and_needs_nothing_else(sql
     await imported(sqlite_api, verdicts_and_grades())
     served, panel = await visit(sqlite_api, "/ui/panels/p"), Panel(list(verdicts_and_grades()))
     estimates = [{"label": None, "criterion": "wit", **panel.estimate(criterion="wit")}]
-    html = standalone_page("<u>votes.csv", panel.report(), panel.fit().summary(), estimates, None)
+    parts = gather_parts(
+        panel.report(), {"estimates": estimates, "leaderboard": None}, panel.fit().summary(), Choices()
+    )
+    html = standalone_page(build_view("<u>votes.csv", parts))
     saved = BeautifulSoup(html, "html.parser")
     assert not saved.select("u, script, form, [href], [src]")
     assert saved.select("#calibration td")

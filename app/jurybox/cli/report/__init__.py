@@ -3,11 +3,15 @@
 import json
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from jurybox.cli import reading
+from jurybox.core.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from jurybox.view.elements import ReportView
 
 app = typer.Typer()
 
@@ -40,10 +44,12 @@ def report(
     judges: reading.Judges = None,
 ) -> None:
     """Say how good the judges are, how good the systems that they judged are, and what to do next."""
-    from jurybox.cli.report.findings import examine, write_page
-    from jurybox.cli.report.printing import print_findings
-    from jurybox.core.errors import InvalidInput
+    from jurybox.cli.report.analysis import analyse_files, steps_for_a_file
+    from jurybox.cli.report.printing import print_report
     from jurybox.core.formats.recorded import File, ReadOptions
+    from jurybox.library.jury import Jury
+    from jurybox.view import build_view
+    from jurybox.view.parts import Choices, gather_parts
 
     keywords = reading.read_keywords(
         columns=columns,
@@ -60,10 +66,27 @@ def report(
     more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
     title = ", ".join(Path(name).name for name in names[:_MOST_NAMED]) + more
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
-    findings = examine(contents, ReadOptions.of(**keywords), versus, replaces=replace, knows_fit=not as_json)
+    options = ReadOptions.of(**keywords)
+    found, overview, calibration = analyse_files(contents, options, versus, replaces=replace, knows_fit=not as_json)
+    summary = calibration.summary() if calibration else None
+    advised = found.copy()
+    advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, summary)]
+    view = build_view(title, gather_parts(advised, overview, summary, Choices(versus=versus)))
     if as_json:
-        sys.stdout.write(json.dumps(findings.document, allow_nan=False) + "\n")
+        document = {"report": found, "calibration": calibration and Jury(calibration).summary(), **overview}
+        sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")
     else:
-        print_findings(title, findings, versus)
+        print_report(view)
     if html:
-        write_page(html, title, findings)
+        _write_page(html, view)
+
+
+def _write_page(path: Path, view: "ReportView") -> None:
+    """Write the report to `path` as one self-contained HTML page, and say so on standard error."""
+    from jurybox.server.pages.report import standalone_page
+
+    try:
+        path.write_text(standalone_page(view), encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise InvalidInput.at(("--html",), f"{path} cannot be written: {error.strerror}.") from None
+    print(f"Wrote {path}.", file=sys.stderr)

@@ -1,85 +1,87 @@
-"""Laying the report's sections out at the terminal's width."""
+"""Prints a report's view in the terminal, at the terminal's width."""
 
-from collections.abc import Iterator
-from itertools import groupby
-from textwrap import TextWrapper
-from typing import cast
+from collections.abc import Iterator, Sequence
+from textwrap import fill
 
+import rich.table
+import rich.text
 from rich import box
 from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
+from rich.console import Console, RenderableType
 
-from jurybox.cli.report.findings import Findings
-from jurybox.cli.report.judges import judge_sections
-from jurybox.cli.report.layout import Grid, Section, more
-from jurybox.cli.report.systems import system_sections
 from jurybox.cli.terminal import printable
-from jurybox.core.voting.names import counted
+from jurybox.view.elements import Block, Column, Figures, Number, ReportView, Section, Sentences, Table, Text, names
+from jurybox.view.paging import Window
 
-_MOST_WARNINGS = 10
+_MOST_SENTENCES = 10
 _WIDEST_TEXT = 100
 _WIDEST_NAME = 28
 _GAP = 2
 
 
-def print_findings(title: str, findings: Findings, versus: str | None) -> None:
+def print_report(view: ReportView) -> None:
+    """Print the report on standard output. Charts become tables, and links and buttons are left out."""
     console = Console(markup=False, emoji=False, highlight=False)
-    for section in _sections(title, findings, versus):
-        if blocks := list(_blocks(section, console.width)):
-            console.print(printable(section.heading), style="bold")
-            for block in blocks:
-                console.print(block, soft_wrap=isinstance(block, str))
-                console.print()
+    caption = f"{view.size}{' The votes are simulated.' * view.is_simulated} Intervals are at 95%."
+    for piece in _draw(Section("", view.title, view.sections, caption), console.width):
+        console.print(piece, soft_wrap=isinstance(piece, str))
 
 
-def _sections(title: str, findings: Findings, versus: str | None) -> Iterator[Section]:
-    report = findings.report
-    counts = {"item": report["elections"], "judge": len(report["judges"]), "outcome": report["labelled"]}
-    size = ", ".join(counted(count, noun) for noun, count in counts.items())
-    has_intervals = report["fair"] or findings.overview["leaderboard"]
-    yield Section(title, [f"{size}. Intervals are at 95%." if has_intervals else f"{size}."])
-    yield from system_sections(findings.overview, versus)
-    yield from judge_sections(findings)
-    yield Section("Warnings", report["warnings"], is_list=True, most=_MOST_WARNINGS)
-    yield Section("What to do next", findings.next_steps, is_list=True)
+def _draw(block: Block, width: int) -> Iterator[RenderableType]:
+    """Yield the lines and tables that show one block, and a blank line after each paragraph or table."""
+    match block:
+        case Section(is_folded=False):
+            yield rich.text.Text(printable(block.heading), "bold")
+            yield from _paragraph([block.caption], width)
+            for each in block.blocks:
+                yield from _draw(each, width)
+            if any(isinstance(each, Section) and each.is_folded for each in block.blocks):
+                yield from _paragraph(["--html and --json have every figure."], width)
+        case Table():
+            yield from _draw_table(block, width)
+        case Figures(figures):
+            lines = [f"{each.label}: {_cell_text(each.number) or 'unknown'}. {each.explanation}" for each in figures]
+            yield from _paragraph(lines, width, "- ")
+        case Sentences(sentences):
+            more = len(sentences) - _MOST_SENTENCES
+            rest = [f"... and {more:,} more, which --json has."] if more > 0 else []
+            yield from _paragraph([*sentences[:_MOST_SENTENCES], *rest], width, "- ")
+        case Window():
+            yield from _paragraph([f"The first {len(block.rows)} of {block.total:,}. --json has them all."], width)
 
 
-def _blocks(section: Section, width: int) -> Iterator[str | Table]:
-    """Each table, and each run of sentences. What does not apply is left out."""
-    for is_prose, run in groupby(filter(None, section.parts), lambda part: isinstance(part, str)):
-        if is_prose:
-            yield _paragraph(cast(list[str], list(run)), section, width)
-            continue
-        for grid in cast(Iterator[Grid], run):
-            yield from _tables(grid[: section.most], width)
-            if len(grid) > section.most:
-                yield more(len(grid) - section.most)
+def _paragraph(sentences: Sequence[str], width: int, bullet: str = "") -> Iterator[str]:
+    """Yield each sentence, wrapped and after its bullet, and then a blank line. With no text, yield nothing."""
+    width, indent = min(width, _WIDEST_TEXT), " " * len(bullet)
+    for sentence in filter(None, sentences):
+        yield fill(printable(sentence), width, initial_indent=bullet, subsequent_indent=indent, break_on_hyphens=False)
+    if any(sentences):
+        yield ""
 
 
-def _paragraph(sentences: list[str], section: Section, width: int) -> str:
-    first, rest = ("- ", "  ") if section.is_list else ("", "")
-    if section.is_list and len(sentences) > section.most:
-        sentences = [*sentences[: section.most], more(len(sentences) - section.most)]
-    wrapper = TextWrapper(min(width, _WIDEST_TEXT), first, rest, break_on_hyphens=False)
-    return "\n".join(wrapper.fill(printable(sentence)) for sentence in sentences)
+def _draw_table(table: Table, width: int) -> Iterator[RenderableType]:
+    """Yield a table and its columns' meanings. No figure is cut: columns that do not fit go on in another table."""
+    first = table.names
+    if table.chart == "heat map":  # Judges' names are too long to head columns, so ordinals stand for them.
+        first = names(first.heading, (f"{at} {cell.text}" for at, cell in enumerate(first.cells, 1)))
+        table = Table(first, [column._replace(heading=str(at)) for at, column in enumerate(table.columns, 1)])
+    for columns in table.split_to_fit(width + _GAP - min(_width(first), _WIDEST_NAME + _GAP), _width):
+        grid = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
+        grid.add_column(printable(first.heading), overflow="fold")
+        for column in columns:
+            grid.add_column(printable(column.heading), justify="right", no_wrap=True)
+        for cells in zip(first.cells, *(column.cells for column in columns), strict=True):
+            grid.add_row(*map(_cell_text, cells))
+        yield from (grid, "")
+    yield from _paragraph([f"{column.heading}: {column.meaning}" for column in table.columns if column.meaning], width)
 
 
-def _tables(grid: Grid, width: int) -> Iterator[Table]:
-    """No figure is ever cut: columns that do not fit go on in another table, beside the first again."""
-    first, *headings = dict.fromkeys(heading for row in grid for heading in row)
-    headings = [heading for heading in headings if any(row.get(heading) for row in grid)]
-    columns = {heading: [printable(row.get(heading, "")) for row in grid] for heading in (first, *headings)}
-    widths = {heading: max(map(cell_len, [printable(heading), *cells])) for heading, cells in columns.items()}
-    while headings:
-        shown, room = list[str](), width - min(widths[first], _WIDEST_NAME)
-        while headings and (not shown or room >= widths[headings[0]] + _GAP):
-            room -= widths[headings[0]] + _GAP
-            shown.append(headings.pop(0))
-        table = Table(box=box.SIMPLE_HEAD, show_edge=False, padding=(0, 0, 0, 1), pad_edge=False)
-        table.add_column(first, overflow="fold")
-        for heading in shown:
-            table.add_column(printable(heading), justify="right", no_wrap=True)
-        for cells in zip(*(columns[heading] for heading in (first, *shown)), strict=True):
-            table.add_row(*cells)
-        yield table
+def _width(column: Column) -> int:
+    """Return how many characters a column takes, with the gap before it."""
+    return _GAP + max(map(cell_len, [printable(column.heading), *map(_cell_text, column.cells)]))
+
+
+def _cell_text(cell: Number | Text) -> str:
+    """Return a cell as printable text, with any interval or note in brackets."""
+    small_print = cell.small_print if isinstance(cell, Number) else ""
+    return printable(f"{cell.text} ({small_print})" if small_print else cell.text)

@@ -15,7 +15,8 @@ from jurybox.core.record.arrays import Flags
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.labels import MOST_LABELS, are_letters, fixed_labels_of, with_one_spelling
 
-MOST_ESTIMATES = 50
+MOST_ESTIMATES = 500
+"""Each estimate reads the whole record, so an overview stops at this many, and says so."""
 
 _SUCCESSES = ("pass", "yes", "true", "correct", "approve", "c", "1")
 
@@ -30,11 +31,17 @@ def overview(record: PanelRecord, versus: str | None = None) -> Overview:
     base = None if versus is None else position_in("system", versus, record.names.systems, system, "versus")
     board = _leaderboard(record)
     estimates: list[NamedEstimate] = []
-    for quantity in islice(_quantities(record, has_labels=board is None), MOST_ESTIMATES):
+    quantities = _quantities(record, has_labels=board is None)
+    for quantity in islice(quantities, MOST_ESTIMATES):
         with suppress(InvalidInput):  # Grades on several scales have no mean, and a criterion may lack a label.
             values = values_of(record, quantity)
             found = Estimator(record, quantity, values).estimate(versus if base in system[values.is_item] else None)
             estimates.append({"label": quantity.label, "criterion": quantity.criterion, **found})
+    if next(quantities, None):
+        for each in estimates:
+            each["notes"].append(
+                f"Only the first {MOST_ESTIMATES} estimates are listed. Ask for others by `criterion`."
+            )
     return Overview(estimates=estimates or None, leaderboard=board)
 
 

@@ -1,13 +1,18 @@
 """The geometry of charts. They are tables and inline SVG, since the pages' policy allows no inline style."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, floor, log10
+from math import ceil, floor, inf, log10
 from typing import NamedTuple, Self
+
+from jurybox.server.pages.text import clip, minus
+from jurybox.view.elements import PERCENT, Column, Number, Table, Text
 
 SHADES = 8
 """The style sheet has the classes `shade-0` to `shade-7`."""
 
 _LONGEST_COLUMN_NAME = 8
+_ROOM_FOR_COLUMNS = 640
+"""The pixels that a table has beside its names, on a page 1,000 pixels wide."""
 
 
 class Axis(NamedTuple):
@@ -77,3 +82,37 @@ class Matrix(NamedTuple):
     @property
     def has_gaps(self) -> bool:
         return any(row.count(None) > 1 for row in self.rows)
+
+
+def axis_of(table: Table) -> Axis:
+    """Return an axis that spans every number and interval that the table's chart draws, and its reference line."""
+    drawn = [column for column in table.columns if column.series or table.chart == "heat map"]
+    cells = [cell for column in drawn for cell in column.cells if isinstance(cell, Number)]
+    ends = [table.reference, *(end for cell in cells for end in (cell.value, *(cell.interval or ())))]
+    values = [end for end in ends if end is not None]
+    is_of_rates = table.chart == "heat map" or all(cell.unit == PERCENT for cell in cells)
+    return Axis.in_tenths(values) if is_of_rates else Axis.around(values)
+
+
+def heat_map_of(table: Table, axis: Axis) -> Matrix:
+    """Return a square table as a matrix whose cells are shaded by their place on the axis."""
+
+    def shaded(cell: Number | Text) -> Cell | None:
+        if isinstance(cell, Text) or cell.value is None:
+            return None
+        return Cell(minus(cell.text), f"shade-{axis.shade(cell.value)}", clip(cell.tooltip, 160))
+
+    rows = [list(map(shaded, row)) for row in zip(*(column.cells for column in table.columns), strict=True)]
+    return Matrix([cell.text for cell in table.names.cells], rows, len(rows))
+
+
+def runs_of_columns(table: Table) -> list[list[Column]]:
+    """Split a table's columns into runs that each fit a page 1,000 pixels wide. A chart keeps its columns together."""
+    return table.split_to_fit(inf if table.chart == "intervals" else _ROOM_FOR_COLUMNS, _width_in_pixels)
+
+
+def _width_in_pixels(column: Column) -> float:
+    """Return roughly how wide a column is drawn, if its heading wraps at every space."""
+    small_print = [cell.small_print for cell in column.cells if isinstance(cell, Number)]
+    words = [*clip(column.heading, 24).split(), *(cell.text for cell in column.cells)]
+    return 20 + max([9 * len(word) for word in words] + [6.5 * len(each) for each in small_print])

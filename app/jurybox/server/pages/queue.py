@@ -11,8 +11,8 @@ from jurybox.features.labelling.schemas import Recorded, Sample
 from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.answering import AnswerForm, answers_in, usual_answers
 from jurybox.server.pages.election import ballots
-from jurybox.server.pages.paging import Window
 from jurybox.server.pages.rendering import Links, render
+from jurybox.view.paging import Window
 
 _BALLOTS = 12
 

@@ -59,7 +59,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,  # Not trim_blocks: it runs together the words on either side of a line break.
         auto_reload=False,
     )
-    numbers = text.number, text.rounded, text.fixed, text.signed, text.percent, text.points, counted
+    numbers = text.number, text.rounded, text.fixed, text.signed, text.percent, text.points, text.minus, counted
     others = text.clip, text.around_code, written, text.words, text.when
     environment.filters |= {spell.__name__: spell for spell in (*numbers, *others)}
     environment.globals["version"] = __version__

@@ -4,8 +4,8 @@ from jurybox.core.evidence.actions import ACTIONS, MEANINGS
 from jurybox.core.evidence.report import Claim, Finding
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.features.reviews.replies import StoredReview, full_reply
-from jurybox.server.pages.paging import Window
 from jurybox.server.pages.rendering import Links, render
+from jurybox.view.paging import Window
 
 _PIECES = 10
 

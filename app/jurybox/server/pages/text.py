@@ -50,12 +50,17 @@ def rounded(estimate: str | float) -> str:
     return ("" if Decimal(text.replace(",", "")) == exact else "≈") + text.replace("-", "−", exact < 0)
 
 
+def minus(number: str) -> str:
+    """Return a written number with true minus signs in place of its hyphens."""
+    return number.replace("-", "−")
+
+
 def fixed(value: float | None, places: int = 2) -> str:
-    return UNDEFINED if value is None else f"{value:z,.{places}f}".replace("-", "−")
+    return UNDEFINED if value is None else minus(f"{value:z,.{places}f}")
 
 
 def signed(value: float | None, places: int = 2) -> str:
-    return UNDEFINED if value is None else f"{value:+z,.{places}f}".replace("-", "−")
+    return UNDEFINED if value is None else minus(f"{value:+z,.{places}f}")
 
 
 def percent(rate: float | None, places: int = 1) -> str:

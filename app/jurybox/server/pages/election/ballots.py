@@ -10,7 +10,7 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting.ballots import KIND_OF_FIELD
 from jurybox.core.voting.names import fold
 from jurybox.core.voting.result import Details
-from jurybox.server.pages.paging import Window
+from jurybox.view.paging import Window
 
 _ABSTAINS_IF_EMPTY = ("ranking", "scores", "comparisons")
 _MORE_THAN_A_CHOICE = KIND_OF_FIELD.keys() - {"choice", "answer", "abstain", "failed"}

@@ -15,8 +15,8 @@ from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.answering import AnswerForm, answers_in
 from jurybox.server.pages.charts import Axis
 from jurybox.server.pages.election import ballots, tables
-from jurybox.server.pages.paging import Window
 from jurybox.server.pages.rendering import Links, render
+from jurybox.view.paging import Window
 
 _BALLOTS = 50
 _STANDINGS = 25

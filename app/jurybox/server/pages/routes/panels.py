@@ -17,10 +17,11 @@ from jurybox.features.panels.judges.service import Judges
 from jurybox.features.panels.service import Panels
 from jurybox.infra.web.call import Call
 from jurybox.server.pages import lists
-from jurybox.server.pages.panel import Findings, Likeness, panel_page
 from jurybox.server.pages.rendering import render
+from jurybox.server.pages.report import panel_page
 from jurybox.server.pages.routes.calibrations import summary_of
 from jurybox.server.pages.web import Field, PageNumber, PageRoutes, PanelInPath, drawn, go_to, links_of, on, respond
+from jurybox.view.parts import Choices, Likeness, gather_parts
 
 routes = PageRoutes()
 
@@ -53,19 +54,19 @@ async def show_panel(
     calibration = None if version is None else await summary_of(call, panel, version)
     # Estimates and ratings are of the whole panel, and would mislead beside the figures of a part.
     overview = _NO_OVERVIEW if topic or start else await call.service(Estimates).overview(panel)
-    estimates = [each for each in overview["estimates"] or () if criterion in (None, each["criterion"])]
+    choices = Choices(criterion, likeness=pairs, page=page)
+    parts = gather_parts(report, overview, calibration, choices, calibration and calibration["created_at"])
     draw = partial(
         panel_page,
         links_of(call),
-        Findings(report, calibration, estimates, overview["leaderboard"]),
-        pairs,
-        page,
+        panel,
+        parts,
         filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},
         samples=await call.service(Samples).of_panel(panel, _SAMPLES),
         roster=list((await call.service(Judges).changes(panel)).values()),
         escalations=(await call.service(Queues).progress(Queue(panel))).waiting,
     )
-    rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in estimates)
+    rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in parts.estimates)
     return await drawn(call, draw, _BYTES_A_ROW * rows)
 
 

@@ -1,0 +1,68 @@
+"""Works out the figures of `jurybox report` from files of recorded votes."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from itertools import accumulate
+
+from jurybox.cli.bench.progress import showing_progress
+from jurybox.cli.reading import as_flags
+from jurybox.cli.terminal import printable
+from jurybox.core.errors import InvalidInput
+from jurybox.core.estimates import Overview, overview
+from jurybox.core.formats.recorded import File, ReadOptions, RecordedRow
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.report import Report, report
+from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.library.history import read_history
+
+_ENOUGH_OUTCOMES = 100
+_READ, _FITTED = 0.5, 0.9
+"""About how much of the time has gone by then."""
+
+
+def analyse_files(
+    files: Sequence[File], options: ReadOptions, versus: str | None, *, replaces: bool, knows_fit: bool
+) -> tuple[Report, Overview, Calibration | None]:
+    """Read the files, and return their report, their systems' estimates, and a calibration if one can be fitted.
+
+    Progress, and what was assumed in reading, go to standard error. With `knows_fit`, the report's advice allows for
+    the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
+    """
+    with showing_progress("Reporting") as progress:
+        record, _, notes = read_history(files, options, replaces=replaces, on_row=_by_lines(files, progress))
+        systems, calibration = overview(record, versus), None
+        with suppress(InvalidInput):  # No row has both a vote and an outcome.
+            calibration = fit(record)
+        progress(_FITTED)
+        found = report(record, calibration=calibration if knows_fit else None)
+    for warning in notes.warnings:
+        print(f"jurybox: {printable(as_flags(warning))}", file=sys.stderr)
+    return found, systems, calibration
+
+
+def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> Iterator[str]:
+    """Yield advice on how to label items and use the jury, for a reader who has a file and no server."""
+    if report["labelled"] < min(report["elections"], _ENOUGH_OUTCOMES):
+        yield (
+            "In Python, jurybox.Panel.read(FILE).sample() draws items to label; their answers go in `gold`. "
+            "Or import the file into a server, and label them in its pages."
+        )
+    if calibration and report["labelled"] >= _ENOUGH_OUTCOMES and _beats_the_plain_vote(calibration):
+        yield (
+            "To decide new items with this jury, pass jurybox.Panel.read(FILE).fit() to jurybox.tally, or "
+            "import the file into a server and fit there."
+        )
+
+
+def _beats_the_plain_vote(calibration: CalibrationSummary) -> bool:
+    if grades := calibration.get("grades"):
+        return (grades["rmse"] or 0) < (grades["mean_rmse"] or 0)
+    return (calibration["accuracy"] or 0) > (calibration["plurality_accuracy"] or 0)
+
+
+def _by_lines(files: Sequence[File], progress: Callable[[float], None]) -> Callable[[RecordedRow], None]:
+    *starts, lines = accumulate((file.data.count(b"\n") + 1 for file in files), initial=0)
+    start_of = dict(zip((file.name for file in files), starts, strict=True))
+    return lambda row: progress(_READ * min((start_of.get(row.file, 0) + row.line) / lines, 1))

@@ -1,0 +1,21 @@
+"""Draws a report's view as HTML. `jurybox report --html` uses this too, so it imports nothing that needs a server."""
+
+from markupsafe import Markup
+
+from jurybox.server.pages import assets, charts
+from jurybox.server.pages.rendering import Links, render
+from jurybox.view import build_view
+from jurybox.view.elements import ReportView
+from jurybox.view.parts import ReportParts
+
+
+def panel_page(links: Links, panel: str, parts: ReportParts, **context: object) -> str:
+    """Return a panel's page: its report, with the links and the forms that a server can offer."""
+    view = build_view(panel, parts)
+    return render("panel", links, view=view, charts=charts, panel=panel, **parts._asdict(), **context)
+
+
+def standalone_page(view: ReportView) -> str:
+    """Return a report as one HTML file, which has no script and no link, and loads nothing."""
+    styles = Markup("".join(assets.load()[name].content.decode() for name in ("frame.css", "pages.css")))
+    return render("standalone", Links(""), view=view, charts=charts, panel=None, styles=styles)

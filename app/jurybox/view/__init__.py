@@ -1,0 +1,34 @@
+"""What a panel's report says, as plain data that the terminal and the pages both draw.
+
+To add a section, write a function that yields it from the `ReportParts`, and list that function in `_SECTIONS`.
+"""
+
+from collections.abc import Callable, Iterable
+
+from jurybox.view import calibration, judges, summary, systems
+from jurybox.view.elements import ReportView, Section
+from jurybox.view.parts import ReportParts
+
+_SECTIONS: tuple[Callable[[ReportParts], Iterable[Section]], ...] = (
+    summary.no_elections,
+    summary.changed_judges,
+    systems.differences,
+    systems.estimates,
+    systems.leaderboard,
+    summary.headline_figures,
+    summary.warnings,
+    summary.next_steps,
+    judges.pager,
+    judges.accuracy,
+    judges.likeness,
+    judges.records,
+    judges.label_use,
+    judges.grades,
+    calibration.held_out_figures,
+)
+
+
+def build_view(title: str, parts: ReportParts) -> ReportView:
+    """Return the view of a report: its title, its size, and each section that applies, in reading order."""
+    sections = [section for build in _SECTIONS for section in build(parts)]
+    return ReportView(title, summary.describe_size(parts.report), parts.report["simulated"], sections)

@@ -1,0 +1,55 @@
+"""The section on the jury that was fitted to the panel's outcomes."""
+
+from collections.abc import Iterator, Mapping
+
+from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.core.voting.names import counted
+from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, Table, Unit, names, numbers
+from jurybox.view.parts import ReportParts
+
+_RMSE = Unit(",.3f")
+
+
+def held_out_figures(parts: ReportParts) -> Iterator[Section]:
+    """Yield how the calibration does on held-out elections, beside simpler ways to decide, and what it certifies."""
+    if not (calibration := parts.calibration):
+        return
+    outcomes, method = counted(calibration["outcomes"], "outcome"), f"by the method `{calibration['method']}`"
+    heading, caption = "A learned jury", f"Fitted on {outcomes}, {method}."
+    if parts.fitted_at:
+        heading, when = f"Calibration {calibration['version']}", f"{parts.fitted_at:%Y-%m-%d %H:%M:%S}"
+        caption = f"Rule `jury` uses it. It was fitted on {outcomes} of every topic, at {when}, {method}."
+    tables = [table for table in _tables(calibration) if table.columns]
+    yield Section("calibration", heading, [*tables, Sentences(calibration["notes"])], caption)
+
+
+def _tables(calibration: CalibrationSummary) -> Iterator[Table]:
+    """Yield the tables of held-out accuracies, of held-out errors in grades, and of certified error rates."""
+    commonest = calibration.get("commonest_label") or "the commonest label"
+    accuracies = {
+        "The jury": Number(calibration["accuracy"], PERCENT, calibration["accuracy_interval"]),
+        "Plurality": Number(calibration["plurality_accuracy"], PERCENT),
+        f"The best judge, {calibration['best_judge']}": Number(calibration["best_judge_accuracy"], PERCENT),
+        f"Always saying {commonest}": Number(calibration.get("commonest_label_accuracy"), PERCENT),
+    }
+    yield _comparison("Deciding by", "Held-out accuracy", accuracies)
+    if grades := calibration.get("grades"):
+        errors = {
+            "The jury": Number(grades["rmse"], _RMSE),
+            "The judges' mean": Number(grades["mean_rmse"], _RMSE),
+            "Always giving the mean outcome": Number(grades["constant_rmse"], _RMSE),
+        }
+        yield _comparison("Grading by", "Held-out error (RMSE)", errors)
+    # Once everything is decided, a looser bound adds nothing.
+    steps = calibration["certified"][: sum(step["coverage"] < 1 for step in calibration["certified"]) + 1]
+    columns = [
+        Column("Confidence needed", numbers(steps, "threshold", PERCENT)),
+        Column("Share decided", numbers(steps, "coverage", PERCENT)),
+    ]
+    yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)
+
+
+def _comparison(names_heading: str, heading: str, figures: Mapping[str, Number]) -> Table:
+    """Return a table with one row for each of these named figures that applies."""
+    known = {name: figure for name, figure in figures.items() if figure.value is not None}
+    return Table(names(names_heading, known), [Column(heading, list(known.values()))])

@@ -1,0 +1,77 @@
+"""The parts that a report's view is built from, whether they come from a server or from a file."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, NamedTuple
+
+from jurybox.core.estimates.overview import without_complements
+from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
+from jurybox.core.jury.report import Report
+from jurybox.core.jury.report.shapes import Grader, Judge
+from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.view.paging import Window
+
+Likeness = Literal["agreement", "kappa", "error_correlation"]
+"""The measures of how alike two judges are."""
+
+_JUDGES_A_PAGE = 25
+
+
+class Choices(NamedTuple):
+    """What the reader has asked to see."""
+
+    criterion: str | None = None
+    versus: str | None = None
+    """The system that the others are compared with."""
+    likeness: Likeness = "agreement"
+    page: int = 1
+    """Which page of the judges to show."""
+
+
+class ReportParts(NamedTuple):
+    """All that is known of a panel, narrowed to what the reader has asked to see."""
+
+    report: Report
+    estimates: Sequence[NamedEstimate]
+    leaderboard: Leaderboard | None
+    calibration: CalibrationSummary | None
+    fitted_at: datetime | None
+    """When a server fitted the calibration. It is None for a file's."""
+    judges: Window[Judge]
+    """One page of the judges, the most accurate first."""
+    graders: Window[Grader]
+    """One page of the judges that gave grades, the most lenient first."""
+    choices: Choices
+
+
+def gather_parts(
+    report: Report,
+    overview: Overview,
+    calibration: CalibrationSummary | None,
+    choices: Choices,
+    fitted_at: datetime | None = None,
+) -> ReportParts:
+    """Gather a panel's report, estimates and calibration, keeping the criterion and the page of judges asked for."""
+    estimates = [each for each in overview["estimates"] or () if choices.criterion in (None, each["criterion"])]
+    graders = report["grades"]["judges"] if report["grades"] else []
+    return ReportParts(
+        report,
+        without_complements(estimates),
+        overview["leaderboard"],
+        calibration,
+        fitted_at,
+        Window.of(sorted(report["judges"], key=_most_accurate_first), choices.page, _JUDGES_A_PAGE),
+        Window.of(sorted(graders, key=lambda judge: -judge["mean"]), choices.page, _JUDGES_A_PAGE),
+        choices,
+    )
+
+
+def has_choices(report: Report) -> bool:
+    """Return whether any of the panel's elections chooses among candidates, rather than giving a grade."""
+    return report["elections"] > (report["grades"]["elections"] if report["grades"] else 0)
+
+
+def _most_accurate_first(judge: Judge) -> tuple[float, int]:
+    """Return a sort key: the lower end of the judge's accuracy, so that one lucky ballot does not top a long record."""
+    interval = judge["accuracy_interval"]
+    return -interval[0] if interval else 1, -judge["ballots"]

@@ -1,0 +1,127 @@
+"""The sections on the panel as a whole: its headline figures, what is wrong with it, and what to do next."""
+
+from collections.abc import Iterator, Sequence
+
+from jurybox.core.drift import describe
+from jurybox.core.jury.report.shapes import GradesReport, Report
+from jurybox.core.voting.names import counted
+from jurybox.view.elements import (
+    COUNT,
+    DECIMAL,
+    PERCENT,
+    Block,
+    Button,
+    Figure,
+    Figures,
+    Link,
+    Number,
+    Section,
+    Sentences,
+)
+from jurybox.view.parts import ReportParts, has_choices
+
+
+def describe_size(report: Report) -> str:
+    """Return a sentence that counts the panel's judges, elections and outcomes."""
+    graders = report["grades"]["judges"] if report["grades"] else []
+    judges = {judge["voter"] for judge in report["judges"]} | {judge["voter"] for judge in graders}
+    fair = f", {report['fair']:,} of them fair" if report["fair"] < report["labelled"] else ""
+    counts = f"{counted(len(judges), 'judge')}, {counted(report['elections'], 'election')}"
+    return f"{counts}, {report['labelled']:,} with an outcome{fair}."
+
+
+def no_elections(parts: ReportParts) -> Iterator[Section]:
+    """Yield a section that says why the report is empty, if it is."""
+    if not parts.report["elections"]:
+        why = "A topic must be spelt exactly. Recounts, and polls that may close early, stay out of a panel's record."
+        yield Section("empty", "No election counts here", caption=why, tone="empty")
+
+
+def changed_judges(parts: ReportParts) -> Iterator[Section]:
+    """Yield an alarm that says how each drifting judge has changed, with a button that restarts its record."""
+    drift = parts.report["drift"]
+    voters = sorted({change["voter"] for change in drift})
+    blocks: list[Block] = []
+    for voter in voters:
+        changes = [change for change in drift if change["voter"] == voter]
+        blocks.append(Sentences([describe(change) for change in changes]))
+        if since := min((change["since"] for change in changes if change["since"]), default=None):
+            blocks.append(Button("Restart from then", Link("/restarts", {"voter": voter, "since": since})))
+    if voters:
+        heading = f"{_list_first(voters, 3)} {'have' if voters[1:] else 'has'} changed"
+        advice = (
+            "Weights and certificates that were learned before may no longer hold. "
+            "If the change is to stay, restart the judge's record, label a new sample, and refit."
+        )
+        yield Section("drift", heading, blocks, advice, tone="alarm")
+
+
+def headline_figures(parts: ReportParts) -> Iterator[Section]:
+    """Yield the figures of all the judges together: one row for choices, and one for grades."""
+    report = parts.report
+    rows = [Figures(list(_figures_of_choices(report)))] if has_choices(report) else []
+    if report["grades"]:
+        rows.append(Figures(list(_figures_of_grades(report["grades"]))))
+    if rows:
+        yield Section("figures", "The judges together", rows)
+
+
+def warnings(parts: ReportParts) -> Iterator[Section]:
+    """Yield the report's warnings, except those about drift, which has a section of its own."""
+    about_drift = set(map(describe, parts.report["drift"]))
+    others = [warning for warning in parts.report["warnings"] if warning not in about_drift]
+    if others and parts.report["elections"]:
+        yield Section("warnings", "Warnings", [Sentences(others)], tone="warnings")
+
+
+def next_steps(parts: ReportParts) -> Iterator[Section]:
+    """Yield the steps to take next. The section is there even with none, since a server adds its forms to it."""
+    if parts.report["elections"]:
+        steps = parts.report["next_steps"] or ["Nothing needs doing now."]
+        yield Section("next", "What to do next", [Sentences(steps)])
+
+
+def _figures_of_choices(report: Report) -> Iterator[Figure]:
+    """Yield the headline figures that apply to choices. Accuracy is always there, to say what outcomes would add."""
+    if report["effective_size"] is not None:
+        size = Number(report["effective_size"], DECIMAL, report["effective_size_interval"])
+        yield Figure("Effective size", size, "How many independent voters the judges are worth.")
+    accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"])
+    explanation = "With one vote for each judge."
+    if accuracy.value is None:
+        explanation = f"It needs {'fair ' if report['labelled'] else ''}outcomes of choices."
+    elif (constant := report["commonest_label_accuracy"]) is not None:
+        explanation += f" The commonest label alone gets {constant:.1%}."
+    yield Figure("Accuracy of plurality", accuracy, explanation)
+    if report["unanimous"]:
+        wrong = Number(report["wrong_when_unanimous"], PERCENT, report["wrong_when_unanimous_interval"])
+        yield Figure("Wrong when unanimous", wrong, f"Of {counted(report['unanimous'], 'unanimous vote')}.")
+    if report["agreement"] is not None:
+        alpha = DECIMAL.write(report["alpha"]) or "undefined"
+        explanation = f"How often two ballots agree. Krippendorff's alpha is {alpha}."
+        if correlation := DECIMAL.write(report["error_correlation"]):
+            explanation += f" Errors correlate at {correlation}."
+        yield Figure("Agreement", Number(report["agreement"], PERCENT), explanation)
+
+
+def _figures_of_grades(grades: GradesReport) -> Iterator[Figure]:
+    """Yield the headline figures that apply to grades. The error is always there, to say what outcomes would add."""
+    criteria = f"On {_list_first(grades['criteria'], 2)}. " if grades["criteria"] else ""
+    yield Figure(
+        "Graded items", Number(grades["elections"], COUNT), f"{criteria}{grades['labelled']:,} with an outcome."
+    )
+    explanation = "It needs fair outcomes." if grades["rmse"] is None else "Root mean square, in points of the scale."
+    yield Figure("Error of the mean grade", Number(grades["rmse"], DECIMAL), explanation)
+    if grades["effective_size"] is not None:
+        correlation = DECIMAL.write(grades["error_correlation"])
+        explanation = f"The independent judges that they are worth. Less each bias, errors correlate at {correlation}."
+        yield Figure("Effective size on grades", Number(grades["effective_size"], DECIMAL), explanation)
+    if grades["alpha"] is not None:
+        ordinal = "" if grades["ordinal_alpha"] is None else f"; {grades['ordinal_alpha']:z.2f} by order alone"
+        yield Figure("Agreement on grades", Number(grades["alpha"], DECIMAL), f"Krippendorff's alpha{ordinal}.")
+
+
+def _list_first(names: Sequence[str], most: int) -> str:
+    """Return the first `most` names in a phrase that counts the rest, such as "a, b and 3 more"."""
+    *others, last = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f"{', '.join(others)} and {last}" if others else last
