@@ -212,7 +212,7 @@ def test_a_calibration_survives_json_and_pickle():
 
 def test_an_unknown_format_is_refused():
     with pytest.raises(ValueError, match="format"):
-        Calibration.from_data(simulated_calibration().to_data() | {"format": 3})
+        Calibration.from_data(simulated_calibration().to_data() | {"format": 4})
 
 
 def test_a_refit_wins_once_the_best_judge_has_decayed():

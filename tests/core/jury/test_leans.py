@@ -50,6 +50,51 @@ def test_labels_go_by_name_whatever_their_order_and_case():
     assert shouted["confidence"] == pytest.approx(decide(lenient(), votes, candidates=LABELS)["confidence"])
 
 
+def relabelled(calibration, labels):
+    data = calibration.to_data()
+    leans = data["model"]["weights"]["leans"]
+    leans["labels"] = [labels[LABELS.index(label)] for label in leans["labels"]]
+    return data
+
+
+def one_fail(data, labels, *, candidates=None):
+    """The place among `labels` of the winner, and the confidence, where one judge gives the second label."""
+    votes = dict.fromkeys(LENIENT, labels[0]) | {"c": labels[1]}
+    result = decide(Calibration.from_data(data), votes, candidates=labels if candidates is None else candidates)
+    return labels.index(result["winner"]), result["confidence"]
+
+
+@pytest.mark.parametrize("candidates", [None, ()], ids=["declared", "undeclared"])
+@pytest.mark.parametrize(
+    ("learned", "live"),
+    [
+        (["true", "false"], ["Yes", "n"]),
+        (["1", "0"], ["true", "false"]),
+        (["1", "2"], ["1.0", "2.0"]),
+        (["r\u00e9ussi", "rat\u00e9"], ["re\u0301ussi", "RATE\u0301"]),
+    ],
+)
+def test_labels_are_found_in_any_spelling(learned, live, candidates):
+    data = relabelled(lenient(), learned)
+    assert one_fail(data, live, candidates=candidates) == pytest.approx(one_fail(lenient().to_data(), list(LABELS)))
+
+
+def test_other_words_are_other_labels():
+    assert one_fail(lenient().to_data(), ["yes", "no"])[0] == 0
+    assert one_fail(relabelled(lenient(), ["true", "false"]), ["1", "0"], candidates=["0", "1", "2"])[0] == 0
+
+
+def test_labels_that_were_declared_apart_stay_apart():
+    data = relabelled(lenient(), ["3.1", "3.10"])
+    assert one_fail(data, ["3.1", "3.10"]) == pytest.approx(one_fail(lenient().to_data(), list(LABELS)))
+
+
+def test_a_calibration_of_format_2_ignores_only_case():
+    data = relabelled(lenient(), ["true", "false"]) | {"format": 2}
+    del data["model"]["weights"]["leans"]["any_spelling"]
+    assert [one_fail(data, labels)[0] for labels in (["TRUE", "False"], ["yes", "no"])] == [1, 0]
+
+
 def test_labels_that_it_never_saw_get_no_terms():
     result = decide(lenient(), {"a": "A", "b": "A", "c": "B", "d": "A"})
     assert (result["winner"], result["conventions"]) == ("A", [])

@@ -84,7 +84,7 @@ class LeanArrays(NamedTuple):
         tables = np.zeros((len(record.names.voters), len(leans.labels) + 1, len(leans.labels) + 1))
         for number, voter in enumerate(record.names.voters):
             tables[number, :-1, :-1] = leans.judges.get(voter, 0.0)
-        return cls(np.append(leans.base, 0.0), tables, label_places(record, leans.labels))
+        return cls(np.append(leans.base, 0.0), tables, label_places(record, leans.labels, leans.any_spelling))
 
     def places_in(self, block: Block) -> Indices:
         """Axes are election, then candidate."""

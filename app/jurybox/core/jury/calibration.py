@@ -60,6 +60,7 @@ class Calibration:
     """`model` learned from every outcome. `guarded` learned from a part, so that the rest could certify it.
 
     Those, and the counts of outcomes, are of choices. Format 2 added label terms, selected outcomes and `grades`.
+    Format 3 finds labels in any spelling.
     Stored elections are recounted with these numbers: any change to how they are read needs a new `format`.
     """
 
@@ -69,7 +70,7 @@ class Calibration:
     certificate: Certificate
     held_out: HeldOut | None
     version: int | None = None
-    format: Literal[1, 2] = 1
+    format: Literal[1, 2, 3] = 1
     selected: int = 0
     grades: GradeCalibration | None = None
     aliases: Annotated[Mapping[str, Sequence[str]], Field(exclude=True)] = field(default_factory=dict)
@@ -149,7 +150,7 @@ class Calibration:
         elif max_error is not None:
             details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.fair)
             escalation, note = "not_certified", self.certificate.shortfall(max_error, self.fair)
-        conventions = [_BY_LABELS] if weights.leans and set(weights.leans.places(election.candidates)) != {None} else []
+        conventions = [_BY_LABELS] if weights.leans and set(weights.leans.places(election)) != {None} else []
         if newcomers:
             given = "the weight of an average member of this crowd" if weights.newcomer.weight else "no weight"
             conventions.append(without_record(newcomers, given))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from jurybox.core.record.observation import Observation
+from jurybox.core.tasks.vocabulary import label_keys
 
 Table = tuple[tuple[float, ...], ...]
 
@@ -20,17 +21,19 @@ class Leans:
     labels: tuple[str, ...]
     base: tuple[float, ...]
     judges: Mapping[str, Table]
+    any_spelling: bool = False
+    """Whether a label is found in every spelling that counts as one. Formats 1 and 2 ignored only its case, and their
+    stored elections must still be recounted that way."""
 
-    def places(self, candidates: Sequence[str]) -> list[int | None]:
-        """Each candidate's position among the labels, whatever its case."""
-        known = {label.casefold(): place for place, label in enumerate(self.labels)}
-        return [known.get(candidate.casefold()) for candidate in candidates]
+    def places(self, election: Observation) -> Sequence[int | None]:
+        """Return each candidate's position among the labels, or None for a candidate that is no label."""
+        return find_labels(self.labels, election.candidates, self.any_spelling, is_whole_set=not election.open_ended)
 
     def declared(self, election: Observation) -> Observation:
         """An election that declares no candidates, with the labels that nobody chose: one of those may be likeliest."""
         if not election.open_ended:
             return election
-        chosen = set(self.places(election.candidates)) - {None}
+        chosen = set(self.places(election)) - {None}
         unchosen = [label for place, label in enumerate(self.labels) if place not in chosen]
         return replace(election, candidates=(*election.candidates, *unchosen)) if chosen else election
 
@@ -44,3 +47,28 @@ class Leans:
             rivals = [term for place, term in enumerate(row) if place != leader] + [0.0] * has_strangers
             margins.append(max(rivals) - (0.0 if leader is None else row[leader]))
         return max(margins)
+
+
+def find_labels(
+    labels: Sequence[str], names: Sequence[str], any_spelling: bool, *, is_whole_set: bool = False
+) -> list[int | None]:
+    """Return each name's position among the labels, or None for a name that is none of them.
+
+    A name first matches a label whatever its case. With `any_spelling`, it otherwise matches the one label that has its
+    key from `label_keys`. Where the names are the whole set on offer, they are keyed together, so that `1` among 1, 2
+    and 3 is not `yes`. Free-text answers are keyed one by one, so that a stray answer changes no other's match.
+    """
+    by_case = {label.casefold(): place for place, label in enumerate(labels)}
+    places = [by_case.get(name.casefold()) for name in names]
+    if not any_spelling or None not in places:
+        return places
+    sets = [names] if is_whole_set else [[name] for name in names]
+    by_key = [place for each in sets for place in _find_by_key(labels, each)]
+    return [other if place is None else place for place, other in zip(places, by_key, strict=True)]
+
+
+def _find_by_key(labels: Sequence[str], names: Sequence[str]) -> list[int | None]:
+    """Return the position of the label that shares each name's key, or None where no label does, or several do."""
+    keys = label_keys([*labels, *names])
+    of_labels = keys[: len(labels)]
+    return [of_labels.index(key) if of_labels.count(key) == 1 else None for key in keys[len(labels) :]]

@@ -78,7 +78,7 @@ class Tally:
         self._ballots: list[tuple[ObservedSeat, JudgeWeight]] = []
         self._scores = [0.0] * len(election.candidates)
         self._leans = leans.judges if leans else {}
-        self._places = leans.places(election.candidates) if leans else []
+        self._places = leans.places(election) if leans else []
         if leans:
             self._add_to_labels(leans.base, 1.0)
         self._strongest = self._size = self.net = 0.0

@@ -93,7 +93,7 @@ class Weights:
         """What each judge's lean can add to its weight, against the present leader."""
         if (leans := self.leans) is None or not election.candidates:
             return lambda _: 0.0
-        places, scores = leans.places(election.candidates), self.standing(election).scores
+        places, scores = leans.places(election), self.standing(election).scores
         leader = places[scores.index(max(scores))]
         has_strangers = election.open_ended or None in places or len(set(places)) < len(places)
         return lambda voter: 0.0 if voter is None else leans.threat(voter, leader, has_strangers=has_strangers)

@@ -57,7 +57,7 @@ def fit(history: PanelRecord) -> Calibration:
         guarded,
         certificate,
         _held_out(model.method, contenders.trials(), record, tests) if is_testable else None,
-        format=2,
+        format=3,
         selected=outcomes - fair,
         grades=fit_grades(grades) if len(grades) else None,
     )

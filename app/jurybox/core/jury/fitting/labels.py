@@ -6,6 +6,7 @@ from statistics import median_low
 
 import numpy as np
 
+from jurybox.core.jury.leans import find_labels
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import NONE, PanelRecord
@@ -60,9 +61,9 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
     )
 
 
-def label_places(record: PanelRecord, labels: Sequence[str]) -> Indices:
+def label_places(record: PanelRecord, labels: Sequence[str], any_spelling: bool = True) -> Indices:
     """For each row of `candidate_names`, its position among the labels; one past the last where it is none of them."""
-    return _places(record, record.candidate_names, labels)
+    return _places(record, record.candidate_names, labels, any_spelling)
 
 
 def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
@@ -86,10 +87,11 @@ def usual_candidates(records: Sequence[PanelRecord]) -> int | None:
     return max(median_low(sizes), 2) if open_ended < min(len(sizes), _FEWEST_OPEN_ENDED) else None
 
 
-def _places(record: PanelRecord, names: Indices, labels: Sequence[str]) -> Indices:
-    known, spelt = {label.casefold(): place for place, label in enumerate(labels)}, record.names.candidates
+def _places(record: PanelRecord, names: Indices, labels: Sequence[str], any_spelling: bool = True) -> Indices:
+    spelt = record.names.candidates
     used, places = np.flatnonzero(np.bincount(names[names != NONE])), np.full(len(spelt) + 1, len(labels))
-    places[used] = [known.get(spelt[name].casefold(), len(labels)) for name in used.tolist()]
+    found = find_labels(labels, [spelt[name] for name in used.tolist()], any_spelling)
+    places[used] = [len(labels) if place is None else place for place in found]
     return places[names]
 
 

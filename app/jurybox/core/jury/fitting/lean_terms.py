@@ -73,7 +73,7 @@ class LeanTerms:
             tables[voter] += brought
             base -= brought
         judges = {voter: tuple(map(tuple, table.tolist())) for voter, table in tables.items()}
-        return Leans(self._labels, tuple(base.tolist()), judges)
+        return Leans(self._labels, tuple(base.tolist()), judges, any_spelling=True)
 
 
 def confusions(matrices: Sequence[DesignMatrix]) -> dict[str, Floats]:
