@@ -35,7 +35,7 @@ def main() -> None:
         if arguments.mixed and matching == "normalised":
             for row, groups in zip(rows, mixed, strict=True):
                 for group in groups:
-                    print(row.id, f"gold {row.gold!r}:", sorted(set(group)))
+                    print(row.item.item, f"gold {row.gold!r}:", sorted(set(group)))
 
 
 if __name__ == "__main__":

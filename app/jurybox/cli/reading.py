@@ -24,6 +24,7 @@ Ignore = Annotated[list[str] | None, flag("NAME,…", "Columns that play no role
 Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of every row.")]
 Scale = Annotated[str | None, flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
 Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp1250.")]
+Missing = Annotated[list[str] | None, flag("WORD,…", "More words that mean no vote or no outcome: ERROR,-1.")]
 Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
 
 

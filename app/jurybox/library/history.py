@@ -34,8 +34,8 @@ class _Items:
 
     def add(self, row: RecordedRow) -> None:
         position = len(self.ids)
-        key = position if row.id is None else (row.id, row.criterion)
-        self.ids.append(row.id)
+        key = position if row.item.item is None else (row.item.item, row.item.criterion, row.item.system)
+        self.ids.append(row.item.item)
         if self._replaces or key not in self._counted:
             self._counted[key] = position
         if row.gold is not None and (self._replaces or key not in self._golds):

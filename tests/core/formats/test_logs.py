@@ -12,14 +12,14 @@ from hypothesis import strategies as st
 
 from bench.harness.services import environment
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.recorded import Budget, File, Notes, ReadOptions, read_files
+from jurybox.core.formats.recorded import File, Notes, ReadOptions, UnpackingAllowance, read_files
 from jurybox.core.record.cases import read_case
 from tests.support.needs import need_program
 
 
-def read(*files, notes=None, budget=None, **options):
+def read(*files, notes=None, allowance=None, **options):
     named = [file if isinstance(file, File) else File(str(file), file.read_bytes()) for file in files]
-    rows = list(read_files(named, ReadOptions.of(**options), notes, budget))
+    rows = list(read_files(named, ReadOptions.of(**options), notes, allowance))
     for row in rows:
         read_case(row, row.request())
     return rows
@@ -49,7 +49,7 @@ def zipped(*files):
 
 def test_several_scorers_are_the_voters_and_one_that_failed_is_a_failed_seat():
     (row,) = read(inspect_log({"a": "C", "b": 0, "c": float("nan"), "d": True}))
-    assert (row.system, row.group, row.gold, row.metadata) == ("m", "t/0", None, {"question": "Why?"})
+    assert (row.item.system, row.item.group, row.gold, row.metadata) == ("m", "t/0", None, {"question": "Why?"})
     assert row.votes == {"a": "pass", "b": "fail", "c": None, "d": "pass"}
 
 
@@ -58,15 +58,15 @@ def test_numbers_are_grades_and_an_object_has_a_criterion_for_each_key():
     with pytest.raises(InvalidInput, match="scale=1,5"):
         read(log)
     tone, safe = read(log, scale="1,5")
-    assert (tone.criterion, tone.scale, tone.votes) == ("tone", (1, 5), {"a": 4, "b": 2})
-    assert (safe.criterion, safe.scale, safe.votes) == ("safe", None, {"a": "pass", "b": "fail"})
+    assert (tone.item.criterion, tone.scale, tone.votes) == ("tone", (1, 5), {"a": 4, "b": 2})
+    assert (safe.item.criterion, safe.scale, safe.votes) == ("safe", None, {"a": "pass", "b": "fail"})
     assert read(inspect_log({"a": 0.25, "b": "C"}))[0].votes == {"a": 0.25, "b": 1}
 
 
 @pytest.mark.parametrize("pack", [lambda *files: files, lambda *files: [zipped(*files)]], ids=["files", "archive"])
 def test_logs_of_several_models_join_by_sample(pack):
     rows = read(*pack(inspect_log({"a": "C"}), inspect_log({"a": "C"}, {"a": "C"}, model="n")))
-    assert [(row.id, row.gold, row.votes) for row in rows] == [
+    assert [(row.item.item, row.gold, row.votes) for row in rows] == [
         ("t/0", "7", {"m": "7", "n": "7"}),
         ("t/1", "7", {"n": "7"}),
     ]
@@ -97,7 +97,7 @@ def test_a_log_that_gives_no_votes_says_why(files, cause):
 def test_archives_within_an_archive_share_its_bound():
     inner = zipped(("header.json", inspect_log().data), ("samples/1_epoch_1.json", b'{"id": 1}' + b" " * 6000)).data
     with pytest.raises(InvalidInput, match="limit of 10,000 bytes"):
-        read(zipped(("a.eval", inner), ("b.eval", inner)), budget=Budget(10_000))
+        read(zipped(("a.eval", inner), ("b.eval", inner)), allowance=UnpackingAllowance(10_000))
 
 
 def harness_samples(model, likelihoods, accuracy, task="sums"):
@@ -110,13 +110,16 @@ def harness_samples(model, likelihoods, accuracy, task="sums"):
 
 def test_the_harness_chooses_the_likeliest_option_and_its_accuracy_tells_a_text_from_a_position():
     (row,) = read(harness_samples("m", [-1, -2, -3], 1.0), harness_samples("n", [-3, -2, -1], 0.0))
-    assert (row.topic, row.candidates, row.gold, row.votes) == ("sums", ("A", "B", "C"), "A", {"m": "A", "n": "C"})
+    assert (row.item.topic, row.candidates, row.gold, row.votes) == ("sums", ("A", "B", "C"), "A", {"m": "A", "n": "C"})
     assert row.metadata == {"question": "2 + 0 ="}
 
 
 def test_two_of_the_harnesss_tasks_on_one_data_set_stay_apart():
     rows = read(harness_samples("m", [-1, -2, -3], 1.0), harness_samples("m", [-3, -2, -1], 0.0, task="sums_cot"))
-    assert [(row.group, row.votes) for row in rows] == [("sums/0", {"acc": "pass"}), ("sums_cot/0", {"acc": "fail"})]
+    assert [(row.item.group, row.votes) for row in rows] == [
+        ("sums/0", {"acc": "pass"}),
+        ("sums_cot/0", {"acc": "fail"}),
+    ]
 
 
 @given(st.integers(0, 400), st.binary(min_size=1, max_size=4))
@@ -129,7 +132,9 @@ def test_a_damaged_archive_gives_rows_or_invalid_input(at, damage):
 def test_published_logs_of_inspect_ai(shared_data):
     folder = shared_data / "exports" / "inspect"
     packed, plain = (read(folder / f"four_scorers.{kind}", judges="scorers") for kind in ("eval", "json"))
-    assert [(row.id, row.votes, row.metadata) for row in packed] == [(row.id, row.votes, row.metadata) for row in plain]
+    assert [(row.item.item, row.votes, row.metadata) for row in packed] == [
+        (row.item.item, row.votes, row.metadata) for row in plain
+    ]
     assert Counter(vote for row in packed for vote in row.votes.values())[None] == 3
     arc = read(*sorted(folder.glob("data_arc_*.json")))
     assert ([len(row.votes) for row in arc], arc[0].candidates) == ([2, 2, 2, 1, 1], ("A", "B", "C", "D"))
@@ -214,11 +219,12 @@ def test_what_promptfoo_writes(tmp_path):
     command = [need_program("promptfoo"), "eval", "--no-cache", "-o", *RESULTS]
     subprocess.run(command, cwd=tmp_path, env=environment() | settings, check=True)
     graded = {
-        (row.system, row.metadata["response"]): row.votes for row in read(tmp_path / "results.json", judges="scorers")
+        (row.item.system, row.metadata["response"]): row.votes
+        for row in read(tmp_path / "results.json", judges="scorers")
     }
     assert (len(graded), graded["two", "bat"]) == (4, {"equals": "fail", "has a": "pass"})
     answers = {row.gold: row.votes for row in read(tmp_path / "results.json", judges="models")}
     assert answers == {"cat": {"one": "cat", "two": "cat"}, "dog": {"one": "bat", "two": "bat"}}
     whole, lines = (read(tmp_path / name, judges="scorers", notes=(notes := Notes())) for name in RESULTS)
-    assert [(row.id, row.votes) for row in lines] == [(row.id, row.votes) for row in whole]
+    assert [(row.item.item, row.votes) for row in lines] == [(row.item.item, row.votes) for row in whole]
     assert "promptfoo's own pass rate" in notes.warnings[0]

@@ -19,7 +19,7 @@ def rows(text):
 
 
 def meaning(text):
-    return [(row.id, row.gold, row.votes) for row in rows(text)]
+    return [(row.item.item, row.gold, row.votes) for row in rows(text)]
 
 
 def request(**record):
@@ -132,7 +132,7 @@ def test_a_blank_is_a_failed_seat_in_a_long_file_and_an_unasked_voter_in_a_wide_
 
 def test_other_columns_describe_the_question_or_are_kept():
     (long,) = rows("item,voter,vote,swapped,candidates,topic,run,ms\nq,a,A,B,A|B,law,1,20\nq,b,B,B,A|B,law,1,30\n")
-    assert (long.candidates, long.topic, long.swapped) == (("A", "B"), "law", {"a": "B", "b": "B"})
+    assert (long.candidates, long.item.topic, long.swapped) == (("A", "B"), "law", {"a": "B", "b": "B"})
     assert long.metadata == {"run": "1", "ms": {"a": "20", "b": "30"}}
     (wide,) = rows('id,Question,label,a\nq,"Why,\nthough?",B,"{""A"": 1}"\n')
     assert (wide.gold, wide.votes, wide.metadata) == ("B", {"a": {"A": 1}}, {"Question": "Why,\nthough?"})

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, read_files, read_recorded
 from jurybox.core.record.cases import read_case
+from jurybox.core.voting import Item
 
 
 def read(text, **options):
@@ -23,7 +24,7 @@ def read(text, **options):
 
 
 def meaning(text, **options):
-    return [(row.id, row.gold, row.votes) for row in read(text, **options)[0]]
+    return [(row.item.item, row.gold, row.votes) for row in read(text, **options)[0]]
 
 
 def refusal(text, **options):
@@ -112,6 +113,7 @@ def test_options_make_any_table_or_keys_importable():
         ({"scale": "5,1"}, "lowest grade"),
         ({"scale": "1,5", "candidates": "A,B"}, "not both"),
         ({"scale": "1,5"}, "a vote is a number"),
+        ({"candidates": "A,B", "missing": "b"}, "one of the candidates"),
         ({"encoding": "zlib"}, "no text encoding"),
         ({"judges": "people"}, "'scorers' or 'models'"),
     ],
@@ -166,13 +168,13 @@ GRADED = {
 
 
 @pytest.mark.parametrize("layout", GRADED)
-def test_a_rows_terms_reach_its_election_and_stay_in_its_metadata(layout):
+def test_a_rows_details_reach_its_election(layout):
     (row,), notes = read(GRADED[layout])
-    terms = {"system": "s", "group": "7", "criterion": "tone", "scale": [1, 5], "occurred_at": "2020-01-01T00:00:00Z"}
+    given = {"system": "s", "group": "7", "criterion": "tone", "scale": [1, 5], "occurred_at": "2020-01-01T00:00:00Z"}
     request = row.request()
-    assert (request.pop("metadata").keys(), row.gold, notes.warnings) == (terms.keys(), "2.5", [])
+    assert (row.metadata, row.gold, notes.warnings) == ({}, "2.5", [])
     ballots = [{"voter": "a", "estimate": 4}, {"voter": "b", "estimate": Decimal("1.5")}]
-    assert request == {"rule": "estimate_mean", "profile": {"ballots": ballots}, "item": "q", **terms}
+    assert request == {"rule": "estimate_mean", "profile": {"ballots": ballots}, "item": "q", **given}
 
 
 @pytest.mark.parametrize(
@@ -183,22 +185,83 @@ def test_a_rows_terms_reach_its_election_and_stay_in_its_metadata(layout):
         ('{"scale": "large", "votes": {"a": 1}}', "scale"),
         ('{"scale": [1, 5], "votes": {"a": "good"}}', "scale"),
         ('{"scale": [1, 2], "candidates": [1, 2], "votes": {"a": 1}}', "scale"),
-        ("item,voter,vote,system\nq,a,A,mac\nq,b,A,linux\n", "system"),
-        ("item,voter,vote,criterion\nq,a,A,safety\nq,b,A,tone\n", "criterion"),
-        ("item,gold,system,human\n1,A,A,A\n2,B,A,B\n", "system"),
+        ('{"System": "%s", "votes": {"a": "A"}}' % ("Be kind. " * 40), "System"),
+        ('{"item": "apple", "votes": {"a": "A"}}\n{"item": "apple", "votes": {"a": "B"}}', "item"),
+        ("item,voter,vote,group\nq,a,A,mac\nq,b,A,linux\n", "group"),
+        ("item,Occurred at,a\nq,2020-13-02,A\n", "Occurred at"),
     ],
 )
-def test_a_term_that_does_not_fit_is_read_as_it_used_to_be_with_a_warning(text, name):
-    (row, *_), notes = read(text)
-    assert (name in row.request(), name in {*row.metadata, *row.voters}) == (False, True)
-    assert repr(name) in notes.warnings[0]
+def test_a_detail_that_does_not_fit_is_refused_and_ignoring_it_keeps_it_as_metadata(text, name):
+    assert f"say ignore={name}." in refusal(text)
+    (row, *_), notes = read(text, ignore=[name])
+    assert (list(row.metadata), notes.warnings) == ([name], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,system,a,b\nq,main,X,X\nq,new,Y,X\n",
+        "item,system,judge,vote\nq,main,a,X\nq,new,a,Y\nq,MAIN,b,X\nq,new,b,X\n",
+        '{"item": "q", "system": "main", "votes": {"a": "X", "b": "X"}}\n'
+        '{"item": "q", "system": "new", "votes": {"a": "Y", "b": "X"}}',
+    ],
+)
+def test_two_systems_may_answer_one_id(text):
+    assert [(row.item, row.votes, row.metadata) for row in read(text)[0]] == [
+        (Item("q", system="main"), {"a": "X", "b": "X"}, {}),
+        (Item("q", system="new"), {"a": "Y", "b": "X"}, {}),
+    ]
+
+
+def test_two_systems_may_share_an_id_in_sittings():
+    rows, _ = read("item,system,voter,first,second,winner\nq,main,a,X,Y,X\nq,new,a,X,Y,Y\n")
+    assert [(row.item.system, row.sittings["a"][0].winner) for row in rows] == [("main", "X"), ("new", "Y")]
+
+
+def test_a_system_on_only_one_of_an_items_rows_is_the_system_of_all_unless_there_are_two():
+    text = "item,system,voter,vote\nq,main,a,X\nq,,b,X\n"
+    assert [(row.item.system, row.voters) for row in read(text)[0]] == [("main", ["a", "b"])]
+    assert refusal(text + "q,new,a,Y\nq,,b,X\n").startswith("line 3: Item 'q' has several systems")
+
+
+def test_a_heading_gives_system_and_criterion_their_roles_whatever_their_values():
+    assert [row.item.system for row in read("item,gold,system,m\n1,A,A,A\n2,B,A,B\n")[0]] == ["A", "A"]
+    rows, _ = read("item,voter,vote,criterion\nq,a,A,safety\nq,b,A,tone\n")
+    assert [(row.item.criterion, row.voters) for row in rows] == [("safety", ["a"]), ("tone", ["b"])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "item,gold,a,b\n1,-1,4,Error\n2,3,-1.0,ERROR\n3,2,2,2\n",
+        "item,voter,vote,gold\n1,a,4,-1\n1,b,Error,\n2,a,-1.0,-1\n2,b,ERROR,3\n3,a,2,2\n3,b,2,2\n",
+        '{"id": 1, "gold": -1, "votes": {"a": 4, "b": "Error"}}\n'
+        '{"id": 2, "gold": 3, "votes": {"a": -1.0, "b": "ERROR"}}\n'
+        '{"id": 3, "gold": 2, "votes": {"a": 2, "b": 2}}',
+    ],
+)
+def test_a_missing_word_is_a_failed_seat_or_no_outcome(text):
+    assert meaning(text, scale="1,5", missing="ERROR,-1") == [
+        ("1", None, {"a": 4, "b": None}),
+        ("2", "3", {"a": None, "b": None}),
+        ("3", "2", {"a": 2, "b": 2}),
+    ]
+
+
+def test_a_word_among_grades_is_refused_with_the_option_that_makes_it_missing():
+    assert "say missing=-1,ERROR." in refusal("item,a\n1,4\n2,ERROR\n", scale="1,5", missing="-1")
+
+
+def test_a_missing_winner_is_a_failed_sitting():
+    (row,), _ = read("item,voter,first,second,winner,gold\nq,a,X,Y,X,skip\nq,b,X,Y,ERROR,\n", missing="ERROR,skip")
+    assert (row.gold, row.request()["profile"]["ballots"][1]) == (None, {"voter": "b", "failed": True})
 
 
 @pytest.mark.parametrize(
     "text", ["item,criterion,a\nq,tone,1\nq,style,2\n", "item,criterion,voter,vote\nq,tone,a,1\nq,style,a,2\n"]
 )
 def test_an_item_has_a_row_for_each_criterion(text):
-    assert [(row.criterion, row.votes) for row in read(text, scale=(1, 5))[0]] == [
+    assert [(row.item.criterion, row.votes) for row in read(text, scale=(1, 5))[0]] == [
         ("tone", {"a": 1}),
         ("style", {"a": 2}),
     ]
@@ -206,7 +269,7 @@ def test_an_item_has_a_row_for_each_criterion(text):
 
 def test_a_criterion_is_one_however_it_is_capitalised():
     (row,), _ = read("item,criterion,voter,vote\nq,Tone,a,A\nq,tone,b,A\n")
-    assert (row.criterion, row.voters) == ("Tone", ["a", "b"])
+    assert (row.item.criterion, row.voters) == ("Tone", ["a", "b"])
 
 
 @pytest.mark.parametrize(
@@ -215,7 +278,6 @@ def test_a_criterion_is_one_however_it_is_capitalised():
         ("2020-01-02 03:04:05+0530", "2020-01-02T03:04:05+05:30", 0),
         ("2020-01-02 03:04:05.6+00", "2020-01-02T03:04:05.6+00:00", 0),
         ("2020-01-02", "2020-01-02T00:00:00Z", 1),
-        ("2020-13-02", None, 1),
     ],
 )
 def test_a_time_is_read_as_databases_write_it(written, time, warnings):
@@ -226,11 +288,6 @@ def test_a_time_is_read_as_databases_write_it(written, time, warnings):
 @pytest.mark.parametrize("vote", ["Café\0.", "−1.234,5", "😀"])
 def test_valid_utf_8_is_never_taken_for_another_encoding(vote):
     assert meaning(f"item;a\nq;{vote}\n") == [("q", None, {"a": vote})]
-
-
-def test_an_item_key_that_repeats_is_no_id():
-    rows, notes = read('{"item": "apple", "votes": {"a": "A"}}\n{"item": "apple", "votes": {"a": "B"}}')
-    assert ([row.id for row in rows], "'item'" in notes.warnings[0]) == ([None, None], True)
 
 
 def test_a_row_for_each_sitting_makes_ballots_of_comparisons():
@@ -373,7 +430,7 @@ def test_a_column_of_noise_never_silently_changes_a_result(seed, labels, noise, 
         assert heading in str(error)
         assert re.search("ignore=|columns=", str(error))
     else:
-        assert [(row.id, row.gold, row.votes) for row in rows] == clean or heading in " ".join(notes.warnings)
+        assert [(row.item.item, row.gold, row.votes) for row in rows] == clean or heading in " ".join(notes.warnings)
 
 
 @pytest.mark.parametrize("labels", LABELS)
@@ -390,7 +447,7 @@ def test_the_judges_own_labels_at_random_are_named_in_a_warning(labels):
 
 def test_a_row_with_only_a_remark_is_no_election():
     rows, notes = read("item,gold,m1,m2,notes\n,,,,checked twice\n1,A,A,A,\n2,B,B,A,\n")
-    assert [(row.id, row.gold, row.votes) for row in rows] == AGREED
+    assert [(row.item.item, row.gold, row.votes) for row in rows] == AGREED
     assert notes.warnings == [
         "A row with no id, no vote and no outcome was passed over. The first such row is on line 2."
     ]

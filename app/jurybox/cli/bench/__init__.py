@@ -33,6 +33,7 @@ def run(
     ignore: reading.Ignore = None,
     candidates: reading.Candidates = None,
     scale: reading.Scale = None,
+    missing: reading.Missing = None,
     encoding: reading.Encoding = None,
     judges: reading.Judges = None,
     ensemble: Annotated[
@@ -64,6 +65,7 @@ def run(
         ignore=ignore,
         candidates=candidates,
         scale=scale,
+        missing=missing,
         encoding=encoding,
         judges=judges,
     )

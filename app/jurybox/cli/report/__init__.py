@@ -40,6 +40,7 @@ def report(
     ignore: reading.Ignore = None,
     candidates: reading.Candidates = None,
     scale: reading.Scale = None,
+    missing: reading.Missing = None,
     encoding: reading.Encoding = None,
     judges: reading.Judges = None,
 ) -> None:
@@ -57,6 +58,7 @@ def report(
         ignore=ignore,
         candidates=candidates,
         scale=scale,
+        missing=missing,
         encoding=encoding,
         judges=judges,
     )

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.lines import error_on_line
+from jurybox.core.voting.names import fold
 
 Number = int | Decimal
 
@@ -105,6 +106,12 @@ def _grade(text: str) -> Number | None:
         if "%" in text
         else min(_readings(text.strip()).values(), key=lambda number: abs(Decimal(number)), default=None)
     )
+
+
+def comparison_key(value: object) -> Number | str:
+    """Return a key that is equal for spellings of one value: `1` and `1.0`, or `pass` and `PASS`."""
+    number = read_grade(value)
+    return fold(str(value)) if number is None else number
 
 
 def read_scale(value: object) -> tuple[Number, Number] | None:

@@ -4,16 +4,19 @@ import codecs
 import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, Self, TypedDict, Unpack
 
-from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.cells import Number, read_scale
+from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.formats.cells import Number, comparison_key, read_scale
+from jurybox.core.voting.item import Item
 
 Names = str | Iterable[object]
 """A list, or its members between commas."""
 
 ROLES = (
-    *("item", "voter", "vote", "gold", "topic", "candidates", "system", "group", "criterion", "scale", "occurred_at"),
+    *Item.__struct_fields__,
+    *("voter", "vote", "gold", "candidates", "scale", "occurred_at"),
     *("votes", "samples", "swapped", "lengths", "authors", "first", "second", "winner"),
 )
 
@@ -28,6 +31,7 @@ class ReadKeywords(TypedDict, total=False):
     scale: str | Sequence[Any] | None
     encoding: str | None
     judges: str | None
+    missing: Names | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +47,8 @@ class ReadOptions:
     encoding: str | None = None
     judges: Literal["scorers", "models"] | None = None
     """Who the voters are in an evaluation's log."""
+    missing: tuple[str, ...] = ()
+    """More words that mean no vote or no outcome, such as `ERROR` and `-1`."""
 
     @classmethod
     def of(cls, **given: Unpack[ReadKeywords]) -> Self:
@@ -60,6 +66,18 @@ class ReadOptions:
         options._refuse_contradictions()
         return options
 
+    def is_missing(self, value: object) -> bool:
+        """Say whether `missing` names a vote or an outcome. Letter case does not matter, and `-1.0` is `-1`."""
+        if not self.missing or value is None or isinstance(value, dict):
+            return False
+        return comparison_key(value) in _comparison_keys(self.missing)
+
+    def suggest_ignoring(self, name: str) -> list[Suggestion]:
+        """Suggest keeping a column or key as metadata, unless `columns` gives it a role."""
+        if name in self.columns.values():
+            return []
+        return [Suggestion.of(f"To keep {quote(name)} as metadata", ignore=[*self.ignore, name])]
+
     def columns_with(self, roles: Mapping[str, str]) -> list[str]:
         """Return the `ROLE:NAME` pairs of `columns` with more roles added, so that a suggestion loses none."""
         return [f"{role}:{name}" for role, name in {**self.columns, **roles}.items()]
@@ -67,6 +85,8 @@ class ReadOptions:
     def _refuse_contradictions(self) -> None:
         if self.scale and self.candidates:
             raise InvalidInput.at(["scale"], "Votes are grades on a scale or choices among candidates, not both.")
+        if both := [name for name in self.candidates or () if self.is_missing(name)]:
+            raise InvalidInput.at(["missing"], f"{quote(both[0])} is one of the candidates.")
         if self.voters and self.columns.keys() & {"voter", "vote", "winner"}:
             message = "It is for a wide file, but 'columns' describes one with a row for each vote."
             raise InvalidInput.at(["voters"], message)
@@ -77,6 +97,11 @@ class ReadOptions:
             if name in seen:
                 raise InvalidInput.at(["columns"], f"{quote(name)} is given two roles.")
             seen.add(name)
+
+
+@lru_cache(maxsize=16)
+def _comparison_keys(words: tuple[str, ...]) -> frozenset[Number | str]:
+    return frozenset(map(comparison_key, words))
 
 
 def _names(value: Any) -> tuple[str, ...]:
@@ -142,5 +167,6 @@ _READERS = {
     "scale": _scale,
     "encoding": _encoding,
     "judges": _judges,
+    "missing": _names,
 }
 NO_OPTIONS = ReadOptions()

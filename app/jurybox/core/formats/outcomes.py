@@ -8,13 +8,14 @@ from jurybox.core.formats.csv_table import read_table
 from jurybox.core.formats.json_objects import Fields, read_objects
 from jurybox.core.formats.lines import decode, error_on_line, first_line
 from jurybox.core.formats.notes import Notes
-from jurybox.core.formats.options import ReadOptions
-from jurybox.core.formats.recorded.row import as_text
+from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
+from jurybox.core.formats.recorded.row import IDENTITY, as_text
 
 _NAMES = {
     "election": ("election", "election_id"),
     "item": ("item", "item_id", "id"),
     "criterion": ("criterion",),
+    "system": ("system",),
     "gold": ("gold", "truth", "ground_truth"),
 }
 _HEADINGS = frozenset(name for names in _NAMES.values() for name in names)
@@ -27,21 +28,23 @@ class OutcomeRow(NamedTuple):
     election: str | None
     item: str | None
     criterion: str | None
+    system: str | None
     gold: str
 
 
-def read_outcomes(data: bytes, encoding: str | None = None, notes: Notes | None = None) -> Iterator[OutcomeRow]:
-    """Yield the rows whose `gold` is not blank. InvalidInput names the first faulty line."""
-    text = decode(data, ReadOptions.of(encoding=encoding).encoding, notes)
+def read_outcomes(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[OutcomeRow]:
+    """Yield the rows whose `gold` is neither blank nor named by the option `missing`.
+
+    InvalidInput names the first faulty line.
+    """
+    text = decode(data, options.encoding, notes)
     rows = read_objects(text, _HEADINGS, _from_object) if first_line(text).startswith(("{", "[")) else _from_table(text)
     for line, given in rows:
-        if not (gold := given.get("gold")):
+        if not (gold := given.get("gold")) or options.is_missing(gold):
             continue
         if not given.get("election") and not given.get("item"):
             raise error_on_line(line, "The row names no item and no election.")
-        yield OutcomeRow(
-            line, given.get("election") or None, given.get("item") or None, given.get("criterion") or None, gold
-        )
+        yield OutcomeRow(line, gold=gold, **{role: given.get(role) or None for role in ("election", *IDENTITY)})
 
 
 def _from_object(known: Fields, _: Fields) -> dict[str, str]:

@@ -54,7 +54,7 @@ def _file(rows: list[Any]) -> bytes:
 
 
 async def _hold(elections: Elections, row: RecordedRow, terms: dict[str, Any]) -> None:
-    held = (await elections.newest(Filters(panel=PANEL, item=row.id), limit=1)).records
+    held = (await elections.newest(Filters(panel=PANEL, item=row.item.item), limit=1)).records
     election = held[0] if held else await elections.create(dumps(row.request() | terms | {"panel": PANEL}), _CALLER)
     _, outcome = await elections.get(election.subject)
     if outcome is None:

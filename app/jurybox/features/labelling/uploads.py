@@ -12,6 +12,7 @@ from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import read_grade
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import Limits
@@ -52,7 +53,7 @@ class Prepared(NamedTuple):
 async def prepare(database: Database, upload: Upload, limits: Limits) -> Prepared:
     """InvalidInput names a faulty line."""
     notes = Notes()
-    rows = list(islice(read_outcomes(upload.data, upload.encoding, notes), MOST_ROWS + 1))
+    rows = list(islice(read_outcomes(upload.data, ReadOptions.of(encoding=upload.encoding), notes), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise error_on_line(rows[-1].line, f"The limit is {MOST_ROWS:,} outcomes a file. Send it in parts.")
     return await loading.read_current(database, upload.panel, lambda at, _: _prepare(at, upload, rows, notes, limits))

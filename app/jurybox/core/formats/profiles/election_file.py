@@ -7,12 +7,12 @@ from typing import Any, NamedTuple, Self
 from jurybox.core.errors import InvalidInput, Loc
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 
-Ballot = dict[str, Any]
+RawBallot = dict[str, Any]
 
 
 class BallotLine(NamedTuple):
     line: int
-    ballot: Ballot
+    ballot: RawBallot
     voters: int = 1
     """How many cast this same ballot."""
 

@@ -10,7 +10,7 @@ from jurybox.core.formats.cells import Number, NumberReader, is_number, whole_nu
 from jurybox.core.formats.csv_table import CsvRow
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.profiles.blanks import is_unranked
-from jurybox.core.formats.profiles.election_file import Ballot
+from jurybox.core.formats.profiles.election_file import RawBallot
 from jurybox.core.voting.names import listed
 
 
@@ -76,7 +76,7 @@ def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], numbers: Num
     )
 
 
-def grid_ballot(row: CsvRow, columns: Mapping[int, str], kind: Cells, numbers: NumberReader) -> Ballot:
+def grid_ballot(row: CsvRow, columns: Mapping[int, str], kind: Cells, numbers: NumberReader) -> RawBallot:
     """The ballot of one row. An empty row abstains, but under approval it approves nobody."""
     filled = _filled(row, columns)
     if kind is Cells.APPROVALS:
@@ -100,7 +100,7 @@ def _filled(row: CsvRow, columns: Mapping[int, str]) -> dict[str, str]:
     return {name: row.cells[at] for at, name in columns.items() if not is_unranked(row.cells[at])}
 
 
-def _choice(filled: dict[str, str], line: int) -> Ballot:
+def _choice(filled: dict[str, str], line: int) -> RawBallot:
     marked = [name for name, cell in filled.items() if _mark(cell, line)]
     if len(marked) > 1:
         raise error_on_line(line, f"A choice marks one candidate, not {listed(marked)}.")

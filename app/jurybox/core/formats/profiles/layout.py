@@ -4,13 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from jurybox.core.formats.csv_table import CsvRow
-from jurybox.core.formats.profiles.election_file import Ballot
+from jurybox.core.formats.profiles.election_file import RawBallot
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class BallotLayout:
     columns: list[int]
-    read: Callable[[CsvRow], Ballot]
+    read: Callable[[CsvRow], RawBallot]
     is_blank: Callable[[str], bool]
     """Whether `read` takes a cell for no value."""
     candidates: list[str] | None = None

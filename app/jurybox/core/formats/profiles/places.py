@@ -9,9 +9,9 @@ from jurybox.core.formats.cells import is_number
 from jurybox.core.formats.csv_table import CsvRow, heading_words
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.profiles.blanks import is_overvote, is_unranked
-from jurybox.core.formats.profiles.election_file import Ballot
+from jurybox.core.formats.profiles.election_file import RawBallot
 from jurybox.core.formats.profiles.grid import PLACE_WORDS, is_value
-from jurybox.core.formats.profiles.layout import Layout
+from jurybox.core.formats.profiles.layout import BallotLayout
 from jurybox.core.formats.profiles.name_lists import read_tier
 
 _NOUN = "(?:rank|choice|preference|pref|place|pick)"
@@ -24,7 +24,7 @@ _PLACE = re.compile(
 _BRACKETED_NUMBER = re.compile(r"\[([0-9]{1,4})\]$")
 
 
-def by_places(free: dict[int, str], rows: list[CsvRow], header_line: int) -> Layout | None:
+def by_places(free: dict[int, str], rows: list[CsvRow], header_line: int) -> BallotLayout | None:
     """A heading may also hold the question, as in `Rank the venues [1st choice]` or `Choice 1 Mayor`."""
     by_question: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for at, heading in free.items():
@@ -61,7 +61,7 @@ def _hold_names(columns: list[int], rows: list[CsvRow], free: dict[int, str], *,
     return not (free[columns[0]].isdigit() and all(is_number(cell or "0") for cell in cells))
 
 
-def _layout(columns: list[int], rows: list[CsvRow]) -> Layout:
+def _layout(columns: list[int], rows: list[CsvRow]) -> BallotLayout:
     cells = {row.cells[at] for row in rows for at in columns}
     blanks, overvotes = set(filter(is_unranked, cells)), set(filter(is_overvote, cells))
     nones = {cell for cell in cells if cell.lower().strip("()") in ("none", "skip", "empty")}
@@ -71,12 +71,12 @@ def _layout(columns: list[int], rows: list[CsvRow]) -> Layout:
     if nones and not any(_ranks_any(nones, [row.cells[at] for at in columns], blanks) for row in rows):
         blanks |= nones
 
-    def read(row: CsvRow) -> Ballot:
+    def read(row: CsvRow) -> RawBallot:
         marked = takewhile(lambda cell: cell not in overvotes, (row.cells[at] for at in columns))
         return {"ranking": [read_tier(cell) for cell in marked if cell not in blanks]}
 
     conventions = [f"A ballot was read only as far as its first {quote(min(overvotes))}."] if overvotes else []
-    return Layout(columns, read, blanks.__contains__, conventions=conventions)
+    return BallotLayout(columns, read, blanks.__contains__, conventions=conventions)
 
 
 def _ranks_any(names: set[str], cells: list[str], blanks: set[str]) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.lines import error_on_line, read_lines
-from jurybox.core.formats.profiles.election_file import Ballot, BallotLine, ElectionFile
+from jurybox.core.formats.profiles.election_file import BallotLine, ElectionFile, RawBallot
 
 _TYPES = ("soc", "soi", "toc", "toi", "cat")
 _SIGNATURE = re.compile(r"\s*+#\s*+(?:FILE NAME|DATA TYPE|NUMBER ALTERNATIVES|ALTERNATIVE NAME [0-9]+)\s*:", re.I)
@@ -114,7 +114,7 @@ def _distinct(names: dict[int, str]) -> dict[int, str]:
     return {number: f"{name} ({number})" if uses[name.casefold()] > 1 else name for number, name in names.items()}
 
 
-def _ballot(line: int, tiers: list[list[int]], names: dict[int, str], approves: bool) -> Ballot:
+def _ballot(line: int, tiers: list[list[int]], names: dict[int, str], approves: bool) -> RawBallot:
     for number, times in Counter(number for tier in tiers for number in tier).items():
         if number not in names:
             raise error_on_line(line, f"The header names no alternative {number}.")

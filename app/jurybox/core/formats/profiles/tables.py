@@ -12,9 +12,9 @@ from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles.blanks import is_blank, is_overvote, is_skipped, is_unranked
 from jurybox.core.formats.profiles.candidate_columns import refuse_strangers
-from jurybox.core.formats.profiles.election_file import Ballot, BallotLine, ElectionFile
+from jurybox.core.formats.profiles.election_file import BallotLine, ElectionFile, RawBallot
 from jurybox.core.formats.profiles.grid import Cells, cells_for, grid_ballot, infer_cells, is_value, read_mark
-from jurybox.core.formats.profiles.layout import Layout
+from jurybox.core.formats.profiles.layout import BallotLayout
 from jurybox.core.formats.profiles.name_lists import (
     gaps_in,
     ranked_names,
@@ -103,9 +103,9 @@ def _refuse_rows_of_candidates(table: CsvTable, rows: list[CsvRow], free: dict[i
         raise error_on_line(table.header.line, message)
 
 
-def _ballot_line(row: CsvRow, seat: dict[str, int], layout: Layout, numbers: NumberReader) -> BallotLine:
+def _ballot_line(row: CsvRow, seat: dict[str, int], layout: BallotLayout, numbers: NumberReader) -> BallotLine:
     given = {name: row.cells[at] for name, at in seat.items() if row.cells[at]}
-    ballot: Ballot = {name: given[name] for name in ("voter", "reason") if name in given}
+    ballot: RawBallot = {name: given[name] for name in ("voter", "reason") if name in given}
     if given.get("weight", "") not in MISSING:
         ballot["weight"] = numbers.read(given["weight"], row.line)
     excuses = {name: given[name] for name in ("abstain", "failed") if _is_set(given.get(name, ""))}
@@ -127,7 +127,7 @@ def _is_set(cell: str) -> bool:
     return cell not in MISSING and read_mark(cell) is not False
 
 
-def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> Layout | None:
+def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> BallotLayout | None:
     """The ballot is in the column named after its field. A file may have several, and fill one in each row."""
     columns = {name: at for name, names in _BALLOT_COLUMNS.items() if (at := table.column(names)) is not None}
     _refuse_rival_columns(table, rows)
@@ -150,7 +150,7 @@ def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> L
             return cell in MISSING
         return is_unranked(cell) if "choice" not in columns else is_blank(cell) or is_skipped(cell)
 
-    def read(row: CsvRow) -> Ballot:
+    def read(row: CsvRow) -> RawBallot:
         filled = {name: row.cells[at] for name, at in columns.items() if not is_empty(row.cells[at])}
         if "choice" in columns and is_skipped(row.cells[columns["choice"]]):
             return {"abstain": True}
@@ -163,7 +163,7 @@ def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> L
         return {name: parsers[name](cell, row.line) if name in parsers else cell for name, cell in filled.items()}
 
     conventions = [f"In a ranking, {listed(sorted(gaps))} was read as a gap."] if gaps else []
-    return Layout(list(columns.values()), read, is_empty, conventions=conventions) if columns else None
+    return BallotLayout(list(columns.values()), read, is_empty, conventions=conventions) if columns else None
 
 
 def _refuse_rival_columns(table: CsvTable, rows: list[CsvRow]) -> None:
@@ -177,24 +177,24 @@ def _refuse_rival_columns(table: CsvTable, rows: list[CsvRow]) -> None:
             )
 
 
-def _sittings(table: CsvTable) -> Layout | None:
+def _sittings(table: CsvTable) -> BallotLayout | None:
     """A row for each comparison: `first`, `second` and `winner`."""
     columns = [at for name in _SITTING if (at := table.column([name])) is not None]
 
-    def read(row: CsvRow) -> Ballot:
+    def read(row: CsvRow) -> RawBallot:
         first, second, winner = (row.cells[at] for at in columns)
         if not winner:
             raise error_on_line(row.line, "The sitting has no winner. Write 'tie' for a draw, or remove the row.")
         is_draw = winner not in (first, second) and winner.lower() in ("tie", "draw")
         return {"comparisons": [{"first": first, "second": second, "winner": None if is_draw else winner}]}
 
-    return Layout(columns, read, MISSING.__contains__) if len(columns) == len(_SITTING) else None
+    return BallotLayout(columns, read, MISSING.__contains__) if len(columns) == len(_SITTING) else None
 
 
 def _join_sittings(lines: list[BallotLine]) -> list[BallotLine]:
     """Make one ballot of each named voter's sittings."""
     joined: list[BallotLine] = []
-    ballots: dict[str, Ballot] = {}
+    ballots: dict[str, RawBallot] = {}
     for line in lines:
         ballot = line.ballot
         is_sitting = "comparisons" in ballot and "voter" in ballot
@@ -217,7 +217,7 @@ def _grid(
     numbers: NumberReader,
     *,
     is_settled: bool,
-) -> Layout:
+) -> BallotLayout:
     """A column for each candidate. `is_settled` says that the caller named them."""
     if not columns or not any(is_value(row.cells[at]) for row in rows for at in columns):
         raise error_on_line(
@@ -231,7 +231,7 @@ def _grid(
             kind = kind or infer_cells(rows, columns, numbers)
         refuse_strangers(rows, columns, kind, table.header.line)
     kind = kind or infer_cells(rows, columns, numbers)
-    return Layout(
+    return BallotLayout(
         list(columns),
         partial(grid_ballot, columns=columns, kind=kind, numbers=numbers),
         is_unranked,

@@ -10,19 +10,19 @@ from jurybox.core.formats.lines import decode, error_on_line, first_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
 from jurybox.core.formats.recorded.json_lines import read_json_lines
-from jurybox.core.formats.recorded.logs import Budget, Log, is_archive, read_archive, read_log, rows_of
-from jurybox.core.formats.recorded.row import RecordedRow, Vote
+from jurybox.core.formats.recorded.logs import Log, UnpackingAllowance, is_archive, read_archive, read_log, rows_of
+from jurybox.core.formats.recorded.row import RecordedRow, RecordedVote
 from jurybox.core.formats.recorded.tables import read_csv, read_rows
 
 __all__ = [
     "NO_OPTIONS",
-    "Budget",
     "File",
     "Notes",
     "ReadKeywords",
     "ReadOptions",
     "RecordedRow",
-    "Vote",
+    "RecordedVote",
+    "UnpackingAllowance",
     "read_files",
     "read_recorded",
 ]
@@ -40,19 +40,22 @@ def read_recorded(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes |
 
 
 def read_files(
-    files: Sequence[File], options: ReadOptions = NO_OPTIONS, notes: Notes | None = None, budget: Budget | None = None
+    files: Sequence[File],
+    options: ReadOptions = NO_OPTIONS,
+    notes: Notes | None = None,
+    allowance: UnpackingAllowance | None = None,
 ) -> Iterator[RecordedRow]:
     """Yield the rows of JSON Lines or CSV files, and then of evaluations' logs, which are joined by sample.
 
     Formats are told apart by their content, and an empty file is an error. InvalidInput is raised on reaching the
     faulty line, so rows may have been yielded before it.
     """
-    notes, budget = notes or Notes(), budget or Budget()
+    notes, allowance = notes or Notes(), allowance or UnpackingAllowance()
     logs: list[Log] = []
     for name, data in files:
         try:
             if is_archive(data):
-                logs += read_archive(name, data, budget)
+                logs += read_archive(name, data, allowance)
             elif log := read_log(name, text := decode(data, options.encoding, notes)):
                 logs.append(log)
             else:

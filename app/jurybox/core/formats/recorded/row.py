@@ -8,17 +8,21 @@ from typing import Any, NamedTuple
 from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.formats.cells import Number
 from jurybox.core.formats.lines import error_on_line, move_to_line
+from jurybox.core.voting.item import Item
 
-Vote = str | Number | dict[str, int | float | Decimal] | None
+RecordedVote = str | Number | dict[str, int | float | Decimal] | None
 """A choice or free text, a grade, a distribution, or None for a seat that failed."""
 
 DRAW = "tie"
 
+IDENTITY = ("item", "criterion", "system")
+"""The fields of `Item` that together say which item a row is about."""
 
-class Sitting(NamedTuple):
+
+class RecordedSitting(NamedTuple):
     first: str
     second: str
-    winner: Vote
+    winner: RecordedVote
     """None is a draw."""
 
 
@@ -27,21 +31,17 @@ class RecordedRow:
     """The shape of each field is checked; whether the votes suit the candidates is for the election to say."""
 
     line: int
-    votes: Mapping[str, Vote]
-    id: str | None = None
-    topic: str | None = None
+    votes: Mapping[str, RecordedVote]
+    item: Item = field(default_factory=Item)
     gold: str | None = None
     candidates: tuple[str, ...] | None = None
-    swapped: Mapping[str, Vote] | None = None
+    swapped: Mapping[str, RecordedVote] | None = None
     """With the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
-    sittings: Mapping[str, Sequence[Sitting]] | None = None
+    sittings: Mapping[str, Sequence[RecordedSitting]] | None = None
     """Each voter's comparisons among any number of candidates. Where present, `votes` only lists the voters."""
     lengths: Mapping[str, Any] = field(default_factory=dict)
     authors: Mapping[str, Any] = field(default_factory=dict)
     metadata: Mapping[str, Any] = field(default_factory=dict)
-    system: str | None = None
-    group: str | None = None
-    criterion: str | None = None
     scale: tuple[Number, Number] | None = None
     """Where present, the votes are numbers."""
     occurred_at: str | None = None
@@ -64,13 +64,9 @@ class RecordedRow:
         if self.candidates is not None:
             profile["candidates"] = list(self.candidates)
         optional = {
-            "item": self.id,
-            "topic": self.topic,
+            **self.item.given(),
             "candidate_info": self._candidate_info(),
             "metadata": dict(self.metadata),
-            "system": self.system,
-            "group": self.group,
-            "criterion": self.criterion,
             "scale": self.scale and list(self.scale),
             "occurred_at": self.occurred_at,
         }
@@ -81,7 +77,7 @@ class RecordedRow:
     def locate(self, error: InvalidInput) -> InvalidInput:
         """Restate an error about `request()` as one about this row's line, naming voters in place of positions."""
         own = error.relocated(self._place_in_row)
-        located = own.under("sample", str(self.id)) if self.is_sample else move_to_line(own, self.line)
+        located = own.under("sample", str(self.item.item)) if self.is_sample else move_to_line(own, self.line)
         return located.under(self.file) if self.file else located
 
     def _place_in_row(self, loc: Loc) -> Loc:
@@ -121,17 +117,17 @@ class RecordedRow:
         return info
 
 
-def _comparisons(voter: str, sittings: Sequence[Sitting]) -> dict[str, Any]:
+def _comparisons(voter: str, sittings: Sequence[RecordedSitting]) -> dict[str, Any]:
     if not sittings:
         return {"voter": voter, "failed": True}
     return {"voter": voter, "comparisons": [sitting._asdict() for sitting in sittings]}
 
 
-def _sitting(winner: Vote, shown: tuple[str, ...]) -> list[Sitting]:
+def _sitting(winner: RecordedVote, shown: tuple[str, ...]) -> list[RecordedSitting]:
     if winner is None:
         return []
     is_draw = isinstance(winner, str) and winner not in shown and winner.strip().casefold() == DRAW
-    return [Sitting(shown[0], shown[1], None if is_draw else winner)]
+    return [RecordedSitting(shown[0], shown[1], None if is_draw else winner)]
 
 
 def as_text(value: object, *loc: str | int) -> str | None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct, msgpack
 
-from jurybox.core.formats.recorded import Budget, File, Notes, RecordedRow, read_files
+from jurybox.core.formats.recorded import File, Notes, RecordedRow, UnpackingAllowance, read_files
 from jurybox.core.record.cases import refuse_mock
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, outcome_entry
@@ -97,9 +97,9 @@ def _pack(rows: list[StagedRow]) -> bytes:
 
 
 def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRow]:
-    budget = Budget(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
+    allowance = UnpackingAllowance(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
     repeated = _bytes_of_candidates(upload)
-    for position, row in enumerate(read_files([File("", upload.data)], upload.options, notes, budget)):
+    for position, row in enumerate(read_files([File("", upload.data)], upload.options, notes, allowance)):
         if position == most.rows:
             message = f"The limit is {most.rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise row.locate(InvalidInput.at((), message))
@@ -117,14 +117,18 @@ def _bytes_of_candidates(upload: Upload) -> int:
 
 
 def _count(upload: Upload, row: RecordedRow, limits: Limits) -> StagedRow:
-    replaces = upload.replace and row.id is not None
+    replaces = upload.replace and row.item.item is not None
     try:
         request = row.request() | {"panel": upload.panel}
         pending = PendingElection.read(request, limits, _REPLACING if replaces else POSTED)
         election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
-    key = None if row.id is None else f"{item_digest(row.id)}:{item_digest(row.criterion) if row.criterion else ''}"
+    key = (
+        None
+        if row.item.item is None
+        else f"{item_digest(row.item.item)}:{item_digest(row.item.criterion) if row.item.criterion else ''}"
+    )
     if row.gold is None:
         return StagedRow(election, None, key, replaces)
     try:

@@ -15,7 +15,7 @@ _DAMAGE = (BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowErro
 
 
 @dataclass(slots=True)
-class Budget:
+class UnpackingAllowance:
     """How many bytes may be unpacked in all."""
 
     limit: int = 4 * 1024**3
@@ -34,8 +34,8 @@ def is_archive(data: bytes) -> bool:
 
 
 class Archive:
-    def __init__(self, data: bytes, budget: Budget) -> None:
-        self._data, self._budget = data, budget
+    def __init__(self, data: bytes, allowance: UnpackingAllowance) -> None:
+        self._data, self._budget = data, allowance
         try:
             self._zip = ZipFile(BytesIO(data))
         except _DAMAGE:

@@ -17,12 +17,12 @@ PASS, PARTIAL, FAIL = "pass", "partial", "fail"
 
 Score = str | int | float | None
 """A verdict, another label or a number; None where the scorer failed."""
-Scores = dict[str | None, dict[str, Score]]
+ScoresByCriterion = dict[str | None, dict[str, Score]]
 """By criterion, and then by scorer."""
 
 
 @dataclass(slots=True)
-class Attempt:
+class ModelAttempt:
     sample: str
     """The same for every model and epoch, and in every log of the task."""
     model: str
@@ -31,7 +31,7 @@ class Attempt:
     response: str
     answer: str | None
     """What the tool took from the response. None is a failure."""
-    scores: Scores
+    scores: ScoresByCriterion
     targets: tuple[str, ...] = ()
     """Any one of them is right."""
     candidates: tuple[str, ...] | None = None
@@ -43,7 +43,7 @@ class Log:
     file: str
     run: str
     """Shared by copies of one run, such as a log that was scored again."""
-    attempts: list[Attempt]
+    attempts: list[ModelAttempt]
     warnings: list[str] = field(default_factory=list)
     names_model: str | None = None
     """For a file that holds no attempts, and only says whose run it was."""

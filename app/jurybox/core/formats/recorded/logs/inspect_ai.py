@@ -13,10 +13,10 @@ from jurybox.core.formats.recorded.logs.attempts import (
     FAIL,
     PARTIAL,
     PASS,
-    Attempt,
     Log,
+    ModelAttempt,
     Score,
-    Scores,
+    ScoresByCriterion,
     as_score,
     letters,
     parse,
@@ -110,7 +110,7 @@ def _log(name: str, header: _Header, samples: Iterable[_Sample]) -> Log:
     return Log(name, header.eval.task_id, attempts, warnings)
 
 
-def _attempt(run: _Eval, sample: _Sample) -> Attempt:
+def _attempt(run: _Eval, sample: _Sample) -> ModelAttempt:
     asked = [_Message(sample.input, "user")] if isinstance(sample.input, str) else sample.input
     question = "\n\n".join(sample.text_of(message) for message in asked if message.role != "system")
     response = sample.text_of(sample.output.choices[0].message) if sample.output and sample.output.choices else ""
@@ -120,7 +120,7 @@ def _attempt(run: _Eval, sample: _Sample) -> Attempt:
     options = letters(len(sample.choices or ()))
     if options and len(targets) > 1:  # The choice scorer wants all of them.
         targets = (", ".join(sorted(targets)),)
-    return Attempt(
+    return ModelAttempt(
         sample=f"{run.task}/{sample.id}",
         model=run.model,
         epoch=sample.epoch,
@@ -134,9 +134,9 @@ def _attempt(run: _Eval, sample: _Sample) -> Attempt:
     )
 
 
-def _scores(scores: dict[str, _Score]) -> Scores:
+def _scores(scores: dict[str, _Score]) -> ScoresByCriterion:
     """A scorer whose value is an object has judged a criterion for each key."""
-    by_criterion: Scores = {}
+    by_criterion: ScoresByCriterion = {}
     for scorer, score in scores.items():
         for criterion, value in score.value.items() if isinstance(score.value, dict) else [(None, score.value)]:
             by_criterion.setdefault(criterion, {})[scorer] = _score(value)

@@ -6,13 +6,13 @@ from pathlib import PureWindowsPath
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.notes import Notes
-from jurybox.core.formats.recorded.logs.attempts import Attempt, Log
+from jurybox.core.formats.recorded.logs.attempts import Log, ModelAttempt
 
 
-def join(logs: Sequence[Log], notes: Notes) -> dict[str, list[Attempt]]:
+def join(logs: Sequence[Log], notes: Notes) -> dict[str, list[ModelAttempt]]:
     """Each sample's attempts. Copies of one run pool their scores; another run of a model adds to its epochs."""
     _name_models(logs, notes)
-    attempts: dict[tuple[str, str, str, int], Attempt] = {}
+    attempts: dict[tuple[str, str, str, int], ModelAttempt] = {}
     for log in logs:
         for warning in log.warnings:
             notes.warn(warning)
@@ -20,7 +20,7 @@ def join(logs: Sequence[Log], notes: Notes) -> dict[str, list[Attempt]]:
             first = attempts.setdefault((attempt.sample, attempt.model, log.run, attempt.epoch), attempt)
             for criterion, scores in attempt.scores.items():
                 first.scores.setdefault(criterion, {}).update(scores)
-    by_sample: dict[str, list[Attempt]] = defaultdict(list)
+    by_sample: dict[str, list[ModelAttempt]] = defaultdict(list)
     last_epochs: dict[tuple[str, str], int] = {}
     for attempt in attempts.values():
         key = attempt.sample, attempt.model

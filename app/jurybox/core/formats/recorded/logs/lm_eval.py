@@ -8,8 +8,8 @@ from typing import Any
 from msgspec import Struct
 
 from jurybox.core.formats.recorded.logs.attempts import (
-    Attempt,
     Log,
+    ModelAttempt,
     as_score,
     as_text,
     each_line,
@@ -52,7 +52,7 @@ def read_samples(name: str, text: str) -> Log:
     """A document has a line for each filter, and each filter's metrics are scorers of their own."""
     task, run = _named(name)
     model = f"model-{sha256(text.encode(errors='replace')).hexdigest()[:8]}"
-    attempts: dict[str, Attempt] = {}
+    attempts: dict[str, ModelAttempt] = {}
     for new in each_line(text, lambda record: _attempt(record, model, task)):
         first = attempts.setdefault(new.sample, new)
         first.answer = first.answer or new.answer
@@ -67,7 +67,7 @@ def _named(name: str) -> tuple[str | None, str]:
     return (parts["task"], f"{PureWindowsPath(name).parent}/{parts['date']}") if parts else (None, "")
 
 
-def _attempt(record: Any, model: str, task: str | None) -> Attempt:
+def _attempt(record: Any, model: str, task: str | None) -> ModelAttempt:
     sample = shaped(record, _Sample, _TOOL)
     metrics = (
         [key for key in record if key not in _Sample.__struct_fields__] if sample.metrics is None else sample.metrics
@@ -76,7 +76,7 @@ def _attempt(record: Any, model: str, task: str | None) -> Attempt:
     scores = {key + suffix: as_score(record[key]) for key in metrics if isinstance(record.get(key), int | float)}
     requests, target = sample.requests(), as_text(sample.target).strip()
     answer = _first_text(sample.filtered_resps)
-    attempt = Attempt(
+    attempt = ModelAttempt(
         # Tasks may share their documents. Where the file's name gives no task, the hash keeps data sets apart.
         sample=f"{task or sample.doc_hash[:8] or 'doc'}/{sample.doc_id}",
         model=model,
@@ -117,7 +117,7 @@ def _likelihoods(responses: list[Any]) -> list[float]:
         return []
 
 
-def _choose(attempt: Attempt, likelihoods: list[float], options: list[str], accuracy: object) -> None:
+def _choose(attempt: ModelAttempt, likelihoods: list[float], options: list[str], accuracy: object) -> None:
     """The answer is the likeliest option, as for `acc`. The target is an option's position or its text."""
     attempt.answer, attempt.response = None, ""
     if len(likelihoods) < 2:

@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.recorded.logs.attempts import FAIL, PASS, Attempt, Log, Score, as_text, each_line, shaped
+from jurybox.core.formats.recorded.logs.attempts import FAIL, PASS, Log, ModelAttempt, Score, as_text, each_line, shaped
 
 _TOOL = "promptfoo"
 _SPLIT_ASSERTIONS = (
@@ -98,7 +98,7 @@ def _log(name: str, run: str, results: list[_Result]) -> Log:
         scores = {} if has_failed or not result.grading_result else _scores(result.grading_result)
         targets = tuple(as_text(assertion.value) for assertion in test.assertions if assertion.type == "equals")
         attempts.append(
-            Attempt(
+            ModelAttempt(
                 sample,
                 model,
                 repeats[sample, model],

@@ -8,10 +8,10 @@ from typing import Any
 from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
-from jurybox.core.formats.recorded.logs.attempts import FAIL, PARTIAL, PASS, Attempt, Log, Score
+from jurybox.core.formats.recorded.building import RowBuilder
+from jurybox.core.formats.recorded.logs.attempts import FAIL, PARTIAL, PASS, Log, ModelAttempt, Score
 from jurybox.core.formats.recorded.logs.joining import join
 from jurybox.core.formats.recorded.row import RecordedRow
-from jurybox.core.formats.recorded.terms import finish_row
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 from jurybox.core.voting.names import counted, fold, listed
 
@@ -34,6 +34,7 @@ def rows_of(logs: Sequence[Log], options: ReadOptions, notes: Notes) -> Iterator
         for scores in attempt.scores.values():
             for scorer in left_out & scores.keys():
                 del scores[scorer]
+            scores |= {scorer: None for scorer, score in scores.items() if options.is_missing(score)}
     kept = [[attempt for attempt in sample if attempt.model not in left_out] for sample in samples.values()]
     kept = list(filter(None, kept))
     if options.judges != "models" and not any(any(each.scores.values()) for sample in kept for each in sample):
@@ -47,16 +48,17 @@ def rows_of(logs: Sequence[Log], options: ReadOptions, notes: Notes) -> Iterator
     else:
         notes.read_as |= {"model": "voter", "sample": "item", "target": "gold"}
         rows = _by_models(kept, notes)
-    unscaled = replace(options, scale=None)
+    builder, unscaled = RowBuilder(options, notes, {}), RowBuilder(replace(options, scale=None), notes, {})
     for number, fields in enumerate(rows, start=1):
+        is_verdict = judges == "scorers" and "scale" not in fields
         try:
-            finish_row(fields, {}, unscaled if judges == "scorers" and "scale" not in fields else options, notes, None)
+            row = (unscaled if is_verdict else builder).build(number, fields, is_sample=True)
         except InvalidInput as error:
-            raise error.under("sample", fields["id"]) from None
-        yield RecordedRow(number, is_sample=True, **fields)
+            raise error.under("sample", fields["item"]) from None
+        yield row
 
 
-def _refuse_unscored(logs: Sequence[Log], attempts: list[Attempt], options: ReadOptions, notes: Notes) -> None:
+def _refuse_unscored(logs: Sequence[Log], attempts: list[ModelAttempt], options: ReadOptions, notes: Notes) -> None:
     scored = {attempt.model for attempt in attempts if attempt.scores}
     for log in logs:
         if log.attempts and not any(attempt.model in scored for attempt in log.attempts):
@@ -80,7 +82,7 @@ def _left_out(scorers: set[str], models: set[str], options: ReadOptions) -> set[
     return left_out
 
 
-def _default_judges(samples: list[list[Attempt]], notes: Notes) -> str:
+def _default_judges(samples: list[list[ModelAttempt]], notes: Notes) -> str:
     scorers = max((len(scores) for sample in samples for each in sample for scores in each.scores.values()), default=0)
     models = max(map(len, samples))
     if scorers > 1 and models > 1:
@@ -97,23 +99,23 @@ def _default_judges(samples: list[list[Attempt]], notes: Notes) -> str:
     return "models" if models > 1 else "scorers"
 
 
-def _by_scorers(attempts: list[Attempt], options: ReadOptions, notes: Notes) -> Iterator[dict[str, Any]]:
+def _by_scorers(attempts: list[ModelAttempt], options: ReadOptions, notes: Notes) -> Iterator[dict[str, Any]]:
     given: dict[str | None, dict[str, set[Score]]] = defaultdict(lambda: defaultdict(set))
     for attempt in attempts:
         for criterion, scores in attempt.scores.items():
             for scorer, score in scores.items():
                 given[criterion][scorer].add(score)
-    terms = {criterion: _terms(by_scorer, options, notes) for criterion, by_scorer in given.items()}
+    answers = {criterion: _allowed_answers(by_scorer, options, notes) for criterion, by_scorer in given.items()}
     if unscored := sum(not any(attempt.scores.values()) for attempt in attempts):
         notes.warn(f"No scorer judged {counted(unscored, 'answer')}, as happens after an error. They were left out.")
     for attempt in attempts:
         for criterion, scores in attempt.scores.items():
             if not scores:
                 continue
-            is_graded = "scale" in terms[criterion]
+            is_graded = "scale" in answers[criterion]
             respelt: dict[Score, Any] = _CREDIT if is_graded else _VERDICTS
-            yield terms[criterion] | {
-                "id": f"{attempt.sample}/{attempt.model}/{attempt.epoch}",
+            yield answers[criterion] | {
+                "item": f"{attempt.sample}/{attempt.model}/{attempt.epoch}",
                 "system": attempt.model,
                 "group": attempt.sample,
                 "criterion": criterion,
@@ -123,7 +125,7 @@ def _by_scorers(attempts: list[Attempt], options: ReadOptions, notes: Notes) -> 
             }
 
 
-def _terms(by_scorer: dict[str, set[Score]], options: ReadOptions, notes: Notes) -> dict[str, Any]:
+def _allowed_answers(by_scorer: dict[str, set[Score]], options: ReadOptions, notes: Notes) -> dict[str, Any]:
     """The candidates or the scale that a criterion's scores call for."""
     scores = set[Score]().union(*by_scorer.values()) - {None}
     # One log may hold verdicts on one criterion and grades on another.
@@ -148,7 +150,7 @@ def _is_credit(score: Score) -> bool:
     return score is None or score in _CREDIT or (not isinstance(score, str) and 0 <= score <= 1)
 
 
-def _by_models(samples: list[list[Attempt]], notes: Notes) -> Iterator[dict[str, Any]]:
+def _by_models(samples: list[list[ModelAttempt]], notes: Notes) -> Iterator[dict[str, Any]]:
     repeated = {model for sample in samples for model, times in Counter(a.model for a in sample).items() if times > 1}
     for sample in samples:
         first = next((attempt for attempt in sample if attempt.targets), sample[0])
@@ -163,7 +165,7 @@ def _by_models(samples: list[list[Attempt]], notes: Notes) -> Iterator[dict[str,
         }
         are_options = {*votes.values(), *first.targets} <= {None, *(first.candidates or ())}
         yield {
-            "id": first.sample,
+            "item": first.sample,
             "topic": first.topic,
             "gold": first.targets[0] if first.targets else None,
             "candidates": first.candidates if are_options else None,

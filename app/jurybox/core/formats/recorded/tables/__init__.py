@@ -6,7 +6,7 @@ from jurybox.core.formats.csv_table import CsvTable, heading_key, read_table
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow
-from jurybox.core.formats.recorded.tables.columns import Columns
+from jurybox.core.formats.recorded.tables.columns import TableColumns
 from jurybox.core.formats.recorded.tables.headings import KNOWN
 from jurybox.core.formats.recorded.tables.long import read_long
 from jurybox.core.formats.recorded.tables.long_roles import claim_long
@@ -23,7 +23,7 @@ def read_csv(text: str, options: ReadOptions, notes: Notes) -> Iterator[Recorded
 
 def read_rows(open_table: Callable[[], CsvTable], options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
     """The table is opened twice: to give its columns their roles, and to read it."""
-    columns = Columns(open_table(), options, notes)
+    columns = TableColumns(open_table(), options, notes)
     if claim_long(columns):
         read = read_sittings if "winner" in columns.roles else read_long
     else:

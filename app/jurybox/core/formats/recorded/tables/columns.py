@@ -9,14 +9,14 @@ from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
-from jurybox.core.formats.recorded.terms import TERMS
+from jurybox.core.formats.recorded.building import RowBuilder
 
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CELLS = 200_000
 _FEWEST_VALUES = 10
 
 
-class Columns:
+class TableColumns:
     """Columns are known by position. What the options say is settled from the start."""
 
     def __init__(self, table: CsvTable, options: ReadOptions, notes: Notes) -> None:
@@ -44,12 +44,18 @@ class Columns:
 
     def values(self, at: int) -> dict[int, str]:
         """A column's values in the sample, by line."""
-        return {line: cells[at] for line, cells in self.sample if cells[at] not in MISSING}
+        return {line: cells[at] for line, cells in self.sample if not self.is_blank(cells[at])}
+
+    def is_blank(self, cell: str) -> bool:
+        """Say whether a cell holds no value, or a word that the option `missing` names."""
+        return cell in MISSING or self.options.is_missing(cell)
+
+    def row_builder(self) -> RowBuilder:
+        return RowBuilder(self.options, self.notes, {role: self.headings[at] for role, at in self.roles.items()})
 
     def metadata(self) -> dict[int, str]:
-        """The headings of those that are kept. A term is kept too, as it was before it had a meaning."""
-        consumed = {at for role, at in self.roles.items() if role not in TERMS}
-        return self._table.other_columns({*consumed, *self.judges})
+        """Return the heading of each column that has no role, by position."""
+        return self._table.other_columns({*self.roles.values(), *self.judges})
 
     def read_as(self) -> dict[str, str]:
         roles = {at: role for role, at in reversed(self.roles.items())} | dict.fromkeys(self.judges, "voter")

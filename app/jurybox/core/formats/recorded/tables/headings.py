@@ -1,7 +1,7 @@
 """The names that a column may go by, the most telling first. A heading suggests a role; the values must bear it out."""
 
 from jurybox.core.formats.cells import ANNOTATIONS
-from jurybox.core.formats.recorded.terms import TERMS
+from jurybox.core.formats.recorded.building import DETAILS
 
 ITEM = ("item", "item_id", "task", "task_id", "question_id", "id")
 OTHER_ITEM = ("sample_id", "example_id", "doc_id", "record_id", "instance_id", "qid", "uid", "uuid")
@@ -33,7 +33,7 @@ DESCRIPTIONS = ANNOTATIONS | {"question", "prompt", "text", "source", "category"
 
 KNOWN = frozenset({*ITEM, *SURELY_VOTER, "judge", "model", *VOTE, *GOLD, "topic", "candidates", "swapped"})
 """What tells a header from a title."""
-NEVER_JUDGES = DESCRIPTIONS | {*ITEM, *OTHER_ITEM, *GOLD, *TERMS, "topic", "candidates"}
+NEVER_JUDGES = DESCRIPTIONS | {*ITEM, *OTHER_ITEM, *GOLD, *DETAILS, "candidates"}
 
 _OUTCOMES = frozenset(
     {"outcome", "target", "reference", "actual", "solution", "key", "class", "y", "correct", "ideal", *VOTE_OR_GOLD}

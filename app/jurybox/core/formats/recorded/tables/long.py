@@ -6,24 +6,23 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.csv_table import CsvRow
 from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.recorded.row import RecordedRow
-from jurybox.core.formats.recorded.tables.columns import Columns
-from jurybox.core.formats.recorded.tables.questions import Questions
-from jurybox.core.formats.recorded.terms import finish_row
+from jurybox.core.formats.recorded.tables.columns import TableColumns
+from jurybox.core.formats.recorded.tables.questions import ItemGatherer
 
 
-def read_long(rows: Iterable[CsvRow], columns: Columns) -> Iterator[RecordedRow]:
+def read_long(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[RecordedRow]:
     """A blank vote is a failed seat."""
     roles = ["vote", "swapped"] if "swapped" in columns.roles else ["vote"]
-    questions = Questions(columns, roles)
+    questions, builder = ItemGatherer(columns, roles), columns.row_builder()
     for question in questions.gather(rows):
         try:
-            fields, said = questions.describe(question)
+            fields = questions.describe(question)
             candidates, votes = fields["candidates"], question.votes.items()
             fields["votes"] = {voter: questions.facts.vote(cells[0], candidates) for voter, cells in votes}
             if "swapped" in roles:
                 swapped = {voter: questions.facts.vote(cells[1], candidates) for voter, cells in votes if cells[1]}
                 fields["swapped"] = swapped or None
-            finish_row(fields, said, columns.options, columns.notes, question.line)
+            row = builder.build(question.line, fields)
         except InvalidInput as error:
             raise move_to_line(error, question.line) from None
-        yield RecordedRow(question.line, **fields)
+        yield row

@@ -28,13 +28,13 @@ _WHOLE_NUMBERS = frozenset({Shape.DIGIT, Shape.INTEGER})
 _TEXTS = frozenset({Shape.WORDS, Shape.PROSE, Shape.CODE})
 
 
-class Evidence(IntEnum):
+class Resemblance(IntEnum):
     NONE = 0
     WEAK = 1
     STRONG = 2
 
 
-class Values:
+class ColumnValues:
     """One column's sample."""
 
     def __init__(self, cells: Mapping[int, str]) -> None:
@@ -58,10 +58,10 @@ class Values:
         return len(numbers) == len(self.by_line) >= 3 and all(b - a == 1 for a, b in pairwise(numbers))
 
 
-class Vocabulary:
+class PooledValues:
     """What a group of columns say, row by row."""
 
-    def __init__(self, columns: Iterable[Values]) -> None:
+    def __init__(self, columns: Iterable[ColumnValues]) -> None:
         self._said: set[tuple[int, Meaning]] = set()
         self._rows_with: Counter[Meaning] = Counter()
         self._lines: set[int] = set()
@@ -69,35 +69,35 @@ class Vocabulary:
         for column in columns:
             self.add(column)
 
-    def add(self, column: Values) -> None:
+    def add(self, column: ColumnValues) -> None:
         new = column.by_line.items() - self._said
         self._said |= new
         self._rows_with.update(meaning for _, meaning in new)
         self._lines.update(column.by_line)
         self._shapes |= column.shapes
 
-    def agreement(self, column: Values) -> float:
+    def agreement(self, column: ColumnValues) -> float:
         """The share of the column's values that another gives in the same row."""
         return len(column.by_line.items() & self._said) / max(len(column.by_line), 1)
 
-    def evidence(self, column: Values) -> Evidence:
+    def evidence(self, column: ColumnValues) -> Resemblance:
         """How far the values that they share show the column to be one of them."""
         shared = [meaning for meaning in column.by_line.values() if meaning in self._rows_with]
         if not shared:
-            return Evidence.NONE
+            return Resemblance.NONE
         size, agreed = len(column.by_line), len(column.by_line.items() & self._said)
         by_chance = (sum(self._rows_with[meaning] for meaning in shared) - agreed) / max(len(self._lines) - 1, 1)
         beats_chance = agreed >= max(1, size / 50, _TIMES_CHANCE * by_chance)
         if len(self._rows_with) > max(_LARGEST_CLOSED_VOCABULARY, len(self._lines) / 3):
-            return Evidence(beats_chance + (beats_chance and agreed >= _FEWEST_TO_JUDGE_BY))
+            return Resemblance(beats_chance + (beats_chance and agreed >= _FEWEST_TO_JUDGE_BY))
         if 2 * len(shared) > size:
-            return Evidence.STRONG
+            return Resemblance.STRONG
         # Numbers coincide more easily than words do.
         is_few = len(column.distinct) <= _MOST_LABELS and column.shapes & NUMBERS <= {Shape.DIGIT}
         is_too_small_to_tell = column.is_small and agreed > 0
-        return Evidence(is_few or is_too_small_to_tell or (beats_chance and 5 * agreed >= size))
+        return Resemblance(is_few or is_too_small_to_tell or (beats_chance and 5 * agreed >= size))
 
-    def may_be_by_chance_apart(self, column: Values) -> bool:
+    def may_be_by_chance_apart(self, column: ColumnValues) -> bool:
         """Whether a column of the same shape could share no value, and still be a judge's."""
         if column.is_free_text and _are_mixed(self._shapes):
             return True
@@ -110,7 +110,7 @@ class Vocabulary:
         is_plain = column.shapes <= {Shape.LETTER, Shape.DIGIT, Shape.VERDICT, Shape.BOOLEAN}
         return size < _FEWEST_TO_JUDGE_BY and (is_plain or not is_closed)
 
-    def has_shapes_of(self, column: Values) -> bool:
+    def has_shapes_of(self, column: ColumnValues) -> bool:
         """Whether the column's values are of the kinds that these are. In a few rows, 7 is of a kind with 70."""
         shapes = self._shapes | {Shape.OBJECT}
         if Shape.INTEGER in shapes or (Shape.DIGIT in shapes and Shape.DIGIT in column.shapes):
@@ -118,28 +118,30 @@ class Vocabulary:
         return Shape.LIST not in column.shapes and column.shapes <= shapes
 
 
-def largest_group(columns: Mapping[int, Values], gold: Values | None) -> tuple[dict[int, Evidence], Vocabulary]:
+def largest_group(
+    columns: Mapping[int, ColumnValues], gold: ColumnValues | None
+) -> tuple[dict[int, Resemblance], PooledValues]:
     """The columns that share the gold's vocabulary or, where none does, the most that share one among themselves."""
     left = dict(sorted(columns.items(), key=lambda column: len(column[1].distinct)))
-    vocabulary = Vocabulary([gold] if gold else [])
+    vocabulary = PooledValues([gold] if gold else [])
     if group := _grow(vocabulary, left):
         return group, vocabulary
-    groups: list[tuple[dict[int, Evidence], Vocabulary]] = []
+    groups: list[tuple[dict[int, Resemblance], PooledValues]] = []
     while left and len(groups) < _MOST_GROUPS:
         first = next(iter(left))
-        own = Vocabulary([left.pop(first)])
-        groups.append(({first: Evidence.STRONG} | _grow(own, left), own))
+        own = PooledValues([left.pop(first)])
+        groups.append(({first: Resemblance.STRONG} | _grow(own, left), own))
     largest = max(groups, key=lambda group: (len(group[0]), -min(group[0])), default=({}, vocabulary))
     return ({}, vocabulary) if gold and len(largest[0]) < 2 else largest
 
 
-def unrelated(columns: Mapping[int, Values]) -> list[int]:
+def unrelated(columns: Mapping[int, ColumnValues]) -> list[int]:
     """The columns that agree with the rest about as often as chance would, where the rest agree far more."""
     said = Counter(entry for column in columns.values() for entry in column.by_line.items())
     voices = Counter(line for column in columns.values() for line in column.by_line)
     overall = Counter(meaning for column in columns.values() for meaning in column.by_line.values())
 
-    def kappa(column: Values) -> float:
+    def kappa(column: ColumnValues) -> float:
         own = Counter(column.by_line.values())
         pairs = sum(voices[line] - 1 for line in column.by_line)
         others = overall.total() - own.total()
@@ -159,10 +161,10 @@ def _are_mixed(shapes: set[Shape]) -> bool:
     return bool(shapes & NUMBERS and shapes & _TEXTS)
 
 
-def _grow(vocabulary: Vocabulary, left: dict[int, Values]) -> dict[int, Evidence]:
+def _grow(vocabulary: PooledValues, left: dict[int, ColumnValues]) -> dict[int, Resemblance]:
     """Move columns from `left` into the vocabulary: the surest first, as they may vouch for the others."""
     group = {}
-    for needed in (Evidence.STRONG, Evidence.STRONG, Evidence.WEAK, Evidence.WEAK):
+    for needed in (Resemblance.STRONG, Resemblance.STRONG, Resemblance.WEAK, Resemblance.WEAK):
         for at in list(left):
             if (evidence := vocabulary.evidence(left[at])) >= needed:
                 group[at] = evidence

@@ -5,39 +5,39 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.cells import MISSING
 from jurybox.core.formats.csv_table import CsvRow, heading_key
 from jurybox.core.formats.lines import move_to_line
-from jurybox.core.formats.recorded.row import DRAW, RecordedRow, Sitting, Vote
-from jurybox.core.formats.recorded.tables.columns import Columns
-from jurybox.core.formats.recorded.tables.questions import Question, Questions
-from jurybox.core.formats.recorded.terms import finish_row
+from jurybox.core.formats.recorded.row import DRAW, RecordedRow, RecordedSitting, RecordedVote
+from jurybox.core.formats.recorded.tables.columns import TableColumns
+from jurybox.core.formats.recorded.tables.questions import GatheredItem, ItemGatherer
 from jurybox.core.voting.names import fold
 
 
-def read_sittings(rows: Iterable[CsvRow], columns: Columns) -> Iterator[RecordedRow]:
+def read_sittings(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[RecordedRow]:
     """A blank winner is a sitting that failed."""
-    questions = Questions(columns, ["winner"])
+    questions, builder = ItemGatherer(columns, ["winner"]), columns.row_builder()
     gathered = list(questions.gather(rows))
-    sides = [columns.keys[columns.roles[role]] for role in ("first", "second")]
     # An outcome is a candidate. So where one is a draw, every row has that candidate: in some alone it would be a tell.
-    has_draws = any(_is_draw(question.facts.get("gold", "")) for question in gathered)
+    has_draws = any(
+        _is_draw(gold) and not columns.is_blank(gold) for gold in {each.facts.get("gold", "") for each in gathered}
+    )
     for question in gathered:
         try:
-            fields, said = questions.describe(question)
-            fields |= _sittings(question, fields.get("gold"), sides, has_draws)
-            finish_row(fields, said, columns.options, columns.notes, question.line)
+            fields = questions.describe(question)
+            fields |= _sittings(question, fields.get("gold"), columns, has_draws)
+            row = builder.build(question.line, fields)
         except InvalidInput as error:
             raise move_to_line(error, question.line) from None
-        yield RecordedRow(question.line, **fields)
+        yield row
 
 
-def _sittings(question: Question, gold: str | None, sides: list[str], has_draws: bool) -> dict[str, Any]:
-    by_voter: dict[str, list[Sitting]] = {}
+def _sittings(question: GatheredItem, gold: str | None, columns: TableColumns, has_draws: bool) -> dict[str, Any]:
+    sides = [columns.keys[columns.roles[role]] for role in ("first", "second")]
+    by_voter: dict[str, list[RecordedSitting]] = {}
     for (voter, first, second), (winner, *_) in question.votes.items():
         sittings = by_voter.setdefault(voter, [])
-        if winner not in MISSING or winner in (first, second):
-            sittings.append(Sitting(first, second, _winner(winner, first, second, sides)))
+        if not columns.is_blank(winner) or winner in (first, second):
+            sittings.append(RecordedSitting(first, second, _winner(winner, first, second, sides)))
     pairs = list(dict.fromkeys(seat[1:] for seat in question.votes))
     names = tuple(dict.fromkeys(name for pair in pairs for name in pair))
     if gold is not None and len(pairs) == 1:
@@ -64,6 +64,6 @@ def _is_draw(cell: str) -> bool:
     return cell.lower().partition(" (")[0] in (DRAW, "draw")
 
 
-def _as_choice(sittings: list[Sitting]) -> Vote:
+def _as_choice(sittings: list[RecordedSitting]) -> RecordedVote:
     wins = Counter(str(sitting.winner or DRAW) for sitting in sittings)
     return {name: won / len(sittings) for name, won in wins.items()} if len(wins) > 1 else min(wins, default=None)

@@ -7,12 +7,13 @@ from typing import Any
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import MISSING, split_names
 from jurybox.core.formats.literals import read_literal
+from jurybox.core.formats.recorded.building import DETAILS
 from jurybox.core.formats.recorded.json_lines import read_candidates
-from jurybox.core.formats.recorded.row import Vote
-from jurybox.core.formats.recorded.tables.columns import Columns
+from jurybox.core.formats.recorded.row import RecordedVote
+from jurybox.core.formats.recorded.tables.columns import TableColumns
 
-FACTS = ("gold", "topic", "candidates")
-"""The roles that describe the question, and have always done so."""
+FACTS = ("gold", "candidates", *DETAILS)
+"""The roles that describe the question, and so are the same for all of its voters."""
 
 _UNLABELLED = frozenset({"n/a", "none", "tbd", "todo", "unlabeled", "unlabelled"})
 
@@ -20,11 +21,11 @@ _UNLABELLED = frozenset({"n/a", "none", "tbd", "todo", "unlabeled", "unlabelled"
 class Facts:
     """Reads the cells of a question, in the light of what the table's votes are like."""
 
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: TableColumns) -> None:
         self._options, self._notes = columns.options, columns.notes
         self.columns = {role: columns.roles[role] for role in FACTS if role in columns.roles}
         voting = [columns.roles["vote"]] if "vote" in columns.roles else columns.judges
-        said = {cells[at] for _, cells in columns.sample for at in voting}
+        said = {cells[at] for _, cells in columns.sample for at in voting if not self._options.is_missing(cells[at])}
         objects = list(filter(None, map(read_distribution, said)))
         # A free-text answer may be an object of numbers too, such as {"x": 3, "y": 4}.
         self._has_distributions = 2 * sum(map(_adds_up, objects)) >= len(objects)
@@ -35,15 +36,17 @@ class Facts:
     def read(self, cells: Mapping[str, str], line: int) -> dict[str, Any]:
         names = cells.get("candidates", "")
         candidates = self._options.candidates or (None if names in MISSING else candidates_in(names))
-        topic, gold = cells.get("topic", ""), cells.get("gold", "")
-        facts = {"candidates": candidates, "topic": None if topic in MISSING else topic}
+        facts: dict[str, Any] = {role: cell for role, cell in cells.items() if role in DETAILS and cell not in MISSING}
+        facts["candidates"], gold = candidates, cells.get("gold", "")
+        if self._options.is_missing(gold):
+            return facts
         if gold in (candidates or ()) or not (gold in MISSING or gold.lower() in self._no_gold):
             facts["gold"] = gold or None
         elif gold not in MISSING:
             self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge votes so.", line)
         return facts
 
-    def vote(self, cell: str, candidates: Collection[str] | None) -> Vote:
+    def vote(self, cell: str, candidates: Collection[str] | None) -> RecordedVote:
         """A declared candidate is a vote, even if it is called `NA`."""
         if cell in MISSING:
             return cell if cell in (candidates or ()) else None

@@ -5,34 +5,38 @@ from contextlib import suppress
 from string import digits
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.formats.cells import read_grade, read_scale
+from jurybox.core.formats.cells import comparison_key, read_grade, read_scale
 from jurybox.core.formats.csv_table import heading_words, is_index_heading
 from jurybox.core.formats.literals import read_literal
+from jurybox.core.formats.recorded.building import DETAILS
 from jurybox.core.formats.recorded.tables import headings
-from jurybox.core.formats.recorded.tables.columns import Columns
-from jurybox.core.formats.recorded.tables.resemblance import Evidence, Values, Vocabulary, largest_group, unrelated
+from jurybox.core.formats.recorded.tables.columns import TableColumns
+from jurybox.core.formats.recorded.tables.resemblance import (
+    ColumnValues,
+    PooledValues,
+    Resemblance,
+    largest_group,
+    unrelated,
+)
 from jurybox.core.formats.recorded.tables.values import candidates_in, read_distribution
 from jurybox.core.formats.recorded.tables.wide import with_distinct_items
-from jurybox.core.formats.recorded.terms import TERMS
 from jurybox.core.formats.shapes import NUMBERS, Shape
-from jurybox.core.voting.names import fold, listed
+from jurybox.core.voting.names import listed
 
 _FLAGS_AND_NUMBERS = NUMBERS | {Shape.BOOLEAN}
 
 
-def claim_wide(columns: Columns) -> None:
+def claim_wide(columns: TableColumns) -> None:
     """Give every column its role, or raise InvalidInput with the option that would."""
     options, roles = columns.options, columns.roles
     columns.claim("item", headings.ITEM + headings.OTHER_ITEM)
     columns.claim("gold", headings.GOLD + headings.VOTE_OR_GOLD)
-    for role in ("topic", "candidates"):
+    for role in ("candidates", *DETAILS):
         columns.claim(role, [role])
     for at in columns.find(headings.NESTED):
         if (cells := columns.values(at).values()) and all(read_literal(cell) is not None for cell in cells):
             columns.claim(columns.keys[at], [columns.keys[at]])
-    terms = [at for at in columns.find(TERMS) if columns.keys[at] not in roles]
     if options.voters or roles.keys() & {"votes", "samples"}:
-        roles |= {columns.keys[at]: at for at in terms}
         return
     if not roles.keys() & {"item", "gold"}:
         message = "Expected a header: 'item', 'voter' and 'vote', or else 'item' or 'gold' and a column for each voter."
@@ -41,19 +45,18 @@ def claim_wide(columns: Columns) -> None:
             columns.suggest_roles("With a row for each vote", item=None, voter=None, vote=None),
             Suggestion.of("With a column for each voter", voters="NAME,NAME"),
         )
-    roles |= {columns.keys[at]: at for at in terms}
     list(with_distinct_items(columns.sample, columns))  # A long file with unknown headings shows itself so.
-    _Judges(columns).choose(terms)
+    _Judges(columns).choose()
 
 
 class _Judges:
-    def __init__(self, columns: Columns) -> None:
+    def __init__(self, columns: TableColumns) -> None:
         self._columns = columns
         self._open = [at for at in columns.free() if not self._is_described(at)]
-        self._values = {at: Values(columns.values(at)) for at in self._open}
+        self._values = {at: ColumnValues(columns.values(at)) for at in self._open}
         self._words = {at: heading_words(columns.headings[at]) for at in self._open}
         self._stems = {tuple(words) for words in self._words.values()}
-        gold = Values(columns.values(columns.roles["gold"])) if "gold" in columns.roles else None
+        gold = ColumnValues(columns.values(columns.roles["gold"])) if "gold" in columns.roles else None
         self._gold = gold if gold and gold.by_line else None
         self._filled = [at for at in self._open if self._values[at].by_line]
         self._plain = [at for at in self._filled if not self._is_suspect(at)] or self._filled
@@ -62,41 +65,37 @@ class _Judges:
         self._is_declared = any(map(self._fits_declarations, self._plain))
         self._is_free_text = sum(self._values[at].is_free_text for at in self._plain) > 1
 
-    def choose(self, terms: list[int]) -> None:
+    def choose(self) -> None:
         columns = self._columns
         found = {at: self._evidence(at, self._values[at]) for at in self._filled}
         for at in columns.find(["response"]):
-            if found.get(at) is Evidence.NONE and len(found) > 1:  # It is the text that was judged.
+            if found.get(at) is Resemblance.NONE and len(found) > 1:  # It is the text that was judged.
                 self._open.remove(at)
                 del found[at]
         if doubtful := [at for at, evidence in found.items() if self._is_doubtful(at, evidence)]:
             raise self._question(doubtful, found)
         with_gold = {columns.roles["gold"]: self._gold} if self._gold else {}
-        found |= dict.fromkeys(unrelated({at: self._values[at] for at in found} | with_gold), Evidence.WEAK)
+        found |= dict.fromkeys(unrelated({at: self._values[at] for at in found} | with_gold), Resemblance.WEAK)
         for at in self._open:
             self._seat(at, found.get(at))
-        is_graded = self._is_declared and not columns.options.candidates and "candidates" not in columns.roles
-        for at in terms:
-            if not self._open or (not is_graded and self._evidence(at, Values(columns.values(at))) is Evidence.STRONG):
-                self._seat_term(at)
         if not columns.judges:
             raise columns.refusal("The header names no voter.")
         columns.judges.sort()
 
-    def _evidence(self, at: int, values: Values) -> Evidence:
+    def _evidence(self, at: int, values: ColumnValues) -> Resemblance:
         """How far the values show the column to be a judge's."""
         if values.counts_up and len(self._filled) > 1 and self._others(at).agreement(values) <= 1 / 2:
-            return Evidence.NONE
+            return Resemblance.NONE
         if self._is_declared:
-            return Evidence.STRONG if self._fits_declarations(at) else Evidence.NONE
+            return Resemblance.STRONG if self._fits_declarations(at) else Resemblance.NONE
         if values.shapes == {Shape.LIST}:
-            return Evidence.NONE
+            return Resemblance.NONE
         may_be_apart = (
             (self._is_free_text and values.is_small)
             or (self._is_numbered_like_a_judge(at) and self._vocabulary.has_shapes_of(values))
             or self._vocabulary.may_be_by_chance_apart(values)
         )
-        return self._group.get(at) or self._vocabulary.evidence(values) or Evidence(may_be_apart)
+        return self._group.get(at) or self._vocabulary.evidence(values) or Resemblance(may_be_apart)
 
     def _is_described(self, at: int) -> bool:
         """Whether the heading is enough to keep the column as metadata."""
@@ -104,7 +103,7 @@ class _Judges:
         if is_index_heading(columns.headings[at]):
             return all(cell.isdigit() for cell in columns.values(at).values()) and at < 2
         if columns.keys[at] == "response":
-            return Shape.PROSE in Values(columns.values(at)).shapes
+            return Shape.PROSE in ColumnValues(columns.values(at)).shapes
         return columns.keys[at] in headings.NEVER_JUDGES
 
     def _is_suspect(self, at: int) -> bool:
@@ -134,15 +133,15 @@ class _Judges:
         stem = keys[at].rstrip(digits)
         return stem != keys[at] and any(keys[judge].rstrip(digits) == stem for judge in self._group)
 
-    def _is_doubtful(self, at: int, evidence: Evidence) -> bool:
+    def _is_doubtful(self, at: int, evidence: Resemblance) -> bool:
         """A judge may be called `cost` if it says `approve`, but numbers under that heading could be anything."""
         if at in self._plain or not evidence:
             return not evidence
-        return self._is_derived(at) or evidence < Evidence.STRONG or self._values[at].shapes <= _FLAGS_AND_NUMBERS
+        return self._is_derived(at) or evidence < Resemblance.STRONG or self._values[at].shapes <= _FLAGS_AND_NUMBERS
 
-    def _others(self, at: int) -> Vocabulary:
+    def _others(self, at: int) -> PooledValues:
         others = [self._values[other] for other in self._plain[:20] if other != at]
-        return Vocabulary([*others, self._gold] if self._gold else others)
+        return PooledValues([*others, self._gold] if self._gold else others)
 
     def _fit_to_declarations(self) -> Callable[[int], bool]:
         """A test of whether most of a column's values are among their rows' candidates, or on their scales."""
@@ -153,12 +152,12 @@ class _Judges:
         names: dict[str, set[object]] = {}
         for cell in set(lists.values()):
             with suppress(InvalidInput):  # the reading proper reports it
-                names[cell] = set(map(_spelling, candidates_in(cell)))
-        given = set(map(_spelling, options.candidates or ()))
+                names[cell] = set(map(comparison_key, candidates_in(cell)))
+        given = set(map(comparison_key, options.candidates or ()))
 
         def fits(cell: str, line: int) -> bool:
             if candidates := given or names.get(lists.get(line, "")):
-                return _spelling(cell) in candidates or read_distribution(cell) is not None
+                return comparison_key(cell) in candidates or read_distribution(cell) is not None
             scale, grade = options.scale or read_scale(scales.get(line)), read_grade(cell)
             return scale is not None and grade is not None and scale[0] <= grade <= scale[1]
 
@@ -169,7 +168,7 @@ class _Judges:
         is_for_all, declaring = bool(given or options.scale), lists.keys() | scales.keys()
         return fit if is_for_all or 2 * len(declaring) > len(columns.sample) else lambda _: False
 
-    def _seat(self, at: int, evidence: Evidence | None) -> None:
+    def _seat(self, at: int, evidence: Resemblance | None) -> None:
         """With no evidence, the column has no value: its judge failed, or was never asked."""
         columns = self._columns
         if evidence is None and self._is_suspect(at):
@@ -178,20 +177,13 @@ class _Judges:
         if self._is_only_person(at):
             doubt = f"{quote(columns.headings[at])} was read as a judge."
             columns.notes.warn(doubt, suggest=columns.suggest_roles("If it holds outcomes", gold=at))
-        elif evidence is Evidence.WEAK or (evidence is None and any(cells[at] for _, cells in columns.sample)):
+        elif evidence is Resemblance.WEAK or (evidence is None and any(cells[at] for _, cells in columns.sample)):
             doubt = (
                 f"{quote(columns.headings[at])} was read as a judge, though it has little in common with the others."
             )
             columns.notes.warn(doubt, suggest=columns.suggest_ignoring("If it is none", [at]))
 
-    def _seat_term(self, at: int) -> None:
-        columns, role = self._columns, self._columns.keys[at]
-        del columns.roles[role]
-        columns.judges.append(at)
-        option = columns.suggest_roles("If not", **{role: at})
-        columns.notes.warn(f"{quote(columns.headings[at])} holds votes, so it was read as a judge.", suggest=option)
-
-    def _question(self, doubtful: list[int], found: dict[int, Evidence]) -> InvalidInput:
+    def _question(self, doubtful: list[int], found: dict[int, Resemblance]) -> InvalidInput:
         columns = self._columns
         outcomes = [at for at in doubtful if found[at] and self._may_be_gold(at)]
         as_judges = columns.suggest_voters("To read all as judges", self._open)
@@ -210,8 +202,3 @@ class _Judges:
             vote = next(at for at in self._open if at != voters[0])
             choices.insert(0, columns.suggest_roles("With a row for each vote", voter=voters[0], vote=vote))
         return columns.refusal(f"{doubt}: line {line} has {quote(cell)}.", *choices)
-
-
-def _spelling(name: str) -> object:
-    number = read_grade(name)
-    return fold(name) if number is None else number

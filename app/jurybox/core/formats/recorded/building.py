@@ -1,0 +1,146 @@
+"""Builds a `RecordedRow` from the values that a reader found. Every format ends here, so all follow the same rules."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any
+
+from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.formats.cells import Number, read_grade, read_scale
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
+from jurybox.core.formats.recorded.row import RecordedRow, as_text
+from jurybox.core.voting.answers import answer_key
+from jurybox.core.voting.item import Item
+from jurybox.core.voting.limits import DEFAULT_LIMITS
+from jurybox.core.voting.request import read_timestamp
+
+DETAILS = (*(name for name in Item.__struct_fields__ if name != "item"), "scale", "occurred_at")
+"""The roles that describe a row's election, besides its id. A column or key of the same name plays each."""
+
+_ANY_LENGTH = ("item", "topic")
+"""The item's fields whose length is left for the election to check, since a server may raise their limit."""
+_TIME = re.compile(
+    r"""(?P<day>\d{4}-\d\d-\d\d) (?:[T ] (?P<minute>\d\d:\d\d) (?P<second>:\d\d(?:\.\d+)?)?)?
+        \ ? (?: (?P<utc>Z|UTC) | (?P<hours>[-+]\d\d) :? (?P<minutes>\d\d)? )?""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+class RowBuilder:
+    """Checks a row's details, applies the reading options to its votes and its gold, and makes the row."""
+
+    def __init__(self, options: ReadOptions, notes: Notes, headings: Mapping[str, str]) -> None:
+        """`headings` names the column or key that plays each role, for the messages of refusals."""
+        self._options, self._notes, self._headings = options, notes, headings
+
+    def build(self, line: int, values: Mapping[str, Any], *, is_sample: bool = False) -> RecordedRow:
+        """Make a row from `values`, which are keyed by the fields of `RecordedRow` and of `Item`.
+
+        The id and the `DETAILS` are given as they were written. A fault's location is within the row.
+        """
+        fields, noted_line = dict(values), None if is_sample else line
+        item = Item(*[self._item_field(name, fields.pop(name, None)) for name in Item.__struct_fields__])
+        if (time := fields.get("occurred_at")) is not None:
+            fields["occurred_at"] = self._time(time, noted_line)
+        if self._options.missing:
+            self._clear_missing(fields)
+        if self._options.candidates:
+            fields["candidates"] = self._options.candidates
+        fields["scale"] = self._scale(fields)
+        if fields["scale"]:
+            self._read_grades(fields, is_own_scale="scale" in values and not self._options.scale)
+        if candidates := fields.get("candidates"):
+            _respell_numbers(fields, candidates)
+        elif (gold := fields.get("gold")) is not None and _answers_nothing(gold):
+            del fields["gold"]
+            self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no vote can equal it.", noted_line)
+        return RecordedRow(line, item=item, is_sample=is_sample, **fields)
+
+    def _item_field(self, role: str, value: object) -> str | None:
+        """Return the text of one of the item's fields, or None where it is blank."""
+        if value is None:
+            return None
+        text = None if isinstance(value, list | dict) else as_text(value)
+        if text is None or (len(text) > DEFAULT_LIMITS.name_length and role not in _ANY_LENGTH):
+            raise self._refusal(role, f"Expected a short name, not {quote(value)}.")
+        return text if text.strip() else None
+
+    def _time(self, value: object, line: int | None) -> str:
+        """Return a time in RFC 3339, from that form or from the looser ones that pandas and databases write."""
+        if isinstance(value, str) and (time := _TIME.fullmatch(value)):
+            offset = f"{time['hours']}:{time['minutes'] or '00'}" if time["hours"] else "Z"
+            text = f"{time['day']}T{time['minute'] or '00:00'}{time['second'] or ':00'}{offset}"
+            if not time["utc"] and not time["hours"]:
+                self._notes.warn("An 'occurred_at' with no offset was read as UTC.", line)
+            with suppress(InvalidInput):
+                read_timestamp(text)
+                return text
+        raise self._refusal("occurred_at", f"Expected a time, such as 2025-03-01T12:00:00Z, not {quote(value)}.")
+
+    def _clear_missing(self, fields: dict[str, Any]) -> None:
+        """Replace each vote and gold that the option `missing` names by None."""
+        is_missing = self._options.is_missing
+        for name in ("votes", "swapped"):
+            if votes := fields.get(name):
+                fields[name] = {voter: None if is_missing(vote) else vote for voter, vote in votes.items()}
+        if is_missing(fields.get("gold")):
+            del fields["gold"]
+
+    def _scale(self, fields: Mapping[str, Any]) -> tuple[Number, Number] | None:
+        """Return the scale that the row's votes are graded on: the option's, or else the row's own."""
+        if self._options.scale or (written := fields.get("scale")) is None:
+            return self._options.scale
+        if not (scale := read_scale(written)):
+            message = f"Expected the lowest grade and the highest, such as [1, 5], not {quote(written)}."
+            raise self._refusal("scale", message)
+        if fields.get("candidates"):
+            raise self._refusal("scale", "Votes are grades on a scale or choices among candidates, not both.")
+        return scale
+
+    def _read_grades(self, fields: dict[str, Any], *, is_own_scale: bool) -> None:
+        """Turn the votes into numbers, and spell the gold as one. A vote that is no number is refused."""
+        votes = fields["votes"]
+        fields["votes"] = {voter: read_grade(vote) for voter, vote in votes.items()}
+        for voter, grade in fields["votes"].items():
+            if grade is None and (vote := votes[voter]) is not None:
+                suggestions = self._suggest_ignoring("scale") if is_own_scale else []
+                if isinstance(vote, str) and vote.strip():
+                    suggestions.insert(0, Suggestion.of("If it means no vote", missing=[*self._options.missing, vote]))
+                message = f"With a scale, a vote is a number, not {quote(vote)}."
+                raise InvalidInput.at(["votes", voter], message, suggestions)
+        if (gold := read_grade(fields.get("gold"))) is not None:
+            fields["gold"] = str(gold)
+
+    def _refusal(self, role: str, message: str) -> InvalidInput:
+        return InvalidInput.at([self._headings.get(role, role)], message, self._suggest_ignoring(role))
+
+    def _suggest_ignoring(self, role: str) -> list[Suggestion]:
+        return self._options.suggest_ignoring(self._headings[role]) if role in self._headings else []
+
+
+def _respell_numbers(fields: dict[str, Any], candidates: tuple[str, ...]) -> None:
+    """One gap in a column makes pandas write its 2 as 2.0."""
+    if not (numbers := _by_number(candidates)):
+        return
+
+    def respelt(value: object) -> object:
+        return value if value in candidates else numbers.get(read_grade(value), value)
+
+    for name in ("votes", "swapped"):
+        if votes := fields.get(name):
+            fields[name] = {voter: respelt(vote) for voter, vote in votes.items()}
+    fields["gold"] = respelt(fields.get("gold"))
+
+
+@lru_cache(maxsize=256)
+def _by_number(candidates: tuple[str, ...]) -> dict[object, str]:
+    """Empty where two of them, such as 3.1 and 3.10, are one number."""
+    numbered = [(number, name) for name in candidates if (number := read_grade(name)) is not None]
+    return dict(numbered) if len(dict(numbered)) == len(numbered) else {}
+
+
+@lru_cache(maxsize=256)
+def _answers_nothing(gold: str) -> bool:
+    return read_grade(gold) is None and answer_key(gold) is None
