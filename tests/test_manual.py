@@ -1,4 +1,4 @@
-"""The manual against the product."""
+"""The manual's links lead somewhere, its settings are the product's, and its examples run."""
 
 import re
 import shlex
@@ -8,24 +8,23 @@ import pytest
 
 from bench.harness.model_server import ModelServer
 from bench.harness.services import run_jurybox
-from jurybox.infra.settings import Settings
-from tests.compatibility.surface import surface
+from jurybox.features.registry import FEATURES
+from jurybox.infra.settings import EnvironmentSettings, Settings
+from tests.compatibility.manual import examples_in, promised_output
 
 ROOT = Path(__file__).parents[1]
-PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *(ROOT / "docs").rglob("*.md"))}
+PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"))}
 GUIDES = ROOT / "docs/guides"
 UNITS = {"": 1, "KiB": 1024, "MiB": 1024**2}
 
 
 def blocks(page, language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGES[page], re.DOTALL)
-
-
-def promised_output(page):
-    return re.findall(r"^print\(.*\)  # (.*)$", PAGES[page], re.MULTILINE)
+    """Return the code of each of the page's examples in that language."""
+    return [example["code"] for example in examples_in(PAGES[page]) if example["language"] == language]
 
 
 def anchors(page):
+    """Return the anchor that GitHub gives each of the page's headings."""
     headings = re.findall(r"^#+ (.*)$", PAGES[page], re.MULTILINE)
     return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
@@ -42,7 +41,8 @@ def test_every_link_leads_somewhere():
 
 def test_every_setting_is_documented():
     documented = set(re.findall(r"`(?:JURYBOX_)?([A-Z_]+)", "".join(PAGES.values())))
-    settings = {name.removeprefix("JURYBOX_") for name in surface()["names"] if name.startswith("JURYBOX_")}
+    assert FEATURES, "Importing the features is what declares their settings."
+    settings = {name.upper() for group in EnvironmentSettings.__subclasses__() for name in group.model_fields}
     assert settings - documented == set()
 
 
@@ -73,7 +73,7 @@ def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path,
     Path("docs").symlink_to(ROOT / "docs")
     for example in blocks(page, "python"):
         exec(example, names)
-    assert capsys.readouterr().out.splitlines() == promised_output(page)
+    assert capsys.readouterr().out.splitlines() == promised_output(PAGES[page])
     for command in blocks(page, "sh"):
         run_jurybox(*shlex.split(command)[1:]).check_returncode()
 
@@ -88,4 +88,4 @@ def test_the_guide_to_the_sdk_prints_what_it_says(start_server, tmp_path, capsys
         (tmp_path / "ensembles.yaml").write_text(ensembles.replace("http://localhost:11434/v1", models.base_url))
         server = start_server(ensembles=tmp_path / "ensembles.yaml")
         exec(example.replace("http://127.0.0.1:8000", server.url), {})
-    assert capsys.readouterr().out.splitlines() == promised_output(page)
+    assert capsys.readouterr().out.splitlines() == promised_output(PAGES[page])

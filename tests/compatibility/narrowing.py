@@ -1,6 +1,6 @@
-"""What a later OpenAPI schema takes away from a program that was written against an earlier one.
+"""A comparison of two OpenAPI schemas, which finds the routes, fields and values that the later one takes away.
 
-It errs towards objecting: a changed pattern counts as narrower, since nothing here can prove otherwise.
+The comparison errs towards objecting: a changed pattern counts as narrower, since nothing here can prove otherwise.
 """
 
 import re
@@ -13,7 +13,7 @@ _WITHIN = ("items", "additionalProperties", "propertyNames")
 
 
 def losses(old, new):
-    """One line for each thing that was removed or narrowed."""
+    """Yield one line for each route or field of the old schema that the new one removes or narrows."""
     for path, methods in old["paths"].items():
         for method, before in methods.items():
             where, after = f"{method.upper()} {path}", new["paths"].get(path, {}).get(method)
@@ -24,12 +24,12 @@ def losses(old, new):
                 yield f"{where}: now needs a key"
             elif _scope(after) not in (None, _scope(before)):
                 yield f"{where}: now needs the scope {_scope(after)}"
-            yield from _Comparison(old, new, is_reply=False).of(_request(before), _request(after), where)
-            yield from _Comparison(old, new, is_reply=True).of(_replies(before), _replies(after), where)
+            yield from _Comparison(old, new, is_reply=False).losses(_request(before), _request(after), where)
+            yield from _Comparison(old, new, is_reply=True).losses(_replies(before), _replies(after), where)
 
 
 def _request(operation):
-    """The parameters and the body, as the fields of one object."""
+    """Return one object schema whose fields are the operation's parameters and its body."""
     parameters = {f"{given['in']}:{given['name']}": given for given in operation.get("parameters", [])}
     fields = {name: given["schema"] for name, given in parameters.items()}
     required = [name for name, given in parameters.items() if given.get("required")]
@@ -40,58 +40,72 @@ def _request(operation):
 
 
 def _replies(operation):
-    """The successes, and the 422, whose shape all errors share. Any other error may cease to occur."""
+    """Return one object schema whose fields are the operation's successful replies and its 422.
+
+    All errors share the shape of the 422, and any other error may cease to occur.
+    """
     kept = {status: reply for status, reply in operation["responses"].items() if status < "400" or status == "422"}
     return {"properties": {status: _by_media_type(reply) for status, reply in kept.items()}}
 
 
 def _scope(operation):
+    """Return the scope that the operation's description says a key needs, or None."""
     stated = re.search(r"Scope: `(\w+)`", operation.get("description", ""))
     return stated and stated[1]
 
 
 def _by_media_type(message):
+    """Return an object schema with one field for each media type of a request body or a reply."""
     return {"properties": {media: content["schema"] for media, content in message.get("content", {}).items()}}
 
 
 class _Comparison:
+    """Compares the schemas of requests, which may only widen, or of replies, which may only gain fields."""
+
     def __init__(self, old_document, new_document, is_reply):
         self._documents = old_document, new_document
         self._is_reply = is_reply
         self._open = set()
 
-    def of(self, old, new, where):
+    def losses(self, old, new, where):
+        """Return a line for each way in which the new schema breaks a program that relied on the old one."""
         pair = id(old), id(new)
         if pair in self._open:  # A recursive schema, which is being compared further up.
             return []
         self._open.add(pair)
-        olds, news = (list(_forms(*side)) for side in zip((old, new), self._documents, strict=True))
+        olds, news = (list(_alternatives(*side)) for side in zip((old, new), self._documents, strict=True))
         found = []
         for before in olds:
-            rivals = (list(self._of_forms(before, after, where)) for after in news if self._is_akin(before, after))
+            rivals = (
+                list(self._losses_of_alternative(before, after, where))
+                for after in news
+                if self._is_comparable(before, after)
+            )
             found += min(rivals, key=len, default=[f"{where}: no longer {before.get('type', 'anything')}"])
         if self._is_reply:
-            unknown = [after for after in news if not any(_holds(before, after) for before in olds)]
+            unknown = [after for after in news if not any(_type_includes(before, after) for before in olds)]
             found += [f"{where}: may now be {after.get('type', 'anything')}" for after in unknown]
         self._open.remove(pair)
         return found
 
-    def _is_akin(self, old, new):
-        return _holds(new, old) or (self._is_reply and "type" not in old)
+    def _is_comparable(self, old, new):
+        """Return whether the new alternative's type can stand in for the old one's."""
+        return _type_includes(new, old) or (self._is_reply and "type" not in old)
 
-    def _of_forms(self, old, new, where):
+    def _losses_of_alternative(self, old, new, where):
+        """Yield what is lost between two schemas of one type: fields, allowed values and limits."""
         fields = new.get("properties", {})
         for name, field in old.get("properties", {}).items():
             yield from (
-                self.of(field, fields[name], f"{where} {name}") if name in fields else [f"{where} {name}: removed"]
+                self.losses(field, fields[name], f"{where} {name}") if name in fields else [f"{where} {name}: removed"]
             )
         for keyword in _WITHIN:
             before, after = old.get(keyword, True), new.get(keyword, True)
             if after is False and before is not False and not self._is_reply:
                 yield f"{where}: {keyword} now refused"
             elif isinstance(after, dict) and before is not False:
-                yield from self.of({} if before is True else before, after, f"{where} {keyword}")
-        before, after = _values(old), _values(new)
+                yield from self.losses({} if before is True else before, after, f"{where} {keyword}")
+        before, after = _allowed_values(old), _allowed_values(new)
         if after is not None and (before is None or any(value not in after for value in before)):
             yield f"{where}: fewer values"
         was_required, is_required = set(old.get("required", [])), set(new.get("required", []))
@@ -103,6 +117,7 @@ class _Comparison:
 
 
 def _stricter_keywords(old, new):
+    """Yield each keyword, such as `maxLength`, by which the new schema accepts less or has another default."""
     yield from (keyword for keyword in _FLOORS if new.get(keyword, -inf) > old.get(keyword, -inf))
     yield from (keyword for keyword in _CEILINGS if new.get(keyword, inf) < old.get(keyword, inf))
     yield from (keyword for keyword in _OPAQUE if keyword in new and new[keyword] != old.get(keyword))
@@ -110,23 +125,25 @@ def _stricter_keywords(old, new):
         yield "default"
 
 
-def _forms(schema, document):
-    """The alternatives that a schema allows, each with one type at most and no reference at its top."""
+def _alternatives(schema, document):
+    """Yield the alternatives that a schema allows, each with one type at most and no reference at its top."""
     rest = {keyword: value for keyword, value in schema.items() if keyword not in ("$ref", "anyOf", "oneOf")}
     if "$ref" in schema:
-        yield from _forms(document["components"]["schemas"][schema["$ref"].rpartition("/")[2]] | rest, document)
+        yield from _alternatives(document["components"]["schemas"][schema["$ref"].rpartition("/")[2]] | rest, document)
     elif alternatives := schema.get("anyOf") or schema.get("oneOf"):
         for alternative in alternatives:
-            yield from _forms(rest | alternative, document)
+            yield from _alternatives(rest | alternative, document)
     elif isinstance(schema.get("type"), list):
         yield from (schema | {"type": kind} for kind in schema["type"])
     else:
         yield schema
 
 
-def _holds(wide, narrow):
+def _type_includes(wide, narrow):
+    """Return whether every value of the narrow schema's type also has the wide schema's type."""
     return wide.get("type") in (None, narrow.get("type")) or (wide["type"], narrow.get("type")) == ("number", "integer")
 
 
-def _values(schema):
+def _allowed_values(schema):
+    """Return the schema's `const` or `enum` as a list, or None if it has neither."""
     return [schema["const"]] if "const" in schema else schema.get("enum")

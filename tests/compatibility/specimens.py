@@ -1,4 +1,4 @@
-"""Fills a database with every kind of record, and notes what the server then answers."""
+"""The requests that fill a release's database with every kind of record."""
 
 import csv
 import io
@@ -32,14 +32,21 @@ BALLOTS_BY_RULE = [
 
 
 def store_one_of_everything(database_url):
+    """Store every kind of record through a server. Return its replies about them, and the log's last receipt."""
     with tempfile.TemporaryDirectory() as scratch, ModelServer() as models:
         members = [models.member(name, picks("Paris")) for name in ("small", "large")]
         graders = [models.member(f"grader-{grade}", {"grade": grade}) for grade in (2, 4)]
         ensembles = write_ensembles(Path(scratch), judges=members, graders=graders)
         with Server(database_url=database_url, ensembles=ensembles) as server, server.client() as client:
             session = Session(client)
-            for store in (_elections, _panel, _verdicts, _grades, _polls, _ensemble, _review, _benchmark):
-                store(session)
+            _store_elections(session)
+            _store_panel(session)
+            _store_verdicts(session)
+            _store_grades(session)
+            _store_polls(session)
+            _store_ensemble(session)
+            _store_review(session)
+            _store_benchmark(session)
             open_poll = session.send("POST", "/v1/polls", {"rule": "plurality", "seats": 2, "deadline_seconds": 60})[
                 "id"
             ]
@@ -55,26 +62,27 @@ def store_one_of_everything(database_url):
         "erased": erased,
         "open_poll": open_poll,
         "repeats": session.repeats,
-        "juries": session.juries,
         "readings": readings,
     }
 
 
 class Session:
+    """An HTTP client that remembers which `paths` to read back, and which requests to repeat after an upgrade."""
+
     def __init__(self, client):
         self.client = client
         self.paths = []
         self.repeats = []
-        self.juries = {}
 
     def send(self, method, path, body):
+        """Send a JSON body, and return the JSON of the successful reply."""
         return self.client.request(method, path, json=body).raise_for_status().json()
 
-    def upload(self, path, text):
+    def upload_csv(self, path, text):
         return self.client.post(path, content=text, headers={"Content-Type": "text/csv"}).raise_for_status().json()
 
     def create(self, path, body, collection=None):
-        """Post with an idempotency key, and remember both to repeat it and to read it back."""
+        """Post with an idempotency key, note the request to repeat and read back later, and return the new path."""
         headers = {"Content-Type": "application/json", "Idempotency-Key": f"key-{len(self.repeats)}"}
         request = {"url": path, "headers": headers, "content": json.dumps(body)}
         id = self.client.post(**request).raise_for_status().json()["id"]
@@ -83,7 +91,7 @@ class Session:
         return self.paths[-1]
 
 
-def _elections(session):
+def _store_elections(session):
     for rule, ballots in BALLOTS_BY_RULE:
         session.create("/v1/elections", {"rule": rule, "profile": {"ballots": ballots}})
     judgements = {"ballots": [{"judgements": {"correct": True, "risky": False}}]}
@@ -100,7 +108,7 @@ def _elections(session):
     session.send("DELETE", f"{vetoed}/outcome", None)
 
 
-def _panel(session):
+def _store_panel(session):
     rows = list(simulate(41))
     history = "\n".join(map(json.dumps, rows[:-1]))
     headers = {"Content-Type": "application/x-ndjson"}
@@ -114,17 +122,17 @@ def _panel(session):
     session.paths += ["/v1/panels/learned/calibrations", "/v1/elections?panel=learned&limit=3"]
 
 
-def _verdicts(session):
-    """Samples of both kinds, a jury that has learned leans, each change of a judge, and a withdrawn panel."""
+def _store_verdicts(session):
+    """Store samples of both kinds, a jury that has learned leans, each change of a judge, and a withdrawn panel."""
     header, *rows = (EXAMPLES / "sums.csv").read_text().splitlines()
     for panel, size in ("verdicts", 80), ("withdrawn", 2):
-        session.upload(f"/v1/panels/{panel}/history?candidates=pass,fail", "\n".join([header, *rows[:size]]))
+        session.upload_csv(f"/v1/panels/{panel}/history?candidates=pass,fail", "\n".join([header, *rows[:size]]))
     for purpose, size in ("teach", 5), ("measure", 70):
         request = {"size": size, "purpose": purpose, "seed": 1}
         sample = session.create("/v1/panels/verdicts/samples", request, "/v1/samples")
         skipped, *answered = csv.DictReader(io.StringIO(session.client.get(f"{sample}/sheet.csv").text))
-        lines = [f"{skipped['item']},", *(f"{row['item']},{_verdict_on(row)}" for row in answered)]
-        session.upload("/v1/panels/verdicts/outcomes", "\n".join(["item,gold", *lines]))
+        lines = [f"{skipped['item']},", *(f"{row['item']},{verdict_on(row)}" for row in answered)]
+        session.upload_csv("/v1/panels/verdicts/outcomes", "\n".join(["item,gold", *lines]))
     ballots = [{"voter": "strict", "choice": "pass"}, {"voter": "lenient", "choice": "fail"}]
     _fit_and_decide(session, "verdicts", {"profile": {"candidates": ["pass", "fail"], "ballots": ballots}})
     changes = {"strict": {"since": "2026-01-01T00:00:00Z"}, "lenient": {"retired": True}, "new": {"same_as": "hasty"}}
@@ -134,35 +142,35 @@ def _verdicts(session):
     session.paths.append("/v1/outcomes?panel=verdicts&limit=5")
 
 
-def _verdict_on(row):
-    """What a person would say of a row of sums.csv."""
+def verdict_on(row):
+    """Return `pass` if the response in a row of sums.csv is the right sum, and otherwise `fail`."""
     is_right = sum(map(int, row["question"].rstrip("?").split("+"))) == int(row["response"])
     return "pass" if is_right else "fail"
 
 
-def _grades(session):
+def _store_grades(session):
     rows = (EXAMPLES / "grades.csv").read_text().splitlines()[:41]
-    session.upload("/v1/panels/grades/history?scale=1,5", "\n".join(rows))
+    session.upload_csv("/v1/panels/grades/history?scale=1,5", "\n".join(rows))
     ballots = [{"voter": "harsh", "estimate": 2}, {"voter": "careful", "estimate": 3}]
     terms = {"scale": [1, 5], "criterion": "clarity", "system": "main", "group": "q1"}
     _fit_and_decide(session, "grades", terms | {"profile": {"ballots": ballots}})
 
 
 def _fit_and_decide(session, panel, request):
+    """Fit a calibration for the panel, and store one election that its jury decides."""
     session.send("POST", f"/v1/panels/{panel}/calibrations", {})
-    decided = session.create("/v1/elections", {"rule": "jury", "panel": panel} | request)
-    session.juries[f"/v1/panels/{panel}/calibrations/1/jury.json"] = decided
-    session.paths += [f"/v1/panels/{panel}/calibrations", *session.juries]
+    session.create("/v1/elections", {"rule": "jury", "panel": panel} | request)
+    session.paths += [f"/v1/panels/{panel}/calibrations", f"/v1/panels/{panel}/calibrations/1/jury.json"]
 
 
-def _polls(session):
+def _store_polls(session):
     request = {"rule": "majority", "electorate": ["a", "b", "late"], "close": "when_settled", "audit_share": 0}
     poll = session.create("/v1/polls", request | {"candidates": ["yes", "no"]})
     for voter in request["electorate"]:
         session.send("PUT", f"{poll}/ballots/{voter}", {"choice": "yes"})
 
 
-def _ensemble(session):
+def _store_ensemble(session):
     question = {"question": "What is the capital of France?", "choices": ["Lyon", "Paris"]}
     session.create("/v1/ensembles/judges/ask", question, "/v1/elections")
     request = {"question": "Why?", "response": "Because.", "criteria": {"depth": "Is it deep?"}, "scale": [1, 5]}
@@ -172,12 +180,12 @@ def _ensemble(session):
     session.paths += [f"/v1/elections/{graded['id']}", f"/v1/elections/{chat['election']}"]
 
 
-def _review(session):
+def _store_review(session):
     request = reviews.request(reviews.claim(), reviews.unproven("C2"), ballots=reviews.ballots(ESCALATE=3))
     review = session.create("/v1/reviews", request)
     session.create(f"{review}/answer", {"answer": "confirmed", "by": "research lead", "text": "Seen."}, "/v1/reviews")
 
 
-def _benchmark(session):
+def _store_benchmark(session):
     benchmark = session.create("/v1/benchmarks", {"panel": "learned"})
     wait_until(lambda: session.client.get(benchmark).json()["status"] == "done", "the benchmark", seconds=300)

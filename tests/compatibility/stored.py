@@ -1,0 +1,34 @@
+"""Where each release's files are kept, and how to read them."""
+
+import asyncio
+import json
+import shutil
+from pathlib import Path
+
+import asyncpg
+
+RELEASES = Path(__file__).parent / "releases"
+
+
+def all_releases():
+    """Return the folder of every stored release, oldest first."""
+    return sorted(RELEASES.iterdir(), key=lambda folder: [int(part) for part in folder.name.split(".")])
+
+
+def read_json(release, name):
+    return json.loads((release / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def engine_of(database_url):
+    """Return `sqlite` or `postgres`, as a release's files are named."""
+    return "sqlite" if database_url.startswith("sqlite") else "postgres"
+
+
+async def restore_database(release, database_url):
+    """Copy the release's database of the same engine into an empty database."""
+    if engine_of(database_url) == "sqlite":
+        await asyncio.to_thread(shutil.copy, release / "sqlite.db", database_url.removeprefix("sqlite:///"))
+    else:
+        connection = await asyncpg.connect(database_url)
+        await connection.execute((release / "postgres.sql").read_bytes().decode())
+        await connection.close()

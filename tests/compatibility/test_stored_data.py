@@ -1,0 +1,94 @@
+"""The databases and saved juries of every release open whole, and give the same decisions and reports."""
+
+import pytest
+
+from jurybox import Jury, __version__, tally
+from jurybox.features.registry import build_runtime
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.records import Receipt
+from jurybox.infra.storage.redaction import REDACTION
+from tests.compatibility.announced import unannounced
+from tests.compatibility.differences import differences
+from tests.compatibility.stored import RELEASES, all_releases, engine_of, read_json, restore_database
+from tests.support.audit import findings_of
+from tests.support.compute import compute_in_threads
+from tests.support.elections import hold
+
+ROUNDING = 1e-9
+"""How far a figure that is worked out afresh may move, as when a sum is taken in another order."""
+
+SAVED_JURIES = sorted(RELEASES.glob("*/juries/*.json"))  # 0.1.0 kept its juries only in the database.
+
+
+@pytest.fixture(params=all_releases(), ids=lambda folder: folder.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+async def upgraded(release, database_url, open_api, monkeypatch):
+    """Start today's app on a copy of the release's database."""
+    compute_in_threads(monkeypatch)
+    monkeypatch.setenv("JURYBOX_REFIT_OUTCOMES", "0")  # A new calibration would change the decisions.
+    await restore_database(release, database_url)
+    return await open_api(database_url, idempotency_days=36_500)
+
+
+def without_prose(report):
+    """Return a report or an estimate without its sentences, which may be reworded."""
+    return {name: value for name, value in report.items() if name not in ("warnings", "notes", "next_steps")}
+
+
+async def test_every_record_reads_as_it_did_and_the_chain_verifies(release, upgraded, database_url):
+    stored, found = read_json(release, engine_of(database_url)), []
+    for path, then in stored["readings"].items():
+        found += differences(then, (await upgraded.get(path)).json(), f"{release.name} {path}")
+    assert unannounced(found) == []
+    for repeat in stored["repeats"]:
+        assert (await upgraded.post(**repeat["request"])).json().get("id") == repeat["id"], repeat["request"]["url"]
+    assert (await upgraded.get(f"/v1/elections/{stored['erased']}")).status_code == 410
+    assert (await upgraded.get(f"/v1/polls/{stored['open_poll']}?wait=300")).json()["election"]["winner"] == "A"
+    await hold(upgraded)
+    assert await findings_of(upgraded, Receipt(*stored["receipt"])) == []
+
+
+async def test_panels_give_the_same_reports_and_decisions(release, upgraded, database_url):
+    stored, found = read_json(release, f"{engine_of(database_url)}-figures"), []
+    for path, then in stored["reports"].items():
+        now = (await upgraded.get(path)).raise_for_status().json()
+        found += differences(without_prose(then), without_prose(now), f"{release.name} {path}", ROUNDING)
+    for number, case in enumerate(stored["decisions"]):
+        now = (await upgraded.post("/v1/elections", json=case["request"])).json()
+        where = f"{release.name} panel {case['request']['panel']}, decision {number}"
+        found += differences(case["decision"], now, where, ROUNDING)
+    assert unannounced(found) == []
+
+
+@pytest.mark.parametrize("file", SAVED_JURIES, ids=lambda file: f"{file.parents[1].name}-{file.stem}")
+def test_a_saved_jury_decides_as_it_did(file):
+    release, jury, found = file.parents[1], Jury.load(file), []
+    for number, case in enumerate(read_json(release, "jury-decisions")[file.stem]):
+        where = f"{release.name} jury {file.stem}, decision {number}"
+        found += differences(case["decision"], tally(case["request"], jury=jury), where, ROUNDING)
+    assert unannounced(found) == []
+
+
+async def test_a_jury_downloaded_from_an_old_database_decides_as_the_old_server_did(
+    release, upgraded, database_url, tmp_path
+):
+    (tmp_path / "jury.json").write_bytes((await upgraded.get("/v1/panels/learned/calibrations/1/jury.json")).content)
+    jury, found = Jury.load(tmp_path / "jury.json"), []
+    for number, case in enumerate(read_json(release, f"{engine_of(database_url)}-figures")["decisions"]):
+        if case["request"]["panel"] == "learned":
+            where = f"{release.name} panel learned, decision {number}"
+            found += differences(case["decision"], tally(case["request"], jury=jury), where, ROUNDING)
+    assert unannounced(found) == []
+
+
+@pytest.mark.parametrize("engine", ["sqlite", "postgres"])
+def test_a_released_version_has_stored_every_kind_of_record(engine):
+    kinds = {REDACTION, *build_runtime(Settings()).log.kinds}
+    if ".dev" in __version__:
+        assert not (RELEASES / __version__.partition(".dev")[0]).exists(), "This version has been released."
+    else:
+        assert set(read_json(RELEASES / __version__, engine)["kinds"]) >= kinds, "Raise the version, and run freeze.py."
