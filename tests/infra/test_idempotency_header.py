@@ -1,9 +1,5 @@
-import json
-
 import pytest
 
-from jurybox.features.elections.service import Elections
-from jurybox.infra.storage.idempotency import Caller, KeyClaim
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
 
@@ -14,16 +10,6 @@ async def test_a_quoted_key_is_the_same_key(sqlite_api, bare, quoted):
         return (await sqlite_api.post("/v1/elections", json=election(), headers={"Idempotency-Key": key})).json()["id"]
 
     assert await id_under(bare) == await id_under(quoted) != await id_under(quoted[:-1])
-
-
-async def test_a_key_that_0_1_stored_with_its_quotes_still_matches(sqlite_api):
-    body = json.dumps(election()).encode()
-    as_in_0_1 = Caller("anonymous", KeyClaim.of_json("anonymous", "/v1/elections", '"abc"', body))
-    stored = await sqlite_api.runtime.service(Elections).create(body, as_in_0_1)
-
-    retry = await sqlite_api.post("/v1/elections", json=election(), headers={"Idempotency-Key": '"abc"'})
-
-    assert retry.json()["id"] == stored.subject
 
 
 @pytest.mark.slow

@@ -75,10 +75,6 @@ def first_uses(connection: Connection, keys: Collection[str]) -> dict[str, First
     return {key: FirstUse(fingerprint, memo) for key, fingerprint, memo in rows}
 
 
-def is_used(connection: Connection, actor: str, route: str, key: str) -> bool:
-    return bool(first_uses(connection, [_scoped(actor, route, key)]))
-
-
 def _scoped(actor: str, route: str, key: str) -> str:
     return sha256(repr((actor, route, key)).encode()).hexdigest()
 

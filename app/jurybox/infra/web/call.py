@@ -11,7 +11,6 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import dumps, loads
 from jurybox.infra.auth import Key
 from jurybox.infra.runtime import Runtime
-from jurybox.infra.storage import idempotency
 from jurybox.infra.storage.idempotency import Caller, KeyClaim
 from jurybox.infra.web.routes import JSON, Operation
 
@@ -45,10 +44,7 @@ class Call(Request):
         if key is None:
             return None
         sender = self.key.name, self.scope["path"]
-        # 0.1 stored a key with its quotes, and a retry that spans the upgrade must still find it.
-        if (quoted := _QUOTED.fullmatch(key)) and not await self.runtime.database.read(
-            idempotency.is_used, *sender, key
-        ):
+        if quoted := _QUOTED.fullmatch(key):
             key = re.sub(r"\\(.)", r"\1", quoted[1])
         if not 0 < len(key) <= LONGEST_IDEMPOTENCY_KEY:
             message = f"An Idempotency-Key has 1 to {LONGEST_IDEMPOTENCY_KEY} characters."
