@@ -1,1 +1,1 @@
-"""What every feature runs on: storage, jobs, HTTP, processes and settings."""
+"""The infrastructure that every feature runs on: storage, jobs, HTTP, processes and settings."""

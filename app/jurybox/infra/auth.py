@@ -21,6 +21,8 @@ SESSION_LENGTH = timedelta(days=14)
 
 @dataclass(frozen=True, slots=True)
 class Key:
+    """An API key's name and the scopes that it grants. The secret is not kept here."""
+
     name: str
     scopes: frozenset[str]
 
@@ -29,11 +31,11 @@ ANONYMOUS = Key("anonymous", ALL_SCOPES)
 
 
 class Keyring:
-    """The configured keys. With none, every caller is `ANONYMOUS`."""
+    """The API keys that are configured. If there are none, every caller is `ANONYMOUS`."""
 
     def __init__(self, settings: Settings) -> None:
         listed = settings.api_keys.get_secret_value().split(",") if settings.api_keys else []
-        parsed = [_parse(entry.strip(), place) for place, entry in enumerate(listed, 1) if entry.strip()]
+        parsed = [_parse_key(entry.strip(), place) for place, entry in enumerate(listed, 1) if entry.strip()]
         self._keys = {_digest(secret.encode()): key for secret, key in parsed}
         if listed and not parsed:
             raise Misconfigured("JURYBOX_API_KEYS is set but holds no key.")
@@ -49,9 +51,11 @@ class Keyring:
         return list(self._keys.values())
 
     def identify(self, authorization: str | None, session: str | None = None) -> Key | None:
-        """The key of an Authorization header or a session. The time taken does not depend on which, or how nearly.
+        """Return the key that an Authorization header or a session token proves, or None if neither proves one.
 
-        A browser cannot be made to forget a Basic password, so a session outranks one, even once it has ended.
+        The time taken does not depend on which key matches, or on how nearly a secret matches. A Bearer header outranks
+        a session. A session, even an expired one, outranks a Basic password, because a browser cannot be made to forget
+        such a password.
         """
         if self.is_empty:
             return ANONYMOUS
@@ -60,26 +64,36 @@ class Keyring:
             presented = _digest(_secret_in(authorization))
             matches = [key for digest, key in self._keys.items() if hmac.compare_digest(digest, presented)]
         else:
-            end, presented = session.partition(".")[0], session.encode()
-            signed = [key for digest, key in self._keys.items() if hmac.compare_digest(_token(digest, end), presented)]
-            matches = [key for key in signed if clock.now().timestamp() < int(end, 16)]
+            expiry, presented = session.partition(".")[0], session.encode()
+            signed = [
+                key
+                for digest, key in self._keys.items()
+                if hmac.compare_digest(_session_token(digest, expiry), presented)
+            ]
+            matches = [key for key in signed if clock.now().timestamp() < int(expiry, 16)]
         return matches[0] if matches else None
 
 
 def open_session(secret: str) -> str:
-    """A token that stands for a key without revealing it. Any replica accepts it, for as long as the key is listed."""
-    return _token(_digest(secret.encode()), f"{int((clock.now() + SESSION_LENGTH).timestamp()):x}").decode()
+    """Return a session token that stands for an API key without revealing its secret.
+
+    Any replica accepts the token until it expires, as long as the key is still configured.
+    """
+    return _session_token(_digest(secret.encode()), f"{int((clock.now() + SESSION_LENGTH).timestamp()):x}").decode()
 
 
-def _token(digest: bytes, end: str) -> bytes:
-    return f"{end}.{hmac.digest(digest, f'session {end}'.encode(), 'sha256').hex()}".encode()
+def _session_token(digest: bytes, expiry: str) -> bytes:
+    """Build a session token: the expiry (Unix time in hexadecimal), a dot, and its HMAC under the key's digest."""
+    return f"{expiry}.{hmac.digest(digest, f'session {expiry}'.encode(), 'sha256').hex()}".encode()
 
 
 def _digest(secret: bytes) -> bytes:
+    """Return the SHA-256 digest of a secret, which is the form in which secrets are kept and compared."""
     return hashlib.sha256(secret).digest()
 
 
 def _secret_in(authorization: str) -> bytes:
+    """Extract the secret from a Bearer or Basic Authorization header. Return empty bytes for any other header."""
     scheme, _, credentials = authorization.partition(" ")
     try:
         match scheme.lower():
@@ -92,9 +106,11 @@ def _secret_in(authorization: str) -> bytes:
     return b""
 
 
-def _parse(entry: str, place: int) -> tuple[str, Key]:
+def _parse_key(entry: str, place: int) -> tuple[str, Key]:
+    """Parse one entry of JURYBOX_API_KEYS into its secret and its key. An error names the entry by its `place`."""
     if ":" not in entry:
-        # Named after itself, so that reordering the list does not rename it; slowly, as the name is no secret.
+        # The name comes from the secret, so that reordering the list does not rename the key. The hash is a slow one
+        # because the name is public, and must not help to guess the secret.
         fingerprint = hashlib.pbkdf2_hmac("sha256", entry.encode(), b"jurybox key name", 20_000)
         return entry, Key(f"key-{fingerprint[:4].hex()}", ALL_SCOPES)
     named = re.fullmatch(r"([\w.@-]{1,64}):(.+):([^:]+)", entry, re.ASCII)

@@ -9,24 +9,29 @@ T = TypeVar("T")
 
 
 class LruCache(Generic[K, T]):
-    """Values whose weights sum to at most `capacity`. One is found only under the stamp that it was put with."""
+    """A cache that evicts the least recently used values once their weights add up to more than `capacity`.
+
+    A value may be stored with a stamp, such as the version of the data behind it. It is then found only with that
+    stamp.
+    """
 
     def __init__(self, capacity: int) -> None:
-        self._room = capacity
+        self._free_capacity = capacity
         self._entries: OrderedDict[K, tuple[object, T, int]] = OrderedDict()
 
     def get(self, key: K, stamp: object = None) -> T | None:
+        """Return the value stored under a key with this stamp, or None if there is none."""
         if key not in self._entries or self._entries[key][0] != stamp:
             return None
         self._entries.move_to_end(key)
         return self._entries[key][1]
 
     def put(self, key: K, value: T, stamp: object = None, weight: int = 1) -> T:
-        """Returns the value. The least recently used ones make room for it."""
+        """Store a value and return it, evicting the least recently used values to make room."""
         if key in self._entries:
-            self._room += self._entries.pop(key)[2]
+            self._free_capacity += self._entries.pop(key)[2]
         self._entries[key] = stamp, value, weight
-        self._room -= weight
-        while self._room < 0:
-            self._room += self._entries.popitem(last=False)[1][2]
+        self._free_capacity -= weight
+        while self._free_capacity < 0:
+            self._free_capacity += self._entries.popitem(last=False)[1][2]
         return value

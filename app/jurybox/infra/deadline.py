@@ -1,4 +1,4 @@
-"""Giving up on time, even on work that is slow to be cancelled."""
+"""A timeout that ends on time, even when the work is slow to be cancelled."""
 
 import asyncio
 from collections.abc import Awaitable
@@ -6,15 +6,20 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-_unwinding: set[asyncio.Future[Any]] = set()
+_being_cancelled: set[asyncio.Future[Any]] = set()
+"""The cancelled tasks that have not ended yet. The event loop alone would not keep them from being collected."""
 
 
 async def within(seconds: float, work: Awaitable[T]) -> T:
-    """Like `asyncio.wait_for`, which would also wait while a query asks its frozen server to cancel it."""
+    """Await the work for at most `seconds`, then cancel it and raise TimeoutError.
+
+    Unlike `asyncio.wait_for`, this does not wait for the cancellation to finish. A cancelled query asks its database
+    server to stop, and a frozen server never answers.
+    """
     task = asyncio.ensure_future(work)
     try:
         return await asyncio.wait_for(asyncio.shield(task), seconds)
     finally:
         if task.cancel():
-            _unwinding.add(task)
-            task.add_done_callback(_unwinding.discard)
+            _being_cancelled.add(task)
+            task.add_done_callback(_being_cancelled.discard)

@@ -1,4 +1,4 @@
-"""Dropping work whose caller has gone."""
+"""Cancellation of work whose caller has disconnected."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
@@ -15,9 +15,9 @@ current_receive: ContextVar[Receive | None] = ContextVar("current_receive", defa
 
 
 async def unless_disconnected(work: Awaitable[T]) -> T:
-    """Await the work; or cancel it and raise `Disconnected` as soon as the request's caller hangs up.
+    """Await the work, but cancel it and raise `Disconnected` as soon as the current request's caller hangs up.
 
-    Only slow work is watched, so that a quick request pays nothing.
+    Use it only for slow work, so that a quick request pays nothing for the watching.
     """
     receive = current_receive.get()
     if receive is None:
@@ -34,5 +34,6 @@ async def unless_disconnected(work: Awaitable[T]) -> T:
 
 
 async def _until_disconnected(receive: Receive) -> None:
+    """Wait until the request's ASGI channel reports that the caller has disconnected."""
     while (await receive())["type"] != "http.disconnect":
         pass

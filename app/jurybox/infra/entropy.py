@@ -11,7 +11,7 @@ if hasattr(os, "register_at_fork"):
 
 
 def random_hex() -> str:
-    """32 hexadecimal digits, fit for secrets. Any thread may call it."""
+    """Return 32 random hexadecimal digits that are fit for secrets. Any thread may call this."""
     while True:
         try:
             return _unused.pop()

@@ -10,10 +10,13 @@ class Problem(Exception):
 
     @property
     def headers(self) -> dict[str, str]:
+        """The headers to send with the error's response."""
         return {}
 
 
 class Unauthorized(Problem):
+    """The request has no valid API key. `scheme` is the kind of authentication that the response asks for."""
+
     status = 401
 
     def __init__(self, message: str, scheme: str = "Bearer") -> None:
@@ -26,35 +29,47 @@ class Unauthorized(Problem):
 
 
 class Forbidden(Problem):
+    """The caller is not allowed to do this, as when its key lacks a scope."""
+
     status = 403
 
 
 class NotFound(Problem):
+    """The thing that the request names does not exist."""
+
     status = 404
 
 
 class Conflict(Problem):
+    """The request conflicts with what is stored."""
+
     status = 409
 
 
 class Gone(Problem):
+    """The contents that the request needs have been erased."""
+
     status = 410
 
 
 class TooLarge(Problem):
+    """The request is larger than a limit allows."""
+
     status = 413
 
 
 class UnsupportedMediaType(Problem):
+    """The route does not accept the body's Content-Type or Content-Encoding."""
+
     status = 415
 
 
 class Disconnected(Problem):
-    """Nobody is left to read the reply."""
+    """The caller hung up before the reply was ready."""
 
 
 class Unavailable(Problem):
-    """The same request may succeed a little later."""
+    """A temporary failure: the same request may succeed after `retry_after` seconds."""
 
     status = 503
 
@@ -68,6 +83,8 @@ class Unavailable(Problem):
 
 
 class RateLimited(Unavailable):
+    """The caller's key has passed its rate limit."""
+
     status = 429
 
 

@@ -1,4 +1,4 @@
-"""Logs as JSON lines on standard error. Nothing that a caller sent belongs in one."""
+"""Logging, as JSON lines on standard error. Nothing that a caller sent may be written to the log."""
 
 import logging
 import sys
@@ -15,8 +15,9 @@ _requests = logging.getLogger("jurybox.requests")
 
 
 def configure(level: str) -> None:
+    """Send this process's logs to standard error as JSON lines. `level` applies to jurybox's own loggers."""
     handler = logging.StreamHandler(sys.stderr)
-    handler.setFormatter(_JsonLines())
+    handler.setFormatter(_JsonFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.captureWarnings(True)
     # Libraries stay at warnings: below that, they print addresses and queries.
@@ -24,35 +25,40 @@ def configure(level: str) -> None:
 
 
 def configure_supervisor() -> None:
-    """For the parent of several server processes. Uvicorn tells that it has replaced one only at the level info."""
+    """Configure logging for the parent of several server processes.
+
+    Uvicorn's logger is set to `info`, because only at that level does it report that it has replaced a process.
+    """
     configure("info")
     logging.getLogger("uvicorn.error").setLevel(logging.INFO)
 
 
 def silence() -> None:
-    """For a command that reports each failure itself, in plain words."""
+    """Keep jurybox's log messages off the terminal, for a command that reports each failure itself in plain words."""
     logging.getLogger("jurybox").addHandler(logging.NullHandler())
 
 
 def log_request(**fields: object) -> None:
-    """One line for a finished request, written directly: `logging` would take longer than the count did."""
+    """Log one finished request. The line is written directly, as `logging` would take longer than a count does."""
     if _requests.isEnabledFor(logging.INFO):
         with suppress(OSError):  # A full disk must not fail a request that has succeeded.
-            sys.stderr.write(_line("info", _requests.name, "request", fields) + "\n")
+            sys.stderr.write(_json_line("info", _requests.name, "request", fields) + "\n")
 
 
-def _line(level: str, logger: str, message: str, fields: dict[str, object]) -> str:
+def _json_line(level: str, logger: str, message: str, fields: dict[str, object]) -> str:
+    """Format one log line as a JSON object, with the time and the current request's id."""
     head = {"time": clock.now(), "level": level, "logger": logger, "message": message, "request_id": request_id.get()}
     return dumps(head | fields).decode()
 
 
-class _JsonLines(logging.Formatter):
+class _JsonFormatter(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
+        """Format a log record as one JSON line, with the type and stack trace of its exception if it has one."""
         fields: dict[str, object] = {}
         if record.exc_info and (error := record.exc_info[1]):
-            # The type and the place, but not the message, which may quote a ballot.
+            # The exception's message is left out, because it may quote a ballot.
             frames = traceback.extract_tb(error.__traceback__)
             fields["error"] = type(error).__name__
             fields["trace"] = [f"{frame.filename}:{frame.lineno} in {frame.name}" for frame in frames]
         message = record.getMessage().encode(errors="backslashreplace").decode()
-        return _line(record.levelname.lower(), record.name, message, fields)
+        return _json_line(record.levelname.lower(), record.name, message, fields)

@@ -1,4 +1,4 @@
-"""What Prometheus scrapes. Each feature declares its own counters with `prometheus_client`."""
+"""The response to a Prometheus scrape. Each feature declares its own counters with `prometheus_client`."""
 
 import asyncio
 import logging
@@ -18,7 +18,7 @@ SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _STORED_WITHIN_SECONDS = 2
 
 StoredMetrics = Callable[[], Awaitable[Iterable[Metric]]]
-"""Reads figures from the database when scraped, so that every process reports the same ones."""
+"""A function that reads metrics from the database at each scrape, so that every process reports the same ones."""
 
 logger = logging.getLogger(__name__)
 
@@ -26,7 +26,10 @@ disable_created_metrics()  # type: ignore[no-untyped-call]
 
 
 async def exposition(sources: Iterable[StoredMetrics]) -> bytes:
-    """This server's counters, summed over its processes, and the stored figures that can be read just now."""
+    """Render the metrics in Prometheus's text format.
+
+    They are this server's counters, summed over its processes, and those stored metrics that can be read in time.
+    """
     registry = CollectorRegistry()
     if SHARED_FOLDER_VARIABLE in os.environ:
         MultiProcessCollector(registry)  # type: ignore[no-untyped-call]
@@ -38,6 +41,7 @@ async def exposition(sources: Iterable[StoredMetrics]) -> bytes:
 
 
 async def _read_in_time(source: StoredMetrics) -> tuple[Metric, ...]:
+    """Read one source of stored metrics. If the database is slow or unavailable, log a warning and return none."""
     try:
         return tuple(await within(_STORED_WITHIN_SECONDS, source()))
     except (Unavailable, TimeoutError):
@@ -47,6 +51,8 @@ async def _read_in_time(source: StoredMetrics) -> tuple[Metric, ...]:
 
 @dataclass(frozen=True, eq=False)
 class _Collected(Collector):
+    """A Prometheus collector for metrics that have already been read."""
+
     families: tuple[Metric, ...]
 
     def collect(self) -> Iterable[Metric]:

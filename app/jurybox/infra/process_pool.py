@@ -1,4 +1,4 @@
-"""Low-priority processes, started on first use, behind a queue that refuses rather than grows."""
+"""A pool of low-priority processes, started on first use, with a bounded queue."""
 
 import asyncio
 import gc
@@ -19,38 +19,44 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 START_METHOD = "spawn"
-"""A plain fork would copy the server's sockets, and any lock that one of its threads holds."""
+"""How processes are started. A fork would copy the server's sockets, and any lock that one of its threads holds."""
 
 _GRACE_SECONDS = 1.0
-"""Abandoned work gets this long to end by itself, since its process takes about as long to replace."""
+"""How long abandoned work may run on before its process is killed. A process takes about as long to replace."""
 
 
 class ProcessPool:
-    """Work whose caller is cancelled, or has disconnected, leaves the queue; if it has begun, its process is killed."""
+    """A pool that runs functions in other processes, and refuses work once `max_queue` calls are waiting.
+
+    If a caller is cancelled or disconnects, its work leaves the queue. If the work has begun, its process is killed.
+    """
 
     def __init__(self, processes: int, max_queue: int, niceness: int = 10) -> None:
-        self._room = processes + max_queue
-        self._free = asyncio.Semaphore(processes)
+        self._free_places = processes + max_queue
+        self._free_processes = asyncio.Semaphore(processes)
         self._niceness = niceness
-        # Each process has an executor to itself, since killing one would break all that share one.
+        # Each process has its own executor, because killing a process breaks its whole executor.
         self._idle: list[ProcessPoolExecutor] = []
         self._busy: set[ProcessPoolExecutor] = set()
         self._reclaiming: set[asyncio.Task[None]] = set()
 
     async def run(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Call a module-level function. Its arguments, result and errors must pickle."""
-        if not self._room:
+        """Call a module-level function in another process, and return its result.
+
+        Its arguments, result and errors must pickle. Raises `Unavailable` if the queue is full or the process dies.
+        """
+        if not self._free_places:
             raise Unavailable("Too much heavy work is waiting (JURYBOX_MAX_COMPUTE_QUEUE). Try again shortly.", 2)
-        self._room -= 1
+        self._free_places -= 1
         try:
             return await unless_disconnected(self._run(partial(work, *args, **kwargs)))
         except BrokenProcessPool:
             raise Unavailable("The process doing this work was killed, perhaps for lack of memory.") from None
         finally:
-            self._room += 1
+            self._free_places += 1
 
     async def close(self) -> None:
-        """End every process. Nobody is left to read what a busy one would give."""
+        """End every process. Busy ones are killed, since nobody is left to read their results."""
         for executor in self._busy:
             _kill(executor)
         await asyncio.gather(*self._reclaiming)
@@ -58,7 +64,8 @@ class ProcessPool:
             await asyncio.to_thread(self._idle.pop().shutdown)
 
     async def _run(self, work: Callable[[], T]) -> T:
-        await self._free.acquire()
+        """Wait for a free process and run the work in it. If the caller is cancelled, reclaim the process later."""
+        await self._free_processes.acquire()
         executor, running = self._submit(work)
         self._busy.add(executor)
         result = asyncio.wrap_future(running)
@@ -73,38 +80,45 @@ class ProcessPool:
                 reclaiming.add_done_callback(self._reclaiming.discard)
 
     def _submit(self, work: Callable[[], T]) -> tuple[ProcessPoolExecutor, Future[T]]:
+        """Start the work in an idle process or a new one, and return that process's executor and the future result."""
         while True:
             context = multiprocessing.get_context(START_METHOD)
             executor = (
-                self._idle.pop() if self._idle else ProcessPoolExecutor(1, context, _settle_in, (self._niceness,))
+                self._idle.pop()
+                if self._idle
+                else ProcessPoolExecutor(1, context, _initialise_process, (self._niceness,))
             )
             try:
                 return executor, executor.submit(work)
             except BrokenProcessPool:
                 continue  # It was killed while idle.
             except BaseException:
-                self._free.release()
+                self._free_processes.release()
                 raise
 
     async def _reclaim(self, executor: ProcessPoolExecutor, result: asyncio.Future[Any]) -> None:
+        """Take a process back from abandoned work, killing it if the work does not end within the grace period."""
         if not (await asyncio.wait([result], timeout=_GRACE_SECONDS))[0]:
             _kill(executor)
             await asyncio.wait([result])
         self._release(executor, result)
 
     def _release(self, executor: ProcessPoolExecutor, result: asyncio.Future[Any]) -> None:
+        """Free the place of work that has ended, and keep its process for reuse unless it has died."""
         self._busy.remove(executor)
         if not isinstance(result.exception(), BrokenProcessPool):
             self._idle.append(executor)
-        self._free.release()
+        self._free_processes.release()
 
 
 def _kill(executor: ProcessPoolExecutor) -> None:
+    """Kill an executor's process at once."""
     for process in list(executor._processes.values()):  # Only Python 3.14 has a public way.
         process.kill()
 
 
-def _settle_in(niceness: int) -> None:
+def _initialise_process(niceness: int) -> None:
+    """Set up a new process of a pool: its logging, its low priority, and its exit when the parent exits."""
     logs.configure("warning")
     # The pool is the parallelism; BLAS threads on top of it would take the server's core.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -116,6 +130,7 @@ def _settle_in(niceness: int) -> None:
 
 
 def _exit_with_parent() -> None:
+    """Block until the parent process ends, and then end this process."""
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

@@ -1,4 +1,4 @@
-"""What one running process shares: its connections, its services and its background chores."""
+"""The state that one running process shares: its connections, its services and its background chores."""
 
 import asyncio
 import logging
@@ -22,12 +22,16 @@ from jurybox.infra.storage.redis import open_redis
 P = ParamSpec("P")
 T = TypeVar("T")
 Chore = Callable[[], Awaitable[object]]
+"""An async function with no arguments, such as a piece of periodic background work."""
 
 logger = logging.getLogger(__name__)
 
 
 class Runtime:
-    """Use it with `async with`, which closes everything in the reverse order of its opening."""
+    """A process's database, audit log, Redis client, process pools and services.
+
+    Use it with `async with`, which closes everything in the reverse order of its opening.
+    """
 
     def __init__(self, settings: Settings) -> None:
         self.settings = settings
@@ -37,7 +41,7 @@ class Runtime:
         self.compute = Compute(settings.compute_processes, settings.max_compute_queue)
         self.stored_metrics: list[StoredMetrics] = []
         self.stopping = threading.Event()
-        """Set once the process has been told to stop, while it still finishes its requests."""
+        """An event that is set once the process has been told to stop, while it still finishes its requests."""
         self._services: dict[object, Any] = {}
         self._chores: list[tuple[float, Chore]] = []
         self._closers = AsyncExitStack()
@@ -55,31 +59,36 @@ class Runtime:
         await self._closers.aclose()
 
     def service(self, kind: type[T]) -> T:
-        """This runtime's instance of a service: the one that was added, or else one built from the runtime alone."""
+        """Return this runtime's one instance of a service class. Unless one was added, build it on first use."""
         if kind not in self._services:
             self._services[kind] = cast(Callable[[Runtime], T], kind)(self)
         service: T = self._services[kind]
         return service
 
     def add_service(self, service: object) -> None:
-        """For one that must be handed more than the runtime."""
+        """Register an instance of a service whose constructor needs more than the runtime."""
         self._services[type(service)] = service
 
     def with_database(
         self, work: Callable[Concatenate[Database, P], Coroutine[Any, Any, T]], /, *args: P.args, **kwargs: P.kwargs
     ) -> Callable[[], T]:
-        """Work for another process, which connects to the database for it."""
+        """Wrap an async function so that another process can run it, passing it a database that is opened there."""
         return partial(_run_with_database, self.settings, work, args, kwargs)
 
     def on_close(self, close: Chore) -> None:
+        """Register a function to await when the runtime closes. The last one registered runs first."""
         self._closers.push_async_callback(close)
 
     def every(self, seconds: float, chore: Chore) -> None:
-        """Once chores are started, run this one, wait, and run it again. Every replica does, so it must bear that."""
+        """Register a chore to run when chores start, and again `seconds` after each run ends.
+
+        Every replica runs it, so it must be safe to run in several processes at once.
+        """
         self._chores.append((seconds, chore))
 
     def start_chores(self) -> None:
-        tasks = [asyncio.create_task(_repeat(seconds, chore)) for seconds, chore in self._chores]
+        """Start every registered chore in the background. They are cancelled when the runtime closes."""
+        tasks = [asyncio.create_task(_repeat_forever(seconds, chore)) for seconds, chore in self._chores]
 
         async def stop() -> None:
             for task in tasks:
@@ -89,12 +98,14 @@ class Runtime:
         self.on_close(stop)
 
     async def _forget_old_idempotency_keys(self) -> None:
+        """Delete the idempotency keys that are older than the setting `idempotency_days`."""
         cutoff = clock.now() - timedelta(days=self.settings.idempotency_days)
         while await self.database.write(idempotency.forget_some, cutoff):
             pass
 
 
-async def _repeat(seconds: float, chore: Chore) -> None:
+async def _repeat_forever(seconds: float, chore: Chore) -> None:
+    """Run a chore again and again, with a pause of `seconds` between runs. A failure is logged, not raised."""
     while True:
         try:
             await chore()
@@ -108,6 +119,8 @@ async def _repeat(seconds: float, chore: Chore) -> None:
 def _run_with_database(
     settings: Settings, work: Callable[..., Coroutine[Any, Any, T]], args: tuple[Any, ...], kwargs: dict[str, Any]
 ) -> T:
+    """Open the database, run an async function with it in a new event loop, and close the database again."""
+
     async def run() -> T:
         database = open_database(settings)
         try:

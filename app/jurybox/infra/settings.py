@@ -31,6 +31,8 @@ class EnvironmentSettings(BaseSettings):
 
 
 class Settings(EnvironmentSettings):
+    """The settings of the server and its storage. `docs/operations.md` explains each one."""
+
     database_url: SecretStr | None = None
     require_database_url: bool = False
     database_connections: PositiveInt = 10
@@ -63,6 +65,7 @@ class Settings(EnvironmentSettings):
 
     @cached_property
     def limits(self) -> Limits:
+        """The limits on one election's size and work, in the form that the core takes."""
         return Limits(
             ballots=self.max_ballots,
             candidates=self.max_candidates,

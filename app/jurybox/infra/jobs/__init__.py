@@ -1,1 +1,1 @@
-"""Work that outlives a request. A job's row in the database is the truth; Redis only says when to look."""
+"""Jobs: work that outlives a request. A job's state is its row in the database; Redis only wakes the workers."""

@@ -1,4 +1,4 @@
-"""One attempt at a job: keeping its lease, and recording how it ended."""
+"""One attempt at a job, which keeps the job's lease while it works and records how it ended."""
 
 import asyncio
 import logging
@@ -15,60 +15,71 @@ from jurybox.infra.process_pool import ProcessPool
 from jurybox.infra.runtime import Runtime
 
 Work = Callable[["Attempt"], Coroutine[Any, Any, Effect | None]]
-"""Does a job, perhaps for the second time. It returns the change that stores its result, and does not make it."""
+"""A function that does a job, perhaps for the second time. It returns the change that stores its result, unapplied."""
 
-_RENEWALS_A_LEASE = 10
+_RENEWALS_PER_LEASE = 10
 _REST_PER_SECOND_WORKED = 10
+"""How long a finished job rests, as a multiple of the time that it took. A chore is not queued again until then."""
 _REST_AFTER_FAILURE_SECONDS = 600
 
 logger = logging.getLogger(__name__)
 
 
 class Attempt:
+    """One run of a job that this process has leased. The job's work function receives it as its argument."""
+
     def __init__(self, runtime: Runtime, job: Job, compute: ProcessPool, lease_seconds: float) -> None:
         self.job = job
         self.compute = compute
-        """A process of its own, so that no job delays a request and any can be stopped."""
+        """A process for this attempt alone, so that no job delays a request and any job can be stopped."""
         self.progress = 0.0
-        """The work sets this, and it is stored with each renewal of the lease."""
+        """The share of the job that is done. The work sets it, and each renewal of the lease stores it."""
         self._database = runtime.database
         self._lease_seconds = lease_seconds
 
     async def run(self, work: Work) -> None:
+        """Do the job's work, and store, count and log how it ended. If cancelled, put the job back in the queue."""
         started = time.monotonic()
         try:
-            outcome = await self._settle(work, started)
+            ending = await self._run_and_record(work, started)
         except LeaseLost:
-            outcome = "lost"
+            ending = "lost"
         except asyncio.CancelledError:
-            with suppress(LeaseLost, Unavailable):  # Then the lease runs out.
+            with suppress(LeaseLost, Unavailable):  # If the job cannot be released, its lease will run out.
                 await self._database.write(store.release, self.job)
             raise
-        metrics.attempt_ended(self.job.kind, outcome, time.monotonic() - started)
-        logger.info("Attempt %d at the %s job %s: %s.", self.job.attempts, self.job.kind, self.job.id, outcome)
+        metrics.count_attempt(self.job.kind, ending, time.monotonic() - started)
+        logger.info("Attempt %d at the %s job %s: %s.", self.job.attempts, self.job.kind, self.job.id, ending)
 
-    async def _settle(self, work: Work, started: float) -> metrics.Outcome:
+    async def _run_and_record(self, work: Work, started: float) -> metrics.Ending:
+        """Do the work, store its result or its failure, and return how the attempt ended.
+
+        An outage or an unexpected error is retried later. Invalid input or another refusal fails the job at once.
+        """
         if self.job.attempts > store.MOST_ATTEMPTS:
             return await self._give_up(self.job.error or "")
         try:
-            effect = await self._under_lease(work)
+            effect = await self._run_renewing_lease(work)
             rest = _REST_PER_SECOND_WORKED * (time.monotonic() - started)
             await self._database.write(store.finish, self.job, effect, rest)
         except LeaseLost:
             raise
         except Unavailable as outage:
-            return await self._try_later(str(outage))
+            return await self._retry_or_give_up(str(outage))
         except (InvalidInput, Problem) as refusal:
             return await self._give_up(str(refusal))
         except Exception as error:
             logger.exception("The job %s failed.", self.job.id)
-            return await self._try_later(f"jurybox failed with {type(error).__name__}. The worker's log has the place.")
+            return await self._retry_or_give_up(
+                f"jurybox failed with {type(error).__name__}. The worker's log has the place."
+            )
         return "done"
 
-    async def _under_lease(self, work: Work) -> Effect | None:
+    async def _run_renewing_lease(self, work: Work) -> Effect | None:
+        """Await the work while renewing the job's lease. If the lease is lost, cancel it and raise `LeaseLost`."""
         working = asyncio.create_task(work(self))
         try:
-            while not (await asyncio.wait([working], timeout=self._lease_seconds / _RENEWALS_A_LEASE))[0]:
+            while not (await asyncio.wait([working], timeout=self._lease_seconds / _RENEWALS_PER_LEASE))[0]:
                 with suppress(Unavailable):  # The lease may outlast the outage, and `finish` checks it anyway.
                     await self._database.write(store.renew, self.job, self._lease_seconds, self.progress)
             return working.result()
@@ -76,13 +87,15 @@ class Attempt:
             if working.cancel():
                 await asyncio.gather(working, return_exceptions=True)
 
-    async def _try_later(self, cause: str) -> metrics.Outcome:
+    async def _retry_or_give_up(self, cause: str) -> metrics.Ending:
+        """Queue the job again after a delay, or mark it as failed if it has used all of its attempts."""
         if self.job.attempts >= store.MOST_ATTEMPTS:
             return await self._give_up(cause)
         await self._database.write(store.retry, self.job, cause, self.job.attempts * self._lease_seconds / 3)
         return "retried"
 
-    async def _give_up(self, cause: str) -> metrics.Outcome:
+    async def _give_up(self, cause: str) -> metrics.Ending:
+        """Mark the job as failed, with `cause` as its error."""
         storable = cause.replace("\0", r"\x00")
         await self._database.write(store.fail, self.job, storable, _REST_AFTER_FAILURE_SECONDS)
         return "failed"

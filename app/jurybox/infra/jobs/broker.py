@@ -1,4 +1,4 @@
-"""Dramatiq on Redis, by which one process tells the workers that a job is waiting. A message may be lost."""
+"""Messages over Dramatiq and Redis that tell the workers that a job is waiting. A message may be lost without harm."""
 
 import asyncio
 import logging
@@ -13,21 +13,24 @@ from redis.retry import Retry
 
 _QUEUE = "jobs"
 _ACTOR = "start_job"
-_PATIENCE_SECONDS = 1
+_TIMEOUT_SECONDS = 1
 _LONGEST_PAUSE_MILLISECONDS = 250
 
 logger = logging.getLogger(__name__)
 
 
 class Broker:
+    """A connection to the Redis queue of wake-up messages, for sending them or listening for them."""
+
     def __init__(self, url: str) -> None:
         self._client = Redis.from_url(
-            url, socket_connect_timeout=_PATIENCE_SECONDS, socket_timeout=_PATIENCE_SECONDS, retry=Retry(NoBackoff(), 1)
+            url, socket_connect_timeout=_TIMEOUT_SECONDS, socket_timeout=_TIMEOUT_SECONDS, retry=Retry(NoBackoff(), 1)
         )
         # No middleware: retries and time limits follow the job's row, which a flush of Redis leaves alone.
         self._broker = RedisBroker(client=self._client, namespace="jurybox:dramatiq", middleware=[])  # type: ignore[no-untyped-call]
 
     def send(self, kind: str) -> None:
+        """Tell a worker that a job of this kind is waiting. If Redis is unavailable, only log a warning."""
         try:
             self._broker.enqueue(dramatiq.Message(_QUEUE, _ACTOR, args=(kind,), kwargs={}, options={}))
         except RedisError:
@@ -35,7 +38,7 @@ class Broker:
 
     @contextmanager
     def listening(self, wake: Callable[[str], object]) -> Iterator[None]:
-        """Calls `wake`, on this event loop, with the kind of each job that is sent to this process."""
+        """Listen for messages within a `with` block, and call `wake` on this event loop with each one's kind of job."""
         loop = asyncio.get_running_loop()
 
         @dramatiq.actor(broker=self._broker, actor_name=_ACTOR, queue_name=_QUEUE)
@@ -47,7 +50,7 @@ class Broker:
         try:
             yield
         finally:
-            worker.stop(timeout=1_000 * _PATIENCE_SECONDS)
+            worker.stop(timeout=1_000 * _TIMEOUT_SECONDS)
 
     def close(self) -> None:
         self._client.close()

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 from jurybox.infra import clock
 from jurybox.infra.jobs import store
 
-Outcome = Literal["done", "retried", "failed", "lost"]
+Ending = Literal["done", "retried", "failed", "lost"]
+"""How an attempt at a job ended. `lost` means that it lost the job's lease."""
 
 _ATTEMPTS = Counter("jurybox_job_attempts", "Attempts at jobs, by how they ended.", ["kind", "outcome"])
 _DURATION = Histogram(
@@ -21,27 +22,29 @@ _DURATION = Histogram(
 )
 
 
-def announce(kind: str) -> None:
-    """Starts a kind's series at zero, so that a rate shows its first failure."""
+def start_series(kind: str) -> None:
+    """Start the metrics of a kind of job at zero, so that a rate over them shows the first failure."""
     _DURATION.labels(kind)
-    for outcome in get_args(Outcome):
-        _ATTEMPTS.labels(kind, outcome)
+    for ending in get_args(Ending):
+        _ATTEMPTS.labels(kind, ending)
 
 
-def attempt_ended(kind: str, outcome: Outcome, seconds: float) -> None:
-    _ATTEMPTS.labels(kind, outcome).inc()
+def count_attempt(kind: str, ending: Ending, seconds: float) -> None:
+    """Add a finished attempt to this process's metrics, with how it ended and how long it took."""
+    _ATTEMPTS.labels(kind, ending).inc()
     _DURATION.labels(kind).observe(seconds)
 
 
-def stored(connection: Connection, kinds: Collection[str]) -> list[Metric]:
+def read_stored(connection: Connection, kinds: Collection[str]) -> list[Metric]:
+    """Read the jobs' gauges from the database: counts by kind and status, time in the queue, and the last heartbeat."""
     counts = GaugeMetricFamily("jurybox_jobs", "Jobs in the database.", labels=["kind", "status"])
     waits = GaugeMetricFamily(
         "jurybox_job_wait_seconds", "How long the first queued job has been due; 0 with none.", labels=["kind"]
     )
-    census, now = store.census(connection), clock.now()
+    summary, now = store.census(connection), clock.now()
     for kind in kinds:
         for status in get_args(store.Status):
-            count, first_due = census.get((kind, status), (0, now))
+            count, first_due = summary.get((kind, status), (0, now))
             counts.add_metric([kind, status], count)
             if status == "queued":
                 waits.add_metric([kind], max(0, (now - first_due).total_seconds()))

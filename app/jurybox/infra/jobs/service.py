@@ -1,4 +1,4 @@
-"""Which process runs jobs, and when."""
+"""The service that decides which process runs jobs, and when."""
 
 import asyncio
 import logging
@@ -24,8 +24,11 @@ if TYPE_CHECKING:
 
 Lane = Literal["requested", "monitoring"]
 
-_AT_ONCE: dict[Lane, int] = {"requested": 2, "monitoring": 1}
-"""Lanes keep an hour of model calls from holding up the metrics, and the metrics from holding up a caller."""
+_JOBS_AT_ONCE: dict[Lane, int] = {"requested": 2, "monitoring": 1}
+"""How many jobs of each lane a process runs at once.
+
+Separate lanes keep an hour of model calls from holding up the metrics, and the metrics from holding up a caller.
+"""
 
 _POLLS_PER_LEASE = 3
 _LEASES_OF_SILENCE = 2
@@ -39,7 +42,7 @@ class JobSettings(EnvironmentSettings):
 
 
 class Jobs:
-    """A worker always runs jobs. `serve` runs them while no worker is alive, so that none waits for ever."""
+    """The runner of jobs. A worker always runs them; `serve` does while no worker is alive, so none waits for ever."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
@@ -52,17 +55,18 @@ class Jobs:
         self._work: dict[str, Work] = {}
         self._lanes: dict[str, Lane] = {}
         self._wake_ups: defaultdict[Lane | None, asyncio.Event] = defaultdict(asyncio.Event)
-        for lane, slots in _AT_ONCE.items():
+        for lane, slots in _JOBS_AT_ONCE.items():
             for _ in range(slots):
                 compute = ProcessPool(processes=1, max_queue=0)
                 runtime.on_close(compute.close)
                 runtime.every(0, partial(self._run_when_due, lane, compute))
         runtime.every(self._lease_seconds / _POLLS_PER_LEASE, self._follow_the_clock)
-        runtime.log.on_erase(self._erase_monitoring)
-        runtime.stored_metrics.append(partial(self._database.read, metrics.stored, self._work.keys()))
+        runtime.log.on_erase(self._erase_monitoring_jobs)
+        runtime.stored_metrics.append(partial(self._database.read, metrics.read_stored, self._work.keys()))
 
     @cached_property
     def broker(self) -> "Broker | None":
+        """The broker for wake-up messages, created on first use, or None if no Redis is configured."""
         if self._runtime.settings.redis_url is None:
             return None
         from jurybox.infra.jobs.broker import Broker
@@ -72,21 +76,24 @@ class Jobs:
         return broker
 
     def declare(self, kind: str, lane: Lane, work: Work) -> None:
+        """Register a kind of job, with the lane that it runs in and the function that does its work."""
         self._work[kind], self._lanes[kind] = work, lane
-        metrics.announce(kind)
+        metrics.start_series(kind)
 
     def become_worker(self) -> None:
-        """Before the chores start: run jobs whoever else does, and let `serve` know."""
+        """Make this process a worker, which always runs jobs and records a heartbeat. Call it before chores start."""
         self._is_worker = True
         self._runtime.every(self._lease_seconds / _POLLS_PER_LEASE, partial(self._database.write, store.beat))
         for kind in self._work:
             self.wake(kind)
 
     async def _has_worker(self) -> bool:
+        """Return whether any worker has recorded a heartbeat recently."""
         seen_at = await self._database.read(store.last_beat)
         return seen_at is not None and abs(clock.now() - seen_at).total_seconds() < self._silence_seconds
 
     async def runs_here(self) -> bool:
+        """Return whether this process should run jobs now: it is a worker, or no worker is alive or likely starting."""
         if self._is_worker:
             return True
         # Where there is Redis there is usually a worker, which may still be starting.
@@ -94,7 +101,7 @@ class Jobs:
         return not is_early and not await self._has_worker()
 
     async def why_waiting(self) -> str | None:
-        """What to tell the caller of a queued job, where nobody is taking jobs."""
+        """Return a message for the caller of a queued job if no process is taking jobs, or else None."""
         if await self._has_worker() or await self.runs_here():
             return None
         return (
@@ -103,16 +110,20 @@ class Jobs:
         )
 
     async def announce(self, kind: str) -> None:
-        """Say that a job's row has been committed. It only spares the job the wait until someone next looks."""
+        """Wake this process and a worker, after a job's row is committed. Otherwise it waits for a poll."""
         self.wake(kind)
         if self.broker:
             await asyncio.to_thread(self.broker.send, kind)
 
     def wake(self, kind: str) -> None:
+        """Make this process look at once for due jobs in the lane of this kind of job."""
         self._wake_ups[self._lanes.get(kind)].set()
 
     async def _run_when_due(self, lane: Lane, compute: ProcessPool) -> None:
-        """Poll the table, in case a wake-up message was lost, a worker died or a delay has passed."""
+        """Wait for a wake-up or for the polling interval, and then run the lane's due jobs one after another.
+
+        Polling finds the jobs whose wake-up message was lost, whose worker died, or whose delay has passed.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(self._lease_seconds / _POLLS_PER_LEASE):
                 await self._wake_ups[lane].wait()
@@ -122,18 +133,25 @@ class Jobs:
             await Attempt(self._runtime, job, compute, self._lease_seconds).run(self._work[job.kind])
 
     def _kinds_in(self, lane: Lane) -> list[str]:
+        """Return the kinds of job that run in a lane."""
         return [kind for kind, its_lane in self._lanes.items() if its_lane == lane]
 
     async def _follow_the_clock(self) -> None:
-        """Waits that were set while the clock ran ahead would last as long as it had jumped."""
+        """Shorten the jobs' waits if the system clock has jumped back.
+
+        A wait that was set while the clock ran ahead would otherwise be longer by the size of the jump.
+        """
         offset = clock.now().timestamp() - time.monotonic()
-        if self._clock_offset is None:  # It may have gone back before this process started.
+        if self._clock_offset is None:  # The clock may have gone back before this process started.
             await self._database.write(store.shorten_waits, _LONGEST_LEASE_SECONDS)
         elif (jump := self._clock_offset - offset) > self._lease_seconds:
             logger.warning("The clock went back by %.0f seconds, so the jobs' waits are cut short.", jump)
             await self._database.write(store.shorten_waits, self._lease_seconds)
         self._clock_offset = offset
 
-    def _erase_monitoring(self, connection: Connection, _subjects: Sequence[str]) -> None:
-        """Their rows name panels, which may be gone now. Those that are still needed are queued again."""
+    def _erase_monitoring_jobs(self, connection: Connection, _subjects: Sequence[str]) -> None:
+        """Delete all monitoring jobs during a redaction, because their rows name panels that may now be erased.
+
+        The jobs that are still needed are queued again.
+        """
         store.erase_kinds(connection, self._kinds_in("monitoring"))

@@ -1,4 +1,4 @@
-"""The audit log as a running process uses it: group commit, and the kinds of record that features have declared."""
+"""The audit log as a running process uses it: group commit, and the record kinds and hooks that features register."""
 
 import asyncio
 import contextvars
@@ -17,19 +17,25 @@ from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Eraser, LogRecord, RecordKind
 
 CopyFinder = Callable[[Connection, Sequence[str]], Iterable[str]]
+"""A function that returns the subjects that hold copies of the given subjects."""
 UnneededFinder = Callable[[Connection, datetime], Iterable[str]]
+"""A function that returns the subjects that nothing needs once everything before the given time is erased."""
 Sweep = Callable[[datetime], Awaitable[None]]
-"""Clears what has waited outside the log since before this time, and cannot be traced to a subject."""
+"""A function that clears data kept outside the log since before the given time, which cannot be traced to a subject."""
 
 _GROUP_ENTRIES = 1_000
 
 
-class _Waiting(NamedTuple):
+class _QueuedWrite(NamedTuple):
+    """A write that waits for the next commit, and the future through which its caller gets the result."""
+
     write: Write
     stored: asyncio.Future[list[LogRecord]]
 
 
 class AuditLog:
+    """A process's access to the audit log, for appending to it, reading it, and registering how it is erased."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
         self.kinds: dict[str, RecordKind] = {}
@@ -38,68 +44,74 @@ class AuditLog:
         self.unneeded_finders: list[UnneededFinder] = []
         self.sweeps_before_erasing: list[Sweep] = []
         self.sweeps_after_erasing: list[Sweep] = []
-        self._queue: deque[_Waiting] = deque()
+        self._queue: deque[_QueuedWrite] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._fast_append = FastAppend(database) if isinstance(database, Postgres) else None
 
     def declare(self, *kinds: RecordKind) -> None:
+        """Register kinds of record, so that the audit commands can check, export and erase them."""
         self.kinds |= {kind.name: kind for kind in kinds}
 
     def on_erase(self, erase: Eraser) -> None:
-        """For a table that is derived from other features' records, and must lose what they lose."""
+        """Register a hook that deletes rows about erased subjects from a table derived from other features' records."""
         self.erasers.append(erase)
 
     def erase_along(self, find: CopyFinder) -> None:
-        """For subjects that must go with others, though their records name no `parent`."""
+        """Register a function that finds subjects to erase along with others, though their records name no `parent`."""
         self.copy_finders.append(find)
 
     def erase_unneeded(self, find: UnneededFinder) -> None:
-        """For subjects of a kind that is kept, but which nothing needs once all before a time has been erased."""
+        """Register a function that finds subjects of an unerasable kind that a redaction by date has left unneeded."""
         self.unneeded_finders.append(find)
 
     def before_erasing(self, sweep: Sweep) -> None:
-        """For what is on its way into the log."""
+        """Register a hook that runs before a redaction, to clear data that is still on its way into the log."""
         self.sweeps_before_erasing.append(sweep)
 
     def after_erasing(self, sweep: Sweep) -> None:
-        """For a cache."""
+        """Register a hook that runs after a redaction, to clear a cache."""
         self.sweeps_after_erasing.append(sweep)
 
     async def append(self, write: Write) -> list[LogRecord]:
-        """Return once the entries are durable; raise `Repeat` where the idempotency key has been used.
+        """Append a write to the log, and return its records once they are durable.
 
-        Writes that arrive during one commit share the next, so a busy server pays for few.
+        Raises `Repeat` if the idempotency key has been used. Writes that arrive during one commit share the next
+        commit, so a busy server pays for few.
         """
         if isinstance(self.database, Postgres) and large_writes.is_large(write):
             return await self.database.write(large_writes.extend, write)
-        waiting = _Waiting(write, asyncio.get_running_loop().create_future())
+        waiting = _QueuedWrite(write, asyncio.get_running_loop().create_future())
         self._queue.append(waiting)
         if self._writer is None or self._writer.done():
             # A fresh context, since the writer serves every request and must not log as this one.
-            self._writer = asyncio.create_task(self._write_queue(), context=contextvars.Context())
+            self._writer = asyncio.create_task(self._drain_queue(), context=contextvars.Context())
         return await waiting.stored
 
     async def refuse_repeat(self, caller: Caller) -> None:
-        """Raise `Repeat` now where `append` would later, to spare work that is slow or costs money."""
+        """Raise `Repeat` now if the caller's idempotency key has been used, to spare work that is slow or costs money.
+
+        A key that was used for a different request raises `InvalidInput`. `append` would raise the same errors later.
+        """
         if claim := caller.claim:
             for first in (await self.database.read(idempotency.first_uses, [claim.key])).values():
-                raise first.objection_to(claim)
+                raise first.error_for(claim)
 
     async def pages(self, *conditions: ColumnElement[bool]) -> AsyncIterator[list[LogRecord]]:
-        """The log, oldest first, in flat memory and with no long transaction."""
+        """Yield the records that meet the conditions, oldest first, a page at a time and with no long transaction."""
         query, position = chain.select_records().where(*conditions), None
         while records := (await self.database.read(chain.page_after, query, position)).records:
             yield records
             position = records[-1].sequence
 
     async def close(self) -> None:
-        """Finish the writes that are waiting."""
+        """Finish the writes that are waiting, and close the connection that the fast path uses."""
         if self._writer:
             await self._writer
         if self._fast_append:
             await self._fast_append.close()
 
-    async def _write_queue(self) -> None:
+    async def _drain_queue(self) -> None:
+        """Commit the queued writes in groups, until the queue is empty."""
         while self._queue:
             group, entries = [], 0
             while self._queue and entries < _GROUP_ENTRIES:
@@ -107,9 +119,13 @@ class AuditLog:
                 entries += len(group[-1].write.entries)
             await self._commit(group)
 
-    async def _commit(self, group: Sequence[_Waiting]) -> None:
+    async def _commit(self, group: Sequence[_QueuedWrite]) -> None:
+        """Commit a group of writes together, and hand each caller its records or its error.
+
+        If the group fails for any reason but an outage, each half is tried by itself.
+        """
         try:
-            outcomes = (await self._extend([waiting.write for waiting in group])).outcomes
+            results = (await self._extend([waiting.write for waiting in group])).results
         except Exception as failure:
             is_outage = isinstance(failure, DatabaseUnavailable) and not failure.was_refused
             if len(group) > 1 and not is_outage:
@@ -117,16 +133,17 @@ class AuditLog:
                 await self._commit(group[: len(group) // 2])
                 await self._commit(group[len(group) // 2 :])
                 return
-            outcomes = [failure] * len(group)
-        for (_, stored), outcome in zip(group, outcomes, strict=True):
+            results = [failure] * len(group)
+        for (_, stored), result in zip(group, results, strict=True):
             if stored.cancelled():
                 continue
-            if isinstance(outcome, Exception):
-                stored.set_exception(outcome)
+            if isinstance(result, Exception):
+                stored.set_exception(result)
             else:
-                stored.set_result(outcome)
+                stored.set_result(result)
 
     async def _extend(self, writes: Sequence[Write]) -> Extension:
+        """Append writes to the chain in one commit: by the fast path if it applies, or else under the chain's lock."""
         if self._fast_append and (extension := await self._fast_append.try_extend(writes)):
             return extension
         extension = await self.database.write(chain.extend_all, writes)

@@ -1,4 +1,4 @@
-"""Statements about many rows."""
+"""Helpers for statements that read or write many rows."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
@@ -13,12 +13,15 @@ T = TypeVar("T")
 Columns = TypeVarTuple("Columns")
 
 _MOST_PARAMETERS = 500
-_FEWEST_COPIED = 50
+_FEWEST_ROWS_FOR_COPY = 50
 
 
 def insert_all(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Insert rows, of which there may be none, in a transaction that has begun. Each gives every column."""
-    if len(rows) >= _FEWEST_COPIED and connection.dialect.name == "postgresql":
+    """Insert any number of rows into a table, using COPY on PostgreSQL if there are many.
+
+    Each row must give every column, and the connection's transaction must have begun.
+    """
+    if len(rows) >= _FEWEST_ROWS_FOR_COPY and connection.dialect.name == "postgresql":
         records = zip(*as_arrays(table, rows), strict=True)
         driver: Any = connection.connection.dbapi_connection
         driver.run_async(lambda raw: raw.copy_records_to_table(table.name, records=records, columns=table.c.keys()))
@@ -27,13 +30,16 @@ def insert_all(connection: Connection, table: Table, rows: Sequence[Mapping[str,
 
 
 def as_arrays(table: Table, rows: Sequence[Mapping[str, Any]]) -> Iterator[list[Any]]:
-    """Each column's values, as PostgreSQL's driver takes them."""
-    for name, is_json in _layout(table):
+    """Turn rows into one list of values for each of the table's columns, as PostgreSQL's driver takes them."""
+    for name, is_json in _column_layout(table):
         yield [row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
 
 
 def prefer_indexes(connection: Connection) -> None:
-    """For the rest of the transaction. Until PostgreSQL has analysed a table that just grew, it would scan it all."""
+    """Make PostgreSQL use indexes, and no just-in-time compilation, for the rest of the transaction.
+
+    Until it has analysed a table that has just grown, it would otherwise scan the whole table.
+    """
     if connection.dialect.name == "postgresql":
         connection.exec_driver_sql("SELECT set_config('enable_seqscan', 'off', true), set_config('jit', 'off', true)")
 
@@ -41,19 +47,23 @@ def prefer_indexes(connection: Connection) -> None:
 def rows_among(
     connection: Connection, query: Select[*Columns], column: ColumnElement[T], values: Collection[T]
 ) -> Sequence[Row[*Columns]]:
-    """The query's rows in which a column has any of these values. PostgreSQL takes them all as one parameter."""
+    """Run a query, keeping only the rows in which `column` has one of `values`, however many those are.
+
+    PostgreSQL takes all the values as one parameter. On SQLite the query is run once for each part of them.
+    """
     if values and connection.dialect.name == "postgresql":
         return connection.execute(query.where(column == any_(literal(list(values), ARRAY(column.type))))).all()
     return [row for part in in_parts(values) for row in connection.execute(query.where(column.in_(part))).all()]
 
 
 def in_parts(values: Iterable[T]) -> Iterator[list[T]]:
-    """Lists short enough for `IN`, since a statement takes only so many parameters."""
+    """Split values into lists that are short enough for SQL's `IN`, since a statement takes only so many parameters."""
     remaining = iter(values)
     while part := list(islice(remaining, _MOST_PARAMETERS)):
         yield part
 
 
 @cache
-def _layout(table: Table) -> list[tuple[str, bool]]:
+def _column_layout(table: Table) -> list[tuple[str, bool]]:
+    """Return the name of each of a table's columns, and whether the column holds encoded JSON."""
     return [(column.name, isinstance(column.type, JsonBytes)) for column in table.columns]

@@ -1,4 +1,4 @@
-"""Extending and reading the hash chain, within a query."""
+"""Queries that extend and read the hash chain. Each takes a connection, and runs within the caller's transaction."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -31,35 +31,42 @@ class Write:
     caller: Caller
     entries: Sequence[Entry]
     memo: object = None
-    """What a repeat of the request needs to find its reply: ids, never contents. By default, the entries' sequences."""
+    """What a repeat of the request needs to find its reply: ids, never contents. The default is the entries' sequences.
+    """
     source: int | None = None
-    """The record that the entries were made from. If it has been erased since, the write is refused with `Gone`."""
+    """The sequence number of the record that the entries were made from. If it has been erased, the write gets `Gone`.
+    """
 
 
 class Extension(NamedTuple):
-    """The rows that would add some writes to the chain, and what each write's caller would be told."""
+    """The rows that would add some writes to the chain, and the result that each write's caller would get."""
 
     start: Receipt
     end: Receipt
     rows: dict[str, list[dict[str, Any]]]
-    """By table."""
-    outcomes: list[list[LogRecord] | Exception]
+    """The rows to insert, by the name of their table."""
+    results: list[list[LogRecord] | Exception]
+    """Each write's records, or the error with which the write is refused."""
 
     @classmethod
     def plan(
         cls, start: Receipt, writes: Sequence[Write], used: Mapping[str, FirstUse], erased: Collection[int] = ()
     ) -> Self:
-        """A write whose idempotency key has been used, or whose source erased, gets its objection; the rest go on."""
+        """Work out the rows that append the writes after `start`, without touching the database.
+
+        A write whose idempotency key is in `used`, or whose source is in `erased`, gets an error as its result. The
+        other writes go ahead.
+        """
         head, used, now = start, dict(used), clock.now()
         rows: defaultdict[str, list[dict[str, Any]]] = defaultdict(list)
-        outcomes: list[list[LogRecord] | Exception] = []
+        results: list[list[LogRecord] | Exception] = []
         for write in writes:
             claim = write.caller.claim
             if claim and claim.key in used:
-                outcomes.append(used[claim.key].objection_to(claim))
+                results.append(used[claim.key].error_for(claim))
                 continue
             if write.source in erased:
-                outcomes.append(Gone("What this request refers to has just been erased. Nothing was stored."))
+                results.append(Gone("What this request refers to has just been erased. Nothing was stored."))
                 continue
             records = []
             for entry in write.entries:
@@ -73,43 +80,46 @@ class Extension(NamedTuple):
                 memo = dumps([record.sequence for record in records] if write.memo is None else write.memo)
                 used[claim.key] = FirstUse(claim.fingerprint, memo)
                 rows[idempotency_keys.name].append({**claim._asdict(), "memo": memo, "created_at": now})
-            outcomes.append(records)
-        return cls(start, head, rows, outcomes)
+            results.append(records)
+        return cls(start, head, rows, results)
 
 
 def extend(connection: Connection, write: Write) -> list[LogRecord]:
-    """Append within the caller's transaction; raises `Repeat` where the idempotency key has been used.
+    """Append one write in the caller's transaction, and return its records.
 
-    It locks the chain until the commit, so it comes after all other locks and all slow work. A write with no
-    entries only claims the key.
+    Raises `Repeat` if the idempotency key has been used. The chain stays locked until the commit, so call this after
+    all other locks and all slow work. A write with no entries only claims its idempotency key.
     """
-    (outcome,) = extend_all(connection, [write]).outcomes
-    if isinstance(outcome, Exception):
-        raise outcome
-    return outcome
+    (result,) = extend_all(connection, [write]).results
+    if isinstance(result, Exception):
+        raise result
+    return result
 
 
 def extend_all(connection: Connection, writes: Sequence[Write]) -> Extension:
-    """Append many writes at the price of one."""
+    """Append many writes under one lock. A write that is refused gets its error in the extension's `results`."""
     extension = lock_and_plan(connection, writes)
-    carry_out(connection, extension)
+    store_extension(connection, extension)
     return extension
 
 
 def lock_and_plan(connection: Connection, writes: Sequence[Write]) -> Extension:
+    """Lock the end of the chain, look up used keys and erased sources, and plan the rows that append the writes."""
     head = Receipt(*connection.execute(_LOCKED_HEAD).one())
     used = idempotency.first_uses(connection, {write.caller.claim.key for write in writes if write.caller.claim})
     erased = erased_among(connection, [write.source for write in writes if write.source])
     return Extension.plan(head, writes, used, erased)
 
 
-def carry_out(connection: Connection, extension: Extension) -> None:
+def store_extension(connection: Connection, extension: Extension) -> None:
+    """Insert a planned extension's rows, and move the end of the chain to its last record."""
     for table, rows in extension.rows.items():
         insert_all(connection, metadata.tables[table], rows)
     connection.execute(update(audit_head), extension.end._asdict())
 
 
 def erased_among(connection: Connection, sequences: Collection[int]) -> set[int]:
+    """Return those of the given sequence numbers whose records have been erased."""
     if not sequences:
         return set()
     log = audit_log.c
@@ -117,74 +127,79 @@ def erased_among(connection: Connection, sequences: Collection[int]) -> set[int]
 
 
 def read_head(connection: Connection) -> Receipt | None:
-    """The end of the chain; None only where someone has deleted it."""
+    """Return the receipt of the chain's last record, or None if someone has deleted the row that marks it."""
     row = connection.execute(_HEAD).first()
     return Receipt(*row) if row else None
 
 
 def end_of_log(connection: Connection) -> int:
-    """The place of the last record; 0 where there is none."""
+    """Return the sequence number of the log's last record, or 0 if there is none."""
     head = read_head(connection)
     return head.sequence if head else 0
 
 
 def records_where(connection: Connection, *conditions: ColumnElement[bool]) -> list[LogRecord]:
-    """Oldest first. For a handful of records; `page` and `scan` bound their memory."""
+    """Return the records that meet the conditions, oldest first. For more than a handful, use `page` or `scan`."""
     query = select(audit_log).where(*conditions).order_by(audit_log.c.sequence)
     return [LogRecord._make(row) for row in connection.execute(query)]
 
 
 def records_about(connection: Connection, subject: str) -> list[LogRecord]:
-    """Everything logged about one subject, oldest first. The id may be any text that a caller sent."""
+    """Return every record about one subject, oldest first. The id may be any text that a caller sent."""
     return records_where(connection, audit_log.c.subject == subject) if clock.is_id(subject) else []
 
 
 def records_at(connection: Connection, sequences: Sequence[int]) -> list[LogRecord]:
+    """Return the records with these sequence numbers, oldest first."""
     return records_where(connection, audit_log.c.sequence.in_(sequences))
 
 
 class Page(NamedTuple):
+    """Some of a query's records, and whether more follow them."""
+
     records: list[LogRecord]
     has_more: bool
 
 
 def select_records() -> Select[int, int]:
-    """The start of a query for `page` or `scan`: join it and filter it."""
+    """Start a query for `page` or `scan`, which selects each record's sequence and size. Callers add filters."""
     return select(audit_log.c.sequence, audit_log.c.size)
 
 
 def page(connection: Connection, ordered: Select[int, int], limit: int = PAGE_RECORDS) -> Page:
-    """The first records of a query, in its order: fewer than `limit` where they are large, but at least one."""
-    wanted, has_more = _fitting(connection, ordered, limit)
+    """Return the first `limit` records of an ordered query, or fewer if they are large, but always the first."""
+    wanted, has_more = _sequences_on_page(connection, ordered, limit)
     records = {record.sequence: record for record in records_at(connection, wanted)} if wanted else {}
     return Page([records[sequence] for sequence in wanted], has_more)
 
 
-def _fitting(connection: Connection, ordered: Select[int, int], limit: int) -> tuple[list[int], bool]:
+def _sequences_on_page(connection: Connection, ordered: Select[int, int], limit: int) -> tuple[list[int], bool]:
+    """Return the sequence numbers of a query's first records that fit on a page, and whether more follow."""
     found = connection.execute(ordered.limit(limit + 1)).all()
     totals = accumulate(size for _, size in found[:limit])
     fitting = max(1, len(list(takewhile(lambda total: total <= PAGE_BYTES, totals))))
     return [sequence for sequence, _ in found[:fitting]], len(found) > fitting
 
 
-def _after(query: Select[int, int], sequence: int | None) -> Select[int, int]:
+def _ordered_after(query: Select[int, int], sequence: int | None) -> Select[int, int]:
+    """Order a query by sequence number, and keep only the records after `sequence` if one is given."""
     later = query if sequence is None else query.where(audit_log.c.sequence > sequence)
     return later.order_by(audit_log.c.sequence)
 
 
 def sequences_after(connection: Connection, sequence: int | None) -> list[int]:
-    """Which records make up the log's next page, found without trusting anything else that they hold."""
+    """Return the sequence numbers of the log's next page, without trusting anything else that the records hold."""
     query = select(audit_log.c.sequence, cast(audit_log.c.size, Integer))
-    return _fitting(connection, _after(query, sequence), PAGE_RECORDS)[0]
+    return _sequences_on_page(connection, _ordered_after(query, sequence), PAGE_RECORDS)[0]
 
 
 def page_after(connection: Connection, query: Select[int, int], sequence: int | None) -> Page:
-    """The records of a query that follow a place in the chain; with None, those that begin it."""
-    return page(connection, _after(query, sequence))
+    """Return the page of a query's records that follows `sequence`, or its first page if that is None."""
+    return page(connection, _ordered_after(query, sequence))
 
 
 def scan(connection: Connection, query: Select[int, int]) -> Iterator[list[LogRecord]]:
-    """Every record of a query, oldest first, a page at a time."""
+    """Yield every record of a query, oldest first, a page at a time."""
     position = None
     while records := page_after(connection, query, position).records:
         yield records

@@ -36,26 +36,29 @@ FAILURES = (
     asyncpg.InternalClientError,
     OSError,
 )
+"""The exceptions by which the drivers and SQLAlchemy report that the database failed or refused."""
 
 logger = logging.getLogger(__name__)
 
 
 class DatabaseUnavailable(Unavailable):
-    """The database could not be reached, or refused. `cause` is for the operator, not the caller."""
+    """The database could not be reached, or refused the work. `cause` is for the operator, not the caller."""
 
     def __init__(self, message: str, cause: str = "", *, was_refused: bool = False) -> None:
         super().__init__(message)
         self.cause = cause
         self.was_refused = was_refused
-        """The database objected to this very work, and certainly wrote nothing."""
+        """Whether the database rejected this particular work, in which case it certainly wrote nothing."""
 
 
 def commit_in_doubt(failure: Exception) -> DatabaseUnavailable:
+    """Log a failure during a commit, and return the error that says that the write may or may not be stored."""
     message = "The database failed during the commit. Retry with the same Idempotency-Key to store it once."
-    return DatabaseUnavailable(message, _logged_cause(failure))
+    return DatabaseUnavailable(message, _log_cause(failure))
 
 
-def _logged_cause(failure: Exception) -> str:
+def _log_cause(failure: Exception) -> str:
+    """Log the database's message for a failure, without any row that it quotes, and return that message."""
     # PostgreSQL quotes the row after the first line, and SQLite after these words.
     cause = re.split("\n| with text '", str(getattr(failure, "orig", failure)))[0] or type(failure).__name__
     logger.error("The database failed: %s", cause)
@@ -63,7 +66,10 @@ def _logged_cause(failure: Exception) -> str:
 
 
 def _is_refusal(failure: Exception) -> bool:
-    """Not where another program holds SQLite's lock: any other work would wait as long and fail too."""
+    """Return whether the database rejected this particular work, as opposed to being unavailable for all work.
+
+    A SQLite file that another program has locked counts as unavailable, since any other work would fail too.
+    """
     if isinstance(failure, exc.DBAPIError):
         is_busy = getattr(failure.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
         return not failure.connection_invalidated and not is_busy
@@ -71,35 +77,43 @@ def _is_refusal(failure: Exception) -> bool:
 
 
 class Database(ABC):
+    """A PostgreSQL or SQLite database that runs queries. Any failure of it is raised as `DatabaseUnavailable`."""
+
     def __init__(self, address: str) -> None:
         self.address = address
-        """Where it is, fit to print: no password."""
+        """The database's URL or file, without any password, so that it is safe to print."""
 
     @property
     def file(self) -> Path | None:
-        """Where SQLite keeps it; None on PostgreSQL."""
+        """The path of the SQLite file, or None on PostgreSQL."""
         return None
 
     async def read(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run outside any transaction: each statement sees what is committed as it starts."""
-        return await self._attempt(lambda connection: query(connection, *args, **kwargs), writes=False)
+        """Run a query outside any transaction, so that each statement sees what is committed when it starts."""
+        return await self._run_with_reconnect(lambda connection: query(connection, *args, **kwargs), writes=False)
 
     async def read_snapshot(
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """Like `read`, but every statement sees the database as the first one did."""
+        """Run a query in which every statement sees the database as the first statement did."""
 
         def in_transaction(connection: Connection) -> T:
             self._begin_snapshot(connection)
             return query(connection, *args, **kwargs)
 
-        return await self._attempt(in_transaction, writes=False)
+        return await self._run_with_reconnect(in_transaction, writes=False)
 
     async def write(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        """Run in a transaction, and return once it is durable. Any error rolls it back."""
-        return await self._attempt(lambda connection: change(connection, *args, **kwargs), writes=True)
+        """Run a change in a transaction, and return its result once it is durable. Any error rolls it back."""
+        return await self._run_with_reconnect(lambda connection: change(connection, *args, **kwargs), writes=True)
 
-    async def _attempt(self, work: Callable[[Connection], T], *, writes: bool, may_reconnect: bool = True) -> T:
+    async def _run_with_reconnect(
+        self, work: Callable[[Connection], T], *, writes: bool, may_reconnect: bool = True
+    ) -> T:
+        """Run work on a connection, commit it if it writes, and turn a driver's failure into `DatabaseUnavailable`.
+
+        If the connection is lost before the commit, the work is run once more on a new one.
+        """
         committing = False
 
         def run(connection: Connection) -> T:
@@ -115,24 +129,29 @@ class Database(ABC):
         except FAILURES as failure:
             was_dropped = isinstance(failure, exc.DBAPIError) and failure.connection_invalidated
             if was_dropped and may_reconnect and not committing:
-                return await self._attempt(work, writes=writes, may_reconnect=False)
+                return await self._run_with_reconnect(work, writes=writes, may_reconnect=False)
             if committing:
                 raise commit_in_doubt(failure) from None
             was_refused = _is_refusal(failure)
             message = "The database is unavailable. Nothing was stored." if writes else "The database is unavailable."
-            raise DatabaseUnavailable(message, _logged_cause(failure), was_refused=was_refused) from None
+            raise DatabaseUnavailable(message, _log_cause(failure), was_refused=was_refused) from None
 
     @abstractmethod
-    def _begin_snapshot(self, connection: Connection) -> None: ...
+    def _begin_snapshot(self, connection: Connection) -> None:
+        """Start a transaction in which every statement sees the same state of the database."""
 
     @abstractmethod
-    async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T: ...
+    async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
+        """Call `work` with a pooled connection, in a transaction if it writes. The work must commit it."""
 
     @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Close every connection to the database."""
 
 
 class Postgres(Database):
+    """A PostgreSQL database, reached through a pool of connections on the event loop."""
+
     def __init__(self, url: PostgresUrl, connections: int) -> None:
         super().__init__(url.address)
         self.connector = Connector(url)
@@ -161,6 +180,8 @@ class Postgres(Database):
 
 
 class Sqlite(Database):
+    """A SQLite file, with one thread that writes and a few threads that read."""
+
     _READERS = 4
 
     def __init__(self, url: URL) -> None:
@@ -206,12 +227,13 @@ class Sqlite(Database):
     reraise=True,
 )
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
+    """Set up a new SQLite connection: write-ahead logging, durable commits, foreign keys and secure deletion."""
     for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 
 def open_database(settings: Settings) -> Database:
-    """The configured database. It connects on first use."""
+    """Return the database that the settings name, or the default SQLite file. It connects on first use."""
     if settings.database_url is None:
         if settings.require_database_url:
             raise Misconfigured("Set JURYBOX_DATABASE_URL. Without it the audit log would be lost with the container.")

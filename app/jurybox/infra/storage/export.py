@@ -1,4 +1,4 @@
-"""The log as JSON Lines, from which the chain can be checked again, or as CSV for a spreadsheet."""
+"""Exports of the audit log: JSON Lines, from which the chain can be checked again, and CSV for a spreadsheet."""
 
 import csv
 import io
@@ -17,45 +17,58 @@ _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel in some languag
 
 
 async def json_lines(log: AuditLog) -> AsyncIterator[bytes]:
+    """Yield the whole audit log as JSON Lines, oldest record first, a page at a time."""
     async for records in log.pages():
         yield b"".join(dumps(_as_json(record)) + b"\n" for record in records)
 
 
 async def csv_rows(log: AuditLog) -> AsyncIterator[bytes]:
+    """Yield the whole audit log as CSV: the header, and then the records, oldest first, a page at a time."""
     yield as_csv([(*_ENVELOPE, *_SUMMARY, "payload")])
     async for records in log.pages():
-        yield as_csv(_cells(log, record) for record in records)
+        yield as_csv(_csv_cells(log, record) for record in records)
 
 
 def _as_json(record: LogRecord) -> dict[str, object]:
+    """Return a record's fields for export. An intact payload is embedded as JSON, and an edited one as text."""
     fields = record._asdict() | {"created_at": clock.rfc3339(record.created_at)}
     del fields["size"]
     if record.payload is None:
         return fields
     # The payload is copied as it is stored, since its digest is of those very bytes. An edited one may be no JSON.
-    return fields | {"payload": _text(record.payload) if record.has_edited_contents() else Raw(record.payload)}
+    return fields | {"payload": _payload_text(record.payload) if record.has_edited_contents() else Raw(record.payload)}
 
 
-def _text(payload: bytes) -> str:
+def _payload_text(payload: bytes) -> str:
+    """Decode a payload as UTF-8, writing any invalid bytes as backslash escapes."""
     return payload.decode(errors="backslashreplace")
 
 
-def _cells(log: AuditLog, record: LogRecord) -> list[object]:
+def _csv_cells(log: AuditLog, record: LogRecord) -> list[object]:
+    """Return a record's CSV row: its envelope, a summary of its contents if they are intact, and its payload."""
     kind = log.kinds.get(record.kind)
     envelope = _as_json(record)
     is_sound = isinstance(envelope["payload"], Raw) and record.hash == record.expected_hash()
     summary = kind.columns(record.contents()) if kind and is_sound else {}
-    return [*map(envelope.get, _ENVELOPE), *map(summary.get, _SUMMARY), record.payload and _text(record.payload)]
+    return [
+        *map(envelope.get, _ENVELOPE),
+        *map(summary.get, _SUMMARY),
+        record.payload and _payload_text(record.payload),
+    ]
 
 
 def as_csv(rows: Iterable[Iterable[object]]) -> bytes:
+    """Encode rows as CSV in UTF-8, in such a way that a spreadsheet runs no cell as a formula."""
     buffer = io.StringIO()
     # Every cell is quoted, so that a spreadsheet set to semicolons cannot split one and find a formula inside.
-    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows([_inert(cell) for cell in row] for row in rows)
+    csv.writer(buffer, quoting=csv.QUOTE_ALL).writerows([_spreadsheet_safe(cell) for cell in row] for row in rows)
     return buffer.getvalue().encode()
 
 
-def _inert(cell: object) -> str:
-    """Text that a spreadsheet shows rather than runs. The payload column keeps the original."""
+def _spreadsheet_safe(cell: object) -> str:
+    """Return a cell as text that a spreadsheet shows and does not run.
+
+    Text that looks like a formula gets a leading apostrophe. An audit export keeps the original in its payload column.
+    """
     text = "" if cell is None else cell.replace("\0", "␀") if isinstance(cell, str) else dumps(cell).decode()
     return f"'{text}" if text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,8 +1,8 @@
-"""Extending the chain on PostgreSQL in one round trip rather than six.
+"""A fast path that extends the chain on PostgreSQL in one round trip rather than six.
 
 A process that wrote the last record knows where the chain ends, so it can hash the next records without asking, and
-send one statement that stores them only if the end has not moved. Wherever that statement does nothing, because
-another replica wrote or an idempotency key was used, the caller takes the ordinary, locking way.
+send one statement that stores them only if the end has not moved. If that statement stores nothing, because another
+replica wrote or an idempotency key was used, the caller falls back on the ordinary way, which locks the chain.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,6 +21,8 @@ from jurybox.infra.storage.tables import metadata
 
 
 class FastAppend:
+    """The fast path's own connection, and what this process knows about the end of the chain."""
+
     def __init__(self, database: Postgres) -> None:
         self._database = database
         self._connection: asyncpg.Connection[Any] | None = None
@@ -28,20 +30,26 @@ class FastAppend:
         self._is_only_writer = False
 
     def observe(self, committed: Extension) -> None:
-        """Learn from an ordinary commit. While others write between ours, the fast path would only waste a trip."""
+        """Note where an ordinary commit left the chain, and whether another process wrote since this one last did.
+
+        While others write between our commits, the fast path would only waste a round trip, so it stays off.
+        """
         self._is_only_writer = committed.start == self._end
         self._end = committed.end
 
     async def try_extend(self, writes: Sequence[Write]) -> Extension | None:
-        """The committed extension, or None where certainly nothing was written."""
+        """Try to append the writes in one statement. Return the committed extension, or None if nothing was written.
+
+        Raises `DatabaseUnavailable` if it cannot be known whether the statement was committed.
+        """
         if any(write.source for write in writes):  # Only under the chain's lock can a source be checked.
             return None
-        if not (self._is_only_writer and self._end and (connection := await self._connected())):
+        if not (self._is_only_writer and self._end and (connection := await self._connection_if_available())):
             return None
         extension = Extension.plan(self._end, writes, used={})
-        statement = _statement(tuple(extension.rows))
+        statement = _append_statement(tuple(extension.rows))
         try:
-            moved = await connection.fetchval(statement, *extension.end, self._end.hash, *_columns(extension))
+            moved = await connection.fetchval(statement, *extension.end, self._end.hash, *_column_arrays(extension))
         except FAILURES as failure:
             # After an ERROR the server has rolled back. After anything else it may have committed.
             if getattr(failure, "severity_en", None) == "ERROR":
@@ -57,7 +65,8 @@ class FastAppend:
         if self._connection:
             self._connection.terminate()
 
-    async def _connected(self) -> "asyncpg.Connection[Any] | None":
+    async def _connection_if_available(self) -> "asyncpg.Connection[Any] | None":
+        """Return the fast path's connection, opening it if need be. If that fails, turn it off and return None."""
         if self._connection is None or self._connection.is_closed():
             try:
                 self._connection = await self._database.connector.connect()
@@ -67,14 +76,18 @@ class FastAppend:
         return self._connection
 
 
-def _columns(extension: Extension) -> Iterator[list[Any]]:
+def _column_arrays(extension: Extension) -> Iterator[list[Any]]:
+    """Yield the array parameters of the append statement: one for each column of each table that gets rows."""
     for table, rows in extension.rows.items():
         yield from as_arrays(metadata.tables[table], rows)
 
 
 @cache
-def _statement(tables: tuple[str, ...]) -> str:
-    """Each column is passed as one array, so the statement is the same, and prepared once, for any number of rows."""
+def _append_statement(tables: tuple[str, ...]) -> str:
+    """Build the SQL that moves the chain's end and inserts rows into these tables, only if the end is as expected.
+
+    Each column is passed as one array, so the statement is the same, and prepared once, for any number of rows.
+    """
     dialect, parameters = postgresql.dialect(), count(4)  # type: ignore[no-untyped-call]
     steps = ["moved AS (UPDATE audit_head SET sequence = $1, hash = $2 WHERE hash = $3 RETURNING true)"]
     for table in tables:

@@ -16,42 +16,47 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.infra.storage.tables import idempotency_keys
 
-_FORGOTTEN_AT_ONCE = 5_000
-_SORTING = Encoder(order="sorted", decimal_format="number")
+_KEYS_DELETED_AT_ONCE = 5_000
+_SORTED_JSON = Encoder(order="sorted", decimal_format="number")
 _FIRST_USES = select(*idempotency_keys.c["key", "fingerprint", "memo"]).where(
     idempotency_keys.c.key.in_(bindparam("keys", expanding=True))
 )
 
 
 class KeyClaim(NamedTuple):
-    """Claims an idempotency key. Both parts are digests: nothing a caller wrote is kept."""
+    """A request's claim to an idempotency key. Both parts are digests, so nothing that a caller wrote is kept."""
 
     key: str
     fingerprint: str
+    """A digest of the request's body and query, which tells a true repeat from another use of the same key."""
 
     @classmethod
     def of(cls, actor: str, route: str, key: str, body: bytes, query: bytes = b"") -> Self:
-        return cls(_scoped(actor, route, key), hmac.digest(key.encode() + query, body, "sha256").hex())
+        """Make the claim of a request whose body and query are compared byte for byte."""
+        return cls(_scoped_digest(actor, route, key), hmac.digest(key.encode() + query, body, "sha256").hex())
 
     @classmethod
     def of_json(cls, actor: str, route: str, key: str, body: bytes) -> Self:
-        """Spacing, escapes and the order of keys are ignored: a retry may well have been serialised afresh."""
-        # What is not JSON is refused later, with its cause.
+        """Make the claim of a request with a JSON body.
+
+        Spacing, escapes and the order of keys are ignored, since a retry may well have been serialised afresh.
+        """
+        # A body that is not JSON is refused later, with a message that says why.
         with suppress(ValueError, ArithmeticError, RecursionError):
-            body = _SORTING.encode(loads_stored(body.removeprefix(codecs.BOM_UTF8)))
+            body = _SORTED_JSON.encode(loads_stored(body.removeprefix(codecs.BOM_UTF8)))
         return cls.of(actor, route, key, body)
 
 
 @dataclass(frozen=True, slots=True)
 class Caller:
-    """On whose behalf something is stored."""
+    """The name on whose behalf something is stored, and the request's claim to an idempotency key if it has one."""
 
     name: str
     claim: KeyClaim | None = None
 
 
 class Repeat(Exception):
-    """This request has been carried out before. `memo` is what the first one left for finding its reply."""
+    """The request has been carried out before. `memo` is what the first request left for finding its reply."""
 
     def __init__(self, memo: Any) -> None:
         super().__init__(memo)
@@ -59,10 +64,13 @@ class Repeat(Exception):
 
 
 class FirstUse(NamedTuple):
+    """The fingerprint and the memo of the request that first used an idempotency key."""
+
     fingerprint: str
     memo: bytes
 
-    def objection_to(self, claim: KeyClaim) -> Repeat | InvalidInput:
+    def error_for(self, claim: KeyClaim) -> Repeat | InvalidInput:
+        """Return the error for a later claim to the key: `Repeat` for the same request, `InvalidInput` for another."""
         if claim.fingerprint == self.fingerprint:
             return Repeat(loads_stored(self.memo))
         return InvalidInput.at(
@@ -71,15 +79,17 @@ class FirstUse(NamedTuple):
 
 
 def first_uses(connection: Connection, keys: Collection[str]) -> dict[str, FirstUse]:
+    """Return the first use of each of these idempotency keys that has been used, by key."""
     rows = connection.execute(_FIRST_USES, {"keys": list(keys)}) if keys else ()
     return {key: FirstUse(fingerprint, memo) for key, fingerprint, memo in rows}
 
 
-def _scoped(actor: str, route: str, key: str) -> str:
+def _scoped_digest(actor: str, route: str, key: str) -> str:
+    """Return the digest under which an idempotency key is stored. It differs for each caller and each route."""
     return sha256(repr((actor, route, key)).encode()).hexdigest()
 
 
 def forget_some(connection: Connection, cutoff: datetime) -> int:
-    """Delete keys from before the cutoff, few enough to keep the transaction short, and say how many."""
-    old = select(idempotency_keys.c.key).where(idempotency_keys.c.created_at < cutoff).limit(_FORGOTTEN_AT_ONCE)
+    """Delete some idempotency keys from before the cutoff, few enough for a short transaction. Return how many."""
+    old = select(idempotency_keys.c.key).where(idempotency_keys.c.created_at < cutoff).limit(_KEYS_DELETED_AT_ONCE)
     return connection.execute(delete(idempotency_keys).where(idempotency_keys.c.key.in_(old))).rowcount

@@ -1,7 +1,7 @@
-"""Opening connections to PostgreSQL, straight or through a pooler such as PgBouncer.
+"""Connections to PostgreSQL, either direct or through a pooler such as PgBouncer.
 
-A pooler lends a server's session for one transaction. So behind one, no statement is prepared by name, and what would
-be set once for the session is set in each transaction.
+A pooler lends a server's session for one transaction. So behind a pooler no statement is prepared by name, and what
+would be set once for the session is set in each transaction.
 """
 
 import socket
@@ -20,23 +20,26 @@ _FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.Int
 
 
 class Connector:
+    """A factory of connections for one PostgreSQL URL. It detects a pooler, and remembers that there is one."""
+
     def __init__(self, url: PostgresUrl) -> None:
         self.url = url
-        self.is_pooled = url.names_pooler
+        self.is_pooled = url.declares_pooler
         self.transaction_setup: str | None = None
-        """What each transaction must run first, once a connection has shown that there is a pooler."""
+        """The SQL that each transaction must run first. It is None until a connection has gone through a pooler."""
 
     async def connect(self) -> "asyncpg.Connection[Any]":
-        """To the first of the hosts that answers as the URL asks."""
+        """Connect to the first of the URL's hosts that answers and suits it. Raise ConnectionError if none does."""
         causes = []
         for dsn in self.url.dsns:
             try:
                 return await self._connect_to(dsn)
             except _FAILURES as failure:
-                causes.append(self._explain(failure))
+                causes.append(self._describe_failure(failure))
         raise ConnectionError("; ".join(causes))
 
     async def _connect_to(self, dsn: str) -> "asyncpg.Connection[Any]":
+        """Connect to one host and set the connection up. If a pooler answers, reconnect without prepared statements."""
         expects_pooler = self.is_pooled
         connection = await asyncpg.connect(
             dsn,
@@ -56,14 +59,19 @@ class Connector:
         return await self._connect_to(dsn)
 
     async def _set_up(self, connection: "asyncpg.Connection[Any]", *, is_pooled: bool) -> None:
-        link = connection._transport.get_extra_info("socket")  # type: ignore[attr-defined]  # There is no public way.
-        if link.family in (socket.AF_INET, socket.AF_INET6):
+        """Apply the socket options and session settings to a new connection.
+
+        Behind a pooler, the settings are kept in `transaction_setup` instead.
+        """
+        # asyncpg has no public way to reach its socket.
+        server_socket = connection._transport.get_extra_info("socket")  # type: ignore[attr-defined]
+        if server_socket.family in (socket.AF_INET, socket.AF_INET6):
             for option in self.url.socket_options:
-                link.setsockopt(*option)
+                server_socket.setsockopt(*option)
         # A replica that freezes, or whose machine vanishes, would otherwise keep the chain's lock for hours.
         settings = {"idle_in_transaction_session_timeout": f"{_LONGEST_SILENCE_SECONDS}s"}
         # A large record holds up every other commit while it is compressed, and the default is several times slower.
-        if await _holds(connection, _HAS_LZ4):
+        if await _returns_rows(connection, _HAS_LZ4):
             settings["default_toast_compression"] = "lz4"
         setup = "SELECT " + ", ".join(f"set_config('{name}', '{to}', {is_pooled})" for name, to in settings.items())
         if is_pooled:
@@ -71,7 +79,8 @@ class Connector:
         else:
             await connection.execute(setup)
 
-    def _explain(self, failure: Exception) -> str:
+    def _describe_failure(self, failure: Exception) -> str:
+        """Describe a failure to connect in one line, with advice if `channel_binding=require` may be the cause."""
         if isinstance(failure, TimeoutError):
             return "no answer within connect_timeout"
         cause = str(failure).partition("\n")[0]
@@ -84,10 +93,13 @@ class Connector:
 
 
 async def _is_direct(connection: "asyncpg.Connection[Any]") -> bool:
-    """A pooler makes up the process id that it greets a client with."""
-    return await _holds(connection, f"SELECT WHERE pg_backend_pid() = {connection.get_server_pid()}")
+    """Return whether a connection reaches PostgreSQL with no pooler between.
+
+    A pooler makes up the process id that it greets a client with, so that id differs from the server's own.
+    """
+    return await _returns_rows(connection, f"SELECT WHERE pg_backend_pid() = {connection.get_server_pid()}")
 
 
-async def _holds(connection: "asyncpg.Connection[Any]", query: str) -> bool:
-    """Whether it finds a row. `execute` with no arguments prepares nothing."""
+async def _returns_rows(connection: "asyncpg.Connection[Any]", query: str) -> bool:
+    """Return whether a SELECT finds any row. It uses `execute` with no arguments, which prepares no statement."""
     return await connection.execute(query) != "SELECT 0"

@@ -1,4 +1,7 @@
-"""A PostgreSQL URL as libpq reads it. asyncpg knows some of its parameters, and would send the server the rest."""
+"""A parser that reads a PostgreSQL URL as libpq does.
+
+asyncpg knows only some of libpq's parameters, and would send the rest to the server as settings.
+"""
 
 import os
 import re
@@ -39,7 +42,7 @@ _FROM_ENVIRONMENT = {
     "sslrootcert": "PGSSLROOTCERT",
     "target_session_attrs": "PGTARGETSESSIONATTRS",
 }
-_BEYOND_THE_DRIVER = {
+_UNSUPPORTED = {
     "channel_binding": ("disable", "prefer"),
     "gssdelegation": ("0",),
     "gssencmode": ("disable", "prefer"),
@@ -54,7 +57,7 @@ _BEYOND_THE_DRIVER = {
     "sslcrldir": (),
     "sslsni": ("1",),
 }
-"""The parameters that asyncpg lacks, each with the values that ask for nothing it does not do anyway."""
+"""The parameters that asyncpg lacks, each with the values that are harmless because asyncpg behaves so anyway."""
 _TCP_OPTIONS = {
     "keepalives_idle": "TCP_KEEPIDLE" if hasattr(socket, "TCP_KEEPIDLE") else "TCP_KEEPALIVE",
     "keepalives_interval": "TCP_KEEPINTVL",
@@ -65,44 +68,52 @@ _TCP_OPTIONS = {
 
 @dataclass(frozen=True, slots=True, repr=False)
 class PostgresUrl:
+    """A PostgreSQL URL, split into the connection strings that asyncpg takes and the options that jurybox applies."""
+
     dsns: list[str]
-    """One for each host, to be tried in turn."""
+    """One connection string for each host, in the order in which to try them."""
     address: str
-    """Fit to print: no password."""
+    """The URL without its password or parameters, so that it is safe to print."""
     connect_seconds: int | None
     socket_options: list[tuple[int, int, int]]
-    names_pooler: bool
+    declares_pooler: bool
+    """Whether the URL says `pgbouncer=true`, meaning that a pooler stands in front of the server."""
     wants_channel_binding: bool
-    """asyncpg has none, so the server's certificate and name are verified in its place."""
+    """Whether channel binding was required. asyncpg has none, so the certificate and name are verified instead."""
 
     @classmethod
     def read(cls, parts: re.Match[str], environment: Mapping[str, str] = os.environ) -> Self:
+        """Interpret a match of `POSTGRES_URL`, with defaults from libpq's environment variables.
+
+        Raises `Misconfigured` for a parameter that is invalid, or that asyncpg cannot honour.
+        """
         if "@" in parts["host"]:  # Any message about this host would show the end of the password.
             raise Misconfigured("In JURYBOX_DATABASE_URL, write an @ within the password as %40.")
-        given = {name: environment[key] for name, key in _FROM_ENVIRONMENT.items() if environment.get(key)}
-        given |= {name: unquote(parts[name]) for name in ("user", "password", "host", "dbname") if parts[name]}
-        given |= _query(parts["query"] or "")
-        hosts = list(_take_hosts(given))
+        parameters = {name: environment[key] for name, key in _FROM_ENVIRONMENT.items() if environment.get(key)}
+        parameters |= {name: unquote(parts[name]) for name in ("user", "password", "host", "dbname") if parts[name]}
+        parameters |= _parse_query(parts["query"] or "")
+        hosts = list(_take_hosts(parameters))
         if len(hosts) > 1:
-            given.setdefault("target_session_attrs", "read-write")
-        if name := given.pop("fallback_application_name", None):
-            given.setdefault("application_name", name)
-        wants_channel_binding = _settle_tls(given)
-        _drop_or_refuse(given)
-        connect_seconds = _take_number(given, "connect_timeout", _CONNECT_SECONDS) or None
-        socket_options = list(_take_socket_options(given))
-        names_pooler = given.pop("pgbouncer", "") == "true"  # as Supabase and Prisma write it
+            parameters.setdefault("target_session_attrs", "read-write")
+        if name := parameters.pop("fallback_application_name", None):
+            parameters.setdefault("application_name", name)
+        wants_channel_binding = _resolve_tls(parameters)
+        _drop_or_refuse_unsupported(parameters)
+        connect_seconds = _take_number(parameters, "connect_timeout", _CONNECT_SECONDS) or None
+        socket_options = list(_take_socket_options(parameters))
+        declares_pooler = parameters.pop("pgbouncer", "") == "true"  # as Supabase and Prisma write it
         return cls(
-            [f"postgresql://?{urlencode(given | host)}" for host in hosts],
-            _address(given, hosts),
+            [f"postgresql://?{urlencode(parameters | host)}" for host in hosts],
+            _printable_address(parameters, hosts),
             connect_seconds,
             socket_options,
-            names_pooler,
+            declares_pooler,
             wants_channel_binding,
         )
 
 
-def _query(text: str) -> dict[str, str]:
+def _parse_query(text: str) -> dict[str, str]:
+    """Parse a URL's query into libpq's parameters, translating other drivers' ways to give hosts and `sslmode`."""
     pairs = parse_qsl(text)
     query = dict(pairs)
     if "host" in query:  # SQLAlchemy repeats it for several hosts.
@@ -114,11 +125,12 @@ def _query(text: str) -> dict[str, str]:
     return query
 
 
-def _take_hosts(given: dict[str, str]) -> Iterator[dict[str, str]]:
-    if "hostaddr" in given and "host" in given:
+def _take_hosts(parameters: dict[str, str]) -> Iterator[dict[str, str]]:
+    """Remove the hosts and ports from the parameters, and yield the `host` and `port` of each server."""
+    if "hostaddr" in parameters and "host" in parameters:
         _refuse("hostaddr cannot be given beside a host. Give one of them.")
-    hosts = given.pop("hostaddr", given.pop("host", "")).split(",")
-    ports = given.pop("port", "").split(",")
+    hosts = parameters.pop("hostaddr", parameters.pop("host", "")).split(",")
+    ports = parameters.pop("port", "").split(",")
     if len(ports) not in (1, len(hosts)):
         _refuse("give one port, or one for each host.")
     for host, shared_port in zip(hosts, ports if len(ports) > 1 else repeat(ports[0]), strict=False):
@@ -129,51 +141,56 @@ def _take_hosts(given: dict[str, str]) -> Iterator[dict[str, str]]:
         yield {key: value for key, value in (("host", name), ("port", port)) if value}
 
 
-def _settle_tls(given: dict[str, str]) -> bool:
-    """Says whether channel binding was required."""
-    if given.get("sslrootcert") == "system" and given.setdefault("sslmode", "verify-full") != "verify-full":
+def _resolve_tls(parameters: dict[str, str]) -> bool:
+    """Check the TLS parameters and rewrite them in place for asyncpg. Return whether channel binding was required."""
+    if parameters.get("sslrootcert") == "system" and parameters.setdefault("sslmode", "verify-full") != "verify-full":
         _refuse("sslrootcert=system needs sslmode=verify-full: anyone can get some certificate that the system trusts.")
-    if wants_channel_binding := given.get("channel_binding") == "require":
-        if given.get("sslmode") == "disable":
+    if wants_channel_binding := parameters.get("channel_binding") == "require":
+        if parameters.get("sslmode") == "disable":
             _refuse("channel_binding=require needs TLS, which sslmode=disable forbids.")
-        del given["channel_binding"]
-        given["sslmode"] = "verify-full"
-        given.setdefault("sslrootcert", "system")
-    if given.get("sslrootcert") == "system":
-        given["sslrootcert"] = ssl.get_default_verify_paths().cafile or certifi.where()
-    if given.get("sslmode") in ("require", "verify-ca", "verify-full"):
+        del parameters["channel_binding"]
+        parameters["sslmode"] = "verify-full"
+        parameters.setdefault("sslrootcert", "system")
+    if parameters.get("sslrootcert") == "system":
+        parameters["sslrootcert"] = ssl.get_default_verify_paths().cafile or certifi.where()
+    if parameters.get("sslmode") in ("require", "verify-ca", "verify-full"):
         for name in ("sslrootcert", "sslcert", "sslkey", "sslcrl"):
-            if name in given and not Path(given[name]).exists():
-                _refuse(f"{name} names {given[name]}, and there is no such file.")
+            if name in parameters and not Path(parameters[name]).exists():
+                _refuse(f"{name} names {parameters[name]}, and there is no such file.")
     return wants_channel_binding
 
 
-def _drop_or_refuse(given: dict[str, str]) -> None:
-    for name, harmless in _BEYOND_THE_DRIVER.items():
-        if name in given and (value := given.pop(name)) not in harmless:
+def _drop_or_refuse_unsupported(parameters: dict[str, str]) -> None:
+    """Remove the parameters that asyncpg lacks. Raise `Misconfigured` if one asks for something that it cannot do."""
+    for name, harmless in _UNSUPPORTED.items():
+        if name in parameters and (value := parameters.pop(name)) not in harmless:
             remedy = f"Give {' or '.join(harmless)}, or leave it out" if harmless else "Leave it out"
             _refuse(f"jurybox's driver cannot honour {name}={value}. {remedy}; sslmode=verify-full proves the server.")
 
 
-def _take_socket_options(given: dict[str, str]) -> Iterator[tuple[int, int, int]]:
-    yield socket.SOL_SOCKET, socket.SO_KEEPALIVE, bool(_take_number(given, "keepalives", 1))
+def _take_socket_options(parameters: dict[str, str]) -> Iterator[tuple[int, int, int]]:
+    """Remove the TCP keepalive and timeout parameters, and yield them as arguments for `setsockopt`."""
+    yield socket.SOL_SOCKET, socket.SO_KEEPALIVE, bool(_take_number(parameters, "keepalives", 1))
     for name, option in _TCP_OPTIONS.items():
         # As in libpq, 0 is the system's default, and a system without the option goes without.
-        if (value := _take_number(given, name, 0)) and hasattr(socket, option):
+        if (value := _take_number(parameters, name, 0)) and hasattr(socket, option):
             yield socket.IPPROTO_TCP, getattr(socket, option), value
 
 
-def _take_number(given: dict[str, str], name: str, default: int) -> int:
-    text = given.pop(name, str(default))
+def _take_number(parameters: dict[str, str], name: str, default: int) -> int:
+    """Remove a parameter that is a whole number, and return its value or the default. A negative value counts as 0."""
+    text = parameters.pop(name, str(default))
     if not re.fullmatch(r"-?[0-9]{1,9}", text):
         _refuse(f"{name} must be a whole number.")
     return max(0, int(text))
 
 
-def _address(given: Mapping[str, str], hosts: list[dict[str, str]]) -> str:
-    user = f"{given['user']}@" if "user" in given else ""
-    return f"postgresql://{user}{','.join(':'.join(host.values()) for host in hosts)}/{given.get('dbname', '')}"
+def _printable_address(parameters: Mapping[str, str], hosts: list[dict[str, str]]) -> str:
+    """Build a URL with only the user, the hosts and the database's name, for use in messages."""
+    user = f"{parameters['user']}@" if "user" in parameters else ""
+    return f"postgresql://{user}{','.join(':'.join(host.values()) for host in hosts)}/{parameters.get('dbname', '')}"
 
 
 def _refuse(cause: str) -> NoReturn:
+    """Raise `Misconfigured` for a fault in the database's URL."""
     raise Misconfigured(f"In JURYBOX_DATABASE_URL or a PG… variable, {cause}")

@@ -1,4 +1,7 @@
-"""What the audit log holds, and how one record is hashed onto the last. `docs/audit.md` gives the format."""
+"""The records of the audit log, and how each is hashed onto the one before. `docs/audit.md` gives the format.
+
+A record has a payload, which holds its contents and can be erased, and an envelope, which is the rest and is hashed.
+"""
 
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -27,7 +30,10 @@ GENESIS = Receipt(0, "0" * 64)
 
 
 class IndexRow(NamedTuple):
-    """A row by which a feature finds a record. Stored with the record, it gets its `sequence` and `created_at`."""
+    """A row of a feature's own table, by which the feature finds a record.
+
+    It is stored with the record, and gets the record's `sequence` and `created_at`.
+    """
 
     table: str
     values: dict[str, Any]
@@ -51,12 +57,13 @@ class Entry:
     def of(
         cls, kind: str, subject: str, contents: object, *, parent: str | None = None, index: IndexRow | None = None
     ) -> Self:
+        """Make an entry from its contents: encode them as JSON, and compute their digest with a new salt."""
         payload, salt = dumps(contents), random_hex()
         return cls(kind, subject, parent, payload, salt, digest_of(salt, payload), index)
 
 
 class LogRecord(NamedTuple):
-    """A row of the log."""
+    """A row of the audit log. Once the record is erased, its `payload` and `salt` are None."""
 
     sequence: int
     format: int
@@ -75,37 +82,43 @@ class LogRecord(NamedTuple):
 
     @classmethod
     def after(cls, head: Receipt, entry: Entry, actor: str, created_at: datetime) -> Self:
+        """Make the record that puts an entry in the chain directly after `head`."""
         envelope = (head.sequence + 1, FORMAT, entry.kind, entry.subject, entry.parent, actor, created_at, entry.digest)
-        seal = _hash(*envelope, head.hash)
+        seal = _envelope_hash(*envelope, head.hash)
         return cls(*envelope, head.hash, seal, len(entry.payload), None, entry.salt, entry.payload)
 
     @property
     def receipt(self) -> Receipt:
+        """The record's sequence number and hash."""
         return Receipt(self.sequence, self.hash)
 
     def expected_hash(self) -> str:
-        return _hash(*self[:9])
+        """Compute the hash that the record's envelope should have. It equals `hash` unless the record was changed."""
+        return _envelope_hash(*self[:9])
 
     def has_edited_contents(self) -> bool:
+        """Return whether the payload no longer matches its digest. An erased payload does not count as edited."""
         return self.payload is not None and self.digest != digest_of(str(self.salt), self.payload)
 
     def raw_contents(self) -> bytes:
+        """Return the payload as the JSON bytes that were stored. Raise `Gone` if it has been erased."""
         if self.payload is None:
             raise Gone(f"The contents of {self.kind} {self.subject} were erased by audit record {self.redacted_by}.")
         return self.payload
 
     def contents(self) -> Any:
+        """Return the payload, parsed from JSON. Raise `Gone` if it has been erased."""
         return loads_stored(self.raw_contents())
 
 
 def digest_of(salt: str, payload: bytes) -> str:
-    """Salted, so that once the salt is erased the digest cannot confirm a guess at the contents."""
+    """Return the SHA-256 digest of a salt and a payload. Once the salt is erased, it cannot confirm a guess."""
     digest = sha256(salt.encode())
     digest.update(payload)
     return digest.hexdigest()
 
 
-def _hash(
+def _envelope_hash(
     sequence: int,
     format: int,
     kind: str,
@@ -116,6 +129,7 @@ def _hash(
     digest: str,
     previous: str,
 ) -> str:
+    """Return a record's hash: the SHA-256 of its envelope's fields and the previous hash, as a JSON array."""
     envelope = [format, sequence, kind, subject, parent, actor, clock.rfc3339(created_at), digest, previous]
     return sha256(dumps(envelope)).hexdigest()
 
@@ -126,7 +140,7 @@ class AuditFinding(NamedTuple):
     sequence: int
     message: str
     is_damage: bool = True
-    """False where the record is intact, and today's engine merely decides it differently."""
+    """Whether the record is damaged. If not, it is intact and today's engine merely decides it differently."""
 
 
 Eraser = Callable[[Connection, Sequence[str]], None]
@@ -135,16 +149,18 @@ Check = Callable[[Sequence[LogRecord]], Awaitable[Iterable[AuditFinding]]]
 
 @dataclass(frozen=True, slots=True)
 class RecordKind:
-    """What a feature tells the audit commands about one kind of record."""
+    """A feature's description of one kind of record, which tells the audit commands how to handle it."""
 
     name: str
     check: Check | None = None
-    """Decides a page of intact, unerased records again, and checks the feature's own tables against them."""
+    """A function that decides a page of intact, unerased records again, and checks the feature's tables against them.
+    """
     erase: Eraser | None = None
-    """Deletes what the feature's own tables hold about these subjects, of which some may not be its own."""
+    """A function that deletes what the feature's tables hold about some subjects, which may include other kinds'."""
     columns: Callable[[Any], Mapping[str, object]] = field(default=lambda _: {})
-    """Picks, from a record's contents, the fields that a CSV export has columns for."""
+    """A function that picks, from a record's contents, the fields that a CSV export has columns for."""
     is_erasable: bool = True
-    """False for records that hold no ballots, and without which later ones could not be checked."""
+    """Whether such records may be erased. False suits those that hold no ballots, and are needed to check later ones.
+    """
     index: Table | None = None
     """The table that has a row for each unerased record of this kind, and no other rows."""

@@ -1,4 +1,4 @@
-"""Erasing records' contents. Their envelopes stay, so the chain still holds, and the erasure is itself logged."""
+"""Redaction: erasing records' contents. Their envelopes stay, so the chain still holds, and the erasure is logged."""
 
 import asyncio
 import time
@@ -26,34 +26,37 @@ _READERS_PATIENCE_SECONDS = 10.0
 
 
 async def redact_subject(log: AuditLog, caller: Caller, *subjects: str) -> int:
-    """Erase everything about these ids, and all that copies it. Returns the number of records erased.
+    """Erase every record about these subjects, and every copy of them. Return the number of records erased.
 
-    One wrong id refuses them all.
+    If one of the ids is unknown or cannot be erased, nothing is erased.
     """
     for subject in subjects:
         records = await log.database.read(chain.records_about, subject)
         if not records:
             raise NotFound(f"The audit log has nothing with the id {subject!r}.")
-        if (kind := records[0].kind) in _kept_kinds(log.kinds.values()):
+        if (kind := records[0].kind) in _unerasable_kinds(log.kinds.values()):
             raise Conflict(f"A {kind} cannot be erased: other records could no longer be checked without it.")
     async with _leaving_no_copy(log, clock.now()):
         return await _erase_fully(log, caller, subjects)
 
 
 async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime) -> int:
-    """Erase everything about each subject first logged before the cutoff, a few at a time so that serving goes on."""
+    """Erase every record about each subject first logged before the cutoff. Return the number of records erased.
+
+    A few subjects are erased at a time, so that serving goes on.
+    """
     kinds, erased, position = list(log.kinds.values()), 0, 0
     async with _leaving_no_copy(log, min(cutoff, clock.now())):
-        while due := await log.database.read(_subjects_before, cutoff, _kept_kinds(kinds), position):
+        while due := await log.database.read(_subjects_before, cutoff, _unerasable_kinds(kinds), position):
             erased += await _erase_fully(log, caller, due.values())
             position = max(due)
-        if unneeded := await log.database.read(_unneeded, log, cutoff):
+        if unneeded := await log.database.read(_unneeded_subjects, log, cutoff):
             erased += await _erase_fully(log, caller, unneeded)
     return erased
 
 
 async def keeps_any(log: AuditLog, kinds: Collection[str], cutoff: datetime) -> bool:
-    """Whether a record of these kinds from before the cutoff still has its contents."""
+    """Return whether any record of these kinds from before the cutoff still has its contents."""
     record = audit_log.c
     kept = select(record.sequence).where(
         record.kind.in_(kinds), record.created_at < cutoff, record.payload.is_not(None)
@@ -62,7 +65,7 @@ async def keeps_any(log: AuditLog, kinds: Collection[str], cutoff: datetime) -> 
 
 
 async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
-    """What a subject was copied from, where that still has its contents."""
+    """Return a record of the subject that this subject was copied from, if one still has its contents."""
     for record in await log.database.read(chain.records_about, subject):
         if record.parent:
             sources = await log.database.read(chain.records_about, record.parent)
@@ -72,6 +75,10 @@ async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
 
 @asynccontextmanager
 async def _leaving_no_copy(log: AuditLog, cutoff: datetime) -> AsyncIterator[None]:
+    """Wrap a redaction so that it leaves no copy outside the log.
+
+    The registered sweeps run before and after the block, and then SQLite's files are rewritten.
+    """
     for sweep in log.sweeps_before_erasing:
         await sweep(cutoff)
     yield
@@ -82,18 +89,26 @@ async def _leaving_no_copy(log: AuditLog, cutoff: datetime) -> AsyncIterator[Non
 
 
 async def _erase_fully(log: AuditLog, caller: Caller, subjects: Collection[str]) -> int:
-    """A copy may be committed while a pass runs, though not after it, so passes go on until one finds nothing."""
+    """Erase these subjects and their copies, pass after pass until none is left. Return the number of records erased.
+
+    One pass is not enough, because a new copy may be committed while it runs, though not after it.
+    """
     total = 0
     while erased := await log.database.write(_erase, log, caller, subjects):
         total += erased
     return total
 
 
-def _kept_kinds(kinds: Iterable[RecordKind]) -> list[str]:
+def _unerasable_kinds(kinds: Iterable[RecordKind]) -> list[str]:
+    """Return the names of the kinds of record that may never be erased."""
     return [REDACTION, *(kind.name for kind in kinds if not kind.is_erasable)]
 
 
 def _subjects_before(connection: Connection, cutoff: datetime, kept: Sequence[str], position: int) -> dict[int, str]:
+    """Return the subjects of the next unerased records from before the cutoff, by their records' sequence numbers.
+
+    The search starts after `position`, and skips the kinds in `kept`.
+    """
     log = audit_log.c
     query = select(log.sequence, log.subject).where(
         log.sequence > position, log.created_at < cutoff, log.payload.is_not(None), log.kind.not_in(kept)
@@ -102,15 +117,18 @@ def _subjects_before(connection: Connection, cutoff: datetime, kept: Sequence[st
     return {row.sequence: row.subject for row in rows}
 
 
-def _unneeded(connection: Connection, log: AuditLog, cutoff: datetime) -> list[str]:
+def _unneeded_subjects(connection: Connection, log: AuditLog, cutoff: datetime) -> list[str]:
+    """Ask the features for the subjects that nothing needs once everything before the cutoff has been erased."""
     return [subject for find in log.unneeded_finders for subject in find(connection, cutoff)]
 
 
 def _children(connection: Connection, subjects: Sequence[str]) -> Iterable[str]:
+    """Return the subjects whose records name one of these subjects as their `parent`."""
     return connection.scalars(select(audit_log.c.subject).where(audit_log.c.parent.in_(subjects)))
 
 
 def _with_copies(connection: Connection, finders: Iterable[CopyFinder], subjects: Collection[str]) -> list[str]:
+    """Return these subjects together with their copies, the copies of those, and so on."""
     found, newest = set(subjects), set(subjects)
     while newest:
         newest = {copy for part in in_parts(newest) for find in finders for copy in find(connection, part)} - found
@@ -119,6 +137,10 @@ def _with_copies(connection: Connection, finders: Iterable[CopyFinder], subjects
 
 
 def _erase(connection: Connection, declared: AuditLog, caller: Caller, roots: Collection[str]) -> int:
+    """Erase the `roots` and their copies in one transaction, and log that. Return the number of records erased.
+
+    The features delete their own rows about those subjects too.
+    """
     log, kinds = audit_log.c, declared.kinds.values()
     erasers = [*(kind.erase for kind in kinds if kind.erase), *declared.erasers]
     unerased = select(log.sequence).where(log.payload.is_not(None))
@@ -136,7 +158,10 @@ def _erase(connection: Connection, declared: AuditLog, caller: Caller, roots: Co
 
 
 async def _rewrite_sqlite_files(database: Database) -> None:
-    """Even with `secure_delete`, a page keeps scraps of rows that once moved off it; and the -wal file keeps all."""
+    """Vacuum the SQLite file and empty its -wal file, so that no erased text stays on disk, or raise `CopiesRemain`.
+
+    Even with `secure_delete`, a page keeps scraps of rows that once moved off it, and the -wal file keeps whole pages.
+    """
     try:
         await database.read(lambda connection: connection.exec_driver_sql("VACUUM").close())
     except DatabaseUnavailable as failure:
@@ -149,7 +174,10 @@ async def _rewrite_sqlite_files(database: Database) -> None:
 
 
 def _try_emptying_wal(connection: Connection) -> bool:
-    """It holds up every writer while it waits for readers, so it waits only briefly."""
+    """Try to empty SQLite's -wal file, and return whether that worked.
+
+    The checkpoint holds up every writer while it waits for readers, so it waits only briefly.
+    """
     patience = connection.exec_driver_sql("PRAGMA busy_timeout").scalar_one()
     connection.exec_driver_sql("PRAGMA busy_timeout = 250")
     try:

@@ -1,4 +1,4 @@
-"""Bringing the database's tables up to this release."""
+"""Migration of the database's tables to this release."""
 
 from pathlib import Path
 
@@ -23,26 +23,31 @@ async def migrate(database: Database) -> None:
     except OSError as failure:
         raise Misconfigured(f"Cannot create the folder of {database.file}: {failure.strerror}.") from None
     except DatabaseUnavailable as failure:
-        raise _unusable(database, failure) from None
+        raise _unusable_database_error(database, failure) from None
 
 
 async def require_current(database: Database) -> None:
-    """For commands that only inspect: they must not create a database, and report that it is sound."""
+    """Raise `Misconfigured` unless the database exists and is fully migrated.
+
+    Commands that only inspect use this, so that they never create an empty database and report that it is sound.
+    """
     if database.file and not database.file.exists():
         raise Misconfigured(f"There is no database at {database.file}. Check JURYBOX_DATABASE_URL or JURYBOX_DATA_DIR.")
     try:
         was_migrated = await database.read(is_current)
     except DatabaseUnavailable as failure:
-        raise _unusable(database, failure) from None
+        raise _unusable_database_error(database, failure) from None
     if not was_migrated:
         raise Misconfigured("The database is empty or from an earlier release. Run `jurybox migrate` first.")
 
 
-def _unusable(database: Database, failure: DatabaseUnavailable) -> Misconfigured:
+def _unusable_database_error(database: Database, failure: DatabaseUnavailable) -> Misconfigured:
+    """Make the error that tells the operator which database cannot be used, and why."""
     return Misconfigured(f"Cannot use the database at {database.address}: {failure.cause}")
 
 
-def _config() -> Config:
+def _alembic_config() -> Config:
+    """Return Alembic's configuration, which points at the migrations in the installed wheel or in the checkout."""
     package = Path(__file__).parents[2]
     in_wheel, in_checkout = package / "migrations", package.parents[1] / "migrations"
     config = Config()
@@ -51,7 +56,8 @@ def _config() -> Config:
 
 
 def is_current(connection: Connection) -> bool:
-    scripts = ScriptDirectory.from_config(_config())
+    """Return whether every migration has been applied. Raise `Misconfigured` if a later release migrated it."""
+    scripts = ScriptDirectory.from_config(_alembic_config())
     applied = set(MigrationContext.configure(connection).get_current_heads())
     if unknown := applied - {script.revision for script in scripts.walk_revisions()}:
         raise Misconfigured(f"The database was migrated by a later release (revision {min(unknown)}). Upgrade jurybox.")
@@ -59,12 +65,13 @@ def is_current(connection: Connection) -> bool:
 
 
 def _upgrade(connection: Connection) -> None:
+    """Apply the missing migrations. On PostgreSQL, first check the encoding and take the lock on migrations."""
     if connection.dialect.name == "postgresql":
         # Any other encoding would serve well, until the first ballot with a character that it lacks.
         if (encoding := connection.scalar(select(func.getdatabaseencoding()))) not in ("UTF8", "SQL_ASCII"):
             raise Misconfigured(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
         connection.execute(select(func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
     if not is_current(connection):
-        config = _config()
+        config = _alembic_config()
         config.attributes["connection"] = connection
         command.upgrade(config, "head")

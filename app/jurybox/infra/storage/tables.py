@@ -19,32 +19,39 @@ from sqlalchemy import (
 metadata = MetaData()
 
 SequenceNumber = BigInteger().with_variant(Integer(), "sqlite")
-"""On SQLite only INTEGER makes a primary key the row's own address."""
+"""The column type of a record's sequence number. On SQLite only INTEGER makes a primary key the row's own address."""
 
 
 class Moment(TypeDecorator[datetime]):
-    """A time that goes in and comes out in UTC, though SQLite keeps no zone."""
+    """A column type for a time that goes in and comes out in UTC, though SQLite keeps no zone."""
 
     impl = DateTime(timezone=True)
     cache_ok = True
 
     def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Convert a time to UTC before it is stored."""
         return value and value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        """Mark a stored time as UTC if the database gave it no zone."""
         return value and (value if value.tzinfo else value.replace(tzinfo=UTC))
 
 
 class JsonBytes(TypeDecorator[bytes]):
-    """Encoded JSON, kept byte for byte. `jsonb` would refuse an escaped NUL, and rewrite numbers and key order."""
+    """A column type for JSON that is kept byte for byte.
+
+    PostgreSQL's `jsonb` would refuse an escaped NUL, and would rewrite numbers and the order of keys.
+    """
 
     impl = Text
     cache_ok = True
 
     def process_bind_param(self, value: bytes | None, dialect: Dialect) -> str | None:
+        """Decode JSON bytes to text before they are stored."""
         return None if value is None else value.decode()
 
     def process_result_value(self, value: str | bytes | None, dialect: Dialect) -> bytes | None:
+        """Encode stored text as the JSON bytes that it came from."""
         return value.encode() if isinstance(value, str) else value
 
 
@@ -84,7 +91,7 @@ audit_head = Table(
     Column("sequence", BigInteger, nullable=False),
     Column("hash", Text, nullable=False),
 )
-"""One row, the end of the chain. Whoever extends the chain locks it."""
+"""A table with one row, which marks the end of the chain. A transaction that extends the chain locks that row."""
 
 idempotency_keys = Table(
     "idempotency_keys",

@@ -1,4 +1,4 @@
-"""Checking the log from end to end."""
+"""Verification of the audit log from its first record to its last."""
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
@@ -25,12 +25,16 @@ class Verification:
         self.redacted = 0
 
     async def findings(self) -> AsyncIterator[AuditFinding]:
+        """Check the whole log, and yield each finding as it is made.
+
+        This covers the hashes, the links between records, each kind's own check, the index tables and the receipts.
+        """
         head = await self._log.database.read(chain.read_head)
         position, is_damaged = None, False
         async for end, records in self._pages():
-            findings = await self._check_page(records) if records else [*self._pass_unreadable(end)]
+            findings = await self._check_page(records) if records else [*self._step_over_unreadable(end)]
             is_damaged = is_damaged or any(finding.is_damage for finding in findings)
-            # A damaged record leaves its index row astray, which would only repeat the finding.
+            # A damaged record's index row looks like a stray one, and reporting it would only repeat the finding.
             for finding in findings + ([] if is_damaged else await self._stray_rows(position, end)):
                 yield finding
             position = end
@@ -42,18 +46,24 @@ class Verification:
             yield finding
 
     async def _pages(self) -> AsyncIterator[tuple[int, list[LogRecord]]]:
-        """Each page's last sequence and its records, of which there are none where that one cannot be read."""
+        """Yield each page of the log as its last sequence number and its records.
+
+        A page that cannot be read is yielded one record at a time, with an empty list for each unreadable record.
+        """
         read, position = self._log.database.read, None
         while sequences := await read(chain.sequences_after, position):
-            if records := await self._readable(sequences):
+            if records := await self._read_if_possible(sequences):
                 yield sequences[-1], records
             else:
                 for sequence in sequences:
-                    yield sequence, await self._readable([sequence])
+                    yield sequence, await self._read_if_possible([sequence])
             position = sequences[-1]
 
-    async def _readable(self, sequences: Sequence[int]) -> list[LogRecord]:
-        """SQLite lets any column hold anything, and a failing disk can leave bytes that are no text."""
+    async def _read_if_possible(self, sequences: Sequence[int]) -> list[LogRecord]:
+        """Return the records with these sequence numbers, or an empty list if any of them cannot be read.
+
+        SQLite lets any column hold anything, and a failing disk can leave bytes that are not text.
+        """
         try:
             records = await self._log.database.read(chain.records_at, sequences)
         except DatabaseUnavailable as failure:
@@ -65,11 +75,12 @@ class Verification:
         return records
 
     async def _check_page(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Return the findings for a page of records: damage, broken links, unlogged erasures and failed checks."""
         findings: list[AuditFinding] = []
         intact = defaultdict(list)
         for record in records:
             damage = _damage_to(record)
-            findings += self._follow(record, damage)
+            findings += self._step_to(record, damage)
             if not damage and record.payload is not None:
                 intact[record.kind].append(record)
         findings += await self._unlogged_erasures([record for record in records if record.payload is None])
@@ -79,6 +90,10 @@ class Verification:
         return findings
 
     async def _check_contents(self, check: Check, records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Run a kind's own check on some records, and return its findings about those that are still unerased.
+
+        If the check cannot read the records, it is run on each alone, to find the ones to blame.
+        """
         try:
             findings = list(await check(records))
         except (ValueError, TypeError):
@@ -93,24 +108,26 @@ class Verification:
         return [finding for finding in findings if finding.sequence not in erased]
 
     async def _stray_rows(self, after: int | None, through: int | None) -> list[AuditFinding]:
+        """Report the index rows that have no unerased record, for sequences above `after` and up to `through`."""
         return [
             AuditFinding(sequence, f"the table {kind.index.name} has a row for it, but the log has no such {kind.name}")
             for kind in self._log.kinds.values()
             if kind.index is not None
-            for sequence in await self._log.database.read(_rows_astray, kind.index, kind.name, after, through)
+            for sequence in await self._log.database.read(_select_stray_rows, kind.index, kind.name, after, through)
         ]
 
-    def _pass_unreadable(self, sequence: int) -> Iterator[AuditFinding]:
+    def _step_over_unreadable(self, sequence: int) -> Iterator[AuditFinding]:
+        """Advance past a record that cannot be read, reporting it and any records that are missing before it."""
         if sequence > self.last.sequence + 1:
-            yield _missing(self.last.sequence + 1, sequence - 1)
+            yield _deletion_finding(self.last.sequence + 1, sequence - 1)
         yield AuditFinding(sequence, "cannot be read: it was edited, or the database is corrupt")
         self.last, self._last_is_sound = Receipt(sequence, ""), False
         self.records += 1
 
-    def _follow(self, record: LogRecord, damage: str | None) -> Iterator[AuditFinding]:
-        """Step to the next record, and report what is wrong with it or with its link to the last."""
+    def _step_to(self, record: LogRecord, damage: str | None) -> Iterator[AuditFinding]:
+        """Advance to the next record, and report any damage to it or to its link with the record before."""
         if record.sequence > self.last.sequence + 1:
-            yield _missing(self.last.sequence + 1, record.sequence - 1)
+            yield _deletion_finding(self.last.sequence + 1, record.sequence - 1)
         elif not damage and self._last_is_sound and record.previous != self.last.hash:
             yield AuditFinding(
                 record.sequence, f"does not follow record {self.last.sequence}: one of them was replaced"
@@ -122,8 +139,9 @@ class Verification:
         self.redacted += record.payload is None
 
     async def _unlogged_erasures(self, erased: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Report each of these erased records that does not cite an intact redaction which lists it."""
         cited = sorted({record.redacted_by for record in erased if isinstance(record.redacted_by, int)})
-        redactions = await self._readable(cited) if cited else []
+        redactions = await self._read_if_possible(cited) if cited else []
         logged = {
             (redaction.sequence, sequence)
             for redaction in redactions
@@ -137,12 +155,13 @@ class Verification:
         ]
 
     async def _check_ends(self, head: Receipt | None) -> list[AuditFinding]:
+        """Check that the log ends where the row `audit_head` says, and that it matches each receipt that was given."""
         findings = []
         latest_head = await self._log.database.read(chain.read_head)
         if head is None or latest_head is None:
             findings.append(AuditFinding(self.last.sequence, "the row that marks the end of the chain was deleted"))
         elif head.sequence > self.last.sequence:
-            findings.append(_missing(self.last.sequence + 1, head.sequence))
+            findings.append(_deletion_finding(self.last.sequence + 1, head.sequence))
         elif latest_head.sequence < self.last.sequence:
             findings.append(
                 AuditFinding(self.last.sequence, f"lies past the chain's end, record {latest_head.sequence}")
@@ -160,6 +179,7 @@ class Verification:
         return findings
 
     async def _hash_at(self, sequence: int) -> str | None:
+        """Return the stored hash of the record with this sequence number, or None if there is no such record."""
         if sequence == GENESIS.sequence:
             return GENESIS.hash
         query = select(audit_log.c.hash).where(audit_log.c.sequence == sequence)
@@ -167,7 +187,13 @@ class Verification:
         return found
 
 
-def _rows_astray(connection: Connection, index: Table, kind: str, after: int | None, through: int | None) -> list[int]:
+def _select_stray_rows(
+    connection: Connection, index: Table, kind: str, after: int | None, through: int | None
+) -> list[int]:
+    """Return up to a page of the sequence numbers in an index table that have no unerased record of this kind.
+
+    Only numbers above `after` and up to `through` are looked at. None leaves that end open.
+    """
     log, sequence = audit_log.c, index.c.sequence
     has_record = exists().where(log.sequence == sequence, log.kind == kind, log.payload.is_not(None))
     query = select(sequence).where(~has_record).order_by(sequence).limit(chain.PAGE_RECORDS)
@@ -178,11 +204,13 @@ def _rows_astray(connection: Connection, index: Table, kind: str, after: int | N
     return list(connection.scalars(query))
 
 
-def _missing(first: int, last: int) -> AuditFinding:
+def _deletion_finding(first: int, last: int) -> AuditFinding:
+    """Make the finding that the records from `first` to `last` were deleted."""
     return AuditFinding(first, "was deleted" if first == last else f"was deleted, with all up to record {last}")
 
 
 def _damage_to(record: LogRecord) -> str | None:
+    """Describe what is wrong with a record's format, hash or contents, or return None if it is intact."""
     if record.format != FORMAT:
         return f"its format, {record.format}, is not one that this release knows"
     if record.hash != record.expected_hash():

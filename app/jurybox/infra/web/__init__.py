@@ -1,1 +1,1 @@
-"""What features use to declare and answer HTTP routes."""
+"""The tools with which features declare and answer HTTP routes."""

@@ -1,4 +1,4 @@
-"""A request that has been let in, as an endpoint sees it."""
+"""The request object that an endpoint receives, once the request has been admitted."""
 
 import asyncio
 import re
@@ -19,10 +19,12 @@ T = TypeVar("T")
 LONGEST_IDEMPOTENCY_KEY = 255
 _MOST_VALUES = 250_000
 _QUOTED = re.compile(r'"((?:[^"\\]|\\["\\])*)"')
-"""The IETF's draft writes an Idempotency-Key as a structured field's string (RFC 8941); most clients write it bare."""
+"""An Idempotency-Key in quotes, as the IETF's draft writes it (an RFC 8941 string). Most clients send it bare."""
 
 
 class Call(Request):
+    """An admitted request, with its API key, its body, its operation and the process's runtime."""
+
     runtime: Runtime
     operation: Operation
     key: Key
@@ -32,14 +34,19 @@ class Call(Request):
 
     @property
     def media_type(self) -> str:
+        """The request's Content-Type, in lower case and without parameters such as the charset."""
         return self.headers.get("content-type", "").partition(";")[0].strip().lower()
 
     @property
     def caller(self) -> Caller:
-        """The key's name, and the request's claim to its Idempotency-Key where it sent one."""
+        """The name of the caller's API key, with the request's claim to its Idempotency-Key if it sent one."""
         return Caller(self.key.name, self.claim)
 
     async def read_claim(self) -> KeyClaim | None:
+        """Build the request's claim to its Idempotency-Key, or return None if it sent no key.
+
+        A key in quotes is the same key as the bare one.
+        """
         key = self.headers.get("idempotency-key")
         if key is None:
             return None
@@ -55,16 +62,17 @@ class Call(Request):
         return await self.runtime.compute.count(len(self.content), KeyClaim.of_json, *sender, key, self.content)
 
     def service(self, kind: type[T]) -> T:
+        """Return the runtime's instance of a service class."""
         return self.runtime.service(kind)
 
     def data(self) -> Any:
-        """The body as plain JSON data, to be passed to `validate`. It is parsed on the event loop, so it is bounded."""
+        """Parse the body as JSON, to be passed to `validate`. This blocks the event loop, so its size is capped."""
         if len(self.content) - len(self.content.translate(None, b",[{")) > _MOST_VALUES:
             raise InvalidInput.at((), f"This route takes a body of at most {_MOST_VALUES:,} commas and brackets.")
         return loads(self.content, self.runtime.settings.max_json_depth)
 
     def reply(self, value: object, *, location: str | None = None) -> Response:
-        """The operation's successful reply. Bytes are taken to be encoded already."""
+        """Build the operation's success response, with `value` as JSON. Bytes are taken to be JSON already."""
         content = value if isinstance(value, bytes) else dumps(value)
         headers = {"Location": self.scope.get("root_path", "") + location} if location else None
         return Response(content, self.operation.status, headers, JSON)

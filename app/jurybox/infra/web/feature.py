@@ -1,4 +1,4 @@
-"""How a feature plugs in."""
+"""The declaration by which a feature is added to the server."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,10 @@ from jurybox.infra.web.routes import Routes
 
 
 class Feature(NamedTuple):
+    """A feature's routes and its service."""
+
     routes: Routes
     service: type | None = None
-    """Built once per process, before anything is served. It declares its record kinds, chores and metrics."""
+    """A class that each process builds once, before serving. It declares the feature's record kinds, chores and
+    metrics.
+    """

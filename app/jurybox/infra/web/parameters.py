@@ -1,4 +1,4 @@
-"""Parameters and shapes that every list shares."""
+"""The query parameters and the reply type that all paged lists share."""
 
 import re
 from typing import Annotated, Generic, TypeVar
@@ -15,12 +15,12 @@ DEFAULT_LIMIT = 50
 
 
 def _with_plus_restored(text: str) -> str:
-    """A query string reads the + of an offset as a space, unless it was escaped."""
+    """Put back the + of a time's UTC offset, which a query string turns into a space unless it was escaped."""
     return re.sub(r"(?<=\d) (?=\d\d:\d\d$)", "+", text)
 
 
 Time = Annotated[Timestamp, BeforeValidator(_with_plus_restored)]
-"""RFC 3339 alone. Pydantic's own type would read `2026` as seconds since 1970."""
+"""A time in a query, which must be RFC 3339. Pydantic's own type would read `2026` as seconds since 1970."""
 Limit = Annotated[int, Query(ge=1, le=1000, description="The most items to return. A page may hold fewer.")]
 SequenceCursor = Annotated[str | None, Query(pattern=r"^[0-9]{1,18}$", description="The last page's `next_cursor`.")]
 

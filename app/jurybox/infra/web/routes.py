@@ -1,4 +1,4 @@
-"""Declaring a route once, for both its enforcement and its documentation."""
+"""Route declarations. One declaration drives both the checks on a request and the OpenAPI schema."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,40 +18,43 @@ FORM = "application/x-www-form-urlencoded"
 
 @dataclass(frozen=True, slots=True)
 class Operation:
-    """A route. Its endpoint's name is the operation's id, and its docstring's first line the summary."""
+    """One route of the API. Its endpoint's name is the operation's id, and its docstring's first line the summary."""
 
     method: Method
     path: str
     endpoint: Endpoint
     tag: str
     scope: Scope | None
-    """None leaves the route open to callers with no key."""
+    """The scope that the caller's key needs. None opens the route to callers with no key."""
     status: int = 200
     other_statuses: Sequence[int] = ()
-    """Further successes, with the same reply."""
+    """The other success statuses that the route can give, with the same type of reply."""
     reply: Any = None
     """The type of the JSON reply, for the schema."""
     produces: str = JSON
     body: Any = None
     """The type of the JSON body, for the schema. The endpoint reads and validates the body itself."""
     examples: Mapping[str, object] = field(default_factory=dict)
-    """Bodies that succeed, by title."""
+    """Example bodies that succeed, by title."""
     uploads: Mapping[str, str | None] = field(default_factory=dict)
-    """For a body that is a file: an example of each media type accepted, or None for a binary one."""
+    """The media types accepted when the body is a file, each with an example, or with None if it is binary."""
     form: bool = False
-    """The body is a page's form."""
+    """Whether the body is a form that a page posts."""
     idempotent: bool = False
-    """Takes an Idempotency-Key."""
+    """Whether the route takes an Idempotency-Key."""
     problems: Sequence[int] = ()
-    """Error statuses beyond those that any route can give."""
+    """The error statuses that this route can give, beyond those that any route can."""
     documented: bool = True
 
     @property
     def accepts(self) -> list[str]:
+        """The media types that the request's body may have. The list is empty if the route takes no body."""
         return [JSON] if self.body else [FORM] if self.form else list(self.uploads)
 
 
 class _Declaration(TypedDict):
+    """The fields of `Operation` that a route's decorator takes as keywords."""
+
     scope: Scope | None
     status: NotRequired[int]
     other_statuses: NotRequired[Sequence[int]]
@@ -75,18 +78,24 @@ class Routes:
         self.operations: list[Operation] = []
 
     def get(self, path: str, **declaration: Unpack[_Declaration]) -> Callable[[E], E]:
+        """Return a decorator that declares its function as the endpoint for GET on this path."""
         return self._declare("GET", path, declaration)
 
     def post(self, path: str, **declaration: Unpack[_Declaration]) -> Callable[[E], E]:
+        """Return a decorator that declares its function as the endpoint for POST on this path."""
         return self._declare("POST", path, declaration)
 
     def put(self, path: str, **declaration: Unpack[_Declaration]) -> Callable[[E], E]:
+        """Return a decorator that declares its function as the endpoint for PUT on this path."""
         return self._declare("PUT", path, declaration)
 
     def delete(self, path: str, **declaration: Unpack[_Declaration]) -> Callable[[E], E]:
+        """Return a decorator that declares its function as the endpoint for DELETE on this path."""
         return self._declare("DELETE", path, declaration)
 
     def _declare(self, method: Method, path: str, declaration: _Declaration) -> Callable[[E], E]:
+        """Return a decorator that adds an endpoint to `operations`, and leaves the function unchanged."""
+
         def register(endpoint: E) -> E:
             self.operations.append(Operation(method, path, endpoint, self.tag, **declaration))
             return endpoint
