@@ -1,4 +1,4 @@
-"""What a request must pass before its endpoint runs: its host, origin, key, parameters and body's size."""
+"""The checks that a request must pass before its endpoint runs: host, origin, key, parameters and body size."""
 
 import ipaddress
 from collections.abc import Callable, Coroutine
@@ -21,11 +21,13 @@ from jurybox.server.rate_limit import RateLimit
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
 
-_SENT_UNASKED = frozenset({FORM, "multipart/form-data", "text/plain"})
-"""What a browser lets another site's page post without asking this server first."""
+_CROSS_SITE_MEDIA_TYPES = frozenset({FORM, "multipart/form-data", "text/plain"})
+"""The media types that a browser lets another site's page post without asking this server first."""
 
 
 class Admission:
+    """The checks on incoming requests, with the state that they share: keys, rate limit and bytes in flight."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._settings = settings = runtime.settings
@@ -37,11 +39,12 @@ class Admission:
         self._bytes_in_flight = 0
 
     def route_class(self, operation: Operation) -> type[APIRoute]:
-        """A route that hands its endpoint a `Call`, and only once the request has been admitted."""
+        """Return a FastAPI route class that checks an operation's requests, and hands its endpoint a `Call`."""
         guard = self._guard
 
         class GuardedRoute(APIRoute):
             def get_route_handler(self) -> Handler:
+                """Return the route's handler, wrapped in the admission checks."""
                 queries = [parameter.alias for parameter in self.dependant.query_params]
                 # With no parameters to read, FastAPI's handler would only add its overhead.
                 is_plain = not queries and not self.dependant.path_params
@@ -50,10 +53,12 @@ class Admission:
         return GuardedRoute
 
     def _guard(self, operation: Operation, queries: list[str], handle: Callable[[Call], Any]) -> Handler:
+        """Wrap an operation's handler in the admission checks. `queries` names the query parameters that it takes."""
         accepts = operation.accepts
-        can_be_forged = operation.method == "POST" and (not accepts or not _SENT_UNASKED.isdisjoint(accepts))
+        can_be_forged = operation.method == "POST" and (not accepts or not _CROSS_SITE_MEDIA_TYPES.isdisjoint(accepts))
 
         async def guarded(request: Request) -> Response:
+            """Check a request, read its body and its Idempotency-Key, and pass it to the handler as a `Call`."""
             call = Call(request.scope, request.receive)
             call.runtime, call.operation, call.key = self._runtime, operation, ANONYMOUS
             if can_be_forged:
@@ -81,13 +86,17 @@ class Admission:
         return guarded
 
     def _check_host(self, call: Call) -> None:
-        """A web page can point its own name at this machine and then read it, unless that name is refused."""
+        """Refuse a request whose Host header is not an allowed name.
+
+        Otherwise a web page could point its own name at this machine, and then read the replies (DNS rebinding).
+        """
         if self._checks_host:
             host = _host_name(call.headers.get("host", ""))
             if host not in self._allowed_hosts and not _cannot_be_rebound(host):
                 raise Problem(f"This server does not answer to the name {quote(host)}. See JURYBOX_ALLOWED_HOSTS.")
 
     def _identify(self, call: Call) -> Key:
+        """Return the caller's API key. Raise `Unauthorized` if it has none, or `Forbidden` if it lacks the scope."""
         session = call.cookies.get(SESSION_COOKIE) if "cookie" in call.headers else None
         key = self._keyring.identify(call.headers.get("authorization"), session)
         if key is None:
@@ -103,7 +112,10 @@ class Admission:
         return key
 
     async def _read_body(self, call: Call) -> bytes:
-        """Stop at the first byte past the limit. What is returned stays counted as in flight."""
+        """Read the whole body, and refuse it at the first chunk that passes its limit or the limit on bytes in flight.
+
+        The bytes that are returned stay counted as in flight, and the caller must subtract them.
+        """
         setting = "max_history_bytes" if call.operation.uploads else "max_body_bytes"
         limit: int = getattr(self._settings, setting)
         declared = call.headers.get("content-length", "")
@@ -126,11 +138,15 @@ class Admission:
 
 
 def _too_large(limit: int, setting: str) -> TooLarge:
+    """Make the error for a body that is over its limit, naming the setting that raises the limit."""
     return TooLarge(f"The body is larger than the limit of {limit:,} bytes (JURYBOX_{setting.upper()}).")
 
 
 def _check_origin(call: Call) -> None:
-    """A browser says whose page a request comes from. A program says nothing, and holds nobody else's password."""
+    """Refuse a request that a browser sent from another site's page (cross-site request forgery).
+
+    A request that names no origin is allowed: it comes from a program, which holds nobody else's password.
+    """
     if site := call.headers.get("sec-fetch-site"):
         is_own = site in ("same-origin", "none")
     elif source := call.headers.get("origin") or call.headers.get("referer"):
@@ -143,6 +159,7 @@ def _check_origin(call: Call) -> None:
 
 
 def _check_media_type(call: Call, accepts: list[str]) -> None:
+    """Refuse a body that is compressed, or whose Content-Type the route does not accept."""
     if call.media_type not in accepts:
         sent = f"not {quote(call.media_type)}" if call.media_type else "and none was sent"
         raise UnsupportedMediaType(f"The Content-Type must be {' or '.join(accepts)}, {sent}.")
@@ -151,7 +168,7 @@ def _check_media_type(call: Call, accepts: list[str]) -> None:
 
 
 def _check_query(call: Call, known: list[str]) -> None:
-    """A misspelt or repeated filter would otherwise return the wrong list without a word."""
+    """Refuse an unknown or repeated query parameter. A misspelt filter would otherwise be silently ignored."""
     for name in call.query_params:
         if name not in known:
             raise InvalidInput.at(["query", name], unknown_field(name, known))
@@ -160,12 +177,14 @@ def _check_query(call: Call, known: list[str]) -> None:
 
 
 def _host_name(authority: str) -> str:
+    """Return the host of a `host:port` in lower case, without the port or an IPv6 address's brackets."""
     authority = authority.strip().lower()
     return authority[1:].partition("]")[0] if authority.startswith("[") else authority.partition(":")[0]
 
 
 @lru_cache(maxsize=64)
 def _cannot_be_rebound(host: str) -> bool:
+    """Return whether a host is `localhost` or an IP address, which no web page can point elsewhere through DNS."""
     try:
         ipaddress.ip_address(host)
     except ValueError:

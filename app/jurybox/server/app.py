@@ -36,12 +36,14 @@ _DESCRIPTION = (
 
 
 def create_app(settings: Settings) -> FastAPI:
+    """Build the server's app, with every feature's routes and the pages. It migrates the database when it starts."""
     runtime = build_runtime(settings)
     groups = [*(feature.routes for feature in FEATURES), health_routes(settings), pages]
     operations = [operation for group in groups for operation in group.operations]
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        """Migrate the database and start the chores before serving, and close the runtime afterwards."""
         async with runtime:
             await migrate(runtime.database)
             runtime.start_chores()
@@ -78,17 +80,18 @@ def create_app(settings: Settings) -> FastAPI:
 
 
 def create_served_app() -> FastAPI:
-    """The app of a process that does nothing else, set up from the environment."""
+    """Build the app from the environment's settings, and set up the whole process's logging and garbage collection."""
     settings = Settings.load()
     logs.configure(settings.log_level)
     app = create_app(settings)
-    # Collections that rescan everything imported are what makes the slowest requests slow.
+    # The slowest requests are those that meet a garbage collection that rescans everything imported.
     gc.freeze()
     gc.set_threshold(50_000)
     return app
 
 
 def mount(app: FastAPI, operation: Operation, admission: Admission) -> None:
+    """Add an operation to the app as a route behind the admission checks, documented by its endpoint's docstring."""
     summary, _, description = (inspect.getdoc(operation.endpoint) or "").partition("\n\n")
     app.router.add_api_route(
         operation.path,
@@ -104,7 +107,10 @@ def mount(app: FastAPI, operation: Operation, admission: Admission) -> None:
 
 
 def _as_head(route: APIRoute) -> APIRoute:
-    """FastAPI answers HEAD, which uptime monitors send, only on a route of its own. Copying spares building one."""
+    """Return a copy of a GET route that answers HEAD, which uptime monitors send.
+
+    FastAPI answers HEAD only on a route of its own, and copying a route is quicker than building one.
+    """
     head = copy(route)
     head.methods, head.include_in_schema = {"HEAD"}, False
     return head

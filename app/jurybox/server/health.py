@@ -1,4 +1,4 @@
-"""Routes for whoever runs the service."""
+"""The routes for whoever runs the service: health checks and metrics."""
 
 from typing import Literal
 
@@ -29,6 +29,7 @@ class Readiness(Health):
 
 
 def health_routes(settings: Settings) -> Routes:
+    """Declare `/healthz`, `/readyz` and `/metrics`. Only the metrics need a key, unless `open_metrics` is set."""
     routes = Routes("Operations", "Health checks and metrics.")
     routes.get("/healthz", scope=None, reply=Health)(check_health)
     routes.get("/readyz", scope=None, reply=Readiness)(check_readiness)
@@ -59,6 +60,7 @@ async def get_metrics(call: Call) -> Response:
 
 
 async def _redis_state(runtime: Runtime) -> RedisState:
+    """Ping Redis, and return whether it is up, down or not configured."""
     if runtime.redis is None:
         return "not_configured"
     try:

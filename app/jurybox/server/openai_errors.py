@@ -1,4 +1,4 @@
-"""On the routes that speak OpenAI's protocol, an error has OpenAI's shape."""
+"""Errors in OpenAI's format, for the routes that speak OpenAI's protocol."""
 
 import json
 import re
@@ -16,7 +16,7 @@ from jurybox.infra.web.routes import JSON
 
 _PATHS = re.compile(r"/v1/(chat/completions|models(/.*)?)")
 _PROBLEM = (b"content-type", b"application/problem+json")
-_NO_RESPONSES = error_body(404, "jurybox has no Responses API. Use chat completions.", code="unknown_url")
+_NO_RESPONSES_API = error_body(404, "jurybox has no Responses API. Use chat completions.", code="unknown_url")
 _EVENT = {
     "type": "object",
     "description": "Each event of the stream.",
@@ -31,34 +31,44 @@ _CHAT_MEANINGS = {
 
 
 class OpenAIErrors:
-    """Rewrites problems as they leave, so it covers them all: from a refused key to an overload or a crash."""
+    """Middleware that rewrites the error responses of the chat and model routes in OpenAI's format.
+
+    It works on responses as they leave, so it covers every error, from a refused key to an overload or a crash.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        """Serve a request, rewriting its error response if the route speaks OpenAI's protocol."""
         path = scope["path"].removeprefix(scope.get("root_path", "")) if scope["type"] == "http" else ""
         if path == "/v1/responses":  # Agent frameworks go there by default.
-            await Response(dumps(_NO_RESPONSES), 404, media_type=JSON)(scope, receive, send)
+            await Response(dumps(_NO_RESPONSES_API), 404, media_type=JSON)(scope, receive, send)
             return
         if not _PATHS.fullmatch(path):
             await self._app(scope, receive, send)
             return
-        held: list[tuple[bytes, bytes]] = []
+        problem_headers: list[tuple[bytes, bytes]] = []
 
         async def send_reshaped(message: Message) -> None:
-            if held:
-                await _reshaped(json.loads(message["body"]), held)(scope, receive, send)
+            """Pass a response message on, unless it belongs to a problem. Then send OpenAI's form of the problem
+            instead.
+            """
+            if problem_headers:
+                await _as_openai_error(json.loads(message["body"]), problem_headers)(scope, receive, send)
             elif _PROBLEM in message.get("headers", ()):
-                held.extend(message["headers"])
+                problem_headers.extend(message["headers"])
             else:
                 await send(message)
 
         await self._app(scope, receive, send_reshaped)
 
 
-def _reshaped(problem: dict[str, Any], headers: list[tuple[bytes, bytes]]) -> Response:
-    """OpenAI answers an invalid request with 400, and that is what its callers catch."""
+def _as_openai_error(problem: dict[str, Any], headers: list[tuple[bytes, bytes]]) -> Response:
+    """Convert a problem and its headers to an error response in OpenAI's format.
+
+    Status 422 becomes 400, which is what OpenAI answers to an invalid request and what its callers catch.
+    """
     status = 400 if problem["status"] == 422 else problem["status"]
     loc = tuple(problem["errors"][0]["loc"]) if "errors" in problem else ()
     body = error_body(status, problem["detail"], param=str(Fault(loc, "")).removesuffix(": ") or None)
@@ -68,7 +78,7 @@ def _reshaped(problem: dict[str, Any], headers: list[tuple[bytes, bytes]]) -> Re
 
 
 def describe_errors(document: dict[str, Any]) -> None:
-    """Corrects those routes' replies in the OpenAPI document."""
+    """Rewrite the OpenAPI document in place, so that OpenAI's routes show OpenAI's errors and the event stream."""
     schema = TypeAdapter(OpenAIError).json_schema(mode="serialization", ref_template="#/components/schemas/{model}")
     schemas = document["components"]["schemas"]
     schemas.update(schema.pop("$defs"), OpenAIError=schema)

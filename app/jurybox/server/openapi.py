@@ -41,6 +41,7 @@ _IDEMPOTENCY_KEY = {
 
 
 def describe(app: FastAPI, operations: Sequence[Operation]) -> Json:
+    """Build the app's OpenAPI document, with the bodies, replies and errors that its operations declare."""
     document = get_openapi(
         title=app.title, version=app.version, description=app.description, routes=app.routes, tags=app.openapi_tags
     )
@@ -54,7 +55,7 @@ def describe(app: FastAPI, operations: Sequence[Operation]) -> Json:
     )
     for operation in documented:
         entry = document["paths"][compile_path(operation.path)[1]][operation.method.lower()]
-        _complete(entry, operation, lambda shape, mode: schemas[id(shape), mode])
+        _complete_entry(entry, operation, lambda shape, mode: schemas[id(shape), mode])
     document["components"] = {
         "schemas": shared["$defs"],
         "securitySchemes": {"apiKey": {"type": "http", "scheme": "bearer", "description": "From JURYBOX_API_KEYS."}},
@@ -63,7 +64,8 @@ def describe(app: FastAPI, operations: Sequence[Operation]) -> Json:
     return document
 
 
-def _complete(entry: Json, operation: Operation, schema_of: SchemaOf) -> None:
+def _complete_entry(entry: Json, operation: Operation, schema_of: SchemaOf) -> None:
+    """Add an operation's scope, Idempotency-Key, request body and responses to its entry in the OpenAPI document."""
     errors = {422, 503, *operation.problems}
     if operation.scope:
         errors |= {400, 401, 403, 429}
@@ -92,6 +94,7 @@ def _complete(entry: Json, operation: Operation, schema_of: SchemaOf) -> None:
 
 
 def _request_content(operation: Operation, schema_of: SchemaOf) -> Json:
+    """Return the `content` of an operation's request body in OpenAPI: each media type with its schema and examples."""
     if operation.uploads:
         return {
             media: _BINARY if text is None else {"schema": {"type": "string"}, "example": text}

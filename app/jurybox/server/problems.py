@@ -1,4 +1,4 @@
-"""Every error as an RFC 9457 problem."""
+"""The conversion of every error to an RFC 9457 problem response."""
 
 from collections.abc import Iterable, Mapping
 from http import HTTPStatus
@@ -41,6 +41,7 @@ class ProblemDetails(TypedDict):
 def problem(
     status: int, detail: str, headers: Mapping[str, str] | None = None, faults: Iterable[Fault] = ()
 ) -> Response:
+    """Build an RFC 9457 problem response. Any `faults` in the request are listed under `errors`."""
     details = ProblemDetails(type="about:blank", title=HTTPStatus(status).phrase, status=status, detail=detail)
     if errors := [_fault_detail(fault) for fault in faults]:
         details["errors"] = errors
@@ -55,33 +56,42 @@ def _fault_detail(fault: Fault) -> FaultDetail:
 
 
 def _parameter_fault(detail: Mapping[str, Any]) -> Fault:
+    """Convert one of FastAPI's errors about a path or query parameter to a `Fault`."""
     if isinstance(cause := detail.get("ctx", {}).get("error"), InvalidInput):
         return Fault(detail["loc"], str(cause))
     return Fault(detail["loc"], f"{detail['msg']}; got {quote(detail['input'])}.")
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
-    """Call it after adding the other middleware, whose refusals must pass through `OpenAIErrors` too."""
+    """Install the handlers that turn an app's errors into problem responses, or into OpenAI's form on its routes.
+
+    Call this after adding the other middleware, whose refusals must pass through `OpenAIErrors` too.
+    """
     app.add_middleware(OpenAIErrors)
 
     @app.exception_handler(Problem)
     async def refused(_: Request, error: Problem) -> Response:
+        """Answer a `Problem` with its own status, message and headers."""
         return problem(error.status, str(error), error.headers)
 
     @app.exception_handler(InvalidInput)
     async def invalid(_: Request, error: InvalidInput) -> Response:
+        """Answer invalid input with status 422 and the list of its faults."""
         return problem(422, str(error), faults=error.faults)
 
     @app.exception_handler(RequestValidationError)
     async def invalid_parameter(request: Request, error: RequestValidationError) -> Response:
+        """Answer a path or query parameter that FastAPI rejected as any other invalid input."""
         return await invalid(request, InvalidInput(map(_parameter_fault, error.errors())))
 
     @app.exception_handler(ClientDisconnect)
     async def abandoned(_: Request, __: ClientDisconnect) -> Response:
+        """Answer with status 400 when the caller disconnects before its whole body has arrived."""
         return problem(400, "The connection closed before the whole body arrived.")
 
     @app.exception_handler(HTTPException)
     async def unrouted(request: Request, error: HTTPException) -> Response:
+        """Answer the router's own errors, such as an unknown path or a method that the path does not take."""
         if error.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
             # The router names only the first route on this path.
             on_path = (route for route in app.routes if route.matches(request.scope)[0] is Match.PARTIAL)

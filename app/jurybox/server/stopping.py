@@ -1,4 +1,4 @@
-"""Noticing that the server was told to stop. Uvicorn tells an app only once every request has ended."""
+"""Early notice that the server was told to stop. Uvicorn itself tells an app only once every request has ended."""
 
 import signal
 import threading
@@ -9,9 +9,10 @@ from functools import partial
 
 @contextmanager
 def on_stop_signal(notify: Callable[[], None]) -> Iterator[None]:
-    """Call `notify` ahead of the server's own handlers."""
+    """Call `notify` on SIGTERM or SIGINT, ahead of the server's own handler, for the length of a `with` block."""
 
     def handle(servers_handler: Callable[..., object], *arguments: object) -> None:
+        """Handle a stop signal by calling `notify`, and then the handler that the server had installed."""
         notify()
         servers_handler(*arguments)
 

@@ -1,4 +1,4 @@
-"""A worker: the runtime with its chores, a listener on Dramatiq, and the server's own operations routes."""
+"""The worker process, which runs jobs and chores, listens for wake-up messages, and serves health and metrics."""
 
 import socket
 from collections.abc import AsyncIterator
@@ -20,6 +20,7 @@ _GRACE_SECONDS = 5
 
 
 def listen(host: str, port: int) -> socket.socket:
+    """Open the socket on which the worker serves its health checks and metrics, or raise `Misconfigured`."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as failure:
@@ -27,7 +28,7 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def work(settings: Settings, listener: socket.socket | None) -> None:
-    """Until SIGTERM or SIGINT, which hands the jobs under way back to the queue."""
+    """Run a worker until SIGTERM or SIGINT, and then put the jobs that are under way back in the queue."""
     config = uvicorn.Config(
         create_worker(settings),
         lifespan="on",
@@ -42,12 +43,16 @@ def work(settings: Settings, listener: socket.socket | None) -> None:
 
 
 def create_worker(settings: Settings) -> FastAPI:
-    """Its routes pass the same checks of key and host as the API's, since they are the API's."""
+    """Build the worker's app, which runs jobs for as long as it is served.
+
+    It has the API's own routes for health and metrics, with the same checks of key and host.
+    """
     runtime = build_runtime(settings)
     jobs = runtime.service(Jobs)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        """Run jobs and chores, and listen for wake-up messages, for as long as the app is served."""
         async with runtime:
             jobs.become_worker()
             with jobs.broker.listening(jobs.wake) if jobs.broker else nullcontext():
