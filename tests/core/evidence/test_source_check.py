@@ -115,3 +115,39 @@ def test_an_epoch_is_no_date_in_any_zone(written):
 )
 def test_a_later_year_that_a_claim_only_names_is_not_its_period(text, period_end):
     assert audit(text=text)["period_end"] == period_end
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The 2025 timetable was published in April 2023.",
+        "The 2025 timetable was first published on 3 April 2023.",
+        "The timetable for 2025 was published in April 2023.",
+        "The 2025 annual report was published in April 2023.",
+        "The FY2025 budget was approved and published in April 2023.",
+        "The 2025 timetable, published in April 2023, has 40 trains a day.",
+        "Published in April 2023, the 2025 timetable has 40 trains a day.",
+        "The 2025 figures released in April 2023 are provisional.",
+        "The timetable was published in April 2023 and takes effect in 2025.",
+        "The operator said in April 2023 that the line closes in 2025.",
+        "The operator announced in April 2023 that the 2025 timetable has 40 trains a day.",
+    ],
+)
+def test_a_source_may_vouch_for_a_publication_that_names_a_later_year(text):
+    found = audit("March 2023", "June 2023", text=text)
+    assert [source["id"] for source in found["dropped"]] == ["S1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "period_end"),
+    [
+        ("Sales for 2024 exceeded the forecast published in May 2023.", "2024-12-31"),
+        ("2024 sales are above the forecast published in May 2023.", "2024-12-31"),
+        ("Figures published in June 2024 show that sales rose in 2024.", "2024-12-31"),
+        ("The 2024 budget, published in May 2023, was overspent.", "2024-12-31"),
+        ("A study published in March 2025 found that sales rose in 2023.", "2023-12-31"),
+        ("The 2024 results were published in March 2025.", "2024-12-31"),
+    ],
+)
+def test_a_publication_that_a_claim_only_cites_is_not_its_period(text, period_end):
+    assert audit(text=text)["period_end"] == period_end

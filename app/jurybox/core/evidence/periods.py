@@ -26,6 +26,7 @@ _CITED_BEFORE = re.compile(
 # These date a statement only before "that": "5,000 cases were reported in 2024" is about 2024.
 _REPORTED = re.compile(r"\b(?:reported|announced|stated|confirmed|estimated|found) (?:in|on) $")
 _CITED_AFTER = re.compile(r" (?:[A-Z]\w+ ){0,3}(?:report|study|survey|analysis|paper|article|filing|audit|review)\b")
+_STATES_A_FACT = re.compile(r"\b(?:is|are|exceeds?|beats?|tops?|match(?:es)?|trails?|above|below|than)\b(?! published)")
 _ASIDE = re.compile(r",? (?:with|despite|including|peaking|thanks to|(?:helped|led|driven) by|(?:al)?though|but) ")
 
 
@@ -53,6 +54,9 @@ def find_period(claim: str, period_end: str | None, today: date) -> Period:
 
 def _subject_matter(mentions: list[Mention], text: str) -> list[Mention]:
     """Beside a plain date, neither a citation's year nor a number that only may be a year is the claim's period."""
+    if any(_dates_own_event(mention, text) for mention in mentions):
+        # Citations are set aside below, so the later times that a publication only names must go first.
+        mentions = without_horizons(mentions, text)
     uncited = [mention for mention in mentions if not _is_citation(mention, text)]
     plain = [mention for mention in uncited if mention.is_plain]
     # In "The 2024 floods were worse than in 2019", the plain date is only a yardstick.
@@ -88,6 +92,15 @@ def _is_citation(mention: Mention, text: str) -> bool:
     if _REPORTED.search(lead_in) and text.startswith((" that ", ", that "), mention.end):
         return True
     return bool(_CITED_BEFORE.search(lead_in) or _CITED_AFTER.match(text, mention.end))
+
+
+def _dates_own_event(mention: Mention, text: str) -> bool:
+    """Return whether a mention dates a publication or statement that may be the very event which the claim reports.
+
+    That is so in "The 2025 timetable was published in April 2023". It is not so in "2024 sales are above the forecast
+    published in May 2023", where the claim has already stated something else.
+    """
+    return _is_citation(mention, text) and not _STATES_A_FACT.search(text, 0, mention.start)
 
 
 def _lead_in(mention: Mention, text: str) -> str:
