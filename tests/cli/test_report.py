@@ -66,6 +66,11 @@ def test_a_report_that_leaves_estimates_out_says_so():
     assert f"Only the first {MOST_ESTIMATES} estimates are listed" in run(rows)
 
 
+def test_what_was_assumed_in_reading_goes_to_standard_error():
+    rows = lines([{"id": "q", "votes": {"a": "pass"}}] * 2)
+    assert "repeat" in CliRunner().invoke(app, ["-"], input=rows, catch_exceptions=False).stderr
+
+
 def test_versus_says_whether_one_system_beats_another(tmp_path):
     rows = [row | {"id": f"{row['id']}/{copy}", "group": f"{row['group']}/{copy}"} for row in ROWS for copy in "ab"]
     assert re.search(r"new +\+25\.0 .* higher", run(rows, "--versus", "old", "--html", tmp_path / "page.html"))

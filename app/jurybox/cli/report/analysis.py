@@ -37,8 +37,8 @@ def analyse_files(
             calibration = fit(record)
         progress(_FITTED)
         found = report(record, calibration=calibration if knows_fit else None)
-    for warning in notes.warnings:
-        print(f"jurybox: {printable(as_flags(warning))}", file=sys.stderr)
+    for warning in notes.describe_warnings(as_flags):
+        print(f"jurybox: {printable(warning)}", file=sys.stderr)
     return found, systems, calibration
 
 
