@@ -105,7 +105,8 @@ def export(
 @app.command()
 def redact(
     subjects: Annotated[
-        list[str] | None, typer.Option("--id", help="The id of an election, a poll or a review. May be repeated.")
+        list[str] | None,
+        typer.Option("--id", metavar="ID", help="The id of an election, a poll or a review. May be repeated."),
     ] = None,
     before: Annotated[
         str | None, typer.Option(metavar="DATE", help="All stored before this date or time; UTC unless it says.")

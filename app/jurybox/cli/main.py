@@ -8,13 +8,19 @@ import typer
 from jurybox import __version__
 from jurybox.cli import audit, bench, demo, doctor, mcp, report, review, serve, tally, worker
 from jurybox.cli.reading import as_flags
-from jurybox.cli.repeated_flags import RefusingRepeats
+from jurybox.cli.root_group import RootGroup
 from jurybox.core.errors import InvalidInput
 from jurybox.infra.errors import Misconfigured, Problem
 
 _USAGE_ERROR = 2
 
-app = typer.Typer(cls=RefusingRepeats, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=RootGroup,
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode="markdown",
+    pretty_exceptions_enable=False,
+)
 for commands in (serve, worker, doctor, demo, report, tally, review, mcp, bench, audit):
     app.add_typer(commands.app)
 

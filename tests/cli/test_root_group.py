@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from typer.testing import CliRunner
 
@@ -19,3 +21,10 @@ def test_a_repeated_flag_is_refused_before_anything_runs(command):
 
 def test_a_switch_or_a_list_may_be_repeated():
     assert CliRunner().invoke(app, "audit verify --strict --strict --receipt a --receipt b --help").exit_code == 0
+
+
+@pytest.mark.parametrize("command", [[], ["report"], ["tally"], ["audit"], ["audit", "redact"], ["bench", "run"]])
+def test_help_shows_no_python_type_after_a_flag_or_a_file(command):
+    shown = CliRunner().invoke(app, [*command, "--help"]).stdout
+    assert "--help" in shown
+    assert not re.search("<bool>|<list|FileBinaryRead", shown)
