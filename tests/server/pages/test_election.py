@@ -222,3 +222,17 @@ async def test_single_choices_that_tie_get_no_matrix_and_no_list_of_equal_rules(
 async def test_a_sittings_winner_is_shown_however_it_was_spelt(sqlite_api):
     page = await page_of(sqlite_api, "copeland", [{"comparisons": [{"first": "A", "second": "B", "winner": "b"}]}])
     assert (page.rows("#ballots"), page.text("#ballots b")) == ([["0", "A ‹ B"]], "B")
+
+
+@pytest.mark.parametrize("obstacle", [{"veto": {"voters": ["z"], "against": "ship"}}, {"quorum": 4}])
+async def test_a_rule_that_was_stopped_is_not_listed_as_electing_anyone(sqlite_api, obstacle):
+    ballots = [{"voter": voter, "choice": choice} for voter, choice in (("x", "ship"), ("y", "ship"), ("z", "wait"))]
+    page = await page_of(sqlite_api, "majority", ballots, **obstacle)
+    assert page.text("h1") == "No winner"
+    assert [row[0] for row in page.rows("#other-rules") if "majority" in row[1].split()] == ["No winner"]
+
+
+async def test_a_battle_names_its_systems(sqlite_api):
+    info = {"a": {"author": "llama"}, "B": {"author": "alpaca"}}
+    page = await page_of(sqlite_api, "plurality", [{"choice": name} for name in "AAB"], candidate_info=info)
+    assert (page.text("h1"), page.text("#systems")) == ("A (llama) wins", "A is by llama, B is by alpaca.")

@@ -1,5 +1,6 @@
 """Putting an election's page together. It may count under every rule, so it runs in another process."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import Raw
@@ -7,6 +8,7 @@ from msgspec import Raw
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import RULES, Result
 from jurybox.core.voting.analysis import Analysis, analyse_contest
+from jurybox.core.voting.names import fold
 from jurybox.features.elections.entries import stored_contest
 from jurybox.features.elections.replies import stored
 from jurybox.features.elections.schemas import Outcome
@@ -52,6 +54,7 @@ def election_page(links: Links, record: LogRecord, history: list[Outcome], page:
         engine=contents.engine,
         extras=extras,
         item=item,
+        systems=_systems(terms.get("candidate_info") or {}, [*result["winners"], *order]),
         metadata={name: value for name, value in (terms.get("metadata") or {}).items() if item.text.get(name) != value},
         form=AnswerForm.of(item, answers_in(record)),
         outcome=history[-1] if history and not history[-1]["withdrawn"] else None,
@@ -72,6 +75,16 @@ def election_page(links: Links, record: LogRecord, history: list[Outcome], page:
 
 def _parsed(fields: dict[str, Raw]) -> Any:
     return {name: loads_stored(value) for name, value in fields.items()}
+
+
+def _systems(candidate_info: Mapping[str, Any], candidates: Sequence[str]) -> dict[str, str]:
+    """Return the system that wrote each candidate, where the request names one. Keys are spelt as in `candidates`."""
+    spelt = {fold(name): name for name in candidates}
+    authors = {
+        name if name in candidates else spelt.get(fold(name), name): info.get("author")
+        for name, info in candidate_info.items()
+    }
+    return {name: author for name, author in authors.items() if author and author != name}
 
 
 def _analysis(record: LogRecord, result: Result) -> Analysis:

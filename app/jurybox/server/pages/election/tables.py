@@ -65,8 +65,8 @@ def runoff_rounds(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[int, Mappin
 def outcomes(result: Result, winners_by_rule: Mapping[str, Sequence[str] | None]) -> list[RuleOutcome]:
     """The rules, grouped by whom they elect: the most common outcome first, and no winner last."""
     rules = defaultdict(list)
-    # An analysis leaves out `jury`, which must not make the rules seem to agree.
-    for rule, winners in {result["rule"]: result["winners"], **winners_by_rule}.items():
+    # The election's own rule keeps its real result, since an analysis leaves out `jury`, the quorum and the veto.
+    for rule, winners in {**winners_by_rule, result["rule"]: result["winners"]}.items():
         if winners is not None:
             rules[tuple(winners)].append(rule)
     return sorted(map(RuleOutcome._make, rules.items()), key=lambda outcome: (not outcome.winners, -len(outcome.rules)))
