@@ -1,8 +1,18 @@
 """`/`, `/ui` and `/docs`."""
 
-from jurybox.server.pages.routes import calibrations, elections, labelling, panels, reviews, search, sign_in, site
+from jurybox.server.pages.routes import (
+    calibrations,
+    elections,
+    labelling,
+    panels,
+    reviews,
+    search,
+    sign_in,
+    site,
+    tasks,
+)
 from jurybox.server.pages.web import PageRoutes
 
 routes = PageRoutes()
-for _module in (calibrations, elections, labelling, panels, reviews, search, sign_in, site):
+for _module in (calibrations, elections, labelling, panels, reviews, search, sign_in, site, tasks):
     routes.operations += _module.routes.operations

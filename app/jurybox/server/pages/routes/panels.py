@@ -15,6 +15,7 @@ from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.judges.schemas import JudgeChange
 from jurybox.features.panels.judges.service import Judges
 from jurybox.features.panels.service import Panels
+from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.web.call import Call
 from jurybox.server.pages import lists
 from jurybox.server.pages.rendering import render
@@ -62,6 +63,7 @@ async def show_panel(
         panel,
         parts,
         filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},
+        task=await call.service(Tasks).get(panel),
         samples=await call.service(Samples).of_panel(panel, _SAMPLES),
         roster=list((await call.service(Judges).changes(panel)).values()),
         escalations=(await call.service(Queues).progress(Queue(panel))).waiting,
