@@ -51,11 +51,11 @@ _INSTEAD = [
 def advise(data: object) -> Advice:
     """Advise on a request given as plain JSON data, or raise InvalidInput."""
     request = validate(AdviceRequest, data)
-    rule, why = _choose(request)
+    rule, why = _choose_rule(request)
     return Advice(rule=rule, why=why, cautions=_cautions(request, rule) if rule else _INSTEAD.copy())
 
 
-def _choose(request: AdviceRequest) -> tuple[str | None, str]:
+def _choose_rule(request: AdviceRequest) -> tuple[str | None, str]:
     match request.species, request.options, request.stakes:
         case "judgement", 2, False:
             return "majority", (

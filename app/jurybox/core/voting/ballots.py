@@ -77,7 +77,7 @@ class Ballot(TypedDict, total=False):
     failed: Annotated[Literal[True] | str, Field(description="True, or a reason. The seat stays in the denominator.")]
 
 
-def _any_list(value: object) -> list[Any]:
+def _require_list(value: object) -> list[Any]:
     if not isinstance(value, list):
         raise InvalidInput.at((), f"A list of ballots is expected, not {quote(value)}.")
     return value
@@ -96,7 +96,7 @@ class ProfileRequest(StrictModel):
     )
     ballots: Annotated[
         list[Ballot],
-        PlainValidator(_any_list, json_schema_input_type=list[Ballot]),
+        PlainValidator(_require_list, json_schema_input_type=list[Ballot]),
         PlainSerializer(_unchanged),
         Field(description="One for each seat that answered. Kinds may be mixed."),
     ]

@@ -49,7 +49,7 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         verdict = with_veto(verdict, block)
     turnout = _turnout(contest, verdict)
     status = _status(verdict)
-    winner = None if status == "escalate" else _pick(verdict.winners, request.tie_break, context.seed)
+    winner = None if status == "escalate" else _pick_winner(verdict.winners, request.tie_break, context.seed)
     result: Result = {
         "rule": rule.name,
         "status": status,
@@ -136,7 +136,7 @@ def _status(verdict: Verdict) -> Status:
     return "decided" if len(verdict.winners) == 1 else "tie"
 
 
-def _pick(winners: list[str], tie_break: TieBreak, seed: int) -> str | None:
+def _pick_winner(winners: list[str], tie_break: TieBreak, seed: int) -> str | None:
     if not winners or (len(winners) > 1 and tie_break == "none"):
         return None
     return shuffled(winners, seed, "winner")[0] if tie_break == "random" else winners[0]

@@ -16,12 +16,12 @@ def counting_steps(profile: Profile, rule: Rule[Any]) -> int:
         steps += pairwise_steps(profile) + 20 * size**2
     elif rule.name == "stv":
         steps += 3 * size**2
-    return steps * _width(profile)
+    return steps * _weight_slowdown(profile)
 
 
 def reading_steps(profile: Profile) -> int:
     """One pass over every mark of every ballot."""
-    return (200 + 20 * len(profile.candidates) + sum(map(_vote_steps, profile.votes))) * _width(profile)
+    return (200 + 20 * len(profile.candidates) + sum(map(_vote_steps, profile.votes))) * _weight_slowdown(profile)
 
 
 def pairwise_steps(profile: Profile) -> int:
@@ -29,7 +29,7 @@ def pairwise_steps(profile: Profile) -> int:
     ranked = sum([not isinstance(vote, Comparisons) for vote in profile.votes])
     pairs = len(profile.candidates) ** 2
     in_bulk = (ranked + 100) * pairs * (3 + max(profile.weights, default=0).bit_length() // 35) // 300
-    return in_bulk + min(ranked * pairs, 2_000) + 2 * pairs * _width(profile)
+    return in_bulk + min(ranked * pairs, 2_000) + 2 * pairs * _weight_slowdown(profile)
 
 
 def rule_steps(profile: Profile, rule: Rule[Any]) -> int:
@@ -38,9 +38,9 @@ def rule_steps(profile: Profile, rule: Rule[Any]) -> int:
     match rule.reads:
         case "pairs":
             tallying = reading_steps(profile) + pairwise_steps(profile) if profile.support is None else 0
-            return 300 + tallying + 10 * size**2 * _width(profile)
+            return 300 + tallying + 10 * size**2 * _weight_slowdown(profile)
         case "choice" if profile.kinds.keys() <= {"choice", "ranking"}:
-            return (200 + 20 * size + 10 * ballots) * _width(profile)
+            return (200 + 20 * size + 10 * ballots) * _weight_slowdown(profile)
         case "scores":
             return 2 * reading_steps(profile) + size * ballots
         case _:
@@ -52,7 +52,7 @@ def spelling_steps(profile: Profile) -> int:
     return sum([len(name) // 2 + 1 for name in profile.candidates])
 
 
-def _width(profile: Profile) -> int:
+def _weight_slowdown(profile: Profile) -> int:
     """Exact arithmetic slows as the weights get finer."""
     return 1 + max(profile.weights, default=0).bit_length() // 300
 

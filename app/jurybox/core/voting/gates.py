@@ -58,12 +58,12 @@ def find_block(profile: Profile, voters: list[str], candidate: str) -> UpheldVet
     holders = {
         voter: "counted" if voter in votes else states.get(voter, "absent")
         for voter in voters
-        if voter not in votes or not _is_for_it_alone(votes[voter], guarded, len(profile.candidates))
+        if voter not in votes or not _backs_only(votes[voter], guarded, len(profile.candidates))
     }
     return UpheldVeto(candidate, holders) if holders else None
 
 
-def _is_for_it_alone(vote: Vote, candidate: int, candidates: int) -> bool:
+def _backs_only(vote: Vote, candidate: int, candidates: int) -> bool:
     match vote:
         case Approval(approved):
             return approved == (candidate,)

@@ -20,7 +20,7 @@ _MOST_COST = 10**18
 _ARITHMETIC = Context(prec=MOST_DIGITS + 20, Emin=-(10**8))
 
 
-def _between(least: int, most: int) -> PlainValidator:
+def _decimal_between(least: int, most: int) -> PlainValidator:
     def read(value: object) -> Decimal:
         if not least <= (number := read_number(value)) <= most:
             raise InvalidInput.at((), f"The number must be from {least} to {most:,}, not {quote(number)}.")
@@ -29,9 +29,9 @@ def _between(least: int, most: int) -> PlainValidator:
     return PlainValidator(read, json_schema_input_type=Annotated[float, Field(ge=least, le=most)])
 
 
-Rate = Annotated[Decimal, _between(0, 1)]
-Correlation = Annotated[Decimal, _between(-1, 1)]
-Cost = Annotated[Decimal, _between(0, _MOST_COST)]
+Rate = Annotated[Decimal, _decimal_between(0, 1)]
+Correlation = Annotated[Decimal, _decimal_between(-1, 1)]
+Cost = Annotated[Decimal, _decimal_between(0, _MOST_COST)]
 
 
 class JurySizeRequest(StrictModel):
@@ -47,7 +47,7 @@ class JurySizeRequest(StrictModel):
     hard_accuracy: Rate | None = Field(default=None, description="How often one juror is right on those.")
 
     @model_validator(mode="after")
-    def _is_coherent(self) -> Self:
+    def _check_consistency(self) -> Self:
         for pair in ("cost_per_vote", "cost_per_error"), ("hard_share", "hard_accuracy"):
             for given, needed in pair, pair[::-1]:
                 if getattr(self, given) is not None and getattr(self, needed) is None:
@@ -86,17 +86,17 @@ def size_jury(data: object) -> JurySize:
 
 
 def _size_jury(request: JurySizeRequest) -> JurySize:
-    steps = list(_steps(request.accuracy))
+    steps = list(_accuracy_gains(request.accuracy))
     if request.hard_share is not None and request.hard_accuracy is not None:
-        hard_steps = zip(steps, _steps(request.hard_accuracy), strict=True)
+        hard_steps = zip(steps, _accuracy_gains(request.hard_accuracy), strict=True)
         steps = [easy * (1 - request.hard_share) + hard * request.hard_share for easy, hard in hard_steps]
     accuracies = list(accumulate(steps))
     for_target = None if request.target is None else _first_to_reach(request.target, accuracies)
-    best = _most_worthwhile(steps, Decimal(0), Decimal(1))
+    best = _cheapest_size(steps, Decimal(0), Decimal(1))
     peak = None if request.hard_share is None or best == LARGEST else best
     cheapest = None
     if request.cost_per_vote is not None and request.cost_per_error is not None:
-        cheapest = _most_worthwhile(steps, request.cost_per_vote, request.cost_per_error)
+        cheapest = _cheapest_size(steps, request.cost_per_vote, request.cost_per_error)
 
     def point(size: int) -> CurvePoint:
         # An even jury's last vote makes as many ties out of wins as out of losses, so it adds nothing.
@@ -115,7 +115,7 @@ def _size_jury(request: JurySizeRequest) -> JurySize:
     )
 
 
-def _steps(right: Decimal) -> Iterator[Decimal]:
+def _accuracy_gains(right: Decimal) -> Iterator[Decimal]:
     """One juror's accuracy, and then what each two more add to the majority's.
 
     Two more matter only where 2k + 1 jurors were one vote apart, which adds C(2k + 1, k) (pq)^(k + 1) (p − q).
@@ -134,7 +134,7 @@ def _first_to_reach(target: Decimal, accuracies: list[Decimal]) -> int | None:
     return next((size for size, accuracy in zip(_SIZES, reachable, strict=False) if accuracy >= target), None)
 
 
-def _most_worthwhile(steps: list[Decimal], cost_per_vote: Decimal, cost_per_error: Decimal) -> int:
+def _cheapest_size(steps: list[Decimal], cost_per_vote: Decimal, cost_per_error: Decimal) -> int:
     """The smallest of the sizes that cost least. Savings are summed afresh from each best, so no tiny one is lost."""
     best, saving = 1, Decimal(0)
     for size, gain in zip(_SIZES[1:], steps[1:], strict=True):

@@ -16,7 +16,9 @@ _WIDEST = 10**12
 def _check_ends(ends: list[Any]) -> list[Any]:
     low, high = map(fraction, ends)
     if not -_WIDEST <= low < high <= _WIDEST:
-        raise InvalidInput.at((), f"A scale is [low, high], low first and both within ±1e12; got {_spelt(ends)}.")
+        raise InvalidInput.at(
+            (), f"A scale is [low, high], low first and both within ±1e12; got {_format_scale(ends)}."
+        )
     return ends
 
 
@@ -36,8 +38,8 @@ def check_grades(profile: Profile, scale: list[Any]) -> None:
 def check_within(grade: Fraction, scale: list[Any], *loc: str | int) -> None:
     """Refuse a grade that is off the scale."""
     if not fraction(scale[0]) <= grade <= fraction(scale[1]):
-        raise InvalidInput.at(loc, f"{json_number(*grade.as_integer_ratio())} is off the scale {_spelt(scale)}.")
+        raise InvalidInput.at(loc, f"{json_number(*grade.as_integer_ratio())} is off the scale {_format_scale(scale)}.")
 
 
-def _spelt(scale: list[Any]) -> str:
+def _format_scale(scale: list[Any]) -> str:
     return f"[{scale[0]}, {scale[1]}]"

@@ -46,13 +46,15 @@ def _counted_seat(voter: str | None, weight: float, vote: Vote, candidates: int)
         return Seat(voter, "counted", weight, {vote.candidate: 1.0})
     if isinstance(vote, Distribution):
         probabilities = {candidate: part / vote.total for candidate, part in vote.parts.items()}
-        return Seat(voter, "counted", weight, _shared(vote.as_choice()), probabilities)
+        return Seat(voter, "counted", weight, _equal_shares(vote.as_choice()), probabilities)
     if isinstance(vote, NumericEstimate):
         return Seat(voter, "counted", weight, {}, estimate=vote.points / vote.unit)
     if isinstance(vote, Comparisons):
-        return Seat(voter, "counted", weight, _shared(vote.as_choice()) if candidates == 2 else {}, None, vote.sittings)
-    return Seat(voter, "counted", weight, _shared(vote.as_choice()) if isinstance(vote, Ranking | Scores) else {})
+        return Seat(
+            voter, "counted", weight, _equal_shares(vote.as_choice()) if candidates == 2 else {}, None, vote.sittings
+        )
+    return Seat(voter, "counted", weight, _equal_shares(vote.as_choice()) if isinstance(vote, Ranking | Scores) else {})
 
 
-def _shared(chosen: Sequence[int]) -> dict[int, float]:
+def _equal_shares(chosen: Sequence[int]) -> dict[int, float]:
     return dict.fromkeys(chosen, 1 / len(chosen))

@@ -42,12 +42,12 @@ def validate(shape: type[BaseModel] | TypeAdapter[Any], data: object) -> Any:
 
 def _faults(detail: ErrorDetails, shape: type[BaseModel] | TypeAdapter[Any], data: object) -> Iterator[Fault]:
     kind, value, context = detail["type"], detail["input"], detail.get("ctx", {})
-    loc = _within(data, detail["loc"])
+    loc = _location_in_data(data, detail["loc"])
     if isinstance(cause := context.get("error"), InvalidInput):
         yield from cause.under(*loc).faults
     elif kind == "missing":
         field = detail["loc"][-1]
-        yield Fault((*_within(data, detail["loc"][:-1]), field), f"The field {quote(field)} is required.")
+        yield Fault((*_location_in_data(data, detail["loc"][:-1]), field), f"The field {quote(field)} is required.")
     elif kind == "extra_forbidden":
         schema = _json_schema(shape)
         yield Fault(loc, unknown_field(str(loc[-1]), sorted(set(_field_names(schema, schema, loc[:-1])))))
@@ -74,7 +74,7 @@ def unknown_field(name: str, valid: list[str]) -> str:
     return f"Unknown field {quote(name)}.{near_miss(name, valid) or fallback}"
 
 
-def _within(data: Any, loc: Loc) -> Loc:
+def _location_in_data(data: Any, loc: Loc) -> Loc:
     """Drop the steps that pydantic adds for the members of a union, which are not in the caller's data."""
     steps: list[str | int] = []
     for step in loc:

@@ -35,7 +35,7 @@ def by_removing_winners(profile: Profile, margins: Matrix, winners_among: Callab
     """
     tiers = []
     try:
-        for tier in _peel(margins, winners_among):
+        for tier in _successive_winners(margins, winners_among):
             tiers.append(tier)
     except WorkLimitExceeded:
         if not tiers:
@@ -44,7 +44,7 @@ def by_removing_winners(profile: Profile, margins: Matrix, winners_among: Callab
     return by_tiers(profile, tiers)
 
 
-def _peel(margins: Matrix, winners_among: Callable[[list[int]], list[int]]) -> Iterator[list[int]]:
+def _successive_winners(margins: Matrix, winners_among: Callable[[list[int]], list[int]]) -> Iterator[list[int]]:
     pending = smith_tiers(margins)[::-1]
     while pending:
         members = pending.pop()

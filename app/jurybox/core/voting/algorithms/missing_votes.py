@@ -28,7 +28,7 @@ def gap_can_close(profile: Profile, totals: Sequence[float], swing: float) -> bo
 
 def bounds_overlap(profile: Profile, verdict: Verdict, best: Bounds, worst: Bounds) -> bool:
     """For scores where any candidate can be at its best while any other is at its worst. Ignores new candidates."""
-    winners = _winners(profile, verdict)
+    winners = _winner_indexes(profile, verdict)
     return any(
         best[rival] > worst[winner] if rival in winners else best[rival] >= worst[winner]
         for winner in winners
@@ -64,7 +64,7 @@ def upset_found(profile: Profile, verdict: Verdict, recount: Recount) -> bool | 
     """True if the missing seats change the winners by all ranking one rival first and the winners last; else None."""
     if len(profile.candidates) > _MOST_CANDIDATES_TO_TRY:
         return None
-    winners = _winners(profile, verdict)
+    winners = _winner_indexes(profile, verdict)
     fields = [(profile, rival) for rival in range(len(profile.candidates)) if winners != {rival}]
     if not profile.declared:
         widened = replace(profile, candidates=(*profile.candidates, max(profile.candidates) + "+"))
@@ -79,6 +79,6 @@ def upset_found(profile: Profile, verdict: Verdict, recount: Recount) -> bool | 
     return None
 
 
-def _winners(profile: Profile, verdict: Verdict) -> set[int]:
+def _winner_indexes(profile: Profile, verdict: Verdict) -> set[int]:
     names = set(verdict.winners)
     return {index for index, name in enumerate(profile.candidates) if name in names}

@@ -50,7 +50,7 @@ class Runoff:
 
     def first_round(self, budget: WorkBudget) -> Round:
         first = Round(dict.fromkeys(range(self._size), 0), {candidate: [] for candidate in range(self._size)})
-        self._deal(first, range(len(self._orders)), None, budget)
+        self._transfer_ballots(first, range(len(self._orders)), None, budget)
         return first
 
     def without(self, current: Round, losers: Iterable[int], budget: WorkBudget) -> Round:
@@ -58,7 +58,7 @@ class Runoff:
         for loser in losers:
             del following.tally[loser]
             if pile := following.piles.pop(loser):
-                self._deal(following, pile, loser, budget)
+                self._transfer_ballots(following, pile, loser, budget)
         return following
 
     def ceilings(self) -> list[int]:
@@ -69,7 +69,7 @@ class Runoff:
                 ceilings[candidate] += weight
         return ceilings
 
-    def _deal(self, into: Round, ballots: Sequence[int], loser: int | None, budget: WorkBudget) -> None:
+    def _transfer_ballots(self, into: Round, ballots: Sequence[int], loser: int | None, budget: WorkBudget) -> None:
         tally, orders, weights, tied = into.tally, self._orders, self._weights, self._ties
         steps = 50 + 3 * len(tally) + len(ballots) * (2 + self._size // (len(tally) + 1))
         arrivals: defaultdict[int, list[int]] = defaultdict(list)
@@ -77,7 +77,7 @@ class Runoff:
             for heir in orders[ballot]:
                 if heir in tally:
                     if tied and ballot in tied:
-                        self._share(ballot, self._tier_of(heir, ballot), loser, tally, arrivals, budget)
+                        self._share_tied_ballot(ballot, self._tier_of(heir, ballot), loser, tally, arrivals, budget)
                     else:
                         tally[heir] += weights[ballot]
                         arrivals[heir].append(ballot)
@@ -87,7 +87,7 @@ class Runoff:
             steps += len(pile) // 10
         budget.spend(steps)
 
-    def _share(
+    def _share_tied_ballot(
         self,
         ballot: int,
         tier: tuple[int, ...],

@@ -53,7 +53,7 @@ class _Search:
         # Tallies never fall, so a candidate that can never match the leader's will be eliminated before it.
         hopefuls = {candidate for candidate in tally if self._ceilings[candidate] >= lead} - self.found
         lowest = sorted(current.lowest(), key=lambda candidate: (candidate in hopefuls, direction[candidate]))
-        doomed = _doomed(current)
+        doomed = _certain_losers(current)
         for losers in [doomed] if doomed else [[loser] for loser in lowest]:
             eliminated = gone | sum(1 << loser for loser in losers)
             self._budget.spend(10)
@@ -61,7 +61,7 @@ class _Search:
                 yield self._runoff.without(current, losers, self._budget), eliminated
 
 
-def _doomed(current: Round) -> list[int]:
+def _certain_losers(current: Round) -> list[int]:
     """The largest bottom group whose votes together are fewer than the next candidate's: it goes in any order."""
     order = sorted(current.tally, key=current.tally.__getitem__)
     below = size = 0

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from jurybox.core.voting.algorithms.paths import Strengths
 
 
-class _Start(NamedTuple):
+class _PartialStack(NamedTuple):
     """The top of a stack. Each row is a placed candidate with a defeat to answer; each column, an unplaced one."""
 
     unplaced: tuple[int, ...]
@@ -44,7 +44,7 @@ class _Search:
         if (self._strengths[:, candidate] > self._widest[candidate]).any():
             return False
         nobody = self._strengths[:0]
-        pending = [iter([self._place(_Start(self._everyone, nobody, nobody), candidate)])]
+        pending = [iter([self._place(_PartialStack(self._everyone, nobody, nobody), candidate)])]
         seen = set()
         while pending:
             start = next(pending[-1], None)
@@ -58,7 +58,7 @@ class _Search:
                 pending.append(self._continuations(start))
         return False
 
-    def _continuations(self, start: _Start) -> Iterator[_Start]:
+    def _continuations(self, start: _PartialStack) -> Iterator[_PartialStack]:
         import numpy as np
 
         widest = self._widest_among(start.unplaced)
@@ -73,7 +73,7 @@ class _Search:
         for column in sorted(np.flatnonzero(ready).tolist(), key=promise.tolist().__getitem__, reverse=True):
             yield self._place(start, column)
 
-    def _place(self, start: _Start, column: int) -> _Start:
+    def _place(self, start: _PartialStack, column: int) -> _PartialStack:
         import numpy as np
 
         self._budget.spend(400 + start.chains.size // 4)
@@ -86,7 +86,7 @@ class _Search:
         defeats = np.vstack([start.defeats[:, kept], self._strengths[unplaced, placed]])
         defeats[defeats <= chains] = 0
         unanswered = defeats.any(axis=1)
-        return _Start(tuple(unplaced), defeats[unanswered], chains[unanswered])
+        return _PartialStack(tuple(unplaced), defeats[unanswered], chains[unanswered])
 
     def _widest_among(self, members: tuple[int, ...]) -> "Strengths":
         import numpy as np

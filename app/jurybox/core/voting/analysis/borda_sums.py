@@ -27,11 +27,11 @@ class BordaSums:
     def without_candidate(self, gone: int, budget: WorkBudget) -> str | None:
         budget.spend(2 * len(self._sums))
         sums = [total - row[gone] for total, row in zip(self._sums, self._margins, strict=True)]
-        return self._first(sums, (candidate for candidate in self._by_name if candidate != gone))
+        return self._leader(sums, (candidate for candidate in self._by_name if candidate != gone))
 
     def without_ballot(self, ballot: int, budget: WorkBudget) -> str | None:
         return (
-            self._first(self._sums_of_others(ballot, budget), self._by_name) if len(self._profile.votes) > 1 else None
+            self._leader(self._sums_of_others(ballot, budget), self._by_name) if len(self._profile.votes) > 1 else None
         )
 
     def best_lie(
@@ -57,7 +57,7 @@ class BordaSums:
                 return tuple(lie), favourite
         return None
 
-    def _first(self, sums: list[int], by_name: Iterable[int]) -> str:
+    def _leader(self, sums: list[int], by_name: Iterable[int]) -> str:
         return self._profile.candidates[max(by_name, key=sums.__getitem__)]
 
     def _sums_of_others(self, ballot: int, budget: WorkBudget) -> list[int]:

@@ -37,7 +37,7 @@ _FROM_THE_WINNER = ("winner", "spoilers", "pivotal_voters", "manipulations")
 def analyse(data: object, limits: Limits = DEFAULT_LIMITS) -> Analysis:
     """Diagnose a request given as plain JSON data, or raise InvalidInput. Only the limit on the whole refuses it."""
     request = validate(AnalysisRequest, data)
-    rule = _analysable(request.rule or DEFAULT_RULE)
+    rule = _rule_to_analyse(request.rule or DEFAULT_RULE)
     options = rule.read_options(request.options)
     matching = options if isinstance(options, AnswerOptions) else DEFAULT_MATCHING
     profile = read_profile(request.profile, limits, matching=matching)
@@ -51,7 +51,7 @@ def analyse_contest(
     contest: Contest, rule_name: str | None = None, seed: int = 0, limits: Limits = DEFAULT_LIMITS
 ) -> Analysis:
     """Diagnose an election's ballots, with its seats but not its quorum. Its own rule keeps its options and seed."""
-    rule, profile = _analysable(rule_name or DEFAULT_RULE), contest.profile
+    rule, profile = _rule_to_analyse(rule_name or DEFAULT_RULE), contest.profile
     options = contest.options if rule is contest.rule else rule.default_options
     if options is None:
         raise InvalidInput.at(("rule",), f"The rule {rule.name!r} needs options, and this election has none for it.")
@@ -60,7 +60,7 @@ def analyse_contest(
     return _Diagnosis(profile, Method(rule, options, seed), limits).analysis(None)
 
 
-def _analysable(name: str) -> Rule[Any]:
+def _rule_to_analyse(name: str) -> Rule[Any]:
     if name == "jury":
         raise InvalidInput.at(("rule",), "The rule 'jury' depends on a panel's calibration, which an analysis lacks.")
     return RULES[name]
@@ -91,7 +91,7 @@ class _Diagnosis:
         self._blocs, _ = in_blocs(profile)
         self._orders = self._blocs
         """The same for the rules that read only order, so that numbers are sorted once and not by each of them."""
-        if profile.kinds.keys() & {"score", "distribution"} and self._reads("choice"):
+        if profile.kinds.keys() & {"score", "distribution"} and self._is_readable_as("choice"):
             self._orders = self._blocs.with_votes(self._blocs.rankings())
         self._skipped: list[str] = []
         self._notes = [*profile.conventions] if profile.votes else ["No ballot was counted."]
@@ -104,7 +104,7 @@ class _Diagnosis:
         cycle = next(filter(None, (find_cycle(margins or [], tier) for tier in tiers)), None)
         winners_by_rule = self._winners_by_rule()
         winner_sets = {tuple(winners) for winners in winners_by_rule.values() if winners}
-        single_peaked, axis = self._peaks(axis)
+        single_peaked, axis = self._single_peakedness(axis)
         winners = winners_by_rule.get(self._method.rule.name)
         winner = winners[0] if winners else None
         influence = self._influence(winners_by_rule, winner, margins)
@@ -121,7 +121,9 @@ class _Diagnosis:
             axis=None if axis is None else [names[candidate] for candidate in axis],
             rule=self._method.rule.name,
             winner=winner,
-            spoilers=self._within_limit("spoilers", influence.spoilers) if influence and self._reads("pairs") else None,
+            spoilers=self._within_limit("spoilers", influence.spoilers)
+            if influence and self._is_readable_as("pairs")
+            else None,
             pivotal_voters=self._within_limit("pivotal_voters", influence.pivotal_voters) if influence else None,
             manipulations=self._manipulations(influence) if influence else None,
             skipped=self._skipped,
@@ -140,7 +142,7 @@ class _Diagnosis:
             self._skipped.append(part)
             return None
 
-    def _reads(self, reading: Reading) -> bool:
+    def _is_readable_as(self, reading: Reading) -> bool:
         try:
             check_readable(self._profile, reading, self._method.rule.name)
         except InvalidInput:
@@ -148,7 +150,7 @@ class _Diagnosis:
         return True
 
     def _support(self) -> Matrix | None:
-        if not self._reads("pairs"):
+        if not self._is_readable_as("pairs"):
             self._notes.append("These ballots do not compare candidates, so nothing is said of pairs or spoilers.")
             return None
         try:
@@ -166,7 +168,7 @@ class _Diagnosis:
         winners_by_rule = {}
         for name, rule in RULES.items():
             options = self._method.options if rule.options is self._method.rule.options else rule.default_options
-            if options is not None and name != "jury" and self._reads(rule.reads):
+            if options is not None and name != "jury" and self._is_readable_as(rule.reads):
                 winners_by_rule[name] = self._winners(Method(rule, options, self._method.seed))
         return winners_by_rule
 
@@ -182,9 +184,9 @@ class _Diagnosis:
         wins = self._within_limit("agenda_wins", lambda budget: agenda_wins(margins, budget))
         return None if wins is None else dict(zip(names, wins, strict=True))
 
-    def _peaks(self, axis: list[int] | None) -> tuple[bool | None, list[int] | None]:
+    def _single_peakedness(self, axis: list[int] | None) -> tuple[bool | None, list[int] | None]:
         profile = self._orders
-        if not self._reads("ranking"):
+        if not self._is_readable_as("ranking"):
             self._notes.append("These ballots cannot be read as rankings, so they have no peaks.")
             return None, axis
 

@@ -39,16 +39,18 @@ def recast(profile: Profile, ballot: int, weight: int, vote: Vote | None) -> Pro
     votes, weights = [*profile.votes, vote], [*profile.weights, weight]
     weights[ballot] -= weight
     voters, positions = [*profile.voters, profile.voters[ballot]], [*profile.positions, profile.positions[ballot]]
-    return _of_those_cast(replace(profile, weights=weights, voters=voters, positions=positions), votes)
+    return _keep_cast_votes(replace(profile, weights=weights, voters=voters, positions=positions), votes)
 
 
 def withdrawn(profile: Profile, gone: int) -> Profile:
     """Had this candidate not stood. A ballot that spoke of nobody else abstains."""
     names = profile.candidates[:gone] + profile.candidates[gone + 1 :]
-    return _of_those_cast(replace(profile, candidates=names), [_without(vote, gone) for vote in profile.votes])
+    return _keep_cast_votes(
+        replace(profile, candidates=names), [_without_candidate(vote, gone) for vote in profile.votes]
+    )
 
 
-def _of_those_cast(seats: Profile, votes: Sequence[Vote | None]) -> Profile:
+def _keep_cast_votes(seats: Profile, votes: Sequence[Vote | None]) -> Profile:
     cast = {seat: vote for seat, vote in enumerate(votes) if vote is not None and seats.weights[seat]}
     return replace(
         seats,
@@ -60,7 +62,7 @@ def _of_those_cast(seats: Profile, votes: Sequence[Vote | None]) -> Profile:
     )
 
 
-def _without(vote: Vote, gone: int) -> Vote | None:
+def _without_candidate(vote: Vote, gone: int) -> Vote | None:
     def kept(candidates: Sequence[int]) -> tuple[int, ...]:
         return tuple([candidate - (candidate > gone) for candidate in candidates if candidate != gone])
 

@@ -13,14 +13,14 @@ from jurybox.core.voting.work import WorkBudget
 def is_single_peaked(rankings: Iterable[Ranking], axis: Sequence[int], budget: WorkBudget) -> bool:
     """On this axis."""
     # Adding its lowest bit to one run of bits clears the whole run.
-    return not any(best & (best + (best & -best)) for best in _best_few(rankings, axis, budget))
+    return not any(best & (best + (best & -best)) for best in _top_sets(rankings, axis, budget))
 
 
 def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: WorkBudget) -> list[int] | None:
     """An axis on which the rankings are single-peaked, or None. Where it is free to, it follows `candidates`."""
     size = len(candidates)
     groups = set()
-    for best in _best_few(rankings, candidates, budget):
+    for best in _top_sets(rankings, candidates, budget):
         groups.add(best)
         if len(groups) > size * (size + 1) // 2:  # A line has only so many intervals.
             return None
@@ -32,7 +32,7 @@ def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: Wo
         if not inside:
             places.extend(place for place in range(members.bit_length()) if members >> place & 1)
             continue
-        blocks = _chain(inside, budget)
+        blocks = _forced_blocks(inside, budget)
         if blocks is None:
             return None
         blocks.append(members - sum(blocks))
@@ -41,7 +41,7 @@ def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: Wo
     return [candidates[place] for place in min(places, places[::-1])]
 
 
-def _best_few(rankings: Iterable[Ranking], order: Sequence[int], budget: WorkBudget) -> Iterator[int]:
+def _top_sets(rankings: Iterable[Ranking], order: Sequence[int], budget: WorkBudget) -> Iterator[int]:
     """Each ranking's first tier, first two tiers and so on, with bits numbered by `order`."""
     bits = {candidate: 1 << place for place, candidate in enumerate(order)}
     for ranking in rankings:
@@ -53,7 +53,7 @@ def _best_few(rankings: Iterable[Ranking], order: Sequence[int], budget: WorkBud
             yield best
 
 
-def _chain(groups: list[int], budget: WorkBudget) -> list[int] | None:
+def _forced_blocks(groups: list[int], budget: WorkBudget) -> list[int] | None:
     """The row of blocks forced by the first, largest group and all that interlock with it; None if they cannot align.
 
     Every other group then lies within one block, or outside them all.
@@ -68,7 +68,7 @@ def _chain(groups: list[int], budget: WorkBudget) -> list[int] | None:
                 loose.append(group)
                 continue
             newcomers = [group & ~covered] if group & ~covered else []
-            refined = _side_by_side(group, blocks + newcomers) or _side_by_side(group, newcomers + blocks)
+            refined = _make_contiguous(group, blocks + newcomers) or _make_contiguous(group, newcomers + blocks)
             if refined is None:
                 return None
             blocks, covered = refined, covered | group
@@ -77,7 +77,7 @@ def _chain(groups: list[int], budget: WorkBudget) -> list[int] | None:
         waiting = loose
 
 
-def _side_by_side(group: int, blocks: list[int]) -> list[int] | None:
+def _make_contiguous(group: int, blocks: list[int]) -> list[int] | None:
     """Split the two outermost blocks that the group touches so that it is contiguous; None if it has a gap."""
     first, *_, last = (at for at, block in enumerate(blocks) if block & group)
     between = blocks[first + 1 : last]

@@ -53,7 +53,7 @@ class Recounts:
     def without_candidate(self, gone: int, budget: WorkBudget) -> str | None:
         if self._lead > 0:
             return self._winner
-        profile, method = self._whole_ballots, self._method
+        profile, method = self._merged_profile, self._method
         budget.spend(3 * reading_steps(profile))
         if isinstance(method.options, SequentialOptions):
             agenda = [name for name in method.options.agenda if profile.find(name) != gone]
@@ -61,14 +61,14 @@ class Recounts:
         return min(method.winners(withdrawn(profile, gone), budget), default=None)
 
     def without_ballot(self, ballot: int, budget: WorkBudget) -> str | None:
-        return self._had_it_cast(ballot, None, budget)
+        return self._winner_if_cast(ballot, None, budget)
 
     def best_lie(
         self, ballot: int, sincere: Order, wanted: Sequence[int], budget: WorkBudget
     ) -> tuple[Order, int] | None:
         names, lies = self._profile.candidates, dict[str | None, Order]()
-        for lie in self._lies(sincere):
-            lies.setdefault(self._had_it_cast(ballot, lie, budget), lie)
+        for lie in self._rankings_to_try(sincere):
+            lies.setdefault(self._winner_if_cast(ballot, lie, budget), lie)
             if names[wanted[0]] in lies:
                 break
         for candidate in wanted:
@@ -76,10 +76,10 @@ class Recounts:
                 return tuple(dict.fromkeys(lie + sincere)), candidate
         return None
 
-    def _lies(self, sincere: Order) -> Iterator[Order]:
+    def _rankings_to_try(self, sincere: Order) -> Iterator[Order]:
         return permutations(sincere, 1 if self._method.rule.reads == "choice" else None)
 
-    def _had_it_cast(self, ballot: int, order: Order | None, budget: WorkBudget) -> str | None:
+    def _winner_if_cast(self, ballot: int, order: Order | None, budget: WorkBudget) -> str | None:
         profile, blocs = self._ballots_as_read
         key = bloc, weight, _ = blocs[ballot], self._profile.weights[ballot], order
         budget.spend(10)
@@ -90,7 +90,7 @@ class Recounts:
         return self._known_winners[key]
 
     @cached_property
-    def _whole_ballots(self) -> Profile:
+    def _merged_profile(self) -> Profile:
         return in_blocs(self._profile)[0] if self._method.is_anonymous else self._profile
 
     @cached_property

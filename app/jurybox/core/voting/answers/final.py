@@ -67,14 +67,14 @@ class Final:
     is_called_final: bool = False
 
 
-def _spelling(value: str) -> object:
+def _plain_spelling(value: str) -> object:
     return value.strip(_DECORATION).casefold()
 
 
 def read_final(
     reply: str,
     keys: tuple[str, ...] = ANSWER_KEYS,
-    meaning: Callable[[str], object] = _spelling,
+    meaning: Callable[[str], object] = _plain_spelling,
     *,
     further_keys: tuple[str, ...] = (),
 ) -> Final:
@@ -97,7 +97,7 @@ def read_final(
     if not marks:
         return Final(text)
     *earlier, last = marks
-    _check_whole(marks, text)
+    _refuse_broken_json(marks, text)
     if last.value is None:
         return Final(text)
     after = text[last.end :]
@@ -107,7 +107,7 @@ def read_final(
     others = (mark for mark in reversed(earlier) if mark.kind != "broken")
     other = next((mark for mark in others if mark.value is None or meaning(_answer_of(mark, keys)) != meant), None)
     runs_on = not last.is_final and last.kind != "json" and _NEW_QUESTION.search(text, marks[0].end, last.start)
-    if other and (runs_on or not _outranks(last, other, text[other.end : last.start])):
+    if other and (runs_on or not _supersedes(last, other, text[other.end : last.start])):
         raise Unreadable("it gives two answers, and marks neither as final")
     return Final(last.value, True, last.fields, after, is_revised=other is not None, is_called_final=last.is_final)
 
@@ -142,7 +142,7 @@ def _with_values(marks: list[AnswerMark], text: str) -> Iterator[AnswerMark]:
             seen = label_end
             while at < len(marks) and marks[at].kind == "box" and not _has_line_break(text, seen, marks[at], label_end):
                 seen, at = marks[at].end, at + 1
-            mark = _stated(mark, text[label_end : marks[at].start if at < len(marks) else len(text)], text)
+            mark = _with_stated_answer(mark, text[label_end : marks[at].start if at < len(marks) else len(text)], text)
         yield replace(mark, is_final=True) if is_final else mark
         is_final = False
 
@@ -152,7 +152,7 @@ def _has_line_break(text: str, start: int, mark: AnswerMark, label_end: int) -> 
     return "\n" in (between.lstrip(" \n*$\\[") if start == label_end else between)
 
 
-def _stated(label: AnswerMark, following: str, text: str) -> AnswerMark:
+def _with_stated_answer(label: AnswerMark, following: str, text: str) -> AnswerMark:
     stated = following.lstrip()
     start = label.end + len(following) - len(stated)
     stated = _REMARK.split(stated, maxsplit=1)[0].strip() or stated
@@ -164,7 +164,7 @@ def _stated(label: AnswerMark, following: str, text: str) -> AnswerMark:
     return replace(label, end=start + len(stated), value=_FULL_STOP.sub("", value.strip()))
 
 
-def _check_whole(marks: list[AnswerMark], text: str) -> None:
+def _refuse_broken_json(marks: list[AnswerMark], text: str) -> None:
     """Neither a draft before broken JSON nor a phrase within it stands in for it."""
     last = marks[-1]
     broken = next((mark for mark in reversed(marks) if mark.kind == "broken"), None)
@@ -176,7 +176,7 @@ def _check_whole(marks: list[AnswerMark], text: str) -> None:
         raise Unreadable(broken.value)
 
 
-def _outranks(last: AnswerMark, other: AnswerMark, between: str) -> bool:
+def _supersedes(last: AnswerMark, other: AnswerMark, between: str) -> bool:
     """Whether the last mark replaces one that differs, rather than answering another part or contradicting it."""
     if last.kind == "json" or has_second_thoughts((other.value or "") + between):
         return True

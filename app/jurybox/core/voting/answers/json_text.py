@@ -57,7 +57,7 @@ def object_spans(text: str) -> Iterator[tuple[int, int | None]]:
 def decode(span: str) -> Any:
     """The value, with fractions as `Decimal`; None where it is malformed or gives one key two values."""
     try:
-        source = _LOOSE_TOKEN.sub(_as_json, span)
+        source = _LOOSE_TOKEN.sub(_repair_token, span)
         value = json.loads(source, strict=False, parse_float=Decimal, object_pairs_hook=_without_conflicts)
     except (ValueError, ArithmeticError, RecursionError):
         return None
@@ -87,7 +87,7 @@ def as_text(value: Any) -> str:
     return well_formed(json.dumps(value, ensure_ascii=False, default=float))
 
 
-def _as_json(token: re.Match[str]) -> str:
+def _repair_token(token: re.Match[str]) -> str:
     written = token[0]
     if token["key"]:
         return f'"{written}"'

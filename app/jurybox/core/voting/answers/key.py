@@ -83,10 +83,10 @@ def answer_key(text: str) -> str | None:
             return text
         if text.isalpha() and (word := text.lower()) not in NUMBER_WORDS and word != "pi":
             return text if text in CASED_ALONE else word
-    return _cached_key(text) if len(text) in _CACHED_LENGTHS else _key(text)
+    return _cached_key(text) if len(text) in _CACHED_LENGTHS else _compute_key(text)
 
 
-def _key(text: str) -> str | None:
+def _compute_key(text: str) -> str | None:
     if _PYTHON_BLOCK.search(text) and _PYTHON_BLOCK.search(code := _unwrapped(text)):
         return "\n".join(line.rstrip() for line in code.expandtabs(4).splitlines() if line.strip())
     text = bare_answer(text)
@@ -104,7 +104,7 @@ def _key(text: str) -> str | None:
     return _PI.sub("π", _phrase_key(text))
 
 
-_cached_key = lru_cache(maxsize=256)(_key)
+_cached_key = lru_cache(maxsize=256)(_compute_key)
 
 
 def option_label(text: str) -> str | None:

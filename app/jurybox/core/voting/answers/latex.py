@@ -54,12 +54,12 @@ def plain_maths(text: str) -> str:
     source = _ESCAPED_TWICE.sub(lambda command: command[1] if command[1] in _COMMANDS else command[0], text)
     source = _DEGREES.sub("°", _THOUSANDS.sub(",", _SPACED_MINUS.sub("-", source)))
     try:
-        return _sequence(deque(_TOKEN.findall(source)), depth=0)
+        return _read_sequence(deque(_TOKEN.findall(source)), depth=0)
     except _MalformedError:
         return text
 
 
-def _sequence(tokens: deque[str], depth: int) -> str:
+def _read_sequence(tokens: deque[str], depth: int) -> str:
     """Read up to the brace that closes this group, or to the end at the top level."""
     parts: list[str] = []
     while tokens:
@@ -68,7 +68,7 @@ def _sequence(tokens: deque[str], depth: int) -> str:
             if depth == 0:
                 raise _MalformedError
             return "".join(parts)
-        part = _fraction(parts, tokens, depth) if token in _FRACTIONS else _term(token, tokens, depth)
+        part = _read_fraction(parts, tokens, depth) if token in _FRACTIONS else _read_token(token, tokens, depth)
         if part and not (part.isspace() and parts and parts[-1].isspace()):
             parts.append(part)
     if depth:
@@ -76,17 +76,17 @@ def _sequence(tokens: deque[str], depth: int) -> str:
     return "".join(parts)
 
 
-def _term(token: str, tokens: deque[str], depth: int) -> str:
+def _read_token(token: str, tokens: deque[str], depth: int) -> str:
     if token == "{":
-        return "{" + _group(tokens, depth) + "}"
+        return "{" + _read_group(tokens, depth) + "}"
     if token in _FONTS:
-        return _argument(tokens, depth)
+        return _read_argument(tokens, depth)
     if token in _BOXES:
-        return "(" + _argument(tokens, depth) + ")"
+        return "(" + _read_argument(tokens, depth) + ")"
     if token in (r"\sqrt", "√"):
-        return "sqrt" if _peek(tokens) in ("(", "[") else f"sqrt({_argument(tokens, depth).strip()})"
+        return "sqrt" if _peek(tokens) in ("(", "[") else f"sqrt({_read_argument(tokens, depth).strip()})"
     if token in ("^", "_") and _peek(tokens) == "{":
-        script = _argument(tokens, depth).strip()
+        script = _read_argument(tokens, depth).strip()
         # 2^{3}4 is not 2^34, nor e^{2}x certainly e^2x.
         is_bare = _ATOM.fullmatch(script.removeprefix("-")) and not (tokens and tokens[0].isalnum())
         return token + (script if is_bare else f"({script})")
@@ -95,8 +95,8 @@ def _term(token: str, tokens: deque[str], depth: int) -> str:
     return _SYMBOLS.get(token, token + " " if len(token) > 2 and token[0] == "\\" else token)
 
 
-def _fraction(before: list[str], tokens: deque[str], depth: int) -> str:
-    numerator, denominator = _argument(tokens, depth).strip(), _argument(tokens, depth).strip()
+def _read_fraction(before: list[str], tokens: deque[str], depth: int) -> str:
+    numerator, denominator = _read_argument(tokens, depth).strip(), _read_argument(tokens, depth).strip()
     if numerator.isdigit() and denominator.startswith("-") and denominator[1:].isdigit():
         numerator, denominator = f"-{numerator}", denominator[1:]
     if not _PRODUCT.fullmatch(numerator):
@@ -113,21 +113,21 @@ def _fraction(before: list[str], tokens: deque[str], depth: int) -> str:
     return fraction if is_first and is_last else f"({fraction})"
 
 
-def _argument(tokens: deque[str], depth: int) -> str:
+def _read_argument(tokens: deque[str], depth: int) -> str:
     if not _peek(tokens):
         raise _MalformedError
     token = tokens.popleft()
     if token == "{":
-        return _group(tokens, depth)
+        return _read_group(tokens, depth)
     if token in _SYMBOLS or _ATOM.fullmatch(token):
         return _SYMBOLS.get(token, token)
     raise _MalformedError
 
 
-def _group(tokens: deque[str], depth: int) -> str:
+def _read_group(tokens: deque[str], depth: int) -> str:
     if depth == _DEEPEST:
         raise _MalformedError
-    return _sequence(tokens, depth + 1)
+    return _read_sequence(tokens, depth + 1)
 
 
 def _peek(tokens: deque[str]) -> str:

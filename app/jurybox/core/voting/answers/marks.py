@@ -66,7 +66,12 @@ def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) 
     `keys` are the words for what was asked, which serve as JSON keys, tags and labels alike. `further_keys`
     serve as JSON keys alone.
     """
-    found = [*_objects(text, keys + further_keys), *_tags(text, keys), *_boxes(text), *_labels(text, keys)]
+    found = [
+        *_json_marks(text, keys + further_keys),
+        *_tag_marks(text, keys),
+        *_box_marks(text),
+        *_label_marks(text, keys),
+    ]
     marks: list[AnswerMark] = []
     position = 0
     for mark in sorted(found, key=lambda mark: (mark.start, not mark.is_label)):
@@ -74,7 +79,7 @@ def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) 
             position = mark.end
             if mark.fields is None or not mark.fields.keys().isdisjoint(keys + further_keys):
                 marks.append(mark)
-    return [mark for mark in marks[-_MOST_WEIGHED:] if _is_its_own(mark, text)]
+    return [mark for mark in marks[-_MOST_WEIGHED:] if _is_asserted(mark, text)]
 
 
 def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[str, ...]) -> AnswerMark:
@@ -87,7 +92,7 @@ def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[s
     return AnswerMark("json", start, start + len(written), written, fields=fields)
 
 
-def _is_its_own(mark: AnswerMark, text: str) -> bool:
+def _is_asserted(mark: AnswerMark, text: str) -> bool:
     if mark.kind == "broken" or (mark.is_label and mark.is_final):
         return True
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
@@ -99,7 +104,7 @@ def _is_its_own(mark: AnswerMark, text: str) -> bool:
     return not (_NOT_ITS_OWN.search(clause) or _DENIED.search(clause) or _DENIED_AFTER.match(text, mark.end))
 
 
-def _objects(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
+def _json_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
     for start, end in object_spans(text):
         if end is not None and (decoded := decode(text[start:end])) is not None:
             yield object_mark(start, text[start:end], decoded, keys)
@@ -107,7 +112,7 @@ def _objects(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
             yield AnswerMark("broken", start, start + 1, "truncated" if end is None else "malformed JSON")
 
 
-def _tags(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
+def _tag_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
     for pattern in (*_tag_patterns(keys), _HASHES):
         for tag in pattern.finditer(text):
             yield AnswerMark("tag", *tag.span(), tag["value"].strip(), is_final=True)
@@ -125,7 +130,7 @@ def _tag_patterns(keys: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
     return tuple(re.compile(pattern, re.IGNORECASE) for pattern in (element, bracketed, brackets, result))
 
 
-def _boxes(text: str) -> Iterator[AnswerMark]:
+def _box_marks(text: str) -> Iterator[AnswerMark]:
     if "box" not in text:
         return
     opened: list[re.Match[str]] = []
@@ -137,10 +142,10 @@ def _boxes(text: str) -> Iterator[AnswerMark]:
             while outermost and outermost[-1][0].start() > opener.start():
                 outermost.pop()
             outermost.append((opener, token.end()))
-    yield from (_box(text, opener, end) for opener, end in outermost)
+    yield from (_box_mark(text, opener, end) for opener, end in outermost)
 
 
-def _box(text: str, opener: re.Match[str], end: int) -> AnswerMark:
+def _box_mark(text: str, opener: re.Match[str], end: int) -> AnswerMark:
     mark = AnswerMark("box", opener.start(), end)
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
     if (_OPERAND_BEFORE.search(lead) and not _BULLET.search(lead)) or _OPERAND_AFTER.match(text, end):
@@ -151,7 +156,7 @@ def _box(text: str, opener: re.Match[str], end: int) -> AnswerMark:
     return replace(mark, value=content + "%" if _SIGN_AFTER.match(text, end) else content)
 
 
-def _labels(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
+def _label_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
     for label in _label_pattern(keys).finditer(text):
         starts_line = text[max(0, label.start() - 1) : label.start()] in ("", "\n")
         is_line = starts_line and label["colon"] is not None

@@ -29,33 +29,33 @@ def read_number_words(words: list[str]) -> Fraction | None:
     if words[:1] == ["a"] and len(words) > 1 and words[1] in SCALES:
         words = ["one", *words[1:]]
     if words[-3:] == ["and", "a", "half"]:
-        whole = _whole(words[:-3])
+        whole = _read_whole_number(words[:-3])
         return None if whole is None else whole + Fraction(1, 2)
     if "point" in words:
-        return _decimal(words[: words.index("point")], words[words.index("point") + 1 :])
+        return _read_decimal(words[: words.index("point")], words[words.index("point") + 1 :])
     if len(words) == 2 and words[0] in _DIGITS[1:]:
         count = _DIGITS.index(words[0])
         part = words[1] if count == 1 else words[1][:-1] if words[1].endswith("s") else ""
         if part in PARTS:
             return Fraction(count, PARTS[part])
-    whole = _whole(words)
+    whole = _read_whole_number(words)
     return None if whole is None else Fraction(whole)
 
 
-def _decimal(before: list[str], after: list[str]) -> Fraction | None:
-    whole = _whole(before)
+def _read_decimal(before: list[str], after: list[str]) -> Fraction | None:
+    whole = _read_whole_number(before)
     if whole is None or not after or any(word not in _DIGITS for word in after):
         return None
     return whole + Fraction(int("".join(str(_DIGITS.index(word)) for word in after)), 10 ** len(after))
 
 
-def _whole(words: list[str]) -> int | None:
+def _read_whole_number(words: list[str]) -> int | None:
     for name, scale in SCALES.items():
         if name in words:
             before, after = words[: words.index(name)], words[words.index(name) + 1 :]
             if len(after) > 1 and after[0] == "and":
                 after = after[1:]
-            times, rest = _whole(before), _whole(after) if after else 0
+            times, rest = _read_whole_number(before), _read_whole_number(after) if after else 0
             if not times or times >= min(scale, 1000) or rest is None or rest >= scale:
                 return None
             return times * scale + rest

@@ -64,7 +64,14 @@ def unwrap(text: str) -> str:
     for _ in range(_MOST_LAYERS):
         if isinstance(whole_json(text), list):
             break
-        for peel in (_frame, _pair, _marked, _closing_punctuation, _opening_words, _inline_pairs):
+        for peel in (
+            _strip_frame,
+            _strip_enclosing_pair,
+            _marked_answer,
+            _strip_closing_punctuation,
+            _strip_opening_words,
+            _strip_inline_pairs,
+        ):
             inner = peel(text)
             if inner is not None:
                 text = inner.strip()
@@ -74,12 +81,12 @@ def unwrap(text: str) -> str:
     return text
 
 
-def _frame(text: str) -> str | None:
+def _strip_frame(text: str) -> str | None:
     frame = _FRAME.fullmatch(text)
     return "".join(frame.groups("")) if frame else None
 
 
-def _closing_punctuation(text: str) -> str | None:
+def _strip_closing_punctuation(text: str) -> str | None:
     if text.endswith((".", ",", ";")) and not text.endswith(("..", "\\,", "\\;")):
         return text[:-1]
     if text.endswith("!") and not _FACTORIAL.search(text.rstrip("!")[-2:] + "!"):
@@ -87,7 +94,7 @@ def _closing_punctuation(text: str) -> str | None:
     return None
 
 
-def _pair(text: str) -> str | None:
+def _strip_enclosing_pair(text: str) -> str | None:
     if not text.startswith(_OPENERS):
         return None
     for opener, closer in _PAIRS:
@@ -100,12 +107,12 @@ def _pair(text: str) -> str | None:
     return None
 
 
-def _opening_words(text: str) -> str | None:
+def _strip_opening_words(text: str) -> str | None:
     opening = _OPENING_WORDS.match(text)
     return text[opening.end() :] if opening else None
 
 
-def _marked(text: str) -> str | None:
+def _marked_answer(text: str) -> str | None:
     """A text that marks two answers is neither of them, and stays whole."""
     with suppress(Unreadable):
         if _MAY_BE_MARKED.search(text) and (final := read_final(text)).is_marked and final.text != text:
@@ -113,6 +120,6 @@ def _marked(text: str) -> str | None:
     return None
 
 
-def _inline_pairs(text: str) -> str | None:
+def _strip_inline_pairs(text: str) -> str | None:
     plain = _INLINE_PAIR.sub(r"\2", _SCRIPT_IN_DOLLARS.sub(r"\1", text))
     return plain if plain != text and whole_json(text) is None else None

@@ -22,7 +22,7 @@ def pairs(profile: Profile) -> float:
 
 def pairs_with_recounts(profile: Profile) -> float:
     """The same, done again for each rival if seats are missing."""
-    return pairs(profile) * _counts(profile)
+    return pairs(profile) * _number_of_counts(profile)
 
 
 def logarithms(profile: Profile) -> float:
@@ -35,7 +35,7 @@ def search(profile: Profile) -> float:
     size = len(profile.candidates)
     if size > 5:
         return math.inf
-    return (pairs(profile) + (40 << size)) * _counts(profile)
+    return (pairs(profile) + (40 << size)) * _number_of_counts(profile)
 
 
 def unbounded(profile: Profile) -> float:
@@ -43,5 +43,5 @@ def unbounded(profile: Profile) -> float:
     return math.inf
 
 
-def _counts(profile: Profile) -> int:
+def _number_of_counts(profile: Profile) -> int:
     return len(profile.candidates) + 3 if profile.missing else 1

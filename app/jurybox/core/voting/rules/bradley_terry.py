@@ -31,7 +31,7 @@ def bradley_terry(profile: Profile, context: RuleContext[Options]) -> Verdict:
     support, margins, details = head_to_head(profile)
     if not profile.candidates:
         return Verdict([], details=details)
-    if (islands := _islands(profile)) > 1:
+    if (islands := _count_unlinked_groups(profile)) > 1:
         note = f"The candidates form {islands:,} groups that no comparison links."
         return Verdict([], reason="disconnected", note=note, details=details)
     wins = [[pro / profile.unit for pro in row] for row in support]
@@ -67,7 +67,7 @@ def _repeats_pairs(profile: Profile) -> bool:
     )
 
 
-def _islands(profile: Profile) -> int:
+def _count_unlinked_groups(profile: Profile) -> int:
     """How many groups the comparisons leave. A draw links its pair, and a ranking links everyone."""
     neighbours: dict[int, set[int]] = {candidate: set() for candidate in range(len(profile.candidates))}
     for vote in profile.votes:

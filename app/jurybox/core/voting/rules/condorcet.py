@@ -21,7 +21,7 @@ def condorcet(profile: Profile, context: RuleContext[Options]) -> Verdict:
     details["cycle"] = cycle or None
     verdict = Verdict(named(profile, top) if len(top) == 1 else [], details=details)
     if cycle:
-        verdict.reason, verdict.note = "cycle", f"No candidate beats every rival: {_in_words(cycle)}."
+        verdict.reason, verdict.note = "cycle", f"No candidate beats every rival: {_describe_cycle(cycle)}."
     elif len(top) > 1:
         verdict.reason = "pairwise_tie"
         verdict.note = f"No candidate beats every rival: some pair among {listed(named(profile, top))} is level."
@@ -30,7 +30,7 @@ def condorcet(profile: Profile, context: RuleContext[Options]) -> Verdict:
     return verdict
 
 
-def _in_words(cycle: list[str]) -> str:
+def _describe_cycle(cycle: list[str]) -> str:
     if len(cycle) > _LONGEST_CYCLE_IN_A_NOTE:
         return f"{listed(cycle)} beat one another in a cycle"
     first, *others = map(quote, cycle)

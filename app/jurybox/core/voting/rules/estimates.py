@@ -26,8 +26,8 @@ def estimate_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The weighted median. The winner is its text."""
     verdict = _by_average(profile, median)
     verdict.could_change = lambda: (
-        pulled_median(_sample(profile), -profile.missing_weight)
-        != pulled_median(_sample(profile), profile.missing_weight)
+        pulled_median(_weighted_estimates(profile), -profile.missing_weight)
+        != pulled_median(_weighted_estimates(profile), profile.missing_weight)
     )
     return verdict
 
@@ -45,10 +45,10 @@ def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verd
     conventions = ["The declared candidates play no part in an estimate."] if profile.candidates else []
     if not profile.votes:
         return Verdict([], conventions=conventions)
-    value = json_number(*average(_sample(profile)).as_integer_ratio())
+    value = json_number(*average(_weighted_estimates(profile)).as_integer_ratio())
     return Verdict([str(value)], conventions=conventions, figure=value)
 
 
-def _sample(profile: Profile) -> Sample:
+def _weighted_estimates(profile: Profile) -> Sample:
     votes = cast(Sequence[NumericEstimate], profile.votes)
     return [(vote.points, vote.unit, weight) for vote, weight in zip(votes, profile.weights, strict=True)]

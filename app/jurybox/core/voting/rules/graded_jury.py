@@ -13,17 +13,17 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
     """The calibration's value and interval. With none that fits, the value is the plain mean of the grades."""
     model, verdict = context.calibration, estimate_mean(replace(profile, weights=[1] * len(profile.votes)), context)
     if model is None or context.scale is None:
-        return _plain(verdict, profile, "There is no calibration for grades yet")
+        return _uncalibrated(verdict, profile, "There is no calibration for grades yet")
     graded = model.grade(profile, context.scale, context.criterion, context.options.coverage)
     if isinstance(graded, str):
-        return _plain(verdict, profile, graded)
+        return _uncalibrated(verdict, profile, graded)
     verdict.winners, verdict.figure = [estimate_text(repr(graded.value))], graded.value
     verdict.note, verdict.conventions = graded.note, [*graded.conventions, *on_own_weights(profile)]
     verdict.fields, verdict.details = {"interval": graded.interval}, {"calibration": model.version}
     return verdict
 
 
-def _plain(mean: Verdict, profile: Profile, cause: str) -> Verdict:
+def _uncalibrated(mean: Verdict, profile: Profile, cause: str) -> Verdict:
     mean.note = f"{cause}, so the value is the judges' mean and there is no interval."
     mean.conventions = [*mean.conventions, *on_own_weights(profile)]
     mean.fields, mean.details = {"interval": None}, {"calibration": None}

@@ -70,7 +70,9 @@ def premise_wise(profile: Profile, context: RuleContext[JudgementOptions]) -> Ve
     verdict.details = count.details()
     if len(count.by_premise) > 1:
         verdict.note = f"The vote is level on {listed([name for name, lead in count.margins.items() if not lead])}."
-    verdict.could_change = lambda: _is_open(conclusion, count.settled(profile.missing_weight), context.budget)
+    verdict.could_change = lambda: _could_go_either_way(
+        conclusion, count.settled(profile.missing_weight), context.budget
+    )
     return verdict
 
 
@@ -81,12 +83,13 @@ def conclusion_wise(profile: Profile, context: RuleContext[JudgementOptions]) ->
     verdict = by_totals(profile, count.totals, profile.unit)
     verdict.details = count.details()
     verdict.could_change = lambda: (
-        gap_can_close(profile, count.totals, profile.missing_weight) and _is_open(conclusion, {}, context.budget)
+        gap_can_close(profile, count.totals, profile.missing_weight)
+        and _could_go_either_way(conclusion, {}, context.budget)
     )
     return verdict
 
 
-def _is_open(conclusion: Conclusion, known: Mapping[str, bool], budget: WorkBudget | None) -> bool | None:
+def _could_go_either_way(conclusion: Conclusion, known: Mapping[str, bool], budget: WorkBudget | None) -> bool | None:
     try:
         return len(possible_values(conclusion, known, budget)) > 1
     except WorkLimitExceeded:
@@ -104,7 +107,7 @@ def as_yes_or_no(profile: Profile, options: JudgementOptions) -> Profile:
     respelt: set[str] = set()
     votes = []
     for vote, position in zip(cast(Sequence[Judgements], profile.votes), profile.positions, strict=True):
-        spellings = _spellings(premises, vote, position)
+        spellings = _match_premise_names(premises, vote, position)
         renamed = {premise: vote.premises[spelling] for premise, spelling in spellings.items()}
         votes.append(Judgements(vote.premises | renamed) if renamed else vote)
         respelt.update(spellings.values())
@@ -123,7 +126,7 @@ def with_conclusions(profile: Profile, options: JudgementOptions) -> Profile:
     return profile.with_votes([Choice(YES if simplified(options.conclusion, vote.premises) else NO) for vote in votes])
 
 
-def _spellings(premises: set[str], vote: Judgements, position: int) -> dict[str, str]:
+def _match_premise_names(premises: set[str], vote: Judgements, position: int) -> dict[str, str]:
     """For each premise that a ballot does not spell exactly, the one name on it that differs only as names may."""
     if not (unjudged := premises - vote.premises.keys()):
         return {}

@@ -61,13 +61,13 @@ def on_own_weights(profile: Profile) -> list[str]:
 
 
 def _equal_pool(profile: Profile) -> Verdict:
-    opinions = [_opinion(vote) for vote in profile.votes]
+    opinions = [_as_probabilities(vote) for vote in profile.votes]
     verdict = linear_pool(profile, opinions, [1] * len(opinions), len(profile.missing))
     verdict.details = {"weights": {voter: 1 for voter in profile.voters if voter is not None}, "calibration": None}
     return verdict
 
 
-def _opinion(vote: Any) -> Distribution:
+def _as_probabilities(vote: Any) -> Distribution:
     if isinstance(vote, Distribution):
         return vote
     chosen = vote.as_choice()

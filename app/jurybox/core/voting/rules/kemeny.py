@@ -25,7 +25,7 @@ def kemeny(profile: Profile, context: RuleContext[Options]) -> Verdict:
     # Every optimal order keeps the Smith tiers in their order, so each is solved apart.
     tiers: list[list[int]] = []
     for members in smith_tiers(margins):
-        tiers.extend([members[at] for at in tier] for tier in _places(margins_among(margins, members), budget))
+        tiers.extend([members[at] for at in tier] for tier in _optimal_places(margins_among(margins, members), budget))
         if len(tiers[-1]) > 1:
             verdict = Verdict(named(profile, tiers[0]), note="Several orders are optimal, so none is given.")
             break
@@ -52,7 +52,7 @@ def _steps_among(size: int) -> int:
     return (size << size) // 4
 
 
-def _places(margins: Matrix, budget: WorkBudget) -> list[list[int]]:
+def _optimal_places(margins: Matrix, budget: WorkBudget) -> list[list[int]]:
     """Who takes each place of an optimal order, down to the first place that several could take."""
     size = len(margins)
     if not any(map(any, margins)):

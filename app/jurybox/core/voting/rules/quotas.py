@@ -24,7 +24,7 @@ from jurybox.core.voting.rules.plurality import choice_totals
 _SHARE = r"^ *([0-9]{1,30} */ *0{0,9}[1-9][0-9]{0,29}|[0-9]{1,30}(\.[0-9]{1,30})?) *$"
 
 
-def _share(value: str | Written) -> Fraction:
+def _share_as_fraction(value: str | Written) -> Fraction:
     return Fraction(value.replace(" ", "")) if isinstance(value, str) else fraction(value)
 
 
@@ -32,7 +32,7 @@ def _read_share(value: object) -> str | Written:
     if isinstance(value, str) and not re.fullmatch(_SHARE, value):
         raise InvalidInput.at((), f"A share is a number or a fraction like '2/3', not {quote(value)}.")
     share = value if isinstance(value, str) else read_number(value)
-    if not 0 < _share(share) <= 1:
+    if not 0 < _share_as_fraction(share) <= 1:
         raise InvalidInput.at((), f"A share must be above 0 and at most 1, not {quote(value)}.")
     return share
 
@@ -55,7 +55,7 @@ class ThresholdOptions(AnswerOptions):
     )
 
     @model_validator(mode="after")
-    def _one_bar(self) -> Self:
+    def _check_one_threshold(self) -> Self:
         if (self.min_weight is None) == (self.min_share is None):
             raise InvalidInput.at((), "The rule 'threshold' needs exactly one of min_weight and min_share.")
         if self.min_weight is not None and self.min_weight <= 0:
@@ -65,12 +65,16 @@ class ThresholdOptions(AnswerOptions):
 
 def majority(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """More than half the weight of the counted and missing seats."""
-    return _quota(profile, lambda weight, seats: 2 * weight > seats, "no_majority", "more than half of {seats}")
+    return _plurality_with_quota(
+        profile, lambda weight, seats: 2 * weight > seats, "no_majority", "more than half of {seats}"
+    )
 
 
 def unanimity(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """The whole weight of the counted and missing seats."""
-    return _quota(profile, lambda weight, seats: weight == seats, "threshold_not_met", "the whole of {seats}")
+    return _plurality_with_quota(
+        profile, lambda weight, seats: weight == seats, "threshold_not_met", "the whole of {seats}"
+    )
 
 
 def threshold(profile: Profile, context: RuleContext[ThresholdOptions]) -> Verdict:
@@ -78,15 +82,19 @@ def threshold(profile: Profile, context: RuleContext[ThresholdOptions]) -> Verdi
     least, share = context.options.min_weight, context.options.min_share
     if least is not None:
         bar = fraction(least) * profile.unit
-        return _quota(profile, lambda weight, _: weight >= bar, "threshold_not_met", f"a weight of at least {least}")
+        return _plurality_with_quota(
+            profile, lambda weight, _: weight >= bar, "threshold_not_met", f"a weight of at least {least}"
+        )
     assert share is not None
-    part = _share(share)
-    return _quota(
+    part = _share_as_fraction(share)
+    return _plurality_with_quota(
         profile, lambda weight, seats: weight >= part * seats, "threshold_not_met", f"at least {share} of {{seats}}"
     )
 
 
-def _quota(profile: Profile, clears: Callable[[Fraction, int], bool], reason: Reason, bar: str) -> Verdict:
+def _plurality_with_quota(
+    profile: Profile, clears: Callable[[Fraction, int], bool], reason: Reason, bar: str
+) -> Verdict:
     totals, parts = choice_totals(profile)
     missing = profile.missing_weight
     seats = sum(profile.weights) + missing

@@ -50,17 +50,17 @@ def _one_branch(margins: Matrix, places: list[int]) -> tuple[list[list[int]], bo
     forked = False
     for members in smith_tiers(margins):
         members.sort(key=places.__getitem__)
-        above, forked_here = _lock(margins_among(margins, members))
+        above, forked_here = _lock_victories(margins_among(margins, members))
         forked |= forked_here
         left = (1 << len(members)) - 1
         while left:
-            top = [member for member in _bits(left) if above[member] & left == 1 << member]
+            top = [member for member in _set_bits(left) if above[member] & left == 1 << member]
             tiers.append([members[member] for member in top])
             left -= sum(1 << member for member in top)
     return tiers, forked
 
 
-def _lock(margins: Matrix) -> tuple[list[int], bool]:
+def _lock_victories(margins: Matrix) -> tuple[list[int], bool]:
     """For each candidate, the bit set of itself and those locked above it; and whether an equal margin blocked one.
 
     Of equal margins, the one with the earlier winner goes first, and then the one with the later loser.
@@ -76,14 +76,14 @@ def _lock(margins: Matrix) -> tuple[list[int], bool]:
                 forked = True
                 continue
             raised, lowered = above[winner] & ~above[loser], below[loser] & ~below[winner]
-            for candidate in _bits(raised):
+            for candidate in _set_bits(raised):
                 below[candidate] |= lowered
-            for candidate in _bits(lowered):
+            for candidate in _set_bits(lowered):
                 above[candidate] |= raised
     return above, forked
 
 
-def _bits(bit_set: int) -> Iterator[int]:
+def _set_bits(bit_set: int) -> Iterator[int]:
     while bit_set:
         lowest = bit_set & -bit_set
         yield lowest.bit_length() - 1

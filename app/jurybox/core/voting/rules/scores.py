@@ -28,7 +28,7 @@ def score_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
     verdict = _by_average(profile, median)
 
     def pulled(pull: int) -> list[Fraction | float]:
-        return [pulled_median(sample, pull) if sample else math.inf for sample in _samples(profile)]
+        return [pulled_median(sample, pull) if sample else math.inf for sample in _scores_by_candidate(profile)]
 
     verdict.could_change = lambda: (
         not profile.declared
@@ -39,7 +39,7 @@ def score_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verdict:
     """A candidate that nobody scored has a null score, and comes last."""
-    averages = [average(sample) if sample else None for sample in _samples(profile)]
+    averages = [average(sample) if sample else None for sample in _scores_by_candidate(profile)]
     scored = {candidate: value for candidate, value in enumerate(averages) if value is not None}
     candidates = list(scored)
     tiers = [[candidates[at] for at in tier] for tier in descending(list(scored.values()))]
@@ -52,7 +52,7 @@ def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verd
     return verdict
 
 
-def _samples(profile: Profile) -> Iterator[Sample]:
+def _scores_by_candidate(profile: Profile) -> Iterator[Sample]:
     """Each candidate's scores in turn."""
     ballots = list(zip(cast(Sequence[Scores], profile.votes), profile.weights, strict=True))
     for candidate in range(len(profile.candidates)):

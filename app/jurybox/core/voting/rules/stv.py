@@ -37,9 +37,9 @@ def stv(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
         if tied and fork is None:
             fork, places = current, precedence(profile, context)
         losers = [max(tied, key=places.__getitem__)] if tied else lowest
-        rounds.append(_describe(profile, current, unit, losers, tied))
+        rounds.append(_describe_round(profile, current, unit, losers, tied))
         current = runoff.without(current, losers, budget)
-    rounds.append(_describe(profile, current, unit, [], []))
+    rounds.append(_describe_round(profile, current, unit, [], []))
 
     mode = context.options.internal_ties
     if fork is not None and mode == "all":
@@ -54,19 +54,19 @@ def stv(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
         ]
     verdict.could_change = lambda: (
         False
-        if _is_safe(profile, runoff, first)
+        if _lead_is_safe(profile, runoff, first)
         else upset_found(profile, verdict, lambda changed: stv(changed, context))
     )
     return verdict
 
 
-def _describe(profile: Profile, current: Round, unit: int, losers: list[int], tied: list[int]) -> dict[str, Any]:
+def _describe_round(profile: Profile, current: Round, unit: int, losers: list[int], tied: list[int]) -> dict[str, Any]:
     names = profile.candidates
     scores = {names[c]: votes if unit == 1 else json_number(votes, unit) for c, votes in current.tally.items()}
     return {"scores": scores, "eliminated": named(profile, losers), "tied_for_last": named(profile, tied)}
 
 
-def _is_safe(profile: Profile, runoff: Runoff, first: Round) -> bool:
+def _lead_is_safe(profile: Profile, runoff: Runoff, first: Round) -> bool:
     """Do the leader's first-round votes exceed what any rival could gather with the missing seats' help?"""
     leader = max(first.tally, key=first.tally.__getitem__)
     lead, missing = first.tally[leader], profile.missing_weight * runoff.parts
