@@ -1,6 +1,7 @@
-"""The pure core: ballots in, an honest result out.
+"""Voting with no I/O: this package validates an election's ballots and counts them under a rule.
 
-request → `read_contest` → one indexed `Profile` → a `Rule` of the table → `count` → `Result`
+`read_contest` turns a request into a `Contest`, which holds a `Profile` (the ballots, over numbered candidates) and a
+`Rule` from the registry. `count` turns the contest into a `Result`, and `tally` does both steps.
 """
 
 from jurybox.core.errors import Fault, InvalidInput

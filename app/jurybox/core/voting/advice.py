@@ -1,4 +1,4 @@
-"""Which rule suits a decision, and whether it should be a vote at all."""
+"""Advice on which voting rule suits a decision, and on whether it should be a vote at all."""
 
 from typing import Annotated, Literal
 
@@ -10,7 +10,7 @@ from jurybox.core.voting.validation import StrictModel, validate
 
 
 class AdviceRequest(StrictModel):
-    """Three facts about a decision."""
+    """The three facts about a decision that the advice depends on."""
 
     species: Literal["judgement", "preference", "hybrid"] = Field(
         description="A `judgement` has a right answer, a `preference` has none, and a `hybrid` mixes the two."
@@ -20,7 +20,7 @@ class AdviceRequest(StrictModel):
 
 
 class Advice(TypedDict):
-    """A rule to start from."""
+    """The recommended rule, the reason for it, and cautions about using it."""
 
     rule: Annotated[RuleName | None, Field(description="Null where the decision should not be a vote.")]
     why: str
@@ -49,13 +49,14 @@ _INSTEAD = [
 
 
 def advise(data: object) -> Advice:
-    """Advise on a request given as plain JSON data, or raise InvalidInput."""
+    """Recommend a voting rule for an `AdviceRequest` given as plain JSON data, or raise InvalidInput."""
     request = validate(AdviceRequest, data)
     rule, why = _choose_rule(request)
     return Advice(rule=rule, why=why, cautions=_cautions(request, rule) if rule else _INSTEAD.copy())
 
 
 def _choose_rule(request: AdviceRequest) -> tuple[str | None, str]:
+    """Return the name of the rule to recommend, or None where nobody should vote, and the reason in words."""
     match request.species, request.options, request.stakes:
         case "judgement", 2, False:
             return "majority", (
@@ -90,6 +91,7 @@ def _choose_rule(request: AdviceRequest) -> tuple[str | None, str]:
 
 
 def _cautions(request: AdviceRequest, rule: str) -> list[str]:
+    """Return the warnings that apply to making this decision under the recommended rule."""
     has_facts = request.species != "preference"
     applies = {
         _INTEREST: has_facts and request.stakes,

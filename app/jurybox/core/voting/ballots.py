@@ -1,7 +1,7 @@
-"""Ballots and profiles as they are written on the wire.
+"""The schema of ballots and profiles, as callers write them in JSON.
 
-These types are the schema. A profile may hold 100,000 ballots, so `reading` checks and indexes them in
-one pass, where pydantic would first copy every one.
+A profile may hold 100,000 ballots, so the package `reading` checks and indexes them in one pass. Pydantic would first
+copy every one.
 """
 
 from typing import Annotated, Any, Literal
@@ -29,11 +29,12 @@ KIND_OF_FIELD: dict[str, BallotKind] = {
     "abstain": "abstain",
     "failed": "failed",
 }
+"""Maps each field that can hold a ballot's vote to the kind of ballot that it makes."""
 
 
 @with_config(STRICT)
 class Comparison(TypedDict):
-    """One sitting on a pair of candidates."""
+    """One comparison of a pair of candidates, in the order shown, with its winner."""
 
     first: Annotated[str, Field(description="The candidate shown first.")]
     second: Annotated[str, Field(description="The candidate shown second.")]
@@ -78,17 +79,19 @@ class Ballot(TypedDict, total=False):
 
 
 def _require_list(value: object) -> list[Any]:
+    """Return the ballots unchanged if they are a list, without checking its elements, or raise InvalidInput."""
     if not isinstance(value, list):
         raise InvalidInput.at((), f"A list of ballots is expected, not {quote(value)}.")
     return value
 
 
 def _unchanged(value: object) -> Any:
+    """Return the value as it is, so that pydantic does not copy the ballots when it serialises them."""
     return value
 
 
 class ProfileRequest(StrictModel):
-    """The candidates and the ballots."""
+    """An election's candidates and ballots, as a caller sends them."""
 
     # Validating this model does not look inside the ballots: `read_profile` and `read_contest` do.
     candidates: list[str] | None = Field(

@@ -5,5 +5,8 @@ from hashlib import sha256
 
 
 def shuffled(names: Iterable[str], seed: int, purpose: str) -> list[str]:
-    """The names in an order that depends on the seed and the purpose alone, not on the order given or on Python."""
+    """Return the names in a random order that depends only on the seed and the purpose.
+
+    The order is that of a hash, so neither the order given nor the version of Python affects it.
+    """
     return sorted(names, key=lambda name: sha256(f"{purpose}:{seed}:{name}".encode()).digest())

@@ -1,4 +1,4 @@
-"""Which kinds of ballot each way of reading accepts, and what to tell the caller about it."""
+"""The conversions between the kind of ballot that a voter cast and the form of vote that a rule counts."""
 
 from typing import Literal
 
@@ -9,6 +9,7 @@ from jurybox.core.voting.votes import Kind, Ranking, Scores
 Reading = Literal[
     "choice", "ranking", "pairs", "approval", "distribution", "opinion", "scores", "estimate", "judgements"
 ]
+"""The form of vote that a rule counts. Ballots of other kinds are converted to it where that is possible."""
 
 _BY_SITTINGS = "Comparisons were read as a vote for the one that won more sittings; a flip or a draw shares the vote."
 _AS_CHOICE: dict[Kind, str | None] = {
@@ -50,11 +51,14 @@ CONVERSIONS: dict[Reading, dict[Kind, str | None]] = {
     "estimate": {"estimate": None},
     "judgements": {"judgement": None},
 }
-"""For each reading, the kinds that it accepts, each with the convention that its conversion adds to a result."""
+"""Maps each reading to the kinds of ballot that it accepts.
+
+Each kind has the sentence that its conversion adds to a result's `conventions`, or None where nothing is converted.
+"""
 
 
 def check_readable(profile: Profile, reading: Reading, rule: str) -> None:
-    """Refuse the first ballot that does not convert to this reading."""
+    """Raise InvalidInput at the first ballot that cannot be converted to the form of vote that a rule counts."""
     accepted = CONVERSIONS[reading]
     for kind, position in profile.kinds.items():
         if kind not in accepted:
@@ -69,7 +73,7 @@ def check_readable(profile: Profile, reading: Reading, rule: str) -> None:
 
 
 def conversions_used(profile: Profile, reading: Reading) -> list[str]:
-    """A sentence for each conversion that reading this profile takes."""
+    """Return one sentence for each conversion that the profile's ballots undergo to be counted in this form."""
     sentences = [sentence for kind, sentence in CONVERSIONS[reading].items() if sentence and kind in profile.kinds]
     size, votes = len(profile.candidates), profile.votes
     if reading in ("ranking", "pairs") and [1 for vote in votes if type(vote) is Ranking and len(vote.order) < size]:

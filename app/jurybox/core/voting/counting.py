@@ -1,4 +1,4 @@
-"""From a contest to its result: the rule's verdict, then quorum, veto, turnout, tie-break and note."""
+"""The count of an election: the rule's verdict, followed by quorum, veto, turnout, tie-break and note."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -29,7 +29,11 @@ def tally(request: object, *, limits: Limits = DEFAULT_LIMITS, draw_seed: Callab
 
 
 def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel | None = None) -> Result:
-    """Count a contest. The same arguments always give the same result; a seed in the request outranks `seed`."""
+    """Count a validated election under its rule, and return the whole result.
+
+    The same arguments always give the same result. A seed in the request is used in preference to `seed`. Only rule
+    `jury` uses `calibration`.
+    """
     request, profile, rule = contest.request, contest.profile, contest.rule
     if seed is None and contest.needs_seed:
         raise InvalidInput.at(("seed",), "A random choice needs a seed.")
@@ -82,7 +86,10 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
 
 
 def _with_quorum(verdict: Verdict, ballots: int, quorum: int) -> Verdict:
-    """Too few ballots elect nobody, whatever the rule made of them."""
+    """Return the verdict with its winners removed if no ballots, or fewer than the quorum, were counted.
+
+    A verdict that has neither winners nor a reason is given the reason `threshold_not_met`.
+    """
     if not ballots:
         return replace(
             verdict,
@@ -104,6 +111,7 @@ def _with_quorum(verdict: Verdict, ballots: int, quorum: int) -> Verdict:
 
 
 def _turnout(contest: Contest, verdict: Verdict) -> Turnout:
+    """Count the seats in each state, and work out whether the failed and unheard ones could change the winners."""
     profile = contest.profile
     states = [seat.state for seat in profile.absent]
     ballots, failed, unheard = len(profile.votes), states.count("failed"), states.count("unheard")
@@ -121,7 +129,10 @@ def _turnout(contest: Contest, verdict: Verdict) -> Turnout:
 
 
 def _drop_bulky_details(result: Result) -> None:
-    """These repeat every name once for each candidate, which for a thousand long names is gigabytes of JSON."""
+    """Set the result's `details.pairwise` and `details.rounds` to null, and say so in its conventions.
+
+    They repeat every name once for each candidate, which for a thousand long names is gigabytes of JSON.
+    """
     for key in ("pairwise", "rounds"):
         if key in result["details"]:
             result["details"][key] = None
@@ -129,6 +140,7 @@ def _drop_bulky_details(result: Result) -> None:
 
 
 def _status(verdict: Verdict) -> Status:
+    """Return the status of the result: `no_winner`, `escalate`, `decided` for one winner, or `tie` for several."""
     if not verdict.winners:
         return "no_winner"
     if verdict.reason is not None:
@@ -137,12 +149,14 @@ def _status(verdict: Verdict) -> Status:
 
 
 def _pick_winner(winners: list[str], tie_break: TieBreak, seed: int) -> str | None:
+    """Return the one winner to act on, after any tie-break. Return None for no winners, or an unbroken tie."""
     if not winners or (len(winners) > 1 and tie_break == "none"):
         return None
     return shuffled(winners, seed, "winner")[0] if tie_break == "random" else winners[0]
 
 
 def _note(verdict: Verdict, status: Status, winner: str | None, tie_break: TieBreak, turnout: Turnout) -> str | None:
+    """Write the result's note from any tie, the rule's own note, and whether missing seats could change it."""
     sentences = []
     if status == "tie":
         picked = "" if winner is None else f"; the {tie_break} tie-break picked {quote(winner)}"

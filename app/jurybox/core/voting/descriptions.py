@@ -1,4 +1,4 @@
-"""The rule table as callers read it."""
+"""Descriptions of the voting rules, as the API and the MCP tools list them."""
 
 from typing import Annotated, Any
 
@@ -24,11 +24,12 @@ class RuleDescription(TypedDict):
 
 
 def describe_rules() -> list[RuleDescription]:
-    """Every rule, in the table's order."""
+    """Return a description of every voting rule, in the order of the registry."""
     return [_describe(rule) for rule in RULES.values()]
 
 
 def _describe(rule: Rule[Any]) -> RuleDescription:
+    """Return a rule's public description: its summary, ballots, schema of options, axioms and weakness."""
     kinds: list[BallotKind] = list(CONVERSIONS[rule.reads])
     return {
         "name": rule.name,

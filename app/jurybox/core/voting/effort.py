@@ -1,4 +1,4 @@
-"""What counts cost. A step is about a tenth of a microsecond, as in `WorkBudget`."""
+"""Estimates of the work in a count, in the steps of a `WorkBudget`. A step is about a tenth of a microsecond."""
 
 from typing import Any
 
@@ -8,7 +8,10 @@ from jurybox.core.voting.votes import Approval, Comparisons, Distribution, Judge
 
 
 def counting_steps(profile: Profile, rule: Rule[Any]) -> int:
-    """An election's count and its result, less any search. Known before the count begins."""
+    """Estimate the steps needed to count an election and build its result, not including any search by the rule.
+
+    The figure is known before the count begins.
+    """
     size, ballots = len(profile.candidates), len(profile.votes)
     marks = ballots if profile.kinds.keys() <= {"choice"} and rule.reads != "scores" else ballots * size
     steps = 1_000 + 30 * (size + ballots + len(profile.absent)) + marks
@@ -20,12 +23,12 @@ def counting_steps(profile: Profile, rule: Rule[Any]) -> int:
 
 
 def reading_steps(profile: Profile) -> int:
-    """One pass over every mark of every ballot."""
+    """Estimate the steps needed for one pass over every entry of every ballot."""
     return (200 + 20 * len(profile.candidates) + sum(map(_vote_steps, profile.votes))) * _weight_slowdown(profile)
 
 
 def pairwise_steps(profile: Profile) -> int:
-    """Comparing every pair on every ballot, which is done in bulk."""
+    """Estimate the steps needed to compare every pair of candidates on every ballot, which is done in bulk."""
     ranked = sum([not isinstance(vote, Comparisons) for vote in profile.votes])
     pairs = len(profile.candidates) ** 2
     in_bulk = (ranked + 100) * pairs * (3 + max(profile.weights, default=0).bit_length() // 35) // 300
@@ -33,7 +36,10 @@ def pairwise_steps(profile: Profile) -> int:
 
 
 def rule_steps(profile: Profile, rule: Rule[Any]) -> int:
-    """A count, less any search, for which the rule spends by itself."""
+    """Estimate the steps that the rule's own function takes on a profile, not including any search.
+
+    A rule that searches charges the budget for that itself.
+    """
     size, ballots = len(profile.candidates), len(profile.votes)
     match rule.reads:
         case "pairs":
@@ -48,16 +54,20 @@ def rule_steps(profile: Profile, rule: Rule[Any]) -> int:
 
 
 def spelling_steps(profile: Profile) -> int:
-    """Writing every name once, priced so that no part of a reply passes a few tens of megabytes."""
+    """Return the steps charged for writing every candidate's name once in a reply.
+
+    The price is set so that no part of a reply can pass a few tens of megabytes.
+    """
     return sum([len(name) // 2 + 1 for name in profile.candidates])
 
 
 def _weight_slowdown(profile: Profile) -> int:
-    """Exact arithmetic slows as the weights get finer."""
+    """Return the factor by which very precise weights, which are long integers, slow down exact arithmetic."""
     return 1 + max(profile.weights, default=0).bit_length() // 300
 
 
 def _vote_steps(vote: Vote) -> int:
+    """Estimate the steps needed to read one vote, from its kind and its number of entries."""
     match vote:
         case Ranking(order, ties):
             return 6 + len(order) * (4 if ties else 1)

@@ -15,7 +15,7 @@ from pydantic import PlainValidator, WithJsonSchema
 from jurybox.core.errors import InvalidInput, quote
 
 Written = int | float | Decimal
-"""A JSON number as parsed. A float stands for its shortest decimal form."""
+"""A JSON number as parsed. A float stands for the shortest decimal that rounds to it."""
 
 MOST_DIGITS = 100
 MOST_WEIGHT = 10**12
@@ -25,7 +25,10 @@ _BILLION = 10**9
 
 
 def read_number(value: object) -> Written:
-    """Accept a finite number within a double's range and of bounded length, so that arithmetic on it stays cheap."""
+    """Validate a number: it must be finite, within a double's range, and of at most `MOST_DIGITS` digits.
+
+    Those bounds keep exact arithmetic on it cheap. Anything else raises InvalidInput.
+    """
     if isinstance(value, float) and math.isfinite(value):
         return float(value)
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
@@ -46,7 +49,7 @@ def read_number(value: object) -> Written:
 
 
 def read_weight(value: object) -> Written:
-    """Accept a voter's weight."""
+    """Validate a voter's weight, which must be above 0 and at most `MOST_WEIGHT`, or raise InvalidInput."""
     weight = read_number(value)
     if not 0 < weight <= MOST_WEIGHT:
         raise InvalidInput.at((), f"A weight must be above 0 and at most 1e12, not {quote(weight)}.")
@@ -54,7 +57,7 @@ def read_weight(value: object) -> Written:
 
 
 def read_chance(value: object) -> Written:
-    """Accept a number strictly between 0 and 1."""
+    """Validate a probability, which must lie strictly between 0 and 1, or raise InvalidInput."""
     chance = read_number(value)
     if not 0 < chance < 1:
         raise InvalidInput.at((), f"The number must lie strictly between 0 and 1, not {quote(chance)}.")
@@ -62,6 +65,7 @@ def read_chance(value: object) -> Written:
 
 
 def _number_schema(**bounds: float) -> WithJsonSchema:
+    """Return the pydantic annotation that describes a field in JSON Schema as a number with these bounds."""
     return WithJsonSchema({"type": "number", **bounds})
 
 
@@ -72,12 +76,15 @@ Chance = Annotated[Any, PlainValidator(read_chance), _number_schema(exclusiveMin
 
 
 def fraction(value: Written) -> Fraction:
-    """The exact value of the decimal that was written."""
+    """Return the exact value of the decimal that the caller wrote, so that the float 0.1 gives 1/10."""
     return Fraction(*_ratio(value))
 
 
 def scaled(values: Collection[Written]) -> tuple[list[int], int]:
-    """The values as integers, and the unit: each value is exactly its integer divided by the unit."""
+    """Return the values as integers over a common denominator, and that denominator, which is called the unit.
+
+    Each value is exactly its integer divided by the unit: 0.5 and 0.25 give ([2, 1], 4).
+    """
     # No two decimals of up to 15 digits share a float, so billionths that give a float back are what was written.
     unit = _BILLION
     integers = [
@@ -94,20 +101,21 @@ def scaled(values: Collection[Written]) -> tuple[list[int], int]:
 
 
 def _ratio(value: Written) -> tuple[int, int]:
+    """Return the numerator and denominator of a number, taking a float as its shortest decimal form."""
     return (Decimal(repr(value)) if isinstance(value, float) else value).as_integer_ratio()
 
 
 def json_number(numerator: int, denominator: int) -> float:
-    """A ratio for a reply: an integer where it is one that fits 64 bits, else the nearest float."""
+    """Return a ratio as a number for a reply: an integer if it is whole and fits 64 bits, else the nearest float."""
     whole, remainder = divmod(numerator, denominator)
     return whole if not remainder and whole.bit_length() < 64 else numerator / denominator
 
 
 def log(value: Fraction) -> float:
-    """The natural logarithm, also of a value too near 0 for a float."""
+    """Return the natural logarithm of a fraction, even of one that is too near 0 for a float."""
     return math.log(value.numerator) - math.log(value.denominator)
 
 
 def rounded(value: float) -> float:
-    """A floating-point result without the last digits, which differ from one machine to another."""
+    """Round a float to 12 significant digits, since its last digits differ from one machine to another."""
     return float(f"{value:.12g}") + 0.0

@@ -14,6 +14,7 @@ from jurybox.core.voting.validation import StrictModel
 from jurybox.core.voting.votes import Approval, Comparisons, Judgements, NumericEstimate, Scores, Vote
 
 Top = Annotated[int, Field(ge=1, le=1_000_000)]
+"""The number of candidates that a request wants on its short list."""
 
 _FATES = {
     "counted": "vetoed it",
@@ -22,6 +23,7 @@ _FATES = {
     "unheard": "went unheard",
     "absent": "sent no ballot",
 }
+"""Maps the state of a veto holder's seat to the words that a result's note uses for it."""
 
 
 class Veto(StrictModel):
@@ -33,25 +35,28 @@ class Veto(StrictModel):
 
 @dataclass(frozen=True, slots=True)
 class UpheldVeto:
-    """A veto that holds in one election."""
+    """A veto that blocks a candidate in one election, because some of its holders did not back that candidate."""
 
     candidate: str
     holders: dict[str, str]
-    """The voters who did not back the candidate, each with the state of its seat, or `absent`."""
+    """Maps each holder who did not back the candidate to the state of its seat, or to `absent` if it has none."""
 
     @property
     def is_unheard(self) -> bool:
-        """Might one of them still be asked?"""
+        """Return whether some holder of the veto has not been heard from, and so might still be asked."""
         return not {"unheard", "absent"}.isdisjoint(self.holders.values())
 
     @property
     def is_final(self) -> bool:
-        """Does it stand whatever the missing seats would have said?"""
+        """Return whether the veto stands whatever the missing seats would say, since a holder voted or abstained."""
         return not {"counted", "abstained"}.isdisjoint(self.holders.values())
 
 
 def find_block(profile: Profile, voters: list[str], candidate: str) -> UpheldVeto | None:
-    """None where all the voters backed the candidate, which is one of the profile's."""
+    """Return the veto that these voters uphold against a candidate, or None if each voted for it alone.
+
+    The candidate must be one of the profile's.
+    """
     guarded = profile.candidates.index(candidate)
     votes = dict(zip(profile.voters, profile.votes, strict=True))
     states = {seat.voter: seat.state for seat in profile.absent}
@@ -64,6 +69,7 @@ def find_block(profile: Profile, voters: list[str], candidate: str) -> UpheldVet
 
 
 def _backs_only(vote: Vote, candidate: int, candidates: int) -> bool:
+    """Return whether a vote puts this candidate alone in first place. `candidates` is how many there are."""
     match vote:
         case Approval(approved):
             return approved == (candidate,)
@@ -78,7 +84,10 @@ def _backs_only(vote: Vote, candidate: int, candidates: int) -> bool:
 
 
 def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
-    """Nobody wins where the blocked candidate would have. The runner-up is not promoted: it did not win the vote."""
+    """Return the verdict with no winners if the vetoed candidate was among them.
+
+    The runner-up is not promoted, because it did not win the vote.
+    """
     if block.candidate not in verdict.winners:
         if not block.is_final:
             return verdict
@@ -91,6 +100,7 @@ def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
     )
 
     def could_elect() -> bool | None:
+        """Return whether the missing seats could lift the veto, or None if they might also change who leads."""
         if verdict.could_change() is not False:
             return None
         return not block.is_final and "absent" not in block.holders.values()
@@ -107,7 +117,10 @@ def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
 
 
 def short_list(tiers: list[list[str]], size: int, block: UpheldVeto | None) -> ShortList:
-    """The best `size` of an order, less any blocked candidate. A tie across the cut is shown, never broken."""
+    """Return the best `size` candidates of an order, leaving out any vetoed candidate.
+
+    Candidates who tie for the last places are listed as `tied`. The tie is never broken.
+    """
     selected: list[str] = []
     for tier in tiers:
         eligible = [name for name in tier if block is None or name != block.candidate]

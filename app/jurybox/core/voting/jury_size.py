@@ -1,4 +1,4 @@
-"""How many jurors a yes-or-no question is worth: Condorcet's jury theorem, and where it stops."""
+"""The number of jurors that a yes-or-no question is worth, by Condorcet's jury theorem and its known limits."""
 
 from collections.abc import Iterator
 from decimal import Context, Decimal, localcontext
@@ -21,6 +21,8 @@ _ARITHMETIC = Context(prec=MOST_DIGITS + 20, Emin=-(10**8))
 
 
 def _decimal_between(least: int, most: int) -> PlainValidator:
+    """Return a pydantic validator that reads a number from `least` to `most` as an exact Decimal."""
+
     def read(value: object) -> Decimal:
         if not least <= (number := read_number(value)) <= most:
             raise InvalidInput.at((), f"The number must be from {least} to {most:,}, not {quote(number)}.")
@@ -35,7 +37,7 @@ Cost = Annotated[Decimal, _decimal_between(0, _MOST_COST)]
 
 
 class JurySizeRequest(StrictModel):
-    """What is known of the jurors, and what is asked."""
+    """The jurors' accuracy, correlation and costs, with the size or the target accuracy to assess."""
 
     accuracy: Rate = Field(description="How often one juror is right; with `hard_share`, on the easy questions.")
     size: int | None = Field(default=None, ge=1, le=LARGEST, description="The jury to assess.")
@@ -48,6 +50,7 @@ class JurySizeRequest(StrictModel):
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
+        """Refuse a field that lacks its partner field, or a correlation that is impossible for so many jurors."""
         for pair in ("cost_per_vote", "cost_per_error"), ("hard_share", "hard_accuracy"):
             for given, needed in pair, pair[::-1]:
                 if getattr(self, given) is not None and getattr(self, needed) is None:
@@ -59,7 +62,7 @@ class JurySizeRequest(StrictModel):
 
 
 class CurvePoint(TypedDict):
-    """A jury of one size."""
+    """The accuracy, effective size and expected cost of a jury of one size."""
 
     size: int
     majority_accuracy: float
@@ -68,7 +71,10 @@ class CurvePoint(TypedDict):
 
 
 class JurySize(TypedDict):
-    """A figure is null where its inputs were not given, or where `notes` says that there is none."""
+    """The accuracy of a jury, and the sizes worth choosing.
+
+    A figure is null where its inputs were not given, or where `notes` says that there is none.
+    """
 
     majority_accuracy: Annotated[float | None, Field(description="Of `size` independent jurors; a split counts ½.")]
     effective_size: Annotated[float | None, Field(description="The independent jurors that `size` are worth.")]
@@ -80,12 +86,13 @@ class JurySize(TypedDict):
 
 
 def size_jury(data: object) -> JurySize:
-    """Answer a request given as plain JSON data, or raise InvalidInput."""
+    """Work out a jury's accuracy and best sizes from a `JurySizeRequest` as plain JSON data, or raise InvalidInput."""
     with localcontext(_ARITHMETIC):
         return _size_jury(validate(JurySizeRequest, data))
 
 
 def _size_jury(request: JurySizeRequest) -> JurySize:
+    """Compute the majority's accuracy at every odd size, and from that curve the sizes that the request asks for."""
     steps = list(_accuracy_gains(request.accuracy))
     if request.hard_share is not None and request.hard_accuracy is not None:
         hard_steps = zip(steps, _accuracy_gains(request.hard_accuracy), strict=True)
@@ -99,6 +106,7 @@ def _size_jury(request: JurySizeRequest) -> JurySize:
         cheapest = _cheapest_size(steps, request.cost_per_vote, request.cost_per_error)
 
     def point(size: int) -> CurvePoint:
+        """Return the accuracy, effective size and expected cost of a jury of this size, odd or even."""
         # An even jury's last vote makes as many ties out of wins as out of losses, so it adds nothing.
         return _point(request, size, accuracies[(size - 1) // 2])
 
@@ -116,9 +124,10 @@ def _size_jury(request: JurySizeRequest) -> JurySize:
 
 
 def _accuracy_gains(right: Decimal) -> Iterator[Decimal]:
-    """One juror's accuracy, and then what each two more add to the majority's.
+    """Yield one juror's accuracy, and then what each further two jurors add to the accuracy of the majority.
 
-    Two more matter only where 2k + 1 jurors were one vote apart, which adds C(2k + 1, k) (pq)^(k + 1) (p − q).
+    With p = `right` and q = 1 − p, two more matter only where 2k + 1 jurors were one vote apart, which adds C(2k + 1,
+    k) (pq)^(k + 1) (p − q).
     """
     yield right
     split = right * (1 - right)
@@ -129,13 +138,18 @@ def _accuracy_gains(right: Decimal) -> Iterator[Decimal]:
 
 
 def _first_to_reach(target: Decimal, accuracies: list[Decimal]) -> int | None:
+    """Return the smallest odd size of jury whose accuracy reaches the target, or None if none does."""
     # Fallible jurors never reach certainty, though their rounded accuracy does.
     reachable = accuracies[:1] if target == 1 else accuracies
     return next((size for size, accuracy in zip(_SIZES, reachable, strict=False) if accuracy >= target), None)
 
 
 def _cheapest_size(steps: list[Decimal], cost_per_vote: Decimal, cost_per_error: Decimal) -> int:
-    """The smallest of the sizes that cost least. Savings are summed afresh from each best, so no tiny one is lost."""
+    """Return the smallest size of jury at which the cost of votes plus the expected cost of errors is least.
+
+    `steps` are the gains from `_accuracy_gains`. Savings are summed afresh from each best size, so that no tiny one is
+    lost.
+    """
     best, saving = 1, Decimal(0)
     for size, gain in zip(_SIZES[1:], steps[1:], strict=True):
         saving += gain * cost_per_error - 2 * cost_per_vote
@@ -145,12 +159,16 @@ def _cheapest_size(steps: list[Decimal], cost_per_vote: Decimal, cost_per_error:
 
 
 def _effective_size(size: int, correlation: Decimal) -> float | None:
-    """None where so many jurors cannot all disagree that much."""
+    """Return how many independent jurors n correlated ones are worth: n / (1 + (n − 1) ρ), by Kish's design effect.
+
+    Return None where the correlation is more negative than is possible among so many jurors.
+    """
     inflation = 1 + (size - 1) * correlation
     return float(size / inflation) if inflation > 0 else None
 
 
 def _point(request: JurySizeRequest, size: int, accuracy: Decimal) -> CurvePoint:
+    """Return the point of the curve for one size of jury, adding its effective size and cost where they apply."""
     accuracy = min(max(accuracy, Decimal(0)), Decimal(1))
     cost = None
     if request.cost_per_vote is not None and request.cost_per_error is not None:
@@ -160,6 +178,7 @@ def _point(request: JurySizeRequest, size: int, accuracy: Decimal) -> CurvePoint
 
 
 def _notes(request: JurySizeRequest, for_target: int | None, cheapest: int | None, best: int) -> Iterator[str]:
+    """Yield sentences that explain why a figure is missing, and where the figures' assumptions fail."""
     if best == 1:
         yield f"No jury of up to {LARGEST:,} such jurors is more accurate than one of them alone."
     if best == LARGEST and request.hard_share is not None:

@@ -1,4 +1,4 @@
-"""How large a request may be."""
+"""The limits on the size of an election's request."""
 
 from dataclasses import dataclass
 
@@ -10,20 +10,21 @@ class Limits:
     ballots: int = 100_000
     candidates: int = 1_000
     cells: int = 10_000_000
-    """Ballots times candidates."""
+    """The most that the number of ballots times the number of candidates may be."""
     name_length: int = 256
     text_length: int = 20_000
-    """An answer or a reason, in characters."""
+    """The most characters in an answer or a reason."""
     metadata_bytes: int = 64 * 1024
     work: int = 300_000_000
     """The steps that one request may take, each about a tenth of a microsecond."""
 
     def spelt(self, name: str) -> str:
-        """A limit with the setting that raises it, for a refusal: "1,000 (JURYBOX_MAX_CANDIDATES)"."""
+        """Format the named limit with the setting that raises it, for an error: "1,000 (JURYBOX_MAX_CANDIDATES)"."""
         return spelt_limit(getattr(self, name), name)
 
 
 def spelt_limit(limit: int, name: str) -> str:
+    """Format a limit's value with the setting that raises it, for an error: "1,000 (JURYBOX_MAX_CANDIDATES)"."""
     return f"{limit:,} (JURYBOX_MAX_{name.upper()})"
 
 

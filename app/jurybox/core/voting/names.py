@@ -1,4 +1,4 @@
-"""When two spellings are one name, and how to speak of names in a sentence."""
+"""Helpers that match different spellings of one name, and that write names and counts into sentences."""
 
 import re
 from collections.abc import Collection, Mapping
@@ -13,7 +13,7 @@ _MOST_LISTED = 5
 
 
 def fold(name: str) -> str:
-    """Equal for names that differ only in surrounding space, Unicode form or case."""
+    """Return a key that is equal for names that differ only in surrounding space, Unicode form or case."""
     if name.isascii():
         return name.strip().lower()
     pieces = _RAISED_OR_LOWERED.split(name)
@@ -22,12 +22,12 @@ def fold(name: str) -> str:
 
 
 def best_spelling(uses: Mapping[str, int]) -> str:
-    """The most frequent spelling, then the shortest, then the first by code point."""
+    """Choose among spellings, given their counts: the most frequent, then the shortest, then by code point."""
     return min(uses, key=lambda spelling: (-uses[spelling], len(spelling), spelling))
 
 
 def listed(names: Collection[str]) -> str:
-    """'a', 'b' and 'c'; of many names, the first few."""
+    """Join names for a sentence, as in "'a', 'b' and 'c'". Of many names, give the first few and count the rest."""
     quoted = [quote(name) for name in islice(names, _MOST_LISTED)]
     if len(names) > _MOST_LISTED:
         quoted.append(f"{len(names) - _MOST_LISTED:,} more")
@@ -35,5 +35,5 @@ def listed(names: Collection[str]) -> str:
 
 
 def counted(number: float, noun: str) -> str:
-    """'1 seat', '3 seats'."""
+    """Format a number with its noun in the singular or the plural, as in "1 seat" or "3 seats"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

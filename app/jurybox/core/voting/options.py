@@ -8,13 +8,13 @@ from jurybox.core.voting.validation import StrictModel
 
 
 class Options(StrictModel):
-    """No options."""
+    """The base of every rule's options. A rule that uses it directly takes none."""
 
     model_config = ConfigDict(frozen=True)
 
 
 class AnswerOptions(Options):
-    """How free-text answers are grouped. Every rule that can read a choice takes these."""
+    """Options that say how free-text answers are grouped. Every rule that can read a choice takes these."""
 
     matching: Literal["normalised", "exact"] = Field(
         default="normalised", description="`normalised` groups answers by meaning; `exact` only trims them."

@@ -18,13 +18,17 @@ _MOST_PAIRS = 3 * 10**10
 
 
 def pairwise_support(profile: Profile) -> Matrix:
-    """`support[a][b]` is the weight that prefers a to b, in the profile's units. Computed once: do not change it."""
+    """Return the head-to-head tallies: `support[a][b]` is the weight that prefers a to b, in the profile's units.
+
+    The matrix is cached on the profile, so callers must not change it.
+    """
     if profile.support is None:
         profile.support = _support(profile)
     return profile.support
 
 
 def _support(profile: Profile) -> Matrix:
+    """Compute the head-to-head tallies afresh, from both the ranked ballots and the ballots of comparisons."""
     size = len(profile.candidates)
     if "pairwise" not in profile.kinds:
         return _ranked_support(profile.rankings(), profile.weights, size)
@@ -39,12 +43,12 @@ def _support(profile: Profile) -> Matrix:
 
 
 def margins_of(support: Matrix) -> Matrix:
-    """`margins[a][b]` is by how much a beats b; negative where it loses."""
+    """Return the margins of head-to-head tallies: `margins[a][b]` is a's lead over b, and negative where a loses."""
     return [list(map(sub, row, column)) for row, column in zip(support, zip(*support, strict=True), strict=True)]
 
 
 def named_support(profile: Profile, support: Matrix) -> dict[str, dict[str, float]]:
-    """The tallies as a reply shows them."""
+    """Return the head-to-head tallies as a reply shows them: by candidates' names, and in the caller's units."""
     names, unit = profile.candidates, profile.unit
     table: dict[str, dict[str, float]] = {}
     for name, row in zip(names, support, strict=True):
@@ -54,7 +58,10 @@ def named_support(profile: Profile, support: Matrix) -> dict[str, dict[str, floa
 
 
 def smith_tiers(margins: Matrix, among: Sequence[int] | None = None) -> list[list[int]]:
-    """The finest partition in which everyone strictly beats everyone in a later part. The first is the Smith set."""
+    """Split the candidates into the most tiers such that each candidate strictly beats all those in later tiers.
+
+    The first tier is the Smith set. If `among` is given, only those candidates are considered.
+    """
     members = range(len(margins)) if among is None else among
     # With 2 points a win and 1 a tie, the top k dominate exactly when they hold all the points that k can.
     points = {a: sum([2 if margins[a][b] > 0 else margins[a][b] == 0 for b in members]) - 1 for a in members}
@@ -69,7 +76,7 @@ def smith_tiers(margins: Matrix, among: Sequence[int] | None = None) -> list[lis
 
 
 def find_cycle(margins: Matrix, among: Sequence[int]) -> list[int] | None:
-    """Candidates of whom each strictly beats the next, and the last the first; None if `among` holds no such cycle."""
+    """Return a majority cycle among some candidates, or None: each strictly beats the next, and the last the first."""
     cleared: set[int] = set()
     for start in among:
         path = {} if start in cleared else {start: iter(among)}
@@ -87,6 +94,7 @@ def find_cycle(margins: Matrix, among: Sequence[int]) -> list[int] | None:
 
 
 def _ranked_support(rankings: Sequence[Ranking], weights: Sequence[int], size: int) -> Matrix:
+    """Return the head-to-head tallies of weighted rankings of `size` candidates, by the faster of two methods."""
     # Plain Python visits only the ranked candidates, so it also wins on short ballots over a large field.
     short = size > _BULK_SPEED_UP and sum([len(r.order) for r in rankings]) * _BULK_SPEED_UP < len(rankings) * size
     if len(rankings) * size * size > _PLAIN_PYTHON_PAIRS and not short:
@@ -100,14 +108,17 @@ def _ranked_support(rankings: Sequence[Ranking], weights: Sequence[int], size: i
             for b in below:
                 row[b] += weight
             below.append(a)
-        for start, stop in ranking.ties:  # These were just counted as if they were in order.
+        for start, stop in ranking.ties:  # Tied candidates were just counted as if in order, so undo that.
             for a, b in combinations(order[start:stop], 2):
                 support[a][b] -= weight
     return support
 
 
 def _ranked_support_in_bulk(rankings: Sequence[Ranking], weights: Sequence[int], size: int) -> Matrix:
-    """The same by matrix products. Weights are cut into digits so small that floating point adds them exactly."""
+    """Return the head-to-head tallies of weighted rankings, computed with NumPy's matrix products.
+
+    Weights are cut into digits so small that floating point adds them exactly.
+    """
     import numpy as np
 
     ballots = len(rankings)

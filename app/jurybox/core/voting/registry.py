@@ -1,4 +1,4 @@
-"""The rule table. It drives the API's enum and descriptions, the docs and the property tests."""
+"""The registry of voting rules. It drives the API's enum and descriptions, the docs and the property tests."""
 
 from dataclasses import replace
 from typing import Any
@@ -281,4 +281,4 @@ _ROWS: list[Rule[Any]] = [
 RULES: dict[str, Rule[Any]] = {rule.name: rule for rule in _ROWS}
 
 GRADED_JURY = replace(RULES["jury"], decide=graded_jury.jury, reads="estimate", adds="value", gives_order=False)
-"""What rule `jury` is in an election with a scale."""
+"""The variant of rule `jury` that counts an election with a scale, whose votes are grades."""

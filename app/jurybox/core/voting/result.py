@@ -23,7 +23,7 @@ TieBreak = Literal["none", "lexicographic", "random"]
 
 
 class Turnout(TypedDict):
-    """What became of the seats, by number rather than weight."""
+    """How many of an election's seats were counted, abstained, failed or went unheard. Weights play no part."""
 
     seats: int
     counted: int
@@ -37,7 +37,7 @@ class Turnout(TypedDict):
 
 
 class ShortList(TypedDict):
-    """The best few candidates."""
+    """The best few candidates, with any who tie for the last places."""
 
     selected: Annotated[list[str], Field(description="Those surely in, best first.")]
     tied: Annotated[list[str], Field(description="Those tied across the cut, sorted by code point.")]
@@ -46,7 +46,7 @@ class ShortList(TypedDict):
 
 @with_config(ConfigDict(extra="allow"))
 class Details(TypedDict, total=False):
-    """The rule's working. Which fields appear depends on the rule."""
+    """The intermediate figures behind a result. Which fields appear depends on the rule."""
 
     pairwise: Annotated[
         dict[str, dict[str, float]] | None, Field(description="`[a][b]` is the weight that prefers a to b.")
@@ -62,7 +62,7 @@ class Details(TypedDict, total=False):
 
 
 class Result(TypedDict):
-    """Who won, if anyone, and everything that a caller needs in order to trust that."""
+    """The result of a count: who won, if anyone, and everything that a caller needs in order to trust that."""
 
     rule: str
     status: Annotated[Status, Field(description="`tie` stands even when a tie-break then picks a winner.")]

@@ -1,4 +1,4 @@
-"""Grades: numbers within an election's `scale`."""
+"""Validation of an election's `scale`, and of grades, which are numbers within that scale."""
 
 from fractions import Fraction
 from typing import Annotated, Any
@@ -14,6 +14,7 @@ _WIDEST = 10**12
 
 
 def _check_ends(ends: list[Any]) -> list[Any]:
+    """Return a scale's [low, high] if low is below high and both are within ±1e12, or raise InvalidInput."""
     low, high = map(fraction, ends)
     if not -_WIDEST <= low < high <= _WIDEST:
         raise InvalidInput.at(
@@ -26,7 +27,7 @@ Scale = Annotated[list[Number], Field(min_length=2, max_length=2), AfterValidato
 
 
 def check_grades(profile: Profile, scale: list[Any]) -> None:
-    """Refuse the first counted ballot that is no estimate within the scale."""
+    """Raise InvalidInput if the profile declares candidates, or a counted ballot is not a number within the scale."""
     if profile.declared:
         raise InvalidInput.at(("profile", "candidates"), "An election with a scale has grades, and no candidates.")
     for vote, position in zip(profile.votes, profile.positions, strict=True):
@@ -36,10 +37,11 @@ def check_grades(profile: Profile, scale: list[Any]) -> None:
 
 
 def check_within(grade: Fraction, scale: list[Any], *loc: str | int) -> None:
-    """Refuse a grade that is off the scale."""
+    """Raise InvalidInput at the location `loc` if a grade is outside the scale."""
     if not fraction(scale[0]) <= grade <= fraction(scale[1]):
         raise InvalidInput.at(loc, f"{json_number(*grade.as_integer_ratio())} is off the scale {_format_scale(scale)}.")
 
 
 def _format_scale(scale: list[Any]) -> str:
+    """Format a scale as "[low, high]" for an error message."""
     return f"[{scale[0]}, {scale[1]}]"

@@ -1,4 +1,4 @@
-"""A profile seat by seat, for those who study voters rather than winners."""
+"""A view of a profile seat by seat, for code that studies the voters rather than the winners."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,15 +14,15 @@ class Seat(NamedTuple):
     state: State
     weight: float
     shares: dict[int, float]
-    """The ballot read as a choice, summing to 1. Empty where it was not counted or does not read as one."""
+    """Each chosen candidate's share of the vote, summing to 1. It is empty if no ballot reads as a counted choice."""
     distribution: dict[int, float] | None = None
-    """Only where the ballot was a distribution: rescaled, and without its zeros."""
+    """The ballot's probabilities, rescaled and without zeros, or None if the ballot was not a distribution."""
     sittings: tuple[Sitting, ...] = ()
     estimate: float | None = None
 
 
 def read_seats(profile: Profile) -> list[Seat]:
-    """Every seat: those that sent a ballot, in the ballots' order, and then the silent ones."""
+    """Return every seat of a profile: those that sent a ballot, in the ballots' order, and then the silent ones."""
     unit, size = profile.unit, len(profile.candidates)
     seats = [
         _counted_seat(voter, weight / unit, vote, size)
@@ -42,6 +42,7 @@ def read_seats(profile: Profile) -> list[Seat]:
 
 
 def _counted_seat(voter: str | None, weight: float, vote: Vote, candidates: int) -> Seat:
+    """Build the `Seat` of a counted vote. `candidates` is how many candidates the election has."""
     if isinstance(vote, Choice):
         return Seat(voter, "counted", weight, {vote.candidate: 1.0})
     if isinstance(vote, Distribution):
@@ -57,4 +58,5 @@ def _counted_seat(voter: str | None, weight: float, vote: Vote, candidates: int)
 
 
 def _equal_shares(chosen: Sequence[int]) -> dict[int, float]:
+    """Split one vote equally among the chosen candidates, and return each one's share."""
     return dict.fromkeys(chosen, 1 / len(chosen))

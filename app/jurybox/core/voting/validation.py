@@ -21,7 +21,7 @@ STRICT = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False, str_min_le
 
 
 class StrictModel(BaseModel):
-    """Refuses unknown fields, NaN, infinities and lone surrogates, and coerces nothing."""
+    """A pydantic model that refuses unknown fields, NaN, infinities and lone surrogates, and coerces nothing."""
 
     model_config = STRICT
 
@@ -41,6 +41,7 @@ def validate(shape: type[BaseModel] | TypeAdapter[Any], data: object) -> Any:
 
 
 def _faults(detail: ErrorDetails, shape: type[BaseModel] | TypeAdapter[Any], data: object) -> Iterator[Fault]:
+    """Translate one of pydantic's errors into faults with a plain message and a location in the caller's data."""
     kind, value, context = detail["type"], detail["input"], detail.get("ctx", {})
     loc = _location_in_data(data, detail["loc"])
     if isinstance(cause := context.get("error"), InvalidInput):
@@ -69,13 +70,13 @@ def _faults(detail: ErrorDetails, shape: type[BaseModel] | TypeAdapter[Any], dat
 
 
 def unknown_field(name: str, valid: list[str]) -> str:
-    """The message for a field that does not exist: the name that it misspells, or else all of them."""
+    """Return the error message for an unknown field. It suggests the field that was misspelt, or lists all of them."""
     fallback = f" The fields are: {', '.join(valid)}." if valid else " No fields are expected here."
     return f"Unknown field {quote(name)}.{near_miss(name, valid) or fallback}"
 
 
 def _location_in_data(data: Any, loc: Loc) -> Loc:
-    """Drop the steps that pydantic adds for the members of a union, which are not in the caller's data."""
+    """Return an error's location without the steps that pydantic adds for a union's members, which the data lacks."""
     steps: list[str | int] = []
     for step in loc:
         present = data if isinstance(data, dict) else range(len(data)) if isinstance(data, list) else ()
@@ -87,11 +88,12 @@ def _location_in_data(data: Any, loc: Loc) -> Loc:
 
 @cache
 def _json_schema(shape: type[BaseModel] | TypeAdapter[Any]) -> JsonSchema:
+    """Return the JSON Schema of a pydantic model or type adapter, from a cache."""
     return shape.json_schema() if isinstance(shape, TypeAdapter) else shape.model_json_schema()
 
 
 def _field_names(root: JsonSchema, node: object, loc: Loc) -> Iterator[str]:
-    """The properties that the schema allows at `loc`, in any member of a union."""
+    """Yield the field names that the JSON Schema `node` allows at the path `loc`, in any member of a union."""
     if not isinstance(node, dict):
         return
     if "$ref" in node:

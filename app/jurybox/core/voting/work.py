@@ -14,9 +14,10 @@ class WorkLimitExceeded(InvalidInput):
 
 
 class WorkBudget:
-    """The steps that a search has left. A step is roughly a tenth of a microsecond.
+    """A limit on the steps that a search may take. A step is roughly a tenth of a microsecond.
 
-    Steps are also charged to the budget that this one is `within`, if any.
+    Steps are also charged to the enclosing budget, `within`, if there is one. `loc` and `refusal` are the location and
+    the message of the error that is raised once the steps run out.
     """
 
     def __init__(self, steps: int, loc: Loc, refusal: str, within: "WorkBudget | None" = None) -> None:
@@ -26,7 +27,10 @@ class WorkBudget:
         self._refusal = refusal
 
     def spend(self, steps: int) -> None:
-        """Call it before the work: steps that are refused here are not charged further up."""
+        """Charge steps to this budget and to the enclosing one, or raise WorkLimitExceeded if too few are left.
+
+        Call it before doing the work: steps that are refused here are not charged to the enclosing budget.
+        """
         self._left -= steps
         if self._left < 0:
             raise WorkLimitExceeded.at(self._loc, self._refusal)
@@ -35,10 +39,10 @@ class WorkBudget:
 
 
 class RequestBudget(WorkBudget):
-    """All the work that one request may cause.
+    """The limit on all the work that one request may cause.
 
-    Its refusal is no `WorkLimitExceeded`. Rules answer those with a lesser result, and an election's result must not
-    depend on what else was in its batch.
+    Running out raises a plain InvalidInput. Rules answer a `WorkLimitExceeded` with a lesser result, and an election's
+    result must not depend on what else was in its batch.
     """
 
     def __init__(self, steps: int) -> None:
@@ -48,6 +52,7 @@ class RequestBudget(WorkBudget):
         self._steps = self._unpromised = steps
 
     def spend(self, steps: int) -> None:
+        """Charge steps to the request, or raise InvalidInput if that passes its limit."""
         self._left -= steps
         self._refuse_below_zero(self._left)
 
@@ -57,10 +62,11 @@ class RequestBudget(WorkBudget):
         self._refuse_below_zero(self._unpromised)
 
     def paced(self, expected: Sequence[int]) -> Iterator[int]:
-        """The order in which to count a batch, given each election's expected steps. It refuses a hopeless one early.
+        """Yield the positions of a batch's elections in the order to count them, refusing a hopeless batch early.
 
-        A search's length is known only afterwards, so those done forecast the rest. The order is scattered, to make
-        them a fair sample, and the longest is left out, so that one hard election does not condemn its batch.
+        `expected` holds the steps that each election is sure to take. A search's length is known only afterwards, so
+        the elections done so far forecast the rest. The order is scattered, to make them a fair sample, and the longest
+        is left out, so that one hard election does not condemn its batch.
         """
         searched = longest = 0
         for done, position in enumerate(sorted(range(len(expected)), key=lambda at: at * _GOLDEN_RATIO % 1)):
@@ -78,12 +84,13 @@ class RequestBudget(WorkBudget):
             searched, longest = searched + search, max(longest, search)
 
     def _refuse_below_zero(self, steps: int) -> None:
+        """Raise InvalidInput for passing the work limit if the number of steps left is negative."""
         if steps < 0:
             raise InvalidInput.at((), self._refusal)
 
 
 def branch_budget(rule: str, steps: int, within: WorkBudget | None) -> WorkBudget:
-    """The budget for following every branch of a rule's internal ties."""
+    """Return a budget for following every branch of a rule's internal ties, whose error suggests following only one."""
     return WorkBudget(
         steps,
         ("options", "internal_ties"),

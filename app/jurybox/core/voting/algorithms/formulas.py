@@ -1,4 +1,4 @@
-"""A conclusion as a formula of `all`, `any` and `not` over premises."""
+"""Boolean formulas of `all`, `any` and `not`, which say how a conclusion follows from its premises."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Any
@@ -31,6 +31,7 @@ Formula = TypeAliasType("Formula", str | AllOf | AnyOf | NotOf)  # type: ignore[
 
 
 def _read_formula(value: object) -> object:
+    """Return a conclusion's formula unchanged if it is well formed and small enough, or raise InvalidInput."""
     pending: list[tuple[Loc, object]] = [((), value)]
     for loc, node in pending:
         if len(pending) > MOST_NODES:
@@ -58,7 +59,7 @@ Conclusion = Annotated[Any, PlainValidator(_read_formula, json_schema_input_type
 
 
 def premises_of(formula: Conclusion) -> Iterator[str]:
-    """Each use of a premise, left to right."""
+    """Yield the name of each premise in a formula, from left to right, once for each use."""
     if isinstance(formula, str):
         yield formula
         return
@@ -68,7 +69,7 @@ def premises_of(formula: Conclusion) -> Iterator[str]:
 
 
 def simplified(formula: Conclusion, known: Mapping[str, bool]) -> Conclusion:
-    """True or False if the known premises settle the formula; otherwise what is left of it."""
+    """Substitute the known premises into a formula. Return True or False if they settle it, or else what is left."""
     if isinstance(formula, str):
         return known.get(formula, formula)
     ((connective, operands),) = formula.items()
@@ -86,7 +87,7 @@ def simplified(formula: Conclusion, known: Mapping[str, bool]) -> Conclusion:
 
 
 def possible_values(formula: Conclusion, known: Mapping[str, bool], within: WorkBudget | None = None) -> set[bool]:
-    """The values that the formula takes over every way of settling the premises that are not known."""
+    """Return the values, True and False, that a formula can take over every way of settling its unknown premises."""
     budget = WorkBudget(
         20_000_000, ("options", "conclusion"), "Trying every open premise both ways passes the work limit.", within
     )

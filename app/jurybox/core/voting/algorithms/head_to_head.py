@@ -1,4 +1,4 @@
-"""What the rules that read pairs have in common."""
+"""Helpers for the rules that compare the candidates head to head."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from jurybox.core.voting.work import WorkLimitExceeded
 
 
 class HeadToHead(NamedTuple):
-    """A profile's pairwise tallies: as they are, as margins, and as a reply shows them."""
+    """A profile's head-to-head tallies in three forms: raw, as margins, and as the details of a reply."""
 
     support: Matrix
     margins: Matrix
@@ -19,19 +19,21 @@ class HeadToHead(NamedTuple):
 
 
 def head_to_head(profile: Profile) -> HeadToHead:
+    """Return a profile's head-to-head tallies, their margins, and the `pairwise` details for its result."""
     support = pairwise_support(profile)
     return HeadToHead(support, margins_of(support), {"pairwise": named_support(profile, support)})
 
 
 def margins_among(margins: Matrix, members: list[int]) -> Matrix:
-    """The margins between some candidates, renumbered from 0."""
+    """Return the matrix of margins between some of the candidates, who are renumbered from 0 in the order given."""
     return [[row[b] for b in members] for row in map(margins.__getitem__, members)]
 
 
 def by_removing_winners(profile: Profile, margins: Matrix, winners_among: Callable[[list[int]], list[int]]) -> Verdict:
-    """Order the candidates by electing some, removing them and electing again. The rule must pick from the Smith set.
+    """Return a verdict that orders the candidates by electing some, removing them and electing again.
 
-    A work limit that is hit below the first tier costs only the order, not the winners.
+    `winners_among` must pick from the Smith set. A work limit that is hit below the first tier costs only the order,
+    not the winners.
     """
     tiers = []
     try:
@@ -45,6 +47,7 @@ def by_removing_winners(profile: Profile, margins: Matrix, winners_among: Callab
 
 
 def _successive_winners(margins: Matrix, winners_among: Callable[[list[int]], list[int]]) -> Iterator[list[int]]:
+    """Yield the winners among all the candidates, then the winners among the rest, and so on until none is left."""
     pending = smith_tiers(margins)[::-1]
     while pending:
         members = pending.pop()

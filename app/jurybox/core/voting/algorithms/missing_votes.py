@@ -1,4 +1,4 @@
-"""Could the missing seats change the winners? The arguments that several rules share.
+"""Tests, shared by several rules, of whether the failed and unheard seats could change the winners.
 
 A missing seat may abstain, or cast any ballot that the rule reads; where no candidates were declared, it may name new
 ones. True and False are proved, never estimated.
@@ -21,13 +21,20 @@ _MOST_CANDIDATES_TO_TRY = 10
 
 
 def gap_can_close(profile: Profile, totals: Sequence[float], swing: float) -> bool:
-    """For additive scores, where the missing seats can gain `swing` for any one candidate over any other."""
+    """Return whether the missing seats could lift a rival level with the leader, under a rule that adds up scores.
+
+    `swing` is the most that those seats can gain for any one candidate over any other.
+    """
     lead, *rivals = sorted([*totals] if profile.declared else [*totals, 0], reverse=True)
     return bool(rivals) and rivals[0] + swing >= lead
 
 
 def bounds_overlap(profile: Profile, verdict: Verdict, best: Bounds, worst: Bounds) -> bool:
-    """For scores where any candidate can be at its best while any other is at its worst. Ignores new candidates."""
+    """Return whether the winners could change, given the best and the worst score that each candidate could reach.
+
+    This suits rules where any candidate can be at its best while any other is at its worst. It ignores candidates that
+    no ballot has named.
+    """
     winners = _winner_indexes(profile, verdict)
     return any(
         best[rival] > worst[winner] if rival in winners else best[rival] >= worst[winner]
@@ -38,7 +45,7 @@ def bounds_overlap(profile: Profile, verdict: Verdict, best: Bounds, worst: Boun
 
 
 def lead_over_newcomer(profile: Profile) -> list[int]:
-    """The weight that prefers each candidate to one that no ballot has named."""
+    """Return, for each candidate, the weight that prefers it to a new candidate whom no ballot has named."""
     leads = [0] * len(profile.candidates)
     for vote, weight in zip(profile.votes, profile.weights, strict=True):
         if not isinstance(vote, Comparisons):
@@ -48,7 +55,7 @@ def lead_over_newcomer(profile: Profile) -> list[int]:
 
 
 def stays_condorcet_winner(profile: Profile, margins: Matrix, verdict: Verdict) -> bool:
-    """Does the winner beat every rival, new ones too, by more than the missing weight?"""
+    """Return whether the winner beats every rival, even a new one, by more than the weight of the missing seats."""
     winner, missing = profile.candidates.index(verdict.winners[0]), profile.missing_weight
     if any(margin <= missing for rival, margin in enumerate(margins[winner]) if rival != winner):
         return False
@@ -56,12 +63,19 @@ def stays_condorcet_winner(profile: Profile, margins: Matrix, verdict: Verdict) 
 
 
 def condorcet_could_change(profile: Profile, margins: Matrix, verdict: Verdict, recount: Recount) -> bool | None:
-    """For a rule that always elects a Condorcet winner."""
+    """Return whether the missing seats could change the winners of a rule that always elects a Condorcet winner.
+
+    Return None where neither answer can be proved.
+    """
     return False if stays_condorcet_winner(profile, margins, verdict) else upset_found(profile, verdict, recount)
 
 
 def upset_found(profile: Profile, verdict: Verdict, recount: Recount) -> bool | None:
-    """True if the missing seats change the winners by all ranking one rival first and the winners last; else None."""
+    """Search for a way in which the missing seats could change the winners. Return True if one is found, else None.
+
+    For each rival in turn, the election is recounted with all the missing seats ranking that rival first and the
+    winners last.
+    """
     if len(profile.candidates) > _MOST_CANDIDATES_TO_TRY:
         return None
     winners = _winner_indexes(profile, verdict)
@@ -80,5 +94,6 @@ def upset_found(profile: Profile, verdict: Verdict, recount: Recount) -> bool | 
 
 
 def _winner_indexes(profile: Profile, verdict: Verdict) -> set[int]:
+    """Return the indexes of the verdict's winners among the profile's candidates."""
     names = set(verdict.winners)
     return {index for index, name in enumerate(profile.candidates) if name in names}

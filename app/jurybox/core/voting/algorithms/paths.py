@@ -12,7 +12,10 @@ if TYPE_CHECKING:
 
 
 def victory_strengths(margins: Matrix) -> "Strengths":
-    """Each victory's rank among the margins, from 1, and 0 elsewhere: the same order, in numbers that fit an array."""
+    """Replace each winning margin by its rank among all of them, from 1 for the narrowest, and other margins by 0.
+
+    The order of the victories is kept, in numbers that are small enough for a NumPy array.
+    """
     import numpy as np
 
     victories = sorted({margin for row in margins for margin in row if margin > 0})
@@ -21,7 +24,10 @@ def victory_strengths(margins: Matrix) -> "Strengths":
 
 
 def widest_paths(strengths: "Strengths") -> "Strengths":
-    """For each a and b, the greatest strength that the weakest link of a path from a to b can have (Floyd-Warshall)."""
+    """Return, for each a and b, the strength of the widest path from a to b, by the Floyd-Warshall algorithm.
+
+    A path is as strong as its weakest link, and the widest path is the strongest one.
+    """
     import numpy as np
 
     widest = strengths.copy()

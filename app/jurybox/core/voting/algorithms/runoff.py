@@ -12,15 +12,18 @@ from jurybox.core.voting.work import WorkBudget
 
 @dataclass(slots=True)
 class Round:
-    """The state of a count. Rounds share their piles, so that a search can return to an earlier one for free."""
+    """One round of an instant runoff. Rounds share their piles, so a search can return to an earlier one for free."""
 
     tally: dict[int, int]
-    """Of the survivors only."""
+    """The weight held by each candidate who has not been eliminated."""
     piles: dict[int, list[int]]
     """The ballots that each survivor holds, or has a share of. A pile is replaced, never changed."""
 
     def winners(self) -> list[int] | None:
-        """Whoever has more than half of the unexhausted weight; everyone, if all ballots are exhausted."""
+        """Return the candidate with more than half of the unexhausted weight, or None if the runoff must go on.
+
+        If all the ballots are exhausted, every remaining candidate wins.
+        """
         total = sum(self.tally.values())
         for candidate, votes in self.tally.items():
             if 2 * votes > total:
@@ -28,12 +31,13 @@ class Round:
         return None if total else list(self.tally)
 
     def lowest(self) -> list[int]:
+        """Return the remaining candidates that have the fewest votes."""
         least = min(self.tally.values())
         return [candidate for candidate, votes in self.tally.items() if votes == least]
 
 
 class Runoff:
-    """Moves ballots from eliminated candidates to their next preferences."""
+    """The ballots of an instant runoff, which it moves from eliminated candidates to their next preferences."""
 
     def __init__(self, profile: Profile) -> None:
         rankings = profile.rankings()
@@ -49,11 +53,13 @@ class Runoff:
             self._weights = [weight * self.parts for weight in profile.weights]
 
     def first_round(self, budget: WorkBudget) -> Round:
+        """Return the opening round, in which every ballot is held by its first preference."""
         first = Round(dict.fromkeys(range(self._size), 0), {candidate: [] for candidate in range(self._size)})
         self._transfer_ballots(first, range(len(self._orders)), None, budget)
         return first
 
     def without(self, current: Round, losers: Iterable[int], budget: WorkBudget) -> Round:
+        """Return the round that follows from eliminating `losers` and moving their ballots to the next preferences."""
         following = Round(current.tally.copy(), current.piles.copy())
         for loser in losers:
             del following.tally[loser]
@@ -62,7 +68,7 @@ class Runoff:
         return following
 
     def ceilings(self) -> list[int]:
-        """The most that each candidate could ever hold: the weight of the ballots that rank it."""
+        """Return the most votes that each candidate could ever hold, which is the weight of the ballots that rank it."""
         ceilings = [0] * self._size
         for order, weight in zip(self._orders, self._weights, strict=True):
             for candidate in order:
@@ -70,6 +76,10 @@ class Runoff:
         return ceilings
 
     def _transfer_ballots(self, into: Round, ballots: Sequence[int], loser: int | None, budget: WorkBudget) -> None:
+        """Give each ballot to its best remaining candidate in the round `into`.
+
+        `loser` held them before, if anyone did.
+        """
         tally, orders, weights, tied = into.tally, self._orders, self._weights, self._ties
         steps = 50 + 3 * len(tally) + len(ballots) * (2 + self._size // (len(tally) + 1))
         arrivals: defaultdict[int, list[int]] = defaultdict(list)
@@ -96,7 +106,10 @@ class Runoff:
         arrivals: defaultdict[int, list[int]],
         budget: WorkBudget,
     ) -> None:
-        """Spread a ballot over a tier's survivors, who already hold part of it if the loser was among them."""
+        """Split a ballot equally among the remaining candidates that it ties in one tier.
+
+        They already hold part of the ballot if the loser was in that tier too.
+        """
         budget.spend(15 + 3 * len(tier))
         heirs = [candidate for candidate in tier if candidate in tally]
         held = self._weights[ballot] // (len(heirs) + 1) if loser in tier else 0
@@ -107,6 +120,7 @@ class Runoff:
                 arrivals[heir].append(ballot)
 
     def _tier_of(self, candidate: int, ballot: int) -> tuple[int, ...]:
+        """Return the candidates that a ballot ties with this candidate, including the candidate itself."""
         order, ties = self._orders[ballot], self._ties[ballot]
         place = order.index(candidate)
         start, stop = ties[bisect_right(ties, (place, self._size)) - 1]

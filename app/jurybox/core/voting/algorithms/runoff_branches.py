@@ -1,4 +1,4 @@
-"""Who wins an instant runoff under some way of settling its ties for last place. That is NP-hard, hence a search."""
+"""A search for everyone who wins an instant runoff under some way of breaking its ties, which is NP-hard."""
 
 from collections.abc import Iterator
 from itertools import count
@@ -9,7 +9,10 @@ from jurybox.core.voting.work import WorkBudget
 
 
 def winners_of_all_branches(runoff: Runoff, fork: Round, known: list[int], budget: WorkBudget) -> list[int]:
-    """Everyone who wins in some branch from this round on, given some who do."""
+    """Return everyone who wins the runoff under some way of breaking the ties for last place, from round `fork` on.
+
+    `known` holds the winners that have been found already.
+    """
     search = _Search(runoff, set(known), budget)
     # Winners found early prune the most, and lie far apart, so the search often starts afresh in another direction.
     # It remembers the branches that it finished, and the directions affect only how soon it ends.
@@ -20,7 +23,7 @@ def winners_of_all_branches(runoff: Runoff, fork: Round, known: list[int], budge
 
 
 class _Search:
-    """Depth first, over sets of survivors."""
+    """A depth-first search for a runoff's possible winners, over the sets of candidates that remain."""
 
     def __init__(self, runoff: Runoff, found: set[int], budget: WorkBudget) -> None:
         self.found = found
@@ -30,7 +33,10 @@ class _Search:
         self._finished: set[int] = set()
 
     def explore(self, fork: Round, attempt: int, patience: int) -> bool:
-        """Visit at most `patience` rounds; True if that finished the search."""
+        """Search for winners from round `fork`, for at most `patience` rounds, and return whether the search finished.
+
+        `attempt` seeds the order in which branches are tried. Winners are added to `found`.
+        """
         direction = {int(name): place for place, name in enumerate(shuffled(map(str, fork.tally), attempt, "search"))}
         path = [(0, self._branches(fork, 0, direction))]
         while path and patience:
@@ -43,7 +49,10 @@ class _Search:
         return not path
 
     def _branches(self, current: Round, gone: int, direction: dict[int, int]) -> Iterator[tuple[Round, int]]:
-        """The next rounds that might hold a new winner, each with the bit set of those eliminated since the fork."""
+        """Yield the next rounds that might hold a new winner, each with the bit set of those eliminated since the fork.
+
+        If the current round is the last, add its winners to `found` instead.
+        """
         tally = current.tally
         self._budget.spend(100 + 8 * len(tally))
         lead = max(tally.values())
@@ -62,7 +71,10 @@ class _Search:
 
 
 def _certain_losers(current: Round) -> list[int]:
-    """The largest bottom group whose votes together are fewer than the next candidate's: it goes in any order."""
+    """Return the largest group of last-placed candidates whose votes together are fewer than the next candidate's.
+
+    The whole group is eliminated, whichever way its ties are broken.
+    """
     order = sorted(current.tally, key=current.tally.__getitem__)
     below = size = 0
     for place, candidate in enumerate(order):

@@ -1,4 +1,4 @@
-"""Who wins ranked pairs under some order of the equal margins.
+"""A search for everyone who wins ranked pairs under some order of the equal margins.
 
 The orders that ranked pairs can produce are the *stacks* (Zavist and Tideman 1989): those in which, wherever b beats an
 a placed above it, a chain of victories at least as large leads down the order from a to b. Deciding who can top one is
@@ -17,23 +17,28 @@ if TYPE_CHECKING:
 
 
 class _PartialStack(NamedTuple):
-    """The top of a stack. Each row is a placed candidate with a defeat to answer; each column, an unplaced one."""
+    """The top of a stack that is being built. In its matrices, each column is a candidate not yet placed.
+
+    Each row is a placed candidate with an unanswered defeat: one that no chain of victories as large yet reverses.
+    """
 
     unplaced: tuple[int, ...]
     defeats: "Strengths"
-    """By how much the column beats the row."""
+    """The strength by which the column's candidate beats the row's, or 0 if that defeat has been answered."""
     chains: "Strengths"
     """The strongest chain from the row to the column through placed candidates."""
 
 
 def possible_winners(margins: Matrix, budget: WorkBudget) -> list[int]:
-    """The candidates that top some stack."""
+    """Return the candidates that win ranked pairs under some order of locking the equal margins."""
     budget.spend(5 * len(margins) ** 2)
     search = _Search(victory_strengths(margins), budget)
     return [candidate for candidate in range(len(margins)) if search.can_top(candidate)]
 
 
 class _Search:
+    """A depth-first search for a stack that has a given candidate at the top."""
+
     def __init__(self, strengths: "Strengths", budget: WorkBudget) -> None:
         self._strengths = strengths
         self._budget = budget
@@ -41,6 +46,7 @@ class _Search:
         self._widest = self._widest_among(self._everyone)
 
     def can_top(self, candidate: int) -> bool:
+        """Return whether some stack, which is an order that ranked pairs can produce, has this candidate first."""
         if (self._strengths[:, candidate] > self._widest[candidate]).any():
             return False
         nobody = self._strengths[:0]
@@ -59,6 +65,10 @@ class _Search:
         return False
 
     def _continuations(self, start: _PartialStack) -> Iterator[_PartialStack]:
+        """Yield each way to place one more candidate under a partial stack, with the most promising first.
+
+        Yield nothing if one of the stack's defeats can no longer be answered.
+        """
         import numpy as np
 
         widest = self._widest_among(start.unplaced)
@@ -74,6 +84,7 @@ class _Search:
             yield self._place(start, column)
 
     def _place(self, start: _PartialStack, column: int) -> _PartialStack:
+        """Return the partial stack with the unplaced candidate in `column` placed next, and answered defeats removed."""
         import numpy as np
 
         self._budget.spend(400 + start.chains.size // 4)
@@ -89,6 +100,7 @@ class _Search:
         return _PartialStack(tuple(unplaced), defeats[unanswered], chains[unanswered])
 
     def _widest_among(self, members: tuple[int, ...]) -> "Strengths":
+        """Return the strengths of the widest paths that pass only through these candidates, and charge the budget."""
         import numpy as np
 
         self._budget.spend(100 + 40 * len(members) + len(members) ** 3 // 100)

@@ -1,4 +1,4 @@
-"""Diagnosis: did the voters choose the winner, or did the rule?"""
+"""The analysis of an election, which asks whether the voters chose the winner or the rule did."""
 
 from jurybox.core.voting.analysis.diagnosis import analyse, analyse_contest
 from jurybox.core.voting.analysis.schemas import Analysis, AnalysisRequest

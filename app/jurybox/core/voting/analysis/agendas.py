@@ -1,4 +1,4 @@
-"""The power of whoever sets the running order of a knock-out."""
+"""The measure of how far the running order of a knock-out decides its winner."""
 
 from collections import defaultdict
 from math import factorial
@@ -7,11 +7,11 @@ from jurybox.core.voting.pairwise import Matrix, smith_tiers
 from jurybox.core.voting.work import WorkBudget, WorkLimitExceeded
 
 MOST_CANDIDATES = 20
-"""One more, and the number of running orders no longer fits the 64 bits that most JSON readers have."""
+"""With more candidates, the number of running orders would not fit the 64 bits that most JSON readers have."""
 
 
 def agenda_wins(margins: Matrix, budget: WorkBudget) -> list[int]:
-    """For each candidate, the running orders under which it wins `sequential`, alone or after a drawn round."""
+    """Count, for each candidate, the running orders under which it wins rule `sequential`, alone or in a tie."""
     size = len(margins)
     if size > MOST_CANDIDATES:
         raise WorkLimitExceeded.at(("profile",), f"Running orders are counted for up to {MOST_CANDIDATES} candidates.")
@@ -25,7 +25,11 @@ def agenda_wins(margins: Matrix, budget: WorkBudget) -> list[int]:
 
 
 def _wins_among(margins: Matrix, members: list[int], budget: WorkBudget) -> list[int]:
-    """Orders that have entered the same candidates and left the same holders end alike, so they are counted as one."""
+    """Count, for each of `members`, the running orders of those members under which it wins the knock-out.
+
+    Partial orders that have entered the same candidates and left the same ones standing end alike, so they are counted
+    together.
+    """
     size = len(members)
     unbeaten = [sum(1 << at for at, b in enumerate(members) if margins[a][b] <= 0) for a in members]
     beatable = [sum(1 << at for at, b in enumerate(members) if margins[a][b] >= 0) for a in members]

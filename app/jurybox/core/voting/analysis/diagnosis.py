@@ -1,4 +1,4 @@
-"""Putting an analysis together. A part that passes its work limit is skipped, and the others go on."""
+"""The assembly of an analysis from its parts. A part that passes its work limit is skipped, and the rest go on."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -35,7 +35,10 @@ _FROM_THE_WINNER = ("winner", "spoilers", "pivotal_voters", "manipulations")
 
 
 def analyse(data: object, limits: Limits = DEFAULT_LIMITS) -> Analysis:
-    """Diagnose a request given as plain JSON data, or raise InvalidInput. Only the limit on the whole refuses it."""
+    """Analyse the profile of an `AnalysisRequest` given as plain JSON data, or raise InvalidInput.
+
+    A part that passes its own work limit is skipped. Only the limit on the whole request refuses it.
+    """
     request = validate(AnalysisRequest, data)
     rule = _rule_to_analyse(request.rule or DEFAULT_RULE)
     options = rule.read_options(request.options)
@@ -50,7 +53,10 @@ def analyse(data: object, limits: Limits = DEFAULT_LIMITS) -> Analysis:
 def analyse_contest(
     contest: Contest, rule_name: str | None = None, seed: int = 0, limits: Limits = DEFAULT_LIMITS
 ) -> Analysis:
-    """Diagnose an election's ballots, with its seats but not its quorum. Its own rule keeps its options and seed."""
+    """Analyse an election's ballots under the named rule, or Borda. Its seats are kept, but its quorum is ignored.
+
+    If the named rule is the election's own, the election's options are used.
+    """
     rule, profile = _rule_to_analyse(rule_name or DEFAULT_RULE), contest.profile
     options = contest.options if rule is contest.rule else rule.default_options
     if options is None:
@@ -61,12 +67,14 @@ def analyse_contest(
 
 
 def _rule_to_analyse(name: str) -> Rule[Any]:
+    """Return the rule of this name, or raise InvalidInput for `jury`, which needs a calibration."""
     if name == "jury":
         raise InvalidInput.at(("rule",), "The rule 'jury' depends on a panel's calibration, which an analysis lacks.")
     return RULES[name]
 
 
 def _read_axis(names: list[str], profile: Profile) -> list[int]:
+    """Convert the names on a left-to-right axis to candidates' indexes. Refuse an axis that lacks or repeats one."""
     axis: list[int] = []
     for place, name in enumerate(names):
         if (candidate := profile.find(name)) is None:
@@ -84,19 +92,22 @@ def _read_axis(names: list[str], profile: Profile) -> list[int]:
 
 
 class _Diagnosis:
+    """One analysis in progress, with its work budget and the notes and skipped parts that it has gathered."""
+
     def __init__(self, profile: Profile, method: Method, limits: Limits) -> None:
         self._budget = RequestBudget(limits.work)
         self._profile = profile
         self._method = method
         self._blocs, _ = in_blocs(profile)
         self._orders = self._blocs
-        """The same for the rules that read only order, so that numbers are sorted once and not by each of them."""
+        """The merged ballots for the rules that read only order, with scores and probabilities sorted once for all."""
         if profile.kinds.keys() & {"score", "distribution"} and self._is_readable_as("choice"):
             self._orders = self._blocs.with_votes(self._blocs.rankings())
         self._skipped: list[str] = []
         self._notes = [*profile.conventions] if profile.votes else ["No ballot was counted."]
 
     def analysis(self, axis: list[int] | None) -> Analysis:
+        """Compute every part of the analysis. `axis` is the caller's axis for single-peakedness, if there is one."""
         profile, names = self._profile, self._profile.candidates
         support = self._support()
         margins = None if support is None else margins_of(support)
@@ -131,11 +142,12 @@ class _Diagnosis:
         )
 
     def _budget_of(self, part: str) -> WorkBudget:
-        """Each field and each rule has its own, so that a hard one costs the others nothing."""
+        """Return a new work budget for one field or rule of the analysis, so that a hard one costs the others nothing."""
         steps = _STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART)
         return WorkBudget(steps, ("profile",), "It passes its work limit.", self._budget)
 
     def _within_limit(self, part: str, work: Callable[[WorkBudget], T]) -> T | None:
+        """Run one part of the analysis on its own budget. If it passes that, record it as skipped and return None."""
         try:
             return work(self._budget_of(part))
         except WorkLimitExceeded:
@@ -143,6 +155,7 @@ class _Diagnosis:
             return None
 
     def _is_readable_as(self, reading: Reading) -> bool:
+        """Return whether every ballot of the profile can be converted to this form of vote."""
         try:
             check_readable(self._profile, reading, self._method.rule.name)
         except InvalidInput:
@@ -150,6 +163,7 @@ class _Diagnosis:
         return True
 
     def _support(self) -> Matrix | None:
+        """Return the head-to-head tallies, or None if the ballots compare no candidates or the work limit is passed."""
         if not self._is_readable_as("pairs"):
             self._notes.append("These ballots do not compare candidates, so nothing is said of pairs or spoilers.")
             return None
@@ -161,10 +175,12 @@ class _Diagnosis:
             return None
 
     def _named_support(self, budget: WorkBudget) -> dict[str, dict[str, float]]:
+        """Return the head-to-head tallies by candidates' names, and charge the budget for the size of that table."""
         budget.spend(len(self._profile.candidates) * spelling_steps(self._profile))
         return named_support(self._profile, pairwise_support(self._orders))
 
     def _winners_by_rule(self) -> dict[str, list[str] | None]:
+        """Return the winners under each rule that can read the ballots and has the options that it needs."""
         winners_by_rule = {}
         for name, rule in RULES.items():
             options = self._method.options if rule.options is self._method.rule.options else rule.default_options
@@ -173,11 +189,13 @@ class _Diagnosis:
         return winners_by_rule
 
     def _winners(self, method: Method) -> list[str] | None:
+        """Return the winners under one rule and its options, or None if counting passes the work limit."""
         blocs = self._orders if "ranking" in CONVERSIONS[method.rule.reads] else self._blocs
         profile = blocs if method.is_anonymous else self._profile
         return self._within_limit(method.rule.name, lambda budget: method.winners(profile, budget))
 
     def _agenda_wins(self, margins: Matrix) -> dict[str, int] | None:
+        """Return how many running orders of a knock-out each candidate wins, or None if that passes the work limit."""
         names = self._profile.candidates
         if not self._profile.votes:
             return dict.fromkeys(names, 0)
@@ -185,12 +203,17 @@ class _Diagnosis:
         return None if wins is None else dict(zip(names, wins, strict=True))
 
     def _single_peakedness(self, axis: list[int] | None) -> tuple[bool | None, list[int] | None]:
+        """Return whether the ballots are single-peaked, and the axis: the one given, or else one that was found.
+
+        The answer is None if the ballots are not rankings, or the check passes its work limit.
+        """
         profile = self._orders
         if not self._is_readable_as("ranking"):
             self._notes.append("These ballots cannot be read as rankings, so they have no peaks.")
             return None, axis
 
         def check(budget: WorkBudget) -> tuple[bool | None, list[int] | None]:
+            """Test single-peakedness on the given axis, or search for an axis if none was given."""
             budget.spend(reading_steps(profile))
             if axis is not None:
                 return is_single_peaked(profile.rankings(), axis, budget), axis
@@ -203,6 +226,9 @@ class _Diagnosis:
     def _influence(
         self, winners_by_rule: dict[str, list[str] | None], winner: str | None, margins: Matrix | None
     ) -> Influence | None:
+        """Return the finder of spoilers, pivotal voters and lies, or None if the chosen rule could not count the
+        ballots.
+        """
         name = self._method.rule.name
         if name not in winners_by_rule:
             self._notes.append(
@@ -216,6 +242,7 @@ class _Diagnosis:
         return None
 
     def _manipulations(self, influence: Influence) -> list[Manipulation] | None:
+        """Return the lies that would pay, or None if the rule reads no rankings or the search passes its work limit."""
         rule = self._method.rule
         if "ranking" not in CONVERSIONS[rule.reads]:
             self._notes.append(f"Lies are sought among rankings, which {rule.name!r} does not read.")

@@ -1,4 +1,4 @@
-"""The same profile, had something been different."""
+"""Changed copies of a profile, for asking who would have won had something been different."""
 
 from collections.abc import Hashable, Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from jurybox.core.voting.votes import Approval, Choice, Comparisons, Distributio
 
 
 def content(vote: Vote) -> Hashable:
-    """Equal for votes that say the same in the same way."""
+    """Return a hashable key that is equal for votes of the same kind that say the same thing."""
     match vote:
         case Ranking():
             return vote.order, vote.ties
@@ -20,7 +20,10 @@ def content(vote: Vote) -> Hashable:
 
 
 def in_blocs(profile: Profile) -> tuple[Profile, list[int]]:
-    """Equal votes as one ballot of their joint weight, and each ballot's bloc. An anonymous rule cannot tell."""
+    """Merge equal votes into blocs, each one ballot of their joint weight, which an anonymous rule counts the same.
+
+    Return the merged profile, and the index of each original ballot's bloc.
+    """
     numbers: dict[Hashable, int] = {}
     blocs = [numbers.setdefault(content(vote), len(numbers)) for vote in profile.votes]
     votes: list[Vote] = []
@@ -35,7 +38,7 @@ def in_blocs(profile: Profile) -> tuple[Profile, list[int]]:
 
 
 def recast(profile: Profile, ballot: int, weight: int, vote: Vote | None) -> Profile:
-    """Had this much of a ballot's weight cast another vote, or abstained."""
+    """Return the profile with `weight` of one ballot's weight moved to another vote, or abstaining if `vote` is None."""
     votes, weights = [*profile.votes, vote], [*profile.weights, weight]
     weights[ballot] -= weight
     voters, positions = [*profile.voters, profile.voters[ballot]], [*profile.positions, profile.positions[ballot]]
@@ -43,7 +46,7 @@ def recast(profile: Profile, ballot: int, weight: int, vote: Vote | None) -> Pro
 
 
 def withdrawn(profile: Profile, gone: int) -> Profile:
-    """Had this candidate not stood. A ballot that spoke of nobody else abstains."""
+    """Return the profile as if the candidate `gone` had not stood. A ballot that named nobody else abstains."""
     names = profile.candidates[:gone] + profile.candidates[gone + 1 :]
     return _keep_cast_votes(
         replace(profile, candidates=names), [_without_candidate(vote, gone) for vote in profile.votes]
@@ -51,6 +54,7 @@ def withdrawn(profile: Profile, gone: int) -> Profile:
 
 
 def _keep_cast_votes(seats: Profile, votes: Sequence[Vote | None]) -> Profile:
+    """Return the profile with these votes, leaving out each seat whose vote is None or whose weight is 0."""
     cast = {seat: vote for seat, vote in enumerate(votes) if vote is not None and seats.weights[seat]}
     return replace(
         seats,
@@ -63,10 +67,14 @@ def _keep_cast_votes(seats: Profile, votes: Sequence[Vote | None]) -> Profile:
 
 
 def _without_candidate(vote: Vote, gone: int) -> Vote | None:
+    """Return a vote with one candidate removed and the rest renumbered, or None if the vote then abstains."""
+
     def kept(candidates: Sequence[int]) -> tuple[int, ...]:
+        """Remove the withdrawn candidate from a sequence, and renumber those after it."""
         return tuple([candidate - (candidate > gone) for candidate in candidates if candidate != gone])
 
     def kept_values(values: dict[int, int]) -> dict[int, int]:
+        """Remove the withdrawn candidate from a mapping, and renumber those after it."""
         return {candidate - (candidate > gone): value for candidate, value in values.items() if candidate != gone}
 
     match vote:

@@ -1,4 +1,4 @@
-"""Who could have changed the winner: a loser by withdrawing, a voter by abstaining or by lying."""
+"""The search for who could have changed the winner: a loser by withdrawing, or a voter by abstaining or lying."""
 
 from collections.abc import Callable, Hashable, Iterator
 from typing import Any, TypeVar, cast
@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 class Influence:
-    """Under one method, whose winner is given, with ties going to the first name."""
+    """The finder of spoilers, pivotal voters and profitable lies under one rule. Ties go to the first name."""
 
     def __init__(self, profile: Profile, method: Method, winner: str | None, margins: Matrix | None) -> None:
         self._profile = profile
@@ -32,6 +32,7 @@ class Influence:
         )
 
     def spoilers(self, budget: WorkBudget) -> list[Spoiler]:
+        """Return the losers whose withdrawal would elect somebody else, each with who would then win."""
         names = self._profile.candidates
         losers = [candidate for candidate in self._by_name if names[candidate] != self._winner]
         recounts = ((names[loser], self._what_if.without_candidate(loser, budget)) for loser in losers)
@@ -40,17 +41,22 @@ class Influence:
         ]
 
     def pivotal_voters(self, budget: WorkBudget) -> list[int]:
+        """Return the positions of the ballots whose abstention would change the winner."""
         recounts = self._ask_each_ballot(lambda ballot: self._what_if.without_ballot(ballot, budget), budget)
         return [position for position, winner in recounts if winner != self._winner]
 
     def manipulations(self, budget: WorkBudget) -> list[Manipulation]:
-        """A lie pays where it replaces the winner by a candidate that the ballot prefers; so with no winner, never."""
+        """Return, for each ballot that has one, an insincere ranking that elects a candidate it prefers to the winner.
+
+        With no winner, no lie pays.
+        """
         if self._winner is None:
             return []
         names, spelling = self._profile.candidates, spelling_steps(self._profile)
         winner = names.index(self._winner)
 
         def best_lie(ballot: int) -> tuple[Order, int] | None:
+            """Return the ranking that serves this ballot best and whom it elects, or None if no lie pays."""
             budget.spend(40 + 8 * len(names))
             sincere, wanted = self._preferences(ballot, winner)
             return self._what_if.best_lie(ballot, sincere, wanted, budget) if wanted else None
@@ -64,7 +70,10 @@ class Influence:
         return found
 
     def _ask_each_ballot(self, ask: Callable[[int], T], budget: WorkBudget) -> Iterator[tuple[int, T]]:
-        """The position of each ballot that is heavy enough to matter, and its answer. Equal ballots are asked once."""
+        """Yield the position of each ballot that is heavy enough to matter, with the result of calling `ask` on it.
+
+        Under an anonymous rule, equal ballots share one call.
+        """
         profile, answers = self._profile, dict[Hashable, T]()
         for ballot, (vote, weight) in enumerate(zip(profile.votes, profile.weights, strict=True)):
             if self._what_if.can_matter(weight):
@@ -75,7 +84,10 @@ class Influence:
                 yield profile.positions[ballot], answers[key]
 
     def _preferences(self, ballot: int, winner: int) -> tuple[Order, list[int]]:
-        """A ballot's order with its ties settled by name, and in that order those that it prefers to the winner."""
+        """Return a ballot's sincere order, with ties broken by name, and the candidates that it prefers to the winner.
+
+        Those candidates are in the sincere order too.
+        """
         vote = self._profile.votes[ballot]
         merit = [0] * len(self._by_name)
         if isinstance(vote, Comparisons):

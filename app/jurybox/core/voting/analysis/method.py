@@ -13,7 +13,7 @@ from jurybox.core.voting.work import WorkBudget
 
 @dataclass(frozen=True, slots=True)
 class Method:
-    """All that turns a profile into winners."""
+    """A rule with its options and seed: all that is needed to turn a profile into winners."""
 
     rule: Rule[Any]
     options: Options
@@ -21,10 +21,11 @@ class Method:
 
     @property
     def is_anonymous(self) -> bool:
+        """Return whether the rule ignores who cast which ballot."""
         return self.rule.is_anonymous
 
     def winners(self, profile: Profile, budget: WorkBudget) -> list[str]:
-        """Of a profile that the rule has admitted."""
+        """Count a profile that `Rule.admit` has accepted, charge the budget, and return the winners' names."""
         if not profile.votes:
             return []
         budget.spend(rule_steps(profile, self.rule))

@@ -1,7 +1,7 @@
-"""Single-peakedness: can the candidates stand on a line along which no ballot falls and rises again?
+"""Tests of single-peakedness: whether the candidates fit on a line along which no ballot falls and rises again.
 
-That holds exactly where each ballot's best few, for every few, stand side by side. It is the consecutive-ones problem
-(Fulkerson and Gross 1965), so ties and truncation need no search. Sets of candidates are bit sets.
+That holds exactly where each ballot's best k candidates, for every k, stand side by side. It is the consecutive-ones
+problem (Fulkerson and Gross 1965), so ties and truncation need no search. Sets of candidates are bit sets.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,13 +11,16 @@ from jurybox.core.voting.work import WorkBudget
 
 
 def is_single_peaked(rankings: Iterable[Ranking], axis: Sequence[int], budget: WorkBudget) -> bool:
-    """On this axis."""
+    """Return whether every ranking rises to one peak and then falls, along this left-to-right axis of candidates."""
     # Adding its lowest bit to one run of bits clears the whole run.
     return not any(best & (best + (best & -best)) for best in _top_sets(rankings, axis, budget))
 
 
 def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: WorkBudget) -> list[int] | None:
-    """An axis on which the rankings are single-peaked, or None. Where it is free to, it follows `candidates`."""
+    """Return a left-to-right order of the candidates on which all the rankings are single-peaked, or None.
+
+    Where the rankings leave a choice, the axis follows the order of `candidates`.
+    """
     size = len(candidates)
     groups = set()
     for best in _top_sets(rankings, candidates, budget):
@@ -42,7 +45,7 @@ def find_axis(rankings: Iterable[Ranking], candidates: Sequence[int], budget: Wo
 
 
 def _top_sets(rankings: Iterable[Ranking], order: Sequence[int], budget: WorkBudget) -> Iterator[int]:
-    """Each ranking's first tier, first two tiers and so on, with bits numbered by `order`."""
+    """Yield each ranking's first tier, its first two tiers and so on, as bit sets that are numbered by `order`."""
     bits = {candidate: 1 << place for place, candidate in enumerate(order)}
     for ranking in rankings:
         budget.spend(5 + 4 * len(ranking.order))
@@ -54,9 +57,10 @@ def _top_sets(rankings: Iterable[Ranking], order: Sequence[int], budget: WorkBud
 
 
 def _forced_blocks(groups: list[int], budget: WorkBudget) -> list[int] | None:
-    """The row of blocks forced by the first, largest group and all that interlock with it; None if they cannot align.
+    """Return the row of blocks of candidates forced by the first, largest group and all groups that overlap it in part.
 
-    Every other group then lies within one block, or outside them all.
+    Each group is a bit set that must be contiguous on the axis. Return None if they cannot all be. Every other group
+    then lies within one block, or outside them all.
     """
     covered, *waiting = groups
     blocks = [covered]
@@ -78,7 +82,10 @@ def _forced_blocks(groups: list[int], budget: WorkBudget) -> list[int] | None:
 
 
 def _make_contiguous(group: int, blocks: list[int]) -> list[int] | None:
-    """Split the two outermost blocks that the group touches so that it is contiguous; None if it has a gap."""
+    """Split the two outermost blocks that a group of candidates touches, so that the group is contiguous in the row.
+
+    Groups and blocks are bit sets. Return the new row of blocks, or None if the group has a gap.
+    """
     first, *_, last = (at for at, block in enumerate(blocks) if block & group)
     between = blocks[first + 1 : last]
     if any(block & ~group for block in between):

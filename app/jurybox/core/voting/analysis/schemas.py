@@ -1,4 +1,4 @@
-"""An analysis, as it is requested and as it is answered."""
+"""The schemas of an analysis's request and reply."""
 
 from typing import Annotated
 
@@ -32,7 +32,7 @@ class Spoiler(TypedDict):
 
 
 class Manipulation(TypedDict):
-    """A lie that pays while everyone else is sincere."""
+    """An insincere ranking that gets one voter a winner it prefers, while everyone else is sincere."""
 
     ballot: Annotated[int, Field(description="The liar's position in `ballots`.")]
     ranking: Annotated[list[str], Field(description="What it would cast instead.")]
@@ -40,7 +40,10 @@ class Manipulation(TypedDict):
 
 
 class Analysis(TypedDict):
-    """A part is null where it does not apply to these ballots, or passes its work limit; `notes` says which."""
+    """The analysis of a profile: each rule's winners, any cycle, and who could have changed the winner.
+
+    A part is null where it does not apply to these ballots or passes its work limit. `notes` and `skipped` say which.
+    """
 
     winners_by_rule: Annotated[
         dict[str, list[str] | None], Field(description="Of each rule that reads these ballots and needs no options.")

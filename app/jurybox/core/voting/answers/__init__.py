@@ -1,4 +1,4 @@
-"""Free-text answers: found in what a model wrote, and compared by meaning."""
+"""Functions that find the answer in a model's free text, and that compare such answers by meaning."""
 
 from jurybox.core.voting.answers.final import Final, final_answer, read_final
 from jurybox.core.voting.answers.key import answer_key, bare_answer, option_label

@@ -1,4 +1,4 @@
-"""One spelling for characters that Unicode has several of."""
+"""Normalisation of the characters that Unicode can spell in several ways."""
 
 import re
 import unicodedata
@@ -39,5 +39,6 @@ def plain_characters(text: str) -> str:
 
 
 def _as_latex_fraction(fraction: re.Match[str]) -> str:
+    r"""Rewrite a matched fraction character, such as ½, as \frac{1}{2}."""
     numerator, denominator = unicodedata.normalize("NFKC", fraction[0]).split("⁄")
     return rf"\frac{{{numerator}}}{{{denominator}}}"

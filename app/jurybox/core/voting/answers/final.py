@@ -1,6 +1,8 @@
-"""The final answer in a model's text. Every reader of a reply or a free-text ballot starts here.
+"""Extraction of the final answer from a model's text. Every reader of a reply or a free-text ballot starts here.
 
-The last mark is the answer, unless the text then takes it back or an earlier mark has as good a claim. Time is linear.
+A *mark* is a place where the text flags something as its answer, such as "Answer: 7" or a tag. The last mark is the
+answer, unless the text then takes it back or an earlier mark has as good a claim. The time taken is linear in the
+length of the text.
 """
 
 import re
@@ -53,21 +55,23 @@ _SHORT_THEN_PROSE = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Final:
-    """What a text gives as its answer."""
+    """The final answer that was found in a text, and how the text gave it."""
 
     text: str
-    """The marked answer or, with no mark, all but the reasoning."""
+    """The marked answer or, with no mark, the whole text without its reasoning."""
     is_marked: bool = False
     fields: dict[str, Any] | None = None
     """The JSON object that was the mark, with its keys in lower case."""
     after: str = ""
-    """What the text went on to say."""
+    """The text that follows the marked answer."""
     is_revised: bool = False
-    """Whether an earlier mark said otherwise."""
+    """Whether an earlier mark gave a different answer."""
     is_called_final: bool = False
+    """Whether the text itself calls the answer final, as "Final answer:" does."""
 
 
 def _plain_spelling(value: str) -> object:
+    """Return an answer without case or surrounding decoration. By default, two marks agree where this is equal."""
     return value.strip(_DECORATION).casefold()
 
 
@@ -78,10 +82,10 @@ def read_final(
     *,
     further_keys: tuple[str, ...] = (),
 ) -> Final:
-    """Read a reply, or raise `Unreadable` where it is empty, cut off, or marks two answers.
+    """Find the final answer in a model's reply, or raise `Unreadable` if it is empty, cut off, or gives two answers.
 
-    `keys` are the words for what was asked, such as "grade"; `further_keys` count in JSON alone.
-    Two marks agree where their `meaning` is equal.
+    `keys` are the words for what was asked, such as "grade". `further_keys` count only as keys of JSON. Two marks agree
+    where the function `meaning` gives the same value for both.
     """
     text = reply.strip()
     if (whole := whole_json(text)) is None:  # Otherwise any tag in it is quoted.
@@ -113,24 +117,31 @@ def read_final(
 
 
 def final_answer(reply: str) -> str:
-    """The marked final answer or, with no single one, all but the reasoning. `Unreadable` where that is nothing."""
+    """Return a reply's marked final answer or, if it has no single one, the whole reply without its reasoning.
+
+    Raise `Unreadable` where nothing is left.
+    """
     with suppress(Unreadable):
         return read_final(reply).text
     return without_reasoning(reply)
 
 
 def has_second_thoughts(text: str) -> bool:
-    """Whether the text takes back what was said before it."""
+    """Return whether the text takes back what was said before it, with words such as "wait" or "I was wrong"."""
     return bool(_SECOND_THOUGHT.search(text))
 
 
 def _answer_of(mark: AnswerMark, keys: tuple[str, ...]) -> str:
+    """Return the answer that a mark gives: the first of `keys` in its JSON object, or else the mark's own value."""
     fields = mark.fields or {}
     return next((as_text(fields[key]) for key in keys if key in fields), mark.value or "")
 
 
 def _with_values(marks: list[AnswerMark], text: str) -> Iterator[AnswerMark]:
-    """Give each label what follows it. A mark on the label's own line is a part of that."""
+    """Yield the marks, giving each label such as "Answer:" the text that follows it as its value.
+
+    A boxed answer on the label's own line is a part of that value, and not a mark of its own.
+    """
     at, is_final = 0, False
     while at < len(marks):
         mark, at = marks[at], at + 1
@@ -148,11 +159,13 @@ def _with_values(marks: list[AnswerMark], text: str) -> Iterator[AnswerMark]:
 
 
 def _has_line_break(text: str, start: int, mark: AnswerMark, label_end: int) -> bool:
+    """Return whether a line break lies between `start` and the mark, ignoring any that directly follows the label."""
     between = text[start : mark.start]
     return "\n" in (between.lstrip(" \n*$\\[") if start == label_end else between)
 
 
 def _with_stated_answer(label: AnswerMark, following: str, text: str) -> AnswerMark:
+    """Return a label's mark with its value set to the answer in `following`, cut short before any explanation."""
     stated = following.lstrip()
     start = label.end + len(following) - len(stated)
     stated = _REMARK.split(stated, maxsplit=1)[0].strip() or stated
@@ -165,7 +178,10 @@ def _with_stated_answer(label: AnswerMark, following: str, text: str) -> AnswerM
 
 
 def _refuse_broken_json(marks: list[AnswerMark], text: str) -> None:
-    """Neither a draft before broken JSON nor a phrase within it stands in for it."""
+    """Raise `Unreadable` if the reply has broken JSON, unless its last mark clearly comes after that JSON.
+
+    Neither a draft before the broken JSON nor a phrase within it may stand in for it.
+    """
     last = marks[-1]
     broken = next((mark for mark in reversed(marks) if mark.kind == "broken"), None)
     if broken is None:
@@ -177,7 +193,10 @@ def _refuse_broken_json(marks: list[AnswerMark], text: str) -> None:
 
 
 def _supersedes(last: AnswerMark, other: AnswerMark, between: str) -> bool:
-    """Whether the last mark replaces one that differs, rather than answering another part or contradicting it."""
+    """Return whether the last mark replaces an earlier one that gave another answer.
+
+    Otherwise it contradicts that mark, or answers another part of the question. `between` is the text between the two.
+    """
     if last.kind == "json" or has_second_thoughts((other.value or "") + between):
         return True
     if last.is_final:

@@ -1,4 +1,4 @@
-"""JSON as models write it: fenced, inside prose, as Python or JavaScript, or with LaTeX's single backslashes."""
+"""A reader of JSON as models write it: fenced, amid prose, as Python or JavaScript, or with LaTeX's backslashes."""
 
 import json
 import re
@@ -28,18 +28,18 @@ _DEEPEST = 64
 
 
 def well_formed(text: str) -> str:
-    """The text with U+FFFD for each lone surrogate, which JSON can spell but UTF-8 cannot hold."""
+    """Return the text with U+FFFD in place of each lone surrogate, which JSON can spell but UTF-8 cannot hold."""
     return _SURROGATE.sub("\ufffd", text)
 
 
 def whole_json(text: str) -> dict[str, Any] | list[Any] | None:
-    """The object or array that all of a trimmed text spells, perhaps in a fence."""
+    """Decode a trimmed text that is wholly one JSON object or array, perhaps in a code fence. Otherwise return None."""
     whole = _WHOLE.fullmatch(text)
     return decode(whole["value"]) if whole else None
 
 
 def object_spans(text: str) -> Iterator[tuple[int, int | None]]:
-    """Where each outermost object starts and ends. One that never ends is the last."""
+    """Yield the start and end of each outermost JSON object in a text. An unclosed one is last, and its end is None."""
     position = 0
     while start := _OBJECT_START.search(text, position):
         depth = 0
@@ -55,7 +55,10 @@ def object_spans(text: str) -> Iterator[tuple[int, int | None]]:
 
 
 def decode(span: str) -> Any:
-    """The value, with fractions as `Decimal`; None where it is malformed or gives one key two values."""
+    """Decode loosely written JSON, with fractions as `Decimal`.
+
+    Return None if it is malformed, nests too deeply, or gives one key two values.
+    """
     try:
         source = _LOOSE_TOKEN.sub(_repair_token, span)
         value = json.loads(source, strict=False, parse_float=Decimal, object_pairs_hook=_without_conflicts)
@@ -65,7 +68,10 @@ def decode(span: str) -> Any:
 
 
 def canonical(value: Any) -> str:
-    """One text for equal values, whatever their order of keys, spacing, escapes and notation of numbers."""
+    """Serialise a decoded JSON value so that equal values give the same text.
+
+    Their order of keys, spacing, escapes and notation of numbers make no difference.
+    """
     match value:
         case dict():
             return "{" + ",".join(f"{canonical(key)}:{canonical(value[key])}" for key in sorted(value)) + "}"
@@ -81,13 +87,14 @@ def canonical(value: Any) -> str:
 
 
 def as_text(value: Any) -> str:
-    """A decoded value as an answer."""
+    """Return a decoded JSON value as the text of an answer: a string as it is, and anything else in JSON's notation."""
     if isinstance(value, str | Decimal):
         return str(value)
     return well_formed(json.dumps(value, ensure_ascii=False, default=float))
 
 
 def _repair_token(token: re.Match[str]) -> str:
+    """Rewrite one token of loose JSON as strict JSON: a bare key, a trailing comma, a Python constant or a string."""
     written = token[0]
     if token["key"]:
         return f'"{written}"'
@@ -102,7 +109,10 @@ def _repair_token(token: re.Match[str]) -> str:
 
 
 def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    """`json` keeps the last of two values for one key, which would turn a contradiction into a vote."""
+    """Build a JSON object from its pairs, and raise ValueError if one key has two different values.
+
+    By itself `json` keeps the last of the two, which would turn a contradiction into a vote.
+    """
     fields: dict[str, Any] = {}
     for key, written in pairs:
         value = well_formed(written) if isinstance(written, str) else written
@@ -112,7 +122,10 @@ def _without_conflicts(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 def _is_shallow(value: Any) -> bool:
-    """A fixed bound, since how deep the interpreter can go depends on its caller, and a key must not."""
+    """Return whether a decoded JSON value nests less than `_DEEPEST` levels deep.
+
+    The bound is fixed because the interpreter's own limit depends on the caller's stack, and an answer's key must not.
+    """
     level = [value]
     for _ in range(_DEEPEST):
         members = (each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list))

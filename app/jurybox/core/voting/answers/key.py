@@ -1,4 +1,4 @@
-"""The key under which an answer is grouped.
+"""The key under which a free-text answer is grouped with others of the same meaning.
 
 Merging two different answers is worse than leaving two equal ones apart, so every step rewrites only what has one
 reading. Stored elections are recounted with these keys: a change to what merges is a change to past results, which is
@@ -87,6 +87,10 @@ def answer_key(text: str) -> str | None:
 
 
 def _compute_key(text: str) -> str | None:
+    """Compute an answer's grouping key, reading it as code, JSON, an option's letter, a quantity or a phrase.
+
+    Return None for a text that is no answer.
+    """
     if _PYTHON_BLOCK.search(text) and _PYTHON_BLOCK.search(code := _unwrapped(text)):
         return "\n".join(line.rstrip() for line in code.expandtabs(4).splitlines() if line.strip())
     text = bare_answer(text)
@@ -108,12 +112,15 @@ _cached_key = lru_cache(maxsize=256)(_compute_key)
 
 
 def option_label(text: str) -> str | None:
-    """The letter that `text` picks, given that it answers a multiple-choice question: "B. Franklin" then picks B."""
+    """Return the letter that an answer to a multiple-choice question picks, or None. "B. Franklin" picks B."""
     return _option_letter(bare_answer(text), _LOOSELY_LABELLED_OPTION)
 
 
 def bare_answer(text: str) -> str:
-    """The final answer without its packaging, on one line and in plain notation. JSON stays as it is."""
+    """Return the final answer without prefaces, quotes or markup, on one line and in plain notation.
+
+    An answer that is JSON stays as it is.
+    """
     text = _unwrapped(text)
     if whole_json(text):
         return text
@@ -125,6 +132,7 @@ def bare_answer(text: str) -> str:
 
 
 def _unwrapped(text: str) -> str:
+    """Return a text's answer without its reasoning, prefaces, quotes and markup, or "" if it is unreadable."""
     try:
         return unwrap(text if whole_json(text.strip()) else without_reasoning(text))
     except Unreadable:
@@ -132,6 +140,10 @@ def _unwrapped(text: str) -> str:
 
 
 def _is_no_answer(text: str) -> bool:
+    """Return whether a text is blank, only punctuation, or a template's placeholder.
+
+    A relation such as < is an answer.
+    """
     if text in _RELATIONS:
         return False
     return bool(_PLACEHOLDER.fullmatch(text)) or all(map(_is_punctuation, text))
@@ -144,11 +156,15 @@ def _is_punctuation(character: str) -> bool:
 
 
 def _is_restatement(text: str) -> bool:
-    """Whether what follows an option's letter may be that option's text, rather than a judgement of it."""
+    """Return whether the text after an option's letter may be that option's own text, rather than a comment on it."""
     return not (_QUALIFIES_OPTION.search(text) or _DISCUSSES_OPTION.search(text) or has_second_thoughts(text))
 
 
 def _option_letter(text: str, labelled: re.Pattern[str]) -> str | None:
+    """Return the letter of the multiple-choice option that a text picks, or None.
+
+    The text is either the letter alone, or a letter that matches `labelled` followed by the option's own text.
+    """
     option = _OPTION.fullmatch(text)
     if not option:
         option = labelled.match(text)
@@ -158,6 +174,7 @@ def _option_letter(text: str, labelled: re.Pattern[str]) -> str | None:
 
 
 def _phrase_key(text: str) -> str:
+    """Return the grouping key of a phrase or formula: its case folded, its signs unspaced, and 2*x written as 2x."""
     text = fold_case(text, is_formula=bool(_FORMULA.search(text)) and text.upper() != "N/A")
     if text.startswith("- "):  # a bullet or a minus: it joins neither reading
         return text

@@ -60,7 +60,7 @@ def plain_maths(text: str) -> str:
 
 
 def _read_sequence(tokens: deque[str], depth: int) -> str:
-    """Read up to the brace that closes this group, or to the end at the top level."""
+    """Consume LaTeX tokens up to the brace that closes this group, or to the end, and return them as plain text."""
     parts: list[str] = []
     while tokens:
         token = tokens.popleft()
@@ -77,6 +77,7 @@ def _read_sequence(tokens: deque[str], depth: int) -> str:
 
 
 def _read_token(token: str, tokens: deque[str], depth: int) -> str:
+    """Return one LaTeX token as plain text, consuming from `tokens` any argument that it takes."""
     if token == "{":
         return "{" + _read_group(tokens, depth) + "}"
     if token in _FONTS:
@@ -96,6 +97,10 @@ def _read_token(token: str, tokens: deque[str], depth: int) -> str:
 
 
 def _read_fraction(before: list[str], tokens: deque[str], depth: int) -> str:
+    """Consume the two arguments of a LaTeX fraction and return it as a/b, with brackets where they are needed.
+
+    `before` is the plain text so far, which decides the brackets and whether this is part of a mixed number.
+    """
     numerator, denominator = _read_argument(tokens, depth).strip(), _read_argument(tokens, depth).strip()
     if numerator.isdigit() and denominator.startswith("-") and denominator[1:].isdigit():
         numerator, denominator = f"-{numerator}", denominator[1:]
@@ -114,6 +119,7 @@ def _read_fraction(before: list[str], tokens: deque[str], depth: int) -> str:
 
 
 def _read_argument(tokens: deque[str], depth: int) -> str:
+    """Consume one argument of a LaTeX command, a braced group or a single token, and return it as plain text."""
     if not _peek(tokens):
         raise _MalformedError
     token = tokens.popleft()
@@ -125,13 +131,14 @@ def _read_argument(tokens: deque[str], depth: int) -> str:
 
 
 def _read_group(tokens: deque[str], depth: int) -> str:
+    """Consume the rest of a braced LaTeX group and return it as plain text. Refuse one that nests too deeply."""
     if depth == _DEEPEST:
         raise _MalformedError
     return _read_sequence(tokens, depth + 1)
 
 
 def _peek(tokens: deque[str]) -> str:
-    """The next token after any spaces, which mean nothing in a formula; empty at the end."""
+    """Discard leading spaces, which mean nothing in a formula, and return the next token unconsumed, or "" at the end."""
     while tokens and tokens[0].isspace():
         tokens.popleft()
     return tokens[0] if tokens else ""

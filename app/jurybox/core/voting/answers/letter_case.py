@@ -16,6 +16,7 @@ _SYMBOLS = {
 
 
 def _told_apart_by_case() -> frozenset[str]:
+    """Return the unit symbols of two or more letters that differ from another symbol only in case, as nM and nm do."""
     spellings = defaultdict(list)
     for symbol in _SYMBOLS:
         spellings[symbol.casefold()].append(symbol)
@@ -35,9 +36,13 @@ _LITRES = {"ml": "mL", "Ml": "ML"}
 
 
 def fold_case(text: str, *, is_formula: bool) -> str:
-    """In a formula a single letter keeps its case too: R/r is not r/R, nor is 5 M the same as 5 m."""
+    """Return the text in lower case, except for unit symbols, command flags and the like, whose case has a meaning.
+
+    In a formula a single letter keeps its case too: R/r is not r/R, nor is 5 M the same as 5 m.
+    """
 
     def fold(match: re.Match[str]) -> str:
+        """Return one matched word in lower case, unless its case has a meaning."""
         if match["flag"]:
             return match[0]
         number, word = match["number"] or "", match["word"]

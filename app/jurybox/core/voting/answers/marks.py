@@ -45,23 +45,26 @@ _DENIED_AFTER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class AnswerMark:
+    """A place where a text flags something as its answer. A *label* is a mark such as "Answer:" or "The answer is"."""
+
     kind: Kind
     start: int
     end: int
-    """For a line or a sentence, the end of its label: where its value stops is for the reader to say."""
+    """The position at which the mark ends. For a label, `read_final` decides where the value after it stops."""
     value: str | None = None
-    """None for a label, and for a box that is only a part of a formula. For broken JSON, what is wrong."""
+    """The marked answer, or for broken JSON what is wrong. It is None for a label, and for a box within a formula."""
     is_final: bool = False
-    """Whether it says so itself, as "Final answer:" does."""
+    """Whether the mark calls itself final, as "Final answer:" does."""
     fields: dict[str, Any] | None = None
 
     @property
     def is_label(self) -> bool:
+        """Return whether the mark is words that introduce an answer, such as "Answer:", rather than enclosing it."""
         return self.kind in ("line", "sentence")
 
 
 def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) -> list[AnswerMark]:
-    """The text's last marks, in order: none that lies within another, is quoted, or is called a draft.
+    """Return the last marks of an answer in a text, in order, except any that is nested, quoted or called a draft.
 
     `keys` are the words for what was asked, which serve as JSON keys, tags and labels alike. `further_keys`
     serve as JSON keys alone.
@@ -83,7 +86,11 @@ def find_marks(text: str, keys: tuple[str, ...], further_keys: tuple[str, ...]) 
 
 
 def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[str, ...]) -> AnswerMark:
-    """An object that holds one answer and remarks on it stands for that answer. Any other stands for itself."""
+    """Return the mark for a JSON object that was found in a text.
+
+    If the object holds one answer under `keys` and otherwise only remarks, such as a reason, the mark's value is that
+    answer. For any other object, the value is the whole object as written.
+    """
     fields = {key.lower(): value for key, value in decoded.items()}
     essential = [key for key in fields if not _ASIDE.search(key)]
     if len(essential) == 1 and essential[0] in keys:
@@ -93,6 +100,7 @@ def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[s
 
 
 def _is_asserted(mark: AnswerMark, text: str) -> bool:
+    """Return whether the writer gives a mark as its own answer, and not as a quote, a draft, a condition or a denial."""
     if mark.kind == "broken" or (mark.is_label and mark.is_final):
         return True
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
@@ -105,6 +113,7 @@ def _is_asserted(mark: AnswerMark, text: str) -> bool:
 
 
 def _json_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
+    """Yield a mark for each JSON object in the text. One that is cut off or malformed has the kind `broken`."""
     for start, end in object_spans(text):
         if end is not None and (decoded := decode(text[start:end])) is not None:
             yield object_mark(start, text[start:end], decoded, keys)
@@ -113,6 +122,7 @@ def _json_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
 
 
 def _tag_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
+    """Yield a mark for each tagged answer in the text, such as <answer>7</answer>, [[A]] or "#### 7"."""
     for pattern in (*_tag_patterns(keys), _HASHES):
         for tag in pattern.finditer(text):
             yield AnswerMark("tag", *tag.span(), tag["value"].strip(), is_final=True)
@@ -120,6 +130,7 @@ def _tag_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
 
 @cache
 def _tag_patterns(keys: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
+    """Compile the patterns for answers in tags named after `keys`, in double brackets, and after [RESULT]."""
     names = rf"(?:final[-_ ]?)?(?:{'|'.join(keys)})|final|solution|result"
     element = rf"<(?P<name>{names})>(?P<value>(?:[^<]++|<(?!/?(?:{names})>))*+)</(?P=name)>"
     bracketed = rf"\[(?P<name>{names})\](?P<value>(?:[^[]++|\[(?!/?(?:{names})\]))*+)\[/(?P=name)\]"
@@ -131,6 +142,7 @@ def _tag_patterns(keys: tuple[str, ...]) -> tuple[re.Pattern[str], ...]:
 
 
 def _box_marks(text: str) -> Iterator[AnswerMark]:
+    r"""Yield a mark for each outermost LaTeX box in the text, such as \boxed{7}."""
     if "box" not in text:
         return
     opened: list[re.Match[str]] = []
@@ -146,6 +158,7 @@ def _box_marks(text: str) -> Iterator[AnswerMark]:
 
 
 def _box_mark(text: str, opener: re.Match[str], end: int) -> AnswerMark:
+    """Return the mark for one LaTeX box. Its value is None if the box is only an operand of a larger formula."""
     mark = AnswerMark("box", opener.start(), end)
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]
     if (_OPERAND_BEFORE.search(lead) and not _BULLET.search(lead)) or _OPERAND_AFTER.match(text, end):
@@ -157,6 +170,7 @@ def _box_mark(text: str, opener: re.Match[str], end: int) -> AnswerMark:
 
 
 def _label_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
+    """Yield a mark for each label in the text, such as "Answer:" or "The answer is", with no value as yet."""
     for label in _label_pattern(keys).finditer(text):
         starts_line = text[max(0, label.start() - 1) : label.start()] in ("", "\n")
         is_line = starts_line and label["colon"] is not None
@@ -170,7 +184,10 @@ def _label_marks(text: str, keys: tuple[str, ...]) -> Iterator[AnswerMark]:
 
 @cache
 def _label_pattern(keys: tuple[str, ...]) -> re.Pattern[str]:
-    """A label opens a sentence or draws a conclusion, so "I doubt that the answer is 7" has none."""
+    """Compile the pattern for labels that introduce an answer, such as "Answer:", from the words in `keys`.
+
+    A label opens a sentence or draws a conclusion, so "I doubt that the answer is 7" has none.
+    """
     choosing = r"| I(?:[ ]would|[ ]will|'d|'ll)?[ ](?:choose|pick|select|go[ ]with)\b" if "choice" in keys else ""
     return re.compile(
         rf"""(?: ^ | (?<=\n) | (?<=[.!?][ ])

@@ -43,6 +43,7 @@ def read_number_words(words: list[str]) -> Fraction | None:
 
 
 def _read_decimal(before: list[str], after: list[str]) -> Fraction | None:
+    """Return the number spelt by the words before and after "point", as in "three point one four", or None."""
     whole = _read_whole_number(before)
     if whole is None or not after or any(word not in _DIGITS for word in after):
         return None
@@ -50,6 +51,7 @@ def _read_decimal(before: list[str], after: list[str]) -> Fraction | None:
 
 
 def _read_whole_number(words: list[str]) -> int | None:
+    """Return the whole number that English words spell, such as 205 for "two hundred and five", or None."""
     for name, scale in SCALES.items():
         if name in words:
             before, after = words[: words.index(name)], words[words.index(name) + 1 :]

@@ -49,8 +49,10 @@ _MARK_IN_NUMBER = re.compile(rf"(?<=ty)-|-(?={'|'.join(PARTS)})|(?:(?<=thousand)
 
 
 class AnswerQuantity(NamedTuple):
+    """An answer that is one exact number, with its unit or "" for none."""
+
     amount: str
-    """A whole number, or a fraction in lowest terms; in brackets where a unit could pass for its denominator."""
+    """A whole number or a reduced fraction, which is in brackets where a unit could pass for its denominator."""
     unit: str
 
 
@@ -78,6 +80,7 @@ def read_quantity(text: str) -> AnswerQuantity | None:
 
 
 def _read_numeral(text: str) -> tuple[Fraction, str] | None:
+    """Read a number in digits from the start of a text. Return its exact value and the rest of the text, or None."""
     numeral = _NUMERAL.match(text)
     if not numeral:
         return None
@@ -98,6 +101,7 @@ def _read_numeral(text: str) -> tuple[Fraction, str] | None:
 
 
 def _read_words(text: str) -> tuple[Fraction, str] | None:
+    """Read a number in English words from the start of a text. Return its value and the rest of the text, or None."""
     words = _MARK_IN_NUMBER.sub(" ", text).split()
     spelled = list(takewhile(VOCABULARY.__contains__, map(str.lower, words)))
     amount = read_number_words(spelled) if spelled else None

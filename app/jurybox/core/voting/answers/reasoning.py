@@ -19,13 +19,14 @@ _TEMPLATE_TOKEN = re.compile(
 
 
 class Unreadable(ValueError):
-    """A reply that is not a vote. Its message becomes the reason of the failed seat."""
+    """The error for a reply that is not a vote. Its message becomes the reason of the failed seat."""
 
 
 def without_reasoning(text: str) -> str:
-    """What is left for the reader; `Unreadable` where that is nothing, or the reasoning was cut off.
+    """Return a model's reply without its reasoning, such as a <think> block, and without its template's tokens.
 
-    Some chat templates open the reasoning themselves, so a closing tag with no opening one drops all before it.
+    Raise `Unreadable` if nothing is left, or the reasoning was cut off. Some chat templates open the reasoning
+    themselves, so a closing tag with no opening one drops all the text before it.
     """
     kept: list[str] = []
     position, opened = 0, None
@@ -49,5 +50,5 @@ def without_reasoning(text: str) -> str:
 
 
 def _is_mentioned(tag: re.Match[str], text: str) -> bool:
-    """A tag in the middle of a sentence is spoken of, as in "use a <think> tag"."""
+    """Return whether a reasoning tag is only spoken of in the middle of a sentence, as in "use a <think> tag"."""
     return bool(re.search(r"(?:[a-z] |[`'\"])\Z", text[max(0, tag.start() - 2) : tag.start()]))

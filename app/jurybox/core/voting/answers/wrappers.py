@@ -82,11 +82,13 @@ def unwrap(text: str) -> str:
 
 
 def _strip_frame(text: str) -> str | None:
+    """Return the answer inside a code fence, a heading, a bullet or a phrase such as "7 is the answer", or None."""
     frame = _FRAME.fullmatch(text)
     return "".join(frame.groups("")) if frame else None
 
 
 def _strip_closing_punctuation(text: str) -> str | None:
+    """Return the text without its closing punctuation, or None if it has none. An ellipsis or a factorial stays."""
     if text.endswith((".", ",", ";")) and not text.endswith(("..", "\\,", "\\;")):
         return text[:-1]
     if text.endswith("!") and not _FACTORIAL.search(text.rstrip("!")[-2:] + "!"):
@@ -95,6 +97,7 @@ def _strip_closing_punctuation(text: str) -> str | None:
 
 
 def _strip_enclosing_pair(text: str) -> str | None:
+    """Return the text inside the quotes, emphasis or maths delimiters that enclose all of it, or None."""
     if not text.startswith(_OPENERS):
         return None
     for opener, closer in _PAIRS:
@@ -108,12 +111,16 @@ def _strip_enclosing_pair(text: str) -> str | None:
 
 
 def _strip_opening_words(text: str) -> str | None:
+    """Return the text after a preface such as "Therefore," or "I think it is", or None if it has none."""
     opening = _OPENING_WORDS.match(text)
     return text[opening.end() :] if opening else None
 
 
 def _marked_answer(text: str) -> str | None:
-    """A text that marks two answers is neither of them, and stays whole."""
+    """Return the answer that a text marks, as with "Answer:" or a tag, or None if it marks none.
+
+    A text that marks two answers is neither of them, so it gives None too.
+    """
     with suppress(Unreadable):
         if _MAY_BE_MARKED.search(text) and (final := read_final(text)).is_marked and final.text != text:
             return final.text
@@ -121,5 +128,6 @@ def _marked_answer(text: str) -> str | None:
 
 
 def _strip_inline_pairs(text: str) -> str | None:
+    """Return the text without the $...$ or **...** around parts of it, or None if it has none or is JSON."""
     plain = _INLINE_PAIR.sub(r"\2", _SCRIPT_IN_DOLLARS.sub(r"\1", text))
     return plain if plain != text and whole_json(text) is None else None

@@ -1,1 +1,1 @@
-"""What every rule is given and returns, and what it declares about itself."""
+"""The interface of a voting rule: what it is given, what it returns, and what it declares about itself."""

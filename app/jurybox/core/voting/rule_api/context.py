@@ -1,4 +1,4 @@
-"""What a rule is given besides the profile."""
+"""The context that a rule is given besides the profile, and the interface through which it uses a calibration."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,12 +14,12 @@ OptionsT = TypeVar("OptionsT", bound=Options, covariant=True)
 
 
 class JuryVerdict(NamedTuple):
-    """What a calibration makes of one election. Candidates are indexes into `Profile.candidates`."""
+    """A calibration's verdict on one election. Candidates are indexes into `Profile.candidates`."""
 
     probabilities: Sequence[float]
-    """They may sum to less than 1, since every free-text answer can be wrong."""
+    """Each candidate's probability of being right. The sum may be below 1, as every free-text answer can be wrong."""
     tiers: list[list[int]]
-    """Best first; the first tier wins."""
+    """The candidates in groups of equals, with the winning group first."""
     confidence: float | None
     escalation: Escalation | None
     note: str | None
@@ -31,7 +31,7 @@ class JuryVerdict(NamedTuple):
 
 
 class JuryGrade(NamedTuple):
-    """What a calibration makes of one election's grades."""
+    """A calibration's combined grade for one election, with its interval."""
 
     value: float
     interval: list[float] | None
@@ -44,28 +44,31 @@ class JuryModel(Protocol):
 
     @property
     def version(self) -> int | None:
-        """Its number, where a server stores it."""
+        """Return the calibration's version number, or None if no server stores it."""
 
     @property
     def aliases(self) -> Mapping[str, Sequence[str]]:
-        """The other names of judges that were renamed."""
+        """Return the other names of each judge that was renamed."""
 
     @property
     def stale(self) -> Collection[str]:
-        """The voters that were restarted or retired after it was fitted."""
+        """Return the judges that were restarted or retired after the calibration was fitted."""
 
     def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
-        """Judge an election with at least one counted ballot, or say why it cannot."""
+        """Weigh the votes of an election that has a counted ballot.
+
+        Return the verdict, or in words why there is none.
+        """
 
     def grade(
         self, profile: Profile, scale: tuple[float, float], criterion: str | None, coverage: float
     ) -> JuryGrade | str:
-        """The same for an election with a scale."""
+        """Combine the grades of an election with a scale. Return the grade, or in words why there is none."""
 
 
 @dataclass(slots=True)
 class RuleContext(Generic[OptionsT]):
-    """A rule's options, and the few other things that some rule needs."""
+    """The inputs of a rule besides the profile: its options, and the few other things that some rule needs."""
 
     options: OptionsT
     seed: int = 0
@@ -78,7 +81,10 @@ class RuleContext(Generic[OptionsT]):
 
 
 def precedence(profile: Profile, context: RuleContext[BranchOptions]) -> list[int]:
-    """Each candidate's place in the order that settles internal ties; the lower is favoured."""
+    """Return each candidate's place in the order that breaks a rule's internal ties. A lower place is favoured.
+
+    The order is by name, or is drawn from the seed if `internal_ties` is `random`.
+    """
     names = profile.candidates
     order = shuffled(names, context.seed, "branch") if context.options.internal_ties == "random" else sorted(names)
     places = {name: place for place, name in enumerate(order)}

@@ -7,7 +7,7 @@ from jurybox.core.voting.votes import Comparisons
 
 
 def linear(profile: Profile) -> float:
-    """One pass over every mark."""
+    """Estimate the microseconds of a count that makes one pass over every entry of every ballot."""
     ballots, size = len(profile.votes), len(profile.candidates)
     marks = ballots if profile.kinds.keys() == {"choice"} else ballots * size
     if "pairwise" in profile.kinds:
@@ -16,22 +16,25 @@ def linear(profile: Profile) -> float:
 
 
 def pairs(profile: Profile) -> float:
-    """A pass over every pair of candidates on every ballot."""
+    """Estimate the microseconds of a count that compares every pair of candidates on every ballot."""
     return linear(profile) + len(profile.candidates) ** 2 * (5 + len(profile.votes) / 10)
 
 
 def pairs_with_recounts(profile: Profile) -> float:
-    """The same, done again for each rival if seats are missing."""
+    """Estimate the microseconds of a head-to-head count that is repeated for each rival if seats are missing."""
     return pairs(profile) * _number_of_counts(profile)
 
 
 def logarithms(profile: Profile) -> float:
-    """One pass, and exact odds for every seat."""
+    """Estimate the microseconds of a count that makes one pass, and computes exact log-odds for every seat."""
     return linear(profile) + 30 * (len(profile.votes) + len(profile.absent))
 
 
 def search(profile: Profile) -> float:
-    """Work that may grow exponentially with the candidates, done again for each rival if seats are missing."""
+    """Estimate the microseconds of a count whose search may grow exponentially with the number of candidates.
+
+    The count is repeated for each rival if seats are missing. Above five candidates the estimate is infinite.
+    """
     size = len(profile.candidates)
     if size > 5:
         return math.inf
@@ -39,9 +42,10 @@ def search(profile: Profile) -> float:
 
 
 def unbounded(profile: Profile) -> float:
-    """Iterations or searches whose length the profile's size does not tell."""
+    """Return infinity, as the time of a count whose iterations or searches cannot be told from the profile's size."""
     return math.inf
 
 
 def _number_of_counts(profile: Profile) -> int:
+    """Return how many times a rule may count a profile: once, and again for each rival if seats are missing."""
     return len(profile.candidates) + 3 if profile.missing else 1

@@ -1,4 +1,4 @@
-"""A row of the rule table."""
+"""The definition of one voting rule, as the registry holds it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ class Rule(Generic[RuleOptionsT]):
     """A rule's function, and all that the API, the docs and the tests know about it."""
 
     decide: Callable[[Profile, RuleContext[RuleOptionsT]], Verdict]
-    """Takes a profile that `admit` has returned."""
+    """The function that counts. It takes a profile that `admit` has returned."""
     reads: Reading
     options: type[RuleOptionsT]
     summary: str
@@ -31,32 +31,33 @@ class Rule(Generic[RuleOptionsT]):
     axioms: tuple[Axiom, ...]
     cost: Callable[[Profile], float] = costs.linear
     prepare: Callable[[Profile, RuleOptionsT], Profile] | None = None
-    """Checks the options against the profile, and fixes the candidates where the rule does."""
+    """A function that checks the options against the profile, and sets the candidates if the rule has its own."""
     adds: Literal["value", "confidence"] | None = None
+    """The field that the rule adds to a result, whose value is `Verdict.figure`."""
     gives_order: bool = True
     search_steps: Callable[[Profile], int] = lambda _: 0
-    """What its search is sure to spend, where that can be told beforehand."""
+    """A function that gives the steps which the rule's search is sure to spend, where that is known beforehand."""
 
     @property
     def name(self) -> str:
-        """A rule's function bears its public name."""
+        """Return the rule's public name, which is the name of its function."""
         return self.decide.__name__
 
     @property
     def is_anonymous(self) -> bool:
-        """Whether it is blind to who cast which ballot."""
+        """Return whether the rule ignores who cast which ballot."""
         return Axiom.ANONYMITY in self.axioms
 
     @cached_property
     def default_options(self) -> RuleOptionsT | None:
-        """None where the rule cannot count without being told more."""
+        """Return the rule's default options, or None if it has an option that the caller must give."""
         try:
             return validate(self.options, {})
         except InvalidInput:
             return None
 
     def read_options(self, data: dict[str, Any] | None) -> RuleOptionsT:
-        """Type a request's `options`, or raise InvalidInput."""
+        """Validate a request's `options` as this rule's own, or raise InvalidInput."""
         if not data and self.default_options is not None:
             return self.default_options
         try:
@@ -65,6 +66,9 @@ class Rule(Generic[RuleOptionsT]):
             raise error.under("options") from None
 
     def admit(self, profile: Profile, options: RuleOptionsT) -> Profile:
-        """The profile as this rule counts it; InvalidInput if it cannot read a ballot or the options do not fit."""
+        """Return the profile prepared for this rule to count.
+
+        Raise InvalidInput if the rule cannot read a ballot, or the options do not fit the profile.
+        """
         check_readable(profile, self.reads, self.name)
         return profile if self.prepare is None else self.prepare(profile, options)

@@ -1,4 +1,4 @@
-"""What a rule returns, and how scores become an order."""
+"""The verdict that a rule returns, and helpers that build one from scores."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +10,7 @@ from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Details, Reason
 
 MissingVotesCheck = Callable[[], bool | None]
-"""A question about the missing seats, put only if there are some. None means that the rule cannot tell exactly."""
+"""A yes-or-no check on the missing seats, called only if there are some. None means that the rule cannot tell."""
 
 TOLERANCE = 1e-9
 """How near two scores of a floating-point rule must be to tie, relative to that rule's natural scale."""
@@ -18,7 +18,7 @@ TOLERANCE = 1e-9
 
 @dataclass(slots=True)
 class Verdict:
-    """A rule's finding, before quorum and tie-break. A rule gives one even with no ballots or no candidates."""
+    """A rule's winners and order, before quorum and tie-break. A rule gives one even with no ballots or candidates."""
 
     winners: list[str]
     tiers: list[list[str]] | None = None
@@ -28,34 +28,34 @@ class Verdict:
     details: Details = field(default_factory=Details)
     conventions: Sequence[str] = ()
     figure: float | None = None
-    """The value of the field that the rule's row `adds` to a result."""
+    """The value of the result's field that `Rule.adds` names."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Any further fields of the result."""
     could_change: MissingVotesCheck = lambda: None
-    """Where there are winners: could the missing seats alter them?"""
+    """A check, used where there are winners, of whether the missing seats could change them."""
     could_elect: MissingVotesCheck = lambda: True
-    """Where there are none, if only for want of a quorum: could the missing seats elect somebody?"""
+    """A check, used where there are no winners or no quorum, of whether the missing seats could elect somebody."""
 
 
 def named(profile: Profile, candidates: Iterable[int]) -> list[str]:
-    """Their names, sorted by code point."""
+    """Return the names of the candidates with these indexes, sorted by code point."""
     return sorted(map(profile.candidates.__getitem__, candidates))
 
 
 def by_tiers(profile: Profile, tiers: Iterable[Iterable[int]], scores: Iterable[float | None] | None = None) -> Verdict:
-    """The verdict in which the first tier wins."""
+    """Build a verdict from the candidates' indexes in groups of equals, best first. The first group wins."""
     order = [named(profile, tier) for tier in tiers]
     by_name = None if scores is None else dict(zip(profile.candidates, scores, strict=True))
     return Verdict(order[0].copy() if order else [], order, by_name)
 
 
 def by_totals(profile: Profile, totals: Sequence[int], unit: int) -> Verdict:
-    """The verdict in which the highest total wins, and each score is a total over the unit."""
+    """Build a verdict in which the highest total wins. Each candidate's score is its total divided by `unit`."""
     return by_tiers(profile, descending(totals), [json_number(total, unit) for total in totals])
 
 
 def descending(values: Sequence[float | Fraction], tolerance: float = 0) -> list[list[int]]:
-    """Indexes from the highest value down, in tiers of those within the tolerance of the tier's highest."""
+    """Return the indexes of the values from the highest down, in tiers of those within `tolerance` of the tier's top."""
     tiers: list[list[int]] = []
     for index in sorted(range(len(values)), key=values.__getitem__, reverse=True):
         if tiers and values[tiers[-1][0]] - values[index] <= tolerance:

@@ -1,1 +1,1 @@
-"""One file for each rule: a function from a profile to a verdict. `registry` lists them."""
+"""The voting rules, in a file each. A rule is a function from a profile to a verdict, and `registry` lists them."""

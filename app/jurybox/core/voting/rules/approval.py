@@ -8,7 +8,7 @@ from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
 def approval(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The most approving weight wins. Where nobody is approved, nobody wins."""
+    """Elect the candidates that the most weight approves. Where nobody is approved, nobody wins."""
     totals = [0] * len(profile.candidates)
     for approved, weight in zip(profile.approvals(), profile.weights, strict=True):
         for candidate in approved:
@@ -18,6 +18,7 @@ def approval(profile: Profile, context: RuleContext[Options]) -> Verdict:
         verdict.winners, verdict.reason, verdict.note = [], "threshold_not_met", "No ballot approves any candidate."
 
     def could_change() -> bool | None:
+        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
         if gap_can_close(profile, totals, profile.missing_weight):
             return True
         # New candidates would lower the probability at which a distribution approves.

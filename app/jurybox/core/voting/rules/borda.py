@@ -8,9 +8,12 @@ from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
 def borda(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """m−1 points for first place down to 0 for last. A tier, like the unranked, shares its places' points equally."""
+    """Elect by the Borda count: of m candidates, a ballot gives m−1 points to its first, down to 0 for its last.
+
+    Tied candidates share the points of their places equally, and so do the unranked.
+    """
     size = len(profile.candidates)
-    # In half points. Everyone gets a ballot's points for the unranked, and the ranked get the difference on top.
+    # Totals are in half points. All get a ballot's points for the unranked, and the ranked get the difference too.
     totals, everyone = [0] * size, 0
     for ranking, weight in zip(profile.rankings(), profile.weights, strict=True):
         order = ranking.order
@@ -27,6 +30,7 @@ def borda(profile: Profile, context: RuleContext[Options]) -> Verdict:
     verdict = by_totals(profile, totals, 2 * profile.unit)
 
     def could_change() -> bool | None:
+        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
         if gap_can_close(profile, totals, 2 * (size - 1) * profile.missing_weight):
             return True
         # Every new candidate that a ballot ranks above the leader widens its swing, so no lead is provably safe.

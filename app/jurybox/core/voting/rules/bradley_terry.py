@@ -24,7 +24,9 @@ _MANY_SITTINGS_OF_A_PAIR = 5
 
 
 def bradley_terry(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The strengths, summing to 1, under which a beats b with probability a / (a + b) and the ballots are likeliest.
+    """Elect the candidate of greatest Bradley-Terry strength, fitted to the ballots by maximum likelihood.
+
+    The strengths sum to 1, and a candidate of strength a beats one of strength b with probability a / (a + b).
 
     Where no chain of comparisons links some two candidates, their strengths cannot be compared and nobody wins.
     """
@@ -50,6 +52,7 @@ def bradley_terry(profile: Profile, context: RuleContext[Options]) -> Verdict:
         )
 
     def could_change() -> bool | None:
+        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
         if profile.declared and len(margins) <= 2 and stays_condorcet_winner(profile, margins, verdict):
             return False
         return upset_found(profile, verdict, lambda changed: bradley_terry(changed, context))
@@ -59,7 +62,7 @@ def bradley_terry(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _repeats_pairs(profile: Profile) -> bool:
-    """Did some voter sit on a pair more often than the two orders of one item explain?"""
+    """Return whether some voter compared one pair more often than showing one item in both orders would explain."""
     return any(
         max(Counter(frozenset(sitting[:2]) for sitting in vote.sittings).values()) >= _MANY_SITTINGS_OF_A_PAIR
         for vote in profile.votes
@@ -68,7 +71,7 @@ def _repeats_pairs(profile: Profile) -> bool:
 
 
 def _count_unlinked_groups(profile: Profile) -> int:
-    """How many groups the comparisons leave. A draw links its pair, and a ranking links everyone."""
+    """Count the groups of candidates that no comparison links. A draw links its pair, and a ranking links everyone."""
     neighbours: dict[int, set[int]] = {candidate: set() for candidate in range(len(profile.candidates))}
     for vote in profile.votes:
         if not isinstance(vote, Comparisons):
@@ -86,7 +89,10 @@ def _count_unlinked_groups(profile: Profile) -> int:
 
 
 def _log_strengths(wins: list[list[float]], tolerance: float, budget: WorkBudget) -> list[float]:
-    """Newton's method on the log-likelihood, which is strictly concave."""
+    """Fit the logarithms of the Bradley-Terry strengths, where `wins[a][b]` is the weight that prefers a to b.
+
+    The fit uses Newton's method on the log-likelihood, which is strictly concave.
+    """
     import numpy as np
 
     won = np.array(wins)

@@ -14,7 +14,7 @@ _LONGEST_CYCLE_IN_A_NOTE = 6
 
 
 def condorcet(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The candidate that strictly beats every rival. Otherwise nobody wins, because of a cycle or a tie at the top."""
+    """Elect the candidate that strictly beats every rival head to head. A cycle or a tie at the top elects nobody."""
     _, margins, details = head_to_head(profile)
     top = sorted(smith_tiers(margins)[0], key=profile.candidates.__getitem__) if margins else []
     cycle = [profile.candidates[candidate] for candidate in find_cycle(margins, top) or ()]
@@ -31,6 +31,7 @@ def condorcet(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _describe_cycle(cycle: list[str]) -> str:
+    """Describe a majority cycle for a note, as in "'a' beats 'b', which beats 'c', which beats 'a'"."""
     if len(cycle) > _LONGEST_CYCLE_IN_A_NOTE:
         return f"{listed(cycle)} beat one another in a cycle"
     first, *others = map(quote, cycle)
@@ -38,7 +39,7 @@ def _describe_cycle(cycle: list[str]) -> str:
 
 
 def _could_elect(profile: Profile, margins: Matrix) -> bool:
-    """Would some candidate beat every rival if all the missing seats put it first?"""
+    """Return whether some candidate would beat every rival if all the missing seats put it first."""
     missing = profile.missing_weight
     if any(min(row) + missing > 0 for row in margins):
         return True

@@ -10,12 +10,16 @@ from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
 def copeland(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """A point for each rival beaten and half for each tied. A pair that nobody compared is tied."""
+    """Elect by Copeland's rule: a point for each rival beaten head to head, and half a point for each tied.
+
+    A pair that nobody compared is tied.
+    """
     _, margins, details = head_to_head(profile)
     verdict = by_totals(profile, _half_points(margins, 0), 2)
     verdict.details = details
 
     def could_change() -> bool | None:
+        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
         missing = profile.missing_weight
         overlap = bounds_overlap(profile, verdict, _half_points(margins, missing), _half_points(margins, -missing))
         if overlap or profile.declared:
@@ -27,7 +31,7 @@ def copeland(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _half_points(margins: Matrix, boost: int) -> list[int]:
-    """Each candidate's score, doubled, were `boost` added to all of its own margins."""
+    """Return twice each candidate's Copeland score, as it would be if `boost` were added to all of its own margins."""
     return [
         sum([2 if margin > -boost else margin == -boost for b, margin in enumerate(row) if b != a])
         for a, row in enumerate(margins)

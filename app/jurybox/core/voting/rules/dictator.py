@@ -1,4 +1,4 @@
-"""One judge decides; the others are on the record."""
+"""Rule `dictator`: one named voter decides, and the others' votes are only recorded."""
 
 from pydantic import Field
 
@@ -16,7 +16,10 @@ class DictatorOptions(AnswerOptions):
 
 
 def dictator(profile: Profile, context: RuleContext[DictatorOptions]) -> Verdict:
-    """The order on one voter's ballot. Without that ballot, nobody wins."""
+    """Elect by the ballot of the one voter that the options name, and list who was overruled.
+
+    If that voter cast no counted ballot, nobody wins.
+    """
     judge = context.options.voter
     if judge not in profile.voters:
         note = f"The deciding voter, {quote(judge)}, cast no counted ballot."
@@ -40,6 +43,7 @@ def dictator(profile: Profile, context: RuleContext[DictatorOptions]) -> Verdict
 
 
 def _may_yet_vote(profile: Profile, judge: str) -> bool:
+    """Return whether the deciding voter is, or could be, one of the failed or unheard seats."""
     for seat in profile.absent:
         if seat.voter == judge:
             return seat.state != "abstained"

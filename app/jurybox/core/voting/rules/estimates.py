@@ -1,4 +1,4 @@
-"""Combining numerical estimates."""
+"""The rules that combine numerical estimates by their mean or their median."""
 
 from collections.abc import Callable, Sequence
 from decimal import Decimal, InvalidOperation
@@ -16,14 +16,14 @@ from jurybox.core.voting.votes import NumericEstimate
 
 
 def estimate_mean(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The weighted mean. The winner is its text."""
+    """Return the weighted mean of the voters' numbers. The verdict's winner is that mean, written as text."""
     verdict = _by_average(profile, mean)
     verdict.could_change = lambda: True
     return verdict
 
 
 def estimate_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The weighted median. The winner is its text."""
+    """Return the weighted median of the voters' numbers. The verdict's winner is that median, written as text."""
     verdict = _by_average(profile, median)
     verdict.could_change = lambda: (
         pulled_median(_weighted_estimates(profile), -profile.missing_weight)
@@ -33,7 +33,7 @@ def estimate_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def estimate_text(written: str) -> str:
-    """A number spelt as these rules spell a winner."""
+    """Respell a number as the estimate rules spell a winner, such as "4" for "4.0", or raise InvalidInput."""
     try:
         number = Decimal(written)
     except InvalidOperation:
@@ -42,6 +42,7 @@ def estimate_text(written: str) -> str:
 
 
 def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verdict:
+    """Build the verdict whose value and winner are the given average of the voters' numbers."""
     conventions = ["The declared candidates play no part in an estimate."] if profile.candidates else []
     if not profile.votes:
         return Verdict([], conventions=conventions)
@@ -50,5 +51,6 @@ def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verd
 
 
 def _weighted_estimates(profile: Profile) -> Sample:
+    """Return each voter's number with its ballot's weight, as a `Sample` to average."""
     votes = cast(Sequence[NumericEstimate], profile.votes)
     return [(vote.points, vote.unit, weight) for vote, weight in zip(votes, profile.weights, strict=True)]

@@ -1,4 +1,4 @@
-"""Rule `jury` on an election with a `scale`: it answers as `estimate_mean` does."""
+"""Rule `jury` for an election with a `scale`. Its result has the same form as that of `estimate_mean`."""
 
 from dataclasses import replace
 
@@ -10,7 +10,10 @@ from jurybox.core.voting.rules.jury import JuryOptions, on_own_weights
 
 
 def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
-    """The calibration's value and interval. With none that fits, the value is the plain mean of the grades."""
+    """Combine the judges' grades into a value and an interval, using the panel's calibration.
+
+    With no calibration that fits, the value is the plain mean of the grades.
+    """
     model, verdict = context.calibration, estimate_mean(replace(profile, weights=[1] * len(profile.votes)), context)
     if model is None or context.scale is None:
         return _uncalibrated(verdict, profile, "There is no calibration for grades yet")
@@ -24,6 +27,9 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
 
 
 def _uncalibrated(mean: Verdict, profile: Profile, cause: str) -> Verdict:
+    """Finish the verdict for the plain mean of the grades, with no interval and a note that gives `cause` as the
+    reason.
+    """
     mean.note = f"{cause}, so the value is the judges' mean and there is no interval."
     mean.conventions = [*mean.conventions, *on_own_weights(profile)]
     mean.fields, mean.details = {"interval": None}, {"calibration": None}

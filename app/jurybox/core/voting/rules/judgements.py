@@ -33,7 +33,7 @@ class JudgementOptions(Options):
 
 
 class _Count:
-    """Both ways of counting, since each rule reports whether the other differs."""
+    """The votes tallied both by premise and by conclusion, since each rule reports whether the other differs."""
 
     def __init__(self, profile: Profile, conclusion: Conclusion, budget: WorkBudget | None) -> None:
         premises = list(dict.fromkeys(premises_of(conclusion)))
@@ -50,10 +50,11 @@ class _Count:
         self.by_premise = {YES if value else NO for value in possible_values(conclusion, self.settled(0), budget)}
 
     def settled(self, lead: int) -> dict[str, bool]:
-        """The majority's view of the premises on which it leads by more than this."""
+        """Return the majority's true or false on each premise where its margin is greater than `lead`."""
         return {premise: margin > 0 for premise, margin in self.margins.items() if abs(margin) > lead}
 
     def details(self) -> Details:
+        """Return the result's details: the majority on each premise, and whether the two ways of counting disagree."""
         by_conclusion = {side for side in (YES, NO) if self.totals[side] == max(self.totals)}
         settled = self.settled(0)
         return {
@@ -63,7 +64,10 @@ class _Count:
 
 
 def premise_wise(profile: Profile, context: RuleContext[JudgementOptions]) -> Verdict:
-    """The conclusion that follows from the majority on each premise. A tied premise that matters makes a tie."""
+    """Elect the conclusion, yes or no, that follows from the majority on each premise.
+
+    A tied premise that matters to the conclusion makes a tie.
+    """
     conclusion = context.options.conclusion
     count = _Count(profile, conclusion, context.budget)
     verdict = by_tiers(profile, filter(None, [count.by_premise, {YES, NO} - count.by_premise]))
@@ -77,7 +81,7 @@ def premise_wise(profile: Profile, context: RuleContext[JudgementOptions]) -> Ve
 
 
 def conclusion_wise(profile: Profile, context: RuleContext[JudgementOptions]) -> Verdict:
-    """The conclusion that the greater weight of voters reach, each from its own premises."""
+    """Elect the conclusion, yes or no, that the greater weight of voters reach, each from its own premises."""
     conclusion = context.options.conclusion
     count = _Count(profile, conclusion, context.budget)
     verdict = by_totals(profile, count.totals, profile.unit)
@@ -90,6 +94,10 @@ def conclusion_wise(profile: Profile, context: RuleContext[JudgementOptions]) ->
 
 
 def _could_go_either_way(conclusion: Conclusion, known: Mapping[str, bool], budget: WorkBudget | None) -> bool | None:
+    """Return whether the conclusion can still be true or false, given the known premises.
+
+    None is past the work limit.
+    """
     try:
         return len(possible_values(conclusion, known, budget)) > 1
     except WorkLimitExceeded:
@@ -121,13 +129,16 @@ def as_yes_or_no(profile: Profile, options: JudgementOptions) -> Profile:
 
 
 def with_conclusions(profile: Profile, options: JudgementOptions) -> Profile:
-    """The profile had each voter chosen the conclusion of its own premises."""
+    """Return the profile with each vote replaced by a choice of the conclusion that its own premises lead to."""
     votes = cast(Sequence[Judgements], profile.votes)
     return profile.with_votes([Choice(YES if simplified(options.conclusion, vote.premises) else NO) for vote in votes])
 
 
 def _match_premise_names(premises: set[str], vote: Judgements, position: int) -> dict[str, str]:
-    """For each premise that a ballot does not spell exactly, the one name on it that differs only as names may."""
+    """Map each premise that a ballot does not spell exactly to the name that the ballot uses for it.
+
+    That name may differ in case, surrounding space or Unicode form. Raise InvalidInput unless there is exactly one.
+    """
     if not (unjudged := premises - vote.premises.keys()):
         return {}
     others = vote.premises.keys() - premises

@@ -32,7 +32,10 @@ class JuryOptions(AnswerOptions):
 
 
 def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
-    """The calibration's verdict. With none, or none that knows these voters, the votes are pooled equally."""
+    """Elect by weighing the votes with the panel's calibration, which also gives a confidence and may escalate.
+
+    With no calibration, or none that knows these voters, the votes are pooled equally.
+    """
     model, max_error = context.calibration, context.options.max_error
     weighed = "There is no calibration yet" if model is None else model.weigh(profile, context.topic, max_error)
     if isinstance(weighed, str):
@@ -55,12 +58,13 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
 
 
 def on_own_weights(profile: Profile) -> list[str]:
-    """The convention to state where ballots carry unequal weights."""
+    """Return a sentence saying that the jury ignored the ballots' own weights, or nothing if those are all equal."""
     is_uneven = len(set(profile.weights)) > 1
     return ["Ballots' own weights were ignored: only a record sets a weight."] if is_uneven else []
 
 
 def _equal_pool(profile: Profile) -> Verdict:
+    """Return the verdict from averaging the votes with equal weights, for use where no calibration applies."""
     opinions = [_as_probabilities(vote) for vote in profile.votes]
     verdict = linear_pool(profile, opinions, [1] * len(opinions), len(profile.missing))
     verdict.details = {"weights": {voter: 1 for voter in profile.voters if voter is not None}, "calibration": None}
@@ -68,6 +72,7 @@ def _equal_pool(profile: Profile) -> Verdict:
 
 
 def _as_probabilities(vote: Any) -> Distribution:
+    """Return a vote as a distribution. Any other kind of vote is split equally among its top choices."""
     if isinstance(vote, Distribution):
         return vote
     chosen = vote.as_choice()

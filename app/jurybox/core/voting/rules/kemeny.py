@@ -19,7 +19,10 @@ _REFUSAL = (
 
 
 def kemeny(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The winners top some order that agrees with the most pairwise preferences. An order is given if unique."""
+    """Elect whoever tops an order that agrees with the most head-to-head preferences (Kemeny's rule).
+
+    The order itself is given only if no other is as good.
+    """
     _, margins, details = head_to_head(profile)
     budget = WorkBudget(_STEPS, ("profile",), _REFUSAL, context.budget)
     # Every optimal order keeps the Smith tiers in their order, so each is solved apart.
@@ -39,7 +42,10 @@ def kemeny(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def kemeny_steps(profile: Profile) -> int:
-    """The search for the winners, where there are few enough candidates for a look at the pairs to be cheap."""
+    """Return the steps that the search for the Kemeny winners is sure to take.
+
+    Return 0 where there are so many candidates that even a look at the pairs would not be cheap.
+    """
     if not 0 < len(profile.candidates) <= 2 * MOST_IN_A_CYCLE:
         return 0
     margins = margins_of(pairwise_support(profile))
@@ -49,11 +55,12 @@ def kemeny_steps(profile: Profile) -> int:
 
 
 def _steps_among(size: int) -> int:
+    """Return the steps of work that finding a Kemeny order of `size` candidates takes."""
     return (size << size) // 4
 
 
 def _optimal_places(margins: Matrix, budget: WorkBudget) -> list[list[int]]:
-    """Who takes each place of an optimal order, down to the first place that several could take."""
+    """Return who can take each place of an optimal Kemeny order, down to the first place that several could take."""
     size = len(margins)
     if not any(map(any, margins)):
         return [list(range(size))]
@@ -73,7 +80,10 @@ def _optimal_places(margins: Matrix, budget: WorkBudget) -> list[list[int]]:
 
 
 def _best_agreements(victories: Matrix, fits_64_bits: bool) -> list[int]:
-    """For every subset, as a bit set, the most margin that an order of it can agree with. Dynamic programming."""
+    """Return, for every subset of the candidates, the greatest sum of margins that an order of it can agree with.
+
+    The list is indexed by the subset's bit set, and is filled by dynamic programming.
+    """
     import numpy as np
 
     size, dtype = len(victories), np.int64 if fits_64_bits else object

@@ -22,12 +22,17 @@ class LogOddsOptions(AnswerOptions):
 
 
 def log_odds(profile: Profile, context: RuleContext[LogOddsOptions]) -> Verdict:
-    """A vote weighs ln((m−1)p/(1−p)), times its ballot's weight. A lone candidate is weighed as one of two."""
+    """Elect by weighing each vote by ln((m−1)p/(1−p)), for m candidates and a voter whose accuracy is p.
+
+    That is multiplied by the ballot's own weight. A lone candidate is weighed as one of two.
+    """
     size, accuracy = len(profile.candidates), context.options.accuracy
     heaviest = max([*profile.weights, *(seat.weight for seat in profile.missing)], default=1)
 
     def evidence(voter: str, weight: int) -> float:
-        """Relative to the heaviest seat, so that very light ballots do not vanish."""
+        """Return a voter's log-odds times its weight, relative to the heaviest seat so that light ballots do not
+        vanish.
+        """
         return vote_weight(accuracy[voter], size) * (weight / heaviest)
 
     weights = {
@@ -45,6 +50,7 @@ def log_odds(profile: Profile, context: RuleContext[LogOddsOptions]) -> Verdict:
     verdict.conventions = _conventions(profile, min(weights.values(), default=0))
 
     def could_change() -> bool | None:
+        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
         known = [(seat.voter, seat.weight) for seat in profile.missing if seat.voter in accuracy]
         swing = math.fsum(abs(evidence(voter, weight)) for voter, weight in known)
         lead, *rivals = sorted(totals, reverse=True)
@@ -59,13 +65,16 @@ def log_odds(profile: Profile, context: RuleContext[LogOddsOptions]) -> Verdict:
 
 @lru_cache(maxsize=1024, typed=True)
 def vote_weight(accuracy: Written, candidates: int) -> float:
-    """Cached: exact fractions are slow, and a panel sends the same accuracies in every election."""
+    """Return the weight ln((m−1)p/(1−p)) of a voter whose accuracy is p, among m candidates (at least two).
+
+    It is cached because exact fractions are slow, and a panel sends the same accuracies in every election.
+    """
     right = fraction(accuracy)
     return log(max(candidates - 1, 1) * right / (1 - right))
 
 
 def check_accuracies(profile: Profile, options: LogOddsOptions) -> Profile:
-    """Refuse a counted ballot whose voter has no accuracy."""
+    """Return the profile unchanged, or raise InvalidInput if a counted ballot's voter has no accuracy in the options."""
     for voter, position in zip(profile.voters, profile.positions, strict=True):
         if voter is None:
             raise InvalidInput.at(("profile", "ballots", position), "Under 'log_odds' a ballot must name its voter.")
@@ -78,6 +87,7 @@ def check_accuracies(profile: Profile, options: LogOddsOptions) -> Profile:
 
 
 def _conventions(profile: Profile, least_weight: float) -> list[str]:
+    """Return the sentences that explain any negative weight, ballots' own weights or lone candidate in this count."""
     sentences = []
     if least_weight < 0:
         sentences.append("A voter whose accuracy is below chance counts against the candidate that it chose.")

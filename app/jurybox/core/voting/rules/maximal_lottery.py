@@ -14,7 +14,10 @@ _DECIMALS = 12
 
 
 def maximal_lottery(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """A lottery that no candidate beats in expectation. Of many, the one nearest to uniform, which favours no name."""
+    """Elect the likeliest candidates of a lottery that no candidate beats in expectation.
+
+    Where there are many such lotteries, the one nearest to uniform is used, which favours no name.
+    """
     _, margins, details = head_to_head(profile)
     chances = [0.0] * len(margins)
     if margins:
@@ -32,7 +35,7 @@ def maximal_lottery(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _most_even_optimum(margins: Matrix) -> list[float]:
-    """The optimal lottery of least Euclidean norm.
+    """Return each candidate's probability in the maximal lottery that has the least Euclidean norm.
 
     Scaled, the optimal lotteries form the cone x ≥ 0, margins·x ≤ 0, and the least one is the projection of (1, …, 1)
     on that cone. The projection is the residual of a non-negative least-squares problem over the cone's normals.

@@ -10,12 +10,16 @@ from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
 def minimax(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The mildest worst defeat wins. A score is minus the margin of that defeat, and 0 for the undefeated."""
+    """Elect the candidate whose worst head-to-head defeat has the smallest margin.
+
+    A candidate's score is minus that margin, and 0 if it is undefeated.
+    """
     _, margins, details = head_to_head(profile)
     verdict = by_totals(profile, _worst_defeats(margins, 0), profile.unit)
     verdict.details = details
 
     def could_change() -> bool | None:
+        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
         missing = profile.missing_weight
         overlap = bounds_overlap(profile, verdict, _worst_defeats(margins, missing), _worst_defeats(margins, -missing))
         if overlap or profile.declared:
@@ -27,5 +31,5 @@ def minimax(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _worst_defeats(margins: Matrix, boost: int) -> list[int]:
-    """Each candidate's score, were `boost` added to all of its own margins."""
+    """Return each candidate's worst margin, at most 0, as it would be if `boost` were added to all of its own margins."""
     return [min([0, *(margin + boost for b, margin in enumerate(row) if b != a)]) for a, row in enumerate(margins)]

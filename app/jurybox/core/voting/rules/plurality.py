@@ -11,7 +11,7 @@ from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
 
 
 def plurality(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """Each ballot gives its weight to its choice; a tie at the top of a ballot shares it."""
+    """Elect the candidate that the most weight chooses. Candidates tied at the top of a ballot share its weight."""
     totals, parts = choice_totals(profile)
     verdict = by_totals(profile, totals, profile.unit * parts)
     verdict.could_change = lambda: gap_can_close(profile, totals, profile.missing_weight * parts)
@@ -19,7 +19,10 @@ def plurality(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def choice_totals(profile: Profile) -> tuple[list[int], int]:
-    """Each candidate's weight, and the parts into which a unit of weight was cut to keep shared votes whole."""
+    """Return the weight that chooses each candidate, and the factor by which those totals were multiplied.
+
+    The factor keeps the totals whole where several candidates share a vote.
+    """
     choices: Sequence[Sequence[int]] = profile.choices()
     parts = math.lcm(*set(map(len, choices)))
     totals = [0] * len(profile.candidates)

@@ -1,4 +1,4 @@
-"""Pooling probability distributions."""
+"""The rules that pool the voters' probability distributions, by their arithmetic or their geometric mean."""
 
 import math
 from collections import Counter, defaultdict
@@ -24,12 +24,15 @@ class LogPoolOptions(AnswerOptions):
 
 
 def opinion_pool(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The weighted mean of the distributions. With no ballots, every score is null."""
+    """Elect the candidate with the highest weighted mean probability. With no ballots, every score is null."""
     return linear_pool(profile, profile.distributions(), profile.weights, profile.missing_weight)
 
 
 def linear_pool(profile: Profile, opinions: Sequence[Distribution], weights: Sequence[int], missing: int) -> Verdict:
-    """The weighted mean of any distributions over the profile's candidates."""
+    """Build a verdict from the weighted mean of the given distributions over the profile's candidates.
+
+    `missing` is the weight of the missing seats, in the same unit as `weights`.
+    """
     if not opinions:
         return Verdict([], scores=dict.fromkeys(profile.candidates))
     by_total: defaultdict[int, Counter[int]] = defaultdict(Counter)
@@ -57,7 +60,10 @@ def linear_pool(profile: Profile, opinions: Sequence[Distribution], weights: Seq
 
 
 def log_pool(profile: Profile, context: RuleContext[LogPoolOptions]) -> Verdict:
-    """The weighted geometric mean of the distributions, normalised. With no ballots, every score is null."""
+    """Elect the candidate with the highest weighted geometric mean probability.
+
+    The scores are normalised to sum to 1. With no ballots, every score is null.
+    """
     if not profile.votes:
         return Verdict([], scores=dict.fromkeys(profile.candidates))
     floor, whole = log(fraction(context.options.floor)), sum(profile.weights)

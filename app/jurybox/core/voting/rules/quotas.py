@@ -25,10 +25,12 @@ _SHARE = r"^ *([0-9]{1,30} */ *0{0,9}[1-9][0-9]{0,29}|[0-9]{1,30}(\.[0-9]{1,30})
 
 
 def _share_as_fraction(value: str | Written) -> Fraction:
+    """Return the exact value of a share that is written as a number, or as text such as "2/3"."""
     return Fraction(value.replace(" ", "")) if isinstance(value, str) else fraction(value)
 
 
 def _read_share(value: object) -> str | Written:
+    """Validate a share, which is a number or text such as "2/3", above 0 and at most 1, or raise InvalidInput."""
     if isinstance(value, str) and not re.fullmatch(_SHARE, value):
         raise InvalidInput.at((), f"A share is a number or a fraction like '2/3', not {quote(value)}.")
     share = value if isinstance(value, str) else read_number(value)
@@ -56,6 +58,7 @@ class ThresholdOptions(AnswerOptions):
 
     @model_validator(mode="after")
     def _check_one_threshold(self) -> Self:
+        """Refuse options that do not give exactly one of `min_weight` and `min_share`, or whose weight is not positive."""
         if (self.min_weight is None) == (self.min_share is None):
             raise InvalidInput.at((), "The rule 'threshold' needs exactly one of min_weight and min_share.")
         if self.min_weight is not None and self.min_weight <= 0:
@@ -64,21 +67,21 @@ class ThresholdOptions(AnswerOptions):
 
 
 def majority(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """More than half the weight of the counted and missing seats."""
+    """Elect the candidate that has more than half the weight of the counted and missing seats, if any does."""
     return _plurality_with_quota(
         profile, lambda weight, seats: 2 * weight > seats, "no_majority", "more than half of {seats}"
     )
 
 
 def unanimity(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The whole weight of the counted and missing seats."""
+    """Elect the candidate that has the whole weight of the counted and missing seats, if any does."""
     return _plurality_with_quota(
         profile, lambda weight, seats: weight == seats, "threshold_not_met", "the whole of {seats}"
     )
 
 
 def threshold(profile: Profile, context: RuleContext[ThresholdOptions]) -> Verdict:
-    """The heaviest of the candidates that reach a weight, or a share of the counted and missing seats."""
+    """Elect the plurality winner if it reaches a given weight, or a given share of the counted and missing seats."""
     least, share = context.options.min_weight, context.options.min_share
     if least is not None:
         bar = fraction(least) * profile.unit
@@ -95,6 +98,10 @@ def threshold(profile: Profile, context: RuleContext[ThresholdOptions]) -> Verdi
 def _plurality_with_quota(
     profile: Profile, clears: Callable[[Fraction, int], bool], reason: Reason, bar: str
 ) -> Verdict:
+    """Return plurality's verdict, but with no winner unless `clears(leader's weight, all seats' weight)` holds.
+
+    `reason` is the verdict's reason where it fails, and `bar` describes the quota for the note.
+    """
     totals, parts = choice_totals(profile)
     missing = profile.missing_weight
     seats = sum(profile.weights) + missing
@@ -110,6 +117,7 @@ def _plurality_with_quota(
 
 
 def _seats_in_words(profile: Profile, weight: int) -> str:
+    """Describe the counted and missing seats for a note, as in "the 5 seats", with their total weight if it differs."""
     number = len(profile.votes) + len(profile.missing)
     seats = f"the {counted(number, 'seat')}"
     return seats if weight == number * profile.unit else f"the weight of {seats}, {profile.shown(weight):,} in all"

@@ -18,9 +18,9 @@ _STEPS_FOR_ALL_BRANCHES = 30_000_000
 
 
 def ranked_pairs(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
-    """Lock victories from the largest margin down, skipping any that closes a cycle. Those locked under nobody win.
+    """Elect by ranked pairs: lock victories from the largest margin down, skipping any that would close a cycle.
 
-    A zero margin is never locked, so even one branch can end in a tie.
+    The candidates with no locked defeat win. A zero margin is never locked, so even one branch can end in a tie.
     """
     _, margins, details = head_to_head(profile)
     mode = context.options.internal_ties
@@ -45,7 +45,10 @@ def ranked_pairs(profile: Profile, context: RuleContext[BranchOptions]) -> Verdi
 
 
 def _one_branch(margins: Matrix, places: list[int]) -> tuple[list[list[int]], bool]:
-    """The tiers of the locked graph, and whether another order of equal margins could have locked another graph."""
+    """Run ranked pairs once, ordering equal margins by the candidates' `places`.
+
+    Return the candidates in tiers, and whether another order of the equal margins could have locked other victories.
+    """
     tiers: list[list[int]] = []
     forked = False
     for members in smith_tiers(margins):
@@ -61,9 +64,11 @@ def _one_branch(margins: Matrix, places: list[int]) -> tuple[list[list[int]], bo
 
 
 def _lock_victories(margins: Matrix) -> tuple[list[int], bool]:
-    """For each candidate, the bit set of itself and those locked above it; and whether an equal margin blocked one.
+    """Lock victories from the largest margin down, skipping any that would close a cycle.
 
-    Of equal margins, the one with the earlier winner goes first, and then the one with the later loser.
+    Return, for each candidate, the bit set of itself and those locked above it; and whether a victory was blocked by
+    one of equal margin. Of equal margins, the one with the earlier winner goes first, and then the one with the later
+    loser.
     """
     above = [1 << candidate for candidate in range(len(margins))]
     below = above.copy()
@@ -84,6 +89,7 @@ def _lock_victories(margins: Matrix) -> tuple[list[int], bool]:
 
 
 def _set_bits(bit_set: int) -> Iterator[int]:
+    """Yield the position of each bit that is set in an integer, from the lowest up."""
     while bit_set:
         lowest = bit_set & -bit_set
         yield lowest.bit_length() - 1

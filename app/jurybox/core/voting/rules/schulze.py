@@ -13,13 +13,16 @@ _STEPS = 60_000_000
 
 
 def schulze(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """A candidate wins unless some rival's strongest chain of victories over it is stronger than its own in return."""
+    """Elect by Schulze's rule: a candidate wins unless a rival has a stronger chain of victories over it than in
+    return.
+    """
     _, margins, details = head_to_head(profile)
     budget = WorkBudget(
         _STEPS, ("profile",), "So many candidates in one cycle pass the work limit of 'schulze'.", context.budget
     )
 
     def winners_among(members: list[int]) -> list[int]:
+        """Return the Schulze winners of an election among these candidates alone."""
         budget.spend(len(members) ** 3 // 100 + 5 * len(members) ** 2)
         widest = widest_paths(victory_strengths(margins_among(margins, members)))
         return [member for member, holds in zip(members, (widest >= widest.T).tolist(), strict=True) if all(holds)]

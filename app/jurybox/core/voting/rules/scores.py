@@ -16,7 +16,7 @@ from jurybox.core.voting.votes import Scores
 
 
 def score_mean(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The highest weighted mean, each over the voters who scored that candidate."""
+    """Elect the candidate with the highest weighted mean score, taken over the voters who scored that candidate."""
     verdict = _by_average(profile, mean)
     # Scores have no scale, so one ballot can move a mean anywhere.
     verdict.could_change = lambda: len(profile.candidates) > 1 or not profile.declared
@@ -24,10 +24,11 @@ def score_mean(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def score_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """The highest weighted median, each over the voters who scored that candidate."""
+    """Elect the candidate with the highest weighted median score, taken over the voters who scored that candidate."""
     verdict = _by_average(profile, median)
 
     def pulled(pull: int) -> list[Fraction | float]:
+        """Return each candidate's median if a further weight of `pull` scored it +∞, or −∞ where `pull` is negative."""
         return [pulled_median(sample, pull) if sample else math.inf for sample in _scores_by_candidate(profile)]
 
     verdict.could_change = lambda: (
@@ -38,7 +39,10 @@ def score_median(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verdict:
-    """A candidate that nobody scored has a null score, and comes last."""
+    """Build the verdict that orders the candidates by the given average of their scores.
+
+    A candidate that nobody scored has a null score, and comes last.
+    """
     averages = [average(sample) if sample else None for sample in _scores_by_candidate(profile)]
     scored = {candidate: value for candidate, value in enumerate(averages) if value is not None}
     candidates = list(scored)
@@ -53,7 +57,7 @@ def _by_average(profile: Profile, average: Callable[[Sample], Fraction]) -> Verd
 
 
 def _scores_by_candidate(profile: Profile) -> Iterator[Sample]:
-    """Each candidate's scores in turn."""
+    """Yield, for each candidate in turn, the scores that it was given, with their ballots' weights."""
     ballots = list(zip(cast(Sequence[Scores], profile.votes), profile.weights, strict=True))
     for candidate in range(len(profile.candidates)):
         yield [(vote.points[candidate], vote.unit, weight) for vote, weight in ballots if candidate in vote.points]

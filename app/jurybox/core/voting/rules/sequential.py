@@ -27,7 +27,10 @@ class SequentialOptions(AnswerOptions):
 
 
 def sequential(profile: Profile, context: RuleContext[SequentialOptions]) -> Verdict:
-    """The first two meet, the winner meets the third, and so on. A drawn round is followed both ways."""
+    """Elect by a knock-out in the agenda's order: the first two meet, the winner meets the third, and so on.
+
+    A drawn round is followed both ways.
+    """
     if not profile.candidates:
         return Verdict([], details={"rounds": []})
     margins = margins_of(pairwise_support(profile))
@@ -60,6 +63,7 @@ def check_agenda(profile: Profile, options: SequentialOptions) -> Profile:
 
 
 def _running_order(profile: Profile, options: SequentialOptions) -> list[int]:
+    """Return the agenda as candidates' indexes, or raise InvalidInput unless it names every candidate once."""
     order: dict[int, None] = {}
     for place, name in enumerate(options.agenda):
         candidate = profile.find(name)

@@ -61,13 +61,14 @@ def stv(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
 
 
 def _describe_round(profile: Profile, current: Round, unit: int, losers: list[int], tied: list[int]) -> dict[str, Any]:
+    """Return one entry of `details.rounds`: the candidates' votes, who was eliminated, and who tied for last."""
     names = profile.candidates
     scores = {names[c]: votes if unit == 1 else json_number(votes, unit) for c, votes in current.tally.items()}
     return {"scores": scores, "eliminated": named(profile, losers), "tied_for_last": named(profile, tied)}
 
 
 def _lead_is_safe(profile: Profile, runoff: Runoff, first: Round) -> bool:
-    """Do the leader's first-round votes exceed what any rival could gather with the missing seats' help?"""
+    """Return whether the leader's first-round votes exceed all that any rival could gather with the missing seats."""
     leader = max(first.tally, key=first.tally.__getitem__)
     lead, missing = first.tally[leader], profile.missing_weight * runoff.parts
     rivals = [ceiling for candidate, ceiling in enumerate(runoff.ceilings()) if candidate != leader]
