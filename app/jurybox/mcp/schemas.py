@@ -24,7 +24,7 @@ def portable(schema: Schema) -> dict[str, Any]:
 def _inline(node: Schema, definitions: Mapping[str, Schema], within: tuple[str, ...]) -> dict[str, Any]:
     inlined: dict[str, Any] = {}
     if (reference := node.get("$ref")) in within:
-        inlined = _outline(definitions[reference], definitions)
+        inlined = _types_only(definitions[reference], definitions)
     elif reference:
         inlined = _inline(definitions[reference], definitions, (*within, reference))
     for keyword, value in node.items():
@@ -39,7 +39,7 @@ def _inline(node: Schema, definitions: Mapping[str, Schema], within: tuple[str, 
     return inlined
 
 
-def _outline(definition: Schema, definitions: Mapping[str, Schema]) -> dict[str, Any]:
+def _types_only(definition: Schema, definitions: Mapping[str, Schema]) -> dict[str, Any]:
     """Within itself, a definition is given by its types alone."""
     branches = (definitions.get(branch.get("$ref"), branch) for branch in definition.get("anyOf", [definition]))
     return {"anyOf": [{"type": kind} for kind in dict.fromkeys(branch["type"] for branch in branches)]}

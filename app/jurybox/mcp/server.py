@@ -38,10 +38,10 @@ async def _serve(limits: Limits) -> None:
 
 
 async def _list_tools(_: ServerRequestContext[Any], __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
-    return types.ListToolsResult(tools=[_listing(tool) for tool in TOOLS.values()])
+    return types.ListToolsResult(tools=[_describe_tool(tool) for tool in TOOLS.values()])
 
 
-def _listing(tool: Tool) -> types.Tool:
+def _describe_tool(tool: Tool) -> types.Tool:
     return types.Tool(
         name=tool.name,
         description=tool.description,
@@ -56,16 +56,16 @@ async def _call_tool(
 ) -> types.CallToolResult:
     """Bad input is a result marked as an error, which the model sees and can mend."""
     if call.name not in TOOLS:
-        return _refusal(f"There is no tool {quote(call.name)}.{suggest(call.name, TOOLS)}")
+        return _error_result(f"There is no tool {quote(call.name)}.{suggest(call.name, TOOLS)}")
     try:
-        result = await asyncio.to_thread(TOOLS[call.name].call, _unquoted(call.arguments or {}), limits)
+        result = await asyncio.to_thread(TOOLS[call.name].call, _parse_json_strings(call.arguments or {}), limits)
     except InvalidInput as error:
-        return _refusal("\n".join(map(str, error.faults)))
+        return _error_result("\n".join(map(str, error.faults)))
     text = types.TextContent(text=strict_json.dumps(result).decode())
     return types.CallToolResult(content=[text], structured_content=result)
 
 
-def _unquoted(arguments: dict[str, Any]) -> dict[str, Any]:
+def _parse_json_strings(arguments: dict[str, Any]) -> dict[str, Any]:
     """Some clients send an object or a list as a string of JSON."""
     read = dict(arguments)
     for name in _STRUCTURED:
@@ -77,5 +77,5 @@ def _unquoted(arguments: dict[str, Any]) -> dict[str, Any]:
     return read
 
 
-def _refusal(message: str) -> types.CallToolResult:
+def _error_result(message: str) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)

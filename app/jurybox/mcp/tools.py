@@ -80,7 +80,7 @@ class Tool:
     """Takes unchecked arguments, and raises InvalidInput."""
 
 
-def _describe_one(rule: RuleDescription) -> str:
+def _describe_rule_tool(rule: RuleDescription) -> str:
     return (
         f"{rule['summary']} Its weakness: {rule['weakness']}\n\n"
         f"A ballot is like {_EXAMPLES[rule['reads'][0]]}; the kinds accepted are {', '.join(rule['ballots'])}. "
@@ -88,7 +88,7 @@ def _describe_one(rule: RuleDescription) -> str:
     )
 
 
-def _describe_all() -> str:
+def _describe_aggregate_tool() -> str:
     """By name alone: a client cuts a description off at 2,048 characters."""
     by_ballot = defaultdict(list)
     for rule in _RULES.values():
@@ -119,8 +119,8 @@ def _counting_tool(name: str, description: str, shape: type[CountArguments], **f
 TOOLS = {
     tool.name: tool
     for tool in (
-        *(_counting_tool(name, _describe_one(_RULES[name]), CountArguments, rule=name) for name in _OWN_TOOL),
-        _counting_tool("aggregate_rule", _describe_all(), AnyRuleArguments),
+        *(_counting_tool(name, _describe_rule_tool(_RULES[name]), CountArguments, rule=name) for name in _OWN_TOOL),
+        _counting_tool("aggregate_rule", _describe_aggregate_tool(), AnyRuleArguments),
         Tool("analysis", _ANALYSIS, AnalysisRequest, TypeAdapter(Analysis), analyse),
     )
 }

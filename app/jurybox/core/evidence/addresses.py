@@ -49,7 +49,7 @@ def destination(link: str) -> str:
     """The address without Markdown or HTML around it, and without the archives and redirects that carry it."""
     address = link.strip()[:_LONGEST]
     for _ in range(_MOST_LAYERS):
-        if (inner := _unwrapped(address)) is None:
+        if (inner := _unwrap_once(address)) is None:
             break
         address = inner
     return address
@@ -65,7 +65,7 @@ def address_key(address: str) -> str | None:
     return key if is_address else None
 
 
-def _unwrapped(address: str) -> str | None:
+def _unwrap_once(address: str) -> str | None:
     if markup := _MARKUP.fullmatch(address):
         return "".join(markup.groups(""))
     if len(amid := _AMID_WORDS.findall(address)) == 1 and not re.match(_WEB, address, re.IGNORECASE):

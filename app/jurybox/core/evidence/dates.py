@@ -39,12 +39,12 @@ def read_date(written: str | None) -> DateSpan | None:
     """
     if not written or len(written) > _LONGEST:
         return None
-    span = _read(written)
+    span = _parse_date(written)
     return None if span is None or span.exact_day in _PLACEHOLDERS or span.first.year not in _YEARS else span
 
 
 @lru_cache(maxsize=4096)
-def _read(written: str) -> DateSpan | None:
+def _parse_date(written: str) -> DateSpan | None:
     text = _ACCESSED.sub("", tidy(written)).strip(" ()[]")
     if _ISO_DAY.match(text):
         with suppress(ValueError):

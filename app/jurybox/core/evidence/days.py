@@ -28,11 +28,11 @@ _PARSER = parser.parser(_FixedCentury())
 
 def readings_of(written: str) -> DateSpan | None:
     """The day that the whole text names, or None. 03/04/2025 has two readings, and 03/04/25 three."""
-    readings = {day for order in _orders(written) if (day := _read(written, *order))}
+    readings = {day for order in _possible_orders(written) if (day := _parse_day(written, *order))}
     return DateSpan.one_of(*sorted(readings)) if readings else None
 
 
-def _orders(written: str) -> list[tuple[bool, bool]]:
+def _possible_orders(written: str) -> list[tuple[bool, bool]]:
     """Each is whether the day comes before the month, and whether the year comes first."""
     if re.match(r"\d{4}", written):
         return [(False, True)]
@@ -41,7 +41,7 @@ def _orders(written: str) -> list[tuple[bool, bool]]:
     return [(False, False), (True, False)] + ([] if re.search(r"\d{4}", written) else [(False, True)])
 
 
-def _read(written: str, dayfirst: bool, yearfirst: bool) -> date | None:
+def _parse_day(written: str, dayfirst: bool, yearfirst: bool) -> date | None:
     with suppress(ValueError, ArithmeticError):
         day, again = (
             _PARSER.parse(written, default, ignoretz=True, dayfirst=dayfirst, yearfirst=yearfirst).date()

@@ -58,12 +58,12 @@ def decide(
         panel_verdict=opinion.verdict if opinion else None,
         agreement=opinion.agreement if opinion else None,
         must_not_miss=must_not_miss,
-        reasons=_reasons(pieces) + ([_panel_reason(opinion)] if opinion else []),
+        reasons=_evidence_reasons(pieces) + ([_panel_reason(opinion)] if opinion else []),
         question=question,
     )
 
 
-def _reasons(pieces: Sequence[Piece]) -> list[str]:
+def _evidence_reasons(pieces: Sequence[Piece]) -> list[str]:
     return [
         f"{label}: {', '.join(ids)}."
         for condition, label in _CONDITIONS.items()

@@ -110,7 +110,7 @@ def _named_day(match: re.Match[str]) -> DateSpan | None:
     return readings_of(f"{day} {match['month'][:3]} {full_year(match['year'])}")
 
 
-def _month(match: re.Match[str]) -> DateSpan:
+def _month_span(match: re.Match[str]) -> DateSpan:
     month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
     return DateSpan.of_months(full_year(match["year"]), month, month)
 
@@ -133,13 +133,13 @@ def _months_of(part: str) -> tuple[int, int]:
     return last - length + 1, last
 
 
-def _part(match: re.Match[str]) -> DateSpan:
+def _part_of_year_span(match: re.Match[str]) -> DateSpan:
     if "fiscal" in match[0].lower():
-        return _fiscal(match)
+        return _fiscal_span(match)
     return DateSpan.of_months(full_year(match["year"]), *_months_of(match["part"]))
 
 
-def _fiscal(match: re.Match[str]) -> DateSpan:
+def _fiscal_span(match: re.Match[str]) -> DateSpan:
     """A fiscal year may end in any month of the year that it is named for; some are named for their first year."""
     found = match.groupdict()
     year = full_year(found.get("until") or found["year"])
@@ -147,16 +147,16 @@ def _fiscal(match: re.Match[str]) -> DateSpan:
     return DateSpan.of_months(year, first - 11, last - 11, at_latest=last + 11)
 
 
-def _opening(match: re.Match[str]) -> DateSpan:
+def _opening_span(match: re.Match[str]) -> DateSpan:
     """The first ten days, or the first few weeks, of a year or a month."""
     count = (match["count"] or "one").lower().replace("few", "two")
     days = (int(count) if count.isdigit() else _COUNTS.index(count) + 1) * _DAYS_IN[match["unit"].lower()]
-    whole = _month(match) if match["month"] else DateSpan.of_months(int(match["year"]))
+    whole = _month_span(match) if match["month"] else DateSpan.of_months(int(match["year"]))
     return DateSpan(whole.first, min(whole.first + timedelta(max(days, 1) - 1), whole.latest_end), whole.latest_end)
 
 
 def _vague_days(match: re.Match[str]) -> DateSpan:
-    month, day = _month(match), _VAGUE_DAYS[match["vague"].lower()]
+    month, day = _month_span(match), _VAGUE_DAYS[match["vague"].lower()]
     return DateSpan(month.first, month.first.replace(day=day), month.latest_end)
 
 
@@ -181,7 +181,7 @@ def _bare_years(match: re.Match[str]) -> DateSpan:
     return DateSpan.of_months(year, 1, 12 * (max(until - year, 0) + 1))
 
 
-def _form(pattern: str) -> re.Pattern[str]:
+def _compile_form(pattern: str) -> re.Pattern[str]:
     """The pattern, where it is not a piece of a longer word or number."""
     return re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{pattern})(?![a-z\d]|[.,]\d)", re.IGNORECASE | re.ASCII)
 
@@ -190,32 +190,32 @@ _Reader = Callable[[re.Match[str]], DateSpan | None]
 
 # Longer forms come first, because what one form has read is hidden from the rest.
 _FORMS: list[tuple[re.Pattern[str], _Reader]] = [
-    (_form(rf"{_YEAR}(?P<mark>[-/.]) ?\d\d?(?P=mark) ?\d\d?(?:t[\d:.]+z?)?"), _numeric_day),
-    (_form(rf"\d\d?(?P<mark>[-/.]) ?\d\d?(?P=mark) ?{_YEAR}"), _numeric_day),
-    (_form(r"(?<!version )\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d\d"), _numeric_day),
+    (_compile_form(rf"{_YEAR}(?P<mark>[-/.]) ?\d\d?(?P=mark) ?\d\d?(?:t[\d:.]+z?)?"), _numeric_day),
+    (_compile_form(rf"\d\d?(?P<mark>[-/.]) ?\d\d?(?P=mark) ?{_YEAR}"), _numeric_day),
+    (_compile_form(r"(?<!version )\d\d?(?P<mark>[-/.])\d\d?(?P=mark)\d\d"), _numeric_day),
     (re.compile(rf"{_YEAR} ?[年년] ?\d\d? ?[月월] ?\d\d? ?[日일号]"), _numeric_day),
-    (re.compile(rf"{_YEAR} ?[年년] ?(?P<month>1[0-2]|0?[1-9]) ?[月월]"), _month),
-    (_form(rf"(?P<day>{_DAY})\.?[ /-]?(?:of |de )?{_MONTH},?[ /-]?(?:de )?{_YEAR}"), _named_day),
-    (_form(rf"(?P<day>{_DAY})[/-]{_MONTH}[/-]{_ANY_YEAR}"), _named_day),
-    (_form(rf"{_MONTH} (?:the )?(?:{_DAY} ?- ?)?(?P<day>{_DAY})(?:, ?| ){_YEAR}"), _named_day),
-    (_form(rf"{_YEAR}[.,]?[ /-]{_MONTH}[ /-](?P<day>{_DAY})"), _named_day),
-    (_form(rf"(?P<vague>{'|'.join(_VAGUE_DAYS)})(?: of | |-){_MONTH},? {_YEAR}"), _vague_days),
-    (_form(rf"{_OPENING} of {_MONTH},? {_YEAR}"), _opening),
-    (_form(rf"{_MONTH}(?:,? (?:of |de )?|[/-]){_YEAR}"), _month),
-    (_form(rf"{_MONTH} '(?P<year>\d\d)"), _month),
-    (_form(rf"{_PART},?[ -]?(?:of |in )?(?:the )?{_FISCAL} ?'?{_ANY_YEAR}{_SPLIT}?"), _fiscal),
-    (_form(rf"{_FISCAL} ?'?{_ANY_YEAR}{_SPLIT}?(?:[ -]?{_PART})?"), _fiscal),
-    (_form(rf"(?:{_PART} of )?(?:the )?{_YEAR}{_SPLIT}? (?:{_FISCAL}|season)"), _fiscal),
-    (_form(rf"{_PART},?[ /-]?(?:of |in )?{_YEAR}"), _part),
-    (_form(rf"{_OPENING} of (?P<month>){_YEAR}"), _opening),
-    (_form(r"(?P<part>[1-4][qh]|[qh][1-4](?= ?'|[-/]))[ /-]?'?(?P<year>\d\d)"), _part),
-    (_form(rf"{_YEAR}(?:'s)?[ /-]?{_PART}"), _part),
-    (_form(rf"(?:{_VAGUE}[ -])?(?P<year>(?:1[5-9]|20)\d0)'?s"), _decade),
-    (_form(rf"{_VAGUE}(?: of | |-){_YEAR}"), _vague_part),
-    (_form(rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])"), _month_or_split_year),
-    (_form(rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}"), _month),
-    (_form(r"(?<=\bin )'(?P<year>\d\d)"), lambda match: DateSpan.of_months(full_year(match["year"]))),
+    (re.compile(rf"{_YEAR} ?[年년] ?(?P<month>1[0-2]|0?[1-9]) ?[月월]"), _month_span),
+    (_compile_form(rf"(?P<day>{_DAY})\.?[ /-]?(?:of |de )?{_MONTH},?[ /-]?(?:de )?{_YEAR}"), _named_day),
+    (_compile_form(rf"(?P<day>{_DAY})[/-]{_MONTH}[/-]{_ANY_YEAR}"), _named_day),
+    (_compile_form(rf"{_MONTH} (?:the )?(?:{_DAY} ?- ?)?(?P<day>{_DAY})(?:, ?| ){_YEAR}"), _named_day),
+    (_compile_form(rf"{_YEAR}[.,]?[ /-]{_MONTH}[ /-](?P<day>{_DAY})"), _named_day),
+    (_compile_form(rf"(?P<vague>{'|'.join(_VAGUE_DAYS)})(?: of | |-){_MONTH},? {_YEAR}"), _vague_days),
+    (_compile_form(rf"{_OPENING} of {_MONTH},? {_YEAR}"), _opening_span),
+    (_compile_form(rf"{_MONTH}(?:,? (?:of |de )?|[/-]){_YEAR}"), _month_span),
+    (_compile_form(rf"{_MONTH} '(?P<year>\d\d)"), _month_span),
+    (_compile_form(rf"{_PART},?[ -]?(?:of |in )?(?:the )?{_FISCAL} ?'?{_ANY_YEAR}{_SPLIT}?"), _fiscal_span),
+    (_compile_form(rf"{_FISCAL} ?'?{_ANY_YEAR}{_SPLIT}?(?:[ -]?{_PART})?"), _fiscal_span),
+    (_compile_form(rf"(?:{_PART} of )?(?:the )?{_YEAR}{_SPLIT}? (?:{_FISCAL}|season)"), _fiscal_span),
+    (_compile_form(rf"{_PART},?[ /-]?(?:of |in )?{_YEAR}"), _part_of_year_span),
+    (_compile_form(rf"{_OPENING} of (?P<month>){_YEAR}"), _opening_span),
+    (_compile_form(r"(?P<part>[1-4][qh]|[qh][1-4](?= ?'|[-/]))[ /-]?'?(?P<year>\d\d)"), _part_of_year_span),
+    (_compile_form(rf"{_YEAR}(?:'s)?[ /-]?{_PART}"), _part_of_year_span),
+    (_compile_form(rf"(?:{_VAGUE}[ -])?(?P<year>(?:1[5-9]|20)\d0)'?s"), _decade),
+    (_compile_form(rf"{_VAGUE}(?: of | |-){_YEAR}"), _vague_part),
+    (_compile_form(rf"{_YEAR}[-/](?P<month>0[1-9]|1[0-2])"), _month_or_split_year),
+    (_compile_form(rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}"), _month_span),
+    (_compile_form(r"(?<=\bin )'(?P<year>\d\d)"), lambda match: DateSpan.of_months(full_year(match["year"]))),
 ]
-_BARE_YEARS = _form(rf"(?:cy ?)?{_YEAR}(?:[-/](?P<until>(?:19|20)?\d\d))?")
-_MONTH_THEN_NUMBER = _form(rf"{_MONTH}, {_YEAR}")
-_PART_ALONE = _form(rf"{_PART}|(?:in|during|on|of|to|through|and) (?:{_DAY} )?(?-i:(?=[A-Z])){_MONTH}")
+_BARE_YEARS = _compile_form(rf"(?:cy ?)?{_YEAR}(?:[-/](?P<until>(?:19|20)?\d\d))?")
+_MONTH_THEN_NUMBER = _compile_form(rf"{_MONTH}, {_YEAR}")
+_PART_ALONE = _compile_form(rf"{_PART}|(?:in|during|on|of|to|through|and) (?:{_DAY} )?(?-i:(?=[A-Z])){_MONTH}")

@@ -70,16 +70,16 @@ def _merge_by_publisher(origins: _Origins, sources: Sequence[Source]) -> set[str
     sites = [(site_of(url), site_named_by(source.outlet or "")) for url, source in zip(addresses, sources, strict=True)]
     first_with: dict[tuple[str, str], int] = {}
 
-    def share(position: int, kind: str, key: str | None, because: str) -> None:
+    def merge_by_key(position: int, kind: str, key: str | None, because: str) -> None:
         if key is not None:
             origins.merge(first_with.setdefault((kind, key), position), position, because)
 
     for position, source in enumerate(sources):
-        share(position, "id", source.id, "are one source, listed twice")
-        share(position, "outlet", outlets[position], f"come from the same outlet, {source.outlet}")
+        merge_by_key(position, "id", source.id, "are one source, listed twice")
+        merge_by_key(position, "outlet", outlets[position], f"come from the same outlet, {source.outlet}")
         for site in sites[position]:
-            share(position, "site", site, f"come from the same site, {site}")
-        share(position, "address", address_key(addresses[position]), "have the same address")
+            merge_by_key(position, "site", site, f"come from the same site, {site}")
+        merge_by_key(position, "address", address_key(addresses[position]), "have the same address")
     names = {outlet for outlet in outlets if outlet}
     spelt_out: defaultdict[str, dict[str | None, int]] = defaultdict(dict)
     for position, source in enumerate(sources):
@@ -97,7 +97,7 @@ def _merge_by_publisher(origins: _Origins, sources: Sequence[Source]) -> set[str
                 if (namesake := first_with.get(("outlet", name))) is not None:
                     origins.merge(namesake, position, f"come from {sources[namesake].outlet} and its site, {site}")
                 elif name in WELL_KNOWN:
-                    share(position, "brand", name, f"come from sites of one outlet, such as {site}")
+                    merge_by_key(position, "brand", name, f"come from sites of one outlet, such as {site}")
     return names
 
 

@@ -45,14 +45,14 @@ def find_period(claim: str, period_end: str | None, today: date) -> Period:
     """
     text = with_english_quarters(with_english_months(tidy(claim), abbreviated=False))
     found = find_mentions(text)
-    mentions = _subject_matter(found, text)
+    mentions = _dates_reported_on(found, text)
     stated = read_date(period_end)
     end = stated.earliest_end if stated else _latest_end(mentions, text, blanked(text, found))
     is_unfinished = end is not None and end > today
     return Period(end, is_unfinished or is_prediction(text, mentions[-1].end if mentions else len(text)))
 
 
-def _subject_matter(mentions: list[Mention], text: str) -> list[Mention]:
+def _dates_reported_on(mentions: list[Mention], text: str) -> list[Mention]:
     """Beside a plain date, neither a citation's year nor a number that only may be a year is the claim's period."""
     if any(_dates_own_event(mention, text) for mention in mentions):
         # Citations are set aside below, so the later times that a publication only names must go first.

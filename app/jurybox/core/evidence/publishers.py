@@ -37,7 +37,7 @@ def fold(text: str) -> str:
 @lru_cache(maxsize=4096)
 def outlet_key(outlet: str) -> str | None:
     """Equal for the spellings of one outlet. None for a blank, or for a stand-in such as "unknown"."""
-    words = _words(outlet)
+    words = _name_words(outlet)
     key = words[0] if words and words[0] in _BRANDS else one_spelling("".join(words))
     if not key.isalnum():
         key = "".join(character for character in key if unicodedata.category(character)[0] in "LMN")
@@ -48,9 +48,9 @@ def initials_of(outlet: str) -> str | None:
     """Those of a name of three words or more, as a key: "iea" for the International Energy Agency."""
     if outlet.count(" ") < 2:
         return None
-    initials = "".join(word[0] for word in _words(outlet) if word not in _LINKS)
+    initials = "".join(word[0] for word in _name_words(outlet) if word not in _LINKS)
     return initials if len(initials) >= 3 else None
 
 
-def _words(outlet: str) -> list[str]:
+def _name_words(outlet: str) -> list[str]:
     return _TRIMMINGS.sub("", " ".join(fold(outlet).replace("&", " and ").split())).split()

@@ -96,7 +96,7 @@ class StatedQuantity(NamedTuple):
 def find_quantities(text: str) -> Iterator[tuple[StatedQuantity, re.Match[str]]]:
     """Each amount in tidy text, with where it stands. Digits within a name, as in "S1" or "COVID-19", are none."""
     for match in _QUANTITY.finditer(text):
-        value = _value(match["number"])
+        value = _parse_number(match["number"])
         if match["scale"]:
             value *= Decimal(_SCALES[match["scale"].lower()])
         spelt = match["currency"] or match["unit"]
@@ -128,7 +128,7 @@ def without_quantities(text: str) -> str:
     return _QUANTITY.sub(" ", text)
 
 
-def _value(number: str) -> Decimal:
+def _parse_number(number: str) -> Decimal:
     """The last mark is the decimal one, unless it is repeated (1.490.000) or is a comma before three digits."""
     marks = re.findall(r"[.,]", number)
     digits = re.sub(r"\D", "", number)

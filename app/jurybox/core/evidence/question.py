@@ -54,7 +54,7 @@ def choose_question(
     piece = min(candidates, key=lambda piece: (bool(piece.replies), piece.id != must_not_miss))
     split = " The judges who saw it disagreed with those who did not." if piece.id == must_not_miss else ""
     subject, request = ("Claim", "it is true") if piece.audit else ("Finding", "the finding is right")
-    text = f"{subject} {piece.id}{_quoted(piece.text)} {_doubt(piece)}.{split} Can you confirm that {request}?"
+    text = f"{subject} {piece.id}{_quoted(piece.text)} {_describe_doubt(piece)}.{split} Can you confirm that {request}?"
     return Question(about=piece.id, to=context.accountable, text=text)
 
 
@@ -63,7 +63,7 @@ def _quoted(text: str) -> str:
     return f" (“{shortened}”)" if text else ""
 
 
-def _doubt(piece: Piece) -> str:
+def _describe_doubt(piece: Piece) -> str:
     audit = piece.audit
     if audit is None:
         return "is critical" if piece.condition == "critical" else "may be what the panel objects to"

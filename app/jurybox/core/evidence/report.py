@@ -37,7 +37,7 @@ class ReportLimits:
     """For one claim."""
 
 
-class _Foreign(BaseModel):
+class _ExternalModel(BaseModel):
     """Part of another tool's output: keys that are not known here are kept."""
 
     model_config = STRICT | ConfigDict(extra="allow")
@@ -48,7 +48,7 @@ class _Foreign(BaseModel):
         return [] if value is None else value
 
 
-class Source(_Foreign):
+class Source(_ExternalModel):
     id: Id
     title: Text | None = None
     outlet: Annotated[str, Field(max_length=1000)] | None = None
@@ -57,7 +57,7 @@ class Source(_Foreign):
     type: Text | None = None
 
 
-class Claim(_Foreign):
+class Claim(_ExternalModel):
     id: Id
     text: Text
     verdict: Text = Field(
@@ -67,7 +67,7 @@ class Claim(_Foreign):
     period_end: WrittenDate | None = Field(None, description="The end of the period covered, if the text is unclear.")
 
     @model_validator(mode="after")
-    def _is_readable(self) -> Self:
+    def _check_verdict_and_period(self) -> Self:
         if not _VERDICT.match(self.verdict):
             raise InvalidInput.at(
                 ["verdict"],
@@ -92,14 +92,14 @@ class Claim(_Foreign):
         return _VERDICT.sub("", self.verdict, count=1)
 
 
-class Finding(_Foreign):
+class Finding(_ExternalModel):
     id: Id
     severity: str = Field(description="NOTE, WARNING or CRITICAL, in any case.", examples=["WARNING"])
     category: Text | None = None
     text: Text | None = None
 
     @model_validator(mode="after")
-    def _has_known_severity(self) -> Self:
+    def _check_severity(self) -> Self:
         if self.severity.strip().upper() not in get_args(Severity):
             raise InvalidInput.at(
                 ["severity"],
@@ -113,13 +113,13 @@ class Finding(_Foreign):
         return self.severity.strip().upper() == "CRITICAL"
 
 
-class FactCheck(_Foreign):
+class FactCheck(_ExternalModel):
     analyzed_text: str | None = None
     claims: list[Claim]
     findings: list[Finding] = []
 
     @model_validator(mode="after")
-    def _ids_are_unique(self) -> Self:
+    def _check_unique_ids(self) -> Self:
         """Judges cite claims and findings by id, and answers name them by it."""
         seen: set[str] = set()
         faults = []

@@ -41,8 +41,8 @@ def compare_titles(titles: Sequence[Title], dates: Sequence[DateSpan | None]) ->
     figures = [title.figures for title in titles]
     shared_figures, figure_counts = _overlaps(figures, figures), _sizes(figures)
     # One title may leave out a figure that the other gives, but each may not have one of its own.
-    compatible = (shared_figures == np.minimum.outer(figure_counts, figure_counts)) & _say_the_same_way(titles)
-    misspelt = _one_slip_apart(titles)
+    compatible = (shared_figures == np.minimum.outer(figure_counts, figure_counts)) & _agree_in_polarity(titles)
+    misspelt = _one_typo_apart(titles)
     compatible &= ~_name_different_things(titles, stems) & (misspelt | ~_differ_only_in_subject(titles))
 
     alike = (shared >= NEAR_IDENTICAL * (together - shared)) | misspelt
@@ -64,16 +64,16 @@ def _overlaps(rows: Sequence[Collection[Hashable]], columns: Sequence[Collection
     counts = Counter(member for members in columns for member in members)
     places = {member: place for place, member in enumerate(m for m, count in counts.items() if count > 1)}
 
-    def holds(sets: Sequence[Collection[Hashable]]) -> NDArray[np.float32]:
+    def membership_matrix(sets: Sequence[Collection[Hashable]]) -> NDArray[np.float32]:
         matrix = np.zeros((len(sets), len(places)), dtype=np.float32)
         matrix.flat[[row * len(places) + places[m] for row, held in enumerate(sets) for m in held if m in places]] = 1
         return matrix
 
-    held = holds(columns)
-    return ((held if rows is columns else holds(rows)) @ held.T).astype(np.int32)
+    held = membership_matrix(columns)
+    return ((held if rows is columns else membership_matrix(rows)) @ held.T).astype(np.int32)
 
 
-def _say_the_same_way(titles: Sequence[Title]) -> Pairs:
+def _agree_in_polarity(titles: Sequence[Title]) -> Pairs:
     negated = np.array([title.polarity.is_negated for title in titles])
     directions = np.array([title.polarity.direction for title in titles], dtype=np.int8)
     pairs: Pairs = np.equal.outer(negated, negated) & (np.multiply.outer(directions, directions) >= 0)
@@ -91,7 +91,7 @@ def _name_different_things(titles: Sequence[Title], stems: Sequence[set[str]]) -
 
 def _differ_only_in_subject(titles: Sequence[Title]) -> Pairs:
     """The same thing is said of another subject. A first word has a capital either way, so it shows as no name."""
-    sequences = _sequences(titles)
+    sequences = _numbered_stems(titles)
     heads = _sizes(sequences)[:, np.newaxis] - cdist(sequences, sequences, scorer=Postfix.similarity)
     is_subject = (heads > 0) & (heads <= np.array([title.subject_length for title in titles])[:, np.newaxis])
     pairs: Pairs = is_subject & is_subject.T
@@ -104,18 +104,18 @@ def _one_is_cut_short(titles: Sequence[Title]) -> Pairs:
     if cut := [
         row for row, title in enumerate(titles) if title.is_cut_short and len(title.stems) >= FEWEST_SHARED_STEMS
     ]:
-        sequences = _sequences(titles)
+        sequences = _numbered_stems(titles)
         openings = [sequences[row] for row in cut]
         pairs[cut] = cdist(openings, sequences, scorer=Prefix.similarity) == _sizes(openings)[:, np.newaxis]
     return pairs | pairs.T
 
 
-def _sequences(titles: Sequence[Title]) -> list[list[int]]:
+def _numbered_stems(titles: Sequence[Title]) -> list[list[int]]:
     numbers: dict[str, int] = {}
     return [[numbers.setdefault(stem, len(numbers)) for stem in title.stems] for title in titles]
 
 
-def _one_slip_apart(titles: Sequence[Title]) -> Pairs:
+def _one_typo_apart(titles: Sequence[Title]) -> Pairs:
     """Titles that differ by one letter of a long word: "container" and "contianer", but not "Iran" and "Iraq"."""
     long_words = [" ".join(t for t in title.stems if len(t) >= _SHORTEST_MISSPELT_WORD) for title in titles]
     outlines: dict[tuple[str, ...], int] = {}

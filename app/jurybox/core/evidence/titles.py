@@ -49,7 +49,7 @@ class Title:
 
 def read_title(written: str, outlets: Container[str]) -> Title | None:
     """None for a blank title or a stand-in. `outlets` are the keys of outlets whose name may have been added to it."""
-    return _read(_without_credits(tidy(_MARKUP.sub("", html.unescape(written[:_LONGEST]))), outlets))
+    return _parse_title(_without_credits(tidy(_MARKUP.sub("", html.unescape(written[:_LONGEST]))), outlets))
 
 
 def _without_credits(title: str, outlets: Container[str]) -> str:
@@ -74,7 +74,7 @@ def _looks_like_credit(tail: re.Match[str]) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _read(written: str) -> Title | None:
+def _parse_title(written: str) -> Title | None:
     whole = _WIRE_TAG.sub("", written)
     title = _CUT_SHORT.sub("", whole) if whole.endswith("...") else whole
     text = with_digits(fold(title))

@@ -63,18 +63,18 @@ def remark_repeats_claim(claim: str, remark: str) -> bool:
     if _LENGTH.search(f"{claim} {remark}"):
         claim, remark = (re.sub(r"(?<=\d) m\b", " metres", text) for text in (claim, remark))
     period = find_mentions(claim)
-    figures = list(_figures(claim, period))
+    figures = list(_find_figures(claim, period))
     claimed = {figure.quantity for figure in figures}
-    given = _asserted(remark, figures, period)
+    given = _asserted_quantities(remark, figures, period)
     if direction < 0:
         # "Fell 4%" is "-4%".
         claimed, given = ({each._replace(value=abs(each.value)) for each in side} for side in (claimed, given))
-    unconfirmed, rivals = _absent(claimed, given), _absent(given, claimed)
+    unconfirmed, rivals = _unmatched(claimed, given), _unmatched(given, claimed)
     corrects_another = any(a.is_comparable(b) for a in _one_per_unit(unconfirmed) for b in _one_per_unit(rivals))
     return unconfirmed != claimed and not corrects_another
 
 
-def _figures(text: str, dates: Sequence[Mention]) -> Iterator[_Figure]:
+def _find_figures(text: str, dates: Sequence[Mention]) -> Iterator[_Figure]:
     undated = blanked(text, dates)
     for pattern in (_NO_FIGURE, _IN_A_NAME):
         undated = pattern.sub(lambda match: "_" * len(match[0]), undated)
@@ -84,12 +84,12 @@ def _figures(text: str, dates: Sequence[Mention]) -> Iterator[_Figure]:
         yield _Figure(quantity, 0 if bound is None else 1 if bound["above"] else -1, before, match.end())
 
 
-def _asserted(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]) -> set[StatedQuantity]:
+def _asserted_quantities(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]) -> set[StatedQuantity]:
     """The figures that a remark gives as true of the claim's period."""
     # Against "2030 people", the 2030 of "sources say 2030" is no year.
     counts = {str(figure.quantity.value) for figure in claimed}
     dates = [date for date in find_mentions(remark) if date.is_plain or remark[date.start : date.end] not in counts]
-    figures = list(_figures(remark, dates))
+    figures = list(_find_figures(remark, dates))
     spans, bounds = {mention.span for mention in period}, {figure.bound for figure in claimed} | {0}
     other_periods = {date.start for date in dates if spans and date.span not in spans}
     has_several = len({figure.quantity.value for figure in figures}) > 1
@@ -107,7 +107,7 @@ def _asserted(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]
     return {figure.quantity for figure in figures if is_asserted(figure)}
 
 
-def _absent(these: set[StatedQuantity], others: set[StatedQuantity]) -> set[StatedQuantity]:
+def _unmatched(these: set[StatedQuantity], others: set[StatedQuantity]) -> set[StatedQuantity]:
     units = {other.unit for other in others}
     return {
         quantity

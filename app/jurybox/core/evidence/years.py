@@ -36,23 +36,23 @@ _LINKS = rf"{_VERBS}|its|as|and|or|to|in|on|at|by|of|for|from|with|the|an?|than|
 _ADJECTIVES = r"(?:(?:new|more|fewer|extra|additional|other|young|local|electric|full-time|part-time) ){0,2}"
 
 
-def _ending(pattern: str) -> re.Pattern[str]:
+def _compile_at_end(pattern: str) -> re.Pattern[str]:
     return re.compile(rf"(?:{pattern})$", re.IGNORECASE)
 
 
-_LABEL_OR_MONEY = _ending(
+_LABEL_OR_MONEY = _compile_at_end(
     rf"[$€£¥₹#=] ?|(?<!\d)\d{{3}}-|\b(?:{_CURRENCY}|no\.|number|flight|route|room|model|iso|rfc|version|article|section"
     r"|resolution|page|agenda|vision|russell|windows) "
 )
-_OPENS_RANGE = _ending(r"(?:^|[.!?;:,] )(?:from|between) (?:\d{4} (?:to|and|-) )?")
-_OPENS_SENTENCE = _ending(r"(?:^|[.!?;:,] )(?:in|during|for|by|since) ")
-_TIME_WORD = _ending(
+_OPENS_RANGE = _compile_at_end(r"(?:^|[.!?;:,] )(?:from|between) (?:\d{4} (?:to|and|-) )?")
+_OPENS_SENTENCE = _compile_at_end(r"(?:^|[.!?;:,] )(?:in|during|for|by|since) ")
+_TIME_WORD = _compile_at_end(
     r"(?<!\bone )(?<!\b1 )\b(?:in|during|since|until|till|through|throughout|before|after|year|calendar|end of|as of"
     r"|founded|established|published|dated|born|jahre?|en|em|nel|в) "
 )
-_PREPOSITION = _ending(r"\b(?:from|between|for|by) ")
-_DETERMINER = _ending(r"(?:\b(?:the|its|their|his|her|our|an?)|'s) ")
-_AMOUNT_WORD = _ending(
+_PREPOSITION = _compile_at_end(r"\b(?:from|between|for|by) ")
+_DETERMINER = _compile_at_end(r"(?:\b(?:the|its|their|his|her|our|an?)|'s) ")
+_AMOUNT_WORD = _compile_at_end(
     r"\b(?:about|approximately|roughly|nearly|almost|some|only|just|exactly|at|least|(?:more|fewer|less) than"
     r"|(?:total|population|staff|workforce|capacity|average|sample|score|height|length|crowd|audience|fleet|toll"
     r"|attendance|headcount|count|turnout|tally|vote|price)(?: of| is| was|:)|there (?:are|were)"
@@ -69,7 +69,7 @@ _IS_SUBJECT = re.compile(rf" (?:{_VERBS})\b")
 _IS_PLURAL = re.compile(rf" (?:(?!(?:{_LINKS})\b)[A-Za-z-]+ ){{0,2}}(?!(?:{_LINKS})\b)[A-Za-z-]{{2,}}[^\Wsui]s\b")
 _IS_DATED_ITSELF = re.compile(r" (?:in|during|as of) \d{4}")
 _RANGE = re.compile(r"(?: (?:to|and|or) | - )\d[\d,]*")
-_RANGE_SO_FAR = _ending(r"\d{4} (?:to|and|or|-) |(?:\d{4}, )+\d{4},? (?:and|or) ")
+_RANGE_SO_FAR = _compile_at_end(r"\d{4} (?:to|and|or|-) |(?:\d{4}, )+\d{4},? (?:and|or) ")
 
 
 def sense_of(before: str, after: str) -> Sense:

@@ -54,21 +54,21 @@ def file_case(review_id: str, body: bytes, today: date, settings: Settings, limi
         raise error.under("report") from None
     RequestBudget(settings.limits.work).spend(audit_steps(request.report))
     vote = hold_vote(review_id, request, request.ballots, settings.limits) if request.ballots else None
-    return Filing(_case(review_id, request, audit_report(request.report, today)), dumps(data), vote)
+    return Filing(_build_case(review_id, request, audit_report(request.report, today)), dumps(data), vote)
 
 
 def reopen_case(review_id: str, request: bytes, audits: bytes) -> ReviewCase:
     """A stored case. Its audit is not run again: an answer adds to what was found, under any later release."""
-    return _case(review_id, validate(ReviewRequest, loads_stored(request)), loads_stored(audits))
+    return _build_case(review_id, validate(ReviewRequest, loads_stored(request)), loads_stored(audits))
 
 
 def reaudit_case(review_id: str, request: bytes, today: date) -> ReviewCase:
     """A stored case as this release would have audited it on that day."""
     read = validate(ReviewRequest, loads_stored(request))
-    return _case(review_id, read, audit_report(read.report, today))
+    return _build_case(review_id, read, audit_report(read.report, today))
 
 
-def _case(review_id: str, request: ReviewRequest, audits: list[ClaimAudit]) -> ReviewCase:
+def _build_case(review_id: str, request: ReviewRequest, audits: list[ClaimAudit]) -> ReviewCase:
     report = request.report
     exhibits = {} if request.ensemble is None else exhibits_of(report, audits)
     return ReviewCase(review_id, request.settings(), report.analyzed_text, find_pieces(report, audits), exhibits)

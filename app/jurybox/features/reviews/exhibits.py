@@ -17,14 +17,14 @@ class Exhibit(NamedTuple):
 
 
 def exhibits_of(report: FactCheck, audits: Sequence[ClaimAudit]) -> dict[str, Exhibit]:
-    exhibits = {claim.id: _claim(claim, audit) for claim, audit in zip(report.claims, audits, strict=True)}
+    exhibits = {claim.id: _claim_exhibit(claim, audit) for claim, audit in zip(report.claims, audits, strict=True)}
     for finding in report.findings:
         contents = finding.model_dump(include={"id", "severity", "category", "text"}, exclude_none=True)
         exhibits[finding.id] = Exhibit({"kind": "finding"} | contents, frozenset([finding.id]))
     return exhibits
 
 
-def _claim(claim: Claim, audit: ClaimAudit) -> Exhibit:
+def _claim_exhibit(claim: Claim, audit: ClaimAudit) -> Exhibit:
     """Of many sources, one from each origin is shown before any copy or any that was dropped."""
     notes: dict[str, dict[str, object]] = {source["id"]: {"dropped": source["reason"]} for source in audit["dropped"]}
     for number, group in enumerate(audit["groups"], start=1):

@@ -60,7 +60,7 @@ class JudgesRun(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Summons:
+class JudgeCalls:
     """A case made ready to put to an ensemble: one call for each member."""
 
     case: ReviewCase
@@ -69,19 +69,19 @@ class Summons:
     longest_prompt: int
     """In characters."""
 
-    async def hear(self, asks: Asks) -> JudgesRun:
+    async def run(self, asks: Asks) -> JudgesRun:
         heard = list(zip(self.calls, await together(map(asks, self.calls)), strict=True))
         ballots = [
             {"voter": call.member.name, "weight": call.member.weight} | (reply.value or {"failed": reply.failed})
             for call, reply in heard
         ]
-        kept = {"replies": [_exchange(call, reply) for call, reply in heard]}
+        kept = {"replies": [_describe_exchange(call, reply) for call, reply in heard]}
         # Limits are for what callers send. Ballots that are paid for must not be refused.
         vote = hold_vote(self.case.id, self.case.settings, ballots, NO_LIMITS, self.assignment, kept)
         return JudgesRun(vote, self.assignment, sum((reply.usage for _, reply in heard), Usage()))
 
 
-def summon(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ()) -> Summons:
+def prepare_calls(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ()) -> JudgeCalls:
     """An answer travels with the piece that it is about, so under `subspace` only that piece's readers see it."""
     pieces, names = list(case.exhibits), [member.name for member in ensemble.members]
     assignment = assign_pieces(pieces, names, case.settings.seed) if case.settings.evidence == "subspace" else None
@@ -93,7 +93,7 @@ def summon(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ())
         prompt = _prompt(case, [evidence[piece] for piece in shown])
         longest = max(longest, len(prompt.user))
         calls.append(ModelCall(member, prompt, partial(read_ballot, citable=citable)))
-    return Summons(case, calls, assignment, longest)
+    return JudgeCalls(case, calls, assignment, longest)
 
 
 def read_ballot(reply: str, citable: Collection[str]) -> Ballot:
@@ -133,7 +133,7 @@ def _prompt(case: ReviewCase, evidence: Sequence[Mapping[str, object]]) -> Promp
     return Prompt(system, f"<{tag}>\n{text}\n</{tag}>", _SCHEMA)
 
 
-def _exchange(call: ModelCall[Ballot], reply: Reply[Ballot]) -> dict[str, object]:
+def _describe_exchange(call: ModelCall[Ballot], reply: Reply[Ballot]) -> dict[str, object]:
     return {
         "voter": call.member.name,
         "model_id": call.member.model_id,

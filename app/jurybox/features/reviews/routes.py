@@ -37,7 +37,9 @@ async def create_review(call: Call) -> Response:
 
     Act on `action`, and put `question` to the accountable person. Naming an `ensemble` also needs the scope `spend`.
     """
-    return _created(call, await call.service(Reviews).create(call.content, call.caller, may_spend=_may_spend(call)))
+    return _created_response(
+        call, await call.service(Reviews).create(call.content, call.caller, may_spend=_may_spend(call))
+    )
 
 
 @routes.get("/v1/reviews", scope="read", reply=Listing[ListedReview])
@@ -79,12 +81,14 @@ async def answer_review(call: Call, id: ReviewId) -> Response:
     `before` is the previous decision. An ensemble is asked again if the key also has the scope `spend`.
     """
     answer = validate(AnswerRequest, call.data())
-    return _created(call, await call.service(Reviews).answer(id, answer, call.caller, may_spend=_may_spend(call)))
+    return _created_response(
+        call, await call.service(Reviews).answer(id, answer, call.caller, may_spend=_may_spend(call))
+    )
 
 
 def _may_spend(call: Call) -> bool:
     return "spend" in call.key.scopes
 
 
-def _created(call: Call, review: StoredReview) -> Response:
+def _created_response(call: Call, review: StoredReview) -> Response:
     return call.reply(review_reply(review), location=f"/v1/reviews/{review.history.id}")

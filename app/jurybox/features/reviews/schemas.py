@@ -43,7 +43,7 @@ class ReviewRequest(ReviewRequestSettings):
     ballots: list[SkipValidation[Ballot]] | None = Field(default=None, description="Your judges' choices of action.")
 
     @model_validator(mode="after")
-    def _has_one_source_of_judges(self) -> Self:
+    def _check_one_source_of_judges(self) -> Self:
         if self.ensemble is not None and self.ballots:
             raise InvalidInput.at(["ballots"], "Give `ensemble` or `ballots`, not both.")
         return self

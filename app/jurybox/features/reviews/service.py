@@ -23,7 +23,7 @@ from jurybox.features.ensembles.spending import Usage
 from jurybox.features.panels.service import Panels
 from jurybox.features.reviews import store, verify
 from jurybox.features.reviews.case import ReviewCase, file_case, reopen_case
-from jurybox.features.reviews.judges import Summons, summon
+from jurybox.features.reviews.judges import JudgeCalls, prepare_calls
 from jurybox.features.reviews.panel import CountedVote
 from jurybox.features.reviews.records import ANSWER, REVIEW, Answered, Filed, PanelVote, ReviewHistory
 from jurybox.features.reviews.replies import StoredReview
@@ -84,7 +84,7 @@ class Reviews:
             async with self._ensembles.spending_once(caller):
                 return await self._create(body, caller, may_spend)
         except Repeat as repeat:
-            return await self._first_of(repeat)
+            return await self._original_review(repeat)
 
     async def answer(self, review_id: str, request: AnswerRequest, caller: Caller, *, may_spend: bool) -> StoredReview:
         """Store an answer and decide again. An ensemble is asked again only where the caller may spend."""
@@ -92,20 +92,20 @@ class Reviews:
             async with self._ensembles.spending_once(caller):
                 return await self._answer(review_id, request, caller, may_spend)
         except Repeat as repeat:
-            return await self._first_of(repeat)
+            return await self._original_review(repeat)
 
     async def _create(self, body: bytes, caller: Caller, may_spend: bool) -> StoredReview:
         today = clock.now().date()
-        filing = await self._work(
+        filing = await self._run_audit_work(
             len(body), partial(file_case, clock.new_id(), body, today, self._runtime.settings, self._limits)
         )
         case, judgement = filing.case, _Judgement()
         if filing.vote:
-            judgement = _Judgement([filing.vote.election], await self._sitting(case, filing.vote))
+            judgement = _Judgement([filing.vote.election], await self._panel_vote(case, filing.vote))
         elif case.settings.ensemble is not None:
             if not may_spend:
                 raise Forbidden(f"The key {quote(caller.name)} lacks the scope 'spend', which an ensemble needs.")
-            judgement = await self._hear(self._summon(case, case.settings.ensemble))
+            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble))
         filed = Filed(
             engine=__version__,
             decision=case.decide(judgement.seats),
@@ -124,9 +124,11 @@ class Reviews:
     async def _answer(self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool) -> StoredReview:
         history = await self._runtime.database.read(store.read_history, review_id)
         reopen = partial(reopen_case, review_id, bytes(history.filed.request), bytes(history.filed.claims))
-        case = await self._work(history.records[0].size, reopen)
+        case = await self._run_audit_work(history.records[0].size, reopen)
         # Settled once: an answer that loses a race is still about the question that was open when it came.
-        answer = Answer(about=_subject(request, case, history), answer=request.answer, by=request.by, text=request.text)
+        answer = Answer(
+            about=_answered_piece_id(request, case, history), answer=request.answer, by=request.by, text=request.text
+        )
         # Only another replica's answer can then waste a hearing.
         async with self._turns.setdefault(review_id, asyncio.Lock()):
             return await self._add_answer(case, answer, caller, may_spend)
@@ -136,7 +138,7 @@ class Reviews:
         while True:
             history = await database.read(store.read_history, case.id)
             answers = [*history.answers, answer]
-            judgement = await self._hear_again(case, history, answers, may_spend)
+            judgement = await self._ask_judges_again(case, history, answers, may_spend)
             if judgement.usage:
                 spent = judgement.usage + (spent or Usage())
             answered = Answered(
@@ -152,24 +154,24 @@ class Reviews:
                 report_stored(judgement.elections)
                 return await self.get(case.id, until=records[-1].sequence)
 
-    def _summon(self, case: ReviewCase, name: str, answers: Sequence[Answer] = ()) -> Summons:
+    def _prepare_calls(self, case: ReviewCase, name: str, answers: Sequence[Answer] = ()) -> JudgeCalls:
         try:
-            summons = summon(self._ensembles.get(name), case, answers)
+            calls = prepare_calls(self._ensembles.get(name), case, answers)
         except NotFound as unknown:
             raise InvalidInput.at(["ensemble"], str(unknown)) from None
-        if summons.longest_prompt > self._longest_prompt:
+        if calls.longest_prompt > self._longest_prompt:
             raise InvalidInput.at(
                 ["report"],
-                f"A judge would be shown {summons.longest_prompt:,} characters; "
+                f"A judge would be shown {calls.longest_prompt:,} characters; "
                 f"the limit is {self._longest_prompt:,} (JURYBOX_MAX_PROMPT_LENGTH).",
             )
-        return summons
+        return calls
 
-    async def _hear(self, summons: Summons) -> _Judgement:
-        vote, assignment, usage = await summons.hear(self._ensembles.models)
-        return _Judgement([vote.election], await self._sitting(summons.case, vote, assignment), usage)
+    async def _ask_judges(self, calls: JudgeCalls) -> _Judgement:
+        vote, assignment, usage = await calls.run(self._ensembles.models)
+        return _Judgement([vote.election], await self._panel_vote(calls.case, vote, assignment), usage)
 
-    async def _hear_again(
+    async def _ask_judges_again(
         self, case: ReviewCase, history: ReviewHistory, answers: list[Answer], may_spend: bool
     ) -> _Judgement:
         """A person's answer is never refused for want of the ensemble: its earlier ballots stand instead."""
@@ -179,7 +181,7 @@ class Reviews:
         if not may_spend:
             return _Judgement(note=f"{stand} Asking it again needs the scope 'spend'.")
         try:
-            judgement = await self._hear(self._summon(case, case.settings.ensemble, answers))
+            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble, answers))
         except InvalidInput as obstacle:
             return _Judgement(note=f"{stand} {obstacle.faults[0].msg}")
         now, earlier = case.decide(judgement.seats, answers), case.decide(history.seats, answers)
@@ -187,22 +189,22 @@ class Reviews:
             return _Judgement(usage=judgement.usage, note=f"{stand} Too few members voted to soften them.")
         return judgement
 
-    async def _sitting(
+    async def _panel_vote(
         self, case: ReviewCase, vote: CountedVote, assignment: dict[str, list[str]] | None = None
     ) -> PanelVote:
         panel = case.settings.panel_name
         worth = await self._runtime.service(Panels).effective_size(panel) if panel else None
         return PanelVote(vote.election.subject, vote.seats, assignment, worth["effective_size"] if worth else None)
 
-    async def _first_of(self, repeat: Repeat) -> StoredReview:
+    async def _original_review(self, repeat: Repeat) -> StoredReview:
         *_, record = await self._runtime.database.read(chain.records_at, repeat.memo)
         return await self.get(record.subject, until=record.sequence)
 
-    async def _work(self, size: int, work: Callable[[], T]) -> T:
+    async def _run_audit_work(self, size: int, work: Callable[[], T]) -> T:
         return await self._runtime.compute.count(AUDIT_COST * size, work)
 
 
-def _subject(request: AnswerRequest, case: ReviewCase, history: ReviewHistory) -> str:
+def _answered_piece_id(request: AnswerRequest, case: ReviewCase, history: ReviewHistory) -> str:
     about = request.about or history.last_asked_about
     if about is None:
         raise Conflict("This review has asked no question. Name the claim or finding that you mean in `about`.")

@@ -26,7 +26,7 @@ def summarise(review: Mapping[str, Any], request: Mapping[str, Any]) -> str:
     if size := review.get("effective_size"):
         lines.append(f"By its record, the panel is worth {size:.1f} independent judges.")
     for claim, audit in zip(request["report"]["claims"], review["claims"], strict=True):
-        lines += ["", f"{audit['id']}: {claim['text']}", *(f"  {line}" for line in _about_claim(audit))]
+        lines += ["", f"{audit['id']}: {claim['text']}", *(f"  {line}" for line in _describe_audit(audit))]
     for finding in request["report"].get("findings") or ():
         described = finding.get("text") or finding.get("category") or ""
         lines += ["", f"{finding['id']} ({finding['severity']}): {described}"]
@@ -35,7 +35,7 @@ def summarise(review: Mapping[str, Any], request: Mapping[str, Any]) -> str:
     return "\n".join(map(_wrapped, lines))
 
 
-def _about_claim(audit: ClaimAudit) -> Iterator[str]:
+def _describe_audit(audit: ClaimAudit) -> Iterator[str]:
     verdict = audit["verdict"].replace("_", " ").capitalize()
     yield f"{verdict}. Sources: {audit['listed']} listed, {audit['usable']} usable, {audit['origins']} independent."
     if audit["verifier_flag"]:

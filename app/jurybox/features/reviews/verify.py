@@ -43,16 +43,16 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
 def _decide_again(history: ReviewHistory) -> Iterator[AuditFinding]:
     case = reaudit_case(history.id, bytes(history.filed.request), history.filed.today)
     for stored, audit in zip(loads_stored(history.filed.claims), case.audits, strict=False):
-        if difference := _difference(stored, audit, _COUNTS):
+        if difference := _first_difference(stored, audit, _COUNTS):
             yield _finding(history, 0, f"for claim {audit['id']!r}, {difference}")
     seats: list[ReviewSeat] = []
     for number, round in enumerate(history.rounds):
         seats = round.sitting.seats if round.sitting else seats
-        if difference := _difference(round.decision, case.decide(seats, history.answers[:number]), _DECISION):
+        if difference := _first_difference(round.decision, case.decide(seats, history.answers[:number]), _DECISION):
             yield _finding(history, number, difference)
 
 
-def _difference(before: Mapping[str, Any], now: Mapping[str, Any], names: Sequence[str]) -> str | None:
+def _first_difference(before: Mapping[str, Any], now: Mapping[str, Any], names: Sequence[str]) -> str | None:
     changes = (f"{name} was {before[name]}, and is now {now[name]}" for name in names if before[name] != now[name])
     return next(changes, None)
 
