@@ -48,7 +48,7 @@ class UpheldVeto:
 
     @property
     def is_final(self) -> bool:
-        """Return whether the veto stands whatever the missing seats would say, since a holder voted or abstained."""
+        """Return whether the veto stands whatever the missing seats say, as a holder dissented or abstained."""
         return not {"counted", "abstained"}.isdisjoint(self.holders.values())
 
 

@@ -24,6 +24,7 @@ def _decimal_between(least: int, most: int) -> PlainValidator:
     """Return a pydantic validator that reads a number from `least` to `most` as an exact Decimal."""
 
     def read(value: object) -> Decimal:
+        """Return a number as an exact Decimal, or raise InvalidInput if it is out of range."""
         if not least <= (number := read_number(value)) <= most:
             raise InvalidInput.at((), f"The number must be from {least} to {most:,}, not {quote(number)}.")
         return Decimal(str(number))

@@ -103,7 +103,7 @@ class Profile:
         return replace(self, votes=votes, kinds=kinds)
 
     def with_missing_voting(self, vote: Vote) -> "Profile":
-        """Return a copy in which the missing seats all cast this vote, as one anonymous ballot of their joint weight."""
+        """Return a copy where the missing seats all cast this vote, as one anonymous ballot of their joint weight."""
         position = len(self.votes) + len(self.absent)
         return replace(
             self,

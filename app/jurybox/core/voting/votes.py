@@ -174,7 +174,7 @@ class Comparisons:
         return self.as_ranking().as_choice()
 
     def as_distribution(self) -> Distribution:
-        """Put all the probability on whichever of two candidates won more comparisons, or half on each if neither did."""
+        """Put all the probability on whichever of two candidates won more comparisons, or else half on each."""
         chosen = self.as_choice()
         return Distribution(dict.fromkeys(chosen, 1), len(chosen))
 

@@ -18,11 +18,15 @@ _CONNECTIVES = ["all", "any", "not"]
 
 @with_config(STRICT)
 class AllOf(TypedDict):
+    """A formula that is true where all of its parts are."""
+
     all: "list[Formula]"
 
 
 @with_config(STRICT)
 class AnyOf(TypedDict):
+    """A formula that is true where any of its parts is."""
+
     any: "list[Formula]"
 
 

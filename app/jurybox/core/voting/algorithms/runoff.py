@@ -68,7 +68,7 @@ class Runoff:
         return following
 
     def ceilings(self) -> list[int]:
-        """Return the most votes that each candidate could ever hold, which is the weight of the ballots that rank it."""
+        """Return the most votes that each candidate could ever hold: the weight of the ballots that rank it."""
         ceilings = [0] * self._size
         for order, weight in zip(self._orders, self._weights, strict=True):
             for candidate in order:

@@ -84,7 +84,7 @@ class _Search:
             yield self._place(start, column)
 
     def _place(self, start: _PartialStack, column: int) -> _PartialStack:
-        """Return the partial stack with the unplaced candidate in `column` placed next, and answered defeats removed."""
+        """Return the partial stack with the candidate in `column` placed next, and answered defeats removed."""
         import numpy as np
 
         self._budget.spend(400 + start.chains.size // 4)

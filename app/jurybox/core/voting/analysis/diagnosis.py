@@ -142,7 +142,7 @@ class _Diagnosis:
         )
 
     def _budget_of(self, part: str) -> WorkBudget:
-        """Return a new work budget for one field or rule of the analysis, so that a hard one costs the others nothing."""
+        """Return a new work budget for one field or rule of the analysis, so a hard one costs the rest nothing."""
         steps = _STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART)
         return WorkBudget(steps, ("profile",), "It passes its work limit.", self._budget)
 
@@ -226,9 +226,7 @@ class _Diagnosis:
     def _influence(
         self, winners_by_rule: dict[str, list[str] | None], winner: str | None, margins: Matrix | None
     ) -> Influence | None:
-        """Return the finder of spoilers, pivotal voters and lies, or None if the chosen rule could not count the
-        ballots.
-        """
+        """Return the finder of spoilers, pivotal voters and lies, or None if the rule could not count the ballots."""
         name = self._method.rule.name
         if name not in winners_by_rule:
             self._notes.append(

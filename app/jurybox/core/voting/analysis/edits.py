@@ -38,7 +38,7 @@ def in_blocs(profile: Profile) -> tuple[Profile, list[int]]:
 
 
 def recast(profile: Profile, ballot: int, weight: int, vote: Vote | None) -> Profile:
-    """Return the profile with `weight` of one ballot's weight moved to another vote, or abstaining if `vote` is None."""
+    """Return the profile with `weight` of one ballot's weight moved to `vote`, or abstaining if that is None."""
     votes, weights = [*profile.votes, vote], [*profile.weights, weight]
     weights[ballot] -= weight
     voters, positions = [*profile.voters, profile.voters[ballot]], [*profile.positions, profile.positions[ballot]]

@@ -34,7 +34,7 @@ class WhatIf(Protocol):
     def best_lie(
         self, ballot: int, sincere: Order, wanted: Sequence[int], budget: WorkBudget
     ) -> tuple[Order, int] | None:
-        """Return a full ranking by which this ballot could elect the earliest possible of `wanted`, and that candidate."""
+        """Return a full ranking by which this ballot elects the earliest of `wanted` that it can, and who that is."""
 
 
 class Recounts:
@@ -112,9 +112,7 @@ class Recounts:
 
     @cached_property
     def _ballots_as_read(self) -> tuple[Profile, Sequence[int]]:
-        """Return the profile merged into as few ballots as the rule can tell apart, and each ballot's index among
-        those.
-        """
+        """Return the profile merged into as few ballots as the rule can tell apart, and each one's new index."""
         profile = self._profile
         if not self._method.is_anonymous:
             return profile, range(len(profile.votes))

@@ -138,7 +138,7 @@ def _read_group(tokens: deque[str], depth: int) -> str:
 
 
 def _peek(tokens: deque[str]) -> str:
-    """Discard leading spaces, which mean nothing in a formula, and return the next token unconsumed, or "" at the end."""
+    """Drop leading spaces, which mean nothing in a formula, and return the next token unconsumed ("" at the end)."""
     while tokens and tokens[0].isspace():
         tokens.popleft()
     return tokens[0] if tokens else ""

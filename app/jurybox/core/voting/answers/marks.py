@@ -100,7 +100,7 @@ def object_mark(start: int, written: str, decoded: dict[str, Any], keys: tuple[s
 
 
 def _is_asserted(mark: AnswerMark, text: str) -> bool:
-    """Return whether the writer gives a mark as its own answer, and not as a quote, a draft, a condition or a denial."""
+    """Return whether the writer gives a mark as its own answer, not as a quote, a draft, a condition or a denial."""
     if mark.kind == "broken" or (mark.is_label and mark.is_final):
         return True
     lead = text[max(0, mark.start - _LOOK_BACK) : mark.start]

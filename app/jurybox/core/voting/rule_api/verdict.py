@@ -55,7 +55,7 @@ def by_totals(profile: Profile, totals: Sequence[int], unit: int) -> Verdict:
 
 
 def descending(values: Sequence[float | Fraction], tolerance: float = 0) -> list[list[int]]:
-    """Return the indexes of the values from the highest down, in tiers of those within `tolerance` of the tier's top."""
+    """Return the values' indexes from the highest value down, in tiers that are within `tolerance` of their top."""
     tiers: list[list[int]] = []
     for index in sorted(range(len(values)), key=values.__getitem__, reverse=True):
         if tiers and values[tiers[-1][0]] - values[index] <= tolerance:

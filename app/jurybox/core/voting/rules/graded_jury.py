@@ -27,9 +27,7 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
 
 
 def _uncalibrated(mean: Verdict, profile: Profile, cause: str) -> Verdict:
-    """Finish the verdict for the plain mean of the grades, with no interval and a note that gives `cause` as the
-    reason.
-    """
+    """Complete the verdict for the grades' plain mean: no interval, and a note that gives `cause` as the reason."""
     mean.note = f"{cause}, so the value is the judges' mean and there is no interval."
     mean.conventions = [*mean.conventions, *on_own_weights(profile)]
     mean.fields, mean.details = {"interval": None}, {"calibration": None}

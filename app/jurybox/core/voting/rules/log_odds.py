@@ -30,9 +30,7 @@ def log_odds(profile: Profile, context: RuleContext[LogOddsOptions]) -> Verdict:
     heaviest = max([*profile.weights, *(seat.weight for seat in profile.missing)], default=1)
 
     def evidence(voter: str, weight: int) -> float:
-        """Return a voter's log-odds times its weight, relative to the heaviest seat so that light ballots do not
-        vanish.
-        """
+        """Return a voter's log-odds times its weight, relative to the heaviest seat's so that none underflows."""
         return vote_weight(accuracy[voter], size) * (weight / heaviest)
 
     weights = {
@@ -74,7 +72,7 @@ def vote_weight(accuracy: Written, candidates: int) -> float:
 
 
 def check_accuracies(profile: Profile, options: LogOddsOptions) -> Profile:
-    """Return the profile unchanged, or raise InvalidInput if a counted ballot's voter has no accuracy in the options."""
+    """Return the profile unchanged, or raise InvalidInput if a counted ballot's voter has no stated accuracy."""
     for voter, position in zip(profile.voters, profile.positions, strict=True):
         if voter is None:
             raise InvalidInput.at(("profile", "ballots", position), "Under 'log_odds' a ballot must name its voter.")

@@ -31,5 +31,5 @@ def minimax(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
 
 def _worst_defeats(margins: Matrix, boost: int) -> list[int]:
-    """Return each candidate's worst margin, at most 0, as it would be if `boost` were added to all of its own margins."""
+    """Return each candidate's worst margin, at most 0, if `boost` were added to all of its own margins."""
     return [min([0, *(margin + boost for b, margin in enumerate(row) if b != a)]) for a, row in enumerate(margins)]

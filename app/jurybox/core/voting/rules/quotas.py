@@ -58,7 +58,7 @@ class ThresholdOptions(AnswerOptions):
 
     @model_validator(mode="after")
     def _check_one_threshold(self) -> Self:
-        """Refuse options that do not give exactly one of `min_weight` and `min_share`, or whose weight is not positive."""
+        """Refuse options without exactly one of `min_weight` and `min_share`, or whose weight is not positive."""
         if (self.min_weight is None) == (self.min_share is None):
             raise InvalidInput.at((), "The rule 'threshold' needs exactly one of min_weight and min_share.")
         if self.min_weight is not None and self.min_weight <= 0:

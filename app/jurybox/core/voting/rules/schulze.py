@@ -13,9 +13,7 @@ _STEPS = 60_000_000
 
 
 def schulze(profile: Profile, context: RuleContext[Options]) -> Verdict:
-    """Elect by Schulze's rule: a candidate wins unless a rival has a stronger chain of victories over it than in
-    return.
-    """
+    """Elect each candidate whose strongest chain of victories over every rival is as strong as that rival's back."""
     _, margins, details = head_to_head(profile)
     budget = WorkBudget(
         _STEPS, ("profile",), "So many candidates in one cycle pass the work limit of 'schulze'.", context.budget
