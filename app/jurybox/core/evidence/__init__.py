@@ -1,1 +1,1 @@
-"""How much independent evidence stands behind a report, and what should happen next."""
+"""The logic of a review: how much independent evidence stands behind a fact-check, and what should happen next."""

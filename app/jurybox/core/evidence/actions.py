@@ -1,11 +1,11 @@
-"""What a review may decide."""
+"""The actions that a review may decide on, and their order of strictness."""
 
 from typing import Literal, get_args
 
 Action = Literal["APPROVE", "REWRITE", "PULL_SOURCE", "ESCALATE", "BLOCK"]
 
 ACTIONS: tuple[Action, ...] = get_args(Action)
-"""Mildest first."""
+"""The actions, in order from the mildest to the strictest."""
 
 MEANINGS: dict[Action, str] = {
     "APPROVE": "use it as it stands.",
@@ -17,9 +17,10 @@ MEANINGS: dict[Action, str] = {
 
 
 def strictness(action: Action) -> int:
+    """Return an action's rank, from 0 for APPROVE up to 4 for BLOCK."""
     return ACTIONS.index(action)
 
 
 def strictest(*actions: Action | None) -> Action:
-    """The strictest of the actions that are given; APPROVE where there is none."""
+    """Return the strictest of the actions, ignoring None. Return APPROVE where there is none."""
     return max((action for action in actions if action), key=strictness, default="APPROVE")

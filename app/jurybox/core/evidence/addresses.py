@@ -1,4 +1,4 @@
-"""The address that a link stands for, under whatever wraps it. Nothing is fetched."""
+"""Readers that find the address which a link stands for, under whatever wraps it. Nothing is fetched."""
 
 import re
 from base64 import urlsafe_b64decode
@@ -17,7 +17,7 @@ _MARKUP = re.compile(
       | ["'`(\[](?P<quoted>\S+)["'`)\]]""",
     re.IGNORECASE | re.VERBOSE,
 )
-# As in "Gazette, https://gazette.example/a." or a link that a sentence has closed.
+# Matches a link within prose, as in "Gazette, https://gazette.example/a.", without the closing punctuation.
 _AMID_WORDS = re.compile(r"(?:(?<=\s)|(?<=\]\())https?://(?:[^\s()<>]|\([^\s()]*+\))*[\w/)]", re.IGNORECASE)
 # Archives and caches that may leave out the scheme of the address which follows them.
 _PREFIX = re.compile(
@@ -46,7 +46,7 @@ _SCHEME_AND_HOST = re.compile(r"(?:(?:https?|file):|(?P<scheme>[a-z][a-z0-9+.-]+
 
 
 def destination(link: str) -> str:
-    """The address without Markdown or HTML around it, and without the archives and redirects that carry it."""
+    """Return a link's address without Markdown or HTML around it, and without archives or redirects that carry it."""
     address = link.strip()[:_LONGEST]
     for _ in range(_MOST_LAYERS):
         if (inner := _unwrap_once(address)) is None:
@@ -56,7 +56,10 @@ def destination(link: str) -> str:
 
 
 def address_key(address: str) -> str | None:
-    """Equal for the spellings of one address of any scheme, or of one path. None for a stand-in such as "N/A"."""
+    """Return a key that is equal for the spellings of one address, of any scheme, or of one file's path.
+
+    Return None for a placeholder such as "N/A".
+    """
     key = unquote(address.partition("#")[0]).replace("\\", "/")
     if start := _SCHEME_AND_HOST.match(key):
         key = f"{start['scheme'] or ''}{start['host']}".lower() + key[start.end() :]
@@ -66,6 +69,7 @@ def address_key(address: str) -> str | None:
 
 
 def _unwrap_once(address: str) -> str | None:
+    """Remove one layer of markup, prose, archive or redirect from around an address. Return None if it has none."""
     if markup := _MARKUP.fullmatch(address):
         return "".join(markup.groups(""))
     if len(amid := _AMID_WORDS.findall(address)) == 1 and not re.match(_WEB, address, re.IGNORECASE):

@@ -33,9 +33,10 @@ _PLACEHOLDERS |= {date(1970, 1, day) for day in range(2, 24)}
 
 
 def read_date(written: str | None) -> DateSpan | None:
-    """The time that a field names, or None where it names none: blank, "n.d.", "last week", a day with no year.
+    """Return the time that a date field names, or None for a blank, "n.d.", "last week" or a day with no year.
 
-    Of several dates ("published ..., updated ...") the latest counts, but never the day on which it was accessed.
+    Of several dates ("published ..., updated ...") the latest counts, but never the day on which the source was
+    accessed. A placeholder such as 1970-01-01 gives None too.
     """
     if not written or len(written) > _LONGEST:
         return None
@@ -45,6 +46,7 @@ def read_date(written: str | None) -> DateSpan | None:
 
 @lru_cache(maxsize=4096)
 def _parse_date(written: str) -> DateSpan | None:
+    """Parse a date field as ISO 8601, a Unix time or words, without checking that it is plausible. None is no date."""
     text = _ACCESSED.sub("", tidy(written)).strip(" ()[]")
     if _ISO_DAY.match(text):
         with suppress(ValueError):

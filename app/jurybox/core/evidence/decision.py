@@ -1,4 +1,4 @@
-"""The gate itself: the baseline, the floor, and what the panel may add to them."""
+"""A review's decision: the baseline from the evidence, the floor under it, and what the panel adds to them."""
 
 from collections.abc import Sequence
 
@@ -19,6 +19,8 @@ _CONDITIONS: dict[Condition, str] = {
 
 
 class Decision(TypedDict):
+    """The action that a review decided on, how it was reached, and the question to put to a person."""
+
     action: Action
     baseline: Action
     floor: Action | None
@@ -33,7 +35,12 @@ class Decision(TypedDict):
 def decide(
     pieces: Sequence[Piece], context: Context, seats: Sequence[ReviewSeat] = (), *, relax: bool = False
 ) -> Decision:
-    """Decide what should happen next. With no seats, that is the baseline."""
+    """Decide a review's action from its evidence and its judges' votes, and choose a question to ask.
+
+    The baseline is the strictest action that any claim or finding demands, and with no seats it is the decision. A
+    panel's verdict can make it stricter or, with `relax`, soften it down to the floor. A panel with no verdict
+    escalates.
+    """
     ranked = by_importance(pieces, context.stakes, seats)
     baseline = strictest(*(piece.demands(context.stakes) for piece in pieces))
     floors = [piece.floor for piece in pieces if piece.floor]
@@ -64,6 +71,7 @@ def decide(
 
 
 def _evidence_reasons(pieces: Sequence[Piece]) -> list[str]:
+    """Return a sentence for each kind of problem in the evidence, which lists the claims and findings that have it."""
     return [
         f"{label}: {', '.join(ids)}."
         for condition, label in _CONDITIONS.items()
@@ -72,6 +80,7 @@ def _evidence_reasons(pieces: Sequence[Piece]) -> list[str]:
 
 
 def _panel_reason(opinion: Opinion) -> str:
+    """Return a sentence that gives the panel's verdict, or says why it has none."""
     match opinion.agreement:
         case "stable":
             return f"The panel chose {opinion.verdict}."

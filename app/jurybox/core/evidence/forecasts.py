@@ -27,9 +27,10 @@ _NEXT_CLAUSE = re.compile(r"[;.] |,? (?:and|but|which|while|though|although) ")
 
 
 def is_prediction(text: str, dated_until: int) -> bool:
-    """Whether tidy text predicts. The last time that it mentions ends at the position `dated_until`.
+    """Return whether a claim's text, as `tidy` returns it, predicts something rather than reporting it.
 
-    "Sales rose in 2024, and should rise again" is about 2024: its prediction has no part in that period.
+    `dated_until` is the position at which the text's last date ends. "Sales rose in 2024, and should rise again" is
+    about 2024: its prediction has no part in that period.
     """
     if (later := _NEXT_CLAUSE.search(text, dated_until)) and _PAST.search(text, 0, dated_until):
         text = text[: later.start()]

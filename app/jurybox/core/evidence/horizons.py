@@ -44,7 +44,10 @@ _SECOND_SUBJECT = re.compile(
 
 
 def without_horizons(mentions: list[Mention], text: str) -> list[Mention]:
-    """The mentions, less those after the claim's own event that only name a plan, a deadline or the end of a term."""
+    """Return a claim's dates without its *horizons*: later times that only name a plan, a deadline or a term's end.
+
+    A time is later if it ends after the event that the claim reports.
+    """
     leads = {mention: text[max(0, mention.start - CONTEXT) : mention.start] for mention in mentions}
     events = {each for each, lead in leads.items() if _DATES_AN_EVENT.search(lead) and not _STILL_TO_COME.search(lead)}
     if not events:
@@ -62,6 +65,7 @@ def without_horizons(mentions: list[Mention], text: str) -> list[Mention]:
     )
 
     def is_horizon(mention: Mention) -> bool:
+        """Return whether a date comes after the claim's own event and is only named, rather than reported on."""
         if mention.span.earliest_end <= happened or _CONTINUES_A_RANGE.search(leads[mention]):
             return False
         names_a_plan = len(verbs) == 1 and verbs[0] not in ("was", "were") and _NAMES_A_PLAN.match(text, mention.end)

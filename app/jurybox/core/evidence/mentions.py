@@ -28,7 +28,7 @@ _PART = (
 )
 _OPENING = rf"first (?:(?P<count>{'|'.join(_COUNTS)}|few|\d{{1,3}}) )?(?P<unit>day|week|month)s?"
 _DAYS_IN = {"day": 1, "week": 7, "month": 28}
-# The earliest and the latest month in which each may end. Seasons depend on the hemisphere.
+# The earliest and the latest month in which each vague part of a year may end. Seasons depend on the hemisphere.
 _VAGUE_PARTS = {
     "early": (1, 6), "start": (1, 3), "beginning": (1, 3), "mid": (5, 9), "middle": (5, 9), "late": (9, 12),
     "winter": (2, 15), "spring": (5, 12), "summer": (2, 9), "autumn": (5, 12), "fall": (11, 12),
@@ -38,23 +38,25 @@ _VAGUE = rf"(?P<vague>{'|'.join(_VAGUE_PARTS)})"
 _INVISIBLE = "\u00ad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff"
 _PLAIN_MARKS = str.maketrans(dict.fromkeys("‐‒–—−", "-") | {"’": "'"} | dict.fromkeys(_INVISIBLE, ""))
 _PHRASE_LIGATURES = re.compile("[\ufdfa\ufdfb]")
-"""Normalising would make a text of these up to 18 times as long."""
+"""Characters that each stand for a phrase. Normalising would make a text of these up to 18 times as long."""
 _LONGEST_SHORT_RANGE = 50
-"""2024-00 is no range that ends in 2100."""
+"""The most years in a range whose end has two digits, so that 2024-00 is not read as ending in 2100."""
 _READ = "\ue000"
-"""Stands for text that has been read as a date already."""
+"""The character that replaces text which has already been read as a date."""
 
 
 class Mention(NamedTuple):
+    """A date that a text mentions: where it stands in the text, and the time that it covers."""
+
     start: int
     end: int
     span: DateSpan
     is_plain: bool = True
-    """False for four digits that nothing marks as either a year or a quantity."""
+    """Whether this is surely a date. It is False for four digits that could be either a year or a quantity."""
 
 
 def tidy(text: str) -> str:
-    """The text with one kind of space, dash, apostrophe and digit: the form that the readers here expect."""
+    """Return the text with one kind of space, dash, apostrophe and digit, which is the form that the readers expect."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", _PHRASE_LIGATURES.sub(" ", text)).translate(_PLAIN_MARKS)
         text = re.sub(r"\d", lambda digit: str(int(digit[0])), text)
@@ -62,11 +64,12 @@ def tidy(text: str) -> str:
 
 
 def find_mentions(text: str, *, prose: bool = True) -> list[Mention]:
-    """The times that tidy text mentions, in order. In `prose`, four digits may be a quantity instead of a year."""
+    """Return the dates in a text from `tidy`, in order. In `prose`, four digits may be a quantity and not a year."""
     mentions = []
     unread = text
 
     def take(read: _Reader, match: re.Match[str]) -> str:
+        """Record a match as a mention and return filler to hide it, or return its own text if it is not a date."""
         span, after = read(match), text[match.end() : match.end() + CONTEXT]
         # In "In March, 2030 people marched", the comma ends the date.
         if span is None or (prose and _MONTH_THEN_NUMBER.fullmatch(match[0]) and is_counting(after)):
@@ -85,7 +88,7 @@ def find_mentions(text: str, *, prose: bool = True) -> list[Mention]:
 
 
 def blanked(text: str, mentions: Iterable[Mention]) -> str:
-    """The text with those mentions blanked out, and all else where it stood."""
+    """Return the text with the given dates overwritten by filler, so that everything else keeps its position."""
     characters = list(text)
     for start, end, *_ in mentions:
         characters[start:end] = _READ * (end - start)
@@ -93,7 +96,10 @@ def blanked(text: str, mentions: Iterable[Mention]) -> str:
 
 
 def part_named_apart(text: str, year: int) -> DateSpan | None:
-    """The part of `year` that tidy text names away from the year itself, as in "In 2024, first-quarter sales rose"."""
+    """Return the latest month, quarter or half of `year` that a text names with no year beside it, or None.
+
+    "In 2024, first-quarter sales rose" names the first quarter.
+    """
     spans = [
         DateSpan.of_months(year, *(_months_of(match["part"]) if match["part"] else [month_number(match["month"])] * 2))
         for match in _PART_ALONE.finditer(text)
@@ -102,27 +108,30 @@ def part_named_apart(text: str, year: int) -> DateSpan | None:
 
 
 def _numeric_day(match: re.Match[str]) -> DateSpan | None:
+    """Return the days that a matched date in figures, such as 03/04/2025, may mean, or None if it is impossible."""
     return readings_of("/".join(re.findall(r"\d+", match[0])[:3]))
 
 
 def _named_day(match: re.Match[str]) -> DateSpan | None:
+    """Return the day of a matched date that names its month, such as "3rd May 2024", or None if it is impossible."""
     day = match["day"].lower().rstrip("stndrhe")
     return readings_of(f"{day} {match['month'][:3]} {full_year(match['year'])}")
 
 
 def _month_span(match: re.Match[str]) -> DateSpan:
+    """Return the span of a matched month and year, such as "May 2024" or 05/2024."""
     month = int(match["month"]) if match["month"].isdigit() else month_number(match["month"])
     return DateSpan.of_months(full_year(match["year"]), month, month)
 
 
 def _month_or_split_year(match: re.Match[str]) -> DateSpan:
-    """2011-12 is December 2011, or the year that ran into 2012."""
+    """Return the span of a match such as 2011-12, which is December 2011 or may be the year that ran into 2012."""
     year, month = int(match["year"]), int(match["month"])
     return DateSpan.of_months(year, month, month, at_latest=24 if month == (year + 1) % 100 else None)
 
 
 def _months_of(part: str) -> tuple[int, int]:
-    """The first and last month of a quarter, a half, or "the first nine months"."""
+    """Return the numbers of the first and last month of a quarter, a half, or "the first nine months"."""
     words = re.split(r"[ -]", part.lower().replace("quarter ", "q"))
     if words[-1] in ("months", "quarters"):
         count = int(words[1]) if words[1].isdigit() else _COUNTS.index(words[1]) + 1
@@ -134,13 +143,17 @@ def _months_of(part: str) -> tuple[int, int]:
 
 
 def _part_of_year_span(match: re.Match[str]) -> DateSpan:
+    """Return the span of a matched part of a year, such as "Q3 2024" or "first half of 2024"."""
     if "fiscal" in match[0].lower():
         return _fiscal_span(match)
     return DateSpan.of_months(full_year(match["year"]), *_months_of(match["part"]))
 
 
 def _fiscal_span(match: re.Match[str]) -> DateSpan:
-    """A fiscal year may end in any month of the year that it is named for; some are named for their first year."""
+    """Return the span of a matched fiscal year or a part of one, such as "FY2024", whose end is uncertain.
+
+    A fiscal year may end in any month of the year that it is named for, and some are named for their first year.
+    """
     found = match.groupdict()
     year = full_year(found.get("until") or found["year"])
     first, last = _months_of(found["part"]) if found.get("part") else (1, 12)
@@ -148,7 +161,7 @@ def _fiscal_span(match: re.Match[str]) -> DateSpan:
 
 
 def _opening_span(match: re.Match[str]) -> DateSpan:
-    """The first ten days, or the first few weeks, of a year or a month."""
+    """Return the span of a match such as "the first ten days of May 2024" or "the first few weeks of 2024"."""
     count = (match["count"] or "one").lower().replace("few", "two")
     days = (int(count) if count.isdigit() else _COUNTS.index(count) + 1) * _DAYS_IN[match["unit"].lower()]
     whole = _month_span(match) if match["month"] else DateSpan.of_months(int(match["year"]))
@@ -156,22 +169,30 @@ def _opening_span(match: re.Match[str]) -> DateSpan:
 
 
 def _vague_days(match: re.Match[str]) -> DateSpan:
+    """Return the span of a match such as "early May 2024", which may end as late as the month does."""
     month, day = _month_span(match), _VAGUE_DAYS[match["vague"].lower()]
     return DateSpan(month.first, month.first.replace(day=day), month.latest_end)
 
 
 def _vague_part(match: re.Match[str]) -> DateSpan:
+    """Return the span of a match such as "late 2024" or "summer 2024", with its earliest and latest possible end."""
     earliest, latest = _VAGUE_PARTS[match["vague"].casefold()]
     return DateSpan.of_months(int(match["year"]), 1, earliest, at_latest=latest)
 
 
 def _decade(match: re.Match[str]) -> DateSpan:
-    """The early or middle years of a decade may be over as soon as its first."""
+    """Return the span of a matched decade, such as "1990s".
+
+    "The early 1990s" may end as soon as the first year does.
+    """
     return DateSpan.of_months(int(match["year"]), 1, 12 if match["vague"] else 120, at_latest=120)
 
 
 def _bare_years(match: re.Match[str]) -> DateSpan:
-    """2024, or the range 2019-23. Written 2023/24 or 2023-24, two years are one that straddles them."""
+    """Return the span of a matched year, such as 2024, or range of years, such as 2019-23.
+
+    Written as 2023/24 or 2023-24, two years mean a single year that straddles them.
+    """
     year, written = int(match["year"]), match["until"]
     until = year if written is None else int(written) if len(written) == 4 else year + (int(written) - year) % 100
     if written and len(written) == 2 and until - year > _LONGEST_SHORT_RANGE:
@@ -182,7 +203,7 @@ def _bare_years(match: re.Match[str]) -> DateSpan:
 
 
 def _compile_form(pattern: str) -> re.Pattern[str]:
-    """The pattern, where it is not a piece of a longer word or number."""
+    """Compile the pattern of one form of date, so that it does not match inside a longer word or number."""
     return re.compile(rf"(?<![a-z\d])(?<!\d[.,])(?:{pattern})(?![a-z\d]|[.,]\d)", re.IGNORECASE | re.ASCII)
 
 

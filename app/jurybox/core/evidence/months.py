@@ -31,12 +31,12 @@ MONTH = (
 
 
 def month_number(name: str) -> int:
-    """The number of a month that matched `MONTH`."""
+    """Return the number, from 1 to 12, of an English month's name that matched `MONTH`."""
     return _ENGLISH.index(name[:3].casefold()) + 1
 
 
 def with_english_months(text: str, *, abbreviated: bool) -> str:
-    """The text with other languages' months in English.
+    """Return the text with the names of months in other languages replaced by English ones.
 
     Running text should leave `abbreviated` off, since "set", "out" and "ago" are months in Portuguese.
     """
@@ -45,9 +45,10 @@ def with_english_months(text: str, *, abbreviated: bool) -> str:
 
 
 def with_english_quarters(text: str) -> str:
-    """The text with "im ersten Quartal 2024" and "2024年第一季度" as "Q1 2024", and likewise for halves."""
+    """Return the text with "im ersten Quartal 2024" or "2024年第一季度" rewritten as "Q1 2024", and halves likewise."""
 
     def english(part: re.Match[str]) -> str:
+        """Rewrite one matched quarter or half of a year in the form "Q1 2024" or "H1 2024"."""
         number = next(n for n, names in enumerate(_ORDINALS, 1) if re.fullmatch(names, part["ordinal"], re.IGNORECASE))
         return f" {'Q' if part['quarter'] else 'H'}{number} {part['year']} "
 
@@ -56,6 +57,7 @@ def with_english_quarters(text: str) -> str:
 
 @cache
 def _foreign_months(abbreviated: bool) -> dict[str, str]:
+    """Return a map from other languages' names of months, taken from Babel, to English abbreviations such as "jan"."""
     from babel import Locale
 
     meanings: defaultdict[str, set[int]] = defaultdict(set)

@@ -25,7 +25,7 @@ class Group(TypedDict):
 
 
 class _Origins:
-    """Sources by position, each labelled with the first source of its origin."""
+    """A partition of sources into origins, built by merging. `labels` holds the first source of each one's origin."""
 
     def __init__(self, sources: Sequence[Source]) -> None:
         self._ids = [source.id for source in sources]
@@ -34,6 +34,7 @@ class _Origins:
         self._reasons: list[tuple[int, str]] = []
 
     def merge(self, a: int, b: int, because: str) -> None:
+        """Join the origins of the sources at positions `a` and `b`, and record the reason if they were apart."""
         kept, absorbed = sorted((self.labels[a], self.labels[b]))
         if kept == absorbed:
             return
@@ -43,6 +44,7 @@ class _Origins:
         self._reasons.append((kept, f"{self._ids[min(a, b)]} and {self._ids[max(a, b)]} {because}."))
 
     def groups(self) -> list[Group]:
+        """Return each origin's source ids, with the reasons for which they were merged."""
         groups = {
             label: Group(sources=[self._ids[position] for position in sorted(members)], reasons=[])
             for label, members in self._members.items()
@@ -53,9 +55,10 @@ class _Origins:
 
 
 def group_by_origin(sources: Sequence[Source]) -> list[Group]:
-    """One group for each origin, in the order listed. Merges chain, so the grouping does not depend on that order.
+    """Group the sources that are not independent, because they share a publisher, an address or a story.
 
-    A source with no outlet, address or title is an origin of its own: blanks are never alike.
+    Groups are in the order of the sources. Merges chain, so the grouping does not depend on that order. A source with
+    no outlet, address or title is an origin of its own: blanks are never alike.
     """
     origins = _Origins(sources)
     names = _merge_by_publisher(origins, sources)
@@ -64,13 +67,20 @@ def group_by_origin(sources: Sequence[Source]) -> list[Group]:
 
 
 def _merge_by_publisher(origins: _Origins, sources: Sequence[Source]) -> set[str]:
-    """Returns the keys of all the outlets that the sources name."""
+    """Merge the origins of sources that share an id, an outlet, a site or an address.
+
+    Return the keys of all the outlets that the sources name.
+    """
     outlets = [outlet_key(source.outlet or "") for source in sources]
     addresses = [destination(source.url or "") for source in sources]
     sites = [(site_of(url), site_named_by(source.outlet or "")) for url, source in zip(addresses, sources, strict=True)]
     first_with: dict[tuple[str, str], int] = {}
 
     def merge_by_key(position: int, kind: str, key: str | None, because: str) -> None:
+        """Merge a source's origin with that of the first source that had the same key of this kind.
+
+        None matches nothing.
+        """
         if key is not None:
             origins.merge(first_with.setdefault((kind, key), position), position, because)
 
@@ -102,6 +112,7 @@ def _merge_by_publisher(origins: _Origins, sources: Sequence[Source]) -> set[str
 
 
 def _merge_by_title(origins: _Origins, sources: Sequence[Source], outlets: set[str]) -> None:
+    """Merge the origins of sources whose titles are nearly identical, or that tell the same story within a day."""
     titles = {
         position: title for position, source in enumerate(sources) if (title := read_title(source.title or "", outlets))
     }
@@ -120,7 +131,10 @@ def _merge_by_title(origins: _Origins, sources: Sequence[Source], outlets: set[s
 
 
 def _spanning_links(pairs: "Pairs") -> Iterator[tuple[int, int]]:
-    """Just enough of the pairs to connect all that they connect: 200 copies of a title need 199, not 19,900."""
+    """Yield just enough of the matching pairs to connect all that they connect, which is a spanning forest.
+
+    So 200 copies of a title need 199 links, and not 19,900.
+    """
     unreached = pairs.sum(axis=0) > pairs.diagonal()
     for start in unreached.nonzero()[0].tolist():
         frontier = [start] if unreached[start] else []

@@ -1,4 +1,4 @@
-"""What a panel of judges concluded, and which of them sees which piece of evidence."""
+"""The verdict of a review's judges, and the choice of which judge sees which piece of evidence."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -18,17 +18,21 @@ SUBSPACE_SHARE = Fraction(2, 5)
 
 @dataclass(frozen=True, slots=True)
 class ReviewSeat:
+    """One judge's part in a review: the action that it chose, and the evidence that it saw and cited."""
+
     action: Action | None
-    """None where the judge failed or abstained."""
+    """The action that the judge chose, or None where it failed or abstained."""
     weight: int = 1
-    """In any unit that the seats share."""
+    """The judge's voting weight, in any unit that all the seats share."""
     cites: frozenset[str] = frozenset()
     shown: frozenset[str] | None = None
-    """The pieces that the judge saw; None for all of them."""
+    """The ids of the claims and findings that the judge saw, or None if it saw all of them."""
 
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
+    """How far a review's judges agreed, and their verdict if they have one."""
+
     agreement: Agreement
     verdict: Action | None = None
     explained_by: str | None = None
@@ -36,7 +40,10 @@ class Opinion:
 
 
 def assign_pieces(pieces: Sequence[str], judges: Sequence[str], seed: int) -> dict[str, list[str]]:
-    """Deal each piece to exactly ⌈0.4 n⌉ of n judges, round-robin after a shuffle. A judge may be dealt none."""
+    """Return the pieces of evidence that each judge is to see. A judge may be dealt none.
+
+    Each piece goes to exactly ⌈0.4 n⌉ of the n judges, round-robin after a seeded shuffle.
+    """
     readers = ceil(SUBSPACE_SHARE * len(judges))
     circle = _shuffled(judges, seed)
     dealt: dict[str, set[str]] = {judge: set() for judge in judges}
@@ -47,7 +54,10 @@ def assign_pieces(pieces: Sequence[str], judges: Sequence[str], seed: int) -> di
 
 
 def hear_panel(seats: Sequence[ReviewSeat], pieces: Iterable[str]) -> Opinion:
-    """The panel's verdict, or why it has none. Where several `pieces` explain a split, the first is named."""
+    """Return the judges' verdict, which needs a quorum and 70% of the voting weight, or why they have none.
+
+    Where several of the `pieces` of evidence explain a split, the first is named.
+    """
     voted = [seat for seat in seats if seat.action]
     if 2 * len(voted) <= len(seats):
         return Opinion("no_quorum")
@@ -59,6 +69,7 @@ def hear_panel(seats: Sequence[ReviewSeat], pieces: Iterable[str]) -> Opinion:
 
 
 def _supermajority(voted: Sequence[ReviewSeat]) -> Action | None:
+    """Return the action that has at least 70% of these seats' weight, or None."""
     weights: Counter[Action | None] = Counter()
     for seat in voted:
         weights[seat.action] += seat.weight
@@ -67,7 +78,11 @@ def _supermajority(voted: Sequence[ReviewSeat]) -> Action | None:
 
 
 def _explains_split(piece: str, voted: Sequence[ReviewSeat]) -> bool:
-    """Those who saw it were all stricter than the rest, or all milder, and each side has a verdict of its own."""
+    """Return whether seeing one piece of evidence explains why the judges disagree.
+
+    It does if those who saw it were all stricter than the rest, or all milder, and each side has a supermajority of its
+    own.
+    """
     readers = [seat for seat in voted if seat.shown is None or piece in seat.shown]
     others = [seat for seat in voted if seat.shown is not None and piece not in seat.shown]
     if not others:
@@ -78,5 +93,5 @@ def _explains_split(piece: str, voted: Sequence[ReviewSeat]) -> bool:
 
 
 def _shuffled(names: Iterable[str], seed: int) -> list[str]:
-    """Ordered by a hash, which unlike `random.shuffle` is the same in every version of Python."""
+    """Shuffle names by a seeded hash, which unlike `random.shuffle` is the same in every version of Python."""
     return sorted(names, key=lambda name: sha256(f"{seed}:{name}".encode()).digest())

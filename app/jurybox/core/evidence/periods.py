@@ -32,14 +32,17 @@ _ASIDE = re.compile(r",? (?:with|despite|including|peaking|thanks to|(?:helped|l
 
 @dataclass(frozen=True, slots=True)
 class Period:
-    """A source can report on a period only from its last day, `end`. A forecast may rest on sources of any age."""
+    """The end of the time that a claim covers, and whether the claim is a forecast.
+
+    A source can report on a period only from its last day, `end`. A forecast may rest on sources of any age.
+    """
 
     end: date | None
     is_forecast: bool
 
 
 def find_period(claim: str, period_end: str | None, today: date) -> Period:
-    """The period of a claim: `period_end` where it is stated, or else the latest time that its text is about.
+    """Return a claim's period, which ends at `period_end` if that is given, or else at the latest time it is about.
 
     An uncertain end is taken at its earliest. A claim that mentions no time has no end.
     """
@@ -53,7 +56,11 @@ def find_period(claim: str, period_end: str | None, today: date) -> Period:
 
 
 def _dates_reported_on(mentions: list[Mention], text: str) -> list[Mention]:
-    """Beside a plain date, neither a citation's year nor a number that only may be a year is the claim's period."""
+    """Return those of a claim's dates that it is about.
+
+    Where it has a definite date, that leaves out a citation's date, a number that only may be a year, and a later time
+    that is only named.
+    """
     if any(_dates_own_event(mention, text) for mention in mentions):
         # Citations are set aside below, so the later times that a publication only names must go first.
         mentions = without_horizons(mentions, text)
@@ -65,7 +72,10 @@ def _dates_reported_on(mentions: list[Mention], text: str) -> list[Mention]:
 
 
 def _latest_end(mentions: list[Mention], text: str, undated: str) -> date | None:
-    """`undated` is the text without its dates, so that a citation's month is not taken for a part of the period."""
+    """Return the day on which a claim's period ends, given the dates that it is about, or None if there are none.
+
+    `undated` is the text without its dates, so that a citation's month is not taken for a part of the period.
+    """
     if not mentions:
         return None
     end = max(_end_of(mention, text) for mention in mentions)
@@ -78,6 +88,7 @@ def _latest_end(mentions: list[Mention], text: str, undated: str) -> date | None
 
 
 def _end_of(mention: Mention, text: str) -> date:
+    """Return the day on which one date ends a claim's period, allowing for words such as "since" and "before"."""
     lead_in = _lead_in(mention, text)
     if _OPEN_START.search(lead_in) or _OPEN_END.match(text, mention.end) or _is_citation(mention, text):
         return mention.span.first
@@ -87,7 +98,10 @@ def _end_of(mention: Mention, text: str) -> date:
 
 
 def _is_citation(mention: Mention, text: str) -> bool:
-    """Whether it dates a publication, which may itself be a source, and may have come out on the first day."""
+    """Return whether a date is that of a publication or statement, as in "according to a 2025 report".
+
+    Such a publication may itself be a source, and may have come out on the date's first day.
+    """
     lead_in = _lead_in(mention, text)
     if _REPORTED.search(lead_in) and text.startswith((" that ", ", that "), mention.end):
         return True
@@ -104,4 +118,5 @@ def _dates_own_event(mention: Mention, text: str) -> bool:
 
 
 def _lead_in(mention: Mention, text: str) -> str:
+    """Return the `CONTEXT` characters of the text that come just before a date."""
     return text[max(0, mention.start - CONTEXT) : mention.start]

@@ -16,7 +16,7 @@ Condition = Literal["contradicted", "critical", "not_enough_evidence", "no_usabl
 
 
 class Answer(TypedDict):
-    """What a person said of one claim or finding."""
+    """A person's answer about one claim or finding."""
 
     about: str
     answer: Reply
@@ -25,6 +25,8 @@ class Answer(TypedDict):
 
 
 class DecisionRow(NamedTuple):
+    """The action that a piece of evidence demands at high and at low stakes, and the mildest that a panel may allow."""
+
     high: Action
     low: Action
     floor: Action | None
@@ -41,15 +43,18 @@ TABLE: dict[Condition, DecisionRow] = {
 
 @dataclass(frozen=True, slots=True)
 class Piece:
+    """A piece of evidence, which is a claim or a finding, with the replies that people have given about it."""
+
     id: str
     text: str
     audit: ClaimAudit | None = None
-    """None for a finding."""
+    """The audit of a claim's sources, or None for a finding."""
     is_critical: bool = False
     replies: frozenset[Reply] = frozenset()
 
     @property
     def condition(self) -> Condition:
+        """Return what is wrong with this claim or finding once the replies are counted, or `sound` if nothing is."""
         if self.audit is None:
             return "critical" if self.is_critical else "sound"
         verdict = verdict_after(self.audit["verdict"], self.replies)
@@ -60,15 +65,17 @@ class Piece:
 
     @property
     def floor(self) -> Action | None:
+        """Return the mildest action that a panel may choose given this evidence, or None if it sets no limit."""
         return TABLE[self.condition].floor
 
     def demands(self, stakes: Stakes) -> Action:
+        """Return the action that this piece of evidence calls for at these stakes."""
         row = TABLE[self.condition]
         return row.high if stakes == "high" else row.low
 
 
 def find_pieces(report: FactCheck, audits: Sequence[ClaimAudit]) -> list[Piece]:
-    """Claims, then findings."""
+    """Return a report's pieces of evidence: its claims, each with its audit, and then its findings."""
     claims = [Piece(claim.id, claim.text, audit) for claim, audit in zip(report.claims, audits, strict=True)]
     return claims + [
         Piece(finding.id, finding.text or finding.category or "", is_critical=finding.is_critical)
@@ -77,11 +84,13 @@ def find_pieces(report: FactCheck, audits: Sequence[ClaimAudit]) -> list[Piece]:
 
 
 def with_answers(pieces: Sequence[Piece], answers: Sequence[Answer]) -> list[Piece]:
+    """Return copies of the pieces of evidence, each with the replies that people gave about it."""
     replies = replies_by_piece(answers)
     return [replace(piece, replies=frozenset(replies[piece.id])) for piece in pieces]
 
 
 def replies_by_piece(answers: Sequence[Answer]) -> defaultdict[str, set[Reply]]:
+    """Group people's replies by the id of the claim or finding that they are about."""
     replies: defaultdict[str, set[Reply]] = defaultdict(set)
     for answer in answers:
         replies[answer["about"]].add(answer["answer"])
@@ -89,7 +98,11 @@ def replies_by_piece(answers: Sequence[Answer]) -> defaultdict[str, set[Reply]]:
 
 
 def verdict_after(verdict: Verdict, replies: Collection[Reply]) -> Verdict:
-    """The order of the replies makes no difference: a denial outweighs any confirmation."""
+    """Return a claim's verdict once people's replies are counted.
+
+    A denial contradicts the claim, and a confirmation supports it unless it is contradicted. The order of the replies
+    makes no difference.
+    """
     if verdict == "contradicted" or "denied" in replies:
         return "contradicted"
     return "supported" if "confirmed" in replies else verdict

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 _LONGEST_WORD = 300
-"""In a script without spaces, a word is a whole sentence."""
+"""The most characters of a word that are searched. In a script without spaces, a word is a whole sentence."""
 
 _NEGATION = re.compile(
     r"\b(?:not|no(?!\.)|never|none|neither|nor|without|cannot|den(?:y|ies|ied)|fail(?:s|ed)?|false"
@@ -29,16 +29,20 @@ _DOWN = re.compile(
 
 
 class Polarity(NamedTuple):
+    """Whether a text holds a negation, and whether it speaks of a rise or a fall."""
+
     is_negated: bool
     direction: int
     """1 where a text speaks only of a rise or a success, -1 only of a fall or a defeat, and otherwise 0."""
 
 
 def polarity_of(text: str) -> Polarity:
+    """Return whether a text holds a negation, and whether it speaks of a rise or a fall."""
     signs = [sign for word in text.split() for sign in _signs_in(word[:_LONGEST_WORD])]
     return Polarity(_NEGATION in signs, (_UP in signs) - (_DOWN in signs))
 
 
 @lru_cache(maxsize=16_384)
 def _signs_in(word: str) -> tuple[re.Pattern[str], ...]:
+    """Return which of the patterns for a negation, a rise and a fall match within one word."""
     return tuple(sign for sign in (_NEGATION, _UP, _DOWN) if sign.search(word))

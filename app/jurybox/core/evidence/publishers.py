@@ -1,4 +1,4 @@
-"""Who published a source, judged by its outlet's name."""
+"""The identification of a source's publisher from the name of its outlet."""
 
 import re
 import unicodedata
@@ -21,14 +21,14 @@ _ALIASES = {
     "wapo": "washingtonpost",
 }  # fmt: skip
 _BRANDS = ("reuters", "bloomberg", "bbc", "cnn", "cnbc", "xinhua", "yahoo", "forbes", "politico", "nikkei")
-"""Whatever follows one of these is its section or edition."""
+"""Outlets whose name may be followed by a section or an edition, as in "BBC Sport", and still be one outlet."""
 _LINKS = {"of", "for", "and", "the", "on", "de"}
 
 WELL_KNOWN = frozenset({*_ALIASES.values(), *_BRANDS, "guardian", "economist", "axios", "npr", "msn", "dpa", "upi"})
 
 
 def fold(text: str) -> str:
-    """The text without case or accents."""
+    """Return the text without case or accents."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())))
@@ -36,7 +36,7 @@ def fold(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def outlet_key(outlet: str) -> str | None:
-    """Equal for the spellings of one outlet. None for a blank, or for a stand-in such as "unknown"."""
+    """Return a key that is equal for the spellings of one outlet, or None for a blank or the likes of "unknown"."""
     words = _name_words(outlet)
     key = words[0] if words and words[0] in _BRANDS else one_spelling("".join(words))
     if not key.isalnum():
@@ -45,7 +45,10 @@ def outlet_key(outlet: str) -> str | None:
 
 
 def initials_of(outlet: str) -> str | None:
-    """Those of a name of three words or more, as a key: "iea" for the International Energy Agency."""
+    """Return the initials of an outlet's name, such as "iea" for the International Energy Agency.
+
+    Return None if the name has fewer than three words, not counting those such as "of".
+    """
     if outlet.count(" ") < 2:
         return None
     initials = "".join(word[0] for word in _name_words(outlet) if word not in _LINKS)
@@ -53,4 +56,5 @@ def initials_of(outlet: str) -> str | None:
 
 
 def _name_words(outlet: str) -> list[str]:
+    """Split an outlet's name into words, without case, accents or trimmings such as "The" and "Ltd"."""
     return _TRIMMINGS.sub("", " ".join(fold(outlet).replace("&", " and ").split())).split()

@@ -9,6 +9,7 @@ from jurybox.core.voting.answers.number_words import NUMBER_WORDS, SCALES, read_
 
 
 def _by_spelling(spellings: dict[str, str]) -> dict[str, str]:
+    """Invert a map from meanings to their comma-separated spellings, so that each spelling gives its meaning."""
     return {spelling: meaning for meaning, listed in spellings.items() for spelling in listed.split(",")}
 
 
@@ -57,6 +58,7 @@ _RATES = ("%", "pp")
 
 
 def _any_of(spellings: Iterable[str]) -> str:
+    """Return a regular expression that matches any of the spellings, trying the longest first."""
     return "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
 
 
@@ -84,17 +86,22 @@ _QUANTITY = re.compile(
 
 
 class StatedQuantity(NamedTuple):
+    """An amount that a text states, with its unit if it gives one."""
+
     value: Decimal
     unit: str | None
 
     def is_comparable(self, other: "StatedQuantity") -> bool:
-        """A currency or a measure may be left unsaid, but a percentage is never a plain number."""
+        """Return whether two amounts could measure the same thing, going by their units.
+
+        A currency or a measure may be left unsaid, but a percentage is never a plain number.
+        """
         units = (self.unit, other.unit)
         return self.unit == other.unit or (None in units and not any(unit in _RATES for unit in units))
 
 
 def find_quantities(text: str) -> Iterator[tuple[StatedQuantity, re.Match[str]]]:
-    """Each amount in tidy text, with where it stands. Digits within a name, as in "S1" or "COVID-19", are none."""
+    """Yield each amount in a text from `tidy`, with its match. Digits in a name, such as "COVID-19", are no amount."""
     for match in _QUANTITY.finditer(text):
         value = _parse_number(match["number"])
         if match["scale"]:
@@ -108,9 +115,10 @@ def find_quantities(text: str) -> Iterator[tuple[StatedQuantity, re.Match[str]]]
 
 
 def with_digits(text: str) -> str:
-    """The text with "twenty-five percent" as "25 percent"."""
+    """Return the text with its number words in digits, so that "twenty-five percent" becomes "25 percent"."""
 
     def digits(words: re.Match[str]) -> str:
+        """Rewrite matched number words in digits, or leave them as they are if they spell no number."""
         number = read_number_words(re.split("[ -]", words[0].lower()))
         return words[0] if number is None else f"{Decimal(number.numerator) / number.denominator:f}"
 
@@ -120,16 +128,20 @@ def with_digits(text: str) -> str:
 
 
 def with_whole_ranges(text: str) -> str:
-    """The text with "2-3 million" as "2 million to 3 million"."""
+    """Return the text with both ends of each range in full, so that "2-3 million" becomes "2 million to 3 million"."""
     return _RANGE.sub(r"\g<low>\g<measure> to \g<high>\g<measure>", text)
 
 
 def without_quantities(text: str) -> str:
+    """Return the text with each amount, including its scale and unit, replaced by a space."""
     return _QUANTITY.sub(" ", text)
 
 
 def _parse_number(number: str) -> Decimal:
-    """The last mark is the decimal one, unless it is repeated (1.490.000) or is a comma before three digits."""
+    """Parse digits whose points and commas may separate either thousands or decimals.
+
+    The last separator is the decimal one, unless it is repeated (1.490.000) or is a comma before three digits.
+    """
     marks = re.findall(r"[.,]", number)
     digits = re.sub(r"\D", "", number)
     if not marks or marks.count(marks[-1]) > 1 or re.fullmatch(r"[1-9]\d{0,2},\d{3}", number):

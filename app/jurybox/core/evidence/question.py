@@ -1,4 +1,4 @@
-"""The one question that is worth a person's time."""
+"""The choice of the one question that a review puts to a person."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -14,16 +14,23 @@ _LONGEST_QUOTE = 300
 
 
 class Question(TypedDict):
+    """The question that a review puts to the accountable person, about one claim or finding."""
+
     about: str
     to: str | None
     text: str
 
 
 def by_importance(pieces: Sequence[Piece], stakes: Stakes, seats: Sequence[ReviewSeat]) -> list[Piece]:
-    """By the action demanded; then a doubted verdict, what objecting judges cite most, and the fewest origins."""
+    """Sort the claims and findings so that the one most worth asking about is first.
+
+    The strictest demanded action comes first. Ties go to a doubted verdict, then to what objecting judges cite most,
+    and then to the fewest independent origins.
+    """
     objections = Counter(cited for seat in seats if seat.action not in (None, "APPROVE") for cited in seat.cites)
 
     def rank(piece: Piece) -> tuple[int, bool, int, int]:
+        """Return the sort key of a claim or finding, which is lower for a more important one."""
         audit = piece.audit
         is_doubted = audit is not None and audit["verifier_flag"]
         return (
@@ -39,9 +46,10 @@ def by_importance(pieces: Sequence[Piece], stakes: Stakes, seats: Sequence[Revie
 def choose_question(
     ranked: Sequence[Piece], context: Context, *, must_not_miss: str | None, panel_objects: bool
 ) -> Question | None:
-    """Ask about the most important piece that stands in the way. None where every such piece has been settled.
+    """Write a question about the most important claim or finding that stands in the way of approval.
 
-    A piece that got an inconclusive answer waits behind the others.
+    Return None where every such piece has been settled. A piece that got an inconclusive answer waits behind the
+    others.
     """
     candidates = [
         piece
@@ -59,11 +67,13 @@ def choose_question(
 
 
 def _quoted(text: str) -> str:
+    """Return a claim's or finding's text in brackets and quotes, shortened if it is long, or "" if it is empty."""
     shortened = text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE] + "…"
     return f" (“{shortened}”)" if text else ""
 
 
 def _describe_doubt(piece: Piece) -> str:
+    """Return the words that say why a claim or finding is in question, such as "has too little evidence"."""
     audit = piece.audit
     if audit is None:
         return "is critical" if piece.condition == "critical" else "may be what the panel objects to"

@@ -20,6 +20,7 @@ _VERDICT = re.compile(r"\s*(supported|contradicted|not[\s_-]+enough[\s_-]+eviden
 
 
 def _digits_as_text(value: object) -> object:
+    """Convert an integer to its text, so that an id or a year may be sent as a number. Leave other values alone."""
     return str(value) if type(value) is int and value.bit_length() < 64 else value
 
 
@@ -31,24 +32,29 @@ Text = Annotated[str, Field(max_length=20_000)]
 
 @dataclass(frozen=True, slots=True)
 class ReportLimits:
+    """The sizes past which a fact-checker's report is refused."""
+
     claims: int = 500
-    """Also the most findings."""
+    """The most claims that a report may have, and also the most findings."""
     sources: int = 500
-    """For one claim."""
+    """The most sources that one claim may have."""
 
 
 class _ExternalModel(BaseModel):
-    """Part of another tool's output: keys that are not known here are kept."""
+    """The base of the models for another tool's output, which keep the keys that are not known here."""
 
     model_config = STRICT | ConfigDict(extra="allow")
 
     @field_validator("sources", "findings", mode="before", check_fields=False)
     @classmethod
     def _null_is_empty(cls, value: Any) -> Any:
+        """Read a null list of sources or findings as an empty list."""
         return [] if value is None else value
 
 
 class Source(_ExternalModel):
+    """A publication that the fact-checker lists as evidence on a claim."""
+
     id: Id
     title: Text | None = None
     outlet: Annotated[str, Field(max_length=1000)] | None = None
@@ -58,6 +64,8 @@ class Source(_ExternalModel):
 
 
 class Claim(_ExternalModel):
+    """A statement in the checked answer, with the fact-checker's verdict on it and its sources."""
+
     id: Id
     text: Text
     verdict: Text = Field(
@@ -68,6 +76,7 @@ class Claim(_ExternalModel):
 
     @model_validator(mode="after")
     def _check_verdict_and_period(self) -> Self:
+        """Refuse a claim whose verdict is not a known one, or whose `period_end` is not a date."""
         if not _VERDICT.match(self.verdict):
             raise InvalidInput.at(
                 ["verdict"],
@@ -83,16 +92,19 @@ class Claim(_ExternalModel):
 
     @property
     def ruling(self) -> Verdict:
-        """The verdict without its remark."""
+        """Return the verdict as `supported`, `contradicted` or `not_enough_evidence`, without its remark."""
         by_initial: dict[str, Verdict] = {verdict[0]: verdict for verdict in get_args(Verdict)}
         return by_initial[self.verdict.lstrip()[0].lower()]
 
     @property
     def remark(self) -> str:
+        """Return whatever the fact-checker wrote after the verdict's opening words, such as "Contradicted"."""
         return _VERDICT.sub("", self.verdict, count=1)
 
 
 class Finding(_ExternalModel):
+    """A problem that the fact-checker noted in the answer, with its severity."""
+
     id: Id
     severity: str = Field(description="NOTE, WARNING or CRITICAL, in any case.", examples=["WARNING"])
     category: Text | None = None
@@ -100,6 +112,7 @@ class Finding(_ExternalModel):
 
     @model_validator(mode="after")
     def _check_severity(self) -> Self:
+        """Refuse a finding whose severity is not NOTE, WARNING or CRITICAL."""
         if self.severity.strip().upper() not in get_args(Severity):
             raise InvalidInput.at(
                 ["severity"],
@@ -110,17 +123,20 @@ class Finding(_ExternalModel):
 
     @property
     def is_critical(self) -> bool:
+        """Return whether the finding's severity is CRITICAL."""
         return self.severity.strip().upper() == "CRITICAL"
 
 
 class FactCheck(_ExternalModel):
+    """A fact-checker's report on an answer: its claims and its findings."""
+
     analyzed_text: str | None = None
     claims: list[Claim]
     findings: list[Finding] = []
 
     @model_validator(mode="after")
     def _check_unique_ids(self) -> Self:
-        """Judges cite claims and findings by id, and answers name them by it."""
+        """Refuse a report in which two claims or findings share an id, since judges and answers name them by it."""
         seen: set[str] = set()
         faults = []
         pieces: dict[str, Sequence[Claim | Finding]] = {"claims": self.claims, "findings": self.findings}
@@ -136,6 +152,7 @@ class FactCheck(_ExternalModel):
         return self
 
     def check_size(self, limits: ReportLimits) -> None:
+        """Raise InvalidInput if the report has too many claims or findings, or a claim has too many sources."""
         for field, count in (("claims", len(self.claims)), ("findings", len(self.findings))):
             if count > limits.claims:
                 message = f"The report has {count:,} {field}; the limit is {spelt_limit(limits.claims, 'claims')}."

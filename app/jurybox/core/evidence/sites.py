@@ -1,4 +1,4 @@
-"""Who published a source, judged by its address. Nothing is fetched."""
+"""The identification of a source's publisher from its web address. Nothing is fetched."""
 
 import re
 from contextlib import suppress
@@ -23,7 +23,10 @@ _PLATFORMS = {"substack.com", "wordpress.com", "medium.com", "tumblr.com"}
 
 
 def site_of(address: str) -> str | None:
-    """The registered domain: bbc.co.uk for https://www.news.bbc.co.uk/a. None for what is no web address."""
+    """Return the registered domain, as bbc.co.uk for https://www.news.bbc.co.uk/a, or None if it is no web address.
+
+    A DOI or a shortened link keeps its path, since its host says nothing of the publisher.
+    """
     if doi := _DOI.fullmatch(address):
         return f"doi.org/{doi['name'].lower()}"
     try:
@@ -37,18 +40,22 @@ def site_of(address: str) -> str | None:
 
 
 def site_named_by(outlet: str) -> str | None:
-    """The site of an outlet that is written as an address, such as "reuters.com"."""
+    """Return the site of an outlet whose name is written as an address, such as "reuters.com", and otherwise None."""
     return site_of(destination(outlet)) if _ADDRESS.fullmatch(outlet.strip()) else None
 
 
 def outlet_keys_of_site(site: str) -> list[str]:
-    """The outlets that a site seems to be named after: "The Harbour Gazette" for theharbour-gazette.com."""
+    """Return the keys of the outlets that a site seems to be named after.
+
+    For theharbour-gazette.com, one is the key of "The Harbour Gazette".
+    """
     label = "" if "/" in site else site.partition(".")[0]
     return [key for name in dict.fromkeys((label, label.removeprefix("the"))) if (key := outlet_key(name))]
 
 
 @lru_cache(maxsize=4096)
 def _registered_domain(host: str) -> str:
+    """Return a host's registered domain by the Public Suffix List, keeping the subdomain on a blogging platform."""
     with suppress(UnicodeError):
         host = host if host.isascii() else host.encode("idna").decode()
     domain = _suffixes().privatesuffix(host) or host
@@ -57,5 +64,5 @@ def _registered_domain(host: str) -> str:
 
 @cache
 def _suffixes() -> PublicSuffixList:
-    """The copy of the Public Suffix List that ships with the library."""
+    """Load the copy of the Public Suffix List that ships with the library."""
     return PublicSuffixList()

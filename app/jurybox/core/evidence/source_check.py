@@ -12,11 +12,15 @@ from jurybox.core.evidence.verifier import remark_repeats_claim
 
 
 class Dropped(TypedDict):
+    """A source that was set aside as too early, with the reason."""
+
     id: str
     reason: str
 
 
 class ClaimAudit(TypedDict):
+    """The audit of one claim: its period, and how many of its sources are usable and independent."""
+
     id: str
     verdict: Verdict
     period_end: str | None
@@ -31,12 +35,15 @@ class ClaimAudit(TypedDict):
 
 
 def audit_report(report: FactCheck, today: date) -> list[ClaimAudit]:
-    """Audit each claim. `today` tells a period that has ended from one that has not."""
+    """Audit the sources of each claim in a report. `today` tells a period that has ended from one that has not."""
     return [audit_claim(claim, today) for claim in report.claims]
 
 
 def audit_steps(report: FactCheck) -> int:
-    """What the audit costs, in the steps of a request's budget. Every pair of a claim's sources is compared."""
+    """Estimate the steps of a request's work budget that auditing a report takes.
+
+    Every pair of a claim's sources is compared, so the cost grows with the square of their number.
+    """
     steps = 0
     for claim in report.claims:
         fields = (field for source in claim.sources for field in (source.title, source.outlet, source.url, source.date))
@@ -47,6 +54,10 @@ def audit_steps(report: FactCheck) -> int:
 
 
 def audit_claim(claim: Claim, today: date) -> ClaimAudit:
+    """Audit one claim: drop the sources published before its period ended, and group the rest by origin.
+
+    The audit also flags a "Contradicted" verdict whose remark gives the claim's own figure.
+    """
     period = find_period(claim.text, claim.period_end, today)
     cutoff = None if period.is_forecast else period.end
     usable, dropped, undated = [], [], []

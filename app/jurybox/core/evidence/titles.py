@@ -32,28 +32,36 @@ _CHARACTER = re.compile(f"[{CHARACTERS}]")
 
 @dataclass(frozen=True, slots=True)
 class Title:
+    """A source's title, reduced to the features by which titles are compared."""
+
     stems: tuple[str, ...]
-    """Word stems; in scripts that are written without spaces, characters or pairs of them."""
+    """The stems of the title's words. In scripts that are written without spaces, they are characters or pairs."""
     figures: frozenset[object]
     """Amounts, years, months and labels such as Q3 or "exports": what tells one issue of a series from the next."""
     names: frozenset[str]
-    """The terms that have a capital where a sentence would have none."""
+    """The stems of the words that have a capital where a sentence would have none."""
     polarity: Polarity
     is_cut_short: bool
 
     @property
     def subject_length(self) -> int:
-        """How many terms the first word may be."""
+        """Return how many stems the title's first word may span: three in Chinese, Japanese or Korean, else one."""
         return 3 if _CHARACTER.match(self.stems[0]) else 1
 
 
 def read_title(written: str, outlets: Container[str]) -> Title | None:
-    """None for a blank title or a stand-in. `outlets` are the keys of outlets whose name may have been added to it."""
+    """Reduce a written title to a `Title` for comparison, or return None for a blank or a placeholder like "Untitled".
+
+    `outlets` are the keys of the outlets whose name may have been added to the title.
+    """
     return _parse_title(_without_credits(tidy(_MARKUP.sub("", html.unescape(written[:_LONGEST]))), outlets))
 
 
 def _without_credits(title: str, outlets: Container[str]) -> str:
+    """Return a title without an outlet's name at its start or end, as in "Ferry has its best year - Coast Wire"."""
+
     def is_outlet(name: str) -> bool:
+        """Return whether a name is that of one of the claim's outlets, or of a well-known one."""
         key = outlet_key(name.removesuffix(".com"))
         return key is not None and (key in outlets or key in WELL_KNOWN)
 
@@ -65,7 +73,10 @@ def _without_credits(title: str, outlets: Container[str]) -> str:
 
 
 def _looks_like_credit(tail: re.Match[str]) -> bool:
-    """A short name after a whole headline. In "Monthly port figures - Hamburg" the one word is the point, and stays."""
+    """Return whether the matched end of a title looks like an outlet's credit: a short name after a whole headline.
+
+    In "Monthly port figures - Hamburg" the one word is the point of the title, so it is no credit.
+    """
     credit, words = tail["credit"], fold(tail["credit"]).split()
     is_headline = len(tail["rest"].split()) >= 4 or len(_CHARACTER.findall(tail["rest"])) >= 8
     is_name = len(words) <= 4 and not credit[0].islower() and not re.search(r"\d", credit)
@@ -75,6 +86,10 @@ def _looks_like_credit(tail: re.Match[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _parse_title(written: str) -> Title | None:
+    """Extract the stems, figures, names and polarity of a title that has no credits.
+
+    None is a blank or a placeholder.
+    """
     whole = _WIRE_TAG.sub("", written)
     title = _CUT_SHORT.sub("", whole) if whole.endswith("...") else whole
     text = with_digits(fold(title))
@@ -91,7 +106,7 @@ def _parse_title(written: str) -> Title | None:
 
 
 def _names_in(title: str) -> frozenset[str]:
-    """A title in which every word has a capital shows none."""
+    """Return the stems of a title's capitalised words after the first, or none if all its words have capitals."""
     rest = title.split()[1:]
     capitals = [token for token in rest if not token.islower() and token != token.lower()]
     if not capitals or not any(token.islower() and len(token) > 3 and token not in FILLERS for token in rest):

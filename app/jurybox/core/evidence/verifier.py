@@ -43,6 +43,8 @@ _LENGTH = re.compile(r"\d (?:km|(?:kilo)?met(?:re|er)s)\b")
 
 
 class _Figure(NamedTuple):
+    """An amount in a claim or a remark, with the text just before it and the position at which it ends."""
+
     quantity: StatedQuantity
     bound: int
     """1 after "more than", -1 after "less than", and otherwise 0."""
@@ -51,7 +53,7 @@ class _Figure(NamedTuple):
 
 
 def remark_repeats_claim(claim: str, remark: str) -> bool:
-    """Whether the remark of a "Contradicted" verdict gives the claim's own figure as the true one.
+    """Return whether the remark of a "Contradicted" verdict gives the claim's own figure as the true one.
 
     It does not where it only quotes the claim ("1.2M, not 1.49M"), reverses its direction, moves it to another period
     or corrects another of its figures. Dates are not figures.
@@ -75,6 +77,7 @@ def remark_repeats_claim(claim: str, remark: str) -> bool:
 
 
 def _find_figures(text: str, dates: Sequence[Mention]) -> Iterator[_Figure]:
+    """Yield the amounts in a text, leaving out the given dates, counts of sources, ordinals and digits in names."""
     undated = blanked(text, dates)
     for pattern in (_NO_FIGURE, _IN_A_NAME):
         undated = pattern.sub(lambda match: "_" * len(match[0]), undated)
@@ -85,7 +88,7 @@ def _find_figures(text: str, dates: Sequence[Mention]) -> Iterator[_Figure]:
 
 
 def _asserted_quantities(remark: str, claimed: Sequence[_Figure], period: Sequence[Mention]) -> set[StatedQuantity]:
-    """The figures that a remark gives as true of the claim's period."""
+    """Return the amounts that a fact-checker's remark gives as true of the claim's period."""
     # Against "2030 people", the 2030 of "sources say 2030" is no year.
     counts = {str(figure.quantity.value) for figure in claimed}
     dates = [date for date in find_mentions(remark) if date.is_plain or remark[date.start : date.end] not in counts]
@@ -96,6 +99,7 @@ def _asserted_quantities(remark: str, claimed: Sequence[_Figure], period: Sequen
     date_matters = has_several or _FAULTS_THE_DATE.match(remark)
 
     def is_asserted(figure: _Figure) -> bool:
+        """Return whether the remark gives a figure as true, and does not quote, deny or redate it."""
         dated = _DATED.match(remark, figure.end)
         return figure.bound in bounds and not (
             _DISOWNED_BEFORE.search(figure.before)
@@ -108,6 +112,7 @@ def _asserted_quantities(remark: str, claimed: Sequence[_Figure], period: Sequen
 
 
 def _unmatched(these: set[StatedQuantity], others: set[StatedQuantity]) -> set[StatedQuantity]:
+    """Return the amounts in `these` for which `others` has none of equal value and a comparable unit."""
     units = {other.unit for other in others}
     return {
         quantity
@@ -117,4 +122,5 @@ def _unmatched(these: set[StatedQuantity], others: set[StatedQuantity]) -> set[S
 
 
 def _one_per_unit(quantities: set[StatedQuantity]) -> list[StatedQuantity]:
+    """Return one amount for each distinct unit among the quantities."""
     return list({quantity.unit: quantity for quantity in quantities}.values())

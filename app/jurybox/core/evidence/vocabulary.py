@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 CHARACTERS = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
-"""Chinese, Japanese and Korean, where each character is a term."""
+"""The ranges of Chinese, Japanese and Korean characters, each of which is treated as a word."""
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _WORD = re.compile(rf"(?P<unspaced>[{_UNSPACED}]{{2,}})|[{CHARACTERS}]|[^ {CHARACTERS}]+")
@@ -15,6 +15,7 @@ _REGIONAL = re.compile(r"(?<=\w{3}o)u(?=r)|(?<=\w{3}i)z(?=e|ing|ation)")
 
 
 def _set_of(words: str) -> frozenset[str]:
+    """Split a string at its spaces into a set of words."""
     return frozenset(words.split())
 
 
@@ -24,17 +25,18 @@ FILLERS = _set_of(
     " der das den dem im am ist und von zu mit bei ein eine het van в на и с по за о في من على"
     " ने का की के में को है 的 了 の が に を は で と へ も"
 )
+"""Articles, prepositions and other words that say nothing about a title's story."""
 MARKERS = _set_of(
     "january february march april may june july august september october november december"
     " jan feb apr jun jul aug sep sept oct nov dec first second third fourth ii iii iv"
 )
-"""Like figures, they tell one issue of a series from the next."""
+"""Months and ordinals, which like figures tell one issue of a series from the next."""
 
 OPPOSITES = re.compile(
     r"\b(?:export|import(?!an)|north|south|east|west|(?:wo)?men\b)|[进進出]口|輸[出入]|수[출입]"
     r"|[一二三四](?=季)|[上下]半|[一二三四五六七八九十]{1,2}月"
 )
-"""Each is one of a set, and a title about another of that set is about something else."""
+"""Words such as "export" and "import", or "north" and "south". Titles that differ in one are different stories."""
 
 _SYNONYMS = {
     word: words.split()[0]
@@ -49,7 +51,10 @@ _SYNONYMS = {
 
 @lru_cache(maxsize=16_384)
 def words_of(token: str) -> tuple[str, ...]:
-    """The words in folded text with no spaces; in scripts that are written so, its characters or pairs of them."""
+    """Split a token, which has no spaces, case or accents, into words.
+
+    In scripts that are written without spaces, return its characters or pairs of them.
+    """
     token = re.sub(r"(?<=\b\w)\.(?=\w\b)", "", token)  # U.S. is US
     # The vowel signs of Indic scripts are marks, which \w would split at.
     spaced = re.sub(r"[\W_]", lambda sign: sign[0] if unicodedata.category(sign[0])[0] == "M" else " ", token)
@@ -61,10 +66,10 @@ def words_of(token: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=16_384)
 def stem_of(word: str) -> str:
-    """Equal for a word's inflections and spellings."""
+    """Return a word's stem, which is equal for its inflections, its regional spellings and a few synonyms."""
     return _ENDING.sub("", one_spelling(_SYNONYMS.get(word, word)))
 
 
 def one_spelling(text: str) -> str:
-    """Equal for "harbour" and "harbor", and for "organise" and "organize"."""
+    """Return the text respelt so that "harbour" equals "harbor", and "organise" equals "organize"."""
     return _REGIONAL.sub(lambda letter: "s" if letter[0] == "z" else "", text)

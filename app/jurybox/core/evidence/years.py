@@ -6,7 +6,7 @@ from typing import Literal
 Sense = Literal["year", "quantity", "unclear"]
 
 CONTEXT = 40
-"""How many characters either side are enough to tell."""
+"""The number of characters on either side of a date that are read to tell what it means."""
 
 _CURRENCY = r"usd|eur|gbp|chf|jpy|cny|inr|aud|cad|sek|nok|dkk|rs\.?"
 _MEASURE = (
@@ -37,6 +37,7 @@ _ADJECTIVES = r"(?:(?:new|more|fewer|extra|additional|other|young|local|electric
 
 
 def _compile_at_end(pattern: str) -> re.Pattern[str]:
+    """Compile a pattern that ignores case, and matches only at the end of a text."""
     return re.compile(rf"(?:{pattern})$", re.IGNORECASE)
 
 
@@ -73,7 +74,7 @@ _RANGE_SO_FAR = _compile_at_end(r"\d{4} (?:to|and|or|-) |(?:\d{4}, )+\d{4},? (?:
 
 
 def sense_of(before: str, after: str) -> Sense:
-    """What four digits are, between these pieces of text."""
+    """Return whether four digits are a year, a quantity or unclear, given the text before and after them."""
     if _LABEL_OR_MONEY.search(before):
         return "quantity"
     if _OPENS_SENTENCE.search(before):
@@ -98,5 +99,5 @@ def sense_of(before: str, after: str) -> Sense:
 
 
 def is_counting(after: str) -> bool:
-    """Whether the text after a number is plainly what that number counts or measures."""
+    """Return whether the text after a number is plainly what that number counts or measures, such as "people"."""
     return bool(_IS_MEASURE.match(after) or _IS_COUNTED.match(after))
