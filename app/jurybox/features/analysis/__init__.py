@@ -1,1 +1,1 @@
-"""Questions about voting that store nothing: diagnosis, advice and the size of a jury."""
+"""The routes that answer questions about voting and store nothing: analysis, advice and the size of a jury."""

@@ -1,4 +1,4 @@
-"""The bodies that /docs offers."""
+"""The example request bodies that /docs shows for the analysis routes."""
 
 ANALYSES = {
     "Three rules, three winners": {

@@ -1,4 +1,4 @@
-"""`/v1/analysis`, `/v1/advice` and `/v1/jury-size`."""
+"""The routes `/v1/analysis`, `/v1/advice` and `/v1/jury-size`, and the analysis of a stored election."""
 
 import asyncio
 from typing import Annotated

@@ -1,1 +1,1 @@
-"""The trust gate: a report's evidence, an optional panel and a person's answers, decided and logged."""
+"""Reviews, which decide and log what to do about a fact-checked answer, from its evidence, judges and people."""

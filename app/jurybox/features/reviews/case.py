@@ -1,4 +1,4 @@
-"""A review's request, read and audited. It is all plain computation, so it can run in any process."""
+"""The reading and auditing of a review's request. It is all plain computation, so it can run in any process."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -20,7 +20,7 @@ from jurybox.infra.settings import Settings
 
 @dataclass(frozen=True, slots=True)
 class ReviewCase:
-    """All that deciding needs. `exhibits` are made only where an ensemble judges."""
+    """Everything that is needed to decide a review. `exhibits` is filled only where an ensemble judges it."""
 
     id: str
     settings: ReviewRequestSettings
@@ -30,9 +30,11 @@ class ReviewCase:
 
     @property
     def audits(self) -> list[ClaimAudit]:
+        """Return the audit of each claim's sources, in the order of the report."""
         return [piece.audit for piece in self.pieces if piece.audit]
 
     def decide(self, seats: Sequence[ReviewSeat], answers: Sequence[Answer] = ()) -> Decision:
+        """Decide the review from its evidence, the judges' seats, and the answers that people have given."""
         return decide(with_answers(self.pieces, answers), self.settings.context, seats, relax=self.settings.relax)
 
 
@@ -46,6 +48,10 @@ class Filing:
 
 
 def file_case(review_id: str, body: bytes, today: date, settings: Settings, limits: ReportLimits) -> Filing:
+    """Validate a new review's JSON body, audit its report, and count any ballots that the caller sent.
+
+    Nothing is stored. A body that is invalid or too large raises InvalidInput.
+    """
     data = loads(body, settings.max_json_depth)
     request = validate(ReviewRequest, data)
     try:
@@ -58,17 +64,21 @@ def file_case(review_id: str, body: bytes, today: date, settings: Settings, limi
 
 
 def reopen_case(review_id: str, request: bytes, audits: bytes) -> ReviewCase:
-    """A stored case. Its audit is not run again: an answer adds to what was found, under any later release."""
+    """Rebuild the case of a stored review from its request and its stored audits.
+
+    The audit is not run again, so that under any later release an answer adds to what was found at first.
+    """
     return _build_case(review_id, validate(ReviewRequest, loads_stored(request)), loads_stored(audits))
 
 
 def reaudit_case(review_id: str, request: bytes, today: date) -> ReviewCase:
-    """A stored case as this release would have audited it on that day."""
+    """Rebuild the case of a stored review, auditing its report afresh as this release would have on the day `today`."""
     read = validate(ReviewRequest, loads_stored(request))
     return _build_case(review_id, read, audit_report(read.report, today))
 
 
 def _build_case(review_id: str, request: ReviewRequest, audits: list[ClaimAudit]) -> ReviewCase:
+    """Assemble a review's case from its validated request and the audits of its claims."""
     report = request.report
     exhibits = {} if request.ensemble is None else exhibits_of(report, audits)
     return ReviewCase(review_id, request.settings(), report.analyzed_text, find_pieces(report, audits), exhibits)

@@ -1,4 +1,4 @@
-"""Bodies for the API's documentation. The report is invented."""
+"""The example request bodies that /docs shows for reviews. The report is invented."""
 
 from typing import Any
 

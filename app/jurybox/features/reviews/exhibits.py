@@ -1,4 +1,4 @@
-"""What a judge may be shown of a report: only the fields that jurybox knows, with the audit's results."""
+"""The evidence that a judge may be shown: only a report's fields that jurybox knows, with the audit's results."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -17,6 +17,7 @@ class Exhibit(NamedTuple):
 
 
 def exhibits_of(report: FactCheck, audits: Sequence[ClaimAudit]) -> dict[str, Exhibit]:
+    """Return what a judge may be shown of each claim and finding in a report, by its id."""
     exhibits = {claim.id: _claim_exhibit(claim, audit) for claim, audit in zip(report.claims, audits, strict=True)}
     for finding in report.findings:
         contents = finding.model_dump(include={"id", "severity", "category", "text"}, exclude_none=True)
@@ -25,7 +26,10 @@ def exhibits_of(report: FactCheck, audits: Sequence[ClaimAudit]) -> dict[str, Ex
 
 
 def _claim_exhibit(claim: Claim, audit: ClaimAudit) -> Exhibit:
-    """Of many sources, one from each origin is shown before any copy or any that was dropped."""
+    """Return what a judge is shown of one claim: its text, its verdict, its audit and some of its sources.
+
+    One source from each origin is shown before any copy, and before any source that was dropped.
+    """
     notes: dict[str, dict[str, object]] = {source["id"]: {"dropped": source["reason"]} for source in audit["dropped"]}
     for number, group in enumerate(audit["groups"], start=1):
         notes |= {source: {"origin": number} for source in group["sources"]}

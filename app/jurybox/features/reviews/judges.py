@@ -1,4 +1,4 @@
-"""Putting a case to an ensemble's members, and reading their ballots."""
+"""The prompts that put a review to an ensemble's members, and the reading of their replies as ballots."""
 
 import json
 import re
@@ -54,6 +54,8 @@ Ballot = dict[str, Any]
 
 
 class JudgesRun(NamedTuple):
+    """The result of asking an ensemble: its counted vote, the evidence that each member saw, and what was spent."""
+
     vote: CountedVote
     assignment: dict[str, list[str]] | None
     usage: Usage
@@ -61,15 +63,16 @@ class JudgesRun(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class JudgeCalls:
-    """A case made ready to put to an ensemble: one call for each member."""
+    """The model calls that will put a review to an ensemble, one for each member."""
 
     case: ReviewCase
     calls: list[ModelCall[Ballot]]
     assignment: dict[str, list[str]] | None
     longest_prompt: int
-    """In characters."""
+    """The length of the longest prompt's user message, in characters."""
 
     async def run(self, asks: Asks) -> JudgesRun:
+        """Make all the model calls at once, and count the replies as an election that is not yet stored."""
         heard = list(zip(self.calls, await together(map(asks, self.calls)), strict=True))
         ballots = [
             {"voter": call.member.name, "weight": call.member.weight} | (reply.value or {"failed": reply.failed})
@@ -82,7 +85,10 @@ class JudgeCalls:
 
 
 def prepare_calls(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer] = ()) -> JudgeCalls:
-    """An answer travels with the piece that it is about, so under `subspace` only that piece's readers see it."""
+    """Prepare one model call for each of an ensemble's members, with the evidence that the member is to see.
+
+    A person's answer goes with the piece that it is about, so under `subspace` only that piece's readers see it.
+    """
     pieces, names = list(case.exhibits), [member.name for member in ensemble.members]
     assignment = assign_pieces(pieces, names, case.settings.seed) if case.settings.evidence == "subspace" else None
     evidence = {piece: exhibit.contents | _answers_on(piece, answers) for piece, exhibit in case.exhibits.items()}
@@ -97,7 +103,10 @@ def prepare_calls(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer
 
 
 def read_ballot(reply: str, citable: Collection[str]) -> Ballot:
-    """A judge's ballot. One with no action or no reason, or that cites what it was not shown, is `Unreadable`."""
+    """Read a judge's reply as a ballot that holds its action, its reason and the ids that it cites.
+
+    Raise `Unreadable` if the reply has no action or no reason, or cites an id that is not in `citable`.
+    """
     fields = read_final(reply, (*_ACTION_KEYS, *ANSWER_KEYS)).fields
     if fields is None:
         raise Unreadable("no JSON object is the reply's final answer")
@@ -117,12 +126,13 @@ def read_ballot(reply: str, citable: Collection[str]) -> Ballot:
 
 
 def _answers_on(piece: str, answers: Sequence[Answer]) -> dict[str, object]:
+    """Return the latest few answers that people gave about a piece of evidence, as a field to add to its exhibit."""
     said = [answer for answer in answers if answer["about"] == piece]
     return {"answers": said[-_MOST_ANSWERS_SHOWN:]} if said else {}
 
 
 def _prompt(case: ReviewCase, evidence: Sequence[Mapping[str, object]]) -> Prompt:
-    """Nothing that the caller wrote is in the system message."""
+    """Build the prompt that asks a judge for an action. Nothing that the caller wrote goes in the system message."""
     data = {"context": case.settings.context.model_dump(), "answer_text": case.analyzed_text, "evidence": evidence}
     text = json.dumps(data, ensure_ascii=False)
     tag = data_tag(text)
@@ -134,6 +144,7 @@ def _prompt(case: ReviewCase, evidence: Sequence[Mapping[str, object]]) -> Promp
 
 
 def _describe_exchange(call: ModelCall[Ballot], reply: Reply[Ballot]) -> dict[str, object]:
+    """Return what is stored of one model call: the member, its model, its raw reply, any failure and cache use."""
     return {
         "voter": call.member.name,
         "model_id": call.member.model_id,

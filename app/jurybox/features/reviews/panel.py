@@ -1,4 +1,4 @@
-"""A review's judges, as an ordinary election."""
+"""The count of a review's judges as an ordinary election."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -14,7 +14,7 @@ TOPIC = "review"
 
 
 class CountedVote(NamedTuple):
-    """The panel's election, not yet stored, and its seats as the gate reads them."""
+    """The judges' election, counted but not yet stored, and its seats in the form that a review's decision takes."""
 
     election: Entry
     seats: list[ReviewSeat]
@@ -28,7 +28,11 @@ def hold_vote(
     assignment: Mapping[str, list[str]] | None = None,
     kept: Mapping[str, object] | None = None,
 ) -> CountedVote:
-    """Count ballots that choose actions. The review is the item, so a panel's record counts only its latest vote."""
+    """Count the judges' choices of action as a plurality election, without storing it.
+
+    The review is the election's item, so a panel's record counts only its latest vote. `assignment` holds the evidence
+    that each judge saw, and `kept` any data to store with the election.
+    """
     request = {
         "rule": "plurality",
         "quorum": len(ballots) // 2 + 1,
@@ -54,6 +58,7 @@ def hold_vote(
 
 
 def _choices(profile: Profile) -> list[tuple[int, int, int]]:
+    """Return each counted ballot's position, chosen action and weight. Refuse a ballot that ties several actions."""
     counted = list(zip(profile.positions, profile.choices(), profile.weights, strict=True))
     for position, chosen, _ in counted:
         if len(chosen) != 1:

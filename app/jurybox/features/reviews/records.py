@@ -18,7 +18,7 @@ ANSWER = "review_answer"
 
 
 class PanelVote(Struct, frozen=True):
-    """A panel's vote. It holds none of the judges' words, which are in the election."""
+    """The stored summary of the judges' vote on a review. The judges' own words are only in the election."""
 
     election: str
     seats: list[ReviewSeat]
@@ -27,7 +27,7 @@ class PanelVote(Struct, frozen=True):
 
 
 class ReviewRound(Struct, frozen=True, kw_only=True):
-    """One decision. Without a `sitting` of its own, the last one stands."""
+    """One stored decision of a review. `sitting` is the judges' vote, and where it is None the previous vote stands."""
 
     format: int = 1
     engine: str
@@ -38,12 +38,16 @@ class ReviewRound(Struct, frozen=True, kw_only=True):
 
 
 class Filed(ReviewRound, frozen=True, kw_only=True):
+    """A review's first record: its request, the day of its audit, its claims' audits and its first decision."""
+
     request: Raw
     today: date
     claims: Raw
 
 
 class Answered(ReviewRound, frozen=True, kw_only=True):
+    """The record of a person's answer to a review, with the decision that followed."""
+
     answer: Answer
 
 
@@ -60,40 +64,47 @@ class ReviewHistory:
 
     @classmethod
     def of(cls, records: list[LogRecord]) -> Self:
-        """Raises `Gone` where the review has been redacted."""
+        """Decode a review's records, given oldest first. Raise `Gone` if the review has been redacted."""
         filed = _FILED.decode(records[0].raw_contents())
         return cls(records, filed, [_ANSWERED.decode(record.raw_contents()) for record in records[1:]])
 
     @property
     def id(self) -> str:
+        """Return the review's id."""
         return self.records[0].subject
 
     @property
     def rounds(self) -> list[ReviewRound]:
+        """Return the review's stored decisions in order: the first, and then one for each answer."""
         return [self.filed, *self.answered]
 
     @property
     def decision(self) -> Decision:
+        """Return the review's latest decision."""
         return self.rounds[-1].decision
 
     @property
     def is_open(self) -> bool:
-        """Whether a question waits for its answer."""
+        """Return whether the latest decision has a question that waits for an answer."""
         return self.decision["question"] is not None
 
     @property
     def answers(self) -> list[Answer]:
+        """Return the answers that people have given, oldest first."""
         return [answered.answer for answered in self.answered]
 
     @property
     def sitting(self) -> PanelVote | None:
+        """Return the judges' latest vote, or None if the review has no judges."""
         return next((round.sitting for round in reversed(self.rounds) if round.sitting), None)
 
     @property
     def seats(self) -> list[ReviewSeat]:
+        """Return the seats of the judges' latest vote, which is an empty list if the review has no judges."""
         return self.sitting.seats if self.sitting else []
 
     @property
     def last_asked_about(self) -> str | None:
+        """Return the id of the claim or finding in the review's latest question, or None if it has never asked one."""
         questions = (round.decision["question"] for round in reversed(self.rounds))
         return next((question["about"] for question in questions if question), None)

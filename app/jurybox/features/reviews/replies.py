@@ -10,12 +10,15 @@ from jurybox.infra.storage.records import LogRecord
 
 
 class StoredReview(NamedTuple):
+    """A review's stored history, with the record of its judges' election."""
+
     history: ReviewHistory
     election: LogRecord | None
-    """That of the panel's latest vote."""
+    """The audit record of the judges' latest election, or None if the review has no judges."""
 
 
 def review_reply(review: StoredReview) -> Reply:
+    """Build the API's reply for a review: its latest decision, claims' audits, election, answers and receipt."""
     history, election = review
     rounds, sitting, replies = history.rounds, history.sitting, replies_by_piece(history.answers)
     return {
@@ -42,10 +45,12 @@ def review_reply(review: StoredReview) -> Reply:
 
 
 def full_reply(review: StoredReview) -> Reply:
+    """Build the API's reply for a review, with the request that it was made from."""
     return review_reply(review) | {"request": review.history.filed.request}
 
 
 def listed_reply(history: ReviewHistory) -> Reply:
+    """Build a review's entry in a list: its latest decision, whether it is open, and how many answers it has."""
     return {
         "id": history.id,
         "created_at": history.records[0].created_at,

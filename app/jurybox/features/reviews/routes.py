@@ -1,4 +1,4 @@
-"""`/v1/reviews`."""
+"""The routes under `/v1/reviews`."""
 
 from typing import Annotated
 
@@ -87,8 +87,10 @@ async def answer_review(call: Call, id: ReviewId) -> Response:
 
 
 def _may_spend(call: Call) -> bool:
+    """Return whether the caller's key has the scope `spend`, which asking models needs."""
     return "spend" in call.key.scopes
 
 
 def _created_response(call: Call, review: StoredReview) -> Response:
+    """Return the HTTP response for a new or answered review, with its address in the Location header."""
     return call.reply(review_reply(review), location=f"/v1/reviews/{review.history.id}")

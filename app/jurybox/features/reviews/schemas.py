@@ -1,4 +1,4 @@
-"""What the review routes take and give."""
+"""The schemas of the review routes' requests and replies."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
@@ -17,7 +17,7 @@ from jurybox.features.ensembles.spending import Usage
 
 
 class ReviewRequestSettings(StrictModel):
-    """Everything about a review but its report and its ballots."""
+    """The settings of a review: everything in its request but the report and the ballots."""
 
     context: Context
     ensemble: str | None = Field(default=None, description="The ensemble that judges. It needs the scope `spend`.")
@@ -32,6 +32,7 @@ class ReviewRequestSettings(StrictModel):
 
     @property
     def panel_name(self) -> str | None:
+        """Return the name of the panel that the judges' election joins: `panel`, or else the ensemble's name."""
         return self.panel or self.ensemble
 
 
@@ -44,16 +45,18 @@ class ReviewRequest(ReviewRequestSettings):
 
     @model_validator(mode="after")
     def _check_one_source_of_judges(self) -> Self:
+        """Refuse a request that gives both an ensemble and ballots."""
         if self.ensemble is not None and self.ballots:
             raise InvalidInput.at(["ballots"], "Give `ensemble` or `ballots`, not both.")
         return self
 
     def settings(self) -> ReviewRequestSettings:
+        """Return the request's settings alone, without its report and its ballots."""
         return ReviewRequestSettings(**{name: getattr(self, name) for name in ReviewRequestSettings.model_fields})
 
 
 class AnswerRequest(StrictModel):
-    """What the accountable person found."""
+    """The accountable person's answer to a review's question."""
 
     answer: Reply
     by: Annotated[str, Field(max_length=256)] | None = Field(default=None, description="Who answered.")
@@ -64,6 +67,8 @@ class AnswerRequest(StrictModel):
 
 
 class LoggedAnswer(Answer):
+    """A person's answer as it was stored, with when it came and which key sent it."""
+
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that sent it.")]
 
@@ -97,6 +102,6 @@ class ListedReview(Decision):
 
 
 class ReviewInFull(Review):
-    """A review, with what it was made from."""
+    """A review, with the request that it was made from."""
 
     request: Annotated[dict[str, Any], Field(description="As it was sent.")]

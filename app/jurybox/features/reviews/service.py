@@ -1,4 +1,4 @@
-"""Filing, reading and answering reviews."""
+"""The service that creates, reads and answers reviews."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -45,7 +45,10 @@ AUDIT_COST = 8
 
 @dataclass(frozen=True, slots=True)
 class _Judgement:
-    """What the panel adds to a round: by default, nothing."""
+    """The judges' contribution to one decision: elections to store, their vote, its cost and a note.
+
+    It may be empty.
+    """
 
     elections: list[Entry] = field(default_factory=list)
     sitting: PanelVote | None = None
@@ -54,10 +57,13 @@ class _Judgement:
 
     @property
     def seats(self) -> list[ReviewSeat]:
+        """Return the seats of the judges' new vote, which is an empty list if they did not vote."""
         return self.sitting.seats if self.sitting else []
 
 
 class Reviews:
+    """The service that creates reviews, reads them from the audit log, and decides them again after an answer."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._ensembles = runtime.service(Ensembles)
@@ -67,6 +73,7 @@ class Reviews:
         runtime.log.declare(*verify.record_kinds(runtime.database))
 
     async def get(self, review_id: str, until: int | None = None) -> StoredReview:
+        """Read a review and its latest election, as it stands or as it stood at the audit record numbered `until`."""
         history = await self._runtime.database.read(store.read_history, review_id, until)
         if history.sitting is None:
             return StoredReview(history, None)
@@ -76,10 +83,14 @@ class Reviews:
     async def newest(
         self, limit: int, before: int | None = None, *, action: Action | None = None, is_open: bool | None = None
     ) -> store.ReviewPage:
+        """Return a page of the reviews filed before the audit record `before`, newest first, by action and openness."""
         return await self._runtime.database.read(store.newest, action, is_open, limit, before)
 
     async def create(self, body: bytes, caller: Caller, *, may_spend: bool) -> StoredReview:
-        """Audit, judge, decide and store. A repeat gets the first one's review, and spends nothing."""
+        """Create a review from a JSON body: audit its report, hear any judges, decide, and store it.
+
+        A repeat with the same idempotency key gets the first request's review, and spends nothing.
+        """
         try:
             async with self._ensembles.spending_once(caller):
                 return await self._create(body, caller, may_spend)
@@ -87,7 +98,10 @@ class Reviews:
             return await self._original_review(repeat)
 
     async def answer(self, review_id: str, request: AnswerRequest, caller: Caller, *, may_spend: bool) -> StoredReview:
-        """Store an answer and decide again. An ensemble is asked again only where the caller may spend."""
+        """Store a person's answer and decide the review again.
+
+        An ensemble is asked again only if the caller may spend.
+        """
         try:
             async with self._ensembles.spending_once(caller):
                 return await self._answer(review_id, request, caller, may_spend)
@@ -95,6 +109,7 @@ class Reviews:
             return await self._original_review(repeat)
 
     async def _create(self, body: bytes, caller: Caller, may_spend: bool) -> StoredReview:
+        """Audit, judge, decide and store a new review. The caller deals with a repeated idempotency key."""
         today = clock.now().date()
         filing = await self._run_audit_work(
             len(body), partial(file_case, clock.new_id(), body, today, self._runtime.settings, self._limits)
@@ -122,18 +137,23 @@ class Reviews:
         return StoredReview(ReviewHistory([record], filed, []), elections[0] if elections else None)
 
     async def _answer(self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool) -> StoredReview:
+        """Reopen a review, find which claim or finding an answer is about, and add the answer under a lock."""
         history = await self._runtime.database.read(store.read_history, review_id)
         reopen = partial(reopen_case, review_id, bytes(history.filed.request), bytes(history.filed.claims))
         case = await self._run_audit_work(history.records[0].size, reopen)
-        # Settled once: an answer that loses a race is still about the question that was open when it came.
+        # The piece is chosen once, so an answer that loses a race is still about the question open when it came.
         answer = Answer(
             about=_answered_piece_id(request, case, history), answer=request.answer, by=request.by, text=request.text
         )
-        # Only another replica's answer can then waste a hearing.
+        # With this lock, only an answer on another replica can force the ensemble to be asked twice.
         async with self._turns.setdefault(review_id, asyncio.Lock()):
             return await self._add_answer(case, answer, caller, may_spend)
 
     async def _add_answer(self, case: ReviewCase, answer: Answer, caller: Caller, may_spend: bool) -> StoredReview:
+        """Decide a review again with a new answer, and store both.
+
+        Start again if another answer was stored meanwhile.
+        """
         database, spent = self._runtime.database, None
         while True:
             history = await database.read(store.read_history, case.id)
@@ -155,6 +175,7 @@ class Reviews:
                 return await self.get(case.id, until=records[-1].sequence)
 
     def _prepare_calls(self, case: ReviewCase, name: str, answers: Sequence[Answer] = ()) -> JudgeCalls:
+        """Prepare the named ensemble's model calls. Raise InvalidInput if it is unknown, or a prompt is too long."""
         try:
             calls = prepare_calls(self._ensembles.get(name), case, answers)
         except NotFound as unknown:
@@ -168,13 +189,18 @@ class Reviews:
         return calls
 
     async def _ask_judges(self, calls: JudgeCalls) -> _Judgement:
+        """Make the prepared model calls, and return the judges' election, vote and cost."""
         vote, assignment, usage = await calls.run(self._ensembles.models)
         return _Judgement([vote.election], await self._panel_vote(calls.case, vote, assignment), usage)
 
     async def _ask_judges_again(
         self, case: ReviewCase, history: ReviewHistory, answers: list[Answer], may_spend: bool
     ) -> _Judgement:
-        """A person's answer is never refused for want of the ensemble: its earlier ballots stand instead."""
+        """Ask the review's ensemble again after a person's answer, if it has one and the caller may spend.
+
+        An answer is never refused because the ensemble cannot be asked. Its earlier ballots then stand, with a note.
+        They also stand where too few members vote and that would soften the action.
+        """
         if case.settings.ensemble is None:
             return _Judgement()
         stand = "The ensemble's earlier ballots stand."
@@ -192,19 +218,26 @@ class Reviews:
     async def _panel_vote(
         self, case: ReviewCase, vote: CountedVote, assignment: dict[str, list[str]] | None = None
     ) -> PanelVote:
+        """Return the summary of the judges' vote that a review stores, with the panel's current effective size."""
         panel = case.settings.panel_name
         worth = await self._runtime.service(Panels).effective_size(panel) if panel else None
         return PanelVote(vote.election.subject, vote.seats, assignment, worth["effective_size"] if worth else None)
 
     async def _original_review(self, repeat: Repeat) -> StoredReview:
+        """Return the review as it stood just after the first request that used a repeated idempotency key."""
         *_, record = await self._runtime.database.read(chain.records_at, repeat.memo)
         return await self.get(record.subject, until=record.sequence)
 
     async def _run_audit_work(self, size: int, work: Callable[[], T]) -> T:
+        """Run the auditing or reading of a report of `size` bytes, in another process if it is large."""
         return await self._runtime.compute.count(AUDIT_COST * size, work)
 
 
 def _answered_piece_id(request: AnswerRequest, case: ReviewCase, history: ReviewHistory) -> str:
+    """Return the id of the claim or finding that an answer is about: the one it names, or else the last asked about.
+
+    Raise Conflict if there is neither, and InvalidInput if the report has no such id.
+    """
     about = request.about or history.last_asked_about
     if about is None:
         raise Conflict("This review has asked no question. Name the claim or finding that you mean in `about`.")

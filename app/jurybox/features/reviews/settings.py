@@ -9,9 +9,12 @@ _DEFAULTS = ReportLimits()
 
 
 class ReviewSettings(EnvironmentSettings):
+    """The server's limits on a review's report, read from the environment."""
+
     max_claims: PositiveInt = _DEFAULTS.claims
     max_sources: PositiveInt = _DEFAULTS.sources
 
     @property
     def limits(self) -> ReportLimits:
+        """Return the configured limits on a report's claims and sources."""
         return ReportLimits(self.max_claims, self.max_sources)

@@ -20,15 +20,20 @@ _IS_REVIEW = audit_log.c.kind == literal(REVIEW, literal_execute=True)
 
 
 class ReviewPage(NamedTuple):
+    """One page of a list of reviews."""
+
     histories: list[ReviewHistory]
     next_before: int | None
-    """Where the next page starts; None on the last."""
+    """The sequence number below which the next page starts, or None on the last page."""
 
 
 def newest(
     connection: Connection, action: Action | None, is_open: bool | None, limit: int, before: int | None
 ) -> ReviewPage:
-    """Reviews by their latest decision. One call examines a bounded number, so a page may be short or empty."""
+    """Return a page of reviews, newest first, filtered by their latest action and by whether they are open.
+
+    One call examines a bounded number of reviews, so a page may be short or empty.
+    """
     log = audit_log.c
     filed = chain.select_records().where(_IS_REVIEW, log.payload.is_not(None)).order_by(log.sequence.desc())
     found: list[ReviewHistory] = []
@@ -50,6 +55,7 @@ def newest(
 
 
 def _answers_to(connection: Connection, reviews: list[LogRecord]) -> list[list[LogRecord]]:
+    """Return, for each of these reviews in turn, the audit records of its answers."""
     log = audit_log.c
     answers: dict[str, list[LogRecord]] = {review.subject: [] for review in reviews}
     for page in chain.scan(connection, chain.select_records().where(log.subject.in_(answers), log.kind == ANSWER)):
@@ -59,7 +65,7 @@ def _answers_to(connection: Connection, reviews: list[LogRecord]) -> list[list[L
 
 
 def read_history(connection: Connection, review_id: str, until: int | None = None) -> ReviewHistory:
-    """The review as it stands, or as it stood once the record `until` was stored."""
+    """Read a review's records, all of them or up to the sequence number `until`. Raise NotFound for an unknown id."""
     records = chain.records_about(connection, review_id)
     if not records or records[0].kind != REVIEW:
         raise NotFound(f"There is no review with the id {quote(review_id)}.")
@@ -67,9 +73,9 @@ def read_history(connection: Connection, review_id: str, until: int | None = Non
 
 
 def extend_history(connection: Connection, history: ReviewHistory, write: Write) -> list[LogRecord] | None:
-    """Append to a review, unless it has been answered or erased since `history` was read: then None.
+    """Append records to a review and return them, or None if it was answered or erased since `history` was read.
 
-    Its first record is the lock on which replicas take turns.
+    The row of the review's first record is locked, so that replicas take turns.
     """
     log = audit_log.c
     lock = select(log.redacted_by).where(log.sequence == history.records[0].sequence).with_for_update()

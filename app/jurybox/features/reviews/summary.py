@@ -1,4 +1,4 @@
-"""A review in words, for a terminal."""
+"""The summary of a review in words, for a terminal."""
 
 import textwrap
 from collections.abc import Iterator, Mapping
@@ -11,7 +11,7 @@ _WIDTH = 100
 
 
 def summarise(review: Mapping[str, Any], request: Mapping[str, Any]) -> str:
-    """`review` is a reply as plain data, and `request` what it was made from."""
+    """Write a review as text for a terminal. `review` is the API's reply as plain data, and `request` its request."""
     floor = f", floor {review['floor']}" if review["floor"] else ""
     changed = " The panel changed the action." if review["panel_added"] else ""
     lines = [
@@ -36,6 +36,7 @@ def summarise(review: Mapping[str, Any], request: Mapping[str, Any]) -> str:
 
 
 def _describe_audit(audit: ClaimAudit) -> Iterator[str]:
+    """Yield the lines that describe a claim's audit: its verdict, and which sources were dropped, merged or undated."""
     verdict = audit["verdict"].replace("_", " ").capitalize()
     yield f"{verdict}. Sources: {audit['listed']} listed, {audit['usable']} usable, {audit['origins']} independent."
     if audit["verifier_flag"]:
@@ -49,7 +50,10 @@ def _describe_audit(audit: ClaimAudit) -> Iterator[str]:
 
 
 def _wrapped(line: str) -> str:
-    """A report's control characters are spelt out, so that it cannot redraw the terminal or forge a line."""
+    """Wrap one line to the summary's width, keeping its indent.
+
+    Control characters are escaped, so that a report cannot redraw the terminal or forge a line.
+    """
     indent = "  " if line.startswith("  ") else ""
     shown = "".join(sign if sign.isprintable() else ascii(sign)[1:-1] for sign in " ".join(line.split()))
     return textwrap.fill(shown, _WIDTH, initial_indent=indent, subsequent_indent=f"{indent}  ")

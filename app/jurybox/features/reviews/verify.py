@@ -1,4 +1,4 @@
-"""What `jurybox audit` does with reviews: it audits each report again as of its day, and decides every round again."""
+"""The checks of reviews in `jurybox audit`, which audits each report again as of its day and repeats each decision."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -21,7 +21,10 @@ _DECISION = ("action", "baseline", "floor", "panel_added", "agreement")
 
 
 def record_kinds(database: Database) -> Iterator[RecordKind]:
+    """Yield the audit log's kinds of record for reviews and their answers, with the check that verifies reviews."""
+
     async def check(records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Decide each of these stored reviews again, and return a finding for each that differs or cannot be read."""
         findings: list[AuditFinding] = []
         for record in records:
             try:
@@ -41,6 +44,7 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
 
 
 def _decide_again(history: ReviewHistory) -> Iterator[AuditFinding]:
+    """Audit and decide a stored review again, and yield a finding wherever the result differs from the stored one."""
     case = reaudit_case(history.id, bytes(history.filed.request), history.filed.today)
     for stored, audit in zip(loads_stored(history.filed.claims), case.audits, strict=False):
         if difference := _first_difference(stored, audit, _COUNTS):
@@ -53,10 +57,12 @@ def _decide_again(history: ReviewHistory) -> Iterator[AuditFinding]:
 
 
 def _first_difference(before: Mapping[str, Any], now: Mapping[str, Any], names: Sequence[str]) -> str | None:
+    """Describe the first of the named fields whose value differs between two mappings, or return None."""
     changes = (f"{name} was {before[name]}, and is now {now[name]}" for name in names if before[name] != now[name])
     return next(changes, None)
 
 
 def _finding(history: ReviewHistory, number: int, difference: str) -> AuditFinding:
+    """Build the finding that round `number` of a review would now come out differently, which is not damage."""
     message = f"review {history.id}, decided by jurybox {history.rounds[number].engine}: {difference}"
     return AuditFinding(history.records[number].sequence, message, is_damage=False)
