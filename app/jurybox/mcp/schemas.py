@@ -17,11 +17,18 @@ _LEFT_OUT = ("$ref", "$defs", "discriminator", "title")
 
 
 def portable(schema: Schema) -> dict[str, Any]:
-    """With no references, which some clients do not follow, and no bound that a double cannot hold."""
+    """Return a JSON Schema with its references inlined, and without any bound that a double cannot hold.
+
+    Some MCP clients do not follow references.
+    """
     return _inline(schema, {f"#/$defs/{name}": each for name, each in schema.get("$defs", {}).items()}, ())
 
 
 def _inline(node: Schema, definitions: Mapping[str, Schema], within: tuple[str, ...]) -> dict[str, Any]:
+    """Return a schema's node with references replaced by their definitions, and unportable keywords left out.
+
+    `within` holds the references that are being expanded, so that a recursive one is cut short.
+    """
     inlined: dict[str, Any] = {}
     if (reference := node.get("$ref")) in within:
         inlined = _types_only(definitions[reference], definitions)
@@ -40,6 +47,6 @@ def _inline(node: Schema, definitions: Mapping[str, Schema], within: tuple[str, 
 
 
 def _types_only(definition: Schema, definitions: Mapping[str, Schema]) -> dict[str, Any]:
-    """Within itself, a definition is given by its types alone."""
+    """Return a schema that lists only a definition's JSON types, to use where the definition refers to itself."""
     branches = (definitions.get(branch.get("$ref"), branch) for branch in definition.get("anyOf", [definition]))
     return {"anyOf": [{"type": kind} for kind in dict.fromkeys(branch["type"] for branch in branches)]}

@@ -1,4 +1,4 @@
-"""Speaks the protocol for the tools."""
+"""The MCP server, which lists and calls the tools over standard input and output."""
 
 import asyncio
 from functools import partial
@@ -20,11 +20,12 @@ _PURE = types.ToolAnnotations(read_only_hint=True, destructive_hint=False, idemp
 
 
 def serve(limits: Limits) -> None:
-    """Answer requests on standard input until it closes."""
+    """Answer MCP requests on standard input until it closes."""
     asyncio.run(_serve(limits))
 
 
 async def _serve(limits: Limits) -> None:
+    """Build the MCP server, and run it over standard input and output."""
     # The SDK's decorators would coerce arguments and ignore unknown ones; the core's own validation does neither.
     server = Server(
         "jurybox",
@@ -38,10 +39,12 @@ async def _serve(limits: Limits) -> None:
 
 
 async def _list_tools(_: ServerRequestContext[Any], __: types.PaginatedRequestParams | None) -> types.ListToolsResult:
+    """Answer MCP's request for the list of tools."""
     return types.ListToolsResult(tools=[_describe_tool(tool) for tool in TOOLS.values()])
 
 
 def _describe_tool(tool: Tool) -> types.Tool:
+    """Return a tool's MCP description, with portable schemas of its arguments and its result."""
     return types.Tool(
         name=tool.name,
         description=tool.description,
@@ -54,7 +57,10 @@ def _describe_tool(tool: Tool) -> types.Tool:
 async def _call_tool(
     limits: Limits, _: ServerRequestContext[Any], call: types.CallToolRequestParams
 ) -> types.CallToolResult:
-    """Bad input is a result marked as an error, which the model sees and can mend."""
+    """Run the tool that an MCP request names, and return its result as both text and structured content.
+
+    Bad input gives a result that is marked as an error, which the model sees and can mend.
+    """
     if call.name not in TOOLS:
         return _error_result(f"There is no tool {quote(call.name)}.{suggest(call.name, TOOLS)}")
     try:
@@ -66,7 +72,7 @@ async def _call_tool(
 
 
 def _parse_json_strings(arguments: dict[str, Any]) -> dict[str, Any]:
-    """Some clients send an object or a list as a string of JSON."""
+    """Return a tool's arguments with `profile`, `options` and `axis` parsed, if they came as strings of JSON."""
     read = dict(arguments)
     for name in _STRUCTURED:
         if isinstance(text := arguments.get(name), str):
@@ -78,4 +84,5 @@ def _parse_json_strings(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _error_result(message: str) -> types.CallToolResult:
+    """Return an MCP tool result that holds an error message."""
     return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)

@@ -56,6 +56,8 @@ else:
 
 
 class CountArguments(StrictModel):
+    """The arguments of a tool that counts a profile under one fixed rule."""
+
     profile: ProfileRequest
     tie_break: TieBreak = Field(
         default="lexicographic",
@@ -66,21 +68,26 @@ class CountArguments(StrictModel):
 
 
 class AnyRuleArguments(CountArguments):
+    """The arguments of the tool that counts a profile under a rule of the caller's choice."""
+
     rule: StatelessRule = Field(description="How to count.")
     options: RuleOptions = Field(default=None, description="The rule's own settings.")
 
 
 @dataclass(frozen=True, slots=True)
 class Tool:
+    """One MCP tool: its name, its description, the types of its arguments and result, and its function."""
+
     name: str
     description: str
     arguments: type[StrictModel]
     result: TypeAdapter[Any]
     call: Callable[[dict[str, Any], Limits], Mapping[str, Any]]
-    """Takes unchecked arguments, and raises InvalidInput."""
+    """The function that runs the tool. It takes unchecked arguments, and raises InvalidInput for bad ones."""
 
 
 def _describe_rule_tool(rule: RuleDescription) -> str:
+    """Write the description of one rule's tool: its summary, its weakness, its ballots and how to read its result."""
     return (
         f"{rule['summary']} Its weakness: {rule['weakness']}\n\n"
         f"A ballot is like {_EXAMPLES[rule['reads'][0]]}; the kinds accepted are {', '.join(rule['ballots'])}. "
@@ -89,7 +96,10 @@ def _describe_rule_tool(rule: RuleDescription) -> str:
 
 
 def _describe_aggregate_tool() -> str:
-    """By name alone: a client cuts a description off at 2,048 characters."""
+    """Write the description of the tool `aggregate_rule`, which lists every rule by the ballots that it reads.
+
+    It gives only the names of rules and options, because a client cuts a description off at 2,048 characters.
+    """
     by_ballot = defaultdict(list)
     for rule in _RULES.values():
         by_ballot[rule["reads"][0]].append(rule["name"] + _own_options(rule))
@@ -102,12 +112,16 @@ def _describe_aggregate_tool() -> str:
 
 
 def _own_options(rule: RuleDescription) -> str:
+    """Format the names of a rule's options as " (a, b)", except those that group answers, or return "" for none."""
     own = [name for name in rule["options"].get("properties", ()) if name not in ("matching", "same")]
     return f" ({', '.join(own)})" if own else ""
 
 
 def _counting_tool(name: str, description: str, shape: type[CountArguments], **fixed_arguments: str) -> Tool:
+    """Build a tool that validates its arguments as `shape` and counts the election, with `fixed_arguments` added."""
+
     def count(arguments: dict[str, Any], limits: Limits) -> Result:
+        """Validate the tool's arguments, and count the election with the tool's default tie-break and seed."""
         checked = validate(shape, arguments)
         return tally(
             arguments | fixed_arguments | {"tie_break": checked.tie_break, "seed": checked.seed}, limits=limits
