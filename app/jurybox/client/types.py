@@ -46,7 +46,7 @@ RuleName = Literal[
 
 
 class AnswerOptions(TypedDict):
-    """How free-text answers are grouped. Every rule that can read a choice takes these."""
+    """Options that say how free-text answers are grouped. Every rule that can read a choice takes these."""
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
@@ -86,7 +86,7 @@ class LogPoolOptions(TypedDict):
 
 
 class Options(TypedDict):
-    """No options."""
+    """The base of every rule's options. A rule that uses it directly takes none."""
 
 
 class DictatorOptions(TypedDict):
@@ -106,10 +106,14 @@ class LogOddsOptions(TypedDict):
 
 
 class AllOf(TypedDict):
+    """A formula that is true where all of its parts are."""
+
     all: "Sequence[Formula]"
 
 
 class AnyOf(TypedDict):
+    """A formula that is true where any of its parts is."""
+
     any: "Sequence[Formula]"
 
 
@@ -164,7 +168,7 @@ class CandidateInfo(TypedDict):
 
 
 class Comparison(TypedDict):
-    """One sitting on a pair of candidates."""
+    """One comparison of a pair of candidates, in the order shown, with its winner."""
 
     first: str
     second: str
@@ -208,7 +212,7 @@ class Ballot(TypedDict):
 
 
 class ProfileRequest(TypedDict):
-    """The candidates and the ballots."""
+    """An election's candidates and ballots, as a caller sends them."""
 
     candidates: NotRequired[Sequence[str] | None]
     ballots: Sequence[Ballot]
@@ -270,7 +274,7 @@ class AnalysisRequest(TypedDict):
 
 
 class AdviceRequest(TypedDict):
-    """Three facts about a decision."""
+    """The three facts about a decision that the advice depends on."""
 
     species: Literal["judgement", "preference", "hybrid"]
     options: NotRequired[int]
@@ -278,7 +282,7 @@ class AdviceRequest(TypedDict):
 
 
 class JurySizeRequest(TypedDict):
-    """What is known of the jurors, and what is asked."""
+    """The jurors' accuracy, correlation and costs, with the size or the target accuracy to assess."""
 
     accuracy: float
     size: NotRequired[int | None]
@@ -455,7 +459,7 @@ class ReviewRequest(TypedDict):
 
 
 class AnswerRequest(TypedDict):
-    """What the accountable person found."""
+    """The accountable person's answer to a review's question."""
 
     answer: Literal["confirmed", "denied", "inconclusive"]
     by: NotRequired[str | None]
@@ -475,7 +479,7 @@ Status = Literal["decided", "tie", "no_winner", "escalate"]
 
 
 class Turnout(TypedDict):
-    """What became of the seats, by number rather than weight."""
+    """How many of an election's seats were counted, abstained, failed or went unheard. Weights play no part."""
 
     seats: int
     counted: int
@@ -486,7 +490,7 @@ class Turnout(TypedDict):
 
 
 class Details(TypedDict):
-    """The rule's working. Which fields appear depends on the rule."""
+    """The intermediate figures behind a result. Which fields appear depends on the rule."""
 
     pairwise: NotRequired[dict[str, dict[str, float]] | None]
     cycle: NotRequired[list[str] | None]
@@ -500,7 +504,7 @@ class Details(TypedDict):
 
 
 class ShortList(TypedDict):
-    """The best few candidates."""
+    """The best few candidates, with any who tie for the last places."""
 
     selected: list[str]
     tied: list[str]
@@ -653,7 +657,7 @@ class Spoiler(TypedDict):
 
 
 class Manipulation(TypedDict):
-    """A lie that pays while everyone else is sincere."""
+    """An insincere ranking that gets one voter a winner it prefers, while everyone else is sincere."""
 
     ballot: int
     ranking: list[str]
@@ -661,7 +665,7 @@ class Manipulation(TypedDict):
 
 
 class Analysis(TypedDict):
-    """A part is null where it does not apply to these ballots, or passes its work limit; `notes` says which."""
+    """The analysis of a profile: each rule's winners, any cycle, and who could have changed the winner."""
 
     winners_by_rule: dict[str, list[str] | None]
     rules_agree: bool | None
@@ -683,7 +687,7 @@ class Analysis(TypedDict):
 
 
 class Advice(TypedDict):
-    """A rule to start from."""
+    """The recommended rule, the reason for it, and cautions about using it."""
 
     rule: RuleName | None
     why: str
@@ -691,7 +695,7 @@ class Advice(TypedDict):
 
 
 class CurvePoint(TypedDict):
-    """A jury of one size."""
+    """The accuracy, effective size and expected cost of a jury of one size."""
 
     size: int
     majority_accuracy: float
@@ -700,7 +704,7 @@ class CurvePoint(TypedDict):
 
 
 class JurySize(TypedDict):
-    """A figure is null where its inputs were not given, or where `notes` says that there is none."""
+    """The accuracy of a jury, and the sizes worth choosing."""
 
     majority_accuracy: float | None
     effective_size: float | None
@@ -1297,12 +1301,16 @@ Action = Literal["APPROVE", "REWRITE", "PULL_SOURCE", "ESCALATE", "BLOCK"]
 
 
 class Question(TypedDict):
+    """The question that a review puts to the accountable person, about one claim or finding."""
+
     about: str
     to: str | None
     text: str
 
 
 class Decision(TypedDict):
+    """The action that a review decided on, how it was reached, and the question to put to a person."""
+
     action: Action
     baseline: Action
     floor: Action | None
@@ -1322,11 +1330,15 @@ class Group(TypedDict):
 
 
 class Dropped(TypedDict):
+    """A source that was set aside as too early, with the reason."""
+
     id: str
     reason: str
 
 
 class ClaimAudit(TypedDict):
+    """The audit of one claim: its period, and how many of its sources are usable and independent."""
+
     id: str
     verdict: Literal["supported", "contradicted", "not_enough_evidence"]
     period_end: str | None
@@ -1341,6 +1353,8 @@ class ClaimAudit(TypedDict):
 
 
 class LoggedAnswer(TypedDict):
+    """A person's answer as it was stored, with when it came and which key sent it."""
+
     about: str
     answer: Literal["confirmed", "denied", "inconclusive"]
     by: str | None
@@ -1376,7 +1390,7 @@ class ListedReview(Decision):
 
 
 class ReviewInFull(Review):
-    """A review, with what it was made from."""
+    """A review, with the request that it was made from."""
 
     request: dict[str, Any]
 
