@@ -58,7 +58,7 @@ class Source(_ExternalModel):
     id: Id
     title: Text | None = None
     outlet: Annotated[str, Field(max_length=1000)] | None = None
-    date: WrittenDate | None = Field(None, description="When it was published, in any common form.")
+    date: WrittenDate | None = Field(None, description="The date of publication, in any common form.")
     url: Text | None = None
     type: Text | None = None
 

@@ -15,14 +15,14 @@ class AdviceRequest(StrictModel):
     species: Literal["judgement", "preference", "hybrid"] = Field(
         description="A `judgement` has a right answer, a `preference` has none, and a `hybrid` mixes the two."
     )
-    options: int = Field(default=2, ge=2, description="How many there are to choose from.")
+    options: int = Field(default=2, ge=2, description="How many options there are to choose from.")
     stakes: bool = Field(default=False, description="Do the voters gain from the result?")
 
 
 class Advice(TypedDict):
     """The recommended rule, the reason for it, and cautions about using it."""
 
-    rule: Annotated[RuleName | None, Field(description="Null where the decision should not be a vote.")]
+    rule: Annotated[RuleName | None, Field(description="The recommended rule, or null where nobody should vote.")]
     why: str
     cautions: list[str]
 

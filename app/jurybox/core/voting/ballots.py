@@ -38,16 +38,16 @@ class Comparison(TypedDict):
 
     first: Annotated[str, Field(description="The candidate shown first.")]
     second: Annotated[str, Field(description="The candidate shown second.")]
-    winner: Annotated[str | None, Field(description="One of the two, or null for a draw.")]
+    winner: Annotated[str | None, Field(description="The candidate that won, or null for a draw.")]
 
 
 @with_config(STRICT)
 class Ballot(TypedDict, total=False):
     """One seat's vote: exactly one of the fields from `choice` to `failed`, and any of the others."""
 
-    voter: Annotated[str | None, Field(description="Who cast it; unique in the profile.")]
-    weight: Annotated[Weight, Field(description="How much it counts; 1 if omitted. Read as the decimal written.")]
-    reason: Annotated[str | None, Field(description="Why, for the record. It is not counted.")]
+    voter: Annotated[str | None, Field(description="Who cast the ballot; unique in the profile.")]
+    weight: Annotated[Weight, Field(description="The ballot's weight, 1 if omitted. Read as the decimal written.")]
+    reason: Annotated[str | None, Field(description="The voter's reason, which is stored but not counted.")]
     cites: Annotated[list[str] | None, Field(description="Ids of the evidence that the voter relied on.")]
     kind: Annotated[BallotKind | None, Field(description="Optional; it must agree with the field that is given.")]
     choice: Annotated[
@@ -56,7 +56,7 @@ class Ballot(TypedDict, total=False):
     ]
     ranking: Annotated[
         list[str | list[str]],
-        Field(description="Best first; an inner list is a tie; unranked candidates tie for last. Empty abstains."),
+        Field(description="Candidates, best first. An inner list is a tie; the unranked tie for last. Empty abstains."),
     ]
     approved: Annotated[list[str], Field(description="The acceptable candidates. Empty is counted, for nobody.")]
     scores: Annotated[
@@ -95,13 +95,13 @@ class ProfileRequest(StrictModel):
 
     # Validating this model does not look inside the ballots: `read_profile` and `read_contest` do.
     candidates: list[str] | None = Field(
-        default=None, min_length=1, description="If omitted, the names that the ballots use."
+        default=None, min_length=1, description="The candidates' names. If omitted, those that the ballots use."
     )
     ballots: Annotated[
         list[Ballot],
         PlainValidator(_require_list, json_schema_input_type=list[Ballot]),
         PlainSerializer(_unchanged),
-        Field(description="One for each seat that answered. Kinds may be mixed."),
+        Field(description="One ballot for each seat that answered. Kinds may be mixed."),
     ]
     silent: int = Field(
         default=0, ge=0, le=2**31, description="Unnamed seats that sent no ballot. Each counts as a failed seat."

@@ -16,7 +16,7 @@ class RuleDescription(TypedDict):
 
     name: str
     summary: str
-    reads: Annotated[list[str], Field(description="What it counts; other ballots are converted to this.")]
+    reads: Annotated[list[str], Field(description="What the rule counts; other ballots are converted to this.")]
     ballots: Annotated[list[BallotKind], Field(description="The kinds of ballot that it accepts as votes.")]
     options: Annotated[dict[str, Any], Field(description="The JSON Schema of its `options`.")]
     axioms: Annotated[list[str], Field(description="The properties that it is tested to have.")]

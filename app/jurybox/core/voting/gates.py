@@ -29,8 +29,8 @@ _FATES = {
 class Veto(StrictModel):
     """A candidate that cannot win unless each of these voters casts a counted ballot for it alone."""
 
-    voters: list[str] = Field(min_length=1, description="Each holds a veto. One that fails or is absent blocks too.")
-    against: str = Field(description="The candidate that they guard, such as 'approve'.")
+    voters: list[str] = Field(min_length=1, description="The holders of a veto. A failed or absent one blocks too.")
+    against: str = Field(description="The candidate that the voters can veto, such as 'approve'.")
 
 
 @dataclass(frozen=True, slots=True)

@@ -44,10 +44,10 @@ class JurySizeRequest(StrictModel):
     size: int | None = Field(default=None, ge=1, le=LARGEST, description="The jury to assess.")
     correlation: Correlation | None = Field(default=None, description="The mean correlation of two jurors' errors.")
     target: Rate | None = Field(default=None, description="The accuracy wanted of the majority.")
-    cost_per_vote: Cost | None = Field(default=None, description="Given with `cost_per_error`, in the same unit.")
+    cost_per_vote: Cost | None = Field(default=None, description="The price of a vote, in `cost_per_error`'s unit.")
     cost_per_error: Cost | None = Field(default=None, description="The loss from one wrong verdict.")
     hard_share: Rate | None = Field(default=None, description="The share of questions that are hard for every juror.")
-    hard_accuracy: Rate | None = Field(default=None, description="How often one juror is right on those.")
+    hard_accuracy: Rate | None = Field(default=None, description="How often one juror is right on hard questions.")
 
     @model_validator(mode="after")
     def _check_consistency(self) -> Self:
@@ -68,7 +68,7 @@ class CurvePoint(TypedDict):
     size: int
     majority_accuracy: float
     effective_size: float | None
-    expected_cost: Annotated[float | None, Field(description="Of its votes and its errors, per question.")]
+    expected_cost: Annotated[float | None, Field(description="The cost of votes and errors, per question.")]
 
 
 class JurySize(TypedDict):
@@ -77,7 +77,10 @@ class JurySize(TypedDict):
     A figure is null where its inputs were not given, or where `notes` says that there is none.
     """
 
-    majority_accuracy: Annotated[float | None, Field(description="Of `size` independent jurors; a split counts ½.")]
+    majority_accuracy: Annotated[
+        float | None,
+        Field(description="How often the majority of `size` independent jurors is right. A split counts ½."),
+    ]
     effective_size: Annotated[float | None, Field(description="The independent jurors that `size` are worth.")]
     size_for_target: Annotated[int | None, Field(description="The smallest jury that reaches `target`.")]
     cheapest_size: Annotated[int | None, Field(description="The jury whose votes and errors cost least together.")]

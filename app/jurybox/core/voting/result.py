@@ -39,8 +39,8 @@ class Turnout(TypedDict):
 class ShortList(TypedDict):
     """The best few candidates, with any who tie for the last places."""
 
-    selected: Annotated[list[str], Field(description="Those surely in, best first.")]
-    tied: Annotated[list[str], Field(description="Those tied across the cut, sorted by code point.")]
+    selected: Annotated[list[str], Field(description="The candidates that are surely on the list, best first.")]
+    tied: Annotated[list[str], Field(description="The candidates tied for the last places, sorted by code point.")]
     places: Annotated[int, Field(description="How many places are left for the tied.")]
 
 
@@ -68,7 +68,7 @@ class Result(TypedDict):
     status: Annotated[Status, Field(description="`tie` stands even when a tie-break then picks a winner.")]
     reason: Annotated[Reason | None, Field(description="Why the status is `no_winner` or `escalate`.")]
     winners: Annotated[list[str], Field(description="All co-winners, sorted by code point.")]
-    winner: Annotated[str | None, Field(description="The one to act on, or null.")]
+    winner: Annotated[str | None, Field(description="The winner to act on, or null.")]
     ranking: Annotated[list[str] | None, Field(description="`tiers`, flattened.")]
     tiers: Annotated[list[list[str]] | None, Field(description="The collective order with its ties, if there is one.")]
     scores: Annotated[dict[str, float | None] | None, Field(description="Every candidate's score, if there are any.")]
@@ -85,6 +85,6 @@ class Result(TypedDict):
         Annotated[float | None, Field(description="Rule `jury`: the calibrated probability that the leader is right.")]
     ]
     top: NotRequired[
-        Annotated[ShortList | None, Field(description="Where asked for. Null with no quorum, or no order this time.")]
+        Annotated[ShortList | None, Field(description="The short list, if asked for. Null with no quorum or no order.")]
     ]
     seed: NotRequired[Annotated[int, Field(description="The seed that was given or drawn.")]]

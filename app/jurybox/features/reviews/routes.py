@@ -45,7 +45,7 @@ async def create_review(call: Call) -> Response:
 @routes.get("/v1/reviews", scope="read", reply=Listing[ListedReview])
 async def list_reviews(
     call: Call,
-    action: Annotated[Action | None, Query(description="As last decided.")] = None,
+    action: Annotated[Action | None, Query(description="Keep the reviews whose latest action is this.")] = None,
     open: Annotated[bool | None, Query(description="Whether a question waits for an answer.")] = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: SequenceCursor = None,

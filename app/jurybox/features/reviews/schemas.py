@@ -28,7 +28,7 @@ class ReviewRequestSettings(StrictModel):
     evidence: Literal["full", "subspace"] = Field(
         default="full", description="`subspace` shows each claim and finding to only 40% of the judges."
     )
-    seed: Seed = Field(default=0, description="Decides which judges see what.")
+    seed: Seed = Field(default=0, description="The seed that decides which judges see which evidence.")
 
     @property
     def panel_name(self) -> str | None:
@@ -70,7 +70,7 @@ class LoggedAnswer(Answer):
     """A person's answer as it was stored, with when it came and which key sent it."""
 
     created_at: datetime
-    actor: Annotated[str, Field(description="The name of the key that sent it.")]
+    actor: Annotated[str, Field(description="The name of the key that sent the answer.")]
 
 
 class Review(Decision):
@@ -98,10 +98,10 @@ class ListedReview(Decision):
     id: str
     created_at: datetime
     open: Annotated[bool, Field(description="Whether `question` waits for an answer.")]
-    answered: Annotated[int, Field(description="How many answers it has had.")]
+    answered: Annotated[int, Field(description="How many answers the review has had.")]
 
 
 class ReviewInFull(Review):
     """A review, with the request that it was made from."""
 
-    request: Annotated[dict[str, Any], Field(description="As it was sent.")]
+    request: Annotated[dict[str, Any], Field(description="The review's request, as it was sent.")]

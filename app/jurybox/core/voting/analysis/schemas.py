@@ -17,7 +17,7 @@ class AnalysisRequest(StrictModel):
     rule: RuleName | None = Field(
         default=None, description="The rule under which to seek spoilers, pivotal voters and lies. Default: `borda`."
     )
-    options: RuleOptions = Field(default=None, description="That rule's own settings.")
+    options: RuleOptions = Field(default=None, description="The options of the chosen rule.")
     seed: Seed | None = Field(default=None, description="For `options.internal_ties` of `random`. Default: 0.")
     axis: list[str] | None = Field(
         default=None, description="Every candidate once, left to right, for `single_peaked`. If omitted, one is sought."
@@ -28,14 +28,14 @@ class Spoiler(TypedDict):
     """A loser whose withdrawal would elect somebody else."""
 
     candidate: str
-    winner: Annotated[str, Field(description="Who would win without it.")]
+    winner: Annotated[str, Field(description="Who would win if this candidate withdrew.")]
 
 
 class Manipulation(TypedDict):
     """An insincere ranking that gets one voter a winner it prefers, while everyone else is sincere."""
 
     ballot: Annotated[int, Field(description="The liar's position in `ballots`.")]
-    ranking: Annotated[list[str], Field(description="What it would cast instead.")]
+    ranking: Annotated[list[str], Field(description="The ranking that the voter would cast instead.")]
     winner: Annotated[str, Field(description="Who would then win: the best that this voter can get.")]
 
 
@@ -46,14 +46,15 @@ class Analysis(TypedDict):
     """
 
     winners_by_rule: Annotated[
-        dict[str, list[str] | None], Field(description="Of each rule that reads these ballots and needs no options.")
+        dict[str, list[str] | None],
+        Field(description="The winners under each rule that reads these ballots and needs no options."),
     ]
     rules_agree: Annotated[bool | None, Field(description="Do all the rules with winners have the same ones?")]
     pairwise: Annotated[
         dict[str, dict[str, float]] | None, Field(description="`pairwise[a][b]` is the weight that prefers a to b.")
     ]
-    condorcet_winner: Annotated[str | None, Field(description="Strictly beats every rival.")]
-    condorcet_loser: Annotated[str | None, Field(description="Strictly loses to every rival.")]
+    condorcet_winner: Annotated[str | None, Field(description="The candidate that strictly beats every rival.")]
+    condorcet_loser: Annotated[str | None, Field(description="The candidate that strictly loses to every rival.")]
     cycle: Annotated[list[str] | None, Field(description="Each beats the next, and the last beats the first.")]
     smith_set: Annotated[list[str] | None, Field(description="The smallest group that beats everyone outside it.")]
     agenda_wins: Annotated[
@@ -67,6 +68,8 @@ class Analysis(TypedDict):
     pivotal_voters: Annotated[
         list[int] | None, Field(description="The positions of the ballots whose abstention would change `winner`.")
     ]
-    manipulations: Annotated[list[Manipulation] | None, Field(description="One for each ballot that has one.")]
+    manipulations: Annotated[
+        list[Manipulation] | None, Field(description="A profitable lie for each ballot that has one.")
+    ]
     skipped: Annotated[list[str], Field(description="The fields and the rules that passed their work limits.")]
     notes: list[str]
