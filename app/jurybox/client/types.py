@@ -355,13 +355,13 @@ class SampleRequest(TypedDict):
 
 
 class ItemTerms(TypedDict):
-    """What the caller knows about the item."""
+    """What the caller knows about the item. No model is told any of it."""
 
-    topic: NotRequired[str | None]
     item: NotRequired[str | None]
     system: NotRequired[str | None]
-    group: NotRequired[str | None]
     criterion: NotRequired[str | None]
+    group: NotRequired[str | None]
+    topic: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
     metadata: NotRequired[Mapping[str, Any] | None]
 

@@ -179,12 +179,12 @@ async def test_a_redis_that_evicts_everything_costs_only_calls(models, open_pane
         assert client.info("stats")["evicted_keys"] > 0
 
 
-async def test_a_reply_cached_as_bare_text_is_still_used(models, panel_of, redis_url):
+async def test_a_cache_entry_in_another_form_is_a_miss(models, panel_of, redis_url):
     panel = await panel_of(models.member("judge", "A"))
     await panel.ask(shuffle=False)
     with redis.Redis.from_url(redis_url) as client:
         client.set(*client.keys("*reply*"), '{"choice": "B"}')
-    assert ((await panel.ask(shuffle=False))["winner"], len(models.requests)) == ("B", 1)
+    assert ((await panel.ask(shuffle=False))["winner"], len(models.requests)) == ("A", 2)
 
 
 async def test_a_lease_taken_while_the_clock_ran_ahead_has_expired(sqlite_api):

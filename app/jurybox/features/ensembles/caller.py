@@ -177,9 +177,9 @@ class ModelCaller:
 
 
 def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> _Outcome | None:
-    if stored is None:
+    if stored is None or (completion := Completion.from_cache(stored)) is None:
         return None
-    hit = Completion.from_cache(stored), Usage(cached=1)
+    hit = completion, Usage(cached=1)
     return None if _reply(call, *hit).failed else hit
 
 

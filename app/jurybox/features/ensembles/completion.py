@@ -13,8 +13,8 @@ _FINISHES = TOOL_FINISHES | {"", "stop", "stop_sequence", "end_turn", "eos", "eo
 _OUT_OF_ROOM = frozenset({"length", "max_tokens", "model_length", "model_context_window_exceeded"})
 _LONGEST_NAME = 200
 _TICKS_PER_DOLLAR = 10**10
-# No UTF-8 text begins with this byte, which tells a whole completion from the bare text that 0.1 cached.
-_WHOLE = b"\xff"
+# No UTF-8 text begins with this byte, so an entry in any other form cannot be mistaken for a completion.
+_CACHE_MARK = b"\xff"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +28,12 @@ class Completion:
         return cls({"choices": [{"message": {"content": text}}]})
 
     @classmethod
-    def from_cache(cls, stored: bytes) -> Self:
-        if stored.startswith(_WHOLE):
-            return cls(json.loads(stored.removeprefix(_WHOLE)))
-        return cls.of_text(stored.decode(errors="replace"))
+    def from_cache(cls, stored: bytes) -> Self | None:
+        """Read a cache entry that `for_cache` wrote. Return None for an entry in any other form."""
+        return cls(json.loads(stored.removeprefix(_CACHE_MARK))) if stored.startswith(_CACHE_MARK) else None
 
     def for_cache(self) -> bytes:
-        return _WHOLE + dumps(self.document)
+        return _CACHE_MARK + dumps(self.document)
 
     @property
     def message(self) -> dict[str, Any]:

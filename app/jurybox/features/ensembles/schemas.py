@@ -6,11 +6,10 @@ from pydantic import Field, model_validator
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote, suggest
-from jurybox.core.voting import CandidateInfo, InvalidInput, RuleName, RuleOptions, TieBreak
+from jurybox.core.voting import CandidateInfo, InvalidInput, ItemFields, RuleName, RuleOptions, TieBreak
 from jurybox.core.voting.gates import Top, Veto
 from jurybox.core.voting.request import Seed, Timestamp
 from jurybox.core.voting.scale import Scale
-from jurybox.core.voting.validation import StrictModel
 from jurybox.features.elections.schemas import Election
 from jurybox.features.ensembles.spending import Usage
 from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
@@ -18,14 +17,12 @@ from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
 Samples = Annotated[int, Field(ge=1, description="Seats for each member, named `member`, `member#2`, …")]
 
 
-class ItemTerms(StrictModel):
-    """What the caller knows about the item."""
+class ItemTerms(ItemFields):
+    """What the caller knows about the item. No model is told any of it.
 
-    topic: str | None = Field(default=None, description="The kind of question.")
-    item: str | None = Field(default=None, description="Your id for the question. By default, a digest of it.")
-    system: str | None = Field(default=None, description="What made the thing under judgement. No model is told.")
-    group: str | None = Field(default=None, description="Shared by items that are not independent.")
-    criterion: str | None = Field(default=None, description="What is judged, for the record. No model is told.")
+    Without an `item`, the id is a digest of the question.
+    """
+
     occurred_at: Timestamp | None = Field(default=None, description="When the question arose; by default, now.")
     metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
 
