@@ -825,11 +825,15 @@ class Drift(TypedDict):
     """One way in which one judge has changed."""
 
     voter: str
-    signal: Literal["agreement", "label_rate", "leniency", "failures", "accuracy", "served_model"]
+    signal: Literal[
+        "agreement", "label_rate", "leniency", "failures", "accuracy", "served_model", "model_id", "prompt", "rubric"
+    ]
     since: str | None
+    row: int | None
     before: float | str
     after: float | str
     label: str | None
+    criterion: str | None
 
 
 class PanelReport(TypedDict):

@@ -1,6 +1,6 @@
 """Noticing that a judge has changed, with no outcomes needed."""
 
 from jurybox.core.drift.detection import find_drift
-from jurybox.core.drift.shapes import Drift, describe
+from jurybox.core.drift.shapes import Drift, describe, was_restarted
 
-__all__ = ["Drift", "describe", "find_drift"]
+__all__ = ["Drift", "describe", "find_drift", "was_restarted"]

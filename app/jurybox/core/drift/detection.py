@@ -1,13 +1,13 @@
 """Naming the judges that have changed, and not those that only sit beside them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import UTC, datetime
-from math import isnan
 from typing import NamedTuple
 
 import numpy as np
 
 from jurybox.core.drift.change_point import SHORTEST, Change, Layout, find_change
+from jurybox.core.drift.known_changes import known_drift
+from jurybox.core.drift.onset import onset_at
 from jurybox.core.drift.shapes import Drift, is_slight_agreement
 from jurybox.core.drift.signals import MOST_PEERS, Signals, Watched
 from jurybox.core.record.arrays import Indices
@@ -36,10 +36,10 @@ class _Finding(NamedTuple):
 
 def find_drift(record: PanelRecord, calibrated_at: float | None = None) -> list[Drift]:
     """Changes since the calibration or, with none, within the record; by voter."""
+    found = list(known_drift(record, calibrated_at, 2 * WINDOW))
     record, baseline = _window(record, calibrated_at)
-    if baseline == len(record):
-        return []
-    found = [*_Search(record, baseline).changes(), *_served_models(record, baseline)]
+    if baseline < len(record):
+        found += [*_Search(record, baseline).changes(), *_served_models(record, baseline)]
     return sorted(found, key=lambda drift: (drift["voter"], drift["signal"]))
 
 
@@ -101,10 +101,11 @@ class _Search:
                 drift = Drift(
                     voter=voter,
                     signal=watched.signal,
-                    since=_time_of(self._record, watched.series.elections[change.at]),
+                    **onset_at(self._record, watched.series.elections[change.at]),
                     before=float(watched.shown[: change.at].mean()),
                     after=float(watched.shown[change.at :].mean()),
                     label=watched.label,
+                    criterion=None,
                 )
                 found.append(_Finding(change.evidence, drift))
         found.sort(key=lambda each: (round(each.evidence, 6), float(each.drift["after"]) > float(each.drift["before"])))
@@ -145,14 +146,9 @@ def _served_models(record: PanelRecord, baseline: int) -> Iterator[Drift]:
             yield Drift(
                 voter=names.voters[at],
                 signal="served_model",
-                since=_time_of(record, elections[first]),
+                **onset_at(record, elections[first]),
                 before=names.served_models[models[first - 1]],
                 after=names.served_models[models[-1]],
                 label=None,
+                criterion=None,
             )
-
-
-def _time_of(record: PanelRecord, election: int) -> str | None:
-    if isnan(time := float(record.elections.time[election])):
-        return None
-    return datetime.fromtimestamp(time, UTC).isoformat().replace("+00:00", "Z")

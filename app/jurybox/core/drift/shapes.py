@@ -5,7 +5,9 @@ from typing import Annotated, Literal
 from pydantic import Field
 from typing_extensions import TypedDict
 
-Signal = Literal["agreement", "label_rate", "leniency", "failures", "accuracy", "served_model"]
+Signal = Literal[
+    "agreement", "label_rate", "leniency", "failures", "accuracy", "served_model", "model_id", "prompt", "rubric"
+]
 
 
 class Drift(TypedDict):
@@ -16,9 +18,17 @@ class Drift(TypedDict):
     since: Annotated[
         str | None, Field(description="When the change most likely began.", json_schema_extra={"format": "date-time"})
     ]
-    before: Annotated[float | str, Field(description="A rate, a leniency in points of the scale, or a model's name.")]
+    row: Annotated[
+        int | None,
+        Field(description="The row at which the change began, counted from 1, where the rows' times cannot place it."),
+    ]
+    before: Annotated[
+        float | str,
+        Field(description="A rate, a leniency in points of the scale, a model's name, a prompt's digest, or a rubric."),
+    ]
     after: float | str
     label: Annotated[str | None, Field(description="For `label_rate`, the label whose rate this is.")]
+    criterion: Annotated[str | None, Field(description="For `rubric`, the criterion whose rubric changed, if named.")]
 
 
 _CHANGES: dict[Signal, str] = {
@@ -28,6 +38,9 @@ _CHANGES: dict[Signal, str] = {
     "failures": "{after:.0%} of its seats fail, where it was {before:.0%}",
     "accuracy": "it is right on {after:.0%} of its ballots, where it was {before:.0%}",
     "served_model": "its endpoint serves {after}, where it was {before}",
+    "model_id": "its model_id is {after}, where it was {before}, so its record was restarted",
+    "prompt": "its prompt was edited, so its record was restarted",
+    "rubric": "its record holds votes under an earlier rubric",
 }
 _NEW_PATTERN = (
     "it agrees with the other judges about as often ({after:.0%}), but with different ones or on other labels"
@@ -40,8 +53,17 @@ def is_slight_agreement(drift: Drift) -> bool:
     return drift["signal"] == "agreement" and abs(float(drift["after"]) - float(drift["before"])) < _NOTABLE_AGREEMENT
 
 
+def was_restarted(drift: Drift) -> bool:
+    """Return whether the change has restarted the judge's record already, so that a fit would not blend two records."""
+    return drift["signal"] in ("model_id", "prompt")
+
+
 def describe(drift: Drift) -> str:
     """In a sentence."""
-    since = f" since {drift['since'][:16].replace('T', ' ')} UTC" if drift["since"] else ""
+    start = drift["since"] and f"{drift['since'][:16].replace('T', ' ')} UTC"
+    if drift["row"]:
+        start = f"row {drift['row']:,}" + (f" ({start})" if start else "")
+    since = f" since {start}" if start else ""
     change = _NEW_PATTERN if is_slight_agreement(drift) else _CHANGES[drift["signal"]]
-    return f"{drift['voter']} has changed{since}: {change.format_map(drift)}."
+    criterion = f" for {drift['criterion']!r}" if drift["criterion"] else ""
+    return f"{drift['voter']} has changed{since}: {change.format_map(drift)}{criterion}."

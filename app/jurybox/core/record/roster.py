@@ -1,9 +1,9 @@
 """What has been said about a panel's judges: who was renamed, restarted or retired."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,6 +19,38 @@ class Standing(NamedTuple):
     since: float | None = None
     """Its votes from before this time, in seconds since 1970, are another model's."""
     retired: bool = False
+    restart_key: int | None = None
+    """For a restart that an ensemble made, its place in the log, which then decides in place of `since`.
+
+    A caller may date an election in the past, but the ensemble's models voted when the election was stored.
+    """
+
+
+class KnownChange(NamedTuple):
+    """A change that the audit log records, so that it need not be inferred from the votes."""
+
+    setting: Literal["model_id", "prompt", "rubric"]
+    before: str
+    after: str
+    key: int
+    """The change's place in the log."""
+    time: float
+    """When the change was logged, in seconds since 1970."""
+    voter: str | None = None
+    """The judge that changed. A rubric has none, since it changes for every judge."""
+    criterion: str | None = None
+    """The criterion whose rubric changed. None stands for all of the panel's elections."""
+    first_key: int = 0
+    """The place in the log from which the earlier rubric applied."""
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class LoggedRecord(PanelRecord):
+    """A record that was read from the audit log, with what the log says beside the elections."""
+
+    known_changes: tuple[KnownChange, ...]
+    row_keys: Indices
+    """The keys of all the elections that were read, in order. A filtered copy still numbers its rows by them."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +58,7 @@ class Roster:
     """No two judges have the same earlier name, and no name leads back to itself."""
 
     standings: Mapping[str, Standing]
+    known_changes: tuple[KnownChange, ...] = ()
 
     @cached_property
     def renamed_to(self) -> dict[str, str]:
@@ -55,12 +88,14 @@ class Roster:
                 stale.update(self._covered_by(voter))
         return sorted(stale)
 
-    def apply(self, record: PanelRecord) -> PanelRecord:
+    def apply(self, record: PanelRecord) -> LoggedRecord:
         """The record with each judge under its present name, and without the votes that no longer count."""
-        if not self.standings:
-            return record
-        record = record.with_seats(self._counting(record))
-        return self._renamed(record) if self.renamed_to else record
+        if self.standings:
+            record = record.with_seats(self._counting(record))
+        if self.renamed_to:
+            record = self._renamed(record)
+        columns = {field.name: getattr(record, field.name) for field in fields(PanelRecord)}
+        return LoggedRecord(**columns, known_changes=self.known_changes, row_keys=record.elections.key)
 
     def _covered_by(self, voter: str) -> list[str]:
         """A restart or retirement reaches back through earlier names. A restart also holds for later ones."""
@@ -69,12 +104,20 @@ class Roster:
 
     def _counting(self, record: PanelRecord) -> Flags:
         begins = dict.fromkeys(record.names.voters, -np.inf)
+        first_keys = dict.fromkeys(record.names.voters, 0)
         for voter, standing in self.standings.items():
-            if standing.retired or standing.since is not None:
+            if standing.restart_key is not None:
+                members = self._covered_by(voter)
+                for name in (name for name in first_keys if name.partition("#")[0] in members):
+                    first_keys[name] = max(first_keys[name], standing.restart_key)
+            if standing.retired or (standing.since is not None and standing.restart_key is None):
                 for name in begins.keys() & self._covered_by(voter):
                     begins[name] = max(begins[name], np.inf if standing.retired else standing.since or 0)
         begin = np.array(list(begins.values()))[record.seats.voter]
         counting: Flags = (begin == -np.inf) | (record.elections.time[record.seat_election] >= begin)
+        if any(first_keys.values()):
+            first_key = np.array(list(first_keys.values()))[record.seats.voter]
+            counting &= record.elections.key[record.seat_election] >= first_key
         return counting
 
     def _renamed(self, record: PanelRecord) -> PanelRecord:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import cached_property, partial
 
 from jurybox.core.errors import quote, suggest
@@ -18,6 +19,7 @@ from jurybox.features.ensembles.early_close import hear_in_turn
 from jurybox.features.ensembles.endpoint import api_key
 from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Ensemble
+from jurybox.features.ensembles.restarts import MemberRestarts
 from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, GradeRequest
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
@@ -42,6 +44,7 @@ class Ensembles:
         self._ensembles = load_ensembles(self._settings.ensembles.expanduser()) if self._settings.ensembles else {}
         stored = DatabaseStore(runtime.database)
         self._state = SharedState(FailoverStore(RedisStore(runtime.redis), stored) if runtime.redis else stored)
+        self.restarts = MemberRestarts(runtime, self._state)
         runtime.on_close(self._state.flush)
         runtime.every(_SWEEP_SECONDS, stored.sweep)
         for ensemble in self._ensembles.values():
@@ -96,7 +99,14 @@ class Ensembles:
         return EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats))
 
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
+        run = await self._after_restarts(run)
         return await self._runtime.service(Elections).create(dumps(run.election), caller, run.provenance(**kept))
+
+    async def _after_restarts(self, run: EnsembleRun) -> EnsembleRun:
+        """Restart the records of changed members. Return the run, off the record if its members are outdated."""
+        members = {seat.member.name: seat.member for seat in run.plan.seats}
+        is_current = await self.restarts.restart_changed(run.plan.terms["panel"], members.values())
+        return run if is_current else replace(run, on_record=False)
 
     async def hold(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
         async def hear_and_store() -> list[LogRecord]:
@@ -116,7 +126,7 @@ class Ensembles:
         plans = [
             await self.checked(plan) for plan in grade.plan_calls(ensemble, request, self._runtime.settings.limits)
         ]
-        runs = await together(map(self.hear, plans))
+        runs = [await self._after_restarts(run) for run in await together(map(self.hear, plans))]
         entries = [await elections.count(dumps(run.election), run.provenance()) for run in runs]
         records = await self._runtime.log.append(Write(caller, entries))
         report_stored(entries)

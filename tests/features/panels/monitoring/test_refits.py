@@ -3,8 +3,10 @@ from random import Random
 import pytest
 
 from jurybox.features.panels.monitoring.service import Monitoring
+from jurybox.infra import clock
 from jurybox.infra.jobs import store
-from tests.features.panels.histories import calibrate, imported, simulated
+from tests.features.panels.histories import calibrate, imported, report, simulated
+from tests.features.panels.monitoring.swaps import with_best_judge
 from tests.support.jobs import eventually
 
 
@@ -21,6 +23,12 @@ def trusting(voter, count, among="xyz"):
         {"candidates": ["A", "B"], "gold": gold, "votes": dict.fromkeys(among, wrong) | {voter: gold}}
         for gold, wrong in (["AB", "BA"][number % 2] for number in range(count))
     ]
+
+
+async def make_jobs_due(api):
+    await api.runtime.database.write(
+        lambda connection: connection.execute(store.jobs.update().values(due_at=store._in(0)))
+    )
 
 
 async def versions_after_survey(api):
@@ -64,9 +72,7 @@ async def test_the_first_fit_waits_so_that_an_importer_can_make_its_own(open_api
     assert (await api.runtime.database.read(store.find, "refit:p")).status == "queued"
     assert (await calibrate(api))["version"] == 1
 
-    await api.runtime.database.write(
-        lambda connection: connection.execute(store.jobs.update().values(due_at=store._in(0)))
-    )
+    await make_jobs_due(api)
     assert len(await versions_after_survey(api)) == 1
 
 
@@ -75,3 +81,20 @@ async def test_refits_can_be_turned_off(open_api, monkeypatch):
     api = await open_api()
     await imported(api, simulated(30))
     assert await versions_after_survey(api) == []
+
+
+@pytest.mark.parametrize("is_calibrated", [True, False])
+async def test_no_refit_blends_a_swapped_judge_s_records_or_ends_the_alarm(sqlite_api, is_calibrated):
+    await imported(sqlite_api, with_best_judge(300, accuracy=0.98))
+    if is_calibrated:
+        await calibrate(sqlite_api)
+    swapped_at = clock.rfc3339(clock.now())
+    await imported(sqlite_api, with_best_judge(300, accuracy=0.4))
+    for _ in range(2):
+        assert len(await versions_after_survey(sqlite_api)) == is_calibrated
+        assert {each["voter"] for each in (await report(sqlite_api))["drift"]} == {"best"}
+        await make_jobs_due(sqlite_api)
+
+    (await sqlite_api.put("/v1/panels/p/judges/best", json={"since": swapped_at})).raise_for_status()
+    assert len(await versions_after_survey(sqlite_api)) == is_calibrated + 1
+    assert (await report(sqlite_api))["drift"] == []

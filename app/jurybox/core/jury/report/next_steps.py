@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from jurybox.core.drift import Drift
+from jurybox.core.drift import Drift, was_restarted
 from jurybox.core.jury.advice import next_step
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.record.panel_record import PanelRecord
@@ -13,8 +13,10 @@ _ENOUGH_OUTCOMES = 100
 def next_steps(
     record: PanelRecord, drift: Sequence[Drift], calibration: Calibration | None, *, is_calibrated: bool
 ) -> Iterator[str]:
-    if drifting := sorted({each["voter"] for each in drift}):
+    if drifting := sorted({each["voter"] for each in drift if not was_restarted(each)}):
         yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
+    if is_calibrated and (restarted := sorted({each["voter"] for each in drift if was_restarted(each)})):
+        yield f"Label a new sample and fit again, to learn how far to trust {', '.join(restarted)} now."
     has_grades, has_choices = bool(len(record.grades.seat)), bool(record.turnout.any())
     missing = min(_ENOUGH_OUTCOMES - int(record.elections.fair.sum()), int((~record.elections.fair).sum()))
     if step := next_step(record, calibration):

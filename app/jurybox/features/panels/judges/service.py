@@ -47,9 +47,8 @@ class Judges:
 
     async def changes(self, panel: str) -> dict[str, ChangedJudge]:
         """Each judge that stands renamed, restarted or retired."""
-        latest = {
-            judge["voter"]: judge for judge in map(_described, await self._database.read(store.changes_of, panel))
-        }
+        records = store.latest_by_voter(await self._database.read(store.changes_of, panel))
+        latest = {voter: _described(record) for voter, record in records.items()}
         return {
             voter: judge for voter, judge in latest.items() if judge["same_as"] or judge["since"] or judge["retired"]
         }
@@ -78,10 +77,10 @@ def _change(connection: Connection, panel: str, voter: str, change: JudgeChange,
         _check_renaming(store.roster_of(connection, panel), voter, change.same_as)
     since = change.since and clock.rfc3339(change.since)
     contents = {"voter": voter, "same_as": change.same_as, "since": since, "retired": change.retired}
+    earlier = store.latest_by_voter(store.changes_of(connection, panel)).get(voter)
+    if earlier and contents.items() <= earlier.contents().items():
+        return earlier
     entry = JUDGE_CHANGES.entry(clock.new_id(), panel, dict(contents))
-    earlier = [record for record in store.changes_of(connection, panel) if record.contents()["voter"] == voter]
-    if earlier and earlier[-1].payload == entry.payload:
-        return earlier[-1]
     return chain.extend(connection, Write(caller, [entry]))[0]
 
 
@@ -107,9 +106,14 @@ def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord |
 
 
 def _described(record: LogRecord) -> ChangedJudge:
-    judge: ChangedJudge = record.contents() | {
-        "created_at": record.created_at,
-        "actor": record.actor,
-        "receipt": receipt_of(record),
-    }
-    return judge
+    change = record.contents()
+    return ChangedJudge(
+        panel=change["panel"],
+        voter=change["voter"],
+        same_as=change["same_as"],
+        since=change["since"],
+        retired=change["retired"],
+        created_at=record.created_at,
+        actor=record.actor,
+        receipt=receipt_of(record),
+    )

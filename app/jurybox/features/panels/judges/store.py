@@ -1,13 +1,15 @@
 """Reading a panel's roster from the changes in the log."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, select
 
-from jurybox.core.record.roster import Roster, Standing
+from jurybox.core.record.roster import KnownChange, Roster, Standing
 from jurybox.features.elections.entries import Amendments
 from jurybox.features.panels.indexes import JUDGE_CHANGES
+from jurybox.features.panels.judges.rubrics import rubric_changes
+from jurybox.features.panels.tasks.store import task_history
 from jurybox.features.panels.withdrawals import WITHDRAWN_AT, withdrawn_at
 from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.storage.tables import audit_log
@@ -22,6 +24,12 @@ _LATEST = (
 _LOG = audit_log.alias("change").c
 LATEST_CHANGE_HASH = select(_LOG.hash).where(_LOG.sequence == _LATEST.scalar_subquery()).scalar_subquery()
 """For a query that binds `panel`. Null where there is none."""
+_LATEST_HASH = select(LATEST_CHANGE_HASH)
+
+
+def latest_change_hash(connection: Connection, panel: str) -> str | None:
+    """Return the hash of the panel's latest judge change, or None if it has had none since it was last withdrawn."""
+    return connection.scalar(_LATEST_HASH, {"panel": panel})
 
 
 def latest_change(connection: Connection, panel: str) -> int:
@@ -37,7 +45,21 @@ def changes_of(connection: Connection, panel: str) -> list[LogRecord]:
 
 
 def roster_of(connection: Connection, panel: str) -> Roster:
-    return _roster(changes_of(connection, panel))
+    changes = changes_of(connection, panel)
+    roster = _roster(changes)
+    return Roster(
+        roster.standings, (*_changed_setups(roster, changes), *rubric_changes(task_history(connection, panel)))
+    )
+
+
+def latest_by_voter(changes: Iterable[LogRecord]) -> dict[str, LogRecord]:
+    """Return the record that set each judge's present status. One that only notes a member's setup sets none."""
+    latest = {}
+    for change in changes:
+        contents = change.contents()
+        if "setup" not in contents or "earlier_setup" in contents:
+            latest[contents["voter"]] = change
+    return latest
 
 
 def amendments(connection: Connection, panel: str, through: int) -> Amendments:
@@ -50,8 +72,24 @@ def amendments(connection: Connection, panel: str, through: int) -> Amendments:
 
 
 def _roster(changes: Iterable[LogRecord]) -> Roster:
-    standings = {}
-    for change in map(LogRecord.contents, changes):
-        since = change["since"] and datetime.fromisoformat(change["since"]).timestamp()
-        standings[change["voter"]] = Standing(change["same_as"], since, change["retired"])
+    standings, restart_keys = {}, {}
+    for record in changes:
+        change = record.contents()
+        voter, since = change["voter"], change["since"] and datetime.fromisoformat(change["since"]).timestamp()
+        if "earlier_setup" in change:
+            restart_keys[voter, since] = record.sequence
+        standings[voter] = Standing(change["same_as"], since, change["retired"], restart_keys.get((voter, since)))
     return Roster({voter: standing for voter, standing in standings.items() if standing != Standing()})
+
+
+def _changed_setups(roster: Roster, changes: Sequence[LogRecord]) -> Iterator[KnownChange]:
+    """Yield the cause of each restart by an ensemble that is still in force, unless its judge is retired."""
+    by_key = {change.sequence: change for change in changes}
+    for voter, standing in roster.standings.items():
+        if standing.restart_key and standing.since and not standing.retired:
+            change, name = by_key[standing.restart_key].contents(), roster.names_of(voter)[0]
+            for setting, before in change["earlier_setup"].items():
+                if before != (after := change["setup"][setting]):
+                    yield KnownChange(
+                        setting, before or "none", after or "none", standing.restart_key, standing.since, name
+                    )

@@ -1,6 +1,7 @@
 """Noticing which panels have changed, and the jobs that bring them up to date."""
 
 import asyncio
+import logging
 from collections.abc import Callable, Coroutine
 from datetime import timedelta
 from functools import partial
@@ -8,6 +9,7 @@ from typing import Any
 
 from pydantic import Field, NonNegativeInt
 
+from jurybox.core.drift import was_restarted
 from jurybox.features.panels.calibrations.service import Calibrations
 from jurybox.features.panels.computations import REFIT_WINDOW
 from jurybox.features.panels.monitoring import snapshots, store
@@ -15,6 +17,7 @@ from jurybox.features.panels.monitoring.store import Part, Snapshot
 from jurybox.features.panels.observations import store as observations
 from jurybox.features.panels.observations.service import Observations
 from jurybox.infra import clock
+from jurybox.infra.cache import LruCache
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.jobs.attempt import Attempt
 from jurybox.infra.jobs.service import Jobs
@@ -26,6 +29,8 @@ from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import RecordKind
 from jurybox.infra.storage.redaction import REDACTION
+
+logger = logging.getLogger(__name__)
 
 _REFIT = "refit"
 _SNAPSHOTS: dict[Part, Callable[[Database, str], Coroutine[Any, Any, Snapshot]]] = {
@@ -41,6 +46,7 @@ _REFIT_SHARE = 0.1
 _REFRESHES_BEFORE_REFIT = 4
 """Whoever has just imported a history gets this long to calibrate it themselves."""
 _FINISHED_JOBS_KEPT = timedelta(days=1)
+_CACHED_PANELS = 1_024
 
 
 class MonitoringSettings(EnvironmentSettings):
@@ -60,6 +66,7 @@ class Monitoring:
         self._fresh_through = 0
         self._weighed_through = 0
         self._may_need_refit: set[str] = set()
+        self._open_drift: LruCache[str, list[str]] = LruCache(_CACHED_PANELS)
         for part in _SNAPSHOTS:
             self._jobs.declare(part, "monitoring", partial(self._snapshot, part))
         self._jobs.declare(_REFIT, "monitoring", self._refit)
@@ -126,5 +133,21 @@ class Monitoring:
 
     async def _refit(self, attempt: Attempt) -> None:
         """Asking again is what makes it safe to repeat: once a refit is stored, no outcome is new."""
-        if await self._needs_refit(attempt.job.panel):
+        if await self._needs_refit(attempt.job.panel) and not await self._has_open_drift(attempt):
             await self._calibrations.refit(attempt.job.panel, _ACTOR, attempt.compute)
+
+    async def _has_open_drift(self, attempt: Attempt) -> bool:
+        """Return whether a judge of the job's panel has changed, and its record has not been restarted.
+
+        A refit would then blend the judge's two records and end the alarm. The drift is found afresh, because the
+        snapshot may be older than the outcomes that made the refit due.
+        """
+        panel = attempt.job.panel
+        stamp = (await self._database.read(store.begin, panel, "drift")).stamp
+        if (voters := self._open_drift.get(panel, stamp)) is None:
+            drift = await attempt.compute.run(self._runtime.with_database(snapshots.current_drift, panel))
+            voters = sorted({each["voter"] for each in drift if not was_restarted(each)})
+            self._open_drift.put(panel, voters, stamp)
+            if voters:
+                logger.warning("The panel %s is not refitted, because a judge has changed. See its report.", panel)
+        return bool(voters)

@@ -6,7 +6,7 @@ from functools import partial
 from sqlalchemy import Connection
 
 from jurybox import __version__
-from jurybox.core.drift import find_drift
+from jurybox.core.drift import Drift, find_drift
 from jurybox.core.drift.detection import WINDOW as DRIFT_WINDOW
 from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.report import report
@@ -45,9 +45,14 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
 
 async def snapshot_drift(database: Database, panel: str) -> Snapshot:
     snapshot = await database.read(store.begin, panel, "drift")
+    return snapshot._replace(samples=gauges.of_drift(await current_drift(database, panel)))
+
+
+async def current_drift(database: Database, panel: str) -> list[Drift]:
+    """Find the panel's drift from its record as it stands now."""
     calibrated_at = await database.read(store.calibrated_at, panel)
     record, _ = await loading.load_record(database, panel, loading.Window(WINDOW, 0, _baseline(calibrated_at)))
-    return snapshot._replace(samples=gauges.of_drift(find_drift(record, calibrated_at)))
+    return find_drift(record, calibrated_at)
 
 
 async def snapshot_rules(database: Database, panel: str) -> Snapshot:
