@@ -158,6 +158,16 @@ def test_an_assumed_encoding_is_named_and_another_can_be_given():
     assert (rows[0].voters, notes.warnings) == (["Dvořák"], [])
 
 
+def test_an_encoding_that_gives_a_lone_surrogate_is_refused_by_its_line():
+    assert refusal(b"item,a\nq,A\nr,+2AA-\n", encoding="utf-7").startswith("line 3: Read as utf-7")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_down_a_file_of_ascii_is_read(encoding):
+    text = "item,notes,a\n" + "".join(f"{at},{'x' * 1000},A\n" for at in range(300)) + "Zoë,,A\n"
+    assert meaning(text.encode(encoding))[-1] == ("Zoë", None, {"a": "A"})
+
+
 GRADED = {
     "lines": '{"id":"q","system":"s","group":7,"criterion":"tone","scale":[1,5],"gold":2.5,"votes":{"a":4,"b":1.5},'
     '"occurred_at":"2020-01-01T00:00:00Z"}',
@@ -285,7 +295,7 @@ def test_a_time_is_read_as_databases_write_it(written, time, warnings):
     assert (row.occurred_at, len(notes.warnings)) == (time, warnings)
 
 
-@pytest.mark.parametrize("vote", ["Café\0.", "−1.234,5", "😀"])
+@pytest.mark.parametrize("vote", ["Café\0.", "−1.234,5", "😀", "✓ ÀÉÎõü", "~{ab~}"])
 def test_valid_utf_8_is_never_taken_for_another_encoding(vote):
     assert meaning(f"item;a\nq;{vote}\n") == [("q", None, {"a": vote})]
 

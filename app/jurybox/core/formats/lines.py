@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
-from jurybox.core.errors import Fault, InvalidInput, Suggested
+from jurybox.core.errors import Fault, InvalidInput, Suggested, Suggestion
 from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.strict_json import LONE_SURROGATE
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+"""The encodings that need no option. A few accented names are too little to tell one code page from another."""
+_OTHER_ENCODING = Suggestion.of("To name its encoding, such as utf-8 or cp1250", encoding="NAME")
 _BINARY_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -36,24 +39,28 @@ def move_to_line(error: InvalidInput, line: int) -> InvalidInput:
 
 
 def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None) -> str:
-    """The text of a file in `encoding`, or else in Unicode or Windows-1252."""
+    """Return the text of a file, in `encoding` or else in the Unicode or Windows-1252 encoding that is detected."""
     for signature, description in _BINARY_FORMATS.items():
         if data.startswith(signature):
             raise error_on_line(1, f"The file is {description}, not text. Save it as CSV or JSON.")
-    if encoding:
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError as error:
-            raise error_on_line(data.count(b"\n", 0, error.start) + 1, f"The text is not {encoding} here.") from None
-    # The library doubts text that is as untidy as data is. So none is refused for that, and valid UTF-8 goes first.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"), preemptive_behaviour=False)
-    is_narrow = 8 * data.count(0) < len(data)  # In UTF-16, ASCII is valid UTF-8 with a NUL after each character.
-    match = max(matches, key=lambda match: is_narrow and match.encoding == "utf_8", default=None)
-    if match is None:
-        raise error_on_line(1, "The text is neither Unicode nor Windows-1252. Save it as UTF-8, or name its encoding.")
-    if notes is not None and match.encoding == "cp1252":
-        notes.warn("The text is not Unicode, and was read as Windows-1252. If names look wrong, name its encoding.")
-    return str(match)
+    codec = (
+        encoding
+        or chardet.detect(
+            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
+        )["encoding"]
+    )
+    if codec is None:
+        raise error_on_line(1, "The file does not look like text in Unicode or Windows-1252.", _OTHER_ENCODING)
+    try:
+        text = data.decode(codec)
+    except UnicodeDecodeError as error:
+        raise error_on_line(data.count(b"\n", 0, error.start) + 1, f"The text is not {codec} here.") from None
+    if encoding and (surrogate := LONE_SURROGATE.search(text)):
+        line = text.count("\n", 0, surrogate.start()) + 1
+        raise error_on_line(line, f"Read as {codec}, the text holds a lone surrogate, which is not valid Unicode.")
+    if notes is not None and not encoding and codec == "cp1252":
+        notes.warn("The text is not Unicode, and was read as Windows-1252.", suggest=_OTHER_ENCODING)
+    return text
 
 
 def read_lines(source: str | bytes) -> Iterator[str]:

@@ -21,7 +21,7 @@ DEFAULT_DEPTH = 32
 
 _DIGITS_A_FLOAT_KEEPS = 15
 _LONGEST_NUMBER = 400
-_SURROGATE = re.compile("[\ud800-\udfff]")
+LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPED_SURROGATE = re.compile(rb"\\u[dD][89a-fA-F]")
 _BRACES_AS_BRACKETS = bytes.maketrans(b"{}", b"[]")
 _ALL_BUT_STRUCTURE = bytes(set(range(256)) - set(b'"[]{}'))
@@ -129,7 +129,7 @@ def _object_or_refusal(pairs: list[tuple[str, Any]]) -> object:
 def _faults(value: object, loc: Loc) -> Iterator[Fault]:
     if isinstance(value, _Refused):
         yield Fault(loc, value.msg)
-    elif isinstance(value, str) and _SURROGATE.search(value):
+    elif isinstance(value, str) and LONE_SURROGATE.search(value):
         yield Fault(loc, "The text holds a lone surrogate, which is not valid Unicode.")
     elif isinstance(value, list):
         for position, member in enumerate(value):
