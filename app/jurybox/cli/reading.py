@@ -2,11 +2,15 @@
 
 import shlex
 from collections.abc import Mapping
-from typing import Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from jurybox.core.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from jurybox.core.tasks import Task
 
 
 def as_flags(options: Mapping[str, str]) -> str:
@@ -25,16 +29,32 @@ Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of eve
 Scale = Annotated[str | None, flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
 Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp1250.")]
 Missing = Annotated[list[str] | None, flag("WORD,…", "More words that mean no vote or no outcome: ERROR,-1.")]
+TaskFile = Annotated[Path | None, flag("FILE", "A task, as YAML or JSON: the labels or the scale of each criterion.")]
 Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
 
 
-def read_keywords(**flags: list[str] | str | None) -> dict[str, Any]:
+def read_task_file(path: Path) -> "Task":
+    """Read the task that `--task` names. A fault in it is located under the file's name."""
+    from jurybox.core.formats.lines import decode
+    from jurybox.core.tasks import read_task
+
+    try:
+        return read_task(decode(path.read_bytes()))
+    except OSError as error:
+        raise InvalidInput.at(("--task",), f"{path} cannot be read: {error.strerror}.") from None
+    except InvalidInput as error:
+        raise error.under(str(path)) from None
+
+
+def read_keywords(task: Path | None = None, **flags: list[str] | str | None) -> dict[str, Any]:
     """The flags as keywords of `ReadOptions.of` and `Panel.read`. A repeated flag adds to its list."""
     from jurybox.core.formats.options import ReadOptions
 
     keywords: dict[str, Any] = {
         name: ",".join(given) if isinstance(given, list) else given for name, given in flags.items()
     }
+    if task:
+        keywords["task"] = read_task_file(task)
     try:
         ReadOptions.of(**keywords)
     except InvalidInput as error:

@@ -28,6 +28,7 @@ def run(
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON, in place of Markdown.")] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For the folds.")] = 0,
+    task: reading.TaskFile = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
     ignore: reading.Ignore = None,
@@ -60,6 +61,7 @@ def run(
     from jurybox.core.formats.questions import holds_questions
 
     keywords = reading.read_keywords(
+        task=task,
         columns=columns,
         voters=voters,
         ignore=ignore,

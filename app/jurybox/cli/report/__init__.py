@@ -35,6 +35,7 @@ def report(
         str | None, typer.Option(metavar="SYSTEM", help="Add each system's difference from this one.")
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
+    task: reading.TaskFile = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
     ignore: reading.Ignore = None,
@@ -53,6 +54,7 @@ def report(
     from jurybox.view.parts import Choices, gather_parts
 
     keywords = reading.read_keywords(
+        task=task,
         columns=columns,
         voters=voters,
         ignore=ignore,

@@ -5,10 +5,13 @@ import csv
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
+from os import PathLike
 from typing import Any, Literal, Self, TypedDict, Unpack
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import Number, comparison_key, read_scale
+from jurybox.core.tasks import Criterion, Task, read_task
 from jurybox.core.voting.item import Item
 
 Names = str | Iterable[object]
@@ -19,6 +22,7 @@ ROLES = (
     *("voter", "vote", "gold", "candidates", "scale", "occurred_at"),
     *("votes", "samples", "swapped", "lengths", "authors", "first", "second", "winner"),
 )
+_NO_CRITERION = Criterion()
 
 
 class ReadKeywords(TypedDict, total=False):
@@ -32,6 +36,8 @@ class ReadKeywords(TypedDict, total=False):
     encoding: str | None
     judges: str | None
     missing: Names | None
+    task: Task | Mapping[str, Any] | str | PathLike[str] | None
+    """The core reads no paths, so a caller replaces a path by its task before calling `ReadOptions.of`."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +55,8 @@ class ReadOptions:
     """Who the voters are in an evaluation's log."""
     missing: tuple[str, ...] = ()
     """More words that mean no vote or no outcome, such as `ERROR` and `-1`."""
+    task: Task | None = None
+    """What the panel decides. The readers take from it a row's scale, and the words that are votes."""
 
     @classmethod
     def of(cls, **given: Unpack[ReadKeywords]) -> Self:
@@ -65,6 +73,22 @@ class ReadOptions:
         options = cls(**values)
         options._refuse_contradictions()
         return options
+
+    def criterion(self, name: str | None) -> Criterion:
+        """Return what the task says of a row with this criterion. It is empty where no task covers the row."""
+        return (self.task and self.task.criterion(name)) or _NO_CRITERION
+
+    def task_scale(self, criterion: str | None) -> tuple[Number, Number] | None:
+        """Return the scale that the task gives to rows with this criterion, if any."""
+        scale = self.criterion(criterion).scale
+        return read_scale(scale) if scale else None
+
+    def declared_words(self, candidates: Sequence[str] | None, criterion: str | None) -> Sequence[str]:
+        """Return the words that are votes in a row, even if they look blank: its candidates or labels, and aliases."""
+        if self.task is None:
+            return candidates or ()
+        declared = self.criterion(criterion)
+        return [*(candidates or declared.labels or ()), *chain(*(declared.aliases or {}).values())]
 
     def is_missing(self, value: object) -> bool:
         """Say whether `missing` names a vote or an outcome. Letter case does not matter, and `-1.0` is `-1`."""
@@ -168,5 +192,6 @@ _READERS = {
     "encoding": _encoding,
     "judges": _judges,
     "missing": _names,
+    "task": read_task,
 }
 NO_OPTIONS = ReadOptions()

@@ -48,12 +48,14 @@ class RowBuilder:
             self._clear_missing(fields)
         if self._options.candidates:
             fields["candidates"] = self._options.candidates
-        fields["scale"] = self._scale(fields)
+        fields["scale"] = self._scale(fields, item.criterion)
         if fields["scale"]:
             self._read_grades(fields, is_own_scale="scale" in values and not self._options.scale)
         if candidates := fields.get("candidates"):
             _respell_numbers(fields, candidates)
-        elif (gold := fields.get("gold")) is not None and _answers_nothing(gold):
+        elif _answers_nothing(gold := fields.get("gold")) and gold not in self._options.declared_words(
+            None, item.criterion
+        ):
             del fields["gold"]
             self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no vote can equal it.", noted_line)
         return RecordedRow(line, item=item, is_sample=is_sample, **fields)
@@ -88,10 +90,12 @@ class RowBuilder:
         if is_missing(fields.get("gold")):
             del fields["gold"]
 
-    def _scale(self, fields: Mapping[str, Any]) -> tuple[Number, Number] | None:
-        """Return the scale that the row's votes are graded on: the option's, or else the row's own."""
-        if self._options.scale or (written := fields.get("scale")) is None:
+    def _scale(self, fields: Mapping[str, Any], criterion: str | None) -> tuple[Number, Number] | None:
+        """Return the scale that the row's votes are graded on: the option's, the row's own, or else the task's."""
+        if self._options.scale:
             return self._options.scale
+        if (written := fields.get("scale")) is None:
+            return None if fields.get("candidates") else self._options.task_scale(criterion)
         if not (scale := read_scale(written)):
             message = f"Expected the lowest grade and the highest, such as [1, 5], not {quote(written)}."
             raise self._refusal("scale", message)
@@ -142,5 +146,6 @@ def _by_number(candidates: tuple[str, ...]) -> dict[object, str]:
 
 
 @lru_cache(maxsize=256)
-def _answers_nothing(gold: str) -> bool:
-    return read_grade(gold) is None and answer_key(gold) is None
+def _answers_nothing(gold: str | None) -> bool:
+    """Say whether a gold is a mark, such as `-` or `?`, that no free-text vote could equal."""
+    return gold is not None and read_grade(gold) is None and answer_key(gold) is None

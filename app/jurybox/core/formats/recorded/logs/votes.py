@@ -105,7 +105,9 @@ def _by_scorers(attempts: list[ModelAttempt], options: ReadOptions, notes: Notes
         for criterion, scores in attempt.scores.items():
             for scorer, score in scores.items():
                 given[criterion][scorer].add(score)
-    answers = {criterion: _allowed_answers(by_scorer, options, notes) for criterion, by_scorer in given.items()}
+    answers = {
+        criterion: _allowed_answers(by_scorer, criterion, options, notes) for criterion, by_scorer in given.items()
+    }
     if unscored := sum(not any(attempt.scores.values()) for attempt in attempts):
         notes.warn(f"No scorer judged {counted(unscored, 'answer')}, as happens after an error. They were left out.")
     for attempt in attempts:
@@ -125,12 +127,15 @@ def _by_scorers(attempts: list[ModelAttempt], options: ReadOptions, notes: Notes
             }
 
 
-def _allowed_answers(by_scorer: dict[str, set[Score]], options: ReadOptions, notes: Notes) -> dict[str, Any]:
+def _allowed_answers(
+    by_scorer: dict[str, set[Score]], criterion: str | None, options: ReadOptions, notes: Notes
+) -> dict[str, Any]:
     """The candidates or the scale that a criterion's scores call for."""
     scores = set[Score]().union(*by_scorer.values()) - {None}
     # One log may hold verdicts on one criterion and grades on another.
-    if options.scale and (options.scale == (0, 1) or not all(isinstance(score, str) for score in scores)):
-        return {"scale": options.scale}
+    scale = options.scale or options.task_scale(criterion)
+    if scale and (scale == (0, 1) or not all(isinstance(score, str) for score in scores)):
+        return {"scale": scale}
     if scores <= {*_CREDIT, *_VERDICTS}:
         return {"candidates": (PASS, PARTIAL, FAIL) if PARTIAL in scores else (PASS, FAIL)}
     if all(isinstance(score, str) for score in scores):

@@ -17,10 +17,10 @@ def read_long(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[Recorde
     for question in questions.gather(rows):
         try:
             fields = questions.describe(question)
-            candidates, votes = fields["candidates"], question.votes.items()
-            fields["votes"] = {voter: questions.facts.vote(cells[0], candidates) for voter, cells in votes}
+            declared, votes = questions.facts.declared_words(fields), question.votes.items()
+            fields["votes"] = {voter: questions.facts.vote(cells[0], declared) for voter, cells in votes}
             if "swapped" in roles:
-                swapped = {voter: questions.facts.vote(cells[1], candidates) for voter, cells in votes if cells[1]}
+                swapped = {voter: questions.facts.vote(cells[1], declared) for voter, cells in votes if cells[1]}
                 fields["swapped"] = swapped or None
             row = builder.build(question.line, fields)
         except InvalidInput as error:

@@ -37,9 +37,12 @@ class Resemblance(IntEnum):
 class ColumnValues:
     """One column's sample."""
 
-    def __init__(self, cells: Mapping[int, str]) -> None:
+    def __init__(self, cells: Mapping[int, str], labels: Mapping[int, str] | None = None) -> None:
+        """`labels` gives the label that a cell spells, by line, so that an alias agrees with its label."""
         meanings = {cell: _meaning(cell) for cell in set(cells.values())}
         self.by_line = {line: meaning for line, cell in cells.items() if (meaning := meanings[cell]) is not None}
+        for line, label in (labels or {}).items():
+            self.by_line[line] = label if (meaning := _meaning(label)) is None else meaning
         self.distinct = set(self.by_line.values())
         self.shapes = {shape_of(cell) for cell, meaning in meanings.items() if meaning is not None}
 

@@ -40,19 +40,23 @@ class Facts:
         facts["candidates"], gold = candidates, cells.get("gold", "")
         if self._options.is_missing(gold):
             return facts
-        if gold in (candidates or ()) or not (gold in MISSING or gold.lower() in self._no_gold):
+        if gold in self.declared_words(facts) or not (gold in MISSING or gold.lower() in self._no_gold):
             facts["gold"] = gold or None
         elif gold not in MISSING:
             self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge votes so.", line)
         return facts
 
-    def vote(self, cell: str, candidates: Collection[str] | None) -> RecordedVote:
-        """A declared candidate is a vote, even if it is called `NA`."""
+    def declared_words(self, facts: Mapping[str, Any]) -> Collection[str]:
+        """Return the candidates, labels and aliases of a question, given what `read` made of its cells."""
+        return self._options.declared_words(facts["candidates"], facts.get("criterion"))
+
+    def vote(self, cell: str, declared: Collection[str]) -> RecordedVote:
+        """Return the vote in a cell. One of the `declared` words is a vote, even if it is `NA`."""
         if cell in MISSING:
-            return cell if cell in (candidates or ()) else None
+            return cell if cell in declared else None
         if cell[0] != "{" or not (shares := read_distribution(cell)):
             return cell
-        return shares if candidates or self._has_distributions else cell
+        return shares if declared or self._has_distributions else cell
 
 
 def candidates_in(cell: str) -> tuple[str, ...]:

@@ -23,7 +23,8 @@ def read_wide(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[Recorde
     for line, cells in with_distinct_items(rows, columns):
         try:
             fields = facts.read({role: cells[at] for role, at in facts.columns.items()}, line)
-            votes = {voter: facts.vote(cells[at], fields["candidates"]) for at, voter in judges.items() if cells[at]}
+            declared = facts.declared_words(fields)
+            votes = {voter: facts.vote(cells[at], declared) for at, voter in judges.items() if cells[at]}
             fields |= _nested_fields(cells, nested, votes) if nested else {"votes": votes}
             fields["item"] = cells[roles["item"]] if "item" in roles else None
             fields["metadata"] = {name: cells[at] for at, name in extras.items() if cells[at]}

@@ -1,16 +1,14 @@
 """Which columns of a wide table are judges. Where heading and values leave a doubt, the caller is asked."""
 
-from collections.abc import Callable
-from contextlib import suppress
 from string import digits
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.formats.cells import comparison_key, read_grade, read_scale
 from jurybox.core.formats.csv_table import heading_words, is_index_heading
 from jurybox.core.formats.literals import read_literal
 from jurybox.core.formats.recorded.building import DETAILS
 from jurybox.core.formats.recorded.tables import headings
 from jurybox.core.formats.recorded.tables.columns import TableColumns
+from jurybox.core.formats.recorded.tables.declarations import DeclaredAnswers
 from jurybox.core.formats.recorded.tables.resemblance import (
     ColumnValues,
     PooledValues,
@@ -18,7 +16,6 @@ from jurybox.core.formats.recorded.tables.resemblance import (
     largest_group,
     unrelated,
 )
-from jurybox.core.formats.recorded.tables.values import candidates_in, read_distribution
 from jurybox.core.formats.recorded.tables.wide import with_distinct_items
 from jurybox.core.formats.shapes import NUMBERS, Shape
 from jurybox.core.voting.names import listed
@@ -53,16 +50,16 @@ class _Judges:
     def __init__(self, columns: TableColumns) -> None:
         self._columns = columns
         self._open = [at for at in columns.free() if not self._is_described(at)]
-        self._values = {at: ColumnValues(columns.values(at)) for at in self._open}
+        self._declared = DeclaredAnswers(columns)
+        self._values = {at: self._values_of(at) for at in self._open}
         self._words = {at: heading_words(columns.headings[at]) for at in self._open}
         self._stems = {tuple(words) for words in self._words.values()}
-        gold = ColumnValues(columns.values(columns.roles["gold"])) if "gold" in columns.roles else None
+        gold = self._values_of(columns.roles["gold"]) if "gold" in columns.roles else None
         self._gold = gold if gold and gold.by_line else None
         self._filled = [at for at in self._open if self._values[at].by_line]
         self._plain = [at for at in self._filled if not self._is_suspect(at)] or self._filled
         self._group, self._vocabulary = largest_group({at: self._values[at] for at in self._plain}, self._gold)
-        self._fits_declarations = self._fit_to_declarations()
-        self._is_declared = any(map(self._fits_declarations, self._plain))
+        self._is_declared = any(map(self._declared.fit, self._plain))
         self._is_free_text = sum(self._values[at].is_free_text for at in self._plain) > 1
 
     def choose(self) -> None:
@@ -82,12 +79,15 @@ class _Judges:
             raise columns.refusal("The header names no voter.")
         columns.judges.sort()
 
+    def _values_of(self, at: int) -> ColumnValues:
+        return ColumnValues(self._columns.values(at), self._declared.labels_in(at))
+
     def _evidence(self, at: int, values: ColumnValues) -> Resemblance:
         """How far the values show the column to be a judge's."""
         if values.counts_up and len(self._filled) > 1 and self._others(at).agreement(values) <= 1 / 2:
             return Resemblance.NONE
         if self._is_declared:
-            return Resemblance.STRONG if self._fits_declarations(at) else Resemblance.NONE
+            return Resemblance.STRONG if self._declared.fit(at) else Resemblance.NONE
         if values.shapes == {Shape.LIST}:
             return Resemblance.NONE
         may_be_apart = (
@@ -142,31 +142,6 @@ class _Judges:
     def _others(self, at: int) -> PooledValues:
         others = [self._values[other] for other in self._plain[:20] if other != at]
         return PooledValues([*others, self._gold] if self._gold else others)
-
-    def _fit_to_declarations(self) -> Callable[[int], bool]:
-        """A test of whether most of a column's values are among their rows' candidates, or on their scales."""
-        columns, options = self._columns, self._columns.options
-        lists, scales = (
-            columns.values(columns.roles[r]) if r in columns.roles else {} for r in ("candidates", "scale")
-        )
-        names: dict[str, set[object]] = {}
-        for cell in set(lists.values()):
-            with suppress(InvalidInput):  # the reading proper reports it
-                names[cell] = set(map(comparison_key, candidates_in(cell)))
-        given = set(map(comparison_key, options.candidates or ()))
-
-        def fits(cell: str, line: int) -> bool:
-            if candidates := given or names.get(lists.get(line, "")):
-                return comparison_key(cell) in candidates or read_distribution(cell) is not None
-            scale, grade = options.scale or read_scale(scales.get(line)), read_grade(cell)
-            return scale is not None and grade is not None and scale[0] <= grade <= scale[1]
-
-        def fit(at: int) -> bool:
-            cells = {line: cell for line, cell in columns.values(at).items() if is_for_all or line in declaring}
-            return 2 * sum(fits(cell, line) for line, cell in cells.items()) >= max(len(cells), 1)
-
-        is_for_all, declaring = bool(given or options.scale), lists.keys() | scales.keys()
-        return fit if is_for_all or 2 * len(declaring) > len(columns.sample) else lambda _: False
 
     def _seat(self, at: int, evidence: Resemblance | None) -> None:
         """With no evidence, the column has no value: its judge failed, or was never asked."""
