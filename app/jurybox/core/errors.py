@@ -1,4 +1,4 @@
-"""The one error that the pure core raises, and helpers for wording it."""
+"""The one error that the pure core raises, the options that it may suggest, and helpers for wording its messages."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -6,6 +6,7 @@ from itertools import islice, zip_longest
 from typing import NamedTuple, Self
 
 Loc = tuple[str | int, ...]
+"""The path to a value within an input, such as `("profile", "ballots", 2)` or `("votes.csv", "line", 7)`."""
 
 _LONGEST_QUOTE = 60
 _MOST_SUGGESTIBLE = 1_000
@@ -33,11 +34,11 @@ class Suggestion(NamedTuple):
     def of(cls, purpose: str = "", /, **options: str | Iterable[str]) -> Self:
         """Suggest the options given as keywords. A list of names is joined as an option takes it."""
         texts = {name: value if isinstance(value, str) else join_names(value) for name, value in options.items()}
-        return cls(tuple((name, _encodable(text)) for name, text in texts.items()), _encodable(purpose))
+        return cls(tuple((name, _escape_surrogates(text)) for name, text in texts.items()), _escape_surrogates(purpose))
 
     def sentence(self, write: OptionWriter = as_parameters) -> str:
         """Return the suggestion in words: "To read it as outcomes, say columns=gold:target."."""
-        options = write({name: _shortened(value, _LONGEST_SHOWN_VALUE) for name, value in self.options})
+        options = write({name: _shorten(value, _LONGEST_SHOWN_VALUE) for name, value in self.options})
         return f"{self.purpose}, say {options}." if self.purpose else f"Say {options}."
 
 
@@ -51,7 +52,7 @@ class Fault(NamedTuple):
     loc: Loc
     msg: str
     suggestions: tuple[Suggestion, ...] = ()
-    """Alternative ways to settle the fault. `msg` does not mention them, and `explanation` does."""
+    """The alternative ways to settle the fault. `explanation` words them, and `msg` does not."""
 
     @classmethod
     def at(cls, loc: Iterable[str | int], msg: str, suggest: Suggested = None) -> Self:
@@ -83,11 +84,15 @@ class Fault(NamedTuple):
 
 
 class InvalidInput(ValueError):
-    """The input cannot be used as it stands. `faults` says where and why."""
+    """The error for an input that cannot be used as it stands. Its `faults` say where and why."""
 
     def __init__(self, faults: Iterable[Fault]) -> None:
         self.faults = tuple(
-            Fault(tuple(_encodable(step) if isinstance(step, str) else step for step in loc), _encodable(msg), offered)
+            Fault(
+                tuple(_escape_surrogates(step) if isinstance(step, str) else step for step in loc),
+                _escape_surrogates(msg),
+                offered,
+            )
             for loc, msg, offered in faults
         )
         super().__init__(self.faults)
@@ -115,14 +120,14 @@ def join_names(names: Iterable[str]) -> str:
 
 
 def quote(value: object) -> str:
-    """A short rendering of a caller's value, fit for a message whatever its size."""
+    """Return a caller's value in a form that is short enough for a message, however large the value is."""
     match value:
         case None:
             return "null"
         case bool():
             return str(value).lower()
         case str():
-            return repr(_shortened(value))
+            return repr(_shorten(value))
         case dict():
             return "an object"
         case list():
@@ -130,29 +135,36 @@ def quote(value: object) -> str:
         case int() if value.bit_length() > 1000:
             return "a number of hundreds of digits"
         case _:
-            return _shortened(str(value))
+            return _shorten(str(value))
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:
-    """A sentence, with a leading space: the valid name that this one misspells, or else what is valid."""
+    """Return a sentence that offers the valid name that `name` misspells, or else lists the valid names.
+
+    The sentence begins with a space, so that it can be appended to a message. It is empty where no name is valid.
+    """
     names = list(islice(valid, _MOST_SUGGESTIBLE))
     listing = ", ".join(map(quote, names[:_MOST_LISTED])) + (", …" if len(names) > _MOST_LISTED else ".")
     return near_miss(name, names) or (f" Valid here: {listing}" if names else "")
 
 
 def near_miss(name: str, valid: Iterable[str]) -> str:
-    """A sentence, with a leading space, that offers the one valid name that this misspells; otherwise empty."""
-    typed = _letters(name)
-    near = [each for each in islice(valid, _MOST_SUGGESTIBLE) if _is_slip(typed, _letters(each))]
+    """Return " Did you mean 'x'?" where `name` misspells exactly one of the valid names, and otherwise ""."""
+    typed = _without_separators(name)
+    near = [each for each in islice(valid, _MOST_SUGGESTIBLE) if _is_typo(typed, _without_separators(each))]
     return f" Did you mean {quote(near[0])}?" if len(near) == 1 else ""
 
 
-def _letters(name: str) -> str:
+def _without_separators(name: str) -> str:
+    """Return a name in lower case, without the spaces, underscores and hyphens between its words."""
     return re.sub(r"(?<=[^\W_])[ _-](?=[^\W\d_])", "", name[: 2 * _LONGEST_QUOTE].strip().lower())
 
 
-def _is_slip(typed: str, meant: str) -> bool:
-    """One slip of the keys that is unlikely to make another word: not `and` for `any`, nor `vote` for `voter`."""
+def _is_typo(typed: str, meant: str) -> bool:
+    """Say whether `typed` is `meant`, or differs from it by one letter that is added, dropped, swapped or changed.
+
+    A change that is likely to make another word does not count: `and` is no typo of `any`, nor `vote` of `voter`.
+    """
     at = next((at for at, (a, b) in enumerate(zip_longest(typed, meant)) if a != b), len(typed))
     shorter, longer = sorted((typed[at:], meant[at:]), key=len)
     if not longer:
@@ -166,10 +178,11 @@ def _is_slip(typed: str, meant: str) -> bool:
     return is_swap or (len(typed) > 5 and len(shorter) > 1 and shorter[0].isalpha() and shorter[1:] == longer[1:])
 
 
-def _shortened(text: str, longest: int = _LONGEST_QUOTE) -> str:
+def _shorten(text: str, longest: int = _LONGEST_QUOTE) -> str:
+    """Cut a text to `longest` characters, and mark the cut with an ellipsis."""
     return text if len(text) <= longest else text[:longest] + "…"
 
 
-def _encodable(text: str) -> str:
-    """Spell out lone surrogates, so that an error about one can itself be sent as UTF-8."""
+def _escape_surrogates(text: str) -> str:
+    """Write lone surrogates as backslash escapes, so that an error about one can itself be sent as UTF-8."""
     return text.encode(errors="backslashreplace").decode()

@@ -1,1 +1,1 @@
-"""Readers of the files that people keep votes in. They take bytes, and touch no disk."""
+"""The readers of the files that people keep votes in. They take bytes, and never touch the disk."""

@@ -1,4 +1,4 @@
-"""What a cell of a table holds."""
+"""Reading numbers, scales and lists of names from a table's cells."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,10 @@ from jurybox.core.voting.names import fold
 Number = int | Decimal
 
 MISSING = frozenset({"", "NA", "NaN", "nan", "null", "NULL", "#N/A", "\\N", "<NA>"})
-"""What R, pandas, databases and spreadsheets write for no value. "None" and "N/A" are things that voters say."""
+"""The words that R, pandas, databases and spreadsheets write for no value.
+
+"None" and "N/A" are not among them, since a voter may really answer so.
+"""
 
 ANNOTATIONS = frozenset(
     {
@@ -29,7 +32,7 @@ ANNOTATIONS = frozenset(
         "index",
     }
 )
-"""Headings of columns that are neither voters nor candidates."""
+"""The headings of columns that hold neither a voter's votes nor a candidate's marks."""
 
 _LONGEST_NUMBER = 100
 _NUMBERS = {
@@ -48,26 +51,28 @@ _WIDEST_SCALE = 10**12
 
 
 def split_names(cell: str) -> list[str]:
-    """The names in a cell, separated by `|`, else by `;`, else by commas."""
+    """Split a cell into names, at `|` if it has one, or else at `;`, or else at commas."""
     separator = next((mark for mark in "|;" if mark in cell), ",")
     return [name.strip() for name in cell.split(separator) if name.strip()]
 
 
 class NumberReader:
-    """Reads the numbers of one file exactly, with a decimal point or a decimal comma.
+    """A reader of one file's numbers, which keeps them exact and allows a decimal point or a decimal comma.
 
-    `1,234` and `1.234` can each be read two ways. The file's other numbers decide; failing them, the decimal mark
-    that goes with the delimiter is taken at its word, and the other mark is an error.
+    `1,234` and `1.234` can each be read in two ways, so the file's other numbers decide. Where they cannot, a comma is
+    decimal in a file that semicolons delimit and a point is decimal in any other, and a number with the other mark is
+    refused.
     """
 
     def __init__(self, cells: Iterable[str], delimiter: str) -> None:
-        readings = (_readings(cell) for cell in set(cells) if "," in cell or "." in cell)
+        """Learn which decimal marks the file uses, from those of its `cells` that have only one reading."""
+        readings = (_values_by_decimal_mark(cell) for cell in set(cells) if "," in cell or "." in cell)
         self._marks_seen = {mark for reading in readings if len(reading) == 1 for mark in reading}
         self._usual_mark = "," if delimiter == ";" else "."
 
     def read(self, cell: str, line: int) -> Number:
-        """The number in a cell; a percentage is read as its fraction."""
-        readings = _readings(cell)
+        """Return the number in a cell, or raise InvalidInput about `line`. `50%` is read as 0.5."""
+        readings = _values_by_decimal_mark(cell)
         if not readings:
             raise error_on_line(line, f"{quote(cell)} is not a number.")
         if len(set(readings.values())) == 1:
@@ -81,30 +86,37 @@ class NumberReader:
 
 
 def whole_number(cell: str) -> int | None:
-    """The one whole number that a cell can mean: `2,0` is 2 and `1,200` is 1200, but `1.000` could be either."""
-    wholes = {reading for reading in _readings(cell).values() if isinstance(reading, int)}
+    """Return the one whole number that a cell can mean, or else None.
+
+    `2,0` is 2 and `1,200` is 1200, but `1.000` could be either 1 or 1000.
+    """
+    wholes = {reading for reading in _values_by_decimal_mark(cell).values() if isinstance(reading, int)}
     return wholes.pop() if len(wholes) == 1 and "%" not in cell else None
 
 
 def is_number(cell: str) -> bool:
-    """Whether a cell holds a number, with either decimal mark."""
-    return bool(_readings(cell))
+    """Say whether a cell holds a number, with either decimal mark."""
+    return bool(_values_by_decimal_mark(cell))
 
 
 def read_grade(value: object) -> Number | None:
-    """The number that a vote stands for, if any. A grade has no thousands, so either mark is decimal."""
+    """Return the number that a vote stands for, or None.
+
+    A grade is never in the thousands, so a point or a comma is taken as the decimal mark. A percentage is no grade.
+    """
     if isinstance(value, bool) or not isinstance(value, str | int | float | Decimal):
         return None
     text = str(value)
-    return None if len(text) > _LONGEST_NUMBER else _grade(text)
+    return None if len(text) > _LONGEST_NUMBER else _parse_grade(text)
 
 
 @lru_cache(maxsize=4096)
-def _grade(text: str) -> Number | None:
+def _parse_grade(text: str) -> Number | None:
+    """Return the reading of a text's number that is nearest to zero, or None for a percentage or a word."""
     return (
         None
         if "%" in text
-        else min(_readings(text.strip()).values(), key=lambda number: abs(Decimal(number)), default=None)
+        else min(_values_by_decimal_mark(text.strip()).values(), key=lambda number: abs(Decimal(number)), default=None)
     )
 
 
@@ -115,7 +127,10 @@ def comparison_key(value: object) -> Number | str:
 
 
 def read_scale(value: object) -> tuple[Number, Number] | None:
-    """A pair of numbers, low first, or its text: `[1, 5]`, `1-5`, `1|5` or `1 to 5`."""
+    """Return the lowest and the highest grade from a pair or from text such as `[1, 5]`, `1-5`, `1|5` or `1 to 5`.
+
+    The result is None where the value is no such pair, or the first number is not the lower.
+    """
     if isinstance(value, str):
         written = _RANGE.fullmatch(value.strip().replace("..", ":"))
         value = written and written.groups()
@@ -127,8 +142,8 @@ def read_scale(value: object) -> tuple[Number, Number] | None:
     )
 
 
-def _readings(cell: str) -> dict[str, Number]:
-    """The value of a cell under each decimal mark that can read it."""
+def _values_by_decimal_mark(cell: str) -> dict[str, Number]:
+    """Return a cell's value under each decimal mark that can read it: `1,234` is 1234 under `.` and 1.234 under `,`."""
     if len(cell) > _LONGEST_NUMBER:
         return {}
     if cell.isascii() and cell.isdigit():

@@ -1,4 +1,4 @@
-"""JSON Lines: one object on each line."""
+"""Reading JSON Lines, which has one object on each line."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar
@@ -15,7 +15,7 @@ _MOST_COLUMNS = 1_000
 
 
 def objects_in(source: str | bytes) -> Iterator[tuple[int, Fields]]:
-    """Each line that is neither blank nor a comment: its number, and its object."""
+    """Yield the number and the parsed object of each line that is neither blank nor a comment."""
     for line, text in enumerate(read_lines(source), start=1):
         text = text.strip()
         if not text or text.startswith(COMMENT):
@@ -32,20 +32,21 @@ def objects_in(source: str | bytes) -> Iterator[tuple[int, Fields]]:
 def read_objects(
     source: str | bytes, names: Collection[str], read: Callable[[Fields, Fields], T]
 ) -> Iterator[tuple[int, T]]:
-    """Each object's line, and what `read` makes of it.
+    """Yield each object's line number, and what `read` returns for the object. A fault names its line.
 
-    `read` gets the fields among `names`, however they were capitalised and without the nulls, and then the others.
+    `read` is given two dicts. The first holds the fields that `names` lists, under lower-case keys and without the
+    nulls. The second holds all other fields.
     """
     for line, record in objects_in(source):
         try:
-            value = read(*_sorted_out(record, names))
+            value = read(*_split_known_fields(record, names))
         except InvalidInput as error:
             raise move_to_line(error, line) from None
         yield line, value
 
 
 def as_table(text: str) -> CsvTable:
-    """Flat objects as a table's rows, under all of their keys."""
+    """Turn flat JSON Lines into a table, with a row for each object and a column for each key that any has."""
     keys = list(dict.fromkeys(key for _, record in objects_in(text) for key in record))
     if len(keys) > _MOST_COLUMNS:
         raise error_on_line(1, f"The rows have {len(keys):,} different keys; the limit is {_MOST_COLUMNS:,}.")
@@ -54,16 +55,19 @@ def as_table(text: str) -> CsvTable:
 
 
 def _as_cell(value: object) -> str:
+    """Return a JSON value as a table's cell: text is trimmed, and anything else is written as JSON."""
     return value.strip() if isinstance(value, str) else strict_json.dumps(value).decode()
 
 
 def as_object(value: object, *loc: str) -> Fields:
+    """Return a value that is a JSON object, or else raise InvalidInput at `loc`."""
     if not isinstance(value, dict):
         raise InvalidInput.at(loc, f"Expected an object, not {quote(value)}.")
     return value
 
 
-def _sorted_out(record: Fields, names: Collection[str]) -> tuple[Fields, Fields]:
+def _split_known_fields(record: Fields, names: Collection[str]) -> tuple[Fields, Fields]:
+    """Split an object into the non-null fields that `names` lists, in any letter case, and all other fields."""
     known: Fields = {}
     others: Fields = {}
     for key, value in record.items():

@@ -1,4 +1,4 @@
-"""Turns a file's bytes into lines of text, however it was saved, and words errors about a line."""
+"""Decoding a file's bytes into lines of text, and making errors that name a line."""
 
 import re
 from collections.abc import Iterator
@@ -22,16 +22,17 @@ _BINARY_FORMATS = {
 _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _FENCE = "```"
 COMMENT = ("#", "//")
+"""The marks that begin a comment line."""
 
 
 def error_on_line(line: int, message: str, suggest: Suggested = None) -> InvalidInput:
-    """An error about one line of a file, counted from 1 as editors do."""
+    """Make an error about one line of a file. Lines count from 1, as they do in an editor."""
     return InvalidInput.at(("line", line), message, suggest)
 
 
 def move_to_line(error: InvalidInput, line: int) -> InvalidInput:
-    """The same faults, as faults of one line of a file."""
-    # To the JSON parser, each line or cell that it is handed is line 1.
+    """Return the faults of an error, located within one line of a file."""
+    # The JSON parser is handed one line or cell at a time, so its own line number is always 1, and would mislead.
     return InvalidInput(
         Fault(("line", line, *loc), msg.replace("at line 1, ", "at "), suggestions)
         for loc, msg, suggestions in error.faults
@@ -66,22 +67,25 @@ def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None)
 def read_lines(source: str | bytes) -> Iterator[str]:
     """Yield the lines of a file with their endings (LF, CRLF or CR)."""
     text = source if isinstance(source, str) else decode(source)
-    lines = (line[0].lstrip("\ufeff") for line in _LINE.finditer(text))  # joined files have marks further down
+    lines = (line[0].lstrip("\ufeff") for line in _LINE.finditer(text))  # Joined files have several BOMs.
     for first in islice(lines, 1):
         if first.startswith(_FENCE):
-            yield from _unfenced(list(lines))
+            yield from _without_fences(list(lines))
         else:
             yield first
             yield from lines
 
 
 def first_line(text: str) -> str:
-    """The first line that is neither blank nor a comment, trimmed; empty where there is none."""
+    """Return the first line that is neither blank nor a comment, trimmed, or "" where there is none."""
     return next((line for line in map(str.strip, read_lines(text)) if line and not line.startswith(COMMENT)), "")
 
 
-def _unfenced(rest: list[str]) -> list[str]:
-    """A file pasted from a chat, with its Markdown fences as blank lines."""
+def _without_fences(rest: list[str]) -> list[str]:
+    """Return the lines of a file that was pasted from a chat, given those after its opening Markdown fence.
+
+    The closing fence is dropped. A blank line stands for the opening one, so that line numbers stay true.
+    """
     while rest and not rest[-1].strip():
         rest.pop()
     if rest and rest[-1].strip() == _FENCE:

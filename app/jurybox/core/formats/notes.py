@@ -1,4 +1,4 @@
-"""What a reader tells its caller about how it understood a file."""
+"""The notes in which a reader tells its caller how it understood a file."""
 
 from dataclasses import dataclass, field
 

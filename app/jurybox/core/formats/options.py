@@ -1,4 +1,4 @@
-"""What the caller says about a file, where its content cannot."""
+"""The options with which a caller says how to read a file, where the file's content cannot show it."""
 
 import codecs
 import csv
@@ -15,18 +15,19 @@ from jurybox.core.tasks import Criterion, Task, read_task
 from jurybox.core.voting.item import Item
 
 Names = str | Iterable[object]
-"""A list, or its members between commas."""
+"""A list of names, or one text with commas between the names."""
 
 ROLES = (
     *Item.__struct_fields__,
     *("voter", "vote", "gold", "candidates", "scale", "occurred_at"),
     *("votes", "samples", "swapped", "lengths", "authors", "first", "second", "winner"),
 )
+"""The roles that the option `columns` can give to a column or a key."""
 _NO_CRITERION = Criterion()
 
 
 class ReadKeywords(TypedDict, total=False):
-    """The options as a caller writes them: as text, or as Python values."""
+    """The reading options as a caller writes them: as text, or as Python values."""
 
     columns: Names | Mapping[str, str] | None
     voters: Names | None
@@ -42,25 +43,29 @@ class ReadKeywords(TypedDict, total=False):
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
+    """The reading options, checked and parsed. `of` makes them from what a caller wrote."""
+
     columns: Mapping[str, str] = field(default_factory=dict)
     """The column or key that plays each of `ROLES`."""
     voters: tuple[str, ...] = ()
-    """A wide file's judges."""
+    """The columns of a wide file that hold its judges' votes."""
     ignore: tuple[str, ...] = ()
-    """Columns or keys to keep as metadata only."""
+    """The columns or keys to keep as metadata only."""
     candidates: tuple[str, ...] | None = None
+    """The candidates of every row."""
     scale: tuple[Number, Number] | None = None
+    """The lowest and the highest grade, where every row's votes are grades."""
     encoding: str | None = None
     judges: Literal["scorers", "models"] | None = None
-    """Who the voters are in an evaluation's log."""
+    """The kind of voter in an evaluation's log: its scorers, or the models that answered."""
     missing: tuple[str, ...] = ()
-    """More words that mean no vote or no outcome, such as `ERROR` and `-1`."""
+    """The caller's own words for no vote or no outcome, such as `ERROR` and `-1`."""
     task: Task | None = None
-    """What the panel decides. The readers take from it a row's scale, and the words that are votes."""
+    """The panel's task. The readers take from it a row's scale, and the words that are votes."""
 
     @classmethod
     def of(cls, **given: Unpack[ReadKeywords]) -> Self:
-        """Check what a caller wrote. A fault's location is the option's name."""
+        """Parse and check the options that a caller wrote. A fault's location is the option's name."""
         values: dict[str, Any] = {}
         for name, value in given.items():
             if name not in _READERS:
@@ -107,6 +112,7 @@ class ReadOptions:
         return [f"{role}:{name}" for role, name in {**self.columns, **roles}.items()]
 
     def _refuse_contradictions(self) -> None:
+        """Raise InvalidInput where two options cannot both hold, such as `scale` and `candidates`."""
         if self.scale and self.candidates:
             raise InvalidInput.at(["scale"], "Votes are grades on a scale or choices among candidates, not both.")
         if both := [name for name in self.candidates or () if self.is_missing(name)]:
@@ -125,11 +131,12 @@ class ReadOptions:
 
 @lru_cache(maxsize=16)
 def _comparison_keys(words: tuple[str, ...]) -> frozenset[Number | str]:
+    """Return the set of `comparison_key` for each word. It is cached, since every vote is looked up in it."""
     return frozenset(map(comparison_key, words))
 
 
-def _names(value: Any) -> tuple[str, ...]:
-    """In text, a name that holds a comma stands in quotation marks, as in CSV."""
+def _read_names(value: Any) -> tuple[str, ...]:
+    """Parse a list of names, or a text with commas between them, in which a name may be quoted as in CSV."""
     if not isinstance(value, Iterable):
         raise InvalidInput.at((), f"Expected a list of names, not {quote(value)}.")
     try:
@@ -142,10 +149,11 @@ def _names(value: Any) -> tuple[str, ...]:
     return names
 
 
-def _columns(value: Any) -> dict[str, str]:
+def _read_columns(value: Any) -> dict[str, str]:
+    """Parse the option `columns`, given as `ROLE:NAME` pairs or as a mapping, into each role's column."""
     pairs = [f"{role}:{name}" for role, name in value.items()] if isinstance(value, Mapping) else value
     columns: dict[str, str] = {}
-    for pair in _names(pairs):
+    for pair in _read_names(pairs):
         role, _, name = (part.strip() for part in pair.partition(":"))
         role = "item" if role.lower() == "id" else role.lower()
         if role not in ROLES or not name:
@@ -156,17 +164,20 @@ def _columns(value: Any) -> dict[str, str]:
     return columns
 
 
-def _candidates(value: Any) -> tuple[str, ...]:
-    return _names(value.split("|") if isinstance(value, str) and "|" in value else value)
+def _read_candidates(value: Any) -> tuple[str, ...]:
+    """Parse the option `candidates`, whose names may be separated by `|` as well as by commas."""
+    return _read_names(value.split("|") if isinstance(value, str) and "|" in value else value)
 
 
-def _scale(value: Any) -> tuple[Number, Number]:
+def _read_scale_option(value: Any) -> tuple[Number, Number]:
+    """Parse the option `scale` into its lowest and its highest grade, or raise InvalidInput."""
     if scale := read_scale(value):
         return scale
     raise InvalidInput.at((), f"Expected the lowest grade and the highest, such as '1,5', not {quote(value)}.")
 
 
-def _encoding(name: Any) -> str:
+def _read_encoding(name: Any) -> str:
+    """Return Python's name for a text encoding. Unknown names and codecs that are not for files are refused."""
     try:
         codec = codecs.lookup(name).name
         "a".encode(codec)  # This refuses codecs that are not for text, such as zlib.
@@ -177,21 +188,22 @@ def _encoding(name: Any) -> str:
     return codec
 
 
-def _judges(value: Any) -> str:
+def _read_judges(value: Any) -> str:
+    """Check that the option `judges` is `scorers` or `models`, and return it."""
     if value not in ("scorers", "models"):
         raise InvalidInput.at((), f"Expected 'scorers' or 'models', not {quote(value)}.")
     return str(value)
 
 
 _READERS = {
-    "columns": _columns,
-    "voters": _names,
-    "ignore": _names,
-    "candidates": _candidates,
-    "scale": _scale,
-    "encoding": _encoding,
-    "judges": _judges,
-    "missing": _names,
+    "columns": _read_columns,
+    "voters": _read_names,
+    "ignore": _read_names,
+    "candidates": _read_candidates,
+    "scale": _read_scale_option,
+    "encoding": _read_encoding,
+    "judges": _read_judges,
+    "missing": _read_names,
     "task": read_task,
 }
 NO_OPTIONS = ReadOptions()

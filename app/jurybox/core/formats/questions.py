@@ -1,4 +1,4 @@
-"""Questions with known answers, for a live benchmark."""
+"""The reader of questions with known answers, which a live benchmark puts to an ensemble."""
 
 from collections.abc import Iterator
 from typing import Annotated
@@ -10,39 +10,43 @@ from jurybox.core.formats.json_objects import Fields, read_objects
 from jurybox.core.formats.recorded.row import as_text
 from jurybox.core.voting.validation import StrictModel, validate
 
-Text = Annotated[str, BeforeValidator(lambda value: as_text(value), json_schema_input_type=str | float | bool)]
-"""A number or a boolean is read as its text."""
+_Text = Annotated[str, BeforeValidator(lambda value: as_text(value), json_schema_input_type=str | float | bool)]
+"""A field of text that also accepts a number or a boolean, and reads it as it was written."""
 
-_ASKING, _VOTING = {"question", "options", "answer"}, {"votes", "samples"}
+_QUESTION_KEYS, _VOTE_KEYS = {"question", "options", "answer"}, {"votes", "samples"}
 
 
 class ExamQuestion(StrictModel):
     """One question, and its right answer."""
 
-    id: Annotated[Text, Field(min_length=1, description="Unique among the questions.")]
+    id: Annotated[_Text, Field(min_length=1, description="Unique among the questions.")]
     question: str
-    options: list[Text] | None = Field(
+    options: list[_Text] | None = Field(
         default=None, min_length=2, description="They become `A`, `B`, … Without them, answers are free text."
     )
-    answer: Annotated[Text, Field(description="The right option's letter, or the right free-text answer.")]
+    answer: Annotated[_Text, Field(description="The right option's letter, or the right free-text answer.")]
     topic: str | None = Field(default=None, description="The kind of question.")
 
 
 def read_questions(data: bytes) -> Iterator[tuple[int, ExamQuestion]]:
-    """Each question of a JSON Lines file, after the number of its line."""
-    return read_objects(data, ExamQuestion.model_fields, _question)
+    """Yield the line number and the question of each row of a JSON Lines file."""
+    return read_objects(data, ExamQuestion.model_fields, _validate_question)
 
 
 def holds_questions(data: bytes) -> bool:
-    """Whether the first row has any part of a question, and records no votes."""
+    """Say whether a file holds questions: its first row has a question's keys, and records no votes."""
     try:
-        _, names = next(read_objects(data, _ASKING | _VOTING, lambda known, _: set(known)))
+        _, names = next(read_objects(data, _QUESTION_KEYS | _VOTE_KEYS, lambda known, _: set(known)))
     except (InvalidInput, StopIteration):
         return False
-    return bool(names) and names <= _ASKING
+    return bool(names) and names <= _QUESTION_KEYS
 
 
-def _question(known: Fields, others: Fields) -> ExamQuestion:
-    """Other fields are ignored, unless one may be the options under another name: that would be paid for."""
+def _validate_question(known: Fields, others: Fields) -> ExamQuestion:
+    """Make a question from a row's known fields, and ignore its other fields.
+
+    A row without `options` is refused if it has another list or object. That may be the options under another name, and
+    asking the question without them would waste money.
+    """
     suspects = {name: value for name, value in others.items() if isinstance(value, list | dict)}
     return validate(ExamQuestion, known if "options" in known else known | suspects)

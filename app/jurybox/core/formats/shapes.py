@@ -1,4 +1,4 @@
-"""The rough kind of a value, by which a column or a row is seen not to belong with its neighbours."""
+"""Sorting cells into rough kinds, in order to notice a column or a row that is unlike its neighbours."""
 
 import re
 from enum import Enum, auto
@@ -8,16 +8,22 @@ from jurybox.core.formats.literals import read_literal
 
 
 class Shape(Enum):
+    """The rough kind of value that a cell holds."""
+
     DIGIT = auto()
+    """A whole number from -10 to 10, as grades and class numbers are."""
     INTEGER = auto()
     FRACTION = auto()
     LETTER = auto()
     BOOLEAN = auto()
     VERDICT = auto()
+    """A word that judges often vote, such as `pass` or `no`."""
     CODE = auto()
-    """An id, a time or a measurement: one word with a digit in it."""
+    """A text of up to three words with a digit in it, such as an id, a time or a measurement."""
     WORDS = auto()
+    """A text of up to three words, with no digit."""
     PROSE = auto()
+    """A text of more than three words."""
     LIST = auto()
     OBJECT = auto()
 
@@ -30,6 +36,7 @@ _DIGIT = re.compile(r"\d")
 
 
 def shape_of(cell: str) -> Shape:
+    """Return the rough kind of value that a cell holds."""
     if (number := read_grade(cell)) is not None:
         return Shape.FRACTION if not isinstance(number, int) else Shape.DIGIT if abs(number) <= 10 else Shape.INTEGER
     literal = read_literal(cell)

@@ -1,4 +1,4 @@
-"""Files that hold one election: JSON, CSV and PrefLib."""
+"""The readers of files that hold one election: JSON, CSV and PrefLib."""
 
 from dataclasses import replace
 
@@ -19,10 +19,10 @@ __all__ = ["Cells", "ElectionFile", "read_election"]
 def read_election(
     data: bytes, *, rule: str | None = None, cells: Cells | None = None, options: ReadOptions = NO_OPTIONS
 ) -> ElectionFile:
-    """Read a file of any of the formats, told apart by their content.
+    """Read one election from a JSON, CSV or PrefLib file. The format is told from the content.
 
-    `cells` says what the values are in a table with a column for each candidate. Without it they, like PrefLib's
-    categories, are read as suits `rule`.
+    `cells` says what the values are in a table with a column for each candidate. Without it, those values and
+    PrefLib's categories are read as the kind of ballot that `rule` is made for.
     """
     notes = Notes()
     text = decode(data, options.encoding, notes)

@@ -1,4 +1,4 @@
-"""What ballots, forms and cast vote records write where a voter named nobody."""
+"""Recognising what ballots, forms and cast vote records write where a voter named nobody."""
 
 import re
 from functools import lru_cache
@@ -15,25 +15,26 @@ _LONGEST = 20
 
 
 def is_blank(cell: str) -> bool:
-    """No value, or only dashes."""
+    """Say whether a cell holds no value, or only dashes and similar marks."""
     return cell in MISSING or bool(_DASHES.fullmatch(cell))
 
 
 def is_skipped(cell: str) -> bool:
-    """`undervote`, `(blank)` or `No selection`."""
-    return bool(_SKIPPED.fullmatch(_letters(cell)))
+    """Say whether a cell states that the voter marked nothing, as `undervote`, `(blank)` and `No selection` do."""
+    return bool(_SKIPPED.fullmatch(_lowercase_alphanumerics(cell)))
 
 
 def is_overvote(cell: str) -> bool:
-    """The voter marked several names where one was allowed, and the record does not say which."""
-    return bool(_OVERVOTE.fullmatch(_letters(cell)))
+    """Say whether a cell is `overvote`: the voter marked several names where one was allowed."""
+    return bool(_OVERVOTE.fullmatch(_lowercase_alphanumerics(cell)))
 
 
 @lru_cache(maxsize=1024)
 def is_unranked(cell: str) -> bool:
-    """`N/A` is something that a voter may answer, but it is no rank and no name."""
+    """Say whether a cell holds no rank and no name: it is blank, skipped or `N/A`."""
     return is_blank(cell) or cell.lower() == "n/a" or is_skipped(cell)
 
 
-def _letters(cell: str) -> str:
+def _lowercase_alphanumerics(cell: str) -> str:
+    """Return a short cell's letters and digits in lower case, and "" for a cell too long to be a marker."""
     return "".join(filter(str.isalnum, cell.lower())) if len(cell) <= _LONGEST else ""

@@ -1,4 +1,4 @@
-"""Which columns of a grid are candidates. One that is unlike the others is a question for the user."""
+"""Checking that each column of a grid is a candidate. The user is asked about one that is unlike the others."""
 
 from collections.abc import Mapping, Sequence
 
@@ -22,8 +22,10 @@ _ABOUT_THE_VOTER = frozenset(
 _TOPS_OF_SCALES = (10, 100)
 
 
-def refuse_strangers(rows: Sequence[CsvRow], columns: Mapping[int, str], kind: Cells | None, header_line: int) -> None:
-    """Raise InvalidInput, with the flags that settle it, for the first column that may be no candidate."""
+def refuse_doubtful_candidates(
+    rows: Sequence[CsvRow], columns: Mapping[int, str], kind: Cells | None, header_line: int
+) -> None:
+    """Raise InvalidInput for the first column that may be no candidate, with the options that would settle it."""
     cells = {at: [row.cells[at] for row in rows if not is_unranked(row.cells[at])] for at in columns}
     tops = {at: max((read_grade(cell) or 0 for cell in set(cells[at])), default=0) for at in columns}
     highest = sorted(columns, key=tops.__getitem__)[-2:]
@@ -53,13 +55,17 @@ def refuse_strangers(rows: Sequence[CsvRow], columns: Mapping[int, str], kind: C
 
 
 def _is_about_the_voter(heading: str) -> bool:
-    """`worker_id`, `Precinct` and `zip code` are, but `Ward Cleaver` and `Group 2` are not."""
+    """Say whether a heading names an attribute of the voter, and so no candidate.
+
+    `worker_id`, `Precinct` and `zip code` do, but `Ward Cleaver` and `Group 2` do not.
+    """
     first, *rest = heading_words(heading) or [""]
     is_id = bool(rest) and (rest[-1] in _ID_WORDS or first == "id")
     return is_id or (first in _ABOUT_THE_VOTER and rest in ([], ["no"], ["code"], ["index"]))
 
 
 def _counts_up(cells: list[str]) -> bool:
+    """Say whether a column has enough cells, each one more than the last, to be the rows' serial numbers."""
     start = whole_number(cells[0]) or 0
     return len(cells) >= _FEWEST_SERIAL_NUMBERS and all(
         whole_number(cell) == at for at, cell in enumerate(cells, start)
@@ -67,5 +73,6 @@ def _counts_up(cells: list[str]) -> bool:
 
 
 def _is_off_scale(cells: list[str], top_of_others: Number) -> bool:
+    """Say whether at least half of a column's values exceed the scale, to 10 or to 100, that the others fit."""
     top = next((top for top in _TOPS_OF_SCALES if top >= top_of_others), None)
     return top is not None and 2 * sum((read_grade(cell) or 0) > top for cell in cells) >= len(cells)

@@ -1,4 +1,4 @@
-"""A table with a column for each candidate, whose cells are ranks, scores, probabilities or marks."""
+"""Reading a grid: a table with a column for each candidate, whose cells are ranks, scores, probabilities or marks."""
 
 import re
 from collections import defaultdict
@@ -15,6 +15,8 @@ from jurybox.core.voting.names import listed
 
 
 class Cells(StrEnum):
+    """The kinds of value that a grid's cells can hold."""
+
     RANKS = "ranks"
     SCORES = "scores"
     PROBABILITIES = "probabilities"
@@ -40,23 +42,23 @@ _ORDINAL = re.compile(rf"(?:([0-9]{{1,4}})(?:st|nd|rd|th)?|({'|'.join(PLACE_WORD
 
 
 def is_value(cell: str) -> bool:
-    """Whether a cell could stand under a candidate."""
-    return cell.lower() in _MARKS or is_number(cell) or _ordinal(cell) is not None or is_unranked(cell)
+    """Say whether a cell could stand under a candidate: it is a mark, a number, a rank or a blank."""
+    return cell.lower() in _MARKS or is_number(cell) or _read_ordinal(cell) is not None or is_unranked(cell)
 
 
 def read_mark(cell: str) -> bool | None:
-    """Yes or no; None for a cell that is neither."""
+    """Return True for a cell that means yes (`x`, `1`), False for one that means no, and otherwise None."""
     return _MARKS.get(cell.lower(), _MARKS.get(whole_number(cell)))
 
 
 def cells_for(rule: str | None) -> Cells | None:
-    """The kind of cell that a rule is made for, if any."""
+    """Return the kind of cell that a rule is made for, or None where the rule implies none."""
     return _CELLS_BY_RULE.get(rule or "")
 
 
 def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], numbers: NumberReader) -> Cells:
-    """The kind that the cells have every sign of being."""
-    values = {row.line: list(_filled(row, columns).values()) for row in rows}
+    """Infer whether a grid holds ranks, choices, approvals or probabilities. Other numbers are refused as ambiguous."""
+    values = {row.line: list(_filled_cells(row, columns).values()) for row in rows}
     not_ranks = next((line for line, cells in values.items() if not _are_ranks(cells)), None)
     if not_ranks is None:
         return Cells.RANKS
@@ -77,57 +79,61 @@ def infer_cells(rows: Sequence[CsvRow], columns: Mapping[int, str], numbers: Num
 
 
 def grid_ballot(row: CsvRow, columns: Mapping[int, str], kind: Cells, numbers: NumberReader) -> RawBallot:
-    """The ballot of one row. An empty row abstains, but under approval it approves nobody."""
-    filled = _filled(row, columns)
+    """Return the ballot in one row of a grid. An empty row abstains, but under approval it approves nobody."""
+    filled = _filled_cells(row, columns)
     if kind is Cells.APPROVALS:
-        return {"approved": [name for name, cell in filled.items() if _mark(cell, row.line)]}
+        return {"approved": [name for name, cell in filled.items() if _require_mark(cell, row.line)]}
     if kind is Cells.CHOICES:
-        return _choice(filled, row.line)
+        return _choice_ballot(filled, row.line)
     if not filled:
         return {"abstain": True}
     if kind is Cells.JUDGEMENTS:
-        return {"judgements": {name: _mark(cell, row.line) for name, cell in filled.items()}}
+        return {"judgements": {name: _require_mark(cell, row.line) for name, cell in filled.items()}}
     if kind is Cells.RANKS:
         tiers: dict[Number, list[str]] = defaultdict(list)
         for name, cell in filled.items():
-            tiers[_rank(cell, row.line, numbers)].append(name)
+            tiers[_read_rank(cell, row.line, numbers)].append(name)
         return {"ranking": [tier[0] if len(tier) == 1 else tier for _, tier in sorted(tiers.items())]}
     values = {name: numbers.read(cell, row.line) for name, cell in filled.items()}
     return {"scores" if kind is Cells.SCORES else "distribution": values}
 
 
-def _filled(row: CsvRow, columns: Mapping[int, str]) -> dict[str, str]:
+def _filled_cells(row: CsvRow, columns: Mapping[int, str]) -> dict[str, str]:
+    """Return a row's cells that are not blank, by the candidate that each stands under."""
     return {name: row.cells[at] for at, name in columns.items() if not is_unranked(row.cells[at])}
 
 
-def _choice(filled: dict[str, str], line: int) -> RawBallot:
-    marked = [name for name, cell in filled.items() if _mark(cell, line)]
+def _choice_ballot(filled: dict[str, str], line: int) -> RawBallot:
+    """Return the ballot for the one candidate that a row marks. With no mark it abstains, and several are refused."""
+    marked = [name for name, cell in filled.items() if _require_mark(cell, line)]
     if len(marked) > 1:
         raise error_on_line(line, f"A choice marks one candidate, not {listed(marked)}.")
     return {"choice": marked[0]} if marked else {"abstain": True}
 
 
-def _ordinal(cell: str) -> int | None:
-    """`2`, `2.0`, `2nd` or `Second choice`."""
+def _read_ordinal(cell: str) -> int | None:
+    """Return the whole number in a cell such as `2`, `2.0`, `2nd` or `Second choice`, or else None."""
     if ordinal := _ORDINAL.fullmatch(cell.lower()):
         return int(ordinal[1] or PLACE_WORDS.index(ordinal[2]) + 1)
     return whole_number(cell)
 
 
 def _are_ranks(cells: list[str]) -> bool:
-    """Whether the cells count up from 1, with no gap but after a tie."""
-    ranks = sorted(_ordinal(cell) or 0 for cell in cells)
+    """Say whether a row's cells are ranks: once sorted, they count up from 1, with a gap only after a tie."""
+    ranks = sorted(_read_ordinal(cell) or 0 for cell in cells)
     return all(1 <= rank <= place for place, rank in enumerate(ranks, start=1))
 
 
-def _rank(cell: str, line: int, numbers: NumberReader) -> Number:
-    rank = _ordinal(cell) or numbers.read(cell, line)
+def _read_rank(cell: str, line: int, numbers: NumberReader) -> Number:
+    """Return the rank in a cell, written as an ordinal or as a number. A rank below 1 is refused."""
+    rank = _read_ordinal(cell) or numbers.read(cell, line)
     if rank < 1:
         raise error_on_line(line, f"Ranks count from 1, so {quote(cell)} is none. Leave an unranked candidate blank.")
     return rank
 
 
-def _mark(cell: str, line: int) -> bool:
+def _require_mark(cell: str, line: int) -> bool:
+    """Return whether a cell means yes or no, and refuse one that means neither."""
     mark = read_mark(cell)
     if mark is None:
         raise error_on_line(line, f"{quote(cell)} is neither yes (1, x, yes, true) nor no (0, no, false).")

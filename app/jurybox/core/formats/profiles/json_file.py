@@ -1,4 +1,4 @@
-"""An election request, a profile or a list of ballots, as JSON."""
+"""The reader of one election in JSON: a whole request, a profile or a list of ballots."""
 
 import json
 import re
@@ -10,12 +10,12 @@ from jurybox.core.formats.lines import read_lines
 from jurybox.core.formats.profiles.election_file import ElectionFile
 
 _BETWEEN_VALUES = re.compile(r"[\s,:]*")
-# It only steps over values, so it leaves integers of any length unconverted.
+# This decoder only steps over values, so it leaves integers of any length unconverted.
 _SKIPPER = json.JSONDecoder(parse_int=str)
 
 
 def read_json(source: str) -> ElectionFile:
-    """Read a whole request, or wrap a profile or a list of ballots as one."""
+    """Read an election request from JSON. A bare profile or a list of ballots is wrapped in a request."""
     text = "".join(line.rstrip("\r\n") + "\n" for line in read_lines(source))
     try:
         document = strict_json.loads(text)
@@ -28,14 +28,15 @@ def read_json(source: str) -> ElectionFile:
         document, wrapping = {"profile": document}, ("profile",)
 
     def find(loc: Loc) -> Loc:
+        """Turn a location in the request into one in the file, which begins with its line."""
         return _with_line(text, loc[len(wrapping) :]) if loc[: len(wrapping)] == wrapping else loc
 
     return ElectionFile(document, (), find)
 
 
 def _with_line(text: str, loc: Loc) -> Loc:
-    """`loc` after the line of the deepest value along it; unchanged where the document has none of it."""
-    start = position = _next_value(text, 0)
+    """Prefix `loc` with the line of the deepest value on its path that the JSON text has, if the text has any."""
+    start = position = _next_value_offset(text, 0)
     for step in loc:
         member = next((at for key, at in _members(text, position) if key == step), None)
         if member is None:
@@ -45,20 +46,21 @@ def _with_line(text: str, loc: Loc) -> Loc:
 
 
 def _members(text: str, position: int) -> Iterator[tuple[str | int, int]]:
-    """The key or index, and the offset, of each member of the valid JSON value at `position`."""
+    """Yield the key or index, and the offset, of each member of the valid JSON value that begins at `position`."""
     opener = text[position]
     if opener not in "{[":
         return
-    index, position = 0, _next_value(text, position + 1)
+    index, position = 0, _next_value_offset(text, position + 1)
     while text[position] not in "}]":
         key: str | int = index
         if opener == "{":
             key, end = _SKIPPER.raw_decode(text, position)
-            position = _next_value(text, end)
+            position = _next_value_offset(text, end)
         yield key, position
-        index, position = index + 1, _next_value(text, _SKIPPER.raw_decode(text, position)[1])
+        index, position = index + 1, _next_value_offset(text, _SKIPPER.raw_decode(text, position)[1])
 
 
-def _next_value(text: str, position: int) -> int:
+def _next_value_offset(text: str, position: int) -> int:
+    """Return the offset of the first character from `position` on that is no space, comma or colon."""
     gap = _BETWEEN_VALUES.match(text, position)
     return gap.end() if gap else position

@@ -1,4 +1,4 @@
-"""Formats of ballots that jurybox does not read, and that would otherwise be refused for the wrong reason."""
+"""Recognising formats of ballots that jurybox does not read, so that their refusal gives the real reason."""
 
 import re
 from itertools import islice
@@ -11,6 +11,7 @@ _ABIF = re.compile(r"^(?:=\S[^:\n]*+: *+\[|[0-9]++ *+[:*] *+[^\s0-9][^\n]*[>=/])
 
 
 def refuse_other_formats(text: str) -> None:
+    """Raise InvalidInput, with advice on converting it, for a file in the BLT or the ABIF format."""
     lines = (line.strip() for line in islice(read_lines(text), _SAMPLE_LINES))
     top = "".join(line[:200] + "\n" for line in lines if line and not line.startswith(COMMENT))
     for name, is_so in (("a BLT file", _BLT.match(top)), ("an ABIF file", _ABIF.match(top) or _has_abif_title(top))):
@@ -20,4 +21,5 @@ def refuse_other_formats(text: str) -> None:
 
 
 def _has_abif_title(top: str) -> bool:
+    """Say whether a file's first lines are ABIF's metadata, followed by its candidates or ballots."""
     return top.startswith(("{", "@")) and bool(_ABIF.search(top))

@@ -1,4 +1,4 @@
-"""PrefLib's ordinal (.soc, .soi, .toc, .toi) and categorical (.cat) files."""
+"""The reader of PrefLib's ordinal (.soc, .soi, .toc, .toi) and categorical (.cat) files."""
 
 import re
 from collections import Counter
@@ -22,12 +22,15 @@ _PREFERENCE = re.compile(
 
 @dataclass(slots=True)
 class _Header:
+    """The metadata in the `#` lines at the top of a PrefLib file."""
+
     fields: dict[str, tuple[int, str]] = field(default_factory=dict)
-    """The line and the value of each."""
+    """The line number and the value of each field, by the field's name."""
     alternatives: dict[int, str] = field(default_factory=dict)
     categories: dict[int, str] = field(default_factory=dict)
 
     def add(self, line: int, text: str) -> None:
+        """Record one `# KEY: value` line. A name that is given twice, or a type that holds no ballots, is refused."""
         key, _, value = text.removeprefix("#").partition(":")
         key, value = " ".join(key.upper().split()), value.strip()
         if named := _NAME_FIELD.fullmatch(key):
@@ -42,22 +45,24 @@ class _Header:
 
     @property
     def is_categorical(self) -> bool:
+        """True where the file sorts alternatives into categories, and False where it orders them."""
         return bool(self.categories) or self.fields.get("DATA TYPE", (0, ""))[1].lower() == "cat"
 
     def check_total(self, key: str, found: int) -> None:
+        """Refuse a file whose header states, under `key`, another total than the one that was `found`."""
         line, stated = self.fields.get(key, (0, ""))
         if stated and stated != str(found):
             raise error_on_line(line, f"{key} is {quote(stated)} but the file has {found}. Is part of it missing?")
 
 
 def is_preflib(source: str) -> bool:
-    """Whether the file opens with PrefLib's header."""
+    """Say whether a file opens with PrefLib's header, in its current layout or its older one."""
     top = list(islice(read_lines(source), 20))
     return any(map(_SIGNATURE.match, top)) or bool(_OLD_OPENING.match("".join(top[:2])))
 
 
-def _lines(source: str) -> list[str]:
-    """The file's lines, with those of PrefLib's older layout rewritten one for one in the present layout."""
+def _lines_in_current_layout(source: str) -> list[str]:
+    """Return the file's trimmed lines, with PrefLib's older layout rewritten line for line in the current one."""
     lines = [line.strip() for line in read_lines(source)]
     old = _OLD_OPENING.match("\n".join(lines[:2]))
     if not old:
@@ -78,17 +83,17 @@ def read_preflib(source: str, *, as_approval: bool = False) -> ElectionFile:
     """
     header = _Header()
     preferences: list[tuple[int, int, list[list[int]]]] = []
-    for line, text in enumerate(_lines(source), start=1):
+    for line, text in enumerate(_lines_in_current_layout(source), start=1):
         if text.startswith("#"):
             header.add(line, text)
         elif text:
-            preferences.append((line, *_preference(line, text)))
+            preferences.append((line, *_parse_preference(line, text)))
     if not header.alternatives:
         raise error_on_line(1, "The header has no '# ALTERNATIVE NAME 1: ...' lines.")
     header.check_total("NUMBER ALTERNATIVES", len(header.alternatives))
     header.check_total("NUMBER VOTERS", sum(voters for _, voters, _ in preferences))
 
-    names = _distinct(header.alternatives)
+    names = _with_distinct_names(header.alternatives)
     conventions = [] if names == header.alternatives else ["Alternatives that share a name carry their numbers."]
     categories = max([len(header.categories), *(len(tiers) for *_, tiers in preferences)])
     approves = header.is_categorical and (as_approval or categories <= 2)
@@ -100,7 +105,8 @@ def read_preflib(source: str, *, as_approval: bool = False) -> ElectionFile:
     return ElectionFile.of(lines, list(names.values()), conventions)
 
 
-def _preference(line: int, text: str) -> tuple[int, list[list[int]]]:
+def _parse_preference(line: int, text: str) -> tuple[int, list[list[int]]]:
+    """Parse a line such as `12: 3,{1,2}` into its number of voters and its tiers of alternatives' numbers."""
     preference = _PREFERENCE.fullmatch(text)
     if not preference:
         raise error_on_line(line, f"Expected a count and an order, such as '12: 3,{{1,2}}', not {quote(text)}.")
@@ -108,13 +114,14 @@ def _preference(line: int, text: str) -> tuple[int, list[list[int]]]:
     return int(preference["voters"]), tiers
 
 
-def _distinct(names: dict[int, str]) -> dict[int, str]:
-    """Real files have several alternatives of one name, such as "Write-In"."""
+def _with_distinct_names(names: dict[int, str]) -> dict[int, str]:
+    """Add its number to each alternative's name that is not unique. Real files have several called "Write-In"."""
     uses = Counter(name.casefold() for name in names.values())
     return {number: f"{name} ({number})" if uses[name.casefold()] > 1 else name for number, name in names.items()}
 
 
 def _ballot(line: int, tiers: list[list[int]], names: dict[int, str], approves: bool) -> RawBallot:
+    """Turn tiers of alternatives' numbers into a ranking or, where `approves`, into approval of the first tier."""
     for number, times in Counter(number for tier in tiers for number in tier).items():
         if number not in names:
             raise error_on_line(line, f"The header names no alternative {number}.")

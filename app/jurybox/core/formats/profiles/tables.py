@@ -1,4 +1,4 @@
-"""One election as CSV. The header chooses the layout; docs/files.md shows each."""
+"""The reader of one election in CSV. The header chooses the layout, and docs/files.md shows each layout."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -11,22 +11,22 @@ from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, is_ind
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles.blanks import is_blank, is_overvote, is_skipped, is_unranked
-from jurybox.core.formats.profiles.candidate_columns import refuse_strangers
+from jurybox.core.formats.profiles.candidate_columns import refuse_doubtful_candidates
 from jurybox.core.formats.profiles.election_file import BallotLine, ElectionFile, RawBallot
 from jurybox.core.formats.profiles.grid import Cells, cells_for, grid_ballot, infer_cells, is_value, read_mark
 from jurybox.core.formats.profiles.layout import BallotLayout
 from jurybox.core.formats.profiles.name_lists import (
-    gaps_in,
+    placeholders_in,
     ranked_names,
     read_approved,
     read_choice,
     read_ranking,
     refuse_names_between_spaces,
 )
-from jurybox.core.formats.profiles.places import by_places
+from jurybox.core.formats.profiles.places import layout_by_places
 from jurybox.core.voting.names import listed
 
-# The names that a column may go by, the most telling first.
+# The names that a column may go by, in order of preference.
 _VOTER = (
     *("voter", "voter_id", "voter_name", "judge", "juror", "agent", "worker", "rater", "respondent", "participant"),
     *("name", "model", "ballot_id", "respondent_id", "participant_id", "response_id", "id", "ballot", "no.", "#"),
@@ -53,8 +53,8 @@ _HEADINGS = frozenset({"winner", "rank_1", "rank1"}).union(*_SEAT_COLUMNS.values
 
 
 def read_csv(text: str, rule: str | None, cells: Cells | None, options: ReadOptions) -> ElectionFile:
-    """Read a table with a row for each voter, or for each pairwise sitting."""
-    table = _without(read_table(text, _HEADINGS), options.ignore)
+    """Read an election from a table with a row for each voter, or for each pairwise sitting."""
+    table = _without_columns(read_table(text, _HEADINGS), options.ignore)
     rows = list(table.rows)
     if not rows:
         raise error_on_line(table.header.line, "The file has a header but no ballots.")
@@ -71,13 +71,17 @@ def read_csv(text: str, rule: str | None, cells: Cells | None, options: ReadOpti
     _refuse_rows_of_candidates(table, rows, free)
     layout = None
     if not cells and not named:
-        layout = _sittings(table) or by_places(free, rows, table.header.line) or _one_column(table, rows, numbers)
+        layout = (
+            _sittings_layout(table)
+            or layout_by_places(free, rows, table.header.line)
+            or _single_column_layout(table, rows, numbers)
+        )
     if not layout:
         first = min(free, default=None)
         if "voter" not in seat and first is not None and not any(is_value(row.cells[first]) for row in rows):
             seat["voter"] = first
             del free[first]
-        layout = _grid(table, rows, named or free, rule, cells, numbers, is_settled=bool(named))
+        layout = _grid_layout(table, rows, named or free, rule, cells, numbers, are_candidates_named=bool(named))
     lines = [_ballot_line(row, seat, layout, numbers) for row in rows]
     unread = table.other_columns({*seat.values(), *layout.columns}).values()
     conventions = [*layout.conventions, *ignored, *(f"The column {quote(name)} was not read." for name in unread)]
@@ -86,15 +90,15 @@ def read_csv(text: str, rule: str | None, cells: Cells | None, options: ReadOpti
     return ElectionFile.of(_join_sittings(lines), layout.candidates, conventions)
 
 
-def _without(table: CsvTable, ignore: tuple[str, ...]) -> CsvTable:
-    """A column with no heading is never read."""
+def _without_columns(table: CsvTable, ignore: tuple[str, ...]) -> CsvTable:
+    """Return the table with the headings of the ignored columns blanked, so that nothing reads them."""
     ignored = {table.named(name, "--ignore") for name in ignore}
     headings = ["" if at in ignored else heading for at, heading in enumerate(table.header.cells)]
     return replace(table, header=CsvRow(table.header.line, headings))
 
 
 def _refuse_rows_of_candidates(table: CsvTable, rows: list[CsvRow], free: dict[int, str]) -> None:
-    """Turned on its side, a table would elect one of its judges."""
+    """Refuse a table whose rows are candidates and whose columns are voters, since it would elect a voter."""
     names = table.column(["candidate", "candidates", "option", "alternative"])
     if names is None or any(is_value(row.cells[names]) for row in rows):
         return
@@ -104,13 +108,17 @@ def _refuse_rows_of_candidates(table: CsvTable, rows: list[CsvRow], free: dict[i
 
 
 def _ballot_line(row: CsvRow, seat: dict[str, int], layout: BallotLayout, numbers: NumberReader) -> BallotLine:
+    """Read one row as a ballot, and the number of voters who cast it.
+
+    `seat` gives the positions of the columns about the voter, such as `voter`, `weight` and `count`.
+    """
     given = {name: row.cells[at] for name, at in seat.items() if row.cells[at]}
     ballot: RawBallot = {name: given[name] for name in ("voter", "reason") if name in given}
     if given.get("weight", "") not in MISSING:
         ballot["weight"] = numbers.read(given["weight"], row.line)
-    excuses = {name: given[name] for name in ("abstain", "failed") if _is_set(given.get(name, ""))}
-    ballot |= {name: read_mark(cell) or cell for name, cell in excuses.items()}
-    if not excuses or not all(layout.is_blank(row.cells[at]) for at in layout.columns):
+    flags = {name: given[name] for name in ("abstain", "failed") if _is_flag_set(given.get(name, ""))}
+    ballot |= {name: read_mark(cell) or cell for name, cell in flags.items()}
+    if not flags or not all(layout.is_blank(row.cells[at]) for at in layout.columns):
         ballot |= layout.read(row)
     if "count" not in seat:
         return BallotLine(row.line, ballot)
@@ -119,16 +127,20 @@ def _ballot_line(row: CsvRow, seat: dict[str, int], layout: BallotLayout, number
     if not isinstance(voters, int) or not 0 <= voters <= 10**12:
         raise error_on_line(row.line, f"A count of voters is a whole number up to 1e12, not {quote(count)}.")
     if voters > 1:
-        ballot.pop("voter", None)  # it names the bloc, and no two ballots may share a voter
+        ballot.pop("voter", None)  # The name is that of a group of voters, and no two ballots may share a name.
     return BallotLine(row.line, ballot, voters)
 
 
-def _is_set(cell: str) -> bool:
+def _is_flag_set(cell: str) -> bool:
+    """Say whether a cell under `abstain` or `failed` is set: it is neither blank nor a word for no."""
     return cell not in MISSING and read_mark(cell) is not False
 
 
-def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> BallotLayout | None:
-    """The ballot is in the column named after its field. A file may have several, and fill one in each row."""
+def _single_column_layout(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> BallotLayout | None:
+    """Return the layout for ballots that fill one cell, under a heading such as `choice` or `ranking`, or None.
+
+    A file may have several such columns, and fill one of them in each row.
+    """
     columns = {name: at for name, names in _BALLOT_COLUMNS.items() if (at := table.column(names)) is not None}
     _refuse_rival_columns(table, rows)
     for name in columns.keys() & {"ranking", "approved"}:
@@ -136,7 +148,7 @@ def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> B
             {row.line: cell for row in rows if not is_unranked(cell := row.cells[columns[name]])}
         )
     rankings = [row.cells[columns["ranking"]] for row in rows] if "ranking" in columns else []
-    gaps = gaps_in(cell for cell in rankings if not is_unranked(cell))
+    gaps = placeholders_in(cell for cell in rankings if not is_unranked(cell))
     has_signs = "choice" in columns and any(row.cells[columns["choice"]] == "+" for row in rows)
     parsers: dict[str, Callable[[str, int], object]] = {
         "choice": read_choice,
@@ -146,11 +158,13 @@ def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> B
     }
 
     def is_empty(cell: str) -> bool:
-        if "answer" in columns or has_signs:  # a dash is then for the count to judge
+        """Say whether a cell holds no vote, for the kinds of ballot that this table has."""
+        if "answer" in columns or has_signs:  # A dash may then be a vote, which is for the count to decide.
             return cell in MISSING
         return is_unranked(cell) if "choice" not in columns else is_blank(cell) or is_skipped(cell)
 
     def read(row: CsvRow) -> RawBallot:
+        """Return the ballot in a row. An empty ranking abstains, and an empty choice or answer is a failed seat."""
         filled = {name: row.cells[at] for name, at in columns.items() if not is_empty(row.cells[at])}
         if "choice" in columns and is_skipped(row.cells[columns["choice"]]):
             return {"abstain": True}
@@ -167,6 +181,7 @@ def _one_column(table: CsvTable, rows: list[CsvRow], numbers: NumberReader) -> B
 
 
 def _refuse_rival_columns(table: CsvTable, rows: list[CsvRow]) -> None:
+    """Refuse a table in which two columns that could each hold the vote, such as `choice` and `vote`, disagree."""
     for names in _BALLOT_COLUMNS.values():
         rivals = [at for name in names if (at := table.column([name])) is not None]
         if any(len({row.cells[at] for at in rivals} - {""}) > 1 for row in rows):
@@ -177,11 +192,12 @@ def _refuse_rival_columns(table: CsvTable, rows: list[CsvRow]) -> None:
             )
 
 
-def _sittings(table: CsvTable) -> BallotLayout | None:
-    """A row for each comparison: `first`, `second` and `winner`."""
+def _sittings_layout(table: CsvTable) -> BallotLayout | None:
+    """Return the layout with a row for each comparison, if the header has `first`, `second` and `winner`."""
     columns = [at for name in _SITTING if (at := table.column([name])) is not None]
 
     def read(row: CsvRow) -> RawBallot:
+        """Return a ballot that holds the one comparison in a row."""
         first, second, winner = (row.cells[at] for at in columns)
         if not winner:
             raise error_on_line(row.line, "The sitting has no winner. Write 'tie' for a draw, or remove the row.")
@@ -192,7 +208,7 @@ def _sittings(table: CsvTable) -> BallotLayout | None:
 
 
 def _join_sittings(lines: list[BallotLine]) -> list[BallotLine]:
-    """Make one ballot of each named voter's sittings."""
+    """Merge the rows of each named voter's sittings into one ballot. The voter's weight must be the same in all."""
     joined: list[BallotLine] = []
     ballots: dict[str, RawBallot] = {}
     for line in lines:
@@ -208,7 +224,7 @@ def _join_sittings(lines: list[BallotLine]) -> list[BallotLine]:
     return joined
 
 
-def _grid(
+def _grid_layout(
     table: CsvTable,
     rows: list[CsvRow],
     columns: dict[int, str],
@@ -216,9 +232,12 @@ def _grid(
     cells: Cells | None,
     numbers: NumberReader,
     *,
-    is_settled: bool,
+    are_candidates_named: bool,
 ) -> BallotLayout:
-    """A column for each candidate. `is_settled` says that the caller named them."""
+    """Return the layout with a column for each candidate, inferring the kind of its cells where that is not given.
+
+    Unless the caller has named the candidates, a column that may be no candidate is refused.
+    """
     if not columns or not any(is_value(row.cells[at]) for row in rows for at in columns):
         raise error_on_line(
             table.header.line,
@@ -226,10 +245,10 @@ def _grid(
             "or a column of numbers for each candidate.",
         )
     kind = cells or cells_for(rule)
-    if not is_settled:
-        with suppress(InvalidInput):  # a column that is no candidate may be the cause, so that is said first
+    if not are_candidates_named:
+        with suppress(InvalidInput):  # A column that is no candidate may be the cause, so it is reported first.
             kind = kind or infer_cells(rows, columns, numbers)
-        refuse_strangers(rows, columns, kind, table.header.line)
+        refuse_doubtful_candidates(rows, columns, kind, table.header.line)
     kind = kind or infer_cells(rows, columns, numbers)
     return BallotLayout(
         list(columns),

@@ -1,4 +1,4 @@
-"""Recorded votes: one question a row, with what each voter said and perhaps the right answer."""
+"""The readers of recorded votes, in which each row holds one item, each voter's vote and perhaps the outcome."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -29,13 +29,15 @@ __all__ = [
 
 
 class File(NamedTuple):
+    """A file's name and its contents."""
+
     name: str
-    """It begins the location of each fault, unless it is empty."""
+    """The name that begins the location of each fault in the file. An empty name is left out."""
     data: bytes
 
 
 def read_recorded(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[RecordedRow]:
-    """The rows of one file: see `read_files`."""
+    """Yield the rows of one unnamed file, as `read_files` does for several."""
     return read_files([File("", data)], options, notes)
 
 
@@ -59,7 +61,7 @@ def read_files(
             elif log := read_log(name, text := decode(data, options.encoding, notes)):
                 logs.append(log)
             else:
-                rows = _rows(text, options, notes)
+                rows = _read_text(text, options, notes)
                 yield from (replace(row, file=name) for row in rows) if name else rows
         except InvalidInput as error:
             raise error.under(name) if name else error from None
@@ -67,7 +69,8 @@ def read_files(
         yield from rows_of(logs, options, notes)
 
 
-def _rows(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
+def _read_text(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
+    """Yield the rows of a CSV or JSON Lines text, and refuse one that has none."""
     if options.judges:
         notes.warn("'judges' is for evaluations' logs, and was not used for this file.")
     if not first_line(text).startswith(("{", "[")):
@@ -84,7 +87,7 @@ def _rows(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow
 
 
 def _is_flat(text: str, options: ReadOptions) -> bool:
-    """Whether JSON Lines holds the rows of a long or a wide table."""
+    """Say whether a JSON Lines text holds the rows of a long or a wide table, with no nested votes."""
     _, first = next(objects_in(text))
     is_long = first.keys() >= {"voter", "vote"} and not first.keys() & {"votes", "samples"}
     return is_long or bool(options.voters or options.columns.keys() & {"voter", "vote", "winner"})

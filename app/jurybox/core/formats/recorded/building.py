@@ -1,4 +1,4 @@
-"""Builds a `RecordedRow` from the values that a reader found. Every format ends here, so all follow the same rules."""
+"""Building a `RecordedRow` from the values that a reader found. Every format ends here, so all share its rules."""
 
 import re
 from collections.abc import Mapping
@@ -29,10 +29,10 @@ _TIME = re.compile(
 
 
 class RowBuilder:
-    """Checks a row's details, applies the reading options to its votes and its gold, and makes the row."""
+    """The maker of rows, which checks a row's details and applies the reading options to its votes and its gold."""
 
     def __init__(self, options: ReadOptions, notes: Notes, headings: Mapping[str, str]) -> None:
-        """`headings` names the column or key that plays each role, for the messages of refusals."""
+        """Keep the options, and `headings`: the column or key that plays each role, which refusals name."""
         self._options, self._notes, self._headings = options, notes, headings
 
     def build(self, line: int, values: Mapping[str, Any], *, is_sample: bool = False) -> RecordedRow:
@@ -118,29 +118,34 @@ class RowBuilder:
             fields["gold"] = str(gold)
 
     def _refusal(self, role: str, message: str) -> InvalidInput:
+        """Make an error about the column or key that plays `role`, with the suggestion to ignore it."""
         return InvalidInput.at([self._headings.get(role, role)], message, self._suggest_ignoring(role))
 
     def _suggest_ignoring(self, role: str) -> list[Suggestion]:
+        """Suggest ignoring the column or key that plays `role`, where there is one."""
         return self._options.suggest_ignoring(self._headings[role]) if role in self._headings else []
 
 
 def _respell_numbers(fields: dict[str, Any], candidates: tuple[str, ...]) -> None:
-    """One gap in a column makes pandas write its 2 as 2.0."""
+    """Respell each vote and gold that is numerically equal to a candidate as that candidate.
+
+    One blank in a column makes pandas write its 2 as 2.0.
+    """
     if not (numbers := _by_number(candidates)):
         return
 
-    def respelt(value: object) -> object:
+    def as_candidate(value: object) -> object:
         return value if value in candidates else numbers.get(read_grade(value), value)
 
     for name in ("votes", "swapped"):
         if votes := fields.get(name):
-            fields[name] = {voter: respelt(vote) for voter, vote in votes.items()}
-    fields["gold"] = respelt(fields.get("gold"))
+            fields[name] = {voter: as_candidate(vote) for voter, vote in votes.items()}
+    fields["gold"] = as_candidate(fields.get("gold"))
 
 
 @lru_cache(maxsize=256)
 def _by_number(candidates: tuple[str, ...]) -> dict[object, str]:
-    """Empty where two of them, such as 3.1 and 3.10, are one number."""
+    """Return the numeric candidates by their values, or nothing where two, such as 3.1 and 3.10, have one value."""
     numbered = [(number, name) for name in candidates if (number := read_grade(name)) is not None]
     return dict(numbered) if len(dict(numbered)) == len(numbered) else {}
 

@@ -1,4 +1,4 @@
-"""Recorded votes as JSON Lines."""
+"""The reader of recorded votes in JSON Lines, where each line holds one item and all of its votes."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,26 +14,28 @@ from jurybox.core.formats.recorded.row import IDENTITY, RecordedRow, RecordedVot
 
 _OWN_NAMES = ("gold", "candidates", "votes", "samples", "swapped", "lengths", "authors", *DETAILS)
 _ROLES = {"id": "item"} | {name: name for name in _OWN_NAMES}
-_STAND_INS = {"item": "item", "truth": "gold", "ground_truth": "gold"}
+_SYNONYMS = {"item": "item", "truth": "gold", "ground_truth": "gold"}
+"""The keys that play a role in a row that lacks the role's usual key."""
 _MAY_BE_GOLD = frozenset({"label", "answer", "outcome", "target", "expected", "gold_label", "correct_answer"})
+"""The keys that are kept as metadata with a warning, since they often hold outcomes."""
 _PLAIN_VOTES = {str, dict, type(None)}
 _MOST_PLANS = 1_000
 
 
 def read_json_lines(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
     """Yield a row for each line that is neither blank nor a comment."""
-    keys = _Keys(options, notes)
+    reader = _RowReader(options, notes)
     for line, record in objects_in(text):
         try:
-            row = keys.read_row(line, record)
+            row = reader.read_row(line, record)
         except InvalidInput as error:
             raise move_to_line(error, line) from None
         yield row
-    keys.refuse_unused_options()
+    reader.refuse_unused_options()
 
 
 class _Plan(NamedTuple):
-    """How to read the rows that have one set of keys."""
+    """The plan for reading the rows that have one set of keys."""
 
     roles: dict[str, str]
     """The key that plays each role."""
@@ -43,8 +45,8 @@ class _Plan(NamedTuple):
     """The key `item`, where it stands in for an absent `id`."""
 
 
-class _Keys:
-    """Reads rows by the roles of their keys. The roles are worked out once for all rows with the same keys."""
+class _RowReader:
+    """A reader of one file's rows. It works out the keys' roles once for all rows that have the same keys."""
 
     def __init__(self, options: ReadOptions, notes: Notes) -> None:
         self._options, self._notes = options, notes
@@ -53,6 +55,7 @@ class _Keys:
         self._row_hashes: dict[tuple[str | None, ...], int] = {}
 
     def read_row(self, line: int, record: Fields) -> RecordedRow:
+        """Make a recorded row from one line's object. Keys that play no role become its metadata."""
         keys = tuple(record)
         if keys not in self._plans:
             if len(self._plans) == _MOST_PLANS:
@@ -68,6 +71,7 @@ class _Keys:
         return row
 
     def refuse_unused_options(self) -> None:
+        """Raise InvalidInput where `columns` or `ignore` names a key that no row had."""
         for option, names in (("columns", self._options.columns.values()), ("ignore", self._options.ignore)):
             if missing := [name for name in names if name not in self._seen]:
                 raise InvalidInput.at([option], f"No row has the key {quote(missing[0])}.")
@@ -82,8 +86,8 @@ class _Keys:
                 raise InvalidInput.at((key,), f"The row has {quote(name)} twice.")
         named = set(roles)
         for key, name in names.items():
-            if (role := _STAND_INS.get(name)) and role not in asked and role not in named:
-                self._claim_stand_in(key, role, roles)
+            if (role := _SYNONYMS.get(name)) and role not in asked and role not in named:
+                self._claim_synonym(key, role, roles)
         if "gold" not in roles and "gold" not in asked:
             for key, name in names.items():
                 if name in _MAY_BE_GOLD:
@@ -97,9 +101,10 @@ class _Keys:
         return _Plan(roles, metadata_keys, RowBuilder(self._options, self._notes, roles), guessed_id_key)
 
     def _suggest_role(self, purpose: str, role: str, key: str) -> Suggestion:
+        """Suggest the `columns` option that gives `role` to `key`, beside the roles that it gives already."""
         return Suggestion.of(purpose, columns=self._options.columns_with({role: key}))
 
-    def _claim_stand_in(self, key: str, role: str, roles: dict[str, str]) -> None:
+    def _claim_synonym(self, key: str, role: str, roles: dict[str, str]) -> None:
         """Give a role to a key that is another name for it, such as `truth`. Two such keys are refused."""
         if role in roles:
             message = f"Either {quote(roles[role])} or {quote(key)} could be the {role}."
@@ -124,36 +129,39 @@ def read_fields(known: Fields) -> Fields:
         long = Suggestion.of("With a row for each vote", columns="voter:KEY,vote:KEY")
         raise InvalidInput.at((), message, [other_key, long])
     fields: Fields = {role: known[role] for role in ("item", *DETAILS) if role in known}
-    fields["votes"] = _votes(known["votes"], "votes") if "votes" in known else _samples(known["samples"])
+    fields["votes"] = _read_votes(known["votes"], "votes") if "votes" in known else _read_samples(known["samples"])
     if "gold" in known:
         fields["gold"] = as_text(known["gold"], "gold") or None
     if "swapped" in known:
-        fields["swapped"] = _votes(known["swapped"], "swapped")
+        fields["swapped"] = _read_votes(known["swapped"], "swapped")
     if "candidates" in known:
         fields["candidates"] = read_candidates(known["candidates"])
     return fields | {name: as_object(known[name], name) for name in ("lengths", "authors") if name in known}
 
 
 def read_candidates(names: object) -> tuple[str, ...]:
-    """A JSON list of names, any of which may be written as a number."""
-    listed = _list(names, "candidates")
+    """Return a JSON list of candidates as names. A candidate may be written as a number or a boolean."""
+    listed = _as_list(names, "candidates")
     if set(map(type, listed)) == {str}:
         return tuple(listed)
     return tuple(as_text(name, "candidates", at) or "" for at, name in enumerate(listed))
 
 
-def _votes(votes: object, field: str) -> dict[str, RecordedVote]:
+def _read_votes(votes: object, field: str) -> dict[str, RecordedVote]:
+    """Return each voter's vote from the JSON object under `field`, with numbers and booleans as text."""
     given = as_object(votes, field)
     if set(map(type, given.values())) <= _PLAIN_VOTES:
         return given
-    return {voter: _vote(vote, field, voter) for voter, vote in given.items()}
+    return {voter: _read_vote(vote, field, voter) for voter, vote in given.items()}
 
 
-def _samples(samples: object) -> dict[str, RecordedVote]:
-    return {f"sample-{at}": _vote(vote, "samples", at) for at, vote in enumerate(_list(samples, "samples"))}
+def _read_samples(samples: object) -> dict[str, RecordedVote]:
+    """Return a list of one model's answers as the votes of voters named `sample-0`, `sample-1` and so on."""
+    return {f"sample-{at}": _read_vote(vote, "samples", at) for at, vote in enumerate(_as_list(samples, "samples"))}
 
 
-def _vote(vote: object, *loc: str | int) -> RecordedVote:
+def _read_vote(vote: object, *loc: str | int) -> RecordedVote:
+    """Return one vote: text or a distribution as it is, and a number or a boolean as text. A list is refused."""
     if isinstance(vote, str | dict):
         return vote
     if isinstance(vote, list):
@@ -161,7 +169,8 @@ def _vote(vote: object, *loc: str | int) -> RecordedVote:
     return as_text(vote)
 
 
-def _list(value: object, *loc: str) -> list[Any]:
+def _as_list(value: object, *loc: str) -> list[Any]:
+    """Return a value that is a JSON list, or else raise InvalidInput at `loc`."""
     if not isinstance(value, list):
         raise InvalidInput.at(loc, f"Expected a list, not {quote(value)}.")
     return value

@@ -1,4 +1,4 @@
-"""One recorded question, and the election that it stands for."""
+"""One row of recorded votes, and the election request that it stands for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +11,7 @@ from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.voting.item import Item
 
 RecordedVote = str | Number | dict[str, int | float | Decimal] | None
-"""A choice or free text, a grade, a distribution, or None for a seat that failed."""
+"""One voter's vote: a choice or free text, a grade, a distribution, or None for a seat that failed."""
 
 DRAW = "tie"
 
@@ -20,46 +20,57 @@ IDENTITY = ("item", "criterion", "system")
 
 
 class RecordedSitting(NamedTuple):
+    """One comparison of two candidates, in the order in which the voter was shown them."""
+
     first: str
     second: str
     winner: RecordedVote
-    """None is a draw."""
+    """The candidate that the voter preferred, or None for a draw."""
 
 
 @dataclass(frozen=True, slots=True)
 class RecordedRow:
-    """The shape of each field is checked; whether the votes suit the candidates is for the election to say."""
+    """One item of a file, with its votes and perhaps its outcome.
+
+    The readers check the type of each field. Whether the votes suit the candidates is checked when `request()` is
+    counted.
+    """
 
     line: int
     votes: Mapping[str, RecordedVote]
     item: Item = field(default_factory=Item)
     gold: str | None = None
+    """The outcome, as the file gives it."""
     candidates: tuple[str, ...] | None = None
     swapped: Mapping[str, RecordedVote] | None = None
-    """With the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
+    """The votes with the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
     sittings: Mapping[str, Sequence[RecordedSitting]] | None = None
     """Each voter's comparisons among any number of candidates. Where present, `votes` only lists the voters."""
     lengths: Mapping[str, Any] = field(default_factory=dict)
+    """The length of each candidate's text, for the audit of biases."""
     authors: Mapping[str, Any] = field(default_factory=dict)
+    """The author of each candidate, for the audit of biases."""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     scale: tuple[Number, Number] | None = None
-    """Where present, the votes are numbers."""
+    """The lowest and the highest grade. Where it is present, the votes are numbers."""
     occurred_at: str | None = None
     file: str = ""
+    """The name of the row's file, where it has one."""
     is_sample: bool = False
-    """It comes from a log, where it has an id and no line."""
+    """True for a row from an evaluation's log. Its faults are located by its id, since it has no line."""
 
     def __post_init__(self) -> None:
+        """Refuse a row that has `swapped` votes but not exactly two candidates."""
         if self.swapped is not None and len(self.candidates or ()) != 2:
             raise error_on_line(self.line, "A row with 'swapped' needs exactly two 'candidates', in the order shown.")
 
     @property
     def voters(self) -> list[str]:
-        """Everyone who was asked, in the order of the request's ballots."""
+        """The names of all who were asked, in the order of the request's ballots."""
         return list({**self.votes, **self.swapped} if self.swapped else self.votes)
 
     def request(self) -> dict[str, Any]:
-        """A new election request, not yet validated. The gold answer is no part of it."""
+        """Return a new, unvalidated request for the row's election. The outcome is not part of it."""
         profile: dict[str, Any] = {"ballots": [self._ballot(voter) for voter in self.voters]}
         if self.candidates is not None:
             profile["candidates"] = list(self.candidates)
@@ -94,12 +105,13 @@ class RecordedRow:
         return loc
 
     def _ballot(self, voter: str) -> dict[str, Any]:
+        """Return one voter's ballot for the request: comparisons, a grade, a distribution, a choice or a failure."""
         vote = self.votes.get(voter)
         if self.sittings is not None:
-            return _comparisons(voter, self.sittings[voter])
+            return _comparisons_ballot(voter, self.sittings[voter])
         if self.swapped is not None and self.candidates:
-            swapped = _sitting(self.swapped.get(voter), self.candidates[::-1])
-            return _comparisons(voter, _sitting(vote, self.candidates) + swapped)
+            swapped = _sittings_of_vote(self.swapped.get(voter), self.candidates[::-1])
+            return _comparisons_ballot(voter, _sittings_of_vote(vote, self.candidates) + swapped)
         if vote is None:
             return {"voter": voter, "failed": True}
         if self.scale:
@@ -109,6 +121,7 @@ class RecordedRow:
         return {"voter": voter, "answer" if self.candidates is None else "choice": vote}
 
     def _candidate_info(self) -> dict[str, dict[str, Any]]:
+        """Return the request's `candidate_info`: each candidate's length and author, where the row gives them."""
         info: dict[str, dict[str, Any]] = {}
         for name, values in (("length", self.lengths), ("author", self.authors)):
             for candidate, value in values.items():
@@ -117,13 +130,15 @@ class RecordedRow:
         return info
 
 
-def _comparisons(voter: str, sittings: Sequence[RecordedSitting]) -> dict[str, Any]:
+def _comparisons_ballot(voter: str, sittings: Sequence[RecordedSitting]) -> dict[str, Any]:
+    """Return a voter's ballot of pairwise comparisons, which is a failed seat where it has no sittings."""
     if not sittings:
         return {"voter": voter, "failed": True}
     return {"voter": voter, "comparisons": [sitting._asdict() for sitting in sittings]}
 
 
-def _sitting(winner: RecordedVote, shown: tuple[str, ...]) -> list[RecordedSitting]:
+def _sittings_of_vote(winner: RecordedVote, shown: tuple[str, ...]) -> list[RecordedSitting]:
+    """Return a list of the one sitting that a vote on the pair `shown` stands for, or of none for a failed vote."""
     if winner is None:
         return []
     is_draw = isinstance(winner, str) and winner not in shown and winner.strip().casefold() == DRAW
@@ -131,7 +146,7 @@ def _sitting(winner: RecordedVote, shown: tuple[str, ...]) -> list[RecordedSitti
 
 
 def as_text(value: object, *loc: str | int) -> str | None:
-    """A JSON text, number or boolean as the text that it was written as; None for null."""
+    """Return a JSON string, number or boolean as text, and None for null. A list or an object is refused at `loc`."""
     match value:
         case str() | None:
             return value
