@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import numpy as np
 
-from jurybox.core.drift.change_point import SHORTEST
+from jurybox.core.drift.change_point import FEWEST_BALLOTS
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.record.roster import LoggedRecord
 
@@ -27,7 +27,7 @@ def onset_at(record: PanelRecord, election: int) -> Onset:
     sharing = len(record) if np.isnan(times[election]) else np.count_nonzero(times == times[election])
     return Onset(
         since=None if sharing == len(record) else timestamp(times[election]),
-        row=_row_number(record, election) if sharing >= SHORTEST else None,
+        row=_row_number(record, election) if sharing >= FEWEST_BALLOTS else None,
     )
 
 

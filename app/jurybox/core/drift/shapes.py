@@ -1,4 +1,4 @@
-"""What is said of a judge that has changed."""
+"""The report's entry for a judge that has changed, and the sentence that describes it."""
 
 from typing import Annotated, Literal
 
@@ -49,7 +49,7 @@ _NOTABLE_AGREEMENT = 0.05
 
 
 def is_slight_agreement(drift: Drift) -> bool:
-    """Whether what changed is whom it agrees with, more than how often."""
+    """Return whether the drift is in which judges this one agrees with, while its rate of agreement barely moved."""
     return drift["signal"] == "agreement" and abs(float(drift["after"]) - float(drift["before"])) < _NOTABLE_AGREEMENT
 
 
@@ -59,7 +59,7 @@ def was_restarted(drift: Drift) -> bool:
 
 
 def describe(drift: Drift) -> str:
-    """In a sentence."""
+    """Return a sentence that says which judge has changed, since when, and how."""
     start = drift["since"] and f"{drift['since'][:16].replace('T', ' ')} UTC"
     if drift["row"]:
         start = f"row {drift['row']:,}" + (f" ({start})" if start else "")
