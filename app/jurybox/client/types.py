@@ -468,7 +468,7 @@ class AnswerRequest(TypedDict):
 
 
 class JudgeChange(TypedDict):
-    """All that is to be said of one judge. An empty one undoes what was said before."""
+    """A judge's whole status, which replaces the earlier one. An empty body undoes every change to the judge."""
 
     same_as: NotRequired[str | None]
     since: NotRequired[datetime | str | None]
@@ -867,7 +867,7 @@ class PanelReport(TypedDict):
 
 
 class Withdrawal(TypedDict):
-    """The end of a panel's record."""
+    """The receipt for withdrawing a panel's record."""
 
     panel: str
     created_at: str
@@ -1400,7 +1400,7 @@ class ReviewInFull(Review):
 
 
 class ChangedJudge(TypedDict):
-    """The latest word on one of a panel's judges."""
+    """The present status of one of a panel's judges, and who set it."""
 
     panel: str
     voter: str

@@ -1,4 +1,4 @@
-"""What has been said about a panel's judges: who was renamed, restarted or retired."""
+"""Says which of a panel's judges were renamed, restarted or retired, and applies that to the panel's record."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
@@ -11,13 +11,13 @@ from jurybox.core.record.arrays import Flags, Indices
 from jurybox.core.record.panel_record import NONE, PanelRecord
 
 
-class Standing(NamedTuple):
-    """The latest word on one judge."""
+class JudgeStatus(NamedTuple):
+    """Says whether one judge is renamed, restarted or retired."""
 
     same_as: str | None = None
-    """Its earlier name."""
+    """The judge's earlier name."""
     since: float | None = None
-    """Its votes from before this time, in seconds since 1970, are another model's."""
+    """The time of its restart, in seconds since 1970. Earlier votes were another model's, and do not count."""
     retired: bool = False
     restart_key: int | None = None
     """For a restart that an ensemble made, its place in the log, which then decides in place of `since`.
@@ -55,64 +55,74 @@ class LoggedRecord(PanelRecord):
 
 @dataclass(frozen=True)
 class Roster:
-    """No two judges have the same earlier name, and no name leads back to itself."""
+    """The status of each of a panel's judges, and the changes to them that the log records.
 
-    standings: Mapping[str, Standing]
+    No two judges have the same earlier name, and no chain of names leads back to itself.
+    """
+
+    statuses: Mapping[str, JudgeStatus]
     known_changes: tuple[KnownChange, ...] = ()
 
     @cached_property
     def renamed_to(self) -> dict[str, str]:
-        """The next name of each judge that has a later one."""
-        return {standing.same_as: voter for voter, standing in self.standings.items() if standing.same_as}
+        """Return the next name of each judge that has a later one."""
+        return {status.same_as: voter for voter, status in self.statuses.items() if status.same_as}
 
     def names_of(self, voter: str) -> list[str]:
-        """All of a judge's names, the present one first."""
+        """Return all of a judge's names, given any of them, from the present one to the oldest."""
         while voter in self.renamed_to:
             voter = self.renamed_to[voter]
         names = [voter]
-        while earlier := self.standings.get(names[-1], Standing()).same_as:
+        while earlier := self.statuses.get(names[-1], JudgeStatus()).same_as:
             names.append(earlier)
         return names
 
     def aliases(self) -> dict[str, list[str]]:
-        """Each name of a renamed judge, with its others."""
+        """Return each name of every renamed judge, with that judge's other names."""
         voters = sorted({*self.renamed_to, *self.renamed_to.values()})
         return {voter: [name for name in self.names_of(voter) if name != voter] for voter in voters}
 
     def stale_since(self, earlier: "Roster") -> list[str]:
-        """The names of the judges who have been restarted or retired since the roster was as `earlier`."""
+        """Return the names of the judges that have been restarted or retired since the `earlier` roster."""
         stale = set()
-        for voter, now in self.standings.items():
-            then = earlier.standings.get(voter, Standing())
+        for voter, now in self.statuses.items():
+            then = earlier.statuses.get(voter, JudgeStatus())
             if now.since not in (None, then.since) or (now.retired and not then.retired):
-                stale.update(self._covered_by(voter))
+                stale.update(self._names_affected_by(voter))
         return sorted(stale)
 
     def apply(self, record: PanelRecord) -> LoggedRecord:
-        """The record with each judge under its present name, and without the votes that no longer count."""
-        if self.standings:
-            record = record.with_seats(self._counting(record))
+        """Return the record with each judge under its present name, and without the votes that no longer count."""
+        if self.statuses:
+            record = record.with_seats(self._seats_that_count(record))
         if self.renamed_to:
             record = self._renamed(record)
         columns = {field.name: getattr(record, field.name) for field in fields(PanelRecord)}
         return LoggedRecord(**columns, known_changes=self.known_changes, row_keys=record.elections.key)
 
-    def _covered_by(self, voter: str) -> list[str]:
-        """A restart or retirement reaches back through earlier names. A restart also holds for later ones."""
-        names = self.names_of(voter)
-        return names[names.index(voter) :] if self.standings[voter].retired else names
+    def _names_affected_by(self, voter: str) -> list[str]:
+        """Return the names whose votes this voter's restart or retirement removes.
 
-    def _counting(self, record: PanelRecord) -> Flags:
+        Both reach back through the judge's earlier names. A restart also holds for its later ones.
+        """
+        names = self.names_of(voter)
+        return names[names.index(voter) :] if self.statuses[voter].retired else names
+
+    def _seats_that_count(self, record: PanelRecord) -> Flags:
+        """Flag the seats that still count: all but those of retired judges, and those from before a judge's restart.
+
+        A restart by an ensemble also covers the member's extra seats, such as `member#2`.
+        """
         begins = dict.fromkeys(record.names.voters, -np.inf)
         first_keys = dict.fromkeys(record.names.voters, 0)
-        for voter, standing in self.standings.items():
-            if standing.restart_key is not None:
-                members = self._covered_by(voter)
+        for voter, status in self.statuses.items():
+            if status.restart_key is not None:
+                members = self._names_affected_by(voter)
                 for name in (name for name in first_keys if name.partition("#")[0] in members):
-                    first_keys[name] = max(first_keys[name], standing.restart_key)
-            if standing.retired or (standing.since is not None and standing.restart_key is None):
-                for name in begins.keys() & self._covered_by(voter):
-                    begins[name] = max(begins[name], np.inf if standing.retired else standing.since or 0)
+                    first_keys[name] = max(first_keys[name], status.restart_key)
+            if status.retired or (status.since is not None and status.restart_key is None):
+                for name in begins.keys() & self._names_affected_by(voter):
+                    begins[name] = max(begins[name], np.inf if status.retired else status.since or 0)
         begin = np.array(list(begins.values()))[record.seats.voter]
         counting: Flags = (begin == -np.inf) | (record.elections.time[record.seat_election] >= begin)
         if any(first_keys.values()):
@@ -121,6 +131,7 @@ class Roster:
         return counting
 
     def _renamed(self, record: PanelRecord) -> PanelRecord:
+        """Return the record with each seat under its judge's present name, and one seat for a judge in each election."""
         chains = [self.names_of(voter) for voter in record.names.voters]
         voters = sorted({names[0] for names in chains})
         places = {voter: place for place, voter in enumerate(voters)}
@@ -128,11 +139,11 @@ class Roster:
         age = np.array([names.index(voter) for voter, names in zip(record.names.voters, chains, strict=True)])
         joined = np.array([len(names) > 1 for names in chains])[record.seats.voter]
         renamed = replace(record, names=record.names._replace(voters=voters), seats=record.seats._replace(voter=judge))
-        return renamed.with_seats(~_repeats(record.seat_election, judge, age[record.seats.voter], joined))
+        return renamed.with_seats(~_duplicate_seats(record.seat_election, judge, age[record.seats.voter], joined))
 
 
-def _repeats(election: Indices, judge: Indices, age: Indices, joined: Flags) -> Flags:
-    """Where one election seated a judge under two names, the seats under the older ones."""
+def _duplicate_seats(election: Indices, judge: Indices, age: Indices, joined: Flags) -> Flags:
+    """Flag the seats under a judge's older names, where one election seated that judge under several names."""
     seats = np.flatnonzero(joined)
     seats = seats[np.lexsort((age[seats], judge[seats], election[seats]))]
     repeats = np.zeros(len(judge), bool)

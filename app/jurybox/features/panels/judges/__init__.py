@@ -1,1 +1,1 @@
-"""Renaming, restarting and retiring judges, and withdrawing a panel."""
+"""Renames, restarts and retires a panel's judges, and withdraws a panel."""

@@ -1,4 +1,4 @@
-"""Changing a panel's judges, and withdrawing it."""
+"""The routes that change a panel's judges, and that withdraw a panel."""
 
 from typing import Annotated
 

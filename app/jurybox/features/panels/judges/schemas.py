@@ -1,4 +1,4 @@
-"""What the routes that change a panel take and give."""
+"""The requests and replies of the routes that change a judge or withdraw a panel."""
 
 from datetime import datetime
 
@@ -11,7 +11,7 @@ from jurybox.features.elections.schemas import Receipt
 
 
 class JudgeChange(StrictModel):
-    """All that is to be said of one judge. An empty one undoes what was said before."""
+    """A judge's whole status, which replaces the earlier one. An empty body undoes every change to the judge."""
 
     same_as: str | None = Field(default=None, description="Its earlier name. The two records become one.")
     since: Timestamp | None = Field(default=None, description="Its votes from before this time no longer count.")
@@ -19,7 +19,7 @@ class JudgeChange(StrictModel):
 
 
 class Withdrawal(TypedDict):
-    """The end of a panel's record."""
+    """The receipt for withdrawing a panel's record."""
 
     panel: str
     created_at: datetime
@@ -28,7 +28,7 @@ class Withdrawal(TypedDict):
 
 
 class ChangedJudge(TypedDict):
-    """The latest word on one of a panel's judges."""
+    """The present status of one of a panel's judges, and who set it."""
 
     panel: str
     voter: str

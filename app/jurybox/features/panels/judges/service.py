@@ -1,4 +1,4 @@
-"""Logging what changes about a panel's judges, and its withdrawal."""
+"""Logs changes to a panel's judges, and withdrawals of a panel."""
 
 from sqlalchemy import Connection, update
 
@@ -28,6 +28,8 @@ from jurybox.infra.storage.records import LogRecord
 
 
 class Judges:
+    """The service that renames, restarts and retires judges, and withdraws panels."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
         self._longest_name = runtime.settings.limits.name_length
@@ -36,31 +38,37 @@ class Judges:
         runtime.log.declare(*(index.record_kind(runtime.database) for index in (JUDGE_CHANGES, WITHDRAWALS)))
 
     async def change(self, panel: str, voter: str, change: JudgeChange, caller: Caller) -> ChangedJudge:
-        """It replaces all that was said of this voter before. Nothing is logged where it says the same."""
+        """Replace the judge's status, and return the new one. Nothing is logged if the status is the same already."""
         read_name(voter, self._longest_name, "A voter", ("voter",))
         if change.same_as is not None:
             read_name(change.same_as, self._longest_name, "A voter", ("same_as",))
         await self._database.read(require_panel, panel)
         if change != JudgeChange():
             await self._require_seated(panel, voter, change.same_as)
-        return _described(await self._database.write(_change, panel, voter, change, caller))
+        return _judge_reply(await self._database.write(_log_change, panel, voter, change, caller))
 
     async def changes(self, panel: str) -> dict[str, ChangedJudge]:
-        """Each judge that stands renamed, restarted or retired."""
+        """Return the status of each judge that is now renamed, restarted or retired, by the judge's name."""
         records = store.latest_by_voter(await self._database.read(store.changes_of, panel))
-        latest = {voter: _described(record) for voter, record in records.items()}
+        latest = {voter: _judge_reply(record) for voter, record in records.items()}
         return {
             voter: judge for voter, judge in latest.items() if judge["same_as"] or judge["since"] or judge["retired"]
         }
 
     async def withdraw(self, panel: str, caller: Caller) -> Withdrawal:
-        """Its elections and calibrations stay in the log, and its record begins again with the next election."""
-        while not (record := await self._database.write(_withdraw, panel, caller)):
+        """Withdraw the panel, once any import has ended, so that its record begins again with the next election.
+
+        Its elections and calibrations stay in the audit log.
+        """
+        while not (record := await self._database.write(_log_withdrawal, panel, caller)):
             await self._imports.settle(panel)
         return Withdrawal(panel=panel, created_at=record.created_at, actor=record.actor, receipt=receipt_of(record))
 
     async def _require_seated(self, panel: str, voter: str, earlier_name: str | None) -> None:
-        """A misspelt name would otherwise change nothing, silently. A new name may be given before its first vote."""
+        """Refuse a name that has no seat in the panel's record, since a misspelt one would silently change nothing.
+
+        For a renaming only the earlier name is checked, so a new name may be given before its first vote.
+        """
         roster = await self._database.read(store.roster_of, panel)
         names = roster.names_of(earlier_name or voter)
         if await self._observations.read_aside(panel, has_seated, panel, set(names)):
@@ -70,7 +78,8 @@ class Judges:
         raise NotFound(f"The record of the panel {panel!r} has no voter {quote(voter)}.")
 
 
-def _change(connection: Connection, panel: str, voter: str, change: JudgeChange, caller: Caller) -> LogRecord:
+def _log_change(connection: Connection, panel: str, voter: str, change: JudgeChange, caller: Caller) -> LogRecord:
+    """Log a judge's new status and return its record, or return the earlier record if that says the same."""
     lock_panel(connection, panel)
     require_panel(connection, panel)
     if change.same_as is not None:
@@ -85,6 +94,7 @@ def _change(connection: Connection, panel: str, voter: str, change: JudgeChange,
 
 
 def _check_renaming(roster: Roster, voter: str, earlier_name: str) -> None:
+    """Refuse an earlier name that would make a circle of names, or that another judge continues already."""
     names = roster.names_of(voter)
     if earlier_name in names[: names.index(voter) + 1]:
         raise InvalidInput.at(["same_as"], f"{quote(earlier_name)} is this judge's own name, or a later one.")
@@ -92,12 +102,15 @@ def _check_renaming(roster: Roster, voter: str, earlier_name: str) -> None:
         raise InvalidInput.at(["same_as"], f"{quote(earlier_name)} was renamed {quote(heir)}. Give that name instead.")
 
 
-def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord | None:
-    """None where an import is under way, whose rows would fall on both sides of the withdrawal."""
+def _log_withdrawal(connection: Connection, panel: str, caller: Caller) -> LogRecord | None:
+    """Log the panel's withdrawal, discard its observations, and let its ids be imported again.
+
+    Return the withdrawal's record, or None while an import is under way, whose rows would fall on both sides of it.
+    """
     lock_panel(connection, panel)
     if panel in imports.unfinished(connection).values():
         return None
-    if not (active_version(connection, panel) or store.latest_change(connection, panel)):  # These outlive a redaction.
+    if not (active_version(connection, panel) or store.latest_change(connection, panel)):  # Both outlive a redaction.
         require_panel(connection, panel)
     discard(connection, panel)
     known = imported_rows.c.panel == panel, imported_rows.c.item_digest.is_not(None)
@@ -105,7 +118,8 @@ def _withdraw(connection: Connection, panel: str, caller: Caller) -> LogRecord |
     return chain.extend(connection, Write(caller, [WITHDRAWALS.entry(clock.new_id(), panel, {})]))[0]
 
 
-def _described(record: LogRecord) -> ChangedJudge:
+def _judge_reply(record: LogRecord) -> ChangedJudge:
+    """Return the API's reply for a judge change's record."""
     change = record.contents()
     return ChangedJudge(
         panel=change["panel"],

@@ -1,1 +1,1 @@
-"""What is done for panels unasked: keeping their gauges fresh, and refitting them."""
+"""The background work for panels: keeping their gauges and drift up to date, and refitting them."""

@@ -1,4 +1,4 @@
-"""A panel's gauges: their names, and how its figures become a bounded number of samples."""
+"""Names a panel's Prometheus gauges, and turns its reports into a bounded number of gauge values."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -56,64 +56,73 @@ MEANINGS = {
     "rule_gain_bound_ratio": "The paired 95% interval of a rule's gain.",
     "rule_no_winner_ratio": "How often a rule gave no winner in that benchmark.",
 }
-"""By name, less the prefix `jurybox_`. Each also has the label `panel`."""
+"""The help text of each gauge, by its name without the prefix `jurybox_`. Every gauge also has the label `panel`."""
 
 
-class Sample(NamedTuple):
+class GaugeValue(NamedTuple):
+    """One value of a gauge, with its Prometheus labels other than `panel`."""
+
     name: str
     labels: dict[str, str]
     value: float
 
 
-class Reports(NamedTuple):
-    """A long record hides a judge that went wrong today, so alerts compare it with the latest elections."""
+class GaugeReports(NamedTuple):
+    """A panel's report on its whole window, on its latest elections, and on its latest fair outcomes.
+
+    A long record hides a judge that went wrong today, so alerts compare the whole with the latest.
+    """
 
     whole: Report
     recent: Report
     recently_labelled: Report
 
 
-def of_reports(reports: Reports, statuses: Counter[str], elections: int, outcomes: int) -> list[Sample]:
-    """`elections` and `outcomes` count the whole record, of which the reports read a window."""
+def of_reports(reports: GaugeReports, statuses: Counter[str], elections: int, outcomes: int) -> list[GaugeValue]:
+    """Return the gauge values of a panel, its busiest judges and their pairs.
+
+    `elections` and `outcomes` count the whole record, while the reports and `statuses` cover only a window of it.
+    """
     report = reports.whole
-    busiest = [judge["voter"] for judge in sorted(report["judges"], key=_seats, reverse=True)]
+    busiest = [judge["voter"] for judge in sorted(report["judges"], key=_seat_count, reverse=True)]
     samples = [
-        *_given("panel_elections", elections),
-        *_given("panel_outcomes", outcomes),
-        *_given("panel_window_elections", report["elections"]),
-        *_given("panel_simulated", report["simulated"]),
-        *_given("panel_judges", sum(judge["ballots"] > 0 for judge in report["judges"])),
-        *_given("panel_effective_size", report["effective_size"], report["effective_size_interval"]),
-        *_given("panel_recent_effective_size", reports.recently_labelled["effective_size"]),
-        *_given("panel_alpha", report["alpha"]),
-        *_given("panel_agreement_ratio", report["agreement"]),
-        *_given("panel_error_correlation", report["error_correlation"]),
-        *_given("panel_wrong_when_unanimous_ratio", report["wrong_when_unanimous"]),
+        *_gauge_values("panel_elections", elections),
+        *_gauge_values("panel_outcomes", outcomes),
+        *_gauge_values("panel_window_elections", report["elections"]),
+        *_gauge_values("panel_simulated", report["simulated"]),
+        *_gauge_values("panel_judges", sum(judge["ballots"] > 0 for judge in report["judges"])),
+        *_gauge_values("panel_effective_size", report["effective_size"], report["effective_size_interval"]),
+        *_gauge_values("panel_recent_effective_size", reports.recently_labelled["effective_size"]),
+        *_gauge_values("panel_alpha", report["alpha"]),
+        *_gauge_values("panel_agreement_ratio", report["agreement"]),
+        *_gauge_values("panel_error_correlation", report["error_correlation"]),
+        *_gauge_values("panel_wrong_when_unanimous_ratio", report["wrong_when_unanimous"]),
         *_of_judges(reports, set(busiest[:MOST_JUDGES])),
         *_of_grades(report["grades"], set(busiest[:MOST_JUDGES])),
         *_of_pairs(report, set(busiest[:MOST_PAIRED_JUDGES])),
     ]
     for status in _STATUSES:
-        samples += _given("panel_status_ratio", _share(statuses[status], statuses.total()), status=status)
+        samples += _gauge_values("panel_status_ratio", _share(statuses[status], statuses.total()), status=status)
     return samples
 
 
-def of_results(results: Iterable[RuleScore]) -> list[Sample]:
-    """From a benchmark's rows."""
-    samples: list[Sample] = []
+def of_results(results: Iterable[RuleScore]) -> list[GaugeValue]:
+    """Return the gauge values of each rule's accuracy, gain and rate of no winner, from a benchmark's results."""
+    samples: list[GaugeValue] = []
     for row in results:
-        samples += _given("rule_accuracy_ratio", row["accuracy"], row["interval"], rule=row["rule"])
-        samples += _given("rule_gain_ratio", row["delta"], row["delta_interval"], rule=row["rule"])
-        samples += _given("rule_no_winner_ratio", row["no_winner_rate"], rule=row["rule"])
+        samples += _gauge_values("rule_accuracy_ratio", row["accuracy"], row["interval"], rule=row["rule"])
+        samples += _gauge_values("rule_gain_ratio", row["delta"], row["delta_interval"], rule=row["rule"])
+        samples += _gauge_values("rule_no_winner_ratio", row["no_winner_rate"], rule=row["rule"])
     return samples
 
 
-def of_drift(found: Iterable[Drift]) -> list[Sample]:
-    return [Sample("judge_drift", {"voter": voter}, 1) for voter in sorted({drift["voter"] for drift in found})]
+def of_drift(found: Iterable[Drift]) -> list[GaugeValue]:
+    """Return a `judge_drift` of 1 for each judge that has drifted."""
+    return [GaugeValue("judge_drift", {"voter": voter}, 1) for voter in sorted({drift["voter"] for drift in found})]
 
 
-def families(samples: Iterable[tuple[str, Sample]]) -> list[Metric]:
-    """From samples and their panels. A name that only a later release knows is passed over."""
+def families(samples: Iterable[tuple[str, GaugeValue]]) -> list[Metric]:
+    """Group pairs of a panel and a gauge value into Prometheus metrics. A gauge from a later release is skipped."""
     by_name = {name: Metric(f"jurybox_{name}", meaning, "gauge") for name, meaning in MEANINGS.items()}
     for panel, (name, labels, value) in samples:
         if family := by_name.get(name):
@@ -121,56 +130,68 @@ def families(samples: Iterable[tuple[str, Sample]]) -> list[Metric]:
     return [family for family in by_name.values() if family.samples]
 
 
-def _of_judges(reports: Reports, shown: set[str]) -> Iterator[Sample]:
+def _of_judges(reports: GaugeReports, shown: set[str]) -> Iterator[GaugeValue]:
+    """Yield the gauge values of drift, accuracy, failures and bias for the first slot, for each judge in `shown`."""
+
     def judges(report: Report) -> Iterator[tuple[str, Mapping[str, Any]]]:
         return ((judge["voter"], judge) for judge in report["judges"] if judge["voter"] in shown)
 
     drifting = {drift["voter"] for drift in reports.whole["drift"]}
     for voter, judge in judges(reports.whole):
-        yield from _given("judge_drift", voter in drifting, voter=voter)
-        yield from _given("judge_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter)
-        yield from _given("judge_failure_ratio", _share(judge["failed"], _seats(judge)), voter=voter)
-        yield from _given("judge_first_slot_ratio", judge["first_slot_rate"], voter=voter)
+        yield from _gauge_values("judge_drift", voter in drifting, voter=voter)
+        yield from _gauge_values("judge_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter)
+        yield from _gauge_values("judge_failure_ratio", _share(judge["failed"], _seat_count(judge)), voter=voter)
+        yield from _gauge_values("judge_first_slot_ratio", judge["first_slot_rate"], voter=voter)
     for voter, judge in judges(reports.recently_labelled):
-        yield from _given("judge_recent_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter)
+        yield from _gauge_values(
+            "judge_recent_accuracy_ratio", judge["accuracy"], judge["accuracy_interval"], voter=voter
+        )
     for voter, judge in judges(reports.recent):
-        if _seats(judge) >= _FEWEST_RECENT_SEATS:
-            yield from _given("judge_recent_failure_ratio", judge["failed"] / _seats(judge), voter=voter)
+        if _seat_count(judge) >= _FEWEST_RECENT_SEATS:
+            yield from _gauge_values("judge_recent_failure_ratio", judge["failed"] / _seat_count(judge), voter=voter)
 
 
-def _of_grades(grades: GradesReport | None, shown: set[str]) -> Iterator[Sample]:
+def _of_grades(grades: GradesReport | None, shown: set[str]) -> Iterator[GaugeValue]:
+    """Yield the gauge values about grades, for the panel and for each judge in `shown`."""
     if grades is None:
         return
-    yield from _given("panel_grade_alpha", grades["alpha"])
-    yield from _given("panel_grade_rmse", grades["rmse"])
-    yield from _given("panel_grade_effective_size", grades["effective_size"])
+    yield from _gauge_values("panel_grade_alpha", grades["alpha"])
+    yield from _gauge_values("panel_grade_rmse", grades["rmse"])
+    yield from _gauge_values("panel_grade_effective_size", grades["effective_size"])
     for judge in grades["judges"]:
         if (voter := judge["voter"]) in shown:
-            yield from _given("judge_grade_leniency", judge["leniency"], voter=voter)
-            yield from _given("judge_grade_bias", judge["bias"], judge["bias_interval"], voter=voter)
-            yield from _given("judge_grade_rmse", judge["rmse"], voter=voter)
+            yield from _gauge_values("judge_grade_leniency", judge["leniency"], voter=voter)
+            yield from _gauge_values("judge_grade_bias", judge["bias"], judge["bias_interval"], voter=voter)
+            yield from _gauge_values("judge_grade_rmse", judge["rmse"], voter=voter)
 
 
-def _of_pairs(report: Report, shown: set[str]) -> Iterator[Sample]:
+def _of_pairs(report: Report, shown: set[str]) -> Iterator[GaugeValue]:
+    """Yield the gauge values of agreement, kappa and error correlation, for each pair of judges in `shown`."""
     for pair in report["pairs"]:
         a, b = pair["a"], pair["b"]
         if a in shown and b in shown:
-            yield from _given("judge_agreement_ratio", pair["agreement"], a=a, b=b)
-            yield from _given("judge_kappa", pair["kappa"], a=a, b=b)
-            yield from _given("judge_error_correlation", pair["error_correlation"], a=a, b=b)
+            yield from _gauge_values("judge_agreement_ratio", pair["agreement"], a=a, b=b)
+            yield from _gauge_values("judge_kappa", pair["kappa"], a=a, b=b)
+            yield from _gauge_values("judge_error_correlation", pair["error_correlation"], a=a, b=b)
 
 
-def _given(name: str, value: float | None, interval: Iterable[float] | None = None, **labels: str) -> Iterator[Sample]:
-    """Nothing where a figure is undefined: a zero would be a lie, and NaN would spoil every sum."""
+def _gauge_values(
+    name: str, value: float | None, interval: Iterable[float] | None = None, **labels: str
+) -> Iterator[GaugeValue]:
+    """Yield a figure's gauge value, and one for each bound of its interval.
+
+    An undefined figure yields nothing, since a zero would be false and NaN would spoil every sum.
+    """
     if value is not None:
-        yield Sample(name, labels, float(value))
+        yield GaugeValue(name, labels, float(value))
     if interval is not None:
         stem, unit, _ = name.partition("_ratio")
         for bound, end in zip(("low", "high"), interval, strict=True):
-            yield Sample(f"{stem}_bound{unit}", labels | {"bound": bound}, float(end))
+            yield GaugeValue(f"{stem}_bound{unit}", labels | {"bound": bound}, float(end))
 
 
-def _seats(judge: Mapping[str, Any]) -> int:
+def _seat_count(judge: Mapping[str, Any]) -> int:
+    """Return how many seats a judge of a report has had: counted, failed or abstaining."""
     seats: int = judge["ballots"] + judge["failed"] + judge["abstained"]
     return seats
 

@@ -1,4 +1,4 @@
-"""Noticing which panels have changed, and the jobs that bring them up to date."""
+"""Notices which panels have changed, and runs the jobs that take their snapshots and refit them."""
 
 import asyncio
 import logging
@@ -42,20 +42,24 @@ _GAUGED: tuple[Part, ...] = ("report", "rules")
 _ACTOR = Caller("jurybox:refit")
 
 _REFIT_SHARE = 0.1
-"""A refit also waits for this share of the outcomes that it would read to be new: each is logged for good."""
+"""A refit waits until this share of the outcomes that it would read are new, since every refit is logged for good."""
 _REFRESHES_BEFORE_REFIT = 4
-"""Whoever has just imported a history gets this long to calibrate it themselves."""
+"""A refit waits this many refresh periods, so that whoever has just imported a history can calibrate it first."""
 _FINISHED_JOBS_KEPT = timedelta(days=1)
 _CACHED_PANELS = 1_024
 
 
 class MonitoringSettings(EnvironmentSettings):
+    """The environment's settings for snapshots and automatic refits."""
+
     panel_refresh_seconds: float = Field(default=15, ge=0.1, le=86_400)
     max_metric_panels: int = Field(default=25, ge=0, le=1_000)
     refit_outcomes: NonNegativeInt = 100
 
 
 class Monitoring:
+    """The service that queues and runs the snapshots and automatic refits of panels."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -64,7 +68,7 @@ class Monitoring:
         self._jobs = runtime.service(Jobs)
         self._calibrations = runtime.service(Calibrations)
         self._fresh_through = 0
-        self._weighed_through = 0
+        self._checked_for_refits_through = 0
         self._may_need_refit: set[str] = set()
         self._open_drift: LruCache[str, list[str]] = LruCache(_CACHED_PANELS)
         for part in _SNAPSHOTS:
@@ -75,7 +79,10 @@ class Monitoring:
         runtime.every(0, self._survey_when_due)
 
     async def survey(self) -> None:
-        """Queue the jobs that are needed. Any number of processes may: a panel has at most one of each kind."""
+        """Queue the snapshots and refits that are due.
+
+        Any number of processes may do so at once, since a panel has at most one job of each kind.
+        """
         through = await self._database.read(chain.end_of_log)
         if self._settings.max_metric_panels or self._settings.refit_outcomes:
             await self._observations.follow()
@@ -87,12 +94,13 @@ class Monitoring:
             await self._queue_refits(through)
 
     async def _survey_when_due(self) -> None:
+        """Wait for one refresh period, and then survey the panels if this process runs jobs."""
         await asyncio.sleep(self._settings.panel_refresh_seconds)
         if await self._jobs.runs_here():
             await self.survey()
 
     async def _queue_snapshots(self) -> bool:
-        """Says whether any is stale."""
+        """Queue a job for each stale snapshot, and drop those no longer needed. Return whether any was stale."""
         panels = await self._database.read(observations.largest_panels, self._settings.max_metric_panels)
         if len(panels) == self._settings.max_metric_panels:
             await self._database.write(store.keep_only, panels)
@@ -107,10 +115,11 @@ class Monitoring:
         return bool(stale)
 
     async def _queue_refits(self, through: int) -> None:
-        if through != self._weighed_through:
-            since, fewest = self._weighed_through, self._settings.refit_outcomes
+        """Queue a delayed refit for each panel that has enough new outcomes. `through` is the end of the log."""
+        if through != self._checked_for_refits_through:
+            since, fewest = self._checked_for_refits_through, self._settings.refit_outcomes
             self._may_need_refit.update(await self._database.read(observations.labelled_panels, since, fewest))
-            self._weighed_through = through
+            self._checked_for_refits_through = through
         delay = _REFRESHES_BEFORE_REFIT * self._settings.panel_refresh_seconds
         for panel in sorted(self._may_need_refit):
             if await self._needs_refit(panel):
@@ -119,6 +128,7 @@ class Monitoring:
                 self._may_need_refit.discard(panel)
 
     async def _needs_refit(self, panel: str) -> bool:
+        """Return whether enough of the panel's outcomes, in number and as a share, are newer than its latest fit."""
         new = await self._calibrations.outcomes_since_fit(panel)
         if not 0 < min(self._settings.refit_outcomes, REFIT_WINDOW) <= new:
             return False
@@ -126,13 +136,14 @@ class Monitoring:
         return new >= _REFIT_SHARE * min(cursor.labelled, REFIT_WINDOW)
 
     async def _snapshot(self, part: Part, attempt: Attempt) -> Effect | None:
+        """Run a snapshot job, and return the write that stores the snapshot, or None if the stored one is fresh."""
         if await self._database.read(store.is_fresh, attempt.job.panel, part):  # A benchmark got there first.
             return None
         work = self._runtime.with_database(_SNAPSHOTS[part], attempt.job.panel)
         return partial(store.save, snapshot=await attempt.compute.run(work))
 
     async def _refit(self, attempt: Attempt) -> None:
-        """Asking again is what makes it safe to repeat: once a refit is stored, no outcome is new."""
+        """Run a refit job. It is safe to repeat, because once a refit is stored no outcome is new."""
         if await self._needs_refit(attempt.job.panel) and not await self._has_open_drift(attempt):
             await self._calibrations.refit(attempt.job.panel, _ACTOR, attempt.compute)
 

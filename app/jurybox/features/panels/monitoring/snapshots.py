@@ -1,4 +1,4 @@
-"""Taking a panel's snapshots, in a job's own process. Each reads a window of the record, however long that is."""
+"""Takes a panel's snapshots, in a job's own process. Each reads a bounded window, however long the record is."""
 
 from collections import Counter
 from functools import partial
@@ -29,6 +29,8 @@ RECENT_OUTCOMES = 200
 
 
 async def snapshot_report(database: Database, panel: str) -> Snapshot:
+    """Take the snapshot of the gauges that come from the panel's report."""
+
     def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Counter[str], Cursor]:
         record = loading.record_in(connection, panel, loading.Window(WINDOW, WINDOW, _baseline(calibrated_at)))
         return record, loading.statuses_of(connection, record), cursor
@@ -37,13 +39,14 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
     calibrated_at = await database.read(store.calibrated_at, panel)
     record, statuses, cursor = await loading.read_current(database, panel, read)
     recently_labelled = record.take(record.elections.fair).latest(RECENT_OUTCOMES)
-    reports = gauges.Reports(
+    reports = gauges.GaugeReports(
         report(record, calibrated_at), report(record.latest(RECENT_ELECTIONS)), report(recently_labelled)
     )
     return snapshot._replace(samples=gauges.of_reports(reports, statuses, cursor.elections, cursor.labelled))
 
 
 async def snapshot_drift(database: Database, panel: str) -> Snapshot:
+    """Take the snapshot that names the panel's drifting judges, for the replies of rule `jury`."""
     snapshot = await database.read(store.begin, panel, "drift")
     return snapshot._replace(samples=gauges.of_drift(await current_drift(database, panel)))
 
@@ -56,7 +59,10 @@ async def current_drift(database: Database, panel: str) -> list[Drift]:
 
 
 async def snapshot_rules(database: Database, panel: str) -> Snapshot:
-    """An empty one where nothing can be scored, so that it is not tried again before the next outcome."""
+    """Take the snapshot of how well each rule does on the panel's latest outcomes.
+
+    If nothing can be scored the snapshot is empty, so that it is not tried again before the next outcome.
+    """
     empty = await database.read(store.begin, panel, "rules")
     try:
         return (await score_panel(database, panel, latest=WINDOW))[1]
@@ -67,7 +73,10 @@ async def snapshot_rules(database: Database, panel: str) -> Snapshot:
 async def score_panel(
     database: Database, panel: str, latest: int | None = None, job: Job | None = None
 ) -> tuple[BenchmarkReport, Snapshot]:
-    """Compare the rules on the panel's outcomes. Progress goes straight to the row of the job, if there is one."""
+    """Score every rule on the panel's outcomes, or on the `latest` of them. Return the report and its snapshot.
+
+    Progress is written straight to the row of the job, if there is one.
+    """
 
     def score(connection: Connection) -> BenchmarkReport:
         progress = partial(job_store.note_progress, connection, job) if job else None
@@ -82,9 +91,10 @@ async def score_panel(
 
 
 def _baseline(calibrated_at: float | None) -> tuple[float, int] | None:
-    """Drift is measured from the calibration, however long ago that was."""
+    """Return the time and number of the elections to read as drift's baseline, however old the calibration is."""
     return None if calibrated_at is None else (calibrated_at, min(DRIFT_WINDOW, WINDOW))
 
 
 def origin(source: str) -> Origin:
+    """Return a benchmark report's note of where its votes came from, with the present time and version."""
     return Origin(source, clock.rfc3339(clock.now()), __version__)

@@ -1,4 +1,4 @@
-"""Snapshots: the figures behind panels' gauges, stored so that every process reports the same ones."""
+"""Stores snapshots, which are the values of panels' gauges, so that every process reports the same ones."""
 
 from collections.abc import Collection, Sequence
 from typing import Literal, NamedTuple
@@ -11,7 +11,7 @@ from jurybox.core.formats.strict_json import dumps
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.calibrations import store as calibrations
 from jurybox.features.panels.monitoring import gauges
-from jurybox.features.panels.monitoring.gauges import Sample
+from jurybox.features.panels.monitoring.gauges import GaugeValue
 from jurybox.infra import clock
 from jurybox.infra.jobs.store import take_turn
 from jurybox.infra.storage import chain
@@ -19,9 +19,10 @@ from jurybox.infra.storage.redaction import REDACTION
 from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
 
 Part = Literal["report", "rules", "drift"]
-"""`drift` is for the replies of rule `jury`: every calibrated panel has one, and it is never exposed."""
+"""The kinds of snapshot. Every calibrated panel has `drift`, which serves the replies of rule `jury` and is no metric.
+"""
 
-_SAMPLES = Decoder(list[Sample])
+_SAMPLES = Decoder(list[GaugeValue])
 
 snapshots = Table(
     "snapshots",
@@ -37,27 +38,36 @@ _IS_EXPOSED = snapshots.c.part != "drift"
 
 
 class Snapshot(NamedTuple):
+    """The gauge values of one kind for one panel, and the state of the panel from which they were computed."""
+
     panel: str
     part: Part
     through: int
-    """The end of the log when it was begun."""
+    """The place of the log's last record when the snapshot was begun."""
     stamp: str
-    samples: list[Sample]
+    samples: list[GaugeValue]
 
 
 def begin(connection: Connection, panel: str, part: Part) -> Snapshot:
-    """One with no samples yet. It comes before the reading, so that a change meanwhile leaves it stale."""
+    """Return an empty snapshot with the panel's present stamp.
+
+    Call this before reading the record, so that a change during the reading leaves the snapshot stale.
+    """
     return Snapshot(panel, part, chain.end_of_log(connection), _stamp(connection, panel, part), [])
 
 
 def _stamp(connection: Connection, panel: str, part: Part) -> str:
-    """A part is fresh while this stays the same. Rules are scored on outcomes, so other elections leave them fresh."""
+    """Return a text that changes whenever this kind of snapshot needs taking again.
+
+    Rules are scored on outcomes, so an election with no outcome leaves their snapshot fresh.
+    """
     if part == "rules":
         return repr(panels.outcomes_stamp(connection, panel))
     return repr((*panels.stamp(connection, panel), calibrations.locate(connection, panel, None)))
 
 
 def is_fresh(connection: Connection, panel: str, part: Part) -> bool:
+    """Return whether the stored snapshot is up to date. A panel with no outcomes needs no snapshot of rules."""
     stored = select(snapshots.c.stamp).where(snapshots.c.panel == panel, snapshots.c.part == part)
     if (stored_stamp := connection.scalar(stored)) is None:
         return part == "rules" and not panels.has_outcomes(connection, panel)
@@ -65,31 +75,35 @@ def is_fresh(connection: Connection, panel: str, part: Part) -> bool:
 
 
 def stale_drift(connection: Connection) -> list[str]:
-    """The calibrated panels whose drift is to be worked out again."""
+    """Return the calibrated panels whose drift snapshot is missing or out of date."""
     names = connection.scalars(select(calibrations.activations.c.panel).distinct()).all()
     return [name for name in names if not is_fresh(connection, name, "drift") and calibrated_at(connection, name)]
 
 
 def calibrated_at(connection: Connection, panel: str) -> float | None:
-    """When the active calibration was fitted, in seconds since 1970."""
+    """Return when the panel's active calibration was fitted, in seconds since 1970, or None if it has none."""
     version = calibrations.active_version(connection, panel)
     record = None if version is None else calibrations.find(connection, panel, version)
     return record.created_at.timestamp() if record else None
 
 
 def drifting_voters(connection: Connection, panel: str) -> list[str]:
+    """Return the sorted names of the judges in the panel's stored drift snapshot."""
     stored = select(snapshots.c.samples).where(snapshots.c.panel == panel, snapshots.c.part == "drift")
     return sorted({sample.labels["voter"] for sample in _SAMPLES.decode(connection.scalar(stored) or b"[]")})
 
 
 def withdrawn(connection: Connection) -> list[str]:
-    """Panels that have been reported on, and are no more."""
+    """Return the panels that still have a report or drift snapshot, but no longer exist."""
     names = connection.scalars(select(snapshots.c.panel).where(snapshots.c.part != "rules").distinct()).all()
     return [name for name in names if not panels.exists(connection, name)]
 
 
 def save(connection: Connection, snapshot: Snapshot) -> None:
-    """Unless a later one is there, or a redaction has come since: this one may name a voter that it erased."""
+    """Store a snapshot, unless a later one is stored or a redaction has come since it was begun.
+
+    After a redaction, the snapshot might name a voter that was erased.
+    """
     take_turn(connection)
     this = snapshots.c.panel == snapshot.panel, snapshots.c.part == snapshot.part
     later = select(snapshots.c.through).where(*this, snapshots.c.through > snapshot.through)
@@ -101,28 +115,30 @@ def save(connection: Connection, snapshot: Snapshot) -> None:
 
 
 def forget(connection: Connection, names: Collection[str]) -> None:
+    """Delete every snapshot of these panels."""
     take_turn(connection)
     connection.execute(delete(snapshots).where(snapshots.c.panel.in_(names)))
 
 
 def keep_only(connection: Connection, kept: Collection[str]) -> None:
-    """Drop the gauges of every other panel."""
+    """Delete the gauges' snapshots of every panel that is not in `kept`. Drift snapshots stay."""
     take_turn(connection)
     connection.execute(delete(snapshots).where(snapshots.c.panel.not_in(kept), _IS_EXPOSED))
 
 
 def erase(connection: Connection, _subjects: Sequence[str]) -> None:
-    """Every snapshot, as by now the index no longer says which panels the erased elections were in."""
+    """Delete every snapshot for a redaction, since the index no longer says which panels the erased elections were in."""
     take_turn(connection)
     connection.execute(delete(snapshots))
 
 
 def exposed(connection: Connection, most_panels: int) -> list[Metric]:
+    """Return the stored gauges of at most `most_panels` panels, as Prometheus metrics."""
     # A benchmark may have stored one part of a panel that has no place, until the next survey drops it.
     names = select(snapshots.c.panel).where(_IS_EXPOSED).group_by(snapshots.c.panel)
     shown = names.order_by(func.count().desc(), snapshots.c.panel).limit(most_panels)
     samples = []
     for row in connection.execute(select(snapshots).where(snapshots.c.panel.in_(shown), _IS_EXPOSED)):
-        age = Sample("panel_snapshot_timestamp_seconds", {"part": row.part}, row.taken_at.timestamp())
+        age = GaugeValue("panel_snapshot_timestamp_seconds", {"part": row.part}, row.taken_at.timestamp())
         samples += [(row.panel, sample) for sample in (age, *_SAMPLES.decode(row.samples))]
     return gauges.families(samples)
