@@ -318,7 +318,7 @@ class Operations:
     @operation
     def grade_response(
         self, ensemble: str, /, *, idempotency_key: str | None = None, **request: Unpack[types.GradeRequest]
-    ) -> Request[types.Grades]:
+    ) -> Request[types.GradeElections]:
         """Have an ensemble's models grade a response on each criterion."""
         return post_once(path("/v1/ensembles/{}/grade", ensemble), request, idempotency_key, is_slow=True)
 

@@ -354,7 +354,7 @@ class SampleRequest(TypedDict):
     criterion: NotRequired[str | None]
 
 
-class ItemTerms(TypedDict):
+class EnsembleItemFields(TypedDict):
     """What the caller knows about the item. No model is told any of it."""
 
     item: NotRequired[str | None]
@@ -366,7 +366,7 @@ class ItemTerms(TypedDict):
     metadata: NotRequired[Mapping[str, Any] | None]
 
 
-class AskRequest(ItemTerms):
+class AskRequest(EnsembleItemFields):
     """A question for every member."""
 
     rule: NotRequired[RuleName]
@@ -386,7 +386,7 @@ class AskRequest(ItemTerms):
     audit_share: NotRequired[float]
 
 
-class CompareRequest(ItemTerms):
+class CompareRequest(EnsembleItemFields):
     """Responses to a question, for the members to judge in pairs."""
 
     rule: NotRequired[RuleName]
@@ -401,7 +401,7 @@ class CompareRequest(ItemTerms):
     candidate_info: NotRequired[Mapping[str, CandidateInfo] | None]
 
 
-class GradeRequest(ItemTerms):
+class GradeRequest(EnsembleItemFields):
     """A response for every member to grade."""
 
     rule: NotRequired[RuleName]
@@ -1090,7 +1090,7 @@ class Leaderboard(TypedDict):
 
 
 class Usage(TypedDict):
-    """`calls` went upstream, retries included; `cached` replies did not. `cost` is None where any is unknown."""
+    """What some model calls used."""
 
     calls: int
     cached: int
@@ -1122,8 +1122,8 @@ class EnsembleElection(Election):
     replies: list[Exchange]
 
 
-class Grades(TypedDict):
-    """An election for each criterion, in their order."""
+class GradeElections(TypedDict):
+    """The elections of a `grade` request, one for each criterion, in the order of `criteria`."""
 
     items: list[EnsembleElection]
     usage: Usage

@@ -1,4 +1,4 @@
-"""A caller's request as each member gets it, and a member's completion as a ballot."""
+"""Turns a caller's chat into the request that each member gets, and a member's completion into an answer to vote on."""
 
 import json
 from collections.abc import Mapping
@@ -25,7 +25,7 @@ _OPENING_LENGTH = 200
 
 @dataclass(frozen=True)
 class Conversation:
-    """`parameters` are the caller's, less those that are addressed to jurybox."""
+    """A chat to send to every member. `parameters` are the caller's, less those that are addressed to jurybox."""
 
     parameters: Mapping[str, Any]
     schema = None
@@ -35,7 +35,10 @@ class Conversation:
         return cls({name: value for name, value in request.items() if name not in _OURS})
 
     def body(self, member: Member, temperature: float) -> dict[str, Any]:
-        """Only a `max_tokens` that the operator wrote is a limit here: the default suits a ballot, not an agent."""
+        """Return the caller's request for this member's model.
+
+        Only a `max_tokens` that the operator wrote is a limit here, since the default suits a ballot and not an agent.
+        """
         body = {"model": member.model_id, **self.parameters, **member.extra_body}
         if "max_tokens" in member.model_fields_set:
             for name in [name for name in _TOKEN_LIMITS if body.get(name)] or ["max_tokens"]:
@@ -43,14 +46,19 @@ class Conversation:
         return body
 
     def negotiable(self, member: Member) -> tuple[str, ...]:
-        """The token limit may change its name. Nothing that the caller asked for is dropped."""
+        """Return the parameters that may be renamed: only the token limit. Nothing that the caller asked for is
+        dropped.
+        """
         return ("max_tokens",)
 
     def size(self, member: Member) -> int:
         return len(dumps(self.parameters))
 
     def answer_in(self, completion: Completion) -> str:
-        """Calls to tools in any order are one answer, whatever their ids and whatever is said beside them."""
+        """Return the text to vote on: the completion's tool calls, its JSON, or its final answer.
+
+        Calls to tools in any order are one answer, whatever their ids and whatever is said beside them.
+        """
         if completion.tool_calls:
             return _canonical({"tool_calls": sorted(map(_tool_call, completion.tool_calls), key=_canonical)})
         if self._wants_a_call:
@@ -71,7 +79,10 @@ class Conversation:
 
 
 def read_answer(limits: Limits, text: str, *, exact: bool = False) -> ParsedAnswer:
-    """An answer too long for a ballot is cast as a digest of its meaning. The whole of it is in the raw reply."""
+    """Return a member's text as an answer that fits on a ballot.
+
+    An answer that is too long is cast as a digest of its meaning. The whole of it is in the raw reply.
+    """
     if not text.strip():
         raise Unreadable("no answer in the reply")
     if answer_key(text) is None:  # On a ballot `{}` or `<done>` is a template left unfilled, but an agent may mean it.
@@ -83,6 +94,7 @@ def read_answer(limits: Limits, text: str, *, exact: bool = False) -> ParsedAnsw
 
 
 def _tool_call(call: Any) -> dict[str, Any]:
+    """Return a tool call's name and its parsed arguments or input, without its id."""
     if isinstance(name := at(call, "custom", "name"), str):
         return {"name": name, "input": at(call, "custom", "input")}
     name, arguments = at(call, "function", "name"), at(call, "function", "arguments")
@@ -94,6 +106,7 @@ def _tool_call(call: Any) -> dict[str, Any]:
 
 
 def _parsed(text: str, fault: str) -> Any:
+    """Parse JSON text, or raise `Unreadable` with the message `fault`."""
     try:
         return loads(text)
     except InvalidInput:
@@ -101,4 +114,5 @@ def _parsed(text: str, fault: str) -> Any:
 
 
 def _canonical(value: Any) -> str:
+    """Return a value as JSON text that is the same for equal values."""
     return canonical(json.loads(dumps(value), parse_float=Decimal))

@@ -1,4 +1,4 @@
-"""OpenAI's way of reporting an error."""
+"""Builds errors in the shape that OpenAI's SDKs read."""
 
 from jurybox.features.chat.schemas import OpenAIError
 

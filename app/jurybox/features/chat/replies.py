@@ -1,4 +1,4 @@
-"""A stored election as a chat completion. It is made from the record alone, so a repeat cannot differ from it."""
+"""Turns a stored election into a chat completion. Only the log's record is used, so a repeat gets the same reply."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -14,6 +14,8 @@ Json = dict[str, Any]
 
 
 class ChatElection:
+    """A chat's stored election. Its *leader* is the winning answer or, with no winner, the one that did best."""
+
     def __init__(self, record: LogRecord) -> None:
         self._record = record
         contents = record.contents()
@@ -23,10 +25,12 @@ class ChatElection:
 
     @property
     def was_answered(self) -> bool:
+        """Return whether any member gave a reply that was counted."""
         return bool(self._completions)
 
     @property
     def note(self) -> str | None:
+        """Return the sentence that explains the election's status."""
         note: str | None = self._result["note"]
         return (
             note if self._leader_was_written else f"No member gave the jury's answer, {quote(self._result['winner'])}."
@@ -34,11 +38,13 @@ class ChatElection:
 
     @property
     def failures(self) -> list[str]:
+        """Return a line for each failed seat, with its voter and the cause."""
         failed = (reply for reply in self._shown["replies"] if reply["failed"])
         return [": ".join(filter(None, (reply["voter"], reply["failed"], reply["detail"]))) for reply in failed]
 
     @property
     def vote(self) -> ChatVote:
+        """Return the summary of the election that the reply gives under `jurybox`."""
         return ChatVote(
             election=self._record.subject,
             status=self._result["status"] if self._leader_was_written else "no_winner",
@@ -50,12 +56,12 @@ class ChatElection:
 
     @property
     def _leader_was_written(self) -> bool:
-        """A jury that has learned a panel's labels may elect one that no member gave."""
+        """Return false if the winner is a label that no member gave, as a jury that has learned the labels may elect."""
         winner = self._result["winner"]
         return winner is None or bool(self._result["details"]["groups"].get(winner))
 
     def completion(self) -> Json:
-        """The leader as one of its backers wrote it. A required field that it left out is added."""
+        """Return the completion of one of the leader's backers, with the whole usage and any required field added."""
         voter = self._author()
         written = self._completions[voter]
         required = {
@@ -68,7 +74,10 @@ class ChatElection:
         return written | absent | {"usage": self._usage()}
 
     def _author(self) -> str:
-        """Answers of one group can differ in what matters, as `3.1` and `3.10` do, so a winner is its commonest."""
+        """Return the backer whose completion is the reply: for a winner, the first that gave its commonest spelling.
+
+        Answers of one group can differ in what matters, as `3.1` and `3.10` do.
+        """
         if self._result["status"] != "decided":
             return self._backers[0]
         answers = {ballot["voter"]: ballot.get("answer") for ballot in self._request["profile"]["ballots"]}
@@ -81,7 +90,10 @@ class ChatElection:
         return ChatUsage(prompt_tokens=read, completion_tokens=written, total_tokens=read + written, cost=usage["cost"])
 
     def _backers_of_the_leader(self) -> list[str]:
-        """Most trusted first. Where several answers lead, it is the one that the most trusted of their voters gave."""
+        """Return the voters that gave the leading answer, most trusted first.
+
+        Where several answers lead, the leader is the one that the most trusted of their voters gave.
+        """
         result, ballots = self._result, self._request["profile"]["ballots"]
         groups = {
             answer: sorted((ballots[position]["voter"] for position in positions), key=self._precedence)
@@ -93,18 +105,21 @@ class ChatElection:
         return []
 
     def _precedence(self, voter: str) -> tuple[float, float, int]:
-        """By the weight that the rule gave it, then the operator's, then its place in the file."""
+        """Return a key that sorts voters by the rule's weight, then the operator's weight, then their place in the
+        file.
+        """
         electorate = self._request["electorate"]
         learned = self._result["details"].get("weights", {}).get(voter, 0)
         return -learned, -electorate[voter], list(electorate).index(voter)
 
 
 def events(completion: Json, *, with_usage: bool) -> bytes:
-    """The completion as server-sent events, ending as OpenAI's do."""
+    """Return the completion as server-sent events, which end as OpenAI's do."""
     return b"".join(b"data: %s\n\n" % data for data in [*map(dumps, _chunks(completion, with_usage)), b"[DONE]"])
 
 
 def _chunks(completion: Json, with_usage: bool) -> Iterator[Json]:
+    """Yield the chunks of a streamed completion: the role, the content, each tool call, the finish, and any usage."""
     whole, choice = Completion(completion), completion["choices"][0]
     heading = {name: value for name, value in completion.items() if name not in ("choices", "usage", "jurybox")}
     heading["object"] = "chat.completion.chunk"

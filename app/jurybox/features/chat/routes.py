@@ -38,7 +38,7 @@ async def create_chat_completion(call: Call) -> Response:
     data = call.data()
     request = validate(ChatRequest, data)
     cache = "no-cache" not in call.headers.get("cache-control", "").lower()
-    election = ChatElection(await call.service(Chat).hold(request, data, call.caller, cache=cache))
+    election = ChatElection(await call.service(Chat).hold_election(request, data, call.caller, cache=cache))
     vote = election.vote
     if not election.was_answered:
         return _refusal(502, "no_member_answered", f"Every member failed. {'; '.join(election.failures)}", vote)
@@ -72,6 +72,9 @@ def _headers(vote: ChatVote) -> dict[str, str]:
 
 
 def _refusal(status: int, code: str, message: str, vote: ChatVote) -> Response:
-    """The SDKs retry both statuses unless told not to. The members have had their retries, and each costs money."""
+    """Return an error in OpenAI's shape, with the vote, and a header that tells SDKs not to retry.
+
+    They would otherwise retry a 409 or a 502. The members have had their retries, and each costs money.
+    """
     body = error_body(status, message, code=code) | {"jurybox": vote}
     return Response(dumps(body), status, _headers(vote) | {"X-Should-Retry": "false"}, JSON)

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.voting import Status
-from jurybox.features.ensembles.schemas import ItemTerms
+from jurybox.features.ensembles.schemas import EnsembleItemFields
 
 _OPEN = ConfigDict(extra="allow", strict=True)
 _IN_THE_FILE = "It is set for the whole ensemble, under `chat:` in its file."
@@ -22,7 +22,10 @@ _REFUSED = {
 
 
 def _remedy(name: str, value: Any) -> str | None:
-    """For a parameter that is meant for jurybox. Some endpoints have an `options` or a `cache` of their own."""
+    """Return what to do instead of sending a parameter that jurybox cannot honour, or None if it may pass.
+
+    Some endpoints have an `options` or a `cache` of their own, so those pass unless they are meant for jurybox.
+    """
     if name == "options" and isinstance(value, dict) and "max_error" in value:
         return _IN_THE_FILE
     if name == "cache" and value is False:
@@ -60,7 +63,9 @@ class ChatRequest(_Open):
     modalities: list[str] | None = Field(default=None, description="Only text.")
     max_tokens: int | None = Field(default=None, ge=1)
     max_completion_tokens: int | None = Field(default=None, ge=1)
-    jurybox: ItemTerms | None = Field(default=None, description="For the election's record. No member sees it.")
+    jurybox: EnsembleItemFields | None = Field(
+        default=None, description="For the election's record. No member sees it."
+    )
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:

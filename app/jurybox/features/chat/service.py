@@ -1,4 +1,4 @@
-"""Putting a chat to an ensemble, as an ordinary election."""
+"""Puts a chat to an ensemble, and stores the replies as an ordinary election."""
 
 from collections.abc import Mapping
 from functools import partial
@@ -18,15 +18,23 @@ from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import LogRecord
 
 _WHAT_IS_ASKED = ("messages", "tools", "tool_choice", "functions", "function_call", "response_format")
-"""These make the item. The same question at another temperature, or from another `user`, is the same item."""
+"""The parameters that identify the item. A question at another temperature, or from another `user`, is the same item.
+"""
 
 
 class Chat:
+    """The service that answers chats by an ensemble's vote."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
 
-    async def hold(self, request: ChatRequest, data: Mapping[str, Any], caller: Caller, *, cache: bool) -> LogRecord:
-        """`data` is the request as it was sent. The reply is made from the completions that are kept."""
+    async def hold_election(
+        self, request: ChatRequest, data: Mapping[str, Any], caller: Caller, *, cache: bool
+    ) -> LogRecord:
+        """Put a chat to its ensemble, and store the election with the members' completions. Return its record.
+
+        `data` is the request as it was sent.
+        """
         ensembles = self._runtime.service(Ensembles)
 
         async def hear_and_store() -> list[LogRecord]:
@@ -44,20 +52,21 @@ class Chat:
 
 
 def _plan(ensemble: Ensemble, chat: ChatRequest, conversation: Conversation, cache: bool, limits: Limits) -> CallPlan:
+    """Return the plan that sends the conversation to every seat, under the ensemble's settings for chats."""
     settings = ensemble.chat
-    terms = settings.model_dump(include={"rule", "options", "quorum"}) | dict(chat.jurybox or ())
-    request = EnsembleRequest(**terms, cache=cache)
+    election_fields = settings.model_dump(include={"rule", "options", "quorum"}) | dict(chat.jurybox or ())
+    request = EnsembleRequest(**election_fields, cache=cache)
     item = digest(*map(conversation.parameters.get, _WHAT_IS_ASKED))
     read = partial(read_answer, limits, exact=(settings.options or {}).get("matching") == "exact")
     cast = partial(cast_answer, limits)
     return CallPlan(
         request=request,
-        terms={"panel": ensemble.name, "item": item} | request.terms(),
+        election_fields={"panel": ensemble.name, "item": item} | request.election_fields(),
         asked=conversation.parameters,
         seats=[
             PlannedSeat(voter, member, [PlannedCall(ModelCall(member, conversation, read, sample))], cast)
             for voter, member, sample in ensemble.seats(settings.samples)
         ],
-        specimen={"answer": "yes"},
+        example_ballot={"answer": "yes"},
         close=closing_of(settings.close, settings.audit_share, item),
     )

@@ -1,4 +1,4 @@
-"""One question to every member, as multiple choice, or for a free-text answer or a number on a scale."""
+"""Plans the calls that put one question to every member: multiple choice, free text, or a number on a scale."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -31,6 +31,7 @@ from jurybox.features.ensembles.verdicts import ParsedAnswer, ParsedComparison, 
 
 
 def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallPlan:
+    """Return the plan for an `ask` request: a prompt for each seat, and the fields of the election to come."""
     item, temperature = digest(request.question, request.choices), temperature_for(request.samples)
     choices = {letter(position): choice for position, choice in enumerate(request.choices or ())}
 
@@ -43,26 +44,28 @@ def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallP
         order = _order(request, request.choices, number, f"{request.seed}:{item}")
         options = [request.choices[position] for position in order]
         prompt = choice_prompt(request.question, options)
-        sitting = PlannedCall(
+        planned = PlannedCall(
             ModelCall(member, prompt, partial(read_verdict, options=options), sample, temperature),
             shown=[letter(position) for position in order],
         )
-        return PlannedSeat(voter, member, [sitting], partial(_cast_verdict, request.rule, limits))
+        return PlannedSeat(voter, member, [planned], partial(_cast_verdict, request.rule, limits))
 
-    specimen: Ballot
+    example_ballot: Ballot
     if request.scale:
         prompt = estimate_prompt(request.question, request.scale)
         seats = graders(ensemble, prompt, request.scale, request.samples, limits)
-        specimen = {"estimate": request.scale[0]}
+        example_ballot = {"estimate": request.scale[0]}
     else:
         seats = [seat(number, *place) for number, place in enumerate(ensemble.seats(request.samples))]
-        specimen = {"choice": "A"} if choices else {"answer": "7"}
+        example_ballot = {"choice": "A"} if choices else {"answer": "7"}
     return CallPlan(
         request=request,
-        terms={"panel": ensemble.name, "item": item} | request.terms() | _lettered_veto(request, choices),
+        election_fields={"panel": ensemble.name, "item": item}
+        | request.election_fields()
+        | _lettered_veto(request, choices),
         asked=request.asked(),
         seats=seats,
-        specimen=specimen,
+        example_ballot=example_ballot,
         candidates=list(choices) or None,
         close=closing_of(request.close, request.audit_share, request.question, request.choices),
         shown={"choices": choices} if choices else {},
@@ -70,7 +73,7 @@ def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallP
 
 
 def _lettered_veto(request: AskRequest, choices: dict[str, str]) -> dict[str, Veto]:
-    """A veto may name its candidate by the choice's text."""
+    """Return the election's `veto` with its candidate as a letter, if the request named one of the choices."""
     if request.veto is None:
         return {}
     against = request.veto.against
@@ -81,12 +84,16 @@ def _lettered_veto(request: AskRequest, choices: dict[str, str]) -> dict[str, Ve
 
 
 def _order(request: AskRequest, choices: Sequence[str], seat: int, seed: str) -> list[int]:
-    """Choices that are just their own letters stand for options in the question, which cannot be moved."""
+    """Return the positions of the choices in the order that this seat sees them.
+
+    Choices that are just their own letters stand for options in the question, so they are never shuffled.
+    """
     are_letters = all(choice.strip().upper() == letter(position) for position, choice in enumerate(choices))
     return option_order(len(choices), seat, seed) if request.shuffle and not are_letters else list(range(len(choices)))
 
 
 def _read_answer(limits: Limits, reply: str) -> ParsedAnswer:
+    """Read a free-text answer from a reply. Raise `Unreadable` if it is empty or too long for a ballot."""
     answer = read_answer(reply)
     if len(answer.text) > limits.text_length:
         raise Unreadable("the answer is too long")
@@ -96,6 +103,7 @@ def _read_answer(limits: Limits, reply: str) -> ParsedAnswer:
 
 
 def cast_answer(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Reply[ParsedAnswer]]) -> Ballot:
+    """Return a seat's ballot from its one reply: the free-text answer and its reason, or the failure."""
     answer = replies[0].value
     if answer is None:
         return {"failed": replies[0].failed}
@@ -103,10 +111,14 @@ def cast_answer(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Repl
 
 
 def _cast_verdict(
-    rule: str, limits: Limits, sittings: Sequence[PlannedCall], replies: Sequence[Reply[ParsedComparison]]
+    rule: str, limits: Limits, calls: Sequence[PlannedCall], replies: Sequence[Reply[ParsedComparison]]
 ) -> Ballot:
-    """The distribution says more than the choice, so it is the ballot wherever it names the same favourite."""
-    verdict, shown = replies[0].value, sittings[0].shown
+    """Return a seat's ballot from its multiple-choice reply, with the shown slots turned back into candidates.
+
+    A distribution says more than a choice, so it is the ballot, unless the rule reads choices and it has no one
+    favourite.
+    """
+    verdict, shown = replies[0].value, calls[0].shown
     if verdict is None:
         return {"failed": replies[0].failed}
     shares = verdict.distribution or {}

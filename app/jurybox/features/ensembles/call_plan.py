@@ -1,4 +1,4 @@
-"""A question as seats to be heard, and what they said as an election to be counted."""
+"""Holds the calls that a request will make, seat by seat, and turns the members' replies into an election."""
 
 import asyncio
 import hashlib
@@ -25,7 +25,7 @@ _REASON_LENGTH = 1000  # the whole of it is in the raw reply
 
 @dataclass(frozen=True, slots=True)
 class PlannedCall:
-    """One call. `shown` names the candidates in the order in which its prompt shows them."""
+    """One call to a member. `shown` names the candidates in the order in which its prompt shows them."""
 
     call: ModelCall[Any]
     shown: list[str] = field(default_factory=list)
@@ -33,7 +33,7 @@ class PlannedCall:
 
 @dataclass(frozen=True, slots=True)
 class MemberResponse:
-    """What a seat said: its ballot, and the replies from which that was read."""
+    """One seat's ballot, the replies from which it was read, and what they cost."""
 
     ballot: Ballot
     exchanges: list[Exchange]
@@ -43,28 +43,30 @@ class MemberResponse:
 
 @dataclass(frozen=True, slots=True)
 class PlannedSeat:
-    """`cast` makes the ballot from the sittings' replies."""
+    """One seat, the calls that it needs, and the function `cast` that makes its ballot from their replies."""
 
     voter: str
     member: Member
-    sittings: Sequence[PlannedCall]
+    calls: Sequence[PlannedCall]
     cast: Callable[[Sequence[PlannedCall], Sequence[Reply[Any]]], Ballot]
 
     async def hear(self, asks: Asks) -> MemberResponse:
-        replies = await together(asks(sitting.call) for sitting in self.sittings)
+        """Make the seat's calls concurrently, and return its ballot with the replies."""
+        replies = await together(asks(planned.call) for planned in self.calls)
         return MemberResponse(
-            {"voter": self.voter} | self.cast(self.sittings, replies),
-            [self._exchange(sitting, reply) for sitting, reply in zip(self.sittings, replies, strict=True)],
+            {"voter": self.voter} | self.cast(self.calls, replies),
+            [self._exchange(planned, reply) for planned, reply in zip(self.calls, replies, strict=True)],
             sum((reply.usage for reply in replies), Usage()),
             [reply.completion for reply in replies if reply.completion],
         )
 
-    def _exchange(self, sitting: PlannedCall, reply: Reply[Any]) -> Exchange:
+    def _exchange(self, planned: PlannedCall, reply: Reply[Any]) -> Exchange:
+        """Describe one call and its reply, for the election's `replies`."""
         return Exchange(
             voter=self.voter,
             model_id=self.member.model_id,
             served_model=reply.served_model,
-            shown=sitting.shown or None,
+            shown=planned.shown or None,
             raw=reply.raw,
             cached=bool(reply.usage.cached),
             failed=reply.failed,
@@ -75,38 +77,42 @@ class PlannedSeat:
 
 @dataclass(frozen=True, slots=True)
 class CallPlan:
-    """A request made ready to put to an ensemble.
-
-    `terms` are the election's fields, and `specimen` is a ballot of the kind that its seats will cast. `asked` is kept
-    beside the election, and `shown` is added to its reply.
-    """
+    """A request made ready to put to an ensemble."""
 
     request: EnsembleRequest
-    terms: Mapping[str, Any]
+    election_fields: Mapping[str, Any]
+    """The fields of the election's request, other than its ballots and electorate."""
     asked: Mapping[str, Any]
+    """The question as it was sent, which is stored beside the election."""
     seats: Sequence[PlannedSeat]
-    specimen: Ballot
+    example_ballot: Ballot
+    """A ballot of the kind that the seats will cast."""
     candidates: list[str] | None = None
     close: Close = "when_full"
     shown: Mapping[str, Any] = field(default_factory=dict)
+    """Fields to add to the election's reply."""
 
     def election(self, ballots: Iterable[Ballot]) -> dict[str, Any]:
-        """The request of an election over these ballots."""
+        """Return the request of an election over these ballots."""
         declared = {"candidates": self.candidates} if self.candidates else {}
         electorate = {seat.voter: seat.member.weight for seat in self.seats}
-        return {**self.terms, "electorate": electorate, "profile": declared | {"ballots": list(ballots)}}
+        return {**self.election_fields, "electorate": electorate, "profile": declared | {"ballots": list(ballots)}}
 
     def trial_request(self) -> dict[str, Any]:
-        """An election like the one to come, to find what its count would refuse."""
-        return self.election({"voter": seat.voter} | self.specimen for seat in self.seats)
+        """Return an election with an example ballot for every seat, to find out what its count would refuse."""
+        return self.election({"voter": seat.voter} | self.example_ballot for seat in self.seats)
 
     def estimate(self) -> CostEstimate:
-        return estimate((seat.member, sitting.call.prompt) for seat in self.seats for sitting in seat.sittings)
+        """Return what the plan's calls would cost with an empty cache."""
+        return estimate((seat.member, planned.call.prompt) for seat in self.seats for planned in seat.calls)
 
 
 @dataclass(frozen=True, slots=True)
 class EnsembleRun:
-    """What came of a call plan. One that might have closed early is not `on_record`, even if it ran to the end."""
+    """A call plan, and the responses of the seats that were asked.
+
+    A run that might have closed early is not `on_record`, even if it ran to the end.
+    """
 
     plan: CallPlan
     responses: Sequence[MemberResponse]
@@ -115,10 +121,12 @@ class EnsembleRun:
 
     @property
     def election(self) -> dict[str, Any]:
+        """Return the request of the election over the ballots so far."""
         return self.plan.election(response.ballot for response in self.responses)
 
     @property
     def unheard(self) -> list[str]:
+        """Return the voters that were not asked."""
         heard = {response.ballot["voter"] for response in self.responses}
         return [seat.voter for seat in self.plan.seats if seat.voter not in heard]
 
@@ -131,6 +139,7 @@ class EnsembleRun:
         return sum((response.usage for response in self.responses), Usage())
 
     def provenance(self, **kept: object) -> Provenance:
+        """Return what is stored beside the election: the replies, the usage, the question, and anything in `kept`."""
         shown = {"closed_by": self.closed_by, "usage": asdict(self.usage), "replies": self.exchanges}
         return Provenance(
             on_record=self.on_record,
@@ -141,27 +150,36 @@ class EnsembleRun:
 
 
 def temperature_for(samples: int) -> float:
+    """Return the default temperature: 0, unless each member has several seats whose replies should differ."""
     return _SAMPLING_TEMPERATURE if samples > 1 else 0.0
 
 
 def closing_of(close: Close, audit_share: float, *question: object) -> Close:
-    """The audit's lot is a digest of the question: blind to its difficulty, and the same for a repeat."""
+    """Return the way of closing that applies to this question, which is `when_full` for an `audit_share` of them.
+
+    The lot is drawn from a digest of the question, so it is blind to its difficulty, and the same for a repeat.
+    """
     return close_in_force(close, audit_share, int(digest("audit", *question)[:12], 16) / 16**12)
 
 
 def with_reason(vote: Ballot, reason: str | None, limits: Limits) -> Ballot:
+    """Return the ballot with the member's reason added, if it gave one, cut to the longest that is allowed."""
     return vote | {"reason": reason[: min(_REASON_LENGTH, limits.text_length)]} if reason else vote
 
 
 def digest(*parts: object) -> str:
+    """Return 32 hexadecimal digits of the SHA-256 of the parts as JSON, whatever the order of their keys."""
     return hashlib.sha256(json.dumps(parts, sort_keys=True, default=str).encode()).hexdigest()[:32]
 
 
 async def together(work: Iterable[Awaitable[T]]) -> list[T]:
-    """Like `gather`, but an error waits for the rest, so that no call that is paid for is abandoned or left running."""
+    """Await all of the work concurrently, and return the results in order.
+
+    Unlike `asyncio.gather`, an error waits for the rest, so that no call that is paid for is abandoned or left running.
+    """
     results: list[T] = []
-    for outcome in await asyncio.gather(*work, return_exceptions=True):
-        if isinstance(outcome, BaseException):
-            raise outcome
-        results.append(outcome)
+    for result in await asyncio.gather(*work, return_exceptions=True):
+        if isinstance(result, BaseException):
+            raise result
+        results.append(result)
     return results

@@ -25,12 +25,15 @@ T = TypeVar("T")
 
 _CACHE_FORMAT = 1
 
-_Outcome = tuple[Completion | CallFailed, Usage]
+_CallResult = tuple[Completion | CallFailed, Usage]
 
 
 @dataclass(frozen=True)
 class ModelCall(Generic[T]):
-    """`read` turns the reply into a value, or raises `Unreadable`. `temperature` yields to the member's own."""
+    """One prompt for one member, and how to read its reply.
+
+    `read` turns the reply into a value, or raises `Unreadable`. A member's own temperature overrides `temperature`.
+    """
 
     member: Member
     prompt: Query
@@ -40,11 +43,14 @@ class ModelCall(Generic[T]):
 
     @property
     def body(self) -> dict[str, Any]:
+        """Return the JSON body of the request to the member's endpoint."""
         return self.prompt.body(self.member, self.temperature)
 
     @cached_property
     def digest(self) -> str:
-        """Of all that shapes the reply. The name is in it so that two seats never count one reply twice."""
+        """Return a digest of all that shapes the reply. It includes the member's name, so that no two seats share a
+        reply.
+        """
         identity = [_CACHE_FORMAT, self.member.name, self.member.url, self.sample, self.body]
         return hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()
 
@@ -55,7 +61,9 @@ class ModelCall(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Reply(Generic[T]):
-    """Either `value`, or `failed` with the reason. `completion` is what came back, if anything did."""
+    """The result of a call: either a `value`, or the reason why it `failed`. `completion` is what came back, if
+    anything.
+    """
 
     value: T | None = None
     failed: str | None = None
@@ -65,6 +73,7 @@ class Reply(Generic[T]):
 
     @property
     def raw(self) -> str | None:
+        """Return all that the model wrote, or None if nothing came back."""
         return self.completion.raw if self.completion else None
 
     @property
@@ -73,7 +82,7 @@ class Reply(Generic[T]):
 
 
 class Asks(Protocol):
-    """Whatever answers calls: a `ModelCaller`, or a stand-in for a dry run."""
+    """A function that answers model calls: a `ModelCaller`, or a stand-in for a dry run."""
 
     async def __call__(self, call: ModelCall[T], /) -> Reply[T]: ...
 
@@ -83,17 +92,22 @@ class _Abandoned(Exception):
 
 
 class ModelCaller:
-    """One for each process and event loop. A `cache_seconds` of 0 turns the cache off."""
+    """Makes calls to members through the cache. A `cache_seconds` of 0 turns the cache off.
+
+    There is one for each process and event loop. A *flight* is a call under way, which identical calls wait for and
+    share.
+    """
 
     def __init__(self, state: SharedState, cache_seconds: float) -> None:
         self._state, self._cache_seconds = state, cache_seconds
         self._connections = Connections()
         self._upstream = Upstream(self._connections, state)
-        self._flights: dict[str, asyncio.Task[_Outcome]] = {}
+        self._flights: dict[str, asyncio.Task[_CallResult]] = {}
         self._askers: Counter[str] = Counter()
         self._queues: dict[tuple[str, int], asyncio.Semaphore] = {}
 
     async def aclose(self) -> None:
+        """Cancel the calls under way, close the connections, and finish writing to the cache."""
         flights = list(self._flights.values())
         for flight in flights:
             flight.cancel()
@@ -104,33 +118,40 @@ class ModelCaller:
     async def __call__(
         self, call: ModelCall[T], /, *, cache: bool = True, budget: CostBudget | None = None
     ) -> Reply[T]:
-        """A member's failure is a failed reply, never an exception. Without `cache`, a new reply replaces the old."""
+        """Return the member's reply to the call. A member's failure is a failed reply, never an exception.
+
+        With `cache` false the member is asked afresh, and the new reply replaces the cached one.
+        """
         if cache and self._cache_seconds:
-            outcome, usage = await self._share(call, budget)
+            result, usage = await self._join_or_start(call, budget)
             metrics.looked_up(usage)
         else:
             deadline = time.monotonic() + call.member.max_wait_seconds
             async with self._queue(call.member):
-                outcome, usage = await asyncio.shield(self._fetch(call, budget, deadline))  # Its cost must be counted.
-        reply = _reply(call, outcome, usage)
+                result, usage = await asyncio.shield(self._fetch(call, budget, deadline))  # Its cost must be counted.
+        reply = _read_reply(call, result, usage)
         if reply.failed:
             metrics.failed(call.member)
         return reply
 
-    async def _share(self, call: ModelCall[Any], budget: CostBudget | None) -> _Outcome:
-        """Joins this process's flight for the call, or starts one. Once sent, it ends in the cache whoever leaves."""
+    async def _join_or_start(self, call: ModelCall[Any], budget: CostBudget | None) -> _CallResult:
+        """Wait for this process's identical call if one is under way, or else start the call.
+
+        Once a call is sent, its reply is cached even if everyone stops waiting for it.
+        """
         digest = call.digest
         while (flight := self._flights.get(digest)) and not flight.done():
             try:
-                outcome, _ = await self._wait_for(digest, flight)
+                result, _ = await self._wait_for(digest, flight)
             except (OverBudget, _Abandoned):
                 continue  # It failed for another asker's reasons.
-            return outcome, Usage(cached=int(isinstance(outcome, Completion)))
-        flight = self._flights[digest] = asyncio.create_task(self._fly(call, budget))
-        flight.add_done_callback(lambda _: self._land(digest, flight))
+            return result, Usage(cached=int(isinstance(result, Completion)))
+        flight = self._flights[digest] = asyncio.create_task(self._cached_or_fetched(call, budget))
+        flight.add_done_callback(lambda _: self._forget_flight(digest, flight))
         return await self._wait_for(digest, flight)
 
-    async def _wait_for(self, digest: str, flight: asyncio.Task[_Outcome]) -> _Outcome:
+    async def _wait_for(self, digest: str, flight: asyncio.Task[_CallResult]) -> _CallResult:
+        """Wait for a call under way, counted as one of its askers. Cancelling the wait does not cancel the call."""
         self._askers[digest] += 1
         try:
             return await asyncio.shield(flight)
@@ -139,13 +160,15 @@ class ModelCaller:
             if not self._askers[digest]:
                 del self._askers[digest]
 
-    def _land(self, digest: str, flight: asyncio.Task[_Outcome]) -> None:
+    def _forget_flight(self, digest: str, flight: asyncio.Task[_CallResult]) -> None:
+        """Remove a finished call from those under way."""
         if self._flights.get(digest) is flight:
             del self._flights[digest]
         if not flight.cancelled():
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
-    async def _fly(self, call: ModelCall[Any], budget: CostBudget | None) -> _Outcome:
+    async def _cached_or_fetched(self, call: ModelCall[Any], budget: CostBudget | None) -> _CallResult:
+        """Return the cached reply, or else fetch one while holding a lock that stops other processes from doing so too."""
         if hit := _cache_hit(call, await self._state.get(call.cache_key)):
             return hit
         deadline = time.monotonic() + call.member.max_wait_seconds
@@ -156,40 +179,43 @@ class ModelCaller:
             return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, deadline)
 
     def _queue(self, member: Member) -> asyncio.Semaphore:
-        """Calls that could not be sent yet wait here, in order, and leave the shared state alone."""
+        """Return the semaphore on which this process's calls to the member wait in order, without polling shared state."""
         return self._queues.setdefault((member.quota, member.max_in_flight), asyncio.Semaphore(member.max_in_flight))
 
-    async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _Outcome:
+    async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _CallResult:
+        """Send the call within the budget, count what it cost, and cache its reply if that is a vote."""
         reserved, cost = estimate([(call.member, call.prompt)]).most if budget else 0, None
         if budget:
             await budget.reserve(reserved)
         try:
             negotiable = call.prompt.negotiable(call.member)
-            outcome, usage = await self._upstream.complete(call.member, call.body, negotiable, deadline)
+            result, usage = await self._upstream.complete(call.member, call.body, negotiable, deadline)
             cost = usage.cost
             metrics.spent(call.member, usage)
         finally:
             if budget:
                 budget.settle(reserved, cost)
-        if isinstance(outcome, Completion) and self._cache_seconds and not _reply(call, outcome, usage).failed:
-            self._state.put(call.cache_key, outcome.for_cache(), self._cache_seconds)
-        return outcome, usage
+        if isinstance(result, Completion) and self._cache_seconds and not _read_reply(call, result, usage).failed:
+            self._state.put(call.cache_key, result.for_cache(), self._cache_seconds)
+        return result, usage
 
 
-def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> _Outcome | None:
+def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> _CallResult | None:
+    """Return a cache entry as the call's result, or None if there is no entry or it does not read as a vote."""
     if stored is None or (completion := Completion.from_cache(stored)) is None:
         return None
     hit = completion, Usage(cached=1)
-    return None if _reply(call, *hit).failed else hit
+    return None if _read_reply(call, *hit).failed else hit
 
 
-def _reply(call: ModelCall[T], outcome: Completion | CallFailed, usage: Usage) -> Reply[T]:
-    if isinstance(outcome, CallFailed):
-        return Reply(failed=outcome.reason, detail=outcome.detail, usage=usage)
-    if outcome.unfinished:
-        detail = outcome.refusal and outcome.refusal[:DETAIL_LENGTH]
-        return Reply(failed=outcome.unfinished, detail=detail, completion=outcome, usage=usage)
+def _read_reply(call: ModelCall[T], result: Completion | CallFailed, usage: Usage) -> Reply[T]:
+    """Read a completion into the call's value, or into a failed reply if it is an error, unfinished or unreadable."""
+    if isinstance(result, CallFailed):
+        return Reply(failed=result.reason, detail=result.detail, usage=usage)
+    if result.unfinished:
+        detail = result.refusal and result.refusal[:DETAIL_LENGTH]
+        return Reply(failed=result.unfinished, detail=detail, completion=result, usage=usage)
     try:
-        return Reply(call.read(call.prompt.answer_in(outcome)), completion=outcome, usage=usage)
+        return Reply(call.read(call.prompt.answer_in(result)), completion=result, usage=usage)
     except Unreadable as error:
-        return Reply(failed=str(error) or "unreadable", completion=outcome, usage=usage)
+        return Reply(failed=str(error) or "unreadable", completion=result, usage=usage)

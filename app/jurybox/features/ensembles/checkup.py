@@ -1,4 +1,4 @@
-"""For `jurybox doctor`: what is wrong with the ensembles, and how to mend it. It needs no database and no Redis."""
+"""Checks the ensembles for `jurybox doctor`, and says how to mend what is wrong. It needs no database and no Redis."""
 
 import asyncio
 from collections.abc import AsyncIterator
@@ -37,46 +37,55 @@ _REMEDIES = {
     TIMEOUT: "Raise timeout_seconds.",
     "truncated": "Raise max_tokens, which counts a model's thinking too.",
 }
-"""By how a failure's reason begins."""
+"""The advice for each kind of failure, by how the failure's reason begins."""
 
 
-class Finding(NamedTuple):
+class EnsembleCheck(NamedTuple):
+    """One line of the checkup, and whether it is good news."""
+
     ok: bool
     text: str
 
 
-async def check_ensembles(*, call: bool = False) -> AsyncIterator[Finding]:
-    """Checks the file, the keys and the proxy's variables, and gives the cost of one short question to each member.
+async def check_ensembles(*, call: bool = False) -> AsyncIterator[EnsembleCheck]:
+    """Check the ensembles file, the keys and the proxy's variables, and give the cost of one question to each member.
 
-    With `call` it then asks that question, once and past the cache. Nothing is sent until the cost has been taken.
+    With `call`, then ask that question, once and without the cache. Nothing is sent until the cost has been yielded.
     """
     try:
         path = EnsembleSettings.load().ensembles
         ensembles = load_ensembles(path.expanduser()) if path else {}
     except Misconfigured as error:
-        yield Finding(False, str(error))
+        yield EnsembleCheck(False, str(error))
         return
     if not ensembles:
-        yield Finding(True, "JURYBOX_ENSEMBLES is not set, so jurybox calls no model itself.")
+        yield EnsembleCheck(True, "JURYBOX_ENSEMBLES is not set, so jurybox calls no model itself.")
         return
     members = {f"{name}/{member.name}": member for name, ensemble in ensembles.items() for member in ensemble.members}
-    yield Finding(True, f"{path} has {counted(len(ensembles), 'ensemble')} and {counted(len(members), 'member')}.")
+    yield EnsembleCheck(
+        True, f"{path} has {counted(len(ensembles), 'ensemble')} and {counted(len(members), 'member')}."
+    )
     if fault := environment_fault():
-        yield Finding(False, fault)
+        yield EnsembleCheck(False, fault)
     for label, member in list(members.items()):
         try:
             api_key(member)
         except CallFailed as lack:
             del members[label]
-            yield Finding(False, f"{label}: {lack}. Put its key there, or its seat will fail.")
+            yield EnsembleCheck(False, f"{label}: {lack}. Put its key there, or its seat will fail.")
     if members:
-        yield Finding(True, f"One short question to each: {estimate((each, _QUESTION) for each in members.values())}")
+        yield EnsembleCheck(
+            True, f"One short question to each: {estimate((each, _QUESTION) for each in members.values())}"
+        )
     if call:
         for (label, member), reply in zip(members.items(), await _ask(list(members.values())), strict=True):
-            yield Finding(not reply.failed, f"{label}: {_failure(member, reply) if reply.failed else _success(reply)}")
+            yield EnsembleCheck(
+                not reply.failed, f"{label}: {_failure(member, reply) if reply.failed else _success(reply)}"
+            )
 
 
 async def _ask(members: list[Member]) -> list[Reply[ParsedComparison]]:
+    """Put the test question to each member once, with no cache and no retries."""
     asks, read = ModelCaller(SharedState(NoStore()), cache_seconds=0), partial(read_verdict, options=_OPTIONS)
     try:
         calls = (ModelCall(member.model_copy(update=_ONE_ATTEMPT), _QUESTION, read) for member in members)
@@ -86,17 +95,20 @@ async def _ask(members: list[Member]) -> list[Reply[ParsedComparison]]:
 
 
 def _success(reply: Reply[ParsedComparison]) -> str:
+    """Describe a reply that was a vote: the model that answered, its tokens and its cost."""
     usage, served = reply.usage, f" as {reply.served_model!r}" if reply.served_model else ""
     cost = "an unknown cost" if usage.cost is None else f"a cost of {usage.cost:.6f}"
     return f"voted{served}, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, at {cost}."
 
 
 def _failure(member: Member, reply: Reply[ParsedComparison]) -> str:
+    """Describe a failed reply, with advice on how to mend it."""
     said = f" ({reply.detail!r})" if reply.detail else ""
     return f"{reply.failed}{said}. {_remedy(member, str(reply.failed), reply.raw)}".strip()
 
 
 def _remedy(member: Member, reason: str, written: str | None) -> str:
+    """Return advice for a failure's reason, or an empty text if there is none. `written` is what the model wrote."""
     if reason in ("HTTP 401", "HTTP 403") and member.api_key_env is None:
         return "No key was sent. Put it in an environment variable, and name that variable in api_key_env."
     if remedy := next((remedy for start, remedy in _REMEDIES.items() if reason.startswith(start)), None):

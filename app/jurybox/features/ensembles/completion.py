@@ -1,4 +1,4 @@
-"""A chat completion as endpoints really write it: what was said, whether it was finished, and what it used."""
+"""Reads a chat completion as endpoints really write it: what was said, whether it was finished, and what it used."""
 
 import json
 from dataclasses import dataclass
@@ -19,12 +19,13 @@ _CACHE_MARK = b"\xff"
 
 @dataclass(frozen=True, slots=True)
 class Completion:
-    """`document` is the endpoint's whole reply. A count or a cost that it does not report is None."""
+    """An endpoint's whole reply, as `document`. A count or a cost that the reply does not report is None."""
 
     document: dict[str, Any]
 
     @classmethod
     def of_text(cls, text: str) -> Self:
+        """Return a completion whose message is this text."""
         return cls({"choices": [{"message": {"content": text}}]})
 
     @classmethod
@@ -33,6 +34,7 @@ class Completion:
         return cls(json.loads(stored.removeprefix(_CACHE_MARK))) if stored.startswith(_CACHE_MARK) else None
 
     def for_cache(self) -> bytes:
+        """Return the completion as the bytes of a cache entry."""
         return _CACHE_MARK + dumps(self.document)
 
     @property
@@ -42,7 +44,9 @@ class Completion:
 
     @property
     def text(self) -> str:
-        """Content is a string, null, or a list of parts of which some are reasoning."""
+        """Return the message's text. Its content may be a string, null, or a list of parts, whose reasoning is left
+        out.
+        """
         content = self.message.get("content")
         if isinstance(content, list):
             texts = (at(part, "text") for part in content if at(part, "type") == "text")
@@ -51,24 +55,26 @@ class Completion:
 
     @property
     def tool_calls(self) -> list[Any]:
-        """The older protocol's one `function_call` is given in the form of the newer."""
+        """Return the message's tool calls. The older protocol's one `function_call` is given in the newer form."""
         if isinstance(calls := self.message.get("tool_calls"), list) and calls:
             return calls
         return [{"function": call}] if (call := self.message.get("function_call")) else []
 
     @property
     def raw(self) -> str:
-        """All that the model wrote, for the record."""
+        """Return all that the model wrote, its text and its tool calls, to be stored with the election."""
         calls = dumps(self.tool_calls).decode() if self.tool_calls else ""
         return "\n".join(filter(None, [self.text, calls]))
 
     @property
     def refusal(self) -> str | None:
+        """Return the model's words of refusal, or None if it did not refuse."""
         refusal = self.message.get("refusal")
         return refusal if isinstance(refusal, str) and refusal.strip() else None
 
     @property
     def served_model(self) -> str | None:
+        """Return the name of the model that answered, if the endpoint gave one."""
         name = self.document.get("model")
         return name[:_LONGEST_NAME] if isinstance(name, str) and name else None
 
@@ -78,7 +84,7 @@ class Completion:
 
     @property
     def unfinished(self) -> str | None:
-        """Why this is not a whole answer, if it is not."""
+        """Return why the completion is not a whole answer, such as `truncated`, or None if it is whole."""
         reason = self.finish_reason
         if self.refusal:
             return "refused"
@@ -95,7 +101,7 @@ class Completion:
 
     @property
     def output_tokens(self) -> int | None:
-        """xAI and Gemini bill thinking as output, but count it only in the total."""
+        """Return the tokens billed as output. xAI and Gemini bill thinking as output, but count it only in the total."""
         written, total = self._reported("completion_tokens"), self._reported("total_tokens")
         if total is not None and self.input_tokens is not None:
             written = max(written or 0, total - self.input_tokens)
@@ -103,26 +109,28 @@ class Completion:
 
     @property
     def cost(self) -> float | None:
-        """What OpenRouter or xAI says that it charged."""
+        """Return what the endpoint says that it charged, as OpenRouter and xAI do."""
         ticks = self._reported("cost_in_usd_ticks")
         return self._reported("cost") if ticks is None else ticks / _TICKS_PER_DOLLAR
 
     @property
     def is_billed_upstream(self) -> bool:
-        """With the user's own key behind OpenRouter, `cost` is only its fee."""
+        """Return whether OpenRouter used the user's own key for the provider, in which case `cost` is only its fee."""
         return at(self.document, "usage", "is_byok") is True
 
     @property
     def upstream_cost(self) -> float | None:
+        """Return what the provider behind OpenRouter charged, if that is reported."""
         return self._reported("cost_details", "upstream_inference_cost")
 
     def _reported(self, *path: str) -> float | None:
+        """Return the number at this path under `usage`, or None if it is missing or implausible."""
         value = at(self.document, "usage", *path)
         return value if type(value) in (int, float) and 0 <= value < 1e12 else None
 
 
 def at(value: Any, *path: str | int) -> Any:
-    """The value at a path into JSON of any shape, or None."""
+    """Return the value at a path of keys and indexes into JSON of any shape, or None if there is none."""
     for step in path:
         if isinstance(step, str):
             value = value.get(step) if isinstance(value, dict) else None

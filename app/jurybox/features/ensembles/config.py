@@ -22,15 +22,18 @@ class _File(StrictModel):
 
 
 class _Section(StrictModel):
+    """One ensemble as the file gives it, before its defaults are applied to its members."""
+
     members: list[dict[Any, Any]] = Field(min_length=1)
     defaults: dict[Any, Any] = Field(default_factory=dict)
     chat: ChatSettings = Field(default_factory=ChatSettings)
 
 
 class _Loader(yaml.SafeLoader):
-    """Refuses a repeated key, of which PyYAML would silently keep the last."""
+    """A YAML loader that refuses a repeated key, of which PyYAML would silently keep the last."""
 
     def compose_mapping_node(self, anchor: Any) -> yaml.MappingNode:
+        """Read a mapping with every key as text, and refuse a key that is given twice."""
         node = super().compose_mapping_node(anchor)
         seen = set[str]()
         for key, _ in node.value:
@@ -44,6 +47,7 @@ class _Loader(yaml.SafeLoader):
         return node
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        """Build a node's value, and report one that cannot be built as an error with its line."""
         try:
             return super().construct_object(node, deep)
         except ValueError as error:  # a date such as 2025-13-01
@@ -55,7 +59,10 @@ _Loader.add_implicit_resolver("tag:yaml.org,2002:float", re.compile(r"^\d+(\.\d*
 
 
 def load_ensembles(path: Path) -> dict[str, Ensemble]:
-    """A file that holds only a list of members, or one ensemble's fields, is the ensemble `default`."""
+    """Read the ensembles file, and return its ensembles by name. Raise `Misconfigured` with the line of each fault.
+
+    A file that holds only a list of members, or one ensemble's fields, is the ensemble `default`.
+    """
     root, document = _parse(path)
     try:
         if isinstance(document, list) or (isinstance(document, dict) and "members" in document):
@@ -68,6 +75,7 @@ def load_ensembles(path: Path) -> dict[str, Ensemble]:
 
 
 def _parse(path: Path) -> tuple[yaml.Node, Any]:
+    """Read a YAML file, and return its tree of nodes, which know their lines, and its data."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -90,6 +98,7 @@ def _parse(path: Path) -> tuple[yaml.Node, Any]:
 
 
 def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
+    """Validate and build one ensemble from its part of the file, which is at `loc`."""
     if not _PANEL_NAME.fullmatch(name):
         raise InvalidInput.at(loc, "An ensemble is named like a panel: 1 to 64 of letters, digits, '.', '_' and '-'.")
     flat = isinstance(written, list)
@@ -119,7 +128,7 @@ def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
 
 
 def _line_of(node: yaml.Node, loc: Loc) -> int:
-    """The line of the deepest part of `loc` that the file holds."""
+    """Return the line number of the deepest part of the path `loc` that the file holds."""
     line: int = node.start_mark.line
     for step in loc:
         if isinstance(node, yaml.SequenceNode) and isinstance(step, int):

@@ -1,4 +1,4 @@
-"""The HTTP clients that reach members, and what in the environment can stop them."""
+"""Makes the HTTP clients that reach members, and finds the environment variables that would stop them."""
 
 import os
 from urllib.request import getproxies
@@ -12,15 +12,17 @@ _LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=32)
 
 
 class Connections:
-    """Members set their own timeouts and limits. Redirects are not followed, and loopback never goes by a proxy.
+    """The HTTP clients for members' endpoints. They follow no redirects, and never use a proxy for loopback.
 
-    A client is made on first use, and a variable that is wrong fails only the members that depend on it.
+    They have no timeouts or limits, since members set their own. A client is made on first use, so a wrong variable
+    fails only the members that depend on it.
     """
 
     def __init__(self) -> None:
         self._clients: dict[tuple[bool, bool], httpx.AsyncClient] = {}
 
     def to(self, address: str) -> httpx.AsyncClient:
+        """Return the client to use for this address."""
         url = httpx.URL(address)
         is_remote = url.host not in _LOOPBACK
         kind = is_remote, is_remote or url.scheme == "https"
@@ -34,7 +36,7 @@ class Connections:
 
 
 def environment_fault() -> str | None:
-    """What would stop every call to a member that is not on this machine."""
+    """Return what is wrong with the proxy or certificate variables, which would stop every remote call, or None."""
     try:
         _new_client(by_proxy=True, with_tls="SSL_CERT_FILE" in os.environ)
     except CallFailed as failure:
@@ -43,6 +45,7 @@ def environment_fault() -> str | None:
 
 
 def _new_client(by_proxy: bool, with_tls: bool) -> httpx.AsyncClient:
+    """Make an HTTP client. Raise `CallFailed` if the proxy or certificate variables that it needs are wrong."""
     try:
         tls = httpx.create_ssl_context(verify=with_tls)  # Loading certificates is slow, and plain HTTP needs none.
     except OSError:
@@ -56,7 +59,7 @@ def _new_client(by_proxy: bool, with_tls: bool) -> httpx.AsyncClient:
 
 
 def _proxy_fault() -> CallFailed:
-    """Names the variable and never its value, which may hold a password."""
+    """Return a failure that names the unusable proxy variable, but never its value, which may hold a password."""
     proxies = getproxies()
     for scheme in ("all", "https", "http"):
         if address := proxies.get(scheme):

@@ -13,7 +13,7 @@ _FREE_TEXT_ANSWERS = ("1", "2", "3", "4")
 
 
 async def at_chance(call: ModelCall[T], /) -> Reply[T]:
-    """The same call always gets the same reply."""
+    """Return a random reply that fits the call's schema. The same call always gets the same reply."""
     chance = random.Random(call.digest)
     fields = (call.prompt.schema or {}).get("properties", {})
     votes = {name: chance.choice(field["enum"]) for name, field in fields.items() if "enum" in field}

@@ -1,4 +1,4 @@
-"""Asking seats one by one, as a poll would, until the rest are not worth their cost."""
+"""Asks an ensemble's seats one by one, as a poll would, and stops once the rest are not worth their cost."""
 
 from dataclasses import replace
 
@@ -13,11 +13,12 @@ from jurybox.infra.runtime import Runtime
 
 
 async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks) -> EnsembleRun:
+    """Ask the plan's seats one at a time, in the order that a poll would, until its way of closing says to stop."""
     calibration = await _calibration(runtime, plan)
     if calibration:
         # The count must use the calibration that stopped the asking, even if the panel is refitted meanwhile.
         options = (plan.request.options or {}) | {"calibration": calibration.version}
-        plan = replace(plan, terms={**plan.terms, "options": options})
+        plan = replace(plan, election_fields={**plan.election_fields, "options": options})
     seats = {seat.voter: seat for seat in plan.seats}
     run = EnsembleRun(plan, [], on_record=stays_on_record(plan.close))
 
@@ -35,7 +36,8 @@ async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks) -> Ensemble
 
 
 async def _calibration(runtime: Runtime, plan: CallPlan) -> Calibration | None:
+    """Return the calibration that the plan's election will be counted with, or None if it uses none."""
     if plan.request.rule != "jury":
         return None
     version = (plan.request.options or {}).get("calibration")
-    return await runtime.service(CalibrationFinder).find(plan.terms["panel"], version)
+    return await runtime.service(CalibrationFinder).find(plan.election_fields["panel"], version)

@@ -1,4 +1,4 @@
-"""One request to an OpenAI-compatible chat endpoint."""
+"""Sends one request to an OpenAI-compatible chat endpoint, and reads the response."""
 
 import asyncio
 import json
@@ -23,7 +23,7 @@ _OUT_OF_RANGE = re.compile(r"too large|context length|^(?!.*(?:unsupported|not s
 
 
 def refused_parameter(failure: CallFailed, body: dict[str, Any], negotiable: Collection[str]) -> str | None:
-    """The parameter that a 400 names, if we can do without it."""
+    """Return the `negotiable` parameter of the body that a 400 or 422 complains of, or None if it names none."""
     if failure.status not in (400, 422):
         return None
     detail = (failure.detail or "").lower()
@@ -34,7 +34,10 @@ def refused_parameter(failure: CallFailed, body: dict[str, Any], negotiable: Col
 
 
 def without_parameters(body: dict[str, Any], refused: set[str]) -> dict[str, Any]:
-    """OpenAI's reasoning models take no temperature, and call the token limit `max_completion_tokens`."""
+    """Return the body without the refused parameters, and with a refused `max_tokens` under its other name.
+
+    OpenAI's reasoning models take no temperature, and call the token limit `max_completion_tokens`.
+    """
     accepted = {name: value for name, value in body.items() if name not in refused}
     if "max_tokens" in refused and "max_tokens" in body:
         accepted["max_completion_tokens"] = body.get("max_completion_tokens") or body["max_tokens"]
@@ -42,6 +45,7 @@ def without_parameters(body: dict[str, Any], refused: set[str]) -> dict[str, Any
 
 
 def api_key(member: Member) -> str | None:
+    """Return the member's key from the environment, or None if it needs none. Raise `CallFailed` if it is unusable."""
     if member.api_key_env is None:
         return None
     key = os.environ.get(member.api_key_env, "").strip()
@@ -53,7 +57,10 @@ def api_key(member: Member) -> str | None:
 
 
 async def send(client: httpx.AsyncClient, member: Member, body: dict[str, Any], key: str | None) -> Completion:
-    """One attempt. A timeout is final, since the model may well have run, and been paid for."""
+    """Send one request, and return its completion or raise `CallFailed`.
+
+    A timeout is not to be retried, since the model may well have run, and been paid for.
+    """
     headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
     try:
         async with (
@@ -73,6 +80,7 @@ async def send(client: httpx.AsyncClient, member: Member, body: dict[str, Any], 
 
 
 def _interpret(response: httpx.Response, content: bytearray, key: str | None) -> Completion:
+    """Return the completion in an HTTP response, or raise `CallFailed` with the error that the response holds."""
     try:
         document = _scrubbed(json.loads(content), key)
     except (ValueError, RecursionError):
@@ -95,7 +103,7 @@ def _interpret(response: httpx.Response, content: bytearray, key: str | None) ->
 
 
 def _scrubbed(value: Any, key: str | None, depth: int = 0) -> Any:
-    """The JSON without the key, and without lone surrogates, so that it can be stored and passed on."""
+    """Return the JSON without the API key and without lone surrogates, so that it can be stored and passed on."""
     if depth > _MOST_NESTING:
         raise RecursionError
     if isinstance(value, str):

@@ -1,4 +1,4 @@
-"""Why a call failed, whether to try again and when, from each provider's way of saying so."""
+"""Reads from each provider's errors why a call failed, whether to try it again, and when."""
 
 import json
 import os
@@ -23,9 +23,10 @@ _WORD = re.compile(r"""[^\s"'`,:;()]+""")
 
 
 class CallFailed(Exception):
-    """`reason` is ours and short; `detail` is the endpoint's own message. Neither holds a key.
+    """A call to a member that gave no completion.
 
-    `billed` is the reply, where one that failed still reported its usage.
+    `reason` is jurybox's short account, and `detail` is the endpoint's own message. Neither holds a key. `billed` is
+    the reply, where one that failed still reported its usage.
     """
 
     def __init__(
@@ -44,7 +45,10 @@ class CallFailed(Exception):
 
 
 def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) -> CallFailed:
-    """`error` is the reply's error object, or its text. A 401's is dropped, since it is about the key and quotes it."""
+    """Turn an endpoint's error into a `CallFailed` that says whether and when to retry.
+
+    `error` is the reply's error object, or its text. The message of a 401 is dropped, since it quotes the key.
+    """
     parts = [error, at(error, "message"), at(error, "detail"), at(error, "param"), at(error, "metadata", "raw")]
     said = [part if isinstance(part, str) else json.dumps(part) for part in parts[isinstance(error, dict) :] if part]
     message = _without_key(" | ".join(said).strip()[: 2 * DETAIL_LENGTH], key)[:DETAIL_LENGTH]
@@ -59,7 +63,10 @@ def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) ->
 
 
 def no_connection(error: httpx.HTTPError) -> CallFailed:
-    """httpx's own messages can quote headers, so only the system's account of the fault is kept, or else its type."""
+    """Turn a network error into a `CallFailed`.
+
+    httpx's own messages can quote headers, so only the system's account of the fault is kept, or else its type.
+    """
     cause: BaseException | None = error
     while cause is not None and not (isinstance(cause, OSError) and cause.errno):
         cause = cause.exceptions[0] if isinstance(cause, ExceptionGroup) else cause.__cause__ or cause.__context__
@@ -80,7 +87,10 @@ def no_connection(error: httpx.HTTPError) -> CallFailed:
 
 
 def _delays(error: Any, headers: httpx.Headers) -> Iterator[float | None]:
-    """The most exact first: OpenAI's and Azure's milliseconds, HTTP's own header, then Google's `RetryInfo`."""
+    """Yield the seconds to wait before a retry, from each place where a provider may say so, most exact first.
+
+    Those are OpenAI's and Azure's milliseconds, HTTP's own header, and Google's `RetryInfo`.
+    """
     now = clock.now()
     yield (seconds_to_wait(headers.get("retry-after-ms", ""), now) or 0) / 1000
     yield seconds_to_wait(headers.get("retry-after", ""), now)
@@ -90,7 +100,10 @@ def _delays(error: Any, headers: httpx.Headers) -> Iterator[float | None]:
 
 
 def _without_key(message: str, key: str | None) -> str:
-    """Endpoints quote a key in part, as `sk-ab***wxyz`, which no search for the whole of it would find."""
+    """Mask every word of the message that holds a part of the API key.
+
+    Endpoints quote a key in part, as `sk-ab***wxyz`, which no search for the whole of it would find.
+    """
     if not key or len(key) < SHORTEST_SECRET:
         return message
     fragments = {key[start : start + _FRAGMENT] for start in range(len(key) - _FRAGMENT + 1)} | {key[-4:]}

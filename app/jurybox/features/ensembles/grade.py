@@ -1,4 +1,4 @@
-"""One response to every member, to be graded on each criterion in a call of its own."""
+"""Plans the calls that have every member grade one response, on each criterion in a call of its own."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -22,12 +22,18 @@ from jurybox.features.ensembles.verdicts import ParsedGrade, read_grade
 
 
 def plan_calls(ensemble: Ensemble, request: GradeRequest, limits: Limits) -> list[CallPlan]:
-    """An election for each criterion. Asked apart, one grade cannot colour another, and each is cached by itself."""
-    terms = {"panel": ensemble.name, "item": digest(request.question, request.response)} | request.terms()
+    """Return a plan, and so an election, for each criterion of a `grade` request.
+
+    Criteria are asked apart so that one grade cannot colour another, and so that each is cached by itself.
+    """
+    election_fields = {
+        "panel": ensemble.name,
+        "item": digest(request.question, request.response),
+    } | request.election_fields()
     return [
         CallPlan(
             request=request,
-            terms=terms | {"criterion": criterion},
+            election_fields=election_fields | {"criterion": criterion},
             asked=request.asked() | {"rubric": rubric},
             seats=graders(
                 ensemble,
@@ -36,15 +42,15 @@ def plan_calls(ensemble: Ensemble, request: GradeRequest, limits: Limits) -> lis
                 request.samples,
                 limits,
             ),
-            specimen={"estimate": request.scale[0]},
+            example_ballot={"estimate": request.scale[0]},
         )
         for criterion, rubric in request.criteria.items()
     ]
 
 
 def graders(ensemble: Ensemble, prompt: Prompt, scale: list[Any], samples: int, limits: Limits) -> list[PlannedSeat]:
-    """Seats that answer the prompt with a number on the scale."""
-    read, cast = partial(read_grade, scale=scale), partial(_cast, limits)
+    """Return the ensemble's seats, each planned to answer the prompt with a number on the scale."""
+    read, cast = partial(read_grade, scale=scale), partial(_cast_grade, limits)
     return [
         PlannedSeat(
             voter, member, [PlannedCall(ModelCall(member, prompt, read, sample, temperature_for(samples)))], cast
@@ -53,6 +59,7 @@ def graders(ensemble: Ensemble, prompt: Prompt, scale: list[Any], samples: int, 
     ]
 
 
-def _cast(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Reply[ParsedGrade]]) -> Ballot:
+def _cast_grade(limits: Limits, _: Sequence[PlannedCall], replies: Sequence[Reply[ParsedGrade]]) -> Ballot:
+    """Return a seat's ballot from its one reply: the grade and its reason, or the failure."""
     grade = replies[0].value
     return with_reason({"estimate": grade.value}, grade.reason, limits) if grade else {"failed": replies[0].failed}

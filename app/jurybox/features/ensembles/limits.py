@@ -1,4 +1,4 @@
-"""Taking turns across processes: one at a time, a number at once, a number a minute, and none during a pause."""
+"""Limits calls across processes: how many run at once, how many start in a minute, and none during a pause."""
 
 import asyncio
 import logging
@@ -25,9 +25,10 @@ _FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
 async def place(
     state: SharedState, pool: str, places: int = 1, deadline: float = math.inf, *, reading: str | None = None
 ) -> AsyncIterator[bytes | None]:
-    """Waits for a place in the pool, until `deadline` on the monotonic clock, and keeps it for the block.
+    """Wait for one of a shared pool's places, and hold it for the block. `deadline` is on the monotonic clock.
 
-    Gives the value under `reading` as it was once the place was taken, which saves a round trip.
+    The block gets the shared value under the key `reading` as it was once the place was taken, which saves a round
+    trip.
     """
     holder = uuid.uuid4().hex
     poll = _FIRST_POLL
@@ -38,7 +39,7 @@ async def place(
             break
         await _wait(poll * random.uniform(0.5, 1), deadline)
         poll = min(poll * 1.5, _SLOWEST_POLL)
-    keeper = asyncio.create_task(_keep(state, pool, holder, places))
+    keeper = asyncio.create_task(_renew_lease(state, pool, holder, places))
     try:
         yield value
     finally:
@@ -48,7 +49,7 @@ async def place(
 
 @asynccontextmanager
 async def turn(state: SharedState, member: Member, deadline: float) -> AsyncIterator[None]:
-    """Waits until the member's limits allow one more request."""
+    """Wait until the member's limits allow one more request, and count that request as in flight for the block."""
     while True:
         # The minute's place is taken last, so that it is dated when the request really leaves.
         in_flight = f"in-flight:{member.quota}"
@@ -64,7 +65,7 @@ async def turn(state: SharedState, member: Member, deadline: float) -> AsyncIter
 
 
 async def pause(state: SharedState, member: Member, seconds: float) -> None:
-    """Holds back every process's requests under the member's quota, as a `Retry-After` asks."""
+    """Hold back every process's requests under the member's quota for a time, as a `Retry-After` asks."""
     seconds = min(seconds, _LONGEST_PAUSE)
     if seconds > _seconds_until(await state.get(_pause_key(member))):
         state.put(_pause_key(member), str(time.time() + seconds).encode(), seconds)
@@ -75,17 +76,19 @@ def _pause_key(member: Member) -> str:
 
 
 def _seconds_until(moment: bytes | None) -> float:
+    """Return the seconds left until a stored time, or 0 if it has passed or there is none."""
     return max(0.0, float(moment) - time.time()) if moment else 0.0
 
 
 async def _wait(seconds: float, deadline: float) -> None:
+    """Sleep for the seconds, or raise `CallFailed` at once if that would pass the deadline."""
     if time.monotonic() + seconds > deadline:
         raise CallFailed("rate limited", "its turn would come after max_wait_seconds")
     await asyncio.sleep(seconds)
 
 
-async def _keep(state: SharedState, pool: str, holder: str, places: int) -> None:
-    """Renews the lease until cancelled. A failure here must not undo work that was paid for."""
+async def _renew_lease(state: SharedState, pool: str, holder: str, places: int) -> None:
+    """Renew a lease until cancelled. A failure is only logged, since it must not undo work that was paid for."""
     try:
         while True:
             await asyncio.sleep(LEASE_SECONDS / 3)

@@ -91,22 +91,26 @@ class Member(StrictModel):
 
     @property
     def url(self) -> str:
+        """Return the address of the member's chat completions."""
         return f"{self.base_url}/chat/completions"
 
     @property
     def quota(self) -> str:
-        """Equal for members that share their limits: a `limit_group`, or else one model, address and key."""
+        """Return a key that is equal for members that share their limits: one `limit_group`, or one model, address and
+        key.
+        """
         shared = self.limit_group or (self.base_url, self.model_id, self.api_key_env)
         return hashlib.sha256(repr(shared).encode()).hexdigest()[:32]
 
     def price(self, input_tokens: int, output_tokens: int) -> float | None:
+        """Return the cost of so many tokens, or None if the member has no prices."""
         if self.input_price is None or self.output_price is None:
             return None
         return (input_tokens * self.input_price + output_tokens * self.output_price) / _TOKENS_PER_PRICE
 
 
 class ChatSettings(StrictModel):
-    """How an ensemble votes on a chat completion, whose caller cannot say."""
+    """Says how an ensemble votes on a chat completion, since a chat's caller cannot say so itself."""
 
     rule: RuleName = "plurality"
     options: RuleOptions = None
@@ -118,13 +122,15 @@ class ChatSettings(StrictModel):
 
     @property
     def refuses_undecided(self) -> bool:
-        """A leader would not keep the promise of a `max_error`."""
+        """Return whether an undecided chat is an error. By default it is with a `max_error`, which a leader would
+        break.
+        """
         if self.undecided is None:
             return (self.options or {}).get("max_error") is not None
         return self.undecided == "error"
 
     def check(self, voters: list[str]) -> None:
-        """Refuses a rule or options that could not count these voters' answers."""
+        """Refuse a rule or options that could not count these voters' answers."""
         ballots = [{"voter": voter, "answer": "yes"} for voter in voters]
         try:
             read_contest({"rule": self.rule, "options": self.options, "profile": {"ballots": ballots}})
@@ -135,12 +141,14 @@ class ChatSettings(StrictModel):
 
 @dataclass(frozen=True, slots=True)
 class Ensemble:
+    """A named list of members, with its settings for chats."""
+
     name: str
     members: tuple[Member, ...]
     chat: ChatSettings = field(default_factory=ChatSettings)
 
     def seats(self, samples: int) -> list[tuple[str, Member, int]]:
-        """Each seat's voter, member and sample.
+        """Return each seat's voter name, member and sample number, with `samples` seats for each member.
 
         Every member has its first seat before any has a second, so more samples leave the earlier prompts cached.
         """

@@ -1,4 +1,4 @@
-"""Which of the options that a member was shown its words name."""
+"""Works out which of the options that a member was shown is named by the words of its reply."""
 
 import re
 from collections import defaultdict
@@ -43,7 +43,10 @@ _DENIAL = re.compile(
 
 
 class Menu:
-    """The ways to name each option: its letter, its whole text, or both. A part of a text names nothing."""
+    """The options that a member was shown, each in a *slot*, which is its position in the prompt.
+
+    An option is named by its letter, its whole text, or both. A part of its text names nothing.
+    """
 
     def __init__(self, options: Sequence[str], aliases: Mapping[str, int] | None = None) -> None:
         self._options = options
@@ -53,10 +56,11 @@ class Menu:
 
     @cached_property
     def _meanings(self) -> dict[str | None, list[int]]:
+        """Return the options' slots by their answer keys, under which equal answers in other spellings match."""
         return _slots_by(map(answer_key, self._options))
 
     def find(self, text: str) -> int | None:
-        """The option that all of the text names."""
+        """Return the slot of the option that the whole of the text names, or None."""
         written = " ".join(text.split())
         if len(written) > self._longest:
             return None
@@ -68,12 +72,15 @@ class Menu:
         if (alone := _LETTER.fullmatch(bare)) and (name := "".join(alone.groups("")).lower()) in self._letters:
             return self._letters[name]
         both = _LETTER_THEN_TEXT.fullmatch(bare)
-        if both and (slot := self._letters.get(both[1].lower())) in self._meant(both[2] or both[3]):
+        if both and (slot := self._letters.get(both[1].lower())) in self._slots_meaning(both[2] or both[3]):
             return slot
-        return slots[0] if len(slots := self._meant(text)) == 1 else None
+        return slots[0] if len(slots := self._slots_meaning(text)) == 1 else None
 
     def in_marked(self, answer: str, after: str, *, is_final: bool) -> int:
-        """The option that a marked answer begins with, so long as what follows does not turn to another."""
+        """Return the slot of the option that a marked answer, such as the words after "Answer:", begins with.
+
+        Raise `Unreadable` if it names none, or if the text `after` it turns to another option.
+        """
         slot = self.find(answer)
         if slot is None and (end := _END_OF_CLAUSE.search(answer)):
             slot, rest = self.find(answer[: end.start()]), answer[end.end() :]
@@ -87,10 +94,13 @@ class Menu:
             named.add(self._sole_subject(after))
         if turn := _TURN.search(after):
             named |= self._mentioned(after[turn.end() :])
-        return self._unless_others(slot, named)
+        return self._require_sole_option(slot, named)
 
     def in_prose(self, text: str) -> int:
-        """With no mark, a verdict has the whole reply to itself, or its first or last line."""
+        """Return the slot that a reply with no marked answer names, as its whole text or on its first or last line.
+
+        Raise `Unreadable` if it names none, takes its answer back, or puts forward another option too.
+        """
         if (slot := self.find(text)) is not None:
             return slot
         lines = [line.strip() for line in text.splitlines() if line.strip() and not line.startswith("```")] or [""]
@@ -99,38 +109,44 @@ class Menu:
             if " " not in lines[-1] and not others.endswith(":"):
                 # A last word on a line of its own concludes a discussion, unless it only ends a list.
                 listed = {self.find(line) for line in set(lines[:-1])}
-                return self._unless_others(slot, listed | self._praised(others))
+                return self._require_sole_option(slot, listed | self._praised(others))
         elif (slot := self.find(lines[0])) is not None:
             others = "\n".join(lines[1:])
             if has_second_thoughts(others) or _DENIAL.match(others):
                 raise Unreadable("it takes its answer back, and marks no other")
         else:
             raise Unreadable("the reply names no option")
-        return self._unless_others(slot, self._mentioned(others))
+        return self._require_sole_option(slot, self._mentioned(others))
 
     def _last_word(self, text: str, marked: int) -> int | None:
-        """The option on which the text ends, in a sentence that neither sets it aside nor names the marked one."""
+        """Return the slot that the text ends on, unless its last sentence sets that aside or names the `marked` slot."""
         sentence = _SENTENCE_BREAK.split(text.strip()[-self._longest :])[-1]
         if _SETS_ASIDE.search(sentence) or marked in self._mentioned(sentence):
             return None
         return self.find(_LEAD_IN.split(sentence)[-1])
 
     def _sole_subject(self, text: str) -> int | None:
-        """The option, if the text speaks of just one without setting it aside. Of two, one argues against the other."""
+        """Return the slot of the only option that the text speaks of without setting it aside, or None.
+
+        With two options it is always None, since to speak of one may be to argue against it.
+        """
         if len(self._options) == 2:
             return None
         kept = "\n".join(sentence for sentence in _SENTENCE_BREAK.split(text) if not _SETS_ASIDE.search(sentence))
         subjects = self._mentioned(kept) - {None}
         return subjects.pop() if len(subjects) == 1 else None
 
-    def _meant(self, text: str) -> list[int]:
+    def _slots_meaning(self, text: str) -> list[int]:
+        """Return the slots of the options that are the same answer as the text, in any spelling."""
         key = answer_key(text)
         return [] if key is None else self._meanings.get(key, [])
 
     def _praised(self, text: str) -> set[int | None]:
+        """Return the slots that the text speaks for, in phrases such as "I prefer B" or "B is correct"."""
         return set(map(self.find, {praise["after"] or praise["before"] for praise in _PRAISED.finditer(text)}))
 
     def _mentioned(self, text: str) -> set[int | None]:
+        """Return the slots of the options whose letter or text appears anywhere in the text."""
         folded = " ".join(text.casefold().split())
         mentioned = {self._letters.get(name.lower()) for name in _LETTER_IN_PROSE.findall(text)}
         for option, slots in self._texts.items():
@@ -141,13 +157,15 @@ class Menu:
         return mentioned
 
     @staticmethod
-    def _unless_others(slot: int, named: set[int | None]) -> int:
+    def _require_sole_option(slot: int, named: set[int | None]) -> int:
+        """Return the slot, or raise `Unreadable` if the reply has also `named` another."""
         if named - {None, slot}:
             raise Unreadable("the reply names two options, and marks no option as final")
         return slot
 
 
 def _slots_by(keys: Iterable[str | None]) -> dict[str | None, list[int]]:
+    """Return the positions at which each distinct key occurs."""
     slots = defaultdict(list)
     for slot, key in enumerate(keys):
         slots[key].append(slot)

@@ -1,4 +1,4 @@
-"""Metrics of model calls. Their labels come from the ensembles file, never from a request."""
+"""The Prometheus metrics of model calls. Their labels come from the ensembles file, never from a request."""
 
 from prometheus_client import Counter, Histogram
 
@@ -21,7 +21,7 @@ _CACHE = Counter("jurybox_model_cache_lookups", "Look-ups of a reply. Sharing a 
 
 
 def announce(member: Member) -> None:
-    """Starts a member's series at zero, so that a rate shows its first call and its first failure."""
+    """Start a member's series at zero, so that a rate shows its first call and its first failure."""
     spent(member, Usage())
     _FAILURES.labels(member.name, member.model_id)
     for result in ("hit", "miss"):
@@ -29,6 +29,7 @@ def announce(member: Member) -> None:
 
 
 def spent(member: Member, usage: Usage) -> None:
+    """Add the calls, tokens and cost of a usage to the member's counters."""
     labels = (member.name, member.model_id)
     _CALLS.labels(*labels).inc(usage.calls)
     _TOKENS.labels(*labels, "input").inc(usage.input_tokens)
@@ -37,12 +38,15 @@ def spent(member: Member, usage: Usage) -> None:
 
 
 def failed(member: Member) -> None:
+    """Count one call to the member that ended with no usable reply."""
     _FAILURES.labels(member.name, member.model_id).inc()
 
 
 def looked_up(usage: Usage) -> None:
+    """Count one look-up in the cache, as a hit or a miss."""
     _CACHE.labels("hit" if usage.cached else "miss").inc()
 
 
 def latency(member: Member) -> Histogram:
+    """Return the histogram of how long the member's endpoint takes."""
     return _LATENCY.labels(member.name, member.model_id)

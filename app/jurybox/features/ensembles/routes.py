@@ -1,4 +1,4 @@
-"""`/v1/ensembles`."""
+"""The routes under `/v1/ensembles`."""
 
 from typing import Annotated
 
@@ -9,7 +9,13 @@ from starlette.responses import Response
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections.replies import election_reply, stored
 from jurybox.features.elections.routes import created
-from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, EnsembleElection, GradeRequest, Grades
+from jurybox.features.ensembles.schemas import (
+    AskRequest,
+    CompareRequest,
+    EnsembleElection,
+    GradeElections,
+    GradeRequest,
+)
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.features.ensembles.spending import Usage
 from jurybox.infra.web.call import Call
@@ -52,7 +58,7 @@ async def ask_ensemble(call: Call, name: EnsembleName) -> Response:
     Each member sees the choices in an order of its own. One that fails is a failed seat, not an error.
     """
     request = validate(AskRequest, call.data())
-    return created(call, await call.service(Ensembles).hold(name, request, call.caller))
+    return created(call, await call.service(Ensembles).hold_election(name, request, call.caller))
 
 
 @routes.post(
@@ -71,7 +77,7 @@ async def compare_responses(call: Call, name: EnsembleName) -> Response:
     Each member judges each pair in both orders, except pairs that hold its own or its family's work.
     """
     request = validate(CompareRequest, call.data())
-    return created(call, await call.service(Ensembles).hold(name, request, call.caller))
+    return created(call, await call.service(Ensembles).hold_election(name, request, call.caller))
 
 
 @routes.post(
@@ -79,7 +85,7 @@ async def compare_responses(call: Call, name: EnsembleName) -> Response:
     scope="spend",
     status=201,
     body=GradeRequest,
-    reply=Grades,
+    reply=GradeElections,
     examples={"Two criteria, from 1 to 5": _RESPONSE},
     idempotent=True,
     problems=[410],

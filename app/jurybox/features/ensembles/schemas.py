@@ -1,4 +1,4 @@
-"""What the ensemble routes take and give."""
+"""The requests and replies of the ensemble routes."""
 
 from typing import Annotated, Any, ClassVar, NotRequired, Self
 
@@ -17,7 +17,7 @@ from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
 Samples = Annotated[int, Field(ge=1, description="Seats for each member, named `member`, `member#2`, …")]
 
 
-class ItemTerms(ItemFields):
+class EnsembleItemFields(ItemFields):
     """What the caller knows about the item. No model is told any of it.
 
     Without an `item`, the id is a digest of the question.
@@ -27,8 +27,8 @@ class ItemTerms(ItemFields):
     metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
 
 
-class _Terms(ItemTerms):
-    """The fields that pass to the election as they are."""
+class _ElectionFields(EnsembleItemFields):
+    """The fields of a request that pass to its election unchanged."""
 
     rule: RuleName
     options: RuleOptions = Field(default=None, description="The rule's own settings.")
@@ -37,21 +37,24 @@ class _Terms(ItemTerms):
     quorum: int | None = Field(default=None, ge=0, lt=2**63, description="The fewest counted ballots that may decide.")
 
 
-class EnsembleRequest(_Terms):
-    _TERMS: ClassVar[tuple[str, ...]] = tuple(_Terms.model_fields)
+class EnsembleRequest(_ElectionFields):
+    """The fields that every request to an ensemble has."""
+
+    _ELECTION_FIELDS: ClassVar[tuple[str, ...]] = tuple(_ElectionFields.model_fields)
 
     cache: bool = Field(default=True, description="False asks every model afresh, and caches the new replies.")
 
-    def terms(self) -> dict[str, Any]:
-        return {name: value for name in self._TERMS if (value := getattr(self, name)) is not None}
+    def election_fields(self) -> dict[str, Any]:
+        """Return the fields that pass to the election, without those that are null."""
+        return {name: value for name in self._ELECTION_FIELDS if (value := getattr(self, name)) is not None}
 
 
 class _Question(EnsembleRequest):
     question: str
 
     def asked(self) -> dict[str, Any]:
-        """The rest, which is kept beside the election."""
-        return self.model_dump(exclude={*self._TERMS, "candidate_info", "criteria"})
+        """Return the question and the other fields that do not pass to the election, to be stored beside it."""
+        return self.model_dump(exclude={*self._ELECTION_FIELDS, "candidate_info", "criteria"})
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
@@ -63,7 +66,7 @@ class _Question(EnsembleRequest):
 class AskRequest(_Question):
     """A question for every member."""
 
-    _TERMS = (*_Terms.model_fields, "scale", "veto", "top")
+    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "scale", "veto", "top")
 
     rule: RuleName = Field(default="plurality", description="With a `scale`, the default is `estimate_mean`.")
     scale: Scale | None = Field(default=None, description="`[low, high]`. Each member answers with a number in it.")
@@ -95,6 +98,7 @@ class AskRequest(_Question):
 
     @model_validator(mode="after")
     def _a_scale_takes_numbers(self) -> Self:
+        """Refuse a scale together with choices, and make `estimate_mean` the default rule for a scale."""
         if self.scale and self.choices:
             raise InvalidInput.at(["scale"], "Give either choices or a scale.")
         if self.scale and "rule" not in self.model_fields_set:
@@ -105,7 +109,7 @@ class AskRequest(_Question):
 class GradeRequest(_Question):
     """A response for every member to grade."""
 
-    _TERMS = (*_Terms.model_fields, "scale")
+    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "scale")
 
     rule: RuleName = "estimate_mean"
     response: str
@@ -115,6 +119,7 @@ class GradeRequest(_Question):
 
     @model_validator(mode="after")
     def _names_its_criteria_once(self) -> Self:
+        """Refuse a `criterion` beside `criteria`, and a blank rubric."""
         if self.criterion is not None:
             raise InvalidInput.at(["criterion"], "Each election's criterion is its name in 'criteria'.")
         for name, rubric in self.criteria.items():
@@ -135,6 +140,7 @@ class CompareRequest(_Question):
 
     @model_validator(mode="after")
     def _describes_only_responses(self) -> Self:
+        """Refuse `candidate_info` about a name that is not one of the responses."""
         for name in self.candidate_info or ():
             if name not in self.responses:
                 message = f"{quote(name)} is not one of the responses.{suggest(name, self.responses)}"
@@ -165,8 +171,8 @@ class EnsembleElection(Election):
     replies: list[Exchange]
 
 
-class Grades(TypedDict):
-    """An election for each criterion, in their order."""
+class GradeElections(TypedDict):
+    """The elections of a `grade` request, one for each criterion, in the order of `criteria`."""
 
     items: list[EnsembleElection]
-    usage: Annotated[Usage, Field(description="Of them all.")]
+    usage: Annotated[Usage, Field(description="The usage of all the elections together.")]

@@ -1,4 +1,4 @@
-"""Asking an ensemble, and holding the election."""
+"""Asks an ensemble's members, and stores their votes as an election."""
 
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -38,6 +38,8 @@ _SWEEP_SECONDS = 600
 
 
 class Ensembles:
+    """The service that holds the configured ensembles, and puts requests to them."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._settings = EnsembleSettings.load()
@@ -54,7 +56,7 @@ class Ensembles:
 
     @cached_property
     def models(self) -> ModelCaller:
-        """For a feature with prompts of its own."""
+        """Return the process's one caller of models, which features with prompts of their own use too."""
         models = ModelCaller(self._state, self._settings.cache_ttl_seconds)
         self._runtime.on_close(models.aclose)
         return models
@@ -64,13 +66,14 @@ class Ensembles:
         return list(self._ensembles)
 
     def get(self, name: str) -> Ensemble:
+        """Return the ensemble of this name, or raise `NotFound`."""
         if name not in self._ensembles:
             hint = suggest(name, self._ensembles) if self._ensembles else " Set JURYBOX_ENSEMBLES to configure some."
             raise NotFound(f"There is no ensemble named {quote(name)}.{hint}")
         return self._ensembles[name]
 
     async def prepare(self, ensemble: Ensemble, request: AskRequest | CompareRequest) -> CallPlan:
-        """Builds the prompts. Whatever can be refused is refused here, before anything is spent."""
+        """Check a request and plan its calls. Whatever can be refused is refused here, before anything is spent."""
         if isinstance(request, AskRequest):
             choices = request.choices or []
             if len(choices) > (most := self._runtime.settings.max_candidates):
@@ -84,31 +87,36 @@ class Ensembles:
         return await self.checked(compare.plan_calls(ensemble, request))
 
     async def checked(self, plan: CallPlan) -> CallPlan:
-        """The plan, once an election like its own has been counted."""
+        """Count a trial election like the plan's own, to raise any fault before money is spent. Return the plan."""
         try:
             await self._runtime.service(Elections).count(dumps(plan.trial_request()))
         except InvalidInput as error:
-            raise InvalidInput(dict.fromkeys(_relocated(fault, plan) for fault in error.faults)) from None
+            raise InvalidInput(dict.fromkeys(_at_request_field(fault, plan) for fault in error.faults)) from None
         return plan
 
     async def hear(self, plan: CallPlan, asks: Asks | None = None) -> EnsembleRun:
-        """Asks the members, and stores no election."""
+        """Ask the plan's seats, all at once or in turn if it may close early, and return their responses. Store
+        nothing.
+        """
         asks = asks or partial(self.models, cache=plan.request.cache)
         if plan.close != "when_full":
             return await hear_in_turn(self._runtime, plan, asks)
         return EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats))
 
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
+        """Count and store the run's election, and return its record. `kept` is stored beside the election."""
         run = await self._after_restarts(run)
         return await self._runtime.service(Elections).create(dumps(run.election), caller, run.provenance(**kept))
 
     async def _after_restarts(self, run: EnsembleRun) -> EnsembleRun:
         """Restart the records of changed members. Return the run, off the record if its members are outdated."""
         members = {seat.member.name: seat.member for seat in run.plan.seats}
-        is_current = await self.restarts.restart_changed(run.plan.terms["panel"], members.values())
+        is_current = await self.restarts.restart_changed(run.plan.election_fields["panel"], members.values())
         return run if is_current else replace(run, on_record=False)
 
-    async def hold(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
+    async def hold_election(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
+        """Put an `ask` or `compare` request to the named ensemble, store its election, and return the record."""
+
         async def hear_and_store() -> list[LogRecord]:
             return [await self.store(await self.hear(await self.prepare(self.get(name), request)), caller)]
 
@@ -116,10 +124,11 @@ class Ensembles:
         return record
 
     async def grade(self, name: str, request: GradeRequest, caller: Caller) -> list[LogRecord]:
-        """An election for each criterion, stored together or not at all."""
+        """Have the named ensemble grade a response, and store an election for each criterion, all together or none."""
         return await self.once(caller, partial(self._grade, name, request, caller))
 
     async def _grade(self, name: str, request: GradeRequest, caller: Caller) -> list[LogRecord]:
+        """Do the work of `grade`, without looking for a repeat of the request."""
         ensemble, elections = self.get(name), self._runtime.service(Elections)
         self.check_calls(ensemble, len(request.criteria) * request.samples, "criteria")
         self.check_length([request.question, request.response, *request.criteria.values()], "response")
@@ -133,9 +142,10 @@ class Ensembles:
         return records
 
     async def once(self, caller: Caller, work: Callable[[], Awaitable[list[LogRecord]]]) -> list[LogRecord]:
-        """What the work stores. A repeat of the caller's Idempotency-Key gets the first records, and spends nothing.
+        """Run the work at most once for the caller's Idempotency-Key, and return the records that it stored.
 
-        Without a key nobody can come back for it, so it stops when its caller hangs up.
+        A repeat gets the first records, and spends nothing. Without a key nobody can come back for the result, so the
+        work stops when its caller hangs up.
         """
         try:
             async with self.spending_once(caller):
@@ -145,7 +155,10 @@ class Ensembles:
 
     @asynccontextmanager
     async def spending_once(self, caller: Caller) -> AsyncIterator[None]:
-        """Waits for any request with the same Idempotency-Key, on any replica; raises `Repeat` if it was stored."""
+        """Run the block only after any request with the same Idempotency-Key, on any replica, has ended.
+
+        Raise `Repeat` if that request was stored.
+        """
         if caller.claim is None:
             yield
             return
@@ -154,18 +167,23 @@ class Ensembles:
             yield
 
     def check_calls(self, ensemble: Ensemble, calls_each: int, field: str) -> None:
+        """Refuse a request, at `field`, whose `calls_each` for every member would pass the limit on model calls."""
         if calls_each * len(ensemble.members) > (most := self._settings.max_model_calls):
             message = f"This would take more than the limit of {most:,} model calls (JURYBOX_MAX_MODEL_CALLS)."
             raise InvalidInput.at([field], message)
 
     def check_length(self, texts: Sequence[str], field: str) -> None:
+        """Refuse a request, at `field`, whose texts together pass the limit on a prompt's length."""
         if (length := sum(map(len, texts))) > (most := self._settings.max_prompt_length):
             message = f"The texts have {length:,} characters in all; the limit is {most:,} (JURYBOX_MAX_PROMPT_LENGTH)."
             raise InvalidInput.at([field], message)
 
 
-def _relocated(fault: Fault, plan: CallPlan) -> Fault:
-    """The caller wrote no profile: its candidates are the responses' names, and its ballots suit the rule or not."""
+def _at_request_field(fault: Fault, plan: CallPlan) -> Fault:
+    """Move a fault of the trial election to the field of the caller's request that caused it.
+
+    The caller wrote no profile: its candidates are the responses' names, and its ballots suit the rule or do not.
+    """
     match fault.loc:
         case ("profile", "candidates", *_):
             return Fault(("responses",), fault.msg)
@@ -177,7 +195,10 @@ def _relocated(fault: Fault, plan: CallPlan) -> Fault:
 
 
 def _announce(ensemble: Ensemble) -> None:
-    """A missing key does not stop the start: a replica may well serve everything else without it."""
+    """Start the metrics of an ensemble's members, and log a warning for each whose key is missing.
+
+    A missing key does not stop the server, since a replica may well serve everything else without it.
+    """
     for member in ensemble.members:
         metrics.announce(member)
         try:

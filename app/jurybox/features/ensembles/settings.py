@@ -10,6 +10,8 @@ _DAY = 24 * 3600
 
 
 class EnsembleSettings(EnvironmentSettings):
+    """The environment's settings for ensembles: their file, the cache's lifetime, and the limits on one request."""
+
     ensembles: Path | None = None
     cache_ttl_seconds: float = Field(default=7 * _DAY, ge=0, le=3650 * _DAY)
     max_model_calls: PositiveInt = 1_000

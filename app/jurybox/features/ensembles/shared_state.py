@@ -1,7 +1,7 @@
-"""What the processes that call models have in common: values that expire, and pools of leased places.
+"""The state that all processes which call models share: values that expire, and pools of leased places.
 
-The cache is made of values. Single flight and both limits are pools: of one place, of `max_in_flight` places, and of
-`requests_per_minute` places that are leased for a minute.
+The cache is made of values. The limits are pools: one place for a call that must not be made twice, `max_in_flight`
+places, and `requests_per_minute` places that are each leased for a minute.
 """
 
 import asyncio
@@ -38,16 +38,22 @@ return 0
 
 
 class Get(NamedTuple):
+    """The operation that reads a value."""
+
     key: str
 
 
 class Put(NamedTuple):
+    """The operation that stores a value for some seconds."""
+
     key: str
     value: bytes
     seconds: float
 
 
 class Lease(NamedTuple):
+    """The operation that takes or renews a holder's place in a pool of so many places, for some seconds."""
+
     key: str
     holder: str
     places: int
@@ -55,6 +61,8 @@ class Lease(NamedTuple):
 
 
 class Release(NamedTuple):
+    """The operation that gives up a holder's place in a pool."""
+
     key: str
     holder: str
 
@@ -63,12 +71,14 @@ Operation = Get | Put | Lease | Release
 
 
 class Store(Protocol):
+    """The interface of a place that keeps the shared state."""
+
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
-        """Each one's result, having run them in order."""
+        """Run the operations in order, and return each one's result."""
 
 
 class SharedState:
-    """Operations run in the order of their asking, and those that wait together share one round trip.
+    """Runs operations on a store in the order in which they are asked for. Those that wait together share a round trip.
 
     So nobody need wait for a `put` or a `release`: whatever this process asks next comes after it.
     """
@@ -83,20 +93,26 @@ class SharedState:
         return value
 
     def put(self, key: str, value: bytes, seconds: float) -> None:
+        """Queue a value to be stored for some seconds, without waiting."""
         self._enqueue(Put(key, value, seconds))
 
     async def lease(self, pool: str, holder: str, places: int, seconds: float) -> float:
-        """Takes or renews a place and returns 0; in a full pool, returns the seconds until a lease ends."""
+        """Take or renew a place in the pool and return 0 or, if the pool is full, return the seconds until a lease
+        ends.
+        """
         return float(await self._result_of(Lease(pool, holder, places, seconds)))
 
     def release(self, pool: str, holder: str) -> None:
+        """Queue the release of a holder's place, without waiting."""
         self._enqueue(Release(pool, holder))
 
     async def flush(self) -> None:
+        """Wait until every queued operation has run."""
         if self._runner:
             await self._runner
 
     def _result_of(self, operation: Operation) -> asyncio.Future[Any]:
+        """Queue an operation, and return a future of its result."""
         result = asyncio.get_running_loop().create_future()
         self._enqueue(operation, result)
         return result
@@ -108,29 +124,32 @@ class SharedState:
             self._runner = asyncio.create_task(self._run_queue(), context=contextvars.Context())
 
     async def _run_queue(self) -> None:
+        """Send the queued operations to the store in batches, and hand each result or error to whoever waits for it."""
         while self._queue:
             operations, results = zip(
                 *(self._queue.popleft() for _ in range(min(len(self._queue), _BATCH))), strict=True
             )
             try:
-                outcomes = await self._store.run(operations)
+                values = await self._store.run(operations)
             except Exception as error:
                 if None in results:  # A reply is good without the cache, and a lease expires by itself.
                     logger.warning("A reply was not cached, or a lease not released (%s).", type(error).__name__)
-                outcomes = [error] * len(results)
-            for result, outcome in zip(results, outcomes, strict=True):
+                values = [error] * len(results)
+            for result, value in zip(results, values, strict=True):
                 if result and not result.cancelled():
-                    (result.set_exception if isinstance(outcome, Exception) else result.set_result)(outcome)
+                    (result.set_exception if isinstance(value, Exception) else result.set_result)(value)
 
 
 class NoStore:
-    """For a few calls outside any server: nothing is kept, and there is always a place."""
+    """A store for a few calls outside any server. It keeps nothing, and its pools always have a place."""
 
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
         return [0 if isinstance(operation, Lease) else None for operation in operations]
 
 
 class RedisStore:
+    """Keeps the shared state in Redis."""
+
     def __init__(self, redis: Redis) -> None:
         self._redis = redis
 
@@ -152,7 +171,7 @@ class RedisStore:
 
 
 class FailoverStore:
-    """Uses the standby while the primary is down, and tries the primary again only now and then."""
+    """A store that uses the standby while the primary is down, and tries the primary again only now and then."""
 
     def __init__(self, primary: Store, standby: Store) -> None:
         self._primary, self._standby = primary, standby
@@ -174,7 +193,10 @@ class FailoverStore:
         return await self._standby.run(operations)
 
     async def _with_what_the_standby_kept(self, operations: Sequence[Operation], results: list[Any]) -> list[Any]:
-        """A Redis that is full still answers reads, and would otherwise hide replies that have been paid for."""
+        """Fill in the reads that the primary missed from the standby, while that may still hold values of ours.
+
+        A Redis that is full still answers reads, and would otherwise hide replies that have been paid for.
+        """
         missed = [place for place, each in enumerate(operations) if isinstance(each, Get) and results[place] is None]
         if missed and time.monotonic() < self._kept_by_standby_until:
             for place, value in zip(missed, await self._standby.run([operations[at] for at in missed]), strict=True):

@@ -1,4 +1,4 @@
-"""What calls used, what they could cost, and a ceiling on it. Money is in the unit of the members' prices."""
+"""Counts what calls used, estimates what they could cost, and caps the spending. Money is in the unit of the prices."""
 
 import asyncio
 from collections.abc import Iterable
@@ -19,7 +19,11 @@ _TEMPLATE_TOKENS = 50
 @with_config(ConfigDict(json_schema_serialization_defaults_required=True))
 @dataclass(frozen=True, slots=True)
 class Usage:
-    """`calls` went upstream, retries included; `cached` replies did not. `cost` is None where any is unknown."""
+    """What some model calls used.
+
+    `calls` were sent to an endpoint, retries included, and `cached` replies were not. `cost` is null where any is
+    unknown.
+    """
 
     calls: int = 0
     cached: int = 0
@@ -53,7 +57,7 @@ class CostEstimate:
 
 
 def usage_of(member: Member, completion: Completion) -> Usage:
-    """What the endpoint says that it charged outranks the member's prices."""
+    """Return a completion's tokens and cost. What the endpoint says that it charged outranks the member's prices."""
     read, written, cost = completion.input_tokens, completion.output_tokens, completion.cost
     by_prices = None if read is None or written is None else member.price(read, written)
     if completion.is_billed_upstream:
@@ -65,6 +69,7 @@ def usage_of(member: Member, completion: Completion) -> Usage:
 
 
 def estimate(calls: Iterable[tuple[Member, Query]]) -> CostEstimate:
+    """Return the likely and the greatest cost of sending each prompt to its member, with an empty cache."""
     count, likely, most, unpriced = 0, 0.0, 0.0, set[str]()
     for member, prompt in calls:
         size = prompt.size(member)
@@ -84,7 +89,7 @@ class OverBudget(Exception):
 
 
 class CostBudget:
-    """A ceiling that concurrent calls share: each sets aside the most that it could cost before it is sent."""
+    """A ceiling on spending that concurrent calls share. Each sets aside the most that it could cost before it is sent."""
 
     def __init__(self, max_cost: float, spent: float = 0.0) -> None:
         self.max_cost = max_cost
@@ -93,7 +98,10 @@ class CostBudget:
         self._settled = asyncio.Event()
 
     async def reserve(self, most: float) -> None:
-        """Waits while calls under way may yet leave enough."""
+        """Set aside the most that a call could cost, waiting while calls under way may yet leave enough.
+
+        Raise `OverBudget` if what is spent already leaves too little.
+        """
         while self.spent + sum(self._reserved) + most > self.max_cost:
             if self.spent + most > self.max_cost:
                 raise OverBudget(
@@ -105,7 +113,7 @@ class CostBudget:
         self._reserved.append(most)
 
     def settle(self, reserved: float, cost: float | None) -> None:
-        """A call whose cost is unknown is taken to have cost all that it reserved."""
+        """Replace a call's reservation by its real cost. An unknown cost is taken to be all that was reserved."""
         self._reserved.remove(reserved)
         self.spent += reserved if cost is None else cost
         self._settled.set()

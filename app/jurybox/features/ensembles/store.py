@@ -1,4 +1,4 @@
-"""The shared state in the database, for when there is no Redis or it is down."""
+"""Keeps the shared state in the database, for when there is no Redis or it is down."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -79,6 +79,8 @@ _LOCK = text(
 
 
 class DatabaseStore:
+    """Keeps the shared state's values and leases in two tables of the database."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
@@ -89,13 +91,16 @@ class DatabaseStore:
         return await self._database.write(_run, operations)
 
     async def sweep(self) -> None:
-        """Deletes what has expired."""
+        """Delete the values and leases that have expired."""
         while await self._database.write(_sweep_some):
             pass
 
 
 def _run(connection: Connection, operations: Sequence[Operation]) -> list[Any]:
-    """Pools first, then values, each in order. Neighbours of one kind share their statements."""
+    """Run the operations in one transaction, and return their results in the order given.
+
+    Those on pools run first, and then those on values, each in order. Neighbours of one kind share their statements.
+    """
     _lock(connection, {operation.key for operation in operations if not isinstance(operation, Get)})
     by_table = sorted(enumerate(operations), key=lambda each: isinstance(each[1], Get | Put))
     results: dict[int, Any] = {}
@@ -106,12 +111,14 @@ def _run(connection: Connection, operations: Sequence[Operation]) -> list[Any]:
 
 
 def _get(connection: Connection, gets: Sequence[Get]) -> list[bytes | None]:
+    """Return the value under each key, or None where it is missing or expired."""
     keys = [get.key for get in gets]
     found = {row.key: row.value for row in connection.execute(_GET, {"keys": keys, "now": clock.now()})}
     return [found.get(key) for key in keys]
 
 
 def _put(connection: Connection, puts: Sequence[Put]) -> list[None]:
+    """Store the values, in place of any under the same keys."""
     rows = {key: {"key": key, "value": value, "expires_at": _after(seconds)} for key, value, seconds in puts}
     connection.execute(_FORGET, {"keys": list(rows)})
     connection.execute(_KEEP, list(rows.values()))
@@ -119,11 +126,13 @@ def _put(connection: Connection, puts: Sequence[Put]) -> list[None]:
 
 
 def _release(connection: Connection, releases: Sequence[Release]) -> list[None]:
+    """Delete the holders' leases."""
     connection.execute(_RELEASE, [{"key": key, "by": holder} for key, holder in releases])
     return [None] * len(releases)
 
 
 def _lease(connection: Connection, leases: Sequence[Lease]) -> list[float]:
+    """Take or renew each lease. Return 0 for each that is held, and for the rest the seconds until a place is free."""
     now = clock.now()
     # One that ends much later than a new one would was taken while a clock ran ahead.
     latest = {lease.key: _after(lease.seconds) + _CLOCK_SKEW for lease in leases}
@@ -155,10 +164,12 @@ _RUNNERS: dict[type, Callable[[Connection, Any], list[Any]]] = {Get: _get, Put: 
 
 
 def _after(seconds: float) -> datetime:
+    """Return the time that is so many seconds from now."""
     return clock.now() + timedelta(seconds=seconds)
 
 
 def _sweep_some(connection: Connection) -> int:
+    """Delete the expired leases and one batch of expired values, and return how many values that was."""
     now = clock.now()
     connection.execute(delete(model_leases).where(model_leases.c.expires_at <= now))
     expired = select(model_values.c.key).where(model_values.c.expires_at <= now).limit(_SWEPT_AT_ONCE)
@@ -166,7 +177,10 @@ def _sweep_some(connection: Connection) -> int:
 
 
 def _lock(connection: Connection, names: set[str]) -> None:
-    """Until the transaction ends, and in one order everywhere. SQLite needs none, having one writer at a time."""
+    """Lock the names on PostgreSQL until the transaction ends, in one order everywhere so that none deadlocks.
+
+    SQLite needs no lock, having one writer at a time.
+    """
     if connection.dialect.name == "postgresql":
         numbers = sorted(int.from_bytes(sha256(name.encode()).digest()[:8], signed=True) for name in names)
         connection.execute(_LOCK, {"numbers": numbers})

@@ -20,6 +20,8 @@ BACKOFF = wait_random_exponential(multiplier=0.5, min=0.1, max=20)
 
 
 class Upstream:
+    """Sends requests to members' endpoints, and remembers which parameters each endpoint has refused."""
+
     def __init__(self, connections: Connections, state: SharedState) -> None:
         self._connections, self._state = connections, state
         self._refused: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
@@ -27,7 +29,11 @@ class Upstream:
     async def complete(
         self, member: Member, body: dict[str, Any], negotiable: Collection[str], deadline: float
     ) -> tuple[Completion | CallFailed, Usage]:
-        """`deadline`, on the monotonic clock, bounds the waiting for a turn."""
+        """Get a completion within the member's limits and retries. Return it or the last failure, with the usage.
+
+        A `negotiable` parameter that the endpoint refuses is dropped or renamed. `deadline`, on the monotonic clock,
+        bounds the waiting for a turn.
+        """
         known = self._refused[member.url, member.name]
         refused = known.intersection(negotiable)
         usage = Usage()

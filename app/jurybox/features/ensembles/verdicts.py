@@ -42,6 +42,8 @@ class ParsedComparison:
 
 @dataclass(frozen=True, slots=True)
 class ParsedAnswer:
+    """A free-text answer that was read from a reply. `notes` says what was set aside to read it."""
+
     text: str
     reason: str | None = None
     notes: tuple[str, ...] = ()
@@ -49,13 +51,18 @@ class ParsedAnswer:
 
 @dataclass(frozen=True, slots=True)
 class ParsedGrade:
+    """A grade that was read from a reply. `notes` says what was set aside to read it."""
+
     value: float
     reason: str | None = None
     notes: tuple[str, ...] = ()
 
 
 def read_verdict(reply: str, options: Sequence[str]) -> ParsedComparison:
-    """The choice governs: a distribution that disagrees with it is set aside. Without a choice, `slot` is None."""
+    """Read a multiple-choice reply as a choice, a distribution or both, or raise `Unreadable`.
+
+    A distribution that disagrees with the choice is set aside. Without a choice, `slot` is None.
+    """
     menu = Menu(options)
     final = read_final(reply, _VOTE_KEYS, menu.find, further_keys=_DISTRIBUTION_KEYS)
     stated, notes = _first(final.fields, _DISTRIBUTION_KEYS), _notes(final)
@@ -72,14 +79,14 @@ def read_verdict(reply: str, options: Sequence[str]) -> ParsedComparison:
 
 
 def read_preference(reply: str) -> ParsedComparison:
-    """Which of two responses won: slot 0, slot 1 or `TIE`."""
+    """Read which of two responses a reply prefers: slot 0, slot 1 or `TIE`. Raise `Unreadable` if it is unclear."""
     menu = Menu(("A", "B"), _PAIR_NAMES)
     final = read_final(reply, _VOTE_KEYS, menu.find)
     return ParsedComparison(_slot(final, menu), None, _reason(final), _notes(final))
 
 
 def read_answer(reply: str) -> ParsedAnswer:
-    """A free-text answer: the one that is marked, or else the whole final text."""
+    """Read a reply's free-text answer: the one that is marked, or else the whole final text."""
     final = read_final(reply, ANSWER_KEYS, answer_key, further_keys=_VOTE_KEYS)
     answer = _value(final, _VOTE_KEYS)
     if answer is None or answer in ([], {}) or (not final.is_marked and any(object_spans(final.text))):
@@ -88,7 +95,10 @@ def read_answer(reply: str) -> ParsedAnswer:
 
 
 def read_grade(reply: str, scale: Sequence[float]) -> ParsedGrade:
-    """A number within `scale`. One that is off it, or out of another maximum, is never clipped or rescaled."""
+    """Read a reply's grade as a number within `scale`, or raise `Unreadable`.
+
+    A grade that is off the scale, or out of another maximum, is never clipped or rescaled.
+    """
     final = read_final(reply, _GRADE_KEYS, _grade_and_best)
     stated = _value(final, _GRADE_KEYS)
     if stated is None or (read := _grade_and_best(as_text(stated))) is None:
@@ -101,6 +111,7 @@ def read_grade(reply: str, scale: Sequence[float]) -> ParsedGrade:
 
 
 def _grade_and_best(text: str) -> tuple[Fraction, Fraction | None] | None:
+    """Read text such as "4" or "4 out of 5" as a grade and its maximum, if it gives one. Return None for other text."""
     written = _GRADE.fullmatch(bare_answer(text.strip().partition("\n")[0]))
     if not written or has_second_thoughts(text):
         return None
@@ -109,11 +120,13 @@ def _grade_and_best(text: str) -> tuple[Fraction, Fraction | None] | None:
 
 
 def _number(text: str) -> Fraction | None:
+    """Return the number that the text spells, or None if it spells none or has a unit."""
     quantity = read_quantity(text)
     return Fraction(quantity.amount) if quantity and not quantity.unit else None
 
 
 def _slot(final: Final, menu: Menu) -> int:
+    """Return the slot of the option that the reply's final part names, or raise `Unreadable`."""
     if not final.is_marked:
         return menu.in_prose(final.text)
     if (named := _value(final, _VOTE_KEYS)) is None:
@@ -122,24 +135,28 @@ def _slot(final: Final, menu: Menu) -> int:
 
 
 def _value(final: Final, keys: Sequence[str]) -> Any:
+    """Return the reply's answer: the first of these keys if it is a JSON object, and otherwise its text."""
     return final.text if final.fields is None else _first(final.fields, keys)
 
 
 def _first(fields: Mapping[str, Any] | None, keys: Sequence[str]) -> Any:
+    """Return the value of the first of the keys that is present and not null, or None."""
     return next((fields[key] for key in keys if fields and fields.get(key) is not None), None)
 
 
 def _notes(final: Final) -> tuple[str, ...]:
+    """Return a note if the reply gave several verdicts, and otherwise nothing."""
     return ("it gave several verdicts, and the last was counted",) if final.is_revised else ()
 
 
 def _reason(final: Final) -> str | None:
+    """Return the reason that a JSON reply gives for its vote, or None."""
     reason = _first(final.fields, _REASON_KEYS)
     return (reason.strip() or None) if isinstance(reason, str) else None
 
 
 def _distribution(stated: Any, menu: Menu) -> dict[int, float] | None:
-    """Probabilities or percentages by slot, or None where `stated` is anything else."""
+    """Read a reply's probabilities or percentages as probabilities by slot. Return None if `stated` is anything else."""
     if not isinstance(stated, dict):
         return None
     shares: dict[int, Fraction] = {}
