@@ -167,9 +167,8 @@ def _item_effect(gap: Floats, information: Floats) -> Floats:
 @lru_cache(256)
 def _splits(count: int, baseline: int) -> Indices:
     """Return the positions at which to test for a change: closely spaced near either end, and at the baseline's end."""
-    lengths = (FEWEST_BALLOTS * _STEP ** np.arange(np.log(max(count / FEWEST_BALLOTS, 1)) / np.log(_STEP))).astype(
-        np.int64
-    )
+    steps = np.arange(np.log(max(count / FEWEST_BALLOTS, 1)) / np.log(_STEP))
+    lengths = (FEWEST_BALLOTS * _STEP**steps).astype(np.int64)
     splits = np.unique(np.concatenate([lengths, count - lengths, [baseline]]))
     return splits[(splits >= max(baseline, FEWEST_BALLOTS)) & (splits <= count - FEWEST_BALLOTS)]
 

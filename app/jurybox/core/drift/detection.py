@@ -84,7 +84,7 @@ class _DriftSearch:
             yield from [drift for drift in found if not is_slight_agreement(drift)] or found
 
     def _most_clearly_changed(self, watch: SeriesSource, blamed: Sequence[int]) -> list[int]:
-        """Return the judge, not yet blamed, with the strongest evidence of a change. Several are returned if they tie."""
+        """Return the judge, not yet blamed, with the strongest evidence of a change, or all that tie for that."""
         evidence = {}
         for judge in (judge for judge in self._judges if judge not in blamed):
             peers = self._peers(judge, blamed)
@@ -153,7 +153,7 @@ def _strata(record: PanelRecord) -> Indices:
 
 
 def _served_model_changes(record: PanelRecord, baseline: int) -> Iterator[Drift]:
-    """Yield a drift for each judge whose endpoint, after the baseline, began to serve a model that it had not before."""
+    """Yield a drift for each judge whose endpoint began, after the baseline, to serve a model that is new to it."""
     seat, model = record.served_models
     voter, names = record.seats.voter[seat], record.names
     for at in np.unique(voter[voter > 0]):

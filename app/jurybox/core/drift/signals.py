@@ -82,7 +82,7 @@ class JudgeSignals:
             yield WatchedSeries("leniency", series, above, _MINOR_SHARE)
 
     def agreements(self, judge: int, peers: Sequence[int]) -> Iterator[WatchedSeries]:
-        """Yield the series of how often the judge agrees with its peers and, for choices, with which peers and on what."""
+        """Yield the series of how often the judge agrees with its peers and, for choices, with which and on what."""
         if not (peers := peers[:MOST_PEERS]):
             return
         own = [self._similarity(judge, peer) for peer in peers]
@@ -100,7 +100,7 @@ class JudgeSignals:
             yield WatchedSeries("agreement", series, shown[has_chosen], is_relative=True)
 
     def results(self, judge: int, peers: Sequence[int]) -> Iterator[WatchedSeries]:
-        """Yield the series of the judge's failures and of its accuracy. Failures count even if every judge fails too."""
+        """Yield the series of the judge's failures, which count even if every judge fails, and of its accuracy."""
         at = np.flatnonzero(~np.isnan(self._failures[judge]))
         failed = self._failures[judge, at]
         yield WatchedSeries(
@@ -118,7 +118,7 @@ class JudgeSignals:
         return JudgeSeries(at, figures[judge].values[at, None], theirs[at, None])
 
     def _mean_deviation(self, figures: Iterable[_Figure]) -> tuple[Floats, Flags]:
-        """Return, for each election, the mean deviation of the figures that are present, and whether any is present."""
+        """Return, for each election, the mean deviation of the figures that are present, and whether any is."""
         total, heard = np.zeros(len(self._record)), np.zeros(len(self._record), np.uint8)
         for figure in figures:
             total += figure.deviations

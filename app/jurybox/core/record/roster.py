@@ -131,7 +131,7 @@ class Roster:
         return counting
 
     def _renamed(self, record: PanelRecord) -> PanelRecord:
-        """Return the record with each seat under its judge's present name, and one seat for a judge in each election."""
+        """Return the record with each seat under its judge's present name, and no judge twice in one election."""
         chains = [self.names_of(voter) for voter in record.names.voters]
         voters = sorted({names[0] for names in chains})
         places = {voter: place for place, voter in enumerate(voters)}

@@ -72,7 +72,7 @@ class LiveRun:
     @property
     def estimate(self) -> CostEstimate:
         seats = (seat for task in self._tasks for seat in task.plan.seats)
-        return estimate((seat.member, sitting.call.prompt) for seat in seats for sitting in seat.sittings)
+        return estimate((seat.member, planned.call.prompt) for seat in seats for planned in seat.calls)
 
     def check_ceiling(self) -> None:
         """Refuses where a ceiling on the cost could not be kept."""

@@ -56,7 +56,7 @@ class ChatElection:
 
     @property
     def _leader_was_written(self) -> bool:
-        """Return false if the winner is a label that no member gave, as a jury that has learned the labels may elect."""
+        """Return false if the winner is a label that no member gave, which a calibrated jury may elect."""
         winner = self._result["winner"]
         return winner is None or bool(self._result["details"]["groups"].get(winner))
 

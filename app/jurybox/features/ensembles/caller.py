@@ -168,7 +168,7 @@ class ModelCaller:
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
     async def _cached_or_fetched(self, call: ModelCall[Any], budget: CostBudget | None) -> _CallResult:
-        """Return the cached reply, or else fetch one while holding a lock that stops other processes from doing so too."""
+        """Return the cached reply, or else fetch one under a lock that stops other processes from doing so too."""
         if hit := _cache_hit(call, await self._state.get(call.cache_key)):
             return hit
         deadline = time.monotonic() + call.member.max_wait_seconds
@@ -179,7 +179,7 @@ class ModelCaller:
             return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, deadline)
 
     def _queue(self, member: Member) -> asyncio.Semaphore:
-        """Return the semaphore on which this process's calls to the member wait in order, without polling shared state."""
+        """Return the semaphore on which this process's calls to the member queue, so that few poll the limits."""
         return self._queues.setdefault((member.quota, member.max_in_flight), asyncio.Semaphore(member.max_in_flight))
 
     async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _CallResult:

@@ -70,7 +70,7 @@ def _is_own_or_family(member: Member, author: str | None, ensemble: Ensemble) ->
 
 
 def _author_names(member: Member) -> set[str]:
-    """Return the names, in lower case, that may stand for the member as an author: its own, its model's, its family's."""
+    """Return the member's name, model id and family in lower case, any of which may stand for it as an author."""
     return {sign.casefold() for sign in (member.name, member.model_id, member.family) if sign}
 
 

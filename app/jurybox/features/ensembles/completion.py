@@ -101,7 +101,7 @@ class Completion:
 
     @property
     def output_tokens(self) -> int | None:
-        """Return the tokens billed as output. xAI and Gemini bill thinking as output, but count it only in the total."""
+        """Return the tokens billed as output. xAI and Gemini bill thinking so, but count it only in the total."""
         written, total = self._reported("completion_tokens"), self._reported("total_tokens")
         if total is not None and self.input_tokens is not None:
             written = max(written or 0, total - self.input_tokens)

@@ -119,7 +119,7 @@ class Menu:
         return self._require_sole_option(slot, self._mentioned(others))
 
     def _last_word(self, text: str, marked: int) -> int | None:
-        """Return the slot that the text ends on, unless its last sentence sets that aside or names the `marked` slot."""
+        """Return the slot that the text ends on, unless its last sentence rejects that or names the `marked` slot."""
         sentence = _SENTENCE_BREAK.split(text.strip()[-self._longest :])[-1]
         if _SETS_ASIDE.search(sentence) or marked in self._mentioned(sentence):
             return None

@@ -1,4 +1,4 @@
-"""Builds the prompts for members. A prompt depends only on its inputs, so that a repeat finds its reply in the cache."""
+"""Builds the prompts for members. A prompt depends only on its inputs, so that a repeat finds its cached reply."""
 
 import hashlib
 from collections.abc import Mapping, Sequence
@@ -31,12 +31,12 @@ class Query(Protocol):
         """Return the length in bytes of what is sent to this member, for estimates of cost."""
 
     def answer_in(self, completion: Completion) -> str:
-        """Return the part of a finished reply that is to be read. Raise `Unreadable` if it is not what was asked for."""
+        """Return the part of a finished reply to read. Raise `Unreadable` if it is not what was asked for."""
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
-    """A system message and a user message. `schema` is the reply's JSON Schema, sent to members that set `json_schema`."""
+    """A system and a user message. `schema` is the reply's JSON Schema, sent to members that set `json_schema`."""
 
     system: str
     user: str
@@ -57,7 +57,7 @@ class Prompt:
         return body | member.extra_body
 
     def negotiable(self, member: Member) -> tuple[str, ...]:
-        """Return the parameters that may be dropped or renamed. A temperature that the operator set is never dropped."""
+        """Return the parameters that may be dropped or renamed, which never include the operator's temperature."""
         return ("max_tokens", "temperature") if member.temperature is None else ("max_tokens",)
 
     def size(self, member: Member) -> int:

@@ -89,7 +89,7 @@ class OverBudget(Exception):
 
 
 class CostBudget:
-    """A ceiling on spending that concurrent calls share. Each sets aside the most that it could cost before it is sent."""
+    """A ceiling on spending that concurrent calls share. Each reserves its greatest cost before it is sent."""
 
     def __init__(self, max_cost: float, spent: float = 0.0) -> None:
         self.max_cost = max_cost

@@ -156,7 +156,7 @@ def _reason(final: Final) -> str | None:
 
 
 def _distribution(stated: Any, menu: Menu) -> dict[int, float] | None:
-    """Read a reply's probabilities or percentages as probabilities by slot. Return None if `stated` is anything else."""
+    """Read a reply's probabilities or percentages as probabilities by slot, or return None for anything else."""
     if not isinstance(stated, dict):
         return None
     shares: dict[int, Fraction] = {}

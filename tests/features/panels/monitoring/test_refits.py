@@ -27,7 +27,7 @@ def trusting(voter, count, among="xyz"):
 
 async def make_jobs_due(api):
     await api.runtime.database.write(
-        lambda connection: connection.execute(store.jobs.update().values(due_at=store._in(0)))
+        lambda connection: connection.execute(store.jobs.update().values(due_at=clock.now()))
     )
 
 

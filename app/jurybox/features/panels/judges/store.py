@@ -29,7 +29,8 @@ _LATEST_HASH = select(LATEST_CHANGE_HASH)
 
 def latest_change_hash(connection: Connection, panel: str) -> str | None:
     """Return the hash of the panel's latest judge change, or None if it has had none since it was last withdrawn."""
-    return connection.scalar(_LATEST_HASH, {"panel": panel})
+    latest: str | None = connection.scalar(_LATEST_HASH, {"panel": panel})
+    return latest
 
 
 def latest_change(connection: Connection, panel: str) -> int:

@@ -127,7 +127,7 @@ def keep_only(connection: Connection, kept: Collection[str]) -> None:
 
 
 def erase(connection: Connection, _subjects: Sequence[str]) -> None:
-    """Delete every snapshot for a redaction, since the index no longer says which panels the erased elections were in."""
+    """Delete every snapshot for a redaction, since the index no longer says which panels were affected."""
     take_turn(connection)
     connection.execute(delete(snapshots))
 
