@@ -1,1 +1,1 @@
-"""The `jurybox` command. Each command imports what it needs when it runs, so that `--help` is instant."""
+"""The `jurybox` command. Each subcommand imports what it needs only when it runs, so that `--help` is instant."""

@@ -1,4 +1,4 @@
-"""`jurybox audit`: verify, export and redact."""
+"""The commands of `jurybox audit`, which verify, export and redact the audit log, and rebuild what is made from it."""
 
 import asyncio
 import re
@@ -31,6 +31,8 @@ app = typer.Typer(name="audit", help="Check, export or redact the audit log.", n
 
 
 class ExportFormat(StrEnum):
+    """The formats in which `audit export` can write the log."""
+
     JSONL = "jsonl"
     CSV = "csv"
 
@@ -157,10 +159,12 @@ def rebuild(panel: Annotated[str | None, typer.Option(help="Only this panel.")] 
 
 
 def _with_log(work: Callable[["AuditLog"], Awaitable[T]]) -> T:
+    """Run `work` on the configured database's audit log, and return its result."""
     return _with_runtime(lambda runtime: work(runtime.log))
 
 
 def _with_runtime(work: Callable[["Runtime"], Awaitable[T]]) -> T:
+    """Run `work` on a runtime built from the settings. A database that is down or not migrated is refused."""
     from jurybox.features.registry import build_runtime
     from jurybox.infra import logs
     from jurybox.infra.settings import Settings
@@ -180,6 +184,7 @@ def _with_runtime(work: Callable[["Runtime"], Awaitable[T]]) -> T:
 
 
 def _parse_receipt(text: str) -> tuple[int, str]:
+    """Return the sequence number and the hash in a receipt that is written as SEQUENCE:HASH."""
     if parts := re.fullmatch(r"([0-9]{1,18}):([0-9a-f]{64})", text.strip().lower()):
         return int(parts[1]), parts[2]
     raise typer.BadParameter(
@@ -188,6 +193,7 @@ def _parse_receipt(text: str) -> tuple[int, str]:
 
 
 def _parse_time(text: str) -> datetime:
+    """Return an ISO 8601 date or time as a time in UTC. One that names no time zone is taken to be in UTC."""
     try:
         moment = datetime.fromisoformat(text)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)

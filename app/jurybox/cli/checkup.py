@@ -1,4 +1,4 @@
-"""The checks of `jurybox doctor`. A fault in one part does not hide those in the others."""
+"""The checks that `jurybox doctor` runs. A fault in one part of the set-up does not hide faults in the others."""
 
 import os
 from collections.abc import AsyncIterator
@@ -24,7 +24,7 @@ Level = Literal["ok", "warning", "fault"]
 _PREFIX = "JURYBOX_"
 _READ_ELSEWHERE = ("JURYBOX_URL", "JURYBOX_API_KEY", "JURYBOX_TEST_")
 _WRITE_BRIEFLY = "return redis.call('SET', KEYS[1], '', 'PX', 1)"
-"""A script, as the limits and the queue are."""
+"""A test write that expires at once. It is a script because the rate limits and the queue need scripts too."""
 _REMEDIES = {
     "password authentication failed": "Check the user and the password; write any of @ : / % in it as %40 %3A %2F %25.",
     "does not exist": "Create it, or correct its name in JURYBOX_DATABASE_URL.",
@@ -54,15 +54,18 @@ _POSTGRES_FAULTS: dict[str, tuple[Level, str]] = {
         "fsync or synchronous_commit is off, so a crash can lose acknowledged elections. Turn both on.",
     ),
 }
-"""What must hold, and what to say where it does not."""
+"""Each SQL condition that must hold, with the level and the message to report where it does not."""
 
 
-class Finding(NamedTuple):
+class CheckResult(NamedTuple):
+    """One line of the doctor's output: what a check found, and how serious that is."""
+
     level: Level
     text: str
 
 
-async def check_all(*, call: bool) -> AsyncIterator[tuple[str, Finding]]:
+async def check_all(*, call: bool) -> AsyncIterator[tuple[str, CheckResult]]:
+    """Run every check, and yield each result with the name of the part checked. `call` also calls each model."""
     for part, check in (
         ("settings", _check_settings),
         ("database", _check_database),
@@ -73,113 +76,128 @@ async def check_all(*, call: bool) -> AsyncIterator[tuple[str, Finding]]:
             async for finding in check():
                 yield part, finding
         except Misconfigured as fault:
-            yield part, Finding("fault", str(fault))
+            yield part, CheckResult("fault", str(fault))
     async for ok, text in check_ensembles(call=call):
         for line in text.splitlines():  # A file may have several faults.
-            yield "ensembles", Finding("ok" if ok else "fault", line)
+            yield "ensembles", CheckResult("ok" if ok else "fault", line)
 
 
-async def _check_settings() -> AsyncIterator[Finding]:
+async def _check_settings() -> AsyncIterator[CheckResult]:
+    """Check that every setting is valid, and warn of `JURYBOX_` variables that are not settings."""
     groups, faults = EnvironmentSettings.__subclasses__(), []
     for group in groups:
         try:
             group.load()
         except Misconfigured as fault:
-            faults.append(Finding("fault", str(fault)))
-    for finding in faults or [Finding("ok", "Every value is valid.")]:
+            faults.append(CheckResult("fault", str(fault)))
+    for finding in faults or [CheckResult("ok", "Every value is valid.")]:
         yield finding
     known = [name.upper() for group in groups for name in group.model_fields]
     for variable in sorted(os.environ):
         name = variable.removeprefix(_PREFIX)
         if name != variable and name not in known and not variable.startswith(_READ_ELSEWHERE):
             hint = "".join(f" Did you mean {_PREFIX}{near}?" for near in get_close_matches(name, known, 1))
-            yield Finding("warning", f"{variable} is no setting, and has no effect.{hint}")
+            yield CheckResult("warning", f"{variable} is no setting, and has no effect.{hint}")
 
 
-async def _check_database() -> AsyncIterator[Finding]:
-    database = open_database(_only("database_url", "require_database_url", "data_dir"))
+async def _check_database() -> AsyncIterator[CheckResult]:
+    """Check the configured database. If it cannot be used, give the cause and a remedy where one is known."""
+    database = open_database(_load_only("database_url", "require_database_url", "data_dir"))
     try:
-        async for finding in _inspect(database):
+        async for finding in _check_open_database(database):
             yield finding
     except DatabaseUnavailable as failure:
         remedy = next((remedy for sign, remedy in _REMEDIES.items() if sign in failure.cause), "")
-        yield Finding("fault", f"Cannot use {database.address}: {failure.cause.rstrip('.')}. {remedy}".rstrip())
+        yield CheckResult("fault", f"Cannot use {database.address}: {failure.cause.rstrip('.')}. {remedy}".rstrip())
     finally:
         await database.close()
 
 
-async def _inspect(database: Database) -> AsyncIterator[Finding]:
+async def _check_open_database(database: Database) -> AsyncIterator[CheckResult]:
+    """Check that an open database answers and can be written, and say whether its schema is up to date."""
     if file := database.file:
         for path in (file, next(folder for folder in file.absolute().parents if folder.exists())):
             if path.exists() and not (os.access(path, os.W_OK) and path.is_dir() != (path == file)):
                 raise Misconfigured(f"Cannot write {file}, because of {path}. Mend it, or set JURYBOX_DATA_DIR.")
         if not file.exists():
-            yield Finding("ok", f"There is none yet. `jurybox serve` will create {file}.")
+            yield CheckResult("ok", f"There is none yet. `jurybox serve` will create {file}.")
             return
     is_current = await database.read(schema.is_current)
-    yield Finding("ok", f"{database.address} {'is up to date' if is_current else 'answers; `serve` will migrate it'}.")
+    yield CheckResult(
+        "ok", f"{database.address} {'is up to date' if is_current else 'answers; `serve` will migrate it'}."
+    )
     if isinstance(database, Postgres):
         if database.connector.is_pooled:
-            yield Finding("ok", "It is behind a pooler, so jurybox keeps nothing in a session.")
+            yield CheckResult("ok", "It is behind a pooler, so jurybox keeps nothing in a session.")
         if database.connector.url.wants_channel_binding:
-            yield Finding("warning", NO_CHANNEL_BINDING)
+            yield CheckResult("warning", NO_CHANNEL_BINDING)
         for finding in await database.read(_postgres_faults):
             yield finding
 
 
-def _postgres_faults(connection: Connection) -> list[Finding]:
+def _postgres_faults(connection: Connection) -> list[CheckResult]:
+    """Ask PostgreSQL about each condition in `_POSTGRES_FAULTS`, and report those that do not hold."""
     holding = connection.exec_driver_sql(f"SELECT {', '.join(_POSTGRES_FAULTS)}").one()
-    return [Finding(*fault) for holds, fault in zip(holding, _POSTGRES_FAULTS.values(), strict=True) if not holds]
+    return [CheckResult(*fault) for holds, fault in zip(holding, _POSTGRES_FAULTS.values(), strict=True) if not holds]
 
 
-async def _check_redis() -> AsyncIterator[Finding]:
-    redis = open_redis(_only("redis_url"))
+async def _check_redis() -> AsyncIterator[CheckResult]:
+    """Check that Redis, if it is configured, answers, runs scripts, takes writes and evicts the right keys."""
+    redis = open_redis(_load_only("redis_url"))
     if redis is None:
-        yield Finding("ok", "JURYBOX_REDIS_URL is not set, so the database holds the cache of models' replies.")
+        yield CheckResult("ok", "JURYBOX_REDIS_URL is not set, so the database holds the cache of models' replies.")
         return
     try:
         await redis.eval(_WRITE_BRIEFLY, 1, "jurybox:doctor")
-        yield Finding("ok", "It answers, runs scripts and takes writes.")
+        yield CheckResult("ok", "It answers, runs scripts and takes writes.")
         if policy := await _harmful_eviction(redis):
-            yield Finding("warning", f"{policy} can evict the rate limits before the cache. Use volatile-lru.")
+            yield CheckResult("warning", f"{policy} can evict the rate limits before the cache. Use volatile-lru.")
     except AuthenticationError:
-        yield Finding("fault", "It refused the user or the password in JURYBOX_REDIS_URL.")
+        yield CheckResult("fault", "It refused the user or the password in JURYBOX_REDIS_URL.")
     except OutOfMemoryError:
-        yield Finding("fault", "It is full, and evicts nothing. Raise maxmemory, or set maxmemory-policy volatile-lru.")
+        yield CheckResult(
+            "fault", "It is full, and evicts nothing. Raise maxmemory, or set maxmemory-policy volatile-lru."
+        )
     except ReadOnlyError:
-        yield Finding("fault", "It is a read-only replica. Give the address of the primary.")
+        yield CheckResult("fault", "It is a read-only replica. Give the address of the primary.")
     except ResponseError as refusal:
-        yield Finding("fault", f"It refused: {refusal} Check the database's number, and that this user may use EVAL.")
+        yield CheckResult(
+            "fault", f"It refused: {refusal} Check the database's number, and that this user may use EVAL."
+        )
     except RedisError as failure:
         cause = str(failure).rstrip(".")
-        yield Finding("fault", f"{cause}. Check JURYBOX_REDIS_URL: rediss:// is with TLS, redis:// without.")
+        yield CheckResult("fault", f"{cause}. Check JURYBOX_REDIS_URL: rediss:// is with TLS, redis:// without.")
     finally:
         await redis.aclose()
 
 
 async def _harmful_eviction(redis: Redis) -> str | None:
+    """Return Redis's eviction policy if it could evict rate limits before cached replies, and otherwise None."""
     try:
         memory = await redis.info("memory")
-    except ResponseError:  # Some hosts keep it to themselves.
+    except ResponseError:  # Some providers do not allow INFO.
         return None
     policy: str = memory.get("maxmemory_policy", "")
     return policy if memory.get("maxmemory") and policy.endswith(("-ttl", "-random")) else None
 
 
-async def _check_keys() -> AsyncIterator[Finding]:
-    keys = Keyring(_only("api_keys")).keys
+async def _check_keys() -> AsyncIterator[CheckResult]:
+    """List the API keys with their scopes, and warn of any needed scope that no key has."""
+    keys = Keyring(_load_only("api_keys")).keys
     if not keys:
-        yield Finding("ok", "JURYBOX_API_KEYS is not set, so `serve` listens on this machine alone.")
+        yield CheckResult("ok", "JURYBOX_API_KEYS is not set, so `serve` listens on this machine alone.")
         return
     for key in keys:
-        yield Finding("ok", f"{key.name} may {', '.join(scope for scope in get_args(Scope) if scope in key.scopes)}.")
+        yield CheckResult(
+            "ok", f"{key.name} may {', '.join(scope for scope in get_args(Scope) if scope in key.scopes)}."
+        )
     for scope in get_args(Scope):
         is_needed = scope != "spend" or os.environ.get("JURYBOX_ENSEMBLES")
         if is_needed and not any(scope in key.scopes for key in keys):
-            yield Finding("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
+            yield CheckResult("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
 
 
-def _only(*names: str) -> Settings:
-    """These settings from the environment and the defaults for the rest, whose faults are not this part's."""
+def _load_only(*names: str) -> Settings:
+    """Load just these settings from the environment, so that a fault in another setting does not fail this check."""
     others = {name: field for name, field in Settings.model_fields.items() if name not in names}
     return Settings.load(**{name: field.get_default(call_default_factory=True) for name, field in others.items()})

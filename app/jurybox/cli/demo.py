@@ -1,4 +1,4 @@
-"""`jurybox demo`: a simulated panel to look at."""
+"""The command `jurybox demo`, which stores a simulated panel to look at."""
 
 import asyncio
 from typing import TYPE_CHECKING
@@ -17,7 +17,7 @@ def demo() -> None:
 
     It writes to the database that `serve` uses. Like every election, these stay in the audit log.
     """
-    report = asyncio.run(_fill())
+    report = asyncio.run(_store_demo_panel())
     print(f"\nThe panel {report['panel']} has {report['elections']:,} simulated elections. No real judge voted.\n")
     for judge in report["judges"]:
         if judge["accuracy"] is not None:
@@ -27,7 +27,8 @@ def demo() -> None:
     print(f"With `jurybox serve` running, see http://127.0.0.1:8000/ui/panels/{report['panel']}")
 
 
-async def _fill() -> "PanelReport":
+async def _store_demo_panel() -> "PanelReport":
+    """Migrate the database, store the simulated panel's elections in it, and return that panel's report."""
     from jurybox.features.benchmarks.demo import PANEL, fill_demo
     from jurybox.features.panels.computations import Selection
     from jurybox.features.panels.service import Panels

@@ -1,4 +1,4 @@
-"""`jurybox doctor`: what is wrong with this set-up, and how to mend it."""
+"""The command `jurybox doctor`, which says what is wrong with a set-up and how to mend it."""
 
 import asyncio
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""The entry point, and the one place where errors become messages."""
+"""The entry point of the `jurybox` command, and the one place where its errors become messages."""
 
 import sys
 from typing import Annotated, NoReturn
@@ -26,6 +26,7 @@ for commands in (serve, worker, doctor, demo, report, tally, review, mcp, bench,
 
 
 def _show_version(wanted: bool) -> None:
+    """Print the version and exit, if `--version` was given."""
     if wanted:
         print(f"jurybox {__version__}")
         raise typer.Exit
@@ -39,6 +40,7 @@ def jurybox(
 
 
 def main() -> None:
+    """Run the command. Bad input or a faulty set-up becomes a plain message, and exit status 2."""
     try:
         app(prog_name="jurybox")
     except InvalidInput as error:
@@ -48,6 +50,7 @@ def main() -> None:
 
 
 def _fail(*causes: object) -> NoReturn:
+    """Print each cause on standard error, and exit with the status of a usage error."""
     for cause in causes:
         print(f"jurybox: {cause}", file=sys.stderr)
     sys.exit(_USAGE_ERROR)

@@ -1,4 +1,4 @@
-"""`jurybox mcp`: the rules as tools for a model."""
+"""The command `jurybox mcp`, which offers the voting rules to a model as tools."""
 
 from importlib.util import find_spec
 

@@ -1,4 +1,4 @@
-"""`jurybox review`: a trust report with no server."""
+"""The command `jurybox review`, which audits a fact-checker's report with no server."""
 
 import asyncio
 import sys
@@ -19,6 +19,8 @@ app = typer.Typer()
 
 
 class Stakes(StrEnum):
+    """The values of `--stakes`, which says how much rests on the text under review."""
+
     HIGH = "high"
     LOW = "low"
 
@@ -56,6 +58,7 @@ def review(
 
 
 def _read(file: Path) -> bytes:
+    """Return the bytes of a file, or of standard input if its name is `-`."""
     try:
         return sys.stdin.buffer.read() if str(file) == "-" else file.read_bytes()
     except OSError as failure:
@@ -63,6 +66,7 @@ def _read(file: Path) -> bytes:
 
 
 def _decide_here(body: bytes, settings: "Settings") -> dict[str, Any]:
+    """Decide a review that names no ensemble, in this process and storing nothing, and return the reply."""
     from jurybox.core.formats.strict_json import loads_stored
     from jurybox.features.reviews.case import file_case
     from jurybox.features.reviews.settings import ReviewSettings
@@ -75,6 +79,7 @@ def _decide_here(body: bytes, settings: "Settings") -> dict[str, Any]:
 
 
 def _decide_with_ensemble(body: bytes, settings: "Settings") -> dict[str, Any]:
+    """Decide a review by asking its ensemble's models, store it in the database, and return the reply."""
     from jurybox.features.registry import build_runtime
     from jurybox.features.reviews.replies import review_reply
     from jurybox.features.reviews.service import Reviews

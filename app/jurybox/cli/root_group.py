@@ -12,10 +12,12 @@ class RootGroup(TyperGroup):
 
     # Typer keeps the classes of its parser private, hence `Any`.
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Tidy every command's help, and then parse the arguments as Typer does."""
         _hide_python_types(self, ctx)
         return super().parse_args(ctx, args)
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        """Find the command to run as Typer does, and refuse any option of one value that it is given twice."""
         name, command, rest = super().resolve_command(ctx, args)
         if command:
             _refuse_repeats(typer.Context(command, parent=ctx, info_name=name), rest)

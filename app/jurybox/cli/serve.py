@@ -1,4 +1,4 @@
-"""`jurybox serve` and `jurybox migrate`."""
+"""The commands `jurybox serve` and `jurybox migrate`."""
 
 import asyncio
 import ipaddress
@@ -76,7 +76,7 @@ def migrate() -> None:
 
 
 async def prepare(settings: "Settings") -> str:
-    """Check the whole configuration and migrate. Returns where the database is, with no password."""
+    """Check the whole configuration, migrate the database, and return the database's address without its password."""
     from jurybox.features.registry import build_runtime
     from jurybox.infra import logs
     from jurybox.infra.auth import Keyring
@@ -94,6 +94,7 @@ async def prepare(settings: "Settings") -> str:
 
 
 def require_keys_beyond_loopback(settings: "Settings", host: str, exposed: str) -> None:
+    """Refuse to listen beyond this machine with no API key set. `exposed` says what a stranger could then do."""
     from jurybox.infra.auth import Keyring
 
     if Keyring(settings).is_empty and not _is_loopback(host):
@@ -103,7 +104,7 @@ def require_keys_beyond_loopback(settings: "Settings", host: str, exposed: str) 
 
 
 async def _try_listening(host: str, port: int) -> int:
-    """The port, once it has proved free."""
+    """Check that the address is free to listen on, and return its port, which the system picks if `port` is 0."""
     try:
         server = await asyncio.get_running_loop().create_server(asyncio.Protocol, host, port, start_serving=False)
     except (OSError, UnicodeError) as failure:
@@ -115,6 +116,7 @@ async def _try_listening(host: str, port: int) -> int:
 
 
 def _is_loopback(host: str) -> bool:
+    """Return whether only this machine can reach the host."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:

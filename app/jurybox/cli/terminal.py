@@ -1,4 +1,4 @@
-"""Users' text on a terminal."""
+"""Makes users' text safe to print on a terminal."""
 
 import sys
 

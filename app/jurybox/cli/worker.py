@@ -1,4 +1,4 @@
-"""`jurybox worker`."""
+"""The command `jurybox worker`, which runs background jobs."""
 
 import asyncio
 from typing import Annotated

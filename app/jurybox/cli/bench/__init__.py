@@ -1,4 +1,4 @@
-"""`jurybox bench`: benchmarks with no server, and public data for them."""
+"""The commands of `jurybox bench`, which compare voting rules with no server and fetch public data to do so on."""
 
 import os
 from pathlib import Path
@@ -77,11 +77,11 @@ def run(
         output.make_folder(out)
     notes: list[str] = []
     if not any(keywords.values()) and holds_questions(data):
-        from jurybox.cli.bench.asking import AskingTerms, ask
+        from jurybox.cli.bench.asking import AskingOptions, ask
 
-        terms = AskingTerms(ensemble or "default", limit or 200, yes, max_cost, mock)
-        data, _, notes = ask(data, terms)
-        source = f"{terms.ensemble} on {source}"
+        asking = AskingOptions(ensemble or "default", limit or 200, yes, max_cost, mock)
+        data, _, notes = ask(data, asking)
+        source = f"{asking.ensemble} on {source}"
         if out:
             output.save(out / ("mock-votes.jsonl" if mock else "votes.jsonl"), data)
     elif mock or (ensemble, limit, max_cost) != (None, None, None):
@@ -116,7 +116,10 @@ def fetch(
 
 
 def _refuse_as_questions(data: bytes) -> None:
-    """The flags say that questions were meant: say what is wrong with them, unless they are plainly votes."""
+    """Raise the error for a file that is not one of questions, but was given flags that only questions take.
+
+    If the file does not read as votes either, questions were probably meant, so the error says what is wrong with them.
+    """
     from jurybox.core.errors import InvalidInput
     from jurybox.core.formats.questions import read_questions
     from jurybox.core.formats.recorded import read_recorded

@@ -1,4 +1,4 @@
-"""Scoring a file for the terminal, and writing what comes of it."""
+"""Scores a file of votes for `jurybox bench run`, and prints and saves the report."""
 
 import json
 import sys
@@ -15,6 +15,7 @@ from jurybox.infra.errors import Problem
 
 
 def score(data: bytes, source: str, seed: int, options: ReadOptions) -> BenchmarkReport:
+    """Score every rule on a file of recorded votes, showing progress, and return the benchmark's report."""
     name = source.encode(errors="backslashreplace").decode()  # a file's name need not be valid Unicode
     with showing_progress("Scoring") as progress:
         origin = Origin(name, clock.rfc3339(clock.now()), __version__)
@@ -22,7 +23,7 @@ def score(data: bytes, source: str, seed: int, options: ReadOptions) -> Benchmar
 
 
 def publish(report: BenchmarkReport, folder: Path | None, *, as_json: bool) -> None:
-    """It is printed first, so that a full disk does not lose it."""
+    """Print the report, and then save it and its chart in `folder`, if given. A full disk thus cannot lose it."""
     table = render_markdown(report).encode()
     document = json.dumps(report, indent=2, allow_nan=False).encode() + b"\n"
     sys.stdout.buffer.write(document if as_json else table)
@@ -37,6 +38,7 @@ def publish(report: BenchmarkReport, folder: Path | None, *, as_json: bool) -> N
 
 
 def make_folder(folder: Path) -> None:
+    """Create the folder and its parents if they are missing, or raise a Problem that says why it cannot."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as failure:
@@ -44,7 +46,7 @@ def make_folder(folder: Path) -> None:
 
 
 def save(path: Path, contents: bytes) -> None:
-    """The file appears whole or not at all."""
+    """Write a file so that it appears whole or not at all, or raise a Problem that says why it cannot be written."""
     partial = path.with_name(f".{path.name}.partial")
     try:
         partial.write_bytes(contents)

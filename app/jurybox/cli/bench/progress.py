@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar in a terminal, and elsewhere a line now and then."""
+"""Shows progress on standard error: as a bar in a terminal, and elsewhere as a line every few seconds."""
 
 import sys
 import time
@@ -13,10 +13,10 @@ SECONDS_BETWEEN_LINES = 5.0
 
 @contextmanager
 def showing_progress(doing: str) -> Iterator[Callable[[float], None]]:
-    """Yields a function that takes the share done, from 0 to 1."""
+    """Show progress under the label `doing`. Yield a function to call with the share done, from 0 to 1."""
     console = Console(stderr=True)
     if not console.is_terminal:
-        yield _lines(doing)
+        yield _progress_in_lines(doing)
         return
     columns = TextColumn(doing), BarColumn(), TaskProgressColumn(), TimeElapsedColumn()
     with Progress(*columns, console=console, transient=True) as bar:
@@ -24,7 +24,8 @@ def showing_progress(doing: str) -> Iterator[Callable[[float], None]]:
         yield lambda share: bar.update(task, completed=share)
 
 
-def _lines(doing: str) -> Callable[[float], None]:
+def _progress_in_lines(doing: str) -> Callable[[float], None]:
+    """Return a function that prints the share done as a line, at most once every `SECONDS_BETWEEN_LINES`."""
     last = time.monotonic()
 
     def report(share: float) -> None:

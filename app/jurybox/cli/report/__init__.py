@@ -1,4 +1,4 @@
-"""`jurybox report`: all that recorded votes show, with no server."""
+"""The command `jurybox report`, which says all that a file of recorded votes shows, with no server."""
 
 import json
 import sys

@@ -19,7 +19,7 @@ from jurybox.library.history import read_history
 
 _ENOUGH_OUTCOMES = 100
 _READ, _FITTED = 0.5, 0.9
-"""About how much of the time has gone by then."""
+"""Roughly what share of the command's time has passed once the files are read, and once the jury is fitted."""
 
 
 def analyse_files(
@@ -31,7 +31,7 @@ def analyse_files(
     the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
     """
     with showing_progress("Reporting") as progress:
-        record, _, notes = read_history(files, options, replaces=replaces, on_row=_by_lines(files, progress))
+        record, _, notes = read_history(files, options, replaces=replaces, on_row=_progress_by_line(files, progress))
         systems, calibration = overview(record, versus), None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)
@@ -57,12 +57,14 @@ def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> 
 
 
 def _beats_the_plain_vote(calibration: CalibrationSummary) -> bool:
+    """Return whether the jury did better on held-out elections than plurality or, for grades, the judges' mean."""
     if grades := calibration.get("grades"):
         return (grades["rmse"] or 0) < (grades["mean_rmse"] or 0)
     return (calibration["accuracy"] or 0) > (calibration["plurality_accuracy"] or 0)
 
 
-def _by_lines(files: Sequence[File], progress: Callable[[float], None]) -> Callable[[RecordedRow], None]:
+def _progress_by_line(files: Sequence[File], progress: Callable[[float], None]) -> Callable[[RecordedRow], None]:
+    """Return a function to call with each row read, which reports progress by the row's line among all the files'."""
     *starts, lines = accumulate((file.data.count(b"\n") + 1 for file in files), initial=0)
     start_of = dict(zip((file.name for file in files), starts, strict=True))
     return lambda row: progress(_READ * min((start_of.get(row.file, 0) + row.line) / lines, 1))

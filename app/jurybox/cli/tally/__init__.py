@@ -1,4 +1,4 @@
-"""`jurybox tally`: count a file with no server."""
+"""The command `jurybox tally`, which counts the ballots in a file with no server."""
 
 import sys
 from typing import Annotated
@@ -49,10 +49,10 @@ def tally(
     if bool(veto) != (against is not None):
         raise InvalidInput.at((), "--veto and --against go together: who may object, and to which candidate.")
     flags = {"rule": rule, "tie_break": tie_break, "seed": seed, "quorum": quorum, "top": top}
-    terms = {name: value for name, value in flags.items() if value is not None}
+    given = {name: value for name, value in flags.items() if value is not None}
     vetoes = {"veto": {"voters": veto, "against": against}} if veto else {}
-    how = ReadOptions.of(**reading.read_keywords(ignore=ignore, candidates=candidates, encoding=encoding))
-    result = count_file(file.read(), terms | vetoes, option or [], cells, how)
+    read_options = ReadOptions.of(**reading.read_keywords(ignore=ignore, candidates=candidates, encoding=encoding))
+    result = count_file(file.read(), given | vetoes, option or [], cells, read_options)
     if as_json:
         sys.stdout.buffer.write(strict_json.dumps(result) + b"\n")
     else:

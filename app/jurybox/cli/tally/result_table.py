@@ -1,4 +1,4 @@
-"""A result as a person reads it in a terminal."""
+"""Prints an election's result for a person to read in a terminal."""
 
 from collections.abc import Mapping
 
@@ -14,9 +14,9 @@ Scores = Mapping[str, float | None]
 
 
 def print_result(result: Result) -> None:
-    """Print the outcome, the standings, the turnout and every convention."""
+    """Print the winner, the standings, the turnout, and how the ballots were read."""
     console = Console(markup=False, emoji=False, highlight=False)
-    console.print(printable(_outcome(result)), style="bold", soft_wrap=True)
+    console.print(printable(_headline(result)), style="bold", soft_wrap=True)
     if result["note"]:
         console.print(printable(result["note"]), soft_wrap=True)
     standings = _standings(result)
@@ -26,7 +26,8 @@ def print_result(result: Result) -> None:
         console.print(printable(sentence), soft_wrap=True)
 
 
-def _outcome(result: Result) -> str:
+def _headline(result: Result) -> str:
+    """Return the first line of the output, which names the winner or says that there is a tie or no winner."""
     seed = f" (seed {result['seed']})" if "seed" in result else ""
     if result["winner"] is not None:
         return f"Winner by {result['rule']}: {result['winner']}{seed}"
@@ -34,11 +35,14 @@ def _outcome(result: Result) -> str:
 
 
 def _standings(result: Result) -> Table:
+    """Return a table of the candidates, best first, with whichever of places, scores and duels the rule gives."""
     places: dict[str, str] = {}
     for tier in result["tiers"] or ():
         places |= dict.fromkeys(tier, f"{len(places) + 1}{'=' if len(tier) > 1 else ''}")
-    scores, records = _score_columns(result), _records(result)
-    columns = {heading: {name: _figure(score) for name, score in column.items()} for heading, column in scores.items()}
+    scores, records = _score_columns(result), _wins_draws_losses(result)
+    columns = {
+        heading: {name: _score_text(score) for name, score in column.items()} for heading, column in scores.items()
+    }
     if records:
         columns["Won-drawn-lost"] = {name: "-".join(map(str, record)) for name, record in records.items()}
 
@@ -59,14 +63,14 @@ def _standings(result: Result) -> Table:
 
 
 def _score_columns(result: Result) -> dict[str, Scores]:
-    """A runoff shows its last round too, since its first can seem to crown another."""
+    """Return the columns of scores, by heading. STV gives its last round too, since another may lead its first."""
     if result["rule"] == "stv" and (rounds := result["details"].get("rounds")):
         return {"Round 1": rounds[0]["scores"], f"Round {len(rounds)}": rounds[-1]["scores"]}
     return {"Score": result["scores"]} if result["scores"] else {}
 
 
-def _records(result: Result) -> dict[str, tuple[int, int, int]]:
-    """How many rivals each candidate beat, drew with and lost to, where the rule compares pairs."""
+def _wins_draws_losses(result: Result) -> dict[str, tuple[int, int, int]]:
+    """Return how many rivals each candidate beat, drew with and lost to, where the rule compares pairs."""
     pairwise = result["details"].get("pairwise") or {}
     records = {}
     for name, support in pairwise.items():
@@ -75,11 +79,13 @@ def _records(result: Result) -> dict[str, tuple[int, int, int]]:
     return records
 
 
-def _figure(score: float | None) -> str:
+def _score_text(score: float | None) -> str:
+    """Return a score as text: an integer in full, a float to ten significant digits, and None as nothing."""
     return "" if score is None else str(score if isinstance(score, int) else f"{score:.10g}")
 
 
 def _short_list(result: Result) -> list[str]:
+    """Return the sentences that name the short list, and any tie for its last places, if `--top` asked for one."""
     if not (top := result.get("top")):
         return []
     tied = [f"Tied for {counted(top['places'], 'more place')}: {', '.join(top['tied'])}."] if top["tied"] else []
@@ -87,6 +93,7 @@ def _short_list(result: Result) -> list[str]:
 
 
 def _turnout(result: Result) -> str:
+    """Return a sentence that says how many ballots were counted, and how many voters abstained or failed."""
     turnout = result["turnout"]
     absent = {"abstained": turnout["abstained"], "failed": turnout["failed"]}
     others = "".join(f", {seats:,} {state}" for state, seats in absent.items() if seats)
