@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 from jurybox.core.stats.intervals import Interval
-from jurybox.view.paging import Window
+from jurybox.view.paging import Paged
 
 
 class Unit(NamedTuple):
@@ -118,7 +118,7 @@ class Figure(NamedTuple):
     explanation: str
 
 
-class Figures(NamedTuple):
+class FigureRow(NamedTuple):
     """Headline figures that belong side by side."""
 
     figures: Sequence[Figure]
@@ -144,7 +144,7 @@ class Button(NamedTuple):
     link: Link
 
 
-Block: TypeAlias = "Table | Figures | Sentences | Tabs | Button | Window[Any] | Section"
+Block: TypeAlias = "Table | FigureRow | Sentences | Tabs | Button | Paged[Any] | Section"
 
 
 @dataclass

@@ -73,7 +73,7 @@ def likeness(parts: ReportParts) -> Iterator[Section]:
     """Yield a heat map of how alike each two judges are, by the measure that the reader has chosen."""
     if parts.judges.total < 2 or not has_choices(parts.report):
         return
-    measure, voters = parts.choices.likeness, [judge["voter"] for judge in parts.judges.rows]
+    measure, voters = parts.options.likeness, [judge["voter"] for judge in parts.judges.rows]
     label, unit, meaning = _MEASURES[measure]
     cells = {}
     for pair in parts.report["pairs"]:

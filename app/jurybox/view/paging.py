@@ -1,4 +1,4 @@
-"""Showing part of something long."""
+"""Splits a long sequence into pages."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
-class Window(Generic[T]):
+class Paged(Generic[T]):
     """One page of a sequence. Pages count from 1, and positions from 0."""
 
     rows: Sequence[T]
@@ -19,7 +19,7 @@ class Window(Generic[T]):
 
     @classmethod
     def of(cls, everything: Sequence[T], page: int, size: int) -> Self:
-        """A page past the end is the last."""
+        """Return this page of `everything`, at `size` rows to a page. A page past the end gives the last one."""
         pages = max(1, -(-len(everything) // size))
         page = min(page, pages)
         start = (page - 1) * size

@@ -9,7 +9,7 @@ from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
 from jurybox.core.jury.report import Report
 from jurybox.core.jury.report.shapes import Grader, Judge
 from jurybox.core.jury.summary import CalibrationSummary
-from jurybox.view.paging import Window
+from jurybox.view.paging import Paged
 
 Likeness = Literal["agreement", "kappa", "error_correlation"]
 """The measures of how alike two judges are."""
@@ -17,7 +17,7 @@ Likeness = Literal["agreement", "kappa", "error_correlation"]
 _JUDGES_A_PAGE = 25
 
 
-class Choices(NamedTuple):
+class ViewOptions(NamedTuple):
     """What the reader has asked to see."""
 
     criterion: str | None = None
@@ -37,22 +37,22 @@ class ReportParts(NamedTuple):
     calibration: CalibrationSummary | None
     fitted_at: datetime | None
     """When a server fitted the calibration. It is None for a file's."""
-    judges: Window[Judge]
+    judges: Paged[Judge]
     """One page of the judges, the most accurate first."""
-    graders: Window[Grader]
+    graders: Paged[Grader]
     """One page of the judges that gave grades, the most lenient first."""
-    choices: Choices
+    options: ViewOptions
 
 
 def gather_parts(
     report: Report,
     overview: Overview,
     calibration: CalibrationSummary | None,
-    choices: Choices,
+    options: ViewOptions,
     fitted_at: datetime | None = None,
 ) -> ReportParts:
     """Gather a panel's report, estimates and calibration, keeping the criterion and the page of judges asked for."""
-    estimates = [each for each in overview["estimates"] or () if choices.criterion in (None, each["criterion"])]
+    estimates = [each for each in overview["estimates"] or () if options.criterion in (None, each["criterion"])]
     graders = report["grades"]["judges"] if report["grades"] else []
     return ReportParts(
         report,
@@ -60,9 +60,9 @@ def gather_parts(
         overview["leaderboard"],
         calibration,
         fitted_at,
-        Window.of(sorted(report["judges"], key=_most_accurate_first), choices.page, _JUDGES_A_PAGE),
-        Window.of(sorted(graders, key=lambda judge: -judge["mean"]), choices.page, _JUDGES_A_PAGE),
-        choices,
+        Paged.of(sorted(report["judges"], key=_most_accurate_first), options.page, _JUDGES_A_PAGE),
+        Paged.of(sorted(graders, key=lambda judge: -judge["mean"]), options.page, _JUDGES_A_PAGE),
+        options,
     )
 
 

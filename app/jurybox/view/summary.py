@@ -12,7 +12,7 @@ from jurybox.view.elements import (
     Block,
     Button,
     Figure,
-    Figures,
+    FigureRow,
     Link,
     Number,
     Section,
@@ -59,9 +59,9 @@ def changed_judges(parts: ReportParts) -> Iterator[Section]:
 def headline_figures(parts: ReportParts) -> Iterator[Section]:
     """Yield the figures of all the judges together: one row for choices, and one for grades."""
     report = parts.report
-    rows = [Figures(list(_figures_of_choices(report)))] if has_choices(report) else []
+    rows = [FigureRow(list(_figures_of_choices(report)))] if has_choices(report) else []
     if report["grades"]:
-        rows.append(Figures(list(_figures_of_grades(report["grades"]))))
+        rows.append(FigureRow(list(_figures_of_grades(report["grades"]))))
     if rows:
         yield Section("figures", "The judges together", rows)
 

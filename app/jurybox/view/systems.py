@@ -32,7 +32,7 @@ _MOST_ROWS = 10_000
 
 def differences(parts: ReportParts) -> Iterator[Section]:
     """Yield each system's difference from the system `versus`, if the reader has named one."""
-    if (versus := parts.choices.versus) is None:
+    if (versus := parts.options.versus) is None:
         return
     tables: list[Block] = []
     for estimate in parts.estimates:
@@ -93,7 +93,7 @@ def _estimate_blocks(estimates: Sequence[NamedEstimate], unit: Unit, parts: Repo
         yield _side_by_side(by_system, unit, most)
     for estimate in by_system:
         rows = _best_first(estimate)
-        baseline = next((row["estimate"] for row in rows if row["system"] == parts.choices.versus), None)
+        baseline = next((row["estimate"] for row in rows if row["system"] == parts.options.versus), None)
         systems = names("System", (row["system"] for row in rows[:most]))
         table = Table(systems, _figure_columns(rows[:most], unit), "intervals", baseline)
         yield Section(

@@ -5,7 +5,7 @@ from jurybox import Panel
 from jurybox.features.benchmarks.demo import PANEL, fill_demo
 from jurybox.server.pages.report import standalone_page
 from jurybox.view import build_view
-from jurybox.view.parts import Choices, gather_parts
+from jurybox.view.parts import ViewOptions, gather_parts
 from tests.features.panels.histories import imported, report, vote
 from tests.server.pages.reading import visit
 from tests.server.pages.samples import verdicts_and_grades
@@ -147,7 +147,7 @@ async def test_the_page_in_a_file_has_the_same_charts_and_needs_nothing_else(sql
     served, panel = await visit(sqlite_api, "/ui/panels/p"), Panel(list(verdicts_and_grades()))
     estimates = [{"label": None, "criterion": "wit", **panel.estimate(criterion="wit")}]
     parts = gather_parts(
-        panel.report(), {"estimates": estimates, "leaderboard": None}, panel.fit().summary(), Choices()
+        panel.report(), {"estimates": estimates, "leaderboard": None}, panel.fit().summary(), ViewOptions()
     )
     html = standalone_page(build_view("<u>votes.csv", parts))
     saved = BeautifulSoup(html, "html.parser")

@@ -51,7 +51,7 @@ def report(
     from jurybox.core.formats.recorded import File, ReadOptions
     from jurybox.library.jury import Jury
     from jurybox.view import build_view
-    from jurybox.view.parts import Choices, gather_parts
+    from jurybox.view.parts import ViewOptions, gather_parts
 
     keywords = reading.read_keywords(
         task=task,
@@ -75,7 +75,7 @@ def report(
     summary = calibration.summary() if calibration else None
     advised = found.copy()
     advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, summary)]
-    view = build_view(title, gather_parts(advised, overview, summary, Choices(versus=versus)))
+    view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus)))
     if as_json:
         document = {"report": found, "calibration": calibration and Jury(calibration).summary(), **overview}
         sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")

@@ -10,8 +10,8 @@ from rich.cells import cell_len
 from rich.console import Console, RenderableType
 
 from jurybox.cli.terminal import printable
-from jurybox.view.elements import Block, Column, Figures, Number, ReportView, Section, Sentences, Table, Text, names
-from jurybox.view.paging import Window
+from jurybox.view.elements import Block, Column, FigureRow, Number, ReportView, Section, Sentences, Table, Text, names
+from jurybox.view.paging import Paged
 
 _MOST_SENTENCES = 10
 _WIDEST_TEXT = 100
@@ -39,14 +39,14 @@ def _draw(block: Block, width: int) -> Iterator[RenderableType]:
                 yield from _paragraph(["--html and --json have every figure."], width)
         case Table():
             yield from _draw_table(block, width)
-        case Figures(figures):
+        case FigureRow(figures):
             lines = [f"{each.label}: {_cell_text(each.number) or 'unknown'}. {each.explanation}" for each in figures]
             yield from _paragraph(lines, width, "- ")
         case Sentences(sentences):
             more = len(sentences) - _MOST_SENTENCES
             rest = [f"... and {more:,} more, which --json has."] if more > 0 else []
             yield from _paragraph([*sentences[:_MOST_SENTENCES], *rest], width, "- ")
-        case Window():
+        case Paged():
             yield from _paragraph([f"The first {len(block.rows)} of {block.total:,}. --json has them all."], width)
 
 

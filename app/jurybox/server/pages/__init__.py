@@ -1,1 +1,1 @@
-"""What a browser is shown: the pages under `/ui`, and `/docs`."""
+"""The pages that a browser is shown: those under `/ui`, and `/docs`."""

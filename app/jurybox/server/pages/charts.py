@@ -1,4 +1,4 @@
-"""The geometry of charts. They are tables and inline SVG, since the pages' policy allows no inline style."""
+"""Works out the geometry of charts. They are tables and inline SVG, since the pages' policy allows no inline style."""
 
 from collections.abc import Iterable, Sequence
 from math import ceil, floor, inf, log10
@@ -8,7 +8,7 @@ from jurybox.server.pages.text import clip, minus
 from jurybox.view.elements import PERCENT, Column, Number, Table, Text
 
 SHADES = 8
-"""The style sheet has the classes `shade-0` to `shade-7`."""
+"""How many shades a heat map has. The style sheet has the classes `shade-0` to `shade-7`."""
 
 _LONGEST_COLUMN_NAME = 8
 _ROOM_FOR_COLUMNS = 640
@@ -16,20 +16,25 @@ _ROOM_FOR_COLUMNS = 640
 
 
 class Axis(NamedTuple):
+    """The range of values that a chart spans."""
+
     low: float
     high: float
     step: float = 1
-    """Between ticks."""
+    """The distance between two ticks."""
 
     @classmethod
     def from_zero(cls, values: Iterable[float]) -> Self:
-        """For bars, whose lengths compare only if they start at zero."""
+        """Return an axis that spans the values and zero, since bars compare only if they start at zero."""
         ends = [0.0, *map(float, values)]
         return cls(min(ends), max(ends))
 
     @classmethod
     def in_tenths(cls, rates: Iterable[float]) -> Self:
-        """Round these rates, and at least two tenths wide, so that a slight difference does not look like a gulf."""
+        """Return an axis that spans the rates and ends at whole tenths.
+
+        It is at least two tenths wide, so that a slight difference does not look large.
+        """
         tenths = [round(10 * rate, 6) for rate in rates] or [0, 10]
         low = min(floor(min(tenths)), 8)
         high = max(ceil(max(tenths)), low + 2)
@@ -37,7 +42,7 @@ class Axis(NamedTuple):
 
     @classmethod
     def around(cls, values: Iterable[float | None]) -> Self:
-        """A little wider than these values, with at most seven ticks at round numbers. None is no value."""
+        """Return an axis a little wider than the values, with at most seven ticks at round numbers. None is ignored."""
         given = [value for value in values if value is not None] or [0]
         least, most = min(given), max(given)
         rough = (most - least or abs(most) or 1) / 6
@@ -47,40 +52,45 @@ class Axis(NamedTuple):
         return cls(least - margin, most + margin, step)
 
     def at(self, value: float) -> float:
-        """How far along, in percent."""
+        """Return how far along the axis a value lies, in percent."""
         half_span = self.high / 2 - self.low / 2  # The whole span of two large scores could overflow.
         return round(100 * ((float(value) / 2 - self.low / 2) / half_span), 2) if half_span else 0
 
     def shade(self, value: float) -> int:
+        """Return the number of the shade, from 0 to `SHADES - 1`, that stands for a value in a heat map."""
         return min(int(self.at(value) * SHADES / 100), SHADES - 1)
 
     @property
     def ticks(self) -> list[float]:
+        """The values at which the axis is marked: each multiple of `step` within it."""
         first, last = ceil(round(self.low / self.step, 6)), floor(round(self.high / self.step, 6))
         return [round(each * self.step, 12) for each in range(first, last + 1)]
 
 
 class Cell(NamedTuple):
+    """One cell of a matrix: its text, its CSS class and its tooltip."""
+
     text: str
     style: str
     title: str
 
 
 class Matrix(NamedTuple):
-    """Each of some names against each other. A cell is None on the diagonal, and where there is nothing to say."""
+    """A square table that compares each name with every other. A cell is None on the diagonal, or with no figure."""
 
     names: Sequence[str]
     rows: list[list[Cell | None]]
     total: int
-    """How many names there are, shown or not."""
+    """The number of names, counting those that are not shown."""
 
     @property
     def is_numbered(self) -> bool:
-        """Names too long to head a column are numbered instead."""
+        """Whether numbers head the columns, because the names are too many or too long to do so."""
         return len(self.names) > 12 or any(len(name) > _LONGEST_COLUMN_NAME for name in self.names)
 
     @property
     def has_gaps(self) -> bool:
+        """Whether any cell off the diagonal has no figure."""
         return any(row.count(None) > 1 for row in self.rows)
 
 

@@ -1,4 +1,4 @@
-"""Under `/ui`, an error is a page."""
+"""Turns the errors of addresses under `/ui` into pages."""
 
 import json
 
@@ -12,7 +12,10 @@ _PROBLEM = (b"content-type", b"application/problem+json")
 
 
 class ErrorPages:
-    """Rewrites problems as they leave, so it covers them all: from a refused key to an overload or a crash."""
+    """Middleware that rewrites a JSON error as a page on its way out.
+
+    Working on the response lets it cover every error, from a refused key to an overload or a crash.
+    """
 
     def __init__(self, app: ASGIApp) -> None:
         self._app = app
@@ -29,7 +32,10 @@ class ErrorPages:
                 problem_headers.extend(message["headers"])
             elif problem_headers:
                 problem = json.loads(message["body"])
-                links, back = Links(root, key=scope.get("key_name")), _way_back(Request(scope)).removeprefix(root)
+                links, back = (
+                    Links(root, key=scope.get("key_name")),
+                    _address_to_go_back_to(Request(scope)).removeprefix(root),
+                )
                 html = render("error", links, problem=problem, back=back, was_form=scope["method"] == "POST")
                 page = respond(html, problem["status"])
                 page.raw_headers += [header for header in problem_headers if not header[0].startswith(b"content-")]
@@ -40,8 +46,8 @@ class ErrorPages:
         await self._app(scope, receive, send_as_page)
 
 
-def _way_back(request: Request) -> str:
-    """The page that was asked for, or the one whose form was sent."""
+def _address_to_go_back_to(request: Request) -> str:
+    """Return the address to go back to after an error: the page that was asked for, or the one whose form was sent."""
     if request.method != "POST":
         return f"{request.scope['path']}?{request.scope['query_string'].decode('latin-1')}".removesuffix("?")
     pages = request.scope.get("root_path", "") + "/ui"

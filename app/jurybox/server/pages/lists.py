@@ -1,4 +1,4 @@
-"""The list of elections, and that of panels."""
+"""Builds the list of elections, and reads what the list of panels shows."""
 
 from collections.abc import Mapping, Sequence
 from datetime import datetime
@@ -21,7 +21,7 @@ ROWS = 50
 
 
 class Activity(NamedTuple):
-    """What the indexes say of a panel. Its report would cost a reading of every election."""
+    """A panel's row in the list of panels. It comes from the indexes, since a report would read every election."""
 
     panel: str
     elections: int
@@ -30,13 +30,18 @@ class Activity(NamedTuple):
 
 
 def elections_page(
-    links: Links, found: Page, told: Mapping[str, LogRecord], marks: Mapping[int, str], origin: str
+    links: Links, found: Page, outcomes_by_id: Mapping[str, LogRecord], marks: Mapping[int, str], origin: str
 ) -> str:
+    """Return one page of the list of elections, as HTML.
+
+    `outcomes_by_id` holds each election's outcome, and `marks` comes from `marks_of`. `origin` is the server's address,
+    for the example that an empty list shows.
+    """
     return render(
         "elections",
         links,
         elections=[
-            _row(record, told.get(record.subject), marks.get(record.sequence))
+            _row(record, outcomes_by_id.get(record.subject), marks.get(record.sequence))
             for record in found.records
             if record.payload
         ],
@@ -48,28 +53,33 @@ def elections_page(
 
 
 def marks_of(connection: Connection, sequences: Sequence[int]) -> dict[int, str]:
-    """Why some of these elections do not count in their panels' figures."""
-    held, seen = elections.c, observations.c
-    aside = select(held.sequence).where(held.sequence.in_(sequences), held.panel.is_not(None), ~held.on_record)
-    superseded = select(seen.sequence).where(seen.sequence.in_(sequences), seen.state == SUPERSEDED)
-    marks = dict.fromkeys(connection.scalars(aside), "Off the record")
+    """Return, by sequence number, a badge for each of these elections that does not count in its panel's figures."""
+    election, observation = elections.c, observations.c
+    off_record = select(election.sequence).where(
+        election.sequence.in_(sequences), election.panel.is_not(None), ~election.on_record
+    )
+    superseded = select(observation.sequence).where(
+        observation.sequence.in_(sequences), observation.state == SUPERSEDED
+    )
+    marks = dict.fromkeys(connection.scalars(off_record), "Off the record")
     return marks | dict.fromkeys(connection.scalars(superseded), "Superseded")
 
 
 def activity_of(connection: Connection, panels: Sequence[str]) -> list[Activity]:
-    """Since each was last withdrawn."""
-    held, told = elections.c, outcomes.c
+    """Count each panel's elections and outcomes since it was last withdrawn. A panel with no election is left out."""
+    election, outcome = elections.c, outcomes.c
     panel = bindparam("panel", type_=Text)
-    latest = select(func.max(told.sequence)).where(told.panel == panel, told.sequence > WITHDRAWN_AT)
-    stands = told.sequence.in_(latest.group_by(told.election_id).correlate(None)), told.withdrawn.is_(None)
+    latest = select(func.max(outcome.sequence)).where(outcome.panel == panel, outcome.sequence > WITHDRAWN_AT)
+    stands = outcome.sequence.in_(latest.group_by(outcome.election_id).correlate(None)), outcome.withdrawn.is_(None)
     labelled = select(func.count()).select_from(outcomes).where(*stands).scalar_subquery()
-    query = select(func.count(), func.max(held.created_at), labelled)
-    query = query.where(held.panel == panel, held.sequence > WITHDRAWN_AT)
+    query = select(func.count(), func.max(election.created_at), labelled)
+    query = query.where(election.panel == panel, election.sequence > WITHDRAWN_AT)
     found = (Activity(name, *connection.execute(query, {"panel": name}).one()) for name in panels)
     return [activity for activity in found if activity.elections]
 
 
 def _row(record: LogRecord, outcome: LogRecord | None, mark: str | None) -> dict[str, Any]:
+    """Return the fields that the list shows of one election."""
     reply = listed_reply(record, outcome)
     shown = ("rule", "status", "reason", "winners", "winner", "turnout", "metadata")
     # An ensemble names its item by a hash.

@@ -1,4 +1,4 @@
-"""The page on which a person labels a sample, or a panel's escalations, one item at a time."""
+"""Builds the page on which a person labels a sample, or a panel's escalations, one item at a time."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -12,53 +12,53 @@ from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.answering import AnswerForm, answers_in, usual_answers
 from jurybox.server.pages.election import ballots
 from jurybox.server.pages.rendering import Links, render
-from jurybox.view.paging import Window
+from jurybox.view.paging import Paged
 
 _BALLOTS = 12
 
 
-class Desk(NamedTuple):
-    """What one person has before them."""
+class QueueState(NamedTuple):
+    """Where one person stands in a queue: their progress, their next item, and the one that they just answered."""
 
     panel: str
     sample: Sample | None
-    """None for the escalations."""
+    """The sample being labelled, or None in the queue of escalations."""
     progress: QueueProgress
     election: LogRecord | None
-    """None once nothing is left for them."""
+    """The election to answer next, or None once nothing is left for this person."""
     recent: Sequence[LogRecord]
-    """Some of the panel's elections, where this one declares no candidates."""
+    """The panel's latest elections, to suggest answers from where the next one declares no candidates."""
     answered: tuple[LogRecord, LogRecord] | None
-    """The election that they have just answered, and its outcome."""
+    """The election that the person has just answered, and its outcome."""
 
 
 class Notice(NamedTuple):
-    """What came of the form that was just sent."""
+    """The result of the form that was just sent: a refusal, or what an uploaded sheet recorded."""
 
     refusal: str | None = None
     typed: str | None = None
-    """The refused answer, to correct."""
+    """The answer that was refused, which the form shows again for the person to correct."""
     recorded: Recorded | None = None
 
 
-def queue_page(links: Links, address: str, desk: Desk, notice: Notice) -> str:
-    """In a sample, nothing of the judges' votes on the open item reaches the template."""
+def queue_page(links: Links, address: str, state: QueueState, notice: Notice) -> str:
+    """Return a queue's page, as HTML. In a sample, the judges' votes on the open item never reach the template."""
     item = form = votes = answered = None
-    if desk.election:
-        item, suggested = item_of(desk.election), usual_answers(desk.recent)
-        if desk.sample is None:
-            votes, suggested = _votes(desk.election), suggested or answers_in(desk.election)
+    if state.election:
+        item, suggested = item_of(state.election), usual_answers(state.recent)
+        if state.sample is None:
+            votes, suggested = _votes(state.election), suggested or answers_in(state.election)
         form = AnswerForm.of(item, suggested)
-    if desk.answered:
-        election, outcome = desk.answered
+    if state.answered:
+        election, outcome = state.answered
         answered = _votes(election) | {"item": item_of(election), "truth": outcome_reply(outcome)["truth"]}
     return render(
         "queue",
         links,
         address=address,
-        panel=desk.panel,
-        sample=desk.sample,
-        progress=desk.progress,
+        panel=state.panel,
+        sample=state.sample,
+        progress=state.progress,
         item=item,
         form=form,
         votes=votes,
@@ -68,7 +68,8 @@ def queue_page(links: Links, address: str, desk: Desk, notice: Notice) -> str:
 
 
 def _votes(election: LogRecord) -> dict[str, Any]:
+    """Return an election's result, its first few ballots, and how many ballots it has."""
     contents = stored(election)
     result = {name: loads_stored(value) for name, value in contents.result.items()}
-    window = Window.of(ballots.split(contents.request)[1], 1, _BALLOTS)
+    window = Paged.of(ballots.split(contents.request)[1], 1, _BALLOTS)
     return {"result": result, "total": window.total, "ballots": ballots.rows(window, None, result["details"])}

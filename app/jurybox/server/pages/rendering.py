@@ -1,4 +1,4 @@
-"""From a template to HTML. Everything that a template prints is escaped."""
+"""Renders templates as HTML. Everything that a template prints is escaped."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ from jurybox.server.pages import assets, text
 
 @dataclass(frozen=True, slots=True)
 class Links:
-    """Addresses, as one reader sees them from one page. They hold no host, so they work behind any proxy."""
+    """Builds the addresses that one reader sees on one page. They hold no host, so they work behind any proxy."""
 
     root: str
     query: Mapping[str, str] = field(default_factory=dict)
@@ -26,31 +26,36 @@ class Links:
     may_label: bool = False
 
     def to(self, path: str, /, **query: object) -> str:
-        """Parameters that are None or blank are left out."""
+        """Return the address of a path on this server. Query parameters that are None or blank are left out."""
         given = urlencode({name: value for name, value in query.items() if value})
         return self.root + path + (f"?{given}" if given else "")
 
     def here(self, **changes: object) -> str:
-        """This page with some parameters changed, and without those that are None."""
+        """Return this page's address with some query parameters changed. Those that are None or blank are left out."""
         return "?" + urlencode({name: value for name, value in {**self.query, **changes}.items() if value})
 
     def panel(self, name: str, below: str = "", **query: object) -> str:
+        """Return the address of a panel's page, or of the path `below` it."""
         # A browser takes the names `.` and `..` for steps in the path, even when they are percent-encoded.
         return self.to(f"/ui/panels/{'~' if name in ('.', '..') else ''}{name}{below}", **query)
 
     def election(self, election_id: str, below: str = "") -> str:
+        """Return the address of an election's page, or of the path `below` it."""
         return self.to(f"/ui/elections/{election_id}{below}")
 
     def asset(self, name: str) -> str:
+        """Return the address of a static file, which changes whenever the file does."""
         return self.to(f"/ui/static/{name}", v=assets.load()[name].digest)
 
 
 def render(template: str, links: Links, **context: object) -> str:
+    """Render the template of this name, given without `.html`, and return the HTML."""
     return _environment().get_template(f"{template}.html").render(links=links, **context)
 
 
 @cache
 def _environment() -> Environment:
+    """Return the one Jinja environment, which escapes all output and has the functions of `text` as filters."""
     environment = Environment(
         loader=PackageLoader("jurybox.server.pages"),
         autoescape=True,
@@ -60,11 +65,12 @@ def _environment() -> Environment:
         auto_reload=False,
     )
     numbers = text.number, text.rounded, text.fixed, text.signed, text.percent, text.points, text.minus, counted
-    others = text.clip, text.around_code, written, text.words, text.when
+    others = text.clip, text.split_at_code, written, text.words, text.when
     environment.filters |= {spell.__name__: spell for spell in (*numbers, *others)}
     environment.globals["version"] = __version__
     return environment
 
 
 def _made_visible(value: Any) -> Any:
+    """Spell out the invisible characters in any plain text that a template prints."""
     return text.visible(value) if isinstance(value, str) and not isinstance(value, Markup) else value

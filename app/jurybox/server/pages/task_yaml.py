@@ -19,9 +19,11 @@ class _TaskDumper(yaml.SafeDumper):
     """Writes lists on one line, and text of several lines as a block."""
 
     def represent_words(self, words: Sequence[object]) -> yaml.Node:
+        """Write a list on one line, in square brackets."""
         return self.represent_sequence("tag:yaml.org,2002:seq", words, flow_style=True)
 
     def represent_text(self, text: str) -> yaml.Node:
+        """Write text of several lines as a block, and text with an invisible character in double quotes."""
         # A page spells out an invisible character as \u200b, which YAML reads back only between double quotes.
         style = '"' if visible(text) != text else "|" if "\n" in text else None
         return self.represent_scalar("tag:yaml.org,2002:str", text, style)

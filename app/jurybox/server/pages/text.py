@@ -1,4 +1,4 @@
-"""Values as a page spells them. Escaping is the templates' job, so all of this is plain text."""
+"""Writes numbers, names and times as the pages show them. All of it is plain text, which the templates escape."""
 
 import re
 from collections.abc import Iterable
@@ -14,27 +14,30 @@ _DECEPTIVE = re.compile(
 
 
 def visible(text: str) -> str:
-    """Spell out the characters by which one name could pass for another."""
+    """Return the text with its control and invisible characters spelt out, so that no name can pass for another."""
     return _DECEPTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def clip(text: str, longest: int, among: Iterable[str | None] = ()) -> str:
-    """Long names often differ at their ends, so the middle goes. One that would then pass for another stays whole."""
+def clip(text: str, longest: int, others: Iterable[str | None] = ()) -> str:
+    """Shorten text to `longest` characters by cutting out its middle, since long names often differ at their ends.
+
+    The text stays whole if it could then be mistaken for one of the `others`.
+    """
     if len(text) <= longest:
         return text
     tail = min(longest // 3, 20)
     start, end = text[: longest - tail - 1], text[-tail:]
-    is_confusable = any(other and other != text and other.startswith(start) and other.endswith(end) for other in among)
+    is_confusable = any(other and other != text and other.startswith(start) and other.endswith(end) for other in others)
     return text if is_confusable else f"{start}…{end}"
 
 
-def around_code(sentence: str) -> list[str]:
-    """Its pieces, of which every second is a field's name that stood in backticks."""
+def split_at_code(sentence: str) -> list[str]:
+    """Split a sentence at the field names in backticks. Every second piece is such a name."""
     return re.split(r"`([a-z_]+)`", sentence)
 
 
 def number(value: float | Decimal | None) -> str:
-    """To six figures, or to two decimals where that is more. `≈` marks a figure that lost digits."""
+    """Write a number to six significant digits, or to two decimals if that is more. `≈` marks one that lost digits."""
     if value is None:
         return UNDEFINED
     near = float(value)
@@ -44,7 +47,10 @@ def number(value: float | Decimal | None) -> str:
 
 
 def rounded(estimate: str | float) -> str:
-    """To four figures, or to a whole number where that is more: the mean of some guesses is no surer than that."""
+    """Write an estimate to four significant digits, or as a whole number if that is more. `≈` marks rounding.
+
+    The mean of a few guesses is no more precise than that.
+    """
     exact = Decimal(str(estimate))
     text = f"{exact:,.0f}" if 1e3 <= abs(exact) < 1e15 else f"{float(exact):.4g}"
     return ("" if Decimal(text.replace(",", "")) == exact else "≈") + text.replace("-", "−", exact < 0)
@@ -56,26 +62,30 @@ def minus(number: str) -> str:
 
 
 def fixed(value: float | None, places: int = 2) -> str:
+    """Write a number to a fixed number of decimal places, or a dash for None."""
     return UNDEFINED if value is None else minus(f"{value:z,.{places}f}")
 
 
 def signed(value: float | None, places: int = 2) -> str:
+    """Write a number with its sign, to a fixed number of decimal places, or a dash for None."""
     return UNDEFINED if value is None else minus(f"{value:+z,.{places}f}")
 
 
 def percent(rate: float | None, places: int = 1) -> str:
+    """Write a rate between 0 and 1 as a percentage, or a dash for None."""
     return UNDEFINED if rate is None else f"{fixed(100 * rate, places)}%"
 
 
 def points(difference: float | None) -> str:
-    """A difference between two rates, in percentage points."""
+    """Write a difference between two rates in percentage points, with its sign, or a dash for None."""
     return UNDEFINED if difference is None else signed(100 * difference, 1)
 
 
 def words(identifier: str) -> str:
-    """'no_winner' as 'No winner'."""
+    """Write an identifier as words, such as 'No winner' for 'no_winner'."""
     return identifier.replace("_", " ").capitalize()
 
 
 def when(moment: datetime | str) -> str:
+    """Write a time, given as a datetime or in ISO 8601, to the second."""
     return f"{datetime.fromisoformat(moment) if isinstance(moment, str) else moment:%Y-%m-%d %H:%M:%S}"

@@ -1,4 +1,4 @@
-"""Declaring pages and their forms, and what every endpoint of theirs needs."""
+"""Declares the routes of pages and forms, and holds the helpers that their endpoints share."""
 
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time
@@ -22,11 +22,11 @@ from jurybox.server.pages.rendering import Links
 T = TypeVar("T")
 M = TypeVar("M", bound=BaseModel)
 
-Field = Annotated[T | None, BeforeValidator(lambda value: (value or "").strip() or None)]
-"""A form sends the fields that were left blank, and the spaces that were pasted with a name."""
+FormField = Annotated[T | None, BeforeValidator(lambda value: (value or "").strip() or None)]
+"""An optional query parameter from a form. It is trimmed, since names get pasted with spaces, and blank means None."""
 PageNumber = Annotated[int, Query(ge=1)]
 PanelInPath = Annotated[PanelName, BeforeValidator(lambda name: name.removeprefix("~")), Path()]
-"""`Links.panel` says what the tilde is for."""
+"""A panel's name in a path, without the tilde that `Links.panel` puts before the names `.` and `..`."""
 
 _NOTHING_ELSE = "default-src 'none'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
 PAGE_POLICY = f"{_NOTHING_ELSE}; style-src 'self'; img-src 'self'"
@@ -42,7 +42,7 @@ _PANEL_NAME = TypeAdapter(PanelName)
 
 
 class PageRoutes(Routes):
-    """A `page` needs `read`, a `form` or an `upload` needs `label`, and what is `open` needs no key."""
+    """Declares pages' routes. A `page` needs the scope `read`, a `form` or `upload` `label`, and `open` no key."""
 
     def __init__(self) -> None:
         super().__init__("Pages", "For people.")
@@ -53,12 +53,13 @@ class PageRoutes(Routes):
 
 
 def links_of(call: Call) -> Links:
+    """Return the builder of addresses for this request's page and key."""
     key = None if call.key is ANONYMOUS else call.key.name
     return Links(call.scope.get("root_path", ""), dict(call.query_params), key, "label" in call.key.scopes)
 
 
 def read_form(call: Call, shape: type[M], **others: object) -> M:
-    """A field that was left blank is absent."""
+    """Parse the request's form, add the `others`, and validate it as `shape`. A field left blank counts as absent."""
     try:
         fields = parse_qsl(call.content.decode(), errors="strict", max_num_fields=_MOST_FIELDS)
     except ValueError:
@@ -67,7 +68,7 @@ def read_form(call: Call, shape: type[M], **others: object) -> M:
 
 
 def file_in(content_type: str, body: bytes) -> bytes:
-    """The bytes of a form's only field, which is a file."""
+    """Return the bytes of the file in a multipart form, which must be the form's only field."""
     header = Message()
     header["Content-Type"] = content_type
     parts = body.split(f"\r\n--{header.get_boundary('')}".encode(), 2)
@@ -77,17 +78,20 @@ def file_in(content_type: str, body: bytes) -> bytes:
 
 
 def is_panel_name(text: str) -> bool:
+    """Return whether the text is a valid name for a panel."""
     try:
         return bool(_PANEL_NAME.validate_python(text))
     except ValidationError:
         return False
 
 
-def on(day: date | None, moment: time) -> datetime | None:
+def in_utc(day: date | None, moment: time) -> datetime | None:
+    """Return this time of day on this date, in UTC, or None if there is no date."""
     return datetime.combine(day, moment, UTC) if day else None
 
 
 def respond(html: str, status: int = 200, policy: str = PAGE_POLICY) -> HTMLResponse:
+    """Return HTML as a response, with a content security policy and with caching turned off."""
     headers = {
         "Content-Security-Policy": policy,
         "Cache-Control": "no-store",  # So that a redaction leaves no copy on a reader's disk.
@@ -96,11 +100,11 @@ def respond(html: str, status: int = 200, policy: str = PAGE_POLICY) -> HTMLResp
     return HTMLResponse(html, status, headers)
 
 
-def go_to(address: str) -> Response:
-    """After a form, so that reloading does not send it again."""
+def redirect(address: str) -> Response:
+    """Return the redirect that follows a form, so that reloading the page does not send the form again."""
     return RedirectResponse(address, 303)
 
 
-async def drawn(call: Call, draw: Callable[[], str], size: float, policy: str = PAGE_POLICY) -> Response:
-    """A page that other requests would have to wait for is drawn in another process."""
+async def draw_page(call: Call, draw: Callable[[], str], size: float, policy: str = PAGE_POLICY) -> Response:
+    """Call `draw` and respond with its HTML. A large page is drawn in another process, so as not to hold up others."""
     return respond(await call.runtime.compute.draw(size, draw), policy=policy)

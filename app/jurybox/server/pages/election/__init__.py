@@ -1,1 +1,1 @@
-"""The page of one election."""
+"""Builds the page of one election."""

@@ -1,4 +1,4 @@
-"""Ballots as they were sent. Only those on the page are parsed, so the last of 100,000 is as quick as the first."""
+"""Reads an election's ballots for its page. It parses only those shown, so every page is equally quick."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -10,17 +10,19 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting.ballots import KIND_OF_FIELD
 from jurybox.core.voting.names import fold
 from jurybox.core.voting.result import Details
-from jurybox.view.paging import Window
+from jurybox.view.paging import Paged
 
 _ABSTAINS_IF_EMPTY = ("ranking", "scores", "comparisons")
 _MORE_THAN_A_CHOICE = KIND_OF_FIELD.keys() - {"choice", "answer", "abstain", "failed"}
 
 
 class BallotRow(NamedTuple):
+    """One ballot as the page shows it. `field` names its kind, such as `ranking`, and `mark` is the vote itself."""
+
     position: int
     voter: str | None
     weight: object
-    """None where the request gives none."""
+    """The voter's weight, or None where the request gives none."""
     field: str
     mark: Any
     reason: str | None
@@ -30,17 +32,20 @@ class BallotRow(NamedTuple):
 
 
 class _Voter(Struct):
+    """A ballot of which only the voter's name is parsed."""
+
     voter: str | None = None
 
 
 def split(request: Raw) -> tuple[dict[str, Raw], list[Raw]]:
-    """A request's other fields, and its ballots."""
+    """Split a stored request into its fields other than the profile, and its ballots, all still unparsed."""
     fields = decode(request, type=dict[str, Raw])
     profile = decode(fields.pop("profile"), type=dict[str, Raw])
     return fields, decode(profile["ballots"], type=list[Raw])
 
 
-def rows(window: Window[Raw], electorate: object, details: Details) -> list[BallotRow]:
+def rows(window: Paged[Raw], electorate: object, details: Details) -> list[BallotRow]:
+    """Parse one page of ballots into rows, each with its weight and the candidate that its answer counted for."""
     weights = electorate if isinstance(electorate, Mapping) else {}
     groups = {position: name for name, positions in details.get("groups", {}).items() for position in positions}
     found = []
@@ -53,7 +58,7 @@ def rows(window: Window[Raw], electorate: object, details: Details) -> list[Ball
 
 
 def silent_voters(ballots: Sequence[Raw], electorate: Sequence[str] | None) -> list[str]:
-    """Those of the electorate who sent no ballot."""
+    """Return the members of the electorate who sent no ballot."""
     if not electorate or len(ballots) == len(electorate):
         return []
     heard = {decode(raw, type=_Voter).voter for raw in ballots}
@@ -61,11 +66,12 @@ def silent_voters(ballots: Sequence[Raw], electorate: Sequence[str] | None) -> l
 
 
 def are_single_choices(ballots: Sequence[Raw]) -> bool:
+    """Return whether no ballot says more than one choice or answer, as a ranking or scores would."""
     return all(_MORE_THAN_A_CHOICE.isdisjoint(decode(raw, type=dict[str, Raw])) for raw in ballots)
 
 
 def _mark(ballot: Mapping[str, Any]) -> tuple[str, Any]:
-    """The field that holds the vote, and its value. Numbers are put highest first."""
+    """Return the name of the ballot's field that holds its vote, and that vote. Scores are sorted highest first."""
     field = next(field for field in KIND_OF_FIELD if field in ballot)
     mark = ballot[field]
     if mark is None:
@@ -80,7 +86,7 @@ def _mark(ballot: Mapping[str, Any]) -> tuple[str, Any]:
 
 
 def _side_that_won(sitting: Mapping[str, Any]) -> str | None:
-    """As the pair spells it, which the verdict need not."""
+    """Return the winner of a pairwise comparison, spelt as the pair spells it rather than as the verdict does."""
     winner: str | None = sitting["winner"]
     sides = sitting["first"], sitting["second"]
     if winner is None or winner in sides:

@@ -1,4 +1,4 @@
-"""Putting an election's page together. It may count under every rule, so it runs in another process."""
+"""Puts an election's page together. That may count the election under every rule, so it runs in another process."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -18,7 +18,7 @@ from jurybox.server.pages.answering import AnswerForm, answers_in
 from jurybox.server.pages.charts import Axis
 from jurybox.server.pages.election import ballots, tables
 from jurybox.server.pages.rendering import Links, render
-from jurybox.view.paging import Window
+from jurybox.view.paging import Paged
 
 _BALLOTS = 50
 _STANDINGS = 25
@@ -27,53 +27,59 @@ _ANALYSED_BYTES = 256 * 1024
 _ANALYSED_CANDIDATES = 30
 
 
-def election_page(links: Links, record: LogRecord, history: list[Outcome], page: int, insist: bool) -> str:
-    """`page` is that of the ballots. With `insist`, even a large election is analysed."""
+def election_page(links: Links, record: LogRecord, history: list[Outcome], page: int, always_analyse: bool) -> str:
+    """Return an election's page, as HTML, with its outcomes' `history` and this `page` of its ballots.
+
+    A large election is counted under the other rules only with `always_analyse`.
+    """
     contents = stored(record)
     result: Result = _parsed(contents.result)
-    request, cast = ballots.split(contents.request)
-    terms, extras, details = _parsed(request), _parsed(contents.shown | contents.kept), result["details"]
+    raw_request, cast = ballots.split(contents.request)
+    request, extras, details = _parsed(raw_request), _parsed(contents.shown | contents.kept), result["details"]
 
     standings = tables.standings(result)
     candidates = len(standings) or len(details.get("pairwise") or details.get("rounds") or ())
     is_small = record.size <= _ANALYSED_BYTES and candidates <= _ANALYSED_CANDIDATES
-    analysis = _analysis(record, result) if insist or is_small else None
+    analysis = _analysis(record, result) if always_analyse or is_small else None
     pairwise = details.get("pairwise") or (analysis["pairwise"] if analysis else None) or {}
     # Single choices say nothing of second preferences, so a matrix would only repeat the scores.
     are_choices = bool(pairwise or analysis) and ballots.are_single_choices(cast)
     has_matrix = len(pairwise) > 1 and result["turnout"]["counted"] and not are_choices
     order = [standing.name for standing in standings]
-    window, item = Window.of(cast, page, _BALLOTS), item_of(record)
+    window, item = Paged.of(cast, page, _BALLOTS), item_of(record)
     return render(
         "election",
         links,
         record=record,
         result=result,
-        terms=terms,
+        request=request,
         rule=RULES[result["rule"]],
         engine=contents.engine,
         extras=extras,
         item=item,
-        systems=_systems(terms.get("candidate_info") or {}, [*result["winners"], *order]),
-        metadata={name: value for name, value in (terms.get("metadata") or {}).items() if item.text.get(name) != value},
+        systems=_systems(request.get("candidate_info") or {}, [*result["winners"], *order]),
+        metadata={
+            name: value for name, value in (request.get("metadata") or {}).items() if item.text.get(name) != value
+        },
         form=AnswerForm.of(item, answers_in(record)),
         outcome=history[-1] if history and not history[-1]["withdrawn"] else None,
         history=history,
-        standings=Window.of(standings, 1, _STANDINGS),
+        standings=Paged.of(standings, 1, _STANDINGS),
         scale=Axis.from_zero(standing.score or 0 for standing in standings[:_STANDINGS]),
         matrix=tables.head_to_head(pairwise, order) if has_matrix else None,
         are_choices=are_choices,
         candidates=order[:_STANDINGS],
         rounds=tables.runoff_rounds(details.get("rounds") or ()),
         analysis=analysis,
-        outcomes=tables.outcomes(result, analysis["winners_by_rule"]) if analysis else [],
+        rule_groups=tables.rules_by_winners(result, analysis["winners_by_rule"]) if analysis else [],
         window=window,
-        ballots=ballots.rows(window, terms.get("electorate"), details),
-        silent=ballots.silent_voters(cast, terms.get("electorate")),
+        ballots=ballots.rows(window, request.get("electorate"), details),
+        silent=ballots.silent_voters(cast, request.get("electorate")),
     )
 
 
 def _parsed(fields: dict[str, Raw]) -> Any:
+    """Parse each field's stored JSON."""
     return {name: loads_stored(value) for name, value in fields.items()}
 
 
@@ -88,6 +94,6 @@ def _systems(candidate_info: Mapping[str, Any], candidates: Sequence[str]) -> di
 
 
 def _analysis(record: LogRecord, result: Result) -> Analysis:
-    """Spoilers are sought under the election's own rule, unless that needs a calibration."""
+    """Count the election under every rule, and look for spoilers under its own, unless that needs a calibration."""
     rule = None if result["rule"] == "jury" else result["rule"]
     return analyse_contest(stored_contest(record.contents()), rule, result.get("seed", 0))

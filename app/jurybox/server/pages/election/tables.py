@@ -1,4 +1,4 @@
-"""A result's standings, head-to-head matrix and rounds. Of many candidates, each shows the leaders."""
+"""Builds a result's standings, head-to-head matrix and rounds. With many candidates, the matrix shows the leaders."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -15,21 +15,23 @@ _ROUNDS = 8
 
 
 class ScoreRow(NamedTuple):
+    """One candidate's row in the standings."""
+
     name: str
     place: str
-    """Blank where the rule gives no order."""
+    """The candidate's place, such as `2` or `2=` for a tie. It is blank where the rule gives no order."""
     score: float | None
 
 
-class RuleOutcome(NamedTuple):
-    """Some rules, and the winners on which they agree."""
+class RuleGroup(NamedTuple):
+    """A set of winners, and the rules that elect exactly those."""
 
     winners: tuple[str, ...]
     rules: list[str]
 
 
 def standings(result: Result) -> list[ScoreRow]:
-    """Best first. Empty where the rule gives neither an order nor scores."""
+    """Return the candidates, best first. The list is empty where the rule gives neither an order nor scores."""
     scores, found = result["scores"] or {}, list[ScoreRow]()
     for tier in result["tiers"] or ():
         place = f"{len(found) + 1}{'=' if len(tier) > 1 else ''}"
@@ -46,7 +48,7 @@ def standings(result: Result) -> list[ScoreRow]:
 
 
 def head_to_head(pairwise: Pairwise, order: Sequence[str]) -> Matrix:
-    """In this order, or with none by the number of rivals beaten."""
+    """Return the matrix of the leading candidates' duels, in this `order`, or if it is empty by rivals beaten."""
 
     def beaten(name: str) -> int:
         return sum([weight > pairwise[rival][name] for rival, weight in pairwise[name].items()])
@@ -57,21 +59,22 @@ def head_to_head(pairwise: Pairwise, order: Sequence[str]) -> Matrix:
 
 
 def runoff_rounds(rounds: Sequence[Mapping[str, Any]]) -> list[tuple[int, Mapping[str, Any]]]:
-    """The first round and the last few, by number."""
+    """Return a runoff's first round and its last few, each with its number."""
     numbered = list(enumerate(rounds, 1))
     return numbered[:1] + numbered[1:][1 - _ROUNDS :]
 
 
-def outcomes(result: Result, winners_by_rule: Mapping[str, Sequence[str] | None]) -> list[RuleOutcome]:
-    """The rules, grouped by whom they elect: the most common outcome first, and no winner last."""
+def rules_by_winners(result: Result, winners_by_rule: Mapping[str, Sequence[str] | None]) -> list[RuleGroup]:
+    """Group the rules by whom they elect. The largest group comes first, and rules that elect nobody come last."""
     rules = defaultdict(list)
     # The election's own rule keeps its real result, since an analysis leaves out `jury`, the quorum and the veto.
     for rule, winners in {**winners_by_rule, result["rule"]: result["winners"]}.items():
         if winners is not None:
             rules[tuple(winners)].append(rule)
-    return sorted(map(RuleOutcome._make, rules.items()), key=lambda outcome: (not outcome.winners, -len(outcome.rules)))
+    return sorted(map(RuleGroup._make, rules.items()), key=lambda group: (not group.winners, -len(group.rules)))
 
 
 def _duel(a: str, b: str, pro: float, con: float) -> Cell:
+    """Return the matrix cell for candidate `a` against `b`, where weight `pro` prefers `a` and `con` prefers `b`."""
     style, verb = ("won", "beats") if pro > con else ("lost", "loses to") if pro < con else ("drawn", "draws with")
     return Cell(number(pro), style, f"{clip(a, 60)} {verb} {clip(b, 60)}, {number(pro)} to {number(con)}")

@@ -1,4 +1,4 @@
-"""`/`, `/ui` and `/docs`."""
+"""Collects the routes of `/`, `/ui` and `/docs`."""
 
 from jurybox.server.pages.routes import (
     calibrations,

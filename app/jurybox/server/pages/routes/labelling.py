@@ -1,4 +1,4 @@
-"""Starting a sample, and working through it or through a panel's escalations."""
+"""The routes that draw a sample, and that take a person through a sample or a panel's escalations."""
 
 import re
 from functools import partial
@@ -22,32 +22,36 @@ from jurybox.infra.errors import Conflict, Forbidden, Gone
 from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.web.call import Call
 from jurybox.server.pages.answering import GivenAnswer
-from jurybox.server.pages.queue import Desk, Notice, queue_page
+from jurybox.server.pages.queue import Notice, QueueState, queue_page
 from jurybox.server.pages.web import (
     SHORTCUTS_POLICY,
     PageRoutes,
     PanelInPath,
-    drawn,
+    draw_page,
     file_in,
-    go_to,
     links_of,
     read_form,
+    redirect,
 )
 
 routes = PageRoutes()
 
 _BROWSER_COOKIE = "jurybox_browser"
-"""Tells apart two people who share a key, or have none. It grants nothing."""
+"""The cookie that tells apart two people who share a key, or have none. It grants nothing."""
 _COOKIE_SECONDS = 90 * 86_400
 _RECENT = 100
 
 
 class _NewSample(BaseModel):
+    """The form that draws a sample."""
+
     size: int
     purpose: str
 
 
 class _Step(GivenAnswer):
+    """The form that a person sends from a queue: an answer to an election, a skip, or the undoing of either."""
+
     action: Literal["answer", "skip", "undo", "unskip"] = "answer"
     election: str = ""
 
@@ -56,46 +60,52 @@ class _Step(GivenAnswer):
 async def start_sample(
     call: Call, panel: PanelInPath, system: str | None = None, criterion: str | None = None
 ) -> Response:
+    """Draw a sample of the panel's items, and redirect to its queue."""
     narrowed = {"system": system, "criterion": criterion}
     request = validate(SampleRequest, read_form(call, _NewSample).model_dump() | narrowed)
     sample = await call.service(Samples).draw(panel, request, call.caller)
-    return go_to(links_of(call).to(f"/ui/samples/{sample['id']}"))
+    return redirect(links_of(call).to(f"/ui/samples/{sample['id']}"))
 
 
 @routes.page("/ui/samples/{id}")
 async def show_sample(call: Call, id: str, after: str | None = None) -> Response:
+    """Show this person's next item in a sample. `after` is the id of the election that they have just answered."""
     sample = await call.service(Samples).get(id)
-    return await _Visit(call, sample["panel"], sample).show(after)
+    return await _QueueRequest(call, sample["panel"], sample).show(after)
 
 
 @routes.form("/ui/samples/{id}")
 async def label_sample(call: Call, id: str) -> Response:
+    """Take a person's answer, skip or undo in a sample's queue."""
     sample = await call.service(Samples).get(id)
-    return await _Visit(call, sample["panel"], sample).take(read_form(call, _Step))
+    return await _QueueRequest(call, sample["panel"], sample).apply_step(read_form(call, _Step))
 
 
 @routes.upload("/ui/samples/{id}/sheet")
 async def upload_sheet(call: Call, id: str) -> Response:
+    """Record the outcomes in a sheet that was uploaded on a sample's page."""
     sample = await call.service(Samples).get(id)
-    return await _Visit(call, sample["panel"], sample).take_sheet()
+    return await _QueueRequest(call, sample["panel"], sample).record_sheet()
 
 
 @routes.page("/ui/panels/{panel}/escalations")
 async def show_escalations(call: Call, panel: PanelInPath, after: str | None = None) -> Response:
+    """Show this person's next escalation. `after` is the id of the election that they have just answered."""
     await call.service(Panels).require(panel)
-    return await _Visit(call, panel).show(after)
+    return await _QueueRequest(call, panel).show(after)
 
 
 @routes.form("/ui/panels/{panel}/escalations")
 async def settle_escalation(call: Call, panel: PanelInPath) -> Response:
-    return await _Visit(call, panel).take(read_form(call, _Step))
+    """Take a person's answer, skip or undo in a panel's queue of escalations."""
+    return await _QueueRequest(call, panel).apply_step(read_form(call, _Step))
 
 
-class _Visit:
-    """One request by one person to one queue."""
+class _QueueRequest:
+    """Handles one person's request to a queue: a sample's, or with no sample the panel's escalations."""
 
     def __init__(self, call: Call, panel: str, sample: Sample | None = None) -> None:
-        # Looking reserves an item, and a refused answer shows it again.
+        # Both scopes are needed, since viewing a queue reserves an item, and a refused answer shows the item again.
         if lacking := {"read", "label"} - call.key.scopes:
             raise Forbidden(f"The key {quote(call.key.name)} lacks the scope {quote(min(lacking))}.")
         self._call, self._panel, self._sample, self._links = call, panel, sample, links_of(call)
@@ -108,13 +118,14 @@ class _Visit:
         self._browser = browser if re.fullmatch("[0-9a-f]{32}", browser) else random_hex()
         self._holder = f"{call.key.name}/{self._browser}"
 
-    async def take(self, step: _Step) -> Response:
+    async def apply_step(self, step: _Step) -> Response:
+        """Carry out an answer, a skip or an undo, and redirect to the queue. If it is refused, show why."""
         queues, queue, holder, caller = self._queues, self._queue, self._holder, self._call.caller
         try:
             match step.action:
                 case "answer":
                     outcome = await queues.answer(queue, holder, step.election, step.truth, caller)
-                    return go_to(f"{self._address}?after={outcome.subject}")
+                    return redirect(f"{self._address}?after={outcome.subject}")
                 case "skip":
                     await queues.skip(queue, holder, step.election)
                 case "undo":
@@ -126,10 +137,10 @@ class _Visit:
             return await self.show(notice=Notice(error.faults[0].msg, step.typed), status=422)
         except (Conflict, Gone) as error:
             return await self.show(notice=Notice(str(error)), status=error.status)
-        return go_to(self._address)
+        return redirect(self._address)
 
-    async def take_sheet(self) -> Response:
-        """Sending it twice changes nothing, so the reply is a page and not a redirect."""
+    async def record_sheet(self) -> Response:
+        """Record the outcomes in the uploaded sheet, and show the queue with what was recorded or refused."""
         call = self._call
         try:
             upload = Upload(self._panel, file_in(call.headers["content-type"], call.content))
@@ -141,19 +152,26 @@ class _Visit:
         return await self.show(notice=Notice(recorded=recorded))
 
     async def show(self, after: str | None = None, notice: Notice | None = None, status: int = 200) -> Response:
+        """Reserve this person's next item and show it, with the votes on the election `after`, which they answered."""
         election = await self._queues.next(self._queue, self._holder)
         progress = await self._queues.progress(self._queue, self._holder)
-        desk = Desk(
-            self._panel, self._sample, progress, election, await self._recent(election), await self._seen(after)
+        state = QueueState(
+            self._panel,
+            self._sample,
+            progress,
+            election,
+            await self._recent_elections(election),
+            await self._answered_election(after),
         )
-        size = sum(record.size for record in (election, *desk.recent, *(desk.answered or ())) if record)
-        draw = partial(queue_page, self._links, self._address, desk, notice or Notice())
-        response = await drawn(self._call, draw, size, SHORTCUTS_POLICY)
+        size = sum(record.size for record in (election, *state.recent, *(state.answered or ())) if record)
+        draw = partial(queue_page, self._links, self._address, state, notice or Notice())
+        response = await draw_page(self._call, draw, size, SHORTCUTS_POLICY)
         response.status_code = status
         response.set_cookie(_BROWSER_COOKIE, self._browser, _COOKIE_SECONDS, path=self._links.to("/ui"), httponly=True)
         return response
 
-    async def _recent(self, election: LogRecord | None) -> list[LogRecord]:
+    async def _recent_elections(self, election: LogRecord | None) -> list[LogRecord]:
+        """Return the panel's latest elections to suggest answers from, if this one has no candidates and no scale."""
         if election is None:
             return []
         item = await self._call.runtime.compute.draw(election.size, item_of, election)
@@ -161,8 +179,8 @@ class _Visit:
             return []
         return (await self._elections.newest(Filters(panel=self._panel), _RECENT)).records
 
-    async def _seen(self, election_id: str | None) -> tuple[LogRecord, LogRecord] | None:
-        """Votes are shown only while the answer stands."""
+    async def _answered_election(self, election_id: str | None) -> tuple[LogRecord, LogRecord] | None:
+        """Return an election and its outcome, or None if it has none: votes are shown only while an answer stands."""
         if election_id is None:
             return None
         election, outcome = await self._elections.get(election_id)

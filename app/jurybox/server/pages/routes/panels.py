@@ -1,4 +1,4 @@
-"""The list of panels, the page of one, and restarting a judge that has changed."""
+"""The routes that list panels, show one, and restart or reinstate one of its judges."""
 
 from datetime import date, time
 from functools import partial
@@ -21,19 +21,30 @@ from jurybox.server.pages import lists
 from jurybox.server.pages.rendering import render
 from jurybox.server.pages.report import panel_page
 from jurybox.server.pages.routes.calibrations import summary_of
-from jurybox.server.pages.web import Field, PageNumber, PageRoutes, PanelInPath, drawn, go_to, links_of, on, respond
-from jurybox.view.parts import Choices, Likeness, gather_parts
+from jurybox.server.pages.web import (
+    FormField,
+    PageNumber,
+    PageRoutes,
+    PanelInPath,
+    draw_page,
+    in_utc,
+    links_of,
+    redirect,
+    respond,
+)
+from jurybox.view.parts import Likeness, ViewOptions, gather_parts
 
 routes = PageRoutes()
 
 _NO_OVERVIEW = Overview(estimates=None, leaderboard=None)
 _SAMPLES = 3
 _BYTES_A_ROW = 2_500
-"""Drawing a judge or a pair takes about as long as reading this much JSON."""
+"""Drawing one judge, pair or system takes about as long as reading this many bytes of JSON."""
 
 
 @routes.page("/ui/panels")
-async def show_panels(call: Call, cursor: Field[PanelName] = None) -> Response:
+async def show_panels(call: Call, cursor: FormField[PanelName] = None) -> Response:
+    """Show one page of the panels, by name, starting after the name `cursor`."""
     names = await call.service(Panels).names(lists.ROWS + 1, cursor or "")
     panels = await call.runtime.database.read(lists.activity_of, names[: lists.ROWS])
     return respond(render("panels", links_of(call), panels=panels, after=names[-2] if names[lists.ROWS :] else None))
@@ -43,20 +54,21 @@ async def show_panels(call: Call, cursor: Field[PanelName] = None) -> Response:
 async def show_panel(
     call: Call,
     panel: PanelInPath,
-    topic: Field[str] = None,
-    criterion: Field[str] = None,
-    since: Field[date] = None,
+    topic: FormField[str] = None,
+    criterion: FormField[str] = None,
+    since: FormField[date] = None,
     pairs: Likeness = "agreement",
     page: PageNumber = 1,
 ) -> Response:
-    start = on(since, time.min)
+    """Show a panel's task and report. `pairs` is the heat map's measure, and `page` is that of the judges."""
+    start = in_utc(since, time.min)
     report = await call.service(Panels).report(Selection(panel, topic, start, criterion))
     version = report["active_calibration"]
     calibration = None if version is None else await summary_of(call, panel, version)
     # Estimates and ratings are of the whole panel, and would mislead beside the figures of a part.
     overview = _NO_OVERVIEW if topic or start else await call.service(Estimates).overview(panel)
-    choices = Choices(criterion, likeness=pairs, page=page)
-    parts = gather_parts(report, overview, calibration, choices, calibration and calibration["created_at"])
+    options = ViewOptions(criterion, likeness=pairs, page=page)
+    parts = gather_parts(report, overview, calibration, options, calibration and calibration["created_at"])
     draw = partial(
         panel_page,
         links_of(call),
@@ -69,19 +81,21 @@ async def show_panel(
         escalations=(await call.service(Queues).progress(Queue(panel))).waiting,
     )
     rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in parts.estimates)
-    return await drawn(call, draw, _BYTES_A_ROW * rows)
+    return await draw_page(call, draw, _BYTES_A_ROW * rows)
 
 
 @routes.form("/ui/panels/{panel}/restarts")
 async def restart_judge(call: Call, panel: PanelInPath, voter: str, since: str) -> Response:
+    """Restart a judge's record from the time `since`, keeping any earlier name, and go back to the panel."""
     judges = call.service(Judges)
     earlier = (await judges.changes(panel)).get(voter)
     change = validate(JudgeChange, {"since": since, "same_as": earlier and earlier["same_as"]})
     await judges.change(panel, voter, change, call.caller)
-    return go_to(links_of(call).panel(panel) + "#roster")
+    return redirect(links_of(call).panel(panel) + "#roster")
 
 
 @routes.form("/ui/panels/{panel}/reinstatements")
 async def reinstate_judge(call: Call, panel: PanelInPath, voter: str) -> Response:
+    """Undo any renaming, restart or retirement of a judge, and go back to the panel."""
     await call.service(Judges).change(panel, voter, JudgeChange(), call.caller)
-    return go_to(links_of(call).panel(panel))
+    return redirect(links_of(call).panel(panel))

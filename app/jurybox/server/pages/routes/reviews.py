@@ -1,4 +1,4 @@
-"""The list of reviews, the page of one, and answering its question."""
+"""The routes that list reviews, show one, and take the answer to its question."""
 
 from functools import partial
 
@@ -13,15 +13,25 @@ from jurybox.infra.web.parameters import SequenceCursor
 from jurybox.server.pages.lists import ROWS
 from jurybox.server.pages.rendering import render
 from jurybox.server.pages.review import review_page
-from jurybox.server.pages.web import Field, PageNumber, PageRoutes, drawn, go_to, links_of, read_form, respond
+from jurybox.server.pages.web import (
+    FormField,
+    PageNumber,
+    PageRoutes,
+    draw_page,
+    links_of,
+    read_form,
+    redirect,
+    respond,
+)
 
 routes = PageRoutes()
 
 
 @routes.page("/ui/reviews")
 async def show_reviews(
-    call: Call, action: Field[Action] = None, open: Field[bool] = None, cursor: SequenceCursor = None
+    call: Call, action: FormField[Action] = None, open: FormField[bool] = None, cursor: SequenceCursor = None
 ) -> Response:
+    """Show one page of the reviews that match the filters, newest first."""
     found = await call.service(Reviews).newest(ROWS, int(cursor) if cursor else None, action=action, is_open=open)
     reviews = [listed_reply(history) for history in found.histories]
     return respond(render("reviews", links_of(call), reviews=reviews, older=found.next_before, actions=ACTIONS))
@@ -29,14 +39,19 @@ async def show_reviews(
 
 @routes.page("/ui/reviews/{id}")
 async def show_review(call: Call, id: str, page: PageNumber = 1, findings: PageNumber = 1) -> Response:
+    """Show a review. `page` is that of its claims, and `findings` is the page of its findings."""
     review = await call.service(Reviews).get(id)
     size = sum(record.size for record in (*review.history.records, review.election) if record)
-    return await drawn(call, partial(review_page, links_of(call), review, page, findings), AUDIT_COST * size)
+    return await draw_page(call, partial(review_page, links_of(call), review, page, findings), AUDIT_COST * size)
 
 
 @routes.form("/ui/reviews/{id}/answer")
 async def answer_question(call: Call, id: str, about: str) -> Response:
-    """`about` is in the address, which keeps any text as it is, so that a late answer cannot land on a new question."""
+    """Record a person's answer to a review's question, and redirect to the review.
+
+    `about` says what the question was about, so that a late answer cannot land on a new question. It travels in the
+    address, which keeps any text as it is.
+    """
     answer = read_form(call, AnswerRequest, about=about)
     await call.service(Reviews).answer(id, answer, call.caller, may_spend="spend" in call.key.scopes)
-    return go_to(links_of(call).to(f"/ui/reviews/{id}"))
+    return redirect(links_of(call).to(f"/ui/reviews/{id}"))

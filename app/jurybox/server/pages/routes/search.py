@@ -1,4 +1,4 @@
-"""The search box, and the polls that it finds still open."""
+"""The routes of the search box, and of the page of a poll that is still open."""
 
 from sqlalchemy import Connection, select
 from starlette.responses import RedirectResponse, Response
@@ -20,11 +20,12 @@ from jurybox.server.pages.web import PageRoutes, is_panel_name, links_of, respon
 routes = PageRoutes()
 
 _KINDS = ELECTION, POLL, REVIEW
-"""Each has pages under its plural. A closed poll shares its id with its election, which comes first."""
+"""The kinds of record that have a page, at `/ui/KINDs/ID`. A closed poll has its election's id, which wins."""
 
 
 @routes.page("/ui/find")
 async def find(call: Call, id: str = "") -> Response:
+    """Redirect to the election, poll or review with this id, or else to the panel or the item with this name."""
     links, elections, name = links_of(call), call.service(Elections), id.strip()
     if clock.is_id(name.lower()) and (kind := await call.runtime.database.read(_kind_of, name.lower())):
         return RedirectResponse(links.to(f"/ui/{kind}s/{name.lower()}"))
@@ -39,6 +40,7 @@ async def find(call: Call, id: str = "") -> Response:
 
 @routes.page("/ui/polls/{id}")
 async def show_poll(call: Call, id: str) -> Response:
+    """Show an open poll and who has yet to vote in it, or redirect to a closed poll's election."""
     poll = await call.service(Polls).get(id, 0)
     if poll.election:
         return RedirectResponse(links_of(call).election(id))
@@ -47,5 +49,6 @@ async def show_poll(call: Call, id: str) -> Response:
 
 
 def _kind_of(connection: Connection, subject: str) -> str | None:
+    """Return whether the id is that of an election, a poll or a review, as the record's kind, or else None."""
     kinds = set(connection.scalars(select(audit_log.c.kind).where(audit_log.c.subject == subject).distinct()))
     return next((kind for kind in _KINDS if kind in kinds), None)

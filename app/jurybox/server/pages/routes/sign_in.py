@@ -1,4 +1,4 @@
-"""Signing in with a key, and out again."""
+"""The routes that sign a browser in with an API key, and out again."""
 
 import re
 
@@ -10,53 +10,62 @@ from jurybox.infra.auth import SESSION_COOKIE, Keyring, open_session
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.web.call import Call
 from jurybox.server.pages.rendering import render
-from jurybox.server.pages.web import PageRoutes, go_to, links_of, read_form, respond
+from jurybox.server.pages.web import PageRoutes, links_of, read_form, redirect, respond
 
 routes = PageRoutes()
 
 _COOKIE_SECONDS = 400 * 86_400
-"""The longest that browsers allow. It outlives its session, so that a remembered Basic password stays unused."""
+"""The cookie's lifetime, which is the longest that browsers allow.
+
+The cookie outlives its session, so that a Basic password that the browser remembers stays unused.
+"""
 
 
 class _Keys(Keyring):
-    """As a service, it is read once: naming a key is slow on purpose, and anyone may call these routes."""
+    """The server's API keys, as a service so that they are read once: naming a key is slow on purpose."""
 
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime.settings)
 
 
 class _SignIn(BaseModel):
+    """The sign-in form: an API key, and the page to go to next."""
+
     key: str = ""
     next: str = "/ui"
 
 
 @routes.open("/ui/sign-in")
 async def show_sign_in(call: Call, next: str = "/ui") -> Response:
+    """Show the sign-in form, or redirect to the pages if the server has no keys."""
     if call.service(_Keys).is_empty:
-        return go_to(links_of(call).to("/ui"))
+        return redirect(links_of(call).to("/ui"))
     return respond(render("sign_in", links_of(call), next=next, refusal=None))
 
 
 @routes.form("/ui/sign-in", scope=None)
 async def sign_in(call: Call) -> Response:
+    """Set the session cookie and go to the next page, if the form's key has the scope `read`. Otherwise say why not."""
     form, links = read_form(call, _SignIn), links_of(call)
     session = open_session(form.key.strip())
     key = call.service(_Keys).identify(None, session)
     if key is None or "read" not in key.scopes:
         refusal = f"The key {quote(key.name)} lacks the scope 'read'." if key else "That is not a key of this server."
         return respond(render("sign_in", links, next=form.next, refusal=refusal), 403)
-    # Only to a page of this server, whatever the link that led here said.
+    # Redirect only to a page of this server, whatever the link that led here said.
     return _with_session(call, session, form.next if re.match(r"/ui(/|\?|$)", form.next) else "/ui")
 
 
 @routes.form("/ui/sign-out", scope=None)
 async def sign_out(call: Call) -> Response:
+    """Replace the session cookie by one that opens nothing, and redirect to the sign-in form."""
     return _with_session(call, "ended", "/ui/sign-in")
 
 
 def _with_session(call: Call, session: str, path: str) -> Response:
+    """Return a redirect to `path` that sets the session cookie."""
     links = links_of(call)
-    response = go_to(links.to(path))
+    response = redirect(links.to(path))
     is_secure = call.url.scheme == "https" or call.headers.get("origin", "").startswith("https:")
     response.set_cookie(SESSION_COOKIE, session, _COOKIE_SECONDS, path=links.to("/"), secure=is_secure, httponly=True)
     return response

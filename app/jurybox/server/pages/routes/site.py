@@ -1,4 +1,4 @@
-"""What holds no data, and so needs no key: redirects, style sheets and `/docs`."""
+"""The routes that hold no data, and so need no key: redirects, static files and `/docs`."""
 
 from starlette.responses import RedirectResponse, Response
 
@@ -16,16 +16,19 @@ routes = PageRoutes()
 @routes.open("/ui/")
 @routes.open("/ui/elections")
 async def go_home(call: Call) -> Response:
+    """Redirect to the list of elections, keeping the query."""
     return RedirectResponse(links_of(call).to("/ui", **call.query_params))
 
 
 @routes.open("/ui/{path:path}/")
 async def drop_slash(call: Call, path: str) -> Response:
+    """Redirect an address that ends in a slash to the same address without it."""
     return RedirectResponse(links_of(call).to(f"/ui/{path}", **call.query_params))
 
 
 @routes.open("/ui/static/{name}")
 async def get_asset(call: Call, name: str) -> Response:
+    """Serve a static file. A browser may cache it for good if the address holds the file's current digest."""
     if (asset := assets.load().get(name)) is None:
         raise NotFound(f"There is no file {quote(name)}.")
     # During an upgrade, an old replica may be asked for a new page's file.
@@ -35,4 +38,5 @@ async def get_asset(call: Call, name: str) -> Response:
 
 @routes.open("/docs")
 async def show_docs(call: Call) -> Response:
+    """Show the API's interactive documentation."""
     return respond(render("docs", links_of(call)), policy=SWAGGER_POLICY)

@@ -11,7 +11,7 @@ from jurybox.infra.errors import NotFound
 from jurybox.infra.web.call import Call
 from jurybox.server.pages.rendering import render
 from jurybox.server.pages.task_yaml import task_as_yaml
-from jurybox.server.pages.web import PageRoutes, PanelInPath, go_to, links_of, read_form, respond
+from jurybox.server.pages.web import PageRoutes, PanelInPath, links_of, read_form, redirect, respond
 
 routes = PageRoutes()
 
@@ -20,6 +20,8 @@ _COST_OF_YAML = 50
 
 
 class _TaskForm(BaseModel):
+    """The form that edits a task, whose one field holds the task's YAML."""
+
     task: str = ""
 
 
@@ -43,5 +45,5 @@ async def save_task(call: Call, panel: PanelInPath) -> Response:
     try:
         await call.service(Panels).require(panel)
     except NotFound:  # A panel has no page of its own until it has an election.
-        return go_to(links.panel(panel, "/task"))
-    return go_to(links.panel(panel) + "#task")
+        return redirect(links.panel(panel, "/task"))
+    return redirect(links.panel(panel) + "#task")
