@@ -295,7 +295,7 @@ def test_a_time_is_read_as_databases_write_it(written, time, warnings):
     assert (row.occurred_at, len(notes.warnings)) == (time, warnings)
 
 
-@pytest.mark.parametrize("vote", ["Café\0.", "−1.234,5", "😀", "✓ ÀÉÎõü", "~{ab~}"])
+@pytest.mark.parametrize("vote", ["Café\0.", "−1.234,5", "😀", "✓ ÀÉÎõü", "~{ab~}", "\x1b[31mé\x1b[0m"])
 def test_valid_utf_8_is_never_taken_for_another_encoding(vote):
     assert meaning(f"item;a\nq;{vote}\n") == [("q", None, {"a": vote})]
 

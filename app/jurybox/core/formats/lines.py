@@ -12,7 +12,7 @@ from jurybox.core.formats.strict_json import LONE_SURROGATE
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """The encodings that need no option. A few accented names are too little to tell one code page from another."""
-_OTHER_ENCODING = Suggestion.of("To name its encoding, such as utf-8 or cp1250", encoding="NAME")
+_OTHER_ENCODING = Suggestion.of("To name its encoding, such as cp1250", encoding="NAME")
 _BINARY_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -44,24 +44,24 @@ def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None)
     for signature, description in _BINARY_FORMATS.items():
         if data.startswith(signature):
             raise error_on_line(1, f"The file is {description}, not text. Save it as CSV or JSON.")
-    codec = (
-        encoding
-        or chardet.detect(
-            data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, no_match_encoding=None, compat_names=False
-        )["encoding"]
-    )
-    if codec is None:
-        raise error_on_line(1, "The file does not look like text in Unicode or Windows-1252.", _OTHER_ENCODING)
+    codec = encoding or _detect_encoding(data)
     try:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
-        raise error_on_line(data.count(b"\n", 0, error.start) + 1, f"The text is not {codec} here.") from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise error_on_line(line, f"The text is not {codec} here.", _OTHER_ENCODING) from None
     if encoding and (surrogate := LONE_SURROGATE.search(text)):
         line = text.count("\n", 0, surrogate.start()) + 1
         raise error_on_line(line, f"Read as {codec}, the text holds a lone surrogate, which is not valid Unicode.")
     if notes is not None and not encoding and codec == "cp1252":
         notes.warn("The text is not Unicode, and was read as Windows-1252.", suggest=_OTHER_ENCODING)
     return text
+
+
+def _detect_encoding(data: bytes) -> str:
+    """Return the encoding that chardet finds. Text with many control characters gets none, and is read as UTF-8."""
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
+    return found["encoding"] or "utf-8"
 
 
 def read_lines(source: str | bytes) -> Iterator[str]:

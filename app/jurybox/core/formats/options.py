@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
-from os import PathLike
+from pathlib import PurePath
 from typing import Any, Literal, Self, TypedDict, Unpack
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
@@ -37,7 +37,7 @@ class ReadKeywords(TypedDict, total=False):
     encoding: str | None
     judges: str | None
     missing: Names | None
-    task: Task | Mapping[str, Any] | str | PathLike[str] | None
+    task: Task | Mapping[str, Any] | str | PurePath | None
     """The core reads no paths, so a caller replaces a path by its task before calling `ReadOptions.of`."""
 
 

@@ -19,6 +19,7 @@ from jurybox.core.voting.request import read_timestamp
 DETAILS = (*(name for name in Item.__struct_fields__ if name != "item"), "scale", "occurred_at")
 """The roles that describe a row's election, besides its id. A column or key of the same name plays each."""
 
+_ITEM_FIELDS = frozenset(Item.__struct_fields__)
 _ANY_LENGTH = ("item", "topic")
 """The item's fields whose length is left for the election to check, since a server may raise their limit."""
 _TIME = re.compile(
@@ -41,7 +42,7 @@ class RowBuilder:
         The id and the `DETAILS` are given as they were written. A fault's location is within the row.
         """
         fields, noted_line = dict(values), None if is_sample else line
-        item = Item(*[self._item_field(name, fields.pop(name, None)) for name in Item.__struct_fields__])
+        item = Item(**{role: self._item_field(role, fields.pop(role)) for role in values if role in _ITEM_FIELDS})
         if (time := fields.get("occurred_at")) is not None:
             fields["occurred_at"] = self._time(time, noted_line)
         if self._options.missing:
@@ -64,7 +65,7 @@ class RowBuilder:
         """Return the text of one of the item's fields, or None where it is blank."""
         if value is None:
             return None
-        text = None if isinstance(value, list | dict) else as_text(value)
+        text = value if isinstance(value, str) else None if isinstance(value, list | dict) else as_text(value)
         if text is None or (len(text) > DEFAULT_LIMITS.name_length and role not in _ANY_LENGTH):
             raise self._refusal(role, f"Expected a short name, not {quote(value)}.")
         return text if text.strip() else None
@@ -95,7 +96,8 @@ class RowBuilder:
         if self._options.scale:
             return self._options.scale
         if (written := fields.get("scale")) is None:
-            return None if fields.get("candidates") else self._options.task_scale(criterion)
+            takes_tasks_scale = self._options.task and not fields.get("candidates")
+            return self._options.task_scale(criterion) if takes_tasks_scale else None
         if not (scale := read_scale(written)):
             message = f"Expected the lowest grade and the highest, such as [1, 5], not {quote(written)}."
             raise self._refusal("scale", message)

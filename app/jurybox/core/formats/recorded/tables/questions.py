@@ -4,6 +4,7 @@ import sys
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import product
 from operator import itemgetter
 from typing import Any
@@ -40,7 +41,6 @@ class ItemGatherer:
         self._extras = {place: columns.headings[at] for place, at in enumerate(extras, len(vote_roles))}
         self._pair = itemgetter(roles["first"], roles["second"]) if "winner" in vote_roles else None
         self._names = [roles[role] for role in (*IDENTITY[1:], "first", "second") if role in roles]
-        self._first_spellings: dict[str, str] = {}
 
     def gather(self, rows: Iterable[CsvRow]) -> Iterator[GatheredItem]:
         """Yield a question for each id, criterion and system, once every row has been read."""
@@ -49,9 +49,11 @@ class ItemGatherer:
         names_at = [roles[role] for role in IDENTITY[1:] if role in roles]
         questions: dict[_Identity, GatheredItem] = {}
         shared: dict[_Cells, _Cells] = {}  # millions of votes are a few values, each held once
+        spellings: dict[str, str] = {}
+        first_spelling = cache(lambda name: spellings.setdefault(fold(name), name))
         for line, cells in rows:
             for at in self._names:
-                cells[at] = self._first_spellings.setdefault(fold(cells[at]), cells[at])
+                cells[at] = first_spelling(cells[at])
             item, voter = _composed(cells[item_at]), sys.intern(_composed(cells[voter_at]))
             if not item or not voter:
                 raise error_on_line(line, f"The row names no {'voter' if item else 'item'}.")

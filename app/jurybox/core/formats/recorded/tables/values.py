@@ -24,6 +24,7 @@ class Facts:
     def __init__(self, columns: TableColumns) -> None:
         self._options, self._notes = columns.options, columns.notes
         self.columns = {role: columns.roles[role] for role in FACTS if role in columns.roles}
+        self._details = [role for role in DETAILS if role in columns.roles]
         voting = [columns.roles["vote"]] if "vote" in columns.roles else columns.judges
         said = {cells[at] for _, cells in columns.sample for at in voting if not self._options.is_missing(cells[at])}
         objects = list(filter(None, map(read_distribution, said)))
@@ -36,11 +37,11 @@ class Facts:
     def read(self, cells: Mapping[str, str], line: int) -> dict[str, Any]:
         names = cells.get("candidates", "")
         candidates = self._options.candidates or (None if names in MISSING else candidates_in(names))
-        facts: dict[str, Any] = {role: cell for role, cell in cells.items() if role in DETAILS and cell not in MISSING}
+        facts: dict[str, Any] = {role: cell for role in self._details if (cell := cells.get(role, "")) not in MISSING}
         facts["candidates"], gold = candidates, cells.get("gold", "")
         if self._options.is_missing(gold):
             return facts
-        if gold in self.declared_words(facts) or not (gold in MISSING or gold.lower() in self._no_gold):
+        if not (gold in MISSING or gold.lower() in self._no_gold) or gold in self.declared_words(facts):
             facts["gold"] = gold or None
         elif gold not in MISSING:
             self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge votes so.", line)

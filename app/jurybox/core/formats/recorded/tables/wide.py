@@ -39,13 +39,16 @@ def read_wide(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[Recorde
 
 def with_distinct_items(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[CsvRow]:
     """Yield the rows, and refuse two that differ but have the same id, criterion and system."""
-    item_at, *names_at = map(columns.roles.get, IDENTITY)
+    item_at, names_at = (
+        columns.roles.get("item"),
+        [columns.roles[role] for role in IDENTITY[1:] if role in columns.roles],
+    )
     seen: dict[tuple[str, ...], int] = {}
     for row in rows:
         line, cells = row
         if item_at is not None and (item := cells[item_at]):
             contents = hash(tuple(cells))
-            names = ("" if at is None or cells[at] in MISSING else fold(cells[at]) for at in names_at)
+            names = ["" if cells[at] in MISSING else fold(cells[at]) for at in names_at]
             if seen.setdefault((item, *names), contents) != contents:
                 message = f"Item {quote(item)} has another row above. Give each row its own id, system or criterion."
                 long = columns.suggest_roles("With a row for each vote", voter=None, vote=None)
