@@ -16,6 +16,9 @@ pytestmark = pytest.mark.slow
 
 KEY = "a-long-enough-secret"
 SIGNED_IN = {"http_credentials": {"username": "anyone", "password": KEY}}
+# A card clips what overflows it, so the page's width alone would not tell.
+OVERFLOWING = """boxes => [...document.querySelectorAll(boxes)]
+    .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.className || box.tagName)"""
 
 
 @pytest.fixture(scope="module")
@@ -56,6 +59,7 @@ def addresses(client):
         "election": made("elections", election_under("stv")),
         "long names": made("elections", long_names | {"panel": "P" * 64, "item": "I" * 256}),
         "panels": "/ui/panels",
+        "task": "/ui/panels/judges/task",
         "panel": "/ui/panels/judges",
         "long-named panel": f"/ui/panels/{'P' * 64}",
         "review": made("reviews", REVIEWS["With your own judges"]),
@@ -67,14 +71,31 @@ def addresses(client):
 )
 def test_every_page_is_styled_from_this_server_alone_and_fits(open_tab, server, addresses, width, scheme, background):
     tab = open_tab(server, viewport={"width": width, "height": 800}, color_scheme=scheme, **SIGNED_IN)
-    # A card clips what overflows it, so the page's width alone would not tell.
-    overflowing = """[...document.querySelectorAll("html, .card, .figure, .heading")]
-        .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.className || box.tagName)"""
     for name, address in addresses.items():
         assert tab.goto(address).ok, name
         expect(tab.locator("body")).to_have_css("background-color", background)
-        assert tab.evaluate(overflowing) == [], name
+        assert tab.evaluate(OVERFLOWING, "html, .card, .figure, .heading") == [], name
     assert tab.complaints == []
+
+
+def test_no_table_is_cut_off_at_1000_pixels(open_tab, server, client):
+    labels = [f"verdict-number-{at}" for at in range(8)]
+    judges = [f"some-provider/a-rather-long-model-name-{at}" for at in range(25)]
+    grades = [
+        {"system": f"system-{system}", "criterion": f"criterion-{criterion}", "scale": [1, 5], "votes": {judges[0]: 3}}
+        for system in range(30)
+        for criterion in range(30)
+    ]
+    verdicts = [
+        {"candidates": labels, "gold": labels[n % 8], "votes": {j: labels[n * at % 8] for at, j in enumerate(judges)}}
+        for n in range(80)
+    ]
+    tab = open_tab(server, viewport={"width": 1000, "height": 800}, **SIGNED_IN)
+    for panel, rows, section in ("graded", grades, "#means"), ("judged", verdicts, "#labels"):
+        client.post(f"/v1/panels/{panel}/history", content=lines(rows), headers=NDJSON).raise_for_status()
+        tab.goto(f"/ui/panels/{panel}")
+        assert tab.locator(f"{section} .scroll + .scroll").count() > 0
+        assert tab.evaluate(OVERFLOWING, "html, .card, .scroll") == []
 
 
 def test_a_reader_filters_the_list_and_opens_an_election_and_its_panel(open_tab, server, addresses):
