@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from jurybox.core.drift import describe
+from jurybox.core.drift import describe, was_restarted
 from jurybox.core.jury.report.shapes import GradesReport, Report
 from jurybox.core.voting.names import counted
 from jurybox.view.elements import (
@@ -45,7 +45,8 @@ def changed_judges(parts: ReportParts) -> Iterator[Section]:
     for voter in voters:
         changes = [change for change in drift if change["voter"] == voter]
         blocks.append(Sentences([describe(change) for change in changes]))
-        if since := min((change["since"] for change in changes if change["since"]), default=None):
+        times = [change["since"] for change in changes if change["since"] and not was_restarted(change)]
+        if since := min(times, default=None):
             blocks.append(Button("Restart from then", Link("/restarts", {"voter": voter, "since": since})))
     if voters:
         heading = f"{_list_first(voters, 3)} {'have' if voters[1:] else 'has'} changed"
@@ -77,8 +78,8 @@ def warnings(parts: ReportParts) -> Iterator[Section]:
 def next_steps(parts: ReportParts) -> Iterator[Section]:
     """Yield the steps to take next. The section is there even with none, since a server adds its forms to it."""
     if parts.report["elections"]:
-        steps = parts.report["next_steps"] or ["Nothing needs doing now."]
-        yield Section("next", "What to do next", [Sentences(steps)])
+        steps = parts.report["next_steps"]
+        yield Section("next", "What to do next", [Sentences(steps)] if steps else [])
 
 
 def _figures_of_choices(report: Report) -> Iterator[Figure]:

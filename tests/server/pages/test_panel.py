@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from bs4 import BeautifulSoup
 
 from jurybox import Panel
+from jurybox.cli.report.printing import print_report
 from jurybox.features.benchmarks.demo import PANEL, fill_demo
 from jurybox.server.pages.report import standalone_page
 from jurybox.view import build_view
+from jurybox.view.elements import COUNT, Column, Link, Number, Section, Table, names
 from jurybox.view.parts import ViewOptions, gather_parts
 from tests.features.panels.histories import imported, report, vote
 from tests.server.pages.reading import visit
@@ -140,6 +144,25 @@ async def test_a_judge_that_has_changed_is_named_and_can_be_restarted(sqlite_api
     assert page.rows("#roster")[0][1].startswith("Only its votes from 2025-01-01 0")
     page = await page.press("Undo")
     assert (page.text("#drift h2"), page.texts("#roster")) == ("turned has changed", [])
+
+
+async def test_a_new_section_is_drawn_by_both_renderers_and_linked_only_on_a_server(sqlite_api, monkeypatch, capsys):
+    def disputes(parts):
+        cells = [Number(parts.report["elections"], COUNT, link=Link("/items", {"disputed": "true"}))]
+        yield Section("disputes", "Disputes", [Table(names("Judge", ["x"]), [Column("Disputed", cells)])])
+
+    monkeypatch.setattr("jurybox.view._SECTIONS", (disputes,))
+    await vote(sqlite_api, {"x": "A"})
+    page = await visit(sqlite_api, "/ui/panels/p")
+    assert page.rows("#disputes") == [["x", "1"]]
+    assert page.html.select_one("#disputes a")["href"] == "/ui/panels/p/items?disputed=true"
+
+    overview = {"estimates": None, "leaderboard": None}
+    view = build_view("p", gather_parts(await report(sqlite_api), overview, None, ViewOptions()))
+    saved = BeautifulSoup(standalone_page(view), "html.parser")
+    assert (saved.select_one("#disputes td").text, saved.select("a")) == ("1", [])
+    print_report(view)
+    assert re.search(r"Disputes\s+Judge +Disputed\s+\S+\s+x +1\s", capsys.readouterr().out)
 
 
 async def test_the_page_in_a_file_has_the_same_charts_and_needs_nothing_else(sqlite_api):

@@ -30,7 +30,7 @@ def print_report(view: ReportView) -> None:
 def _draw(block: Block, width: int) -> Iterator[RenderableType]:
     """Yield the lines and tables that show one block, and a blank line after each paragraph or table."""
     match block:
-        case Section(is_folded=False):
+        case Section(is_folded=False) if block.blocks or block.caption:
             yield rich.text.Text(printable(block.heading), "bold")
             yield from _paragraph([block.caption], width)
             for each in block.blocks:
