@@ -1279,7 +1279,7 @@ class BenchmarkReport(TypedDict):
     voters: list[str]
     data_sha256: str
     seed: int
-    resamples: int
+    resamples: NotRequired[int]
     folds: int
     version: str
     created_at: str

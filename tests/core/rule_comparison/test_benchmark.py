@@ -86,7 +86,7 @@ def test_a_report_records_its_making_and_what_it_left_out():
         "Left out: 1 row with no gold answer.",
     ]
     assert report["data_sha256"] == hashlib.sha256(lines(rows).encode()).hexdigest()
-    assert (report["voters"], report["seed"], report["resamples"]) == (["x", "y", "z"], 7, 0)
+    assert (report["voters"], report["seed"]) == (["x", "y", "z"], 7)
     assert (report["source"], report["created_at"], report["version"]) == ORIGIN
     assert {"jury", "score_mean", "threshold"} <= {entry["rule"] for entry in report["not_applicable"]}
     assert (shares == sorted(shares), shares[-1]) == (True, 1)

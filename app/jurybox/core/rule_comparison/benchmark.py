@@ -77,7 +77,6 @@ def _score(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progr
         voters=sorted({*sheet.voters, *sheet.grades.names.voters[1:]}),
         data_sha256=digest,
         seed=seed,
-        resamples=0,
         folds=FOLDS,
         version=origin.version,
         created_at=origin.created_at,

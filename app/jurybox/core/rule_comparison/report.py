@@ -1,4 +1,4 @@
-"""A benchmark's report. It is stored as JSON, so fields may be added and never removed."""
+"""A benchmark's report. It is stored as JSON, so this shape must still describe every earlier release's reports."""
 
 from typing import Annotated, Literal, NamedTuple, NotRequired
 
@@ -110,7 +110,9 @@ class BenchmarkReport(TypedDict):
     voters: list[str]
     data_sha256: Annotated[str, Field(description="Of the file, or else of the scored ballots and gold answers.")]
     seed: int
-    resamples: Annotated[int, Field(description="0: every interval is by formula. Older reports resampled their rows.")]
+    resamples: NotRequired[
+        Annotated[int, Field(description="Only in stored reports: 0.1 made intervals by resampling.")]
+    ]
     folds: int
     version: str
     created_at: str

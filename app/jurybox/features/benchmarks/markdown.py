@@ -104,7 +104,7 @@ def _notes(report: BenchmarkReport) -> Iterator[str]:
     if voters := report["voters"]:
         yield f"{counted(len(voters), 'voter')}: {_names(voters)}."
     yield f"{counted(report['rows'], 'row')}, from data with the SHA-256 `{report['data_sha256']}`."
-    resampling = f"{report['resamples']:,} bootstrap resamples, seed" if report["resamples"] else "Seed"
+    resampling = f"{resamples:,} bootstrap resamples, seed" if (resamples := report.get("resamples")) else "Seed"
     yield f"{resampling} {report['seed']}; jurybox {report['version']}, {report['created_at']}."
 
 
