@@ -1,4 +1,4 @@
-"""The one judge that a panel is held against."""
+"""Finding the best single judge, against which a panel is compared."""
 
 from collections.abc import Mapping
 
@@ -11,15 +11,16 @@ from jurybox.core.stats.credit import seat_credits
 
 
 def best_judge(right: Mapping[str, float]) -> str | None:
-    """Of the judges' total credits, the highest, and among equals the first by name. None where no voter is named.
+    """Return the named judge with the highest total credit, or None where no voter is named.
 
-    A total and not a rate: a judge earns nothing where it failed or was not asked.
+    Among equals it is the first by name. A total is used and not a rate, so a judge earns nothing where it failed or
+    was not asked.
     """
     return min(right.keys() - {ANONYMOUS}, key=lambda voter: (-right[voter], voter), default=None)
 
 
 def credits_alone(record: PanelRecord, judge: str | None) -> Floats:
-    """What following one judge earns on each election."""
+    """Return the credit that following one judge earns on each election. With no judge, it is 0 throughout."""
     if judge is None:
         return np.zeros(len(record))
     own = record.seats.voter == record.names.voters.index(judge)

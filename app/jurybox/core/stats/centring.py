@@ -6,7 +6,10 @@ from jurybox.core.record.arrays import Floats, Indices, total_by
 
 
 def centred(values: Floats, group: Indices, weights: Floats | None = None) -> Floats:
-    """Each value less the mean of its group, which is a number from 0. A table's columns are centred apart."""
+    """Subtract from each value the weighted mean of its group. Groups are numbered from 0.
+
+    Each column of a table is centred separately.
+    """
     if values.ndim > 1:
         return np.column_stack([centred(column, group, weights) for column in values.T])
     totals = total_by(group, values if weights is None else values * weights, 0)

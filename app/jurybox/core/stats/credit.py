@@ -1,4 +1,7 @@
-"""Who leads, and what that earns: a k-way tie that holds the truth earns 1/k, and anything else nothing."""
+"""Finding an election's leaders, and the credit that they earn.
+
+A result's credit is 1 if its sole winner is the outcome, 1/k if the outcome is in a k-way tie, and otherwise 0.
+"""
 
 from collections.abc import Sequence
 
@@ -12,7 +15,7 @@ TIE_TOLERANCE = 1e-9
 
 
 def tiers(scores: Sequence[float]) -> list[list[int]]:
-    """One election's candidates, best first, each tier holding those within the tolerance of its best."""
+    """Rank one election's candidates into tiers by score, best first. Scores within the tolerance of a tier's best tie."""
     ranked: list[list[int]] = []
     bar = float("inf")
     for candidate in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
@@ -24,29 +27,32 @@ def tiers(scores: Sequence[float]) -> list[list[int]]:
 
 
 def leading(scores: Floats) -> Flags:
-    """The first tier of many elections at once. Candidates lie along the last axis."""
+    """Flag the candidates that have or tie for the top score, in many elections. Candidates lie along the last axis."""
     return np.asarray(scores >= scores.max(axis=-1, keepdims=True) - TIE_TOLERANCE)
 
 
 def credit(holds_truth: Flags, winners: Indices) -> Floats:
-    """What each result earns, from whether its winners include the truth and how many they are."""
+    """Return each result's credit: 1 over its number of winners if they include the outcome, and otherwise 0."""
     return np.asarray(holds_truth / np.maximum(winners, 1), dtype=np.float64)
 
 
 def credit_of(winners: Flags, truth: Indices) -> Floats:
-    """The same, from flags on the candidates. Elections lie along the first axis, and candidates along the last."""
+    """Return each result's credit, from flags on its winning candidates and the position of its outcome.
+
+    Elections lie along the first axis, and candidates along the last.
+    """
     holds_truth = winners[np.arange(len(truth)), ..., np.maximum(truth, 0)]
     holds_truth[truth < 0] = False
     return credit(holds_truth, np.count_nonzero(winners, axis=-1))
 
 
 def plurality_winners(totals: Floats) -> Flags:
-    """Nobody wins where nobody voted."""
+    """Flag the candidates with the most votes in each election. Nobody wins where nobody voted."""
     return leading(totals) & (totals > TIE_TOLERANCE)
 
 
 def plurality_credits(record: PanelRecord) -> Floats:
-    """What one vote each earns on every election, whatever the rule and the weights that it was held under."""
+    """Return the credit of plurality on each election, with one vote for each judge, whatever rule it was held under."""
     credits = np.zeros(len(record))
     for block in blocks(record):
         credits[block.elections] = credit_of(plurality_winners(block.totals), block.truth)
@@ -54,7 +60,7 @@ def plurality_credits(record: PanelRecord) -> Floats:
 
 
 def seat_credits(record: PanelRecord) -> Floats:
-    """How much of each seat's choice went to the truth; 0 where there is no outcome."""
+    """Return the share of each seat's choice that went to the outcome. It is 0 where there is no outcome."""
     truth, (seat, candidate) = record.elections.truth[record.seat_election], record.splits
     credits = np.asarray((record.seats.choice == truth) & (truth >= 0), dtype=np.float64)
     split, ways = np.unique(seat, return_counts=True)

@@ -13,20 +13,21 @@ FOLDS = 5
 
 
 def units(record: PanelRecord) -> Indices:
-    """For each election, the number of the independent unit that it is in: its group, or else itself."""
+    """Number each election's independent unit: its group, or a unit of its own where it has no group."""
     group = record.elections.group
     return np.where(group == NONE, len(record.names.groups) + np.arange(len(record)), group)
 
 
 def shuffled(positions: Indices) -> Indices:
-    """In an order that is always the same for one length."""
+    """Return the positions in a shuffled order, which is always the same for one length."""
     return positions[Random(0).sample(range(len(positions)), len(positions))]
 
 
 def deal(record: PanelRecord, hands: int, order: Indices | None = None) -> list[Indices]:
-    """The elections' positions in hands of equally many units. Some are empty if there are too few.
+    """Deal the elections' positions into `hands` parts of equally many units, keeping each group together.
 
-    Units are dealt as they come up in `order`: by default, `shuffled`.
+    Units are dealt as they come up in `order`, which is `shuffled` by default. With too few units, some parts are
+    empty.
     """
     if order is None:
         order = shuffled(np.arange(len(record)))
@@ -36,6 +37,6 @@ def deal(record: PanelRecord, hands: int, order: Indices | None = None) -> list[
 
 
 def order_by_digest(names: Sequence[str | int], seed: int) -> Indices:
-    """A shuffle that follows the names and the seed, and not the order in which they came."""
+    """Return a shuffled order of positions that depends on the names and the seed, and not on the names' order."""
     digests = [sha256(ascii((seed, name)).encode()).digest() for name in names]
     return np.array(sorted(range(len(names)), key=digests.__getitem__), dtype=np.int64)

@@ -10,7 +10,10 @@ from jurybox.core.stats.sampling import Design
 
 
 def paired_gain(design: Design, credits: Floats, over: Floats) -> Gain:
-    """Of one or more elections. With equal weights and no groups, it is `Gain.of`."""
+    """Return the weighted mean of `credits` less `over`, with a standard error that allows for groups.
+
+    It takes one or more elections. With equal weights and no groups, it equals `Gain.of`.
+    """
     weights, differences = design.weights / design.weights.mean(), credits - over
     mean = float(np.average(differences, weights=weights))
     squares = float(np.sum(design.by_unit(weights * (differences - mean)) ** 2))
@@ -18,13 +21,13 @@ def paired_gain(design: Design, credits: Floats, over: Floats) -> Gain:
 
 
 def rmse_of(design: Design, squares: Floats) -> tuple[float, Interval | None]:
-    """The root mean of one or more squared errors, and its interval; one unit alone has none."""
+    """Return the root mean of one or more squared errors, and its interval. One unit alone has no interval."""
     mean, interval = design.average(squares)
     return sqrt(mean or 0), interval and (sqrt(max(interval[0], 0)), sqrt(interval[1]))
 
 
 def rmse_gain(design: Design, squares: Floats, over: Floats) -> Gain:
-    """How much lower the root mean squared error is, from both ways' squared errors.
+    """Return how much lower the root mean squared error is with `squares` than with `over`, and its standard error.
 
     A difference of squares, over the sum of their roots, is the difference of the roots.
     """

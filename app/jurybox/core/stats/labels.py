@@ -13,18 +13,18 @@ MOST_LABELS = 12
 
 
 def shared_labels(record: PanelRecord) -> Indices | None:
-    """The few names that all elections draw their candidates from; None where each has its own."""
+    """Return the few names that all elections draw their candidates from, or None where there are many names."""
     named = np.flatnonzero(np.bincount(record.candidate_names))
     return named if 0 < len(named) <= MOST_LABELS else None
 
 
 def are_letters(names: Collection[str]) -> bool:
-    """Whether they are A, B, C and so on, which stand for other answers in every election."""
+    """Tell whether the names are A, B, C and so on, which stand for other answers in every election."""
     return sorted(names) == list(ascii_uppercase[: len(names)])
 
 
 def chosen_names(record: PanelRecord) -> Indices:
-    """For each seat, the name that it chose; `NONE` unless it chose just one."""
+    """Return the name of the candidate that each seat chose, or `NONE` unless it chose exactly one."""
     starts, choice = record.candidate_starts.astype(np.int32), record.seats.choice
     names, plain = np.full(len(choice), NONE, dtype=np.int32), choice >= 0
     names[plain] = record.candidate_names[(starts[record.seat_election] + choice)[plain]]
@@ -32,13 +32,16 @@ def chosen_names(record: PanelRecord) -> Indices:
 
 
 def split_names(record: PanelRecord) -> Indices:
-    """The name in each row of `record.splits`."""
+    """Return the name of the candidate in each row of `record.splits`."""
     seat, candidate = record.splits
     return np.asarray(record.candidate_names[record.candidate_starts[record.seat_election[seat]] + candidate])
 
 
 def with_one_spelling(record: PanelRecord) -> PanelRecord:
-    """Where a few labels are free text, `Pass` in one election and `pass` in another take the commoner spelling."""
+    """Return the record with each label in its commonest case, so that `Pass` and `pass` are one name.
+
+    A record with too many names to be labels is returned unchanged.
+    """
     truth, names = record.elections.truth_name, record.names.candidates
     times = np.bincount(np.concatenate([record.candidate_names, truth[truth != NONE]]), minlength=len(names))
     used = [at for at in np.argsort(times, kind="stable").tolist() if times[at]]
@@ -51,7 +54,10 @@ def with_one_spelling(record: PanelRecord) -> PanelRecord:
 
 
 def fixed_labels_of(record: PanelRecord) -> dict[str, int]:
-    """Those that mean the same in every election, with any that only an outcome gave. Empty where there are none."""
+    """Return the labels that mean the same in every election, each with its number in `names.candidates`.
+
+    They include any that only an outcome gave. There are none where the names are many, or are an ensemble's letters.
+    """
     truth = record.elections.truth_name
     named = np.flatnonzero(np.bincount(np.concatenate([record.candidate_names, truth[truth != NONE]])))
     if len(named) > MOST_LABELS or record.elections.lettered.any():

@@ -16,7 +16,7 @@ _NO_VARIANCE = 1e-18
 
 
 class Measured(NamedTuple):
-    """Both are None where there was nothing to measure."""
+    """A mean and its interval. Both are None where there was nothing to measure."""
 
     mean: float | None = None
     interval: Interval | None = None
@@ -24,15 +24,21 @@ class Measured(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Design:
-    """How some elections were sampled. With equal weights and no groups, its figures are the textbook ones."""
+    """The sampling design of some elections: each one's weight, and its independent unit.
+
+    With equal weights and no groups, its figures are the textbook ones. Index it to get the design of fewer elections.
+    """
 
     weights: Floats
     units: Indices | None
-    """None where every election is independent."""
+    """Each election's independent unit, or None where every election is independent."""
 
     @classmethod
     def of(cls, record: PanelRecord) -> Self:
-        """Of every election. One with no fair outcome has no weight, so index this by those that do."""
+        """Return the design of all of a record's elections.
+
+        An election with no fair outcome has no weight, so index the result by those that have one.
+        """
         weight = record.elections.weight
         return cls(weight / (weight.max(initial=0) or 1), units(record) if record.names.groups else None)
 
@@ -44,28 +50,31 @@ class Design:
 
     @property
     def size(self) -> float:
-        """How many equally weighted elections these are worth (Kish), were they independent."""
-        return _kish(self.weights)
+        """Return how many equally weighted elections these are worth, were they independent (Kish's effective size)."""
+        return _kish_size(self.weights)
 
     def mean(self, values: Floats | Flags) -> float | None:
+        """Return the weighted mean of one value for each election, or None with no elections."""
         return float((self.weights * values).sum() / self.weights.sum()) if len(self) else None
 
     def by_unit(self, values: Floats) -> Floats:
-        """The sum in each independent unit."""
+        """Sum the elections' values within each independent unit."""
         if self.units is None:
             return values
         distinct, unit = np.unique(self.units, return_inverse=True)
         return total_by(unit, values, len(distinct))
 
     def rate(self, credits: Floats) -> Measured:
-        """An accuracy, with Wilson's interval at the number of independent trials that these are worth."""
+        """Return the mean credit, with Wilson's interval at the number of independent trials that the elections are
+        worth.
+        """
         if (mean := self.mean(credits)) is None:
             return Measured()
         size = self.effective_size(self.weights * (credits - mean))
         return Measured(mean, wilson(mean * size, size))
 
     def average(self, values: Floats) -> Measured:
-        """A mean that has no bounds. One unit alone gives it no interval."""
+        """Return the weighted mean of values that have no bounds, with its interval. One unit alone gives no interval."""
         if (mean := self.mean(values)) is None:
             return Measured()
         influence = self.by_unit(self.weights * (values - mean)) / self.weights.sum()
@@ -74,12 +83,14 @@ class Design:
         return Measured(mean, score_interval(mean, influence * sqrt(count / (count - 1)), count - 1))
 
     def effective_size(self, deviations: Floats) -> float:
-        """How many independent elections these are worth, going by how their weighted deviations move together."""
+        """Return how many independent elections these are worth, from how their weighted deviations move together in
+        groups.
+        """
         together = self.by_unit(deviations)
         if (count := len(together)) == len(self):
             return self.size
         # With nothing that varies, nothing shows that a group is worth more than one election.
-        least, apart = _kish(self.by_unit(self.weights)), float(deviations @ deviations)
+        least, apart = _kish_size(self.by_unit(self.weights)), float(deviations @ deviations)
         if count == 1 or apart < _NO_VARIANCE:
             return least
         effect = float(together @ together) / apart * count / (count - 1) * (student(count - 1) / Z_TWO_SIDED) ** 2
@@ -87,7 +98,7 @@ class Design:
 
 
 def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
-    """The same elections, as if the selected outcomes had never been given."""
+    """Return the same elections with every outcome removed that is not fair."""
     columns = record.elections
     if (columns.fair == record.has_outcome).all():
         return record
@@ -98,13 +109,15 @@ def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
 
 
 def assumed_fair(record: PanelRecord) -> int:
-    """How many outcomes pass for fair though no random sample asked for them."""
+    """Count the outcomes that are taken as fair though no random sample asked for them."""
     drawn = np.concatenate([np.empty(0, np.int64), *(draw.reached for draw in record.draws)])
     return int(np.count_nonzero(~np.isin(record.elections.key[record.elections.fair], drawn)))
 
 
 def fairness_notes(record: PanelRecord) -> Iterator[str]:
-    """What a reader must know of the outcomes that were left out, and of those that were not."""
+    """Yield notes that say how many outcomes were left out as not fair and, if any were, how many are only assumed
+    fair.
+    """
     if not (left_out := int((record.has_outcome & ~record.elections.fair).sum())):
         return
     yield (
@@ -118,5 +131,6 @@ def fairness_notes(record: PanelRecord) -> Iterator[str]:
         )
 
 
-def _kish(weights: Floats) -> float:
+def _kish_size(weights: Floats) -> float:
+    """Return Kish's effective sample size of some weights: (Σw)² / Σw²."""
     return float(weights.sum() ** 2 / (weights @ weights))
