@@ -13,7 +13,7 @@ from jurybox.core.jury.certificate import Certificate, Step
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting import fit as fitting
 from jurybox.core.jury.fitting import refit
-from jurybox.core.jury.model import Model
+from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.jury.simulation import JURORS, simulate
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import Weights
@@ -89,7 +89,7 @@ def by_hand(judges, *, safe_lead=0.5, threshold=0.8, correctors=()):
     seated = {
         voter: JudgeWeight(weight, solo=1.0 if voter in correctors else weight) for voter, weight in judges.items()
     }
-    model = Model("joint", Weights(seated, sum(map(abs, judges.values()))), scale, safe_lead)
+    model = ChoiceModel("joint", Weights(seated, sum(map(abs, judges.values()))), scale, safe_lead)
     return Calibration(1000, model, model, Certificate(500, (Step(threshold, 200, 10, 0.09),)), None, version=1)
 
 

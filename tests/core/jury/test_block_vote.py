@@ -7,7 +7,7 @@ import pytest
 from jurybox.core.jury.block_vote import weighted_blocks
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.leans import Leans
-from jurybox.core.jury.model import Model
+from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.jury.weighted_vote import JudgeWeight
 from jurybox.core.jury.weights import TopicWeights, Weights
 from tests.core.observations import random_observations, record_of
@@ -31,7 +31,7 @@ CURVES = Curve(1.2, 0.3, 0.5, -1.0), Curve(-0.2, 0.1, -0.4, 0.3), Curve(0.9, -0.
 )
 def test_blocks_agree_with_single_elections_after_every_seat(candidates, newcomer, leans):
     observations, weights = random_observations(500), replace(WEIGHTS, newcomer=newcomer, leans=leans)
-    model = Model("joint", weights, ConfidenceCurves(CURVES, candidates), safe_lead=1)
+    model = ChoiceModel("joint", weights, ConfidenceCurves(CURVES, candidates), safe_lead=1)
 
     for weighted in weighted_blocks(weights, record_of(observations)):
         running = weighted.running(weighted.asking_order())

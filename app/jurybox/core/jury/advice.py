@@ -11,7 +11,7 @@ _FALLBACK_RATES = (0.15, 0.2, 0.3)
 
 
 def next_step(record: PanelRecord, calibration: Calibration | None = None) -> str | None:
-    """What more fair outcomes would certify. None where there are no choices, or nothing can be said.
+    """Return a sentence on what more fair outcomes would certify, or None where there are no choices or nothing to say.
 
     Without a calibration only the least that could do is known, which is what a flawless panel would need.
     """
@@ -20,7 +20,7 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
         return None
     if calibration is None or not calibration.certificate.tested:
         missing = fewest_outcomes(_RATES[0]) - fair
-        return _label("at least", missing, _RATES[0], record) if missing > 0 else None
+        return _advise_labelling("at least", missing, _RATES[0], record) if missing > 0 else None
     certificate = calibration.certificate
     next_rate = [rate for rate in _RATES if not certificate.step_for(rate)][:1]
     for rate in next_rate + [rate for rate in _FALLBACK_RATES if not certificate.step_for(rate)]:
@@ -28,11 +28,12 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
             continue
         if (missing := needed - max(fair - calibration.fair, 0)) <= 0:
             return f"Fit again: the outcomes since the active calibration may certify {rate:.0%} error."
-        return _label("about", missing, rate, record)
+        return _advise_labelling("about", missing, rate, record)
     return None
 
 
-def _label(roughly: str, missing: int, rate: float, record: PanelRecord) -> str:
+def _advise_labelling(roughly: str, missing: int, rate: float, record: PanelRecord) -> str:
+    """Return the advice to label `missing` more items to certify an error rate, and say if the record has too few."""
     advice = f"Label {roughly} {missing:,} more at random to certify {rate:.0%} error."
     has_enough = np.count_nonzero(~record.elections.fair & (record.turnout > 0)) >= missing
     return advice if has_enough else f"{advice} That takes more elections than are recorded."

@@ -5,37 +5,44 @@ from dataclasses import replace
 from typing import TypeVar
 
 from jurybox.core.jury.grades import GradeCalibration, GradeModel, Line
-from jurybox.core.jury.model import Model
+from jurybox.core.jury.model import ChoiceModel
 
 T = TypeVar("T")
 Aliases = Mapping[str, Sequence[str]]
+"""Each voter's other names, the preferred one first."""
 
 
-def model_with_aliases(model: Model, aliases: Aliases) -> Model:
-    """A voter that has a record of its own keeps it."""
-    weights, sources = model.weights, _sources(model.weights.judges, aliases)
+def model_with_aliases(model: ChoiceModel, aliases: Aliases) -> ChoiceModel:
+    """Return the model with each renamed voter given the weights and leans of its other name, unless it has its own."""
+    weights, sources = model.weights, _former_names(model.weights.judges, aliases)
     weights = replace(
         weights,
-        judges=_copied(weights.judges, sources),
-        topics={name: replace(topic, judges=_copied(topic.judges, sources)) for name, topic in weights.topics.items()},
-        leans=weights.leans and replace(weights.leans, judges=_copied(weights.leans.judges, sources)),
+        judges=_with_copied_entries(weights.judges, sources),
+        topics={
+            name: replace(topic, judges=_with_copied_entries(topic.judges, sources))
+            for name, topic in weights.topics.items()
+        },
+        leans=weights.leans and replace(weights.leans, judges=_with_copied_entries(weights.leans.judges, sources)),
     )
     return replace(model, weights=weights)
 
 
 def grades_with_aliases(grades: GradeCalibration, aliases: Aliases) -> GradeCalibration:
-    """Likewise."""
-    model, sources = grades.model, _sources(grades.model.judges, aliases)
+    """Return the grade calibration with each renamed voter given the terms of its other name, unless it has its own."""
+    model, sources = grades.model, _former_names(grades.model.judges, aliases)
 
     def extended(line: Line) -> Line:
-        return replace(line, leniencies=_copied(line.leniencies, sources))
+        """Return a criterion's line with leniencies for the renamed voters too."""
+        return replace(line, leniencies=_with_copied_entries(line.leniencies, sources))
 
     criteria = {name: extended(line) for name, line in model.criteria.items()}
-    return replace(grades, model=GradeModel(_copied(model.judges, sources), extended(model.overall), criteria))
+    return replace(
+        grades, model=GradeModel(_with_copied_entries(model.judges, sources), extended(model.overall), criteria)
+    )
 
 
-def _sources(known: Mapping[str, object], aliases: Aliases) -> dict[str, str]:
-    """For each voter with no record, the first of its other names that has one."""
+def _former_names(known: Mapping[str, object], aliases: Aliases) -> dict[str, str]:
+    """Map each voter that has no record to the first of its other names that has one."""
     return {
         voter: name
         for voter, names in aliases.items()
@@ -45,5 +52,6 @@ def _sources(known: Mapping[str, object], aliases: Aliases) -> dict[str, str]:
     }
 
 
-def _copied(entries: Mapping[str, T], sources: Mapping[str, str]) -> dict[str, T]:
+def _with_copied_entries(entries: Mapping[str, T], sources: Mapping[str, str]) -> dict[str, T]:
+    """Return the entries with one more for each voter in `sources`, copied from the name that it maps to."""
     return {**entries, **{voter: entries[name] for voter, name in sources.items() if name in entries}}

@@ -19,7 +19,7 @@ from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, leading, plurali
 
 
 def evidence(block: Block) -> Floats:
-    """What each seat says for each candidate, from 0 to 1."""
+    """Return the strength of each seat's support for each candidate, from 0 to 1, as `weighted_vote.evidence` does."""
     record, said = block.record, block.shares.reshape(-1, block.candidates).copy()
     rows, seat = block.rows_in(record.probabilities.seat)
     stated = record.probabilities.probability[rows]
@@ -32,8 +32,8 @@ def evidence(block: Block) -> Floats:
     return said.reshape(block.shares.shape)
 
 
-class Standings(NamedTuple):
-    """A `Standing` for each election and step. Axes are election, then step, then candidate."""
+class BlockScores(NamedTuple):
+    """The `WeightedScores` of many elections at each step of a count. Axes are election, then step, then candidate."""
 
     scores: Floats
     heard: Floats
@@ -42,18 +42,18 @@ class Standings(NamedTuple):
 
     @property
     def lead(self) -> Floats:
-        """The leader's margin over its nearest rival, which in an open-ended election may be yet unnamed."""
+        """Return each leader's margin over its nearest rival, which in an open-ended election may be yet unnamed."""
         ranked = np.sort(self.scores, axis=-1)
         rival = ranked[..., -2] if ranked.shape[-1] > 1 else np.full(self.heard.shape, -np.inf)
         return np.asarray(ranked[..., -1] - np.where(self.open_ended, np.maximum(rival, 0), rival))
 
-    def at(self, step: Indices) -> "Standings":
-        """One step of each election."""
+    def at(self, step: Indices) -> "BlockScores":
+        """Keep only the given step of each election."""
         where = np.arange(len(step))[:, None], step[:, None]
-        return Standings(self.scores[where], self.heard[where], self.solo[where], self.open_ended)
+        return BlockScores(self.scores[where], self.heard[where], self.solo[where], self.open_ended)
 
     def predict(self, scale: ConfidenceCurves) -> tuple[Indices, Floats]:
-        """Each leader and the chance that it is right, which is -1 where no one candidate leads."""
+        """Return each leader, and the chance that it is right. That is -1 where no one candidate leads."""
         knots = np.linspace(0, 1, len(scale.curves))
         slope, anchor, bend, elsewhere = (np.interp(self.heard, knots, term) for term in np.array(scale.curves).T)
         slope = np.maximum(slope + anchor * self.solo, LEAST_SLOPE)
@@ -72,26 +72,28 @@ class Standings(NamedTuple):
 
 
 class LeanArrays(NamedTuple):
-    """`Leans` for one record. A last row and column of zeros stand for candidates that are no label."""
+    """A calibration's `Leans` as arrays for one record. A last row and column of zeros stand for what is no label."""
 
     base: Floats
     tables: Floats
-    """Of each voter, in the order of the record's names."""
+    """Each voter's table of leans, in the order of the record's names."""
     places: Indices
+    """The position among the labels of each row of the record's `candidate_names`."""
 
     @classmethod
     def of(cls, leans: Leans, record: PanelRecord) -> Self:
+        """Lay out the leans in the order of a record's voters and candidates."""
         tables = np.zeros((len(record.names.voters), len(leans.labels) + 1, len(leans.labels) + 1))
         for number, voter in enumerate(record.names.voters):
             tables[number, :-1, :-1] = leans.judges.get(voter, 0.0)
         return cls(np.append(leans.base, 0.0), tables, label_places(record, leans.labels, leans.any_spelling))
 
     def places_in(self, block: Block) -> Indices:
-        """Axes are election, then candidate."""
+        """Return the position among the labels of each candidate of a block. Axes are election, then candidate."""
         return self.places[block.record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
 
     def added_by_seats(self, block: Block) -> Floats:
-        """Axes are election, then seat, then candidate."""
+        """Return what each seat's leans add to each candidate's score. Axes are election, then seat, then candidate."""
         places, voter, size = self.places_in(block), block.record.seats.voter[block.seats], len(self.base)
         said = np.where(block.choice >= 0, np.take_along_axis(places, np.maximum(block.choice, 0), 1), size - 1)
         added: Floats = self.tables.take((voter.astype(np.int64) * size + said)[..., None] * size + places[:, None])
@@ -112,56 +114,58 @@ class WeightedBlock:
     leans: LeanArrays | None
 
     def asking_order(self) -> Indices:
-        """Each election's seats, most informative first."""
+        """Return each election's seats in the order in which to ask them, the most informative first."""
         voter = self.block.record.seats.voter[self.block.seats]
         return np.asarray(np.lexsort((voter, -np.abs(self.solo), -np.abs(self.weight))))
 
-    def whole(self) -> Standings:
-        """One step: every seat has been heard."""
+    def whole(self) -> BlockScores:
+        """Return the scores once every seat has been heard, as a single step."""
         return self._standings(np.s_[:], lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True))
 
-    def running(self, order: Indices) -> Standings:
-        """A step after each seat, in this order."""
+    def running(self, order: Indices) -> BlockScores:
+        """Return the scores after each seat, where the seats are heard in this order."""
         seats = np.arange(len(order))[:, None], order
         return self._standings(seats, lambda ufunc, values: ufunc.accumulate(values, axis=1))
 
     def winners(self) -> Flags:
-        """Where no voter has any weight, the votes are pooled equally."""
+        """Flag each election's winners. Where no voter has any weight, the votes are pooled equally."""
         whole = self.whole()
         winners, unweighted = leading(whole.scores[:, 0]), whole.heard[:, 0] == 0
         winners[unweighted] = plurality_winners(self.block.shares[unweighted].sum(axis=1))
         return winners
 
     @cached_property
-    def _said(self) -> Floats:
+    def _evidence(self) -> Floats:
+        """Return the strength of each seat's support for each candidate."""
         return evidence(self.block)
 
     @cached_property
-    def _added(self) -> Floats:
-        """What each seat adds to each candidate's score."""
-        added = (self.weight * self.block.is_choice)[..., None] * self._said
+    def _added_to_scores(self) -> Floats:
+        """Return what each seat adds to each candidate's score, by its weight and its leans."""
+        added = (self.weight * self.block.is_choice)[..., None] * self._evidence
         return added if self.leans is None else added + self.leans.added_by_seats(self.block)
 
     def _standings(
         self, seats: slice | tuple[Indices, Indices], fold: Callable[[np.ufunc, Floats], Floats]
-    ) -> Standings:
+    ) -> BlockScores:
+        """Combine the chosen seats into scores. `fold` either reduces along the seats, or accumulates along them."""
         cast = self.block.is_choice[seats]
         weight, solo = self.weight[seats] * cast, self.solo[seats] * cast
         total = partial(fold, np.add)
         net, size = total(np.where(solo >= 0, weight, -weight)), total(np.abs(weight))
-        scores = total(self._added[seats])
+        scores = total(self._added_to_scores[seats])
         if self.leans is not None:
             scores += self.leans.base[self.leans.places_in(self.block)][:, None]
         if (alone := net <= 0).any():
-            scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * self._said[seats]), scores)
+            scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * self._evidence[seats]), scores)
             own = total(np.abs(solo / ALONE))
             net, size = np.where(alone, own, net), np.where(alone, own, size)
         strongest = fold(np.maximum, np.abs(solo)) / np.where(size > 0, size, np.inf)
-        return Standings(scores, net / self.usual_total[:, None], strongest, self.block.open_ended[:, None])
+        return BlockScores(scores, net / self.usual_total[:, None], strongest, self.block.open_ended[:, None])
 
 
 def weighted_blocks(weights: Weights, record: PanelRecord) -> Iterator[WeightedBlock]:
-    """Every election that has a choice in it, once."""
+    """Yield the record's blocks with their seats' weights. Every election that has a choice in it is in one block."""
     pairs, pair_of_seat = record.judge_topics
     figures = np.array([(*weights.judge(voter, topic), weights.usual_total_on(topic)) for voter, topic in pairs])
     leans = LeanArrays.of(weights.leans, record) if weights.leans else None
@@ -171,7 +175,7 @@ def weighted_blocks(weights: Weights, record: PanelRecord) -> Iterator[WeightedB
 
 
 def jury_credits(weights: Weights, record: PanelRecord) -> Floats:
-    """What these weights earn on each election."""
+    """Return the credit that the weighted vote earns on each election of a record."""
     credits = np.zeros(len(record))
     for weighted in weighted_blocks(weights, record):
         credits[weighted.block.elections] = credit_of(weighted.winners(), weighted.block.truth)

@@ -12,9 +12,9 @@ from jurybox.core.jury import grading
 from jurybox.core.jury.aliases import grades_with_aliases, model_with_aliases
 from jurybox.core.jury.certificate import Certificate, Step
 from jurybox.core.jury.grades import GradeCalibration, Scale
-from jurybox.core.jury.model import Escalation, Method, Model
+from jurybox.core.jury.model import ChoiceModel, EscalationReason, WeighingMethod
 from jurybox.core.jury.summary import CalibrationSummary, summarise
-from jurybox.core.jury.weighted_vote import Standing
+from jurybox.core.jury.weighted_vote import WeightedScores
 from jurybox.core.jury.weights import Weights
 from jurybox.core.jury.wording import changed_since, without_record
 from jurybox.core.record.from_contest import observe_profile
@@ -34,7 +34,7 @@ _NO_CONFIDENCE = "Every outcome of this calibration was selected, so there is no
 
 
 class CommonestLabel(NamedTuple):
-    """What always giving one label earns, and the interval of the jury's gain over that."""
+    """The commonest label, the accuracy of always giving it, and the interval of the jury's gain over that."""
 
     label: str
     accuracy: float
@@ -45,7 +45,7 @@ class CommonestLabel(NamedTuple):
 class HeldOut:
     """Accuracies on elections that the weights did not see. There is no best judge where it missed most elections."""
 
-    methods: Mapping[Method, float]
+    methods: Mapping[WeighingMethod, float]
     plurality: float
     gain_over_plurality: tuple[float, float]
     best_judge: str | None
@@ -57,16 +57,18 @@ class HeldOut:
 
 @dataclass(frozen=True, slots=True)
 class Calibration:
-    """`model` learned from every outcome. `guarded` learned from a part, so that the rest could certify it.
+    """Everything that a fit learned from a panel's outcomes, with which rule `jury` counts.
+
+    `model` learned from every outcome. `guarded` learned from a part, so that the rest could certify it.
 
     Those, and the counts of outcomes, are of choices. Format 2 added label terms, selected outcomes and `grades`.
-    Format 3 finds labels in any spelling.
-    Stored elections are recounted with these numbers: any change to how they are read needs a new `format`.
+    Format 3 finds labels in any spelling. Stored elections are recounted with these numbers: any change to how they are
+    read needs a new `format`.
     """
 
     outcomes: int
-    model: Model
-    guarded: Model
+    model: ChoiceModel
+    guarded: ChoiceModel
     certificate: Certificate
     held_out: HeldOut | None
     version: int | None = None
@@ -78,18 +80,22 @@ class Calibration:
 
     @property
     def fair(self) -> int:
-        """The outcomes on which confidence and the certificate rest."""
+        """Return the number of fair outcomes of choices, on which confidence and the certificate rest."""
         return self.outcomes - self.selected
 
     @property
     def accuracy_interval(self) -> Interval | None:
-        """Format 1 stored none, and took its elections as independent."""
+        """Return the interval of the held-out accuracy, or None where none was measured.
+
+        Format 1 stored no interval, so its elections are taken as independent.
+        """
         if (held_out := self.held_out) is None:
             return None
         return held_out.interval or wilson(held_out.methods[self.model.method] * self.fair, self.fair)
 
     def amended(self, aliases: Mapping[str, Sequence[str]], stale: Collection[str]) -> Self:
-        """For counting, after judges have changed; never for storing.
+        """Return a copy that allows for judges who were renamed, restarted or retired since the fit. It is never
+        stored.
 
         A voter with no record takes that of the first of its `aliases` that has one. A `stale` one voids guarantees.
         """
@@ -105,26 +111,29 @@ class Calibration:
         )
 
     def numbered(self, version: int) -> Self:
-        """The same calibration, under the number by which elections will name it."""
+        """Return the same calibration with the version number by which elections will name it."""
         return replace(self, version=version)
 
     def to_data(self) -> dict[str, Any]:
-        """Plain JSON data, from which `from_data` makes an equal calibration."""
+        """Return the calibration as plain JSON data, from which `from_data` makes an equal one."""
         data: dict[str, Any] = _adapter().dump_python(self, mode="json")
         return data
 
     @staticmethod
     def from_data(data: Mapping[str, Any]) -> "Calibration":
-        """A stored calibration. Data of another shape or format raises ValueError."""
+        """Read a stored calibration. Data of another shape or format raises ValueError."""
         return _adapter().validate_python(data)
 
-    def model_for(self, max_error: float | None) -> tuple[Model, Step | None]:
-        """The model that answers, and the step whose threshold it must reach; None where nothing is certified."""
+    def model_for(self, max_error: float | None) -> tuple[ChoiceModel, Step | None]:
+        """Return the model that answers at this error rate, and the certified step whose threshold it must reach.
+
+        The step is None where no error rate is asked for, or where that rate is not certified.
+        """
         step = None if max_error is None else self.certificate.step_for(max_error)
         return (self.guarded if step else self.model), step
 
     def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
-        """The verdict of rule `jury`, or why there is none."""
+        """Count a profile of choices by rule `jury`. Return its verdict, or a sentence that says why there is none."""
         model, step = self.model_for(max_error)
         weights = model.weights
         election = weights.declared(observe_profile(profile, topic))
@@ -136,7 +145,7 @@ class Calibration:
         probabilities, ranked = model.scale.probabilities(standing), tiers(standing.scores)
         confidence = probabilities[ranked[0][0]]
         details: dict[str, Any] = {"weights": weights.used_in(election), "calibration": self.version}
-        escalation: Escalation | None = None
+        escalation: EscalationReason | None = None
         note = None if self.fair else _NO_CONFIDENCE
         if stale := self._stale_in(profile):
             escalation = None if max_error is None else "not_certified"
@@ -163,12 +172,14 @@ class Calibration:
             note,
             conventions,
             details,
-            _could_change(weights, election, standing) if profile.absent else False,
+            _missing_seats_could_change(weights, election, standing) if profile.absent else False,
             election.candidates[len(profile.candidates) :],
         )
 
     def grade(self, profile: Profile, scale: Scale, criterion: str | None, coverage: float) -> JuryGrade | str:
-        """The value and interval of rule `jury`, or why there are none."""
+        """Count a profile of grades by rule `jury`. Return its value and interval, or a sentence that says why there
+        are none.
+        """
         if self.grades is None:
             return "The calibration has no outcomes of grades"
         grades = [(seat.voter or ANONYMOUS, seat.estimate) for seat in read_seats(profile) if seat.estimate is not None]
@@ -179,13 +190,17 @@ class Calibration:
         return summarise(self)
 
     def _stale_in(self, profile: Profile) -> set[str]:
+        """Return the profile's voters that were restarted or retired after this calibration was fitted."""
         if not self.stale:
             return set()
         return set(self.stale).intersection([*profile.voters, *(seat.voter for seat in profile.absent)])
 
 
-def _could_change(weights: Weights, election: Observation, standing: Standing) -> bool | None:
-    """Could the missing seats alter the winners? None where only a bound is known, and it does not rule that out."""
+def _missing_seats_could_change(weights: Weights, election: Observation, standing: WeightedScores) -> bool | None:
+    """Tell whether ballots from the failed and unheard seats could alter the winners.
+
+    It is None where only a bound on their effect is known, and the bound does not rule that out.
+    """
     missing = ("failed", "unheard")
     reach = weights.reach(election, missing)
     if standing.leads_by(reach) or not (reach or election.open_ended):
@@ -197,4 +212,5 @@ def _could_change(weights: Weights, election: Observation, standing: Standing) -
 
 @cache
 def _adapter() -> TypeAdapter[Calibration]:
+    """Return pydantic's reader and writer of calibrations, which is built on first use since that is slow."""
     return TypeAdapter(Calibration)

@@ -29,14 +29,14 @@ class Step:
     closes_early: bool = True
 
     def is_clearly_above(self, max_error: float) -> bool:
-        """Whether its errors rule out this rate."""
+        """Tell whether the step's own errors show, at 95% confidence, that its error rate is above `max_error`."""
         interval = wilson(self.wrong / self.design_effect, self.decided / self.design_effect)
         return interval is not None and interval[0] > max_error
 
 
 @dataclass(frozen=True, slots=True)
 class Certificate:
-    """Thresholds in the order in which they were tested, strictest first, on `tested` elections.
+    """The thresholds on confidence that were tested on `tested` held-out elections, in order, the strictest first.
 
     `least_heard` is the smallest share of the panel's weight that voted in any election of the history.
     """
@@ -46,18 +46,18 @@ class Certificate:
     least_heard: float = 0.0
 
     def step_for(self, max_error: float) -> Step | None:
-        """The most generous threshold that is certified for this error rate, if any is."""
+        """Return the step with the most generous threshold that is certified for this error rate, or None."""
         return next((step for step in reversed(self.steps) if step.bound <= max_error), None)
 
     def covers(self, heard: float, confidence: float, max_error: float) -> bool:
-        """Whether a threshold may be trusted with this much of the panel.
+        """Tell whether a certified threshold may be trusted in an election that heard only this share of the panel.
 
         A generous one passed because most elections were easy, which says nothing of an outage worse than any seen.
         """
         return heard >= self.least_heard - TIE_TOLERANCE or confidence >= 1 - max_error
 
     def outcomes_missing(self, max_error: float, outcomes: int) -> int | None:
-        """About how many more fair outcomes would certify this rate, if the panel goes on as it has.
+        """Estimate how many more fair outcomes would certify this error rate, if the panel goes on as it has.
 
         It never falls as the rate tightens. None where the errors so far lie above the rate, or too near it to tell.
         """
@@ -76,7 +76,7 @@ class Certificate:
         return missing if needed <= _FURTHEST_GUESS * max(outcomes, fewest) else None
 
     def shortfall(self, max_error: float, outcomes: int) -> str:
-        """Why a rate is not certified, in words."""
+        """Explain in words why an error rate is not certified, and how many more outcomes it would take."""
         missing = self.outcomes_missing(max_error, outcomes)
         opening = f"An error rate of at most {max_error:g} is not certified by the fair outcomes so far ({outcomes:,})"
         if missing is None and self.steps and all(step.is_clearly_above(max_error) for step in self.steps):
@@ -89,17 +89,18 @@ class Certificate:
 
 
 def fewest_decisions(max_error: float) -> int:
-    """How many decisions, all of them right, it takes to certify an error rate: 59 for 5%."""
+    """Return how many decisions, all of them right, it takes to certify an error rate: 59 for 5%."""
     return ceil(min(log(RISK) / log1p(-max_error), _COUNTLESS))
 
 
 def fewest_outcomes(max_error: float) -> int:
-    """Those decisions, and the outcomes that train beside them: 118 for 5%."""
+    """Return the fewest outcomes that can certify an error rate, counting those that train the model: 118 for 5%."""
     return _outcomes_to_test(fewest_decisions(max_error))
 
 
 def parts_for(outcomes: int) -> int:
-    """Of so many equal parts of a history, one trains the model that is certified, and the others test it.
+    """Return into how many equal parts to divide a history. One trains the model that is certified, and the rest test
+    it.
 
     Past a hundred outcomes the weights improve little, while the test gains from every one.
     """
@@ -107,7 +108,7 @@ def parts_for(outcomes: int) -> int:
 
 
 def early_threshold(threshold: float) -> float:
-    """The confidence at which part of a panel decides, where the whole of it would need `threshold`.
+    """Return the confidence at which part of a panel decides, where the whole of it would need `threshold`.
 
     It is stricter, because a poll looks after every ballot and so has many chances to pass by luck.
     """
@@ -115,12 +116,12 @@ def early_threshold(threshold: float) -> float:
 
 
 def _outcomes_to_test(tests: int) -> int:
-    """The shortest history of which `parts_for` keeps so many back."""
+    """Return the fewest outcomes of which `parts_for` keeps back this many for testing."""
     return min(2 * tests, max(_LONG_HISTORY, ceil(1.5 * tests)))
 
 
 def _decisions_to_tell(error: float, max_error: float) -> float:
-    """The decisions after which an observed error rate would pass the binomial test at `max_error`.
+    """Return the number of decisions after which an observed error rate would pass the binomial test at `max_error`.
 
     With errors, it is the normal approximation corrected for continuity and skew: scipy is too heavy for an election.
     """

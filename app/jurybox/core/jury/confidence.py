@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from math import exp, tanh
 from typing import NamedTuple
 
-from jurybox.core.jury.weighted_vote import Standing
+from jurybox.core.jury.weighted_vote import WeightedScores
 
 LEAST_SLOPE = 0.01
 
 
 class Curve(NamedTuple):
-    """A candidate's log-odds are `(slope + anchor * solo) * score + bend * tanh(score)`.
+    """One curve from scores to log-odds, which are `(slope + anchor * solo) * score + bend * tanh(score)`.
 
-    The anchor restores the worth of a judge that is light only because others, now absent, repeat it. The bend lets
-    the first votes for a candidate count for more than the last. `elsewhere` is the log-odds of all being wrong.
+    The anchor restores the worth of a judge that is light only because others, now absent, repeat it. The bend lets the
+    first votes for a candidate count for more than the last. `elsewhere` is the log-odds of all being wrong.
     """
 
     slope: float
@@ -33,12 +33,12 @@ class ConfidenceCurves:
     curves: tuple[Curve, ...]
     candidates: int | None = None
 
-    def probabilities(self, standing: Standing) -> list[float]:
-        """The chance that each candidate is right. In an open-ended election they sum to less than 1."""
+    def probabilities(self, standing: WeightedScores) -> list[float]:
+        """Return the chance that each candidate is right. In an open-ended election the chances sum to less than 1."""
         if standing.open_ended and self.candidates:
             scores = standing.scores + [0.0] * (self.candidates - len(standing.scores))
             return self.probabilities(standing._replace(scores=scores, open_ended=False))[: len(standing.scores)]
-        step, part = _locate(standing.heard, len(self.curves))
+        step, part = _locate_between_curves(standing.heard, len(self.curves))
         slope, anchor, bend, elsewhere = [
             low + part * (high - low) for low, high in zip(self.curves[step], self.curves[step + 1], strict=True)
         ]
@@ -58,14 +58,15 @@ class ConfidenceCurves:
 
 
 def _softmax(log_odds: list[float]) -> list[float]:
+    """Turn log-odds into probabilities that sum to 1."""
     top = max(log_odds)
     odds = [exp(value - top) for value in log_odds]
     total = sum(odds)
     return [value / total for value in odds]
 
 
-def _locate(heard: float, curves: int) -> tuple[int, float]:
-    """The last curve at or before this share of the panel, and how far it is from there to the next."""
+def _locate_between_curves(heard: float, curves: int) -> tuple[int, float]:
+    """Return the last curve at or before this share of the panel heard, and how far it is from there to the next."""
     position = min(heard, 1.0) * (curves - 1)
     step = min(int(position), curves - 2)
     return step, position - step

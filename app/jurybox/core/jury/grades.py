@@ -12,8 +12,10 @@ from jurybox.core.stats.credit import TIE_TOLERANCE
 Scale = tuple[float, float]
 
 
-class Grader(NamedTuple):
-    """How far a judge grades above the others, and what its distance from their mean is worth."""
+class GraderTerms(NamedTuple):
+    """What was learned of one judge: how far it grades above the others, and the weight of its distance from their
+    mean.
+    """
 
     leniency: float
     weight: float
@@ -21,7 +23,9 @@ class Grader(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Line:
-    """From the judges' mean to the outcome, on one criterion. `leniencies` replace those of the judges overall."""
+    """The line from the judges' mean to the outcome, on one criterion. Its `leniencies` replace the judges' overall
+    ones.
+    """
 
     intercept: float
     slope: float
@@ -30,14 +34,17 @@ class Line:
 
 @dataclass(frozen=True, slots=True)
 class GradeModel:
-    """Each grade loses its judge's leniency before the mean is taken, so the value does not follow who is absent."""
+    """A fitted model that turns the judges' grades of an item into one value.
 
-    judges: Mapping[str, Grader]
+    Each grade loses its judge's leniency before the mean is taken, so the value does not follow who is absent.
+    """
+
+    judges: Mapping[str, GraderTerms]
     overall: Line
     criteria: Mapping[str, Line]
 
     def value(self, grades: Sequence[tuple[str, float]], criterion: str | None) -> float:
-        """From one or more grades, all by its judges."""
+        """Return the learned grade, from one or more grades by judges that the model knows."""
         line = self.overall if criterion is None else self.criteria.get(criterion, self.overall)
         even = [grade - line.leniencies.get(voter, self.judges[voter].leniency) for voter, grade in grades]
         mean = fmean(even)
@@ -63,12 +70,15 @@ class Errors:
     usual_judges: float
 
     def spread(self, criterion: str | None, judges: int) -> float:
-        """The size of a typical error."""
+        """Return the size of a typical error on a criterion, where this many judges graded the item."""
         variance = self.variance if criterion is None else self.criteria.get(criterion, self.variance)
         return sqrt(variance + self.judge_variance * max(1 / judges - 1 / self.usual_judges, 0))
 
     def quantile(self, coverage: float) -> float | None:
-        """The conformal one, which allows for the next outcome being the worst. None with too few units."""
+        """Return the conformal quantile of the errors for this coverage, or None with too few units.
+
+        It allows for the next outcome being the worst.
+        """
         place = bisect_left(self.shares, coverage * (1 + 1 / self.units) - TIE_TOLERANCE)
         return self.sizes[place] if place < len(self.sizes) else None
 

@@ -19,7 +19,10 @@ def grade(
     coverage: float,
     stale: Collection[str],
 ) -> JuryGrade | str:
-    """The learned grade, or why there is none. `stale` are the seated voters whose records no longer hold."""
+    """Return the learned grade of one election with its interval, or a sentence that says why there is none.
+
+    `stale` are the seated voters whose records no longer hold.
+    """
     if scale not in calibration.scales:
         return "The calibration has no outcomes on this scale"
     model, (low, high), errors = calibration.model, scale, calibration.errors
@@ -29,6 +32,7 @@ def grade(
         return "The calibration knows none of these voters' grades"
 
     def on_scale(share: float) -> float:
+        """Turn a share of the scale into a rounded grade within the scale."""
         return min(max(round(low + share * (high - low), _DIGITS - floor(log10(high - low))), low), high)
 
     value, interval, notes = model.value(known, criterion), None, []

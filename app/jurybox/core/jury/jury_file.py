@@ -14,14 +14,18 @@ from jurybox.core.jury.leans import Leans
 
 
 def write_jury_file(calibration: Calibration) -> bytes:
-    """The file's contents."""
+    """Return the contents of `jury.json` for a calibration."""
     return json.dumps(replace(calibration, version=None).to_data(), allow_nan=False).encode() + b"\n"
 
 
 def read_jury_file(data: bytes) -> Calibration:
-    """The calibration in a file, or InvalidInput."""
+    """Read the calibration in a `jury.json`. Raise InvalidInput for another kind of file, a damaged one or a later
+    format.
+    """
     try:
-        calibration = Calibration.from_data(json.loads(data, parse_float=_finite, parse_constant=_finite))
+        calibration = Calibration.from_data(
+            json.loads(data, parse_float=_parse_finite_float, parse_constant=_parse_finite_float)
+        )
     except ValidationError as error:
         faults = error.errors()
         if any(fault["loc"] == ("format",) for fault in faults):
@@ -35,14 +39,17 @@ def read_jury_file(data: bytes) -> Calibration:
     return replace(calibration, version=None)
 
 
-def _finite(text: str) -> float:
+def _parse_finite_float(text: str) -> float:
+    """Parse a JSON number, and raise ValueError for NaN or infinity."""
     if not isfinite(number := float(text)):
         raise ValueError(f"it holds {text}")
     return number
 
 
 def _damaged_parts(calibration: Calibration) -> Iterator[str]:
-    """Those that have the right types, but with which no election could be counted."""
+    """Yield the names of the calibration's parts that have the right types, but with which no election could be
+    counted.
+    """
     for name, model in ("model", calibration.model), ("guarded", calibration.guarded):
         weights, leans = model.weights, model.weights.leans
         totals = [each.usual_total for each in weights.topics.values()] + [weights.usual_total]
@@ -57,5 +64,6 @@ def _damaged_parts(calibration: Calibration) -> Iterator[str]:
 
 
 def _is_square(leans: Leans) -> bool:
+    """Tell whether the base rates, and every row and column of every judge's leans, have one entry for each label."""
     tables = leans.judges.values()
     return {len(leans.base), *map(len, tables), *map(len, chain(*tables))} == {len(leans.labels)}

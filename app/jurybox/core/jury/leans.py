@@ -8,19 +8,22 @@ from msgspec.structs import replace
 from jurybox.core.record.observation import Observation
 from jurybox.core.tasks.vocabulary import label_keys
 
-Table = tuple[tuple[float, ...], ...]
+LeanTable = tuple[tuple[float, ...], ...]
+"""One judge's leans: a row for the label that it said, and a column for the label whose score gains."""
 
 
 @dataclass(frozen=True, slots=True)
 class Leans:
-    """Each label's score starts at its `base`, and a judge that says one label adds `judges[voter][said][label]`.
+    """The terms that a calibration adds for its labels: a base rate for each label, and leans for each judge.
+
+    Each label's score starts at its `base`, and a judge that says one label adds `judges[voter][said][label]`.
 
     Both are in the order of `labels`, and sum to zero over them. Any other candidate gets neither.
     """
 
     labels: tuple[str, ...]
     base: tuple[float, ...]
-    judges: Mapping[str, Table]
+    judges: Mapping[str, LeanTable]
     any_spelling: bool = False
     """Whether a label is found in every spelling that counts as one. Formats 1 and 2 ignored only its case, and their
     stored elections must still be recounted that way."""
@@ -30,7 +33,11 @@ class Leans:
         return find_labels(self.labels, election.candidates, self.any_spelling, is_whole_set=not election.open_ended)
 
     def declared(self, election: Observation) -> Observation:
-        """An election that declares no candidates, with the labels that nobody chose: one of those may be likeliest."""
+        """Return an open-ended election with the labels that nobody chose added as candidates, since one may be
+        likeliest.
+
+        An election that declares its candidates, or in which nobody chose a label, is returned unchanged.
+        """
         if not election.open_ended:
             return election
         chosen = set(self.places(election)) - {None}
@@ -38,7 +45,7 @@ class Leans:
         return replace(election, candidates=(*election.candidates, *unchosen)) if chosen else election
 
     def threat(self, voter: str, leader: int | None, *, has_strangers: bool) -> float:
-        """The most that a judge's lean can add to any rival's margin over the leader. It may be negative.
+        """Return the most that a judge's lean can add to any rival's margin over the leader. It may be negative.
 
         Where some candidate is no label, a vote for it adds nothing, and it is a rival that gains nothing.
         """

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple
 
 from jurybox.core.jury.certificate import Step, early_threshold
 from jurybox.core.jury.confidence import ConfidenceCurves
-from jurybox.core.jury.weighted_vote import Standing
+from jurybox.core.jury.weighted_vote import WeightedScores
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.observation import Observation
 
-Method = Literal["joint", "log_odds", "equal", "best_judge"]
-Escalation = Literal["low_confidence", "not_certified"]
+WeighingMethod = Literal["joint", "log_odds", "equal", "best_judge"]
+EscalationReason = Literal["low_confidence", "not_certified"]
 
 
 class Prediction(NamedTuple):
@@ -23,28 +23,31 @@ class Prediction(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Model:
-    """`safe_lead` is the lead, as a share of the weight still unheard, that is seldom overturned."""
+class ChoiceModel:
+    """A fitted model of choices: the judges' weights, and the curves (`scale`) that turn scores into confidence.
 
-    method: Method
+    `safe_lead` is the lead, as a share of the weight still unheard, that is seldom overturned.
+    """
+
+    method: WeighingMethod
     weights: Weights
     scale: ConfidenceCurves
     safe_lead: float
 
-    def call(self, standing: Standing) -> Prediction:
-        """The leader, and the chance that it is right."""
+    def call(self, standing: WeightedScores) -> Prediction:
+        """Predict the winner from an election's scores, with the chance that it is right."""
         if not standing.leads_by():
             return Prediction(None, -1.0)
         winner = standing.scores.index(max(standing.scores))
         return Prediction(winner, self.scale.probabilities(standing)[winner])
 
     def early_calls(self, election: Observation) -> Iterator[Prediction]:
-        """The call after each seat but the last, in asking order, as far as the first that is unheard."""
+        """Yield the prediction after each seat but the last, in asking order, as far as the first seat that is unheard."""
         heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(election)[:-1])
         return map(self.call, self.weights.running(election, heard))
 
     def stops_here(self, election: Observation, step: Step) -> bool:
-        """Whether the way of stopping that was certified ends with exactly the seats heard so far.
+        """Tell whether the way of stopping that was certified ends with exactly the seats heard so far.
 
         That way asks in order, and stops at the first ballot that lifts confidence to the early threshold.
         """
@@ -55,8 +58,11 @@ class Model:
 
     def objection(
         self, election: Observation, confidence: float | None, step: Step
-    ) -> tuple[Escalation, str] | tuple[None, None]:
-        """Why an election may not be decided under a certified threshold, if it may not. A tie has no confidence."""
+    ) -> tuple[EscalationReason, str] | tuple[None, None]:
+        """Return why an election may not be decided under a certified threshold, as a code and a sentence.
+
+        Both are None where it may be decided. `confidence` is None for a tie.
+        """
         if confidence is None:
             return "low_confidence", "No one candidate leads."
         if confidence < step.threshold:

@@ -68,19 +68,24 @@ class Plan(TypedDict):
     grades: NotRequired[Annotated[GradePlan, Field(description="Where grades have outcomes. The rest is of choices.")]]
 
 
-class _Finding(NamedTuple):
+class _Recommendation(NamedTuple):
+    """The cheapest subset that loses nothing, or else how many more outcomes it takes to tell, with a note on either."""
+
     cheapest: Subset | None
     outcomes_needed: int | None
     note: str
 
 
 def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan:
-    """Plan a panel. Without `costs` every voter costs 1; with them, every voter that has outcomes needs a price."""
+    """Find the best subset of the judges at each size, and the cheapest subset that loses nothing.
+
+    Without `costs` every voter costs 1. With them, every voter that has outcomes needs a price.
+    """
     choices, grades = with_labels_declared(history.labelled()), graded(history)
-    choosers, graders = _voters(choices, choices.is_choice), _voters(grades, grades.grades.seat)
+    choosers, graders = _voters_in(choices, choices.is_choice), _voters_in(grades, grades.grades.seat)
     voters = sorted({*choosers, *graders})
     if costs:
-        _check(costs, voters, known=set(_voters(history, np.ones_like(history.is_choice))))
+        _check_prices(costs, voters, known=set(_voters_in(history, np.ones_like(history.is_choice))))
     prices = costs or dict.fromkeys(voters, 1.0)
     found = _plan_choices(choices, choosers, prices)
     if len(grades):
@@ -91,8 +96,9 @@ def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan
 
 
 def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> Plan:
-    trials = _trials(ChoiceTrials, record, whole, costs)
-    cheapest, needed, note = _find(trials, record, "one point of the whole panel's accuracy")
+    """Plan the panel for its labelled choices, by accuracy. `whole` is all of its voters."""
+    trials = _start_trials(ChoiceTrials, record, whole, costs)
+    cheapest, needed, note = _recommend(trials, record, "one point of the whole panel's accuracy")
     if trials is None:
         return Plan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
     if cheapest not in (None, whole) and (label := trials.unbeaten_label()) is not None:
@@ -102,6 +108,7 @@ def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]
         )
 
     def describe(subset: Subset) -> PlannedSubset:
+        """Return a subset's held-out accuracy and its cost."""
         accuracy, interval = trials.design.rate(trials.scores(subset))
         return PlannedSubset(
             size=len(subset),
@@ -116,12 +123,14 @@ def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]
 
 
 def _plan_grades(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> GradePlan:
-    trials = _trials(GradeTrials, record, whole, costs)
-    cheapest, needed, note = _find(trials, record, "1% of the scale in root mean squared error")
+    """Plan the panel for its labelled grades, by root mean squared error. `whole` is all of its voters."""
+    trials = _start_trials(GradeTrials, record, whole, costs)
+    cheapest, needed, note = _recommend(trials, record, "1% of the scale in root mean squared error")
     if trials is None:
         return GradePlan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
 
     def describe(subset: Subset) -> PlannedGraders:
+        """Return a subset's held-out error and its cost."""
         rmse, interval = rmse_of(trials.design, trials.scores(subset))
         cost = trials.cost(subset)
         return PlannedGraders(size=len(subset), voters=list(subset), rmse=rmse, rmse_interval=interval, cost=cost)
@@ -130,21 +139,26 @@ def _plan_grades(record: PanelRecord, whole: Subset, costs: Mapping[str, float])
     return GradePlan(subsets=subsets, recommended=recommended, outcomes_needed=needed, note=note)
 
 
-def _trials(
+def _start_trials(
     kind: Callable[[PanelRecord, PanelRecord, Subset, Mapping[str, float]], _Trials],
     record: PanelRecord,
     whole: Subset,
     costs: Mapping[str, float],
 ) -> _Trials | None:
+    """Split a record in half, and return trials that fit on one half and score on the other's fair outcomes.
+
+    It is None where that half has no fair outcome.
+    """
     (first, second), spare = split(record, 2)
     judging = fair_part(record.take(second))
     return kind(record.take(np.concatenate([first, spare])), judging, whole, costs) if len(judging) else None
 
 
-def _find(trials: SubsetTrials | None, record: PanelRecord, margin: str) -> _Finding:
+def _recommend(trials: SubsetTrials | None, record: PanelRecord, margin: str) -> _Recommendation:
+    """Test ever cheaper subsets until one may lose more than the margin, and recommend the last that passed."""
     fair = int(record.elections.fair.sum())
     if trials is None:
-        return _undecided(max(_FEWEST_OUTCOMES - fair, 1))
+        return _too_few_outcomes(max(_FEWEST_OUTCOMES - fair, 1))
     cheapest, loss = trials.whole, None
     for subset in trials.bargains():
         loss = trials.loss(subset)
@@ -152,18 +166,19 @@ def _find(trials: SubsetTrials | None, record: PanelRecord, margin: str) -> _Fin
             break
         cheapest = subset
     if cheapest != trials.whole:
-        return _Finding(cheapest, None, f"At 95% confidence, the recommended voters lose at most {margin}.")
+        return _Recommendation(cheapest, None, f"At 95% confidence, the recommended voters lose at most {margin}.")
     if loss is None or loss.is_clear:
-        return _Finding(cheapest, None, "No cheaper subset does as well as the whole panel.")
-    return _undecided(_outcomes_to_tell(loss, fair))
+        return _Recommendation(cheapest, None, "No cheaper subset does as well as the whole panel.")
+    return _too_few_outcomes(_outcomes_to_tell(loss, fair))
 
 
-def _voters(record: PanelRecord, seats: Flags | Indices) -> Subset:
+def _voters_in(record: PanelRecord, seats: Flags | Indices) -> Subset:
+    """Return the names of the voters of these seats, sorted."""
     return tuple(record.names.voters[voter] for voter in np.unique(record.seats.voter[seats]))
 
 
 def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
-    """How many more outcomes would show a loss of this size to be either within the margin or real."""
+    """Estimate how many more outcomes would show a loss of this size to be either within the margin or real."""
     distance = max(MARGIN - max(loss.mean, 0), loss.mean)
     # The part of the error that stands for a run's shortness fades faster than the part that was observed.
     observed = max(loss.standard_error**2 - (2 * Z_ONE_SIDED / outcomes) ** 2, 0)
@@ -171,14 +186,18 @@ def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
     return max(ceil(needed) - outcomes, 1)
 
 
-def _undecided(missing: int) -> _Finding:
+def _too_few_outcomes(missing: int) -> _Recommendation:
+    """Return a recommendation of no subset, which says how many more outcomes are needed."""
     note = (
         f"There are too few outcomes to tell whether a cheaper subset loses anything: it needs about {missing:,} more."
     )
-    return _Finding(None, missing, note)
+    return _Recommendation(None, missing, note)
 
 
-def _check(costs: Mapping[str, float], voters: Sequence[str], known: set[str]) -> None:
+def _check_prices(costs: Mapping[str, float], voters: Sequence[str], known: set[str]) -> None:
+    """Raise InvalidInput for a voter with no price, a price out of range, or a price for one who never sat on the
+    panel.
+    """
     faults = [Fault(("costs",), f"Voter {quote(voter)} has no price.") for voter in voters if voter not in costs]
     for voter, price in costs.items():
         if voter not in known:

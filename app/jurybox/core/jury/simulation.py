@@ -8,7 +8,10 @@ from typing import NamedTuple, TypedDict
 
 
 class Juror(NamedTuple):
-    """`accuracy` is over the ballots that it casts. Jurors of one `family` err together more than strangers do."""
+    """One simulated judge.
+
+    `accuracy` is over the ballots that it casts. Jurors of one `family` err together more than strangers do.
+    """
 
     name: str
     accuracy: float
@@ -48,7 +51,7 @@ def simulate(
     correlation: float = 0.4,
     seed: int = 0,
 ) -> Iterator[SimulatedRow]:
-    """Seeded questions and votes, on two or more candidates.
+    """Yield seeded rows of recorded votes by simulated jurors, each with its outcome. It takes two or more candidates.
 
     A juror is right when a normal draw falls below the quantile of its accuracy. `correlation` is the share of that
     draw's variance that is the question's difficulty, and also the chance that a wrong juror takes the decoy.
@@ -58,6 +61,7 @@ def simulate(
     families = dict.fromkeys(juror.family for juror in jurors if juror.family)
 
     def attempt(wrong: Sequence[str]) -> tuple[float, str]:
+        """Draw one juror's or family's luck on a question, and the answer that it gives if it is wrong."""
         return random.gauss(), wrong[0] if random.random() < correlation else random.choice(wrong)
 
     for number in range(elections):

@@ -10,13 +10,15 @@ from jurybox.core.record.observation import Observation
 def ask_next(
     calibration: Calibration, voters: Iterable[str], topic: str | None, max_error: float | None = None
 ) -> list[str]:
-    """The voters, most informative first. The order does not depend on the votes so far."""
+    """Return the voters in the order in which to ask them, most informative first. It does not depend on the votes so
+    far.
+    """
     model, _ = calibration.model_for(max_error)
     return sorted(voters, key=lambda voter: model.weights.precedence(voter, topic))
 
 
 def is_settled(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:
-    """Whether no ballots from the unheard seats could change the winners.
+    """Tell whether no ballots from the unheard seats could change the winners.
 
     Under a certified `max_error` every seat is awaited, since any ballot can move confidence across the threshold.
     """
@@ -27,7 +29,7 @@ def is_settled(calibration: Calibration, election: Observation, max_error: float
 
 
 def is_likely(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:
-    """Whether the unheard seats very probably will not change the winners.
+    """Tell whether the unheard seats very probably will not change the winners.
 
     Under a certified `max_error`, only the way of stopping that was certified closes a poll early.
     """
@@ -40,6 +42,6 @@ def is_likely(calibration: Calibration, election: Observation, max_error: float 
 
 
 def _leads_by(share: float, weights: Weights, election: Observation) -> bool:
-    """Whether one candidate leads by more than this share of what the unheard seats could move."""
+    """Tell whether one candidate leads by more than this share of what the unheard seats could move."""
     election = weights.declared(election)
     return weights.standing(election).leads_by(share * weights.reach(election, ["unheard"]))

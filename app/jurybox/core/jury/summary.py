@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote
 from jurybox.core.jury.grades import GradeCalibration
-from jurybox.core.jury.model import Method
+from jurybox.core.jury.model import WeighingMethod
 from jurybox.core.jury.weights import Weights
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class CalibrationSummary(TypedDict):
     """
 
     version: int | None
-    method: Method
+    method: WeighingMethod
     outcomes: int
     fair: NotRequired[Annotated[int, Field(description="How many of the outcomes are fair.")]]
     accuracy: float | None
@@ -63,7 +63,7 @@ class CalibrationSummary(TypedDict):
     best_judge_accuracy: float | None
     commonest_label: NotRequired[Annotated[str | None, Field(description="Null where labels are not fixed.")]]
     commonest_label_accuracy: NotRequired[float | None]
-    methods: dict[Method, float]
+    methods: dict[WeighingMethod, float]
     weights: dict[str, float]
     labels: NotRequired[Annotated[LabelTerms | None, Field(description="Null where they do not help.")]]
     certified: list[Certified]
@@ -72,7 +72,7 @@ class CalibrationSummary(TypedDict):
 
 
 def summarise(calibration: "Calibration") -> CalibrationSummary:
-    """What was fitted, how well it did, and what it can promise."""
+    """Return a calibration as its users see it: what was fitted, how well it did, and what it can promise."""
     model, held_out, grades = calibration.model, calibration.held_out, calibration.grades
     commonest, certificate = held_out.commonest_label if held_out else None, calibration.certificate
     certified = [
@@ -96,12 +96,13 @@ def summarise(calibration: "Calibration") -> CalibrationSummary:
         weights={voter: judge.weight for voter, judge in sorted(model.weights.judges.items())},
         labels=_label_terms(model.weights),
         certified=certified,
-        grades=_grades(grades) if grades else None,
+        grades=_summarise_grades(grades) if grades else None,
         notes=[*_notes_on_choices(calibration, is_certified=bool(certified)), *_notes_on_grades(grades)],
     )
 
 
 def _label_terms(weights: Weights) -> LabelTerms | None:
+    """Return the base rates and leans under their labels' names, or None where the weights have none."""
     if weights.leans is None:
         return None
     labels = weights.leans.labels
@@ -112,7 +113,8 @@ def _label_terms(weights: Weights) -> LabelTerms | None:
     return LabelTerms(base=dict(zip(labels, weights.leans.base, strict=True)), leans=leans)
 
 
-def _grades(grades: GradeCalibration) -> GradesSummary:
+def _summarise_grades(grades: GradeCalibration) -> GradesSummary:
+    """Return the counts of outcomes and the held-out errors of a grade calibration."""
     held_out = grades.held_out
     return GradesSummary(
         outcomes=grades.outcomes,
@@ -125,6 +127,7 @@ def _grades(grades: GradeCalibration) -> GradesSummary:
 
 
 def _notes_on_choices(calibration: "Calibration", *, is_certified: bool) -> Iterator[str]:
+    """Yield what a reader must know of the model of choices: where it shows no gain, and what is not certified."""
     if not calibration.outcomes:
         return
     if not calibration.fair:
@@ -147,6 +150,7 @@ def _notes_on_choices(calibration: "Calibration", *, is_certified: bool) -> Iter
 
 
 def _notes_on_grades(grades: GradeCalibration | None) -> Iterator[str]:
+    """Yield a note where the grades have too few fair outcomes, or add nothing to the mean outcome."""
     if grades is None:
         return
     if grades.held_out is None:

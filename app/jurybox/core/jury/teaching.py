@@ -26,8 +26,8 @@ _UNANIMOUS_EVERY = 3  # while disputes are left, one pick in so many may be a un
 _TINY = 1e-9
 
 
-class _Design(NamedTuple):
-    """A row for each unlabelled election."""
+class _Prospects(NamedTuple):
+    """What the outcome of each unlabelled election could teach. Each array has a row for each such election."""
 
     features: Floats
     """How its answer moves with the fit's parameters, which are scaled to be independent and of unit variance."""
@@ -36,11 +36,13 @@ class _Design(NamedTuple):
     importance: Floats
     """What a unit of variance in its answer costs."""
     is_unanimous: Flags
-    """Its outcome says whether the judges are wrong together, but not whom to trust."""
+    """True where its outcome would say whether the judges are wrong together, but not whom to trust."""
 
 
 def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | None = None) -> Indices:
-    """The positions of at most `size` elections that have a vote and no outcome, and are flagged in `among`.
+    """Return the positions of at most `size` elections whose outcomes would most improve the next fit.
+
+    Only elections that have a vote and no outcome, and are flagged in `among`, are taken.
 
     The best come first. Choices and grades take turns, in proportion to how many of each are waiting.
     """
@@ -49,17 +51,17 @@ def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | N
     is_waiting = ~record.has_outcome & (has_choice | has_grade) & (True if among is None else among)
     waiting = random.permutation(np.flatnonzero(is_waiting))[: max(_MOST_CONSIDERED, size)]
     picks, turns = [np.zeros(0, np.int64)], [np.zeros(0)]
-    for is_of_kind, design_of in (has_choice, _choice_design), (has_grade & ~has_choice, _grade_design):
+    for is_of_kind, prospects_of in (has_choice, _choice_prospects), (has_grade & ~has_choice, _grade_prospects):
         if len(pool := waiting[is_of_kind[waiting]]):
             known = np.flatnonzero(record.has_outcome & is_of_kind)[-_MOST_CONSIDERED:]
-            design = design_of(record.take(np.concatenate([pool, known])))
-            picks.append(pool[_best_first(design, min(size, len(pool)))])
+            design = prospects_of(record.take(np.concatenate([pool, known])))
+            picks.append(pool[_pick_by_variance_cut(design, min(size, len(pool)))])
             turns.append((np.arange(len(picks[-1])) + 0.5) / len(pool))
     return np.concatenate(picks)[np.argsort(np.concatenate(turns), kind="stable")[:size]]
 
 
-def _best_first(design: _Design, size: int) -> Indices:
-    """One at a time, the election whose outcome would cut the most variance that the earlier picks leave."""
+def _pick_by_variance_cut(design: _Prospects, size: int) -> Indices:
+    """Pick `size` elections greedily: each time, the one whose outcome would cut the most variance that is left."""
     features, noise, importance, is_unanimous = design
     reach, spread = features, features @ (features.T @ (features * importance[:, None]))
     picks: list[int] = []
@@ -76,33 +78,39 @@ def _best_first(design: _Design, size: int) -> Indices:
         reach, spread = reach - np.outer(overlap, reach[best]), spread - np.outer(overlap, spread[best])
 
 
-def _grade_design(record: PanelRecord) -> _Design:
-    """The answer is the learned grade, and each counts alike."""
+def _grade_prospects(record: PanelRecord) -> _Prospects:
+    """Work out what each unlabelled grade could teach. Its answer is the learned grade, and all count alike."""
     design = GradeDesign(GradeTable.of(record))
     _, covariance, noise = design.posterior()
     features = design.features[~record.has_outcome] @ np.linalg.cholesky(covariance)
-    return _Design(features, np.full(len(features), noise), np.ones(len(features)), np.zeros(len(features), bool))
+    return _Prospects(features, np.full(len(features), noise), np.ones(len(features)), np.zeros(len(features), bool))
 
 
-def _choice_design(record: PanelRecord) -> _Design:
-    """The answer is the leader's margin over the runner-up, and counts as far as its sign is in doubt."""
+def _choice_prospects(record: PanelRecord) -> _Prospects:
+    """Work out what each unlabelled choice could teach.
+
+    Its answer is the leader's margin over the runner-up, which counts as far as its sign is in doubt.
+    """
     record = with_labels_declared(record)
     pool = record.take(~record.has_outcome)
     labels = fixed_labels(pool)
-    mode, root = _posterior(record, labels)
+    mode, root = _weights_posterior(record, labels)
     columns = len(pool.names.voters) + label_places(pool, labels)
     features, margin, noise = np.zeros((len(pool), root.shape[1])), np.zeros(len(pool)), np.ones(len(pool))
     is_unanimous = np.zeros(len(pool), bool)
     for block in blocks(pool):
         at = block.elections
-        features[at], margin[at], noise[at] = _top_two(block, columns, mode, root)
+        features[at], margin[at], noise[at] = _top_two_margin(block, columns, mode, root)
         is_unanimous[at] = block.shares.any(axis=1).sum(axis=1) == 1
     deviation = np.linalg.norm(features, axis=1) + _TINY
-    return _Design(features, noise, np.exp(-np.square(margin / deviation) / 2) / deviation, is_unanimous)
+    return _Prospects(features, noise, np.exp(-np.square(margin / deviation) / 2) / deviation, is_unanimous)
 
 
-def _top_two(block: Block, label_columns: Indices, mode: Floats, root: Floats) -> tuple[Floats, Floats, Floats]:
-    """The margin's features, the margin, and its noise. A lone candidate stands against an answer that nobody gave."""
+def _top_two_margin(block: Block, label_columns: Indices, mode: Floats, root: Floats) -> tuple[Floats, Floats, Floats]:
+    """Return, for each election of a block, the features of the leader's margin, the margin itself, and its noise.
+
+    A lone candidate stands against an answer that nobody gave.
+    """
     record, each = block.record, np.arange(len(block.elections))
     voters, said = record.seats.voter[block.seats], evidence(block)
     labels = label_columns[record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
@@ -118,8 +126,10 @@ def _top_two(block: Block, label_columns: Indices, mode: Floats, root: Floats) -
     return features, scores[each, first] - scores[each, second], noise
 
 
-def _posterior(record: PanelRecord, labels: Sequence[str]) -> tuple[Floats, Floats]:
-    """The mode, and a root of the covariance: a row for each voter's weight, each label's base, and 0 for no label.
+def _weights_posterior(record: PanelRecord, labels: Sequence[str]) -> tuple[Floats, Floats]:
+    """Fit a simple jury to the outcomes so far, and return its posterior mode and a root of its covariance.
+
+    Each has a row for each voter's weight, one for each label's base, and a last row of 0 for no label.
 
     The parameters are a weight common to all, an offset for each of the busiest voters, and the bases.
     """
@@ -130,12 +140,12 @@ def _posterior(record: PanelRecord, labels: Sequence[str]) -> tuple[Floats, Floa
     basis = sparse(np.ones(len(features)), features, parameters, (voters + len(labels), parameters[-1] + 1))
     spread = np.repeat([_COMMON_SPREAD, _JUDGE_SPREAD, _BASE_SPREAD], [1, len(busiest), len(labels)])
     prior = Prior(np.append(_COMMON_WEIGHT, np.zeros(len(spread) - 1)), spread)
-    found = posterior(merged([_batch(matrix) for matrix in fold_of(record, labels)]), prior, basis)
+    found = posterior(merged([_feature_batch(matrix) for matrix in fold_of(record, labels)]), prior, basis)
     return np.append(np.asarray(basis @ found.mode), 0), np.pad(np.asarray(basis @ found.root), ((0, 1), (0, 0)))
 
 
-def _batch(matrix: DesignMatrix) -> FeatureBatch:
-    """A column for each voter of the record, then one for each label."""
+def _feature_batch(matrix: DesignMatrix) -> FeatureBatch:
+    """Return a matrix's features, with a column for each voter of the record and then one for each label."""
     voters = {voter: column for column, voter in enumerate(matrix.record.names.voters)}
     return FeatureBatch(
         matrix.rows, sparse(*matrix.cells_by(voters), (len(matrix.rows.copies), len(voters) + len(matrix.labels)))

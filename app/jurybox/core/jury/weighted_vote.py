@@ -13,11 +13,15 @@ RESOLUTION = 100.0
 CERTAINTY = log1p(RESOLUTION)
 
 ALONE = 100
-"""A judge weighed by its own record gets this many times less than its log-odds."""
+"""The divisor of a judge's log-odds, where it is weighed by its own record and not by its fitted weight."""
 
 
 def evidence(vote: ObservedSeat) -> Sequence[tuple[int, float]]:
-    """What a vote says for each candidate that it supports, from 0 to 1. A plain choice says 1."""
+    """Return the candidates that a seat supports, each with the strength of its support from 0 to 1.
+
+    A plain choice gives 1. A stated probability p gives ln(1 + 100p) / ln(101), and sittings give the share that was
+    won.
+    """
     if vote.distribution:
         return [(at, log1p(RESOLUTION * p) / CERTAINTY) for at, p in enumerate(vote.distribution) if p]
     if vote.sittings and vote.shares:
@@ -27,11 +31,11 @@ def evidence(vote: ObservedSeat) -> Sequence[tuple[int, float]]:
     return vote.shares
 
 
-class Standing(NamedTuple):
-    """The scores after some ballots.
+class WeightedScores(NamedTuple):
+    """The candidates' scores in one election, after some of its ballots.
 
-    `heard` is the share of the panel's usual weight that those ballots carry. `solo` is what their strongest
-    judge would weigh alone, for each unit of weight heard.
+    `heard` is the share of the panel's usual weight that those ballots carry. `solo` is what their strongest judge
+    would weigh alone, for each unit of weight heard.
     """
 
     scores: list[float]
@@ -41,7 +45,7 @@ class Standing(NamedTuple):
 
     @property
     def lead(self) -> float:
-        """The leader's margin over its nearest rival, which in an open-ended election may be yet unnamed."""
+        """Return the leader's margin over its nearest rival, which in an open-ended election may be yet unnamed."""
         if not self.scores:
             return 0.0
         best, *rivals = sorted(self.scores, reverse=True)
@@ -50,7 +54,7 @@ class Standing(NamedTuple):
         return best - max(rivals, default=-inf)
 
     def leads_by(self, margin: float = 0.0) -> bool:
-        """Whether weighted votes put one candidate ahead of all others, by more than this."""
+        """Tell whether weighted votes put one candidate ahead of all others, by more than `margin`."""
         return self.heard > 0 and self.lead > margin + TIE_TOLERANCE
 
 
@@ -62,16 +66,18 @@ class JudgeWeight(NamedTuple):
 
     @property
     def net(self) -> float:
-        """The size of the weight; negative where it runs against the record, and so only corrects other judges."""
+        """Return the size of the weight, made negative where it runs against the judge's record and only corrects
+        others.
+        """
         return self.weight if self.solo >= 0 else -self.weight
 
     def alone(self) -> "JudgeWeight":
-        """This judge weighed by its own record; lightly, since so little of the panel is there."""
+        """Return this judge weighed by its own record, and lightly, since so little of the panel is there."""
         return JudgeWeight(self.solo / ALONE, self.solo)
 
 
-class Tally:
-    """The running sums behind a standing."""
+class WeightedTally:
+    """The running sums of one election's weighted vote, to which ballots are added a few at a time."""
 
     def __init__(self, election: Observation, leans: Leans | None = None) -> None:
         self._election = election
@@ -84,6 +90,7 @@ class Tally:
         self._strongest = self._size = self.net = 0.0
 
     def add(self, ballots: list[tuple[ObservedSeat, JudgeWeight]]) -> None:
+        """Add ballots to the scores, each by its judge's weight and leans."""
         self._ballots += ballots
         scores = self._scores
         for vote, (weight, solo) in ballots:
@@ -97,17 +104,22 @@ class Tally:
             self._size += abs(weight)
             self._strongest = max(self._strongest, abs(solo))
 
-    def by_own_records(self) -> "Tally":
-        """The same ballots, for where the judges that they would correct are absent: a good judge is never reversed."""
-        tally = Tally(self._election)
+    def by_own_records(self) -> "WeightedTally":
+        """Return a tally of the same ballots, with each judge weighed by its own record alone.
+
+        It is for where the judges that they would correct are absent, so that a good judge's vote is never reversed.
+        """
+        tally = WeightedTally(self._election)
         tally.add([(vote, judge.alone()) for vote, judge in self._ballots])
         return tally
 
-    def standing(self, usual_total: float) -> Standing:
+    def standing(self, usual_total: float) -> WeightedScores:
+        """Return the scores so far. `usual_total` is the net weight of a typical election's voters."""
         solo = self._size and self._strongest / self._size
-        return Standing(self._scores.copy(), self.net / usual_total, solo, self._election.open_ended)
+        return WeightedScores(self._scores.copy(), self.net / usual_total, solo, self._election.open_ended)
 
     def _add_to_labels(self, terms: Sequence[float], share: float) -> None:
+        """Add `share` times each label's term to the score of the candidate that is that label."""
         for candidate, place in enumerate(self._places):
             if place is not None:
                 self._scores[candidate] += share * terms[place]

@@ -6,7 +6,7 @@ from heapq import nlargest
 from math import fsum, inf
 
 from jurybox.core.jury.leans import Leans
-from jurybox.core.jury.weighted_vote import JudgeWeight, Standing, Tally
+from jurybox.core.jury.weighted_vote import JudgeWeight, WeightedScores, WeightedTally
 from jurybox.core.record.observation import ANONYMOUS, Observation, ObservedSeat
 from jurybox.core.stats.credit import TIE_TOLERANCE
 
@@ -15,7 +15,7 @@ _NOBODY = JudgeWeight(0.0, 0.0)
 
 @dataclass(frozen=True, slots=True)
 class TopicWeights:
-    """The judges that differ on one topic, and the usual total with them."""
+    """The weights of the judges that differ on one topic, and a typical election's net weight with them."""
 
     judges: Mapping[str, JudgeWeight]
     usual_total: float
@@ -23,7 +23,7 @@ class TopicWeights:
 
 @dataclass(frozen=True, slots=True)
 class Weights:
-    """The judges, replaced in `topics` where a topic has enough outcomes to have its own.
+    """Each judge's weight on a panel. `topics` replaces some of them on topics that have enough outcomes.
 
     `usual_total` is the net weight of a typical election's voters, and `newcomer` stands for any voter with no record.
     """
@@ -35,31 +35,33 @@ class Weights:
     leans: Leans | None = None
 
     def declared(self, election: Observation) -> Observation:
-        """The election with every candidate that these weights could elect."""
+        """Return the election with every candidate that these weights could elect, adding labels that nobody chose."""
         return self.leans.declared(election) if self.leans else election
 
     def judge(self, voter: str, topic: str | None) -> JudgeWeight:
-        """A voter on a topic."""
-        return self._on(topic).judges.get(voter) or self.judges.get(voter, self.newcomer)
+        """Return a voter's weight on a topic, or else its overall weight, or else a newcomer's."""
+        return self._on_topic(topic).judges.get(voter) or self.judges.get(voter, self.newcomer)
 
     def used_in(self, election: Observation) -> dict[str, float]:
-        """The weight given to each voter whose ballot counts in an election."""
-        ballots = self._ballots(election.seats(), election.item.topic)
+        """Return the weight given to each voter whose ballot counts in an election."""
+        ballots = self._weighted_ballots(election.seats(), election.item.topic)
         if sum([judge.net for _, judge in ballots]) > 0:
             return {vote.voter: judge.weight for vote, judge in ballots}
         return {vote.voter: judge.alone().weight for vote, judge in ballots}
 
     def precedence(self, voter: str, topic: str | None) -> tuple[float, float, str]:
-        """A sort key that puts first the judge whose vote moves the scores most."""
+        """Return a sort key that puts first the judge whose vote moves the scores most."""
         weight, solo = self.judge(voter, topic)
         return -abs(weight), -abs(solo), voter
 
     def asking_order(self, election: Observation) -> list[ObservedSeat]:
-        """An election's seats, most informative first."""
+        """Return an election's seats in the order in which to ask them, the most informative first."""
         return sorted(election.seats(), key=lambda vote: self.precedence(vote.voter, election.item.topic))
 
     def reach(self, election: Observation, states: Collection[str]) -> float:
-        """The most that ballots from the seats in these states could cut the lead; infinite where that is unknown."""
+        """Return the most that ballots from the seats in these states could cut the lead, or infinity where that is
+        unknown.
+        """
         voters = [vote.voter for vote in election.seats() if vote.state in states]
         named = [voter for voter in voters if voter != ANONYMOUS]
         takers: list[str | None] = []
@@ -71,26 +73,26 @@ class Weights:
             for voter in named + takers
         }
         corrections = fsum(min(judges[voter].net, 0) for voter in named + takers)
-        if voters and self._net(election) + corrections <= TIE_TOLERANCE:
+        if voters and self._net_weight(election) + corrections <= TIE_TOLERANCE:
             return inf
-        threat = self._threats(election)
+        threat = self._lean_threats(election)
         sizes = {voter: max(abs(judge.weight) + threat(voter), 0) for voter, judge in judges.items()}
         return fsum([*map(sizes.__getitem__, named), *nlargest(unnamed, map(sizes.__getitem__, takers))])
 
-    def standing(self, election: Observation, votes: Iterable[ObservedSeat] | None = None) -> Standing:
-        """The scores from some of an election's seats; by default, from all."""
+    def standing(self, election: Observation, votes: Iterable[ObservedSeat] | None = None) -> WeightedScores:
+        """Return the weighted scores from some of an election's seats, or by default from all."""
         return next(self._standings(election, [election.seats() if votes is None else votes]))
 
-    def running(self, election: Observation, votes: Iterable[ObservedSeat]) -> Iterator[Standing]:
-        """The standing after each of these seats in turn."""
+    def running(self, election: Observation, votes: Iterable[ObservedSeat]) -> Iterator[WeightedScores]:
+        """Yield the weighted scores after each of these seats in turn."""
         return self._standings(election, ([vote] for vote in votes))
 
     def usual_total_on(self, topic: str | None) -> float:
-        """The net weight of a typical election's voters."""
-        return self._on(topic).usual_total
+        """Return the net weight of a typical election's voters on a topic."""
+        return self._on_topic(topic).usual_total
 
-    def _threats(self, election: Observation) -> Callable[[str | None], float]:
-        """What each judge's lean can add to its weight, against the present leader."""
+    def _lean_threats(self, election: Observation) -> Callable[[str | None], float]:
+        """Return a function that gives the most that a judge's leans could add against the present leader."""
         if (leans := self.leans) is None or not election.candidates:
             return lambda _: 0.0
         places, scores = leans.places(election), self.standing(election).scores
@@ -98,18 +100,24 @@ class Weights:
         has_strangers = election.open_ended or None in places or len(set(places)) < len(places)
         return lambda voter: 0.0 if voter is None else leans.threat(voter, leader, has_strangers=has_strangers)
 
-    def _on(self, topic: str | None) -> "TopicWeights | Weights":
+    def _on_topic(self, topic: str | None) -> "TopicWeights | Weights":
+        """Return a topic's own weights, or the overall ones where it has none."""
         return self if topic is None else self.topics.get(topic, self)
 
-    def _net(self, election: Observation) -> float:
-        return sum([judge.net for _, judge in self._ballots(election.seats(), election.item.topic)])
+    def _net_weight(self, election: Observation) -> float:
+        """Return the net weight of the judges that made a choice in an election."""
+        return sum([judge.net for _, judge in self._weighted_ballots(election.seats(), election.item.topic)])
 
-    def _ballots(self, votes: Iterable[ObservedSeat], topic: str | None) -> list[tuple[ObservedSeat, JudgeWeight]]:
-        local, judges, newcomer = self._on(topic).judges, self.judges, self.newcomer
+    def _weighted_ballots(
+        self, votes: Iterable[ObservedSeat], topic: str | None
+    ) -> list[tuple[ObservedSeat, JudgeWeight]]:
+        """Pair each seat that made a choice with its judge's weight on the topic."""
+        local, judges, newcomer = self._on_topic(topic).judges, self.judges, self.newcomer
         return [(vote, local.get(vote.voter) or judges.get(vote.voter, newcomer)) for vote in votes if vote.shares]
 
-    def _standings(self, election: Observation, rounds: Iterable[Iterable[ObservedSeat]]) -> Iterator[Standing]:
-        local, tally = self._on(election.item.topic), Tally(election, self.leans)
+    def _standings(self, election: Observation, rounds: Iterable[Iterable[ObservedSeat]]) -> Iterator[WeightedScores]:
+        """Yield the weighted scores after each round of seats has been added."""
+        local, tally = self._on_topic(election.item.topic), WeightedTally(election, self.leans)
         for votes in rounds:
-            tally.add(self._ballots(votes, election.item.topic))
+            tally.add(self._weighted_ballots(votes, election.item.topic))
             yield (tally if tally.net > 0 else tally.by_own_records()).standing(local.usual_total)

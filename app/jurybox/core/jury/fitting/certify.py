@@ -11,7 +11,7 @@ import numpy as np
 
 from jurybox.core.jury.block_vote import WeightedBlock, weighted_blocks
 from jurybox.core.jury.certificate import Certificate, Step, early_threshold
-from jurybox.core.jury.model import Model
+from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.record.arrays import Flags, Floats, total_by
 from jurybox.core.record.panel_record import UNHEARD, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
@@ -46,7 +46,7 @@ class Evidence(NamedTuple):
         return upper_bound(self.error * effective, effective)
 
 
-def certify(model: Model, seen: PanelRecord, unseen: PanelRecord) -> Certificate:
+def certify(model: ChoiceModel, seen: PanelRecord, unseen: PanelRecord) -> Certificate:
     """Test a model on elections that it never saw. A step must pass both with whole panels and with early stopping.
 
     Whole panels are tested first, so the first threshold stands for them even if early stopping ends the sequence.
@@ -68,7 +68,7 @@ def certify(model: Model, seen: PanelRecord, unseen: PanelRecord) -> Certificate
     return Certificate(len(unseen), tuple(steps), float(min(heard)))
 
 
-def _decisions(model: Model, weighted: WeightedBlock, thresholds: Floats) -> Flags:
+def _decisions(model: ChoiceModel, weighted: WeightedBlock, thresholds: Floats) -> Flags:
     """At each threshold, which elections are decided and which wrongly: by whole panels, then stopping early."""
     order, block = weighted.asking_order(), weighted.block
     winner, confidence = weighted.running(order).predict(model.scale)
@@ -99,7 +99,7 @@ def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, flo
     return error, min(cautious, max(effect, group_size))
 
 
-def _sequence(model: Model, seen: PanelRecord, tests: int) -> Floats:
+def _sequence(model: ChoiceModel, seen: PanelRecord, tests: int) -> Floats:
     """Falling thresholds, from where the model itself expects the tightest bound, down to deciding everything.
 
     A failure ends the sequence, so the start must have enough decisions to survive bad luck: each threshold is taken

@@ -14,7 +14,7 @@ from jurybox.core.jury.fitting.held_out_replay import fit_safe_lead, fit_scale
 from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, with_labels_declared
 from jurybox.core.jury.fitting.methods import Contenders, Trial
 from jurybox.core.jury.fitting.splitting import Split, fair_part, split
-from jurybox.core.jury.model import Method, Model
+from jurybox.core.jury.model import ChoiceModel, WeighingMethod
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
@@ -63,12 +63,14 @@ def fit(history: PanelRecord) -> Calibration:
     )
 
 
-def _model_of(contenders: Contenders) -> Model:
+def _model_of(contenders: Contenders) -> ChoiceModel:
     unseen = contenders.trial(contenders.method).unseen
-    return Model(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen))
+    return ChoiceModel(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen))
 
 
-def _held_out(method: Method, trials: Mapping[Method, Trial], record: PanelRecord, tests: list[Indices]) -> HeldOut:
+def _held_out(
+    method: WeighingMethod, trials: Mapping[WeighingMethod, Trial], record: PanelRecord, tests: list[Indices]
+) -> HeldOut:
     """`tests` are the fair elections of each fold, which is the order of the trials' credits."""
     tested, credits = record.take(np.concatenate(tests)), trials[method].credits
     design = Design.of(tested)

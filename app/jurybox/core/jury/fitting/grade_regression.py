@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from jurybox.core.jury.grades import GradeModel, Grader, Line
+from jurybox.core.jury.grades import GradeModel, GraderTerms, Line
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.panel_record import PanelRecord
 
@@ -124,7 +124,7 @@ class GradeDesign:
         (level,), (tilt,), levels, tilts, weights = (mode[self._family == family].tolist() for family in range(5))
         weight_of = dict(zip(self._weighted.tolist(), weights, strict=True))
         judges = {
-            names.voters[voter]: Grader(float(self._leniency[voter]), weight_of.get(voter, 0.0))
+            names.voters[voter]: GraderTerms(float(self._leniency[voter]), weight_of.get(voter, 0.0))
             for voter in np.unique(self._table.voter).tolist()
         }
 

@@ -5,7 +5,7 @@ from itertools import chain, starmap
 
 import numpy as np
 
-from jurybox.core.jury.block_vote import Standings, WeightedBlock, weighted_blocks
+from jurybox.core.jury.block_vote import BlockScores, WeightedBlock, weighted_blocks
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.labels import usual_candidates
 from jurybox.core.jury.fitting.methods import Unseen
@@ -96,7 +96,7 @@ def _replayed(unseen: Unseen) -> Iterator[tuple[Weights, PanelRecord]]:
         room -= len(record)
 
 
-def _whole_and_cut_short(weighted: WeightedBlock, random: np.random.Generator) -> Iterator[Standings]:
+def _whole_and_cut_short(weighted: WeightedBlock, random: np.random.Generator) -> Iterator[BlockScores]:
     """Each election whole, cut short in asking order, and cut short in a random order."""
     yield weighted.whole()
     elections, seats = weighted.weight.shape
@@ -106,7 +106,7 @@ def _whole_and_cut_short(weighted: WeightedBlock, random: np.random.Generator) -
             yield weighted.running(order).at((random.random(elections) ** 2 * (seats - 1)).astype(np.int64))
 
 
-def _batch(standings: Standings, truth: Indices) -> FeatureBatch:
+def _batch(standings: BlockScores, truth: Indices) -> FeatureBatch:
     """Each alternative's terms, shared between the two curves that its standing lies between."""
     is_heard = standings.heard[:, 0] != 0
     scores, heard, solo, open_ended = (column[is_heard, 0] for column in standings)

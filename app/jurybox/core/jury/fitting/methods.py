@@ -12,7 +12,7 @@ from jurybox.core.jury.fitting.joint import joint, log_evidence
 from jurybox.core.jury.fitting.labels import fixed_labels
 from jurybox.core.jury.fitting.splitting import Split, fair_part
 from jurybox.core.jury.fitting.track import TrackRecords
-from jurybox.core.jury.model import Method
+from jurybox.core.jury.model import WeighingMethod
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats
 from jurybox.core.record.panel_record import PanelRecord
@@ -47,7 +47,7 @@ def log_odds(matrices: Sequence[DesignMatrix]) -> Weights:
     return track.weights(judges, {}, average=track.average_log_odds)
 
 
-METHODS: dict[Method, Callable[[Sequence[DesignMatrix]], Weights]] = {
+METHODS: dict[WeighingMethod, Callable[[Sequence[DesignMatrix]], Weights]] = {
     "joint": joint,
     "log_odds": log_odds,
     "equal": equal,
@@ -59,7 +59,7 @@ METHODS: dict[Method, Callable[[Sequence[DesignMatrix]], Weights]] = {
 class Trial:
     """A method under cross-validation, and what it earned on each election."""
 
-    method: Method
+    method: WeighingMethod
     unseen: Unseen
     credits: Floats
 
@@ -73,7 +73,7 @@ def helpful_labels(record: PanelRecord) -> list[str]:
     return labels if log_evidence(fold_of(some, labels)) - log_evidence(fold_of(some)) > _CLEAR_EVIDENCE else []
 
 
-def cross_validate(method: Method, folds: Sequence[Fold], always: Fold = ()) -> Trial:
+def cross_validate(method: WeighingMethod, folds: Sequence[Fold], always: Fold = ()) -> Trial:
     """Hold out each fold in turn, fit on the others and on `always`, and score its fair outcomes."""
     unseen: list[tuple[Weights, PanelRecord]] = []
     for fold in folds:
@@ -83,7 +83,7 @@ def cross_validate(method: Method, folds: Sequence[Fold], always: Fold = ()) -> 
     return Trial(method, unseen, np.concatenate([[], *(jury_credits(weights, record) for weights, record in unseen)]))
 
 
-def choose(trials: Mapping[Method, Trial], design: Design) -> Trial:
+def choose(trials: Mapping[WeighingMethod, Trial], design: Design) -> Trial:
     """The joint fit, unless another method is clearly better: on a short history the top score is mostly luck."""
     default = trials["joint"]
     if not len(default.credits):
@@ -99,18 +99,18 @@ class Contenders:
         self._labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
         self._spare, *self._folds = [fold_of(record.take(part), self._labels) for part in (parts.spare, *parts.hands)]
         self._design = Design.of(fair_part(record.take(np.concatenate(parts.hands)).labelled()))
-        self._trials: dict[Method, Trial] = {}
+        self._trials: dict[WeighingMethod, Trial] = {}
 
-    def trial(self, method: Method) -> Trial:
+    def trial(self, method: WeighingMethod) -> Trial:
         if method not in self._trials:
             self._trials[method] = cross_validate(method, self._folds, self._spare)
         return self._trials[method]
 
-    def trials(self) -> dict[Method, Trial]:
+    def trials(self) -> dict[WeighingMethod, Trial]:
         return {method: self.trial(method) for method in METHODS}
 
     @cached_property
-    def method(self) -> Method:
+    def method(self) -> WeighingMethod:
         """The others know no labels: they would be as sure of a lenient panel's "pass" as of its "fail"."""
         return "joint" if self._labels else choose(self.trials(), self._design).method
 

@@ -13,7 +13,7 @@ from jurybox.core.jury.fitting.grade_regression import graded
 from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.fitting.methods import cross_validate
 from jurybox.core.jury.fitting.splitting import Split
-from jurybox.core.jury.model import Model
+from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.folds import FOLDS, deal
@@ -36,7 +36,9 @@ class RefitComparison(TypedDict):
     no_worse: bool
 
 
-def compare_refit(active: Calibration, refit: Model, history: PanelRecord, fresh_keys: Indices) -> RefitComparison:
+def compare_refit(
+    active: Calibration, refit: ChoiceModel, history: PanelRecord, fresh_keys: Indices
+) -> RefitComparison:
     """Would a fit like `refit` be no worse than the active calibration, which has not seen the fresh outcomes?
 
     Each fresh election is scored by a fit on every outcome outside its own fold.
