@@ -21,8 +21,8 @@ from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, student, upper_bound
 _COVERAGES = np.linspace(0.02, 0.98, 49)
 
 
-class Evidence(NamedTuple):
-    """For each threshold: the decisions, their error rate, and how many of them are worth one independent decision."""
+class ThresholdErrors(NamedTuple):
+    """How each threshold did: its decisions, their error rate, and how many of them are worth one independent decision."""
 
     decided: Floats
     error: Floats
@@ -30,7 +30,10 @@ class Evidence(NamedTuple):
 
     @classmethod
     def of(cls, record: PanelRecord, decided: Flags, wrong: Flags) -> Self:
-        """Axes are election, then threshold."""
+        """Measure each threshold from flags on the elections that it decided, and decided wrongly.
+
+        The flags' axes are election, then threshold.
+        """
         _, unit = np.unique(units(record), return_inverse=True)
         found = []
         for passes, errs in zip(decided.T, wrong.T, strict=True):
@@ -41,7 +44,7 @@ class Evidence(NamedTuple):
 
     @property
     def bounds(self) -> Floats:
-        """With independent elections of equal weight, these are exact."""
+        """Return the upper bound on each threshold's error rate. It is exact for independent elections of equal weight."""
         effective = self.decided / self.design_effect
         return upper_bound(self.error * effective, effective)
 
@@ -52,11 +55,11 @@ def certify(model: ChoiceModel, seen: PanelRecord, unseen: PanelRecord) -> Certi
     Whole panels are tested first, so the first threshold stands for them even if early stopping ends the sequence.
     An election of `unseen` that has no outcome was skipped, and any decision on it counts as wrong.
     """
-    thresholds = _sequence(model, seen, len(unseen))
+    thresholds = _thresholds_to_test(model, seen, len(unseen))
     marks = np.zeros((4, len(unseen), len(thresholds)), dtype=bool)
     for weighted in weighted_blocks(model.weights, unseen):
-        marks[:, weighted.block.elections] = _decisions(model, weighted, thresholds)
-    whole, early = Evidence.of(unseen, *marks[:2]), Evidence.of(unseen, *marks[2:])
+        marks[:, weighted.block.elections] = _decided_and_wrong(model, weighted, thresholds)
+    whole, early = ThresholdErrors.of(unseen, *marks[:2]), ThresholdErrors.of(unseen, *marks[2:])
     bounds = np.maximum.accumulate(np.maximum(whole.bounds, early.bounds))
     steps = [
         Step(float(threshold), int(decided), round(error * decided), float(bound), float(design_effect))
@@ -68,8 +71,8 @@ def certify(model: ChoiceModel, seen: PanelRecord, unseen: PanelRecord) -> Certi
     return Certificate(len(unseen), tuple(steps), float(min(heard)))
 
 
-def _decisions(model: ChoiceModel, weighted: WeightedBlock, thresholds: Floats) -> Flags:
-    """At each threshold, which elections are decided and which wrongly: by whole panels, then stopping early."""
+def _decided_and_wrong(model: ChoiceModel, weighted: WeightedBlock, thresholds: Floats) -> Flags:
+    """Flag which elections are decided at each threshold, and which wrongly: by whole panels, and then stopping early."""
     order, block = weighted.asking_order(), weighted.block
     winner, confidence = weighted.running(order).predict(model.scale)
     is_wrong, passes = winner != block.truth[:, None], confidence[:, -1:] >= thresholds
@@ -83,7 +86,9 @@ def _decisions(model: ChoiceModel, weighted: WeightedBlock, thresholds: Floats) 
 
 
 def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, float]:
-    """From each unit's totals. The effect is the error rate's variance between units over its binomial variance.
+    """Return an error rate and its design effect, from each unit's totals of decisions and of errors.
+
+    The effect is the error rate's variance between units over its binomial variance.
 
     One more error is imagined, and shared by its whole group: a few errors cannot show that groups err independently.
     Nor can a few large groups, so the effect grows by Student's t, with Satterthwaite's degrees of freedom.
@@ -99,11 +104,11 @@ def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, flo
     return error, min(cautious, max(effect, group_size))
 
 
-def _sequence(model: ChoiceModel, seen: PanelRecord, tests: int) -> Floats:
-    """Falling thresholds, from where the model itself expects the tightest bound, down to deciding everything.
+def _thresholds_to_test(model: ChoiceModel, seen: PanelRecord, tests: int) -> Floats:
+    """Return falling thresholds, from where the model itself expects the tightest bound, down to deciding everything.
 
-    A failure ends the sequence, so the start must have enough decisions to survive bad luck: each threshold is taken
-    to err by one standard deviation more than predicted. `seen` are the fair elections that trained the model.
+    A failure ends the sequence, so the start must have enough decisions to survive bad luck: each threshold is taken to
+    err by one standard deviation more than predicted. `seen` are the fair elections that trained the model.
     """
     confidence, is_wrong = np.full(len(seen), -1.0), np.zeros(len(seen), dtype=bool)
     for weighted in weighted_blocks(model.weights, seen):
@@ -116,8 +121,8 @@ def _sequence(model: ChoiceModel, seen: PanelRecord, tests: int) -> Floats:
     thresholds = np.unique(np.append(cuts[cuts > ranked[-1]], 0.0))[::-1]
     passes = confidence[:, None] >= thresholds
     # With no errors, the design effect is the size of a group. One correlation within groups serves every threshold.
-    passing, _, group_size = Evidence.of(seen, passes, np.zeros_like(passes))
-    (overall,) = Evidence.of(seen, passes[:, -1:], passes[:, -1:] & is_wrong[:, None]).design_effect
+    passing, _, group_size = ThresholdErrors.of(seen, passes, np.zeros_like(passes))
+    (overall,) = ThresholdErrors.of(seen, passes[:, -1:], passes[:, -1:] & is_wrong[:, None]).design_effect
     correlation = min((overall - 1) / max(group_size[-1] - 1, TIE_TOLERANCE), 1)
     decisions = passing * tests / len(seen) / (1 + correlation * (group_size - 1))
     errors = np.cumsum(1 - ranked)[passing.astype(np.int64) - 1] / passing * decisions

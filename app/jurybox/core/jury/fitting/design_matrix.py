@@ -28,7 +28,10 @@ class JudgeTopic(NamedTuple):
 
 
 class ByLabel(NamedTuple):
-    """The label of each row, and then columns of the votes. Labels are numbered as by `label_places`."""
+    """A matrix's rows and votes by label. Labels are numbered as by `label_places`.
+
+    `row_label` has an entry for each row, and the other columns one for each vote.
+    """
 
     row_label: Indices
     voter: Indices
@@ -41,7 +44,9 @@ class ByLabel(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class DesignMatrix:
-    """Some elections, all fair or all selected. A cell is the evidence of one vote for one row.
+    """Some labelled elections as the rows of a regression. They are all fair or all selected.
+
+    A row is a candidate, and a cell is the evidence of one vote for one row.
 
     With `labels`, every candidate has a row of its own, and the joint fit learns terms for them.
     """
@@ -62,11 +67,13 @@ class DesignMatrix:
 
     @property
     def is_fair(self) -> bool:
-        """Whether judges' own accuracies may rest on it."""
+        """Tell whether the outcomes are fair, so that judges' own accuracies may rest on them."""
         return bool(self.record.elections.fair[0])
 
     def cells_by(self, columns: Mapping[str, int]) -> tuple[Floats, Indices, Indices]:
-        """The value, row and column of each vote by these voters, and of each label's base in the columns after."""
+        """Return the values, rows and columns of sparse features: a column for each of these voters, then each label's
+        base.
+        """
         column = np.array([columns.get(seat.voter, -1) for seat in self.ballots])[self.cell_seat]
         label = self.by_label.row_label if self.by_label else np.zeros(0, np.int64)
         own, based = column >= 0, np.flatnonzero(label < len(self.labels))
@@ -78,7 +85,7 @@ class DesignMatrix:
 
     @classmethod
     def of(cls, record: PanelRecord, labels: Sequence[str]) -> Self:
-        """The matrix of one or more labelled elections."""
+        """Build the matrix of one or more labelled elections."""
         rows, elsewhere_rows, (cell_row, cell_seat, cell_evidence), hedged = _rows_and_cells(record, bool(labels))
         pairs, pair_of_seat = record.judge_topics
         right, cast = seat_credits(record), total_by(pair_of_seat, record.is_choice, len(pairs))
@@ -86,6 +93,7 @@ class DesignMatrix:
         keys = [JudgeTopic(*pairs[at]) for at in voted]
 
         def by_pair(values: Floats) -> dict[JudgeTopic, float]:
+            """Sum a figure of each seat for each judge and topic."""
             return dict(zip(keys, total_by(pair_of_seat, values, len(pairs))[voted].tolist(), strict=True))
 
         sizes = np.where(record.elections.open_ended, _OPEN_ENDED_ANSWERS, np.maximum(record.elections.candidates, 2))
@@ -102,21 +110,23 @@ class DesignMatrix:
             cell_evidence,
             right[cell_seat],
             tuple(labels),
-            _by_label(record, rows, labels) if labels else None,
+            _votes_by_label(record, rows, labels) if labels else None,
         )
 
 
 Fold = Sequence[DesignMatrix]
+"""The matrices of one fold of a cross-validation."""
 
 
 def fold_of(record: PanelRecord, labels: Sequence[str] = ()) -> list[DesignMatrix]:
-    """The matrices of the labelled elections, the fair ones first; none where there are no such elections."""
+    """Build the matrices of a record's labelled elections, the fair ones first. With no such elections, there are none."""
     record = record.labelled()
     kinds = record.take(record.elections.fair), record.take(~record.elections.fair)
     return [DesignMatrix.of(chunk, labels) for kind in kinds for chunk in kind.chunks(_ELECTIONS_A_MATRIX)]
 
 
-def _by_label(record: PanelRecord, rows: Alternatives, labels: Sequence[str]) -> ByLabel:
+def _votes_by_label(record: PanelRecord, rows: Alternatives, labels: Sequence[str]) -> ByLabel:
+    """Work out the label of each row, and the voter, label, outcome and share of each vote."""
     places, truths = label_places(record, labels), true_labels(record, labels)
     row_label, votes, done = np.full(len(rows.copies), len(labels)), [], 0
     for block in blocks(record):
@@ -134,7 +144,11 @@ def _by_label(record: PanelRecord, rows: Alternatives, labels: Sequence[str]) ->
 def _rows_and_cells(
     record: PanelRecord, keeps_all_apart: bool
 ) -> tuple[Alternatives, Indices, tuple[Indices, Indices, Floats], Floats]:
-    """The rows, those that stand for "elsewhere", each cell's row, seat and evidence, and how much each seat hedged."""
+    """Lay out a record's candidates as rows, and its votes as cells.
+
+    Return the rows, those that stand for "elsewhere", each cell's row, seat and evidence, and how much each seat
+    hedged. Unless it `keeps_all_apart`, an election's candidates with no votes share a row.
+    """
     parts, elsewhere_rows, cells, first_row = [], [], [], 0
     hedged = np.zeros(len(record.seats.voter))
     for block in blocks(record):
@@ -156,6 +170,6 @@ def _rows_and_cells(
 
 
 def _emphasis(said: Floats) -> Floats:
-    """How far each vote's favourite stands above the mean of the rest: 1 for a plain choice."""
+    """Return how far each vote's favourite stands above the mean of the other candidates: 1 for a plain choice."""
     favourite = said.max(axis=1)
     return np.asarray(favourite - (said.sum(axis=1) - favourite) / max(said.shape[1] - 1, 1))

@@ -27,7 +27,10 @@ from jurybox.core.stats.sampling import Design
 
 
 def fit(history: PanelRecord) -> Calibration:
-    """Fit one model of choices on every outcome, and one on a part, which the rest certify; and one of grades.
+    """Fit a calibration on a panel's outcomes.
+
+    It holds a model of choices fitted on every outcome, another fitted on a part and certified by the rest, and a model
+    of grades.
 
     The same history, in the same order, gives the same calibration. One with no outcomes is refused.
     """
@@ -42,10 +45,10 @@ def fit(history: PanelRecord) -> Calibration:
     hands, spare = split(record, parts * FOLDS)
     folds = [np.concatenate(hands[first : first + parts]) for first in range(0, len(hands), parts)]
     contenders = Contenders(record, Split(folds, spare))
-    model = _model_of(contenders)
+    model = _fit_model(contenders)
     guarded, certificate = model, Certificate(0, ())
     if fair:
-        guarded = _model_of(Contenders(record, Split(hands[::parts], spare)))
+        guarded = _fit_model(Contenders(record, Split(hands[::parts], spare)))
         seen = record.take(np.concatenate(hands[::parts]))
         unseen = record.take(np.concatenate([hand for number, hand in enumerate(hands) if number % parts]))
         certificate = certify(guarded, fair_part(seen), unseen.take(unseen.elections.weight > 0))
@@ -56,29 +59,35 @@ def fit(history: PanelRecord) -> Calibration:
         model,
         guarded,
         certificate,
-        _held_out(model.method, contenders.trials(), record, tests) if is_testable else None,
+        _held_out_accuracies(model.method, contenders.trials(), record, tests) if is_testable else None,
         format=3,
         selected=outcomes - fair,
         grades=fit_grades(grades) if len(grades) else None,
     )
 
 
-def _model_of(contenders: Contenders) -> ChoiceModel:
+def _fit_model(contenders: Contenders) -> ChoiceModel:
+    """Fit the chosen method's weights, and learn their confidence and safe lead from its held-out elections."""
     unseen = contenders.trial(contenders.method).unseen
     return ChoiceModel(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen))
 
 
-def _held_out(
+def _held_out_accuracies(
     method: WeighingMethod, trials: Mapping[WeighingMethod, Trial], record: PanelRecord, tests: list[Indices]
 ) -> HeldOut:
-    """`tests` are the fair elections of each fold, which is the order of the trials' credits."""
+    """Measure the cross-validated accuracy of each method, and the gain of `method` over each baseline.
+
+    `tests` are the fair elections of each fold, which is the order of the trials' credits.
+    """
     tested, credits = record.take(np.concatenate(tests)), trials[method].credits
     design = Design.of(tested)
 
     def accuracy(earned: Floats) -> float:
+        """Return the weighted mean of some credits."""
         return float(np.average(earned, weights=design.weights))
 
     def gain_over(earned: Floats) -> Interval:
+        """Return the interval of the chosen method's gain over a baseline's credits."""
         return paired_gain(design, credits, earned).interval
 
     plurality = plurality_credits(tested)
@@ -104,4 +113,5 @@ def _held_out(
 
 
 def _only_judge(weights: Weights) -> str | None:
+    """Return the judge to whom method `best_judge` gave all of the weight, or None where nobody has any."""
     return next((voter for voter, judge in weights.judges.items() if judge.weight), None)

@@ -27,17 +27,19 @@ class HeldOutValues(NamedTuple):
     constant: Floats
 
     def rmse(self, values: Floats) -> float:
-        """With each outcome weighed by its chance of having been drawn."""
+        """Return the root mean squared error of some values, with each outcome weighted by its inverse chance of being
+        drawn.
+        """
         return float(np.sqrt(np.average(self.table.squared_errors(values), weights=self.table.record.elections.weight)))
 
 
 def fit_grade_model(record: PanelRecord) -> GradeModel:
-    """From graded elections. With none, it knows no judge."""
+    """Fit the model of grades alone on graded elections. With none, the model knows no judge."""
     return GradeDesign(GradeTable.of(record)).model()
 
 
 def fit_grades(record: PanelRecord) -> GradeCalibration:
-    """From one or more graded elections."""
+    """Fit the model of grades on one or more graded elections, and measure its errors by cross-validation."""
     design, fair = GradeDesign(table := GradeTable.of(record)), record.elections.fair
     scales = sorted(set(zip(record.elections.low.tolist(), record.elections.high.tolist(), strict=True)))
     calibration = GradeCalibration(len(record), int(fair.sum()), tuple(scales), design.model(), None, None)
@@ -45,7 +47,7 @@ def fit_grades(record: PanelRecord) -> GradeCalibration:
         return calibration
     found = held_out_values(record, split(record, FOLDS).hands)
     noise = float(np.sum(design.distance**2) / max(len(table.grade) - len(record), 1))
-    errors = _errors(found, noise * calibration.model.overall.slope**2)
+    errors = _error_distribution(found, noise * calibration.model.overall.slope**2)
     gains, tested = (
         found.table.squared_errors(found.constant) - found.table.squared_errors(found.learned),
         found.table.record,
@@ -58,7 +60,7 @@ def fit_grades(record: PanelRecord) -> GradeCalibration:
 
 
 def held_out_values(record: PanelRecord, hands: Sequence[Indices]) -> HeldOutValues:
-    """Hold out each hand in turn, and fit on all the rest of the record. Some hand has a fair outcome."""
+    """Predict each hand's fair grades from a fit on all the rest of the record. Some hand must have a fair outcome."""
     tests, learned, constant = [], [], []
     for hand in hands:
         if len(test := hand[record.elections.fair[hand]]):
@@ -72,13 +74,14 @@ def held_out_values(record: PanelRecord, hands: Sequence[Indices]) -> HeldOutVal
 
 
 def _mean_outcomes(table: GradeTable) -> Floats:
-    """For each criterion, of the fair ones. One imagined outcome at the overall mean serves a criterion with none."""
+    """Return each criterion's mean fair outcome. One imagined outcome at the overall mean serves a criterion with none."""
     fair, criteria = table.record.elections.fair, len(table.record.names.criteria) + 1
     totals, counts = (total_by(table.criterion, values, criteria) for values in (table.outcome * fair, fair))
     return np.asarray((totals + (totals.sum() + 0.5) / (counts.sum() + 1)) / (counts + 1))
 
 
-def _errors(found: HeldOutValues, judge_variance: float) -> Errors:
+def _error_distribution(found: HeldOutValues, judge_variance: float) -> Errors:
+    """Summarise the held-out errors, from which a conformal interval is made: their variances and their sorted sizes."""
     table, record = found.table, found.table.record
     misses, criteria = np.abs(found.learned - table.outcome), [None, *record.names.criteria]
     variance = max(float(np.mean(misses**2)), _LEAST_VARIANCE)

@@ -25,12 +25,12 @@ _NOISE = 0.2
 
 
 def is_graded(record: PanelRecord) -> Flags:
-    """For each election, whether some judge gave a grade."""
+    """Flag the elections in which some judge gave a grade."""
     return np.bincount(record.seat_election[record.grades.seat], minlength=len(record)) > 0
 
 
 def graded(record: PanelRecord) -> PanelRecord:
-    """The elections that can teach a grade: those with an outcome and at least one judge's grade."""
+    """Return the elections that can teach a grade: those with an outcome and at least one judge's grade."""
     return record.take(~np.isnan(record.elections.true_grade) & is_graded(record))
 
 
@@ -48,6 +48,7 @@ class GradeTable:
 
     @classmethod
     def of(cls, record: PanelRecord) -> Self:
+        """Collect a record's grades and outcomes, and rescale them to run from 0 to 1."""
         columns, (seat, grade) = record.elections, record.grades
         election, width = record.seat_election[seat], columns.high - columns.low
         share, outcome = (grade - columns.low[election]) / width[election], (columns.true_grade - columns.low) / width
@@ -55,19 +56,23 @@ class GradeTable:
 
     @property
     def judges(self) -> Indices:
-        """How many graded each election."""
+        """Return how many judges graded each election."""
         return np.bincount(self.election, minlength=len(self.record))
 
     def means(self, grades: Floats) -> Floats:
-        """Of each election; 0 where nobody graded it."""
+        """Return each election's mean of a value that is given for each grade. It is 0 where nobody graded the
+        election.
+        """
         return np.asarray(total_by(self.election, grades, len(self.record)) / np.maximum(self.judges, 1))
 
     def squared_errors(self, values: Floats) -> Floats:
-        """In the scales' own units."""
+        """Return the squared distance of each election's value from its outcome, in the scale's own units."""
         return np.square((values - self.outcome) * self.width)
 
     def values(self, model: GradeModel) -> Floats:
-        """What rule `jury` answers: the plain mean where the model knows none of the judges."""
+        """Return the value that rule `jury` gives each election. It is the plain mean where the model knows none of the
+        judges.
+        """
         names, values = self.record.names, self.means(self.grade)
         grades: list[list[tuple[str, float]]] = [[] for _ in values]
         for election, voter, grade in zip(
@@ -103,7 +108,7 @@ class GradeDesign:
         self._family = np.repeat(np.arange(len(families)), [columns.shape[1] for columns in families])
 
     def posterior(self) -> "GradePosterior":
-        """Given the elections that have outcomes, which may be none."""
+        """Fit the ridge regression on the elections that have outcomes, which may be none, and return its posterior."""
         known = ~np.isnan(self._table.outcome)
         features, target = self.features[known], (self._table.outcome - self.mean)[known]
         gram, moment, guess = features.T @ features, features.T @ target, np.square(_SPREADS)
@@ -119,7 +124,7 @@ class GradeDesign:
         return GradePosterior(mode, covariance, noise)
 
     def model(self) -> GradeModel:
-        """The most probable one."""
+        """Return the most probable model of grades, under the names of its judges and criteria."""
         names, mode = self._table.record.names, self.posterior().mode
         (level,), (tilt,), levels, tilts, weights = (mode[self._family == family].tolist() for family in range(5))
         weight_of = dict(zip(self._weighted.tolist(), weights, strict=True))
@@ -129,6 +134,7 @@ class GradeDesign:
         }
 
         def line(criterion: int, own_level: float, own_tilt: float) -> Line:
+            """Return one criterion's line, from its own offsets to the shared intercept and slope."""
             its_pairs = self._pairs // len(names.voters) == criterion
             voters = [names.voters[voter] for voter in self._pairs[its_pairs] % len(names.voters)]
             leniencies = dict(zip(voters, self._on_criteria[its_pairs].tolist(), strict=True))
@@ -139,7 +145,7 @@ class GradeDesign:
 
 
 class GradePosterior(NamedTuple):
-    """Of the parameters, in the order of a design's features; and the variance that they leave."""
+    """The mode and covariance of the parameters, in the order of a design's features, and the variance that they leave."""
 
     mode: Floats
     covariance: Floats
@@ -147,7 +153,10 @@ class GradePosterior(NamedTuple):
 
 
 def _leniencies(table: GradeTable) -> tuple[Floats, Indices, Floats, Floats]:
-    """Each voter's; the pairs of a criterion and a voter, with each one's; and the grades less those.
+    """Estimate how far each judge grades above the others.
+
+    Return each voter's overall leniency, the pairs of a criterion and a voter, each pair's leniency, and the grades
+    less those.
 
     Each round compares a judge with the others as they were last corrected, so it does not matter who sat with whom.
     """
@@ -168,6 +177,6 @@ def _leniencies(table: GradeTable) -> tuple[Floats, Indices, Floats, Floats]:
 
 
 def _commonest(numbers: Indices, most: int) -> Indices:
-    """Sorted."""
+    """Return the `most` commonest of some numbers, in ascending order."""
     values, times = np.unique(numbers, return_counts=True)
     return np.sort(values[np.argsort(-times, kind="stable")[:most]])

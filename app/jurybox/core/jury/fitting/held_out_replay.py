@@ -27,15 +27,15 @@ _SAFE_LEADS = np.linspace(0.1, 1, 37)
 
 
 def fit_scale(unseen: Unseen) -> ConfidenceCurves:
-    """The curves that best explain the outcomes of held-out elections, and of the same elections cut short."""
+    """Fit the confidence curves that best explain the outcomes of held-out elections, whole and cut short."""
     # The parameters are the whole panel's curve, then the change from each curve to the one before it.
     basis = np.kron(np.tri(_CURVES)[::-1], np.eye(_TERMS)).astype(np.float64)
     mean = np.concatenate([Curve(slope=1, anchor=0, bend=0, elsewhere=0), np.zeros(_TERMS * (_CURVES - 1))])
     spread = np.concatenate([Curve(slope=0.3, anchor=0.3, bend=0.5, elsewhere=2), np.full(_TERMS * (_CURVES - 1), 0.5)])
     random = np.random.default_rng(0)
     batches = [
-        _batch(standings, weighted.block.truth)
-        for weights, record in _replayed(unseen)
+        _curve_features(standings, weighted.block.truth)
+        for weights, record in _limit_replays(unseen)
         for weighted in weighted_blocks(weights, record)
         for standings in _whole_and_cut_short(weighted, random)
         if standings.heard.any()
@@ -46,12 +46,12 @@ def fit_scale(unseen: Unseen) -> ConfidenceCurves:
 
 
 def fit_safe_lead(unseen: Unseen) -> float:
-    """The least lead, as a share of the weight unheard, at which stopping changed at most 2% of results.
+    """Find the least lead, as a share of the weight unheard, at which stopping changed at most 2% of results.
 
     The true rate must also be under 5% at 95% confidence, so a short history gives 1: a lead that cannot be overturned.
     """
     upsets, trials = np.zeros((2, len(_SAFE_LEADS)))
-    for weighted, reaches in chain.from_iterable(starmap(_with_reaches, _replayed(unseen))):
+    for weighted, reaches in chain.from_iterable(starmap(_with_reaches, _limit_replays(unseen))):
         order = weighted.asking_order()
         running = weighted.running(order)
         asked = np.take_along_axis(reaches, order[..., None], 1).cumsum(axis=1)
@@ -67,8 +67,8 @@ def fit_safe_lead(unseen: Unseen) -> float:
 
 
 def _with_reaches(weights: Weights, record: PanelRecord) -> Iterator[tuple[WeightedBlock, Floats]]:
-    """Each block, and how far each seat could cut each candidate's lead. Axes are election, seat, then candidate."""
-    threats = _threats(weights.leans, record.names.voters) if weights.leans else None
+    """Yield each block with how far each seat could cut each candidate's lead. Axes are election, seat, then candidate."""
+    threats = _lean_threats(weights.leans, record.names.voters) if weights.leans else None
     for weighted in weighted_blocks(weights, record):
         block, size = weighted.block, np.abs(weighted.weight)[..., None]
         if threats is None or weighted.leans is None:
@@ -78,8 +78,11 @@ def _with_reaches(weights: Weights, record: PanelRecord) -> Iterator[tuple[Weigh
             yield weighted, np.maximum(size + threats[voter[..., None], places[:, None]], 0)
 
 
-def _threats(leans: Leans, voters: Sequence[str]) -> Floats:
-    """Axes are voter, then leader. The last leader is a candidate that is no label."""
+def _lean_threats(leans: Leans, voters: Sequence[str]) -> Floats:
+    """Return the most that each voter's leans can add against each leading label.
+
+    Axes are voter, then leader. The last leader is a candidate that is no label.
+    """
     leaders = [*range(len(leans.labels)), None]
     threats = np.zeros((len(voters), len(leaders)))
     for number, voter in enumerate(voters):
@@ -88,7 +91,8 @@ def _threats(leans: Leans, voters: Sequence[str]) -> Floats:
     return threats
 
 
-def _replayed(unseen: Unseen) -> Iterator[tuple[Weights, PanelRecord]]:
+def _limit_replays(unseen: Unseen) -> Iterator[tuple[Weights, PanelRecord]]:
+    """Yield the held-out elections with their weights, until `_MOST_REPLAYS` elections have been given."""
     room = _MOST_REPLAYS
     for weights, record in unseen:
         if room > 0:
@@ -97,7 +101,7 @@ def _replayed(unseen: Unseen) -> Iterator[tuple[Weights, PanelRecord]]:
 
 
 def _whole_and_cut_short(weighted: WeightedBlock, random: np.random.Generator) -> Iterator[BlockScores]:
-    """Each election whole, cut short in asking order, and cut short in a random order."""
+    """Yield the scores of each election whole, cut short in asking order, and cut short in a random order."""
     yield weighted.whole()
     elections, seats = weighted.weight.shape
     if seats > 1:
@@ -106,8 +110,10 @@ def _whole_and_cut_short(weighted: WeightedBlock, random: np.random.Generator) -
             yield weighted.running(order).at((random.random(elections) ** 2 * (seats - 1)).astype(np.int64))
 
 
-def _batch(standings: BlockScores, truth: Indices) -> FeatureBatch:
-    """Each alternative's terms, shared between the two curves that its standing lies between."""
+def _curve_features(standings: BlockScores, truth: Indices) -> FeatureBatch:
+    """Turn scores into features for fitting the curves. Each election's terms are shared between its two nearest
+    curves.
+    """
     is_heard = standings.heard[:, 0] != 0
     scores, heard, solo, open_ended = (column[is_heard, 0] for column in standings)
     supported, truth = scores != 0, truth[is_heard]

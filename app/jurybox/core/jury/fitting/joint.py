@@ -37,10 +37,10 @@ _COST_OF_A_PARAMETER, _CERTAIN = 5, 40  # in log-likelihood, and generous
 
 
 def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Weights:
-    """The weights that best explain the outcomes; of `voters` alone, where those are given."""
+    """Fit all judges' weights at once to best explain the outcomes. With `voters`, only those are fitted."""
     track = TrackRecords(matrices, voters)
     layout = _Layout(track, matrices[0].labels if matrices else ())
-    fitted = np.asarray(layout.basis() @ _averaged(layout, matrices).mode)
+    fitted = np.asarray(layout.basis() @ _averaged_posterior(layout, matrices).mode)
     coefficients: list[float] = fitted.tolist()
     common, trust = coefficients[_COMMON], coefficients[_TRUST]
 
@@ -49,17 +49,20 @@ def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = Non
     on_topics = {seat: earned[seat.voter] + coefficients[column] for seat, column in layout.seats.items()}
     overall = {voter: track.gain(voter) * weight for voter, weight in overall.items()}
     on_topics = {seat: track.gain(seat.voter) * weight for seat, weight in on_topics.items()}
-    weights = track.weights(overall, on_topics, average=common, solos=_solos(matrices, overall))
+    weights = track.weights(overall, on_topics, average=common, solos=_solo_weights(matrices, overall))
     return replace(weights, leans=layout.terms.leans_of(fitted, weights, matrices)) if layout.labels else weights
 
 
 def log_evidence(matrices: Sequence[DesignMatrix]) -> float:
-    """How well the joint fit predicts each outcome from those before it, in all. There is at least one matrix."""
-    return _averaged(_Layout(TrackRecords(matrices), matrices[0].labels), matrices).log_evidence
+    """Return the log of the outcomes' marginal likelihood under the joint fit. It takes at least one matrix.
+
+    That measures how well the fit predicts each outcome from those before it.
+    """
+    return _averaged_posterior(_Layout(TrackRecords(matrices), matrices[0].labels), matrices).log_evidence
 
 
-def _averaged(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
-    """The parameters if judges differ and if they are all alike, averaged by how probable the outcomes make each.
+def _averaged_posterior(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
+    """Fit one model in which judges differ and one in which they are alike, and average them by their evidence.
 
     Without the second, a short history's luck would set the weights of a panel of equals.
     """
@@ -82,13 +85,15 @@ def _averaged(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
 
 
 def _rules_out_all_but(kept: list[int], fit: Posterior) -> bool:
-    """Whether the other parameters are so far from zero (Wald's test) that a fit without them would get no weight."""
+    """Tell whether the other parameters are so far from zero (Wald's test) that a fit of only `kept` would get no
+    weight.
+    """
     mode, root = np.delete(fit.mode, kept), np.delete(fit.root, kept, axis=0)
     return bool(mode @ np.linalg.solve(root @ root.T, mode) / 2 > _COST_OF_A_PARAMETER * len(mode) + _CERTAIN)
 
 
-def _solos(matrices: Sequence[DesignMatrix], weights: dict[str, float]) -> dict[str, float] | None:
-    """What each judge would weigh alone, where labels are skewed or outcomes selected; otherwise None."""
+def _solo_weights(matrices: Sequence[DesignMatrix], weights: dict[str, float]) -> dict[str, float] | None:
+    """Return what each judge would weigh alone, where labels are skewed or outcomes selected. Otherwise return None."""
     fair = [matrix for matrix in matrices if matrix.is_fair]
     has_labels, has_selected = any(matrix.labels for matrix in matrices), len(fair) < len(matrices)
     if not (has_labels or has_selected):
@@ -107,7 +112,10 @@ def _solos(matrices: Sequence[DesignMatrix], weights: dict[str, float]) -> dict[
 
 
 class _Layout:
-    """Which feature and parameter is which: shared ones, judges, seats, labels, then (parameters only) topics."""
+    """The positions of the joint fit's features and parameters.
+
+    They are the shared ones, judges, judges on topics (seats), labels, and then topics, which are parameters only.
+    """
 
     def __init__(self, track: TrackRecords, labels: Sequence[str]) -> None:
         self.track, self.labels = track, labels
@@ -120,7 +128,9 @@ class _Layout:
         self.parameters = self.features + len(self.topics)
 
     def _topic_seats(self) -> list[JudgeTopic]:
-        """The seats with enough ballots for an offset of their own, and not all of their judge's."""
+        """Return the judges on topics that have enough ballots for an offset of their own, but not all of their
+        judge's.
+        """
         seats = [
             seat
             for seat, ballots in self.track.seats.items()
@@ -131,7 +141,10 @@ class _Layout:
         return sorted(seats, key=lambda seat: (-self.track.seats[seat], seat))[:MOST_TOPIC_SEATS]
 
     def basis(self) -> "csr_array[np.float64]":
-        """Each feature has a parameter of its own, and a seat's also takes its judge's and its topic's."""
+        """Return the matrix that maps parameters to the features' weights.
+
+        Each feature has a parameter of its own, and a seat's also takes its judge's and its topic's.
+        """
         links = [(column, column) for column in range(self.features)]
         for (voter, topic), column in self.seats.items():
             links += [(column, self.judges[voter]), (column, self.topics[topic])]
@@ -139,7 +152,7 @@ class _Layout:
         return sparse(np.ones(len(links)), features, parameters, (self.features, self.parameters))
 
     def prior(self) -> Prior:
-        """Before any outcome: modest weights that follow the log-odds of the judges' records."""
+        """Return the prior on the parameters: modest weights that follow the log-odds of the judges' records."""
         first_seat = _SHARED + len(self.judges)
         judges, seats = slice(_SHARED, first_seat), slice(first_seat, self.terms.bases.start)
         leans, topics = self.terms.leans, slice(self.features, None)
@@ -151,7 +164,7 @@ class _Layout:
         return Prior(mean, spread, [judges, seats, topics, leans])
 
     def batch(self, matrix: DesignMatrix) -> FeatureBatch:
-        """The features of a matrix's rows."""
+        """Build the features of a matrix's rows."""
         track, rows = self.track, len(matrix.rows.copies)
         seated = np.array([seat.voter in track.ballots for seat in matrix.ballots])[matrix.cell_seat]
         row, seat = matrix.cell_row[seated], matrix.cell_seat[seated]

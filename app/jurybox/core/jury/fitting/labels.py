@@ -18,7 +18,10 @@ _NAMELESS = ""
 
 
 def fixed_labels(record: PanelRecord) -> list[str]:
-    """The labels that the labelled elections share, or with no outcomes all of them. Empty where they are not fixed."""
+    """Return the labels that the labelled elections share, or none where their candidates are not fixed labels.
+
+    With no outcomes, all the elections that have a vote are used.
+    """
     labelled = record.labelled()
     record = labelled if len(labelled) else record.take(record.turnout > 0)
     labels, elections = _few_names(record), record.elections
@@ -28,7 +31,7 @@ def fixed_labels(record: PanelRecord) -> list[str]:
 
 
 def with_labels_declared(record: PanelRecord) -> PanelRecord:
-    """The elections as if each had declared the panel's labels; unchanged where it has no such few.
+    """Return the elections as if each had declared the panel's labels, or unchanged where it has no few labels.
 
     Most CSV files declare none. Fitted as free text, they would give the wrong confidence to an election that does.
     Sittings name all that were on offer.
@@ -45,7 +48,7 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
     unchosen = is_unchosen.sum(axis=1)
     # An outcome that nobody chose is one of the labels that are added, in their order.
     was_elsewhere = (unchosen > 0) & (elections.truth == ELSEWHERE)
-    is_before = np.arange(len(labels)) < _places(record, elections.truth_name, labels)[:, None]
+    is_before = np.arange(len(labels)) < _positions_among_labels(record, elections.truth_name, labels)[:, None]
     truth = elections.candidates + np.minimum((is_unchosen & is_before).sum(axis=1), unchosen - 1)
     return replace(
         record,
@@ -62,32 +65,38 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
 
 
 def label_places(record: PanelRecord, labels: Sequence[str], any_spelling: bool = True) -> Indices:
-    """For each row of `candidate_names`, its position among the labels; one past the last where it is none of them."""
-    return _places(record, record.candidate_names, labels, any_spelling)
+    """Return the position among the labels of each row of `candidate_names`. It is one past the last for no label."""
+    return _positions_among_labels(record, record.candidate_names, labels, any_spelling)
 
 
 def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
-    """The same for each election's outcome."""
+    """Return the position among the labels of each election's outcome. It is one past the last for no label."""
     truth, places = record.elections.truth, np.full(len(record), len(labels))
     places[truth >= 0] = label_places(record, labels)[(record.candidate_starts[:-1] + truth)[truth >= 0]]
     return places
 
 
 def commonest_label(record: PanelRecord, labels: Sequence[str]) -> tuple[str, Floats]:
-    """The label that most fair outcomes have, and what always giving it earns on each election."""
+    """Return the label that most fair outcomes have, and the credit of always giving it on each election."""
     truths, weight = true_labels(record, labels), record.elections.weight * record.elections.fair
     place = int(total_by(truths, weight, len(labels) + 1)[:-1].argmax())
     return labels[place], np.asarray(truths == place, dtype=np.float64)
 
 
 def usual_candidates(records: Sequence[PanelRecord]) -> int | None:
-    """How many an election has; None where enough were open-ended to learn how often every answer is wrong."""
+    """Return how many candidates a typical election declares.
+
+    It is None where enough elections were open-ended to learn how often every answer is wrong.
+    """
     sizes = [size for each in records for size in each.elections.candidates[~each.elections.open_ended].tolist()]
     open_ended = sum(map(len, records)) - len(sizes)
     return max(median_low(sizes), 2) if open_ended < min(len(sizes), _FEWEST_OPEN_ENDED) else None
 
 
-def _places(record: PanelRecord, names: Indices, labels: Sequence[str], any_spelling: bool = True) -> Indices:
+def _positions_among_labels(
+    record: PanelRecord, names: Indices, labels: Sequence[str], any_spelling: bool = True
+) -> Indices:
+    """Return the position among the labels of each numbered name. It is one past the last for no label."""
     spelt = record.names.candidates
     used, places = np.flatnonzero(np.bincount(names[names != NONE])), np.full(len(spelt) + 1, len(labels))
     found = find_labels(labels, [spelt[name] for name in used.tolist()], any_spelling)
@@ -96,7 +105,7 @@ def _places(record: PanelRecord, names: Indices, labels: Sequence[str], any_spel
 
 
 def _few_names(record: PanelRecord) -> list[str]:
-    """The names of candidates and of open outcomes, each in its commonest case; none where they are many."""
+    """Return the names of candidates and of open outcomes, each in its commonest case, or none where they are many."""
     outcomes = record.elections.truth_name[record.elections.open_ended]
     used, times = np.unique(np.append(record.candidate_names, outcomes[outcomes != NONE]), return_counts=True)
     names = [record.names.candidates[name] for name in used[np.argsort(times, kind="stable")].tolist()]

@@ -18,18 +18,21 @@ _STANDING_BASE = 0.5
 
 
 class LeanTerms:
-    """The columns that follow `first`: the bases, then the leans of the busiest judges. None without labels."""
+    """The joint fit's columns for labels, from column `first`: the bases, then the leans of the busiest judges.
+
+    Without labels, there are no such columns.
+    """
 
     def __init__(self, labels: Sequence[str], track: TrackRecords, first: int) -> None:
-        self._labels, self._track, self._pattern = tuple(labels), track, _pattern(len(labels))
-        each = int(self._pattern.max()) + 1
+        self._labels, self._track, self._parameter_pattern = tuple(labels), track, _parameter_pattern(len(labels))
+        each = int(self._parameter_pattern.max()) + 1
         voters = track.busiest(_MOST_PARAMETERS // each) if labels else []
         self.bases = slice(first, first + len(labels))
         self.leans = slice(self.bases.stop, self.bases.stop + each * len(voters))
         self._first_of = {voter: self.leans.start + each * number for number, voter in enumerate(voters)}
 
     def cells(self, matrix: DesignMatrix) -> tuple[Floats, Indices, Indices]:
-        """The value, row and column of each feature."""
+        """Return the value, row and column of each of a matrix's features for bases and leans."""
         if matrix.by_label is None:
             return np.zeros(0), np.zeros(0, np.int32), np.zeros(0, np.int32)
         row_label, voter, election, own_row, said, _, share = matrix.by_label
@@ -40,7 +43,7 @@ class LeanTerms:
         else:
             sizes = np.diff(matrix.rows.starts, append=len(row_label))[election] * (first >= 0)
             row, vote = ranges(matrix.rows.starts[election], sizes), np.repeat(np.arange(len(voter)), sizes)
-        term = self._pattern[said[vote], row_label[row]]
+        term = self._parameter_pattern[said[vote], row_label[row]]
         row, vote, term = row[term >= 0], vote[term >= 0], term[term >= 0]
         return (
             np.concatenate([np.ones(len(based)), share[vote]]),
@@ -49,12 +52,13 @@ class LeanTerms:
         )
 
     def leans_of(self, coefficients: Floats, weights: Weights, matrices: Sequence[DesignMatrix]) -> Leans:
-        """The fitted terms, rearranged for part of a panel. A whole panel's margins stay as they were fitted.
+        """Return the fitted terms as `Leans`, rearranged to suit part of a panel. A whole panel's margins stay as
+        fitted.
 
         Where judges always vote, no outcome tells their leans from the base. So each lean is made to cancel what its
         judge says on average, and the judge's absence favours no label.
         """
-        pattern, track = self._pattern[:-1, :-1], self._track
+        pattern, track = self._parameter_pattern[:-1, :-1], self._track
         tables = {
             voter: _centred(np.where(pattern >= 0, coefficients[first + pattern], 0.0))
             for voter, first in self._first_of.items()
@@ -77,7 +81,7 @@ class LeanTerms:
 
 
 def confusions(matrices: Sequence[DesignMatrix]) -> dict[str, Floats]:
-    """For each voter, how often it said each label (columns) when each was right (rows)."""
+    """Count, for each voter, how often it said each label (columns) when each was right (rows)."""
     found: dict[str, Floats] = {}
     for matrix in matrices:
         if (votes := matrix.by_label) is not None:
@@ -90,13 +94,16 @@ def confusions(matrices: Sequence[DesignMatrix]) -> dict[str, Floats]:
 
 
 def balanced_log_odds(counts: Mapping[str, Floats]) -> dict[str, float]:
-    """The log-odds of each record, were all labels equally common. A harsh judge can be mostly wrong and still tell."""
+    """Return the log-odds of each judge's accuracy, were all labels equally common.
+
+    A harsh judge can be mostly wrong and still tell the labels apart.
+    """
     accuracies = {voter: float(np.diag(_recalls(own)).mean()) for voter, own in counts.items()}
     return {voter: log((len(counts[voter]) - 1) * each / (1 - each)) for voter, each in accuracies.items()}
 
 
-def _pattern(labels: int) -> Indices:
-    """Which of a judge's parameters is added to a label (columns) when it says one (rows); -1 for none.
+def _parameter_pattern(labels: int) -> Indices:
+    """Return which of a judge's parameters is added to a label (columns) when it says one (rows), or -1 for none.
 
     The last row and column are for candidates that are no label.
     """
@@ -110,10 +117,11 @@ def _pattern(labels: int) -> Indices:
 
 
 def _recalls(counts: Floats) -> Floats:
-    """Each row as shares, smoothed towards what the judge says overall."""
+    """Turn each row of a judge's confusions into shares, smoothed towards what the judge says overall."""
     overall = (counts.sum(axis=0) + 1) / (counts.sum() + len(counts))
     return np.asarray((counts + 2 * overall) / (counts.sum(axis=1, keepdims=True) + 2))
 
 
 def _centred(terms: Floats) -> Floats:
+    """Subtract from each row of terms its mean."""
     return np.asarray(terms - terms.mean(axis=-1, keepdims=True))

@@ -28,20 +28,20 @@ _CLEAR_EVIDENCE = 1.0  # in log-likelihood
 
 
 def equal(matrices: Sequence[DesignMatrix]) -> Weights:
-    """The same weight for every judge."""
+    """Return the same weight for every judge."""
     track = TrackRecords(matrices)
     return track.weights(dict.fromkeys(track.ballots, 1.0), {}, average=1.0)
 
 
 def best_judge_alone(matrices: Sequence[DesignMatrix]) -> Weights:
-    """All of the weight for the judge that was right most often."""
+    """Return weights that give everything to the judge that was right most often."""
     track = TrackRecords.of_fair(matrices)
     best = best_judge(track.right)
     return track.weights({voter: float(voter == best) for voter in track.ballots}, {}, average=0.0)
 
 
 def log_odds(matrices: Sequence[DesignMatrix]) -> Weights:
-    """The weights that would be best if judges erred independently."""
+    """Return the log-odds of each judge's accuracy as its weight, which is best where judges err independently."""
     track = TrackRecords.of_fair(matrices)
     judges = {voter: track.gain(voter) * weight for voter, weight in track.log_odds().items()}
     return track.weights(judges, {}, average=track.average_log_odds)
@@ -57,7 +57,7 @@ METHODS: dict[WeighingMethod, Callable[[Sequence[DesignMatrix]], Weights]] = {
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """A method under cross-validation, and what it earned on each election."""
+    """One method's cross-validation: each fold with the weights that never saw it, and the credit on each election."""
 
     method: WeighingMethod
     unseen: Unseen
@@ -65,7 +65,7 @@ class Trial:
 
 
 def helpful_labels(record: PanelRecord) -> list[str]:
-    """The fixed labels, if terms for them clearly improve the prediction of outcomes not yet seen; otherwise none."""
+    """Return the fixed labels if terms for them clearly improve the prediction of unseen outcomes, and otherwise none."""
     record = record.labelled()
     if not len(record) or not (labels := fixed_labels(record)):
         return []
@@ -84,7 +84,9 @@ def cross_validate(method: WeighingMethod, folds: Sequence[Fold], always: Fold =
 
 
 def choose(trials: Mapping[WeighingMethod, Trial], design: Design) -> Trial:
-    """The joint fit, unless another method is clearly better: on a short history the top score is mostly luck."""
+    """Return the joint fit's trial, unless another method is clearly better: on a short history the top score is mostly
+    luck.
+    """
     default = trials["joint"]
     if not len(default.credits):
         return default
@@ -93,7 +95,9 @@ def choose(trials: Mapping[WeighingMethod, Trial], design: Design) -> Trial:
 
 
 class Contenders:
-    """Every method on some parts of a record, with each hand as a fold. Trials are run only when they are needed."""
+    """All methods of weighing, competing on some parts of a record. Each hand is a fold, and trials run only when
+    needed.
+    """
 
     def __init__(self, record: PanelRecord, parts: Split) -> None:
         self._labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
@@ -102,18 +106,23 @@ class Contenders:
         self._trials: dict[WeighingMethod, Trial] = {}
 
     def trial(self, method: WeighingMethod) -> Trial:
+        """Cross-validate one method, or return its earlier trial."""
         if method not in self._trials:
             self._trials[method] = cross_validate(method, self._folds, self._spare)
         return self._trials[method]
 
     def trials(self) -> dict[WeighingMethod, Trial]:
+        """Cross-validate every method, and return the trials by name."""
         return {method: self.trial(method) for method in METHODS}
 
     @cached_property
     def method(self) -> WeighingMethod:
-        """The others know no labels: they would be as sure of a lenient panel's "pass" as of its "fail"."""
+        """Choose the method by cross-validation. Where label terms help, it is always `joint`.
+
+        The others know no labels: they would be as sure of a lenient panel's "pass" as of its "fail".
+        """
         return "joint" if self._labels else choose(self.trials(), self._design).method
 
     def weights(self) -> Weights:
-        """The chosen method's, on all of the parts."""
+        """Fit the chosen method's weights on all of the parts."""
         return METHODS[self.method]([matrix for fold in (self._spare, *self._folds) for matrix in fold])

@@ -1,4 +1,4 @@
-"""Whether a new fit should replace the active calibration."""
+"""Deciding whether a new fit should replace the active calibration."""
 
 from typing import NotRequired
 
@@ -39,7 +39,7 @@ class RefitComparison(TypedDict):
 def compare_refit(
     active: Calibration, refit: ChoiceModel, history: PanelRecord, fresh_keys: Indices
 ) -> RefitComparison:
-    """Would a fit like `refit` be no worse than the active calibration, which has not seen the fresh outcomes?
+    """Compare a fit like `refit` with the active calibration, on the fresh outcomes that the active one has not seen.
 
     Each fresh election is scored by a fit on every outcome outside its own fold.
     """
@@ -80,7 +80,7 @@ def compare_refit(
 
 
 def _fresh_folds(record: PanelRecord, fresh_keys: Indices) -> Split | None:
-    """The fresh fair outcomes in folds, and the others as the spare; None where there are no such outcomes.
+    """Split the fresh fair outcomes into folds, with all others as the spare. Return None where none is fresh and fair.
 
     The active calibration may have seen earlier outcomes of the same groups, so the refit sees them too.
     """

@@ -31,9 +31,10 @@ class Alternatives(NamedTuple):
 
 
 def alternatives(own: Flags, alike: Indices, has_elsewhere: Flags, truth: Indices) -> tuple[Alternatives, Indices]:
-    """A row for each candidate flagged in `own`, one for the `alike` others, and one for an answer elsewhere.
+    """Lay out elections as rows: one for each candidate flagged in `own`, one for the `alike` others, and one for
+    elsewhere.
 
-    Also gives each election's row numbers: a column for each candidate, then those two. The last is `ELSEWHERE`.
+    Also return each election's row numbers: a column for each candidate, then those two. The last is `ELSEWHERE`.
     """
     copies = np.column_stack([own, alike, has_elsewhere])
     row_of = (np.cumsum(copies > 0) - 1).reshape(copies.shape)
@@ -44,7 +45,7 @@ def alternatives(own: Flags, alike: Indices, has_elsewhere: Flags, truth: Indice
 
 
 def end_to_end(parts: Sequence[Alternatives]) -> Alternatives:
-    """Several sets of rows as one."""
+    """Join several sets of rows into one."""
     offsets = starts_of(np.array([len(part.copies) for part in parts]))
     return Alternatives(
         np.concatenate([part.starts + offset for part, offset in zip(parts, offsets, strict=False)]),
@@ -82,14 +83,14 @@ class Posterior(NamedTuple):
 
 
 def sparse(values: Floats, rows: Indices, columns: Indices, shape: tuple[int, int]) -> "csr_array[np.float64]":
-    """A sparse matrix from its entries; those in one place are added."""
+    """Build a sparse matrix from its entries. Entries in the same place are added."""
     from scipy.sparse import csr_array
 
     return csr_array((values, (rows.astype(np.int32), columns.astype(np.int32))), shape=shape)
 
 
 def merged(batches: list[FeatureBatch]) -> list[FeatureBatch]:
-    """Small batches as one, since each costs a fixed time at every step."""
+    """Join small batches into larger ones, since each batch costs a fixed time at every step."""
     from scipy.sparse import vstack
 
     runs: list[list[FeatureBatch]] = []
@@ -123,6 +124,7 @@ def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
     is_long = sum(map(_rows_in, batches)) > _FEW_ROWS
 
     def penalty(at: Floats) -> float:
+        """Return the negative log of the prior's density at some parameters, less its constant."""
         return float(np.sum((at - prior.mean) ** 2 / variance)) / 2
 
     likelihoods = [_Likelihood(batch) for batch in batches]
@@ -142,17 +144,20 @@ def posterior(batches: Sequence[FeatureBatch], prior: Prior, basis: "csr_array[n
             step /= 2
         if is_last:
             break
-        variance = _reestimated(prior, variance, parameters, np.sum(root**2, axis=1))
+        variance = _reestimate_variances(prior, variance, parameters, np.sum(root**2, axis=1))
     log_volume = float(np.sum(np.log(np.diag(root)) - np.log(variance) / 2))
     return Posterior(parameters, log_volume - here.loss - penalty(parameters), root)
 
 
 def _rows_in(batch: FeatureBatch) -> int:
+    """Count the rows of a batch."""
     return len(batch.rows.copies)
 
 
-def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty: Floats) -> Floats:
-    """MacKay's update of each family's variance, with the first guess counted as one more member."""
+def _reestimate_variances(prior: Prior, variance: Floats, parameters: Floats, uncertainty: Floats) -> Floats:
+    """Return the priors' variances after MacKay's update of each family, with the first guess counted as one more
+    member.
+    """
     updated = variance.copy()
     for family in prior.families:
         determined = np.sum(1 - uncertainty[family] / variance[family])
@@ -162,7 +167,7 @@ def _reestimated(prior: Prior, variance: Floats, parameters: Floats, uncertainty
 
 
 class _Likelihood:
-    """One batch, with what every step of the solver would otherwise work out again."""
+    """The likelihood of one batch, which keeps what every step of the solver would otherwise work out again."""
 
     def __init__(self, batch: FeatureBatch) -> None:
         self._rows, features = batch
@@ -172,7 +177,7 @@ class _Likelihood:
         self._features, self._transposed = features, features.T.tocsr()
 
     def predict(self, coefficients: Floats) -> tuple[float, Floats]:
-        """The negative log-likelihood, and each row's probability."""
+        """Return the batch's negative log-likelihood at some coefficients, and each row's probability."""
         starts, truths, copies = self._rows
         scores = np.asarray(self._features @ coefficients)
         if np.abs(scores).max() > _SAFE_EXPONENT:
@@ -182,11 +187,13 @@ class _Likelihood:
         return float(np.log(totals).sum() - scores[truths].sum()), odds / totals[self._election]
 
     def gradient(self, chances: Floats) -> Floats:
+        """Return the gradient of the negative log-likelihood, from each row's probability."""
         residuals = chances.copy()
         residuals[self._rows.truths] -= 1
         return np.asarray(self._transposed @ residuals)
 
     def hessian(self, chances: Floats) -> Floats:
+        """Return the Hessian of the negative log-likelihood, from each row's probability."""
         from scipy.sparse import csr_array
 
         mean_of = csr_array((chances, np.arange(len(chances), dtype=np.int32), self._bounds))
@@ -199,7 +206,7 @@ class _Likelihood:
 
 
 class _Evaluation:
-    """All of the batches at one point."""
+    """The loss of all the batches at one set of coefficients, with its derivatives on demand."""
 
     def __init__(self, likelihoods: Sequence[_Likelihood], coefficients: Floats) -> None:
         self._size = len(coefficients)
@@ -207,7 +214,9 @@ class _Evaluation:
         self.loss = sum(loss for _, loss, _ in self._predicted)
 
     def gradient(self) -> Floats:
+        """Return the gradient of the loss, summed over the batches."""
         return sum((each.gradient(chances) for each, _, chances in self._predicted), np.zeros(self._size))
 
     def hessian(self) -> Floats:
+        """Return the Hessian of the loss, summed over the batches."""
         return sum((each.hessian(chances) for each, _, chances in self._predicted), np.zeros((self._size, self._size)))

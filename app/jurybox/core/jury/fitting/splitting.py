@@ -10,14 +10,18 @@ from jurybox.core.stats.folds import deal, shuffled, units
 
 
 class Split(NamedTuple):
-    """Positions in a record. `spare` are the selected outcomes that share no group with a test: they always train."""
+    """A record's positions, divided for cross-validation.
+
+    Each of `hands` can be held out as a test. `spare` are the selected outcomes that share no group with a test, so
+    they always train.
+    """
 
     hands: list[Indices]
     spare: Indices
 
 
 def split(record: PanelRecord, hands: int, order: Indices | None = None) -> Split:
-    """Hands of equally many units that test. A selected outcome in such a unit goes where the unit goes.
+    """Divide a record into hands of equally many units that can test. A selected outcome in such a unit goes with it.
 
     Selected outcomes never change which elections test together, or each would redraw the certificate's luck.
     """
@@ -29,5 +33,5 @@ def split(record: PanelRecord, hands: int, order: Indices | None = None) -> Spli
 
 
 def fair_part(record: PanelRecord) -> PanelRecord:
-    """The elections on which an accuracy may rest."""
+    """Return the elections that have a fair outcome, on which an accuracy may rest."""
     return record.take(record.elections.fair)

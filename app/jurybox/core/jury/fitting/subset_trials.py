@@ -26,7 +26,7 @@ _MOST_TRIALS = 16
 
 
 class SubsetTrials(ABC):
-    """`whole` is every voter, and has a price in `costs`."""
+    """Held-out trials of the promising subsets of a panel. `whole` is every voter, and each has a price in `costs`."""
 
     def __init__(self, merits: Merits, judging: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> None:
         self.whole, self.design, self._judging, self._costs = whole, Design.of(judging), judging, costs
@@ -34,11 +34,11 @@ class SubsetTrials(ABC):
         self._ranked = sorted(merits.search(costs), key=lambda subset: (-merits.of(subset), len(subset)))
 
     def cost(self, subset: Subset) -> float:
-        """Of asking each once."""
+        """Return the price of asking each voter of a subset once."""
         return fsum(self._costs[voter] for voter in subset)
 
     def best_by_size(self) -> list[Subset]:
-        """The best subset of each small size, then of sizes that double, and the whole panel."""
+        """Return the best subset of each small size, then of sizes that double, and the whole panel."""
         best = {len(subset): subset for subset in reversed(self._ranked)} | {len(self.whole): self.whole}
         return [
             best[size]
@@ -47,7 +47,9 @@ class SubsetTrials(ABC):
         ]
 
     def bargains(self) -> list[Subset]:
-        """Ever cheaper subsets, each the best at its price. Testing them in this fixed order needs no correction."""
+        """Return ever cheaper subsets, each the best at its price. Testing them in this fixed order needs no
+        correction.
+        """
         frontier, price = [], self.cost(self.whole)
         for subset in self._ranked:
             if self.cost(subset) < price:
@@ -58,21 +60,22 @@ class SubsetTrials(ABC):
         return [frontier[trial * (len(frontier) - 1) // (_MOST_TRIALS - 1)] for trial in range(_MOST_TRIALS)]
 
     def scores(self, subset: Subset) -> Floats:
-        """How these voters alone do on each held-out election."""
+        """Return how these voters alone do on each held-out election, working it out only once."""
         if subset not in self._scores:
             self._scores[subset] = self._score(subset)
         return self._scores[subset]
 
     @abstractmethod
     def loss(self, subset: Subset) -> Gain:
-        """What the whole panel gains over these voters."""
+        """Return what the whole panel gains over these voters."""
 
     @abstractmethod
-    def _score(self, subset: Subset) -> Floats: ...
+    def _score(self, subset: Subset) -> Floats:
+        """Fit on these voters alone, and score them on each held-out election."""
 
 
 class ChoiceTrials(SubsetTrials):
-    """A score is a credit: nothing where none of the subset voted."""
+    """Trials of subsets on choices. A score is a credit, which is 0 where none of the subset voted."""
 
     def __init__(self, choosing: PanelRecord, judging: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> None:
         self._choosing = fold_of(choosing, helpful_labels(choosing))
@@ -80,39 +83,50 @@ class ChoiceTrials(SubsetTrials):
         super().__init__(merits, judging, whole, costs)
 
     def loss(self, subset: Subset) -> Gain:
+        """Return the accuracy that the whole panel gains over these voters."""
         return paired_gain(self.design, self.scores(self.whole), self.scores(subset))
 
     def unbeaten_label(self) -> str | None:
-        """The commonest of fixed labels, unless the whole panel is clearly more accurate than always giving it."""
+        """Return the commonest fixed label, unless the whole panel is clearly more accurate than always giving it."""
         if not (labels := fixed_labels(self._judging)):
             return None
         label, credits = commonest_label(self._judging, labels)
         return None if paired_gain(self.design, self.scores(self.whole), credits).is_clear else label
 
     def _score(self, subset: Subset) -> Floats:
-        return jury_credits(joint(self._choosing, set(subset)), _seating(self._judging, subset))
+        """Fit joint weights for these voters alone, and return their credit on each held-out election."""
+        return jury_credits(joint(self._choosing, set(subset)), _with_only_voters(self._judging, subset))
 
 
 class GradeTrials(SubsetTrials):
-    """A score is a squared error: of the mean outcome, where none of the subset graded."""
+    """Trials of subsets on grades. A score is a squared error, which is the mean outcome's where none of the subset
+    graded.
+    """
 
     def __init__(self, choosing: PanelRecord, judging: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> None:
         self._choosing = GradeTable.of(choosing)
         super().__init__(Merits.of_grades(self._choosing, MOST_JUDGES), judging, whole, costs)
 
     def loss(self, subset: Subset) -> Gain:
-        """In shares of the scale."""
+        """Return how much lower the whole panel's root mean squared error is than these voters', as a share of the
+        scale.
+        """
         width = sqrt(np.mean(np.square(self._judging.elections.high - self._judging.elections.low)))
         gain = rmse_gain(self.design, self.scores(self.whole), self.scores(subset))
         return Gain(gain.mean / width, gain.standard_error / width)
 
     def _score(self, subset: Subset) -> Floats:
-        seen, unseen = _seating(self._choosing.record, subset), GradeTable.of(_seating(self._judging, subset))
+        """Fit a model of grades for these voters alone, and return its squared error on each held-out election."""
+        seen, unseen = (
+            _with_only_voters(self._choosing.record, subset),
+            GradeTable.of(_with_only_voters(self._judging, subset)),
+        )
         values = unseen.values(fit_grade_model(seen.take(GradeTable.of(seen).judges > 0)))
         values[unseen.judges == 0] = self._choosing.outcome.mean()
         return unseen.squared_errors(values)
 
 
-def _seating(record: PanelRecord, subset: Subset) -> PanelRecord:
+def _with_only_voters(record: PanelRecord, subset: Subset) -> PanelRecord:
+    """Return the same elections, as if only the subset's voters had been asked."""
     members = set(subset)
     return record.with_seats(np.array([voter in members for voter in record.names.voters])[record.seats.voter])

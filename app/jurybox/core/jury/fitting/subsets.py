@@ -27,7 +27,10 @@ class Merits:
     """The normal equations of some voters, from which any subset's merit follows without another look at the data."""
 
     def __init__(self, voters: Sequence[str], gram: Floats, moment: Floats) -> None:
-        """Columns past the voters' are free, as base rates are: a voter earns nothing for what those explain."""
+        """Keep the voters' normal equations, after taking out what any later columns explain.
+
+        Columns past the voters' are free, as base rates are: a voter earns nothing for what those explain.
+        """
         self._column = {voter: column for column, voter in enumerate(voters)}
         gram, own, free = gram + _RIDGE * np.eye(len(gram)), slice(len(voters)), slice(len(voters), None)
         overlap = np.linalg.solve(gram[free, free], gram[free, own]).T
@@ -36,7 +39,9 @@ class Merits:
 
     @classmethod
     def of_choices(cls, matrices: Sequence[DesignMatrix], voters: Sequence[str]) -> Self:
-        """From one or more matrices, with each vote centred on its own election's candidates."""
+        """Build the equations for choices from one or more matrices, with each vote centred on its election's
+        candidates.
+        """
         columns, size = {voter: column for column, voter in enumerate(voters)}, len(voters) + len(matrices[0].labels)
         gram, moment = np.zeros((size, size)), np.zeros(size)
         for matrix in matrices:
@@ -51,7 +56,9 @@ class Merits:
 
     @classmethod
     def of_grades(cls, table: GradeTable, most: int) -> Self:
-        """Of the `most` busiest voters, with grades and outcomes centred on their criterion's."""
+        """Build the equations for the grades of the `most` busiest voters, with grades and outcomes centred by
+        criterion.
+        """
         names = table.record.names.voters
         ballots = np.bincount(table.voter, minlength=len(names))
         busiest = np.argsort(-ballots, kind="stable")[: min(most, np.count_nonzero(ballots))]
@@ -62,21 +69,28 @@ class Merits:
         return cls([names[voter] for voter in busiest], (votes.T @ votes).toarray(), moment)
 
     def of(self, subset: Subset) -> float:
-        """The squared error that these voters remove."""
+        """Return a subset's merit: the squared error that its voters remove."""
         columns = [self._column[voter] for voter in subset]
         moment = self._moment[columns]
         return float(moment @ np.linalg.solve(self._gram[np.ix_(columns, columns)], moment))
 
     def search(self, costs: Mapping[str, float]) -> list[Subset]:
-        """Every subset of a small panel. Of a large one, those met by adding the best voter, or best value, in turn."""
+        """Return the subsets that are worth ranking.
+
+        For a small panel that is all of them. For a large one, it is those met by adding the best voter, or the best
+        value for its price, in turn.
+        """
         voters = sorted(self._column)
         if len(voters) <= MOST_FOR_EXHAUSTIVE_SEARCH:
             return [subset for size in range(len(voters)) for subset in combinations(voters, size + 1)]
-        orders = self._greedy(np.ones(len(voters))), self._greedy(np.array([costs[voter] for voter in self._column]))
+        orders = (
+            self._greedy_order(np.ones(len(voters))),
+            self._greedy_order(np.array([costs[voter] for voter in self._column])),
+        )
         return sorted({tuple(sorted(order[: size + 1])) for order in orders for size in range(len(order))})
 
-    def _greedy(self, prices: Floats) -> list[str]:
-        """Forward selection: each voter taken is swept out of the equations that rank the rest."""
+    def _greedy_order(self, prices: Floats) -> list[str]:
+        """Order the voters by forward selection on merit for the price. Each one taken is swept out of the equations."""
         gram, moment, voters = self._gram.copy(), self._moment.copy(), list(self._column)
         left, order = list(range(len(voters))), []
         while left:

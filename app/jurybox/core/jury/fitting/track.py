@@ -40,43 +40,43 @@ class TrackRecords:
 
     @classmethod
     def of_fair(cls, matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Self:
-        """On fair outcomes alone. Selected ones are the hard cases, and would understate every judge."""
+        """Count the records on fair outcomes alone. Selected ones are the hard cases, and would understate every judge."""
         return cls([matrix for matrix in matrices if matrix.is_fair], voters)
 
     @property
     def is_crowd(self) -> bool:
-        """Whether voters come and go: a typical election seats under half of those on record."""
+        """Tell whether voters come and go: a typical election seats under half of those on record."""
         return self.ballots.total() < self.elections * len(self.ballots) / 2
 
     def busiest(self, most: int) -> list[str]:
-        """The judges with the most ballots, and among equals the first by name."""
+        """Return the `most` judges with the most ballots, and among equals the first by name."""
         return sorted(self.ballots, key=lambda voter: (-self.ballots[voter], voter))[:most]
 
     def gain(self, voter: str) -> float:
-        """What brings a judge's usual ballot up to the strength of a plain choice.
+        """Return the factor that brings a judge's usual ballot up to the strength of a plain choice.
 
         Some say 0.6 where others say 0.99, and a short history cannot tell that modesty from weakness.
         """
         return 1 / max(1 - self.hedged.get(voter, 0.0) / (self.ballots[voter] or 1), _LEAST_EMPHASIS)
 
     def edge(self, right: Floats, ballots: Floats) -> Floats:
-        """The log-odds of a record, less the whole panel's. It is shrunk, so that three of three is no veto."""
+        """Return the log-odds of each record, less the whole panel's. It is shrunk, so that three of three is no veto."""
         accuracy = (right + _IMAGINED_BALLOTS * self.accuracy) / (ballots + _IMAGINED_BALLOTS)
         log_odds: Floats = np.log(accuracy / (1 - accuracy))
         return log_odds - log(self.accuracy / (1 - self.accuracy))
 
     def edges(self) -> dict[str, float]:
-        """Each judge's edge."""
+        """Return each judge's edge: the log-odds of its record, less the whole panel's."""
         right = np.array([self.right[voter] for voter in self.ballots])
         return dict(zip(self.ballots, self.edge(right, np.array([*self.ballots.values()])).tolist(), strict=True))
 
     @property
     def average_log_odds(self) -> float:
-        """The log-odds of the whole panel's record."""
+        """Return the log-odds of the whole panel's record."""
         return self._log_odds_of(self.accuracy)
 
     def log_odds(self) -> dict[str, float]:
-        """What each judge would weigh alone, or among judges who err independently."""
+        """Return the log-odds of each judge's record: what it would weigh alone, or among judges who err independently."""
         return {voter: self.average_log_odds + edge for voter, edge in self.edges().items()}
 
     def weights(
@@ -87,7 +87,9 @@ class TrackRecords:
         average: float,
         solos: dict[str, float] | None = None,
     ) -> Weights:
-        """Weights, with the records behind them. A newcomer gets the `average` in a crowd, and otherwise nothing.
+        """Combine fitted weights with the judges' records into `Weights`.
+
+        A newcomer gets the `average` in a crowd, and otherwise nothing.
 
         `solos` stand in for the judges' log-odds, where their accuracies would mislead.
         """
@@ -101,15 +103,16 @@ class TrackRecords:
         return Weights(judges, self._usual_total(judges), topics, newcomer if self.is_crowd else JudgeWeight(0.0, 0.0))
 
     def _log_odds_on_topic(self, seat: JudgeTopic) -> float:
+        """Return the log-odds of a judge's record on one topic, shrunk towards its overall record."""
         usual = (self.right[seat.voter] + 1) / (self.ballots[seat.voter] + 2)
         right = self.seats_right[seat] + _IMAGINED_TOPIC_BALLOTS * usual
         return self._log_odds_of(right / (self.seats[seat] + _IMAGINED_TOPIC_BALLOTS))
 
     def _log_odds_of(self, accuracy: float) -> float:
-        """ln((m−1)p/(1−p)), among m candidates."""
+        """Return the log-odds of an accuracy p among m candidates: ln((m − 1) p / (1 − p))."""
         return log((1 / self.chance - 1) * accuracy / (1 - accuracy))
 
     def _usual_total(self, judges: dict[str, JudgeWeight]) -> float:
-        """The mean net weight of an election's voters; 1 where they have none."""
+        """Return the mean net weight of an election's voters, or 1 where they have none."""
         total = sum(judge.net * self.ballots[voter] for voter, judge in judges.items())
         return total / self.elections if total > 0 else 1.0
