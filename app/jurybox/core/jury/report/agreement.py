@@ -8,8 +8,8 @@ from jurybox.core.record.blocks import blocks
 from jurybox.core.stats.intervals import ratio
 
 
-class Agreement:
-    """Agreement within elections. One with a single ballot says nothing, and a missing ballot is no category."""
+class BallotAgreement:
+    """How often the ballots of one election agree. A lone ballot says nothing, and a missing ballot is no category."""
 
     def __init__(self, ballots: Ballots) -> None:
         record, self._stratum = ballots.record, ballots.categories.stratum
@@ -18,7 +18,7 @@ class Agreement:
         self._uses = np.zeros(labels, dtype=np.int64)
         self._disagreement = 0.0
         self.unanimous: Flags = np.zeros(len(record), dtype=bool)
-        """For each election: had it two or more ballots, all wholly for one candidate?"""
+        """Flags on the elections with two or more ballots, all wholly for one candidate."""
         for block in blocks(record):
             turnout = record.turnout[block.elections]
             election, seat = np.nonzero(block.is_choice & (turnout > 1)[:, None])
@@ -33,9 +33,11 @@ class Agreement:
             self.unanimous[block.elections[election[(allies == others) & (record.seats.choice[seats] >= 0)]]] = True
 
     def overall(self) -> float | None:
+        """Return the share of all pairs of ballots within an election that agree, or None with no pairs."""
         return ratio(int(self._allies.sum()), int(self._others.sum()))
 
     def of_voter(self, voter: int) -> float | None:
+        """Return the share of the other ballots in a voter's elections that agree with its own, or None with no others."""
         return ratio(self._allies[voter], self._others[voter])
 
     def alpha(self) -> float | None:

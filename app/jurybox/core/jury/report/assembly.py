@@ -6,7 +6,7 @@ import numpy as np
 
 from jurybox.core.drift import find_drift
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.report.agreement import Agreement
+from jurybox.core.jury.report.agreement import BallotAgreement
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.contribution import Contributions
 from jurybox.core.jury.report.dawid_skene import InferredAccuracy, dawid_skene
@@ -14,10 +14,10 @@ from jurybox.core.jury.report.grades import GradeSheet, grades_report
 from jurybox.core.jury.report.labels import LabelUses
 from jurybox.core.jury.report.leanings import audit_leanings
 from jurybox.core.jury.report.next_steps import next_steps
-from jurybox.core.jury.report.pairs import MOST_PAIRED, Pairs
+from jurybox.core.jury.report.pairs import MOST_PAIRED, JudgePairs
 from jurybox.core.jury.report.shapes import EffectiveSize, Judge, Report, Track
 from jurybox.core.jury.report.sittings import audit_sittings
-from jurybox.core.jury.report.warnings import Evidence, warnings
+from jurybox.core.jury.report.warnings import ReportWorkings, warnings
 from jurybox.core.record.arrays import Floats
 from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, PanelRecord
 from jurybox.core.stats.credit import plurality_credits
@@ -26,13 +26,13 @@ MOST_LISTED_JUDGES = 5_000
 
 
 def report(record: PanelRecord, calibrated_at: float | None = None, calibration: Calibration | None = None) -> Report:
-    """Everything that a record, which may be empty, shows about its panel. The same record gives the same report.
+    """Return everything that a record, which may be empty, shows about its panel. One record always gives one report.
 
     `calibration` is the active one, if there is one, and `calibrated_at` its time.
     """
     ballots, sheet = Ballots(record), GradeSheet(record)
     fair, labels = ballots.record, LabelUses(ballots)
-    agreement, credits, inferred = Agreement(ballots), plurality_credits(fair), dawid_skene(ballots)
+    agreement, credits, inferred = BallotAgreement(ballots), plurality_credits(fair), dawid_skene(ballots)
     sittings = audit_sittings(fair)
     leanings = audit_leanings(fair)
     tracks, unlisted = _tracks(ballots, agreement, credits, inferred)
@@ -48,7 +48,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
     unanimous = agreement.unanimous & ballots.is_scored
     accuracy = ballots.design[ballots.is_scored].rate(credits[ballots.is_scored])
     blunders = ballots.design[unanimous].rate(1 - credits[unanimous])
-    pairs = Pairs(ballots)
+    pairs = JudgePairs(ballots)
     listed_pairs, more_pairs = pairs.listed()
     is_calibrated = calibration is not None or calibrated_at is not None
     drift = find_drift(record, calibrated_at)
@@ -75,21 +75,21 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "grades": grades_report(sheet, MOST_LISTED_JUDGES),
         "drift": drift,
     }
-    evidence = Evidence(whole, ballots, sheet, credits, agreement.unanimous, leanings, is_calibrated)
-    whole["warnings"] += warnings(evidence)
+    workings = ReportWorkings(whole, ballots, sheet, credits, agreement.unanimous, leanings, is_calibrated)
+    whole["warnings"] += warnings(workings)
     whole["warnings"] += _omissions(unlisted, pairs.omitted, more_pairs)
     return whole
 
 
 def effective_size(record: PanelRecord) -> EffectiveSize:
-    """That part of the report alone."""
-    return Pairs(Ballots(record)).effective_size()
+    """Return how many independent voters the judges are worth, without working out the rest of the report."""
+    return JudgePairs(Ballots(record)).effective_size()
 
 
 def _tracks(
-    ballots: Ballots, agreement: Agreement, plurality: Floats, inferred: InferredAccuracy
+    ballots: Ballots, agreement: BallotAgreement, plurality: Floats, inferred: InferredAccuracy
 ) -> tuple[dict[int, Track], int]:
-    """Those of the busiest named voters, by name, and how many more voters there are."""
+    """Return the track records of the busiest named voters, in order of name, and how many more voters there are."""
     record, choice = ballots.record, ballots.record.seats.choice
     counted, failed, abstained = map(record.per_voter, (choice >= NO_CHOICE, choice == FAILED, choice == ABSTAINED))
     contributions = Contributions(ballots, plurality)
@@ -116,6 +116,7 @@ def _tracks(
 
 
 def _omissions(judges: int, unpaired: int, pairs: int) -> Iterator[str]:
+    """Yield a note for each kind of thing that a large panel's report leaves out: judges, judges' pairings, and pairs."""
     if judges:
         yield f"The {judges:,} judges with the fewest ballots are counted, but not listed."
     if unpaired:

@@ -11,9 +11,9 @@ from jurybox.core.stats.sampling import Design, only_fair_outcomes
 
 
 class Ballots:
-    """A record's ballots that read as a choice. Every array but those of elections has one entry for each seat.
+    """A record's ballots that read as a choice, with the figures of each that several parts of the report use.
 
-    Its `record` has only the fair outcomes.
+    Its `record` has only the fair outcomes. Every array but those of elections has one entry for each seat.
     """
 
     def __init__(self, record: PanelRecord) -> None:
@@ -24,17 +24,17 @@ class Ballots:
         has_truth = record.elections.truth != NO_OUTCOME
         self.is_labelled: Flags = record.is_choice & has_truth[record.seat_election]
         self.is_unreadable: Flags = (record.turnout == 0) & (record.count_seats(record.seats.choice == NO_CHOICE) > 0)
-        """For each election: it has counted ballots, and none of them reads as a choice."""
+        """Flags on the elections that have counted ballots, none of which reads as a choice."""
         self.is_scored: Flags = has_truth & ~self.is_unreadable
-        """For each election: it counts towards an accuracy."""
+        """Flags on the elections that count towards an accuracy."""
         self.classes = None if self.categories.has_changing_candidates else shared_labels(record)
         """The few names that all elections draw their labels from, or None where there are no such labels."""
         seats = np.flatnonzero(self.is_labelled).astype(np.int32)
         self.labelled_seats = rows_by_voter(record, seats, record.seats.voter[seats])
-        """For each voter."""
+        """The positions of each voter's seats that made a choice and have a fair outcome."""
 
 
 def rows_by_voter(record: PanelRecord, rows: Indices, voter: Indices) -> list[Indices]:
-    """These rows in their order, as one array for each of the record's voters."""
+    """Split rows by their voters, keeping their order. Return one array for each of the record's voters."""
     ends = np.cumsum(np.bincount(voter, minlength=len(record.names.voters)))
     return np.split(rows.astype(np.int32, copy=False)[np.argsort(voter, kind="stable")], ends[:-1])

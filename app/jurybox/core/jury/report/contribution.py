@@ -11,7 +11,10 @@ from jurybox.core.stats.sampling import Measured
 
 
 class Contributions:
-    """Over all scored elections: those that a judge missed lose nothing without it."""
+    """The accuracy that plurality would lose without each judge.
+
+    It is taken over all scored elections: those that a judge missed lose nothing without it.
+    """
 
     def __init__(self, ballots: Ballots, plurality: Floats) -> None:
         self._ballots, scored = ballots, ballots.design[ballots.is_scored]
@@ -27,7 +30,7 @@ class Contributions:
             self._losses[block.seats[is_close]] = plurality[block.elections[is_close], None] - without
 
     def of(self, seats: Indices) -> Measured:
-        """From one judge's labelled seats."""
+        """Return one judge's contribution and its interval, from the positions of its labelled seats."""
         if not len(seats):
             return Measured()
         losses, design = self._losses[seats], self._ballots.design[self._ballots.record.seat_election[seats]]

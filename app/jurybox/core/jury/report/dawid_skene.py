@@ -27,12 +27,12 @@ _MOST_CONFUSIONS = 2_000_000
 
 
 class InferredAccuracy(NamedTuple):
-    """What agreement alone suggests."""
+    """The accuracies that the judges' agreement alone suggests."""
 
     by_voter: list[float | None]
-    """None for a voter who never had another ballot to be compared with."""
+    """Each voter's estimated accuracy, or None for one who never had another ballot to be compared with."""
     accuracy: float | None
-    """Of the inferred answers, against the outcomes."""
+    """The accuracy of the inferred answers, against the outcomes."""
 
 
 @dataclass(slots=True)
@@ -43,7 +43,7 @@ class _Beliefs:
     is_impossible: Flags | None = None
 
     def update(self, log_likelihood: Floats) -> float:
-        """Returns the largest change."""
+        """Set the chances from each answer's log-likelihood, and return the largest change."""
         if self.is_impossible is not None:
             log_likelihood[self.is_impossible] = -np.inf
         log_likelihood -= log_likelihood.max(axis=0)
@@ -55,15 +55,18 @@ class _Beliefs:
 
 
 def dawid_skene(ballots: Ballots) -> InferredAccuracy:
-    """With a confusion matrix for each judge where elections share a few candidates, else with one accuracy each."""
+    """Estimate each judge's accuracy, and each election's answer, from the votes alone.
+
+    Each judge has a confusion matrix where elections share a few labels, and otherwise one accuracy.
+    """
     record, classes, voters = ballots.record, ballots.classes, len(ballots.record.names.voters)
     compared = record.per_voter(record.is_choice & (record.turnout > 1)[record.seat_election])
     if not compared.any():
         return InferredAccuracy([None] * voters, None)
     if classes is not None and voters * len(classes) ** 2 <= _MOST_CONFUSIONS:
-        beliefs = _by_confusions(record, classes)
+        beliefs = _beliefs_by_confusions(record, classes)
     else:
-        beliefs = _by_one_coin(record, compared)
+        beliefs = _beliefs_by_one_coin(record, compared)
     expected, earned = np.zeros(voters), np.zeros(len(record))
     for block, belief in zip(blocks(record), beliefs, strict=True):
         credit = np.einsum("esc,ec->es", block.shares, belief) * (record.turnout[block.elections, None] > 1)
@@ -73,18 +76,20 @@ def dawid_skene(ballots: Ballots) -> InferredAccuracy:
     return InferredAccuracy(list(map(ratio, expected, compared)), accuracy)
 
 
-def _iterate(one_round: Callable[[], float]) -> None:
+def _iterate_until_settled(one_round: Callable[[], float]) -> None:
+    """Run rounds until one returns a negligible change, or the limit on rounds is reached."""
     for _ in range(_MOST_ROUNDS):
         if one_round() < _SETTLED:
             break
 
 
-def _by_confusions(record: PanelRecord, classes: Indices) -> Iterator[Floats]:
-    """Each block's beliefs in its own candidates. Each judge says each class with its own chance, given each truth."""
+def _beliefs_by_confusions(record: PanelRecord, classes: Indices) -> Iterator[Floats]:
+    """Yield each block's chances that its candidates are right, in a model with a confusion matrix for each judge."""
     size, class_of = len(classes), partial(_classes_of, classes)
     parts = [_class_votes(block, class_of(block), size) for block in blocks(record)]
 
     def one_round() -> float:
+        """Re-estimate the confusion matrices and then the beliefs, and return the largest change of a belief."""
         counts: Floats = (
             reduce(np.add, (np.asarray(said @ beliefs.chances.T) for _, said, beliefs in parts)) + _SMOOTHING
         )
@@ -95,12 +100,13 @@ def _by_confusions(record: PanelRecord, classes: Indices) -> Iterator[Floats]:
             beliefs.update(np.add((votes @ log_confusion).T, log_prior, order="C")) for votes, _, beliefs in parts
         )
 
-    _iterate(one_round)
+    _iterate_until_settled(one_round)
     for block, (*_, beliefs) in zip(blocks(record), parts, strict=True):
         yield np.take_along_axis(beliefs.chances.T, class_of(block), 1)
 
 
 def _classes_of(classes: Indices, block: Block) -> Indices:
+    """Return the position among the classes of each candidate of a block. Axes are election, then candidate."""
     slots = block.record.candidate_starts[block.elections, None] + np.arange(block.candidates)
     return np.searchsorted(classes, block.record.candidate_names[slots])
 
@@ -108,7 +114,10 @@ def _classes_of(classes: Indices, block: Block) -> Indices:
 def _class_votes(
     block: Block, class_of: Indices, size: int
 ) -> "tuple[csr_array[np.float64], csc_array[np.float64], _Beliefs]":
-    """Elections against each judge's saying each class, that transposed, and the first beliefs: the vote's shares."""
+    """Return a block's votes as a sparse matrix, its transpose, and first beliefs, which are the shares of the vote.
+
+    The matrix has a row for each election, and a column for each judge and class that it could say.
+    """
     from scipy.sparse import csr_array
 
     election, seat, candidate = where = np.nonzero(block.shares)
@@ -122,16 +131,20 @@ def _class_votes(
     return votes, votes.T, _Beliefs(chances / chances.sum(axis=0), is_impossible if is_impossible.any() else None)
 
 
-def _by_one_coin(record: PanelRecord, compared: Floats) -> Iterator[Floats]:
-    """Each block's beliefs. Each judge is right with its own probability, and otherwise picks any wrong candidate."""
+def _beliefs_by_one_coin(record: PanelRecord, compared: Floats) -> Iterator[Floats]:
+    """Yield each block's chances that its candidates are right, in a model with one accuracy for each judge.
+
+    A judge is right with its own probability, and otherwise picks any wrong candidate.
+    """
     parts = [_CoinVotes.of(block) for block in blocks(record)]
 
     def one_round() -> float:
+        """Re-estimate the judges' accuracies and then the beliefs, and return the largest change of a belief."""
         right = sum(part.expected_credit(len(compared)) for part in parts)
         log_odds = np.log((right + 1) / (compared - right + 1))
         return max(part.beliefs.update(part.log_likelihood(log_odds)) for part in parts)
 
-    _iterate(one_round)
+    _iterate_until_settled(one_round)
     return (part.beliefs.chances.T for part in parts)
 
 
@@ -146,6 +159,7 @@ class _CoinVotes(NamedTuple):
 
     @classmethod
     def of(cls, block: Block) -> "_CoinVotes":
+        """Collect a block's choices, with the shares of the vote as first beliefs."""
         election, seat, candidate = where = np.nonzero(block.shares)
         totals, record = block.totals.T.copy(), block.record
         return cls(
@@ -157,9 +171,11 @@ class _CoinVotes(NamedTuple):
         )
 
     def expected_credit(self, voters: int) -> Floats:
+        """Return how many of its compared ballots each voter is expected to have right, by the present beliefs."""
         return total_by(self.voter, self.share * self.beliefs.chances.ravel()[self.answer] * self.is_compared, voters)
 
     def log_likelihood(self, log_odds: Floats) -> Floats:
+        """Return the log-likelihood of each answer, given the log-odds of each voter's accuracy."""
         chances = self.beliefs.chances
         # A lone ballot is the only evidence that its election has, whoever cast it.
         weights = np.where(self.is_compared, log_odds[self.voter] + np.log(max(len(chances) - 1, 1)), 1.0)

@@ -19,13 +19,17 @@ _USEFUL_CORRELATION = 0.4
 
 
 def mixed_scales(sheet: GradeSheet) -> Iterator[str]:
+    """Yield a warning where the grades are on several scales."""
     low, high = sheet.record.elections.low[sheet.is_graded], sheet.record.elections.high[sheet.is_graded]
     if np.ptp(low) or np.ptp(high):
         yield "These grades are on several scales, so means, biases and errors mix their units. Filter by `criterion`."
 
 
 def harsh_or_lenient(sheet: GradeSheet, grades: GradesReport) -> Iterator[str]:
-    """Against the outcomes where a judge has enough of them, and otherwise against the other judges."""
+    """Yield a warning for each judge that grades clearly too high or too low.
+
+    It is held against the outcomes where it has enough of them, and otherwise against the other judges.
+    """
     columns = sheet.record.elections
     notable = _NOTABLE_SHARE_OF_SCALE * float(np.nanmedian(columns.high - columns.low))
     leniencies = [judge["leniency"] for judge in grades["judges"] if judge["leniency"] is not None]
@@ -47,7 +51,11 @@ def harsh_or_lenient(sheet: GradeSheet, grades: GradesReport) -> Iterator[str]:
 
 
 def uninformative(sheet: GradeSheet, grades: GradesReport) -> Iterator[str]:
-    """Within each criterion, since knowing which criterion gets the higher grades says nothing of an item."""
+    """Yield a warning for each judge whose grades never vary, or hardly follow the outcomes or the other judges.
+
+    Grades are compared within each criterion, since knowing which criterion gets the higher grades says nothing of an
+    item.
+    """
     for judge in grades["judges"]:
         name, rows = judge["voter"], sheet.judges[judge["voter"]]
         if len(rows) >= _FEWEST_GRADES and not np.ptp(sheet.grade[rows]):
@@ -66,6 +74,7 @@ def uninformative(sheet: GradeSheet, grades: GradesReport) -> Iterator[str]:
 
 
 def _above_the_others(sheet: GradeSheet, rows: Indices) -> Measured:
+    """Measure how far these grades lie above the other judges' on the same items. With too few, nothing is measured."""
     rows = rows[sheet.turnout[sheet.election[rows]] > 1]
     if len(rows) < _FEWEST_GRADES:
         return Measured()
@@ -74,7 +83,7 @@ def _above_the_others(sheet: GradeSheet, rows: Indices) -> Measured:
 
 
 def _weak_correlation(sheet: GradeSheet, rows: Indices, reference: Floats) -> float | None:
-    """Only where there are grades enough to rule out a useful one."""
+    """Return the correlation of some grades with a reference if it is weak, and enough grades rule out a useful one."""
     found = correlation(sheet.centred(rows, sheet.grade[rows]), sheet.centred(rows, reference), np.ones(len(rows)))
     if found is None or found >= _WEAK_CORRELATION or found + Z_TWO_SIDED / sqrt(len(rows)) >= _USEFUL_CORRELATION:
         return None

@@ -6,7 +6,7 @@ from math import sqrt
 import numpy as np
 
 from jurybox.core.jury.report.ballots import rows_by_voter
-from jurybox.core.jury.report.pairs import MOST_PAIRED, pair_moments, pearson, worth
+from jurybox.core.jury.report.pairs import MOST_PAIRED, independent_judges, pair_moments, pearson
 from jurybox.core.jury.report.shapes import Grader, GradesReport
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.panel_record import NONE, PanelRecord
@@ -30,26 +30,27 @@ class GradeSheet:
 
     @cached_property
     def judges(self) -> dict[str, Indices]:
-        """The grades of each named voter that gave any."""
+        """Return the rows of each named voter's grades, for the voters that gave any."""
         rows = rows_by_voter(self.record, np.arange(len(self.grade)), self.voter)
         return {name: own for name, own in zip(self.record.names.voters[1:], rows[1:], strict=True) if len(own)}
 
     def others(self, rows: Indices) -> Floats:
-        """The mean of the other grades in each one's election; NaN where it stood alone."""
+        """Return the mean of the other grades in each of these grades' elections, or NaN where a grade stood alone."""
         election = self.election[rows]
         count = self.turnout[election] - 1
         return np.asarray((self.total[election] - self.grade[rows]) / np.where(count, count, np.nan))
 
     def centred(self, rows: Indices, values: Floats, weights: Floats | None = None) -> Floats:
-        """Values of these grades, less their mean on each criterion."""
+        """Subtract from a value of each of these grades the mean of those values on its criterion."""
         return centred(values, self.record.elections.criterion[self.election[rows]] + 1, weights)
 
     def with_outcomes(self, rows: Indices) -> Indices:
+        """Keep only the rows of grades whose elections have a fair outcome."""
         return np.compress(~np.isnan(self.truth[self.election[rows]]), rows)
 
 
 def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
-    """None where no election has a scale."""
+    """Return the report's section on grades, or None where no election has a scale."""
     if not sheet.is_graded.any():
         return None
     record, is_compared = sheet.record, sheet.turnout[sheet.election] > 1
@@ -67,24 +68,25 @@ def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
         criteria=[
             record.names.criteria[at] for at in np.unique(record.elections.criterion[sheet.is_graded]) if at != NONE
         ],
-        alpha=_alpha(election, grade),
-        ordinal_alpha=_alpha(election, _midranks(grade)),
+        alpha=_interval_alpha(election, grade),
+        ordinal_alpha=_interval_alpha(election, _midranks(grade)),
         rmse=_rmse(sheet.design[scored], sheet.total[scored] / sheet.turnout[scored] - sheet.truth[scored]),
         error_correlation=error_correlation,
-        effective_size=None if error_correlation is None else worth(len(labelled), error_correlation),
-        judges=[_grader(sheet, name) for name in sorted(busiest[:most_judges])],
+        effective_size=None if error_correlation is None else independent_judges(len(labelled), error_correlation),
+        judges=[_grader_figures(sheet, name) for name in sorted(busiest[:most_judges])],
     )
 
 
 def correlation(first: Floats, second: Floats, weights: Floats) -> float | None:
-    """Pearson's; None where either never varied."""
+    """Return Pearson's weighted correlation of two series, or None where either never varied."""
     if not len(first) or not np.ptp(first) or not np.ptp(second):
         return None
     first, second = first - np.average(first, weights=weights), second - np.average(second, weights=weights)
     return float(np.clip(weights @ (first * second) / sqrt((weights @ first**2) * (weights @ second**2)), -1, 1))
 
 
-def _grader(sheet: GradeSheet, name: str) -> Grader:
+def _grader_figures(sheet: GradeSheet, name: str) -> Grader:
+    """Return one judge's mean grade, its leniency, and its bias, error and correlation against the outcomes."""
     rows = sheet.judges[name]
     above = sheet.grade[rows] - sheet.others(rows)
     above, labelled = above[~np.isnan(above)], sheet.with_outcomes(rows)
@@ -104,11 +106,15 @@ def _grader(sheet: GradeSheet, name: str) -> Grader:
 
 
 def _rmse(design: Design, errors: Floats) -> float | None:
+    """Return the weighted root mean square of some errors, or None with none."""
     return None if (square := design.mean(errors**2)) is None else sqrt(square)
 
 
-def _alpha(election: Indices, values: Floats) -> float | None:
-    """Krippendorff's, with squared distances, from the values in elections that have several."""
+def _interval_alpha(election: Indices, values: Floats) -> float | None:
+    """Return Krippendorff's alpha with squared distances, from the values of elections that have several.
+
+    It is None where the values never vary.
+    """
     if not len(values) or not np.ptp(values):
         return None
     size = np.bincount(election)[election]
@@ -117,13 +123,18 @@ def _alpha(election: Indices, values: Floats) -> float | None:
 
 
 def _midranks(values: Floats) -> Floats:
-    """Krippendorff's ordinal distance between two values is the difference of these."""
+    """Replace each value by its mid-rank. Krippendorff's ordinal distance between two values is the difference of
+    these.
+    """
     _, value, counts = np.unique(values, return_inverse=True, return_counts=True)
     return np.asarray((np.cumsum(counts) - counts / 2)[value])
 
 
 def _error_correlation(sheet: GradeSheet, judges: list[Indices]) -> float | None:
-    """The mean over the pairs that have one, from each judge's grades that have an outcome."""
+    """Return the mean correlation of two judges' errors, over the pairs that have one, or None where none has.
+
+    `judges` holds the rows of each judge's grades that have an outcome.
+    """
     if len(judges) < 2:
         return None
     width = sheet.record.elections.high - sheet.record.elections.low

@@ -16,7 +16,7 @@ _ELECTIONS_AT_ONCE = 50_000  # bounds the memory
 
 
 class LabelUses:
-    """Every figure is None where the labels are not fixed."""
+    """How common each label is, and how each judge uses it. Every figure is None where the labels are not fixed."""
 
     def __init__(self, ballots: Ballots) -> None:
         record = with_one_spelling(ballots.record)
@@ -41,15 +41,17 @@ class LabelUses:
                 )
 
     def of_voter(self, voter: int) -> dict[str, LabelUse] | None:
+        """Return a voter's rate, recall and precision for each label, or None where it has none."""
         return self._uses.get(voter)
 
     def commonest_accuracy(self) -> float | None:
+        """Return the accuracy of always giving the commonest label, or None without fixed labels or fair outcomes."""
         shares = (share["outcomes"] for share in (self.shares or {}).values())
         return max((share for share in shares if share is not None), default=None)
 
 
 def _votes_and_confusions(record: PanelRecord, labels: list[int]) -> tuple[Floats, Floats]:
-    """Each voter's votes for each label; and those that have an outcome, weighted, by voter, vote and outcome.
+    """Count each voter's votes for each label, and its weighted votes that have an outcome, by voter, vote and outcome.
 
     An outcome that has no name is in a last column of its own.
     """

@@ -1,4 +1,4 @@
-"""Whether a judge favours long answers, or its own.
+"""Auditing whether a judge favours long answers, or its own.
 
 Such an answer may simply be the better one, so each judge is held against the outcomes and against the other judges on
 the same questions. A question is a pair that was compared, or else the whole election.
@@ -18,8 +18,9 @@ from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import Rate, RunningGain
 from jurybox.core.voting import Sitting
 
-Question = tuple[int, int] | None
-Verdicts = Mapping[Question, Mapping[int, float]]
+Contrast = tuple[int, int] | None
+"""One question of an election: a pair of candidates that was compared, or None for the whole election."""
+Verdicts = Mapping[Contrast, Mapping[int, float]]
 """A ballot's share for each candidate, on each question that it answered."""
 
 
@@ -33,13 +34,17 @@ class _Shares(NamedTuple):
 
 @dataclass(slots=True)
 class Leaning:
-    """Each election counts once, since the questions within one are not independent."""
+    """How often a judge picks some favoured candidates, and by how much more than the other judges and the outcomes do.
+
+    Each election counts once, since the questions within one are not independent.
+    """
 
     rate: Rate = field(default_factory=Rate)
     over_others: RunningGain = field(default_factory=RunningGain)
     over_outcomes: RunningGain = field(default_factory=RunningGain)
 
     def add(self, questions: Sequence[_Shares]) -> None:
+        """Count one election, as the mean over its questions."""
         if questions:
             self.rate.add(sum(own for own, _, _ in questions) / len(questions))
         if gaps := [own - others for own, others, _ in questions if others is not None]:
@@ -50,10 +55,13 @@ class Leaning:
 
 @dataclass(slots=True)
 class LeaningsAudit:
+    """One judge's taste for the longer answer, and for its own work."""
+
     longer: Leaning = field(default_factory=Leaning)
     own: Leaning = field(default_factory=Leaning)
 
     def figures(self) -> Leanings:
+        """Return the judge's length bias and self-preference, as the report gives them."""
         # The other judges may share a taste for length, but not one for this judge's work.
         length_bias = self.longer.over_outcomes if self.longer.over_outcomes.count else self.longer.over_others
         self_preference = self.own.over_others if self.own.over_others.count else self.own.over_outcomes
@@ -107,7 +115,7 @@ class _Election:
         self._lengths, self.authors, self._outcome = lengths, authors, outcome
         self.ballots = [(voter, verdicts) for voter, verdicts in ballots if verdicts]
         self._answered = Counter(question for _, verdicts in self.ballots for question in verdicts)
-        self._totals: defaultdict[tuple[Question, int], float] = defaultdict(float)
+        self._totals: defaultdict[tuple[Contrast, int], float] = defaultdict(float)
         for _, verdicts in self.ballots:
             for question, shares in verdicts.items():
                 for candidate, share in shares.items():
@@ -115,26 +123,34 @@ class _Election:
         self._longest = {question: self._longest_in(question) for question in self._answered}
 
     def on_length(self, verdicts: Verdicts) -> Iterator[_Shares]:
+        """Yield, for each question that a ballot answered, the shares that went to the longest candidates."""
         for question, shares in verdicts.items():
-            yield from self._observe(question, shares, self._longest[question])
+            yield from self._shares_of_favoured(question, shares, self._longest[question])
 
     def on_work_of(self, author: str, verdicts: Verdicts) -> Iterator[_Shares]:
+        """Yield, for each question that a ballot answered, the shares that went to this author's candidates."""
         for question, shares in verdicts.items():
             own = [at for at in self._candidates(question) if self.authors[at] == author]
-            yield from self._observe(question, shares, own)
+            yield from self._shares_of_favoured(question, shares, own)
 
-    def _candidates(self, question: Question) -> Sequence[int]:
+    def _candidates(self, question: Contrast) -> Sequence[int]:
+        """Return the positions of a question's candidates: its pair, or all of the election's."""
         return question or range(len(self.authors))
 
-    def _longest_in(self, question: Question) -> list[int]:
-        """None of them where a length is missing."""
+    def _longest_in(self, question: Contrast) -> list[int]:
+        """Return the longest of a question's candidates, or none of them where a length is missing."""
         candidates, lengths = self._candidates(question), self._lengths
         known = [lengths[at] for at in candidates if not isnan(lengths[at])]
         longest = max(known) if len(known) == len(candidates) else None
         return [] if longest is None else [at for at in candidates if lengths[at] == longest]
 
-    def _observe(self, question: Question, shares: Mapping[int, float], favoured: list[int]) -> Iterator[_Shares]:
-        """Nothing where all of the question's candidates are favoured, or none."""
+    def _shares_of_favoured(
+        self, question: Contrast, shares: Mapping[int, float], favoured: list[int]
+    ) -> Iterator[_Shares]:
+        """Yield the share that the favoured candidates got from a ballot, from the other ballots and from the outcome.
+
+        Nothing is yielded where all of the question's candidates are favoured, or none.
+        """
         candidates, truth, others = self._candidates(question), self._outcome, self._answered[question] - 1
         if 0 < len(favoured) < len(candidates):
             own = sum([shares.get(at, 0.0) for at in favoured])
@@ -144,7 +160,10 @@ class _Election:
 
 
 def _verdicts(chosen: Sequence[int], sittings: Sequence[Sitting]) -> Verdicts:
-    """Each sitting on a pair counts alike, and a draw is half a win. With two candidates, the pair is the election."""
+    """Return a ballot's share for each candidate on each question, from the candidates that it chose and its sittings.
+
+    Each sitting on a pair counts alike, and a draw is half a win. With two candidates, the pair is the election.
+    """
     if not sittings:
         return {None: dict.fromkeys(chosen, 1 / len(chosen))} if chosen else {}
     wins: defaultdict[tuple[int, int], list[float]] = defaultdict(list)

@@ -25,7 +25,7 @@ _SHORT_HISTORY = 20
 _NO_VARIANCE = 1e-9
 
 
-class Pairs:
+class JudgePairs:
     """Every pair of the busiest judges, each over the elections in which both voted."""
 
     def __init__(self, ballots: Ballots) -> None:
@@ -36,33 +36,36 @@ class Pairs:
         self._voters = np.sort(voted[np.lexsort((-cast[voted], -labelled[voted]))[:MOST_PAIRED]])
         self.omitted = len(voted) - len(self._voters)
         self.judges = int(np.count_nonzero(labelled))
-        """How many cast a ballot that has an outcome, paired or not."""
+        """The number of judges that cast a ballot that has an outcome, paired or not."""
         columns = np.full(len(cast), NONE, dtype=np.int16)
         columns[self._voters] = np.arange(len(self._voters))
         self._column: Indices = np.where(record.is_choice, columns[record.seats.voter], NONE)
         self._a, self._b = np.triu_indices(len(self._voters), 1)
 
     def effective_size(self) -> EffectiveSize:
-        """All null where no pair has a correlation."""
+        """Return the mean error correlation, and how many independent voters the judges are worth.
+
+        Every figure is None where no pair has a correlation.
+        """
         defined = ~np.isnan(self._correlations)
         if not defined.any():
             return EffectiveSize(error_correlation=None, effective_size=None, effective_size_interval=None)
         correlation = float(self._correlations[defined].mean())
         return EffectiveSize(
             error_correlation=correlation,
-            effective_size=worth(self.judges, correlation),
-            effective_size_interval=self._interval(correlation, self._moments[:, :, defined]),
+            effective_size=independent_judges(self.judges, correlation),
+            effective_size_interval=self._bootstrap_interval(correlation, self._moments[:, :, defined]),
         )
 
     def listed(self) -> tuple[list[Pair], int]:
-        """The pairs that met most often, by name, and how many more there are."""
-        labelled = self._meetings(self._ballots.is_labelled)
-        meetings = labelled + self._meetings(~self._ballots.is_labelled)
+        """Return the figures of the pairs that met most often, in order of name, and how many more pairs there are."""
+        labelled = self._count_meetings(self._ballots.is_labelled)
+        meetings = labelled + self._count_meetings(~self._ballots.is_labelled)
         met = np.flatnonzero(meetings)
         listed = np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]])
         names = self._record.names.voters
         pairs = []
-        for at, (first, second) in zip(listed, self._shared_labels(listed), strict=True):
+        for at, (first, second) in zip(listed, self._votes_in_common(listed), strict=True):
             agreement, kappa = agreement_and_kappa(first, second, self._ballots.categories.stratum)
             correlation = float(self._correlations[at])
             pairs.append(
@@ -78,15 +81,18 @@ class Pairs:
             )
         return pairs, len(met) - len(pairs)
 
-    def _meetings(self, seats: Flags) -> Floats:
+    def _count_meetings(self, seats: Flags) -> Floats:
+        """Count, for each pair, the elections in which both judges have one of the flagged seats."""
         counts, elections = np.zeros(len(self._a)), len(self._record)
         # A count needs no random groups, and runs of elections are quicker to gather.
-        for _, present, _ in self._tables(seats, np.arange(elections) * _GROUPS // max(elections, 1)):
+        for _, present, _ in self._grouped_tables(seats, np.arange(elections) * _GROUPS // max(elections, 1)):
             counts += (present.T @ present)[self._a, self._b]
         return counts
 
-    def _shared_labels(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
-        """For each of these pairs, in order, the two judges' labels in the elections in which both voted."""
+    def _votes_in_common(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
+        """Yield, for each of these pairs in order, the categories of the two judges' votes in the elections where both
+        voted.
+        """
         election, label = self._record.seat_election, self._ballots.categories.of_seat
         seats = [np.flatnonzero(self._column == column).astype(np.int32) for column in range(len(self._voters))]
         for a in np.unique(self._a[pairs]):
@@ -98,19 +104,23 @@ class Pairs:
 
     @cached_property
     def _correlations(self) -> Floats:
+        """Return the correlation of each pair's errors, or NaN where it has none."""
         return pearson(self._moments.sum(axis=0))
 
     @cached_property
     def _moments(self) -> Floats:
-        """By group of labelled elections, the six sums from which each pair's correlation follows."""
-        weights, tables = self._ballots.design.weights, self._tables(self._ballots.is_labelled, units(self._record))
+        """Return, for each random group of labelled elections, the six sums from which each pair's correlation follows."""
+        weights, tables = (
+            self._ballots.design.weights,
+            self._grouped_tables(self._ballots.is_labelled, units(self._record)),
+        )
         moments = [pair_moments(present, wrong, weights[members]) for members, present, wrong in tables]
         return np.array(moments).reshape(len(moments), 6, len(self._a))
 
-    def _tables(self, wanted: Flags, unit: Indices) -> Iterator[tuple[Indices, Floats, Floats]]:
-        """Deal the elections of these seats into random groups of equally many units.
+    def _grouped_tables(self, wanted: Flags, unit: Indices) -> Iterator[tuple[Indices, Floats, Floats]]:
+        """Deal the elections of these seats into random groups of equally many units, and yield each group's tables.
 
-        Each group gives its elections, and then those against judges: who voted, and how wrong they were.
+        A group gives its elections, and two tables of elections against judges: who voted, and how wrong they were.
         """
         record, chosen = self._record, wanted & (self._column >= 0)
         elections = np.flatnonzero(record.count_seats(chosen))
@@ -126,11 +136,12 @@ class Pairs:
             wrong[row, self._column[seats]] = 1 - self._ballots.credit[seats]
             yield members, present, wrong
 
-    def _interval(self, correlation: float, moments: Floats) -> Interval | None:
-        """Resampling random groups of elections estimates the same spread as resampling elections, at a fixed cost.
+    def _bootstrap_interval(self, correlation: float, moments: Floats) -> Interval | None:
+        """Return a bootstrap interval for the effective number of judges.
 
-        None where the judges might cancel each other's errors outright, so that there is no upper end, and where
-        every resample of a short history gave the same figure, which would pass for certainty.
+        Resampling random groups of elections estimates the same spread as resampling elections, at a fixed cost. It is
+        None where the judges might cancel each other's errors outright, so that there is no upper end, and where every
+        resample of a short history gave the same figure, which would pass for certainty.
         """
         groups = len(moments)
         draws = np.random.default_rng(0).multinomial(groups, np.full(groups, 1 / groups), _RESAMPLES)
@@ -140,21 +151,27 @@ class Pairs:
             means += [np.nanmean(row) for row in resampled if not np.isnan(row).all()]
         low, middle, high = np.quantile(means, [0.025, 0.5, 0.975])
         # Pairs that seldom met drop out of some resamples, which shifts them all; the spread is what is kept.
-        least = worth(self.judges, min(correlation + float(high - middle), 1.0))
-        most = worth(self.judges, correlation - float(middle - low))
+        least = independent_judges(self.judges, min(correlation + float(high - middle), 1.0))
+        most = independent_judges(self.judges, correlation - float(middle - low))
         if least is None or most is None or (most - least < _NO_VARIANCE and groups < _SHORT_HISTORY):
             return None
         return least, most
 
 
-def worth(judges: float, correlation: float) -> float | None:
-    """Kish's effective size; None where errors are so opposed that it has no meaning."""
+def independent_judges(judges: float, correlation: float) -> float | None:
+    """Return how many independent judges these are worth: n / (1 + (n − 1) · correlation), Kish's effective size.
+
+    It is None where errors are so opposed that it has no meaning.
+    """
     spread = 1 + (judges - 1) * correlation
     return judges / spread if spread > _NO_VARIANCE else None
 
 
 def pair_moments(present: Floats, values: Floats, weights: Floats) -> Floats:
-    """From elections against judges, the six sums that `pearson` takes for each pair of judges. They add up."""
+    """Return the six sums that `pearson` takes for each pair of judges, from tables of elections against judges.
+
+    The sums of separate elections can be added.
+    """
     a, b = np.triu_indices(present.shape[1], 1)
     weighted = present * weights[:, None]
     meetings, sums, squares = present.T @ weighted, values.T @ weighted, (values**2).T @ weighted
@@ -163,7 +180,7 @@ def pair_moments(present: Floats, values: Floats, weights: Floats) -> Floats:
 
 
 def pearson(moments: Floats) -> Floats:
-    """NaN where either side never varied."""
+    """Return Pearson's correlations from the sums that `pair_moments` gives, with NaN where either side never varied."""
     count, first, second, first_squares, second_squares, products = moments
     first_spread, second_spread = count * first_squares - first**2, count * second_squares - second**2
     varies = np.minimum(first_spread, second_spread) > _NO_VARIANCE * count**2

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from jurybox.core.drift.shapes import Drift
 from jurybox.core.stats.intervals import Interval
 
-Figure = float | None
+OptionalFigure = float | None
 
 
 class Track(TypedDict):
@@ -19,39 +19,51 @@ class Track(TypedDict):
     failed: int
     abstained: int
     labelled: Annotated[int, Field(description="Its ballots that read as a choice and have a fair outcome.")]
-    accuracy: Annotated[Figure, Field(description="Over those. A ballot split k ways earns 1/k.")]
+    accuracy: Annotated[OptionalFigure, Field(description="Over those. A ballot split k ways earns 1/k.")]
     accuracy_interval: Interval | None
-    agreement: Annotated[Figure, Field(description="With the other ballots of its elections. It is not an accuracy.")]
-    estimated_accuracy: Annotated[Figure, Field(description="By Dawid-Skene, which uses no outcomes.")]
-    contribution: Annotated[Figure, Field(description="The accuracy that the panel's plurality loses without it.")]
+    agreement: Annotated[
+        OptionalFigure, Field(description="With the other ballots of its elections. It is not an accuracy.")
+    ]
+    estimated_accuracy: Annotated[OptionalFigure, Field(description="By Dawid-Skene, which uses no outcomes.")]
+    contribution: Annotated[
+        OptionalFigure, Field(description="The accuracy that the panel's plurality loses without it.")
+    ]
     contribution_interval: Interval | None
 
 
 class Consistency(TypedDict):
     """How a judge behaves in pairwise sittings."""
 
-    first_slot_rate: Annotated[Figure, Field(description="Of its sittings with a winner. 0.5 is even-handed.")]
+    first_slot_rate: Annotated[OptionalFigure, Field(description="Of its sittings with a winner. 0.5 is even-handed.")]
     first_slot_rate_interval: Interval | None
-    flip_rate: Annotated[Figure, Field(description="Of the pairs that it saw in both orders: its verdicts differed.")]
+    flip_rate: Annotated[
+        OptionalFigure, Field(description="Of the pairs that it saw in both orders: its verdicts differed.")
+    ]
     flip_rate_interval: Interval | None
-    consistent_accuracy: Annotated[Figure, Field(description="Its accuracy where both orders agreed.")]
+    consistent_accuracy: Annotated[OptionalFigure, Field(description="Its accuracy where both orders agreed.")]
     consistent_accuracy_interval: Interval | None
-    cycle_rate: Annotated[Figure, Field(description="Of the triples that it judged whole: its verdicts form a cycle.")]
+    cycle_rate: Annotated[
+        OptionalFigure, Field(description="Of the triples that it judged whole: its verdicts form a cycle.")
+    ]
     cycle_rate_interval: Interval | None
 
 
 class Leanings(TypedDict):
     """What a judge favours, beyond what is right."""
 
-    longer_rate: Annotated[Figure, Field(description="How often it chose the longer answer, which may be the better.")]
+    longer_rate: Annotated[
+        OptionalFigure, Field(description="How often it chose the longer answer, which may be the better.")
+    ]
     longer_rate_interval: Interval | None
     length_bias: Annotated[
-        Figure, Field(description="How much more often than the outcomes or, where there are none, the other judges.")
+        OptionalFigure,
+        Field(description="How much more often than the outcomes or, where there are none, the other judges."),
     ]
     length_bias_interval: Interval | None
-    own_win_rate: Annotated[Figure, Field(description="How often it chose its own work.")]
+    own_win_rate: Annotated[OptionalFigure, Field(description="How often it chose its own work.")]
     self_preference: Annotated[
-        Figure, Field(description="How much more often than the other judges or, where it sat alone, the outcomes.")
+        OptionalFigure,
+        Field(description="How much more often than the other judges or, where it sat alone, the outcomes."),
     ]
     self_preference_interval: Interval | None
 
@@ -59,9 +71,9 @@ class Leanings(TypedDict):
 class LabelUse(TypedDict):
     """How one judge uses one label."""
 
-    rate: Annotated[Figure, Field(description="The share of its ballots that gave the label.")]
-    recall: Annotated[Figure, Field(description="Where the label was right, how often it gave it.")]
-    precision: Annotated[Figure, Field(description="Where it gave the label, how often that was right.")]
+    rate: Annotated[OptionalFigure, Field(description="The share of its ballots that gave the label.")]
+    recall: Annotated[OptionalFigure, Field(description="Where the label was right, how often it gave it.")]
+    precision: Annotated[OptionalFigure, Field(description="Where it gave the label, how often that was right.")]
 
 
 class Judge(Leanings, Consistency, Track):
@@ -73,8 +85,8 @@ class Judge(Leanings, Consistency, Track):
 class LabelShare(TypedDict):
     """How common one label is."""
 
-    votes: Annotated[Figure, Field(description="Its share of the ballots.")]
-    outcomes: Annotated[Figure, Field(description="Its share of the fair outcomes.")]
+    votes: Annotated[OptionalFigure, Field(description="Its share of the ballots.")]
+    outcomes: Annotated[OptionalFigure, Field(description="Its share of the fair outcomes.")]
 
 
 class Grader(TypedDict):
@@ -83,11 +95,13 @@ class Grader(TypedDict):
     voter: str
     ballots: int
     mean: float
-    leniency: Annotated[Figure, Field(description="Its mean distance above the other judges on the same items.")]
-    bias: Annotated[Figure, Field(description="Its mean distance above the fair outcomes.")]
+    leniency: Annotated[
+        OptionalFigure, Field(description="Its mean distance above the other judges on the same items.")
+    ]
+    bias: Annotated[OptionalFigure, Field(description="Its mean distance above the fair outcomes.")]
     bias_interval: Interval | None
-    rmse: Annotated[Figure, Field(description="The root of its mean squared distance from them.")]
-    correlation: Annotated[Figure, Field(description="Pearson's, with them. Null where either never varied.")]
+    rmse: Annotated[OptionalFigure, Field(description="The root of its mean squared distance from them.")]
+    correlation: Annotated[OptionalFigure, Field(description="Pearson's, with them. Null where either never varied.")]
 
 
 class GradesReport(TypedDict):
@@ -97,11 +111,13 @@ class GradesReport(TypedDict):
     labelled: int
     fair: int
     criteria: list[str]
-    alpha: Annotated[Figure, Field(description="Krippendorff's, interval. Null where every grade is the same.")]
-    ordinal_alpha: Figure
-    rmse: Annotated[Figure, Field(description="Of the judges' mean, against the fair outcomes.")]
-    error_correlation: Annotated[Figure, Field(description="Of errors, less each judge's bias on that criterion.")]
-    effective_size: Figure
+    alpha: Annotated[OptionalFigure, Field(description="Krippendorff's, interval. Null where every grade is the same.")]
+    ordinal_alpha: OptionalFigure
+    rmse: Annotated[OptionalFigure, Field(description="Of the judges' mean, against the fair outcomes.")]
+    error_correlation: Annotated[
+        OptionalFigure, Field(description="Of errors, less each judge's bias on that criterion.")
+    ]
+    effective_size: OptionalFigure
     judges: Annotated[list[Grader], Field(description="By name.")]
 
 
@@ -113,19 +129,23 @@ class Pair(TypedDict):
     elections: int
     labelled: int
     agreement: float
-    kappa: Annotated[Figure, Field(description="Cohen's. Null where both always said the same one thing.")]
-    error_correlation: Annotated[Figure, Field(description="Null where either was always right, or always wrong.")]
+    kappa: Annotated[OptionalFigure, Field(description="Cohen's. Null where both always said the same one thing.")]
+    error_correlation: Annotated[
+        OptionalFigure, Field(description="Null where either was always right, or always wrong.")
+    ]
 
 
 class EffectiveSize(TypedDict):
     """How many independent voters the judges are worth."""
 
-    error_correlation: Annotated[Figure, Field(description="The mean over the pairs that have one.")]
-    effective_size: Annotated[Figure, Field(description="n / (1 + (n − 1) · `error_correlation`), for n judges.")]
+    error_correlation: Annotated[OptionalFigure, Field(description="The mean over the pairs that have one.")]
+    effective_size: Annotated[
+        OptionalFigure, Field(description="n / (1 + (n − 1) · `error_correlation`), for n judges.")
+    ]
     effective_size_interval: Annotated[Interval | None, Field(description="By a bootstrap over elections or groups.")]
 
 
-class Overview(TypedDict):
+class PanelFigures(TypedDict):
     """The panel as a whole."""
 
     simulated: Annotated[bool, Field(description="Whether any of these elections was simulated, as by `jurybox demo`.")]
@@ -133,18 +153,22 @@ class Overview(TypedDict):
     labelled: Annotated[int, Field(description="Those with an outcome.")]
     fair: Annotated[int, Field(description="Those whose outcome is fair. Accuracies and intervals rest on them alone.")]
     label_shares: Annotated[dict[str, LabelShare] | None, Field(description="Null unless the labels are fixed.")]
-    commonest_label_accuracy: Annotated[Figure, Field(description="Of always giving it, with no judges at all.")]
-    agreement: Annotated[Figure, Field(description="Of all pairs of ballots within an election.")]
-    alpha: Annotated[Figure, Field(description="Krippendorff's, nominal. Null where every ballot says the same.")]
-    plurality_accuracy: Annotated[Figure, Field(description="With one vote each. A k-way tie earns 1/k.")]
+    commonest_label_accuracy: Annotated[
+        OptionalFigure, Field(description="Of always giving it, with no judges at all.")
+    ]
+    agreement: Annotated[OptionalFigure, Field(description="Of all pairs of ballots within an election.")]
+    alpha: Annotated[
+        OptionalFigure, Field(description="Krippendorff's, nominal. Null where every ballot says the same.")
+    ]
+    plurality_accuracy: Annotated[OptionalFigure, Field(description="With one vote each. A k-way tie earns 1/k.")]
     plurality_accuracy_interval: Interval | None
-    dawid_skene_accuracy: Annotated[Figure, Field(description="Of the answers that Dawid-Skene infers.")]
+    dawid_skene_accuracy: Annotated[OptionalFigure, Field(description="Of the answers that Dawid-Skene infers.")]
     unanimous: Annotated[int, Field(description="Fair ones of two or more ballots, all for one candidate.")]
-    wrong_when_unanimous: Figure
+    wrong_when_unanimous: OptionalFigure
     wrong_when_unanimous_interval: Interval | None
 
 
-class Report(EffectiveSize, Overview):
+class Report(EffectiveSize, PanelFigures):
     """A panel's track record."""
 
     warnings: Annotated[list[str], Field(description="What to act on, in plain words.")]

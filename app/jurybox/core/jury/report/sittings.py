@@ -13,7 +13,7 @@ from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import Rate
 from jurybox.core.voting import Sitting
 
-Duel = tuple[int, int]
+ShownPair = tuple[int, int]
 
 ELECTIONS_AT_ONCE = 2_000
 """How many elections an audit turns from columns into Python objects at a time, which bounds its memory."""
@@ -21,14 +21,18 @@ ELECTIONS_AT_ONCE = 2_000
 
 @dataclass(slots=True)
 class SittingsAudit:
+    """One judge's counts of wins for the first slot, flipped verdicts, consistent right verdicts and cycles."""
+
     first_slot: Rate = field(default_factory=Rate)
     flips: Rate = field(default_factory=Rate)
     consistent: Rate = field(default_factory=Rate)
     cycles: Rate = field(default_factory=Rate)
 
     def add(self, sittings: Sequence[Sitting], truth: int) -> None:
-        """One ballot. A win in one order and a draw in the other is a flip; a draw in both earns half."""
-        leads: defaultdict[Duel, int] = defaultdict(int)  # of the candidate shown first
+        """Count one ballot's sittings. A win in one order and a draw in the other is a flip, and a draw in both earns
+        half.
+        """
+        leads: defaultdict[ShownPair, int] = defaultdict(int)  # of the candidate shown first
         for first, second, winner in sittings:
             leads[first, second] += (winner == first) - (winner == second)
             if winner is not None:
@@ -43,6 +47,7 @@ class SittingsAudit:
             self.cycles.add(*_cyclic_and_whole_triples(leads))
 
     def figures(self) -> Consistency:
+        """Return the judge's rates with their intervals, as the report gives them."""
         return Consistency(
             first_slot_rate=self.first_slot.mean,
             first_slot_rate_interval=self.first_slot.interval,
@@ -73,11 +78,15 @@ def sittings_by_seat(record: PanelRecord) -> Iterator[tuple[int, list[Sitting]]]
 
 
 def _sign(lead: int) -> int:
+    """Return 1, 0 or -1 for a positive, zero or negative lead."""
     return (lead > 0) - (lead < 0)
 
 
-def _cyclic_and_whole_triples(leads: dict[Duel, int]) -> tuple[int, int]:
-    """Each pair is closed into triples by intersecting sets of candidates, so the cost follows the pairs."""
+def _cyclic_and_whole_triples(leads: dict[ShownPair, int]) -> tuple[int, int]:
+    """Count the triples of candidates whose verdicts form a cycle, and all triples in which every pair was compared.
+
+    Each pair is closed into triples by intersecting sets of candidates, so the cost follows the pairs.
+    """
     met = [*{*leads, *((second, first) for first, second in leads)}]
     wins = [(a, b) for a, b in met if leads.get((a, b), 0) > leads.get((b, a), 0)]
     rivals, beaten, beaten_by = _bit_sets(met), _bit_sets(wins), _bit_sets((b, a) for a, b in wins)
@@ -86,7 +95,8 @@ def _cyclic_and_whole_triples(leads: dict[Duel, int]) -> tuple[int, int]:
     return cyclic // 3, whole // 6
 
 
-def _bit_sets(duels: Iterable[Duel]) -> defaultdict[int, int]:
+def _bit_sets(duels: Iterable[ShownPair]) -> defaultdict[int, int]:
+    """Map each first candidate to the set of second candidates that it is paired with, as the bits of an integer."""
     sets: defaultdict[int, int] = defaultdict(int)
     for candidate, other in duels:
         sets[candidate] |= 1 << other

@@ -11,7 +11,7 @@ from jurybox.core.jury.report import grade_warnings
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.grades import GradeSheet
 from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
-from jurybox.core.jury.report.pairs import worth
+from jurybox.core.jury.report.pairs import independent_judges
 from jurybox.core.jury.report.shapes import Judge, Report
 from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.stats.chance import is_free_text
@@ -32,7 +32,7 @@ _NEARLY_ALL = 0.95
 
 
 @dataclass(frozen=True, slots=True)
-class Evidence:
+class ReportWorkings:
     """A report's figures, and the working behind them."""
 
     report: Report
@@ -44,15 +44,18 @@ class Evidence:
     is_calibrated: bool
 
 
-def warnings(evidence: Evidence) -> list[str]:
-    """Those about the panel, then those about its judges. A crowd could earn thousands, so each kind is cut short."""
+def warnings(workings: ReportWorkings) -> list[str]:
+    """Return the report's warnings: those about the panel, then those about its judges.
+
+    A crowd could earn thousands, so each kind is cut short.
+    """
     kinds = (
         _simulated,
-        _changed,
+        _drifted,
         _unreadable,
         _scores_as_choices,
         _too_few_outcomes,
-        _selected,
+        _outcomes_left_out,
         _unfair_sample,
         _dominant_label,
         _no_better_than_a_constant,
@@ -72,80 +75,89 @@ def warnings(evidence: Evidence) -> list[str]:
     )
     said = []
     for kind in kinds:
-        sentences = list(kind(evidence))
+        sentences = list(kind(workings))
         said += sentences[:_MOST_OF_A_KIND]
         if len(sentences) > _MOST_OF_A_KIND:
             said[-1] += f" The same goes for {len(sentences) - _MOST_OF_A_KIND:,} more."
     return said
 
 
-def _simulated(evidence: Evidence) -> Iterator[str]:
-    record = evidence.ballots.record
+def _simulated(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where some of the elections are simulated."""
+    record = workings.ballots.record
     if count := int(record.elections.simulated.sum()):
         yield f"{count:,} of these {len(record):,} elections are simulated, and say nothing of any real judge."
 
 
-def _changed(evidence: Evidence) -> Iterator[str]:
-    return map(describe, evidence.report["drift"])
+def _drifted(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge whose votes have changed over time."""
+    return map(describe, workings.report["drift"])
 
 
-def _unreadable(evidence: Evidence) -> Iterator[str]:
-    if count := int((evidence.ballots.is_unreadable & ~evidence.sheet.is_graded).sum()):
+def _unreadable(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where agreement and accuracy leave out elections whose ballots do not read as one choice."""
+    if count := int((workings.ballots.is_unreadable & ~workings.sheet.is_graded).sum()):
         yield (
-            f"Agreement and accuracy leave out {count:,} of the {evidence.report['elections']:,} elections, whose "
+            f"Agreement and accuracy leave out {count:,} of the {workings.report['elections']:,} elections, whose "
             "ballots do not read as one choice: estimates, approvals, judgements, or comparisons among three or more."
         )
 
 
-def _scores_as_choices(evidence: Evidence) -> Iterator[str]:
-    if count := int(evidence.ballots.record.elections.has_scores.sum()):
+def _scores_as_choices(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where score ballots were read as choices of the highest-scored candidate."""
+    if count := int(workings.ballots.record.elections.has_scores.sum()):
         yield (
-            f"In {count:,} of the {evidence.report['elections']:,} elections, scores were read as choices of the "
+            f"In {count:,} of the {workings.report['elections']:,} elections, scores were read as choices of the "
             "highest-scored candidate, so a harsh and a lenient judge look alike. For grades, hold one election for "
             "each `criterion`, with a `scale` and `estimate` ballots."
         )
 
 
-def _too_few_outcomes(evidence: Evidence) -> Iterator[str]:
-    fair = evidence.report["fair"]
-    kind = "outcomes" if fair == evidence.report["labelled"] else "fair outcomes"
+def _too_few_outcomes(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where there are no fair outcomes, or too few to tell judges apart."""
+    fair = workings.report["fair"]
+    kind = "outcomes" if fair == workings.report["labelled"] else "fair outcomes"
     if not fair:
         yield f"There are no {kind}, so no accuracy is measured. Agreement is not accuracy: judges can err together."
     elif fair < _ENOUGH_OUTCOMES:
         yield f"There are too few {kind} ({fair}) to tell judges apart. Record at least {_ENOUGH_OUTCOMES}."
 
 
-def _selected(evidence: Evidence) -> Iterator[str]:
-    return fairness_notes(evidence.sheet.record)
+def _outcomes_left_out(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where the figures leave out outcomes that are not fair."""
+    return fairness_notes(workings.sheet.record)
 
 
-def _unfair_sample(evidence: Evidence) -> Iterator[str]:
-    labelled, elections = evidence.report["labelled"], evidence.report["elections"]
+def _unfair_sample(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where only some elections have outcomes that are assumed fair, and again if split votes clearly have more."""
+    labelled, elections = workings.report["labelled"], workings.report["elections"]
     is_nearly_all = labelled >= _NEARLY_ALL * elections
-    if is_nearly_all or labelled > evidence.report["fair"] or not assumed_fair(evidence.ballots.record):
+    if is_nearly_all or labelled > workings.report["fair"] or not assumed_fair(workings.ballots.record):
         return
     yield (
         f"{labelled:,} of {elections:,} elections have an outcome. Accuracies, intervals and guarantees need a "
         "fair sample: record outcomes for elections picked at random, not only for those that were escalated."
     )
-    has_outcome, unanimous = evidence.ballots.record.has_outcome, evidence.unanimous
-    split = ~unanimous & (evidence.ballots.record.turnout > 1)
+    has_outcome, unanimous = workings.ballots.record.has_outcome, workings.unanimous
+    split = ~unanimous & (workings.ballots.record.turnout > 1)
     easy, hard = (Rate(int(has_outcome[kind].sum()), int(kind.sum())) for kind in (unanimous, split))
     if easy.interval and hard.interval and easy.interval[1] < hard.interval[0]:
         yield f"The sample is not fair: {hard.mean:.0%} of split votes have an outcome, {easy.mean:.0%} of unanimous."
 
 
-def _dominant_label(evidence: Evidence) -> Iterator[str]:
-    for label, share in (evidence.report["label_shares"] or {}).items():
-        if (share["votes"] or 0) >= _DOMINANT_LABEL and evidence.report["agreement"] is not None:
+def _dominant_label(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where one label has nearly all the votes, so that agreement is high by chance."""
+    for label, share in (workings.report["label_shares"] or {}).items():
+        if (share["votes"] or 0) >= _DOMINANT_LABEL and workings.report["agreement"] is not None:
             yield (
                 f"{share['votes']:.0%} of the votes are for {label!r}, and any other label is rare. So agreement is "
                 "high by chance alone, and a few dissents can take alpha and kappa to 0."
             )
 
 
-def _no_better_than_a_constant(evidence: Evidence) -> Iterator[str]:
-    report = evidence.report
+def _no_better_than_a_constant(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where plurality is no more accurate than always giving the commonest label."""
+    report = workings.report
     constant, plurality = report["commonest_label_accuracy"], report["plurality_accuracy"]
     if constant is not None and plurality is not None and plurality <= constant and report["fair"] >= _FEWEST_TO_JUDGE:
         label = next(name for name, share in (report["label_shares"] or {}).items() if share["outcomes"] == constant)
@@ -155,8 +167,9 @@ def _no_better_than_a_constant(evidence: Evidence) -> Iterator[str]:
         )
 
 
-def _no_better_than_its_best(evidence: Evidence) -> Iterator[str]:
-    report, ballots = evidence.report, evidence.ballots
+def _no_better_than_its_best(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where plurality is no more accurate than the best regular judge, on that judge's elections."""
+    report, ballots = workings.report, workings.ballots
     fewest = max(_FEWEST_TO_JUDGE, report["fair"] / 2)
     regulars = [judge for judge in report["judges"] if judge["labelled"] >= fewest]
     if not regulars or report["agreement"] is None:
@@ -164,43 +177,47 @@ def _no_better_than_its_best(evidence: Evidence) -> Iterator[str]:
     best = max(regulars, key=lambda judge: judge["accuracy"] or 0)
     record = ballots.record
     its_elections = record.seat_election[ballots.labelled_seats[record.names.voters.index(best["voter"])]]
-    together = ballots.design[its_elections].mean(evidence.plurality_credits[its_elections]) or 0
+    together = ballots.design[its_elections].mean(workings.plurality_credits[its_elections]) or 0
     if together <= (best["accuracy"] or 0) + 1e-9:
-        advice = "Use rule jury." if evidence.is_calibrated else "Fit a calibration and use rule jury."
+        advice = "Use rule jury." if workings.is_calibrated else "Fit a calibration and use rule jury."
         yield (
             f"The panel is no better than its best member: on the same elections, plurality is right {together:.1%} of "
             f"the time and {best['voter']} alone {best['accuracy']:.1%}. {advice}"
         )
 
 
-def _seldom_together(evidence: Evidence) -> Iterator[str]:
-    ballots, correlation = evidence.ballots, evidence.report["error_correlation"]
+def _seldom_together(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where a typical election hears at most half of the judges, so that the effective size overstates it."""
+    ballots, correlation = workings.ballots, workings.report["error_correlation"]
     if correlation is None:
         return
     turnout = ballots.record.turnout
     judges = sum(judge > 0 for judge in ballots.record.per_voter(ballots.is_labelled)[1:].tolist())
     seated = round(float(np.median(turnout[ballots.is_scored & (turnout > 0)])))
-    if 2 * seated <= judges and (size := worth(seated, correlation)):
+    if 2 * seated <= judges and (size := independent_judges(seated, correlation)):
         yield (
             f"The effective size is that of all {judges:,} judges together, but a typical election hears {seated:,} of "
             f"them, who are worth {size:.1f}."
         )
 
 
-def _at_chance(evidence: Evidence) -> Iterator[str]:
-    """Where the candidates are whatever the voters said, a guess is among the panel's classes, or else hopeless."""
-    ballots, record = evidence.ballots, evidence.ballots.record
+def _at_chance(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that is not clearly more accurate than guessing.
+
+    Where the candidates are whatever the voters said, a guess is among the panel's few labels, or else hopeless.
+    """
+    ballots, record = workings.ballots, workings.ballots.record
     if_open = 0.0 if ballots.classes is None else 1 / len(ballots.classes)
     guess = np.where(is_free_text(record), if_open, 1 / np.maximum(record.elections.candidates, 1))
     by_voter = [guess[record.seat_election[seats]].sum() for seats in ballots.labelled_seats]
     guessed = dict(zip(record.names.voters, by_voter, strict=True))
-    for judge in sorted(evidence.report["judges"], key=lambda judge: -judge["labelled"]):
+    for judge in sorted(workings.report["judges"], key=lambda judge: -judge["labelled"]):
         accuracy, interval = judge["accuracy"], judge["accuracy_interval"]
         if accuracy is None or interval is None or judge["labelled"] < _FEWEST_TO_JUDGE:
             continue
         chance = guessed[judge["voter"]] / judge["labelled"]
         if chance < 1 and interval[0] <= chance and accuracy < chance + _NEAR_CHANCE:
-            only_leans = _lean(evidence.report, judge) and _tells_labels_apart(judge)
+            only_leans = _overused_label(workings.report, judge) and _tells_labels_apart(judge)
             advice = "Rule jury corrects a lean." if only_leans else "Check its prompt, or drop it."
             standing = "below chance" if interval[1] < chance else "not clearly better than chance"
             yield (
@@ -209,15 +226,18 @@ def _at_chance(evidence: Evidence) -> Iterator[str]:
             )
 
 
-def _leaning_to_a_label(evidence: Evidence) -> Iterator[str]:
-    for judge in evidence.report["judges"]:
-        if lean := _lean(evidence.report, judge):
+def _leaning_to_a_label(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that gives some label far more often than the outcomes do."""
+    for judge in workings.report["judges"]:
+        if lean := _overused_label(workings.report, judge):
             label, given, deserved = lean
             yield f"{judge['voter']} leans to {label!r}: {given:.0%} of its votes, and {deserved:.0%} of the outcomes."
 
 
-def _lean(report: Report, judge: Judge) -> tuple[str, float, float] | None:
-    """A label that it gives far too often, with its share of the judge's votes and of the outcomes."""
+def _overused_label(report: Report, judge: Judge) -> tuple[str, float, float] | None:
+    """Return a label that a judge gives far too often, with its shares of the judge's votes and of the outcomes, or
+    None.
+    """
     if not (shares := report["label_shares"]) or not judge["labels"] or judge["labelled"] < _ENOUGH_OUTCOMES / 2:
         return None
     leans = [(label, use["rate"] or 0, shares[label]["outcomes"] or 0) for label, use in judge["labels"].items()]
@@ -226,31 +246,37 @@ def _lean(report: Report, judge: Judge) -> tuple[str, float, float] | None:
 
 
 def _tells_labels_apart(judge: Judge) -> bool:
-    """Whether it would beat chance if all labels were equally common."""
+    """Tell whether a judge would beat chance if all labels were equally common."""
     recalls = [use["recall"] for use in (judge["labels"] or {}).values() if use["recall"] is not None]
     return sum(recalls) > 1 + _NEAR_CHANCE
 
 
-def _mixed_scales(evidence: Evidence) -> Iterator[str]:
-    if evidence.report["grades"]:
-        yield from grade_warnings.mixed_scales(evidence.sheet)
+def _mixed_scales(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where the grades are on several scales."""
+    if workings.report["grades"]:
+        yield from grade_warnings.mixed_scales(workings.sheet)
 
 
-def _harsh_or_lenient(evidence: Evidence) -> Iterator[str]:
-    if grades := evidence.report["grades"]:
-        yield from grade_warnings.harsh_or_lenient(evidence.sheet, grades)
+def _harsh_or_lenient(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that grades clearly too low or too high."""
+    if grades := workings.report["grades"]:
+        yield from grade_warnings.harsh_or_lenient(workings.sheet, grades)
 
 
-def _uninformative(evidence: Evidence) -> Iterator[str]:
-    if grades := evidence.report["grades"]:
-        yield from grade_warnings.uninformative(evidence.sheet, grades)
+def _uninformative(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge whose grades say little about the items."""
+    if grades := workings.report["grades"]:
+        yield from grade_warnings.uninformative(workings.sheet, grades)
 
 
-def _near_duplicates(evidence: Evidence) -> Iterator[str]:
-    """Two good judges agree as well, but they do not make the same mistakes. Of scores, too little is kept to tell."""
-    if 2 * evidence.ballots.record.elections.has_scores.sum() > evidence.report["elections"]:
+def _near_duplicates(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each pair of judges that nearly always agree, and err together.
+
+    Two good judges agree as well, but they do not make the same mistakes. Of scores, too little is kept to tell.
+    """
+    if 2 * workings.ballots.record.elections.has_scores.sum() > workings.report["elections"]:
         return
-    pairs = evidence.report["pairs"]
+    pairs = workings.report["pairs"]
     # Among the thousands of pairs in a crowd, some agree twenty times running by chance.
     fewest = _FEWEST_TO_JUDGE * max(2, log1p(len(pairs)))
     for pair in sorted(pairs, key=lambda pair: -pair["elections"]):
@@ -263,15 +289,17 @@ def _near_duplicates(evidence: Evidence) -> Iterator[str]:
             )
 
 
-def _failing(evidence: Evidence) -> Iterator[str]:
-    for judge in evidence.report["judges"]:
+def _failing(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that clearly fails in over a tenth of its seats."""
+    for judge in workings.report["judges"]:
         failures = Rate(judge["failed"], judge["failed"] + judge["ballots"] + judge["abstained"])
         if failures.trials >= _FEWEST_TO_JUDGE and _exceeds(failures.interval, _NOTABLE_RATE):
             yield f"{judge['voter']} failed in {failures.mean:.0%} of its seats, which its accuracy leaves out."
 
 
-def _swayed_by_order(evidence: Evidence) -> Iterator[str]:
-    for judge in evidence.report["judges"]:
+def _swayed_by_order(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that clearly favours what is shown first, or second."""
+    for judge in workings.report["judges"]:
         rate, interval = judge["first_slot_rate"], judge["first_slot_rate_interval"]
         if rate is not None and interval and max(interval[0] - 0.5, 0.5 - interval[1]) > _NOTABLE_BIAS:
             yield (
@@ -280,26 +308,29 @@ def _swayed_by_order(evidence: Evidence) -> Iterator[str]:
             )
 
 
-def _cyclic(evidence: Evidence) -> Iterator[str]:
-    for judge in evidence.report["judges"]:
+def _cyclic(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge whose pairwise verdicts clearly form cycles in over a tenth of triples."""
+    for judge in workings.report["judges"]:
         if _exceeds(judge["cycle_rate_interval"], _NOTABLE_RATE):
             yield f"{judge['voter']} is intransitive on {judge['cycle_rate']:.0%} of triples; random verdicts give 25%."
 
 
-def _swayed_by_length(evidence: Evidence) -> Iterator[str]:
-    for judge in evidence.report["judges"]:
+def _swayed_by_length(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that clearly picks the longer answer too often."""
+    for judge in workings.report["judges"]:
         if _exceeds(judge["length_bias_interval"], _NOTABLE_BIAS):
-            yardstick = "the outcomes" if evidence.leanings[judge["voter"]].longer.over_outcomes.count else "the others"
+            yardstick = "the outcomes" if workings.leanings[judge["voter"]].longer.over_outcomes.count else "the others"
             yield (
                 f"{judge['voter']} has a length bias: it picks the longer answer "
                 f"{100 * (judge['length_bias'] or 0):.0f} points more often than {yardstick} do."
             )
 
 
-def _favouring_itself(evidence: Evidence) -> Iterator[str]:
-    for judge in evidence.report["judges"]:
+def _favouring_itself(workings: ReportWorkings) -> Iterator[str]:
+    """Warn of each judge that clearly picks its own work too often, unless the outcomes bear it out."""
+    for judge in workings.report["judges"]:
         is_notable = _exceeds(judge["self_preference_interval"], _NOTABLE_BIAS)
-        if is_notable and not _is_borne_out(evidence.leanings[judge["voter"]].own):
+        if is_notable and not _is_borne_out(workings.leanings[judge["voter"]].own):
             yield (
                 f"{judge['voter']} shows self-preference: it picks its own work "
                 f"{100 * (judge['self_preference'] or 0):.0f} points too often. Do not let it judge what it wrote."
@@ -307,9 +338,10 @@ def _favouring_itself(evidence: Evidence) -> Iterator[str]:
 
 
 def _is_borne_out(leaning: Leaning) -> bool:
-    """Whether the outcomes side with the judge, against the others."""
+    """Tell whether the outcomes side with the judge's leaning, against the other judges."""
     return leaning.over_outcomes.count >= _FEWEST_TO_JUDGE and (leaning.over_outcomes.mean or 0) <= _NOTABLE_BIAS
 
 
 def _exceeds(interval: Interval | None, bar: float) -> bool:
+    """Tell whether there is an interval, and all of it lies above `bar`."""
     return interval is not None and interval[0] > bar
