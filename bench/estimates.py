@@ -21,7 +21,7 @@ import typer
 from bench.release import released_source
 from jurybox.core.estimates import Quantity, leaderboard
 from jurybox.core.estimates.estimation import Estimator
-from jurybox.core.estimates.quantities import Bounds, Values, values_of
+from jurybox.core.estimates.quantities import Bounds, ItemValues, values_of
 from jurybox.core.formats.recorded import File, ReadOptions
 from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.record.building import record_of
@@ -42,10 +42,10 @@ class Trial(NamedTuple):
     name: str
     record: PanelRecord
     quantity: Quantity
-    values: Values
+    values: ItemValues
 
     def narrowed(self, kept: Flags) -> Self:
-        values = self.values._replace(**{name: getattr(self.values, name)[kept] for name in Values._fields[:-1]})
+        values = self.values._replace(**{name: getattr(self.values, name)[kept] for name in ItemValues._fields[:-1]})
         return self._replace(record=self.record.take(kept), values=values)
 
 

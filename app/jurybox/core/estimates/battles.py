@@ -12,20 +12,23 @@ _DRAW = "tie"
 
 
 class Battles(NamedTuple):
-    """`first` and `second` are positions in `systems`. A score is the first's share of the win."""
+    """A record's battles as columns: one row for each pair of different systems in an election.
+
+    `first` and `second` are positions in `systems`. A score is the first's share of the win.
+    """
 
     systems: list[str]
     election: Indices
     first: Indices
     second: Indices
     judged: Floats
-    """NaN where no judge gave a verdict."""
+    """The judges' mean score, or NaN where no judge gave a verdict."""
     outcome: Floats
-    """NaN where there is none, or it does not tell these two apart."""
+    """The outcome's score, or NaN where there is no outcome or it does not tell these two systems apart."""
 
 
 class _Verdicts(NamedTuple):
-    """One for each seat and pair of candidates. Candidates go by their rows in `record.candidate_names`."""
+    """Verdicts as columns, one for each seat and pair of candidates. Candidates go by their rows in `candidate_names`."""
 
     seat: Indices
     first: Indices
@@ -34,8 +37,9 @@ class _Verdicts(NamedTuple):
 
 
 def battles_in(record: PanelRecord) -> Battles:
+    """Collect a record's battles, each with the mean of its judges' verdicts and its outcome."""
     election_of = np.repeat(np.arange(len(record)), record.elections.candidates)
-    systems, system, has_author = _systems(record, election_of)
+    systems, system, has_author = _systems_of_candidates(record, election_of)
     is_draw = system == NONE
     is_duel = np.bincount(election_of[has_author], minlength=len(record)) == 2
     duellists = np.flatnonzero(has_author & is_duel[election_of]).reshape(-1, 2)
@@ -43,7 +47,9 @@ def battles_in(record: PanelRecord) -> Battles:
     unjudged = _Verdicts(
         np.full(len(duellists), NONE), duellists[:, 0], duellists[:, 1], np.full(len(duellists), np.nan)
     )
-    columns = zip(_sittings(record), _choices(record, duellists, is_draw), unjudged, strict=True)
+    columns = zip(
+        _verdicts_of_sittings(record), _verdicts_of_choices(record, duellists, is_draw), unjudged, strict=True
+    )
     seat, first, second, score = _Verdicts._make(np.concatenate(column) for column in columns)
 
     kept = (system[first] != system[second]) & ~is_draw[first] & ~is_draw[second]
@@ -57,18 +63,26 @@ def battles_in(record: PanelRecord) -> Battles:
     _, vote_lead, vote = np.unique(
         battle * (len(record.seats.voter) + 1) + seat + 1, return_index=True, return_inverse=True
     )
-    judged = _means(battle[vote_lead], _means(vote, score, len(vote_lead)), len(lead))
+    judged = _means_by_group(battle[vote_lead], _means_by_group(vote, score, len(vote_lead)), len(lead))
 
     truth = record.elections.truth[election]
     winner = record.candidate_starts[election] + np.maximum(truth, 0)
     outcome = np.select([truth < 0, winner == first, winner == second, is_draw[winner]], [np.nan, 1, 0, 0.5], np.nan)
     return Battles(
-        systems, election[lead], system[first[lead]], system[second[lead]], judged, _means(battle, outcome, len(lead))
+        systems,
+        election[lead],
+        system[first[lead]],
+        system[second[lead]],
+        judged,
+        _means_by_group(battle, outcome, len(lead)),
     )
 
 
-def _systems(record: PanelRecord, election_of: Indices) -> tuple[list[str], Indices, Flags]:
-    """Their names; and for each candidate its system, `NONE` for a draw, and whether it has an author."""
+def _systems_of_candidates(record: PanelRecord, election_of: Indices) -> tuple[list[str], Indices, Flags]:
+    """Return the systems' names, each candidate's system (`NONE` for a draw), and whether the candidate has an author.
+
+    A candidate's system is its author, or else its own name.
+    """
     names, author = record.names, np.full(len(election_of), NONE)
     author[np.isin(election_of, record.facts.election)] = record.facts.author
     systems = sorted({*names.candidates, *names.authors})
@@ -78,14 +92,18 @@ def _systems(record: PanelRecord, election_of: Indices) -> tuple[list[str], Indi
     return systems, np.where(author == NONE, by_name[record.candidate_names], by_author[author]), author != NONE
 
 
-def _sittings(record: PanelRecord) -> _Verdicts:
+def _verdicts_of_sittings(record: PanelRecord) -> _Verdicts:
+    """Return a verdict for each pairwise sitting. A draw scores a half."""
     seat, first, second, winner = record.sittings
     start = record.candidate_starts[record.seat_election[seat]]
     return _Verdicts(seat, start + first, start + second, np.where(winner == NONE, 0.5, winner == first))
 
 
-def _choices(record: PanelRecord, duellists: Indices, is_draw: Flags) -> _Verdicts:
-    """Of ballots with no sittings, in elections with two authors. One for any third candidate says nothing."""
+def _verdicts_of_choices(record: PanelRecord, duellists: Indices, is_draw: Flags) -> _Verdicts:
+    """Return a verdict for each ballot with no sittings, in elections with two authors.
+
+    A vote for any third candidate says nothing, unless that candidate is a tie.
+    """
     side, counts = np.zeros((2, len(is_draw)))
     side[is_draw], counts[is_draw] = 0.5, 1
     side[duellists[:, 0]], counts[duellists] = 1, 1
@@ -101,8 +119,8 @@ def _choices(record: PanelRecord, duellists: Indices, is_draw: Flags) -> _Verdic
     return _Verdicts(seat, first, second, won[seat] / cast[seat])
 
 
-def _means(group: Indices, values: Floats, groups: int) -> Floats:
-    """Of those that are not NaN."""
+def _means_by_group(group: Indices, values: Floats, groups: int) -> Floats:
+    """Return each group's mean of the values that are not NaN, or NaN where it has none."""
     known = ~np.isnan(values)
     count = np.bincount(group[known], minlength=groups)
     return np.asarray(total_by(group[known], values[known], groups) / np.where(count, count, np.nan))

@@ -14,23 +14,28 @@ _MOST_LEVERAGE = 0.75
 
 
 class Strengths(NamedTuple):
-    """In log-odds, with a mean of 0 in each league."""
+    """The systems' fitted strengths, in log-odds with a mean of 0 in each league, and their covariance."""
 
     values: Floats
     covariance: Floats
     league: Indices
-    """Systems are in one league where a chain of battles joins them."""
+    """Each system's league. Systems are in one league where a chain of battles joins them."""
     unbeaten: Flags
+    """Flags on the systems that, alone or as a set, never lost to the rest of their league."""
     winless: Flags
-    """Those that, alone or as a set, never lost to the rest of their league, and never beat it."""
+    """Flags on the systems that, alone or as a set, never beat the rest of their league."""
 
 
 def fit_strengths(first: Indices, second: Indices, score: Floats, design: Design, systems: int) -> Strengths:
-    """The maximum likelihood, where it is finite. In a league where it is not, each system gets one imagined draw."""
+    """Fit Bradley-Terry strengths to battles by maximum likelihood, where P(a beats b) = 1 / (1 + exp(b − a)).
+
+    In a league where the maximum is not finite, each system gets one imagined draw.
+    """
     from scipy.sparse.csgraph import connected_components
     from scipy.special import expit
 
     def by_pair(values: Floats) -> Floats:
+        """Sum a value of each battle into a table of first systems against second ones."""
         return total_by(first * systems + second, values, systems**2).reshape(systems, systems)
 
     weight = design.weights / design.weights.mean()
@@ -63,22 +68,25 @@ def fit_strengths(first: Indices, second: Indices, score: Floats, design: Design
     )
     residual = weight * (score - expected) / np.sqrt(1 - np.minimum(leverage, _MOST_LEVERAGE))
     # The variance of one even battle keeps a short run of like results from passing for certainty.
-    variance = _variance(first, second, residual, design.units, systems) + _laplacian(imagined / 4)
+    variance = _covariance_of_wins(first, second, residual, design.units, systems) + _laplacian(imagined / 4)
     return Strengths(values, inverse @ variance @ inverse, league, has_won & ~has_lost, has_lost & ~has_won)
 
 
-def _variance(first: Indices, second: Indices, residual: Floats, groups: Indices | None, systems: int) -> Floats:
-    """Of each system's wins, from the groups' totals."""
+def _covariance_of_wins(
+    first: Indices, second: Indices, residual: Floats, groups: Indices | None, systems: int
+) -> Floats:
+    """Estimate the covariance of the systems' wins, from each group's total of the battles' residuals."""
     from scipy.sparse import coo_array
 
     unit = np.arange(len(first)) if groups is None else np.unique(groups, return_inverse=True)[1]
     units = int(unit.max()) + 1
     if units == 1 and len(first) > 1:  # A lone group's residuals sum to nothing, which would pass for certainty.
-        return _variance(first, second, residual, None, systems)
+        return _covariance_of_wins(first, second, residual, None, systems)
     places = np.tile(unit, 2), np.concatenate([first, second])
     errors = coo_array((np.concatenate([residual, -residual]), places), shape=(units, systems)).tocsr()
     return np.asarray((errors.T @ errors).toarray() * units / max(units - 1, 1))
 
 
 def _laplacian(links: Floats) -> Floats:
+    """Return a graph's Laplacian from its links' weights: each node's total on the diagonal, less the links."""
     return np.asarray(np.diag(links.sum(axis=1)) - links)

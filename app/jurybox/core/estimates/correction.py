@@ -19,20 +19,25 @@ class Corrected(NamedTuple):
     value: float
     units: Indices
     influence: Floats
-    """What each item adds to its error."""
+    """What each item adds to the estimate's error."""
     freedom: float
     unseen_below: float
     unseen_above: float
-    """How far it would move for mistakes so rare that the outcomes may have met none."""
+    """How far the estimate would rise, or for `unseen_below` fall, for mistakes too rare for the outcomes to have met.
+    """
 
     @classmethod
     def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
-        """From the items' votes, and the outcomes of those that have a weight, in at least three units."""
+        """Estimate the mean outcome of all items, by regressing the labelled items' outcomes on the judges' votes.
+
+        The estimate is mean(outcome) − slope · (labelled items' mean vote − all items' mean vote). Labelled items are
+        those that have a weight, and they must lie in at least three units.
+        """
         assert design.units is not None
         is_labelled = design.weights > 0
         sample, truth = design[is_labelled], outcome[is_labelled]
         share = sample.weights / sample.weights.sum()
-        vote = _centred(vote)
+        vote = _centre_votes(vote)
         offset, mean = float(share @ vote[is_labelled]), float(sample.mean(truth) or 0)
         sample_vote = vote[is_labelled] - offset
         spread = share @ sample_vote**2 or np.inf
@@ -53,8 +58,8 @@ class Corrected(NamedTuple):
 
     @classmethod
     def sum_of(cls, terms: Iterable[tuple[float, Self]]) -> Self:
-        """Of estimates, each times a factor."""
-        parts = [part._times(factor) for factor, part in terms]
+        """Add up estimates, each times a factor. The degrees of freedom are Welch's."""
+        parts = [part._scaled_by(factor) for factor, part in terms]
         variances = np.array([part.influence @ part.influence for part in parts])
         freedoms = np.array([part.freedom for part in parts])
         welch = variances.sum() ** 2 / (variances**2 @ (1 / freedoms)) if variances.any() else freedoms.min()
@@ -69,20 +74,22 @@ class Corrected(NamedTuple):
         )
 
     def interval(self, bounds: Bounds, *, is_difference: bool) -> Interval:
+        """Return the estimate's 95% interval, widened for mistakes that the outcomes may not have met."""
         by_unit = Design(self.influence, self.units).by_unit(self.influence)
         # Outcomes are drawn item by item, so groups whose errors happen to cancel must not narrow a mean's interval.
         terms = by_unit if is_difference or by_unit @ by_unit >= self.influence @ self.influence else self.influence
         low, high = score_interval(self.value, terms, self.freedom, is_share=bounds.is_share and not is_difference)
         return min(low, self.value - self.unseen_below), max(high, self.value + self.unseen_above)
 
-    def _times(self, factor: float) -> Self:
+    def _scaled_by(self, factor: float) -> Self:
+        """Return the estimate multiplied by a factor, which may be negative."""
         unseen = self.unseen_below * abs(factor), self.unseen_above * abs(factor)
         below, above = unseen if factor > 0 else unseen[::-1]
         return type(self)(factor * self.value, self.units, factor * self.influence, self.freedom, below, above)
 
 
-class Span(NamedTuple):
-    """An estimate from the answered items, and with the skipped ones at either end of the scale."""
+class EstimateRange(NamedTuple):
+    """An estimate from the answered items, and the same with the skipped items at either end of the scale."""
 
     answered: Corrected
     least: Corrected
@@ -90,7 +97,7 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
-        """An item that has a weight and no outcome was skipped."""
+        """Estimate the mean outcome in all three ways. An item that has a weight and no outcome was skipped."""
         is_missing = np.isnan(outcome)
         answered = Corrected.of(vote, outcome, Design(design.weights * ~is_missing, design.units), bounds)
         if not design.weights[is_missing].any():
@@ -100,6 +107,7 @@ class Span(NamedTuple):
 
     @classmethod
     def sum_of(cls, terms: list[tuple[float, Self]]) -> Self:
+        """Add up ranges, each times a factor. A negative factor swaps a range's least and most."""
         return cls(
             Corrected.sum_of((factor, span.answered) for factor, span in terms),
             Corrected.sum_of((factor, span.least if factor > 0 else span.most) for factor, span in terms),
@@ -107,7 +115,7 @@ class Span(NamedTuple):
         )
 
     def within(self, bounds: Bounds, *, is_difference: bool = False) -> tuple[float, Interval]:
-        """The estimate and its interval, cut to what is possible."""
+        """Return the estimate, and an interval that spans the whole range, both cut to what the bounds allow."""
         low, high = (bounds.low - bounds.high, bounds.high - bounds.low) if is_difference else bounds[:2]
         value = min(max(self.answered.value, low), high)
         lowest = self.least.interval(bounds, is_difference=is_difference)
@@ -116,12 +124,12 @@ class Span(NamedTuple):
 
 
 def effective_units(units: Indices) -> float:
-    """How many groups of one size these items' groups are worth."""
+    """Return how many groups of one size these items' groups are worth (Kish)."""
     return Design(np.unique(units, return_counts=True)[1].astype(float), None).size
 
 
 def _small_sample_terms(share: Floats, units: Indices, most_units: float) -> tuple[Floats, float]:
-    """By how much each residual understates its error, and the degrees of freedom.
+    """Return the factor by which each residual understates its error, and the degrees of freedom.
 
     The fit leans towards heavy outcomes and large groups, and a variance that rests on a few of them is unsure.
     """
@@ -131,8 +139,8 @@ def _small_sample_terms(share: Floats, units: Indices, most_units: float) -> tup
     return 1 / np.sqrt(1 - leverage), max(min(float(evenness * len(distinct)), most_units) - 2, 1)
 
 
-def _centred(vote: Floats) -> Floats:
-    """An item on which every judge failed is taken for an average one."""
+def _centre_votes(vote: Floats) -> Floats:
+    """Subtract the mean vote from each item's. An item on which every judge failed is taken for an average one."""
     is_known = ~np.isnan(vote)
     if not is_known.any() or not np.ptp(vote[is_known]):
         return np.zeros(len(vote))

@@ -5,10 +5,10 @@ from typing import cast
 
 import numpy as np
 
-from jurybox.core.estimates.correction import Span
+from jurybox.core.estimates.correction import EstimateRange
 from jurybox.core.estimates.notes import outcome_notes, pairing_notes
-from jurybox.core.estimates.parts import Part
-from jurybox.core.estimates.quantities import Quantity, Values, position_in, values_of
+from jurybox.core.estimates.parts import SystemEstimate
+from jurybox.core.estimates.quantities import ItemValues, Quantity, position_in, values_of
 from jurybox.core.estimates.shapes import Estimate, Figures, SystemFigures
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.fairness import assess, within
@@ -22,13 +22,14 @@ _FALSE_ALARMS = 0.001
 
 
 class Estimator:
-    """One quantity of one record."""
+    """The working of one quantity's estimate on one record."""
 
-    def __init__(self, record: PanelRecord, quantity: Quantity, values: Values) -> None:
+    def __init__(self, record: PanelRecord, quantity: Quantity, values: ItemValues) -> None:
         self._record, self._quantity, self._values, self._units = record, quantity, values, units(record)
         self._items = np.flatnonzero(values.is_item)
 
     def estimate(self, versus: str | None = None) -> Estimate:
+        """Estimate the quantity overall and for each system. With `versus`, add each system's difference from that one."""
         record, system = self._record, self._record.elections.system[self._items]
         if versus is not None:
             position_in("system", versus, record.names.systems, system, "versus")
@@ -36,19 +37,22 @@ class Estimator:
         _, *members = np.split(self._items[np.argsort(system, kind="stable")], np.cumsum(sizes)[:-1])
         named = {name: items for name, items in zip(record.names.systems, members, strict=True) if len(items)}
         listed = sorted(sorted(named, key=lambda name: (name != versus, -len(named[name])))[:MOST_SYSTEMS])
-        systems = {name: self._part(named[name], name) for name in listed}
+        systems = {name: self._estimate_items(named[name], name) for name in listed}
         overall, favoured = self._overall(list(systems.values()))
-        notes = [*outcome_notes(overall, systems, favoured), *self._left_out(overall)]
+        notes = [*outcome_notes(overall, systems, favoured), *self._notes_on_left_out(overall)]
         if len(named) > len(listed):
             notes.append(f"The {len(named) - len(listed):,} systems with the fewest items are counted, but not listed.")
         rows = [cast(SystemFigures, {"system": name, **part.figures}) for name, part in systems.items()]
         if versus is not None:
             for row, part in zip(rows, systems.values(), strict=True):
-                self._compare(row, part, systems[versus])
+                self._add_difference(row, part, systems[versus])
             notes += pairing_notes(systems, versus)
         return Estimate(overall=overall.figures, systems=rows, notes=notes)
 
-    def _part(self, items: Indices, system: str | None) -> Part:
+    def _estimate_items(self, items: Indices, system: str | None) -> SystemEstimate:
+        """Work out the figures of some items, which are one system's or all. With too few fair outcomes there is no
+        estimate.
+        """
         record, values, columns = self._record, self._values, self._record.elections
         draws = within(record.draws, system, self._quantity.criterion)
         fair, weight, skipped, covered = assess(
@@ -66,21 +70,21 @@ class Estimator:
             interval=None,
             outcomes_worth=None,
         )
-        part = Part(figures, items[fair], self._units[items], len(np.unique(self._units[items[fair]])))
-        if not part.lacks():
+        part = SystemEstimate(figures, items[fair], self._units[items], len(np.unique(self._units[items[fair]])))
+        if not part.outcomes_lacking():
             sample, known = design[fair], outcome[fair]
             part.variance = (sample.mean((known - (sample.mean(known) or 0)) ** 2) or 0) if np.ptp(known) else 0
-            span = Span.of(values.vote[items[covered]], outcome[covered], design[covered], values.bounds)
-            part.settle(span, values.bounds)
+            span = EstimateRange.of(values.vote[items[covered]], outcome[covered], design[covered], values.bounds)
+            part.set_estimate(span, values.bounds)
         return part
 
-    def _overall(self, systems: list[Part]) -> tuple[Part, str | None]:
-        """With the system that it leans to, if any.
+    def _overall(self, systems: list[SystemEstimate]) -> tuple[SystemEstimate, str | None]:
+        """Return the estimate over all items, and the system that its outcomes lean to, if any.
 
         Outcomes that were drawn system by system speak for the whole only by the systems' numbers of items.
         """
-        pooled = self._part(self._items, None)
-        favoured = self._favoured(pooled)
+        pooled = self._estimate_items(self._items, None)
+        favoured = self._oversampled_system(pooled)
         totals = {
             name: sum(part.figures[name] for part in systems) for name in ("items", "fair", "skipped", "uncovered")
         }
@@ -93,32 +97,36 @@ class Estimator:
         pooled.figures.update({"fair": totals["fair"], "skipped": totals["skipped"], "uncovered": totals["uncovered"]})
         pooled.variance = float(shares @ ([part.variance for part in systems] + (means - shares @ means) ** 2))
         terms = [(share, span) for share, (_, span) in zip(shares.tolist(), spans, strict=True)]
-        pooled.settle(Span.sum_of(terms), self._values.bounds)
+        pooled.set_estimate(EstimateRange.sum_of(terms), self._values.bounds)
         return pooled, None
 
-    def _compare(self, row: SystemFigures, part: Part, base: Part) -> None:
+    def _add_difference(self, row: SystemFigures, part: SystemEstimate, base: SystemEstimate) -> None:
+        """Add to a system's row its difference from the base system, which is None unless both have an estimate."""
         row["difference"] = row["difference_interval"] = None
         if part.span and part is base:
             row["difference"], row["difference_interval"] = 0.0, (0.0, 0.0)
         elif part.span and base.span:
-            difference = Span.sum_of([(1, part.span), (-1, base.span)])
+            difference = EstimateRange.sum_of([(1, part.span), (-1, base.span)])
             row["difference"], row["difference_interval"] = difference.within(self._values.bounds, is_difference=True)
 
-    def _favoured(self, pooled: Part) -> str | None:
-        """The system that has far more of the outcomes than a random sample would give it, where no sample says why."""
+    def _oversampled_system(self, pooled: SystemEstimate) -> str | None:
+        """Return the system with far more of the outcomes than a random sample would give it, where no sample says why."""
         system, names = self._record.elections.system + 1, ("the items with no system", *self._record.names.systems)
         if not pooled.span or not assumed_fair(self._record):
             return None
         sizes, drawn = (np.bincount(system[items], minlength=len(names)) for items in (self._items, pooled.labelled))
         return names[np.argmax(drawn / drawn.sum() - sizes / sizes.sum())] if _is_uneven(drawn, sizes) else None
 
-    def _left_out(self, overall: Part) -> Iterator[str]:
+    def _notes_on_left_out(self, overall: SystemEstimate) -> Iterator[str]:
+        """Yield notes on the outcomes that the overall estimate left out as not fair."""
         if overall.figures["fair"] < self._record.has_outcome[self._items].sum():
             yield from fairness_notes(self._record.take(self._items).narrowed(criterion=self._quantity.criterion))
 
 
 def estimate(record: PanelRecord, quantity: Quantity, versus: str | None = None) -> Estimate:
-    """With `versus`, each system's difference from that one too.
+    """Estimate a label's share or a mean grade, overall and for each system, correcting the judges by the outcomes.
+
+    With `versus`, each system's difference from that one is added.
 
     Raises:
         InvalidInput: The record has no such label, criterion or system.
@@ -127,7 +135,7 @@ def estimate(record: PanelRecord, quantity: Quantity, versus: str | None = None)
 
 
 def _is_uneven(drawn: Indices, sizes: Indices) -> bool:
-    """By an exact binomial test of each count, all at once."""
+    """Tell whether the counts `drawn` are clearly out of proportion to `sizes`, by exact binomial tests of all at once."""
     from scipy.special import bdtr, bdtrc
 
     total, chance = drawn.sum(), sizes / sizes.sum()

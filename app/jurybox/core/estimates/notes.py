@@ -5,15 +5,20 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from jurybox.core.estimates.correction import effective_units
-from jurybox.core.estimates.parts import FEWEST_OUTCOMES, Part
+from jurybox.core.estimates.parts import FEWEST_OUTCOMES, SystemEstimate
 from jurybox.core.voting.names import counted
 
 _MOST_NAMED = 20
 _FEW_GROUPS = 10
 
 
-def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | None) -> Iterator[str]:
-    """`favoured` is a system that has more than its share of the overall estimate's outcomes."""
+def outcome_notes(
+    overall: SystemEstimate, systems: Mapping[str, SystemEstimate], favoured: str | None
+) -> Iterator[str]:
+    """Yield notes on the outcomes behind an estimate: where they are too few, uneven, skipped or out of date.
+
+    `favoured` is a system that has more than its share of the overall estimate's outcomes.
+    """
     figures = overall.figures
     if not any(part.figures["fair"] for part in (overall, *systems.values())):
         yield (
@@ -22,7 +27,7 @@ def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | No
         )
         return
     if not overall.span:
-        yield f"Too few outcomes are fair for the overall estimate: it takes {overall.lacks()}, drawn from all items."
+        yield f"Too few outcomes are fair for the overall estimate: it takes {overall.outcomes_lacking()}, drawn from all items."
     if favoured is not None:
         yield (
             f"The outcomes do not look like a random sample: they favour {favoured}, and so may the overall estimate. "
@@ -34,7 +39,7 @@ def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | No
         yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
         yield f"Estimates leave out the {counted(uncovered, 'item')} that came after their samples were drawn."
-    if lacking := [f"{name} needs {part.lacks()}" for name, part in systems.items() if not part.span]:
+    if lacking := [f"{name} needs {part.outcomes_lacking()}" for name, part in systems.items() if not part.span]:
         more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""
         yield (
             "Judges err differently on each system, so its estimate takes fair outcomes of its own: "
@@ -42,7 +47,8 @@ def outcome_notes(overall: Part, systems: Mapping[str, Part], favoured: str | No
         )
 
 
-def pairing_notes(systems: Mapping[str, Part], versus: str) -> Iterator[str]:
+def pairing_notes(systems: Mapping[str, SystemEstimate], versus: str) -> Iterator[str]:
+    """Yield a note where some systems were not judged on the same groups as `versus`, so are not wholly paired with it."""
     base = np.unique(systems[versus].units)
     compared = [part for part in systems.values() if part.span and systems[versus].span]
     if apart := sum(not np.array_equal(np.unique(part.units), base) for part in compared):

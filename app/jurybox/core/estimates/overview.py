@@ -22,16 +22,18 @@ _SUCCESSES = ("pass", "yes", "true", "correct", "approve", "c", "1")
 
 
 def overview(record: PanelRecord, versus: str | None = None) -> Overview:
-    """Letters stand for other answers in each election, so they get neither a share nor a rating.
+    """Return every estimate that a record calls for, and its leaderboard if it has battles.
+
+    Letters stand for other answers in each election, so they get neither a share nor a rating.
 
     Raises:
         InvalidInput: No item has the system `versus`.
     """
     system = record.elections.system
     base = None if versus is None else position_in("system", versus, record.names.systems, system, "versus")
-    board = _leaderboard(record)
+    board = _leaderboard_if_any(record)
     estimates: list[NamedEstimate] = []
-    quantities = _quantities(record, has_labels=board is None)
+    quantities = _quantities_to_estimate(record, has_labels=board is None)
     for quantity in islice(quantities, MOST_ESTIMATES):
         with suppress(InvalidInput):  # Grades on several scales have no mean, and a criterion may lack a label.
             values = values_of(record, quantity)
@@ -46,17 +48,22 @@ def overview(record: PanelRecord, versus: str | None = None) -> Overview:
 
 
 def telling_labels(labels: Iterable[str]) -> list[str]:
-    """Of two labels, one's share is the rest of the other's, so only the one that means success is worth showing."""
+    """Return the labels whose shares are worth showing.
+
+    Of two labels, one's share is the rest of the other's, so only the one that means success is worth showing.
+    """
     distinct = list(dict.fromkeys(labels))
     return [max(distinct, key=lambda label: label.casefold() in _SUCCESSES)] if len(distinct) == 2 else distinct
 
 
 def without_complements(estimates: Sequence[NamedEstimate]) -> list[NamedEstimate]:
+    """Drop the estimates that only restate another, as the share of `fail` restates that of `pass`."""
     kept = telling_labels(each["label"] for each in estimates if each["label"] is not None)
     return [each for each in estimates if each["label"] in (None, *kept)]
 
 
-def _leaderboard(record: PanelRecord) -> Leaderboard | None:
+def _leaderboard_if_any(record: PanelRecord) -> Leaderboard | None:
+    """Return the record's leaderboard, or None where it has no battles between named systems, or too many systems."""
     if len(record.sittings.seat) or record.names.authors:
         with suppress(InvalidInput):
             board = leaderboard(record)
@@ -66,17 +73,21 @@ def _leaderboard(record: PanelRecord) -> Leaderboard | None:
     return None
 
 
-def _quantities(record: PanelRecord, *, has_labels: bool) -> Iterator[Quantity]:
+def _quantities_to_estimate(record: PanelRecord, *, has_labels: bool) -> Iterator[Quantity]:
+    """Yield the mean grade of each graded criterion and then, if it `has_labels`, each label's share on each criterion."""
     is_graded = ~np.isnan(record.elections.low)
-    yield from (Quantity(criterion=criterion) for criterion in _criteria(record, is_graded))
+    yield from (Quantity(criterion=criterion) for criterion in _criteria_of(record, is_graded))
     record = with_one_spelling(record)
     labels = fixed_labels_of(record) if has_labels else {}
     if not are_letters(labels.keys() - {"tie"}):
         # In the order of the first election's candidates, which is how its author thinks of them.
         order = [*record.candidate_names[:MOST_LABELS].tolist(), *labels.values()]
         names = sorted(labels, key=lambda name: order.index(labels[name]))
-        yield from (Quantity(name, criterion) for criterion in _criteria(record, record.turnout > 0) for name in names)
+        yield from (
+            Quantity(name, criterion) for criterion in _criteria_of(record, record.turnout > 0) for name in names
+        )
 
 
-def _criteria(record: PanelRecord, among: Flags) -> list[str | None]:
-    return [None if at == NONE else record.names.criteria[at] for at in np.unique(record.elections.criterion[among])]
+def _criteria_of(record: PanelRecord, flagged: Flags) -> list[str | None]:
+    """Return the distinct criteria of the flagged elections, with None for those that have no criterion."""
+    return [None if at == NONE else record.names.criteria[at] for at in np.unique(record.elections.criterion[flagged])]

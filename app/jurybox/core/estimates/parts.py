@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from jurybox.core.estimates.correction import Span
+from jurybox.core.estimates.correction import EstimateRange
 from jurybox.core.estimates.quantities import Bounds
 from jurybox.core.estimates.shapes import Figures
 from jurybox.core.record.arrays import Indices
@@ -14,25 +14,28 @@ FEWEST_GROUPS = 5
 
 
 @dataclass(slots=True)
-class Part:
+class SystemEstimate:
+    """The figures of one system, or of all systems together, with the working behind them."""
+
     figures: Figures
     labelled: Indices
     """The elections that have a fair outcome."""
     units: Indices
-    """Of all its items."""
+    """The independent unit of each of its items."""
     labelled_units: int
-    span: Span | None = None
+    span: EstimateRange | None = None
     variance: float = 0.0
-    """Of its fair outcomes."""
+    """The variance of its fair outcomes."""
 
-    def settle(self, span: Span, bounds: Bounds) -> None:
+    def set_estimate(self, span: EstimateRange, bounds: Bounds) -> None:
+        """Fill in the estimate, its interval, and how many outcomes alone would give an interval as narrow."""
         self.span = span
         value, (low, high) = span.within(bounds)
         worth = self.variance * (2 * Z_TWO_SIDED / (high - low)) ** 2 if self.variance else self.figures["fair"]
         self.figures.update({"estimate": value, "interval": (low, high), "outcomes_worth": max(round(worth), 1)})
 
-    def lacks(self) -> str | None:
-        """The fair outcomes that an estimate still takes."""
+    def outcomes_lacking(self) -> str | None:
+        """Say in words how many more fair outcomes or groups an estimate needs, or return None where it has enough."""
         if (outcomes := FEWEST_OUTCOMES - self.figures["fair"]) > 0:
             return f"{outcomes} more"
         if (groups := FEWEST_GROUPS - self.labelled_units) > 0:

@@ -27,6 +27,8 @@ class Quantity:
 
 
 class Bounds(NamedTuple):
+    """The range that an item's value can take."""
+
     low: float = 0.0
     high: float = 1.0
     step: float = 1.0
@@ -34,50 +36,59 @@ class Bounds(NamedTuple):
 
     @property
     def is_share(self) -> bool:
-        """Whether every outcome is at one end or the other."""
+        """Tell whether every outcome is at one end of the range or the other."""
         return self.step == self.high - self.low
 
 
-class Values(NamedTuple):
-    """Each array has an entry for every election, NaN where there is none."""
+class ItemValues(NamedTuple):
+    """A quantity as a number for each election, by the judges and by the outcome. It is NaN where there is none."""
 
     is_item: Flags
-    """The quantity is about it."""
+    """Flags on the elections that the quantity is about."""
     judged: Floats
-    """By the judges' plurality, or their mean."""
+    """The value by the judges' plurality, or by their mean grade."""
     vote: Floats
     """The judges' mean vote, which says more than their decision."""
     outcome: Floats
     bounds: Bounds
 
 
-def values_of(record: PanelRecord, quantity: Quantity) -> Values:
-    """InvalidInput says what the record has, where it does not have what was asked for."""
+def values_of(record: PanelRecord, quantity: Quantity) -> ItemValues:
+    """Work out a quantity's value on each election, by the judges and by the outcome.
+
+    Where the record lacks the label, criterion or grades asked for, raise InvalidInput that says what it has.
+    """
     is_item = np.ones(len(record), bool)
     if quantity.criterion is not None:
         criteria = record.elections.criterion
         is_item = criteria == position_in("criterion", quantity.criterion, record.names.criteria, criteria)
     if quantity.label is None:
-        return _grades(record, is_item & ~np.isnan(record.elections.low), quantity.at_least)
+        return _values_of_grades(record, is_item & ~np.isnan(record.elections.low), quantity.at_least)
     if quantity.at_least is not None:
         raise InvalidInput.at(("at_least",), "It is a threshold on grades, and does not go with `label`.")
     record = with_one_spelling(record)
     candidates = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
     named = np.concatenate([candidates, record.elections.truth_name[is_item]])
-    return _label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
+    return _values_of_label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
 
 
 def position_in(kind: str, name: str, names: Sequence[str], column: Indices, field: str | None = None) -> int:
-    """Of a name that the column uses. A fault is at `field`, by default the kind of name."""
+    """Return the number of a name that the column uses, or raise InvalidInput that lists those that it does use.
+
+    The fault is at `field`, which is by default the kind of name.
+    """
     used: dict[str, int] = {names[at]: at for at in np.unique(column[column != NONE]).tolist()}
     if name not in used:
         raise InvalidInput.at(
-            (field or kind,), f"These elections have no {kind} {name!r}. They have {_listed(list(used))}."
+            (field or kind,), f"These elections have no {kind} {name!r}. They have {_quote_names(list(used))}."
         )
     return used[name]
 
 
-def _label(record: PanelRecord, is_item: Flags, label: int) -> Values:
+def _values_of_label(record: PanelRecord, is_item: Flags, label: int) -> ItemValues:
+    """Return the values for a label's share: whether it won each election, its share of the votes, and whether it was
+    right.
+    """
     columns, is_it = record.elections, record.candidate_names == label
     stands = np.bincount(np.repeat(np.arange(len(record)), columns.candidates)[is_it], minlength=len(record)) > 0
     judged, vote = np.full((2, len(record)), np.nan)
@@ -91,17 +102,21 @@ def _label(record: PanelRecord, is_item: Flags, label: int) -> Values:
     is_choice = np.isnan(columns.low) & (
         (record.turnout > 0) | (record.count_seats(record.seats.choice == NO_CHOICE) == 0)
     )
-    return Values(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds())
+    return ItemValues(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds())
 
 
-def _grades(record: PanelRecord, is_item: Flags, at_least: float | None) -> Values:
+def _values_of_grades(record: PanelRecord, is_item: Flags, at_least: float | None) -> ItemValues:
+    """Return the values for the mean grade or, with `at_least`, for the share of grades that reach it.
+
+    Raise InvalidInput unless the flagged elections have one criterion and one scale.
+    """
     columns = record.elections
     if not is_item.any():
         labels = [record.names.candidates[at] for at in np.unique(record.candidate_names)]
-        raise InvalidInput.at(("label",), f"These elections have no grades, so name a label: {_listed(labels)}.")
+        raise InvalidInput.at(("label",), f"These elections have no grades, so name a label: {_quote_names(labels)}.")
     if len(criteria := np.unique(columns.criterion[is_item])) > 1:
         names = [record.names.criteria[at] for at in criteria if at != NONE]
-        raise InvalidInput.at(("criterion",), f"Say which criterion's grades to estimate: {_listed(names)}.")
+        raise InvalidInput.at(("criterion",), f"Say which criterion's grades to estimate: {_quote_names(names)}.")
     if np.ptp(columns.low[is_item]) or np.ptp(columns.high[is_item]):
         raise InvalidInput.at(("criterion",), "These grades are on several scales. Give each a criterion of its own.")
     low, high = float(columns.low[is_item][0]), float(columns.high[is_item][0])
@@ -109,14 +124,15 @@ def _grades(record: PanelRecord, is_item: Flags, at_least: float | None) -> Valu
     turnout = np.bincount(election, minlength=len(record))
     mean = total_by(election, record.grades.grade, len(record)) / np.where(turnout, turnout, np.nan)
     if at_least is None:
-        return Values(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / _STEPS_IN_A_SCALE))
+        return ItemValues(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / _STEPS_IN_A_SCALE))
     if not (isfinite(at_least) and low <= at_least <= high):
         raise InvalidInput.at(("at_least",), f"{at_least:g} is off the scale [{low:g}, {high:g}].")
     judged = np.where(np.isnan(mean), np.nan, mean >= at_least - TIE_TOLERANCE * (high - low))
     outcome = np.where(np.isnan(columns.true_grade), np.nan, columns.true_grade >= at_least)
-    return Values(is_item, judged, mean, outcome, Bounds())
+    return ItemValues(is_item, judged, mean, outcome, Bounds())
 
 
-def _listed(names: Sequence[str]) -> str:
+def _quote_names(names: Sequence[str]) -> str:
+    """Quote the first few names for a message, and say how many more there are."""
     more = f" and {len(names) - MOST_LABELS:,} more" if len(names) > MOST_LABELS else ""
     return ", ".join(map(repr, names[:MOST_LABELS])) + more or "none"

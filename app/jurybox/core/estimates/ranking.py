@@ -24,7 +24,7 @@ _FEW_UNITS = 10
 _MOST_NAMED = 8
 
 
-class _Table:
+class _Ratings:
     """The ratings of the systems that fought in some battles."""
 
     def __init__(self, battles: Battles, kept: Flags, score: Floats, design: Design) -> None:
@@ -44,12 +44,16 @@ class _Table:
         self._units = self._comparisons**2 / np.bincount(own % len(present), sizes**2)
 
     def rating(self, at: int) -> Rating:
+        """Return one system's rating, with its interval and its number of comparisons."""
         rating = _MEAN + _POINTS * float(self._fit.values[at])
         reach = _POINTS * student(max(self._units[at] - 1, 1)) * float(np.sqrt(self._fit.covariance[at, at]))
         return Rating(comparisons=int(self._comparisons[at]), rating=rating, interval=(rating - reach, rating + reach))
 
     def ranks(self, at: int) -> tuple[int, int]:
-        """It ranks below those that are clearly better and above those clearly worse, all tested at once."""
+        """Return the best and the worst rank that a system may have.
+
+        It ranks below those that are clearly better and above those clearly worse, all tested at once.
+        """
         fit, rivals = self._fit, len(self.names) - 1
         variance = np.maximum(fit.covariance[at, at] + fit.covariance.diagonal() - 2 * fit.covariance[at], 0)
         reach = student(max(self._units[at] - 1, 1), RISK / rivals) * np.sqrt(variance)
@@ -57,32 +61,39 @@ class _Table:
         return 1 + int((lead < -reach).sum()), len(self.names) - int((lead > reach).sum())
 
     def notes(self, by: str) -> Iterator[str]:
+        """Yield notes on systems that never lost or never won, and on sets of systems that never met. `by` names the
+        source.
+        """
         fit = self._fit
         for flags, verb, end in ((fit.unbeaten, "lost to", "upper"), (fit.winless, "beat", "lower")):
             if flags.any():
                 yield (
-                    f"By {by}, {self._listed(flags)} never {verb} any other system, so the battles set no {end} limit. "
+                    f"By {by}, {self._list_names(flags)} never {verb} any other system, so the battles set no {end} limit. "
                     "One imagined draw for each system keeps the ratings finite."
                 )
         if leagues := int(fit.league.max()):
-            sets = "; ".join(self._listed(fit.league == league) for league in range(min(leagues + 1, _MOST_NAMED)))
+            sets = "; ".join(self._list_names(fit.league == league) for league in range(min(leagues + 1, _MOST_NAMED)))
             yield (
                 f"By {by}, the systems fall into {leagues + 1:,} sets that never met: {sets}. Each has a mean of "
                 f"{_MEAN}, and ratings cannot be compared between them."
             )
 
-    def thin(self) -> Iterator[str]:
+    def notes_on_few_comparisons(self) -> Iterator[str]:
+        """Yield a note that names the systems with too few independent comparisons for a sure interval."""
         if (flags := self._units < _FEW_UNITS).any():
-            yield f"Intervals are rough for {self._listed(flags)}: each has under {_FEW_UNITS} independent comparisons."
+            yield f"Intervals are rough for {self._list_names(flags)}: each has under {_FEW_UNITS} independent comparisons."
 
-    def _listed(self, flags: Flags) -> str:
+    def _list_names(self, flags: Flags) -> str:
+        """List the first few of the flagged systems for a note, and say how many more there are."""
         names = [name for name, flag in zip(self.names, flags, strict=True) if flag]
         more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
         return ", ".join(names[:_MOST_NAMED]) + more
 
 
 def leaderboard(record: PanelRecord) -> Leaderboard:
-    """It has no systems where no election is pairwise.
+    """Rate and rank the systems by the judges' pairwise verdicts, beside their ratings by the fair outcomes.
+
+    The leaderboard has no systems where no election is pairwise.
 
     Raises:
         InvalidInput: There are too many systems.
@@ -91,16 +102,16 @@ def leaderboard(record: PanelRecord) -> Leaderboard:
     if not (is_judged := ~np.isnan(battles.judged)).any():
         note = "No election is pairwise. That takes `comparisons`, or exactly two candidates with an `author`."
         return Leaderboard(systems=[], notes=[note])
-    judged = _Table(battles, is_judged, battles.judged, Design(np.ones(len(record)), design.units))
+    judged = _Ratings(battles, is_judged, battles.judged, Design(np.ones(len(record)), design.units))
     notes = [
         "The judges' intervals cover the ratings and ranks that they would give on many more comparisons, biases and "
         "all. Only the ratings by outcomes are free of those.",
         *judged.notes("the judges"),
-        *judged.thin(),
+        *judged.notes_on_few_comparisons(),
     ]
     by_outcomes: dict[str, Rating] = {}
     if (is_fair := ~np.isnan(battles.outcome) & record.elections.fair[battles.election]).any():
-        table = _Table(battles, is_fair, battles.outcome, design)
+        table = _Ratings(battles, is_fair, battles.outcome, design)
         ratings = {name: table.rating(at) for at, name in enumerate(table.names)}
         by_outcomes = {name: rating for name, rating in ratings.items() if rating["comparisons"] >= FEWEST_OUTCOMES}
         notes += table.notes("the outcomes") if by_outcomes else ()
