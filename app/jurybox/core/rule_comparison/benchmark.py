@@ -14,7 +14,7 @@ from jurybox.core.record.cases import Case, read_cases
 from jurybox.core.rule_comparison import learners
 from jurybox.core.rule_comparison.differences import FEWEST_ROWS, accuracy_of, difference
 from jurybox.core.rule_comparison.findings import LABELS, on_commonest_label, on_grades, summarise
-from jurybox.core.rule_comparison.fixed_rules import NO_WINNER, Mark, credits_of, mark_all, objection, shape_of
+from jurybox.core.rule_comparison.fixed_rules import NO_WINNER, RowMark, credits_of, mark_all, objection, shape_of
 from jurybox.core.rule_comparison.grades import score_grades
 from jurybox.core.rule_comparison.learners import LEARNERS
 from jurybox.core.rule_comparison.report import (
@@ -34,7 +34,8 @@ from jurybox.core.voting import RULES, InvalidInput
 from jurybox.core.voting.names import counted
 
 Progress = Callable[[float], object]
-"""Told the share of the work that is done, from 0 to 1, a few dozen times. What it raises stops the work."""
+"""A callback that is given the share of the work done, from 0 to 1, a few dozen times. What it raises stops the work.
+"""
 
 _READ, _COUNTED, _LEARNED = 0.1, 0.4, 0.95
 _TOO_SPARSE = (
@@ -48,7 +49,7 @@ def score_file(
     """Score a recorded-votes file. InvalidInput names its first faulty line."""
     notes = Notes()
     sheet = gather(read_cases(data, options, notes))
-    report = _score(sheet, hashlib.sha256(data).hexdigest(), origin, seed, progress or _unwatched)
+    report = _score_sheet(sheet, hashlib.sha256(data).hexdigest(), origin, seed, progress or _ignore_progress)
     report["notes"] += notes.warnings
     return report
 
@@ -58,10 +59,11 @@ def score_cases(
 ) -> BenchmarkReport:
     """Score a panel's elections. The same cases and seed give the same figures; with no outcomes, InvalidInput."""
     sheet = gather(cases)
-    return _score(sheet, sheet.digest(), origin, seed, progress or _unwatched)
+    return _score_sheet(sheet, sheet.digest(), origin, seed, progress or _ignore_progress)
 
 
-def _score(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progress) -> BenchmarkReport:
+def _score_sheet(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progress) -> BenchmarkReport:
+    """Score every rule on a sheet's choices and grades, and return the whole report."""
     progress(_READ)
     report = BenchmarkReport(
         source=origin.source,
@@ -92,10 +94,12 @@ def _score(sheet: Sheet, digest: str, origin: Origin, seed: int, progress: Progr
 
 
 def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Progress) -> list[str]:
-    """Fill in the figures of the rows that are not grades, and say what they amount to."""
+    """Fill in the report's figures for the rows that are not grades, and return sentences that sum them up."""
     rows, design, excused = sheet.rows, Design.of(sheet.record), _objections(sheet)
-    marks = _count([name for name in RULES if name not in {*excused, *LEARNERS, "dictator"}], rows, progress)
-    learned, report["best_judges"] = _learn([name for name in LEARNERS if name not in excused], sheet, seed, progress)
+    marks = _mark_fixed_rules([name for name in RULES if name not in {*excused, *LEARNERS, "dictator"}], rows, progress)
+    learned, report["best_judges"] = _mark_learners(
+        [name for name in LEARNERS if name not in excused], sheet, seed, progress
+    )
     marks |= learned
     if not marks:
         raise InvalidInput.at((), f"No rule can read all of these ballots. {excused[BASELINE]}")
@@ -105,7 +109,7 @@ def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Pro
     report["results"] = sorted(results, key=lambda result: -result["accuracy"])
     report["not_applicable"] = [NotApplicable(rule=name, reason=reason) for name, reason in excused.items()]
     report["samples"] = curve = samples_curve(sheet.record) if are_samples(sheet) else None
-    report["notes"] += _notes(marks)
+    report["notes"] += _notes_on_work_limits(marks)
     if BEST_JUDGE in credits and sheet.is_crowd:
         report["notes"].append(_TOO_SPARSE)
     elif BEST_JUDGE in credits:
@@ -113,13 +117,14 @@ def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Pro
     if curve and sheet.record.elections.seats.max() > MOST_SAMPLES:
         report["notes"].append(f"The curve reads only the first {MOST_SAMPLES} samples of a row.")
     findings = summarise(report["results"], len(rows), report["jury_over_best_judge"], curve)
-    if commonest := _commonest_label(sheet, credits.get("jury"), design):
+    if commonest := _score_commonest_label(sheet, credits.get("jury"), design):
         report["commonest_label"] = commonest
         findings += [on_commonest_label(commonest)] if len(rows) >= FEWEST_ROWS and not curve else []
     return findings
 
 
-def _commonest_label(sheet: Sheet, jury: Floats | None, design: Design) -> CommonestLabelScore | None:
+def _score_commonest_label(sheet: Sheet, jury: Floats | None, design: Design) -> CommonestLabelScore | None:
+    """Score always giving the commonest label, and the jury's gain over that. Return None where labels are not fixed."""
     record = with_labels_declared(sheet.record)
     if not (labels := fixed_labels(record)):
         return None
@@ -130,12 +135,16 @@ def _commonest_label(sheet: Sheet, jury: Floats | None, design: Design) -> Commo
 
 
 def _objections(sheet: Sheet) -> dict[str, str]:
-    """`dictator` is neither scored nor excused under its own name: it is the row `best_judge`."""
+    """Return the rules that cannot be scored on these rows, each with the reason.
+
+    `dictator` is neither scored nor excused under its own name: it is the row `best_judge`.
+    """
     fixed = (rule for name, rule in RULES.items() if name not in {*LEARNERS, "dictator"})
     return {rule.name: reason for rule in fixed if (reason := objection(rule, sheet.rows))} | learners.objections(sheet)
 
 
-def _count(names: Sequence[str], rows: Sequence[ScoredRow], progress: Progress) -> dict[str, list[Mark]]:
+def _mark_fixed_rules(names: Sequence[str], rows: Sequence[ScoredRow], progress: Progress) -> dict[str, list[RowMark]]:
+    """Count every row by each of these rules that learn nothing, and return each rule's marks."""
     shapes = [shape_of(row) for row in rows]
     marks = {}
     for name in names:
@@ -144,9 +153,12 @@ def _count(names: Sequence[str], rows: Sequence[ScoredRow], progress: Progress) 
     return marks
 
 
-def _learn(
+def _mark_learners(
     names: Sequence[str], sheet: Sheet, seed: int, progress: Progress
-) -> tuple[dict[str, list[Mark]], list[str]]:
+) -> tuple[dict[str, list[RowMark]], list[str]]:
+    """Cross-fit the rules that learn. Return each one's marks, and the judges that the folds chose as best, the usual
+    first.
+    """
     marks = {name: [NO_WINNER] * len(sheet.rows) for name in names}
     judges: Counter[str | None] = Counter()
     for fold in learners.cross_fit(sheet, names, seed) if names else ():
@@ -158,7 +170,8 @@ def _learn(
     return marks, [judge for judge, _ in judges.most_common() if judge]
 
 
-def _rule_score(name: str, marks: Sequence[Mark], credits: Mapping[str, Floats], design: Design) -> RuleScore:
+def _rule_score(name: str, marks: Sequence[RowMark], credits: Mapping[str, Floats], design: Design) -> RuleScore:
+    """Return one rule's accuracy, its difference from plurality, and its rates of ties and of no winner."""
     accuracy, interval = accuracy_of(credits[name], design)
     gain = difference(credits[name], credits[BASELINE], design) if BASELINE in credits else None
     return RuleScore(
@@ -174,7 +187,8 @@ def _rule_score(name: str, marks: Sequence[Mark], credits: Mapping[str, Floats],
     )
 
 
-def _notes(marks: Mapping[str, Sequence[Mark]]) -> list[str]:
+def _notes_on_work_limits(marks: Mapping[str, Sequence[RowMark]]) -> list[str]:
+    """Return a note for each rule that passed its work limit on some rows."""
     refusals = {name: sum(mark.refused for mark in own) for name, own in marks.items()}
     return [
         f"Rule {name} passed its work limit on {counted(count, 'row')}, scored as having no winner."
@@ -183,5 +197,6 @@ def _notes(marks: Mapping[str, Sequence[Mark]]) -> list[str]:
     ]
 
 
-def _unwatched(_: float) -> None:
+def _ignore_progress(_: float) -> None:
+    """Do nothing, for a caller that does not watch the progress."""
     pass

@@ -11,10 +11,10 @@ from jurybox.core.rule_comparison.report import (
     CommonestLabelScore,
     Difference,
     GradeScores,
-    Interval,
     Nature,
     RuleScore,
     SamplesCurve,
+    StoredInterval,
 )
 
 LABELS: dict[Nature, str] = {
@@ -26,7 +26,10 @@ LABELS: dict[Nature, str] = {
 def summarise(
     results: Sequence[RuleScore], rows: int, over_judge: Difference | None, curve: SamplesCurve | None
 ) -> list[str]:
-    """`results` come with the most accurate first."""
+    """Return sentences on how the rules compare with plurality, the best judge and fewer samples.
+
+    `results` come with the most accurate first.
+    """
     if rows < FEWEST_ROWS:
         return [f"Nothing separates the rules: that takes at least {FEWEST_ROWS} rows, and there are only {rows}."]
     sentences = [_against_baseline(results)]
@@ -38,7 +41,7 @@ def summarise(
 
 
 def on_commonest_label(commonest: CommonestLabelScore) -> str:
-    """Whether the judges add anything to it."""
+    """Return a sentence on whether the jury is more accurate than always giving the commonest label."""
     label, accuracy = quote(commonest["label"]), percent(commonest["accuracy"])
     always = f"always giving the commonest label, {label}, which scores {accuracy}%"
     if (gain := commonest["jury_gain"]) is None:
@@ -49,7 +52,9 @@ def on_commonest_label(commonest: CommonestLabelScore) -> str:
 
 
 def on_grades(grades: GradeScores) -> list[str]:
-    """What the learned value gains over the judges' mean, and whether the judges add anything at all."""
+    """Return sentences on what the learned grade gains over the judges' mean, and whether the judges add anything at
+    all.
+    """
     scores = {score["rule"]: score for score in grades["results"]}
     mean = f"On grades, the judges' mean has a root mean squared error of {amount(scores[GRADE_BASELINE]['rmse'])}"
     if "jury" not in scores or not (gain := scores["jury"]["gain"]) or not (over := grades["jury_over_mean_outcome"]):
@@ -62,23 +67,27 @@ def on_grades(grades: GradeScores) -> list[str]:
 
 
 def amount(grade: float) -> str:
+    """Format a grade or its error to three decimals, with a true minus sign."""
     return f"{grade:,.3f}".replace("-", "−")
 
 
 def percent(rate: float) -> str:
+    """Format a rate as a percentage to two decimals, without the percent sign."""
     return f"{100 * rate:.2f}"
 
 
 def points(difference: float) -> str:
+    """Format a difference of rates as signed percentage points."""
     return f"{100 * difference:+.2f}".replace("-", "−") if difference else "0.00"
 
 
-def span(interval: Interval) -> str:
-    """An interval of a difference."""
+def span(interval: StoredInterval) -> str:
+    """Format the interval of a difference of rates, in percentage points."""
     return " to ".join(map(points, interval))
 
 
 def _against_baseline(results: Sequence[RuleScore]) -> str:
+    """Return a sentence on the most accurate rule that is clearly ahead of plurality, or say that there is none."""
     baseline = next((result for result in results if result["rule"] == BASELINE), None)
     if baseline is None:
         return (
@@ -97,6 +106,7 @@ def _against_baseline(results: Sequence[RuleScore]) -> str:
 
 
 def _against_best_judge(difference: Difference) -> str:
+    """Return a sentence on how rule `jury` compares with the best single judge."""
     relation = {"ahead": "is ahead of", "behind": "is behind", "unclear": "is not clearly different from"}
     return (
         f"Rule jury {relation[difference['standing']]} the best single judge: "
@@ -105,6 +115,7 @@ def _against_best_judge(difference: Difference) -> str:
 
 
 def _on_samples(curve: SamplesCurve) -> str:
+    """Return a sentence on how accuracy grows from one sample to all of them, and where it levels off."""
     first, last, knee = curve["points"][0], curve["points"][-1], curve["knee"]
     ends = f"One sample scores {percent(first['accuracy'])}%, and {last['samples']} score {percent(last['accuracy'])}%"
     if knee is None:

@@ -16,38 +16,42 @@ from jurybox.core.voting.rule_api.axioms import Axiom
 from jurybox.core.voting.votes import Choice
 
 
-class Mark(NamedTuple):
-    """How one row went. A count that passed the rule's work limit was `refused`, and so has no winner."""
+class RowMark(NamedTuple):
+    """How one rule did on one row: whether its winners hold the outcome, and how many they are.
+
+    A count that passed the rule's work limit was `refused`, and so has no winner.
+    """
 
     holds_truth: bool
     winners: int
     refused: bool = False
 
 
-NO_WINNER = Mark(False, 0)
+NO_WINNER = RowMark(False, 0)
 
 
-def credits_of(marks: Sequence[Mark]) -> Floats:
-    """What each row earned."""
+def credits_of(marks: Sequence[RowMark]) -> Floats:
+    """Return the credit of each marked row: 1/k where the outcome is among k winners, and otherwise 0."""
     return credit(np.array([each.holds_truth for each in marks]), np.array([each.winners for each in marks]))
 
 
-def mark(rule: Rule[Any], options: Options, row: ScoredRow) -> Mark:
+def mark(rule: Rule[Any], options: Options, row: ScoredRow) -> RowMark:
+    """Count one row by a rule, and mark the winners against the row's outcome."""
     if not row.profile.votes:
         return NO_WINNER
     try:
         # A copy, so that the pairwise tallies that a rule leaves on a profile are not kept for every row.
         profile = rule.admit(replace(row.profile), options)
         winners = rule.decide(profile, RuleContext(options)).winners
-        return Mark(row.truth in winners, len(winners))
+        return RowMark(row.truth in winners, len(winners))
     except WorkLimitExceeded:
-        return Mark(False, 0, refused=True)
+        return RowMark(False, 0, refused=True)
 
 
 def objection(rule: Rule[Any], rows: Sequence[ScoredRow]) -> str | None:
-    """Why a rule that learns nothing cannot count all of these rows, if it cannot."""
+    """Return why a rule that learns nothing cannot count all of these rows, or None where it can."""
     for row in rows:
-        options = _options(rule, row)
+        options = _options_for(rule, row)
         try:
             check_readable(row.profile, rule.reads, rule.name)
             if options is None:
@@ -58,18 +62,24 @@ def objection(rule: Rule[Any], rows: Sequence[ScoredRow]) -> str | None:
     return None
 
 
-def mark_all(rule: Rule[Any], rows: Sequence[ScoredRow], shapes: Sequence[Hashable | None]) -> Iterator[Mark]:
-    """A rule that favours no voter and no candidate gives rows of one shape one mark, so it counts only the first."""
+def mark_all(rule: Rule[Any], rows: Sequence[ScoredRow], shapes: Sequence[Hashable | None]) -> Iterator[RowMark]:
+    """Yield a rule's mark on each row.
+
+    A rule that favours no voter and no candidate gives rows of one shape one mark, so it counts only the first.
+    """
     is_impartial = rule.default_options is not None and {Axiom.ANONYMITY, Axiom.NEUTRALITY} <= {*rule.axioms}
-    known: dict[Hashable, Mark] = {}
+    known: dict[Hashable, RowMark] = {}
     for row, shape in zip(rows, shapes, strict=True):
         if not is_impartial or shape is None or shape not in known:
-            known[shape] = mark(rule, _options(rule, row) or row.options, row)
+            known[shape] = mark(rule, _options_for(rule, row) or row.options, row)
         yield known[shape]
 
 
 def shape_of(row: ScoredRow) -> Hashable | None:
-    """Equal for rows of plain choices that differ only in the names of their voters and candidates."""
+    """Return a key that is equal for rows of plain choices that differ only in the names of voters and candidates.
+
+    A row with any other kind of ballot has None.
+    """
     profile = row.profile
     support: dict[str, list[int]] = {name: [] for name in profile.candidates}
     for vote, weight in zip(profile.votes, profile.weights, strict=True):
@@ -80,6 +90,6 @@ def shape_of(row: ScoredRow) -> Hashable | None:
     return tuple(sides), profile.missing_weight, profile.unit
 
 
-def _options(rule: Rule[Any], row: ScoredRow) -> Options | None:
-    """The defaults. A rule that has none takes those of the election, if that was held under it."""
+def _options_for(rule: Rule[Any], row: ScoredRow) -> Options | None:
+    """Return a rule's default options. A rule that has none takes the election's, if that was held under it."""
     return rule.default_options or (row.options if row.rule == rule.name else None)

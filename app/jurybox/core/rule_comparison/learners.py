@@ -13,7 +13,7 @@ from jurybox.core.jury.fitting.splitting import Split, split
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.panel_record import PanelRecord
-from jurybox.core.rule_comparison.fixed_rules import NO_WINNER, Mark, mark
+from jurybox.core.rule_comparison.fixed_rules import NO_WINNER, RowMark, mark
 from jurybox.core.rule_comparison.report import BEST_JUDGE
 from jurybox.core.rule_comparison.rows import ScoredRow, Sheet
 from jurybox.core.stats.best_judge import best_judge
@@ -29,12 +29,12 @@ class ScoredFold(NamedTuple):
     """One fold: the positions of its rows, their marks by each learner, and the judge that the other folds chose."""
 
     positions: list[int]
-    marks: dict[str, list[Mark]]
+    marks: dict[str, list[RowMark]]
     best_judge: str | None
 
 
 def objections(sheet: Sheet) -> dict[str, str]:
-    """The learners that cannot be scored on these rows, and why."""
+    """Return the rules that learn but cannot be scored on these rows, each with the reason."""
     if len(np.unique(units(sheet.record.labelled()))) < FOLDS:
         return dict.fromkeys(
             LEARNERS, f"Learning needs at least {FOLDS} independent rows with ballots that read as choices."
@@ -48,7 +48,10 @@ def objections(sheet: Sheet) -> dict[str, str]:
 
 
 def cross_fit(sheet: Sheet, learners: Sequence[str], seed: int) -> Iterator[ScoredFold]:
-    """The order of the rows changes no figure. The jury gets a calibration's weights, which alone pick its winners."""
+    """Yield each fold of the rows, marked by each learner after a fit on the other folds.
+
+    The order of the rows changes no figure. The jury gets a calibration's weights, which alone pick its winners.
+    """
     history, order = with_labels_declared(sheet.history), order_by_digest(sheet.items, seed)
     # Rows with no ballot are dealt last, so that every fold has something to teach.
     hands, spare = split(history, FOLDS, order[np.argsort(history.turnout[order] == 0, kind="stable")])
@@ -59,21 +62,21 @@ def cross_fit(sheet: Sheet, learners: Sequence[str], seed: int) -> Iterator[Scor
         unseen, judge = [sheet.rows[position] for position in hand], best_judge(track.right)
         weights = Contenders(history, Split([hands[other] for other in others], spare)).weights()
         # Only weights that know the labels can elect one that no ballot named.
-        marks = {"jury": _by_jury(weights, (history if weights.leans else sheet.record).take(hand), unseen)}
+        marks = {"jury": _mark_by_jury(weights, (history if weights.leans else sheet.record).take(hand), unseen)}
         if "log_odds" in learners:
-            marks["log_odds"] = _by_log_odds(track, unseen)
+            marks["log_odds"] = _mark_by_log_odds(track, unseen)
         if BEST_JUDGE in learners:
-            marks[BEST_JUDGE] = _by_judge(judge, unseen)
+            marks[BEST_JUDGE] = _mark_by_judge(judge, unseen)
         yield ScoredFold(hand.tolist(), marks, judge)
 
 
-def _by_jury(weights: Weights, record: PanelRecord, rows: Sequence[ScoredRow]) -> list[Mark]:
-    """Where no voter has any weight, the rule itself pools the votes."""
-    marks: dict[int, Mark] = {}
+def _mark_by_jury(weights: Weights, record: PanelRecord, rows: Sequence[ScoredRow]) -> list[RowMark]:
+    """Mark the rows by the weighted vote. Where no voter has any weight, the rule itself pools the votes."""
+    marks: dict[int, RowMark] = {}
     for weighted in weighted_blocks(weights, record):
         whole, block = weighted.whole(), weighted.block
         winners = leading(whole.scores[:, 0])
-        found = map(Mark, (credit_of(winners, block.truth) > 0).tolist(), winners.sum(axis=1).tolist())
+        found = map(RowMark, (credit_of(winners, block.truth) > 0).tolist(), winners.sum(axis=1).tolist())
         marks |= {
             at: own for at, own, heard in zip(block.elections.tolist(), found, whole.heard[:, 0], strict=True) if heard
         }
@@ -81,8 +84,11 @@ def _by_jury(weights: Weights, record: PanelRecord, rows: Sequence[ScoredRow]) -
     return [marks.get(at) or mark(rule, rule.read_options(None), row) for at, row in enumerate(rows)]
 
 
-def _by_log_odds(track: TrackRecords, rows: Sequence[ScoredRow]) -> list[Mark]:
-    """A record is smoothed by one imagined win and loss, and a voter with none is taken to be average."""
+def _mark_by_log_odds(track: TrackRecords, rows: Sequence[ScoredRow]) -> list[RowMark]:
+    """Mark the rows by rule `log_odds`, with the judges' accuracies from `track`.
+
+    A record is smoothed by one imagined win and loss, and a voter with none is taken to be average.
+    """
     rule = RULES["log_odds"]
     voters = {voter for row in rows for voter in row.profile.voters if voter}
     accuracy = {
@@ -93,7 +99,8 @@ def _by_log_odds(track: TrackRecords, rows: Sequence[ScoredRow]) -> list[Mark]:
     return [mark(rule, options, row) for row in rows]
 
 
-def _by_judge(judge: str | None, rows: Sequence[ScoredRow]) -> list[Mark]:
+def _mark_by_judge(judge: str | None, rows: Sequence[ScoredRow]) -> list[RowMark]:
+    """Mark the rows by following one judge. With no judge, no row has a winner."""
     if judge is None:
         return [NO_WINNER] * len(rows)
     rule = RULES["dictator"]

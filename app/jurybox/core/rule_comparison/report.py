@@ -10,8 +10,8 @@ BEST_JUDGE = "best_judge"
 GRADE_BASELINE = "estimate_mean"
 MEAN_OUTCOME = "mean_outcome"
 
-Interval = Annotated[list[float], Field(min_length=2, max_length=2, description="95%, as `[low, high]`.")]
-Standing = Literal["ahead", "behind", "unclear"]
+StoredInterval = Annotated[list[float], Field(min_length=2, max_length=2, description="95%, as `[low, high]`.")]
+Comparison = Literal["ahead", "behind", "unclear"]
 Nature = Literal["recorded", "simulated", "mock"]
 
 
@@ -27,8 +27,8 @@ class Difference(TypedDict):
     """One way of deciding less another, on the same rows."""
 
     delta: float
-    delta_interval: Interval
-    standing: Standing
+    delta_interval: StoredInterval
+    standing: Comparison
 
 
 class RuleScore(TypedDict):
@@ -36,12 +36,14 @@ class RuleScore(TypedDict):
 
     rule: str
     accuracy: float
-    interval: Interval
+    interval: StoredInterval
     delta: Annotated[
         float | None, Field(description="Less plurality's accuracy; null if that cannot read the ballots.")
     ]
-    delta_interval: Annotated[Interval | None, Field(description="Paired: both rules are scored on the same rows.")]
-    standing: Annotated[Standing | None, Field(description="Against plurality; null for plurality itself.")]
+    delta_interval: Annotated[
+        StoredInterval | None, Field(description="Paired: both rules are scored on the same rows.")
+    ]
+    standing: Annotated[Comparison | None, Field(description="Against plurality; null for plurality itself.")]
     no_winner_rate: float
     tie_rate: float
     learned: Annotated[bool, Field(description="If so, each row was scored by a fit that never saw it.")]
@@ -52,7 +54,7 @@ class CommonestLabelScore(TypedDict):
 
     label: str
     accuracy: float
-    interval: Interval
+    interval: StoredInterval
     jury_gain: Annotated[Difference | None, Field(description="Rule `jury` less this; null where it was not scored.")]
 
 
@@ -61,7 +63,7 @@ class GradeScore(TypedDict):
 
     rule: str
     rmse: Annotated[float, Field(description="The root mean squared error, in the scale's units.")]
-    interval: Interval | None
+    interval: StoredInterval | None
     gain: Annotated[Difference | None, Field(description="How much lower than `estimate_mean`'s; null for itself.")]
     learned: bool
 
@@ -82,7 +84,7 @@ class NotApplicable(TypedDict):
 class SamplesPoint(TypedDict):
     samples: int
     accuracy: float
-    interval: Interval
+    interval: StoredInterval
 
 
 class SamplesCurve(TypedDict):

@@ -51,20 +51,21 @@ class Sheet:
 
     @cached_property
     def record(self) -> PanelRecord:
-        """Of `rows`."""
+        """Return the record of `rows` alone, without the selected rows."""
         return self.history.take(np.arange(len(self.history)) < len(self.rows))
 
     @property
     def voters(self) -> list[str]:
+        """Return the names of the voters, without the anonymous one."""
         return self.record.names.voters[1:]
 
     @property
     def is_crowd(self) -> bool:
-        """Whether voters come and go: a typical row seats under half of them."""
+        """Tell whether voters come and go: a typical row seats under half of them."""
         return 2 * len(self.record.seats.voter) < len(self.rows) * len(self.voters)
 
     def digest(self) -> str:
-        """The SHA-256 of everything that is scored."""
+        """Return the SHA-256 of everything that is scored."""
         digest = hashlib.sha256()
         for profile, truth, topic, *_ in self.rows:
             ballots = profile.votes, profile.weights, profile.voters, profile.absent
@@ -76,6 +77,8 @@ class Sheet:
 
 
 class _Row(NamedTuple):
+    """One labelled election in the forms that a benchmark needs, with its name for shuffling and its sampling weight."""
+
     scored: ScoredRow
     observed: RecordRow
     name: str | int
@@ -83,7 +86,9 @@ class _Row(NamedTuple):
 
 
 def gather(cases: Iterable[Case]) -> Sheet:
-    """Every rule is scored on the same rows: those that plurality reads, unless most are of another kind.
+    """Sort labelled elections into the sheet that a benchmark scores, with notes on those that are left out.
+
+    Every rule is scored on the same rows: those that plurality reads, unless most are of another kind.
 
     Grades are scored apart from both.
     """
@@ -104,7 +109,7 @@ def gather(cases: Iterable[Case]) -> Sheet:
         else:
             items.add((request.item, request.criterion))
             kind = grades if request.scale else choices if _reads_as_choice(profile) else others
-            kind.append(_row(case, case.truth, len(kind)))
+            kind.append(_read_row(case, case.truth, len(kind)))
             natures.update(nature for nature in _UNREAL if (request.metadata or {}).get(nature) is True)
     if len(choices) >= len(others):
         rows, left_out["that plurality cannot read"] = choices, len(others)
@@ -120,16 +125,17 @@ def gather(cases: Iterable[Case]) -> Sheet:
     rows.sort(key=lambda row: row.observed.selected)
     return Sheet(
         [row.scored for row in rows if not row.observed.selected],
-        _record(rows),
+        _weighted_record(rows),
         [row.name for row in rows],
-        _record(grades),
+        _weighted_record(grades),
         [row.name for row in grades],
         next((nature for nature in _UNREAL if nature in natures), "recorded"),
         [f"Left out: {counted(count, 'row')} {why}." for why, count in left_out.items() if count],
     )
 
 
-def _row(case: Case, truth: str, position: int) -> _Row:
+def _read_row(case: Case, truth: str, position: int) -> _Row:
+    """Return a labelled election in the forms that a benchmark needs. One with no id is named by its position."""
     contest, request = case.contest, case.contest.request
     scored = ScoredRow(contest.profile, truth, request.topic, request.rule, contest.options, request.item)
     name = f"{request.item}\n{request.criterion}" if request.item and request.criterion else request.item
@@ -141,12 +147,14 @@ def _row(case: Case, truth: str, position: int) -> _Row:
     )
 
 
-def _record(rows: list[_Row]) -> PanelRecord:
+def _weighted_record(rows: list[_Row]) -> PanelRecord:
+    """Build the record of some rows, with each row's own sampling weight."""
     record = build_record(row.observed for row in rows)
     return replace(record, elections=record.elections._replace(weight=np.array([row.weight for row in rows], float)))
 
 
 def _reads_as_choice(profile: Profile) -> bool:
+    """Tell whether plurality can read every ballot of a profile."""
     try:
         check_readable(profile, "choice", BASELINE)
     except InvalidInput:

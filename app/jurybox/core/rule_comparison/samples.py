@@ -19,7 +19,7 @@ KNEE_SHARE = 0.9
 
 _SAMPLE = re.compile(r"sample-\d+")
 
-Counts = NDArray[np.float64]
+Ways = NDArray[np.float64]
 
 
 class Urn(NamedTuple):
@@ -31,11 +31,12 @@ class Urn(NamedTuple):
 
     @property
     def size(self) -> int:
+        """Return the number of samples in the row."""
         return self.right + sum(self.wrong) + self.blank
 
 
 def are_samples(sheet: Sheet) -> bool:
-    """Whether the rows come from a `samples` file of plain answers, and some row has more than one."""
+    """Tell whether the rows come from a `samples` file of plain answers, and some row has more than one sample."""
     record = sheet.record
     is_sampled = all(map(_SAMPLE.fullmatch, sheet.voters)) and record.seats.voter.all()
     is_plain = all(row.profile.kinds.keys() <= {"choice"} for row in sheet.rows)
@@ -43,10 +44,13 @@ def are_samples(sheet: Sheet) -> bool:
 
 
 def samples_curve(record: PanelRecord) -> SamplesCurve:
-    """A row with fewer samples than are asked for uses all that it has. Only the first `MOST_SAMPLES` are read."""
+    """Return plurality's expected accuracy for each number of samples, and the knee at which it levels off.
+
+    A row with fewer samples than are asked for uses all that it has. Only the first `MOST_SAMPLES` are read.
+    """
     choices = np.split(record.seats.choice, record.seat_starts[1:-1])
     urns = [
-        _urn(own[:MOST_SAMPLES].tolist(), truth)
+        _urn_of(own[:MOST_SAMPLES].tolist(), truth)
         for own, truth in zip(choices, record.elections.truth.tolist(), strict=True)
     ]
     most = max(urn.size for urn in urns)
@@ -63,31 +67,33 @@ def samples_curve(record: PanelRecord) -> SamplesCurve:
     return SamplesCurve(points=points, knee=next(point["samples"] for point in points if point["accuracy"] >= enough))
 
 
-def expected_credits(urn: Urn) -> Counts:
-    """Plurality's mean credit over all ways of drawing k samples, for each k from 0 to the size of the urn.
+def expected_credits(urn: Urn) -> Ways:
+    """Return plurality's mean credit over all ways of drawing k samples, for each k from 0 to the size of the urn.
 
     Ways are counted as polynomials: the coefficient of x^k is the number of ways that draw k samples.
     """
     earned = np.zeros(urn.size + 1)
     for right in range(1, urn.right + 1):
         rivals = [count for count in urn.wrong if count >= right]
-        by_ties = [_ways(urn.size - urn.right - sum(rivals))]
+        by_ties = [_binomial_coefficients(urn.size - urn.right - sum(rivals))]
         for count in rivals:
-            fewer, as_many = _ways(count)[: right + 1].copy(), np.zeros(right + 1)
+            fewer, as_many = _binomial_coefficients(count)[: right + 1].copy(), np.zeros(right + 1)
             fewer[right], as_many[right] = 0, fewer[right]
             beaten = [np.convolve(ways, fewer) for ways in by_ties]
             tied = [np.convolve(ways, as_many) for ways in by_ties]
             by_ties = [beaten[0], *map(np.add, beaten[1:], tied), tied[-1]]
         shared = np.sum([ways / (1 + ties) for ties, ways in enumerate(by_ties)], axis=0)
         earned[right : right + len(shared)] += float(comb(urn.right, right)) * shared
-    return earned / _ways(urn.size)
+    return earned / _binomial_coefficients(urn.size)
 
 
-def _ways(samples: int) -> Counts:
+def _binomial_coefficients(samples: int) -> Ways:
+    """Return the number of ways to draw k of these samples, for each k from 0."""
     return np.array([comb(samples, drawn) for drawn in range(samples + 1)], dtype=np.float64)
 
 
-def _urn(choices: Sequence[int], truth: int) -> Urn:
+def _urn_of(choices: Sequence[int], truth: int) -> Urn:
+    """Count a row's samples into those that are right, those for each wrong answer, and those with no answer."""
     answers = Counter(choice if choice >= 0 else None for choice in choices)
     blank, right = answers.pop(None, 0), answers.pop(truth, 0)
     return Urn(right, tuple(sorted(answers.values())), blank)
