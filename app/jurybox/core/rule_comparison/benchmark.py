@@ -199,4 +199,3 @@ def _notes_on_work_limits(marks: Mapping[str, Sequence[RowMark]]) -> list[str]:
 
 def _ignore_progress(_: float) -> None:
     """Do nothing, for a caller that does not watch the progress."""
-    pass

@@ -48,7 +48,7 @@ _TITLE_SIZE, _CAPTION_SIZE = 14, 8
 
 
 def render_chart(report: BenchmarkReport) -> bytes:
-    """A PNG image."""
+    """Draw a benchmark's report, and return it as a PNG image."""
     bars, curve = as_twins(report["results"]), report["samples"]
     grades, commonest = report["grades"]["results"] if "grades" in report else [], report.get("commonest_label")
     summary = textwrap.wrap(_printable(report["summary"]), _LINE_LENGTH - 12)
@@ -63,10 +63,12 @@ def render_chart(report: BenchmarkReport) -> bytes:
         figure = Figure(figsize=(_WIDTH, height), dpi=160)
 
         def write(top: float, lines: Sequence[str], size: float, colour: str, weight: str = "normal") -> None:
+            """Write lines of text at the left margin, starting `top` inches from the top."""
             at = _MARGIN / _WIDTH, 1 - top / height
             figure.text(*at, "\n".join(lines), size=size, color=colour, weight=weight, va="top", linespacing=1.45)
 
         def panel(left: float, top: float, width: float, tall: float) -> Axes:
+            """Add axes at a place and size that are given in inches."""
             return figure.add_axes((left / _WIDTH, 1 - (top + tall) / height, width / _WIDTH, tall / height))
 
         write(0.22, [_title(report)], _TITLE_SIZE, _INK, "bold")
@@ -87,16 +89,19 @@ def render_chart(report: BenchmarkReport) -> bytes:
 
 
 def _colour(standing: str | None) -> str:
+    """Return the colour of a bar that is ahead of the baseline, behind it, or neither."""
     return {"ahead": _AHEAD, "behind": _BEHIND}.get(standing or "", _PLAIN)
 
 
 def _title(report: BenchmarkReport) -> str:
+    """Return the chart's title: the source and its size, marked where the votes are simulated or mock."""
     label = "" if report["nature"] == "recorded" else f"{report['nature'].upper()}  "
     size = f"{counted(len(report['voters']), 'voter')}, {counted(report['rows'], 'question')}"
-    return f"{label}{_legible(report['source'], _SOURCE_WIDTH, _TITLE_SIZE)}: {size}"
+    return f"{label}{_shorten_to_fit(report['source'], _SOURCE_WIDTH, _TITLE_SIZE)}: {size}"
 
 
 def _footnotes(report: BenchmarkReport, bars: Sequence[Twins]) -> list[str]:
+    """Return the notes under the chart: which rules share a bar, and how to read the figures."""
     method = "Whiskers are 95% intervals." + (" A k-way tie scores 1/k." if bars else "")
     if "commonest_label" in report:
         method += " The dashed line is always giving the commonest label."
@@ -109,6 +114,7 @@ def _footnotes(report: BenchmarkReport, bars: Sequence[Twins]) -> list[str]:
 def _draw_accuracies(
     axes: Axes, bars: Sequence[Twins], best_judges: Sequence[str], commonest: CommonestLabelScore | None
 ) -> None:
+    """Draw a bar for each rule's accuracy with its interval, and a dashed line for the commonest label."""
     axes.set(title="Accuracy", xlim=(0, 1), ylim=(len(bars) - 0.5, -0.5), yticks=[])
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x")
@@ -126,6 +132,7 @@ def _draw_accuracies(
 
 
 def _draw_errors(axes: Axes, scores: Sequence[GradeScore]) -> None:
+    """Draw a bar for each rule's root mean squared error on grades, with its interval."""
     axes.set(title="Root mean squared error of grades: lower is better", ylim=(len(scores) - 0.5, -0.5), yticks=[])
     axes.grid(axis="x")
     for row, score in enumerate(scores):
@@ -138,18 +145,22 @@ def _draw_errors(axes: Axes, scores: Sequence[GradeScore]) -> None:
 
 
 def _caption(bar: Twins, best_judges: Sequence[str]) -> str:
+    """Return the small text under a rule's name, such as how many other rules share its bar."""
     if bar.others:
         return f"and {counted(len(bar.others), 'other rule')}"
     if bar.score["rule"] == BEST_JUDGE:
         room = _BARS_LEFT - _MARGIN
-        return _legible(best_judges[0], room, _CAPTION_SIZE) if len(best_judges) == 1 else "differs by fold"
+        return _shorten_to_fit(best_judges[0], room, _CAPTION_SIZE) if len(best_judges) == 1 else "differs by fold"
     if bar.score["no_winner_rate"] >= 0.005:
         return f"no winner on {bar.score['no_winner_rate']:.0%}"
     return "learned weights" if bar.score["learned"] else ""
 
 
 def _draw_gains(axes: Axes, bars: Sequence[Twins]) -> None:
-    """The scale suits the contenders. A rule that is far behind them gets an arrow at the edge."""
+    """Draw each rule's paired difference from plurality, with its interval.
+
+    The scale suits the contenders. A rule that is far behind them gets an arrow at the edge.
+    """
     ends = [end for bar in bars if bar.score["standing"] != "behind" for end in bar.score["delta_interval"] or ()]
     reach = 1.4 * max(0.02, *map(abs, ends))
     axes.set(title="Points over plurality, paired", xlim=(-reach, reach), ylim=(len(bars) - 0.5, -0.5), yticks=[])
@@ -173,6 +184,7 @@ def _draw_gains(axes: Axes, bars: Sequence[Twins]) -> None:
 
 
 def _draw_curve(axes: Axes, curve: SamplesCurve) -> None:
+    """Draw plurality's accuracy against the number of samples, with its interval and its knee."""
     sizes = [point["samples"] for point in curve["points"]]
     accuracies = [point["accuracy"] for point in curve["points"]]
     lows, highs = zip(*(point["interval"] for point in curve["points"]), strict=True)
@@ -198,14 +210,14 @@ def _label(
     colour: str = _INK,
     weight: str = "normal",
 ) -> None:
-    """Text some points away from a place in the data, and growing away from it."""
+    """Write text at an offset in points from a place in the data, aligned so that it grows away from that place."""
     side = "left" if offset[0] > 0 else "right" if offset[0] < 0 else "center"
     label = axes.annotate(text, at, offset, textcoords="offset points", ha=side, va="center", annotation_clip=False)
     label.set(size=size, color=colour, weight=weight, path_effects=[withStroke(linewidth=4, foreground="white")])
 
 
-def _legible(name: str, inches: float, size: float) -> str:
-    """Someone's text on one line of that width."""
+def _shorten_to_fit(name: str, inches: float, size: float) -> str:
+    """Return a user's text made printable, and cut with an ellipsis to fit this width at this font size."""
     font, shown = _font(size), _printable(name)
 
     def width(length: int) -> float:
@@ -216,10 +228,11 @@ def _legible(name: str, inches: float, size: float) -> str:
 
 
 def _printable(text: str) -> str:
-    """With each character that the font cannot show spelt out."""
+    """Return the text with an escape in place of each character that the font cannot show."""
     glyphs = font_manager.get_font(font_manager.findfont(_font(_TITLE_SIZE))).get_charmap()
     return "".join(sign if sign.isprintable() and ord(sign) in glyphs else ascii(sign)[1:-1] for sign in text)
 
 
 def _font(size: float) -> font_manager.FontProperties:
+    """Return the chart's bold font at a size."""
     return font_manager.FontProperties(family="DejaVu Sans", weight="bold", size=size)

@@ -14,30 +14,33 @@ from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage.idempotency import Caller
 
 PANEL = "simulated-demo"
-"""A metric carries nothing of a panel but its name, so the name says what it is."""
+"""The demo panel's name. A metric carries nothing of a panel but its name, so the name says that it is simulated."""
 
 _CALLER = Caller("demo")
 _QUESTIONS, _PAIRS, _RECENT = 1_800, 200, 120
 _FAVOURS_THE_FIRST_SLOT = "sim-guesser"
 _GUARDED_JURY: dict[str, Any] = {"rule": "jury", "options": {"max_error": 0.1}}
-_RECENT_TERMS = (_GUARDED_JURY, {"rule": "majority"}, _GUARDED_JURY, {"rule": "jury"}, {"rule": "plurality"})
+_RECENT_SETTINGS = (_GUARDED_JURY, {"rule": "majority"}, _GUARDED_JURY, {"rule": "jury"}, {"rule": "plurality"})
 
 
 async def fill_demo(runtime: Runtime, announce: Callable[[str], object]) -> None:
-    """Each step does only what is missing, so a second run adds no election, and completes one that was cut short."""
+    """Fill the demo panel: import simulated elections, fit a calibration, and hold some more elections.
+
+    Each step does only what is missing, so a second run adds no election, and completes one that was cut short.
+    """
     panels = runtime.service(Panels)
     announce(f"Importing {_QUESTIONS + _PAIRS:,} simulated elections with their outcomes.")
-    await panels.imports.add(PANEL, _file([*simulate(_QUESTIONS, seed=0), *_pairs()]), _CALLER)
+    await panels.imports.add(PANEL, _as_simulated_file([*simulate(_QUESTIONS, seed=0), *_pairwise_rows()]), _CALLER)
     if await panels.calibrations.active_version(PANEL) is None:
         announce("Fitting a calibration.")
         await panels.calibrations.fit(PANEL, _CALLER)
     announce(f"Holding {_RECENT} more under jury, majority and plurality.")
-    for row, terms in zip(read_recorded(_file([*simulate(_RECENT, seed=2)])), cycle(_RECENT_TERMS)):
-        await _hold(runtime.service(Elections), row, terms)
+    for row, settings in zip(read_recorded(_as_simulated_file([*simulate(_RECENT, seed=2)])), cycle(_RECENT_SETTINGS)):
+        await _hold_once(runtime.service(Elections), row, settings)
 
 
-def _pairs() -> list[dict[str, Any]]:
-    """Pairs that are judged in both orders, for the bias audit."""
+def _pairwise_rows() -> list[dict[str, Any]]:
+    """Simulate pairs that are judged in both orders, with one judge that always picks the first, for the bias audit."""
     return [
         {
             **row,
@@ -49,13 +52,15 @@ def _pairs() -> list[dict[str, Any]]:
     ]
 
 
-def _file(rows: list[Any]) -> bytes:
+def _as_simulated_file(rows: list[Any]) -> bytes:
+    """Write rows as a recorded-votes file, with each marked as simulated."""
     return b"\n".join(dumps(row | {"simulated": True}) for row in rows)
 
 
-async def _hold(elections: Elections, row: RecordedRow, terms: dict[str, Any]) -> None:
+async def _hold_once(elections: Elections, row: RecordedRow, settings: dict[str, Any]) -> None:
+    """Hold a row's election under these settings and record its outcome, skipping whichever was done before."""
     held = (await elections.newest(Filters(panel=PANEL, item=row.item.item), limit=1)).records
-    election = held[0] if held else await elections.create(dumps(row.request() | terms | {"panel": PANEL}), _CALLER)
+    election = held[0] if held else await elections.create(dumps(row.request() | settings | {"panel": PANEL}), _CALLER)
     _, outcome = await elections.get(election.subject)
     if outcome is None:
         await elections.record_outcome(election.subject, row.gold, _CALLER)

@@ -31,14 +31,19 @@ class NothingHeard(Problem):
 
 
 class Heard(NamedTuple):
-    """`votes` is a recorded-votes file. `notes` say whose seats failed and why, which that file cannot."""
+    """What an ensemble answered in a live benchmark, and what that cost.
+
+    `votes` is a recorded-votes file. `notes` say whose seats failed and why, which that file cannot.
+    """
 
     votes: bytes
     usage: Usage
     notes: list[str]
 
 
-class _Task(NamedTuple):
+class _PlannedQuestion(NamedTuple):
+    """The calls that ask one question, and its right answer."""
+
     plan: CallPlan
     gold: str
 
@@ -48,22 +53,25 @@ class LiveRun:
     """Questions that have been checked, and are ready to ask."""
 
     _ensembles: Ensembles
-    _tasks: Sequence[_Task]
+    _tasks: Sequence[_PlannedQuestion]
 
     @classmethod
     async def prepare(cls, runtime: Runtime, name: str, questions: Sequence[ExamQuestion]) -> Self:
-        """Refuses whatever can be refused, at ("questions", position, field), and spends nothing."""
+        """Check the questions and plan their calls to the named ensemble, without spending anything.
+
+        A faulty question raises InvalidInput at ("questions", position, field).
+        """
         ensembles = runtime.service(Ensembles)
         ensemble = ensembles.get(name)
-        tasks: dict[str, _Task] = {}
+        tasks: dict[str, _PlannedQuestion] = {}
         for position, question in enumerate(questions):
             try:
                 if question.id in tasks:
                     raise InvalidInput.at(["id"], f"An earlier question has the id {quote(question.id)}.")
-                plan = await ensembles.prepare(ensemble, _request(question))
-                tasks[question.id] = _Task(plan, _gold(plan, question))
+                plan = await ensembles.prepare(ensemble, _ask_request(question))
+                tasks[question.id] = _PlannedQuestion(plan, _resolve_answer(plan, question))
             except InvalidInput as error:
-                raise InvalidInput(map(_in_own_terms, error.faults)).under("questions", position) from None
+                raise InvalidInput(map(_with_question_fields, error.faults)).under("questions", position) from None
             await asyncio.sleep(0)  # thousands of questions must not hold up a server
         if not tasks:
             raise InvalidInput.at(["questions"], "A benchmark needs at least one question.")
@@ -71,11 +79,12 @@ class LiveRun:
 
     @property
     def estimate(self) -> CostEstimate:
+        """Estimate the cost of putting every question to every seat."""
         seats = (seat for task in self._tasks for seat in task.plan.seats)
         return estimate((seat.member, planned.call.prompt) for seat in seats for planned in seat.calls)
 
     def check_ceiling(self) -> None:
-        """Refuses where a ceiling on the cost could not be kept."""
+        """Raise InvalidInput where a ceiling on the cost could not be kept, since some member has no prices."""
         if unpriced := self.estimate.unpriced:
             message = (
                 f"No ceiling can be kept without prices. Give input_price and output_price for {listed(unpriced)}."
@@ -85,7 +94,9 @@ class LiveRun:
     async def hear(
         self, *, budget: CostBudget | None = None, mock: bool = False, progress: Callable[[float], object] | None = None
     ) -> Heard:
-        """Replies are cached as they come, so a run that stops, with OverBudget or otherwise, resumes for nothing.
+        """Put every question to the ensemble, a few at a time, and return the votes.
+
+        Replies are cached as they come, so a run that stops, with OverBudget or otherwise, resumes for nothing.
 
         A `mock` run calls no model and touches no cache.
         """
@@ -94,6 +105,7 @@ class LiveRun:
         runs: dict[int, EnsembleRun] = {}
 
         async def keep_asking() -> None:
+            """Take waiting questions one by one and ask them, until none is left."""
             try:
                 while waiting:
                     position, task = waiting.pop()
@@ -104,26 +116,31 @@ class LiveRun:
                 waiting.clear()  # after an error, the others finish the question in hand and start no more
 
         await together(keep_asking() for _ in range(_QUESTIONS_AT_ONCE))
-        return self._written([runs[position] for position in range(len(self._tasks))], mock)
+        return self._as_recorded_votes([runs[position] for position in range(len(self._tasks))], mock)
 
-    def _written(self, runs: Sequence[EnsembleRun], mock: bool) -> Heard:
+    def _as_recorded_votes(self, runs: Sequence[EnsembleRun], mock: bool) -> Heard:
+        """Write the runs as a recorded-votes file, with their usage and failures. Raise NothingHeard if every call
+        failed.
+        """
         ballots = [response.ballot for run in runs for response in run.responses]
         failures = Counter((ballot["voter"], str(ballot["failed"])) for ballot in ballots if "failed" in ballot)
         if failures.total() == len(ballots):
             causes = "; ".join(f"{voter}: {cause}" for voter, cause in failures)
             raise NothingHeard(f"Every call failed, so there is nothing to score. {causes}.")
-        rows = (_row(run, task.gold, mock) for run, task in zip(runs, self._tasks, strict=True))
+        rows = (_recorded_row(run, task.gold, mock) for run, task in zip(runs, self._tasks, strict=True))
         usage = sum((run.usage for run in runs), Usage())
         notes = [f"{voter} failed {counted(seats, 'seat')}: {cause}." for (voter, cause), seats in failures.items()]
         return Heard(b"".join(dumps(row) + b"\n" for row in rows), usage, notes)
 
 
-def _request(question: ExamQuestion) -> AskRequest:
+def _ask_request(question: ExamQuestion) -> AskRequest:
+    """Turn an exam question into a validated request to an ensemble."""
     asked = {"item": question.id, "question": question.question, "choices": question.options, "topic": question.topic}
     return validate(AskRequest, asked)
 
 
-def _gold(plan: CallPlan, question: ExamQuestion) -> str:
+def _resolve_answer(plan: CallPlan, question: ExamQuestion) -> str:
+    """Check a question's right answer, and return it as its candidate's letter, or as given where it has no options."""
     try:
         truth = resolve_truth(read_contest(plan.trial_request()), question.answer)
     except InvalidInput as error:
@@ -131,11 +148,13 @@ def _gold(plan: CallPlan, question: ExamQuestion) -> str:
     return truth if question.options else question.answer
 
 
-def _in_own_terms(fault: Fault) -> Fault:
+def _with_question_fields(fault: Fault) -> Fault:
+    """Rewrite a fault's location from the fields of an ensemble's request to those of a question."""
     return Fault(tuple(_OUR_FIELDS.get(step, step) for step in fault.loc), fault.msg)
 
 
-def _row(run: EnsembleRun, gold: str, mock: bool) -> dict[str, Any]:
+def _recorded_row(run: EnsembleRun, gold: str, mock: bool) -> dict[str, Any]:
+    """Return one question's votes and right answer as a row of a recorded-votes file."""
     plan = run.plan
     ballots = (response.ballot for response in run.responses)
     row = {

@@ -16,13 +16,15 @@ _CURVE_ROWS = (1, 2, 3, 5, 10, 20, 40, 80, 160)
 
 
 def render_markdown(report: BenchmarkReport) -> str:
+    """Return a benchmark's report as a Markdown document."""
     return "\n\n".join(_blocks(report)) + "\n"
 
 
 def _blocks(report: BenchmarkReport) -> Iterator[str]:
+    """Yield the document's heading, summary, tables and lists, in order."""
     label = "" if report["nature"] == "recorded" else f" ({report['nature']})"
-    yield f"# Benchmark of {_text(report['source'])}{label}"
-    yield _text(report["summary"])
+    yield f"# Benchmark of {_escape(report['source'])}{label}"
+    yield _escape(report["summary"])
     if report["results"]:
         yield _rules_table(report)
     if grades := report.get("grades"):
@@ -33,19 +35,21 @@ def _blocks(report: BenchmarkReport) -> Iterator[str]:
     yield "\n".join(f"- {note}" for note in _notes(report))
     if report["not_applicable"]:
         yield "Not applicable:"
-        yield "\n".join(f"- `{entry['rule']}`: {_text(entry['reason'])}" for entry in report["not_applicable"])
+        yield "\n".join(f"- `{entry['rule']}`: {_escape(entry['reason'])}" for entry in report["not_applicable"])
 
 
 def _rules_table(report: BenchmarkReport) -> str:
+    """Return the table of each rule's accuracy, with a last row for always giving the commonest label."""
     headings = "Rule", "Accuracy %", "95% interval", "Against plurality", "Paired 95% interval", "Tie %", "No winner %"
-    rows = [_cells(twins) for twins in as_twins(report["results"])]
+    rows = [_rule_cells(twins) for twins in as_twins(report["results"])]
     if commonest := report.get("commonest_label"):
         figures = percent(commonest["accuracy"]), " to ".join(map(percent, commonest["interval"]))
-        rows.append([f"Always {_text(commonest['label'])}", *figures, "", "", "", ""])
+        rows.append([f"Always {_escape(commonest['label'])}", *figures, "", "", "", ""])
     return _table(headings, rows)
 
 
 def _grade_cells(score: GradeScore) -> list[str]:
+    """Return the cells of one rule's row in the table of grades."""
     comparison = ["baseline", ""]
     if gain := score["gain"]:
         delta = f"**{amount(gain['delta'])}**" if gain["standing"] == "ahead" else amount(gain["delta"])
@@ -53,7 +57,8 @@ def _grade_cells(score: GradeScore) -> list[str]:
     return [f"`{score['rule']}`", amount(score["rmse"]), " to ".join(map(amount, score["interval"] or ())), *comparison]
 
 
-def _cells(twins: Twins) -> list[str]:
+def _rule_cells(twins: Twins) -> list[str]:
+    """Return the cells of one row in the table of rules, which stands for every rule that scored the same."""
     result, others = twins
     delta, interval = result["delta"], result["delta_interval"]
     if result["rule"] == BASELINE:
@@ -73,6 +78,7 @@ def _cells(twins: Twins) -> list[str]:
 
 
 def _curve_table(curve: SamplesCurve) -> str:
+    """Return the table of plurality's accuracy at a few numbers of samples, including the knee and the last."""
     shown = {*_CURVE_ROWS, curve["knee"], len(curve["points"])}
     rows = [
         [
@@ -87,6 +93,7 @@ def _curve_table(curve: SamplesCurve) -> str:
 
 
 def _notes(report: BenchmarkReport) -> Iterator[str]:
+    """Yield the notes under the tables: how to read them, and what is needed to repeat the measurement."""
     if report["results"]:
         yield "A k-way tie that holds the gold answer scores 1/k, and no winner 0. Bold is clearly ahead of plurality."
     for result, others in as_twins(report["results"]):
@@ -99,29 +106,30 @@ def _notes(report: BenchmarkReport) -> Iterator[str]:
     if learned := dict.fromkeys(f"`{score['rule']}`" for score in scores if score["learned"]):
         yield f"Learned in {report['folds']} folds, each scored by a fit on the others: {', '.join(learned)}."
     if judges := report["best_judges"]:
-        yield f"The best judge{', by fold' if len(judges) > 1 else ''}: {_names(judges)}."
-    yield from map(_text, report["notes"])
+        yield f"The best judge{', by fold' if len(judges) > 1 else ''}: {_list_names(judges)}."
+    yield from map(_escape, report["notes"])
     if voters := report["voters"]:
-        yield f"{counted(len(voters), 'voter')}: {_names(voters)}."
+        yield f"{counted(len(voters), 'voter')}: {_list_names(voters)}."
     yield f"{counted(report['rows'], 'row')}, from data with the SHA-256 `{report['data_sha256']}`."
     resampling = f"{resamples:,} bootstrap resamples, seed" if (resamples := report.get("resamples")) else "Seed"
     yield f"{resampling} {report['seed']}; jurybox {report['version']}, {report['created_at']}."
 
 
-def _names(names: Sequence[str]) -> str:
+def _list_names(names: Sequence[str]) -> str:
+    """List the first few names, escaped, and say how many more there are."""
     rest = len(names) - _MOST_VOTERS_NAMED
-    return ", ".join(map(_text, names[:_MOST_VOTERS_NAMED])) + (f" and {rest:,} more" if rest > 0 else "")
+    return ", ".join(map(_escape, names[:_MOST_VOTERS_NAMED])) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def _table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
-    """The first column is set left, and the others right."""
+    """Lay out a Markdown table with its columns lined up. The first column is set left, and the others right."""
     first, *others = (max(map(len, column)) for column in zip(headings, *rows, strict=True))
     ruler = ["-" * first, *("-" * (width - 1) + ":" for width in others)]
     lines = ([row[0].ljust(first), *map(str.rjust, row[1:], others)] for row in (headings, ruler, *rows))
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
-def _text(text: str) -> str:
-    """Someone's text within a line, such that it can be no markup, link, formula or terminal command."""
+def _escape(text: str) -> str:
+    """Escape a user's text for use within a line, so that it can be no markup, link, formula or terminal command."""
     visible = "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
     return html.escape(_MARKUP.sub(r"\\\g<0>", visible), quote=False)

@@ -69,6 +69,7 @@ async def get_benchmark_chart(call: Call, id: BenchmarkId) -> Response:
 
 
 def _draw(report: BenchmarkReport) -> bytes:
+    """Draw a report as a PNG image. It runs in another process."""
     from jurybox.features.benchmarks.chart import render_chart  # Only the process that draws pays for Matplotlib.
 
     return render_chart(report)

@@ -35,10 +35,14 @@ _SHARE_SPENT_ASKING = 0.95
 
 
 class BenchmarkSettings(EnvironmentSettings):
+    """The limit on the size of a live benchmark."""
+
     max_benchmark_questions: PositiveInt = 5_000
 
 
 class Benchmarks:
+    """The service that accepts benchmarks, runs them as jobs, and reads them back."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -50,7 +54,7 @@ class Benchmarks:
         runtime.log.declare(RecordKind(store.REQUEST, erase=job_store.erase))
 
     async def submit(self, data: object, caller: Caller, key: Key) -> str:
-        """Refuse what can be refused now, queue the rest, and return its id. A repeat gets the first one's."""
+        """Check a request for a benchmark, queue it, and return its id. A repeated request gets the first one's id."""
         request = validate(BenchmarkRequest, data)
         kind, scope = (_STORED, "label") if request.panel else (_LIVE, "spend")
         if scope not in key.scopes:
@@ -66,6 +70,7 @@ class Benchmarks:
         return entry.subject
 
     async def get(self, benchmark_id: str) -> Benchmark:
+        """Return a benchmark's status and progress, with its report once it is done."""
         job, created_at, report = await self._database.read(store.find, benchmark_id)
         return Benchmark(
             id=job.id,
@@ -82,6 +87,7 @@ class Benchmarks:
         )
 
     async def report(self, benchmark_id: str) -> BenchmarkReport:
+        """Return a finished benchmark's report, or raise Conflict where it has failed or is not done."""
         job, _, report = await self._database.read(store.find, benchmark_id)
         if report is None:
             state = f"failed. {job.error}" if job.status == "failed" else f"is {job.status}. Ask again once it is done."
@@ -89,11 +95,13 @@ class Benchmarks:
         return report
 
     async def _check_panel(self, panel: str) -> None:
+        """Refuse a panel that does not exist, or has no outcomes to score against."""
         await self._panels.require(panel)
         if not await self._database.read(has_outcomes, panel):
             raise InvalidInput.at(["panel"], f"A benchmark needs outcomes, and the panel {quote(panel)} has none yet.")
 
     async def _prepare_live(self, request: BenchmarkRequest) -> LiveRun:
+        """Plan a live benchmark's calls. Refuse too many questions, a faulty one, or members with no prices."""
         questions, most = request.questions or [], self._settings.max_benchmark_questions
         if len(questions) > most:
             message = f"There are {len(questions):,}; the limit is {most:,} (JURYBOX_MAX_BENCHMARK_QUESTIONS)."
@@ -103,12 +111,18 @@ class Benchmarks:
         return run
 
     async def _score_stored(self, attempt: Attempt) -> Effect:
+        """Run the job that scores the rules on a stored panel, and return the write that stores its report."""
         await self._panels.imports.settle(attempt.job.panel)
         work = self._runtime.with_database(snapshots.score_panel, attempt.job.panel, job=attempt.job)
-        return _storing(attempt.job, *await attempt.compute.run(work))
+        return _effect_that_stores(attempt.job, *await attempt.compute.run(work))
 
     async def _score_live(self, attempt: Attempt) -> Effect:
+        """Run the job that asks an ensemble within its budget and scores its votes. Return the write that stores its
+        report.
+        """
+
         def note_progress(share: float) -> None:
+            """Set the job's progress from the share of the questions that have been asked."""
             attempt.progress = _SHARE_SPENT_ASKING * share
 
         job = attempt.job
@@ -125,8 +139,9 @@ class Benchmarks:
         snapshot = await self._database.read(snapshot_store.begin, job.panel, "rules")
         report = await attempt.compute.run(score_file, heard.votes, snapshots.origin(f"ensemble {job.panel}"))
         report["notes"] += heard.notes
-        return _storing(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
+        return _effect_that_stores(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
 
 
-def _storing(job: Job, report: BenchmarkReport, snapshot: Snapshot) -> Effect:
+def _effect_that_stores(job: Job, report: BenchmarkReport, snapshot: Snapshot) -> Effect:
+    """Return the write that logs a job's report and saves its gauges, to be run as the job finishes."""
     return partial(store.add_report, report=Entry.of(store.REPORT, job.id, report), caller=_ACTOR, snapshot=snapshot)

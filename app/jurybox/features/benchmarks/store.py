@@ -26,13 +26,18 @@ MOST_WAITING = 100
 
 
 class StoredBenchmark(NamedTuple):
+    """A benchmark's job, when it was requested, and its report once it is done."""
+
     job: Job
     created_at: datetime
     report: BenchmarkReport | None
 
 
 def add(connection: Connection, request: Entry, kind: str, panel: str, caller: Caller) -> None:
-    """Raises `Repeat` where the idempotency key has been used."""
+    """Log a benchmark's request and queue its job.
+
+    Raise `Repeat` where the idempotency key has been used, and `Unavailable` where too many benchmarks are waiting.
+    """
     if jobs.count_unfinished(connection, kind) >= MOST_WAITING:
         raise Unavailable(f"{MOST_WAITING} benchmarks are waiting already. Try again once some are done.", 60)
     jobs.add(connection, request.subject, kind, panel)
@@ -40,12 +45,13 @@ def add(connection: Connection, request: Entry, kind: str, panel: str, caller: C
 
 
 def add_report(connection: Connection, report: Entry, caller: Caller, snapshot: Snapshot) -> None:
+    """Log a benchmark's report, and save the gauges that come from it."""
     snapshots.save(connection, snapshot)
     chain.extend(connection, Write(caller, [report]))
 
 
 def find(connection: Connection, benchmark_id: str) -> StoredBenchmark:
-    """It leaves the questions unread, since callers poll."""
+    """Return a benchmark by its id, or raise NotFound or Gone. Its questions are left unread, since callers poll."""
     log = audit_log.c
     asked = select(log.created_at).where(log.subject == benchmark_id, log.kind == REQUEST)
     created_at = connection.scalar(asked) if clock.is_id(benchmark_id) else None
@@ -59,5 +65,6 @@ def find(connection: Connection, benchmark_id: str) -> StoredBenchmark:
 
 
 def record_of(connection: Connection, benchmark_id: str, kind: str) -> LogRecord:
+    """Return the audit log's record of a benchmark's request or of its report, as `kind` says."""
     (record,) = chain.records_where(connection, audit_log.c.subject == benchmark_id, audit_log.c.kind == kind)
     return record

@@ -8,14 +8,14 @@ from jurybox.core.rule_comparison import RuleScore
 
 
 class Twins(NamedTuple):
-    """The first one's score, and the names of the others."""
+    """Rules that scored the very same: the first one's score, and the names of the others."""
 
     score: RuleScore
     others: list[str]
 
 
 def as_twins(results: Sequence[RuleScore]) -> list[Twins]:
-    """A rule that learns always stands alone."""
+    """Group the rules whose figures are identical, keeping their order. A rule that learns always stands alone."""
     alike: dict[object, list[RuleScore]] = defaultdict(list)
     for score in results:
         figures = score["accuracy"], *score["interval"], score["tie_rate"], score["no_winner_rate"]

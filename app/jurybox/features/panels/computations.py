@@ -48,7 +48,7 @@ class Fitted(NamedTuple):
     through: int
     comparison: RefitComparison | None = None
     window: int | None = None
-    """Where it left older outcomes out, how many it read."""
+    """How many outcomes the fit read, where it left older ones out."""
 
     @property
     def is_no_worse(self) -> bool:
@@ -64,12 +64,12 @@ class Fitted(NamedTuple):
 
 
 def rows_in(found: Report) -> int:
-    """What a report cost to make and to send."""
+    """Return what a report cost to make and to send: its number of elections, judges and pairs."""
     return found["elections"] + len(found["judges"]) + len(found["pairs"])
 
 
 async def report_panels(database: Database, selections: Sequence[Selection], most_rows: int) -> list[Report]:
-    """The report of the first selection, and of those after it until they have cost so many rows."""
+    """Compute the report of the first selection, and of those after it until they have cost `most_rows`."""
     reports: list[Report] = []
     for selection in selections:
         record, _ = await loading.load_record(database, selection.panel, waits=False)
@@ -82,7 +82,10 @@ async def report_panels(database: Database, selections: Sequence[Selection], mos
 
 
 async def size_panel(database: Database, panel: str) -> RecentSize:
-    """A review waits for this, so it catches up only so far, and never waits for an import."""
+    """Return how many independent voters a panel's judges are worth, by its latest outcomes.
+
+    A review waits for this, so it catches up only so far, and never waits for an import.
+    """
     for _ in range(_MOST_PAGES_FOR_A_SIZE):
         if (await follow_page(database, panel)).is_at_end:
             break
@@ -92,7 +95,7 @@ async def size_panel(database: Database, panel: str) -> RecentSize:
 
 
 async def fit_panel(database: Database, panel: str) -> Fitted:
-    """On every outcome."""
+    """Fit a calibration on all of the panel's labelled elections."""
     record, cursor = await loading.load_record(database, panel, loading.labelled())
     return Fitted(fit(record), cursor.through)
 
@@ -101,6 +104,7 @@ async def refit_panel(database: Database, panel: str, active: Fitted | None) -> 
     """Fit on the latest outcomes, and compare with the active calibration on those that came after it."""
 
     def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Indices, Cursor]:
+        """Read the latest labelled elections, and the keys of those whose outcomes came after the active calibration."""
         fresh = loading.labelled_after(connection, panel, active.through if active else 0, REFIT_WINDOW)
         return loading.record_in(connection, panel, loading.labelled(REFIT_WINDOW)), fresh, cursor
 
@@ -111,6 +115,9 @@ async def refit_panel(database: Database, panel: str, active: Fitted | None) -> 
 
 
 async def plan_panel(database: Database, panel: str, costs: Mapping[str, float] | None) -> Plan:
-    """Prices may name a voter who has no outcomes yet, so with them the whole record is read."""
+    """Find the cheapest subset of a panel's judges that loses nothing.
+
+    Prices may name a voter who has no outcomes yet, so with them the whole record is read.
+    """
     record, _ = await loading.load_record(database, panel, loading.WHOLE if costs else loading.labelled())
     return plan(record, costs)

@@ -11,6 +11,8 @@ from jurybox.features.benchmarks.fetch.source import DataSource
 
 
 class DataSet(NamedTuple):
+    """A public data set: where it is published, the function that yields its rows, and whom to credit."""
+
     base_url: str
     rows: Callable[[DataSource, Progress], Iterable[dict[str, Any]]]
     credit: str
@@ -24,7 +26,10 @@ DATA_SETS = {
 
 
 def fetch(data_set: DataSet, progress: Progress) -> bytes:
-    """A JSON Lines file. Its rows are shuffled, always alike, so that the first few span every subject."""
+    """Download a data set, and return it as a JSON Lines file.
+
+    Its rows are shuffled, always alike, so that the first few span every subject.
+    """
     with DataSource(data_set.base_url) as source:
         rows = list(data_set.rows(source, progress))
         if not rows:

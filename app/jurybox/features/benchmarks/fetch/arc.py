@@ -27,6 +27,7 @@ class _Question(msgspec.Struct, rename="camel"):
     answer_key: str
 
     def __post_init__(self) -> None:
+        """Refuse a question whose answer key or labels do not match its choices."""
         if self.answer_key not in self.choices.label or len(self.choices.label) != len(self.choices.text):
             raise ValueError("the answer key and the labels do not match the choices")
 
@@ -41,7 +42,10 @@ class _Page(msgspec.Struct):
 
 
 def questions(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
-    """Some questions label their choices 1 to 4, so an answer's letter comes from its position."""
+    """Download ARC-Challenge page by page, and yield each question with its options and answer.
+
+    Some questions label their choices 1 to 4, so an answer's letter comes from its position.
+    """
     offset, total = 0, 1
     while offset < total:
         try:

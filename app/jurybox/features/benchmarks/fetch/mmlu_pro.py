@@ -38,7 +38,10 @@ _DAMAGE = (BadZipFile, zlib.error, LZMAError, OSError, EOFError, RuntimeError, V
 
 
 class _Entry(msgspec.Struct):
-    """The reply is under one of two names, according to the script that recorded it."""
+    """One question in an archive, with a model's reply.
+
+    The reply is under one of two names, according to the script that recorded it.
+    """
 
     question_id: int
     question: str
@@ -58,27 +61,34 @@ class _Question(NamedTuple):
 
     @property
     def letters(self) -> list[str]:
+        """Return the letters of the question's options."""
         return [letter(position) for position in range(len(self.options))]
 
     @property
     def ballot_paper(self) -> tuple[str, ...]:
-        """What gives a letter its meaning. The publisher mended spacing between one recording and the next."""
+        """Return the answer and the options without their spaces, which together give a letter its meaning.
+
+        The publisher mended spacing between one recording and the next.
+        """
         return self.answer, *("".join(option.split()) for option in self.options)
 
 
 def questions(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
-    """Every archive holds the questions, so one will do."""
-    for name, (question, _) in _archive(source, _QUESTIONS_FROM).items():
+    """Yield MMLU-Pro's questions. Every model's archive holds them, so only one is downloaded."""
+    for name, (question, _) in _read_archive(source, _QUESTIONS_FROM).items():
         yield {"id": name, **question._asdict()}
     progress(1.0)
 
 
 def votes(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
-    """A question whose options or answer differ between archives is dropped. Where one lacks it, a seat failed."""
+    """Yield a row of recorded votes for each question, with the nine models' answers.
+
+    A question whose options or answer differ between archives is dropped. Where one lacks it, a seat failed.
+    """
     versions: dict[str, list[_Question]] = {}
     cast: dict[str, dict[str, str | None]] = {}
     for done, model in enumerate(MODELS, start=1):
-        for name, (question, vote) in _archive(source, model).items():
+        for name, (question, vote) in _read_archive(source, model).items():
             versions.setdefault(name, []).append(question)
             cast.setdefault(name, dict.fromkeys(MODELS))[model] = vote
         progress(done / len(MODELS))
@@ -88,14 +98,15 @@ def votes(source: DataSource, progress: Progress) -> Iterator[dict[str, Any]]:
             yield {"id": name, "topic": question.topic, "candidates": candidates, "gold": gold, "votes": cast[name]}
 
 
-def _archive(source: DataSource, model: str) -> dict[str, tuple[_Question, str | None]]:
+def _read_archive(source: DataSource, model: str) -> dict[str, tuple[_Question, str | None]]:
+    """Download one model's archive, and return each question with the model's vote, by the question's id."""
     path = f"eval_results/model_outputs_{model}_5shots.zip"
     found: dict[str, tuple[_Question, str | None]] = {}
     try:
         for entry in _entries(source.get(path)):
             options = tuple(option for option in entry.options if option != _PADDING)
             question = _Question(entry.question, options, entry.answer, entry.category)
-            found.setdefault(f"mmlu-pro-{entry.question_id}", (question, _vote(entry, question)))
+            found.setdefault(f"mmlu-pro-{entry.question_id}", (question, _supported_vote(entry, question)))
     except _DAMAGE as error:
         raise source.unexpected(path, str(error) or "it is cut short") from None
     if not found:
@@ -104,7 +115,7 @@ def _archive(source: DataSource, model: str) -> dict[str, tuple[_Question, str |
 
 
 def _entries(archive: bytes) -> Iterator[_Entry]:
-    """Some archives have stray words among their entries."""
+    """Yield the entries of the JSON files in a zip archive, skipping the stray words that some have among them."""
     with ZipFile(io.BytesIO(archive)) as files:
         for name in files.namelist():
             if name.endswith(".json") and not name.startswith("__MACOSX/"):
@@ -112,8 +123,11 @@ def _entries(archive: bytes) -> Iterator[_Entry]:
                 yield from (msgspec.convert(entry, _Entry) for entry in entries if isinstance(entry, dict))
 
 
-def _vote(entry: _Entry, question: _Question) -> str | None:
-    """The recorded prediction, if the reply states it or ends on it. The others were not read from the reply."""
+def _supported_vote(entry: _Entry, question: _Question) -> str | None:
+    """Return the recorded prediction if the reply states it or ends on it, and otherwise None.
+
+    The other predictions were not read from the reply.
+    """
     reply = entry.model_outputs or entry.generated_text or ""
     supported = _STATED_ANSWER.findall(reply) + _LONE_LETTER.findall(reply)[-1:]
     return entry.pred if entry.pred in supported and entry.pred in question.letters else None

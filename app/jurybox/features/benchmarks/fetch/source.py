@@ -1,4 +1,4 @@
-"""A publisher's server."""
+"""Downloading from a data set's publisher, with retries."""
 
 from collections.abc import Mapping
 from typing import Self
@@ -15,7 +15,10 @@ _PASSING_STATUSES = (429, 500, 502, 503, 504)
 
 
 class DataSource:
-    """Use it in a `with` block. Whatever goes wrong is a `Problem` that names the address."""
+    """A connection to a data set's publisher.
+
+    Use it in a `with` block. Whatever goes wrong is a `Problem` that names the address.
+    """
 
     def __init__(self, base_url: str) -> None:
         self._base_url = base_url.rstrip("/")
@@ -28,6 +31,7 @@ class DataSource:
         self._client.close()
 
     def get(self, path: str, query: Mapping[str, str | int] | None = None) -> bytes:
+        """Download a path and return its bytes, retrying errors that may pass."""
         url = f"{self._base_url}/{path}"
         retrying = Retrying(
             retry=retry_if_exception(_may_pass), stop=stop_after_attempt(_ATTEMPTS), wait=BACKOFF, reraise=True
@@ -40,11 +44,12 @@ class DataSource:
             raise Problem(f"Cannot fetch {url}: {str(error).rstrip('.') or type(error).__name__}.") from None
 
     def unexpected(self, path: str, cause: object) -> Problem:
+        """Return the error for a download that is not in its publisher's format."""
         return Problem(f"{self._base_url}/{path} is not in the format that its publisher used: {cause}.")
 
 
 def _may_pass(error: BaseException) -> bool:
-    """A host that cannot be reached at all is reported at once."""
+    """Tell whether an error may be temporary, and so is worth a retry. A host that cannot be reached at all is not."""
     if isinstance(error, httpx.HTTPStatusError):
         return error.response.status_code in _PASSING_STATUSES
     return isinstance(error, httpx.ReadTimeout | httpx.ReadError | httpx.RemoteProtocolError)

@@ -17,7 +17,9 @@ _KEPT_IN_MEMORY = 256
 
 
 class CalibrationFinder:
-    """Which record a name means is always read from the database, so an activation takes effect at once everywhere.
+    """The service that finds a panel's calibration by its version, or the active one.
+
+    Which record a name means is always read from the database, so an activation takes effect at once everywhere.
 
     Contents are cached by the record's hash: after an older backup is restored, a version may be another calibration.
     """
@@ -30,18 +32,22 @@ class CalibrationFinder:
         self._load = SingleFlight(self._read_contents)
 
     async def fitted(self, panel: str, version: int | None = None) -> Fitted | None:
-        """A version as it was stored, or by default the active one; None where there is no such calibration."""
+        """Return a version as it was stored, or by default the active one, or None where there is no such calibration."""
         location = await self._locate((panel, version))
-        return location and await self._at(location)
+        return location and await self._contents_at(location)
 
     async def find(
         self, panel: str, version: int | None = None, amendments: Amendments | None = None
     ) -> Calibration | None:
-        """The same, ready to count with: amended as given, or else by what has been said of its judges since."""
+        """Return a version, or by default the active one, ready to count with. It is None where there is no such
+        calibration.
+
+        It is amended as given, or else by the changes to its judges since it was fitted.
+        """
         location = await self._locate((panel, version))
         if location is None:
             return None
-        calibration, through, *_ = await self._at(location)
+        calibration, through, *_ = await self._contents_at(location)
         if amendments is not None:
             return calibration.amended(*amendments)
         if location.latest_change is None:
@@ -52,16 +58,19 @@ class CalibrationFinder:
         return self._amended.put(location.hash, amended, location.latest_change)
 
     async def active(self, panel: str) -> tuple[Calibration, datetime] | None:
-        """The active version as it was stored, and when."""
+        """Return the active calibration as it was stored, and when it was stored, or None where the panel has none."""
         location = await self._locate((panel, None))
-        return location and ((await self._at(location)).calibration, location.created_at)
+        return location and ((await self._contents_at(location)).calibration, location.created_at)
 
-    async def _at(self, location: Location) -> Fitted:
+    async def _contents_at(self, location: Location) -> Fitted:
+        """Return the calibration in a record of the log, from the cache if it is there."""
         return self._cache.get(location.hash) or await self._load(location.sequence)
 
     async def _read_location(self, name: tuple[str, int | None]) -> Location | None:
+        """Look up which record of the log holds a panel's version, or with None its active one."""
         return await self._database.read(store.locate, *name)
 
     async def _read_contents(self, sequence: int) -> Fitted:
+        """Read the calibration at a place in the log, and cache it by its record's hash."""
         (record,) = await self._database.read(chain.records_at, [sequence])
         return self._cache.put(record.hash, store.fitted_in(record))

@@ -21,34 +21,39 @@ from jurybox.infra.web.parameters import Listing
 
 
 class Calibrations:
+    """The service that fits, activates and lists a panel's calibrations."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
         self._imports = runtime.service(Imports)
         self._finder = runtime.service(CalibrationFinder)
         for kind in (store.CALIBRATION, store.ACTIVATION):
-            runtime.log.declare(RecordKind(kind, self._check, is_erasable=False))
+            runtime.log.declare(RecordKind(kind, self._check_indexes, is_erasable=False))
 
     async def active_version(self, panel: str) -> int | None:
+        """Return the number of a panel's active calibration, or None where it has none."""
         return await self._database.read(store.active_version, panel)
 
     async def jury_file(self, panel: str, version: int) -> bytes:
-        """A version as the file that `Jury.load` reads."""
+        """Return a version as the file that `Jury.load` reads, or raise NotFound."""
         fitted = await self._finder.fitted(panel, version)
         if fitted is None:
             raise NotFound(f"The panel {panel!r} has no calibration {version}.")
         return write_jury_file(fitted.calibration)
 
     async def fit(self, panel: str, caller: Caller) -> StoredCalibration:
-        """Fit on every outcome, and make the result the active one. A repeat gets the first one's."""
+        """Fit a calibration on every outcome, store it and make it active. A repeated request gets the first one's
+        result.
+        """
         try:
             await self._runtime.log.refuse_repeat(caller)
-            await self._prepare(panel)
+            await self._wait_for_panel(panel)
             fitted = await self._runtime.compute.fit(self._runtime.with_database(computations.fit_panel, panel))
             record = await self._database.write(store.add, panel, fitted, caller, activate=True)
         except Repeat as repeat:
             record, _ = await self._database.read(chain.records_at, repeat.memo)
-        return _described(record, is_active=True)
+        return _describe(record, is_active=True)
 
     async def refit(self, panel: str, caller: Caller, pool: ProcessPool | None = None) -> StoredCalibration | None:
         """Fit a new version, and make it the active one only if it is no worse on the outcomes that came since.
@@ -56,43 +61,48 @@ class Calibrations:
         A first version is held against plurality. None, with nothing stored, where someone else fitted or activated a
         version meanwhile. `pool` runs the fit elsewhere than beside those of requests.
         """
-        await self._prepare(panel)
+        await self._wait_for_panel(panel)
         latest, active = await self._database.read(store.latest_version, panel), await self.active_version(panel)
         current = None if active is None else await self._finder.fitted(panel, active)
         work = self._runtime.with_database(computations.refit_panel, panel, current)
         fitted = await (pool.run(work) if pool else self._runtime.compute.fit(work))
         stored = await self._database.write(store.add_refit, panel, fitted, caller, latest, active)
-        return None if stored is None else _described(stored[0], is_active=stored[1])
+        return None if stored is None else _describe(stored[0], is_active=stored[1])
 
     async def outcomes_since_fit(self, panel: str) -> int:
-        """How many outcomes that have been observed on the record the latest version never saw, up to a window's."""
+        """Count the outcomes on the record that the latest version never saw, up to the size of a refit's window."""
         latest = await self._database.read(store.latest_version, panel)
         fitted = await self._finder.fitted(panel, latest) if latest else None
         through = fitted.through if fitted else 0
         return await self._database.read(count_outcomes_after, panel, through, computations.REFIT_WINDOW)
 
     async def activate(self, panel: str, version: int, caller: Caller) -> StoredCalibration:
-        return _described(await self._database.write(store.activate, panel, version, caller), is_active=True)
+        """Make a stored version the panel's active calibration, and describe it."""
+        return _describe(await self._database.write(store.activate, panel, version, caller), is_active=True)
 
     async def newest(self, panel: str, limit: int, before: int | None = None) -> Listing[StoredCalibration]:
+        """Return a page of a panel's calibrations, the newest first, from before a place in the log."""
         records, has_more = await self._database.read(store.newest, panel, limit, before)
         if not records:
             await self._database.read(require_panel, panel)
         active = await self.active_version(panel)
-        items = [_described(record, is_active=False) for record in records]
+        items = [_describe(record, is_active=False) for record in records]
         for item in items:
             item["active"] = item["version"] == active
         return Listing(items=items, next_cursor=str(records[-1].sequence) if has_more else None)
 
-    async def _prepare(self, panel: str) -> None:
+    async def _wait_for_panel(self, panel: str) -> None:
+        """Wait for the panel's imports to finish, and refuse a panel that does not exist."""
         await self._imports.settle(panel)
         await self._database.read(require_panel, panel)
 
-    async def _check(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
+    async def _check_indexes(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Check, for an audit, that the index tables agree with these records of the log."""
         return await self._database.read(store.check, records)
 
 
-def _described(record: LogRecord, *, is_active: bool) -> StoredCalibration:
+def _describe(record: LogRecord, *, is_active: bool) -> StoredCalibration:
+    """Turn a calibration's record in the log into the API's reply."""
     contents = record.contents()
     described: StoredCalibration = contents["summary"] | {
         "panel": contents["panel"],

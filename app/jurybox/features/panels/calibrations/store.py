@@ -36,6 +36,7 @@ class Location(NamedTuple):
 
 
 def _index_table(name: str, index: Index) -> Table:
+    """Define a table that indexes records of the log by panel and version."""
     return Table(
         name,
         metadata,
@@ -79,9 +80,9 @@ def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, a
         "summary": calibration.summary(),
         "calibration": calibration.to_data(),
     }
-    entries = [_entry(CALIBRATION, panel, version, contents)]
+    entries = [_log_entry(CALIBRATION, panel, version, contents)]
     if activate:
-        entries.append(_entry(ACTIVATION, panel, version, {}))
+        entries.append(_log_entry(ACTIVATION, panel, version, {}))
     return chain.extend(connection, Write(caller, entries))[0]
 
 
@@ -104,16 +105,18 @@ def activate(connection: Connection, panel: str, version: int, caller: Caller) -
     if record is None:
         raise NotFound(f"The panel {panel!r} has no calibration {version}.")
     if active_version(connection, panel) != version:
-        chain.extend(connection, Write(caller, [_entry(ACTIVATION, panel, version, {})]))
+        chain.extend(connection, Write(caller, [_log_entry(ACTIVATION, panel, version, {})]))
     return record
 
 
 def active_version(connection: Connection, panel: str) -> int | None:
+    """Return the number of a panel's active calibration, or None where it has none or was withdrawn since."""
     version: int | None = connection.scalar(_ACTIVE, {"panel": panel})
     return version
 
 
 def latest_version(connection: Connection, panel: str) -> int | None:
+    """Return the highest number among a panel's calibrations, or None where it has none."""
     version: int | None = connection.scalar(
         select(func.max(calibrations.c.version)).where(calibrations.c.panel == panel)
     )
@@ -121,14 +124,15 @@ def latest_version(connection: Connection, panel: str) -> int | None:
 
 
 def find(connection: Connection, panel: str, version: int) -> LogRecord | None:
+    """Return the log's record of a panel's calibration by its version, or None where there is none."""
     if not 0 < version <= _HIGHEST_VERSION:
         return None
-    records = chain.page(connection, _of_panel(panel).where(calibrations.c.version == version), 1).records
+    records = chain.page(connection, _select_calibrations(panel).where(calibrations.c.version == version), 1).records
     return records[0] if records else None
 
 
 def locate(connection: Connection, panel: str, version: int | None) -> Location | None:
-    """Which record holds a version, or with None the active one."""
+    """Return which record holds a version, or with None the active one, without reading its contents."""
     if version is not None and not 0 < version <= _HIGHEST_VERSION:
         return None
     query = _ACTIVE_RECEIPT if version is None else _RECEIPTS.where(calibrations.c.version == version)
@@ -137,17 +141,26 @@ def locate(connection: Connection, panel: str, version: int | None) -> Location 
 
 
 def fitted_in(record: LogRecord) -> Fitted:
+    """Read the calibration in a record of the log, with the place in the log up to which it was fitted."""
     contents = record.contents()
     return Fitted(Calibration.from_data(contents["calibration"]), contents["through"])
 
 
 def newest(connection: Connection, panel: str, limit: int, before: int | None) -> chain.Page:
-    query = _of_panel(panel) if before is None else _of_panel(panel).where(calibrations.c.sequence < before)
+    """Return a page of the records of a panel's calibrations, the newest first, from before a place in the log."""
+    query = (
+        _select_calibrations(panel)
+        if before is None
+        else _select_calibrations(panel).where(calibrations.c.sequence < before)
+    )
     return chain.page(connection, query.order_by(calibrations.c.version.desc()), limit)
 
 
 def check(connection: Connection, records: Sequence[LogRecord]) -> list[AuditFinding]:
-    """Tampering with an index could change which weights decide, without touching the chain."""
+    """Return a finding for each of these records whose row in its index table was deleted or edited.
+
+    Tampering with an index could change which weights decide, without touching the chain.
+    """
     findings = []
     for record in records:
         table, contents = _TABLES[record.kind], record.contents()
@@ -159,11 +172,13 @@ def check(connection: Connection, records: Sequence[LogRecord]) -> list[AuditFin
     return findings
 
 
-def _of_panel(panel: str) -> Select[int, int]:
+def _select_calibrations(panel: str) -> Select[int, int]:
+    """Build the query for the records of a panel's calibrations that have not been erased."""
     joined = chain.select_records().join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
     return joined.where(calibrations.c.panel == panel, audit_log.c.redacted_by.is_(None))
 
 
-def _entry(kind: str, panel: str, version: int, contents: dict[str, Any]) -> Entry:
+def _log_entry(kind: str, panel: str, version: int, contents: dict[str, Any]) -> Entry:
+    """Build the log's entry for a calibration or an activation, with its row for the index table."""
     name = {"panel": panel, "version": version}
     return Entry.of(kind, clock.new_id(), name | contents, index=IndexRow(_TABLES[kind].name, name))
