@@ -28,7 +28,10 @@ class Battles(NamedTuple):
 
 
 class _Verdicts(NamedTuple):
-    """Verdicts as columns, one for each seat and pair of candidates. Candidates go by their rows in `candidate_names`."""
+    """Verdicts as columns, one for each seat and pair of candidates.
+
+    Candidates go by their rows in `candidate_names`.
+    """
 
     seat: Indices
     first: Indices

@@ -29,7 +29,10 @@ class Estimator:
         self._items = np.flatnonzero(values.is_item)
 
     def estimate(self, versus: str | None = None) -> Estimate:
-        """Estimate the quantity overall and for each system. With `versus`, add each system's difference from that one."""
+        """Estimate the quantity overall and for each system.
+
+        With `versus`, add each system's difference from that one.
+        """
         record, system = self._record, self._record.elections.system[self._items]
         if versus is not None:
             position_in("system", versus, record.names.systems, system, "versus")
@@ -110,7 +113,7 @@ class Estimator:
             row["difference"], row["difference_interval"] = difference.within(self._values.bounds, is_difference=True)
 
     def _oversampled_system(self, pooled: SystemEstimate) -> str | None:
-        """Return the system with far more of the outcomes than a random sample would give it, where no sample says why."""
+        """Return the system with far more outcomes than a random sample would give it, where no sample says why."""
         system, names = self._record.elections.system + 1, ("the items with no system", *self._record.names.systems)
         if not pooled.span or not assumed_fair(self._record):
             return None
@@ -135,7 +138,7 @@ def estimate(record: PanelRecord, quantity: Quantity, versus: str | None = None)
 
 
 def _is_uneven(drawn: Indices, sizes: Indices) -> bool:
-    """Tell whether the counts `drawn` are clearly out of proportion to `sizes`, by exact binomial tests of all at once."""
+    """Tell whether the counts `drawn` are clearly out of proportion to `sizes`, by exact binomial tests."""
     from scipy.special import bdtr, bdtrc
 
     total, chance = drawn.sum(), sizes / sizes.sum()

@@ -27,7 +27,8 @@ def outcome_notes(
         )
         return
     if not overall.span:
-        yield f"Too few outcomes are fair for the overall estimate: it takes {overall.outcomes_lacking()}, drawn from all items."
+        more = overall.outcomes_lacking()
+        yield f"Too few outcomes are fair for the overall estimate: it takes {more}, drawn from all items."
     if favoured is not None:
         yield (
             f"The outcomes do not look like a random sample: they favour {favoured}, and so may the overall estimate. "
@@ -48,7 +49,7 @@ def outcome_notes(
 
 
 def pairing_notes(systems: Mapping[str, SystemEstimate], versus: str) -> Iterator[str]:
-    """Yield a note where some systems were not judged on the same groups as `versus`, so are not wholly paired with it."""
+    """Yield a note where some systems were not judged on the same groups as `versus`, so are not wholly paired."""
     base = np.unique(systems[versus].units)
     compared = [part for part in systems.values() if part.span and systems[versus].span]
     if apart := sum(not np.array_equal(np.unique(part.units), base) for part in compared):

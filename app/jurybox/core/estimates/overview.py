@@ -74,7 +74,7 @@ def _leaderboard_if_any(record: PanelRecord) -> Leaderboard | None:
 
 
 def _quantities_to_estimate(record: PanelRecord, *, has_labels: bool) -> Iterator[Quantity]:
-    """Yield the mean grade of each graded criterion and then, if it `has_labels`, each label's share on each criterion."""
+    """Yield the mean grade of each graded criterion and, if it `has_labels`, each label's share on each one."""
     is_graded = ~np.isnan(record.elections.low)
     yield from (Quantity(criterion=criterion) for criterion in _criteria_of(record, is_graded))
     record = with_one_spelling(record)

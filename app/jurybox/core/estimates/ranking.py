@@ -68,11 +68,11 @@ class _Ratings:
         for flags, verb, end in ((fit.unbeaten, "lost to", "upper"), (fit.winless, "beat", "lower")):
             if flags.any():
                 yield (
-                    f"By {by}, {self._list_names(flags)} never {verb} any other system, so the battles set no {end} limit. "
-                    "One imagined draw for each system keeps the ratings finite."
+                    f"By {by}, {self._names_of(flags)} never {verb} any other system, so the battles set no {end} "
+                    "limit. One imagined draw for each system keeps the ratings finite."
                 )
         if leagues := int(fit.league.max()):
-            sets = "; ".join(self._list_names(fit.league == league) for league in range(min(leagues + 1, _MOST_NAMED)))
+            sets = "; ".join(self._names_of(fit.league == league) for league in range(min(leagues + 1, _MOST_NAMED)))
             yield (
                 f"By {by}, the systems fall into {leagues + 1:,} sets that never met: {sets}. Each has a mean of "
                 f"{_MEAN}, and ratings cannot be compared between them."
@@ -81,9 +81,10 @@ class _Ratings:
     def notes_on_few_comparisons(self) -> Iterator[str]:
         """Yield a note that names the systems with too few independent comparisons for a sure interval."""
         if (flags := self._units < _FEW_UNITS).any():
-            yield f"Intervals are rough for {self._list_names(flags)}: each has under {_FEW_UNITS} independent comparisons."
+            names = self._names_of(flags)
+            yield f"Intervals are rough for {names}: each has under {_FEW_UNITS} independent comparisons."
 
-    def _list_names(self, flags: Flags) -> str:
+    def _names_of(self, flags: Flags) -> str:
         """List the first few of the flagged systems for a note, and say how many more there are."""
         names = [name for name, flag in zip(self.names, flags, strict=True) if flag]
         more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""

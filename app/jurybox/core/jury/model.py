@@ -42,7 +42,7 @@ class ChoiceModel:
         return Prediction(winner, self.scale.probabilities(standing)[winner])
 
     def early_calls(self, election: Observation) -> Iterator[Prediction]:
-        """Yield the prediction after each seat but the last, in asking order, as far as the first seat that is unheard."""
+        """Yield the prediction after each seat but the last, in asking order, up to the first unheard seat."""
         heard = takewhile(lambda vote: vote.state != "unheard", self.weights.asking_order(election)[:-1])
         return map(self.call, self.weights.running(election, heard))
 

@@ -69,7 +69,7 @@ class Plan(TypedDict):
 
 
 class _Recommendation(NamedTuple):
-    """The cheapest subset that loses nothing, or else how many more outcomes it takes to tell, with a note on either."""
+    """The cheapest subset that loses nothing, or else how many more outcomes it takes to tell, with a note."""
 
     cheapest: Subset | None
     outcomes_needed: int | None

@@ -7,7 +7,7 @@ from jurybox.core.voting.names import counted, listed
 
 
 def without_record(voters: Sequence[str], given: str) -> str:
-    """Return a sentence on the weight `given` to the ballots of one or more voters that the calibration does not know."""
+    """Return a sentence on the weight `given` to the ballots of voters that the calibration does not know."""
     named = sorted(set(voters) - {ANONYMOUS})
     who = f": {listed(named)}" if named else ""
     return f"{counted(len(voters), 'ballot')} from voters with no record in this calibration had {given}{who}."

@@ -124,7 +124,10 @@ def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Pro
 
 
 def _score_commonest_label(sheet: Sheet, jury: Floats | None, design: Design) -> CommonestLabelScore | None:
-    """Score always giving the commonest label, and the jury's gain over that. Return None where labels are not fixed."""
+    """Score always giving the commonest label, and the jury's gain over that.
+
+    Return None where labels are not fixed.
+    """
     record = with_labels_declared(sheet.record)
     if not (labels := fixed_labels(record)):
         return None

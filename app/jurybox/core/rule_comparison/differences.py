@@ -21,13 +21,19 @@ def accuracy_of(credits: Floats, design: Design | None = None) -> tuple[float, S
 
 
 def difference(credits: Floats, over: Floats, design: Design | None = None) -> Difference:
-    """Compare one way of deciding with another, from their credits on the same rows. A way does not differ from itself."""
+    """Compare one way of deciding with another, from their credits on the same rows.
+
+    A way does not differ from itself.
+    """
     gain = Gain(0.0, 0.0) if credits is over else paired_gain(design or _simple_design(credits), credits, over)
     return as_difference(gain.mean, gain.interval, len(credits))
 
 
 def as_difference(gain: float, interval: tuple[float, float], rows: int) -> Difference:
-    """Return a gain as a report's `Difference`. It is ahead or behind only with enough rows and an interval clear of 0."""
+    """Return a gain as a report's `Difference`.
+
+    It is ahead or behind only with enough rows and an interval clear of 0.
+    """
     low, high = map(tidy, interval)
     standing: Comparison = "unclear"
     if rows >= FEWEST_ROWS and not low <= 0 <= high:

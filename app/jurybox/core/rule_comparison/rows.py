@@ -77,7 +77,7 @@ class Sheet:
 
 
 class _Row(NamedTuple):
-    """One labelled election in the forms that a benchmark needs, with its name for shuffling and its sampling weight."""
+    """One labelled election in the forms that a benchmark needs, with its name and its sampling weight."""
 
     scored: ScoredRow
     observed: RecordRow

@@ -15,7 +15,10 @@ TIE_TOLERANCE = 1e-9
 
 
 def tiers(scores: Sequence[float]) -> list[list[int]]:
-    """Rank one election's candidates into tiers by score, best first. Scores within the tolerance of a tier's best tie."""
+    """Rank one election's candidates into tiers by score, best first.
+
+    Scores within the tolerance of a tier's best tie.
+    """
     ranked: list[list[int]] = []
     bar = float("inf")
     for candidate in sorted(range(len(scores)), key=scores.__getitem__, reverse=True):
@@ -52,7 +55,7 @@ def plurality_winners(totals: Floats) -> Flags:
 
 
 def plurality_credits(record: PanelRecord) -> Floats:
-    """Return the credit of plurality on each election, with one vote for each judge, whatever rule it was held under."""
+    """Return the credit of plurality on each election, with one vote a judge, whatever rule it was held under."""
     credits = np.zeros(len(record))
     for block in blocks(record):
         credits[block.elections] = credit_of(plurality_winners(block.totals), block.truth)

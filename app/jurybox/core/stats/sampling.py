@@ -74,7 +74,10 @@ class Design:
         return Measured(mean, wilson(mean * size, size))
 
     def average(self, values: Floats) -> Measured:
-        """Return the weighted mean of values that have no bounds, with its interval. One unit alone gives no interval."""
+        """Return the weighted mean of values that have no bounds, with its interval.
+
+        One unit alone gives no interval.
+        """
         if (mean := self.mean(values)) is None:
             return Measured()
         influence = self.by_unit(self.weights * (values - mean)) / self.weights.sum()

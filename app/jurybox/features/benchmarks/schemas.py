@@ -29,7 +29,7 @@ class BenchmarkRequest(StrictModel):
 
     @model_validator(mode="after")
     def _names_one_source(self) -> Self:
-        """Refuse a request that names both a stored panel and a live ensemble, or neither in full, or a negative cost."""
+        """Refuse a request that names both a panel and an ensemble, or neither in full, or a negative cost."""
         given = [name for name in _LIVE_FIELDS if getattr(self, name) is not None]
         if self.panel is not None:
             if given:

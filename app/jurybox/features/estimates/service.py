@@ -28,7 +28,10 @@ class _Question(NamedTuple):
 
 
 class Estimates:
-    """The service that gives a panel's estimates and leaderboards. Callers share its answers, and must not alter them."""
+    """The service that gives a panel's estimates and leaderboards.
+
+    Callers share its answers, and must not alter them.
+    """
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime

@@ -104,7 +104,7 @@ async def refit_panel(database: Database, panel: str, active: Fitted | None) -> 
     """Fit on the latest outcomes, and compare with the active calibration on those that came after it."""
 
     def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Indices, Cursor]:
-        """Read the latest labelled elections, and the keys of those whose outcomes came after the active calibration."""
+        """Read the latest labelled elections, and the keys of those labelled after the active calibration."""
         fresh = loading.labelled_after(connection, panel, active.through if active else 0, REFIT_WINDOW)
         return loading.record_in(connection, panel, loading.labelled(REFIT_WINDOW)), fresh, cursor
 

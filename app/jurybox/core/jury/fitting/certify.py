@@ -22,7 +22,7 @@ _COVERAGES = np.linspace(0.02, 0.98, 49)
 
 
 class ThresholdErrors(NamedTuple):
-    """How each threshold did: its decisions, their error rate, and how many of them are worth one independent decision."""
+    """Each threshold's decisions, their error rate, and how many of them are worth one independent decision."""
 
     decided: Floats
     error: Floats
@@ -44,7 +44,10 @@ class ThresholdErrors(NamedTuple):
 
     @property
     def bounds(self) -> Floats:
-        """Return the upper bound on each threshold's error rate. It is exact for independent elections of equal weight."""
+        """Return the upper bound on each threshold's error rate.
+
+        It is exact for independent elections of equal weight.
+        """
         effective = self.decided / self.design_effect
         return upper_bound(self.error * effective, effective)
 
@@ -72,7 +75,7 @@ def certify(model: ChoiceModel, seen: PanelRecord, unseen: PanelRecord) -> Certi
 
 
 def _decided_and_wrong(model: ChoiceModel, weighted: WeightedBlock, thresholds: Floats) -> Flags:
-    """Flag which elections are decided at each threshold, and which wrongly: by whole panels, and then stopping early."""
+    """Flag which elections are decided at each threshold, and which wrongly: by whole panels, then stopping early."""
     order, block = weighted.asking_order(), weighted.block
     winner, confidence = weighted.running(order).predict(model.scale)
     is_wrong, passes = winner != block.truth[:, None], confidence[:, -1:] >= thresholds

@@ -119,7 +119,10 @@ Fold = Sequence[DesignMatrix]
 
 
 def fold_of(record: PanelRecord, labels: Sequence[str] = ()) -> list[DesignMatrix]:
-    """Build the matrices of a record's labelled elections, the fair ones first. With no such elections, there are none."""
+    """Build the matrices of a record's labelled elections, the fair ones first.
+
+    With no such elections, there are none.
+    """
     record = record.labelled()
     kinds = record.take(record.elections.fair), record.take(~record.elections.fair)
     return [DesignMatrix.of(chunk, labels) for kind in kinds for chunk in kind.chunks(_ELECTIONS_A_MATRIX)]

@@ -74,14 +74,17 @@ def held_out_values(record: PanelRecord, hands: Sequence[Indices]) -> HeldOutVal
 
 
 def _mean_outcomes(table: GradeTable) -> Floats:
-    """Return each criterion's mean fair outcome. One imagined outcome at the overall mean serves a criterion with none."""
+    """Return each criterion's mean fair outcome.
+
+    One imagined outcome at the overall mean serves a criterion with none.
+    """
     fair, criteria = table.record.elections.fair, len(table.record.names.criteria) + 1
     totals, counts = (total_by(table.criterion, values, criteria) for values in (table.outcome * fair, fair))
     return np.asarray((totals + (totals.sum() + 0.5) / (counts.sum() + 1)) / (counts + 1))
 
 
 def _error_distribution(found: HeldOutValues, judge_variance: float) -> Errors:
-    """Summarise the held-out errors, from which a conformal interval is made: their variances and their sorted sizes."""
+    """Summarise the held-out errors, from which a conformal interval is made: variances and sorted sizes."""
     table, record = found.table, found.table.record
     misses, criteria = np.abs(found.learned - table.outcome), [None, *record.names.criteria]
     variance = max(float(np.mean(misses**2)), _LEAST_VARIANCE)

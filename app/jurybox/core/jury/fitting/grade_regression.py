@@ -145,7 +145,7 @@ class GradeDesign:
 
 
 class GradePosterior(NamedTuple):
-    """The mode and covariance of the parameters, in the order of a design's features, and the variance that they leave."""
+    """The mode and covariance of the parameters, in the order of a design's features, and the variance left over."""
 
     mode: Floats
     covariance: Floats

@@ -67,7 +67,10 @@ def fit_safe_lead(unseen: Unseen) -> float:
 
 
 def _with_reaches(weights: Weights, record: PanelRecord) -> Iterator[tuple[WeightedBlock, Floats]]:
-    """Yield each block with how far each seat could cut each candidate's lead. Axes are election, seat, then candidate."""
+    """Yield each block with how far each seat could cut each candidate's lead.
+
+    Axes are election, seat, then candidate.
+    """
     threats = _lean_threats(weights.leans, record.names.voters) if weights.leans else None
     for weighted in weighted_blocks(weights, record):
         block, size = weighted.block, np.abs(weighted.weight)[..., None]

@@ -65,7 +65,7 @@ class Trial:
 
 
 def helpful_labels(record: PanelRecord) -> list[str]:
-    """Return the fixed labels if terms for them clearly improve the prediction of unseen outcomes, and otherwise none."""
+    """Return the fixed labels if terms for them clearly improve the prediction of unseen outcomes, or else none."""
     record = record.labelled()
     if not len(record) or not (labels := fixed_labels(record)):
         return []

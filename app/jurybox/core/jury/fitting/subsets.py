@@ -90,7 +90,10 @@ class Merits:
         return sorted({tuple(sorted(order[: size + 1])) for order in orders for size in range(len(order))})
 
     def _greedy_order(self, prices: Floats) -> list[str]:
-        """Order the voters by forward selection on merit for the price. Each one taken is swept out of the equations."""
+        """Order the voters by forward selection on merit for the price.
+
+        Each one taken is swept out of the equations.
+        """
         gram, moment, voters = self._gram.copy(), self._moment.copy(), list(self._column)
         left, order = list(range(len(voters))), []
         while left:

@@ -40,7 +40,10 @@ class TrackRecords:
 
     @classmethod
     def of_fair(cls, matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Self:
-        """Count the records on fair outcomes alone. Selected ones are the hard cases, and would understate every judge."""
+        """Count the records on fair outcomes alone.
+
+        Selected ones are the hard cases, and would understate every judge.
+        """
         return cls([matrix for matrix in matrices if matrix.is_fair], voters)
 
     @property
@@ -60,7 +63,10 @@ class TrackRecords:
         return 1 / max(1 - self.hedged.get(voter, 0.0) / (self.ballots[voter] or 1), _LEAST_EMPHASIS)
 
     def edge(self, right: Floats, ballots: Floats) -> Floats:
-        """Return the log-odds of each record, less the whole panel's. It is shrunk, so that three of three is no veto."""
+        """Return the log-odds of each record, less the whole panel's.
+
+        It is shrunk, so that three of three is no veto.
+        """
         accuracy = (right + _IMAGINED_BALLOTS * self.accuracy) / (ballots + _IMAGINED_BALLOTS)
         log_odds: Floats = np.log(accuracy / (1 - accuracy))
         return log_odds - log(self.accuracy / (1 - self.accuracy))
@@ -76,7 +82,7 @@ class TrackRecords:
         return self._log_odds_of(self.accuracy)
 
     def log_odds(self) -> dict[str, float]:
-        """Return the log-odds of each judge's record: what it would weigh alone, or among judges who err independently."""
+        """Return the log-odds of each judge's record: its weight alone, or among independent judges."""
         return {voter: self.average_log_odds + edge for voter, edge in self.edges().items()}
 
     def weights(

@@ -37,7 +37,7 @@ class BallotAgreement:
         return ratio(int(self._allies.sum()), int(self._others.sum()))
 
     def of_voter(self, voter: int) -> float | None:
-        """Return the share of the other ballots in a voter's elections that agree with its own, or None with no others."""
+        """Return the share of the other ballots in a voter's elections that agree with its own, or None."""
         return ratio(self._allies[voter], self._others[voter])
 
     def alpha(self) -> float | None:

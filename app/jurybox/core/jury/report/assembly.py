@@ -116,7 +116,7 @@ def _tracks(
 
 
 def _omissions(judges: int, unpaired: int, pairs: int) -> Iterator[str]:
-    """Yield a note for each kind of thing that a large panel's report leaves out: judges, judges' pairings, and pairs."""
+    """Yield a note for each thing that a large panel's report leaves out: judges, judges' pairings, and pairs."""
     if judges:
         yield f"The {judges:,} judges with the fewest ballots are counted, but not listed."
     if unpaired:

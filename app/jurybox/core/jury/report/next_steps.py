@@ -13,6 +13,7 @@ _ENOUGH_OUTCOMES = 100
 def next_steps(
     record: PanelRecord, drift: Sequence[Drift], calibration: Calibration | None, *, is_calibrated: bool
 ) -> Iterator[str]:
+    """Yield advice in order: look into judges that changed, label more items, and fit a calibration."""
     if drifting := sorted({each["voter"] for each in drift if not was_restarted(each)}):
         yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
     if is_calibrated and (restarted := sorted({each["voter"] for each in drift if was_restarted(each)})):

@@ -109,7 +109,7 @@ class JudgePairs:
 
     @cached_property
     def _moments(self) -> Floats:
-        """Return, for each random group of labelled elections, the six sums from which each pair's correlation follows."""
+        """Return, for each random group of labelled elections, the six sums behind each pair's correlation."""
         weights, tables = (
             self._ballots.design.weights,
             self._grouped_tables(self._ballots.is_labelled, units(self._record)),
@@ -180,7 +180,7 @@ def pair_moments(present: Floats, values: Floats, weights: Floats) -> Floats:
 
 
 def pearson(moments: Floats) -> Floats:
-    """Return Pearson's correlations from the sums that `pair_moments` gives, with NaN where either side never varied."""
+    """Return Pearson's correlations from the sums of `pair_moments`, with NaN where either side never varied."""
     count, first, second, first_squares, second_squares, products = moments
     first_spread, second_spread = count * first_squares - first**2, count * second_squares - second**2
     varies = np.minimum(first_spread, second_spread) > _NO_VARIANCE * count**2

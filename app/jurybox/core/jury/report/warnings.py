@@ -129,7 +129,7 @@ def _outcomes_left_out(workings: ReportWorkings) -> Iterator[str]:
 
 
 def _unfair_sample(workings: ReportWorkings) -> Iterator[str]:
-    """Warn where only some elections have outcomes that are assumed fair, and again if split votes clearly have more."""
+    """Warn where only some elections have outcomes that are assumed fair, and again if split votes have more."""
     labelled, elections = workings.report["labelled"], workings.report["elections"]
     is_nearly_all = labelled >= _NEARLY_ALL * elections
     if is_nearly_all or labelled > workings.report["fair"] or not assumed_fair(workings.ballots.record):

@@ -32,7 +32,7 @@ class CalibrationFinder:
         self._load = SingleFlight(self._read_contents)
 
     async def fitted(self, panel: str, version: int | None = None) -> Fitted | None:
-        """Return a version as it was stored, or by default the active one, or None where there is no such calibration."""
+        """Return a version as it was stored, or by default the active one, or None where there is none."""
         location = await self._locate((panel, version))
         return location and await self._contents_at(location)
 
