@@ -7,6 +7,7 @@ from typing import Any, Self
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.jury_file import read_jury_file, write_jury_file
+from jurybox.core.jury.summary import summarise
 from jurybox.library.replies import as_reply
 
 
@@ -31,12 +32,12 @@ class Jury:
 
     def summary(self) -> dict[str, Any]:
         """Its method, weights, held-out accuracies and certified error rates, as a server's calibration gives them."""
-        summary = as_reply(self._calibration.summary())
+        summary = as_reply(summarise(self._calibration))
         del summary["version"]
         return summary
 
     def __repr__(self) -> str:
-        return f"<jurybox.Jury fitted on {self._calibration.summary()['outcomes']:,} outcomes>"
+        return f"<jurybox.Jury fitted on {summarise(self._calibration)['outcomes']:,} outcomes>"
 
 
 def calibration_of(jury: Jury | None) -> Calibration | None:

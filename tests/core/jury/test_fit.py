@@ -9,10 +9,11 @@ import numpy as np
 import pytest
 from pydantic import TypeAdapter
 
-from jurybox.core.jury.calibration import Calibration, CalibrationSummary
+from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting import design_matrix, joint, softmax
 from jurybox.core.jury.fitting.methods import Trial, choose
 from jurybox.core.jury.simulation import Juror
+from jurybox.core.jury.summary import CalibrationSummary, summarise
 from jurybox.core.record.observation import ELSEWHERE, ObservedSeat
 from jurybox.core.stats.sampling import Design
 from jurybox.core.voting import InvalidInput
@@ -32,7 +33,7 @@ from tests.core.observations import Election, record_of
 
 def test_judges_who_err_together_share_one_weight():
     jurors = [Juror("loner", 0.7), Juror("other", 0.7), *(Juror(f"twin-{n}", 0.7, "twins") for n in range(4))]
-    weights = fit(simulated(800, jurors, correlation=0.1)).summary()["weights"]
+    weights = summarise(fit(simulated(800, jurors, correlation=0.1)))["weights"]
     assert max(weights[f"twin-{n}"] for n in range(4)) < 0.6 * weights["loner"]
 
 
@@ -48,7 +49,7 @@ def test_a_panel_of_equals_keeps_to_plurality_and_says_there_is_no_gain():
     calibration = fit(simulated(100, jurors, candidates="AB"))
     unseen = simulated(2000, jurors, candidates="AB", seed=1)
     assert accuracy(calibration, unseen) > plurality_accuracy(unseen) - 0.01
-    assert any("no clear gain over plurality" in note for note in calibration.summary()["notes"])
+    assert any("no clear gain over plurality" in note for note in summarise(calibration)["notes"])
 
 
 @pytest.mark.parametrize(("accuracies", "is_ruled_out"), [([0.6] * 5, False), ([0.3, 0.5, 0.6, 0.9], True)])
@@ -85,19 +86,19 @@ def test_each_topic_listens_to_its_own_expert():
 
 def test_a_judge_below_chance_is_heard_in_reverse():
     jurors = [Juror("good", 0.7), Juror("fair", 0.7), Juror("contrary", 0.1)]
-    assert fit(simulated(200, jurors, candidates="AB", correlation=0)).summary()["weights"]["contrary"] < -1
+    assert summarise(fit(simulated(200, jurors, candidates="AB", correlation=0)))["weights"]["contrary"] < -1
 
 
 def test_three_of_three_gives_a_finite_weight_and_no_veto():
     newcomer = ObservedSeat("lucky", shares=((0, 1.0),))
     history = simulated(300, [Juror(f"judge-{n}", 0.75) for n in range(3)], correlation=0)
     lucky = [replace(record, votes=(*record.votes, newcomer)) for record in history if record.truth == 0][:3]
-    weights = fit(history + lucky).summary()["weights"]
+    weights = summarise(fit(history + lucky))["weights"]
     assert 0 < weights.pop("lucky") < sum(weights.values())
 
 
 def test_three_outcomes_give_a_wide_interval():
-    summary = fit([election({"a": "A", "b": "B"}, "A")] * 3).summary()
+    summary = summarise(fit([election({"a": "A", "b": "B"}, "A")] * 3))
     low, high = summary["accuracy_interval"]
     assert high - low > 0.5
     assert summary["certified"] == []
@@ -106,7 +107,7 @@ def test_three_outcomes_give_a_wide_interval():
 def test_held_out_accuracy_is_not_flattered_by_memorising():
     guessers = [Juror(f"guesser-{n}", 0.5) for n in range(60)]
     history = simulated(120, guessers, candidates="AB", correlation=0)
-    summary = fit(history).summary()
+    summary = summarise(fit(history))
     assert max(*summary["methods"].values(), summary["best_judge_accuracy"]) < 0.62
 
 
@@ -119,7 +120,7 @@ def test_a_crowd_is_weighed_by_its_records_and_welcomes_newcomers(monkeypatch):
     weights = calibration.model.weights
     careless, careful = (fmean(weights.judges[f"worker-{n}"].weight for n in range(odd, 60, 2)) for odd in (0, 1))
     assert careless < weights.newcomer.weight < careful
-    assert calibration.summary()["best_judge_accuracy"] is None
+    assert summarise(calibration)["best_judge_accuracy"] is None
 
 
 def undeclared(record, voters=None, prefix=""):
@@ -168,7 +169,7 @@ def test_confidence_is_the_same_whether_or_not_a_few_labels_are_declared():
 )
 def test_degenerate_histories_give_finite_figures(history):
     calibration = fit(history)
-    json.dumps([calibration.to_data(), calibration.summary()], allow_nan=False)
+    json.dumps([calibration.to_data(), summarise(calibration)], allow_nan=False)
     standing = calibration.model.weights.standing(history[0].observation)
     assert all(math.isfinite(chance) for chance in calibration.model.scale.probabilities(standing))
 
@@ -207,7 +208,7 @@ def test_a_calibration_survives_json_and_pickle():
     calibration = simulated_calibration()
     assert Calibration.from_data(json.loads(json.dumps(calibration.to_data()))) == calibration
     assert pickle.loads(pickle.dumps(calibration)) == calibration
-    assert TypeAdapter(CalibrationSummary).validate_python(calibration.summary())["version"] == 3
+    assert TypeAdapter(CalibrationSummary).validate_python(summarise(calibration))["version"] == 3
 
 
 def test_an_unknown_format_is_refused():

@@ -5,6 +5,7 @@ from statistics import fmean
 import pytest
 
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.voting import count, read_contest
 from tests.core.jury.panels import compare_refit, decide, fit, plan, simulated
 from tests.core.jury.populations import GRADERS, grades
@@ -76,12 +77,12 @@ def test_one_panel_holds_both_choices_and_grades():
     both = Calibration.from_data(fit(simulated(30) + grades(400)).to_data())
     assert grade(both, AVERAGE)["value"] == grade(calibration(), AVERAGE)["value"]
     assert decide(both, {"sim-expert": "A"})["confidence"] > 0.25
-    assert both.summary()["outcomes"] == 430
+    assert summarise(both)["outcomes"] == 430
 
 
 def test_it_says_when_the_grades_add_nothing():
-    assert "add nothing clear" in fit(grades(100, skill=0)).summary()["notes"][0]
-    assert calibration().summary()["notes"] == []
+    assert "add nothing clear" in summarise(fit(grades(100, skill=0)))["notes"][0]
+    assert summarise(calibration())["notes"] == []
 
 
 def test_a_refit_is_no_worse_once_the_judges_have_changed():
@@ -94,3 +95,12 @@ def test_a_plan_drops_a_grader_that_repeats_another():
     history = [replace(each, votes=(*each.votes[:2], each.votes[0]._replace(voter="twin"))) for each in grades(400)]
     recommended = plan(history, {"harsh": 1, "fair": 1, "twin": 5})["grades"]["recommended"]
     assert recommended["voters"] == ["fair", "harsh"]
+
+
+@pytest.mark.parametrize(
+    ("accuracy", "rmse", "expected"),
+    [(0.8, 0.9, "better"), (0.7, 0.9, "level"), (0.6, 0.9, "worse"), (None, 1.1, "worse"), (None, None, None)],
+)
+def test_a_jury_beats_the_plain_vote_only_if_it_does_on_all_that_was_measured(accuracy, rmse, expected):
+    summary = {"accuracy": accuracy, "plurality_accuracy": 0.7, "grades": {"rmse": rmse, "mean_rmse": 1.0}}
+    assert against_plain_vote(summary) == expected

@@ -8,10 +8,11 @@ from scipy.stats import binomtest
 
 from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions, fewest_outcomes
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
-from jurybox.core.jury.fitting.certify import Evidence, certify
+from jurybox.core.jury.fitting.certify import ThresholdErrors, certify
 from jurybox.core.jury.fitting.fit import fit as fit_record
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
+from jurybox.core.jury.summary import summarise
 from jurybox.core.stats.intervals import upper_bound
 from tests.core.jury.panels import by_hand, decide, election, fit, polled, simulated, simulated_calibration
 from tests.core.jury.populations import drawn, error_among_decided, labelled_by_every_means, verdicts
@@ -80,7 +81,7 @@ def test_the_bound_nearly_holds_where_a_few_large_groups_err_together():
     group = np.repeat(np.arange(40), np.ceil(random.lognormal(1.5, 1.2, 40)).astype(int))
     record = record_of(replace(FLAWLESS, group=str(at)) for at in group)
     wrong = random.random((len(group), 2000)) < random.beta(error / 4, (1 - error) / 4, (40, 2000))[group]
-    assert np.mean(Evidence.of(record, np.ones_like(wrong), wrong).bounds < error) <= 0.075
+    assert np.mean(ThresholdErrors.of(record, np.ones_like(wrong), wrong).bounds < error) <= 0.075
 
 
 def test_forty_outcomes_cannot_certify_five_percent():
@@ -140,7 +141,7 @@ def test_an_absurdly_small_error_rate_is_merely_not_certified(max_error):
 
 
 def test_a_guarantee_comes_with_its_condition():
-    assert any("fair sample" in note for note in simulated_calibration().summary()["notes"])
+    assert any("fair sample" in note for note in summarise(simulated_calibration())["notes"])
 
 
 def test_advice_never_falls_as_the_rate_tightens():

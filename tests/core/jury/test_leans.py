@@ -9,6 +9,7 @@ import pytest
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.labels import fixed_labels, true_labels, with_labels_declared
 from jurybox.core.jury.stopping import is_settled
+from jurybox.core.jury.summary import summarise
 from jurybox.core.record.observation import ELSEWHERE
 from tests.core.jury.panels import accuracy, decide, election, fit, plurality_accuracy, simulated
 from tests.core.jury.populations import LABELS, LENIENT, verdicts
@@ -101,11 +102,11 @@ def test_labels_that_it_never_saw_get_no_terms():
 
 
 def test_judges_that_add_nothing_leave_the_commonest_label_and_it_says_so():
-    result, summary = decide(useless(), ALL_PASS, candidates=LABELS), useless().summary()
+    result, summary = decide(useless(), ALL_PASS, candidates=LABELS), summarise(useless())
     assert result["winner"] == summary["commonest_label"] == "fail"
     assert result["confidence"] == pytest.approx(summary["commonest_label_accuracy"], abs=0.07)
     assert "add no clear accuracy" in summary["notes"][0]
-    assert not any("commonest" in note for note in lenient().summary()["notes"])
+    assert not any("commonest" in note for note in summarise(lenient())["notes"])
 
 
 def test_a_label_that_no_ballot_named_can_win_where_none_are_declared():
@@ -122,7 +123,7 @@ def test_an_outcome_that_nobody_chose_keeps_its_label():
 
 
 def test_a_symmetric_panel_and_an_ensembles_letters_get_no_terms():
-    assert fit(simulated(100)).summary()["labels"] is None
+    assert summarise(fit(simulated(100)))["labels"] is None
     assert fixed_labels(record_of(replace(each, lettered=True) for each in verdicts(50))) == []
 
 

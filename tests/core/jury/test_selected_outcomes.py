@@ -10,6 +10,7 @@ from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.fitting.refit import compare_refit
 from jurybox.core.jury.fitting.splitting import split
 from jurybox.core.jury.plan import plan
+from jurybox.core.jury.summary import summarise
 from jurybox.core.jury.teaching import most_instructive
 from jurybox.core.stats.folds import units
 from tests.core.jury.panels import decide, election
@@ -23,7 +24,7 @@ HARD = election({"a": "B", "b": "C", "c": "C"}, "B")
 def test_with_no_fair_outcomes_it_learns_and_promises_nothing():
     record = showing(record_of([HARD] * 20), range(20))
     calibration = fit(record)
-    summary, result = calibration.summary(), decide(calibration, {"a": "B", "b": "C", "c": "C"}, max_error=0.5)
+    summary, result = summarise(calibration), decide(calibration, {"a": "B", "b": "C", "c": "C"}, max_error=0.5)
     assert (summary["outcomes"], summary["fair"], summary["accuracy"], summary["certified"]) == (20, 0, None, [])
     assert (result["winners"], result["confidence"], result["reason"]) == (["B"], None, "not_certified")
     assert plan(record)["subsets"] == []

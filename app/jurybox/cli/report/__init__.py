@@ -49,6 +49,7 @@ def report(
     from jurybox.cli.report.analysis import analyse_files, steps_for_a_file
     from jurybox.cli.report.printing import print_report
     from jurybox.core.formats.recorded import File, ReadOptions
+    from jurybox.core.jury.summary import summarise
     from jurybox.library.jury import Jury
     from jurybox.view import build_view
     from jurybox.view.parts import ViewOptions, gather_parts
@@ -72,7 +73,7 @@ def report(
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
     options = ReadOptions.of(**keywords)
     found, overview, calibration = analyse_files(contents, options, versus, replaces=replace, knows_fit=not as_json)
-    summary = calibration.summary() if calibration else None
+    summary = summarise(calibration) if calibration else None
     advised = found.copy()
     advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, summary)]
     view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus)))

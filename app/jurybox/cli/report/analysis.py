@@ -14,7 +14,7 @@ from jurybox.core.formats.recorded import File, ReadOptions, RecordedRow
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.report import Report, report
-from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.core.jury.summary import CalibrationSummary, against_plain_vote
 from jurybox.library.history import read_history
 
 _ENOUGH_OUTCOMES = 100
@@ -49,18 +49,11 @@ def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> 
             "In Python, jurybox.Panel.read(FILE).sample() draws items to label; their answers go in `gold`. "
             "Or import the file into a server, and label them in its pages."
         )
-    if calibration and report["labelled"] >= _ENOUGH_OUTCOMES and _beats_the_plain_vote(calibration):
+    if calibration and report["labelled"] >= _ENOUGH_OUTCOMES and against_plain_vote(calibration) == "better":
         yield (
             "To decide new items with this jury, pass jurybox.Panel.read(FILE).fit() to jurybox.tally, or "
             "import the file into a server and fit there."
         )
-
-
-def _beats_the_plain_vote(calibration: CalibrationSummary) -> bool:
-    """Return whether the jury did better on held-out elections than plurality or, for grades, the judges' mean."""
-    if grades := calibration.get("grades"):
-        return (grades["rmse"] or 0) < (grades["mean_rmse"] or 0)
-    return (calibration["accuracy"] or 0) > (calibration["plurality_accuracy"] or 0)
 
 
 def _progress_by_line(files: Sequence[File], progress: Callable[[float], None]) -> Callable[[RecordedRow], None]:

@@ -13,7 +13,6 @@ from jurybox.core.jury.aliases import grades_with_aliases, model_with_aliases
 from jurybox.core.jury.certificate import Certificate, Step
 from jurybox.core.jury.grades import GradeCalibration, Scale
 from jurybox.core.jury.model import ChoiceModel, EscalationReason, WeighingMethod
-from jurybox.core.jury.summary import CalibrationSummary, summarise
 from jurybox.core.jury.weighted_vote import WeightedScores
 from jurybox.core.jury.weights import Weights
 from jurybox.core.jury.wording import changed_since, without_record
@@ -24,8 +23,6 @@ from jurybox.core.stats.intervals import Interval, wilson
 from jurybox.core.voting import JuryVerdict, Profile, read_seats
 from jurybox.core.voting.names import listed
 from jurybox.core.voting.rule_api.context import JuryGrade
-
-__all__ = ["Calibration", "CalibrationSummary", "CommonestLabel", "HeldOut"]
 
 _TOO_THIN = "Less of the panel voted than in any election that certified it, and confidence is only {:.4f}."
 _BY_LABELS = "The calibration knows how common each label is and how each judge leans, so the labels' names matter."
@@ -184,10 +181,6 @@ class Calibration:
             return "The calibration has no outcomes of grades"
         grades = [(seat.voter or ANONYMOUS, seat.estimate) for seat in read_seats(profile) if seat.estimate is not None]
         return grading.grade(self.grades, grades, scale, criterion, coverage, self._stale_in(profile))
-
-    def summary(self) -> CalibrationSummary:
-        """What was fitted, how well it did, and what it can promise."""
-        return summarise(self)
 
     def _stale_in(self, profile: Profile) -> set[str]:
         """Return the profile's voters that were restarted or retired after this calibration was fitted."""

@@ -1,18 +1,16 @@
 """A calibration as its users see it."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote
+from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.grades import GradeCalibration
 from jurybox.core.jury.model import WeighingMethod
 from jurybox.core.jury.weights import Weights
-
-if TYPE_CHECKING:
-    from jurybox.core.jury.calibration import Calibration
 
 _LISTED_ERROR_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 
@@ -71,7 +69,7 @@ class CalibrationSummary(TypedDict):
     notes: list[str]
 
 
-def summarise(calibration: "Calibration") -> CalibrationSummary:
+def summarise(calibration: Calibration) -> CalibrationSummary:
     """Return a calibration as its users see it: what was fitted, how well it did, and what it can promise."""
     model, held_out, grades = calibration.model, calibration.held_out, calibration.grades
     commonest, certificate = held_out.commonest_label if held_out else None, calibration.certificate
@@ -101,6 +99,20 @@ def summarise(calibration: "Calibration") -> CalibrationSummary:
     )
 
 
+def against_plain_vote(summary: CalibrationSummary) -> Literal["better", "level", "worse"] | None:
+    """Tell how a calibration did on held-out outcomes, against plurality on choices and the judges' mean on grades.
+
+    Where a panel has both, the less favourable result is given. It is None where neither was measured.
+    """
+    pairs = [(summary["accuracy"], summary["plurality_accuracy"])]
+    if grades := summary.get("grades"):
+        pairs.append((grades["mean_rmse"], grades["rmse"]))
+    gains = [higher - lower for higher, lower in pairs if higher is not None and lower is not None]
+    if not gains:
+        return None
+    return "better" if min(gains) > 0 else "level" if min(gains) == 0 else "worse"
+
+
 def _label_terms(weights: Weights) -> LabelTerms | None:
     """Return the base rates and leans under their labels' names, or None where the weights have none."""
     if weights.leans is None:
@@ -126,7 +138,7 @@ def _summarise_grades(grades: GradeCalibration) -> GradesSummary:
     )
 
 
-def _notes_on_choices(calibration: "Calibration", *, is_certified: bool) -> Iterator[str]:
+def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterator[str]:
     """Yield what a reader must know of the model of choices: where it shows no gain, and what is not certified."""
     if not calibration.outcomes:
         return

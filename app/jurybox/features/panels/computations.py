@@ -13,6 +13,7 @@ from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.fitting.refit import RefitComparison, compare_refit
 from jurybox.core.jury.plan import Plan, plan
 from jurybox.core.jury.report import Report, effective_size, report
+from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.features.panels.observations import loading
@@ -52,15 +53,10 @@ class Fitted(NamedTuple):
 
     @property
     def is_no_worse(self) -> bool:
-        """On held-out fair outcomes: than the active calibration or, with none, than plurality or the mean grade."""
+        """Tell whether it did as well on held-out outcomes as the active calibration or, with none, the plain vote."""
         if self.comparison:
             return self.comparison["no_worse"]
-        choices, grades, gains = self.calibration.held_out, self.calibration.grades, []
-        if choices:
-            gains.append(choices.methods[self.calibration.model.method] - choices.plurality)
-        if grades and grades.held_out:
-            gains.append(grades.held_out.mean_rmse - grades.held_out.rmse)
-        return bool(gains) and min(gains) >= 0
+        return against_plain_vote(summarise(self.calibration)) in ("better", "level")
 
 
 def rows_in(found: Report) -> int:

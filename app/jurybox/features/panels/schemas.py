@@ -6,9 +6,9 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from jurybox.core.jury.calibration import CalibrationSummary
 from jurybox.core.jury.fitting.refit import RefitComparison
 from jurybox.core.jury.report import EffectiveSize, Report
+from jurybox.core.jury.summary import CalibrationSummary
 from jurybox.core.voting.exact import Number
 from jurybox.core.voting.validation import StrictModel
 from jurybox.features.elections.schemas import Receipt

@@ -8,6 +8,7 @@ from pytest import approx
 
 from jurybox.core.jury.report import assembly, pairs
 from jurybox.core.jury.simulation import JURORS, Juror, simulate
+from jurybox.core.jury.summary import summarise
 from jurybox.core.record.observation import ObservedSeat
 from tests.core.jury.panels import effective_size, fit, plurality_accuracy, report, share_of
 from tests.core.jury.report.panels import judge, records, table, warned
@@ -31,7 +32,7 @@ def test_three_right_of_three_earns_a_wide_interval_and_a_finite_weight():
     assert judge(found, "a")["accuracy_interval"] == approx((0.4385, 1), abs=1e-4)
     assert warned(found, "too few outcomes")
     rows = [{"candidates": ["n", "y"], "gold": gold, "votes": {"a": gold, "b": "n"}} for gold in "yny"]
-    assert 0 < fit(records(rows)).summary()["weights"]["a"] < 10
+    assert 0 < summarise(fit(records(rows)))["weights"]["a"] < 10
 
 
 def test_error_correlation_is_the_mean_over_pairs_of_the_elections_in_which_both_voted(history):

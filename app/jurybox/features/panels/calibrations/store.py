@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import Column, Connection, Index, Integer, Select, Table, Text, bindparam, func, select
 
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.summary import summarise
 from jurybox.features.elections.store import rows_at
 from jurybox.features.panels.computations import Fitted
 from jurybox.features.panels.judges.store import LATEST_CHANGE_HASH
@@ -77,7 +78,7 @@ def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, a
         "through": fitted.through,
         "comparison": fitted.comparison,
         "window": fitted.window,
-        "summary": calibration.summary(),
+        "summary": summarise(calibration),
         "calibration": calibration.to_data(),
     }
     entries = [_log_entry(CALIBRATION, panel, version, contents)]
