@@ -134,14 +134,15 @@ class Calibration:
         model, step = self.model_for(max_error)
         weights = model.weights
         election = weights.declared(observe_profile(profile, topic))
-        standing = weights.standing(election)
+        seats = election.seats()
+        standing = weights.standing(election, seats)
         newcomers = [voter or ANONYMOUS for voter in profile.voters if (voter or ANONYMOUS) not in weights.judges]
         if not standing.heard:
             named = f" ({listed(sorted(set(filter(None, newcomers))))})" if any(newcomers) else ""
             return f"The calibration knows none of these voters{named}" if self.outcomes else _ONLY_GRADES
         probabilities, ranked = model.scale.probabilities(standing), tiers(standing.scores)
         confidence = probabilities[ranked[0][0]]
-        details: dict[str, Any] = {"weights": weights.used_in(election), "calibration": self.version}
+        details: dict[str, Any] = {"weights": weights.used_in(seats, topic), "calibration": self.version}
         escalation: EscalationReason | None = None
         note = None if self.fair else _NO_CONFIDENCE
         if stale := self._stale_in(profile):

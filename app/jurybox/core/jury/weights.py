@@ -42,9 +42,9 @@ class Weights:
         """Return a voter's weight on a topic, or else its overall weight, or else a newcomer's."""
         return self._on_topic(topic).judges.get(voter) or self.judges.get(voter, self.newcomer)
 
-    def used_in(self, election: Observation) -> dict[str, float]:
-        """Return the weight given to each voter whose ballot counts in an election."""
-        ballots = self._weighted_ballots(election.seats(), election.item.topic)
+    def used_in(self, seats: Iterable[ObservedSeat], topic: str | None) -> dict[str, float]:
+        """Return the weight given to each voter whose ballot counts, among an election's seats."""
+        ballots = self._weighted_ballots(seats, topic)
         if sum([judge.net for _, judge in ballots]) > 0:
             return {vote.voter: judge.weight for vote, judge in ballots}
         return {vote.voter: judge.alone().weight for vote, judge in ballots}
