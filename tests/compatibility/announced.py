@@ -17,7 +17,9 @@ class Change(NamedTuple):
     """Some words of the entry in CHANGELOG.md that tells users of the difference."""
 
 
-CHANGES = []
+CHANGES = [
+    Change(r"GET /v1/benchmarks/\{id\} 200 .* report resamples: may now be absent", "Stop reading `resamples`"),
+]
 
 
 def unannounced(differences, changes=CHANGES):
