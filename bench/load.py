@@ -1,4 +1,4 @@
-"""What the service's speed benchmarks share: the request, the floor, and wrk."""
+"""Load from wrk, and the floor to compare a server with: a FastAPI route that only parses the JSON."""
 
 import json
 import random
@@ -15,9 +15,7 @@ import httpx
 from fastapi import FastAPI, Request
 
 from bench.harness.services import free_port, wait_until
-
-KEY = "benchmark-secret"
-AUTHORIZATION = {"Authorization": f"Bearer {KEY}"}
+from bench.serving import KEY
 
 _WRK_SCRIPT = """
 local body = io.open("%(body)s"):read("*a")
@@ -48,19 +46,22 @@ async def parse_only(request: Request) -> dict[str, int]:
 
 
 def ranked_election(voters: int = 9, candidates: int = 4, rule: str = "borda") -> dict[str, Any]:
+    """Return the request for an election on seeded random rankings."""
     chance, names = random.Random(0), [f"draft-{number}" for number in range(candidates)]
     ballots = [{"voter": f"judge-{number}", "ranking": chance.sample(names, candidates)} for number in range(voters)]
     return {"rule": rule, "profile": {"candidates": names, "ballots": ballots}, "panel": "benchmark"}
 
 
 class Load(NamedTuple):
+    """The requests that wrk completed each second, and two percentiles of their latency."""
+
     per_second: float
     p50_ms: float
     p99_ms: float
 
 
 def wrk(url: str, body: object, seconds: int, *, connections: int = 32, keyed: bool = False) -> Load:
-    """Post one body for a while. Any reply but a success spoils the measurement, and so raises."""
+    """Post one body over and over, with a new idempotency key each time if `keyed`. Raise if any request fails."""
     with tempfile.TemporaryDirectory() as folder:
         body_file, script = Path(folder, "body.json"), Path(folder, "post.lua")
         body_file.write_text(json.dumps(body))
@@ -77,7 +78,7 @@ def wrk(url: str, body: object, seconds: int, *, connections: int = 32, keyed: b
 
 @contextmanager
 def serving_floor() -> Iterator[str]:
-    """The URL of a FastAPI route that only parses the JSON, on the same uvicorn with no access log."""
+    """Serve the floor on the same uvicorn as jurybox, with no access log, and yield its URL."""
     port = free_port()
     command = [sys.executable, "-m", "uvicorn", "bench.load:floor", "--port", str(port), "--log-level", "warning"]
     with subprocess.Popen(command, cwd=Path(__file__).parents[1]) as process:

@@ -175,26 +175,28 @@ query_wait_timeout = 5
         self._process.wait()
 
 
-@contextmanager
-def empty_database(server_url):
-    """The URL of a new database on that server, dropped afterwards."""
+def execute_sql(postgres_url, statement):
+    """Run one statement on PostgreSQL, outside any transaction."""
 
-    async def execute(statement):
-        connection = await asyncpg.connect(server_url)
+    async def execute():
+        connection = await asyncpg.connect(postgres_url)
         await connection.execute(statement)
         await connection.close()
 
-    def run(statement):
-        # A loop of its own, which leaves the test's loop alone.
-        with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-            runner.run(execute(statement))
+    # A loop of its own, which leaves a test's loop alone.
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        runner.run(execute())
 
+
+@contextmanager
+def empty_database(server_url):
+    """Create a database on that PostgreSQL server, yield its URL, and drop it afterwards."""
     name = f"jurybox_test_{uuid.uuid4().hex}"
-    run(f"CREATE DATABASE {name}")
+    execute_sql(server_url, f"CREATE DATABASE {name}")
     try:
         yield make_url(server_url).set(database=name).render_as_string(hide_password=False)
     finally:
-        run(f"DROP DATABASE {name} WITH (FORCE)")
+        execute_sql(server_url, f"DROP DATABASE {name} WITH (FORCE)")
 
 
 class Redis:

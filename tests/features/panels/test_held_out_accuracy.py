@@ -1,4 +1,4 @@
-"""Rule `jury` on real panels, through HTTP. The two large files are checked by bench/panel_accuracy.py."""
+"""Rule `jury` on real panels, through HTTP. The two large files are checked by `python -m bench choices`."""
 
 import pytest
 

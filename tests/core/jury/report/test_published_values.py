@@ -1,4 +1,4 @@
-"""Figures that are known for real panels. The two large files are checked by bench/panel_accuracy.py."""
+"""Figures that are known for real panels. The two large files are checked by `python -m bench known-values`."""
 
 import pytest
 from pytest import approx

@@ -1,15 +1,20 @@
-"""How long an analysis takes on small, large and hard profiles, and what it skips. Run: python bench/analysis.py"""
+"""How long an analysis takes on small, large and hard profiles, and which of its parts it skips."""
 
 import random
 import time
 from collections.abc import Callable
 from typing import Any
 
-from jurybox.core.voting import tally
+from bench.run import Run
+from bench.usage import seconds
+from jurybox import tally
 from jurybox.core.voting.analysis import analyse
 
 Ballot = dict[str, Any]
 rng = random.Random(0)
+
+
+# Each of these returns one random ballot on the candidates that it is given.
 
 
 def ranking(names: list[str]) -> Ballot:
@@ -42,6 +47,7 @@ def extreme_weights(names: list[str]) -> Ballot:
     return ranking(names) | {"weight": rng.random() * 10.0 ** rng.randint(-300, 11)}
 
 
+# The kind of ballot, the number of ballots and of candidates, and the rule.
 PROFILES: list[tuple[Callable[[list[str]], Ballot], int, int, str]] = [
     (ranking, 9, 4, "borda"),
     (ranking, 9, 6, "schulze"),
@@ -65,19 +71,14 @@ PROFILES: list[tuple[Callable[[list[str]], Ballot], int, int, str]] = [
 ]
 
 
-def main() -> None:
+def measure(run: Run) -> None:
     analyse({"profile": {"ballots": [{"ranking": list(order)} for order in ("ABC", "BCA", "CAB")]}})  # Loads SciPy.
-    print(f"{'ballots':<16}{'n × m':>16}  {'rule':<16}{'one count, s':>13}{'analysis, s':>13}  skipped")
-    for make_ballot, ballots, candidates, rule in PROFILES:
+    run.table("Ballots", "Voters × candidates", "Rule", "One count, s", "Analysis, s", "Skipped")
+    for make_ballot, most_voters, most_candidates, rule in PROFILES:
+        voters, candidates = run.size((most_voters, most_candidates), tiny=(5, 5))
         names = [f"c{number}" for number in range(candidates)]
-        request = {"rule": rule, "profile": {"ballots": [make_ballot(names) for _ in range(ballots)]}}
-        start = time.process_time()
-        tally(request)
-        counted = time.process_time()
-        skipped = analyse(request)["skipped"]
-        seconds = f"{counted - start:13.3f}{time.process_time() - counted:13.3f}"
-        print(f"{make_ballot.__name__:<16}{f'{ballots:,} × {candidates:,}':>16}  {rule:<16}{seconds} ", *skipped)
-
-
-if __name__ == "__main__":
-    main()
+        request = {"rule": rule, "profile": {"ballots": [make_ballot(names) for _ in range(voters)]}}
+        counting, began = seconds(tally, request, clock=time.process_time), time.process_time()
+        skipped = ", ".join(analyse(request)["skipped"])
+        times = f"{counting:.3f}", f"{time.process_time() - began:.3f}"
+        run.row(make_ballot.__name__, f"{voters:,} × {candidates:,}", f"`{rule}`", *times, skipped)

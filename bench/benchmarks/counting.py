@@ -1,23 +1,21 @@
-"""Counting speed, as ratios to pref_voting and voting-mcp in the same run.
+"""The speed of `jurybox.tally`, against the faster of pref_voting and voting-mcp.
 
-    pip install --no-deps --ignore-requires-python voting-mcp
-    python bench/counting.py [--quick]
-
-Every contender starts from plain lists of uniformly random rankings, and its validation is timed with its count.
-Rounds are interleaved and measured in CPU time. The exit status is 1 if a target is missed.
+Each starts from plain lists of uniformly random rankings, and its validation is timed with its count. Rounds are
+interleaved, and measured in CPU time. voting-mcp is left out until you run
+`pip install --no-deps --ignore-requires-python voting-mcp`.
 """
 
-import argparse
 import gc
 import random
-import resource
 import statistics
-import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
 from multiprocessing import get_context
 
+from bench.run import Run
+from bench.usage import own_peak_mebibytes
 from jurybox import tally
 
 Rankings = list[list[int]]
@@ -42,19 +40,22 @@ def random_rankings(voters: int, candidates: int, seed: int) -> Rankings:
     return [rng.sample(range(candidates), candidates) for _ in range(voters)]
 
 
-def written(rankings: Rankings) -> dict[str, object]:
+def profile_of(rankings: Rankings) -> dict[str, object]:
+    """Return the rankings as the profile that both jurybox and voting-mcp read."""
     names = [f"c{index}" for index in range(len(rankings[0]))]
     ballots = [{"kind": "ranking", "ranking": [names[index] for index in ranking]} for ranking in rankings]
     return {"candidates": names, "ballots": ballots}
 
 
 def ours(rule: str, rankings: Rankings) -> Count:
+    """Return a function that counts the rankings with jurybox."""
     options = {"options": {"internal_ties": "lexicographic"}} if rule == "stv" else {}
-    request = {"rule": rule, "profile": written(rankings), **options}
+    request = {"rule": rule, "profile": profile_of(rankings), **options}
     return lambda: tally(request)
 
 
 def pref_voting(rule: str, rankings: Rankings) -> Count:
+    """Return a function that counts the rankings with pref_voting."""
     from pref_voting import voting_methods
     from pref_voting.profiles import Profile
 
@@ -64,17 +65,20 @@ def pref_voting(rule: str, rankings: Rankings) -> Count:
 
 
 def voting_mcp(rule: str, rankings: Rankings) -> Count | None:
+    """Return a function that counts the rankings with voting-mcp; None if it lacks the rule or is not installed."""
+    if not find_spec("voting_mcp"):
+        return None
     from voting_mcp import rules
     from voting_mcp.types import Profile
 
     if not hasattr(rules, rule):
         return None
-    method, profile = getattr(getattr(rules, rule), rule), written(rankings)
+    method, profile = getattr(getattr(rules, rule), rule), profile_of(rankings)
     return lambda: method(Profile.model_validate(profile))
 
 
 def seconds_per_count(rule: str, voters: int, candidates: int) -> dict[str, float]:
-    """Each contender's median over the rounds."""
+    """Return the median CPU time of one count by jurybox (as `ours`), and by each peer that has the rule."""
     samples = 1 if voters == LARGE else 2 if rule == "kemeny" else 5 if voters > 100 else 200
     profiles = [random_rankings(voters, candidates, seed) for seed in range(samples)]
     contenders = {}
@@ -94,37 +98,32 @@ def seconds_per_count(rule: str, voters: int, candidates: int) -> dict[str, floa
 
 
 def peak_mib(rule: str, voters: int, candidates: int) -> float:
-    """The peak of a whole process that builds the request and counts it."""
+    """Build a request and count it, then return the most memory that this process has held."""
     ours(rule, random_rankings(voters, candidates, seed=0))()
-    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return own_peak_mebibytes()
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description="Counting speed against pref_voting and voting-mcp.")
-    parser.add_argument("--quick", action="store_true", help="leave out the 100,000-voter profiles")
-    quick = parser.parse_args().quick
-    rows = [(rule, n, m, target) for n, m, rules, target in TARGETS for rule in rules if not (quick and n == LARGE)]
+def measure(run: Run) -> None:
+    targets = run.size(TARGETS, tiny=[(9, 4, ("borda",), 1 / 3)])
+    trials = [(rule, voters, candidates, target) for voters, candidates, rules, target in targets for rule in rules]
     # Memory goes first, since a child's peak starts from its parent's size.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        peaks = {row: pool.submit(peak_mib, *row[:3]).result() for row in rows if row[1] == LARGE}
-    print("| Rule | Voters × candidates | jurybox, ms | Faster peer, ms | Speed ÷ peer's | Target | Peak, MiB | Met |")
-    print("|---|---|---|---|---|---|---|---|")
-    missed = 0
-    for row in rows:
-        rule, voters, candidates, target = row
+        peaks = {
+            trial: pool.submit(peak_mib, *trial[:3]).result() for trial in trials if trial[1] == LARGE or run.is_tiny
+        }
+    run.table("Rule", "Voters × candidates", "jurybox, ms", "Faster peer, ms", "Speed ÷ peer's", "Target", "Peak, MiB")
+    for trial in trials:
+        rule, voters, candidates, target = trial
         times = seconds_per_count(rule, voters, candidates)
         own = times.pop("ours")
         peer = min(times, key=times.__getitem__)
-        met = times[peer] / own >= target and peaks.get(row, 0) < MOST_MIB
-        missed += not met
-        peak = f"{peaks[row]:.0f}" if row in peaks else ""
-        print(
-            f"| `{rule}` | {voters:,} × {candidates} | {own * 1e3:.3g} | {times[peer] * 1e3:.4g} ({peer}) "
-            f"| {times[peer] / own:.2f} | {target:.2g} | {peak} | {'yes' if met else 'NO'} |",
-            flush=True,
+        run.row(
+            f"`{rule}`",
+            f"{voters:,} × {candidates}",
+            f"{own * 1e3:.3g}",
+            f"{times[peer] * 1e3:.4g} ({peer})",
+            f"{times[peer] / own:.2f}",
+            f"{target:.2g}",
+            f"{peaks[trial]:.0f}" if trial in peaks else "",
+            is_met=times[peer] / own >= target and peaks.get(trial, 0) < MOST_MIB,
         )
-    return int(missed > 0)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
