@@ -17,7 +17,7 @@ Result = Mapping[str, Any]
 
 
 def json_lines(rows: Iterable[Row]) -> bytes:
-    return "\n".join(map(json.dumps, rows)).encode()
+    return "".join(f"{json.dumps(row)}\n" for row in rows).encode()
 
 
 def labelled(rows: Iterable[Row]) -> list[Row]:
