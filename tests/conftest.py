@@ -1,3 +1,5 @@
+"""The fixtures that all tests share, and the rule for which tests are slow."""
+
 import gc
 import os
 import sys
@@ -28,7 +30,7 @@ _SLOW_FIXTURES = {"_postgres_server", "shared_data", "start_server"}
 
 
 def pytest_ignore_collect(collection_path, config):
-    """The quick run does not import a file of slow tests, which may need the extra `oracles`."""
+    """Keep the quick run from importing a file of slow tests, which may need the extra `oracles`."""
     if config.option.markexpr == "not slow" and collection_path.match("test_*.py"):
         return "\npytestmark = pytest.mark.slow\n" in collection_path.read_text("utf-8") or None
     return None
@@ -36,7 +38,7 @@ def pytest_ignore_collect(collection_path, config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A test is slow if it says so, or needs PostgreSQL, the published data or a server in a process of its own.
+    """Mark as slow each test that needs PostgreSQL, the published data or a server in a process of its own.
 
     The longest files start first, or one process would end the run alone.
     """

@@ -28,7 +28,7 @@ print(json.dumps(result))
 
 
 def decide_both_ways(client, folder):
-    """From a file to a certified decision, on the published votes where they are at hand."""
+    """Check that the server and the library reach the same certified decision, on MMLU-Pro if it is at hand."""
     published = SHARED / "data/votes/mmlu_pro_9.jsonl"
     votes = published.read_text() if published.exists() else lines(simulated(1000))
     (folder / "votes.jsonl").write_text(votes)

@@ -15,6 +15,7 @@ pytestmark = pytest.mark.slow
 
 
 async def check_cases(api, shared, name):
+    """Post each case of one file, check its reply, and then verify the audit log."""
     differences = runpy.run_path(str(shared / "tools/check_cases.py"))["differences"]
     for case in json.loads((shared / f"cases/{name}.json").read_text(encoding="utf-8")):
         body = case["raw"] if "raw" in case else json.dumps(case["body"])
@@ -31,7 +32,7 @@ async def test_every_case_gets_its_expected_reply(api, shared_data, name):
 
 @pytest.fixture
 def parrot(shared_data, tmp_path, monkeypatch):
-    """The cases' stand-in for a model, on a free port."""
+    """Start the cases' stand-in for a model on a free port, and point the ensembles at it."""
     tools, port = shared_data.parent / "tools", free_port()
     ensembles = tmp_path / "parrot.yaml"
     ensembles.write_text((tools / "parrot.yaml").read_text().replace("18602", str(port)))

@@ -1,4 +1,4 @@
-"""The main job at both ends of what pyproject.toml allows: the oldest dependencies, and the newest Python."""
+"""jurybox works at both ends of what pyproject.toml allows: the oldest dependencies, and the newest Python."""
 
 import json
 import shutil
@@ -23,7 +23,7 @@ def uv(*arguments):
 
 
 def installed(name, python, resolution):
-    """An environment that is kept between runs, and resolved again in each."""
+    """Install the dependencies in a cached environment, resolved again in each run, and return its Python."""
     folder = CACHE / name
     uv("venv", "--allow-existing", "--python", python, folder)
     wanted = "--requirements", ROOT / "pyproject.toml", "--resolution", resolution, "--upgrade", "--exact"
@@ -32,10 +32,12 @@ def installed(name, python, resolution):
 
 
 def oldest_dependencies():
+    """Return a Python that has the oldest allowed version of each direct dependency."""
     return installed("oldest", sys.executable, "lowest-direct")
 
 
 def newest_python():
+    """Return the newest Python on conda-forge, with the newest dependencies."""
     folder = CACHE / "python"
     if not (folder / "bin/python").exists():
         if not shutil.which("micromamba"):  # Debian does not have it, so this is a skip even in CI.

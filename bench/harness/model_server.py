@@ -22,6 +22,8 @@ import yaml
 
 @dataclass
 class Request:
+    """A chat request that the stand-in received."""
+
     body: dict
     headers: dict
     arrived: float = field(default_factory=time.monotonic)
@@ -32,21 +34,23 @@ class Request:
 
     @property
     def system(self):
+        """Return the text of the first message, which is the system prompt."""
         return self.body["messages"][0]["content"]
 
     @property
     def user(self):
+        """Return the text of the last message."""
         return self.body["messages"][-1]["content"]
 
     @property
     def options(self):
-        """The options as they were shown: text by letter."""
+        """Return the text of each option in the last message, by its letter."""
         return dict(re.findall(r"^([A-Z]+)\. (.*)$", self.user, re.MULTILINE))
 
 
 @dataclass
 class Response:
-    """`body` is JSON, or bytes to send as they are. A `status` of None drops the connection."""
+    """A reply to send. `body` is JSON, or bytes to send as they are. A `status` of None drops the connection."""
 
     body: object = field(default_factory=dict)
     status: int | None = 200
@@ -55,7 +59,7 @@ class Response:
 
 
 def completion(content, *, finish_reason="stop", delay=0, message=None, **usage):
-    """A well-formed reply, of 100 tokens in and 20 out unless `usage` says otherwise."""
+    """Return a well-formed chat completion, of 100 tokens in and 20 out unless `usage` says otherwise."""
     text = json.dumps(content) if isinstance(content, dict) else content
     said = {"role": "assistant", "content": text} | (message or {})
     choice = {"index": 0, "message": said, "finish_reason": finish_reason}
@@ -65,7 +69,7 @@ def completion(content, *, finish_reason="stop", delay=0, message=None, **usage)
 
 
 def calls_tools(*calls, content=None):
-    """Each call is a name and its arguments: a dict, or the text that the model wrote."""
+    """Return a completion that calls tools. Each call is a name and its arguments, as a dict or as the model's text."""
     written = [
         {"name": name, "arguments": arguments if isinstance(arguments, str) else json.dumps(arguments)}
         for name, arguments in calls
@@ -75,13 +79,13 @@ def calls_tools(*calls, content=None):
 
 
 def gemini_error(status, message, retry_delay=None):
-    """Gemini's compatible endpoint wraps an error in an array, and gives any delay in it, with no header."""
+    """Return an error as Gemini's compatible endpoint gives it: in an array, with any delay in it and no header."""
     details = [{"@type": "type.googleapis.com/google.rpc.RetryInfo", "retryDelay": retry_delay}] if retry_delay else []
     return Response([{"error": {"code": status, "message": message, "details": details}}], status)
 
 
 def like_azure(step):
-    """Azure refuses a strict schema that bounds a string, a number or an array."""
+    """Wrap a step so that, like Azure, it refuses a strict schema that bounds a string, a number or an array."""
 
     def strict(request):
         if bound := re.search(r'"(m(?:in|ax)(?:Length|imum|Items))"', json.dumps(request.body.get("response_format"))):
@@ -92,7 +96,7 @@ def like_azure(step):
 
 
 def like_anthropic(step):
-    """Anthropic's compatible endpoint takes a schema only if it is strict, and its newer models no temperature."""
+    """Wrap a step so that, like Anthropic's newer models, it refuses a temperature or a schema that is not strict."""
 
     def answer(request):
         if not request.body.get("response_format", {}).get("json_schema", {"strict": True}).get("strict"):
@@ -107,7 +111,7 @@ def like_anthropic(step):
 
 
 def like_vllm(step, context):
-    """vLLM refuses a limit of tokens that its context cannot hold, in a message that names the parameter."""
+    """Wrap a step so that, like vLLM, it refuses a token limit too large for its context, and names the parameter."""
 
     def answer(request):
         if (asked := request.body.get("max_tokens") or request.body["max_completion_tokens"]) < context:
@@ -122,7 +126,7 @@ def like_vllm(step, context):
 
 
 def picks(text, *, delay=0):
-    """A model that chooses the option with this text, wherever it is shown."""
+    """Return a step that chooses the option with this text, wherever it is shown."""
 
     def step(request):
         letter = next(letter for letter, option in request.options.items() if option == text)
@@ -132,7 +136,7 @@ def picks(text, *, delay=0):
 
 
 def prefers(*texts):
-    """A judge of pairs that ranks these responses best first, wherever they are shown."""
+    """Return a step that judges a pair by this order of responses, best first, wherever they are shown."""
 
     def step(request):
         shown = [text for text in texts if text in request.user]
@@ -142,6 +146,7 @@ def prefers(*texts):
 
 
 def write_ensembles(folder, chat=None, **members_by_ensemble):
+    """Write ensembles.yaml in the folder, with one ensemble for each keyword, and return its path."""
     path = folder / "ensembles.yaml"
     sections = {
         name: {"members": members} | ({"chat": chat} if chat else {}) for name, members in members_by_ensemble.items()
@@ -151,7 +156,7 @@ def write_ensembles(folder, chat=None, **members_by_ensemble):
 
 
 class ModelServer:
-    """`requests` holds all that arrived, and `most_in_flight` the peak of those served at once."""
+    """A stand-in for a model provider. `requests` holds all that arrived; `most_in_flight`, the most served at once."""
 
     def __init__(self, ssl_context=None):
         self.requests = []
@@ -174,11 +179,11 @@ class ModelServer:
         self._http.server_close()
 
     def script(self, model, *steps):
-        """`model` may be "*", for any that has no script of its own. With neither, the reply is a 404."""
+        """Set a model's replies in turn. The model "*" stands for any with no script, which otherwise gets a 404."""
         self._scripts[model] = list(steps)
 
     def member(self, name, *steps, **fields):
-        """A member's entry for the ensembles file, whose model has the same name. Any `steps` become its script."""
+        """Return an ensemble member whose model has the same name and is served here. Any `steps` become its script."""
         if steps:
             self.script(name, *steps)
         return {"name": name, "base_url": self.base_url, "model_id": name} | fields
@@ -187,6 +192,7 @@ class ModelServer:
         return [request for request in self.requests if request.model == model]
 
     def _respond(self, request):
+        """Record the request, and return the response from the next step of its model's script."""
         with self._lock:
             self.requests.append(request)
             self._in_flight += 1

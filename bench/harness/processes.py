@@ -1,4 +1,4 @@
-"""Starting jurybox as a process. Its imports take seconds, so the tests fork it from one that has made them already."""
+"""Ways to start jurybox as a process: afresh, or forked from one that has already spent seconds on the imports."""
 
 import multiprocessing
 import os
@@ -10,13 +10,17 @@ _forks = None
 
 
 def start_by_forking():
+    """Make `start` fork its processes from now on."""
     global _forks
     _forks = multiprocessing.get_context("forkserver")
     _forks.set_forkserver_preload([__name__, "jurybox.cli.main", "jurybox.server.app", "jurybox.core.jury.fitting.fit"])
 
 
 def start(arguments, environment, stdout, stderr, command=None):
-    """`stdout` and `stderr` name files. With a `command`, such as `JURYBOX`, it is always started afresh."""
+    """Start jurybox, appending its output to the files `stdout` and `stderr`, and return the process.
+
+    With a `command`, such as `JURYBOX`, the process is never forked.
+    """
     if _forks and not command:
         return _Forked(arguments, environment, stdout, stderr)
     with open(stdout, "a") as out, open(stderr, "a") as errors:  # noqa: PTH123
@@ -24,10 +28,10 @@ def start(arguments, environment, stdout, stderr, command=None):
 
 
 class _Forked:
-    """As much of `Popen` as the tests use."""
+    """A forked jurybox process, with as much of `Popen`'s interface as its callers use."""
 
     def __init__(self, *invocation):
-        self._process = process = _forks.Process(target=_run, args=invocation)
+        self._process = process = _forks.Process(target=_run_command_line, args=invocation)
         process.start()
         self.pid, self.kill, self.terminate = process.pid, process.kill, process.terminate
 
@@ -41,7 +45,8 @@ class _Forked:
         return self.poll()
 
 
-def _run(arguments, environment, *outputs):
+def _run_command_line(arguments, environment, *outputs):
+    """Run jurybox's command line in this forked process, with its own environment and output files."""
     from jurybox.cli.main import main
 
     for descriptor, path in enumerate(outputs, start=1):

@@ -24,13 +24,14 @@ _SERVER_USER = "nobody" if os.name == "posix" and os.geteuid() == 0 else None
 
 
 def free_port():
+    """Return a TCP port on loopback that nothing is listening on."""
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
 
 
 def wait_until(condition, what, seconds=60, ignoring=()):
-    """Poll until the condition gives something true, and return that."""
+    """Call the condition until it gives something true, and return that. Exceptions in `ignoring` count as false."""
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         try:
@@ -43,12 +44,13 @@ def wait_until(condition, what, seconds=60, ignoring=()):
 
 
 def environment(**settings):
-    """This process's environment with no jurybox settings but these."""
+    """Return this process's environment, with no jurybox settings but the given ones."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("JURYBOX_")}
     return inherited | {f"JURYBOX_{name.upper()}": str(value) for name, value in settings.items() if value is not None}
 
 
 def run_jurybox(*arguments, **settings):
+    """Run a `jurybox` command to its end with these settings, and return its status and output."""
     with tempfile.TemporaryDirectory() as folder:
         outputs = Path(folder, "stdout"), Path(folder, "stderr")
         process = processes.start(list(map(str, arguments)), environment(**settings), *outputs)
@@ -60,18 +62,19 @@ def run_jurybox(*arguments, **settings):
 
 
 def children_of(pid):
+    """Return the ids of a process's children."""
     return [int(child) for child in subprocess.run(["pgrep", "-P", str(pid)], capture_output=True).stdout.split()]
 
 
 def postgres_programs():
-    """The folder of the server's programs, which Debian keeps off the PATH; None where it is not installed."""
+    """Return the folder of PostgreSQL's server programs, which Debian keeps off the PATH, or None if there is none."""
     on_path = shutil.which("pg_ctl")
     found = [Path(on_path).resolve()] if on_path else sorted(Path("/usr/lib/postgresql").glob("*/bin/pg_ctl"))
     return found[-1].parent if found else None
 
 
 class Postgres:
-    """A cluster of its own. `durable=False` skips fsync, which only a crash of the machine would notice.
+    """A throw-away PostgreSQL cluster. `durable=False` skips fsync, which only a crash of the machine would notice.
 
     With `tls` it offers a self-signed `certificate` for the name localhost.
     """
@@ -108,7 +111,7 @@ class Postgres:
 
     @contextmanager
     def frozen(self):
-        """Its connections stay open and nothing answers, as when its machine hangs."""
+        """Pause the cluster's processes, so that connections stay open and nothing answers, as on a hung machine."""
         postmaster = int((self._folder / "data/postmaster.pid").read_text().split()[0])
         os.kill(postmaster, signal.SIGSTOP)
         family = [postmaster, *children_of(postmaster)]
@@ -121,16 +124,18 @@ class Postgres:
                 os.kill(pid, signal.SIGCONT)
 
     def _run(self, program, *arguments):
+        """Run one of PostgreSQL's programs on this cluster's data."""
         command = [postgres_programs() / program, "-D", self._folder / "data", *arguments]
         subprocess.run(command, user=_SERVER_USER, cwd=self._folder, check=True, stdout=subprocess.DEVNULL)
 
 
 def pgbouncer_program():
+    """Return the path of `pgbouncer`, or None if it is not installed."""
     return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 class PgBouncer:
-    """In transaction mode, with fewer sessions than it has clients, lent in turn: no client keeps one by luck."""
+    """A PgBouncer in transaction mode. It lends a few sessions in turn, so that no client keeps one by luck."""
 
     def __init__(self, postgres_url):
         behind, port = make_url(postgres_url), free_port()
@@ -200,7 +205,7 @@ def empty_database(server_url):
 
 
 class Redis:
-    """A server that keeps nothing, so stopping it also flushes it."""
+    """A Redis server that saves nothing to disk, so stopping it also flushes it."""
 
     def __init__(self, *options):
         self._options = options
@@ -226,7 +231,7 @@ class Redis:
 
 
 class Server:
-    """`jurybox serve` in a process of its own. `launch` returns at once, and `wait` when it is ready."""
+    """A `jurybox serve` process with the given flags and settings. A `with` block starts it and stops it."""
 
     arguments = ("serve", "--port")
 
@@ -246,11 +251,14 @@ class Server:
         self._log.close()
 
     def launch(self):
+        """Start the process, without waiting for it to be ready."""
         log = self._log.name
         self.process = processes.start(self._arguments, self._environment, log, log, self._command)
         return self
 
     def wait(self):
+        """Wait until the server is ready. Raise with its log if it exits first."""
+
         def is_ready():
             if self.process.poll() is not None:
                 raise RuntimeError(f"jurybox serve exited:\n{self.log()}")
@@ -268,15 +276,16 @@ class Server:
             self.process.kill()
 
     def client(self, **options):
-        """It speaks plain HTTP, so no time goes on loading certificates."""
+        """Return an httpx client for this server. The server speaks plain HTTP, so no certificates are loaded."""
         return httpx.Client(base_url=self.url, timeout=120, trust_env=False, verify=False, **options)
 
     def log(self):
+        """Return everything that the process has printed so far."""
         self._log.seek(0)
         return self._log.read()
 
 
 class Worker(Server):
-    """`jurybox worker`, with its metrics port as `url`."""
+    """A `jurybox worker` process, with its metrics port as `url`."""
 
     arguments = ("worker", "--metrics-port")

@@ -33,7 +33,7 @@ def parameters_in(place, operation):
 
 
 def type_of(content, is_sent):
-    return eval(TYPES.of(content["schema"], is_sent), vars(types))
+    return eval(TYPES.annotation(content["schema"], is_sent), vars(types))
 
 
 def test_the_types_are_those_of_the_schema():

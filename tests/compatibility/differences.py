@@ -21,6 +21,7 @@ def differences(then, now, where, tolerance=0.0):
 
 
 def _is_same(then, now, tolerance):
+    """Return whether two JSON values are equal, floats within the tolerance. `true` is not 1."""
     if isinstance(then, float) and isinstance(now, float):
         return isclose(then, now, rel_tol=tolerance, abs_tol=tolerance)
     return then == now and isinstance(then, bool) == isinstance(now, bool)

@@ -16,6 +16,7 @@ def all_releases():
 
 
 def read_json(release, name):
+    """Return the contents of NAME.json in a release's folder."""
     return json.loads((release / f"{name}.json").read_text(encoding="utf-8"))
 
 

@@ -47,6 +47,7 @@ curl() {{
 
 
 def is_runnable(example):
+    """Return whether the example is Python, or shell commands that can run here."""
     return example["language"] == "python" or (example["language"] == "sh" and not CANNOT_RUN.search(example["code"]))
 
 
@@ -68,7 +69,7 @@ def server(start_server, tmp_path, monkeypatch):
         yield started
 
 
-def write_table(name, rows):
+def write_csv(name, rows):
     with Path(name).open("w", newline="", encoding="utf-8") as file:
         writer = csv.DictWriter(file, rows[0])
         writer.writeheader()
@@ -81,23 +82,23 @@ def supply_what_the_page_assumes(page, http):
     with Path("docs/examples/sums.csv").open(encoding="utf-8") as file:
         sums = [row | {"gold": verdict_on(row)} for row in csv.DictReader(file)]
     if page in ("docs/estimates.md", "docs/labelling.md"):
-        write_table("votes.csv", sums)
+        write_csv("votes.csv", sums)
         upload = {"content": Path("votes.csv").read_bytes(), "headers": {"Content-Type": "text/csv"}}
         http.post("/v1/panels/gate/history", **upload).raise_for_status()
         battle = {"candidates": ["A", "B"], "authors": {"A": "main", "B": "branch"}, "votes": {"judge": "A"}}
         upload = {"content": json.dumps(battle), "headers": {"Content-Type": "application/x-ndjson"}}
         http.post("/v1/panels/arena/history", **upload).raise_for_status()
     else:
-        write_table("votes.csv", [{"id": row["id"], **row["votes"], "gold": row["gold"]} for row in gate])
+        write_csv("votes.csv", [{"id": row["id"], **row["votes"], "gold": row["gold"]} for row in gate])
     if page == "docs/files.md":
         long = [
             {"id": row["id"], "model": judge, "prediction": vote, "answer": row["gold"]}
             for row in gate
             for judge, vote in row["votes"].items()
         ]
-        write_table("long.csv", long)
-        write_table("lunch.csv", [{"voter": "ann", "first": "soup", "second": "rice", "third": "pie"}])
-        write_table("ballots.csv", [{"voter": voter, "choice": "yes"} for voter in ("ann", "bo")])
+        write_csv("long.csv", long)
+        write_csv("lunch.csv", [{"voter": "ann", "first": "soup", "second": "rice", "third": "pie"}])
+        write_csv("ballots.csv", [{"voter": voter, "choice": "yes"} for voter in ("ann", "bo")])
     if page == "docs/reviews.md":
         report = json.loads(Path("docs/examples/ferry-report.json").read_bytes())
         return {"ID": http.post("/v1/reviews", json=report).raise_for_status().json()["id"]}

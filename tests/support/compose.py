@@ -1,4 +1,4 @@
-"""docker-compose.yml as Compose reads it with no .env file."""
+"""The contents of docker-compose.yml, as Compose reads it with no .env file."""
 
 import re
 
@@ -14,4 +14,5 @@ SCRAPING = yaml.safe_load((ROOT / "ops/prometheus/prometheus.yml").read_text())
 
 
 def settings_of(service, *names):
+    """Return the values that the Compose file gives these jurybox settings in one service."""
     return {name: SERVICES[service]["environment"][f"JURYBOX_{name.upper()}"] for name in names}

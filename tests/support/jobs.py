@@ -1,4 +1,4 @@
-"""For tests that run jobs in their own process."""
+"""Helpers for tests that run background jobs in their own process, and read the metrics."""
 
 import asyncio
 import time
@@ -11,7 +11,7 @@ from tests.support.compute import compute_in_threads
 
 @pytest.fixture(autouse=True)
 def quick_jobs(monkeypatch):
-    """Leases of a second, and threads in place of the processes that take one to start."""
+    """Shorten jobs' leases to a second, and run their work in threads instead of processes."""
     compute_in_threads(monkeypatch)
     monkeypatch.setenv("JURYBOX_JOB_LEASE_SECONDS", "1")
 
@@ -26,7 +26,7 @@ async def eventually(condition, seconds=60):
 
 
 class Scrape:
-    """The text of /metrics, as samples."""
+    """One reading of /metrics, as its text and its samples."""
 
     def __init__(self, text):
         self.text = text
@@ -34,13 +34,15 @@ class Scrape:
 
     @classmethod
     async def of(cls, api):
+        """Read the app's metrics now."""
         return cls((await api.get("/metrics")).text)
 
     def where(self, name, **labels):
+        """Return the samples of the metric `jurybox_NAME` that have these labels."""
         named = (sample for sample in self.samples if sample.name == f"jurybox_{name}")
         return [sample for sample in named if labels.items() <= sample.labels.items()]
 
     def value(self, name, **labels):
-        """None where it is left out."""
+        """Return the value of the one sample with this name and these labels, or None if there is none."""
         (sample,) = self.where(name, **labels) or [None]
         return sample and sample.value

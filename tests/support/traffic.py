@@ -17,7 +17,7 @@ _PATIENCE_SECONDS = 90
 
 
 class Traffic:
-    """Each election is retried with its idempotency key, on the next replica, until it is acknowledged."""
+    """Threads that post elections, each retried with its idempotency key on the next replica until acknowledged."""
 
     def __init__(self, *servers):
         self.servers = servers
@@ -39,14 +39,16 @@ class Traffic:
             caller.result()
 
     def wait_for_service(self, *servers):
-        """Until each of these replicas, by default all, has acknowledged more elections."""
+        """Wait until each of these replicas, by default all, has acknowledged more elections."""
         wanted = {server.url: self.served_by[server.url] + 15 for server in servers or self.servers}
         wait_until(lambda: all(self.served_by[url] >= total for url, total in wanted.items()), "elections")
 
     def wait_for_setback(self, kind):
+        """Wait until the callers have been `disconnected`, or told `unavailable`, once each on average."""
         wait_until(lambda: self.setbacks[kind] >= _CALLERS, f"{kind} replies")
 
     def assert_nothing_was_lost(self, database_url):
+        """Check that exactly the acknowledged elections are stored, unchanged, and that the audit log verifies."""
         stored, cursor = [], {}
         with self.servers[0].client() as client:
             while cursor is not None:
@@ -62,6 +64,7 @@ class Traffic:
         assert audit.returncode == 0, audit.stdout + audit.stderr
 
     def _keep_posting(self, number):
+        """Post one election after another until told to stop. Odd and even callers start on different replicas."""
         urls = [server.url for server in self.servers]
         turns = cycle(urls if number % 2 else urls[::-1])
         with httpx.Client(timeout=_PATIENCE_SECONDS, trust_env=False) as client:
@@ -70,6 +73,7 @@ class Traffic:
                 time.sleep(0.01)
 
     def _post_until_stored(self, client, turns, key):
+        """Post one election to each replica in turn until one stores it, and count the setbacks on the way."""
         deadline = time.monotonic() + _PATIENCE_SECONDS
         request = {"json": election(panel=self.panel, item=key), "headers": {"Idempotency-Key": key}}
         while time.monotonic() < deadline:
