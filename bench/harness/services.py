@@ -1,6 +1,5 @@
 """Real PostgreSQL, Redis and jurybox processes, each on loopback and thrown away afterwards."""
 
-import asyncio
 import os
 import shutil
 import signal
@@ -12,8 +11,8 @@ import uuid
 from contextlib import contextmanager
 from pathlib import Path
 
-import asyncpg
 import httpx
+import psycopg
 import redis
 from sqlalchemy import make_url
 
@@ -182,15 +181,8 @@ query_wait_timeout = 5
 
 def execute_sql(postgres_url, statement):
     """Run one statement on PostgreSQL, outside any transaction."""
-
-    async def execute():
-        connection = await asyncpg.connect(postgres_url)
-        await connection.execute(statement)
-        await connection.close()
-
-    # A loop of its own, which leaves a test's loop alone.
-    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
-        runner.run(execute())
+    with psycopg.connect(postgres_url, autocommit=True) as connection:
+        connection.execute(statement)
 
 
 @contextmanager

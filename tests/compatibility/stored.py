@@ -5,7 +5,7 @@ import json
 import shutil
 from pathlib import Path
 
-import asyncpg
+import psycopg
 
 RELEASES = Path(__file__).parent / "releases"
 
@@ -30,6 +30,5 @@ async def restore_database(release, database_url):
     if engine_of(database_url) == "sqlite":
         await asyncio.to_thread(shutil.copy, release / "sqlite.db", database_url.removeprefix("sqlite:///"))
     else:
-        connection = await asyncpg.connect(database_url)
-        await connection.execute((release / "postgres.sql").read_bytes().decode())
-        await connection.close()
+        async with await psycopg.AsyncConnection.connect(database_url) as connection:
+            await connection.execute((release / "postgres.sql").read_bytes())

@@ -16,7 +16,6 @@ from jurybox.infra.errors import Misconfigured
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from jurybox.infra.storage import schema
 from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres, open_database
-from jurybox.infra.storage.postgres_url import NO_CHANNEL_BINDING
 from jurybox.infra.storage.redis import open_redis
 
 Level = Literal["ok", "warning", "fault"]
@@ -27,15 +26,15 @@ _WRITE_BRIEFLY = "return redis.call('SET', KEYS[1], '', 'PX', 1)"
 """A test write that expires at once. It is a script because the rate limits and the queue need scripts too."""
 _REMEDIES = {
     "password authentication failed": "Check the user and the password; write any of @ : / % in it as %40 %3A %2F %25.",
+    "root certificate file": "Give the provider's certificate authority as sslrootcert=FILE, or sslrootcert=system.",
     "does not exist": "Create it, or correct its name in JURYBOX_DATABASE_URL.",
-    "Connect call failed": "Check that PostgreSQL is running there. In a container, localhost is the container.",
+    "Connection refused": "Check that PostgreSQL is running there. In a container, localhost is the container.",
     "Name or service not known": "Check the host's name. One such as `db` is known only inside its own network.",
     "Network is unreachable": "If the host has only an IPv6 address, use the provider's pooler, which has IPv4.",
-    "channel_binding": "",  # That message has its own remedy, and must not get one of the next two.
-    "rejected SSL upgrade": "The server has no TLS. Turn it on, or leave sslmode out.",
+    "does not support SSL": "The server has no TLS. Turn it on, or leave sslmode out.",
     "certificate verify failed": "Give the provider's certificate authority as sslrootcert=FILE.",
     "pg_hba.conf": "Allow this machine in pg_hba.conf or the provider's allow-list; it may also need sslmode=require.",
-    "no answer": "Check the host, the port and any firewall or allow-list.",
+    "timeout expired": "Check the host, the port and any firewall or allow-list.",
     "parameter": "Remove it from JURYBOX_DATABASE_URL.",
     "not a database": "Point JURYBOX_DATABASE_URL or JURYBOX_DATA_DIR elsewhere.",
 }
@@ -129,8 +128,6 @@ async def _check_open_database(database: Database) -> AsyncIterator[CheckResult]
     if isinstance(database, Postgres):
         if database.connector.is_pooled:
             yield CheckResult("ok", "It is behind a pooler, so jurybox keeps nothing in a session.")
-        if database.connector.url.wants_channel_binding:
-            yield CheckResult("warning", NO_CHANNEL_BINDING)
         for finding in await database.read(_postgres_faults):
             yield finding
 

@@ -3,7 +3,6 @@
 import asyncio
 import ipaddress
 import os
-import sys
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Annotated
@@ -81,15 +80,11 @@ async def prepare(settings: "Settings") -> str:
     from jurybox.infra import logs
     from jurybox.infra.auth import Keyring
     from jurybox.infra.storage import schema
-    from jurybox.infra.storage.database import Postgres
-    from jurybox.infra.storage.postgres_url import NO_CHANNEL_BINDING
 
     logs.silence()
     Keyring(settings)  # Refuses a faulty list of keys.
     async with build_runtime(settings) as runtime:
         await schema.migrate(runtime.database)
-        if isinstance(runtime.database, Postgres) and runtime.database.connector.url.wants_channel_binding:
-            print(NO_CHANNEL_BINDING, file=sys.stderr)
         return runtime.database.address
 
 

@@ -3,7 +3,7 @@ import os
 import sqlite3
 from contextlib import closing
 
-import asyncpg
+import psycopg
 import pytest
 
 from jurybox.infra.storage import chain, database, postgres_connector
@@ -55,9 +55,10 @@ async def test_a_frozen_replica_loses_the_chains_lock(postgres_url, open_api, mo
     with monkeypatch.context() as patch:
         patch.setattr(postgres_connector, "_LONGEST_SILENCE_SECONDS", 0.2)
         frozen = await api.runtime.database.connector.connect()
-    await frozen.execute("BEGIN; SELECT * FROM audit_head FOR UPDATE")
+    await frozen.execute("BEGIN")
+    await frozen.execute("SELECT * FROM audit_head FOR UPDATE")
     held = await asyncio.wait_for(hold(api), 20)
-    frozen.terminate()
+    await frozen.close()
     assert held["receipt"]["sequence"] == 1
 
 
@@ -103,16 +104,17 @@ async def test_the_shortcut_yields_to_another_replicas_write(only_writer, postgr
 
 
 async def test_a_shortcut_whose_reply_is_lost_is_not_repeated(only_writer, monkeypatch):
-    fetchval = asyncpg.Connection.fetchval
+    await hold(only_writer)  # This opens the shortcut's connection.
+    send = psycopg.AsyncCursor.execute
 
     async def commit_then_lose_the_connection(*arguments):
-        await fetchval(*arguments)
+        await send(*arguments)
         raise ConnectionResetError
 
-    monkeypatch.setattr(asyncpg.Connection, "fetchval", commit_then_lose_the_connection)
+    monkeypatch.setattr(psycopg.AsyncCursor, "execute", commit_then_lose_the_connection)
     assert (await only_writer.post("/v1/elections", json=election())).status_code == 503
     monkeypatch.undo()
-    assert (await hold(only_writer))["receipt"]["sequence"] == 4
+    assert (await hold(only_writer))["receipt"]["sequence"] == 5
 
 
 def large_election():
@@ -142,10 +144,14 @@ async def test_a_small_election_does_not_wait_for_a_large_one_to_be_written(post
         api,
         "CREATE TRIGGER stall BEFORE INSERT ON audit_log FOR EACH ROW WHEN (NEW.size > 1e6) EXECUTE FUNCTION stall()",
     )
-    door = await asyncpg.connect(postgres_url)
+    door = await psycopg.AsyncConnection.connect(postgres_url, autocommit=True)
     await door.execute("SELECT pg_advisory_lock(1)")
     large = asyncio.create_task(api.post("/v1/elections", json=large_election()))
-    await eventually(lambda: door.fetchval("SELECT count(*) FROM pg_locks WHERE locktype = 'advisory' AND NOT granted"))
+
+    async def is_at_the_door():
+        return (await door.execute("SELECT FROM pg_locks WHERE locktype = 'advisory' AND NOT granted")).rowcount
+
+    await eventually(is_at_the_door)
     small = await asyncio.wait_for(hold(api), 60)
     await door.close()
     assert [small["receipt"]["sequence"], (await large).json()["receipt"]["sequence"]] == [1, 2]

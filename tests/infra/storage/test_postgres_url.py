@@ -1,25 +1,28 @@
 import asyncio
 import socket
-from urllib.parse import parse_qsl, urlsplit
+from datetime import UTC, datetime
 
-import asyncpg
+import psycopg
 import pytest
+from psycopg.conninfo import conninfo_to_dict
+from sqlalchemy import literal, select
 
 from bench.harness.services import Postgres, postgres_programs
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.settings import Settings
+from jurybox.infra.storage import postgres_connector
 from jurybox.infra.storage.database import DatabaseUnavailable, open_database
 from jurybox.infra.storage.postgres_url import POSTGRES_URL, PostgresUrl
+from jurybox.infra.storage.tables import Moment
 from tests.support.needs import need, need_program
 
 
-def read(url, **environment):
-    return PostgresUrl.read(POSTGRES_URL.fullmatch(url), environment)
+def read(url):
+    return PostgresUrl.read(POSTGRES_URL.fullmatch(url))
 
 
-def hosts(url):
-    each = (dict(parse_qsl(urlsplit(dsn).query)) for dsn in read(url).dsns)
-    return [(given.get("host"), given.get("port")) for given in each]
+def parameters_of(url):
+    return conninfo_to_dict(read(url).conninfo)
 
 
 async def ask(url, query="SELECT ssl FROM pg_stat_ssl WHERE pid = pg_backend_pid()"):
@@ -41,79 +44,109 @@ def tls_server():
 @pytest.mark.parametrize(
     ("url", "expected"),
     [
-        ("postgres://u:p@a:1,b:2/db", [("a", "1"), ("b", "2")]),
-        ("postgresql://a,[::1]:2/db?port=7", [("a", "7"), ("[::1]", "2")]),
-        ("postgresql:///db?host=a,::1&port=1,2", [("a", "1"), ("[::1]", "2")]),
-        ("postgresql+asyncpg:///db?host=a:1&host=b:2", [("a", "1"), ("b", "2")]),
-        ("postgresql://u:p@/db?host=/cloudsql/project:region:name", [("/cloudsql/project:region:name", None)]),
-        ("postgresql://%2Frun%2Fpostgresql/db", [("/run/postgresql", None)]),
-        ("postgresql:///db?hostaddr=127.0.0.1", [("127.0.0.1", None)]),
-        ("postgresql:///db", [(None, None)]),
+        ("postgres://u:p@a:1,b:2/db", ("a,b", "1,2")),
+        ("postgresql://a,[::1]:2/db", ("a,::1", ",2")),
+        ("postgresql:///db?host=a,::1&port=1,2", ("a,::1", "1,2")),
+        ("postgresql+asyncpg://a:1/db", ("a", "1")),
+        ("postgresql://u:p@/db?host=/cloudsql/project:region:name", ("/cloudsql/project:region:name", None)),
+        ("postgresql://%2Frun%2Fpostgresql/db", ("/run/postgresql", None)),
+        ("postgresql:///db?ssl=true", (None, None)),
     ],
 )
 def test_hosts_are_read_in_every_spelling(url, expected):
-    assert hosts(url) == expected
+    parameters = parameters_of(url)
+    assert (parameters.get("host"), parameters.get("port")) == expected
 
 
 def test_a_password_arrives_whole_and_is_never_shown():
-    url = read("postgresql://u:a/b#c+d%40@host/db")
-    assert dict(parse_qsl(urlsplit(url.dsns[0]).query))["password"] == "a/b#c+d@"
-    assert url.address == "postgresql://u@host/db"
+    url = "postgresql://u:a/b#c+d%40 '@host/db"
+    assert parameters_of(url)["password"] == "a/b#c+d@ '"
+    assert read(url).address == "postgresql://u@host/db"
+
+
+def test_the_writable_host_is_sought_for_a_limited_time_unless_the_user_chooses(monkeypatch):
+    def choices(url):
+        parameters = parameters_of(url)
+        return parameters.get("target_session_attrs"), parameters["connect_timeout"]
+
+    assert choices("postgresql://a/db") == (None, "10")
+    assert choices("postgresql://a,b/db") == ("read-write", "10")
+    monkeypatch.setenv("PGCONNECT_TIMEOUT", "3")
+    assert choices("postgresql://a,b/db?target_session_attrs=any") == ("any", "3")
 
 
 @pytest.mark.parametrize(
-    "query",
+    ("rest", "named"),
     [
-        "gssencmode=require",
-        "require_auth=scram-sha-256",
-        "requirepeer=postgres",
-        "sslcertmode=require",
-        "sslcrldir=/etc/crl",
-        "sslrootcert=system&sslmode=require",
-        "sslrootcert=/missing.pem&sslmode=verify-full",
-        "channel_binding=require&sslmode=disable",
-        "channel_binding=required",
-        "connect_timeout=soon",
-        "hostaddr=127.0.0.1",
-        "port=65536",
+        ("host/db?search_path=mine", "search_path"),
+        ("host/db?sslrootcert=system&sslmode=require", "sslrootcert"),
+        ("[::1/db?password=hunter2", "IPv6"),
     ],
 )
-def test_what_cannot_be_honoured_is_refused_by_name(query):
-    with pytest.raises(Misconfigured, match=query.partition("=")[0]):
-        read(f"postgresql://host/db?{query}")
-
-
-def test_a_demand_in_the_environment_counts_too():
-    with pytest.raises(Misconfigured, match="gssencmode"):
-        read("postgresql://host/db", PGGSSENCMODE="require")
+def test_a_faulty_url_is_refused_with_its_cause_and_without_its_password(rest, named):
+    with pytest.raises(Misconfigured, match=named) as refusal:
+        read(f"postgresql://u:hunter2@{rest}")
+    assert "hunter2" not in str(refusal.value)
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("query", ["sslmode=require&channel_binding=require", "sslrootcert=system"])
-async def test_a_hosted_url_needs_a_certificate_that_the_system_trusts(tls_server, monkeypatch, query):
-    url = f"{tls_server.url}?{query}"
+@pytest.mark.parametrize(
+    ("query", "named"),
+    [
+        ("channel_binding=require", "channel binding"),
+        ("require_auth=scram-sha-256", "scram-sha-256"),
+        ("sslrootcert=/missing.pem&sslmode=verify-full", "/missing.pem"),
+        ("connect_timeout=soon", "connect_timeout"),
+    ],
+)
+async def test_a_demand_that_cannot_be_met_is_named_and_counts_as_an_outage(tls_server, query, named):
+    with pytest.raises(DatabaseUnavailable) as failure:
+        await ask(f"{tls_server.url}?{query}")
+    assert (named in failure.value.cause, failure.value.was_refused) == (True, False)
+
+
+@pytest.mark.slow
+async def test_a_hosted_url_needs_a_certificate_that_the_system_trusts(tls_server, monkeypatch):
+    url = f"{tls_server.url}?sslrootcert=system"
     by_name = url.replace("127.0.0.1", "localhost")
     with pytest.raises(DatabaseUnavailable) as untrusted:
         await ask(by_name)
     assert "certificate verify failed" in untrusted.value.cause
-    assert ("channel_binding" in untrusted.value.cause) == ("channel_binding" in query)
 
     monkeypatch.setenv("SSL_CERT_FILE", str(tls_server.certificate))
     assert await ask(by_name) is True
     with pytest.raises(DatabaseUnavailable) as misnamed:
         await ask(url)
-    assert "mismatch" in misnamed.value.cause
+    assert "does not match host name" in misnamed.value.cause
 
 
 @pytest.mark.slow
-async def test_keepalives_reach_the_socket_and_settings_the_server(tls_server):
+async def test_libpqs_parameters_are_taken_and_settings_reach_the_server(tls_server):
     query = "keepalives=1&keepalives_interval=7&gssencmode=disable&channel_binding=prefer&options=-c%20work_mem%3D5MB"
-    connection = await open_database(Settings(database_url=f"{tls_server.url}?{query}")).connector.connect()
-    link = connection._transport.get_extra_info("socket")
-    assert link.getsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE)
-    assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL) == 7
-    assert await connection.fetchval("SHOW work_mem") == "5MB"
-    await connection.close()
+    assert await ask(f"{tls_server.url}?{query}", "SHOW work_mem") == "5MB"
+
+
+async def test_a_time_is_read_in_utc_however_the_server_prints_it(postgres_url):
+    database = open_database(Settings(database_url=f"{postgres_url}?options=-cTimeZone=Asia/Tokyo -cDateStyle=German"))
+    query = select(literal(datetime(2026, 3, 4, 23, tzinfo=UTC), Moment))
+    moment = await database.read(lambda connection: connection.scalar(query))
+    await database.close()
+    assert moment.isoformat() == "2026-03-04T23:00:00+00:00"
+
+
+@pytest.mark.slow
+async def test_a_statement_to_a_frozen_server_is_given_up(tls_server, monkeypatch):
+    database = open_database(Settings(database_url=tls_server.url))
+
+    def select_one(connection):
+        return connection.scalar(select(1))
+
+    await database.read(select_one)
+    with monkeypatch.context() as patch, tls_server.frozen(), pytest.raises(DatabaseUnavailable):
+        patch.setattr(postgres_connector, "_LONGEST_STATEMENT_SECONDS", 0.2)
+        await database.read(select_one)
+    assert await database.read(select_one) == 1
+    await database.close()
 
 
 @pytest.mark.slow
@@ -126,6 +159,5 @@ async def test_a_silent_host_is_passed_over_for_the_next(tls_server):
 async def test_behind_a_pooler_a_setting_lasts_for_our_transaction_alone(pgbouncer_url):
     show = "SHOW idle_in_transaction_session_timeout"
     assert await asyncio.gather(*(ask(pgbouncer_url, show) for _ in range(8))) == ["30s"] * 8
-    stranger = await asyncpg.connect(pgbouncer_url, statement_cache_size=0)
-    assert {await stranger.fetchval(show) for _ in range(8)} == {"0"}
-    await stranger.close()
+    with psycopg.connect(pgbouncer_url, autocommit=True, prepare_threshold=None) as stranger:
+        assert {stranger.execute(show).fetchone() for _ in range(8)} == {("0",)}

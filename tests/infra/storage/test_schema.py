@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
+from sqlalchemy import NullPool, create_engine
 
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.settings import Settings
@@ -14,11 +15,11 @@ from jurybox.infra.storage.tables import metadata
 from tests.support.elections import execute
 
 
-async def test_the_migrations_make_the_tables_that_the_code_declares(api):
-    def differences(connection):
-        return compare_metadata(MigrationContext.configure(connection), metadata)
-
-    assert await api.runtime.database.read(differences) == []
+async def test_the_migrations_make_the_tables_that_the_code_declares(database_url, open_api):
+    await open_api(database_url)
+    engine = create_engine(database_url.replace("postgresql://", "postgresql+psycopg://"), poolclass=NullPool)
+    with engine.connect() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
 
 
 async def test_several_may_migrate_an_empty_database_at_once(database_url):

@@ -1,32 +1,52 @@
 """Helpers for statements that read or write many rows."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy import ARRAY, ColumnElement, Connection, Row, Select, Table, any_, insert, literal
+from sqlalchemy.dialects import postgresql
 
+from jurybox.infra.storage.postgres_connector import DriverConnection
 from jurybox.infra.storage.tables import JsonBytes
 
 T = TypeVar("T")
 Columns = TypeVarTuple("Columns")
 
 _MOST_PARAMETERS = 500
-_FEWEST_ROWS_FOR_COPY = 50
+_FEWEST_ROWS_FOR_COPY = 2
+"""psycopg takes longer over even a few separate INSERTs than over one COPY."""
 
 
 def insert_all(connection: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """Insert any number of rows into a table, using COPY on PostgreSQL if there are many.
-
-    Each row must give every column, and the connection's transaction must have begun.
-    """
+    """Insert any number of rows, each of which gives every column. On PostgreSQL, they are sent by COPY."""
     if len(rows) >= _FEWEST_ROWS_FOR_COPY and connection.dialect.name == "postgresql":
-        records = zip(*as_arrays(table, rows), strict=True)
         driver: Any = connection.connection.dbapi_connection
-        driver.run_async(lambda raw: raw.copy_records_to_table(table.name, records=records, columns=table.c.keys()))
+        driver.run_async(partial(_copy_rows, table=table, rows=rows))
     elif rows:
         connection.execute(insert(table), rows)
+
+
+async def _copy_rows(connection: DriverConnection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    """Insert rows into a PostgreSQL table with a binary COPY."""
+    statement = f"COPY {table.name} ({quoted_columns(table)}) FROM STDIN (FORMAT BINARY)"
+    async with connection.cursor() as cursor, cursor.copy(statement) as copy:
+        copy.set_types(postgres_types(table))
+        for values in zip(*as_arrays(table, rows), strict=True):
+            await copy.write_row(values)
+
+
+def quoted_columns(table: Table) -> str:
+    """Return the names of a table's columns as SQL lists them: quoted, and separated by commas."""
+    return ", ".join(f'"{column.name}"' for column in table.columns)
+
+
+@cache
+def postgres_types(table: Table) -> Sequence[str]:
+    """Return PostgreSQL's name for the type of each of a table's columns."""
+    dialect = postgresql.dialect()  # type: ignore[no-untyped-call]
+    return [column.type.compile(dialect).lower() for column in table.columns]
 
 
 def as_arrays(table: Table, rows: Sequence[Mapping[str, Any]]) -> Iterator[list[Any]]:

@@ -14,28 +14,21 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Concatenate, ParamSpec, TypeVar
 
-import asyncpg
+import psycopg
 from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
 from sqlalchemy.ext.asyncio import create_async_engine
 from tenacity import retry, retry_if_exception_message, stop_after_delay, wait_random
 
 from jurybox.infra.errors import Misconfigured, Unavailable
 from jurybox.infra.settings import Settings
-from jurybox.infra.storage.postgres_connector import Connector
+from jurybox.infra.storage.postgres_connector import Connector, was_rejected
 from jurybox.infra.storage.postgres_url import POSTGRES_URL, PostgresUrl
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 _WAIT_SECONDS = 10
-FAILURES = (
-    exc.DBAPIError,
-    exc.TimeoutError,
-    asyncpg.PostgresError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,
-    OSError,
-)
+FAILURES = (exc.DBAPIError, exc.TimeoutError, psycopg.Error, OSError)
 """The exceptions by which the drivers and SQLAlchemy report that the database failed or refused."""
 
 logger = logging.getLogger(__name__)
@@ -73,7 +66,7 @@ def _is_refusal(failure: Exception) -> bool:
     if isinstance(failure, exc.DBAPIError):
         is_busy = getattr(failure.orig, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
         return not failure.connection_invalidated and not is_busy
-    return getattr(failure, "severity_en", None) == "ERROR"  # from a COPY, which goes straight to the driver
+    return was_rejected(failure)  # from a COPY, which goes straight to the driver
 
 
 class Database(ABC):
@@ -156,8 +149,10 @@ class Postgres(Database):
         super().__init__(url.address)
         self.connector = Connector(url)
         self._writer = create_async_engine(
-            "postgresql+asyncpg://",
+            "postgresql+psycopg://",
             async_creator=self.connector.connect,
+            paramstyle="numeric_dollar",
+            use_native_hstore=False,
             pool_size=connections,
             max_overflow=0,
             pool_timeout=_WAIT_SECONDS,

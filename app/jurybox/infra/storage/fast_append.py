@@ -10,12 +10,12 @@ from functools import cache
 from itertools import count
 from typing import Any
 
-import asyncpg
-from sqlalchemy.dialects import postgresql
+from psycopg import AsyncCursor
 
-from jurybox.infra.storage.bulk import as_arrays
+from jurybox.infra.storage.bulk import as_arrays, postgres_types, quoted_columns
 from jurybox.infra.storage.chain import Extension, Write
 from jurybox.infra.storage.database import FAILURES, Postgres, commit_in_doubt
+from jurybox.infra.storage.postgres_connector import was_rejected
 from jurybox.infra.storage.records import Receipt
 from jurybox.infra.storage.tables import metadata
 
@@ -25,7 +25,8 @@ class FastAppend:
 
     def __init__(self, database: Postgres) -> None:
         self._database = database
-        self._connection: asyncpg.Connection[Any] | None = None
+        self._cursor: AsyncCursor[Any] | None = None
+        """The fast path's cursor. Reusing one spares psycopg choosing an encoder for every column each time."""
         self._end: Receipt | None = None
         self._is_only_writer = False
 
@@ -44,36 +45,35 @@ class FastAppend:
         """
         if any(write.source for write in writes):  # Only under the chain's lock can a source be checked.
             return None
-        if not (self._is_only_writer and self._end and (connection := await self._connection_if_available())):
+        if not (self._is_only_writer and self._end and (cursor := await self._cursor_if_available())):
             return None
         extension = Extension.plan(self._end, writes, used={})
         statement = _append_statement(tuple(extension.rows))
         try:
-            moved = await connection.fetchval(statement, *extension.end, self._end.hash, *_column_arrays(extension))
+            await cursor.execute(statement, [*extension.end, self._end.hash, *_column_arrays(extension)])
         except FAILURES as failure:
-            # After an ERROR the server has rolled back. After anything else it may have committed.
-            if getattr(failure, "severity_en", None) == "ERROR":
+            if was_rejected(failure):
                 return None
-            connection.terminate()
+            await cursor.connection.close()
             raise commit_in_doubt(failure) from None
-        if not moved:
+        if not cursor.rowcount:
             return None
         self._end = extension.end
         return extension
 
     async def close(self) -> None:
-        if self._connection:
-            self._connection.terminate()
+        if self._cursor is not None:
+            await self._cursor.connection.close()
 
-    async def _connection_if_available(self) -> "asyncpg.Connection[Any] | None":
-        """Return the fast path's connection, opening it if need be. If that fails, turn it off and return None."""
-        if self._connection is None or self._connection.is_closed():
+    async def _cursor_if_available(self) -> AsyncCursor[Any] | None:
+        """Return the cursor, connecting first if need be. If that fails, turn the fast path off and return None."""
+        if self._cursor is None or self._cursor.connection.closed:
             try:
-                self._connection = await self._database.connector.connect()
+                self._cursor = (await self._database.connector.connect()).cursor()
             except FAILURES:
                 self._is_only_writer = False
                 return None
-        return self._connection
+        return self._cursor
 
 
 def _column_arrays(extension: Extension) -> Iterator[list[Any]]:
@@ -86,14 +86,13 @@ def _column_arrays(extension: Extension) -> Iterator[list[Any]]:
 def _append_statement(tables: tuple[str, ...]) -> str:
     """Build the SQL that moves the chain's end and inserts rows into these tables, only if the end is as expected.
 
-    Each column is passed as one array, so the statement is the same, and prepared once, for any number of rows.
+    Each column is passed as one array, so the statement is the same, and can be prepared, for any number of rows.
     """
-    dialect, parameters = postgresql.dialect(), count(4)  # type: ignore[no-untyped-call]
+    parameters = count(4)
     steps = ["moved AS (UPDATE audit_head SET sequence = $1, hash = $2 WHERE hash = $3 RETURNING true)"]
-    for table in tables:
-        columns = metadata.tables[table].columns
-        names = ", ".join(f'"{column.name}"' for column in columns)
-        arrays = ", ".join(f"${next(parameters)}::{column.type.compile(dialect)}[]" for column in columns)
+    for name in tables:
+        table = metadata.tables[name]
+        arrays = ", ".join(f"${next(parameters)}::{sql_type}[]" for sql_type in postgres_types(table))
         rows = f"SELECT * FROM unnest({arrays}) WHERE EXISTS (TABLE moved)"
-        steps.append(f"new_{table} AS (INSERT INTO {table} ({names}) {rows})")
+        steps.append(f"new_{name} AS (INSERT INTO {name} ({quoted_columns(table)}) {rows})")
     return f"WITH {', '.join(steps)} TABLE moved"

@@ -4,102 +4,93 @@ A pooler lends a server's session for one transaction. So behind a pooler no sta
 would be set once for the session is set in each transaction.
 """
 
-import socket
-import ssl
+import asyncio
 from typing import Any
 
-import asyncpg
+import psycopg
+from psycopg.pq import Format
+from psycopg.rows import TupleRow
+from psycopg.types.array import ListBinaryDumper
 
 from jurybox.infra.storage.postgres_url import PostgresUrl
 
 _LONGEST_STATEMENT_SECONDS = 120
 _LONGEST_SILENCE_SECONDS = 30.0
-_CACHED_STATEMENTS = 100
-_HAS_LZ4 = "SELECT FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals)"
-_FAILURES = (OSError, asyncpg.PostgresError, asyncpg.InterfaceError, asyncpg.InternalClientError)
+_DESCRIBE_SERVER = """SELECT pg_backend_pid(),
+    EXISTS (SELECT FROM pg_settings WHERE name = 'default_toast_compression' AND 'lz4' = ANY(enumvals))"""
+
+
+class DriverConnection(psycopg.AsyncConnection[TupleRow]):
+    """A psycopg connection that gives up on a frozen server, which could not enforce a `statement_timeout` itself."""
+
+    async def wait(self, *args: Any, **kwargs: Any) -> Any:
+        """Await one exchange with the server. If it takes too long, cancel it and raise TimeoutError."""
+        async with asyncio.timeout(_LONGEST_STATEMENT_SECONDS):
+            return await super().wait(*args, **kwargs)
+
+
+class _BinaryCursor(psycopg.AsyncRawCursor[TupleRow]):
+    """A cursor that takes PostgreSQL's own `$1` placeholders, and reads results in binary.
+
+    Binary results do not depend on the server's settings for printing dates and rounding numbers. SQLAlchemy's
+    reflection of indexes expects text, so it needs a connection of its own.
+    """
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.format = Format.BINARY
 
 
 class Connector:
     """A factory of connections for one PostgreSQL URL. It detects a pooler, and remembers that there is one."""
 
     def __init__(self, url: PostgresUrl) -> None:
-        self.url = url
+        self._url = url
         self.is_pooled = url.declares_pooler
         self.transaction_setup: str | None = None
         """The SQL that each transaction must run first. It is None until a connection has gone through a pooler."""
 
-    async def connect(self) -> "asyncpg.Connection[Any]":
-        """Connect to the first of the URL's hosts that answers and suits it. Raise ConnectionError if none does."""
-        causes = []
-        for dsn in self.url.dsns:
-            try:
-                return await self._connect_to(dsn)
-            except _FAILURES as failure:
-                causes.append(self._describe_failure(failure))
-        raise ConnectionError("; ".join(causes))
-
-    async def _connect_to(self, dsn: str) -> "asyncpg.Connection[Any]":
-        """Connect to one host and set the connection up. If a pooler answers, reconnect without prepared statements."""
-        expects_pooler = self.is_pooled
-        connection = await asyncpg.connect(
-            dsn,
-            timeout=self.url.connect_seconds,  # type: ignore[arg-type]
-            command_timeout=_LONGEST_STATEMENT_SECONDS,
-            statement_cache_size=0 if expects_pooler else _CACHED_STATEMENTS,
-        )
+    async def connect(self) -> DriverConnection:
+        """Open a connection in autocommit mode, and set it up. Raise ConnectionError if no host of the URL serves."""
         try:
-            if expects_pooler or await _is_direct(connection):
-                await self._set_up(connection, is_pooled=expects_pooler)
-                return connection
-        except BaseException:
-            connection.terminate()
-            raise
-        self.is_pooled = True
-        await connection.close()
-        return await self._connect_to(dsn)
+            connection = await DriverConnection.connect(
+                self._url.conninfo, autocommit=True, cursor_factory=_BinaryCursor, client_encoding="utf8"
+            )
+            try:
+                await self._set_up(connection)
+            except BaseException:
+                await connection.close()
+                raise
+        except psycopg.Error as failure:
+            raise ConnectionError(" ".join(str(failure).split())) from None
+        return connection
 
-    async def _set_up(self, connection: "asyncpg.Connection[Any]", *, is_pooled: bool) -> None:
-        """Apply the socket options and session settings to a new connection.
-
-        Behind a pooler, the settings are kept in `transaction_setup` instead.
-        """
-        # asyncpg has no public way to reach its socket.
-        server_socket = connection._transport.get_extra_info("socket")  # type: ignore[attr-defined]
-        if server_socket.family in (socket.AF_INET, socket.AF_INET6):
-            for option in self.url.socket_options:
-                server_socket.setsockopt(*option)
+    async def _set_up(self, connection: DriverConnection) -> None:
+        """Apply the session settings to a new connection or, behind a pooler, keep them in `transaction_setup`."""
+        # Quoting each value of an array as text would halve the number of elections stored in a second.
+        connection.adapters.register_dumper(list, ListBinaryDumper)
+        ((server_pid, has_lz4),) = await (await connection.execute(_DESCRIBE_SERVER)).fetchall()
+        # A pooler makes up the process id that it greets a client with.
+        self.is_pooled |= server_pid != connection.info.backend_pid
         # A replica that freezes, or whose machine vanishes, would otherwise keep the chain's lock for hours.
         settings = {"idle_in_transaction_session_timeout": f"{_LONGEST_SILENCE_SECONDS}s"}
         # A large record holds up every other commit while it is compressed, and the default is several times slower.
-        if await _returns_rows(connection, _HAS_LZ4):
+        if has_lz4:
             settings["default_toast_compression"] = "lz4"
-        setup = "SELECT " + ", ".join(f"set_config('{name}', '{to}', {is_pooled})" for name, to in settings.items())
-        if is_pooled:
+        calls = [f"set_config('{name}', '{value}', {self.is_pooled})" for name, value in settings.items()]
+        setup = f"SELECT {', '.join(calls)}"
+        if self.is_pooled:
+            connection.prepare_threshold = None
             self.transaction_setup = setup
         else:
             await connection.execute(setup)
 
-    def _describe_failure(self, failure: Exception) -> str:
-        """Describe a failure to connect in one line, with advice if `channel_binding=require` may be the cause."""
-        if isinstance(failure, TimeoutError):
-            return "no answer within connect_timeout"
-        cause = str(failure).partition("\n")[0]
-        if self.url.wants_channel_binding and (isinstance(failure, ssl.SSLError) or "SSL" in cause):
-            return (
-                f"{cause}. jurybox's driver has no channel binding, so channel_binding=require demands a verified "
-                "certificate in its place: give its authority as sslrootcert, or leave channel_binding out"
-            )
-        return cause
 
+def was_rejected(failure: Exception) -> bool:
+    """Return whether psycopg could not encode a statement or PostgreSQL rolled it back, so that it wrote nothing.
 
-async def _is_direct(connection: "asyncpg.Connection[Any]") -> bool:
-    """Return whether a connection reaches PostgreSQL with no pooler between.
-
-    A pooler makes up the process id that it greets a client with, so that id differs from the server's own.
+    After any other failure, such as a lost connection, the statement may have been committed.
     """
-    return await _returns_rows(connection, f"SELECT WHERE pg_backend_pid() = {connection.get_server_pid()}")
-
-
-async def _returns_rows(connection: "asyncpg.Connection[Any]", query: str) -> bool:
-    """Return whether a SELECT finds any row. It uses `execute` with no arguments, which prepares no statement."""
-    return await connection.execute(query) != "SELECT 0"
+    return isinstance(failure, psycopg.DataError) or (
+        isinstance(failure, psycopg.Error) and failure.diag.severity_nonlocalized == "ERROR"
+    )

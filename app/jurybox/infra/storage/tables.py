@@ -33,8 +33,8 @@ class Moment(TypeDecorator[datetime]):
         return value and value.astimezone(UTC)
 
     def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
-        """Mark a stored time as UTC if the database gave it no zone."""
-        return value and (value if value.tzinfo else value.replace(tzinfo=UTC))
+        """Return a stored time in UTC. PostgreSQL gives it in the session's zone, and SQLite with no zone."""
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
 class JsonBytes(TypeDecorator[bytes]):
