@@ -112,12 +112,12 @@ def test_it_loads_no_frame_library_and_no_server():
     assert not {"pandas", "polars", "fastapi", "sqlalchemy"} & set(imported.split())
 
 
-@pytest.mark.parametrize(("replace", "accuracy"), [(False, 1), (True, 0)])
-def test_the_row_that_counts_for_an_id_takes_the_gold_of_another(replace, accuracy):
-    first, second = ({"id": "q", "candidates": ["y", "n"], "votes": {"a": vote}} for vote in "yn")
+@pytest.mark.parametrize(("replace", "text", "accuracy"), [(False, {}, 1), (True, {"text": "t"}, 0), (True, {}, None)])
+def test_the_row_that_counts_for_an_id_takes_the_gold_of_another(replace, text, accuracy):
+    first, second = ({"id": "q", "candidates": ["y", "n"], "votes": {"a": vote}, **text} for vote in "yn")
     panel = jurybox.Panel([first, second | {"gold": "y"}, second], replace=replace)
     assert (panel.report()["elections"], panel.report()["plurality_accuracy"]) == (1, accuracy)
-    assert "2 rows repeat an `id`" in panel.warnings[0]
+    assert " 2 rows " in panel.warnings[0]
 
 
 def test_keywords_say_how_to_read():

@@ -33,17 +33,14 @@ TaskFile = Annotated[Path | None, flag("FILE", "A task, as YAML or JSON: the lab
 Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
 
 
-def read_task_file(path: Path) -> "Task":
+def read_task_file(path: Path) -> "Task | None":
     """Read the task that `--task` names. A fault in it is located under the file's name."""
-    from jurybox.core.formats.lines import decode
-    from jurybox.core.tasks import read_task
+    from jurybox.library.tasks import load_task
 
     try:
-        return read_task(decode(path.read_bytes()))
+        return load_task(path)
     except OSError as error:
         raise InvalidInput.at(("--task",), f"{path} cannot be read: {error.strerror}.") from None
-    except InvalidInput as error:
-        raise error.under(str(path)) from None
 
 
 def read_keywords(task: Path | None = None, **flags: list[str] | str | None) -> dict[str, Any]:

@@ -179,6 +179,7 @@ class Operations:
         ignore: Sequence[str] | None = None,
         candidates: Sequence[str] | None = None,
         scale: Sequence[float] | str | None = None,
+        missing: Sequence[str] | None = None,
         encoding: str | None = None,
         judges: Literal["scorers", "models"] | None = None,
         dry_run: bool | None = None,
@@ -187,7 +188,14 @@ class Operations:
         idempotency_key: str | None = None,
     ) -> Request[types.Imported]:
         """Import recorded votes: the bytes of a JSON Lines file, a CSV file or an evaluation's log; or its rows."""
-        lists = {"columns": columns, "voters": voters, "ignore": ignore, "candidates": candidates, "scale": scale}
+        lists = {
+            "columns": columns,
+            "voters": voters,
+            "ignore": ignore,
+            "candidates": candidates,
+            "scale": scale,
+            "missing": missing,
+        }
         query = {name: as_list(value) for name, value in lists.items()} | {"encoding": encoding, "judges": judges}
         switches = {"dry_run": dry_run, "replace": replace, "selected": selected}
         return upload(path("/v1/panels/{}/history", panel), history, {**query, **switches}, idempotency_key)
@@ -263,10 +271,11 @@ class Operations:
         *,
         selected: bool | None = None,
         encoding: str | None = None,
+        missing: Sequence[str] | None = None,
         idempotency_key: str | None = None,
     ) -> Request[types.Recorded]:
         """Record many outcomes, from the bytes of a filled sheet or from rows with `item` or `election`, and `gold`."""
-        query = {"selected": selected, "encoding": encoding}
+        query = {"selected": selected, "encoding": encoding, "missing": as_list(missing)}
         return upload(path("/v1/panels/{}/outcomes", panel), outcomes, query, idempotency_key)
 
     @operation

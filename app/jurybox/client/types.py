@@ -164,6 +164,7 @@ class CandidateInfo(TypedDict):
     """What the bias audit needs to know about a candidate."""
 
     author: NotRequired[str | None]
+    label: NotRequired[str | None]
     length: NotRequired[float | None]
 
 
@@ -564,6 +565,8 @@ class Election(TypedDict):
     criterion: str | None
     metadata: dict[str, Any] | None
     drift: NotRequired[list[str]]
+    inherited: NotRequired[bool]
+    inherited_from: NotRequired[str]
     recount_of: NotRequired[str]
     receipt: Receipt
 
@@ -590,6 +593,7 @@ class Outcome(TypedDict):
     """What turned out to be right."""
 
     election: str
+    inherited_from: str | None
     truth: str
     selected: bool
     withdrawn: bool
@@ -612,6 +616,7 @@ class ElectionInFull(ListedElection):
     """A stored election, with what it was made from and what became of it."""
 
     request: dict[str, Any]
+    profile_as_sent: NotRequired[dict[str, Any]]
     actor: str
     engine: str
     poll: NotRequired[dict[str, Any]]
@@ -879,6 +884,7 @@ class Imported(TypedDict):
     imported: int
     skipped: int
     outcomes: int
+    corrected: int
     voters: list[str]
     read_as: dict[str, str]
     warnings: list[str]
@@ -994,6 +1000,7 @@ class Plan(TypedDict):
 class SampleItem(TypedDict):
     election: str
     item: str | None
+    system: str | None
     criterion: str | None
     labelled: bool
 
@@ -1026,6 +1033,7 @@ class FeedOutcome(Outcome):
 
     panel: str | None
     item: str | None
+    system: str | None
     criterion: str | None
 
 

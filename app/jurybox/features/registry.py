@@ -4,7 +4,7 @@ from jurybox.features.analysis.routes import feature as theory
 from jurybox.features.benchmarks.routes import feature as benchmarks
 from jurybox.features.chat.routes import feature as chat
 from jurybox.features.elections.routes import feature as elections
-from jurybox.features.elections.service import Elections
+from jurybox.features.elections.service import Elections, PanelLookUps
 from jurybox.features.ensembles.erasure import CacheErasure
 from jurybox.features.ensembles.routes import feature as ensembles
 from jurybox.features.estimates.routes import feature as estimates
@@ -17,8 +17,10 @@ from jurybox.features.panels.imports.store import IS_UNFINISHED
 from jurybox.features.panels.judges.routes import feature as judges
 from jurybox.features.panels.monitoring.drift import DriftWatch
 from jurybox.features.panels.monitoring.service import Monitoring
+from jurybox.features.panels.observations.inheritance import ObservedInheritance
 from jurybox.features.panels.routes import feature as panels
 from jurybox.features.panels.tasks.routes import feature as tasks
+from jurybox.features.panels.tasks.service import Tasks
 from jurybox.features.polls.routes import feature as polls
 from jurybox.features.reviews.routes import feature as reviews
 from jurybox.infra.runtime import Runtime
@@ -30,8 +32,14 @@ FEATURES = (elections, theory, polls, tasks, panels, labelling, estimates, ensem
 def build_runtime(settings: Settings) -> Runtime:
     """A runtime with every feature's service. Nothing connects until it is used."""
     runtime = Runtime(settings)
-    find_calibration, find_drift = runtime.service(CalibrationFinder).find, runtime.service(DriftWatch).voters
-    runtime.add_service(Elections(runtime, find_calibration, withheld=IS_UNFINISHED, find_drift=find_drift))
+    look_ups = PanelLookUps(
+        task=runtime.service(Tasks).get,
+        calibration=runtime.service(CalibrationFinder).find,
+        drift=runtime.service(DriftWatch).voters,
+        inheritance=runtime.service(ObservedInheritance),
+        withheld=IS_UNFINISHED,
+    )
+    runtime.add_service(Elections(runtime, look_ups))
     for feature in FEATURES:
         if feature.service:
             runtime.service(feature.service)

@@ -1,51 +1,39 @@
-"""Recorded rows as a panel's record, by the rules of an import."""
+"""Reading recorded rows into a panel's record, by the same rules as an import on a server."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-import numpy as np
-
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.record.building import RecordRow, build_record
-from jurybox.core.record.cases import Case, read_case, refuse_mock
+from jurybox.core.record.cases import Case, in_one_vocabulary, read_case, refuse_mock
+from jurybox.core.record.content import content_digest
 from jurybox.core.record.from_contest import observe, time_asked
+from jurybox.core.record.items import Asking, item_key, versions_of
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.repeats import KnownRow, KnownRows, ballots_digest, repeat_warnings
+from jurybox.core.tasks.vocabulary import label_keys
+from jurybox.core.voting import Item
 
 
 class History(NamedTuple):
+    """A record that was read from files. An election's key in it is its row's position."""
+
     record: PanelRecord
-    """An election's key is its row's position."""
-    items: list[str | None]
-    """Each row's `id`."""
+    items: list[Item]
+    """Each row's item."""
     notes: Notes
 
 
-class _Items:
-    """Which row counts for each item, and whose `gold` it takes."""
+class _Place(NamedTuple):
+    """How a row of an item that occurs more than once stands on the record."""
 
-    def __init__(self, replaces: bool) -> None:
-        self._replaces = replaces
-        self._counted: dict[object, int] = {}
-        self._golds: dict[object, tuple[int, str]] = {}
-        self.ids: list[str | None] = []
-
-    def add(self, row: RecordedRow) -> None:
-        position = len(self.ids)
-        key = position if row.item.item is None else (row.item.item, row.item.criterion, row.item.system)
-        self.ids.append(row.item.item)
-        if self._replaces or key not in self._counted:
-            self._counted[key] = position
-        if row.gold is not None and (self._replaces or key not in self._golds):
-            self._golds[key] = position, row.gold
-
-    def counted(self) -> list[int]:
-        return sorted(self._counted.values())
-
-    def borrowed_golds(self) -> dict[int, str]:
-        return {self._counted[key]: gold for key, (source, gold) in self._golds.items() if source != self._counted[key]}
+    first: int
+    is_latest: bool
+    gold: str | None
 
 
 def read_history(
@@ -55,41 +43,103 @@ def read_history(
     replaces: bool = False,
     on_row: Callable[[RecordedRow], None] = lambda _: None,
 ) -> History:
-    """A row whose `id` and criterion came before is skipped, or where it `replaces` takes the earlier one's place.
+    """Read files into a record. `on_row` is called with each row, to show progress.
 
-    Either way, the one that counts gets the other's `gold` where it has none.
+    A row that repeats an earlier one is skipped, or with `replaces` takes its place.
     """
-    items, notes = _Items(replaces), Notes()
+    notes, now = Notes(), datetime.now(UTC)
+    files = _without_copies(files, notes)
+    items: list[Item] = []
 
-    def rows() -> Iterator[RecordedRow]:
-        for row in read_files(files, options, notes):
+    def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
+        return in_one_vocabulary(read_files(files, options, notes), options)
+
+    def first_reading() -> Iterator[RecordRow]:
+        for position, row in enumerate(rows(notes)):
             refuse_mock(row)
-            items.add(row)
+            items.append(row.item)
             on_row(row)
-            yield row
+            yield _record_row(read_case(row, options)[1], position, now)
 
-    record = _record(read_case(row, row.request()) for row in rows())
-    if golds := items.borrowed_golds():  # Rare enough that reading twice beats keeping every row.
-        record = _record(_with_golds(read_files(files, options), golds, notes))
-    if len(counted := items.counted()) < len(record):
-        fate = "took the place of an earlier one" if replaces else "were skipped"
-        notes.warn(f"{len(record) - len(counted):,} rows repeat an `id`, and {fate}.")
-        record = record.take(np.array(counted))
-    return History(record, items.ids, notes)
+    record = build_record(first_reading())
+    if repeated := _repeated_items(items):  # Rare enough that reading again beats keeping every row.
+        again = ((at, repeated[at], row) for at, row in enumerate(rows()) if at in repeated)
+        places = _places_of(again, record.elections.time.tolist(), replaces, notes)
+        record = build_record(_rows_on_record(rows(), repeated, places, options, notes, now))
+    return History(record, items, notes)
 
 
-def _with_golds(rows: Iterable[RecordedRow], golds: Mapping[int, str], notes: Notes) -> Iterator[Case]:
+def _without_copies(files: Sequence[File], notes: Notes) -> list[File]:
+    """Drop each file that is a copy of an earlier one, since rows with no id would count twice."""
+    first: dict[bytes, File] = {}
+    for file in files:
+        if (earlier := first.setdefault(file.data, file)) is not file:
+            notes.warn(f"{file.name} is a copy of {earlier.name}, and was skipped.")
+    return list(first.values())
+
+
+def _repeated_items(items: Sequence[Item]) -> dict[int, str]:
+    """Return the item's key for each position whose item occurs more than once."""
+    times = Counter(item.item for item in items)
+    keys = {at: item_key("", item) for at, item in enumerate(items) if item.item is not None and times[item.item] > 1}
+    sizes = Counter(keys.values())
+    return {at: key for at, key in keys.items() if sizes[key] > 1}
+
+
+def _places_of(
+    rows: Iterable[tuple[int, str, RecordedRow]], times: Sequence[float], replaces: bool, notes: Notes
+) -> dict[int, _Place]:
+    """Decide which of the repeated items' rows are on the record, and which `gold` each of those has."""
+    known: KnownRows[int] = KnownRows()
+    askings: defaultdict[str, dict[int, Asking]] = defaultdict(dict)
+    golds: dict[int, str] = {}
+    fates: Counter[str] = Counter()
+    for position, key, row in rows:
+        content, ballots = content_digest(row.metadata), ballots_digest(row.request())
+        earlier = None if replaces else known.repeated_by(key, content)
+        if earlier is None:
+            fates["replaced" if replaces else "versions"] += bool(known.versions_of(key))
+            askings[key][position] = Asking(position, times[position], content, replaces=replaces)
+        else:
+            fates["skipped"] += 1
+        target = earlier or KnownRow(position, content, ballots)
+        use = None if row.gold is None else target.take_gold(label_keys([row.gold])[0], ballots)
+        if row.gold is not None and use in ("added", "corrected"):
+            golds[position] = row.gold
+            askings[key][target.election] = askings[key][target.election]._replace(outcome=position)
+        if earlier is None:
+            known.add(key, target, replaces=replaces)
+        elif use:
+            fates[use] += 1
+    for warning in repeat_warnings(fates):
+        notes.warn(warning)
+    versions = (version for item in askings.values() for version in versions_of(item.values()) if version.is_on_record)
+    return {
+        each.counted.sequence: _Place(each.first, each.is_latest, None if each.outcome is None else golds[each.outcome])
+        for each in versions
+    }
+
+
+def _rows_on_record(
+    rows: Iterable[RecordedRow],
+    repeated: Mapping[int, str],
+    places: Mapping[int, _Place],
+    options: ReadOptions,
+    notes: Notes,
+    now: datetime,
+) -> Iterator[RecordRow]:
+    """Yield the rows that count, each with the outcome of its version."""
     for position, row in enumerate(rows):
-        try:
-            yield read_case(replace(row, gold=golds.get(position, row.gold)), row.request())
-        except InvalidInput:
-            notes.warn("The gold of a repeated `id` does not suit the row that counts, and was not used.", row.line)
-            yield read_case(row, row.request())
+        if position not in repeated:
+            yield _record_row(read_case(row, options)[1], position, now)
+        elif place := places.get(position):
+            try:
+                _, case = read_case(replace(row, gold=place.gold), options)
+            except InvalidInput:
+                notes.warn("The gold of a repeated item does not suit the row that counts, and was not used.", row.line)
+                _, case = read_case(row, options)
+            yield _record_row(case, position, now)._replace(first_key=place.first, is_latest=place.is_latest)
 
 
-def _record(cases: Iterable[Case]) -> PanelRecord:
-    now = datetime.now(UTC)
-    return build_record(
-        RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))
-        for position, case in enumerate(cases)
-    )
+def _record_row(case: Case, position: int, now: datetime) -> RecordRow:
+    return RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))

@@ -20,6 +20,7 @@ from jurybox.library.history import read_history
 from jurybox.library.jury import Jury, calibration_of
 from jurybox.library.replies import as_reply
 from jurybox.library.rows import Rows, as_file
+from jurybox.library.tasks import load_task
 
 AnyPath = str | PathLike[str]
 
@@ -47,7 +48,7 @@ class Panel:
     """
 
     def __init__(self, rows: Rows | Any, *, replace: bool = False, **reading: Unpack[ReadKeywords]) -> None:
-        self._load([File("", as_file(rows))], ReadOptions.of(**reading), replace)
+        self._load([File("", as_file(rows))], _options(reading), replace)
 
     @classmethod
     def read(cls, *paths: AnyPath | Iterable[AnyPath], replace: bool = False, **reading: Unpack[ReadKeywords]) -> Self:
@@ -65,7 +66,7 @@ class Panel:
         if not files:
             raise TypeError("Panel.read needs at least one file.")
         panel = cls.__new__(cls)
-        panel._load([File(str(file), file.read_bytes()) for file in files], ReadOptions.of(**reading), replace)
+        panel._load([File(str(file), file.read_bytes()) for file in files], _options(reading), replace)
         return panel
 
     def report(
@@ -153,7 +154,13 @@ class Panel:
         criteria = {NONE: None} | dict(enumerate(record.names.criteria))
         columns = drawn.elections.key.tolist(), drawn.elections.criterion.tolist(), drawn.has_outcome.tolist()
         items = [
-            {"item": self._items[row], "criterion": criteria[at], "row": row, "labelled": labelled}
+            {
+                "item": self._items[row].item,
+                "system": self._items[row].system,
+                "criterion": criteria[at],
+                "row": row,
+                "labelled": labelled,
+            }
             for row, at, labelled in zip(*columns, strict=True)
         ]
         labelled = int(drawn.has_outcome.sum())
@@ -167,3 +174,8 @@ class Panel:
         self.warnings, self.read_as = notes.warnings, notes.read_as
         for warning in self.warnings:
             _LOG.warning("%s", warning)
+
+
+def _options(reading: ReadKeywords) -> ReadOptions:
+    """Check the keywords for reading rows, and load the task that `task` names."""
+    return ReadOptions.of(**reading | {"task": load_task(reading.get("task"))})

@@ -21,7 +21,7 @@ def read(*files, notes=None, allowance=None, **options):
     named = [file if isinstance(file, File) else File(str(file), file.read_bytes()) for file in files]
     rows = list(read_files(named, ReadOptions.of(**options), notes, allowance))
     for row in rows:
-        read_case(row, row.request())
+        read_case(row)
     return rows
 
 

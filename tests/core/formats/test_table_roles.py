@@ -19,7 +19,7 @@ def read(text, **options):
     data = text.encode() if isinstance(text, str) else text
     rows = list(read_recorded(data, ReadOptions.of(**options), notes))
     for row in rows:
-        read_case(row, row.request())
+        read_case(row)
     return rows, notes
 
 
@@ -126,7 +126,6 @@ def test_an_option_that_cannot_be_honoured_is_refused(options, cause):
     ("candidates", "cell", "vote"),
     [
         ("NA|EU", "NA", "NA"),
-        ("1|2|3", "2.0", "2"),
         ("['A', 'B']", "{'A': 0.9, 'B': 0.1}", {"A": 0.9, "B": 0.1}),
         ("['A' 'B']", "{'A': np.float64(1.0)}", {"A": 1}),
         ("(0, 1)", "{0: 0.25, 1: 0.75}", {"0": 0.25, "1": 0.75}),

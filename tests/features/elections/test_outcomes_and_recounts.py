@@ -1,10 +1,6 @@
 import pytest
 
-from jurybox.features.elections import store
-from jurybox.features.elections.entries import OUTCOME
-from jurybox.infra.storage.chain import Write
-from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Entry
+from jurybox.core.voting.reading import grouping
 from tests.features.panels.histories import label, report, vote
 from tests.support.compute import compute_in_threads
 
@@ -82,15 +78,15 @@ async def test_a_key_that_may_not_read_recounts_only_its_own_elections(open_api)
         assert (refusal.status_code, "secret" in refusal.text) == (403, False)
 
 
-async def test_an_outcome_counts_though_its_answers_are_now_grouped_otherwise(sqlite_api, monkeypatch):
+@pytest.mark.parametrize("fields", [{}, {"electorate": ["right", "wrong"]}])
+async def test_the_record_keeps_the_groups_of_answers_that_were_stored(sqlite_api, monkeypatch, fields):
     compute_in_threads(monkeypatch)
-    split, merged = {"truth": "1 2", "given": "12"}, {"truth": "12.0", "given": "12.0"}
-    for told in (split, merged):
-        ballots = [{"voter": "right", "answer": "12"}, {"voter": "wrong", "answer": "1 2"}]
-        request = {"rule": "plurality", "panel": "p", "profile": {"ballots": ballots}}
-        held = (await sqlite_api.post("/v1/elections", json=request)).json()["id"]
-        entry = Entry.of(OUTCOME, held, told, index=store.outcome_row(held, "p"))
-        await sqlite_api.runtime.log.append(Write(Caller("0.1"), [entry]))
+    ballots = [{"voter": "right", "answer": "12"}, {"voter": "wrong", "answer": "12.0"}]
+    request = {"rule": "plurality", "panel": "p", "profile": {"ballots": ballots}, **fields}
+    with monkeypatch.context() as older_release:
+        older_release.setattr(grouping, "answer_key", str)
+        held = (await sqlite_api.post("/v1/elections", json=request)).json()
+        await sqlite_api.put(f"/v1/elections/{held['id']}/outcome", json={"truth": "12"})
 
     judges = (await report(sqlite_api))["judges"]
     assert {judge["voter"]: judge["accuracy"] for judge in judges} == {"right": 1, "wrong": 0}

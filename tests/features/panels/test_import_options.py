@@ -2,10 +2,11 @@ import io
 import zipfile
 
 import pytest
-from sqlalchemy import func, text, update
+from sqlalchemy import text, update
 
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.voting import InvalidInput, Limits
+from jurybox.features.elections.store import item_digest
 from jurybox.features.panels import examples
 from jurybox.features.panels.imports import batches, store
 from jurybox.features.panels.imports.schemas import Upload
@@ -40,6 +41,7 @@ async def test_a_doubt_shows_the_parameter_that_settles_it(sqlite_api):
         "imported": 1,
         "skipped": 0,
         "outcomes": 1,
+        "corrected": 0,
         "voters": ["m1", "m2"],
         "read_as": {"id": "item", "model": "voter", "prediction": "vote", "answer": "gold"},
         "warnings": [],
@@ -53,26 +55,34 @@ async def test_a_dry_run_answers_as_the_import_will_and_stores_nothing(api, monk
     rows = [row("new"), row("bare", gold="B"), row("labelled", gold="B"), row("bare", gold="A"), row("new", gold="A")]
     rehearsed = await counts(api, rows, dry_run=True, replace=replace)
     assert len(await listed(api)) == 2
-    assert rehearsed == await counts(api, rows, replace=replace) == ((5, 0, 4) if replace else (1, 4, 2))
+    assert rehearsed == await counts(api, rows, replace=replace) == ((5, 0, 4) if replace else (1, 4, 4))
     assert ((await report(api))["labelled"], await findings_of(api)) == (3, [])
 
 
-async def test_a_replaced_row_leaves_the_record_and_its_item_keeps_its_outcome(api):
-    await counts(api, [row("q", "B", gold="A")])
-    assert await counts(api, [row("q", "B"), row("q", "A", occurred_at="2020-01-01T00:00:00Z")], replace=True) == (
-        2,
-        0,
-        0,
-    )
+@pytest.mark.parametrize(
+    ("before", "after", "accuracy"),
+    [
+        ({"response": "Lima"}, {"response": "Lima"}, 1),
+        ({"response": "Lima"}, {"response": "Cusco"}, None),
+        ({"response": "Lima"}, {}, None),
+        ({}, {}, None),
+    ],
+)
+async def test_a_replaced_row_leaves_the_record_and_passes_its_outcome_only_to_the_same_text(
+    api, before, after, accuracy
+):
+    await counts(api, [row("q", "B", gold="A", **before)])
+    again = [row("q", "B", **after), row("q", "A", occurred_at="2020-01-01T00:00:00Z", **after)]
+    assert await counts(api, again, replace=True) == (2, 0, 0)
     found = await report(api)
-    assert (found["elections"], found["judges"][0]["accuracy"]) == (1, 1)
-    assert await counts(api, [row("q", gold="B")]) == (0, 1, 0)
+    assert (found["elections"], found["judges"][0]["accuracy"]) == (1, accuracy)
+    assert await counts(api, [row("q", **after)]) == (0, 1, 0)
 
 
 async def test_gold_that_does_not_suit_the_known_election_is_reported(sqlite_api):
     await counts(sqlite_api, [row("q")])
     reply = (await send(sqlite_api, [row("q", candidates=["A", "C"], gold="C")])).json()
-    assert (reply["outcomes"], "1 skipped row" in reply["warnings"][0]) == (0, True)
+    assert (reply["outcomes"], "Did not use the gold of 1 row" in reply["warnings"][1]) == (0, True)
 
 
 async def test_an_item_is_known_once_for_each_criterion(sqlite_api):
@@ -82,13 +92,48 @@ async def test_an_item_is_known_once_for_each_criterion(sqlite_api):
     assert (await sqlite_api.get("/v1/panels/p", params={"criterion": "tone"})).json()["elections"] == 1
 
 
-async def test_an_id_that_the_first_release_imported_is_known_under_every_criterion(sqlite_api):
-    await counts(sqlite_api, [row("q", criterion="style")], ignore="criterion")
-    as_then = update(imported_rows).values(item_digest=func.rtrim(imported_rows.c.item_digest, ":"))
-    await sqlite_api.runtime.database.write(lambda connection: connection.execute(as_then).close())
-    rows = [row("q", criterion="tone", gold="B"), row("q", criterion="style", gold="A")]
-    assert await counts(sqlite_api, rows) == (0, 2, 1)
-    assert (await report(sqlite_api))["judges"][0]["accuracy"] == 1
+@pytest.mark.parametrize("release", ["0.1", "0.2"])
+async def test_a_row_that_an_earlier_release_imported_is_known_by_its_own_system_and_criterion(api, release):
+    first = row("q", criterion="style", system="main")
+    await counts(api, [first], **({"ignore": "criterion,system"} if release == "0.1" else {}))
+    key = item_digest("q") if release == "0.1" else f"{item_digest('q')}:{item_digest('style')}"
+    as_then = update(imported_rows).values(item_digest=key, content=None)
+    await api.runtime.database.write(lambda connection: connection.execute(as_then).close())
+    assert await counts(api, [first | {"criterion": "tone"}, first | {"system": "new"}, first | {"gold": "A"}]) == (
+        2,
+        1,
+        1,
+    )
+    assert (await report(api))["judges"][0]["accuracy"] == 1
+
+
+async def test_corrected_golds_are_recorded_and_counted_and_an_old_file_does_not_undo_a_persons_answer(api):
+    rows = [row(f"q{at}", gold="A") for at in range(10)]
+    await counts(api, rows)
+    corrected = [each | {"gold": "B"} for each in rows[:4]] + rows[4:]
+    reply = (await send(api, corrected)).json()
+    assert (reply["imported"], reply["outcomes"], reply["corrected"]) == (0, 4, 4)
+    assert (await report(api))["judges"][0]["accuracy"] == pytest.approx(0.6)
+
+    await api.post("/v1/panels/p/outcomes", content="item,gold\nq0,A\nq9,B\n", headers={"Content-Type": "text/csv"})
+    assert await counts(api, corrected) == (0, 10, 0)
+    assert await counts(api, [rows[1]]) == (0, 1, 1)
+
+
+async def test_the_gold_of_other_votes_with_no_text_corrects_nothing(sqlite_api):
+    await counts(sqlite_api, [row("q", "A", gold="A")])
+    reply = (await send(sqlite_api, [row("q", "B", gold="B")])).json()
+    assert (reply["outcomes"], "Use `replace`" in reply["warnings"][1]) == (0, True)
+
+
+async def test_a_file_with_no_ids_counts_once_however_often_it_is_sent(api, monkeypatch):
+    monkeypatch.setattr(batches, "BATCH_ROWS", 8)
+    table = "gold,a,b\n" + "pass,pass,pass\n" * 20 + "fail,fail,pass\n" * 10
+    assert await counts(api, table) == (30, 0, 30)
+    repeat = (await send(api, table.replace("\n", "\r\n"))).json()
+    assert (repeat["imported"], repeat["skipped"], "Skipped 30 rows" in repeat["warnings"][-1]) == (0, 30, True)
+    assert await counts(api, table.replace("fail,fail", "pass,fail", 3)) == (0, 30, 3)
+    assert await counts(api, table + "pass,fail,fail\n") == (31, 0, 31)
 
 
 async def test_selected_outcomes_are_not_fair(sqlite_api):

@@ -44,7 +44,7 @@ async def stage(api, rows):
     most = batches.FileLimits(len(rows), 0)
     reading = batches.read_batches(Upload("p", lines(rows).encode()), api.runtime.settings.limits, most)
     packed = [batch for _, batch in reading.batches]
-    await api.runtime.database.write(store.begin, "import", "p", "tester", len(packed))
+    await api.runtime.database.write(store.begin, "import", "p", "tester", len(packed), reading.file_digest)
     await api.runtime.database.write(store.stage, "import", list(enumerate(packed)))
 
 

@@ -35,7 +35,7 @@ class Estimator:
         """
         record, system = self._record, self._record.elections.system[self._items]
         if versus is not None:
-            position_in("system", versus, record.names.systems, system, "versus")
+            versus = record.names.systems[position_in("system", versus, record.names.systems, system, "versus")]
         sizes = np.bincount(system + 1, minlength=len(record.names.systems) + 1)
         _, *members = np.split(self._items[np.argsort(system, kind="stable")], np.cumsum(sizes)[:-1])
         named = {name: items for name, items in zip(record.names.systems, members, strict=True) if len(items)}
@@ -134,6 +134,7 @@ def estimate(record: PanelRecord, quantity: Quantity, versus: str | None = None)
     Raises:
         InvalidInput: The record has no such label, criterion or system.
     """
+    record = record.latest_versions()
     return Estimator(record, quantity, values_of(record, quantity)).estimate(versus)
 
 

@@ -13,12 +13,11 @@ from jurybox.core.estimates.ranking import leaderboard
 from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
 from jurybox.core.record.arrays import Flags
 from jurybox.core.record.panel_record import NONE, PanelRecord
-from jurybox.core.stats.labels import MOST_LABELS, are_letters, fixed_labels_of, with_one_spelling
+from jurybox.core.stats.labels import are_letters, fixed_labels_of
+from jurybox.core.tasks.vocabulary import MOST_LABELS, success_first
 
 MOST_ESTIMATES = 500
 """Each estimate reads the whole record, so an overview stops at this many, and says so."""
-
-_SUCCESSES = ("pass", "yes", "true", "correct", "approve", "c", "1")
 
 
 def overview(record: PanelRecord, versus: str | None = None) -> Overview:
@@ -29,6 +28,7 @@ def overview(record: PanelRecord, versus: str | None = None) -> Overview:
     Raises:
         InvalidInput: No item has the system `versus`.
     """
+    record = record.latest_versions()
     system = record.elections.system
     base = None if versus is None else position_in("system", versus, record.names.systems, system, "versus")
     board = _leaderboard_if_any(record)
@@ -53,7 +53,7 @@ def telling_labels(labels: Iterable[str]) -> list[str]:
     Of two labels, one's share is the rest of the other's, so only the one that means success is worth showing.
     """
     distinct = list(dict.fromkeys(labels))
-    return [max(distinct, key=lambda label: label.casefold() in _SUCCESSES)] if len(distinct) == 2 else distinct
+    return success_first(distinct)[:1] if len(distinct) == 2 else distinct
 
 
 def without_complements(estimates: Sequence[NamedEstimate]) -> list[NamedEstimate]:
@@ -77,7 +77,6 @@ def _quantities_to_estimate(record: PanelRecord, *, has_labels: bool) -> Iterato
     """Yield the mean grade of each graded criterion and, if it `has_labels`, each label's share on each one."""
     is_graded = ~np.isnan(record.elections.low)
     yield from (Quantity(criterion=criterion) for criterion in _criteria_of(record, is_graded))
-    record = with_one_spelling(record)
     labels = fixed_labels_of(record) if has_labels else {}
     if not are_letters(labels.keys() - {"tie"}):
         # In the order of the first election's candidates, which is how its author thinks of them.

@@ -10,9 +10,9 @@ import numpy as np
 from jurybox.core.errors import InvalidInput
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.blocks import blocks
-from jurybox.core.record.panel_record import NO_CHOICE, NONE, PanelRecord
+from jurybox.core.record.panel_record import NO_CHOICE, NONE, PanelRecord, spelt_as_in
 from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_winners
-from jurybox.core.stats.labels import MOST_LABELS, with_one_spelling
+from jurybox.core.tasks.vocabulary import MOST_LABELS, Vocabulary
 
 _STEPS_IN_A_SCALE = 4
 
@@ -66,7 +66,6 @@ def values_of(record: PanelRecord, quantity: Quantity) -> ItemValues:
         return _values_of_grades(record, is_item & ~np.isnan(record.elections.low), quantity.at_least)
     if quantity.at_least is not None:
         raise InvalidInput.at(("at_least",), "It is a threshold on grades, and does not go with `label`.")
-    record = with_one_spelling(record)
     candidates = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
     named = np.concatenate([candidates, record.elections.truth_name[is_item]])
     return _values_of_label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
@@ -78,7 +77,9 @@ def position_in(kind: str, name: str, names: Sequence[str], column: Indices, fie
     The fault is at `field`, which is by default the kind of name.
     """
     used: dict[str, int] = {names[at]: at for at in np.unique(column[column != NONE]).tolist()}
-    if name not in used:
+    if name not in used and (label := Vocabulary(list(used)).label_of(name) if kind == "label" else None):
+        return used[label]
+    if (name := spelt_as_in(list(used), name)) not in used:
         raise InvalidInput.at(
             (field or kind,), f"These elections have no {kind} {name!r}. They have {_quote_names(list(used))}."
         )

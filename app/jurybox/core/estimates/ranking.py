@@ -99,6 +99,7 @@ def leaderboard(record: PanelRecord) -> Leaderboard:
     Raises:
         InvalidInput: There are too many systems.
     """
+    record = record.latest_versions()
     battles, design = battles_in(record), Design.of(record)
     if not (is_judged := ~np.isnan(battles.judged)).any():
         note = "No election is pairwise. That takes `comparisons`, or exactly two candidates with an `author`."

@@ -28,7 +28,7 @@ def draw_sample(
         raise InvalidInput.at(["size"], f"It is a whole number, at least 1; got {size!r}.")
     if purpose not in ("measure", "teach"):
         raise InvalidInput.at(["purpose"], f"It is 'measure' or 'teach'; got {purpose!r}.")
-    population = record.narrowed(system, criterion)
+    population = record.latest_versions().narrowed(system, criterion)
     if not len(population):
         raise _explain_empty_population(record, system, criterion)
     is_eligible = np.isin(record.elections.key, population.elections.key)

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jurybox.core.record.arrays import Indices, starts_of
+from jurybox.core.record.choice_texts import offers_of, with_choices_named
 from jurybox.core.record.from_contest import position_of
+from jurybox.core.record.groups import links_of, with_linked_groups
 from jurybox.core.record.observation import ANONYMOUS, Observation
 from jurybox.core.record.panel_record import (
     ITEM_COLUMNS,
@@ -29,6 +31,7 @@ from jurybox.core.record.panel_record import (
     Sittings,
     Splits,
 )
+from jurybox.core.record.spellings import with_one_spelling
 
 T = TypeVar("T", ElectionColumns, SeatColumns, Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts)
 
@@ -48,6 +51,7 @@ class RecordRow(NamedTuple):
     first_key: int | None = None
     """By default, its own key."""
     truth_elsewhere: str | None = None
+    is_latest: bool = True
 
     @property
     def truth_name(self) -> str | None:
@@ -107,6 +111,9 @@ class _RecordBuilder:
         self._numbers: defaultdict[str, _Numbering] = defaultdict(_Numbering)
         self._pieces: defaultdict[tuple[type, str], list[NDArray[Any]]] = defaultdict(list)
         self._candidates: list[Indices] = []
+        self._choice_texts: list[Indices] = []
+        self._offers: list[Indices] = []
+        self._links: list[Indices] = []
         self._elections = self._seats = 0
         self._numbers["voters"].column([ANONYMOUS])
 
@@ -132,6 +139,12 @@ class _RecordBuilder:
             for name, column in table._asdict().items():
                 self._pieces[type(table), name].append(column)
         self._candidates.append(numbers["candidates"].end_to_end([each.candidates for each in page]))
+        self._choice_texts.append(self._candidates[-1])
+        if elections.lettered.any():
+            texts = [each.choice_texts or each.candidates for each in page]
+            self._choice_texts[-1] = numbers["candidates"].end_to_end(texts)
+        self._offers.append(offers_of(page))
+        self._links.append(links_of(page))
         self._elections += len(page)
         self._seats += len(seats.voter)
         return bool(rows)
@@ -146,7 +159,9 @@ class _RecordBuilder:
         for field, kind in ITEM_COLUMNS.items():
             if field != "group":  # Groups are many, and their names are never shown or compared.
                 names[kind], renumbered[field] = self._numbers[kind].sort(getattr(elections, field))
-        return PanelRecord(
+        links = np.concatenate(self._links)
+        names["groups"], renumbered["group"] = with_linked_groups(names["groups"], elections.group, links)
+        record = PanelRecord(
             Names(voters, candidates, **names),
             elections._replace(**renumbered),
             seats._replace(voter=voter),
@@ -158,6 +173,10 @@ class _RecordBuilder:
             self._joined(ServedModels),
             self._joined(CandidateFacts),
         )
+        if elections.lettered.any():
+            _, texts = self._numbers["candidates"].sort(np.concatenate(self._choice_texts))
+            record = with_choices_named(record, texts, np.concatenate(self._offers))
+        return with_one_spelling(record)
 
     def _election_columns(self, rows: Sequence[RecordRow]) -> ElectionColumns:
         page, numbers = [row.observation for row in rows], self._numbers
@@ -172,7 +191,8 @@ class _RecordBuilder:
         }
         return ElectionColumns(
             key=np.array([row.key for row in rows], np.int64),
-            first_key=np.array([row.first_key or row.key for row in rows], np.int64),
+            first_key=np.array([row.key if row.first_key is None else row.first_key for row in rows], np.int64),
+            is_latest=np.array([row.is_latest for row in rows], bool),
             time=np.array([row.time for row in rows], np.float64),
             truth=truth,
             truth_name=numbers["candidates"].column([row.truth_name for row in rows]),

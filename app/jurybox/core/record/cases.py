@@ -1,13 +1,20 @@
-"""Elections with their right answers, as a recorded-votes file gives them."""
+"""Turning the rows of a recorded-votes file into elections with their outcomes, in the vocabulary of their panel."""
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.formats.recorded import Notes, RecordedRow, read_recorded
+from jurybox.core.record.stray_words import WordCount, alias_advice, missing_suggestion
+from jurybox.core.tasks.requests import Completed, outcome_in_vocabulary, read_in_vocabulary
+from jurybox.core.tasks.vocabulary import Vocabulary
 from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
 from jurybox.core.voting.limits import DEFAULT_LIMITS
+from jurybox.core.voting.names import fold
 
 
 class Case(NamedTuple):
@@ -22,25 +29,65 @@ class Case(NamedTuple):
 
 
 def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[Case]:
-    """The rows of a recorded-votes file. InvalidInput names the first faulty line."""
-    return (read_case(row, row.request()) for row in read_recorded(data, options, notes))
+    """Yield each row of a recorded-votes file as a case. InvalidInput names the first faulty line."""
+    return (read_case(row, options)[1] for row in in_one_vocabulary(read_recorded(data, options, notes), options))
 
 
-def read_case(row: RecordedRow, request: object, limits: Limits = DEFAULT_LIMITS) -> Case:
-    """One row, and the request that was made of it. InvalidInput names its line."""
+def in_one_vocabulary(rows: Iterable[RecordedRow], options: ReadOptions) -> Iterator[RecordedRow]:
+    """Yield the rows, with the task's labels as the candidates of those that declare none.
+
+    After the last row, it raises InvalidInput if some vote or outcome was not in the words that the judges share.
+    """
+    counts: defaultdict[str | None, WordCount] = defaultdict(WordCount)
+    for row in rows:
+        if row.candidates is None and row.scale is None:
+            name = row.item.criterion
+            if options.task and (criterion := options.task.criterion(name)) and criterion.labels:
+                row = replace(row, candidates=tuple(criterion.labels))
+            else:
+                counts[name and fold(name)].add(row)
+        yield row
+    for count in counts.values():
+        count.refuse_strays(options)
+
+
+def read_case(
+    row: RecordedRow, options: ReadOptions = NO_OPTIONS, limits: Limits = DEFAULT_LIMITS, panel: str | None = None
+) -> tuple[Completed, Case]:
+    """Return the request that a row stands for, and its election with its outcome. InvalidInput names its line."""
+    request = row.request() if panel is None else row.request() | {"panel": panel}
     try:
-        contest = read_contest(request, limits)
+        completed, contest = read_in_vocabulary(request, lambda: options.task, partial(read_contest, limits=limits))
     except InvalidInput as error:
-        raise row.locate(error) from None
+        raise row.locate(_with_advice(error, row, options)) from None
+    if row.gold is None:
+        return completed, Case(contest, None)
     try:
-        return Case(contest, None if row.gold is None else resolve_truth(contest, row.gold, limits))
+        gold = outcome_in_vocabulary(row.gold, contest, options.task)
+        return completed, Case(contest, resolve_truth(contest, gold, limits))
     except InvalidInput as error:
-        raise row.locate(error.under("gold")) from None
+        raise row.locate(_with_advice(error.under("gold"), row, options)) from None
 
 
 def refuse_mock(row: RecordedRow) -> None:
-    """A dry run's file may be benchmarked, but never joins a panel's record."""
+    """Refuse a row of a dry run, whose file may be benchmarked but must never join a panel's record."""
     if row.metadata.get("mock") is True:
         raise row.locate(
             InvalidInput.at((), "These are a mock run's random votes, and would spoil the judges' records.")
         )
+
+
+def _with_advice(error: InvalidInput, row: RecordedRow, options: ReadOptions) -> InvalidInput:
+    """Add the options that would settle an error, where it is about a word that is none of the row's candidates."""
+    fault = error.faults[0]
+    match fault.loc:
+        case ("gold",):
+            word: object = row.gold
+        case ("profile", "ballots", int(position), "choice"):
+            word = row.votes[row.voters[position]]
+        case _:
+            return error
+    if not row.candidates or not isinstance(word, str) or Vocabulary(row.candidates).label_of(word):
+        return error
+    message = fault.msg + alias_advice([word], list(row.candidates))
+    return InvalidInput.at(fault.loc, message, missing_suggestion([word], options))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices
+from jurybox.core.voting.names import fold
 
 
 class Draw(NamedTuple):
@@ -62,8 +63,12 @@ def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> 
     """The draws as one system or criterion sees them: one that was narrowed to just that leaves nothing out."""
     return tuple(
         draw._replace(
-            system=None if draw.system == system else draw.system,
-            criterion=None if draw.criterion == criterion else draw.criterion,
+            system=None if _is_same(draw.system, system) else draw.system,
+            criterion=None if _is_same(draw.criterion, criterion) else draw.criterion,
         )
         for draw in draws
     )
+
+
+def _is_same(name: str | None, other: str | None) -> bool:
+    return (name and fold(name)) == (other and fold(other))

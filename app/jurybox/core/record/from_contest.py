@@ -5,6 +5,7 @@ from datetime import datetime
 
 from msgspec.structs import replace
 
+from jurybox.core.record.content import question_digest
 from jurybox.core.record.observation import ANONYMOUS, CODE_OF_STATE, ELSEWHERE, Observation, ObservedSeat
 from jurybox.core.voting import CandidateInfo, Contest, Item, Profile, Seat, read_seats
 
@@ -20,12 +21,18 @@ def observe(contest: Contest) -> Observation:
         has_scores="score" in profile.kinds,
         simulated=(request.metadata or {}).get("simulated") is True,
         facts=_lengths_and_authors(contest),
+        lettered=bool(profile.labels),
+        choice_texts=profile.labels,
+        question=question_digest(request.metadata),
     )
 
 
 def observe_profile(profile: Profile, topic: str | None) -> Observation:
     """Return the observation of some ballots on a topic, which is all that rule `jury` needs to weigh them."""
-    return replace(_observe_ballots(profile), item=Item(topic=topic), open_ended=not profile.declared)
+    candidates = profile.labels or profile.candidates
+    return replace(
+        _observe_ballots(profile), candidates=candidates, item=Item(topic=topic), open_ended=not profile.declared
+    )
 
 
 def time_asked(contest: Contest, stored_at: datetime) -> float:
@@ -62,7 +69,7 @@ def _observe_seat(seat: Seat, candidates: int, is_graded: bool) -> ObservedSeat:
 def _lengths_and_authors(contest: Contest) -> tuple[tuple[float | None, str | None], ...]:
     """Return each candidate's length and author, or nothing where the request describes no candidate."""
     profile, described = contest.profile, contest.request.candidate_info
-    if not described:
+    if not described or all(info.length is None and info.author is None and info.label for info in described.values()):
         return ()
     given = {profile.find(name): info for name, info in described.items()}
     infos = [given.get(candidate) or CandidateInfo() for candidate in range(len(profile.candidates))]

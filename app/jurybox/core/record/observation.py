@@ -10,7 +10,7 @@ from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, NONE,
 from jurybox.core.voting import Item, Sitting
 from jurybox.core.voting.profile import State
 
-FORMAT = 3
+FORMAT = 4
 """The version of stored observations. Raise it when their shape changes, or how a stored election is read: they are
 then made again from the audit log."""
 
@@ -73,7 +73,11 @@ class Observation(Struct, omit_defaults=True, gc=False):
     served_models: tuple[tuple[int, str], ...] = ()
     """Rows of a seat and the name that its endpoint gave for the model."""
     lettered: bool = False
-    """True where the candidates are an ensemble's letters, which mean something else in each election."""
+    """True where the candidates are an ensemble's letters, which may mean something else in each election."""
+    choice_texts: tuple[str, ...] = ()
+    """The text behind each letter, where all are short enough to be labels."""
+    question: str | None = None
+    """The `question_digest`, which groups the answers to one question."""
 
     @classmethod
     def of_seats(cls, candidates: tuple[str, ...], seats: Sequence[ObservedSeat]) -> "Observation":

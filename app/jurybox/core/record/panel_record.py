@@ -9,6 +9,7 @@ import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices, ranges, rows_owned_by, starts_of, total_by
 from jurybox.core.record.fairness import Draw, assess, within
+from jurybox.core.voting.names import fold
 
 NO_OUTCOME = -2
 """In the column `truth`, beside a candidate's position and `ELSEWHERE`."""
@@ -45,7 +46,9 @@ class ElectionColumns(NamedTuple):
     key: Indices
     """Its place where it came from: in the audit log, or among a file's rows."""
     first_key: Indices
-    """The key of its item's first election."""
+    """The key of the first election of its version."""
+    is_latest: Flags
+    """False for an earlier version of an item, which is on the record only because its outcome still teaches."""
     time: Floats
     """When it was asked, in seconds since 1970."""
     truth: Indices
@@ -232,6 +235,10 @@ class PanelRecord:
         """The last elections."""
         return self.take(np.arange(len(self)) >= len(self) - most)
 
+    def latest_versions(self) -> Self:
+        """Return the record without the earlier versions of its items, as estimates and samples see it."""
+        return self.take(self.elections.is_latest)
+
     def filtered(self, topic: str | None = None, since: float | None = None, criterion: str | None = None) -> Self:
         """The elections of one topic and criterion, asked at or after a time."""
         passes = np.ones(len(self), dtype=bool) if since is None else self.elections.time >= since
@@ -245,8 +252,10 @@ class PanelRecord:
             return self
         passes = np.ones(len(self), dtype=bool)
         if system is not None:
+            system = spelt_as_in(self.names.systems, system)
             passes &= _is_named(system, self.names.systems, self.elections.system)
         if criterion is not None:
+            criterion = spelt_as_in(self.names.criteria, criterion)
             passes &= _is_named(criterion, self.names.criteria, self.elections.criterion)
         return self.take(passes).with_draws(within(self.draws, system, criterion))
 
@@ -271,6 +280,11 @@ class PanelRecord:
             grades=_owned_by(self.grades, seats),
             served_models=_owned_by(self.served_models, seats),
         )
+
+
+def spelt_as_in(names: Sequence[str], name: str) -> str:
+    """Return the record's spelling of a system or criterion, or the name as it is where the record lacks it."""
+    return name if name in names else next((each for each in names if fold(each) == fold(name)), name)
 
 
 def _is_named(name: str, names: list[str], column: Indices) -> Flags:

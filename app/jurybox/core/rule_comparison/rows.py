@@ -12,9 +12,10 @@ import numpy as np
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
 from jurybox.core.record.from_contest import observe
+from jurybox.core.record.items import item_key
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.rule_comparison.report import BASELINE, Nature
-from jurybox.core.voting import InvalidInput, Profile
+from jurybox.core.voting import InvalidInput, Item, Profile
 from jurybox.core.voting.conversions import check_readable
 from jurybox.core.voting.names import counted
 from jurybox.core.voting.options import Options
@@ -96,18 +97,18 @@ def gather(cases: Iterable[Case]) -> Sheet:
     others: list[_Row] = []
     grades: list[_Row] = []
     left_out: Counter[str] = Counter()
-    items: set[tuple[str | None, str | None]] = set()
+    items: set[str] = set()
     natures: set[Nature] = set()
     for case in cases:
         request, profile = case.contest.request, case.contest.profile
         if case.truth is None:
             left_out["with no gold answer"] += 1
-        elif request.item is not None and (request.item, request.criterion) in items:
+        elif request.item is not None and item_key("", Item.of(request)) in items:
             left_out["with the id of an earlier row"] += 1
         elif request.scale and not profile.votes:
             left_out["with a scale and no grade"] += 1
         else:
-            items.add((request.item, request.criterion))
+            items.add(item_key("", Item.of(request)))
             kind = grades if request.scale else choices if _reads_as_choice(profile) else others
             kind.append(_read_row(case, case.truth, len(kind)))
             natures.update(nature for nature in _UNREAL if (request.metadata or {}).get(nature) is True)

@@ -18,7 +18,8 @@ import numpy as np
 
 from jurybox.core.record.arrays import Flags, Indices, ranges
 from jurybox.core.record.panel_record import NONE, PanelRecord
-from jurybox.core.stats.labels import MOST_LABELS, chosen_names, split_names, with_one_spelling
+from jurybox.core.stats.labels import chosen_names, split_names
+from jurybox.core.tasks.vocabulary import MOST_LABELS
 
 _FEWEST_ELECTIONS_OF_A_SET = 10
 
@@ -36,7 +37,6 @@ class VoteCategories(NamedTuple):
 
 def categorise_votes(record: PanelRecord) -> VoteCategories:
     """Give every vote of a record its category, and every category its stratum, by the module's rules."""
-    record = with_one_spelling(record)
     stratum_of_election, is_by_position = _stratify(record)
     if not is_by_position.any() and not stratum_of_election.any():
         return _with_splits(record, np.zeros(len(record.names.candidates), np.int64), has_changing_candidates=False)

@@ -1,15 +1,13 @@
 """Candidates by name, for panels whose elections share a few labels. A name is its position in `names.candidates`."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from string import ascii_uppercase
 
 import numpy as np
 
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import NONE, PanelRecord
-
-MOST_LABELS = 12
+from jurybox.core.tasks.vocabulary import MOST_LABELS
 
 
 def shared_labels(record: PanelRecord) -> Indices | None:
@@ -35,22 +33,6 @@ def split_names(record: PanelRecord) -> Indices:
     """Return the name of the candidate in each row of `record.splits`."""
     seat, candidate = record.splits
     return np.asarray(record.candidate_names[record.candidate_starts[record.seat_election[seat]] + candidate])
-
-
-def with_one_spelling(record: PanelRecord) -> PanelRecord:
-    """Return the record with each label in its commonest case, so that `Pass` and `pass` are one name.
-
-    A record with too many names to be labels is returned unchanged.
-    """
-    truth, names = record.elections.truth_name, record.names.candidates
-    times = np.bincount(np.concatenate([record.candidate_names, truth[truth != NONE]]), minlength=len(names))
-    used = [at for at in np.argsort(times, kind="stable").tolist() if times[at]]
-    spellings = {names[at].casefold(): at for at in used}
-    if len(spellings) == len(used) or len(spellings) > MOST_LABELS:
-        return record
-    spelt = np.array([*(spellings.get(name.casefold(), NONE) for name in names), NONE], np.int32)
-    elections = record.elections._replace(truth_name=spelt[truth])
-    return replace(record, elections=elections, candidate_names=spelt[record.candidate_names])
 
 
 def fixed_labels_of(record: PanelRecord) -> dict[str, int]:

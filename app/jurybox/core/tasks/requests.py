@@ -22,6 +22,8 @@ class Completed(NamedTuple):
     request: Request
     respelt: dict[str, str]
     """The label that took the place of each word that was changed."""
+    profile_as_sent: object = None
+    """The request's own profile, where any word was changed."""
 
 
 def read_in_vocabulary(
@@ -57,8 +59,8 @@ def complete(request: Request, task: Task | None) -> Completed:
 
     The request has not been validated. Whatever is malformed in it is left as it is, for `read_contest` to refuse.
     """
-    name = request.get("criterion")
-    criterion = task and task.criterion(name if isinstance(name, str) else None)
+    name, profile_as_sent = request.get("criterion"), request["profile"]
+    criterion = task.criterion(name if isinstance(name, str) else None) if task else None
     if task and not _declares_answers(request):
         request = _with_answers_of(request, criterion or _refuse_criterion(name, task))
     vocabulary = _vocabulary_of(request, criterion)
@@ -82,7 +84,7 @@ def complete(request: Request, task: Task | None) -> Completed:
     changed = request | {"profile": request["profile"] | {"ballots": ballots}}
     if isinstance(veto := request.get("veto"), dict) and "against" in veto:
         changed["veto"] = veto | {"against": respell(veto["against"])}
-    return Completed(changed if respelt else request, respelt)
+    return Completed(changed, respelt, profile_as_sent) if respelt else Completed(request, {})
 
 
 def outcome_in_vocabulary(outcome: object, contest: Contest, task: Task | None) -> object:
@@ -131,7 +133,7 @@ def _vocabulary_of(request: Request, criterion: Criterion | None) -> Vocabulary 
     candidates = request["profile"].get("candidates")
     if candidates is not None:
         is_valid = isinstance(candidates, list) and all(isinstance(name, str) for name in candidates)
-        return Vocabulary(candidates, criterion and criterion.aliases) if is_valid else None
+        return Vocabulary(candidates, criterion.aliases if criterion else None) if is_valid else None
     words = []
     for word in _plain_votes(request["profile"]["ballots"]):
         if not are_booleans([word]):

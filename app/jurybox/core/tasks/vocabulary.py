@@ -10,6 +10,7 @@ MOST_LABELS = 12
 """Judges that use more answers than this are giving free text, and share no labels."""
 
 _BOOLEANS = dict.fromkeys(["true", "yes", "y", "1"], "true") | dict.fromkeys(["false", "no", "n", "0"], "false")
+_SUCCESSES = ("pass", "correct", "approve", "c", "true", "yes", "y", "1")
 _LONGEST_LABEL = 200
 _NON_ANSWERS = {
     *("n/a", "na", "n.a.", "nan", "null", "nil", "none", "missing", "not applicable", "no answer", "no response"),
@@ -32,6 +33,11 @@ def label_keys(names: Iterable[str]) -> list[str]:
 def are_booleans(names: Iterable[str]) -> bool:
     """Tell whether every name is a way to write true or false."""
     return all(_spelling_key(name) in _BOOLEANS for name in names)
+
+
+def success_first(labels: Iterable[str]) -> list[str]:
+    """Return the labels with any word for success, such as `pass` or `yes`, moved to the front."""
+    return sorted(labels, key=lambda label: _spelling_key(label) not in _SUCCESSES)
 
 
 def is_non_answer(word: str) -> bool:

@@ -1,5 +1,6 @@
 """A request that has been read and is ready to count."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
@@ -8,14 +9,14 @@ from jurybox.core.errors import InvalidInput, near_miss, quote, suggest
 from jurybox.core.voting.effort import counting_steps
 from jurybox.core.voting.gates import UpheldVeto, find_block
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
-from jurybox.core.voting.names import listed
+from jurybox.core.voting.names import fold, listed
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions, BranchOptions, Options
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.reading import Unheard, read_profile
 from jurybox.core.voting.reading.grouping import Meanings
 from jurybox.core.voting.reading.text import as_text, read_name
 from jurybox.core.voting.registry import GRADED_JURY, RULES
-from jurybox.core.voting.request import ElectionRequest
+from jurybox.core.voting.request import CandidateInfo, ElectionRequest
 from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rules.estimates import estimate_text
 from jurybox.core.voting.rules.judgements import JudgementOptions, with_conclusions
@@ -103,6 +104,8 @@ def read_contest(
         for name in request.candidate_info or ():
             if profile.find(name) is None:
                 raise _not_a_candidate(name, profile).under("candidate_info", name)
+        if request.candidate_info:
+            profile.labels = _labels_of(profile, request.candidate_info)
     _check_gates(request, rule, options, profile)
     budget.expect(counting := counting_steps(profile, rule))
     budget.expect(searching := rule.search_steps(profile))
@@ -126,6 +129,13 @@ def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMI
     if profile.declared:
         raise _not_a_candidate(text, profile)
     return text.strip()
+
+
+def _labels_of(profile: Profile, described: Mapping[str, CandidateInfo]) -> tuple[str, ...]:
+    """Return the label of each candidate, or nothing unless every candidate has a label of its own."""
+    given = {profile.find(name): info.label for name, info in described.items() if info.label}
+    labels = tuple(given[at] for at in range(len(profile.candidates)) if at in given)
+    return labels if len(set(map(fold, labels))) == len(profile.candidates) else ()
 
 
 def _find(text: str, profile: Profile, options: Options) -> int | None:

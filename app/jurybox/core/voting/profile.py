@@ -45,6 +45,8 @@ class Profile:
     """The positions of the free-text answers behind each candidate; None where no ballot was an answer."""
     conventions: Sequence[str] = ()
     """Sentences that say how the ballots were read, whatever the rule."""
+    labels: tuple[str, ...] = ()
+    """The label that each candidate stands for, where the candidates are letters and the request says so."""
     support: list[list[int]] | None = field(default=None, init=False, repr=False, compare=False)
     """The head-to-head tallies, cached by `pairwise_support` for rules to share. A changed copy starts without them."""
 

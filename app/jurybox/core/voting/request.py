@@ -49,7 +49,8 @@ def _read_options(value: object) -> dict[str, Any] | None:
 
 
 Timestamp = Annotated[datetime, PlainValidator(read_timestamp, json_schema_input_type=datetime)]
-PanelName = Annotated[str, Field(pattern=r"^[A-Za-z0-9._-]{1,64}$")]
+PANEL_NAME_PATTERN = r"^[A-Za-z0-9._-]{1,64}$"
+PanelName = Annotated[str, Field(pattern=PANEL_NAME_PATTERN)]
 # Bounds past 2**53 are enforced but not published: some readers of JSON Schema refuse a schema that holds one.
 Seed = Annotated[int, Field(ge=-(2**63), lt=2**64), WithJsonSchema({"type": "integer"})]
 Quorum = Annotated[int, Field(ge=0, lt=2**63), WithJsonSchema({"type": "integer", "minimum": 0})]
@@ -66,6 +67,11 @@ class CandidateInfo(StrictModel):
     """What the bias audit needs to know about a candidate."""
 
     author: str | None = Field(default=None, description="The voter, or model family, whose work it is.")
+    label: str | None = Field(
+        default=None,
+        description="What the candidate stands for, where it is only a letter. A panel knows it by this label, if "
+        "every candidate has one.",
+    )
     length: Number | None = Field(default=None, description="Its length, in any unit that all candidates share.")
 
     @model_validator(mode="after")
@@ -123,13 +129,9 @@ class ElectionSettings(ItemFields):
                 raise InvalidInput.at(("candidate_info",), f"The most candidates is {limits.spelt('candidates')}.")
             for name, info in self.candidate_info.items():
                 read_text(name, limits.text_length, "A candidate's name", ("candidate_info",))
-                read_text(
-                    info.author or "",
-                    limits.name_length,
-                    "An author",
-                    ("candidate_info", name, "author"),
-                    setting="name_length",
-                )
+                for field, text in (("author", info.author), ("label", info.label)):
+                    loc = ("candidate_info", name, field)
+                    read_text(text or "", limits.name_length, f"The {field}", loc, setting="name_length")
 
     def read_electorate(self, limits: Limits) -> Electorate | None:
         """Each voter's weight, or None where anyone may vote."""

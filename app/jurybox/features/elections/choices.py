@@ -1,12 +1,17 @@
 """An ensemble votes for letters, and an outcome may give the letter or the text behind it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.requests import outcome_in_vocabulary
+from jurybox.core.tasks.vocabulary import MOST_LABELS, Vocabulary
 from jurybox.core.voting import Contest, Limits, resolve_truth
-from jurybox.core.voting.names import listed
+from jurybox.core.voting.names import fold, listed
 from jurybox.core.voting.reading.text import as_text
+
+_LONGEST_LABEL = 64
 
 
 def choices_of(contents: Mapping[str, Any]) -> dict[str, str]:
@@ -15,18 +20,28 @@ def choices_of(contents: Mapping[str, Any]) -> dict[str, str]:
     return dict(zip(contents["request"]["profile"]["candidates"], texts, strict=True)) if texts else {}
 
 
-def resolve_choice(contest: Contest, truth: object, choices: Mapping[str, str], limits: Limits) -> str:
-    """As `resolve_truth`, but a choice's text stands for its letter."""
+def choice_labels(choices: Sequence[str]) -> tuple[str, ...]:
+    """Return an ensemble's choices where they could be a panel's labels: a few short texts that all differ."""
+    are_short = len(choices) <= MOST_LABELS and all(0 < len(text.strip()) <= _LONGEST_LABEL for text in choices)
+    return tuple(choices) if are_short and len(set(map(fold, choices))) == len(choices) else ()
+
+
+def resolve_choice(
+    contest: Contest, truth: object, choices: Mapping[str, str], limits: Limits, task: Task | None = None
+) -> str:
+    """Return the candidate that an outcome means in the panel's vocabulary. A choice's text stands for its letter."""
     said = as_text(truth)
     if not choices or not isinstance(said, str):
-        return resolve_truth(contest, truth, limits)
-    letters = [letter for letter, text in choices.items() if text == said] or [
+        return resolve_truth(contest, outcome_in_vocabulary(truth, contest, task), limits)
+    criterion = task and task.criterion(contest.request.criterion)
+    label = Vocabulary(list(choices.values()), criterion.aliases if criterion else None).label_of(said)
+    letters = [letter for letter, text in choices.items() if text == label] or [
         letter for letter, text in choices.items() if _folded(text) == _folded(said)
     ]
     if not letters:
         return resolve_truth(contest, truth, limits)
     if said.strip() in choices:
-        return said.strip()  # As in 0.1, a letter means itself, or a choice whose text is a letter could not be named.
+        return said.strip()  # A letter means itself, or a choice whose text is a letter could not be named.
     if len(letters) > 1:
         raise InvalidInput.at((), f"{quote(said)} is the text of the choices {listed(letters)}. Give the letter.")
     return letters[0]

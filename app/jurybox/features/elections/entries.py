@@ -1,26 +1,30 @@
 """Counting requests into audit entries. It is all plain computation, so it can run in any process."""
 
+import re
 import sys
-from collections.abc import Awaitable, Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from typing import Any, NamedTuple, Protocol, Self
+from functools import cached_property, partial
+from typing import Any, NamedTuple, Protocol, Self, cast
 
 from jurybox import __version__
-from jurybox.core.formats.strict_json import loads, loads_stored
-from jurybox.core.voting import Contest, InvalidInput, JuryModel, Limits, RequestBudget, count, read_contest
-from jurybox.core.voting.validation import validate
+from jurybox.core.formats.strict_json import loads_stored
+from jurybox.core.record.content import content_digest
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.requests import read_in_vocabulary
+from jurybox.core.voting import Contest, InvalidInput, Item, JuryModel, Limits, RequestBudget, count, read_contest
+from jurybox.core.voting.request import PANEL_NAME_PATTERN
 from jurybox.features.elections import store
 from jurybox.features.elections.choices import choices_of, resolve_choice
-from jurybox.features.elections.schemas import BatchRequest
+from jurybox.features.elections.inheritance import Inherited, NewAsking
 from jurybox.infra import clock
-from jurybox.infra.settings import Settings
 from jurybox.infra.storage.records import Entry, LogRecord
 from jurybox.library.counting import draw_seed
 
 ELECTION = "election"
 OUTCOME = "outcome"
 
-_RECORD_BYTES_PER_BODY_BYTE = 4
+_PANEL_NAME = re.compile(PANEL_NAME_PATTERN)
 
 NO_LIMITS = Limits(**{limit.name: sys.maxsize for limit in fields(Limits)})
 """For what is stored already, which must stay readable when an operator lowers a limit."""
@@ -38,6 +42,10 @@ class Provenance:
     """False keeps it out of its panel's statistics and fits."""
     inherits_outcome: bool = True
     """False where its sender may only vote: it then displaces no labelled election of its item from the record."""
+    needs_same_content: bool = False
+    """True where an ensemble judged for a key without `label`: it then inherits only from identical content."""
+    takes_task: bool = True
+    """False where its candidates and votes are settled already, so that the panel's task must not change them."""
     replaces: bool = False
     """It supersedes the earlier elections of its item, whenever they say that they were asked."""
     unheard: list[str] | int = 0
@@ -71,12 +79,18 @@ class CalibrationLookUp(Protocol):
 
 
 Calibrations = Mapping[CalibrationName, JuryModel | None]
+Tasks = Mapping[str, Task | None]
+"""The task of each panel that has been looked up."""
 Drifts = Mapping[str, Collection[str]]
 """By panel, the voters that have changed."""
 DriftLookUp = Callable[[str], Awaitable[Collection[str]]]
 
 
-@dataclass(slots=True)
+class TasksWanted(Exception):
+    """A request cannot be read without its panel's task. The arguments are the panels to look up."""
+
+
+@dataclass
 class PendingElection:
     """A valid request, waiting to be counted."""
 
@@ -85,6 +99,8 @@ class PendingElection:
     provenance: Provenance
     loc: tuple[str | int, ...] = ()
     """Where it stands in the body."""
+    profile_as_sent: object = None
+    """The caller's own ballots, where the panel's vocabulary has respelt some of them."""
 
     @classmethod
     def read(
@@ -94,11 +110,27 @@ class PendingElection:
         provenance: Provenance = POSTED,
         *loc: str | int,
         budget: RequestBudget | None = None,
+        tasks: Tasks | None = None,
     ) -> Self:
+        """Validate a request. Given `tasks`, one that names a panel is first put into that panel's vocabulary."""
+        read = partial(read_contest, limits=limits, unheard=provenance.unheard, budget=budget)
         try:
-            return cls(data, read_contest(data, limits, unheard=provenance.unheard, budget=budget), provenance, loc)
+            if tasks is None or not provenance.takes_task or (panel := panel_of(data)) is None:
+                return cls(data, read(data), provenance, loc)
+            completed, contest = read_in_vocabulary(data, partial(_task_of, panel, tasks), read)
         except InvalidInput as error:
             raise error.under(*loc) from None
+        return cls(completed.request, contest, provenance, loc, completed.profile_as_sent)
+
+    @cached_property
+    def asking(self) -> NewAsking | None:
+        """What decides which outcome the election inherits. It is None where the election can inherit none."""
+        request, provenance = self.contest.request, self.provenance
+        if request.item is None or request.panel is None or not provenance.on_record:
+            return None
+        content = content_digest(request.metadata, cast("dict[str, Any] | None", provenance.kept.get("asked")))
+        flags = provenance.inherits_outcome, provenance.needs_same_content
+        return NewAsking(request.panel, Item.of(request), content, *flags)
 
     @property
     def calibration_name(self) -> CalibrationName | None:
@@ -107,7 +139,10 @@ class PendingElection:
             return None
         return CalibrationName(request.panel, (request.options or {}).get("calibration"))
 
-    def count(self, calibrations: Calibrations, drifts: Drifts | None = None) -> Entry:
+    def count(
+        self, calibrations: Calibrations, drifts: Drifts | None = None, inherited: Inherited | None = None
+    ) -> Entry:
+        """Count the election, and return its entry for the log."""
         contest, provenance, name = self.contest, self.provenance, self.calibration_name
         try:
             calibration = calibrations[name] if name else None
@@ -117,14 +152,20 @@ class PendingElection:
             result = count(contest, seed=draw_seed() if contest.needs_seed else None, calibration=calibration)
         except InvalidInput as error:
             raise error.under(*self.loc) from None
+        shown = {**({} if drifts is None else self._drift(drifts)), **provenance.shown}
+        if inherited:
+            shown |= inherited.fields()
+            result["conventions"] += inherited.conventions()
+        sent = {"profile_as_sent": self.profile_as_sent} if self.profile_as_sent else {}
         contents = {"engine": __version__, "request": self.data, "result": result, "on_record": provenance.on_record}
         extras = {
             "unheard": provenance.unheard,
             "replaces": provenance.replaces,
-            "shown": provenance.shown if drifts is None else {**self._drift(drifts), **provenance.shown},
+            "shown": shown,
             "aliases": calibration and calibration.aliases,
             "stale": calibration and sorted(calibration.stale),
-            "kept": provenance.kept,
+            "kept": {**provenance.kept, **sent},
+            "needs_same_content": provenance.needs_same_content,
         }
         contents |= {key: extra for key, extra in extras.items() if extra}
         request = contest.request
@@ -150,59 +191,16 @@ class PendingElection:
         return {"drift": sorted(voter for voter in drifts.get(request.panel or "", ()) if voter in seated)}
 
 
-class Submission(NamedTuple):
-    """A body that holds one request, or a batch of them."""
-
-    body: bytes
-    provenance: Provenance = POSTED
-    is_batch: bool = False
-
-    def pending_elections(self, settings: Settings) -> Iterator[PendingElection]:
-        data = loads(self.body, settings.max_json_depth)
-        if not self.is_batch:
-            yield PendingElection.read(data, settings.limits, self.provenance)
-            return
-        budget = RequestBudget(settings.limits.work)
-        for position, request in enumerate(_requests_in_batch(data, settings.max_batch)):
-            yield PendingElection.read(request, settings.limits, self.provenance, "elections", position, budget=budget)
+def panel_of(request: object) -> str | None:
+    """Return the panel that a request names, if it names one in a valid way."""
+    panel = request.get("panel") if isinstance(request, dict) else None
+    return panel if isinstance(panel, str) and _PANEL_NAME.fullmatch(panel) else None
 
 
-def _requests_in_batch(data: Any, most: int) -> list[object]:
-    requests = data.get("elections") if isinstance(data, dict) and len(data) == 1 else None
-    if not isinstance(requests, list) or not requests:
-        validate(BatchRequest, data)  # It is not a batch, and this says why.
-    elif len(requests) > most:
-        raise InvalidInput.at(
-            ["elections"], f"The batch has {len(requests):,} elections; the limit is {most:,} (JURYBOX_MAX_BATCH)."
-        )
-    return list(data["elections"])
-
-
-def calibrations_wanted(pending_elections: list[PendingElection]) -> set[CalibrationName]:
-    return {name for pending in pending_elections if (name := pending.calibration_name)}
-
-
-def count_submission(
-    submission: Submission, settings: Settings, calibrations: Calibrations, drifts: Drifts
-) -> list[Entry] | set[CalibrationName]:
-    """The entries; or else the calibrations that they need, which only the caller can look up."""
-    pending_elections = list(submission.pending_elections(settings))
-    if missing := calibrations_wanted(pending_elections) - calibrations.keys():
-        return missing
-    # A short request can have a long result, such as a table of a million pairs, and a batch multiplies that.
-    most, size, entries = _RECORD_BYTES_PER_BODY_BYTE * settings.max_body_bytes, 0, {}
-    budget = pending_elections[0].contest.budget
-    for position in budget.paced([pending.contest.expected_steps for pending in pending_elections]):
-        pending = pending_elections[position]
-        entries[position] = pending.count(calibrations, drifts)
-        size += len(entries[position].payload)
-        if size > most and len(entries) > 1:
-            raise InvalidInput.at(
-                pending.loc,
-                f"With this election the batch and its results pass the limit of {most:,} bytes "
-                f"({_RECORD_BYTES_PER_BODY_BYTE} times JURYBOX_MAX_BODY_BYTES). Send smaller batches.",
-            )
-    return [entries[position] for position in sorted(entries)]
+def _task_of(panel: str, tasks: Tasks) -> Task | None:
+    if panel not in tasks:
+        raise TasksWanted(panel)
+    return tasks[panel]
 
 
 def stored_contest(contents: Mapping[str, Any]) -> Contest:
@@ -211,27 +209,33 @@ def stored_contest(contents: Mapping[str, Any]) -> Contest:
 
 
 def outcome_entry(
-    election_id: str,
-    contest: Contest,
-    truth: object,
-    limits: Limits,
-    *,
-    selected: bool = False,
-    choices: Mapping[str, str] | None = None,
+    election_id: str, panel: str | None, truth: str, given: object, *, selected: bool = False, is_imported: bool = False
 ) -> Entry:
+    """Return the entry that logs an outcome. `truth` is the candidate that the `given` outcome was found to mean."""
+    flags = {name: True for name, is_set in (("selected", selected), ("imported", is_imported)) if is_set}
+    return Entry.of(
+        OUTCOME, election_id, {"truth": truth, "given": given, **flags}, index=store.outcome_row(election_id, panel)
+    )
+
+
+def outcome_of_stored(
+    election_id: str,
+    payload: bytes,
+    given: object,
+    limits: Limits,
+    selected: bool = False,
+    task: Task | None = None,
+    *,
+    is_imported: bool = False,
+) -> Entry:
+    """Match an outcome to a stored election's candidates, and return the entry that logs it."""
+    contents = loads_stored(payload)
+    contest = stored_contest(contents)
     try:
-        contents = {"truth": resolve_choice(contest, truth, choices or {}, limits), "given": truth}
+        truth = resolve_choice(contest, given, choices_of(contents), limits, task)
     except InvalidInput as error:
         raise error.under("truth") from None
-    if selected:
-        contents["selected"] = True
-    return Entry.of(OUTCOME, election_id, contents, index=store.outcome_row(election_id, contest.request.panel))
-
-
-def outcome_of_stored(election_id: str, payload: bytes, truth: object, limits: Limits, selected: bool = False) -> Entry:
-    contents = loads_stored(payload)
-    contest, choices = stored_contest(contents), choices_of(contents)
-    return outcome_entry(election_id, contest, truth, limits, selected=selected, choices=choices)
+    return outcome_entry(election_id, contest.request.panel, truth, given, selected=selected, is_imported=is_imported)
 
 
 def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:

@@ -8,6 +8,7 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
+from jurybox.core.voting import Item
 from jurybox.features.elections.schemas import Outcome, Receipt
 from jurybox.infra.storage.records import LogRecord
 
@@ -26,15 +27,10 @@ class StoredElection(Struct):
     kept: dict[str, Raw] = {}
 
 
-class Labels(Struct):
-    """What a request says about its election."""
+class Labels(Item, frozen=True):
+    """What a request says about its election and its item."""
 
     panel: str | None = None
-    topic: str | None = None
-    item: str | None = None
-    system: str | None = None
-    group: str | None = None
-    criterion: str | None = None
     scale: list[Raw] | None = None
     metadata: Raw = Raw(b"null")
 
@@ -56,7 +52,7 @@ def election_reply(record: LogRecord) -> Reply:
 
 
 def listed_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
-    return election_reply(record) | {"outcome": outcome and outcome_reply(outcome)}
+    return election_reply(record) | {"outcome": outcome and outcome_reply(outcome, record.subject)}
 
 
 def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
@@ -64,17 +60,19 @@ def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
     return {
         **_reply(record, contents),
         "request": contents.request,
-        "outcome": outcome and outcome_reply(outcome),
+        "outcome": outcome and outcome_reply(outcome, record.subject),
         "actor": record.actor,
         "engine": contents.engine,
         **contents.kept,
     }
 
 
-def outcome_reply(record: LogRecord) -> Outcome:
+def outcome_reply(record: LogRecord, election_id: str | None = None) -> Outcome:
+    """Describe an outcome as that of an election, which is by default the one that it was given to."""
     contents = record.contents()
     return Outcome(
-        election=record.subject,
+        election=election_id or record.subject,
+        inherited_from=None if election_id in (None, record.subject) else record.subject,
         truth=contents["truth"],
         selected=contents.get("selected", False),
         withdrawn=contents.get("withdrawn", False),
@@ -94,11 +92,7 @@ def _reply(record: LogRecord, contents: StoredElection) -> Reply:
         "id": record.subject,
         "created_at": record.created_at,
         "panel": labels.panel,
-        "topic": labels.topic,
-        "item": labels.item,
-        "system": labels.system,
-        "group": labels.group,
-        "criterion": labels.criterion,
+        **{name: getattr(labels, name) for name in Item.__struct_fields__},
         "metadata": labels.metadata,
         **contents.result,
         **contents.shown,

@@ -38,7 +38,7 @@ _described_rules = cache(describe_rules)
 
 
 def _provenance(call: Call) -> Provenance:
-    return POSTED if "label" in call.key.scopes else POSTED_BY_A_VOTER
+    return POSTED if call.caller.may_label else POSTED_BY_A_VOTER
 
 
 def created(call: Call, election: LogRecord) -> Response:
@@ -92,7 +92,7 @@ async def list_elections(
     since: Annotated[Time | None, Query(description="Stored at or after this time.")] = None,
     until: Annotated[Time | None, Query(description="Stored before this time.")] = None,
     system: str | None = None,
-    has_outcome: Annotated[bool | None, Query(description="Whether it has an outcome of its own.")] = None,
+    has_outcome: Annotated[bool | None, Query(description="Whether it has an outcome, or inherits one.")] = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: SequenceCursor = None,
 ) -> Response:
@@ -132,9 +132,10 @@ async def record_outcome(call: Call, id: ElectionId) -> Response:
 async def withdraw_outcome(call: Call, id: ElectionId) -> Response:
     """Take an outcome back.
 
-    The withdrawal is appended to the log and shown in the feed of outcomes. The election is then unlabelled.
+    The withdrawal is appended to the log and shown in the feed of outcomes. The election is then unlabelled, and
+    so is every other one that shared the outcome with it.
     """
-    return call.reply(outcome_reply(await call.service(Elections).withdraw_outcome(id, call.caller)))
+    return call.reply(outcome_reply(await call.service(Elections).withdraw_outcome(id, call.caller), id))
 
 
 @routes.post(

@@ -49,6 +49,10 @@ class Outcome(TypedDict):
     """What turned out to be right."""
 
     election: str
+    inherited_from: Annotated[
+        str | None,
+        Field(description="The election that was given this outcome, where that is another one of the same item."),
+    ]
     truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
     selected: Annotated[bool, Field(description="Whether it came marked as sought because of the votes.")]
     withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
@@ -72,6 +76,10 @@ class Election(Result):
     drift: NotRequired[
         Annotated[list[str], Field(description="Under rule `jury`, its voters who had changed. It is only advice.")]
     ]
+    inherited: NotRequired[
+        Annotated[bool, Field(description="Where its item had an outcome when it was held, whether it inherited that.")]
+    ]
+    inherited_from: NotRequired[Annotated[str, Field(description="The election whose outcome it inherited then.")]]
     recount_of: NotRequired[Annotated[str, Field(description="The election whose ballots this one counted again.")]]
     receipt: Receipt
 
@@ -79,13 +87,18 @@ class Election(Result):
 class ListedElection(Election):
     """A stored election, with what became of it."""
 
-    outcome: Annotated[Outcome | None, Field(description="The latest, unless it was withdrawn.")]
+    outcome: Annotated[Outcome | None, Field(description="Its latest outcome, or else the one that it inherits.")]
 
 
 class ElectionInFull(ListedElection):
     """A stored election, with what it was made from and what became of it."""
 
-    request: Annotated[dict[str, Any], Field(description="As it was sent.")]
+    request: Annotated[
+        dict[str, Any], Field(description="As it was sent, with the candidates or scale of its panel's task.")
+    ]
+    profile_as_sent: NotRequired[
+        Annotated[dict[str, Any], Field(description="The caller's own ballots, where some were respelt as labels.")]
+    ]
     actor: Annotated[str, Field(description="The name of the key that sent it.")]
     engine: Annotated[str, Field(description="The version of jurybox that counted it.")]
     poll: NotRequired[Annotated[dict[str, Any], Field(description="How the poll that held it was closed.")]]

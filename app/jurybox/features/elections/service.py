@@ -1,8 +1,9 @@
 """Holding, reading and labelling elections."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from functools import cache
+from typing import NamedTuple
 
 from msgspec import Raw
 from msgspec.json import decode
@@ -11,6 +12,7 @@ from sqlalchemy import ColumnElement
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps, loads_stored
+from jurybox.core.tasks import Task
 from jurybox.core.voting import RULES
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
 from jurybox.core.voting.request import RuleOptions
@@ -20,19 +22,16 @@ from jurybox.features.elections.entries import (
     OUTCOME,
     POSTED,
     CalibrationLookUp,
-    CalibrationName,
-    Calibrations,
     DriftLookUp,
-    Drifts,
     PendingElection,
     Provenance,
-    Submission,
-    calibrations_wanted,
-    count_submission,
+    TasksWanted,
     outcome_of_stored,
     withdrawal_entry,
 )
+from jurybox.features.elections.inheritance import Inheritance
 from jurybox.features.elections.schemas import Outcome, RecountRequest
+from jurybox.features.elections.submissions import PanelFacts, Submission, Wanted, count_submission
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.errors import Forbidden, NotFound
 from jurybox.infra.runtime import Runtime
@@ -44,20 +43,24 @@ from jurybox.infra.storage.records import Entry, LogRecord
 _STORED = Counter("jurybox_elections", "Elections stored.", ["rule", "status"])
 
 
+class PanelLookUps(NamedTuple):
+    """What elections need from the feature `panels`, which is built on them and so cannot be imported here."""
+
+    task: Callable[[str], Awaitable[Task | None]]
+    calibration: CalibrationLookUp
+    drift: DriftLookUp
+    inheritance: Inheritance
+    withheld: ColumnElement[bool]
+    """Whether lists leave out a record, as they do those of an import that is still being appended."""
+
+
 class Elections:
-    def __init__(
-        self,
-        runtime: Runtime,
-        find_calibration: CalibrationLookUp,
-        withheld: ColumnElement[bool],
-        find_drift: DriftLookUp | None = None,
-    ) -> None:
-        """`withheld` says which records lists leave out: those of an import that is still being appended."""
+    """Counts, stores, lists and labels elections. Every way in becomes an election here."""
+
+    def __init__(self, runtime: Runtime, panels: PanelLookUps) -> None:
         self._runtime = runtime
-        self._find_calibration = find_calibration
-        self._find_drift = find_drift
-        self._withheld = withheld
-        runtime.log.declare(*verify.record_kinds(runtime.database, find_calibration))
+        self._panels = panels
+        runtime.log.declare(*verify.record_kinds(runtime.database, panels.calibration))
 
     async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> LogRecord:
         """Count a request and store it. A repeat gets the first one's record."""
@@ -78,7 +81,7 @@ class Elections:
     async def recount(
         self, election_id: str, terms: RecountRequest, caller: Caller, *, may_read: bool = True
     ) -> LogRecord:
-        source, _ = await self.get(election_id)
+        source, _ = await self._records_about(election_id)
         contents, rule = replies.stored(source), RULES[terms.rule]
         if not may_read:
             await self._refuse_disclosure(source, caller.name, is_anonymous=rule.is_anonymous)
@@ -90,7 +93,11 @@ class Elections:
         if not rule.gives_order:
             request.pop("top", None)
         provenance = Provenance(
-            parent=election_id, on_record=False, unheard=contents.unheard, shown={"recount_of": election_id}
+            parent=election_id,
+            on_record=False,
+            takes_task=False,
+            unheard=contents.unheard,
+            shown={"recount_of": election_id},
         )
         (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
         return record
@@ -107,38 +114,57 @@ class Elections:
         return record
 
     async def outcome_entry(self, election: LogRecord, truth: object, *, selected: bool) -> Entry:
-        """An outcome, for a feature that stores it in a transaction of its own."""
-        arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, selected
+        """Return the entry of an outcome, for a feature that stores it in a transaction of its own."""
+        panel = replies.labels_of(election).panel
+        task = await self._panels.task(panel) if panel else None
+        arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, selected, task
         return await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
 
     async def withdraw_outcome(self, election_id: str, caller: Caller) -> LogRecord:
-        """The record of the withdrawal. Nothing is logged where the outcome has been withdrawn already."""
-        election, outcomes = await self._records_about(election_id)
-        panel = replies.labels_of(election).panel
-        if not outcomes:
+        """Withdraw an election's outcome, and return the record of that. A second withdrawal logs nothing.
+
+        An outcome belongs to the item's version, so the withdrawal covers every election of it that was given one.
+        """
+        election, own = await self._records_about(election_id)
+        shared = (await self._panels.inheritance.outcomes_for([election])).get(election_id, [])
+        standing = [*filter(store.stands, own[-1:]), *(each for each in shared if each.subject != election_id)]
+        if not standing:
+            if own:
+                return own[-1]
             raise NotFound(f"The election {election_id} has no outcome.")
-        if not store.stands(outcomes[-1]):
-            return outcomes[-1]
-        write = Write(caller, [withdrawal_entry(outcomes[-1], panel)], source=election.sequence)
-        (record,) = await self._runtime.log.append(write)
-        return record
+        entries = [withdrawal_entry(outcome, replies.labels_of(election).panel) for outcome in standing]
+        return (await self._runtime.log.append(Write(caller, entries, source=election.sequence)))[0]
 
     async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
-        """The election's record, and that of its latest outcome unless it was withdrawn."""
-        election, outcomes = await self._records_about(election_id)
-        return election, outcomes[-1] if outcomes and store.stands(outcomes[-1]) else None
+        """Return the records of an election and of its outcome. An inherited outcome has another election's subject."""
+        election, own = await self._records_about(election_id)
+        if own and store.stands(own[-1]):
+            return election, own[-1]
+        return election, (await self._inherited_by([election])).get(election_id)
 
     async def outcomes_of(self, election_id: str) -> list[Outcome]:
-        """Every outcome, correction and withdrawal, oldest first."""
-        _, outcomes = await self._records_about(election_id)
-        return [replies.outcome_reply(outcome) for outcome in outcomes]
+        """Return an election's outcomes, corrections and withdrawals, oldest first, and then any that it inherits."""
+        election, own = await self._records_about(election_id)
+        inherited = {} if own and store.stands(own[-1]) else await self._inherited_by([election])
+        return [replies.outcome_reply(outcome, election_id) for outcome in (*own, *inherited.values())]
 
-    async def latest_outcomes(self, elections: Iterable[LogRecord]) -> dict[str, LogRecord]:
-        """By id, for those that have one."""
-        return await self._runtime.database.read(store.standing_outcomes, [each.subject for each in elections])
+    async def latest_outcomes(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
+        """Return the outcome of each of these elections that has one or inherits one, by the election's id."""
+        own = await self._runtime.database.read(store.standing_outcomes, [each.subject for each in elections])
+        return own | await self._inherited_by([each for each in elections if each.subject not in own])
 
     async def newest(self, filters: store.Filters, limit: int, before: int | None = None) -> chain.Page:
-        return await self._runtime.database.read(store.newest, filters, self._withheld, limit, before)
+        """Return a page of the elections that pass the filters, newest first."""
+        panels = self._panels
+        if filters.has_outcome is not None:
+            await panels.inheritance.catch_up(filters.panel)
+        inherits = panels.inheritance.has_outcome
+        return await self._runtime.database.read(store.newest, filters, panels.withheld, inherits, limit, before)
+
+    async def _inherited_by(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
+        """Return the outcome that each of these elections would inherit, by the election's id."""
+        found = await self._panels.inheritance.outcomes_for(elections)
+        return {election: outcomes[0] for election, outcomes in found.items()}
 
     async def _records_about(self, election_id: str) -> tuple[LogRecord, list[LogRecord]]:
         records = await self._runtime.database.read(chain.records_about, election_id)
@@ -159,7 +185,7 @@ class Elections:
         if not is_anonymous and set(senders) - {name}:
             raise Forbidden("This rule can single out a ballot that another key cast, so it needs the scope 'read'.")
         if election.parent and "recount_of" in contents.shown:
-            source, _ = await self.get(election.parent)
+            source, _ = await self._records_about(election.parent)
             await self._refuse_disclosure(source, name, is_anonymous=is_anonymous)
 
     async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
@@ -177,41 +203,51 @@ class Elections:
         return records
 
     async def _count(self, submission: Submission, caller: Caller | None = None) -> list[Entry]:
-        calibrations: Calibrations = {}
-        drifts: Drifts = {}
+        """Count a body's elections: here where they are light, and otherwise in another process."""
+        facts = PanelFacts()
         if self._runtime.compute.is_light(len(submission.body)):
-            pending_elections = await self._read_while_light(submission)
-            calibrations, drifts = await self._find(calibrations_wanted(pending_elections))
+            pending_elections = await self._read_while_light(submission, facts)
+            await self._look_up(facts.lacking_for(pending_elections), facts)
             if pending_elections[-1].contest.is_light:
-                entries = [pending_elections[0].count(calibrations, drifts)]
+                entries = [facts.count(pending_elections[0])]
                 for pending in pending_elections[1:]:
                     await asyncio.sleep(0)  # Many light counts make a heavy one, so other requests get turns.
-                    entries.append(pending.count(calibrations, drifts))
+                    entries.append(facts.count(pending))
                 return entries
         if caller:
             await self._runtime.log.refuse_repeat(caller)  # A count that made its caller give up would do so again.
         while True:
             counted = await self._runtime.compute.count(
-                HEAVY, count_submission, submission, self._runtime.settings, calibrations, drifts
+                HEAVY, count_submission, submission, self._runtime.settings, facts
             )
             if isinstance(counted, list):
                 return counted
-            calibrations, drifts = await self._find({*calibrations, *counted})
+            await self._look_up(counted, facts)
 
-    async def _read_while_light(self, submission: Submission) -> list[PendingElection]:
-        """Up to the first heavy election. Reading a whole batch can take a second, so other requests get turns."""
+    async def _read_while_light(self, submission: Submission, facts: PanelFacts) -> list[PendingElection]:
+        """Read a body up to its first heavy election. A whole batch can take a second, so other requests get turns."""
         pending_elections = []
-        for pending in submission.pending_elections(self._runtime.settings):
-            pending_elections.append(pending)
-            if not pending.contest.is_light:
-                break
-            if submission.is_batch:
-                await asyncio.sleep(0)
+        try:
+            for pending in submission.pending_elections(self._runtime.settings, facts.tasks):
+                pending_elections.append(pending)
+                if not pending.contest.is_light:
+                    break
+                if submission.is_batch:
+                    await asyncio.sleep(0)
+        except TasksWanted as wanted:
+            await self._look_up(Wanted(tasks=wanted.args), facts)
+            return await self._read_while_light(submission, facts)
         return pending_elections
 
-    async def _find(self, names: Collection[CalibrationName]) -> tuple[Calibrations, Drifts]:
-        calibrations = {name: await self._find_calibration(*name) for name in names}
-        return calibrations, {name.panel: await self._find_drift(name.panel) for name in names if self._find_drift}
+    async def _look_up(self, wanted: Wanted, facts: PanelFacts) -> None:
+        """Add the wanted tasks, calibrations and inherited outcomes to the facts."""
+        for panel in wanted.tasks:
+            facts.tasks[panel] = await self._panels.task(panel)
+        for name in wanted.calibrations:
+            facts.calibrations[name] = await self._panels.calibration(*name)
+            facts.drifts[name.panel] = await self._panels.drift(name.panel)
+        if wanted.askings:
+            facts.inherited |= await self._panels.inheritance.preview(wanted.askings)
 
 
 def _recount_options(request: Mapping[str, Raw], options: RuleOptions) -> RuleOptions:

@@ -15,7 +15,6 @@ from sqlalchemy import (
     Index,
     Table,
     Text,
-    and_,
     delete,
     false,
     func,
@@ -26,7 +25,7 @@ from sqlalchemy import (
 )
 
 from jurybox.infra.storage import chain
-from jurybox.infra.storage.bulk import in_parts, rows_among
+from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.records import IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
@@ -119,15 +118,21 @@ class Filters:
 
 
 def newest(
-    connection: Connection, filters: Filters, withheld: ColumnElement[bool], limit: int, before: int | None
+    connection: Connection,
+    filters: Filters,
+    withheld: ColumnElement[bool],
+    inherits: ColumnElement[bool],
+    limit: int,
+    before: int | None,
 ) -> chain.Page:
+    """Return a page of elections, newest first. `inherits` says whether an election has another's outcome."""
     index = elections.c
     digests = {"item_digest": _digest(filters.item), "system_digest": _digest(filters.system)}
     equal = {"panel": filters.panel, "rule": filters.rule, "status": filters.status, **digests}
     query = chain.select_records().join(elections, index.sequence == audit_log.c.sequence).where(~withheld)
     query = query.where(*(index[column] == value for column, value in equal.items() if value is not None))
     if filters.has_outcome is not None:
-        query = query.where(_HAS_OUTCOME if filters.has_outcome else ~_HAS_OUTCOME)
+        query = query.where((_HAS_OUTCOME | inherits) if filters.has_outcome else ~(_HAS_OUTCOME | inherits))
     if filters.since:
         query = query.where(index.created_at >= filters.since)
     if filters.until:
@@ -160,19 +165,6 @@ def standing_outcomes(connection: Connection, election_ids: Collection[str]) -> 
 def stands(outcome: LogRecord) -> bool:
     """Whether an outcome's record gives a truth: it is neither erased nor a withdrawal."""
     return outcome.payload is not None and not outcome.contents().get("withdrawn")
-
-
-def labelled_items(
-    connection: Connection, panel: str, item_digests: Collection[str], after: int = 0
-) -> set[tuple[str, str | None]]:
-    """Of these items, the digests of item and criterion where an election past a place in the log has an outcome."""
-    index = elections.c
-    # As conditions, these would lead a planner that has not yet seen the panel grow to read all of it.
-    is_labelled = and_(index.panel == panel, index.on_record, index.sequence > after, _HAS_OUTCOME)
-    query = select(index.item_digest, index.criterion_digest, is_labelled)
-    query = query.join(audit_log, audit_log.c.sequence == index.sequence)
-    rows = rows_among(connection, query, index.item_digest, item_digests)
-    return {(item, criterion) for item, criterion, has_outcome in rows if has_outcome}
 
 
 def rows_at(connection: Connection, table: Table, sequences: Sequence[int]) -> dict[int, dict[str, Any]]:

@@ -5,11 +5,14 @@ from functools import partial
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.tasks import Task
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.gates import Veto
 from jurybox.core.voting.limits import Limits
 from jurybox.core.voting.names import listed
 from jurybox.core.voting.registry import RULES
+from jurybox.core.voting.validation import validate
+from jurybox.features.elections.choices import choice_labels
 from jurybox.features.ensembles.call_plan import (
     Ballot,
     CallPlan,
@@ -30,8 +33,13 @@ from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.ensembles.verdicts import ParsedAnswer, ParsedComparison, read_answer, read_verdict
 
 
-def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallPlan:
-    """Return the plan for an `ask` request: a prompt for each seat, and the fields of the election to come."""
+def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits, task: Task | None = None) -> CallPlan:
+    """Return the plan for an `ask` request: a prompt for each seat, and the fields of the election to come.
+
+    A question with no choices and no scale takes the scale or the labels of the panel's `task`.
+    """
+    if task and (criterion := task.criterion(request.criterion)) and criterion.scale:
+        request = validate(AskRequest, request.model_dump(exclude_unset=True) | {"scale": criterion.scale})
     item, temperature = digest(request.question, request.choices), temperature_for(request.samples)
     choices = {letter(position): choice for position, choice in enumerate(request.choices or ())}
 
@@ -62,14 +70,23 @@ def plan_calls(ensemble: Ensemble, request: AskRequest, limits: Limits) -> CallP
         request=request,
         election_fields={"panel": ensemble.name, "item": item}
         | request.election_fields()
-        | _lettered_veto(request, choices),
+        | _lettered_veto(request, choices)
+        | _choice_labels(request, choices),
         asked=request.asked(),
         seats=seats,
         example_ballot=example_ballot,
         candidates=list(choices) or None,
         close=closing_of(request.close, request.audit_share, request.question, request.choices),
         shown={"choices": choices} if choices else {},
+        is_free_text=not (choices or request.scale),
+        task=task,
     )
+
+
+def _choice_labels(request: AskRequest, choices: dict[str, str]) -> dict[str, Any]:
+    """Return the `candidate_info` by which rule `jury` finds what it has learned about each choice's text."""
+    is_needed = request.rule == "jury" and choice_labels(request.choices or ())
+    return {"candidate_info": {name: {"label": text} for name, text in choices.items()}} if is_needed else {}
 
 
 def _lettered_veto(request: AskRequest, choices: dict[str, str]) -> dict[str, Veto]:

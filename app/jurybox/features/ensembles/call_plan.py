@@ -7,6 +7,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.requests import complete
 from jurybox.core.voting.limits import Limits
 from jurybox.features.elections.entries import Provenance
 from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
@@ -15,6 +17,7 @@ from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.schemas import EnsembleRequest, Exchange
 from jurybox.features.ensembles.spending import CostEstimate, Usage, estimate
 from jurybox.features.polls.closing import Close, ClosedBy, close_in_force
+from jurybox.infra.storage.idempotency import Caller
 
 T = TypeVar("T")
 Ballot = dict[str, Any]
@@ -90,13 +93,17 @@ class CallPlan:
     candidates: list[str] | None = None
     close: Close = "when_full"
     shown: Mapping[str, Any] = field(default_factory=dict)
+    is_free_text: bool = False
+    """True where the members answer in their own words, which the panel's vocabulary then turns into labels."""
+    task: Task | None = None
     """Fields to add to the election's reply."""
 
     def election(self, ballots: Iterable[Ballot]) -> dict[str, Any]:
         """Return the request of an election over these ballots."""
         declared = {"candidates": self.candidates} if self.candidates else {}
         electorate = {seat.voter: seat.member.weight for seat in self.seats}
-        return {**self.election_fields, "electorate": electorate, "profile": declared | {"ballots": list(ballots)}}
+        request = {**self.election_fields, "electorate": electorate, "profile": declared | {"ballots": list(ballots)}}
+        return complete(request, self.task).request if self.is_free_text else request
 
     def trial_request(self) -> dict[str, Any]:
         """Return an election with an example ballot for every seat, to find out what its count would refuse."""
@@ -138,11 +145,13 @@ class EnsembleRun:
     def usage(self) -> Usage:
         return sum((response.usage for response in self.responses), Usage())
 
-    def provenance(self, **kept: object) -> Provenance:
+    def provenance(self, caller: Caller, **kept: object) -> Provenance:
         """Return what is stored beside the election: the replies, the usage, the question, and anything in `kept`."""
         shown = {"closed_by": self.closed_by, "usage": asdict(self.usage), "replies": self.exchanges}
         return Provenance(
             on_record=self.on_record,
+            needs_same_content=not caller.may_label,
+            takes_task=False,
             unheard=self.unheard,
             shown={**self.plan.shown, **shown},
             kept={"asked": self.plan.asked, **kept},

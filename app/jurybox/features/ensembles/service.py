@@ -9,6 +9,7 @@ from functools import cached_property, partial
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting import Fault, InvalidInput
+from jurybox.features.elections.entries import Provenance
 from jurybox.features.elections.service import Elections, report_stored
 from jurybox.features.ensembles import ask, compare, grade, limits, metrics
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
@@ -24,6 +25,7 @@ from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, Grade
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
 from jurybox.features.ensembles.store import DatabaseStore
+from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.disconnects import unless_disconnected
 from jurybox.infra.errors import NotFound
 from jurybox.infra.runtime import Runtime
@@ -35,6 +37,7 @@ from jurybox.infra.storage.records import LogRecord
 logger = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 600
+_TRIAL = Provenance(on_record=False, takes_task=False)
 
 
 class Ensembles:
@@ -81,7 +84,8 @@ class Ensembles:
                 raise InvalidInput.at(["choices"], message)
             self.check_calls(ensemble, request.samples, "samples")
             self.check_length([request.question, *choices], "question")
-            return await self.checked(ask.plan_calls(ensemble, request, self._runtime.settings.limits))
+            task = None if choices or request.scale else await self._runtime.service(Tasks).get(ensemble.name)
+            return await self.checked(ask.plan_calls(ensemble, request, self._runtime.settings.limits, task))
         self.check_calls(ensemble, len(request.responses) * (len(request.responses) - 1), "responses")
         self.check_length([request.question, *request.responses.values(), request.rubric or ""], "question")
         return await self.checked(compare.plan_calls(ensemble, request))
@@ -89,7 +93,7 @@ class Ensembles:
     async def checked(self, plan: CallPlan) -> CallPlan:
         """Count a trial election like the plan's own, to raise any fault before money is spent. Return the plan."""
         try:
-            await self._runtime.service(Elections).count(dumps(plan.trial_request()))
+            await self._runtime.service(Elections).count(dumps(plan.trial_request()), _TRIAL)
         except InvalidInput as error:
             raise InvalidInput(dict.fromkeys(_at_request_field(fault, plan) for fault in error.faults)) from None
         return plan
@@ -106,7 +110,9 @@ class Ensembles:
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
         """Count and store the run's election, and return its record. `kept` is stored beside the election."""
         run = await self._after_restarts(run)
-        return await self._runtime.service(Elections).create(dumps(run.election), caller, run.provenance(**kept))
+        return await self._runtime.service(Elections).create(
+            dumps(run.election), caller, run.provenance(caller, **kept)
+        )
 
     async def _after_restarts(self, run: EnsembleRun) -> EnsembleRun:
         """Restart the records of changed members. Return the run, off the record if its members are outdated."""
@@ -136,7 +142,7 @@ class Ensembles:
             await self.checked(plan) for plan in grade.plan_calls(ensemble, request, self._runtime.settings.limits)
         ]
         runs = [await self._after_restarts(run) for run in await together(map(self.hear, plans))]
-        entries = [await elections.count(dumps(run.election), run.provenance()) for run in runs]
+        entries = [await elections.count(dumps(run.election), run.provenance(caller)) for run in runs]
         records = await self._runtime.log.append(Write(caller, entries))
         report_stored(entries)
         return records

@@ -82,4 +82,10 @@ def _page(connection: Connection, panel: str | None, after: int, limit: int) -> 
 
 
 def _described(outcome: LogRecord, labels: Labels) -> FeedOutcome:
-    return {**outcome_reply(outcome), "panel": labels.panel, "item": labels.item, "criterion": labels.criterion}
+    return {
+        **outcome_reply(outcome),
+        "panel": labels.panel,
+        "item": labels.item,
+        "system": labels.system,
+        "criterion": labels.criterion,
+    }

@@ -27,6 +27,11 @@ class Item(NamedTuple):
     """The text behind each of an ensemble's letters."""
     scale: tuple[float, float] | None
 
+    @property
+    def labels(self) -> list[str]:
+        """The allowed answers in words: the texts of an ensemble's letters, or else the candidates."""
+        return list(self.choices.values()) or self.candidates
+
 
 def item_of(election: LogRecord) -> Item:
     contents = election.contents()

@@ -10,7 +10,7 @@ from jurybox.core.voting.validation import validate
 from jurybox.features.labelling.feed import LONGEST_WAIT_SECONDS, Feed
 from jurybox.features.labelling.schemas import FeedPage, Recorded, Sample, SampleRequest
 from jurybox.features.labelling.service import Samples
-from jurybox.features.labelling.uploads import Upload
+from jurybox.features.labelling.uploads import Sheet
 from jurybox.features.panels.routes import Panel
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
@@ -75,13 +75,15 @@ async def import_outcomes(
     panel: Panel,
     selected: Annotated[bool, Query(description="True where these were sought because of the votes.")] = False,
     encoding: Annotated[str | None, Query(description="The file's text encoding, such as `cp1250`.")] = None,
+    missing: Annotated[str | None, Query(description="More words that mean no outcome: `unclear,-1`.")] = None,
 ) -> Response:
     """Give many outcomes at once.
 
-    Send a sample's sheet filled in, or any file with `item` (or `election`) and `gold`. A blank `gold` is passed over.
-    All rows are stored or none.
+    Send a sample's sheet filled in, or any file with `item` (or `election`) and `gold`. Add `system` and
+    `criterion` where an id has several. A `gold` that is blank, `N/A` or `skip` is passed over. All rows are stored or
+    none.
     """
-    upload = Upload(panel, call.content, encoding, selected)
+    upload = Sheet(panel, call.content, encoding, selected, missing)
     return call.reply(await call.service(Samples).record_outcomes(upload, call.caller))
 
 

@@ -23,6 +23,7 @@ async def draw(database: Database, panel: str, request: SampleRequest, seed: int
     record, cursor = await loading.load_record(database, panel)
     system, criterion = request.system, request.criterion
     keys = record.elections.key[draw_sample(record, request.purpose, request.size, seed, system, criterion)]
+    record = record.latest_versions()
     population = record.narrowed(system, criterion)
     narrowed_to = (
         system if len(record.narrowed(system=system)) < len(record) else None,
@@ -78,7 +79,13 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
     for state, election in zip(states, records_in_order(connection, [state.election for state in states]), strict=True):
         labels, labelled = labels_of(election), state.outcome is not None
         items.append(
-            SampleItem(election=election.subject, item=labels.item, criterion=labels.criterion, labelled=labelled)
+            SampleItem(
+                election=election.subject,
+                item=labels.item,
+                system=labels.system,
+                criterion=labels.criterion,
+                labelled=labelled,
+            )
         )
     return {**summary_of(sample), "items": items}
 

@@ -29,6 +29,7 @@ class SampleRequest(StrictModel):
 class SampleItem(TypedDict):
     election: Annotated[str, Field(description="The election that counts for the item.")]
     item: str | None
+    system: str | None
     criterion: str | None
     labelled: bool
 
@@ -66,6 +67,7 @@ class FeedOutcome(Outcome):
 
     panel: str | None
     item: str | None
+    system: str | None
     criterion: str | None
 
 

@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from jurybox.features.labelling import samples, uploads
 from jurybox.features.labelling.schemas import Recorded, Sample, SampleRequest, SampleSummary
-from jurybox.features.labelling.uploads import Prepared, Upload
+from jurybox.features.labelling.uploads import Prepared, Sheet
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
@@ -54,7 +54,7 @@ class Samples:
         found = await self._observations.read(panel, samples_of, panel)
         return [samples.summary_of(sample) for sample in found[::-1][:limit]]
 
-    async def record_outcomes(self, upload: Upload, caller: Caller) -> Recorded:
+    async def record_outcomes(self, upload: Sheet, caller: Caller) -> Recorded:
         """Store all of a sheet's outcomes, or none. A repeat gets the first one's counts."""
         try:
             await self._runtime.log.refuse_repeat(caller)

@@ -20,6 +20,7 @@ from jurybox.features.panels.schemas import (
     StoredCalibration,
 )
 from jurybox.features.panels.service import Panels
+from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor, Time
@@ -78,16 +79,18 @@ async def import_history(
     ignore: Annotated[str | None, Query(description="Columns or keys to keep as metadata only.")] = None,
     candidates: Annotated[str | None, Query(description="The candidates of every row: `pass,fail`.")] = None,
     scale: Annotated[str | None, Query(description="Read every row's votes as grades on this scale: `1,5`.")] = None,
+    missing: Annotated[str | None, Query(description="More words for no vote or no outcome: `ERROR,-1`.")] = None,
     encoding: Annotated[str | None, Query(description="The text's encoding, such as `cp1250`.")] = None,
     judges: Annotated[Literal["scorers", "models"] | None, Query(description="Who the voters are in a log.")] = None,
     dry_run: Annotated[bool, Query(description="Answer 200 with what would be stored, and store nothing.")] = False,
-    replace: Annotated[bool, Query(description="A row whose `id` is known supersedes the earlier one.")] = False,
+    replace: Annotated[bool, Query(description="A row of a known item takes the place of the earlier ones.")] = False,
     selected: Annotated[bool, Query(description="The rows with `gold` were chosen, and are no fair sample.")] = False,
 ) -> Response:
     """Import recorded votes, or a log of Inspect AI, promptfoo or lm-evaluation-harness.
 
-    Each row becomes an election, with an outcome where it has `gold`. All rows are stored or none. One whose `id` and
-    criterion have been imported before is skipped, but still gives its `gold` to an item that has no outcome.
+    Each row becomes an election, with an outcome where it has `gold`. All rows are stored or none. A row whose item and
+    text have been imported before is skipped, but its `gold` still adds or corrects the outcome. With other text, it is
+    a new version of the item. A row that gives no `candidates` or `scale` takes those of the panel's task.
     """
     options = ReadOptions.of(
         columns=columns,
@@ -95,6 +98,8 @@ async def import_history(
         ignore=ignore,
         candidates=candidates,
         scale=scale,
+        missing=missing,
+        task=await call.service(Tasks).get(panel),
         encoding=encoding,
         judges=judges,
     )

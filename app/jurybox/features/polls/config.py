@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.requests import complete
 from jurybox.core.voting import ElectionSettings
 from jurybox.features.polls.closing import Close
 
@@ -25,6 +27,10 @@ class PollConfig:
     """Whether a ballot that is valid alone might be uncountable with the others."""
     inherits_outcome: bool = True
     """False where whoever opened it may only vote."""
+    task: dict[str, Any] | None = None
+    """What the panel's task said of the poll's criterion when it opened: its labels, aliases or scale."""
+    inherited: tuple[str | None, bool] | None = None
+    """The fields of the `Inherited` that its election would have had when the poll opened."""
     format: Literal[1] = 1
 
     @property
@@ -49,6 +55,8 @@ class PollConfig:
     def election(self, ballots: Sequence[object], silent: int = 0) -> dict[str, Any]:
         """The request for an election over these ballots, and that many unnamed seats that sent none."""
         election = election_of(self.request, ballots)
+        if election.get("panel"):
+            election = complete(election, Task.model_construct(**self.task) if self.task else None).request
         if silent:
             election["profile"]["silent"] = silent
         if self.calibration is not None:

@@ -11,10 +11,12 @@ from typing import Any, NamedTuple
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps, loads, loads_stored
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.tasks import Task
 from jurybox.core.voting import RULES, Contest, InvalidInput, Limits, count, read_contest
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.validation import validate
-from jurybox.features.elections.entries import NO_LIMITS, Drifts, PendingElection, Provenance
+from jurybox.features.elections.entries import NO_LIMITS, Drifts, PendingElection, Provenance, Tasks, TasksWanted
+from jurybox.features.elections.inheritance import Inherited
 from jurybox.features.polls.closing import ClosedBy, ask_next, close_in_force, reason_to_close, stays_on_record
 from jurybox.features.polls.config import PollConfig, election_of
 from jurybox.features.polls.schemas import PollRequest
@@ -35,6 +37,7 @@ class Cast(NamedTuple):
 
     ballot: bytes
     actor: str
+    may_label: bool = True
 
 
 class Closing(NamedTuple):
@@ -50,38 +53,47 @@ class Proposal:
     data: dict[str, Any]
     request: PollRequest
     pending: PendingElection
-    may_label: bool
+    task: Task | None
 
 
-def read_proposal(body: bytes, may_label: bool, settings: Settings, *, in_haste: bool) -> Proposal:
+def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks, *, in_haste: bool) -> Proposal:
+    """Validate the request for a poll. TasksWanted means that its panel's task must be looked up first."""
     data, limits = loads(body, settings.max_json_depth), settings.limits
     request = validate(PollRequest, data)
+    if request.panel and request.panel not in tasks:
+        raise TasksWanted(request.panel)
     seats = request.seats or len(request.electorate or ())
     if request.seats and request.seats > limits.ballots:
         raise InvalidInput.at(("seats",), f"There are {quote(seats)} seats; the limit is {limits.spelt('ballots')}.")
     _defer(in_haste and seats > _LIGHT_SEATS)
     unheard = request.seats or list(request.electorate or ())
     with _located_within("profile"):
-        pending = PendingElection.read(election_of(data, []), limits, Provenance(unheard=unheard))
-    if seats * len(request.candidates or ()) > limits.cells:
+        provenance = Provenance(inherits_outcome=may_label, unheard=unheard)
+        pending = PendingElection.read(election_of(data, []), limits, provenance, tasks=tasks)
+    if seats * len(pending.contest.profile.candidates) > limits.cells:
         message = f"{seats:,} seats by these candidates are more cells than the limit of {limits.spelt('cells')}."
         raise InvalidInput.at(("candidates",), message)
-    return Proposal(data, request, pending, may_label)
+    return Proposal(data, request, pending, tasks.get(request.panel or ""))
 
 
-def configure(proposal: Proposal, calibration: Calibration | None, lot: float, *, in_haste: bool) -> PollConfig:
+def configure(
+    proposal: Proposal, calibration: Calibration | None, inherited: Inherited | None, lot: float, *, in_haste: bool
+) -> PollConfig:
     """The configuration of a poll that could be counted even if nobody voted."""
     contest, request = proposal.pending.contest, proposal.request
     _defer(in_haste and not contest.is_light)
     with _located_within("profile"):
         _count(proposal.pending, calibration)
+    criterion = proposal.task.criterion(request.criterion) if proposal.task else None
     return PollConfig(
         request=proposal.data,
         in_force=close_in_force(request.close, request.audit_share, lot),
         order=ask_next(contest, calibration),
         calibration=calibration.version if calibration else None,
         needs_recounts=_needs_recounts(contest),
-        inherits_outcome=proposal.may_label,
+        inherits_outcome=proposal.pending.provenance.inherits_outcome,
+        task=criterion.model_dump(include={"labels", "aliases", "scale"}, exclude_none=True) if criterion else None,
+        inherited=inherited,
     )
 
 
@@ -186,19 +198,33 @@ class Box:
     ) -> Closing:
         on_record = stays_on_record(self.config.in_force) and not kept
         account = {"closed_by": closed_by, "on_record": on_record, "cast_by": [cast.actor for cast in self.casts]}
+        # Whoever casts a ballot helps to choose the judges' record, just as whoever posts an election does.
+        inherits = self.config.inherits_outcome and all(cast.may_label for cast in self.casts)
+        inherited = Inherited(*self.config.inherited) if self.config.inherited and on_record else None
+        if inherited and not inherits:
+            inherited = inherited._replace(source=None)
+        as_cast = self._ballots()
+        as_sent = None if kept or election["profile"]["ballots"][: len(as_cast)] == as_cast else {"ballots": as_cast}
         provenance = Provenance(
             id=self.id,
             on_record=on_record,
-            inherits_outcome=self.config.inherits_outcome,
+            inherits_outcome=inherits,
             unheard=unheard,
             kept={"poll": account | kept},
         )
-        entry = _count(PendingElection(election, contest, provenance), self.calibration, self.drifts)
+        entry = _count(
+            PendingElection(election, contest, provenance, (), as_sent), self.calibration, self.drifts, inherited
+        )
         return Closing(closed_by, entry, unheard if isinstance(unheard, int) else len(unheard))
 
 
-def _count(pending: PendingElection, calibration: Calibration | None, drifts: Drifts | None = None) -> Entry:
-    return pending.count({name: calibration} if (name := pending.calibration_name) else {}, drifts)
+def _count(
+    pending: PendingElection,
+    calibration: Calibration | None,
+    drifts: Drifts | None = None,
+    inherited: Inherited | None = None,
+) -> Entry:
+    return pending.count({name: calibration} if (name := pending.calibration_name) else {}, drifts, inherited)
 
 
 def _has_long_answers(ballots: Sequence[dict[str, Any]]) -> bool:

@@ -62,7 +62,7 @@ async def open_poll(call: Call) -> Response:
 
     It closes once, into an election with the same `id`: when `close` says so, or else at its deadline.
     """
-    poll = await call.service(Polls).open(call.content, call.caller, may_label="label" in call.key.scopes)
+    poll = await call.service(Polls).open(call.content, call.caller)
     return call.reply(_reply(poll), location=f"/v1/polls/{poll.id}")
 
 
@@ -81,7 +81,7 @@ async def cast_ballot(call: Call, id: PollId, voter: Voter) -> Response:
     close is kept in the audit log, with `counted: false`.
     """
     _check_encoding(call)
-    poll, counted = await call.service(Polls).cast(id, voter, call.content, call.key.name)
+    poll, counted = await call.service(Polls).cast(id, voter, call.content, call.caller)
     return call.reply(_reply(poll) | {"counted": counted})
 
 

@@ -13,11 +13,14 @@ from weakref import WeakValueDictionary
 from prometheus_client import Counter
 
 from jurybox.core.errors import InvalidInput, quote
+from jurybox.features.elections.entries import TasksWanted
 from jurybox.features.elections.service import report_stored
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.monitoring.drift import DriftWatch
+from jurybox.features.panels.observations.inheritance import ObservedInheritance
+from jurybox.features.panels.tasks.service import Tasks
 from jurybox.features.polls import counting, store
-from jurybox.features.polls.counting import Box, Cast, Closing, TooHeavy
+from jurybox.features.polls.counting import Box, Cast, Closing, Proposal, TooHeavy
 from jurybox.features.polls.store import Overtaken, State
 from jurybox.features.polls.watch import Watch
 from jurybox.infra import clock
@@ -46,6 +49,8 @@ class Polls:
         self._database = runtime.database
         self._calibration = runtime.service(CalibrationFinder).find
         self._drifting = runtime.service(DriftWatch).voters
+        self._tasks = runtime.service(Tasks)
+        self._inheritance = runtime.service(ObservedInheritance)
         self._closing: dict[str, asyncio.Task[bool]] = {}
         self._lots: random.Random = random.SystemRandom()
         # Waiters get half of the room, so that they never shut out the ballots that they wait for.
@@ -59,12 +64,18 @@ class Polls:
             RecordKind(store.LATE_BALLOT),
         )
 
-    async def open(self, body: bytes, caller: Caller, *, may_label: bool = False) -> State:
+    async def open(self, body: bytes, caller: Caller) -> State:
         """Open a poll. A repeat gets the first one's poll, as it was when it opened."""
-        proposal = await self._work(len(body), counting.read_proposal, body, may_label, self._runtime.settings)
+        read = partial(self._work, len(body), counting.read_proposal, body, caller.may_label, self._runtime.settings)
+        try:
+            proposal: Proposal = await read({})
+        except TasksWanted as wanted:
+            proposal = await read({panel: await self._tasks.get(panel) for panel in wanted.args})
+        asking = proposal.pending.asking
+        inherited = (await self._inheritance.preview([asking]))[asking] if asking else None
         name = proposal.pending.calibration_name
         calibration = await self._calibration(*name) if name else None
-        config = await self._work(len(body), counting.configure, proposal, calibration, self._lots.random())
+        config = await self._work(len(body), counting.configure, proposal, calibration, inherited, self._lots.random())
         deadline = clock.now() + timedelta(seconds=proposal.request.deadline_seconds)
         try:
             (record,) = await self._runtime.log.append(Write(caller, [store.opening_entry(config, deadline)]))
@@ -80,12 +91,12 @@ class Polls:
         await self._watch.until_closed(poll_id, wait)
         return await self._current(poll_id)
 
-    async def cast(self, poll_id: str, voter: str, body: bytes, actor: str) -> tuple[State, bool]:
+    async def cast(self, poll_id: str, voter: str, body: bytes, caller: Caller) -> tuple[State, bool]:
         """Take a ballot. Returns the poll, and whether this voter's ballot came in time to be counted."""
         async with self._turn(poll_id):
             while True:
                 with suppress(Overtaken):
-                    return await self._try_to_cast(poll_id, voter, body, actor)
+                    return await self._try_to_cast(poll_id, voter, body, caller)
 
     async def close_overdue(self) -> None:
         """Each poll closes in a task of its own, so that a heavy one holds up no other."""
@@ -135,7 +146,7 @@ class Polls:
         self._announce(state, closing)
         return state
 
-    async def _try_to_cast(self, poll_id: str, voter: str, body: bytes, actor: str) -> tuple[State, bool]:
+    async def _try_to_cast(self, poll_id: str, voter: str, body: bytes, caller: Caller) -> tuple[State, bool]:
         settings = self._runtime.settings
         state, earlier = await self._database.read(store.read_with_voter, poll_id, voter)
         state = await self._closed_if_overdue(state)
@@ -145,7 +156,7 @@ class Polls:
                 raise Conflict(f"The voter {quote(voter)} has already cast a different ballot in this poll.")
             return state, earlier.position < state.received
         self._check_room(state, ballot)
-        newest = Cast(ballot, actor)
+        newest = Cast(ballot, caller.name, caller.may_label)
         if state.closed_by:
             state = await self._database.write(store.keep_late, state, voter, newest)
             _LATE.inc()

@@ -10,7 +10,21 @@ from hashlib import sha256
 from typing import Any, NamedTuple, Self
 
 from msgspec import Raw
-from sqlalchemy import BigInteger, Column, Connection, Index, Integer, Table, Text, bindparam, delete, select, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Connection,
+    Index,
+    Integer,
+    Table,
+    Text,
+    bindparam,
+    delete,
+    select,
+    text,
+    true,
+)
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.strict_json import loads_stored
@@ -55,6 +69,7 @@ ballots = Table(
     Column("position", Integer, nullable=False),
     Column("seat", Integer),
     Column("actor", Text, nullable=False),
+    Column("may_label", Boolean, nullable=False, server_default=true()),
     Column("ballot", JsonBytes, nullable=False),
 )
 """`position` is the order of arrival, so the late come after the received. `seat` is the place in the asking order."""
@@ -67,7 +82,7 @@ _STATE = (
 _OF_POLL = ballots.c.poll_id == bindparam("id")
 _RECEIVED = _OF_POLL, ballots.c.position < bindparam("received")
 _HEARD = select(ballots.c.seat).where(*_RECEIVED)
-_CASTS = select(ballots.c.ballot, ballots.c.actor).where(*_RECEIVED).order_by(ballots.c.position)
+_CASTS = select(ballots.c.ballot, ballots.c.actor, ballots.c.may_label).where(*_RECEIVED).order_by(ballots.c.position)
 _EARLIER = select(ballots.c.ballot, ballots.c.position).where(_OF_POLL, ballots.c.voter_digest == bindparam("voter"))
 _SWAP = polls.update().where(
     polls.c.id == bindparam("was_id"),

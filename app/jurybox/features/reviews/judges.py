@@ -71,7 +71,7 @@ class JudgeCalls:
     longest_prompt: int
     """The length of the longest prompt's user message, in characters."""
 
-    async def run(self, asks: Asks) -> JudgesRun:
+    async def run(self, asks: Asks, *, on_record: bool = True) -> JudgesRun:
         """Make all the model calls at once, and count the replies as an election that is not yet stored."""
         heard = list(zip(self.calls, await together(map(asks, self.calls)), strict=True))
         ballots = [
@@ -80,7 +80,9 @@ class JudgeCalls:
         ]
         kept = {"replies": [_describe_exchange(call, reply) for call, reply in heard]}
         # Limits are for what callers send. Ballots that are paid for must not be refused.
-        vote = hold_vote(self.case.id, self.case.settings, ballots, NO_LIMITS, self.assignment, kept)
+        vote = hold_vote(
+            self.case.id, self.case.settings, ballots, NO_LIMITS, self.assignment, kept, on_record=on_record
+        )
         return JudgesRun(vote, self.assignment, sum((reply.usage for _, reply in heard), Usage()))
 
 

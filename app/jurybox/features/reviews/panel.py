@@ -27,6 +27,8 @@ def hold_vote(
     limits: Limits,
     assignment: Mapping[str, list[str]] | None = None,
     kept: Mapping[str, object] | None = None,
+    *,
+    on_record: bool = True,
 ) -> CountedVote:
     """Count the judges' choices of action as a plurality election, without storing it.
 
@@ -42,7 +44,9 @@ def hold_vote(
         "profile": {"candidates": list(ACTIONS), "ballots": list(ballots)},
     }
     try:
-        pending = PendingElection.read(request, limits, Provenance(parent=review_id, kept=kept or {}))
+        pending = PendingElection.read(
+            request, limits, Provenance(parent=review_id, on_record=on_record, kept=kept or {})
+        )
     except InvalidInput as error:
         raise InvalidInput(
             Fault(loc[1:] if loc[:1] == ("profile",) else loc, msg) for loc, msg, _ in error.faults

@@ -190,7 +190,10 @@ class Reviews:
 
     async def _ask_judges(self, calls: JudgeCalls) -> _Judgement:
         """Make the prepared model calls, and return the judges' election, vote and cost."""
-        vote, assignment, usage = await calls.run(self._ensembles.models)
+        members = [call.member for call in calls.calls]
+        panel = calls.case.settings.panel_name
+        is_current = panel is None or await self._ensembles.restarts.restart_changed(panel, members)
+        vote, assignment, usage = await calls.run(self._ensembles.models, on_record=is_current)
         return _Judgement([vote.election], await self._panel_vote(calls.case, vote, assignment), usage)
 
     async def _ask_judges_again(

@@ -53,6 +53,8 @@ class Caller:
 
     name: str
     claim: KeyClaim | None = None
+    may_label: bool = True
+    """False for an API key without the scope `label`. Its elections inherit outcomes on stricter conditions."""
 
 
 class Repeat(Exception):

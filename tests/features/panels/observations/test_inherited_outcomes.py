@@ -67,3 +67,53 @@ async def test_a_voters_election_that_was_waiting_does_not_take_a_later_outcome(
     sign_in(api, "owner")
     await label(api, honest, "A")
     assert await standing(api) == (2, 2, 1)
+
+
+async def test_a_voter_who_casts_in_a_labellers_poll_does_not_choose_the_record(api):
+    poll = (await api.post("/v1/polls", json={"rule": "plurality", "panel": "p", "item": "q", "seats": 1})).json()
+    sign_in(api, "voter")
+    election = (await api.put(f"/v1/polls/{poll['id']}/ballots/j", json={"choice": "B"})).json()["election"]
+    assert (election["inherited"], await standing(api)) == (False, (1, 1, 1))
+
+
+async def outcomes_shown(api, election):
+    """The outcome on the election itself and in the list, and whether the filter finds it."""
+    own = (await api.get(f"/v1/elections/{election['id']}")).json()["outcome"]
+    (listed,) = [each for each in (await api.get("/v1/elections")).json()["items"] if each["id"] == election["id"]]
+    assert listed["outcome"] == own
+    for params in ({"panel": "p"}, {}):
+        found = (await api.get("/v1/elections", params=params | {"has_outcome": bool(own)})).json()["items"]
+        assert listed in found
+    return own
+
+
+@pytest.mark.parametrize("ask_again", [by_post, by_batch, by_poll])
+async def test_an_inherited_outcome_is_shown_and_can_be_withdrawn(api, ask_again):
+    (first,) = (await api.get("/v1/elections")).json()["items"]
+    again = await ask_again(api)
+    assert (again["inherited"], again["inherited_from"]) == (True, first["id"])
+    outcome = await outcomes_shown(api, again)
+    assert (outcome["truth"], outcome["election"], outcome["inherited_from"]) == ("A", again["id"], first["id"])
+
+    assert (await api.delete(f"/v1/elections/{again['id']}/outcome")).json()["withdrawn"]
+    assert (await outcomes_shown(api, again), await outcomes_shown(api, first)) == (None, None)
+    assert await standing(api) == (1, 0, None)
+
+
+async def test_other_text_is_a_new_version_and_the_old_one_still_teaches(api):
+    old = await vote(api, {"j": "A"}, "A", item="r", system="main", metadata={"response": "Lima"})
+    new = await vote(api, {"j": "B"}, item="r", system="MAIN", metadata={"response": "Cusco"})
+    assert ("inherited" in old, new["inherited"], "inherited nothing" in new["conventions"][-1]) == (False, False, True)
+    assert (await outcomes_shown(api, new), await standing(api)) == (None, (3, 2, 1))
+    (system,) = (await api.get("/v1/panels/p/estimate", params={"label": "B"})).json()["systems"]
+    assert (system["items"], system["judged"], system["fair"]) == (1, 1, 0)
+
+
+async def test_a_sample_follows_an_unanswered_item_to_its_latest_version(api):
+    old = await vote(api, {"j": "A"}, item="r", system="main", metadata={"response": "Lima"})
+    sample = (await api.post("/v1/panels/p/samples", json={"system": "main"})).json()
+    new = await vote(api, {"j": "B"}, item="r", system="main", metadata={"response": "Cusco"})
+    assert "Cusco" in (await api.get(f"/v1/samples/{sample['id']}/sheet.csv")).text
+    sheet = f"election,gold\n{old['id']},A\n"  # It was downloaded before the item changed.
+    assert (await api.post("/v1/panels/p/outcomes", content=sheet, headers={"Content-Type": "text/csv"})).is_success
+    assert (await outcomes_shown(api, new), await standing(api)) == (None, (3, 2, 1))

@@ -52,11 +52,8 @@ class RowBuilder:
         fields["scale"] = self._scale(fields, item.criterion)
         if fields["scale"]:
             self._read_grades(fields, is_own_scale="scale" in values and not self._options.scale)
-        if candidates := fields.get("candidates"):
-            _respell_numbers(fields, candidates)
-        elif _answers_nothing(gold := fields.get("gold")) and gold not in self._options.declared_words(
-            None, item.criterion
-        ):
+        gold = None if fields.get("candidates") else fields.get("gold")
+        if _answers_nothing(gold) and gold not in self._options.declared_words(None, item.criterion):
             del fields["gold"]
             self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no vote can equal it.", noted_line)
         return RecordedRow(line, item=item, is_sample=is_sample, **fields)
@@ -126,30 +123,6 @@ class RowBuilder:
     def _suggest_ignoring(self, role: str) -> list[Suggestion]:
         """Suggest ignoring the column or key that plays `role`, where there is one."""
         return self._options.suggest_ignoring(self._headings[role]) if role in self._headings else []
-
-
-def _respell_numbers(fields: dict[str, Any], candidates: tuple[str, ...]) -> None:
-    """Respell each vote and gold that is numerically equal to a candidate as that candidate.
-
-    One blank in a column makes pandas write its 2 as 2.0.
-    """
-    if not (numbers := _by_number(candidates)):
-        return
-
-    def as_candidate(value: object) -> object:
-        return value if value in candidates else numbers.get(read_grade(value), value)
-
-    for name in ("votes", "swapped"):
-        if votes := fields.get(name):
-            fields[name] = {voter: as_candidate(vote) for voter, vote in votes.items()}
-    fields["gold"] = as_candidate(fields.get("gold"))
-
-
-@lru_cache(maxsize=256)
-def _by_number(candidates: tuple[str, ...]) -> dict[object, str]:
-    """Return the numeric candidates by their values, or nothing where two, such as 3.1 and 3.10, have one value."""
-    numbered = [(number, name) for name in candidates if (number := read_grade(name)) is not None]
-    return dict(numbered) if len(dict(numbered)) == len(numbered) else {}
 
 
 @lru_cache(maxsize=256)

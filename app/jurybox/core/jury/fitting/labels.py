@@ -10,7 +10,7 @@ from jurybox.core.jury.leans import find_labels
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import NONE, PanelRecord
-from jurybox.core.stats.labels import MOST_LABELS
+from jurybox.core.tasks.vocabulary import MOST_LABELS, label_keys
 
 _ELECTIONS_PER_LABEL = 5  # with fewer, free text could pass for labels
 _FEWEST_OPEN_ENDED = 20
@@ -105,9 +105,12 @@ def _positions_among_labels(
 
 
 def _few_names(record: PanelRecord) -> list[str]:
-    """Return the names of candidates and of open outcomes, each in its commonest case, or none where they are many."""
+    """Return the names of candidates and of open outcomes, or none where they are many."""
     outcomes = record.elections.truth_name[record.elections.open_ended]
-    used, times = np.unique(np.append(record.candidate_names, outcomes[outcomes != NONE]), return_counts=True)
-    names = [record.names.candidates[name] for name in used[np.argsort(times, kind="stable")].tolist()]
-    spellings = {name.casefold(): name for name in names}
+    used = np.unique(np.append(record.candidate_names, outcomes[outcomes != NONE]))
+    if len(used) > 2 * MOST_LABELS:  # A record that has had its labels declared names each of them twice.
+        return []
+    names = [record.names.candidates[name] for name in used.tolist()]
+    # In the order of their keys, so that the fit does not depend on how they are spelt.
+    spellings = dict(zip(label_keys(names), names, strict=True))
     return [spellings[key] for key in sorted(spellings)] if len(spellings) <= MOST_LABELS else []

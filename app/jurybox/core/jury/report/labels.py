@@ -10,7 +10,7 @@ from jurybox.core.jury.report.shapes import LabelShare, LabelUse
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import ratio
-from jurybox.core.stats.labels import chosen_names, fixed_labels_of, split_names, with_one_spelling
+from jurybox.core.stats.labels import chosen_names, fixed_labels_of, split_names
 
 _ELECTIONS_AT_ONCE = 50_000  # bounds the memory
 
@@ -19,7 +19,7 @@ class LabelUses:
     """How common each label is, and how each judge uses it. Every figure is None where the labels are not fixed."""
 
     def __init__(self, ballots: Ballots) -> None:
-        record = with_one_spelling(ballots.record)
+        record = ballots.record
         labels = fixed_labels_of(record)
         self.shares: dict[str, LabelShare] | None = None
         self._uses: defaultdict[int, dict[str, LabelUse]] = defaultdict(dict)

@@ -7,10 +7,12 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, msgpack
 
 from jurybox.core.formats.recorded import File, Notes, RecordedRow, UnpackingAllowance, read_files
-from jurybox.core.record.cases import refuse_mock
+from jurybox.core.record.cases import in_one_vocabulary, read_case, refuse_mock
+from jurybox.core.record.content import content_digest
+from jurybox.core.record.items import item_key
+from jurybox.core.record.repeats import FileDigest
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, outcome_entry
-from jurybox.features.elections.store import item_digest
 from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
 
@@ -21,21 +23,23 @@ BATCH_BYTES = 1024 * 1024
 _REPLACING = Provenance(replaces=True)
 
 
+NO_CONTENT = ""
+
+
 class StagedRow(Struct):
+    """A row that has been counted, and waits to join the log."""
+
     election: Entry
     outcome: Entry | None
     key: str | None = None
-    """Stands for the item and its criterion together. 0.1 staged none."""
+    """The `item_key` of a row that has an id."""
     replaces: bool = False
-
-    @property
-    def claim(self) -> str | None:
-        """What the panel will know it by."""
-        return self.key or self.item_digest
-
-    @property
-    def item_digest(self) -> str | None:
-        return self.election.index.values["item_digest"] if self.election.index else None
+    content: str | None = None
+    """Its `content_digest`, or `NO_CONTENT`. None only in a row that an earlier release staged."""
+    position: int = 0
+    """Its position in its file."""
+    truth: str | None = None
+    """Its outcome, spelt as its candidate is."""
 
 
 class _Batch(Struct):
@@ -54,6 +58,7 @@ class Reading(NamedTuple):
     batches: list[tuple[int, bytes]]
     voters: list[str]
     notes: Notes
+    file_digest: str = ""
 
 
 def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 0, shares: int = 1) -> Reading:
@@ -66,9 +71,10 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
     batches: list[tuple[int, bytes]] = []
     rows: list[StagedRow] = []
     size = first = 0
-    notes, voters = Notes(), dict[str, None]()
+    notes, voters, file = Notes(), dict[str, None](), FileDigest()
     for position, row in enumerate(_rows(upload, notes, most)):
         voters |= dict.fromkeys(row.voters)
+        file.add(row)
         if position // BATCH_ROWS % shares != share:
             continue
         if rows and (position % BATCH_ROWS == 0 or size >= BATCH_BYTES):
@@ -76,9 +82,9 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
             rows = []
         if not rows:
             size, first = 0, position
-        rows.append(_count(upload, row, limits))
+        rows.append(_count(upload, row, position, limits))
         size += len(rows[-1].election.payload)
-    return Reading([*batches, (first, _pack(rows))] if rows else batches, list(voters), notes)
+    return Reading([*batches, (first, _pack(rows))] if rows else batches, list(voters), notes, file.result())
 
 
 def describe(upload: Upload, most: FileLimits) -> Reading:
@@ -99,7 +105,8 @@ def _pack(rows: list[StagedRow]) -> bytes:
 def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRow]:
     allowance = UnpackingAllowance(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
     repeated = _bytes_of_candidates(upload)
-    for position, row in enumerate(read_files([File("", upload.data)], upload.options, notes, allowance)):
+    rows = read_files([File("", upload.data)], upload.options, notes, allowance)
+    for position, row in enumerate(in_one_vocabulary(rows, upload.options)):
         if position == most.rows:
             message = f"The limit is {most.rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise row.locate(InvalidInput.at((), message))
@@ -116,23 +123,18 @@ def _bytes_of_candidates(upload: Upload) -> int:
     return len(msgpack.encode(upload.options.candidates)) if upload.options.candidates else 0
 
 
-def _count(upload: Upload, row: RecordedRow, limits: Limits) -> StagedRow:
-    replaces = upload.replace and row.item.item is not None
+def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits) -> StagedRow:
+    """Count one row as an election, with its outcome if it has one. InvalidInput names its line."""
+    has_id = row.item.item is not None
+    replaces = upload.replace and has_id
+    completed, (contest, truth, *_) = read_case(row, upload.options, limits, upload.panel)
+    pending = PendingElection(
+        completed.request, contest, _REPLACING if replaces else POSTED, (), completed.profile_as_sent
+    )
     try:
-        request = row.request() | {"panel": upload.panel}
-        pending = PendingElection.read(request, limits, _REPLACING if replaces else POSTED)
         election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
-    key = (
-        None
-        if row.item.item is None
-        else f"{item_digest(row.item.item)}:{item_digest(row.item.criterion) if row.item.criterion else ''}"
-    )
-    if row.gold is None:
-        return StagedRow(election, None, key, replaces)
-    try:
-        outcome = outcome_entry(election.subject, pending.contest, row.gold, limits, selected=upload.selected)
-    except InvalidInput as error:
-        raise row.locate(InvalidInput.at(["gold"], error.faults[0].msg)) from None
-    return StagedRow(election, outcome, key, replaces)
+    outcome = truth and outcome_entry(election.subject, upload.panel, truth, row.gold, selected=upload.selected)
+    key, content = (item_key("", row.item), content_digest(row.metadata)) if has_id else (None, None)
+    return StagedRow(election, outcome or None, key, replaces, content or NO_CONTENT, position, truth)

@@ -1,119 +1,186 @@
-"""What becomes of a row whose item the panel has imported before."""
+"""Sorting a batch of rows into new elections and repeats, by the rules of `core/record/repeats.py`."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from msgspec.structs import replace
 from sqlalchemy import Connection, select
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
-from jurybox.features.elections.entries import ELECTION, NO_LIMITS, outcome_of_stored
-from jurybox.features.elections.store import labelled_items
-from jurybox.features.panels.imports.batches import StagedRow
+from jurybox.core.record.content import content_digest
+from jurybox.core.record.items import item_key
+from jurybox.core.record.repeats import GoldUse, KnownRow, KnownRows, ballots_digest, key_without_id
+from jurybox.core.voting import Item
+from jurybox.features.elections.entries import ELECTION, NO_LIMITS, OUTCOME, outcome_of_stored
+from jurybox.features.panels.imports.batches import NO_CONTENT, StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
-from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage.bulk import prefer_indexes, rows_among
 from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.tables import audit_log
 
 # One probe of the index for each key. Given `IN`, a planner that has not yet seen the panel grow would read all of it.
-_FIND_ON_POSTGRES = """SELECT key, (SELECT election_id FROM imported_rows WHERE panel = $1::text AND item_digest = key)
-    FROM unnest($2::text[]) AS key"""
+_FIND_ON_POSTGRES = """SELECT found.* FROM unnest($2::text[]) AS key, LATERAL (
+    SELECT item_digest, election_id, content FROM imported_rows WHERE panel = $1::text AND item_digest = key OFFSET 0
+) AS found"""
 
 
-class Sorted(NamedTuple):
-    """A batch of rows, by what becomes of them."""
+class SortedBatch(NamedTuple):
+    """What a batch of rows adds to the log, and what became of the rows whose items were known."""
 
     new: list[StagedRow]
-    late_outcomes: list[Entry]
-    """From skipped rows, for known items that had none."""
-    unused_gold: int
-    """Skipped rows whose gold is none of the known election's candidates."""
-
-    def entries(self) -> list[Entry]:
-        own = [entry for row in self.new for entry in (row.election, row.outcome) if entry]
-        return own + self.late_outcomes
+    entries: list[Entry]
+    """The new rows' elections and all outcomes, in the order of the rows."""
+    released: set[str]
+    """The ids of the elections that were replaced, which later rows no longer repeat."""
+    fates: Counter[str]
+    """How many rows were `skipped`, `replaced` or new `versions`, and how many golds had each `GoldUse`."""
 
     @property
     def outcomes(self) -> int:
-        return sum(row.outcome is not None for row in self.new) + len(self.late_outcomes)
+        return len(self.entries) - len(self.new)
+
+
+class _Imported(NamedTuple):
+    """An imported election as the log has it."""
+
+    payload: bytes
+    is_selected: bool = False
 
 
 class KnownItems:
-    """It also knows the rows that it has sorted, whether or not they were then stored."""
+    """The rows that a panel has imported. It also knows those that it has sorted, whether or not they were stored."""
 
-    def __init__(self, panel: str) -> None:
-        self._panel = panel
-        self._elections: dict[str, str] = {}
-        """By a row's key."""
-        self._unlabelled: dict[str, bytes] = {}
-        """The payloads of the elections that have no outcome, by id."""
+    def __init__(self, panel: str, file_digest: str | None) -> None:
+        self._panel, self._file_digest = panel, file_digest
+        self._known: KnownRows[str] = KnownRows()
+        self._looked_up: set[str] = set()
+        self._elections: dict[str, _Imported] = {}
 
-    def sort(self, connection: Connection, rows: list[StagedRow]) -> Sorted:
-        self._load(connection, rows)
-        new, late, unused = [], [], 0
+    def sort(self, connection: Connection, rows: list[StagedRow]) -> SortedBatch:
+        """Decide what becomes of each row of a batch."""
+        rows = [self._with_key(row) for row in rows]
+        self._look_up(connection, rows)
+        batch = SortedBatch([], [], set(), Counter())
         for row in rows:
-            known = None if row.replaces else self._election_of(row)
-            if known is None:
-                new.append(row)
-                self._remember(row)
-            elif row.outcome and known in self._unlabelled and _has_criterion_of(row, self._unlabelled[known]):
-                try:
-                    late.append(_outcome_for(known, self._unlabelled[known], row.outcome))
-                    del self._unlabelled[known]
-                except InvalidInput:
-                    unused += 1
-        return Sorted(new, late, unused)
+            key, content = row.key or "", row.content or None
+            if not row.replaces and (known := self._known.repeated_by(key, content)):
+                batch.fates["skipped"] += 1
+                if row.outcome:
+                    batch.fates[self._take_gold(known, row, row.outcome, batch.entries)] += 1
+                continue
+            if earlier := self._known.versions_of(key):
+                batch.fates["replaced" if row.replaces else "versions"] += 1
+                batch.released.update(each.election for each in earlier if row.replaces)
+            batch.new.append(row)
+            batch.entries.extend(filter(None, (row.election, row.outcome)))
+            if row.key:
+                self._remember(row.key, row)
+        return batch
 
-    def _election_of(self, row: StagedRow) -> str | None:
-        """0.1 kept an item's digest alone, which stands for it under every criterion."""
-        return next((self._elections[key] for key in _keys(row) if key in self._elections), None)
+    def _with_key(self, row: StagedRow) -> StagedRow:
+        """Give a key to a row that has no id, and today's key to one that was staged before an upgrade."""
+        if row.content is None:
+            item, content = _identify(row.election.payload)
+            return replace(row, key=item.item and item_key("", item), content=content or NO_CONTENT)
+        if row.key is None and self._file_digest:
+            return replace(row, key=key_without_id(self._file_digest, row.position))
+        return row
 
-    def _remember(self, row: StagedRow) -> None:
-        if row.claim:
-            self._elections[row.claim] = row.election.subject
-            if row.outcome is None:
-                self._unlabelled[row.election.subject] = row.election.payload
+    def _remember(self, key: str, row: StagedRow) -> None:
+        known = KnownRow(row.election.subject, row.content or None, outcome=row.truth, imported_outcome=row.truth)
+        self._known.add(key, known, replaces=row.replaces)
+        self._elections[known.election] = _Imported(row.election.payload)
 
-    def _load(self, connection: Connection, rows: list[StagedRow]) -> None:
-        keys = {key for row in rows if not row.replaces for key in _keys(row)} - self._elections.keys()
-        found = elections_by_key(connection, self._panel, keys)
-        self._elections |= found
-        if not found or not any(row.outcome for row in rows):
-            return
-        items = {election: key.partition(":")[::2] for key, election in found.items()}
-        after = withdrawn_at(connection, self._panel)
-        labelled = labelled_items(connection, self._panel, {item for item, _ in items.values()}, after)
-        wanted = [
-            election for election, (item, criterion) in items.items() if (item, criterion or None) not in labelled
-        ]
+    def _take_gold(self, known: KnownRow[str], row: StagedRow, outcome: Entry, entries: list[Entry]) -> GoldUse:
+        """Use the gold of a row that repeats a known one, and add any outcome that it gives to `entries`."""
+        if known.outcome is not None and row.truth == known.outcome:
+            return "unchanged"
+        if known.election not in self._elections:  # It has just been erased.
+            return "unused"
+        payload, was_selected = self._elections[known.election]
+        given = loads_stored(outcome.payload)
+        selected = given.get("selected", False) or was_selected
+        try:
+            entry = outcome_of_stored(known.election, payload, given["truth"], NO_LIMITS, selected, is_imported=True)
+        except InvalidInput:
+            return "unused"
+        known.ballots, ballots = (
+            ballots_digest(loads_stored(each)["request"]) for each in (payload, row.election.payload)
+        )
+        use = known.take_gold(loads_stored(entry.payload)["truth"], ballots)
+        if use in ("added", "corrected"):
+            entries.append(entry)
+        return use
+
+    def _look_up(self, connection: Connection, rows: list[StagedRow]) -> None:
+        """Learn which of these rows' items the panel has imported, and read the elections that a gold may concern."""
+        wanted = {key for row in rows for key in _stored_keys(row)} - self._looked_up
+        self._looked_up |= wanted
+        claims = _claims(connection, self._panel, wanted)
+        with_gold = {(row.key, row.content) for row in rows if row.outcome}
+        self._read_elections(
+            connection, {at for key, at, content in claims if content is None or (key, content) in with_gold}
+        )
+        for key, election, content in claims:
+            if content is None and election in self._elections:  # An earlier release knew it by its id alone.
+                item, content = _identify(self._elections[election].payload)
+                key = item_key("", item)
+            self._known.add(key, KnownRow(election, content or None))
+        repeated = (self._known.repeated_by(key or "", content or None) for key, content in with_gold)
+        unread = {known.election: known for known in repeated if known and known.outcome is None}
+        self._read_elections(connection, unread.keys() - self._elections.keys())
+        self._read_outcomes(connection, unread)
+
+    def _read_elections(self, connection: Connection, ids: Collection[str]) -> None:
         log = audit_log.c
-        payloads = select(log.subject, log.payload).where(log.kind == ELECTION, log.payload.is_not(None))
-        self._unlabelled.update(rows_among(connection, payloads, log.subject, wanted))
+        query = select(log.subject, log.payload).where(log.kind == ELECTION, log.payload.is_not(None))
+        self._elections |= {at: _Imported(payload) for at, payload in rows_among(connection, query, log.subject, ids)}
+
+    def _read_outcomes(self, connection: Connection, rows: dict[str, KnownRow[str]]) -> None:
+        """Fill in each row's standing outcome, and the last one that a file gave it."""
+        log = audit_log.c
+        query = select(log.sequence, log.subject, log.kind, log.payload).where(log.payload.is_not(None))
+        stored_at: defaultdict[str, int] = defaultdict(int)
+        for at, election, kind, payload in sorted(map(tuple, rows_among(connection, query, log.subject, rows))):
+            if kind == ELECTION:
+                stored_at[election] = at
+            elif kind == OUTCOME:
+                outcome, known = loads_stored(payload), rows[election]
+                known.outcome = None if outcome.get("withdrawn") else outcome["truth"]
+                if outcome.get("imported") or at == stored_at[election] + 1:  # A row's own gold follows its election.
+                    known.imported_outcome = outcome["truth"]
+                is_selected = bool(known.outcome and outcome.get("selected"))
+                self._elections[election] = self._elections[election]._replace(is_selected=is_selected)
 
 
-def elections_by_key(connection: Connection, panel: str, keys: Collection[str]) -> dict[str, str]:
-    """The election that each key stands for, of those that the panel knows."""
+def _claims(connection: Connection, panel: str, keys: Collection[str]) -> list[tuple[str, str, str | None]]:
+    """Return the key, the election's id and the content of each imported row that has one of these keys."""
     if connection.dialect.name == "postgresql":
         prefer_indexes(connection)
-        found = connection.exec_driver_sql(_FIND_ON_POSTGRES, (panel, list(keys)))
-        return {key: election for key, election in found if election}
+        return [
+            (key, at, content)
+            for key, at, content in connection.exec_driver_sql(_FIND_ON_POSTGRES, (panel, list(keys)))
+        ]
     row = imported_rows.c
-    query = select(row.item_digest, row.election_id).where(row.panel == panel)
-    return dict(rows_among(connection, query, row.item_digest, keys))
+    query = select(row.item_digest, row.election_id, row.content).where(row.panel == panel)
+    return [(key, at, content) for key, at, content in rows_among(connection, query, row.item_digest, keys)]
 
 
-def _keys(row: StagedRow) -> Iterator[str]:
-    return filter(None, (row.key, row.item_digest))
+def _stored_keys(row: StagedRow) -> Iterator[str]:
+    """Yield the keys under which the row's item may be stored: today's, and those of releases 0.2 and 0.1."""
+    if row.key:
+        yield row.key
+    index = row.election.index.values if row.election.index else {}
+    if item := index.get("item_digest"):
+        yield from (f"{item}:{index.get('criterion_digest') or ''}", item)
 
 
-def _has_criterion_of(row: StagedRow, payload: bytes) -> bool:
-    """Of an item's rows 0.1 stored the first, with its criterion as metadata. Another's gold is not its outcome."""
-    stored, given = (loads_stored(each)["request"] for each in (payload, row.election.payload))
-    criterion = stored.get("criterion", stored.get("metadata", {}).get("criterion"))
-    return criterion is None or "criterion" not in given or str(criterion) == given["criterion"]
-
-
-def _outcome_for(election_id: str, payload: bytes, outcome: Entry) -> Entry:
-    told = loads_stored(outcome.payload)
-    return outcome_of_stored(election_id, payload, told["given"], NO_LIMITS, told.get("selected", False))
+def _identify(payload: bytes) -> tuple[Item, str | None]:
+    """Return the item and the content of an imported election. Release 0.1 kept an item's fields as metadata."""
+    request: dict[str, Any] = loads_stored(payload)["request"]
+    metadata = request.get("metadata") or {}
+    names = {name: request.get(name, metadata.get(name)) for name in ("system", "criterion")}
+    item = Item(request.get("item"), **{name: str(value) for name, value in names.items() if value is not None})
+    return item, content_digest(metadata)

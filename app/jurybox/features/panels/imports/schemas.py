@@ -23,9 +23,10 @@ class Upload:
 class Imported(TypedDict):
     imported: Annotated[int, Field(description="Rows that became elections.")]
     skipped: Annotated[
-        int, Field(description="Rows whose `id` and criterion were imported before, or higher up in this file.")
+        int, Field(description="Rows whose item and text were imported before, or stand higher up in this file.")
     ]
     outcomes: Annotated[int, Field(description="Outcomes stored, those of skipped rows included.")]
+    corrected: Annotated[int, Field(description="Of those outcomes, how many changed an earlier one.")]
     voters: Annotated[list[str], Field(description="In the order of their first votes.")]
     read_as: Annotated[dict[str, str], Field(description="The role of each column or key.")]
     warnings: Annotated[list[str], Field(description="What the reader assumed or left out.")]

@@ -9,7 +9,7 @@ from itertools import chain
 from pydantic import PositiveInt
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.voting.names import counted
+from jurybox.core.record.repeats import repeat_warnings
 from jurybox.features.elections.service import report_stored
 from jurybox.features.panels.imports import store
 from jurybox.features.panels.imports.batches import FileLimits, Reading, describe, read_batches
@@ -50,7 +50,7 @@ class Imports:
         try:
             await self._runtime.log.refuse_repeat(caller)
             reading = await self._read(upload)
-            import_id = await self._accept(upload.panel, [batch for _, batch in reading.batches], caller)
+            import_id = await self._accept(upload.panel, reading, caller)
         except Repeat as repeat:
             # The names of voters and columns are kept nowhere but in the log, so they are read from the file again.
             reading = await self._runtime.compute.fit(describe, upload, self._limits)
@@ -68,7 +68,7 @@ class Imports:
         """What `upload` would answer now. Nothing is stored."""
         reading = await self._read(upload)
         await self.settle(upload.panel)
-        work = self._runtime.with_database(_rehearse, upload.panel, [batch for _, batch in reading.batches])
+        work = self._runtime.with_database(_rehearse, upload.panel, reading)
         return _reply(await self._runtime.compute.fit(work), reading)
 
     async def settle(self, *panels: str) -> None:
@@ -84,10 +84,11 @@ class Imports:
         for import_id in await self._database.read(store.left_behind, clock.now() - _LONGEST_STAGING):
             await self._discard(import_id)
 
-    async def _accept(self, panel: str, packed: list[bytes], caller: Caller) -> str:
-        batches = list(enumerate(packed))
+    async def _accept(self, panel: str, reading: Reading, caller: Caller) -> str:
+        """Stage the batches, accept the import, and return its id."""
+        batches = list(enumerate(batch for _, batch in reading.batches))
         import_id = clock.new_id()
-        await self._database.write(store.begin, import_id, panel, caller.name, len(batches))
+        await self._database.write(store.begin, import_id, panel, caller.name, len(batches), reading.file_digest)
         try:
             for start in range(0, len(batches), _STAGED_AT_ONCE):
                 async with self._turn:
@@ -116,7 +117,7 @@ class Imports:
                     task.cancel()
         return await compute.fit(read)
 
-    async def _finish(self, import_id: str, panel: str) -> store.Progress:
+    async def _finish(self, import_id: str, panel: str) -> store.ImportProgress:
         while not (progress := await self._database.read(store.progress_of, import_id)).is_done:
             async with self._turn:
                 report_stored(await self._database.write(store.append_next, panel))
@@ -127,20 +128,17 @@ class Imports:
             pass
 
 
-async def _rehearse(database: Database, panel: str, batches: list[bytes]) -> store.Progress:
-    return await database.read(store.rehearse, panel, batches)
+async def _rehearse(database: Database, panel: str, reading: Reading) -> store.ImportProgress:
+    return await database.read(store.rehearse, panel, [batch for _, batch in reading.batches], reading.file_digest)
 
 
-def _reply(progress: store.Progress, reading: Reading) -> Imported:
-    warnings = reading.notes.warnings
-    if progress.unused_gold:
-        rows = counted(progress.unused_gold, "skipped row")
-        warnings.append(f"The gold of {rows} does not suit the election stored before, and was not used. See replace.")
+def _reply(progress: store.ImportProgress, reading: Reading) -> Imported:
     return Imported(
         imported=progress.imported,
         skipped=progress.skipped,
         outcomes=progress.outcomes,
+        corrected=progress.fates["corrected"],
         voters=reading.voters,
         read_as=reading.notes.read_as,
-        warnings=warnings,
+        warnings=[*reading.notes.warnings, *repeat_warnings(progress.fates)],
     )

@@ -1,18 +1,20 @@
 """Each step of an import, as a short transaction."""
 
+from collections import Counter
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from jurybox.features.panels.imports.batches import StagedRow, unpack
-from jurybox.features.panels.imports.known_items import KnownItems, elections_by_key
+from jurybox.features.panels.imports.batches import unpack
+from jurybox.features.panels.imports.known_items import KnownItems, SortedBatch
 from jurybox.features.panels.imports.tables import import_batches, imported_rows, imports
 from jurybox.features.panels.locks import lock_panel
 from jurybox.infra import clock
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.storage import chain
+from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry
@@ -33,20 +35,23 @@ IS_UNFINISHED = exists().where(
 
 
 # Arrays make it one statement for any number of rows, which is prepared once.
-_CLAIM_ON_POSTGRES = """INSERT INTO imported_rows (import_id, panel, election_id, item_digest)
-    SELECT $1::text, $2::text, * FROM unnest($3::text[], $4::text[])"""
+_CLAIM_ON_POSTGRES = """INSERT INTO imported_rows (import_id, panel, election_id, item_digest, content)
+    SELECT $1::text, $2::text, * FROM unnest($3::text[], $4::text[], $5::text[])"""
 
 
-class Progress(NamedTuple):
+class ImportProgress(NamedTuple):
+    """The counts of an import so far."""
+
     is_done: bool
     imported: int
     skipped: int
     outcomes: int
-    unused_gold: int
+    fates: Counter[str]
 
 
-def begin(connection: Connection, import_id: str, panel: str, actor: str, batches: int) -> None:
-    row = {"id": import_id, "panel": panel, "actor": actor, "batches": batches}
+def begin(connection: Connection, import_id: str, panel: str, actor: str, batches: int, file_digest: str) -> None:
+    """Record that an import has begun to stage its batches."""
+    row = {"id": import_id, "panel": panel, "actor": actor, "batches": batches, "file_digest": file_digest}
     connection.execute(insert(imports).values(**row, created_at=clock.now(), state=STAGING))
 
 
@@ -79,39 +84,38 @@ def append_next(connection: Connection, panel: str) -> list[Entry]:
         return []
     taken = delete(import_batches).where(import_batches.c.import_id == job.id, import_batches.c.number == job.appended)
     rows = unpack(connection.execute(taken.returning(import_batches.c.contents)).scalar_one())
-    batch = KnownItems(panel).sort(connection, rows)
-    _claim_items(connection, job.id, panel, batch.new)
+    batch = KnownItems(panel, job.file_digest).sort(connection, rows)
+    _claim_items(connection, job.id, panel, batch)
     progress = {
         "state": DONE if job.appended + 1 == job.batches else ACCEPTED,
         "appended": job.appended + 1,
         "imported": job.imported + len(batch.new),
-        "skipped": job.skipped + len(rows) - len(batch.new),
+        "skipped": job.skipped + batch.fates["skipped"],
         "outcomes": job.outcomes + batch.outcomes,
-        "unused_gold": job.unused_gold + batch.unused_gold,
+        "fates": Counter(job.fates) + batch.fates,
     }
     connection.execute(update(imports).where(imports.c.id == job.id).values(progress))
-    entries = batch.entries()
-    if entries:
-        chain.extend(connection, Write(Caller(job.actor), entries))
-    return entries
+    if batch.entries:
+        chain.extend(connection, Write(Caller(job.actor), batch.entries))
+    return batch.entries
 
 
-def progress_of(connection: Connection, import_id: str) -> Progress:
+def progress_of(connection: Connection, import_id: str) -> ImportProgress:
+    """Return how far an import has come."""
     job = connection.execute(select(imports).where(imports.c.id == import_id)).one()
-    return Progress(job.state == DONE, job.imported, job.skipped, job.outcomes, job.unused_gold)
+    return ImportProgress(job.state == DONE, job.imported, job.skipped, job.outcomes, Counter(job.fates))
 
 
-def rehearse(connection: Connection, panel: str, batches: Sequence[bytes]) -> Progress:
-    """What importing these batches would come to."""
-    known = KnownItems(panel)
-    imported = skipped = outcomes = unused_gold = 0
+def rehearse(connection: Connection, panel: str, batches: Sequence[bytes], file_digest: str) -> ImportProgress:
+    """Return what importing these batches would come to, and store nothing."""
+    known, fates = KnownItems(panel, file_digest), Counter[str]()
+    imported = outcomes = 0
     for rows in map(unpack, batches):
         batch = known.sort(connection, rows)
         imported += len(batch.new)
-        skipped += len(rows) - len(batch.new)
         outcomes += batch.outcomes
-        unused_gold += batch.unused_gold
-    return Progress(True, imported, skipped, outcomes, unused_gold)
+        fates += batch.fates
+    return ImportProgress(True, imported, fates["skipped"], outcomes, fates)
 
 
 def unfinished(connection: Connection) -> dict[str, str]:
@@ -152,20 +156,17 @@ def _keep_staging(connection: Connection, import_id: str) -> None:
         raise Unavailable("The import stalled for too long and was discarded. Nothing was stored; send it again.")
 
 
-def _claim_items(connection: Connection, import_id: str, panel: str, rows: list[StagedRow]) -> None:
-    """Make each row's election the one that its key stands for, in place of any that it replaces."""
-    if replaced := [row.claim for row in rows if row.replaces and row.claim]:
-        earlier = elections_by_key(connection, panel, replaced).values()
-        connection.execute(
-            update(imported_rows).where(imported_rows.c.election_id.in_(earlier)).values(item_digest=None)
-        )
-    latest = {row.claim: row for row in rows}
-    ids, keys = (
-        [row.election.subject for row in rows],
-        [row.claim if latest[row.claim] is row else None for row in rows],
-    )
+def _claim_items(connection: Connection, import_id: str, panel: str, batch: SortedBatch) -> None:
+    """Record the key and content of each new row, so that a later row can repeat it, and forget the replaced rows."""
+    ids = [row.election.subject for row in batch.new]
+    keys, contents = [row.key for row in batch.new], [row.content for row in batch.new]
     if connection.dialect.name == "postgresql":
-        connection.exec_driver_sql(_CLAIM_ON_POSTGRES, (import_id, panel, ids, keys))
-    elif rows:
-        claims = [{"election_id": row_id, "item_digest": key} for row_id, key in zip(ids, keys, strict=True)]
+        connection.exec_driver_sql(_CLAIM_ON_POSTGRES, (import_id, panel, ids, keys, contents))
+    elif ids:
+        claims = [
+            {"election_id": at, "item_digest": key, "content": content}
+            for at, key, content in zip(ids, keys, contents, strict=True)
+        ]
         connection.execute(insert(imported_rows).values(import_id=import_id, panel=panel), claims)
+    for part in in_parts(batch.released):
+        connection.execute(update(imported_rows).where(imported_rows.c.election_id.in_(part)).values(item_digest=None))

@@ -1,6 +1,6 @@
 """The tables of imports."""
 
-from sqlalchemy import BigInteger, Column, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import JSON, BigInteger, Column, Index, Integer, LargeBinary, Table, Text
 
 from jurybox.infra.storage.tables import Moment, metadata
 
@@ -18,10 +18,14 @@ imports = Table(
     Column("imported", Integer, nullable=False, default=0),
     Column("skipped", Integer, nullable=False, default=0),
     Column("outcomes", Integer, nullable=False, server_default="0"),
-    Column("unused_gold", Integer, nullable=False, server_default="0"),
+    Column("file_digest", Text),
+    Column("fates", JSON),
     Index("imports_by_state", "state", "panel"),
 )
-"""`sequence` is that of the record which accepted the import, and `appended` counts batches."""
+"""`sequence` is that of the record which accepted the import, and `appended` counts batches.
+
+`fates` counts what became of the rows whose items were known, as `SortedBatch` does.
+"""
 
 import_batches = Table(
     "import_batches",
@@ -38,7 +42,11 @@ imported_rows = Table(
     Column("import_id", Text, nullable=False),
     Column("panel", Text, nullable=False),
     Column("item_digest", Text),
-    Index("imported_rows_by_item", "panel", "item_digest", unique=True),
+    Column("content", Text),
+    Index("imported_rows_by_item", "panel", "item_digest"),
     Index("imported_rows_by_import", "import_id"),
 )
-"""`item_digest` is the row's key, or null once another row has replaced it."""
+"""`item_digest` is the row's key, or null once another row has replaced it.
+
+`content` is that of the `StagedRow`. It is null in the rows that an earlier release imported.
+"""

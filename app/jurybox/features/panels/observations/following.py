@@ -3,18 +3,26 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from jurybox.core.record.items import Asking, on_record
+from jurybox.core.record.items import Asking, versions_of
 from jurybox.core.record.observation import FORMAT
 from jurybox.features.elections.entries import ELECTION
 from jurybox.features.panels.locks import lock_observations
 from jurybox.features.panels.observations import log_page, store
 from jurybox.features.panels.observations.log_page import Logged, LogPage
-from jurybox.features.panels.observations.reducing import LoggedElection, read_told
-from jurybox.features.panels.observations.store import COUNTED, NO_TRUTH, SUPERSEDED, UNSETTLED, Cursor, observations
+from jurybox.features.panels.observations.reducing import LoggedElection, read_outcome
+from jurybox.features.panels.observations.store import (
+    COUNTED,
+    NO_OUTCOME_COLUMNS,
+    SUPERSEDED,
+    UNSETTLED,
+    Cursor,
+    observations,
+)
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage.bulk import insert_all, prefer_indexes, rows_among
 from jurybox.infra.storage.database import Database
@@ -22,7 +30,8 @@ from jurybox.infra.storage.database import Database
 Row = dict[str, Any]
 
 _ITEM = observations.c.item_key
-_CHANGEABLE = ("own_outcome", "first_sequence", "state", *NO_TRUTH)
+_CHANGEABLE = ("own_outcome", "first_sequence", "state", "is_latest", *NO_OUTCOME_COLUMNS)
+_ASKING = itemgetter(*("own_outcome" if name == "outcome" else name for name in Asking._fields))
 _WITHOUT_VOTES = select(*(column for column in observations.columns if column.name != "packed"))
 
 
@@ -69,11 +78,11 @@ def _plan(connection: Connection, panel: str) -> _Change | None:
     unsettled = _unsettled_items(connection, panel)
 
     earlier = _items_of(connection, labelled.keys() - elections.keys())
-    stored = _rows_of(connection, {*earlier, *unsettled, *(row["item_key"] for row in added.values())})
+    stored = rows_of_items(connection, {*earlier, *unsettled, *(row["item_key"] for row in added.values())})
     rows = {at: row.copy() for at, row in stored.items()} | added
     for at in labelled.keys() & rows.keys():
         rows[at]["own_outcome"] = labelled[at]
-    _settle(connection, rows, page.records, elections)
+    _mark_counted(connection, rows, page.records, elections)
 
     is_at_end = page.is_last and len(unsettled) < log_page.PAGE_RECORDS
     (counted, with_outcome), (was_counted, was_with_outcome) = _totals(rows.values()), _totals(stored.values())
@@ -91,34 +100,43 @@ def _plan(connection: Connection, panel: str) -> _Change | None:
 def _latest_outcomes(connection: Connection, page: LogPage) -> dict[int, int | None]:
     """The place of each election that the page labels, and of its latest outcome; None where that is withdrawn."""
     outcomes = (each for each in page.records if each.kind != ELECTION)
-    told = {each.subject: None if read_told(each.payload).withdrawn else each.sequence for each in outcomes}
+    told = {each.subject: None if read_outcome(each.payload).withdrawn else each.sequence for each in outcomes}
     places = {each.subject: each.sequence for each in page.records if each.kind == ELECTION}
     places |= log_page.places_of(connection, told.keys() - places.keys())
     return {places[election]: outcome for election, outcome in told.items() if election in places}
 
 
-def _settle(
+def _mark_counted(
     connection: Connection, rows: dict[int, Row], page: Sequence[Logged], elections: dict[int, LoggedElection]
 ) -> None:
-    """Decide which election of each item counts, and give it the item's outcome."""
-    items: defaultdict[str, list[Asking]] = defaultdict(list)
-    for at, row in rows.items():
-        items[row["item_key"]].append(
-            Asking(row["time"], at, row["inherits_outcome"], row["own_outcome"], row["replaces"])
-        )
-    counted = dict(map(on_record, items.values()))
-    firsts = {item: min(asking.sequence for asking in askings) for item, askings in items.items()}
+    """Sort each item's rows into versions, mark the one that counts for each, and give it the version's outcome."""
+    counted: dict[int, int | None] = {}
+    for askings in askings_by_item(rows).values():
+        for version in versions_of(askings):
+            shared = {"first_sequence": version.first, "is_latest": version.is_latest, "state": SUPERSEDED}
+            for asking in version.askings:
+                rows[asking.sequence] |= shared
+            if version.is_on_record:
+                counted[version.counted.sequence] = version.outcome
     relabelled = {at: outcome for at, outcome in counted.items() if outcome and outcome != rows[at]["outcome"]}
     records = {each.sequence: each for each in page}
     unread = {*relabelled, *relabelled.values()} - records.keys()
     records |= {each.sequence: each for each in log_page.records_at(connection, unread)}
     for at, row in rows.items():
-        row["state"] = COUNTED if at in counted else SUPERSEDED
-        row["first_sequence"] = firsts[row["item_key"]]
+        if at in counted:
+            row["state"] = COUNTED
         if at in relabelled and at in records and relabelled[at] in records:
-            row |= (elections.get(at) or LoggedElection(records[at])).truth_columns(records[relabelled[at]])
+            row |= (elections.get(at) or LoggedElection(records[at])).outcome_columns(records[relabelled[at]])
         elif not counted.get(at):
-            row |= NO_TRUTH
+            row |= NO_OUTCOME_COLUMNS
+
+
+def askings_by_item(rows: dict[int, Row]) -> defaultdict[str, list[Asking]]:
+    """Return the askings that some rows of observations stand for, by the key of their item."""
+    items: defaultdict[str, list[Asking]] = defaultdict(list)
+    for row in rows.values():
+        items[row["item_key"]].append(Asking._make(_ASKING(row)))
+    return items
 
 
 def _totals(rows: Iterable[Row]) -> tuple[int, int]:
@@ -135,7 +153,8 @@ def _items_of(connection: Connection, sequences: Collection[int]) -> list[str]:
     return [item for (item,) in rows_among(connection, select(_ITEM), observations.c.sequence, sequences)]
 
 
-def _rows_of(connection: Connection, items: Collection[str]) -> dict[int, Row]:
+def rows_of_items(connection: Connection, items: Collection[str]) -> dict[int, Row]:
+    """Return the rows of all elections of these items, without their votes, by their places in the log."""
     return {row.sequence: row._asdict() for row in rows_among(connection, _WITHOUT_VOTES, _ITEM, items)}
 
 

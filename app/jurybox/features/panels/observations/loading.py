@@ -36,6 +36,7 @@ _RECORD_COLUMNS = (
     _ROW.selected,
     _ROW.first_sequence,
     _ROW.truth_elsewhere,
+    _ROW.is_latest,
 )
 
 
@@ -106,9 +107,17 @@ def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord
     rows = _rows(connection, _RECORD_COLUMNS, panel, window, _skipped(samples))
     record = build_record(
         RecordRow(
-            decode_observation(packed), at, time, truth, grade, selected or at in taught, first, name and name.decode()
+            decode_observation(packed),
+            at,
+            time,
+            truth,
+            grade,
+            chosen or at in taught,
+            first,
+            name and name.decode(),
+            last,
         )
-        for at, packed, time, truth, grade, selected, first, name in rows
+        for at, packed, time, truth, grade, chosen, first, name, last in rows
     )
     return roster_of(connection, panel).apply(record.with_draws(draws) if draws else record)
 

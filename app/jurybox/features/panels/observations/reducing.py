@@ -1,10 +1,10 @@
-"""From the stored record of an election, and of an outcome, to a row of observations. It is plain computation."""
+"""Turning the stored records of an election and of an outcome into a row of observations. It is plain computation."""
 
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Raw, Struct, field
 from msgspec.json import Decoder
@@ -13,19 +13,18 @@ from msgspec.structs import replace
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.cases import Case
+from jurybox.core.record.content import content_digest, question_digest
 from jurybox.core.record.from_contest import observe, position_of, time_asked
+from jurybox.core.record.items import item_key
 from jurybox.core.record.observation import Observation, encode_observation
+from jurybox.core.tasks.requests import outcome_in_vocabulary
 from jurybox.core.voting import Contest, resolve_truth
+from jurybox.features.elections.choices import choice_labels
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
-from jurybox.features.elections.store import item_digest
 from jurybox.features.panels.observations.log_page import Logged
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
-from jurybox.features.panels.observations.store import NO_TRUTH, UNSETTLED
-
-
-def item_key(panel: str, item: str, criterion: str | None) -> str:
-    """A panel counts each item once for each criterion."""
-    return item_digest(ascii((panel, item, criterion)))
+from jurybox.features.panels.observations.store import NO_OUTCOME_COLUMNS, UNSETTLED
+from jurybox.features.panels.observations.stored_groups import contest_as_grouped
 
 
 class _Reply(Struct):
@@ -38,36 +37,42 @@ class _Shown(Struct):
     replies: list[_Reply] = []
 
 
-class _Asked(Struct):
-    choices: list[Raw] | None = None
-
-
 class _Kept(Struct):
-    asked: _Asked = field(default_factory=_Asked)
+    asked: dict[str, Any] = {}
 
 
 class _Contents(Struct):
-    """The result, which is most of a record, is left unread."""
+    """The parts of an election's record that an observation needs. The result is read only for free-text answers."""
 
     request: Raw
+    result: Raw
     on_record: bool
     inherits_outcome: bool = True
+    needs_same_content: bool = False
     replaces: bool = False
     unheard: Any = 0
-    shown: _Shown | None = None
-    kept: _Kept | None = None
+    shown: _Shown = field(default_factory=_Shown)
+    kept: _Kept = field(default_factory=_Kept)
 
     def with_ensemble(self, observation: Observation) -> Observation:
-        """Adds what only an ensemble's election says. A cached reply tells nothing of today's model."""
-        if self.shown is None or not self.shown.replies:
+        """Add what only an ensemble's election says. A cached reply tells nothing of today's model."""
+        if not self.shown.replies:
             return observation
         served = {each.voter: each.served_model for each in self.shown.replies if not each.cached}
-        models = tuple((seat, model) for seat, voter in enumerate(observation.voters) if (model := served.get(voter)))
-        return replace(observation, served_models=models, lettered=bool(self.kept and self.kept.asked.choices))
+        choices = self.kept.asked.get("choices") or ()
+        return replace(
+            observation,
+            served_models=tuple(
+                (at, model) for at, voter in enumerate(observation.voters) if (model := served.get(voter))
+            ),
+            lettered=bool(choices),
+            choice_texts=choice_labels(choices),
+            question=observation.question or question_digest(None, self.kept.asked),
+        )
 
 
-class Told(Struct):
-    """An outcome record's contents."""
+class StoredOutcome(Struct):
+    """The contents of an outcome's record."""
 
     truth: str
     given: Any = None
@@ -75,13 +80,20 @@ class Told(Struct):
     withdrawn: bool = False
 
 
+class _Reading(NamedTuple):
+    time: float
+    """When the election was asked."""
+    observation: Observation
+    metadata: dict[str, Any] | None
+
+
 _CONTENTS = Decoder(_Contents)
-read_told = Decoder(Told, float_hook=Decimal).decode
+read_outcome = Decoder(StoredOutcome, float_hook=Decimal).decode
 
 
 @dataclass
 class LoggedElection:
-    """An election's record. It is read only as far as it is asked about."""
+    """An election's record, which is read only as far as it is asked about."""
 
     logged: Logged
 
@@ -91,57 +103,67 @@ class LoggedElection:
 
     @cached_property
     def contest(self) -> Contest:
+        """The election with its whole ballots, as today's code reads them."""
         return stored_contest({"request": loads_stored(self.contents.request), "unheard": self.contents.unheard})
 
     @cached_property
-    def _reading(self) -> tuple[float, Observation]:
-        """When the election was asked, and its observation."""
-        if plain := read_plain_choices(self.contents.request):
-            return self.logged.created_at.timestamp(), plain
-        return time_asked(self.contest, self.logged.created_at), observe(self.contest)
+    def _reading(self) -> _Reading:
+        contents = self.contents
+        if plain := read_plain_choices(contents.request, contents.result):
+            return _Reading(self.logged.created_at.timestamp(), *plain)
+        contest = contest_as_grouped(contents.request, contents.result, contents.unheard) or self.contest
+        return _Reading(time_asked(contest, self.logged.created_at), observe(contest), contest.request.metadata)
 
     def row(self, panel: str) -> dict[str, Any]:
-        """Before it is known whether it counts, or what its outcome is."""
-        time, observation = self._reading
-        item = observation.item
-        return NO_TRUTH | {
+        """Return the election's row, before it is known whether it counts or what its outcome is."""
+        (time, observation, metadata), contents = self._reading, self.contents
+        has_id = observation.item.item is not None
+        return NO_OUTCOME_COLUMNS | {
             "sequence": self.logged.sequence,
             "panel": panel,
-            "item_key": self.logged.subject if item.item is None else item_key(panel, item.item, item.criterion),
+            "item_key": item_key(panel, observation.item) if has_id else self.logged.subject,
+            "content": content_digest(metadata, contents.kept.asked) if has_id else None,
             "time": time,
-            "inherits_outcome": self.contents.inherits_outcome,
-            "replaces": self.contents.replaces,
+            "inherits_outcome": contents.inherits_outcome,
+            "needs_same_content": contents.needs_same_content,
+            "replaces": contents.replaces,
             "first_sequence": self.logged.sequence,
             "own_outcome": None,
             "state": UNSETTLED,
-            "packed": encode_observation(self.contents.with_ensemble(observation)),
+            "is_latest": True,
+            "packed": encode_observation(contents.with_ensemble(observation)),
         }
 
     def with_outcome(self, outcome: Logged) -> Case:
-        """It has no truth where the outcome, given to another election of its item, is none of its candidates."""
-        return Case(self.contest, self._resolve(read_told(outcome.payload)))
+        """Return the election as a case. It has no outcome where an inherited one is none of its candidates."""
+        return Case(self.contest, self._resolve(read_outcome(outcome.payload)))
 
-    def truth_columns(self, outcome: Logged) -> dict[str, Any]:
-        """What this election's row holds of its item's outcome."""
-        told, observation = read_told(outcome.payload), self._reading[1]
-        is_plain = told.truth in observation.candidates and (not observation.open_ended or told.given == told.truth)
-        truth = told.truth if is_plain else self._resolve(told)
+    def outcome_columns(self, outcome: Logged) -> dict[str, Any]:
+        """Return the columns in which this election's row holds the outcome of its version."""
+        stored, observation = read_outcome(outcome.payload), self._reading.observation
+        # Its own outcome was matched to its answers when it was stored, as those were grouped then.
+        is_matched = outcome.subject == self.logged.subject or stored.truth in observation.candidates
+        truth = stored.truth if is_matched else self._resolve(stored)
         if truth is None:
-            return NO_TRUTH
-        columns = NO_TRUTH | {"outcome": outcome.sequence, "selected": told.selected}
+            return NO_OUTCOME_COLUMNS
+        columns = NO_OUTCOME_COLUMNS | {"outcome": outcome.sequence, "selected": stored.selected}
         if observation.scale:
             return columns | {"true_grade": float(truth)}
         elsewhere = None if truth in observation.candidates else truth.encode()
         return columns | {"truth": position_of(truth, observation.candidates), "truth_elsewhere": elsewhere}
 
-    def _resolve(self, told: Told) -> str | None:
-        """`truth` names a group of answers as the engine of its day made them, so what was given is tried first."""
-        profile = self.contest.profile
-        if not profile.declared:
+    def _resolve(self, stored: StoredOutcome) -> str | None:
+        """Match an outcome to this election's candidates.
+
+        The stored `truth` names a group of answers as the engine of its day made them, so what was given is tried
+        first.
+        """
+        contest = self.contest
+        if not contest.profile.declared:
             with suppress(InvalidInput):
-                if (truth := resolve_truth(self.contest, told.given, NO_LIMITS)) in profile.candidates:
+                if (truth := resolve_truth(contest, stored.given, NO_LIMITS)) in contest.profile.candidates:
                     return truth
         try:
-            return resolve_truth(self.contest, told.truth, NO_LIMITS)
+            return resolve_truth(contest, outcome_in_vocabulary(stored.truth, contest, None), NO_LIMITS)
         except InvalidInput:
             return None

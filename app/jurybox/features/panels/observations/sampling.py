@@ -100,12 +100,19 @@ def with_progress(
     ]
 
 
-def item_states(connection: Connection, elections: Collection[int]) -> dict[int, ItemState]:
-    """For each of these elections that is on its panel's record, how its item stands."""
+def item_states(connection: Connection, elections: Collection[int], *, as_judged: bool = False) -> dict[int, ItemState]:
+    """Return how the item of each of these elections stands, leaving out those that are not on their panel's record.
+
+    That is its own version where that has an outcome, and otherwise the item's latest version. With `as_judged` it is
+    always its own version, since that is what a person who answers this very election has seen.
+    """
     asked, counted = observations.alias("asked"), observations.c
-    query = select(asked.c.sequence, counted.sequence, counted.outcome, counted.selected)
+    is_own_version = counted.first_sequence == asked.c.first_sequence
+    query = select(asked.c.sequence, is_own_version, counted.sequence, counted.outcome, counted.selected)
     query = query.join_from(asked, observations, counted.item_key == asked.c.item_key).where(counted.state == COUNTED)
-    return {at: ItemState(*state) for at, *state in rows_among(connection, query, asked.c.sequence, elections)}
+    query = query.where(is_own_version if as_judged else is_own_version | counted.is_latest)
+    found = sorted(rows_among(connection, query, asked.c.sequence, elections), key=lambda row: bool(row[1]))
+    return {at: ItemState(*state) for at, _, *state in found}  # Its own version comes last, and so wins.
 
 
 def taught_in(samples: Iterable[StoredSample]) -> set[int]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from jurybox.features.panels import store as panels
+from jurybox.features.panels.imports import store as imports
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.observations import loading, log_page, store
 from jurybox.features.panels.observations.following import follow_page
@@ -42,6 +43,12 @@ class Observations:
             return await self.read_aside(panel, query, *arguments)
         await self._imports.settle(panel)
         return await _read(self._database, panel, query, arguments)
+
+    async def read_now(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
+        """Run a light query as `read` does, but on the observations as they stand while an import is under way."""
+        if panel in (await self._database.read(imports.unfinished)).values():
+            return await self._database.read(query, *arguments)
+        return await self.read(panel, query, *arguments)
 
     async def read_aside(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
         """The same in another process, for a query that takes up to a few seconds."""

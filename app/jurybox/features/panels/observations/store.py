@@ -16,9 +16,11 @@ from sqlalchemy import (
     Text,
     delete,
     exists,
+    false,
     func,
     select,
     text,
+    true,
     update,
 )
 
@@ -37,28 +39,34 @@ observations = Table(
     Column("sequence", SequenceNumber, primary_key=True, autoincrement=False),
     Column("panel", Text, nullable=False),
     Column("item_key", Text, nullable=False),
+    Column("content", Text),
     Column("time", Double, nullable=False),
     Column("inherits_outcome", Boolean, nullable=False),
+    Column("needs_same_content", Boolean, nullable=False, server_default=false()),
     Column("replaces", Boolean, nullable=False),
     Column("first_sequence", BigInteger, nullable=False),
     Column("own_outcome", BigInteger),
     Column("state", Text, nullable=False),
+    Column("is_latest", Boolean, nullable=False, server_default=true()),
     Column("outcome", BigInteger),
     Column("truth", Integer),
     Column("true_grade", Double),
     Column("truth_elsewhere", LargeBinary),
     Column("selected", Boolean, nullable=False),
     Column("packed", LargeBinary, nullable=False),
-    Index("observations_by_item", "item_key"),
+    Index("observations_by_item", "item_key", "state"),
     Index("observations_by_state", "panel", "state", "sequence"),
     Index("observations_by_outcome", "panel", "outcome", postgresql_where=_LABELLED, sqlite_where=_LABELLED),
 )
-"""A row for each election on a panel's record. Only an item's counted one has an `outcome`, and a truth from it.
+"""A row for each election of a panel. Each version that is on the record has one counted row, which holds its outcome.
 
-`item_key` is shared by the elections of one item in one panel, and by no others; `first_sequence` is the first of them.
+`item_key` is shared by the elections of one item in one panel, and by no others. `first_sequence` is the place of the
+first election of the row's version, and so names that version. `core/record/items.py` explains the other columns.
 """
 
-NO_TRUTH: dict[str, Any] = dict.fromkeys(["outcome", "truth", "true_grade", "truth_elsewhere"]) | {"selected": False}
+NO_OUTCOME_COLUMNS: dict[str, Any] = dict.fromkeys(["outcome", "truth", "true_grade", "truth_elsewhere"]) | {
+    "selected": False
+}
 
 observed_panels = Table(
     "observed_panels",
@@ -152,7 +160,7 @@ def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> Non
         of_items = row.item_key.in_(part)
         counts = select(func.count(), func.count(row.outcome)).where(of_items, row.state == COUNTED)
         elections, labelled = connection.execute(counts).one()
-        connection.execute(update(observations).where(of_items).values(NO_TRUTH | {"state": UNSETTLED}))
+        connection.execute(update(observations).where(of_items).values(NO_OUTCOME_COLUMNS | {"state": UNSETTLED}))
         fewer = {"elections": totals.elections - elections, "labelled": totals.labelled - labelled, "is_whole": False}
         connection.execute(update(observed_panels).where(totals.panel == panel).values(fewer))
 

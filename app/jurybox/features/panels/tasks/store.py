@@ -24,7 +24,8 @@ class StoredTask(NamedTuple):
 
 def task_payload(connection: Connection, panel: str) -> bytes | None:
     """Return the stored bytes of the panel's latest task, or None where it has never had one."""
-    return connection.scalar(_LATEST_PAYLOAD, {"panel": panel})
+    payload: bytes | None = connection.scalar(_LATEST_PAYLOAD, {"panel": panel})
+    return payload
 
 
 def task_in(payload: bytes | None) -> Task | None:

@@ -15,7 +15,7 @@ from jurybox.features.labelling.items import item_of
 from jurybox.features.labelling.queues import Queue, Queues
 from jurybox.features.labelling.schemas import Sample, SampleRequest
 from jurybox.features.labelling.service import Samples
-from jurybox.features.labelling.uploads import Upload
+from jurybox.features.labelling.uploads import Sheet
 from jurybox.features.panels.service import Panels
 from jurybox.infra.entropy import random_hex
 from jurybox.infra.errors import Conflict, Forbidden, Gone
@@ -134,7 +134,7 @@ class _QueueRequest:
                 case "unskip":
                     await queues.unskip(queue, holder)
         except InvalidInput as error:
-            return await self.show(notice=Notice(error.faults[0].msg, step.typed), status=422)
+            return await self.show(notice=Notice(error.faults[0].explanation(), step.typed), status=422)
         except (Conflict, Gone) as error:
             return await self.show(notice=Notice(str(error)), status=error.status)
         return redirect(self._address)
@@ -143,7 +143,7 @@ class _QueueRequest:
         """Record the outcomes in the uploaded sheet, and show the queue with what was recorded or refused."""
         call = self._call
         try:
-            upload = Upload(self._panel, file_in(call.headers["content-type"], call.content))
+            upload = Sheet(self._panel, file_in(call.headers["content-type"], call.content))
             recorded = await call.service(Samples).record_outcomes(upload, call.caller)
         except InvalidInput as error:
             place, message, _ = error.faults[0]

@@ -1,0 +1,48 @@
+"""Knowing an ensemble's choices by their texts, where a panel offers the same choices for its items.
+
+An ensemble votes in letters. With `choices: [pass, fail]` on every item, the letters hide that the panel has two
+labels.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from jurybox.core.record.arrays import Indices
+from jurybox.core.record.observation import Observation
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.voting.names import fold
+
+_NO_TEXTS = 0
+
+
+def offers_of(observations: Sequence[Observation]) -> Indices:
+    """Return a hash for each election, which is equal where the same texts were offered, in any order."""
+    return np.array([_offer(each.choice_texts) if each.choice_texts else _NO_TEXTS for each in observations], np.int64)
+
+
+def with_choices_named(record: PanelRecord, texts: Indices, offers: Indices) -> PanelRecord:
+    """Replace letters by their texts, in each criterion where most of the lettered elections make the same offer.
+
+    `texts` is parallel to `record.candidate_names`. It takes most elections and not all, so that one stray question
+    cannot take a panel's labels away.
+    """
+    elections = record.elections
+    lettered = np.flatnonzero(elections.lettered)
+    asked = list(zip(elections.criterion[lettered].tolist(), offers[lettered].tolist(), strict=True))
+    sizes, times = Counter(criterion for criterion, _ in asked), Counter(asked)
+    is_named = np.zeros(len(record), bool)
+    is_named[lettered] = [pair[1] != _NO_TEXTS and 2 * times[pair] > sizes[pair[0]] for pair in asked]
+    candidate_names = np.where(np.repeat(is_named, elections.candidates), texts, record.candidate_names)
+    truth_name, has_outcome = elections.truth_name.copy(), is_named & (elections.truth >= 0)
+    truth_name[has_outcome] = texts[(record.candidate_starts[:-1] + elections.truth)[has_outcome]]
+    elections = elections._replace(truth_name=truth_name, lettered=elections.lettered & ~is_named)
+    return replace(record, elections=elections, candidate_names=candidate_names)
+
+
+@lru_cache(maxsize=256)
+def _offer(texts: tuple[str, ...]) -> int:
+    return hash(frozenset(map(fold, texts)))

@@ -1,0 +1,66 @@
+"""An item's content: what was asked, and all its text metadata. An outcome belongs to the content that was judged."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from hashlib import blake2b
+from typing import Any
+from unicodedata import normalize
+
+from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
+from jurybox.core.voting import Item
+
+_ASKED = ("question", "choices", "response", "responses", "rubric", "messages", "tools")
+"""The parts of a request to an ensemble that say what it was asked, and not how to ask."""
+
+_NOT_CONTENT = frozenset(
+    (*Item.__struct_fields__, "scale", "occurred_at", "truth", "ground_truth", "reasons", "annotations")
+)
+"""Keys that an import may have left in the metadata, but that describe the votes or the outcome and not the item."""
+
+
+def content_digest(metadata: Mapping[str, Any] | None, asked: Mapping[str, Any] | None = None) -> str | None:
+    """Return a digest that is equal for items of identical content, or None for an item that has no text at all.
+
+    Numbers in the metadata, such as a latency, are not content, unless they stand under a key such as `response`.
+    """
+    if not metadata and not asked:
+        return None
+    content = {
+        key: text
+        for key, value in (metadata or {}).items()
+        if key not in _NOT_CONTENT and (text := _text_in(value, with_numbers=key in SHOWN_BY_DEFAULT))
+    }
+    for key in _ASKED if asked else ():
+        if asked and (text := _text_in(asked.get(key), with_numbers=True)):
+            content[key if content.get(key, text) == text else f"asked {key}"] = text
+    return digest(ascii(sorted(content.items()))) if content else None
+
+
+def question_digest(metadata: Mapping[str, Any] | None, asked: Mapping[str, Any] | None = None) -> str | None:
+    """Return a digest of the item's `question` or `prompt`, by which the answers to one question are grouped."""
+    for source in (metadata, asked):
+        if source and (text := _text_in(source.get("question") or source.get("prompt"), with_numbers=True)):
+            return digest(ascii(text))[:16]
+    return None
+
+
+def digest(text: str) -> str:
+    """Return 32 hexadecimal digits that stand for a text."""
+    return blake2b(text.encode(), digest_size=16).hexdigest()
+
+
+def _text_in(value: object, *, with_numbers: bool) -> object:
+    """Return the text within a JSON value, in a form that does not depend on how a file was saved. Falsy for none."""
+    match value:
+        case str():
+            return normalize("NFC", value.replace("\r\n", "\n").strip())
+        case dict():
+            members = ((key, _text_in(member, with_numbers=with_numbers)) for key, member in sorted(value.items()))
+            return [(key, text) for key, text in members if text]
+        case list():
+            return [text for member in value if (text := _text_in(member, with_numbers=with_numbers))]
+        case int() if with_numbers:
+            return str(value).lower()
+        case float() | Decimal() if with_numbers:
+            return repr(float(value))
+    return None

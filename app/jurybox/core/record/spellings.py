@@ -1,0 +1,112 @@
+"""Giving each label, system and criterion of a record one spelling, so that no figure depends on how it was typed."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from jurybox.core.record.arrays import Flags, Indices
+from jurybox.core.record.observation import ELSEWHERE
+from jurybox.core.record.panel_record import NONE, PanelRecord
+from jurybox.core.tasks.vocabulary import are_booleans, label_keys
+from jurybox.core.voting.names import best_spelling, fold
+
+_MOST_NAMES = 1_000
+"""A criterion with more candidates than this holds free text, whose answers are never compared across items."""
+
+
+def with_one_spelling(record: PanelRecord) -> PanelRecord:
+    """Return the record with each of its labels, systems, criteria and authors under its commonest spelling."""
+    names, elections = record.names, record.elections
+    systems, system = _joined(names.systems, elections.system)
+    criteria, criterion = _joined(names.criteria, elections.criterion)
+    authors, author = _joined(names.authors, record.facts.author)
+    record = replace(
+        record,
+        names=names._replace(systems=systems, criteria=criteria, authors=authors),
+        elections=elections._replace(system=system, criterion=criterion),
+        facts=record.facts._replace(author=author),
+    )
+    return _with_joined_labels(record)
+
+
+def _joined(names: list[str], column: Indices) -> tuple[list[str], Indices]:
+    """Merge the names that differ only in case or Unicode form, and renumber their column."""
+    keys = list(map(fold, names))
+    if len(set(keys)) == len(keys):
+        return names, column
+    spelt = _commonest_spellings(names, keys, np.bincount(column[column != NONE], minlength=len(names)))
+    kept = sorted(set(spelt))
+    return kept, _positions(spelt, kept)[column]
+
+
+def _with_joined_labels(record: PanelRecord) -> PanelRecord:
+    """Merge the candidates' names that are one label by `label_keys`, in the candidates and in the outcomes."""
+    names, elections = record.names.candidates, record.elections
+    if len(names) > _MOST_NAMES and not record.names.criteria:
+        return record
+    if len(names) <= _MOST_NAMES and len(set(_keys(names, as_booleans=True))) == len(names):
+        return record
+    owner = np.repeat(np.arange(len(record)), elections.candidates)
+    labelled = np.flatnonzero(elections.truth_name != NONE)
+    used = np.concatenate([record.candidate_names, elections.truth_name[labelled]])
+    criterion = elections.criterion[np.concatenate([owner, labelled])].astype(np.int64) + 1
+    pairs, pair_of_use, times = np.unique(criterion * len(names) + used, return_inverse=True, return_counts=True)
+    spellings = [names[name] for name in (pairs % len(names)).tolist()]
+    keys, is_boolean = _keys_by_criterion(spellings, pairs // len(names))
+    labels = _commonest_spellings(spellings, keys, times)
+    kept = sorted({*labels, *spellings})
+    as_written, joined = (_positions(each, kept)[pair_of_use] for each in (spellings, labels))
+    # An election that told two spellings apart, as `matching: exact` does, keeps both.
+    _, place, sharers = np.unique(owner * len(kept) + joined[: len(owner)], return_inverse=True, return_counts=True)
+    candidates = np.where(sharers[place] > 1, as_written[: len(owner)], joined[: len(owner)])
+
+    truth, truth_name = elections.truth.copy(), np.full(len(record), NONE, np.int32)
+    truth_name[labelled] = joined[len(owner) :]
+    # An outcome `1` that no ballot spelt that way is still the candidate `True`.
+    is_outcome = (candidates == truth_name[owner]) & (truth[owner] == ELSEWHERE) & is_boolean[pair_of_use[: len(owner)]]
+    truth[owner[is_outcome]] = np.flatnonzero(is_outcome) - record.candidate_starts[owner[is_outcome]]
+    truth_name[truth >= 0] = candidates[(record.candidate_starts[:-1] + truth)[truth >= 0]]
+
+    in_use = np.unique(np.concatenate([candidates, truth_name[labelled]]))
+    final = [kept[at] for at in in_use.tolist()]
+    truth_name[labelled] = np.searchsorted(in_use, truth_name[labelled])
+    return replace(
+        record,
+        names=record.names._replace(candidates=final),
+        elections=elections._replace(truth=truth, truth_name=truth_name),
+        candidate_names=np.searchsorted(in_use, candidates).astype(np.int32),
+    )
+
+
+def _keys_by_criterion(spellings: list[str], criterion: Indices) -> tuple[list[str], Flags]:
+    """Return the key of each spelling among those of its criterion, and whether those are all booleans."""
+    keys, is_boolean = [], []
+    for places in np.split(np.arange(len(spellings)), np.flatnonzero(np.diff(criterion)) + 1):
+        own = [spellings[at] for at in places.tolist()]
+        has_labels = len(own) <= _MOST_NAMES
+        has_booleans = has_labels and are_booleans(own)
+        keys += _keys(own, as_booleans=has_booleans) if has_labels else [f"free text {name}" for name in own]
+        is_boolean += [has_booleans] * len(own)
+    return keys, np.array(is_boolean, bool)
+
+
+def _keys(names: Sequence[str], *, as_booleans: bool) -> list[str]:
+    """Return each name's key: taken alone, where `yes` is `true`, or else beside a word that rules the booleans out."""
+    return [label_keys([name])[0] for name in names] if as_booleans else label_keys([*names, "other"])[:-1]
+
+
+def _commonest_spellings(spellings: Sequence[str], keys: Sequence[str], times: Indices) -> list[str]:
+    """Return, for each spelling, the most used one that has its key."""
+    uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for spelling, key, count in zip(spellings, keys, times.tolist(), strict=True):
+        uses[key][spelling] += count
+    best = {key: best_spelling(counts) for key, counts in uses.items()}
+    return [best[key] for key in keys]
+
+
+def _positions(names: Sequence[str], among: Sequence[str]) -> Indices:
+    """Return each name's position in a list, followed by `NONE`, so that a column's `NONE` indexes `NONE`."""
+    position = {name: at for at, name in enumerate(among)}
+    return np.array([*map(position.__getitem__, names), NONE], np.int32)

@@ -1,0 +1,228 @@
+"""Finding the votes and outcomes of a file that are not in the words which its judges share.
+
+Where a file declares no candidates, each word would silently become a label of its own: `True` beside `pass`, or
+`ERROR`. Such a file is refused, with the option that settles it. A file of free-text answers is left alone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import combinations
+from typing import TypeGuard
+
+from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.formats.cells import read_grade
+from jurybox.core.formats.options import ReadOptions
+from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.tasks.vocabulary import (
+    MOST_LABELS,
+    Vocabulary,
+    are_booleans,
+    is_non_answer,
+    label_keys,
+    success_first,
+)
+from jurybox.core.voting.answers import answer_key
+from jurybox.core.voting.names import listed
+
+Source = str | None
+"""Who gave a word: a judge, or None for the column of outcomes."""
+
+_ROWS_PER_LABEL = 3
+"""With fewer rows than this for each word, a few words may just be the answers to a few questions."""
+_ROWS_KEPT = 500
+_LONGEST_PLACEHOLDER = 30
+_MOST_WORDS = 2 * MOST_LABELS
+
+
+@dataclass(slots=True)
+class WordCount:
+    """The words in the rows of one criterion that declare no candidates and no scale."""
+
+    uses: Counter[tuple[Source, str]] = field(default_factory=Counter)
+    rows: int = 0
+    first_rows: list[RecordedRow] = field(default_factory=list)
+    row_of: dict[tuple[Source, str], RecordedRow] = field(default_factory=dict)
+    """The first row in which each source gave each word."""
+    is_free_text: bool = False
+
+    def add(self, row: RecordedRow) -> None:
+        """Count the words of one more row."""
+        if self.is_free_text:
+            return
+        said, known = _words_in(row), len(self.uses)
+        self.uses.update(said.items())
+        self.rows += 1
+        if len(self.uses) > known:
+            self.row_of |= {use: row for use in said.items() if use not in self.row_of}
+        if self.rows <= _ROWS_KEPT:
+            self.first_rows.append(row)
+        if self.rows == _ROWS_KEPT and not shared_labels(self.uses, self.rows):
+            self.is_free_text = True  # Its many answers need not be held in memory.
+
+    def refuse_strays(self, options: ReadOptions) -> None:
+        """Raise InvalidInput if the judges share a few labels, and some vote or outcome is in other words."""
+        labels = [] if self.is_free_text else shared_labels(self.uses, self.rows)
+        if not labels:
+            return
+        words = list(dict.fromkeys(word for _, word in self.uses))
+        if non_answers := [word for word in words if is_non_answer(word)]:
+            answers = [word for word in words if word not in non_answers]
+            raise self._refusal(non_answers, distinct_labels(answers), options)
+        key = dict(zip(words, label_keys(words), strict=True))
+        strays = self._words_of_outsiders(key)
+        if not strays and len(set(key.values())) > 2 and not is_one_series(words):
+            strays = [word for word in words if key[word] not in {key[label] for label in labels}]
+        if strays:
+            raise self._refusal(strays, distinct_labels([word for word in words if word not in strays]), options)
+
+    def _words_of_outsiders(self, key: Mapping[str, str]) -> list[str]:
+        """Return the words of the sources that have none in common with a judge whom they often sat beside."""
+        keys: defaultdict[Source, set[str]] = defaultdict(set)
+        for source, word in self.uses:
+            keys[source].add(key[word])
+        # The outcomes come last, so that of two sources it is they who are called strays.
+        benches = Counter(tuple(_words_in(row)) for row in self.first_rows)
+        outsiders = set()
+        for (first, second), rows in _meetings(benches, keys).items():
+            words = keys[first] | keys[second]
+            # Two judges that each always give one label just disagree, unless only one of them writes booleans.
+            is_telling = len(words) > 2 or second is None or are_booleans(keys[first]) != are_booleans(keys[second])
+            if is_telling and rows >= _ROWS_PER_LABEL * len(words) and not (second and is_one_series(words)):
+                in_gold = not keys[second].isdisjoint(keys.get(None, ())) and second is not None
+                outsiders.add(first if in_gold else second)
+        usual = {each for source in keys.keys() - outsiders for each in keys[source]}
+        return list(dict.fromkeys(word for source, word in self.uses if source in outsiders and key[word] not in usual))
+
+    def _refusal(self, strays: list[str], labels: list[str], options: ReadOptions) -> InvalidInput:
+        """Return an error at the first row that has a stray word."""
+        source, word = next(use for use in self.uses if use[1] in strays)
+        message = not_labels(strays, labels) + alias_advice(strays, labels, self._likely_meanings(strays, labels))
+        offers = [missing_suggestion(strays, options)]
+        if len(strays) <= MOST_LABELS:
+            purpose = "If it is one more label" if len(strays) == 1 else "If they are more labels"
+            offers.append(Suggestion.of(purpose, candidates=distinct_labels([word for _, word in self.uses])))
+        loc = ("gold",) if source is None else ("votes", source)
+        return self.row_of[source, word].locate(InvalidInput.at(loc, message, offers))
+
+    def _likely_meanings(self, strays: list[str], labels: list[str]) -> dict[str, str]:
+        """Return, for each stray word, the label that most often stands in the same row."""
+        beside: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        label_of = {label_keys([label])[0]: label for label in labels}
+        for row in self.first_rows:
+            words = _words_in(row).values()
+            others = [label_of.get(label_keys([word])[0]) for word in words if word not in strays]
+            for word in set(words).intersection(strays):
+                beside[word].update(filter(None, others))
+        return {word: beside[word].most_common(1)[0][0] for word in strays if beside[word]}
+
+
+def shared_labels(uses: Mapping[tuple[Source, str], int], items: int) -> list[str]:
+    """Return the spellings of the few labels that some items' judges share. It is empty where they give free text.
+
+    A word is shared where two sources give it, or the only judge does. Where no word is, the first judge's words stand.
+    """
+    words = list(dict.fromkeys(word for _, word in uses))
+    key = dict(zip(words, label_keys(words), strict=True))
+    judges = list(dict.fromkeys(source for source, _ in uses if source is not None))
+    givers: defaultdict[str, set[Source]] = defaultdict(set)
+    for source, word in uses:
+        givers[key[word]].add(source)
+    shared = {each for each, sources in givers.items() if len(sources) > 1 and len(judges) > 1}
+    shared = shared or {key[word] for source, word in uses if judges and source == judges[0]}
+    is_most = 2 * sum(times for (_, word), times in uses.items() if key[word] in shared) > sum(uses.values())
+    is_few = len(givers) <= _MOST_WORDS and items >= _ROWS_PER_LABEL * len(givers) / 2
+    if len(shared) > MOST_LABELS or items < _ROWS_PER_LABEL * max(len(shared), 2) or not (is_most or is_few):
+        return []
+    return [word for word in words if key[word] in shared]
+
+
+def stray_outcomes(outcomes: list[str], labels: list[str]) -> list[str]:
+    """Return the outcomes of a sheet that are in other words than the labels which its panel's judges share."""
+    vocabulary = Vocabulary(distinct_labels(labels))
+    strays = [word for word in dict.fromkeys(outcomes) if vocabulary.label_of(word) is None]
+    # Judges that have only ever said `pass` have not made `fail` a stray word.
+    is_second_label = len(distinct_labels([*labels, *strays])) == 2 and len(strays) < len(set(outcomes))
+    return [] if is_second_label or is_one_series([*labels, *strays]) else strays
+
+
+def distinct_labels(words: list[str]) -> list[str]:
+    """Return the first spelling of each label among some words, with a word for success first."""
+    first: dict[str, str] = {}
+    for key, word in zip(label_keys(words), words, strict=True):
+        first.setdefault(key, word)
+    return success_first(first.values())
+
+
+def is_one_series(words: Collection[str]) -> bool:
+    """Tell whether the words are all letters or all numbers from 0 up, where a rare one is in no other vocabulary."""
+    keys = [answer_key(word) or word for word in words]
+    are_letters = all(len(key) == 1 and key.isalpha() for key in keys)
+    return are_letters or all(key == "0" or (read_grade(key) or 0) > 0 for key in keys)
+
+
+def alias_advice(strays: list[str], labels: list[str], meanings: Mapping[str, str] | None = None) -> str:
+    """Return a sentence, with a leading space, that shows the task in which these words would mean labels."""
+    if not labels or all(map(is_non_answer, strays)):
+        return ""
+    aliases = ", ".join(_aliases(strays[:MOST_LABELS], meanings or {}))
+    return (
+        f" If {'it means a label' if len(strays) == 1 else 'they mean labels'}, say so in a task, such as "
+        f"`labels: [{_in_yaml(labels[:MOST_LABELS])}]` with `aliases: {{{aliases}}}`."
+    )
+
+
+def missing_suggestion(strays: list[str], options: ReadOptions) -> Suggestion:
+    """Suggest the option under which these words would mean no vote or no outcome."""
+    purpose = "If it means no answer" if len(strays) == 1 else "If they mean no answer"
+    return Suggestion.of(purpose, missing=[*options.missing, *strays[:MOST_LABELS]])
+
+
+def not_labels(strays: list[str], labels: list[str]) -> str:
+    """Return a sentence that names the stray words and the judges' labels."""
+    among = f"the judges' labels, which are {listed(labels)}" if labels else "the words that can be a label"
+    return f"{listed(strays)} {'is' if len(strays) == 1 else 'are'} not among {among}."
+
+
+def _aliases(strays: list[str], meanings: Mapping[str, str]) -> Iterator[str]:
+    """Yield the entries of a task's `aliases`. The reader fills in `LABEL` where the file gives no hint."""
+    words: defaultdict[str, list[str]] = defaultdict(list)
+    for word in strays:
+        words[meanings.get(word, "LABEL")].append(word)
+    return (f"{_in_yaml([label])}: [{_in_yaml(words[label])}]" for label in success_first(words))
+
+
+def _in_yaml(words: Iterable[str]) -> str:
+    return ", ".join(word if word.isalnum() and word.lower() != "null" else quote(word) for word in words)
+
+
+def _words_in(row: RecordedRow) -> dict[Source, str]:
+    """Return what each source said in a row, with the outcome last."""
+    said: dict[Source, str] = {voter: vote for voter, vote in row.votes.items() if _is_word(vote)}
+    if row.gold is not None:
+        said[None] = row.gold
+    return said
+
+
+def _is_word(vote: object) -> TypeGuard[str]:
+    """Tell whether a vote is text that an election would count. Bare punctuation, such as `-`, is a failed seat."""
+    return isinstance(vote, str) and (vote.isalnum() or len(vote) > _LONGEST_PLACEHOLDER or _is_answer(vote))
+
+
+@lru_cache(maxsize=1024)
+def _is_answer(text: str) -> bool:
+    return answer_key(text) is not None
+
+
+def _meetings(
+    benches: Mapping[tuple[Source, ...], int], keys: Mapping[Source, set[str]]
+) -> Counter[tuple[Source, Source]]:
+    """Count the rows in which two sources that have no word in common both spoke."""
+    meetings: Counter[tuple[Source, Source]] = Counter()
+    for bench, rows in benches.items():
+        by_words = {frozenset(keys[source]): None for source in bench}
+        if any(first.isdisjoint(second) for first, second in combinations(by_words, 2)):
+            pairs = combinations(bench[:_ROWS_KEPT], 2)
+            meetings.update({pair: rows for pair in pairs if keys[pair[0]].isdisjoint(keys[pair[1]])})
+    return meetings

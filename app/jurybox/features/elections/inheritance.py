@@ -1,0 +1,57 @@
+"""What elections need to know about the outcomes that they inherit. A panel's observations hold the answers."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple, Protocol
+
+from sqlalchemy import ColumnElement
+
+from jurybox.core.voting import Item
+from jurybox.infra.storage.records import LogRecord
+
+
+class NewAsking(NamedTuple):
+    """An election about an item, before it is stored. `Asking` explains the fields."""
+
+    panel: str
+    item: Item
+    content: str | None
+    inherits_outcome: bool
+    needs_same_content: bool
+
+
+class Inherited(NamedTuple):
+    """What a new election of an item that has an outcome will inherit."""
+
+    source: str | None
+    """The id of the election whose outcome it inherits, or None where it inherits nothing."""
+    is_new_version: bool = False
+
+    def fields(self) -> dict[str, object]:
+        """Return the fields that the election's reply shows."""
+        return {"inherited": self.source is not None} | ({"inherited_from": self.source} if self.source else {})
+
+    def conventions(self) -> list[str]:
+        """Return the sentence that says why nothing was inherited, if nothing was."""
+        if self.source:
+            return []
+        if self.is_new_version:
+            return ["The item has an outcome for other content, so this is a new version of it, and inherited nothing."]
+        return [
+            "The item has an outcome, but this election inherited nothing: that takes a key with the scope 'label'."
+        ]
+
+
+class Inheritance(Protocol):
+    """Finds the outcomes that elections share with the other elections of their item."""
+
+    has_outcome: ColumnElement[bool]
+    """Whether the election in a row of the log inherits an outcome, as far as its panel has been observed."""
+
+    async def catch_up(self, panel: str | None) -> None:
+        """Bring `has_outcome` up to date for one panel, or for all."""
+
+    async def outcomes_for(self, elections: Sequence[LogRecord]) -> dict[str, list[LogRecord]]:
+        """Return, by election id, the standing outcomes of the election's version, with the one that counts first."""
+
+    async def preview(self, askings: Collection[NewAsking]) -> dict[NewAsking, Inherited | None]:
+        """Return what each new election would inherit. It is None where the item has no outcome."""

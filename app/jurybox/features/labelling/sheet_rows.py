@@ -1,0 +1,95 @@
+"""Finding the election that each row of a sheet of outcomes is about."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from sqlalchemy import Connection, select
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.outcomes import OutcomeRow
+from jurybox.core.record.observation import decode_observation
+from jurybox.core.voting import Item
+from jurybox.core.voting.names import fold
+from jurybox.features.elections import store
+from jurybox.features.elections.replies import labels_of
+from jurybox.features.panels.observations import log_page
+from jurybox.features.panels.observations.store import COUNTED, observations
+from jurybox.features.panels.withdrawals import withdrawn_at
+from jurybox.infra import clock
+from jurybox.infra.storage.bulk import rows_among
+from jurybox.infra.storage.records import LogRecord
+
+_PLURALS = {"criterion": "criteria", "system": "systems"}
+
+
+class ElectionFinder:
+    """Finds the elections that a sheet's rows name, by their ids or as the latest versions of their items."""
+
+    def __init__(self, connection: Connection, panel: str, rows: Sequence[OutcomeRow]) -> None:
+        self._panel = panel
+        index, row = store.elections.c, observations.c
+        ids = {each.election for each in rows if each.election and clock.is_id(each.election)}
+        places = log_page.places_of(connection, ids)
+        ours = select(index.sequence).where(index.panel == panel, index.sequence > withdrawn_at(connection, panel))
+        held = {at for (at,) in rows_among(connection, ours, index.sequence, places.values())}
+        self._by_id = {election: place for election, place in places.items() if place in held}
+        self._by_item: defaultdict[str, dict[int, Item]] = defaultdict(dict)
+        latest = select(index.item_digest, index.sequence, row.packed).join(
+            observations, row.sequence == index.sequence
+        )
+        latest = latest.where(index.panel == panel, row.state == COUNTED, row.is_latest)
+        digests = {digest for each in rows for digest in _digests(each.item)}
+        for item, place, packed in rows_among(connection, latest, index.item_digest, digests):
+            self._by_item[item][place] = decode_observation(packed).item
+
+    def place_of(self, row: OutcomeRow) -> int:
+        """Return the place in the log of the row's election.
+
+        A row that has both goes by its `election`, which a spreadsheet does not take for a number or a date.
+        """
+        if row.election:
+            if row.election not in self._by_id:
+                raise error_on_line(row.line, f"The panel {self._panel!r} has no election {quote(row.election)}.")
+            return self._by_id[row.election]
+        items = self._items_with_id(row.item)
+        if not items:
+            raise error_on_line(row.line, f"The panel {self._panel!r} has no item {quote(row.item)}.")
+        for field in _PLURALS:
+            if (cell := getattr(row, field)) is not None:
+                names = set(map(fold, _spellings(cell)))
+                items = {at: item for at, item in items.items() if fold(getattr(item, field) or "") in names}
+                if not items:
+                    raise error_on_line(row.line, f"The item {quote(row.item)} has no {field} {quote(cell)}.")
+        for field, plural in _PLURALS.items():
+            items = {at: item for at, item in items.items() if getattr(item, field) is None} or items
+            if (many := len({fold(getattr(item, field) or "") for item in items.values()})) > 1:
+                message = f"The item {quote(row.item)} was judged for {many} {plural}. Give its {field!r}."
+                raise error_on_line(row.line, message)
+        return next(iter(items))
+
+    def check_item(self, row: OutcomeRow, election: LogRecord) -> None:
+        """Refuse a row whose election is about one of the panel's items, and whose `item` is another."""
+        if row.election and self._items_with_id(row.item):
+            item = labels_of(election).item
+            if set(_digests(item)).isdisjoint(_digests(row.item)):
+                message = (
+                    f"The election is not about the item {quote(row.item)}. Correct or empty one of the two cells."
+                )
+                raise error_on_line(row.line, message)
+
+    def _items_with_id(self, cell: str | None) -> dict[int, Item]:
+        """Return the items that have this id, by the places of their elections."""
+        return next((self._by_item[digest] for digest in _digests(cell) if digest in self._by_item), {})
+
+
+def _digests(cell: str | None) -> Iterator[str]:
+    """Yield the digest of each of the ids that a cell may hold."""
+    return map(store.item_digest, () if cell is None else _spellings(cell))
+
+
+def _spellings(cell: str) -> list[str]:
+    """Return a name as it is written, and as it was before a spreadsheet escaped it or decomposed its accents."""
+    plain = cell.removeprefix("'").strip()
+    return list(dict.fromkeys([cell, plain, unicodedata.normalize("NFC", plain)]))

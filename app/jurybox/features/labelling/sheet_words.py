@@ -1,0 +1,103 @@
+"""Checking the words in a sheet of outcomes against the labels of its panel."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+
+from sqlalchemy import Connection, select
+
+from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.lines import move_to_line
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
+from jurybox.core.formats.outcomes import OutcomeRow
+from jurybox.core.record.observation import Observation, decode_observation
+from jurybox.core.record.stray_words import (
+    Source,
+    alias_advice,
+    distinct_labels,
+    missing_suggestion,
+    not_labels,
+    shared_labels,
+    stray_outcomes,
+)
+from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
+from jurybox.core.voting.names import counted, fold, listed
+from jurybox.features.panels.observations.store import COUNTED, observations
+from jurybox.infra.storage.bulk import rows_among
+
+_ELECTIONS_READ = 500
+"""How many of the panel's latest elections, and of the sheet's own, show which labels the judges share."""
+
+
+def answered_rows(
+    connection: Connection, panel: str, rows: Sequence[tuple[OutcomeRow, int]], options: ReadOptions, notes: Notes
+) -> list[tuple[OutcomeRow, int]]:
+    """Return the rows that give an answer, each with the place of its election, and refuse words that are no labels.
+
+    A row that says `N/A`, `skip` or the like is passed over, unless that is one of its election's candidates.
+    """
+    row = observations.c
+    found = rows_among(connection, select(row.sequence, row.packed), row.sequence, {at for _, at in rows})
+    elections = {at: decode_observation(packed) for at, packed in found}
+    answered, passed = [], Counter[str]()
+    for each, at in rows:
+        candidates = elections[at].choice_texts or elections[at].candidates if at in elections else ()
+        if is_non_answer(each.gold) and not _vocabulary(candidates, elections.get(at), options).label_of(each.gold):
+            passed[each.gold] += 1
+        else:
+            answered.append((each, at))
+    if passed:
+        notes.warn(f"Passed over {counted(passed.total(), 'row')} whose gold is {listed(passed)}, as giving no answer.")
+    open_ended = [(each, elections[at]) for each, at in answered if at in elections and _is_open(elections[at])]
+    if open_ended:
+        latest = select(row.sequence, row.packed).where(row.panel == panel, row.state == COUNTED)
+        recent = connection.execute(latest.order_by(row.sequence.desc()).limit(_ELECTIONS_READ))
+        seen = dict(list(elections.items())[:_ELECTIONS_READ]) | {
+            at: decode_observation(packed) for at, packed in recent
+        }
+        _refuse_strays(open_ended, _labels_by_criterion(seen.values()), options)
+    return answered
+
+
+def _is_open(election: Observation) -> bool:
+    """Tell whether an election would take any word for its outcome."""
+    return election.open_ended and not election.scale and not election.sittings
+
+
+def _labels_by_criterion(elections: Iterable[Observation]) -> dict[str, list[str]]:
+    """Return the few labels that the judges share in each criterion. There are none where they give free text."""
+    uses: defaultdict[str, Counter[tuple[Source, str]]] = defaultdict(Counter)
+    sizes: Counter[str] = Counter()
+    for each in elections:
+        criterion = fold(each.item.criterion or "")
+        sizes[criterion] += 1
+        seats = zip(each.voters, each.choices, strict=True)
+        uses[criterion].update((voter, each.candidates[at]) for voter, at in seats if at >= 0)
+    are_labels = (criterion for criterion, size in sizes.items() if shared_labels(uses[criterion], size))
+    return {criterion: list(dict.fromkeys(word for _, word in uses[criterion])) for criterion in are_labels}
+
+
+def _refuse_strays(
+    rows: Sequence[tuple[OutcomeRow, Observation]], labels: Mapping[str, list[str]], options: ReadOptions
+) -> None:
+    """Raise InvalidInput for the first criterion in which some outcome is neither a judge's word nor the task's."""
+    by_criterion: defaultdict[str, list[tuple[OutcomeRow, Observation]]] = defaultdict(list)
+    for row, election in rows:
+        by_criterion[fold(election.item.criterion or "")].append((row, election))
+    for criterion, its_rows in by_criterion.items():
+        election = its_rows[0][1]
+        declared = options.criterion(election.item.criterion).labels or []
+        if not (known := [*declared, *labels.get(criterion, ())]):
+            continue
+        vocabulary = _vocabulary(declared, election, options)
+        golds = [vocabulary.label_of(row.gold) or row.gold for row, _ in its_rows]
+        if strays := stray_outcomes(golds, known):
+            known = distinct_labels(known)
+            message = not_labels(strays, known) + alias_advice(strays, known)
+            error = InvalidInput.at(["gold"], message, missing_suggestion(strays, options))
+            raise move_to_line(error, its_rows[golds.index(strays[0])][0].line)
+
+
+def _vocabulary(labels: Sequence[str], election: Observation | None, options: ReadOptions) -> Vocabulary:
+    """Return some labels with the aliases that the task gives them for this election's criterion."""
+    return Vocabulary(labels, options.criterion(election.item.criterion if election else None).aliases)
