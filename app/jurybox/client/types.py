@@ -221,7 +221,7 @@ class ProfileRequest(TypedDict):
 
 
 class ElectionRequest(TypedDict):
-    """A profile, and the terms on which to count it."""
+    """The ballots of an election, and the settings with which to count them."""
 
     item: NotRequired[str | None]
     system: NotRequired[str | None]

@@ -42,7 +42,7 @@ def tally(request: Mapping[str, Any], *, jury: Jury | None = None, task: "TaskSo
 
 
 def draw_seed() -> int:
-    """Small enough to come back unchanged from any language's JSON parser."""
+    """Draw a random seed that is small enough to come back unchanged from any language's JSON parser."""
     return secrets.randbits(53)
 
 

@@ -29,7 +29,7 @@ class History(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """How a row of an item that occurs more than once stands on the record."""
+    """How the record holds a row of a repeated item: its version's first row, whether that is latest, and its gold."""
 
     first: int
     is_latest: bool
@@ -52,9 +52,11 @@ def read_history(
     items: list[Item] = []
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
+        """Read the files' rows from the start, checking that they use one vocabulary."""
         return in_one_vocabulary(read_files(files, options, notes), options)
 
     def first_reading() -> Iterator[RecordRow]:
+        """Yield every row for the record, repeats included, and collect each row's item."""
         for position, row in enumerate(rows(notes)):
             refuse_mock(row)
             items.append(row.item)
@@ -142,4 +144,5 @@ def _rows_on_record(
 
 
 def _record_row(case: Case, position: int, now: datetime) -> RecordRow:
+    """Convert a case into a row of the record, whose key is its position among the files' rows."""
     return RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))

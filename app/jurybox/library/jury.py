@@ -27,11 +27,11 @@ class Jury:
         return cls(read_jury_file(Path(path).read_bytes()))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write it as JSON, which every later release reads to the same decisions."""
+        """Write the jury to a JSON file, with which every later release makes the same decisions."""
         Path(path).write_bytes(write_jury_file(self._calibration))
 
     def summary(self) -> dict[str, Any]:
-        """Its method, weights, held-out accuracies and certified error rates, as a server's calibration gives them."""
+        """Return the jury's method, weights, held-out accuracies and certified error rates, as a server gives them."""
         summary = as_reply(summarise(self._calibration))
         del summary["version"]
         return summary
@@ -41,7 +41,7 @@ class Jury:
 
 
 def calibration_of(jury: Jury | None) -> Calibration | None:
-    """What a caller's `jury=` holds."""
+    """Return the calibration inside a caller's `jury=` argument, or raise TypeError if that is not a `Jury`."""
     if not isinstance(jury, Jury | None):
         raise TypeError(f"jury= takes what Panel.fit or Jury.load gives, not a {type(jury).__name__}.")
     return jury._calibration if jury else None

@@ -52,7 +52,7 @@ class Panel:
 
     @classmethod
     def read(cls, *paths: AnyPath | Iterable[AnyPath], replace: bool = False, **reading: Unpack[ReadKeywords]) -> Self:
-        """The panel in one or more files: recorded votes as JSON Lines or CSV, or an evaluation's logs.
+        """Read a panel from one or more files: recorded votes as JSON Lines or CSV, or an evaluation's logs.
 
         Args:
             replace: A row whose `id` came before takes the earlier one's place.
@@ -77,7 +77,7 @@ class Panel:
         criterion: str | None = None,
         jury: Jury | None = None,
     ) -> dict[str, Any]:
-        """Each judge's record and biases, how alike the judges are, and `warnings`: `GET /v1/panels/{panel}`.
+        """Report each judge's record and biases, and how alike the judges are, as `GET /v1/panels/{panel}` does.
 
         Args:
             topic: Count only the rows of this topic.
@@ -108,7 +108,7 @@ class Panel:
         at_least: float | None = None,
         versus: str | None = None,
     ) -> dict[str, Any]:
-        """A share or a mean grade, overall and by system: what the judges say, and that corrected by the `gold`.
+        """Estimate a share or a mean grade, overall and by system, both by the judges and corrected by the `gold`.
 
         With too little `gold`, `estimate` and `interval` are None, and `notes` says how much more it takes.
 
@@ -124,7 +124,7 @@ class Panel:
         return as_reply(estimate(self._record, Quantity(label, criterion, at_least), versus))
 
     def leaderboard(self) -> dict[str, Any]:
-        """Bradley-Terry ratings by the judges, beside those by the `gold`. It is empty where no row is pairwise."""
+        """Return Bradley-Terry ratings by the judges, beside those by the `gold`. With no pairwise row it is empty."""
         return as_reply(leaderboard(self._record))
 
     def sample(
@@ -136,7 +136,7 @@ class Panel:
         system: str | None = None,
         criterion: str | None = None,
     ) -> dict[str, Any]:
-        """Items to label, each with its `item`, its `criterion` and its `row`, counted from 0. The panel is unchanged.
+        """Draw items to label, each with its `item`, `criterion` and `row`, counted from 0. The panel is unchanged.
 
         Args:
             size: Where fewer items qualify, all are drawn.
@@ -170,6 +170,7 @@ class Panel:
         return f"<jurybox.Panel of {len(self._record):,} elections, {self._record.has_outcome.sum():,} with an outcome>"
 
     def _load(self, files: list[File], options: ReadOptions, replace: bool) -> None:
+        """Read the files into this panel's record, and log any warnings."""
         self._record, self._items, notes = read_history(files, options, replaces=replace)
         self.warnings, self.read_as = notes.warnings, notes.read_as
         for warning in self.warnings:

@@ -6,6 +6,6 @@ from typing import Any
 
 
 def as_reply(result: Mapping[str, object]) -> dict[str, Any]:
-    """Plain JSON data, in which an interval is a list."""
+    """Convert a result into plain JSON data, as a server would send it. An interval becomes a list."""
     reply: dict[str, Any] = json.loads(json.dumps(result, allow_nan=False))
     return reply

@@ -15,7 +15,10 @@ Rows = Iterable[Mapping[str, Any]]
 
 
 def as_file(rows: Rows | Any) -> bytes:
-    """JSON Lines where the rows have `votes` or `samples`, and otherwise CSV: long or wide, as their keys say."""
+    """Serialise rows or a data frame: as JSON Lines where the rows have `votes` or `samples`, and otherwise as CSV.
+
+    The CSV is long or wide, as the rows' keys say.
+    """
     if isinstance(rows, str | bytes | PathLike | Mapping):
         raise TypeError(f"A panel takes a list of rows or a data frame, not a {type(rows).__name__}. See Panel.read.")
     plain = [_plain_row(row, number) for number, row in enumerate(_rows_of(rows), 1)]
@@ -31,6 +34,7 @@ def as_file(rows: Rows | Any) -> bytes:
 
 
 def _rows_of(source: Any) -> Iterable[object]:
+    """Return the rows of a pandas or Polars frame as dicts. Any other iterable is returned unchanged."""
     if hasattr(source, "to_dicts"):  # Polars
         rows: Iterable[Any] = source.to_dicts()
         if any(isinstance(votes := row.get("votes"), dict) and None in votes.values() for row in rows):
@@ -53,6 +57,7 @@ def _rows_of(source: Any) -> Iterable[object]:
 
 
 def _plain_row(row: object, number: int) -> dict[str, Any]:
+    """Convert a row into plain JSON data, or raise InvalidInput that names the row's number."""
     if not isinstance(row, Mapping):
         raise InvalidInput.at(["row", number], f"A row is a mapping of names to values, not a {type(row).__name__}.")
     try:
@@ -62,7 +67,10 @@ def _plain_row(row: object, number: int) -> dict[str, Any]:
 
 
 def _without_nan(value: Any) -> Any:
-    """A frame marks a gap with NaN, and one gap makes floats of a column's integers."""
+    """Replace NaN by None, and whole floats by integers, throughout a value.
+
+    A data frame marks a gap with NaN, and one gap makes floats of a column's integers.
+    """
     if isinstance(value, dict):
         return {name: _without_nan(inner) for name, inner in value.items()}
     if isinstance(value, list):
@@ -73,4 +81,5 @@ def _without_nan(value: Any) -> Any:
 
 
 def _cell(value: object) -> str:
+    """Return a value as the text of a CSV cell: empty for None, and JSON for anything that is not text."""
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

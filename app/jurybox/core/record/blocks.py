@@ -19,28 +19,32 @@ class Block:
     record: PanelRecord
     elections: Indices
     seats: Indices
-    """Positions in the record, as `elections` are."""
+    """The position in the record of each election's seats. `elections` holds positions in the record too."""
     candidates: int
 
     @property
     def truth(self) -> Indices:
+        """Return each election's outcome, coded as in `ElectionColumns.truth`."""
         return self.record.elections.truth[self.elections]
 
     @property
     def open_ended(self) -> Flags:
+        """Flag each election whose candidates were not declared, so that all of them may be wrong."""
         return self.record.elections.open_ended[self.elections]
 
     @cached_property
     def choice(self) -> Indices:
+        """Return each seat's chosen candidate, or its negative code where it chose no single one."""
         return self.record.seats.choice[self.seats]
 
     @cached_property
     def is_choice(self) -> Flags:
+        """Flag each seat whose ballot was counted and can be read as a choice."""
         return self.record.is_choice[self.seats]
 
     @cached_property
     def shares(self) -> Floats:
-        """How much of each seat's choice went to each candidate."""
+        """Return the share of each seat's choice that went to each candidate."""
         choice, shares = self.choice.ravel(), np.zeros((self.seats.size, self.candidates))
         plain = np.flatnonzero(choice >= 0)
         shares[plain, choice[plain]] = 1
@@ -50,16 +54,16 @@ class Block:
 
     @cached_property
     def totals(self) -> Floats:
-        """The shares of all seats. Axes are election, then candidate."""
+        """Return each candidate's shares summed over the seats. Axes are election, then candidate."""
         return np.asarray(np.einsum("esc->ec", self.shares))  # Several times faster than `sum` along a short axis.
 
     def rows_in(self, seat_column: Indices) -> tuple[Indices, Indices]:
-        """This block's rows of a side table, and each one's position among its flattened seats."""
+        """Return this block's rows of a side table, and each row's position among the block's flattened seats."""
         return rows_owned_by(seat_column, self.seats.ravel())
 
 
 def blocks(record: PanelRecord) -> Iterator[Block]:
-    """Every election that has a choice in it, once."""
+    """Split the elections that have at least one choice into blocks of equal shape and bounded size."""
     voted = np.flatnonzero(record.turnout)
     seats, candidates = record.elections.seats[voted], record.elections.candidates[voted]
     order = np.lexsort((candidates, seats))

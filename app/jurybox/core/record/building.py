@@ -49,12 +49,13 @@ class RecordRow(NamedTuple):
     true_grade: float | None = None
     selected: bool = False
     first_key: int | None = None
-    """By default, its own key."""
+    """The key of the first election of the same version. None stands for the row's own key."""
     truth_elsewhere: str | None = None
     is_latest: bool = True
 
     @property
     def truth_name(self) -> str | None:
+        """Return the outcome as text, even where it is no candidate. It is None for a grade or no outcome."""
         return self.truth_elsewhere if self.truth is None or self.truth < 0 else self.observation.candidates[self.truth]
 
     @classmethod
@@ -71,7 +72,7 @@ class RecordRow(NamedTuple):
 
 
 def build_record(rows: Iterable[RecordRow]) -> PanelRecord:
-    """The record of these rows, in their order."""
+    """Build a panel's record from these rows, keeping their order."""
     builder, remaining = _RecordBuilder(), iter(rows)
     while builder.add(list(islice(remaining, _PAGE))):
         pass
@@ -79,7 +80,7 @@ def build_record(rows: Iterable[RecordRow]) -> PanelRecord:
 
 
 class _Numbering(dict[str | None, int]):
-    """Numbers names as they are met."""
+    """A dict that gives each new name the next number when the name is first looked up. None is `NONE`."""
 
     def __init__(self) -> None:
         super().__init__({None: NONE})
@@ -89,17 +90,22 @@ class _Numbering(dict[str | None, int]):
         return number
 
     def column(self, names: Iterable[str | None]) -> Indices:
+        """Return the number of each name as an array, numbering any new names."""
         return np.fromiter(map(self.__getitem__, names), np.int32)
 
     def end_to_end(self, runs: Iterable[tuple[str, ...]]) -> Indices:
-        """Most elections repeat another's voters or candidates, so each distinct run is numbered once."""
+        """Return the numbers of the names in all these tuples, concatenated into one array.
+
+        Most elections repeat another's voters or candidates, so each distinct tuple is looked up only once.
+        """
         return np.concatenate([self.column(()), *map(cache(self.column), runs)])
 
     def names(self) -> list[str]:
+        """Return the names seen so far, in the order of their numbers."""
         return [name for name in self if name is not None]
 
     def sort(self, column: Indices) -> tuple[list[str], Indices]:
-        """The names sorted, and the column renumbered to suit, so that no figure depends on which came first."""
+        """Return the sorted names and the column renumbered to match, so that no figure depends on which came first."""
         names = sorted(self.names())
         places = np.full(len(self), NONE, dtype=np.int32)
         places[self.column(names)] = np.arange(len(names))
@@ -107,6 +113,8 @@ class _Numbering(dict[str | None, int]):
 
 
 class _RecordBuilder:
+    """Collects pages of rows as pieces of columns, and joins them into a `PanelRecord`."""
+
     def __init__(self) -> None:
         self._numbers: defaultdict[str, _Numbering] = defaultdict(_Numbering)
         self._pieces: defaultdict[tuple[type, str], list[NDArray[Any]]] = defaultdict(list)
@@ -118,7 +126,7 @@ class _RecordBuilder:
         self._numbers["voters"].column([ANONYMOUS])
 
     def add(self, rows: Sequence[RecordRow]) -> bool:
-        """Says whether there were any. Even an empty page gives each column its type."""
+        """Append a page of rows, and tell whether it had any. Even an empty page gives each column its type."""
         page, numbers = [row.observation for row in rows], self._numbers
         elections = self._election_columns(rows)
         seats = SeatColumns(
@@ -150,6 +158,7 @@ class _RecordBuilder:
         return bool(rows)
 
     def finish(self) -> PanelRecord:
+        """Join the pages into a record, with sorted names, linked groups and one spelling for each label."""
         elections, seats = self._joined(ElectionColumns), self._joined(SeatColumns)
         voters, voter = self._numbers["voters"].sort(seats.voter)
         candidates, candidate_names = self._numbers["candidates"].sort(np.concatenate(self._candidates))
@@ -179,6 +188,7 @@ class _RecordBuilder:
         return with_one_spelling(record)
 
     def _election_columns(self, rows: Sequence[RecordRow]) -> ElectionColumns:
+        """Convert a page of rows into election columns, taking each outcome that was not `selected` as fair."""
         page, numbers = [row.observation for row in rows], self._numbers
         truth = np.array([NO_OUTCOME if row.truth is None else row.truth for row in rows], np.int32)
         true_grade = np.array([row.true_grade for row in rows], np.float64)
@@ -214,6 +224,9 @@ class _RecordBuilder:
         )
 
     def _served_models(self, observation: Observation) -> Sequence[tuple[int, int]]:
+        """Return the observation's pairs of a seat and a served model, with each model's name replaced
+        by its number.
+        """
         return (
             [(seat, self._numbers["served_models"][name]) for seat, name in observation.served_models]
             if observation.served_models
@@ -221,6 +234,7 @@ class _RecordBuilder:
         )
 
     def _facts(self, page: Sequence[Observation]) -> CandidateFacts:
+        """Return the table of candidates' lengths and authors for a page of observations."""
         facts = [(election, *fact) for election, each in enumerate(page, self._elections) for fact in each.facts]
         return CandidateFacts(
             np.array([election for election, _, _ in facts], np.int32),
@@ -229,11 +243,12 @@ class _RecordBuilder:
         )
 
     def _joined(self, table: type[T]) -> T:
+        """Concatenate the collected pieces of one table's columns, and release the pieces."""
         return table._make(np.concatenate(self._pieces.pop((table, name))) for name in table._fields)
 
 
 def _of_seats(table: type[T], entries: Sequence[Sequence[tuple[float, ...]]], first_seats: Indices) -> T:
-    """A side table, from each election's rows of it."""
+    """Build a side table from each election's rows of it, renumbering their seats to positions in the record."""
     cells = np.fromiter(chain.from_iterable(chain.from_iterable(entries)), np.float64).reshape(-1, len(table._fields))
     cells[:, 0] += np.repeat(first_seats, np.fromiter(map(len, entries), np.int64))
     types = (np.float64 if name in _FLOAT_COLUMNS else np.int32 for name in table._fields)

@@ -25,7 +25,7 @@ class Case(NamedTuple):
     fair: bool = True
     """False for an outcome that may train weights, but on which no accuracy may rest."""
     weight: float = 1.0
-    """The inverse of its chance of being drawn for labelling."""
+    """The inverse of the item's chance of being drawn for labelling."""
 
 
 def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[Case]:
@@ -70,7 +70,7 @@ def read_case(
 
 
 def refuse_mock(row: RecordedRow) -> None:
-    """Refuse a row of a dry run, whose file may be benchmarked but must never join a panel's record."""
+    """Raise InvalidInput for a row of a mock run, whose votes may be benchmarked but must never join a record."""
     if row.metadata.get("mock") is True:
         raise row.locate(
             InvalidInput.at((), "These are a mock run's random votes, and would spoil the judges' records.")
@@ -78,7 +78,7 @@ def refuse_mock(row: RecordedRow) -> None:
 
 
 def _with_advice(error: InvalidInput, row: RecordedRow, options: ReadOptions) -> InvalidInput:
-    """Add the options that would settle an error, where it is about a word that is none of the row's candidates."""
+    """Return the error with advice on `aliases` and `missing`, if it is about a word that is not a candidate."""
     fault = error.faults[0]
     match fault.loc:
         case ("gold",):

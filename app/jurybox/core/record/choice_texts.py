@@ -45,4 +45,5 @@ def with_choices_named(record: PanelRecord, texts: Indices, offers: Indices) -> 
 
 @lru_cache(maxsize=256)
 def _offer(texts: tuple[str, ...]) -> int:
+    """Return a hash of the texts that an election offered as choices, ignoring their order and case."""
     return hash(frozenset(map(fold, texts)))

@@ -45,12 +45,15 @@ def question_digest(metadata: Mapping[str, Any] | None, asked: Mapping[str, Any]
 
 
 def digest(text: str) -> str:
-    """Return 32 hexadecimal digits that stand for a text."""
+    """Return a 128-bit BLAKE2b hash of a text, as 32 hexadecimal digits."""
     return blake2b(text.encode(), digest_size=16).hexdigest()
 
 
 def _text_in(value: object, *, with_numbers: bool) -> object:
-    """Return the text within a JSON value, in a form that does not depend on how a file was saved. Falsy for none."""
+    """Return the text within a JSON value, normalised so that it does not depend on how a file was saved.
+
+    The result is falsy where the value holds no text.
+    """
     match value:
         case str():
             return normalize("NFC", value.replace("\r\n", "\n").strip())

@@ -7,5 +7,8 @@ from jurybox.core.record.panel_record import PanelRecord
 
 
 def draw_uniformly(record: PanelRecord, size: int, seed: int) -> Indices:
-    """Positions of `size` items, or of all where there are fewer, in random order: any first part is uniform too."""
+    """Return the positions of `size` items drawn at random, or of all items where there are fewer.
+
+    They come in random order, so any first part of the result is a uniform sample too.
+    """
     return np.random.default_rng(seed % 2**64).permutation(len(record))[:size]

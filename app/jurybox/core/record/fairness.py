@@ -10,27 +10,27 @@ from jurybox.core.voting.names import fold
 
 
 class Draw(NamedTuple):
-    """A `measure` sample, as far as it has been answered. Items go by their elections' keys."""
+    """A random (`measure`) sample, as far as it has been answered. Items are identified by their elections' keys."""
 
     reached: Indices
-    """Its items up to the last that was answered."""
+    """The sample's items, up to the last one that was answered."""
     prompted: Indices
-    """Its items whose outcomes came after it was drawn."""
+    """The sample's items whose outcomes came after the sample was drawn."""
     population: int
-    """How many items it could have drawn."""
+    """The number of items that the sample could have drawn."""
     through: int
-    """It could draw no item whose first election has a later key."""
+    """The sample could not draw an item whose first election has a later key than this."""
     system: str | None = None
     criterion: str | None = None
 
     @property
     def is_narrowed(self) -> bool:
-        """Whether it left out other systems or criteria, and so is fair only for its own."""
+        """Tell whether the sample left out other systems or criteria, and so is fair only for its own."""
         return self.system is not None or self.criterion is not None
 
 
 class Fairness(NamedTuple):
-    """`ElectionColumns` explains these."""
+    """The four columns of a record that depend on its random samples. `ElectionColumns` explains each."""
 
     fair: Flags
     weight: Floats
@@ -39,7 +39,11 @@ class Fairness(NamedTuple):
 
 
 def assess(key: Indices, first_key: Indices, has_outcome: Flags, selected: Flags, draws: Sequence[Draw]) -> Fairness:
-    """For figures about all of these elections together."""
+    """Work out which outcomes are fair for figures about all these elections together, and the weight of each.
+
+    An outcome is fair where a random sample reached its item, or where it was neither `selected` nor prompted by a
+    narrowed sample. A reached item weighs 1 / (1 - Π(1 - reached / population)), over the samples that could draw it.
+    """
     assumed = has_outcome & ~selected
     reached, chance_of_missing = np.zeros(len(key), bool), np.ones(len(key))
     for draw in draws:
@@ -60,7 +64,7 @@ def assess(key: Indices, first_key: Indices, has_outcome: Flags, selected: Flags
 
 
 def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> tuple[Draw, ...]:
-    """The draws as one system or criterion sees them: one that was narrowed to just that leaves nothing out."""
+    """Return the samples as they apply to one system or criterion. One drawn from just that is no longer narrowed."""
     return tuple(
         draw._replace(
             system=None if _is_same(draw.system, system) else draw.system,
@@ -71,4 +75,5 @@ def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> 
 
 
 def _is_same(name: str | None, other: str | None) -> bool:
+    """Tell whether two optional names are equal, ignoring case and Unicode form."""
     return (name and fold(name)) == (other and fold(other))

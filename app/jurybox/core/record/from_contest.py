@@ -36,12 +36,15 @@ def observe_profile(profile: Profile, topic: str | None) -> Observation:
 
 
 def time_asked(contest: Contest, stored_at: datetime) -> float:
-    """In seconds since 1970. A time in the future would keep an election its item's latest for ever."""
+    """Return when an election was asked, in seconds since 1970, but no later than when it was stored.
+
+    A time in the future would keep the election its item's latest for ever.
+    """
     return min(contest.request.occurred_at or stored_at, stored_at).timestamp()
 
 
 def position_of(truth: str, candidates: Sequence[str]) -> int:
-    """`ELSEWHERE` for an answer that nobody gave."""
+    """Return an outcome's position among the candidates, or `ELSEWHERE` for an answer that nobody gave."""
     return candidates.index(truth) if truth in candidates else ELSEWHERE
 
 

@@ -46,14 +46,17 @@ def with_linked_groups(names: list[str], group: Indices, links: Indices) -> tupl
 
 
 def _pairs_sharing(link: Indices) -> Indices:
-    """Return two rows of positions, which chain together all the elections that have the same link."""
+    """Return pairs of positions, as two rows, that chain together all the elections with the same link."""
     linked = np.flatnonzero(link != _NO_LINK)
     order = linked[np.argsort(link[linked])]
     return np.stack([order[:-1], order[1:]])[:, link[order[:-1]] == link[order[1:]]]
 
 
 def _components(elections: int, *pairs: Indices) -> Indices:
-    """Number the sets of elections that these pairs connect, in the order of their first elections."""
+    """Return each election's connected component, in the graph whose edges are these pairs of elections.
+
+    The components are numbered in the order of their first elections.
+    """
     from scipy.sparse import coo_array  # Slow to import, and most records have no links.
     from scipy.sparse.csgraph import connected_components
 

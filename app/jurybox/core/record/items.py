@@ -19,22 +19,24 @@ def item_key(panel: str, item: Item) -> str:
 
 
 class Asking(NamedTuple):
-    """One election about an item."""
+    """One election about an item, with what is needed to sort it into the item's versions."""
 
     sequence: int
-    """Its place in the audit log, or among a file's rows."""
+    """The election's position in the audit log, or among a file's rows."""
     time: float
-    """When it was asked."""
+    """When the election was asked, in seconds since 1970."""
     content: str | None = None
-    """The `content_digest` of what it judged."""
+    """The `content_digest` of what the election judged."""
     outcome: int | None = None
-    """The place of its own latest outcome, unless that was withdrawn."""
+    """The position of the election's own latest outcome, unless that was withdrawn."""
     inherits_outcome: bool = True
-    """False where a key without `label` chose its ballots. Held against an outcome, those would set the weights."""
+    """False where an API key without the scope `label` chose the ballots, which must not affect judges' weights."""
     needs_same_content: bool = False
-    """True where a key without `label` had an ensemble judge it, and so cannot vouch that it is the labelled item."""
+    """True where an API key without the scope `label` had an ensemble judge the item. Such a key cannot vouch that this
+    is the item that was labelled.
+    """
     replaces: bool = False
-    """True where it removes the item's earlier elections from the record."""
+    """True where the election removes the item's earlier elections from the record."""
 
 
 @dataclass(slots=True)
@@ -44,28 +46,28 @@ class Version:
     content: str | None
     askings: list[Asking]
     begins: int = 0
-    """The place of the election that last replaced the item. None before it counts."""
+    """The position of the election that last replaced the item. Earlier elections do not count."""
     is_removed: bool = False
     is_latest: bool = False
 
     @property
     def first(self) -> int:
-        """The place of the version's first election, which also names the version."""
+        """Return the log position of the version's first election, which also identifies the version."""
         return self.askings[0].sequence
 
     @property
     def outcome(self) -> int | None:
-        """The place of the latest outcome that any of its elections was given."""
+        """Return the log position of the latest outcome that any of the version's elections was given."""
         return max((asking.outcome for asking in self.askings if asking.outcome is not None), default=None)
 
     @property
     def is_on_record(self) -> bool:
-        """Whether the record holds it. An earlier version stays only while its outcome can teach the jury."""
+        """Tell whether the panel's record holds the version. An earlier version stays only if it has an outcome."""
         return not self.is_removed and (self.is_latest or self.outcome is not None)
 
     @property
     def counted(self) -> Asking:
-        """The election that stands for the version: the latest one that may be held against its outcome."""
+        """Return the election whose votes count for the version: the latest that may be scored against its outcome."""
         askings = [asking for asking in self.askings if asking.sequence >= self.begins]
         if self.outcome is not None:
             askings = [each for each in askings if each.inherits_outcome or each.outcome is not None] or askings
@@ -102,9 +104,10 @@ def versions_of(askings: Iterable[Asking]) -> list[Version]:
 
 
 def _is_trusted(asking: Asking) -> bool:
-    """Tell whether a caller with `label` held the election."""
+    """Tell whether the election came from a caller with the scope `label`."""
     return asking.inherits_outcome and not asking.needs_same_content
 
 
 def _when_asked(asking: Asking) -> tuple[float, int]:
+    """Return a sort key that orders elections by the time asked, and then by their position in the log."""
     return asking.time, asking.sequence

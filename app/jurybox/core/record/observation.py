@@ -111,11 +111,11 @@ class Observation(Struct, omit_defaults=True, gc=False):
 
     @property
     def is_complete(self) -> bool:
-        """Whether every seat was heard, or at least awaited."""
+        """Tell whether the election has no unheard seat, which is one that a poll closed without waiting for."""
         return UNHEARD not in self.choices
 
     def seats(self) -> list[ObservedSeat]:
-        """Return each seat with its own rows gathered, for code that weighs one election at a time."""
+        """Return the election as one `ObservedSeat` for each seat, for code that weighs one election at a time."""
         seats = list(map(_plain_seat, self.voters, self.choices))
         if not (self.splits or self.probabilities or self.sittings or self.grades):
             return seats
@@ -150,5 +150,5 @@ decode_observation = msgpack.Decoder(Observation).decode
 
 @lru_cache(maxsize=8192)  # A panel casts the same few votes endlessly.
 def _plain_seat(voter: str, choice: int) -> ObservedSeat:
-    """Return a seat as far as its entry in `Observation.choices` describes it."""
+    """Build a seat from only its voter and its code in `Observation.choices`."""
     return ObservedSeat(voter, _STATE_OF_CODE.get(choice, "counted"), ((choice, 1.0),) if choice >= 0 else ())

@@ -12,13 +12,15 @@ from jurybox.core.record.fairness import Draw, assess, within
 from jurybox.core.voting.names import fold
 
 NO_OUTCOME = -2
-"""In the column `truth`, beside a candidate's position and `ELSEWHERE`."""
+"""The code for no outcome in the column `truth`, which otherwise holds a candidate's position or `ELSEWHERE`."""
 
 SPLIT, NO_CHOICE, ABSTAINED, FAILED, UNHEARD = -1, -2, -3, -4, -5
-"""In the column `choice`, beside a candidate's position. `NO_CHOICE` was counted, but does not read as a choice."""
+"""The codes in the column `choice` for a seat that chose no single candidate. `NO_CHOICE` is a ballot that was counted,
+but cannot be read as a choice.
+"""
 
 NONE = -1
-"""In a column of names, where there is no name; as a sitting's winner, a draw."""
+"""The code for no name in a column of names, and for a draw in the column of sittings' winners."""
 
 ITEM_COLUMNS = {"topic": "topics", "system": "systems", "group": "groups", "criterion": "criteria"}
 """The fields of an `Item` that are columns of `ElectionColumns`, each with its list in `Names`. Ids take too much
@@ -41,33 +43,34 @@ class Names(NamedTuple):
 
 
 class ElectionColumns(NamedTuple):
-    """Oldest first. A number that does not apply is NaN."""
+    """The columns that have one entry for each election, oldest first. A number that does not apply is NaN."""
 
     key: Indices
-    """Its place where it came from: in the audit log, or among a file's rows."""
+    """The election's position in its source: the audit log, or a file's rows."""
     first_key: Indices
-    """The key of the first election of its version."""
+    """The key of the first election that judged the same version of the item."""
     is_latest: Flags
-    """False for an earlier version of an item, which is on the record only because its outcome still teaches."""
+    """False for an earlier version of an item, which is kept only because a fit can learn from its outcome."""
     time: Floats
-    """When it was asked, in seconds since 1970."""
+    """When the election was asked, in seconds since 1970."""
     truth: Indices
+    """The outcome, as a position among the election's candidates, `ELSEWHERE` or `NO_OUTCOME`."""
     truth_name: Indices
-    """Among the candidates' names, even where it is `ELSEWHERE`."""
+    """The outcome's position in `Names.candidates`, even where `truth` is `ELSEWHERE`."""
     true_grade: Floats
     selected: Flags
-    """It has an outcome, which was asked for after looking at the votes. A random sample may still make it fair."""
+    """True where the outcome was asked for after looking at the votes. A random sample may still make it fair."""
     fair: Flags
-    """It has an outcome on which figures about this whole record may rest."""
+    """True where the election has an outcome on which figures about this whole record may rest."""
     weight: Floats
-    """For one that is fair or skipped, the inverse of its chance of being drawn; otherwise 0. With no samples, 1."""
+    """The inverse of a fair or skipped item's chance of being drawn, which is 1 with no samples. Others have 0."""
     skipped: Flags
-    """A random sample has reached it, and it has no outcome."""
+    """True where a random sample has been answered past the item, and the item has no outcome."""
     covered: Flags
-    """The fair outcomes speak for it. False only where they all come from samples that could not have drawn it."""
+    """True where the fair outcomes represent the item: false only if all come from samples that could not draw it."""
     seats: Indices
     candidates: Indices
-    """How many rows it has in each of those tables."""
+    """`seats` and `candidates` are the election's numbers of seats and of candidates."""
     open_ended: Flags
     lettered: Flags
     has_scores: Flags
@@ -81,7 +84,7 @@ class ElectionColumns(NamedTuple):
 
 
 class SeatColumns(NamedTuple):
-    """Election after election."""
+    """The columns that have one entry for each seat, with the elections' seats laid end to end."""
 
     voter: Indices
     choice: Indices
@@ -95,7 +98,7 @@ class Splits(NamedTuple):
 
 
 class Probabilities(NamedTuple):
-    """Distributions, without their zeros."""
+    """The probabilities that seats gave to candidates, without the zeros."""
 
     seat: Indices
     candidate: Indices
@@ -103,7 +106,7 @@ class Probabilities(NamedTuple):
 
 
 class Sittings(NamedTuple):
-    """Comparisons of two candidates, in the order shown."""
+    """The comparisons that seats made of two candidates, with the pair in the order shown."""
 
     seat: Indices
     first: Indices
@@ -112,7 +115,7 @@ class Sittings(NamedTuple):
 
 
 class Grades(NamedTuple):
-    """Numbers on the election's scale."""
+    """The grades that seats gave, each on its election's scale."""
 
     seat: Indices
     grade: Floats
@@ -126,7 +129,7 @@ class ServedModels(NamedTuple):
 
 
 class CandidateFacts(NamedTuple):
-    """Every candidate of each election that described any."""
+    """The length and author of every candidate, in each election that described any candidate."""
 
     election: Indices
     length: Floats
@@ -134,18 +137,21 @@ class CandidateFacts(NamedTuple):
 
 
 SideTable = TypeVar("SideTable", Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts)
-"""Each is sorted by its first column, the row that owns the entry."""
+"""A table that only some seats or elections have rows in. It is sorted by its first column, the rows' owner."""
 
 
 @dataclass(frozen=True, eq=False)
 class PanelRecord:
-    """Each item once. Treat the arrays as immutable: `take` and `with_seats` give changed copies."""
+    """A panel's items, each counted once, with their votes and outcomes as NumPy columns.
+
+    Treat the arrays as immutable: `take` and `with_seats` give changed copies.
+    """
 
     names: Names
     elections: ElectionColumns
     seats: SeatColumns
     candidate_names: Indices
-    """Election after election."""
+    """Each candidate's position in `names.candidates`, with the elections' candidates laid end to end."""
     splits: Splits
     probabilities: Probabilities
     sittings: Sittings
@@ -159,49 +165,49 @@ class PanelRecord:
 
     @cached_property
     def seat_starts(self) -> Indices:
-        """Each election's first seat, and then the number of seats."""
+        """Return the position of each election's first seat, followed by the total number of seats."""
         return starts_of(self.elections.seats)
 
     @cached_property
     def candidate_starts(self) -> Indices:
-        """Likewise, in `candidate_names`."""
+        """Return where each election's candidates begin in `candidate_names`, followed by their total number."""
         return starts_of(self.elections.candidates)
 
     @cached_property
     def seat_election(self) -> Indices:
-        """For each seat, the position of its election."""
+        """Return, for each seat, the position of its election."""
         return np.repeat(np.arange(len(self), dtype=np.int32), self.elections.seats)
 
     @cached_property
     def is_choice(self) -> Flags:
-        """For each seat, whether its ballot was counted and reads as a choice."""
+        """Flag each seat whose ballot was counted and can be read as a choice."""
         return self.seats.choice >= SPLIT
 
     @cached_property
     def turnout(self) -> Indices:
-        """The number of such ballots in each election."""
+        """Return, for each election, the number of counted ballots that can be read as a choice."""
         return self.count_seats(self.is_choice)
 
     @cached_property
     def has_outcome(self) -> Flags:
-        """For each election."""
+        """Flag each election that has an outcome, whether a choice or a grade."""
         labelled: Flags = (self.elections.truth != NO_OUTCOME) | ~np.isnan(self.elections.true_grade)
         return labelled
 
     @cached_property
     def judge_topics(self) -> tuple[list[tuple[str, str | None]], Indices]:
-        """The distinct pairs of a voter and a topic, and each seat's position among them."""
+        """Return the distinct pairs of a voter and a topic, and each seat's position among those pairs."""
         voters, topics = self.names.voters, [None, *self.names.topics]
         topic = self.elections.topic[self.seat_election] + 1
         pairs, position = np.unique(self.seats.voter.astype(np.int64) * len(topics) + topic, return_inverse=True)
         return [(voters[pair // len(topics)], topics[pair % len(topics)]) for pair in pairs.tolist()], position
 
     def count_seats(self, counted: Flags) -> Indices:
-        """For each election, how many of its seats are flagged."""
+        """Count the flagged seats of each election."""
         return np.bincount(self.seat_election[counted], minlength=len(self))
 
     def per_voter(self, values: Floats | Flags | Indices) -> Floats:
-        """Sum a figure of each seat, in the order of `names.voters`."""
+        """Sum one value for each seat into a total for each voter, in the order of `names.voters`."""
         totals = np.zeros(len(self.names.voters))
         for start in range(0, len(values), _SEATS_AT_ONCE):
             part = slice(start, start + _SEATS_AT_ONCE)
@@ -209,7 +215,7 @@ class PanelRecord:
         return totals
 
     def take(self, wanted: Indices | Flags) -> Self:
-        """Some elections: those flagged, or those at these positions in this order. The names stay as they are."""
+        """Return a record of the flagged elections, or of those at these positions in this order. `names` is kept."""
         if wanted.dtype == bool and wanted.all():
             return self
         elections = np.arange(len(self))[wanted]
@@ -223,16 +229,16 @@ class PanelRecord:
         )
 
     def with_seats(self, kept: Flags) -> Self:
-        """The same elections, as if only these seats had been asked."""
+        """Return a record of the same elections, as if only the flagged seats had been asked."""
         elections = self.elections._replace(seats=self.count_seats(kept))
         return replace(self._only_seats(np.flatnonzero(kept)), elections=elections)
 
     def labelled(self) -> Self:
-        """The elections that can teach a jury something: those with an outcome and at least one choice."""
+        """Return the elections that a jury can learn from: those with an outcome and at least one choice."""
         return self.take((self.elections.truth != NO_OUTCOME) & (self.turnout > 0))
 
     def latest(self, most: int) -> Self:
-        """The last elections."""
+        """Return a record of only the last `most` elections."""
         return self.take(np.arange(len(self)) >= len(self) - most)
 
     def latest_versions(self) -> Self:
@@ -240,14 +246,14 @@ class PanelRecord:
         return self.take(self.elections.is_latest)
 
     def filtered(self, topic: str | None = None, since: float | None = None, criterion: str | None = None) -> Self:
-        """The elections of one topic and criterion, asked at or after a time."""
+        """Return the elections of one topic and criterion that were asked at or after `since`. None is no filter."""
         passes = np.ones(len(self), dtype=bool) if since is None else self.elections.time >= since
         if topic is not None:
             passes &= _is_named(topic, self.names.topics, self.elections.topic)
         return self.take(passes).narrowed(criterion=criterion)
 
     def narrowed(self, system: str | None = None, criterion: str | None = None) -> Self:
-        """The elections of one system or criterion. For them, a sample that was narrowed to it is fair too."""
+        """Return the elections of one system or criterion. A sample drawn from just those is then fair too."""
         if system is None and criterion is None:
             return self
         passes = np.ones(len(self), dtype=bool)
@@ -260,17 +266,18 @@ class PanelRecord:
         return self.take(passes).with_draws(within(self.draws, system, criterion))
 
     def with_draws(self, draws: Sequence[Draw]) -> Self:
-        """The same elections, with the outcomes that these samples make fair."""
+        """Return the record with its outcomes' fairness and weights worked out from these random samples."""
         columns = self.elections
         fairness = assess(columns.key, columns.first_key, self.has_outcome, columns.selected, draws)
         return replace(self, elections=columns._replace(**fairness._asdict()), draws=tuple(draws))
 
     def chunks(self, elections: int) -> Iterator[Self]:
-        """The record in order, so many elections at a time."""
+        """Yield the record in order, in parts of at most this many elections."""
         for start in range(0, len(self), elections):
             yield self.take(np.arange(start, min(start + elections, len(self))))
 
     def _only_seats(self, seats: Indices) -> Self:
+        """Cut the seat columns and side tables down to these seats. The caller must update the election columns."""
         return replace(
             self,
             seats=SeatColumns._make(column[seats] for column in self.seats),
@@ -288,11 +295,13 @@ def spelt_as_in(names: Sequence[str], name: str) -> str:
 
 
 def _is_named(name: str, names: list[str], column: Indices) -> Flags:
+    """Flag the entries of a column that stand for `name`. The column holds positions in `names`."""
     flags: Flags = column == names.index(name) if name in names else np.zeros(len(column), dtype=bool)
     return flags
 
 
 def _owned_by(table: SideTable, wanted: Indices) -> SideTable:
+    """Return a side table's rows whose owners are in `wanted`, with each owner renumbered to its position there."""
     columns: list[Any] = list(table)
     rows, owners = rows_owned_by(columns[0], wanted)
     return type(table)(owners, *(column[rows] for column in columns[1:]))

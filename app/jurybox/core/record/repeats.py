@@ -39,9 +39,9 @@ class KnownRow(Generic[Election]):
     ballots: str = ""
     """The `ballots_digest` of its election."""
     outcome: str | None = None
-    """The outcome that stands."""
+    """The election's current outcome."""
     imported_outcome: str | None = None
-    """The last outcome that a file gave it. A person may have corrected that since."""
+    """The last outcome that a file gave the election. A person may have corrected that since."""
 
     def take_gold(self, gold: str, ballots: str) -> GoldUse:
         """Decide what the `gold` of a row that repeats this one does, and remember it where it is used.
@@ -73,7 +73,7 @@ class KnownRows(Generic[Election]):
         return list(self._rows[key].values()) if key in self._rows else []
 
     def add(self, key: str, row: KnownRow[Election], *, replaces: bool = False) -> None:
-        """Remember a row. One that `replaces` its item makes the item's other rows unknown again."""
+        """Remember a row under its item's key. With `replaces`, forget the item's other rows."""
         if replaces or key not in self._rows:
             self._rows[key] = {}
         self._rows[key][row.content] = row
@@ -91,7 +91,7 @@ class FileDigest:
         self._rows = 0
 
     def add(self, row: RecordedRow) -> None:
-        """Take the file's next row into account."""
+        """Add the file's next row to the digest, unless the row has an id."""
         if row.item.item is None:
             said = row.votes, row.swapped, row.sittings, row.item, row.occurred_at, content_digest(row.metadata)
             self._votes.update(ascii(said).encode())

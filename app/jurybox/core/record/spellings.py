@@ -93,12 +93,12 @@ def _keys_by_criterion(spellings: list[str], criterion: Indices) -> tuple[list[s
 
 
 def _keys(names: Sequence[str], *, as_booleans: bool) -> list[str]:
-    """Return each name's key: taken alone, where `yes` is `true`, or else beside a word that rules the booleans out."""
+    """Return the `label_keys` key of each name. Only with `as_booleans` do `yes`, `y` and `1` get the key of `true`."""
     return [label_keys([name])[0] for name in names] if as_booleans else label_keys([*names, "other"])[:-1]
 
 
 def _commonest_spellings(spellings: Sequence[str], keys: Sequence[str], times: Indices) -> list[str]:
-    """Return, for each spelling, the most used one that has its key."""
+    """Return, for each spelling, the most used spelling with the same key. `times` counts the uses of each."""
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for spelling, key, count in zip(spellings, keys, times.tolist(), strict=True):
         uses[key][spelling] += count
@@ -107,6 +107,6 @@ def _commonest_spellings(spellings: Sequence[str], keys: Sequence[str], times: I
 
 
 def _positions(names: Sequence[str], among: Sequence[str]) -> Indices:
-    """Return each name's position in a list, followed by `NONE`, so that a column's `NONE` indexes `NONE`."""
+    """Return each name's position in `among`. A final `NONE` is appended, so that indexing by `NONE` gives `NONE`."""
     position = {name: at for at, name in enumerate(among)}
     return np.array([*map(position.__getitem__, names), NONE], np.int32)

@@ -78,7 +78,10 @@ class WordCount:
             raise self._refusal(strays, distinct_labels([word for word in words if word not in strays]), options)
 
     def _words_of_outsiders(self, key: Mapping[str, str]) -> list[str]:
-        """Return the words of the sources that have none in common with a judge whom they often sat beside."""
+        """Return the words used only by sources that share no word with a judge who often voted on the same rows.
+
+        A source is a judge or the column of outcomes. `key` maps each word to its label's key.
+        """
         keys: defaultdict[Source, set[str]] = defaultdict(set)
         for source, word in self.uses:
             keys[source].add(key[word])
@@ -96,7 +99,7 @@ class WordCount:
         return list(dict.fromkeys(word for source, word in self.uses if source in outsiders and key[word] not in usual))
 
     def _refusal(self, strays: list[str], labels: list[str], options: ReadOptions) -> InvalidInput:
-        """Return an error at the first row that has a stray word."""
+        """Build the error that names the stray words and suggests fixes, located at the first row that has one."""
         source, word = next(use for use in self.uses if use[1] in strays)
         message = not_labels(strays, labels) + alias_advice(strays, labels, self._likely_meanings(strays, labels))
         offers = [missing_suggestion(strays, options)]
@@ -156,7 +159,10 @@ def distinct_labels(words: list[str]) -> list[str]:
 
 
 def is_one_series(words: Collection[str]) -> bool:
-    """Tell whether the words are all letters or all numbers from 0 up, where a rare one is in no other vocabulary."""
+    """Tell whether the words are all single letters, or all numbers from 0 up.
+
+    A rare word in such a series is just a rare answer, and no sign of another vocabulary.
+    """
     keys = [answer_key(word) or word for word in words]
     are_letters = all(len(key) == 1 and key.isalpha() for key in keys)
     return are_letters or all(key == "0" or (read_grade(key) or 0) > 0 for key in keys)
@@ -180,13 +186,16 @@ def missing_suggestion(strays: list[str], options: ReadOptions) -> Suggestion:
 
 
 def not_labels(strays: list[str], labels: list[str]) -> str:
-    """Return a sentence that names the stray words and the judges' labels."""
+    """Return a sentence saying that the stray words are not among the judges' labels."""
     among = f"the judges' labels, which are {listed(labels)}" if labels else "the words that can be a label"
     return f"{listed(strays)} {'is' if len(strays) == 1 else 'are'} not among {among}."
 
 
 def _aliases(strays: list[str], meanings: Mapping[str, str]) -> Iterator[str]:
-    """Yield the entries of a task's `aliases`. The reader fills in `LABEL` where the file gives no hint."""
+    """Yield YAML entries for a task's `aliases`, which put each stray word under the label that it likely means.
+
+    A word with no likely meaning goes under the placeholder `LABEL`, for the user to fill in.
+    """
     words: defaultdict[str, list[str]] = defaultdict(list)
     for word in strays:
         words[meanings.get(word, "LABEL")].append(word)
@@ -194,11 +203,12 @@ def _aliases(strays: list[str], meanings: Mapping[str, str]) -> Iterator[str]:
 
 
 def _in_yaml(words: Iterable[str]) -> str:
+    """Join words with commas for a YAML list, quoting those that need it."""
     return ", ".join(word if word.isalnum() and word.lower() != "null" else quote(word) for word in words)
 
 
 def _words_in(row: RecordedRow) -> dict[Source, str]:
-    """Return what each source said in a row, with the outcome last."""
+    """Return the word that each judge voted in a row, and last, under the key None, the row's outcome."""
     said: dict[Source, str] = {voter: vote for voter, vote in row.votes.items() if _is_word(vote)}
     if row.gold is not None:
         said[None] = row.gold
@@ -212,13 +222,17 @@ def _is_word(vote: object) -> TypeGuard[str]:
 
 @lru_cache(maxsize=1024)
 def _is_answer(text: str) -> bool:
+    """Tell whether a text is a real answer, and not blank, bare punctuation or a placeholder."""
     return answer_key(text) is not None
 
 
 def _meetings(
     benches: Mapping[tuple[Source, ...], int], keys: Mapping[Source, set[str]]
 ) -> Counter[tuple[Source, Source]]:
-    """Count the rows in which two sources that have no word in common both spoke."""
+    """Count, for each pair of sources that have no word in common, the rows in which both gave a word.
+
+    `benches` counts the rows in which each tuple of sources gave words, and `keys` holds the words of each source.
+    """
     meetings: Counter[tuple[Source, Source]] = Counter()
     for bench, rows in benches.items():
         by_words = {frozenset(keys[source]): None for source in bench}

@@ -70,13 +70,14 @@ def complete(request: Request, task: Task | None) -> Completed:
     as_declared = set(map(fold, vocabulary.labels))
 
     def respell(value: Any) -> Any:
+        """Return the label that a vote means and record the change, or return the vote if it needs no change."""
         word = _word_in(value)
         if word is None or fold(word) in as_declared or (label := vocabulary.label_of(word)) is None:
             return value
         return respelt.setdefault(word, label)
 
     def respell_answer(value: Any) -> Any:
-        """Leave an answer that the count itself would match, so that its own wording is what is stored."""
+        """Respell a free-text answer, unless the count would match it anyway: its own wording is then stored."""
         label = (word := _word_in(value)) and vocabulary.label_of(word)
         return value if not word or not label or answer_key(word) == answer_key(label) else respell(value)
 
@@ -103,11 +104,13 @@ def outcome_in_vocabulary(outcome: object, contest: Contest, task: Task | None) 
 
 
 def _is_well_formed(request: Any) -> bool:
+    """Tell whether a request has the least shape needed to respell it: a `profile` with a list of `ballots`."""
     profile = request.get("profile") if isinstance(request, dict) else None
     return isinstance(profile, dict) and isinstance(profile.get("ballots"), list)
 
 
 def _declares_answers(request: Request) -> bool:
+    """Tell whether a request gives its own candidates or scale."""
     return request["profile"].get("candidates") is not None or request.get("scale") is not None
 
 
@@ -118,6 +121,7 @@ def _refuse_criterion(name: object, task: Task) -> Criterion:
 
 
 def _with_answers_of(request: Request, criterion: Criterion) -> Request:
+    """Return the request with the criterion's scale, or with the criterion's labels as its candidates."""
     if criterion.scale:
         return request | {"scale": list(criterion.scale)}
     if criterion.labels:

@@ -64,6 +64,10 @@ class Vocabulary:
         return word if word in self.labels else self._by_key.get(self._key(word))
 
     def _key(self, word: str) -> str:
+        """Return the key under which a word is looked up.
+
+        Where the labels are booleans, `yes` has the key of `true`.
+        """
         key = _spelling_key(word)
         return _BOOLEANS.get(key, key) if self._is_boolean else key
 
@@ -75,5 +79,6 @@ def _spelling_key(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _short_key(name: str) -> str:
+    """Return the key of the answer that a name means, or else the case-folded name. Results are cached."""
     folded = fold(name)
     return answer_key(folded) or folded

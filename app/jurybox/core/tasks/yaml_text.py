@@ -20,6 +20,7 @@ def read_yaml(text: str | bytes, numbers_under: str) -> object:
     remaining = iter(range(_MOST_VALUES))
 
     def value_of(node: yaml.Node, is_number: bool) -> object:
+        """Convert a YAML node into plain data. A scalar stays text, unless it is null or `is_number` is set."""
         if next(remaining, None) is None:
             raise InvalidInput.at((), f"The text holds more than the limit of {_MOST_VALUES:,} values.")
         if isinstance(node, yaml.SequenceNode):

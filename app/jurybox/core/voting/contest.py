@@ -35,34 +35,36 @@ class Contest:
     options: Options
     profile: Profile
     budget: RequestBudget = field(default_factory=lambda: RequestBudget(DEFAULT_LIMITS.work), compare=False)
-    """That of the request which it came in. Every count of it is charged there."""
+    """The work budget of the request that the election came in. Every count of the election is charged to it."""
     expected_steps: int = field(default=0, compare=False)
-    """What its count is sure to spend."""
+    """The steps of work that counting the election is sure to spend."""
 
     @property
     def rule(self) -> Rule[Any]:
+        """Return the rule that counts this election."""
         return _rule_of(self.request)
 
     @property
     def scale(self) -> tuple[float, float] | None:
+        """Return the lowest and highest allowed grade, or None where the election has no scale."""
         ends = self.request.scale
         return None if ends is None else (float(ends[0]), float(ends[1]))
 
     @property
     def needs_seed(self) -> bool:
-        """Does the request ask for chance without giving a seed? Then the caller draws one for `count`."""
+        """Tell whether the request breaks ties at random but gives no seed, so that the caller must draw one."""
         random_branch = isinstance(self.options, BranchOptions) and self.options.internal_ties == "random"
         return self.request.seed is None and (random_branch or self.request.tie_break == "random")
 
     @property
     def guarded(self) -> int | None:
-        """The candidate that the veto is against, if there is a veto and the candidate has been named."""
+        """Return the index of the candidate that the veto is against, or None if there is no veto or no such one."""
         veto = self.request.veto
         return None if veto is None else _find(veto.against, self.profile, self.options)
 
     @property
     def block(self) -> UpheldVeto | None:
-        """The veto, where it holds."""
+        """Return the veto if the ballots uphold it, or else None."""
         veto, profile = self.request.veto, self.profile
         if veto is None or (guarded := self.guarded) is None:
             return None
@@ -72,7 +74,7 @@ class Contest:
 
     @property
     def is_light(self) -> bool:
-        """Will counting surely take no more than a few milliseconds?"""
+        """Tell whether counting will surely take no more than a few milliseconds."""
         return self.rule.cost(self.profile) + len(self.profile.absent) <= _LIGHT_MICROSECONDS
 
 
@@ -113,9 +115,10 @@ def read_contest(
 
 
 def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMITS) -> str:
-    """The candidate that an outcome's truth means, allowing for spelling and for groups of answers.
+    """Return the candidate that an outcome means, allowing for spelling and for groups of answers.
 
-    Where no candidates were declared, a truth that nobody gave is returned trimmed. Faults have an empty location.
+    For a rule that reads estimates, return the number as text. Where no candidates were declared, an outcome that
+    nobody gave is returned trimmed. Faults have an empty location.
     """
     profile = contest.profile
     text = read_name(as_text(truth), limits.text_length, "The truth", setting="text_length")
@@ -139,7 +142,7 @@ def _labels_of(profile: Profile, described: Mapping[str, CandidateInfo]) -> tupl
 
 
 def _find(text: str, profile: Profile, options: Options) -> int | None:
-    """The candidate that a caller means, allowing for spelling and for groups of answers."""
+    """Return the index of the candidate that a text means, if any, allowing for spelling and groups of answers."""
     if text in profile.candidates:
         return profile.candidates.index(text)
     if not profile.free_text:
@@ -150,7 +153,10 @@ def _find(text: str, profile: Profile, options: Options) -> int | None:
 
 
 def _check_gates(request: ElectionRequest, rule: Rule[Any], options: Options, profile: Profile) -> None:
-    """A veto that is misspelt would guard nothing, so it is refused wherever that can be told."""
+    """Refuse a `top` or a `veto` that does not suit the rule, the candidates or the electorate.
+
+    A veto that is misspelt would guard nothing, so it is refused wherever that can be told.
+    """
     if request.top is not None and not rule.gives_order:
         raise InvalidInput.at(("top",), f"The rule {quote(rule.name)} gives no order to take the top of.")
     if (veto := request.veto) is None:
@@ -166,10 +172,12 @@ def _check_gates(request: ElectionRequest, rule: Rule[Any], options: Options, pr
 
 
 def _rule_of(request: ElectionRequest) -> Rule[Any]:
+    """Return the rule that a request names. With a scale, `jury` means the jury for grades."""
     return GRADED_JURY if request.rule == "jury" and request.scale is not None else RULES[request.rule]
 
 
 def _check_graded_terms(rule: Rule[Any], options: Options) -> None:
+    """Refuse a rule or an option that cannot be used in an election with a scale."""
     if rule.reads != "estimate":
         raise InvalidInput.at(("rule",), "With a scale, the rule is 'jury', 'estimate_mean' or 'estimate_median'.")
     if getattr(options, "max_error", None) is not None:
@@ -177,9 +185,11 @@ def _check_graded_terms(rule: Rule[Any], options: Options) -> None:
 
 
 def _matching(options: Options) -> AnswerOptions:
+    """Return the rule's options for matching free-text answers, or the defaults where it has none."""
     return options if isinstance(options, AnswerOptions) else DEFAULT_MATCHING
 
 
 def _not_a_candidate(name: str, profile: Profile) -> InvalidInput:
+    """Build the error for a name that is not a candidate, with a near miss or the list of candidates as a hint."""
     hint = near_miss(name, profile.candidates) or f" The candidates are {listed(profile.candidates)}."
     return InvalidInput.at((), f"{quote(name)} is not a candidate.{hint}")

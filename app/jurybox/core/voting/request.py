@@ -32,7 +32,7 @@ _RFC_3339 = re.compile(r"\d{4}-\d\d-\d\d[Tt ]\d\d:\d\d:\d\d(\.\d+)?([Zz]|[+-]\d\
 
 
 def read_timestamp(value: object) -> datetime:
-    """A time in RFC 3339, or a datetime that knows its offset, in UTC."""
+    """Convert RFC 3339 text, or a datetime that knows its offset, into a datetime in UTC."""
     text = value.isoformat() if isinstance(value, datetime) else value
     try:
         if isinstance(text, str) and _RFC_3339.fullmatch(text):
@@ -43,6 +43,7 @@ def read_timestamp(value: object) -> datetime:
 
 
 def _read_options(value: object) -> dict[str, Any] | None:
+    """Return a rule's options unchanged, after checking that they are an object or None."""
     if value is not None and not isinstance(value, dict):
         raise InvalidInput.at((), f"An object is expected, not {quote(value)}.")
     return value
@@ -110,7 +111,7 @@ class ElectionSettings(ItemFields):
     )
 
     def check_limits(self, limits: Limits) -> None:
-        """Refuse terms that pass a limit."""
+        """Raise InvalidInput if a name is invalid, or if a text, the metadata or `candidate_info` is over its limit."""
         if self.topic is not None:
             read_text(self.topic, limits.name_length, "A topic", ("topic",), setting="name_length")
         if self.item is not None:
@@ -134,7 +135,7 @@ class ElectionSettings(ItemFields):
                     read_text(text or "", limits.name_length, f"The {field}", loc, setting="name_length")
 
     def read_electorate(self, limits: Limits) -> Electorate | None:
-        """Each voter's weight, or None where anyone may vote."""
+        """Validate the electorate and return each voter's weight, or None where anyone may vote."""
         if self.electorate is None:
             return None
         if len(self.electorate) > limits.ballots:
@@ -149,12 +150,13 @@ class ElectionSettings(ItemFields):
 
 
 class ElectionRequest(ElectionSettings):
-    """A profile, and the terms on which to count it."""
+    """The ballots of an election, and the settings with which to count them."""
 
     profile: ProfileRequest
 
 
 def _check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
+    """Raise InvalidInput unless the metadata is plain JSON within the size limit."""
     try:
         size = len(_encode_metadata(metadata).encode())
     except (ValueError, TypeError, RecursionError):
@@ -166,6 +168,7 @@ def _check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
 
 
 def _long_number(value: object) -> str:
+    """Return a finite Decimal as text for the JSON encoder, and raise TypeError for any other value."""
     if isinstance(value, Decimal) and abs(float(value)) < float("inf"):
         return str(value)
     raise TypeError(type(value))

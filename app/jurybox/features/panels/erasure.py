@@ -12,7 +12,10 @@ from jurybox.infra.storage.tables import audit_log
 
 
 def left_by_withdrawals(connection: Connection, cutoff: datetime) -> Iterator[str]:
-    """The subjects that nothing rests on, once all that was logged before the cutoff has been erased."""
+    """Yield the ids of the calibrations and changes of judge that withdrawals before the cutoff left unused.
+
+    Call it once everything else that was logged before the cutoff has been erased.
+    """
     withdrawal = WITHDRAWALS.table.c
     latest = select(withdrawal.panel, func.max(withdrawal.sequence)).where(withdrawal.created_at < cutoff)
     for panel, withdrawn_at in connection.execute(latest.group_by(withdrawal.panel)).all():

@@ -29,18 +29,19 @@ class PanelIndex:
         )
 
     def entry(self, subject: str, panel: str, contents: dict[str, object]) -> Entry:
+        """Build an audit log entry of this kind for a panel, with its row for the index table."""
         index = IndexRow(self.table.name, {"panel": panel})
         return Entry.of(self.kind, subject, {"panel": panel} | contents, index=index)
 
     def records(self, connection: Connection, panel: str, after: int) -> list[LogRecord]:
-        """A panel's records past a place in the log, oldest first."""
+        """Return a panel's unerased records of this kind after a log position, oldest first."""
         row = self.table.c
         query = select(audit_log).join(self.table, row.sequence == audit_log.c.sequence)
         query = query.where(row.panel == panel, row.sequence > after, audit_log.c.payload.is_not(None))
         return [LogRecord._make(found) for found in connection.execute(query.order_by(row.sequence))]
 
     def about(self, connection: Connection, subject: str) -> list[LogRecord]:
-        """The records of this kind that have one id, oldest first. The id may be any text that a caller sent."""
+        """Return the records of this kind that have one id, oldest first. The id may be any text that a caller sent."""
         log = audit_log.c
         return (
             chain.records_where(connection, log.subject == subject, log.kind == self.kind)
@@ -49,22 +50,24 @@ class PanelIndex:
         )
 
     def record_kind(self, database: Database) -> RecordKind:
-        """For `runtime.log.declare`."""
+        """Describe how to verify and erase this kind of record, for `runtime.log.declare`."""
 
         async def check(records: Sequence[LogRecord]) -> list[AuditFinding]:
+            """Return a finding for each record whose row in the index table does not match the log."""
             rows = await database.read(rows_at, self.table, [record.sequence for record in records])
             return [found for each in records for found in check_index(each, {"panel": each.contents()["panel"]}, rows)]
 
         return RecordKind(self.kind, check, self._erase, dict, self._is_erasable, self.table)
 
     def _erase(self, connection: Connection, subjects: Sequence[str]) -> None:
+        """Delete the index rows of the records that have these ids."""
         sequences = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
         connection.execute(delete(self.table).where(self.table.c.sequence.in_(sequences)))
 
 
 SAMPLES = PanelIndex("sample", is_erasable=True)
 SAMPLE_ANSWERS = PanelIndex("sample_answer", is_erasable=True)
-"""Which of a sample's items were answered through its queue or sheet. They share the sample's id."""
+"""The records of which items were answered through a sample's queue or sheet. They share the sample's id."""
 JUDGE_CHANGES = PanelIndex("judge_change", is_erasable=False)
 WITHDRAWALS = PanelIndex("withdrawal", is_erasable=False)
 TASKS = PanelIndex("task", is_erasable=False)

@@ -26,6 +26,8 @@ _SIZES_KEPT = 1_024
 
 
 class Panels:
+    """The service behind the panel routes, which gives reports, effective sizes and plans."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -42,10 +44,11 @@ class Panels:
         await self._database.read(store.require_panel, panel)
 
     async def names(self, limit: int, after: str = "") -> list[str]:
+        """Return up to `limit` panel names in order, beginning after the name `after`."""
         return await self._database.read(store.names, after, limit)
 
     async def report(self, selection: Selection) -> PanelReport:
-        """Its parts are shared between callers, and must not be altered."""
+        """Return the report on a selection of a panel's record. Its parts are shared, and must not be altered."""
         await self.require(selection.panel)
         selection = await self._with_calibration(selection)
         return _described(selection, await self._reports.of(selection))
@@ -53,27 +56,33 @@ class Panels:
     async def reports(
         self, topic: str | None, since: datetime | None, limit: int, after: str, criterion: str | None = None
     ) -> Listing[PanelReport]:
+        """Return one page of the panels' reports, in the order of their names, beginning after the name `after`."""
         names = await self.names(limit + 1, after)
         selections = [await self._with_calibration(Selection(name, topic, since, criterion)) for name in names[:limit]]
         items = list(map(_described, selections, await self._reports.page_of(selections)))
         return Listing(items=items, next_cursor=items[-1]["panel"] if len(items) < len(names) else None)
 
     async def effective_size(self, panel: str) -> RecentSize | None:
-        """Far cheaper than a report, and kept until the next outcome. None for a panel with no outcomes."""
+        """Return how many independent voters the panel's judges are worth, or None where it has no outcomes.
+
+        This is far cheaper than a report, and is cached until the next outcome.
+        """
         return await self._size_of(panel)
 
     async def plan(self, panel: str, costs: Mapping[str, float] | None) -> Plan:
+        """Find the cheapest subset of the panel's judges that loses no accuracy, given the cost of each judge."""
         await self.imports.settle(panel)
         await self.require(panel)
         return await self._runtime.compute.fit(self._runtime.with_database(computations.plan_panel, panel, costs))
 
     async def _with_calibration(self, selection: Selection) -> Selection:
-        """Its time is part of the key under which a report is cached."""
+        """Add the panel's active calibration to a selection, with its time, which is part of a report's cache key."""
         if active := await self._finder.active(selection.panel):
             return replace(selection, calibration=active[0], calibrated_at=active[1].timestamp())
         return selection
 
     async def _effective_size(self, panel: str) -> RecentSize | None:
+        """Return the panel's effective size from the cache, or compute it in another process where that is stale."""
         stamp = await self._database.read(_size_stamp, panel)
         if stamp[0] is None:
             return None
@@ -84,10 +93,14 @@ class Panels:
 
 
 def _described(selection: Selection, report: Report) -> PanelReport:
+    """Return the report with the panel's name and the version of its active calibration added."""
     version = selection.calibration.version if selection.calibration else None
     return {"panel": selection.panel, "active_calibration": version, **report}
 
 
 def _size_stamp(connection: Connection, panel: str) -> store.Stamp:
-    """A size may have been taken before all of the outcomes were observed."""
+    """Return the stamp under which a panel's effective size is cached.
+
+    It includes the number of observed outcomes, since a size may have been computed before all were observed.
+    """
     return *store.outcomes_stamp(connection, panel), cursor_of(connection, panel).labelled

@@ -11,11 +11,14 @@ from jurybox.infra.errors import NotFound
 from jurybox.infra.storage.tables import audit_log
 
 Stamp = tuple[object, ...]
-"""What was worked out under one stamp is still true while the stamp stays the same."""
+"""A cache key for a panel's state. A figure computed under one stamp holds for as long as the stamp is the same."""
 
 
 def _hash_of_latest(index: Table) -> ScalarSelect[str]:
-    """A hash and not a place, which a restored backup would use again."""
+    """Build a subquery for the hash of a panel's latest record in an index table.
+
+    A log position would not do, since a restored backup would use it again.
+    """
     latest = select(index.c.sequence).where(index.c.panel == bindparam("panel")).order_by(index.c.sequence.desc())
     return select(audit_log.c.hash).where(audit_log.c.sequence == latest.limit(1).scalar_subquery()).scalar_subquery()
 
@@ -37,18 +40,22 @@ _ANY_ELECTION = (
 
 
 def exists(connection: Connection, panel: str) -> bool:
-    """A withdrawn panel comes back with the next election that joins its record."""
+    """Tell whether an election names the panel. After a withdrawal, it takes a new election on the panel's record."""
     return connection.scalar(_ANY_ELECTION, {"panel": panel}) is not None
 
 
 def require_panel(connection: Connection, panel: str) -> None:
+    """Raise NotFound unless the panel exists."""
     if not exists(connection, panel):
         since = " since it was withdrawn" if withdrawn_at(connection, panel) else ""
         raise NotFound(f"No election has named the panel {panel!r}{since}.")
 
 
 def names(connection: Connection, after: str = "", limit: int | None = None) -> list[str]:
-    """One step down the index for each name, where DISTINCT would read every election."""
+    """Return up to `limit` panel names in order, beginning after the name `after`.
+
+    It takes one step down the index for each name, where DISTINCT would read every election.
+    """
     found: list[str] = []
     withdrawn = set(connection.scalars(select(WITHDRAWALS.table.c.panel).distinct()))
     while len(found) != limit:
@@ -63,12 +70,15 @@ def names(connection: Connection, after: str = "", limit: int | None = None) -> 
 
 
 def stamp(connection: Connection, panel: str) -> Stamp:
-    """It differs once anything that its figures rest on has been logged, erased or withdrawn."""
+    """Return a cache key that changes once anything that a panel's figures rest on is logged, erased or withdrawn."""
     return tuple(connection.execute(_STAMP, {"panel": panel}).one())
 
 
 def outcomes_stamp(connection: Connection, panel: str) -> Stamp:
-    """The same, but for new elections. It begins with None where there are no outcomes."""
+    """Return a cache key like `stamp`, but one that new elections do not change.
+
+    With no outcomes, it begins with None.
+    """
     return tuple(connection.execute(_OUTCOMES_STAMP, {"panel": panel}).one())
 
 
@@ -77,7 +87,7 @@ def has_outcomes(connection: Connection, panel: str) -> bool:
 
 
 def size_of(connection: Connection, panel: str) -> float:
-    """The bytes that a small panel's elections take in the log. A larger one is not measured."""
+    """Return the bytes that a small panel's elections take in the log, or `HEAVY` for a larger panel."""
     size = select(audit_log.c.size).where(audit_log.c.sequence == elections.c.sequence).scalar_subquery()
     sizes = select(size.label("size")).where(elections.c.panel == panel).limit(SMALL_PANEL_ELECTIONS + 1).subquery()
     held, total = connection.execute(select(func.count(), func.sum(sizes.c.size))).one()

@@ -9,11 +9,11 @@ _ROW = WITHDRAWALS.table.c
 WITHDRAWN_AT: ScalarSelect[int] = (
     select(func.coalesce(func.max(_ROW.sequence), 0)).where(_ROW.panel == bindparam("panel")).scalar_subquery()
 )
-"""For a query that binds `panel`."""
+"""A subquery for the log position of a panel's latest withdrawal, or 0. The query must bind `panel`."""
 
 _WITHDRAWN_AT = select(WITHDRAWN_AT)
 
 
 def withdrawn_at(connection: Connection, panel: str) -> int:
-    """The place in the log of the panel's latest withdrawal; 0 where there is none."""
+    """Return the log position of the panel's latest withdrawal, or 0 where there is none."""
     return connection.execute(_WITHDRAWN_AT, {"panel": panel}).scalar_one()

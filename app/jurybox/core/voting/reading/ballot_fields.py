@@ -34,7 +34,7 @@ _SITTING_FIELDS = ["first", "second", "winner"]
 
 
 class FieldReader:
-    """Reads the marks of one profile, and remembers each liberty that it took."""
+    """Reads the vote fields of one profile's ballots, and notes in `conventions` each assumption that it made."""
 
     def __init__(self, roll: Roll, limits: Limits) -> None:
         self._roll = roll
@@ -42,10 +42,12 @@ class FieldReader:
         self.conventions: set[str] = set()
 
     def reader(self, field: str) -> Callable[[object], Mark]:
+        """Return the method that reads the ballot field of this name."""
         reader: Callable[[object], Mark] = getattr(self, field)
         return reader
 
     def choice(self, value: object) -> Mark:
+        """Read a ballot's `choice` of one candidate. Null is a failed seat."""
         if type(value) is str and value in self._roll.known:
             return Choice(self._roll.known[value])
         if value is None:
@@ -57,6 +59,7 @@ class FieldReader:
         return Choice(self._roll.index(value))
 
     def ranking(self, value: object) -> Mark:
+        """Read a ballot's `ranking`, best first, in which a nested list is a tie. An empty one is an abstention."""
         if not isinstance(value, list):
             raise _expected("A list of names, best first,", value)
         try:
@@ -72,6 +75,7 @@ class FieldReader:
         return Ranking.of_tiers([self._tier(entry, place, seen) for place, entry in enumerate(value)])
 
     def _tier(self, entry: object, place: int, seen: set[int]) -> list[int]:
+        """Return the candidates at one place of a ranking: a single name, or a list of tied names."""
         if not isinstance(entry, list):
             return [self._once(entry, seen, place)]
         if not entry:
@@ -79,12 +83,14 @@ class FieldReader:
         return [self._once(name, seen, place, inner) for inner, name in enumerate(entry)]
 
     def approved(self, value: object) -> Mark:
+        """Read a ballot's list of `approved` candidates."""
         if not isinstance(value, list):
             raise _expected("A list of names", value)
         seen: set[int] = set()
         return Approval(tuple([self._once(name, seen, place) for place, name in enumerate(value)]))
 
     def scores(self, value: object) -> Mark:
+        """Read a ballot's `scores` for candidates. An empty object is an abstention."""
         candidates, numbers = self._numbers(value)
         if not candidates:
             self.conventions.add("Empty scores were read as an abstention.")
@@ -93,6 +99,7 @@ class FieldReader:
         return Scores(dict(zip(candidates, points, strict=True)), unit)
 
     def distribution(self, value: Any) -> Mark:
+        """Read a ballot's probabilities for candidates, which must sum to within 0.02 of 1 and are rescaled to 1."""
         candidates, numbers = self._numbers(value)
         for name, number in zip(value, numbers, strict=True):
             if not 0 <= number <= 2:
@@ -106,6 +113,7 @@ class FieldReader:
         return Distribution({candidate: part for candidate, part in zip(candidates, parts, strict=True) if part}, total)
 
     def comparisons(self, value: object) -> Mark:
+        """Read a ballot's list of pairwise `comparisons`. An empty list is an abstention."""
         if not isinstance(value, list):
             raise _expected("A list of comparisons", value)
         if not value:
@@ -114,6 +122,7 @@ class FieldReader:
         return Comparisons(tuple([self._sitting(sitting, place) for place, sitting in enumerate(value)]))
 
     def _sitting(self, value: object, place: int) -> Sitting:
+        """Read one comparison: the candidates shown first and second, and the winner, which is null for a draw."""
         if not isinstance(value, dict):
             raise _expected("An object with first, second and winner", value).under(place)
         for field in value:
@@ -134,10 +143,12 @@ class FieldReader:
         return Sitting(first, second, winner)
 
     def estimate(self, value: object) -> Mark:
+        """Read a ballot's numeric `estimate`."""
         (points,), unit = scaled([read_number(value)])
         return NumericEstimate(points, unit)
 
     def judgements(self, value: object) -> Mark:
+        """Read a ballot's `judgements`, which say true or false of each premise."""
         if not isinstance(value, dict):
             raise _expected("An object from premise to true or false", value)
         for premise, judgement in value.items():
@@ -147,20 +158,24 @@ class FieldReader:
         return Judgements(dict(value))
 
     def abstain(self, value: object) -> Mark:
+        """Validate a ballot's `abstain` field, and return the state of a seat that abstained."""
         self._excuse(value)
         return "abstained"
 
     def failed(self, value: object) -> Mark:
+        """Validate a ballot's `failed` field, and return the state of a failed seat."""
         self._excuse(value)
         return "failed"
 
     def _excuse(self, value: object) -> None:
+        """Raise InvalidInput unless the value of `abstain` or `failed` is true or a reason in text."""
         if isinstance(value, str):
             read_text(value, self._limits.text_length, "A reason")
         elif value is not True:
             raise _expected("True or a reason", value)
 
     def _numbers(self, value: object) -> tuple[list[int], Sequence[Written]]:
+        """Read an object from candidate to number, and return the candidates' indexes and their numbers."""
         if not isinstance(value, dict):
             raise _expected("An object from candidate to number", value)
         known = self._roll.known
@@ -177,7 +192,7 @@ class FieldReader:
         return candidates, numbers
 
     def _once(self, name: object, seen: set[int], *loc: str | int) -> int:
-        """The candidate of this name, which the ballot must not have named already."""
+        """Return the index of the named candidate and add it to `seen`. Refuse a candidate that is already there."""
         try:
             candidate = self._roll.index(name)
         except InvalidInput as error:
@@ -189,7 +204,7 @@ class FieldReader:
 
 
 def spellings(ballot: dict[str, Any]) -> Iterator[str]:
-    """Every use of a candidate's name on a ballot that has already been read."""
+    """Yield each use of a candidate's name, as it was spelt, on a ballot that has already been validated."""
     if ballot.get("choice") is not None:
         yield str(as_text(ballot["choice"]))
     for entry in ballot.get("ranking", ()):
@@ -201,4 +216,5 @@ def spellings(ballot: dict[str, Any]) -> Iterator[str]:
 
 
 def _expected(what: str, value: object) -> InvalidInput:
+    """Build the error that says what was expected in place of this value."""
     return InvalidInput.at((), f"{what} is expected, not {quote(value)}.")

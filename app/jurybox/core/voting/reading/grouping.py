@@ -8,7 +8,7 @@ from jurybox.core.voting.options import AnswerOptions
 
 
 class Meanings:
-    """The meanings of the candidates so far, under the caller's `matching` and `same`."""
+    """Matches free-text answers to the candidates known so far, under the options `matching` and `same`."""
 
     def __init__(self, options: AnswerOptions, spellings: Iterable[tuple[str, int]]) -> None:
         self._exact = options.matching == "exact"
@@ -28,11 +28,11 @@ class Meanings:
                 self._meant.setdefault(meaning, set()).add(candidate)
 
     def open_group(self, text: str, candidate: int) -> None:
-        """From now on, answers that mean what this one does go to this candidate."""
+        """Register a new candidate, which every later answer with the same meaning as `text` will match."""
         self._meant[self.meaning(text)] = {candidate}
 
     def candidate(self, text: str) -> int | None:
-        """The one candidate that a trimmed answer means; None if it means none, or several."""
+        """Return the index of the candidate that a trimmed answer means, or None if it means none or several."""
         if text in self._spelt:
             return self._spelt[text]
         alike = () if self._exact else self._folded.get(fold(text), ())
@@ -43,24 +43,26 @@ class Meanings:
         return next(iter(matches)) if len(matches) == 1 else None
 
     def lettered(self, text: str) -> int | None:
-        """Where the candidates are option letters, the one with which an answer is labelled."""
+        """Return the candidate whose option letter an answer is labelled with, or None where there is none."""
         letter = None if self._exact else option_label(text)
         return None if letter is None else self.candidate(letter)
 
     def meaning(self, text: str) -> str | None:
-        """Equal for trimmed answers that belong together; None for a text that answers nothing."""
+        """Return a key that is equal for trimmed answers that mean the same, or None for a text that is no answer."""
         key = self._key(text)
         if key is None:
             return self._root(_literal(text)) if _literal(text) in self._merged else None
         return self._root(key)
 
     def _key(self, text: str) -> str | None:
+        """Return an answer's key before the groups of `same` are merged, or None for a text that is no answer."""
         if text not in self._keys:
             key = answer_key(text)
             self._keys[text] = None if key is None else _literal(text) if self._exact else f"means {key}"
         return self._keys[text]
 
     def _root(self, key: str) -> str:
+        """Return the key that represents all the keys that `same` merged with this one: the find of a union-find."""
         while (parent := self._merged.get(key, key)) != key:
             self._merged[key] = self._merged.get(parent, parent)
             key = parent
@@ -68,4 +70,5 @@ class Meanings:
 
 
 def _literal(text: str) -> str:
+    """Return a key that matches only this exact text."""
     return f"spelt {text}"

@@ -75,6 +75,7 @@ class _Reader:
         self._unnamed: dict[State, int] = {"failed": written.silent}
 
     def read_ballots(self) -> None:
+        """Validate every ballot, and store its voter, weight and vote."""
         for position, ballot in enumerate(self._ballots):
             if not isinstance(ballot, dict):
                 raise InvalidInput.at(("ballots", position), f"A ballot must be an object, not {quote(ballot)}.")
@@ -83,6 +84,7 @@ class _Reader:
             self._read_run(fields, list(run))
 
     def _read_run(self, fields: tuple[str, ...], ballots: list[dict[str, Any]]) -> None:
+        """Validate and store a run of consecutive ballots that all have the same fields."""
         cast = self._cast
         position = len(cast)
         try:
@@ -103,7 +105,10 @@ class _Reader:
             raise error.under("ballots", len(cast), field) from None
 
     def _seat_plainly(self, fields: tuple[str, ...], ballots: list[dict[str, Any]], first: int) -> bool:
-        """Seat at once ballots that hold only a vote and a plain, new voter's name. Says whether these are such."""
+        """Register the voters in one step, if each ballot holds only a vote and a plain, new voter's name.
+
+        Return False, having changed nothing, where the ballots need the full check.
+        """
         if len(fields) != 2 or "voter" not in fields:
             return False
         voters = [ballot["voter"] for ballot in ballots]
@@ -113,7 +118,7 @@ class _Reader:
         return True
 
     def _read_envelope(self, ballot: dict[str, Any], field: str, position: int) -> None:
-        """Everything on a ballot but its vote."""
+        """Validate everything on a ballot but its vote, and store its voter and weight."""
         if (kind := ballot.get("kind")) is not None and kind != KIND_OF_FIELD[field]:
             message = f"A ballot with {quote(field)} is of kind {quote(KIND_OF_FIELD[field])}, not {quote(kind)}."
             raise InvalidInput.at(("kind",), message)
@@ -137,16 +142,20 @@ class _Reader:
                 read_text(cited, self._limits.name_length, "An id of evidence", ("cites", place), setting="name_length")
 
     def _answer(self, value: object) -> Mark:
-        """Set an answer aside until every named candidate is known. Its seat has failed unless it is then placed."""
+        """Set a free-text answer aside until all candidates are known.
+
+        Its seat is failed until the answer is matched.
+        """
         text = "" if value is None else read_text(as_text(value), self._limits.text_length, "An answer")
         self._answers[len(self._cast)] = text.strip()
         return "failed"
 
     def grouping_steps(self) -> int:
+        """Return the steps of work to charge for grouping the free-text answers."""
         return _STEPS_FOR_A_CHARACTER * sum(map(len, set(self._answers.values())))
 
     def settle_candidates(self, matching: AnswerOptions) -> None:
-        """Place the answers, and name the candidates that were spelt in several ways."""
+        """Match the free-text answers to candidates, and name each undeclared candidate by its best spelling."""
         roll = self._roll
         if self._answers:
             self._place_answers(Meanings(matching, roll.known.items()))
@@ -162,6 +171,7 @@ class _Reader:
             self._conventions.add("Answers that mean the same were counted together; details.groups lists them.")
 
     def _place_answers(self, meanings: Meanings) -> None:
+        """Turn each free-text answer into a choice of a known or new candidate. An unusable one stays a failed seat."""
         is_multiple_choice = self._roll.declared and all(len(name) == 1 for name in self._roll.names)
         for position, text in self._answers.items():
             candidate = meanings.candidate(text)
@@ -179,6 +189,7 @@ class _Reader:
             self._groups.setdefault(candidate, []).append(position)
 
     def _new_group(self, text: str, position: int, meanings: Meanings) -> int:
+        """Add a candidate for an answer that matches none so far, and return the candidate's index."""
         try:
             candidate = self._roll.add(text)
         except InvalidInput as error:
@@ -187,7 +198,7 @@ class _Reader:
         return candidate
 
     def seat_the_silent(self, unheard: Unheard) -> None:
-        """Add the seats that sent no ballot."""
+        """Add a seat for each voter who sent no ballot: an unheard seat if `unheard` says so, or else a failed one."""
         if isinstance(unheard, int):
             if unheard and self._electorate is not None:
                 raise InvalidInput.at(("electorate",), "With an electorate, the unheard seats must be named.")
@@ -207,7 +218,7 @@ class _Reader:
             self._conventions.add(f"{counted(failed, 'voter')} of the electorate sent no ballot: counted as failed.")
 
     def _integer_weights(self) -> tuple[list[int], int]:
-        """Every seat's weight, and the unit."""
+        """Return every seat's weight scaled to an integer, and the integer that stands for a weight of 1."""
         if not self._weights:
             return [1] * len(self._cast), 1
         integers, unit = scaled(self._weights.values())
@@ -217,6 +228,7 @@ class _Reader:
         return weights, unit
 
     def profile(self) -> Profile:
+        """Build the `Profile` from what has been read, with the counted votes apart from the absent seats."""
         cast = self._cast
         weights, unit = self._integer_weights()
         voters: list[str | None] = [None] * len(cast)
@@ -256,7 +268,7 @@ class _Reader:
 
 @lru_cache(maxsize=256)
 def _vote_field(fields: tuple[str, ...]) -> str:
-    """Which of a ballot's fields holds its vote."""
+    """Return the name of the one field that holds a ballot's vote. Refuse unknown fields, and no vote or several."""
     for name in fields:
         if name not in Ballot.__annotations__:
             raise InvalidInput.at((str(name),), unknown_field(str(name), list(Ballot.__annotations__)))
@@ -268,6 +280,7 @@ def _vote_field(fields: tuple[str, ...]) -> str:
 
 
 def _weight_in(electorate: Electorate, ballot: dict[str, Any]) -> Written:
+    """Return the weight that the electorate gives a ballot's voter. Refuse other voters, and a ballot's own weight."""
     voter = ballot.get("voter")
     if voter is None:
         raise InvalidInput.at(("voter",), "With an electorate, every ballot must name its voter.")

@@ -26,6 +26,7 @@ class Roll:
             self._declare(declared)
 
     def _declare(self, names: Sequence[str]) -> None:
+        """Validate the declared candidates, and number them in their order."""
         try:
             self._check_size(len(names))
         except InvalidInput as error:
@@ -41,13 +42,17 @@ class Roll:
 
     @cached_property
     def _folded(self) -> dict[str, list[int]]:
+        """Return the indexes of the candidates by their case-folded names."""
         folded: dict[str, list[int]] = {}
         for index, name in enumerate(self.names):
             folded.setdefault(fold(name), []).append(index)
         return folded
 
     def index(self, value: object) -> int:
-        """The candidate that a ballot means by this spelling."""
+        """Return the index of the candidate that a spelling means.
+
+        A new name is added, unless candidates were declared.
+        """
         if isinstance(value, str) and value in self.known:
             return self.known[value]
         spelling = read_name(value, self._limits.name_length, "A candidate's name")
@@ -66,12 +71,15 @@ class Roll:
         return index
 
     def add(self, name: str) -> int:
-        """Enrol a new candidate."""
+        """Add a new candidate, and return its index."""
         self._check_size(len(self.names) + 1)
         self.names.append(name)
         return len(self.names) - 1
 
     def _check_size(self, candidates: int) -> None:
+        """Raise InvalidInput if this many candidates are over the limit on candidates, or on ballots
+        times candidates.
+        """
         limits = self._limits
         if candidates > limits.candidates:
             raise InvalidInput.at((), f"There are more candidates than the limit of {limits.spelt('candidates')}.")
@@ -91,7 +99,7 @@ class Roll:
             self.names[index] = best_spelling(tally)
 
     def respellings(self) -> str | None:
-        """A sentence on the names that were not taken as written."""
+        """Return a sentence that lists the names that were read as another spelling, or None if there were none."""
         changed = sorted(spelling for spelling, index in self.known.items() if spelling != self.names[index])
         if not changed:
             return None

@@ -10,7 +10,10 @@ from jurybox.core.voting.limits import spelt_limit
 
 
 def read_text(value: object, longest: int, what: str, loc: Loc = (), *, setting: str | None = "text_length") -> str:
-    """Accept valid Unicode of bounded length. `what` begins the message: 'A reason'. `setting` sets `longest`."""
+    """Return the value if it is valid Unicode text of at most `longest` characters, or raise InvalidInput.
+
+    `what` begins the error's message, as in 'A reason'. `setting` names the limit that `longest` comes from.
+    """
     if not isinstance(value, str):
         raise InvalidInput.at(loc, f"{what} must be a string, not {quote(value)}.")
     if len(value) > longest:
@@ -25,7 +28,7 @@ def read_text(value: object, longest: int, what: str, loc: Loc = (), *, setting:
 
 
 def read_name(value: object, longest: int, what: str, loc: Loc = (), *, setting: str | None = "name_length") -> str:
-    """Accept text that is not blank."""
+    """Return the value if `read_text` accepts it and it is not blank, or raise InvalidInput."""
     name = read_text(value, longest, what, loc, setting=setting)
     if not name or name.isspace():
         raise InvalidInput.at(loc, f"{what} must not be blank.")
@@ -33,7 +36,7 @@ def read_name(value: object, longest: int, what: str, loc: Loc = (), *, setting:
 
 
 def are_plain_names(values: Sequence[Any], longest: int) -> bool:
-    """A quick way to accept the usual names: distinct, short, and ASCII. Others may still pass `read_name`."""
+    """Tell quickly whether the values are all distinct, short, non-blank ASCII. Others may still pass `read_name`."""
     try:
         is_text = "".join(values).isascii() and all(map(str.strip, values))
     except TypeError:
@@ -42,7 +45,7 @@ def are_plain_names(values: Sequence[Any], longest: int) -> bool:
 
 
 def as_text(value: object) -> object:
-    """A JSON number or boolean as its text; anything else as it is."""
+    """Return a JSON number or boolean as its text, and any other value unchanged."""
     if isinstance(value, bool):
         return "true" if value else "false"
     if isinstance(value, int | float | Decimal):

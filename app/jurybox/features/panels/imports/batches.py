@@ -35,11 +35,11 @@ class StagedRow(Struct):
     """The `item_key` of a row that has an id."""
     replaces: bool = False
     content: str | None = None
-    """Its `content_digest`, or `NO_CONTENT`. None only in a row that an earlier release staged."""
+    """The row's `content_digest`, or `NO_CONTENT`. It is None only in a row that an earlier release staged."""
     position: int = 0
-    """Its position in its file."""
+    """The row's position in its file."""
     truth: str | None = None
-    """Its outcome, spelt as its candidate is."""
+    """The row's outcome, spelt as its candidate is."""
 
 
 class _Batch(Struct):
@@ -48,12 +48,14 @@ class _Batch(Struct):
 
 
 class FileLimits(NamedTuple):
+    """The most rows, and the most bytes once unpacked, that an imported file may have."""
+
     rows: int
     unpacked_bytes: int
 
 
 class Reading(NamedTuple):
-    """One share of a file, and what the whole file was found to hold."""
+    """The packed batches of one process's share of a file, and the whole file's voters, notes and digest."""
 
     batches: list[tuple[int, bytes]]
     voters: list[str]
@@ -62,7 +64,7 @@ class Reading(NamedTuple):
 
 
 def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 0, shares: int = 1) -> Reading:
-    """Rows of the file as elections, packed, each batch with the position of its first row.
+    """Count a file's rows as elections, and pack them into batches, each with the position of its first row.
 
     Several processes may each take one share of the file. InvalidInput names the first faulty line that this one met.
     """
@@ -88,21 +90,24 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
 
 
 def describe(upload: Upload, most: FileLimits) -> Reading:
-    """What a file holds, with no row counted."""
+    """Read a file only for its voters and notes, without counting any row."""
     notes = Notes()
     voters = dict.fromkeys(voter for row in _rows(upload, notes, most) for voter in row.voters)
     return Reading([], list(voters), notes)
 
 
 def unpack(batch: bytes) -> list[StagedRow]:
+    """Decompress and decode a staged batch into its rows."""
     return msgpack.decode(zlib.decompress(batch), type=_Batch).rows
 
 
 def _pack(rows: list[StagedRow]) -> bytes:
+    """Encode and compress rows into a batch for staging."""
     return zlib.compress(msgpack.encode(_Batch(rows), enc_hook=str), level=1)  # A table's name is a subclass of str.
 
 
 def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRow]:
+    """Yield the rows of an uploaded file. Refuse a file that is over the limits, or that comes from a mock run."""
     allowance = UnpackingAllowance(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
     repeated = _bytes_of_candidates(upload)
     rows = read_files([File("", upload.data)], upload.options, notes, allowance)
@@ -119,7 +124,7 @@ def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRo
 
 
 def _bytes_of_candidates(upload: Upload) -> int:
-    """The option is sent once, but is counted and stored with every row."""
+    """Return the encoded size of the option `candidates`, which is sent once but stored with every row."""
     return len(msgpack.encode(upload.options.candidates)) if upload.options.candidates else 0
 
 

@@ -12,6 +12,8 @@ from jurybox.infra.runtime import Runtime
 
 
 class ImportErasure:
+    """Registers the hooks by which a redaction reaches the rows of imports."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
         self._imports = runtime.service(Imports)
@@ -20,7 +22,10 @@ class ImportErasure:
         runtime.log.on_erase(_forget_panels)
 
     async def _leave_nothing_staged(self, cutoff: datetime) -> None:
-        """An accepted import is finished, so that its rows can be erased. The sender of any other may send it again."""
+        """Discard the unaccepted imports from before the cutoff, and finish the accepted ones so they can be erased.
+
+        The sender of a discarded import may send it again.
+        """
         for import_id in await self._database.read(store.left_behind, cutoff):
             while await self._database.write(store.discard_some, import_id):
                 pass
@@ -28,12 +33,15 @@ class ImportErasure:
 
 
 def _elections_of(connection: Connection, subjects: Sequence[str]) -> Iterable[str]:
-    """An import's rows are as old as the import, however much later they reached the log."""
+    """Return the ids of the elections that these imports stored, so that they are erased together.
+
+    An import's rows are as old as the import, however much later they reached the log.
+    """
     return connection.scalars(select(imported_rows.c.election_id).where(imported_rows.c.import_id.in_(subjects)))
 
 
 def _forget_panels(connection: Connection, subjects: Sequence[str]) -> None:
-    """The counts stay, for a repeat of the request."""
+    """Blank the panel's name in these finished imports. Their counts stay, to answer a repeat of the request."""
     connection.execute(
         update(imports).where(imports.c.id.in_(subjects), imports.c.state == store.DONE).values(panel="")
     )

@@ -39,6 +39,7 @@ class SortedBatch(NamedTuple):
 
     @property
     def outcomes(self) -> int:
+        """Return the number of outcomes that the batch adds."""
         return len(self.entries) - len(self.new)
 
 
@@ -59,7 +60,7 @@ class KnownItems:
         self._elections: dict[str, _Imported] = {}
 
     def sort(self, connection: Connection, rows: list[StagedRow]) -> SortedBatch:
-        """Decide what becomes of each row of a batch."""
+        """Sort a batch's rows into new elections and repeats, and return the log entries that they add."""
         rows = [self._with_key(row) for row in rows]
         self._look_up(connection, rows)
         batch = SortedBatch([], [], set(), Counter())
@@ -89,6 +90,7 @@ class KnownItems:
         return row
 
     def _remember(self, key: str, row: StagedRow) -> None:
+        """Add a new row to the known rows, so that a later row can be recognised as its repeat."""
         known = KnownRow(row.election.subject, row.content or None, outcome=row.truth, imported_outcome=row.truth)
         self._known.add(key, known, replaces=row.replaces)
         self._elections[known.election] = _Imported(row.election.payload)

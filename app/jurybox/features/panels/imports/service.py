@@ -33,6 +33,8 @@ class ImportSettings(EnvironmentSettings):
 
 
 class Imports:
+    """The service that imports files of recorded votes into panels."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -46,7 +48,7 @@ class Imports:
         return await self.upload(Upload(panel, data), caller)
 
     async def upload(self, upload: Upload, caller: Caller) -> Imported:
-        """Store each row of a recorded-votes file as an election. A repeat gets the first one's counts."""
+        """Store each row of a recorded-votes file as an election. A repeated request gets the first one's counts."""
         try:
             await self._runtime.log.refuse_repeat(caller)
             reading = await self._read(upload)
@@ -65,20 +67,20 @@ class Imports:
         return _reply(progress, reading)
 
     async def rehearse(self, upload: Upload) -> Imported:
-        """What `upload` would answer now. Nothing is stored."""
+        """Return what `upload` would answer now, and store nothing."""
         reading = await self._read(upload)
         await self.settle(upload.panel)
         work = self._runtime.with_database(_rehearse, upload.panel, reading)
         return _reply(await self._runtime.compute.fit(work), reading)
 
     async def settle(self, *panels: str) -> None:
-        """Return once every import that these panels have accepted so far is done."""
+        """Finish every import that these panels have accepted so far."""
         for import_id, panel in (await self._database.read(store.unfinished)).items():
             if panel in panels:
                 await self._finish(import_id, panel)
 
     async def recover(self) -> None:
-        """Finish what any process has accepted, and discard what one began long ago and never accepted."""
+        """Finish the imports that any process has accepted, and discard those begun long ago and never accepted."""
         for import_id, panel in (await self._database.read(store.unfinished)).items():
             await self._finish(import_id, panel)
         for import_id in await self._database.read(store.left_behind, clock.now() - _LONGEST_STAGING):
@@ -101,7 +103,10 @@ class Imports:
         return import_id
 
     async def _read(self, upload: Upload) -> Reading:
-        """A large file is shared out between processes. If it is faulty, one reads it again to find the first fault."""
+        """Validate and count an uploaded file's rows in other processes, and return them in batches.
+
+        A large file is shared out between processes. If it is faulty, one reads it again to find the first fault.
+        """
         settings, compute = self._runtime.settings, self._runtime.compute
         read = partial(read_batches, upload, settings.limits, self._limits)
         shares = min(settings.compute_processes, len(upload.data) // _LEAST_SHARE_BYTES)
@@ -118,21 +123,25 @@ class Imports:
         return await compute.fit(read)
 
     async def _finish(self, import_id: str, panel: str) -> store.ImportProgress:
+        """Append the panel's waiting batches to the audit log until this import is done, and return its counts."""
         while not (progress := await self._database.read(store.progress_of, import_id)).is_done:
             async with self._turn:
                 report_stored(await self._database.write(store.append_next, panel))
         return progress
 
     async def _discard(self, import_id: str) -> None:
+        """Delete an import that was never accepted, a few batches at a time."""
         while await self._database.write(store.discard_some, import_id):
             pass
 
 
 async def _rehearse(database: Database, panel: str, reading: Reading) -> store.ImportProgress:
+    """Return the counts that importing these batches would give, and store nothing."""
     return await database.read(store.rehearse, panel, [batch for _, batch in reading.batches], reading.file_digest)
 
 
 def _reply(progress: store.ImportProgress, reading: Reading) -> Imported:
+    """Build an import's reply from its counts, and from what was found in reading its file."""
     return Imported(
         imported=progress.imported,
         skipped=progress.skipped,

@@ -56,13 +56,17 @@ def begin(connection: Connection, import_id: str, panel: str, actor: str, batche
 
 
 def stage(connection: Connection, import_id: str, batches: Sequence[tuple[int, bytes]]) -> None:
+    """Store some numbered batches of an import, where they wait until the import is accepted."""
     _keep_staging(connection, import_id)
     rows = [{"import_id": import_id, "number": number, "contents": contents} for number, contents in batches]
     connection.execute(insert(import_batches), rows)
 
 
 def accept(connection: Connection, import_id: str, panel: str, caller: Caller) -> None:
-    """The point of no return. It claims the idempotency key, so it raises `Repeat` where that has been used."""
+    """Accept a staged import and log that, after which it is sure to be finished.
+
+    This claims the idempotency key, so it raises `Repeat` where that has been used.
+    """
     lock_panel(connection, panel)
     _keep_staging(connection, import_id)
     entry = Entry.of(IMPORT, import_id, {"panel": panel})
@@ -73,7 +77,7 @@ def accept(connection: Connection, import_id: str, panel: str, caller: Caller) -
 
 
 def append_next(connection: Connection, panel: str) -> list[Entry]:
-    """Move one batch onto the chain, if any is waiting, and return what was new in it.
+    """Append the panel's next waiting batch, if any, to the audit log, and return the entries that it added.
 
     A panel's imports go one after the other, so of two that hold the same rows the first imports them all.
     """
@@ -119,13 +123,13 @@ def rehearse(connection: Connection, panel: str, batches: Sequence[bytes], file_
 
 
 def unfinished(connection: Connection) -> dict[str, str]:
-    """The panel of each import that has been accepted and is not done, by its id."""
+    """Return the panel of each import that has been accepted and is not done, by the import's id."""
     jobs = connection.execute(select(imports.c.id, imports.c.panel).where(imports.c.state == ACCEPTED))
     return {job.id: job.panel for job in jobs}
 
 
 def left_behind(connection: Connection, cutoff: datetime) -> list[str]:
-    """Imports that were begun before the cutoff, and never accepted."""
+    """Return the ids of the imports that were begun before the cutoff, and never accepted."""
     never_accepted = imports.c.state.in_([STAGING, ABANDONED])
     return list(connection.scalars(select(imports.c.id).where(never_accepted, imports.c.created_at < cutoff)))
 
@@ -146,11 +150,15 @@ def discard_some(connection: Connection, import_id: str) -> bool:
 
 
 def erase(connection: Connection, subjects: Sequence[str]) -> None:
+    """Forget that these elections were imported, so that no later row is taken for a repeat of them."""
     connection.execute(delete(imported_rows).where(imported_rows.c.election_id.in_(subjects)))
 
 
 def _keep_staging(connection: Connection, import_id: str) -> None:
-    """Lock the import against being discarded, which another process does to one that seems to have died."""
+    """Lock a staging import against being discarded, or raise Unavailable if it already was.
+
+    Another process discards an import that seems to have died.
+    """
     still_staging = select(imports.c.id).where(imports.c.id == import_id, imports.c.state == STAGING)
     if not connection.scalar(still_staging.with_for_update()):
         raise Unavailable("The import stalled for too long and was discarded. Nothing was stored; send it again.")

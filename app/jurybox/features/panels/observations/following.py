@@ -36,16 +36,19 @@ _WITHOUT_VOTES = select(*(column for column in observations.columns if column.na
 
 
 class Progress(NamedTuple):
-    """Where one step left a panel."""
+    """The state of a panel's observations after following one page of the log."""
 
     is_at_end: bool
     is_importing: bool
     was_overtaken: bool = False
-    """Another process wrote first, so this one's page was thrown away."""
+    """True where another process wrote first, so that this process's page was thrown away."""
 
 
 async def follow_page(database: Database, panel: str) -> Progress:
-    """The slow work comes before the transaction, which stores it only if nothing has changed meanwhile."""
+    """Apply the next page of the audit log to a panel's observations.
+
+    The slow work comes before the transaction, which stores it only if nothing has changed meanwhile.
+    """
     change = await database.read_snapshot(_plan, panel)
     if change is None:
         await database.write(store.discard, panel)
@@ -56,6 +59,8 @@ async def follow_page(database: Database, panel: str) -> Progress:
 
 @dataclass(frozen=True, slots=True)
 class _Change:
+    """The rows and the cursor to write for one page of the log, and the state from which they were worked out."""
+
     epoch: int
     before: Cursor
     after: Cursor
@@ -66,7 +71,10 @@ class _Change:
 
 
 def _plan(connection: Connection, panel: str) -> _Change | None:
-    """None where the panel's rows were made by a release that reads elections differently."""
+    """Work out how the next page of the log changes a panel's observations, without writing anything.
+
+    Return None where the panel's rows were made by a release that reads elections differently.
+    """
     prefer_indexes(connection)
     epoch, before = store.read_epoch(connection), store.cursor_of(connection, panel)
     if before.format != FORMAT:
@@ -98,7 +106,9 @@ def _plan(connection: Connection, panel: str) -> _Change | None:
 
 
 def _latest_outcomes(connection: Connection, page: LogPage) -> dict[int, int | None]:
-    """The place of each election that the page labels, and of its latest outcome; None where that is withdrawn."""
+    """Map the log position of each election that the page labels to that of its latest outcome, or None
+    if withdrawn.
+    """
     outcomes = (each for each in page.records if each.kind != ELECTION)
     told = {each.subject: None if read_outcome(each.payload).withdrawn else each.sequence for each in outcomes}
     places = {each.subject: each.sequence for each in page.records if each.kind == ELECTION}
@@ -140,16 +150,19 @@ def askings_by_item(rows: dict[int, Row]) -> defaultdict[str, list[Asking]]:
 
 
 def _totals(rows: Iterable[Row]) -> tuple[int, int]:
+    """Return how many of these rows count on the record, and how many of those have an outcome."""
     outcomes = [row["outcome"] for row in rows if row["state"] == COUNTED]
     return len(outcomes), len(outcomes) - outcomes.count(None)
 
 
 def _unsettled_items(connection: Connection, panel: str) -> list[str]:
+    """Return the keys of up to a page of the items whose rows must be worked out again after an erasure."""
     query = select(_ITEM).where(observations.c.panel == panel, observations.c.state == UNSETTLED)
     return list(connection.scalars(query.limit(log_page.PAGE_RECORDS)))
 
 
 def _items_of(connection: Connection, sequences: Collection[int]) -> list[str]:
+    """Return the item key of each observed election at these log positions."""
     return [item for (item,) in rows_among(connection, select(_ITEM), observations.c.sequence, sequences)]
 
 
@@ -159,6 +172,7 @@ def rows_of_items(connection: Connection, items: Collection[str]) -> dict[int, R
 
 
 def _apply(connection: Connection, change: _Change) -> bool:
+    """Write a planned change and return True, unless an erasure or another process has come first."""
     panel, cursors = change.before.panel, store.observed_panels
     if store.read_epoch(connection, lock=True) != change.epoch:
         return False

@@ -77,11 +77,12 @@ class ObservedInheritance:
         return found
 
     async def _may_have_outcomes(self, panel: str, items: Collection[Item]) -> bool:
-        """Tell whether any of the items may have an outcome. Requests that arrive together share one look."""
+        """Tell whether any of the items may have an outcome. Requests that arrive together share one query."""
         self._asked[panel].update(items)
         return not (await self._look_up_asked(panel)).isdisjoint(items)
 
     async def _read_asked(self, panel: str) -> set[Item]:
+        """Look up all of a panel's items that requests are waiting on, and return those that may have an outcome."""
         return await self._database.read(_perhaps_labelled, panel, self._asked.pop(panel, set()))
 
 
@@ -118,7 +119,7 @@ def _outcomes_for(connection: Connection, places: Sequence[int]) -> dict[int, li
 
 
 def _preview(connection: Connection, new_askings: Sequence[NewAsking]) -> dict[NewAsking, Inherited | None]:
-    """Sort each new election into its item's versions, as following the log will once it is stored."""
+    """Return the outcome that each new election would inherit, by sorting it into its item's versions."""
     prefer_indexes(connection)
     keys = {new: item_key(new.panel, new.item) for new in new_askings}
     earlier = askings_by_item(rows_of_items(connection, set(keys.values())))
@@ -135,4 +136,4 @@ def _preview(connection: Connection, new_askings: Sequence[NewAsking]) -> dict[N
 
 
 def _nothing(connection: Connection) -> None:
-    """Read nothing, for a caller that only wants the catching up."""
+    """Do nothing, as the query of a caller that only wants the observations brought up to date."""

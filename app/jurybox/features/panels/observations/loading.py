@@ -59,14 +59,14 @@ class Window(NamedTuple):
     elections: int | None = None
     outcomes: int | None = None
     baseline: tuple[float, int] | None = None
-    """A time and a number: also so many of the latest items that were asked by then."""
+    """A time and a number. The window also holds that many of the latest items that were asked by that time."""
 
 
 WHOLE = Window()
 
 
 def labelled(latest: int | None = None) -> Window:
-    """Only items that have an outcome, and those that a random sample has skipped."""
+    """Return the window of the items with the `latest` outcomes, or all, and those that a random sample skipped."""
     return Window(elections=0, outcomes=latest)
 
 
@@ -76,6 +76,7 @@ async def read_current(
     """Catch the observations up, then run a query on them as they stand at one moment, with no import half seen."""
 
     def if_whole(connection: Connection) -> list[T]:
+        """Return the query's result in a list, or an empty list where the observations are not complete."""
         cursor = store.cursor_of(connection, panel)
         through = max(cursor.through, latest_change(connection, panel))  # The query sees those changes too.
         return [query(connection, cursor._replace(through=through))] if cursor.is_whole else []
@@ -93,14 +94,14 @@ async def read_current(
 async def load_record(
     database: Database, panel: str, window: Window = WHOLE, *, waits: bool = True
 ) -> tuple[PanelRecord, Cursor]:
-    """The panel's record, and how it stood as a whole."""
+    """Load a window of the panel's up-to-date record. Also return the cursor, which holds the whole panel's totals."""
     return await read_current(
         database, panel, lambda connection, at: (record_in(connection, panel, window), at), waits=waits
     )
 
 
 def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord:
-    """The record as it has been observed so far, in the order of the log."""
+    """Build a window of the panel's record from its observations as they stand, in the order of the log."""
     prefer_indexes(connection)
     samples = sampling.samples_of(connection, panel)
     taught, draws = sampling.taught_in(samples), sampling.draws_in(samples)
@@ -123,20 +124,20 @@ def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord
 
 
 def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:
-    """Whether an election on the record has a seat for any of these names."""
+    """Tell whether any election on the panel's record has a seat for one of these voters."""
     prefer_indexes(connection)
     rows = _rows(connection, [_ROW.packed], panel, WHOLE)
     return any(not voters.isdisjoint(decode_observation(packed).voters) for _, packed in rows)
 
 
 def labelled_after(connection: Connection, panel: str, sequence: int, most: int) -> Indices:
-    """The keys of the elections whose outcomes were logged after this place; of the latest `most`."""
+    """Return the keys of the elections whose outcomes were logged after a log position, up to the latest `most`."""
     query = select(_ROW.sequence).where(_ROW.panel == panel, _ROW.outcome > sequence).order_by(_ROW.outcome.desc())
     return np.fromiter(connection.scalars(query.limit(most)), np.int64)
 
 
 def statuses_of(connection: Connection, record: PanelRecord) -> Counter[str]:
-    """How many of the record's elections ended with each status."""
+    """Count the record's elections by the status with which they ended."""
     statuses: Counter[str] = Counter()
     for part in in_parts(record.elections.key.tolist()):
         query = select(elections.c.status, func.count()).where(elections.c.sequence.in_(part))
@@ -145,7 +146,7 @@ def statuses_of(connection: Connection, record: PanelRecord) -> Counter[str]:
 
 
 def labelled_places(connection: Connection, panel: str, latest: int | None) -> list[LabelledPlace]:
-    """The labelled elections, oldest first."""
+    """Return the log positions, fairness and weight of the panel's `latest` labelled elections, oldest first."""
     prefer_indexes(connection)
     rows = list(_rows(connection, [_ROW.outcome, _ROW.first_sequence, _ROW.selected], panel, labelled(latest)))
     keys, outcomes, firsts, flagged = np.array([tuple(row) for row in rows], np.int64).reshape(-1, 4).T
@@ -156,7 +157,7 @@ def labelled_places(connection: Connection, panel: str, latest: int | None) -> l
 
 
 def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterator[Case]:
-    """Those elections with their whole ballots, which only the log has. One that was erased meanwhile is left out."""
+    """Yield these labelled elections with their whole ballots, which only the log has. Erased ones are left out."""
     for start in range(0, len(places), 100):
         page = places[start : start + 100]
         wanted = [at for place in page for at in (place.election, place.outcome)]
@@ -167,6 +168,7 @@ def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterato
 
 
 def _skipped(samples: Sequence[sampling.StoredSample]) -> set[int]:
+    """Return the elections that a random sample has been answered past, but that have no outcome."""
     measures = (sample for sample in samples if sample.drawn.purpose == "measure")
     return {item.election for sample in measures for item in sample.reached if item.outcome is None}
 
@@ -178,7 +180,10 @@ def _rows(
     window: Window,
     also: Collection[int] = (),
 ) -> Iterator[Any]:
-    """The window's rows, and those `also` wanted, in the order of the log. Each has its sequence first."""
+    """Yield these columns of the window's observations, and of those at the positions `also`, in the log's order.
+
+    Each row has its log position first.
+    """
     query = select(_ROW.sequence, *columns).order_by(_ROW.sequence)
     is_counted = _ROW.panel == panel, _ROW.state == COUNTED
     if window.elections is None or (window == labelled() and not also):

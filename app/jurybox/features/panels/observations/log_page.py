@@ -42,7 +42,10 @@ class LogPage(NamedTuple):
 
 
 def next_page(connection: Connection, panel: str, after: int) -> LogPage:
-    """The chain grows under a lock, so nothing can later appear at or before the end that this reads first."""
+    """Read the next page of a panel's elections and outcomes after a log position, bounded in number and bytes.
+
+    The end of the log is read first. The chain grows under a lock, so nothing can later appear at or before that end.
+    """
     is_unfinished = (imports.c.state == ACCEPTED) & (imports.c.panel == panel)
     ends = select(audit_head.c.sequence, select(imports.c.id).where(is_unfinished).exists())
     head, is_importing = connection.execute(ends).one()
@@ -55,32 +58,33 @@ def next_page(connection: Connection, panel: str, after: int) -> LogPage:
 
 
 def backlog_bytes(connection: Connection, panel: str) -> float:
-    """How much of the log the panel has yet to follow. More than a few records are not measured."""
+    """Return the bytes of log that the panel's observations have yet to follow, or `HEAVY` past a few records."""
     after, head = cursor_of(connection, panel).through or withdrawn_at(connection, panel), chain.end_of_log(connection)
     sizes = [size for index in (elections, outcomes) for _, size in _sizes(connection, index, panel, after, head)]
     return HEAVY if len(sizes) > _FEW_RECORDS else sum(sizes)
 
 
 def records_at(connection: Connection, sequences: Collection[int]) -> list[Logged]:
-    """Those that have not been erased, oldest first."""
+    """Return the records at these log positions, oldest first, leaving out those that were erased."""
     query = select(*(audit_log.c[name] for name in Logged._fields)).where(audit_log.c.payload.is_not(None))
     return sorted(map(Logged._make, rows_among(connection, query, audit_log.c.sequence, sequences)))
 
 
 def places_of(connection: Connection, election_ids: Collection[str]) -> dict[str, int]:
-    """Where these elections are in the log."""
+    """Return the log position of each of these elections, by its id."""
     query = select(audit_log.c.subject, audit_log.c.sequence).where(audit_log.c.kind == ELECTION)
     return dict(rows_among(connection, query, audit_log.c.subject, election_ids))
 
 
 def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
-    """The panels that a record after this place concerns, and the end of the log."""
+    """Return the panels that have an election or an outcome after this log position, and the end of the log."""
     head: int = connection.execute(select(audit_head.c.sequence)).scalar_one()
     named = (select(index.c.panel).where(index.c.sequence > after).distinct() for index in (elections, outcomes))
     return {panel for query in named for panel in connection.scalars(query) if panel}, head
 
 
 def _sizes(connection: Connection, index: Table, panel: str, after: int, through: int) -> list[tuple[int, int]]:
+    """Return the log position and bytes of a panel's records in one index table, up to a page and one more."""
     size = select(audit_log.c.size).where(audit_log.c.sequence == index.c.sequence).scalar_subquery()
     query = select(index.c.sequence, size).where(index.c.panel == panel, index.c.sequence.between(after + 1, through))
     rows = connection.execute(query.order_by(index.c.sequence).limit(PAGE_RECORDS + 1)).all()

@@ -55,7 +55,10 @@ class _Contents(Struct):
     kept: _Kept = field(default_factory=_Kept)
 
     def with_ensemble(self, observation: Observation) -> Observation:
-        """Add what only an ensemble's election says. A cached reply tells nothing of today's model."""
+        """Return the observation with an ensemble's served models, choice texts and question added.
+
+        A cached reply is not used, since it tells nothing of today's model.
+        """
         if not self.shown.replies:
             return observation
         served = {each.voter: each.served_model for each in self.shown.replies if not each.cached}
@@ -93,21 +96,23 @@ read_outcome = Decoder(StoredOutcome, float_hook=Decimal).decode
 
 @dataclass
 class LoggedElection:
-    """An election's record, which is read only as far as it is asked about."""
+    """An election's log record, whose parts are decoded only when they are needed."""
 
     logged: Logged
 
     @cached_property
     def contents(self) -> _Contents:
+        """Decode the record's payload, leaving its request and result as raw JSON."""
         return _CONTENTS.decode(self.logged.payload)
 
     @cached_property
     def contest(self) -> Contest:
-        """The election with its whole ballots, as today's code reads them."""
+        """Return the election with its whole ballots, as today's code reads them."""
         return stored_contest({"request": loads_stored(self.contents.request), "unheard": self.contents.unheard})
 
     @cached_property
     def _reading(self) -> _Reading:
+        """Return the election's time, observation and metadata, by the fast path where its ballots are plain."""
         contents = self.contents
         if plain := read_plain_choices(contents.request, contents.result):
             return _Reading(self.logged.created_at.timestamp(), *plain)
@@ -115,7 +120,7 @@ class LoggedElection:
         return _Reading(time_asked(contest, self.logged.created_at), observe(contest), contest.request.metadata)
 
     def row(self, panel: str) -> dict[str, Any]:
-        """Return the election's row, before it is known whether it counts or what its outcome is."""
+        """Return the election's row of `observations`, before it is known whether it counts or what its outcome is."""
         (time, observation, metadata), contents = self._reading, self.contents
         has_id = observation.item.item is not None
         return NO_OUTCOME_COLUMNS | {

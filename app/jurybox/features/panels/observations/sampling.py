@@ -20,7 +20,7 @@ Purpose = Literal["measure", "teach"]
 
 
 class Drawn(Struct):
-    """A sample record's contents. Items go by their elections' places in the log, so it copies nothing of theirs."""
+    """The contents of a sample's log record. Items are identified by log position, so none of their text is copied."""
 
     panel: str
     purpose: Purpose
@@ -29,14 +29,14 @@ class Drawn(Struct):
     criterion: str | None
     elections: list[int]
     population: int
-    """How many items it could have drawn: those of its system and criterion that were in the log up to `through`."""
+    """The number of items that the sample could have drawn: those of its system and criterion, up to `through`."""
     through: int
     narrowed_to: tuple[str | None, str | None]
-    """Its system and its criterion, each only where that left some item out."""
+    """The sample's system and criterion, each only where choosing it left some item out."""
 
 
 class ItemState(NamedTuple):
-    """Places in the log: of the election that now counts for an item, and of the item's outcome."""
+    """The log positions of the election that now counts for an item and of its outcome, which may be `selected`."""
 
     election: int
     outcome: int | None
@@ -44,20 +44,23 @@ class ItemState(NamedTuple):
 
 
 class StoredSample(NamedTuple):
+    """A sample from the audit log, with the present state of its items."""
+
     record: LogRecord
     drawn: Drawn
     items: dict[int, ItemState]
-    """By the election that was drawn, in the sample's order. Erased ones are left out."""
+    """Each item's state, by the election that was drawn, in the sample's order. Erased items are left out."""
     answered: set[int]
-    """Those of them that were answered through its queue or sheet."""
+    """The drawn elections that were answered through the sample's queue or sheet."""
 
     @property
     def reached(self) -> list[ItemState]:
-        """Its items up to the last that was so answered, and still has an outcome."""
+        """Return the items up to the last that was answered through the queue or sheet and still has an outcome."""
         done = (place for place, (at, item) in enumerate(self.items.items(), 1) if item.outcome and at in self.answered)
         return list(self.items.values())[: max(done, default=0)]
 
     def as_draw(self) -> Draw:
+        """Convert the sample into the `Draw` from which the fairness of outcomes is worked out."""
         reached = [item.election for item in self.reached]
         prompted = [item.election for item in self.items.values() if (item.outcome or 0) > self.record.sequence]
         keys = np.array(reached, np.int64), np.array(prompted, np.int64)
@@ -68,16 +71,17 @@ _DRAWN = Decoder(Drawn)
 
 
 def drawn_in(record: LogRecord) -> Drawn:
+    """Decode the contents of a sample's log record."""
     return _DRAWN.decode(record.raw_contents())
 
 
 def sample_records(connection: Connection, panel: str) -> list[LogRecord]:
-    """Oldest first."""
+    """Return the log records of the panel's samples since its last withdrawal, oldest first."""
     return SAMPLES.records(connection, panel, withdrawn_at(connection, panel))
 
 
 def samples_of(connection: Connection, panel: str) -> list[StoredSample]:
-    """Oldest first, as the panel has been observed so far."""
+    """Return the panel's samples, oldest first, with their items as far as the log has been followed."""
     records = sample_records(connection, panel)
     if not records:
         return []
@@ -87,6 +91,7 @@ def samples_of(connection: Connection, panel: str) -> list[StoredSample]:
 def with_progress(
     connection: Connection, samples: Sequence[LogRecord], answers: Iterable[LogRecord]
 ) -> list[StoredSample]:
+    """Pair each sample's log record with the present state of its items, and with which of them were answered."""
     answered: defaultdict[str, set[int]] = defaultdict(set)
     for record in answers:
         answered[record.subject].update(record.contents()["elections"])
@@ -101,7 +106,7 @@ def with_progress(
 
 
 def item_states(connection: Connection, elections: Collection[int], *, as_judged: bool = False) -> dict[int, ItemState]:
-    """Return how the item of each of these elections stands, leaving out those that are not on their panel's record.
+    """Return the state of the item of each of these elections, leaving out those that are not on their panel's record.
 
     That is its own version where that has an outcome, and otherwise the item's latest version. With `as_judged` it is
     always its own version, since that is what a person who answers this very election has seen.
@@ -116,9 +121,10 @@ def item_states(connection: Connection, elections: Collection[int], *, as_judged
 
 
 def taught_in(samples: Iterable[StoredSample]) -> set[int]:
-    """The elections that now count for the items of the `teach` samples."""
+    """Return the log positions of the elections that now count for the items of the `teach` samples."""
     return {item.election for each in samples if each.drawn.purpose == "teach" for item in each.items.values()}
 
 
 def draws_in(samples: Iterable[StoredSample]) -> list[Draw]:
+    """Return a `Draw` for each of the random (`measure`) samples."""
     return [sample.as_draw() for sample in samples if sample.drawn.purpose == "measure"]

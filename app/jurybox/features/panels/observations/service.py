@@ -25,6 +25,8 @@ _TURN_SECONDS = 20
 
 
 class Observations:
+    """Keeps the panels' observations up to date with the audit log, and runs queries on them."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -38,27 +40,27 @@ class Observations:
         runtime.every(_POLL_SECONDS, self._follow_backlog)
 
     async def read(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
-        """Catch a panel up, and run a light query on its observations."""
+        """Bring a panel's observations up to date with the log, and run a light query on them."""
         if not self._runtime.compute.is_light(await self._database.read(log_page.backlog_bytes, panel)):
             return await self.read_aside(panel, query, *arguments)
         await self._imports.settle(panel)
         return await _read(self._database, panel, query, arguments)
 
     async def read_now(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
-        """Run a light query as `read` does, but on the observations as they stand while an import is under way."""
+        """Run a light query as `read` does, but during an import use the observations as they stand and do not wait."""
         if panel in (await self._database.read(imports.unfinished)).values():
             return await self._database.read(query, *arguments)
         return await self.read(panel, query, *arguments)
 
     async def read_aside(self, panel: str, query: Callable[..., T], *arguments: object) -> T:
-        """The same in another process, for a query that takes up to a few seconds."""
+        """Bring a panel's observations up to date and query them in another process, for work of a few seconds."""
         await self._imports.settle(panel)
         is_near = await self._database.read(log_page.backlog_bytes, panel) < HEAVY
         size = 0 if is_near else await self._database.read(panels.size_of, panel)
         return await self._runtime.compute.report(size, self._runtime.with_database(_read, panel, query, arguments))
 
     async def follow(self) -> None:
-        """Catch every panel up to where the log ends now, but for the rest of an import that is under way."""
+        """Bring every panel's observations up to the end of the log, except for the rest of an unfinished import."""
         async with self._lock:
             await self._find_panels_behind()
             while self._behind:
@@ -73,11 +75,13 @@ class Observations:
         await self.follow()
 
     async def _follow_backlog(self) -> None:
+        """Bring all panels up to date, if the log has grown enough and this process runs background jobs."""
         head = await self._database.read(chain.end_of_log)
         if head - (self._seen[1] if self._seen else 0) >= _LEAST_BACKLOG and await self._jobs.runs_here():
             await self.follow()
 
     async def _find_panels_behind(self) -> None:
+        """Note which panels have new log records. At the start, and after an erasure, that is taken to be all."""
         epoch = await self._database.read(store.read_epoch)
         if self._seen and self._seen[0] == epoch:
             behind, head = await self._database.read(log_page.panels_behind, self._seen[1])
@@ -89,11 +93,15 @@ class Observations:
 
 
 async def _read(database: Database, panel: str, query: Callable[..., T], arguments: Sequence[Any]) -> T:
+    """Bring a panel's observations up to date, and return `query(connection, *arguments)`."""
     return await loading.read_current(database, panel, lambda connection, _: query(connection, *arguments))
 
 
 async def _follow_in_turn(database: Database, behind: Sequence[str]) -> set[str]:
-    """A page of each panel in turn, for a while. Returns those that are still behind; a reader finishes its own."""
+    """Follow one page of the log for each panel in turn, for a limited time, and return the panels still behind.
+
+    A panel that another process has written to meanwhile is dropped, since that reader finishes it.
+    """
     waiting, deadline = list(behind), time.monotonic() + _TURN_SECONDS
     while waiting and time.monotonic() < deadline:
         progress = await follow_page(database, panel := waiting.pop(0))

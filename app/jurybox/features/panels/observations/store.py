@@ -96,40 +96,40 @@ class Cursor(NamedTuple):
     format: int = FORMAT
     through: int = 0
     revision: int = 0
-    """How many times the row has been written."""
+    """The number of times that following the log has written the panel's rows."""
     is_whole: bool = False
-    """It stands at a place where the log ended, with no import half appended."""
+    """True where the cursor stands at a position at which the log ended, with no import half appended."""
     elections: int = 0
     labelled: int = 0
 
 
 def cursor_of(connection: Connection, panel: str) -> Cursor:
-    """One at the start, for a panel that has not been observed."""
+    """Return how far a panel's observations have followed the log. A panel with none gets a cursor at the start."""
     row = connection.execute(select(observed_panels).where(observed_panels.c.panel == panel)).first()
     return Cursor._make(row) if row else Cursor(panel)
 
 
 def read_epoch(connection: Connection, *, lock: bool = False) -> int:
-    """With `lock`, no erasure can begin until the transaction ends."""
+    """Return the counter that every erasure raises. With `lock`, no erasure can begin until the transaction ends."""
     query = select(observation_epoch.c.epoch)
     epoch: int = connection.execute(query.with_for_update(read=True) if lock else query).scalar_one()
     return epoch
 
 
 def largest_panels(connection: Connection, limit: int) -> list[str]:
-    """By number of items, so that a flood of new names cannot push out a real panel."""
+    """Return the names of the panels with the most items, so that a flood of new names cannot push out a real one."""
     panel = observed_panels.c
     return list(connection.scalars(select(panel.panel).order_by(panel.elections.desc(), panel.panel).limit(limit)))
 
 
 def labelled_panels(connection: Connection, after: int, fewest: int) -> list[str]:
-    """Those with so many outcomes on their record, that have been observed past this place in the log."""
+    """Return the panels that have at least `fewest` outcomes, and have been observed past the log position `after`."""
     panel = observed_panels.c
     return list(connection.scalars(select(panel.panel).where(panel.through > after, panel.labelled >= fewest)))
 
 
 def count_outcomes_after(connection: Connection, panel: str, sequence: int, most: int) -> int:
-    """Of the outcomes on the record, how many were logged after this place; at most `most`."""
+    """Count the outcomes on a panel's record that were logged after a log position, up to `most`."""
     later = select(observations.c.outcome).where(observations.c.panel == panel, observations.c.outcome > sequence)
     return connection.execute(select(func.count()).select_from(later.limit(most).subquery())).scalar_one()
 
@@ -142,7 +142,10 @@ def discard(connection: Connection, panel: str | None = None) -> None:
 
 
 def erase(connection: Connection, subjects: Sequence[str]) -> None:
-    """Delete these elections' rows. Others of their items lose any outcome until they are looked at again."""
+    """Delete these elections' rows.
+
+    Other elections of the same items lose any outcome until the log is next followed.
+    """
     _next_epoch(connection)
     row = observations.c
     erased = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
@@ -155,6 +158,7 @@ def erase(connection: Connection, subjects: Sequence[str]) -> None:
 
 
 def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> None:
+    """Mark these items' rows to be worked out again, clear their outcomes, and take them off the panel's totals."""
     row, totals = observations.c, observed_panels.c
     for part in in_parts(items):
         of_items = row.item_key.in_(part)
@@ -166,4 +170,5 @@ def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> Non
 
 
 def _next_epoch(connection: Connection) -> None:
+    """Raise the erasure counter, so that whatever was read before now is not stored or served from a cache."""
     connection.execute(update(observation_epoch).values(epoch=observation_epoch.c.epoch + 1))

@@ -36,10 +36,12 @@ class Tasks:
         await self._database.write(_put, panel, task, caller)
 
     async def _read_payload(self, panel: str) -> bytes | None:
+        """Read the stored bytes of the panel's latest task, or None where it has never had one."""
         return await self._database.read(store.task_payload, panel)
 
 
 def _put(connection: Connection, panel: str, task: Task, caller: Caller) -> None:
+    """Append the task to the audit log, unless it equals the panel's present task."""
     lock_panel(connection, panel)
     if (store.task_of(connection, panel) or Task()).as_data() != task.as_data():
         chain.extend(connection, Write(caller, [TASKS.entry(clock.new_id(), panel, {"task": task.as_data()})]))
