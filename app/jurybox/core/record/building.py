@@ -137,11 +137,11 @@ class _RecordBuilder:
         for table in (
             elections,
             seats,
-            _of_seats(Splits, [each.splits for each in page], first_seats),
-            _of_seats(Probabilities, [each.probabilities for each in page], first_seats),
-            _of_seats(Sittings, [each.sittings for each in page], first_seats),
-            _of_seats(Grades, [each.grades for each in page], first_seats),
-            _of_seats(ServedModels, [self._served_models(each) for each in page], first_seats),
+            _build_side_table(Splits, [each.splits for each in page], first_seats),
+            _build_side_table(Probabilities, [each.probabilities for each in page], first_seats),
+            _build_side_table(Sittings, [each.sittings for each in page], first_seats),
+            _build_side_table(Grades, [each.grades for each in page], first_seats),
+            _build_side_table(ServedModels, [self._served_models(each) for each in page], first_seats),
             self._facts(page),
         ):
             for name, column in table._asdict().items():
@@ -247,7 +247,7 @@ class _RecordBuilder:
         return table._make(np.concatenate(self._pieces.pop((table, name))) for name in table._fields)
 
 
-def _of_seats(table: type[T], entries: Sequence[Sequence[tuple[float, ...]]], first_seats: Indices) -> T:
+def _build_side_table(table: type[T], entries: Sequence[Sequence[tuple[float, ...]]], first_seats: Indices) -> T:
     """Build a side table from each election's rows of it, renumbering their seats to positions in the record."""
     cells = np.fromiter(chain.from_iterable(chain.from_iterable(entries)), np.float64).reshape(-1, len(table._fields))
     cells[:, 0] += np.repeat(first_seats, np.fromiter(map(len, entries), np.int64))

@@ -21,7 +21,9 @@ _NO_TEXTS = 0
 
 def offers_of(observations: Sequence[Observation]) -> Indices:
     """Return a hash for each election, which is equal where the same texts were offered, in any order."""
-    return np.array([_offer(each.choice_texts) if each.choice_texts else _NO_TEXTS for each in observations], np.int64)
+    return np.array(
+        [_hash_choices(each.choice_texts) if each.choice_texts else _NO_TEXTS for each in observations], np.int64
+    )
 
 
 def with_choices_named(record: PanelRecord, texts: Indices, offers: Indices) -> PanelRecord:
@@ -44,6 +46,6 @@ def with_choices_named(record: PanelRecord, texts: Indices, offers: Indices) -> 
 
 
 @lru_cache(maxsize=256)
-def _offer(texts: tuple[str, ...]) -> int:
+def _hash_choices(texts: tuple[str, ...]) -> int:
     """Return a hash of the texts that an election offered as choices, ignoring their order and case."""
     return hash(frozenset(map(fold, texts)))

@@ -19,9 +19,9 @@ _MOST_NAMES = 1_000
 def with_one_spelling(record: PanelRecord) -> PanelRecord:
     """Return the record with each of its labels, systems, criteria and authors under its commonest spelling."""
     names, elections = record.names, record.elections
-    systems, system = _joined(names.systems, elections.system)
-    criteria, criterion = _joined(names.criteria, elections.criterion)
-    authors, author = _joined(names.authors, record.facts.author)
+    systems, system = _merge_spellings(names.systems, elections.system)
+    criteria, criterion = _merge_spellings(names.criteria, elections.criterion)
+    authors, author = _merge_spellings(names.authors, record.facts.author)
     record = replace(
         record,
         names=names._replace(systems=systems, criteria=criteria, authors=authors),
@@ -31,7 +31,7 @@ def with_one_spelling(record: PanelRecord) -> PanelRecord:
     return _with_joined_labels(record)
 
 
-def _joined(names: list[str], column: Indices) -> tuple[list[str], Indices]:
+def _merge_spellings(names: list[str], column: Indices) -> tuple[list[str], Indices]:
     """Merge the names that differ only in case or Unicode form, and renumber their column."""
     keys = list(map(fold, names))
     if len(set(keys)) == len(keys):
@@ -106,7 +106,7 @@ def _commonest_spellings(spellings: Sequence[str], keys: Sequence[str], times: I
     return [best[key] for key in keys]
 
 
-def _positions(names: Sequence[str], among: Sequence[str]) -> Indices:
-    """Return each name's position in `among`. A final `NONE` is appended, so that indexing by `NONE` gives `NONE`."""
-    position = {name: at for at, name in enumerate(among)}
+def _positions(names: Sequence[str], ordered: Sequence[str]) -> Indices:
+    """Return each name's position in `ordered`. A final `NONE` is appended, so indexing by `NONE` gives `NONE`."""
+    position = {name: at for at, name in enumerate(ordered)}
     return np.array([*map(position.__getitem__, names), NONE], np.int32)

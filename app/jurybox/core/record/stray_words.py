@@ -88,7 +88,7 @@ class WordCount:
         # The outcomes come last, so that of two sources it is they who are called strays.
         benches = Counter(tuple(_words_in(row)) for row in self.first_rows)
         outsiders = set()
-        for (first, second), rows in _meetings(benches, keys).items():
+        for (first, second), rows in _count_disjoint_pairs(benches, keys).items():
             words = keys[first] | keys[second]
             # Two judges that each always give one label just disagree, unless only one of them writes booleans.
             is_telling = len(words) > 2 or second is None or are_booleans(keys[first]) != are_booleans(keys[second])
@@ -226,7 +226,7 @@ def _is_answer(text: str) -> bool:
     return answer_key(text) is not None
 
 
-def _meetings(
+def _count_disjoint_pairs(
     benches: Mapping[tuple[Source, ...], int], keys: Mapping[Source, set[str]]
 ) -> Counter[tuple[Source, Source]]:
     """Count, for each pair of sources that have no word in common, the rows in which both gave a word.

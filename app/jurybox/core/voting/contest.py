@@ -58,9 +58,9 @@ class Contest:
 
     @property
     def guarded(self) -> int | None:
-        """Return the index of the candidate that the veto is against, or None if there is no veto or no such one."""
+        """Return the index of the candidate that the veto is against, or None with no veto or no such candidate."""
         veto = self.request.veto
-        return None if veto is None else _find(veto.against, self.profile, self.options)
+        return None if veto is None else _find_candidate(veto.against, self.profile, self.options)
 
     @property
     def block(self) -> UpheldVeto | None:
@@ -100,7 +100,7 @@ def read_contest(
     )
     if request.scale is not None:
         check_grades(profile, request.scale)
-        _check_graded_terms(rule, options)
+        _check_rule_suits_scale(rule, options)
     profile = rule.admit(profile, options)
     if profile.declared:
         for name in request.candidate_info or ():
@@ -108,7 +108,7 @@ def read_contest(
                 raise _not_a_candidate(name, profile).under("candidate_info", name)
         if request.candidate_info:
             profile.labels = _labels_of(profile, request.candidate_info)
-    _check_gates(request, rule, options, profile)
+    _check_top_and_veto(request, rule, options, profile)
     budget.expect(counting := counting_steps(profile, rule))
     budget.expect(searching := rule.search_steps(profile))
     return Contest(request, options, profile, budget, counting + searching)
@@ -127,7 +127,7 @@ def resolve_truth(contest: Contest, truth: object, limits: Limits = DEFAULT_LIMI
         if contest.request.scale is not None:
             check_within(Fraction(text), contest.request.scale)
         return text
-    if (found := _find(text, profile, contest.options)) is not None:
+    if (found := _find_candidate(text, profile, contest.options)) is not None:
         return profile.candidates[found]
     if profile.declared:
         raise _not_a_candidate(text, profile)
@@ -141,7 +141,7 @@ def _labels_of(profile: Profile, described: Mapping[str, CandidateInfo]) -> tupl
     return labels if len(set(map(fold, labels))) == len(profile.candidates) else ()
 
 
-def _find(text: str, profile: Profile, options: Options) -> int | None:
+def _find_candidate(text: str, profile: Profile, options: Options) -> int | None:
     """Return the index of the candidate that a text means, if any, allowing for spelling and groups of answers."""
     if text in profile.candidates:
         return profile.candidates.index(text)
@@ -152,7 +152,7 @@ def _find(text: str, profile: Profile, options: Options) -> int | None:
     return profile.find(text) if found is None and profile.declared else found
 
 
-def _check_gates(request: ElectionRequest, rule: Rule[Any], options: Options, profile: Profile) -> None:
+def _check_top_and_veto(request: ElectionRequest, rule: Rule[Any], options: Options, profile: Profile) -> None:
     """Refuse a `top` or a `veto` that does not suit the rule, the candidates or the electorate.
 
     A veto that is misspelt would guard nothing, so it is refused wherever that can be told.
@@ -163,7 +163,7 @@ def _check_gates(request: ElectionRequest, rule: Rule[Any], options: Options, pr
         return
     if rule.reads == "estimate":
         raise InvalidInput.at(("veto",), "An estimate has no candidate to veto.")
-    if profile.declared and _find(veto.against, profile, options) is None:
+    if profile.declared and _find_candidate(veto.against, profile, options) is None:
         raise _not_a_candidate(veto.against, profile).under("veto", "against")
     if request.electorate is not None and (strangers := set(veto.voters).difference(request.electorate)):
         voter = min(strangers)
@@ -176,7 +176,7 @@ def _rule_of(request: ElectionRequest) -> Rule[Any]:
     return GRADED_JURY if request.rule == "jury" and request.scale is not None else RULES[request.rule]
 
 
-def _check_graded_terms(rule: Rule[Any], options: Options) -> None:
+def _check_rule_suits_scale(rule: Rule[Any], options: Options) -> None:
     """Refuse a rule or an option that cannot be used in an election with a scale."""
     if rule.reads != "estimate":
         raise InvalidInput.at(("rule",), "With a scale, the rule is 'jury', 'estimate_mean' or 'estimate_median'.")

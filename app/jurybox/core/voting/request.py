@@ -167,7 +167,7 @@ def _check_metadata(metadata: dict[str, Any], limits: Limits) -> None:
         raise InvalidInput.at(("metadata",), message)
 
 
-def _long_number(value: object) -> str:
+def _decimal_as_text(value: object) -> str:
     """Return a finite Decimal as text for the JSON encoder, and raise TypeError for any other value."""
     if isinstance(value, Decimal) and abs(float(value)) < float("inf"):
         return str(value)
@@ -175,5 +175,5 @@ def _long_number(value: object) -> str:
 
 
 _encode_metadata = json.JSONEncoder(
-    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_long_number
+    ensure_ascii=False, allow_nan=False, separators=(",", ":"), default=_decimal_as_text
 ).encode

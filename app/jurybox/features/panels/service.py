@@ -51,7 +51,7 @@ class Panels:
         """Return the report on a selection of a panel's record. Its parts are shared, and must not be altered."""
         await self.require(selection.panel)
         selection = await self._with_calibration(selection)
-        return _described(selection, await self._reports.of(selection))
+        return _with_panel_identity(selection, await self._reports.of(selection))
 
     async def reports(
         self, topic: str | None, since: datetime | None, limit: int, after: str, criterion: str | None = None
@@ -59,7 +59,7 @@ class Panels:
         """Return one page of the panels' reports, in the order of their names, beginning after the name `after`."""
         names = await self.names(limit + 1, after)
         selections = [await self._with_calibration(Selection(name, topic, since, criterion)) for name in names[:limit]]
-        items = list(map(_described, selections, await self._reports.page_of(selections)))
+        items = list(map(_with_panel_identity, selections, await self._reports.page_of(selections)))
         return Listing(items=items, next_cursor=items[-1]["panel"] if len(items) < len(names) else None)
 
     async def effective_size(self, panel: str) -> RecentSize | None:
@@ -92,7 +92,7 @@ class Panels:
         return self._sizes.put(panel, size, stamp)
 
 
-def _described(selection: Selection, report: Report) -> PanelReport:
+def _with_panel_identity(selection: Selection, report: Report) -> PanelReport:
     """Return the report with the panel's name and the version of its active calibration added."""
     version = selection.calibration.version if selection.calibration else None
     return {"panel": selection.panel, "active_calibration": version, **report}

@@ -77,17 +77,17 @@ class FieldReader:
     def _tier(self, entry: object, place: int, seen: set[int]) -> list[int]:
         """Return the candidates at one place of a ranking: a single name, or a list of tied names."""
         if not isinstance(entry, list):
-            return [self._once(entry, seen, place)]
+            return [self._index_once(entry, seen, place)]
         if not entry:
             raise InvalidInput.at((place,), "A tier of a ranking must name a candidate.")
-        return [self._once(name, seen, place, inner) for inner, name in enumerate(entry)]
+        return [self._index_once(name, seen, place, inner) for inner, name in enumerate(entry)]
 
     def approved(self, value: object) -> Mark:
         """Read a ballot's list of `approved` candidates."""
         if not isinstance(value, list):
             raise _expected("A list of names", value)
         seen: set[int] = set()
-        return Approval(tuple([self._once(name, seen, place) for place, name in enumerate(value)]))
+        return Approval(tuple([self._index_once(name, seen, place) for place, name in enumerate(value)]))
 
     def scores(self, value: object) -> Mark:
         """Read a ballot's `scores` for candidates. An empty object is an abstention."""
@@ -132,11 +132,11 @@ class FieldReader:
             if field not in value:
                 raise InvalidInput.at((place, field), f"The field {quote(field)} is required.")
         pair: set[int] = set()
-        first = self._once(value["first"], pair, place, "first")
-        second = self._once(value["second"], pair, place, "second")
+        first = self._index_once(value["first"], pair, place, "first")
+        second = self._index_once(value["second"], pair, place, "second")
         if value["winner"] is None:
             return Sitting(first, second, None)
-        winner = self._once(value["winner"], set(), place, "winner")
+        winner = self._index_once(value["winner"], set(), place, "winner")
         if winner not in pair:
             message = f"The winner must be one of the pair, or null for a draw, not {quote(value['winner'])}."
             raise InvalidInput.at((place, "winner"), message)
@@ -159,15 +159,15 @@ class FieldReader:
 
     def abstain(self, value: object) -> Mark:
         """Validate a ballot's `abstain` field, and return the state of a seat that abstained."""
-        self._excuse(value)
+        self._check_true_or_reason(value)
         return "abstained"
 
     def failed(self, value: object) -> Mark:
         """Validate a ballot's `failed` field, and return the state of a failed seat."""
-        self._excuse(value)
+        self._check_true_or_reason(value)
         return "failed"
 
-    def _excuse(self, value: object) -> None:
+    def _check_true_or_reason(self, value: object) -> None:
         """Raise InvalidInput unless the value of `abstain` or `failed` is true or a reason in text."""
         if isinstance(value, str):
             read_text(value, self._limits.text_length, "A reason")
@@ -182,7 +182,7 @@ class FieldReader:
         candidates = [known[name] for name in value if name in known]
         if len(set(candidates)) < len(value):
             seen: set[int] = set()
-            candidates = [self._once(name, seen, str(name)) for name in value]
+            candidates = [self._index_once(name, seen, str(name)) for name in value]
         numbers = []
         for name, number in value.items():
             try:
@@ -191,7 +191,7 @@ class FieldReader:
                 raise error.under(name) from None
         return candidates, numbers
 
-    def _once(self, name: object, seen: set[int], *loc: str | int) -> int:
+    def _index_once(self, name: object, seen: set[int], *loc: str | int) -> int:
         """Return the index of the named candidate and add it to `seen`. Refuse a candidate that is already there."""
         try:
             candidate = self._roll.index(name)

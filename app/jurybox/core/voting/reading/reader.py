@@ -50,10 +50,10 @@ def read_profile(
         if budget is not None and (steps := reader.grouping_steps()):
             budget.expect(steps)
             budget.spend(steps)
-        reader.settle_candidates(matching)
+        reader.resolve_candidates(matching)
     except InvalidInput as error:
         raise error.under("profile") from None
-    reader.seat_the_silent(unheard)
+    reader.add_silent_seats(unheard)
     return reader.profile()
 
 
@@ -91,9 +91,9 @@ class _Reader:
             field = _vote_field(fields)
             kind = KIND_OF_FIELD[field]
             bare = len(fields) == 1 or (len(fields) == 2 and [b.get("kind") for b in ballots] == [kind] * len(ballots))
-            if self._electorate is not None or not (bare or self._seat_plainly(fields, ballots, position)):
+            if self._electorate is not None or not (bare or self._register_plain_voters(fields, ballots, position)):
                 for ballot in ballots:
-                    self._read_envelope(ballot, field, position)
+                    self._read_ballot_details(ballot, field, position)
                     position += 1
         except InvalidInput as error:
             raise error.under("ballots", position) from None
@@ -104,7 +104,7 @@ class _Reader:
         except InvalidInput as error:
             raise error.under("ballots", len(cast), field) from None
 
-    def _seat_plainly(self, fields: tuple[str, ...], ballots: list[dict[str, Any]], first: int) -> bool:
+    def _register_plain_voters(self, fields: tuple[str, ...], ballots: list[dict[str, Any]], first: int) -> bool:
         """Register the voters in one step, if each ballot holds only a vote and a plain, new voter's name.
 
         Return False, having changed nothing, where the ballots need the full check.
@@ -117,7 +117,7 @@ class _Reader:
         self._voters.update(zip(voters, count(first)))
         return True
 
-    def _read_envelope(self, ballot: dict[str, Any], field: str, position: int) -> None:
+    def _read_ballot_details(self, ballot: dict[str, Any], field: str, position: int) -> None:
         """Validate everything on a ballot but its vote, and store its voter and weight."""
         if (kind := ballot.get("kind")) is not None and kind != KIND_OF_FIELD[field]:
             message = f"A ballot with {quote(field)} is of kind {quote(KIND_OF_FIELD[field])}, not {quote(kind)}."
@@ -154,7 +154,7 @@ class _Reader:
         """Return the steps of work to charge for grouping the free-text answers."""
         return _STEPS_FOR_A_CHARACTER * sum(map(len, set(self._answers.values())))
 
-    def settle_candidates(self, matching: AnswerOptions) -> None:
+    def resolve_candidates(self, matching: AnswerOptions) -> None:
         """Match the free-text answers to candidates, and name each undeclared candidate by its best spelling."""
         roll = self._roll
         if self._answers:
@@ -197,7 +197,7 @@ class _Reader:
         meanings.open_group(text, candidate)
         return candidate
 
-    def seat_the_silent(self, unheard: Unheard) -> None:
+    def add_silent_seats(self, unheard: Unheard) -> None:
         """Add a seat for each voter who sent no ballot: an unheard seat if `unheard` says so, or else a failed one."""
         if isinstance(unheard, int):
             if unheard and self._electorate is not None:

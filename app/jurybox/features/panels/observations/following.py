@@ -35,7 +35,7 @@ _ASKING = itemgetter(*("own_outcome" if name == "outcome" else name for name in 
 _WITHOUT_VOTES = select(*(column for column in observations.columns if column.name != "packed"))
 
 
-class Progress(NamedTuple):
+class FollowedPage(NamedTuple):
     """The state of a panel's observations after following one page of the log."""
 
     is_at_end: bool
@@ -44,7 +44,7 @@ class Progress(NamedTuple):
     """True where another process wrote first, so that this process's page was thrown away."""
 
 
-async def follow_page(database: Database, panel: str) -> Progress:
+async def follow_page(database: Database, panel: str) -> FollowedPage:
     """Apply the next page of the audit log to a panel's observations.
 
     The slow work comes before the transaction, which stores it only if nothing has changed meanwhile.
@@ -52,9 +52,9 @@ async def follow_page(database: Database, panel: str) -> Progress:
     change = await database.read_snapshot(_plan, panel)
     if change is None:
         await database.write(store.discard, panel)
-        return Progress(is_at_end=False, is_importing=False)
+        return FollowedPage(is_at_end=False, is_importing=False)
     is_stored = change.after == change.before or await database.write(_apply, change)
-    return Progress(change.is_at_end and is_stored, change.is_importing, was_overtaken=not is_stored)
+    return FollowedPage(change.is_at_end and is_stored, change.is_importing, was_overtaken=not is_stored)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,10 +110,10 @@ def _latest_outcomes(connection: Connection, page: LogPage) -> dict[int, int | N
     if withdrawn.
     """
     outcomes = (each for each in page.records if each.kind != ELECTION)
-    told = {each.subject: None if read_outcome(each.payload).withdrawn else each.sequence for each in outcomes}
+    latest = {each.subject: None if read_outcome(each.payload).withdrawn else each.sequence for each in outcomes}
     places = {each.subject: each.sequence for each in page.records if each.kind == ELECTION}
-    places |= log_page.places_of(connection, told.keys() - places.keys())
-    return {places[election]: outcome for election, outcome in told.items() if election in places}
+    places |= log_page.places_of(connection, latest.keys() - places.keys())
+    return {places[election]: outcome for election, outcome in latest.items() if election in places}
 
 
 def _mark_counted(

@@ -151,13 +151,13 @@ def erase(connection: Connection, subjects: Sequence[str]) -> None:
     erased = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
     found = connection.execute(select(row.panel, row.item_key).where(row.sequence.in_(erased))).all()
     for panel in sorted({panel for panel, _ in found}):
-        _unsettle(connection, panel, {item for its_panel, item in found if its_panel == panel})
+        _mark_unsettled(connection, panel, {item for its_panel, item in found if its_panel == panel})
     connection.execute(delete(observations).where(row.sequence.in_(erased)))
     is_empty = ~exists().where(row.panel == observed_panels.c.panel)
     connection.execute(delete(observed_panels).where(is_empty))
 
 
-def _unsettle(connection: Connection, panel: str, items: Collection[str]) -> None:
+def _mark_unsettled(connection: Connection, panel: str, items: Collection[str]) -> None:
     """Mark these items' rows to be worked out again, clear their outcomes, and take them off the panel's totals."""
     row, totals = observations.c, observed_panels.c
     for part in in_parts(items):
