@@ -161,3 +161,21 @@ async def test_behind_a_pooler_a_setting_lasts_for_our_transaction_alone(pgbounc
     assert await asyncio.gather(*(ask(pgbouncer_url, show) for _ in range(8))) == ["30s"] * 8
     with psycopg.connect(pgbouncer_url, autocommit=True, prepare_threshold=None) as stranger:
         assert {stranger.execute(show).fetchone() for _ in range(8)} == {("0",)}
+
+
+async def test_a_read_that_is_cancelled_as_it_starts_gives_its_connection_back(postgres_url, monkeypatch):
+    database = open_database(Settings(database_url=postgres_url, database_connections=1))
+    await database.read(lambda connection: None)
+    set_autocommit = psycopg.AsyncConnection.set_autocommit
+
+    async def cancel_when_turned_on(connection, value):
+        if value:
+            raise asyncio.CancelledError
+        await set_autocommit(connection, value)
+
+    with monkeypatch.context() as patch, pytest.raises(asyncio.CancelledError) as cancellation:
+        patch.setattr(psycopg.AsyncConnection, "set_autocommit", cancel_when_turned_on)
+        await database.read(lambda connection: None)
+    assert await database.read(lambda connection: connection.scalar(select(1))) == 1
+    del cancellation  # Until now its traceback kept the garbage collector from returning the connection.
+    await database.close()

@@ -148,7 +148,7 @@ class Postgres(Database):
     def __init__(self, url: PostgresUrl, connections: int) -> None:
         super().__init__(url.address)
         self.connector = Connector(url)
-        self._writer = create_async_engine(
+        self._engine = create_async_engine(
             "postgresql+psycopg://",
             async_creator=self.connector.connect,
             paramstyle="numeric_dollar",
@@ -159,19 +159,21 @@ class Postgres(Database):
             isolation_level="READ COMMITTED",
             hide_parameters=True,
         )
-        self._reader = self._writer.execution_options(isolation_level="AUTOCOMMIT")
 
     def _begin_snapshot(self, connection: Connection) -> None:
         connection.execution_options(isolation_level="REPEATABLE READ")
 
     async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
-        async with (self._writer if writes else self._reader).connect() as connection:
-            if writes and (setup := self.connector.transaction_setup):
+        async with self._engine.connect() as connection:
+            if not writes:
+                # As an option of the engine, this would leak the connection of a read that is cancelled meanwhile.
+                await connection.execution_options(isolation_level="AUTOCOMMIT")
+            elif setup := self.connector.transaction_setup:
                 await connection.exec_driver_sql(setup)
             return await connection.run_sync(work)
 
     async def close(self) -> None:
-        await self._writer.dispose()
+        await self._engine.dispose()
 
 
 class Sqlite(Database):
