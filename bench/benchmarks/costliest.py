@@ -130,7 +130,8 @@ def measure(run: Run) -> None:
             post, before = build(), cpu_seconds_of(server.process.pid)
             reply = http.post(post.path, content=post.body, headers={"Content-Type": post.media_type}, timeout=None)
             used = cpu_seconds_of(server.process.pid) - before
-            limit = re.search(r"JURYBOX_\w+", reply.text) if reply.is_error else None
-            if not limit:
-                reply.raise_for_status()
-            run.row(name, len(post.body) // 1000, f"{used:.1f}", f"past {limit[0]}" if limit else "served")
+            if run.is_tiny:
+                reply.raise_for_status()  # No limit is near, so an error means that the request is malformed.
+            limit = re.search(r"JURYBOX_\w+", reply.text)
+            result = "served" if reply.is_success else f"past {limit[0]}" if limit else f"status {reply.status_code}"
+            run.row(name, len(post.body) // 1000, f"{used:.1f}", result)

@@ -149,6 +149,10 @@ def verdict_on(row):
 
 
 def _store_grades(session):
+    """Store a panel of grades, with a task and a jury."""
+    criteria = {name: {"rubric": f"5 is the best {name}.", "scale": [1, 5]} for name in ("clarity", "accuracy")}
+    session.send("PUT", "/v1/panels/grades/task", {"instructions": "Grade the reply.", "criteria": criteria})
+    session.paths.append("/v1/panels/grades/task")
     rows = (EXAMPLES / "grades.csv").read_text().splitlines()[:41]
     session.upload_csv("/v1/panels/grades/history?scale=1,5", "\n".join(rows))
     ballots = [{"voter": "harsh", "estimate": 2}, {"voter": "careful", "estimate": 3}]
