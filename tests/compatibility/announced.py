@@ -22,6 +22,8 @@ CHANGES = [
 ]
 
 
-def unannounced(differences, changes=CHANGES):
-    """Return the lines that match none of the intended changes."""
-    return [line for line in differences if not any(re.fullmatch(change.difference, line) for change in changes)]
+def assert_announced(differences, changes=None):
+    """Fail the test if any line matches none of the intended changes, and print each such line in full."""
+    patterns = [change.difference for change in changes or CHANGES]
+    lines = [line for line in differences if not any(re.fullmatch(pattern, line) for pattern in patterns)]
+    assert not lines, "\n".join(["These differences are not in announced.py:", *lines])

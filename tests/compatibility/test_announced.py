@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.compatibility.announced import CHANGES, Change, unannounced
+from tests.compatibility.announced import CHANGES, Change, assert_announced
 from tests.compatibility.differences import differences
 from tests.support.needs import ROOT
 
@@ -13,8 +13,10 @@ def test_every_intended_change_is_in_the_changelog():
 
 
 def test_a_change_excuses_only_the_lines_that_it_matches_in_full():
-    lines = ["report.alpha: 0.1 -> 0.2", "report.alpha: 0.1 -> 0.25"]
-    assert unannounced(lines, [Change(r"report\.alpha: .* -> 0\.2", "alpha")]) == lines[1:]
+    changes = [Change(r"report\.alpha: .* -> 0\.2", "alpha")]
+    assert_announced(["report.alpha: 0.1 -> 0.2"], changes)
+    with pytest.raises(AssertionError, match=r"0\.1 -> 0\.25"):
+        assert_announced(["report.alpha: 0.1 -> 0.25"], changes)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from bench.harness.services import environment
 from jurybox.core.jury.simulation import Juror, simulate
 from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
-from tests.compatibility.announced import unannounced
+from tests.compatibility.announced import assert_announced
 from tests.compatibility.manual import promised_output
 from tests.compatibility.narrowing import losses
 from tests.compatibility.specimens import verdict_on
@@ -52,7 +52,7 @@ def is_runnable(example):
 
 
 def test_every_route_and_field_is_still_served():
-    assert unannounced(losses(read_json(INTERFACE, "openapi"), create_app(Settings()).openapi())) == []
+    assert_announced(losses(read_json(INTERFACE, "openapi"), create_app(Settings()).openapi()))
 
 
 @pytest.fixture
@@ -135,4 +135,4 @@ def test_the_examples_of_its_manual_still_run(page, server, capsys):
             is_python = example["language"] == "python"
             failures = failures_of_python(code, names, capsys) if is_python else failures_of_shell(code, variables)
             found += (f"{page}, example {number} {failure}" for failure in failures)
-    assert unannounced(found) == []
+    assert_announced(found)

@@ -7,7 +7,7 @@ from jurybox.features.registry import build_runtime
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.records import Receipt
 from jurybox.infra.storage.redaction import REDACTION
-from tests.compatibility.announced import unannounced
+from tests.compatibility.announced import assert_announced
 from tests.compatibility.differences import differences
 from tests.compatibility.stored import RELEASES, all_releases, engine_of, read_json, restore_database
 from tests.support.audit import findings_of
@@ -43,7 +43,7 @@ async def test_every_record_reads_as_it_did_and_the_chain_verifies(release, upgr
     stored, found = read_json(release, engine_of(database_url)), []
     for path, then in stored["readings"].items():
         found += differences(then, (await upgraded.get(path)).json(), f"{release.name} {path}")
-    assert unannounced(found) == []
+    assert_announced(found)
     for repeat in stored["repeats"]:
         assert (await upgraded.post(**repeat["request"])).json().get("id") == repeat["id"], repeat["request"]["url"]
     assert (await upgraded.get(f"/v1/elections/{stored['erased']}")).status_code == 410
@@ -61,7 +61,7 @@ async def test_panels_give_the_same_reports_and_decisions(release, upgraded, dat
         now = (await upgraded.post("/v1/elections", json=case["request"])).json()
         where = f"{release.name} panel {case['request']['panel']}, decision {number}"
         found += differences(case["decision"], now, where, ROUNDING)
-    assert unannounced(found) == []
+    assert_announced(found)
 
 
 @pytest.mark.parametrize("file", SAVED_JURIES, ids=lambda file: f"{file.parents[1].name}-{file.stem}")
@@ -70,7 +70,7 @@ def test_a_saved_jury_decides_as_it_did(file):
     for number, case in enumerate(read_json(release, "jury-decisions")[file.stem]):
         where = f"{release.name} jury {file.stem}, decision {number}"
         found += differences(case["decision"], tally(case["request"], jury=jury), where, ROUNDING)
-    assert unannounced(found) == []
+    assert_announced(found)
 
 
 async def test_a_jury_downloaded_from_an_old_database_decides_as_the_old_server_did(
@@ -82,7 +82,7 @@ async def test_a_jury_downloaded_from_an_old_database_decides_as_the_old_server_
         if case["request"]["panel"] == "learned":
             where = f"{release.name} panel learned, decision {number}"
             found += differences(case["decision"], tally(case["request"], jury=jury), where, ROUNDING)
-    assert unannounced(found) == []
+    assert_announced(found)
 
 
 @pytest.mark.parametrize("engine", ["sqlite", "postgres"])
