@@ -18,6 +18,11 @@ class Change(NamedTuple):
 
 
 CHANGES = [
+    Change(
+        r"0\.2\.0 /v1/panels/judges\.(label_shares|judges\.\d\.labels): None -> "
+        r"\{'Lyon': \{'\w+': 0\.0,.*'Paris': \{'\w+': 1\.0,.*",
+        "A panel whose `ask` questions offer the same `choices` has its labels' figures",
+    ),
     Change(r"GET /v1/benchmarks/\{id\} 200 .* report resamples: may now be absent", "Stop reading `resamples`"),
 ]
 
