@@ -1,4 +1,4 @@
-"""Everything that jurybox does, for the doors to assemble."""
+"""Lists every feature of jurybox, and builds the runtime that the server and the command line share."""
 
 from jurybox.features.analysis.routes import feature as theory
 from jurybox.features.benchmarks.routes import feature as benchmarks
@@ -30,7 +30,7 @@ FEATURES = (elections, theory, polls, tasks, panels, labelling, estimates, ensem
 
 
 def build_runtime(settings: Settings) -> Runtime:
-    """A runtime with every feature's service. Nothing connects until it is used."""
+    """Build a runtime with every feature's service. Nothing connects until it is used."""
     runtime = Runtime(settings)
     look_ups = PanelLookUps(
         task=runtime.service(Tasks).get,

@@ -1,1 +1,1 @@
-"""Elections: counted, stored, and only then answered. Every other feature holds its elections through here."""
+"""Counts an election, stores it, and only then replies. Every other feature holds its elections through here."""

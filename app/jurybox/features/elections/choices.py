@@ -1,4 +1,4 @@
-"""An ensemble votes for letters, and an outcome may give the letter or the text behind it."""
+"""Matches an outcome to an ensemble's choices. An ensemble votes for letters, but an outcome may give their text."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ _LONGEST_LABEL = 64
 
 
 def choices_of(contents: Mapping[str, Any]) -> dict[str, str]:
-    """The text behind each letter, where an ensemble was asked to choose."""
+    """Return the text behind each letter of a stored election. It is empty unless an ensemble was asked to choose."""
     texts = contents.get("kept", {}).get("asked", {}).get("choices")
     return dict(zip(contents["request"]["profile"]["candidates"], texts, strict=True)) if texts else {}
 
@@ -48,4 +48,5 @@ def resolve_choice(
 
 
 def _folded(text: str) -> str:
+    """Return the text with its case folded and each run of white space made one space."""
     return " ".join(text.casefold().split())

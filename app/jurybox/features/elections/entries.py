@@ -1,4 +1,7 @@
-"""Counting requests into audit entries. It is all plain computation, so it can run in any process."""
+"""Validates and counts requests, and makes the audit log's entries for elections and outcomes.
+
+It is all plain computation, so it can run in any process.
+"""
 
 import re
 import sys
@@ -27,7 +30,7 @@ OUTCOME = "outcome"
 _PANEL_NAME = re.compile(PANEL_NAME_PATTERN)
 
 NO_LIMITS = Limits(**{limit.name: sys.maxsize for limit in fields(Limits)})
-"""For what is stored already, which must stay readable when an operator lowers a limit."""
+"""The limits for reading stored elections, which must stay readable when an operator lowers a limit."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,19 +38,25 @@ class Provenance:
     """What a feature that holds an election knows about it, beyond the request."""
 
     id: str | None = None
-    """By default, a new one."""
+    """The id to store the election under. By default, a new one is made."""
     parent: str | None = None
-    """The id of what it copies. Redacting that erases this too."""
+    """The id of the record whose contents the election copies. Redacting that record erases the election too."""
     on_record: bool = True
-    """False keeps it out of its panel's statistics and fits."""
+    """Whether the election joins its panel's record. False keeps it out of the panel's statistics and fits."""
     inherits_outcome: bool = True
-    """False where its sender may only vote: it then displaces no labelled election of its item from the record."""
+    """Whether the election may inherit its item's outcome. False where its sender may only vote: it then displaces no
+    labelled election of its item from the record.
+    """
     needs_same_content: bool = False
-    """True where an ensemble judged for a key without `label`: it then inherits only from identical content."""
+    """Whether the election inherits an outcome only from identical content. True where an ensemble judged for a key
+    without the scope `label`.
+    """
     takes_task: bool = True
-    """False where its candidates and votes are settled already, so that the panel's task must not change them."""
+    """Whether the panel's task completes the request. False where the candidates and votes are final already, so that
+    the task must not change them.
+    """
     replaces: bool = False
-    """It supersedes the earlier elections of its item, whenever they say that they were asked."""
+    """Whether the election supersedes the earlier elections of its item, whenever they say that they were asked."""
     unheard: list[str] | int = 0
     """Seats that were never asked: voters of the electorate, or a number of anonymous ones."""
     shown: Mapping[str, object] = field(default_factory=dict)
@@ -61,33 +70,43 @@ POSTED_BY_A_VOTER = Provenance(inherits_outcome=False)
 
 
 class CalibrationName(NamedTuple):
+    """Identifies one of a panel's calibrations."""
+
     panel: str
     version: int | None
-    """None is the panel's active one."""
+    """The calibration's version number. None means the panel's active calibration."""
 
 
 class Amendments(NamedTuple):
-    """What was said of a calibration's judges after it was fitted. An election stores what it was counted with."""
+    """The aliases and stale marks that were given to a calibration's judges after it was fitted.
+
+    An election stores the amendments that it was counted with, so that an audit can count it again.
+    """
 
     aliases: Mapping[str, Sequence[str]]
     stale: Collection[str]
 
 
 class CalibrationLookUp(Protocol):
+    """A function that finds a panel's calibration."""
+
     async def __call__(self, panel: str, version: int | None, amendments: Amendments | None = None) -> JuryModel | None:
-        """A panel's calibration by its version, or the active one by None; by default with today's amendments."""
+        """Return a panel's calibration of this version, or its active one for None.
+
+        Without `amendments`, the panel's current ones are applied.
+        """
 
 
 Calibrations = Mapping[CalibrationName, JuryModel | None]
 Tasks = Mapping[str, Task | None]
 """The task of each panel that has been looked up."""
 Drifts = Mapping[str, Collection[str]]
-"""By panel, the voters that have changed."""
+"""The voters whose behaviour has drifted, by panel."""
 DriftLookUp = Callable[[str], Awaitable[Collection[str]]]
 
 
 class TasksWanted(Exception):
-    """A request cannot be read without its panel's task. The arguments are the panels to look up."""
+    """Raised where a request cannot be read without its panel's task. The arguments are the panels to look up."""
 
 
 @dataclass
@@ -98,7 +117,7 @@ class PendingElection:
     contest: Contest
     provenance: Provenance
     loc: tuple[str | int, ...] = ()
-    """Where it stands in the body."""
+    """The path to this request within the HTTP body, which prefixes the location of each error."""
     profile_as_sent: object = None
     """The caller's own ballots, where the panel's vocabulary has respelt some of them."""
 
@@ -124,7 +143,7 @@ class PendingElection:
 
     @cached_property
     def asking(self) -> NewAsking | None:
-        """What decides which outcome the election inherits. It is None where the election can inherit none."""
+        """The facts that decide which outcome the election inherits, or None where it can inherit none."""
         request, provenance = self.contest.request, self.provenance
         if request.item is None or request.panel is None or not provenance.on_record:
             return None
@@ -134,6 +153,7 @@ class PendingElection:
 
     @property
     def calibration_name(self) -> CalibrationName | None:
+        """The calibration that the count needs, or None unless the rule is `jury` and a panel is named."""
         request = self.contest.request
         if request.rule != "jury" or request.panel is None:
             return None
@@ -183,7 +203,10 @@ class PendingElection:
         return Entry.of(ELECTION, provenance.id or clock.new_id(), contents, parent=provenance.parent, index=index)
 
     def _drift(self, drifts: Drifts) -> dict[str, list[str]]:
-        """It is stored, so that every reading of the election gives the same reply."""
+        """Return the reply's `drift` field, which lists the drifted voters of an election under the rule `jury`.
+
+        The field is stored, so that every reading of the election gives the same reply.
+        """
         request, profile = self.contest.request, self.contest.profile
         if request.rule != "jury":
             return {}
@@ -198,13 +221,14 @@ def panel_of(request: object) -> str | None:
 
 
 def _task_of(panel: str, tasks: Tasks) -> Task | None:
+    """Return a panel's task, or raise TasksWanted if it has not been looked up yet."""
     if panel not in tasks:
         raise TasksWanted(panel)
     return tasks[panel]
 
 
 def stored_contest(contents: Mapping[str, Any]) -> Contest:
-    """The contest that an election's record was counted from."""
+    """Rebuild the contest that an election was counted from, given the contents of its record."""
     return read_contest(contents["request"], NO_LIMITS, unheard=contents.get("unheard", 0))
 
 
@@ -239,6 +263,9 @@ def outcome_of_stored(
 
 
 def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:
-    """It repeats what it withdraws, so that whoever follows the feed knows what to take back."""
+    """Return the entry that withdraws an outcome.
+
+    The entry repeats the outcome, so that whoever follows the feed knows what to take back.
+    """
     index = store.outcome_row(outcome.subject, panel, withdrawn=True)
     return Entry.of(OUTCOME, outcome.subject, outcome.contents() | {"withdrawn": True}, index=index)

@@ -1,4 +1,4 @@
-"""The bodies that /docs offers."""
+"""Example requests for elections, which the interactive API reference at /docs offers."""
 
 MERGE_GATE = {
     "rule": "majority",

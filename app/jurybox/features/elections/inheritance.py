@@ -1,4 +1,7 @@
-"""What elections need to know about the outcomes that they inherit. A panel's observations hold the answers."""
+"""The interface by which an election finds the outcome that it inherits from another election of its item.
+
+The feature `panels` implements it from a panel's observations.
+"""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
@@ -10,7 +13,7 @@ from jurybox.infra.storage.records import LogRecord
 
 
 class NewAsking(NamedTuple):
-    """An election about an item, before it is stored. `Asking` explains the fields."""
+    """An election about an item, before it is stored. `core.record.items.Asking` explains the fields."""
 
     panel: str
     item: Item
@@ -25,6 +28,7 @@ class Inherited(NamedTuple):
     source: str | None
     """The id of the election whose outcome it inherits, or None where it inherits nothing."""
     is_new_version: bool = False
+    """Whether nothing is inherited because the item's outcome was given for other content."""
 
     def fields(self) -> dict[str, object]:
         """Return the fields that the election's reply shows."""

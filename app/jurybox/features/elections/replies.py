@@ -1,6 +1,7 @@
-"""Replies are made from the stored record and nothing else, so the first, a repeat and a later read all agree.
+"""Builds the API's replies about elections and outcomes.
 
-What the caller sent and what was counted pass through as `Raw` JSON: never parsed, so never altered.
+A reply is made from the stored record and nothing else, so the first, a repeat and a later read all agree. What the
+caller sent and what was counted pass through as `Raw` JSON: never parsed, so never altered.
 """
 
 from typing import Any
@@ -13,7 +14,7 @@ from jurybox.features.elections.schemas import Outcome, Receipt
 from jurybox.infra.storage.records import LogRecord
 
 Reply = dict[str, Any]
-"""Ready for `dumps`."""
+"""The body of a reply, ready to be serialised by `dumps`."""
 
 
 class StoredElection(Struct):
@@ -28,7 +29,7 @@ class StoredElection(Struct):
 
 
 class Labels(Item, frozen=True):
-    """What a request says about its election and its item."""
+    """The fields of a request that describe its item and panel. They can be decoded without reading the ballots."""
 
     panel: str | None = None
     scale: list[Raw] | None = None
@@ -40,22 +41,27 @@ _LABELS = Decoder(Labels)
 
 
 def stored(record: LogRecord) -> StoredElection:
+    """Decode the contents of an election's record, leaving the request and the result's values as raw JSON."""
     return _STORED.decode(record.raw_contents())
 
 
 def labels_of(record: LogRecord) -> Labels:
+    """Return the item, panel, scale and metadata of a stored election's request."""
     return _LABELS.decode(stored(record).request)
 
 
 def election_reply(record: LogRecord) -> Reply:
+    """Return the reply for a newly held election, which has its result but not its outcome or request."""
     return _reply(record, stored(record))
 
 
 def listed_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
+    """Return an election as a list shows it, with its result and its outcome."""
     return election_reply(record) | {"outcome": outcome and outcome_reply(outcome, record.subject)}
 
 
 def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
+    """Return an election in full, with its result, request, outcome, sender and any fields that a feature kept."""
     contents = stored(record)
     return {
         **_reply(record, contents),
@@ -83,10 +89,12 @@ def outcome_reply(record: LogRecord, election_id: str | None = None) -> Outcome:
 
 
 def receipt_of(record: LogRecord) -> Receipt:
+    """Return a record's receipt, which is its sequence number and hash in the audit log."""
     return {"sequence": record.sequence, "hash": record.hash}
 
 
 def _reply(record: LogRecord, contents: StoredElection) -> Reply:
+    """Return the fields that every reply about an election has."""
     labels = _LABELS.decode(contents.request)
     return {
         "id": record.subject,

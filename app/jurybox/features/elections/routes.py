@@ -1,4 +1,4 @@
-"""`/v1/elections` and `/v1/rules`."""
+"""The routes under `/v1/elections` and `/v1/rules`."""
 
 from functools import cache
 from typing import Annotated
@@ -38,10 +38,12 @@ _described_rules = cache(describe_rules)
 
 
 def _provenance(call: Call) -> Provenance:
+    """Return the provenance of a posted election, which inherits an outcome only if the caller may label."""
     return POSTED if call.caller.may_label else POSTED_BY_A_VOTER
 
 
 def created(call: Call, election: LogRecord) -> Response:
+    """Return the response for a newly stored election, with its address in the `Location` header."""
     return call.reply(election_reply(election), location=f"/v1/elections/{election.subject}")
 
 

@@ -1,4 +1,4 @@
-"""What the election routes take and give, beyond the core's request and result."""
+"""The bodies and replies of the election routes, beyond the core's request and result."""
 
 from datetime import datetime
 from typing import Annotated, Any, NotRequired

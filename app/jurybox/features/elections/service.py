@@ -1,4 +1,4 @@
-"""Holding, reading and labelling elections."""
+"""The service that holds elections, reads them back and records their outcomes."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -51,7 +51,7 @@ class PanelLookUps(NamedTuple):
     drift: DriftLookUp
     inheritance: Inheritance
     withheld: ColumnElement[bool]
-    """Whether lists leave out a record, as they do those of an import that is still being appended."""
+    """The SQL condition for a record that lists leave out, such as one of an import that is still being appended."""
 
 
 class Elections:
@@ -63,17 +63,18 @@ class Elections:
         runtime.log.declare(*verify.record_kinds(runtime.database, panels.calibration))
 
     async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> LogRecord:
-        """Count a request and store it. A repeat gets the first one's record."""
+        """Count a request, store it and return its record. A repeated request gets the first one's record."""
         (record,) = await self._hold(Submission(body, provenance), caller)
         return record
 
     async def create_batch(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> list[LogRecord]:
+        """Count a batch of requests, store all of them or none, and return their records in order."""
         return await self._hold(Submission(body, provenance, is_batch=True), caller)
 
     async def count(self, body: bytes, provenance: Provenance = POSTED) -> Entry:
-        """Count without storing, for a feature that stores the entry in a transaction of its own.
+        """Count a request and return its entry, for a feature that stores it in a transaction of its own.
 
-        Once that has committed, it passes the entry to `report_stored`.
+        Once that transaction has committed, the feature passes the entry to `report_stored`.
         """
         (entry,) = await self._count(Submission(body, provenance))
         return entry
@@ -81,6 +82,11 @@ class Elections:
     async def recount(
         self, election_id: str, terms: RecountRequest, caller: Caller, *, may_read: bool = True
     ) -> LogRecord:
+        """Count a stored election's ballots under another rule, and store the result as a new election.
+
+        The new election stays off the panel's record. `may_read` is false for a key without the scope `read`, which may
+        recount only the elections that it held.
+        """
         source, _ = await self._records_about(election_id)
         contents, rule = replies.stored(source), RULES[terms.rule]
         if not may_read:
@@ -105,7 +111,11 @@ class Elections:
     async def record_outcome(
         self, election_id: str, truth: object, caller: Caller, selected: bool | None = None
     ) -> LogRecord:
-        """By default a correction is of the same kind as the outcome that it corrects, and a first one is fair."""
+        """Append an election's outcome to the log, and return the outcome's record.
+
+        `selected` marks an outcome that was sought because of the votes. By default a correction keeps the mark of the
+        outcome that it corrects, and a first outcome is not marked.
+        """
         election, earlier = await self.get(election_id)
         if selected is None:
             selected = earlier is not None and replies.outcome_reply(earlier)["selected"]
@@ -167,6 +177,7 @@ class Elections:
         return {election: outcomes[0] for election, outcomes in found.items()}
 
     async def _records_about(self, election_id: str) -> tuple[LogRecord, list[LogRecord]]:
+        """Return an election's record and its own outcomes and withdrawals, oldest first, or raise NotFound."""
         records = await self._runtime.database.read(chain.records_about, election_id)
         election = next((record for record in records if record.kind == ELECTION), None)
         if election is None:
@@ -174,9 +185,11 @@ class Elections:
         return election, [record for record in records if record.kind == OUTCOME]
 
     async def _refuse_disclosure(self, election: LogRecord, name: str, *, is_anonymous: bool) -> None:
-        """A result tells what the ballots say, so a key that may not read recounts only the elections that it held.
+        """Raise Forbidden if a recount could disclose ballots to the key `name`, which lacks the scope `read`.
 
-        Other keys may have voted in its poll. It has seen their totals, but must not single out a ballot.
+        A result reveals what the ballots say, so such a key recounts only the elections that it held. Other keys may
+        have voted in its poll. It has seen their totals but must not single out a ballot, so the rule must then be
+        anonymous.
         """
         if election.actor != name:
             raise Forbidden("Recounting another key's election needs the scope 'read' as well.")
@@ -189,6 +202,11 @@ class Elections:
             await self._refuse_disclosure(source, name, is_anonymous=is_anonymous)
 
     async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
+        """Count a body's elections, append them to the log, and return their records.
+
+        A repeated request gets the first one's records. `source` is the sequence number of a record that they were made
+        from, which must not have been erased.
+        """
         log = self._runtime.log
         try:
             try:
@@ -203,7 +221,7 @@ class Elections:
         return records
 
     async def _count(self, submission: Submission, caller: Caller | None = None) -> list[Entry]:
-        """Count a body's elections: here where they are light, and otherwise in another process."""
+        """Count a body's elections and return their entries. Heavy counts run in another process."""
         facts = PanelFacts()
         if self._runtime.compute.is_light(len(submission.body)):
             pending_elections = await self._read_while_light(submission, facts)
@@ -225,7 +243,10 @@ class Elections:
             await self._look_up(counted, facts)
 
     async def _read_while_light(self, submission: Submission, facts: PanelFacts) -> list[PendingElection]:
-        """Read a body up to its first heavy election. A whole batch can take a second, so other requests get turns."""
+        """Validate a body's elections up to and including the first that is too heavy to count in this process.
+
+        A whole batch can take a second, so this yields to other requests after each election.
+        """
         pending_elections = []
         try:
             for pending in submission.pending_elections(self._runtime.settings, facts.tasks):
@@ -251,7 +272,11 @@ class Elections:
 
 
 def _recount_options(request: Mapping[str, Raw], options: RuleOptions) -> RuleOptions:
-    """A veto guards a group of answers, so to group them otherwise would let some of them past it."""
+    """Return the options of a recount. If the stored request has a veto, its options for grouping answers are kept.
+
+    A veto guards a group of answers, so to group them otherwise would let some of them past it. An option that would do
+    so raises InvalidInput.
+    """
     if not loads_stored(request.get("veto", b"null")):
         return options
     given, kept = options or {}, loads_stored(request.get("options", b"null")) or {}
@@ -270,4 +295,5 @@ def report_stored(entries: Sequence[Entry]) -> None:
 
 @cache
 def _series(rule: str, status: str) -> Counter:
+    """Return the metric's counter of stored elections with this rule and status."""
     return _STORED.labels(rule, status)

@@ -1,4 +1,4 @@
-"""The indexes by which elections and outcomes are found. Their contents are only in the audit log."""
+"""The index tables by which elections and outcomes are found. Their contents are only in the audit log."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -31,6 +31,7 @@ from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, meta
 
 
 def _where_given(column: str) -> Index:
+    """Return a partial index of the elections whose value in this column is not null."""
     given = text(f"{column} IS NOT NULL")
     return Index(f"elections_by_{column}", column, "sequence", postgresql_where=given, sqlite_where=given)
 
@@ -63,7 +64,7 @@ outcomes = Table(
     Column("withdrawn", Boolean),
     Index("outcomes_by_panel", "panel", "sequence"),
 )
-"""`withdrawn` is true or null."""
+"""The index of outcomes. `withdrawn` is true for a withdrawal, and otherwise null."""
 
 _TOLD = audit_log.alias("told")
 _HAS_OUTCOME = func.coalesce(
@@ -80,11 +81,12 @@ _HAS_OUTCOME = func.coalesce(
 
 
 def item_digest(item: str) -> str:
-    """An item is any text, NUL included, which a column cannot hold."""
+    """Return the hash under which a name is indexed. A name is any text, NUL included, which a column cannot hold."""
     return sha256(item.encode()).hexdigest()[:32]
 
 
 def _digest(name: str | None) -> str | None:
+    """Return the `item_digest` of a name, or None where there is no name."""
     return None if name is None else item_digest(name)
 
 
@@ -97,16 +99,20 @@ def election_row(
     system: str | None,
     criterion: str | None,
 ) -> IndexRow:
+    """Return an election's row for the index table `elections`."""
     digests = {"item_digest": _digest(item), "system_digest": _digest(system), "criterion_digest": _digest(criterion)}
     return IndexRow(elections.name, {"panel": panel, "rule": rule, "status": status, "on_record": on_record, **digests})
 
 
 def outcome_row(election_id: str, panel: str | None, *, withdrawn: bool = False) -> IndexRow:
+    """Return the row of an outcome, or of its withdrawal, for the index table `outcomes`."""
     return IndexRow(outcomes.name, {"election_id": election_id, "panel": panel, "withdrawn": withdrawn or None})
 
 
 @dataclass(frozen=True, slots=True)
 class Filters:
+    """The conditions that a listed election must meet. A field that is None sets no condition."""
+
     panel: str | None = None
     item: str | None = None
     rule: str | None = None
@@ -125,7 +131,11 @@ def newest(
     limit: int,
     before: int | None,
 ) -> chain.Page:
-    """Return a page of elections, newest first. `inherits` says whether an election has another's outcome."""
+    """Return a page of the elections that pass the filters, newest first.
+
+    `withheld` is the SQL condition for records to leave out, and `inherits` that for an election which has another's
+    outcome. `before` is the sequence number of the last election on the previous page.
+    """
     index = elections.c
     digests = {"item_digest": _digest(filters.item), "system_digest": _digest(filters.system)}
     equal = {"panel": filters.panel, "rule": filters.rule, "status": filters.status, **digests}
@@ -152,7 +162,7 @@ def newest(
 
 
 def standing_outcomes(connection: Connection, election_ids: Collection[str]) -> dict[str, LogRecord]:
-    """The latest outcome of each of these elections that has one, unless that was withdrawn."""
+    """Return, by election id, each election's own latest outcome, unless that was withdrawn or erased."""
     log = audit_log.c
     found: dict[str, LogRecord] = {}
     for part in in_parts(election_ids):
@@ -163,22 +173,25 @@ def standing_outcomes(connection: Connection, election_ids: Collection[str]) -> 
 
 
 def stands(outcome: LogRecord) -> bool:
-    """Whether an outcome's record gives a truth: it is neither erased nor a withdrawal."""
+    """Tell whether an outcome's record gives an answer, being neither erased nor a withdrawal."""
     return outcome.payload is not None and not outcome.contents().get("withdrawn")
 
 
 def rows_at(connection: Connection, table: Table, sequences: Sequence[int]) -> dict[int, dict[str, Any]]:
+    """Return the rows of an index table that have these sequence numbers, by sequence number."""
     rows = connection.execute(select(table).where(table.c.sequence.in_(sequences)))
     return {row.sequence: row._asdict() for row in rows}
 
 
 def panels_of(connection: Connection, election_ids: Sequence[str]) -> dict[str, str | None]:
+    """Return the panel of each of these elections, by election id."""
     log = audit_log.c
     query = select(log.subject, elections.c.panel).join(elections, elections.c.sequence == log.sequence)
     return {row.subject: row.panel for row in connection.execute(query.where(log.subject.in_(election_ids)))}
 
 
 def erase(connection: Connection, subjects: Sequence[str]) -> None:
+    """Delete the index rows of the elections with these ids, and those of their outcomes."""
     sequences = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
     for table in (elections, outcomes):
         connection.execute(delete(table).where(table.c.sequence.in_(sequences)))

@@ -1,4 +1,4 @@
-"""Reading and counting the body of a request for one election or a batch. It can run in any process."""
+"""Reads and counts the body of a request for one election or a batch. It can run in any process."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -61,7 +61,10 @@ class Submission(NamedTuple):
     is_batch: bool = False
 
     def pending_elections(self, settings: Settings, tasks: Tasks) -> Iterator[PendingElection]:
-        """Yield each request, validated. TasksWanted names all the body's panels, where one's task is needed."""
+        """Validate the body's requests, and yield each in turn.
+
+        If one needs a task that is not in `tasks`, this raises TasksWanted with all of the body's panels.
+        """
         data = loads(self.body, settings.max_json_depth)
         if not self.is_batch:
             yield PendingElection.read(data, settings.limits, self.provenance, tasks=tasks)

@@ -1,4 +1,4 @@
-"""What `jurybox audit` does with elections and outcomes."""
+"""The checks that `jurybox audit verify` makes of stored elections and outcomes."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -16,7 +16,10 @@ _DECISION = ("status", "reason", "winners", "winner", "tiers", "scores", "value"
 
 
 def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Iterator[RecordKind]:
+    """Yield the definitions by which the audit log checks, erases and exports elections and outcomes."""
+
     async def check_elections(records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Check each election's index row, count the election again, and return whatever differs."""
         rows = await database.read(store.rows_at, store.elections, [record.sequence for record in records])
         findings = []
         calibrations: dict[tuple[str, int, bytes], JuryModel | None] = {}
@@ -45,6 +48,7 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
         return findings
 
     async def check_outcomes(records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Return a finding for each outcome whose index row was edited or deleted."""
         rows = await database.read(store.rows_at, store.outcomes, [record.sequence for record in records])
         panels = await database.read(store.panels_of, [record.subject for record in records])
         findings = []
@@ -59,13 +63,17 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
 
 
 def _columns(contents: Mapping[str, Any]) -> dict[str, object]:
+    """Return the fields from which an export takes an election's columns: those of its request and its result."""
     return {**contents["request"], **contents["result"]}
 
 
 def check_index(
     record: LogRecord, expected: Mapping[str, Any], rows: Mapping[int, Mapping[str, Any]]
 ) -> list[AuditFinding]:
-    """Tampering with an index could hide a record from lists and panels without touching the chain."""
+    """Return a finding if the record's index row is missing or differs from the `expected` values.
+
+    Tampering with an index could hide a record from lists and panels without touching the hash chain.
+    """
     row = rows.get(record.sequence)
     if row is not None and row == {**row, **expected, "created_at": record.created_at}:
         return []
@@ -76,7 +84,7 @@ def check_index(
 
 
 def _recount(contents: Mapping[str, Any], calibration: JuryModel | None) -> str | None:
-    """How today's count differs from the stored one, if it does."""
+    """Count a stored election again, and describe how the decision differs. Return None if it is the same."""
     before = contents["result"]
     try:
         now = loads_stored(dumps(count(stored_contest(contents), seed=before.get("seed"), calibration=calibration)))
@@ -90,7 +98,7 @@ def _recount(contents: Mapping[str, Any], calibration: JuryModel | None) -> str 
 
 
 def _same(before: Any, now: Any) -> bool:
-    """Equal, but for the last digits of floating point, which differ between machines."""
+    """Tell whether two JSON values are equal but for the last digits of floats, which differ between machines."""
     if isinstance(before, dict) and isinstance(now, dict):
         return before.keys() == now.keys() and all(_same(before[key], now[key]) for key in before)
     if isinstance(before, float) and isinstance(now, float):
