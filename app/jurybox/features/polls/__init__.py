@@ -1,1 +1,1 @@
-"""Polls: ballots that arrive one by one, until the poll closes into an ordinary election."""
+"""A poll gathers ballots one by one, until it closes into an ordinary election."""

@@ -1,4 +1,4 @@
-"""When to stop asking, and whom to ask until then.
+"""Decides when a poll stops asking for ballots, and whom it asks until then.
 
 All of it is plain computation on the contest so far: the ballots received, with the silent seats marked unheard.
 """
@@ -28,19 +28,26 @@ _RULES_WITH_A_BAR = frozenset({"majority", "threshold", "unanimity"})
 
 
 def close_in_force(close: Close, audit_share: float, lot: float) -> Close:
-    """How a poll really closes, given a lot drawn from [0, 1) before any ballot: an audited one runs in full."""
+    """Return the closing policy that a poll really follows, which is `when_full` if it is drawn for the audit.
+
+    `lot` is a random number from [0, 1), drawn before any ballot.
+    """
     return "when_full" if lot < audit_share else close
 
 
 def stays_on_record(in_force: Close) -> bool:
-    """Only polls that were bound to run in full are a fair sample; one that merely did so was a hard question."""
+    """Tell whether a poll with this closing policy joins its panel's record.
+
+    Only polls that were bound to run in full are a fair sample. One that merely happened to was a hard question.
+    """
     return in_force == "when_full"
 
 
 def ask_next(contest: Contest, calibration: Calibration | None = None) -> list[str]:
-    """The electorate's unheard voters, most useful first; equals keep its order. Ballots never reorder them.
+    """Return the electorate's unheard voters, most useful first.
 
-    Those with a veto come first, unless an error rate was certified for another order.
+    Equally useful voters keep the electorate's order, and ballots never reorder them. Voters with a veto come first,
+    unless an error rate was certified for another order.
     """
     order, veto = _by_usefulness(contest, calibration), contest.request.veto
     if veto is None or getattr(contest.options, "max_error", None) is not None:
@@ -50,6 +57,7 @@ def ask_next(contest: Contest, calibration: Calibration | None = None) -> list[s
 
 
 def _by_usefulness(contest: Contest, calibration: Calibration | None) -> list[str]:
+    """Return the unheard voters, ordered by how much their ballots can move the result under the contest's rule."""
     weights = {seat.voter: seat.weight for seat in _unheard(contest.profile) if seat.voter is not None}
     match contest.options:
         case JuryOptions(max_error=max_error) if calibration and contest.scale is None:
@@ -67,7 +75,10 @@ def _by_usefulness(contest: Contest, calibration: Calibration | None) -> list[st
 
 
 def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration | None = None) -> ClosedBy | None:
-    """Why the poll closes now, or None to go on asking. A count past its work limit proves nothing."""
+    """Return the reason why the poll closes now, or None to go on asking.
+
+    A count that passes its work limit proves nothing, so the poll then stays open.
+    """
     unheard, quorum = len(_unheard(contest.profile)), contest.request.quorum or 0
     if not unheard:
         return "full"
@@ -88,6 +99,10 @@ def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration 
 
 
 def _by_the_vote(contest: Contest, in_force: Close, calibration: Calibration | None) -> ClosedBy | None:
+    """Return "settled" or "likely" if the ballots so far let the poll close early, and otherwise None.
+
+    The caller deals with any veto.
+    """
     if isinstance(contest.options, JuryOptions) and calibration:
         has_quorum = len(contest.profile.votes) >= (contest.request.quorum or 0)
         return _by_calibration(contest, in_force, calibration, contest.options.max_error) if has_quorum else None
@@ -105,6 +120,7 @@ def _by_the_vote(contest: Contest, in_force: Close, calibration: Calibration | N
 def _by_calibration(
     contest: Contest, in_force: Close, calibration: Calibration, max_error: float | None
 ) -> ClosedBy | None:
+    """Return "settled" or "likely" if a calibrated jury's ballots let the poll close early, and otherwise None."""
     record = observe(contest)
     if stopping.is_settled(calibration, record, max_error):
         return "settled"
@@ -114,7 +130,7 @@ def _by_calibration(
 
 
 def _is_settled(contest: Contest, result: Result) -> bool:
-    """Whether it is proved that the unheard seats cannot change the winners.
+    """Tell whether it is proved that the unheard seats cannot change the winners.
 
     A result's `missing_could_change` lets the failed seats vote too, but in a poll they have had their turn.
     """
@@ -130,6 +146,7 @@ def _is_settled(contest: Contest, result: Result) -> bool:
 
 
 def _with_unheard_for_the_leader(profile: Profile) -> Profile:
+    """Return the profile as it would be if every unheard seat voted for the leading candidate."""
     totals = choice_totals(profile)[0] or [0]
     unheard = _unheard(profile)
     return replace(
@@ -142,8 +159,10 @@ def _with_unheard_for_the_leader(profile: Profile) -> Profile:
 
 
 def _count_instead(contest: Contest, profile: Profile) -> Result:
+    """Count the contest with this profile in place of its own."""
     return count(replace(contest, profile=profile), seed=0)
 
 
 def _unheard(profile: Profile) -> list[Absence]:
+    """Return the seats that have not been heard from yet."""
     return [seat for seat in profile.absent if seat.state == "unheard"]

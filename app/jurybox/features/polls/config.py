@@ -1,4 +1,4 @@
-"""What is fixed when a poll opens. It is the contents of the poll's record in the audit log."""
+"""The settings that are fixed when a poll opens. They are the contents of the poll's record in the audit log."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,18 +15,22 @@ _LOOKS_PER_DOUBLING = 64
 
 @dataclass(frozen=True, slots=True)
 class PollConfig:
+    """A poll's request, with everything that was decided or looked up when it opened."""
+
     request: dict[str, Any]
-    """As it was sent."""
+    """The request that opened the poll, as it was sent."""
     in_force: Close
-    """`when_full` for a poll that was drawn for the audit, whatever it asked for."""
+    """The closing policy. It is `when_full` for a poll that was drawn for the audit, whatever the request asked for."""
     order: list[str]
-    """The electorate, most useful first; empty where the voters are not named."""
+    """The electorate in asking order, most useful first. It is empty where the voters are not named."""
     calibration: int | None
-    """The version that counts it. With None, a panel that is calibrated meanwhile changes nothing."""
+    """The version of the calibration that counts the poll. With None, no calibration does, even if the panel gets one
+    meanwhile.
+    """
     needs_recounts: bool
     """Whether a ballot that is valid alone might be uncountable with the others."""
     inherits_outcome: bool = True
-    """False where whoever opened it may only vote."""
+    """Whether the poll's election may inherit its item's outcome. False where whoever opened the poll may only vote."""
     task: dict[str, Any] | None = None
     """What the panel's task said of the poll's criterion when it opened: its labels, aliases or scale."""
     inherited: tuple[str | None, bool] | None = None
@@ -38,9 +42,9 @@ class PollConfig:
         return len(self.order) or self.request["seats"]
 
     def may_close_at(self, received: int) -> bool:
-        """Whether to look for the close at this many ballots.
+        """Tell whether to check if the poll can close, now that it has this many ballots.
 
-        A look reads every seat, so a very large poll takes one only when its ballots have grown by about 1%.
+        A check reads every seat, so a very large poll makes one only when its ballots have grown by about 1%.
         """
         if received == self.seats or self.in_force == "when_full":
             return received == self.seats
@@ -48,12 +52,15 @@ class PollConfig:
         return self.seats <= _CLOSELY_WATCHED_SEATS or received % stride == 0
 
     def silent(self, ballots: Sequence[dict[str, Any]]) -> list[str] | int:
-        """The voters who have cast none of these ballots; where they are not named, how many."""
+        """Return the voters who have cast none of these ballots, or their number where voters are not named."""
         voted = {ballot["voter"] for ballot in ballots}
         return [voter for voter in self.order if voter not in voted] or self.seats - len(ballots)
 
     def election(self, ballots: Sequence[object], silent: int = 0) -> dict[str, Any]:
-        """The request for an election over these ballots, and that many unnamed seats that sent none."""
+        """Return the request for the poll's election over these ballots, completed by its task and calibration.
+
+        `silent` is the number of unnamed seats that sent no ballot.
+        """
         election = election_of(self.request, ballots)
         if election.get("panel"):
             election = complete(election, Task.model_construct(**self.task) if self.task else None).request
@@ -65,6 +72,7 @@ class PollConfig:
 
 
 def election_of(poll_request: dict[str, Any], ballots: Sequence[object]) -> dict[str, Any]:
+    """Return an election's request that has a poll's settings and candidates, and these ballots."""
     terms = {name: value for name, value in poll_request.items() if name in ElectionSettings.model_fields}
     candidates = poll_request.get("candidates")
     return terms | {"profile": ({"candidates": candidates} if candidates else {}) | {"ballots": ballots}}

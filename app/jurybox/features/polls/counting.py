@@ -1,6 +1,7 @@
-"""From a poll's terms and ballots to its election. It is all plain computation, so it can run in any process.
+"""Validates a poll's request and ballots, and counts them into its election.
 
-Work that takes `in_haste` raises `TooHeavy` rather than hold up the event loop, and is then run again elsewhere.
+It is all plain computation, so it can run in any process. With `on_event_loop`, a function raises `TooHeavy` rather
+than hold up the event loop, and is then run again in another process.
 """
 
 from collections.abc import Iterator, Sequence
@@ -29,7 +30,7 @@ _MOST_SILENT_SEATS_LISTED = 100
 
 
 class TooHeavy(Exception):
-    """This would take more than a few milliseconds."""
+    """Raised where work on the event loop would take more than a few milliseconds."""
 
 
 class Cast(NamedTuple):
@@ -41,6 +42,8 @@ class Cast(NamedTuple):
 
 
 class Closing(NamedTuple):
+    """A poll's close: why it closed, its election's entry for the log, and how many seats were never heard."""
+
     closed_by: ClosedBy
     election: Entry
     unheard: int
@@ -79,7 +82,10 @@ def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks
 def configure(
     proposal: Proposal, calibration: Calibration | None, inherited: Inherited | None, lot: float, *, in_haste: bool
 ) -> PollConfig:
-    """The configuration of a poll that could be counted even if nobody voted."""
+    """Return a new poll's configuration, after checking that the poll could be counted even if nobody voted.
+
+    `lot` is a random number from [0, 1), which decides whether the poll is drawn for the audit.
+    """
     contest, request = proposal.pending.contest, proposal.request
     _defer(in_haste and not contest.is_light)
     with _located_within("profile"):
@@ -98,13 +104,16 @@ def configure(
 
 
 def _needs_recounts(contest: Contest) -> bool:
-    """Ballots can clash by naming candidates, or by together passing the work limit of a rule that searches."""
+    """Tell whether the poll must be counted after each ballot, because ballots that are valid alone might clash.
+
+    Ballots can clash by naming candidates, or by together passing the work limit of a rule that searches.
+    """
     has_fixed_field = contest.profile.declared or contest.rule.reads == "estimate"
     return not has_fixed_field or contest.rule.cost not in (costs.linear, costs.logarithms)
 
 
 def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings, *, in_haste: bool) -> bytes:
-    """The ballot with its voter's name, if it is valid by itself."""
+    """Validate one ballot by itself, and return it as JSON with its voter's name added."""
     ballot = loads(body, settings.max_json_depth)
     if not isinstance(ballot, dict):
         raise InvalidInput.at((), f"A ballot must be an object, not {quote(ballot)}.")
@@ -123,7 +132,7 @@ def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings,
 
 
 def is_same_ballot(first: bytes, second: bytes) -> bool:
-    """Equal as JSON values, in which `true` is not 1."""
+    """Tell whether two ballots are equal as JSON values, in which `true` is not 1."""
     one, other = loads_stored(first), loads_stored(second)
     return one == other and all(isinstance(one[name], bool) == isinstance(other[name], bool) for name in one)
 
@@ -139,7 +148,10 @@ class Box:
     drifts: Drifts
 
     def close_if_due(self, limits: Limits, *, in_haste: bool) -> Closing | None:
-        """Judge the poll with its newest ballot; InvalidInput if that ballot leaves it uncountable."""
+        """Return the poll's close if its newest ballot lets it close, and otherwise None.
+
+        InvalidInput means that the poll could not be counted with that ballot.
+        """
         may_close = self.config.may_close_at(len(self.casts))
         _defer(in_haste and (self.config.seats if may_close or self.config.order else len(self.casts)) > _LIGHT_SEATS)
         ballots = self._ballots()
@@ -159,7 +171,10 @@ class Box:
         return None
 
     def close_at_deadline(self, *, in_haste: bool) -> Closing:
-        """The silent seats fail. It never refuses, so no poll stays open."""
+        """Return the close of an overdue poll, in which the silent seats have failed.
+
+        This never refuses the ballots, so no poll stays open.
+        """
         _defer(in_haste and self.config.seats > _LIGHT_SEATS)
         ballots = self._ballots()
         _defer(in_haste and _has_long_answers(ballots))
@@ -175,14 +190,20 @@ class Box:
             return self._close("deadline", election, 0, read_contest(election, NO_LIMITS), uncountable=ballots)
 
     def _with_the_silent(self, ballots: list[dict[str, Any]]) -> dict[str, Any]:
-        """Many silent seats are stored as their number, so that the record is as small as what was sent."""
+        """Return the election's request for these ballots, in which each unnamed seat that sent none has failed.
+
+        Many silent seats are stored as their number, so that the record is as small as what was sent.
+        """
         silent = 0 if self.config.order else self.config.seats - len(ballots)
         if silent > _MOST_SILENT_SEATS_LISTED:
             return self.config.election(ballots, silent)
         return self.config.election(ballots + [{"failed": "deadline"}] * silent)
 
     def _cannot_clash(self, ballots: list[dict[str, Any]], limits: Limits) -> bool:
-        """Answers that are only added up name one candidate each, so too few of them can pass no limit."""
+        """Tell whether these ballots are sure to be countable together, so that no trial count is needed.
+
+        Answers that are only added up name one candidate each, so a few of them can pass no limit.
+        """
         return (
             RULES[self.config.request["rule"]].cost is costs.linear
             and len(ballots) <= limits.candidates
@@ -191,11 +212,16 @@ class Box:
         )
 
     def _ballots(self) -> list[dict[str, Any]]:
+        """Parse the received ballots, in the order of their arrival."""
         return [loads_stored(cast.ballot) for cast in self.casts]
 
     def _close(
         self, closed_by: ClosedBy, election: dict[str, Any], unheard: list[str] | int, contest: Contest, **kept: object
     ) -> Closing:
+        """Count the poll's election, and return the close that holds its entry for the log.
+
+        Any `kept` fields are stored with the account of the close, and keep the election off its panel's record.
+        """
         on_record = stays_on_record(self.config.in_force) and not kept
         account = {"closed_by": closed_by, "on_record": on_record, "cast_by": [cast.actor for cast in self.casts]}
         # Whoever casts a ballot helps to choose the judges' record, just as whoever posts an election does.
@@ -224,27 +250,36 @@ def _count(
     drifts: Drifts | None = None,
     inherited: Inherited | None = None,
 ) -> Entry:
+    """Count an election with the poll's calibration, and return its entry for the log."""
     return pending.count({name: calibration} if (name := pending.calibration_name) else {}, drifts, inherited)
 
 
 def _has_long_answers(ballots: Sequence[dict[str, Any]]) -> bool:
-    """Free text is far slower to read than its size in JSON suggests."""
+    """Tell whether the ballots hold too much free text to read on the event loop.
+
+    Free text is far slower to read than its size in JSON suggests.
+    """
     answers = (ballot.get("answer") for ballot in ballots)
     return sum(len(answer) for answer in answers if isinstance(answer, str)) > _LIGHT_ANSWER_CHARACTERS
 
 
 def _defer(is_heavy: bool) -> None:
+    """Raise TooHeavy if the work is heavy, so that the caller runs it again in another process."""
     if is_heavy:
         raise TooHeavy
 
 
 def _why(refusal: InvalidInput) -> str:
+    """Join the messages of a refusal's faults into one text."""
     return " ".join(fault.msg for fault in refusal.faults)
 
 
 @contextmanager
 def _located_within(*prefix: str | int) -> Iterator[None]:
-    """Locate faults in what the caller sent, rather than in the election that was made of it."""
+    """Strip this prefix from the location of any InvalidInput that the block raises.
+
+    A fault is then located in what the caller sent, rather than in the election that was made of it.
+    """
     try:
         yield
     except InvalidInput as error:

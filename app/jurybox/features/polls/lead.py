@@ -1,7 +1,7 @@
-"""The Beta test: will the leader stay ahead, if the voters to come resemble those heard?
+"""Tests whether a poll's leader will stay ahead, if the voters to come resemble those heard (the Beta test).
 
-Against each rival, a ballot counts for one side by as much as it widens that side's margin under the rule, from
-nothing to a whole vote. With a uniform prior, the leader's share of such votes follows Beta(ahead + 1, behind + 1).
+Against each rival, a ballot counts for one side by as much as it widens that side's margin under the rule, from nothing
+to a whole vote. With a uniform prior, the leader's share of such votes follows Beta(ahead + 1, behind + 1).
 """
 
 from collections import defaultdict
@@ -14,25 +14,28 @@ from jurybox.core.voting.rule_api.axioms import Axiom
 from jurybox.core.voting.votes import Distribution
 
 LIKELY = 0.95
-"""With plain votes of equal weight, this is reached at 4–0, 6–1 and 8–2."""
+"""The chance of being ahead that a leader needs. Plain votes of equal weight reach it at 4–0, 6–1 and 8–2."""
 
 Duel = tuple[float, float]
-"""Whole votes for the leader, and for one rival."""
+"""The votes for the leader and the votes for one rival, in units of a whole vote."""
 Duels = Callable[[Profile, int, int], Iterable[Duel]]
-"""Takes the profile, the leader, and the weight of a whole vote."""
+"""A function that gives the leader's duels, from the profile, the leader's index and the weight of a whole vote."""
 Worth = Mapping[int, float]
 """What a ballot gives each candidate, from 0 to 1. One that is left out gets 0."""
 
 
 def chance_ahead(ahead: float, behind: float) -> float:
-    """The posterior chance that the first of two is the more often chosen; ½ with no votes."""
+    """Return the posterior chance that the side with `ahead` votes is chosen more often than that with `behind`.
+
+    This is P(p > ½) for p ~ Beta(ahead + 1, behind + 1), which is ½ with no votes.
+    """
     from scipy.special import betainc
 
     return float(betainc(behind + 1, ahead + 1, 0.5))
 
 
 def lead_will_likely_hold(contest: Contest, winner: str) -> bool:
-    """Whether the winner passes the test against every rival. False under a rule that it says nothing about.
+    """Tell whether the winner passes the Beta test against every rival. It fails under a rule that has no test.
 
     Only the heaviest seat that voted, or still may, counts as a whole vote: light voters say little about it.
     """
@@ -47,7 +50,10 @@ def lead_will_likely_hold(contest: Contest, winner: str) -> bool:
 
 
 def _by_worth(read: Callable[[Profile], Iterable[Worth]], profile: Profile, leader: int, whole: int) -> Iterator[Duel]:
-    """For rules that add up what each ballot gives."""
+    """Yield the leader's duel with each rival, under a rule that adds up what each ballot gives a candidate.
+
+    `read` gives those amounts. A ballot counts for the side to which it gives more, by the difference.
+    """
     for_leader = 0.0
     conceded: defaultdict[int, float] = defaultdict(float)
     behind: defaultdict[int, float] = defaultdict(float)
@@ -62,28 +68,34 @@ def _by_worth(read: Callable[[Profile], Iterable[Worth]], profile: Profile, lead
 
 
 def _head_to_head(profile: Profile, leader: int, whole: int) -> Iterator[Duel]:
-    """For rules that always elect a candidate who beats every rival."""
+    """Yield the weight that prefers the leader to each rival, and the reverse, for a Condorcet rule."""
     support = pairwise_support(profile)
     for rival in _rivals(profile, leader):
         yield support[leader][rival] / whole, support[rival][leader] / whole
 
 
 def _against_the_field(profile: Profile, leader: int, whole: int) -> Iterator[Duel]:
-    """For a runoff, which only a majority of first preferences is sure to survive."""
+    """Yield one duel, of the leader's first preferences against those of all rivals together.
+
+    This is for a runoff, which only a majority of first preferences is sure to survive.
+    """
     tops = zip([_shared(ranking.as_choice()) for ranking in profile.rankings()], profile.weights, strict=True)
     ahead = sum(weight / whole * top.get(leader, 0.0) for top, weight in tops)
     yield ahead, max(sum(profile.weights) / whole - ahead, 0.0)
 
 
 def _choices(profile: Profile) -> Iterator[Worth]:
+    """Return what each ballot gives the candidates, as one vote split equally among its first choices."""
     return map(_shared, profile.choices())
 
 
 def _approvals(profile: Profile) -> Iterator[Worth]:
+    """Return what each ballot gives the candidates, as a whole vote for each one that it approves."""
     return (dict.fromkeys(approved, 1.0) for approved in profile.approvals())
 
 
 def _opinions(profile: Profile) -> Iterator[Worth]:
+    """Yield what each ballot gives the candidates: its probabilities, or else one vote split among its choices."""
     for vote, chosen in zip(profile.votes, profile.choices(), strict=True):
         if isinstance(vote, Distribution):
             yield {candidate: part / vote.total for candidate, part in vote.parts.items()}
@@ -92,7 +104,7 @@ def _opinions(profile: Profile) -> Iterator[Worth]:
 
 
 def _borda_points(profile: Profile) -> Iterator[Worth]:
-    """Points above those of the unranked, as a share of the widest gap that a ballot can open."""
+    """Yield each ballot's Borda points above those of its unranked candidates, as a share of the widest gap."""
     size = len(profile.candidates)
     for ranking in profile.rankings():
         worth: dict[int, float] = {}
@@ -104,10 +116,12 @@ def _borda_points(profile: Profile) -> Iterator[Worth]:
 
 
 def _shared(chosen: Sequence[int]) -> Worth:
+    """Split one vote equally among the chosen candidates."""
     return {candidate: 1 / len(chosen) for candidate in chosen}
 
 
 def _rivals(profile: Profile, leader: int) -> list[int]:
+    """Return the index of every candidate but the leader."""
     return [candidate for candidate in range(len(profile.candidates)) if candidate != leader]
 
 

@@ -1,4 +1,4 @@
-"""`/v1/polls`."""
+"""The routes under `/v1/polls`."""
 
 import asyncio
 from typing import Annotated, Any
@@ -39,7 +39,10 @@ _SAMPLES = {"rule": "plurality", "seats": 40, "close": "when_likely", "deadline_
 
 
 class _AnyText(PathConvertor):
-    """Starlette's `path` would refuse a line break within a name, and drop one from its end."""
+    """A path parameter that matches any text.
+
+    Starlette's `path` would refuse a line break within a name, and drop one from its end.
+    """
 
     regex = "(?s:.+)"
 
@@ -104,6 +107,7 @@ async def get_poll(call: Call, id: PollId, wait: Wait = 0) -> Response:
 
 
 def _reply(poll: State) -> dict[str, Any]:
+    """Return the API's description of a poll, which shows nothing of its ballots until it has closed."""
     unheard = [] if poll.closed_by else [name for seat, name in enumerate(poll.config.order) if seat not in poll.heard]
     return {
         "id": poll.id,
@@ -118,7 +122,10 @@ def _reply(poll: State) -> dict[str, Any]:
 
 
 def _check_encoding(call: Call) -> None:
-    """The server has replaced whatever is not UTF-8, which could make two voters one."""
+    """Refuse a path that is not percent-encoded UTF-8.
+
+    The server has replaced the bytes that are not UTF-8, which could give two voters one name.
+    """
     try:
         unquote_to_bytes(call.scope.get("raw_path") or b"").decode()
     except UnicodeDecodeError:
@@ -126,5 +133,6 @@ def _check_encoding(call: Call) -> None:
 
 
 async def _until_disconnected(call: Call) -> None:
+    """Wait until the client disconnects."""
     while (await call.receive())["type"] != "http.disconnect":
         pass

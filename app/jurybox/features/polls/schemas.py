@@ -1,4 +1,4 @@
-"""What the poll routes take and give."""
+"""The bodies and replies of the poll routes."""
 
 from datetime import datetime
 from typing import Annotated, Literal, Self

@@ -1,4 +1,4 @@
-"""Opening polls, taking their ballots and closing them."""
+"""The service that opens polls, takes their ballots and closes them."""
 
 import asyncio
 import logging
@@ -44,6 +44,8 @@ logger = logging.getLogger(__name__)
 
 
 class Polls:
+    """Opens polls, takes their ballots, and closes each once: when a ballot lets it close, or at its deadline."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -65,7 +67,7 @@ class Polls:
         )
 
     async def open(self, body: bytes, caller: Caller) -> State:
-        """Open a poll. A repeat gets the first one's poll, as it was when it opened."""
+        """Open a poll and return it. A repeated request gets the first one's poll, as it was when it opened."""
         read = partial(self._work, len(body), counting.read_proposal, body, caller.may_label, self._runtime.settings)
         try:
             proposal: Proposal = await read({})
@@ -84,7 +86,7 @@ class Polls:
         return State.at_opening(record)
 
     async def get(self, poll_id: str, wait: float = 0) -> State:
-        """The poll, once it has closed or that many seconds have passed."""
+        """Return a poll, after waiting up to `wait` seconds for it to close."""
         state = await self._current(poll_id)
         if state.closed_by or not wait:
             return state
@@ -92,14 +94,14 @@ class Polls:
         return await self._current(poll_id)
 
     async def cast(self, poll_id: str, voter: str, body: bytes, caller: Caller) -> tuple[State, bool]:
-        """Take a ballot. Returns the poll, and whether this voter's ballot came in time to be counted."""
+        """Take a ballot. Return the poll, and whether this voter's ballot came in time to be counted."""
         async with self._turn(poll_id):
             while True:
                 with suppress(Overtaken):
                     return await self._try_to_cast(poll_id, voter, body, caller)
 
     async def close_overdue(self) -> None:
-        """Each poll closes in a task of its own, so that a heavy one holds up no other."""
+        """Close the polls that are past their deadline, each in its own task so that a heavy one holds up no other."""
         while due := await self._database.read(store.overdue, clock.now(), list(self._closing)):
             started = {poll_id: asyncio.create_task(self._close(poll_id)) for poll_id in due}
             self._closing |= started
@@ -108,6 +110,7 @@ class Polls:
                 return
 
     async def _close(self, poll_id: str) -> bool:
+        """Close one overdue poll in the background, and tell whether that succeeded."""
         try:
             await self._current(poll_id)
         except (Gone, Unavailable):
@@ -120,15 +123,17 @@ class Polls:
         return True
 
     async def _stop_closing(self) -> None:
+        """Cancel the tasks that are closing overdue polls, and wait for them to end."""
         for task in self._closing.values():
             task.cancel()
         await asyncio.gather(*self._closing.values(), return_exceptions=True)
 
     def _turn(self, poll_id: str) -> asyncio.Lock:
-        """This process's changes to one poll take turns, so that only another replica can overtake one."""
+        """Return the lock that this process holds to change a poll, so that only another replica can race with it."""
         return self._turns.setdefault(poll_id, asyncio.Lock())
 
     async def _current(self, poll_id: str) -> State:
+        """Read a poll's state, closing the poll first if it is past its deadline."""
         state = await self._database.read(store.read, poll_id)
         while state.is_overdue:
             async with self._turn(poll_id):
@@ -138,6 +143,7 @@ class Polls:
         return state
 
     async def _closed_if_overdue(self, state: State) -> State:
+        """Close the poll if it is past its deadline, and return its state. This may raise Overtaken."""
         if not state.is_overdue:
             return state
         box = await self._box(state)
@@ -147,6 +153,7 @@ class Polls:
         return state
 
     async def _try_to_cast(self, poll_id: str, voter: str, body: bytes, caller: Caller) -> tuple[State, bool]:
+        """Make one attempt at `cast`, raising Overtaken if the poll changed between being read and being written."""
         settings = self._runtime.settings
         state, earlier = await self._database.read(store.read_with_voter, poll_id, voter)
         state = await self._closed_if_overdue(state)
@@ -171,7 +178,7 @@ class Polls:
         return state, True
 
     def _check_room(self, state: State, ballot: bytes) -> None:
-        """A poll holds no more than one request for an election could."""
+        """Refuse a ballot that would give the poll more bytes or ballots than one election's request may have."""
         settings = self._runtime.settings
         if state.size + len(ballot) > settings.max_body_bytes:
             limit = f"{settings.max_body_bytes:,} bytes (JURYBOX_MAX_BODY_BYTES)"
@@ -181,6 +188,7 @@ class Polls:
             raise InvalidInput.at((), f"The poll holds as many ballots as it can; the limit is {limit}.")
 
     async def _box(self, state: State, *newest: Cast) -> Box:
+        """Load the ballots, calibration and drifted voters that counting a poll needs, and add any `newest` ballot."""
         config = state.config
         casts = await self._database.read(store.casts_in, state) if state.received else []
         version = config.calibration
@@ -190,20 +198,27 @@ class Polls:
         return Box(state.id, config, [*casts, *newest], calibration, drifts)
 
     async def _work(self, size: int, work: Callable[..., T], *arguments: object) -> T:
-        """Run here what proves to be light, and the rest in another process."""
+        """Call `work` on the event loop if it proves light, and otherwise in another process.
+
+        `size` is that of its input, in bytes.
+        """
         if self._runtime.compute.is_light(size):
             with suppress(TooHeavy):
                 return work(*arguments, in_haste=True)
         return await self._runtime.compute.count(HEAVY, partial(work, *arguments, in_haste=False))
 
     def _announce(self, state: State, closing: Closing) -> None:
+        """Add a poll's close to the metrics, and wake the requests that wait for it."""
         report_stored([closing.election])
         _CLOSED.labels(closing.closed_by).inc()
         _UNHEARD.inc(closing.unheard)
         self._watch.wake(state.id)
 
     async def _check_rows(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
-        """Tampering with a poll's row could keep it from closing without touching the chain."""
+        """Return an audit finding for each poll whose row is missing, or has another deadline than its record.
+
+        Tampering with a poll's row could keep it from closing without touching the hash chain.
+        """
         deadlines = await self._database.read(store.deadlines, [record.subject for record in records])
         return [
             AuditFinding(record.sequence, f"poll {record.subject}: its row in the table polls was edited or deleted")

@@ -1,6 +1,7 @@
-"""Polls' tables. A poll's terms, its late ballots and its election are in the audit log, all under its id.
+"""The tables of polls and their ballots, and the queries on them.
 
-Every change is a compare-and-swap on the poll's row, so that counting holds no lock and yet a poll closes once.
+A poll's configuration, its late ballots and its election are in the audit log, all under its id. Every change is a
+compare-and-swap on the poll's row, so that counting holds no lock and yet a poll closes once.
 """
 
 from collections.abc import Collection, Sequence
@@ -72,7 +73,9 @@ ballots = Table(
     Column("may_label", Boolean, nullable=False, server_default=true()),
     Column("ballot", JsonBytes, nullable=False),
 )
-"""`position` is the order of arrival, so the late come after the received. `seat` is the place in the asking order."""
+"""The ballots of every poll. `position` is the order of arrival, so late ballots come after the counted ones. `seat` is
+the voter's place in the asking order.
+"""
 
 _STATE = (
     select(polls, audit_log.c.actor, audit_log.c.payload, audit_log.c.size.label("config_size"))
@@ -104,14 +107,15 @@ class State:
     received: int = 0
     late: int = 0
     size: int = 0
-    """Of all its ballots, in bytes."""
+    """The size of all the poll's ballots, in bytes."""
     heard: frozenset[int] = frozenset()
-    """Places in the asking order; left empty once it has closed."""
+    """The places in the asking order of the voters who have voted. It is left empty once the poll has closed."""
     closed_by: ClosedBy | None = None
     election: LogRecord | None = None
 
     @classmethod
     def at_opening(cls, record: LogRecord) -> Self:
+        """Return a poll as it was when it opened, from its record in the log."""
         config, deadline = _read_config(record.contents())
         return cls(record.subject, config, record.size, record.actor, deadline)
 
@@ -121,15 +125,18 @@ class State:
 
 
 class Earlier(NamedTuple):
+    """The ballot that a voter has already cast, and its position in the order of arrival."""
+
     ballot: bytes
     position: int
 
 
 class Overtaken(Exception):
-    """The poll has changed since it was read."""
+    """Raised where a write finds that the poll has changed since it was read."""
 
 
 def opening_entry(config: PollConfig, deadline: datetime) -> Entry:
+    """Return the log's entry that opens a poll under a new id, with its row for the table `polls`."""
     poll_id = clock.new_id()
     row = IndexRow(polls.name, {"id": poll_id, "deadline": deadline, "received": 0, "late": 0, "size": 0})
     contents = {name: getattr(config, name) for name in config.__slots__} | {"deadline": deadline}
@@ -137,11 +144,13 @@ def opening_entry(config: PollConfig, deadline: datetime) -> Entry:
 
 
 def _read_config(contents: dict[str, Any]) -> tuple[PollConfig, datetime]:
+    """Split the contents of a poll's record into its configuration and its deadline."""
     deadline = datetime.fromisoformat(contents.pop("deadline"))
     return PollConfig(**contents), deadline
 
 
 def read(connection: Connection, poll_id: str) -> State:
+    """Return a poll's state. This raises Gone if the poll was erased, and NotFound if there never was one."""
     row = connection.execute(_STATE, {"id": poll_id}).first() if clock.is_id(poll_id) else None
     if row is None:
         for record in chain.records_about(connection, poll_id):
@@ -158,13 +167,14 @@ def read(connection: Connection, poll_id: str) -> State:
 
 
 def read_with_voter(connection: Connection, poll_id: str, voter: str) -> tuple[State, Earlier | None]:
-    """The poll, and the ballot that this voter had cast by then."""
+    """Return a poll's state, and any ballot that this voter had cast by then."""
     state = read(connection, poll_id)
     row = connection.execute(_EARLIER, {"id": poll_id, "voter": _digest(voter)}).first()
     return state, Earlier(*row) if row and row.position < state.received + state.late else None
 
 
 def casts_in(connection: Connection, state: State) -> list[Cast]:
+    """Return the ballots that the poll had received in this state, in the order of their arrival."""
     return [Cast(*row) for row in connection.execute(_CASTS, {"id": state.id, "received": state.received})]
 
 
@@ -179,6 +189,7 @@ def receive(connection: Connection, state: State, voter: str, cast: Cast, closin
 
 
 def keep_late(connection: Connection, state: State, voter: str, cast: Cast) -> State:
+    """Store and log a ballot that came after the close, without counting it, and return the poll's new state."""
     after = replace(state, late=state.late + 1, size=state.size + len(cast.ballot))
     _swap(connection, state, after)
     _insert(connection, state, voter, cast, None)
@@ -188,7 +199,7 @@ def keep_late(connection: Connection, state: State, voter: str, cast: Cast) -> S
 
 
 def close(connection: Connection, state: State, closing: Closing) -> State:
-    """Store the election, in the name of the key that opened the poll."""
+    """Mark the poll as closed, and store its election in the name of the key that opened it."""
     after = replace(state, closed_by=closing.closed_by)
     _swap(connection, state, after)
     (election,) = chain.extend(connection, Write(Caller(state.opener), [closing.election]))
@@ -197,6 +208,7 @@ def close(connection: Connection, state: State, closing: Closing) -> State:
 
 
 def _swap(connection: Connection, before: State, after: State) -> None:
+    """Update the poll's row from one state to the next, or raise Overtaken if it is no longer in the first."""
     expected = {f"was_{name}": getattr(before, name) for name in ("id", "received", "late", "closed_by")}
     changes = {name: getattr(after, name) for name in ("received", "late", "size", "closed_by")}
     if not connection.execute(_SWAP, expected | changes).rowcount:
@@ -204,31 +216,35 @@ def _swap(connection: Connection, before: State, after: State) -> None:
 
 
 def _insert(connection: Connection, state: State, voter: str, cast: Cast, seat: int | None) -> None:
+    """Insert a ballot's row at the poll's next position."""
     place = {"poll_id": state.id, "voter_digest": _digest(voter), "position": state.received + state.late, "seat": seat}
     connection.execute(ballots.insert(), place | cast._asdict())
 
 
 def _digest(voter: str) -> str:
-    """A name is any text, NUL included, which a column cannot hold."""
+    """Return the hash under which a voter is stored. A name is any text, NUL included, which a column cannot hold."""
     return sha256(voter.encode()).hexdigest()
 
 
 def overdue(connection: Connection, now: datetime, besides: Collection[str]) -> Sequence[str]:
-    """The first few open polls that are past their deadline."""
+    """Return the ids of the few open polls that are furthest past their deadline, leaving out those in `besides`."""
     due = select(polls.c.id).where(_IS_OPEN, polls.c.deadline <= now, polls.c.id.not_in(besides))
     return connection.scalars(due.order_by("deadline").limit(_CLOSED_AT_ONCE)).all()
 
 
 def still_open(connection: Connection, ids: Collection[str]) -> set[str]:
+    """Return those of these ids whose polls exist and are open."""
     return set(connection.scalars(select(polls.c.id).where(polls.c.id.in_(ids), _IS_OPEN)))
 
 
 def deadlines(connection: Connection, ids: Collection[str]) -> dict[str, datetime]:
+    """Return the deadline in each of these polls' rows, by id."""
     rows = connection.execute(select(polls.c.id, polls.c.deadline).where(polls.c.id.in_(ids)))
     return {row.id: row.deadline for row in rows}
 
 
 def erase(connection: Connection, subjects: Sequence[str]) -> None:
+    """Delete the rows of the polls with these ids, and their ballots."""
     # The poll's row first: that waits for a ballot on its way in, and turns away the next.
     connection.execute(delete(polls).where(polls.c.id.in_(subjects)))
     connection.execute(delete(ballots).where(ballots.c.poll_id.in_(subjects)))

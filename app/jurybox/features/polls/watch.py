@@ -1,4 +1,4 @@
-"""Waiting for polls to close, on this replica or another, with no connection held meanwhile."""
+"""Lets requests wait for polls to close, on this replica or another, without holding a database connection."""
 
 import asyncio
 import contextvars
@@ -14,7 +14,11 @@ _IDS_AT_ONCE = 5_000
 
 
 class Watch:
-    """A close in this process wakes its waiters at once. One query, shared by all of them, finds the others."""
+    """Keeps the requests that wait for polls to close, and wakes them.
+
+    A close in this process wakes its waiters at once. One repeated query, shared by all waiters, finds the closes on
+    other replicas.
+    """
 
     def __init__(self, database: Database, most_waiters: int, stopping: threading.Event) -> None:
         self._database = database
@@ -44,15 +48,21 @@ class Watch:
                 del self._waiting[poll_id]
 
     def wake(self, poll_id: str) -> None:
+        """Wake every request that waits for this poll."""
         for closed in self._waiting.get(poll_id, ()):
             closed.set()
 
     async def stop(self) -> None:
+        """Cancel the background task that looks for closed polls, and wait for it to end."""
         if self._lookout:
             self._lookout.cancel()
             await asyncio.wait([self._lookout])
 
     async def _look_out(self) -> None:
+        """Query the database while anyone waits, and wake the waiters of each poll that is no longer open.
+
+        All of them are woken when the server is stopping.
+        """
         while watched := list(self._waiting):
             with suppress(Unavailable):  # The waiters sit out an outage; it is in the log already.
                 for start in range(0, len(watched), _IDS_AT_ONCE):
