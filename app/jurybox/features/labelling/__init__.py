@@ -1,1 +1,1 @@
-"""Getting outcomes: samples, sheets, queues and the feed."""
+"""Gathers outcomes from people through samples, sheets and queues, and publishes them in a feed."""

@@ -1,6 +1,6 @@
-"""Outcomes in the order of the log, for a pipeline to follow.
+"""Lists outcomes in the order of the audit log, for a pipeline to follow.
 
-A cursor is a place in the log. The chain grows under a lock, so nothing can later appear behind one.
+A cursor is a sequence number in the log. The log grows under a lock, so no record can later appear behind a cursor.
 """
 
 import asyncio
@@ -28,6 +28,8 @@ _POLL_SECONDS = 0.2
 
 
 class Feed:
+    """Serves pages of outcomes, and lets a request wait for the next outcome."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
         self._stopping = runtime.stopping
@@ -36,7 +38,7 @@ class Feed:
         self._next_look = SingleFlight(self._look_later)
 
     async def page(self, panel: str | None, after: int, limit: int, wait: float = 0) -> FeedPage:
-        """The outcomes past a place in the log. Where there are none, it waits so many seconds for the first."""
+        """Return the outcomes after a sequence number. If there are none, wait up to `wait` seconds for the first."""
         page = await self._database.read_snapshot(_page, panel, after, limit)
         if page["items"] or not wait:
             return page
@@ -47,23 +49,28 @@ class Feed:
         return await self._database.read_snapshot(_page, panel, after, limit)
 
     async def _wait(self, panel: str | None, after: int, deadline: float) -> None:
+        """Wait until an outcome is logged after this sequence number, the deadline passes or the server stops."""
         while time.monotonic() < deadline and not self._stopping.is_set():
             if await self._next_look(panel) > after:
                 return
 
     async def _look_later(self, panel: str | None) -> int:
-        """All who wait for one panel share each look."""
+        """Sleep briefly, then return the latest outcome's sequence number. A panel's waiters share each call."""
         await asyncio.sleep(_POLL_SECONDS)
         return await self._database.read(_latest, panel)
 
 
 def _latest(connection: Connection, panel: str | None) -> int:
+    """Return the sequence number of the latest outcome in a panel, or in the whole log for None. It is 0 if none."""
     latest = select(outcomes.c.sequence).order_by(outcomes.c.sequence.desc()).limit(1)
     return connection.scalar(latest if panel is None else latest.where(outcomes.c.panel == panel)) or 0
 
 
 def _page(connection: Connection, panel: str | None, after: int, limit: int) -> FeedPage:
-    """It ends early where the elections, which are read for their items, are large."""
+    """Read up to `limit` outcomes that were logged after this sequence number.
+
+    The page ends early where the elections, which are read for their items, are large.
+    """
     if after > chain.end_of_log(connection):  # Its follower would otherwise miss every outcome up to that place.
         message = "This cursor is past the end of the log. It is of another database, or this one was restored."
         raise InvalidInput.at(["query", "cursor"], message)
@@ -82,6 +89,7 @@ def _page(connection: Connection, panel: str | None, after: int, limit: int) -> 
 
 
 def _described(outcome: LogRecord, labels: Labels) -> FeedOutcome:
+    """Return an outcome as the feed shows it, with its election's panel, item, system and criterion."""
     return {
         **outcome_reply(outcome),
         "panel": labels.panel,

@@ -1,4 +1,4 @@
-"""An item as a person labels it: what was asked and what may be answered, with nothing that a judge said."""
+"""Reads an item as a person labels it: what was asked and what may be answered, with nothing that a judge said."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
@@ -16,13 +16,15 @@ _READ_AT_ONCE = 100
 
 
 class Item(NamedTuple):
+    """An election's item as it is shown to the person who gives its outcome."""
+
     election: str
     item: str | None
     criterion: str | None
     text: dict[str, str]
-    """Its parts by name, in reading order."""
+    """The parts of the item's text, such as its question and response, by name and in reading order."""
     candidates: list[str]
-    """Only declared ones: any others would be the judges' answers."""
+    """The candidates that the request declared. Any others would give away the judges' answers."""
     choices: dict[str, str]
     """The text behind each of an ensemble's letters."""
     scale: tuple[float, float] | None
@@ -34,6 +36,7 @@ class Item(NamedTuple):
 
 
 def item_of(election: LogRecord) -> Item:
+    """Return what a person needs to see of a stored election in order to label it."""
     contents = election.contents()
     request, asked = contents["request"], contents.get("kept", {}).get("asked")
     scale = request.get("scale")
@@ -49,7 +52,7 @@ def item_of(election: LogRecord) -> Item:
 
 
 def records_in_order(connection: Connection, places: Sequence[int]) -> Iterator[LogRecord]:
-    """The records at these places in this order, a few in memory at a time."""
+    """Yield the log's records with these sequence numbers, in this order, with only a few in memory at a time."""
     for start in range(0, len(places), _READ_AT_ONCE):
         part = places[start : start + _READ_AT_ONCE]
         found = {record.sequence: record for record in chain.records_at(connection, part)}
@@ -57,6 +60,7 @@ def records_in_order(connection: Connection, places: Sequence[int]) -> Iterator[
 
 
 def _asked_text(asked: Mapping[str, Any]) -> dict[str, str]:
+    """Return what an ensemble was asked, as named parts of text, with any responses and chat messages."""
     text = _parts(asked, _IN_ASKED)
     if responses := asked.get("responses"):
         text["responses"] = "\n\n".join(f"{name}: {response}" for name, response in responses.items())
@@ -66,6 +70,7 @@ def _asked_text(asked: Mapping[str, Any]) -> dict[str, str]:
 
 
 def _message(message: Mapping[str, Any]) -> str:
+    """Format a chat message as `role: content`."""
     content = message.get("content") or message.get("tool_calls") or ""
     if isinstance(content, list):
         content = "\n".join(map(_content_part, content))
@@ -73,11 +78,12 @@ def _message(message: Mapping[str, Any]) -> str:
 
 
 def _content_part(part: Any) -> str:
-    """An image or a sound is only named."""
+    """Return one part of a chat message as text. An image or a sound is shown only by its type, in brackets."""
     if isinstance(part, dict) and "function" not in part:
         return written(part.get("text", f"[{part.get('type')}]"))
     return written(part)
 
 
 def _parts(source: Mapping[str, Any], names: Sequence[str]) -> dict[str, str]:
+    """Return, as text, each of the named fields that `source` has and that is not empty."""
     return {name: written(source[name]) for name in names if source.get(name) not in (None, "")}

@@ -1,4 +1,4 @@
-"""Handing out items to label one at a time, so that two people on one queue never get the same one."""
+"""Hands out items to label one at a time, so that two people on one queue never get the same one."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -29,41 +29,50 @@ _STEPS_KEPT = timedelta(days=30)
 
 
 class Queue(NamedTuple):
-    """A sample's items in its order; or, with no sample, the panel's escalations, oldest first."""
+    """Identifies a queue: a sample's items in its order or, with no sample, the panel's escalations, oldest first."""
 
     panel: str
     sample: str | None = None
 
     @property
     def name(self) -> str:
+        """The key under which the queue's steps are stored and its lock is taken."""
         return self.sample or store.item_digest(self.panel)
 
 
 class QueueProgress(NamedTuple):
+    """How far a queue has been labelled, as one person sees it."""
+
     total: int
     labelled: int
     waiting: int
     skipped: int
-    """Of those that wait, how many this person has skipped."""
+    """How many of the waiting items this person has skipped."""
     held: int
-    """And how many others have in front of them."""
+    """How many of the waiting items, besides the skipped ones, are leased to other people."""
     can_undo: bool
 
 
 class _Contents(NamedTuple):
+    """How many items a queue has, how many of them are labelled, and which come next."""
+
     total: int
     labelled: int
     waiting: list[int]
-    """The places in the log of the next elections to label."""
+    """The sequence numbers of the next elections to label."""
     sample: StoredSample | None = None
 
     @property
     def is_measure(self) -> bool:
+        """Whether the queue is that of a sample with the purpose `measure`, whose outcomes are fair."""
         return self.sample is not None and self.sample.drawn.purpose == "measure"
 
 
 class Queues:
-    """A `holder` is any text that tells one person from another."""
+    """Leases a queue's items to people, and takes their answers, skips and undos.
+
+    A `holder` is any text that tells one person from another.
+    """
 
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
@@ -72,7 +81,10 @@ class Queues:
         runtime.every(3600, self._forget_old_steps)
 
     async def next(self, queue: Queue, holder: str) -> LogRecord | None:
-        """The election that this person should label now. It is theirs for ten minutes from each time they ask."""
+        """Lease the next election to this person and return it, or return None if none is free.
+
+        The lease lasts ten minutes from each time that they ask.
+        """
         return await self._database.write(_lease, queue, holder, (await self._contents(queue)).waiting)
 
     async def answer(self, queue: Queue, holder: str, election_id: str, truth: object, caller: Caller) -> LogRecord:
@@ -87,7 +99,7 @@ class Queues:
         return await self._database.write(_answer, queue, holder, election, entries, caller, is_waiting)
 
     async def skip(self, queue: Queue, holder: str, election_id: str) -> None:
-        """Leave an item to others."""
+        """Stop offering an item to this person, and leave it to others."""
         election, _ = await self._elections.get(election_id)
         if election.sequence in (await self._contents(queue)).waiting:
             await self._database.write(lambda at: _locked(at, queue, holder).take(SKIPPED, election.sequence))
@@ -97,17 +109,20 @@ class Queues:
         await self._database.write(lambda connection: _locked(connection, queue, holder).forget(SKIPPED))
 
     async def undo(self, queue: Queue, holder: str, caller: Caller) -> str | None:
-        """Take back this person's last answer or skip, and give them that election again. Returns its id.
+        """Take back this person's last answer or skip, give them that election again, and return its id.
 
-        None where there is nothing to take back. An outcome that someone has changed since is not theirs to withdraw.
+        Return None where there is nothing to take back. An outcome that someone has changed since is not theirs to
+        withdraw.
         """
         await self._contents(queue)
         return await self._database.write(_undo, queue, holder, caller)
 
     async def progress(self, queue: Queue, holder: str = "") -> QueueProgress:
+        """Count the queue's labelled, waiting, skipped and leased items, as this person sees them."""
         return await self._database.read(_progress, queue, holder, await self._contents(queue))
 
     async def _contents(self, queue: Queue) -> _Contents:
+        """Read a queue's counts and waiting elections. NotFound means that the panel, or its sample, does not exist."""
         if queue.sample is None:
             await self._database.read(require_panel, queue.panel)
             return await self._observations.read(queue.panel, _escalations, queue.panel)
@@ -123,6 +138,7 @@ class Queues:
 
 
 def _escalations(connection: Connection, panel: str) -> _Contents:
+    """Return the contents of a panel's queue of escalated elections, with the oldest unlabelled ones first."""
     row, index = observations.c, store.elections.c
     escalated = select(row.sequence).join(store.elections, index.sequence == row.sequence)
     escalated = escalated.where(index.status == "escalate", row.panel == panel, row.state == COUNTED)
@@ -132,19 +148,26 @@ def _escalations(connection: Connection, panel: str) -> _Contents:
 
 
 def _steps(connection: Connection, queue: Queue, holder: str) -> Steps:
+    """Return one person's steps in a queue, without taking the queue's lock."""
     return Steps(connection, queue.name, store.item_digest(holder))
 
 
 def _locked(connection: Connection, queue: Queue, holder: str) -> Steps:
+    """Lock a queue for this transaction, and return one person's steps in it."""
     lock_queue(connection, queue.name)
     return _steps(connection, queue, holder)
 
 
 def _outcome_of(connection: Connection, election: LogRecord) -> LogRecord | None:
+    """Return an election's own latest outcome, or None if it has none or that was withdrawn."""
     return store.standing_outcomes(connection, [election.subject]).get(election.subject)
 
 
 def _lease(connection: Connection, queue: Queue, holder: str, waiting: Sequence[int]) -> LogRecord | None:
+    """Lease to this person a waiting election that they have not skipped and nobody else holds, and return it.
+
+    One that they hold already comes first. Return None if there is no such election.
+    """
     own = _locked(connection, queue, holder)
     leased, passed = own.elections(LEASED), own.elections(SKIPPED) | own.held_by_others()
     for place in sorted((place for place in waiting if place not in passed), key=lambda place: place not in leased):
@@ -164,6 +187,11 @@ def _answer(
     caller: Caller,
     is_waiting: bool,
 ) -> LogRecord:
+    """Append a person's answer to the log, note it as their step, and return the outcome's record.
+
+    Their own repeated answer gets the first one's record. Conflict means that the election has another outcome, or is
+    not waiting in the queue.
+    """
     own = _locked(connection, queue, holder)
     if earlier := _outcome_of(connection, election):
         is_own = any(step.outcome == earlier.sequence for step in own.own(ANSWERED))
@@ -180,6 +208,10 @@ def _answer(
 
 
 def _undo(connection: Connection, queue: Queue, holder: str, caller: Caller) -> str | None:
+    """Take back a person's last step, withdrawing any outcome that it gave, and return its election's id.
+
+    Return None if there is no step, or if the election has since been erased or given another outcome.
+    """
     own = _locked(connection, queue, holder)
     for step in own.own(ANSWERED, SKIPPED)[:1]:
         own.forget(step.step, step.election)
@@ -196,6 +228,7 @@ def _undo(connection: Connection, queue: Queue, holder: str, caller: Caller) -> 
 
 
 def _progress(connection: Connection, queue: Queue, holder: str, contents: _Contents) -> QueueProgress:
+    """Combine a queue's counts with one person's skips and with other people's leases."""
     own, waiting = _steps(connection, queue, holder), set(contents.waiting)
     skipped = own.elections(SKIPPED) & waiting
     return QueueProgress(

@@ -1,4 +1,4 @@
-"""`/v1/samples` and `/v1/outcomes`."""
+"""The routes that draw and read samples, take sheets of outcomes and serve the feed at `/v1/outcomes`."""
 
 from typing import Annotated
 

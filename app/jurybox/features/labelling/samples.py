@@ -1,4 +1,4 @@
-"""Drawing a sample from a panel's observations, and reading one back. The slow parts can run in any process."""
+"""Draws a sample from a panel's observations, and reads one back. The slow parts can run in any process."""
 
 from msgspec.structs import asdict
 from sqlalchemy import Connection
@@ -20,6 +20,7 @@ from jurybox.infra.storage.records import Entry, LogRecord
 
 
 async def draw(database: Database, panel: str, request: SampleRequest, seed: int) -> Entry:
+    """Draw a sample of a panel's items with this seed, and return its entry for the log."""
     record, cursor = await loading.load_record(database, panel)
     system, criterion = request.system, request.criterion
     keys = record.elections.key[draw_sample(record, request.purpose, request.size, seed, system, criterion)]
@@ -36,7 +37,7 @@ async def draw(database: Database, panel: str, request: SampleRequest, seed: int
 
 
 def find(connection: Connection, sample_id: str) -> LogRecord:
-    """A sample's record."""
+    """Return a sample's record. This raises NotFound for an unknown id, and Gone if the panel was since withdrawn."""
     records = SAMPLES.about(connection, sample_id)
     if not records:
         raise NotFound(f"There is no sample with the id {quote(sample_id)}.")
@@ -47,16 +48,17 @@ def find(connection: Connection, sample_id: str) -> LogRecord:
 
 
 def read(connection: Connection, record: LogRecord) -> StoredSample:
-    """How it stands, as its panel has been observed so far."""
+    """Return a sample with the state of each of its items, as far as its panel has been observed."""
     return with_progress(connection, [record], SAMPLE_ANSWERS.about(connection, record.subject))[0]
 
 
 def answers_entry(sample: StoredSample, elections: list[int]) -> Entry:
-    """Logs that these of its drawn elections were answered through its queue or sheet."""
+    """Return the entry which logs that these of a sample's elections were answered through its queue or sheet."""
     return SAMPLE_ANSWERS.entry(sample.record.subject, sample.drawn.panel, {"elections": elections})
 
 
 def summary_of(sample: StoredSample) -> SampleSummary:
+    """Return the API's description of a sample's settings and progress, without its items."""
     record, drawn = sample.record, sample.drawn
     return SampleSummary(
         id=record.subject,
@@ -74,6 +76,7 @@ def summary_of(sample: StoredSample) -> SampleSummary:
 
 
 def describe(connection: Connection, record: LogRecord) -> Sample:
+    """Return the API's description of a sample, with each item and whether it is labelled."""
     sample = read(connection, record)
     states, items = list(sample.items.values()), []
     for state, election in zip(states, records_in_order(connection, [state.election for state in states]), strict=True):
@@ -91,5 +94,6 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
 
 
 def sheet_of(connection: Connection, record: LogRecord) -> bytes:
+    """Return a sample as a CSV file for a person to fill in."""
     places = [item.election for item in read(connection, record).items.values()]
     return write_sheet(map(item_of, records_in_order(connection, places)))

@@ -1,4 +1,4 @@
-"""What the labelling routes take and give."""
+"""The bodies and replies of the labelling routes."""
 
 from datetime import datetime
 from typing import Annotated

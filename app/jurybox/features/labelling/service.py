@@ -1,4 +1,4 @@
-"""Samples, and the sheets of outcomes that come back."""
+"""The service that draws samples, and records the sheets of outcomes that come back."""
 
 from sqlalchemy import Connection
 
@@ -20,6 +20,8 @@ from jurybox.library.counting import draw_seed
 
 
 class Samples:
+    """Draws samples of a panel's items, writes their sheets, and records the outcomes in uploaded sheets."""
+
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._database = runtime.database
@@ -28,7 +30,7 @@ class Samples:
         runtime.log.declare(*(index.record_kind(runtime.database) for index in (SAMPLES, SAMPLE_ANSWERS)))
 
     async def draw(self, panel: str, request: SampleRequest, caller: Caller) -> Sample:
-        """A repeat gets the first one's sample, as it now stands."""
+        """Draw a sample, log it and return it. A repeated request gets the first one's sample, as it now stands."""
         try:
             await self._runtime.log.refuse_repeat(caller)
             size = await self._prepare(panel)
@@ -42,20 +44,22 @@ class Samples:
         return await self.get(entry.subject)
 
     async def get(self, sample_id: str) -> Sample:
+        """Return a sample with its items and its progress."""
         record = await self._database.read(samples.find, sample_id)
         return await self._observations.read_aside(drawn_in(record).panel, samples.describe, record)
 
     async def sheet(self, sample_id: str) -> bytes:
+        """Return a sample as a CSV file for a person to fill in."""
         record = await self._database.read(samples.find, sample_id)
         return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record)
 
     async def of_panel(self, panel: str, limit: int = 10) -> list[SampleSummary]:
-        """Newest first."""
+        """Return summaries of a panel's latest samples, newest first."""
         found = await self._observations.read(panel, samples_of, panel)
         return [samples.summary_of(sample) for sample in found[::-1][:limit]]
 
     async def record_outcomes(self, upload: Sheet, caller: Caller) -> Recorded:
-        """Store all of a sheet's outcomes, or none. A repeat gets the first one's counts."""
+        """Store all of a sheet's outcomes, or none. A repeated request gets the first one's counts."""
         try:
             await self._runtime.log.refuse_repeat(caller)
             size = await self._prepare(upload.panel)
@@ -68,13 +72,14 @@ class Samples:
         return prepared.counts
 
     async def _prepare(self, panel: str) -> float:
-        """Returns the panel's size."""
+        """Finish any pending import into a panel, check that the panel exists, and return its size."""
         await self._imports.settle(panel)
         await self._database.read(panels.require_panel, panel)
         return await self._database.read(panels.size_of, panel)
 
 
 def _store(connection: Connection, prepared: Prepared, caller: Caller) -> None:
+    """Append a sheet's entries to the log. If one of their sources was erased, raise Gone so that none is stored."""
     chain.extend(connection, Write(caller, prepared.entries, memo=prepared.counts))
     # Only under the chain's lock, which that took, can the sources be checked.
     if any(chain.erased_among(connection, part) for part in in_parts(prepared.sources)):

@@ -1,4 +1,4 @@
-"""Finding the election that each row of a sheet of outcomes is about."""
+"""Finds the election that each row of a sheet of outcomes is about."""
 
 import unicodedata
 from collections import defaultdict
@@ -45,9 +45,10 @@ class ElectionFinder:
             self._by_item[item][place] = decode_observation(packed).item
 
     def place_of(self, row: OutcomeRow) -> int:
-        """Return the place in the log of the row's election.
+        """Return the sequence number of the row's election, or raise InvalidInput if no single election fits.
 
-        A row that has both goes by its `election`, which a spreadsheet does not take for a number or a date.
+        A row with both an `item` and an `election` goes by the latter, which a spreadsheet does not take for a number
+        or a date.
         """
         if row.election:
             if row.election not in self._by_id:

@@ -1,4 +1,4 @@
-"""Checking the words in a sheet of outcomes against the labels of its panel."""
+"""Checks the words in a sheet of outcomes against the labels of its panel."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence

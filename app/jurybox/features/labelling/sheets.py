@@ -1,4 +1,4 @@
-"""A sample as a spreadsheet for a person to fill in."""
+"""Writes a sample as a spreadsheet for a person to fill in."""
 
 import codecs
 from collections.abc import Iterable
@@ -11,7 +11,10 @@ _CUT = " [cut here: the election's page has the rest]"
 
 
 def write_sheet(items: Iterable[Item]) -> bytes:
-    """It has a column for each part of the text that any item has."""
+    """Return a CSV file with a row for each item, and an empty column `gold` for its outcome.
+
+    The file has a column for each part of the text that any item has.
+    """
     rows = [(item[:3], {name: _fitted(text) for name, text in _shown(item).items()}) for item in items]
     names = sorted(dict.fromkeys(name for _, shown in rows for name in shown), key=("candidates", "scale").__contains__)
     header = ["election", "item", "criterion", *names, "gold"]
@@ -20,6 +23,7 @@ def write_sheet(items: Iterable[Item]) -> bytes:
 
 
 def _shown(item: Item) -> dict[str, str]:
+    """Return the cells that show an item's text and its scale or candidates, by column name."""
     if item.scale:
         return item.text | {"scale": "{:.15g} to {:.15g}".format(*item.scale)}
     candidates = [f"{letter}: {text}" for letter, text in item.choices.items()] or item.candidates
@@ -27,4 +31,5 @@ def _shown(item: Item) -> dict[str, str]:
 
 
 def _fitted(text: str) -> str:
+    """Cut a text that is too long for a spreadsheet's cell, and mark the cut."""
     return text if len(text) <= _LONGEST_CELL else text[:_LONGEST_CELL] + _CUT

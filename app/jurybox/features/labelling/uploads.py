@@ -1,4 +1,4 @@
-"""From a sheet of outcomes to audit entries. Nothing is stored here, and it can run in any process."""
+"""Turns a sheet of outcomes into entries for the audit log. Nothing is stored here, and it can run in any process."""
 
 from collections.abc import Sequence
 from itertools import islice
@@ -32,7 +32,7 @@ from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.records import Entry, LogRecord
 
 MOST_ROWS = 50_000
-"""They are stored in one transaction, which every other write waits for."""
+"""The most rows that a sheet may have. They are stored in one transaction, which every other write waits for."""
 
 
 class Sheet(NamedTuple):
@@ -50,7 +50,7 @@ class Prepared(NamedTuple):
 
     entries: list[Entry]
     sources: list[int]
-    """The records that the entries were made from."""
+    """The sequence numbers of the records that the entries were made from."""
     counts: Recorded
 
 
@@ -71,7 +71,7 @@ async def prepare(database: Database, sheet: Sheet, limits: Limits) -> Prepared:
 def _prepare(
     connection: Connection, sheet: Sheet, all_rows: list[OutcomeRow], options: ReadOptions, notes: Notes, limits: Limits
 ) -> Prepared:
-    """Make an entry for each row whose outcome is news, and one that marks a sample's items as answered."""
+    """Make an entry for each row whose outcome is new or changed, and one that marks a sample's items as answered."""
     prefer_indexes(connection)
     finder = ElectionFinder(connection, sheet.panel, all_rows)
     placed = answered_rows(connection, sheet.panel, [(row, finder.place_of(row)) for row in all_rows], options, notes)
@@ -124,7 +124,10 @@ def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: L
 def _standing(
     connection: Connection, places: list[int], states: dict[int, sampling.ItemState]
 ) -> dict[int, StoredOutcome]:
-    """The outcome that each election's item has now. One that is off the record has only its own."""
+    """Return, by sequence number, the outcome that each election's item has now.
+
+    An election that is off the record has only its own outcome.
+    """
     outcomes = {place: state.outcome for place, state in states.items() if state.outcome}
     told = {
         each.sequence: read_outcome(each.payload) for each in log_page.records_at(connection, set(outcomes.values()))
@@ -137,7 +140,10 @@ def _standing(
 
 
 def _sample_answered(samples: Sequence[StoredSample], items: set[int]) -> StoredSample | None:
-    """The `measure` sample whose sheet this is: it holds every item. Of several, the one that lists them earliest."""
+    """Return the `measure` sample whose sheet these items came from, which is one that holds them all, or None.
+
+    Of several such samples, the one that lists the items earliest is chosen, and then the newest.
+    """
     depths = {}
     for number, sample in enumerate(samples):
         found = [depth for depth, item in enumerate(sample.items.values()) if item.election in items]
