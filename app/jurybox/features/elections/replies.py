@@ -28,7 +28,7 @@ class StoredElection(Struct):
     kept: dict[str, Raw] = {}
 
 
-class Labels(Item, frozen=True):
+class RequestHeader(Item, frozen=True):
     """The fields of a request that describe its item and panel. They can be decoded without reading the ballots."""
 
     panel: str | None = None
@@ -37,7 +37,7 @@ class Labels(Item, frozen=True):
 
 
 _STORED = Decoder(StoredElection)
-_LABELS = Decoder(Labels)
+_HEADER = Decoder(RequestHeader)
 
 
 def stored(record: LogRecord) -> StoredElection:
@@ -45,14 +45,14 @@ def stored(record: LogRecord) -> StoredElection:
     return _STORED.decode(record.raw_contents())
 
 
-def labels_of(record: LogRecord) -> Labels:
+def header_of(record: LogRecord) -> RequestHeader:
     """Return the item, panel, scale and metadata of a stored election's request."""
-    return _LABELS.decode(stored(record).request)
+    return _HEADER.decode(stored(record).request)
 
 
 def election_reply(record: LogRecord) -> Reply:
     """Return the reply for a newly held election, which has its result but not its outcome or request."""
-    return _reply(record, stored(record))
+    return _common_fields(record, stored(record))
 
 
 def listed_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
@@ -64,7 +64,7 @@ def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
     """Return an election in full, with its result, request, outcome, sender and any fields that a feature kept."""
     contents = stored(record)
     return {
-        **_reply(record, contents),
+        **_common_fields(record, contents),
         "request": contents.request,
         "outcome": outcome and outcome_reply(outcome, record.subject),
         "actor": record.actor,
@@ -93,15 +93,15 @@ def receipt_of(record: LogRecord) -> Receipt:
     return {"sequence": record.sequence, "hash": record.hash}
 
 
-def _reply(record: LogRecord, contents: StoredElection) -> Reply:
+def _common_fields(record: LogRecord, contents: StoredElection) -> Reply:
     """Return the fields that every reply about an election has."""
-    labels = _LABELS.decode(contents.request)
+    header = _HEADER.decode(contents.request)
     return {
         "id": record.subject,
         "created_at": record.created_at,
-        "panel": labels.panel,
-        **{name: getattr(labels, name) for name in Item.__struct_fields__},
-        "metadata": labels.metadata,
+        "panel": header.panel,
+        **{name: getattr(header, name) for name in Item.__struct_fields__},
+        "metadata": header.metadata,
         **contents.result,
         **contents.shown,
         "receipt": receipt_of(record),

@@ -125,8 +125,8 @@ async def record_outcome(call: Call, id: ElectionId) -> Response:
 
     Panels learn from outcomes. A correction is appended to the log, and the latest counts.
     """
-    told = validate(OutcomeRequest, call.data())
-    outcome = await call.service(Elections).record_outcome(id, told.truth, call.caller, told.selected)
+    request = validate(OutcomeRequest, call.data())
+    outcome = await call.service(Elections).record_outcome(id, request.truth, call.caller, request.selected)
     return call.reply(outcome_reply(outcome))
 
 
@@ -156,9 +156,9 @@ async def recount_election(call: Call, id: ElectionId) -> Response:
     The result is a new election, whose `recount_of` names this one. It never joins a panel's record. A key without
     `read` may recount only its own elections and polls, and other keys' ballots in those only under an anonymous rule.
     """
-    terms = validate(RecountRequest, call.data())
+    request = validate(RecountRequest, call.data())
     may_read = "read" in call.key.scopes
-    return created(call, await call.service(Elections).recount(id, terms, call.caller, may_read=may_read))
+    return created(call, await call.service(Elections).recount(id, request, call.caller, may_read=may_read))
 
 
 @routes.get("/v1/rules", scope="read", reply=Listing[RuleDescription])

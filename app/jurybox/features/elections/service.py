@@ -64,12 +64,12 @@ class Elections:
 
     async def create(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> LogRecord:
         """Count a request, store it and return its record. A repeated request gets the first one's record."""
-        (record,) = await self._hold(Submission(body, provenance), caller)
+        (record,) = await self._count_and_store(Submission(body, provenance), caller)
         return record
 
     async def create_batch(self, body: bytes, caller: Caller, provenance: Provenance = POSTED) -> list[LogRecord]:
         """Count a batch of requests, store all of them or none, and return their records in order."""
-        return await self._hold(Submission(body, provenance, is_batch=True), caller)
+        return await self._count_and_store(Submission(body, provenance, is_batch=True), caller)
 
     async def count(self, body: bytes, provenance: Provenance = POSTED) -> Entry:
         """Count a request and return its entry, for a feature that stores it in a transaction of its own.
@@ -80,7 +80,7 @@ class Elections:
         return entry
 
     async def recount(
-        self, election_id: str, terms: RecountRequest, caller: Caller, *, may_read: bool = True
+        self, election_id: str, recount: RecountRequest, caller: Caller, *, may_read: bool = True
     ) -> LogRecord:
         """Count a stored election's ballots under another rule, and store the result as a new election.
 
@@ -88,14 +88,14 @@ class Elections:
         recount only the elections that it held.
         """
         source, _ = await self._records_about(election_id)
-        contents, rule = replies.stored(source), RULES[terms.rule]
+        contents, rule = replies.stored(source), RULES[recount.rule]
         if not may_read:
             await self._refuse_disclosure(source, caller.name, is_anonymous=rule.is_anonymous)
-        changed: dict[str, object] = terms.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
+        changed: dict[str, object] = recount.model_dump(include={"rule", "tie_break", "seed"}, exclude_none=True)
         if "seed" in contents.result:
             changed.setdefault("seed", loads_stored(contents.result["seed"]))
         stored = decode(contents.request, type=dict[str, Raw])
-        request = stored | changed | {"options": _recount_options(stored, terms.options)}
+        request = stored | changed | {"options": _recount_options(stored, recount.options)}
         if not rule.gives_order:
             request.pop("top", None)
         provenance = Provenance(
@@ -105,7 +105,7 @@ class Elections:
             unheard=contents.unheard,
             shown={"recount_of": election_id},
         )
-        (record,) = await self._hold(Submission(dumps(request), provenance), caller, source.sequence)
+        (record,) = await self._count_and_store(Submission(dumps(request), provenance), caller, source.sequence)
         return record
 
     async def record_outcome(
@@ -125,7 +125,7 @@ class Elections:
 
     async def outcome_entry(self, election: LogRecord, truth: object, *, selected: bool) -> Entry:
         """Return the entry of an outcome, for a feature that stores it in a transaction of its own."""
-        panel = replies.labels_of(election).panel
+        panel = replies.header_of(election).panel
         task = await self._panels.task(panel) if panel else None
         arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, selected, task
         return await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
@@ -142,7 +142,7 @@ class Elections:
             if own:
                 return own[-1]
             raise NotFound(f"The election {election_id} has no outcome.")
-        entries = [withdrawal_entry(outcome, replies.labels_of(election).panel) for outcome in standing]
+        entries = [withdrawal_entry(outcome, replies.header_of(election).panel) for outcome in standing]
         return (await self._runtime.log.append(Write(caller, entries, source=election.sequence)))[0]
 
     async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
@@ -201,7 +201,9 @@ class Elections:
             source, _ = await self._records_about(election.parent)
             await self._refuse_disclosure(source, name, is_anonymous=is_anonymous)
 
-    async def _hold(self, submission: Submission, caller: Caller, source: int | None = None) -> list[LogRecord]:
+    async def _count_and_store(
+        self, submission: Submission, caller: Caller, source: int | None = None
+    ) -> list[LogRecord]:
         """Count a body's elections, append them to the log, and return their records.
 
         A repeated request gets the first one's records. `source` is the sequence number of a record that they were made
@@ -290,10 +292,10 @@ def report_stored(entries: Sequence[Entry]) -> None:
     """Add the elections among these committed entries to the metrics."""
     for entry in entries:
         if entry.kind == ELECTION and entry.index:
-            _series(entry.index.values["rule"], entry.index.values["status"]).inc()
+            _stored_counter(entry.index.values["rule"], entry.index.values["status"]).inc()
 
 
 @cache
-def _series(rule: str, status: str) -> Counter:
+def _stored_counter(rule: str, status: str) -> Counter:
     """Return the metric's counter of stored elections with this rule and status."""
     return _STORED.labels(rule, status)

@@ -30,7 +30,7 @@ from jurybox.infra.storage.records import IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
 
-def _where_given(column: str) -> Index:
+def _partial_index(column: str) -> Index:
     """Return a partial index of the elections whose value in this column is not null."""
     given = text(f"{column} IS NOT NULL")
     return Index(f"elections_by_{column}", column, "sequence", postgresql_where=given, sqlite_where=given)
@@ -49,9 +49,9 @@ elections = Table(
     Column("system_digest", Text),
     Column("criterion_digest", Text),
     *(Index(f"elections_by_{column}", column, "sequence") for column in ("created_at", "rule", "status")),
-    _where_given("panel"),
-    _where_given("item_digest"),
-    _where_given("system_digest"),
+    _partial_index("panel"),
+    _partial_index("item_digest"),
+    _partial_index("system_digest"),
 )
 
 outcomes = Table(
@@ -66,12 +66,13 @@ outcomes = Table(
 )
 """The index of outcomes. `withdrawn` is true for a withdrawal, and otherwise null."""
 
-_TOLD = audit_log.alias("told")
+_OUTCOME_LOG = audit_log.alias("outcome_log")
 _HAS_OUTCOME = func.coalesce(
     select(outcomes.c.withdrawn.is_(None))
-    .join(_TOLD, _TOLD.c.sequence == outcomes.c.sequence)
-    .where(_TOLD.c.subject == audit_log.c.subject)
-    .order_by((_TOLD.c.sequence + 0).desc())  # Or else a planner with no statistics walks back through the whole log.
+    .join(_OUTCOME_LOG, _OUTCOME_LOG.c.sequence == outcomes.c.sequence)
+    .where(_OUTCOME_LOG.c.subject == audit_log.c.subject)
+    # Without the + 0, a planner with no statistics walks back through the whole log.
+    .order_by((_OUTCOME_LOG.c.sequence + 0).desc())
     .limit(1)
     .correlate(audit_log)
     .scalar_subquery(),
@@ -166,8 +167,8 @@ def standing_outcomes(connection: Connection, election_ids: Collection[str]) -> 
     log = audit_log.c
     found: dict[str, LogRecord] = {}
     for part in in_parts(election_ids):
-        told = select(func.max(log.sequence)).join(outcomes, outcomes.c.sequence == log.sequence)
-        latest = connection.scalars(told.where(log.subject.in_(part)).group_by(log.subject)).all()
+        last_sequence = select(func.max(log.sequence)).join(outcomes, outcomes.c.sequence == log.sequence)
+        latest = connection.scalars(last_sequence.where(log.subject.in_(part)).group_by(log.subject)).all()
         found |= {record.subject: record for record in chain.records_at(connection, latest)}
     return {election: record for election, record in found.items() if stands(record)}
 

@@ -27,9 +27,9 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
             try:
                 contents = record.contents()
                 request, result = contents["request"], contents["result"]
-                labels = request.get("panel"), request.get("item"), result["rule"], result["status"]
+                indexed = request.get("panel"), request.get("item"), result["rule"], result["status"]
                 row = store.election_row(
-                    *labels, contents["on_record"], request.get("system"), request.get("criterion")
+                    *indexed, contents["on_record"], request.get("system"), request.get("criterion")
                 )
                 findings += check_index(record, row.values, rows)
                 version = result["details"].get("calibration")
@@ -42,7 +42,7 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                     AuditFinding(record.sequence, f"election {record.subject}: its contents are no election")
                 )
                 continue
-            if difference := _recount(contents, calibrations.get(name)):
+            if difference := _recount_difference(contents, calibrations.get(name)):
                 message = f"election {record.subject}, counted by jurybox {contents['engine']}: {difference}"
                 findings.append(AuditFinding(record.sequence, message, is_damage=False))
         return findings
@@ -83,7 +83,7 @@ def check_index(
     ]
 
 
-def _recount(contents: Mapping[str, Any], calibration: JuryModel | None) -> str | None:
+def _recount_difference(contents: Mapping[str, Any], calibration: JuryModel | None) -> str | None:
     """Count a stored election again, and describe how the decision differs. Return None if it is the same."""
     before = contents["result"]
     try:
@@ -91,16 +91,16 @@ def _recount(contents: Mapping[str, Any], calibration: JuryModel | None) -> str 
     except InvalidInput as refusal:
         return f"it is now refused: {refusal}"
     for name in _DECISION:
-        if not _same(before.get(name), now.get(name)):
+        if not _nearly_equal(before.get(name), now.get(name)):
             old, new = (dumps(result.get(name)).decode()[:200] for result in (before, now))
             return f"{name} was {old}, and is now {new}"
     return None
 
 
-def _same(before: Any, now: Any) -> bool:
+def _nearly_equal(before: Any, now: Any) -> bool:
     """Tell whether two JSON values are equal but for the last digits of floats, which differ between machines."""
     if isinstance(before, dict) and isinstance(now, dict):
-        return before.keys() == now.keys() and all(_same(before[key], now[key]) for key in before)
+        return before.keys() == now.keys() and all(_nearly_equal(before[key], now[key]) for key in before)
     if isinstance(before, float) and isinstance(now, float):
         return math.isclose(before, now, rel_tol=1e-9, abs_tol=1e-12)
     return bool(before == now)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select, true
 
 from jurybox.core.errors import InvalidInput
 from jurybox.features.elections.entries import ELECTION
-from jurybox.features.elections.replies import Labels, labels_of, outcome_reply
+from jurybox.features.elections.replies import RequestHeader, header_of, outcome_reply
 from jurybox.features.elections.store import outcomes
 from jurybox.features.labelling.items import records_in_order
 from jurybox.features.labelling.schemas import FeedOutcome, FeedPage
@@ -34,27 +34,27 @@ class Feed:
         self._database = runtime.database
         self._stopping = runtime.stopping
         # Waiters get only part of the room, so that they never shut out the outcomes that they wait for.
-        self._room = asyncio.Semaphore(max(runtime.settings.max_requests_in_flight // 4, 1))
-        self._next_look = SingleFlight(self._look_later)
+        self._waiter_slots = asyncio.Semaphore(max(runtime.settings.max_requests_in_flight // 4, 1))
+        self._shared_latest = SingleFlight(self._latest_after_pause)
 
     async def page(self, panel: str | None, after: int, limit: int, wait: float = 0) -> FeedPage:
         """Return the outcomes after a sequence number. If there are none, wait up to `wait` seconds for the first."""
         page = await self._database.read_snapshot(_page, panel, after, limit)
         if page["items"] or not wait:
             return page
-        if self._room.locked():
+        if self._waiter_slots.locked():
             raise Unavailable("Too many requests are waiting for outcomes. Ask without 'wait', or again later.")
-        async with self._room:
+        async with self._waiter_slots:
             await unless_disconnected(self._wait(panel, after, time.monotonic() + wait))
         return await self._database.read_snapshot(_page, panel, after, limit)
 
     async def _wait(self, panel: str | None, after: int, deadline: float) -> None:
         """Wait until an outcome is logged after this sequence number, the deadline passes or the server stops."""
         while time.monotonic() < deadline and not self._stopping.is_set():
-            if await self._next_look(panel) > after:
+            if await self._shared_latest(panel) > after:
                 return
 
-    async def _look_later(self, panel: str | None) -> int:
+    async def _latest_after_pause(self, panel: str | None) -> int:
         """Sleep briefly, then return the latest outcome's sequence number. A panel's waiters share each call."""
         await asyncio.sleep(_POLL_SECONDS)
         return await self._database.read(_latest, panel)
@@ -82,18 +82,21 @@ def _page(connection: Connection, panel: str | None, after: int, limit: int) -> 
     found = connection.execute(query.order_by(index.sequence).limit(limit)).all()
     before = accumulate((size for _, _, size in found), initial=0)
     fitting = [row for row, size in zip(found, before, strict=False) if size <= chain.PAGE_BYTES]
-    told = records_in_order(connection, [outcome for outcome, _, _ in fitting])
+    outcome_records = records_in_order(connection, [outcome for outcome, _, _ in fitting])
     elections = records_in_order(connection, [election for _, election, _ in fitting])
-    items = [_described(outcome, labels_of(election)) for outcome, election in zip(told, elections, strict=True)]
+    items = [
+        _feed_outcome(outcome, header_of(election))
+        for outcome, election in zip(outcome_records, elections, strict=True)
+    ]
     return FeedPage(items=items, next_cursor=str(fitting[-1][0] if fitting else after))
 
 
-def _described(outcome: LogRecord, labels: Labels) -> FeedOutcome:
+def _feed_outcome(outcome: LogRecord, header: RequestHeader) -> FeedOutcome:
     """Return an outcome as the feed shows it, with its election's panel, item, system and criterion."""
     return {
         **outcome_reply(outcome),
-        "panel": labels.panel,
-        "item": labels.item,
-        "system": labels.system,
-        "criterion": labels.criterion,
+        "panel": header.panel,
+        "item": header.item,
+        "system": header.system,
+        "criterion": header.criterion,
     }

@@ -15,7 +15,7 @@ _IN_ASKED = ("question", "response", "rubric")
 _READ_AT_ONCE = 100
 
 
-class Item(NamedTuple):
+class ItemToLabel(NamedTuple):
     """An election's item as it is shown to the person who gives its outcome."""
 
     election: str
@@ -35,12 +35,12 @@ class Item(NamedTuple):
         return list(self.choices.values()) or self.candidates
 
 
-def item_of(election: LogRecord) -> Item:
+def item_of(election: LogRecord) -> ItemToLabel:
     """Return what a person needs to see of a stored election in order to label it."""
     contents = election.contents()
     request, asked = contents["request"], contents.get("kept", {}).get("asked")
     scale = request.get("scale")
-    return Item(
+    return ItemToLabel(
         election.subject,
         request.get("item"),
         request.get("criterion"),

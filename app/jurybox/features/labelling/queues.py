@@ -102,11 +102,11 @@ class Queues:
         """Stop offering an item to this person, and leave it to others."""
         election, _ = await self._elections.get(election_id)
         if election.sequence in (await self._contents(queue)).waiting:
-            await self._database.write(lambda at: _locked(at, queue, holder).take(SKIPPED, election.sequence))
+            await self._database.write(lambda at: _locked_steps(at, queue, holder).take(SKIPPED, election.sequence))
 
     async def unskip(self, queue: Queue, holder: str) -> None:
         """Offer this person the items that they skipped again."""
-        await self._database.write(lambda connection: _locked(connection, queue, holder).forget(SKIPPED))
+        await self._database.write(lambda connection: _locked_steps(connection, queue, holder).forget(SKIPPED))
 
     async def undo(self, queue: Queue, holder: str, caller: Caller) -> str | None:
         """Take back this person's last answer or skip, give them that election again, and return its id.
@@ -152,7 +152,7 @@ def _steps(connection: Connection, queue: Queue, holder: str) -> Steps:
     return Steps(connection, queue.name, store.item_digest(holder))
 
 
-def _locked(connection: Connection, queue: Queue, holder: str) -> Steps:
+def _locked_steps(connection: Connection, queue: Queue, holder: str) -> Steps:
     """Lock a queue for this transaction, and return one person's steps in it."""
     lock_queue(connection, queue.name)
     return _steps(connection, queue, holder)
@@ -168,7 +168,7 @@ def _lease(connection: Connection, queue: Queue, holder: str, waiting: Sequence[
 
     One that they hold already comes first. Return None if there is no such election.
     """
-    own = _locked(connection, queue, holder)
+    own = _locked_steps(connection, queue, holder)
     leased, passed = own.elections(LEASED), own.elections(SKIPPED) | own.held_by_others()
     for place in sorted((place for place in waiting if place not in passed), key=lambda place: place not in leased):
         (election,) = chain.records_at(connection, [place])
@@ -192,7 +192,7 @@ def _answer(
     Their own repeated answer gets the first one's record. Conflict means that the election has another outcome, or is
     not waiting in the queue.
     """
-    own = _locked(connection, queue, holder)
+    own = _locked_steps(connection, queue, holder)
     if earlier := _outcome_of(connection, election):
         is_own = any(step.outcome == earlier.sequence for step in own.own(ANSWERED))
         if is_own and earlier.payload == entries[0].payload:
@@ -212,7 +212,7 @@ def _undo(connection: Connection, queue: Queue, holder: str, caller: Caller) -> 
 
     Return None if there is no step, or if the election has since been erased or given another outcome.
     """
-    own = _locked(connection, queue, holder)
+    own = _locked_steps(connection, queue, holder)
     for step in own.own(ANSWERED, SKIPPED)[:1]:
         own.forget(step.step, step.election)
         (election,) = chain.records_at(connection, [step.election])

@@ -5,7 +5,7 @@ from sqlalchemy import Connection
 
 from jurybox.core.errors import quote
 from jurybox.core.jury.samples import draw_sample
-from jurybox.features.elections.replies import labels_of, receipt_of
+from jurybox.features.elections.replies import header_of, receipt_of
 from jurybox.features.labelling.items import item_of, records_in_order
 from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
 from jurybox.features.labelling.sheets import write_sheet
@@ -80,13 +80,13 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
     sample = read(connection, record)
     states, items = list(sample.items.values()), []
     for state, election in zip(states, records_in_order(connection, [state.election for state in states]), strict=True):
-        labels, labelled = labels_of(election), state.outcome is not None
+        header, labelled = header_of(election), state.outcome is not None
         items.append(
             SampleItem(
                 election=election.subject,
-                item=labels.item,
-                system=labels.system,
-                criterion=labels.criterion,
+                item=header.item,
+                system=header.system,
+                criterion=header.criterion,
                 labelled=labelled,
             )
         )

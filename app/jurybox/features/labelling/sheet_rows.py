@@ -13,7 +13,7 @@ from jurybox.core.record.observation import decode_observation
 from jurybox.core.voting import Item
 from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
-from jurybox.features.elections.replies import labels_of
+from jurybox.features.elections.replies import header_of
 from jurybox.features.panels.observations import log_page
 from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
@@ -73,7 +73,7 @@ class ElectionFinder:
     def check_item(self, row: OutcomeRow, election: LogRecord) -> None:
         """Refuse a row whose election is about one of the panel's items, and whose `item` is another."""
         if row.election and self._items_with_id(row.item):
-            item = labels_of(election).item
+            item = header_of(election).item
             if set(_digests(item)).isdisjoint(_digests(row.item)):
                 message = (
                     f"The election is not about the item {quote(row.item)}. Correct or empty one of the two cells."

@@ -17,7 +17,7 @@ from jurybox.core.record.stray_words import alias_advice, missing_suggestion
 from jurybox.core.voting import Limits
 from jurybox.features.elections import store
 from jurybox.features.elections.entries import outcome_of_stored
-from jurybox.features.elections.replies import labels_of
+from jurybox.features.elections.replies import header_of
 from jurybox.features.labelling.items import item_of, records_in_order
 from jurybox.features.labelling.samples import answers_entry
 from jurybox.features.labelling.schemas import Recorded
@@ -82,7 +82,7 @@ def _prepare(
     )
     as_sampled = sampling.item_states(connection, places) if samples else {}
     sampled = [as_sampled[place].election if place in as_sampled else place for place in places]
-    standing, taught = _standing(connection, places, states), sampling.taught_in(samples)
+    standing, taught = _standing_outcomes(connection, places, states), sampling.taught_in(samples)
     entries: list[Entry] = []
     first: dict[int, tuple[OutcomeRow, str]] = {}
     for row, item, election in zip(rows, sampled, records_in_order(connection, places), strict=True):
@@ -108,7 +108,7 @@ def _prepare(
 
 def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: Limits, selected: bool) -> Entry:
     """Return the entry that gives an election the row's outcome. InvalidInput names the row's line."""
-    grade = read_grade(row.gold) if labels_of(election).scale else None
+    grade = read_grade(row.gold) if header_of(election).scale else None
     try:
         gold = row.gold if grade is None else grade
         return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, selected, options.task)
@@ -121,7 +121,7 @@ def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: L
         ) from None
 
 
-def _standing(
+def _standing_outcomes(
     connection: Connection, places: list[int], states: dict[int, sampling.ItemState]
 ) -> dict[int, StoredOutcome]:
     """Return, by sequence number, the outcome that each election's item has now.
@@ -129,12 +129,12 @@ def _standing(
     An election that is off the record has only its own outcome.
     """
     outcomes = {place: state.outcome for place, state in states.items() if state.outcome}
-    told = {
+    by_sequence = {
         each.sequence: read_outcome(each.payload) for each in log_page.records_at(connection, set(outcomes.values()))
     }
     others = {each.subject: each.sequence for each in records_in_order(connection, sorted(set(places) - states.keys()))}
     own = store.standing_outcomes(connection, others)
-    return {place: told[outcome] for place, outcome in outcomes.items()} | {
+    return {place: by_sequence[outcome] for place, outcome in outcomes.items()} | {
         others[election]: read_outcome(outcome.raw_contents()) for election, outcome in own.items()
     }
 

@@ -90,22 +90,26 @@ def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration 
     if contest.request.top is not None or (contest.request.rule == "jury" and contest.scale is not None):
         return None
     if contest.request.veto is None:
-        return _by_the_vote(contest, in_force, calibration)
+        return _early_close_by_votes(contest, in_force, calibration)
     unguarded = replace(contest, request=contest.request.model_copy(update={"veto": None}))
-    reason, block = _by_the_vote(unguarded, in_force, calibration), contest.block
+    reason, block = _early_close_by_votes(unguarded, in_force, calibration), contest.block
     if reason and block and block.is_unheard:
         return None if block.candidate in count(unguarded, seed=0, calibration=calibration)["winners"] else reason
     return reason
 
 
-def _by_the_vote(contest: Contest, in_force: Close, calibration: Calibration | None) -> ClosedBy | None:
+def _early_close_by_votes(contest: Contest, in_force: Close, calibration: Calibration | None) -> ClosedBy | None:
     """Return "settled" or "likely" if the ballots so far let the poll close early, and otherwise None.
 
     The caller deals with any veto.
     """
     if isinstance(contest.options, JuryOptions) and calibration:
         has_quorum = len(contest.profile.votes) >= (contest.request.quorum or 0)
-        return _by_calibration(contest, in_force, calibration, contest.options.max_error) if has_quorum else None
+        return (
+            _early_close_by_calibration(contest, in_force, calibration, contest.options.max_error)
+            if has_quorum
+            else None
+        )
     try:
         result = count(contest, seed=0)
         if _is_settled(contest, result):
@@ -117,7 +121,7 @@ def _by_the_vote(contest: Contest, in_force: Close, calibration: Calibration | N
     return None
 
 
-def _by_calibration(
+def _early_close_by_calibration(
     contest: Contest, in_force: Close, calibration: Calibration, max_error: float | None
 ) -> ClosedBy | None:
     """Return "settled" or "likely" if a calibrated jury's ballots let the poll close early, and otherwise None."""

@@ -73,6 +73,6 @@ class PollConfig:
 
 def election_of(poll_request: dict[str, Any], ballots: Sequence[object]) -> dict[str, Any]:
     """Return an election's request that has a poll's settings and candidates, and these ballots."""
-    terms = {name: value for name, value in poll_request.items() if name in ElectionSettings.model_fields}
+    settings = {name: value for name, value in poll_request.items() if name in ElectionSettings.model_fields}
     candidates = poll_request.get("candidates")
-    return terms | {"profile": ({"candidates": candidates} if candidates else {}) | {"ballots": ballots}}
+    return settings | {"profile": ({"candidates": candidates} if candidates else {}) | {"ballots": ballots}}

@@ -59,7 +59,7 @@ class Proposal:
     task: Task | None
 
 
-def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks, *, in_haste: bool) -> Proposal:
+def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks, *, on_event_loop: bool) -> Proposal:
     """Validate the request for a poll. TasksWanted means that its panel's task must be looked up first."""
     data, limits = loads(body, settings.max_json_depth), settings.limits
     request = validate(PollRequest, data)
@@ -68,7 +68,7 @@ def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks
     seats = request.seats or len(request.electorate or ())
     if request.seats and request.seats > limits.ballots:
         raise InvalidInput.at(("seats",), f"There are {quote(seats)} seats; the limit is {limits.spelt('ballots')}.")
-    _defer(in_haste and seats > _LIGHT_SEATS)
+    _raise_if_heavy(on_event_loop and seats > _LIGHT_SEATS)
     unheard = request.seats or list(request.electorate or ())
     with _located_within("profile"):
         provenance = Provenance(inherits_outcome=may_label, unheard=unheard)
@@ -80,14 +80,14 @@ def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks
 
 
 def configure(
-    proposal: Proposal, calibration: Calibration | None, inherited: Inherited | None, lot: float, *, in_haste: bool
+    proposal: Proposal, calibration: Calibration | None, inherited: Inherited | None, lot: float, *, on_event_loop: bool
 ) -> PollConfig:
     """Return a new poll's configuration, after checking that the poll could be counted even if nobody voted.
 
     `lot` is a random number from [0, 1), which decides whether the poll is drawn for the audit.
     """
     contest, request = proposal.pending.contest, proposal.request
-    _defer(in_haste and not contest.is_light)
+    _raise_if_heavy(on_event_loop and not contest.is_light)
     with _located_within("profile"):
         _count(proposal.pending, calibration)
     criterion = proposal.task.criterion(request.criterion) if proposal.task else None
@@ -112,7 +112,7 @@ def _needs_recounts(contest: Contest) -> bool:
     return not has_fixed_field or contest.rule.cost not in (costs.linear, costs.logarithms)
 
 
-def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings, *, in_haste: bool) -> bytes:
+def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings, *, on_event_loop: bool) -> bytes:
     """Validate one ballot by itself, and return it as JSON with its voter's name added."""
     ballot = loads(body, settings.max_json_depth)
     if not isinstance(ballot, dict):
@@ -125,7 +125,7 @@ def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings,
         hint = suggest(voter, config.order[:_LIGHT_SEATS])
         raise InvalidInput.at(("voter",), f"{quote(voter)} is not in the electorate.{hint}")
     ballot = {"voter": voter} | ballot
-    _defer(in_haste and _has_long_answers([ballot]))
+    _raise_if_heavy(on_event_loop and _has_long_answers([ballot]))
     with _located_within("profile", "ballots", 0):
         read_contest(config.election([ballot]) | {"electorate": None}, settings.limits)
     return dumps(ballot)
@@ -147,49 +147,55 @@ class Box:
     calibration: Calibration | None
     drifts: Drifts
 
-    def close_if_due(self, limits: Limits, *, in_haste: bool) -> Closing | None:
+    def close_if_due(self, limits: Limits, *, on_event_loop: bool) -> Closing | None:
         """Return the poll's close if its newest ballot lets it close, and otherwise None.
 
         InvalidInput means that the poll could not be counted with that ballot.
         """
         may_close = self.config.may_close_at(len(self.casts))
-        _defer(in_haste and (self.config.seats if may_close or self.config.order else len(self.casts)) > _LIGHT_SEATS)
+        _raise_if_heavy(
+            on_event_loop and (self.config.seats if may_close or self.config.order else len(self.casts)) > _LIGHT_SEATS
+        )
         ballots = self._ballots()
         if not may_close and self._cannot_clash(ballots, limits):
             return None
-        _defer(in_haste and _has_long_answers(ballots))
+        _raise_if_heavy(on_event_loop and _has_long_answers(ballots))
         silent = self.config.silent(ballots) if may_close else 0
         try:
             contest = read_contest(self.config.election(ballots), limits, unheard=silent)
-            _defer(in_haste and not contest.is_light)
+            _raise_if_heavy(on_event_loop and not contest.is_light)
             if may_close and (closed_by := reason_to_close(contest, self.config.in_force, self.calibration)):
                 return self._close(closed_by, self.config.election(ballots), silent, contest)
             if self.config.needs_recounts:
                 count(contest, seed=0, calibration=self.calibration)
         except InvalidInput as refusal:
-            raise InvalidInput.at((), f"With this ballot the poll could not be counted. {_why(refusal)}") from None
+            raise InvalidInput.at(
+                (), f"With this ballot the poll could not be counted. {_fault_messages(refusal)}"
+            ) from None
         return None
 
-    def close_at_deadline(self, *, in_haste: bool) -> Closing:
+    def close_at_deadline(self, *, on_event_loop: bool) -> Closing:
         """Return the close of an overdue poll, in which the silent seats have failed.
 
         This never refuses the ballots, so no poll stays open.
         """
-        _defer(in_haste and self.config.seats > _LIGHT_SEATS)
+        _raise_if_heavy(on_event_loop and self.config.seats > _LIGHT_SEATS)
         ballots = self._ballots()
-        _defer(in_haste and _has_long_answers(ballots))
+        _raise_if_heavy(on_event_loop and _has_long_answers(ballots))
         try:
-            election = self._with_the_silent(ballots)
+            election = self._election_at_deadline(ballots)
             contest = read_contest(election, NO_LIMITS)
-            _defer(in_haste and not contest.is_light)
+            _raise_if_heavy(on_event_loop and not contest.is_light)
             return self._close("deadline", election, 0, contest)
         except InvalidInput as refusal:
             # Each ballot was countable when it came, so only an upgrade to a stricter release leads here.
-            void = [{"voter": ballot["voter"], "failed": f"uncountable: {_why(refusal)}"} for ballot in ballots]
-            election = self._with_the_silent(void)
+            void = [
+                {"voter": ballot["voter"], "failed": f"uncountable: {_fault_messages(refusal)}"} for ballot in ballots
+            ]
+            election = self._election_at_deadline(void)
             return self._close("deadline", election, 0, read_contest(election, NO_LIMITS), uncountable=ballots)
 
-    def _with_the_silent(self, ballots: list[dict[str, Any]]) -> dict[str, Any]:
+    def _election_at_deadline(self, ballots: list[dict[str, Any]]) -> dict[str, Any]:
         """Return the election's request for these ballots, in which each unnamed seat that sent none has failed.
 
         Many silent seats are stored as their number, so that the record is as small as what was sent.
@@ -263,13 +269,13 @@ def _has_long_answers(ballots: Sequence[dict[str, Any]]) -> bool:
     return sum(len(answer) for answer in answers if isinstance(answer, str)) > _LIGHT_ANSWER_CHARACTERS
 
 
-def _defer(is_heavy: bool) -> None:
+def _raise_if_heavy(is_heavy: bool) -> None:
     """Raise TooHeavy if the work is heavy, so that the caller runs it again in another process."""
     if is_heavy:
         raise TooHeavy
 
 
-def _why(refusal: InvalidInput) -> str:
+def _fault_messages(refusal: InvalidInput) -> str:
     """Join the messages of a refusal's faults into one text."""
     return " ".join(fault.msg for fault in refusal.faults)
 

@@ -79,14 +79,14 @@ def _against_the_field(profile: Profile, leader: int, whole: int) -> Iterator[Du
 
     This is for a runoff, which only a majority of first preferences is sure to survive.
     """
-    tops = zip([_shared(ranking.as_choice()) for ranking in profile.rankings()], profile.weights, strict=True)
+    tops = zip([_split_vote(ranking.as_choice()) for ranking in profile.rankings()], profile.weights, strict=True)
     ahead = sum(weight / whole * top.get(leader, 0.0) for top, weight in tops)
     yield ahead, max(sum(profile.weights) / whole - ahead, 0.0)
 
 
 def _choices(profile: Profile) -> Iterator[Worth]:
     """Return what each ballot gives the candidates, as one vote split equally among its first choices."""
-    return map(_shared, profile.choices())
+    return map(_split_vote, profile.choices())
 
 
 def _approvals(profile: Profile) -> Iterator[Worth]:
@@ -100,7 +100,7 @@ def _opinions(profile: Profile) -> Iterator[Worth]:
         if isinstance(vote, Distribution):
             yield {candidate: part / vote.total for candidate, part in vote.parts.items()}
         else:
-            yield _shared(chosen)
+            yield _split_vote(chosen)
 
 
 def _borda_points(profile: Profile) -> Iterator[Worth]:
@@ -115,7 +115,7 @@ def _borda_points(profile: Profile) -> Iterator[Worth]:
         yield worth
 
 
-def _shared(chosen: Sequence[int]) -> Worth:
+def _split_vote(chosen: Sequence[int]) -> Worth:
     """Split one vote equally among the chosen candidates."""
     return {candidate: 1 / len(chosen) for candidate in chosen}
 

@@ -54,10 +54,10 @@ class Polls:
         self._tasks = runtime.service(Tasks)
         self._inheritance = runtime.service(ObservedInheritance)
         self._closing: dict[str, asyncio.Task[bool]] = {}
-        self._lots: random.Random = random.SystemRandom()
+        self._random: random.Random = random.SystemRandom()
         # Waiters get half of the room, so that they never shut out the ballots that they wait for.
         self._watch = Watch(runtime.database, max(runtime.settings.max_requests_in_flight // 2, 1), runtime.stopping)
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         runtime.on_close(self._watch.stop)
         runtime.on_close(self._stop_closing)
         runtime.every(SWEEP_EVERY_SECONDS, self.close_overdue)
@@ -68,7 +68,7 @@ class Polls:
 
     async def open(self, body: bytes, caller: Caller) -> State:
         """Open a poll and return it. A repeated request gets the first one's poll, as it was when it opened."""
-        read = partial(self._work, len(body), counting.read_proposal, body, caller.may_label, self._runtime.settings)
+        read = partial(self._compute, len(body), counting.read_proposal, body, caller.may_label, self._runtime.settings)
         try:
             proposal: Proposal = await read({})
         except TasksWanted as wanted:
@@ -77,7 +77,9 @@ class Polls:
         inherited = (await self._inheritance.preview([asking]))[asking] if asking else None
         name = proposal.pending.calibration_name
         calibration = await self._calibration(*name) if name else None
-        config = await self._work(len(body), counting.configure, proposal, calibration, inherited, self._lots.random())
+        config = await self._compute(
+            len(body), counting.configure, proposal, calibration, inherited, self._random.random()
+        )
         deadline = clock.now() + timedelta(seconds=proposal.request.deadline_seconds)
         try:
             (record,) = await self._runtime.log.append(Write(caller, [store.opening_entry(config, deadline)]))
@@ -95,7 +97,7 @@ class Polls:
 
     async def cast(self, poll_id: str, voter: str, body: bytes, caller: Caller) -> tuple[State, bool]:
         """Take a ballot. Return the poll, and whether this voter's ballot came in time to be counted."""
-        async with self._turn(poll_id):
+        async with self._lock_of(poll_id):
             while True:
                 with suppress(Overtaken):
                     return await self._try_to_cast(poll_id, voter, body, caller)
@@ -128,15 +130,15 @@ class Polls:
             task.cancel()
         await asyncio.gather(*self._closing.values(), return_exceptions=True)
 
-    def _turn(self, poll_id: str) -> asyncio.Lock:
+    def _lock_of(self, poll_id: str) -> asyncio.Lock:
         """Return the lock that this process holds to change a poll, so that only another replica can race with it."""
-        return self._turns.setdefault(poll_id, asyncio.Lock())
+        return self._locks.setdefault(poll_id, asyncio.Lock())
 
     async def _current(self, poll_id: str) -> State:
         """Read a poll's state, closing the poll first if it is past its deadline."""
         state = await self._database.read(store.read, poll_id)
         while state.is_overdue:
-            async with self._turn(poll_id):
+            async with self._lock_of(poll_id):
                 state = await self._database.read(store.read, poll_id)
                 with suppress(Overtaken):
                     state = await self._closed_if_overdue(state)
@@ -146,8 +148,8 @@ class Polls:
         """Close the poll if it is past its deadline, and return its state. This may raise Overtaken."""
         if not state.is_overdue:
             return state
-        box = await self._box(state)
-        closing = await self._work(state.config_size + state.size, box.close_at_deadline)
+        box = await self._load_box(state)
+        closing = await self._compute(state.config_size + state.size, box.close_at_deadline)
         state = await self._database.write(store.close, state, closing)
         self._announce(state, closing)
         return state
@@ -157,7 +159,7 @@ class Polls:
         settings = self._runtime.settings
         state, earlier = await self._database.read(store.read_with_voter, poll_id, voter)
         state = await self._closed_if_overdue(state)
-        ballot = await self._work(len(body), counting.read_ballot, state.config, voter, body, settings)
+        ballot = await self._compute(len(body), counting.read_ballot, state.config, voter, body, settings)
         if earlier:
             if not counting.is_same_ballot(earlier.ballot, ballot):
                 raise Conflict(f"The voter {quote(voter)} has already cast a different ballot in this poll.")
@@ -170,8 +172,10 @@ class Polls:
             return state, False
         closing = None
         if state.config.needs_recounts or state.config.may_close_at(state.received + 1):
-            box = await self._box(state, newest)
-            closing = await self._work(state.config_size + state.size + len(ballot), box.close_if_due, settings.limits)
+            box = await self._load_box(state, newest)
+            closing = await self._compute(
+                state.config_size + state.size + len(ballot), box.close_if_due, settings.limits
+            )
         state = await self._database.write(store.receive, state, voter, newest, closing)
         if closing:
             self._announce(state, closing)
@@ -187,7 +191,7 @@ class Polls:
             limit = f"{settings.max_ballots:,} (JURYBOX_MAX_BALLOTS)"
             raise InvalidInput.at((), f"The poll holds as many ballots as it can; the limit is {limit}.")
 
-    async def _box(self, state: State, *newest: Cast) -> Box:
+    async def _load_box(self, state: State, *newest: Cast) -> Box:
         """Load the ballots, calibration and drifted voters that counting a poll needs, and add any `newest` ballot."""
         config = state.config
         casts = await self._database.read(store.casts_in, state) if state.received else []
@@ -197,15 +201,15 @@ class Polls:
         drifts = {panel: await self._drifting(panel)} if panel else {}
         return Box(state.id, config, [*casts, *newest], calibration, drifts)
 
-    async def _work(self, size: int, work: Callable[..., T], *arguments: object) -> T:
+    async def _compute(self, size: int, work: Callable[..., T], *arguments: object) -> T:
         """Call `work` on the event loop if it proves light, and otherwise in another process.
 
         `size` is that of its input, in bytes.
         """
         if self._runtime.compute.is_light(size):
             with suppress(TooHeavy):
-                return work(*arguments, in_haste=True)
-        return await self._runtime.compute.count(HEAVY, partial(work, *arguments, in_haste=False))
+                return work(*arguments, on_event_loop=True)
+        return await self._runtime.compute.count(HEAVY, partial(work, *arguments, on_event_loop=False))
 
     def _announce(self, state: State, closing: Closing) -> None:
         """Add a poll's close to the metrics, and wake the requests that wait for it."""

@@ -183,16 +183,16 @@ def receive(connection: Connection, state: State, voter: str, cast: Cast, closin
     seat = state.config.order.index(voter) if state.config.order else None
     heard = state.heard if seat is None else state.heard | {seat}
     after = replace(state, received=state.received + 1, size=state.size + len(cast.ballot), heard=heard)
-    _swap(connection, state, after)
-    _insert(connection, state, voter, cast, seat)
+    _compare_and_swap(connection, state, after)
+    _insert_ballot(connection, state, voter, cast, seat)
     return close(connection, after, closing) if closing else after
 
 
 def keep_late(connection: Connection, state: State, voter: str, cast: Cast) -> State:
     """Store and log a ballot that came after the close, without counting it, and return the poll's new state."""
     after = replace(state, late=state.late + 1, size=state.size + len(cast.ballot))
-    _swap(connection, state, after)
-    _insert(connection, state, voter, cast, None)
+    _compare_and_swap(connection, state, after)
+    _insert_ballot(connection, state, voter, cast, None)
     entry = Entry.of(LATE_BALLOT, state.id, {"ballot": Raw(cast.ballot), "counted": False})
     chain.extend(connection, Write(Caller(cast.actor), [entry]))
     return after
@@ -201,13 +201,13 @@ def keep_late(connection: Connection, state: State, voter: str, cast: Cast) -> S
 def close(connection: Connection, state: State, closing: Closing) -> State:
     """Mark the poll as closed, and store its election in the name of the key that opened it."""
     after = replace(state, closed_by=closing.closed_by)
-    _swap(connection, state, after)
+    _compare_and_swap(connection, state, after)
     (election,) = chain.extend(connection, Write(Caller(state.opener), [closing.election]))
     connection.execute(polls.update().where(polls.c.id == state.id).values(election=election.sequence))
     return replace(after, election=election)
 
 
-def _swap(connection: Connection, before: State, after: State) -> None:
+def _compare_and_swap(connection: Connection, before: State, after: State) -> None:
     """Update the poll's row from one state to the next, or raise Overtaken if it is no longer in the first."""
     expected = {f"was_{name}": getattr(before, name) for name in ("id", "received", "late", "closed_by")}
     changes = {name: getattr(after, name) for name in ("received", "late", "size", "closed_by")}
@@ -215,7 +215,7 @@ def _swap(connection: Connection, before: State, after: State) -> None:
         raise Overtaken
 
 
-def _insert(connection: Connection, state: State, voter: str, cast: Cast, seat: int | None) -> None:
+def _insert_ballot(connection: Connection, state: State, voter: str, cast: Cast, seat: int | None) -> None:
     """Insert a ballot's row at the poll's next position."""
     place = {"poll_id": state.id, "voter_digest": _digest(voter), "position": state.received + state.late, "seat": seat}
     connection.execute(ballots.insert(), place | cast._asdict())

@@ -23,26 +23,26 @@ class Watch:
     def __init__(self, database: Database, most_waiters: int, stopping: threading.Event) -> None:
         self._database = database
         self._stopping = stopping
-        self._room = most_waiters
+        self._free_slots = most_waiters
         self._waiting: dict[str, set[asyncio.Event]] = {}
-        self._lookout: asyncio.Task[None] | None = None
+        self._watcher: asyncio.Task[None] | None = None
 
     async def until_closed(self, poll_id: str, seconds: float) -> None:
         """Return when the poll has closed or was erased, when the time is up, or when the server is stopping."""
-        if not self._room:
+        if not self._free_slots:
             raise Unavailable("Too many requests are waiting for polls (half of JURYBOX_MAX_REQUESTS_IN_FLIGHT).")
         closed = asyncio.Event()
         waiters = self._waiting.setdefault(poll_id, set())
         waiters.add(closed)
-        self._room -= 1
-        if self._lookout is None or self._lookout.done():
+        self._free_slots -= 1
+        if self._watcher is None or self._watcher.done():
             # A fresh context, since it serves every waiter and must not log as this one.
-            self._lookout = asyncio.create_task(self._look_out(), context=contextvars.Context())
+            self._watcher = asyncio.create_task(self._watch_database(), context=contextvars.Context())
         try:
             with suppress(TimeoutError):
                 await asyncio.wait_for(closed.wait(), seconds)
         finally:
-            self._room += 1
+            self._free_slots += 1
             waiters.remove(closed)
             if not waiters:
                 del self._waiting[poll_id]
@@ -54,11 +54,11 @@ class Watch:
 
     async def stop(self) -> None:
         """Cancel the background task that looks for closed polls, and wait for it to end."""
-        if self._lookout:
-            self._lookout.cancel()
-            await asyncio.wait([self._lookout])
+        if self._watcher:
+            self._watcher.cancel()
+            await asyncio.wait([self._watcher])
 
-    async def _look_out(self) -> None:
+    async def _watch_database(self) -> None:
         """Query the database while anyone waits, and wake the waiters of each poll that is no longer open.
 
         All of them are woken when the server is stopping.

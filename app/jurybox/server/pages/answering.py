@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.elections.replies import stored
-from jurybox.features.labelling.items import Item
+from jurybox.features.labelling.items import ItemToLabel
 from jurybox.infra.storage.records import LogRecord
 
 _MOST_BUTTONS = 26
@@ -48,7 +48,7 @@ class AnswerForm(NamedTuple):
     scale: tuple[float, float] | None
 
     @classmethod
-    def of(cls, item: Item, suggested: Sequence[str] = ()) -> "AnswerForm":
+    def of(cls, item: ItemToLabel, suggested: Sequence[str] = ()) -> "AnswerForm":
         """Return the form for an item. The `suggested` answers get buttons if the election declared no candidates."""
         if item.scale:
             grades = range(ceil(item.scale[0]), floor(item.scale[1]) + 1)

@@ -12,7 +12,7 @@ from jurybox.core.record.observation import FORMAT
 from jurybox.core.voting import Item
 from jurybox.features.elections import store as index
 from jurybox.features.elections.inheritance import Inherited, NewAsking
-from jurybox.features.elections.replies import labels_of
+from jurybox.features.elections.replies import header_of
 from jurybox.features.panels.observations.following import askings_by_item, rows_of_items
 from jurybox.features.panels.observations.service import Observations
 from jurybox.features.panels.observations.store import COUNTED, observations, observed_panels
@@ -59,8 +59,8 @@ class ObservedInheritance:
         """Return, by election id, the standing outcomes of the election's version, with the one that counts first."""
         by_panel: defaultdict[str, dict[int, Item]] = defaultdict(dict)
         for election in elections:
-            if election.payload and (labels := labels_of(election)).panel and labels.item is not None:
-                by_panel[labels.panel][election.sequence] = Item.of(labels)
+            if election.payload and (header := header_of(election)).panel and header.item is not None:
+                by_panel[header.panel][election.sequence] = Item.of(header)
         found: dict[int, list[LogRecord]] = {}
         for panel, items in by_panel.items():
             if await self._may_have_outcomes(panel, items.values()):
