@@ -201,6 +201,29 @@ async def test_an_outcome_is_given_corrected_and_withdrawn_on_the_page_and_each_
     assert [row[3] for row in page.rows("#history")][::-1] == ["{sequence}:{hash}".format_map(each) for each in logged]
 
 
+async def test_an_inherited_outcome_leads_to_its_source_and_is_withdrawn_from_both(sqlite_api):
+    first = await vote(sqlite_api, {"x": "A"}, "A", item="q")
+    again = await vote(sqlite_api, {"x": "B"}, item="q")
+    source = f"/ui/elections/{first['id']}"
+    listed, page = await visit(sqlite_api, "/ui"), await visit(sqlite_api, f"/ui/elections/{again['id']}")
+    assert ["Inherited outcome" in row[1] for row in listed.rows("main")] == [True, False]
+    assert (page.figures["Outcome"], page.rows("#history")[0][2]) == ("A", "said A Inherited")
+    for followed in await listed.follow("Inherited outcome"), await page.follow("another election of this item"):
+        assert (followed.response.url.path, "Reported by" in followed.text(".figures")) == (source, True)
+
+    page = await page.press("Withdraw it")
+    assert (page.figures["Outcome"], (await visit(sqlite_api, source)).figures["Outcome"]) == ("–", "–")
+    assert "Inherited outcome" not in (await visit(sqlite_api, "/ui")).text()
+
+
+async def test_an_election_of_other_content_says_that_it_inherited_nothing(sqlite_api):
+    await vote(sqlite_api, {"x": "A"}, "A", item="q", metadata={"response": "Lima"})
+    other = await vote(sqlite_api, {"x": "A"}, item="q", metadata={"response": "Cusco"})
+    page = await visit(sqlite_api, f"/ui/elections/{other['id']}")
+    assert (page.figures["Outcome"], "did not inherit" in page.text(".figures")) == ("–", True)
+    assert "a new version" in page.text("#conventions")
+
+
 async def test_a_refused_outcome_names_the_cause_and_leads_back(sqlite_api):
     page = await page_of(sqlite_api, "estimate_mean", [{"estimate": n} for n in (1, 2, 2)], scale=[1, 5])
     assert (page.text("h1"), (await visit(sqlite_api, "/ui")).rows("main")[0][1]) == (
