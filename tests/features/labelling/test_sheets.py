@@ -63,7 +63,7 @@ async def test_grades_go_by_item_and_criterion(sqlite_api):
     [
         ({"item": "q9"}, "has no item 'q9'"),
         ({"election": "nul\0"}, "has no election"),
-        ({"item": "q1", "criterion": "tone"}, "was not judged on 'tone'"),
+        ({"item": "q1", "criterion": "tone"}, "has no criterion 'tone'"),
         ({"item": "q1", "gold": "maybe"}, "is not a candidate"),
         ({"item": "q0", "gold": "fail"}, "Line 1 gives this item another outcome"),
     ],
