@@ -24,6 +24,10 @@ CHANGES = [
         "A panel whose `ask` questions offer the same `choices` has its labels' figures",
     ),
     Change(r"GET /v1/benchmarks/\{id\} 200 .* report resamples: may now be absent", "Stop reading `resamples`"),
+    Change(
+        r"0\.2\.0 /v1/panels/judges\.(label_shares|judges\S*labels): None -> \{'Lyon': .*'Paris': .*",
+        "A panel whose `ask` questions offer the same `choices`",
+    ),
 ]
 
 

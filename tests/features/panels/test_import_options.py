@@ -179,7 +179,7 @@ async def test_known_items_are_found_without_reading_a_new_panel_through(open_ap
     def rows_read(connection):
         read = text("SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid >= 16384")
         before = connection.scalar(read)
-        assert store.rehearse(connection, "p", [batch for _, batch in again.batches]).skipped == 50
+        assert store.rehearse(connection, "p", [batch for _, batch in again.batches], "").skipped == 50
         return connection.scalar(read) - before
 
     database = open_database(Settings(database_url=postgres_url))
