@@ -108,3 +108,12 @@ async def test_a_question_with_no_choices_takes_the_tasks_labels_or_scale(models
     panel = await open_panel(models.member("j", reply))
     await panel.api.put("/v1/panels/panel/task", json=task)
     assert (await panel.ask(choices=None))[expected[0]] == expected[1]
+
+
+async def test_an_inherited_outcome_is_spelt_as_the_new_election_spells_it(models, open_panel):
+    panel = await open_panel(models.member("j", picks("safe")))
+    await imported(panel.api, [{"id": "q", "gold": "Safe", "votes": {"old": "Safe"}}], "panel")
+    posted = await vote(panel.api, {"j": "SAFE"}, item="q", panel="panel", candidates=["SAFE", "UNSAFE"])
+    asked = await panel.ask(item="q", choices=["unsafe", "safe"])
+    assert [(await panel.stored(each))["outcome"]["truth"] for each in (posted, asked)] == ["SAFE", "B"]
+    assert (await report(panel.api, "panel"))["plurality_accuracy"] == 1

@@ -9,7 +9,9 @@ from typing import Any
 from msgspec import Raw, Struct
 from msgspec.json import Decoder
 
+from jurybox.core.tasks.vocabulary import Vocabulary
 from jurybox.core.voting import Item
+from jurybox.features.elections.choices import choices_of
 from jurybox.features.elections.schemas import Outcome, Receipt
 from jurybox.infra.storage.records import LogRecord
 
@@ -57,7 +59,7 @@ def election_reply(record: LogRecord) -> Reply:
 
 def listed_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
     """Return an election as a list shows it, with its result and its outcome."""
-    return election_reply(record) | {"outcome": outcome and outcome_reply(outcome, record.subject)}
+    return election_reply(record) | {"outcome": outcome and outcome_reply(outcome, record)}
 
 
 def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
@@ -66,26 +68,36 @@ def full_reply(record: LogRecord, outcome: LogRecord | None) -> Reply:
     return {
         **_common_fields(record, contents),
         "request": contents.request,
-        "outcome": outcome and outcome_reply(outcome, record.subject),
+        "outcome": outcome and outcome_reply(outcome, record),
         "actor": record.actor,
         "engine": contents.engine,
         **contents.kept,
     }
 
 
-def outcome_reply(record: LogRecord, election_id: str | None = None) -> Outcome:
+def outcome_reply(record: LogRecord, election: LogRecord | None = None) -> Outcome:
     """Describe an outcome as that of an election, which is by default the one that it was given to."""
     contents = record.contents()
+    heir = election if election and election.subject != record.subject else None
     return Outcome(
-        election=election_id or record.subject,
-        inherited_from=None if election_id in (None, record.subject) else record.subject,
-        truth=contents["truth"],
+        election=(heir or record).subject,
+        inherited_from=record.subject if heir else None,
+        truth=_spelt_for(heir, contents["truth"]) if heir else contents["truth"],
         selected=contents.get("selected", False),
         withdrawn=contents.get("withdrawn", False),
         created_at=record.created_at,
         actor=record.actor,
         receipt=receipt_of(record),
     )
+
+
+def _spelt_for(election: LogRecord, truth: str) -> str:
+    """Return an inherited outcome as the inheriting election spells that candidate."""
+    contents = election.contents()
+    candidates, choices = list(contents["result"].get("scores") or ()), choices_of(contents)
+    if truth not in candidates and (text := Vocabulary(list(choices.values())).label_of(truth)):
+        return next(letter for letter in choices if choices[letter] == text)
+    return Vocabulary(candidates).label_of(truth) or truth
 
 
 def receipt_of(record: LogRecord) -> Receipt:

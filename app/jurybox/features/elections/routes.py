@@ -137,7 +137,9 @@ async def withdraw_outcome(call: Call, id: ElectionId) -> Response:
     The withdrawal is appended to the log and shown in the feed of outcomes. The election is then unlabelled, and
     so is every other one that shared the outcome with it.
     """
-    return call.reply(outcome_reply(await call.service(Elections).withdraw_outcome(id, call.caller), id))
+    withdrawal = await call.service(Elections).withdraw_outcome(id, call.caller)
+    election, _ = await call.service(Elections).get(id)
+    return call.reply(outcome_reply(withdrawal, election))
 
 
 @routes.post(

@@ -156,7 +156,7 @@ class Elections:
         """Return an election's outcomes, corrections and withdrawals, oldest first, and then any that it inherits."""
         election, own = await self._records_about(election_id)
         inherited = {} if own and store.stands(own[-1]) else await self._inherited_by([election])
-        return [replies.outcome_reply(outcome, election_id) for outcome in (*own, *inherited.values())]
+        return [replies.outcome_reply(outcome, election) for outcome in (*own, *inherited.values())]
 
     async def latest_outcomes(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
         """Return the outcome of each of these elections that has one or inherits one, by the election's id."""

@@ -92,11 +92,12 @@ class Roll:
 
     def rename(self, uses: Iterable[tuple[int, str]]) -> None:
         """Name each undeclared candidate by its best spelling, given every (candidate, spelling) on the ballots."""
-        spellings: dict[int, Counter[str]] = {}
+        spellings: dict[int, dict[str, int]] = {}
         for (index, spelling), times in Counter(uses).items():
-            spellings.setdefault(index, Counter())[spelling.strip()] += times
+            tally, name = spellings.setdefault(index, {}), spelling.strip()
+            tally[name] = tally.get(name, 0) + times
         for index, tally in spellings.items():
-            self.names[index] = best_spelling(tally)
+            self.names[index] = best_spelling(tally) if len(tally) > 1 else next(iter(tally))
 
     def respellings(self) -> str | None:
         """Return a sentence that lists the names that were read as another spelling, or None if there were none."""

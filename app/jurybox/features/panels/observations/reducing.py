@@ -17,9 +17,8 @@ from jurybox.core.record.content import content_digest, question_digest
 from jurybox.core.record.from_contest import observe, position_of, time_asked
 from jurybox.core.record.items import item_key
 from jurybox.core.record.observation import Observation, encode_observation
-from jurybox.core.tasks.requests import outcome_in_vocabulary
 from jurybox.core.voting import Contest, resolve_truth
-from jurybox.features.elections.choices import choice_labels
+from jurybox.features.elections.choices import choice_labels, resolve_choice
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.panels.observations.log_page import Logged
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
@@ -169,6 +168,7 @@ class LoggedElection:
                 if (truth := resolve_truth(contest, stored.given, NO_LIMITS)) in contest.profile.candidates:
                     return truth
         try:
-            return resolve_truth(contest, outcome_in_vocabulary(stored.truth, contest, None), NO_LIMITS)
+            choices = dict(zip(contest.profile.candidates, self.contents.kept.asked.get("choices") or (), strict=False))
+            return resolve_choice(contest, stored.truth, choices, NO_LIMITS)
         except InvalidInput:
             return None
