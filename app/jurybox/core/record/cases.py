@@ -55,7 +55,7 @@ def read_case(
     row: RecordedRow, options: ReadOptions = NO_OPTIONS, limits: Limits = DEFAULT_LIMITS, panel: str | None = None
 ) -> tuple[Completed, Case]:
     """Return the request that a row stands for, and its election with its outcome. InvalidInput names its line."""
-    request = row.request() if panel is None else row.request() | {"panel": panel}
+    request = row.request(limits) if panel is None else row.request(limits) | {"panel": panel}
     try:
         completed, contest = read_in_vocabulary(request, lambda: options.task, partial(read_contest, limits=limits))
     except InvalidInput as error:

@@ -9,6 +9,7 @@ from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.formats.cells import Number
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.voting.item import Item
+from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 
 RecordedVote = str | Number | dict[str, int | float | Decimal] | None
 """One voter's vote: a choice or free text, a grade, a distribution, or None for a seat that failed."""
@@ -46,6 +47,8 @@ class RecordedRow:
     """The votes with the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
     sittings: Mapping[str, Sequence[RecordedSitting]] | None = None
     """Each voter's comparisons among any number of candidates. Where present, `votes` only lists the voters."""
+    reasons: Mapping[str, str] = field(default_factory=dict)
+    """Each voter's reason, which is kept on its ballot and cut to the longest text that a ballot may hold."""
     lengths: Mapping[str, Any] = field(default_factory=dict)
     """The length of each candidate's text, for the audit of biases."""
     authors: Mapping[str, Any] = field(default_factory=dict)
@@ -69,9 +72,12 @@ class RecordedRow:
         """The names of all who were asked, in the order of the request's ballots."""
         return list({**self.votes, **self.swapped} if self.swapped else self.votes)
 
-    def request(self) -> dict[str, Any]:
+    def request(self, limits: Limits = DEFAULT_LIMITS) -> dict[str, Any]:
         """Return a new, unvalidated request for the row's election. The outcome is not part of it."""
         profile: dict[str, Any] = {"ballots": [self._ballot(voter) for voter in self.voters]}
+        for ballot in profile["ballots"] if self.reasons else ():
+            if reason := self.reasons.get(ballot["voter"]):
+                ballot["reason"] = reason[: limits.text_length]
         if self.candidates is not None:
             profile["candidates"] = list(self.candidates)
         optional = {
