@@ -116,6 +116,8 @@ async def test_corrected_golds_are_recorded_and_counted_and_an_old_file_does_not
     assert (await report(api))["judges"][0]["accuracy"] == pytest.approx(0.6)
 
     await api.post("/v1/panels/p/outcomes", content="item,gold\nq0,A\nq9,B\n", headers={"Content-Type": "text/csv"})
+    (withdrawn,) = (await api.get("/v1/elections", params={"item": "q5"})).json()["items"]
+    await api.delete(f"/v1/elections/{withdrawn['id']}/outcome")
     assert await counts(api, corrected) == (0, 10, 0)
     assert await counts(api, [rows[1]]) == (0, 1, 1)
 

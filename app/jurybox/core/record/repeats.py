@@ -46,10 +46,10 @@ class KnownRow(Generic[Election]):
     def take_gold(self, gold: str, ballots: str) -> GoldUse:
         """Decide what the `gold` of a row that repeats this one does, and remember it where it is used.
 
-        Sending an old file again never undoes a person's correction. Where a row has no text, only equal votes show
-        that its `gold` is about the same response, and so may correct an outcome.
+        Sending an old file again never undoes a correction or a withdrawal. Where a row has no text, only equal votes
+        show that its `gold` is about the same response, and so may correct an outcome.
         """
-        if self.outcome is not None and gold in (self.outcome, self.imported_outcome):
+        if gold in (self.outcome, self.imported_outcome):
             return "unchanged"
         if self.outcome is not None and self.content is None and ballots != self.ballots:
             return "unused"

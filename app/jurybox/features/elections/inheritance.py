@@ -39,7 +39,7 @@ class Inherited(NamedTuple):
         if self.source:
             return []
         if self.is_new_version:
-            return ["The item has an outcome for other content, so this is a new version of it, and inherited nothing."]
+            return ["The item has an outcome, but not for the same text. This is a new version, and inherited nothing."]
         return [
             "The item has an outcome, but this election inherited nothing: that takes a key with the scope 'label'."
         ]
