@@ -10,6 +10,7 @@ import numpy as np
 from jurybox.core.jury.confidence import LEAST_SLOPE, ConfidenceCurves
 from jurybox.core.jury.fitting.labels import label_places
 from jurybox.core.jury.leans import Leans
+from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.jury.weighted_vote import ALONE, CERTAINTY, RESOLUTION
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
@@ -180,3 +181,15 @@ def jury_credits(weights: Weights, record: PanelRecord) -> Floats:
     for weighted in weighted_blocks(weights, record):
         credits[weighted.block.elections] = credit_of(weighted.winners(), weighted.block.truth)
     return credits
+
+
+def predictions(model: ChoiceModel, record: PanelRecord) -> tuple[Indices, Floats]:
+    """Return the position of each election's leading candidate, and the model's confidence in it.
+
+    The confidence is -1 where no one candidate leads, or no seat made a choice.
+    """
+    winner, confidence = np.zeros(len(record), np.int64), np.full(len(record), -1.0)
+    for weighted in weighted_blocks(model.weights, record):
+        elections = weighted.block.elections
+        winner[elections], confidence[elections] = (column[:, 0] for column in weighted.whole().predict(model.scale))
+    return winner, confidence
