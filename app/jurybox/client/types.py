@@ -19,6 +19,7 @@ RuleName = Literal[
     "majority",
     "threshold",
     "unanimity",
+    "consensus",
     "approval",
     "borda",
     "stv",
@@ -50,6 +51,7 @@ class AnswerOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
 
 
 class ThresholdOptions(TypedDict):
@@ -57,8 +59,17 @@ class ThresholdOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     min_weight: NotRequired[float | None]
     min_share: NotRequired[float | str | None]
+
+
+class ConsensusOptions(TypedDict):
+    """Options of `consensus`."""
+
+    matching: NotRequired[Literal["normalised", "exact"]]
+    same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
 
 
 class BranchOptions(TypedDict):
@@ -66,6 +77,7 @@ class BranchOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     internal_ties: NotRequired[Literal["all", "lexicographic", "random"]]
 
 
@@ -74,6 +86,7 @@ class SequentialOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     agenda: Sequence[str]
 
 
@@ -82,6 +95,7 @@ class LogPoolOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     floor: NotRequired[float]
 
 
@@ -94,6 +108,7 @@ class DictatorOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     voter: str
 
 
@@ -102,6 +117,7 @@ class LogOddsOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     accuracy: Mapping[str, float]
 
 
@@ -133,6 +149,7 @@ class JuryOptions(TypedDict):
 
     matching: NotRequired[Literal["normalised", "exact"]]
     same: NotRequired[Sequence[Sequence[str]] | None]
+    by_field: NotRequired[bool]
     calibration: NotRequired[int | None]
     max_error: NotRequired[float | None]
     coverage: NotRequired[float]
@@ -141,6 +158,7 @@ class JuryOptions(TypedDict):
 RuleOptions = (
     AnswerOptions
     | ThresholdOptions
+    | ConsensusOptions
     | BranchOptions
     | SequentialOptions
     | LogPoolOptions
@@ -476,7 +494,7 @@ class JudgeChange(TypedDict):
     retired: NotRequired[bool]
 
 
-Status = Literal["decided", "tie", "no_winner", "escalate"]
+Status = Literal["decided", "consensus", "tie", "no_winner", "escalate"]
 
 
 class Turnout(TypedDict):
@@ -535,6 +553,7 @@ class Election(TypedDict):
             "disconnected",
             "judge_absent",
             "vetoed",
+            "fields_conflict",
             "low_confidence",
             "not_certified",
         ]

@@ -1,6 +1,6 @@
 """Options that several rules share. A rule's own are in its file."""
 
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from pydantic import ConfigDict, Field
 
@@ -16,6 +16,9 @@ class Options(StrictModel):
 class AnswerOptions(Options):
     """Options that say how free-text answers are grouped. Every rule that can read a choice takes these."""
 
+    reads_whole_replies: ClassVar[bool] = False
+    """True where an answer may be prose or code, which is never grouped by a fragment of code or JSON inside it."""
+
     matching: Literal["normalised", "exact"] = Field(
         default="normalised", description="`normalised` groups answers by meaning; `exact` only trims them."
     )
@@ -24,6 +27,10 @@ class AnswerOptions(Options):
         max_length=1_000,
         description="Groups of spellings to treat as one answer.",
         examples=[[["NYC", "New York"]]],
+    )
+    by_field: bool = Field(
+        default=False,
+        description="Count each field of answers in JSON by the rule. The winner holds every winning value.",
     )
 
 

@@ -12,6 +12,7 @@ from jurybox.core.voting.rules.approval import approval
 from jurybox.core.voting.rules.borda import borda
 from jurybox.core.voting.rules.bradley_terry import bradley_terry
 from jurybox.core.voting.rules.condorcet import condorcet
+from jurybox.core.voting.rules.consensus import ConsensusOptions, consensus, consensus_steps
 from jurybox.core.voting.rules.copeland import copeland
 from jurybox.core.voting.rules.dictator import DictatorOptions, dictator
 from jurybox.core.voting.rules.estimates import estimate_mean, estimate_median
@@ -65,6 +66,16 @@ _ROWS: list[Rule[Any]] = [
         summary="Every counted and failed seat must choose the same candidate.",
         weakness="Any one voter, or one outage, is a veto.",
         axioms=(*_IMPARTIAL, Axiom.PARETO, Axiom.MONOTONICITY, Axiom.CONDORCET_LOSER),
+    ),
+    Rule(
+        decide=consensus,
+        search_steps=consensus_steps,
+        reads="choice",
+        options=ConsensusOptions,
+        summary="The heaviest free-text answer that several voters gave, or else the one most like all the others.",
+        weakness="It compares spelling and not meaning, so it cannot tell yes from no, and typical need not be best.",
+        axioms=(Axiom.ANONYMITY,),
+        cost=lambda profile: consensus_steps(profile) / 50,
     ),
     Rule(
         decide=approval,

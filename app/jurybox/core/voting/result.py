@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, NotRequired
 from pydantic import ConfigDict, Field, with_config
 from typing_extensions import TypedDict
 
-Status = Literal["decided", "tie", "no_winner", "escalate"]
+Status = Literal["decided", "consensus", "tie", "no_winner", "escalate"]
 Escalation = Literal["low_confidence", "not_certified"]
 Reason = Literal[
     "no_ballots",
@@ -17,6 +17,7 @@ Reason = Literal[
     "disconnected",
     "judge_absent",
     "vetoed",
+    "fields_conflict",
     Escalation,
 ]
 TieBreak = Literal["none", "lexicographic", "random"]

@@ -1,13 +1,13 @@
 """Turns a stored election into a chat completion. Only the log's record is used, so a repeat gets the same reply."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from jurybox.core.errors import quote
 from jurybox.core.formats.strict_json import dumps
 from jurybox.features.chat.schemas import ChatUsage, ChatVote
+from jurybox.features.chat.voting import conclude, expected_reply
 from jurybox.features.ensembles.completion import Completion
+from jurybox.features.ensembles.members import ChatSettings
 from jurybox.infra.storage.records import LogRecord
 
 Json = dict[str, Any]
@@ -16,25 +16,17 @@ Json = dict[str, Any]
 class ChatElection:
     """A chat's stored election. Its *leader* is the winning answer or, with no winner, the one that did best."""
 
-    def __init__(self, record: LogRecord) -> None:
+    def __init__(self, record: LogRecord, settings: ChatSettings) -> None:
         self._record = record
         contents = record.contents()
         self._request, self._result, self._shown = contents["request"], contents["result"], contents["shown"]
         self._completions: dict[str, Json] = contents["kept"]["completions"]
-        self._backers = self._backers_of_the_leader()
+        self.conclusion = conclude(contents, expected_reply(contents["kept"]["asked"]), settings)
 
     @property
     def was_answered(self) -> bool:
         """Return whether any member gave a reply that was counted."""
         return bool(self._completions)
-
-    @property
-    def note(self) -> str | None:
-        """Return the sentence that explains the election's status."""
-        note: str | None = self._result["note"]
-        return (
-            note if self._leader_was_written else f"No member gave the jury's answer, {quote(self._result['winner'])}."
-        )
 
     @property
     def failures(self) -> list[str]:
@@ -47,22 +39,16 @@ class ChatElection:
         """Return the summary of the election that the reply gives under `jurybox`."""
         return ChatVote(
             election=self._record.subject,
-            status=self._result["status"] if self._leader_was_written else "no_winner",
-            votes=len(self._backers),
+            status=self.conclusion.status,
+            votes=len(self.conclusion.backers),
             seats=self._result["turnout"]["seats"],
-            confidence=self._result.get("confidence") if self._leader_was_written else None,
+            confidence=self.conclusion.confidence,
             drift=self._shown.get("drift", []),
         )
 
-    @property
-    def _leader_was_written(self) -> bool:
-        """Return false if the winner is a label that no member gave, which a calibrated jury may elect."""
-        winner = self._result["winner"]
-        return winner is None or bool(self._result["details"]["groups"].get(winner))
-
     def completion(self) -> Json:
         """Return the completion of one of the leader's backers, with the whole usage and any required field added."""
-        voter = self._author()
+        voter = self.conclusion.author or ""
         written = self._completions[voter]
         required = {
             "id": f"chatcmpl-{self._record.subject}",
@@ -73,44 +59,10 @@ class ChatElection:
         absent = {name: value for name, value in required.items() if written.get(name) is None}
         return written | absent | {"usage": self._usage()}
 
-    def _author(self) -> str:
-        """Return the backer whose completion is the reply: for a winner, the first that gave its commonest spelling.
-
-        Answers of one group can differ in what matters, as `3.1` and `3.10` do.
-        """
-        if self._result["status"] != "decided":
-            return self._backers[0]
-        answers = {ballot["voter"]: ballot.get("answer") for ballot in self._request["profile"]["ballots"]}
-        spellings = Counter(answers[voter] for voter in self._backers)
-        return max(self._backers, key=lambda voter: spellings[answers[voter]])
-
     def _usage(self) -> ChatUsage:
         usage = self._shown["usage"]
         read, written = usage["input_tokens"], usage["output_tokens"]
         return ChatUsage(prompt_tokens=read, completion_tokens=written, total_tokens=read + written, cost=usage["cost"])
-
-    def _backers_of_the_leader(self) -> list[str]:
-        """Return the voters that gave the leading answer, most trusted first.
-
-        Where several answers lead, the leader is the one that the most trusted of their voters gave.
-        """
-        result, ballots = self._result, self._request["profile"]["ballots"]
-        groups = {
-            answer: sorted((ballots[position]["voter"] for position in positions), key=self._precedence)
-            for answer, positions in result["details"].get("groups", {}).items()
-        }
-        for leaders in (result["winners"], *(result["tiers"] or ()), groups):
-            if backers := [groups[answer] for answer in leaders if groups.get(answer)]:
-                return min(backers, key=lambda voters: self._precedence(voters[0]))
-        return []
-
-    def _precedence(self, voter: str) -> tuple[float, float, int]:
-        """Return a key that sorts voters by the rule's weight, then the operator's weight, then their place in the
-        file.
-        """
-        electorate = self._request["electorate"]
-        learned = self._result["details"].get("weights", {}).get(voter, 0)
-        return -learned, -electorate[voter], list(electorate).index(voter)
 
 
 def events(completion: Json, *, with_usage: bool) -> bytes:

@@ -38,12 +38,14 @@ async def create_chat_completion(call: Call) -> Response:
     data = call.data()
     request = validate(ChatRequest, data)
     cache = "no-cache" not in call.headers.get("cache-control", "").lower()
-    election = ChatElection(await call.service(Chat).hold_election(request, data, call.caller, cache=cache))
+    record = await call.service(Chat).hold_election(request, data, call.caller, cache=cache)
+    settings = call.service(Ensembles).get(request.model).chat
+    election = ChatElection(record, settings)
     vote = election.vote
     if not election.was_answered:
         return _refusal(502, "no_member_answered", f"Every member failed. {'; '.join(election.failures)}", vote)
-    if vote["status"] != "decided" and call.service(Ensembles).get(request.model).chat.refuses_undecided:
-        return _refusal(409, "undecided", f"The vote was not decided. {election.note}", vote)
+    if election.conclusion.undecided and settings.refuses_undecided:
+        return _refusal(422, "undecided", election.conclusion.undecided, vote)
     completion = election.completion() | {"jurybox": vote}
     if not request.stream:
         return Response(dumps(completion), headers=_headers(vote), media_type=JSON)

@@ -93,16 +93,29 @@ class CallPlan:
     candidates: list[str] | None = None
     close: Close = "when_full"
     shown: Mapping[str, Any] = field(default_factory=dict)
+    """Fields to add to the election's reply."""
     is_free_text: bool = False
     """True where the members answer in their own words, which the panel's vocabulary then turns into labels."""
     task: Task | None = None
-    """Fields to add to the election's reply."""
+    cast_together: "Callable[[EnsembleRun], EnsembleRun]" = lambda run: run
+    """A function that completes a run's ballots, where what one reply votes for depends on the others."""
 
     def election(self, ballots: Iterable[Ballot]) -> dict[str, Any]:
-        """Return the request of an election over these ballots."""
+        """Return the request of an election over these ballots.
+
+        Where more than half of all the seats failed and the request sets no quorum, the quorum is half of the seats.
+        """
+        ballots, seats = list(ballots), len(self.seats)
+        has_failed = 2 * sum("failed" in ballot for ballot in ballots) > seats
+        quorum = {"quorum": (seats + 1) // 2} if has_failed and self.election_fields.get("quorum") is None else {}
         declared = {"candidates": self.candidates} if self.candidates else {}
         electorate = {seat.voter: seat.member.weight for seat in self.seats}
-        request = {**self.election_fields, "electorate": electorate, "profile": declared | {"ballots": list(ballots)}}
+        request = {
+            **self.election_fields,
+            **quorum,
+            "electorate": electorate,
+            "profile": declared | {"ballots": ballots},
+        }
         return complete(request, self.task).request if self.is_free_text else request
 
     def trial_request(self) -> dict[str, Any]:

@@ -13,7 +13,10 @@ from jurybox.infra.runtime import Runtime
 
 
 async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks) -> EnsembleRun:
-    """Ask the plan's seats one at a time, in the order that a poll would, until its way of closing says to stop."""
+    """Ask the plan's seats one at a time, in the order that a poll would, until its way of closing says to stop.
+
+    A seat that fails is always followed by another, unless the quorum is already out of reach.
+    """
     calibration = await _calibration(runtime, plan)
     if calibration:
         # The count must use the calibration that stopped the asking, even if the panel is refitted meanwhile.
@@ -23,16 +26,19 @@ async def hear_in_turn(runtime: Runtime, plan: CallPlan, asks: Asks) -> Ensemble
     run = EnsembleRun(plan, [], on_record=stays_on_record(plan.close))
 
     def so_far() -> Contest:
-        return read_contest(run.election, runtime.settings.limits, unheard=run.unheard)
+        return read_contest(plan.cast_together(run).election, runtime.settings.limits, unheard=run.unheard)
 
     for voter in ask_next(so_far(), calibration):
         run = replace(run, responses=[*run.responses, await seats[voter].hear(asks)])
         contest = so_far()
+        can_be_quorate = len(contest.profile.votes) + len(run.unheard) >= (contest.request.quorum or 0)
+        if "failed" in run.responses[-1].ballot and run.unheard and can_be_quorate:
+            continue
         size = 0 if contest.is_light else HEAVY
         reason = await runtime.compute.count(size, reason_to_close, contest, plan.close, calibration)
         if reason:
-            return replace(run, closed_by=reason)
-    return run
+            return plan.cast_together(replace(run, closed_by=reason))
+    return plan.cast_together(run)
 
 
 async def _calibration(runtime: Runtime, plan: CallPlan) -> Calibration | None:

@@ -118,15 +118,12 @@ class ChatSettings(StrictModel):
     samples: int = Field(default=1, ge=1, le=1_000)
     close: Close = "when_full"
     audit_share: float = Field(default=DEFAULT_AUDIT_SHARE, ge=0, le=1)
-    undecided: Literal["leader", "error"] | None = None
+    vote_on: list[Name] | None = Field(default=None, min_length=1)
+    undecided: Literal["leader", "error"] = "error"
 
     @property
     def refuses_undecided(self) -> bool:
-        """Return whether an undecided chat is an error. By default it is with a `max_error`, which a leader would
-        break.
-        """
-        if self.undecided is None:
-            return (self.options or {}).get("max_error") is not None
+        """Return whether an undecided chat is an error, and not the leading reply."""
         return self.undecided == "error"
 
     def check(self, voters: list[str]) -> None:

@@ -105,7 +105,7 @@ class Ensembles:
         asks = asks or partial(self.models, cache=plan.request.cache)
         if plan.close != "when_full":
             return await hear_in_turn(self._runtime, plan, asks)
-        return EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats))
+        return plan.cast_together(EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats)))
 
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
         """Count and store the run's election, and return its record. `kept` is stored beside the election."""

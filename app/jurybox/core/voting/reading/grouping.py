@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from jurybox.core.voting.answers import answer_key, option_label
+from jurybox.core.voting.answers.whole_replies import reply_key
 from jurybox.core.voting.names import fold
 from jurybox.core.voting.options import AnswerOptions
 
@@ -12,6 +13,7 @@ class Meanings:
 
     def __init__(self, options: AnswerOptions, spellings: Iterable[tuple[str, int]]) -> None:
         self._exact = options.matching == "exact"
+        self._whole = options.reads_whole_replies
         self._keys: dict[str, str | None] = {}
         self._merged: dict[str, str] = {}
         for group in options.same or ():
@@ -57,7 +59,7 @@ class Meanings:
     def _key(self, text: str) -> str | None:
         """Return an answer's key before the groups of `same` are merged, or None for a text that is no answer."""
         if text not in self._keys:
-            key = answer_key(text)
+            key = reply_key(text, exact=self._exact) if self._whole else answer_key(text)
             self._keys[text] = None if key is None else _literal(text) if self._exact else f"means {key}"
         return self._keys[text]
 

@@ -31,6 +31,8 @@ class Verdict:
     """The value of the result's field that `Rule.adds` names."""
     fields: dict[str, Any] = field(default_factory=dict)
     """Any further fields of the result."""
+    is_consensus: bool = False
+    """Whether the one winner was chosen only for its likeness to the other answers."""
     could_change: MissingVotesCheck = lambda: None
     """A check, used where there are winners, of whether the missing seats could change them."""
     could_elect: MissingVotesCheck = lambda: True

@@ -15,7 +15,7 @@ MOST_JUDGES = 50
 MOST_PAIRED_JUDGES = 20
 
 _FEWEST_RECENT_SEATS = 10
-_STATUSES = ("decided", "tie", "no_winner", "escalate")
+_STATUSES = ("decided", "consensus", "tie", "no_winner", "escalate")
 
 MEANINGS = {
     "panel_elections": "Items that the panel has judged.",

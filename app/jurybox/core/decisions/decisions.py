@@ -1,0 +1,227 @@
+"""Reads an ensemble's replies together, as the decision that each one makes and the wording around it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import Any
+
+from jurybox.core.decisions.fields import Field, Place, Role, fields_in, line_up, project
+from jurybox.core.decisions.plain import plain_answers, stand_in
+from jurybox.core.decisions.replies import ExpectedReply, JsonReply, MemberReply, ToolCalls
+from jurybox.core.decisions.schemas import Schema
+from jurybox.core.decisions.wording import Weights, holding_most, most_typical, with_shared_values
+from jurybox.core.voting.answers import answer_key
+from jurybox.core.voting.answers.json_text import as_text, canonical, whole_json
+from jurybox.core.voting.answers.whole_replies import stated_answer, word_count
+
+NO_TOOL = "no tool"
+"""The key under which a reply that calls no tool votes, beside replies that do. No tool's name holds a space."""
+
+
+class Decisions:
+    """The replies of an ensemble's seats, by voter, each split into its decision and its wording.
+
+    `vote_on` names the fields that make the decision, in place of those that the schema and the replies suggest.
+    """
+
+    def __init__(
+        self, replies: Mapping[str, MemberReply], expected: ExpectedReply, vote_on: Sequence[str] = ()
+    ) -> None:
+        self._expected, self._vote_on = expected, [tuple(name.split(".")) for name in vote_on]
+        self._replies = {**replies, **_json_in_plain_replies(replies)}
+        self._places = self._line_up()
+        self._fields = list({field: None for each in self._places.values() for field in _fields_of(each)})
+        self._spellings: dict[str, str] = {}
+        self._voted_on: set[Field] = set()
+        self._decisions = self._decide()
+
+    @property
+    def voted_on(self) -> list[str]:
+        """Return the names of the fields that make some reply's decision, in order."""
+        return sorted({".".join(field.path) for field in self._voted_on if field.path})
+
+    @property
+    def needs_consensus(self) -> bool:
+        """Return whether the replies are only wording, so that there is no decision to vote on."""
+        return self._decisions is None
+
+    def ballots(self, longest: int) -> tuple[dict[str, str], dict[str, Any]]:
+        """Return each voter's answer, of at most `longest` characters, and the options needed to count the answers."""
+        if self._decisions is None:
+            texts = {voter: _words(reply).strip()[:longest] or "no words" for voter, reply in self._replies.items()}
+            return texts, {"matching": "exact"}
+        decisions, options = self._decisions, {}
+        if self._places:
+            decisions = _as_answers(decisions)
+            if len({answer_key(answer) for answer in decisions.values()}) < len(set(decisions.values())):
+                options["matching"] = "exact"
+        by_field = {"by_field": True} if self._places and any(map(whole_json, decisions.values())) else {}
+        answers = {voter: text if len(text) <= longest else stand_in(text) for voter, text in decisions.items()}
+        return answers, options | by_field
+
+    def choose(self, backers: Weights) -> str:
+        """Return the voter whose reply is to be given, from among the winner's backers and their weights."""
+        backers = holding_most(with_shared_values(backers, self._fields), [self._spellings, self._call_counts()])
+        return most_typical(backers, {voter: _words(self._replies[voter]) for voter in backers})
+
+    def differs(self, backers: Collection[str]) -> list[str]:
+        """Return the names of the fields on which these voters' replies differ, in order."""
+        leaves = [_leaves_by_name(self._replies[voter]) for voter in backers]
+        names = {name for each in leaves for name in each if name}
+        return sorted(name for name in names if any(each.get(name) != leaves[0].get(name) for each in leaves))
+
+    def _call_counts(self) -> dict[str, int]:
+        return {voter: len(reply.calls) for voter, reply in self._replies.items() if isinstance(reply, ToolCalls)}
+
+    def _line_up(self) -> dict[str, dict[str, Place]]:
+        """Return each structured reply's places: one for each tool that it calls, or one under `NO_TOOL` for JSON.
+
+        Only replies that call the same set of tools are lined up with each other.
+        """
+        alike: dict[frozenset[str], dict[str, dict[str, Any]]] = defaultdict(dict)
+        for voter, reply in self._replies.items():
+            if not isinstance(reply, str):
+                parts = _calls_by_tool(reply) if isinstance(reply, ToolCalls) else {NO_TOOL: reply.value}
+                alike[frozenset(parts)][voter] = parts
+        places: dict[str, dict[str, Place]] = {}
+        for tools, group in alike.items():
+            lined_up = {
+                tool: self._line_up_tool(tool, {v: parts[tool] for v, parts in group.items()}) for tool in tools
+            }
+            places |= dict.fromkeys(group, lined_up)
+        return places
+
+    def _line_up_tool(self, tool: str, values: Mapping[str, Any]) -> Place:
+        """Line up the calls to one tool, as arrays only if some reply calls it twice, or else the replies in JSON."""
+        if tool == NO_TOOL:
+            return line_up(values, Schema.of(self._expected.schema))
+        schema = Schema.of(self._expected.tools.get(tool))
+        if all(len(calls) == 1 for calls in values.values()):
+            return line_up({voter: calls[0] for voter, calls in values.items()}, schema, (tool,))
+        return line_up(values, schema.array(), (tool,))
+
+    def _decide(self) -> dict[str, Any] | None:
+        """Return each voter's decision, or None where the replies make none."""
+        texts = {voter: reply for voter, reply in self._replies.items() if isinstance(reply, str)}
+        stated = plain_answers(texts) if texts else None
+        self._spellings = stated or {}
+        if not self._places:
+            return stated
+        decisions: dict[str, Any] = {voter: {NO_TOOL: answer} for voter, answer in _one_spelling(texts, stated).items()}
+        for voter, places in self._places.items():
+            kept = self._deciding(_fields_of(places))
+            self._voted_on |= kept
+            decisions[voter] = {
+                tool: project(place, voter, kept) if kept.intersection(fields_in(place)) else None
+                for tool, place in places.items()
+            }
+        tools = {tool for decision in decisions.values() for tool in decision}
+        if tools == {NO_TOOL} and all(decision[NO_TOOL] is None for decision in decisions.values()):
+            whole = {voter: _words(reply) for voter, reply in self._replies.items()}
+            is_shared = 2 * max(map(list(whole.values()).count, whole.values())) > max(len(whole), 2)
+            return {voter: stand_in(text) for voter, text in whole.items()} if is_shared else None
+        if len(tools) == 1 and (tools == {NO_TOOL} or len(self._expected.tools) == 1):
+            (tool,) = tools
+            if any(decision[tool] is not None for decision in decisions.values()):
+                return {voter: decision[tool] for voter, decision in decisions.items()}
+        return decisions
+
+    def _deciding(self, fields: Sequence[Field]) -> set[Field]:
+        """Return those of a reply's fields that make its decision.
+
+        They are its choices, or else its numbers and short strings, or a fraction that stands alone. A `vote_on` that
+        names nothing in this chat is set aside, so that a misspelling cannot leave everything free.
+        """
+        tools = self._expected.tools
+        if any(map(self._is_named, self._fields)) or any(name[0] in tools for name in self._vote_on):
+            return set(filter(self._is_named, fields))
+        roles = {field.role for field in fields}
+        alone = {Role.FRACTION} if len({field.path for field in fields}) == 1 else set()
+        deciding = {Role.VARIANT, Role.CHOICE} if Role.CHOICE in roles else {Role.VARIANT, Role.VALUE, *alone}
+        return {field for field in fields if field.role in deciding}
+
+    def _is_named(self, field: Field) -> bool:
+        """Return whether `vote_on` names a field or an object around it, with or without the name of its tool."""
+        is_argument = bool(field.path) and field.path[0] in self._expected.tools
+        paths = [field.path, field.path[1:]] if is_argument else [field.path]
+        return any(path[: len(name)] == name for name in self._vote_on for path in paths)
+
+
+def _fields_of(places: Mapping[str, Place]) -> list[Field]:
+    return [field for place in places.values() for field in fields_in(place)]
+
+
+def _json_in_plain_replies(replies: Mapping[str, MemberReply]) -> dict[str, JsonReply]:
+    """Parse the plain replies that are wholly JSON, if most are, as they are when only the prompt asks for JSON.
+
+    An object that just marks a final answer, such as `{"answer": 7}`, stays a plain reply.
+    """
+    texts = {voter: reply for voter, reply in replies.items() if isinstance(reply, str)}
+    parsed = {voter: JsonReply(value) for voter, text in texts.items() if (value := whole_json(text))}
+    are_marks = all((answer := stated_answer(texts[voter])) and not whole_json(answer) for voter in parsed)
+    return parsed if 2 * len(parsed) > len(texts) and not are_marks else {}
+
+
+def _calls_by_tool(reply: ToolCalls) -> dict[str, list[Any]]:
+    """Return the arguments of each tool's calls, sorted by their short values, whatever those are called."""
+
+    def short_values(arguments: Any) -> list[str]:
+        values = (value for _, value in _leaves(arguments) if isinstance(value, str | int))
+        return sorted(text for text in map(as_text, values) if word_count(text, most=4) < 4)
+
+    calls = defaultdict(list)
+    for name, arguments in sorted(reply.calls, key=lambda call: (short_values(call[1]), canonical(call[1]))):
+        calls[name].append(arguments)
+    return calls
+
+
+def _one_spelling(voters: Collection[str], answers: Mapping[str, str] | None) -> dict[str, str | None]:
+    """Return each voter's answer in one spelling for each meaning, or None for each where there are no answers."""
+    if answers is None:
+        return dict.fromkeys(voters)
+    spellings = {answer_key(answer): answer for answer in sorted(answers.values(), key=lambda text: (-len(text), text))}
+    return {voter: spellings[answer_key(answer)] for voter, answer in answers.items()}
+
+
+def _as_answers(decisions: Mapping[str, Any]) -> dict[str, str]:
+    """Write decisions as the answers of ballots: the bare value where each has the same one field, or else JSON."""
+    bare = decisions
+    while all(isinstance(each, dict) and len(each) == 1 for each in bare.values()):
+        inner = {voter: next(iter(each.values())) for voter, each in bare.items()}
+        if len({name for each in bare.values() for name in each}) > 1 or all(v in (None, {}) for v in inner.values()):
+            break
+        bare = inner
+    texts = {voter: value if isinstance(value, str) else canonical(value) for voter, value in bare.items()}
+    are_faithful = len({text.strip() for text in texts.values()}) == len(set(map(canonical, bare.values())))
+    are_plain = not any(isinstance(value, dict | list) for value in bare.values())
+    if are_faithful and are_plain and all(answer_key(text) and not whole_json(text) for text in texts.values()):
+        return texts
+    are_objects = all(isinstance(each, dict) and each for each in decisions.values())
+    return {voter: canonical(each if are_objects else {"value": each}) for voter, each in decisions.items()}
+
+
+def _leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
+    """Yield each plain value within JSON, with its dotted name. Positions in arrays are left out of the names."""
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _leaves(inner, f"{name}.{key}" if name else key)
+    elif isinstance(value, list):
+        for inner in value:
+            yield from _leaves(inner, name)
+    else:
+        yield name, value
+
+
+def _leaves_by_name(reply: MemberReply) -> dict[str, list[Any]]:
+    """Return the plain values of a reply by their dotted names. Plain text has the empty name."""
+    content = (
+        _calls_by_tool(reply) if isinstance(reply, ToolCalls) else reply if isinstance(reply, str) else reply.value
+    )
+    leaves = defaultdict(list)
+    for name, value in _leaves(content):
+        leaves[name].append(value)
+    return leaves
+
+
+def _words(reply: MemberReply) -> str:
+    """Return the text of a reply that consensus compares: its values, without their names and in no field's order."""
+    return "\n".join(sorted(as_text(value) for values in _leaves_by_name(reply).values() for value in values))

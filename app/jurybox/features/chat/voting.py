@@ -1,0 +1,227 @@
+"""The vote on a chat: turns the members' completions into an election, and the stored election into the reply to give.
+
+The service plans the calls with `plan_vote`, stores the run with `store_vote`, and reads the record with `conclude`.
+"""
+
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from jurybox.core.decisions import Decisions, ExpectedReply, JsonReply, MemberReply, ToolCall, ToolCalls
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.strict_json import dumps, loads
+from jurybox.core.voting import Status
+from jurybox.core.voting.answers.reasoning import Unreadable, without_reasoning
+from jurybox.core.voting.limits import Limits
+from jurybox.features.ensembles.call_plan import (
+    Ballot,
+    CallPlan,
+    EnsembleRun,
+    MemberResponse,
+    PlannedCall,
+    PlannedSeat,
+    closing_of,
+)
+from jurybox.features.ensembles.caller import ModelCall, Reply
+from jurybox.features.ensembles.completion import Completion, at
+from jurybox.features.ensembles.members import ChatSettings, Ensemble
+from jurybox.features.ensembles.prompts import Query
+from jurybox.features.ensembles.schemas import EnsembleRequest
+from jurybox.features.ensembles.service import Ensembles
+from jurybox.features.ensembles.verdicts import ParsedAnswer
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import LogRecord
+
+_LEADER = "`undecided: leader` to get the leading reply anyway"
+
+
+@dataclass(frozen=True, slots=True)
+class Conclusion:
+    """How a chat's vote ended."""
+
+    status: Status
+    author: str | None
+    """The voter whose completion is the reply: the winner's, or else the leader's. It is None if nobody answered."""
+    backers: list[str]
+    """The voters whose replies make the same decision as the author's."""
+    differs: list[str]
+    """The fields on which the backers' replies differ."""
+    confidence: float | None
+    undecided: str | None
+    """The message for a chat with no winner, which names the field or the seats, and the setting that settles it."""
+
+
+def expected_reply(parameters: Mapping[str, Any]) -> ExpectedReply:
+    """Return what a request, in the form of Chat Completions, asks its reply to be."""
+    tools, functions = (
+        each if isinstance(each := parameters.get(name), list) else [] for name in ("tools", "functions")
+    )
+    offered = [*(at(tool, "function") or at(tool, "custom") for tool in tools), *functions]
+    form, choice = parameters.get("response_format"), parameters.get("tool_choice")
+    return ExpectedReply(
+        is_json=at(form, "type") in ("json_object", "json_schema"),
+        schema=at(form, "json_schema", "schema"),
+        tools={name: at(tool, "parameters") for tool in offered if isinstance(name := at(tool, "name"), str)},
+        must_call=choice == "required" or at(choice, "type") in ("function", "custom"),
+    )
+
+
+def read_reply(expected: ExpectedReply, completion: Completion) -> MemberReply:
+    """Return a completion's tool calls, JSON or text, or raise `Unreadable` if it is not what was asked for."""
+    if completion.tool_calls:
+        return ToolCalls(tuple(map(_tool_call, completion.tool_calls)))
+    if expected.must_call:
+        raise Unreadable("the reply calls no tool, though one was required")
+    if expected.is_json:
+        # Some endpoints ignore `response_format`, and the caller will parse the winner as it stands.
+        return JsonReply(_parsed(completion.text, "the reply is not the JSON that was asked for"))
+    return without_reasoning(completion.text)
+
+
+def plan_vote(
+    ensemble: Ensemble,
+    prompt: Query,
+    expected: ExpectedReply,
+    *,
+    asked: Mapping[str, Any],
+    item: str,
+    item_fields: Mapping[str, Any],
+    cache: bool,
+    limits: Limits,
+) -> CallPlan:
+    """Return the plan that sends a prompt to every seat, and votes on the replies under the ensemble's `chat` settings.
+
+    The prompt's `answer_in` must call `read_reply`, so that a reply which is no vote fails its seat and is not cached.
+    """
+    settings = ensemble.chat
+    request = EnsembleRequest(**settings.model_dump(include={"rule", "options", "quorum"}), **item_fields, cache=cache)
+    return CallPlan(
+        request=request,
+        election_fields={"panel": ensemble.name, "item": item} | request.election_fields(),
+        asked=asked,
+        seats=[
+            PlannedSeat(voter, member, [PlannedCall(ModelCall(member, prompt, ParsedAnswer, sample))], _cast_failure)
+            for voter, member, sample in ensemble.seats(settings.samples)
+        ],
+        example_ballot={"answer": "yes"},
+        close=closing_of(settings.close, settings.audit_share, item),
+        cast_together=partial(_cast_decisions, settings, expected, limits),
+    )
+
+
+async def store_vote(ensembles: Ensembles, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
+    """Store a chat's election with the counted seats' `completions`, by voter, and return its record."""
+    completions = {voter: completion.document for voter, completion in _counted(run.responses).items()}
+    return await ensembles.store(run, caller, completions=completions, **kept)
+
+
+def conclude(contents: Mapping[str, Any], expected: ExpectedReply, settings: ChatSettings) -> Conclusion:
+    """Return the reply that a chat's stored election chooses, given the contents of its record."""
+    result, request = contents["result"], contents["request"]
+    completions = {voter: Completion(document) for voter, document in contents["kept"]["completions"].items()}
+    voters = [ballot["voter"] for ballot in request["profile"]["ballots"]]
+    groups = {name: [voters[at] for at in positions] for name, positions in result["details"].get("groups", {}).items()}
+    status: Status = result["status"]
+    if result["winner"] is not None and not groups.get(result["winner"]):  # A jury may elect what nobody wrote.
+        status = "no_winner"
+    elif status == "tie" and result["rule"] == "consensus" != settings.rule:
+        status = "consensus"  # Wordings that are equally typical are no disagreement.
+    undecided = None if status in ("decided", "consensus") else _undecided_message(contents)
+    levels = (result["winners"], *(result["tiers"] or ()), _highest_scored(result), groups)
+    leaders = next(filter(None, ([groups[name] for name in level if groups.get(name)] for level in levels)), None)
+    if not leaders:
+        return Conclusion(status, None, [], [], None, undecided)
+    learned, electorate = result["details"].get("weights", {}), request["electorate"]
+    weights = {voter: float(max(learned.get(voter, weight), 0)) for voter, weight in electorate.items()}
+    backers = max(leaders, key=lambda group: max((weights[voter], -list(weights).index(voter)) for voter in group))
+    if status == "consensus":
+        backers = leaders[0]
+    decisions = _decisions(completions, expected, settings)
+    author = decisions.choose({voter: weights[voter] for voter in backers})
+    confidence = None if status == "no_winner" else result.get("confidence")
+    return Conclusion(status, author, backers, decisions.differs(backers), confidence, undecided)
+
+
+def _highest_scored(result: Mapping[str, Any]) -> list[str]:
+    """Return the winners' stand-ins where a result has no order: the candidates with the highest score."""
+    scores = {name: score for name, score in (result["scores"] or {}).items() if score is not None}
+    return [name for name, score in scores.items() if score == max(scores.values())]
+
+
+def _undecided_message(contents: Mapping[str, Any]) -> str:
+    """Say why a chat's election has no reply to give, and which setting would settle it."""
+    result, options = contents["result"], contents["request"].get("options") or {}
+    turnout, why, remedy = result["turnout"], result["note"], ""
+    if result["reason"] in ("no_quorum", "no_ballots"):
+        failed = dict.fromkeys(reply["voter"] for reply in contents["shown"]["replies"] if reply["failed"])
+        why = f"Only {turnout['counted']} of {turnout['seats']} seats answered. These failed: {', '.join(failed)}."
+        remedy = f"`quorum: {turnout['counted']}` to let so few decide, or " if turnout["counted"] else ""
+    elif result["status"] == "decided":
+        why = f"No member gave the jury's answer, {quote(result['winner'])}."
+    elif result["status"] == "escalate":
+        remedy = "a higher `max_error`, or "
+    elif fields := contents["shown"].get("voted_on"):
+        why = why if options.get("by_field") else f"On the field {quote(fields[0])}: {why}"
+        remedy = "`vote_on` to name only the fields that must agree, or "
+    return f"The vote was not decided. {why} Under `chat:` in the ensemble's file, set {remedy}{_LEADER}."
+
+
+def _cast_failure(_: Sequence[PlannedCall], replies: Sequence[Reply[Any]]) -> Ballot:
+    """Return a failed seat's ballot. Any other seat's is left empty until the replies can be read together."""
+    return {"failed": replies[0].failed} if replies[0].value is None else {}
+
+
+def _cast_decisions(settings: ChatSettings, expected: ExpectedReply, limits: Limits, run: EnsembleRun) -> EnsembleRun:
+    """Return the run with each counted seat's decision on its ballot, and the rule and options that count them.
+
+    Replies that are only wording go to rule `consensus`, and stay out of the panel's record, where they would look like
+    disagreement. A `max_error` or a dictator is never set aside for it.
+    """
+    if not (completions := _counted(run.responses)):
+        return run
+    decisions, own = _decisions(completions, expected, settings), settings.options or {}
+    answers, options = decisions.ballots(limits.text_length)
+    fields: dict[str, Any] = {"options": own | (run.plan.election_fields.get("options") or {}) | options}
+    if by_consensus := decisions.needs_consensus and own.get("max_error") is None and settings.rule != "dictator":
+        fields = {"rule": "consensus", "options": options}
+    responses = [
+        replace(each, ballot=each.ballot | {"answer": answers[voter]}) if voter in answers else each
+        for each in run.responses
+        for voter in [each.ballot["voter"]]
+    ]
+    election_fields = {**run.plan.election_fields, **{name: value for name, value in fields.items() if value}}
+    plan = replace(run.plan, election_fields=election_fields, shown={"voted_on": decisions.voted_on})
+    return replace(run, plan=plan, responses=responses, on_record=run.on_record and not by_consensus)
+
+
+def _counted(responses: Sequence[MemberResponse]) -> dict[str, Completion]:
+    """Return the completion of each seat that did not fail, by voter."""
+    return {each.ballot["voter"]: each.completions[0] for each in responses if "failed" not in each.ballot}
+
+
+def _decisions(completions: Mapping[str, Completion], expected: ExpectedReply, settings: ChatSettings) -> Decisions:
+    replies = {voter: read_reply(expected, completion) for voter, completion in completions.items()}
+    return Decisions(replies, expected, settings.vote_on or ())
+
+
+def _tool_call(call: Any) -> ToolCall:
+    """Return a tool call's name and its parsed arguments or input, without its id."""
+    if isinstance(name := at(call, "custom", "name"), str):
+        return ToolCall(name, {"input": at(call, "custom", "input")})
+    name, arguments = at(call, "function", "name"), at(call, "function", "arguments")
+    if not isinstance(name, str):
+        raise Unreadable("a tool call has no name")
+    text = arguments if isinstance(arguments, str) else dumps(arguments).decode()
+    parsed = _parsed(text.strip() or "{}", "a tool call's arguments are not JSON")
+    return ToolCall(name, {} if parsed is None else parsed)
+
+
+def _parsed(text: str, fault: str) -> Any:
+    """Parse JSON text, with fractions as `Decimal`, or raise `Unreadable` with the message `fault`."""
+    try:
+        return json.loads(dumps(loads(text)), parse_float=Decimal)
+    except InvalidInput:
+        raise Unreadable(fault) from None
