@@ -14,8 +14,10 @@ import sys
 import threading
 import time
 import uuid
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import pairwise
 
 import yaml
 
@@ -125,6 +127,103 @@ def like_vllm(step, context):
     return answer
 
 
+def like_gemini(step):
+    """Wrap a step so that, like Gemini 3, it signs its first tool call, and wants a signature on every turn of calls.
+
+    It takes its own signatures, and the stand-in that Google documents for calls that another model wrote.
+    """
+    signatures = {"skip_thought_signature_validator"}
+
+    def answer(request):
+        for calls in filter(None, (message.get("tool_calls") for message in request.body["messages"])):
+            signature = calls[0].get("extra_content", {}).get("google", {}).get("thought_signature")
+            if signature is None:
+                return gemini_error(400, "Function call is missing a thought_signature in functionCall parts.")
+            if signature not in signatures:
+                return gemini_error(400, "Corrupted thought signature.")
+        if unknown := request.body.keys() & {"store", "metadata", "prompt_cache_key"}:
+            return gemini_error(400, f'Invalid JSON payload received. Unknown name "{min(unknown)}".')
+        response, message = _response_and_message(step, request)
+        for call in message.get("tool_calls", [])[:1]:
+            signatures.add(signature := uuid.uuid4().hex)
+            call["extra_content"] = {"google": {"thought_signature": signature}}
+        return response
+
+    return answer
+
+
+def like_deepseek(step):
+    """Wrap a step so that, like DeepSeek when it thinks, it gives `reasoning_content` and wants that back with calls.
+
+    It also refuses the role `developer`, a JSON Schema for the reply, and a `tool_choice` that forces a call.
+    """
+
+    def answer(request):
+        body = request.body
+        if any(each.get("tool_calls") and not each.get("reasoning_content") for each in body["messages"]):
+            complaint = "The `reasoning_content` in the thinking mode must be passed back to the API."
+        elif any(each["role"] == "developer" for each in body["messages"]):
+            complaint = "messages[0].role: unknown variant `developer`"
+        elif body.get("response_format", {}).get("type") == "json_schema":
+            complaint = "This response_format type is unavailable now"
+        elif body.get("tool_choice", "auto") not in ("auto", "none"):
+            complaint = "Thinking mode does not support this tool_choice"
+        else:
+            response, message = _response_and_message(step, request)
+            message["reasoning_content"] = f"Thinking about {len(body['messages'])} messages."
+            return response
+        return Response({"error": {"message": complaint, "code": "invalid_request_error"}}, 400)
+
+    return answer
+
+
+def like_mistral(step):
+    """Wrap a step so that, like Mistral, it gives and demands ids of nine letters and digits.
+
+    It also refuses any field that it does not know, and a user's message straight after a tool's.
+    """
+    parameters = {"model", "messages", "temperature", "top_p", "max_tokens", "stop", "random_seed", "response_format"}
+    parameters |= {"tools", "tool_choice", "parallel_tool_calls", "presence_penalty", "frequency_penalty", "n"}
+    fields = {"role", "content", "name", "tool_calls", "tool_call_id", "prefix", "id", "type", "function"}
+
+    def answer(request):
+        messages = request.body["messages"]
+        calls = [call for message in messages for call in message.get("tool_calls", ())]
+        ids, roles = [call["id"] for call in calls], [message["role"] for message in messages]
+        if unknown := (request.body.keys() - parameters) | (set().union(*messages, *calls) - fields):
+            fault = {"type": "extra_forbidden", "msg": "Extra inputs are not permitted"}
+            detail = [fault | {"loc": ["body", name]} for name in sorted(unknown)]
+            return Response({"object": "error", "message": {"detail": detail}}, 422)
+        if wrong := [each for each in ids if not re.fullmatch("[a-zA-Z0-9]{9}", each)]:
+            complaint = f"Tool call id was {wrong[0]} but must be a-z, A-Z, 0-9, with a length of 9."
+        elif sorted(ids) != sorted(each["tool_call_id"] for each in messages if each["role"] == "tool"):
+            complaint = "Not the same number of function calls and responses"
+        elif ("tool", "user") in pairwise(roles):
+            complaint = "Unexpected role 'user' after role 'tool'"
+        elif "developer" in roles:
+            complaint = "Input tag 'developer' found using 'role' does not match any of the expected tags"
+        else:
+            response, message = _response_and_message(step, request)
+            for call in message.get("tool_calls", ()):
+                call["id"] = uuid.uuid4().hex[:9]
+            return response
+        return Response({"object": "error", "message": complaint}, 400)
+
+    return answer
+
+
+def _response_to(step, request):
+    """Return the `Response` that a step gives to a request."""
+    step = step(request) if callable(step) else step
+    return step if isinstance(step, Response) else completion(step)
+
+
+def _response_and_message(step, request):
+    """Return a copy of the completion that a step gives to a request, and the message in that copy, to be changed."""
+    response = deepcopy(_response_to(step, request))
+    return response, response.body["choices"][0]["message"]
+
+
 def picks(text, *, delay=0):
     """Return a step that chooses the option with this text, wherever it is shown."""
 
@@ -200,8 +299,7 @@ class ModelServer:
             steps = self._scripts.get(request.model) or self._scripts.get("*") or [Response(status=404)]
             step = steps.pop(0) if len(steps) > 1 else steps[0]
         try:
-            step = step(request) if callable(step) else step
-            response = step if isinstance(step, Response) else completion(step)
+            response = _response_to(step, request)
             time.sleep(response.delay)
             if isinstance(response.body, dict) and "choices" in response.body:
                 return replace(response, body={"model": request.model} | response.body)

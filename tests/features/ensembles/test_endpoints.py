@@ -1,6 +1,9 @@
 """What endpoints and models do wrong, through the API, against a server on loopback and a real Redis."""
 
+import gzip
+import json
 import logging
+import tracemalloc
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
 
@@ -153,3 +156,22 @@ async def test_a_missing_key_is_a_failed_seat_that_names_the_variable(models, pa
     panel = await panel_of(models.member("judge", "A", api_key_env="NO_SUCH_KEY"))
     assert await panel.ballots(await panel.ask()) == {"judge": {"failed": "NO_SUCH_KEY is not set"}}
     assert not models.requests
+
+
+async def test_a_packed_reply_is_read_and_its_limit_holds_while_it_is_unpacked(models, open_panel):
+    def packed(content):
+        return Response(gzip.compress(content), headers={"Content-Encoding": "gzip"})
+
+    panel = await open_panel(
+        models.member("small", packed(json.dumps(completion("A").body).encode())),
+        models.member("huge", packed(bytes(60_000_000))),
+        models.member("broken", Response(b"not gzip", headers={"Content-Encoding": "gzip"}), retries=0),
+    )
+    await panel.ask()  # Whatever is loaded on first use is not to be measured.
+    tracemalloc.start()
+    election = await panel.ask()
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    failures = [reply["failed"] for reply in election["replies"]]
+    assert failures == [None, "the reply is too large", "the reply is not a chat completion"]
+    assert peak < 10_000_000

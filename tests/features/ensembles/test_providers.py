@@ -15,9 +15,9 @@ from bench.harness.model_server import (
     like_azure,
     like_vllm,
 )
+from jurybox.features.ensembles.accommodations import called_for
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.connections import environment_fault
-from jurybox.features.ensembles.endpoint import refused_parameter
 from jurybox.features.ensembles.failures import refusal
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.spending import usage_of
@@ -123,7 +123,7 @@ async def test_vllm_votes_beside_its_reasoning_and_each_of_its_failures_fails_th
 def test_a_temperature_is_dropped_though_a_gateway_adds_numbers_to_the_refusal():
     error = {"message": "Error code: 400 - `temperature` is deprecated for this model."}
     body = {"temperature": 0, "max_tokens": 1024}
-    assert refused_parameter(refusal(400, error, httpx.Headers(), None), body, list(body)) == "temperature"
+    assert called_for(refusal(400, error, httpx.Headers(), None), body, list(body)) == "temperature"
 
 
 def test_azures_older_address_points_to_the_newer():

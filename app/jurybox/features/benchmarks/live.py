@@ -92,15 +92,20 @@ class LiveRun:
             raise InvalidInput.at(["max_cost"], message)
 
     async def hear(
-        self, *, budget: CostBudget | None = None, mock: bool = False, progress: Callable[[float], object] | None = None
+        self,
+        *,
+        key_name: str = "",
+        budget: CostBudget | None = None,
+        mock: bool = False,
+        progress: Callable[[float], object] | None = None,
     ) -> Heard:
         """Put every question to the ensemble, a few at a time, and return the votes.
 
         Replies are cached as they come, so a run that stops, with OverBudget or otherwise, resumes for nothing.
 
-        A `mock` run calls no model and touches no cache.
+        `key_name` names the API key whose part of the cache is used. A `mock` run calls no model and touches no cache.
         """
-        asks: Asks = at_chance if mock else partial(self._ensembles.models, budget=budget)
+        asks: Asks = at_chance if mock else partial(self._ensembles.models, key_name=key_name, budget=budget)
         waiting = list(enumerate(self._tasks))[::-1]
         runs: dict[int, EnsembleRun] = {}
 

@@ -131,7 +131,7 @@ class Benchmarks:
         run = await self._prepare_live(request)
         budget = DurableBudget(float(request.max_cost or 0), self._database, job)
         try:
-            heard = await run.hear(budget=budget, progress=note_progress)
+            heard = await run.hear(key_name=record.actor, budget=budget, progress=note_progress)
         except OverBudget as ceiling:
             raise Problem(f"{ceiling}. Cached replies are free: send it again with a higher max_cost.") from None
         finally:

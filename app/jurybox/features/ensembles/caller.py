@@ -6,7 +6,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -23,7 +23,8 @@ from jurybox.features.ensembles.upstream import Upstream
 
 T = TypeVar("T")
 
-_CACHE_FORMAT = 1
+_CACHE_FORMAT = 2
+_CACHE_PREFIX = "reply:"
 
 _CallResult = tuple[Completion | CallFailed, Usage]
 
@@ -40,6 +41,12 @@ class ModelCall(Generic[T]):
     read: Callable[[str], T]
     sample: int = 0
     temperature: float = 0.0
+    may_be_cut_off: bool = False
+    """True where a reply that reaches the limit on tokens is read as it stands, and is not a failure."""
+    may_be_cached: bool = True
+    """False where the reply must not be written to the cache."""
+    key_name: str = ""
+    """The name of the API key that is asking. Keys with different names share no reply."""
 
     @property
     def body(self) -> dict[str, Any]:
@@ -49,14 +56,14 @@ class ModelCall(Generic[T]):
     @cached_property
     def digest(self) -> str:
         """Return a digest of all that shapes the reply. It includes the member's name, so that no two seats share a
-        reply.
+        reply, and the order of the body's keys, since a model writes a schema's properties in their order.
         """
-        identity = [_CACHE_FORMAT, self.member.name, self.member.url, self.sample, self.body]
-        return hashlib.sha256(json.dumps(identity, sort_keys=True, default=str).encode()).hexdigest()
+        identity = [_CACHE_FORMAT, self.key_name, self.member.name, self.member.url, self.sample, self.body]
+        return hashlib.sha256(json.dumps(identity, default=str).encode()).hexdigest()
 
     @property
     def cache_key(self) -> str:
-        return f"reply:{self.digest}"
+        return _CACHE_PREFIX + self.digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +77,8 @@ class Reply(Generic[T]):
     detail: str | None = None
     completion: Completion | None = None
     usage: Usage = field(default_factory=Usage)
+    error: CallFailed | None = None
+    """The failure of a call that gave no completion."""
 
     @property
     def raw(self) -> str | None:
@@ -99,7 +108,7 @@ class ModelCaller:
     """
 
     def __init__(self, state: SharedState, cache_seconds: float) -> None:
-        self._state, self._cache_seconds = state, cache_seconds
+        self._state, self.cache_seconds = state, cache_seconds
         self._connections = Connections()
         self._upstream = Upstream(self._connections, state)
         self._flights: dict[str, asyncio.Task[_CallResult]] = {}
@@ -116,13 +125,15 @@ class ModelCaller:
         await self._state.flush()
 
     async def __call__(
-        self, call: ModelCall[T], /, *, cache: bool = True, budget: CostBudget | None = None
+        self, call: ModelCall[T], /, *, key_name: str = "", cache: bool = True, budget: CostBudget | None = None
     ) -> Reply[T]:
         """Return the member's reply to the call. A member's failure is a failed reply, never an exception.
 
-        With `cache` false the member is asked afresh, and the new reply replaces the cached one.
+        With `cache` false the member is asked afresh, and the new reply replaces the cached one. `key_name` names
+        the API key whose part of the cache is used.
         """
-        if cache and self._cache_seconds:
+        call = replace(call, key_name=key_name)
+        if cache and self.cache_seconds:
             result, usage = await self._join_or_start(call, budget)
             metrics.looked_up(usage)
         else:
@@ -133,6 +144,20 @@ class ModelCaller:
         if reply.failed:
             metrics.failed(call.member)
         return reply
+
+    def forget(self, call: ModelCall[Any], *, key_name: str) -> None:
+        """Remove the call's reply from an API key's part of the cache, by writing an empty entry over it."""
+        if self.cache_seconds:
+            self._state.put(replace(call, key_name=key_name).cache_key, b"", self.cache_seconds)
+
+    async def recall(self, name: str) -> bytes | None:
+        """Return the part of a reply that `remember` stored under this name, or None if it is gone."""
+        return await self._state.get(_CACHE_PREFIX + name) if self.cache_seconds else None
+
+    def remember(self, name: str, value: bytes) -> None:
+        """Store a part of a reply under a name. It expires, and a redaction erases it, as a cached reply does."""
+        if self.cache_seconds:
+            self._state.put(_CACHE_PREFIX + name, value, self.cache_seconds)
 
     async def _join_or_start(self, call: ModelCall[Any], budget: CostBudget | None) -> _CallResult:
         """Wait for this process's identical call if one is under way, or else start the call.
@@ -195,8 +220,9 @@ class ModelCaller:
         finally:
             if budget:
                 budget.settle(reserved, cost)
-        if isinstance(result, Completion) and self._cache_seconds and not _read_reply(call, result, usage).failed:
-            self._state.put(call.cache_key, result.for_cache(), self._cache_seconds)
+        is_cached = call.may_be_cached and self.cache_seconds
+        if isinstance(result, Completion) and is_cached and not _read_reply(call, result, usage).failed:
+            self._state.put(call.cache_key, result.for_cache(), self.cache_seconds)
         return result, usage
 
 
@@ -211,8 +237,8 @@ def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> _CallResult | None
 def _read_reply(call: ModelCall[T], result: Completion | CallFailed, usage: Usage) -> Reply[T]:
     """Read a completion into the call's value, or into a failed reply if it is an error, unfinished or unreadable."""
     if isinstance(result, CallFailed):
-        return Reply(failed=result.reason, detail=result.detail, usage=usage)
-    if result.unfinished:
+        return Reply(failed=result.reason, detail=result.detail, usage=usage, error=result)
+    if result.unfinished and not (call.may_be_cut_off and result.is_cut_off):
         detail = result.refusal and result.refusal[:DETAIL_LENGTH]
         return Reply(failed=result.unfinished, detail=detail, completion=result, usage=usage)
     try:

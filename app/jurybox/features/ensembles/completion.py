@@ -83,12 +83,17 @@ class Completion:
         return str(at(self.document, "choices", 0, "finish_reason") or "").lower()[:_LONGEST_NAME]
 
     @property
+    def is_cut_off(self) -> bool:
+        """Return whether the model was stopped by a limit on tokens."""
+        return self.finish_reason in _OUT_OF_ROOM
+
+    @property
     def unfinished(self) -> str | None:
         """Return why the completion is not a whole answer, such as `truncated`, or None if it is whole."""
         reason = self.finish_reason
         if self.refusal:
             return "refused"
-        if reason in _OUT_OF_ROOM:
+        if self.is_cut_off:
             return "truncated"
         if reason == "content_filter":
             return "stopped by a content filter"
@@ -106,6 +111,12 @@ class Completion:
         if total is not None and self.input_tokens is not None:
             written = max(written or 0, total - self.input_tokens)
         return None if written is None else int(written)
+
+    def token_details(self, name: str) -> dict[str, int]:
+        """Return the counts in one of the usage's breakdowns, such as `cached_tokens` in `prompt_tokens_details`."""
+        details = at(self.document, "usage", name)
+        counts = {kind: self._reported(name, kind) for kind in details} if isinstance(details, dict) else {}
+        return {kind: int(count) for kind, count in counts.items() if count is not None}
 
     @property
     def cost(self) -> float | None:

@@ -3,8 +3,7 @@
 import asyncio
 import json
 import os
-import re
-from collections.abc import Collection
+import zlib
 from typing import Any
 
 import httpx
@@ -17,31 +16,11 @@ from jurybox.features.ensembles.replies import well_formed
 
 TIMEOUT, TOO_LARGE = "timeout", "the reply is too large"
 
+_NOT_A_COMPLETION = "the reply is not a chat completion"
 _MAX_REPLY_BYTES = 1024 * 1024
+_MAX_REPLY_BYTES_WITH_LOGPROBS = 16 * _MAX_REPLY_BYTES  # Twenty alternatives take some kilobytes for each token.
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _MOST_NESTING = 64
-_OUT_OF_RANGE = re.compile(r"too large|context length|^(?!.*(?:unsupported|not support)).*\b\d{3,}\b", re.DOTALL)
-
-
-def refused_parameter(failure: CallFailed, body: dict[str, Any], negotiable: Collection[str]) -> str | None:
-    """Return the `negotiable` parameter of the body that a 400 or 422 complains of, or None if it names none."""
-    if failure.status not in (400, 422):
-        return None
-    detail = (failure.detail or "").lower()
-    if _OUT_OF_RANGE.search(detail):
-        # A limit that is too large is refused under the right name, and Ollama would ignore the other name.
-        negotiable = [name for name in negotiable if name != "max_tokens"]
-    return next((name for name in negotiable if name in body and name in detail), None)
-
-
-def without_parameters(body: dict[str, Any], refused: set[str]) -> dict[str, Any]:
-    """Return the body without the refused parameters, and with a refused `max_tokens` under its other name.
-
-    OpenAI's reasoning models take no temperature, and call the token limit `max_completion_tokens`.
-    """
-    accepted = {name: value for name, value in body.items() if name not in refused}
-    if "max_tokens" in refused and "max_tokens" in body:
-        accepted["max_completion_tokens"] = body.get("max_completion_tokens") or body["max_tokens"]
-    return accepted
 
 
 def api_key(member: Member) -> str | None:
@@ -61,22 +40,38 @@ async def send(client: httpx.AsyncClient, member: Member, body: dict[str, Any], 
 
     A timeout is not to be retried, since the model may well have run, and been paid for.
     """
-    headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {key}"} if key else {})
+    headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
+    headers |= {"Authorization": f"Bearer {key}"} if key else {}
+    limit = _MAX_REPLY_BYTES_WITH_LOGPROBS if body.get("logprobs") else _MAX_REPLY_BYTES
     try:
         async with (
             asyncio.timeout(member.timeout_seconds),
             client.stream("POST", member.url, content=dumps(body), headers=headers) as response,
         ):
-            content = bytearray()
-            async for chunk in response.aiter_bytes():
-                content += chunk
-                if len(content) > _MAX_REPLY_BYTES:
-                    raise CallFailed(TOO_LARGE)
+            content = await _read_within(response, limit)
     except TimeoutError:
         raise CallFailed(TIMEOUT) from None
     except httpx.HTTPError as error:
         raise no_connection(error) from None
     return _interpret(response, content, key)
+
+
+async def _read_within(response: httpx.Response, limit: int) -> bytearray:
+    """Read and unpack a response's body, and raise `CallFailed` as soon as it passes `limit` bytes.
+
+    httpx would unpack each chunk whole, and a small chunk can unpack to a thousand times its size.
+    """
+    is_packed = response.headers.get("content-encoding", "").lower() in ("gzip", "deflate")
+    unpacker, content, received = zlib.decompressobj(_GZIP_OR_ZLIB), bytearray(), 0
+    async for chunk in response.aiter_raw():
+        received += len(chunk)
+        try:
+            content += unpacker.decompress(chunk, limit + 1 - len(content)) if is_packed else chunk
+        except zlib.error:
+            raise CallFailed(_NOT_A_COMPLETION, retry=True) from None
+        if max(len(content), received) > limit:
+            raise CallFailed(TOO_LARGE)
+    return content
 
 
 def _interpret(response: httpx.Response, content: bytearray, key: str | None) -> Completion:
@@ -97,7 +92,7 @@ def _interpret(response: httpx.Response, content: bytearray, key: str | None) ->
     elif isinstance(at(choice, "message"), dict):
         return Completion(document)
     else:
-        failure = CallFailed("the reply is not a chat completion", retry=True)
+        failure = CallFailed(_NOT_A_COMPLETION, retry=True)
     failure.billed = Completion(document) if at(document, "usage") else None
     raise failure
 

@@ -25,8 +25,8 @@ _WORD = re.compile(r"""[^\s"'`,:;()]+""")
 class CallFailed(Exception):
     """A call to a member that gave no completion.
 
-    `reason` is jurybox's short account, and `detail` is the endpoint's own message. Neither holds a key. `billed` is
-    the reply, where one that failed still reported its usage.
+    `reason` is jurybox's short account, and `detail` is the endpoint's own message. Neither holds a key. `code` is
+    the endpoint's name for the error. `billed` is the reply, where one that failed still reported its usage.
     """
 
     def __init__(
@@ -35,12 +35,13 @@ class CallFailed(Exception):
         detail: str | None = None,
         *,
         status: int | None = None,
+        code: str | None = None,
         retry: bool = False,
         retry_after: float | None = None,
         billed: Completion | None = None,
     ) -> None:
         super().__init__(reason)
-        self.reason, self.detail, self.status = reason, detail, status
+        self.reason, self.detail, self.status, self.code = reason, detail, status, code
         self.retry, self.retry_after, self.billed = retry, retry_after, billed
 
 
@@ -52,11 +53,13 @@ def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) ->
     parts = [error, at(error, "message"), at(error, "detail"), at(error, "param"), at(error, "metadata", "raw")]
     said = [part if isinstance(part, str) else json.dumps(part) for part in parts[isinstance(error, dict) :] if part]
     message = _without_key(" | ".join(said).strip()[: 2 * DETAIL_LENGTH], key)[:DETAIL_LENGTH]
-    retry = (status >= 500 or status in _PASSING_STATUSES) and at(error, "code") != "insufficient_quota"
+    code = at(error, "code")
+    retry = (status >= 500 or status in _PASSING_STATUSES) and code != "insufficient_quota"
     return CallFailed(
         f"HTTP {status}",
         message if message and status != 401 else None,
         status=status,
+        code=_without_key(code[:DETAIL_LENGTH], key) if isinstance(code, str) else None,
         retry=retry,
         retry_after=next(filter(None, _delays(error, headers)), None) if retry else None,
     )

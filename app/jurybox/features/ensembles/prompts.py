@@ -25,7 +25,7 @@ class Query(Protocol):
         """Return the JSON body of the request to this member. `temperature` applies only where nobody has set one."""
 
     def negotiable(self, member: Member) -> tuple[str, ...]:
-        """Return the parameters that may be dropped or renamed if the endpoint refuses them."""
+        """Return the names of the accommodations that may be made if the endpoint refuses the body."""
 
     def size(self, member: Member) -> int:
         """Return the length in bytes of what is sent to this member, for estimates of cost."""

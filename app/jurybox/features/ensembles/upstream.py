@@ -8,9 +8,10 @@ from typing import Any
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait_random_exponential
 
 from jurybox.features.ensembles import limits, metrics
+from jurybox.features.ensembles.accommodations import ACCOMMODATIONS, accommodated, called_for
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.connections import Connections
-from jurybox.features.ensembles.endpoint import TIMEOUT, TOO_LARGE, api_key, refused_parameter, send, without_parameters
+from jurybox.features.ensembles.endpoint import TIMEOUT, TOO_LARGE, api_key, send
 from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.shared_state import SharedState
@@ -20,29 +21,29 @@ BACKOFF = wait_random_exponential(multiplier=0.5, min=0.1, max=20)
 
 
 class Upstream:
-    """Sends requests to members' endpoints, and remembers which parameters each endpoint has refused."""
+    """Sends requests to members' endpoints, and remembers which accommodations each member has needed."""
 
     def __init__(self, connections: Connections, state: SharedState) -> None:
         self._connections, self._state = connections, state
-        self._refused: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._needed: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 
     async def complete(
         self, member: Member, body: dict[str, Any], negotiable: Collection[str], deadline: float
     ) -> tuple[Completion | CallFailed, Usage]:
         """Get a completion within the member's limits and retries. Return it or the last failure, with the usage.
 
-        A `negotiable` parameter that the endpoint refuses is dropped or renamed. `deadline`, on the monotonic clock,
-        bounds the waiting for a turn.
+        `negotiable` names the accommodations that may be made if the endpoint refuses the body. `deadline`, on the
+        monotonic clock, bounds the waiting for a turn.
         """
-        known = self._refused[member.url, member.name]
-        refused = known.intersection(negotiable)
+        known = self._needed[member.url, member.name]
+        needed = known.intersection(negotiable)
         usage = Usage()
 
         async def attempt() -> Completion:
             nonlocal usage
             key, client = api_key(member), self._connections.to(member.base_url)
             while True:
-                sent = without_parameters(body, refused)
+                sent = accommodated(body, needed)
                 async with limits.turn(self._state, member, deadline):
                     usage += Usage(calls=1)
                     try:
@@ -53,9 +54,10 @@ class Upstream:
                             usage += usage_of(member, failure.billed)
                         if failure.retry_after:
                             await limits.pause(self._state, member, failure.retry_after)
-                        if (parameter := refused_parameter(failure, sent, negotiable)) is None:
+                        untried = [name for name in negotiable if name not in needed]
+                        if (accommodation := called_for(failure, sent, untried)) is None:
                             raise
-                        refused.add(parameter)
+                        needed.add(accommodation)
 
         retrying = AsyncRetrying(
             retry=retry_if_exception(lambda error: isinstance(error, CallFailed) and error.retry),
@@ -68,5 +70,5 @@ class Upstream:
         except CallFailed as failure:
             # A model that we stopped waiting for may still have been paid.
             return failure, replace(usage, cost=None) if failure.reason in (TIMEOUT, TOO_LARGE) else usage
-        known |= refused
+        known.update(name for name in needed if ACCOMMODATIONS[name].is_remembered)
         return completion, usage + usage_of(member, completion)

@@ -120,7 +120,7 @@ class Reviews:
         elif case.settings.ensemble is not None:
             if not may_spend:
                 raise Forbidden(f"The key {quote(caller.name)} lacks the scope 'spend', which an ensemble needs.")
-            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble))
+            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble), caller)
         filed = Filed(
             engine=__version__,
             decision=case.decide(judgement.seats),
@@ -158,7 +158,7 @@ class Reviews:
         while True:
             history = await database.read(store.read_history, case.id)
             answers = [*history.answers, answer]
-            judgement = await self._ask_judges_again(case, history, answers, may_spend)
+            judgement = await self._ask_judges_again(case, history, answers, caller, may_spend)
             if judgement.usage:
                 spent = judgement.usage + (spent or Usage())
             answered = Answered(
@@ -188,16 +188,17 @@ class Reviews:
             )
         return calls
 
-    async def _ask_judges(self, calls: JudgeCalls) -> _Judgement:
+    async def _ask_judges(self, calls: JudgeCalls, caller: Caller) -> _Judgement:
         """Make the prepared model calls, and return the judges' election, vote and cost."""
         members = [call.member for call in calls.calls]
         panel = calls.case.settings.panel_name
         is_current = panel is None or await self._ensembles.restarts.restart_changed(panel, members)
-        vote, assignment, usage = await calls.run(self._ensembles.models, on_record=is_current)
+        asks = partial(self._ensembles.models, key_name=caller.name)
+        vote, assignment, usage = await calls.run(asks, on_record=is_current)
         return _Judgement([vote.election], await self._panel_vote(calls.case, vote, assignment), usage)
 
     async def _ask_judges_again(
-        self, case: ReviewCase, history: ReviewHistory, answers: list[Answer], may_spend: bool
+        self, case: ReviewCase, history: ReviewHistory, answers: list[Answer], caller: Caller, may_spend: bool
     ) -> _Judgement:
         """Ask the review's ensemble again after a person's answer, if it has one and the caller may spend.
 
@@ -210,7 +211,7 @@ class Reviews:
         if not may_spend:
             return _Judgement(note=f"{stand} Asking it again needs the scope 'spend'.")
         try:
-            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble, answers))
+            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble, answers), caller)
         except InvalidInput as obstacle:
             return _Judgement(note=f"{stand} {obstacle.faults[0].msg}")
         now, earlier = case.decide(judgement.seats, answers), case.decide(history.seats, answers)
