@@ -914,6 +914,15 @@ class LabelTerms(TypedDict):
 
     base: dict[str, float]
     leans: dict[str, dict[str, dict[str, float]]]
+    systems: NotRequired[dict[str, dict[str, float]]]
+
+
+class CertifiedLabel(TypedDict):
+    """The decisions for one label. The guarantee is for all decisions together, so one label may err more often."""
+
+    coverage: float
+    error: float | None
+    error_interval: list[float] | None
 
 
 class Certified(TypedDict):
@@ -922,6 +931,9 @@ class Certified(TypedDict):
     max_error: float
     threshold: float
     coverage: float
+    error: NotRequired[float]
+    closes_early: NotRequired[bool]
+    labels: NotRequired[dict[str, CertifiedLabel]]
 
 
 class GradesSummary(TypedDict):
@@ -944,6 +956,7 @@ class RefitComparison(TypedDict):
     gain_interval: list[float] | None
     active_rmse: NotRequired[float | None]
     refit_rmse: NotRequired[float | None]
+    certifies_less: NotRequired[list[float]]
     no_worse: bool
 
 

@@ -1,8 +1,8 @@
 """The section on the jury that was fitted to the panel's outcomes."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
-from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.core.jury.summary import CalibrationSummary, Certified
 from jurybox.core.voting.names import counted
 from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, Table, Unit, names, numbers
 from jurybox.view.parts import ReportParts
@@ -41,12 +41,29 @@ def _tables(calibration: CalibrationSummary) -> Iterator[Table]:
         }
         yield _comparison("Grading by", "Held-out error (RMSE)", errors)
     # Once everything is decided, a looser bound adds nothing.
-    steps = calibration["certified"][: sum(step["coverage"] < 1 for step in calibration["certified"]) + 1]
+    yield from _certified(
+        calibration["certified"][: sum(step["coverage"] < 1 for step in calibration["certified"]) + 1]
+    )
+
+
+def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
+    """Yield the table of certified error rates, and one of the share decided and the error for each label."""
     columns = [
         Column("Confidence needed", numbers(steps, "threshold", PERCENT)),
         Column("Share decided", numbers(steps, "coverage", PERCENT)),
     ]
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)
+    by_label = {
+        f"{label}, at {step['max_error']:.1%} overall": own
+        for step in steps
+        for label, own in step.get("labels", {}).items()
+    }
+    errors = [Number(own["error"], PERCENT, own["error_interval"]) for own in by_label.values()]
+    columns = [
+        Column("Share decided", numbers(list(by_label.values()), "coverage", PERCENT)),
+        Column("Held-out error", errors),
+    ]
+    yield Table(names("Label decided", by_label), columns)
 
 
 def _comparison(names_heading: str, heading: str, figures: Mapping[str, Number]) -> Table:

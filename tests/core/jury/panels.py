@@ -42,7 +42,10 @@ def effective_size(observations):
 
 def compare_refit(active, seen, fresh, method="joint"):
     return refit.compare_refit(
-        active, replace(active.model, method=method), record_of([*fresh, *seen]), np.arange(len(fresh))
+        active,
+        replace(active, model=replace(active.model, method=method)),
+        record_of([*fresh, *seen]),
+        np.arange(len(fresh)),
     )
 
 

@@ -128,7 +128,8 @@ def undeclared(record, voters=None, prefix=""):
     given = list(dict.fromkeys(vote.shares[0][0] for vote in record.votes[:voters]))
     votes = tuple(ObservedSeat(v.voter, shares=((given.index(v.shares[0][0]), 1.0),)) for v in record.votes[:voters])
     truth = given.index(record.truth) if record.truth in given else ELSEWHERE
-    return Election(tuple(f"{prefix}{at}" for at in given), votes, truth, record.topic, open_ended=True)
+    candidates, elsewhere = tuple(f"{prefix}{at}" for at in given), f"{prefix}{record.truth}" if truth < 0 else None
+    return Election(candidates, votes, truth, record.topic, open_ended=True, truth_elsewhere=elsewhere)
 
 
 def test_confidence_allows_for_an_answer_that_nobody_gave():
@@ -183,7 +184,7 @@ def test_a_history_with_nothing_to_learn_from_is_refused(history):
 def test_another_method_must_be_clearly_better_than_the_joint_fit():
     def chosen(extra, groups=None):
         credits = {"joint": [1] * 70 + [0] * 30, "equal": [1] * (70 + extra) + [0] * (30 - extra)}
-        trials = {method: Trial(method, [], np.array(earned)) for method, earned in credits.items()}
+        trials = {method: Trial(method, [], np.array(earned), {}) for method, earned in credits.items()}
         return choose(trials, Design(np.ones(100), groups)).method
 
     assert (chosen(3), chosen(12)) == ("joint", "equal")

@@ -43,6 +43,11 @@ def true_error(calibration, max_error, population, *, early):
     return verdicts[False] / verdicts.total()
 
 
+def certify_unseen(model, record):
+    """Certify a model that saw none of the record."""
+    return certify(model, record, [(model.weights, np.arange(len(record)))], record)
+
+
 def assert_guarantee_holds(calibrations, population, max_error):
     for early in False, True:
         errors = [true_error(each, max_error, Counter(population), early=early) for each in calibrations]
@@ -61,10 +66,7 @@ def test_the_guarantee_fails_in_at_most_one_calibration_in_twenty(population):
 def test_the_guarantee_holds_even_for_a_model_that_is_far_too_sure(population):
     random = Random(1)
     boastful = fit(simulated(200, [juror._replace(accuracy=0.9) for juror in JURORS], candidates="AB"))
-    certificates = [
-        certify(boastful.guarded, record_of(population[:50]), record_of(random.choices(population, k=200)))
-        for _ in range(60)
-    ]
+    certificates = [certify_unseen(boastful.model, record_of(random.choices(population, k=200))) for _ in range(60)]
     assert_guarantee_holds([replace(boastful, certificate=each) for each in certificates], population, max_error=0.22)
 
 
@@ -87,27 +89,27 @@ def test_the_bound_nearly_holds_where_a_few_large_groups_err_together():
 def test_forty_outcomes_cannot_certify_five_percent():
     result = decide(fit([FLAWLESS] * 40), {"a": "A", "b": "A", "c": "A"}, max_error=0.05)
     assert (result["status"], result["reason"], result["winners"]) == ("escalate", "not_certified", ["A"])
-    assert result["details"]["outcomes_needed"] == 78
+    assert result["details"]["outcomes_needed"] == 19
     assert "59 error-free decisions" in result["note"]
 
 
 def test_five_percent_takes_fifty_nine_decisions_that_the_weights_never_saw():
     assert fewest_decisions(0.05) == 59
-    assert fit([FLAWLESS] * 117).certificate.step_for(0.05) is None
-    assert fit([FLAWLESS] * 118).certificate.step_for(0.05).decided == 59
+    assert fit([FLAWLESS] * 58).certificate.step_for(0.05) is None
+    assert fit([FLAWLESS] * 59).certificate.step_for(0.05).decided == 59
 
 
-def test_a_long_history_keeps_two_thirds_back():
-    assert fewest_outcomes(0.01) == 449
-    assert fit([FLAWLESS] * 448).certificate.step_for(0.01) is None
-    assert fit([FLAWLESS] * 449).certificate.step_for(0.01).decided == 299
+def test_every_fair_outcome_of_a_long_history_is_a_test():
+    assert fewest_outcomes(0.01) == 299
+    assert fit([FLAWLESS] * 298).certificate.step_for(0.01) is None
+    assert fit([FLAWLESS] * 299).certificate.step_for(0.01).decided == 299
 
 
-def test_early_stops_that_err_leave_the_first_threshold_to_whole_panels():
+def test_early_stops_that_err_leave_the_certificate_to_whole_panels():
     model = by_hand({"a": 3.0, "b": 1.0, "c": 1.0}).model
     model = replace(model, scale=ConfidenceCurves((Curve(9, 0, 0, 0), Curve(1, 0, 0, 0))))  # Too sure of `a` alone.
     history = record_of([FLAWLESS] * 60 + [election({"a": "B", "b": "A", "c": "A"}, "A")] * 40)
-    calibration = replace(by_hand({}), guarded=model, certificate=certify(model, history, history))
+    calibration = replace(by_hand({}), guarded=model, certificate=certify_unseen(model, history))
     assert decide(calibration, dict.fromkeys("abc", "A"), max_error=0.05)["status"] == "decided"
     assert not is_likely(calibration, election({"a": "A", "b": "?", "c": "?"}).observation, 0.05)
     assert decide(calibration, {"a": "A"}, unheard=["b", "c"], max_error=0.05)["reason"] == "not_certified"
@@ -124,7 +126,7 @@ def test_a_looser_error_rate_never_decides_less():
     steps = [simulated_calibration().certificate.step_for(rate / 1000) for rate in range(1, 1000)]
     decided = [step.decided if step else 0 for step in steps]
     assert decided == sorted(decided)
-    assert (decided[0], decided[-1]) == (0, 1000)
+    assert (decided[0], decided[-1]) == (0, 1500)
     assert len(set(decided)) > 5
 
 

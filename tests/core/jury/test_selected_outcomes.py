@@ -32,13 +32,12 @@ def test_with_no_fair_outcomes_it_learns_and_promises_nothing():
 
 def test_accuracies_and_certificates_leave_selected_outcomes_out():
     calibration = fit(showing(record_of([HARD] * 20 + [EASY] * 40), range(20), range(20, 60)))
-    assert (calibration.held_out.plurality, calibration.certificate.tested) == (1, 20)
+    assert (calibration.held_out.plurality, calibration.certificate.tested) == (1, 40)
 
 
 def test_a_skipped_item_counts_as_an_error():
     last = fit(showing(record_of([EASY] * 80), [], range(80), skipped=range(20))).certificate.steps[-1]
-    assert last.decided == 40
-    assert 5 <= last.wrong <= 15
+    assert (last.decided, last.wrong) == (80, 20)
 
 
 def test_a_selected_outcome_never_trains_the_model_that_its_group_tests():
@@ -62,13 +61,13 @@ def test_selected_outcomes_do_not_change_which_elections_test_together(size):
 def test_a_refit_on_selected_outcomes_alone_is_never_better():
     record = showing(record_of([EASY] * 10 + [HARD] * 10), range(10, 20), range(10))
     active = fit(record.take(np.arange(10)))
-    found = compare_refit(active, active.model, record, np.arange(10, 20))
+    found = compare_refit(active, active, record, np.arange(10, 20))
     assert (found["elections"], found["no_worse"]) == (0, False)
 
 
 def test_copies_within_a_group_certify_no_more_than_one_of_them():
     certificate = fit(record_of(replace(EASY, group=str(at // 10)) for at in range(200))).certificate
-    assert certificate.steps[-1].bound == pytest.approx(1 - 0.05 ** (1 / 10))
+    assert certificate.steps[-1].bound == pytest.approx(1 - 0.05 ** (1 / 20))
 
 
 def test_teaching_begins_with_disputes_and_keeps_to_those_on_offer():
@@ -91,9 +90,9 @@ def test_teaching_shares_a_sample_between_choices_and_grades():
 
 
 def test_the_next_step_counts_down_to_a_certificate():
-    few, enough = (showing(record_of([EASY] * 118), [], range(labelled)) for labelled in (18, 58))
-    assert next_step(few) == "Label at least 40 more at random to certify 10% error."
-    assert next_step(few, fit(few)) == "Label about 40 more at random to certify 10% error."
+    few, enough = (showing(record_of([EASY] * 118), [], range(labelled)) for labelled in (18, 29))
+    assert next_step(few) == "Label at least 11 more at random to certify 10% error."
+    assert next_step(few, fit(few)) == "Label about 11 more at random to certify 10% error."
     assert next_step(enough, fit(few)).startswith("Fit again")
-    assert next_step(enough, fit(enough)) == "Label about 60 more at random to certify 5% error."
+    assert next_step(enough, fit(enough)) == "Label about 30 more at random to certify 5% error."
     assert next_step(record_of([EASY] * 18)).endswith("That takes more elections than are recorded.")

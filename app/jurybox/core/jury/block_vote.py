@@ -75,7 +75,8 @@ class BlockScores(NamedTuple):
 class LeanArrays(NamedTuple):
     """A calibration's `Leans` as arrays for one record. A last row and column of zeros stand for what is no label."""
 
-    base: Floats
+    bases: Floats
+    """Where each label's score starts for each of the record's systems, and in a last row for no system."""
     tables: Floats
     """Each voter's table of leans, in the order of the record's names."""
     places: Indices
@@ -87,15 +88,22 @@ class LeanArrays(NamedTuple):
         tables = np.zeros((len(record.names.voters), len(leans.labels) + 1, len(leans.labels) + 1))
         for number, voter in enumerate(record.names.voters):
             tables[number, :-1, :-1] = leans.judges.get(voter, 0.0)
-        return cls(np.append(leans.base, 0.0), tables, label_places(record, leans.labels, leans.any_spelling))
+        bases = np.zeros((len(record.names.systems) + 1, len(leans.labels) + 1))
+        for number, system in enumerate([*record.names.systems, None]):
+            bases[number, :-1] = np.add(leans.base, leans.of_system(system) or 0.0)
+        return cls(bases, tables, label_places(record, leans.labels, leans.any_spelling))
 
     def places_in(self, block: Block) -> Indices:
         """Return the position among the labels of each candidate of a block. Axes are election, then candidate."""
         return self.places[block.record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
 
+    def bases_in(self, block: Block) -> Floats:
+        """Return where the score of each candidate of a block starts. Axes are election, then candidate."""
+        return self.bases[block.record.elections.system[block.elections, None], self.places_in(block)]
+
     def added_by_seats(self, block: Block) -> Floats:
         """Return what each seat's leans add to each candidate's score. Axes are election, then seat, then candidate."""
-        places, voter, size = self.places_in(block), block.record.seats.voter[block.seats], len(self.base)
+        places, voter, size = self.places_in(block), block.record.seats.voter[block.seats], self.bases.shape[1]
         said = np.where(block.choice >= 0, np.take_along_axis(places, np.maximum(block.choice, 0), 1), size - 1)
         added: Floats = self.tables.take((voter.astype(np.int64) * size + said)[..., None] * size + places[:, None])
         election, seat = split = np.nonzero(block.choice == SPLIT)
@@ -156,7 +164,7 @@ class WeightedBlock:
         net, size = total(np.where(solo >= 0, weight, -weight)), total(np.abs(weight))
         scores = total(self._added_to_scores[seats])
         if self.leans is not None:
-            scores += self.leans.base[self.leans.places_in(self.block)][:, None]
+            scores += self.leans.bases_in(self.block)[:, None]
         if (alone := net <= 0).any():
             scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * self._evidence[seats]), scores)
             own = total(np.abs(solo / ALONE))

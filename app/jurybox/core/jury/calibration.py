@@ -26,6 +26,11 @@ from jurybox.core.voting.rule_api.context import JuryGrade
 
 _TOO_THIN = "Less of the panel voted than in any election that certified it, and confidence is only {:.4f}."
 _BY_LABELS = "The calibration knows how common each label is and how each judge leans, so the labels' names matter."
+_BY_SYSTEM = "The calibration knows how common each label is for this system."
+_NEW_SYSTEM = (
+    "The calibration tells systems apart, and this election names none that it knows. So it counts as an average "
+    "system's, and any `max_error` also needs a confidence of 1 - max_error."
+)
 _ONLY_GRADES = "The calibration has no outcomes of choices"
 _NO_CONFIDENCE = "Every outcome of this calibration was selected, so there is no confidence."
 
@@ -56,16 +61,17 @@ class HeldOut:
 class Calibration:
     """Everything that a fit learned from a panel's outcomes, with which rule `jury` counts.
 
-    `model` learned from every outcome. `guarded` learned from a part, so that the rest could certify it.
+    `model` learned from every outcome. In formats 1 and 2, `guarded` learned from a part so that the rest could certify
+    it, and it answers wherever an error rate is certified. Format 3 certifies `model` itself, by cross-fitting.
 
     Those, and the counts of outcomes, are of choices. Format 2 added label terms, selected outcomes and `grades`.
-    Format 3 finds labels in any spelling. Stored elections are recounted with these numbers: any change to how they are
-    read needs a new `format`.
+    Format 3 also finds labels in any spelling, and has terms for systems. Stored elections are recounted with these
+    numbers: any change to how they are read needs a new `format`.
     """
 
     outcomes: int
     model: ChoiceModel
-    guarded: ChoiceModel
+    guarded: ChoiceModel | None
     certificate: Certificate
     held_out: HeldOut | None
     version: int | None = None
@@ -101,7 +107,7 @@ class Calibration:
         return replace(
             self,
             model=model_with_aliases(self.model, aliases),
-            guarded=model_with_aliases(self.guarded, aliases),
+            guarded=self.guarded and model_with_aliases(self.guarded, aliases),
             grades=self.grades and grades_with_aliases(self.grades, aliases),
             aliases=aliases,
             stale=tuple(stale),
@@ -121,19 +127,29 @@ class Calibration:
         """Read a stored calibration. Data of another shape or format raises ValueError."""
         return _adapter().validate_python(data)
 
-    def model_for(self, max_error: float | None) -> tuple[ChoiceModel, Step | None]:
+    def model_for(
+        self, max_error: float | None, election: Observation | None = None
+    ) -> tuple[ChoiceModel, Step | None]:
         """Return the model that answers at this error rate, and the certified step whose threshold it must reach.
 
-        The step is None where no error rate is asked for, or where that rate is not certified.
+        The step is None where no error rate is asked for, or where that rate is not certified. A threshold that passed
+        with the help of systems' terms says little of an `election` whose system has none. Such an election must also
+        reach a confidence of 1 - max_error, with every seat heard.
         """
-        step = None if max_error is None else self.certificate.step_for(max_error)
-        return (self.guarded if step else self.model), step
+        if max_error is None or (step := self.certificate.step_for(max_error)) is None:
+            return self.model, None
+        if election and self.model.weights.lacks_terms_for(election.item.system):
+            step = replace(step, threshold=max(step.threshold, 1 - max_error), closes_early=False)
+        return self.guarded or self.model, step
 
-    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
+    def weigh(
+        self, profile: Profile, topic: str | None, system: str | None, max_error: float | None
+    ) -> JuryVerdict | str:
         """Count a profile of choices by rule `jury`. Return its verdict, or a sentence that says why there is none."""
-        model, step = self.model_for(max_error)
+        election = observe_profile(profile, topic, system)
+        model, step = self.model_for(max_error, election)
         weights = model.weights
-        election = weights.declared(observe_profile(profile, topic))
+        election = weights.declared(election)
         seats = election.seats()
         standing = weights.standing(election, seats)
         newcomers = [voter or ANONYMOUS for voter in profile.voters if (voter or ANONYMOUS) not in weights.judges]
@@ -158,6 +174,8 @@ class Calibration:
             details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.fair)
             escalation, note = "not_certified", self.certificate.shortfall(max_error, self.fair)
         conventions = [_BY_LABELS] if weights.leans and set(weights.leans.places(election)) != {None} else []
+        if weights.leans and weights.leans.systems:
+            conventions.append(_NEW_SYSTEM if weights.lacks_terms_for(system) else _BY_SYSTEM)
         if newcomers:
             given = "the weight of an average member of this crowd" if weights.newcomer.weight else "no weight"
             conventions.append(without_record(newcomers, given))

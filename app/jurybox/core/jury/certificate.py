@@ -1,10 +1,14 @@
 """What a calibration can promise about errors, and what it lacks where it can promise nothing."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from math import ceil, log, log1p, sqrt
 
 from jurybox.core.stats.credit import TIE_TOLERANCE
-from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, wilson
+from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, Interval, wilson
+
+LISTED_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
+"""The error rates at which a certificate is shown, and compared with another. Any other rate may be asked for too."""
 
 _LONG_HISTORY = 300  # fair outcomes
 _COUNTLESS = 10**15
@@ -13,12 +17,23 @@ _CANNOT_TELL = "the panel's surest decisions among them are too few to tell whet
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
-    """A threshold on confidence, and how it did on the elections kept back.
+class LabelDecisions:
+    """The decisions for one label at one threshold: their share of all items, and how often held-out ones were wrong.
 
-    `bound` is the least `max_error` for which it, and every step before it, passed the binomial test.
-    `design_effect` of its decisions are worth one independent decision. Unless it `closes_early`, it passed with
-    whole panels only.
+    The error and its 95% interval are None where no held-out election was decided for the label.
+    """
+
+    share: float
+    error: float | None
+    interval: Interval | None
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A threshold on confidence, and how it did on held-out elections.
+
+    `bound` is the least `max_error` for which it, and every step before it, passed the binomial test with whole panels.
+    `design_effect` of its decisions are worth one independent decision.
     """
 
     threshold: float
@@ -27,6 +42,12 @@ class Step:
     bound: float
     design_effect: float = 1.0
     closes_early: bool = True
+    """False where the step passed with whole panels only, so that a poll must hear every seat."""
+    early_bound: float = 0.0
+    """The same as `bound`, for polls that stop early. Before format 3, `bound` itself allowed for those."""
+    share: float | None = None
+    """The share of all the panel's items, labelled or not, that reach the threshold. It is None before format 3."""
+    labels: Mapping[str, LabelDecisions] = field(default_factory=dict)
 
     def is_clearly_above(self, max_error: float) -> bool:
         """Tell whether the step's own errors show, at 95% confidence, that its error rate is above `max_error`."""
@@ -38,16 +59,28 @@ class Step:
 class Certificate:
     """The thresholds on confidence that were tested on `tested` held-out elections, in order, the strictest first.
 
-    `least_heard` is the smallest share of the panel's weight that voted in any election of the history.
+    `least_heard` is the smallest share of the panel's weight that voted in any election of the history. Unless
+    it `is_cross_fitted`, the certificate is of format 1 or 2, and its model saw none of the tests.
     """
 
     tested: int
     steps: tuple[Step, ...]
     least_heard: float = 0.0
+    is_cross_fitted: bool = False
 
     def step_for(self, max_error: float) -> Step | None:
-        """Return the step with the most generous threshold that is certified for this error rate, or None."""
-        return next((step for step in reversed(self.steps) if step.bound <= max_error), None)
+        """Return the step with the most generous threshold that is certified for this error rate, or None.
+
+        The step `closes_early` only if stopping early is certified for this rate too.
+        """
+        step = next((step for step in reversed(self.steps) if step.bound <= max_error), None)
+        return replace(step, closes_early=False) if step and step.early_bound > max_error else step
+
+    def share_decided(self, max_error: float) -> float:
+        """Return the share of the panel's items that are decided at this error rate: 0 where it is not certified."""
+        if (step := self.step_for(max_error)) is None:
+            return 0.0
+        return step.decided / self.tested if step.share is None else step.share
 
     def covers(self, heard: float, confidence: float, max_error: float) -> bool:
         """Tell whether a certified threshold may be trusted in an election that heard only this share of the panel.
@@ -61,14 +94,15 @@ class Certificate:
 
         It never falls as the rate tightens. None where the errors so far lie above the rate, or too near it to tell.
         """
-        fewest, steps = fewest_outcomes(max_error), [step for step in self.steps if step.decided]
+        fewest = self._outcomes_to_test(fewest_decisions(max_error))
+        steps = [step for step in self.steps if step.decided]
         if not steps:
             return max(fewest - outcomes, 1) if self.tested < fewest_decisions(max_error) else None
         first = steps[0]  # Nothing is certified until it passes.
         if first.wrong >= max_error * first.decided:
             return None
         decisions = _decisions_to_tell(first.wrong / first.decided, max_error)
-        needed = _outcomes_to_test(ceil(self.tested * decisions * first.design_effect / first.decided))
+        needed = self._outcomes_to_test(ceil(self.tested * decisions * first.design_effect / first.decided))
         if not first.wrong:
             return max(needed - outcomes, 1)
         # A refit deals the errors anew, so a few more outcomes would only be another throw of the dice.
@@ -87,6 +121,13 @@ class Certificate:
             f"{fewest_decisions(max_error):,} error-free decisions, on elections that the weights never saw."
         )
 
+    def _outcomes_to_test(self, tests: int) -> int:
+        """Return the fewest outcomes that give this many tests.
+
+        Formats 1 and 2 trained on half of a short history, and on a third of a long one.
+        """
+        return tests if self.is_cross_fitted else min(2 * tests, max(_LONG_HISTORY, ceil(1.5 * tests)))
+
 
 def fewest_decisions(max_error: float) -> int:
     """Return how many decisions, all of them right, it takes to certify an error rate: 59 for 5%."""
@@ -94,17 +135,8 @@ def fewest_decisions(max_error: float) -> int:
 
 
 def fewest_outcomes(max_error: float) -> int:
-    """Return the fewest outcomes that can certify an error rate, counting those that train the model: 118 for 5%."""
-    return _outcomes_to_test(fewest_decisions(max_error))
-
-
-def parts_for(outcomes: int) -> int:
-    """Return into how many equal parts to divide a history. One trains the model that is certified, and the rest test
-    it.
-
-    Past a hundred outcomes the weights improve little, while the test gains from every one.
-    """
-    return 2 if outcomes < _LONG_HISTORY else 3
+    """Return the fewest fair outcomes that can certify an error rate. Each of them is a test, so it is 59 for 5%."""
+    return fewest_decisions(max_error)
 
 
 def early_threshold(threshold: float) -> float:
@@ -113,11 +145,6 @@ def early_threshold(threshold: float) -> float:
     It is stricter, because a poll looks after every ballot and so has many chances to pass by luck.
     """
     return (1 + max(threshold, 0.7)) / 2
-
-
-def _outcomes_to_test(tests: int) -> int:
-    """Return the fewest outcomes of which `parts_for` keeps back this many for testing."""
-    return min(2 * tests, max(_LONG_HISTORY, ceil(1.5 * tests)))
 
 
 def _decisions_to_tell(error: float, max_error: float) -> float:

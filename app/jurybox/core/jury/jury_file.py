@@ -50,7 +50,7 @@ def _damaged_parts(calibration: Calibration) -> Iterator[str]:
     """Yield the names of the calibration's parts that have the right types, but with which no election could be
     counted.
     """
-    for name, model in ("model", calibration.model), ("guarded", calibration.guarded):
+    for name, model in ("model", calibration.model), ("guarded", calibration.guarded or calibration.model):
         weights, leans = model.weights, model.weights.leans
         totals = [each.usual_total for each in weights.topics.values()] + [weights.usual_total]
         if min(totals) <= 0 or len(model.scale.curves) < 2 or (leans and not _is_square(leans)):
@@ -64,6 +64,10 @@ def _damaged_parts(calibration: Calibration) -> Iterator[str]:
 
 
 def _is_square(leans: Leans) -> bool:
-    """Tell whether the base rates, and every row and column of every judge's leans, have one entry for each label."""
+    """Tell whether the bases, each system's terms, and each row and column of each judge's leans have one entry for
+    each label.
+    """
     tables = leans.judges.values()
-    return {len(leans.base), *map(len, tables), *map(len, chain(*tables))} == {len(leans.labels)}
+    return {len(leans.base), *map(len, tables), *map(len, chain(*tables, leans.systems.values()))} == {
+        len(leans.labels)
+    }

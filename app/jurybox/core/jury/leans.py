@@ -1,12 +1,13 @@
 """What fixed labels add to the weighted vote: how common each label is, and how each judge leans."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from jurybox.core.record.observation import Observation
 from jurybox.core.tasks.vocabulary import label_keys
+from jurybox.core.voting.names import fold
 
 LeanTable = tuple[tuple[float, ...], ...]
 """One judge's leans: a row for the label that it said, and a column for the label whose score gains."""
@@ -27,6 +28,12 @@ class Leans:
     any_spelling: bool = False
     """Whether a label is found in every spelling that counts as one. Formats 1 and 2 ignored only its case, and their
     stored elections must still be recounted that way."""
+    systems: Mapping[str, tuple[float, ...]] = field(default_factory=dict)
+    """What is added to `base` for the items of each system, under the system's folded name."""
+
+    def of_system(self, system: str | None) -> tuple[float, ...] | None:
+        """Return what a system adds to each label's base, or None where it has no terms of its own."""
+        return self.systems.get(fold(system)) if system and self.systems else None
 
     def places(self, election: Observation) -> Sequence[int | None]:
         """Return each candidate's position among the labels, or None for a candidate that is no label."""

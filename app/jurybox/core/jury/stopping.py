@@ -33,7 +33,7 @@ def is_likely(calibration: Calibration, election: Observation, max_error: float 
 
     Under a certified `max_error`, only the way of stopping that was certified closes a poll early.
     """
-    model, step = calibration.model_for(max_error)
+    model, step = calibration.model_for(max_error, election)
     if election.is_complete:
         return True
     if step is None:

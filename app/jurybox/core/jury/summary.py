@@ -8,11 +8,18 @@ from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.certificate import LISTED_RATES, Certificate, Step
 from jurybox.core.jury.grades import GradeCalibration
 from jurybox.core.jury.model import WeighingMethod
 from jurybox.core.jury.weights import Weights
 
-_LISTED_ERROR_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
+
+class CertifiedLabel(TypedDict):
+    """The decisions for one label. The guarantee is for all decisions together, so one label may err more often."""
+
+    coverage: Annotated[float, Field(description="The share of all items that are decided for this label.")]
+    error: Annotated[float | None, Field(description="Of held-out decisions for this label. Null with none.")]
+    error_interval: tuple[float, float] | None
 
 
 class Certified(TypedDict):
@@ -21,6 +28,9 @@ class Certified(TypedDict):
     max_error: float
     threshold: float
     coverage: float
+    error: NotRequired[Annotated[float, Field(description="The share of held-out decisions that were wrong.")]]
+    closes_early: NotRequired[Annotated[bool, Field(description="Whether polls may stop early at this rate.")]]
+    labels: NotRequired[Annotated[dict[str, CertifiedLabel], Field(description="Empty where labels are not fixed.")]]
 
 
 class LabelTerms(TypedDict):
@@ -30,6 +40,12 @@ class LabelTerms(TypedDict):
     leans: Annotated[
         dict[str, dict[str, dict[str, float]]],
         Field(description="`[voter][said][label]` is added to that label when the voter says this one."),
+    ]
+    systems: NotRequired[
+        Annotated[
+            dict[str, dict[str, float]],
+            Field(description="`[system][label]` is added to `base`. Systems are named in lower case."),
+        ]
     ]
 
 
@@ -74,9 +90,7 @@ def summarise(calibration: Calibration) -> CalibrationSummary:
     model, held_out, grades = calibration.model, calibration.held_out, calibration.grades
     commonest, certificate = held_out.commonest_label if held_out else None, calibration.certificate
     certified = [
-        Certified(max_error=rate, threshold=step.threshold, coverage=step.decided / certificate.tested)
-        for rate in _LISTED_ERROR_RATES
-        if (step := certificate.step_for(rate))
+        _summarise_step(certificate, step, rate) for rate in LISTED_RATES if (step := certificate.step_for(rate))
     ]
     return CalibrationSummary(
         version=calibration.version,
@@ -113,8 +127,23 @@ def against_plain_vote(summary: CalibrationSummary) -> Literal["better", "level"
     return "better" if min(gains) > 0 else "level" if min(gains) == 0 else "worse"
 
 
+def _summarise_step(certificate: Certificate, step: Step, rate: float) -> Certified:
+    """Return what is decided at a certified error rate, in all and for each label."""
+    return Certified(
+        max_error=rate,
+        threshold=step.threshold,
+        coverage=certificate.share_decided(rate),
+        error=step.wrong / step.decided,
+        closes_early=step.closes_early,
+        labels={
+            label: CertifiedLabel(coverage=own.share, error=own.error, error_interval=own.interval)
+            for label, own in step.labels.items()
+        },
+    )
+
+
 def _label_terms(weights: Weights) -> LabelTerms | None:
-    """Return the base rates and leans under their labels' names, or None where the weights have none."""
+    """Return the base rates, leans and systems' terms under their labels' names, or None where there are none."""
     if weights.leans is None:
         return None
     labels = weights.leans.labels
@@ -122,7 +151,8 @@ def _label_terms(weights: Weights) -> LabelTerms | None:
         voter: {said: dict(zip(labels, row, strict=True)) for said, row in zip(labels, table, strict=True)}
         for voter, table in sorted(weights.leans.judges.items())
     }
-    return LabelTerms(base=dict(zip(labels, weights.leans.base, strict=True)), leans=leans)
+    systems = {name: dict(zip(labels, terms, strict=True)) for name, terms in sorted(weights.leans.systems.items())}
+    return LabelTerms(base=dict(zip(labels, weights.leans.base, strict=True)), leans=leans, systems=systems)
 
 
 def _summarise_grades(grades: GradeCalibration) -> GradesSummary:

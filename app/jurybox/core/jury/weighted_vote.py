@@ -87,6 +87,8 @@ class WeightedTally:
         self._places = leans.places(election) if leans else []
         if leans:
             self._add_to_labels(leans.base, 1.0)
+            if of_system := leans.of_system(election.item.system):
+                self._add_to_labels(of_system, 1.0)
         self._strongest = self._size = self.net = 0.0
 
     def add(self, ballots: list[tuple[ObservedSeat, JudgeWeight]]) -> None:

@@ -38,6 +38,10 @@ class Weights:
         """Return the election with every candidate that these weights could elect, adding labels that nobody chose."""
         return self.leans.declared(election) if self.leans else election
 
+    def lacks_terms_for(self, system: str | None) -> bool:
+        """Tell whether these weights have terms for some systems, but none for this one."""
+        return bool(self.leans and self.leans.systems and not self.leans.of_system(system))
+
     def judge(self, voter: str, topic: str | None) -> JudgeWeight:
         """Return a voter's weight on a topic, or else its overall weight, or else a newcomer's."""
         return self._on_topic(topic).judges.get(voter) or self.judges.get(voter, self.newcomer)

@@ -27,11 +27,14 @@ def observe(contest: Contest) -> Observation:
     )
 
 
-def observe_profile(profile: Profile, topic: str | None) -> Observation:
-    """Return the observation of some ballots on a topic, which is all that rule `jury` needs to weigh them."""
+def observe_profile(profile: Profile, topic: str | None, system: str | None) -> Observation:
+    """Return the observation of some ballots, with the topic and system: all that rule `jury` needs to weigh them."""
     candidates = profile.labels or profile.candidates
     return replace(
-        _observe_ballots(profile), candidates=candidates, item=Item(topic=topic), open_ended=not profile.declared
+        _observe_ballots(profile),
+        candidates=candidates,
+        item=Item(topic=topic, system=system),
+        open_ended=not profile.declared,
     )
 
 

@@ -46,6 +46,7 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         request.topic,
         calibration,
         contest.budget,
+        system=request.system,
         criterion=request.criterion,
         scale=contest.scale,
     )

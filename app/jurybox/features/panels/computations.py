@@ -9,7 +9,7 @@ import numpy as np
 from sqlalchemy import Connection
 
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.fitting.fit import MOST_RANKED, fit
 from jurybox.core.jury.fitting.refit import RefitComparison, compare_refit
 from jurybox.core.jury.plan import Plan, plan
 from jurybox.core.jury.report import Report, effective_size, report
@@ -91,22 +91,24 @@ async def size_panel(database: Database, panel: str) -> RecentSize:
 
 
 async def fit_panel(database: Database, panel: str) -> Fitted:
-    """Fit a calibration on all of the panel's labelled elections."""
-    record, cursor = await loading.load_record(database, panel, loading.labelled())
-    return Fitted(fit(record), cursor.through)
+    """Fit a calibration on all of the panel's labelled elections. Its certificate ranks among the latest items."""
+    record, cursor = await loading.load_record(database, panel, loading.Window(elections=MOST_RANKED))
+    return Fitted(fit(record, record.latest(MOST_RANKED)), cursor.through)
 
 
 async def refit_panel(database: Database, panel: str, active: Fitted | None) -> Fitted:
     """Fit on the latest outcomes, and compare with the active calibration on those that came after it."""
 
-    def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Indices, Cursor]:
-        """Read the latest labelled elections, and the keys of those labelled after the active calibration."""
-        fresh = loading.labelled_after(connection, panel, active.through if active else 0, REFIT_WINDOW)
-        return loading.record_in(connection, panel, loading.labelled(REFIT_WINDOW)), fresh, cursor
+    def read(connection: Connection, cursor: Cursor) -> tuple[PanelRecord, Indices, Indices, Cursor]:
+        """Read the latest items and outcomes, the keys of those outcomes, and the keys of the fresh ones among them."""
+        latest = loading.labelled_after(connection, panel, 0, REFIT_WINDOW)
+        fresh = loading.labelled_after(connection, panel, active.through, REFIT_WINDOW) if active else latest
+        return loading.record_in(connection, panel, loading.Window(MOST_RANKED, REFIT_WINDOW)), latest, fresh, cursor
 
-    record, fresh, cursor = await loading.read_current(database, panel, read)
-    calibration = fit(record)
-    comparison = compare_refit(active.calibration, calibration.model, record, fresh) if active else None
+    record, latest, fresh, cursor = await loading.read_current(database, panel, read)
+    history = record.take(np.isin(record.elections.key, latest) | record.elections.skipped)
+    calibration = fit(history, record.latest(MOST_RANKED))
+    comparison = compare_refit(active.calibration, calibration, history, fresh) if active else None
     return Fitted(calibration, cursor.through, comparison, REFIT_WINDOW if cursor.labelled > REFIT_WINDOW else None)
 
 

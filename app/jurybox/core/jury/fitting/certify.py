@@ -1,24 +1,30 @@
-"""Learn-then-Test (Angelopoulos et al. 2021): thresholds are tested in a fixed sequence, until one fails.
+"""Certifying a model by cross-fitting, with the fixed sequence of Learn-then-Test (Angelopoulos et al. 2021).
 
-The sequence is set without the elections that test it, so no correction for multiple tests is needed. It does not
-depend on the error rate asked for, so one pass answers every `max_error`.
+What is tested is a share of the items: the surest 4%, then 8%, and so on until one fails. Each fold's elections are
+decided by weights that never saw them, at the threshold that gives those weights that share. The model that learned
+from every outcome is then used at its own threshold for the share. That last step is measured, and not proved.
+
+The sequence does not depend on the error rate asked for, so one pass answers every `max_error`.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from jurybox.core.jury.block_vote import WeightedBlock, weighted_blocks
-from jurybox.core.jury.certificate import Certificate, Step, early_threshold
+from jurybox.core.jury.block_vote import WeightedBlock, predictions, weighted_blocks
+from jurybox.core.jury.certificate import Certificate, LabelDecisions, Step, early_threshold
+from jurybox.core.jury.fitting.labels import fixed_labels, label_places
 from jurybox.core.jury.model import ChoiceModel
-from jurybox.core.record.arrays import Flags, Floats, total_by
+from jurybox.core.jury.weights import Weights
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.panel_record import UNHEARD, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
 from jurybox.core.stats.folds import units
-from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, student, upper_bound
+from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, student, upper_bound, wilson
 
-_COVERAGES = np.linspace(0.02, 0.98, 49)
+_SHARES = np.linspace(0.04, 0.96, 24)
 
 
 class ThresholdErrors(NamedTuple):
@@ -52,26 +58,111 @@ class ThresholdErrors(NamedTuple):
         return upper_bound(self.error * effective, effective)
 
 
-def certify(model: ChoiceModel, seen: PanelRecord, unseen: PanelRecord) -> Certificate:
-    """Test a model on elections that it never saw. A step must pass both with whole panels and with early stopping.
+class _Replay(NamedTuple):
+    """The held-out elections as their folds' weights decided them. The flags' axes are election, then threshold."""
 
-    Whole panels are tested first, so the first threshold stands for them even if early stopping ends the sequence.
-    An election of `unseen` that has no outcome was skipped, and any decision on it counts as wrong.
+    confidence: Floats
+    label: Indices
+    """The position among the labels of each election's leader."""
+    decided: Flags
+    wrong: Flags
+    decided_early: Flags
+    """The same as `decided`, where a poll may stop early. So is `wrong_early` the same as `wrong`."""
+    wrong_early: Flags
+
+
+def certify(
+    model: ChoiceModel, record: PanelRecord, folds: Sequence[tuple[Weights, Indices]], population: PanelRecord
+) -> Certificate:
+    """Test each share of the population that the model could decide: with whole panels and, apart, with early stopping.
+
+    Each of the `folds` is some positions in the record, with weights that never saw those elections. One that has no
+    outcome was skipped, and any decision on it counts as wrong.
     """
-    thresholds = _thresholds_to_test(model, seen, len(unseen))
-    marks = np.zeros((4, len(unseen), len(thresholds)), dtype=bool)
-    for weighted in weighted_blocks(model.weights, unseen):
-        marks[:, weighted.block.elections] = _decided_and_wrong(model, weighted, thresholds)
-    whole, early = ThresholdErrors.of(unseen, *marks[:2]), ThresholdErrors.of(unseen, *marks[2:])
-    bounds = np.maximum.accumulate(np.maximum(whole.bounds, early.bounds))
-    steps = [
-        Step(float(threshold), int(decided), round(error * decided), float(bound), float(design_effect))
-        for threshold, bound, decided, error, design_effect in zip(thresholds, bounds, *whole, strict=True)
+    labels, tested = fixed_labels(record), record.take(np.concatenate([positions for _, positions in folds]))
+    winner, confidence = predictions(model, population)
+    thresholds = _thresholds_at_shares(confidence)
+    passes = confidence[:, None] >= thresholds
+    shares = passes.mean(axis=0)
+    replays = [
+        _replay(replace(model, weights=weights), record.take(positions), population, shares, labels)
+        for weights, positions in folds
+        if len(positions)
     ]
-    if whole.bounds[0] < bounds[0]:
-        steps.insert(0, replace(steps[0], bound=float(whole.bounds[0]), closes_early=False))
-    heard = (each.whole().heard.min() for part in (seen, unseen) for each in weighted_blocks(model.weights, part))
-    return Certificate(len(unseen), tuple(steps), float(min(heard)))
+    replay = _Replay(*map(np.concatenate, zip(*replays, strict=True)))
+    first = _first_to_test(tested, replay)
+    decided, wrong, *early = (flags[:, first:] for flags in replay[2:])
+    whole = ThresholdErrors.of(tested, decided, wrong)
+    bounds, early_bounds = np.maximum.accumulate([whole.bounds, ThresholdErrors.of(tested, *early).bounds], axis=1)
+    label = _label_of(population, winner, labels)
+    by_label = {
+        name: _label_decisions(
+            passes[label == place, first:].sum(axis=0) / len(population),
+            ThresholdErrors.of(tested, decided & (replay.label == place)[:, None], wrong),
+        )
+        for place, name in enumerate(labels)
+    }
+    steps = [
+        Step(
+            float(thresholds[first + at]),
+            int(whole.decided[at]),
+            round(whole.error[at] * whole.decided[at]),
+            float(bounds[at]),
+            float(whole.design_effect[at]),
+            early_bound=float(early_bounds[at]),
+            share=float(shares[first + at]),
+            labels={name: decisions[at] for name, decisions in by_label.items()},
+        )
+        for at in range(len(bounds))
+    ]
+    least_heard = min(each.whole().heard.min() for each in weighted_blocks(model.weights, tested))
+    return Certificate(len(tested), tuple(steps), float(least_heard), is_cross_fitted=True)
+
+
+def _thresholds_at_shares(confidence: Floats) -> Floats:
+    """Return the falling thresholds that each share of the items reaches, ties included. The last is 0, for all."""
+    ranked = np.sort(confidence[confidence >= 0])[::-1]
+    if not len(ranked):
+        return np.zeros(1)
+    cuts = ranked[(_SHARES * len(ranked)).astype(int)]
+    return np.unique(np.append(cuts[cuts > ranked[-1] + TIE_TOLERANCE] - TIE_TOLERANCE, 0.0))[::-1]
+
+
+def _thresholds_nearest(shares: Floats, confidence: Floats) -> Floats:
+    """Return, for each share, the threshold at which the share of the items that reach it is nearest.
+
+    The last share is of all that can be decided, so its threshold is 0.
+    """
+    levels, counts = (column[::-1] for column in np.unique(confidence[confidence >= 0], return_counts=True))
+    middles = (np.cumsum(counts) - counts / 2) / len(confidence)
+    thresholds = np.append(1.0 + 2 * TIE_TOLERANCE, levels)[np.searchsorted(middles, shares[:-1])]
+    return np.append(thresholds - TIE_TOLERANCE, 0.0)
+
+
+def _replay(
+    model: ChoiceModel, unseen: PanelRecord, population: PanelRecord, shares: Floats, labels: Sequence[str]
+) -> _Replay:
+    """Decide elections that a model never saw, at the thresholds that give it these shares of the population."""
+    thresholds = _thresholds_nearest(shares, predictions(model, population)[1])
+    flags = np.zeros((4, len(unseen), len(thresholds)), dtype=bool)
+    for weighted in weighted_blocks(model.weights, unseen):
+        flags[:, weighted.block.elections] = _decided_and_wrong(model, weighted, thresholds)
+    winner, confidence = predictions(model, unseen)
+    return _Replay(confidence, _label_of(unseen, winner, labels), *flags)
+
+
+def _label_of(record: PanelRecord, winner: Indices, labels: Sequence[str]) -> Indices:
+    """Return the position among the labels of each election's winner. It is one past the last for no label."""
+    return label_places(record, labels)[record.candidate_starts[:-1] + winner] if labels else np.zeros_like(winner)
+
+
+def _label_decisions(shares: Floats, errors: ThresholdErrors) -> list[LabelDecisions]:
+    """Pair one label's share of the items at each threshold with the error of its held-out decisions there."""
+    trials = (errors.decided / errors.design_effect).tolist()
+    return [
+        LabelDecisions(share, error if count else None, wilson(error * count, count))
+        for share, error, count in zip(shares.tolist(), errors.error.tolist(), trials, strict=True)
+    ]
 
 
 def _decided_and_wrong(model: ChoiceModel, weighted: WeightedBlock, thresholds: Floats) -> Flags:
@@ -107,27 +198,18 @@ def _error_and_design_effect(decided: Floats, wrong: Floats) -> tuple[float, flo
     return error, min(cautious, max(effect, group_size))
 
 
-def _thresholds_to_test(model: ChoiceModel, seen: PanelRecord, tests: int) -> Floats:
-    """Return falling thresholds, from where the model itself expects the tightest bound, down to deciding everything.
+def _first_to_test(tested: PanelRecord, replay: _Replay) -> int:
+    """Return the position of the threshold at which the model's own confidence leads it to expect the tightest bound.
 
     A failure ends the sequence, so the start must have enough decisions to survive bad luck: each threshold is taken to
-    err by one standard deviation more than predicted. `seen` are the fair elections that trained the model.
+    err by one standard deviation more than predicted.
     """
-    confidence, is_wrong = np.full(len(seen), -1.0), np.zeros(len(seen), dtype=bool)
-    for weighted in weighted_blocks(model.weights, seen):
-        winner, own = (column[:, 0] for column in weighted.whole().predict(model.scale))
-        confidence[weighted.block.elections], is_wrong[weighted.block.elections] = own, winner != weighted.block.truth
-    ranked = np.sort(confidence[confidence >= 0])[::-1]
-    if not len(ranked):
-        return np.zeros(1)
-    cuts = ranked[(_COVERAGES * len(ranked)).astype(int)] - TIE_TOLERANCE
-    thresholds = np.unique(np.append(cuts[cuts > ranked[-1]], 0.0))[::-1]
-    passes = confidence[:, None] >= thresholds
+    passes, weight = replay.decided, tested.elections.weight
     # With no errors, the design effect is the size of a group. One correlation within groups serves every threshold.
-    passing, _, group_size = ThresholdErrors.of(seen, passes, np.zeros_like(passes))
-    (overall,) = ThresholdErrors.of(seen, passes[:, -1:], passes[:, -1:] & is_wrong[:, None]).design_effect
+    passing, _, group_size = ThresholdErrors.of(tested, passes, np.zeros_like(passes))
+    (overall,) = ThresholdErrors.of(tested, passes[:, -1:], replay.wrong[:, -1:]).design_effect
     correlation = min((overall - 1) / max(group_size[-1] - 1, TIE_TOLERANCE), 1)
-    decisions = passing * tests / len(seen) / (1 + correlation * (group_size - 1))
-    errors = np.cumsum(1 - ranked)[passing.astype(np.int64) - 1] / passing * decisions
+    decisions = passing / (1 + correlation * (group_size - 1))
+    errors = (weight * (1 - replay.confidence)) @ passes / np.maximum(weight @ passes, TIE_TOLERANCE) * decisions
     expected = upper_bound(errors + np.sqrt(errors), decisions)
-    return thresholds[np.flatnonzero(expected == expected.min())[-1] :]
+    return int(np.flatnonzero(expected == expected.min())[-1])

@@ -13,7 +13,7 @@ from jurybox.core.jury.fitting.softmax import Alternatives, alternatives, end_to
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.blocks import blocks
 from jurybox.core.record.observation import ELSEWHERE
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.credit import seat_credits
 
 _ELECTIONS_A_MATRIX = 5_000  # small enough that the solver's temporaries stay in the cache, however long the history
@@ -30,10 +30,11 @@ class JudgeTopic(NamedTuple):
 class ByLabel(NamedTuple):
     """A matrix's rows and votes by label. Labels are numbered as by `label_places`.
 
-    `row_label` has an entry for each row, and the other columns one for each vote.
+    `row_label` and `row_system` have an entry for each row, and the other columns one for each vote.
     """
 
     row_label: Indices
+    row_system: Indices  # a position in the record's names
     voter: Indices
     election: Indices  # a position in the matrix's `rows.starts`
     row: Indices  # of the candidate that it is for
@@ -48,7 +49,8 @@ class DesignMatrix:
 
     A row is a candidate, and a cell is the evidence of one vote for one row.
 
-    With `labels`, every candidate has a row of its own, and the joint fit learns terms for them.
+    With `labels`, every candidate has a row of its own, and the joint fit learns terms for them. It also learns
+    how common each label is for each of `systems`.
     """
 
     record: PanelRecord
@@ -63,6 +65,7 @@ class DesignMatrix:
     cell_evidence: Floats
     cell_right: Floats  # how right the cell's vote was
     labels: tuple[str, ...]
+    systems: tuple[str, ...]
     by_label: ByLabel | None
 
     @property
@@ -84,7 +87,7 @@ class DesignMatrix:
         )
 
     @classmethod
-    def of(cls, record: PanelRecord, labels: Sequence[str]) -> Self:
+    def of(cls, record: PanelRecord, labels: Sequence[str], systems: Sequence[str]) -> Self:
         """Build the matrix of one or more labelled elections."""
         rows, elsewhere_rows, (cell_row, cell_seat, cell_evidence), hedged = _rows_and_cells(record, bool(labels))
         pairs, pair_of_seat = record.judge_topics
@@ -110,6 +113,7 @@ class DesignMatrix:
             cell_evidence,
             right[cell_seat],
             tuple(labels),
+            tuple(systems),
             _votes_by_label(record, rows, labels) if labels else None,
         )
 
@@ -118,30 +122,32 @@ Fold = Sequence[DesignMatrix]
 """The matrices of one fold of a cross-validation."""
 
 
-def fold_of(record: PanelRecord, labels: Sequence[str] = ()) -> list[DesignMatrix]:
+def fold_of(record: PanelRecord, labels: Sequence[str] = (), systems: Sequence[str] = ()) -> list[DesignMatrix]:
     """Build the matrices of a record's labelled elections, the fair ones first.
 
     With no such elections, there are none.
     """
     record = record.labelled()
     kinds = record.take(record.elections.fair), record.take(~record.elections.fair)
-    return [DesignMatrix.of(chunk, labels) for kind in kinds for chunk in kind.chunks(_ELECTIONS_A_MATRIX)]
+    return [DesignMatrix.of(chunk, labels, systems) for kind in kinds for chunk in kind.chunks(_ELECTIONS_A_MATRIX)]
 
 
 def _votes_by_label(record: PanelRecord, rows: Alternatives, labels: Sequence[str]) -> ByLabel:
     """Work out the label of each row, and the voter, label, outcome and share of each vote."""
     places, truths = label_places(record, labels), true_labels(record, labels)
     row_label, votes, done = np.full(len(rows.copies), len(labels)), [], 0
+    row_system = np.full(len(rows.copies), NONE)
     for block in blocks(record):
         candidates = np.arange(block.candidates)
         label = places[record.candidate_starts[block.elections, None] + candidates]
-        row_label[rows.starts[done : done + len(label), None] + candidates] = label
+        own_rows = rows.starts[done : done + len(label), None] + candidates
+        row_label[own_rows], row_system[own_rows] = label, record.elections.system[block.elections, None]
         election, seat, chosen = where = np.nonzero(block.shares)
         voter, truth = record.seats.voter[block.seats[election, seat]], truths[block.elections[election]]
         row = rows.starts[done + election] + chosen
         votes.append((voter, done + election, row, label[election, chosen], truth, block.shares[where]))
         done += len(label)
-    return ByLabel(row_label, *map(np.concatenate, zip(*votes, strict=True)))
+    return ByLabel(row_label, row_system, *map(np.concatenate, zip(*votes, strict=True)))
 
 
 def _rows_and_cells(

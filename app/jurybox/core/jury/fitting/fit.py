@@ -6,58 +6,61 @@ import numpy as np
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.calibration import Calibration, CommonestLabel, HeldOut
-from jurybox.core.jury.certificate import Certificate, parts_for
+from jurybox.core.jury.certificate import Certificate
 from jurybox.core.jury.fitting.certify import certify
 from jurybox.core.jury.fitting.grade_fit import fit_grades
 from jurybox.core.jury.fitting.grade_regression import graded
 from jurybox.core.jury.fitting.held_out_replay import fit_safe_lead, fit_scale
 from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, with_labels_declared
 from jurybox.core.jury.fitting.methods import Contenders, Trial
-from jurybox.core.jury.fitting.splitting import Split, fair_part, split
+from jurybox.core.jury.fitting.splitting import Split, split
 from jurybox.core.jury.model import ChoiceModel, WeighingMethod
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
 from jurybox.core.stats.best_judge import best_judge, credits_alone
+from jurybox.core.stats.content_order import in_content_order, thinned
 from jurybox.core.stats.credit import plurality_credits, seat_credits
 from jurybox.core.stats.folds import FOLDS, units
 from jurybox.core.stats.gains import paired_gain
 from jurybox.core.stats.intervals import Interval
 from jurybox.core.stats.sampling import Design
 
+MOST_RANKED = 5_000
+"""A certificate ranks confidence among at most this many items, which fixes each share to within about a point."""
 
-def fit(history: PanelRecord) -> Calibration:
-    """Fit a calibration on a panel's outcomes.
 
-    It holds a model of choices fitted on every outcome, another fitted on a part and certified by the rest, and a model
-    of grades.
+def fit(history: PanelRecord, population: PanelRecord | None = None) -> Calibration:
+    """Fit a calibration on a panel's outcomes: a model of choices, its cross-fitted certificate, and a model of grades.
 
-    The same history, in the same order, gives the same calibration. One with no outcomes is refused.
+    The certificate ranks confidence among the items of `population`, labelled or not, which by default is the history.
+
+    The same history, in any order, gives the same calibration. One with no outcomes is refused.
     """
-    columns, grades = history.elections, graded(history)
-    record = with_labels_declared(
-        history.take(((columns.truth != NO_OUTCOME) | columns.skipped) & (history.turnout > 0))
-    )
+    columns, grades = history.elections, in_content_order(graded(history))
+    is_used = ((columns.truth != NO_OUTCOME) | columns.skipped) & (history.turnout > 0)
+    record = in_content_order(with_labels_declared(history.take(is_used)))
     outcomes, fair = int(record.has_outcome.sum()), int(record.elections.fair.sum())
     if not outcomes and not len(grades):
         raise InvalidInput.at((), "A calibration needs outcomes, and no election with a vote in it has one yet.")
-    parts = parts_for(fair)
-    hands, spare = split(record, parts * FOLDS)
-    folds = [np.concatenate(hands[first : first + parts]) for first in range(0, len(hands), parts)]
+    folds, spare = split(record, FOLDS)
     contenders = Contenders(record, Split(folds, spare))
-    model = _fit_model(contenders)
-    guarded, certificate = model, Certificate(0, ())
+    trial = contenders.trial(contenders.method)
+    model = ChoiceModel(trial.method, contenders.weights(), fit_scale(trial.unseen), fit_safe_lead(trial.unseen))
+    certificate = Certificate(0, (), is_cross_fitted=True)
     if fair:
-        guarded = _fit_model(Contenders(record, Split(hands[::parts], spare)))
-        seen = record.take(np.concatenate(hands[::parts]))
-        unseen = record.take(np.concatenate([hand for number, hand in enumerate(hands) if number % parts]))
-        certificate = certify(guarded, fair_part(seen), unseen.take(unseen.elections.weight > 0))
+        # A fold that has no weights of its own holds only skipped items, on which any decision is wrong.
+        held_out = [
+            (trial.without.get(number, model.weights), fold[record.elections.weight[fold] > 0])
+            for number, fold in enumerate(folds)
+        ]
+        certificate = certify(model, record, held_out, _items_to_rank(population or history) or record)
     tests = [fold[record.elections.fair[fold]] for fold in folds]
     is_testable = len(np.unique(units(record)[record.elections.fair])) > 1
     return Calibration(
         outcomes,
         model,
-        guarded,
+        None,
         certificate,
         _held_out_accuracies(model.method, contenders.trials(), record, tests) if is_testable else None,
         format=3,
@@ -66,10 +69,11 @@ def fit(history: PanelRecord) -> Calibration:
     )
 
 
-def _fit_model(contenders: Contenders) -> ChoiceModel:
-    """Fit the chosen method's weights, and learn their confidence and safe lead from its held-out elections."""
-    unseen = contenders.trial(contenders.method).unseen
-    return ChoiceModel(contenders.method, contenders.weights(), fit_scale(unseen), fit_safe_lead(unseen))
+def _items_to_rank(population: PanelRecord) -> PanelRecord:
+    """Return the items among which a certificate ranks confidence: those with a choice that fair outcomes represent."""
+    columns = population.elections
+    items = population.take(columns.is_latest & columns.covered & (population.turnout > 0))
+    return with_labels_declared(thinned(items, MOST_RANKED))
 
 
 def _held_out_accuracies(

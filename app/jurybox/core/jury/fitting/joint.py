@@ -39,7 +39,7 @@ _COST_OF_A_PARAMETER, _CERTAIN = 5, 40  # in log-likelihood, and generous
 def joint(matrices: Sequence[DesignMatrix], voters: Collection[str] | None = None) -> Weights:
     """Fit all judges' weights at once to best explain the outcomes. With `voters`, only those are fitted."""
     track = TrackRecords(matrices, voters)
-    layout = _Layout(track, matrices[0].labels if matrices else ())
+    layout = _Layout(track, matrices)
     fitted = np.asarray(layout.basis() @ _averaged_posterior(layout, matrices).mode)
     coefficients: list[float] = fitted.tolist()
     common, trust = coefficients[_COMMON], coefficients[_TRUST]
@@ -58,7 +58,7 @@ def log_evidence(matrices: Sequence[DesignMatrix]) -> float:
 
     That measures how well the fit predicts each outcome from those before it.
     """
-    return _averaged_posterior(_Layout(TrackRecords(matrices), matrices[0].labels), matrices).log_evidence
+    return _averaged_posterior(_Layout(TrackRecords(matrices), matrices), matrices).log_evidence
 
 
 def _averaged_posterior(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> Posterior:
@@ -66,14 +66,15 @@ def _averaged_posterior(layout: "_Layout", matrices: Sequence[DesignMatrix]) -> 
 
     Without the second, a short history's luck would set the weights of a panel of equals.
     """
-    batches, prior, bases = merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), layout.terms.bases
+    batches, prior, terms = merged([layout.batch(matrix) for matrix in matrices]), layout.prior(), layout.terms
     differing = posterior(batches, prior, layout.basis())
-    only = [_COMMON, _ELSEWHERE, *range(bases.start, bases.stop)]
+    only = [_COMMON, _ELSEWHERE, *range(terms.bases.start, terms.systems.stop)]
+    systems = slice(len(only) - (terms.systems.stop - terms.systems.start), None)
     if _rules_out_all_but(only, differing):
         return differing
     alike = posterior(
         [FeatureBatch(rows, features[:, only]) for rows, features in batches],
-        Prior(prior.mean[only], prior.spread[only]),
+        Prior(prior.mean[only], prior.spread[only], [systems]),
         np.eye(len(only)),
     )
     belief = (1 + tanh((differing.log_evidence - alike.log_evidence) / 2)) / 2
@@ -117,11 +118,12 @@ class _Layout:
     They are the shared ones, judges, judges on topics (seats), labels, and then topics, which are parameters only.
     """
 
-    def __init__(self, track: TrackRecords, labels: Sequence[str]) -> None:
+    def __init__(self, track: TrackRecords, matrices: Sequence[DesignMatrix]) -> None:
+        labels, systems = (matrices[0].labels, matrices[0].systems) if matrices else ((), ())
         self.track, self.labels = track, labels
         self.judges = {voter: column for column, voter in enumerate(track.busiest(MOST_JUDGES), _SHARED)}
         self.seats = {seat: column for column, seat in enumerate(self._topic_seats(), _SHARED + len(self.judges))}
-        self.terms = LeanTerms(labels, track, _SHARED + len(self.judges) + len(self.seats))
+        self.terms = LeanTerms(labels, systems, track, _SHARED + len(self.judges) + len(self.seats))
         self.features = self.terms.leans.stop
         topics = Counter(seat.topic for seat in self.seats)
         self.topics = {topic: column for column, topic in enumerate(topics, self.features)}
@@ -160,8 +162,8 @@ class _Layout:
         mean[_COMMON], mean[_TRUST] = 0.5, 1.0
         spread[_COMMON], spread[_TRUST], spread[_ELSEWHERE] = 1.0, 0.5, 2.0
         spread[judges], spread[seats], spread[topics] = 0.3, 0.15, 0.1
-        spread[self.terms.bases], spread[leans] = 0.7, 0.3
-        return Prior(mean, spread, [judges, seats, topics, leans])
+        spread[self.terms.bases], spread[self.terms.systems], spread[leans] = 0.7, 0.5, 0.3
+        return Prior(mean, spread, [judges, seats, topics, self.terms.systems, leans])
 
     def batch(self, matrix: DesignMatrix) -> FeatureBatch:
         """Build the features of a matrix's rows."""

@@ -1,4 +1,4 @@
-"""The joint fit's terms for fixed labels: a base for each label, and a table of leans for each judge."""
+"""The joint fit's terms for fixed labels: a base for each label and system, and a table of leans for each judge."""
 
 from collections.abc import Mapping, Sequence
 from math import log
@@ -10,6 +10,7 @@ from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.leans import Leans
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats, Indices, ranges, total_by
+from jurybox.core.voting.names import fold
 
 _MOST_PARAMETERS = 400
 _MOST_LABELS_FOR_A_FULL_TABLE = 5
@@ -18,25 +19,30 @@ _STANDING_BASE = 0.5
 
 
 class LeanTerms:
-    """The joint fit's columns for labels, from column `first`: the bases, then the leans of the busiest judges.
+    """The joint fit's columns for labels, from column `first`: the bases, the systems' offsets from them, and then the
+    leans of the busiest judges.
 
     Without labels, there are no such columns.
     """
 
-    def __init__(self, labels: Sequence[str], track: TrackRecords, first: int) -> None:
+    def __init__(self, labels: Sequence[str], systems: Sequence[str], track: TrackRecords, first: int) -> None:
         self._labels, self._track, self._parameter_pattern = tuple(labels), track, _parameter_pattern(len(labels))
         each = int(self._parameter_pattern.max()) + 1
         voters = track.busiest(_MOST_PARAMETERS // each) if labels else []
         self.bases = slice(first, first + len(labels))
-        self.leans = slice(self.bases.stop, self.bases.stop + each * len(voters))
+        self.systems = slice(self.bases.stop, self.bases.stop + len(labels) * len(systems))
+        self.leans = slice(self.systems.stop, self.systems.stop + each * len(voters))
+        self._first_of_system = {name: self.systems.start + len(labels) * number for number, name in enumerate(systems)}
         self._first_of = {voter: self.leans.start + each * number for number, voter in enumerate(voters)}
 
     def cells(self, matrix: DesignMatrix) -> tuple[Floats, Indices, Indices]:
-        """Return the value, row and column of each of a matrix's features for bases and leans."""
+        """Return the value, row and column of each of a matrix's features for bases, systems and leans."""
         if matrix.by_label is None:
             return np.zeros(0), np.zeros(0, np.int32), np.zeros(0, np.int32)
-        row_label, voter, election, own_row, said, _, share = matrix.by_label
+        row_label, row_system, voter, election, own_row, said, _, share = matrix.by_label
         based = np.flatnonzero(row_label < len(self._labels))
+        of_system = np.array([*(self._first_of_system.get(name, -1) for name in matrix.record.names.systems), -1])
+        offset = based[of_system[row_system[based]] >= 0]
         first = np.array([self._first_of.get(name, -1) for name in matrix.record.names.voters])[voter]
         if len(self._labels) > _MOST_LABELS_FOR_A_FULL_TABLE:  # A vote then touches no row but its own.
             row, vote = own_row[first >= 0], np.flatnonzero(first >= 0)
@@ -46,9 +52,15 @@ class LeanTerms:
         term = self._parameter_pattern[said[vote], row_label[row]]
         row, vote, term = row[term >= 0], vote[term >= 0], term[term >= 0]
         return (
-            np.concatenate([np.ones(len(based)), share[vote]]),
-            np.concatenate([based, row]),
-            np.concatenate([self.bases.start + row_label[based], first[vote] + term]),
+            np.concatenate([np.ones(len(based) + len(offset)), share[vote]]),
+            np.concatenate([based, offset, row]),
+            np.concatenate(
+                [
+                    self.bases.start + row_label[based],
+                    of_system[row_system[offset]] + row_label[offset],
+                    first[vote] + term,
+                ]
+            ),
         )
 
     def leans_of(self, coefficients: Floats, weights: Weights, matrices: Sequence[DesignMatrix]) -> Leans:
@@ -77,7 +89,11 @@ class LeanTerms:
             tables[voter] += brought
             base -= brought
         judges = {voter: tuple(map(tuple, table.tolist())) for voter, table in tables.items()}
-        return Leans(self._labels, tuple(base.tolist()), judges, any_spelling=True)
+        systems = {
+            fold(name): tuple(_centred(coefficients[first : first + len(base)]).tolist())
+            for name, first in self._first_of_system.items()
+        }
+        return Leans(self._labels, tuple(base.tolist()), judges, any_spelling=True, systems=systems)
 
 
 def confusions(matrices: Sequence[DesignMatrix]) -> dict[str, Floats]:

@@ -15,7 +15,7 @@ from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.jury.model import WeighingMethod
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Floats
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.best_judge import best_judge
 from jurybox.core.stats.gains import paired_gain
 from jurybox.core.stats.sampling import Design
@@ -24,6 +24,7 @@ Unseen = Sequence[tuple[Weights, PanelRecord]]
 """Elections, each with weights that never saw them."""
 
 _MOST_ELECTIONS_TO_WEIGH_LABELS = 3_000  # a lean that so many do not show is too slight to matter
+_MOST_SYSTEM_TERMS = 200
 _CLEAR_EVIDENCE = 1.0  # in log-likelihood
 
 
@@ -62,25 +63,44 @@ class Trial:
     method: WeighingMethod
     unseen: Unseen
     credits: Floats
+    without: Mapping[int, Weights]
+    """The weights that were fitted without each fold, by the fold's number. A fold with no fair outcome has none."""
 
 
-def helpful_labels(record: PanelRecord) -> list[str]:
-    """Return the fixed labels if terms for them clearly improve the prediction of unseen outcomes, or else none."""
+def helpful_terms(record: PanelRecord) -> tuple[list[str], list[str]]:
+    """Return the fixed labels, and the systems, whose terms clearly improve the prediction of unseen outcomes.
+
+    Either list may be empty. A system's terms say how common each label is among its items, so they need the labels.
+    """
     record = record.labelled()
     if not len(record) or not (labels := fixed_labels(record)):
-        return []
+        return [], []
     some = record.take(np.arange(0, len(record), -(-len(record) // _MOST_ELECTIONS_TO_WEIGH_LABELS)))
-    return labels if log_evidence(fold_of(some, labels)) - log_evidence(fold_of(some)) > _CLEAR_EVIDENCE else []
+    choices: list[tuple[list[str], list[str]]] = [([], []), (labels, [])]
+    if len(systems := _busiest_systems(record, _MOST_SYSTEM_TERMS // len(labels))) > 1:
+        choices.append((labels, systems))
+    merits = [log_evidence(fold_of(some, *terms)) - _CLEAR_EVIDENCE * step for step, terms in enumerate(choices)]
+    return choices[int(np.argmax(merits))]
+
+
+def _busiest_systems(record: PanelRecord, most: int) -> list[str]:
+    """Return the `most` systems that have the most elections in the record, and among equals the first by name."""
+    system = record.elections.system
+    used, counts = np.unique(system[system != NONE], return_counts=True)
+    return [record.names.systems[at] for at in used[np.argsort(-counts, kind="stable")[:most]].tolist()]
 
 
 def cross_validate(method: WeighingMethod, folds: Sequence[Fold], always: Fold = ()) -> Trial:
     """Hold out each fold in turn, fit on the others and on `always`, and score its fair outcomes."""
     unseen: list[tuple[Weights, PanelRecord]] = []
-    for fold in folds:
+    without: dict[int, Weights] = {}
+    for number, fold in enumerate(folds):
         if tests := [matrix.record for matrix in fold if matrix.is_fair]:
-            weights = METHODS[method]([matrix for other in (always, *folds) if other is not fold for matrix in other])
-            unseen += [(weights, record) for record in tests]
-    return Trial(method, unseen, np.concatenate([[], *(jury_credits(weights, record) for weights, record in unseen)]))
+            others = [matrix for other in (always, *folds) if other is not fold for matrix in other]
+            without[number] = METHODS[method](others)
+            unseen += [(without[number], record) for record in tests]
+    credits = np.concatenate([[], *(jury_credits(weights, record) for weights, record in unseen)])
+    return Trial(method, unseen, credits, without)
 
 
 def choose(trials: Mapping[WeighingMethod, Trial], design: Design) -> Trial:
@@ -100,8 +120,10 @@ class Contenders:
     """
 
     def __init__(self, record: PanelRecord, parts: Split) -> None:
-        self._labels = helpful_labels(record.take(np.concatenate([*parts.hands, parts.spare])))
-        self._spare, *self._folds = [fold_of(record.take(part), self._labels) for part in (parts.spare, *parts.hands)]
+        self._labels, systems = helpful_terms(record.take(np.concatenate([*parts.hands, parts.spare])))
+        self._spare, *self._folds = [
+            fold_of(record.take(part), self._labels, systems) for part in (parts.spare, *parts.hands)
+        ]
         self._design = Design.of(fair_part(record.take(np.concatenate(parts.hands)).labelled()))
         self._trials: dict[WeighingMethod, Trial] = {}
 

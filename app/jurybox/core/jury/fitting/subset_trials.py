@@ -12,7 +12,7 @@ from jurybox.core.jury.fitting.grade_fit import fit_grade_model
 from jurybox.core.jury.fitting.grade_regression import GradeTable
 from jurybox.core.jury.fitting.joint import MOST_JUDGES, joint
 from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels
-from jurybox.core.jury.fitting.methods import helpful_labels
+from jurybox.core.jury.fitting.methods import helpful_terms
 from jurybox.core.jury.fitting.subsets import Merits, Subset
 from jurybox.core.jury.fitting.track import TrackRecords
 from jurybox.core.record.arrays import Floats
@@ -78,7 +78,7 @@ class ChoiceTrials(SubsetTrials):
     """Trials of subsets on choices. A score is a credit, which is 0 where none of the subset voted."""
 
     def __init__(self, choosing: PanelRecord, judging: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> None:
-        self._choosing = fold_of(choosing, helpful_labels(choosing))
+        self._choosing = fold_of(choosing, *helpful_terms(choosing))
         merits = Merits.of_choices(self._choosing, TrackRecords(self._choosing).busiest(MOST_JUDGES))
         super().__init__(merits, judging, whole, costs)
 

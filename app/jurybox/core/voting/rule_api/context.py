@@ -54,7 +54,9 @@ class JuryModel(Protocol):
     def stale(self) -> Collection[str]:
         """Return the judges that were restarted or retired after the calibration was fitted."""
 
-    def weigh(self, profile: Profile, topic: str | None, max_error: float | None) -> JuryVerdict | str:
+    def weigh(
+        self, profile: Profile, topic: str | None, system: str | None, max_error: float | None
+    ) -> JuryVerdict | str:
         """Weigh the votes of an election that has a counted ballot.
 
         Return the verdict, or in words why there is none.
@@ -76,6 +78,7 @@ class RuleContext(Generic[OptionsT]):
     calibration: JuryModel | None = None
     budget: WorkBudget | None = None
     """A limit on the searches of several counts together, besides each rule's own."""
+    system: str | None = None
     criterion: str | None = None
     scale: tuple[float, float] | None = None
 

@@ -37,7 +37,11 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
     With no calibration, or none that knows these voters, the votes are pooled equally.
     """
     model, max_error = context.calibration, context.options.max_error
-    weighed = "There is no calibration yet" if model is None else model.weigh(profile, context.topic, max_error)
+    weighed = (
+        "There is no calibration yet"
+        if model is None
+        else model.weigh(profile, context.topic, context.system, max_error)
+    )
     if isinstance(weighed, str):
         verdict = _equal_pool(profile)
         verdict.note = f"{weighed}, so the votes were pooled equally and there is no confidence."

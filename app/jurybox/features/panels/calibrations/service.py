@@ -58,12 +58,15 @@ class Calibrations:
     async def refit(self, panel: str, caller: Caller, pool: ProcessPool | None = None) -> StoredCalibration | None:
         """Fit a new version, and make it the active one only if it is no worse on the outcomes that came since.
 
-        A first version is held against plurality. None, with nothing stored, where someone else fitted or activated a
-        version meanwhile. `pool` runs the fit elsewhere than beside those of requests.
+        A version that certifies much less is worse, and a first one is held against plurality. None, with nothing
+        stored, where someone else fitted or activated a version meanwhile. `pool` runs the fit elsewhere than beside
+        those of requests.
         """
         await self._wait_for_panel(panel)
         latest, active = await self._database.read(store.latest_version, panel), await self.active_version(panel)
         current = None if active is None else await self._finder.fitted(panel, active)
+        if current and (amended := await self._finder.find(panel, active)):
+            current = current._replace(calibration=amended)
         work = self._runtime.with_database(computations.refit_panel, panel, current)
         fitted = await (pool.run(work) if pool else self._runtime.compute.fit(work))
         stored = await self._database.write(store.add_refit, panel, fitted, caller, latest, active)
