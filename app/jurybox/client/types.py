@@ -808,6 +808,10 @@ class Judge(TypedDict):
 class Pair(TypedDict):
     """Two judges, over the elections in which both voted."""
 
+    accuracy_difference: float | None
+    accuracy_difference_interval: list[float] | None
+    mends: int
+    breaks: int
     a: str
     b: str
     elections: int

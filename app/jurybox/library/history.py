@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
+from functools import partial
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
@@ -26,6 +27,8 @@ class History(NamedTuple):
     items: list[Item]
     """Each row's item."""
     notes: Notes
+    blank: list[int]
+    """The positions of the rows whose `response` is blank."""
 
 
 class _Place(NamedTuple):
@@ -47,19 +50,34 @@ def read_history(
 
     A row that repeats an earlier one is skipped, or with `replaces` takes its place.
     """
-    notes, now = Notes(), datetime.now(UTC)
-    files = _without_copies(files, notes)
+    notes = Notes()
+    read = partial(read_files, _without_copies(files, notes), options)
+    return history_of(read, options, notes, replaces=replaces, on_row=on_row)
+
+
+def history_of(
+    read: Callable[[Notes | None], Iterable[RecordedRow]],
+    options: ReadOptions,
+    notes: Notes,
+    *,
+    replaces: bool = False,
+    on_row: Callable[[RecordedRow], None] = lambda _: None,
+) -> History:
+    """Build a record as `read_history` does, from a function that reads the rows from the start at each call."""
+    now = datetime.now(UTC)
     items: list[Item] = []
+    has_response: list[bool | None] = []
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
         """Read the files' rows from the start, checking that they use one vocabulary."""
-        return in_one_vocabulary(read_files(files, options, notes), options)
+        return in_one_vocabulary(read(notes), options)
 
     def first_reading() -> Iterator[RecordRow]:
         """Yield every row for the record, repeats included, and collect each row's item."""
         for position, row in enumerate(rows(notes)):
             refuse_mock(row)
             items.append(row.item)
+            has_response.append(row.metadata["response"] not in ("", None) if "response" in row.metadata else None)
             on_row(row)
             yield _record_row(read_case(row, options)[1], position, now)
 
@@ -68,7 +86,18 @@ def read_history(
         again = ((at, repeated[at], row) for at, row in enumerate(rows()) if at in repeated)
         places = _places_of(again, record.elections.time.tolist(), replaces, notes)
         record = build_record(_rows_on_record(rows(), repeated, places, options, notes, now))
-    return History(record, items, notes)
+    return History(record, items, notes, _blank_responses(items, has_response))
+
+
+def _blank_responses(items: Sequence[Item], has_response: Sequence[bool | None]) -> list[int]:
+    """Return the positions of the rows with a blank response. `has_response` is None for a row without that key.
+
+    A table keeps no blank cells, so a row without the key is blank too, where most of its system's rows have it.
+    """
+    lead: Counter[str | None] = Counter()
+    for item, has in zip(items, has_response, strict=True):
+        lead[item.system] += -1 if has is None else 1
+    return [at for at, has in enumerate(has_response) if not has and (has is False or lead[items[at].system] > 0)]
 
 
 def _without_copies(files: Sequence[File], notes: Notes) -> list[File]:

@@ -8,6 +8,7 @@ from pathlib import Path
 from secrets import randbits
 from typing import Any, Literal, Self, Unpack
 
+from jurybox.core.comparison import ComparisonOptions, compare_systems
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, leaderboard
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
@@ -123,6 +124,21 @@ class Panel:
         """
         return as_reply(estimate(self._record, Quantity(label, criterion, at_least), versus))
 
+    def compare(self, base: str, new: str, *, margin: float = 0, label: str | None = None) -> dict[str, Any]:
+        """Say whether the system `new` is `worse` or `better` than `base`, as `jurybox compare --json` does.
+
+        Items are paired by `group`, or else by id.
+
+        Args:
+            margin: How much worse `new` may be: as a share for labels, and in points for grades.
+            label: The good label. By default it is the first of the task's labels, or else `pass`.
+
+        Raises:
+            InvalidInput: There are fewer than 20 pairs, or `new` left over a fifth of the base's items unanswered.
+        """
+        options = ComparisonOptions(margin, label, self._task)
+        return as_reply(compare_systems(self._record, base, new, options, self._items.__getitem__, self._blank))
+
     def leaderboard(self) -> dict[str, Any]:
         """Return Bradley-Terry ratings by the judges, beside those by the `gold`. With no pairwise row it is empty."""
         return as_reply(leaderboard(self._record))
@@ -171,7 +187,8 @@ class Panel:
 
     def _load(self, files: list[File], options: ReadOptions, replace: bool) -> None:
         """Read the files into this panel's record, and log any warnings."""
-        self._record, self._items, notes = read_history(files, options, replaces=replace)
+        self._record, self._items, notes, self._blank = read_history(files, options, replaces=replace)
+        self._task = options.task
         self.warnings, self.read_as = notes.warnings, notes.read_as
         for warning in self.warnings:
             _LOG.warning("%s", warning)

@@ -31,7 +31,7 @@ def analyse_files(
     the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
     """
     with showing_progress("Reporting") as progress:
-        record, _, notes = read_history(files, options, replaces=replaces, on_row=_progress_by_line(files, progress))
+        record, _, notes, _ = read_history(files, options, replaces=replaces, on_row=_progress_by_line(files, progress))
         systems, calibration = overview(record, versus), None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)

@@ -21,9 +21,14 @@ _GAP = 2
 
 def print_report(view: ReportView) -> None:
     """Print the report on standard output. Charts become tables, and links and buttons are left out."""
-    console = Console(markup=False, emoji=False, highlight=False)
     caption = f"{view.size}{' The votes are simulated.' * view.is_simulated} Intervals are at 95%."
-    for piece in _draw(Section("", view.title, view.sections, caption), console.width):
+    print_section(Section("", view.title, view.sections, caption))
+
+
+def print_section(section: Section) -> None:
+    """Print a section and all that it holds on standard output."""
+    console = Console(markup=False, emoji=False, highlight=False)
+    for piece in _draw(section, console.width):
         console.print(piece, soft_wrap=isinstance(piece, str))
 
 
@@ -40,7 +45,7 @@ def _draw(block: Block, width: int) -> Iterator[RenderableType]:
         case Table():
             yield from _draw_table(block, width)
         case FigureRow(figures):
-            lines = [f"{each.label}: {_cell_text(each.number) or 'unknown'}. {each.explanation}" for each in figures]
+            lines = [f"{each.label}: {cell_text(each.number) or 'unknown'}. {each.explanation}" for each in figures]
             yield from _paragraph(lines, width, "- ")
         case Sentences(sentences):
             more = len(sentences) - _MOST_SENTENCES
@@ -71,17 +76,17 @@ def _draw_table(table: Table, width: int) -> Iterator[RenderableType]:
         for column in columns:
             grid.add_column(printable(column.heading), justify="right", no_wrap=True)
         for cells in zip(first.cells, *(column.cells for column in columns), strict=True):
-            grid.add_row(*map(_cell_text, cells))
+            grid.add_row(*map(cell_text, cells))
         yield from (grid, "")
     yield from _paragraph([f"{column.heading}: {column.meaning}" for column in table.columns if column.meaning], width)
 
 
 def _width(column: Column) -> int:
     """Return how many characters a column takes, with the gap before it."""
-    return _GAP + max(map(cell_len, [printable(column.heading), *map(_cell_text, column.cells)]))
+    return _GAP + max(map(cell_len, [printable(column.heading), *map(cell_text, column.cells)]))
 
 
-def _cell_text(cell: Number | Text) -> str:
+def cell_text(cell: Number | Text) -> str:
     """Return a cell as printable text, with any interval or note in brackets."""
     small_print = cell.small_print if isinstance(cell, Number) else ""
     return printable(f"{cell.text} ({small_print})" if small_print else cell.text)

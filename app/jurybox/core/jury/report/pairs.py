@@ -7,10 +7,11 @@ import numpy as np
 
 from jurybox.core.jury.report.agreement import agreement_and_kappa
 from jurybox.core.jury.report.ballots import Ballots
-from jurybox.core.jury.report.shapes import EffectiveSize, Pair
+from jurybox.core.jury.report.shapes import AccuracyDifference, EffectiveSize, Pair
 from jurybox.core.record.arrays import Flags, Floats, Indices, ranges
 from jurybox.core.record.panel_record import NONE
 from jurybox.core.stats.folds import units
+from jurybox.core.stats.gains import paired_gain
 from jurybox.core.stats.intervals import Interval
 
 MOST_PAIRED = 200
@@ -65,8 +66,9 @@ class JudgePairs:
         listed = np.sort(met[np.argsort(-meetings[met], kind="stable")[:MOST_LISTED_PAIRS]])
         names = self._record.names.voters
         pairs = []
-        for at, (first, second) in zip(listed, self._votes_in_common(listed), strict=True):
-            agreement, kappa = agreement_and_kappa(first, second, self._ballots.categories.stratum)
+        label, stratum = self._ballots.categories.of_seat, self._ballots.categories.stratum
+        for at, (first, second) in zip(listed, self._seats_in_common(listed), strict=True):
+            agreement, kappa = agreement_and_kappa(label[first], label[second], stratum)
             correlation = float(self._correlations[at])
             pairs.append(
                 Pair(
@@ -77,9 +79,23 @@ class JudgePairs:
                     agreement=agreement,
                     kappa=kappa,
                     error_correlation=None if np.isnan(correlation) else correlation,
+                    **self._accuracy_difference(first, second),
                 )
             )
         return pairs, len(met) - len(pairs)
+
+    def _accuracy_difference(self, first: Indices, second: Indices) -> AccuracyDifference:
+        """Compare two judges' accuracies where there is an outcome, given their seats in the same elections."""
+        is_labelled = self._ballots.is_labelled[first]
+        first, second = first[is_labelled], second[is_labelled]
+        a, b = self._ballots.credit[first], self._ballots.credit[second]
+        gain = paired_gain(self._ballots.design[self._record.seat_election[first]], a, b) if len(a) else None
+        return AccuracyDifference(
+            accuracy_difference=gain.mean if gain else None,
+            accuracy_difference_interval=gain.interval if gain else None,
+            mends=int(np.count_nonzero(a > b)),
+            breaks=int(np.count_nonzero(a < b)),
+        )
 
     def _count_meetings(self, seats: Flags) -> Floats:
         """Count, for each pair, the elections in which both judges have one of the flagged seats."""
@@ -89,18 +105,16 @@ class JudgePairs:
             counts += (present.T @ present)[self._a, self._b]
         return counts
 
-    def _votes_in_common(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
-        """Yield, for each of these pairs in order, the categories of the two judges' votes in the elections where both
-        voted.
-        """
-        election, label = self._record.seat_election, self._ballots.categories.of_seat
+    def _seats_in_common(self, pairs: Indices) -> Iterator[tuple[Indices, Indices]]:
+        """Yield, for each of these pairs in order, the two judges' seats in the elections where both voted."""
+        election = self._record.seat_election
         seats = [np.flatnonzero(self._column == column).astype(np.int32) for column in range(len(self._voters))]
         for a in np.unique(self._a[pairs]):
             own = np.full(len(self._record), NONE, dtype=np.int32)
-            own[election[seats[a]]] = label[seats[a]]
+            own[election[seats[a]]] = seats[a]
             for b in self._b[pairs[self._a[pairs] == a]]:
                 first = own[election[seats[b]]]
-                yield first[first != NONE], label[seats[b][first != NONE]]
+                yield first[first != NONE], seats[b][first != NONE]
 
     @cached_property
     def _correlations(self) -> Floats:

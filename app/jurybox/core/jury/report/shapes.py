@@ -121,11 +121,23 @@ class GradesReport(TypedDict):
     judges: Annotated[list[Grader], Field(description="By name.")]
 
 
-class Pair(TypedDict):
-    """Two judges, over the elections in which both voted."""
+class AccuracyDifference(TypedDict):
+    """Judge `a` against judge `b`, on the elections with a fair outcome in which both voted."""
 
+    accuracy_difference: Annotated[OptionalFigure, Field(description="The accuracy of `a` less that of `b`.")]
+    accuracy_difference_interval: Annotated[Interval | None, Field(description="Paired, and allowing for groups.")]
+    mends: Annotated[int, Field(description="The elections in which `a` was right and `b` wrong.")]
+    breaks: Annotated[int, Field(description="The elections in which `a` was wrong and `b` right.")]
+
+
+class _PairNames(TypedDict):
     a: str
     b: str
+
+
+class Pair(AccuracyDifference, _PairNames):
+    """Two judges, over the elections in which both voted."""
+
     elections: int
     labelled: int
     agreement: float

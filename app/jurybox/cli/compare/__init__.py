@@ -1,0 +1,93 @@
+"""The command `jurybox compare`, which says whether a new system is worse than a base, with an exit status for CI."""
+
+import json
+import sys
+from functools import partial
+from typing import Annotated
+
+import typer
+
+from jurybox.cli import reading
+from jurybox.cli.terminal import printable
+from jurybox.core.errors import InvalidInput
+from jurybox.infra.errors import Problem
+
+app = typer.Typer()
+
+_WORSE = 1
+
+
+@app.command()
+def compare(
+    files: Annotated[
+        list[typer.FileBinaryRead],
+        typer.Argument(metavar="BASE [NEW]", help="Two files of any kind that `report` reads, or one that has both."),
+    ],
+    base: Annotated[str | None, typer.Option(metavar="SYSTEM", help="The base system, in a file of several.")] = None,
+    new: Annotated[str | None, typer.Option(metavar="SYSTEM", help="The new system, in a file of several.")] = None,
+    margin: Annotated[
+        float, typer.Option(help="How much worse the new system may be: a share such as 0.02, or points of a grade.")
+    ] = 0,
+    label: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The good label, where no task gives one and it is not `pass`.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")] = False,
+    replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
+    task: reading.TaskFile = None,
+    columns: reading.Columns = None,
+    voters: reading.Voters = None,
+    ignore: reading.Ignore = None,
+    candidates: reading.Candidates = None,
+    scale: reading.Scale = None,
+    missing: reading.Missing = None,
+    encoding: reading.Encoding = None,
+    judges: reading.Judges = None,
+) -> None:
+    """Say whether a new system is worse than a base. Exit with 1 if it clearly is, and with 2 for bad input."""
+    from jurybox.cli.compare.markdown import as_markdown
+    from jurybox.cli.compare.wording import as_view
+    from jurybox.cli.compare.worse_items import worse_items
+    from jurybox.cli.report.printing import print_section
+    from jurybox.core.comparison import ComparisonOptions, compare_systems
+    from jurybox.core.formats.recorded import File, Notes, ReadOptions
+    from jurybox.library.history import history_of
+    from jurybox.library.sides import SystemSource, rows_by_role
+
+    if len(files) > 2 or (len(files) == 1 and not (base and new and base.casefold() != new.casefold())):
+        raise Problem("Give two files, or one file and two of its systems as --base and --new.")
+    if as_json and markdown:
+        raise Problem("Give --json or --markdown, not both.")
+    keywords = reading.read_keywords(
+        task=task,
+        columns=columns,
+        voters=voters,
+        ignore=ignore,
+        candidates=candidates,
+        scale=scale,
+        missing=missing,
+        encoding=encoding,
+        judges=judges,
+    )
+    options, notes = ReadOptions.of(**keywords), Notes()
+    contents = [File(str(getattr(file, "name", "-")), file.read()) for file in files]
+    sources = SystemSource("base", contents[0], base), SystemSource("new", contents[-1], new)
+    rows = partial(rows_by_role, sources, options)
+    history = history_of(rows, options, notes, replaces=replace)
+    for warning in notes.describe_warnings(reading.as_flags):
+        print(f"jurybox: {printable(warning)}", file=sys.stderr)
+    try:
+        asked = ComparisonOptions(margin, label, options.task)
+        found = compare_systems(history.record, "base", "new", asked, history.items.__getitem__, history.blank)
+    except InvalidInput as error:
+        raise error.relocated(lambda loc: (f"--{loc[0]}",) if loc else loc) from None
+    titles = sources[0].title, sources[1].title
+    if as_json:
+        print(json.dumps(found, allow_nan=False))
+    elif markdown:
+        text = as_markdown(found, *titles, margin, worse_items(found, history.record, rows(None)))
+        sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+    else:
+        print_section(as_view(found, *titles, margin))
+    if found["verdict"] == "worse":
+        raise typer.Exit(_WORSE)

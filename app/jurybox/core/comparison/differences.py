@@ -1,0 +1,89 @@
+"""The difference between two systems on one criterion: by the judges alone, and corrected by the outcomes.
+
+An item that a system left unanswered never helps that system. One that the new system lacks takes the worst value.
+One that the base lacks may only have been added to the test set, so it is left out of the difference, but the
+interval reaches up to what the difference would be with the base at its worst there.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from jurybox.core.comparison.pairing import ItemPair
+from jurybox.core.comparison.shapes import Difference
+from jurybox.core.estimates.estimation import Estimator
+from jurybox.core.estimates.parts import FEWEST_GROUPS, FEWEST_OUTCOMES
+from jurybox.core.estimates.quantities import ItemValues, Quantity
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.gains import paired_gain
+from jurybox.core.stats.intervals import student
+from jurybox.core.stats.sampling import Design
+
+
+@dataclass(frozen=True)
+class Differences:
+    """The working of one criterion's differences. `risk` is the chance that one of its intervals may miss."""
+
+    record: PanelRecord
+    quantity: Quantity
+    values: ItemValues
+    pairs: Sequence[ItemPair]
+    risk: float
+
+    @cached_property
+    def base_pairs(self) -> list[ItemPair]:
+        """Return the pairs in which the base has a vote, which are the test set."""
+        return [pair for pair in self.pairs if pair.base.votes]
+
+    @cached_property
+    def changes(self) -> list[float]:
+        """Return the new system's mean vote less the base's, for each of `base_pairs`."""
+        return [pair.new.mean(self.values.bounds.low) - pair.base.mean() for pair in self.base_pairs]
+
+    @cached_property
+    def on_base_items(self) -> Difference:
+        """Return the judges' difference over the items that the base answered."""
+        return self._mean_change(self.base_pairs, self.changes)
+
+    @cached_property
+    def judged(self) -> Difference:
+        """Return the judges' difference, with an interval that allows for the items that the base left unanswered."""
+        worst = self.values.bounds.low
+        answered = [pair for pair in self.pairs if pair.base.votes or pair.new.votes]
+        on_all = self._mean_change(answered, [pair.new.mean(worst) - pair.base.mean(worst) for pair in answered])
+        low, high = self.on_base_items["interval"]
+        return self._within_bounds(self.on_base_items["difference"], low, max(high, on_all["interval"][1]))
+
+    def corrected(self, base: str, new: str) -> tuple[Difference | None, int]:
+        """Return the difference by the fair outcomes and 0, or else None and how many more outcomes it takes."""
+        is_item = np.zeros(len(self.record), bool)
+        is_item[[at for pair in self.base_pairs for at in pair.base.elections + pair.new.elections]] = True
+        estimate = Estimator(self.record, self.quantity, self.values._replace(is_item=is_item)).estimate(base)
+        systems = {row["system"]: row for row in estimate["systems"]}
+        fair, row = [systems[name]["fair"] for name in (base, new)], systems[new]
+        difference, interval = row.get("difference"), row.get("difference_interval")
+        if difference is None or interval is None or row["estimate"] is None:
+            return None, sum(max(FEWEST_OUTCOMES - count, 0) for count in fair) or FEWEST_GROUPS
+        freedom = max(min(fair) - 2, 1)
+        widening = student(freedom, self.risk) / student(freedom)
+        low, high = (difference + (end - difference) * widening for end in interval)
+        unanswered = sum(pair.new.unanswered for pair in self.base_pairs)
+        lost = (row["estimate"] - self.values.bounds.low) * unanswered / (unanswered + row["items"])
+        allowance = self.judged["interval"][1] - self.on_base_items["interval"][1]
+        return self._within_bounds(difference - lost, low - lost, high - lost + allowance), 0
+
+    def _mean_change(self, pairs: Sequence[ItemPair], changes: Sequence[float]) -> Difference:
+        """Return the mean of the pairs' changes, with Student's paired interval over their independent units."""
+        unit, step = np.array([pair.unit for pair in pairs]), self.values.bounds.step
+        gain = paired_gain(Design(np.ones(len(pairs)), unit), np.array(changes) / step, np.zeros(len(pairs)))
+        freedom = max(len(np.unique(unit)) - 1, 1)
+        reach = student(freedom, self.risk) * gain.standard_error * ((freedom + 1) / freedom) ** 0.5
+        return self._within_bounds(gain.mean * step, (gain.mean - reach) * step, (gain.mean + reach) * step)
+
+    def _within_bounds(self, *figures: float) -> Difference:
+        """Return a difference and the ends of its interval, cut to the most that two systems can differ."""
+        most = self.values.bounds.high - self.values.bounds.low
+        difference, low, high = (min(max(figure, -most), most) for figure in figures)
+        return Difference(difference=difference, interval=(low, high))

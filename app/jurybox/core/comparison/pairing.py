@@ -1,0 +1,89 @@
+"""Pairing the items of two systems, and finding those that only one of them answered."""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import isnan
+from statistics import fmean
+
+from jurybox.core.record.arrays import Floats
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.folds import units
+from jurybox.core.voting import Item
+
+ItemOf = Callable[[int], Item]
+"""A function that returns an election's item, given the election's key in the record, which keeps no ids."""
+
+
+@dataclass(slots=True)
+class Answers:
+    """One system's items within a pair."""
+
+    ids: set[str] = field(default_factory=set)
+    elections: list[int] = field(default_factory=list)
+    """The positions in the record of the items that have a vote."""
+    votes: list[float] = field(default_factory=list)
+    """The judges' mean vote on each of `elections`."""
+    unanswered: int = 0
+    """The number of items that have no vote or a blank response, or that only the other system has."""
+
+    def mean(self, unanswered_as: float | None = None) -> float:
+        """Return the mean vote. Unanswered items count as the value `unanswered_as`, or without it are left out."""
+        return fmean(self.votes if unanswered_as is None else self.votes + [unanswered_as] * self.unanswered)
+
+
+@dataclass(slots=True)
+class ItemPair:
+    """The items of both systems that share a group or, with no group, an id."""
+
+    name: str
+    unit: int
+    """The independent unit of the pair. Pairs that ask the same question share one."""
+    base: Answers = field(default_factory=Answers)
+    new: Answers = field(default_factory=Answers)
+
+    @property
+    def is_complete(self) -> bool:
+        """Tell whether both systems have an item with a vote."""
+        return bool(self.base.votes and self.new.votes)
+
+
+def pair_name(item: Item) -> str | None:
+    """Return the name by which an item is paired: its group, or else its id."""
+    return item.group or item.item
+
+
+def pair_items(record: PanelRecord, votes: Floats, base: int, item_of: ItemOf) -> list[ItemPair]:
+    """Pair the items of a record that holds two systems and one criterion. `base` is the base system's number.
+
+    Items with no group and no id are paired where the record has grouped them, as it does those with one question.
+    """
+    pairs: dict[str | int, ItemPair] = {}
+    columns = record.elections.key.tolist(), record.elections.system.tolist(), units(record).tolist(), votes.tolist()
+    unnamed: defaultdict[int, str] = defaultdict(lambda: f"item {len(pairs) + 1}")
+    for position, (key, system, unit, vote) in enumerate(zip(*columns, strict=True)):
+        name = pair_name(item := item_of(key))
+        pair = pairs.setdefault(name or unit, ItemPair(name or unnamed[unit], unit))
+        answers = pair.base if system == base else pair.new
+        if item.item:
+            answers.ids.add(item.item)
+        if isnan(vote):
+            answers.unanswered += 1
+        else:
+            answers.elections.append(position)
+            answers.votes.append(vote)
+    for pair in pairs.values():
+        _count_absent(pair.base, pair.new)
+        _count_absent(pair.new, pair.base)
+    return list(pairs.values())
+
+
+def _count_absent(answers: Answers, other: Answers) -> None:
+    """Add to a system's unanswered items those that only the other system has.
+
+    Systems that share no id in a group name their items differently, so their ids show nothing to be absent.
+    """
+    if answers.ids & other.ids:
+        answers.unanswered += len(other.ids - answers.ids)
+    elif not answers.votes:
+        answers.unanswered = max(answers.unanswered, len(other.votes))

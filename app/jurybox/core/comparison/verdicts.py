@@ -1,0 +1,187 @@
+"""Deciding whether a new system is worse than a base system, on each criterion and overall."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from math import isfinite
+
+import numpy as np
+
+from jurybox.core.comparison.differences import Differences
+from jurybox.core.comparison.pairing import ItemOf, pair_items
+from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, Difference, SystemComparison
+from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.estimates.parts import FEWEST_OUTCOMES
+from jurybox.core.estimates.quantities import Quantity, position_in, values_of
+from jurybox.core.record.panel_record import NONE, PanelRecord
+from jurybox.core.stats.credit import TIE_TOLERANCE
+from jurybox.core.stats.intervals import RISK
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.vocabulary import Vocabulary
+from jurybox.core.voting import Item
+from jurybox.core.voting.names import counted, listed
+
+FEWEST_PAIRS = 20
+MOST_UNANSWERED = 0.2
+
+_DIRECTION_ONLY = (
+    "`judged` is good for the direction of a change, and not for its size. It assumes that the judges err alike on "
+    "both systems."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class ComparisonOptions:
+    """What counts as worse, in a comparison of two systems."""
+
+    margin: float = 0.0
+    """How much worse the new system may be: as a share for labels, and in points for grades."""
+    label: str | None = None
+    """The good label. By default it is the first of the task's labels, or else `pass`."""
+    task: Task | None = None
+
+    def __post_init__(self) -> None:
+        if not (isfinite(self.margin) and self.margin >= 0):
+            raise InvalidInput.at(["margin"], f"Expected a number that is 0 or more, not {self.margin:g}.")
+
+
+def compare_systems(
+    record: PanelRecord,
+    base: str,
+    new: str,
+    options: ComparisonOptions,
+    item_of: ItemOf = lambda _: Item(),
+    blank: Sequence[int] = (),
+) -> SystemComparison:
+    """Compare two systems of a record, on each criterion that the base was judged on.
+
+    Each criterion's intervals take an equal part of the 5% risk (Bonferroni's correction). Without `item_of`, items are
+    paired by the record's own groups, and numbered in place of their ids. `blank` has the keys of the
+    elections whose response is blank, which are unanswered whatever the judges made of them.
+
+    Raises:
+        InvalidInput: A system or the good label is unknown, or a criterion has too few pairs or too many unanswered.
+    """
+    record = record.latest_versions()
+    system, names = record.elections.system, record.names.systems
+    base_number = position_in("system", base, names, system, "base")
+    new_number = position_in("system", new, names, system, "new")
+    if base_number == new_number:
+        raise InvalidInput.at(["new"], "The base and the new system are the same.")
+    record = record.take(np.isin(system, (base_number, new_number)))
+    criterion = record.elections.criterion
+    compared = np.unique(criterion[record.elections.system == base_number]).tolist()
+    criteria, notes = [], [_DIRECTION_ONLY]
+    for number in compared:
+        part = record.take(criterion == number)
+        quantity = _good_quantity(part, None if number == NONE else record.names.criteria[number], options)
+        values = values_of(part, quantity)
+        pairs = pair_items(
+            part, np.where(np.isin(part.elections.key, blank), np.nan, values.vote), base_number, item_of
+        )
+        differences = Differences(part, quantity, values, pairs, RISK / len(compared))
+        _refuse_incomparable(differences, options.margin)
+        criteria.append(_compare_criterion(differences, names[base_number], names[new_number], options.margin))
+        notes += _criterion_notes(differences, criteria[-1], options.margin)
+    if options.label is not None and not any(_is_label(options.label, each["label"]) for each in criteria):
+        raise InvalidInput.at(["label"], f"No criterion has the label {quote(options.label)}.")
+    if len(compared) > 1:
+        notes.append(f"The intervals are widened so that those of all {len(compared)} criteria hold together at 95%.")
+    if left_out := len(np.unique(criterion)) - len(compared):
+        notes.append(f"Criteria that only the new system was judged on ({left_out}) are left out.")
+    if any(each["corrected"] is None for each in criteria):
+        notes.append(
+            f"To measure the size, `corrected` takes {FEWEST_OUTCOMES} fair outcomes for each system and criterion. "
+            "Label pairs that are drawn at random."
+        )
+    verdicts = {each["verdict"] for each in criteria}
+    verdict: ComparisonVerdict = "worse" if "worse" in verdicts else "better" if "better" in verdicts else "unclear"
+    return SystemComparison(verdict=verdict, criteria=criteria, notes=notes)
+
+
+def _good_quantity(record: PanelRecord, criterion: str | None, options: ComparisonOptions) -> Quantity:
+    """Return what a better system has more of, on a record of one criterion: the mean grade, or a label's share."""
+    is_graded = ~np.isnan(record.elections.low)
+    if is_graded.all():
+        return Quantity(criterion=criterion)
+    if is_graded.any():
+        raise InvalidInput.at((), f"{note_prefix(criterion)}Some items have grades and others have labels.")
+    labels = [record.names.candidates[at] for at in np.unique(record.candidate_names)]
+    declared = options.task and options.task.criterion(criterion)
+    vocabulary = Vocabulary(labels, declared.aliases if declared else None)
+    for word in (options.label, declared.labels[0] if declared and declared.labels else "pass"):
+        if word is not None and (label := vocabulary.label_of(word)):
+            return Quantity(label, criterion)
+    message = (
+        f"{note_prefix(criterion)}Nothing says which label is the good one. The votes have {listed(labels) or 'none'}."
+    )
+    raise InvalidInput.at((), message, Suggestion.of("To name it", label="LABEL"))
+
+
+def _is_label(word: str, label: str | None) -> bool:
+    """Tell whether a word is a spelling of the label, which is None for grades."""
+    return label is not None and Vocabulary([label]).label_of(word) is not None
+
+
+def _refuse_incomparable(differences: Differences, margin: float) -> None:
+    """Raise InvalidInput for too few pairs, too many unanswered items, or a margin that no share could pass."""
+    where = note_prefix(differences.quantity.criterion)
+    if (complete := sum(pair.is_complete for pair in differences.pairs)) < FEWEST_PAIRS:
+        raise InvalidInput.at(
+            (),
+            f"{where}The systems have {counted(complete, 'pair')} with votes, and a comparison takes {FEWEST_PAIRS}. "
+            "Items are paired by `group`, or else by id.",
+        )
+    unanswered = sum(pair.new.unanswered for pair in differences.base_pairs)
+    items = unanswered + sum(len(pair.new.votes) for pair in differences.base_pairs)
+    if unanswered > MOST_UNANSWERED * items:
+        message = f"{where}The new system has no judged answer for {unanswered:,} of the base's {items:,} items."
+        raise InvalidInput.at((), f"{message} That is over a fifth.")
+    if margin >= 1 and differences.quantity.label is not None:
+        raise InvalidInput.at(["margin"], f"For labels it is a share, such as 0.02 for two points, not {margin:g}.")
+
+
+def _compare_criterion(differences: Differences, base: str, new: str, margin: float) -> CriterionComparison:
+    """Return one criterion's differences, its verdict, and the pairs that changed."""
+    corrected, outcomes_needed = differences.corrected(base, new)
+    is_settled = corrected is not None and not corrected["interval"][0] <= -margin <= corrected["interval"][1]
+    changes = list(zip(differences.changes, (pair.name for pair in differences.base_pairs), strict=True))
+    complete = sum(pair.is_complete for pair in differences.pairs)
+    return CriterionComparison(
+        criterion=differences.quantity.criterion,
+        label=differences.quantity.label,
+        pairs=complete,
+        unpaired=len(differences.pairs) - complete,
+        verdict=_verdict(corrected if corrected and is_settled else differences.judged, margin),
+        judged=differences.judged,
+        corrected=corrected,
+        outcomes_needed=outcomes_needed,
+        worse_items=[name for change, name in sorted(changes) if change < -TIE_TOLERANCE],
+        better_items=[name for change, name in sorted(changes, key=lambda each: -each[0]) if change > TIE_TOLERANCE],
+    )
+
+
+def _verdict(difference: Difference, margin: float) -> ComparisonVerdict:
+    """Return `worse` where the whole interval is below −margin, `better` where it is above 0, and else `unclear`."""
+    low, high = difference["interval"]
+    return "worse" if high < -margin else "better" if low > 0 else "unclear"
+
+
+def _criterion_notes(differences: Differences, found: CriterionComparison, margin: float) -> Iterator[str]:
+    """Yield notes on one criterion: how unanswered items were counted, and whether outcomes overruled the judges."""
+    where = note_prefix(found["criterion"])
+    if lacking := sum(pair.new.unanswered for pair in differences.base_pairs):
+        yield f"{where}The new system has no judged answer for {counted(lacking, 'item')}. Each counts as the worst."
+    if lacking := sum(pair.base.unanswered for pair in differences.pairs if pair.new.votes):
+        yield (
+            f"{where}The base has no judged answer for {counted(lacking, 'item')}. They are left out of the "
+            "difference, but its interval allows for the base having failed them."
+        )
+    if found["verdict"] != (by_judges := _verdict(found["judged"], margin)):
+        yield f"{where}The outcomes give the verdict. By the judges alone it would be {by_judges}."
+    elif by_judges != "worse" == _verdict(differences.on_base_items, margin):
+        yield f"{where}On the base's items alone, the new system is worse. Judge the base on the other items too."
+
+
+def note_prefix(criterion: str | None) -> str:
+    """Return the words that begin a message about a criterion, which are none where it has no name."""
+    return "" if criterion is None else f"On {quote(criterion)}: "

@@ -1,0 +1,63 @@
+import json
+
+import pytest
+from markdown_it import MarkdownIt
+from typer.testing import CliRunner
+
+import jurybox
+from bench.rows import json_lines
+from jurybox.cli.compare import app
+from jurybox.infra.errors import Problem
+from tests.core.comparison.test_comparison import answers
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Run the command on files that hold these lists of rows."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(files, *flags):
+        names = ["main.jsonl", "pr.jsonl"][: len(files)]
+        for name, rows in zip(names, files, strict=True):
+            (tmp_path / name).write_bytes(json_lines(rows))
+        return CliRunner().invoke(app, [*names, *flags], catch_exceptions=False)
+
+    return invoke
+
+
+@pytest.mark.parametrize(("passes", "status", "words"), [(60, 1, "worse"), (80, 0, "not clearly"), (99, 0, "better")])
+def test_the_status_is_1_only_where_the_new_file_is_worse(run, passes, status, words):
+    result = run([answers("bot", 80), answers("bot", passes)])
+    assert result.exit_code == status
+    assert result.stdout.startswith(f"pr.jsonl is {words}")
+    assert "not for its size" in " ".join(result.stdout.split())
+
+
+def test_one_file_two_files_and_the_library_agree(run):
+    old, new = answers("old", 80), answers("new", 60, items=95)
+    expected = jurybox.Panel(old + new).compare("old", "new", margin=0.02)
+    assert json.loads(run([old, new], "--json", "--margin=0.02").stdout) == expected
+    assert json.loads(run([new + old], "--json", "--margin=0.02", "--base=OLD", "--new=new").stdout) == expected
+
+
+def test_a_system_is_never_chosen_silently(run):
+    both = answers("old", 80) + answers("new", 60)
+    with pytest.raises(Problem, match="--base and --new"):
+        run([both])
+    with pytest.raises(jurybox.InvalidInput, match="several systems"):
+        run([both, both])
+    with pytest.raises(jurybox.InvalidInput, match="no system 'next'"):
+        run([both], "--base=old", "--new=next")
+
+
+def test_markdown_lists_the_worse_items_and_keeps_their_text_as_text(run):
+    text = "a | b `` <img src=x> @team\n# [link](https://example.com) `"
+    fields = {"criterion": "<b>*x*", "question": "Why?", "reasons": {"a": "It is **wrong**."}}
+    old, new = answers("bot", 80, response="Because.", **fields), answers("bot", 40, 99, response=text, **fields)
+    shown = run([old, new], "--markdown").stdout
+    parser = MarkdownIt("commonmark").enable("table")
+    spans = [span for token in parser.parse(shown) for span in token.children or ()]
+    assert {span.type for span in spans} == {"text", "code_inline"}
+    code = [span.content for span in spans if span.type == "code_inline"]
+    assert code[code.index("q40") :][:4] == ["q40", "Why?", "Because.", text.replace("\n", " ")]
+    assert "the other 10 too" in shown

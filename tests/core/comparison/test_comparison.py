@@ -1,0 +1,173 @@
+from random import Random
+
+import pytest
+from scipy.stats import ttest_rel
+
+import jurybox
+from jurybox.core.comparison import ComparisonOptions, compare_systems
+from jurybox.core.formats.recorded import NO_OPTIONS, File
+from jurybox.library.history import read_history
+from jurybox.library.rows import as_file
+
+
+def answers(system, passes, items=100, labels=("pass", "fail"), gold=None, **fields):
+    """Return a system's rows. The judges pass the first `passes` items, and people the first `gold`."""
+    return [
+        {"id": f"q{at}", "system": system, "votes": dict.fromkeys("ab", labels[at >= passes])}
+        | ({} if gold is None else {"gold": labels[at >= gold]})
+        | fields
+        for at in range(items)
+    ]
+
+
+def compare(*systems, task=None, **options):
+    return jurybox.Panel([row for rows in systems for row in rows], task=task).compare("old", "new", **options)
+
+
+def only(found):
+    (criterion,) = found["criteria"]
+    return criterion
+
+
+def test_a_fall_is_worse_and_the_same_rise_is_better():
+    found = compare(answers("old", 80), answers("new", 65))
+    oracle = ttest_rel([int(at < 65) for at in range(100)], [int(at < 80) for at in range(100)]).confidence_interval()
+    assert only(found) == {
+        "criterion": None,
+        "label": "pass",
+        "pairs": 100,
+        "unpaired": 0,
+        "verdict": "worse",
+        "judged": {"difference": pytest.approx(-0.15), "interval": pytest.approx(list(oracle), abs=0.01)},
+        "corrected": None,
+        "outcomes_needed": 40,
+        "worse_items": [f"q{at}" for at in range(65, 80)],
+        "better_items": [],
+    }
+    assert "not for its size" in found["notes"][0]
+    assert compare(answers("old", 65), answers("new", 80))["verdict"] == "better"
+
+
+@pytest.mark.parametrize(("margin", "verdict"), [(0.05, "worse"), (0.1, "unclear")])
+def test_the_whole_interval_must_pass_the_margin(margin, verdict):
+    assert compare(answers("old", 80), answers("new", 65), margin=margin)["verdict"] == verdict
+
+
+def test_identical_votes_are_no_certainty():
+    found = only(compare(answers("old", 80), answers("new", 80)))
+    assert found["judged"]["interval"][0] < 0 < found["judged"]["interval"][1]
+
+
+def test_groups_pair_items_whose_ids_differ():
+    rows = answers("old", 80) + answers("new", 65)
+    grouped = [row | {"id": row["id"] + row["system"], "group": row["id"]} for row in rows]
+    assert compare(grouped) == compare(rows)
+
+
+def test_a_record_without_ids_is_paired_by_its_own_groups():
+    rows = answers("old", 80) + answers("new", 65)
+    record = read_history([File("", as_file(rows))], NO_OPTIONS).record
+    found = only(compare_systems(record, "old", "new", ComparisonOptions()))
+    assert (found["pairs"], found["verdict"], len(set(found["worse_items"]))) == (100, "worse", 15)
+
+
+@pytest.mark.parametrize("gold", [None, 65])
+@pytest.mark.parametrize("is_absent", [True, False])
+def test_a_new_system_gains_nothing_by_not_answering_what_it_would_fail(is_absent, gold):
+    old, new = answers("old", 80, gold=gold and 80), answers("new", 65, gold=gold)
+    silent = [] if is_absent else [row | {"votes": {"a": None, "b": None}} for row in new[65:80]]
+    whole, holed = only(compare(old, new)), only(compare(old, new[:65], silent, new[80:]))
+    assert (holed["verdict"], holed["pairs"], holed["unpaired"]) == ("worse", 85, 15)
+    assert (holed["judged"], holed["worse_items"]) == (whole["judged"], whole["worse_items"])
+    assert gold is None or holed["corrected"]["difference"] == pytest.approx(-0.15)
+
+
+@pytest.mark.parametrize("as_table", [False, True])
+def test_nor_by_a_blank_response_that_the_judges_pass(as_table):
+    rows = answers("old", 80, response="Yes.") + [
+        row | {"response": "Yes." if at < 80 else ""} for at, row in enumerate(answers("new", 100))
+    ]
+    rows = [row.pop("votes") | row for row in rows] if as_table else rows
+    assert only(compare(rows))["judged"]["difference"] == 0
+
+
+def test_nor_by_dropping_some_items_of_a_group():
+    old, new = ([row | {"group": f"g{at % 25}"} for at, row in enumerate(answers(name, 85))] for name in ("old", "new"))
+    assert only(compare(old, new[:85]))["judged"]["difference"] == pytest.approx(0)
+
+
+def test_nor_does_the_base():
+    old, new = answers("old", 80), answers("new", 80)[::-1]
+    new = [row | {"id": f"q{at}"} for at, row in enumerate(new)]
+    found = compare(old[:80], new)
+    assert found["verdict"] == compare(old, new)["verdict"] == "unclear"
+    assert any("Judge the base on the other items" in note for note in found["notes"])
+
+
+def test_items_added_to_the_test_set_make_nothing_better():
+    assert compare(answers("old", 50, items=50), answers("new", 100))["verdict"] == "unclear"
+
+
+def test_outcomes_overrule_the_judges_only_where_they_are_clear():
+    overruled = only(compare(answers("old", 80, gold=50), answers("new", 65, gold=90)))
+    assert (overruled["verdict"], overruled["outcomes_needed"]) == ("better", 0)
+    assert overruled["corrected"]["difference"] == pytest.approx(0.4)
+    assert compare(answers("old", 80, gold=70), answers("new", 65, gold=70))["verdict"] == "worse"
+
+
+def test_intervals_allow_for_the_number_of_criteria():
+    def criteria(count):
+        return [
+            answers("old", 80, criterion=f"c{at}") + answers("new", 80 if at else 73, criterion=f"c{at}")
+            for at in range(count)
+        ]
+
+    assert [compare(*criteria(count))["verdict"] for count in (1, 6)] == ["worse", "unclear"]
+
+
+def test_grades_differ_in_points_and_one_worse_criterion_decides():
+    graded = [
+        answers(name, at, labels=(5, 3), scale=[1, 5], criterion="clear") for name, at in [("old", 80), ("new", 50)]
+    ]
+    found = compare(*graded, answers("old", 50, criterion="right"), answers("new", 90, criterion="right"))
+    assert [(each["label"], each["verdict"]) for each in found["criteria"]] == [(None, "worse"), ("pass", "better")]
+    assert (found["verdict"], found["criteria"][0]["judged"]["difference"]) == ("worse", pytest.approx(-0.6))
+
+
+def test_the_good_label_comes_from_the_task_or_the_caller_and_is_never_guessed():
+    rows = answers("old", 80, labels=("yes", "no")), answers("new", 60, labels=("yes", "no"))
+    assert compare(*rows, task={"labels": ["no", "yes"]})["verdict"] == "better"
+    assert compare(*rows, label="YES")["verdict"] == "worse"
+    with pytest.raises(jurybox.InvalidInput, match="which label is the good one"):
+        compare(*rows)
+
+
+@pytest.mark.parametrize(
+    ("items", "options", "message"),
+    [
+        ((19, 19), {}, "19 pairs"),
+        ((100, 79), {}, "21 of the base's 100"),
+        ((100, 100), {"label": "good"}, "No criterion has the label"),
+        ((100, 100), {"margin": -0.1}, "0 or more"),
+        ((100, 100), {"margin": 2}, "it is a share"),
+    ],
+)
+def test_what_cannot_be_compared_is_refused(items, options, message):
+    with pytest.raises(jurybox.InvalidInput, match=message):
+        compare(answers("old", 10, items[0]), answers("new", 10, items[1]), **options)
+
+
+def test_the_order_of_the_rows_changes_no_figure():
+    rows = answers("old", 80) + answers("new", 65, items=90)
+    shuffled = only(compare(Random(0).sample(rows, len(rows))))
+    assert shuffled["judged"]["interval"] == pytest.approx(only(compare(rows))["judged"]["interval"])
+
+
+def test_a_report_says_what_one_judge_mends_and_breaks():
+    votes = [("pass", "fail")] * 12 + [("fail", "pass")] * 2 + [("pass", "pass")] * 36
+    rows = [{"votes": {"a": a, "b": b}, "gold": "pass"} for a, b in votes]
+    (pair,) = jurybox.Panel(rows).report()["pairs"]
+    assert (pair["mends"], pair["breaks"], pair["accuracy_difference"]) == (12, 2, pytest.approx(0.2))
+    assert pair["accuracy_difference_interval"] == pytest.approx([0.05, 0.35], abs=0.001)
+    (unlabelled,) = jurybox.Panel([row | {"gold": None} for row in rows]).report()["pairs"]
+    assert (unlabelled["accuracy_difference"], unlabelled["accuracy_difference_interval"]) == (None, None)
