@@ -153,6 +153,9 @@ class JuryOptions(TypedDict):
     calibration: NotRequired[int | None]
     max_error: NotRequired[float | None]
     coverage: NotRequired[float]
+    error_costs: NotRequired[Mapping[str, float] | None]
+    escalation_cost: NotRequired[float | None]
+    early_confidence: NotRequired[Sequence[float] | None]
 
 
 RuleOptions = (
@@ -339,6 +342,8 @@ class PollRequest(TypedDict):
     deadline_seconds: NotRequired[float]
     close: NotRequired[Literal["when_full", "when_settled", "when_likely"]]
     audit_share: NotRequired[float]
+    costs: NotRequired[Mapping[str, float] | None]
+    budget: NotRequired[float | None]
 
 
 class Task(TypedDict):
@@ -517,6 +522,7 @@ class Details(TypedDict):
     overruled: NotRequired[list[str | int]]
     weights: NotRequired[dict[str, float]]
     calibration: NotRequired[int | None]
+    expected_costs: NotRequired[dict[str, float]]
     premises: NotRequired[dict[str, bool | None]]
     dilemma: NotRequired[bool]
     groups: NotRequired[dict[str, list[int]]]
@@ -748,6 +754,7 @@ class Poll(TypedDict):
     received: int
     deadline: str
     ask_next: list[str]
+    ask_at_once: int
     closed_by: Literal["full", "settled", "likely", "deadline"] | None
     election: Election | None
 

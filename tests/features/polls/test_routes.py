@@ -17,8 +17,8 @@ async def test_a_full_poll_closes_into_an_audited_election(stored_clerk):
 
     await clerk.cast(poll, "speed", choice="approve", reason="fast enough")
     midway = await clerk.cast(poll, "style", choice="approve")
-    assert midway == poll | {"received": 2, "ask_next": ["security"], "counted": True}
-    assert await clerk.get(poll) == poll | {"received": 2, "ask_next": ["security"]}
+    assert midway == poll | {"received": 2, "ask_next": ["security"], "ask_at_once": 1, "counted": True}
+    assert await clerk.get(poll) == poll | {"received": 2, "ask_next": ["security"], "ask_at_once": 1}
     assert (await clerk.election(poll))["status"] == 404
 
     closed = await clerk.cast(poll, "security", failed="timeout")

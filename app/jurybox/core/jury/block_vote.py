@@ -55,6 +55,11 @@ class BlockScores(NamedTuple):
 
     def predict(self, scale: ConfidenceCurves) -> tuple[Indices, Floats]:
         """Return each leader, and the chance that it is right. That is -1 where no one candidate leads."""
+        leads = (self.heard > 0) & (self.lead > TIE_TOLERANCE)
+        return self.scores.argmax(axis=-1), np.where(leads, self.probabilities(scale).max(axis=-1), -1.0)
+
+    def probabilities(self, scale: ConfidenceCurves) -> Floats:
+        """Return the chance that each candidate is right. A free-text answer that no weighted judge gave has none."""
         knots = np.linspace(0, 1, len(scale.curves))
         slope, anchor, bend, elsewhere = (np.interp(self.heard, knots, term) for term in np.array(scale.curves).T)
         slope = np.maximum(slope + anchor * self.solo, LEAST_SLOPE)
@@ -67,9 +72,8 @@ class BlockScores(NamedTuple):
             rest, log_odds = elsewhere, np.where(self.open_ended[..., None] & (self.scores == 0), -np.inf, log_odds)
         with np.errstate(over="ignore", divide="ignore"):
             others = np.exp(np.where(self.open_ended, rest, -np.inf) - top)
-            confidence = 1 / (np.exp(log_odds - top[..., None]).sum(axis=-1) + others)
-        leads = (self.heard > 0) & (self.lead > TIE_TOLERANCE)
-        return self.scores.argmax(axis=-1), np.where(leads, confidence, -1.0)
+            odds = np.exp(log_odds - top[..., None])
+            return np.asarray(odds / (odds.sum(axis=-1) + others)[..., None])
 
 
 class LeanArrays(NamedTuple):
@@ -130,6 +134,11 @@ class WeightedBlock:
     def whole(self) -> BlockScores:
         """Return the scores once every seat has been heard, as a single step."""
         return self._standings(np.s_[:], lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True))
+
+    def after(self, seats: Indices) -> BlockScores:
+        """Return the scores once these seats of each election have been heard, as a single step."""
+        heard = np.arange(len(seats))[:, None], seats
+        return self._standings(heard, lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True))
 
     def running(self, order: Indices) -> BlockScores:
         """Return the scores after each seat, where the seats are heard in this order."""

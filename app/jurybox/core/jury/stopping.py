@@ -1,20 +1,37 @@
 """Whom to ask next, and when the rest need not be asked. A poll so far is a record whose silent seats are unheard."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from math import inf
 
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.pricing.orders import by_weight_for_price
 from jurybox.core.jury.weights import Weights
 from jurybox.core.record.observation import Observation
 
 
 def ask_next(
-    calibration: Calibration, voters: Iterable[str], topic: str | None, max_error: float | None = None
+    calibration: Calibration,
+    voters: Iterable[str],
+    topic: str | None,
+    max_error: float | None = None,
+    prices: Mapping[str, float] | None = None,
 ) -> list[str]:
-    """Return the voters in the order in which to ask them, most informative first. It does not depend on the votes so
-    far.
+    """Return the voters in the order in which to ask them: the most informative first, or the most for their price.
+
+    The order does not depend on the votes so far. Under a certified `max_error`, it is the one that was certified.
     """
-    model, _ = calibration.model_for(max_error)
-    return sorted(voters, key=lambda voter: model.weights.precedence(voter, topic))
+    model, step = calibration.model_for(max_error)
+    order = sorted(voters, key=lambda voter: model.weights.precedence(voter, topic))
+    if not prices or step:
+        return order
+    return by_weight_for_price({voter: abs(model.weights.judge(voter, topic).weight) for voter in order}, prices)
+
+
+def lead(calibration: Calibration, election: Observation) -> float:
+    """Return the leader's margin in score over its nearest rival, or minus infinity where no one candidate leads."""
+    weights = calibration.model.weights
+    standing = weights.standing(weights.declared(election))
+    return standing.lead if standing.leads_by() else -inf
 
 
 def is_settled(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:

@@ -83,7 +83,8 @@ def read_contest(
 ) -> Contest:
     """Validate a request given as plain JSON data, or raise InvalidInput.
 
-    Afterwards only a work limit can make `count` refuse it. The elections of a batch share one `budget`.
+    Afterwards `count` refuses it only for a work limit, or for lack of a calibration that an option needs. The
+    elections of a batch share one `budget`.
     """
     request = validate(ElectionRequest, data)
     request.check_limits(limits)
@@ -180,8 +181,9 @@ def _check_rule_suits_scale(rule: Rule[Any], options: Options) -> None:
     """Refuse a rule or an option that cannot be used in an election with a scale."""
     if rule.reads != "estimate":
         raise InvalidInput.at(("rule",), "With a scale, the rule is 'jury', 'estimate_mean' or 'estimate_median'.")
-    if getattr(options, "max_error", None) is not None:
-        raise InvalidInput.at(("options", "max_error"), "A grade is not right or wrong, so a scale takes no max_error.")
+    for name in ("max_error", "error_costs", "escalation_cost"):
+        if getattr(options, name, None) is not None:
+            raise InvalidInput.at(("options", name), f"A grade is not right or wrong, so a scale takes no {name}.")
 
 
 def _matching(options: Options) -> AnswerOptions:

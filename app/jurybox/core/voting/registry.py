@@ -17,7 +17,7 @@ from jurybox.core.voting.rules.copeland import copeland
 from jurybox.core.voting.rules.dictator import DictatorOptions, dictator
 from jurybox.core.voting.rules.estimates import estimate_mean, estimate_median
 from jurybox.core.voting.rules.judgements import JudgementOptions, as_yes_or_no, conclusion_wise, premise_wise
-from jurybox.core.voting.rules.jury import JuryOptions, jury
+from jurybox.core.voting.rules.jury import JuryOptions, check_error_costs, jury
 from jurybox.core.voting.rules.kemeny import kemeny, kemeny_steps
 from jurybox.core.voting.rules.log_odds import LogOddsOptions, check_accuracies, log_odds
 from jurybox.core.voting.rules.maximal_lottery import maximal_lottery
@@ -285,11 +285,14 @@ _ROWS: list[Rule[Any]] = [
         summary="Votes weighted by a calibration learned from the panel's outcomes, with a confidence.",
         weakness="It needs outcomes, and trusts that new questions resemble those that it learned from.",
         axioms=(Axiom.NEUTRALITY, Axiom.HOMOGENEITY),
+        prepare=check_error_costs,
         adds="confidence",
     ),
 ]
 
 RULES: dict[str, Rule[Any]] = {rule.name: rule for rule in _ROWS}
 
-GRADED_JURY = replace(RULES["jury"], decide=graded_jury.jury, reads="estimate", adds="value", gives_order=False)
+GRADED_JURY = replace(
+    RULES["jury"], decide=graded_jury.jury, reads="estimate", prepare=None, adds="value", gives_order=False
+)
 """The variant of rule `jury` that counts an election with a scale, whose votes are grades."""

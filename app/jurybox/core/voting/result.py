@@ -57,6 +57,9 @@ class Details(TypedDict, total=False):
     overruled: Annotated[list[str | int], Field(description="Voters, or else ballots' positions, who chose otherwise.")]
     weights: Annotated[dict[str, float], Field(description="What each voter's vote weighed.")]
     calibration: Annotated[int | None, Field(description="The version of the panel's calibration that was used.")]
+    expected_costs: Annotated[
+        dict[str, float], Field(description="Under `error_costs` or `escalation_cost`: the cost of electing each.")
+    ]
     premises: Annotated[dict[str, bool | None], Field(description="The majority on each premise; null for a tie.")]
     dilemma: Annotated[bool, Field(description="Do counting by premise and by conclusion give different winners?")]
     groups: Annotated[dict[str, list[int]], Field(description="The positions of the answers in each group.")]

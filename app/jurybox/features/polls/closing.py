@@ -3,11 +3,16 @@
 All of it is plain computation on the contest so far: the ballots received, with the silent seats marked unheard.
 """
 
+from collections.abc import Mapping
 from dataclasses import replace
+from fractions import Fraction
+from math import inf
 from typing import Literal
 
 from jurybox.core.jury import stopping
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.pricing.orders import cheapest_majority_first
+from jurybox.core.jury.pricing.schedule import Schedule
 from jurybox.core.record.from_contest import observe
 from jurybox.core.voting import Contest, Profile, Result, WorkLimitExceeded, count
 from jurybox.core.voting.exact import fraction
@@ -43,38 +48,65 @@ def stays_on_record(in_force: Close) -> bool:
     return in_force == "when_full"
 
 
-def ask_next(contest: Contest, calibration: Calibration | None = None) -> list[str]:
-    """Return the electorate's unheard voters, most useful first.
+def ask_next(
+    contest: Contest, calibration: Calibration | None = None, prices: Mapping[str, float] | None = None
+) -> list[str]:
+    """Return the electorate's unheard voters, most useful first, or with `prices` most useful for their price.
 
     Equally useful voters keep the electorate's order, and ballots never reorder them. Voters with a veto come first,
     unless an error rate was certified for another order.
     """
-    order, veto = _by_usefulness(contest, calibration), contest.request.veto
+    order, veto = _by_usefulness(contest, calibration, prices), contest.request.veto
     if veto is None or getattr(contest.options, "max_error", None) is not None:
         return order
     holders = set(veto.voters)
     return sorted(order, key=lambda voter: voter not in holders)
 
 
-def _by_usefulness(contest: Contest, calibration: Calibration | None) -> list[str]:
-    """Return the unheard voters, ordered by how much their ballots can move the result under the contest's rule."""
+def _by_usefulness(contest: Contest, calibration: Calibration | None, prices: Mapping[str, float] | None) -> list[str]:
+    """Return the unheard voters, ordered by how much their ballots can move the result, for any price."""
+    options = contest.options
+    if isinstance(options, JuryOptions) and calibration and contest.scale is None:
+        return stopping.ask_next(calibration, unheard_voters(contest), contest.request.topic, options.max_error, prices)
+    pull = _pull_of_unheard(contest)
+    if prices:
+        return cheapest_majority_first({voter: float(each) for voter, each in pull.items()}, prices)
+    return sorted(pull, key=lambda voter: -pull[voter])
+
+
+def _pull_of_unheard(contest: Contest) -> Mapping[str, int | Fraction]:
+    """Return how much each unheard voter's ballot can move the result, under a rule that uses no calibration."""
     weights = {seat.voter: seat.weight for seat in _unheard(contest.profile) if seat.voter is not None}
     match contest.options:
-        case JuryOptions(max_error=max_error) if calibration and contest.scale is None:
-            return stopping.ask_next(calibration, weights, contest.request.topic, max_error)
         case JuryOptions():
-            return list(weights)
+            return dict.fromkeys(weights, 1)
         case DictatorOptions(voter=judge):
-            return sorted(weights, key=lambda voter: voter != judge)
+            return {voter: voter == judge for voter in weights}
         case LogOddsOptions(accuracy=accuracy):
             size = len(contest.profile.candidates) if contest.profile.declared else 2
             pull = {voter: abs(fraction(vote_weight(accuracy[voter], size))) for voter in weights if voter in accuracy}
-            return sorted(weights, key=lambda voter: -pull.get(voter, 0) * weights[voter])
+            return {
+                voter: pull.get(voter, 0) * Fraction(weight, contest.profile.unit) for voter, weight in weights.items()
+            }
         case _:
-            return sorted(weights, key=lambda voter: -weights[voter])
+            return {voter: Fraction(weight, contest.profile.unit) for voter, weight in weights.items()}
 
 
-def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration | None = None) -> ClosedBy | None:
+def unheard_voters(contest: Contest) -> list[str]:
+    """Return the names of the electorate's voters who have not been heard from yet."""
+    return [seat.voter for seat in _unheard(contest.profile) if seat.voter is not None]
+
+
+def closing_options(contest: Contest, schedule: Schedule) -> dict[str, object]:
+    """Return the options to add to the election of a poll that closes now, so that its confidence is honest."""
+    stop = schedule.stop_before(unheard_voters(contest))
+    is_corrected = stop is not None and (stop.slope, stop.intercept) != (1, 0)
+    return {"early_confidence": [stop.slope, stop.intercept]} if stop and is_corrected else {}
+
+
+def reason_to_close(
+    contest: Contest, in_force: Close, calibration: Calibration | None = None, schedule: Schedule | None = None
+) -> ClosedBy | None:
     """Return the reason why the poll closes now, or None to go on asking.
 
     A count that passes its work limit proves nothing, so the poll then stays open.
@@ -90,15 +122,17 @@ def reason_to_close(contest: Contest, in_force: Close, calibration: Calibration 
     if contest.request.top is not None or (contest.request.rule == "jury" and contest.scale is not None):
         return None
     if contest.request.veto is None:
-        return _early_close_by_votes(contest, in_force, calibration)
+        return _early_close_by_votes(contest, in_force, calibration, schedule)
     unguarded = replace(contest, request=contest.request.model_copy(update={"veto": None}))
-    reason, block = _early_close_by_votes(unguarded, in_force, calibration), contest.block
+    reason, block = _early_close_by_votes(unguarded, in_force, calibration, schedule), contest.block
     if reason and block and block.is_unheard:
         return None if block.candidate in count(unguarded, seed=0, calibration=calibration)["winners"] else reason
     return reason
 
 
-def _early_close_by_votes(contest: Contest, in_force: Close, calibration: Calibration | None) -> ClosedBy | None:
+def _early_close_by_votes(
+    contest: Contest, in_force: Close, calibration: Calibration | None, schedule: Schedule | None
+) -> ClosedBy | None:
     """Return "settled" or "likely" if the ballots so far let the poll close early, and otherwise None.
 
     The caller deals with any veto.
@@ -106,7 +140,7 @@ def _early_close_by_votes(contest: Contest, in_force: Close, calibration: Calibr
     if isinstance(contest.options, JuryOptions) and calibration:
         has_quorum = len(contest.profile.votes) >= (contest.request.quorum or 0)
         return (
-            _early_close_by_calibration(contest, in_force, calibration, contest.options.max_error)
+            _early_close_by_calibration(contest, in_force, calibration, contest.options, schedule)
             if has_quorum
             else None
         )
@@ -122,15 +156,30 @@ def _early_close_by_votes(contest: Contest, in_force: Close, calibration: Calibr
 
 
 def _early_close_by_calibration(
-    contest: Contest, in_force: Close, calibration: Calibration, max_error: float | None
+    contest: Contest, in_force: Close, calibration: Calibration, options: JuryOptions, schedule: Schedule | None
 ) -> ClosedBy | None:
     """Return "settled" or "likely" if a calibrated jury's ballots let the poll close early, and otherwise None."""
-    record = observe(contest)
-    if stopping.is_settled(calibration, record, max_error):
+    record, max_error, unheard = observe(contest), options.max_error, unheard_voters(contest)
+    # Under costs the winner depends on the confidence, which any further ballot can move.
+    if not options.cost_option and stopping.is_settled(calibration, record, max_error):
         return "settled"
+    if schedule and schedule.stops and schedule.is_followed_by(unheard):
+        stop = schedule.stop_before(unheard)
+        return "likely" if stop and _margin(contest, calibration, options) >= stop.least_margin else None
+    if options.cost_option:
+        return None
     # What was certified asks known judges in a known order, which needs an electorate.
     may_guess = in_force == "when_likely" and (max_error is None or contest.request.electorate is not None)
     return "likely" if may_guess and stopping.is_likely(calibration, record, max_error) else None
+
+
+def _margin(contest: Contest, calibration: Calibration, options: JuryOptions) -> float:
+    """Return how safe it looks to stop now, as `Stop.margin` measures that in a replay."""
+    if not options.cost_option:
+        return stopping.lead(calibration, observe(contest))
+    result = count(contest, seed=0, calibration=calibration)
+    expected = result["details"].get("expected_costs")
+    return -min(expected.values()) if expected and len(result["winners"]) == 1 else -inf
 
 
 def _is_settled(contest: Contest, result: Result) -> bool:

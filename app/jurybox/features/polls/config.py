@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from jurybox.core.jury.pricing.schedule import Schedule
+from jurybox.core.jury.pricing.search import StoppingPoint
 from jurybox.core.tasks import Task
 from jurybox.core.tasks.requests import complete
 from jurybox.core.voting import ElectionSettings
@@ -35,7 +37,15 @@ class PollConfig:
     """What the panel's task said of the poll's criterion when it opened: its labels, aliases or scale."""
     inherited: tuple[str | None, bool] | None = None
     """The fields of the `Inherited` that its election would have had when the poll opened."""
+    at_once: int = 1
+    """How many voters at the head of `order` are asked in any case."""
+    stops: Sequence[Sequence[Any]] = ()
+    """The fields of each `StoppingPoint` that was learned for `order`."""
     format: Literal[1] = 1
+
+    @property
+    def schedule(self) -> Schedule:
+        return Schedule(self.order, self.at_once, [StoppingPoint(*stop) for stop in self.stops])
 
     @property
     def seats(self) -> int:

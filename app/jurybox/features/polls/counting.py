@@ -12,14 +12,16 @@ from typing import Any, NamedTuple
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps, loads, loads_stored
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.pricing.search import Cascade
 from jurybox.core.tasks import Task
 from jurybox.core.voting import RULES, Contest, InvalidInput, Limits, count, read_contest
 from jurybox.core.voting.rule_api import costs
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections.entries import NO_LIMITS, Drifts, PendingElection, Provenance, Tasks, TasksWanted
 from jurybox.features.elections.inheritance import Inherited
-from jurybox.features.polls.closing import ClosedBy, ask_next, close_in_force, reason_to_close, stays_on_record
+from jurybox.features.polls.closing import ClosedBy, close_in_force, closing_options, reason_to_close, stays_on_record
 from jurybox.features.polls.config import PollConfig, election_of
+from jurybox.features.polls.scheduling import check_asking, make_schedule
 from jurybox.features.polls.schemas import PollRequest
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.records import Entry
@@ -76,11 +78,18 @@ def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks
     if seats * len(pending.contest.profile.candidates) > limits.cells:
         message = f"{seats:,} seats by these candidates are more cells than the limit of {limits.spelt('cells')}."
         raise InvalidInput.at(("candidates",), message)
+    check_asking(pending.contest, request.asking)
     return Proposal(data, request, pending, tasks.get(request.panel or ""))
 
 
 def configure(
-    proposal: Proposal, calibration: Calibration | None, inherited: Inherited | None, lot: float, *, on_event_loop: bool
+    proposal: Proposal,
+    calibration: Calibration | None,
+    cascades: Sequence[Cascade],
+    inherited: Inherited | None,
+    lot: float,
+    *,
+    on_event_loop: bool,
 ) -> PollConfig:
     """Return a new poll's configuration, after checking that the poll could be counted even if nobody voted.
 
@@ -91,15 +100,18 @@ def configure(
     with _located_within("profile"):
         _count(proposal.pending, calibration)
     criterion = proposal.task.criterion(request.criterion) if proposal.task else None
+    schedule = make_schedule(contest, calibration, request.asking, cascades)
     return PollConfig(
         request=proposal.data,
-        in_force=close_in_force(request.close, request.audit_share, lot),
-        order=ask_next(contest, calibration),
+        in_force=close_in_force(request.asking.close, schedule.audit_share, lot),
+        order=list(schedule.order),
         calibration=calibration.version if calibration else None,
         needs_recounts=_needs_recounts(contest),
         inherits_outcome=proposal.pending.provenance.inherits_outcome,
         task=criterion.model_dump(include={"labels", "aliases", "scale"}, exclude_none=True) if criterion else None,
         inherited=inherited,
+        at_once=schedule.at_once,
+        stops=schedule.stops,
     )
 
 
@@ -164,8 +176,13 @@ class Box:
         try:
             contest = read_contest(self.config.election(ballots), limits, unheard=silent)
             _raise_if_heavy(on_event_loop and not contest.is_light)
-            if may_close and (closed_by := reason_to_close(contest, self.config.in_force, self.calibration)):
-                return self._close(closed_by, self.config.election(ballots), silent, contest)
+            schedule = self.config.schedule
+            if may_close and (closed_by := reason_to_close(contest, self.config.in_force, self.calibration, schedule)):
+                election = self.config.election(ballots)
+                if options := closing_options(contest, schedule):
+                    election["options"] |= options
+                    contest = read_contest(election, limits, unheard=silent)
+                return self._close(closed_by, election, silent, contest)
             if self.config.needs_recounts:
                 count(contest, seed=0, calibration=self.calibration)
         except InvalidInput as refusal:

@@ -116,6 +116,7 @@ def _reply(poll: State) -> dict[str, Any]:
         "received": poll.received,
         "deadline": poll.deadline,
         "ask_next": unheard,
+        "ask_at_once": poll.config.schedule.batch_size(poll.received) if unheard else 0,
         "closed_by": poll.closed_by,
         "election": poll.election and election_reply(poll.election),
     }

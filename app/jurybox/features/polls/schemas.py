@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from jurybox.core.voting import ElectionSettings, InvalidInput
 from jurybox.features.elections.schemas import Election
 from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
+from jurybox.features.polls.scheduling import Asking, Price
 
 LONGEST_DEADLINE_SECONDS = 366 * 24 * 3600
 
@@ -38,6 +39,16 @@ class PollRequest(ElectionSettings):
         description="The chance that a poll which may close early runs in full instead. "
         "Of such polls, only these join the panel's record.",
     )
+    costs: dict[str, Price] | None = Field(
+        default=None,
+        description="The price of asking each voter of the electorate, in any unit. `ask_next` is then the order that "
+        "reaches the decision most cheaply.",
+    )
+    budget: Price | None = Field(
+        default=None,
+        description="Under a calibrated `jury`: the mean cost of a decision to aim for, counting the polls that run in "
+        "full. It makes `close` `when_likely`. Without `costs`, each voter costs 1.",
+    )
 
     @model_validator(mode="after")
     def _seats_are_given_once(self) -> Self:
@@ -45,6 +56,12 @@ class PollRequest(ElectionSettings):
             message = "A poll needs exactly one of electorate (the voters by name) and seats (how many there are)."
             raise InvalidInput.at(("seats",), message)
         return self
+
+    @property
+    def asking(self) -> Asking:
+        """Return how the request wants its voters to be asked."""
+        is_implied = self.budget is not None and "close" not in self.model_fields_set
+        return Asking("when_likely" if is_implied else self.close, self.audit_share, self.costs, self.budget)
 
 
 class Poll(TypedDict):
@@ -57,6 +74,9 @@ class Poll(TypedDict):
     deadline: datetime
     ask_next: Annotated[
         list[str], Field(description="The electorate's unheard voters, most useful first. Empty once it has closed.")
+    ]
+    ask_at_once: Annotated[
+        int, Field(description="How many at the head of `ask_next` will be asked in any case, and so can be at once.")
     ]
     closed_by: ClosedBy | None
     election: Annotated[Election | None, Field(description="Null until the close.")]

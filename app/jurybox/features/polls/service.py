@@ -21,6 +21,7 @@ from jurybox.features.panels.observations.inheritance import ObservedInheritance
 from jurybox.features.panels.tasks.service import Tasks
 from jurybox.features.polls import counting, store
 from jurybox.features.polls.counting import Box, Cast, Closing, Proposal, TooHeavy
+from jurybox.features.polls.scheduler import Scheduler
 from jurybox.features.polls.store import Overtaken, State
 from jurybox.features.polls.watch import Watch
 from jurybox.infra import clock
@@ -51,6 +52,7 @@ class Polls:
         self._database = runtime.database
         self._calibration = runtime.service(CalibrationFinder).find
         self._drifting = runtime.service(DriftWatch).voters
+        self._scheduler = runtime.service(Scheduler)
         self._tasks = runtime.service(Tasks)
         self._inheritance = runtime.service(ObservedInheritance)
         self._closing: dict[str, asyncio.Task[bool]] = {}
@@ -77,8 +79,9 @@ class Polls:
         inherited = (await self._inheritance.preview([asking]))[asking] if asking else None
         name = proposal.pending.calibration_name
         calibration = await self._calibration(*name) if name else None
+        cascades = await self._scheduler.cascades(proposal.pending.contest, calibration, proposal.request.asking)
         config = await self._compute(
-            len(body), counting.configure, proposal, calibration, inherited, self._random.random()
+            len(body), counting.configure, proposal, calibration, cascades, inherited, self._random.random()
         )
         deadline = clock.now() + timedelta(seconds=proposal.request.deadline_seconds)
         try:

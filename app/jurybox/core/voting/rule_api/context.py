@@ -47,6 +47,10 @@ class JuryModel(Protocol):
         """Return the calibration's version number, or None if no server stores it."""
 
     @property
+    def fair(self) -> int:
+        """Return the number of fair outcomes of choices. With none, the calibration gives no confidence."""
+
+    @property
     def aliases(self) -> Mapping[str, Sequence[str]]:
         """Return the other names of each judge that was renamed."""
 

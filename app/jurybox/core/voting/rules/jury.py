@@ -1,17 +1,22 @@
 """Rule `jury`: a panel's calibration weighs the votes. The statistics live in `jurybox.core.jury`."""
 
 from dataclasses import replace
-from typing import Any, cast
+from typing import Annotated, Any, Self, cast
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from jurybox.core.errors import InvalidInput
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Details
-from jurybox.core.voting.rule_api.context import RuleContext
+from jurybox.core.voting.rule_api.context import JuryModel, RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict, by_tiers
+from jurybox.core.voting.rules.jury_losses import by_least_cost, with_corrected_confidence, with_costed_candidates
 from jurybox.core.voting.rules.pools import linear_pool
 from jurybox.core.voting.votes import Distribution
+
+_Cost = Annotated[float, Field(gt=0, le=1e12)]
+_Term = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class JuryOptions(AnswerOptions):
@@ -29,6 +34,51 @@ class JuryOptions(AnswerOptions):
     coverage: float = Field(
         default=0.9, gt=0, lt=1, description="With a `scale`: the probability that `interval` holds the outcome."
     )
+    error_costs: dict[str, _Cost] | None = Field(
+        default=None,
+        min_length=1,
+        max_length=1_000,
+        description="The cost of wrongly electing each candidate. The winner then has the least expected cost.",
+        examples=[{"approve": 20, "reject": 1}],
+    )
+    escalation_cost: float | None = Field(
+        default=None,
+        ge=0,
+        le=1e12,
+        description="Escalate where that is cheaper than any decision. Without `error_costs`, an error costs 1.",
+    )
+    early_confidence: list[_Term] | None = Field(
+        default=None,
+        min_length=2,
+        max_length=2,
+        description="Set by a poll that stops early by price: a slope and an intercept that correct the leader's "
+        "log-odds for the judges that were heard.",
+    )
+
+    @model_validator(mode="after")
+    def _certificate_is_not_corrected(self) -> Self:
+        if self.early_confidence and self.max_error is not None:
+            raise InvalidInput.at(("early_confidence",), "No error rate is certified for a corrected confidence.")
+        return self
+
+    @property
+    def cost_option(self) -> str | None:
+        """Return the name of an option that makes the jury decide by expected cost, or None where none is given."""
+        return next((name for name in ("error_costs", "escalation_cost") if getattr(self, name) is not None), None)
+
+
+def check_error_costs(profile: Profile, options: JuryOptions) -> Profile:
+    """Return the profile unchanged, or raise InvalidInput if `error_costs` does not fit its candidates."""
+    if options.error_costs:
+        with_costed_candidates(profile, options.error_costs)
+    return profile
+
+
+def require_confidence(model: JuryModel | None, *field: str) -> None:
+    """Refuse the request's field at this location, unless the calibration gives a confidence."""
+    if model is None or not model.fair:
+        lack = "there is no calibration" if model is None else "this one rests on no fair outcome of a choice"
+        raise InvalidInput.at(field, f"{field[-1]} needs a calibration that gives a confidence, and {lack}.")
 
 
 def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
@@ -36,7 +86,11 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
 
     With no calibration, or none that knows these voters, the votes are pooled equally.
     """
-    model, max_error = context.calibration, context.options.max_error
+    model, options, max_error = context.calibration, context.options, context.options.max_error
+    if options.cost_option:
+        require_confidence(model, "options", options.cost_option)
+    if options.error_costs:
+        profile = with_costed_candidates(profile, options.error_costs)
     weighed = (
         "There is no calibration yet"
         if model is None
@@ -48,9 +102,16 @@ def jury(profile: Profile, context: RuleContext[JuryOptions]) -> Verdict:
         if max_error is not None:
             verdict.reason = "not_certified"
             verdict.note += f" An error rate of at most {max_error} cannot be certified."
+        elif options.cost_option:
+            verdict.reason = "low_confidence"
+            verdict.note += " No decision's cost can be told."
     else:
         if weighed.unchosen:
             profile = replace(profile, candidates=(*profile.candidates, *weighed.unchosen))
+        if options.early_confidence:
+            weighed = with_corrected_confidence(weighed, *options.early_confidence)
+        if options.cost_option:
+            weighed = by_least_cost(weighed, profile, options.error_costs, options.escalation_cost)
         verdict = by_tiers(profile, weighed.tiers, weighed.probabilities)
         verdict.reason, verdict.note, verdict.figure = weighed.escalation, weighed.note, weighed.confidence
         verdict.details, verdict.conventions = cast(Details, weighed.details), weighed.conventions
