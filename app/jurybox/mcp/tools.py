@@ -60,9 +60,9 @@ class CountArguments(StrictModel):
 
     profile: ProfileRequest
     tie_break: TieBreak = Field(
-        default="lexicographic",
+        default="none",
         description="How to pick `winner` from tied `winners`: the first name by code point, at random from `seed`, "
-        "or not at all. Use `none` for a gate, since 'approve' sorts before 'reject'.",
+        "or not at all. Keep `none` for a gate, since 'approve' sorts before 'reject'.",
     )
     seed: Seed = Field(default=0, description="For a random tie-break. The same seed gives the same pick.")
 
