@@ -107,6 +107,25 @@ def test_a_preference_names_a_slot_or_a_tie(reply, slot):
 
 
 @pytest.mark.parametrize(
+    "reply",
+    [
+        "**Response B**\nWrong sum.\nOverall the other response is better.",
+        "Response A\nIt is vague, so I prefer the other one.",
+        "B\nThis is weaker than the alternative.",
+        "Verdict: B\n\nHaving read both, the other is clearly better.",
+    ],
+)
+def test_an_option_is_no_vote_where_the_reply_goes_on_to_prefer_the_other(reply):
+    with pytest.raises(Unreadable):
+        read_preference(reply)
+
+
+@pytest.mark.parametrize("reason", ["It is better than the other response.", "The other response is not better."])
+def test_speaking_against_the_other_option_leaves_the_vote(reason):
+    assert read_preference(f"**Response B**\n{reason}").slot == 1
+
+
+@pytest.mark.parametrize(
     ("reply", "text"),
     [
         ('{"answer": 7}', "7"),

@@ -34,6 +34,17 @@ _SETS_ASIDE = re.compile(
     re.IGNORECASE,
 )
 _TURN = re.compile(r"(?:^|[\n.!?] ?)\s?(?:but|however|yet|on closer|then again|let me)\b", re.IGNORECASE)
+# An option may be spoken for without its name, as in "the other response is better".
+_ANOTHER = r"(?:the[ ](?:other|alternative|competing|rival)|another|its[ ](?:rival|competitor))(?:[ ]\w++)??"
+_PRAISE_OF_ANOTHER = re.compile(
+    rf"""\b(?: (?:choose|pick|prefer|favou?r|go[ ]with|(?:worse|weaker)[ ]than|inferior[ ]to|loses[ ]to
+                |(?:better|best|winner)(?:[ ]\w++)?[ ]is) [ ]{_ANOTHER}
+            | (?<!than[ ]){_ANOTHER}[ ]
+              (?: wins | (?:is|was|seems|looks|does)[ ](?:(?:the|much|far|overall|(?!hardly)\w{{2,12}}ly)[ ]){{0,2}}
+                  (?:better|best|stronger|superior|prefer\w++|winner|correct|right|more[ ](?:accurate|helpful)) )
+        )\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _MOST_PACKAGING = 200
 _DENIAL = re.compile(
     r"(?:no|wrong|incorrect|not (?:right|correct|this))\W*+(?:\n|$)"
@@ -90,6 +101,8 @@ class Menu:
         if slot is None:
             raise Unreadable("the reply names no option")
         named = self._praised(after) | {self.find(after.strip().rpartition("\n")[2]), self._last_word(after, slot)}
+        if _PRAISE_OF_ANOTHER.search(after):
+            raise Unreadable("it takes its answer back, and marks no other")
         if not is_final:
             named.add(self._sole_subject(after))
         if turn := _TURN.search(after):
@@ -112,7 +125,7 @@ class Menu:
                 return self._require_sole_option(slot, listed | self._praised(others))
         elif (slot := self.find(lines[0])) is not None:
             others = "\n".join(lines[1:])
-            if has_second_thoughts(others) or _DENIAL.match(others):
+            if has_second_thoughts(others) or _DENIAL.match(others) or _PRAISE_OF_ANOTHER.search(others):
                 raise Unreadable("it takes its answer back, and marks no other")
         else:
             raise Unreadable("the reply names no option")
