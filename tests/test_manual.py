@@ -83,7 +83,7 @@ def test_the_guide_to_the_sdk_prints_what_it_says(start_server, tmp_path, capsys
     page = GUIDES / "jury-behind-your-sdk.md"
     (ensembles,), (example,) = blocks(page, "yaml"), blocks(page, "python")
     with ModelServer() as models:
-        for model, answer in {"llama3.2": "381", "gemma3": "391", "qwen2.5": "391"}.items():
+        for model, answer in {"llama3.2": "381", "mistral-nemo": "391", "qwen2.5": "391"}.items():
             models.script(model, answer)
         (tmp_path / "ensembles.yaml").write_text(ensembles.replace("http://localhost:11434/v1", models.base_url))
         server = start_server(ensembles=tmp_path / "ensembles.yaml")

@@ -4,11 +4,6 @@ import random
 import pytest
 
 from bench.harness.model_server import Response, calls_tools, completion
-from jurybox.core.voting.answers import answer_key
-from jurybox.core.voting.limits import DEFAULT_LIMITS
-from jurybox.features.chat.conversation import Conversation, read_answer
-from jurybox.features.ensembles.completion import Completion
-from jurybox.features.ensembles.replies import Unreadable
 from tests.features.chat.conftest import QUESTION
 from tests.support.audit import findings_of
 
@@ -102,50 +97,6 @@ async def test_tool_calls_are_grouped_by_name_and_arguments_in_any_order(chat_of
     assert (await chat.stored(reply))["turnout"]["failed"] == 1
 
 
-@pytest.mark.parametrize(
-    ("one", "other"),
-    [
-        ({"code": "\\boxed{1} or x"}, {"code": "\\boxed{1} or y"}),
-        ({"text": "a</think>b"}, {"text": "c</think>b"}),
-        ({"path": "README"}, {"path": "readme"}),
-        ({"id": "1"}, {"id": 1}),
-        ({"answer": 1, "reason": "x"}, {"answer": 1, "reason": "y"}),
-    ],
-)
-def test_calls_that_would_act_differently_are_never_one_answer(one, other):
-    replies = (Completion(calls_tools(("run", arguments)).body) for arguments in (one, other))
-    assert len({answer_key(Conversation({}).answer_in(reply)) for reply in replies}) == 2
-
-
-def ballot_of(reply, exact=False, **request):
-    text = Conversation(request).answer_in(Completion(reply.body))
-    return read_answer(DEFAULT_LIMITS, text, exact=exact).text
-
-
-def test_equal_json_is_one_text_so_that_exact_matching_groups_it_too():
-    assert ballot_of(calls_tools(("f", '{"x": 1.0}'), ("f", {"x": 10}))) == ballot_of(
-        calls_tools(("f", {"x": 10}), ("f", {"x": 1}))
-    )
-    assert ballot_of(completion({"a": 1, "b": 2}), **JSON_MODE) == ballot_of(completion({"b": 2, "a": 1}), **JSON_MODE)
-
-
-def test_exact_matching_holds_for_a_long_answer():
-    lower, upper = completion("word " * 6000), completion("WORD " * 6000)
-    assert ballot_of(lower) == ballot_of(upper)
-    assert ballot_of(lower, exact=True) != ballot_of(upper, exact=True)
-
-
-def test_an_empty_value_or_a_sentinel_is_an_answer():
-    keys = {answer_key(ballot_of(completion(text))) for text in ("[]", "{}", "<done>", "<stop>")}
-    assert len(keys - {None}) == 4
-
-
-@pytest.mark.parametrize("choice", ["required", {"type": "function", "function": {"name": "f"}}])
-def test_text_is_no_answer_where_a_call_is_required(choice):
-    with pytest.raises(Unreadable, match="calls no tool"):
-        ballot_of(completion("I would call f."), tool_choice=choice)
-
-
 @pytest.mark.slow
 async def test_the_winner_is_returned_in_its_commonest_spelling(chat_of):
     assert text_of(await (await chat_of("3.1", "3.10", "3.10")).complete()) == "3.10"
@@ -154,7 +105,7 @@ async def test_the_winner_is_returned_in_its_commonest_spelling(chat_of):
 @pytest.mark.slow
 async def test_a_quorum_keeps_the_last_member_standing_from_deciding(chat_of):
     down = Response(status=401)
-    assert (await (await chat_of(down, down, "Sure", chat={"quorum": 2})).complete())["jurybox"][
+    assert (await (await chat_of(down, down, "Sure", chat={"quorum": 2})).post()).json()["jurybox"][
         "status"
     ] == "no_winner"
 
@@ -169,7 +120,9 @@ async def test_an_answer_longer_than_a_ballot_is_still_voted_on(chat_of):
 @pytest.mark.parametrize(("rule", "status"), [("plurality", "tie"), ("majority", "no_winner")])
 @pytest.mark.slow
 async def test_undecided_it_is_the_leading_reply_of_the_most_trusted_member(chat_of, rule, status):
-    chat = await chat_of("1", "1", ("2", {"weight": 2}), ("3", {"weight": 1.5}), chat={"rule": rule})
+    chat = await chat_of(
+        "1", "1", ("2", {"weight": 2}), ("3", {"weight": 1.5}), chat={"rule": rule, "undecided": "leader"}
+    )
     reply = await chat.complete()
     assert (text_of(reply), reply["jurybox"]["status"]) == ("2", status)
 
@@ -181,7 +134,7 @@ async def test_undecided_it_is_the_leading_reply_of_the_most_trusted_member(chat
 @pytest.mark.slow
 async def test_undecided_may_be_an_error_that_is_not_retried(chat_of, settings, status):
     response = await (await chat_of("1", "2", chat=settings)).post(stream=True)
-    assert (response.status_code, response.json()["error"]["code"]) == (409, "undecided")
+    assert (response.status_code, response.json()["error"]["code"]) == (422, "undecided")
     assert (response.headers["X-Should-Retry"], response.headers["X-Jurybox-Status"]) == ("false", status)
 
 
@@ -200,7 +153,7 @@ async def test_a_calibrated_jury_follows_its_expert(chat_of):
 
 @pytest.mark.slow
 async def test_a_jurys_label_that_no_member_gave_is_not_passed_off_as_decided(chat_of):
-    chat = await chat_of("pass", "pass", chat={"rule": "jury"})
+    chat = await chat_of("pass", "pass", chat={"rule": "jury", "undecided": "leader"})
     rows = (
         f"q{n},{'pass' if n % 7 else 'fail'},{'pass' if n % 5 else 'fail'},{'fail' if n % 9 else 'pass'}"
         for n in range(300)

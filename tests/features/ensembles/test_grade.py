@@ -26,7 +26,7 @@ async def test_a_grade_off_the_scale_or_unreadable_is_a_failed_seat(models, open
     replies = [{"grade": 4}, {"grade": 7}, {"grade": True}, "Rather good."]
     panel = await open_panel(*(models.member(f"judge-{number}", reply) for number, reply in enumerate(replies)))
     (election,) = (await panel.grade())["items"]
-    assert (election["value"], election["turnout"]["failed"]) == (4, 3)
+    assert (election["value"], election["reason"], election["turnout"]["failed"]) == (None, "no_quorum", 3)
 
 
 @pytest.mark.slow

@@ -1,9 +1,10 @@
 """Reads an ensemble's replies together, as the decision that each one makes and the wording around it."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
+from jurybox.core.decisions.answers import named_values, tools_answer, value_answers
 from jurybox.core.decisions.fields import Field, Place, Role, fields_in, line_up, project
 from jurybox.core.decisions.plain import plain_answers, stand_in
 from jurybox.core.decisions.replies import ExpectedReply, JsonReply, MemberReply, ToolCalls
@@ -40,6 +41,11 @@ class Decisions:
         return sorted({".".join(field.path) for field in self._voted_on if field.path})
 
     @property
+    def are_structured(self) -> bool:
+        """Return whether any reply is JSON or calls a tool."""
+        return bool(self._places)
+
+    @property
     def needs_consensus(self) -> bool:
         """Return whether the replies are only wording, so that there is no decision to vote on."""
         return self._decisions is None
@@ -49,14 +55,13 @@ class Decisions:
         if self._decisions is None:
             texts = {voter: _words(reply).strip()[:longest] or "no words" for voter, reply in self._replies.items()}
             return texts, {"matching": "exact"}
-        decisions, options = self._decisions, {}
-        if self._places:
-            decisions = _as_answers(decisions)
-            if len({answer_key(answer) for answer in decisions.values()}) < len(set(decisions.values())):
-                options["matching"] = "exact"
-        by_field = {"by_field": True} if self._places and any(map(whole_json, decisions.values())) else {}
-        answers = {voter: text if len(text) <= longest else stand_in(text) for voter, text in decisions.items()}
-        return answers, options | by_field
+        answers = {voter: text if len(text) <= longest else stand_in(text) for voter, text in self._decisions.items()}
+        if not self._places:
+            return answers, {}
+        options: dict[str, Any] = {"by_field": True} if any(map(whole_json, answers.values())) else {}
+        if len(set(map(answer_key, answers.values()))) < len(set(answers.values())):
+            options["matching"] = "exact"  # A program tells `data` from `Data`.
+        return answers, options
 
     def choose(self, backers: Weights) -> str:
         """Return the voter whose reply is to be given, from among the winner's backers and their weights."""
@@ -65,7 +70,7 @@ class Decisions:
 
     def differs(self, backers: Collection[str]) -> list[str]:
         """Return the names of the fields on which these voters' replies differ, in order."""
-        leaves = [_leaves_by_name(self._replies[voter]) for voter in backers]
+        leaves = [_values_by_name(self._replies[voter]) for voter in backers]
         names = {name for each in leaves for name in each if name}
         return sorted(name for name in names if any(each.get(name) != leaves[0].get(name) for each in leaves))
 
@@ -99,8 +104,8 @@ class Decisions:
             return line_up({voter: calls[0] for voter, calls in values.items()}, schema, (tool,))
         return line_up(values, schema.array(), (tool,))
 
-    def _decide(self) -> dict[str, Any] | None:
-        """Return each voter's decision, or None where the replies make none."""
+    def _decide(self) -> dict[str, str] | None:
+        """Return each voter's decision as the answer of a ballot, or None where the replies make none."""
         texts = {voter: reply for voter, reply in self._replies.items() if isinstance(reply, str)}
         stated = plain_answers(texts) if texts else None
         self._spellings = stated or {}
@@ -119,11 +124,9 @@ class Decisions:
             whole = {voter: _words(reply) for voter, reply in self._replies.items()}
             is_shared = 2 * max(map(list(whole.values()).count, whole.values())) > max(len(whole), 2)
             return {voter: stand_in(text) for voter, text in whole.items()} if is_shared else None
-        if len(tools) == 1 and (tools == {NO_TOOL} or len(self._expected.tools) == 1):
-            (tool,) = tools
-            if any(decision[tool] is not None for decision in decisions.values()):
-                return {voter: decision[tool] for voter, decision in decisions.items()}
-        return decisions
+        if tools == {NO_TOOL} or (len(tools) == 1 and len(self._expected.tools) == 1 and self._voted_on):
+            return value_answers({voter: decision[min(tools)] for voter, decision in decisions.items()})
+        return {voter: tools_answer(decision) for voter, decision in decisions.items()}
 
     def _deciding(self, fields: Sequence[Field]) -> set[Field]:
         """Return those of a reply's fields that make its decision.
@@ -165,7 +168,7 @@ def _calls_by_tool(reply: ToolCalls) -> dict[str, list[Any]]:
     """Return the arguments of each tool's calls, sorted by their short values, whatever those are called."""
 
     def short_values(arguments: Any) -> list[str]:
-        values = (value for _, value in _leaves(arguments) if isinstance(value, str | int))
+        values = (value for _, value in named_values(arguments) if isinstance(value, str | int))
         return sorted(text for text in map(as_text, values) if word_count(text, most=4) < 4)
 
     calls = defaultdict(list)
@@ -182,46 +185,17 @@ def _one_spelling(voters: Collection[str], answers: Mapping[str, str] | None) ->
     return {voter: spellings[answer_key(answer)] for voter, answer in answers.items()}
 
 
-def _as_answers(decisions: Mapping[str, Any]) -> dict[str, str]:
-    """Write decisions as the answers of ballots: the bare value where each has the same one field, or else JSON."""
-    bare = decisions
-    while all(isinstance(each, dict) and len(each) == 1 for each in bare.values()):
-        inner = {voter: next(iter(each.values())) for voter, each in bare.items()}
-        if len({name for each in bare.values() for name in each}) > 1 or all(v in (None, {}) for v in inner.values()):
-            break
-        bare = inner
-    texts = {voter: value if isinstance(value, str) else canonical(value) for voter, value in bare.items()}
-    are_faithful = len({text.strip() for text in texts.values()}) == len(set(map(canonical, bare.values())))
-    are_plain = not any(isinstance(value, dict | list) for value in bare.values())
-    if are_faithful and are_plain and all(answer_key(text) and not whole_json(text) for text in texts.values()):
-        return texts
-    are_objects = all(isinstance(each, dict) and each for each in decisions.values())
-    return {voter: canonical(each if are_objects else {"value": each}) for voter, each in decisions.items()}
-
-
-def _leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
-    """Yield each plain value within JSON, with its dotted name. Positions in arrays are left out of the names."""
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _leaves(inner, f"{name}.{key}" if name else key)
-    elif isinstance(value, list):
-        for inner in value:
-            yield from _leaves(inner, name)
-    else:
-        yield name, value
-
-
-def _leaves_by_name(reply: MemberReply) -> dict[str, list[Any]]:
+def _values_by_name(reply: MemberReply) -> dict[str, list[Any]]:
     """Return the plain values of a reply by their dotted names. Plain text has the empty name."""
     content = (
         _calls_by_tool(reply) if isinstance(reply, ToolCalls) else reply if isinstance(reply, str) else reply.value
     )
     leaves = defaultdict(list)
-    for name, value in _leaves(content):
+    for name, value in named_values(content):
         leaves[name].append(value)
     return leaves
 
 
 def _words(reply: MemberReply) -> str:
     """Return the text of a reply that consensus compares: its values, without their names and in no field's order."""
-    return "\n".join(sorted(as_text(value) for values in _leaves_by_name(reply).values() for value in values))
+    return "\n".join(sorted(as_text(value) for values in _values_by_name(reply).values() for value in values))

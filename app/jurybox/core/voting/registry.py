@@ -72,10 +72,10 @@ _ROWS: list[Rule[Any]] = [
         search_steps=consensus_steps,
         reads="choice",
         options=ConsensusOptions,
-        summary="The heaviest free-text answer that several voters gave, or else the one most like all the others.",
+        summary="The free-text answer that has most in common with the others, unless votes for one answer settle it.",
         weakness="It compares spelling and not meaning, so it cannot tell yes from no, and typical need not be best.",
         axioms=(Axiom.ANONYMITY,),
-        cost=lambda profile: consensus_steps(profile) / 50,
+        cost=lambda profile: costs.linear(profile) + consensus_steps(profile) / 50,
     ),
     Rule(
         decide=approval,

@@ -139,14 +139,16 @@ def conclude(contents: Mapping[str, Any], expected: ExpectedReply, settings: Cha
     backers = max(leaders, key=lambda group: max((weights[voter], -list(weights).index(voter)) for voter in group))
     if status == "consensus":
         backers = leaders[0]
+    confidence = None if status == "no_winner" else result.get("confidence")
+    if len(backers) == 1:
+        return Conclusion(status, backers[0], backers, [], confidence, undecided)
     decisions = _decisions(completions, expected, settings)
     author = decisions.choose({voter: weights[voter] for voter in backers})
-    confidence = None if status == "no_winner" else result.get("confidence")
     return Conclusion(status, author, backers, decisions.differs(backers), confidence, undecided)
 
 
 def _highest_scored(result: Mapping[str, Any]) -> list[str]:
-    """Return the winners' stand-ins where a result has no order: the candidates with the highest score."""
+    """Return the candidates with the highest score, which lead where a result has no winners and no order."""
     scores = {name: score for name, score in (result["scores"] or {}).items() if score is not None}
     return [name for name, score in scores.items() if score == max(scores.values())]
 
@@ -193,7 +195,8 @@ def _cast_decisions(settings: ChatSettings, expected: ExpectedReply, limits: Lim
         for voter in [each.ballot["voter"]]
     ]
     election_fields = {**run.plan.election_fields, **{name: value for name, value in fields.items() if value}}
-    plan = replace(run.plan, election_fields=election_fields, shown={"voted_on": decisions.voted_on})
+    shown = {"voted_on": decisions.voted_on} if decisions.are_structured else {}
+    plan = replace(run.plan, election_fields=election_fields, shown=shown)
     return replace(run, plan=plan, responses=responses, on_record=run.on_record and not by_consensus)
 
 

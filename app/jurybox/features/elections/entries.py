@@ -11,6 +11,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol, Self, cast
 
 from jurybox import __version__
+from jurybox.core.decisions import decision_in
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.content import content_digest
 from jurybox.core.tasks import Task
@@ -255,8 +256,11 @@ def outcome_of_stored(
     """Match an outcome to a stored election's candidates, and return the entry that logs it."""
     contents = loads_stored(payload)
     contest = stored_contest(contents)
+    meant, voted_on = given, contents.get("shown", {}).get("voted_on")
+    if voted_on is not None and isinstance(given, str):
+        meant = decision_in(given, voted_on, contest.profile.candidates)
     try:
-        truth = resolve_choice(contest, given, choices_of(contents), limits, task)
+        truth = resolve_choice(contest, meant, choices_of(contents), limits, task)
     except InvalidInput as error:
         raise error.under("truth") from None
     return outcome_entry(election_id, contest.request.panel, truth, given, selected=selected, is_imported=is_imported)

@@ -10,6 +10,7 @@ _TAG = re.compile(
        | <\|channel\|>final(?:[ ]?<\|constrain\|>\w++)? | <channel\|> | assistantfinal""",
     re.IGNORECASE | re.VERBOSE,
 )
+_OPENS_A_TAG = re.compile(r"<\S|\[[/TtI]|◁")
 _BOX_TOKEN = re.compile(r"<\|(begin|end)_of_box\|>")
 _TEMPLATE_TOKEN = re.compile(
     r"""(?: <\|(?:im_)?start\|> | <start_of_turn> | <\|start_header_id\|> ) (?:assistant|model)
@@ -28,6 +29,8 @@ def without_reasoning(text: str) -> str:
     Raise `Unreadable` if nothing is left, or the reasoning was cut off. Some chat templates open the reasoning
     themselves, so a closing tag with no opening one drops all the text before it.
     """
+    if text.strip() and not _OPENS_A_TAG.search(text) and "assistantfinal" not in text.lower():
+        return text.strip()  # The patterns below are ten times as slow.
     kept: list[str] = []
     position, opened = 0, None
     for tag in _TAG.finditer(text):

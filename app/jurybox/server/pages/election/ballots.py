@@ -57,6 +57,15 @@ def rows(window: Paged[Raw], electorate: object, details: Details) -> list[Ballo
     return found
 
 
+def replies_by_voter(exchanges: Sequence[Mapping[str, Any]]) -> dict[str, list[str]]:
+    """Return all that each of an ensemble's members wrote, given the election's `replies`."""
+    written: dict[str, list[str]] = {}
+    for exchange in exchanges:
+        if exchange.get("raw"):
+            written.setdefault(exchange["voter"], []).append(exchange["raw"])
+    return written
+
+
 def silent_voters(ballots: Sequence[Raw], electorate: Sequence[str] | None) -> list[str]:
     """Return the members of the electorate who sent no ballot."""
     if not electorate or len(ballots) == len(electorate):

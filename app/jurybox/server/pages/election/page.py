@@ -74,6 +74,7 @@ def election_page(links: Links, record: LogRecord, history: list[Outcome], page:
         rule_groups=tables.rules_by_winners(result, analysis["winners_by_rule"]) if analysis else [],
         window=window,
         ballots=ballots.rows(window, request.get("electorate"), details),
+        replies=ballots.replies_by_voter(extras.get("replies") or ()),
         silent=ballots.silent_voters(cast, request.get("electorate")),
     )
 
