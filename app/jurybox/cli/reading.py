@@ -24,12 +24,14 @@ def flag(metavar: str, text: str) -> Any:
 
 Columns = Annotated[list[str] | None, flag("ROLE:NAME,…", "Which column or key plays which role: item:id,vote:label.")]
 Voters = Annotated[list[str] | None, flag("NAME,…", "The columns of a wide file that hold its judges' votes.")]
+Criteria = Annotated[list[str] | None, flag("NAME,…", "Columns that each hold one judge's votes on one criterion.")]
 Ignore = Annotated[list[str] | None, flag("NAME,…", "Columns that play no role.")]
 Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of every row.")]
 Scale = Annotated[str | None, flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
 Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp1250.")]
 Missing = Annotated[list[str] | None, flag("WORD,…", "More words that mean no vote or no outcome: ERROR,-1.")]
 TaskFile = Annotated[Path | None, flag("FILE", "A task, as YAML or JSON: the labels or the scale of each criterion.")]
+OutcomesFile = Annotated[Path | None, flag("FILE", "Outcomes to join to the votes, such as a filled sheet.")]
 Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
 
 
@@ -43,8 +45,10 @@ def read_task_file(path: Path) -> "Task | None":
         raise InvalidInput.at(("--task",), f"{path} cannot be read: {error.strerror}.") from None
 
 
-def read_keywords(task: Path | None = None, **flags: list[str] | str | None) -> dict[str, Any]:
-    """The flags as keywords of `ReadOptions.of` and `Panel.read`. A repeated flag adds to its list."""
+def read_keywords(
+    task: Path | None = None, outcomes: Path | None = None, **flags: list[str] | str | None
+) -> dict[str, Any]:
+    """Return the flags as keywords of `ReadOptions.of` and `Panel.read`. A repeated flag adds to its list."""
     from jurybox.core.formats.options import ReadOptions
 
     keywords: dict[str, Any] = {
@@ -52,6 +56,11 @@ def read_keywords(task: Path | None = None, **flags: list[str] | str | None) -> 
     }
     if task:
         keywords["task"] = read_task_file(task)
+    if outcomes:
+        try:
+            keywords["outcomes"] = outcomes.read_bytes()
+        except OSError as error:
+            raise InvalidInput.at(("--outcomes",), f"{outcomes} cannot be read: {error.strerror}.") from None
     try:
         ReadOptions.of(**keywords)
     except InvalidInput as error:

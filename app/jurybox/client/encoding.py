@@ -11,6 +11,14 @@ from os import PathLike
 from typing import Any
 from urllib.parse import quote
 
+_MEDIA_TYPES = {
+    b"{": "application/x-ndjson",
+    b"[": "application/json",
+    b"PAR1\x15": "application/vnd.apache.parquet",
+    b"PK\x03\x04": "application/octet-stream",  # a workbook, or a zip archive of logs
+}
+"""The media type of an upload, by the bytes that it begins with."""
+
 
 def path(template: str, name: str) -> str:
     """Put an id or a name, escaped, in place of the `{}` in a URL path.
@@ -54,8 +62,8 @@ def encode_history(history: bytes | Iterable[Mapping[str, Any]]) -> tuple[bytes,
     if isinstance(history, str | PathLike | Mapping):
         raise TypeError(f"A history is a file's bytes or a list of rows, not a {type(history).__name__}.")
     content = history if isinstance(history, bytes) else b"".join(encode(row) + b"\n" for row in history)
-    is_json = content.removeprefix(BOM_UTF8).lstrip().startswith(b"{")
-    return content, "application/x-ndjson" if is_json else "text/csv"
+    opening = content.removeprefix(BOM_UTF8).lstrip()
+    return content, next((media for mark, media in _MEDIA_TYPES.items() if opening.startswith(mark)), "text/csv")
 
 
 def as_plain(value: Any) -> Any:

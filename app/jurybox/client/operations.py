@@ -176,6 +176,7 @@ class Operations:
         *,
         columns: Mapping[str, str] | str | None = None,
         voters: Sequence[str] | None = None,
+        criteria: Sequence[str] | None = None,
         ignore: Sequence[str] | None = None,
         candidates: Sequence[str] | None = None,
         scale: Sequence[float] | str | None = None,
@@ -187,10 +188,11 @@ class Operations:
         selected: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Request[types.Imported]:
-        """Import recorded votes: the bytes of a JSON Lines file, a CSV file or an evaluation's log; or its rows."""
+        """Import recorded votes: the bytes of a table's file or of an evaluation's log, or a list of rows."""
         lists = {
             "columns": columns,
             "voters": voters,
+            "criteria": criteria,
             "ignore": ignore,
             "candidates": candidates,
             "scale": scale,

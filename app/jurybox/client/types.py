@@ -911,6 +911,7 @@ class Withdrawal(TypedDict):
 
 
 class Imported(TypedDict):
+    reading: str
     imported: int
     skipped: int
     outcomes: int
@@ -1315,6 +1316,7 @@ class SamplesCurve(TypedDict):
 class BenchmarkReport(TypedDict):
     """How often each rule found the gold answer, and all that is needed to repeat the measurement."""
 
+    reading: NotRequired[str]
     source: str
     nature: Literal["recorded", "simulated", "mock"]
     summary: str

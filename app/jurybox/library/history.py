@@ -10,7 +10,7 @@ from typing import NamedTuple
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.record.building import RecordRow, build_record
-from jurybox.core.record.cases import Case, in_one_vocabulary, read_case, refuse_mock
+from jurybox.core.record.cases import Case, checked_rows, read_case, refuse_mock
 from jurybox.core.record.content import content_digest
 from jurybox.core.record.from_contest import observe, time_asked
 from jurybox.core.record.items import Asking, item_key, versions_of
@@ -70,7 +70,7 @@ def history_of(
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
         """Read the files' rows from the start, checking that they use one vocabulary."""
-        return in_one_vocabulary(read(notes), options)
+        return checked_rows(read(notes), options, notes)
 
     def first_reading() -> Iterator[RecordRow]:
         """Yield every row for the record, repeats included, and collect each row's item."""

@@ -41,11 +41,12 @@ class Panel:
         **reading: As for `Panel.read`.
 
     Attributes:
+        reading: How the rows were read: their judges, outcomes, labels and systems.
         warnings: What was assumed in reading the rows. Each is logged too.
         read_as: Each column's or key's role.
 
     Raises:
-        InvalidInput: A row cannot be read. The fault names its line, in the file that the rows would make.
+        InvalidInput: A row cannot be read. The fault gives its number, from 1, as its line.
     """
 
     def __init__(self, rows: Rows | Any, *, replace: bool = False, **reading: Unpack[ReadKeywords]) -> None:
@@ -53,12 +54,13 @@ class Panel:
 
     @classmethod
     def read(cls, *paths: AnyPath | Iterable[AnyPath], replace: bool = False, **reading: Unpack[ReadKeywords]) -> Self:
-        """Read a panel from one or more files: recorded votes as JSON Lines or CSV, or an evaluation's logs.
+        """Read a panel from one or more files: recorded votes in any container, or an evaluation's logs.
 
         Args:
             replace: A row whose `id` came before takes the earlier one's place.
-            **reading: The history route's `columns`, `voters`, `ignore`, `candidates`, `scale`, `encoding` and
-                `judges`, as text or as Python values.
+            **reading: The history route's `columns`, `voters`, `criteria`, `ignore`, `candidates`, `scale`, `missing`,
+                `encoding` and `judges`, as text or as Python values; a `task`; and `outcomes`, the path of a file of
+                outcomes to join to the votes.
 
         Raises:
             InvalidInput: The fault names the file and its line.
@@ -189,11 +191,13 @@ class Panel:
         """Read the files into this panel's record, and log any warnings."""
         self._record, self._items, notes, self._blank = read_history(files, options, replaces=replace)
         self._task = options.task
-        self.warnings, self.read_as = notes.warnings, notes.read_as
+        self.reading, self.warnings, self.read_as = notes.reading, notes.warnings, notes.read_as
         for warning in self.warnings:
             _LOG.warning("%s", warning)
 
 
 def _options(reading: ReadKeywords) -> ReadOptions:
-    """Check the keywords for reading rows, and load the task that `task` names."""
-    return ReadOptions.of(**reading | {"task": load_task(reading.get("task"))})
+    """Check the keywords for reading rows, and load the files that `task` and `outcomes` name."""
+    outcomes = reading.get("outcomes")
+    sheet = Path(outcomes).read_bytes() if isinstance(outcomes, str | PathLike) else outcomes
+    return ReadOptions.of(**reading | {"task": load_task(reading.get("task")), "outcomes": sheet})

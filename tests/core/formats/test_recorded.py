@@ -149,7 +149,7 @@ def test_other_columns_describe_the_question_or_are_kept():
         ('{"votes": {"a": "A", "a": "B"}}', 1, "repeated"),
         ('{"votes": {"a": ["A"]}}', 1, "not a list"),
         ('{"votes": {"a": "A"}, "swapped": {}}', 1, "exactly two"),
-        ('[{"votes": {}}]', 1, "each line"),
+        ('[{"votes": {}}, 7]', 2, "Expected an object"),
         ("item,voter,vote\nq,a,A\nq,a,B\n", 3, "already voted"),
         ("item,voter,vote,gold\nq,a,A,A\nq,b,A,B\n", 3, "gold 'B' here but 'A'"),
         ("item,voter,vote\nq,,A\n", 2, "no voter"),

@@ -21,7 +21,7 @@ _LIVE = "For a file of questions"
 def run(
     file: Annotated[
         typer.FileBinaryRead,
-        typer.Argument(help="Recorded votes (JSON Lines or CSV), or questions for an ensemble; - for standard input."),
+        typer.Argument(help="Recorded votes, or questions for an ensemble; - for standard input."),
     ],
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write report.json, report.md and plot.png here.")
@@ -29,8 +29,10 @@ def run(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON, in place of Markdown.")] = False,
     seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For the folds.")] = 0,
     task: reading.TaskFile = None,
+    outcomes: reading.OutcomesFile = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
+    criteria: reading.Criteria = None,
     ignore: reading.Ignore = None,
     candidates: reading.Candidates = None,
     scale: reading.Scale = None,
@@ -62,8 +64,10 @@ def run(
 
     keywords = reading.read_keywords(
         task=task,
+        outcomes=outcomes,
         columns=columns,
         voters=voters,
+        criteria=criteria,
         ignore=ignore,
         candidates=candidates,
         scale=scale,

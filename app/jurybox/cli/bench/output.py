@@ -7,6 +7,7 @@ from pathlib import Path
 
 from jurybox import __version__
 from jurybox.cli.bench.progress import showing_progress
+from jurybox.cli.reading import as_flags
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_file
 from jurybox.features.benchmarks.markdown import render_markdown
@@ -19,13 +20,13 @@ def score(data: bytes, source: str, seed: int, options: ReadOptions) -> Benchmar
     name = source.encode(errors="backslashreplace").decode()  # a file's name need not be valid Unicode
     with showing_progress("Scoring") as progress:
         origin = Origin(name, clock.rfc3339(clock.now()), __version__)
-        return score_file(data, origin, seed=seed, progress=progress, options=options)
+        return score_file(data, origin, seed=seed, progress=progress, options=options, write_options=as_flags)
 
 
 def publish(report: BenchmarkReport, folder: Path | None, *, as_json: bool) -> None:
     """Print the report, and then save it and its chart in `folder`, if given. A full disk thus cannot lose it."""
     table = render_markdown(report).encode()
-    document = json.dumps(report, indent=2, allow_nan=False).encode() + b"\n"
+    document = json.dumps({"reading": report.get("reading"), **report}, indent=2, allow_nan=False).encode() + b"\n"
     sys.stdout.buffer.write(document if as_json else table)
     sys.stdout.buffer.flush()
     if folder:

@@ -37,6 +37,7 @@ def compare(
     task: reading.TaskFile = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
+    criteria: reading.Criteria = None,
     ignore: reading.Ignore = None,
     candidates: reading.Candidates = None,
     scale: reading.Scale = None,
@@ -48,7 +49,7 @@ def compare(
     from jurybox.cli.compare.markdown import as_markdown
     from jurybox.cli.compare.wording import as_view
     from jurybox.cli.compare.worse_items import worse_items
-    from jurybox.cli.report.printing import print_section
+    from jurybox.cli.report.printing import print_reading, print_section
     from jurybox.core.comparison import ComparisonOptions, compare_systems
     from jurybox.core.formats.recorded import File, Notes, ReadOptions
     from jurybox.library.history import history_of
@@ -62,6 +63,7 @@ def compare(
         task=task,
         columns=columns,
         voters=voters,
+        criteria=criteria,
         ignore=ignore,
         candidates=candidates,
         scale=scale,
@@ -74,7 +76,8 @@ def compare(
     sources = SystemSource("base", contents[0], base), SystemSource("new", contents[-1], new)
     rows = partial(rows_by_role, sources, options)
     history = history_of(rows, options, notes, replaces=replace)
-    for warning in notes.describe_warnings(reading.as_flags):
+    # The JSON and the Markdown are for other programs, so with those the reading is a message.
+    for warning in [*[notes.reading] * (as_json or markdown), *notes.describe_warnings(reading.as_flags)]:
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
     try:
         asked = ComparisonOptions(margin, label, options.task)
@@ -88,6 +91,7 @@ def compare(
         text = as_markdown(found, *titles, margin, worse_items(found, history.record, rows(None)))
         sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     else:
+        print_reading(notes.reading)
         print_section(as_view(found, *titles, margin))
     if found["verdict"] == "worse":
         raise typer.Exit(_WORSE)

@@ -24,7 +24,7 @@ def report(
         list[typer.FileBinaryRead],
         typer.Argument(
             metavar="FILE...",
-            help="Recorded votes as JSON Lines or CSV, or an evaluation's logs; - for standard input.",
+            help="Recorded votes (CSV, .xlsx, Parquet, JSON, JSON Lines) or evaluations' logs; - for standard input.",
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
@@ -36,8 +36,10 @@ def report(
     ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
     task: reading.TaskFile = None,
+    outcomes: reading.OutcomesFile = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
+    criteria: reading.Criteria = None,
     ignore: reading.Ignore = None,
     candidates: reading.Candidates = None,
     scale: reading.Scale = None,
@@ -47,7 +49,7 @@ def report(
 ) -> None:
     """Say how good the judges are, how good the systems that they judged are, and what to do next."""
     from jurybox.cli.report.analysis import analyse_files, steps_for_a_file
-    from jurybox.cli.report.printing import print_report
+    from jurybox.cli.report.printing import print_reading, print_report
     from jurybox.core.formats.recorded import File, ReadOptions
     from jurybox.core.jury.summary import summarise
     from jurybox.library.jury import Jury
@@ -56,8 +58,10 @@ def report(
 
     keywords = reading.read_keywords(
         task=task,
+        outcomes=outcomes,
         columns=columns,
         voters=voters,
+        criteria=criteria,
         ignore=ignore,
         candidates=candidates,
         scale=scale,
@@ -72,15 +76,23 @@ def report(
     title = ", ".join(Path(name).name for name in names[:_MOST_NAMED]) + more
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
     options = ReadOptions.of(**keywords)
-    found, overview, calibration = analyse_files(contents, options, versus, replaces=replace, knows_fit=not as_json)
+    how_read, found, overview, calibration = analyse_files(
+        contents, options, versus, replaces=replace, knows_fit=not as_json
+    )
     summary = summarise(calibration) if calibration else None
     advised = found.copy()
     advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, summary)]
     view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus)))
     if as_json:
-        document = {"report": found, "calibration": calibration and Jury(calibration).summary(), **overview}
+        document = {
+            "reading": how_read,
+            "report": found,
+            "calibration": calibration and Jury(calibration).summary(),
+            **overview,
+        }
         sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")
     else:
+        print_reading(how_read)
         print_report(view)
     if html:
         _write_page(html, view)

@@ -24,8 +24,8 @@ _READ, _FITTED = 0.5, 0.9
 
 def analyse_files(
     files: Sequence[File], options: ReadOptions, versus: str | None, *, replaces: bool, knows_fit: bool
-) -> tuple[Report, Overview, Calibration | None]:
-    """Read the files, and return their report, their systems' estimates, and a calibration if one can be fitted.
+) -> tuple[str, Report, Overview, Calibration | None]:
+    """Return how the files were read, their report, their systems' estimates, and a calibration if one can be fitted.
 
     Progress, and what was assumed in reading, go to standard error. With `knows_fit`, the report's advice allows for
     the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
@@ -39,7 +39,7 @@ def analyse_files(
         found = report(record, calibration=calibration if knows_fit else None)
     for warning in notes.describe_warnings(as_flags):
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
-    return found, systems, calibration
+    return notes.reading, found, systems, calibration
 
 
 def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> Iterator[str]:

@@ -25,6 +25,11 @@ def print_report(view: ReportView) -> None:
     print_section(Section("", view.title, view.sections, caption))
 
 
+def print_reading(reading: str) -> None:
+    """Print the sentences that say how the files were read, with which a command's output begins."""
+    print(*_paragraph([reading], Console().width), sep="\n")
+
+
 def print_section(section: Section) -> None:
     """Print a section and all that it holds on standard output."""
     console = Console(markup=False, emoji=False, highlight=False)

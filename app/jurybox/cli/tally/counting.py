@@ -4,6 +4,7 @@ import secrets
 from dataclasses import replace
 from typing import Any
 
+from jurybox.cli.reading import as_flags
 from jurybox.core.errors import quote
 from jurybox.core.formats import strict_json
 from jurybox.core.formats.options import ReadOptions
@@ -22,7 +23,9 @@ def count_file(
     `flags` holds the request's fields that were given as flags, and `settings` the rule's options as NAME=VALUE. Both
     take the place of what the file says.
     """
-    election = read_election(data, rule=flags.get("rule"), cells=_read_cells(cells), options=read_options)
+    election = read_election(
+        data, rule=flags.get("rule"), cells=_read_cells(cells), options=read_options, write_options=as_flags
+    )
     return _count(election, flags, dict(map(_read_setting, settings)))
 
 

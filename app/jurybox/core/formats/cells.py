@@ -47,6 +47,15 @@ _NUMBERS = {
     for mark, separator in ((".", ","), (",", "."))
 }
 _RANGE = re.compile(r"[\[(]?\s*+(-?[0-9.]++)\s*+(?:[-–,;|:]|to)\s*+(-?[0-9.]++)\s*+[\])]?")
+_GRADE = r"(?P<grade>[-−]?[0-9]+(?:[.,][0-9]+)?)(?:\s*(?:/|out of|of)\s*(?P<top>[0-9]+(?:[.,][0-9]+)?))?"
+_WRITTEN_GRADES = [
+    re.compile(form, re.IGNORECASE)
+    for form in (
+        rf"(?:(?:score|rating|grade)\W{{0,6}}?)?[\[(*]*{_GRADE}[\])*]*(?:\s*(?:stars?|points?|pts|[★⭐]))?\.?",
+        rf"{_GRADE}(?:\s*[-–—:=.,)(]\s*|\s+(?-i:(?=[A-Z][a-z])))[^\W\d][^\d]*",
+        rf"[^\W\d][^\d(]*\({_GRADE}\)",
+    )
+]
 _WIDEST_SCALE = 10**12
 
 
@@ -118,6 +127,18 @@ def _parse_grade(text: str) -> Number | None:
         if "%" in text
         else min(_values_by_decimal_mark(text.strip()).values(), key=lambda number: abs(Decimal(number)), default=None)
     )
+
+
+def read_written_grade(value: object, scale: tuple[Number, Number]) -> Number | None:
+    """Return the grade in a vote as people write one, such as `4`, `4/5`, `4 - Good` or `Score: 4`, or else None.
+
+    A grade out of any number but the top of the scale is None, since it is on another scale.
+    """
+    if (grade := read_grade(value)) is not None or not isinstance(value, str) or len(value) > _LONGEST_NUMBER:
+        return grade
+    written = next(filter(None, (form.fullmatch(value.strip()) for form in _WRITTEN_GRADES)), None)
+    is_on_scale = written and (written["top"] is None or read_grade(written["top"]) == scale[1])
+    return read_grade(written["grade"]) if written and is_on_scale else None
 
 
 def comparison_key(value: object) -> Number | str:

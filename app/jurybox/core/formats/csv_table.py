@@ -39,7 +39,7 @@ class CsvRow(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class CsvTable:
-    """A table's header, and the rows below it."""
+    """A table's header, and the rows below it. Every container's cells are held as text, as CSV has them."""
 
     header: CsvRow
     rows: Iterator[CsvRow]
@@ -96,7 +96,11 @@ def read_table(text: str, known_headings: Collection[str]) -> CsvTable:
         delimiter = max(
             _DELIMITERS, key=lambda delimiter: _delimiter_score(_sample_rows(sample, delimiter), known_headings)
         )
-    rows = _parse_rows(chain(sample, lines), delimiter)
+    return find_table(_parse_rows(chain(sample, lines), delimiter), known_headings, delimiter)
+
+
+def find_table(rows: Iterator[CsvRow], known_headings: Collection[str], delimiter: str = ",") -> CsvTable:
+    """Find the header among a grid's rows, and return the table. No row may be blank or end in an empty cell."""
     top = list(islice(rows, _SAMPLE_LINES))
     if not top:
         raise error_on_line(1, "The file is empty.")

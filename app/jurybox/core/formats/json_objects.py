@@ -5,13 +5,10 @@ from typing import Any, TypeVar
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats import strict_json
-from jurybox.core.formats.csv_table import CsvRow, CsvTable
 from jurybox.core.formats.lines import COMMENT, error_on_line, move_to_line, read_lines
 
 T = TypeVar("T")
 Fields = dict[str, Any]
-
-_MOST_COLUMNS = 1_000
 
 
 def objects_in(source: str | bytes) -> Iterator[tuple[int, Fields]]:
@@ -43,20 +40,6 @@ def read_objects(
         except InvalidInput as error:
             raise move_to_line(error, line) from None
         yield line, value
-
-
-def as_table(text: str) -> CsvTable:
-    """Turn flat JSON Lines into a table, with a row for each object and a column for each key that any has."""
-    keys = list(dict.fromkeys(key for _, record in objects_in(text) for key in record))
-    if len(keys) > _MOST_COLUMNS:
-        raise error_on_line(1, f"The rows have {len(keys):,} different keys; the limit is {_MOST_COLUMNS:,}.")
-    rows = (CsvRow(line, [_as_cell(record.get(key, "")) for key in keys]) for line, record in objects_in(text))
-    return CsvTable(CsvRow(1, keys), rows, ",")
-
-
-def _as_cell(value: object) -> str:
-    """Return a JSON value as a table's cell: text is trimmed, and anything else is written as JSON."""
-    return value.strip() if isinstance(value, str) else strict_json.dumps(value).decode()
 
 
 def as_object(value: object, *loc: str) -> Fields:

@@ -12,7 +12,11 @@ class Notes:
     """The roles and the warnings of one reading. They are complete only once the last row has been read."""
 
     read_as: dict[str, str] = field(default_factory=dict)
-    """Each column's or key's role: one of `options.ROLES`, `voter` for a wide file's judge, or `metadata`."""
+    """Each column's or key's role: one of `options.ROLES`, `voter` for a wide file's judge, `criteria` or
+    `metadata`.
+    """
+    reading: str = ""
+    """The sentences that say how the file was read: its judges, its outcomes, its labels and its systems."""
     _warnings: dict[str, Fault] = field(default_factory=dict)
 
     @property

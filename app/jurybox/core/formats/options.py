@@ -19,8 +19,8 @@ Names = str | Iterable[object]
 
 ROLES = (
     *Item.__struct_fields__,
-    *("voter", "vote", "gold", "candidates", "scale", "occurred_at"),
-    *("votes", "samples", "swapped", "lengths", "authors", "first", "second", "winner"),
+    *("voter", "vote", "reason", "gold", "candidates", "scale", "occurred_at"),
+    *("votes", "samples", "swapped", "reasons", "lengths", "authors", "first", "second", "winner"),
 )
 """The roles that the option `columns` can give to a column or a key."""
 _NO_CRITERION = Criterion()
@@ -31,6 +31,7 @@ class ReadKeywords(TypedDict, total=False):
 
     columns: Names | Mapping[str, str] | None
     voters: Names | None
+    criteria: Names | None
     ignore: Names | None
     candidates: Names | None
     scale: str | Sequence[Any] | None
@@ -39,6 +40,8 @@ class ReadKeywords(TypedDict, total=False):
     missing: Names | None
     task: Task | Mapping[str, Any] | str | PurePath | None
     """The core reads no paths, so a caller replaces a path by its task before calling `ReadOptions.of`."""
+    outcomes: bytes | str | PurePath | None
+    """A file of outcomes. A caller likewise replaces a path by the file's bytes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +52,8 @@ class ReadOptions:
     """The column or key that plays each of `ROLES`."""
     voters: tuple[str, ...] = ()
     """The columns of a wide file that hold its judges' votes."""
+    criteria: tuple[str, ...] = ()
+    """The columns that each hold one judge's votes on one criterion."""
     ignore: tuple[str, ...] = ()
     """The columns or keys to keep as metadata only."""
     candidates: tuple[str, ...] | None = None
@@ -62,6 +67,8 @@ class ReadOptions:
     """The caller's own words for no vote or no outcome, such as `ERROR` and `-1`."""
     task: Task | None = None
     """The panel's task. The readers take from it a row's scale, and the words that are votes."""
+    outcomes: bytes | None = None
+    """A file of outcomes, such as a filled sheet, to join to the votes."""
 
     @classmethod
     def of(cls, **given: Unpack[ReadKeywords]) -> Self:
@@ -120,8 +127,11 @@ class ReadOptions:
         if self.voters and self.columns.keys() & {"voter", "vote", "winner"}:
             message = "It is for a wide file, but 'columns' describes one with a row for each vote."
             raise InvalidInput.at(["voters"], message)
+        if self.criteria and (self.voters or self.columns.keys() & {"vote", "votes", "criterion", "reason", "winner"}):
+            raise InvalidInput.at(["criteria"], "Its columns hold the votes, but 'voters' or 'columns' names others.")
         # An item may well be its own group.
-        named = [name for role, name in self.columns.items() if role != "group"] + [*self.voters, *self.ignore]
+        named = [name for role, name in self.columns.items() if role != "group"]
+        named += [*self.voters, *self.criteria, *self.ignore]
         seen = set()
         for name in named:
             if name in seen:
@@ -195,9 +205,18 @@ def _read_judges(value: Any) -> str:
     return str(value)
 
 
+def _read_outcomes(value: Any) -> bytes:
+    """Check that the option `outcomes` is a file's bytes, and return them."""
+    if not isinstance(value, bytes):
+        raise InvalidInput.at((), f"Expected a file of outcomes, not a {type(value).__name__}.")
+    return value
+
+
 _READERS = {
     "columns": _read_columns,
     "voters": _read_names,
+    "criteria": _read_names,
+    "outcomes": _read_outcomes,
     "ignore": _read_names,
     "candidates": _read_candidates,
     "scale": _read_scale_option,

@@ -1,24 +1,21 @@
-"""The reader of outcomes: a sample's filled sheet, or any CSV or JSON Lines with `gold` and `item` or `election`."""
+"""The reader of outcomes: a sample's filled sheet, or any table with `gold` and `item` or `election`."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.csv_table import read_table
-from jurybox.core.formats.json_objects import Fields, read_objects
-from jurybox.core.formats.lines import decode, error_on_line, first_line
+from jurybox.core.formats.containers import is_binary_table, open_container
+from jurybox.core.formats.csv_table import CsvRow
+from jurybox.core.formats.lines import decode, error_on_line, move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
-from jurybox.core.formats.recorded.row import IDENTITY, as_text
+from jurybox.core.formats.recorded import UnpackingAllowance
+from jurybox.core.formats.recorded.headings import HEADINGS, heading_for, matching
+from jurybox.core.formats.recorded.row import IDENTITY
 
-_HEADINGS_BY_ROLE = {
-    "election": ("election", "election_id"),
-    "item": ("item", "item_id", "id"),
-    "criterion": ("criterion",),
-    "system": ("system",),
-    "gold": ("gold", "truth", "ground_truth"),
-}
-_HEADINGS = frozenset(name for names in _HEADINGS_BY_ROLE.values() for name in names)
+_ELECTION = ("election", "election_id")
+_HEADER_WORDS = frozenset({*_ELECTION, *IDENTITY, *HEADINGS["item"], *HEADINGS["gold"]})
+_MOST_LINES = 1_000_000
 
 
 class OutcomeRow(NamedTuple):
@@ -35,37 +32,40 @@ class OutcomeRow(NamedTuple):
     gold: str
 
 
-def read_outcomes(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[OutcomeRow]:
+def read_outcomes(
+    data: bytes,
+    options: ReadOptions = NO_OPTIONS,
+    notes: Notes | None = None,
+    allowance: UnpackingAllowance | None = None,
+) -> Iterator[OutcomeRow]:
     """Yield the rows whose `gold` is neither blank nor named by the option `missing`.
 
     InvalidInput names the first faulty line.
     """
-    text = decode(data, options.encoding, notes)
-    rows = (
-        read_objects(text, _HEADINGS, _values_in_object)
-        if first_line(text).startswith(("{", "["))
-        else _values_in_table(text)
-    )
-    for line, given in rows:
-        if not (gold := given.get("gold")) or options.is_missing(gold):
+    notes, is_binary = notes or Notes(), is_binary_table(data)
+    if not is_binary and max(data.count(b"\n"), data.count(b"\r")) > _MOST_LINES:
+        raise error_on_line(_MOST_LINES, f"The limit is {_MOST_LINES:,} lines a file. Leave out the rows with no gold.")
+    source = data if is_binary else decode(data, options.encoding, notes)
+    table = open_container(source, _HEADER_WORDS, allowance or UnpackingAllowance(), notes).open_table()
+    columns = _columns_by_role(table.header)
+    for line, cells in table.rows:
+        if not (gold := cells[columns["gold"]]) or options.is_missing(gold):
             continue
-        if not given.get("election") and not given.get("item"):
+        given = {role: cells[columns[role]] or None if role in columns else None for role in ("election", *IDENTITY)}
+        if not given["election"] and not given["item"]:
             raise error_on_line(line, "The row names no item and no election.")
-        yield OutcomeRow(line, gold=gold, **{role: given.get(role) or None for role in ("election", *IDENTITY)})
+        yield OutcomeRow(line, gold=gold, **given)
 
 
-def _values_in_object(known: Fields, _: Fields) -> dict[str, str]:
-    """Return the text that one JSON object gives for each role, such as `item` and `gold`."""
-    keys = {role: key for role, names in _HEADINGS_BY_ROLE.items() for key in reversed(names) if key in known}
-    if not keys:
-        raise InvalidInput.at((), "A row needs 'item' or 'election', and 'gold'.")
-    return {role: as_text(known[key], key) or "" for role, key in keys.items()}
-
-
-def _values_in_table(text: str) -> Iterator[tuple[int, dict[str, str]]]:
-    """Return each CSV row's line and its cells by role. The header needs `gold`, and `item` or `election`."""
-    table = read_table(text, _HEADINGS)
-    columns = {role: at for role, names in _HEADINGS_BY_ROLE.items() if (at := table.column(names)) is not None}
-    if "gold" not in columns or not columns.keys() & {"election", "item"}:
-        raise error_on_line(table.header.line, "Expected a header with 'item' or 'election', and 'gold'.")
-    return ((line, {role: cells[at] for role, at in columns.items()}) for line, cells in table.rows)
+def _columns_by_role(header: CsvRow) -> dict[str, int]:
+    """Return the position of each role's column. The header needs `gold`, and `item` or `election`."""
+    elections = matching(header.cells, _ELECTION)
+    others = [heading for heading in header.cells if heading not in elections]
+    try:
+        headings = {role: heading_for(role, others, NO_OPTIONS) for role in ("gold", *IDENTITY)}
+    except InvalidInput as error:
+        raise move_to_line(InvalidInput.at((), f"{error.faults[0].msg} Rename one."), header.line) from None
+    headings["election"] = elections[0] if elections else None
+    if not headings["gold"] or not (headings["election"] or headings["item"]):
+        raise error_on_line(header.line, "Expected a header with 'item' or 'election', and 'gold'.")
+    return {role: header.cells.index(heading) for role, heading in headings.items() if heading}

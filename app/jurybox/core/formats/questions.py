@@ -13,7 +13,7 @@ from jurybox.core.voting.validation import StrictModel, validate
 _Text = Annotated[str, BeforeValidator(lambda value: as_text(value), json_schema_input_type=str | float | bool)]
 """A field of text that also accepts a number or a boolean, and reads it as it was written."""
 
-_QUESTION_KEYS, _VOTE_KEYS = {"question", "options", "answer"}, {"votes", "samples"}
+_QUESTION_KEYS, _VOTE_KEYS = {"question", "options", "answer"}, {"votes", "samples", "voter", "vote", "gold"}
 
 
 class ExamQuestion(StrictModel):

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.formats.recorded import Notes, RecordedRow, read_recorded
+from jurybox.core.record.joined_outcomes import with_outcomes
+from jurybox.core.record.reading_summary import ReadingSummary
 from jurybox.core.record.stray_words import WordCount, alias_advice, missing_suggestion
 from jurybox.core.tasks.requests import Completed, outcome_in_vocabulary, read_in_vocabulary
 from jurybox.core.tasks.vocabulary import Vocabulary
@@ -30,25 +31,32 @@ class Case(NamedTuple):
 
 def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[Case]:
     """Yield each row of a recorded-votes file as a case. InvalidInput names the first faulty line."""
-    return (read_case(row, options)[1] for row in in_one_vocabulary(read_recorded(data, options, notes), options))
+    return (read_case(row, options)[1] for row in checked_rows(read_recorded(data, options, notes), options, notes))
 
 
-def in_one_vocabulary(rows: Iterable[RecordedRow], options: ReadOptions) -> Iterator[RecordedRow]:
-    """Yield the rows, with the task's labels as the candidates of those that declare none.
+def checked_rows(
+    rows: Iterable[RecordedRow], options: ReadOptions, notes: Notes | None = None
+) -> Iterator[RecordedRow]:
+    """Yield the rows, with any file of outcomes joined, and the task's labels where they declare no candidates.
 
-    After the last row, it raises InvalidInput if some vote or outcome was not in the words that the judges share.
+    After the last row, it raises InvalidInput if some vote or outcome was not in the words that the judges share, and
+    otherwise notes how the files were read.
     """
+    notes, summary = notes or Notes(), ReadingSummary()
     counts: defaultdict[str | None, WordCount] = defaultdict(WordCount)
-    for row in rows:
+    for row in rows if options.outcomes is None else with_outcomes(rows, options.outcomes, options, notes):
         if row.candidates is None and row.scale is None:
             name = row.item.criterion
             if options.task and (criterion := options.task.criterion(name)) and criterion.labels:
-                row = replace(row, candidates=tuple(criterion.labels))
+                row.candidates = tuple(criterion.labels)
             else:
                 counts[name and fold(name)].add(row)
+        summary.add(row)
         yield row
     for count in counts.values():
-        count.refuse_strays(options)
+        count.refuse_grades(options)
+        count.refuse_strays(options, notes.read_as)
+    notes.reading = summary.describe(notes.read_as, (count.labels() for count in counts.values()))
 
 
 def read_case(
@@ -78,15 +86,17 @@ def refuse_mock(row: RecordedRow) -> None:
 
 
 def _with_advice(error: InvalidInput, row: RecordedRow, options: ReadOptions) -> InvalidInput:
-    """Return the error with advice on `aliases` and `missing`, if it is about a word that is not a candidate."""
+    """Return the error with advice on `aliases` and `missing`, if it is about a word that the row does not allow."""
     fault = error.faults[0]
     match fault.loc:
         case ("gold",):
             word: object = row.gold
-        case ("profile", "ballots", int(position), "choice"):
+        case ("profile", "ballots", int(position), "choice" | "estimate"):
             word = row.votes[row.voters[position]]
         case _:
             return error
+    if row.scale and word is not None:
+        return InvalidInput.at(fault.loc, fault.msg, missing_suggestion([str(word)], options))
     if not row.candidates or not isinstance(word, str) or Vocabulary(row.candidates).label_of(word):
         return error
     message = fault.msg + alias_advice([word], list(row.candidates))

@@ -34,6 +34,8 @@ _ROWS_PER_LABEL = 3
 _ROWS_KEPT = 500
 _LONGEST_PLACEHOLDER = 30
 _MOST_WORDS = 2 * MOST_LABELS
+_FEWEST_DECIMAL_GRADES = 4
+_USUAL_SCALES = ((0, 1), (1, 5), (0, 5), (1, 10), (0, 10), (0, 100))
 
 
 @dataclass(slots=True)
@@ -51,31 +53,59 @@ class WordCount:
         """Count the words of one more row."""
         if self.is_free_text:
             return
-        said, known = _words_in(row), len(self.uses)
-        self.uses.update(said.items())
         self.rows += 1
-        if len(self.uses) > known:
-            self.row_of |= {use: row for use in said.items() if use not in self.row_of}
+        for use in _words_in(row).items():
+            self.uses[use] += 1
+            self.row_of.setdefault(use, row)
         if self.rows <= _ROWS_KEPT:
             self.first_rows.append(row)
         if self.rows == _ROWS_KEPT and not shared_labels(self.uses, self.rows):
             self.is_free_text = True  # Its many answers need not be held in memory.
 
-    def refuse_strays(self, options: ReadOptions) -> None:
-        """Raise InvalidInput if the judges share a few labels, and some vote or outcome is in other words."""
+    def labels(self) -> list[str] | None:
+        """Return the labels among the words, or None where there are so many that they are free text."""
+        labels = distinct_labels(list(dict.fromkeys(word for _, word in self.uses)))
+        return None if self.is_free_text or len(labels) > MOST_LABELS else labels
+
+    def refuse_grades(self, options: ReadOptions) -> None:
+        """Raise InvalidInput if the votes are numbers on a usual scale, many with decimals, and so seem to be grades.
+
+        Matched as text, 0.71 and 0.72 would just disagree. A task that has no scale says that they are answers.
+        """
+        numbers = {read_grade(word) for source, word in self.uses if source and not is_non_answer(word)} - {-1}
+        grades = [number for number in numbers if number is not None]
+        decimals = sum(not isinstance(grade, int) for grade in grades)
+        if options.task or len(grades) < len(numbers) or decimals < max(_FEWEST_DECIMAL_GRADES, len(grades) / 3):
+            return
+        scales = [f"{low},{high}" for low, high in _USUAL_SCALES if low <= min(grades) and max(grades) <= high]
+        if scales and not self.first_rows[0].is_sample:
+            message = (
+                f"The votes are numbers from {min(grades)} to {max(grades)}, and have no scale. If they are answers "
+                "that must match exactly, give a task with only `instructions`."
+            )
+            as_grades = Suggestion.of("If they are grades, with these the lowest and the highest", scale=scales[0])
+            raise self.first_rows[0].locate(InvalidInput.at(["votes"], message, as_grades))
+
+    def refuse_strays(self, options: ReadOptions, read_as: Mapping[str, str]) -> None:
+        """Raise InvalidInput if the judges share a few labels, and some vote or outcome is in other words.
+
+        `read_as` gives each column's role, so that the refusal can offer to ignore the column of outcomes.
+        """
         labels = [] if self.is_free_text else shared_labels(self.uses, self.rows)
         if not labels:
             return
         words = list(dict.fromkeys(word for _, word in self.uses))
-        if non_answers := [word for word in words if is_non_answer(word)]:
+        if non_answers := [word for word in words if is_non_answer(word)] + _failure_code(words):
             answers = [word for word in words if word not in non_answers]
-            raise self._refusal(non_answers, distinct_labels(answers), options)
+            raise self._refusal(non_answers, distinct_labels(answers), options, read_as)
         key = dict(zip(words, label_keys(words), strict=True))
         strays = self._words_of_outsiders(key)
         if not strays and len(set(key.values())) > 2 and not is_one_series(words):
             strays = [word for word in words if key[word] not in {key[label] for label in labels}]
         if strays:
-            raise self._refusal(strays, distinct_labels([word for word in words if word not in strays]), options)
+            raise self._refusal(
+                strays, distinct_labels([word for word in words if word not in strays]), options, read_as
+            )
 
     def _words_of_outsiders(self, key: Mapping[str, str]) -> list[str]:
         """Return the words used only by sources that share no word with a judge who often voted on the same rows.
@@ -98,7 +128,9 @@ class WordCount:
         usual = {each for source in keys.keys() - outsiders for each in keys[source]}
         return list(dict.fromkeys(word for source, word in self.uses if source in outsiders and key[word] not in usual))
 
-    def _refusal(self, strays: list[str], labels: list[str], options: ReadOptions) -> InvalidInput:
+    def _refusal(
+        self, strays: list[str], labels: list[str], options: ReadOptions, read_as: Mapping[str, str]
+    ) -> InvalidInput:
         """Build the error that names the stray words and suggests fixes, located at the first row that has one."""
         source, word = next(use for use in self.uses if use[1] in strays)
         message = not_labels(strays, labels) + alias_advice(strays, labels, self._likely_meanings(strays, labels))
@@ -106,6 +138,8 @@ class WordCount:
         if len(strays) <= MOST_LABELS:
             purpose = "If it is one more label" if len(strays) == 1 else "If they are more labels"
             offers.append(Suggestion.of(purpose, candidates=distinct_labels([word for _, word in self.uses])))
+        for heading, role in read_as.items() if source is None and options.outcomes is None else ():
+            offers += options.suggest_ignoring(heading) if role == "gold" and heading != "gold" else []
         loc = ("gold",) if source is None else ("votes", source)
         return self.row_of[source, word].locate(InvalidInput.at(loc, message, offers))
 
@@ -189,6 +223,14 @@ def not_labels(strays: list[str], labels: list[str]) -> str:
     """Return a sentence saying that the stray words are not among the judges' labels."""
     among = f"the judges' labels, which are {listed(labels)}" if labels else "the words that can be a label"
     return f"{listed(strays)} {'is' if len(strays) == 1 else 'are'} not among {among}."
+
+
+def _failure_code(words: list[str]) -> list[str]:
+    """Return the spellings of the only negative number among grades that go past 1, as MT-Bench's -1 for a failure."""
+    numbers = {word: number for word in words if (number := read_grade(word)) is not None}
+    negatives = {number for number in numbers.values() if number < 0}
+    is_code = len(numbers) == len(words) and len(negatives) == 1 and max(numbers.values()) > 1
+    return [word for word, number in numbers.items() if number < 0] if is_code else []
 
 
 def _aliases(strays: list[str], meanings: Mapping[str, str]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 
+from jurybox.core.errors import OptionWriter, as_parameters
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, with_labels_declared
@@ -44,13 +45,23 @@ _TOO_SPARSE = (
 
 
 def score_file(
-    data: bytes, origin: Origin, *, seed: int = 0, progress: Progress | None = None, options: ReadOptions = NO_OPTIONS
+    data: bytes,
+    origin: Origin,
+    *,
+    seed: int = 0,
+    progress: Progress | None = None,
+    options: ReadOptions = NO_OPTIONS,
+    write_options: OptionWriter = as_parameters,
 ) -> BenchmarkReport:
-    """Score a recorded-votes file. InvalidInput names its first faulty line."""
+    """Score a recorded-votes file. InvalidInput names its first faulty line.
+
+    `write_options` spells the options that a warning suggests.
+    """
     notes = Notes()
     sheet = gather(read_cases(data, options, notes))
     report = _score_sheet(sheet, hashlib.sha256(data).hexdigest(), origin, seed, progress or _ignore_progress)
-    report["notes"] += notes.warnings
+    report["notes"] += notes.describe_warnings(write_options)
+    report["reading"] = notes.reading
     return report
 
 

@@ -97,6 +97,7 @@ class SamplesCurve(TypedDict):
 class BenchmarkReport(TypedDict):
     """How often each rule found the gold answer, and all that is needed to repeat the measurement."""
 
+    reading: NotRequired[Annotated[str, Field(description="How a file was read: its judges, outcomes and labels.")]]
     source: str
     nature: Annotated[Nature, Field(description="`simulated` and `mock` figures say nothing of any real judge.")]
     summary: Annotated[str, Field(description="The finding, in plain sentences.")]

@@ -24,6 +24,8 @@ def _blocks(report: BenchmarkReport) -> Iterator[str]:
     """Yield the document's heading, summary, tables and lists, in order."""
     label = "" if report["nature"] == "recorded" else f" ({report['nature']})"
     yield f"# Benchmark of {_escape(report['source'])}{label}"
+    if reading := report.get("reading"):
+        yield _escape(reading)
     yield _escape(report["summary"])
     if report["results"]:
         yield _rules_table(report)

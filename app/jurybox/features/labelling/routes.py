@@ -5,6 +5,7 @@ from typing import Annotated
 from fastapi import Path, Query
 from starlette.responses import Response
 
+from jurybox.core.formats.containers import BINARY_MEDIA_TYPES
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.labelling.feed import LONGEST_WAIT_SECONDS, Feed
@@ -22,7 +23,11 @@ feature = Feature(routes, Samples)
 
 SampleId = Annotated[str, Path(description="The sample's `id`.")]
 
-_SHEETS = {"text/csv": "item,gold\npr-1,reject\n", "application/x-ndjson": '{"item": "pr-2", "gold": "approve"}\n'}
+_SHEETS = {
+    "text/csv": "item,gold\npr-1,reject\n",
+    "application/x-ndjson": '{"item": "pr-2", "gold": "approve"}\n',
+    **dict.fromkeys(["application/json", *BINARY_MEDIA_TYPES, "application/octet-stream"]),
+}
 
 
 @routes.post(

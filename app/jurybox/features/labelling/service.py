@@ -63,7 +63,8 @@ class Samples:
         try:
             await self._runtime.log.refuse_repeat(caller)
             size = await self._prepare(upload.panel)
-            work = self._runtime.with_database(uploads.prepare, upload, self._runtime.settings.limits)
+            settings = self._runtime.settings
+            work = self._runtime.with_database(uploads.prepare, upload, settings.limits, settings.max_history_bytes)
             prepared = await self._runtime.compute.report(size + len(upload.data), work)
             await self._database.write(_store, prepared, caller)
         except Repeat as repeat:

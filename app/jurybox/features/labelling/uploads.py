@@ -7,11 +7,12 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.cells import read_grade
+from jurybox.core.formats.cells import read_scale, read_written_grade
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
+from jurybox.core.formats.recorded import UnpackingAllowance
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.stray_words import alias_advice, missing_suggestion
 from jurybox.core.voting import Limits
@@ -54,11 +55,15 @@ class Prepared(NamedTuple):
     counts: Recorded
 
 
-async def prepare(database: Database, sheet: Sheet, limits: Limits) -> Prepared:
-    """Read a sheet, and make the entries for its outcomes. InvalidInput names a faulty line."""
+async def prepare(database: Database, sheet: Sheet, limits: Limits, most_bytes: int) -> Prepared:
+    """Read a sheet, and make the entries for its outcomes. InvalidInput names a faulty line.
+
+    A workbook or a Parquet file may unpack to `most_bytes`.
+    """
     notes, task = Notes(), await database.read(task_of, sheet.panel)
     options = ReadOptions.of(encoding=sheet.encoding, missing=sheet.missing, task=task)
-    rows = list(islice(read_outcomes(sheet.data, options, notes), MOST_ROWS + 1))
+    allowance = UnpackingAllowance(most_bytes, "JURYBOX_MAX_HISTORY_BYTES")
+    rows = list(islice(read_outcomes(sheet.data, options, notes, allowance), MOST_ROWS + 1))
     if len(rows) > MOST_ROWS:
         raise error_on_line(rows[-1].line, f"The limit is {MOST_ROWS:,} outcomes a file. Send it in parts.")
 
@@ -108,7 +113,7 @@ def _prepare(
 
 def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: Limits, selected: bool) -> Entry:
     """Return the entry that gives an election the row's outcome. InvalidInput names the row's line."""
-    grade = read_grade(row.gold) if header_of(election).scale else None
+    grade = read_written_grade(row.gold, scale) if (scale := read_scale(header_of(election).scale)) else None
     try:
         gold = row.gold if grade is None else grade
         return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, selected, options.task)

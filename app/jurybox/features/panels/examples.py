@@ -1,5 +1,7 @@
 """The bodies that /docs offers."""
 
+from jurybox.core.formats.containers import BINARY_MEDIA_TYPES
+
 JSON_LINES = """\
 {"id": "pr-1", "candidates": ["approve", "reject"], "gold": "reject", \
 "votes": {"security": "reject", "speed": "approve", "style": "reject"}}
@@ -27,6 +29,7 @@ HISTORIES = {
     "application/x-ndjson": JSON_LINES,
     "text/csv": CSV,
     "application/json": INSPECT_LOG,
+    **dict.fromkeys(BINARY_MEDIA_TYPES),
     "application/zip": None,
     "application/octet-stream": None,
 }

@@ -76,6 +76,7 @@ async def import_history(
         str | None, Query(description="Which column or key plays which role: `item:id,vote:label`.")
     ] = None,
     voters: Annotated[str | None, Query(description="A wide file's judges, between commas.")] = None,
+    criteria: Annotated[str | None, Query(description="Columns that each hold the votes on one criterion.")] = None,
     ignore: Annotated[str | None, Query(description="Columns or keys to keep as metadata only.")] = None,
     candidates: Annotated[str | None, Query(description="The candidates of every row: `pass,fail`.")] = None,
     scale: Annotated[str | None, Query(description="Read every row's votes as grades on this scale: `1,5`.")] = None,
@@ -88,6 +89,8 @@ async def import_history(
 ) -> Response:
     """Import recorded votes, or a log of Inspect AI, promptfoo or lm-evaluation-harness.
 
+    Recorded votes may be CSV, an Excel workbook, Parquet, a JSON array or JSON Lines.
+
     Each row becomes an election, with an outcome where it has `gold`. All rows are stored or none. A row whose item and
     text have been imported before is skipped, but its `gold` still adds or corrects the outcome. With other text, it is
     a new version of the item. A row that gives no `candidates` or `scale` takes those of the panel's task.
@@ -95,6 +98,7 @@ async def import_history(
     options = ReadOptions.of(
         columns=columns,
         voters=voters,
+        criteria=criteria,
         ignore=ignore,
         candidates=candidates,
         scale=scale,

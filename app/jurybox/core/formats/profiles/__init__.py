@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from jurybox.core.errors import InvalidInput
+from jurybox.core.errors import InvalidInput, OptionWriter, as_parameters
 from jurybox.core.formats.lines import decode, first_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
@@ -17,12 +17,18 @@ __all__ = ["Cells", "ElectionFile", "read_election"]
 
 
 def read_election(
-    data: bytes, *, rule: str | None = None, cells: Cells | None = None, options: ReadOptions = NO_OPTIONS
+    data: bytes,
+    *,
+    rule: str | None = None,
+    cells: Cells | None = None,
+    options: ReadOptions = NO_OPTIONS,
+    write_options: OptionWriter = as_parameters,
 ) -> ElectionFile:
     """Read one election from a JSON, CSV or PrefLib file. The format is told from the content.
 
     `cells` says what the values are in a table with a column for each candidate. Without it, those values and
-    PrefLib's categories are read as the kind of ballot that `rule` is made for.
+    PrefLib's categories are read as the kind of ballot that `rule` is made for. `write_options` spells the options that
+    a warning suggests.
     """
     notes = Notes()
     text = decode(data, options.encoding, notes)
@@ -34,4 +40,4 @@ def read_election(
         raise InvalidInput.at((), "--ignore and --candidates name the columns of a CSV file, and this is not one.")
     else:
         election = read_json(text) if is_json else read_preflib(text, as_approval=rule == "approval")
-    return replace(election, conventions=(*election.conventions, *notes.warnings))
+    return replace(election, conventions=(*election.conventions, *notes.describe_warnings(write_options)))

@@ -36,7 +36,7 @@ def refuse_doubtful_candidates(
             sign = f"holds {quote(cells[at][0])}"
         elif _counts_up(cells[at]):
             sign = "seems to number the rows"
-        elif kind is not Cells.RANKS and _is_about_the_voter(heading):
+        elif _is_about_the_voter(heading):
             sign = "seems to describe the voter"
         elif (
             kind is Cells.SCORES

@@ -1,18 +1,20 @@
 """The readers of recorded votes, in which each row holds one item, each voter's vote and perhaps the outcome."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.json_objects import as_table, objects_in
-from jurybox.core.formats.lines import decode, error_on_line, first_line
+from jurybox.core.formats.containers import is_binary_table, open_container
+from jurybox.core.formats.csv_table import heading_key
+from jurybox.core.formats.lines import decode, error_on_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
-from jurybox.core.formats.recorded.json_lines import read_json_lines
+from jurybox.core.formats.recorded.headings import HEADER_WORDS
+from jurybox.core.formats.recorded.json_lines import has_nested_votes, read_nested
 from jurybox.core.formats.recorded.logs import Log, UnpackingAllowance, is_archive, read_archive, read_log, rows_of
 from jurybox.core.formats.recorded.row import RecordedRow, RecordedVote
-from jurybox.core.formats.recorded.tables import read_csv, read_rows
+from jurybox.core.formats.recorded.tables import read_rows
 
 __all__ = [
     "NO_OPTIONS",
@@ -47,7 +49,7 @@ def read_files(
     notes: Notes | None = None,
     allowance: UnpackingAllowance | None = None,
 ) -> Iterator[RecordedRow]:
-    """Yield the rows of JSON Lines or CSV files, and then of evaluations' logs, which are joined by sample.
+    """Yield the rows of files of recorded votes, and then of evaluations' logs, which are joined by sample.
 
     Formats are told apart by their content, and an empty file is an error. InvalidInput is raised on reaching the
     faulty line, so rows may have been yielded before it.
@@ -56,38 +58,36 @@ def read_files(
     logs: list[Log] = []
     for name, data in files:
         try:
-            if is_archive(data):
+            if is_binary_table(data):
+                yield from _read_table(name, data, options, notes, allowance)
+            elif is_archive(data):
                 logs += read_archive(name, data, allowance)
             elif log := read_log(name, text := decode(data, options.encoding, notes)):
                 logs.append(log)
             else:
-                rows = _read_text(text, options, notes)
-                yield from (replace(row, file=name) for row in rows) if name else rows
+                yield from _read_table(name, text, options, notes, allowance)
         except InvalidInput as error:
             raise error.under(name) if name else error from None
     if logs:
         yield from rows_of(logs, options, notes)
 
 
-def _read_text(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
-    """Yield the rows of a CSV or JSON Lines text, and refuse one that has none."""
+def _read_table(
+    name: str, source: bytes | str, options: ReadOptions, notes: Notes, allowance: UnpackingAllowance
+) -> Iterator[RecordedRow]:
+    """Yield the rows of a binary table or of a text that is no log, and refuse a file that has none."""
     if options.judges:
         notes.warn("'judges' is for evaluations' logs, and was not used for this file.")
-    if not first_line(text).startswith(("{", "[")):
-        rows = read_csv(text, options, notes)
-    elif _is_flat(text, options):
-        rows = read_rows(lambda: as_table(text), options, notes)
+    paths = [*options.columns.values(), *options.criteria]
+    headings = HEADER_WORDS.union(map(heading_key, [*paths, *options.voters]))
+    open_table, records = open_container(source, headings, allowance, notes, paths)
+    if records and any(has_nested_votes(first, options) for _, first in islice(records(), 1)):
+        rows = read_nested(records(), options, notes)
     else:
-        rows = read_json_lines(text, options, notes)
-    first = next(rows, None)
-    if first is None:
+        rows = read_rows(open_table, options, notes)
+    row = None
+    for row in rows:
+        row.file = name
+        yield row
+    if row is None:
         raise error_on_line(1, "The file has a header but no votes.")
-    yield first
-    yield from rows
-
-
-def _is_flat(text: str, options: ReadOptions) -> bool:
-    """Say whether a JSON Lines text holds the rows of a long or a wide table, with no nested votes."""
-    _, first = next(objects_in(text))
-    is_long = first.keys() >= {"voter", "vote"} and not first.keys() & {"votes", "samples"}
-    return is_long or bool(options.voters or options.columns.keys() & {"voter", "vote", "winner"})

@@ -7,10 +7,11 @@ from functools import lru_cache
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.formats.cells import Number, read_grade, read_scale
+from jurybox.core.formats.cells import Number, read_grade, read_scale, read_written_grade
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow, as_text
+from jurybox.core.tasks.vocabulary import is_non_answer
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.item import Item
 from jurybox.core.voting.limits import DEFAULT_LIMITS
@@ -51,7 +52,7 @@ class RowBuilder:
             fields["candidates"] = self._options.candidates
         fields["scale"] = self._scale(fields, item.criterion)
         if fields["scale"]:
-            self._read_grades(fields, is_own_scale="scale" in values and not self._options.scale)
+            self._read_grades(fields, noted_line, is_own_scale="scale" in values and not self._options.scale)
         gold = None if fields.get("candidates") else fields.get("gold")
         if _answers_nothing(gold) and gold not in self._options.declared_words(None, item.criterion):
             del fields["gold"]
@@ -102,19 +103,30 @@ class RowBuilder:
             raise self._refusal("scale", "Votes are grades on a scale or choices among candidates, not both.")
         return scale
 
-    def _read_grades(self, fields: dict[str, Any], *, is_own_scale: bool) -> None:
-        """Turn the votes into numbers, and spell the gold as one. A vote that is no number is refused."""
-        votes = fields["votes"]
-        fields["votes"] = {voter: read_grade(vote) for voter, vote in votes.items()}
+    def _read_grades(self, fields: dict[str, Any], line: int | None, *, is_own_scale: bool) -> None:
+        """Turn the votes into numbers, and spell the gold as one.
+
+        A word such as `N/A` is a failed seat or no outcome, with a warning. Any other vote that is no grade is refused.
+        """
+        votes, scale = fields["votes"], fields["scale"]
+        fields["votes"] = {voter: read_written_grade(vote, scale) for voter, vote in votes.items()}
         for voter, grade in fields["votes"].items():
-            if grade is None and (vote := votes[voter]) is not None:
+            if grade is None and (vote := votes[voter]) is not None and not self._is_no_grade(vote, line):
                 suggestions = self._suggest_ignoring("scale") if is_own_scale else []
-                if isinstance(vote, str) and vote.strip():
+                if isinstance(vote, str):
                     suggestions.insert(0, Suggestion.of("If it means no vote", missing=[*self._options.missing, vote]))
-                message = f"With a scale, a vote is a number, not {quote(vote)}."
+                message = f"With a scale from {scale[0]} to {scale[1]}, a vote is a number on it, not {quote(vote)}."
                 raise InvalidInput.at(["votes", voter], message, suggestions)
-        if (gold := read_grade(fields.get("gold"))) is not None:
+        if (gold := read_written_grade(fields.get("gold"), scale)) is not None:
             fields["gold"] = str(gold)
+        elif self._is_no_grade(fields.get("gold"), line):
+            del fields["gold"]
+
+    def _is_no_grade(self, value: object, line: int | None) -> bool:
+        """Say whether a value is a word for having no answer, such as `N/A`, and warn that it was read so."""
+        if is_blank := isinstance(value, str) and is_non_answer(value):
+            self._notes.warn(f"{quote(value)} is no grade, and was read as a failed seat or no outcome.", line)
+        return is_blank
 
     def _refusal(self, role: str, message: str) -> InvalidInput:
         """Make an error about the column or key that plays `role`, with the suggestion to ignore it."""

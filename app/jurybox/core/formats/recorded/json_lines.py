@@ -1,31 +1,37 @@
-"""The reader of recorded votes in JSON Lines, where each line holds one item and all of its votes."""
+"""The reader of nested records, as JSON Lines has them: each holds one item, and all of its votes under one key."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.formats.json_objects import Fields, as_object, objects_in
+from jurybox.core.formats.csv_table import heading_words
+from jurybox.core.formats.json_objects import Fields, as_object
 from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import DETAILS, RowBuilder
+from jurybox.core.formats.recorded.headings import NESTED, heading_for, matching, suggests_outcome
 from jurybox.core.formats.recorded.row import IDENTITY, RecordedRow, RecordedVote, as_text
 
-_OWN_NAMES = ("gold", "candidates", "votes", "samples", "swapped", "lengths", "authors", *DETAILS)
-_ROLES = {"id": "item"} | {name: name for name in _OWN_NAMES}
-_SYNONYMS = {"item": "item", "truth": "gold", "ground_truth": "gold"}
-"""The keys that play a role in a row that lacks the role's usual key."""
-_MAY_BE_GOLD = frozenset({"label", "answer", "outcome", "target", "expected", "gold_label", "correct_answer"})
-"""The keys that are kept as metadata with a warning, since they often hold outcomes."""
+_ROLES = ("item", "gold", "candidates", *NESTED, *DETAILS)
 _PLAIN_VOTES = {str, dict, type(None)}
 _MOST_PLANS = 1_000
 
 
-def read_json_lines(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
-    """Yield a row for each line that is neither blank nor a comment."""
+def has_nested_votes(record: Fields, options: ReadOptions) -> bool:
+    """Say whether a record holds all of an item's votes under one key, and so is no row of a flat table."""
+    if options.voters or options.criteria or options.columns.keys() & {"voter", "vote", "winner"}:
+        return False
+    named = [options.columns[role] for role in ("votes", "samples") if role in options.columns]
+    keys = named or matching([key for key in record if key not in options.ignore], ["votes", "samples"])
+    return any(not isinstance(record.get(key), str) for key in keys)
+
+
+def read_nested(records: Iterable[tuple[int, Fields]], options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
+    """Yield a row for each record, which is given with its line."""
     reader = _RowReader(options, notes)
-    for line, record in objects_in(text):
+    for line, record in records:
         try:
             row = reader.read_row(line, record)
         except InvalidInput as error:
@@ -42,7 +48,7 @@ class _Plan(NamedTuple):
     metadata_keys: list[str]
     builder: RowBuilder
     guessed_id_key: str | None
-    """The key `item`, where it stands in for an absent `id`."""
+    """The key, such as `item` or `task`, that stands in for an absent `id`."""
 
 
 class _RowReader:
@@ -80,40 +86,29 @@ class _RowReader:
         """Give each key its role, from the option `columns` or else from its name."""
         asked = self._options.columns
         roles = {role: key for role, key in asked.items() if key in keys}
-        names = {key: key.strip().lower() for key in keys if key not in (*asked.values(), *self._options.ignore)}
-        for key, name in names.items():
-            if (role := _ROLES.get(name)) and role not in asked and roles.setdefault(role, key) != key:
-                raise InvalidInput.at((key,), f"The row has {quote(name)} twice.")
-        named = set(roles)
-        for key, name in names.items():
-            if (role := _SYNONYMS.get(name)) and role not in asked and role not in named:
-                self._claim_synonym(key, role, roles)
-        if "gold" not in roles and "gold" not in asked:
-            for key, name in names.items():
-                if name in _MAY_BE_GOLD:
-                    as_gold = self._suggest_role("If it holds outcomes", "gold", key)
-                    self._notes.warn(f"{quote(key)} is metadata.", suggest=as_gold)
+        free = [key for key in keys if key not in (*asked.values(), *self._options.ignore)]
+        own_ids = [key for key in free if key.strip().lower() == "id"]
+        for role in _ROLES:
+            offered = own_ids if role == "item" and own_ids else free
+            if role not in asked and (heading := heading_for(role, offered, self._options)):
+                roles[role] = heading
+        for key in () if "gold" in roles or "gold" in asked else free:
+            if suggests_outcome(heading_words(key)):
+                as_gold = self._suggest_role("If it holds outcomes", "gold", key)
+                self._notes.warn(f"{quote(key)} is metadata.", suggest=as_gold)
         self._seen.update(keys)
         self._notes.read_as |= {key: "metadata" for key in keys if key not in self._notes.read_as}
         self._notes.read_as |= {key: role for role, key in reversed(roles.items())}
         metadata_keys = [key for key in keys if key not in roles.values()]
-        guessed_id_key = None if "item" in named else roles.get("item")
+        guessed_id_key = None if own_ids or "item" in asked else roles.get("item")
         return _Plan(roles, metadata_keys, RowBuilder(self._options, self._notes, roles), guessed_id_key)
 
     def _suggest_role(self, purpose: str, role: str, key: str) -> Suggestion:
         """Suggest the `columns` option that gives `role` to `key`, beside the roles that it gives already."""
         return Suggestion.of(purpose, columns=self._options.columns_with({role: key}))
 
-    def _claim_synonym(self, key: str, role: str, roles: dict[str, str]) -> None:
-        """Give a role to a key that is another name for it, such as `truth`. Two such keys are refused."""
-        if role in roles:
-            message = f"Either {quote(roles[role])} or {quote(key)} could be the {role}."
-            choices = [self._suggest_role(f"For {quote(each)}", role, each) for each in (roles[role], key)]
-            raise InvalidInput.at((key,), message, choices)
-        roles[role] = key
-
     def _refuse_repeated_item(self, row: RecordedRow, key: str) -> None:
-        """Refuse two different rows about one item, since the key `item` may then be no id at all."""
+        """Refuse two different rows about one item, since the key that was taken for their id may then be none."""
         identity = tuple(getattr(row.item, name) for name in IDENTITY)
         contents = hash(repr(replace(row, line=0)))
         if self._row_hashes.setdefault(identity, contents) != contents:
@@ -134,6 +129,9 @@ def read_fields(known: Fields) -> Fields:
         fields["gold"] = as_text(known["gold"], "gold") or None
     if "swapped" in known:
         fields["swapped"] = _read_votes(known["swapped"], "swapped")
+    if "reasons" in known:
+        reasons = as_object(known["reasons"], "reasons").items()
+        fields["reasons"] = {voter: as_text(reason, "reasons", voter) or "" for voter, reason in reasons}
     if "candidates" in known:
         fields["candidates"] = read_candidates(known["candidates"])
     return fields | {name: as_object(known[name], name) for name in ("lengths", "authors") if name in known}

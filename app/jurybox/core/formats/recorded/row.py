@@ -29,7 +29,7 @@ class RecordedSitting(NamedTuple):
     """The candidate that the voter preferred, or None for a draw."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class RecordedRow:
     """One item of a file, with its votes and perhaps its outcome.
 

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, msgpack
 
 from jurybox.core.formats.recorded import File, Notes, RecordedRow, UnpackingAllowance, read_files
-from jurybox.core.record.cases import in_one_vocabulary, read_case, refuse_mock
+from jurybox.core.record.cases import checked_rows, read_case, refuse_mock
 from jurybox.core.record.content import content_digest
 from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import FileDigest
@@ -111,7 +111,7 @@ def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRo
     allowance = UnpackingAllowance(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
     repeated = _bytes_of_candidates(upload)
     rows = read_files([File("", upload.data)], upload.options, notes, allowance)
-    for position, row in enumerate(in_one_vocabulary(rows, upload.options)):
+    for position, row in enumerate(checked_rows(rows, upload.options, notes)):
         if position == most.rows:
             message = f"The limit is {most.rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise row.locate(InvalidInput.at((), message))

@@ -21,6 +21,7 @@ class Upload:
 
 
 class Imported(TypedDict):
+    reading: Annotated[str, Field(description="How the file was read: its judges, outcomes, labels and systems.")]
     imported: Annotated[int, Field(description="Rows that became elections.")]
     skipped: Annotated[
         int, Field(description="Rows whose item and text were imported before, or stand higher up in this file.")

@@ -143,6 +143,7 @@ async def _rehearse(database: Database, panel: str, reading: Reading) -> store.I
 def _reply(progress: store.ImportProgress, reading: Reading) -> Imported:
     """Build an import's reply from its counts, and from what was found in reading its file."""
     return Imported(
+        reading=reading.notes.reading,
         imported=progress.imported,
         skipped=progress.skipped,
         outcomes=progress.outcomes,

@@ -1,33 +1,37 @@
-"""Recorded votes as CSV: wide (a row for each question), long (a row for each vote), or a row for each sitting."""
+"""The reader of recorded votes in a table, which is wide, long or one of battles.
 
-from collections.abc import Callable, Iterator
+Headings and options give the columns their roles, in `roles`. The columns' values can only raise a question, in
+`wide_doubts` and `long_doubts`: a refusal that shows the option to add. They never change a role.
+"""
 
-from jurybox.core.formats.csv_table import CsvTable, heading_key, read_table
+from collections.abc import Iterator
+
+from jurybox.core.formats.containers import TableOpener
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow
+from jurybox.core.formats.recorded.tables.battles import read_battles
 from jurybox.core.formats.recorded.tables.columns import TableColumns
-from jurybox.core.formats.recorded.tables.headings import KNOWN
-from jurybox.core.formats.recorded.tables.long import read_long
-from jurybox.core.formats.recorded.tables.long_roles import claim_long
-from jurybox.core.formats.recorded.tables.sittings import read_sittings
+from jurybox.core.formats.recorded.tables.long import read_criteria, read_long
+from jurybox.core.formats.recorded.tables.long_doubts import question_battles, question_long
+from jurybox.core.formats.recorded.tables.roles import TableLayout, give_roles
 from jurybox.core.formats.recorded.tables.wide import read_wide
-from jurybox.core.formats.recorded.tables.wide_roles import claim_wide
+from jurybox.core.formats.recorded.tables.wide_doubts import question_wide
+
+_QUESTIONS = {TableLayout.WIDE: question_wide, TableLayout.LONG: question_long, TableLayout.BATTLES: question_battles}
+_READERS = {
+    TableLayout.WIDE: read_wide,
+    TableLayout.LONG: read_long,
+    TableLayout.BATTLES: read_battles,
+    TableLayout.CRITERIA: read_criteria,
+}
 
 
-def read_csv(text: str, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
-    """Yield a row for each question, in the order of first appearance."""
-    headings = KNOWN.union(map(heading_key, [*options.columns.values(), *options.voters]))
-    return read_rows(lambda: read_table(text, headings), options, notes)
-
-
-def read_rows(open_table: Callable[[], CsvTable], options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
-    """The table is opened twice: to give its columns their roles, and to read it."""
+def read_rows(open_table: TableOpener, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
+    """Yield a row for each item of a table, in the order of their first appearance."""
     columns = TableColumns(open_table(), options, notes)
-    if claim_long(columns):
-        read = read_sittings if "winner" in columns.roles else read_long
-    else:
-        claim_wide(columns)
-        read = read_wide
+    layout = give_roles(columns)
+    if question := _QUESTIONS.get(layout):
+        question(columns)
     notes.read_as |= columns.read_as()
-    return read(open_table().rows, columns)
+    return _READERS[layout](open_table().rows, columns)

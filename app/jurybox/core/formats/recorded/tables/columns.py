@@ -1,15 +1,16 @@
 """A table's columns, a sample of their values, and the roles that they have been given so far."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import islice
 
 from jurybox.core.errors import InvalidInput, Suggestion
 from jurybox.core.formats.cells import MISSING
 from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key
-from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import RowBuilder
+from jurybox.core.formats.recorded.headings import HEADINGS, VOTE_OR_GOLD, heading_for, matching, plain_heading
 
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CELLS = 200_000
@@ -17,7 +18,15 @@ _FEWEST_VALUES = 10
 
 
 class TableColumns:
-    """Columns are known by position. What the options say is settled from the start."""
+    """A table's columns, which are known by their positions. The roles that the options give are there from the start.
+
+    Attributes:
+        roles: The column that has each role, such as `item` or `gold`.
+        judges: The columns of a wide table that hold its judges' votes.
+        criteria: The columns that each hold the votes on one criterion.
+        reasons: For a judge's or a criterion's column, the column that holds its reasons.
+        sample: Some rows, whose values may raise a question about the roles.
+    """
 
     def __init__(self, table: CsvTable, options: ReadOptions, notes: Notes) -> None:
         self.options, self.notes, self.headings = options, notes, table.header.cells
@@ -25,25 +34,50 @@ class TableColumns:
         self._table = table
         self.roles = {role: table.named(name, "columns") for role, name in options.columns.items()}
         self.judges = list(dict.fromkeys(table.named(name, "voters") for name in options.voters))
+        self.criteria = list(dict.fromkeys(table.named(name, "criteria") for name in options.criteria))
+        self.reasons: dict[int, int] = {}
         self._ignored = {table.named(name, "ignore") for name in options.ignore}
         self.sample = _sample(table)
 
     def free(self) -> list[int]:
-        """Those that have a heading and no role."""
-        return list(self._table.other_columns({*self.roles.values(), *self.judges, *self._ignored}))
+        """Return the columns that have a heading and no role, and that the option `ignore` does not name."""
+        return [at for at in self.metadata() if at not in self._ignored]
 
-    def find(self, names: Iterable[str]) -> list[int]:
-        """The free columns that go by these names, in the names' order."""
-        free = {self.keys[at] for at in self.free()}
-        return [at for name in names if name in free and (at := self._table.column([name])) is not None]
+    def find(self, names: Sequence[str], among: Iterable[int] | None = None) -> list[int]:
+        """Return the columns whose headings spell these names, in the names' order. The default is the free columns."""
+        positions = {self.headings[at]: at for at in (self.free() if among is None else among)}
+        return [positions[heading] for heading in matching(positions, names)]
 
-    def claim(self, role: str, names: Iterable[str]) -> None:
-        """Give a role that is still open to the first free column of these names."""
+    def claim(self, *roles: str) -> None:
+        """Give each of these roles that is still open to the free column that the table of headings names for it."""
+        for role in roles:
+            try:
+                free = [] if role in self.roles else [self.headings[at] for at in self.free()]
+                if heading := heading_for(role, free, self.options):
+                    self.roles[role] = self.headings.index(heading)
+            except InvalidInput as error:
+                raise move_to_line(error, self._table.header.line) from None
+
+    def claim_heading(self, role: str, names: Sequence[str]) -> None:
+        """Give a role that is still open to the first free column that has one of these headings."""
         if role not in self.roles and (found := self.find(names)):
             self.roles[role] = found[0]
 
+    def claim_reasons(self, voting: Iterable[int]) -> None:
+        """Give each of these columns of votes the free column that is headed `NAME_reason`, if there is one."""
+        free = {plain_heading(self.headings[at]): at for at in self.free()}
+        for at in voting:
+            for word in reversed(HEADINGS["reason"]):
+                if (reason := free.get(plain_heading(self.headings[at]) + word)) is not None:
+                    self.reasons[at] = reason
+
+    def add_columns(self, *roles: str) -> None:
+        """Give these roles to cells that the caller will add at the end of every row."""
+        self.roles |= {role: at for at, role in enumerate(roles, len(self.headings))}
+        self.headings = [*self.headings, *roles]
+
     def values(self, at: int) -> dict[int, str]:
-        """A column's values in the sample, by line."""
+        """Return the cells of a column that are not blank in the sample, by line."""
         return {line: cells[at] for line, cells in self.sample if not self.is_blank(cells[at])}
 
     def is_blank(self, cell: str) -> bool:
@@ -51,17 +85,21 @@ class TableColumns:
         return cell in MISSING or self.options.is_missing(cell)
 
     def row_builder(self) -> RowBuilder:
+        """Return a builder of rows, whose refusals name this table's headings."""
         return RowBuilder(self.options, self.notes, {role: self.headings[at] for role, at in self.roles.items()})
 
     def metadata(self) -> dict[int, str]:
         """Return the heading of each column that has no role, by position."""
-        return self._table.other_columns({*self.roles.values(), *self.judges})
+        return self._table.other_columns({*self.roles.values(), *self.judges, *self.criteria, *self.reasons.values()})
 
     def read_as(self) -> dict[str, str]:
+        """Return each heading's role, as a reply gives it."""
         roles = {at: role for role, at in reversed(self.roles.items())} | dict.fromkeys(self.judges, "voter")
+        roles |= dict.fromkeys(self.criteria, "criteria") | dict.fromkeys(self.reasons.values(), "reason")
         return {heading: roles.get(at, "metadata") for at, heading in enumerate(self.headings) if heading}
 
     def refusal(self, message: str, *suggestions: Suggestion) -> InvalidInput:
+        """Make an error about the table's header."""
         return error_on_line(self._table.header.line, message, list(suggestions))
 
     def suggest_roles(self, purpose: str, **roles: int | None) -> Suggestion:
@@ -70,14 +108,22 @@ class TableColumns:
         return Suggestion.of(purpose, columns=self.options.columns_with(named))
 
     def suggest_ignoring(self, purpose: str, columns: Iterable[int]) -> Suggestion:
+        """Suggest the `ignore` option that adds these columns."""
         return Suggestion.of(purpose, ignore=[self.headings[at] for at in sorted({*self._ignored, *columns})])
 
     def suggest_voters(self, purpose: str, columns: Iterable[int]) -> Suggestion:
-        return Suggestion.of(purpose, voters=[self.headings[at] for at in sorted(columns)])
+        """Suggest the `voters` option that names these columns. With none, it is for the caller to name them."""
+        return Suggestion.of(purpose, voters=[self.headings[at] for at in sorted(columns)] or "NAME,NAME")
+
+    def suggest_wide(self, purpose: str, judges: list[int], **roles: int) -> Suggestion:
+        """Suggest reading a table that was taken for long as a wide one, with these judges and these further roles."""
+        vote = self.roles["vote"]
+        voters = self.suggest_voters(purpose, judges if self.keys[vote] in VOTE_OR_GOLD else judges and [*judges, vote])
+        return Suggestion(voters.options + (self.suggest_roles("", **roles).options if roles else ()), purpose)
 
 
 def _sample(table: CsvTable) -> list[CsvRow]:
-    """The first rows, and later ones that show a column which is nearly empty in those."""
+    """Return a table's first rows, and later ones that show a column which is nearly empty in those."""
     width = len(table.header.cells)
     size = min(_SAMPLE_ROWS, max(_FEWEST_VALUES, _SAMPLE_CELLS // width))
     sample = list(islice(table.rows, size))

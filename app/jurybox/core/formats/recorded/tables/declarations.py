@@ -6,10 +6,10 @@ from functools import cache
 from itertools import chain
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.cells import Number, comparison_key, read_grade, read_scale
+from jurybox.core.formats.cells import Number, comparison_key, read_scale, read_written_grade
 from jurybox.core.formats.recorded.tables.columns import TableColumns
 from jurybox.core.formats.recorded.tables.values import candidates_in, read_distribution
-from jurybox.core.tasks.vocabulary import Vocabulary
+from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
 
 
 class AllowedAnswers:
@@ -21,7 +21,7 @@ class AllowedAnswers:
         self._vocabulary, self._scale = Vocabulary(labels, aliases), scale
         self._keys = set(map(comparison_key, chain(labels, *(aliases or {}).values())))
 
-    def label_in(self, cell: str) -> str | None:
+    def _label_in(self, cell: str) -> str | None:
         """Return the label that a cell spells. A sentence that only ends in a label is more likely a reason."""
         return self._vocabulary.label_of(cell) if " " not in cell or comparison_key(cell) in self._keys else None
 
@@ -29,14 +29,17 @@ class AllowedAnswers:
         """Say whether a cell is one of the labels, a distribution over labels, or a grade on the scale."""
         if self._keys:
             return (
-                comparison_key(cell) in self._keys or bool(self.label_in(cell)) or read_distribution(cell) is not None
+                comparison_key(cell) in self._keys or bool(self._label_in(cell)) or read_distribution(cell) is not None
             )
-        grade = read_grade(cell)
-        return self._scale is not None and grade is not None and self._scale[0] <= grade <= self._scale[1]
+        if self._scale is None:
+            return False
+        grade = read_written_grade(cell, self._scale)
+        # A judge that often failed with -1 is still a judge. That vote is refused later, with the option `missing`.
+        return grade is not None and (grade == -1 or self._scale[0] <= grade <= self._scale[1])
 
 
 class DeclaredAnswers:
-    """The allowed answers of each row in a table's sample, for telling the judges' columns from the others."""
+    """The allowed answers of each row in a table's sample, for asking about a column that holds other values."""
 
     def __init__(self, columns: TableColumns) -> None:
         self._columns = columns
@@ -49,15 +52,9 @@ class DeclaredAnswers:
         """Say whether most rows declare their answers, and at least half of a column's values there are allowed."""
         if 2 * len(self._by_line) <= len(self._columns.sample):
             return False
-        cells = self._columns.values(at).items()
+        cells = [(line, cell) for line, cell in self._columns.values(at).items() if not is_non_answer(cell)]
         are_allowed = [self._by_line[line].allows(cell) for line, cell in cells if line in self._by_line]
         return 2 * sum(are_allowed) >= max(len(are_allowed), 1)
-
-    def labels_in(self, at: int) -> dict[int, str]:
-        """Return the label that a column's cell spells, by line, for the cells that spell one."""
-        cells = self._columns.values(at).items()
-        labels = {line: self._by_line[line].label_in(cell) for line, cell in cells if line in self._by_line}
-        return {line: label for line, label in labels.items() if label}
 
     def _read(self, candidates: str | None, scale: str | None, criterion_name: str | None) -> AllowedAnswers | None:
         """Return what a row with these cells allows: the options come first, then the cells, and then the task."""

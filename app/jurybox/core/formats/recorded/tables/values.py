@@ -1,4 +1,4 @@
-"""From cells to the fields of a row."""
+"""Reading the cells of a table as the fields of a row."""
 
 from collections.abc import Collection, Mapping
 from decimal import Decimal
@@ -13,13 +13,13 @@ from jurybox.core.formats.recorded.row import RecordedVote
 from jurybox.core.formats.recorded.tables.columns import TableColumns
 
 FACTS = ("gold", "candidates", *DETAILS)
-"""The roles that describe the question, and so are the same for all of its voters."""
+"""The roles that describe the item, and so are the same for all of its voters."""
 
 _UNLABELLED = frozenset({"n/a", "none", "tbd", "todo", "unlabeled", "unlabelled"})
 
 
 class Facts:
-    """Reads the cells of a question, in the light of what the table's votes are like."""
+    """A reader of an item's cells, which allows for the words that the table's judges use."""
 
     def __init__(self, columns: TableColumns) -> None:
         self._options, self._notes = columns.options, columns.notes
@@ -35,6 +35,7 @@ class Facts:
         self._no_gold = (_UNLABELLED | {"-1"} if are_class_numbers else _UNLABELLED) - votes
 
     def read(self, cells: Mapping[str, str], line: int) -> dict[str, Any]:
+        """Return an item's candidates, outcome and details, given its cell for each of the `FACTS`."""
         names = cells.get("candidates", "")
         candidates = self._options.candidates or (None if names in MISSING else candidates_in(names))
         facts: dict[str, Any] = {role: cell for role in self._details if (cell := cells.get(role, "")) not in MISSING}
@@ -48,7 +49,7 @@ class Facts:
         return facts
 
     def declared_words(self, facts: Mapping[str, Any]) -> Collection[str]:
-        """Return the candidates, labels and aliases of a question, given what `read` made of its cells."""
+        """Return the candidates, labels and aliases of an item, given what `read` made of its cells."""
         return self._options.declared_words(facts["candidates"], facts.get("criterion"))
 
     def vote(self, cell: str, declared: Collection[str]) -> RecordedVote:
@@ -61,7 +62,7 @@ class Facts:
 
 
 def candidates_in(cell: str) -> tuple[str, ...]:
-    """`A|B`, or a list in brackets."""
+    """Return the candidates in a cell, written as `A|B` or as a list in brackets."""
     names = read_literal(cell)
     if names is None and cell.startswith(("[", "{")):
         raise InvalidInput.at(["candidates"], f"""Expected A|B, or a list like ["A", "B"], not {quote(cell)}.""")
@@ -69,13 +70,14 @@ def candidates_in(cell: str) -> tuple[str, ...]:
 
 
 def read_distribution(cell: str) -> dict[str, int | float | Decimal] | None:
+    """Return the object of numbers that a cell holds, or None if it holds anything else."""
     literal = read_literal(cell) if cell.startswith("{") else None
     is_one = isinstance(literal, dict) and all(isinstance(value, int | float | Decimal) for value in literal.values())
     return literal if is_one and isinstance(literal, dict) else None
 
 
 def _adds_up(shares: Mapping[str, int | float | Decimal]) -> bool:
-    """Roughly, as probabilities or percentages do. The count refuses those that are a little off."""
+    """Say whether numbers add up to roughly 1 or 100. The count refuses probabilities that are a little off."""
     numbers = [float(share) for share in shares.values() if 0 <= share <= 100]
     total = sum(numbers)
     return len(numbers) == len(shares) and (0.5 <= total <= 1.5 or 98 <= total <= 102)

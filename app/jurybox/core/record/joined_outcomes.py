@@ -1,0 +1,88 @@
+"""Joining a file of outcomes, such as a filled sheet, to the rows of recorded votes."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from unicodedata import normalize
+
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import comparison_key, read_written_grade
+from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.notes import Notes
+from jurybox.core.formats.options import ReadOptions
+from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
+from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
+from jurybox.core.voting.names import fold
+
+_OPTION = "outcomes"
+
+
+def with_outcomes(
+    rows: Iterable[RecordedRow], data: bytes, options: ReadOptions, notes: Notes
+) -> Iterator[RecordedRow]:
+    """Yield the rows, each with the outcome that the file `data` gives its item, in place of its own.
+
+    InvalidInput is raised for an outcome that fits no item or several, and for two that contradict each other.
+    """
+    try:
+        outcomes = list(read_outcomes(data, options, notes))
+    except InvalidInput as error:
+        raise error.under(_OPTION) from None
+    by_id: defaultdict[str, list[OutcomeRow]] = defaultdict(list)
+    for outcome in outcomes:
+        if outcome.item is None:
+            raise _fault(outcome, "The row names no item, and only a server knows an election by its id.")
+        by_id[_plain(outcome.item)].append(outcome)
+    joined: dict[OutcomeRow, tuple[str, str]] = {}
+    for row in rows:
+        names = fold(row.item.criterion or ""), fold(row.item.system or "")
+        fitting = [each for each in by_id.get(_plain(row.item.item or ""), ()) if _fits(each, names)]
+        for outcome in fitting:
+            if joined.setdefault(outcome, names) != names:
+                raise _fault(outcome, f"The item {quote(outcome.item)} has several systems or criteria. Say which.")
+        if answers := [each for each in fitting if _is_answer(each, row, options, notes)]:
+            row.gold = _one_gold(answers, row, notes)
+        yield row
+    if unknown := [outcome for outcome in outcomes if outcome not in joined]:
+        raise _fault(unknown[0], f"The votes have no item {quote(unknown[0].item)} of this system and criterion.")
+    notes.read_as[_OPTION] = "gold"
+
+
+def _plain(cell: str) -> str:
+    """Return a name as it was before a spreadsheet escaped it or decomposed its accents."""
+    return normalize("NFC", cell.removeprefix("'").strip())
+
+
+def _fits(outcome: OutcomeRow, names: tuple[str, str]) -> bool:
+    """Say whether an outcome's criterion and system, where it gives them, are these case-folded names."""
+    given = (outcome.criterion, outcome.system)
+    return all(
+        cell is None or name in (fold(cell), fold(_plain(cell))) for cell, name in zip(given, names, strict=True)
+    )
+
+
+def _is_answer(outcome: OutcomeRow, row: RecordedRow, options: ReadOptions, notes: Notes) -> bool:
+    """Say whether an outcome gives an answer. A word such as `N/A` does only if it is declared, and else is noted."""
+    declared = options.declared_words(row.candidates, row.item.criterion)
+    if is_non_answer(outcome.gold) and not Vocabulary(declared).label_of(outcome.gold):
+        notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, as giving no answer.")
+        return False
+    return True
+
+
+def _one_gold(outcomes: list[OutcomeRow], row: RecordedRow, notes: Notes) -> str:
+    """Return the gold that one or more outcomes give a row. Outcomes that differ are refused."""
+    first = outcomes[0]
+    for other in outcomes:
+        if comparison_key(other.gold) != comparison_key(first.gold):
+            raise _fault(other, f"Line {first.line} gives this item another outcome, {quote(first.gold)}.")
+    grade = read_written_grade(first.gold, row.scale) if row.scale else None
+    gold = first.gold if grade is None else str(grade)
+    if row.gold is not None and comparison_key(row.gold) != comparison_key(gold):
+        notes.warn("The file of outcomes corrected a row's own gold.", row.line)
+    return gold
+
+
+def _fault(outcome: OutcomeRow, message: str) -> InvalidInput:
+    """Make an error about one line of the file of outcomes."""
+    return error_on_line(outcome.line, message).under(_OPTION)

@@ -1,0 +1,69 @@
+"""The sentences with which every output begins: which judges, outcomes, labels and systems a file was read to have."""
+
+from collections.abc import Collection, Iterable, Mapping
+from itertools import chain, islice
+
+from jurybox.core.errors import quote
+from jurybox.core.formats.cells import Number
+from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.voting.names import fold
+
+_MOST_NAMED = 20
+
+
+class ReadingSummary:
+    """A collector of the names in a file's rows, each in the order of its first appearance."""
+
+    def __init__(self) -> None:
+        self._judges: dict[str, object] = {}
+        self._candidates: dict[tuple[str, ...], None] = {}
+        self._scales: dict[tuple[Number, Number], None] = {}
+        self._names: dict[str, dict[str | None, None]] = {"system": {}, "criterion": {}}
+        self._rows = self._outcomes = 0
+
+    def add(self, row: RecordedRow) -> None:
+        """Collect the names in one more row."""
+        item = row.item
+        self._rows += 1
+        self._outcomes += row.gold is not None
+        self._judges |= row.votes
+        self._names["system"][item.system] = self._names["criterion"][item.criterion] = None
+        if row.scale:
+            self._scales[row.scale] = None
+        elif row.sittings is not None:
+            self._names["system"] |= dict.fromkeys(row.candidates or ())
+        elif row.candidates and len(self._candidates) <= _MOST_NAMED:
+            self._candidates[row.candidates] = None
+
+    def describe(self, read_as: Mapping[str, str], words: Iterable[list[str] | None]) -> str:
+        """Return the sentences.
+
+        `read_as` gives each column's role. `words` has the labels of each criterion that declares none, or None for
+        one whose votes are free text.
+        """
+        golds = [heading for heading, role in read_as.items() if role == "gold"]
+        outcomes = f"{self._outcomes:,} of {self._rows:,} items" + (f", from {_named(golds)}" if golds else "")
+        words = list(words)
+        labels = _distinct(chain(*self._candidates, *filter(None, words)))
+        answers = [_named(labels)] if labels else []
+        answers += [f"grades from {low} to {high}" for low, high in islice(self._scales, _MOST_NAMED)]
+        answers += ["free text"] if None in words else []
+        criteria = _distinct(self._names["criterion"])
+        return (
+            f"Judges: {_named(self._judges)}. Outcomes: {outcomes if self._outcomes else 'none'}. "
+            f"Labels: {'; '.join(answers) or 'none'}. Systems: {_named(_distinct(self._names['system']))}."
+        ) + (f" Criteria: {_named(criteria)}." if criteria else "")
+
+
+def _distinct(names: Iterable[str | None]) -> list[str]:
+    """Return the first spelling of each name, without None."""
+    first: dict[str, str] = {}
+    for name in filter(None, names):
+        first.setdefault(fold(name), name)
+    return list(first.values())
+
+
+def _named(names: Collection[str]) -> str:
+    """Quote names between commas, and count those past the first twenty. With no names it is "none"."""
+    more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(map(quote, islice(names, _MOST_NAMED))) + more or "none"
