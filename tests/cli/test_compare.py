@@ -29,7 +29,8 @@ def run(tmp_path, monkeypatch):
 def test_the_status_is_1_only_where_the_new_file_is_worse(run, passes, status, words):
     result = run([answers("bot", 80), answers("bot", passes)])
     assert result.exit_code == status
-    assert result.stdout.startswith(f"pr.jsonl is {words}")
+    assert result.stdout.startswith("Judges: 'a', 'b'.")
+    assert f"\n\npr.jsonl is {words}" in result.stdout
     assert "not for its size" in " ".join(result.stdout.split())
 
 

@@ -20,6 +20,7 @@ def run(rows, *flags):
 def test_the_json_is_what_the_library_finds():
     panel = jurybox.Panel(ROWS)
     assert json.loads(run(ROWS, "--json")) == {
+        "reading": panel.reading,
         "report": panel.report(),
         "calibration": panel.fit().summary(),
         "estimates": [{"label": label, "criterion": None, **panel.estimate(label=label)} for label in ("pass", "fail")],
@@ -96,3 +97,9 @@ def test_the_page_is_written_but_never_over_what_was_read(tmp_path):
         CliRunner().invoke(app, [str(tmp_path / "page.html"), "--html", tmp_path / "page.html"], catch_exceptions=False)
     with pytest.raises(jurybox.InvalidInput, match="cannot be written"):
         run(BATTLES, "--html", tmp_path / "no" / "page.html")
+
+
+def test_it_begins_with_how_the_file_and_its_outcomes_were_read(tmp_path):
+    (sheet := tmp_path / "sheet.csv").write_text("item,gold\nq,pass\n")
+    shown = run([{"id": "q", "votes": {"a": "pass"}}], "--outcomes", str(sheet))
+    assert shown.startswith("Judges: 'a'. Outcomes: 1 of 1 items, from 'outcomes'. Labels: 'pass'.")

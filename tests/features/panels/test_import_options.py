@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from sqlalchemy import text, update
 
+from jurybox.client.encoding import encode_history
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.store import item_digest
@@ -15,6 +16,7 @@ from jurybox.infra.settings import Settings
 from jurybox.infra.storage.database import open_database
 from tests.features.panels.histories import lines, report
 from tests.support.audit import findings_of
+from tests.support.containers import CONTAINERS
 from tests.support.elections import listed
 
 
@@ -38,6 +40,7 @@ async def test_a_doubt_shows_the_parameter_that_settles_it(sqlite_api):
     refusal = await send(sqlite_api, table)
     assert (refusal.status_code, "columns=vote:prediction,gold:answer" in refusal.text) == (422, True)
     assert (await send(sqlite_api, table, columns="vote:prediction,gold:answer")).json() == {
+        "reading": "Judges: 'm1', 'm2'. Outcomes: 1 of 1 items, from 'answer'. Labels: 'A', 'B'. Systems: none.",
         "imported": 1,
         "skipped": 0,
         "outcomes": 1,
@@ -189,3 +192,16 @@ async def test_known_items_are_found_without_reading_a_new_panel_through(open_ap
         assert 50 <= await database.write(rows_read) < 1_000
     finally:
         await database.close()
+
+
+@pytest.mark.parametrize("container", CONTAINERS)
+async def test_votes_and_outcomes_are_taken_in_every_container_under_its_media_type(sqlite_api, container):
+    async def upload(route, rows, **params):
+        content, media = encode_history(CONTAINERS[container](rows))
+        return await sqlite_api.post(
+            f"/v1/panels/p/{route}", content=content, params=params, headers={"content-type": media}
+        )
+
+    reply = await upload("history", [{"id": "q", "tone": 4, "facts": 2}], criteria="tone,facts", scale="1,5")
+    assert reply.json()["reading"].endswith("Labels: grades from 1 to 5. Systems: none. Criteria: 'tone', 'facts'.")
+    assert (await upload("outcomes", [{"item": "q", "criterion": "tone", "gold": "4/5"}])).json()["recorded"] == 1

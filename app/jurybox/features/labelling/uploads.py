@@ -113,7 +113,8 @@ def _prepare(
 
 def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: Limits, selected: bool) -> Entry:
     """Return the entry that gives an election the row's outcome. InvalidInput names the row's line."""
-    grade = read_written_grade(row.gold, scale) if (scale := read_scale(header_of(election).scale)) else None
+    scale = read_scale([loads_stored(bound) for bound in header_of(election).scale or ()])
+    grade = read_written_grade(row.gold, scale) if scale else None
     try:
         gold = row.gold if grade is None else grade
         return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, selected, options.task)
