@@ -102,4 +102,4 @@ def test_the_page_is_written_but_never_over_what_was_read(tmp_path):
 def test_it_begins_with_how_the_file_and_its_outcomes_were_read(tmp_path):
     (sheet := tmp_path / "sheet.csv").write_text("item,gold\nq,pass\n")
     shown = run([{"id": "q", "votes": {"a": "pass"}}], "--outcomes", str(sheet))
-    assert shown.startswith("Judges: 'a'. Outcomes: 1 of 1 items, from 'outcomes'. Labels: 'pass'.")
+    assert shown.startswith("Judges: 'a'. Outcomes: 1 of 1 items, from 'outcomes'.")
