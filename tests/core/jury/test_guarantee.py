@@ -10,6 +10,7 @@ from jurybox.core.jury.certificate import Certificate, Step, fewest_decisions, f
 from jurybox.core.jury.confidence import ConfidenceCurves, Curve
 from jurybox.core.jury.fitting.certify import ThresholdErrors, certify
 from jurybox.core.jury.fitting.fit import fit as fit_record
+from jurybox.core.jury.fitting.refit import compare_refit
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.jury.stopping import ask_next, is_likely
 from jurybox.core.jury.summary import summarise
@@ -167,3 +168,37 @@ def test_the_guarantee_holds_for_lenient_judges_of_skewed_labels(kind):
     certified = [error for error in errors if error is not None]
     assert len(certified) > 10
     assert binomtest(sum(error > 0.15 for error in certified), 20, 0.05, alternative="greater").pvalue > 0.05
+
+
+def test_stopping_early_is_certified_for_its_own_rates():
+    certificate = Certificate(100, (Step(0.9, 100, 4, 0.09, early_bound=0.12),), is_cross_fitted=True)
+    assert [certificate.step_for(rate).closes_early for rate in (0.1, 0.12)] == [False, True]
+
+
+def test_each_label_shows_its_share_and_its_error():
+    def unanimous(said, truth):
+        return election(dict.fromkeys("abc", said), truth, candidates=("pass", "fail"))
+
+    labelled = [unanimous("pass", "pass")] * 200 + [unanimous("fail", "fail")] * 70 + [unanimous("fail", "pass")] * 30
+    certified = summarise(fit(labelled + [unanimous("fail", None)] * 100))["certified"]
+    at_fifteen = next(each for each in certified if each["max_error"] == 0.15)
+    assert (at_fifteen["coverage"], at_fifteen["error"]) == (1, 0.1)
+    found = {label: (own["coverage"], own["error"]) for label, own in at_fifteen["labels"].items()}
+    assert found == {"pass": (0.5, 0), "fail": (0.5, pytest.approx(0.3))}
+
+
+def test_a_certificate_that_kept_half_back_asks_for_the_outcomes_that_it_always_did():
+    kept_back = Certificate(20, (Step(0.0, 20, 0, 0.14),))
+    assert kept_back.outcomes_missing(0.05, 40) == 78
+
+
+def test_a_refit_that_certifies_much_less_is_worse_unless_the_old_guarantee_is_void():
+    active, fresh = fit([FLAWLESS] * 100), np.arange(100, 150)
+    uncertified = replace(active, certificate=Certificate(0, ()))
+    sound = record_of([FLAWLESS] * 150)
+    assert compare_refit(active, active, sound, fresh)["no_worse"]
+    found = compare_refit(active, uncertified, sound, fresh)
+    assert (found["certifies_less"][:2], found["no_worse"]) == ([0.05, 0.1], False)
+    assert compare_refit(active.amended({}, ["a"]), uncertified, sound, fresh)["no_worse"]
+    refuting = record_of([FLAWLESS] * 135 + [replace(FLAWLESS, truth=1)] * 15)
+    assert compare_refit(active, uncertified, refuting, fresh)["certifies_less"] == [0.2, 0.25, 0.3, 0.4]

@@ -204,3 +204,13 @@ async def test_a_panel_of_grades_is_fitted_planned_and_answers_with_an_interval(
     election = (await api.post("/v1/elections", json=request)).json()
     assert election["interval"][0] <= election["value"] == pytest.approx(3, abs=0.1)
     assert (await api.post("/v1/panels/p/plan", json={})).json()["grades"]["recommended"]["voters"] == ["x"]
+
+
+async def test_a_certificate_counts_its_share_among_unlabelled_items_too(sqlite_api):
+    await imported(sqlite_api, rows_where("good", "bad", 60, "labelled"))
+    waiting = [row | {"gold": None} for row in rows_where("good", "bad", 80, "waiting") if row["gold"] == "A"]
+    await imported(sqlite_api, waiting)
+    calibrations = sqlite_api.runtime.service(Panels).calibrations
+    for fitted in await calibrations.refit("p", WORKER), await calibrations.fit("p", WORKER):
+        shares = {label: own["coverage"] for label, own in fitted["certified"][-1]["labels"].items()}
+        assert shares == {"A": 0.7, "B": 0.3}

@@ -1,6 +1,8 @@
 """Ordering a record by what its elections hold, so that no fit depends on the order of a file's rows."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +55,8 @@ def _election_digests(record: PanelRecord) -> _Digests:
         return places
 
     said = _digest(_places(seats.voter), named(record.seat_election, seats.choice))
-    for kind, (seat, *rest) in enumerate([record.splits, record.probabilities, record.sittings, record.grades]):
+    tables: list[Sequence[NDArray[Any]]] = [record.splits, record.probabilities, record.sittings, record.grades]
+    for kind, (seat, *rest) in enumerate(tables):
         values = [each if each.dtype.kind == "f" else named(record.seat_election[seat], each) for each in rest]
         said += _sum_by(seat, _digest(np.full(len(seat), kind), *values), len(said))
     each = np.arange(len(record))
