@@ -1,6 +1,6 @@
 # Five laboratories' small models, through OpenRouter. Set OPENROUTER_API_KEY, then
 #   JURYBOX_ENSEMBLES=bench/ensemble.yaml jurybox serve
-# Prices are OpenRouter's in US dollars per million tokens, from the list in genai-prices 0.4.0, read on 2026-12-25.
+# Prices are OpenRouter's in US dollars per million tokens, from the list in genai-prices 0.4.0 and 0.4.2.
 # They serve only for estimates and ceilings, since OpenRouter reports what each call cost. Prices change and models
 # retire: before a large run, see openrouter.ai/models and run `jurybox doctor --call`.
 ensembles:
@@ -9,11 +9,12 @@ ensembles:
       base_url: https://openrouter.ai/api/v1
       api_key_env: OPENROUTER_API_KEY
     members:
-      - name: gpt-4o-mini
-        model_id: openai/gpt-4o-mini
+      - name: gpt-6-luna
+        model_id: openai/gpt-6-luna
         family: openai
-        input_price: 0.15
-        output_price: 0.60
+        input_price: 0.10
+        output_price: 0.50
+        extra_body: {reasoning: {enabled: false}}  # Like glm-4.7 below, it reasons by default.
       - name: gemini-3.5-flash-lite
         model_id: google/gemini-3.5-flash-lite
         family: google

@@ -38,6 +38,8 @@ Progress = Callable[[float], object]
 """A callback that is given the share of the work done, from 0 to 1, a few dozen times. What it raises stops the work.
 """
 
+_UNSCORED = ("dictator", "consensus")
+"""The rules with no row of their own. The first is the row `best_judge`, and the second judges wording, not votes."""
 _READ, _COUNTED, _LEARNED = 0.1, 0.4, 0.95
 _TOO_SPARSE = (
     "A typical row seats under half of the voters, so the best judge is one who was asked often, and no fair rival."
@@ -107,7 +109,7 @@ def _score_sheet(sheet: Sheet, digest: str, origin: Origin, seed: int, progress:
 def _add_choices(report: BenchmarkReport, sheet: Sheet, seed: int, progress: Progress) -> list[str]:
     """Fill in the report's figures for the rows that are not grades, and return sentences that sum them up."""
     rows, design, excused = sheet.rows, Design.of(sheet.record), _objections(sheet)
-    marks = _mark_fixed_rules([name for name in RULES if name not in {*excused, *LEARNERS, "dictator"}], rows, progress)
+    marks = _mark_fixed_rules([name for name in RULES if name not in {*excused, *LEARNERS, *_UNSCORED}], rows, progress)
     learned, report["best_judges"] = _mark_learners(
         [name for name in LEARNERS if name not in excused], sheet, seed, progress
     )
@@ -149,11 +151,8 @@ def _score_commonest_label(sheet: Sheet, jury: Floats | None, design: Design) ->
 
 
 def _objections(sheet: Sheet) -> dict[str, str]:
-    """Return the rules that cannot be scored on these rows, each with the reason.
-
-    `dictator` is neither scored nor excused under its own name: it is the row `best_judge`.
-    """
-    fixed = (rule for name, rule in RULES.items() if name not in {*LEARNERS, "dictator"})
+    """Return the rules that cannot be scored on these rows, each with the reason."""
+    fixed = (rule for name, rule in RULES.items() if name not in {*LEARNERS, *_UNSCORED})
     return {rule.name: reason for rule in fixed if (reason := objection(rule, sheet.rows))} | learners.objections(sheet)
 
 

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 _LONGEST_NGRAM = 6
+_LONG_TEXT = 5_000
+"""The length past which texts share nearly all of their short n-grams, so that only the longest are worth counting."""
 _RECALL_WEIGHT = 4
 """The square of chrF's β, which is 2."""
 _MULTIPLIER = np.uint32(0x9E3779B1)
@@ -16,7 +18,8 @@ def similarities(texts: Sequence[str]) -> NDArray[np.float64]:
     """Return the matrix whose entry [i, j] is the chrF of text i against text j, from 0 to 1.
 
     chrF (Popović, 2015) is the F-score 5PR / (4P + R), where P and R are the precision and recall of character n-grams,
-    averaged over n from 1 to 6. Case and spacing are ignored. N-grams are counted in hashed buckets.
+    averaged over n from 1 to 6, or for n = 6 alone if a text is long. Case and spacing are ignored. N-grams are counted
+    in hashed buckets.
     """
     codes = [np.frombuffer("".join(text.casefold().split()).encode("utf-32-le", "replace"), "<u4") for text in texts]
     longest = max(map(len, codes), default=0)
@@ -28,6 +31,8 @@ def similarities(texts: Sequence[str]) -> NDArray[np.float64]:
             ((before[:-1] ^ (before[:-1] >> 15)) + each[order:]) * _MULTIPLIER
             for before, each in zip(hashes, codes, strict=True)
         ]
+        if longest > _LONG_TEXT and order + 1 < _LONGEST_NGRAM:
+            continue
         counts = np.empty((len(texts), 1 << bits), np.int32)
         for row, each in zip(counts, hashes, strict=True):
             row[:] = np.bincount(each >> (32 - bits), minlength=1 << bits)

@@ -10,7 +10,7 @@ _TAG = re.compile(
        | <\|channel\|>final(?:[ ]?<\|constrain\|>\w++)? | <channel\|> | assistantfinal""",
     re.IGNORECASE | re.VERBOSE,
 )
-_OPENS_A_TAG = re.compile(r"<\S|\[[/TtI]|◁")
+_OPENS_A_TAG = re.compile(rf"<(?:[|｜]|(?i:/?{_NAMES}>|channel|start_of|end_of|eos>|/s>))|\[/?(?i:think|inst)|◁")
 _BOX_TOKEN = re.compile(r"<\|(begin|end)_of_box\|>")
 _TEMPLATE_TOKEN = re.compile(
     r"""(?: <\|(?:im_)?start\|> | <start_of_turn> | <\|start_header_id\|> ) (?:assistant|model)
