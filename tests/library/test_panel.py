@@ -140,3 +140,11 @@ def test_a_sample_is_seeded_and_teaching_leaves_out_what_is_labelled():
     for wrong in {"size": 0}, {"purpose": "test"}, {"system": "x"}:
         with pytest.raises(jurybox.InvalidInput, match=next(iter(wrong))):
             panel.sample(**wrong)
+
+
+def test_rows_with_the_same_votes_keep_their_own_items_and_faults():
+    rows = [{"id": f"q{at}", "system": system, "gold": "y", "votes": {"a": "y"}} for at, system in enumerate("sts")]
+    systems = jurybox.Panel(rows).estimate(label="y")["systems"]
+    assert [(each["system"], each["items"]) for each in systems] == [("s", 2), ("t", 1)]
+    with pytest.raises(jurybox.InvalidInput, match=r"line 4: id: .*limit"):
+        jurybox.Panel([*rows, rows[0] | {"id": "q" * 1000}])

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.record.building import RecordRow, build_record
-from jurybox.core.record.cases import Case, checked_rows, read_case, refuse_mock
+from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
 from jurybox.core.record.content import content_digest
 from jurybox.core.record.from_contest import observe, time_asked
 from jurybox.core.record.items import Asking, item_key, versions_of
@@ -74,12 +74,13 @@ def history_of(
 
     def first_reading() -> Iterator[RecordRow]:
         """Yield every row for the record, repeats included, and collect each row's item."""
+        cases = CaseReader(options)
         for position, row in enumerate(rows(notes)):
             refuse_mock(row)
             items.append(row.item)
             has_response.append(row.metadata["response"] not in ("", None) if "response" in row.metadata else None)
             on_row(row)
-            yield _record_row(read_case(row, options)[1], position, now)
+            yield _record_row(cases.read(row), position, now)
 
     record = build_record(first_reading())
     if repeated := _repeated_items(items):  # Rare enough that reading again beats keeping every row.

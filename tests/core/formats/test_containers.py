@@ -11,10 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import jurybox
+from bench.containers import CONTAINERS, as_parquet, as_workbook
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.outcomes import read_outcomes
 from jurybox.core.formats.recorded import File, ReadOptions, UnpackingAllowance, read_files, read_recorded
-from tests.support.containers import CONTAINERS, as_parquet, as_workbook
 
 ANSWERS = [["pass", "fail"], [True, False], [0, 1, 2], ["Zoë", "a, b", 'say "no"']]
 

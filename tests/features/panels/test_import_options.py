@@ -4,6 +4,7 @@ import zipfile
 import pytest
 from sqlalchemy import text, update
 
+from bench.containers import CONTAINERS
 from jurybox.client.encoding import encode_history
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.voting import InvalidInput, Limits
@@ -16,7 +17,6 @@ from jurybox.infra.settings import Settings
 from jurybox.infra.storage.database import open_database
 from tests.features.panels.histories import lines, report
 from tests.support.audit import findings_of
-from tests.support.containers import CONTAINERS
 from tests.support.elections import listed
 
 

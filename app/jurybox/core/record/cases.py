@@ -1,7 +1,9 @@
 """Turning the rows of a recorded-votes file into elections with their outcomes, in the vocabulary of their panel."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -16,6 +18,10 @@ from jurybox.core.tasks.vocabulary import Vocabulary
 from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 from jurybox.core.voting.names import fold
+from jurybox.core.voting.request import ElectionRequest
+from jurybox.core.voting.validation import validate
+
+_MOST_PATTERNS = 2_000
 
 
 class Case(NamedTuple):
@@ -75,6 +81,36 @@ def read_case(
         return completed, Case(contest, resolve_truth(contest, gold, limits))
     except InvalidInput as error:
         raise row.locate(_with_advice(error.under("gold"), row, options)) from None
+
+
+class CaseReader:
+    """A reader of rows as cases, which reads each pattern of votes only once. Most rows of verdicts repeat one."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._options = options
+        self._by_pattern: dict[Hashable, Case] = {}
+
+    def read(self, row: RecordedRow) -> Case:
+        """Return the case that `read_case` gives for a row. Its profile may be shared with an earlier row's case."""
+        pattern = _pattern_of(row)
+        if known := self._by_pattern.get(pattern):
+            with suppress(InvalidInput):  # The full reading below reports the fault with its line.
+                request = validate(ElectionRequest, row.request())
+                request.check_limits(DEFAULT_LIMITS)
+                if request.scale == known.contest.request.scale:  # Or else the task gave the scale.
+                    return Case(replace(known.contest, request=request), known.truth)
+        _, case = read_case(row, self._options)
+        if pattern and len(self._by_pattern) < _MOST_PATTERNS:
+            self._by_pattern[pattern] = case
+        return case
+
+
+def _pattern_of(row: RecordedRow) -> Hashable:
+    """Return all that decides a row's profile and outcome, or None where its ballots hold more than plain votes."""
+    has_more = row.swapped is not None or row.sittings is not None or row.reasons or row.lengths or row.authors
+    if has_more or dict in map(type, row.votes.values()):
+        return None
+    return *row.votes, *row.votes.values(), row.candidates, row.scale, row.item.criterion, row.gold
 
 
 def refuse_mock(row: RecordedRow) -> None:
