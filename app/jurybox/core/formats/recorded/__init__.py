@@ -12,7 +12,14 @@ from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
 from jurybox.core.formats.recorded.headings import HEADER_WORDS
 from jurybox.core.formats.recorded.json_lines import has_nested_votes, read_nested
-from jurybox.core.formats.recorded.logs import Log, UnpackingAllowance, is_archive, read_archive, read_log, rows_of
+from jurybox.core.formats.recorded.logs import (
+    EvaluationLog,
+    UnpackingAllowance,
+    is_archive,
+    read_archive,
+    read_log,
+    rows_of,
+)
 from jurybox.core.formats.recorded.row import RecordedRow, RecordedVote
 from jurybox.core.formats.recorded.tables import read_rows
 
@@ -55,7 +62,7 @@ def read_files(
     faulty line, so rows may have been yielded before it.
     """
     notes, allowance = notes or Notes(), allowance or UnpackingAllowance()
-    logs: list[Log] = []
+    logs: list[EvaluationLog] = []
     for name, data in files:
         try:
             if is_binary_table(data):

@@ -1,4 +1,8 @@
-"""Logs of Inspect AI, promptfoo and lm-evaluation-harness, as recorded votes."""
+"""The readers of the logs of Inspect AI, promptfoo and lm-evaluation-harness.
+
+`read_log` and `read_archive` turn each tool's files into the runs of `runs.py`. `rows_of` then joins the runs and makes
+recorded rows of them, with either their scorers (`by_scores.py`) or their models (`by_models.py`) as the judges.
+"""
 
 import json
 
@@ -6,16 +10,17 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.lines import decode, first_line
 from jurybox.core.formats.recorded.logs import inspect_ai, lm_eval, promptfoo
 from jurybox.core.formats.recorded.logs.archive import Archive, UnpackingAllowance, is_archive
-from jurybox.core.formats.recorded.logs.attempts import Log, parse
-from jurybox.core.formats.recorded.logs.votes import rows_of
+from jurybox.core.formats.recorded.logs.parsing import parse_json
+from jurybox.core.formats.recorded.logs.rows import rows_of
+from jurybox.core.formats.recorded.logs.runs import EvaluationLog
 
-__all__ = ["Log", "UnpackingAllowance", "is_archive", "read_archive", "read_log", "rows_of"]
+__all__ = ["EvaluationLog", "UnpackingAllowance", "is_archive", "read_archive", "read_log", "rows_of"]
 
 _LOG_ENDINGS = (".eval", ".json", ".jsonl")
 
 
-def read_log(name: str, text: str) -> Log | None:
-    """None for a text that is no log."""
+def read_log(name: str, text: str) -> EvaluationLog | None:
+    """Read a text as the log of whichever tool its keys show, or return None if it is no log."""
     opening = first_line(text)
     if not opening.startswith("{"):
         return None
@@ -24,7 +29,7 @@ def read_log(name: str, text: str) -> Log | None:
     except (ValueError, RecursionError):
         if not any(key in text[:200] for key in ('"evalId"', '"eval"')):
             return None
-        document = parse(text)
+        document = parse_json(text)
     if "votes" in document:
         return None
     if document.keys() >= {"doc_id", "filtered_resps"}:
@@ -40,8 +45,9 @@ def read_log(name: str, text: str) -> Log | None:
     return None
 
 
-def read_archive(name: str, data: bytes, allowance: UnpackingAllowance) -> list[Log]:
-    """One `.eval` log, or a zip file of several logs."""
+def read_archive(name: str, data: bytes, allowance: UnpackingAllowance) -> list[EvaluationLog]:
+    """Read one `.eval` log, or a zip file of several logs."""
+    allowance.allow_values_for(data)
     archive = Archive(data, allowance)
     if inspect_ai.is_log(archive):
         return [inspect_ai.read_archive(name, archive)]
@@ -52,7 +58,8 @@ def read_archive(name: str, data: bytes, allowance: UnpackingAllowance) -> list[
     return logs
 
 
-def _read_member(name: str, data: bytes, allowance: UnpackingAllowance) -> Log | None:
+def _read_member(name: str, data: bytes, allowance: UnpackingAllowance) -> EvaluationLog | None:
+    """Read one member of a zip file as a log. Return None for a JSON file that is no log."""
     try:
         if is_archive(data):
             return inspect_ai.read_archive(name, Archive(data, allowance))

@@ -1,4 +1,7 @@
-"""Zip files, bounded by their unpacked size. Inspect AI compresses with zstd, which `zipfile` reads only from 3.14."""
+"""Reading zip files within a bound on what they unpack to.
+
+Inspect AI compresses with zstd, which `zipfile` reads only from Python 3.14, so such members are unpacked here.
+"""
 
 import struct
 import zlib
@@ -12,17 +15,33 @@ from jurybox.core.errors import InvalidInput, quote
 _ZSTD = 93
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _DAMAGE = (BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
+_VALUES_PER_PACKED_BYTE = 25
+"""Real logs hold under two JSON values for each packed byte. Parsing one costs up to a few hundred bytes of memory."""
 
 
 @dataclass(slots=True)
 class UnpackingAllowance:
-    """How many bytes may be unpacked in all."""
+    """The bytes and the JSON values that the archives of one reading may still unpack to."""
 
     limit: int = 4 * 1024**3
     setting: str = ""
+    """The name of the setting that raises `limit`, for the refusal."""
     spent: int = 0
+    values_left: int = 500_000
+
+    def allow_values_for(self, packed: bytes) -> None:
+        """Allow as many more JSON values as a real archive of this size could hold."""
+        self.values_left += _VALUES_PER_PACKED_BYTE * len(packed)
+
+    def spend_values(self, contents: bytes) -> None:
+        """Count a member's JSON values by their punctuation, and refuse too many before they are parsed."""
+        self.values_left -= sum(map(contents.count, (b",", b"{", b"[", b"\n")))
+        if self.values_left < 0:
+            message = "The archive unpacks to far more values than a log of its size holds. Give its files unpacked."
+            raise InvalidInput.at((), message)
 
     def spend(self, size: int) -> None:
+        """Count so many more unpacked bytes, and raise InvalidInput past the limit."""
         self.spent += size
         if self.spent > self.limit:
             limit = f"{self.limit:,} bytes ({self.setting})" if self.setting else f"{self.limit:,} bytes"
@@ -30,12 +49,15 @@ class UnpackingAllowance:
 
 
 def is_archive(data: bytes) -> bool:
+    """Say whether a file begins as a zip archive does."""
     return data.startswith(b"PK\x03\x04")
 
 
 class Archive:
+    """A zip file in memory, whose members are unpacked against an allowance."""
+
     def __init__(self, data: bytes, allowance: UnpackingAllowance) -> None:
-        self._data, self._budget = data, allowance
+        self._data, self._allowance = data, allowance
         try:
             self._zip = ZipFile(BytesIO(data))
         except _DAMAGE:
@@ -43,9 +65,9 @@ class Archive:
         self.names = list(dict.fromkeys(self._zip.namelist()))
 
     def read(self, names: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-        """Members' contents. Of two with one name, as after a retry, the later counts."""
+        """Yield each member's name and contents. Of two with one name, as after a retry, the later counts."""
         members = [self._zip.getinfo(name) for name in names]
-        self._budget.spend(sum(member.file_size for member in members))
+        self._allowance.spend(sum(member.file_size for member in members))
         for member in members:
             try:
                 contents = self._unpack(member)
@@ -55,10 +77,12 @@ class Archive:
                 raise InvalidInput.at(
                     (), f"{quote(member.filename)} is damaged, encrypted or packed in an unknown way."
                 )
+            if not is_archive(contents):
+                self._allowance.spend_values(contents)
             yield member.filename, contents
 
     def _unpack(self, member: ZipInfo) -> bytes | None:
-        """Never more than the size that the member declares."""
+        """Unpack a member, up to the size that it declares. Return None where it is packed in an unknown way."""
         if member.compress_type in (ZIP_STORED, ZIP_DEFLATED):
             with self._zip.open(member) as stream:
                 return stream.read(member.file_size)
