@@ -20,8 +20,11 @@ class HiddenOutcomes:
 
     def answer_sample(self, purpose: Literal["measure", "teach"], size: int, seed: int) -> None:
         """Have the server draw a sample, and record the outcome of each of its items."""
-        items = self._client.create_sample(self._panel, purpose=purpose, size=size, seed=seed)["items"]
-        outcomes = [{"election": each["election"], "gold": self._rows[int(each["item"])]["gold"]} for each in items]
+        sample = self._client.create_sample(self._panel, purpose=purpose, size=size, seed=seed)
+        outcomes = [
+            {"election": each["election"], "gold": self._rows[int(each["item"])]["gold"], "sample": sample["id"]}
+            for each in sample["items"]
+        ]
         self._client.import_outcomes(self._panel, outcomes)
 
     def answer_selected(self, positions: Iterable[int]) -> None:

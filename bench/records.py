@@ -13,8 +13,9 @@ from jurybox.library.history import read_history
 
 
 def read_record(rows: list[Row]) -> PanelRecord:
-    """Return the record that importing the rows would make."""
-    return read_history([File("votes.jsonl", json_lines(rows))], ReadOptions()).record
+    """Return the record that importing the rows would make, with any outcomes that it keeps chosen at random."""
+    record = read_history([File("votes.jsonl", json_lines(rows))], ReadOptions(chosen_by="random")).record
+    return replace(record, elections=record.elections._replace(complete=np.zeros(len(record), bool))).with_draws(())
 
 
 def keeping_outcomes(record: PanelRecord, kept: Flags) -> PanelRecord:

@@ -7,6 +7,7 @@ from random import Random
 from msgspec.structs import replace
 
 from jurybox.core.record.building import RecordRow, build_record
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.from_contest import observe
 from jurybox.core.record.observation import ELSEWHERE, Observation, ObservedSeat
 from jurybox.core.voting import Item, Sitting
@@ -44,8 +45,9 @@ class Election:
             **{name: getattr(self, name) for name in _COPIED},
         )
 
-    def row(self, key, time=nan, *, selected=False):
-        return RecordRow(self.observation, key, time, self.truth, self.true_grade, selected, key, self.truth_elsewhere)
+    def row(self, key, time=nan, *, selected=False, chosen_by=Basis.RANDOM):
+        row = RecordRow(self.observation, key, time, self.truth, self.true_grade, selected, key, self.truth_elsewhere)
+        return row._replace(chosen_by=chosen_by)
 
 
 _COPIED = ("scale", "open_ended", "has_scores", "simulated", "served_models", "lettered")
@@ -65,9 +67,9 @@ def election_of(contest, outcome=None):
     )
 
 
-def record_of(elections):
+def record_of(elections, chosen_by=Basis.RANDOM):
     """The record of some elections, each keyed by its position."""
-    return build_record(election.row(key) for key, election in enumerate(elections))
+    return build_record(election.row(key, chosen_by=chosen_by) for key, election in enumerate(elections))
 
 
 def random_observations(count, seed=0):

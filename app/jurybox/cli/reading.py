@@ -30,6 +30,7 @@ Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of eve
 Scale = Annotated[str | None, flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
 Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp1250.")]
 Missing = Annotated[list[str] | None, flag("WORD,…", "More words that mean no vote or no outcome: ERROR,-1.")]
+ChosenBy = Annotated[str | None, flag("random|outcome", "How the labelled rows were chosen: at random, or by outcome.")]
 TaskFile = Annotated[Path | None, flag("FILE", "A task, as YAML or JSON: the labels or the scale of each criterion.")]
 OutcomesFile = Annotated[Path | None, flag("FILE", "Outcomes to join to the votes, such as a filled sheet.")]
 Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]

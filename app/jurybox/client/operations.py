@@ -186,6 +186,7 @@ class Operations:
         dry_run: bool | None = None,
         replace: bool | None = None,
         selected: bool | None = None,
+        chosen_by: Literal["random", "outcome"] | None = None,
         idempotency_key: str | None = None,
     ) -> Request[types.Imported]:
         """Import recorded votes: the bytes of a table's file or of an evaluation's log, or a list of rows."""
@@ -199,7 +200,7 @@ class Operations:
             "missing": missing,
         }
         query = {name: as_list(value) for name, value in lists.items()} | {"encoding": encoding, "judges": judges}
-        switches = {"dry_run": dry_run, "replace": replace, "selected": selected}
+        switches = {"dry_run": dry_run, "replace": replace, "selected": selected, "chosen_by": chosen_by}
         return upload(path("/v1/panels/{}/history", panel), history, {**query, **switches}, idempotency_key)
 
     @operation
@@ -272,12 +273,13 @@ class Operations:
         /,
         *,
         selected: bool | None = None,
+        chosen_by: Literal["random", "outcome"] | None = None,
         encoding: str | None = None,
         missing: Sequence[str] | None = None,
         idempotency_key: str | None = None,
     ) -> Request[types.Recorded]:
         """Record many outcomes, from the bytes of a filled sheet or from rows with `item` or `election`, and `gold`."""
-        query = {"selected": selected, "encoding": encoding, "missing": as_list(missing)}
+        query = {"selected": selected, "chosen_by": chosen_by, "encoding": encoding, "missing": as_list(missing)}
         return upload(path("/v1/panels/{}/outcomes", panel), outcomes, query, idempotency_key)
 
     @operation

@@ -274,6 +274,7 @@ class BatchRequest(TypedDict):
 class OutcomeRequest(TypedDict):
     truth: str | float | bool
     selected: NotRequired[bool]
+    chosen_by: NotRequired[Literal["random", "outcome"] | None]
 
 
 class RecountRequest(TypedDict):
@@ -356,6 +357,7 @@ class Task(TypedDict):
     instructions: NotRequired[str | None]
     show: NotRequired[Sequence[str] | None]
     criteria: NotRequired[Mapping[str, Any] | None]
+    chosen_by: NotRequired[Literal["random", "outcome"] | None]
 
 
 class CalibrationRequest(TypedDict):
@@ -621,6 +623,7 @@ class Outcome(TypedDict):
     inherited_from: str | None
     truth: str
     selected: bool
+    chosen_by: Literal["random", "outcome"] | None
     withdrawn: bool
     created_at: str
     actor: str
@@ -883,6 +886,7 @@ class PanelReport(TypedDict):
     elections: int
     labelled: int
     fair: int
+    unexplained: int
     label_shares: dict[str, LabelShare] | None
     commonest_label_accuracy: float | None
     agreement: float | None

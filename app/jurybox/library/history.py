@@ -7,11 +7,15 @@ from datetime import UTC, datetime
 from functools import partial
 from typing import NamedTuple
 
+import numpy as np
+
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
+from jurybox.core.record.completeness import LabelledCounts, stratum_of
 from jurybox.core.record.content import content_digest
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.from_contest import observe, time_asked
 from jurybox.core.record.items import Asking, item_key, versions_of
 from jurybox.core.record.panel_record import PanelRecord
@@ -87,7 +91,8 @@ def history_of(
         again = ((at, repeated[at], row) for at, row in enumerate(rows()) if at in repeated)
         places = _places_of(again, record.elections.time.tolist(), replaces, notes)
         record = build_record(_rows_on_record(rows(), repeated, places, options, notes, now))
-    return History(record, items, notes, _blank_responses(items, has_response))
+    chosen_by = Basis.of(options.chosen_by or (options.task.chosen_by if options.task else None))
+    return History(_with_fairness(record, items, chosen_by), items, notes, _blank_responses(items, has_response))
 
 
 def _blank_responses(items: Sequence[Item], has_response: Sequence[bool | None]) -> list[int]:
@@ -99,6 +104,20 @@ def _blank_responses(items: Sequence[Item], has_response: Sequence[bool | None])
     for item, has in zip(items, has_response, strict=True):
         lead[item.system] += -1 if has is None else 1
     return [at for at, has in enumerate(has_response) if not has and (has is False or lead[items[at].system] > 0)]
+
+
+def _with_fairness(record: PanelRecord, items: Sequence[Item], chosen_by: Basis) -> PanelRecord:
+    """Return the record with its outcomes' fairness worked out from `chosen_by`, and from how many items have one."""
+    strata = [stratum_of(items[row].system, items[row].criterion) for row in record.elections.key.tolist()]
+    counts, is_counted = LabelledCounts(), record.has_outcome & (chosen_by != Basis.OUTCOME)
+    for (stratum, is_labelled), rows in Counter(zip(strata, is_counted.tolist(), strict=True)).items():
+        counts.add(stratum, is_labelled, rows)
+    complete = counts.complete_strata()
+    columns = record.elections._replace(
+        chosen_by=np.full(len(record), chosen_by, np.int8),
+        complete=np.array([each in complete for each in strata], bool),
+    )
+    return replace(record, elections=columns).with_draws(())
 
 
 def _without_copies(files: Sequence[File], notes: Notes) -> list[File]:

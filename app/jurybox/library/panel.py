@@ -32,7 +32,8 @@ _SEED_BITS = 32
 class Panel:
     """Recorded votes, and what they show. The same rows in the same order give the same figures as on a server.
 
-    As in an import, a row whose `id` came before is skipped, and every `gold` is assumed to be fair.
+    As in an import, a row whose `id` came before is skipped. Unless nearly every row has a `gold`, estimates and
+    certificates need to know how those rows were chosen: pass `chosen_by="random"` or `chosen_by="outcome"`.
 
     Args:
         rows: Dicts in the recorded-votes format; or the rows of a long or a wide table, as dicts or as a pandas or

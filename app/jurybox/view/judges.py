@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jurybox.core.jury.report.shapes import Grader, Judge, LabelUse
+from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.voting.names import counted
 from jurybox.view.elements import (
     COUNT,
@@ -65,7 +66,8 @@ def accuracy(parts: ReportParts) -> Iterator[Section]:
         baselines["Commonest label"] = Number(report["commonest_label_accuracy"], PERCENT)
     column = Column("Accuracy", [*numbers(judges, "accuracy", PERCENT), *baselines.values()], series="first")
     table = Table(_names(judges, *baselines), [column], "intervals", report["plurality_accuracy"], len(baselines))
-    caption = "On each judge's ballots that have a fair outcome, in order of the interval's lower end."
+    basis = "the labelled items" if report["unexplained"] > report["fair"] < FEWEST_OUTCOMES else "the fair outcomes"
+    caption = f"On {basis}, in order of the interval's lower end."
     yield Section("accuracy", "Accuracy", [table], caption)
 
 

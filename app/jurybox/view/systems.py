@@ -78,7 +78,7 @@ def leaderboard(parts: ReportParts) -> Iterator[Section]:
 def _describe_correction(estimates: Sequence[NamedEstimate]) -> str:
     """Return a sentence that says whether outcomes have corrected any of these estimates for the judges' bias."""
     if any(row["interval"] for each in estimates for row in (each["overall"], *each["systems"])):
-        return "Fair outcomes correct what the judges say, and the interval holds however wrong they are."
+        return "Outcomes correct what the judges say, and the interval holds however wrong they are."
     return "With too few fair outcomes to correct it, this has all of the judges' bias."
 
 
@@ -109,7 +109,7 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         note = f"worth {worth:,}" if row["fair"] < min(worth, row["items"]) else ""
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
     return [
-        Column("Estimate", numbers(rows, "estimate", unit, "interval"), "Corrected by the fair outcomes.", "first"),
+        Column("Estimate", numbers(rows, "estimate", unit, "interval"), "Corrected by the outcomes.", "first"),
         Column("Judges", numbers(rows, "judged", unit), "What the judges alone say.", "second"),
         Column("Fair outcomes", outcomes, is_minor=True),
         Column("Items", numbers(rows, "items", COUNT), is_minor=True),

@@ -37,6 +37,7 @@ def report(
     replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
     task: reading.TaskFile = None,
     outcomes: reading.OutcomesFile = None,
+    chosen_by: reading.ChosenBy = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
     criteria: reading.Criteria = None,
@@ -59,6 +60,7 @@ def report(
     keywords = reading.read_keywords(
         task=task,
         outcomes=outcomes,
+        chosen_by=chosen_by,
         columns=columns,
         voters=voters,
         criteria=criteria,

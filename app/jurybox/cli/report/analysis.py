@@ -46,8 +46,9 @@ def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> 
     """Yield advice on how to label items and use the jury, for a reader who has a file and no server."""
     if report["labelled"] < min(report["elections"], _ENOUGH_OUTCOMES):
         yield (
-            "In Python, jurybox.Panel.read(FILE).sample() draws items to label; their answers go in `gold`. "
-            "Or import the file into a server, and label them in its pages."
+            "In Python, jurybox.Panel.read(FILE).sample() draws items to label; their answers go in `gold`, "
+            "and --chosen-by random says how they were chosen. Or import the file into a server, "
+            "and label them in its pages."
         )
     if calibration and report["labelled"] >= _ENOUGH_OUTCOMES and against_plain_vote(calibration) == "better":
         yield (

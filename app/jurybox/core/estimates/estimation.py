@@ -1,6 +1,7 @@
 """A share or a mean grade, overall and for each system."""
 
 from collections.abc import Iterator
+from math import hypot
 from typing import cast
 
 import numpy as np
@@ -9,12 +10,17 @@ from jurybox.core.estimates.correction import EstimateRange
 from jurybox.core.estimates.notes import outcome_notes, pairing_notes
 from jurybox.core.estimates.parts import SystemEstimate
 from jurybox.core.estimates.quantities import ItemValues, Quantity, position_in, values_of
+from jurybox.core.estimates.recall import FEWEST_OF_A_LABEL, share_by_recall
 from jurybox.core.estimates.shapes import Estimate, Figures, SystemFigures
-from jurybox.core.record.arrays import Indices
-from jurybox.core.record.fairness import assess, within
+from jurybox.core.record.arrays import Flags, Indices
+from jurybox.core.record.fairness import FEWEST_OUTCOMES, Basis
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.vote_shares import vote_shares
+from jurybox.core.stats.fairness_notes import fairness_notes
 from jurybox.core.stats.folds import units
-from jurybox.core.stats.sampling import Design, assumed_fair, fairness_notes
+from jurybox.core.stats.intervals import Interval
+from jurybox.core.stats.sampling import Design
+from jurybox.core.tasks.vocabulary import MOST_LABELS
 
 MOST_SYSTEMS = 1_000
 
@@ -56,11 +62,8 @@ class Estimator:
         """Work out the figures of some items, which are one system's or all. With too few fair outcomes there is no
         estimate.
         """
-        record, values, columns = self._record, self._values, self._record.elections
-        draws = within(record.draws, system, self._quantity.criterion)
-        fair, weight, skipped, covered = assess(
-            columns.key[items], columns.first_key[items], record.has_outcome[items], columns.selected[items], draws
-        )
+        values = self._values
+        fair, weight, skipped, covered, basis = self._record.fairness_of(items, system, self._quantity.criterion)
         judged, outcome = values.judged[items], np.where(fair, values.outcome[items], np.nan)
         design = Design(weight, self._units[items])
         figures = Figures(
@@ -79,7 +82,26 @@ class Estimator:
             part.variance = (sample.mean((known - (sample.mean(known) or 0)) ** 2) or 0) if np.ptp(known) else 0
             span = EstimateRange.of(values.vote[items[covered]], outcome[covered], design[covered], values.bounds)
             part.set_estimate(span, values.bounds)
+        elif (is_example := basis == Basis.OUTCOME).any():
+            part.examples = int(is_example.sum())
+            self._correct_by_recall(part, items, is_example)
         return part
+
+    def _correct_by_recall(self, part: SystemEstimate, items: Indices, is_example: Flags) -> None:
+        """Estimate a label's share from the examples that were chosen by outcome, if every label has enough of them."""
+        record, label = self._record.take(items), self._values.label
+        truth = record.elections.truth_name
+        labels = np.union1d(record.candidate_names, truth[is_example])
+        if label is None or label not in labels or not 2 <= len(labels) <= MOST_LABELS:
+            return
+        votes, leading = vote_shares(record, labels)
+        is_judged = ~np.isnan(leading)
+        example_of = np.where(is_example, labels.searchsorted(truth), -1)[is_judged]
+        counts = np.bincount(example_of + 1, minlength=len(labels) + 1)[1:]
+        if counts.sum() >= FEWEST_OUTCOMES and counts.min() >= FEWEST_OF_A_LABEL:
+            column = int(labels.searchsorted(label))
+            share, interval = share_by_recall(votes[is_judged], example_of, part.units[is_judged], column)
+            part.figures.update({"estimate": share, "interval": interval, "skipped": 0, "uncovered": 0})
 
     def _overall(self, systems: list[SystemEstimate]) -> tuple[SystemEstimate, str | None]:
         """Return the estimate over all items, and the system that its outcomes lean to, if any.
@@ -106,24 +128,27 @@ class Estimator:
     def _add_difference(self, row: SystemFigures, part: SystemEstimate, base: SystemEstimate) -> None:
         """Add to a system's row its difference from the base system, which is None unless both have an estimate."""
         row["difference"] = row["difference_interval"] = None
-        if part.span and part is base:
+        if part.figures["estimate"] is not None and part is base:
             row["difference"], row["difference_interval"] = 0.0, (0.0, 0.0)
         elif part.span and base.span:
             difference = EstimateRange.sum_of([(1, part.span), (-1, base.span)])
             row["difference"], row["difference_interval"] = difference.within(self._values.bounds, is_difference=True)
+        elif unpaired := _unpaired_difference(part.figures, base.figures):
+            row["difference"], row["difference_interval"] = unpaired
 
     def _oversampled_system(self, pooled: SystemEstimate) -> str | None:
         """Return the system with far more outcomes than a random sample would give it, where no sample says why."""
         system, names = self._record.elections.system + 1, ("the items with no system", *self._record.names.systems)
-        if not pooled.span or not assumed_fair(self._record):
+        if not pooled.span or Basis.RANDOM not in self._record.elections.basis:
             return None
         sizes, drawn = (np.bincount(system[items], minlength=len(names)) for items in (self._items, pooled.labelled))
         return names[np.argmax(drawn / drawn.sum() - sizes / sizes.sum())] if _is_uneven(drawn, sizes) else None
 
     def _notes_on_left_out(self, overall: SystemEstimate) -> Iterator[str]:
-        """Yield notes on the outcomes that the overall estimate left out as not fair."""
-        if overall.figures["fair"] < self._record.has_outcome[self._items].sum():
-            yield from fairness_notes(self._record.take(self._items).narrowed(criterion=self._quantity.criterion))
+        """Yield notes on the outcomes that the overall estimate left out, or that do not look random."""
+        record = self._record.take(self._items).narrowed(criterion=self._quantity.criterion)
+        if overall.figures["fair"] < record.has_outcome.sum() or Basis.RANDOM in record.elections.basis:
+            yield from fairness_notes(record)
 
 
 def estimate(record: PanelRecord, quantity: Quantity, versus: str | None = None) -> Estimate:
@@ -136,6 +161,18 @@ def estimate(record: PanelRecord, quantity: Quantity, versus: str | None = None)
     """
     record = record.latest_versions()
     return Estimator(record, quantity, values_of(record, quantity)).estimate(versus)
+
+
+def _unpaired_difference(figures: Figures, base: Figures) -> tuple[float, Interval] | None:
+    """Return the difference of two independent estimates with its interval, or None unless both have one.
+
+    The interval combines the two intervals' reaches in quadrature (Zou and Donner's MOVER).
+    """
+    value, own, other, theirs = figures["estimate"], figures["interval"], base["estimate"], base["interval"]
+    if value is None or own is None or other is None or theirs is None:
+        return None
+    below, above = hypot(value - own[0], theirs[1] - other), hypot(own[1] - value, other - theirs[0])
+    return value - other, (value - other - below, value - other + above)
 
 
 def _is_uneven(drawn: Indices, sizes: Indices) -> bool:

@@ -5,7 +5,9 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 
 from jurybox.core.estimates.correction import effective_units
-from jurybox.core.estimates.parts import FEWEST_OUTCOMES, SystemEstimate
+from jurybox.core.estimates.parts import SystemEstimate
+from jurybox.core.estimates.recall import FEWEST_OF_A_LABEL
+from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.voting.names import counted
 
 _MOST_NAMED = 20
@@ -20,6 +22,9 @@ def outcome_notes(
     `favoured` is a system that has more than its share of the overall estimate's outcomes.
     """
     figures = overall.figures
+    if overall.examples and not overall.span:
+        yield from _notes_on_examples(overall, systems)
+        return
     if not any(part.figures["fair"] for part in (overall, *systems.values())):
         yield (
             "There are no fair outcomes, so this is only what the judges say. Judges are often harsh or lenient "
@@ -39,13 +44,33 @@ def outcome_notes(
     if skipped := max(figures["skipped"], sum(part.figures["skipped"] for part in systems.values())):
         yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
-        yield f"Estimates leave out the {counted(uncovered, 'item')} that came after their samples were drawn."
+        yield (
+            f"Estimates leave out the {counted(uncovered, 'item')} that had no chance of a fair outcome, as those that "
+            "came after a sample was drawn have none."
+        )
     if lacking := [f"{name} needs {part.outcomes_lacking()}" for name, part in systems.items() if not part.span]:
         more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""
         yield (
             "Judges err differently on each system, so its estimate takes fair outcomes of its own: "
             f"{', '.join(lacking[:_MOST_NAMED])}{more}."
         )
+
+
+def _notes_on_examples(overall: SystemEstimate, systems: Mapping[str, SystemEstimate]) -> Iterator[str]:
+    """Yield notes on an estimate whose outcomes are examples that were chosen by outcome."""
+    needs = f"{FEWEST_OUTCOMES} examples, with at least {FEWEST_OF_A_LABEL} of every label"
+    if not overall.rests_on_examples:
+        yield (
+            f"Examples that were chosen by outcome can correct only a label's share, and that takes {needs}. "
+            "Label more, or label a `measure` sample."
+        )
+        return
+    yield (
+        f"The estimate is corrected by how the judges vote on each label, in the {overall.examples:,} examples that "
+        "were chosen by outcome. It holds if those are typical of their labels, and not only the clearest cases."
+    )
+    if lacking := sum(part.figures["interval"] is None for part in systems.values()):
+        yield f"A system's estimate takes its own {needs}, which {counted(lacking, 'system')} did not get."
 
 
 def pairing_notes(systems: Mapping[str, SystemEstimate], versus: str) -> Iterator[str]:

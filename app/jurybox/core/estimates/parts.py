@@ -6,10 +6,10 @@ from jurybox.core.estimates.correction import EstimateRange
 from jurybox.core.estimates.quantities import Bounds
 from jurybox.core.estimates.shapes import Figures
 from jurybox.core.record.arrays import Indices
+from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.stats.intervals import Z_TWO_SIDED
 from jurybox.core.voting.names import counted
 
-FEWEST_OUTCOMES = 20
 FEWEST_GROUPS = 5
 
 
@@ -26,6 +26,13 @@ class SystemEstimate:
     span: EstimateRange | None = None
     variance: float = 0.0
     """The variance of its fair outcomes."""
+    examples: int = 0
+    """The number of its outcomes that were chosen by outcome."""
+
+    @property
+    def rests_on_examples(self) -> bool:
+        """Tell whether the figures come from examples that were chosen by outcome, for want of fair outcomes."""
+        return self.span is None and self.figures["interval"] is not None
 
     def set_estimate(self, span: EstimateRange, bounds: Bounds) -> None:
         """Fill in the estimate, its interval, and how many outcomes alone would give an interval as narrow."""

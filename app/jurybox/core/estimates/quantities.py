@@ -8,9 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.record.blocks import blocks
 from jurybox.core.record.panel_record import NO_CHOICE, NONE, PanelRecord, spelt_as_in
+from jurybox.core.record.vote_shares import grade_moments
 from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_winners
 from jurybox.core.tasks.vocabulary import MOST_LABELS, Vocabulary
 
@@ -51,6 +52,8 @@ class ItemValues(NamedTuple):
     """The judges' mean vote, which says more than their decision."""
     outcome: Floats
     bounds: Bounds
+    label: int | None = None
+    """The position in `names.candidates` of the label whose share this is."""
 
 
 def values_of(record: PanelRecord, quantity: Quantity) -> ItemValues:
@@ -103,7 +106,7 @@ def _values_of_label(record: PanelRecord, is_item: Flags, label: int) -> ItemVal
     is_choice = np.isnan(columns.low) & (
         (record.turnout > 0) | (record.count_seats(record.seats.choice == NO_CHOICE) == 0)
     )
-    return ItemValues(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds())
+    return ItemValues(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds(), label)
 
 
 def _values_of_grades(record: PanelRecord, is_item: Flags, at_least: float | None) -> ItemValues:
@@ -121,9 +124,7 @@ def _values_of_grades(record: PanelRecord, is_item: Flags, at_least: float | Non
     if np.ptp(columns.low[is_item]) or np.ptp(columns.high[is_item]):
         raise InvalidInput.at(("criterion",), "These grades are on several scales. Give each a criterion of its own.")
     low, high = float(columns.low[is_item][0]), float(columns.high[is_item][0])
-    election = record.seat_election[record.grades.seat]
-    turnout = np.bincount(election, minlength=len(record))
-    mean = total_by(election, record.grades.grade, len(record)) / np.where(turnout, turnout, np.nan)
+    mean, _ = grade_moments(record)
     if at_least is None:
         return ItemValues(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / _STEPS_IN_A_SCALE))
     if not (isfinite(at_least) and low <= at_least <= high):

@@ -11,8 +11,9 @@ from jurybox.core.estimates.bradley_terry import fit_strengths
 from jurybox.core.estimates.shapes import Leaderboard, Rating, Standing
 from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.fairness_notes import fairness_notes
 from jurybox.core.stats.intervals import RISK, student
-from jurybox.core.stats.sampling import Design, fairness_notes
+from jurybox.core.stats.sampling import Design
 from jurybox.core.voting.names import counted
 
 MOST_SYSTEMS = 1_000

@@ -7,11 +7,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
 from pathlib import PurePath
-from typing import Any, Literal, Self, TypedDict, Unpack
+from typing import Any, Literal, Self, TypedDict, Unpack, get_args
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import Number, comparison_key, read_scale
 from jurybox.core.tasks import Criterion, Task, read_task
+from jurybox.core.tasks.task import ChosenBy
 from jurybox.core.voting.item import Item
 
 Names = str | Iterable[object]
@@ -38,6 +39,7 @@ class ReadKeywords(TypedDict, total=False):
     encoding: str | None
     judges: str | None
     missing: Names | None
+    chosen_by: str | None
     task: Task | Mapping[str, Any] | str | PurePath | None
     """The core reads no paths, so a caller replaces a path by its task before calling `ReadOptions.of`."""
     outcomes: bytes | str | PurePath | None
@@ -65,6 +67,8 @@ class ReadOptions:
     """The kind of voter in an evaluation's log: its scorers, or the models that answered."""
     missing: tuple[str, ...] = ()
     """The caller's own words for no vote or no outcome, such as `ERROR` and `-1`."""
+    chosen_by: ChosenBy | None = None
+    """How the rows that have an outcome were chosen for labelling."""
     task: Task | None = None
     """The panel's task. The readers take from it a row's scale, and the words that are votes."""
     outcomes: bytes | None = None
@@ -212,7 +216,15 @@ def _read_outcomes(value: Any) -> bytes:
     return value
 
 
+def _read_chosen_by(value: Any) -> str:
+    """Check that the option `chosen_by` is `random` or `outcome`, and return it."""
+    if value not in get_args(ChosenBy):
+        raise InvalidInput.at((), f"Expected 'random' or 'outcome', not {quote(value)}.")
+    return str(value)
+
+
 _READERS = {
+    "chosen_by": _read_chosen_by,
     "columns": _read_columns,
     "voters": _read_names,
     "criteria": _read_names,

@@ -15,6 +15,7 @@ from jurybox.core.formats.recorded.row import IDENTITY
 
 _ELECTION = ("election", "election_id")
 _HEADER_WORDS = frozenset({*_ELECTION, *IDENTITY, *HEADINGS["item"], *HEADINGS["gold"]})
+_NAMING_ROLES = ("election", "sample", *IDENTITY)
 _MOST_LINES = 1_000_000
 
 
@@ -30,6 +31,8 @@ class OutcomeRow(NamedTuple):
     criterion: str | None
     system: str | None
     gold: str
+    sample: str | None = None
+    """The id of the sample that the row answers."""
 
 
 def read_outcomes(
@@ -51,7 +54,7 @@ def read_outcomes(
     for line, cells in table.rows:
         if not (gold := cells[columns["gold"]]) or options.is_missing(gold):
             continue
-        given = {role: cells[columns[role]] or None if role in columns else None for role in ("election", *IDENTITY)}
+        given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
         if not given["election"] and not given["item"]:
             raise error_on_line(line, "The row names no item and no election.")
         yield OutcomeRow(line, gold=gold, **given)
@@ -59,13 +62,14 @@ def read_outcomes(
 
 def _columns_by_role(header: CsvRow) -> dict[str, int]:
     """Return the position of each role's column. The header needs `gold`, and `item` or `election`."""
-    elections = matching(header.cells, _ELECTION)
+    elections, samples = matching(header.cells, _ELECTION), matching(header.cells, ("sample",))
     others = [heading for heading in header.cells if heading not in elections]
     try:
         headings = {role: heading_for(role, others, NO_OPTIONS) for role in ("gold", *IDENTITY)}
     except InvalidInput as error:
         raise move_to_line(InvalidInput.at((), f"{error.faults[0].msg} Rename one."), header.line) from None
     headings["election"] = elections[0] if elections else None
+    headings["sample"] = samples[0] if samples else None
     if not headings["gold"] or not (headings["election"] or headings["item"]):
         raise error_on_line(header.line, "Expected a header with 'item' or 'election', and 'gold'.")
     return {role: header.cells.index(heading) for role, heading in headings.items() if heading}

@@ -19,6 +19,7 @@ from jurybox.core.jury.wording import changed_since, without_record
 from jurybox.core.record.from_contest import observe_profile
 from jurybox.core.record.observation import ANONYMOUS, Observation
 from jurybox.core.stats.credit import tiers
+from jurybox.core.stats.fairness_notes import HOW_TO_SAY
 from jurybox.core.stats.intervals import Interval, wilson
 from jurybox.core.voting import JuryVerdict, Profile, read_seats
 from jurybox.core.voting.names import listed
@@ -32,7 +33,11 @@ _NEW_SYSTEM = (
     "system's, and any `max_error` also needs a confidence of 1 - max_error."
 )
 _ONLY_GRADES = "The calibration has no outcomes of choices"
-_NO_CONFIDENCE = "Every outcome of this calibration was selected, so there is no confidence."
+_NO_CONFIDENCE = "No outcome of this calibration is known to be fair, so there is no confidence."
+OF_LABELLED_ITEMS = (
+    "Accuracy and confidence are of the labelled items, and nothing is certified, since it is not known how those were "
+    f"chosen. {HOW_TO_SAY} Then fit again."
+)
 
 
 class CommonestLabel(NamedTuple):
@@ -77,6 +82,8 @@ class Calibration:
     version: int | None = None
     format: Literal[1, 2, 3] = 1
     selected: int = 0
+    is_presumed: bool = False
+    """True where nobody had said how the `fair` outcomes were chosen. They then gave a confidence, but no certificate."""
     grades: GradeCalibration | None = None
     aliases: Annotated[Mapping[str, Sequence[str]], Field(exclude=True)] = field(default_factory=dict)
     stale: Annotated[tuple[str, ...], Field(exclude=True)] = ()
@@ -170,6 +177,8 @@ class Calibration:
             is_whole_and_passed = election.is_complete and not escalation
             if is_whole_and_passed and not self.certificate.covers(standing.heard, confidence, max_error):
                 escalation, note = "not_certified", _TOO_THIN.format(confidence)
+        elif max_error is not None and self.is_presumed:
+            escalation, note = "not_certified", OF_LABELLED_ITEMS
         elif max_error is not None:
             details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.fair)
             escalation, note = "not_certified", self.certificate.shortfall(max_error, self.fair)

@@ -7,7 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import quote
-from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.calibration import OF_LABELLED_ITEMS, Calibration
 from jurybox.core.jury.certificate import LISTED_RATES, Certificate, Step
 from jurybox.core.jury.grades import GradeCalibration
 from jurybox.core.jury.model import WeighingMethod
@@ -96,7 +96,7 @@ def summarise(calibration: Calibration) -> CalibrationSummary:
         version=calibration.version,
         method=model.method,
         outcomes=calibration.outcomes + (grades.outcomes if grades else 0),
-        fair=calibration.fair + (grades.fair if grades else 0),
+        fair=0 if calibration.is_presumed else calibration.fair + (grades.fair if grades else 0),
         accuracy=held_out.methods[model.method] if held_out else None,
         accuracy_interval=calibration.accuracy_interval,
         plurality_accuracy=held_out.plurality if held_out else None,
@@ -173,7 +173,7 @@ def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterat
     if not calibration.outcomes:
         return
     if not calibration.fair:
-        yield "No outcome is fair, so there is no accuracy, confidence or certificate. Label a `measure` sample."
+        yield f"No outcome is known to be fair, so there is no accuracy, confidence or certificate. {HOW_TO_SAY}"
         return
     if held_out := calibration.held_out:
         if (commonest := held_out.commonest_label) and commonest.gain[0] <= 0:
@@ -185,7 +185,9 @@ def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterat
             yield "On held-out elections, these weights show no clear gain over plurality."
         if held_out.gain_over_best_judge and held_out.gain_over_best_judge[0] <= 0:
             yield f"On held-out elections, the panel shows no clear gain over {held_out.best_judge} alone."
-    if not calibration.certificate.step_for(0.05):
+    if calibration.is_presumed:
+        yield OF_LABELLED_ITEMS
+    elif not calibration.certificate.step_for(0.05):
         yield calibration.certificate.shortfall(0.05, calibration.fair)
     if is_certified:
         yield "The guarantee needs outcomes for a fair sample of elections, not only for those that were escalated."

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from jurybox.core.record.arrays import Indices, starts_of
 from jurybox.core.record.choice_texts import offers_of, with_choices_named
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.from_contest import position_of
 from jurybox.core.record.groups import links_of, with_linked_groups
 from jurybox.core.record.observation import ANONYMOUS, Observation
@@ -52,6 +53,9 @@ class RecordRow(NamedTuple):
     """The key of the first election of the same version. None stands for the row's own key."""
     truth_elsewhere: str | None = None
     is_latest: bool = True
+    chosen_by: Basis = Basis.UNKNOWN
+    complete: bool = False
+    escalated: bool = False
 
     @property
     def truth_name(self) -> str | None:
@@ -185,16 +189,15 @@ class _RecordBuilder:
         if elections.lettered.any():
             _, texts = self._numbers["candidates"].sort(np.concatenate(self._choice_texts))
             record = with_choices_named(record, texts, np.concatenate(self._offers))
-        return with_one_spelling(record)
+        return with_one_spelling(record).with_draws(())
 
     def _election_columns(self, rows: Sequence[RecordRow]) -> ElectionColumns:
-        """Convert a page of rows into election columns, taking each outcome that was not `selected` as fair."""
+        """Convert a page of rows into election columns. Those of fairness are blank until the record is whole."""
         page, numbers = [row.observation for row in rows], self._numbers
         truth = np.array([NO_OUTCOME if row.truth is None else row.truth for row in rows], np.int32)
         true_grade = np.array([row.true_grade for row in rows], np.float64)
         has_outcome = (truth != NO_OUTCOME) | ~np.isnan(true_grade)
         selected = has_outcome & np.array([row.selected for row in rows], bool)
-        fair = has_outcome & ~selected
         items = [each.item for each in page]
         named: dict[str, Any] = {
             field: numbers[kind].column(map(attrgetter(field), items)) for field, kind in ITEM_COLUMNS.items()
@@ -208,8 +211,12 @@ class _RecordBuilder:
             truth_name=numbers["candidates"].column([row.truth_name for row in rows]),
             true_grade=true_grade,
             selected=selected,
-            fair=fair,
-            weight=fair.astype(np.float64),
+            chosen_by=np.array([row.chosen_by for row in rows], np.int8),
+            complete=np.array([row.complete for row in rows], bool),
+            escalated=np.array([row.escalated for row in rows], bool),
+            basis=np.zeros(len(rows), np.int8),
+            fair=np.zeros(len(rows), bool),
+            weight=np.zeros(len(rows)),
             skipped=np.zeros(len(rows), bool),
             covered=np.ones(len(rows), bool),
             seats=np.array([len(each.voters) for each in page], np.int32),

@@ -1,12 +1,44 @@
-"""Which outcomes are fair, and how much each weighs, given the random samples that have been answered."""
+"""Which outcomes are fair, and how much each weighs.
+
+An outcome is fair where its item's chance of being labelled is known, and it weighs the inverse of that chance. The
+chance is known in three cases: a random sample drew the item, nearly all of its kind were labelled, or the caller says
+that the items were chosen at random. The votes cannot show how items were chosen, so nothing else is assumed.
+"""
 
 from collections.abc import Sequence
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.voting.names import fold
+
+FEWEST_OUTCOMES = 20
+"""No estimate rests on fewer outcomes than this."""
+
+
+class Basis(IntEnum):
+    """Why an item has its outcome, which decides what figures may rest on that outcome."""
+
+    UNLABELLED = 0
+    UNKNOWN = 1
+    """Nobody has said how the item was chosen."""
+    RANDOM = 2
+    """The caller says that the item was chosen at random."""
+    OUTCOME = 3
+    """The caller says that the item was chosen by its outcome, as one of fifty good examples is."""
+    SELECTED = 4
+    """The item was chosen by its votes, or by a sample that is fair only for another figure."""
+    SAMPLE = 5
+    """A random sample reached the item."""
+    COMPLETE = 6
+    """Nearly all items of its import, or of its system, have an outcome."""
+
+    @classmethod
+    def of(cls, chosen_by: str | None) -> "Basis":
+        """Return the basis that a value of the option `chosen_by` declares. Any other value declares none."""
+        return cls.RANDOM if chosen_by == "random" else cls.OUTCOME if chosen_by == "outcome" else cls.UNKNOWN
 
 
 class Draw(NamedTuple):
@@ -15,7 +47,7 @@ class Draw(NamedTuple):
     reached: Indices
     """The sample's items, up to the last one that was answered."""
     prompted: Indices
-    """The sample's items whose outcomes came after the sample was drawn."""
+    """The items whose outcomes were given in answer to the sample."""
     population: int
     """The number of items that the sample could have drawn."""
     through: int
@@ -29,38 +61,54 @@ class Draw(NamedTuple):
         return self.system is not None or self.criterion is not None
 
 
+class Labelling(NamedTuple):
+    """What is known of how some items came to be labelled. `ElectionColumns` explains each column."""
+
+    key: Indices
+    first_key: Indices
+    has_outcome: Flags
+    selected: Flags
+    chosen_by: Indices
+    complete: Flags
+    escalated: Flags
+
+
 class Fairness(NamedTuple):
-    """The four columns of a record that depend on its random samples. `ElectionColumns` explains each."""
+    """The columns of a record that follow from its `Labelling` and its samples. `ElectionColumns` explains each."""
 
     fair: Flags
     weight: Floats
     skipped: Flags
     covered: Flags
+    basis: Indices
 
 
-def assess(key: Indices, first_key: Indices, has_outcome: Flags, selected: Flags, draws: Sequence[Draw]) -> Fairness:
-    """Work out which outcomes are fair for figures about all these elections together, and the weight of each.
+def assess(items: Labelling, draws: Sequence[Draw], unread: int = 0) -> Fairness:
+    """Work out which outcomes are fair for figures about all these items together, and the weight of each.
 
-    An outcome is fair where a random sample reached its item, or where it was neither `selected` nor prompted by a
-    narrowed sample. A reached item weighs 1 / (1 - Π(1 - reached / population)), over the samples that could draw it.
+    An item's chance of being labelled is 1 - Π(1 - p), over the chance p that each way of choosing gave it, and its
+    weight is the inverse (Horvitz and Thompson). `unread` is the number of the panel's items that are not among these.
     """
-    assumed = has_outcome & ~selected
-    reached, chance_of_missing = np.zeros(len(key), bool), np.ones(len(key))
+    reached, prompted = np.zeros((2, len(items.key)), bool)
+    chance_of_missing = np.where(items.complete, 0.0, 1.0)
     for draw in draws:
-        if draw.is_narrowed:
-            assumed &= ~np.isin(key, draw.prompted)
-        elif len(draw.reached):
-            assumed &= ~np.isin(key, np.intersect1d(draw.prompted, draw.reached))
-            its_items = np.isin(key, draw.reached)
+        prompted |= np.isin(items.key, draw.prompted)
+        if len(draw.reached) and not draw.is_narrowed:
+            its_items = np.isin(items.key, draw.reached)
             reached |= its_items
-            chance_of_missing[its_items | (first_key <= draw.through)] *= 1 - len(draw.reached) / draw.population
-    weight = np.zeros(len(key))
-    weight[reached] = 1 / (1 - chance_of_missing[reached])
-    # Nothing says how these were chosen. Each counts as much as a drawn one does on average.
-    weight[assumed & ~reached] = weight[reached].mean() if reached.any() else 1
-    rests_on_samples = reached.any() and not assumed.any()
-    covered = chance_of_missing < 1 if rests_on_samples else np.ones(len(key), bool)
-    return Fairness(assumed | (reached & has_outcome), weight, reached & ~has_outcome, covered)
+            chance_of_missing[its_items | (items.first_key <= draw.through)] *= 1 - len(draw.reached) / draw.population
+    declared = np.select(
+        [~items.has_outcome, items.selected | prompted], [Basis.UNLABELLED, Basis.SELECTED], items.chosen_by
+    )
+    if (is_random := (declared == Basis.RANDOM) & ~items.complete).any():
+        eligible = ~items.complete & ~_escalations_left_out(items.escalated, declared)
+        chance_of_missing[eligible] *= 1 - is_random.sum() / (eligible.sum() + unread)
+    basis = np.select([~items.has_outcome, items.complete, reached], [declared, Basis.COMPLETE, Basis.SAMPLE], declared)
+    fair, skipped = np.isin(basis, [Basis.RANDOM, Basis.SAMPLE, Basis.COMPLETE]), reached & ~items.has_outcome
+    weight = np.zeros(len(fair))
+    weight[fair | skipped] = 1 / (1 - chance_of_missing[fair | skipped]) if (reached | items.complete).any() else 1
+    covered = chance_of_missing < 1 if fair.any() else np.ones(len(fair), bool)
+    return Fairness(fair, weight, skipped, covered, basis.astype(np.int8))
 
 
 def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> tuple[Draw, ...]:
@@ -72,6 +120,16 @@ def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> 
         )
         for draw in draws
     )
+
+
+def _escalations_left_out(escalated: Flags, declared: Indices) -> Flags:
+    """Flag the escalated items, if the outcomes that were chosen at random cannot stand for them.
+
+    A task's `chosen_by` does not cover escalations. Where that is why none of their outcomes counts as random, the
+    random ones are a sample of the other items alone.
+    """
+    theirs = declared[escalated]
+    return escalated & (Basis.UNKNOWN in theirs and Basis.RANDOM not in theirs)
 
 
 def _is_same(name: str | None, other: str | None) -> bool:

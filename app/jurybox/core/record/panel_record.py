@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices, ranges, rows_owned_by, starts_of, total_by
-from jurybox.core.record.fairness import Draw, assess, within
+from jurybox.core.record.fairness import Draw, Fairness, Labelling, assess, within
 from jurybox.core.voting.names import fold
 
 NO_OUTCOME = -2
@@ -60,14 +60,21 @@ class ElectionColumns(NamedTuple):
     true_grade: Floats
     selected: Flags
     """True where the outcome was asked for after looking at the votes. A random sample may still make it fair."""
+    chosen_by: Indices
+    """How the caller says that the item was chosen for labelling: the `Basis` `RANDOM`, `OUTCOME` or `UNKNOWN`."""
+    complete: Flags
+    """True where nearly all items of the item's import, or of its system in the whole panel, have an outcome."""
+    escalated: Flags
+    basis: Indices
+    """The `Basis` on which the outcome counts in figures about this whole record."""
     fair: Flags
     """True where the election has an outcome on which figures about this whole record may rest."""
     weight: Floats
-    """The inverse of a fair or skipped item's chance of being drawn, which is 1 with no samples. Others have 0."""
+    """The inverse of a fair or skipped item's chance of being labelled, up to a common factor. Others have 0."""
     skipped: Flags
     """True where a random sample has been answered past the item, and the item has no outcome."""
     covered: Flags
-    """True where the fair outcomes represent the item: false only if all come from samples that could not draw it."""
+    """True where the fair outcomes represent the item: false only if it had no chance of being among them."""
     seats: Indices
     candidates: Indices
     """`seats` and `candidates` are the election's numbers of seats and of candidates."""
@@ -265,16 +272,32 @@ class PanelRecord:
             passes &= _is_named(criterion, self.names.criteria, self.elections.criterion)
         return self.take(passes).with_draws(within(self.draws, system, criterion))
 
-    def with_draws(self, draws: Sequence[Draw]) -> Self:
-        """Return the record with its outcomes' fairness and weights worked out from these random samples."""
-        columns = self.elections
-        fairness = assess(columns.key, columns.first_key, self.has_outcome, columns.selected, draws)
-        return replace(self, elections=columns._replace(**fairness._asdict()), draws=tuple(draws))
+    def with_draws(self, draws: Sequence[Draw], unread: int = 0) -> Self:
+        """Return the record with its outcomes' fairness and weights worked out, given these random samples.
+
+        `unread` is the number of the panel's items that the record leaves out.
+        """
+        fairness = assess(self._labelling, draws, unread)
+        return replace(self, elections=self.elections._replace(**fairness._asdict()), draws=tuple(draws))
+
+    def fairness_of(self, items: Indices, system: str | None, criterion: str | None) -> Fairness:
+        """Work out the fairness of the elections at these positions, for a figure about this system and criterion."""
+        return assess(
+            Labelling._make(column[items] for column in self._labelling), within(self.draws, system, criterion)
+        )
 
     def chunks(self, elections: int) -> Iterator[Self]:
         """Yield the record in order, in parts of at most this many elections."""
         for start in range(0, len(self), elections):
             yield self.take(np.arange(start, min(start + elections, len(self))))
+
+    @property
+    def _labelling(self) -> Labelling:
+        """Return the columns that say how the items came to be labelled."""
+        own = self.elections
+        return Labelling(
+            own.key, own.first_key, self.has_outcome, own.selected, own.chosen_by, own.complete, own.escalated
+        )
 
     def _only_seats(self, seats: Indices) -> Self:
         """Cut the seat columns and side tables down to these seats. The caller must update the election columns."""

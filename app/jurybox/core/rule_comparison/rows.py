@@ -11,6 +11,7 @@ import numpy as np
 
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.from_contest import observe
 from jurybox.core.record.items import item_key
 from jurybox.core.record.panel_record import PanelRecord
@@ -142,7 +143,7 @@ def _read_row(case: Case, truth: str, position: int) -> _Row:
     name = f"{request.item}\n{request.criterion}" if request.item and request.criterion else request.item
     return _Row(
         scored,
-        RecordRow.of(observe(contest), truth, position, selected=not case.fair),
+        RecordRow.of(observe(contest), truth, position, selected=not case.fair)._replace(chosen_by=Basis.RANDOM),
         name or position,
         case.weight * case.fair,
     )

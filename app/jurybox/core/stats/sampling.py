@@ -1,6 +1,5 @@
 """Means over elections that are not a simple random sample: they weigh unequally, and come in groups."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import NamedTuple, Self
@@ -109,29 +108,6 @@ def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
     true_grade = np.where(columns.fair, columns.true_grade, np.nan)
     name = np.where(columns.fair, columns.truth_name, NONE)
     return replace(record, elections=columns._replace(truth=truth, truth_name=name, true_grade=true_grade))
-
-
-def assumed_fair(record: PanelRecord) -> int:
-    """Count the outcomes that are taken as fair though no random sample asked for them."""
-    drawn = np.concatenate([np.empty(0, np.int64), *(draw.reached for draw in record.draws)])
-    return int(np.count_nonzero(~np.isin(record.elections.key[record.elections.fair], drawn)))
-
-
-def fairness_notes(record: PanelRecord) -> Iterator[str]:
-    """Yield notes that say how many outcomes were left out as not fair and, if any were, how many are only assumed
-    fair.
-    """
-    if not (left_out := int((record.has_outcome & ~record.elections.fair).sum())):
-        return
-    yield (
-        f"These figures leave out {left_out:,} of the outcomes, for having been selected, or drawn for one system or "
-        "criterion alone. They still teach a jury."
-    )
-    if assumed := assumed_fair(record):
-        yield (
-            f"The outcomes beside them that no sample asked for ({assumed:,}) are assumed to be fair. To be sure of "
-            "that, label a `measure` sample."
-        )
 
 
 def _kish_size(weights: Floats) -> float:

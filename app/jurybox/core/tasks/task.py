@@ -1,7 +1,7 @@
 """A panel's task: the instructions, rubrics and allowed answers that its judges and labellers share."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
@@ -16,6 +16,13 @@ from jurybox.core.voting.validation import StrictModel, validate
 
 SHOWN_BY_DEFAULT = ("question", "prompt", "context", "text", "options", "reference", "response")
 """The metadata keys that judges and labellers see, where a task has no `show`."""
+
+ChosenBy = Literal["random", "outcome"]
+"""What a caller may say of how the labelled items were chosen."""
+CHOSEN_BY = (
+    "How the labelled items were chosen: at `random`, or by their `outcome`, as fifty good and fifty bad examples are. "
+    "Estimates and certificates need to know."
+)
 
 _MOST_NAMES = 200
 
@@ -69,6 +76,9 @@ class Task(Criterion):
     )
     criteria: Annotated[dict[_Name, Criterion], Field(min_length=1, max_length=_MOST_NAMES)] | None = Field(
         default=None, description="Each quality to judge, by its name."
+    )
+    chosen_by: ChosenBy | None = Field(
+        default=None, description=f"{CHOSEN_BY} It covers the panel's outcomes that do not say, except escalations'."
     )
 
     @model_validator(mode="after")

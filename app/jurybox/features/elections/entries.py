@@ -21,6 +21,7 @@ from jurybox.core.voting.request import PANEL_NAME_PATTERN
 from jurybox.features.elections import store
 from jurybox.features.elections.choices import choices_of, resolve_choice
 from jurybox.features.elections.inheritance import Inherited, NewAsking
+from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.infra import clock
 from jurybox.infra.storage.records import Entry, LogRecord
 from jurybox.library.counting import draw_seed
@@ -234,10 +235,16 @@ def stored_contest(contents: Mapping[str, Any]) -> Contest:
 
 
 def outcome_entry(
-    election_id: str, panel: str | None, truth: str, given: object, *, selected: bool = False, is_imported: bool = False
+    election_id: str,
+    panel: str | None,
+    truth: str,
+    given: object,
+    mark: OutcomeMark = UNMARKED,
+    *,
+    is_imported: bool = False,
 ) -> Entry:
     """Return the entry that logs an outcome. `truth` is the candidate that the `given` outcome was found to mean."""
-    flags = {name: True for name, is_set in (("selected", selected), ("imported", is_imported)) if is_set}
+    flags = mark.as_contents() | ({"imported": True} if is_imported else {})
     return Entry.of(
         OUTCOME, election_id, {"truth": truth, "given": given, **flags}, index=store.outcome_row(election_id, panel)
     )
@@ -248,7 +255,7 @@ def outcome_of_stored(
     payload: bytes,
     given: object,
     limits: Limits,
-    selected: bool = False,
+    mark: OutcomeMark = UNMARKED,
     task: Task | None = None,
     *,
     is_imported: bool = False,
@@ -263,7 +270,7 @@ def outcome_of_stored(
         truth = resolve_choice(contest, meant, choices_of(contents), limits, task)
     except InvalidInput as error:
         raise error.under("truth") from None
-    return outcome_entry(election_id, contest.request.panel, truth, given, selected=selected, is_imported=is_imported)
+    return outcome_entry(election_id, contest.request.panel, truth, given, mark, is_imported=is_imported)
 
 
 def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:

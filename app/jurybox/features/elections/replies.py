@@ -12,6 +12,7 @@ from msgspec.json import Decoder
 from jurybox.core.tasks.vocabulary import Vocabulary
 from jurybox.core.voting import Item
 from jurybox.features.elections.choices import choices_of
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.schemas import Outcome, Receipt
 from jurybox.infra.storage.records import LogRecord
 
@@ -84,6 +85,7 @@ def outcome_reply(record: LogRecord, election: LogRecord | None = None) -> Outco
         inherited_from=record.subject if heir else None,
         truth=_spelt_for(heir, contents["truth"]) if heir else contents["truth"],
         selected=contents.get("selected", False),
+        chosen_by=OutcomeMark.stored_in(contents).declared,
         withdrawn=contents.get("withdrawn", False),
         created_at=record.created_at,
         actor=record.actor,

@@ -10,6 +10,7 @@ from jurybox.core.voting import ElectionRequest, PanelName, RuleDescription, Rul
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections import examples
 from jurybox.features.elections.entries import POSTED, POSTED_BY_A_VOTER, Provenance
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.replies import election_reply, full_reply, listed_reply, outcome_reply
 from jurybox.features.elections.schemas import (
     Batch,
@@ -126,7 +127,8 @@ async def record_outcome(call: Call, id: ElectionId) -> Response:
     Panels learn from outcomes. A correction is appended to the log, and the latest counts.
     """
     request = validate(OutcomeRequest, call.data())
-    outcome = await call.service(Elections).record_outcome(id, request.truth, call.caller, request.selected)
+    mark = OutcomeMark.asked(request.selected, request.chosen_by)
+    outcome = await call.service(Elections).record_outcome(id, request.truth, call.caller, mark)
     return call.reply(outcome_reply(outcome))
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, Any, NotRequired
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import ElectionRequest, Result, RuleName, RuleOptions, TieBreak
 from jurybox.core.voting.request import Seed
 from jurybox.core.voting.validation import StrictModel
@@ -36,6 +37,7 @@ class OutcomeRequest(StrictModel):
         description="True where it was sought because of the votes, as for an escalation. It then trains weights, "
         "but no accuracy or certificate rests on it.",
     )
+    chosen_by: ChosenBy | None = Field(default=None, description=CHOSEN_BY)
 
 
 class Receipt(TypedDict):
@@ -55,6 +57,7 @@ class Outcome(TypedDict):
     ]
     truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
     selected: Annotated[bool, Field(description="Whether it came marked as sought because of the votes.")]
+    chosen_by: Annotated[ChosenBy | None, Field(description="How its item was chosen, where the caller said so.")]
     withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that reported it.")]

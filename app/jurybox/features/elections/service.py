@@ -30,6 +30,7 @@ from jurybox.features.elections.entries import (
     withdrawal_entry,
 )
 from jurybox.features.elections.inheritance import Inheritance
+from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.features.elections.schemas import Outcome, RecountRequest
 from jurybox.features.elections.submissions import PanelFacts, Submission, Wanted, count_submission
 from jurybox.infra.compute import HEAVY
@@ -109,25 +110,23 @@ class Elections:
         return record
 
     async def record_outcome(
-        self, election_id: str, truth: object, caller: Caller, selected: bool | None = None
+        self, election_id: str, truth: object, caller: Caller, mark: OutcomeMark = UNMARKED
     ) -> LogRecord:
         """Append an election's outcome to the log, and return the outcome's record.
 
-        `selected` marks an outcome that was sought because of the votes. By default a correction keeps the mark of the
-        outcome that it corrects, and a first outcome is not marked.
+        `mark` says how the item was chosen. By default a correction keeps the mark of the outcome that it corrects.
         """
         election, earlier = await self.get(election_id)
-        if selected is None:
-            selected = earlier is not None and replies.outcome_reply(earlier)["selected"]
-        entry = await self.outcome_entry(election, truth, selected=selected)
+        mark = mark.replacing(OutcomeMark.stored_in(earlier.contents()) if earlier else None)
+        entry = await self.outcome_entry(election, truth, mark)
         (record,) = await self._runtime.log.append(Write(caller, [entry], source=election.sequence))
         return record
 
-    async def outcome_entry(self, election: LogRecord, truth: object, *, selected: bool) -> Entry:
+    async def outcome_entry(self, election: LogRecord, truth: object, mark: OutcomeMark) -> Entry:
         """Return the entry of an outcome, for a feature that stores it in a transaction of its own."""
         panel = replies.header_of(election).panel
         task = await self._panels.task(panel) if panel else None
-        arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, selected, task
+        arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, mark, task
         return await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
 
     async def withdraw_outcome(self, election_id: str, caller: Caller) -> LogRecord:

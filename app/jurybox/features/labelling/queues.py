@@ -8,6 +8,7 @@ from sqlalchemy import Connection, func, select
 
 from jurybox.features.elections import store
 from jurybox.features.elections.entries import withdrawal_entry
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.service import Elections
 from jurybox.features.labelling import samples, steps
 from jurybox.features.labelling.steps import ANSWERED, LEASED, SKIPPED, Steps
@@ -91,7 +92,7 @@ class Queues:
         """Log an outcome, which is fair only in a `measure` sample. Sending the same answer twice logs it once."""
         election, _ = await self._elections.get(election_id)
         contents = await self._contents(queue)
-        entries = [await self._elections.outcome_entry(election, truth, selected=not contents.is_measure)]
+        entries = [await self._elections.outcome_entry(election, truth, OutcomeMark(selected=not contents.is_measure))]
         if contents.sample and contents.is_measure:
             drawn = [at for at, item in contents.sample.items.items() if item.election == election.sequence]
             entries.append(samples.answers_entry(contents.sample, drawn))

@@ -6,8 +6,10 @@ from fastapi import Path, Query
 from starlette.responses import Response
 
 from jurybox.core.formats.containers import BINARY_MEDIA_TYPES
+from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.labelling.feed import LONGEST_WAIT_SECONDS, Feed
 from jurybox.features.labelling.schemas import FeedPage, Recorded, Sample, SampleRequest
 from jurybox.features.labelling.service import Samples
@@ -79,6 +81,7 @@ async def import_outcomes(
     call: Call,
     panel: Panel,
     selected: Annotated[bool, Query(description="True where these were sought because of the votes.")] = False,
+    chosen_by: Annotated[ChosenBy | None, Query(description=CHOSEN_BY)] = None,
     encoding: Annotated[str | None, Query(description="The file's text encoding, such as `cp1250`.")] = None,
     missing: Annotated[str | None, Query(description="More words that mean no outcome: `unclear,-1`.")] = None,
 ) -> Response:
@@ -86,9 +89,9 @@ async def import_outcomes(
 
     Send a sample's sheet filled in, or any file with `item` (or `election`) and `gold`. Add `system` and
     `criterion` where an id has several. A `gold` that is blank, `N/A` or `skip` is passed over. All rows are stored or
-    none.
+    none. A row answers a sample only where its `sample` holds that sample's id, as on the sample's sheet.
     """
-    upload = Sheet(panel, call.content, encoding, selected, missing)
+    upload = Sheet(panel, call.content, encoding, OutcomeMark.asked(selected, chosen_by), missing)
     return call.reply(await call.service(Samples).record_outcomes(upload, call.caller))
 
 

@@ -96,4 +96,4 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
 def sheet_of(connection: Connection, record: LogRecord) -> bytes:
     """Return a sample as a CSV file for a person to fill in."""
     places = [item.election for item in read(connection, record).items.values()]
-    return write_sheet(map(item_of, records_in_order(connection, places)))
+    return write_sheet(record.subject, map(item_of, records_in_order(connection, places)))

@@ -6,10 +6,10 @@ from typing import Annotated
 from pydantic import Field
 from typing_extensions import TypedDict
 
+from jurybox.core.jury.samples import Purpose
 from jurybox.core.voting.request import Seed
 from jurybox.core.voting.validation import StrictModel
 from jurybox.features.elections.schemas import Outcome, Receipt
-from jurybox.features.panels.observations.sampling import Purpose
 
 LARGEST_SAMPLE = 10_000
 

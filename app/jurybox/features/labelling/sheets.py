@@ -10,15 +10,16 @@ _LONGEST_CELL = 32_000  # Excel holds 32,767 characters, and spills the rest int
 _CUT = " [cut here: the election's page has the rest]"
 
 
-def write_sheet(items: Iterable[ItemToLabel]) -> bytes:
+def write_sheet(sample_id: str, items: Iterable[ItemToLabel]) -> bytes:
     """Return a CSV file with a row for each item, and an empty column `gold` for its outcome.
 
-    The file has a column for each part of the text that any item has.
+    The file has a column for each part of the text that any item has. The column `sample` names the sample, which is
+    what makes the answers count as the sample's.
     """
     rows = [(item[:3], {name: _cut_to_fit(text) for name, text in _cells_of(item).items()}) for item in items]
     names = sorted(dict.fromkeys(name for _, shown in rows for name in shown), key=("candidates", "scale").__contains__)
-    header = ["election", "item", "criterion", *names, "gold"]
-    sheet = as_csv([header, *([*identity, *map(shown.get, names), None] for identity, shown in rows)])
+    header = ["election", "item", "criterion", "sample", *names, "gold"]
+    sheet = as_csv([header, *([*identity, sample_id, *map(shown.get, names), None] for identity, shown in rows)])
     return sheet if sheet.isascii() else codecs.BOM_UTF8 + sheet  # Without the mark, Excel does not read UTF-8.
 
 

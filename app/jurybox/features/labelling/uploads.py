@@ -1,6 +1,5 @@
 """Turns a sheet of outcomes into entries for the audit log. Nothing is stored here, and it can run in any process."""
 
-from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -18,15 +17,15 @@ from jurybox.core.record.stray_words import alias_advice, missing_suggestion
 from jurybox.core.voting import Limits
 from jurybox.features.elections import store
 from jurybox.features.elections.entries import outcome_of_stored
+from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.features.elections.replies import header_of
 from jurybox.features.labelling.items import item_of, records_in_order
-from jurybox.features.labelling.samples import answers_entry
 from jurybox.features.labelling.schemas import Recorded
 from jurybox.features.labelling.sheet_rows import ElectionFinder
+from jurybox.features.labelling.sheet_samples import SampleAnswers
 from jurybox.features.labelling.sheet_words import answered_rows
 from jurybox.features.panels.observations import loading, log_page, sampling
 from jurybox.features.panels.observations.reducing import StoredOutcome, read_outcome
-from jurybox.features.panels.observations.sampling import StoredSample
 from jurybox.features.panels.tasks.store import task_of
 from jurybox.infra.storage.bulk import prefer_indexes
 from jurybox.infra.storage.database import Database
@@ -42,8 +41,10 @@ class Sheet(NamedTuple):
     panel: str
     data: bytes
     encoding: str | None = None
-    selected: bool = False
+    mark: OutcomeMark = UNMARKED
     missing: str | None = None
+    sample: str | None = None
+    """The sample on whose page the file was sent. Its items answer it, even in rows that name no sample."""
 
 
 class Prepared(NamedTuple):
@@ -81,43 +82,36 @@ def _prepare(
     finder = ElectionFinder(connection, sheet.panel, all_rows)
     placed = answered_rows(connection, sheet.panel, [(row, finder.place_of(row)) for row in all_rows], options, notes)
     rows, places = [row for row, _ in placed], [place for _, place in placed]
-    states, samples = (
-        sampling.item_states(connection, places, as_judged=True),
-        sampling.samples_of(connection, sheet.panel),
-    )
-    as_sampled = sampling.item_states(connection, places) if samples else {}
-    sampled = [as_sampled[place].election if place in as_sampled else place for place in places]
-    standing, taught = _standing_outcomes(connection, places, states), sampling.taught_in(samples)
+    states = sampling.item_states(connection, places, as_judged=True)
+    standing = _standing_outcomes(connection, places, states)
+    answers = SampleAnswers(connection, sheet.panel, places, sheet.sample)
     entries: list[Entry] = []
     first: dict[int, tuple[OutcomeRow, str]] = {}
-    for row, item, election in zip(rows, sampled, records_in_order(connection, places), strict=True):
+    for row, election in zip(rows, records_in_order(connection, places), strict=True):
         finder.check_item(row, election)
         earlier, state = standing.get(election.sequence), states.get(election.sequence)
-        selected = sheet.selected or item in taught or bool(earlier and earlier.selected)
-        entry = _entry(election, row, options, limits, selected)
+        is_taught = not sheet.mark.selected and answers.note(row, election.sequence) == "teach"
+        mark = (OutcomeMark(selected=True) if is_taught else sheet.mark).replacing(earlier.mark if earlier else None)
+        entry = _entry(election, row, options, limits, mark)
         truth = loads_stored(entry.payload)["truth"]
         first_row, first_truth = first.setdefault(state.election if state else election.sequence, (row, truth))
         if truth != first_truth:
             raise error_on_line(
                 row.line, f"Line {first_row.line} gives this item another outcome, {quote(first_row.gold)}."
             )
-        if row is first_row and (earlier is None or earlier.truth != truth):
+        if row is first_row and (earlier is None or earlier.truth != truth or mark.restates(earlier.mark)):
             entries.append(entry)
     counts = Recorded(recorded=len(entries), unchanged=len(rows) - len(entries), warnings=notes.warnings)
-    if not sheet.selected and (sample := _sample_answered(samples, items := set(sampled))):
-        answered = [at for at, state in sample.items.items() if state.election in items and at not in sample.answered]
-        if answered:
-            return Prepared([*entries, answers_entry(sample, answered)], [*places, sample.record.sequence], counts)
-    return Prepared(entries, places, counts)
+    return Prepared([*entries, *answers.entries()], [*places, *answers.sources()], counts)
 
 
-def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: Limits, selected: bool) -> Entry:
+def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: Limits, mark: OutcomeMark) -> Entry:
     """Return the entry that gives an election the row's outcome. InvalidInput names the row's line."""
     scale = read_scale([loads_stored(bound) for bound in header_of(election).scale or ()])
     grade = read_written_grade(row.gold, scale) if scale else None
     try:
         gold = row.gold if grade is None else grade
-        return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, selected, options.task)
+        return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, mark, options.task)
     except InvalidInput as error:
         # A cell may span lines, so a spreadsheet's row is easier to find by its item.
         whose = f" The item is {quote(row.item)}." if row.item else ""
@@ -143,16 +137,3 @@ def _standing_outcomes(
     return {place: by_sequence[outcome] for place, outcome in outcomes.items()} | {
         others[election]: read_outcome(outcome.raw_contents()) for election, outcome in own.items()
     }
-
-
-def _sample_answered(samples: Sequence[StoredSample], items: set[int]) -> StoredSample | None:
-    """Return the `measure` sample whose sheet these items came from, which is one that holds them all, or None.
-
-    Of several such samples, the one that lists the items earliest is chosen, and then the newest.
-    """
-    depths = {}
-    for number, sample in enumerate(samples):
-        found = [depth for depth, item in enumerate(sample.items.values()) if item.election in items]
-        if sample.drawn.purpose == "measure" and len(found) == len(items) > 0:
-            depths[number] = found[-1], -number
-    return samples[min(depths, key=depths.__getitem__)] if depths else None

@@ -16,6 +16,7 @@ from jurybox.core.jury.report import Report, effective_size, report
 from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.representative import measurable
 from jurybox.features.panels.observations import loading
 from jurybox.features.panels.observations.following import follow_page
 from jurybox.features.panels.observations.store import Cursor
@@ -85,7 +86,7 @@ async def size_panel(database: Database, panel: str) -> RecentSize:
     for _ in range(_MOST_PAGES_FOR_A_SIZE):
         if (await follow_page(database, panel)).is_at_end:
             break
-    record = await database.read_snapshot(loading.record_in, panel, loading.labelled(_RECENT_OUTCOMES))
+    record = measurable(await database.read_snapshot(loading.record_in, panel, loading.labelled(_RECENT_OUTCOMES)))
     judges = int(np.count_nonzero(record.per_voter(record.is_choice)[1:]))
     return {"judges": judges, "labelled": int(record.elections.fair.sum()), **effective_size(record)}
 
@@ -106,9 +107,10 @@ async def refit_panel(database: Database, panel: str, active: Fitted | None) -> 
         return loading.record_in(connection, panel, loading.Window(MOST_RANKED, REFIT_WINDOW)), latest, fresh, cursor
 
     record, latest, fresh, cursor = await loading.read_current(database, panel, read)
-    history = record.take(np.isin(record.elections.key, latest) | record.elections.skipped)
+    history = measurable(record.take(np.isin(record.elections.key, latest) | ~record.has_outcome))
     calibration = fit(history, record.latest(MOST_RANKED))
-    comparison = compare_refit(active.calibration, calibration, history, fresh) if active else None
+    labelled = history.take(history.has_outcome | history.elections.skipped)
+    comparison = compare_refit(active.calibration, calibration, labelled, fresh) if active else None
     return Fitted(calibration, cursor.through, comparison, REFIT_WINDOW if cursor.labelled > REFIT_WINDOW else None)
 
 
@@ -117,5 +119,5 @@ async def plan_panel(database: Database, panel: str, costs: Mapping[str, float] 
 
     Prices may name a voter who has no outcomes yet, so with them the whole record is read.
     """
-    record, _ = await loading.load_record(database, panel, loading.WHOLE if costs else loading.labelled())
-    return plan(record, costs)
+    record, _ = await loading.load_record(database, panel, loading.WHOLE if costs else loading.for_fitting())
+    return plan(measurable(record), costs)

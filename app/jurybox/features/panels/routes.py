@@ -7,8 +7,10 @@ from starlette.responses import Response
 
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.jury.plan import Plan
+from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.panels import examples
 from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.imports.schemas import Imported, Upload
@@ -86,6 +88,7 @@ async def import_history(
     dry_run: Annotated[bool, Query(description="Answer 200 with what would be stored, and store nothing.")] = False,
     replace: Annotated[bool, Query(description="A row of a known item takes the place of the earlier ones.")] = False,
     selected: Annotated[bool, Query(description="The rows with `gold` were chosen, and are no fair sample.")] = False,
+    chosen_by: Annotated[ChosenBy | None, Query(description=CHOSEN_BY)] = None,
 ) -> Response:
     """Import recorded votes, or a log of Inspect AI, promptfoo or lm-evaluation-harness.
 
@@ -107,7 +110,10 @@ async def import_history(
         encoding=encoding,
         judges=judges,
     )
-    upload, imports = Upload(panel, call.content, options, replace, selected), call.service(Panels).imports
+    upload, imports = (
+        Upload(panel, call.content, options, replace, OutcomeMark.asked(selected, chosen_by)),
+        call.service(Panels).imports,
+    )
     if dry_run:
         reply = call.reply(await imports.rehearse(upload))
         reply.status_code = 200

@@ -24,6 +24,7 @@ from jurybox.core.stats.credit import plurality_credits, seat_credits
 from jurybox.core.stats.folds import FOLDS, units
 from jurybox.core.stats.gains import paired_gain
 from jurybox.core.stats.intervals import Interval
+from jurybox.core.stats.representative import is_presumed, measurable
 from jurybox.core.stats.sampling import Design
 
 MOST_RANKED = 5_000
@@ -37,6 +38,7 @@ def fit(history: PanelRecord, population: PanelRecord | None = None) -> Calibrat
 
     The same history, in any order, gives the same calibration. One with no outcomes is refused.
     """
+    history = measurable(history)
     columns, grades = history.elections, in_content_order(graded(history))
     is_used = ((columns.truth != NO_OUTCOME) | columns.skipped) & (history.turnout > 0)
     record = in_content_order(with_labels_declared(history.take(is_used)))
@@ -48,7 +50,7 @@ def fit(history: PanelRecord, population: PanelRecord | None = None) -> Calibrat
     trial = contenders.trial(contenders.method)
     model = ChoiceModel(trial.method, contenders.weights(), fit_scale(trial.unseen), fit_safe_lead(trial.unseen))
     certificate = Certificate(0, (), is_cross_fitted=True)
-    if fair:
+    if fair and not is_presumed(history):
         # A fold that has no weights of its own holds only skipped items, on which any decision is wrong.
         held_out = [
             (trial.without.get(number, model.weights), fold[record.elections.weight[fold] > 0])
@@ -65,6 +67,7 @@ def fit(history: PanelRecord, population: PanelRecord | None = None) -> Calibrat
         _held_out_accuracies(model.method, contenders.trials(), record, tests) if is_testable else None,
         format=3,
         selected=outcomes - fair,
+        is_presumed=is_presumed(history),
         grades=fit_grades(grades) if len(grades) else None,
     )
 

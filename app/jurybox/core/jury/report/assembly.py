@@ -19,8 +19,10 @@ from jurybox.core.jury.report.shapes import EffectiveSize, Judge, Report, Track
 from jurybox.core.jury.report.sittings import audit_sittings
 from jurybox.core.jury.report.warnings import ReportWorkings, warnings
 from jurybox.core.record.arrays import Floats
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.panel_record import ABSTAINED, FAILED, NO_CHOICE, PanelRecord
 from jurybox.core.stats.credit import plurality_credits
+from jurybox.core.stats.representative import measurable
 
 MOST_LISTED_JUDGES = 5_000
 
@@ -30,7 +32,8 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
 
     `calibration` is the active one, if there is one, and `calibrated_at` its time.
     """
-    ballots, sheet = Ballots(record), GradeSheet(record)
+    measured = measurable(record)
+    ballots, sheet = Ballots(measured), GradeSheet(measured)
     fair, labels = ballots.record, LabelUses(ballots)
     agreement, credits, inferred = BallotAgreement(ballots), plurality_credits(fair), dawid_skene(ballots)
     sittings = audit_sittings(fair)
@@ -57,6 +60,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "elections": len(record),
         "labelled": int(record.has_outcome.sum()),
         "fair": int(record.elections.fair.sum()),
+        "unexplained": int(np.count_nonzero(record.elections.basis == Basis.UNKNOWN)),
         "label_shares": labels.shares,
         "commonest_label_accuracy": labels.commonest_accuracy(),
         "agreement": agreement.overall(),
@@ -83,7 +87,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
 
 def effective_size(record: PanelRecord) -> EffectiveSize:
     """Return how many independent voters the judges are worth, without working out the rest of the report."""
-    return JudgePairs(Ballots(record)).effective_size()
+    return JudgePairs(Ballots(measurable(record))).effective_size()
 
 
 def _tracks(

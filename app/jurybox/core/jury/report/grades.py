@@ -9,6 +9,7 @@ from jurybox.core.jury.report.ballots import rows_by_voter
 from jurybox.core.jury.report.pairs import MOST_PAIRED, independent_judges, pair_moments, pearson
 from jurybox.core.jury.report.shapes import Grader, GradesReport
 from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.centring import centred
 from jurybox.core.stats.sampling import Design
@@ -64,7 +65,7 @@ def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
     return GradesReport(
         elections=int(sheet.is_graded.sum()),
         labelled=int((sheet.is_graded & record.has_outcome).sum()),
-        fair=int((sheet.is_graded & record.elections.fair).sum()),
+        fair=int((sheet.is_graded & columns.fair & (columns.basis != Basis.UNKNOWN)).sum()),
         criteria=[
             record.names.criteria[at] for at in np.unique(record.elections.criterion[sheet.is_graded]) if at != NONE
         ],

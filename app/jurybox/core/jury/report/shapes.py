@@ -163,7 +163,16 @@ class PanelFigures(TypedDict):
     simulated: Annotated[bool, Field(description="Whether any of these elections was simulated, as by `jurybox demo`.")]
     elections: Annotated[int, Field(description="Each item once.")]
     labelled: Annotated[int, Field(description="Those with an outcome.")]
-    fair: Annotated[int, Field(description="Those whose outcome is fair. Accuracies and intervals rest on them alone.")]
+    fair: Annotated[
+        int, Field(description="Those whose outcome is fair. Estimates and certificates rest on them alone.")
+    ]
+    unexplained: Annotated[
+        int,
+        Field(
+            description="Those of which nobody has said how they were chosen. While few outcomes are fair, accuracies "
+            "are of these items too, unless they are clearly unlike the rest."
+        ),
+    ]
     label_shares: Annotated[dict[str, LabelShare] | None, Field(description="Null unless the labels are fixed.")]
     commonest_label_accuracy: Annotated[
         OptionalFigure, Field(description="Of always giving it, with no judges at all.")

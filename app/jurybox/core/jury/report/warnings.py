@@ -14,9 +14,11 @@ from jurybox.core.jury.report.leanings import Leaning, LeaningsAudit
 from jurybox.core.jury.report.pairs import independent_judges
 from jurybox.core.jury.report.shapes import Judge, Report
 from jurybox.core.record.arrays import Flags, Floats
+from jurybox.core.record.fairness import Basis
 from jurybox.core.stats.chance import is_free_text
+from jurybox.core.stats.fairness_notes import fairness_notes
 from jurybox.core.stats.intervals import Interval, Rate
-from jurybox.core.stats.sampling import assumed_fair, fairness_notes
+from jurybox.core.stats.representative import is_presumed, is_unlike_the_rest
 
 _MOST_OF_A_KIND = 10
 _FEWEST_TO_JUDGE = 10
@@ -28,7 +30,6 @@ _NOTABLE_BIAS = 0.05
 _NOTABLE_RATE = 0.1
 _DOMINANT_LABEL = 0.9
 _NOTABLE_LEAN = 0.2
-_NEARLY_ALL = 0.95
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +44,11 @@ class ReportWorkings:
     leanings: Mapping[str, LeaningsAudit]
     is_calibrated: bool
 
+    @property
+    def measured(self) -> int:
+        """Return the number of outcomes on which the accuracies rest."""
+        return int(self.sheet.record.elections.fair.sum())
+
 
 def warnings(workings: ReportWorkings) -> list[str]:
     """Return the report's warnings: those about the panel, then those about its judges.
@@ -56,7 +62,7 @@ def warnings(workings: ReportWorkings) -> list[str]:
         _scores_as_choices,
         _too_few_outcomes,
         _outcomes_left_out,
-        _unfair_sample,
+        _accuracies_of_unfair_outcomes,
         _dominant_label,
         _no_better_than_a_constant,
         _no_better_than_its_best,
@@ -115,7 +121,7 @@ def _scores_as_choices(workings: ReportWorkings) -> Iterator[str]:
 
 def _too_few_outcomes(workings: ReportWorkings) -> Iterator[str]:
     """Warn where there are no fair outcomes, or too few to tell judges apart."""
-    fair = workings.report["fair"]
+    fair = workings.measured
     kind = "outcomes" if fair == workings.report["labelled"] else "fair outcomes"
     if not fair:
         yield f"There are no {kind}, so no accuracy is measured. Agreement is not accuracy: judges can err together."
@@ -128,21 +134,18 @@ def _outcomes_left_out(workings: ReportWorkings) -> Iterator[str]:
     return fairness_notes(workings.sheet.record)
 
 
-def _unfair_sample(workings: ReportWorkings) -> Iterator[str]:
-    """Warn where only some elections have outcomes that are assumed fair, and again if split votes have more."""
-    labelled, elections = workings.report["labelled"], workings.report["elections"]
-    is_nearly_all = labelled >= _NEARLY_ALL * elections
-    if is_nearly_all or labelled > workings.report["fair"] or not assumed_fair(workings.ballots.record):
-        return
-    yield (
-        f"{labelled:,} of {elections:,} elections have an outcome. Accuracies, intervals and guarantees need a "
-        "fair sample: record outcomes for elections picked at random, not only for those that were escalated."
-    )
-    has_outcome, unanimous = workings.ballots.record.has_outcome, workings.unanimous
-    split = ~unanimous & (workings.ballots.record.turnout > 1)
-    easy, hard = (Rate(int(has_outcome[kind].sum()), int(kind.sum())) for kind in (unanimous, split))
-    if easy.interval and hard.interval and easy.interval[1] < hard.interval[0]:
-        yield f"The sample is not fair: {hard.mean:.0%} of split votes have an outcome, {easy.mean:.0%} of unanimous."
+def _accuracies_of_unfair_outcomes(workings: ReportWorkings) -> Iterator[str]:
+    """Warn where accuracies are only of the labelled items, or are withheld since those are not typical."""
+    record = workings.sheet.record
+    if is_presumed(record):
+        yield f"Accuracies are of the {workings.measured:,} labelled items, and may not hold for the others."
+    elif is_unlike_the_rest(record, record.elections.basis == Basis.UNKNOWN):
+        yield (
+            "The items that were labelled in an unknown way are clearly unlike the rest, to judge by their votes. So "
+            "no accuracy rests on them, and they were not drawn at random."
+        )
+    if examples := np.count_nonzero(record.elections.basis == Basis.OUTCOME):
+        yield f"No accuracy or certificate rests on the {examples:,} examples that were chosen by outcome."
 
 
 def _dominant_label(workings: ReportWorkings) -> Iterator[str]:
@@ -159,7 +162,12 @@ def _no_better_than_a_constant(workings: ReportWorkings) -> Iterator[str]:
     """Warn where plurality is no more accurate than always giving the commonest label."""
     report = workings.report
     constant, plurality = report["commonest_label_accuracy"], report["plurality_accuracy"]
-    if constant is not None and plurality is not None and plurality <= constant and report["fair"] >= _FEWEST_TO_JUDGE:
+    if (
+        constant is not None
+        and plurality is not None
+        and plurality <= constant
+        and workings.measured >= _FEWEST_TO_JUDGE
+    ):
         label = next(name for name, share in (report["label_shares"] or {}).items() if share["outcomes"] == constant)
         yield (
             f"The judges' plurality adds nothing to the commonest label: it is right {plurality:.1%} of the time, and "
@@ -170,7 +178,7 @@ def _no_better_than_a_constant(workings: ReportWorkings) -> Iterator[str]:
 def _no_better_than_its_best(workings: ReportWorkings) -> Iterator[str]:
     """Warn where plurality is no more accurate than the best regular judge, on that judge's elections."""
     report, ballots = workings.report, workings.ballots
-    fewest = max(_FEWEST_TO_JUDGE, report["fair"] / 2)
+    fewest = max(_FEWEST_TO_JUDGE, workings.measured / 2)
     regulars = [judge for judge in report["judges"] if judge["labelled"] >= fewest]
     if not regulars or report["agreement"] is None:
         return

@@ -7,12 +7,15 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, msgpack
 
 from jurybox.core.formats.recorded import File, Notes, RecordedRow, UnpackingAllowance, read_files
+from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.cases import checked_rows, read_case, refuse_mock
+from jurybox.core.record.completeness import LabelledCounts, Stratum, stratum_of
 from jurybox.core.record.content import content_digest
 from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import FileDigest
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, outcome_entry
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
 
@@ -40,6 +43,7 @@ class StagedRow(Struct):
     """The row's position in its file."""
     truth: str | None = None
     """The row's outcome, spelt as its candidate is."""
+    stratum: Stratum | None = None
 
 
 class _Batch(Struct):
@@ -74,7 +78,9 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
     rows: list[StagedRow] = []
     size = first = 0
     notes, voters, file = Notes(), dict[str, None](), FileDigest()
+    counts = LabelledCounts()
     for position, row in enumerate(_rows(upload, notes, most)):
+        counts.add(stratum_of(row.item.system, row.item.criterion), row.gold is not None)
         voters |= dict.fromkeys(row.voters)
         file.add(row)
         if position // BATCH_ROWS % shares != share:
@@ -86,7 +92,10 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
             size, first = 0, position
         rows.append(_count(upload, row, position, limits))
         size += len(rows[-1].election.payload)
-    return Reading([*batches, (first, _pack(rows))] if rows else batches, list(voters), notes, file.result())
+    batches += [(first, _pack(rows))] if rows else []
+    if not upload.mark.declared and (partial := counts.partial_strata()):
+        batches = [(first, _unmark_complete(batch, partial, upload)) for first, batch in batches]
+    return Reading(batches, list(voters), notes, file.result())
 
 
 def describe(upload: Upload, most: FileLimits) -> Reading:
@@ -104,6 +113,20 @@ def unpack(batch: bytes) -> list[StagedRow]:
 def _pack(rows: list[StagedRow]) -> bytes:
     """Encode and compress rows into a batch for staging."""
     return zlib.compress(msgpack.encode(_Batch(rows), enc_hook=str), level=1)  # A table's name is a subclass of str.
+
+
+def _unmark_complete(batch: bytes, strata: set[Stratum], upload: Upload) -> bytes:
+    """Return a batch in which the outcomes of these partly labelled strata are no longer marked `complete`.
+
+    Only the end of a file shows how much of it is labelled. Most files label every row or none, so outcomes are marked
+    as they are read, and the few exceptions are put right afterwards.
+    """
+    rows = unpack(batch)
+    for row in rows:
+        if row.outcome and row.truth and row.stratum in strata:
+            given = loads_stored(row.outcome.payload)["given"]
+            row.outcome = outcome_entry(row.election.subject, upload.panel, row.truth, given, upload.mark)
+    return _pack(rows)
 
 
 def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRow]:
@@ -140,6 +163,8 @@ def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits) -> S
         election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
-    outcome = truth and outcome_entry(election.subject, upload.panel, truth, row.gold, selected=upload.selected)
+    mark = OutcomeMark(upload.mark.selected, upload.mark.declared or "complete")
+    outcome = truth and outcome_entry(election.subject, upload.panel, truth, row.gold, mark)
     key, content = (item_key("", row.item), content_digest(row.metadata)) if has_id else (None, None)
-    return StagedRow(election, outcome or None, key, replaces, content or NO_CONTENT, position, truth)
+    stratum = stratum_of(row.item.system, row.item.criterion)
+    return StagedRow(election, outcome or None, key, replaces, content or NO_CONTENT, position, truth, stratum)

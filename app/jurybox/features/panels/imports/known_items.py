@@ -14,6 +14,7 @@ from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import GoldUse, KnownRow, KnownRows, ballots_digest, key_without_id
 from jurybox.core.voting import Item
 from jurybox.features.elections.entries import ELECTION, NO_LIMITS, OUTCOME, outcome_of_stored
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.panels.imports.batches import NO_CONTENT, StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.infra.storage.bulk import prefer_indexes, rows_among
@@ -47,7 +48,8 @@ class _Imported(NamedTuple):
     """An imported election as the log has it."""
 
     payload: bytes
-    is_selected: bool = False
+    mark: OutcomeMark | None = None
+    """The mark of its standing outcome, if it has one."""
 
 
 class KnownItems:
@@ -93,27 +95,32 @@ class KnownItems:
         """Add a new row to the known rows, so that a later row can be recognised as its repeat."""
         known = KnownRow(row.election.subject, row.content or None, outcome=row.truth, imported_outcome=row.truth)
         self._known.add(key, known, replaces=row.replaces)
-        self._elections[known.election] = _Imported(row.election.payload)
+        mark = OutcomeMark.stored_in(loads_stored(row.outcome.payload)) if row.outcome else None
+        self._elections[known.election] = _Imported(row.election.payload, mark)
 
     def _take_gold(self, known: KnownRow[str], row: StagedRow, outcome: Entry, entries: list[Entry]) -> GoldUse:
         """Use the gold of a row that repeats a known one, and add any outcome that it gives to `entries`."""
-        if known.outcome is not None and row.truth == known.outcome:
-            return "unchanged"
+        is_unchanged = known.outcome is not None and row.truth == known.outcome
         if known.election not in self._elections:  # It has just been erased.
-            return "unused"
-        payload, was_selected = self._elections[known.election]
-        given = loads_stored(outcome.payload)
-        selected = given.get("selected", False) or was_selected
+            return "unchanged" if is_unchanged else "unused"
+        (payload, earlier), given = self._elections[known.election], loads_stored(outcome.payload)
+        # A file of known items may hold just those that were picked for labelling, so it is never `complete`.
+        mark = OutcomeMark.stored_in(given)
+        mark = OutcomeMark.asked(mark.selected, mark.declared).replacing(earlier)
+        is_restated = earlier is not None and mark.restates(earlier)
+        if is_unchanged and not is_restated:
+            return "unchanged"
         try:
-            entry = outcome_of_stored(known.election, payload, given["truth"], NO_LIMITS, selected, is_imported=True)
+            entry = outcome_of_stored(known.election, payload, given["truth"], NO_LIMITS, mark, is_imported=True)
         except InvalidInput:
             return "unused"
         known.ballots, ballots = (
             ballots_digest(loads_stored(each)["request"]) for each in (payload, row.election.payload)
         )
         use = known.take_gold(loads_stored(entry.payload)["truth"], ballots)
-        if use in ("added", "corrected"):
+        if use in ("added", "corrected") or (is_unchanged and is_restated):
             entries.append(entry)
+            self._elections[known.election] = _Imported(payload, mark)
         return use
 
     def _look_up(self, connection: Connection, rows: list[StagedRow]) -> None:
@@ -153,8 +160,8 @@ class KnownItems:
                 known.outcome = None if outcome.get("withdrawn") else outcome["truth"]
                 if outcome.get("imported") or at == stored_at[election] + 1:  # A row's own gold follows its election.
                     known.imported_outcome = outcome["truth"]
-                is_selected = bool(known.outcome and outcome.get("selected"))
-                self._elections[election] = self._elections[election]._replace(is_selected=is_selected)
+                mark = OutcomeMark.stored_in(outcome) if known.outcome else None
+                self._elections[election] = self._elections[election]._replace(mark=mark)
 
 
 def _claims(connection: Connection, panel: str, keys: Collection[str]) -> list[tuple[str, str, str | None]]:

@@ -7,6 +7,7 @@ from pydantic import Field
 from typing_extensions import TypedDict
 
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
+from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,7 +18,7 @@ class Upload:
     data: bytes
     options: ReadOptions = NO_OPTIONS
     replace: bool = False
-    selected: bool = False
+    mark: OutcomeMark = UNMARKED
 
 
 class Imported(TypedDict):

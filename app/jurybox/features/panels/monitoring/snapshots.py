@@ -12,6 +12,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.report import report
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_cases
+from jurybox.core.stats.representative import measurable
 from jurybox.features.panels.monitoring import gauges, store
 from jurybox.features.panels.monitoring.store import Snapshot
 from jurybox.features.panels.observations import loading
@@ -38,7 +39,8 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
     snapshot = await database.read(store.begin, panel, "report")
     calibrated_at = await database.read(store.calibrated_at, panel)
     record, statuses, cursor = await loading.read_current(database, panel, read)
-    recently_labelled = record.take(record.elections.fair).latest(RECENT_OUTCOMES)
+    measured = measurable(record)
+    recently_labelled = measured.take(measured.elections.fair).latest(RECENT_OUTCOMES)
     reports = gauges.GaugeReports(
         report(record, calibrated_at), report(record.latest(RECENT_ELECTIONS)), report(recently_labelled)
     )

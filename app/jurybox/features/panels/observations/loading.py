@@ -3,6 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -11,21 +12,27 @@ from sqlalchemy import ColumnElement, Connection, func, select, true
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
-from jurybox.core.record.fairness import assess
+from jurybox.core.record.completeness import LabelledCounts, Stratum
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.observation import decode_observation
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.representative import measurable
+from jurybox.core.tasks.task import ChosenBy
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.store import elections
 from jurybox.features.panels.judges.store import latest_change, roster_of
 from jurybox.features.panels.observations import log_page, sampling, store
 from jurybox.features.panels.observations.following import follow_page
 from jurybox.features.panels.observations.reducing import LoggedElection
 from jurybox.features.panels.observations.store import COUNTED, Cursor, observations
+from jurybox.features.panels.tasks.store import task_of
 from jurybox.infra.storage.bulk import in_parts, prefer_indexes
 from jurybox.infra.storage.database import Database
 
 T = TypeVar("T")
 
 _PAGE = 10_000
+_COMPARED_ITEMS = 10_000
 _IMPORT_POLL_SECONDS = 0.2
 _ROW = observations.c
 _RECORD_COLUMNS = (
@@ -33,10 +40,14 @@ _RECORD_COLUMNS = (
     _ROW.time,
     _ROW.truth,
     _ROW.true_grade,
-    _ROW.selected,
     _ROW.first_sequence,
     _ROW.truth_elsewhere,
     _ROW.is_latest,
+    _ROW.selected,
+    _ROW.chosen_by,
+    _ROW.system,
+    _ROW.criterion,
+    _ROW.escalated,
 )
 
 
@@ -68,6 +79,11 @@ WHOLE = Window()
 def labelled(latest: int | None = None) -> Window:
     """Return the window of the items with the `latest` outcomes, or all, and those that a random sample skipped."""
     return Window(elections=0, outcomes=latest)
+
+
+def for_fitting(latest: int | None = None) -> Window:
+    """Return the window of the `latest` outcomes, with enough recent items to show whether those are typical."""
+    return Window(elections=_COMPARED_ITEMS, outcomes=latest)
 
 
 async def read_current(
@@ -103,8 +119,19 @@ async def load_record(
 def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord:
     """Build a window of the panel's record from its observations as they stand, in the order of the log."""
     prefer_indexes(connection)
-    samples = sampling.samples_of(connection, panel)
-    taught, draws = sampling.taught_in(samples), sampling.draws_in(samples)
+    samples, task = sampling.samples_of(connection, panel), task_of(connection, panel)
+    taught, by_task = sampling.taught_in(samples), task.chosen_by if task else None
+    complete, items = _complete_strata(connection, panel, by_task)
+
+    @cache
+    def labelling(
+        selected: bool, chosen_by: Any, system: str, criterion: str, escalated: bool
+    ) -> tuple[Basis, bool, bool]:
+        """Return the `chosen_by`, `complete` and `escalated` of a row of the record."""
+        mark = OutcomeMark(selected, chosen_by)
+        is_complete = (system, criterion) in complete or (mark.is_complete and by_task is None)
+        return mark.basis(None if escalated else by_task), is_complete, escalated
+
     rows = _rows(connection, _RECORD_COLUMNS, panel, window, _skipped(samples))
     record = build_record(
         RecordRow(
@@ -113,14 +140,15 @@ def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord
             time,
             truth,
             grade,
-            chosen or at in taught,
+            selected or at in taught,
             first,
             name and name.decode(),
             last,
+            *labelling(selected, *rest),
         )
-        for at, packed, time, truth, grade, chosen, first, name, last in rows
+        for at, packed, time, truth, grade, first, name, last, selected, *rest in rows
     )
-    return roster_of(connection, panel).apply(record.with_draws(draws) if draws else record)
+    return roster_of(connection, panel).apply(record.with_draws(sampling.draws_in(samples), items - len(record)))
 
 
 def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:
@@ -147,13 +175,12 @@ def statuses_of(connection: Connection, record: PanelRecord) -> Counter[str]:
 
 def labelled_places(connection: Connection, panel: str, latest: int | None) -> list[LabelledPlace]:
     """Return the log positions, fairness and weight of the panel's `latest` labelled elections, oldest first."""
-    prefer_indexes(connection)
-    rows = list(_rows(connection, [_ROW.outcome, _ROW.first_sequence, _ROW.selected], panel, labelled(latest)))
-    keys, outcomes, firsts, flagged = np.array([tuple(row) for row in rows], np.int64).reshape(-1, 4).T
-    samples = sampling.samples_of(connection, panel)
-    selected = flagged.astype(bool) | np.isin(keys, list(sampling.taught_in(samples)))
-    fair, weight, *_ = assess(keys, firsts, outcomes > 0, selected, sampling.draws_in(samples))
-    return list(map(LabelledPlace, keys.tolist(), outcomes.tolist(), fair.tolist(), weight.tolist()))
+    record = measurable(record_in(connection, panel, for_fitting(latest)))
+    outcomes = dict(_rows(connection, [_ROW.outcome], panel, labelled(latest)))
+    columns = zip(
+        record.elections.key.tolist(), record.elections.fair.tolist(), record.elections.weight.tolist(), strict=True
+    )
+    return [LabelledPlace(at, outcomes[at], fair, weight) for at, fair, weight in columns if at in outcomes]
 
 
 def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterator[Case]:
@@ -167,9 +194,25 @@ def cases_at(connection: Connection, places: Sequence[LabelledPlace]) -> Iterato
                 yield LoggedElection(found[election]).with_outcome(found[outcome])._replace(fair=fair, weight=weight)
 
 
+def _complete_strata(connection: Connection, panel: str, by_task: ChosenBy | None) -> tuple[set[Stratum], int]:
+    """Return the strata of the whole panel in which nearly every item has an outcome, and its number of items."""
+    kinds = _ROW.system, _ROW.criterion, _ROW.selected, _ROW.chosen_by
+    query = select(*kinds, func.count(), func.count(_ROW.outcome)).where(_ROW.panel == panel, _ROW.state == COUNTED)
+    counts, total = LabelledCounts(), 0
+    for system, criterion, selected, chosen_by, items, with_outcome in connection.execute(query.group_by(*kinds)):
+        stratum, is_counted = (
+            Stratum(system, criterion),
+            OutcomeMark(selected, chosen_by).counts_towards_complete(by_task),
+        )
+        counts.add(stratum, is_counted, with_outcome)
+        counts.add(stratum, False, items - with_outcome)
+        total += items
+    return counts.complete_strata(), total
+
+
 def _skipped(samples: Sequence[sampling.StoredSample]) -> set[int]:
     """Return the elections that a random sample has been answered past, but that have no outcome."""
-    measures = (sample for sample in samples if sample.drawn.purpose == "measure")
+    measures = (sample for sample in samples if sample.is_random)
     return {item.election for sample in measures for item in sample.reached if item.outcome is None}
 
 

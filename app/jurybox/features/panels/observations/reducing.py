@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.cases import Case
+from jurybox.core.record.completeness import stratum_of
 from jurybox.core.record.content import content_digest, question_digest
 from jurybox.core.record.from_contest import observe, position_of, time_asked
 from jurybox.core.record.items import item_key
@@ -20,6 +21,7 @@ from jurybox.core.record.observation import Observation, encode_observation
 from jurybox.core.voting import Contest, resolve_truth
 from jurybox.features.elections.choices import choice_labels, resolve_choice
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
+from jurybox.features.elections.marks import OutcomeMark, StoredChoice
 from jurybox.features.panels.observations.log_page import Logged
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
 from jurybox.features.panels.observations.store import NO_OUTCOME_COLUMNS, UNSETTLED
@@ -40,8 +42,12 @@ class _Kept(Struct):
     asked: dict[str, Any] = {}
 
 
+class _Result(Struct):
+    status: str = ""
+
+
 class _Contents(Struct):
-    """The parts of an election's record that an observation needs. The result is read only for free-text answers."""
+    """The parts of an election's record that an observation needs. The request and the result are left undecoded."""
 
     request: Raw
     result: Raw
@@ -79,7 +85,13 @@ class StoredOutcome(Struct):
     truth: str
     given: Any = None
     selected: bool = False
+    chosen_by: StoredChoice = None
     withdrawn: bool = False
+
+    @property
+    def mark(self) -> OutcomeMark:
+        """Return what the record says of how the item was chosen."""
+        return OutcomeMark(self.selected, self.chosen_by)
 
 
 class _Reading(NamedTuple):
@@ -89,7 +101,7 @@ class _Reading(NamedTuple):
     metadata: dict[str, Any] | None
 
 
-_CONTENTS = Decoder(_Contents)
+_CONTENTS, _RESULT = Decoder(_Contents), Decoder(_Result)
 read_outcome = Decoder(StoredOutcome, float_hook=Decimal).decode
 
 
@@ -135,6 +147,8 @@ class LoggedElection:
             "own_outcome": None,
             "state": UNSETTLED,
             "is_latest": True,
+            **stratum_of(observation.item.system, observation.item.criterion)._asdict(),
+            "escalated": _RESULT.decode(contents.result).status == "escalate",
             "packed": encode_observation(contents.with_ensemble(observation)),
         }
 
@@ -150,7 +164,7 @@ class LoggedElection:
         truth = stored.truth if is_matched else self._resolve(stored)
         if truth is None:
             return NO_OUTCOME_COLUMNS
-        columns = NO_OUTCOME_COLUMNS | {"outcome": outcome.sequence, "selected": stored.selected}
+        columns = NO_OUTCOME_COLUMNS | {"outcome": outcome.sequence, **stored.mark._asdict()}
         if observation.scale:
             return columns | {"true_grade": float(truth)}
         elsewhere = None if truth in observation.candidates else truth.encode()

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from msgspec import Struct
 from msgspec.json import Decoder
 from sqlalchemy import Connection, select
 
+from jurybox.core.jury.samples import Purpose
 from jurybox.core.record.fairness import Draw
 from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage.bulk import rows_among
 from jurybox.infra.storage.records import LogRecord
-
-Purpose = Literal["measure", "teach"]
 
 
 class Drawn(Struct):
@@ -36,11 +35,12 @@ class Drawn(Struct):
 
 
 class ItemState(NamedTuple):
-    """The log positions of the election that now counts for an item and of its outcome, which may be `selected`."""
+    """The log positions of the election that now counts for an item and of its outcome."""
 
     election: int
     outcome: int | None
-    selected: bool
+    is_from_old_release: bool
+    """True where release 0.1 or 0.2 stored the outcome. Those did not log every answer to a sample as one."""
 
 
 class StoredSample(NamedTuple):
@@ -54,6 +54,23 @@ class StoredSample(NamedTuple):
     """The drawn elections that were answered through the sample's queue or sheet."""
 
     @property
+    def is_random(self) -> bool:
+        """Tell whether the sample's items were drawn by chance, so that their outcomes are fair."""
+        return self.drawn.purpose != "teach"
+
+    @property
+    def prompted(self) -> list[int]:
+        """Return the elections whose outcomes were given in answer to the sample."""
+        later = {at: item for at, item in self.items.items() if (item.outcome or 0) > self.record.sequence}
+        # Release 0.2 took any later outcome of a `teach` or a narrowed sample's item for an answer to it.
+        took_all = not self.is_random or any(self.drawn.narrowed_to)
+        return [
+            item.election
+            for at, item in later.items()
+            if at in self.answered or (took_all and item.is_from_old_release)
+        ]
+
+    @property
     def reached(self) -> list[ItemState]:
         """Return the items up to the last that was answered through the queue or sheet and still has an outcome."""
         done = (place for place, (at, item) in enumerate(self.items.items(), 1) if item.outcome and at in self.answered)
@@ -62,8 +79,7 @@ class StoredSample(NamedTuple):
     def as_draw(self) -> Draw:
         """Convert the sample into the `Draw` from which the fairness of outcomes is worked out."""
         reached = [item.election for item in self.reached]
-        prompted = [item.election for item in self.items.values() if (item.outcome or 0) > self.record.sequence]
-        keys = np.array(reached, np.int64), np.array(prompted, np.int64)
+        keys = np.array(reached, np.int64), np.array(self.prompted, np.int64)
         return Draw(*keys, self.drawn.population, self.drawn.through, *self.drawn.narrowed_to)
 
 
@@ -113,7 +129,7 @@ def item_states(connection: Connection, elections: Collection[int], *, as_judged
     """
     asked, counted = observations.alias("asked"), observations.c
     is_own_version = counted.first_sequence == asked.c.first_sequence
-    query = select(asked.c.sequence, is_own_version, counted.sequence, counted.outcome, counted.selected)
+    query = select(asked.c.sequence, is_own_version, counted.sequence, counted.outcome, counted.chosen_by.is_(None))
     query = query.join_from(asked, observations, counted.item_key == asked.c.item_key).where(counted.state == COUNTED)
     query = query.where(is_own_version if as_judged else is_own_version | counted.is_latest)
     found = sorted(rows_among(connection, query, asked.c.sequence, elections), key=lambda row: bool(row[1]))
@@ -121,10 +137,10 @@ def item_states(connection: Connection, elections: Collection[int], *, as_judged
 
 
 def taught_in(samples: Iterable[StoredSample]) -> set[int]:
-    """Return the log positions of the elections that now count for the items of the `teach` samples."""
-    return {item.election for each in samples if each.drawn.purpose == "teach" for item in each.items.values()}
+    """Return the log positions of the elections whose outcomes were given in answer to a `teach` sample."""
+    return {election for each in samples if not each.is_random for election in each.prompted}
 
 
 def draws_in(samples: Iterable[StoredSample]) -> list[Draw]:
-    """Return a `Draw` for each of the random (`measure`) samples."""
-    return [sample.as_draw() for sample in samples if sample.drawn.purpose == "measure"]
+    """Return a `Draw` for each of the random samples."""
+    return [sample.as_draw() for sample in samples if sample.is_random]

@@ -53,6 +53,10 @@ observations = Table(
     Column("true_grade", Double),
     Column("truth_elsewhere", LargeBinary),
     Column("selected", Boolean, nullable=False),
+    Column("chosen_by", Text),
+    Column("system", Text),
+    Column("criterion", Text),
+    Column("escalated", Boolean, nullable=False, server_default=false()),
     Column("packed", LargeBinary, nullable=False),
     Index("observations_by_item", "item_key", "state"),
     Index("observations_by_state", "panel", "state", "sequence"),
@@ -61,11 +65,13 @@ observations = Table(
 """A row for each election of a panel. Each version that is on the record has one counted row, which holds its outcome.
 
 `item_key` is shared by the elections of one item in one panel, and by no others. `first_sequence` is the place of the
-first election of the row's version, and so names that version. `core/record/items.py` explains the other columns.
+first election of the row's version, and so names that version. `selected` and `chosen_by` are the outcome's
+`OutcomeMark`, and `system` and `criterion` the item's `Stratum`. `core/record/items.py` explains the other columns.
 """
 
 NO_OUTCOME_COLUMNS: dict[str, Any] = dict.fromkeys(["outcome", "truth", "true_grade", "truth_elsewhere"]) | {
-    "selected": False
+    "selected": False,
+    "chosen_by": "unknown",
 }
 
 observed_panels = Table(

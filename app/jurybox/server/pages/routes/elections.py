@@ -8,6 +8,7 @@ from starlette.responses import Response
 
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import RuleName, Status
+from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.replies import stored
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
@@ -70,7 +71,7 @@ async def give_outcome(call: Call, id: str) -> Response:
     elections, truth = call.service(Elections), read_form(call, GivenAnswer).truth
     election, earlier = await elections.get(id)
     settles = earlier is None and loads_stored(stored(election).result["status"]) == "escalate"
-    await elections.record_outcome(id, truth, call.caller, selected=True if settles else None)
+    await elections.record_outcome(id, truth, call.caller, OutcomeMark(selected=settles))
     return redirect(links_of(call).election(id))
 
 

@@ -143,7 +143,8 @@ class _QueueRequest:
         """Record the outcomes in the uploaded sheet, and show the queue with what was recorded or refused."""
         call = self._call
         try:
-            upload = Sheet(self._panel, file_in(call.headers["content-type"], call.content))
+            data = file_in(call.headers["content-type"], call.content)
+            upload = Sheet(self._panel, data, sample=self._queue.sample)
             recorded = await call.service(Samples).record_outcomes(upload, call.caller)
         except InvalidInput as error:
             place, message, _ = error.faults[0]

@@ -4,7 +4,8 @@ from pydantic import BaseModel
 from starlette.responses import Response
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.tasks import read_task
+from jurybox.core.tasks import Task, read_task
+from jurybox.core.tasks.task import ChosenBy
 from jurybox.features.panels.service import Panels
 from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.errors import NotFound
@@ -23,6 +24,12 @@ class _TaskForm(BaseModel):
     """The form that edits a task, whose one field holds the task's YAML."""
 
     task: str = ""
+
+
+class _ChosenByForm(BaseModel):
+    """The form that says how a panel's labelled items were chosen."""
+
+    chosen_by: ChosenBy
 
 
 @routes.page("/ui/panels/{panel}/task")
@@ -47,3 +54,13 @@ async def save_task(call: Call, panel: PanelInPath) -> Response:
     except NotFound:  # A panel has no page of its own until it has an election.
         return redirect(links.panel(panel, "/task"))
     return redirect(links.panel(panel) + "#task")
+
+
+@routes.form("/ui/panels/{panel}/chosen-by")
+async def say_how_chosen(call: Call, panel: PanelInPath) -> Response:
+    """Put the form's `chosen_by` in the panel's task, keeping the rest of the task, and go back to the panel."""
+    tasks, chosen_by = call.service(Tasks), read_form(call, _ChosenByForm).chosen_by
+    await call.service(Panels).require(panel)
+    task = await tasks.get(panel) or Task()
+    await tasks.put(panel, task.model_copy(update={"chosen_by": chosen_by}), call.caller)
+    return redirect(links_of(call).panel(panel))

@@ -1,0 +1,36 @@
+"""What a reader must know of how the labelled items were chosen, in sentences that reports and estimates share."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from jurybox.core.record.fairness import Basis
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.representative import is_unlike_the_rest
+from jurybox.core.voting.names import counted
+
+HOW_TO_SAY = (
+    "If they were drawn at random, say `chosen_by=random` (`--chosen-by random` for a command). If they were picked by "
+    "outcome, such as fifty good and fifty bad examples, say `chosen_by=outcome`. Otherwise, label a `measure` sample."
+)
+
+
+def fairness_notes(record: PanelRecord) -> Iterator[str]:
+    """Yield notes on the outcomes that are not fair, and on those that are said to be random but do not look it."""
+    counts = np.bincount(record.elections.basis, minlength=len(Basis)).tolist()
+    if unknown := counts[Basis.UNKNOWN]:
+        yield (
+            f"No estimate or certificate rests on {counted(unknown, 'outcome')}, since it is not known how the items "
+            f"were chosen for labelling. {HOW_TO_SAY}"
+        )
+    if selected := counts[Basis.SELECTED]:
+        yield (
+            f"These figures leave out {selected:,} of the outcomes, for having been selected, or drawn for one system "
+            "or criterion alone. They still teach a jury."
+        )
+    if counts[Basis.RANDOM] and is_unlike_the_rest(record, record.elections.basis == Basis.RANDOM):
+        yield (
+            f"The {counted(counts[Basis.RANDOM], 'outcome')} that count as chosen at random do not look it: the votes "
+            "on their items differ clearly from those on the rest. Every figure that rests on them may be biased. "
+            "Correct `chosen_by`, or label a `measure` sample."
+        )
