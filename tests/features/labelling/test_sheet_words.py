@@ -35,7 +35,7 @@ async def test_rows_that_give_no_answer_are_passed_over(sqlite_api, fields):
 
 async def test_a_sheet_may_spell_booleans_its_own_way(sqlite_api):
     await judged(sqlite_api, ("True", "True", "False"))
-    assert (await send(sqlite_api, ["Y", "0", "no", "1"] * 6)).json()["recorded"] == 24
+    assert (await send(sqlite_api, ["Y", "0", "no", "1"] * 6, chosen_by="random")).json()["recorded"] == 24
     estimate = (await sqlite_api.get("/v1/panels/p/estimate", params={"label": "yes"})).json()["overall"]
     assert (estimate["fair"], estimate["estimate"]) == (24, pytest.approx(0.5, abs=0.02))
 

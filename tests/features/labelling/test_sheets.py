@@ -1,3 +1,5 @@
+from unittest.mock import ANY
+
 import pytest
 
 from jurybox.core.formats.strict_json import dumps
@@ -22,7 +24,7 @@ async def test_a_sheet_shows_text_as_text_and_nothing_that_a_judge_said(api):
     (row,) = await sheet_of(api, await draw(api, 1))
 
     shown = {"item": "'-é+2", "criterion": "", "question": "'=1+1", "response": 'Dvořák,\n"so"', "candidates": ""}
-    assert row == {"election": held.json()["id"], **shown, "gold": ""}
+    assert row == {"election": held.json()["id"], **shown, "gold": "", "sample": ANY}
     assert (await send(api, [row | {"gold": "prague"}])).json() == {"recorded": 1, "unchanged": 0, "warnings": []}
     assert (await send(api, [row | {"election": "", "item": "'-e\u0301+2", "gold": "Prague"}])).json() == {
         "recorded": 0,
@@ -94,8 +96,9 @@ async def test_an_election_must_be_of_this_panel_and_of_its_rows_item(sqlite_api
 
 async def test_a_correction_keeps_its_kind(sqlite_api):
     api = sqlite_api
-    await imported(api, verdicts(2))
+    await imported(api, verdicts(3))
     await send(api, [{"item": "q0", "gold": "fail"}], selected=True)
+    await send(api, [{"item": "q1", "gold": "pass"}], chosen_by="random")
     await send(api, [{"item": "q0", "gold": "pass"}, {"item": "q1", "gold": "fail"}])
 
     found = await report(api)

@@ -142,7 +142,7 @@ async def test_a_file_with_no_ids_counts_once_however_often_it_is_sent(api, monk
 
 
 async def test_selected_outcomes_are_not_fair(sqlite_api):
-    await counts(sqlite_api, [row("known"), row("fair", gold="A")])
+    await counts(sqlite_api, [row("known"), row("fair", gold="A")], chosen_by="random")
     await counts(sqlite_api, [row("known", gold="A"), row("new", gold="A")], selected=True)
     found = await report(sqlite_api)
     assert (found["labelled"], found["fair"]) == (3, 1)

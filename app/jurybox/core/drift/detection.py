@@ -13,6 +13,7 @@ from jurybox.core.drift.signals import MOST_PEERS, JudgeSignals, WatchedSeries
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.folds import units
+from jurybox.core.stats.representative import measurable
 
 WINDOW = 4_000
 """The search reads this many elections from each side of the calibration or, with none, twice as many of the latest."""
@@ -39,7 +40,7 @@ class _ScoredDrift(NamedTuple):
 def find_drift(record: PanelRecord, calibrated_at: float | None = None) -> list[Drift]:
     """Return the judges' changes since the calibration or, with none, within the record, sorted by voter."""
     found = list(known_drift(record, calibrated_at, 2 * WINDOW))
-    record, baseline = _window(record, calibrated_at)
+    record, baseline = _window(measurable(record), calibrated_at)
     if baseline < len(record):
         found += [*_DriftSearch(record, baseline).changes(), *_served_model_changes(record, baseline)]
     return sorted(found, key=lambda drift: (drift["voter"], drift["signal"]))

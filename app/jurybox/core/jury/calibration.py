@@ -83,7 +83,7 @@ class Calibration:
     format: Literal[1, 2, 3] = 1
     selected: int = 0
     is_presumed: bool = False
-    """True where nobody had said how the `fair` outcomes were chosen. They then gave a confidence, but no certificate."""
+    """True where nobody had said how the `fair` outcomes were chosen. They gave a confidence, but no certificate."""
     grades: GradeCalibration | None = None
     aliases: Annotated[Mapping[str, Sequence[str]], Field(exclude=True)] = field(default_factory=dict)
     stale: Annotated[tuple[str, ...], Field(exclude=True)] = ()

@@ -12,6 +12,7 @@ from jurybox.core.jury.certificate import LISTED_RATES, Certificate, Step
 from jurybox.core.jury.grades import GradeCalibration
 from jurybox.core.jury.model import WeighingMethod
 from jurybox.core.jury.weights import Weights
+from jurybox.core.stats.fairness_notes import HOW_TO_SAY
 
 
 class CertifiedLabel(TypedDict):

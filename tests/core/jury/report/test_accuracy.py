@@ -104,8 +104,7 @@ def test_a_sound_panel_earns_no_warning():
 
 def test_outcomes_for_the_hard_cases_alone_are_called_unfair():
     found = table(gold="y-" * 20, a="yy" * 20, b="ny" * 20)
-    assert warned(found, "fair sample", "escalated")
-    assert warned(found, "not fair", "100% of split votes")
+    assert warned(found, "20 outcomes that count as chosen at random do not look it")
 
 
 def test_a_crowd_is_cut_to_its_busiest_and_the_report_says_so(monkeypatch):

@@ -60,7 +60,7 @@ def test_selected_outcomes_move_no_figure():
     after = report(build_record(each.row(at, selected=at >= 20) for at, each in enumerate(fair + hard)))
     assert (after["labelled"], after["fair"]) == (50, 20)
     assert {name for name in after if after[name] != before[name]} == {"labelled", "warnings"}
-    assert warned(after, "assumed to be fair", "`measure` sample")
+    assert warned(after, "leave out 30 of the outcomes")
 
 
 def test_outcomes_weigh_by_the_inverse_of_their_chance():

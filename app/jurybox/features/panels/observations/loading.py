@@ -71,6 +71,8 @@ class Window(NamedTuple):
     outcomes: int | None = None
     baseline: tuple[float, int] | None = None
     """A time and a number. The window also holds that many of the latest items that were asked by that time."""
+    unlabelled: int = 0
+    """The window also holds this many of the latest items that have no outcome."""
 
 
 WHOLE = Window()
@@ -82,8 +84,8 @@ def labelled(latest: int | None = None) -> Window:
 
 
 def for_fitting(latest: int | None = None) -> Window:
-    """Return the window of the `latest` outcomes, with enough recent items to show whether those are typical."""
-    return Window(elections=_COMPARED_ITEMS, outcomes=latest)
+    """Return the window of the `latest` outcomes, with enough unlabelled items to show whether those are typical."""
+    return Window(elections=0, outcomes=latest, unlabelled=_COMPARED_ITEMS)
 
 
 async def read_current(
@@ -240,6 +242,7 @@ def _rows(
     latest = keys.where(*is_counted).order_by(_ROW.sequence.desc()).limit(window.elections)
     with_outcome = keys.where(_ROW.panel == panel, _ROW.outcome.is_not(None)).order_by(_ROW.outcome.desc())
     wanted = {*connection.scalars(latest), *connection.scalars(with_outcome.limit(window.outcomes)), *also}
+    wanted.update(connection.scalars(latest.where(_ROW.outcome.is_(None)).limit(window.unlabelled)))
     if window.baseline:
         asked_by, most = window.baseline
         wanted.update(connection.scalars(latest.where(_ROW.time <= asked_by).limit(most)))
