@@ -22,7 +22,9 @@ async def figures(api):
 
 
 async def import_with(api, rows, **params):
-    reply = await api.post("/v1/panels/p/history", content=lines(rows), params=params)
+    reply = await api.post(
+        "/v1/panels/p/history", content=lines(rows), params=params, headers={"Content-Type": "application/x-ndjson"}
+    )
     assert reply.status_code == 201, reply.text
     return reply.json()
 

@@ -108,7 +108,8 @@ async def test_erasing_reaches_a_sample_and_its_items(api):
 @pytest.mark.slow
 async def test_300_settled_escalations_move_no_accuracy(api):
     rows = simulated(1_500)
-    await imported(api, rows[:500] + [row | {"gold": None} for row in rows[500:]])
+    await imported(api, rows[:500])
+    await imported(api, [row | {"gold": None} for row in rows[500:]])
     before, fitted_before = await report(api), await calibrate(api)
     hardest = sorted(rows[500:], key=lambda row: -len(set(map(str, row["votes"].values()))))[:300]
     settled = [{"item": row["id"], "gold": row["gold"]} for row in hardest]
