@@ -100,14 +100,14 @@ def assess(items: Labelling, draws: Sequence[Draw], unread: int = 0) -> Fairness
     declared = np.select(
         [~items.has_outcome, items.selected | prompted], [Basis.UNLABELLED, Basis.SELECTED], items.chosen_by
     )
-    if (is_random := (declared == Basis.RANDOM) & ~items.complete).any():
-        eligible = ~items.complete & ~_escalations_left_out(items.escalated, declared)
-        chance_of_missing[eligible] *= 1 - is_random.sum() / (eligible.sum() + unread)
+    is_random = declared == Basis.RANDOM
+    in_random_pool = is_random.any() & ~items.complete & ~_escalations_left_out(items.escalated, declared)
+    chance_of_missing[in_random_pool] *= 1 - is_random[in_random_pool].sum() / max(in_random_pool.sum() + unread, 1)
     basis = np.select([~items.has_outcome, items.complete, reached], [declared, Basis.COMPLETE, Basis.SAMPLE], declared)
     fair, skipped = np.isin(basis, [Basis.RANDOM, Basis.SAMPLE, Basis.COMPLETE]), reached & ~items.has_outcome
     weight = np.zeros(len(fair))
     weight[fair | skipped] = 1 / (1 - chance_of_missing[fair | skipped]) if (reached | items.complete).any() else 1
-    covered = chance_of_missing < 1 if fair.any() else np.ones(len(fair), bool)
+    covered = (chance_of_missing < 1) | in_random_pool if fair.any() else np.ones(len(fair), bool)
     return Fairness(fair, weight, skipped, covered, basis.astype(np.int8))
 
 
