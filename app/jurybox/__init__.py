@@ -21,6 +21,7 @@ __all__ = [
     "Review",
     "RuleName",
     "__version__",
+    "judge",
     "tally",
 ]
 
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     from jurybox.client import ApiError, AsyncClient, Ballot, Client, Election, ElectionRequest, Poll, Review, RuleName
     from jurybox.core.errors import InvalidInput
     from jurybox.core.voting import Result
+    from jurybox.features.judging.library import judge
     from jurybox.library.counting import tally
     from jurybox.library.jury import Jury
     from jurybox.library.panel import Panel
@@ -37,6 +39,7 @@ else:
         "Jury": "library.jury",
         "Panel": "library.panel",
         "Result": "core.voting",
+        "judge": "features.judging.library",
         "tally": "library.counting",
     }
 

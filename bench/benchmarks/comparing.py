@@ -66,9 +66,7 @@ def agreement(rows: list[Row]) -> Counter[str]:
         for base, new in (pair, pair[::-1]):
             if (expected := peoples_verdict(systems[base], systems[new])) != "unclear":
                 verdict = panel.compare(base, new)["verdict"]
-                counts.update(
-                    clear=1, agreed=int(verdict == expected), reversed=int(verdict not in (expected, "unclear"))
-                )
+                counts.update(["clear", {expected: "agreed", "unclear": "missed"}.get(verdict, "reversed")])
     return counts
 
 

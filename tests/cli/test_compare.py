@@ -60,5 +60,5 @@ def test_markdown_lists_the_worse_items_and_keeps_their_text_as_text(run):
     spans = [span for token in parser.parse(shown) for span in token.children or ()]
     assert {span.type for span in spans} == {"text", "code_inline"}
     code = [span.content for span in spans if span.type == "code_inline"]
-    assert code[code.index("q40") :][:4] == ["q40", "Why?", "Because.", text.replace("\n", " ")]
+    assert code[code.index("q40") :][:5] == ["q40", "Why?", "Because.", text.replace("\n", " "), "a: It is **wrong**."]
     assert "the other 10 too" in shown

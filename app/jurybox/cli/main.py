@@ -6,7 +6,7 @@ from typing import Annotated, NoReturn
 import typer
 
 from jurybox import __version__
-from jurybox.cli import audit, bench, compare, demo, doctor, mcp, report, review, serve, tally, worker
+from jurybox.cli import audit, bench, compare, demo, doctor, judge, mcp, report, review, serve, tally, worker
 from jurybox.cli.reading import as_flags
 from jurybox.cli.root_group import RootGroup
 from jurybox.core.errors import InvalidInput
@@ -21,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     pretty_exceptions_enable=False,
 )
-for commands in (serve, worker, doctor, demo, report, compare, tally, review, mcp, bench, audit):
+for commands in (serve, worker, doctor, demo, judge, report, compare, tally, review, mcp, bench, audit):
     app.add_typer(commands.app)
 
 

@@ -335,6 +335,13 @@ class Operations:
         """Have an ensemble's models grade a response on each criterion."""
         return post_once(path("/v1/ensembles/{}/grade", ensemble), request, idempotency_key, is_slow=True)
 
+    @operation
+    def judge_item(
+        self, ensemble: str, /, *, idempotency_key: str | None = None, **request: Unpack[types.JudgeRequest]
+    ) -> Request[types.GradeElections]:
+        """Have an ensemble's models judge an item on each criterion of a panel's task."""
+        return post_once(path("/v1/ensembles/{}/judge", ensemble), request, idempotency_key, is_slow=True)
+
     # Chat
 
     @operation

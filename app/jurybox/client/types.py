@@ -443,6 +443,26 @@ class GradeRequest(EnsembleItemFields):
     samples: NotRequired[int]
 
 
+class JudgeRequest(TypedDict):
+    """An item for every member to judge by a panel's task. Without a `criterion`, it is judged on all of the task's."""
+
+    item: NotRequired[str | None]
+    system: NotRequired[str | None]
+    criterion: NotRequired[str | None]
+    group: NotRequired[str | None]
+    topic: NotRequired[str | None]
+    occurred_at: NotRequired[datetime | str | None]
+    metadata: Mapping[str, Any]
+    rule: NotRequired[RuleName]
+    options: NotRequired[RuleOptions]
+    tie_break: NotRequired[Literal["none", "lexicographic", "random"] | None]
+    seed: NotRequired[int | None]
+    quorum: NotRequired[int | None]
+    cache: NotRequired[bool]
+    panel: NotRequired[str | None]
+    samples: NotRequired[int]
+
+
 class ExamQuestion(TypedDict):
     """One question, and its right answer."""
 
@@ -1179,7 +1199,7 @@ class EnsembleElection(Election):
 
 
 class GradeElections(TypedDict):
-    """The elections of a `grade` request, one for each criterion, in the order of `criteria`."""
+    """The elections of a `grade` or `judge` request, one for each criterion, in the order of the `criteria`."""
 
     items: list[EnsembleElection]
     usage: Usage

@@ -97,15 +97,16 @@ def test_nor_by_dropping_some_items_of_a_group():
 
 
 def test_nor_does_the_base():
-    old, new = answers("old", 80), answers("new", 80)[::-1]
-    new = [row | {"id": f"q{at}"} for at, row in enumerate(new)]
-    found = compare(old[:80], new)
-    assert found["verdict"] == compare(old, new)["verdict"] == "unclear"
-    assert any("Judge the base on the other items" in note for note in found["notes"])
+    old = answers("old", 80)
+    new = [row | {"id": f"q{at}"} for at, row in enumerate(answers("new", 80)[::-1])]
+    silent = [row | {"votes": {"a": None, "b": None}} for row in old[80:]]
+    assert only(compare(old[:80], silent, new))["judged"] == only(compare(old, new))["judged"]
 
 
-def test_items_added_to_the_test_set_make_nothing_better():
-    assert compare(answers("old", 50, items=50), answers("new", 100))["verdict"] == "unclear"
+def test_items_added_to_the_test_set_make_nothing_better_and_hide_no_fall():
+    old, added = answers("old", 50, items=50), answers("new", 100)[50:]
+    assert compare(old, answers("new", 50, items=50), added)["verdict"] == "unclear"
+    assert compare(old, answers("new", 35, items=50), added)["verdict"] == "worse"
 
 
 def test_outcomes_overrule_the_judges_only_where_they_are_clear():

@@ -4,6 +4,7 @@ llama-server -m smol.gguf --alias smol --host 127.0.0.1 --port 18480 -c 4096 -np
 JURYBOX_TEST_MODEL_URL=http://127.0.0.1:18480/v1 pytest tests/features/ensembles/test_real_model.py
 """
 
+import json
 import os
 from typing import Literal
 
@@ -11,6 +12,7 @@ import pytest
 from pydantic import BaseModel
 
 from bench.harness.model_server import write_ensembles
+from bench.harness.services import run_jurybox
 
 URL = os.environ.get("JURYBOX_TEST_MODEL_URL")
 
@@ -41,6 +43,18 @@ async def test_a_real_model_judges_both_orders(panel):
 async def test_a_real_model_grades_on_the_scale(panel):
     (election,) = (await panel.grade(question="What is 2 + 2?", response="It is 4."))["items"]
     assert 1 <= election["value"] <= 5, election["replies"]
+
+
+def test_real_models_judge_a_file_on_labels_and_grades(tmp_path):
+    local = {"base_url": URL, "model_id": "smol", "json_schema": True, "max_tokens": 400, "max_in_flight": 4}
+    members = [local | {"name": "plain"}, local | {"name": "strict", "prompt": "You are a strict examiner."}]
+    (tmp_path / "task.yaml").write_text("criteria: {correct: {labels: [pass, fail]}, clarity: {scale: [1, 5]}}")
+    (tmp_path / "sums.csv").write_text("id,question,response\nq1,What is 2 + 2?,It is 4.\n")
+    command = "judge", tmp_path / "sums.csv", "--task", tmp_path / "task.yaml", "--yes"
+    result = run_jurybox(*command, ensembles=write_ensembles(tmp_path, default=members), data_dir=tmp_path)
+    correct, clarity = (set(json.loads(line)["votes"].values()) - {None} for line in result.stdout.splitlines())
+    assert correct & {"pass", "fail"}, result.stderr
+    assert 1 <= min(clarity) <= max(clarity) <= 5, result.stderr
 
 
 def test_the_official_sdk_gets_a_real_vote(start_server, tmp_path):

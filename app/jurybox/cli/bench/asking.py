@@ -13,7 +13,7 @@ from jurybox.core.formats.questions import read_questions
 from jurybox.core.voting import Fault, InvalidInput
 from jurybox.core.voting.names import counted
 from jurybox.features.benchmarks.live import Heard, LiveRun
-from jurybox.features.ensembles.spending import CostBudget, OverBudget
+from jurybox.features.ensembles.spending import CostBudget, OverBudget, Usage
 from jurybox.features.registry import build_runtime
 from jurybox.infra.errors import Problem
 from jurybox.infra.settings import Settings
@@ -36,7 +36,7 @@ def ask(data: bytes, asking: AskingOptions) -> Heard:
         raise Problem("--max-cost must be a finite number.")
     heard = asyncio.run(_collect_votes(data, asking))
     if not asking.mock:
-        _say(_describe_cost(heard))
+        _say(describe_cost(heard.usage))
     return heard
 
 
@@ -69,9 +69,8 @@ async def _collect_votes(data: bytes, asking: AskingOptions) -> Heard:
             raise Problem(f"Stopped: {stop}. The replies so far are cached, so another run resumes here.") from None
 
 
-def _describe_cost(heard: Heard) -> str:
+def describe_cost(usage: Usage) -> str:
     """Return a sentence that says how many calls a run made, how many replies were cached, and what it cost."""
-    usage = heard.usage
     cost = "not known" if usage.cost is None else f"{usage.cost:.4f}"
     return f"Sent {counted(usage.calls, 'call')}, and took {usage.cached:,} from the cache. The cost was {cost}."
 

@@ -1,8 +1,8 @@
 """The difference between two systems on one criterion: by the judges alone, and corrected by the outcomes.
 
-An item that a system left unanswered never helps that system. One that the new system lacks takes the worst value.
-One that the base lacks may only have been added to the test set, so it is left out of the difference, but the
-interval reaches up to what the difference would be with the base at its worst there.
+An item that a system left unanswered takes the worst value, so it never helps that system. But an item for which the
+base has no row may only have been added to the test set, and must not hide a fall. So where there are such items,
+each figure is the lower of two: with every unanswered item at the worst, and on the items that both systems have.
 """
 
 from collections.abc import Sequence
@@ -49,12 +49,15 @@ class Differences:
 
     @cached_property
     def judged(self) -> Difference:
-        """Return the judges' difference, with an interval that allows for the items that the base left unanswered."""
+        """Return the judges' difference, with every unanswered item at the worst value, and no gain from added ones."""
         worst = self.values.bounds.low
         answered = [pair for pair in self.pairs if pair.base.votes or pair.new.votes]
         on_all = self._mean_change(answered, [pair.new.mean(worst) - pair.base.mean(worst) for pair in answered])
-        low, high = self.on_base_items["interval"]
-        return self._within_bounds(self.on_base_items["difference"], low, max(high, on_all["interval"][1]))
+        if not any(pair.base.absent for pair in answered):
+            return on_all
+        shared = [pair for pair in answered if pair.base.rows and pair.new.rows]
+        changes = [pair.new.mean_of_rows(worst) - pair.base.mean_of_rows(worst) for pair in shared]
+        return self._within_bounds(*map(min, _figures(on_all), _figures(self._mean_change(shared, changes))))
 
     def corrected(self, base: str, new: str) -> tuple[Difference | None, int]:
         """Return the difference by the fair outcomes and 0, or else None and how many more outcomes it takes."""
@@ -71,8 +74,9 @@ class Differences:
         low, high = (difference + (end - difference) * widening for end in interval)
         unanswered = sum(pair.new.unanswered for pair in self.base_pairs)
         lost = (row["estimate"] - self.values.bounds.low) * unanswered / (unanswered + row["items"])
-        allowance = self.judged["interval"][1] - self.on_base_items["interval"][1]
-        return self._within_bounds(difference - lost, low - lost, high - lost + allowance), 0
+        # The items that only the new system has move these figures as far as they move the judges'.
+        moves = np.subtract(_figures(self.judged), _figures(self.on_base_items))
+        return self._within_bounds(*(np.array([difference, low, high]) - lost + moves).tolist()), 0
 
     def _mean_change(self, pairs: Sequence[ItemPair], changes: Sequence[float]) -> Difference:
         """Return the mean of the pairs' changes, with Student's paired interval over their independent units."""
@@ -86,4 +90,9 @@ class Differences:
         """Return a difference and the ends of its interval, cut to the most that two systems can differ."""
         most = self.values.bounds.high - self.values.bounds.low
         difference, low, high = (min(max(figure, -most), most) for figure in figures)
-        return Difference(difference=difference, interval=(low, high))
+        return Difference(difference=difference, interval=(min(low, difference), max(high, difference)))
+
+
+def _figures(difference: Difference) -> tuple[float, float, float]:
+    """Return a difference and the two ends of its interval."""
+    return difference["difference"], *difference["interval"]

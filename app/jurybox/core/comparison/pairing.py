@@ -24,12 +24,23 @@ class Answers:
     """The positions in the record of the items that have a vote."""
     votes: list[float] = field(default_factory=list)
     """The judges' mean vote on each of `elections`."""
-    unanswered: int = 0
-    """The number of items that have no vote or a blank response, or that only the other system has."""
+    rows: int = 0
+    """The number of items that the system has, including those with no vote or a blank response."""
+    absent: int = 0
+    """The number of items that only the other system has."""
 
-    def mean(self, unanswered_as: float | None = None) -> float:
-        """Return the mean vote. Unanswered items count as the value `unanswered_as`, or without it are left out."""
-        return fmean(self.votes if unanswered_as is None else self.votes + [unanswered_as] * self.unanswered)
+    @property
+    def unanswered(self) -> int:
+        """Return the number of items that are absent, have no vote, or have a blank response."""
+        return self.rows + self.absent - len(self.votes)
+
+    def mean(self, worst: float | None = None) -> float:
+        """Return the mean vote. Unanswered items count as the value `worst`, or without it are left out."""
+        return fmean(self.votes if worst is None else self.votes + [worst] * self.unanswered)
+
+    def mean_of_rows(self, worst: float) -> float:
+        """Return the mean vote on the items that are not absent. Those that are unanswered count as `worst`."""
+        return fmean(self.votes + [worst] * (self.rows - len(self.votes)))
 
 
 @dataclass(slots=True)
@@ -67,9 +78,8 @@ def pair_items(record: PanelRecord, votes: Floats, base: int, item_of: ItemOf) -
         answers = pair.base if system == base else pair.new
         if item.item:
             answers.ids.add(item.item)
-        if isnan(vote):
-            answers.unanswered += 1
-        else:
+        answers.rows += 1
+        if not isnan(vote):
             answers.elections.append(position)
             answers.votes.append(vote)
     for pair in pairs.values():
@@ -79,11 +89,11 @@ def pair_items(record: PanelRecord, votes: Floats, base: int, item_of: ItemOf) -
 
 
 def _count_absent(answers: Answers, other: Answers) -> None:
-    """Add to a system's unanswered items those that only the other system has.
+    """Set the number of a pair's items that only the other system has.
 
     Systems that share no id in a group name their items differently, so their ids show nothing to be absent.
     """
     if answers.ids & other.ids:
-        answers.unanswered += len(other.ids - answers.ids)
-    elif not answers.votes:
-        answers.unanswered = max(answers.unanswered, len(other.votes))
+        answers.absent = len(other.ids - answers.ids)
+    elif not answers.rows:
+        answers.absent = other.rows

@@ -171,15 +171,12 @@ def _criterion_notes(differences: Differences, found: CriterionComparison, margi
     where = note_prefix(found["criterion"])
     if lacking := sum(pair.new.unanswered for pair in differences.base_pairs):
         yield f"{where}The new system has no judged answer for {counted(lacking, 'item')}. Each counts as the worst."
-    if lacking := sum(pair.base.unanswered for pair in differences.pairs if pair.new.votes):
-        yield (
-            f"{where}The base has no judged answer for {counted(lacking, 'item')}. They are left out of the "
-            "difference, but its interval allows for the base having failed them."
-        )
+    if lacking := sum(pair.base.unanswered - pair.base.absent for pair in differences.pairs):
+        yield f"{where}The base has no judged answer for {counted(lacking, 'item')}. Each counts as the worst."
+    if added := sum(pair.base.absent for pair in differences.pairs):
+        yield f"{where}Only the new system has {counted(added, 'item')}. They cannot lift it above what the pairs show."
     if found["verdict"] != (by_judges := _verdict(found["judged"], margin)):
         yield f"{where}The outcomes give the verdict. By the judges alone it would be {by_judges}."
-    elif by_judges != "worse" == _verdict(differences.on_base_items, margin):
-        yield f"{where}On the base's items alone, the new system is worse. Judge the base on the other items too."
 
 
 def note_prefix(criterion: str | None) -> str:

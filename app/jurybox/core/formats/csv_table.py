@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import MISSING, is_number
-from jurybox.core.formats.lines import error_on_line, read_lines
+from jurybox.core.formats.lines import TextSource, error_on_line, read_lines
 from jurybox.core.formats.shapes import NUMBERS, Shape, shape_of
 from jurybox.core.voting.names import listed
 
@@ -83,7 +83,7 @@ def is_index_heading(heading: str) -> bool:
     return bool(_INDEX.fullmatch(heading))
 
 
-def read_table(text: str, known_headings: Collection[str]) -> CsvTable:
+def read_table(text: TextSource, known_headings: Collection[str]) -> CsvTable:
     """Find a delimited file's delimiter and header, and return its table.
 
     `known_headings`, spelt as `heading_key` spells them, help to tell the header from a title above it.

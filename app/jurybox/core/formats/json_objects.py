@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats import strict_json
-from jurybox.core.formats.lines import COMMENT, error_on_line, move_to_line, read_lines
+from jurybox.core.formats.lines import COMMENT, TextSource, error_on_line, move_to_line, read_lines
 
 T = TypeVar("T")
 Fields = dict[str, Any]
 
 
-def objects_in(source: str | bytes) -> Iterator[tuple[int, Fields]]:
+def objects_in(source: TextSource) -> Iterator[tuple[int, Fields]]:
     """Yield the number and the parsed object of each line that is neither blank nor a comment."""
     for line, text in enumerate(read_lines(source), start=1):
         text = text.strip()

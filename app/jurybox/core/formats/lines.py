@@ -12,7 +12,7 @@ from jurybox.core.formats.strict_json import LONE_SURROGATE
 
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 """The encodings that need no option. A few accented names are too little to tell one code page from another."""
-_OTHER_ENCODING = Suggestion.of("To name its encoding, such as cp1250", encoding="NAME")
+OTHER_ENCODING = Suggestion.of("To name its encoding, such as cp1250", encoding="NAME")
 _BINARY_FORMATS = {
     b"PK\x03\x04": "a workbook or a zip archive",
     b"\xd0\xcf\x11\xe0": "an Excel workbook",
@@ -23,6 +23,10 @@ _LINE = re.compile(r"[^\r\n]+(?:\r\n?|\n)?|\r\n?|\n")
 _FENCE = "```"
 COMMENT = ("#", "//")
 """The marks that begin a comment line."""
+
+
+TextSource = str | bytes | Iterator[str]
+"""A text file: its text, its bytes, or its lines with their endings."""
 
 
 def error_on_line(line: int, message: str, suggest: Suggested = None) -> InvalidInput:
@@ -44,30 +48,31 @@ def decode(data: bytes, encoding: str | None = None, notes: Notes | None = None)
     for signature, description in _BINARY_FORMATS.items():
         if data.startswith(signature):
             raise error_on_line(1, f"The file is {description}, not text. Save it as CSV or JSON.")
-    codec = encoding or _detect_encoding(data)
+    codec = encoding or detect_encoding(data)
     try:
         text = data.decode(codec)
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise error_on_line(line, f"The text is not {codec} here.", _OTHER_ENCODING) from None
+        raise error_on_line(line, f"The text is not {codec} here.", OTHER_ENCODING) from None
     if encoding and (surrogate := LONE_SURROGATE.search(text)):
         line = text.count("\n", 0, surrogate.start()) + 1
         raise error_on_line(line, f"Read as {codec}, the text holds a lone surrogate, which is not valid Unicode.")
     if notes is not None and not encoding and codec == "cp1252":
-        notes.warn("The text is not Unicode, and was read as Windows-1252.", suggest=_OTHER_ENCODING)
+        notes.warn("The text is not Unicode, and was read as Windows-1252.", suggest=OTHER_ENCODING)
     return text
 
 
-def _detect_encoding(data: bytes) -> str:
+def detect_encoding(data: bytes) -> str:
     """Return the encoding that chardet finds. Text with many control characters gets none, and is read as UTF-8."""
     found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS, compat_names=False)
     return found["encoding"] or "utf-8"
 
 
-def read_lines(source: str | bytes) -> Iterator[str]:
+def read_lines(source: TextSource) -> Iterator[str]:
     """Yield the lines of a file with their endings (LF, CRLF or CR)."""
-    text = source if isinstance(source, str) else decode(source)
-    lines = (line[0].lstrip("\ufeff") for line in _LINE.finditer(text))  # Joined files have several BOMs.
+    if isinstance(source, str | bytes):
+        source = (line[0] for line in _LINE.finditer(source if isinstance(source, str) else decode(source)))
+    lines = (line.lstrip("\ufeff") for line in source)  # Joined files have several BOMs.
     for first in islice(lines, 1):
         if first.startswith(_FENCE):
             yield from _without_fences(list(lines))

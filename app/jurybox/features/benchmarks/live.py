@@ -11,14 +11,14 @@ from jurybox.core.errors import quote
 from jurybox.core.formats.questions import ExamQuestion
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting import Fault, InvalidInput, read_contest, resolve_truth
-from jurybox.core.voting.names import counted, listed
+from jurybox.core.voting.names import counted
 from jurybox.core.voting.validation import validate
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
 from jurybox.features.ensembles.caller import Asks
 from jurybox.features.ensembles.dry_run import at_chance
 from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.ensembles.service import Ensembles
-from jurybox.features.ensembles.spending import CostBudget, CostEstimate, Usage, estimate
+from jurybox.features.ensembles.spending import CostBudget, CostEstimate, Usage, estimate, refuse_unpriced
 from jurybox.infra.errors import Problem
 from jurybox.infra.runtime import Runtime
 
@@ -85,11 +85,7 @@ class LiveRun:
 
     def check_ceiling(self) -> None:
         """Raise InvalidInput where a ceiling on the cost could not be kept, since some member has no prices."""
-        if unpriced := self.estimate.unpriced:
-            message = (
-                f"No ceiling can be kept without prices. Give input_price and output_price for {listed(unpriced)}."
-            )
-            raise InvalidInput.at(["max_cost"], message)
+        refuse_unpriced(self.estimate.unpriced)
 
     async def hear(
         self,

@@ -59,9 +59,12 @@ class Menu:
     An option is named by its letter, its whole text, or both. A part of its text names nothing.
     """
 
-    def __init__(self, options: Sequence[str], aliases: Mapping[str, int] | None = None) -> None:
+    def __init__(
+        self, options: Sequence[str], aliases: Mapping[str, int] | None = None, *, is_lettered: bool = True
+    ) -> None:
         self._options = options
-        self._letters = {letter(slot).lower(): slot for slot in range(len(options))} | dict(aliases or {})
+        letters = {letter(slot).lower(): slot for slot in range(len(options)) if is_lettered}
+        self._letters = letters | dict(aliases or {})
         self._longest = 2 * max(map(len, options)) + _MOST_PACKAGING
         self._texts = _slots_by(" ".join(option.split()) for option in options)
 

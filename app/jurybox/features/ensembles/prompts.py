@@ -1,11 +1,13 @@
 """Builds the prompts for members. A prompt depends only on its inputs, so that a repeat finds its cached reply."""
 
 import hashlib
+import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 from typing import Any, Protocol
 
+from jurybox.core.tasks import Criterion
 from jurybox.features.ensembles.completion import TOOL_FINISHES, Completion
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.replies import Unreadable
@@ -122,12 +124,24 @@ def estimate_prompt(question: str, scale: Sequence[object]) -> Prompt:
 
 def grade_prompt(question: str, response: str, criterion: str, rubric: str, scale: Sequence[object]) -> Prompt:
     """Return the prompt that asks for a response's grade on one criterion, by its rubric."""
-    tag = data_tag(question, response)
+    brief = f"Grade a response to a question on one criterion, {criterion}, by this rubric:\n{rubric}"
+    return _grading_prompt(brief, {"Question": question, "Response": response}, scale)
+
+
+def task_prompt(instructions: str | None, name: str | None, criterion: Criterion, texts: Mapping[str, str]) -> Prompt:
+    """Return the prompt that asks for an item's grade or label on one of a task's criteria, given its shown texts."""
+    brief = "Judge the item" + ("" if name is None else f" on one criterion, {name},")
+    brief = f"{brief} by this rubric:\n{criterion.rubric}" if criterion.rubric else f"{brief.rstrip(',')}."
+    brief = f"{instructions}\n\n{brief}" if instructions else brief
+    sections = {key[:1].upper() + key[1:]: text for key, text in texts.items()}
+    if criterion.scale:
+        return _grading_prompt(brief, sections, criterion.scale)
+    tag, labels = data_tag(*sections.values()), criterion.labels or []
     return Prompt(
-        system=f"Grade a response to a question on one criterion, {criterion}, by this rubric:\n{rubric}\n\n"
-        f"{_only_data(tag)} Unless the rubric says otherwise, a higher grade is better.\n\n{_grade_format(scale)}",
-        user=_delimited(tag, {"Question": question, "Response": response}),
-        schema=_object(reason=_REASON, grade=_NUMBER),
+        system=f"{brief}\n\n{_only_data(tag)}\n\nReply with one JSON object and nothing else, with these keys: "
+        f'"reason", a few short sentences; and "label", which is one of {json.dumps(labels, ensure_ascii=False)}.',
+        user=_delimited(tag, sections),
+        schema=_object(reason=_REASON, label={"type": "string", "enum": labels}),
     )
 
 
@@ -145,6 +159,17 @@ def pair_prompt(question: str, first: str, second: str, rubric: str | None) -> P
         'and "winner", which is "A", "B" or "tie".',
         user=_delimited(tag, {"Question": question, "Response A": first, "Response B": second}),
         schema=_object(reason=_REASON, winner={"type": "string", "enum": ["A", "B", "tie"]}),
+    )
+
+
+def _grading_prompt(brief: str, sections: Mapping[str, str], scale: Sequence[object]) -> Prompt:
+    """Return the prompt that gives a judge its brief, shows it the sections as data, and asks for a grade."""
+    tag = data_tag(*sections.values())
+    return Prompt(
+        system=f"{brief}\n\n"
+        f"{_only_data(tag)} Unless the rubric says otherwise, a higher grade is better.\n\n{_grade_format(scale)}",
+        user=_delimited(tag, sections),
+        schema=_object(reason=_REASON, grade=_NUMBER),
     )
 
 

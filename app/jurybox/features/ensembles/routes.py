@@ -15,6 +15,7 @@ from jurybox.features.ensembles.schemas import (
     EnsembleElection,
     GradeElections,
     GradeRequest,
+    JudgeRequest,
 )
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.features.ensembles.spending import Usage
@@ -39,6 +40,12 @@ _RESPONSE = {
     "response": "Air scatters short wavelengths most.",
     "criteria": {"accuracy": "1: wrong. 5: nothing to correct.", "clarity": "1: obscure. 5: a child could follow it."},
     "scale": [1, 5],
+}
+_ITEM = {
+    "panel": "merge-gate",
+    "item": "pull/18",
+    "system": "coding-agent",
+    "metadata": {"text": "-timeout = 30\n+timeout = 60"},
 }
 
 
@@ -95,6 +102,29 @@ async def grade_response(call: Call, name: EnsembleName) -> Response:
 
     Each criterion is an election of its own. A grade that is off the scale, or cannot be read, is a failed seat.
     """
-    records = await call.service(Ensembles).grade(name, validate(GradeRequest, call.data()), call.caller)
+    return await _elections_by_criterion(call, name, validate(GradeRequest, call.data()))
+
+
+@routes.post(
+    "/v1/ensembles/{name}/judge",
+    scope="spend",
+    status=201,
+    body=JudgeRequest,
+    reply=GradeElections,
+    examples={"A change, for a panel that has the task of a merge gate": _ITEM},
+    idempotent=True,
+    problems=[410],
+)
+async def judge_item(call: Call, name: EnsembleName) -> Response:
+    """Have an ensemble judge an item by a panel's task.
+
+    Each criterion is an election of its own, with the task's labels or scale. Any other answer is a failed seat.
+    """
+    return await _elections_by_criterion(call, name, validate(JudgeRequest, call.data()))
+
+
+async def _elections_by_criterion(call: Call, name: str, request: GradeRequest | JudgeRequest) -> Response:
+    """Put the request to the named ensemble, and reply with its elections and their total usage."""
+    records = await call.service(Ensembles).grade(name, request, call.caller)
     usage = sum((decode(stored(record).shown["usage"], type=Usage) for record in records), Usage())
     return call.reply({"items": [election_reply(record) for record in records], "usage": usage})

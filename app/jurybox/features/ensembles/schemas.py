@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 from jurybox.core.errors import quote, suggest
 from jurybox.core.voting import CandidateInfo, InvalidInput, ItemFields, RuleName, RuleOptions, TieBreak
 from jurybox.core.voting.gates import Top, Veto
-from jurybox.core.voting.request import Seed, Timestamp
+from jurybox.core.voting.request import PanelName, Seed, Timestamp
 from jurybox.core.voting.scale import Scale
 from jurybox.features.elections.schemas import Election
 from jurybox.features.ensembles.spending import Usage
@@ -128,6 +128,21 @@ class GradeRequest(_Question):
         return self
 
 
+class JudgeRequest(EnsembleRequest):
+    """An item for every member to judge by a panel's task. Without a `criterion`, it is judged on all of the task's."""
+
+    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "panel")
+
+    panel: PanelName | None = Field(
+        default=None, description="The panel that has the task, and gets the elections. By default, the ensemble's own."
+    )
+    metadata: dict[str, Any] = Field(description="The item's texts. The members see those that the task shows.")
+    rule: RuleName = Field(
+        default="plurality", description="For a criterion with a scale, the default is `estimate_mean`."
+    )
+    samples: Samples = 1
+
+
 class CompareRequest(_Question):
     """Responses to a question, for the members to judge in pairs."""
 
@@ -172,7 +187,7 @@ class EnsembleElection(Election):
 
 
 class GradeElections(TypedDict):
-    """The elections of a `grade` request, one for each criterion, in the order of `criteria`."""
+    """The elections of a `grade` or `judge` request, one for each criterion, in the order of the `criteria`."""
 
     items: list[EnsembleElection]
     usage: Annotated[Usage, Field(description="The usage of all the elections together.")]

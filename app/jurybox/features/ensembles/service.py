@@ -8,6 +8,8 @@ from functools import cached_property, partial
 
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.shown import shown_texts
 from jurybox.core.voting import Fault, InvalidInput
 from jurybox.features.elections.entries import Provenance
 from jurybox.features.elections.service import Elections, report_stored
@@ -21,7 +23,7 @@ from jurybox.features.ensembles.endpoint import api_key
 from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.restarts import MemberRestarts
-from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, GradeRequest
+from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, GradeRequest, JudgeRequest
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
 from jurybox.features.ensembles.store import DatabaseStore
@@ -129,23 +131,40 @@ class Ensembles:
         (record,) = await self.once(caller, hear_and_store)
         return record
 
-    async def grade(self, name: str, request: GradeRequest, caller: Caller) -> list[LogRecord]:
-        """Have the named ensemble grade a response, and store an election for each criterion, all together or none."""
+    async def grade(self, name: str, request: GradeRequest | JudgeRequest, caller: Caller) -> list[LogRecord]:
+        """Have the named ensemble grade or judge an item, and store an election for each criterion, all or none."""
         return await self.once(caller, partial(self._grade, name, request, caller))
 
-    async def _grade(self, name: str, request: GradeRequest, caller: Caller) -> list[LogRecord]:
+    async def _grade(self, name: str, request: GradeRequest | JudgeRequest, caller: Caller) -> list[LogRecord]:
         """Do the work of `grade`, without looking for a repeat of the request."""
         ensemble, elections = self.get(name), self._runtime.service(Elections)
-        self.check_calls(ensemble, len(request.criteria) * request.samples, "criteria")
-        self.check_length([request.question, request.response, *request.criteria.values()], "response")
-        plans = [
-            await self.checked(plan) for plan in grade.plan_calls(ensemble, request, self._runtime.settings.limits)
-        ]
+        plans = [await self.checked(plan) for plan in await self._plan_criteria(ensemble, request)]
         runs = [await self._after_restarts(run) for run in await together(map(self.hear, plans))]
         entries = [await elections.count(dumps(run.election), run.provenance(caller)) for run in runs]
         records = await self._runtime.log.append(Write(caller, entries))
         report_stored(entries)
         return records
+
+    async def _plan_criteria(self, ensemble: Ensemble, request: GradeRequest | JudgeRequest) -> list[CallPlan]:
+        """Plan the calls for each criterion: those of a `grade` request, or those of the task of a `judge`'s panel."""
+        if isinstance(request, GradeRequest):
+            self.check_calls(ensemble, len(request.criteria) * request.samples, "criteria")
+            self.check_length([request.question, request.response, *request.criteria.values()], "response")
+            return grade.plan_calls(ensemble, request, self._runtime.settings.limits)
+        panel = request.panel or ensemble.name
+        if (task := await self._runtime.service(Tasks).get(panel)) is None:
+            raise InvalidInput.at(["panel"], f"{quote(panel)} has no task. Set one with PUT /v1/panels/{panel}/task.")
+        return self.plan_judging(ensemble, request, task)
+
+    def plan_judging(self, ensemble: Ensemble, request: JudgeRequest, task: Task) -> list[CallPlan]:
+        """Check a `judge` request against the limits, and plan its calls for each of the task's criteria."""
+        self.check_calls(ensemble, (1 if request.criterion else len(task.by_criterion())) * request.samples, "samples")
+        try:
+            texts = shown_texts(task, request.metadata)
+        except InvalidInput as error:
+            raise error.under("metadata") from None
+        self.check_length(list(texts.values()), "metadata")
+        return grade.plan_task_calls(ensemble, request, task, texts, self._runtime.settings.limits)
 
     async def once(self, caller: Caller, work: Callable[[], Awaitable[list[LogRecord]]]) -> list[LogRecord]:
         """Run the work at most once for the caller's Idempotency-Key, and return the records that it stored.

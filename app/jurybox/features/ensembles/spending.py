@@ -1,11 +1,12 @@
 """Counts what calls used, estimates what they could cost, and caps the spending. Money is in the unit of the prices."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pydantic import ConfigDict, with_config
 
+from jurybox.core.errors import InvalidInput
 from jurybox.core.voting.names import counted, listed
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
@@ -82,6 +83,13 @@ def estimate(calls: Iterable[tuple[Member, Query]]) -> CostEstimate:
         likely += typical or 0
         most += member.price(size + _TEMPLATE_TOKENS, member.max_tokens) or 0  # no token is shorter than a byte
     return CostEstimate(count, likely, most, tuple(sorted(unpriced)))
+
+
+def refuse_unpriced(unpriced: Sequence[str]) -> None:
+    """Raise InvalidInput at `max_cost` where some members have no prices, since no ceiling could then be kept."""
+    if unpriced:
+        message = f"No ceiling can be kept without prices. Give input_price and output_price for {listed(unpriced)}."
+        raise InvalidInput.at(["max_cost"], message)
 
 
 class OverBudget(Exception):

@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from itertools import chain
 from typing import Any
 
+from jurybox.core.tasks.vocabulary import Vocabulary
 from jurybox.core.voting.answers import Final, Unreadable, answer_key, bare_answer, read_final
 from jurybox.core.voting.answers.final import ANSWER_KEYS, has_second_thoughts
 from jurybox.core.voting.answers.json_text import as_text, object_spans
@@ -92,6 +94,20 @@ def read_answer(reply: str) -> ParsedAnswer:
     if answer is None or answer in ([], {}) or (not final.is_marked and any(object_spans(final.text))):
         raise Unreadable("no answer in the reply")
     return ParsedAnswer(as_text(answer), _reason(final), _notes(final))
+
+
+def label_menu(labels: Sequence[str], aliases: Mapping[str, Sequence[str]] | None) -> Menu:
+    """Return the menu of a criterion's labels, which have no letters, and go by any word that the panel would take."""
+    vocabulary = Vocabulary(labels, aliases)
+    words = ["true", "false", "yes", "no", *chain(*(aliases or {}).values()), *labels]
+    slots = {word.lower(): labels.index(label) for word in words if (label := vocabulary.label_of(word))}
+    return Menu(labels, slots, is_lettered=False)
+
+
+def read_label(reply: str, labels: Sequence[str], menu: Menu) -> ParsedAnswer:
+    """Read which of the labels a reply gives, by their `label_menu`. Raise `Unreadable` if it is none, or unclear."""
+    final = read_final(reply, _VOTE_KEYS, menu.find)
+    return ParsedAnswer(labels[_slot(final, menu)], _reason(final), _notes(final))
 
 
 def read_grade(reply: str, scale: Sequence[float]) -> ParsedGrade:
