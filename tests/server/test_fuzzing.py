@@ -22,7 +22,8 @@ schemathesis.serializer.alias("application/x-ndjson", "text/plain")
 
 @schemathesis.hook
 def before_call(context, case, kwargs):
-    if case.path == "/v1/chat/completions" and isinstance(case.body, dict) and isinstance(case.body.get("model"), str):
+    is_chat = case.path in ("/v1/chat/completions", "/v1/responses", "/v1/messages")
+    if is_chat and isinstance(case.body, dict) and isinstance(case.body.get("model"), str):
         case.body["model"] = "judges"
 
 schemathesis.cli.schemathesis()

@@ -149,7 +149,7 @@ def _problem_in(response: httpx.Response) -> dict[str, Any]:
         match response.json():
             case dict(problem) if is_problem:
                 return problem
-            case {"error": {"message": str(message)}}:  # The chat routes speak OpenAI's protocol.
+            case {"error": {"message": str(message)}}:  # The chat routes speak the providers' protocols.
                 return {"detail": message}
     return {}
 

@@ -6,6 +6,7 @@ Path parameters come first, by position. All other arguments are keywords.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, Literal, Unpack
 
@@ -349,9 +350,21 @@ class Operations:
         self, /, *, idempotency_key: str | None = None, **request: Any
     ) -> Request[types.ChatCompletion]:
         """Answer an OpenAI chat request by the vote of the ensemble that `model` names."""
-        if request.get("stream"):
-            raise ValueError("This client does not stream. Leave `stream` out, or point OpenAI's SDK at the server.")
-        return post_once("/v1/chat/completions", request, idempotency_key, is_slow=True)
+        return _chat("/v1/chat/completions", request, idempotency_key)
+
+    @operation
+    def create_response(
+        self, /, *, idempotency_key: str | None = None, **request: Any
+    ) -> Request[types.OpenAIResponse]:
+        """Answer a request of OpenAI's Responses API by the vote of the ensemble that `model` names."""
+        return _chat("/v1/responses", request, idempotency_key)
+
+    @operation
+    def create_message(
+        self, /, *, beta: bool | None = None, idempotency_key: str | None = None, **request: Any
+    ) -> Request[types.AnthropicMessage]:
+        """Answer a request of Anthropic's Messages API by the vote of the ensemble that `model` names."""
+        return _chat("/v1/messages", request, idempotency_key, beta=beta)
 
     @operation
     def list_models(self) -> Request[types.ChatModels]:
@@ -436,3 +449,10 @@ class Operations:
     def get_metrics(self) -> Request[str]:
         """Return the server's metrics, in Prometheus's text format."""
         return Request("GET", "/metrics", reply="text")
+
+
+def _chat(route: str, request: Mapping[str, Any], idempotency_key: str | None, **query: object) -> Request[Any]:
+    """Describe a request to one of the chat routes. Raise ValueError if it asks for a stream."""
+    if request.get("stream"):
+        raise ValueError("This client does not stream. Leave `stream` out, or point a provider's SDK at the server.")
+    return replace(post_once(route, request, idempotency_key, is_slow=True), query=query)

@@ -1211,11 +1211,20 @@ class ChatUsage(TypedDict):
     prompt_tokens: int
     completion_tokens: int
     total_tokens: int
+    prompt_tokens_details: NotRequired[dict[str, int]]
+    completion_tokens_details: NotRequired[dict[str, int]]
     cost: float | None
 
 
+class FailedSeat(TypedDict):
+    """A seat whose reply was not counted, and why."""
+
+    voter: str
+    cause: str
+
+
 class ChatVote(TypedDict):
-    """The election behind a completion."""
+    """The election behind a chat's reply."""
 
     election: str
     status: Status
@@ -1223,6 +1232,8 @@ class ChatVote(TypedDict):
     seats: int
     confidence: float | None
     drift: list[str]
+    failed: list[FailedSeat]
+    differs: list[str]
 
 
 class ChatCompletion(TypedDict):
@@ -1247,6 +1258,40 @@ class OpenAIErrorDetails(TypedDict):
 class OpenAIError(TypedDict):
     """An error, as OpenAI's SDKs read it."""
 
+    error: OpenAIErrorDetails
+    jurybox: NotRequired[ChatVote]
+
+
+class OpenAIResponse(TypedDict):
+    """One winning member's reply, as a response of OpenAI's Responses API."""
+
+    id: str
+    object: Literal["response"]
+    created_at: int
+    status: Literal["completed", "incomplete"]
+    model: str
+    output: list[dict[str, Any]]
+    usage: dict[str, Any]
+    jurybox: ChatVote
+
+
+class AnthropicMessage(TypedDict):
+    """One winning member's reply, as a message of Anthropic's Messages API."""
+
+    id: str
+    type: Literal["message"]
+    role: Literal["assistant"]
+    model: str
+    content: list[dict[str, Any]]
+    stop_reason: Literal["end_turn", "tool_use", "max_tokens"]
+    usage: dict[str, Any]
+    jurybox: ChatVote
+
+
+class AnthropicError(TypedDict):
+    """An error, as Anthropic's SDKs read it."""
+
+    type: Literal["error"]
     error: OpenAIErrorDetails
     jurybox: NotRequired[ChatVote]
 

@@ -98,7 +98,10 @@ class Admission:
     def _identify(self, call: Call) -> Key:
         """Return the caller's API key. Raise `Unauthorized` if it has none, or `Forbidden` if it lacks the scope."""
         session = call.cookies.get(SESSION_COOKIE) if "cookie" in call.headers else None
-        key = self._keyring.identify(call.headers.get("authorization"), session)
+        authorization = call.headers.get("authorization")
+        if authorization is None and session is None and "x-api-key" in call.headers:  # As Anthropic's SDKs send it.
+            authorization = f"Bearer {call.headers['x-api-key']}"
+        key = self._keyring.identify(authorization, session)
         if key is None:
             if session is not None and call.operation.produces == "text/html":
                 raise Unauthorized("You are signed out.")

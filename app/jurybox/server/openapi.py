@@ -13,7 +13,7 @@ from starlette.routing import compile_path
 from jurybox.infra.web.call import LONGEST_IDEMPOTENCY_KEY
 from jurybox.infra.web.routes import JSON, Operation
 from jurybox.server import problems
-from jurybox.server.openai_errors import describe_errors
+from jurybox.server.chat_errors import describe_errors
 
 Json = dict[str, Any]
 SchemaOf = Callable[[Any, JsonSchemaMode], Json]

@@ -15,7 +15,7 @@ from typing_extensions import TypedDict
 from jurybox.core.errors import Fault, InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps
 from jurybox.infra.errors import Problem
-from jurybox.server.openai_errors import OpenAIErrors
+from jurybox.server.chat_errors import ChatErrors
 
 MEDIA_TYPE = "application/problem+json"
 
@@ -63,11 +63,11 @@ def _parameter_fault(detail: Mapping[str, Any]) -> Fault:
 
 
 def answer_errors_as_problems(app: FastAPI) -> None:
-    """Install the handlers that turn an app's errors into problem responses, or into OpenAI's form on its routes.
+    """Install the handlers that turn an app's errors into problem responses, or into a chat protocol's own form.
 
-    Call this after adding the other middleware, whose refusals must pass through `OpenAIErrors` too.
+    Call this after adding the other middleware, whose refusals must pass through `ChatErrors` too.
     """
-    app.add_middleware(OpenAIErrors)
+    app.add_middleware(ChatErrors)
 
     @app.exception_handler(Problem)
     async def refused(_: Request, error: Problem) -> Response:

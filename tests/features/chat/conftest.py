@@ -25,6 +25,14 @@ class Chat:
         body = {"model": "panel", "messages": QUESTION} | body
         return await self.api.post("/v1/chat/completions", json=body, headers=headers)
 
+    async def respond(self, headers=None, **body):
+        body = {"model": "panel", "input": QUESTION} | body
+        return await self.api.post("/v1/responses", json=body, headers=headers)
+
+    async def message(self, headers=None, **body):
+        body = {"model": "panel", "max_tokens": 100, "messages": QUESTION} | body
+        return await self.api.post("/v1/messages", json=body, headers=headers)
+
     async def complete(self, **body):
         response = await self.post(**body)
         assert response.status_code == 200, response.text

@@ -21,6 +21,7 @@ async def test_the_reply_is_a_winners_own_and_an_election_that_can_be_labelled(c
     response = await chat.post(jurybox={"item": "q1", "system": "v2"})
     reply, stored = response.json(), await chat.stored(response.json())
     vote = {"election": stored["id"], "status": "decided", "votes": 2, "seats": 3, "confidence": None, "drift": []}
+    vote |= {"failed": [], "differs": []}
     usage = {"prompt_tokens": 300, "completion_tokens": 60, "total_tokens": 360, "cost": None}
     assert reply == winner.body | {"model": "b", "usage": usage, "jurybox": vote}
     assert (response.headers["X-Jurybox-Election"], response.headers["X-Jurybox-Status"]) == (stored["id"], "decided")
@@ -40,8 +41,8 @@ async def test_a_member_gets_the_callers_request_within_its_own_limit(models, ch
     await chat.complete(max_completion_tokens=4000)
     (a_first, a_second), (b_first, b_second) = ([each.body for each in models.requests_to(name)] for name in "ab")
     assert (a_first, b_first) == (request | {"model": "a"}, request | {"model": "b", "max_tokens": 50})
-    assert a_second["max_completion_tokens"] == 4000
-    assert b_second == {"model": "b", "messages": QUESTION, "max_completion_tokens": 50}
+    assert a_second["max_tokens"] == 4000
+    assert b_second == {"model": "b", "messages": QUESTION, "max_tokens": 50}
 
 
 @pytest.mark.slow
@@ -60,7 +61,7 @@ async def test_a_callers_temperature_is_never_dropped(chat_of):
 @pytest.mark.slow
 async def test_a_callers_limit_that_is_too_high_is_not_sent_again_under_another_name(models, chat_of):
     chat = await chat_of(Response({"error": {"message": "max_tokens must be in [1, 8192]"}}, 400))
-    assert ((await chat.post(max_tokens=9000)).status_code, len(models.requests)) == (502, 1)
+    assert ((await chat.post(max_tokens=9000)).status_code, len(models.requests)) == (400, 1)
 
 
 @pytest.mark.parametrize("request_fields", [{}, JSON_MODE])
@@ -164,14 +165,6 @@ async def test_a_jurys_label_that_no_member_gave_is_not_passed_off_as_decided(ch
     reply = await chat.complete()
     assert (await chat.stored(reply))["winner"] == "fail"
     assert (text_of(reply), reply["jurybox"]["status"], reply["jurybox"]["confidence"]) == ("pass", "no_winner", None)
-
-
-async def test_when_every_member_fails_it_is_a_502_that_says_why_and_is_on_record(chat_of):
-    chat = await chat_of(completion("4", finish_reason="length"), Response({"error": "No such model."}, 404))
-    response = await chat.post()
-    assert response.status_code == 502
-    assert response.json()["error"]["message"] == "Every member failed. a: truncated; b: HTTP 404: No such model."
-    assert (await chat.stored(response.json()))["turnout"]["failed"] == 2
 
 
 @pytest.mark.slow

@@ -72,7 +72,7 @@ def test_errors_are_the_sdks_own_and_an_undecided_vote_is_not_retried(sdk, answe
     import openai
 
     models = answer("1", "2", "3")
-    with pytest.raises(openai.ConflictError) as undecided:
+    with pytest.raises(openai.UnprocessableEntityError) as undecided:
         sdk.chat.completions.create(model="jury", messages=QUESTION)
     assert (undecided.value.code, len(models.requests)) == ("undecided", 3)
     with pytest.raises(openai.BadRequestError) as refused:

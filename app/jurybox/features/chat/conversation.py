@@ -1,56 +1,112 @@
-"""Turns a caller's chat into the request that each member gets, and a member's completion into an answer to vote on."""
+"""The inner form of a chat: what is asked, and what is answered. Each protocol is a translation to and from it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
-from jurybox.core.decisions import ExpectedReply
-from jurybox.core.formats.strict_json import dumps
-from jurybox.features.chat.voting import expected_reply, read_reply
-from jurybox.features.ensembles.completion import Completion
-from jurybox.features.ensembles.members import Member
+from jurybox.features.chat.schemas import ChatUsage, ChatVote
 
-_OURS = ("model", "stream", "stream_options", "jurybox")
-_TOKEN_LIMITS = ("max_tokens", "max_completion_tokens")
+Json = dict[str, Any]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
+class Image:
+    """An image at a web address or in a `data:` URL. `detail` is the resolution at which a model should read it."""
+
+    url: str
+    detail: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Verbatim:
+    """A piece of a request that jurybox does not read, such as a file, in the JSON in which members receive it."""
+
+    json: Json
+
+
+Part = str | Image | Verbatim
+
+
+@dataclass(frozen=True, slots=True)
+class ToolUse:
+    """A model's call of a tool. `arguments` is JSON text, or any text for one of OpenAI's custom tools."""
+
+    id: str
+    name: str
+    arguments: str
+    is_custom: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One message of a conversation, by the `system`, the `user`, the `assistant` or a `tool`."""
+
+    role: str
+    parts: Sequence[Part] = ()
+    calls: Sequence[ToolUse] = ()
+    call_id: str | None = None
+    """In a tool's turn, the id of the call that it answers."""
+    fields: Mapping[str, Any] = field(default_factory=dict)
+    """Further fields that members receive with the message, such as the speaker's `name`."""
+
+    @property
+    def texts(self) -> list[str]:
+        return [part for part in self.parts if isinstance(part, str)]
+
+
+@dataclass(frozen=True, slots=True)
+class NamedSchema:
+    """A JSON Schema with a name and a description: a tool's arguments, or the shape that the reply must have."""
+
+    name: str
+    schema: Json | None = None
+    description: str | None = None
+    strict: bool | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class ForcedTool:
+    """The choice that the reply must call the tool of this name."""
+
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
 class Conversation:
-    """A chat to send to every member. `parameters` are the caller's, less those that are addressed to jurybox."""
+    """All that a caller asks of the members."""
 
-    parameters: Mapping[str, Any]
-    schema = None
+    turns: Sequence[Turn]
+    instructions: str | None = None
+    """A system message that goes before the turns, and that a later request which continues them does not inherit."""
+    tools: Sequence[NamedSchema | Verbatim] = ()
+    tool_choice: str | ForcedTool | Verbatim | None = None
+    """As a string, `auto`, `none` or `required`."""
+    reply_format: NamedSchema | Verbatim | None = None
+    max_tokens: int | None = None
+    parameters: Mapping[str, Any] = field(default_factory=dict)
+    """The other parameters, such as `temperature`, under the names by which members receive them."""
 
-    @classmethod
-    def of(cls, request: Mapping[str, Any]) -> "Conversation":
-        return cls({name: value for name, value in request.items() if name not in _OURS})
+    @property
+    def texts(self) -> list[str]:
+        """Return the instructions and the text of every turn."""
+        return [self.instructions or "", *(text for turn in self.turns for text in turn.texts)]
 
-    def body(self, member: Member, temperature: float) -> dict[str, Any]:
-        """Return the caller's request for this member's model.
+    @property
+    def wants_variety(self) -> bool:
+        """Return whether the caller expects a repeat to differ, having sent a temperature above 0 and no seed."""
+        return bool(self.parameters.get("temperature")) and self.parameters.get("seed") is None
 
-        Only a `max_tokens` that the operator wrote is a limit here, since the default suits a ballot and not an agent.
-        """
-        body = {"model": member.model_id, **self.parameters, **member.extra_body}
-        if "max_tokens" in member.model_fields_set:
-            for name in [name for name in _TOKEN_LIMITS if body.get(name)] or ["max_tokens"]:
-                body[name] = min(body.get(name) or member.max_tokens, member.max_tokens)
-        return body
 
-    def negotiable(self, member: Member) -> tuple[str, ...]:
-        """Return the parameters that may be renamed: only the token limit. Nothing that the caller asked for is
-        dropped.
-        """
-        return ("max_tokens",)
+@dataclass(frozen=True, slots=True)
+class ChatReply:
+    """One member's own reply, as the answer to a chat, with the vote that chose it and all the members' usage."""
 
-    def size(self, member: Member) -> int:
-        return len(dumps(self.parameters))
-
-    def answer_in(self, completion: Completion) -> str:
-        """Return all that a completion says, or raise `Unreadable` if it is not what was asked for."""
-        read_reply(self.expected, completion)
-        return completion.raw
-
-    @cached_property
-    def expected(self) -> ExpectedReply:
-        return expected_reply(self.parameters)
+    text: str
+    calls: Sequence[ToolUse]
+    ending: Literal["stop", "tool_calls", "length"]
+    model: str
+    created: int
+    usage: ChatUsage
+    vote: ChatVote
+    completion: Json
+    """The reply as the member's endpoint wrote it."""

@@ -1,12 +1,13 @@
-"""OpenAI's shapes, as far as jurybox reads or adds to them. Every other field passes through."""
+"""The requests and replies of the three chat protocols, as far as jurybox reads or adds to them."""
 
-from typing import Annotated, Any, Literal, NotRequired, Self
+from typing import Annotated, Any, ClassVar, Literal, NotRequired, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator, with_config
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.voting import Status
+from jurybox.features.ensembles.accommodations import HINTS
 from jurybox.features.ensembles.schemas import EnsembleItemFields
 
 _OPEN = ConfigDict(extra="allow", strict=True)
@@ -37,35 +38,42 @@ class _Open(BaseModel):
     model_config = _OPEN
 
 
+class AnyChatRequest(_Open):
+    """The fields that a request has in all three protocols."""
+
+    TURNS_FIELD: ClassVar[str] = "messages"
+
+    model: str = Field(description="An ensemble's name.")
+    stream: bool | None = Field(default=None, description="Replays the winner as events, once the vote is over.")
+    temperature: float | None = Field(default=None, description="Above 0 and with no `seed`, it bypasses the cache.")
+    tools: list[dict[str, Any]] | None = Field(default=None, description="Your own tools. Hosted tools are refused.")
+    jurybox: EnsembleItemFields | None = Field(
+        default=None, description="For the election's record. No member sees it."
+    )
+
+
 class ChatMessage(_Open):
     role: str
     content: str | list[dict[str, Any]] | None = None
-
-    @property
-    def texts(self) -> list[str]:
-        if isinstance(self.content, list):
-            return [part["text"] for part in self.content if isinstance(part.get("text"), str)]
-        return [self.content or ""]
+    tool_calls: list[dict[str, Any]] | None = None
+    tool_call_id: str | None = None
 
 
 class StreamOptions(_Open):
     include_usage: bool | None = None
 
 
-class ChatRequest(_Open):
-    """OpenAI's request. Tools, `response_format`, images and any other parameter reach each member as they are."""
+class ChatRequest(AnyChatRequest):
+    """A request of OpenAI's Chat Completions. Any parameter that is not listed here reaches each member as it is."""
 
-    model: str = Field(description="An ensemble's name.")
     messages: list[ChatMessage] = Field(min_length=1)
-    stream: bool | None = Field(default=None, description="Replays the winner as events, once the vote is over.")
+    tool_choice: str | dict[str, Any] | None = None
+    response_format: dict[str, Any] | None = None
     stream_options: StreamOptions | None = None
     n: int | None = Field(default=None, description="Only 1.")
     modalities: list[str] | None = Field(default=None, description="Only text.")
     max_tokens: int | None = Field(default=None, ge=1)
     max_completion_tokens: int | None = Field(default=None, ge=1)
-    jurybox: EnsembleItemFields | None = Field(
-        default=None, description="For the election's record. No member sees it."
-    )
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
@@ -79,15 +87,93 @@ class ChatRequest(_Open):
         return self
 
 
+class _TranslatedRequest(AnyChatRequest):
+    """A request in a protocol that members do not speak, so that a parameter which is not translated is refused."""
+
+    _HINTS: ClassVar[tuple[str, ...]]
+    """The parameters that only tell a provider how to file or cache a request, and are set aside."""
+
+    top_p: float | None = None
+    seed: int | None = Field(default=None, description="As in Chat Completions, though this protocol has none.")
+
+    @model_validator(mode="after")
+    def _can_be_honoured(self) -> Self:
+        for name, value in (self.model_extra or {}).items():
+            if value and name not in self._HINTS:
+                remedy = _remedy(name, value) or "Members are asked for chat completions, which have no equivalent."
+                raise InvalidInput.at([name], f"This parameter cannot be honoured. {remedy}")
+        return self
+
+
+class ResponsesRequest(_TranslatedRequest):
+    """A request of OpenAI's Responses API."""
+
+    TURNS_FIELD = "input"
+    _HINTS = (*HINTS, "prompt_cache_options", "stream_options", "max_tool_calls")
+
+    input: str | list[dict[str, Any]] = Field(default_factory=list)
+    instructions: str | None = None
+    previous_response_id: str | None = Field(default=None, description="A response that this key was given.")
+    store: bool | None = Field(default=None, description="It has no effect: the audit log keeps every chat.")
+    tool_choice: str | dict[str, Any] | None = None
+    parallel_tool_calls: bool | None = None
+    text: dict[str, Any] | None = None
+    reasoning: dict[str, Any] | None = Field(default=None, description="Members receive its `effort`.")
+    include: list[str] | None = None
+    max_output_tokens: int | None = Field(default=None, ge=1)
+    top_logprobs: int | None = None
+    truncation: Literal["disabled"] | None = None
+    service_tier: str | None = None
+    metadata: dict[str, Any] | None = None
+
+
+class AnthropicTurn(_Open):
+    role: Literal["user", "assistant", "system"]
+    content: str | list[dict[str, Any]]
+
+
+class AnthropicThread(_Open):
+    """A conversation that the server holds, so that a request need only send its new turns."""
+
+    type: Literal["create", "continue"]
+    previous_message_id: str = Field(default="", description="To continue: a message that this key was given.")
+
+
+class MessagesRequest(_TranslatedRequest):
+    """A request of Anthropic's Messages API."""
+
+    _HINTS = ("metadata", "cache_control", "service_tier")
+
+    messages: list[AnthropicTurn] = Field(min_length=1)
+    max_tokens: int = Field(ge=1)
+    system: str | list[dict[str, Any]] | None = None
+    tool_choice: dict[str, Any] | None = None
+    output_config: dict[str, Any] | None = None
+    output_format: dict[str, Any] | None = Field(default=None, description="The beta's `output_config.format`.")
+    thinking: dict[str, Any] | None = Field(default=None, description="Only `adaptive` or `disabled`.")
+    stop_sequences: list[str] | None = None
+    top_k: int | None = None
+    thread: AnthropicThread | None = None
+
+
+class FailedSeat(TypedDict):
+    """A seat whose reply was not counted, and why."""
+
+    voter: str
+    cause: str
+
+
 class ChatVote(TypedDict):
-    """The election behind a completion."""
+    """The election behind a chat's reply."""
 
     election: str
     status: Status
-    votes: Annotated[int, Field(description="The seats whose reply meant the same as this one.")]
+    votes: Annotated[int, Field(description="The seats whose reply made the same decision as this one.")]
     seats: int
     confidence: Annotated[float | None, Field(description="Under rule `jury`, with a calibration.")]
     drift: Annotated[list[str], Field(description="Under rule `jury`, the voters that seem to have changed.")]
+    failed: list[FailedSeat]
+    differs: Annotated[list[str], Field(description="The fields on which the winner's backers differ.")]
 
 
 class ChatUsage(TypedDict):
@@ -96,6 +182,8 @@ class ChatUsage(TypedDict):
     prompt_tokens: int
     completion_tokens: int
     total_tokens: int
+    prompt_tokens_details: NotRequired[dict[str, int]]
+    completion_tokens_details: NotRequired[dict[str, int]]
     cost: Annotated[float | None, Field(description="Null where any member's is unknown.")]
 
 
@@ -109,6 +197,34 @@ class ChatCompletion(TypedDict):
     model: Annotated[str, Field(description="The model that wrote it.")]
     choices: list[dict[str, Any]]
     usage: ChatUsage
+    jurybox: ChatVote
+
+
+@with_config(_OPEN)
+class OpenAIResponse(TypedDict):
+    """One winning member's reply, as a response of OpenAI's Responses API."""
+
+    id: str
+    object: Literal["response"]
+    created_at: int
+    status: Literal["completed", "incomplete"]
+    model: Annotated[str, Field(description="The model that wrote it.")]
+    output: list[dict[str, Any]]
+    usage: dict[str, Any]
+    jurybox: ChatVote
+
+
+@with_config(_OPEN)
+class AnthropicMessage(TypedDict):
+    """One winning member's reply, as a message of Anthropic's Messages API."""
+
+    id: str
+    type: Literal["message"]
+    role: Literal["assistant"]
+    model: Annotated[str, Field(description="The model that wrote it.")]
+    content: list[dict[str, Any]]
+    stop_reason: Literal["end_turn", "tool_use", "max_tokens"]
+    usage: dict[str, Any]
     jurybox: ChatVote
 
 
@@ -136,5 +252,13 @@ class OpenAIErrorDetails(TypedDict):
 class OpenAIError(TypedDict):
     """An error, as OpenAI's SDKs read it."""
 
+    error: OpenAIErrorDetails
+    jurybox: NotRequired[ChatVote]
+
+
+class AnthropicError(TypedDict):
+    """An error, as Anthropic's SDKs read it."""
+
+    type: Literal["error"]
     error: OpenAIErrorDetails
     jurybox: NotRequired[ChatVote]

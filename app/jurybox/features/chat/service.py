@@ -1,16 +1,29 @@
 """Puts a chat to an ensemble, and stores the replies as an ordinary election."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, TypeVar
 
+from jurybox.features.chat.caching import CacheUse, cache_use
 from jurybox.features.chat.conversation import Conversation
-from jurybox.features.chat.schemas import ChatRequest
+from jurybox.features.chat.errors import shared_failure
+from jurybox.features.chat.history import ReasoningCache
+from jurybox.features.chat.prompt import ChatPrompt
+from jurybox.features.chat.replies import ChatElection, token_details
+from jurybox.features.chat.schemas import AnyChatRequest
 from jurybox.features.chat.voting import plan_vote, store_vote
-from jurybox.features.ensembles.call_plan import digest
+from jurybox.features.elections.service import Elections
+from jurybox.features.ensembles.call_plan import CallPlan, digest
+from jurybox.features.ensembles.caller import ModelCall, ModelCaller, Reply
+from jurybox.features.ensembles.members import ChatSettings, Ensemble
 from jurybox.features.ensembles.service import Ensembles
+from jurybox.infra.errors import Gone, NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import LogRecord
+
+T = TypeVar("T")
 
 _WHAT_IS_ASKED = ("messages", "tools", "tool_choice", "functions", "function_call", "response_format")
 """The parameters that identify the item. A question at another temperature, or from another `user`, is the same item.
@@ -23,31 +36,99 @@ class Chat:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
 
-    async def hold_election(
-        self, request: ChatRequest, data: Mapping[str, Any], caller: Caller, *, cache: bool
-    ) -> LogRecord:
-        """Put a chat to its ensemble, and store the election with the members' completions. Return its record.
+    @property
+    def _ensembles(self) -> Ensembles:
+        return self._runtime.service(Ensembles)
 
-        `data` is the request as it was sent.
+    async def hold_election(
+        self, request: AnyChatRequest, conversation: Conversation, caller: Caller, cache_control: str
+    ) -> ChatElection:
+        """Put a conversation to the request's ensemble, and store the election with the members' completions.
+
+        `cache_control` is the request's header of that name.
         """
-        ensembles = self._runtime.service(Ensembles)
+        ensembles = self._ensembles
+        cache = cache_use(conversation, cache_control, ensembles.models.cache_seconds)
+        calls = _MemberCalls(ensembles.models, caller.name, conversation, cache)
 
         async def hear_and_store() -> list[LogRecord]:
             ensemble = ensembles.get(request.model)
             ensembles.check_calls(ensemble, ensemble.chat.samples, "model")
-            ensembles.check_length([text for message in request.messages for text in message.texts], "messages")
-            conversation = Conversation.of(data)
-            plan = plan_vote(
-                ensemble,
-                conversation,
-                conversation.expected,
-                asked=conversation.parameters,
-                item=digest(*map(conversation.parameters.get, _WHAT_IS_ASKED)),
-                item_fields=dict(request.jurybox or ()),
-                cache=cache,
-                limits=self._runtime.settings.limits,
-            )
-            return [await store_vote(ensembles, await ensembles.hear(await ensembles.checked(plan)), caller)]
+            ensembles.check_length(conversation.texts, request.TURNS_FIELD)
+            plan = self._plan(ensemble, request, await calls.prompt_for(ensemble), cache)
+            run = await ensembles.hear(await ensembles.checked(plan), calls.ask)
+            kept = calls.to_keep() | {"has_instructions": bool(conversation.instructions)}
+            return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]
 
         (record,) = await ensembles.once(caller, hear_and_store)
-        return record
+        election = self._read(record, record.contents())
+        calls.update_cache(election)
+        return election
+
+    async def earlier_chats(self, election_ids: Iterable[str], caller: Caller) -> dict[str, ChatElection]:
+        """Return, by id, those of the elections that are chats which this caller's key was given a reply to."""
+        found = {}
+        for election_id in election_ids:
+            with suppress(NotFound, Gone):
+                record, _ = await self._runtime.service(Elections).get(election_id)
+                if record.actor == caller.name and (contents := record.contents()).get("kept", {}).get("completions"):
+                    found[election_id] = self._read(record, contents)
+        return {election_id: chat for election_id, chat in found.items() if chat.error is None}
+
+    def _read(self, record: LogRecord, contents: dict[str, Any]) -> ChatElection:
+        """Read a chat's record under its ensemble's settings, or under the defaults if that ensemble is gone."""
+        name = contents["request"]["panel"]
+        settings = self._ensembles.get(name).chat if name in self._ensembles.names else ChatSettings()
+        return ChatElection(record, contents, settings)
+
+    def _plan(self, ensemble: Ensemble, request: AnyChatRequest, prompt: ChatPrompt, cache: CacheUse) -> CallPlan:
+        """Return the plan that sends the prompt to every seat of the ensemble."""
+        return plan_vote(
+            ensemble,
+            prompt,
+            prompt.expected,
+            asked=prompt.asked,
+            item=digest(*map(prompt.asked.get, _WHAT_IS_ASKED)),
+            item_fields=dict(request.jurybox or ()),
+            cache=cache.may_read,
+            limits=self._runtime.settings.limits,
+        )
+
+
+class _MemberCalls:
+    """Makes one chat's calls to members, through its key's part of the cache, and keeps their replies."""
+
+    def __init__(self, models: ModelCaller, key_name: str, conversation: Conversation, cache: CacheUse) -> None:
+        self._models, self._key_name, self._cache = models, key_name, cache
+        self._prompt = ChatPrompt(conversation)
+        self._reasoning = ReasoningCache(models, key_name)
+        self._made: list[tuple[ModelCall[Any], Reply[Any]]] = []
+
+    async def prompt_for(self, ensemble: Ensemble) -> ChatPrompt:
+        """Return the prompt that gives each of the ensemble's members its own earlier reasoning."""
+        own_fields = await self._reasoning.recall(self._prompt.conversation.turns, ensemble.members)
+        return replace(self._prompt, own_fields=own_fields)
+
+    async def ask(self, call: ModelCall[T], /) -> Reply[T]:
+        """Make one call, and return the member's reply."""
+        may_be_cut_off = self._prompt.may_be_cut_off(call.member)
+        call = replace(call, may_be_cut_off=may_be_cut_off, may_be_cached=self._cache.may_write)
+        reply = await self._models(call, key_name=self._key_name, cache=self._cache.may_read)
+        self._made.append((call, reply))
+        return reply
+
+    def to_keep(self) -> dict[str, object]:
+        """Return what the reply needs of the calls beyond an election's usual fields, to be stored beside it."""
+        failure = shared_failure([(call.member.name, reply) for call, reply in self._made])
+        paid_for = (reply.completion for _, reply in self._made if reply.completion and not reply.usage.cached)
+        return {"failure": failure._asdict() if failure else None, "token_details": token_details(paid_for)}
+
+    def update_cache(self, election: ChatElection) -> None:
+        """Forget the replies if the chat was undecided, and remember the reasoning behind any calls that it gives."""
+        answered = [(call, reply.completion) for call, reply in self._made if reply.completion and not reply.failed]
+        if not election.is_decided:
+            for call, _ in answered:
+                self._models.forget(call, key_name=self._key_name)
+        if election.error is None and self._cache.may_write:
+            replies = [(call.member, completion) for call, completion in answered]
+            self._reasoning.remember(self._prompt.conversation.turns, election.reply.calls, replies)

@@ -37,6 +37,11 @@ class Completion:
         """Return the completion as the bytes of a cache entry."""
         return _CACHE_MARK + dumps(self.document)
 
+    def with_message(self, **fields: object) -> Self:
+        """Return the same completion, with these fields of its message replaced."""
+        choice = self.document["choices"][0] | {"message": self.message | fields}
+        return type(self)(self.document | {"choices": [choice]})
+
     @property
     def message(self) -> dict[str, Any]:
         message: dict[str, Any] = self.document["choices"][0]["message"]

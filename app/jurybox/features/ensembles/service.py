@@ -100,14 +100,17 @@ class Ensembles:
             raise InvalidInput(dict.fromkeys(_at_request_field(fault, plan) for fault in error.faults)) from None
         return plan
 
-    async def hear(self, plan: CallPlan, asks: Asks | None = None) -> EnsembleRun:
+    async def hear(self, plan: CallPlan, asks: Asks) -> EnsembleRun:
         """Ask the plan's seats, all at once or in turn if it may close early, and return their responses. Store
         nothing.
         """
-        asks = asks or partial(self.models, cache=plan.request.cache)
         if plan.close != "when_full":
             return await hear_in_turn(self._runtime, plan, asks)
         return plan.cast_together(EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats)))
+
+    async def _hear_for(self, caller: Caller, plan: CallPlan) -> EnsembleRun:
+        """Ask the plan's seats through the caller's own part of the cache, and return their responses."""
+        return await self.hear(plan, partial(self.models, key_name=caller.name, cache=plan.request.cache))
 
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
         """Count and store the run's election, and return its record. `kept` is stored beside the election."""
@@ -126,7 +129,8 @@ class Ensembles:
         """Put an `ask` or `compare` request to the named ensemble, store its election, and return the record."""
 
         async def hear_and_store() -> list[LogRecord]:
-            return [await self.store(await self.hear(await self.prepare(self.get(name), request)), caller)]
+            plan = await self.prepare(self.get(name), request)
+            return [await self.store(await self._hear_for(caller, plan), caller)]
 
         (record,) = await self.once(caller, hear_and_store)
         return record
@@ -139,7 +143,8 @@ class Ensembles:
         """Do the work of `grade`, without looking for a repeat of the request."""
         ensemble, elections = self.get(name), self._runtime.service(Elections)
         plans = [await self.checked(plan) for plan in await self._plan_criteria(ensemble, request)]
-        runs = [await self._after_restarts(run) for run in await together(map(self.hear, plans))]
+        heard = await together(self._hear_for(caller, plan) for plan in plans)
+        runs = [await self._after_restarts(run) for run in heard]
         entries = [await elections.count(dumps(run.election), run.provenance(caller)) for run in runs]
         records = await self._runtime.log.append(Write(caller, entries))
         report_stored(entries)
