@@ -61,6 +61,28 @@ async def test_a_jury_fitted_on_labels_weighs_the_decisions(chat_of):
     assert content_of(await chat.complete(**LEVELS))["it"] == "high"
 
 
+@pytest.mark.slow
+async def test_a_fitted_jury_weighs_each_of_several_choices(chat_of):
+    votes = [{"ok": True, "level": "low"}, {"ok": True, "level": "high"}, {"ok": False, "level": "high"}]
+    chat = await chat_of(*votes, chat={"rule": "jury"})
+    rows = (f"q{n},{n * (n % 2)},{n * (n // 2 % 2)},{n},{n}" for n in range(200))
+    history = "\n".join(["item,a,b,c,gold", *rows])
+    await chat.api.post("/v1/panels/panel/history", content=history, headers={"Content-Type": "text/csv"})
+    await chat.api.post("/v1/panels/panel/calibrations", json={})
+    reply = await chat.complete(**TWO_CHOICES)
+    assert (content_of(reply), reply["jurybox"]["confidence"] > 0.5) == (votes[2], True)
+    assert await findings_of(chat.api) == []
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("close", ["when_settled", "when_likely"])
+async def test_an_early_close_waits_for_the_decision_and_not_the_wording(chat_of, close):
+    chat = await chat_of(*reasoned(["high"] * 5), chat={"close": close, "audit_share": 0})
+    assert (await chat.complete(**LEVELS))["jurybox"]["votes"] == 3
+    chat = await chat_of(*PROSE[:5], chat={"close": close, "audit_share": 0})
+    assert (await chat.stored(await chat.complete()))["turnout"]["counted"] == 5
+
+
 @pytest.mark.parametrize(
     ("replies", "request_fields", "words"),
     [

@@ -27,7 +27,7 @@ class Decisions:
     def __init__(
         self, replies: Mapping[str, MemberReply], expected: ExpectedReply, vote_on: Sequence[str] = ()
     ) -> None:
-        self._expected, self._vote_on = expected, [tuple(name.split(".")) for name in vote_on]
+        self._expected, self._vote_on = expected, vote_on
         self._replies = {**replies, **_json_in_plain_replies(replies)}
         self._places = self._line_up()
         self._fields = list({field: None for each in self._places.values() for field in _fields_of(each)})
@@ -131,22 +131,30 @@ class Decisions:
     def _deciding(self, fields: Sequence[Field]) -> set[Field]:
         """Return those of a reply's fields that make its decision.
 
-        They are its choices, or else its numbers and short strings, or a fraction that stands alone. A `vote_on` that
-        names nothing in this chat is set aside, so that a misspelling cannot leave everything free.
+        They are its choices, or else its numbers and short strings, or a fraction that stands alone, or at last any
+        prose that most replies share. A `vote_on` that names nothing in this chat is set aside, so that a misspelling
+        cannot leave everything free.
         """
         tools = self._expected.tools
-        if any(map(self._is_named, self._fields)) or any(name[0] in tools for name in self._vote_on):
+        if any(map(self._is_named, self._fields)) or any(_is_within(name, tools) for name in self._vote_on):
             return set(filter(self._is_named, fields))
         roles = {field.role for field in fields}
         alone = {Role.FRACTION} if len({field.path for field in fields}) == 1 else set()
         deciding = {Role.VARIANT, Role.CHOICE} if Role.CHOICE in roles else {Role.VARIANT, Role.VALUE, *alone}
+        if roles.isdisjoint(deciding) and not tools:
+            return {field for field in fields if field.role is Role.WORDING and field.has_a_majority_and_dissent}
         return {field for field in fields if field.role in deciding}
 
     def _is_named(self, field: Field) -> bool:
         """Return whether `vote_on` names a field or an object around it, with or without the name of its tool."""
         is_argument = bool(field.path) and field.path[0] in self._expected.tools
         paths = [field.path, field.path[1:]] if is_argument else [field.path]
-        return any(path[: len(name)] == name for name in self._vote_on for path in paths)
+        return any(_is_within(".".join(path), self._vote_on) for path in paths)
+
+
+def _is_within(dotted: str, names: Collection[str]) -> bool:
+    """Return whether a dotted name is one of these names, or lies inside one."""
+    return any(f"{dotted}.".startswith(f"{name}.") for name in names)
 
 
 def _fields_of(places: Mapping[str, Place]) -> list[Field]:

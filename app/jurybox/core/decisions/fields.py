@@ -44,6 +44,11 @@ class Field:
     """Each voter's value. A list of different words is sorted and joined, so that its order does not matter."""
     as_written: Values
 
+    @property
+    def has_a_majority_and_dissent(self) -> bool:
+        """Return whether most of the voters, but not all, give the field one value."""
+        return len(self.values) / 2 < max(Counter(map(canonical, self.values.values())).values()) < len(self.values)
+
 
 @dataclass(frozen=True, eq=False)
 class Structure:

@@ -91,6 +91,9 @@ def _branches(parts: list[Any], root: Any) -> Iterator[Branch]:
             yield read
             continue
         part = _mapping(unread[0])
+        if part and any(part is earlier for earlier in read):  # A reference has led back to it.
+            pending.append((read, unread[1:]))
+            continue
         rest = [*unread[1:], *_list(part.get("allOf"))]
         if isinstance(reference := part.get("$ref"), str):
             rest.append(_referenced(reference, root))

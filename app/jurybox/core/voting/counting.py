@@ -2,10 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, cast
+from typing import cast
 
 from jurybox.core.errors import InvalidInput, near_miss, quote
-from jurybox.core.voting.by_field import count_by_field
+from jurybox.core.voting.by_field import decide
 from jurybox.core.voting.chance import shuffled
 from jurybox.core.voting.contest import Contest, read_contest
 from jurybox.core.voting.conversions import conversions_used
@@ -13,7 +13,6 @@ from jurybox.core.voting.effort import counting_steps
 from jurybox.core.voting.gates import short_list, with_veto
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 from jurybox.core.voting.names import counted, listed
-from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.result import Result, Status, TieBreak, Turnout
 from jurybox.core.voting.rule_api.context import JuryModel, RuleContext
 from jurybox.core.voting.rule_api.verdict import Verdict
@@ -51,7 +50,7 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
         scale=contest.scale,
     )
     contest.budget.spend(counting_steps(profile, rule))
-    verdict = _with_quorum(_decide(contest, context), len(profile.votes), request.quorum or 0)
+    verdict = _with_quorum(decide(rule, profile, context), len(profile.votes), request.quorum or 0)
     if block := contest.block:
         verdict = with_veto(verdict, block)
     turnout = _turnout(contest, verdict)
@@ -86,18 +85,6 @@ def count(contest: Contest, *, seed: int | None = None, calibration: JuryModel |
     if seed is not None:
         result["seed"] = seed
     return result
-
-
-def _decide(contest: Contest, context: RuleContext[Any]) -> Verdict:
-    """Return the rule's verdict on the whole answers or, with the option `by_field`, on each of their fields."""
-    if not getattr(contest.options, "by_field", False):
-        return contest.rule.decide(contest.profile, context)
-
-    def decide(profile: Profile) -> Verdict:
-        contest.budget.spend(counting_steps(profile, contest.rule))
-        return contest.rule.decide(profile, context)
-
-    return count_by_field(contest.profile, decide, must_certify=getattr(contest.options, "max_error", None) is not None)
 
 
 def _with_quorum(verdict: Verdict, ballots: int, quorum: int) -> Verdict:

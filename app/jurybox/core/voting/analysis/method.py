@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from jurybox.core.voting.by_field import decide
 from jurybox.core.voting.effort import rule_steps
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.profile import Profile
@@ -29,4 +30,4 @@ class Method:
         if not profile.votes:
             return []
         budget.spend(rule_steps(profile, self.rule))
-        return self.rule.decide(profile, RuleContext(self.options, self.seed, budget=budget)).winners
+        return decide(self.rule, profile, RuleContext(self.options, self.seed, budget=budget)).winners

@@ -12,7 +12,7 @@ _MOST_WORDS_IN_A_SHORT_ANSWER = 4
 _CHARACTERS_SEARCHED = 1_000
 """How much of each end of a long reply is searched for a marked answer."""
 _LEFT_OUT = "\ufffc"
-"""Stands for code or text that is not searched. An answer that begins with it, such as a program, is no answer."""
+"""Stands for code or text that is not searched. A marked answer that runs on into it is no answer."""
 
 # Chinese, Japanese and Thai put no spaces between words, so a few of their characters count as one.
 _UNSPACED = "\u0e00-\u0e7f\u3000-\u30ff\u3400-\u9fff"
@@ -58,7 +58,7 @@ def reply_key(text: str, *, exact: bool) -> str | None:
 def _is_short_answer(text: str) -> bool:
     """Return whether a text is a few words, other than a sentence with no number in it."""
     words = word_count(text, most=_MOST_WORDS_IN_A_SHORT_ANSWER + 1)
-    if words > _MOST_WORDS_IN_A_SHORT_ANSWER:
+    if words > _MOST_WORDS_IN_A_SHORT_ANSWER or (any(object_spans(text)) and not whole_json(text)):
         return False
     return words <= 2 or not text.endswith(tuple(".!?。")) or any(map(str.isdigit, text))
 
@@ -67,7 +67,7 @@ def _marked_answer(text: str) -> str | None:
     """Return the final answer that a reply marks outside any code, or None if it marks no single one."""
     if not whole_json(text):
         if "```" in text:
-            text = _FENCED.sub(lambda code: code[1] if whole_json(code[1].strip()) else f"{_LEFT_OUT}\n", text)
+            text = _FENCED.sub(_without_code, text)
         if len(text) > 2 * _CHARACTERS_SEARCHED:
             opening, ending = text[:_CHARACTERS_SEARCHED], text[-_CHARACTERS_SEARCHED:]
             text = f"{opening.rpartition(' ')[0]} {_LEFT_OUT} \n{ending}"
@@ -76,7 +76,13 @@ def _marked_answer(text: str) -> str | None:
         final = read_final(text)
     except Unreadable:
         return None
-    return final.text if final.is_marked and final.text and not final.text.startswith(_LEFT_OUT) else None
+    return final.text if final.is_marked and final.text and _LEFT_OUT not in final.text else None
+
+
+def _without_code(fenced: re.Match[str]) -> str:
+    """Return a fenced block's contents if they are JSON or a single word, and otherwise a placeholder."""
+    code = fenced[1].strip()
+    return fenced[1] if whole_json(code) or word_count(code, most=2) == 1 else f"{_LEFT_OUT}\n"
 
 
 def _without_fragments(text: str) -> str:

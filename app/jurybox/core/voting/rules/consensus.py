@@ -1,6 +1,5 @@
 """Consensus: the free-text answer that has most in common with the others wins."""
 
-from collections import Counter
 from fractions import Fraction
 from typing import ClassVar
 
@@ -25,14 +24,15 @@ def consensus(profile: Profile, context: RuleContext[ConsensusOptions]) -> Verdi
     Likeness of spelling ignores meaning, so votes come first for an answer that several voters gave, if it has a
     majority, is marked as final or is a number. Named candidates have no wording, and are counted by plurality.
     """
-    if profile.declared or not profile.free_text:
+    if profile.declared or profile.groups is None:
         return plurality(profile, context)
     totals, _ = choice_totals(profile)
-    voters = Counter(candidate for chosen in profile.choices() for candidate in chosen)
+    if context.budget:
+        context.budget.spend(consensus_steps(profile))
     scores, half = typicality(profile.candidates, totals), Fraction(sum(totals), 2)
     agreement = [
-        total if voters[at] > 1 and (total > half or is_exact_answer(name)) else 0
-        for at, (name, total) in enumerate(zip(profile.candidates, totals, strict=True))
+        total if len(profile.groups.get(name, ())) > 1 and (total > half or is_exact_answer(name)) else 0
+        for name, total in zip(profile.candidates, totals, strict=True)
     ]
     levels = descending(agreement)
     tiers = [
