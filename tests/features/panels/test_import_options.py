@@ -18,6 +18,7 @@ from jurybox.infra.storage.database import open_database
 from tests.features.panels.histories import lines, report
 from tests.support.audit import findings_of
 from tests.support.elections import listed
+from tests.support.logs import inspect_log
 
 
 def row(item, vote="A", **more):
@@ -171,7 +172,13 @@ async def test_an_archive_is_bounded_by_its_unpacked_size(open_api, monkeypatch)
 
     refusal = await send(api, zipped(2000), "application/zip")
     assert (refusal.status_code, "JURYBOX_MAX_HISTORY_BYTES" in refusal.text) == (422, True)
-    assert await counts(api, zipped(0), media_type="application/zip") == (2, 0, 0)
+    assert await counts(api, zipped(0), media_type="application/zip") == (4, 0, 0)
+
+
+async def test_runs_with_other_arguments_are_two_systems_when_imported_apart(sqlite_api):
+    first, second = (inspect_log({"a": "C"}, spec={"task_args": {"hint": hint}}).data for hint in (True, False))
+    results = [await counts(sqlite_api, log, media_type="application/json") for log in (first, second, second)]
+    assert results == [(1, 0, 0), (1, 0, 0), (0, 1, 0)]
 
 
 async def test_known_items_are_found_without_reading_a_new_panel_through(open_api, postgres_url):

@@ -16,7 +16,7 @@ _ZSTD = 93
 _LOCAL_HEADER = struct.Struct("<26xHH")
 _DAMAGE = (BadZipFile, zlib.error, struct.error, EOFError, OSError, OverflowError, RuntimeError, ValueError)
 _VALUES_PER_PACKED_BYTE = 25
-"""Real logs hold under two JSON values for each packed byte. Parsing one costs up to a few hundred bytes of memory."""
+"""Real logs hold up to about three JSON values for each packed byte. A parsed value can take 200 bytes of memory."""
 
 
 @dataclass(slots=True)

@@ -48,9 +48,8 @@ def option_letters(count: int) -> tuple[str, ...]:
 
 
 def _without_blanks(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Drop the settings that are null or empty, within each object of settings too."""
-    inner = {
-        key: {name: each for name, each in value.items() if each is not None} if isinstance(value, dict) else value
-        for key, value in settings.items()
-    }
-    return {key: value for key, value in inner.items() if value not in (None, "", [], {})}
+    """Drop the settings that are null or empty, and every null member within the others."""
+    kept = json.loads(
+        json.dumps(settings), object_hook=lambda members: {k: v for k, v in members.items() if v is not None}
+    )
+    return {key: value for key, value in kept.items() if value not in ("", [], {})}
