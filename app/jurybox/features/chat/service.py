@@ -1,7 +1,6 @@
 """Puts a chat to an ensemble, and stores the replies as an ordinary election."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -16,6 +15,7 @@ from jurybox.features.chat.voting import plan_vote, store_vote
 from jurybox.features.elections.service import Elections
 from jurybox.features.ensembles.call_plan import CallPlan, digest
 from jurybox.features.ensembles.caller import ModelCall, ModelCaller, Reply
+from jurybox.features.ensembles.completion import at
 from jurybox.features.ensembles.members import ChatSettings, Ensemble
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.infra.errors import Gone, NotFound
@@ -66,14 +66,25 @@ class Chat:
         return election
 
     async def earlier_chats(self, election_ids: Iterable[str], caller: Caller) -> dict[str, ChatElection]:
-        """Return, by id, those of the elections that are chats which this caller's key was given a reply to."""
+        """Return the caller's chats with these ids. Stop at the first that is missing, since that refuses a request."""
         found = {}
         for election_id in election_ids:
-            with suppress(NotFound, Gone):
-                record, _ = await self._runtime.service(Elections).get(election_id)
-                if record.actor == caller.name and (contents := record.contents()).get("kept", {}).get("completions"):
-                    found[election_id] = self._read(record, contents)
-        return {election_id: chat for election_id, chat in found.items() if chat.error is None}
+            if (chat := await self._own_chat(election_id, caller)) is None:
+                break
+            found[election_id] = chat
+        return found
+
+    async def _own_chat(self, election_id: str, caller: Caller) -> ChatElection | None:
+        """Return the election with this id if it is a chat to which the caller's key was given a reply, else None."""
+        try:
+            record, _ = await self._runtime.service(Elections).get(election_id)
+            contents = record.contents()
+        except (NotFound, Gone):
+            return None
+        if record.actor != caller.name or not at(contents, "kept", "completions"):
+            return None
+        chat = self._read(record, contents)
+        return None if chat.error else chat
 
     def _read(self, record: LogRecord, contents: dict[str, Any]) -> ChatElection:
         """Read a chat's record under its ensemble's settings, or under the defaults if that ensemble is gone."""

@@ -35,7 +35,7 @@ _TOOL_CHOICES = {"auto": "auto", "any": "required", "none": "none"}
 _STOP_REASONS = {"stop": "end_turn", "tool_calls": "tool_use", "length": "max_tokens"}
 
 
-def elections_referred_to(request: MessagesRequest) -> set[str]:
+def elections_referred_to(request: MessagesRequest) -> list[str]:
     """Return the id of the election whose thread the request continues, if there is one."""
     return elections_named([request.thread.previous_message_id if request.thread else None])
 

@@ -9,9 +9,9 @@ EarlierChats = Mapping[str, ChatElection]
 """The caller's earlier chats that a request refers to, by the ids of their elections."""
 
 
-def elections_named(given_ids: Iterable[str | None]) -> set[str]:
-    """Return the elections' ids within ids that jurybox gave, such as `resp_ELECTION` or `fc_ELECTION_0`."""
-    return set(map(_election_in, filter(None, given_ids)))
+def elections_named(given_ids: Iterable[str | None]) -> list[str]:
+    """Return the elections' ids within given ids, such as `resp_ELECTION` or `fc_ELECTION_0`, in order."""
+    return list(dict.fromkeys(map(_election_in, filter(None, given_ids))))
 
 
 def find_chat(earlier: EarlierChats, given_id: str, *location: str) -> ChatElection:

@@ -39,7 +39,7 @@ _SAME_IN_A_COMPLETION = {"temperature", "top_p", "seed", "top_logprobs", "parall
 _ECHOED = {"instructions", "max_output_tokens", "metadata", "previous_response_id", "temperature", "text", "top_p"}
 
 
-def elections_referred_to(request: ResponsesRequest) -> set[str]:
+def elections_referred_to(request: ResponsesRequest) -> list[str]:
     """Return the ids of the elections that the request's `previous_response_id` and item references name."""
     items = [] if isinstance(request.input, str) else request.input
     return elections_named([request.previous_response_id, *map(_referenced_id, items)])
@@ -81,8 +81,6 @@ def _referenced_id(item: Json) -> str | None:
 def _read_item(earlier: EarlierChats, item: Json) -> Turn | None:
     """Read an input item as a turn. A reasoning item gives None, since only the model that wrote it could read it."""
     if reference := _referenced_id(item):
-        if reference.startswith("rs_"):
-            return None
         output = {each["id"]: each for each in _output(find_chat(earlier, reference).reply)}
         if reference not in output:
             raise InvalidInput.at(["id"], f"The stored response has no item {quote(reference)}.")
