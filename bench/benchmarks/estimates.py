@@ -35,7 +35,9 @@ class Trial(NamedTuple):
 
     def narrowed(self, kept: Flags) -> Self:
         """Return the trial on only the items that `kept` marks."""
-        values = self.values._replace(**{name: getattr(self.values, name)[kept] for name in ItemValues._fields[:-1]})
+        values = self.values._replace(
+            **{name: getattr(self.values, name)[kept] for name in ("is_item", "judged", "vote", "outcome")}
+        )
         return self._replace(record=self.record.take(kept), values=values)
 
 

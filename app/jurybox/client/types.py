@@ -374,10 +374,12 @@ class PlanRequest(TypedDict):
 
 class SampleRequest(TypedDict):
     size: NotRequired[int]
-    purpose: NotRequired[Literal["measure", "teach"]]
+    purpose: NotRequired[Literal["measure", "teach", "compare", "certify"]]
     seed: NotRequired[int | None]
     system: NotRequired[str | None]
     criterion: NotRequired[str | None]
+    systems: NotRequired[Sequence[str] | None]
+    max_error: NotRequired[float | None]
 
 
 class EnsembleItemFields(TypedDict):
@@ -1074,14 +1076,16 @@ class SampleItem(TypedDict):
 
 
 class Sample(TypedDict):
-    """Items to label. Work from the top: any first part of a `measure` sample is fair."""
+    """Items to label. Work from the top: any first part is fair, except of a `teach` sample."""
 
     id: str
     panel: str
-    purpose: Literal["measure", "teach"]
+    purpose: Literal["measure", "teach", "compare", "certify"]
     seed: int
     system: str | None
     criterion: str | None
+    systems: list[str] | None
+    max_error: float | None
     size: int
     labelled: int
     skipped: int

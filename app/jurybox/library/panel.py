@@ -1,12 +1,13 @@
 """A panel's record, in the caller's own process."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from os import PathLike
 from pathlib import Path
 from secrets import randbits
-from typing import Any, Literal, Self, Unpack
+from typing import Any, Self, Unpack
 
 from jurybox.core.comparison import ComparisonOptions, compare_systems
 from jurybox.core.errors import InvalidInput
@@ -14,13 +15,14 @@ from jurybox.core.estimates import Quantity, estimate, leaderboard
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.report import report
-from jurybox.core.jury.samples import draw_sample
+from jurybox.core.jury.samples import Purpose, SampleOrder, draw_sample
 from jurybox.core.record.panel_record import NONE
 from jurybox.core.voting.request import read_timestamp
 from jurybox.library.history import read_history
 from jurybox.library.jury import Jury, calibration_of
 from jurybox.library.replies import as_reply
 from jurybox.library.rows import Rows, as_file
+from jurybox.library.samples import with_answered
 from jurybox.library.tasks import load_task
 
 AnyPath = str | PathLike[str]
@@ -150,26 +152,34 @@ class Panel:
         self,
         size: int = 100,
         *,
-        purpose: Literal["measure", "teach"] = "measure",
+        purpose: Purpose = "measure",
         seed: int | None = None,
         system: str | None = None,
         criterion: str | None = None,
+        systems: Sequence[str] | None = None,
+        max_error: float | None = None,
     ) -> dict[str, Any]:
         """Draw items to label, each with its `item`, `criterion` and `row`, counted from 0. The panel is unchanged.
+
+        Once the answers are in the rows, read those again and pass the sample to `with_samples`.
 
         Args:
             size: Where fewer items qualify, all are drawn.
             purpose: `measure` draws uniformly, and any first part of it is fair too. `teach` takes the unlabelled
                 items that would most improve the next fit; their outcomes would bias an accuracy or an estimate.
+                `compare` draws whole pairs. `certify` draws where a certificate needs outcomes.
             seed: If omitted, one is drawn and returned.
             system: Draw only from this system's items.
             criterion: Draw only from this criterion's items.
+            systems: The two systems of a `compare` sample.
+            max_error: The error rate that a `certify` sample is for.
 
         Raises:
             InvalidInput: There is nothing to draw.
         """
         record, seed = self._record, randbits(_SEED_BITS) if seed is None else int(seed)
-        drawn = record.take(draw_sample(record, purpose, size, seed, system, criterion))
+        positions, design = draw_sample(record, SampleOrder(purpose, size, seed, system, criterion, systems, max_error))
+        drawn = record.take(positions)
         criteria = {NONE: None} | dict(enumerate(record.names.criteria))
         columns = drawn.elections.key.tolist(), drawn.elections.criterion.tolist(), drawn.has_outcome.tolist()
         items = [
@@ -183,7 +193,22 @@ class Panel:
             for row, at, labelled in zip(*columns, strict=True)
         ]
         labelled = int(drawn.has_outcome.sum())
-        return {"purpose": purpose, "seed": seed, "size": len(items), "labelled": labelled, "items": items}
+        sample = {"purpose": purpose, "seed": seed, "size": len(items), "labelled": labelled, "items": items}
+        return sample | {"design": as_reply(design._asdict() | {"rows": len(self._items)})}
+
+    def with_samples(self, *samples: Mapping[str, Any]) -> Self:
+        """Return a copy of the panel in which these samples' outcomes count as they would on a server.
+
+        Each is what `sample` returned for the same rows in the same order, before its items had their `gold`. The
+        outcomes of a `teach` sample then only teach. The others are fair, and weigh by their chance of being drawn.
+
+        Raises:
+            InvalidInput: A sample was drawn from other rows.
+        """
+        panel = copy(self)
+        for sample in samples:
+            panel._record = with_answered(panel._record, self._items, sample)
+        return panel
 
     def __repr__(self) -> str:
         return f"<jurybox.Panel of {len(self._record):,} elections, {self._record.has_outcome.sum():,} with an outcome>"

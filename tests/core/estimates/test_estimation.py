@@ -36,8 +36,8 @@ def width(figures, name="interval"):
     return figures[name][1] - figures[name][0]
 
 
-def draw(reached, population, through=10**6, **narrowed):
-    return Draw(np.array(reached), np.array(reached), population, through, **narrowed)
+def draw(reached, population, through=10**6, system=None):
+    return Draw(np.array(reached), np.array(reached), population, through, (system,) if system else ())
 
 
 def test_outcomes_correct_harsh_judges_and_are_worth_more_than_their_number():

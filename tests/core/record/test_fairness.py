@@ -48,7 +48,7 @@ def test_random_outcomes_do_not_stand_for_escalations_that_were_left_out_of_them
 
 
 def test_a_narrowed_sample_leaves_earlier_outcomes_fair():
-    narrowed = Draw(reached=np.array([1, 2]), prompted=np.array([2]), population=4, through=8, system="a")
+    narrowed = Draw(reached=np.array([1, 2]), prompted=np.array([2]), population=4, through=8, systems=("a",))
 
     assert assess(items([1, 2, 3], random=[1, 2, 3]), [narrowed]).fair.tolist() == flags([1, 3]).tolist()
 

@@ -1,48 +1,126 @@
 """Choosing the items of a sample, for people to label. The library and the server both draw with `draw_sample`."""
 
-from typing import Literal
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from jurybox.core.errors import InvalidInput, quote, suggest
+from jurybox.core.jury.certify_sample import certify_sample
 from jurybox.core.jury.teaching import most_instructive
-from jurybox.core.record.arrays import Indices
-from jurybox.core.record.drawing import draw_uniformly
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.arrays import Flags, Indices
+from jurybox.core.record.drawing import draw_pairs, draw_uniformly
+from jurybox.core.record.fairness import Draw
+from jurybox.core.record.panel_record import PanelRecord, spelt_as_in
+from jurybox.core.voting.names import fold
 
-Purpose = Literal["measure", "teach"]
+Purpose = Literal["measure", "teach", "compare", "certify"]
 
 
-def draw_sample(
-    record: PanelRecord, purpose: Purpose, size: int, seed: int, system: str | None = None, criterion: str | None = None
-) -> Indices:
-    """Return the positions in the record of at most `size` items to label, in the order in which to label them.
+@dataclass(frozen=True, slots=True)
+class SampleOrder:
+    """What to draw. Making one raises InvalidInput where its settings do not fit its purpose."""
 
-    A `measure` sample is uniform. A `teach` sample holds the unlabelled items that would most improve the next fit.
-    With `system` or `criterion`, only the items that have it are drawn.
+    purpose: Purpose
+    size: int
+    seed: int
+    system: str | None = None
+    criterion: str | None = None
+    systems: Sequence[str] | None = None
+    """The two systems of a `compare` sample."""
+    max_error: float | None = None
+    """The error rate that a `certify` sample aims at."""
+
+    def __post_init__(self) -> None:
+        if isinstance(self.size, bool) or not isinstance(self.size, int | np.integer) or self.size < 1:
+            raise InvalidInput.at(["size"], f"It is a whole number, at least 1; got {self.size!r}.")
+        if self.purpose not in get_args(Purpose):
+            purposes = ", ".join(map(repr, get_args(Purpose)))
+            raise InvalidInput.at(["purpose"], f"It is one of {purposes}; got {self.purpose!r}.")
+        for field, purpose in ("systems", "compare"), ("max_error", "certify"):
+            if (getattr(self, field) is None) == (self.purpose == purpose):
+                raise InvalidInput.at([field], f"A `{purpose}` sample needs `{field}`, and no other sample takes it.")
+        if self.systems is not None:
+            if isinstance(self.systems, str) or len(self.systems) != 2 or len(set(map(fold, self.systems))) != 2:
+                raise InvalidInput.at(["systems"], "Name two different systems, as a list.")
+            if self.system is not None:
+                raise InvalidInput.at(["system"], "A `compare` sample names its systems in `systems`.")
+
+    @property
+    def named_systems(self) -> Sequence[str]:
+        """Return the systems to draw from. It is empty where the sample draws from all."""
+        return self.systems or ([] if self.system is None else [self.system])
+
+
+class SampleDesign(NamedTuple):
+    """What must be kept of a drawn sample, to work out each item's chance later. `Draw` explains the fields."""
+
+    population: int
+    systems: Sequence[str] = ()
+    criterion: str | None = None
+    apart: Sequence[int] = ()
+    """The surest items of a `certify` sample, or the unpaired items that a `compare` sample could not draw."""
+
+    def as_draw(self, reached: list[int], prompted: list[int], through: int, reached_apart: list[int]) -> Draw:
+        """Return the sample as far as it has been answered."""
+        keys = np.array(reached, np.int64), np.array(prompted, np.int64)
+        return Draw(*keys, self.population, through, tuple(self.systems), self.criterion, self.apart, reached_apart)
+
+
+def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, SampleDesign]:
+    """Return the positions in the record of the items to label, in the order in which to label them, and their design.
+
+    A `measure` sample is uniform. A `teach` sample holds the unlabelled items that would most improve the next fit. A
+    `compare` sample holds whole pairs of two systems' items. A `certify` sample favours the items that a certificate
+    could decide. With `system` or `criterion`, only the items that have it are drawn.
 
     Raises:
-        InvalidInput: There is nothing to draw, or the purpose or the size is not valid.
+        InvalidInput: There is nothing to draw, or the record lacks a system or criterion that the order names.
     """
-    if isinstance(size, bool) or not isinstance(size, int | np.integer) or size < 1:
-        raise InvalidInput.at(["size"], f"It is a whole number, at least 1; got {size!r}.")
-    if purpose not in ("measure", "teach"):
-        raise InvalidInput.at(["purpose"], f"It is 'measure' or 'teach'; got {purpose!r}.")
-    population = record.latest_versions().narrowed(system, criterion)
-    if not len(population):
-        raise _explain_empty_population(record, system, criterion)
-    is_eligible = np.isin(record.elections.key, population.elections.key)
-    if purpose == "measure":
-        return np.flatnonzero(is_eligible)[draw_uniformly(population, size, seed)]
-    if not len(drawn := most_instructive(record, size, seed, is_eligible)):
-        raise InvalidInput.at(["purpose"], "No item that has votes is left without an outcome.")
-    return drawn
+    columns, names = record.elections, record.names
+    of_systems = _having("systems" if order.systems else "system", order.named_systems, names.systems, columns.system)
+    criteria = [] if order.criterion is None else [order.criterion]
+    of_criterion = _having("criterion", criteria, names.criteria, columns.criterion)
+    is_eligible = columns.is_latest & of_systems & of_criterion
+    if not is_eligible.any():
+        raise InvalidInput.at((), "The panel's record has no such items to draw from.")
+    drawn, apart = _draw(record, order, is_eligible)
+    return drawn, SampleDesign(
+        int(is_eligible.sum()),
+        [] if of_systems[columns.is_latest].all() else list(order.named_systems),
+        None if of_criterion[columns.is_latest].all() else order.criterion,
+        apart,
+    )
 
 
-def _explain_empty_population(record: PanelRecord, system: str | None, criterion: str | None) -> InvalidInput:
-    """Return the refusal for a sample with no items to draw from. It names the system or criterion that is unknown."""
-    for field, name, known in ("system", system, record.names.systems), ("criterion", criterion, record.names.criteria):
-        if name is not None and name not in known:
-            message = f"No item of the panel has the {field} {quote(name)}.{suggest(name, known)}"
-            return InvalidInput.at([field], message)
-    return InvalidInput.at((), "The panel's record has no such items to draw from.")
+def _draw(record: PanelRecord, order: SampleOrder, is_eligible: Flags) -> tuple[Indices, list[int]]:
+    """Return the positions of the items drawn from those eligible, and the first keys of the design's `apart`."""
+    eligible, size, seed = np.flatnonzero(is_eligible), order.size, order.seed
+    if order.max_error is not None:
+        sample = certify_sample(record, order.max_error, size, seed, is_eligible)
+        return sample.positions, sample.surest.tolist()
+    if order.purpose == "teach":
+        if not len(drawn := most_instructive(record, size, seed, is_eligible)):
+            raise InvalidInput.at(["purpose"], "No item that has votes is left without an outcome.")
+        return drawn, []
+    population = record.take(is_eligible)
+    if order.purpose == "measure":
+        return eligible[draw_uniformly(population, size, seed)], []
+    drawn, is_unpaired = draw_pairs(population, size, seed)
+    if not len(drawn):
+        message = "These systems share no id, question or `group`, so they have no pairs. Draw a `measure` sample."
+        raise InvalidInput.at(["systems"], message)
+    return eligible[drawn], population.elections.first_key[is_unpaired].tolist()
+
+
+def _having(field: str, wanted: Sequence[str], names: list[str], column: Indices) -> Flags:
+    """Flag the entries of a column of systems or criteria that are among those `wanted`, or all where none is.
+
+    A name that the record lacks raises InvalidInput at `field`.
+    """
+    spelt = [spelt_as_in(names, name) for name in wanted]
+    if unknown := [name for name in spelt if name not in names]:
+        message = f"No item of the panel has the {field.removesuffix('s')} {quote(unknown[0])}."
+        raise InvalidInput.at([field], message + suggest(unknown[0], names))
+    return np.isin(column, [names.index(name) for name in spelt]) | (not wanted)

@@ -42,7 +42,7 @@ class Basis(IntEnum):
 
 
 class Draw(NamedTuple):
-    """A random (`measure`) sample, as far as it has been answered. Items are identified by their elections' keys."""
+    """A random sample, as far as it has been answered. Items are identified by their elections' keys."""
 
     reached: Indices
     """The sample's items, up to the last one that was answered."""
@@ -52,13 +52,25 @@ class Draw(NamedTuple):
     """The number of items that the sample could have drawn."""
     through: int
     """The sample could not draw an item whose first election has a later key than this."""
-    system: str | None = None
+    systems: tuple[str, ...] = ()
     criterion: str | None = None
+    """`systems` and `criterion` are those that the sample was narrowed to, where that left some item out."""
+    apart: Sequence[int] = ()
+    """The first keys of the items that were drawn at a rate of their own, as a second stratum."""
+    reached_apart: Sequence[int] = ()
+    """The items of `reached` that are in that stratum."""
 
     @property
     def is_narrowed(self) -> bool:
         """Tell whether the sample left out other systems or criteria, and so is fair only for its own."""
-        return self.system is not None or self.criterion is not None
+        return bool(self.systems) or self.criterion is not None
+
+    def chances(self, key: Indices, first_key: Indices) -> Floats:
+        """Return each item's chance of having been reached, which is the share of its own stratum that was."""
+        is_apart = np.isin(first_key, self.apart) | np.isin(key, self.reached_apart)
+        apart = len(self.reached_apart) / max(len(self.apart), 1)
+        others = (len(self.reached) - len(self.reached_apart)) / max(self.population - len(self.apart), 1)
+        return np.where(is_apart, apart, others) * (np.isin(key, self.reached) | (first_key <= self.through))
 
 
 class Labelling(NamedTuple):
@@ -94,9 +106,8 @@ def assess(items: Labelling, draws: Sequence[Draw], unread: int = 0) -> Fairness
     for draw in draws:
         prompted |= np.isin(items.key, draw.prompted)
         if len(draw.reached) and not draw.is_narrowed:
-            its_items = np.isin(items.key, draw.reached)
-            reached |= its_items
-            chance_of_missing[its_items | (items.first_key <= draw.through)] *= 1 - len(draw.reached) / draw.population
+            reached |= np.isin(items.key, draw.reached)
+            chance_of_missing *= 1 - draw.chances(items.key, items.first_key)
     declared = np.select(
         [~items.has_outcome, items.selected | prompted], [Basis.UNLABELLED, Basis.SELECTED], items.chosen_by
     )
@@ -115,7 +126,7 @@ def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> 
     """Return the samples as they apply to one system or criterion. One drawn from just that is no longer narrowed."""
     return tuple(
         draw._replace(
-            system=None if _is_same(draw.system, system) else draw.system,
+            systems=() if any(_is_same(own, system) for own in draw.systems) else draw.systems,
             criterion=None if _is_same(draw.criterion, criterion) else draw.criterion,
         )
         for draw in draws

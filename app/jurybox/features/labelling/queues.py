@@ -64,9 +64,9 @@ class _Contents(NamedTuple):
     sample: StoredSample | None = None
 
     @property
-    def is_measure(self) -> bool:
-        """Whether the queue is that of a sample with the purpose `measure`, whose outcomes are fair."""
-        return self.sample is not None and self.sample.drawn.purpose == "measure"
+    def is_random(self) -> bool:
+        """Whether the queue is that of a random sample, whose outcomes are fair."""
+        return self.sample is not None and self.sample.is_random
 
 
 class Queues:
@@ -89,11 +89,11 @@ class Queues:
         return await self._database.write(_lease, queue, holder, (await self._contents(queue)).waiting)
 
     async def answer(self, queue: Queue, holder: str, election_id: str, truth: object, caller: Caller) -> LogRecord:
-        """Log an outcome, which is fair only in a `measure` sample. Sending the same answer twice logs it once."""
+        """Log an outcome, which is fair only in a random sample. Sending the same answer twice logs it once."""
         election, _ = await self._elections.get(election_id)
         contents = await self._contents(queue)
-        entries = [await self._elections.outcome_entry(election, truth, OutcomeMark(selected=not contents.is_measure))]
-        if contents.sample and contents.is_measure:
+        entries = [await self._elections.outcome_entry(election, truth, OutcomeMark(selected=not contents.is_random))]
+        if contents.sample and contents.is_random:
             drawn = [at for at, item in contents.sample.items.items() if item.election == election.sequence]
             entries.append(samples.answers_entry(contents.sample, drawn))
         is_waiting = election.sequence in contents.waiting

@@ -38,7 +38,10 @@ _SHEETS = {
     status=201,
     body=SampleRequest,
     reply=Sample,
-    examples={"To measure the judges": {"size": 20, "purpose": "measure"}},
+    examples={
+        "To measure the judges": {"size": 20, "purpose": "measure"},
+        "To certify an error rate": {"size": 20, "purpose": "certify", "max_error": 0.1},
+    },
     idempotent=True,
     problems=[410],
 )

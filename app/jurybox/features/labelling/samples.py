@@ -1,10 +1,11 @@
 """Draws a sample from a panel's observations, and reads one back. The slow parts can run in any process."""
 
+import numpy as np
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
 from jurybox.core.errors import quote
-from jurybox.core.jury.samples import draw_sample
+from jurybox.core.jury.samples import SampleOrder, draw_sample
 from jurybox.features.elections.replies import header_of, receipt_of
 from jurybox.features.labelling.items import item_of, records_in_order
 from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
@@ -21,17 +22,26 @@ from jurybox.infra.storage.records import Entry, LogRecord
 
 async def draw(database: Database, panel: str, request: SampleRequest, seed: int) -> Entry:
     """Draw a sample of a panel's items with this seed, and return its entry for the log."""
-    record, cursor = await loading.load_record(database, panel)
-    system, criterion = request.system, request.criterion
-    keys = record.elections.key[draw_sample(record, request.purpose, request.size, seed, system, criterion)]
-    record = record.latest_versions()
-    population = record.narrowed(system, criterion)
-    narrowed_to = (
-        system if len(record.narrowed(system=system)) < len(record) else None,
-        criterion if len(record.narrowed(criterion=criterion)) < len(record) else None,
+    order = SampleOrder(
+        request.purpose, request.size, seed, request.system, request.criterion, request.systems, request.max_error
     )
+    record, cursor = await loading.load_record(database, panel)
+    positions, design = draw_sample(record, order)
+    keys, first_keys = record.elections.key[positions], record.elections.first_key[positions]
     drawn = Drawn(
-        panel, request.purpose, seed, system, criterion, keys.tolist(), len(population), cursor.through, narrowed_to
+        panel,
+        request.purpose,
+        seed,
+        request.system,
+        request.criterion,
+        keys.tolist(),
+        design.population,
+        cursor.through,
+        (next(iter(design.systems), None), design.criterion),
+        request.systems,
+        request.max_error,
+        list(design.apart),
+        keys[np.isin(first_keys, design.apart)].tolist(),
     )
     return SAMPLES.entry(clock.new_id(), panel, asdict(drawn))
 
@@ -67,6 +77,8 @@ def summary_of(sample: StoredSample) -> SampleSummary:
         seed=drawn.seed,
         system=drawn.system,
         criterion=drawn.criterion,
+        systems=drawn.systems,
+        max_error=drawn.max_error,
         size=len(sample.items),
         labelled=sum(item.outcome is not None for item in sample.items.values()),
         skipped=sum(item.outcome is None for item in sample.reached),

@@ -19,11 +19,16 @@ class SampleRequest(StrictModel):
     purpose: Purpose = Field(
         default="measure",
         description="`measure` draws uniformly, for accuracies, certificates and estimates. `teach` takes the "
-        "unlabelled items that would most improve the next fit.",
+        "unlabelled items that would most improve the next fit. `compare` draws whole pairs of two `systems`' items. "
+        "`certify` draws where a certificate for `max_error` needs outcomes.",
     )
     seed: Seed | None = Field(default=None, description="If omitted, one is drawn and returned.")
     system: str | None = Field(default=None, description="Draw only from this system's items.")
     criterion: str | None = Field(default=None, description="Draw only from this criterion's items.")
+    systems: list[str] | None = Field(
+        default=None, min_length=2, max_length=2, description="The two systems that a `compare` sample is for."
+    )
+    max_error: float | None = Field(default=None, gt=0, lt=1, description="The rate that a `certify` sample is for.")
 
 
 class SampleItem(TypedDict):
@@ -43,15 +48,17 @@ class SampleSummary(TypedDict):
     seed: int
     system: str | None
     criterion: str | None
+    systems: list[str] | None
+    max_error: float | None
     size: Annotated[int, Field(description="Its items, less any that have been erased.")]
     labelled: int
-    skipped: Annotated[int, Field(description="In a `measure` sample, unlabelled items before the last one answered.")]
+    skipped: Annotated[int, Field(description="In a random sample, unlabelled items before the last one answered.")]
     created_at: datetime
     receipt: Receipt
 
 
 class Sample(SampleSummary):
-    """Items to label. Work from the top: any first part of a `measure` sample is fair."""
+    """Items to label. Work from the top: any first part is fair, except of a `teach` sample."""
 
     items: list[SampleItem]
 

@@ -12,7 +12,8 @@ from jurybox.view.parts import ReportParts
 def panel_page(links: Links, panel: str, parts: ReportParts, **context: object) -> str:
     """Return a panel's page: its report, with the links and the forms that a server can offer."""
     view = build_view(panel, parts)
-    return render("panel", links, view=view, charts=charts, panel=panel, **parts._asdict(), **context)
+    systems = sorted({row["system"] for estimate in parts.estimates for row in estimate["systems"]})
+    return render("panel", links, view=view, charts=charts, panel=panel, systems=systems, **parts._asdict(), **context)
 
 
 def standalone_page(view: ReportView) -> str:

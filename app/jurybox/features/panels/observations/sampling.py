@@ -4,12 +4,11 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-import numpy as np
 from msgspec import Struct
 from msgspec.json import Decoder
 from sqlalchemy import Connection, select
 
-from jurybox.core.jury.samples import Purpose
+from jurybox.core.jury.samples import Purpose, SampleDesign
 from jurybox.core.record.fairness import Draw
 from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations.store import COUNTED, observations
@@ -31,7 +30,22 @@ class Drawn(Struct):
     """The number of items that the sample could have drawn: those of its system and criterion, up to `through`."""
     through: int
     narrowed_to: tuple[str | None, str | None]
-    """The sample's system and criterion, each only where choosing it left some item out."""
+    """The sample's system and criterion, each only where choosing it left some item out.
+
+    For a `compare` sample, the system is the first of its `systems`, and stands for both.
+    """
+    systems: list[str] | None = None
+    max_error: float | None = None
+    apart: list[int] = []
+    """The first elections of the items that had a chance of their own, as `SampleDesign` explains."""
+    drawn_apart: list[int] = []
+    """The entries of `elections` that are among those items."""
+
+    @property
+    def design(self) -> SampleDesign:
+        """Return the sample's design, from which each item's chance follows."""
+        system, criterion = self.narrowed_to
+        return SampleDesign(self.population, self.systems or [system] if system else [], criterion, self.apart)
 
 
 class ItemState(NamedTuple):
@@ -79,8 +93,9 @@ class StoredSample(NamedTuple):
     def as_draw(self) -> Draw:
         """Convert the sample into the `Draw` from which the fairness of outcomes is worked out."""
         reached = [item.election for item in self.reached]
-        keys = np.array(reached, np.int64), np.array(self.prompted, np.int64)
-        return Draw(*keys, self.drawn.population, self.drawn.through, *self.drawn.narrowed_to)
+        drawn_apart = set(self.drawn.drawn_apart)
+        apart = [election for at, election in zip(self.items, reached, strict=False) if at in drawn_apart]
+        return self.drawn.design.as_draw(reached, self.prompted, self.drawn.through, apart)
 
 
 _DRAWN = Decoder(Drawn)

@@ -47,6 +47,18 @@ class _NewSample(BaseModel):
 
     size: int
     purpose: str
+    error_percent: float | None = None
+    first: str | None = None
+    second: str | None = None
+
+    def as_request(self) -> dict[str, object]:
+        """Return the form's fields as those of a `SampleRequest`."""
+        return {
+            "size": self.size,
+            "purpose": self.purpose,
+            "max_error": None if self.error_percent is None else self.error_percent / 100,
+            "systems": None if self.first is None else [self.first, self.second],
+        }
 
 
 class _Step(GivenAnswer):
@@ -62,7 +74,7 @@ async def start_sample(
 ) -> Response:
     """Draw a sample of the panel's items, and redirect to its queue."""
     narrowed = {"system": system, "criterion": criterion}
-    request = validate(SampleRequest, read_form(call, _NewSample).model_dump() | narrowed)
+    request = validate(SampleRequest, read_form(call, _NewSample).as_request() | narrowed)
     sample = await call.service(Samples).draw(panel, request, call.caller)
     return redirect(links_of(call).to(f"/ui/samples/{sample['id']}"))
 
