@@ -41,6 +41,17 @@ def test_one_file_two_files_and_the_library_agree(run):
     assert json.loads(run([new + old], "--json", "--margin=0.02", "--base=OLD", "--new=new").stdout) == expected
 
 
+@pytest.mark.parametrize(("systems", "names"), [(("old", "next"), ("old", "next")), (("bot", "bot"), ("base", "new"))])
+def test_a_file_of_outcomes_corrects_the_difference(run, tmp_path, systems, names):
+    lines = (
+        f"q{at},{name},{gold}\n" for name, gold in zip(names, ["fail", "pass"], strict=True) for at in range(0, 100, 4)
+    )
+    (tmp_path / "sheet.csv").write_text("item,system,gold\n" + "".join(lines))
+    result = run([answers(system, 50) for system in systems], "--json", "--outcomes=sheet.csv", "--chosen-by=random")
+    (found,) = json.loads(result.stdout)["criteria"]
+    assert (found["verdict"], found["corrected"]["difference"]) == ("better", pytest.approx(1))
+
+
 def test_a_system_is_never_chosen_silently(run):
     both = answers("old", 80) + answers("new", 60)
     with pytest.raises(Problem, match="--base and --new"):

@@ -27,15 +27,23 @@ class SystemSource(NamedTuple):
         return self.system or self.file.name
 
 
-def rows_by_role(sources: Sequence[SystemSource], options: ReadOptions, notes: Notes | None) -> Iterator[RecordedRow]:
-    """Yield each source's rows, with its role as their system, since two files may well name their systems alike."""
-    for source in sources:
+def system_names(base: SystemSource, new: SystemSource, options: ReadOptions) -> tuple[str, str]:
+    """Return the two sides' names in the record: their own where those differ, and otherwise `base` and `new`."""
+    first, second = (side.system or next(read_files([side.file], options)).item.system for side in (base, new))
+    return (first, second) if first and second and fold(first) != fold(second) else (base.role, new.role)
+
+
+def rows_of_sides(
+    sources: Sequence[SystemSource], names: Sequence[str], options: ReadOptions, notes: Notes | None
+) -> Iterator[RecordedRow]:
+    """Yield the rows of each source's system, under the name that `system_names` gave it."""
+    for source, name in zip(sources, names, strict=True):
         systems: dict[str | None, str] = {}
         for row in read_files([source.file], options, notes):
             system = row.item.system and fold(row.item.system)
             systems.setdefault(system, row.item.system or "")
             if system == (fold(source.system) if source.system else next(iter(systems))):
-                yield replace(row, item=replace_fields(row.item, system=source.role))
+                yield replace(row, item=replace_fields(row.item, system=name))
         _refuse_unclear_system(source, list(systems.values()))
 
 

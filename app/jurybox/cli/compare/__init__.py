@@ -35,6 +35,8 @@ def compare(
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")] = False,
     replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
     task: reading.TaskFile = None,
+    outcomes: reading.OutcomesFile = None,
+    chosen_by: reading.ChosenBy = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
     criteria: reading.Criteria = None,
@@ -53,7 +55,7 @@ def compare(
     from jurybox.core.comparison import ComparisonOptions, compare_systems
     from jurybox.core.formats.recorded import File, Notes, ReadOptions
     from jurybox.library.history import history_of
-    from jurybox.library.sides import SystemSource, rows_by_role
+    from jurybox.library.sides import SystemSource, rows_of_sides, system_names
 
     if len(files) > 2 or (len(files) == 1 and not (base and new and base.casefold() != new.casefold())):
         raise Problem("Give two files, or one file and two of its systems as --base and --new.")
@@ -61,6 +63,8 @@ def compare(
         raise Problem("Give --json or --markdown, not both.")
     keywords = reading.read_keywords(
         task=task,
+        outcomes=outcomes,
+        chosen_by=chosen_by,
         columns=columns,
         voters=voters,
         criteria=criteria,
@@ -74,21 +78,22 @@ def compare(
     options, notes = ReadOptions.of(**keywords), Notes()
     contents = [File(str(getattr(file, "name", "-")), file.read()) for file in files]
     sources = SystemSource("base", contents[0], base), SystemSource("new", contents[-1], new)
-    rows = partial(rows_by_role, sources, options)
+    names = system_names(*sources, options)
+    rows = partial(rows_of_sides, sources, names, options)
     history = history_of(rows, options, notes, replaces=replace)
     # The JSON and the Markdown are for other programs, so with those the reading is a message.
     for warning in [*[notes.reading] * (as_json or markdown), *notes.describe_warnings(reading.as_flags)]:
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
     try:
         asked = ComparisonOptions(margin, label, options.task)
-        found = compare_systems(history.record, "base", "new", asked, history.items.__getitem__, history.blank)
+        found = compare_systems(history.record, *names, asked, history.items.__getitem__, history.blank)
     except InvalidInput as error:
         raise error.relocated(lambda loc: (f"--{loc[0]}",) if loc else loc) from None
     titles = sources[0].title, sources[1].title
     if as_json:
         print(json.dumps(found, allow_nan=False))
     elif markdown:
-        text = as_markdown(found, *titles, margin, worse_items(found, history.record, rows(None)))
+        text = as_markdown(found, *titles, margin, worse_items(found, history.record, rows(None), names[0]))
         sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     else:
         print_reading(notes.reading)

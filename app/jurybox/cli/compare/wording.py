@@ -7,6 +7,7 @@ from jurybox.view.elements import (
     COUNT,
     PERCENTAGE_POINTS,
     SIGNED_DECIMAL,
+    Block,
     Column,
     Number,
     Section,
@@ -30,7 +31,7 @@ def as_view(found: SystemComparison, base: str, new: str, margin: float) -> Sect
         for name, items in [(each["criterion"], each["worse_items"])]
         if items
     ]
-    blocks = [figures_table(found), Sentences(worse), Sentences(found["notes"])]
+    blocks: list[Block] = [figures_table(found), Sentences(worse), Sentences(found["notes"])]
     return Section("", HEADLINES[found["verdict"]].format(base=base, new=new), blocks, caption(margin))
 
 

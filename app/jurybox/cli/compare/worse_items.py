@@ -25,7 +25,9 @@ class WorseItem:
     """A judge's reason for voting against the new response."""
 
 
-def worse_items(found: SystemComparison, record: PanelRecord, rows: Iterable[RecordedRow]) -> list[list[WorseItem]]:
+def worse_items(
+    found: SystemComparison, record: PanelRecord, rows: Iterable[RecordedRow], base: str
+) -> list[list[WorseItem]]:
     """Return, for each criterion, the pairs that fell furthest, with their texts from the rows that made the record."""
     most = max(MOST_SHOWN // len(found["criteria"]), 1)
     shown = [[WorseItem(name) for name in each["worse_items"][:most]] for each in found["criteria"][:MOST_SHOWN]]
@@ -38,16 +40,16 @@ def worse_items(found: SystemComparison, record: PanelRecord, rows: Iterable[Rec
     for position, row in enumerate(rows):
         key = fold(row.item.criterion or ""), pair_name(row.item) or ""
         if position in counted_rows and key in wanted:
-            _add_texts(row, *wanted[key])
+            _add_texts(row, *wanted[key], is_base=row.item.system == base)
     return shown
 
 
-def _add_texts(row: RecordedRow, item: WorseItem, good_label: str | None) -> None:
-    """Fill in a pair's texts from one of its rows, whose system is `base` or `new`."""
+def _add_texts(row: RecordedRow, item: WorseItem, good_label: str | None, *, is_base: bool) -> None:
+    """Fill in a pair's texts from one of its rows, which is the base's or the new system's."""
     texts = {heading_key(key): str(value) for key, value in row.metadata.items() if value is not None}
     item.question = item.question or texts.get("question") or texts.get("prompt", "")
     response = texts.get("response") or texts.get("text", "")
-    if row.item.system == "base":
+    if is_base:
         item.base = response
     else:
         item.new, item.reason = response, _harshest_reason(row, good_label)

@@ -10,8 +10,8 @@ from jurybox.core.comparison.differences import Differences
 from jurybox.core.comparison.pairing import ItemOf, pair_items
 from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, Difference, SystemComparison
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.estimates.parts import FEWEST_OUTCOMES
 from jurybox.core.estimates.quantities import Quantity, position_in, values_of
+from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
 from jurybox.core.stats.intervals import RISK
@@ -91,7 +91,7 @@ def compare_systems(
     if any(each["corrected"] is None for each in criteria):
         notes.append(
             f"To measure the size, `corrected` takes {FEWEST_OUTCOMES} fair outcomes for each system and criterion. "
-            "Label pairs that are drawn at random."
+            "Label pairs that are drawn at random, and say so with `chosen_by`."
         )
     verdicts = {each["verdict"] for each in criteria}
     verdict: ComparisonVerdict = "worse" if "worse" in verdicts else "better" if "better" in verdicts else "unclear"

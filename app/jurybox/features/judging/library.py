@@ -55,8 +55,10 @@ def judge(
     """
     checked = load_task(task) or Task()
     options, notes = ReadOptions.of(task=checked, columns=columns, ignore=ignore, encoding=encoding), Notes()
-    is_path = isinstance(rows, str | PathLike)
-    source = open_file(Path(rows), options, notes) if is_path else open_bytes(as_file(rows), options, notes)
+    if isinstance(rows, str | PathLike):
+        source = open_file(Path(rows), options, notes)
+    else:
+        source = open_bytes(as_file(rows), options, notes)
     try:
         votes = _run_to_the_end(ResponseReader(source, checked, options, notes), ensemble, max_cost)
     except OverBudget as stop:

@@ -32,7 +32,7 @@ class ServerJudges:
             if task is None:
                 raise Problem(f"The panel {quote(panel)} has no task. Give it one with --task.")
             return cls(client, ensemble, panel, task, sets_task=True)
-        if task and task.as_data() != stored.as_data():
+        if task and task.model_dump(exclude={"chosen_by"}) != stored.model_dump(exclude={"chosen_by"}):
             raise Problem(f"The panel {quote(panel)} has another task. Leave out --task, or change the panel's first.")
         return cls(client, ensemble, panel, stored, sets_task=False)
 
