@@ -44,7 +44,7 @@ async def test_one_askers_budget_does_not_fail_another_that_shares_its_call(mode
         with pytest.raises(OverBudget):
             await ensembles.hear(plan, partial(ensembles.models, budget=CostBudget(0)))
 
-    _, run = await together([penniless(), ensembles.hear(plan)])
+    _, run = await together([penniless(), ensembles.hear(plan, ensembles.models)])
     assert run.usage.cost == 20
 
 
@@ -53,4 +53,4 @@ async def test_a_dry_run_votes_without_a_call_or_a_cache_entry(models, prepare):
     dry = await ensembles.hear(plan, at_chance)
     assert {ballot["choice"] for ballot in dry.election["profile"]["ballots"]} <= {"A", "B"}
     assert not models.requests
-    assert (await ensembles.hear(plan)).usage.calls == 8
+    assert (await ensembles.hear(plan, ensembles.models)).usage.calls == 8
