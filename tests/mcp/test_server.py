@@ -86,9 +86,9 @@ async def test_the_schemas_are_plain_and_still_admit_all_that_the_tools_take():
         assert (broken.is_error, broken.content[0].text.startswith("profile")) == (True, True)
 
 
-def test_a_tie_is_broken_by_name_by_default_and_still_shown():
+def test_a_tie_is_left_unbroken_by_default():
     result = call("plurality", {"ranking": ["b"]}, {"ranking": ["a"]})
-    assert (result["status"], result["winners"], result["winner"]) == ("tie", ["a", "b"], "a")
+    assert (result["status"], result["winners"], result["winner"]) == ("tie", ["a", "b"], None)
     assert result.keys() >= {"rule", "winners", "winner", "ranking", "scores", "tie_break", "note"}
 
 

@@ -184,7 +184,8 @@ class _Diagnosis:
         winners_by_rule = {}
         for name, rule in RULES.items():
             options = self._method.options if rule.options is self._method.rule.options else rule.default_options
-            if options is not None and name != "jury" and self._is_readable_as(rule.reads):
+            applies = name != "jury" and (name != "consensus" or self._profile.free_text)
+            if options is not None and applies and self._is_readable_as(rule.reads):
                 winners_by_rule[name] = self._winners(Method(rule, options, self._method.seed))
         return winners_by_rule
 
