@@ -219,3 +219,8 @@ def test_a_precinct_among_ranks_is_no_candidate():
         read_election(data, rule="borda")
     election = read_election(data, rule="borda", options=ReadOptions.of(ignore="precinct"))
     assert election.request["profile"]["candidates"] == ["Noor", "Omar", "Pia"]
+
+
+def test_spellings_of_a_long_tables_voter_are_one_judge():
+    rows, notes = read("item,voter,vote\nq,ann,A\nr,ANN,A\ns,ann.,A")
+    assert ({voter for row in rows for voter in row.voters}, len(notes.warnings)) == ({"ann"}, 2)

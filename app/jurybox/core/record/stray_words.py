@@ -24,7 +24,7 @@ from jurybox.core.tasks.vocabulary import (
     success_first,
 )
 from jurybox.core.voting.answers import answer_key
-from jurybox.core.voting.names import listed
+from jurybox.core.voting.names import fold, listed
 
 Source = str | None
 """Who gave a word: a judge, or None for the column of outcomes."""
@@ -221,6 +221,7 @@ def missing_suggestion(strays: list[str], options: ReadOptions) -> Suggestion:
 
 def not_labels(strays: list[str], labels: list[str]) -> str:
     """Return a sentence saying that the stray words are not among the judges' labels."""
+    strays = list({fold(word): word for word in reversed(strays)}.values())[::-1]
     among = f"the judges' labels, which are {listed(labels)}" if labels else "the words that can be a label"
     return f"{listed(strays)} {'is' if len(strays) == 1 else 'are'} not among {among}."
 

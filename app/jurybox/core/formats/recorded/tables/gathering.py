@@ -54,6 +54,7 @@ class ItemGatherer:
         self._pair = itemgetter(roles["first"], roles["second"]) if "winner" in vote_roles else None
         self._names = [roles[role] for role in (*IDENTITY[1:], "first", "second") if role in roles]
         self._anonymous_battles: Counter[Hashable] = Counter()
+        self._voters: dict[str, str] = {}
 
     def gather(self, rows: Iterable[CsvRow]) -> Iterator[GatheredItem]:
         """Yield an item for each id, criterion and system, once every row has been read."""
@@ -64,12 +65,13 @@ class ItemGatherer:
         shared: dict[_Cells, _Cells] = {}  # millions of votes are a few values, each held once
         spellings: dict[str, str] = {}
         first_spelling, composed = cache(lambda name: spellings.setdefault(fold(name), name)), cache(_composed)
+        voter_named = cache(self._first_spelling_of_voter)
         for position, (line, cells) in enumerate(rows):
             for at in self._names:
                 cells[at] = first_spelling(cells[at])
             item = str(position) if item_at is None else composed(cells[item_at])
             key = (item, *["" if cells[at] in MISSING else cells[at] for at in names_at]) if names_at else (item,)
-            voter = self._anonymous_voter(key, cells) if voter_at is None else composed(cells[voter_at])
+            voter = self._anonymous_voter(key, cells) if voter_at is None else voter_named(cells[voter_at])
             if not item or not voter:
                 raise error_on_line(line, f"The row names no {'voter' if item else 'item'}.")
             if not (gathered := by_identity.get(key)):
@@ -106,6 +108,13 @@ class ItemGatherer:
                     reasons[seat[0] if self._pair else seat].append(reason)
             fields["reasons"] = {voter: "\n\n".join(texts) for voter, texts in reasons.items()}
         return fields
+
+    def _first_spelling_of_voter(self, cell: str) -> str:
+        """Return a voter's name as it was first written, if it differs only in case, Unicode form or a full stop."""
+        name = _composed(cell)
+        if (first := self._voters.setdefault(fold(name).removesuffix("."), name)) != name:
+            self._columns.notes.warn(f"The voter {quote(name)} was read as {quote(first)}.")
+        return first
 
     def _anonymous_voter(self, key: _Identity, cells: list[str]) -> str:
         """Name the voter of a row that has none. A repeated battle is another person's, and so gets another name."""
