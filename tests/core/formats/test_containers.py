@@ -14,6 +14,7 @@ import jurybox
 from bench.containers import CONTAINERS, as_parquet, as_workbook
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.outcomes import read_outcomes
+from jurybox.core.formats.profiles import read_election
 from jurybox.core.formats.recorded import File, ReadOptions, UnpackingAllowance, read_files, read_recorded
 
 ANSWERS = [["pass", "fail"], [True, False], [0, 1, 2], ["Zoë", "a, b", 'say "no"']]
@@ -130,3 +131,9 @@ def test_a_path_reaches_into_a_row_with_nested_votes_and_may_not_cross_two_lists
     assert exported({"meta": {"n": 5}, "votes": {"a": "A"}}, "item:meta.n") == [("5", None, {"a": "A"}, {})]
     with pytest.raises(InvalidInput, match="two lists"):
         exported({"id": 1, "a": [{"x": 1}], "b": [{"y": 1}]}, "voter:a.x,vote:b.y")
+
+
+@pytest.mark.parametrize("write", [as_workbook, as_parquet])
+def test_one_election_may_be_a_workbook_or_parquet(write):
+    election = read_election(write([{"voter": "ann", "Pizza": 2, "Sushi": 1}]))
+    assert election.request["profile"]["ballots"] == [{"voter": "ann", "ranking": ["Sushi", "Pizza"]}]

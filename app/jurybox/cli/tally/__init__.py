@@ -13,7 +13,9 @@ app = typer.Typer()
 
 @app.command()
 def tally(
-    file: Annotated[typer.FileBinaryRead, typer.Argument(help="A JSON, CSV or PrefLib file; - for standard input.")],
+    file: Annotated[
+        typer.FileBinaryRead, typer.Argument(help="A JSON, CSV, .xlsx, Parquet or PrefLib file; - for standard input.")
+    ],
     rule: Annotated[str | None, typer.Option(help="How to count, such as plurality, borda, stv or schulze.")] = None,
     option: Annotated[
         list[str] | None,

@@ -7,7 +7,7 @@ from functools import partial
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import ANNOTATIONS, MISSING, NumberReader, is_number, whole_number
-from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, is_index_heading, read_table
+from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key, is_index_heading
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles.blanks import is_blank, is_overvote, is_skipped, is_unranked
@@ -49,12 +49,14 @@ _BALLOT_COLUMNS = {
 _SITTING = ("first", "second", "winner")
 _NOT_CANDIDATES = ANNOTATIONS.union(_VOTER, ["total", "sum"])
 # "First" and "1st choice" are left out, since they also stand in the cells under a candidate.
-_HEADINGS = frozenset({"winner", "rank_1", "rank1"}).union(*_SEAT_COLUMNS.values(), *_BALLOT_COLUMNS.values()) - {"#"}
+BALLOT_HEADINGS = frozenset({"winner", "rank_1", "rank1"}).union(*_SEAT_COLUMNS.values(), *_BALLOT_COLUMNS.values()) - {
+    "#"
+}
 
 
-def read_csv(text: str, rule: str | None, cells: Cells | None, options: ReadOptions) -> ElectionFile:
+def read_ballot_table(table: CsvTable, rule: str | None, cells: Cells | None, options: ReadOptions) -> ElectionFile:
     """Read an election from a table with a row for each voter, or for each pairwise sitting."""
-    table = _without_columns(read_table(text, _HEADINGS), options.ignore)
+    table = _without_columns(table, options.ignore)
     rows = list(table.rows)
     if not rows:
         raise error_on_line(table.header.line, "The file has a header but no ballots.")

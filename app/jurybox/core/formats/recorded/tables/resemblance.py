@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from jurybox.core.formats.cells import Number, read_grade
 from jurybox.core.formats.recorded.tables.values import read_distribution
-from jurybox.core.formats.shapes import Shape, shape_of
+from jurybox.core.formats.shapes import NUMBERS, Shape, shape_of
 from jurybox.core.tasks.vocabulary import are_booleans, is_non_answer
 from jurybox.core.voting.answers import answer_key
 
@@ -38,9 +38,10 @@ class ColumnValues:
         They could if most are among the others' few labels, or if they give the same answer in a tenth of the rows.
         Booleans resemble booleans however they are spelt, and decimal grades resemble decimal grades.
         """
-        if not self.cells or not others.cells or Shape.LIST in self.shapes:
+        if not self.cells or not others.cells or self.shapes == {Shape.LIST}:
             return False
-        if are_booleans(self.words | others.words) or Shape.FRACTION in self.shapes & others.shapes:
+        are_decimals = Shape.FRACTION in self.shapes & others.shapes and self.shapes | others.shapes <= NUMBERS
+        if are_decimals or are_booleans(self.words | others.words):
             return True
         shared = sum(answer in others._vocabulary for _, answer in self._answers)
         if others._has_labels and 2 * shared > len(self._answers):

@@ -16,6 +16,7 @@ from jurybox.core.voting.names import listed
 
 _MOST_FAMILIES = 5
 _FEWEST_VALUES_TO_ASK_ABOUT = 5
+_FEWEST_FREE_ANSWERS_TO_ASK_ABOUT = 13
 _FREE_TEXT = NUMBERS | {Shape.WORDS, Shape.CODE}
 
 
@@ -62,12 +63,13 @@ def _unlike_the_votes(values: Mapping[int, ColumnValues], suspects: list[int], c
         family = max((family_of(first, plain) for first in firsts), key=len, default=[])
     votes, unlike = pooled([gold, *(values[at] for at in family)]), []
     kinds = votes.shapes | _FREE_TEXT if votes.shapes & NUMBERS else votes.shapes
+    fewest = _FEWEST_FREE_ANSWERS_TO_ASK_ABOUT if Shape.INTEGER in votes.shapes else _FEWEST_VALUES_TO_ASK_ABOUT
     may_be_long = bool(columns.find(headings.HEADINGS["voter"], among=columns.judges))
     for at, each in values.items():
         if each.counts_up and len(values) > 1:
             may_be_chance = each.agreement(pooled([gold, *(values[other] for other in family if other != at)])) > 1 / 2
         elif at not in family and not each.resembles(votes):
-            may_be_chance = len(each.cells) < _FEWEST_VALUES_TO_ASK_ABOUT and each.shapes <= kinds and not may_be_long
+            may_be_chance = len(each.cells) < fewest and each.shapes <= kinds and not may_be_long
         else:
             continue
         if may_be_chance:
@@ -116,7 +118,7 @@ def _may_hold_no_votes(doubtful: list[int], values: Mapping[int, ColumnValues], 
         columns.suggest_ignoring("To keep that as metadata", doubtful),
         columns.suggest_voters("To read all as judges", columns.judges),
     ]
-    if any(values[at].shapes & {Shape.LIST, Shape.OBJECT} for at in doubtful):
+    if any(values[at].shapes <= {Shape.LIST, Shape.OBJECT} for at in doubtful):
         message += f" {PATHS_HINT}"
         choices.append(columns.suggest_roles("To name the votes", voter=None, vote=None))
     elif len(first.words) <= MOST_LABELS and not first.shapes & {Shape.PROSE, Shape.FRACTION, Shape.INTEGER}:
