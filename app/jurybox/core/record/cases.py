@@ -105,7 +105,7 @@ class CaseReader:
         return case
 
 
-def _pattern_of(row: RecordedRow) -> Hashable:
+def _pattern_of(row: RecordedRow) -> tuple[object, ...] | None:
     """Return all that decides a row's profile and outcome, or None where its ballots hold more than plain votes."""
     has_more = row.swapped is not None or row.sittings is not None or row.reasons or row.lengths or row.authors
     if has_more or dict in map(type, row.votes.values()):
