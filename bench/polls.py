@@ -16,7 +16,8 @@ def compare_closes(run: Run, client: jurybox.Client, requests: list[dict[str, An
         everyone = list(threads.map(lambda request: client.create_election(**request), requests))
         by_close = {"Everyone asked": everyone}
         for close in ("when_likely", "when_settled"):
-            by_close[f"`{close}`"] = list(threads.map(partial(_hold_as_poll, client, close), requests))
+            held = threads.map(partial(hold_as_poll, client, close=close, audit_share=0), requests)
+            by_close[f"`{close}`"] = [result for result, _ in held]
     run.table("Close", "Calls", "Accuracy", "Same winners as the whole panel", "Calibration error")
     for name, results in by_close.items():
         calls = fmean(each["turnout"]["seats"] - each["turnout"]["unheard"] for each in results)
@@ -25,15 +26,13 @@ def compare_closes(run: Run, client: jurybox.Client, requests: list[dict[str, An
         run.row(name, f"{calls:.2f}", f"{accuracy(results, rows):.2%}", f"{same:,} of {len(rows):,}", error)
 
 
-def _hold_as_poll(client: jurybox.Client, close: str, request: dict[str, Any]) -> Result:
-    """Cast an election's ballots in a poll, in the order that the poll asks for them, until it closes."""
+def hold_as_poll(client: jurybox.Client, request: dict[str, Any], **terms: object) -> tuple[Result, list[str]]:
+    """Cast an election's ballots in a poll, in the order that it asks for them. Return its result and the voters."""
     settings = dict(request)
     profile = settings.pop("profile")
     ballots = {ballot["voter"]: {k: v for k, v in ballot.items() if k != "voter"} for ballot in profile["ballots"]}
-    poll = client.open_poll(
-        **settings, candidates=profile["candidates"], electorate=list(ballots), close=close, audit_share=0
-    )
+    poll, asked = client.open_poll(**settings, candidates=profile["candidates"], electorate=list(ballots), **terms), []
     while poll["ask_next"]:
-        voter = poll["ask_next"][0]
-        poll = client.cast_ballot(poll["id"], voter, **ballots[voter])
-    return poll["election"]
+        asked.append(poll["ask_next"][0])
+        poll = client.cast_ballot(poll["id"], asked[-1], **ballots[asked[-1]])
+    return poll["election"], asked

@@ -232,7 +232,7 @@ class Operations:
 
     @operation
     def plan_panel(self, panel: str, /, **prices: Unpack[types.PlanRequest]) -> Request[types.Plan]:
-        """Find the cheapest set of a panel's judges that loses no accuracy."""
+        """Find the cheapest set of a panel's judges that loses no accuracy, and what accuracy each budget buys."""
         return post(path("/v1/panels/{}/plan", panel), prices, is_slow=True)
 
     @operation

@@ -1057,14 +1057,46 @@ class GradePlan(TypedDict):
     note: str
 
 
+class FrontierPoint(TypedDict):
+    """What polls achieve on one budget, if none of them runs in full for the record."""
+
+    cost: float
+    accuracy: float
+    accuracy_interval: list[float] | None
+    budget: float
+    cost_interval: list[float]
+    calls: float
+    order: list[str]
+
+
+class PricedAccuracy(TypedDict):
+    """The mean cost of a decision, and the share of held-out outcomes that it gets right."""
+
+    cost: float
+    accuracy: float
+    accuracy_interval: list[float] | None
+
+
+class PricedJudge(TypedDict):
+    """One judge alone, on the fair outcomes of the elections in which it had a seat. A failure counts as wrong."""
+
+    cost: float
+    accuracy: float
+    accuracy_interval: list[float] | None
+    voter: str
+
+
 class Plan(TypedDict):
-    """The best subset of each size, and the cheapest that loses nothing or else the fair outcomes missing."""
+    """The best subset of each size, and what asking by price achieves on each budget."""
 
     subsets: list[PlannedSubset]
     recommended: PlannedSubset | None
     outcomes_needed: int | None
     note: str
     grades: NotRequired[GradePlan]
+    frontier: list[FrontierPoint]
+    whole_jury: PricedAccuracy | None
+    judges: list[PricedJudge]
 
 
 class SampleItem(TypedDict):

@@ -14,6 +14,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, leaderboard
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
 from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.plan import plan, read_prices
 from jurybox.core.jury.report import report
 from jurybox.core.jury.samples import Purpose, SampleOrder, draw_sample
 from jurybox.core.record.panel_record import NONE
@@ -105,6 +106,21 @@ class Panel:
             InvalidInput: No row has both a vote and a `gold` answer.
         """
         return Jury(fit(self._record))
+
+    def plan(self, costs: Mapping[str, float] | None = None) -> dict[str, Any]:
+        """Find the best subsets of the judges, and what accuracy each budget buys, as the route `plan` does.
+
+        Args:
+            costs: The price of asking each judge once, in any unit. By default each costs 1.
+
+        Raises:
+            InvalidInput: A judge that has outcomes has no price, or a price is not a number from 0 up.
+        """
+        try:
+            prices = None if costs is None else read_prices(costs)
+        except InvalidInput as error:
+            raise error.under("costs") from None
+        return as_reply(plan(self._record, prices))
 
     def estimate(
         self,

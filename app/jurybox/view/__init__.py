@@ -5,7 +5,7 @@ To add a section, write a function that yields it from the `ReportParts`, and li
 
 from collections.abc import Callable, Iterable
 
-from jurybox.view import calibration, judges, summary, systems
+from jurybox.view import calibration, costs, judges, summary, systems
 from jurybox.view.elements import ReportView, Section
 from jurybox.view.parts import ReportParts
 
@@ -18,6 +18,7 @@ _SECTIONS: tuple[Callable[[ReportParts], Iterable[Section]], ...] = (
     summary.headline_figures,
     summary.warnings,
     summary.next_steps,
+    costs.accuracy_against_cost,
     judges.pager,
     judges.accuracy,
     judges.likeness,

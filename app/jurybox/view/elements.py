@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 
 from jurybox.core.stats.intervals import Interval
 from jurybox.view.paging import Paged
+from jurybox.view.scatter import Scatter
 
 
 class Unit(NamedTuple):
@@ -144,7 +145,7 @@ class Button(NamedTuple):
     link: Link
 
 
-Block: TypeAlias = "Table | FigureRow | Sentences | Tabs | Button | Paged[Any] | Section"
+Block: TypeAlias = "Table | FigureRow | Sentences | Tabs | Button | Scatter | Paged[Any] | Section"
 
 
 @dataclass

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from jurybox.core.estimates.overview import without_complements
 from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
+from jurybox.core.jury.plan import Plan
 from jurybox.core.jury.report import Report
 from jurybox.core.jury.report.shapes import Grader, Judge
 from jurybox.core.jury.summary import CalibrationSummary
@@ -42,6 +43,8 @@ class ReportParts(NamedTuple):
     graders: Paged[Grader]
     """One page of the judges that gave grades, the most lenient first."""
     options: ViewOptions
+    plan: Plan | None = None
+    """The plan for the prices that the reader gave, if any."""
 
 
 def gather_parts(

@@ -29,6 +29,10 @@ def fit(observations):
 
 
 def plan(observations, costs=None):
+    return planning.plan_subsets(record_of(observations), costs)
+
+
+def whole_plan(observations, costs=None):
     return planning.plan(record_of(observations), costs)
 
 

@@ -5,7 +5,7 @@ import pytest
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.voting import InvalidInput
-from tests.core.jury.panels import election, plan, simulated
+from tests.core.jury.panels import election, plan, simulated, whole_plan
 from tests.core.jury.populations import verdicts
 
 STAR_AND_GUESSERS = [Juror("guesser-1", 0.25), Juror("guesser-2", 0.25), Juror("star", 0.9)]
@@ -82,3 +82,42 @@ def test_a_saving_on_judges_that_add_no_accuracy_comes_with_a_caveat(skill, is_w
     found = plan(verdicts(1200, skill=skill))
     assert found["recommended"]["size"] < 4
     assert ("always giving 'fail'" in found["note"]) == is_warned
+
+
+def test_one_cheap_judge_that_does_better_than_the_panel_is_recommended_as_unproved():
+    jurors = [Juror("star", 0.92), *(Juror(f"other-{n}", 0.7) for n in range(6))]
+    found = plan(simulated(100, jurors), dict.fromkeys((juror.name for juror in jurors), 0.88))
+    assert (found["recommended"]["voters"], found["recommended"]["cost"]) == (["star"], 0.88)
+    assert "for 0.88 in place of 6.16. That may be luck" in found["note"]
+    assert 0 < found["outcomes_needed"] < 3_000
+
+
+@pytest.mark.slow
+def test_the_frontier_runs_from_the_cheapest_judge_to_the_whole_jurys_accuracy():
+    jurors = [Juror("dear", 0.85), Juror("middling", 0.75), Juror("cheap", 0.7), Juror("also-cheap", 0.7)]
+    prices = {"dear": 10, "middling": 3, "cheap": 0.5, "also-cheap": 1}
+    found = whole_plan(simulated(1000, jurors), prices)
+    (first, *_, last), whole = found["frontier"], found["whole_jury"]
+    assert (first["order"][0], first["cost"]) == ("cheap", pytest.approx(0.5, abs=0.05))
+    assert first["accuracy_interval"][0] < 0.7 < first["accuracy_interval"][1] < last["accuracy_interval"][0]
+    assert (last["accuracy"], whole["cost"]) == (pytest.approx(whole["accuracy"], abs=0.01), 14.5)
+    assert last["cost"] < 0.8 * whole["cost"]
+    assert [(judge["voter"], judge["cost"]) for judge in found["judges"][:2]] == [("dear", 10), ("middling", 3)]
+
+
+@pytest.mark.slow
+def test_the_frontier_is_measured_on_outcomes_that_did_not_choose_it():
+    history = simulated(100, [Juror(f"guesser-{n}", 0.5) for n in range(12)], candidates="AB", correlation=0)
+    assert max(point["accuracy_interval"][0] for point in whole_plan(history)["frontier"]) < 0.5
+
+
+@pytest.mark.parametrize("prices", [{"a": 0, "b": 0}, {"a": 0, "b": 1e12}, {"a": 1e-300, "b": 1}])
+def test_free_judges_and_extreme_prices_have_a_frontier(prices):
+    points = whole_plan(simulated(60, [Juror("a", 0.7), Juror("b", 0.8)]), prices)["frontier"]
+    assert points
+    assert all(point["cost_interval"][0] <= point["cost"] <= point["cost_interval"][1] for point in points)
+
+
+def test_a_short_history_has_no_frontier():
+    found = whole_plan(simulated(20, STAR_AND_GUESSERS))
+    assert (found["frontier"], found["whole_jury"], len(found["judges"])) == ([], None, 3)

@@ -34,6 +34,15 @@ def report(
     versus: Annotated[
         str | None, typer.Option(metavar="SYSTEM", help="Add each system's difference from this one.")
     ] = None,
+    costs: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            exists=True,
+            dir_okay=False,
+            help="Each judge's price, as YAML or JSON. Adds accuracy against cost.",
+        ),
+    ] = None,
     replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
     task: reading.TaskFile = None,
     outcomes: reading.OutcomesFile = None,
@@ -49,7 +58,7 @@ def report(
     judges: reading.Judges = None,
 ) -> None:
     """Say how good the judges are, how good the systems that they judged are, and what to do next."""
-    from jurybox.cli.report.analysis import analyse_files, steps_for_a_file
+    from jurybox.cli.report.analysis import analyse_files, read_price_file, steps_for_a_file
     from jurybox.cli.report.printing import print_reading, print_report
     from jurybox.core.formats.recorded import File, ReadOptions
     from jurybox.core.jury.summary import summarise
@@ -78,19 +87,25 @@ def report(
     title = ", ".join(Path(name).name for name in names[:_MOST_NAMED]) + more
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
     options = ReadOptions.of(**keywords)
-    how_read, found, overview, calibration = analyse_files(
-        contents, options, versus, replaces=replace, knows_fit=not as_json
+    how_read, found, overview, calibration, plan = analyse_files(
+        contents,
+        options,
+        versus,
+        replaces=replace,
+        knows_fit=not as_json,
+        prices=read_price_file(costs) if costs else None,
     )
     summary = summarise(calibration) if calibration else None
     advised = found.copy()
     advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, summary)]
-    view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus)))
+    view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus))._replace(plan=plan))
     if as_json:
         document = {
             "reading": how_read,
             "report": found,
             "calibration": calibration and Jury(calibration).summary(),
             **overview,
+            **({"plan": plan} if plan else {}),
         }
         sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")
     else:

@@ -1,20 +1,24 @@
 """Works out the figures of `jurybox report` from files of recorded votes."""
 
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
+from pathlib import Path
 
 from jurybox.cli.bench.progress import showing_progress
 from jurybox.cli.reading import as_flags
 from jurybox.cli.terminal import printable
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Overview, overview
+from jurybox.core.formats.lines import decode
 from jurybox.core.formats.recorded import File, ReadOptions, RecordedRow
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.fit import fit
+from jurybox.core.jury.plan import Plan, plan, read_prices
 from jurybox.core.jury.report import Report, report
 from jurybox.core.jury.summary import CalibrationSummary, against_plain_vote
+from jurybox.core.tasks.yaml_text import read_yaml
 from jurybox.library.history import read_history
 
 _ENOUGH_OUTCOMES = 100
@@ -23,15 +27,27 @@ _READ, _FITTED = 0.5, 0.9
 
 
 def analyse_files(
-    files: Sequence[File], options: ReadOptions, versus: str | None, *, replaces: bool, knows_fit: bool
-) -> tuple[str, Report, Overview, Calibration | None]:
-    """Return how the files were read, their report, their systems' estimates, and a calibration if one can be fitted.
+    files: Sequence[File],
+    options: ReadOptions,
+    versus: str | None,
+    *,
+    replaces: bool,
+    knows_fit: bool,
+    prices: Mapping[str, float] | None,
+) -> tuple[str, Report, Overview, Calibration | None, Plan | None]:
+    """Return how the files were read, their report, their systems' estimates, any calibration, and any plan.
+
+    There is a calibration if one can be fitted, and a plan if there are `prices`.
 
     Progress, and what was assumed in reading, go to standard error. With `knows_fit`, the report's advice allows for
     the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
     """
     with showing_progress("Reporting") as progress:
         record, _, notes, _ = read_history(files, options, replaces=replaces, on_row=_progress_by_line(files, progress))
+        try:
+            planned = None if prices is None else plan(record, prices)
+        except InvalidInput as error:
+            raise error.relocated(lambda loc: ("--costs", *loc[1:])) from None
         systems, calibration = overview(record, versus), None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)
@@ -39,7 +55,15 @@ def analyse_files(
         found = report(record, calibration=calibration if knows_fit else None)
     for warning in notes.describe_warnings(as_flags):
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
-    return notes.reading, found, systems, calibration
+    return notes.reading, found, systems, calibration, planned
+
+
+def read_price_file(path: Path) -> dict[str, float]:
+    """Read the judges' prices from the file that `--costs` names. A fault in it is located under the file's name."""
+    try:
+        return read_prices(read_yaml(decode(path.read_bytes())))
+    except InvalidInput as error:
+        raise error.under(str(path)) from None
 
 
 def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> Iterator[str]:

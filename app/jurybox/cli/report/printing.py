@@ -12,11 +12,13 @@ from rich.console import Console, RenderableType
 from jurybox.cli.terminal import printable
 from jurybox.view.elements import Block, Column, FigureRow, Number, ReportView, Section, Sentences, Table, Text, names
 from jurybox.view.paging import Paged
+from jurybox.view.scatter import Scatter
 
 _MOST_SENTENCES = 10
 _WIDEST_TEXT = 100
 _WIDEST_NAME = 28
 _GAP = 2
+_CHART_LINES = 15
 
 
 def print_report(view: ReportView) -> None:
@@ -49,6 +51,8 @@ def _draw(block: Block, width: int) -> Iterator[RenderableType]:
                 yield from _paragraph(["--html and --json have every figure."], width)
         case Table():
             yield from _draw_table(block, width)
+        case Scatter():
+            yield from _draw_scatter(block, width)
         case FigureRow(figures):
             lines = [f"{each.label}: {cell_text(each.number) or 'unknown'}. {each.explanation}" for each in figures]
             yield from _paragraph(lines, width, "- ")
@@ -84,6 +88,26 @@ def _draw_table(table: Table, width: int) -> Iterator[RenderableType]:
             grid.add_row(*map(cell_text, cells))
         yield from (grid, "")
     yield from _paragraph([f"{column.heading}: {column.meaning}" for column in table.columns if column.meaning], width)
+
+
+def _draw_scatter(chart: Scatter, width: int) -> Iterator[str]:
+    """Yield the lines of a chart drawn in characters, with its axes and its key."""
+    across, steps = max(min(width, _WIDEST_TEXT) - 14, 10), len(chart.rate_ticks) - 1
+    down = _CHART_LINES // steps * steps
+    grid = [[" "] * (across + 1) for _ in range(down + 1)]
+    for mark, points in ("o", chart.singles), ("*", chart.curve), ("#", [chart.total]):
+        for point in points:
+            grid[round(chart.y(point.rate) * down)][round(chart.x(point.cost) * across)] = mark
+    rates = {round(chart.y(tick) * down): f"{tick:.0%}" for tick in chart.rate_ticks}
+    yield chart.rate_title
+    yield from (f"{rates.get(line, ''):>4} |{''.join(marks)}".rstrip() for line, marks in enumerate(grid))
+    costs = ""
+    for tick in chart.cost_ticks:
+        if len(costs) <= (column := round(chart.x(tick) * across)):
+            costs = f"{costs:<{column}}{tick:g} "
+    yield from (f"{'+':>6}{'-' * (across + 1)}", f"{'':6}{costs.rstrip()}")
+    key = f"* {chart.curve_title}.  o {chart.singles_title}.  # {chart.total.name}."
+    yield from _paragraph([f"{chart.cost_title}, on a logarithmic scale.", key], width)
 
 
 def _width(column: Column) -> int:

@@ -1,11 +1,14 @@
-"""How few judges will do: subsets are chosen and weighted on half of the outcomes, and judged on the other half."""
+"""How little a panel need cost: its best fixed subsets, and the frontier of asking by price.
+
+Subsets are chosen and weighted on half of the outcomes, and judged on the other half.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 from math import ceil
 from typing import Annotated, NamedTuple, NotRequired, TypeVar
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from jurybox.core.errors import Fault, InvalidInput, quote, suggest
@@ -14,15 +17,21 @@ from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.fitting.splitting import fair_part, split
 from jurybox.core.jury.fitting.subset_trials import ChoiceTrials, GradeTrials, SubsetTrials
 from jurybox.core.jury.fitting.subsets import Subset
+from jurybox.core.jury.pricing.frontier import FrontierPoint, PricedAccuracy, frontier, priced_accuracy
 from jurybox.core.record.arrays import Flags, Indices
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.credit import seat_credits
 from jurybox.core.stats.gains import rmse_of
 from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain
+from jurybox.core.stats.sampling import Design
+from jurybox.core.voting.names import listed
+from jurybox.core.voting.validation import validate
 
 MARGIN = 0.01
 """A subset loses nothing if, at 95% confidence, it is within this of the whole panel's accuracy, or of the scale."""
 
 _MOST_FAULTS = 20
+_FEWEST_FOR_ADVICE = 21  # held-out outcomes
 _HIGHEST_PRICE = 1e12
 _FEWEST_OUTCOMES = 2 * ceil(Z_ONE_SIDED**2 / MARGIN)  # what a subset that never once disagreed would need
 
@@ -58,8 +67,14 @@ class GradePlan(TypedDict):
     note: str
 
 
-class Plan(TypedDict):
-    """The best subset of each size, and the cheapest that loses nothing or else the fair outcomes missing."""
+class PricedJudge(PricedAccuracy):
+    """One judge alone, on the fair outcomes of the elections in which it had a seat. A failure counts as wrong."""
+
+    voter: str
+
+
+class SubsetPlan(TypedDict):
+    """The best subset of each size, the one to use, and the fair outcomes that it would take to be sure of that."""
 
     subsets: list[PlannedSubset]
     recommended: PlannedSubset | None
@@ -68,8 +83,19 @@ class Plan(TypedDict):
     grades: NotRequired[Annotated[GradePlan, Field(description="Where grades have outcomes. The rest is of choices.")]]
 
 
+class Plan(SubsetPlan):
+    """The best subset of each size, and what asking by price achieves on each budget.
+
+    A subset that is recommended beside `outcomes_needed` looks best so far, and is not yet shown to lose nothing.
+    """
+
+    frontier: Annotated[list[FrontierPoint], Field(description="Cheapest first. Empty with too few outcomes.")]
+    whole_jury: Annotated[PricedAccuracy | None, Field(description="Asking everyone, on the frontier's outcomes.")]
+    judges: Annotated[list[PricedJudge], Field(description="Each judge alone, the most accurate first.")]
+
+
 class _Recommendation(NamedTuple):
-    """The cheapest subset that loses nothing, or else how many more outcomes it takes to tell, with a note."""
+    """The subset to use, if any, how many more outcomes it takes to be sure, and a note."""
 
     cheapest: Subset | None
     outcomes_needed: int | None
@@ -77,14 +103,22 @@ class _Recommendation(NamedTuple):
 
 
 def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan:
-    """Find the best subset of the judges at each size, and the cheapest subset that loses nothing.
+    """Find a panel's best subsets, what each budget buys by asking by price, and how each judge does alone.
 
     Without `costs` every voter costs 1. With them, every voter that has outcomes needs a price.
     """
+    subsets, choices = plan_subsets(history, costs), with_labels_declared(history.labelled())
+    prices = {voter: costs[voter] if costs else 1.0 for voter in _voters_in(choices, choices.is_choice)}
+    points, whole_jury = frontier(history, prices)
+    return Plan(**subsets, frontier=points, whole_jury=whole_jury, judges=_single_judges(fair_part(choices), prices))
+
+
+def plan_subsets(history: PanelRecord, costs: Mapping[str, float] | None = None) -> SubsetPlan:
+    """Find the best subset of the judges at each size, and the cheapest subset that loses nothing."""
     choices, grades = with_labels_declared(history.labelled()), graded(history)
     choosers, graders = _voters_in(choices, choices.is_choice), _voters_in(grades, grades.grades.seat)
     voters = sorted({*choosers, *graders})
-    if costs:
+    if costs is not None:
         _check_prices(costs, voters, known=set(_voters_in(history, np.ones_like(history.is_choice))))
     prices = costs or dict.fromkeys(voters, 1.0)
     found = _plan_choices(choices, choosers, prices)
@@ -95,12 +129,31 @@ def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan
     return found
 
 
-def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> Plan:
+def read_prices(data: object) -> dict[str, float]:
+    """Return each voter's price from a mapping whose numbers may be written as text, or raise InvalidInput."""
+    return validate(TypeAdapter(dict[str, float]), data)
+
+
+def _single_judges(record: PanelRecord, prices: Mapping[str, float]) -> list[PricedJudge]:
+    """Return the price and accuracy of each judge that made a choice in a record, the most accurate first."""
+    design, credits, voters = Design.of(record), seat_credits(record), record.seats.voter
+    seats_of = np.split(
+        np.argsort(voters, kind="stable"), np.bincount(voters, minlength=len(record.names.voters)).cumsum()
+    )
+    judges = [
+        PricedJudge(voter=voter, **priced_accuracy(prices[voter], design[record.seat_election[seats]], credits[seats]))
+        for voter, seats in zip(record.names.voters, seats_of, strict=False)
+        if record.is_choice[seats].any()
+    ]
+    return sorted(judges, key=lambda judge: (-judge["accuracy"], judge["cost"]))
+
+
+def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> SubsetPlan:
     """Plan the panel for its labelled choices, by accuracy. `whole` is all of its voters."""
     trials = _start_trials(ChoiceTrials, record, whole, costs)
     cheapest, needed, note = _recommend(trials, record, "one point of the whole panel's accuracy")
     if trials is None:
-        return Plan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
+        return SubsetPlan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
     if cheapest not in (None, whole) and (label := trials.unbeaten_label()) is not None:
         note += (
             f" But even the whole panel adds no clear accuracy to always giving {quote(label)}. Its worth is in its "
@@ -119,7 +172,7 @@ def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]
         )
 
     subsets, recommended = list(map(describe, trials.best_by_size())), describe(cheapest) if cheapest else None
-    return Plan(subsets=subsets, recommended=recommended, outcomes_needed=needed, note=note)
+    return SubsetPlan(subsets=subsets, recommended=recommended, outcomes_needed=needed, note=note)
 
 
 def _plan_grades(record: PanelRecord, whole: Subset, costs: Mapping[str, float]) -> GradePlan:
@@ -155,7 +208,10 @@ def _start_trials(
 
 
 def _recommend(trials: SubsetTrials | None, record: PanelRecord, margin: str) -> _Recommendation:
-    """Test ever cheaper subsets until one may lose more than the margin, and recommend the last that passed."""
+    """Test ever cheaper subsets until one may lose more than the margin, and recommend the last that passed.
+
+    Where none passed, the cheapest subset that did as well as the whole panel is recommended, as unproved.
+    """
     fair = int(record.elections.fair.sum())
     if trials is None:
         return _too_few_outcomes(max(_FEWEST_OUTCOMES - fair, 1))
@@ -167,9 +223,27 @@ def _recommend(trials: SubsetTrials | None, record: PanelRecord, margin: str) ->
         cheapest = subset
     if cheapest != trials.whole:
         return _Recommendation(cheapest, None, f"At 95% confidence, the recommended voters lose at most {margin}.")
+    rivals = (subset for subset in trials.best_by_size() if trials.cost(subset) < trials.cost(trials.whole))
+    level = [subset for subset in rivals if trials.loss(subset).mean <= 0]
+    if level and len(trials.design) >= _FEWEST_FOR_ADVICE:
+        return _unproved(trials, min(level, key=trials.cost), fair, margin)
     if loss is None or loss.is_clear:
         return _Recommendation(cheapest, None, "No cheaper subset does as well as the whole panel.")
     return _too_few_outcomes(_outcomes_to_tell(loss, fair))
+
+
+def _unproved(trials: SubsetTrials, subset: Subset, outcomes: int, margin: str) -> _Recommendation:
+    """Recommend a subset that did as well as the whole panel on the held-out outcomes, and say what is unsure."""
+    loss = trials.loss(subset)
+    worst, missing = loss.mean + Z_ONE_SIDED * loss.standard_error, _outcomes_to_tell(loss, outcomes)
+    how = "better than" if loss.mean else "as well as"
+    note = (
+        f"On {len(trials.design):,} held-out outcomes, {listed(subset)} did {how} the whole panel, for "
+        f"{trials.cost(subset):g} in place of {trials.cost(trials.whole):g}. That may be luck: "
+        f"it is the cheapest of several subsets that were tried, and could be {max(worst, MARGIN):.1%} worse. "
+        f"To show that it loses at most {margin} would take about {missing:,} more outcomes."
+    )
+    return _Recommendation(subset, missing, note)
 
 
 def _voters_in(record: PanelRecord, seats: Flags | Indices) -> Subset:
@@ -179,7 +253,7 @@ def _voters_in(record: PanelRecord, seats: Flags | Indices) -> Subset:
 
 def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
     """Estimate how many more outcomes would show a loss of this size to be either within the margin or real."""
-    distance = max(MARGIN - max(loss.mean, 0), loss.mean)
+    distance = max(MARGIN - loss.mean, loss.mean)
     # The part of the error that stands for a run's shortness fades faster than the part that was observed.
     observed = max(loss.standard_error**2 - (2 * Z_ONE_SIDED / outcomes) ** 2, 0)
     needed = _FEWEST_OUTCOMES + outcomes * observed * (Z_TWO_SIDED / distance) ** 2

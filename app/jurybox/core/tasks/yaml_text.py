@@ -11,7 +11,7 @@ _MOST_BYTES = 1024 * 1024
 _MOST_VALUES = 100_000  # Anchors let a short text stand for billions of values.
 
 
-def read_yaml(text: str | bytes, numbers_under: str) -> object:
+def read_yaml(text: str | bytes, numbers_under: str | None = None) -> object:
     """Parse YAML into dicts, lists, text and None. Only the values under the key `numbers_under` are numbers."""
     import yaml  # Most programs that count votes never read a task.
 

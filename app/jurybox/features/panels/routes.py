@@ -175,9 +175,9 @@ async def activate_calibration(call: Call, panel: Panel) -> Response:
 
 @routes.post("/v1/panels/{panel}/plan", scope="read", body=PlanRequest, reply=Plan, examples=examples.PLANS)
 async def plan_panel(call: Call, panel: Panel) -> Response:
-    """Find the cheapest judges that lose nothing.
+    """Find the cheapest judges that lose nothing, and what accuracy each budget buys.
 
-    Subsets are chosen on half of the outcomes and judged on the other half. Nothing is stored.
+    Subsets and the frontier are measured on outcomes that they were not learned from. Nothing is stored.
     """
     costs = validate(PlanRequest, call.data()).costs
     prices = costs and {voter: float(price) for voter, price in costs.items()}

@@ -1,15 +1,21 @@
 """Works out the geometry of charts. They are tables and inline SVG, since the pages' policy allows no inline style."""
 
 from collections.abc import Iterable, Sequence
-from math import ceil, floor, inf, log10
+from itertools import product
+from math import ceil, copysign, floor, inf, log10
 from typing import NamedTuple, Self
 
 from jurybox.server.pages.text import clip, minus
 from jurybox.view.elements import PERCENT, Column, Number, Table, Text
+from jurybox.view.scatter import Point, Scatter
 
 SHADES = 8
 """How many shades a heat map has. The style sheet has the classes `shade-0` to `shade-7`."""
 
+SCATTER_HEIGHT = 340
+
+_NARROWEST_SCATTER = 840
+_LABEL_HEIGHT, _LETTER_WIDTH, _BESIDE_A_POINT = 12, 6.2, 8
 _LONGEST_COLUMN_NAME = 8
 _ROOM_FOR_COLUMNS = 640
 """The pixels that a table has beside its names, on a page 1,000 pixels wide."""
@@ -92,6 +98,35 @@ class Matrix(NamedTuple):
     def has_gaps(self) -> bool:
         """Whether any cell off the diagonal has no figure."""
         return any(row.count(None) > 1 for row in self.rows)
+
+
+class Label(NamedTuple):
+    """The name of a point, and how many pixels from it that is written. A negative `dx` ends the name there."""
+
+    point: Point
+    text: str
+    dx: int
+    dy: int
+
+
+def labels_of(chart: Scatter) -> list[Label]:
+    """Place each single point's name beside it, clear of the other names and points. One with no room is left out."""
+
+    def position(point: Point) -> tuple[float, float]:
+        return chart.x(point.cost) * _NARROWEST_SCATTER, chart.y(point.rate) * SCATTER_HEIGHT
+
+    named, labels = [chart.total, *chart.singles], []
+    taken = [(x - 4, x + 4, y) for x, y in map(position, [*named, *chart.curve])]
+    for point in named:
+        text, (x, y) = clip(point.name, 28), position(point)
+        for dy, dx in product((0, -8, 8, 16, -16), (_BESIDE_A_POINT, -_BESIDE_A_POINT)):
+            left, right = sorted((x + dx, x + dx + copysign(_LETTER_WIDTH * len(text), dx)))
+            in_line = [(start, end) for start, end, height in taken if abs(height - y - dy) < _LABEL_HEIGHT - 1]
+            if 0 < left < right < _NARROWEST_SCATTER and all(end < left or right < start for start, end in in_line):
+                taken.append((left, right, y + dy))
+                labels.append(Label(point, text, dx, dy))
+                break
+    return labels
 
 
 def axis_of(table: Table) -> Axis:

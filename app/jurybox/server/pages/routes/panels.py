@@ -6,6 +6,7 @@ from functools import partial
 from starlette.responses import Response
 
 from jurybox.core.estimates.shapes import Overview
+from jurybox.core.jury.plan import read_prices
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.estimates.service import Estimates
@@ -38,6 +39,7 @@ routes = PageRoutes()
 
 _NO_OVERVIEW = Overview(estimates=None, leaderboard=None)
 _SAMPLES = 3
+_PRICE_PREFIX = "price:"
 _BYTES_A_ROW = 2_500
 """Drawing one judge, pair or system takes about as long as reading this many bytes of JSON."""
 
@@ -69,12 +71,15 @@ async def show_panel(
     overview = _NO_OVERVIEW if topic or start else await call.service(Estimates).overview(panel)
     options = ViewOptions(criterion, likeness=pairs, page=page)
     parts = gather_parts(report, overview, calibration, options, calibration and calibration["created_at"])
+    if prices := _prices_in(call):
+        parts = parts._replace(plan=await call.service(Panels).plan(panel, prices))
     draw = partial(
         panel_page,
         links_of(call),
         panel,
         parts,
         filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},
+        price_prefix=_PRICE_PREFIX,
         task=await call.service(Tasks).get(panel),
         samples=await call.service(Samples).of_panel(panel, _SAMPLES),
         roster=list((await call.service(Judges).changes(panel)).values()),
@@ -82,6 +87,14 @@ async def show_panel(
     )
     rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in parts.estimates)
     return await draw_page(call, draw, _BYTES_A_ROW * rows)
+
+
+def _prices_in(call: Call) -> dict[str, float]:
+    """Return the prices in a page's address, where each is the parameter `price:VOTER`."""
+    query = call.query_params.items()
+    return read_prices(
+        {name.removeprefix(_PRICE_PREFIX): text for name, text in query if name.startswith(_PRICE_PREFIX)}
+    )
 
 
 @routes.form("/ui/panels/{panel}/restarts")

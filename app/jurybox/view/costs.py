@@ -1,0 +1,77 @@
+"""The section on what accuracy each budget buys, beside each single judge."""
+
+from collections.abc import Iterator, Sequence
+
+from jurybox.core.jury.plan import Plan
+from jurybox.core.jury.pricing.frontier import FrontierPoint, PricedAccuracy
+from jurybox.core.jury.pricing.search import FEWEST_REPLAYS, MOST_JUDGES
+from jurybox.core.voting.names import listed
+from jurybox.view.elements import DECIMAL, PERCENT, Block, Column, Section, Sentences, Table, Text, Unit, names, numbers
+from jurybox.view.parts import ReportParts
+from jurybox.view.scatter import Point, Scatter
+
+_HEADING = "Accuracy against cost"
+_COST = Unit(",.4g")
+_MOST_JUDGES_LISTED = 50
+_NO_FRONTIER = (
+    f"Asking by price is measured only for up to {MOST_JUDGES} regular judges, on choices. It needs more than "
+    f"{FEWEST_REPLAYS} fair outcomes of elections that asked them all."
+)
+
+
+def accuracy_against_cost(parts: ReportParts) -> Iterator[Section]:
+    """Yield the chart and tables of a plan. With no plan the section is empty, so that a page can ask for prices."""
+    if not (plan := parts.plan):
+        yield Section("costs", _HEADING)
+        return
+    judges = plan["judges"][:_MOST_JUDGES_LISTED]
+    blocks: list[Block] = [Sentences(list(_findings(plan)))]
+    if whole := plan["whole_jury"]:
+        curve = [_point(f"A budget of {point['budget']:g}", point) for point in plan["frontier"]]
+        singles = [_point(judge["voter"], judge) for judge in judges]
+        titles = "Mean cost of a decision", "Accuracy", "Asking by price"
+        blocks[:0] = [Scatter(*titles, curve, "One judge alone", singles, _point("Everyone", whole))]
+        blocks.append(_budgets(plan["frontier"]))
+    if judges:
+        columns = [
+            Column("Price", numbers(judges, "cost", _COST)),
+            Column("Accuracy", numbers(judges, "accuracy", PERCENT)),
+        ]
+        blocks.append(
+            Section("", "Each judge alone", [Table(names("Judge", (each["voter"] for each in judges)), columns)])
+        )
+    caption = "At the prices that you gave, on held-out outcomes, with no polls run in full for the record."
+    yield Section("costs", _HEADING, blocks, caption)
+
+
+def _findings(plan: Plan) -> Iterator[str]:
+    """Yield sentences that set asking by price beside everyone and the best judge, and name the recommended subset."""
+    if whole := plan["whole_jury"]:
+        best, point = plan["judges"][0], plan["frontier"][-1]
+        yield f"Asking everyone is right {_for_its_cost(whole)}."
+        yield f"The best single judge, {best['voter']}, is right {_for_its_cost(best)}."
+        yield f"Polls with `costs` and no `budget` are right about {_for_its_cost(point)}."
+    else:
+        yield _NO_FRONTIER
+    subset = plan["recommended"]
+    yield f"As a fixed panel, ask {listed(subset['voters'])}. {plan['note']}" if subset else plan["note"]
+
+
+def _budgets(points: Sequence[FrontierPoint]) -> Table:
+    """Return the table with a row for each budget."""
+    columns = [
+        Column("Accuracy", numbers(points, "accuracy", PERCENT)),
+        Column("Mean cost", numbers(points, "cost", _COST)),
+        Column("Calls", numbers(points, "calls", DECIMAL), is_minor=True),
+        Column("Asked first", [Text(point["order"][0]) for point in points], is_minor=True),
+    ]
+    return Table(names("Budget", (f"{point['budget']:g}" for point in points)), columns)
+
+
+def _point(name: str, measured: PricedAccuracy) -> Point:
+    return Point(name, measured["cost"], measured["accuracy"], measured["accuracy_interval"])
+
+
+def _for_its_cost(measured: PricedAccuracy) -> str:
+    """Write an accuracy with its cost, such as "92.0% of the time for 0.88"."""
+    return f"{PERCENT.write(measured['accuracy'])} of the time for {_COST.write(measured['cost'])}"
