@@ -103,3 +103,11 @@ def test_it_begins_with_how_the_file_and_its_outcomes_were_read(tmp_path):
     (sheet := tmp_path / "sheet.csv").write_text("item,gold\nq,pass\n")
     shown = run([{"id": "q", "votes": {"a": "pass"}}], "--outcomes", str(sheet))
     assert shown.startswith("Judges: 'a'. Outcomes: 1 of 1 items, from 'outcomes'.")
+
+
+def test_a_certificate_shows_the_share_and_the_error_of_each_label():
+    def rows(said, gold, count):
+        return [{"candidates": ["pass", "fail"], "votes": dict.fromkeys("abc", said), "gold": gold}] * count
+
+    shown = run(rows("pass", "pass", 200) + rows("fail", "fail", 70) + rows("fail", "pass", 30))
+    assert "fail, at 15.0% overall 33.3% 30.0% (21.9 to 39.6%)" in " ".join(shown.split())

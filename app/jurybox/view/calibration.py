@@ -8,6 +8,7 @@ from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, T
 from jurybox.view.parts import ReportParts
 
 _RMSE = Unit(",.3f")
+_MOST_ROWS_BY_LABEL = 24
 
 
 def held_out_figures(parts: ReportParts) -> Iterator[Section]:
@@ -47,15 +48,19 @@ def _tables(calibration: CalibrationSummary) -> Iterator[Table]:
 
 
 def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
-    """Yield the table of certified error rates, and one of the share decided and the error for each label."""
+    """Yield the table of certified error rates, and one of the share decided and the error for each label.
+
+    With many labels, the second table holds only the tightest rates.
+    """
     columns = [
         Column("Confidence needed", numbers(steps, "threshold", PERCENT)),
         Column("Share decided", numbers(steps, "coverage", PERCENT)),
     ]
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)
+    labels = len(steps[0].get("labels", {})) if steps else 0
     by_label = {
         f"{label}, at {step['max_error']:.1%} overall": own
-        for step in steps
+        for step in steps[: _MOST_ROWS_BY_LABEL // max(labels, 1)]
         for label, own in step.get("labels", {}).items()
     }
     errors = [Number(own["error"], PERCENT, own["error_interval"]) for own in by_label.values()]
