@@ -5,10 +5,12 @@ from statistics import fmean
 import pytest
 
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.fitting.grade_regression import GradeTable
 from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.voting import count, read_contest
 from tests.core.jury.panels import compare_refit, decide, fit, plan, simulated
 from tests.core.jury.populations import GRADERS, grades
+from tests.core.observations import record_of
 
 AVERAGE = {voter: 5 + lean for voter, lean in GRADERS.items()}
 
@@ -104,3 +106,11 @@ def test_a_plan_drops_a_grader_that_repeats_another():
 def test_a_jury_beats_the_plain_vote_only_if_it_does_on_all_that_was_measured(accuracy, rmse, expected):
     summary = {"accuracy": accuracy, "plurality_accuracy": 0.7, "grades": {"rmse": rmse, "mean_rmse": 1.0}}
     assert against_plain_vote(summary) == expected
+
+
+def test_a_table_gets_the_values_that_the_model_gives_one_by_one():
+    model, unseen = calibration().grades.model, grades(6, {"harsh": -1, "kind": 0.5, "new": 0}, seed=1)
+    one_by_one = [model.value([(v.voter, v.grade / 10) for v in each.votes[:2]], each.criterion) for each in unseen]
+    (stranger,) = grades(1, {"new": 0})
+    values = GradeTable.of(record_of([*unseen, stranger])).values(model)
+    assert values == pytest.approx([*one_by_one, stranger.votes[0].grade / 10])

@@ -71,20 +71,23 @@ class GradeTable:
 
     def values(self, model: GradeModel) -> Floats:
         """Return the value that rule `jury` gives each election. It is the plain mean where the model knows none of the
-        judges.
+        judges. It must agree with `GradeModel.value`, which decides.
         """
-        names, values = self.record.names, self.means(self.grade)
-        grades: list[list[tuple[str, float]]] = [[] for _ in values]
-        for election, voter, grade in zip(
-            self.election.tolist(), self.voter.tolist(), self.grade.tolist(), strict=True
-        ):
-            if names.voters[voter] in model.judges:
-                grades[election].append((names.voters[voter], grade))
-        criteria = [None, *names.criteria]
-        for election, (own, criterion) in enumerate(zip(grades, self.criterion.tolist(), strict=True)):
-            if own:
-                values[election] = model.value(own, criteria[criterion])
-        return values
+        names = self.record.names
+        lines = [model.overall, *(model.criteria.get(name, model.overall) for name in names.criteria)]
+        weight, leniency = np.zeros(len(names.voters)), np.full((len(lines), len(names.voters)), np.nan)
+        for number, voter in enumerate(names.voters):
+            if judge := model.judges.get(voter):
+                weight[number] = judge.weight
+                leniency[:, number] = [line.leniencies.get(voter, judge.leniency) for line in lines]
+        even = self.grade - leniency[self.criterion[self.election], self.voter]
+        is_known = ~np.isnan(even)
+        election, even = self.election[is_known], even[is_known]
+        judges = np.bincount(election, minlength=len(self.record))
+        mean = total_by(election, even, len(judges)) / np.maximum(judges, 1)
+        own = total_by(election, weight[self.voter[is_known]] * (even - mean[election]), len(judges))
+        intercept, slope = np.array([(line.intercept, line.slope) for line in lines])[self.criterion].T
+        return np.where(judges > 0, np.clip(intercept + slope * mean + own, 0, 1), self.means(self.grade))
 
 
 class GradeDesign:
