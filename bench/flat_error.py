@@ -35,11 +35,14 @@ def count_false_certificates(label: Labelling, fits: int, group_size: int = 1) -
 
 
 def print_row(run: Run, name: str, label: Labelling, group_size: int = 1) -> None:
-    """Print how many fits certify falsely. The row misses its target if that is clearly more than 5%."""
+    """Print how many fits certify falsely. The row misses its target if that is clearly more than 5%.
+
+    It also misses if none does, since a fit that can certify nothing would pass trivially.
+    """
     fits = run.size(1_000, tiny=2)
     found = count_false_certificates(label, fits, group_size)
     p = binomtest(found, fits, RISK, alternative="greater").pvalue
-    run.row(name, f"{found} of {fits:,}", f"{p:.2f}", is_met=p > RISK)
+    run.row(name, f"{found} of {fits:,}", f"{p:.2f}", is_met=p > RISK and found > 0)
 
 
 def _with_new_outcomes(record: PanelRecord, random: np.random.Generator) -> PanelRecord:

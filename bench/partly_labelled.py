@@ -13,6 +13,7 @@ from jurybox.core.jury.teaching import most_instructive
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import read_cases
+from jurybox.core.record.fairness import Basis
 from jurybox.core.record.from_contest import observe
 from jurybox.core.record.panel_record import NO_OUTCOME, NONE, PanelRecord
 from jurybox.core.stats.folds import units
@@ -72,5 +73,7 @@ class PartlyLabelled:
             truth_name=np.where(self._is_known, columns.truth_name, NONE),
             fair=self._is_fair.copy(),
             weight=weight,
+            covered=np.ones(len(weight), bool),
+            basis=np.select([self._is_fair, self._is_known], [Basis.SAMPLE, Basis.SELECTED], Basis.UNLABELLED),
         )
         return replace(self._record, elections=shown)

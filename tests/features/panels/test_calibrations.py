@@ -14,7 +14,7 @@ from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
 from tests.core.jury.panels import by_hand
-from tests.features.panels.histories import calibrate, imported, label, report, simulated, vote
+from tests.features.panels.histories import NDJSON, calibrate, imported, label, lines, report, simulated, vote
 from tests.support.audit import findings_of
 from tests.support.elections import execute
 
@@ -207,9 +207,9 @@ async def test_a_panel_of_grades_is_fitted_planned_and_answers_with_an_interval(
 
 
 async def test_a_certificate_counts_its_share_among_unlabelled_items_too(sqlite_api):
-    await imported(sqlite_api, rows_where("good", "bad", 60, "labelled"))
     waiting = [row | {"gold": None} for row in rows_where("good", "bad", 80, "waiting") if row["gold"] == "A"]
-    await imported(sqlite_api, waiting)
+    content = lines(rows_where("good", "bad", 60, "labelled") + waiting)
+    await sqlite_api.post("/v1/panels/p/history?chosen_by=random", content=content, headers=NDJSON)
     calibrations = sqlite_api.runtime.service(Panels).calibrations
     for fitted in await calibrations.refit("p", WORKER), await calibrations.fit("p", WORKER):
         shares = {label: own["coverage"] for label, own in fitted["certified"][-1]["labels"].items()}
