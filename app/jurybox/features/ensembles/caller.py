@@ -113,7 +113,7 @@ class ModelCaller:
         self._upstream = Upstream(self._connections, state)
         self._flights: dict[str, asyncio.Task[_CallResult]] = {}
         self._askers: Counter[str] = Counter()
-        self._queues: dict[tuple[str, int], asyncio.Semaphore] = {}
+        self._queues: dict[tuple[str, int, int], asyncio.Semaphore] = {}
 
     async def aclose(self) -> None:
         """Cancel the calls under way, close the connections, and finish writing to the cache."""
@@ -198,14 +198,19 @@ class ModelCaller:
             return hit
         deadline = time.monotonic() + call.member.max_wait_seconds
         alone = limits.place(self._state, f"flight:{call.digest}", reading=call.cache_key)
-        async with self._queue(call.member), alone as stored_meanwhile:
+        # The next calls take their locks while they wait, so that a free place does not stand idle for a round trip.
+        async with self._queue(call.member, rounds=2), alone as stored_meanwhile, self._queue(call.member):
             if call.digest not in self._askers:
                 raise _Abandoned
             return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, deadline)
 
-    def _queue(self, member: Member) -> asyncio.Semaphore:
-        """Return the semaphore on which this process's calls to the member queue, so that few poll the limits."""
-        return self._queues.setdefault((member.quota, member.max_in_flight), asyncio.Semaphore(member.max_in_flight))
+    def _queue(self, member: Member, rounds: int = 1) -> asyncio.Semaphore:
+        """Return the semaphore on which this process's calls to the member queue, so that few poll the limits.
+
+        It admits `rounds` times as many calls as the member may have in flight.
+        """
+        places = member.max_in_flight
+        return self._queues.setdefault((member.quota, places, rounds), asyncio.Semaphore(rounds * places))
 
     async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _CallResult:
         """Send the call within the budget, count what it cost, and cache its reply if that is a vote."""
