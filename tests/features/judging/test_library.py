@@ -51,6 +51,7 @@ def test_a_second_member_with_a_new_prompt_pays_only_for_itself(models, configur
     assert (pair["labelled"], pair["accuracy_difference"]) == (6, 0)
 
 
+@pytest.mark.slow
 def test_the_ceiling_is_never_passed_and_nothing_paid_for_is_asked_again(models, configure):
     slow = completion({"label": "pass"}, delay=0.05)
     configure(models.member("judge", slow, **PRICES), models.member("mumbler", "Hmm.", **PRICES))
@@ -109,6 +110,23 @@ def test_every_column_is_written_and_none_is_taken_for_what_it_is_not():
         "reasons": {"a": "So."},
     }
     assert recorded({"text": "Hi", "human": "fail"}, columns="gold:human")["gold"] == "fail"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("kind", ["xlsx", "parquet"])
+def test_a_workbook_and_parquet_are_read_too(tmp_path, kind):
+    from openpyxl import Workbook
+    from pyarrow import Table, parquet
+
+    path = tmp_path / f"responses.{kind}"
+    if kind == "parquet":
+        parquet.write_table(Table.from_pylist(ROWS), path)
+    else:
+        book = Workbook()
+        for cells in (ROWS[0], *(row.values() for row in ROWS)):
+            book.active.append(list(cells))
+        book.save(path)
+    assert [record for _, record in open_file(path, NO_OPTIONS, Notes()).records()] == ROWS
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
