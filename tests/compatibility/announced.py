@@ -19,6 +19,11 @@ class Change(NamedTuple):
 
 CHANGES = [
     Change(
+        r"0\.2\.0 /v1/panels/(verdicts|grades)/estimate\S*\.(estimate|difference|\w*interval\.\d|outcomes_worth): "
+        r"(-?\d\.\d)\d+ -> \3\d+|0\.2\.0 /v1/panels/verdicts/estimate\S*(: 0\.80\d+ -> 0\.79\d+|_worth: 33 -> 35)",
+        "Estimates of partly labelled panels change",
+    ),
+    Change(
         r"0\.2\.0 /v1/panels/judges\.(label_shares|judges\.\d\.labels): None -> "
         r"\{'Lyon': \{'\w+': 0\.0,.*'Paris': \{'\w+': 1\.0,.*",
         "A panel whose `ask` questions offer the same `choices` has its labels' figures",

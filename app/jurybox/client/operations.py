@@ -303,9 +303,16 @@ class Operations:
         criterion: str | None = None,
         at_least: float | None = None,
         versus: str | None = None,
+        population: Literal["similar", "items"] | None = None,
     ) -> Request[types.Estimate]:
         """Estimate a label's share or a mean grade, overall and by system, corrected by randomly drawn outcomes."""
-        query = {"label": label, "criterion": criterion, "at_least": at_least, "versus": versus}
+        query = {
+            "label": label,
+            "criterion": criterion,
+            "at_least": at_least,
+            "versus": versus,
+            "population": population,
+        }
         return get(path("/v1/panels/{}/estimate", panel), query, is_slow=True)
 
     @operation

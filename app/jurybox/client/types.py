@@ -1165,6 +1165,7 @@ class SystemFigures(Figures):
     system: str
     difference: NotRequired[float | None]
     difference_interval: NotRequired[list[float] | None]
+    outcomes_needed: NotRequired[int | None]
 
 
 class Estimate(TypedDict):

@@ -12,6 +12,7 @@ from typing import Any, Self, Unpack
 from jurybox.core.comparison import ComparisonOptions, compare_systems
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, leaderboard
+from jurybox.core.estimates.quantities import Population
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.plan import plan, read_prices
@@ -129,6 +130,7 @@ class Panel:
         criterion: str | None = None,
         at_least: float | None = None,
         versus: str | None = None,
+        population: Population = "similar",
     ) -> dict[str, Any]:
         """Estimate a share or a mean grade, overall and by system, both by the judges and corrected by the `gold`.
 
@@ -139,11 +141,12 @@ class Panel:
             criterion: Count only the rows of this criterion.
             at_least: Estimate the share of grades at or above this.
             versus: Add each system's difference from this one, paired by `group`.
+            population: What the intervals are for: more `similar` items, or these very `items`.
 
         Raises:
             InvalidInput: The rows have no such label, criterion or system.
         """
-        return as_reply(estimate(self._record, Quantity(label, criterion, at_least), versus))
+        return as_reply(estimate(self._record, Quantity(label, criterion, at_least, population), versus))
 
     def compare(self, base: str, new: str, *, margin: float = 0, label: str | None = None) -> dict[str, Any]:
         """Say whether the system `new` is `worse` or `better` than `base`, as `jurybox compare --json` does.

@@ -29,7 +29,7 @@ from jurybox.view.parts import Likeness, ReportParts, has_choices
 _RECORD = (
     ("Ballots", "ballots", COUNT, "The ballots that the judge cast."),
     ("Failed", "failed", COUNT, "The seats in which it gave no ballot."),
-    ("Estimated", "estimated_accuracy", PERCENT, "Its accuracy by Dawid-Skene, which uses no outcomes."),
+    ("Estimated", "estimated_accuracy", PERCENT, "Dawid-Skene's guess at its accuracy, until that is measured."),
     ("Agreement", "agreement", PERCENT, "How often it votes as the other judges do. This is not an accuracy."),
     ("Contribution", "contribution", PERCENTAGE_POINTS, "The points of accuracy that plurality loses without it."),
 )
@@ -92,10 +92,14 @@ def likeness(parts: ReportParts) -> Iterator[Section]:
 
 def records(parts: ReportParts) -> Iterator[Section]:
     """Yield a table of how each judge has voted, and one of its leanings in pairwise elections."""
-    judges = parts.judges.rows
+    # Dawid-Skene's guess can be far too high where judges err together, so a measured accuracy takes its place.
+    judges = [
+        {**judge, "estimated_accuracy": None} if judge["labelled"] >= FEWEST_OUTCOMES else judge
+        for judge in parts.judges.rows
+    ]
     for anchor, heading, fields in ("records", "Judges", _RECORD), ("leanings", "Leanings", _LEANINGS):
         columns = [Column(name, numbers(judges, key, unit), meaning) for name, key, unit, meaning in fields]
-        if (table := Table(_names(judges), columns)).columns and has_choices(parts.report):
+        if (table := Table(_names(parts.judges.rows), columns)).columns and has_choices(parts.report):
             yield Section(anchor, heading, [table])
 
 

@@ -40,7 +40,9 @@ def differences(parts: ReportParts) -> Iterator[Section]:
         cells = numbers(rows, "difference", SIGNED_DECIMAL if estimate["label"] is None else PERCENTAGE_POINTS)
         ends = [cell.interval for cell in cells if cell.interval]
         verdicts = names("It is", ("higher" if low > 0 else "lower" if high < 0 else "unclear" for low, high in ends))
-        columns = [Column("Difference", cells, series="first"), verdicts]
+        needed = [Number(row.get("outcomes_needed") or None, COUNT) for row in rows]
+        to_settle = Column("To settle it", needed, "About how many more outcomes a `compare` sample would need.")
+        columns = [Column("Difference", cells, series="first"), verdicts, to_settle]
         if rows:
             systems = names(_subject(estimate), (row["system"] for row in rows))
             tables.append(Table(systems, columns, "intervals", reference=0))

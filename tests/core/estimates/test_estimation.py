@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -6,8 +7,9 @@ from pytest import approx
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, overview
+from jurybox.core.estimates.settling import outcomes_to_settle
 from jurybox.core.record.building import build_record
-from jurybox.core.record.fairness import Draw
+from jurybox.core.record.fairness import Basis, Draw
 from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.stats.intervals import wilson
 from tests.core.jury.report.panels import records
@@ -149,6 +151,73 @@ def test_free_text_labels_count_whatever_their_case_and_though_no_judge_gave_the
     rows = [{"gold": "pass", "votes": {"a": said}} for said in ["pass", "pass", "Pass", "fail"] * 10]
     found = estimate(record_of(records(rows)), PASS)["overall"]
     assert (found["judged"], found["estimate"]) == (0.75, 1)
+
+
+def test_the_interval_for_these_very_items_closes_as_they_are_labelled():
+    items = Quantity("pass", population="items")
+    half, whole = (record_of(verdicts(400, labelled)) for labelled in (200, 400))
+    assert width(estimate(half, items)["overall"]) < 0.7 * width(estimate(half, PASS)["overall"])
+    assert width(estimate(whole, items)["overall"]) == 0 < width(estimate(whole, PASS)["overall"])
+
+
+def test_the_predictor_finds_the_one_judge_that_knows():
+    def with_oracle(knows):
+        rows = verdicts(2000, 2000)
+        said = [row.truth if knows else at % 2 for at, row in enumerate(rows)]
+        noise = np.random.default_rng(1).integers(2, size=(2000, 6)).tolist()
+        return record_of(
+            replace(
+                row,
+                votes=tuple(
+                    ObservedSeat(f"j{n}", shares=((vote, 1.0),)) for n, vote in enumerate([said[at], *noise[at]])
+                ),
+                truth=row.truth if at < 200 else None,
+            )
+            for at, row in enumerate(rows)
+        )
+
+    informed, blind = (estimate(with_oracle(knows), PASS)["overall"] for knows in (True, False))
+    assert width(informed) < 0.5 * width(blind)
+
+
+def test_an_unclear_difference_says_how_many_more_outcomes_would_settle_it():
+    system = {"fair": 50, "items": 10**9, "uncovered": 0}
+    # Halving the reach takes four times the outcomes, and four chances in five take (2.80 / 1.96)² times that.
+    assert outcomes_to_settle(0.05, (-0.05, 0.15), 1, system, system) == 818 - 100
+    assert outcomes_to_settle(0.05, (-0.05, 0.15), 0.7, system, system) is None
+    assert outcomes_to_settle(-0.2, (-0.3, -0.1), 1, system, system) == 0
+
+    found = estimate(
+        record_of(verdicts(4000, 50, system="a") + verdicts(4000, 50, rate=0.8, system="b")),
+        Quantity("pass", population="items"),
+        "a",
+    )
+    assert f"label about {found['systems'][1]['outcomes_needed']:,} more" in found["notes"][-1]
+    twins = verdicts(60, 50, system="a") + verdicts(60, 50, system="b")
+    assert "too few to tell a from b" in estimate(record_of(twins), PASS, versus="a")["notes"][-1]
+
+
+def examples(passes_good, passes_bad, good=900, bad=100):
+    """Items with one judge, which passes so many tenths of each kind. Fifty of each kind are labelled."""
+    return [
+        Election(
+            ("pass", "fail"), (ObservedSeat("j", shares=((int(at % 10 >= tenths), 1.0),)),), truth if at < 50 else None
+        )
+        for truth, count, tenths in ((0, good, passes_good), (1, bad, passes_bad))
+        for at in range(count)
+    ]
+
+
+def test_good_and_bad_examples_give_no_estimate_until_that_is_said():
+    unsaid, said = (estimate(record_of(examples(9, 2), how), PASS) for how in (Basis.UNKNOWN, Basis.OUTCOME))
+    assert unsaid["overall"]["estimate"] is None
+    assert "chosen_by=outcome" in unsaid["notes"][-1]
+    assert said["overall"]["estimate"] == approx((0.83 - 0.2) / (0.9 - 0.2))
+
+
+@pytest.mark.parametrize("passes_bad", [5, 6])
+def test_examples_say_nothing_where_the_judges_are_near_chance(passes_bad):
+    assert estimate(record_of(examples(6, passes_bad), Basis.OUTCOME), PASS)["overall"]["interval"] == (0, 1)
 
 
 GRADES = [

@@ -95,4 +95,8 @@ def test_the_next_step_counts_down_to_a_certificate():
     assert next_step(few, fit(few)) == "Label about 11 more at random to certify 10% error."
     assert next_step(enough, fit(few)).startswith("Fit again")
     assert next_step(enough, fit(enough)) == "Label about 30 more at random to certify 5% error."
-    assert next_step(record_of([EASY] * 18)).endswith("That takes more elections than are recorded.")
+    assert next_step(record_of([EASY] * 18)) is None
+    assert (
+        next_step(showing(record_of([EASY] * 20), [], range(5)))
+        == "Label at least 14 more at random to certify 15% error."
+    )

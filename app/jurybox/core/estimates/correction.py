@@ -8,9 +8,11 @@ import numpy as np
 from jurybox.core.estimates.quantities import Bounds
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.stats.intervals import Z_TWO_SIDED, Interval, score_interval
-from jurybox.core.stats.sampling import Design
+from jurybox.core.stats.sampling import Design, togetherness
 
 _MOST_LEVERAGE = 0.75
+_IN_WHOLE_GROUPS = 0.1
+"""The `togetherness` above which outcomes are taken to have been drawn by groups."""
 
 
 class Corrected(NamedTuple):
@@ -25,13 +27,20 @@ class Corrected(NamedTuple):
     unseen_above: float
     """How far the estimate would rise, or for `unseen_below` fall, for mistakes too rare for the outcomes to have met.
     """
+    label_influence: Floats
+    """The part of `influence` that comes from labelling only some of the items."""
+    allows_for_groups: bool = True
+    """False where only the drawing of the outcomes is unsure, and they were drawn one by one."""
 
     @classmethod
-    def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
+    def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds, *, is_finite: bool) -> Self:
         """Estimate the mean outcome of all items, by regressing the labelled items' outcomes on the judges' votes.
 
         The estimate is mean(outcome) − slope · (labelled items' mean vote − all items' mean vote). Labelled items are
         those that have a weight, and they must lie in at least three units.
+
+        Where the population `is_finite`, the error is that of these very items' mean. A labelled item then adds its
+        residual times √(1 − its chance of being drawn), and the others add nothing.
         """
         assert design.units is not None
         is_labelled = design.weights > 0
@@ -48,13 +57,24 @@ class Corrected(NamedTuple):
         # Each outcome also moves the estimate through the slope, where that is free: Särndal's g-weights.
         pull = share * (1 - offset * sample_vote / spread) if 0 < slope < steepest else share
 
-        stretch, freedom = _small_sample_terms(share, design.units[is_labelled], effective_units(design.units))
-        influence = slope * vote / len(vote)
+        chance = np.minimum(1 / (share * len(vote)), 1)
+        unlabelled = 1 - float(is_labelled.mean())
+        by_groups = (
+            not is_finite
+            or togetherness(is_labelled, np.full(len(vote), 1 - unlabelled), design.units) > _IN_WHOLE_GROUPS
+        )
+        units = design.units if by_groups else np.arange(len(vote))
+        stretch, freedom = _small_sample_terms(share, units[is_labelled], effective_units(units))
+        influence, label_influence = slope * vote / len(vote), np.zeros(len(vote))
         influence[is_labelled] += pull * residual * stretch
-        unseen = Z_TWO_SIDED**2 / (sample.effective_size(sample.weights * residual) + Z_TWO_SIDED**2)
+        label_influence[is_labelled] = pull * residual * stretch * np.sqrt((1 - chance) * (unlabelled > 0))
+        size = Design(sample.weights, units[is_labelled]).effective_size(sample.weights * residual)
+        unseen = Z_TWO_SIDED**2 / (size + Z_TWO_SIDED**2) * (unlabelled if is_finite else 1)
         below = np.clip(value + slope * vote.max() - bounds.low, 0, bounds.step)
         above = np.clip(bounds.high - value - slope * vote.min(), 0, bounds.step)
-        return cls(value, design.units, influence, freedom, unseen * float(below), unseen * float(above))
+        influence = label_influence if is_finite else influence
+        unseen_ends = unseen * float(below), unseen * float(above)
+        return cls(value, design.units, influence, freedom, *unseen_ends, label_influence, by_groups)
 
     @classmethod
     def sum_of(cls, terms: Iterable[tuple[float, Self]]) -> Self:
@@ -71,21 +91,36 @@ class Corrected(NamedTuple):
             min(float(welch), len(np.unique(units)) - 1),
             max(part.unseen_below for part in parts),
             max(part.unseen_above for part in parts),
+            np.concatenate([part.label_influence for part in parts]),
+            any(part.allows_for_groups for part in parts),
         )
 
     def interval(self, bounds: Bounds, *, is_difference: bool) -> Interval:
         """Return the estimate's 95% interval, widened for mistakes that the outcomes may not have met."""
         by_unit = Design(self.influence, self.units).by_unit(self.influence)
         # Outcomes are drawn item by item, so groups whose errors happen to cancel must not narrow a mean's interval.
-        terms = by_unit if is_difference or by_unit @ by_unit >= self.influence @ self.influence else self.influence
+        is_wider = self.allows_for_groups and by_unit @ by_unit >= self.influence @ self.influence
+        terms = by_unit if is_difference or is_wider else self.influence
         low, high = score_interval(self.value, terms, self.freedom, is_share=bounds.is_share and not is_difference)
         return min(low, self.value - self.unseen_below), max(high, self.value + self.unseen_above)
+
+    def share_from_labelling(self) -> float:
+        """Return the share of the estimate's variance that labelling every item would remove."""
+        design = Design(self.influence, self.units)
+        whole, part = design.by_unit(self.influence), design.by_unit(self.label_influence)
+        return min(float(part @ part) / (float(whole @ whole) or np.inf), 1.0)
 
     def _scaled_by(self, factor: float) -> Self:
         """Return the estimate multiplied by a factor, which may be negative."""
         unseen = self.unseen_below * abs(factor), self.unseen_above * abs(factor)
         below, above = unseen if factor > 0 else unseen[::-1]
-        return type(self)(factor * self.value, self.units, factor * self.influence, self.freedom, below, above)
+        return self._replace(
+            value=factor * self.value,
+            influence=factor * self.influence,
+            unseen_below=below,
+            unseen_above=above,
+            label_influence=factor * self.label_influence,
+        )
 
 
 class EstimateRange(NamedTuple):
@@ -96,13 +131,18 @@ class EstimateRange(NamedTuple):
     most: Corrected
 
     @classmethod
-    def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds) -> Self:
+    def of(cls, vote: Floats, outcome: Floats, design: Design, bounds: Bounds, *, is_finite: bool) -> Self:
         """Estimate the mean outcome in all three ways. An item that has a weight and no outcome was skipped."""
         is_missing = np.isnan(outcome)
-        answered = Corrected.of(vote, outcome, Design(design.weights * ~is_missing, design.units), bounds)
+        answered = Corrected.of(
+            vote, outcome, Design(design.weights * ~is_missing, design.units), bounds, is_finite=is_finite
+        )
         if not design.weights[is_missing].any():
             return cls(answered, answered, answered)
-        least, most = (Corrected.of(vote, np.where(is_missing, end, outcome), design, bounds) for end in bounds[:2])
+        least, most = (
+            Corrected.of(vote, np.where(is_missing, end, outcome), design, bounds, is_finite=is_finite)
+            for end in bounds[:2]
+        )
         return cls(answered, least, most)
 
     @classmethod

@@ -1,6 +1,7 @@
 """A share or a mean grade, overall and for each system."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from math import hypot
 from typing import cast
 
@@ -9,10 +10,12 @@ import numpy as np
 from jurybox.core.estimates.correction import EstimateRange
 from jurybox.core.estimates.notes import outcome_notes, pairing_notes
 from jurybox.core.estimates.parts import SystemEstimate
+from jurybox.core.estimates.predictor import judge_deviations, predict
 from jurybox.core.estimates.quantities import ItemValues, Quantity, position_in, values_of
 from jurybox.core.estimates.recall import FEWEST_OF_A_LABEL, share_by_recall
+from jurybox.core.estimates.settling import outcomes_to_settle, settling_notes
 from jurybox.core.estimates.shapes import Estimate, Figures, SystemFigures
-from jurybox.core.record.arrays import Flags, Indices
+from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.record.fairness import FEWEST_OUTCOMES, Basis
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.record.vote_shares import vote_shares
@@ -55,7 +58,7 @@ class Estimator:
         if versus is not None:
             for row, part in zip(rows, systems.values(), strict=True):
                 self._add_difference(row, part, systems[versus])
-            notes += pairing_notes(systems, versus)
+            notes += [*pairing_notes(systems, versus), *settling_notes(rows, versus)]
         return Estimate(overall=overall.figures, systems=rows, notes=notes)
 
     def _estimate_items(self, items: Indices, system: str | None) -> SystemEstimate:
@@ -80,12 +83,23 @@ class Estimator:
         if not part.outcomes_lacking():
             sample, known = design[fair], outcome[fair]
             part.variance = (sample.mean((known - (sample.mean(known) or 0)) ** 2) or 0) if np.ptp(known) else 0
-            span = EstimateRange.of(values.vote[items[covered]], outcome[covered], design[covered], values.bounds)
-            part.set_estimate(span, values.bounds)
+            part.set_estimate(self._correct(items[covered], outcome[covered], design[covered]), values.bounds)
         elif (is_example := basis == Basis.OUTCOME).any():
             part.examples = int(is_example.sum())
             self._correct_by_recall(part, items, is_example)
         return part
+
+    def _correct(self, items: Indices, outcome: Floats, design: Design) -> EstimateRange:
+        """Estimate the mean outcome of some items, from a prediction of each and the outcomes that are not NaN."""
+        vote, bounds = self._values.vote[items], self._values.bounds
+        if np.isnan(outcome).any():
+            vote = predict(vote, self._deviations[items], self._record.elections.system[items], outcome, design, bounds)
+        return EstimateRange.of(vote, outcome, design, bounds, is_finite=self._quantity.population == "items")
+
+    @cached_property
+    def _deviations(self) -> Floats:
+        """Return how far each judge voted from the others, on every election."""
+        return judge_deviations(self._record, self._values.label)
 
     def _correct_by_recall(self, part: SystemEstimate, items: Indices, is_example: Flags) -> None:
         """Estimate a label's share from the examples that were chosen by outcome, if every label has enough of them."""
@@ -127,12 +141,17 @@ class Estimator:
 
     def _add_difference(self, row: SystemFigures, part: SystemEstimate, base: SystemEstimate) -> None:
         """Add to a system's row its difference from the base system, which is None unless both have an estimate."""
-        row["difference"] = row["difference_interval"] = None
+        row["difference"] = row["difference_interval"] = row["outcomes_needed"] = None
         if part.figures["estimate"] is not None and part is base:
             row["difference"], row["difference_interval"] = 0.0, (0.0, 0.0)
         elif part.span and base.span:
             difference = EstimateRange.sum_of([(1, part.span), (-1, base.span)])
-            row["difference"], row["difference_interval"] = difference.within(self._values.bounds, is_difference=True)
+            row["difference"], row["difference_interval"] = found = difference.within(
+                self._values.bounds, is_difference=True
+            )
+            row["outcomes_needed"] = outcomes_to_settle(
+                *found, difference.answered.share_from_labelling(), part.figures, base.figures
+            )
         elif unpaired := _unpaired_difference(part.figures, base.figures):
             row["difference"], row["difference_interval"] = unpaired
 

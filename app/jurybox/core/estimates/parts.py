@@ -38,7 +38,8 @@ class SystemEstimate:
         """Fill in the estimate, its interval, and how many outcomes alone would give an interval as narrow."""
         self.span = span
         value, (low, high) = span.within(bounds)
-        worth = self.variance * (2 * Z_TWO_SIDED / (high - low)) ** 2 if self.variance else self.figures["fair"]
+        is_unsure = self.variance and high > low
+        worth = self.variance * (2 * Z_TWO_SIDED / (high - low)) ** 2 if is_unsure else self.figures["fair"]
         self.figures.update({"estimate": value, "interval": (low, high), "outcomes_worth": max(round(worth), 1)})
 
     def outcomes_lacking(self) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from math import isfinite
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,6 +15,9 @@ from jurybox.core.record.vote_shares import grade_moments
 from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_winners
 from jurybox.core.tasks.vocabulary import MOST_LABELS, Vocabulary
 
+Population = Literal["similar", "items"]
+"""What an estimate's interval is for: more items like the panel's, or these very items."""
+
 _STEPS_IN_A_SCALE = 4
 
 
@@ -25,6 +28,11 @@ class Quantity:
     label: str | None = None
     criterion: str | None = None
     at_least: float | None = None
+    population: Population = "similar"
+
+    def __post_init__(self) -> None:
+        if self.population not in ("similar", "items"):
+            raise InvalidInput.at(("population",), f"It is 'similar' or 'items'; got {self.population!r}.")
 
 
 class Bounds(NamedTuple):

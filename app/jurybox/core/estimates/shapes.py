@@ -30,6 +30,15 @@ class SystemFigures(Figures, _System):
 
     difference: NotRequired[Annotated[float | None, Field(description="With `versus`: this system less that one.")]]
     difference_interval: NotRequired[Interval | None]
+    outcomes_needed: NotRequired[
+        Annotated[
+            int | None,
+            Field(
+                description="About how many more outcomes of the two systems would show which is higher: 0 where that "
+                "is clear, and null where these items are too few to show it, or there is no difference yet."
+            ),
+        ]
+    ]
 
 
 class Estimate(TypedDict):

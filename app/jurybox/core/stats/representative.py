@@ -10,11 +10,12 @@ from statistics import NormalDist
 
 import numpy as np
 
-from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
+from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.record.fairness import FEWEST_OUTCOMES, Basis
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.record.vote_shares import grade_moments, vote_shares
 from jurybox.core.stats.folds import units
+from jurybox.core.stats.sampling import growth_within_units, togetherness
 
 _FALSE_ALARMS = 0.002
 _MOST_LABELS = 4
@@ -89,17 +90,11 @@ def _is_extreme(deviation: Floats, chosen: Flags, rate: Floats, unit: Indices, c
     The total's variance and skew lie between those for single items and those for whole groups, as far as the items of
     a group were chosen together. The critical z is raised for skew by the Cornish-Fisher expansion.
     """
-    spread, surprise = np.sqrt(rate * (1 - rate)), chosen - rate
-
-    def within_groups(values: Floats, power: int) -> float:
-        """Return how much the sum of a power of the values grows if they are first added up within each group."""
-        return float((total_by(unit, values, 0) ** power).sum() - (values**power).sum())
-
-    together = min(max(within_groups(surprise, 2) / max(within_groups(spread, 2), _NO_VARIANCE), 0), 1)
+    together, spread = togetherness(chosen, rate, unit), np.sqrt(rate * (1 - rate))
     second, third = deviation * spread, deviation * np.cbrt(spread**2 * (1 - 2 * rate))
-    variance = second @ second + together * max(within_groups(second, 2), 0)
+    variance = second @ second + together * max(growth_within_units(second, unit, 2), 0)
     if variance < _NO_VARIANCE:
         return False
-    z = deviation @ surprise / np.sqrt(variance)
-    skew = ((third**3).sum() + together * within_groups(third, 3)) / variance**1.5
+    z = deviation @ (chosen - rate) / np.sqrt(variance)
+    skew = ((third**3).sum() + together * growth_within_units(third, unit, 3)) / variance**1.5
     return bool(abs(z) > critical + max(np.sign(z) * skew, 0) * (critical**2 - 1) / 6)

@@ -110,6 +110,20 @@ def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
     return replace(record, elections=columns._replace(truth=truth, truth_name=name, true_grade=true_grade))
 
 
+def togetherness(chosen: Flags, rate: Floats, unit: Indices) -> float:
+    """Return how far the items of a unit were chosen together: 0 for one by one, and 1 for whole units.
+
+    It is the correlation of being chosen within units, cut to that range. `rate` is each item's chance of being chosen.
+    """
+    expected = growth_within_units(np.sqrt(rate * (1 - rate)), unit, 2)
+    return min(max(growth_within_units(chosen - rate, unit, 2) / max(expected, _NO_VARIANCE), 0), 1)
+
+
+def growth_within_units(values: Floats, unit: Indices, power: int) -> float:
+    """Return how much the sum of a power of the values grows if they are first added up within each unit."""
+    return float((total_by(unit, values, 0) ** power).sum() - (values**power).sum())
+
+
 def _kish_size(weights: Floats) -> float:
     """Return Kish's effective sample size of some weights: (Σw)² / Σw²."""
     return float(weights.sum() ** 2 / (weights @ weights))

@@ -6,6 +6,7 @@ from fastapi import Query
 from starlette.responses import Response
 
 from jurybox.core.estimates import Estimate, Leaderboard, Quantity
+from jurybox.core.estimates.quantities import Population
 from jurybox.features.estimates.service import Estimates
 from jurybox.features.panels.routes import Panel
 from jurybox.infra.web.call import Call
@@ -29,13 +30,17 @@ async def get_estimate(
         float | None, Query(description="Estimate the share of grades at or above this.", allow_inf_nan=False)
     ] = None,
     versus: Annotated[str | None, Query(description="Add each system's difference from this one.")] = None,
+    population: Annotated[
+        Population, Query(description="What the interval is for: more `similar` items, or these very `items`.")
+    ] = "similar",
 ) -> Response:
     """Estimate a pass rate or a mean grade, overall and by `system`.
 
     `judged` is what the judges say. `estimate` corrects it by the fair outcomes, and its interval holds however wrong
     the judges are.
     """
-    return call.reply(await call.service(Estimates).estimate(panel, Quantity(label, criterion, at_least), versus))
+    quantity = Quantity(label, criterion, at_least, population)
+    return call.reply(await call.service(Estimates).estimate(panel, quantity, versus))
 
 
 @routes.get("/v1/panels/{panel}/leaderboard", scope="read", reply=Leaderboard)

@@ -50,7 +50,7 @@ def test_harsh_judges_are_held_against_the_commonest_label():
 
 def test_an_active_calibration_is_not_asked_for():
     record = record_of(rows("yn" * 60, a="yn" * 60, b="ny" * 60))
-    assert warned(report(record), "Fit a calibration")
+    assert report(record)["next_steps"][-1].startswith("Fit a calibration")
     assert "Fit a calibration" not in str(report(record, calibrated_at=0.0)["warnings"])
 
 
@@ -59,7 +59,7 @@ def test_selected_outcomes_move_no_figure():
     before = report(record_of(fair + [replace(each, truth=None) for each in hard]))
     after = report(build_record(each.row(at, selected=at >= 20) for at, each in enumerate(fair + hard)))
     assert (after["labelled"], after["fair"]) == (50, 20)
-    assert {name for name in after if after[name] != before[name]} == {"labelled", "warnings"}
+    assert {name for name in after if after[name] != before[name]} == {"labelled", "warnings", "next_steps"}
     assert warned(after, "leave out 30 of the outcomes")
 
 

@@ -79,7 +79,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "grades": grades_report(sheet, MOST_LISTED_JUDGES),
         "drift": drift,
     }
-    workings = ReportWorkings(whole, ballots, sheet, credits, agreement.unanimous, leanings, is_calibrated)
+    workings = ReportWorkings(whole, ballots, sheet, credits, agreement.unanimous, leanings, calibration)
     whole["warnings"] += warnings(workings)
     whole["warnings"] += _omissions(unlisted, pairs.omitted, more_pairs)
     return whole

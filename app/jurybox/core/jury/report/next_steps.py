@@ -5,7 +5,10 @@ from collections.abc import Iterator, Sequence
 from jurybox.core.drift import Drift, was_restarted
 from jurybox.core.jury.advice import next_step
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.representative import is_presumed, measurable
+from jurybox.core.voting.names import counted
 
 _ENOUGH_OUTCOMES = 100
 
@@ -18,11 +21,22 @@ def next_steps(
         yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
     if is_calibrated and (restarted := sorted({each["voter"] for each in drift if was_restarted(each)})):
         yield f"Label a new sample and fit again, to learn how far to trust {', '.join(restarted)} now."
-    has_grades, has_choices = bool(len(record.grades.seat)), bool(record.turnout.any())
-    missing = min(_ENOUGH_OUTCOMES - int(record.elections.fair.sum()), int((~record.elections.fair).sum()))
-    if step := next_step(record, calibration):
-        yield step
-    elif has_grades and missing > 0:
-        yield f"Label {missing:,} more at random to measure the judges' bias, and correct the mean grade for it."
-    if not is_calibrated and (has_grades or has_choices) and record.has_outcome.sum() >= _ENOUGH_OUTCOMES:
+    yield from _labelling_steps(record, calibration)
+    has_votes = len(record.grades.seat) or record.turnout.any()
+    if not is_calibrated and has_votes and record.has_outcome.sum() >= _ENOUGH_OUTCOMES:
         yield "Fit a calibration, to learn how far to trust each judge."
+    elif calibration and calibration.is_presumed and record.elections.fair.sum() >= FEWEST_OUTCOMES:
+        yield "Fit again: the active calibration did not know that any outcome was fair, so it certifies nothing."
+
+
+def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> Iterator[str]:
+    """Yield the one step that would do most for the outcomes: to say how they were chosen, or to label more."""
+    fair, unlabelled = int(record.elections.fair.sum()), int((~record.has_outcome).sum())
+    if is_presumed(measurable(record)):
+        yield "Say how the labelled items were chosen, with `chosen_by`. If you cannot, label a `measure` sample."
+    elif step := next_step(record, calibration):
+        yield step
+    elif len(record.grades.seat) and (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0:
+        yield f"Label {missing:,} more at random to measure the judges' bias, and correct the mean grade for it."
+    elif 0 < unlabelled < FEWEST_OUTCOMES and not fair and record.turnout.any():
+        yield f"Label {counted(unlabelled, 'more item')}, to measure the judges."

@@ -7,6 +7,7 @@ from math import log1p
 import numpy as np
 
 from jurybox.core.drift import describe
+from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.report import grade_warnings
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.grades import GradeSheet
@@ -42,7 +43,7 @@ class ReportWorkings:
     plurality_credits: Floats
     unanimous: Flags
     leanings: Mapping[str, LeaningsAudit]
-    is_calibrated: bool
+    calibration: Calibration | None
 
     @property
     def measured(self) -> int:
@@ -187,11 +188,19 @@ def _no_better_than_its_best(workings: ReportWorkings) -> Iterator[str]:
     its_elections = record.seat_election[ballots.labelled_seats[record.names.voters.index(best["voter"])]]
     together = ballots.design[its_elections].mean(workings.plurality_credits[its_elections]) or 0
     if together <= (best["accuracy"] or 0) + 1e-9:
-        advice = "Use rule jury." if workings.is_calibrated else "Fit a calibration and use rule jury."
         yield (
             f"The panel is no better than its best member: on the same elections, plurality is right {together:.1%} of "
-            f"the time and {best['voter']} alone {best['accuracy']:.1%}. {advice}"
+            f"the time and {best['voter']} alone {best['accuracy']:.1%}. {_advice_on_weights(workings.calibration)}"
         )
+
+
+def _advice_on_weights(calibration: Calibration | None) -> str:
+    """Return what to do about a plurality that is no better than one judge, as far as the calibration bears it out."""
+    if calibration is None or calibration.held_out is None:
+        return "A calibration shows whether weighing the judges does better."
+    if calibration.held_out.gain_over_plurality[0] > 0:
+        return "Use rule jury, which does clearly better than plurality."
+    return "Weighing the judges has not clearly helped either, so that judge alone may do."
 
 
 def _seldom_together(workings: ReportWorkings) -> Iterator[str]:
