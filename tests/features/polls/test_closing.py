@@ -164,3 +164,17 @@ def test_a_likely_winner_waits_for_its_veto_which_is_asked_first():
 
 def test_a_short_list_waits_for_every_seat():
     assert (settled("AAA", 4), settled("AAA", 4, top=2)) == ("settled", None)
+
+
+@pytest.mark.parametrize("rule", ["plurality", "majority"])
+def test_a_count_by_field_with_a_failed_seat_is_settled_only_if_the_last_ballot_cannot_change_it(rule):
+    answers = [{"answer": f'{{"a":{a},"b":{b}}}'} for a in (0, 1) for b in (0, 1)]
+    terms = {"candidates": None, "options": {"by_field": True}}
+    closed = [
+        marks
+        for heard in itertools.combinations_with_replacement(answers, 3)
+        if settled(marks := [*heard, "-"], 5, rule, **terms)
+    ]
+    for marks in closed:
+        assert len({tally(request([*marks, last], 5, rule, **terms))["winner"] for last in answers}) == 1
+    assert settled([answers[0], answers[3], "-"], 4, rule, **terms) is None

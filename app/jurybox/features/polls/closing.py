@@ -190,7 +190,8 @@ def _is_settled(contest: Contest, result: Result) -> bool:
     profile = contest.profile
     if result["turnout"]["missing_could_change"] is False:
         return True
-    if not result["turnout"]["failed"]:
+    # The shortcuts below reason about whole answers, and a count by field can elect another.
+    if not result["turnout"]["failed"] or getattr(contest.options, "by_field", False):
         return False
     if contest.request.rule in _RULES_WITH_A_BAR and not result["winners"]:
         return not _count_instead(contest, _with_unheard_for_the_leader(profile))["winners"]
