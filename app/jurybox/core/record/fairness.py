@@ -70,7 +70,8 @@ class Draw(NamedTuple):
         is_apart = np.isin(first_key, self.apart) | np.isin(key, self.reached_apart)
         apart = len(self.reached_apart) / max(len(self.apart), 1)
         others = (len(self.reached) - len(self.reached_apart)) / max(self.population - len(self.apart), 1)
-        return np.where(is_apart, apart, others) * (np.isin(key, self.reached) | (first_key <= self.through))
+        is_eligible = np.isin(key, self.reached) | (first_key <= self.through)
+        return np.where(is_eligible, np.where(is_apart, apart, others), 0.0)
 
 
 class Labelling(NamedTuple):

@@ -51,8 +51,8 @@ def is_unlike_the_rest(record: PanelRecord, chosen: Flags) -> bool:
     columns = record.elections
     pair = columns.system.astype(np.int64) * (len(record.names.criteria) + 1) + columns.criterion
     stratum, unit = np.unique(pair, return_inverse=True)[1], units(record)
-    rate = _stratum_means(chosen * 1.0, stratum)
-    large = np.flatnonzero(np.bincount(stratum, chosen) >= FEWEST_OUTCOMES) if stratum.any() else []
+    rate = _stratum_means(chosen.astype(float), stratum)
+    large = np.flatnonzero((np.bincount(stratum, chosen) >= FEWEST_OUTCOMES) & stratum.any())
     parts = [np.arange(len(record)), *(np.flatnonzero(stratum == each) for each in large)]
     deviations = [np.nan_to_num(trait - _stratum_means(trait, stratum)) for trait in _traits(record)]
     deviations = [each for each in deviations if each @ each > _NO_VARIANCE]
@@ -66,7 +66,7 @@ def is_unlike_the_rest(record: PanelRecord, chosen: Flags) -> bool:
 
 def _traits(record: PanelRecord) -> Iterator[Floats]:
     """Yield the numbers by which items tend to be picked: how the judges voted, their spread, and escalation."""
-    yield record.elections.escalated * 1.0
+    yield record.elections.escalated.astype(float)
     if len(record.grades.seat):
         yield from grade_moments(record)
     if record.turnout.any():
