@@ -97,7 +97,7 @@ def report(
     )
     summary = summarise(calibration) if calibration else None
     advised = found.copy()
-    advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, summary)]
+    advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, calibration)]
     view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus))._replace(plan=plan))
     if as_json:
         document = {

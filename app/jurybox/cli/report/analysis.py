@@ -17,7 +17,7 @@ from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.plan import Plan, plan, read_prices
 from jurybox.core.jury.report import Report, report
-from jurybox.core.jury.summary import CalibrationSummary, against_plain_vote
+from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.tasks.yaml_text import read_yaml
 from jurybox.library.history import read_history
 
@@ -66,18 +66,24 @@ def read_price_file(path: Path) -> dict[str, float]:
         raise error.under(str(path)) from None
 
 
-def steps_for_a_file(report: Report, calibration: CalibrationSummary | None) -> Iterator[str]:
+def steps_for_a_file(report: Report, calibration: Calibration | None) -> Iterator[str]:
     """Yield advice on how to label items and use the jury, for a reader who has a file and no server."""
-    if report["labelled"] < min(report["elections"], _ENOUGH_OUTCOMES):
+    if report["fair"] < _ENOUGH_OUTCOMES and report["labelled"] < report["elections"]:
         yield (
-            "In Python, jurybox.Panel.read(FILE).sample() draws items to label; their answers go in `gold`, "
-            "and --chosen-by random says how they were chosen. Or import the file into a server, "
-            "and label them in its pages."
+            "In Python, jurybox.Panel.read(FILE).sample() draws items to label. Their answers go in `gold`, and "
+            "with_samples(sample) counts them as fair. Or import the file into a server, and label them in its pages."
         )
-    if calibration and report["labelled"] >= _ENOUGH_OUTCOMES and against_plain_vote(calibration) == "better":
+    if not calibration or report["labelled"] < _ENOUGH_OUTCOMES:
+        return
+    summary, held_out = summarise(calibration), calibration.held_out
+    is_clearly_better = against_plain_vote(summary) == "better" and (
+        not held_out or held_out.gain_over_plurality[0] > 0
+    )
+    if is_clearly_better or summary["certified"]:
+        aim = "with this jury" if is_clearly_better else "at a certified error rate"
         yield (
-            "To decide new items with this jury, pass jurybox.Panel.read(FILE).fit() to jurybox.tally, or "
-            "import the file into a server and fit there."
+            f"To decide new items {aim}, pass jurybox.Panel.read(FILE).fit() to jurybox.tally, or import the file "
+            "into a server and fit there."
         )
 
 

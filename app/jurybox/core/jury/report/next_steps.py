@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 
+import numpy as np
+
 from jurybox.core.drift import Drift, was_restarted
 from jurybox.core.jury.advice import next_step
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.record.fairness import FEWEST_OUTCOMES
+from jurybox.core.record.fairness import FEWEST_OUTCOMES, Basis
 from jurybox.core.record.panel_record import PanelRecord
-from jurybox.core.stats.representative import is_presumed, measurable
 from jurybox.core.voting.names import counted
 
 _ENOUGH_OUTCOMES = 100
@@ -32,8 +33,11 @@ def next_steps(
 def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> Iterator[str]:
     """Yield the one step that would do most for the outcomes: to say how they were chosen, or to label more."""
     fair, unlabelled = int(record.elections.fair.sum()), int((~record.has_outcome).sum())
-    if is_presumed(measurable(record)):
-        yield "Say how the labelled items were chosen, with `chosen_by`. If you cannot, label a `measure` sample."
+    if fair < min(FEWEST_OUTCOMES, np.count_nonzero(record.elections.basis == Basis.UNKNOWN)):
+        yield (
+            "Say how the labelled items were chosen: `chosen_by` is `random` or `outcome`. If it was in any other way, "
+            "label a `measure` sample."
+        )
     elif step := next_step(record, calibration):
         yield step
     elif len(record.grades.seat) and (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0:

@@ -143,7 +143,7 @@ def _accuracies_of_unfair_outcomes(workings: ReportWorkings) -> Iterator[str]:
     elif is_unlike_the_rest(record, record.elections.basis == Basis.UNKNOWN):
         yield (
             "The items that were labelled in an unknown way are clearly unlike the rest, to judge by their votes. So "
-            "no accuracy rests on them, and they were not drawn at random."
+            "no accuracy rests on them."
         )
     if examples := np.count_nonzero(record.elections.basis == Basis.OUTCOME):
         yield f"No accuracy or certificate rests on the {examples:,} examples that were chosen by outcome."
@@ -200,7 +200,7 @@ def _advice_on_weights(calibration: Calibration | None) -> str:
         return "A calibration shows whether weighing the judges does better."
     if calibration.held_out.gain_over_plurality[0] > 0:
         return "Use rule jury, which does clearly better than plurality."
-    return "Weighing the judges has not clearly helped either, so that judge alone may do."
+    return "Weighing the judges has not clearly helped either."
 
 
 def _seldom_together(workings: ReportWorkings) -> Iterator[str]:
