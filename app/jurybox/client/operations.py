@@ -320,6 +320,58 @@ class Operations:
         """Rank systems by the panel's pairwise elections."""
         return get(path("/v1/panels/{}/leaderboard", panel), is_slow=True)
 
+    # Items
+
+    @operation
+    def list_items(
+        self,
+        panel: str,
+        /,
+        *,
+        system: str | None = None,
+        criterion: str | None = None,
+        topic: str | None = None,
+        disputed: bool | None = None,
+        wrong: str | None = None,
+        limit: int | None = None,
+        cursor: str | None = None,
+    ) -> Request[types.Listing[dict[str, Any]]]:
+        """Return one page of a panel's items, oldest first, each as a flat dict."""
+        query = {"system": system, "criterion": criterion, "topic": topic, "disputed": disputed, "wrong": wrong}
+        return get(path("/v1/panels/{}/items", panel), query | {"limit": limit, "cursor": cursor}, is_slow=True)
+
+    @operation
+    def export_items_csv(
+        self,
+        panel: str,
+        /,
+        *,
+        system: str | None = None,
+        criterion: str | None = None,
+        topic: str | None = None,
+        disputed: bool | None = None,
+        wrong: str | None = None,
+    ) -> Request[str]:
+        """Return a panel's items as the text of a CSV file."""
+        query = {"system": system, "criterion": criterion, "topic": topic, "disputed": disputed, "wrong": wrong}
+        return Request("GET", path("/v1/panels/{}/items.csv", panel), query=query, reply="text", is_slow=True)
+
+    @operation
+    def export_items_jsonl(
+        self,
+        panel: str,
+        /,
+        *,
+        system: str | None = None,
+        criterion: str | None = None,
+        topic: str | None = None,
+        disputed: bool | None = None,
+        wrong: str | None = None,
+    ) -> Request[str]:
+        """Return a panel's items as the text of a JSON Lines file."""
+        query = {"system": system, "criterion": criterion, "topic": topic, "disputed": disputed, "wrong": wrong}
+        return Request("GET", path("/v1/panels/{}/items.jsonl", panel), query=query, reply="text", is_slow=True)
+
     # Ensembles
 
     @operation

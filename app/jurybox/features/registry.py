@@ -8,6 +8,7 @@ from jurybox.features.elections.service import Elections, PanelLookUps
 from jurybox.features.ensembles.erasure import CacheErasure
 from jurybox.features.ensembles.routes import feature as ensembles
 from jurybox.features.estimates.routes import feature as estimates
+from jurybox.features.items.routes import feature as items
 from jurybox.features.labelling.queues import Queues
 from jurybox.features.labelling.routes import feature as labelling
 from jurybox.features.panels.calibrations.lookup import CalibrationFinder
@@ -26,7 +27,21 @@ from jurybox.features.reviews.routes import feature as reviews
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
-FEATURES = (elections, theory, polls, tasks, panels, labelling, estimates, ensembles, chat, benchmarks, reviews, judges)
+FEATURES = (
+    elections,
+    theory,
+    polls,
+    tasks,
+    panels,
+    labelling,
+    estimates,
+    items,
+    ensembles,
+    chat,
+    benchmarks,
+    reviews,
+    judges,
+)
 
 
 def build_runtime(settings: Settings) -> Runtime:

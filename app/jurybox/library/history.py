@@ -1,16 +1,18 @@
 """Reading recorded rows into a panel's record, by the same rules as an import on a server."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
+from jurybox.core.formats.recorded.standing import ItemStanding
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
 from jurybox.core.record.completeness import LabelledCounts, stratum_of
@@ -20,6 +22,7 @@ from jurybox.core.record.from_contest import observe, time_asked
 from jurybox.core.record.items import Asking, item_key, versions_of
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.record.repeats import KnownRow, KnownRows, ballots_digest, repeat_warnings
+from jurybox.core.record.stated_standing import with_standings
 from jurybox.core.tasks.vocabulary import label_keys
 from jurybox.core.voting import Item
 
@@ -33,6 +36,19 @@ class History(NamedTuple):
     notes: Notes
     blank: list[int]
     """The positions of the rows whose `response` is blank."""
+
+
+class PanelFiles(NamedTuple):
+    """The files that a record was read from, which hold the texts and reasons that the record drops."""
+
+    files: Sequence[File]
+    options: ReadOptions
+
+    def rows_in(self, record: PanelRecord) -> Iterator[tuple[int, RecordedRow]]:
+        """Read the files again, and yield the key and the row of each election in a part of their record."""
+        keys = set(record.elections.key.tolist())
+        rows = checked_rows(read_files(_without_copies(self.files, Notes()), self.options), self.options)
+        return islice(((key, row) for key, row in enumerate(rows) if key in keys), len(keys))
 
 
 class _Place(NamedTuple):
@@ -71,6 +87,7 @@ def history_of(
     now = datetime.now(UTC)
     items: list[Item] = []
     has_response: list[bool | None] = []
+    standings: dict[int, ItemStanding] = {}
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
         """Read the files' rows from the start, checking that they use one vocabulary."""
@@ -83,16 +100,22 @@ def history_of(
             refuse_mock(row)
             items.append(row.item)
             has_response.append(row.metadata["response"] not in ("", None) if "response" in row.metadata else None)
+            if row.standing is not None:
+                standings[position] = row.standing
             on_row(row)
             yield _record_row(cases.read(row), position, now)
 
     record = build_record(first_reading())
-    if repeated := _repeated_items(items):  # Rare enough that reading again beats keeping every row.
+    earlier_versions = {position for position, standing in standings.items() if not standing.is_latest}
+    if repeated := _repeated_items(items, earlier_versions):  # Rare enough that reading again beats keeping every row.
         again = ((at, repeated[at], row) for at, row in enumerate(rows()) if at in repeated)
         places = _places_of(again, record.elections.time.tolist(), replaces, notes)
         record = build_record(_rows_on_record(rows(), repeated, places, options, notes, now))
     chosen_by = Basis.of(options.chosen_by or (options.task.chosen_by if options.task else None))
-    return History(_with_fairness(record, items, chosen_by), items, notes, _blank_responses(items, has_response))
+    record = _with_fairness(record, items, chosen_by)
+    if standings:
+        record = with_standings(record, standings, len(items))
+    return History(record, items, notes, _blank_responses(items, has_response))
 
 
 def _blank_responses(items: Sequence[Item], has_response: Sequence[bool | None]) -> list[int]:
@@ -129,10 +152,11 @@ def _without_copies(files: Sequence[File], notes: Notes) -> list[File]:
     return list(first.values())
 
 
-def _repeated_items(items: Sequence[Item]) -> dict[int, str]:
-    """Return the item's key for each position whose item occurs more than once."""
+def _repeated_items(items: Sequence[Item], left_out: Collection[int]) -> dict[int, str]:
+    """Return the item's key for each position whose item occurs more than once, apart from those `left_out`."""
     times = Counter(item.item for item in items)
     keys = {at: item_key("", item) for at, item in enumerate(items) if item.item is not None and times[item.item] > 1}
+    keys = {at: key for at, key in keys.items() if at not in left_out}
     sizes = Counter(keys.values())
     return {at: key for at, key in keys.items() if sizes[key] > 1}
 

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.jury_file import read_jury_file, write_jury_file
 from jurybox.core.jury.summary import summarise
 from jurybox.library.replies import as_reply
+
+if TYPE_CHECKING:
+    from jurybox.library.panel import Panel
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -35,6 +38,21 @@ class Jury:
         summary = as_reply(summarise(self._calibration))
         del summary["version"]
         return summary
+
+    def predict(self, panel: "Panel", **options: Any) -> list[dict[str, Any]]:
+        """Decide each of a panel's items under rule `jury`, as `tally` would. `pandas.DataFrame` takes the list.
+
+        Each dict has `item`, `system`, `criterion`, `winner`, `value` (for grades), `confidence` and `status`.
+
+        Args:
+            **options: The options of rule `jury`, such as `max_error`.
+
+        Raises:
+            InvalidInput: An option is unknown, or does not suit an item.
+        """
+        from jurybox.library.items import predictions  # `tally` needs a jury, but none of the readers of files.
+
+        return list(predictions(panel._files, panel._record, self._calibration, options))
 
     def __repr__(self) -> str:
         return f"<jurybox.Jury fitted on {summarise(self._calibration)['outcomes']:,} outcomes>"

@@ -14,13 +14,15 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates import Quantity, estimate, leaderboard
 from jurybox.core.estimates.quantities import Population
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
+from jurybox.core.items import PANEL, ItemFilter
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.plan import plan, read_prices
 from jurybox.core.jury.report import report
 from jurybox.core.jury.samples import Purpose, SampleOrder, draw_sample
 from jurybox.core.record.panel_record import NONE
 from jurybox.core.voting.request import read_timestamp
-from jurybox.library.history import read_history
+from jurybox.library.history import PanelFiles, read_history
+from jurybox.library.items import items_from
 from jurybox.library.jury import Jury, calibration_of
 from jurybox.library.replies import as_reply
 from jurybox.library.rows import Rows, as_file
@@ -99,6 +101,30 @@ class Panel:
         except InvalidInput as error:
             raise error.under("since") from None
         return as_reply(report(self._record.filtered(topic, start, criterion), calibration=calibration_of(jury)))
+
+    def items(
+        self,
+        *,
+        system: str | None = None,
+        criterion: str | None = None,
+        topic: str | None = None,
+        disputed: bool | None = None,
+        wrong: str | None = None,
+    ) -> list[dict[str, Any]]:
+        """Return a flat dict for each item, as `GET /v1/panels/{panel}/items` does. `pandas.DataFrame` takes the list.
+
+        Args:
+            disputed: Keep only the items on which the judges differ or, with False, agree.
+            wrong: Keep only this judge's mistakes or, with "panel", those of the judges' plurality or mean.
+
+        Raises:
+            InvalidInput: `wrong` names no judge.
+        """
+        wanted = ItemFilter(system, criterion, topic, disputed=disputed, wrong=wrong)
+        if wrong not in (None, PANEL, *self._record.names.voters):
+            raise wanted.unknown_judge()
+        found = items_from(self._files, wanted.apply(self._record), is_selected=wanted.looks_at_votes)
+        return [item.as_row() for item in found]
 
     def fit(self) -> Jury:
         """Learn the judges' weights from the rows that have a `gold` answer. There is one procedure, with no settings.
@@ -235,7 +261,7 @@ class Panel:
     def _load(self, files: list[File], options: ReadOptions, replace: bool) -> None:
         """Read the files into this panel's record, and log any warnings."""
         self._record, self._items, notes, self._blank = read_history(files, options, replaces=replace)
-        self._task = options.task
+        self._task, self._files = options.task, PanelFiles(files, options)
         self.reading, self.warnings, self.read_as = notes.reading, notes.warnings, notes.read_as
         for warning in self.warnings:
             _LOG.warning("%s", warning)

@@ -18,7 +18,7 @@ from jurybox.core.tasks.vocabulary import MOST_LABELS, Vocabulary
 Population = Literal["similar", "items"]
 """What an estimate's interval is for: more items like the panel's, or these very items."""
 
-_STEPS_IN_A_SCALE = 4
+STEPS_IN_A_SCALE = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,7 +134,7 @@ def _values_of_grades(record: PanelRecord, is_item: Flags, at_least: float | Non
     low, high = float(columns.low[is_item][0]), float(columns.high[is_item][0])
     mean, _ = grade_moments(record)
     if at_least is None:
-        return ItemValues(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / _STEPS_IN_A_SCALE))
+        return ItemValues(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / STEPS_IN_A_SCALE))
     if not (isfinite(at_least) and low <= at_least <= high):
         raise InvalidInput.at(("at_least",), f"{at_least:g} is off the scale [{low:g}, {high:g}].")
     judged = np.where(np.isnan(mean), np.nan, mean >= at_least - TIE_TOLERANCE * (high - low))

@@ -55,7 +55,7 @@ def checked_rows(
             name = row.item.criterion
             if options.task and (criterion := options.task.criterion(name)) and criterion.labels:
                 row.candidates = tuple(criterion.labels)
-            else:
+            elif row.standing is None:  # Exported votes are already in their panel's words.
                 counts[name and fold(name)].add(row)
         summary.add(row)
         yield row
@@ -108,7 +108,7 @@ class CaseReader:
 def _pattern_of(row: RecordedRow) -> tuple[object, ...] | None:
     """Return all that decides a row's profile and outcome, or None where its ballots hold more than plain votes."""
     has_more = row.swapped is not None or row.sittings is not None or row.reasons or row.lengths or row.authors
-    if has_more or dict in map(type, row.votes.values()):
+    if has_more or row.ballots or dict in map(type, row.votes.values()):
         return None
     return *row.votes, *row.votes.values(), row.candidates, row.scale, row.item.criterion, row.gold
 

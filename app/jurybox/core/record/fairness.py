@@ -59,6 +59,8 @@ class Draw(NamedTuple):
     """The first keys of the items that were drawn at a rate of their own, as a second stratum."""
     reached_apart: Sequence[int] = ()
     """The items of `reached` that are in that stratum."""
+    stated_chances: Floats | None = None
+    """Each item's chance, by its key, where exported rows state that in place of the sample's design."""
 
     @property
     def is_narrowed(self) -> bool:
@@ -67,6 +69,8 @@ class Draw(NamedTuple):
 
     def chances(self, key: Indices, first_key: Indices) -> Floats:
         """Return each item's chance of having been reached, which is the share of its own stratum that was."""
+        if self.stated_chances is not None:
+            return self.stated_chances[key]
         is_apart = np.isin(first_key, self.apart) | np.isin(key, self.reached_apart)
         apart = len(self.reached_apart) / max(len(self.apart), 1)
         others = (len(self.reached) - len(self.reached_apart)) / max(self.population - len(self.apart), 1)

@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterable
 
 from msgspec import Raw
 
+from jurybox.core.formats.spreadsheet_text import escape_formula
 from jurybox.core.formats.strict_json import dumps
 from jurybox.infra import clock
 from jurybox.infra.storage.audit_log import AuditLog
@@ -13,7 +14,6 @@ from jurybox.infra.storage.records import LogRecord
 
 _ENVELOPE = ("sequence", "created_at", "kind", "subject", "parent", "actor", "hash", "redacted_by")
 _SUMMARY = ("panel", "topic", "item", "rule", "status", "reason", "winner", "winners", "truth", "action")
-_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel in some languages runs the full-width signs too.
 
 
 async def json_lines(log: AuditLog) -> AsyncIterator[bytes]:
@@ -71,4 +71,4 @@ def _spreadsheet_safe(cell: object) -> str:
     Text that looks like a formula gets a leading apostrophe. An audit export keeps the original in its payload column.
     """
     text = "" if cell is None else cell.replace("\0", "␀") if isinstance(cell, str) else dumps(cell).decode()
-    return f"'{text}" if text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS) else text
+    return escape_formula(text)

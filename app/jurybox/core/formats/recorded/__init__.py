@@ -11,6 +11,7 @@ from jurybox.core.formats.lines import decode, error_on_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
 from jurybox.core.formats.recorded.headings import HEADER_WORDS
+from jurybox.core.formats.recorded.item_rows import is_item_export, read_item_rows, records_of_export
 from jurybox.core.formats.recorded.json_lines import has_nested_votes, read_nested
 from jurybox.core.formats.recorded.logs import (
     EvaluationLog,
@@ -88,8 +89,13 @@ def _read_table(
     paths = [*options.columns.values(), *options.criteria]
     headings = HEADER_WORDS.union(map(heading_key, [*paths, *options.voters]))
     open_table, records = open_container(source, headings, allowance, notes, paths)
-    if records and any(has_nested_votes(first, options) for _, first in islice(records(), 1)):
+    first = [record for _, record in islice(records(), 1)] if records else []
+    if records and any(map(is_item_export, first)):
+        rows = read_item_rows(records(), options, notes)
+    elif records and any(has_nested_votes(record, options) for record in first):
         rows = read_nested(records(), options, notes)
+    elif not records and is_item_export(open_table().header.cells):
+        rows = read_item_rows(records_of_export(open_table()), options, notes)
     else:
         rows = read_rows(open_table, options, notes)
     row = None

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.formats.cells import Number
 from jurybox.core.formats.lines import error_on_line, move_to_line
+from jurybox.core.formats.recorded.standing import ItemStanding
 from jurybox.core.voting.item import Item
 from jurybox.core.voting.limits import DEFAULT_LIMITS, Limits
 
@@ -47,6 +48,10 @@ class RecordedRow:
     """The votes with the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
     sittings: Mapping[str, Sequence[RecordedSitting]] | None = None
     """Each voter's comparisons among any number of candidates. Where present, `votes` only lists the voters."""
+    ballots: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    """Whole ballots, as a request takes them, which stand in place of these voters' `votes`."""
+    standing: ItemStanding | None = None
+    """How the item stood in the record that it was exported from, if it was."""
     reasons: Mapping[str, str] = field(default_factory=dict)
     """Each voter's reason, which is kept on its ballot and cut to the longest text that a ballot may hold."""
     lengths: Mapping[str, Any] = field(default_factory=dict)
@@ -76,7 +81,7 @@ class RecordedRow:
         """Return a new, unvalidated request for the row's election. The outcome is not part of it."""
         profile: dict[str, Any] = {"ballots": [self._ballot(voter) for voter in self.voters]}
         for ballot in profile["ballots"] if self.reasons else ():
-            if reason := self.reasons.get(ballot["voter"]):
+            if reason := self.reasons.get(ballot.get("voter")):
                 ballot["reason"] = reason[: limits.text_length]
         if self.candidates is not None:
             profile["candidates"] = list(self.candidates)
@@ -87,7 +92,8 @@ class RecordedRow:
             "scale": self.scale and list(self.scale),
             "occurred_at": self.occurred_at,
         }
-        has_many_pairs = self.sittings is not None and len(self.candidates or ()) > 2
+        has_pairs = self.sittings is not None or any("comparisons" in ballot for ballot in self.ballots.values())
+        has_many_pairs = has_pairs and len(self.candidates or ()) > 2
         rule = "estimate_mean" if self.scale else "copeland" if has_many_pairs else "plurality"
         return {"rule": rule, "profile": profile} | {name: value for name, value in optional.items() if value}
 
@@ -112,6 +118,8 @@ class RecordedRow:
 
     def _ballot(self, voter: str) -> dict[str, Any]:
         """Return one voter's ballot for the request: comparisons, a grade, a distribution, a choice or a failure."""
+        if voter in self.ballots:
+            return dict(self.ballots[voter])
         vote = self.votes.get(voter)
         if self.sittings is not None:
             return _comparisons_ballot(voter, self.sittings[voter])

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -13,11 +13,13 @@ from jurybox.core.record.arrays import Indices
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
 from jurybox.core.record.completeness import LabelledCounts, Stratum
-from jurybox.core.record.fairness import Basis
+from jurybox.core.record.fairness import Basis, Draw
 from jurybox.core.record.observation import decode_observation
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.roster import Roster
 from jurybox.core.stats.representative import measurable
 from jurybox.core.tasks.task import ChosenBy
+from jurybox.core.voting import Item
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.store import elections
 from jurybox.features.panels.judges.store import latest_change, roster_of
@@ -26,7 +28,7 @@ from jurybox.features.panels.observations.following import follow_page
 from jurybox.features.panels.observations.reducing import LoggedElection
 from jurybox.features.panels.observations.store import COUNTED, Cursor, observations
 from jurybox.features.panels.tasks.store import task_of
-from jurybox.infra.storage.bulk import in_parts, prefer_indexes
+from jurybox.infra.storage.bulk import in_parts, prefer_indexes, rows_among
 from jurybox.infra.storage.database import Database
 
 T = TypeVar("T")
@@ -120,37 +122,75 @@ async def load_record(
 
 def record_in(connection: Connection, panel: str, window: Window) -> PanelRecord:
     """Build a window of the panel's record from its observations as they stand, in the order of the log."""
-    prefer_indexes(connection)
-    samples, task = sampling.samples_of(connection, panel), task_of(connection, panel)
-    taught, by_task = sampling.taught_in(samples), task.chosen_by if task else None
-    complete, items = _complete_strata(connection, panel, by_task)
+    return RecordReader.of(connection, panel).window(connection, window)
 
-    @cache
-    def labelling(
-        selected: bool, chosen_by: Any, system: str, criterion: str, escalated: bool
-    ) -> tuple[Basis, bool, bool]:
-        """Return the `chosen_by`, `complete` and `escalated` of a row of the record."""
-        mark = OutcomeMark(selected, chosen_by)
-        is_complete = (system, criterion) in complete or (mark.is_complete and by_task is None)
-        return mark.basis(None if escalated else by_task), is_complete, escalated
 
-    rows = _rows(connection, _RECORD_COLUMNS, panel, window, _skipped(samples))
-    record = build_record(
-        RecordRow(
-            decode_observation(packed),
-            at,
-            time,
-            truth,
-            grade,
-            selected or at in taught,
-            first,
-            name and name.decode(),
-            last,
-            *labelling(selected, *rest),
+class RecordReader(NamedTuple):
+    """Builds parts of a panel's record. It holds what they all need to know of the whole panel, and can be pickled."""
+
+    panel: str
+    roster: Roster
+    draws: list[Draw]
+    taught: Collection[int]
+    skipped: Collection[int]
+    by_task: ChosenBy | None
+    complete: set[Stratum]
+    items: int
+
+    @classmethod
+    def of(cls, connection: Connection, panel: str) -> "RecordReader":
+        """Read the panel's roster, its samples, its task's `chosen_by`, and how completely it is labelled."""
+        prefer_indexes(connection)
+        samples, task = sampling.samples_of(connection, panel), task_of(connection, panel)
+        by_task = task.chosen_by if task else None
+        of_samples = sampling.draws_in(samples), sampling.taught_in(samples), _skipped(samples)
+        strata = _complete_strata(connection, panel, by_task)
+        return cls(panel, roster_of(connection, panel), *of_samples, by_task, *strata)
+
+    def window(self, connection: Connection, window: Window) -> PanelRecord:
+        """Build the record of the items in a window."""
+        return self._build(_rows(connection, _RECORD_COLUMNS, self.panel, window, self.skipped))
+
+    def page(self, connection: Connection, after: int, most: int) -> PanelRecord:
+        """Build the record of the first `most` items after a log position."""
+        prefer_indexes(connection)
+        query = select(_ROW.sequence, *_RECORD_COLUMNS).where(_ROW.panel == self.panel, _ROW.state == COUNTED)
+        return self._build(connection.execute(query.where(_ROW.sequence > after).order_by(_ROW.sequence).limit(most)))
+
+    def _build(self, rows: Iterable[Any]) -> PanelRecord:
+        """Build a record from rows that hold a log position and the `_RECORD_COLUMNS`."""
+
+        @cache
+        def labelling(
+            selected: bool, chosen_by: Any, system: str, criterion: str, escalated: bool
+        ) -> tuple[Basis, bool, bool]:
+            """Return the `chosen_by`, `complete` and `escalated` of a row of the record."""
+            mark = OutcomeMark(selected, chosen_by)
+            is_complete = (system, criterion) in self.complete or (mark.is_complete and self.by_task is None)
+            return mark.basis(None if escalated else self.by_task), is_complete, escalated
+
+        record = build_record(
+            RecordRow(
+                decode_observation(packed),
+                at,
+                time,
+                truth,
+                grade,
+                selected or at in self.taught,
+                first,
+                name and name.decode(),
+                last,
+                *labelling(selected, *rest),
+            )
+            for at, packed, time, truth, grade, first, name, last, selected, *rest in rows
         )
-        for at, packed, time, truth, grade, first, name, last, selected, *rest in rows
-    )
-    return roster_of(connection, panel).apply(record.with_draws(sampling.draws_in(samples), items - len(record)))
+        return self.roster.apply(record.with_draws(self.draws, self.items - len(record)))
+
+
+def items_in(connection: Connection, record: PanelRecord) -> dict[int, Item]:
+    """Return the id and the other item fields of each election of a record, by its key."""
+    rows = rows_among(connection, select(_ROW.sequence, _ROW.packed), _ROW.sequence, record.elections.key.tolist())
+    return {key: decode_observation(packed).item for key, packed in rows}
 
 
 def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:

@@ -1,0 +1,17 @@
+"""Keeping a spreadsheet from running a cell's text as a formula, and getting that text back."""
+
+_FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel in some languages runs the full-width signs too.
+
+
+def escape_formula(text: str) -> str:
+    """Put an apostrophe before a text that a spreadsheet would take for a formula."""
+    return f"'{text}" if _looks_like_formula(text) else text
+
+
+def unescape_formula(cell: str) -> str:
+    """Take off the apostrophe that `escape_formula` would have added."""
+    return cell[1:] if cell.startswith("'") and _looks_like_formula(cell[1:]) else cell
+
+
+def _looks_like_formula(text: str) -> bool:
+    return text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS)

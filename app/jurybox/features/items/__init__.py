@@ -1,0 +1,1 @@
+"""A panel's items, listed and exported one by one."""
