@@ -1,6 +1,6 @@
 """Ordering a record by what its elections hold, so that no fit depends on the order of a file's rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.folds import units
+from jurybox.core.tasks.vocabulary import MOST_LABELS, label_keys
 from jurybox.core.voting.names import fold
 
 _Digests = NDArray[np.uint64]
@@ -44,7 +45,7 @@ def _election_digests(record: PanelRecord) -> _Digests:
     """Digest each election's votes, candidates, outcome, weight, topic, system and criterion.
 
     A name counts by its place among those in use, and the order of an election's seats and candidates does not count.
-    So neither other rows, nor a label's case, nor declaring the candidates changes a digest.
+    So neither other rows, nor a name's spelling, nor declaring the candidates changes a digest.
     """
     columns, seats, name = record.elections, record.seats, _candidate_places(record)
 
@@ -69,7 +70,9 @@ def _election_digests(record: PanelRecord) -> _Digests:
             columns.low,
             columns.high,
         ),
-        *map(_places, (columns.topic, columns.system, columns.criterion)),
+        _places(columns.topic),
+        _places_by_key(columns.system, record.names.systems, lambda names: map(fold, names)),
+        _places_by_key(columns.criterion, record.names.criteria, lambda names: map(fold, names)),
     )
     votes = _sum_by(record.seat_election, _scrambled(said), len(record))
     return _scrambled(own + votes + _sum_by(np.repeat(each, columns.candidates), _digest(name), len(record)))
@@ -89,11 +92,20 @@ def _layout_digests(record: PanelRecord) -> _Digests:
 
 
 def _candidate_places(record: PanelRecord) -> Indices:
-    """Return, for each row of `candidate_names`, the place of its name among those in use, whatever their case."""
-    used, position = np.unique(record.candidate_names, return_inverse=True)
-    names = [fold(record.names.candidates[at]) for at in used.tolist()]
-    place = {name: at for at, name in enumerate(sorted(set(names)))}
-    return np.array([place[name] for name in names], np.int64)[position]
+    """Return, for each row of `candidate_names`, the place of its name among those in use, whatever their spelling."""
+
+    def keys_of(names: list[str]) -> Iterable[str]:
+        return label_keys(names) if len(names) <= 2 * MOST_LABELS else map(fold, names)
+
+    return _places_by_key(record.candidate_names, record.names.candidates, keys_of) - 1
+
+
+def _places_by_key(column: Indices, names: list[str], keys_of: Callable[[list[str]], Iterable[str]]) -> Indices:
+    """Renumber a column of names, or `NONE`, from 1 in the order of the keys of those that it uses."""
+    used, position = np.unique(column, return_inverse=True)
+    keys = [""] * (NONE in used) + list(keys_of([names[at] for at in used[used != NONE].tolist()]))
+    place = {key: at for at, key in enumerate(sorted(set(keys)), 1)}
+    return np.array([place[key] for key in keys], np.int64)[position]
 
 
 def _places(names: Indices) -> Indices:
