@@ -1,6 +1,7 @@
 import pytest
 
-from tests.features.panels.histories import imported, report
+import jurybox
+from tests.features.panels.histories import imported, report, upload
 
 LABELS = ("pass", "pass", "fail")
 
@@ -52,3 +53,23 @@ async def test_an_id_that_several_systems_answered_needs_its_system(api):
     assert (refusal.status_code, "2 systems. Give its 'system'" in refusal.text) == (422, True)
     assert (await send(api, ["MAIN,pass", "new,fail"], "item,system,gold")).json()["recorded"] == 2
     assert (await report(api))["plurality_accuracy"] == 1
+
+
+async def test_a_small_import_in_other_words_than_the_panels_is_refused(sqlite_api):
+    await judged(sqlite_api)
+    refusal = await upload(sqlite_api, [{"id": "q0", "gold": "correct", "votes": dict.fromkeys("ab", "pass")}])
+    assert (refusal.status_code, "candidates=pass,correct,fail" in refusal.text) == (422, True)
+    assert (await upload(sqlite_api, [{"id": "q0", "gold": "FAIL", "votes": dict.fromkeys("ab", "pass")}])).is_success
+
+
+async def test_an_outcome_for_another_response_is_refused(sqlite_api, tmp_path):
+    await judged(sqlite_api, response="-5 °C, at night")
+    refusal = await send(sqlite_api, ["Warm,pass"], "item,Response,gold")
+    assert (refusal.status_code, "belongs to the text that was judged" in refusal.text) == (422, True)
+    assert (await send(sqlite_api, ["'-5 °C at night,pass"], "item,Response,gold")).json()["recorded"] == 1
+
+    (tmp_path / "sheet.csv").write_text("item,response,gold\nq,Lima,pass\n")
+    old, new = ({"id": "q", "response": text, "votes": {"a": "pass"}} for text in ("Lima", "Cusco"))
+    with pytest.raises(jurybox.InvalidInput, match="belongs to the text"):
+        jurybox.Panel([new], outcomes=tmp_path / "sheet.csv")
+    assert jurybox.Panel([old, new], outcomes=tmp_path / "sheet.csv").report()["labelled"] == 1

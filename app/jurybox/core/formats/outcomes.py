@@ -12,6 +12,8 @@ from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.formats.recorded import UnpackingAllowance
 from jurybox.core.formats.recorded.headings import HEADINGS, heading_for, matching
 from jurybox.core.formats.recorded.row import IDENTITY
+from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
+from jurybox.core.voting.names import fold
 
 _ELECTION = ("election", "election_id")
 _HEADER_WORDS = frozenset({*_ELECTION, *IDENTITY, *HEADINGS["item"], *HEADINGS["gold"]})
@@ -33,6 +35,8 @@ class OutcomeRow(NamedTuple):
     gold: str
     sample: str | None = None
     """The id of the sample that the row answers."""
+    text: tuple[tuple[str, str], ...] = ()
+    """The heading and the cell of each column that may hold the item's text, such as `response`."""
 
 
 def read_outcomes(
@@ -51,13 +55,16 @@ def read_outcomes(
     source = data if is_binary else decode(data, options.encoding, notes)
     table = open_container(source, _HEADER_WORDS, allowance or UnpackingAllowance(), notes).open_table()
     columns = _columns_by_role(table.header)
+    texts = {name: at for at, heading in enumerate(table.header.cells) if (name := fold(heading)) in SHOWN_BY_DEFAULT}
     for line, cells in table.rows:
         if not (gold := cells[columns["gold"]]) or options.is_missing(gold):
             continue
         given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
         if not given["election"] and not given["item"]:
             raise error_on_line(line, "The row names no item and no election.")
-        yield OutcomeRow(line, gold=gold, **given)
+        yield OutcomeRow(
+            line, gold=gold, text=tuple((name, cells[at]) for name, at in texts.items() if cells[at]), **given
+        )
 
 
 def _columns_by_role(header: CsvRow) -> dict[str, int]:

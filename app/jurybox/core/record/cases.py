@@ -1,7 +1,7 @@
 """Turning the rows of a recorded-votes file into elections with their outcomes, in the vocabulary of their panel."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -41,12 +41,16 @@ def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | No
 
 
 def checked_rows(
-    rows: Iterable[RecordedRow], options: ReadOptions, notes: Notes | None = None
+    rows: Iterable[RecordedRow],
+    options: ReadOptions,
+    notes: Notes | None = None,
+    panel_labels: Mapping[str, list[str]] | None = None,
 ) -> Iterator[RecordedRow]:
     """Yield the rows, with any file of outcomes joined, and the task's labels where they declare no candidates.
 
     After the last row, it raises InvalidInput if some vote or outcome was not in the words that the judges share, and
-    otherwise notes how the files were read.
+    otherwise notes how the files were read. `panel_labels` has the labels that the panel's judges already share, by
+    folded criterion.
     """
     notes, summary = notes or Notes(), ReadingSummary()
     counts: defaultdict[str | None, WordCount] = defaultdict(WordCount)
@@ -59,9 +63,11 @@ def checked_rows(
                 counts[name and fold(name)].add(row)
         summary.add(row)
         yield row
-    for count in counts.values():
+    for name, count in counts.items():
         count.refuse_grades(options)
         count.refuse_strays(options, notes.read_as)
+        if labels := (panel_labels or {}).get(name or ""):
+            count.refuse_words_outside(labels, options, notes.read_as)
     notes.reading = summary.describe(notes.read_as, (count.labels() for count in counts.values()))
 
 

@@ -1,16 +1,20 @@
 """An item's content: what was asked, and all its text metadata. An outcome belongs to the content that was judged."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from hashlib import blake2b
 from typing import Any
 from unicodedata import normalize
 
+from jurybox.core.errors import quote
 from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
 from jurybox.core.voting import Item
+from jurybox.core.voting.names import fold
 
 _ASKED = ("question", "choices", "response", "responses", "rubric", "messages", "tools")
 """The parts of a request to an ensemble that say what it was asked, and not how to ask."""
+
+_COMPARED_CHARACTERS = 15_000
 
 _NOT_CONTENT = frozenset(
     (*Item.__struct_fields__, "scale", "occurred_at", "truth", "ground_truth", "reasons", "annotations")
@@ -34,6 +38,27 @@ def content_digest(metadata: Mapping[str, Any] | None, asked: Mapping[str, Any] 
         if asked and (text := _text_in(asked.get(key), with_numbers=True)):
             content[key if content.get(key, text) == text else f"asked {key}"] = text
     return digest(ascii(sorted(content.items()))) if content else None
+
+
+def text_mismatch(cells: Iterable[tuple[str, str]], judged: Mapping[str, Any]) -> str | None:
+    """Return a message where a sheet's row shows other text than was judged, so that its outcome is for another
+    version.
+
+    Only letters and digits are compared, and a cell may be cut short, since spreadsheets change the rest.
+    """
+    texts = {fold(key): value for key, value in judged.items() if isinstance(value, str)}
+    for heading, cell in cells:
+        if heading in texts and _gist(cell) != _gist(texts[heading]):
+            return (
+                f"The row's {heading} is {quote(cell)}, but the item's latest version has {quote(texts[heading])}. An "
+                "outcome belongs to the text that was judged. If it is the same text, leave that column out."
+            )
+    return None
+
+
+def _gist(text: str) -> str:
+    """Return the first letters and digits of a text, in lower case."""
+    return "".join(filter(str.isalnum, fold(text[: 2 * _COMPARED_CHARACTERS])))[:_COMPARED_CHARACTERS]
 
 
 def question_digest(metadata: Mapping[str, Any] | None, asked: Mapping[str, Any] | None = None) -> str | None:

@@ -11,6 +11,7 @@ from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
 from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.record.content import text_mismatch
 from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
 from jurybox.core.voting.names import fold
 
@@ -34,17 +35,23 @@ def with_outcomes(
             raise _fault(outcome, "The row names no item, and only a server knows an election by its id.")
         by_id[_plain(outcome.item)].append(outcome)
     joined: dict[OutcomeRow, tuple[str, str]] = {}
+    mismatches: dict[OutcomeRow, str | bool | None] = {}  # An outcome may fit any one version of its item.
     for row in rows:
         names = fold(row.item.criterion or ""), fold(row.item.system or "")
         fitting = [each for each in by_id.get(_plain(row.item.item or ""), ()) if _fits(each, names)]
         for outcome in fitting:
             if joined.setdefault(outcome, names) != names:
                 raise _fault(outcome, f"The item {quote(outcome.item)} has several systems or criteria. Say which.")
+            mismatches[outcome] = mismatches.get(outcome, True) and text_mismatch(outcome.text, row.metadata)
+        fitting = [each for each in fitting if not text_mismatch(each.text, row.metadata)]
         if answers := [each for each in fitting if _is_answer(each, row, options, notes)]:
             row.gold = _one_gold(answers, row, notes)
         yield row
     if unknown := [outcome for outcome in outcomes if outcome not in joined]:
         raise _fault(unknown[0], f"The votes have no item {quote(unknown[0].item)} of this system and criterion.")
+    for outcome, mismatch in mismatches.items():
+        if mismatch:
+            raise _fault(outcome, str(mismatch))
     notes.read_as[_OPTION] = "gold"
 
 

@@ -107,6 +107,12 @@ class WordCount:
                 strays, distinct_labels([word for word in words if word not in strays]), options, read_as
             )
 
+    def refuse_words_outside(self, labels: list[str], options: ReadOptions, read_as: Mapping[str, str]) -> None:
+        """Raise InvalidInput if the rows are in other words than the labels that their panel's judges already share."""
+        words = list(dict.fromkeys(word for _, word in self.uses))
+        if self.labels() and (strays := stray_outcomes(words, labels)):
+            raise self._refusal(strays, distinct_labels(labels), options, read_as)
+
     def _words_of_outsiders(self, key: Mapping[str, str]) -> list[str]:
         """Return the words used only by sources that share no word with a judge who often voted on the same rows.
 
@@ -137,7 +143,9 @@ class WordCount:
         offers = [missing_suggestion(strays, options)]
         if len(strays) <= MOST_LABELS:
             purpose = "If it is one more label" if len(strays) == 1 else "If they are more labels"
-            offers.append(Suggestion.of(purpose, candidates=distinct_labels([word for _, word in self.uses])))
+            offers.append(
+                Suggestion.of(purpose, candidates=distinct_labels([*labels, *(word for _, word in self.uses)]))
+            )
         for heading, role in read_as.items() if source is None and options.outcomes is None else ():
             offers += options.suggest_ignoring(heading) if role == "gold" and heading != "gold" else []
         loc = ("gold",) if source is None else ("votes", source)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select
 from jurybox.core.errors import quote
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.outcomes import OutcomeRow
+from jurybox.core.record.content import text_mismatch
 from jurybox.core.record.observation import decode_observation
 from jurybox.core.voting import Item
 from jurybox.core.voting.names import fold
@@ -71,7 +72,12 @@ class ElectionFinder:
         return next(iter(items))
 
     def check_item(self, row: OutcomeRow, election: LogRecord) -> None:
-        """Refuse a row whose election is about one of the panel's items, and whose `item` is another."""
+        """Refuse a row whose `item` is another than its election's, or that shows other text than its item's."""
+        if row.text and not row.election:
+            contents = election.contents()
+            judged = contents.get("kept", {}).get("asked", {}) | (contents["request"].get("metadata") or {})
+            if mismatch := text_mismatch(row.text, judged):
+                raise error_on_line(row.line, mismatch)
         if row.election and self._items_with_id(row.item):
             item = header_of(election).item
             if set(_digests(item)).isdisjoint(_digests(row.item)):

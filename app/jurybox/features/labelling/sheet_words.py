@@ -1,7 +1,8 @@
 """Checks the words in a sheet of outcomes against the labels of its panel."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import islice
 
 from sqlalchemy import Connection, select
 
@@ -12,21 +13,17 @@ from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow
 from jurybox.core.record.observation import Observation, decode_observation
 from jurybox.core.record.stray_words import (
-    Source,
     alias_advice,
     distinct_labels,
     missing_suggestion,
     not_labels,
-    shared_labels,
     stray_outcomes,
 )
 from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
 from jurybox.core.voting.names import counted, fold, listed
-from jurybox.features.panels.observations.store import COUNTED, observations
+from jurybox.features.panels.observations.labels import ELECTIONS_READ, judges_labels
+from jurybox.features.panels.observations.store import observations
 from jurybox.infra.storage.bulk import rows_among
-
-_ELECTIONS_READ = 500
-"""How many of the panel's latest elections, and of the sheet's own, show which labels the judges share."""
 
 
 def answered_rows(
@@ -50,31 +47,14 @@ def answered_rows(
         notes.warn(f"Passed over {counted(passed.total(), 'row')} whose gold is {listed(passed)}, as giving no answer.")
     open_ended = [(each, elections[at]) for each, at in answered if at in elections and _is_open(elections[at])]
     if open_ended:
-        latest = select(row.sequence, row.packed).where(row.panel == panel, row.state == COUNTED)
-        recent = connection.execute(latest.order_by(row.sequence.desc()).limit(_ELECTIONS_READ))
-        seen = dict(list(elections.items())[:_ELECTIONS_READ]) | {
-            at: decode_observation(packed) for at, packed in recent
-        }
-        _refuse_strays(open_ended, _labels_by_criterion(seen.values()), options)
+        its_own = dict(islice(elections.items(), ELECTIONS_READ))
+        _refuse_strays(open_ended, judges_labels(connection, panel, its_own), options)
     return answered
 
 
 def _is_open(election: Observation) -> bool:
     """Tell whether an election would take any word for its outcome."""
     return election.open_ended and not election.scale and not election.sittings
-
-
-def _labels_by_criterion(elections: Iterable[Observation]) -> dict[str, list[str]]:
-    """Return the few labels that the judges share in each criterion. There are none where they give free text."""
-    uses: defaultdict[str, Counter[tuple[Source, str]]] = defaultdict(Counter)
-    sizes: Counter[str] = Counter()
-    for each in elections:
-        criterion = fold(each.item.criterion or "")
-        sizes[criterion] += 1
-        seats = zip(each.voters, each.choices, strict=True)
-        uses[criterion].update((voter, each.candidates[at]) for voter, at in seats if at >= 0)
-    are_labels = (criterion for criterion, size in sizes.items() if shared_labels(uses[criterion], size))
-    return {criterion: list(dict.fromkeys(word for _, word in uses[criterion])) for criterion in are_labels}
 
 
 def _refuse_strays(

@@ -110,9 +110,12 @@ async def import_history(
         encoding=encoding,
         judges=judges,
     )
+    panels = call.service(Panels)
     upload, imports = (
-        Upload(panel, call.content, options, replace, OutcomeMark.asked(selected, chosen_by)),
-        call.service(Panels).imports,
+        Upload(
+            panel, call.content, options, replace, OutcomeMark.asked(selected, chosen_by), await panels.labels(panel)
+        ),
+        panels.imports,
     )
     if dry_run:
         reply = call.reply(await imports.rehearse(upload))

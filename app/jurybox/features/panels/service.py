@@ -13,6 +13,7 @@ from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.calibrations.service import Calibrations
 from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.imports.service import Imports
+from jurybox.features.panels.observations.labels import judges_labels
 from jurybox.features.panels.observations.service import Observations
 from jurybox.features.panels.observations.store import cursor_of
 from jurybox.features.panels.reports import Reports
@@ -42,6 +43,11 @@ class Panels:
     async def require(self, panel: str) -> None:
         """Raise NotFound unless an election has named the panel since it was last withdrawn."""
         await self._database.read(store.require_panel, panel)
+
+    async def labels(self, panel: str) -> dict[str, list[str]]:
+        """Return the few labels that the panel's judges share, by folded criterion. A new panel has none."""
+        is_known = await self._database.read(store.exists, panel)
+        return await self.observations.read_now(panel, judges_labels, panel, {}) if is_known else {}
 
     async def names(self, limit: int, after: str = "") -> list[str]:
         """Return up to `limit` panel names in order, beginning after the name `after`."""

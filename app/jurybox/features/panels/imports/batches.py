@@ -134,7 +134,7 @@ def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRo
     allowance = UnpackingAllowance(most.unpacked_bytes, "JURYBOX_MAX_HISTORY_BYTES")
     repeated = _bytes_of_candidates(upload)
     rows = read_files([File("", upload.data)], upload.options, notes, allowance)
-    for position, row in enumerate(checked_rows(rows, upload.options, notes)):
+    for position, row in enumerate(checked_rows(rows, upload.options, notes, upload.panel_labels)):
         if position == most.rows:
             message = f"The limit is {most.rows:,} rows a file (JURYBOX_MAX_HISTORY_ROWS). Import it in parts."
             raise row.locate(InvalidInput.at((), message))

@@ -19,6 +19,8 @@ class Upload:
     options: ReadOptions = NO_OPTIONS
     replace: bool = False
     mark: OutcomeMark = UNMARKED
+    panel_labels: dict[str, list[str]] | None = None
+    """The labels that the panel's judges already share, by folded criterion."""
 
 
 class Imported(TypedDict):
