@@ -13,7 +13,7 @@ from bench import simulated
 from bench.benchmarks.estimates import Trial, trial
 from bench.records import keeping_outcomes, read_record
 from bench.rows import GRADES, VERDICTS
-from bench.run import Run
+from bench.run import Row, Run
 from jurybox.core.estimates import Estimate, Quantity
 from jurybox.core.estimates.estimation import Estimator
 from jurybox.core.jury.samples import SampleOrder, draw_sample
@@ -24,6 +24,11 @@ OUTCOMES = 100
 LEAST_HELD = 0.93
 WIDEST = {"khan_15": 0.075, "nq301_3": 0.130, "hanna_5": 0.220}
 MOST_SHARE_NEEDED = 0.8
+
+
+def simulated_pairs(count: int) -> list[Row]:
+    """Return simulated verdicts on two systems' answers to the same prompts."""
+    return [row | {"system": "ab"[at % 2], "group": str(at // 2)} for at, row in enumerate(simulated.verdicts(count))]
 
 
 def estimate_from(each: Trial, drawn: Indices, versus: str | None = None) -> Estimate:
@@ -69,7 +74,7 @@ def compare_saving(each: Trial, draws: int, random: np.random.Generator) -> tupl
 
 def measure(run: Run) -> None:
     random, draws, trials = np.random.default_rng(0), run.size(500, tiny=2), []
-    for name, rows in run.data_sets(*VERDICTS, *GRADES, simulate=simulated.grades).items():
+    for name, rows in run.data_sets(*VERDICTS, *GRADES, simulate=simulated_pairs).items():
         record = read_record(rows)
         criteria = record.names.criteria if "scale" in rows[0] else []
         criterion = next((each for each in criteria if each.lower() == "coherence"), next(iter(criteria), None))
