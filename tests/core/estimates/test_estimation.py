@@ -257,6 +257,11 @@ def test_an_overview_has_what_applies():
     assert overview(record_of(letters)) == overview(record_of([])) == {"estimates": None, "leaderboard": None}
 
 
+def by_mean_vote(record):
+    """The overall figures with the judges made anonymous, so that the predictor is the one that ppi-python is given."""
+    return estimate(replace(record, seats=record.seats._replace(voter=0 * record.seats.voter)), PASS)["overall"]
+
+
 @pytest.mark.slow
 def test_it_agrees_with_ppi_python():
     from ppi_py import ppi_mean_ci, ppi_mean_pointestimate
@@ -264,7 +269,7 @@ def test_it_agrees_with_ppi_python():
     rows = verdicts(3000, 300)
     votes = np.array([np.mean([vote.shares[0][0] == 0 for vote in row.votes]) for row in rows])
     theirs = np.array([row.truth == 0 for row in rows[:300]], float), votes[:300], votes[300:]
-    found = estimate(record_of(rows), PASS)["overall"]
+    found = by_mean_vote(record_of(rows))
     assert found["estimate"] == approx(ppi_mean_pointestimate(*theirs)[0], abs=0.002)
     assert found["interval"] == approx(np.ravel(ppi_mean_ci(*theirs, alpha=0.05)), abs=0.005)
 
@@ -275,9 +280,9 @@ def test_it_agrees_with_ppi_python_on_real_verdicts(shared_data, name):
     from ppi_py import ppi_mean_pointestimate
 
     rows = [json.loads(line) for line in (shared_data / "verdicts" / f"{name}.jsonl").read_bytes().splitlines()]
-    rows = [row | {"group": None} for row in rows if row["gold"]]
+    rows = [row | {"group": None, "system": None} for row in rows if row["gold"]]
     votes = np.array([np.mean([vote == "pass" for vote in row["votes"].values() if vote]) for row in rows])
     outcomes = np.array([row["gold"] == "pass" for row in rows[:100]], float)
-    found = estimate(record_of(records(rows[:100] + [row | {"gold": None} for row in rows[100:]])), PASS)["overall"]
+    found = by_mean_vote(record_of(records(rows[:100] + [row | {"gold": None} for row in rows[100:]])))
     theirs = ppi_mean_pointestimate(outcomes, votes[:100], votes[100:])[0]
     assert found["estimate"] == approx(theirs, abs=width(found) / 10)
