@@ -50,4 +50,4 @@ def test_an_ensemble_judges_with_no_server(tmp_path, monkeypatch, sqlite_url):
         monkeypatch.setenv("LOGNAME", "operator")
         assert run(request(claim(), ensemble="one")).output.startswith("REWRITE")
     exported = CliRunner().invoke(audit.app, ["export"]).stdout.splitlines()
-    assert {json.loads(line)["actor"] for line in exported} == {"cli:operator"}
+    assert {json.loads(line)["actor"] for line in exported} == {"cli:operator", "jurybox:ensemble"}

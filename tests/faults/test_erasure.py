@@ -166,7 +166,7 @@ def test_an_import_that_was_killed_midway_does_not_come_back(database_url, start
 
 async def test_an_import_that_was_never_accepted_is_discarded(api, database_url):
     held = await hold(api, SECRET)
-    await api.runtime.database.write(imports.begin, "cut off", SECRET, "tester", 1)
+    await api.runtime.database.write(imports.begin, "cut off", SECRET, "tester", 1, "")
     await api.runtime.database.write(imports.stage, "cut off", [(0, SECRET.encode())])
     await redact_subject(api.runtime.log, OPERATOR, held["id"])
     assert not holds_secret(database_url)

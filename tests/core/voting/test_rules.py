@@ -289,7 +289,7 @@ def test_an_uncalibrated_jury_pools_equally_and_certifies_nothing():
 
 def test_a_calibrated_jury_reports_its_models_verdict():
     class TrustsTheFirstVoter:
-        def weigh(self, profile, topic, max_error):
+        def weigh(self, profile, topic, system, max_error):
             return JuryVerdict(
                 [0.7, 0.3], [[0], [1]], 0.7, max_error and "low_confidence", topic, [], {"calibration": 4}
             )

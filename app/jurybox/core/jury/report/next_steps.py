@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-import numpy as np
-
 from jurybox.core.drift import Drift, was_restarted
 from jurybox.core.jury.advice import next_step
 from jurybox.core.jury.calibration import Calibration
@@ -33,7 +31,7 @@ def next_steps(
 def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> Iterator[str]:
     """Yield the one step that would do most for the outcomes: to say how they were chosen, or to label more."""
     fair, unlabelled = int(record.elections.fair.sum()), int((~record.has_outcome).sum())
-    if fair < min(FEWEST_OUTCOMES, np.count_nonzero(record.elections.basis == Basis.UNKNOWN)):
+    if fair < min(FEWEST_OUTCOMES, int((record.elections.basis == Basis.UNKNOWN).sum())):
         yield (
             "Say how the labelled items were chosen: `chosen_by` is `random` or `outcome`. If it was in any other way, "
             "label a `measure` sample."
