@@ -46,7 +46,7 @@ TWO_MODELS = repeated("item,model,label,a,b", "q#,x,A,A,B", "q#,y,B,B,B")
         (SPLIT, {"ignore": "system"}, (None, None, PAIR)),
         (SPLIT, {"columns": "system:system"}, ("mac", None, {"a": "A"})),
         (STRAY, {"missing": "maybe"}, (None, None, {"a": "ok", "b": None})),
-        (STRAY, {"candidates": "ok,maybe,bad"}, (None, None, {"a": "ok", "b": "maybe"})),
+        (STRAY, {"candidates": "ok,bad,maybe"}, (None, None, {"a": "ok", "b": "maybe"})),
         (TWO_MODELS, {"voters": "a,b", "columns": "system:model"}, ("x", "A", PAIR)),
         (TWO_MODELS, {"columns": "voter:model,vote:label"}, (None, None, {"x": "A", "y": "B"})),
         (
