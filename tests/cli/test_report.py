@@ -30,7 +30,7 @@ def test_the_json_is_what_the_library_finds():
 
 def test_with_no_gold_it_says_what_the_judges_are_worth_and_what_to_do():
     shown = run([row | {"gold": None} for row in ROWS])
-    assert "share of pass 75.0% 48" in " ".join(shown.split())
+    assert re.search(r"share of pass 75\.0% \(\S+ to \S+\) 48", " ".join(shown.split()))
     assert "more at random" in shown
     assert "Accuracy of plurality: unknown. It needs outcomes" in shown
     assert not {"Estimate", "Leaderboard", "RMSE"} & set(shown.split())
@@ -74,9 +74,10 @@ def test_what_was_assumed_in_reading_goes_to_standard_error():
 
 def test_versus_says_whether_one_system_beats_another(tmp_path):
     rows = [row | {"id": f"{row['id']}/{copy}", "group": f"{row['group']}/{copy}"} for row in ROWS for copy in "ab"]
-    assert re.search(r"new +\+25\.0 .* higher", run(rows, "--versus", "old", "--html", tmp_path / "page.html"))
+    shown = run(rows, "--versus", "old", "--html", tmp_path / "page.html")
+    assert re.search(r"new is better than old.*new +\+25\.0 ", shown, re.DOTALL)
     assert "+25.0 <small>" in (tmp_path / "page.html").read_text()
-    assert "A difference takes an estimate" in run(ROWS[:10], "--versus", "old")
+    assert "new has no verdict. The systems have 5 pairs" in run(ROWS[:10], "--versus", "old")
     with pytest.raises(jurybox.InvalidInput, match="no system 'older'"):
         run(ROWS, "--versus", "older")
 
@@ -111,3 +112,9 @@ def test_a_certificate_shows_the_share_and_the_error_of_each_label():
 
     shown = run(rows("pass", "pass", 200) + rows("fail", "fail", 70) + rows("fail", "pass", 30))
     assert "fail, at 15.0% overall 33.3% 30.0% (21.9 to 39.6%)" in " ".join(shown.split())
+
+
+def test_the_page_has_the_worst_items_with_their_reasons(tmp_path):
+    mistake = {"id": "q", "candidates": ["pass", "fail"], "votes": {"a": "pass"}, "gold": "fail"}
+    run([mistake | {"response": "Lyon", "reasons": {"a": "It sounds French."}}], "--html", tmp_path / "page.html")
+    assert re.search("The worst items.*Lyon.*It sounds French", (tmp_path / "page.html").read_text(), re.DOTALL)

@@ -304,6 +304,9 @@ class Operations:
         at_least: float | None = None,
         versus: str | None = None,
         population: Literal["similar", "items"] | None = None,
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        by: str | None = None,
     ) -> Request[types.Estimate]:
         """Estimate a label's share or a mean grade, overall and by system, corrected by randomly drawn outcomes."""
         query = {
@@ -312,13 +315,16 @@ class Operations:
             "at_least": at_least,
             "versus": versus,
             "population": population,
+            "since": since,
+            "until": until,
+            "by": by,
         }
         return get(path("/v1/panels/{}/estimate", panel), query, is_slow=True)
 
     @operation
-    def get_leaderboard(self, panel: str, /) -> Request[types.Leaderboard]:
+    def get_leaderboard(self, panel: str, /, *, criterion: str | None = None) -> Request[types.Leaderboard]:
         """Rank systems by the panel's pairwise elections."""
-        return get(path("/v1/panels/{}/leaderboard", panel), is_slow=True)
+        return get(path("/v1/panels/{}/leaderboard", panel), {"criterion": criterion}, is_slow=True)
 
     # Items
 

@@ -866,6 +866,15 @@ class Grader(TypedDict):
     correlation: float | None
 
 
+class GraderPair(TypedDict):
+    """Two judges, over the elections that both graded."""
+
+    a: str
+    b: str
+    elections: int
+    correlation: float | None
+
+
 class GradesReport(TypedDict):
     """The elections that have a `scale`."""
 
@@ -879,6 +888,7 @@ class GradesReport(TypedDict):
     error_correlation: float | None
     effective_size: float | None
     judges: list[Grader]
+    pairs: list[GraderPair]
 
 
 class Drift(TypedDict):
@@ -1154,6 +1164,7 @@ class Figures(TypedDict):
     skipped: int
     uncovered: int
     judged: float | None
+    judged_interval: list[float] | None
     estimate: float | None
     interval: list[float] | None
     outcomes_worth: int | None
@@ -1168,11 +1179,18 @@ class SystemFigures(Figures):
     outcomes_needed: NotRequired[int | None]
 
 
+class SliceFigures(Figures):
+    """The same for one slice of the items, from its own outcomes."""
+
+    slice: str | None
+
+
 class Estimate(TypedDict):
     """How good the judged systems are."""
 
     overall: Figures
     systems: list[SystemFigures]
+    slices: NotRequired[list[SliceFigures]]
     notes: list[str]
 
 

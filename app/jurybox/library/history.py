@@ -50,6 +50,11 @@ class PanelFiles(NamedTuple):
         rows = checked_rows(read_files(_without_copies(self.files, Notes()), self.options), self.options)
         return islice(((key, row) for key, row in enumerate(rows) if key in keys), len(keys))
 
+    def metadata_values(self, record: PanelRecord, key: str) -> list[object]:
+        """Return the value of one metadata key, or None, for each election in a part of the files' record."""
+        values = {at: row.metadata.get(key) for at, row in self.rows_in(record)}
+        return [values[at] for at in record.elections.key.tolist()]
+
 
 class _Place(NamedTuple):
     """How the record holds a row of a repeated item: its version's first row, whether that is latest, and its gold."""

@@ -11,8 +11,9 @@ from typing import Any, Self, Unpack
 
 from jurybox.core.comparison import ComparisonOptions, compare_systems
 from jurybox.core.errors import InvalidInput
-from jurybox.core.estimates import Quantity, estimate, leaderboard
+from jurybox.core.estimates import Quantity, leaderboard
 from jurybox.core.estimates.quantities import Population
+from jurybox.core.estimates.slices import Slicing, sliced_estimate
 from jurybox.core.formats.recorded import File, ReadKeywords, ReadOptions
 from jurybox.core.items import PANEL, ItemFilter
 from jurybox.core.jury.fitting.fit import fit
@@ -96,10 +97,7 @@ class Panel:
             criterion: Count only the rows of this criterion.
             jury: What a server would have as its active calibration. `warnings` and `next_steps` then allow for it.
         """
-        try:
-            start = None if since is None else read_timestamp(since).timestamp()
-        except InvalidInput as error:
-            raise error.under("since") from None
+        start = _seconds(since, "since")
         return as_reply(report(self._record.filtered(topic, start, criterion), calibration=calibration_of(jury)))
 
     def items(
@@ -157,6 +155,9 @@ class Panel:
         at_least: float | None = None,
         versus: str | None = None,
         population: Population = "similar",
+        since: datetime | str | None = None,
+        until: datetime | str | None = None,
+        by: str | None = None,
     ) -> dict[str, Any]:
         """Estimate a share or a mean grade, overall and by system, both by the judges and corrected by the `gold`.
 
@@ -168,11 +169,16 @@ class Panel:
             at_least: Estimate the share of grades at or above this.
             versus: Add each system's difference from this one, paired by `group`.
             population: What the intervals are for: more `similar` items, or these very `items`.
+            since: Count only the rows that occurred at this time or later.
+            until: Count only the rows that occurred before this time.
+            by: Add `slices`, by `topic`, `day`, `week`, `month` or a metadata key.
 
         Raises:
             InvalidInput: The rows have no such label, criterion or system.
         """
-        return as_reply(estimate(self._record, Quantity(label, criterion, at_least, population), versus))
+        quantity = Quantity(label, criterion, at_least, population)
+        slicing = Slicing(_seconds(since, "since"), _seconds(until, "until"), by)
+        return as_reply(sliced_estimate(self._record, quantity, versus, slicing, self._files.metadata_values))
 
     def compare(self, base: str, new: str, *, margin: float = 0, label: str | None = None) -> dict[str, Any]:
         """Say whether the system `new` is `worse` or `better` than `base`, as `jurybox compare --json` does.
@@ -189,9 +195,9 @@ class Panel:
         options = ComparisonOptions(margin, label, self._task)
         return as_reply(compare_systems(self._record, base, new, options, self._items.__getitem__, self._blank))
 
-    def leaderboard(self) -> dict[str, Any]:
+    def leaderboard(self, *, criterion: str | None = None) -> dict[str, Any]:
         """Return Bradley-Terry ratings by the judges, beside those by the `gold`. With no pairwise row it is empty."""
-        return as_reply(leaderboard(self._record))
+        return as_reply(leaderboard(self._record, criterion))
 
     def sample(
         self,
@@ -265,6 +271,14 @@ class Panel:
         self.reading, self.warnings, self.read_as = notes.reading, notes.warnings, notes.read_as
         for warning in self.warnings:
             _LOG.warning("%s", warning)
+
+
+def _seconds(time: datetime | str | None, keyword: str) -> float | None:
+    """Return a keyword's time in seconds since 1970, or raise InvalidInput about that keyword."""
+    try:
+        return None if time is None else read_timestamp(time).timestamp()
+    except InvalidInput as error:
+        raise error.under(keyword) from None
 
 
 def _options(reading: ReadKeywords) -> ReadOptions:

@@ -5,16 +5,17 @@ To add a section, write a function that yields it from the `ReportParts`, and li
 
 from collections.abc import Callable, Iterable
 
-from jurybox.view import calibration, costs, judges, summary, systems
+from jurybox.view import calibration, costs, items, judges, rivals, summary, systems, trends
 from jurybox.view.elements import ReportView, Section
 from jurybox.view.parts import ReportParts
 
 _SECTIONS: tuple[Callable[[ReportParts], Iterable[Section]], ...] = (
     summary.no_elections,
     summary.changed_judges,
-    systems.differences,
+    rivals.verdicts,
     systems.estimates,
-    systems.leaderboard,
+    systems.leaderboards,
+    trends.over_time,
     summary.headline_figures,
     summary.warnings,
     summary.next_steps,
@@ -25,6 +26,8 @@ _SECTIONS: tuple[Callable[[ReportParts], Iterable[Section]], ...] = (
     judges.records,
     judges.label_use,
     judges.grades,
+    judges.likeness_of_grades,
+    items.worst,
     calibration.held_out_figures,
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, TypeAlias
 
+from jurybox.core.formats.recorded.item_rows import ItemColumns
 from jurybox.core.stats.intervals import Interval
 from jurybox.view.paging import Paged
 from jurybox.view.scatter import Scatter
@@ -88,7 +89,7 @@ class Table:
 
     names: Column
     columns: Sequence[Column]
-    chart: Literal["intervals", "stacked bars", "heat map"] | None = None
+    chart: Literal["intervals", "stacked bars", "heat map", "lines"] | None = None
     """How a page draws the numbers. The terminal only prints them."""
     reference: float | None = None
     """The value at which a chart of intervals draws a line."""
@@ -145,7 +146,33 @@ class Button(NamedTuple):
     link: Link
 
 
-Block: TypeAlias = "Table | FigureRow | Sentences | Tabs | Button | Scatter | Paged[Any] | Section"
+class JudgeSaid(NamedTuple):
+    """One judge's vote on one item, and its reason."""
+
+    name: str
+    vote: str | None
+    reason: str
+    is_wrong: bool
+
+
+class ItemCard(NamedTuple):
+    """One item, with its texts by name, what its judges said, their decision together, and its outcome."""
+
+    columns: ItemColumns
+    texts: Mapping[str, str]
+    judges: Sequence[JudgeSaid]
+    more_judges: int
+    decision: str | None
+    outcome: str | None
+
+
+class ItemCards(NamedTuple):
+    """A list of items. Only a page draws them."""
+
+    cards: Sequence[ItemCard]
+
+
+Block: TypeAlias = "Table | ItemCards | FigureRow | Sentences | Tabs | Button | Scatter | Paged[Any] | Section"
 
 
 @dataclass

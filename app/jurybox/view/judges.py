@@ -1,7 +1,8 @@
 """The sections on each judge: how right it is, whom it votes with, and what it leans towards."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
+from jurybox.core.items import PANEL
 from jurybox.core.jury.report.shapes import Grader, Judge, LabelUse
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.voting.names import counted
@@ -61,10 +62,18 @@ def accuracy(parts: ReportParts) -> Iterator[Section]:
     report, judges = parts.report, parts.judges.rows
     if all(judge["accuracy"] is None for judge in judges):
         return
-    baselines = {"All, by plurality": numbers([report], "plurality_accuracy", PERCENT)[0]}
+    baselines = {
+        "All, by plurality": numbers([report], "plurality_accuracy", PERCENT)[0]._replace(
+            link=parts.items_link(wrong=PANEL)
+        )
+    }
     if report["commonest_label_accuracy"] is not None:
         baselines["Commonest label"] = Number(report["commonest_label_accuracy"], PERCENT)
-    column = Column("Accuracy", [*numbers(judges, "accuracy", PERCENT), *baselines.values()], series="first")
+    column = Column(
+        "Accuracy",
+        [*_linked_to_mistakes(numbers(judges, "accuracy", PERCENT), judges, parts), *baselines.values()],
+        series="first",
+    )
     table = Table(_names(judges, *baselines), [column], "intervals", report["plurality_accuracy"], len(baselines))
     basis = "the labelled items" if report["unexplained"] > report["fair"] < FEWEST_OUTCOMES else "the fair outcomes"
     caption = f"On {basis}, in order of the interval's lower end."
@@ -83,11 +92,24 @@ def likeness(parts: ReportParts) -> Iterator[Section]:
             met = counted(pair["labelled"] if measure == "error_correlation" else pair["elections"], "election")
             tooltip = f"{pair['a']} and {pair['b']}: {unit.write(pair[measure])} in {met}"
             cells[pair["a"], pair["b"]] = cells[pair["b"], pair["a"]] = Number(pair[measure], unit, tooltip=tooltip)
-    columns = [Column(a, [cells.get((a, b), Number(None, unit)) for b in voters]) for a in voters]
-    table = Table(names("Judge", voters), columns, "heat map", first_ordinal=parts.judges.start + 1)
+    table = _heat_map(voters, cells, unit, parts.judges.start + 1)
     tabs = Tabs({name: Link(query={"pairs": key}) for key, (name, _, _) in _MEASURES.items()}, label)
     blocks = [tabs, table if cells else Sentences(["No two of these judges have this figure yet."])]
     yield Section("pairs", "Who votes alike", blocks, meaning)
+
+
+def likeness_of_grades(parts: ReportParts) -> Iterator[Section]:
+    """Yield a heat map of the correlation between each two judges' grades."""
+    report, voters = parts.report["grades"], [judge["voter"] for judge in parts.graders.rows]
+    cells = {}
+    for pair in report["pairs"] if report else ():
+        a, b, correlation = pair["a"], pair["b"], pair["correlation"]
+        if a in voters and b in voters and correlation is not None:
+            tooltip = f"{a} and {b}: {DECIMAL.write(correlation)} in {counted(pair['elections'], 'election')}"
+            cells[a, b] = cells[b, a] = Number(correlation, DECIMAL, tooltip=tooltip)
+    if cells:
+        table = _heat_map(voters, cells, DECIMAL, parts.graders.start + 1)
+        yield Section("grade-pairs", "Who grades alike", [table], "The correlation between two judges' grades.")
 
 
 def records(parts: ReportParts) -> Iterator[Section]:
@@ -132,13 +154,25 @@ def grades(parts: ReportParts) -> Iterator[Section]:
     columns = [
         Column("Leniency", numbers(judges, "leniency", SIGNED_DECIMAL), "Above the other judges.", "second"),
         Column("Bias", numbers(judges, "bias", SIGNED_DECIMAL), "Above the outcomes.", "first"),
-        Column("RMSE", numbers(judges, "rmse", DECIMAL), is_minor=True),
+        Column("RMSE", _linked_to_mistakes(numbers(judges, "rmse", DECIMAL), judges, parts), is_minor=True),
         Column("Correlation", numbers(judges, "correlation", DECIMAL), is_minor=True),
         Column("Mean grade", numbers(judges, "mean", DECIMAL), is_minor=True),
         Column("Ballots", numbers(judges, "ballots", COUNT), is_minor=True),
     ]
     caption = "How many points higher each judge grades, on the same items. Harsh judges are below zero."
     yield Section("grades", "Harsh and lenient judges", [Table(_names(judges), columns, "intervals", 0)], caption)
+
+
+def _heat_map(voters: Sequence[str], cells: Mapping[tuple[str, str], Number], unit: Unit, first_ordinal: int) -> Table:
+    """Return a square table of these judges, with the cells that some of their pairs have."""
+    columns = [Column(a, [cells.get((a, b), Number(None, unit)) for b in voters]) for a in voters]
+    return Table(names("Judge", voters), columns, "heat map", first_ordinal=first_ordinal)
+
+
+def _linked_to_mistakes(cells: Sequence[Number], judges: Sequence[Judge | Grader], parts: ReportParts) -> list[Number]:
+    """Return each judge's cell with a link to the items that the judge got wrong."""
+    links = (parts.items_link(wrong=judge["voter"]) for judge in judges)
+    return [cell._replace(link=link) for cell, link in zip(cells, links, strict=True)]
 
 
 def _names(judges: Sequence[Judge | Grader], *summary_rows: str) -> Column:

@@ -4,12 +4,15 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import Literal, NamedTuple
 
+from jurybox.core.comparison.findings import SystemFindings
 from jurybox.core.estimates.overview import without_complements
-from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
+from jurybox.core.estimates.shapes import NamedEstimate
+from jurybox.core.items import ListedItem
 from jurybox.core.jury.plan import Plan
 from jurybox.core.jury.report import Report
 from jurybox.core.jury.report.shapes import Grader, Judge
 from jurybox.core.jury.summary import CalibrationSummary
+from jurybox.view.elements import Link
 from jurybox.view.paging import Paged
 
 Likeness = Literal["agreement", "kappa", "error_correlation"]
@@ -27,6 +30,9 @@ class ViewOptions(NamedTuple):
     likeness: Likeness = "agreement"
     page: int = 1
     """Which page of the judges to show."""
+    topic: str | None = None
+    since: str | None = None
+    """The date from which items count."""
 
 
 class ReportParts(NamedTuple):
@@ -34,7 +40,7 @@ class ReportParts(NamedTuple):
 
     report: Report
     estimates: Sequence[NamedEstimate]
-    leaderboard: Leaderboard | None
+    findings: SystemFindings
     calibration: CalibrationSummary | None
     fitted_at: datetime | None
     """When a server fitted the calibration. It is None for a file's."""
@@ -45,22 +51,27 @@ class ReportParts(NamedTuple):
     options: ViewOptions
     plan: Plan | None = None
     """The plan for the prices that the reader gave, if any."""
+    worst_items: Sequence[ListedItem] = ()
+
+    def items_link(self, **filters: str) -> Link:
+        """Return the link to the list of the report's items that pass these filters too."""
+        own = {"criterion": self.options.criterion, "topic": self.options.topic, "since": self.options.since}
+        return Link("/items", {name: value for name, value in own.items() if value} | filters)
 
 
 def gather_parts(
     report: Report,
-    overview: Overview,
+    findings: SystemFindings,
     calibration: CalibrationSummary | None,
     options: ViewOptions,
     fitted_at: datetime | None = None,
 ) -> ReportParts:
-    """Gather a panel's report, estimates and calibration, keeping the criterion and the page of judges asked for."""
-    estimates = [each for each in overview["estimates"] or () if options.criterion in (None, each["criterion"])]
+    """Gather a panel's report, estimates and calibration, keeping the page of judges asked for."""
     graders = report["grades"]["judges"] if report["grades"] else []
     return ReportParts(
         report,
-        without_complements(estimates),
-        overview["leaderboard"],
+        without_complements(findings.overview["estimates"] or (), findings.good_labels),
+        findings,
         calibration,
         fitted_at,
         Paged.of(sorted(report["judges"], key=_most_accurate_first), options.page, _JUDGES_A_PAGE),

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jurybox.core.drift import describe, was_restarted
+from jurybox.core.items import PANEL
 from jurybox.core.jury.report.shapes import GradesReport, Report
 from jurybox.core.voting.names import counted
 from jurybox.view.elements import (
@@ -60,9 +61,9 @@ def changed_judges(parts: ReportParts) -> Iterator[Section]:
 def headline_figures(parts: ReportParts) -> Iterator[Section]:
     """Yield the figures of all the judges together: one row for choices, and one for grades."""
     report = parts.report
-    rows = [FigureRow(list(_figures_of_choices(report)))] if has_choices(report) else []
+    rows = [FigureRow(list(_figures_of_choices(parts)))] if has_choices(report) else []
     if report["grades"]:
-        rows.append(FigureRow(list(_figures_of_grades(report["grades"]))))
+        rows.append(FigureRow(list(_figures_of_grades(report["grades"], parts))))
     if rows:
         yield Section("figures", "The judges together", rows)
 
@@ -82,12 +83,13 @@ def next_steps(parts: ReportParts) -> Iterator[Section]:
         yield Section("next", "What to do next", [Sentences(steps)] if steps else [])
 
 
-def _figures_of_choices(report: Report) -> Iterator[Figure]:
+def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
     """Yield the headline figures that apply to choices. Accuracy is always there, to say what outcomes would add."""
+    report, mistakes = parts.report, parts.items_link(wrong=PANEL)
     if report["effective_size"] is not None:
         size = Number(report["effective_size"], DECIMAL, report["effective_size_interval"])
         yield Figure("Effective size", size, "How many independent voters the judges are worth.")
-    accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"])
+    accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"], link=mistakes)
     explanation = "With one vote for each judge."
     if accuracy.value is None:
         explanation = f"It needs {'fair ' if report['labelled'] else ''}outcomes of choices."
@@ -95,31 +97,40 @@ def _figures_of_choices(report: Report) -> Iterator[Figure]:
         explanation += f" The commonest label alone gets {constant:.1%}."
     yield Figure("Accuracy of plurality", accuracy, explanation)
     if report["unanimous"]:
-        wrong = Number(report["wrong_when_unanimous"], PERCENT, report["wrong_when_unanimous_interval"])
+        blunders = parts.items_link(wrong=PANEL, disputed="false")
+        wrong = Number(report["wrong_when_unanimous"], PERCENT, report["wrong_when_unanimous_interval"], link=blunders)
         yield Figure("Wrong when unanimous", wrong, f"Of {counted(report['unanimous'], 'unanimous vote')}.")
     if report["agreement"] is not None:
         alpha = DECIMAL.write(report["alpha"]) or "undefined"
         explanation = f"How often two ballots agree. Krippendorff's alpha is {alpha}."
         if correlation := DECIMAL.write(report["error_correlation"]):
             explanation += f" Errors correlate at {correlation}."
-        yield Figure("Agreement", Number(report["agreement"], PERCENT), explanation)
+        yield Figure(
+            "Agreement", Number(report["agreement"], PERCENT, link=parts.items_link(disputed="true")), explanation
+        )
 
 
-def _figures_of_grades(grades: GradesReport) -> Iterator[Figure]:
+def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Figure]:
     """Yield the headline figures that apply to grades. The error is always there, to say what outcomes would add."""
     criteria = f"On {_list_first(grades['criteria'], 2)}. " if grades["criteria"] else ""
     yield Figure(
         "Graded items", Number(grades["elections"], COUNT), f"{criteria}{grades['labelled']:,} with an outcome."
     )
     explanation = "It needs fair outcomes." if grades["rmse"] is None else "Root mean square, in points of the scale."
-    yield Figure("Error of the mean grade", Number(grades["rmse"], DECIMAL), explanation)
+    yield Figure(
+        "Error of the mean grade", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation
+    )
     if grades["effective_size"] is not None:
         correlation = DECIMAL.write(grades["error_correlation"])
         explanation = f"The independent judges that they are worth. Less each bias, errors correlate at {correlation}."
         yield Figure("Effective size on grades", Number(grades["effective_size"], DECIMAL), explanation)
     if grades["alpha"] is not None:
         ordinal = "" if grades["ordinal_alpha"] is None else f"; {grades['ordinal_alpha']:z.2f} by order alone"
-        yield Figure("Agreement on grades", Number(grades["alpha"], DECIMAL), f"Krippendorff's alpha{ordinal}.")
+        yield Figure(
+            "Agreement on grades",
+            Number(grades["alpha"], DECIMAL, link=parts.items_link(disputed="true")),
+            f"Krippendorff's alpha{ordinal}.",
+        )
 
 
 def _list_first(names: Sequence[str], most: int) -> str:

@@ -1,11 +1,11 @@
 """The sections on the systems that were judged: their estimates, their differences and their ratings."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
-from typing import Literal
+from typing import Any, Literal
 
-from jurybox.core.estimates.shapes import Figures, NamedEstimate, SystemFigures
+from jurybox.core.estimates.shapes import Figures, Leaderboard, NamedEstimate, SystemFigures
 from jurybox.view.elements import (
     COUNT,
     DECIMAL,
@@ -18,6 +18,7 @@ from jurybox.view.elements import (
     Section,
     Sentences,
     Table,
+    Text,
     Unit,
     names,
     numbers,
@@ -30,25 +31,22 @@ _MOST_ROWS = 10_000
 """The most rows that a section's tables of systems hold between them, which bounds the size of a page."""
 
 
-def differences(parts: ReportParts) -> Iterator[Section]:
-    """Yield each system's difference from the system `versus`, if the reader has named one."""
-    if (versus := parts.options.versus) is None:
-        return
-    tables: list[Block] = []
+def difference_tables(parts: ReportParts, left_out: Collection[str]) -> Iterator[Table]:
+    """Yield the differences in estimates from the system `versus`, of all other systems but those `left_out`."""
     for estimate in parts.estimates:
-        rows = [row for row in _best_first(estimate) if row["system"] != versus and row.get("difference_interval")]
-        cells = numbers(rows, "difference", SIGNED_DECIMAL if estimate["label"] is None else PERCENTAGE_POINTS)
-        ends = [cell.interval for cell in cells if cell.interval]
-        verdicts = names("It is", ("higher" if low > 0 else "lower" if high < 0 else "unclear" for low, high in ends))
-        needed = [Number(row.get("outcomes_needed") or None, COUNT) for row in rows]
-        to_settle = Column("To settle it", needed, "About how many more outcomes a `compare` sample would need.")
-        columns = [Column("Difference", cells, series="first"), verdicts, to_settle]
-        if rows:
-            systems = names(_subject(estimate), (row["system"] for row in rows))
-            tables.append(Table(systems, columns, "intervals", reference=0))
-    caption = f"Each system's estimate, less that of {versus}. Shares differ in percentage points."
-    blocks = tables or [Sentences(["A difference takes an estimate for both systems."])]
-    yield Section("versus", f"Versus {versus}", blocks, caption)
+        rows = [row for row in _best_first(estimate) if row.get("difference_interval") not in (None, (0, 0))]
+        if rows := [row for row in rows if row["system"] not in left_out]:
+            cells = numbers(rows, "difference", SIGNED_DECIMAL if estimate["label"] is None else PERCENTAGE_POINTS)
+            ends = [cell.interval for cell in cells if cell.interval]
+            verdicts = ("higher" if low > 0 else "lower" if high < 0 else "unclear" for low, high in ends)
+            columns = [Column("Difference", cells, series="first"), names("It is", verdicts), to_settle(rows)]
+            yield Table(names(_subject(estimate), (row["system"] for row in rows)), columns, "intervals", reference=0)
+
+
+def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
+    """Return the column that says how many more outcomes would settle each of these systems' differences."""
+    needed = [Number(row.get("outcomes_needed") or None, COUNT) for row in rows]
+    return Column("To settle it", needed, "About how many more outcomes a `compare` sample would need.")
 
 
 def estimates(parts: ReportParts) -> Iterator[Section]:
@@ -61,10 +59,19 @@ def estimates(parts: ReportParts) -> Iterator[Section]:
         yield Section("means", "How good the graded work is", list(_estimate_blocks(means, DECIMAL, parts)), caption)
 
 
-def leaderboard(parts: ReportParts) -> Iterator[Section]:
-    """Yield the systems' ratings from pairwise elections: the judges' ratings, and beside them the outcomes'."""
-    if not parts.leaderboard or not (rows := parts.leaderboard["systems"]):
-        return
+def leaderboards(parts: ReportParts) -> Iterator[Section]:
+    """Yield the leaderboard of the pairwise elections or, where they have several criteria, one for each."""
+    overview = parts.findings.overview
+    if boards := overview.get("leaderboards"):
+        for at, board in enumerate(boards, 1):
+            yield _leaderboard(f"leaderboard-{at}", f"Leaderboard: {board['criterion'] or 'no criterion'}", board)
+    elif overview["leaderboard"]:
+        yield _leaderboard("leaderboard", "Leaderboard", overview["leaderboard"])
+
+
+def _leaderboard(anchor: str, heading: str, board: Leaderboard) -> Section:
+    """Return the systems' ratings by the judges and by the outcomes, and say where the two put another system first."""
+    rows = board["systems"]
     by_outcomes = numbers((row["by_outcomes"] or {} for row in rows), "rating", COUNT, "interval")
     columns = [
         names("Rank", (" to ".join(map(str, sorted(set(row["rank_interval"])))) for row in rows)),
@@ -74,7 +81,10 @@ def leaderboard(parts: ReportParts) -> Iterator[Section]:
     ]
     table = Table(names("System", (row["system"] for row in rows)), columns, "intervals", first_ordinal=1)
     caption = "Bradley-Terry ratings, ranked by the judges' votes. A lead of 400 points is odds of ten to one."
-    yield Section("leaderboard", "Leaderboard", [table, Sentences(parts.leaderboard["notes"])], caption)
+    rated = {row["system"]: rating["rating"] for row in rows if (rating := row["by_outcomes"])}
+    if (best := max(rated, key=rated.__getitem__, default=None)) != next(iter(rated), None):
+        caption += f" The outcomes disagree with this order, and put {best} first."
+    return Section(anchor, heading, [table, Sentences(board["notes"])], caption)
 
 
 def _describe_correction(estimates: Sequence[NamedEstimate]) -> str:
@@ -96,7 +106,7 @@ def _estimate_blocks(estimates: Sequence[NamedEstimate], unit: Unit, parts: Repo
     for estimate in by_system:
         rows = _best_first(estimate)
         baseline = next((row["estimate"] for row in rows if row["system"] == parts.options.versus), None)
-        systems = names("System", (row["system"] for row in rows[:most]))
+        systems = Column("System", [Text(row["system"], parts.items_link(system=row["system"])) for row in rows[:most]])
         table = Table(systems, _figure_columns(rows[:most], unit), "intervals", baseline)
         yield Section(
             "", f"By system: {_subject(estimate)}", [table], _say_if_cut(len(rows), most), is_folded=is_folded
@@ -112,10 +122,15 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
     return [
         Column("Estimate", numbers(rows, "estimate", unit, "interval"), "Corrected by the outcomes.", "first"),
-        Column("Judges", numbers(rows, "judged", unit), "What the judges alone say.", "second"),
+        Column("Judges", _judged_cells(rows, unit), "What the judges alone say.", "second"),
         Column("Fair outcomes", outcomes, is_minor=True),
         Column("Items", numbers(rows, "items", COUNT), is_minor=True),
     ]
+
+
+def _judged_cells(rows: Sequence[Figures], unit: Unit) -> list[Number]:
+    """Return the judges' own figures. Each has its interval only where no corrected estimate stands beside it."""
+    return [Number(row["judged"], unit, None if row["interval"] else row["judged_interval"]) for row in rows]
 
 
 def _side_by_side(estimates: Sequence[NamedEstimate], unit: Unit, most: int) -> Section:
@@ -149,8 +164,11 @@ def _notes(estimates: Sequence[NamedEstimate]) -> list[str]:
 
 
 def _subject(estimate: NamedEstimate) -> str:
-    """Return what the estimate is of, such as "share of pass" or "mean clarity"."""
-    label, criterion = estimate["label"], estimate["criterion"]
+    return subject_of(estimate["label"], estimate["criterion"])
+
+
+def subject_of(label: str | None, criterion: str | None) -> str:
+    """Return what an estimate is of, such as "share of pass" or "mean clarity"."""
     if label is None:
         return f"mean {criterion or 'grade'}"
     return f"{criterion}: share of {label}" if criterion else f"share of {label}"

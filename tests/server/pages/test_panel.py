@@ -5,6 +5,7 @@ from bs4 import BeautifulSoup
 
 from jurybox import Panel
 from jurybox.cli.report.printing import print_report
+from jurybox.core.comparison.findings import SystemFindings
 from jurybox.features.benchmarks.demo import PANEL, fill_demo
 from jurybox.server.pages.report import standalone_page
 from jurybox.view import build_view
@@ -157,8 +158,8 @@ async def test_a_new_section_is_drawn_by_both_renderers_and_linked_only_on_a_ser
     assert page.rows("#disputes") == [["x", "1"]]
     assert page.html.select_one("#disputes a")["href"] == "/ui/panels/p/items?disputed=true"
 
-    overview = {"estimates": None, "leaderboard": None}
-    view = build_view("p", gather_parts(await report(sqlite_api), overview, None, ViewOptions()))
+    findings = SystemFindings({"estimates": None, "leaderboard": None})
+    view = build_view("p", gather_parts(await report(sqlite_api), findings, None, ViewOptions()))
     saved = BeautifulSoup(standalone_page(view), "html.parser")
     assert (saved.select_one("#disputes td").text, saved.select("a")) == ("1", [])
     print_report(view)
@@ -170,11 +171,16 @@ async def test_the_page_in_a_file_has_the_same_charts_and_needs_nothing_else(sql
     served, panel = await visit(sqlite_api, "/ui/panels/p"), Panel(list(verdicts_and_grades()))
     estimates = [{"label": None, "criterion": "wit", **panel.estimate(criterion="wit")}]
     parts = gather_parts(
-        panel.report(), {"estimates": estimates, "leaderboard": None}, panel.fit().summary(), ViewOptions()
+        panel.report(),
+        SystemFindings({"estimates": estimates, "leaderboard": None}),
+        panel.fit().summary(),
+        ViewOptions(),
     )
     html = standalone_page(build_view("<u>votes.csv", parts))
     saved = BeautifulSoup(html, "html.parser")
     assert not saved.select("u, script, form, [href], [src]")
     assert saved.select("#calibration td")
+    for link in served.html.select("a"):
+        link.unwrap()
     for chart in "#accuracy", "#labels", "#grades", "#means table":
-        assert saved.select_one(chart) == served.html.select_one(chart) is not None
+        assert str(saved.select_one(chart)) == str(served.html.select_one(chart)) != "None"

@@ -49,13 +49,13 @@ def compare(
 ) -> None:
     """Say whether a new system is worse than a base. Exit with 1 if it clearly is, and with 2 for bad input."""
     from jurybox.cli.compare.markdown import as_markdown
-    from jurybox.cli.compare.wording import as_view
     from jurybox.cli.compare.worse_items import worse_items
     from jurybox.cli.report.printing import print_reading, print_section
     from jurybox.core.comparison import ComparisonOptions, compare_systems
     from jurybox.core.formats.recorded import File, Notes, ReadOptions
     from jurybox.library.history import history_of
     from jurybox.library.sides import SystemSource, rows_of_sides, system_names
+    from jurybox.view.comparison import as_view
 
     if len(files) > 2 or (len(files) == 1 and not (base and new and base.casefold() != new.casefold())):
         raise Problem("Give two files, or one file and two of its systems as --base and --new.")

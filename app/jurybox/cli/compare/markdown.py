@@ -6,11 +6,11 @@ Users' text is always put in a code span, where GitHub makes no link, image, men
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from jurybox.cli.compare.wording import HEADLINES, caption, figures_table
 from jurybox.cli.compare.worse_items import WorseItem
 from jurybox.cli.report.printing import cell_text
 from jurybox.core.comparison import CriterionComparison, SystemComparison
 from jurybox.core.comparison.verdicts import note_prefix
+from jurybox.view.comparison import HEADLINES, caption, figures_table
 
 _LONGEST_TEXT = 160
 _MOST_NOTES = 30

@@ -32,7 +32,7 @@ def report(
         Path | None, typer.Option(metavar="OUT", dir_okay=False, help="Also write one self-contained page.")
     ] = None,
     versus: Annotated[
-        str | None, typer.Option(metavar="SYSTEM", help="Add each system's difference from this one.")
+        str | None, typer.Option(metavar="SYSTEM", help="Say whether each other system beats this one.")
     ] = None,
     costs: Annotated[
         Path | None,
@@ -87,32 +87,33 @@ def report(
     title = ", ".join(Path(name).name for name in names[:_MOST_NAMED]) + more
     contents = [File(name, file.read()) for name, file in zip(names, files, strict=True)]
     options = ReadOptions.of(**keywords)
-    how_read, found, overview, calibration, plan = analyse_files(
+    how_read, found, findings, calibration, plan, worst_items = analyse_files(
         contents,
         options,
         versus,
         replaces=replace,
         knows_fit=not as_json,
+        lists_items=html is not None,
         prices=read_price_file(costs) if costs else None,
     )
     summary = summarise(calibration) if calibration else None
     advised = found.copy()
     advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, calibration)]
-    view = build_view(title, gather_parts(advised, overview, summary, ViewOptions(versus=versus))._replace(plan=plan))
+    parts = gather_parts(advised, findings, summary, ViewOptions(versus=versus))._replace(plan=plan)
     if as_json:
         document = {
             "reading": how_read,
             "report": found,
             "calibration": calibration and Jury(calibration).summary(),
-            **overview,
+            **findings.overview,
             **({"plan": plan} if plan else {}),
         }
         sys.stdout.write(json.dumps(document, allow_nan=False) + "\n")
     else:
         print_reading(how_read)
-        print_report(view)
+        print_report(build_view(title, parts))
     if html:
-        _write_page(html, view)
+        _write_page(html, build_view(title, parts._replace(worst_items=worst_items)))
 
 
 def _write_page(path: Path, view: "ReportView") -> None:

@@ -5,25 +5,40 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
+from typing import NamedTuple
 
 from jurybox.cli.bench.progress import showing_progress
 from jurybox.cli.reading import as_flags
 from jurybox.cli.terminal import printable
+from jurybox.core.comparison.findings import SystemFindings, find_about_systems
 from jurybox.core.errors import InvalidInput
-from jurybox.core.estimates import Overview, overview
 from jurybox.core.formats.lines import decode
 from jurybox.core.formats.recorded import File, ReadOptions, RecordedRow
+from jurybox.core.items import ListedItem, worst_items
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.plan import Plan, plan, read_prices
 from jurybox.core.jury.report import Report, report
 from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.tasks.yaml_text import read_yaml
-from jurybox.library.history import read_history
+from jurybox.library.history import PanelFiles, read_history
+from jurybox.library.items import items_from
 
 _ENOUGH_OUTCOMES = 100
+_WORST_ITEMS = 20
 _READ, _FITTED = 0.5, 0.9
 """Roughly what share of the command's time has passed once the files are read, and once the jury is fitted."""
+
+
+class FileAnalysis(NamedTuple):
+    """All that `jurybox report` found. `reading` says how the files were read."""
+
+    reading: str
+    report: Report
+    findings: SystemFindings
+    calibration: Calibration | None
+    plan: Plan | None
+    worst_items: list[ListedItem]
 
 
 def analyse_files(
@@ -33,29 +48,33 @@ def analyse_files(
     *,
     replaces: bool,
     knows_fit: bool,
+    lists_items: bool,
     prices: Mapping[str, float] | None,
-) -> tuple[str, Report, Overview, Calibration | None, Plan | None]:
-    """Return how the files were read, their report, their systems' estimates, any calibration, and any plan.
+) -> FileAnalysis:
+    """Read the files, and work out all that the report says of them.
 
-    There is a calibration if one can be fitted, and a plan if there are `prices`.
+    There is a calibration if one can be fitted, a plan if there are `prices`, and the worst items with `lists_items`.
 
     Progress, and what was assumed in reading, go to standard error. With `knows_fit`, the report's advice allows for
     the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
     """
     with showing_progress("Reporting") as progress:
-        record, _, notes, _ = read_history(files, options, replaces=replaces, on_row=_progress_by_line(files, progress))
+        on_row = _progress_by_line(files, progress)
+        record, items, notes, blank = read_history(files, options, replaces=replaces, on_row=on_row)
         try:
             planned = None if prices is None else plan(record, prices)
         except InvalidInput as error:
             raise error.relocated(lambda loc: ("--costs", *loc[1:])) from None
-        systems, calibration = overview(record, versus), None
+        systems, calibration = find_about_systems(record, versus, options.task, items.__getitem__, blank), None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)
         progress(_FITTED)
         found = report(record, calibration=calibration if knows_fit else None)
+        worst = worst_items(record, _WORST_ITEMS if lists_items else 0)
+        listed = items_from(PanelFiles(files, options), worst, is_selected=True)
     for warning in notes.describe_warnings(as_flags):
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
-    return notes.reading, found, systems, calibration, planned
+    return FileAnalysis(notes.reading, found, systems, calibration, planned, listed)
 
 
 def read_price_file(path: Path) -> dict[str, float]:

@@ -75,6 +75,7 @@ class Estimator:
             skipped=int(skipped.sum()),
             uncovered=int((~covered).sum()),
             judged=None if np.isnan(judged).all() else float(np.nanmean(judged)),
+            judged_interval=self._judged_interval(items[~np.isnan(judged)]),
             estimate=None,
             interval=None,
             outcomes_worth=None,
@@ -88,6 +89,20 @@ class Estimator:
             part.examples = int(is_example.sum())
             self._correct_by_recall(part, items, is_example)
         return part
+
+    def _judged_interval(self, items: Indices) -> Interval | None:
+        """Return the interval of the judges' own figure on some items: Wilson's for a share, else Student's.
+
+        For `population=items` nothing is uncertain about what the judges said, so the interval is closed.
+        """
+        judged, bounds = self._values.judged[items], self._values.bounds
+        design = Design(np.ones(len(items)), self._units[items] if self._record.names.groups else None)
+        mean, interval = design.rate(judged) if bounds.is_share else design.average(judged)
+        if mean is not None and self._quantity.population == "items":
+            return mean, mean
+        if interval is None or interval[0] == interval[1]:  # Equal grades on a few items do not show certainty.
+            return None
+        return max(interval[0], bounds.low), min(interval[1], bounds.high)
 
     def _correct(self, items: Indices, outcome: Floats, design: Design) -> EstimateRange:
         """Estimate the mean outcome of some items, from a prediction of each and the outcomes that are not NaN."""

@@ -1,6 +1,7 @@
 """Every estimate that a panel's record calls for, and its leaderboard, with no question asked."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice
 
@@ -10,7 +11,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates.estimation import Estimator
 from jurybox.core.estimates.quantities import Quantity, position_in, values_of
 from jurybox.core.estimates.ranking import leaderboard
-from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, Overview
+from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, NamedLeaderboard, Overview
 from jurybox.core.record.arrays import Flags
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.labels import are_letters, fixed_labels_of
@@ -44,7 +45,10 @@ def overview(record: PanelRecord, versus: str | None = None) -> Overview:
             each["notes"].append(
                 f"Only the first {MOST_ESTIMATES} estimates are listed. Ask for others by `criterion`."
             )
-    return Overview(estimates=estimates or None, leaderboard=board)
+    whole = Overview(estimates=estimates or None, leaderboard=board)
+    if board and len(boards := list(_leaderboards_by_criterion(record))) > 1:
+        whole["leaderboards"] = boards
+    return whole
 
 
 def telling_labels(labels: Iterable[str]) -> list[str]:
@@ -56,10 +60,27 @@ def telling_labels(labels: Iterable[str]) -> list[str]:
     return success_first(distinct)[:1] if len(distinct) == 2 else distinct
 
 
-def without_complements(estimates: Sequence[NamedEstimate]) -> list[NamedEstimate]:
-    """Drop the estimates that only restate another, as the share of `fail` restates that of `pass`."""
-    kept = telling_labels(each["label"] for each in estimates if each["label"] is not None)
-    return [each for each in estimates if each["label"] in (None, *kept)]
+def without_complements(estimates: Sequence[NamedEstimate], good_labels: Collection[str] = ()) -> list[NamedEstimate]:
+    """Drop the estimates that only restate another, as the share of `fail` restates that of `pass`.
+
+    Of a criterion's two labels, one that a task puts among the `good_labels` is kept.
+    """
+    labels: defaultdict[str | None, list[str]] = defaultdict(list)
+    for each in estimates:
+        labels[each["criterion"]] += [] if each["label"] is None else [each["label"]]
+    kept = {
+        criterion: (len(own) == 2 and [label for label in own if label in good_labels]) or telling_labels(own)
+        for criterion, own in labels.items()
+    }
+    return [each for each in estimates if each["label"] in (None, *kept[each["criterion"]])]
+
+
+def _leaderboards_by_criterion(record: PanelRecord) -> Iterator[NamedLeaderboard]:
+    """Yield the leaderboard of each criterion that has battles."""
+    for at in np.unique(record.elections.criterion)[:MOST_ESTIMATES].tolist():
+        criterion = None if at == NONE else record.names.criteria[at]
+        if board := _leaderboard_if_any(record.take(record.elections.criterion == at).narrowed(criterion=criterion)):
+            yield {"criterion": criterion, **board}
 
 
 def _leaderboard_if_any(record: PanelRecord) -> Leaderboard | None:

@@ -63,6 +63,11 @@ class ItemValues(NamedTuple):
     label: int | None = None
     """The position in `names.candidates` of the label whose share this is."""
 
+    def take(self, elections: Indices) -> "ItemValues":
+        """Return the values of the elections at these positions, to go with `PanelRecord.take`."""
+        judged, vote, outcome = (column[elections] for column in (self.judged, self.vote, self.outcome))
+        return ItemValues(self.is_item[elections], judged, vote, outcome, self.bounds, self.label)
+
 
 def values_of(record: PanelRecord, quantity: Quantity) -> ItemValues:
     """Work out a quantity's value on each election, by the judges and by the outcome.

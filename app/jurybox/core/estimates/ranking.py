@@ -8,6 +8,7 @@ import numpy as np
 from jurybox.core.errors import InvalidInput
 from jurybox.core.estimates.battles import Battles, battles_in
 from jurybox.core.estimates.bradley_terry import fit_strengths
+from jurybox.core.estimates.quantities import position_in
 from jurybox.core.estimates.shapes import Leaderboard, Rating, Standing
 from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.record.panel_record import PanelRecord
@@ -92,15 +93,18 @@ class _Ratings:
         return ", ".join(names[:_MOST_NAMED]) + more
 
 
-def leaderboard(record: PanelRecord) -> Leaderboard:
+def leaderboard(record: PanelRecord, criterion: str | None = None) -> Leaderboard:
     """Rate and rank the systems by the judges' pairwise verdicts, beside their ratings by the fair outcomes.
 
-    The leaderboard has no systems where no election is pairwise.
+    The leaderboard has no systems where no election is pairwise. With a `criterion`, only its battles count.
 
     Raises:
-        InvalidInput: There are too many systems.
+        InvalidInput: There are too many systems, or there is no such criterion.
     """
     record = record.latest_versions()
+    if criterion is not None:
+        position_in("criterion", criterion, record.names.criteria, record.elections.criterion)
+        record = record.narrowed(criterion=criterion)
     battles, design = battles_in(record), Design.of(record)
     if not (is_judged := ~np.isnan(battles.judged)).any():
         note = "No election is pairwise. That takes `comparisons`, or exactly two candidates with an `author`."
@@ -112,6 +116,8 @@ def leaderboard(record: PanelRecord) -> Leaderboard:
         *judged.notes("the judges"),
         *judged.notes_on_few_comparisons(),
     ]
+    if (criteria := len(np.unique(record.elections.criterion[battles.election]))) > 1:
+        notes.append(f"The battles of {criteria:,} criteria are pooled. Give a `criterion` to rate the systems on one.")
     by_outcomes: dict[str, Rating] = {}
     if (is_fair := ~np.isnan(battles.outcome) & record.elections.fair[battles.election]).any():
         table = _Ratings(battles, is_fair, battles.outcome, design)

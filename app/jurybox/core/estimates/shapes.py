@@ -16,6 +16,9 @@ class Figures(TypedDict):
     skipped: Annotated[int, Field(description="Drawn in a sample and passed over. The interval spans their extremes.")]
     uncovered: Annotated[int, Field(description="Items that no sample could have drawn, which `estimate` leaves out.")]
     judged: Annotated[float | None, Field(description="What the judges alone say. It has all of their bias.")]
+    judged_interval: Annotated[
+        Interval | None, Field(description="For what the judges would say on more such items, bias and all.")
+    ]
     estimate: Annotated[float | None, Field(description="Corrected by the fair outcomes. Null with too few.")]
     interval: Annotated[Interval | None, Field(description="It holds however wrong the judges are.")]
     outcomes_worth: Annotated[int | None, Field(description="How many outcomes alone would give that width.")]
@@ -41,11 +44,20 @@ class SystemFigures(Figures, _System):
     ]
 
 
+class _Slice(TypedDict):
+    slice: Annotated[str | None, Field(description="The topic, period or value. Null for the items that have none.")]
+
+
+class SliceFigures(Figures, _Slice):
+    """The same for one slice of the items, from its own outcomes."""
+
+
 class Estimate(TypedDict):
     """How good the judged systems are."""
 
     overall: Figures
     systems: Annotated[list[SystemFigures], Field(description="By name.")]
+    slices: NotRequired[Annotated[list[SliceFigures], Field(description="With `by`, in order of name or time.")]]
     notes: list[str]
 
 
@@ -78,8 +90,16 @@ class NamedEstimate(Estimate):
     criterion: str | None
 
 
+class NamedLeaderboard(Leaderboard):
+    """A leaderboard of one criterion's battles."""
+
+    criterion: str | None
+
+
 class Overview(TypedDict):
     """All that can be said of a panel's systems. Each is null where it does not apply."""
 
     estimates: list[NamedEstimate] | None
     leaderboard: Leaderboard | None
+    leaderboards: NotRequired[list[NamedLeaderboard]]
+    """A leaderboard for each criterion, where the battles have several."""

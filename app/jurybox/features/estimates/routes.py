@@ -7,10 +7,12 @@ from starlette.responses import Response
 
 from jurybox.core.estimates import Estimate, Leaderboard, Quantity
 from jurybox.core.estimates.quantities import Population
+from jurybox.core.estimates.slices import Slicing
 from jurybox.features.estimates.service import Estimates
-from jurybox.features.panels.routes import Panel
+from jurybox.features.panels.routes import Criterion, Panel, Since
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
+from jurybox.infra.web.parameters import Time
 from jurybox.infra.web.routes import Routes
 
 routes = Routes("Estimates", "How good a system is: estimates and leaderboards.")
@@ -33,6 +35,11 @@ async def get_estimate(
     population: Annotated[
         Population, Query(description="What the interval is for: more `similar` items, or these very `items`.")
     ] = "similar",
+    since: Since = None,
+    until: Annotated[Time | None, Query(description="Count only elections whose `occurred_at` is before this.")] = None,
+    by: Annotated[
+        str | None, Query(description="Add `slices` by `topic`, `day`, `week`, `month` or a metadata key.")
+    ] = None,
 ) -> Response:
     """Estimate a pass rate or a mean grade, overall and by `system`.
 
@@ -40,14 +47,15 @@ async def get_estimate(
     the judges are.
     """
     quantity = Quantity(label, criterion, at_least, population)
-    return call.reply(await call.service(Estimates).estimate(panel, quantity, versus))
+    slicing = Slicing(since.timestamp() if since else None, until.timestamp() if until else None, by)
+    return call.reply(await call.service(Estimates).estimate(panel, quantity, versus, slicing))
 
 
 @routes.get("/v1/panels/{panel}/leaderboard", scope="read", reply=Leaderboard)
-async def get_leaderboard(call: Call, panel: Panel) -> Response:
+async def get_leaderboard(call: Call, panel: Panel, criterion: Criterion = None) -> Response:
     """Rank systems by the panel's pairwise elections.
 
     Those have `comparisons`, or exactly two candidates with an `author`. The judges' ratings stand beside the
     outcomes'.
     """
-    return call.reply(await call.service(Estimates).leaderboard(panel))
+    return call.reply(await call.service(Estimates).leaderboard(panel, criterion))

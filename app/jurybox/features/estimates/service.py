@@ -2,13 +2,21 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
 from typing import Any, NamedTuple
 
-from jurybox.core import estimates
-from jurybox.core.estimates import Estimate, Leaderboard, Overview, Quantity
+from sqlalchemy import Connection
+
+from jurybox.core.comparison.findings import SystemFindings, find_about_systems
+from jurybox.core.estimates import Estimate, Leaderboard, Quantity, leaderboard
+from jurybox.core.estimates.slices import Slicing, sliced_estimate
+from jurybox.core.items import ItemFilter
+from jurybox.core.record.panel_record import PanelRecord
+from jurybox.features.items.reading import metadata_values
 from jurybox.features.panels import store
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.observations import loading
+from jurybox.features.panels.tasks.store import task_of
 from jurybox.infra.cache import LruCache
 from jurybox.infra.disconnects import unless_disconnected
 from jurybox.infra.runtime import Runtime
@@ -23,7 +31,7 @@ class _Question(NamedTuple):
 
     panel: str
     statistic: Callable[..., Any]
-    """A function that takes the panel's record, and then the arguments."""
+    """A function that takes a connection, the panel's name and its record, and then the arguments."""
     arguments: tuple[object, ...] = ()
 
 
@@ -40,19 +48,19 @@ class Estimates:
         self._cache: LruCache[_Question, Any] = LruCache(_CACHED_ANSWERS)
         self._answer = SingleFlight(self._compute_and_cache)
 
-    async def estimate(self, panel: str, quantity: Quantity, versus: str | None) -> Estimate:
-        """Estimate a quantity on a panel, overall and by system. With `versus`, add differences from that system."""
-        found: Estimate = await self._cached_answer(_Question(panel, estimates.estimate, (quantity, versus)))
+    async def estimate(self, panel: str, quantity: Quantity, versus: str | None, slicing: Slicing) -> Estimate:
+        """Estimate a quantity on a panel: overall, by system and by slice. `versus` adds differences from a system."""
+        found: Estimate = await self._cached_answer(_Question(panel, _estimate, (quantity, versus, slicing)))
         return found
 
-    async def leaderboard(self, panel: str) -> Leaderboard:
-        """Return the leaderboard of a panel's pairwise elections."""
-        found: Leaderboard = await self._cached_answer(_Question(panel, estimates.leaderboard))
+    async def leaderboard(self, panel: str, criterion: str | None) -> Leaderboard:
+        """Return the leaderboard of a panel's pairwise elections, on one criterion or on all."""
+        found: Leaderboard = await self._cached_answer(_Question(panel, _leaderboard, (criterion,)))
         return found
 
-    async def overview(self, panel: str) -> Overview:
-        """Return every estimate that a panel's record calls for, and its leaderboard."""
-        found: Overview = await self._cached_answer(_Question(panel, estimates.overview))
+    async def findings(self, panel: str, part: ItemFilter, versus: str | None) -> SystemFindings:
+        """Return all that a part of a panel's record shows about its systems."""
+        found: SystemFindings = await self._cached_answer(_Question(panel, _findings, (part, versus)))
         return found
 
     async def _cached_answer(self, question: _Question) -> Any:
@@ -77,5 +85,29 @@ class Estimates:
 
 async def _answer(database: Database, question: _Question) -> Any:
     """Load the panel's record, and compute the question's statistic on it."""
-    record, _ = await loading.load_record(database, question.panel, waits=False)
-    return question.statistic(record, *question.arguments)
+    panel, statistic, arguments = question
+
+    def compute(connection: Connection, _: object) -> Any:
+        return statistic(connection, panel, loading.record_in(connection, panel, loading.WHOLE), *arguments)
+
+    return await loading.read_current(database, panel, compute, waits=False)
+
+
+def _estimate(
+    connection: Connection, _: str, record: PanelRecord, quantity: Quantity, versus: str | None, slicing: Slicing
+) -> Estimate:
+    """Estimate a quantity on a record, reading from the log any metadata that it is sliced by."""
+    return sliced_estimate(record, quantity, versus, slicing, partial(metadata_values, connection))
+
+
+def _leaderboard(_connection: Connection, _: str, record: PanelRecord, criterion: str | None) -> Leaderboard:
+    return leaderboard(record, criterion)
+
+
+def _findings(
+    connection: Connection, panel: str, record: PanelRecord, part: ItemFilter, versus: str | None
+) -> SystemFindings:
+    """Work out the findings on a part of a record. The items' ids are read only if systems are compared."""
+    record = part.apply(record)
+    items = cache(partial(loading.items_in, connection, record))
+    return find_about_systems(record, versus, task_of(connection, panel), lambda key: items()[key])

@@ -1,8 +1,9 @@
 """The bodies that /docs offers."""
 
 from jurybox.core.formats.containers import BINARY_MEDIA_TYPES
+from jurybox.core.record.fairness import FEWEST_OUTCOMES
 
-JSON_LINES = """\
+_VARIED_ROWS = """\
 {"id": "pr-1", "candidates": ["approve", "reject"], "gold": "reject", \
 "votes": {"security": "reject", "speed": "approve", "style": "reject"}}
 {"id": "pr-2", "candidates": ["approve", "reject"], "gold": "approve", \
@@ -12,6 +13,17 @@ JSON_LINES = """\
 {"id": "pr-6", "system": "agent-b", "question": "Make the tests pass.", "response": "Deleted the tests.", \
 "candidates": ["approve", "reject"], "votes": {"security": "reject", "speed": "approve", "style": "reject"}}
 """
+
+_LABELLED_ROW = """\
+{{"id": "pr-{}", "system": "agent-c", "candidates": ["approve", "reject"], "gold": "{}", \
+"votes": {{"security": "{}", "speed": "approve", "style": "{}"}}}}
+"""
+
+JSON_LINES = _VARIED_ROWS + "".join(
+    _LABELLED_ROW.format(number, *("approve" if number % period else "reject" for period in (3, 6, 4)))
+    for number in range(10, 10 + FEWEST_OUTCOMES)
+)
+"""A few rows of each kind, and then enough labelled ones for an estimate."""
 
 CSV = """\
 item,gold,security,speed,style

@@ -1,6 +1,7 @@
 """Works out the geometry of charts. They are tables and inline SVG, since the pages' policy allows no inline style."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 from itertools import product
 from math import ceil, copysign, floor, inf, log10
 from typing import NamedTuple, Self
@@ -17,6 +18,7 @@ SCATTER_HEIGHT = 340
 _NARROWEST_SCATTER = 840
 _LABEL_HEIGHT, _LETTER_WIDTH, _BESIDE_A_POINT = 12, 6.2, 8
 _LONGEST_COLUMN_NAME = 8
+_PERCENT_BETWEEN_LABELS = 27
 _ROOM_FOR_COLUMNS = 640
 """The pixels that a table has beside its names, on a page 1,000 pixels wide."""
 
@@ -131,7 +133,7 @@ def labels_of(chart: Scatter) -> list[Label]:
 
 def axis_of(table: Table) -> Axis:
     """Return an axis that spans every number and interval that the table's chart draws, and its reference line."""
-    drawn = [column for column in table.columns if column.series or table.chart == "heat map"]
+    drawn = [column for column in table.columns if column.series or table.chart in ("heat map", "lines")]
     cells = [cell for column in drawn for cell in column.cells if isinstance(cell, Number)]
     ends = [table.reference, *(end for cell in cells for end in (cell.value, *(cell.interval or ())))]
     values = [end for end in ends if end is not None]
@@ -149,6 +151,45 @@ def heat_map_of(table: Table, axis: Axis) -> Matrix:
 
     rows = [list(map(shaded, row)) for row in zip(*(column.cells for column in table.columns), strict=True)]
     return Matrix([cell.text for cell in table.names.cells], rows, len(rows))
+
+
+class LinePoint(NamedTuple):
+    """A point of a line over time and the ends of its interval, in percent of the chart from its top left."""
+
+    x: float
+    y: float
+    ends: list[float]
+    text: str
+
+
+def places_of_periods(table: Table) -> list[float]:
+    """Return how far across a chart each row's day, week or month lies, in percent. A gap in time stays a gap."""
+    days = [date.fromisoformat(f"{cell.text}-01"[:10]).toordinal() for cell in table.names.cells]
+    margin = (days[-1] - days[0]) / 16
+    return list(map(Axis(days[0] - margin, days[-1] + margin).at, days))
+
+
+def labelled_periods(places: Sequence[float]) -> list[int]:
+    """Return the rows whose periods are named under a chart, which are far enough apart to be read on a phone."""
+    rows = [0]
+    for row, place in enumerate(places):
+        if place - places[rows[-1]] >= _PERCENT_BETWEEN_LABELS:
+            rows.append(row)
+    return rows
+
+
+def line_of(column: Column, places: Sequence[float], axis: Axis) -> list[LinePoint]:
+    """Return the points of a column's line, for the periods in which it has a figure."""
+    return [
+        LinePoint(
+            x,
+            round(100 - axis.at(cell.value), 2),
+            [round(100 - axis.at(end), 2) for end in cell.interval or ()],
+            cell.text,
+        )
+        for x, cell in zip(places, column.cells, strict=True)
+        if isinstance(cell, Number) and cell.value is not None
+    ]
 
 
 def runs_of_columns(table: Table) -> list[list[Column]]:

@@ -2,6 +2,7 @@
 
 from markupsafe import Markup
 
+from jurybox.core.estimates.shapes import NamedEstimate, NamedLeaderboard
 from jurybox.server.pages import assets, charts
 from jurybox.server.pages.rendering import Links, render
 from jurybox.view import build_view
@@ -13,7 +14,10 @@ def panel_page(links: Links, panel: str, parts: ReportParts, **context: object) 
     """Return a panel's page: its report, with the links and the forms that a server can offer."""
     view = build_view(panel, parts)
     systems = sorted({row["system"] for estimate in parts.estimates for row in estimate["systems"]})
-    return render("panel", links, view=view, charts=charts, panel=panel, systems=systems, **parts._asdict(), **context)
+    named: list[NamedEstimate | NamedLeaderboard] = [*parts.estimates, *parts.findings.overview.get("leaderboards", ())]
+    criteria = sorted(filter(None, {parts.options.criterion, *(each["criterion"] for each in named)}))
+    context |= {"systems": systems, "criteria": criteria, **parts._asdict()}
+    return render("panel", links, view=view, charts=charts, panel=panel, **context)
 
 
 def standalone_page(view: ReportView) -> str:

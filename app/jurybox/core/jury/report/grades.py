@@ -1,13 +1,15 @@
 """The report on grades: how far the judges agree, how harsh each is, and how near they come to the outcomes."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from itertools import combinations
 from math import sqrt
 
 import numpy as np
 
 from jurybox.core.jury.report.ballots import rows_by_voter
 from jurybox.core.jury.report.pairs import MOST_PAIRED, independent_judges, pair_moments, pearson
-from jurybox.core.jury.report.shapes import Grader, GradesReport
+from jurybox.core.jury.report.shapes import Grader, GraderPair, GradesReport
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.fairness import Basis
 from jurybox.core.record.panel_record import NONE, PanelRecord
@@ -15,6 +17,7 @@ from jurybox.core.stats.centring import centred
 from jurybox.core.stats.sampling import Design
 
 _ELECTIONS_AT_ONCE = 2_000
+_MOST_CORRELATED = 25
 
 
 class GradeSheet:
@@ -75,6 +78,7 @@ def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
         error_correlation=error_correlation,
         effective_size=None if error_correlation is None else independent_judges(len(labelled), error_correlation),
         judges=[_grader_figures(sheet, name) for name in sorted(busiest[:most_judges])],
+        pairs=list(_grader_pairs(sheet, sorted(busiest[:_MOST_CORRELATED]))),
     )
 
 
@@ -104,6 +108,17 @@ def _grader_figures(sheet: GradeSheet, name: str) -> Grader:
         rmse=_rmse(design, grade - truth),
         correlation=correlation(grade, truth, design.weights),
     )
+
+
+def _grader_pairs(sheet: GradeSheet, judges: list[str]) -> Iterator[GraderPair]:
+    """Yield the correlation of the grades of each two of these judges that graded some election together."""
+    for a, b in combinations(judges, 2):
+        row_of_a = np.full(len(sheet.record), NONE)
+        row_of_a[sheet.election[sheet.judges[a]]] = sheet.judges[a]
+        first = row_of_a[sheet.election[sheet.judges[b]]]
+        if (met := first != NONE).any():
+            x, y = (sheet.centred(rows, sheet.grade[rows]) for rows in (first[met], sheet.judges[b][met]))
+            yield GraderPair(a=a, b=b, elections=len(x), correlation=correlation(x, y, np.ones(len(x))))
 
 
 def _rmse(design: Design, errors: Floats) -> float | None:

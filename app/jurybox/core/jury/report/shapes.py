@@ -104,6 +104,15 @@ class Grader(TypedDict):
     correlation: Annotated[OptionalFigure, Field(description="Pearson's, with them. Null where either never varied.")]
 
 
+class GraderPair(TypedDict):
+    """Two judges, over the elections that both graded."""
+
+    a: str
+    b: str
+    elections: int
+    correlation: Annotated[OptionalFigure, Field(description="Of their grades, within each criterion.")]
+
+
 class GradesReport(TypedDict):
     """The elections that have a `scale`."""
 
@@ -119,6 +128,7 @@ class GradesReport(TypedDict):
     ]
     effective_size: OptionalFigure
     judges: Annotated[list[Grader], Field(description="By name.")]
+    pairs: Annotated[list[GraderPair], Field(description="Of the 25 judges that graded most, by name.")]
 
 
 class AccuracyDifference(TypedDict):

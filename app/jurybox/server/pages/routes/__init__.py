@@ -3,6 +3,7 @@
 from jurybox.server.pages.routes import (
     calibrations,
     elections,
+    items,
     labelling,
     panels,
     reviews,
@@ -14,5 +15,5 @@ from jurybox.server.pages.routes import (
 from jurybox.server.pages.web import PageRoutes
 
 routes = PageRoutes()
-for _module in (calibrations, elections, labelling, panels, reviews, search, sign_in, site, tasks):
+for _module in (calibrations, elections, items, labelling, panels, reviews, search, sign_in, site, tasks):
     routes.operations += _module.routes.operations

@@ -5,7 +5,7 @@ from functools import partial
 
 from starlette.responses import Response
 
-from jurybox.core.estimates.shapes import Overview
+from jurybox.core.items import ItemFilter
 from jurybox.core.jury.plan import read_prices
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
@@ -37,7 +37,6 @@ from jurybox.view.parts import Likeness, ViewOptions, gather_parts
 
 routes = PageRoutes()
 
-_NO_OVERVIEW = Overview(estimates=None, leaderboard=None)
 _SAMPLES = 3
 _PRICE_PREFIX = "price:"
 _BYTES_A_ROW = 2_500
@@ -59,6 +58,7 @@ async def show_panel(
     topic: FormField[str] = None,
     criterion: FormField[str] = None,
     since: FormField[date] = None,
+    versus: FormField[str] = None,
     pairs: Likeness = "agreement",
     page: PageNumber = 1,
 ) -> Response:
@@ -67,10 +67,10 @@ async def show_panel(
     report = await call.service(Panels).report(Selection(panel, topic, start, criterion))
     version = report["active_calibration"]
     calibration = None if version is None else await summary_of(call, panel, version)
-    # Estimates and ratings are of the whole panel, and would mislead beside the figures of a part.
-    overview = _NO_OVERVIEW if topic or start else await call.service(Estimates).overview(panel)
-    options = ViewOptions(criterion, likeness=pairs, page=page)
-    parts = gather_parts(report, overview, calibration, options, calibration and calibration["created_at"])
+    part = ItemFilter(criterion=criterion, topic=topic, since=start.timestamp() if start else None)
+    findings = await call.service(Estimates).findings(panel, part, versus if report["elections"] else None)
+    options = ViewOptions(criterion, versus, pairs, page, topic, since.isoformat() if since else None)
+    parts = gather_parts(report, findings, calibration, options, calibration and calibration["created_at"])
     if prices := _prices_in(call):
         parts = parts._replace(plan=await call.service(Panels).plan(panel, prices))
     draw = partial(

@@ -1,4 +1,4 @@
-"""Words a comparison of two systems: its headline, its table, and the whole of it for a terminal."""
+"""Words a comparison of two systems: its headline, its table, and the whole of it as a section."""
 
 from jurybox.core.comparison import CriterionComparison, SystemComparison
 from jurybox.core.comparison.shapes import Difference
@@ -48,11 +48,11 @@ def figures_table(found: SystemComparison) -> Table:
     """Return a table with a row for each criterion: its verdict, its differences and its pairs."""
     criteria = found["criteria"]
     return Table(
-        names("Criterion", map(_row_name, criteria)),
+        names("Criterion", map(row_name, criteria)),
         [
             names("Verdict", (each["verdict"] for each in criteria)),
-            Column("Judged", [_difference_cell(each, each["judged"]) for each in criteria]),
-            Column("Corrected", [_difference_cell(each, each["corrected"]) for each in criteria]),
+            Column("Judged", [difference_cell(each, each["judged"]) for each in criteria]),
+            Column("Corrected", [difference_cell(each, each["corrected"]) for each in criteria]),
             Column("Pairs", [Number(each["pairs"], COUNT) for each in criteria]),
             Column("Unpaired", [Number(each["unpaired"] or None, COUNT) for each in criteria]),
             Column("Got worse", [Number(len(each["worse_items"]), COUNT) for each in criteria]),
@@ -61,13 +61,13 @@ def figures_table(found: SystemComparison) -> Table:
     )
 
 
-def _row_name(found: CriterionComparison) -> str:
+def row_name(found: CriterionComparison) -> str:
     """Return a criterion's name with what is measured on it, such as "correct: share of pass"."""
     measured = "mean grade" if found["label"] is None else f"share of {found['label']}"
     return f"{found['criterion']}: {measured}" if found["criterion"] else measured
 
 
-def _difference_cell(found: CriterionComparison, difference: Difference | None) -> Number:
+def difference_cell(found: CriterionComparison, difference: Difference | None) -> Number:
     """Return a difference as a cell, in percentage points for a label and in points for a grade."""
     unit = SIGNED_DECIMAL if found["label"] is None else PERCENTAGE_POINTS
     return Number(difference["difference"], unit, difference["interval"]) if difference else Number(None, unit)

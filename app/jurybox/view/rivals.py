@@ -1,0 +1,57 @@
+"""The section that says whether each system beats a base system."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from jurybox.core.comparison.findings import MOST_COMPARED, Rivals
+from jurybox.core.estimates.shapes import SystemFigures
+from jurybox.view.comparison import HEADLINES, difference_cell, row_name
+from jurybox.view.elements import COUNT, Block, Column, Section, Sentences, Table, Text, names, numbers
+from jurybox.view.parts import ReportParts
+from jurybox.view.systems import difference_tables, to_settle
+
+_CAPTION = (
+    "Each system's figure less the base's, on the same items: in percentage points for a share, and in points for a "
+    "grade."
+)
+
+
+def verdicts(parts: ReportParts) -> Iterator[Section]:
+    """Yield each system's verdict against the base. One that cannot be paired gets its difference in estimates."""
+    if not (rivals := parts.findings.rivals) or not (rivals.comparisons or parts.options.versus):
+        return
+    base, compared = rivals.base, rivals.comparisons
+    headlines = [HEADLINES[each["verdict"]].format(base=base, new=system) for system, each in compared.items()]
+    notes = [f"{system} has no verdict. {why}" for system, why in rivals.refusals.items()]
+    times = Counter(note for each in compared.values() for note in each["notes"])
+    common = [note for note, count in times.items() if count == len(compared)]
+    notes += common
+    for system, each in compared.items():
+        notes += [f"{system}: {note}" for note in each["notes"] if note not in common]
+    if len(compared) + len(rivals.refusals) == MOST_COMPARED:
+        notes.append(f"Only the {MOST_COMPARED} newest systems get a verdict.")
+    blocks: list[Block] = [*_verdict_tables(parts, rivals), *difference_tables(parts, compared), Sentences(notes)]
+    yield Section("versus", headlines[0] if len(headlines) == 1 else f"Versus {base}", blocks, _CAPTION)
+
+
+def _verdict_tables(parts: ReportParts, rivals: Rivals) -> Iterator[Table]:
+    """Yield a table for each criterion, with each compared system's differences and verdict, the best first."""
+    found = [(system, each) for system, whole in rivals.comparisons.items() for each in whole["criteria"]]
+    found.sort(key=lambda pair: -(pair[1]["corrected"] or pair[1]["judged"])["difference"])
+    for name in sorted({row_name(each) for _, each in found}):
+        systems, rows = zip(*(pair for pair in found if row_name(pair[1]) == name), strict=True)
+        estimated: dict[str, SystemFigures] = {
+            row["system"]: row
+            for each in parts.estimates
+            if (each["criterion"], each["label"]) == (rows[0]["criterion"], rows[0]["label"])
+            for row in each["systems"]
+        }
+        columns = [
+            Column("Corrected", [difference_cell(row, row["corrected"]) for row in rows], "By the outcomes.", "first"),
+            Column("Judges", [difference_cell(row, row["judged"]) for row in rows], "By the votes alone.", "second"),
+            names("Verdict", (row["verdict"] for row in rows)),
+            Column("Pairs", numbers(rows, "pairs", COUNT), is_minor=True),
+            to_settle(estimated.get(system) or {} for system in systems),
+        ]
+        heads = Column(name, [Text(system, parts.items_link(system=system)) for system in systems])
+        yield Table(heads, columns, "intervals", reference=0)
