@@ -36,9 +36,18 @@ def judge_agreement() -> Dashboard:
         .sort(VariableSort.ALPHABETICAL_ASC)
     )
     dashboard = board("jurybox-judges", "jurybox: judge agreement").with_variable(selector)
-    for section in (_verdict, _judges, _grades, _pairs, _rules):
+    for section in (_systems, _verdict, _judges, _grades, _pairs, _rules):
         section(dashboard)
     return dashboard
+
+
+def _systems(dashboard: Dashboard) -> None:
+    meaning = "Over each system's latest items, by the judges alone. The panel's page corrects it by the outcomes."
+    shares = {"{{system}} {{criterion}}: {{label}}": gauge("system_recent_share_ratio", "system, criterion, label")}
+    grades = {"{{system}} {{criterion}}": gauge("system_recent_grade", "system, criterion")}
+    dashboard.with_row(Row("How good are the systems?"))
+    dashboard.with_panel(lines("Recent pass rate", meaning, shares, unit=SHARE).max(1))
+    dashboard.with_panel(lines("Recent mean grade", meaning, grades, unit="none"))
 
 
 def _verdict(dashboard: Dashboard) -> None:

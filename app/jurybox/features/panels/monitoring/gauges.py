@@ -1,19 +1,22 @@
 """Names a panel's Prometheus gauges, and turns its reports into a bounded number of gauge values."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from prometheus_client import Metric
 
 from jurybox.core.drift import Drift
+from jurybox.core.estimates.shapes import Figures, NamedEstimate
 from jurybox.core.jury.report import Report
 from jurybox.core.jury.report.shapes import GradesReport
 from jurybox.core.rule_comparison import RuleScore
 
 MOST_JUDGES = 50
 MOST_PAIRED_JUDGES = 20
+MOST_SYSTEMS = 20
 
+_MOST_ESTIMATES = 10
 _FEWEST_RECENT_SEATS = 10
 _STATUSES = ("decided", "consensus", "tie", "no_winner", "escalate")
 
@@ -50,6 +53,10 @@ MEANINGS = {
     "judge_agreement_ratio": "How often two judges agree.",
     "judge_kappa": "Cohen's kappa of two judges.",
     "judge_error_correlation": "The correlation of two judges' errors.",
+    "system_recent_share_ratio": "A label's share of a system's latest items, by the judges alone.",
+    "system_recent_share_bound_ratio": "The 95% interval of that share.",
+    "system_recent_grade": "The mean grade of a system's latest items, by the judges alone.",
+    "system_recent_grade_bound": "The 95% interval of that grade.",
     "rule_accuracy_ratio": "A rule's accuracy in the panel's latest benchmark.",
     "rule_accuracy_bound_ratio": "The 95% interval of a rule's accuracy.",
     "rule_gain_ratio": "A rule's accuracy less that of plurality.",
@@ -114,6 +121,16 @@ def of_results(results: Iterable[RuleScore]) -> list[GaugeValue]:
         samples += _gauge_values("rule_gain_ratio", row["delta"], row["delta_interval"], rule=row["rule"])
         samples += _gauge_values("rule_no_winner_ratio", row["no_winner_rate"], rule=row["rule"])
     return samples
+
+
+def of_estimates(estimates: Sequence[NamedEstimate]) -> Iterator[GaugeValue]:
+    """Yield each system's share or mean grade by the judges. Items that name no system have the empty name."""
+    for each in estimates[:_MOST_ESTIMATES]:
+        name = "system_recent_grade" if each["label"] is None else "system_recent_share_ratio"
+        labels = {"criterion": each["criterion"] or ""} | ({"label": each["label"]} if each["label"] else {})
+        figures: dict[str, Figures] = {row["system"]: row for row in each["systems"]}
+        for system, row in (figures or {"": each["overall"]}).items():
+            yield from _gauge_values(name, row["judged"], row["judged_interval"], system=system, **labels)
 
 
 def of_drift(found: Iterable[Drift]) -> list[GaugeValue]:

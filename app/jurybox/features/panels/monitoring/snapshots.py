@@ -9,6 +9,7 @@ from jurybox import __version__
 from jurybox.core.drift import Drift, find_drift
 from jurybox.core.drift.detection import WINDOW as DRIFT_WINDOW
 from jurybox.core.errors import InvalidInput
+from jurybox.core.estimates.trends import recent_estimates
 from jurybox.core.jury.report import report
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.rule_comparison import BenchmarkReport, Origin, score_cases
@@ -27,6 +28,7 @@ WINDOW = 20_000
 
 RECENT_ELECTIONS = 100
 RECENT_OUTCOMES = 200
+RECENT_OF_A_SYSTEM = 200
 
 
 async def snapshot_report(database: Database, panel: str) -> Snapshot:
@@ -44,7 +46,9 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
     reports = gauges.GaugeReports(
         report(record, calibrated_at), report(record.latest(RECENT_ELECTIONS)), report(recently_labelled)
     )
-    return snapshot._replace(samples=gauges.of_reports(reports, statuses, cursor.elections, cursor.labelled))
+    samples = gauges.of_reports(reports, statuses, cursor.elections, cursor.labelled)
+    samples += gauges.of_estimates(recent_estimates(record.latest(WINDOW), RECENT_OF_A_SYSTEM, gauges.MOST_SYSTEMS))
+    return snapshot._replace(samples=samples)
 
 
 async def snapshot_drift(database: Database, panel: str) -> Snapshot:
