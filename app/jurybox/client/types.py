@@ -272,7 +272,7 @@ class BatchRequest(TypedDict):
 
 
 class OutcomeRequest(TypedDict):
-    truth: str | float | bool
+    truth: str | float | bool | Mapping[str, Any]
     selected: NotRequired[bool]
     chosen_by: NotRequired[Literal["random", "outcome"] | None]
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 import pytest
 
-from jurybox.core.decisions import Decisions, ExpectedReply, JsonReply, ToolCall, ToolCalls, decision_in
+from jurybox.core.decisions import Decisions, ExpectedReply, JsonReply, ToolCall, ToolCalls
 from jurybox.core.voting import tally
 
 PROSE = [
@@ -185,20 +185,6 @@ FRAGMENT = '{"answer": 1}'
 def test_plain_replies_go_by_their_answers_or_else_by_consensus(replies, allowed, status):
     assert_among(chosen(replies), allowed)
     assert elect(replies)[0]["status"] == status
-
-
-@pytest.mark.parametrize(
-    ("outcome", "voted_on", "answers", "decision"),
-    [
-        ({"why": "So.", "it": "low"}, ["it"], ["high"], "low"),
-        ({"why": "So.", "a": 1, "b": True}, ["a", "b"], ['{"a":2,"b":true}'], '{"a":1,"b":true}'),
-        ({"tool_calls": [{"name": "escalate", "arguments": {"note": "Help"}}]}, [], ["no tool"], "escalate"),
-        ({"tool_calls": [{"name": "pay", "arguments": {"n": 9}}]}, ["pay.n"], ['{"pay":{"n":8}}'], '{"pay":{"n":9}}'),
-        ({"tool_calls": [{"name": "pay", "arguments": {"n": 9}}]}, ["pay.n"], ["8", "9"], "9"),
-    ],
-)
-def test_an_outcome_may_be_a_whole_reply(outcome, voted_on, answers, decision):
-    assert decision_in(json.dumps(outcome), voted_on, answers) == decision
 
 
 def random_layout(rng, leaves, definitions):

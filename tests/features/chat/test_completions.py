@@ -76,10 +76,10 @@ async def test_json_that_differs_beside_its_verdict_is_not_one_answer(chat_of, r
 
 async def test_json_is_grouped_by_value_and_what_would_not_parse_fails(chat_of):
     fenced = '```json\n{"a": 1, "b": "x"}\n```'
-    chat = await chat_of(fenced, fenced, '{"a": 1, "b": "X"}', '{"b":"x",\n "a":1}', '{"a": 1, "b": "x"}')
+    chat = await chat_of(fenced, fenced, '{"a": 1, "b": "X"}', '{"b":"x",\n "a":1}', '{"a": 1, "b": "x"}', '{"a": 1,')
     reply = await chat.complete(**JSON_MODE)
-    assert (text_of(reply), reply["jurybox"]["votes"]) == ('{"b":"x",\n "a":1}', 2)
-    assert (await chat.stored(reply))["turnout"]["failed"] == 2
+    assert (text_of(reply), reply["jurybox"]["votes"]) == ('{"b":"x",\n "a":1}', 4)
+    assert (await chat.stored(reply))["turnout"]["failed"] == 1
 
 
 async def test_tool_calls_are_grouped_by_name_and_arguments_in_any_order(chat_of):
@@ -93,7 +93,7 @@ async def test_tool_calls_are_grouped_by_name_and_arguments_in_any_order(chat_of
         winner,
         calls_tools(("weather", '{"days":1,"city":"Rome"}'), paris),
     )
-    reply = await chat.complete()
+    reply = await chat.complete(tools=[{"type": "function", "function": {"name": n}} for n in ("weather", "forecast")])
     assert (reply["choices"], reply["jurybox"]["votes"]) == (winner.body["choices"], 2)
     assert (await chat.stored(reply))["turnout"]["failed"] == 1
 
@@ -170,10 +170,11 @@ async def test_a_jurys_label_that_no_member_gave_is_not_passed_off_as_decided(ch
 @pytest.mark.slow
 async def test_a_repeat_makes_no_call_unless_it_asks_afresh(models, chat_of, redis_url):
     chat = await chat_of(lambda _: calls_tools(("now", "")), redis_url=redis_url)
-    first, repeat = await chat.complete(), await chat.complete()
+    tools = [{"type": "function", "function": {"name": "now"}}]
+    first, repeat = await chat.complete(tools=tools), await chat.complete(tools=tools)
     assert (repeat["choices"], repeat["usage"]["total_tokens"], len(models.requests)) == (first["choices"], 0, 1)
     afresh = {"Cache-Control": "no-cache", "Idempotency-Key": "once"}
-    assert await chat.complete(headers=afresh) == await chat.complete(headers=afresh)
+    assert await chat.complete(headers=afresh, tools=tools) == await chat.complete(headers=afresh, tools=tools)
     assert len(models.requests) == 2
 
 

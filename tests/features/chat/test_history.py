@@ -52,6 +52,12 @@ async def test_a_member_gets_its_own_reasoning_back_for_just_the_calls_that_it_m
     assert own_turns(models) == expected
 
 
+async def test_only_a_member_that_gave_reasoning_gets_its_own_ids_back(models, chat_of):
+    await loop(await chat_of(like_deepseek(looks_at(*"AB")), looks_at(*"AB")), 2)
+    ids = [models.requests_to(name)[-1].body["messages"][1]["tool_calls"][0]["id"] for name in "ab"]
+    assert [each == "call00001" for each in ids] == [False, True]
+
+
 async def test_what_a_member_refused_once_is_not_sent_to_it_again(models, chat_of):
     chat = await chat_of(*(like(looks_at(*"ABC")) for like in (like_gemini, like_deepseek, like_mistral)))
     await loop(chat, 3, tool_choice="required", store=False, seed=7)
@@ -92,7 +98,7 @@ async def test_a_schema_that_is_refused_as_invalid_is_not_weakened(models, chat_
 async def test_a_call_with_no_id_gets_one(chat_of):
     reply = calls_tools(("look", {}))
     reply.body["choices"][0]["message"]["tool_calls"][0]["id"] = ""
-    (choice,) = (await (await chat_of(reply)).complete())["choices"]
+    (choice,) = (await (await chat_of(reply)).complete(tools=TOOLS))["choices"]
     assert choice["message"]["tool_calls"][0]["id"].startswith("call_")
 
 

@@ -15,6 +15,7 @@ SCHEMA = {
     "additionalProperties": False,
 }
 TOOL = {"name": "look", "description": "Look at a city."}
+FUNCTIONS, TOOLS = [TOOL | {"type": "function", "parameters": SCHEMA}], [TOOL | {"input_schema": SCHEMA}]
 ARGUMENTS = '{"city":"Oslo"}'
 KEYS = {name: name * 32 for name in "pq"}
 
@@ -98,11 +99,11 @@ async def test_one_conversation_reaches_members_alike_in_every_protocol_and_is_o
 
 async def test_a_stream_ends_in_the_whole_reply(chat_of):
     chat, once = await chat_of(calls_tools(("look", ARGUMENTS))), {"Idempotency-Key": "once"}
-    events = events_of(await chat.respond(once, stream=True))
+    events = events_of(await chat.respond(once, stream=True, tools=FUNCTIONS))
     response = events["response.completed"]["response"]
     assert [event["sequence_number"] for event in events.values()] == list(range(7))
     assert events["response.function_call_arguments.delta"]["delta"] == response["output"][0]["arguments"] == ARGUMENTS
-    events = events_of(await chat.message(once, stream=True))
+    events = events_of(await chat.message(once, stream=True, tools=TOOLS))
     assert events["content_block_delta"]["delta"]["partial_json"] == ARGUMENTS
     assert events["message_delta"]["delta"]["stop_reason"] == "tool_use"
     assert events["message_start"]["message"]["jurybox"]["votes"] == response["jurybox"]["votes"] == 1
@@ -114,8 +115,8 @@ async def test_whole_replies_are_valid_by_the_sdks_own_types(chat_of):
     from openai.types.responses import Response as SdkResponse
 
     chat = await chat_of(calls_tools(("look", ARGUMENTS), content="Looking."))
-    response = SdkResponse.model_validate((await chat.respond()).json())
-    message = Message.model_validate((await chat.message()).json())
+    response = SdkResponse.model_validate((await chat.respond(tools=FUNCTIONS)).json())
+    message = Message.model_validate((await chat.message(tools=TOOLS)).json())
     assert (response.output_text, response.output[1].arguments) == ("Looking.", ARGUMENTS)
     assert (message.content[0].text, message.content[1].input) == ("Looking.", {"city": "Oslo"})
 
@@ -143,7 +144,8 @@ async def test_a_thread_is_continued_with_its_system_prompt_and_tools(models, ch
 
 async def test_words_beside_calls_are_left_out_only_where_json_was_asked_for(chat_of):
     chat = await chat_of(calls_tools(("look", ARGUMENTS), content="Looking."))
-    replies = [await chat.complete(response_format={"type": kind}) for kind in ("text", "json_object")]
+    tools = [{"type": "function", "function": TOOL}]
+    replies = [await chat.complete(tools=tools, response_format={"type": kind}) for kind in ("text", "json_object")]
     assert [reply["choices"][0]["message"]["content"] for reply in replies] == ["Looking.", None]
 
 

@@ -21,7 +21,7 @@ def content_of(reply):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("truth", ["high", '{"why": "It is plain.", "it": "high"}'])
+@pytest.mark.parametrize("truth", ["high", {"it": "high"}, '{"why": "It is plain.", "it": "high"}'])
 async def test_the_stored_election_is_about_the_decision_and_its_page_shows_each_reply(chat_of, truth):
     chat = await chat_of(*reasoned(["low", "high", "high"]))
     stored = await chat.stored(await chat.complete(**LEVELS))
@@ -29,6 +29,7 @@ async def test_the_stored_election_is_about_the_decision_and_its_page_shows_each
     await chat.api.put(f"/v1/elections/{stored['id']}/outcome", json={"truth": truth})
     judges = (await chat.api.get("/v1/panels/panel")).json()["judges"]
     assert {judge["voter"]: judge["accuracy"] for judge in judges} == {"a": 0, "b": 1, "c": 1}
+    assert await findings_of(chat.api) == []
     page = (await chat.api.get(f"/ui/elections/{stored['id']}")).text
     assert all(why in page for why in PROSE[:3])
 
@@ -130,3 +131,65 @@ async def test_ask_offers_consensus(chat_of):
     api = (await chat_of(*PROSE[:3])).api
     election = (await api.post("/v1/ensembles/panel/ask", json={"question": "Why?", "rule": "consensus"})).json()
     assert (election["status"], election["winner"] in PROSE) == ("consensus", True)
+
+
+def offering(**schemas):
+    return {"tools": [{"type": "function", "function": {"name": n, "parameters": s}} for n, s in schemas.items()]}
+
+
+@pytest.mark.parametrize(
+    ("unusable", "usable", "request_fields", "cause"),
+    [
+        (calls_tools(("wipe", {})), calls_tools(("f", {})), offering(f={}), "'wipe'"),
+        ({"why": "So."}, {"it": "low"}, asking_for(record(it=LEVEL) | {"required": ["it"]}), "lacks"),
+    ],
+)
+async def test_replies_that_the_caller_could_not_use_are_failed_seats(chat_of, unusable, usable, request_fields, cause):
+    response = await (await chat_of(unusable, unusable, usable)).post(**request_fields)
+    assert response.status_code == 422
+    assert [cause in seat["cause"] for seat in response.json()["jurybox"]["failed"]] == [True, True]
+
+
+async def test_a_miscased_value_counts_and_a_reply_that_spells_it_validly_is_given(chat_of):
+    replies = reasoned(["low", "low", "High", "high", "HIGH"])
+    reply = await (await chat_of(*replies)).complete(**LEVELS)
+    assert (content_of(reply), reply["jurybox"]["votes"]) == (replies[3], 3)
+
+
+async def test_a_winner_that_no_backer_spells_validly_is_respelt(chat_of):
+    assert content_of(await (await chat_of({"it": "High"})).complete(**LEVELS)) == {"it": "high"}
+    reply = await (await chat_of(calls_tools(("f", {"it": "High"})))).complete(**offering(f=record(it=LEVEL)))
+    assert reply["choices"][0]["message"]["tool_calls"][0]["function"]["arguments"] == '{"it":"high"}'
+
+
+async def test_json_in_a_fence_counts_and_is_given_without_the_fence(chat_of):
+    high = {"why": "It has ``` in it.", "it": "high"}
+    chat = await chat_of(f"```json\n{json.dumps(high)}\n```\n", f"```\n{json.dumps(high)}```", {"it": "low"})
+    reply = await chat.complete(**LEVELS)
+    assert (content_of(reply), reply["jurybox"]["votes"]) == (high, 2)
+
+
+@pytest.mark.parametrize(("choice", "settings"), [({}, {}), ({}, {"quorum": 5}), ({"ok": True}, {})])
+async def test_the_wording_is_chosen_among_the_replies_that_share_a_fraction(chat_of, choice, settings):
+    typical = {"why": " ".join(PROSE[1:5]), "p": 0.02}
+    replies = [each | choice for each in [typical, *({"why": why, "p": 0.95} for why in PROSE[1:5])]]
+    chat = await chat_of(*replies, chat=settings)
+    reply = await chat.complete(response_format={"type": "json_object"})
+    assert (content_of(reply)["p"], reply["jurybox"]["failed"]) == (0.95, [])
+    assert "0.02" not in (await chat.stored(reply))["winner"]
+    assert await findings_of(chat.api) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "settings", "votes", "differs"),
+    [
+        ([{"cmd": f"rm -rf {path}"} for path in "abcde"], {}, 1, ["f.cmd"]),
+        ([{"it": "low", "amount": amount} for amount in (900, 900, 90, 90, 9)], {}, 2, ["f.amount"]),
+        ([{"it": "low", "amount": amount} for amount in (900, 90, 9)], {"vote_on": ["it"]}, 3, ["f.amount"]),
+        (reasoned(["low"] * 3), {}, 3, ["f.why"]),
+    ],
+)
+async def test_votes_counts_only_the_seats_that_made_the_same_call(chat_of, arguments, settings, votes, differs):
+    chat = await chat_of(*(calls_tools(("f", each)) for each in arguments), chat=settings)
+    vote = (await chat.complete(**offering(f=record(it=LEVEL))))["jurybox"]
+    assert (vote["votes"], vote["differs"]) == (votes, differs)

@@ -5,8 +5,18 @@ counted, it chooses the reply to return from among the winner's backers. Everyth
 replies, and nothing from what a field is called.
 """
 
-from jurybox.core.decisions.answers import decision_in
 from jurybox.core.decisions.decisions import Decisions
+from jurybox.core.decisions.outcomes import decision_in
 from jurybox.core.decisions.replies import ExpectedReply, JsonReply, MemberReply, ToolCall, ToolCalls
+from jurybox.core.decisions.validity import valid_reply
 
-__all__ = ["Decisions", "ExpectedReply", "JsonReply", "MemberReply", "ToolCall", "ToolCalls", "decision_in"]
+__all__ = [
+    "Decisions",
+    "ExpectedReply",
+    "JsonReply",
+    "MemberReply",
+    "ToolCall",
+    "ToolCalls",
+    "decision_in",
+    "valid_reply",
+]

@@ -1,10 +1,14 @@
-"""Writes a decision as the answer of a ballot, and finds the decision in an outcome that is a whole reply."""
+"""Writes a decision as the answer of a ballot."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
+from jurybox.core.decisions.schemas import dotted
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.answers.json_text import canonical, whole_json
+
+NO_TOOL = "no tool"
+"""The key under which a reply that calls no tool votes, beside replies that do. No tool's name holds a space."""
 
 
 def tools_answer(decision: Mapping[str, Any]) -> str:
@@ -20,7 +24,7 @@ def value_answers(decisions: Mapping[str, Any]) -> dict[str, str]:
         if len(names := {name for each in bare.values() for name in each}) > 1:
             break
         bare = {voter: each[min(names)] for voter, each in bare.items()}
-    texts = {voter: _bare(value) for voter, value in bare.items()}
+    texts = {voter: bare_text(value) for voter, value in bare.items()}
     are_faithful = len({text.strip() for text in texts.values()}) == len(set(map(canonical, bare.values())))
     if are_faithful and all(answer_key(text) and whole_json(text) is None for text in texts.values()):
         return texts
@@ -28,38 +32,11 @@ def value_answers(decisions: Mapping[str, Any]) -> dict[str, str]:
     return {voter: canonical(each if are_objects else {"value": each}) for voter, each in decisions.items()}
 
 
-def decision_in(outcome: str, voted_on: Collection[str], answers: Collection[str]) -> str:
-    """Return the decision that an outcome makes, written as a chat's ballots write theirs.
-
-    The outcome may be a whole reply in JSON, or `{"tool_calls": [{"name": …, "arguments": …}]}`. Any other is returned
-    as it is. `voted_on` names the deciding fields, and `answers` are those of the election's ballots.
-    """
-    reply = whole_json(outcome.strip())
-    if not isinstance(reply, dict) or canonical(reply) in answers:
-        return outcome
-    calls = reply.get("tool_calls")
-    if isinstance(calls, list) and calls and all(isinstance(call, dict) and "name" in call for call in calls):
-        tools = {str(call["name"]): _only(call.get("arguments"), voted_on, str(call["name"])) for call in calls}
-        if len(tools) < len(calls):
-            return outcome
-        decision = tools.get(min(tools)) if len(tools) == 1 else None
-        whole = tools_answer(tools)
-    elif (decision := _only(reply, voted_on, "")) is None:
-        return outcome
-    else:
-        whole = canonical(decision)
-    if decision is None:
-        return whole
-    forms = [whole, canonical(decision), value_answers({"": decision})[""]]
-    is_bare = len(voted_on) == 1 and not any(map(whole_json, answers))
-    return next((form for form in forms if form in answers), forms[-1] if is_bare else whole)
-
-
 def named_values(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
     """Yield each plain value within JSON, with its dotted name. Positions in arrays are left out of the names."""
     if isinstance(value, dict):
         for key, inner in value.items():
-            yield from named_values(inner, _dotted(name, key))
+            yield from named_values(inner, dotted(name, key))
     elif isinstance(value, list):
         for inner in value:
             yield from named_values(inner, name)
@@ -67,22 +44,6 @@ def named_values(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
         yield name, value
 
 
-def _only(value: Any, names: Collection[str], name: str) -> Any:
-    """Return JSON with only the fields of these dotted names, or None if it has none. `name` is the value's own."""
-    if name in names:
-        return value
-    if isinstance(value, list):
-        items = [_only(item, names, name) for item in value]
-        return items if any(item is not None for item in items) else None
-    if not isinstance(value, dict):
-        return None
-    kept = {key: _only(inner, names, _dotted(name, key)) for key, inner in value.items()}
-    return {key: inner for key, inner in kept.items() if inner is not None or _dotted(name, key) in names} or None
-
-
-def _dotted(outer: str, inner: str) -> str:
-    return f"{outer}.{inner}" if outer else inner
-
-
-def _bare(value: Any) -> str:
+def bare_text(value: Any) -> str:
+    """Write one field's value as an answer: a string as it is, and anything else as JSON."""
     return value if isinstance(value, str) else canonical(value)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 from typing import Any
 
-from jurybox.core.decisions.answers import named_values, tools_answer, value_answers
-from jurybox.core.decisions.fields import Field, Place, Role, fields_in, line_up, project
+from jurybox.core.decisions.answers import NO_TOOL, named_values, tools_answer, value_answers
+from jurybox.core.decisions.fields import Field, Place, Role, fields_in, is_prose, line_up, project
 from jurybox.core.decisions.plain import plain_answers, stand_in
 from jurybox.core.decisions.replies import ExpectedReply, JsonReply, MemberReply, ToolCalls
 from jurybox.core.decisions.schemas import Schema
@@ -13,9 +14,6 @@ from jurybox.core.decisions.wording import Weights, holding_most, most_typical, 
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.answers.json_text import as_text, canonical, whole_json
 from jurybox.core.voting.answers.whole_replies import stated_answer, word_count
-
-NO_TOOL = "no tool"
-"""The key under which a reply that calls no tool votes, beside replies that do. No tool's name holds a space."""
 
 
 class Decisions:
@@ -63,10 +61,36 @@ class Decisions:
             options["matching"] = "exact"  # A program tells `data` from `Data`.
         return answers, options
 
-    def choose(self, backers: Weights) -> str:
-        """Return the voter whose reply is to be given, from among the winner's backers and their weights."""
-        backers = holding_most(with_shared_values(backers, self._fields), [self._spellings, self._call_counts()])
+    def sharing_values(self, weights: Weights) -> Weights:
+        """Narrow these voters to those that hold the values which the others share, fractions included."""
+        return with_shared_values(weights, self._fields)
+
+    def choose(self, backers: Weights, preferred: Collection[str] = ()) -> str:
+        """Return the voter whose reply is to be given, from among the winner's backers and their weights.
+
+        Where only the wording is left to choose, a `preferred` voter comes before the others.
+        """
+        backers = holding_most(self.sharing_values(backers), [self._spellings, self._call_counts()])
+        backers = {voter: weight for voter, weight in backers.items() if voter in preferred} or backers
         return most_typical(backers, {voter: _words(self._replies[voter]) for voter in backers})
+
+    def agreeing_with(self, author: str, backers: Collection[str]) -> list[str]:
+        """Return the backers whose replies also hold the values that the author's would have the caller act on.
+
+        Those are its numbers and short strings, and any argument of a tool but prose and fractions. Where `vote_on`
+        applies, the other fields are free, and so every backer agrees.
+        """
+        is_call = isinstance(self._replies[author], ToolCalls)
+
+        def is_acted_on(field: Field) -> bool:
+            value = field.values[author]
+            is_command = is_call and field.role is Role.WORDING and value is not None and not is_prose(value)
+            return field.role is Role.VALUE or is_command
+
+        own = [] if self._follows_vote_on else [f for f in self._fields if author in f.values and is_acted_on(f)]
+        return [
+            voter for voter in backers if all(voter in f.values and f.values[voter] == f.values[author] for f in own)
+        ]
 
     def differs(self, backers: Collection[str]) -> list[str]:
         """Return the names of the fields on which these voters' replies differ, in order."""
@@ -132,18 +156,22 @@ class Decisions:
         """Return those of a reply's fields that make its decision.
 
         They are its choices, or else its numbers and short strings, or a fraction that stands alone, or at last any
-        prose that most replies share. A `vote_on` that names nothing in this chat is set aside, so that a misspelling
-        cannot leave everything free.
+        prose that most replies share.
         """
-        tools = self._expected.tools
-        if any(map(self._is_named, self._fields)) or any(_is_within(name, tools) for name in self._vote_on):
+        if self._follows_vote_on:
             return set(filter(self._is_named, fields))
         roles = {field.role for field in fields}
         alone = {Role.FRACTION} if len({field.path for field in fields}) == 1 else set()
         deciding = {Role.VARIANT, Role.CHOICE} if Role.CHOICE in roles else {Role.VARIANT, Role.VALUE, *alone}
-        if roles.isdisjoint(deciding) and not tools:
+        if roles.isdisjoint(deciding) and not self._expected.tools:
             return {field for field in fields if field.role is Role.WORDING and field.has_a_majority_and_dissent}
         return {field for field in fields if field.role in deciding}
+
+    @cached_property
+    def _follows_vote_on(self) -> bool:
+        """Return whether `vote_on` names a field or tool of this chat, so that a misspelling cannot leave all free."""
+        tools = self._expected.tools
+        return any(map(self._is_named, self._fields)) or any(_is_within(name, tools) for name in self._vote_on)
 
     def _is_named(self, field: Field) -> bool:
         """Return whether `vote_on` names a field or an object around it, with or without the name of its tool."""

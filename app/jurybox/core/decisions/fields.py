@@ -165,7 +165,7 @@ def _in_one_order(arrays: Values, item: Schema) -> Values:
         is_choice = roles[name] is Role.CHOICE
         if len(sets) > 1 or len(names := sets.pop()) * len(arrays) < len(objects):
             continue
-        are_names = all(type(value) in (str, int) and not _is_prose(value) for value in column)
+        are_names = all(type(value) in (str, int) and not is_prose(value) for value in column)
         if are_names and (not is_choice or choices > 1):
             identifiers.append((is_choice, sorted(names), name))
     if not identifiers:
@@ -190,7 +190,7 @@ def _role(values: Collection[Any], schema: Schema) -> Role:
         return Role.VALUE
     commonest, times = Counter(map(canonical, given)).most_common(1)[0]
     shared = next(value for value in given if canonical(value) == commonest)
-    return Role.VALUE if 2 * times > len(values) and times > 1 and not _is_prose(shared) else Role.WORDING
+    return Role.VALUE if 2 * times > len(values) and times > 1 and not is_prose(shared) else Role.WORDING
 
 
 def _has_fraction(numbers: Collection[Any]) -> bool:
@@ -198,7 +198,7 @@ def _has_fraction(numbers: Collection[Any]) -> bool:
     return any(not isinstance(number, int) and 0 <= number <= 1 for number in numbers)
 
 
-def _is_prose(value: Any) -> bool:
+def is_prose(value: Any) -> bool:
     """Return whether a value is blank, a sentence or a long text, as opposed to a name, a query or a command."""
     if not isinstance(value, str):
         return False

@@ -16,13 +16,14 @@ def with_shared_values(weights: Weights, fields: Sequence[Field]) -> Weights:
     """Narrow the voters to those that hold the values which the others share.
 
     Numbers and short strings come first, by majority and then by plurality, so that prose never overrules them. A
-    fraction counts only where there is nothing else but prose.
+    fraction binds nothing, so it comes last, and only by majority.
     """
     short = [field.values for field in fields if field.role in (Role.VARIANT, Role.CHOICE, Role.VALUE)]
-    short = short or [field.values for field in fields if field.role is Role.FRACTION]
     weights = holding_most(holding_most(weights, short, share=0.5), short)
     weights = holding_most(weights, (field.as_written for field in fields if field.as_written is not field.values))
-    return holding_most(weights, (field.values for field in fields if field.role is Role.WORDING), share=0.5)
+    for role in (Role.WORDING, Role.FRACTION):
+        weights = holding_most(weights, (field.values for field in fields if field.role is role), share=0.5)
+    return weights
 
 
 def holding_most(weights: Weights, fields: Iterable[Values], share: float = 0) -> Weights:

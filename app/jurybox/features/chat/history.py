@@ -1,7 +1,7 @@
 """Writes a conversation's turns as messages that every provider accepts, whichever member wrote the earlier turns.
 
 Providers refuse each other's ids and reasoning. So a member gets every turn in a plain form, with ids of nine letters
-and digits, except that a turn of tool calls that it made itself comes back to it with its own ids and reasoning.
+and digits, except that a turn of tool calls that it made with reasoning comes back with that and its own ids.
 """
 
 import asyncio

@@ -9,7 +9,7 @@ from jurybox.core.formats.strict_json import dumps
 from jurybox.features.chat.conversation import Conversation, ForcedTool, Json, NamedSchema, Turn, Verbatim
 from jurybox.features.chat.history import OwnFields, write_messages
 from jurybox.features.chat.protocols.translating import without_nulls
-from jurybox.features.chat.voting import expected_reply, read_reply
+from jurybox.features.chat.reading import read_reply
 from jurybox.features.ensembles.accommodations import ACCOMMODATIONS
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
@@ -45,7 +45,7 @@ class ChatPrompt:
     @cached_property
     def expected(self) -> ExpectedReply:
         """Return what the request asks a reply to be."""
-        return expected_reply(self.asked)
+        return ExpectedReply.of(self.asked)
 
     def body(self, member: Member, temperature: float) -> Json:
         """Return the request for this member's model. Only the caller sets a temperature."""

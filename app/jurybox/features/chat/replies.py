@@ -6,12 +6,14 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
+from jurybox.core.decisions import ExpectedReply
 from jurybox.features.chat.conversation import ChatReply, Conversation, Turn, Verbatim
 from jurybox.features.chat.errors import ChatError
 from jurybox.features.chat.history import calls_in
 from jurybox.features.chat.protocols.completions import read_turn
+from jurybox.features.chat.reading import mended
 from jurybox.features.chat.schemas import ChatUsage, ChatVote, FailedSeat
-from jurybox.features.chat.voting import conclude, expected_reply
+from jurybox.features.chat.voting import conclude
 from jurybox.features.ensembles.call_plan import digest
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import ChatSettings
@@ -35,7 +37,7 @@ class ChatElection:
     def __init__(self, record: LogRecord, contents: dict[str, Any], settings: ChatSettings) -> None:
         self._record, self._settings = record, settings
         self._result, self._shown, self._kept = contents["result"], contents["shown"], contents["kept"]
-        self._expected = expected_reply(self._kept["asked"])
+        self._expected = ExpectedReply.of(self._kept["asked"])
         self._conclusion = conclude(contents, self._expected, settings)
 
     @property
@@ -63,7 +65,7 @@ class ChatElection:
         return ChatVote(
             election=self._record.subject,
             status=self._conclusion.status,
-            votes=len(self._conclusion.backers),
+            votes=self._conclusion.votes,
             seats=self._result["turnout"]["seats"],
             confidence=self._conclusion.confidence,
             drift=self._shown.get("drift", []),
@@ -78,7 +80,7 @@ class ChatElection:
         Its calls get ids of jurybox's, since two members may give the same id in different turns, or give none.
         """
         author, election = self._conclusion.author, self._record.subject
-        completion = Completion(self._kept["completions"][author])
+        completion = mended(self._expected, Completion(self._kept["completions"][author]))
         if completion.tool_calls and self._expected.is_json:
             completion = completion.with_message(content=None)  # SDKs would parse any words beside the calls as JSON.
         elif isinstance(completion.message.get("content"), list):

@@ -168,7 +168,10 @@ class ChatVote(TypedDict):
 
     election: str
     status: Status
-    votes: Annotated[int, Field(description="The seats whose reply made the same decision as this one.")]
+    votes: Annotated[
+        int,
+        Field(description="The seats whose reply makes this one's decision, with the same values to act on."),
+    ]
     seats: int
     confidence: Annotated[float | None, Field(description="Under rule `jury`, with a calibration.")]
     drift: Annotated[list[str], Field(description="Under rule `jury`, the voters that seem to have changed.")]

@@ -3,19 +3,16 @@
 The service plans the calls with `plan_vote`, stores the run with `store_vote`, and reads the record with `conclude`.
 """
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from decimal import Decimal
 from functools import partial
 from typing import Any
 
-from jurybox.core.decisions import Decisions, ExpectedReply, JsonReply, MemberReply, ToolCall, ToolCalls
-from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.strict_json import dumps, loads
+from jurybox.core.decisions import Decisions, ExpectedReply
+from jurybox.core.errors import quote
 from jurybox.core.voting import Status
-from jurybox.core.voting.answers.reasoning import Unreadable, without_reasoning
 from jurybox.core.voting.limits import Limits
+from jurybox.features.chat.reading import counted_reply, mended
 from jurybox.features.ensembles.call_plan import (
     Ballot,
     CallPlan,
@@ -26,7 +23,7 @@ from jurybox.features.ensembles.call_plan import (
     closing_of,
 )
 from jurybox.features.ensembles.caller import ModelCall, Reply
-from jurybox.features.ensembles.completion import Completion, at
+from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import ChatSettings, Ensemble
 from jurybox.features.ensembles.prompts import Query
 from jurybox.features.ensembles.schemas import EnsembleRequest
@@ -45,40 +42,13 @@ class Conclusion:
     status: Status
     author: str | None
     """The voter whose completion is the reply: the winner's, or else the leader's. It is None if nobody answered."""
-    backers: list[str]
-    """The voters whose replies make the same decision as the author's."""
+    votes: int
+    """The number of replies that make the author's decision, with the same values for the caller to act on."""
     differs: list[str]
-    """The fields on which the backers' replies differ."""
+    """The fields on which the replies that make the author's decision differ."""
     confidence: float | None
     undecided: str | None
     """The message for a chat with no winner, which names the field or the seats, and the setting that settles it."""
-
-
-def expected_reply(parameters: Mapping[str, Any]) -> ExpectedReply:
-    """Return what a request, in the form of Chat Completions, asks its reply to be."""
-    tools, functions = (
-        each if isinstance(each := parameters.get(name), list) else [] for name in ("tools", "functions")
-    )
-    offered = [*(at(tool, "function") or at(tool, "custom") for tool in tools), *functions]
-    form, choice = parameters.get("response_format"), parameters.get("tool_choice")
-    return ExpectedReply(
-        is_json=at(form, "type") in ("json_object", "json_schema"),
-        schema=at(form, "json_schema", "schema"),
-        tools={name: at(tool, "parameters") for tool in offered if isinstance(name := at(tool, "name"), str)},
-        must_call=choice == "required" or at(choice, "type") in ("function", "custom"),
-    )
-
-
-def read_reply(expected: ExpectedReply, completion: Completion) -> MemberReply:
-    """Return a completion's tool calls, JSON or text, or raise `Unreadable` if it is not what was asked for."""
-    if completion.tool_calls:
-        return ToolCalls(tuple(map(_tool_call, completion.tool_calls)))
-    if expected.must_call:
-        raise Unreadable("the reply calls no tool, though one was required")
-    if expected.is_json:
-        # Some endpoints ignore `response_format`, and the caller will parse the winner as it stands.
-        return JsonReply(_parsed(completion.text, "the reply is not the JSON that was asked for"))
-    return without_reasoning(completion.text)
 
 
 def plan_vote(
@@ -133,7 +103,7 @@ def conclude(contents: Mapping[str, Any], expected: ExpectedReply, settings: Cha
     levels = (result["winners"], *(result["tiers"] or ()), _highest_scored(result), groups)
     leaders = next(filter(None, ([groups[name] for name in level if groups.get(name)] for level in levels)), None)
     if not leaders:
-        return Conclusion(status, None, [], [], None, undecided)
+        return Conclusion(status, None, 0, [], None, undecided)
     learned, electorate = result["details"].get("weights", {}), request["electorate"]
     weights = {voter: float(max(learned.get(voter, weight), 0)) for voter, weight in electorate.items()}
     backers = max(leaders, key=lambda group: max((weights[voter], -list(weights).index(voter)) for voter in group))
@@ -141,10 +111,12 @@ def conclude(contents: Mapping[str, Any], expected: ExpectedReply, settings: Cha
         backers = leaders[0]
     confidence = None if status == "no_winner" else result.get("confidence")
     if len(backers) == 1:
-        return Conclusion(status, backers[0], backers, [], confidence, undecided)
+        return Conclusion(status, backers[0], 1, [], confidence, undecided)
     decisions = _decisions(completions, expected, settings)
-    author = decisions.choose({voter: weights[voter] for voter in backers})
-    return Conclusion(status, author, backers, decisions.differs(backers), confidence, undecided)
+    intact = [voter for voter in backers if mended(expected, completions[voter]) is completions[voter]]
+    author = decisions.choose({voter: weights[voter] for voter in backers}, preferred=intact)
+    votes = len(decisions.agreeing_with(author, backers))
+    return Conclusion(status, author, votes, decisions.differs(backers), confidence, undecided)
 
 
 def _highest_scored(result: Mapping[str, Any]) -> list[str]:
@@ -180,17 +152,25 @@ def _cast_decisions(settings: ChatSettings, expected: ExpectedReply, limits: Lim
     """Return the run with each counted seat's decision on its ballot, and the rule and options that count them.
 
     Replies that are only wording go to rule `consensus`, and stay out of the panel's record, where they would look like
-    disagreement. A `max_error` or a dictator is never set aside for it.
+    disagreement. A `max_error` or a dictator is never set aside for it. Where most of those replies share a fraction,
+    the others abstain, so that the wording is chosen among the majority's.
     """
     if not (completions := _counted(run.responses)):
         return run
     decisions, own = _decisions(completions, expected, settings), settings.options or {}
     answers, options = decisions.ballots(limits.text_length)
     fields: dict[str, Any] = {"options": own | (run.plan.election_fields.get("options") or {}) | options}
+    marks: dict[str, Ballot] = {voter: {"answer": answer} for voter, answer in answers.items()}
     if by_consensus := decisions.needs_consensus and own.get("max_error") is None and settings.rule != "dictator":
         fields = {"rule": "consensus", "options": options}
+        sharing = decisions.sharing_values(
+            {s.voter: float(s.member.weight) for s in run.plan.seats if s.voter in answers}
+        )
+        marks |= {voter: {"abstain": True} for voter in answers if voter not in sharing}
+        if settings.quorum and len(sharing) < settings.quorum <= len(answers):
+            fields["quorum"] = len(sharing)  # Enough members replied, and a fraction must not undo that.
     responses = [
-        replace(each, ballot=each.ballot | {"answer": answers[voter]}) if voter in answers else each
+        replace(each, ballot=each.ballot | marks[voter]) if voter in marks else each
         for each in run.responses
         for voter in [each.ballot["voter"]]
     ]
@@ -206,25 +186,5 @@ def _counted(responses: Sequence[MemberResponse]) -> dict[str, Completion]:
 
 
 def _decisions(completions: Mapping[str, Completion], expected: ExpectedReply, settings: ChatSettings) -> Decisions:
-    replies = {voter: read_reply(expected, completion) for voter, completion in completions.items()}
+    replies = {voter: counted_reply(expected, completion) for voter, completion in completions.items()}
     return Decisions(replies, expected, settings.vote_on or ())
-
-
-def _tool_call(call: Any) -> ToolCall:
-    """Return a tool call's name and its parsed arguments or input, without its id."""
-    if isinstance(name := at(call, "custom", "name"), str):
-        return ToolCall(name, {"input": at(call, "custom", "input")})
-    name, arguments = at(call, "function", "name"), at(call, "function", "arguments")
-    if not isinstance(name, str):
-        raise Unreadable("a tool call has no name")
-    text = arguments if isinstance(arguments, str) else dumps(arguments).decode()
-    parsed = _parsed(text.strip() or "{}", "a tool call's arguments are not JSON")
-    return ToolCall(name, {} if parsed is None else parsed)
-
-
-def _parsed(text: str, fault: str) -> Any:
-    """Parse JSON text, with fractions as `Decimal`, or raise `Unreadable` with the message `fault`."""
-    try:
-        return json.loads(dumps(loads(text)), parse_float=Decimal)
-    except InvalidInput:
-        raise Unreadable(fault) from None

@@ -11,11 +11,11 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple, Protocol, Self, cast
 
 from jurybox import __version__
-from jurybox.core.decisions import decision_in
+from jurybox.core.decisions import ExpectedReply, decision_in
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.content import content_digest
 from jurybox.core.tasks import Task
-from jurybox.core.tasks.requests import read_in_vocabulary
+from jurybox.core.tasks.requests import outcome_in_vocabulary, read_in_vocabulary
 from jurybox.core.voting import Contest, InvalidInput, Item, JuryModel, Limits, RequestBudget, count, read_contest
 from jurybox.core.voting.request import PANEL_NAME_PATTERN
 from jurybox.features.elections import store
@@ -263,14 +263,23 @@ def outcome_of_stored(
     """Match an outcome to a stored election's candidates, and return the entry that logs it."""
     contents = loads_stored(payload)
     contest = stored_contest(contents)
-    meant, voted_on = given, contents.get("shown", {}).get("voted_on")
-    if voted_on is not None and isinstance(given, str):
-        meant = decision_in(given, voted_on, contest.profile.candidates)
     try:
-        truth = resolve_choice(contest, meant, choices_of(contents), limits, task)
+        truth = resolve_choice(
+            contest, _as_a_decision(given, contents, contest, task), choices_of(contents), limits, task
+        )
     except InvalidInput as error:
         raise error.under("truth") from None
     return outcome_entry(election_id, contest.request.panel, truth, given, mark, is_imported=is_imported)
+
+
+def _as_a_decision(outcome: object, contents: Mapping[str, Any], contest: Contest, task: Task | None) -> object:
+    """Return the outcome of a chat with JSON or tools as its ballots are written, and any other outcome as it is."""
+    expected = ExpectedReply.of(contents.get("kept", {}).get("asked", {}))
+    voted_on = contents.get("shown", {}).get("voted_on")
+    if outcome is None or not contest.profile.candidates or (voted_on is None and not expected.tools):
+        return outcome
+    meant = outcome_in_vocabulary(outcome, contest, task)
+    return decision_in(meant, expected, voted_on or (), contest.profile.candidates)
 
 
 def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:
