@@ -63,7 +63,8 @@ def test_parse(sdk, answer):
 def test_several_tool_calls_are_assembled_from_a_stream(sdk, answer):
     both = calls_tools(("weather", {"city": "Oslo"}), ("weather", {"city": "Rome"}))
     answer("I do not know.", both, both)
-    with sdk.chat.completions.stream(model="jury", messages=QUESTION) as stream:
+    tools = [{"type": "function", "function": {"name": "weather"}}]
+    with sdk.chat.completions.stream(model="jury", messages=QUESTION, tools=tools) as stream:
         calls = stream.get_final_completion().choices[0].message.tool_calls
     assert [json.loads(call.function.arguments)["city"] for call in calls] == ["Oslo", "Rome"]
 

@@ -193,3 +193,8 @@ async def test_votes_counts_only_the_seats_that_made_the_same_call(chat_of, argu
     chat = await chat_of(*(calls_tools(("f", each)) for each in arguments), chat=settings)
     vote = (await chat.complete(**offering(f=record(it=LEVEL))))["jurybox"]
     assert (vote["votes"], vote["differs"]) == (votes, differs)
+
+
+async def test_a_fraction_that_one_reply_lacks_costs_no_quorum_beside_failed_seats(chat_of):
+    chat = await chat_of(*reasoned([0.02, 0.95, 0.95]), DOWN, DOWN)
+    assert content_of(await chat.complete(**asking_for(record(why=TEXT))))["it"] == 0.95

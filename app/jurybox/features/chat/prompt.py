@@ -9,7 +9,7 @@ from jurybox.core.formats.strict_json import dumps
 from jurybox.features.chat.conversation import Conversation, ForcedTool, Json, NamedSchema, Turn, Verbatim
 from jurybox.features.chat.history import OwnFields, write_messages
 from jurybox.features.chat.protocols.translating import without_nulls
-from jurybox.features.chat.reading import read_reply
+from jurybox.features.chat.reading import ReplyReader
 from jurybox.features.ensembles.accommodations import ACCOMMODATIONS
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
@@ -47,6 +47,11 @@ class ChatPrompt:
         """Return what the request asks a reply to be."""
         return ExpectedReply.of(self.asked)
 
+    @cached_property
+    def reader(self) -> ReplyReader:
+        """Return the reader of the members' completions, which the vote shares."""
+        return ReplyReader(self.expected)
+
     def body(self, member: Member, temperature: float) -> Json:
         """Return the request for this member's model. Only the caller sets a temperature."""
         own_fields = self.own_fields.get(member.name)
@@ -62,7 +67,7 @@ class ChatPrompt:
 
     def answer_in(self, completion: Completion) -> str:
         """Return all that the member wrote, or raise `Unreadable` if it is not the kind of reply that was asked for."""
-        read_reply(self.expected, completion)
+        self.reader.read(completion)
         return completion.raw
 
     def may_be_cut_off(self, member: Member) -> bool:

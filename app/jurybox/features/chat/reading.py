@@ -14,35 +14,43 @@ from jurybox.features.ensembles.completion import Completion, at
 _FENCED = re.compile(r"\s*+(`{3,}+)(?:json\w*+)?(?P<json>.*)\1\s*+", re.DOTALL | re.IGNORECASE)
 
 
-def read_reply(expected: ExpectedReply, completion: Completion) -> MemberReply:
-    """Return a completion's tool calls, JSON or text, or raise `Unreadable` if the caller could not use it."""
-    return valid_reply(_as_written(expected, completion), expected)
+class ReplyReader:
+    """Reads the completions of one chat. Each is read once, however often the cache and the vote ask for it."""
 
+    def __init__(self, expected: ExpectedReply) -> None:
+        self.expected = expected
+        # Each completion is held beside its reply, so that no other object can take its id.
+        self._read: dict[int, tuple[Completion, MemberReply]] = {}
 
-def counted_reply(expected: ExpectedReply, completion: Completion) -> MemberReply:
-    """Return the reply of a completion that was counted, which an earlier release may have done without any check."""
-    try:
-        return read_reply(expected, completion)
-    except Unreadable:
-        return _as_written(expected, completion)
+    def read(self, completion: Completion) -> MemberReply:
+        """Return a completion's tool calls, JSON or text, or raise `Unreadable` if the caller could not use it."""
+        if id(completion) not in self._read:
+            self._read[id(completion)] = completion, valid_reply(_as_written(self.expected, completion), self.expected)
+        return self._read[id(completion)][1]
 
+    def read_counted(self, completion: Completion) -> MemberReply:
+        """Return the reply of a completion that was counted, which an earlier release may have done with no check."""
+        try:
+            return self.read(completion)
+        except Unreadable:
+            return _as_written(self.expected, completion)
 
-def mended(expected: ExpectedReply, completion: Completion) -> Completion:
-    """Return a counted completion with no fence around its JSON, and its enums spelt as the schema lists them."""
-    if not completion.tool_calls and not expected.is_json:
+    def mended(self, completion: Completion) -> Completion:
+        """Return a counted completion with no fence around its JSON, and its enums spelt as the schema lists them."""
+        if not completion.tool_calls and not self.expected.is_json:
+            return completion
+        as_written = _as_written(self.expected, completion)
+        match self.read_counted(completion):
+            case JsonReply(value) as valid if valid != as_written:
+                return completion.with_message(content=dumps(value).decode())
+            case JsonReply() if fenced := _FENCED.fullmatch(completion.text):
+                return completion.with_message(content=fenced["json"].strip())
+            case ToolCalls(calls) as valid if valid != as_written:
+                respelt = list(map(_with_arguments, completion.tool_calls, calls))
+                if completion.message.get("tool_calls"):
+                    return completion.with_message(tool_calls=respelt)
+                return completion.with_message(function_call=respelt[0]["function"])
         return completion
-    as_written = _as_written(expected, completion)
-    match counted_reply(expected, completion):
-        case JsonReply(value) as valid if valid != as_written:
-            return completion.with_message(content=dumps(value).decode())
-        case JsonReply() if fenced := _FENCED.fullmatch(completion.text):
-            return completion.with_message(content=fenced["json"].strip())
-        case ToolCalls(calls) as valid if valid != as_written:
-            respelt = list(map(_with_arguments, completion.tool_calls, calls))
-            if completion.message.get("tool_calls"):
-                return completion.with_message(tool_calls=respelt)
-            return completion.with_message(function_call=respelt[0]["function"])
-    return completion
 
 
 def _as_written(expected: ExpectedReply, completion: Completion) -> MemberReply:

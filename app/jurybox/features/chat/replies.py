@@ -11,7 +11,7 @@ from jurybox.features.chat.conversation import ChatReply, Conversation, Turn, Ve
 from jurybox.features.chat.errors import ChatError
 from jurybox.features.chat.history import calls_in
 from jurybox.features.chat.protocols.completions import read_turn
-from jurybox.features.chat.reading import mended
+from jurybox.features.chat.reading import ReplyReader
 from jurybox.features.chat.schemas import ChatUsage, ChatVote, FailedSeat
 from jurybox.features.chat.voting import conclude
 from jurybox.features.ensembles.call_plan import digest
@@ -80,7 +80,7 @@ class ChatElection:
         Its calls get ids of jurybox's, since two members may give the same id in different turns, or give none.
         """
         author, election = self._conclusion.author, self._record.subject
-        completion = mended(self._expected, Completion(self._kept["completions"][author]))
+        completion = ReplyReader(self._expected).mended(Completion(self._kept["completions"][author]))
         if completion.tool_calls and self._expected.is_json:
             completion = completion.with_message(content=None)  # SDKs would parse any words beside the calls as JSON.
         elif isinstance(completion.message.get("content"), list):

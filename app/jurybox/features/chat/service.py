@@ -97,7 +97,7 @@ class Chat:
         return plan_vote(
             ensemble,
             prompt,
-            prompt.expected,
+            prompt.reader,
             asked=prompt.asked,
             item=digest(*map(prompt.asked.get, _WHAT_IS_ASKED)),
             item_fields=dict(request.jurybox or ()),

@@ -12,7 +12,7 @@ from jurybox.core.decisions import Decisions, ExpectedReply
 from jurybox.core.errors import quote
 from jurybox.core.voting import Status
 from jurybox.core.voting.limits import Limits
-from jurybox.features.chat.reading import counted_reply, mended
+from jurybox.features.chat.reading import ReplyReader
 from jurybox.features.ensembles.call_plan import (
     Ballot,
     CallPlan,
@@ -54,7 +54,7 @@ class Conclusion:
 def plan_vote(
     ensemble: Ensemble,
     prompt: Query,
-    expected: ExpectedReply,
+    reader: ReplyReader,
     *,
     asked: Mapping[str, Any],
     item: str,
@@ -64,7 +64,7 @@ def plan_vote(
 ) -> CallPlan:
     """Return the plan that sends a prompt to every seat, and votes on the replies under the ensemble's `chat` settings.
 
-    The prompt's `answer_in` must call `read_reply`, so that a reply which is no vote fails its seat and is not cached.
+    The prompt's `answer_in` must use `reader`, so that a reply which is no vote fails its seat and is not cached.
     """
     settings = ensemble.chat
     request = EnsembleRequest(**settings.model_dump(include={"rule", "options", "quorum"}), **item_fields, cache=cache)
@@ -78,7 +78,7 @@ def plan_vote(
         ],
         example_ballot={"answer": "yes"},
         close=closing_of(settings.close, settings.audit_share, item),
-        cast_together=partial(_cast_decisions, settings, expected, limits),
+        cast_together=partial(_cast_decisions, settings, reader, limits),
     )
 
 
@@ -112,8 +112,9 @@ def conclude(contents: Mapping[str, Any], expected: ExpectedReply, settings: Cha
     confidence = None if status == "no_winner" else result.get("confidence")
     if len(backers) == 1:
         return Conclusion(status, backers[0], 1, [], confidence, undecided)
-    decisions = _decisions(completions, expected, settings)
-    intact = [voter for voter in backers if mended(expected, completions[voter]) is completions[voter]]
+    reader = ReplyReader(expected)
+    decisions = _decisions(completions, reader, settings)
+    intact = [voter for voter in backers if reader.mended(completions[voter]) is completions[voter]]
     author = decisions.choose({voter: weights[voter] for voter in backers}, preferred=intact)
     votes = len(decisions.agreeing_with(author, backers))
     return Conclusion(status, author, votes, decisions.differs(backers), confidence, undecided)
@@ -148,7 +149,7 @@ def _cast_failure(_: Sequence[PlannedCall], replies: Sequence[Reply[Any]]) -> Ba
     return {"failed": replies[0].failed} if replies[0].value is None else {}
 
 
-def _cast_decisions(settings: ChatSettings, expected: ExpectedReply, limits: Limits, run: EnsembleRun) -> EnsembleRun:
+def _cast_decisions(settings: ChatSettings, reader: ReplyReader, limits: Limits, run: EnsembleRun) -> EnsembleRun:
     """Return the run with each counted seat's decision on its ballot, and the rule and options that count them.
 
     Replies that are only wording go to rule `consensus`, and stay out of the panel's record, where they would look like
@@ -157,7 +158,7 @@ def _cast_decisions(settings: ChatSettings, expected: ExpectedReply, limits: Lim
     """
     if not (completions := _counted(run.responses)):
         return run
-    decisions, own = _decisions(completions, expected, settings), settings.options or {}
+    decisions, own = _decisions(completions, reader, settings), settings.options or {}
     answers, options = decisions.ballots(limits.text_length)
     fields: dict[str, Any] = {"options": own | (run.plan.election_fields.get("options") or {}) | options}
     marks: dict[str, Ballot] = {voter: {"answer": answer} for voter, answer in answers.items()}
@@ -185,6 +186,6 @@ def _counted(responses: Sequence[MemberResponse]) -> dict[str, Completion]:
     return {each.ballot["voter"]: each.completions[0] for each in responses if "failed" not in each.ballot}
 
 
-def _decisions(completions: Mapping[str, Completion], expected: ExpectedReply, settings: ChatSettings) -> Decisions:
-    replies = {voter: counted_reply(expected, completion) for voter, completion in completions.items()}
-    return Decisions(replies, expected, settings.vote_on or ())
+def _decisions(completions: Mapping[str, Completion], reader: ReplyReader, settings: ChatSettings) -> Decisions:
+    replies = {voter: reader.read_counted(completion) for voter, completion in completions.items()}
+    return Decisions(replies, reader.expected, settings.vote_on or ())
