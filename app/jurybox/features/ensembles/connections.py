@@ -1,6 +1,11 @@
 """Makes the HTTP clients that reach members, and finds the environment variables that would stop them."""
 
 import os
+import ssl
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
 from urllib.request import getproxies
 
 import httpx
@@ -8,7 +13,6 @@ import httpx
 from jurybox.features.ensembles.failures import CallFailed
 
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
-_LIMITS = httpx.Limits(max_connections=None, max_keepalive_connections=32)
 
 
 class Connections:
@@ -19,41 +23,58 @@ class Connections:
     """
 
     def __init__(self) -> None:
-        self._clients: dict[tuple[bool, bool], httpx.AsyncClient] = {}
+        self._idle: defaultdict[str, list[httpx.AsyncClient]] = defaultdict(list)
+        self._made: list[httpx.AsyncClient] = []
+        self._tls = cache(_tls_context)
 
-    def to(self, address: str) -> httpx.AsyncClient:
-        """Return the client to use for this address."""
-        url = httpx.URL(address)
-        is_remote = url.host not in _LOOPBACK
-        kind = is_remote, is_remote or url.scheme == "https"
-        if kind not in self._clients:
-            self._clients[kind] = _new_client(*kind)
-        return self._clients[kind]
+    @contextmanager
+    def lend(self, address: str) -> Iterator[httpx.AsyncClient]:
+        """Lend a client for one call to this address, with its open connection if it has one.
+
+        A shared client looks through all its connections at every step of every call, which grows with the square of
+        the calls in flight. So each call in flight has a client of its own.
+        """
+        idle = self._idle[address]
+        if not idle:
+            url = httpx.URL(address)
+            is_remote = url.host not in _LOOPBACK
+            self._made.append(_new_client(is_remote, self._tls(is_remote or url.scheme == "https")))
+            idle.append(self._made[-1])
+        client = idle.pop()
+        try:
+            yield client
+        finally:
+            idle.append(client)
 
     async def aclose(self) -> None:
-        for client in self._clients.values():
+        """Close every client's connection."""
+        for client in self._made:
             await client.aclose()
 
 
 def environment_fault() -> str | None:
     """Return what is wrong with the proxy or certificate variables, which would stop every remote call, or None."""
     try:
-        _new_client(by_proxy=True, with_tls="SSL_CERT_FILE" in os.environ)
+        _new_client(by_proxy=True, tls=_tls_context("SSL_CERT_FILE" in os.environ))
     except CallFailed as failure:
         return f"{failure.reason}. {failure.detail}"
     return None
 
 
-def _new_client(by_proxy: bool, with_tls: bool) -> httpx.AsyncClient:
-    """Make an HTTP client. Raise `CallFailed` if the proxy or certificate variables that it needs are wrong."""
+def _tls_context(verifies: bool) -> ssl.SSLContext:
+    """Make the TLS settings for clients. Raise `CallFailed` if the variable for certificates is wrong."""
     try:
-        tls = httpx.create_ssl_context(verify=with_tls)  # Loading certificates is slow, and plain HTTP needs none.
+        return httpx.create_ssl_context(verify=verifies)  # Loading certificates is slow, and plain HTTP needs none.
     except OSError:
         raise CallFailed(
             "SSL_CERT_FILE cannot be read", "Set it to a file of certificates in PEM, or unset it."
         ) from None
+
+
+def _new_client(by_proxy: bool, tls: ssl.SSLContext) -> httpx.AsyncClient:
+    """Make an HTTP client. Raise `CallFailed` if the proxy variables that it needs are wrong."""
     try:
-        return httpx.AsyncClient(verify=tls, timeout=None, limits=_LIMITS, trust_env=by_proxy)
+        return httpx.AsyncClient(verify=tls, timeout=None, trust_env=by_proxy)
     except (ImportError, ValueError, httpx.InvalidURL):
         raise _proxy_fault() from None
 

@@ -41,13 +41,13 @@ class Upstream:
 
         async def attempt() -> Completion:
             nonlocal usage
-            key, client = api_key(member), self._connections.to(member.base_url)
+            key = api_key(member)
             while True:
                 sent = accommodated(body, needed)
                 async with limits.turn(self._state, member, deadline):
-                    usage += Usage(calls=1)
                     try:
-                        with metrics.latency(member).time():
+                        with self._connections.lend(member.base_url) as client, metrics.latency(member).time():
+                            usage += Usage(calls=1)
                             return await send(client, member, sent, key)
                     except CallFailed as failure:
                         if failure.billed:
