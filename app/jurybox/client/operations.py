@@ -65,6 +65,11 @@ class Operations:
         )
 
     @operation
+    def get_outcome(self, election_id: str, /, *, wait: float = 0) -> Request[types.Outcome | None]:
+        """Return an election's outcome, after waiting up to `wait` seconds for one, or None if there is still none."""
+        return Request("GET", path("/v1/elections/{}/outcome", election_id), query={"wait": wait}, wait=wait)
+
+    @operation
     def record_outcome(self, election_id: str, /, **outcome: Unpack[types.OutcomeRequest]) -> Request[types.Outcome]:
         """Record what turned out to be right in an election. The latest outcome is the one that counts."""
         return put(path("/v1/elections/{}/outcome", election_id), outcome)

@@ -403,15 +403,17 @@ class AskRequest(EnsembleItemFields):
     seed: NotRequired[int | None]
     quorum: NotRequired[int | None]
     cache: NotRequired[bool]
+    deadline_seconds: NotRequired[float | None]
     question: str
+    close: NotRequired[Literal["when_full", "when_settled", "when_likely"]]
+    audit_share: NotRequired[float]
+    budget: NotRequired[float | None]
     scale: NotRequired[Sequence[float] | None]
     choices: NotRequired[Sequence[str] | None]
     samples: NotRequired[int]
     veto: NotRequired[Veto | None]
     top: NotRequired[int | None]
     shuffle: NotRequired[bool]
-    close: NotRequired[Literal["when_full", "when_settled", "when_likely"]]
-    audit_share: NotRequired[float]
 
 
 class CompareRequest(EnsembleItemFields):
@@ -423,6 +425,7 @@ class CompareRequest(EnsembleItemFields):
     seed: NotRequired[int | None]
     quorum: NotRequired[int | None]
     cache: NotRequired[bool]
+    deadline_seconds: NotRequired[float | None]
     question: str
     responses: Mapping[str, str]
     rubric: NotRequired[str | None]
@@ -438,6 +441,7 @@ class GradeRequest(EnsembleItemFields):
     seed: NotRequired[int | None]
     quorum: NotRequired[int | None]
     cache: NotRequired[bool]
+    deadline_seconds: NotRequired[float | None]
     question: str
     response: str
     criteria: Mapping[str, str]
@@ -461,8 +465,13 @@ class JudgeRequest(TypedDict):
     seed: NotRequired[int | None]
     quorum: NotRequired[int | None]
     cache: NotRequired[bool]
+    deadline_seconds: NotRequired[float | None]
+    close: NotRequired[Literal["when_full", "when_settled", "when_likely"]]
+    audit_share: NotRequired[float]
+    budget: NotRequired[float | None]
     panel: NotRequired[str | None]
     samples: NotRequired[int]
+    veto: NotRequired[Veto | None]
 
 
 class ExamQuestion(TypedDict):
@@ -1228,6 +1237,7 @@ class Usage(TypedDict):
     input_tokens: int
     output_tokens: int
     cost: float | None
+    saved: float | None
 
 
 class Exchange(TypedDict):
@@ -1269,6 +1279,7 @@ class ChatUsage(TypedDict):
     prompt_tokens_details: NotRequired[dict[str, int]]
     completion_tokens_details: NotRequired[dict[str, int]]
     cost: float | None
+    saved: NotRequired[float | None]
 
 
 class FailedSeat(TypedDict):

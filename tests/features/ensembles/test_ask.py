@@ -93,7 +93,7 @@ async def test_usage_adds_up_and_reaches_the_metrics(models, panel_of):
         models.member("billed", completion("{}", cost=0.5), input_price=1, output_price=5),
     )
     usage = (await panel.ask())["usage"]
-    assert usage == {"calls": 2, "cached": 0, "input_tokens": 200, "output_tokens": 40, "cost": 0.5002}
+    assert usage == {"calls": 2, "cached": 0, "input_tokens": 200, "output_tokens": 40, "cost": 0.5002, "saved": 0}
     scraped = (await panel.api.get("/metrics")).text
     for name, value in {"calls_total": 1.0, "failures_total": 1.0, "cost_total": 0.5}.items():
         assert f'jurybox_model_{name}{{member="billed",model="billed"}} {value}' in scraped

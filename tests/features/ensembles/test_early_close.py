@@ -14,7 +14,7 @@ async def test_when_settled_stops_once_the_rest_cannot_change_the_winner(models,
     panel = await panel_of(*agreeing(models))
     election = await panel.ask(close="when_settled", audit_share=0)
     assert (election["winner"], election["closed_by"], election["turnout"]["unheard"]) == ("A", "settled", 2)
-    assert [request.model for request in models.requests] == ["v", "w", "x"]
+    assert sorted(request.model for request in models.requests) == ["v", "w", "x"]
     assert await findings_of(panel.api) == []
 
 

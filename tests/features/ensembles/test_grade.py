@@ -13,7 +13,14 @@ async def test_each_criterion_is_an_election_on_one_item(models, open_panel):
     panel = await open_panel(models.member("harsh", grades(2, 1)), models.member("kind", grades(5, 4)))
     reply = await panel.grade(criteria=CRITERIA, system="v2", group="g", occurred_at="2025-03-01T12:00:00Z")
     assert [election["value"] for election in reply["items"]] == [3.5, 2.5]
-    assert reply["usage"] == {"calls": 4, "cached": 0, "input_tokens": 400, "output_tokens": 80, "cost": None}
+    assert reply["usage"] == {
+        "calls": 4,
+        "cached": 0,
+        "input_tokens": 400,
+        "output_tokens": 80,
+        "cost": None,
+        "saved": 0,
+    }
     first, second = [await panel.stored(election) for election in reply["items"]]
     terms = {"system": "v2", "group": "g", "occurred_at": "2025-03-01T12:00:00Z", "scale": [1, 5]}
     assert second["request"].items() >= (terms | {"criterion": "clarity", "item": first["item"]}).items()

@@ -39,7 +39,7 @@ async def test_a_repeat_makes_no_call_unless_it_bypasses_the_cache(models, repli
     one, other = await replicas(models.member("judge", picks("safe"), picks("unsafe")))
     await one.ask()
     repeat = await other.ask(rule="majority")
-    assert repeat["usage"] == {"calls": 0, "cached": 1, "input_tokens": 0, "output_tokens": 0, "cost": 0}
+    assert repeat["usage"] == {"calls": 0, "cached": 1, "input_tokens": 0, "output_tokens": 0, "cost": 0, "saved": 0}
     assert [repeat["winner"], (await one.ask(cache=False))["winner"]] == ["A", "B"]
     # A reply does not wait for the cache to be written, but its replica's next read does.
     assert [(await replica.ask())["winner"] for replica in (one, other)] == ["B", "B"]

@@ -111,5 +111,6 @@ class ChatElection:
         usage = self._shown["usage"]
         read, written = usage["input_tokens"], usage["output_tokens"]
         sums = ChatUsage(prompt_tokens=read, completion_tokens=written, total_tokens=read + written, cost=usage["cost"])
+        sums["saved"] = usage.get("saved")
         sums.update(self._kept.get("token_details", {}))
         return sums

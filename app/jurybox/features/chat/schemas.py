@@ -188,6 +188,9 @@ class ChatUsage(TypedDict):
     prompt_tokens_details: NotRequired[dict[str, int]]
     completion_tokens_details: NotRequired[dict[str, int]]
     cost: Annotated[float | None, Field(description="Null where any member's is unknown.")]
+    saved: NotRequired[
+        Annotated[float | None, Field(description="What the members that were not asked would have cost.")]
+    ]
 
 
 @with_config(_OPEN)

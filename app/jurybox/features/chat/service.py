@@ -1,5 +1,6 @@
 """Puts a chat to an ensemble, and stores the replies as an ordinary election."""
 
+import time
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -47,7 +48,7 @@ class Chat:
 
         `cache_control` is the request's header of that name.
         """
-        ensembles = self._ensembles
+        ensembles, began = self._ensembles, time.monotonic()
         cache = cache_use(conversation, cache_control, ensembles.models.cache_seconds)
         calls = _MemberCalls(ensembles.models, caller.name, conversation, cache)
 
@@ -56,7 +57,7 @@ class Chat:
             ensembles.check_calls(ensemble, ensemble.chat.samples, "model")
             ensembles.check_length(conversation.texts, request.TURNS_FIELD)
             plan = self._plan(ensemble, request, await calls.prompt_for(ensemble), cache)
-            run = await ensembles.hear(await ensembles.checked(plan), calls.ask)
+            run = await ensembles.hear(await ensembles.checked(plan, began), calls.ask)
             kept = calls.to_keep() | {"has_instructions": bool(conversation.instructions)}
             return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]
 

@@ -20,7 +20,7 @@ from jurybox.features.ensembles.call_plan import (
     MemberResponse,
     PlannedCall,
     PlannedSeat,
-    closing_of,
+    audit_lot,
 )
 from jurybox.features.ensembles.caller import ModelCall, Reply
 from jurybox.features.ensembles.completion import Completion
@@ -67,7 +67,8 @@ def plan_vote(
     The prompt's `answer_in` must use `reader`, so that a reply which is no vote fails its seat and is not cached.
     """
     settings = ensemble.chat
-    request = EnsembleRequest(**settings.model_dump(include={"rule", "options", "quorum"}), **item_fields, cache=cache)
+    shared = settings.model_dump(include={"rule", "options", "quorum", "deadline_seconds"})
+    request = EnsembleRequest(**shared, **item_fields, cache=cache)
     return CallPlan(
         request=request,
         election_fields={"panel": ensemble.name, "item": item} | request.election_fields(),
@@ -77,7 +78,8 @@ def plan_vote(
             for voter, member, sample in ensemble.seats(settings.samples)
         ],
         example_ballot={"answer": "yes"},
-        close=closing_of(settings.close, settings.audit_share, item),
+        asking=settings.asking,
+        lot=audit_lot(item),
         cast_together=partial(_cast_decisions, settings, reader, limits),
     )
 

@@ -24,6 +24,7 @@ from jurybox.features.elections.schemas import (
 )
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
+from jurybox.features.elections.waiting import WaitSeconds
 from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
@@ -111,6 +112,16 @@ async def list_elections(
 async def get_election(call: Call, id: ElectionId) -> Response:
     """Read an election, with its request and its outcome."""
     return call.reply(full_reply(*await call.service(Elections).get(id)))
+
+
+@routes.get("/v1/elections/{id}/outcome", scope="read", reply=Outcome | None, problems=[410])
+async def get_outcome(call: Call, id: ElectionId, wait: WaitSeconds = 0) -> Response:
+    """Read an election's outcome, or wait for one.
+
+    With `wait`, an agent can wait for a person to settle an escalation. An inherited outcome counts. The reply is
+    `null` while there is none.
+    """
+    return call.reply(await call.service(Elections).wait_for_outcome(id, wait))
 
 
 @routes.put(

@@ -33,6 +33,7 @@ from jurybox.features.elections.inheritance import Inheritance
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.features.elections.schemas import Outcome, RecountRequest
 from jurybox.features.elections.submissions import PanelFacts, Submission, Wanted, count_submission
+from jurybox.features.elections.waiting import OutcomeWatch
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.errors import Forbidden, NotFound
 from jurybox.infra.runtime import Runtime
@@ -150,6 +151,19 @@ class Elections:
         if own and store.stands(own[-1]):
             return election, own[-1]
         return election, (await self._inherited_by([election])).get(election_id)
+
+    async def wait_for_outcome(self, election_id: str, seconds: float) -> Outcome | None:
+        """Return an election's own or inherited outcome, after waiting up to so many seconds for one, or else None."""
+        election, outcome = await self.get(election_id)
+        election.raw_contents()  # It raises Gone for an erased election, which can get no outcome.
+
+        async def standing_outcome() -> LogRecord | None:
+            return (await self.latest_outcomes([election])).get(election_id)
+
+        if outcome is None and seconds:
+            watch = self._runtime.service(OutcomeWatch)
+            outcome = await watch.wait_for(standing_outcome, replies.header_of(election).panel, seconds)
+        return replies.outcome_reply(outcome, election) if outcome else None
 
     async def outcomes_of(self, election_id: str) -> list[Outcome]:
         """Return an election's outcomes, corrections and withdrawals, oldest first, and then any that it inherits."""

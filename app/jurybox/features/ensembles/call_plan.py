@@ -3,20 +3,25 @@
 import asyncio
 import hashlib
 import json
+import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, TypeVar
 
+from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.pricing.schedule import Schedule
 from jurybox.core.tasks import Task
 from jurybox.core.tasks.requests import complete
 from jurybox.core.voting.limits import Limits
 from jurybox.features.elections.entries import Provenance
+from jurybox.features.ensembles.asking import ASK_EVERYONE
 from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
 from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.schemas import EnsembleRequest, Exchange
 from jurybox.features.ensembles.spending import CostEstimate, Usage, estimate
-from jurybox.features.polls.closing import Close, ClosedBy, close_in_force
+from jurybox.features.polls.closing import ClosedBy
+from jurybox.features.polls.scheduling import Asking
 from jurybox.infra.storage.idempotency import Caller
 
 T = TypeVar("T")
@@ -91,7 +96,9 @@ class CallPlan:
     example_ballot: Ballot
     """A ballot of the kind that the seats will cast."""
     candidates: list[str] | None = None
-    close: Close = "when_full"
+    asking: Asking = ASK_EVERYONE
+    lot: float = 0.0
+    """The question's `audit_lot`, which decides whether it runs in full though it might close early."""
     shown: Mapping[str, Any] = field(default_factory=dict)
     """Fields to add to the election's reply."""
     is_free_text: bool = False
@@ -99,6 +106,22 @@ class CallPlan:
     task: Task | None = None
     cast_together: "Callable[[EnsembleRun], EnsembleRun]" = lambda run: run
     """A function that completes a run's ballots, where what one reply votes for depends on the others."""
+    began: float = field(default_factory=time.monotonic)
+    """When the request arrived, on the monotonic clock. Its deadline counts from then."""
+    schedule: Schedule | None = None
+    """The order and batches in which to ask the seats. With none, they are all asked at once."""
+    calibration: Calibration | None = None
+    """The calibration that the schedule was made with."""
+
+    def seconds_until(self, share: float) -> float | None:
+        """Return the seconds left until this share of the request's deadline has gone by, or None if it has none."""
+        allowed = self.request.deadline_seconds
+        return None if allowed is None else self.began + share * allowed - time.monotonic()
+
+    def with_options(self, added: Mapping[str, object]) -> "CallPlan":
+        """Return the plan with these options added to those of its election's rule."""
+        options = {**(self.election_fields.get("options") or {}), **added}
+        return replace(self, election_fields={**self.election_fields, "options": options}) if added else self
 
     def election(self, ballots: Iterable[Ballot]) -> dict[str, Any]:
         """Return the request of an election over these ballots.
@@ -138,6 +161,8 @@ class EnsembleRun:
     responses: Sequence[MemberResponse]
     on_record: bool = True
     closed_by: ClosedBy = "full"
+    saved: float | None = 0.0
+    """What the seats that were not asked would have cost."""
 
     @property
     def election(self) -> dict[str, Any]:
@@ -156,7 +181,7 @@ class EnsembleRun:
 
     @property
     def usage(self) -> Usage:
-        return sum((response.usage for response in self.responses), Usage())
+        return sum((response.usage for response in self.responses), Usage(saved=self.saved))
 
     def provenance(self, caller: Caller, **kept: object) -> Provenance:
         """Return what is stored beside the election: the replies, the usage, the question, and anything in `kept`."""
@@ -176,12 +201,12 @@ def temperature_for(samples: int) -> float:
     return _SAMPLING_TEMPERATURE if samples > 1 else 0.0
 
 
-def closing_of(close: Close, audit_share: float, *question: object) -> Close:
-    """Return the way of closing that applies to this question, which is `when_full` for an `audit_share` of them.
+def audit_lot(*question: object) -> float:
+    """Return a number from [0, 1). A question runs in full where its number is below the `audit_share`.
 
     The lot is drawn from a digest of the question, so it is blind to its difficulty, and the same for a repeat.
     """
-    return close_in_force(close, audit_share, int(digest("audit", *question)[:12], 16) / 16**12)
+    return int(digest("audit", *question)[:12], 16) / 16**12
 
 
 def with_reason(vote: Ballot, reason: str | None, limits: Limits) -> Ballot:

@@ -6,6 +6,7 @@ import json
 import time
 from collections import Counter
 from collections.abc import Callable
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, Protocol, TypeVar
@@ -19,9 +20,12 @@ from jurybox.features.ensembles.prompts import Query
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.shared_state import SharedState
 from jurybox.features.ensembles.spending import CostBudget, OverBudget, Usage, estimate
-from jurybox.features.ensembles.upstream import Upstream
+from jurybox.features.ensembles.upstream import Attempts, Upstream
 
 T = TypeVar("T")
+
+DEADLINE = "deadline"
+"""The failure of a call that had no reply by its request's deadline."""
 
 _CACHE_FORMAT = 2
 _CACHE_PREFIX = "reply:"
@@ -47,6 +51,8 @@ class ModelCall(Generic[T]):
     """False where the reply must not be written to the cache."""
     key_name: str = ""
     """The name of the API key that is asking. Keys with different names share no reply."""
+    seconds_left: float | None = None
+    """The time until the request's deadline, after which the call has failed."""
 
     @property
     def body(self) -> dict[str, Any]:
@@ -133,13 +139,25 @@ class ModelCaller:
         the API key whose part of the cache is used.
         """
         call = replace(call, key_name=key_name)
-        if cache and self.cache_seconds:
-            result, usage = await self._join_or_start(call, budget)
+        is_shared, is_waiting = bool(cache and self.cache_seconds), True
+        attempts = Attempts(
+            time.monotonic() + call.member.max_wait_seconds,
+            lambda: call.digest in self._askers if is_shared else is_waiting,
+        )
+        result: Completion | CallFailed
+        try:
+            async with asyncio.timeout(call.seconds_left):
+                result, usage = await (self._join_or_start if is_shared else self._fetch_afresh)(call, budget, attempts)
+        except CallFailed as no_turn:
+            result, usage = no_turn, Usage()
+        except TimeoutError:
+            result = CallFailed(DEADLINE, "it had not answered within deadline_seconds")
+            # A model that we stopped waiting for may still be paid.
+            usage = replace(attempts.usage, cost=None) if attempts.usage.calls else Usage()
+        finally:
+            is_waiting = False
+        if is_shared:
             metrics.looked_up(usage)
-        else:
-            deadline = time.monotonic() + call.member.max_wait_seconds
-            async with self._queue(call.member):
-                result, usage = await asyncio.shield(self._fetch(call, budget, deadline))  # Its cost must be counted.
         reply = _read_reply(call, result, usage)
         if reply.failed:
             metrics.failed(call.member)
@@ -159,7 +177,12 @@ class ModelCaller:
         if self.cache_seconds:
             self._state.put(_CACHE_PREFIX + name, value, self.cache_seconds)
 
-    async def _join_or_start(self, call: ModelCall[Any], budget: CostBudget | None) -> _CallResult:
+    async def _fetch_afresh(self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts) -> _CallResult:
+        """Fetch a reply without reading the cache. A call that was sent runs on, so that its cost is counted."""
+        async with self._queued(call.member, attempts):
+            return await asyncio.shield(self._fetch(call, budget, attempts))
+
+    async def _join_or_start(self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts) -> _CallResult:
         """Wait for this process's identical call if one is under way, or else start the call.
 
         Once a call is sent, its reply is cached even if everyone stops waiting for it.
@@ -171,7 +194,7 @@ class ModelCaller:
             except (OverBudget, _Abandoned):
                 continue  # It failed for another asker's reasons.
             return result, Usage(cached=int(isinstance(result, Completion)))
-        flight = self._flights[digest] = asyncio.create_task(self._cached_or_fetched(call, budget))
+        flight = self._flights[digest] = asyncio.create_task(self._cached_or_fetched(call, budget, attempts))
         flight.add_done_callback(lambda _: self._forget_flight(digest, flight))
         return await self._wait_for(digest, flight)
 
@@ -192,34 +215,40 @@ class ModelCaller:
         if not flight.cancelled():
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
-    async def _cached_or_fetched(self, call: ModelCall[Any], budget: CostBudget | None) -> _CallResult:
+    async def _cached_or_fetched(
+        self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts
+    ) -> _CallResult:
         """Return the cached reply, or else fetch one under a lock that stops other processes from doing so too."""
         if hit := _cache_hit(call, await self._state.get(call.cache_key)):
             return hit
-        deadline = time.monotonic() + call.member.max_wait_seconds
         alone = limits.place(self._state, f"flight:{call.digest}", reading=call.cache_key)
         # The next calls take their locks while they wait, so that a free place does not stand idle for a round trip.
-        async with self._queue(call.member, rounds=2), alone as stored_meanwhile, self._queue(call.member):
-            if call.digest not in self._askers:
+        async with (
+            self._queued(call.member, attempts, rounds=2),
+            alone as stored_meanwhile,
+            self._queued(call.member, attempts),
+        ):
+            if not attempts.is_wanted():
                 raise _Abandoned
-            return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, deadline)
+            return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, attempts)
 
-    def _queue(self, member: Member, rounds: int = 1) -> asyncio.Semaphore:
-        """Return the semaphore on which this process's calls to the member queue, so that few poll the limits.
+    def _queued(self, member: Member, attempts: Attempts, rounds: int = 1) -> AbstractAsyncContextManager[None]:
+        """Return a place in the queue of this process's calls to the member, which lets only a few poll the limits.
 
-        It admits `rounds` times as many calls as the member may have in flight.
+        The queue admits `rounds` times as many calls as the member may have in flight.
         """
         places = member.max_in_flight
-        return self._queues.setdefault((member.quota, places, rounds), asyncio.Semaphore(rounds * places))
+        queue = self._queues.setdefault((member.quota, places, rounds), asyncio.Semaphore(rounds * places))
+        return limits.queued(queue, attempts.deadline)
 
-    async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, deadline: float) -> _CallResult:
+    async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts) -> _CallResult:
         """Send the call within the budget, count what it cost, and cache its reply if that is a vote."""
         reserved, cost = estimate([(call.member, call.prompt)]).most if budget else 0, None
         if budget:
             await budget.reserve(reserved)
         try:
             negotiable = call.prompt.negotiable(call.member)
-            result, usage = await self._upstream.complete(call.member, call.body, negotiable, deadline)
+            result, usage = await self._upstream.complete(call.member, call.body, negotiable, attempts)
             cost = usage.cost
             metrics.spent(call.member, usage)
         finally:

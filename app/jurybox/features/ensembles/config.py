@@ -9,7 +9,7 @@ from pydantic import Field
 
 from jurybox.core.errors import Fault, InvalidInput, Loc, quote
 from jurybox.core.voting.validation import StrictModel, validate
-from jurybox.features.ensembles.members import ChatSettings, Ensemble, Member
+from jurybox.features.ensembles.members import ChatSettings, Ensemble, Member, refuse_budget_without_prices
 from jurybox.infra.errors import Misconfigured
 
 DEFAULT_NAME = "default"
@@ -122,6 +122,8 @@ def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
     ensemble = Ensemble(name, tuple(members.values()), section.chat)
     try:
         ensemble.chat.check([voter for voter, _, _ in ensemble.seats(ensemble.chat.samples)])
+        if ensemble.chat.budget is not None:
+            refuse_budget_without_prices(ensemble.members)
     except InvalidInput as error:
         raise error.under(*loc, "chat") from None
     return ensemble

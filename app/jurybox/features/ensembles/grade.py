@@ -4,6 +4,7 @@ Criteria are asked apart so that one answer cannot colour another, and so that e
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -15,6 +16,7 @@ from jurybox.features.ensembles.call_plan import (
     CallPlan,
     PlannedCall,
     PlannedSeat,
+    audit_lot,
     digest,
     temperature_for,
     with_reason,
@@ -48,7 +50,7 @@ def plan_task_calls(
 ) -> list[CallPlan]:
     """Return a plan, and so an election, for each criterion on which a `judge` request's shown texts are judged."""
     fields = {"panel": ensemble.name, "item": digest(texts)} | request.election_fields()
-    return [
+    plans = [
         _plan(
             ensemble,
             request,
@@ -60,6 +62,7 @@ def plan_task_calls(
         )
         for name, criterion in criteria_to_judge(task, request.criterion).items()
     ]
+    return [replace(plan, asking=request.asking, lot=audit_lot(texts)) for plan in plans]
 
 
 def graders(ensemble: Ensemble, prompt: Prompt, scale: list[Any], samples: int, limits: Limits) -> list[PlannedSeat]:

@@ -6,7 +6,7 @@ import math
 import random
 import time
 import uuid
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 
 from jurybox.features.ensembles.failures import CallFailed
@@ -48,12 +48,33 @@ async def place(
 
 
 @asynccontextmanager
-async def turn(state: SharedState, member: Member, deadline: float) -> AsyncIterator[None]:
-    """Wait until the member's limits allow one more request, and count that request as in flight for the block."""
+async def queued(queue: asyncio.Semaphore, deadline: float) -> AsyncIterator[None]:
+    """Hold a place in one of this process's queues for the block, or raise `CallFailed` if none comes by `deadline`."""
+    try:
+        async with asyncio.timeout(None if deadline == math.inf else deadline - time.monotonic()):
+            await queue.acquire()
+    except TimeoutError:
+        raise _turn_too_late() from None
+    try:
+        yield
+    finally:
+        queue.release()
+
+
+@asynccontextmanager
+async def turn(
+    state: SharedState, member: Member, deadline: float, is_wanted: Callable[[], bool]
+) -> AsyncIterator[None]:
+    """Wait until the member's limits allow one more request, and count that request as in flight for the block.
+
+    Raise `CallFailed` if the turn would come after the deadline, or if nobody wants the reply when it comes.
+    """
     while True:
         # The minute's place is taken last, so that it is dated when the request really leaves.
         in_flight = f"in-flight:{member.quota}"
         async with place(state, in_flight, member.max_in_flight, deadline, reading=_pause_key(member)) as paused:
+            if not is_wanted():
+                raise CallFailed("abandoned")
             delay = _seconds_until(paused)
             if not delay and member.requests_per_minute:
                 pool = f"minute:{member.quota}"
@@ -83,8 +104,12 @@ def _seconds_until(moment: bytes | None) -> float:
 async def _wait(seconds: float, deadline: float) -> None:
     """Sleep for the seconds, or raise `CallFailed` at once if that would pass the deadline."""
     if time.monotonic() + seconds > deadline:
-        raise CallFailed("rate limited", "its turn would come after max_wait_seconds")
+        raise _turn_too_late()
     await asyncio.sleep(seconds)
+
+
+def _turn_too_late() -> CallFailed:
+    return CallFailed("rate limited", "its turn would come after max_wait_seconds")
 
 
 async def _renew_lease(state: SharedState, pool: str, holder: str, places: int) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self
 
@@ -10,8 +11,10 @@ from pydantic import Field, JsonValue, field_validator, model_validator
 
 from jurybox.core.errors import Fault, InvalidInput
 from jurybox.core.voting import RuleName, RuleOptions, read_contest
+from jurybox.core.voting.names import listed
 from jurybox.core.voting.validation import StrictModel
-from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close
+from jurybox.features.ensembles.asking import ClosingFields, DeadlineSeconds
+from jurybox.features.polls.scheduling import check_asking
 
 _TOKENS_PER_PRICE = 1_000_000
 _OUR_PARAMETERS = ("model", "messages", "stream", "n", "temperature", "max_tokens", "max_completion_tokens")
@@ -102,22 +105,28 @@ class Member(StrictModel):
         shared = self.limit_group or (self.base_url, self.model_id, self.api_key_env)
         return hashlib.sha256(repr(shared).encode()).hexdigest()[:32]
 
-    def price(self, input_tokens: int, output_tokens: int) -> float | None:
+    def price(self, input_tokens: float, output_tokens: float) -> float | None:
         """Return the cost of so many tokens, or None if the member has no prices."""
         if self.input_price is None or self.output_price is None:
             return None
         return (input_tokens * self.input_price + output_tokens * self.output_price) / _TOKENS_PER_PRICE
 
 
-class ChatSettings(StrictModel):
+def refuse_budget_without_prices(members: Iterable[Member]) -> None:
+    """Raise InvalidInput at `budget` where some of the members have no prices."""
+    if unpriced := sorted({member.name for member in members if member.input_price is None}):
+        message = f"A budget needs prices. Give input_price and output_price for {listed(unpriced)}."
+        raise InvalidInput.at(["budget"], message)
+
+
+class ChatSettings(ClosingFields):
     """Says how an ensemble votes on a chat completion, since a chat's caller cannot say so itself."""
 
     rule: RuleName = "plurality"
     options: RuleOptions = None
     quorum: int | None = Field(default=None, ge=1)
     samples: int = Field(default=1, ge=1, le=1_000)
-    close: Close = "when_full"
-    audit_share: float = Field(default=DEFAULT_AUDIT_SHARE, ge=0, le=1)
+    deadline_seconds: DeadlineSeconds | None = None
     vote_on: list[Name] | None = Field(default=None, min_length=1)
     undecided: Literal["leader", "error"] = "error"
 
@@ -127,10 +136,13 @@ class ChatSettings(StrictModel):
         return self.undecided == "error"
 
     def check(self, voters: list[str]) -> None:
-        """Refuse a rule or options that could not count these voters' answers."""
+        """Refuse a rule or options that could not count these voters' answers, or a budget that does not suit them."""
         ballots = [{"voter": voter, "answer": "yes"} for voter in voters]
+        election = {"rule": self.rule, "options": self.options, "electorate": voters}
         try:
-            read_contest({"rule": self.rule, "options": self.options, "profile": {"ballots": ballots}})
+            read_contest(election | {"profile": {"ballots": ballots}})
+            if self.budget is not None:
+                check_asking(read_contest(election | {"profile": {"ballots": []}}, unheard=voters), self.asking)
         except InvalidInput as error:
             faults = (Fault(("rule",) if loc[:1] == ("profile",) else loc, msg) for loc, msg, _ in error.faults)
             raise InvalidInput(dict.fromkeys(faults)) from None

@@ -11,6 +11,7 @@ _CALLS = Counter("jurybox_model_calls", "Requests sent to a model's endpoint, re
 _FAILURES = Counter("jurybox_model_failures", "Askings of a member that ended with no usable reply.", _MEMBER)
 _TOKENS = Counter("jurybox_model_tokens", "Tokens, as endpoints report them.", (*_MEMBER, "direction"))
 _COST = Counter("jurybox_model_cost", "Money spent, where it is known, in the unit of the prices.", _MEMBER)
+_SAVED = Counter("jurybox_model_saved", "Money not spent on a member, since a vote closed early. An estimate.", _MEMBER)
 _LATENCY = Histogram(
     "jurybox_model_call_duration_seconds",
     "Time that an endpoint took over one request.",
@@ -23,6 +24,7 @@ _CACHE = Counter("jurybox_model_cache_lookups", "Look-ups of a reply. Sharing a 
 def announce(member: Member) -> None:
     """Start a member's series at zero, so that a rate shows its first call and its first failure."""
     spent(member, Usage())
+    saved(member, 0)
     _FAILURES.labels(member.name, member.model_id)
     for result in ("hit", "miss"):
         _CACHE.labels(result)
@@ -35,6 +37,11 @@ def spent(member: Member, usage: Usage) -> None:
     _TOKENS.labels(*labels, "input").inc(usage.input_tokens)
     _TOKENS.labels(*labels, "output").inc(usage.output_tokens)
     _COST.labels(*labels).inc(usage.cost or 0)
+
+
+def saved(member: Member, cost: float | None) -> None:
+    """Add the cost of a seat that was not asked, where it is known, to the member's counter of savings."""
+    _SAVED.labels(member.name, member.model_id).inc(cost or 0)
 
 
 def failed(member: Member) -> None:

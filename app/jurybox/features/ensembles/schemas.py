@@ -11,8 +11,9 @@ from jurybox.core.voting.gates import Top, Veto
 from jurybox.core.voting.request import PanelName, Seed, Timestamp
 from jurybox.core.voting.scale import Scale
 from jurybox.features.elections.schemas import Election
+from jurybox.features.ensembles.asking import ClosingFields, DeadlineSeconds
 from jurybox.features.ensembles.spending import Usage
-from jurybox.features.polls.closing import DEFAULT_AUDIT_SHARE, Close, ClosedBy
+from jurybox.features.polls.closing import ClosedBy
 
 Samples = Annotated[int, Field(ge=1, description="Seats for each member, named `member`, `member#2`, …")]
 
@@ -43,6 +44,10 @@ class EnsembleRequest(_ElectionFields):
     _ELECTION_FIELDS: ClassVar[tuple[str, ...]] = tuple(_ElectionFields.model_fields)
 
     cache: bool = Field(default=True, description="False asks every model afresh, and caches the new replies.")
+    deadline_seconds: DeadlineSeconds | None = Field(
+        default=None,
+        description="Bounds the whole request, queues and retries included. Seats that are silent by then have failed.",
+    )
 
     def election_fields(self) -> dict[str, Any]:
         """Return the fields that pass to the election, without those that are null."""
@@ -54,7 +59,8 @@ class _Question(EnsembleRequest):
 
     def asked(self) -> dict[str, Any]:
         """Return the question and the other fields that do not pass to the election, to be stored beside it."""
-        return self.model_dump(exclude={*self._ELECTION_FIELDS, "candidate_info", "criteria"})
+        unset = {"budget", "deadline_seconds"} - self.model_fields_set
+        return self.model_dump(exclude={*self._ELECTION_FIELDS, "candidate_info", "criteria", *unset})
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
@@ -63,7 +69,7 @@ class _Question(EnsembleRequest):
         return self
 
 
-class AskRequest(_Question):
+class AskRequest(ClosingFields, _Question):
     """A question for every member."""
 
     _ELECTION_FIELDS = (*_ElectionFields.model_fields, "scale", "veto", "top")
@@ -79,15 +85,6 @@ class AskRequest(_Question):
     veto: Veto | None = Field(default=None, description="As for an election. `against` is a letter, or its choice.")
     top: Top | None = Field(default=None, description="Also give a short list of this many.")
     shuffle: bool = Field(default=True, description="Turn it off where a choice refers to others: 'Both of the above'.")
-    close: Close = Field(
-        default="when_full", description="As for a poll. To close early, members are asked one by one."
-    )
-    audit_share: float = Field(
-        default=DEFAULT_AUDIT_SHARE,
-        ge=0,
-        le=1,
-        description="The share of questions that run in full though they might close early.",
-    )
 
     @model_validator(mode="after")
     def _no_choice_is_blank(self) -> Self:
@@ -128,10 +125,10 @@ class GradeRequest(_Question):
         return self
 
 
-class JudgeRequest(EnsembleRequest):
+class JudgeRequest(ClosingFields, EnsembleRequest):
     """An item for every member to judge by a panel's task. Without a `criterion`, it is judged on all of the task's."""
 
-    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "panel")
+    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "panel", "veto")
 
     panel: PanelName | None = Field(
         default=None, description="The panel that has the task, and gets the elections. By default, the ensemble's own."
@@ -141,6 +138,7 @@ class JudgeRequest(EnsembleRequest):
         default="plurality", description="For a criterion with a scale, the default is `estimate_mean`."
     )
     samples: Samples = 1
+    veto: Veto | None = Field(default=None, description="As for an election. It applies to each criterion judged.")
 
 
 class CompareRequest(_Question):

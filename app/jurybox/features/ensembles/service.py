@@ -1,10 +1,12 @@
 """Asks an ensemble's members, and stores their votes as an election."""
 
 import logging
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import TypeVar
 
 from jurybox.core.errors import quote, suggest
 from jurybox.core.formats.strict_json import dumps
@@ -15,17 +17,19 @@ from jurybox.features.elections.entries import Provenance
 from jurybox.features.elections.service import Elections, report_stored
 from jurybox.features.ensembles import ask, compare, grade, limits, metrics
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
-from jurybox.features.ensembles.caller import Asks, ModelCaller
+from jurybox.features.ensembles.caller import DEADLINE, Asks, ModelCall, ModelCaller, Reply
 from jurybox.features.ensembles.config import load_ensembles
 from jurybox.features.ensembles.connections import environment_fault
-from jurybox.features.ensembles.early_close import hear_in_turn
+from jurybox.features.ensembles.early_close import hear_in_turn, with_schedule
 from jurybox.features.ensembles.endpoint import api_key
 from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Ensemble
+from jurybox.features.ensembles.prices import PriceLists
 from jurybox.features.ensembles.restarts import MemberRestarts
 from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, GradeRequest, JudgeRequest
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
+from jurybox.features.ensembles.spending import Usage
 from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.disconnects import unless_disconnected
@@ -37,6 +41,8 @@ from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.infra.storage.records import LogRecord
 
 logger = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _SWEEP_SECONDS = 600
 _TRIAL = Provenance(on_record=False, takes_task=False)
@@ -52,6 +58,7 @@ class Ensembles:
         stored = DatabaseStore(runtime.database)
         self._state = SharedState(FailoverStore(RedisStore(runtime.redis), stored) if runtime.redis else stored)
         self.restarts = MemberRestarts(runtime, self._state)
+        self._prices = PriceLists()
         runtime.on_close(self._state.flush)
         runtime.every(_SWEEP_SECONDS, stored.sweep)
         for ensemble in self._ensembles.values():
@@ -77,7 +84,9 @@ class Ensembles:
             raise NotFound(f"There is no ensemble named {quote(name)}.{hint}")
         return self._ensembles[name]
 
-    async def prepare(self, ensemble: Ensemble, request: AskRequest | CompareRequest) -> CallPlan:
+    async def prepare(
+        self, ensemble: Ensemble, request: AskRequest | CompareRequest, began: float | None = None
+    ) -> CallPlan:
         """Check a request and plan its calls. Whatever can be refused is refused here, before anything is spent."""
         if isinstance(request, AskRequest):
             choices = request.choices or []
@@ -87,26 +96,49 @@ class Ensembles:
             self.check_calls(ensemble, request.samples, "samples")
             self.check_length([request.question, *choices], "question")
             task = None if choices or request.scale else await self._runtime.service(Tasks).get(ensemble.name)
-            return await self.checked(ask.plan_calls(ensemble, request, self._runtime.settings.limits, task))
+            return await self.checked(ask.plan_calls(ensemble, request, self._runtime.settings.limits, task), began)
         self.check_calls(ensemble, len(request.responses) * (len(request.responses) - 1), "responses")
         self.check_length([request.question, *request.responses.values(), request.rubric or ""], "question")
-        return await self.checked(compare.plan_calls(ensemble, request))
+        return await self.checked(compare.plan_calls(ensemble, request), began)
 
-    async def checked(self, plan: CallPlan) -> CallPlan:
-        """Count a trial election like the plan's own, to raise any fault before money is spent. Return the plan."""
+    async def checked(self, plan: CallPlan, began: float | None = None) -> CallPlan:
+        """Raise any fault of the plan before money is spent, by a trial election. Return it with any schedule.
+
+        `began` is when the request arrived, on the monotonic clock.
+        """
         try:
             await self._runtime.service(Elections).count(dumps(plan.trial_request()), _TRIAL)
         except InvalidInput as error:
             raise InvalidInput(dict.fromkeys(_at_request_field(fault, plan) for fault in error.faults)) from None
-        return plan
+        plan = replace(plan, began=began or plan.began)
+        if plan.asking.close == "when_full" and plan.asking.budget is None:
+            return plan
+        return await with_schedule(self._runtime, plan, self._prices.of(plan).quote(plan))
 
     async def hear(self, plan: CallPlan, asks: Asks) -> EnsembleRun:
-        """Ask the plan's seats, all at once or in turn if it may close early, and return their responses. Store
-        nothing.
-        """
-        if plan.close != "when_full":
-            return await hear_in_turn(self._runtime, plan, asks)
-        return plan.cast_together(EnsembleRun(plan, await together(seat.hear(asks) for seat in plan.seats)))
+        """Ask the plan's seats, all at once or by its schedule, and return their responses. Store nothing."""
+
+        async def in_time(call: ModelCall[T], /) -> Reply[T]:
+            seconds = plan.seconds_until(1)
+            return await asks(call if seconds is None else replace(call, seconds_left=seconds))
+
+        if plan.schedule:
+            run = await hear_in_turn(self._runtime, plan, plan.schedule, in_time)
+        else:
+            run = EnsembleRun(plan, await together(seat.hear(in_time) for seat in plan.seats))
+        if any(exchange["failed"] == DEADLINE for exchange in run.exchanges):
+            run = replace(run, closed_by="deadline")
+        return plan.cast_together(self._with_savings(run))
+
+    def _with_savings(self, run: EnsembleRun) -> EnsembleRun:
+        """Measure what the run's seats cost, and return it with what the unasked ones saved, which the metrics get."""
+        prices, unheard, total = self._prices.of(run.plan), set(run.unheard), Usage()
+        prices.measure(run)
+        for seat in run.plan.seats:
+            if seat.voter in unheard:
+                metrics.saved(seat.member, saved := prices.saving(seat, run))
+                total += Usage(saved=saved)
+        return replace(run, saved=total.saved)
 
     async def _hear_for(self, caller: Caller, plan: CallPlan) -> EnsembleRun:
         """Ask the plan's seats through the caller's own part of the cache, and return their responses."""
@@ -127,9 +159,10 @@ class Ensembles:
 
     async def hold_election(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
         """Put an `ask` or `compare` request to the named ensemble, store its election, and return the record."""
+        began = time.monotonic()
 
         async def hear_and_store() -> list[LogRecord]:
-            plan = await self.prepare(self.get(name), request)
+            plan = await self.prepare(self.get(name), request, began)
             return [await self.store(await self._hear_for(caller, plan), caller)]
 
         (record,) = await self.once(caller, hear_and_store)
@@ -137,12 +170,14 @@ class Ensembles:
 
     async def grade(self, name: str, request: GradeRequest | JudgeRequest, caller: Caller) -> list[LogRecord]:
         """Have the named ensemble grade or judge an item, and store an election for each criterion, all or none."""
-        return await self.once(caller, partial(self._grade, name, request, caller))
+        return await self.once(caller, partial(self._grade, name, request, caller, time.monotonic()))
 
-    async def _grade(self, name: str, request: GradeRequest | JudgeRequest, caller: Caller) -> list[LogRecord]:
+    async def _grade(
+        self, name: str, request: GradeRequest | JudgeRequest, caller: Caller, began: float
+    ) -> list[LogRecord]:
         """Do the work of `grade`, without looking for a repeat of the request."""
         ensemble, elections = self.get(name), self._runtime.service(Elections)
-        plans = [await self.checked(plan) for plan in await self._plan_criteria(ensemble, request)]
+        plans = [await self.checked(plan, began) for plan in await self._plan_criteria(ensemble, request)]
         heard = await together(self._hear_for(caller, plan) for plan in plans)
         runs = [await self._after_restarts(run) for run in heard]
         entries = [await elections.count(dumps(run.election), run.provenance(caller)) for run in runs]

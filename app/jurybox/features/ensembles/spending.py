@@ -23,7 +23,7 @@ class Usage:
     """What some model calls used.
 
     `calls` were sent to an endpoint, retries included, and `cached` replies were not. `cost` is null where any is
-    unknown.
+    unknown. `saved` estimates what the seats that were not asked would have cost, and is null where that is unknown.
     """
 
     calls: int = 0
@@ -31,6 +31,7 @@ class Usage:
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0
+    saved: float | None = 0.0
 
     def __add__(self, other: "Usage") -> "Usage":
         return Usage(
@@ -38,8 +39,14 @@ class Usage:
             self.cached + other.cached,
             self.input_tokens + other.input_tokens,
             self.output_tokens + other.output_tokens,
-            None if self.cost is None or other.cost is None else round(self.cost + other.cost, 12),
+            _add_money(self.cost, other.cost),
+            _add_money(self.saved, other.saved),
         )
+
+
+def _add_money(one: float | None, other: float | None) -> float | None:
+    """Return the sum of two amounts without the noise of floats, or None where either is unknown."""
+    return None if one is None or other is None else round(one + other, 12)
 
 
 @dataclass(frozen=True, slots=True)

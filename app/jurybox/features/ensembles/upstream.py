@@ -1,8 +1,8 @@
 """Gets one completion from a member, within its limits, trying again where that may help."""
 
 from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import replace
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from tenacity import AsyncRetrying, retry_if_exception, stop_after_attempt, wait_random_exponential
@@ -20,6 +20,17 @@ from jurybox.features.ensembles.spending import Usage, usage_of
 BACKOFF = wait_random_exponential(multiplier=0.5, min=0.1, max=20)
 
 
+@dataclass(slots=True)
+class Attempts:
+    """The state of one call's requests to an endpoint, which its asker can read if it stops waiting."""
+
+    deadline: float
+    """The end of any waiting for a turn, on the monotonic clock."""
+    is_wanted: Callable[[], bool]
+    """Tells whether anyone still waits for the reply. No request is sent, or sent again, once nobody does."""
+    usage: Usage = field(default_factory=Usage)
+
+
 class Upstream:
     """Sends requests to members' endpoints, and remembers which accommodations each member has needed."""
 
@@ -28,30 +39,27 @@ class Upstream:
         self._needed: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
 
     async def complete(
-        self, member: Member, body: dict[str, Any], negotiable: Collection[str], deadline: float
+        self, member: Member, body: dict[str, Any], negotiable: Collection[str], attempts: Attempts
     ) -> tuple[Completion | CallFailed, Usage]:
         """Get a completion within the member's limits and retries. Return it or the last failure, with the usage.
 
-        `negotiable` names the accommodations that may be made if the endpoint refuses the body. `deadline`, on the
-        monotonic clock, bounds the waiting for a turn.
+        `negotiable` names the accommodations that may be made if the endpoint refuses the body.
         """
         known = self._needed[member.url, member.name]
         needed = known.intersection(negotiable)
-        usage = Usage()
 
         async def attempt() -> Completion:
-            nonlocal usage
             key = api_key(member)
             while True:
                 sent = accommodated(body, needed)
-                async with limits.turn(self._state, member, deadline):
+                async with limits.turn(self._state, member, attempts.deadline, attempts.is_wanted):
                     try:
                         with self._connections.lend(member.base_url) as client, metrics.latency(member).time():
-                            usage += Usage(calls=1)
+                            attempts.usage += Usage(calls=1)
                             return await send(client, member, sent, key)
                     except CallFailed as failure:
                         if failure.billed:
-                            usage += usage_of(member, failure.billed)
+                            attempts.usage += usage_of(member, failure.billed)
                         if failure.retry_after:
                             await limits.pause(self._state, member, failure.retry_after)
                         untried = [name for name in negotiable if name not in needed]
@@ -69,6 +77,7 @@ class Upstream:
             completion: Completion = await retrying(attempt)
         except CallFailed as failure:
             # A model that we stopped waiting for may still have been paid.
-            return failure, replace(usage, cost=None) if failure.reason in (TIMEOUT, TOO_LARGE) else usage
+            is_cost_unknown = failure.reason in (TIMEOUT, TOO_LARGE)
+            return failure, replace(attempts.usage, cost=None) if is_cost_unknown else attempts.usage
         known.update(name for name in needed if ACCOMMODATIONS[name].is_remembered)
-        return completion, usage + usage_of(member, completion)
+        return completion, attempts.usage + usage_of(member, completion)

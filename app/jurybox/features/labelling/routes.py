@@ -10,7 +10,8 @@ from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections.marks import OutcomeMark
-from jurybox.features.labelling.feed import LONGEST_WAIT_SECONDS, Feed
+from jurybox.features.elections.waiting import WaitSeconds
+from jurybox.features.labelling.feed import Feed
 from jurybox.features.labelling.schemas import FeedPage, Recorded, Sample, SampleRequest
 from jurybox.features.labelling.service import Samples
 from jurybox.features.labelling.uploads import Sheet
@@ -102,7 +103,7 @@ async def import_outcomes(
 async def list_outcomes(
     call: Call,
     panel: PanelName | None = None,
-    wait: Annotated[float, Query(ge=0, le=LONGEST_WAIT_SECONDS, description="The most seconds to wait for one.")] = 0,
+    wait: WaitSeconds = 0,
     limit: Limit = DEFAULT_LIMIT,
     cursor: Annotated[str, Query(pattern="^[0-9]{0,18}$", description="The last `next_cursor`; empty at first.")] = "",
 ) -> Response:

@@ -177,6 +177,7 @@ def write_reply(reply: ChatReply) -> Json:
                 "thinking_tokens": at(usage, "completion_tokens_details", "reasoning_tokens") or 0
             },
             "cost": usage["cost"],
+            "saved": usage["saved"],
         },
         "jurybox": reply.vote,
     }

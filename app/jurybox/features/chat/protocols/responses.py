@@ -178,6 +178,7 @@ def write_reply(reply: ChatReply, request: ResponsesRequest) -> Json:
             "output_tokens_details": {"reasoning_tokens": 0} | usage.get("completion_tokens_details", {}),
             "total_tokens": usage["total_tokens"],
             "cost": usage["cost"],
+            "saved": usage["saved"],
         },
         "jurybox": reply.vote,
     }
