@@ -160,6 +160,7 @@ def service_health() -> Dashboard:
     dashboard.with_panel(numbers("Jobs", "Of every kind.", jobs, width=6))
     dashboard.with_panel(numbers("Longest wait", "Of a job that is due.", waits, unit="s", width=6))
     latency = "http_request_duration_seconds"
+    undecided = 'sum(rate(jurybox_elections_total{status=~"tie|no_winner"}[$__rate_interval])) or vector(0)'
     charts = {
         "Requests": [
             ("Requests by status", "{{status}}", rate("http_requests_total", "status"), "reqps"),
@@ -175,13 +176,21 @@ def service_health() -> Dashboard:
             ("Calls", "{{member}}", rate("model_calls_total", "member"), "reqps"),
             ("Failed seats", "{{member}}", rate("model_failures_total", "member"), "ops"),
             ("95th percentile of a call", "{{member}}", quantile(0.95, "model_call_duration_seconds", "member"), "s"),
-            ("Cost an hour", "{{member}}", f"3600 * {rate('model_cost_total', 'member')}", "none"),
+        ],
+        "Money and decisions": [
+            ("Spent an hour", "{{member}}", f"3600 * {rate('model_cost_total', 'member')}", "none"),
+            ("Saved an hour", "{{member}}", f"3600 * {rate('model_saved_total', 'member')}", "none"),
+            ("Undecided elections", "a tie, or no winner", undecided, "ops"),
         ],
     }
     for section, entries in charts.items():
         dashboard.with_row(Row(section))
         for title, legend, expression, unit in entries:
             dashboard.with_panel(lines(title, "Summed over every process.", {legend: expression}, unit=unit))
+    waiting = {"{{panel}}": "max by (panel) (jurybox_panel_escalations_waiting)"}
+    dashboard.with_panel(lines("Escalations waiting", "Those that no person has answered.", waiting, unit="none"))
+    age = {"{{panel}}": "time() - max by (panel) (jurybox_panel_oldest_escalation_timestamp_seconds)"}
+    dashboard.with_panel(lines("Longest wait for a person", "Empty where none waits.", age, unit="s", width=24))
     return dashboard
 
 

@@ -26,6 +26,7 @@ def numbers(title: str, meaning: str, queries: Mapping[str, str], *, unit: str =
         _described(stat.Panel(), title, meaning, unit, width, height=4)
         .targets([query.instant() for query in _queries(queries)])
         .reduce_options(_latest())
+        .text_mode(look.BigValueTextMode.VALUE_AND_NAME if any(queries) else look.BigValueTextMode.VALUE)
         .graph_mode(look.BigValueGraphMode.NONE)
         .color_mode(look.BigValueColorMode.NONE)
     )
@@ -61,10 +62,13 @@ def columns(
 ) -> table.Panel:
     """A row for each value of a label, and a column for each query. The first column orders the rows."""
     headings = {f"Value #{letter}": heading for letter, heading in zip(ascii_uppercase, queries, strict=False)}
+    places = {name: place for place, name in enumerate([label, *headings])}
     return (
         _table(title, meaning, queries, unit, width, height=9)
         .with_transformation(_transform("merge"))
-        .with_transformation(_transform("organize", excludeByName={"Time": True}, renameByName=headings))
+        .with_transformation(
+            _transform("organize", excludeByName={"Time": True}, indexByName=places, renameByName=headings)
+        )
         .with_transformation(_transform("sortBy", sort=[{"field": next(iter(queries)), "desc": True}]))
         .override_by_name(label, [model.DynamicConfigValue("custom.width", 180)])
         .min_width(70)
@@ -72,7 +76,10 @@ def columns(
 
 
 def matrix(title: str, meaning: str, pairs: str, *, unit: str, width: int = 24) -> table.Panel:
-    """A square of judges. `pairs` has each pair once, under the labels `a` and `b`."""
+    """A square of judges. `pairs` has each pair once, under the labels `a` and `b`.
+
+    Grafana makes the columns in the order in which it meets them, so the rows can be sorted only afterwards.
+    """
     mirrored = f"max by (a, b) ({_copy(_copy(_copy(pairs, 'a', 'was_a'), 'b', 'a'), 'was_a', 'b')})"
     both_ways = f"{pairs} or {mirrored}"
     diagonal = _copy(f"group by (a) ({both_ways})", "a", "b")
@@ -80,10 +87,10 @@ def matrix(title: str, meaning: str, pairs: str, *, unit: str, width: int = 24) 
     return (
         _table(title, meaning, {"": f"{both_ways} or {diagonal}"}, unit, width, height=11)
         .with_transformation(_transform("sortBy", sort=[{"field": "b"}]))
-        .with_transformation(_transform("sortBy", sort=[{"field": "a"}]))
         .with_transformation(
             _transform("groupingToMatrix", rowField="a", columnField="b", valueField="Value", emptyValue="null")
         )
+        .with_transformation(_transform("sortBy", sort=[{"field": "a\\b"}]))
         .override_by_field_type("number", [model.DynamicConfigValue("custom.cellOptions", tinted)])
         .color_scheme(dashboard.FieldColor().mode(model.FieldColorModeId.CONTINUOUS_BLUES))
         .min_width(70)

@@ -3,6 +3,60 @@ rule_files:
   - alerts.yml
 
 tests:
+  - name: after a steady day, spending jumps and savings do not follow
+    interval: 5m
+    input_series:
+      - {series: 'jurybox_model_cost_total{member="dear"}', values: 0+1x312 322+10x24}
+      - {series: 'jurybox_model_saved_total{member="dear"}', values: 0+2x337}
+    alert_rule_test:
+      - {eval_time: 25h, alertname: SpendingJumped}
+      - {eval_time: 25h, alertname: SavingsFell}
+      - eval_time: 27h15m
+        alertname: SpendingJumped
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: The last hour's model calls cost over five times the mean hour of the day before.
+              description: The dashboard shows which member. Look for more traffic, longer prompts, or a cheap member that is down.
+      - eval_time: 27h15m
+        alertname: SavingsFell
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Closing early saves under half as much as it did, for the money spent.
+              description: Dear members are being asked more often. A cheap one may be failing, or the questions may be harder.
+
+  - name: half of the elections come to have no winner, and escalations do not count
+    interval: 1m
+    input_series:
+      - {series: 'jurybox_elections_total{rule="jury", status="decided"}', values: 0+1x70}
+      - {series: 'jurybox_elections_total{rule="jury", status="escalate"}', values: 0+1x70}
+      - {series: 'jurybox_elections_total{rule="jury", status="no_winner"}', values: 0x30 2+2x39}
+    alert_rule_test:
+      - {eval_time: 30m, alertname: ElectionsUndecided}
+      - eval_time: 65m
+        alertname: ElectionsUndecided
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: 50% of recent elections ended in a tie, or with no winner.
+              description: Their `reason` says why. Look for failed seats, a deadline that is too short, or a veto.
+
+  - name: one panel's escalation waits, and another's is answered
+    interval: 5m
+    input_series:
+      - {series: 'jurybox_panel_oldest_escalation_timestamp_seconds{panel="forgotten"}', values: 0x60}
+      - {series: 'jurybox_panel_oldest_escalation_timestamp_seconds{panel="answered"}', values: 0x40 stale}
+    alert_rule_test:
+      - {eval_time: 3h, alertname: EscalationWaiting}
+      - eval_time: 4h30m
+        alertname: EscalationWaiting
+        exp_alerts:
+          - exp_labels: {panel: forgotten, severity: warning}
+            exp_annotations:
+              summary: An escalation on forgotten has waited over four hours for a person.
+              description: The panel's page has the queue, oldest first.
+
   - name: a judge's accuracy fell, and is reported once though two processes expose it
     interval: 1m
     input_series:

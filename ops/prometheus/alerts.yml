@@ -53,6 +53,52 @@ groups:
           summary: The judges of {{ $labels.panel }} are lately worth {{ $value | printf "%.1f" }} independent voters.
           description: They err together, so their agreement proves little. The panel's report names the closest pairs.
 
+  - name: jurybox-costs
+    rules:
+      # Prices are in any currency, so spending is compared with its own past.
+      - alert: SpendingJumped
+        expr: |
+          sum(increase(jurybox_model_cost_total[1h])) > 5 * (sum(increase(jurybox_model_cost_total[1d] offset 1h)) / 24 > 0)
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: The last hour's model calls cost over five times the mean hour of the day before.
+          description: The dashboard shows which member. Look for more traffic, longer prompts, or a cheap member that is down.
+
+      - alert: SavingsFell
+        expr: |
+          sum(increase(jurybox_model_saved_total[1h])) / sum(increase(jurybox_model_cost_total[1h]))
+            < sum(increase(jurybox_model_saved_total[1d] offset 1h))
+              / (sum(increase(jurybox_model_cost_total[1d] offset 1h)) > 0) / 2
+        for: 30m
+        labels:
+          severity: warning
+        annotations:
+          summary: Closing early saves under half as much as it did, for the money spent.
+          description: Dear members are being asked more often. A cheap one may be failing, or the questions may be harder.
+
+      # Escalations are meant, and a chat takes any of several equally typical wordings, so neither counts.
+      - alert: ElectionsUndecided
+        expr: |
+          1 - (sum(increase(jurybox_elections_total{rule!="consensus", status!~"tie|no_winner"}[10m])) or vector(0))
+            / (sum(increase(jurybox_elections_total{rule!="consensus"}[10m])) >= 10) > 0.25
+        for: 15m
+        labels:
+          severity: warning
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of recent elections ended in a tie, or with no winner."
+          description: Their `reason` says why. Look for failed seats, a deadline that is too short, or a veto.
+
+      - alert: EscalationWaiting
+        expr: time() - max by (panel) (jurybox_panel_oldest_escalation_timestamp_seconds) > 4 * 3600
+        for: 5m
+        labels:
+          severity: warning
+        annotations:
+          summary: An escalation on {{ $labels.panel }} has waited over four hours for a person.
+          description: The panel's page has the queue, oldest first.
+
   - name: jurybox-service
     rules:
       # Drop this rule where `jurybox serve` runs the jobs itself.

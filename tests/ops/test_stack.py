@@ -115,6 +115,9 @@ def stack(_postgres_server, tmp_path_factory):
         door.set()
 
         api.post("/v1/panels/p/history", content=lines(history()), headers=NDJSON).raise_for_status()
+        ballots = [{"voter": "sim-expert", "choice": "A"}]
+        unsure = {"rule": "jury", "options": {"max_error": 0.01}, "panel": "p", "profile": {"ballots": ballots}}
+        assert api.post("/v1/elections", json=unsure).json()["status"] == "escalate"
         stored = api.post("/v1/benchmarks", json={"panel": "p"})
         live, stored = (reaches(api, reply.headers["location"], "done") for reply in (live, stored))
         wait_until(lambda: len(query(scraper, "jurybox_panel_snapshot_timestamp_seconds{panel='p'}")) == 4, "gauges")

@@ -34,6 +34,8 @@ MEANINGS = {
     "panel_error_correlation": "The mean over pairs of judges of the correlation of their errors.",
     "panel_wrong_when_unanimous_ratio": "How often a unanimous panel was wrong.",
     "panel_status_ratio": "The share of elections that ended with this status.",
+    "panel_escalations_waiting": "Escalated items in the panel's queue that have no outcome yet.",
+    "panel_oldest_escalation_timestamp_seconds": "When the oldest of the waiting escalations was stored.",
     "panel_grade_alpha": "Krippendorff's interval alpha of the grades.",
     "panel_grade_rmse": "The RMSE of the judges' mean grade against the outcomes.",
     "panel_grade_effective_size": "How many independent graders the judges are worth.",
@@ -131,6 +133,14 @@ def of_estimates(estimates: Sequence[NamedEstimate]) -> Iterator[GaugeValue]:
         figures: dict[str, Figures] = {row["system"]: row for row in each["systems"]}
         for system, row in (figures or {"": each["overall"]}).items():
             yield from _gauge_values(name, row["judged"], row["judged_interval"], system=system, **labels)
+
+
+def of_escalations(waiting: int, oldest: float | None) -> list[GaugeValue]:
+    """Return the gauge values of how many escalations wait for a person, and of when the oldest was stored."""
+    return [
+        *_gauge_values("panel_escalations_waiting", waiting),
+        *_gauge_values("panel_oldest_escalation_timestamp_seconds", oldest),
+    ]
 
 
 def of_drift(found: Iterable[Drift]) -> list[GaugeValue]:

@@ -48,6 +48,7 @@ async def snapshot_report(database: Database, panel: str) -> Snapshot:
     )
     samples = gauges.of_reports(reports, statuses, cursor.elections, cursor.labelled)
     samples += gauges.of_estimates(recent_estimates(record.latest(WINDOW), RECENT_OF_A_SYSTEM, gauges.MOST_SYSTEMS))
+    samples += gauges.of_escalations(*await database.read(store.waiting_escalations, panel))
     return snapshot._replace(samples=samples)
 
 
