@@ -2,12 +2,14 @@
 
 import re
 import shlex
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from bench.harness.model_server import ModelServer
-from bench.harness.services import run_jurybox
+from bench.harness.services import run_jurybox, wait_until
+from jurybox.core.jury.simulation import Juror, simulate
 from jurybox.features.registry import FEATURES
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from tests.compatibility.manual import examples_in, promised_output
@@ -65,7 +67,7 @@ def test_the_python_examples_run(start_server, monkeypatch, capsys):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("guide", ["gate-a-merge", "grade-with-a-panel", "measure-a-system"])
+@pytest.mark.parametrize("guide", ["grade-with-a-panel", "measure-a-system"])
 def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path, capsys):
     page, names = GUIDES / f"{guide}.md", {}
     monkeypatch.setenv("JURYBOX_URL", start_server().url)
@@ -76,6 +78,37 @@ def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path,
     assert capsys.readouterr().out.splitlines() == promised_output(PAGES[page])
     for command in blocks(page, "sh"):
         run_jurybox(*shlex.split(command)[1:]).check_returncode()
+
+
+@pytest.mark.slow
+def test_the_guide_to_a_gate_merges_rejects_and_waits_for_a_person(start_server, monkeypatch, tmp_path):
+    page, names = GUIDES / "gate-a-merge.md", {}
+    (ensembles,), code = blocks(page, "yaml"), "\n".join(blocks(page, "python"))
+    assert len(code.strip().splitlines()) < 20
+    reviewers = {"security": "qwen2.5", "speed": "mistral-nemo", "style": "llama3.2"}
+    past = simulate(300, [Juror(name, 0.9) for name in reviewers], candidates=("approve", "reject"))
+    rows = [[f"old/{at}", *map(row["votes"].get, reviewers), row["gold"]] for at, row in enumerate(past)]
+    (tmp_path / "reviews.csv").write_text("\n".join(map(",".join, [["item", *reviewers, "gold"], *rows])))
+    with ModelServer() as models, ThreadPoolExecutor() as threads:
+        (tmp_path / "ensembles.yaml").write_text(ensembles.replace("http://localhost:11434/v1", models.base_url))
+        monkeypatch.setenv("JURYBOX_URL", start_server(ensembles=tmp_path / "ensembles.yaml").url)
+        monkeypatch.chdir(tmp_path)
+        exec(code, names)
+        client = names["client"]
+
+        def gate(pull, *votes):
+            """Return the election's status, and whether the change may merge once any escalation is approved."""
+            for model, vote in zip(reviewers.values(), votes, strict=True):
+                models.script(model, vote)
+            may_merge = threads.submit(names["may_merge"], pull, f"The diff of {pull}.")
+            (election,) = wait_until(lambda: client.list_elections(item=pull)["items"], pull, seconds=20)
+            if election["status"] == "escalate":
+                client.record_outcome(election["id"], truth="approve")
+            return election["status"], may_merge.result()
+
+        assert gate("pull/1", "approve", "approve", "approve") == ("decided", True)
+        assert gate("pull/2", "reject", "reject", "approve") == ("decided", False)
+        assert gate("pull/3", "approve", "approve", "reject") == ("escalate", True)
 
 
 @pytest.mark.slow
