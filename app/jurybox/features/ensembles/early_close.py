@@ -107,7 +107,7 @@ def _contest_so_far(runtime: Runtime, run: EnsembleRun) -> Contest:
     return read_contest(run.plan.cast_together(run).election, runtime.settings.limits, unheard=run.unheard)
 
 
-def _size(contest: Contest) -> int:
+def _size(contest: Contest) -> float:
     """Return the size by which work on a contest is run on the event loop, or else in another process."""
     return 0 if contest.is_light else HEAVY
 
