@@ -135,3 +135,11 @@ async def test_no_cell_is_a_formula_and_the_text_comes_back(sqlite_api, tmp_path
     for (item,) in from_csv.items(), from_json.items():
         assert [item[name] for name in ("item", "=key", "response", "reasons.=j")] == ["@id", "+1", "=A1 é", "-x"]
     assert from_json.items()[0]["long"] == row["long"]
+
+
+async def test_exported_mistakes_stay_selected_in_another_panel(sqlite_api):
+    await imported(sqlite_api, [row | {"gold": truth} for row, truth in verdicts(20, random.Random(2))])
+    mistakes = (await sqlite_api.get("/v1/panels/p/items.jsonl?wrong=a")).content
+    assert (await sqlite_api.post("/v1/panels/q/history", content=mistakes, headers=NDJSON)).status_code == 201
+    found = await report(sqlite_api, "q")
+    assert found["labelled"] > found["fair"] == 0

@@ -77,3 +77,12 @@ def test_a_reply_is_read_as_a_label_only_where_it_names_one(labels, reply, expec
     except Unreadable:
         label = None
     assert label == expected
+
+
+async def test_a_judged_item_is_listed_with_its_text_and_reasons(models, open_panel):
+    api = (await open_panel(models.member("judge", answers("pass", 3)))).api
+    await api.put("/v1/panels/answers/task", json=TASK)
+    await judge(api)
+    items = (await api.get("/v1/panels/answers/items")).json()["items"]
+    found = [(each["response"], each["votes.judge"], each["reasons.judge"]) for each in items]
+    assert found == [("Austen", "pass", "So."), ("Austen", 3, "So.")]

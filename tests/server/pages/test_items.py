@@ -80,3 +80,11 @@ async def test_graders_are_compared_with_each_other(sqlite_api):
 async def test_the_example_in_the_docs_reaches_an_estimate(sqlite_api):
     await sqlite_api.post("/v1/panels/p/history", content=JSON_LINES, headers=NDJSON)
     assert (await sqlite_api.get("/v1/panels/p/estimate?label=approve")).json()["overall"]["interval"]
+
+
+async def test_a_leaderboard_says_where_the_outcomes_disagree_with_its_order(sqlite_api):
+    battle = {"candidates": ["A", "B"], "authors": {"A": "x", "B": "y"}, "votes": {"a": "A"}, "gold": "B"}
+    await imported(sqlite_api, [battle | {"id": at} for at in range(12)])
+    caption = (await visit(sqlite_api, "/ui/panels/p")).text("#leaderboard .caption")
+    assert "ranked by the judges' votes" in caption
+    assert caption.endswith("The outcomes disagree with this order, and put y first.")

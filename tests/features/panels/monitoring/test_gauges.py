@@ -90,6 +90,19 @@ async def test_recent_figures_show_a_judge_that_a_long_record_hides(sqlite_api, 
     assert scrape.value("judge_recent_failure_ratio", voter="broken") == 1
 
 
+async def test_each_system_has_its_recent_pass_rate_and_grade(sqlite_api, monkeypatch):
+    monkeypatch.setattr(snapshots, "RECENT_OF_A_SYSTEM", 4)
+    verdict, grade = (
+        {"system": "s", "candidates": ["pass", "fail"]},
+        {"system": "s", "criterion": "wit", "scale": [1, 5]},
+    )
+    rows = [verdict | {"votes": {"x": each}} for each in ["pass"] * 6 + ["fail"] * 3]
+    await imported(sqlite_api, rows + [grade | {"votes": {"x": each}} for each in (2, 5)])
+    scrape = await refreshed(sqlite_api)
+    assert scrape.value("system_recent_share_ratio", system="s", label="pass") == 0.25
+    assert scrape.value("system_recent_grade", system="s", criterion="wit") == 3.5
+
+
 async def test_callers_cannot_multiply_series_or_push_out_a_real_panel(open_api, monkeypatch):
     monkeypatch.setenv("JURYBOX_MAX_METRIC_PANELS", "2")
     api = await open_api()

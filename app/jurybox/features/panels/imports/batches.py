@@ -124,8 +124,9 @@ def _unmark_complete(batch: bytes, strata: set[Stratum], upload: Upload) -> byte
     rows = unpack(batch)
     for row in rows:
         if row.outcome and row.truth and row.stratum in strata:
-            given = loads_stored(row.outcome.payload)["given"]
-            row.outcome = outcome_entry(row.election.subject, upload.panel, row.truth, given, upload.mark)
+            stored = loads_stored(row.outcome.payload)
+            given, mark = stored["given"], upload.mark._replace(selected=OutcomeMark.stored_in(stored).selected)
+            row.outcome = outcome_entry(row.election.subject, upload.panel, row.truth, given, mark)
     return _pack(rows)
 
 
@@ -163,7 +164,8 @@ def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits) -> S
         election = pending.count({})
     except InvalidInput as error:
         raise row.locate(error) from None
-    mark = OutcomeMark(upload.mark.selected, upload.mark.declared or "complete")
+    is_selected = upload.mark.selected or bool(row.standing and row.standing.selected and not upload.mark.declared)
+    mark = OutcomeMark(is_selected, upload.mark.declared or "complete")
     outcome = truth and outcome_entry(election.subject, upload.panel, truth, row.gold, mark)
     key, content = (item_key("", row.item), content_digest(row.metadata)) if has_id else (None, None)
     stratum = stratum_of(row.item.system, row.item.criterion)
