@@ -224,3 +224,63 @@ def test_a_precinct_among_ranks_is_no_candidate():
 def test_spellings_of_a_long_tables_voter_are_one_judge():
     rows, notes = read("item,voter,vote\nq,ann,A\nr,ANN,A\ns,ann.,A")
     assert ({voter for row in rows for voter in row.voters}, len(notes.warnings)) == ({"ann"}, 2)
+
+
+GRADES, NAMED = "id,a,b\n1,4,5\n2,3,3\n3,5,5\n", "id,a,b\nOslo,4,5\nRome,3,3\nLima,5,5\n"
+
+
+@pytest.mark.parametrize(
+    ("body", "footer"),
+    [
+        *((GRADES, f"{name},4,5") for name in ("Mean score", "Avg.", "Overall", "", "Mittelwert", "Mean (n=3)")),
+        *((NAMED, f"{name},4,5") for name in ("Mean score", "Avg.", "")),
+        *((body, "Note: b timed out 2 times") for body in (GRADES, NAMED)),
+        (GRADES, "Moyenne,4,4.3\nSD,1,1.2"),
+    ],
+)
+def test_last_rows_that_may_be_a_summary_or_a_note_are_asked_about(body, footer):
+    with pytest.raises(InvalidInput, match=r"line 5: .*a summary or a note.*columns=item:id"):
+        read(body + footer, scale="1,5")
+    rows, notes = read(body + footer, scale="1,5", columns="item:id")
+    assert (len(rows), "read as an item" in notes.warnings[0]) == (4 + footer.count("\n"), True)
+
+
+@pytest.mark.parametrize("text", [GRADES + "3b,4,5", GRADES + "4", NAMED + "New York,4,5", NAMED + ",1,1\nBern,2,2"])
+def test_a_last_row_like_the_others_is_an_item(text):
+    rows, notes = read(text, scale="1,5")
+    assert (len(rows), notes.warnings) == (text.count("\n"), [])
+
+
+@pytest.mark.parametrize("given", [{}, {"scale": "1,5"}, {"voters": "a,b"}])
+def test_every_option_offered_for_a_repeated_id_is_enough(given):
+    text = "id,Model,a,b\n1,v1,4,5\n1,v2,3,3"
+    found = [offer for offer in offers(text, **given) if "NAME" not in str(offer)]
+    assert found == [{"columns": "system:Model"}, {"columns": "criterion:Model"}, {"ignore": "id,Model"}]
+    seconds = [read(text, **given, **offer)[0][1] for offer in found]
+    assert [(row.item.item, row.item.system, row.item.criterion, row.voters) for row in seconds] == [
+        ("1", "v2", None, ["a", "b"]),
+        ("1", None, "v2", ["a", "b"]),
+        (None, None, None, ["a", "b"]),
+    ]
+
+
+def test_every_option_offered_for_a_column_outside_the_scale_is_enough():
+    text = "id,Model,a,b\n1,v1,4,5\n2,v2,3,3"
+    found = [offer for offer in offers(text, scale="1,5") if "NAME" not in str(offer)]
+    assert {"columns": "system:Model"} in found
+    assert all(read(text, scale="1,5", **offer)[0][0].votes["a"] == 4 for offer in found)
+
+
+@pytest.mark.parametrize(
+    ("votes", "scale"), [("4,5", "1,5"), ("4/5,2/5", "1,5"), ("7,3", "1,10"), ("0,1", None), ("4,1200", None)]
+)
+def test_grades_with_no_scale_are_mentioned(votes, scale):
+    _, notes = read(repeated("id,a,b", f"q#,{votes}", f"r#,{','.join(votes.split(',')[::-1])}"))
+    assert [warning.partition("scale=")[2] for warning in notes.warnings] == ([f"{scale}."] if scale else [])
+
+
+@pytest.mark.parametrize("heading", ["human_label", "human_score", "Human", "sme_verdict"])
+def test_a_long_tables_column_that_may_hold_outcomes_is_mentioned(heading):
+    text = f"id,judge,verdict,{heading}\n1,a,pass,pass\n1,b,fail,pass\n2,a,fail,fail\n2,b,fail,fail"
+    assert f"columns=gold:{heading}" in read(text)[1].warnings[0]
+    assert [row.gold for row in read(text, columns=f"gold:{heading}")[0]] == ["pass", "fail"]

@@ -162,8 +162,8 @@ def test_an_encoding_that_gives_a_lone_surrogate_is_refused_by_its_line():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_down_a_file_of_ascii_is_read(encoding):
-    text = "item,notes,a\n" + "".join(f"{at},{'x' * 1000},A\n" for at in range(300)) + "Zoë,,A\n"
-    assert meaning(text.encode(encoding))[-1] == ("Zoë", None, {"a": "A"})
+    text = "item,notes,a\n" + "".join(f"{at},{'x' * 1000},A\n" for at in range(300)) + "Zoë1,,A\n"
+    assert meaning(text.encode(encoding))[-1] == ("Zoë1", None, {"a": "A"})
 
 
 GRADED = {

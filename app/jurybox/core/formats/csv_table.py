@@ -19,7 +19,9 @@ from jurybox.core.voting.names import listed
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
 _TALLEST_TITLE = 6
-_TOTALS = frozenset({"total", "totals", "subtotal", "grand total", "sum", "average", "mean"})
+_SURELY_TOTALS = frozenset({"total", "totals", "subtotal", "grand total", "sum", "average", "mean"})
+TOTALS = _SURELY_TOTALS | {"avg", "averages", "overall", "median", "summary"}
+"""The words that may name a row which sums up the others."""
 _UNDERLINE = re.compile(r":?-*:?|=+")
 _WORD = re.compile(r"[^\W_]+")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -246,7 +248,7 @@ def _checked_body(rows: Iterable[CsvRow], header: CsvRow, delimiter: str) -> Ite
         if len(cells) > width:
             message = f"The row has {len(cells)} cells but the header on line {header.line} has {width}."
             raise error_on_line(row.line, f"{message} Put quotation marks around a value that holds {delimiter!r}.")
-        if cells[0].casefold().rstrip(":") in _TOTALS and any(map(is_number, cells[1:])):
+        if cells[0].casefold().rstrip(":") in _SURELY_TOTALS and any(map(is_number, cells[1:])):
             raise error_on_line(row.line, f"The row {quote(cells[0])} seems to sum up the others. Remove or rename it.")
         cells += [""] * (width - len(cells))
         for at in unnamed:

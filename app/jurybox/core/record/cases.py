@@ -64,7 +64,7 @@ def checked_rows(
         summary.add(row)
         yield row
     for name, count in counts.items():
-        count.refuse_grades(options)
+        count.question_grades(options, notes)
         count.refuse_strays(options, notes.read_as)
         if labels := (panel_labels or {}).get(name or ""):
             count.refuse_words_outside(labels, options, notes.read_as)

@@ -12,9 +12,9 @@ from itertools import combinations
 from typing import TypeGuard
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.formats.cells import read_grade
+from jurybox.core.formats.cells import Number, read_grade, read_written_grade
 from jurybox.core.formats.options import ReadOptions
-from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.formats.recorded import Notes, RecordedRow
 from jurybox.core.tasks.vocabulary import (
     MOST_LABELS,
     Vocabulary,
@@ -67,24 +67,27 @@ class WordCount:
         labels = distinct_labels(list(dict.fromkeys(word for _, word in self.uses)))
         return None if self.is_free_text or len(labels) > MOST_LABELS else labels
 
-    def refuse_grades(self, options: ReadOptions) -> None:
-        """Raise InvalidInput if the votes are numbers on a usual scale, many with decimals, and so seem to be grades.
+    def question_grades(self, options: ReadOptions, notes: Notes) -> None:
+        """Warn if the votes are numbers on a usual scale, and so may be grades. Refuse them if many have decimals.
 
-        Matched as text, 0.71 and 0.72 would just disagree. A task that has no scale says that they are answers.
+        Matched as text, 4 and 5, or 0.71 and 0.72, just disagree. A task that has no scale says that they are answers.
         """
-        numbers = {read_grade(word) for source, word in self.uses if source and not is_non_answer(word)} - {-1}
-        grades = [number for number in numbers if number is not None]
-        decimals = sum(not isinstance(grade, int) for grade in grades)
-        if options.task or len(grades) < len(numbers) or decimals < max(_FEWEST_DECIMAL_GRADES, len(grades) / 3):
+        if options.task or not self.first_rows or self.first_rows[0].is_sample:
             return
-        scales = [f"{low},{high}" for low, high in _USUAL_SCALES if low <= min(grades) and max(grades) <= high]
-        if scales and not self.first_rows[0].is_sample:
-            message = (
-                f"The votes are numbers from {min(grades)} to {max(grades)}, and have no scale. If they are answers "
-                "that must match exactly, give a task with only `instructions`."
+        votes = {word for source, word in self.uses if source}
+        for low, high in _USUAL_SCALES:
+            grades = _grades_on(votes, (low, high))
+            if not grades or grades <= {0, 1}:
+                continue
+            message = f"The votes are numbers from {min(grades)} to {max(grades)}, and have no scale"
+            as_grades = Suggestion.of(
+                "If they are grades, with these the lowest and the highest", scale=f"{low},{high}"
             )
-            as_grades = Suggestion.of("If they are grades, with these the lowest and the highest", scale=scales[0])
-            raise self.first_rows[0].locate(InvalidInput.at(["votes"], message, as_grades))
+            if sum(not isinstance(grade, int) for grade in grades) >= max(_FEWEST_DECIMAL_GRADES, len(grades) / 3):
+                message += ". If they are answers that must match exactly, give a task with only `instructions`."
+                raise self.first_rows[0].locate(InvalidInput.at(["votes"], message, as_grades))
+            notes.warn(f"{message}, so they were read as labels in no order.", suggest=as_grades)
+            return
 
     def refuse_strays(self, options: ReadOptions, read_as: Mapping[str, str]) -> None:
         """Raise InvalidInput if the judges share a few labels, and some vote or outcome is in other words.
@@ -232,6 +235,18 @@ def not_labels(strays: list[str], labels: list[str]) -> str:
     strays = list({fold(word): word for word in reversed(strays)}.values())[::-1]
     among = f"the judges' labels, which are {listed(labels)}" if labels else "the words that can be a label"
     return f"{listed(strays)} {'is' if len(strays) == 1 else 'are'} not among {among}."
+
+
+def _grades_on(votes: Iterable[str], scale: tuple[int, int]) -> set[Number]:
+    """Return the grades that some votes give, if all but -1 and words such as `N/A` fit a scale, or else none."""
+    grades = set()
+    for vote in votes:
+        grade = read_written_grade(vote, scale)
+        if grade is not None and scale[0] <= grade <= scale[1]:
+            grades.add(grade)
+        elif grade != -1 and not is_non_answer(vote):
+            return set()
+    return grades
 
 
 def _failure_code(words: list[str]) -> list[str]:

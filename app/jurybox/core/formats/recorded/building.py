@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
@@ -137,7 +136,6 @@ class RowBuilder:
         return self._options.suggest_ignoring(self._headings[role]) if role in self._headings else []
 
 
-@lru_cache(maxsize=256)
 def _answers_nothing(gold: str | None) -> bool:
     """Say whether a gold is a mark, such as `-` or `?`, that no free-text vote could equal."""
-    return gold is not None and read_grade(gold) is None and answer_key(gold) is None
+    return gold is not None and not gold[:1].isalnum() and read_grade(gold) is None and answer_key(gold) is None

@@ -130,7 +130,9 @@ def suggests_outcome(words: list[str]) -> bool:
 
 def suggests_person(words: list[str]) -> bool:
     """Say whether a heading's words hint at one person's labels, as `human` does and `human_2` does not."""
-    return words[:1] in (["human"], ["expert"], ["manual"]) and suggests_vote(words[1:] or ["vote"])
+    return words[:1] in (["human"], ["expert"], ["manual"]) and (
+        suggests_vote(words[1:] or ["vote"]) or words[-1] in HEADINGS["winner"]
+    )
 
 
 def suggests_vote(words: list[str]) -> bool:

@@ -11,7 +11,7 @@ from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import DETAILS, RowBuilder
-from jurybox.core.formats.recorded.headings import NESTED, heading_for, matching, suggests_outcome
+from jurybox.core.formats.recorded.headings import NESTED, heading_for, matching, suggests_outcome, suggests_person
 from jurybox.core.formats.recorded.row import IDENTITY, RecordedRow, RecordedVote, as_text
 
 _ROLES = ("item", "gold", "candidates", *NESTED, *DETAILS)
@@ -93,7 +93,7 @@ class _RowReader:
             if role not in asked and (heading := heading_for(role, offered, self._options)):
                 roles[role] = heading
         for key in () if "gold" in roles or "gold" in asked else free:
-            if suggests_outcome(heading_words(key)):
+            if suggests_outcome(words := heading_words(key)) or suggests_person(words):
                 as_gold = self._suggest_role("If it holds outcomes", "gold", key)
                 self._notes.warn(f"{quote(key)} is metadata.", suggest=as_gold)
         self._seen.update(keys)

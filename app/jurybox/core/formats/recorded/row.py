@@ -87,13 +87,14 @@ class RecordedRow:
             profile["candidates"] = list(self.candidates)
         optional = {
             **self.item.given(),
-            "candidate_info": self._candidate_info(),
+            "candidate_info": (self.lengths or self.authors) and self._candidate_info(),
             "metadata": dict(self.metadata),
             "scale": self.scale and list(self.scale),
             "occurred_at": self.occurred_at,
         }
-        has_pairs = self.sittings is not None or any("comparisons" in ballot for ballot in self.ballots.values())
-        has_many_pairs = has_pairs and len(self.candidates or ()) > 2
+        has_many_pairs = len(self.candidates or ()) > 2 and (
+            self.sittings is not None or any("comparisons" in ballot for ballot in self.ballots.values())
+        )
         rule = "estimate_mean" if self.scale else "copeland" if has_many_pairs else "plurality"
         return {"rule": rule, "profile": profile} | {name: value for name, value in optional.items() if value}
 

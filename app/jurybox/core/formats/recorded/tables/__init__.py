@@ -1,7 +1,7 @@
 """The reader of recorded votes in a table, which is wide, long or one of battles.
 
 Headings and options give the columns their roles, in `roles`. The columns' values can only raise a question, in
-`wide_doubts` and `long_doubts`: a refusal that shows the option to add. They never change a role.
+`wide_doubts`, `long_doubts` and `footers`: a refusal that shows the option to add. They never change a role.
 """
 
 from collections.abc import Iterator
@@ -12,6 +12,7 @@ from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.row import RecordedRow
 from jurybox.core.formats.recorded.tables.battles import read_battles
 from jurybox.core.formats.recorded.tables.columns import TableColumns
+from jurybox.core.formats.recorded.tables.footers import question_footer
 from jurybox.core.formats.recorded.tables.long import read_criteria, read_long
 from jurybox.core.formats.recorded.tables.long_doubts import question_battles, question_long
 from jurybox.core.formats.recorded.tables.roles import TableLayout, give_roles
@@ -34,4 +35,4 @@ def read_rows(open_table: TableOpener, options: ReadOptions, notes: Notes) -> It
     if question := _QUESTIONS.get(layout):
         question(columns)
     notes.read_as |= columns.read_as()
-    return _READERS[layout](open_table().rows, columns)
+    return _READERS[layout](question_footer(open_table().rows, columns), columns)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from jurybox.core.errors import InvalidInput, Suggestion
+from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import MISSING
 from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_key
 from jurybox.core.formats.lines import error_on_line, move_to_line
@@ -11,6 +11,8 @@ from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import RowBuilder
 from jurybox.core.formats.recorded.headings import HEADINGS, VOTE_OR_GOLD, heading_for, matching, plain_heading
+from jurybox.core.formats.recorded.row import IDENTITY
+from jurybox.core.voting.names import fold
 
 _SAMPLE_ROWS = 1_000
 _SAMPLE_CELLS = 200_000
@@ -80,6 +82,15 @@ class TableColumns:
         """Return the cells of a column that are not blank in the sample, by line."""
         return {line: cells[at] for line, cells in self.sample if not self.is_blank(cells[at])}
 
+    def identity(self, cells: list[str]) -> tuple[str, ...]:
+        """Return a row's id, and its case-folded criterion and system, as far as the table has those columns."""
+        roles = self.roles
+        identity: tuple[str, ...] = (cells[roles["item"]],) if "item" in roles else ()
+        for role in IDENTITY[1:]:
+            if role in roles:
+                identity += ("" if cells[roles[role]] in MISSING else fold(cells[roles[role]]),)
+        return identity
+
     def is_blank(self, cell: str) -> bool:
         """Say whether a cell holds no value, or a word that the option `missing` names."""
         return cell in MISSING or self.options.is_missing(cell)
@@ -106,6 +117,15 @@ class TableColumns:
         """Suggest the `columns` option that adds these roles. None leaves the column for the caller to name."""
         named = {role: "NAME" if at is None else self.headings[at] for role, at in roles.items()}
         return Suggestion.of(purpose, columns=self.options.columns_with(named))
+
+    def suggest_splitting(self, at: int) -> list[Suggestion]:
+        """Suggest each open role by which a column would split the rows of one id into several items."""
+        purposes = {"system": "what was judged", "criterion": "the quality that was judged"}
+        return [
+            self.suggest_roles(f"If {quote(self.headings[at])} names {purpose}", **{role: at})
+            for role, purpose in purposes.items()
+            if role not in self.roles
+        ]
 
     def suggest_ignoring(self, purpose: str, columns: Iterable[int]) -> Suggestion:
         """Suggest the `ignore` option that adds these columns."""

@@ -127,13 +127,11 @@ class ItemGatherer:
         """Make the error about a voter's second row for an item, offering a column that tells the two rows apart."""
         columns = self._columns
         apart = [self._kept[place] for place in self._extras if earlier[place] != said[place]]
-        purposes = {"voter": "who voted", "system": "what was judged", "criterion": "the quality that was judged"}
-        choices = [
-            columns.suggest_roles(f"If {quote(columns.headings[at])} names {purpose}", **{role: at})
-            for at in apart[:1]
-            for role, purpose in purposes.items()
-            if role not in columns.roles
-        ]
+        choices = columns.suggest_splitting(apart[0]) if apart else []
+        if apart and "voter" not in columns.roles:
+            choices.insert(
+                0, columns.suggest_roles(f"If {quote(columns.headings[apart[0]])} names who voted", voter=apart[0])
+            )
         message = f"{quote(voter)} has already voted on item {quote(item)}."
         return error_on_line(line, f"{message} Keep one of the rows, or give each thing judged its own id.", choices)
 

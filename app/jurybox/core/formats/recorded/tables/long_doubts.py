@@ -5,9 +5,8 @@ from collections import defaultdict
 from jurybox.core.errors import quote
 from jurybox.core.formats.csv_table import heading_words
 from jurybox.core.formats.recorded import headings
-from jurybox.core.formats.recorded.row import IDENTITY
 from jurybox.core.formats.recorded.tables.columns import TableColumns
-from jurybox.core.formats.recorded.tables.resemblance import ColumnValues
+from jurybox.core.formats.recorded.tables.resemblance import values_of
 from jurybox.core.formats.shapes import Shape
 from jurybox.core.voting.names import fold, listed
 
@@ -22,13 +21,10 @@ def question_long(columns: TableColumns) -> None:
         _question_layout(columns)
         if columns.keys[vote] != "vote":
             _question_vote(columns)
-        if _values(columns, vote).shapes == {Shape.LIST}:
+        if values_of(columns, vote).shapes == {Shape.LIST}:
             message = f"The column {quote(columns.headings[vote])} holds lists, and a row has one vote."
             raise columns.refusal(message, columns.suggest_roles("If each list is one answer", vote=vote))
-    for at in () if "gold" in columns.roles else columns.free()[:_MOST_COMPARED]:
-        if headings.suggests_outcome(heading_words(columns.headings[at])) and not _varies(columns, at):
-            as_gold = columns.suggest_roles("If it holds outcomes", gold=at)
-            columns.notes.warn(f"{quote(columns.headings[at])} is metadata.", suggest=as_gold)
+    _mention_outcomes(columns, columns.roles["vote"])
 
 
 def question_battles(columns: TableColumns) -> None:
@@ -41,6 +37,19 @@ def question_battles(columns: TableColumns) -> None:
             columns.suggest_voters("If they are", [*sides, *_undescribed(columns)]),
             columns.suggest_roles("If each row is a battle", first=first, second=second),
         )
+    _mention_outcomes(columns, columns.roles["winner"])
+
+
+def _mention_outcomes(columns: TableColumns, vote: int) -> None:
+    """Warn, where a table has no outcomes, of each column that may hold them and has one value for each item."""
+    for at in () if "gold" in columns.roles else columns.free()[:_MOST_COMPARED]:
+        words = heading_words(columns.headings[at])
+        is_verdict = headings.suggests_vote(words) and values_of(columns, at).resembles(values_of(columns, vote))
+        if (is_verdict or headings.suggests_outcome(words) or headings.suggests_person(words)) and not _varies(
+            columns, at
+        ):
+            as_gold = columns.suggest_roles("If it holds outcomes", gold=at)
+            columns.notes.warn(f"{quote(columns.headings[at])} is metadata.", suggest=as_gold)
 
 
 def _question_layout(columns: TableColumns) -> None:
@@ -48,15 +57,15 @@ def _question_layout(columns: TableColumns) -> None:
     voter, vote = columns.roles["voter"], columns.roles["vote"]
     if "voter" in columns.options.columns or columns.keys[voter] in headings.SURELY_VOTER:
         return
-    votes, others = _values(columns, vote), _undescribed(columns)
+    votes, others = values_of(columns, vote), _undescribed(columns)
     unknown = [at for at in others if not headings.suggests_vote(heading_words(columns.headings[at]))]
-    alike = [at for at in others if _values(columns, at).resembles(votes)]
+    alike = [at for at in others if values_of(columns, at).resembles(votes)]
     as_long = columns.suggest_roles("With a row for each vote", voter=voter, vote=vote)
     if _varies(columns, voter):
         if len(judges := [at for at in alike if at in unknown]) < 2:
             return
         as_wide = columns.suggest_wide("If it names what was judged", judges, system=voter)
-    elif _values(columns, voter).resembles(votes):
+    elif values_of(columns, voter).resembles(votes):
         as_wide = columns.suggest_wide("If it holds one judge's votes", [voter, *alike])
     elif unknown:
         as_wide = columns.suggest_wide("With a column for each judge", alike)
@@ -68,7 +77,7 @@ def _question_layout(columns: TableColumns) -> None:
 def _question_vote(columns: TableColumns) -> None:
     """Ask which column is the vote, where another could be as well as the one whose heading is listed first."""
     vote = columns.roles["vote"]
-    votes, varies = _values(columns, vote), _varies(columns, vote)
+    votes, varies = values_of(columns, vote), _varies(columns, vote)
     # What all of an item's voters share, under such a heading, may be its right answer or the text that they judged.
     may_describe_item = not varies and columns.keys[vote] in (*headings.VOTE_OR_GOLD, "response")
     is_weak = may_describe_item or Shape.PROSE in votes.shapes or columns.keys[vote] not in headings.USUAL_VOTE
@@ -76,7 +85,7 @@ def _question_vote(columns: TableColumns) -> None:
 
     def is_rival(at: int) -> bool:
         """Say whether the column at a position could be the vote."""
-        values = _values(columns, at)
+        values = values_of(columns, at)
         is_prose_beside_votes = Shape.PROSE in values.shapes - votes.shapes and not may_describe_item
         if not values.cells or is_prose_beside_votes or (varies and not _varies(columns, at)):
             return False
@@ -89,7 +98,7 @@ def _question_vote(columns: TableColumns) -> None:
 
     if rivals := list(filter(is_rival, dict.fromkeys(named + _undescribed(columns)))):
         may_be_gold = "gold" not in columns.roles and columns.keys[vote] in headings.VOTE_OR_GOLD and not varies
-        as_gold = {"gold": vote} if may_be_gold and votes.shapes & _values(columns, rivals[0]).shapes else {}
+        as_gold = {"gold": vote} if may_be_gold and votes.shapes & values_of(columns, rivals[0]).shapes else {}
         raise columns.refusal(
             f"The columns {listed([columns.headings[at] for at in (vote, *rivals)])} could each be the vote.",
             columns.suggest_roles(f"For {quote(columns.headings[rivals[0]])}", vote=rivals[0], **as_gold),
@@ -102,16 +111,10 @@ def _undescribed(columns: TableColumns) -> list[int]:
     return [at for at in columns.free()[:_MOST_COMPARED] if not headings.is_description(columns.headings[at])]
 
 
-def _values(columns: TableColumns, at: int) -> ColumnValues:
-    """Return the sampled values of the column at a position."""
-    return ColumnValues(columns.values(at).items())
-
-
 def _varies(columns: TableColumns, at: int) -> bool:
     """Say whether the rows of some item in the sample differ in the column at a position."""
-    keys = [columns.roles[role] for role in IDENTITY if role in columns.roles]
     values = defaultdict(set)
     for _, cells in columns.sample:
         if cells[at] and not columns.options.is_missing(cells[at]):
-            values[tuple(cells[key] for key in keys)].add(cells[at])
+            values[columns.identity(cells)].add(cells[at])
     return any(len(said) > 1 for said in values.values())

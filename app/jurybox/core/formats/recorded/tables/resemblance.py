@@ -1,10 +1,11 @@
 """Comparing the values of a table's columns, in order to ask about a column that is unlike the votes beside it."""
 
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
-from itertools import pairwise
+from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 
 from jurybox.core.formats.cells import Number, read_grade
+from jurybox.core.formats.recorded.tables.columns import TableColumns
 from jurybox.core.formats.recorded.tables.values import read_distribution
 from jurybox.core.formats.shapes import NUMBERS, Shape, shape_of
 from jurybox.core.tasks.vocabulary import are_booleans, is_non_answer
@@ -21,10 +22,14 @@ class ColumnValues:
         """Keep cells, each given with its line, except words such as `N/A` that say nothing of a column."""
         self.cells = [(line, cell) for line, cell in cells if _meaning(cell) is not None]
         self.words = {cell for _, cell in self.cells}
-        self.shapes = set(map(shape_of, self.words))
         self._answers = [(line, _meaning(cell)) for line, cell in self.cells]
         self._given, self._vocabulary = set(self._answers), {answer for _, answer in self._answers}
         self._has_labels = len(self._vocabulary) <= max(_MOST_LABELS, len(dict(self._answers)) / 3)
+
+    @cached_property
+    def shapes(self) -> set[Shape]:
+        """The kinds of value among the answers."""
+        return set(map(shape_of, self.words))
 
     @property
     def counts_up(self) -> bool:
@@ -38,19 +43,24 @@ class ColumnValues:
         They could if most are among the others' few labels, or if they give the same answer in a tenth of the rows.
         Booleans resemble booleans however they are spelt, and decimal grades resemble decimal grades.
         """
-        if not self.cells or not others.cells or self.shapes == {Shape.LIST}:
+        if not self.cells or not others.cells or all(shape_of(word) is Shape.LIST for word in self.words):
             return False
-        are_decimals = Shape.FRACTION in self.shapes & others.shapes and self.shapes | others.shapes <= NUMBERS
-        if are_decimals or are_booleans(self.words | others.words):
+        if others._has_labels and 2 * sum(answer in others._vocabulary for _, answer in self._answers) > len(
+            self.cells
+        ):
             return True
-        shared = sum(answer in others._vocabulary for _, answer in self._answers)
-        if others._has_labels and 2 * shared > len(self._answers):
+        if self.agreement(others) >= _LEAST_AGREEMENT or are_booleans(chain(self.words, others.words)):
             return True
-        return self.agreement(others) >= _LEAST_AGREEMENT
+        return Shape.FRACTION in self.shapes & others.shapes and self.shapes | others.shapes <= NUMBERS
 
     def agreement(self, others: "ColumnValues") -> float:
         """Return the share of these values that one of the other columns gives in the same row."""
         return len(self._given & others._given) / max(len(self._answers), 1)
+
+
+def values_of(columns: TableColumns, at: int | None) -> ColumnValues:
+    """Return the sampled values of the column at a position, or no values where there is no column."""
+    return ColumnValues(() if at is None else columns.values(at).items())
 
 
 def pooled(columns: Iterable[ColumnValues]) -> ColumnValues:

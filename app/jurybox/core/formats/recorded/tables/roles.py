@@ -94,7 +94,9 @@ def _give_wide_roles(columns: TableColumns) -> None:
     if columns.judges:
         columns.claim_reasons(columns.judges)
         return
-    if not roles.keys() & {"item", "gold"}:
+    if not roles.keys() & {"item", "gold"} and not headings.heading_for(
+        "item", columns.options.ignore, columns.options
+    ):
         raise columns.refusal(
             "Expected a header: 'item', 'voter' and 'vote', or else 'item' or 'gold' and a column for each voter. "
             + PATHS_HINT,

@@ -7,7 +7,7 @@ from jurybox.core.formats.csv_table import heading_words
 from jurybox.core.formats.recorded import headings
 from jurybox.core.formats.recorded.tables.columns import TableColumns
 from jurybox.core.formats.recorded.tables.declarations import DeclaredAnswers
-from jurybox.core.formats.recorded.tables.resemblance import ColumnValues, family_of, pooled
+from jurybox.core.formats.recorded.tables.resemblance import ColumnValues, family_of, pooled, values_of
 from jurybox.core.formats.recorded.tables.roles import PATHS_HINT
 from jurybox.core.formats.recorded.tables.wide import with_distinct_items
 from jurybox.core.formats.shapes import NUMBERS, Shape
@@ -15,6 +15,7 @@ from jurybox.core.tasks.vocabulary import MOST_LABELS
 from jurybox.core.voting.names import listed
 
 _MOST_FAMILIES = 5
+_MOST_WORDS_FOR_NO_VOTE = 2
 _FEWEST_VALUES_TO_ASK_ABOUT = 5
 _FEWEST_FREE_ANSWERS_TO_ASK_ABOUT = 13
 _FREE_TEXT = NUMBERS | {Shape.WORDS, Shape.CODE}
@@ -25,7 +26,7 @@ def question_wide(columns: TableColumns) -> None:
     if columns.options.voters or not columns.judges:
         return
     list(with_distinct_items(columns.sample, columns))  # A long table with unknown headings shows itself so.
-    sampled = {at: ColumnValues(columns.values(at).items()) for at in columns.judges}
+    sampled = {at: values_of(columns, at) for at in columns.judges}
     values = {at: each for at, each in sampled.items() if each.cells}
     words = {at: heading_words(columns.headings[at]) for at in columns.judges}
     suspects = [at for at in values if _has_suspect_heading(at, words, values[at], columns)]
@@ -55,20 +56,20 @@ def _unlike_the_votes(values: Mapping[int, ColumnValues], suspects: list[int], c
     declared = DeclaredAnswers(columns)
     if fitting := [at for at in values if declared.fit(at)]:
         return [at for at in values if at not in fitting]
-    gold = ColumnValues(columns.values(columns.roles["gold"]).items() if "gold" in columns.roles else ())
+    gold = values_of(columns, columns.roles.get("gold"))
     plain = {at: each for at, each in values.items() if at not in suspects} or values
     family = family_of(gold, plain)
     if not family:
         firsts = sorted(plain.values(), key=lambda each: len(each.words))[:_MOST_FAMILIES]
         family = max((family_of(first, plain) for first in firsts), key=len, default=[])
     votes, unlike = pooled([gold, *(values[at] for at in family)]), []
-    kinds = votes.shapes | _FREE_TEXT if votes.shapes & NUMBERS else votes.shapes
-    fewest = _FEWEST_FREE_ANSWERS_TO_ASK_ABOUT if Shape.INTEGER in votes.shapes else _FEWEST_VALUES_TO_ASK_ABOUT
     may_be_long = bool(columns.find(headings.HEADINGS["voter"], among=columns.judges))
     for at, each in values.items():
         if each.counts_up and len(values) > 1:
             may_be_chance = each.agreement(pooled([gold, *(values[other] for other in family if other != at)])) > 1 / 2
         elif at not in family and not each.resembles(votes):
+            kinds = votes.shapes | _FREE_TEXT if votes.shapes & NUMBERS else votes.shapes
+            fewest = _FEWEST_FREE_ANSWERS_TO_ASK_ABOUT if Shape.INTEGER in votes.shapes else _FEWEST_VALUES_TO_ASK_ABOUT
             may_be_chance = len(each.cells) < fewest and each.shapes <= kinds and not may_be_long
         else:
             continue
@@ -114,22 +115,23 @@ def _may_hold_no_votes(doubtful: list[int], values: Mapping[int, ColumnValues], 
     line, cell = first.cells[0]
     names = listed([columns.headings[at] for at in doubtful])
     message = f"The column{'s' * (len(doubtful) > 1)} {names} may hold no votes: line {line} has {quote(cell)}."
-    choices = [
-        columns.suggest_ignoring("To keep that as metadata", doubtful),
-        columns.suggest_voters("To read all as judges", columns.judges),
-    ]
+    fitting = list(filter(DeclaredAnswers(columns).fit, values))
+    choices = [columns.suggest_ignoring("To keep that as metadata", doubtful)] * (len(doubtful) < len(columns.judges))
+    if not fitting or set(doubtful) <= set(fitting):  # A judge's vote outside the declared answers would be refused.
+        choices.append(columns.suggest_voters("To read all as judges", columns.judges))
+    elif len(first.words) <= _MOST_WORDS_FOR_NO_VOTE:
+        choices.append(Suggestion.of("If it failed to vote", missing=[*columns.options.missing, *sorted(first.words)]))
     if any(values[at].shapes <= {Shape.LIST, Shape.OBJECT} for at in doubtful):
         message += f" {PATHS_HINT}"
         choices.append(columns.suggest_roles("To name the votes", voter=None, vote=None))
     elif len(first.words) <= MOST_LABELS and not first.shapes & {Shape.PROSE, Shape.FRACTION, Shape.INTEGER}:
         message += " If a judge has its own words for the labels, give them as `aliases` in a task."
+        choices += columns.suggest_splitting(doubtful[0]) if len(doubtful) == 1 < len(columns.judges) else []
     if len(columns.judges) == 2 and (voters := columns.find(headings.HEADINGS["voter"], among=columns.judges)):
         vote = next(at for at in columns.judges if at != voters[0])
         choices.insert(0, columns.suggest_roles("With a row for each vote", voter=voters[0], vote=vote))
     if all(columns.find(headings.HEADINGS[side], among=doubtful) for side in ("first", "second")):
         choices = [columns.suggest_roles("If each row is a battle", winner=None), *choices]
-    if len(doubtful) == len(columns.judges):
-        choices = [each for each in choices if "ignore" not in dict(each.options)]
     if any(each.shapes <= NUMBERS for each in values.values()):
         choices.append(Suggestion.of("If some are criteria that one judge scored", criteria="NAME,NAME"))
     return columns.refusal(message, *choices)
