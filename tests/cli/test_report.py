@@ -76,6 +76,7 @@ def test_versus_says_whether_one_system_beats_another(tmp_path):
     rows = [row | {"id": f"{row['id']}/{copy}", "group": f"{row['group']}/{copy}"} for row in ROWS for copy in "ab"]
     shown = run(rows, "--versus", "old", "--html", tmp_path / "page.html")
     assert re.search(r"new is better than old.*new +\+25\.0 ", shown, re.DOTALL)
+    assert re.search(r'</h1>\s*<p class="lede">Judges: .*Systems: ', (tmp_path / "page.html").read_text())
     assert "+25.0 <small>" in (tmp_path / "page.html").read_text()
     assert "new has no verdict. The systems have 5 pairs" in run(ROWS[:10], "--versus", "old")
     with pytest.raises(jurybox.InvalidInput, match="no system 'older'"):

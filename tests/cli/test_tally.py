@@ -19,7 +19,13 @@ def result(text, *flags):
 
 
 def table(text, *flags):
-    return [" ".join(line.split()) for line in run(text, *flags).splitlines() if line.strip(" ─")]
+    return [" ".join(line.split()) for line in run(text, *flags).splitlines()[1:] if line.strip(" ─")]
+
+
+def test_the_output_begins_with_how_the_file_was_read():
+    reading = "Voters: 'ann', 'bo', 'cy'. Votes: ranking. Candidates: 'Pizza', 'Sushi', 'Tacos'."
+    assert run(LUNCH, "--rule", "borda").splitlines()[0] == result(LUNCH, "--rule", "borda")["reading"] == reading
+    assert run(SPLIT, "--rule", "plurality").startswith("Voters: 2 unnamed. Votes: choice. Candidates: as the votes")
 
 
 def test_the_table_shows_the_winner_the_standings_and_what_was_assumed():
@@ -49,7 +55,7 @@ def test_names_are_never_markup_or_terminal_codes():
 
 def test_a_name_that_the_terminal_cannot_show_is_spelt_out():
     shown = CliRunner(charset="ascii").invoke(app, ["-", "--rule", "plurality"], input="choice\nZoë\n".encode())
-    assert shown.stdout.startswith(r"Winner by plurality: Zo\xeb")
+    assert shown.stdout.splitlines()[1].startswith(r"Winner by plurality: Zo\xeb")
 
 
 def test_a_tie_stands_unless_a_flag_breaks_it():

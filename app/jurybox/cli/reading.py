@@ -50,6 +50,7 @@ def read_keywords(
     task: Path | None = None, outcomes: Path | None = None, **flags: list[str] | str | None
 ) -> dict[str, Any]:
     """Return the flags as keywords of `ReadOptions.of` and `Panel.read`. A repeated flag adds to its list."""
+    from jurybox.core.formats.lines import File
     from jurybox.core.formats.options import ReadOptions
 
     keywords: dict[str, Any] = {
@@ -59,7 +60,7 @@ def read_keywords(
         keywords["task"] = read_task_file(task)
     if outcomes:
         try:
-            keywords["outcomes"] = outcomes.read_bytes()
+            keywords["outcomes"] = File(str(outcomes), outcomes.read_bytes())
         except OSError as error:
             raise InvalidInput.at(("--outcomes",), f"{outcomes} cannot be read: {error.strerror}.") from None
     try:

@@ -1146,6 +1146,7 @@ class Sample(TypedDict):
 
 
 class Recorded(TypedDict):
+    reading: str
     recorded: int
     unchanged: int
     warnings: list[str]

@@ -284,5 +284,5 @@ def _seconds(time: datetime | str | None, keyword: str) -> float | None:
 def _options(reading: ReadKeywords) -> ReadOptions:
     """Check the keywords for reading rows, and load the files that `task` and `outcomes` name."""
     outcomes = reading.get("outcomes")
-    sheet = Path(outcomes).read_bytes() if isinstance(outcomes, str | PathLike) else outcomes
+    sheet = File(str(outcomes), Path(outcomes).read_bytes()) if isinstance(outcomes, str | PathLike) else outcomes
     return ReadOptions.of(**reading | {"task": load_task(reading.get("task")), "outcomes": sheet})

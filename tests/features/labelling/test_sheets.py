@@ -25,8 +25,14 @@ async def test_a_sheet_shows_text_as_text_and_nothing_that_a_judge_said(api):
 
     shown = {"item": "'-é+2", "criterion": "", "question": "'=1+1", "response": 'Dvořák,\n"so"', "candidates": ""}
     assert row == {"election": held.json()["id"], **shown, "gold": "", "sample": ANY}
-    assert (await send(api, [row | {"gold": "prague"}])).json() == {"recorded": 1, "unchanged": 0, "warnings": []}
+    assert (await send(api, [row | {"gold": "prague"}])).json() == {
+        "reading": "Outcomes: 1 of 1 rows, from 'gold'. Items: by 'election', 'item' and 'criterion'.",
+        "recorded": 1,
+        "unchanged": 0,
+        "warnings": [],
+    }
     assert (await send(api, [row | {"election": "", "item": "'-e\u0301+2", "gold": "Prague"}])).json() == {
+        "reading": ANY,
         "recorded": 0,
         "unchanged": 1,
         "warnings": [],

@@ -113,15 +113,15 @@ def report(
         print_reading(how_read)
         print_report(build_view(title, parts))
     if html:
-        _write_page(html, build_view(title, parts._replace(worst_items=worst_items)))
+        _write_page(html, build_view(title, parts._replace(worst_items=worst_items)), how_read)
 
 
-def _write_page(path: Path, view: "ReportView") -> None:
+def _write_page(path: Path, view: "ReportView", how_read: str) -> None:
     """Write the report to `path` as one self-contained HTML page, and say so on standard error."""
     from jurybox.server.pages.report import standalone_page
 
     try:
-        path.write_text(standalone_page(view), encoding="utf-8", errors="backslashreplace")
+        path.write_text(standalone_page(view, how_read), encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise InvalidInput.at(("--html",), f"{path} cannot be written: {error.strerror}.") from None
     print(f"Wrote {path}.", file=sys.stderr)

@@ -54,8 +54,8 @@ def tally(
     given = {name: value for name, value in flags.items() if value is not None}
     vetoes = {"veto": {"voters": veto, "against": against}} if veto else {}
     read_options = ReadOptions.of(**reading.read_keywords(ignore=ignore, candidates=candidates, encoding=encoding))
-    result = count_file(file.read(), given | vetoes, option or [], cells, read_options)
+    how_read, result = count_file(file.read(), given | vetoes, option or [], cells, read_options)
     if as_json:
-        sys.stdout.buffer.write(strict_json.dumps(result) + b"\n")
+        sys.stdout.buffer.write(strict_json.dumps({"reading": how_read, **result}) + b"\n")
     else:
-        print_result(result)
+        print_result(how_read, result)

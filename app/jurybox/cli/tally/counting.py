@@ -9,6 +9,7 @@ from jurybox.core.errors import quote
 from jurybox.core.formats import strict_json
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.profiles import Cells, ElectionFile, read_election
+from jurybox.core.record.reading_summary import describe_election
 from jurybox.core.voting import RULES, Fault, InvalidInput, Limits, Result, tally
 from jurybox.infra.settings import Settings
 
@@ -17,8 +18,8 @@ _LOCAL_LIMITS = {"ballots": 10_000_000, "cells": 1_000_000_000}
 
 def count_file(
     data: bytes, flags: dict[str, Any], settings: list[str], cells: str | None, read_options: ReadOptions
-) -> Result:
-    """Count the ballots in a file. Each fault of an error names the line or the flag that caused it.
+) -> tuple[str, Result]:
+    """Return how a file was read, and the count of its ballots. A fault names the line or the flag that caused it.
 
     `flags` holds the request's fields that were given as flags, and `settings` the rule's options as NAME=VALUE. Both
     take the place of what the file says.
@@ -26,7 +27,8 @@ def count_file(
     election = read_election(
         data, rule=flags.get("rule"), cells=_read_cells(cells), options=read_options, write_options=as_flags
     )
-    return _count(election, flags, dict(map(_read_setting, settings)))
+    result = _count(election, flags, dict(map(_read_setting, settings)))
+    return describe_election(election.request["profile"]), result
 
 
 def _count(election: ElectionFile, flags: dict[str, Any], options: dict[str, Any]) -> Result:

@@ -13,9 +13,10 @@ from jurybox.core.voting.names import counted
 Scores = Mapping[str, float | None]
 
 
-def print_result(result: Result) -> None:
-    """Print the winner, the standings, the turnout, and how the ballots were read."""
+def print_result(reading: str, result: Result) -> None:
+    """Print how the file was read, and then the winner, the standings, the turnout and what was assumed."""
     console = Console(markup=False, emoji=False, highlight=False)
+    console.print(printable(reading), soft_wrap=True)
     console.print(printable(_headline(result)), style="bold", soft_wrap=True)
     if result["note"]:
         console.print(printable(result["note"]), soft_wrap=True)

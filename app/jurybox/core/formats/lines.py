@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import chardet
 
@@ -27,6 +28,14 @@ COMMENT = ("#", "//")
 
 TextSource = str | bytes | Iterator[str]
 """A text file: its text, its bytes, or its lines with their endings."""
+
+
+class File(NamedTuple):
+    """A file's name and its contents."""
+
+    name: str
+    """The name that begins the location of each fault in the file. An empty name is left out."""
+    data: bytes
 
 
 def error_on_line(line: int, message: str, suggest: Suggested = None) -> InvalidInput:

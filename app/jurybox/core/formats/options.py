@@ -11,6 +11,7 @@ from typing import Any, Literal, Self, TypedDict, Unpack, get_args
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import Number, comparison_key, read_scale
+from jurybox.core.formats.lines import File
 from jurybox.core.tasks import Criterion, Task, read_task
 from jurybox.core.tasks.task import ChosenBy
 from jurybox.core.voting.item import Item
@@ -42,8 +43,8 @@ class ReadKeywords(TypedDict, total=False):
     chosen_by: str | None
     task: Task | Mapping[str, Any] | str | PurePath | None
     """The core reads no paths, so a caller replaces a path by its task before calling `ReadOptions.of`."""
-    outcomes: bytes | str | PurePath | None
-    """A file of outcomes. A caller likewise replaces a path by the file's bytes."""
+    outcomes: File | bytes | str | PurePath | None
+    """A file of outcomes. A caller likewise replaces a path by the file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,7 +72,7 @@ class ReadOptions:
     """How the rows that have an outcome were chosen for labelling."""
     task: Task | None = None
     """The panel's task. The readers take from it a row's scale, and the words that are votes."""
-    outcomes: bytes | None = None
+    outcomes: File | None = None
     """A file of outcomes, such as a filled sheet, to join to the votes."""
 
     @classmethod
@@ -209,11 +210,11 @@ def _read_judges(value: Any) -> str:
     return str(value)
 
 
-def _read_outcomes(value: Any) -> bytes:
-    """Check that the option `outcomes` is a file's bytes, and return them."""
-    if not isinstance(value, bytes):
+def _read_outcomes(value: Any) -> File:
+    """Check that the option `outcomes` is a file or a file's bytes, and return the file."""
+    if not isinstance(value, File | bytes):
         raise InvalidInput.at((), f"Expected a file of outcomes, not a {type(value).__name__}.")
-    return value
+    return File("outcomes", value) if isinstance(value, bytes) else value
 
 
 def _read_chosen_by(value: Any) -> str:

@@ -6,7 +6,7 @@ from unicodedata import normalize
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import comparison_key, read_written_grade
-from jurybox.core.formats.lines import error_on_line
+from jurybox.core.formats.lines import File, error_on_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
@@ -15,24 +15,20 @@ from jurybox.core.record.content import text_mismatch
 from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
 from jurybox.core.voting.names import fold
 
-_OPTION = "outcomes"
 
-
-def with_outcomes(
-    rows: Iterable[RecordedRow], data: bytes, options: ReadOptions, notes: Notes
-) -> Iterator[RecordedRow]:
-    """Yield the rows, each with the outcome that the file `data` gives its item, in place of its own.
+def with_outcomes(rows: Iterable[RecordedRow], file: File, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
+    """Yield the rows, each with the outcome that a file gives its item, in place of its own.
 
     InvalidInput is raised for an outcome that fits no item or several, and for two that contradict each other.
     """
     try:
-        outcomes = list(read_outcomes(data, options, notes))
+        outcomes = list(read_outcomes(file.data, options, notes))
     except InvalidInput as error:
-        raise error.under(_OPTION) from None
+        raise error.under(file.name) from None
     by_id: defaultdict[str, list[OutcomeRow]] = defaultdict(list)
     for outcome in outcomes:
         if outcome.item is None:
-            raise _fault(outcome, "The row names no item, and only a server knows an election by its id.")
+            raise _fault(file, outcome, "The row names no item, and only a server knows an election by its id.")
         by_id[_plain(outcome.item)].append(outcome)
     joined: dict[OutcomeRow, tuple[str, str]] = {}
     mismatches: dict[OutcomeRow, str | bool | None] = {}  # An outcome may fit any one version of its item.
@@ -41,18 +37,20 @@ def with_outcomes(
         fitting = [each for each in by_id.get(_plain(row.item.item or ""), ()) if _fits(each, names)]
         for outcome in fitting:
             if joined.setdefault(outcome, names) != names:
-                raise _fault(outcome, f"The item {quote(outcome.item)} has several systems or criteria. Say which.")
+                raise _fault(
+                    file, outcome, f"The item {quote(outcome.item)} has several systems or criteria. Say which."
+                )
             mismatches[outcome] = mismatches.get(outcome, True) and text_mismatch(outcome.text, row.metadata)
         fitting = [each for each in fitting if not text_mismatch(each.text, row.metadata)]
         if answers := [each for each in fitting if _is_answer(each, row, options, notes)]:
-            row.gold = _one_gold(answers, row, notes)
+            row.gold = _one_gold(file, answers, row, notes)
         yield row
     if unknown := [outcome for outcome in outcomes if outcome not in joined]:
-        raise _fault(unknown[0], f"The votes have no item {quote(unknown[0].item)} of this system and criterion.")
+        raise _fault(file, unknown[0], f"The votes have no item {quote(unknown[0].item)} of this system and criterion.")
     for outcome, mismatch in mismatches.items():
         if mismatch:
-            raise _fault(outcome, str(mismatch))
-    notes.read_as[_OPTION] = "gold"
+            raise _fault(file, outcome, str(mismatch))
+    notes.read_as["outcomes"] = "gold"
 
 
 def _plain(cell: str) -> str:
@@ -77,12 +75,12 @@ def _is_answer(outcome: OutcomeRow, row: RecordedRow, options: ReadOptions, note
     return True
 
 
-def _one_gold(outcomes: list[OutcomeRow], row: RecordedRow, notes: Notes) -> str:
+def _one_gold(file: File, outcomes: list[OutcomeRow], row: RecordedRow, notes: Notes) -> str:
     """Return the gold that one or more outcomes give a row. Outcomes that differ are refused."""
     first = outcomes[0]
     for other in outcomes:
         if comparison_key(other.gold) != comparison_key(first.gold):
-            raise _fault(other, f"Line {first.line} gives this item another outcome, {quote(first.gold)}.")
+            raise _fault(file, other, f"Line {first.line} gives this item another outcome, {quote(first.gold)}.")
     grade = read_written_grade(first.gold, row.scale) if row.scale else None
     gold = first.gold if grade is None else str(grade)
     if row.gold is not None and comparison_key(row.gold) != comparison_key(gold):
@@ -90,6 +88,6 @@ def _one_gold(outcomes: list[OutcomeRow], row: RecordedRow, notes: Notes) -> str
     return gold
 
 
-def _fault(outcome: OutcomeRow, message: str) -> InvalidInput:
+def _fault(file: File, outcome: OutcomeRow, message: str) -> InvalidInput:
     """Make an error about one line of the file of outcomes."""
-    return error_on_line(outcome.line, message).under(_OPTION)
+    return error_on_line(outcome.line, message).under(file.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, islice
+from typing import Any
 
 from jurybox.core.errors import quote
 from jurybox.core.formats.cells import Number
@@ -9,6 +10,7 @@ from jurybox.core.formats.recorded import RecordedRow
 from jurybox.core.voting.names import fold
 
 _MOST_NAMED = 20
+_SEAT_FIELDS = ("voter", "weight", "reason", "cites", "kind", "abstain", "failed")
 
 
 class ReadingSummary:
@@ -53,6 +55,19 @@ class ReadingSummary:
             f"Judges: {_named(self._judges)}. Outcomes: {outcomes if self._outcomes else 'none'}. "
             f"Labels: {'; '.join(answers) or 'none'}. Systems: {_named(_distinct(self._names['system']))}."
         ) + (f" Criteria: {_named(criteria)}." if criteria else "")
+
+
+def describe_election(profile: Mapping[str, Any]) -> str:
+    """Return the sentences that name the voters, the kinds of ballot and any declared candidates of a valid profile."""
+    ballots = profile["ballots"]
+    voters = [str(ballot["voter"]) for ballot in ballots if ballot.get("voter") is not None]
+    fields = dict.fromkeys(name for ballot in ballots for name, value in ballot.items() if value is not None)
+    kinds = ", ".join(name for name in fields if name not in _SEAT_FIELDS)
+    candidates = [str(name) for name in profile.get("candidates") or ()]
+    return (
+        f"Voters: {_named(voters) if voters else f'{len(ballots):,} unnamed'}. Votes: {kinds or 'none'}. "
+        f"Candidates: {_named(candidates) if candidates else 'as the votes name them'}."
+    )
 
 
 def _distinct(names: Iterable[str | None]) -> list[str]:

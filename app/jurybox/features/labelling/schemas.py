@@ -64,6 +64,7 @@ class Sample(SampleSummary):
 
 
 class Recorded(TypedDict):
+    reading: Annotated[str, Field(description="How the file was read: the columns of its outcomes and its items.")]
     recorded: Annotated[int, Field(description="Outcomes that were new, or corrections.")]
     unchanged: Annotated[int, Field(description="Rows whose item had that outcome already.")]
     warnings: Annotated[list[str], Field(description="What was assumed in reading the file, such as its encoding.")]

@@ -101,7 +101,9 @@ def _prepare(
             )
         if row is first_row and (earlier is None or earlier.truth != truth or mark.restates(earlier.mark)):
             entries.append(entry)
-    counts = Recorded(recorded=len(entries), unchanged=len(rows) - len(entries), warnings=notes.warnings)
+    counts = Recorded(
+        reading=notes.reading, recorded=len(entries), unchanged=len(rows) - len(entries), warnings=notes.warnings
+    )
     return Prepared([*entries, *answers.entries()], [*places, *answers.sources()], counts)
 
 

@@ -20,7 +20,10 @@ def panel_page(links: Links, panel: str, parts: ReportParts, **context: object) 
     return render("panel", links, view=view, charts=charts, panel=panel, **context)
 
 
-def standalone_page(view: ReportView) -> str:
-    """Return a report as one HTML file, which has no script and no link, and loads nothing."""
+def standalone_page(view: ReportView, reading: str = "") -> str:
+    """Return a report as one HTML file, which has no script and no link, and loads nothing.
+
+    `reading` says how the files were read, and stands under the title.
+    """
     styles = Markup("".join(assets.load()[name].content.decode() for name in ("frame.css", "pages.css")))
-    return render("standalone", Links(""), view=view, charts=charts, panel=None, styles=styles)
+    return render("standalone", Links(""), view=view, charts=charts, panel=None, styles=styles, reading=reading)

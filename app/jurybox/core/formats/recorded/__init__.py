@@ -2,12 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.containers import is_binary_table, open_container
 from jurybox.core.formats.csv_table import heading_key
-from jurybox.core.formats.lines import decode, error_on_line
+from jurybox.core.formats.lines import File, decode, error_on_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadKeywords, ReadOptions
 from jurybox.core.formats.recorded.headings import HEADER_WORDS
@@ -36,14 +35,6 @@ __all__ = [
     "read_files",
     "read_recorded",
 ]
-
-
-class File(NamedTuple):
-    """A file's name and its contents."""
-
-    name: str
-    """The name that begins the location of each fault in the file. An empty name is left out."""
-    data: bytes
 
 
 def read_recorded(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[RecordedRow]:
