@@ -61,7 +61,8 @@ async def test_each_row_becomes_an_audited_election_with_its_outcome(api):
 @pytest.mark.parametrize(("media_type", "body"), [*EXAMPLES.items(), ("text/csv; charset=utf-8", LONG_CSV)])
 async def test_json_lines_and_both_shapes_of_csv_are_read(sqlite_api, media_type, body):
     reply = await sqlite_api.post("/v1/panels/p/history", content=body, headers={"Content-Type": media_type})
-    rows = 4 if body in (examples.JSON_LINES, examples.INSPECT_LOG) else 2  # The log has 2 samples and 2 criteria.
+    # The log has 2 samples and 2 criteria.
+    rows = {examples.JSON_LINES: len(examples.JSON_LINES.splitlines()), examples.INSPECT_LOG: 4}.get(body, 2)
     assert (reply.status_code, counts(reply.json())) == (201, (rows, 0))
     assert (await sqlite_api.get(reply.headers["location"])).json()["elections"] == rows
 
