@@ -22,14 +22,18 @@ MOST_RATIO = 1.2
 
 def measure(run: Run) -> None:
     chats, unit = run.size((160, 1.0), tiny=(4, 0.2))
-    bound = 5 * unit
     cases = {
-        "A deadline": ({"deadline_seconds": bound}, {}),
-        "A deadline, in turn": ({"deadline_seconds": bound, "close": "when_settled", "audit_share": 0}, {}),
-        "No deadline": (None, {"timeout_seconds": 2 * unit, "max_wait_seconds": 3 * unit}),
+        "A deadline": (5 * unit, {"deadline_seconds": 5 * unit}, {}),
+        "A short deadline": (2 * unit, {"deadline_seconds": 2 * unit}, {}),
+        "A deadline, in turn": (
+            5 * unit,
+            {"deadline_seconds": 5 * unit, "close": "when_settled", "audit_share": 0},
+            {},
+        ),
+        "No deadline": (5 * unit, None, {"timeout_seconds": 2 * unit, "max_wait_seconds": 3 * unit}),
     }
     run.table("Case", "Bound, s", "Answered", "Median, s", "99th percentile, s", "Ratio")
-    for name, (settings, limits) in cases.items():
+    for name, (bound, settings, limits) in cases.items():
         with TemporaryDirectory() as folder, ModelServer() as models, Redis() as redis:
             hung = models.member("hung", completion("42", delay=600), **limits)
             others = [models.member(member, completion("42", delay=0.05)) for member in ("one", "another")]

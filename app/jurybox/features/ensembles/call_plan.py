@@ -28,6 +28,7 @@ T = TypeVar("T")
 Ballot = dict[str, Any]
 
 _SAMPLING_TEMPERATURE = 0.8
+_SHARE_OF_TIME_TO_STORE, _MOST_SECONDS_TO_STORE = 0.1, 1.0
 _REASON_LENGTH = 1000  # the whole of it is in the raw reply
 
 
@@ -114,9 +115,14 @@ class CallPlan:
     """The calibration that the schedule was made with."""
 
     def seconds_until(self, share: float) -> float | None:
-        """Return the seconds left until this share of the request's deadline has gone by, or None if it has none."""
-        allowed = self.request.deadline_seconds
-        return None if allowed is None else self.began + share * allowed - time.monotonic()
+        """Return the seconds left until this share of the members' time has gone by, or None with no deadline.
+
+        The members' time ends a little before the deadline, which must also cover counting and storing the election.
+        """
+        if (allowed := self.request.deadline_seconds) is None:
+            return None
+        allowed -= min(_SHARE_OF_TIME_TO_STORE * allowed, _MOST_SECONDS_TO_STORE)
+        return self.began + share * allowed - time.monotonic()
 
     def with_options(self, added: Mapping[str, object]) -> "CallPlan":
         """Return the plan with these options added to those of its election's rule."""
