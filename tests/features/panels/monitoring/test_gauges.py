@@ -75,7 +75,7 @@ async def test_gauges_follow_new_elections_and_count_each_item_once(sqlite_api):
     shares = {
         sample.labels["status"]: sample.value for sample in (await refreshed(sqlite_api)).where("panel_status_ratio")
     }
-    assert shares == {"decided": 0.5, "tie": 0, "no_winner": 0.5, "escalate": 0}
+    assert shares == {"decided": 0.5, "consensus": 0, "tie": 0, "no_winner": 0.5, "escalate": 0}
 
 
 async def test_recent_figures_show_a_judge_that_a_long_record_hides(sqlite_api, monkeypatch):
