@@ -30,8 +30,8 @@ CHANGES = [
     ),
     Change(r"GET /v1/benchmarks/\{id\} 200 .* report resamples: may now be absent", "Stop reading `resamples`"),
     Change(
-        r"0\.2\.0 /v1/panels/judges\.(label_shares|judges\S*labels): None -> \{'Lyon': .*'Paris': .*",
-        "A panel whose `ask` questions offer the same `choices`",
+        r"docs/guides/measure-a-system\.md, example 2 printed \['0\.75 0\.83', 'True'\], not '0\.75 0\.85'",
+        "Estimates of partly labelled panels change",
     ),
 ]
 

@@ -78,7 +78,7 @@ async def test_the_demo_is_labelled_as_simulated_wherever_it_is_shown(sqlite_api
     assert {row[1].split()[-1] for row in listing.rows("main")} == {"Simulated"}
 
     assert panel.figures["Effective size"] == f"{(await report(sqlite_api, PANEL))['effective_size']:.2f}"
-    shares_decided = [row[2] for row in panel.rows("#calibration .table + .table")]
+    shares_decided = [row[2] for row in panel.rows("#calibration .table + .table") if row[0].startswith("At most")]
     assert shares_decided.index("100.0%") == len(shares_decided) - 1 > 0
 
 

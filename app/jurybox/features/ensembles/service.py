@@ -85,9 +85,16 @@ class Ensembles:
         return self._ensembles[name]
 
     async def prepare(
-        self, ensemble: Ensemble, request: AskRequest | CompareRequest, began: float | None = None
+        self,
+        ensemble: Ensemble,
+        request: AskRequest | CompareRequest,
+        began: float | None = None,
+        task: Task | None = None,
     ) -> CallPlan:
-        """Check a request and plan its calls. Whatever can be refused is refused here, before anything is spent."""
+        """Check a request and plan its calls. Whatever can be refused is refused here, before anything is spent.
+
+        A question with no choices and no scale takes the labels or the scale of the `task`.
+        """
         if isinstance(request, AskRequest):
             choices = request.choices or []
             if len(choices) > (most := self._runtime.settings.max_candidates):
@@ -95,7 +102,6 @@ class Ensembles:
                 raise InvalidInput.at(["choices"], message)
             self.check_calls(ensemble, request.samples, "samples")
             self.check_length([request.question, *choices], "question")
-            task = None if choices or request.scale else await self._runtime.service(Tasks).get(ensemble.name)
             return await self.checked(ask.plan_calls(ensemble, request, self._runtime.settings.limits, task), began)
         self.check_calls(ensemble, len(request.responses) * (len(request.responses) - 1), "responses")
         self.check_length([request.question, *request.responses.values(), request.rubric or ""], "question")
@@ -162,7 +168,12 @@ class Ensembles:
         began = time.monotonic()
 
         async def hear_and_store() -> list[LogRecord]:
-            plan = await self.prepare(self.get(name), request, began)
+            ensemble, is_open = (
+                self.get(name),
+                isinstance(request, AskRequest) and not (request.choices or request.scale),
+            )
+            task = await self._runtime.service(Tasks).get(name) if is_open else None
+            plan = await self.prepare(ensemble, request, began, task)
             return [await self.store(await self._hear_for(caller, plan), caller)]
 
         (record,) = await self.once(caller, hear_and_store)

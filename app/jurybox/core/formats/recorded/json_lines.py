@@ -13,6 +13,7 @@ from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import DETAILS, RowBuilder
 from jurybox.core.formats.recorded.headings import NESTED, heading_for, matching, suggests_outcome, suggests_person
 from jurybox.core.formats.recorded.row import IDENTITY, RecordedRow, RecordedVote, as_text
+from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
 
 _ROLES = ("item", "gold", "candidates", *NESTED, *DETAILS)
 _PLAIN_VOTES = {str, dict, type(None)}
@@ -93,7 +94,8 @@ class _RowReader:
             if role not in asked and (heading := heading_for(role, offered, self._options)):
                 roles[role] = heading
         for key in () if "gold" in roles or "gold" in asked else free:
-            if suggests_outcome(words := heading_words(key)) or suggests_person(words):
+            words = heading_words(key)
+            if key not in SHOWN_BY_DEFAULT and (suggests_outcome(words) or suggests_person(words)):
                 as_gold = self._suggest_role("If it holds outcomes", "gold", key)
                 self._notes.warn(f"{quote(key)} is metadata.", suggest=as_gold)
         self._seen.update(keys)
