@@ -61,3 +61,11 @@ def test_nine_tenths_of_a_system_or_of_one_of_its_criteria_is_complete():
 
     assert counts.complete_strata() == {stratum_of("a", "x"), stratum_of("a", "y"), stratum_of("b", "x")}
     assert counts.partial_strata() == {stratum_of("b", "y")}
+
+
+def test_a_complete_part_has_blanks_unless_all_its_outcomes_were_chosen_at_random():
+    def last_basis(draws=(), **how):
+        return assess(items(KEYS[:-1], complete=KEYS, **how), draws).basis[-1]
+
+    assert last_basis() == last_basis(random=[1, 2]) == last_basis([answered([1, 2], 8)]) == Basis.BLANK
+    assert last_basis(random=KEYS) == last_basis([answered(KEYS[:-1], 8)]) == Basis.UNLABELLED

@@ -47,7 +47,8 @@ class Corrected(NamedTuple):
         sample, truth = design[is_labelled], outcome[is_labelled]
         share = sample.weights / sample.weights.sum()
         vote = _centre_votes(vote)
-        offset, mean = float(share @ vote[is_labelled]), float(sample.mean(truth) or 0)
+        is_census = is_labelled.all() and not np.ptp(share)  # Its offset is 0, and rounding must not move its mean.
+        offset, mean = 0.0 if is_census else float(share @ vote[is_labelled]), float(sample.mean(truth) or 0)
         sample_vote = vote[is_labelled] - offset
         spread = share @ sample_vote**2 or np.inf
         # The judges may sway the estimate only forwards, and no further than across the scale.

@@ -13,7 +13,7 @@ from jurybox.core.estimates.parts import SystemEstimate
 from jurybox.core.estimates.predictor import judge_deviations, predict
 from jurybox.core.estimates.quantities import ItemValues, Quantity, position_in, values_of
 from jurybox.core.estimates.recall import FEWEST_OF_A_LABEL, share_by_recall
-from jurybox.core.estimates.settling import outcomes_to_settle, settling_notes
+from jurybox.core.estimates.settling import outcomes_needed, settling_notes
 from jurybox.core.estimates.shapes import Estimate, Figures, SystemFigures
 from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.record.fairness import FEWEST_OUTCOMES, Basis
@@ -68,11 +68,12 @@ class Estimator:
         values = self._values
         fair, weight, skipped, covered, basis = self._record.fairness_of(items, system, self._quantity.criterion)
         judged, outcome = values.judged[items], np.where(fair, values.outcome[items], np.nan)
-        design = Design(weight, self._units[items])
+        is_blank = basis == Basis.BLANK
+        design = Design(np.where(is_blank, 1, weight), self._units[items])  # A blank stands for itself alone.
         figures = Figures(
             items=len(items),
             fair=int(fair.sum()),
-            skipped=int(skipped.sum()),
+            skipped=int((skipped | is_blank).sum()),
             uncovered=int((~covered).sum()),
             judged=None if np.isnan(judged).all() else float(np.nanmean(judged)),
             judged_interval=self._judged_interval(items[~np.isnan(judged)]),
@@ -81,6 +82,7 @@ class Estimator:
             outcomes_worth=None,
         )
         part = SystemEstimate(figures, items[fair], self._units[items], len(np.unique(self._units[items[fair]])))
+        part.blanks = int(is_blank.sum())
         if not part.outcomes_lacking():
             sample, known = design[fair], outcome[fair]
             part.variance = (sample.mean((known - (sample.mean(known) or 0)) ** 2) or 0) if np.ptp(known) else 0
@@ -149,6 +151,7 @@ class Estimator:
         shares = np.array([size for size, _ in spans]) / (totals["items"] - totals["uncovered"])
         means = np.array([span.answered.value for _, span in spans])
         pooled.figures.update({"fair": totals["fair"], "skipped": totals["skipped"], "uncovered": totals["uncovered"]})
+        pooled.blanks = sum(part.blanks for part in systems)
         pooled.variance = float(shares @ ([part.variance for part in systems] + (means - shares @ means) ** 2))
         terms = [(share, span) for share, (_, span) in zip(shares.tolist(), spans, strict=True)]
         pooled.set_estimate(EstimateRange.sum_of(terms), self._values.bounds)
@@ -161,12 +164,9 @@ class Estimator:
             row["difference"], row["difference_interval"] = 0.0, (0.0, 0.0)
         elif part.span and base.span:
             difference = EstimateRange.sum_of([(1, part.span), (-1, base.span)])
-            row["difference"], row["difference_interval"] = found = difference.within(
-                self._values.bounds, is_difference=True
-            )
-            row["outcomes_needed"] = outcomes_to_settle(
-                *found, difference.answered.share_from_labelling(), part.figures, base.figures
-            )
+            bounds = self._values.bounds
+            row["difference"], row["difference_interval"] = difference.within(bounds, is_difference=True)
+            row["outcomes_needed"] = outcomes_needed(difference, bounds, part.figures, base.figures)
         elif unpaired := _unpaired_difference(part.figures, base.figures):
             row["difference"], row["difference_interval"] = unpaired
 

@@ -41,8 +41,7 @@ def outcome_notes(
         )
     if overall.span and (groups := effective_units(overall.units)) < _FEW_GROUPS:
         yield f"Intervals are rough: the groups are so few, or so unequal, that they count as {groups:.0f}."
-    if skipped := max(figures["skipped"], sum(part.figures["skipped"] for part in systems.values())):
-        yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
+    yield from _notes_on_skipped(overall, systems)
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
         yield (
             f"Estimates leave out the {counted(uncovered, 'item')} that had no chance of a fair outcome, as those that "
@@ -53,6 +52,19 @@ def outcome_notes(
         yield (
             "Judges err differently on each system, so its estimate takes fair outcomes of its own: "
             f"{', '.join(lacking[:_MOST_NAMED])}{more}."
+        )
+
+
+def _notes_on_skipped(overall: SystemEstimate, systems: Mapping[str, SystemEstimate]) -> Iterator[str]:
+    """Yield notes on the items whose extremes the intervals span: those that a sample passed over, and the blanks."""
+    parts = [overall], systems.values()
+    if skipped := max(sum(part.figures["skipped"] - part.blanks for part in each) for each in parts):
+        yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
+    if blanks := max(sum(part.blanks for part in each) for each in parts):
+        yield (
+            f"Intervals span any outcome of the {counted(blanks, 'item')} left blank, since blanks may be unlike the "
+            "rest. To narrow them, label the blanks or, if the labelled items were drawn at random, say "
+            "`chosen_by=random` (`--chosen-by random` for a command)."
         )
 
 

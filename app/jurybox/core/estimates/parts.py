@@ -28,6 +28,8 @@ class SystemEstimate:
     """The variance of its fair outcomes."""
     examples: int = 0
     """The number of its outcomes that were chosen by outcome."""
+    blanks: int = 0
+    """The number of its skipped items that no sample drew, but that lack an outcome where nearly all have one."""
 
     @property
     def rests_on_examples(self) -> bool:

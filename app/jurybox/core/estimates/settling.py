@@ -3,13 +3,27 @@
 from collections.abc import Iterator, Sequence
 from math import ceil
 
+from jurybox.core.estimates.correction import EstimateRange
+from jurybox.core.estimates.quantities import Bounds
 from jurybox.core.estimates.shapes import Figures, SystemFigures
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
-from jurybox.core.stats.intervals import Z_TWO_SIDED, Interval
+from jurybox.core.stats.intervals import Z_POWER, Z_TWO_SIDED, Interval
 
-_Z_POWER = 0.8416212335729143
-"""The normal quantile that gives four chances in five of showing a difference of the size that is seen."""
 _MOST_NAMED = 5
+
+
+def outcomes_needed(difference: EstimateRange, bounds: Bounds, *systems: Figures) -> int | None:
+    """Estimate how many more outcomes would settle a difference, counting those of the skipped items.
+
+    Labelling the skipped items removes all the width that they add, so the plan starts from the answered ones alone.
+    """
+    low, high = difference.within(bounds, is_difference=True)[1]
+    if low > 0 or high < 0:
+        return 0
+    answered = difference.answered
+    found = EstimateRange(answered, answered, answered).within(bounds, is_difference=True)
+    needed = outcomes_to_settle(*found, answered.share_from_labelling(), *systems)
+    return None if needed is None else max(needed, sum(each["skipped"] for each in systems))
 
 
 def outcomes_to_settle(difference: float, interval: Interval, from_labelling: float, *systems: Figures) -> int | None:
@@ -25,7 +39,7 @@ def outcomes_to_settle(difference: float, interval: Interval, from_labelling: fl
     reach = difference - interval[0] if difference > 0 else interval[1] - difference
     if items <= outcomes or not from_labelling or difference**2 <= reach**2 * (1 - from_labelling):
         return None
-    wanted = (difference / reach * Z_TWO_SIDED / (Z_TWO_SIDED + _Z_POWER)) ** 2
+    wanted = (difference / reach * Z_TWO_SIDED / (Z_TWO_SIDED + Z_POWER)) ** 2
     kept = max(wanted - (1 - from_labelling), 0) / from_labelling
     return min(ceil(1 / (kept * (1 / outcomes - 1 / items) + 1 / items)), items) - outcomes
 

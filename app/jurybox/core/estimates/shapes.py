@@ -13,7 +13,7 @@ class Figures(TypedDict):
 
     items: int
     fair: Annotated[int, Field(description="Those with an outcome that is fair for this figure.")]
-    skipped: Annotated[int, Field(description="Drawn in a sample and passed over. The interval spans their extremes.")]
+    skipped: Annotated[int, Field(description="Passed over in a sample, or left blank. The interval spans them.")]
     uncovered: Annotated[int, Field(description="Items that no sample could have drawn, which `estimate` leaves out.")]
     judged: Annotated[float | None, Field(description="What the judges alone say. It has all of their bias.")]
     judged_interval: Annotated[

@@ -34,6 +34,8 @@ class Basis(IntEnum):
     """A random sample reached the item."""
     COMPLETE = 6
     """Nearly all items of its import, or of its system, have an outcome."""
+    BLANK = 7
+    """The item is one of the few that lack an outcome among those, and it may have been left out for any reason."""
 
     @classmethod
     def of(cls, chosen_by: str | None) -> "Basis":
@@ -120,6 +122,8 @@ def assess(items: Labelling, draws: Sequence[Draw], unread: int = 0) -> Fairness
     in_random_pool = is_random.any() & ~items.complete & ~_escalations_left_out(items.escalated, declared)
     chance_of_missing[in_random_pool] *= 1 - is_random[in_random_pool].sum() / max(in_random_pool.sum() + unread, 1)
     basis = np.select([~items.has_outcome, items.complete, reached], [declared, Basis.COMPLETE, Basis.SAMPLE], declared)
+    if (items.complete & items.has_outcome & ~reached & (items.chosen_by != Basis.RANDOM)).any():
+        basis[items.complete & ~items.has_outcome & ~reached] = Basis.BLANK
     fair, skipped = np.isin(basis, [Basis.RANDOM, Basis.SAMPLE, Basis.COMPLETE]), reached & ~items.has_outcome
     weight = np.zeros(len(fair))
     weight[fair | skipped] = 1 / (1 - chance_of_missing[fair | skipped]) if (reached | items.complete).any() else 1

@@ -12,6 +12,8 @@ RISK = 0.05
 """The chance that an interval misses, or that a test passes wrongly."""
 Z_ONE_SIDED = 1.6448536269514722
 Z_TWO_SIDED = 1.959963984540054
+Z_POWER = 0.8416212335729143
+"""The normal quantile that gives a planned sample four chances in five of showing what it is meant to."""
 
 Interval = tuple[float, float]
 
