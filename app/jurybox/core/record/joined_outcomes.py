@@ -19,6 +19,7 @@ from jurybox.core.voting.names import fold
 def with_outcomes(rows: Iterable[RecordedRow], file: File, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
     """Yield the rows, each with the outcome that a file gives its item, in place of its own.
 
+    Where an id has several systems or criteria, the outcome's text may tell them apart.
     InvalidInput is raised for an outcome that fits no item or several, and for two that contradict each other.
     """
     try:
@@ -36,16 +37,17 @@ def with_outcomes(rows: Iterable[RecordedRow], file: File, options: ReadOptions,
         names = fold(row.item.criterion or ""), fold(row.item.system or "")
         fitting = [each for each in by_id.get(_plain(row.item.item or ""), ()) if _fits(each, names)]
         for outcome in fitting:
+            mismatches[outcome] = mismatches.get(outcome, True) and text_mismatch(outcome.text, row.metadata)
+        fitting = [each for each in fitting if not text_mismatch(each.text, row.metadata)]
+        for outcome in fitting:
             if joined.setdefault(outcome, names) != names:
                 raise _fault(
                     file, outcome, f"The item {quote(outcome.item)} has several systems or criteria. Say which."
                 )
-            mismatches[outcome] = mismatches.get(outcome, True) and text_mismatch(outcome.text, row.metadata)
-        fitting = [each for each in fitting if not text_mismatch(each.text, row.metadata)]
         if answers := [each for each in fitting if _is_answer(each, row, options, notes)]:
             row.gold = _one_gold(file, answers, row, notes)
         yield row
-    if unknown := [outcome for outcome in outcomes if outcome not in joined]:
+    if unknown := [outcome for outcome in outcomes if outcome not in mismatches]:
         raise _fault(file, unknown[0], f"The votes have no item {quote(unknown[0].item)} of this system and criterion.")
     for outcome, mismatch in mismatches.items():
         if mismatch:
