@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from jurybox.core.errors import quote
 from jurybox.core.jury.samples import SampleOrder, draw_sample
 from jurybox.features.elections.replies import header_of, receipt_of
-from jurybox.features.labelling.items import item_of, records_in_order
+from jurybox.features.labelling.items import records_in_order
 from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
 from jurybox.features.labelling.sheets import write_sheet
 from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
@@ -108,4 +108,4 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
 def sheet_of(connection: Connection, record: LogRecord) -> bytes:
     """Return a sample as a CSV file for a person to fill in."""
     places = [item.election for item in read(connection, record).items.values()]
-    return write_sheet(record.subject, map(item_of, records_in_order(connection, places)))
+    return write_sheet(connection, drawn_in(record).panel, record.subject, places)

@@ -1,0 +1,47 @@
+"""A sheet names a system only where nothing else tells its item apart, and so always joins the file of votes."""
+
+import csv
+
+import pytest
+
+import jurybox
+from tests.features.labelling.sheets import draw, send, sheet_of
+from tests.features.panels.histories import imported
+
+VOTES = {"candidates": ["pass", "fail"], "votes": {"judge": "pass"}}
+TEXTS = {
+    "no text": ({}, {}),
+    "one question": ({"question": "Capital?"}, {"question": "Capital?"}),
+    "one response": ({"response": "Lima"}, {"response": "Lima."}),
+    "two responses": ({"response": "Lima"}, {"response": "Cusco"}),
+}
+ROWS = [
+    {"id": item, "system": system, **VOTES, **text}
+    for item, texts in TEXTS.items()
+    for system, text in zip("ab", texts, strict=True)
+]
+
+
+@pytest.mark.parametrize("narrowing", [{}, {"system": "b"}])
+async def test_a_filled_sheet_joins_the_votes_of_two_systems(sqlite_api, tmp_path, narrowing):
+    await imported(sqlite_api, ROWS)
+    rows = await sheet_of(sqlite_api, await draw(sqlite_api, 8, **narrowing))
+    assert {row["item"] for row in rows if not row["system"]} == {"two responses"}
+
+    filled = [row | {"gold": "fail" if row["system"] == "b" or row["response"] == "Cusco" else "pass"} for row in rows]
+    with (tmp_path / "sheet.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([filled[0], *(row.values() for row in filled)])
+    report = jurybox.Panel(ROWS, outcomes=tmp_path / "sheet.csv").report()
+    assert (report["labelled"], report["plurality_accuracy"]) == ((4, 0) if narrowing else (8, 0.5))
+    assert (await send(sqlite_api, filled)).json()["recorded"] == len(rows)
+
+
+async def test_a_sheet_whose_texts_differ_has_no_column_of_systems(sqlite_api):
+    await imported(sqlite_api, ROWS[-2:])
+    assert "system" not in (await sheet_of(sqlite_api, await draw(sqlite_api, 2)))[0]
+
+
+def test_text_that_fits_two_systems_is_refused(tmp_path):
+    (tmp_path / "sheet.csv").write_text("item,response,gold\none response,Lima,pass\n")
+    with pytest.raises(jurybox.InvalidInput, match="several systems"):
+        jurybox.Panel(ROWS, outcomes=tmp_path / "sheet.csv")
