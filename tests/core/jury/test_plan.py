@@ -5,7 +5,7 @@ import pytest
 from jurybox.core.jury.simulation import Juror
 from jurybox.core.record.observation import ObservedSeat
 from jurybox.core.voting import InvalidInput
-from tests.core.jury.panels import election, plan, simulated, whole_plan
+from tests.core.jury.panels import election, plan, plurality_accuracy, simulated, whole_plan
 from tests.core.jury.populations import verdicts
 
 STAR_AND_GUESSERS = [Juror("guesser-1", 0.25), Juror("guesser-2", 0.25), Juror("star", 0.9)]
@@ -16,11 +16,12 @@ def with_copy(history, of, name):
 
 
 def test_judges_that_add_nothing_are_dropped():
-    result = plan(simulated(800, STAR_AND_GUESSERS, correlation=0))
+    history = simulated(800, STAR_AND_GUESSERS, correlation=0)
+    result = plan(history)
     assert [subset["cost"] for subset in result["subsets"]] == [1, 2, 3]
     assert result["recommended"]["voters"] == ["star"]
     low, high = result["recommended"]["accuracy_interval"]
-    assert low < 0.9 < high
+    assert low < plurality_accuracy([replace(each, votes=each.votes[2:]) for each in history]) < high
 
 
 def test_the_cheaper_of_two_identical_judges_is_recommended():
@@ -121,3 +122,15 @@ def test_free_judges_and_extreme_prices_have_a_frontier(prices):
 def test_a_short_history_has_no_frontier():
     found = whole_plan(simulated(20, STAR_AND_GUESSERS))
     assert (found["frontier"], found["whole_jury"], len(found["judges"])) == ([], None, 3)
+
+
+def test_a_plan_names_the_budgets_that_do_no_better_than_a_free_answer():
+    found = whole_plan(verdicts(300, {"a": 1.8, "b": 0, "c": 0}, passing=0.2, skill=3), {"a": 0.1, "b": 5, "c": 5})
+    assert "Always giving 'fail' costs nothing" in found["note"]
+    assert "a budget of 0.1" in found["note"]
+    assert "costs nothing" not in whole_plan(simulated(100, [Juror("a", 0.7), Juror("b", 0.8)]))["note"]
+
+
+def test_the_order_of_the_rows_changes_no_plan():
+    history = simulated(150, STAR_AND_GUESSERS)
+    assert whole_plan(history[::-1]) == whole_plan(history)

@@ -1,6 +1,6 @@
 """How little a panel need cost: its best fixed subsets, and the frontier of asking by price.
 
-Subsets are chosen and weighted on half of the outcomes, and judged on the other half.
+Subsets are chosen and weighted on half of the outcomes, and judged on the other half, whatever the rows' order.
 """
 
 from collections.abc import Callable, Mapping, Sequence
@@ -13,13 +13,14 @@ from typing_extensions import TypedDict
 
 from jurybox.core.errors import Fault, InvalidInput, quote, suggest
 from jurybox.core.jury.fitting.grade_regression import graded
-from jurybox.core.jury.fitting.labels import with_labels_declared
+from jurybox.core.jury.fitting.labels import commonest_label, fixed_labels, with_labels_declared
 from jurybox.core.jury.fitting.splitting import fair_part, split
 from jurybox.core.jury.fitting.subset_trials import ChoiceTrials, GradeTrials, SubsetTrials
 from jurybox.core.jury.fitting.subsets import Subset
 from jurybox.core.jury.pricing.frontier import FrontierPoint, PricedAccuracy, frontier, priced_accuracy
 from jurybox.core.record.arrays import Flags, Indices
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.content_order import in_content_order
 from jurybox.core.stats.credit import seat_credits
 from jurybox.core.stats.gains import rmse_of
 from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain
@@ -110,12 +111,13 @@ def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan
     subsets, choices = plan_subsets(history, costs), with_labels_declared(history.labelled())
     prices = {voter: costs[voter] if costs else 1.0 for voter in _voters_in(choices, choices.is_choice)}
     points, whole_jury = frontier(history, prices)
+    subsets["note"] += _note_on_free_answer(fair_part(choices), points)
     return Plan(**subsets, frontier=points, whole_jury=whole_jury, judges=_single_judges(fair_part(choices), prices))
 
 
 def plan_subsets(history: PanelRecord, costs: Mapping[str, float] | None = None) -> SubsetPlan:
     """Find the best subset of the judges at each size, and the cheapest subset that loses nothing."""
-    choices, grades = with_labels_declared(history.labelled()), graded(history)
+    choices, grades = in_content_order(with_labels_declared(history.labelled())), in_content_order(graded(history))
     choosers, graders = _voters_in(choices, choices.is_choice), _voters_in(grades, grades.grades.seat)
     voters = sorted({*choosers, *graders})
     if costs is not None:
@@ -132,6 +134,21 @@ def plan_subsets(history: PanelRecord, costs: Mapping[str, float] | None = None)
 def read_prices(data: object) -> dict[str, float]:
     """Return each voter's price from a mapping whose numbers may be written as text, or raise InvalidInput."""
     return validate(TypeAdapter(dict[str, float]), data)
+
+
+def _note_on_free_answer(record: PanelRecord, points: Sequence[FrontierPoint]) -> str:
+    """Return a sentence on the budgets that are no more accurate than always giving the commonest label, if any."""
+    if not points or not (labels := fixed_labels(record)):
+        return ""
+    label, credits = commonest_label(record, labels)
+    accuracy = Design.of(record).mean(credits) or 0.0
+    if not (budgets := [f"{point['budget']:g}" for point in points if point["accuracy"] <= accuracy]):
+        return ""
+    which = "any budget" if len(budgets) == len(points) else f"a budget of {' or '.join(budgets)}"
+    return (
+        f" Always giving {quote(label)} costs nothing and is right {accuracy:.1%} of the time, which is at least as "
+        f"often as asking by price on {which}."
+    )
 
 
 def _single_judges(record: PanelRecord, prices: Mapping[str, float]) -> list[PricedJudge]:
