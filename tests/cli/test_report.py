@@ -31,7 +31,7 @@ def test_the_json_is_what_the_library_finds():
 def test_with_no_gold_it_says_what_the_judges_are_worth_and_what_to_do():
     shown = run([row | {"gold": None} for row in ROWS])
     assert re.search(r"share of pass 75\.0% \(\S+ to \S+\) 48", " ".join(shown.split()))
-    assert "more at random" in shown
+    assert "Label 48 more items, to measure the judges." in shown
     assert "Accuracy of plurality: unknown. It needs outcomes" in shown
     assert not {"Estimate", "Leaderboard", "RMSE"} & set(shown.split())
 

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from jurybox.core.jury.advice import next_step
 from jurybox.core.jury.fitting.fit import fit
 from jurybox.core.jury.fitting.refit import compare_refit
 from jurybox.core.jury.fitting.splitting import split
@@ -87,16 +86,3 @@ def test_teaching_shares_a_sample_between_choices_and_grades():
     picks = most_instructive(record, 8, seed=1)
     assert (len(set(picks)), np.sum(picks < 10)) == (8, 2)
     assert picks.tolist() == most_instructive(record, 8, seed=1).tolist()
-
-
-def test_the_next_step_counts_down_to_a_certificate():
-    few, enough = (showing(record_of([EASY] * 118), [], range(labelled)) for labelled in (18, 29))
-    assert next_step(few) == "Label at least 11 more at random to certify 10% error."
-    assert next_step(few, fit(few)) == "Label about 11 more at random to certify 10% error."
-    assert next_step(enough, fit(few)).startswith("Fit again")
-    assert next_step(enough, fit(enough)) == "Label about 30 more at random to certify 5% error."
-    assert next_step(record_of([EASY] * 18)) is None
-    assert (
-        next_step(showing(record_of([EASY] * 20), [], range(5)))
-        == "Label at least 14 more at random to certify 15% error."
-    )

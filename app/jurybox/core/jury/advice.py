@@ -1,10 +1,14 @@
 """Which outcomes to record next, in a sentence. It fits nothing, so a report can afford it."""
 
+from math import ceil, sqrt
+
 import numpy as np
 
 from jurybox.core.jury.calibration import Calibration
-from jurybox.core.jury.certificate import fewest_outcomes
+from jurybox.core.jury.certificate import Certificate
 from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_POWER
+from jurybox.core.voting.names import counted
 
 _RATES = (0.1, 0.05, 0.02, 0.01)
 _FALLBACK_RATES = (0.15, 0.2, 0.3)
@@ -13,32 +17,54 @@ _ONE_SITTING = 300
 
 
 def next_step(record: PanelRecord, calibration: Calibration | None = None) -> str | None:
-    """Return a sentence on what more fair outcomes would certify, or None where nothing is within reach.
+    """Return a sentence on how many more fair outcomes would likely certify an error rate, or None if none is in reach.
 
     A step is within reach if the record has enough unlabelled items, and it asks for no more than `_ONE_SITTING`
-    outcomes or doubles those there are. Without a calibration only the least that could do is known, which is what a
-    flawless panel would need.
+    outcomes or doubles those there are. Without a calibration it is also None once there are enough outcomes to fit.
     """
     has_choice = record.turnout > 0
     fair = int(np.count_nonzero(record.elections.fair & has_choice))
     within_reach = min(int(np.count_nonzero(~record.has_outcome & has_choice)), max(_ONE_SITTING, fair))
-    if calibration is None or not calibration.certificate.tested:
-        for rate in _RATES[0], *_FALLBACK_RATES:
-            if (missing := fewest_outcomes(rate) - fair) <= within_reach:
-                return _advise_labelling("at least", missing, rate) if missing > 0 else None
-        return None
-    certificate = calibration.certificate
+    certificate = calibration.certificate if calibration else Certificate(0, ())
     next_rate = [rate for rate in _RATES if not certificate.step_for(rate)][:1]
     for rate in next_rate + [rate for rate in _FALLBACK_RATES if not certificate.step_for(rate)]:
-        if (needed := certificate.outcomes_missing(rate, calibration.fair)) is None:
+        if (needed := _likely_enough(certificate, rate)) is None:
             continue
-        if (missing := needed - max(fair - calibration.fair, 0)) <= 0:
-            return f"Fit again: the outcomes since the active calibration may certify {rate:.0%} error."
+        if (missing := needed - max(fair, calibration.fair if calibration else 0)) <= 0:
+            refit = f"Fit again: outcomes that the active calibration did not test may certify {rate:.0%} error."
+            return refit if calibration and not calibration.is_presumed and certificate.tested < fair else None
         if missing <= within_reach:
-            return _advise_labelling("about", missing, rate)
+            return f"Label about {missing:,} more at random to certify {rate:.0%} error."
     return None
 
 
-def _advise_labelling(roughly: str, missing: int, rate: float) -> str:
-    """Return the advice to label `missing` more items to certify an error rate."""
-    return f"Label {roughly} {missing:,} more at random to certify {rate:.0%} error."
+def why_out_of_reach(record: PanelRecord, calibration: Calibration) -> str | None:
+    """Return what to do where no labelling within reach would certify 10% error, or None where that is certified."""
+    rate, certificate = _RATES[0], calibration.certificate
+    if certificate.step_for(rate) or not certificate.tested:
+        return None
+    if skipped := int(record.elections.skipped.sum()):
+        return f"Label the {counted(skipped, 'skipped item')} and fit again: a certificate counts each as an error."
+    if (needed := _likely_enough(certificate, rate)) is None:
+        return f"To certify {rate:.0%} error, add a stronger judge: so far even the surest decisions err too often."
+    items = "" if needed <= np.count_nonzero(record.turnout) else ", so judge more items"
+    return f"Certifying {rate:.0%} error with these judges would take about {needed:,} fair outcomes in all{items}."
+
+
+def _likely_enough(certificate: Certificate, rate: float) -> int | None:
+    """Return the number of fair outcomes in all that has about four chances in five of certifying an error rate.
+
+    It is the sample size of a one-sided binomial test, by the normal approximation with Fleiss's correction for
+    continuity. The error is that of the certificate's first step, which must pass before any other, shrunk towards half
+    the rate by one imagined mistake. So a lucky start does not promise a flawless panel, and with no tests the error is
+    half the rate. The result is None where the error is not below the rate.
+    """
+    decisions, wrong, outcomes_per_decision = 0.0, 0.0, 1.0
+    if first := next((step for step in certificate.steps if step.decided), None):
+        decisions, wrong = first.decided / first.design_effect, first.wrong / first.design_effect
+        outcomes_per_decision = certificate.tested / decisions
+    error = (wrong + 1) / (decisions + 2 / rate)
+    if (gap := rate - error) <= 0:
+        return None
+    noise = Z_ONE_SIDED * sqrt(rate * (1 - rate)) + Z_POWER * sqrt(error * (1 - error))
+    return ceil(((noise / gap) ** 2 + 1 / gap) * outcomes_per_decision)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from jurybox.core.drift import Drift, was_restarted
-from jurybox.core.jury.advice import next_step
+from jurybox.core.jury.advice import next_step, why_out_of_reach
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.record.fairness import FEWEST_OUTCOMES, Basis
 from jurybox.core.record.panel_record import PanelRecord
@@ -20,9 +20,10 @@ def next_steps(
         yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
     if is_calibrated and (restarted := sorted({each["voter"] for each in drift if was_restarted(each)})):
         yield f"Label a new sample and fit again, to learn how far to trust {', '.join(restarted)} now."
-    yield from _labelling_steps(record, calibration)
+    yield from (labelling := list(_labelling_steps(record, calibration)))
     has_votes = len(record.grades.seat) or record.turnout.any()
-    if not is_calibrated and has_votes and record.has_outcome.sum() >= _ENOUGH_OUTCOMES:
+    enough = _ENOUGH_OUTCOMES if labelling else FEWEST_OUTCOMES
+    if not is_calibrated and has_votes and record.has_outcome.sum() >= enough:
         yield "Fit a calibration, to learn how far to trust each judge."
     elif calibration and calibration.is_presumed and record.elections.fair.sum() >= FEWEST_OUTCOMES:
         yield "Fit again: the active calibration did not know that any outcome was fair, so it certifies nothing."
@@ -40,5 +41,8 @@ def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> It
         yield step
     elif len(record.grades.seat) and (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0:
         yield f"Label {missing:,} more at random to measure the judges' bias, and correct the mean grade for it."
-    elif 0 < unlabelled < FEWEST_OUTCOMES and not fair and record.turnout.any():
-        yield f"Label {counted(unlabelled, 'more item')}, to measure the judges."
+    elif (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0 and record.turnout.any():
+        how = "" if missing == unlabelled else " at random"
+        yield f"Label {counted(missing, 'more item')}{how}, to measure the judges."
+    elif calibration and (step := why_out_of_reach(record, calibration)):
+        yield step
