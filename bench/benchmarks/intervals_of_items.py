@@ -1,7 +1,8 @@
 """How wide the interval for `population=items` is with 100 outcomes, and what a `compare` sample saves.
 
-The saving is the squared ratio of two widths of a difference's interval: from a `compare` sample, and from two separate
-samples of the same total size. That is the share of the outcomes that the `compare` sample needs.
+The share of the outcomes that a `compare` sample needs is the size at which its interval of a difference is as wide as
+that from two separate samples, over their total size. A squared width is linear in 1 / size, so two sizes fix the line.
+The ratio of squared widths at one size would not do, since neither population's line passes through 0.
 """
 
 from dataclasses import replace
@@ -24,6 +25,8 @@ OUTCOMES = 100
 LEAST_HELD = 0.93
 WIDEST = {"khan_15": 0.075, "nq301_3": 0.130, "hanna_5": 0.220}
 MOST_SHARE_NEEDED = 0.8
+SMALLER = 0.6
+"""The size of the second `compare` sample, as a share of the first."""
 
 
 def simulated_pairs(count: int) -> list[Row]:
@@ -53,7 +56,7 @@ def whole_groups(each: Trial, groups: int, random: np.random.Generator) -> Indic
 def compare_saving(each: Trial, draws: int, random: np.random.Generator) -> tuple[float, float]:
     """Return the share of the outcomes that a `compare` sample needs, and how often its interval holds."""
     pairs, system = list(combinations(range(len(each.record.names.systems)), 2)), each.record.elections.system
-    squares, held = np.zeros(2), 0
+    squares, held = np.zeros(3), 0
     for at in random.integers(len(pairs), size=draws):
         pair, names = each.narrowed(np.isin(system, pairs[at])), [each.record.names.systems[one] for one in pairs[at]]
         base, other = (np.flatnonzero(pair.record.elections.system == one) for one in pairs[at])
@@ -61,15 +64,17 @@ def compare_saving(each: Trial, draws: int, random: np.random.Generator) -> tupl
             pair.record, SampleOrder("compare", OUTCOMES, int(random.integers(2**32)), systems=names)
         )
         apart = np.concatenate([random.permutation(items)[: len(paired) // 2] for items in (base, other)])
+        smaller = paired[: 2 * round(SMALLER * len(paired) / 2)]  # A sample lists each pair together.
         intervals = [
             estimate_from(pair, drawn, names[0])["systems"][1].get("difference_interval") or (np.nan,) * 2
-            for drawn in (paired, apart)
+            for drawn in (paired, smaller, apart)
         ]
         squares += np.ptp(intervals, axis=1) ** 2
         held += (
             intervals[0][0] <= pair.values.outcome[other].mean() - pair.values.outcome[base].mean() <= intervals[0][1]
         )
-    return float(squares[0] / squares[1]), held / draws
+    whole, part, separate = squares
+    return float(1 / (1 + (1 / SMALLER - 1) * (separate - whole) / (part - whole))), held / draws
 
 
 def measure(run: Run) -> None:
