@@ -69,8 +69,9 @@ _SPACED_SIGN = re.compile(r" ?([-+*/^=<>,;:()\[\]{}|×±≤≥≠%°]) ?")
 # 2*x is 2x, but 1/2*x need not be 1/2x, nor is 2*e3 the number 2e3.
 _COEFFICIENT = re.compile(r"(?<![\w./^])(?<![/^]-)([0-9.]++)[*× ](?=[a-zπ]++(?![0-9]))")
 
-# A poll reads its answers again at every look for the close.
-_CACHED_LENGTHS = range(500, 20_001)
+# A poll reads its answers again at every look for the close, and a file's row is read for its votes and for its gold.
+# Short answers have a cache of their own, so that they do not push out the long ones, which cost most.
+_LONGEST_SHORT, _LONGEST_CACHED = 500, 20_000
 
 
 def answer_key(text: str) -> str | None:
@@ -83,7 +84,9 @@ def answer_key(text: str) -> str | None:
             return text
         if text.isalpha() and (word := text.lower()) not in NUMBER_WORDS and word != "pi":
             return text if text in CASED_ALONE else word
-    return _cached_key(text) if len(text) in _CACHED_LENGTHS else _compute_key(text)
+    if len(text) <= _LONGEST_SHORT:
+        return _short_key(text)
+    return _long_key(text) if len(text) <= _LONGEST_CACHED else _compute_key(text)
 
 
 def _compute_key(text: str) -> str | None:
@@ -108,7 +111,8 @@ def _compute_key(text: str) -> str | None:
     return _PI.sub("π", _phrase_key(text))
 
 
-_cached_key = lru_cache(maxsize=256)(_compute_key)
+_short_key = lru_cache(maxsize=256)(_compute_key)
+_long_key = lru_cache(maxsize=256)(_compute_key)
 
 
 def option_label(text: str) -> str | None:
