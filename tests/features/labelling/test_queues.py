@@ -8,7 +8,7 @@ from jurybox.features.labelling.queues import Queue, Queues
 from jurybox.infra.errors import Conflict
 from jurybox.infra.storage.idempotency import Caller
 from tests.features.labelling.sheets import draw, progress, unlabelled
-from tests.features.panels.histories import label, report, vote
+from tests.features.panels.histories import escalated_poll, label, report, vote
 from tests.support.audit import findings_of
 
 ANN = Caller("ann")
@@ -84,3 +84,31 @@ async def test_a_settled_escalation_is_selected(api):
     found = await report(api)
     assert (found["labelled"], found["fair"]) == (1, 0)
     assert (await queues.progress(queue))[:3] == (1, 1, 0)
+
+
+async def test_an_escalation_off_the_record_waits_in_the_queue_but_its_recount_does_not(api):
+    polled = await escalated_poll(api)
+    recount = await api.post(f"/v1/elections/{polled}/recount", json={"rule": "jury", "options": {"max_error": 0.2}})
+    assert recount.json()["status"] == "escalate"
+    posted = await vote(api, {"j": "A"}, rule="jury", options={"max_error": 0.1})
+    queues, queue = api.runtime.service(Queues), Queue("p")
+
+    assert (await queues.progress(queue))[:3] == (2, 0, 2)
+    assert (await queues.next(queue, "ann")).subject == polled
+    await queues.answer(queue, "ann", polled, "B", ANN)
+    assert (await api.get(f"/v1/elections/{polled}/outcome")).json()["truth"] == "B"
+    assert (await queues.progress(queue))[:3] == (2, 1, 1)
+    assert (await queues.next(queue, "ann")).subject == posted["id"]
+    found = await report(api)
+    assert (found["elections"], found["labelled"]) == (1, 0)
+
+    assert await queues.undo(queue, "ann", ANN) == polled
+    assert (await queues.progress(queue))[:3] == (2, 0, 2)
+    assert await findings_of(api) == []
+
+
+async def test_withdrawing_a_panel_empties_its_queue_of_escalations(sqlite_api):
+    await escalated_poll(sqlite_api)
+    (await sqlite_api.delete("/v1/panels/p")).raise_for_status()
+    await vote(sqlite_api, {"j": "A"})
+    assert (await sqlite_api.runtime.service(Queues).progress(Queue("p"))).total == 0

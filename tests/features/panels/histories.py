@@ -49,3 +49,15 @@ async def vote(api, votes, truth=None, rule="plurality", candidates=("A", "B", "
 async def label(api, election, truth):
     reply = await api.put(f"/v1/elections/{election['id']}/outcome", json={"truth": truth})
     assert reply.status_code == 200, reply.text
+
+
+async def escalated_poll(api):
+    """Return the id of a poll of the panel `p` that closed early, and so off the record, and escalated."""
+    early = {"candidates": ["A", "B"], "electorate": list("jklmnop"), "close": "when_likely", "audit_share": 0}
+    poll = (
+        await api.post("/v1/polls", json={"panel": "p", "rule": "jury", "options": {"max_error": 0.1}} | early)
+    ).json()
+    while poll["ask_next"]:
+        poll = (await api.put(f"/v1/polls/{poll['id']}/ballots/{poll['ask_next'][0]}", json={"choice": "A"})).json()
+    assert (poll["election"]["status"], poll["election"]["turnout"]["unheard"] > 0) == ("escalate", True)
+    return poll["id"]

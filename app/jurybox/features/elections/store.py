@@ -67,7 +67,7 @@ outcomes = Table(
 """The index of outcomes. `withdrawn` is true for a withdrawal, and otherwise null."""
 
 _OUTCOME_LOG = audit_log.alias("outcome_log")
-_HAS_OUTCOME = func.coalesce(
+HAS_OUTCOME = func.coalesce(
     select(outcomes.c.withdrawn.is_(None))
     .join(_OUTCOME_LOG, _OUTCOME_LOG.c.sequence == outcomes.c.sequence)
     .where(_OUTCOME_LOG.c.subject == audit_log.c.subject)
@@ -143,7 +143,7 @@ def newest(
     query = chain.select_records().join(elections, index.sequence == audit_log.c.sequence).where(~withheld)
     query = query.where(*(index[column] == value for column, value in equal.items() if value is not None))
     if filters.has_outcome is not None:
-        query = query.where((_HAS_OUTCOME | inherits) if filters.has_outcome else ~(_HAS_OUTCOME | inherits))
+        query = query.where((HAS_OUTCOME | inherits) if filters.has_outcome else ~(HAS_OUTCOME | inherits))
     if filters.since:
         query = query.where(index.created_at >= filters.since)
     if filters.until:

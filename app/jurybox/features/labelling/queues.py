@@ -12,10 +12,10 @@ from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.service import Elections
 from jurybox.features.labelling import samples, steps
 from jurybox.features.labelling.steps import ANSWERED, LEASED, SKIPPED, Steps
+from jurybox.features.panels.escalations import escalations_of
 from jurybox.features.panels.locks import lock_queue
 from jurybox.features.panels.observations.sampling import StoredSample, drawn_in
 from jurybox.features.panels.observations.service import Observations
-from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.store import require_panel
 from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, NotFound
@@ -140,11 +140,9 @@ class Queues:
 
 def _escalations(connection: Connection, panel: str) -> _Contents:
     """Return the contents of a panel's queue of escalated elections, with the oldest unlabelled ones first."""
-    row, index = observations.c, store.elections.c
-    escalated = select(row.sequence).join(store.elections, index.sequence == row.sequence)
-    escalated = escalated.where(index.status == "escalate", row.panel == panel, row.state == COUNTED)
-    total, labelled = connection.execute(escalated.with_only_columns(func.count(), func.count(row.outcome))).one()
-    waiting = escalated.where(row.outcome.is_(None)).order_by(row.sequence).limit(_ESCALATIONS_IN_VIEW)
+    row = escalations_of(connection, panel).c
+    total, labelled = connection.execute(select(func.count(row.sequence), func.count().filter(row.is_settled))).one()
+    waiting = select(row.sequence).where(~row.is_settled).order_by(row.sequence).limit(_ESCALATIONS_IN_VIEW)
     return _Contents(total, labelled, list(connection.scalars(waiting)))
 
 

@@ -9,7 +9,7 @@ from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
-from tests.features.panels.histories import calibrate, imported, report, simulated, vote
+from tests.features.panels.histories import calibrate, escalated_poll, imported, label, report, simulated, vote
 from tests.support.jobs import Scrape, eventually
 from tests.support.needs import need_program
 
@@ -88,6 +88,15 @@ async def test_recent_figures_show_a_judge_that_a_long_record_hides(sqlite_api, 
     assert scrape.value("judge_recent_accuracy_ratio", voter="fallen") == 0
     assert scrape.value("judge_failure_ratio", voter="broken") == 0.2
     assert scrape.value("judge_recent_failure_ratio", voter="broken") == 1
+
+
+async def test_an_escalation_off_the_record_is_waiting_until_it_is_settled(api):
+    polled = await escalated_poll(api)
+    scrape = await refreshed(api)
+    assert (scrape.value("panel_escalations_waiting"), scrape.value("panel_elections")) == (1, 0)
+    assert scrape.value("panel_oldest_escalation_timestamp_seconds") > 0
+    await label(api, {"id": polled}, "A")
+    assert (await refreshed(api)).value("panel_escalations_waiting") == 0
 
 
 async def test_each_system_has_its_recent_pass_rate_and_grade(sqlite_api, monkeypatch):

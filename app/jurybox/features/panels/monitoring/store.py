@@ -8,12 +8,11 @@ from prometheus_client import Metric
 from sqlalchemy import BigInteger, Column, Connection, Table, Text, delete, func, insert, select
 
 from jurybox.core.formats.strict_json import dumps
-from jurybox.features.elections.store import elections
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.calibrations import store as calibrations
+from jurybox.features.panels.escalations import escalations_of
 from jurybox.features.panels.monitoring import gauges
 from jurybox.features.panels.monitoring.gauges import GaugeValue
-from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.infra import clock
 from jurybox.infra.jobs.store import take_turn
 from jurybox.infra.storage import chain
@@ -91,11 +90,8 @@ def calibrated_at(connection: Connection, panel: str) -> float | None:
 
 def waiting_escalations(connection: Connection, panel: str) -> tuple[int, float | None]:
     """Return how many of the panel's escalated items have no outcome, and the Unix time of the oldest, if any."""
-    row = observations.c
-    query = select(func.count(), func.min(elections.c.created_at))
-    query = query.join_from(observations, elections, elections.c.sequence == row.sequence)
-    query = query.where(row.panel == panel, row.state == COUNTED, row.escalated, row.outcome.is_(None))
-    waiting, oldest = connection.execute(query).one()
+    row = escalations_of(connection, panel).c
+    waiting, oldest = connection.execute(select(func.count(), func.min(row.created_at)).where(~row.is_settled)).one()
     return waiting, oldest.timestamp() if oldest else None
 
 
