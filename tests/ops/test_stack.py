@@ -29,7 +29,10 @@ QUESTIONS = [{"id": name, "question": f"{name}?", "options": ["no", "yes"], "ans
 
 
 def history():
-    """Simulated choices, grades, and pairs judged in both orders. One judge's name tests the escaping."""
+    """Simulated choices, grades, and pairs judged in both orders. One judge's name tests the escaping.
+
+    One verdict is in words, since letters alone stand for other answers in each election, and so get no share.
+    """
     rows = simulated(60)
     for row in rows:
         row["votes"][AWKWARD] = row["votes"].pop("sim-guesser")
@@ -39,7 +42,8 @@ def history():
         {"scale": [1, 5], "gold": 3, "votes": {"sim-expert": own, AWKWARD: other}}
         for own, other in ((1, 2), (3, 5), (4, 4))
     ]
-    return [*rows, pair, unanimous, *grades]
+    verdict = {"system": "new", "candidates": ["pass", "fail"], "votes": {"sim-expert": "pass"}}
+    return [*rows, pair, unanimous, verdict, *grades]
 
 
 @contextmanager
