@@ -34,9 +34,9 @@ def test_the_workflows_commands_are_the_guides_and_fail_a_worse_change(tmp_path)
     for name, right in {"main.csv": 30, "pr.csv": 15}.items():
         rows = (f"q{at},Is {at} a number?,Yes,{'Yes' if at < right else 'Never'}\n" for at in range(30))
         (tmp_path / name).write_text("id,question,reference,response\n" + "".join(rows))
-    (tmp_path / "task.yaml").write_text(TASK)
+    (tmp_path / "task.yaml").write_text(TASK.replace("[pass, fail]", "[right, wrong]"))
     with ModelServer() as models:
-        models.script("*", lambda request: {"reason": "So.", "label": "fail" if "Never" in request.user else "pass"})
+        models.script("*", lambda request: {"reason": "So.", "label": "wrong" if "Never" in request.user else "right"})
         local = ENSEMBLES.replace("https://openrouter.ai/api/v1", models.base_url).replace("OPENROUTER_API_KEY", "null")
         (tmp_path / "ensembles.yaml").write_text(local)
         settings, results = {"ensembles": tmp_path / "ensembles.yaml", "data_dir": tmp_path}, []

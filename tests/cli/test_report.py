@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 import jurybox
 from jurybox.cli.report import app
 from jurybox.core.estimates.overview import MOST_ESTIMATES
+from tests.core.comparison.test_comparison import answers
 from tests.features.estimates.test_routes import BATTLES, ROWS
 from tests.features.panels.histories import lines
 
@@ -119,3 +120,24 @@ def test_the_page_has_the_worst_items_with_their_reasons(tmp_path):
     mistake = {"id": "q", "candidates": ["pass", "fail"], "votes": {"a": "pass"}, "gold": "fail"}
     run([mistake | {"response": "Lyon", "reasons": {"a": "It sounds French."}}], "--html", tmp_path / "page.html")
     assert re.search("The worst items.*Lyon.*It sounds French", (tmp_path / "page.html").read_text(), re.DOTALL)
+
+
+def test_a_criterion_with_no_good_label_says_so_and_the_others_are_compared(tmp_path):
+    labelled, graded = (
+        answers("old", 25, 30, **fields) + answers("new", 10, 30, **fields)
+        for fields in (
+            {"labels": ("right", "wrong"), "criterion": "correct"},
+            {"labels": (5, 3), "scale": [1, 5], "criterion": "clear"},
+        )
+    )
+    alone, mixed = (" ".join(run(rows).split()) for rows in (labelled, labelled + graded))
+    assert re.search("new has no verdict. On 'correct': Nothing says which label.*--task=FILE", alone)
+    assert re.search(
+        r"Versus old.* new -1\.00 .* worse .*no verdict on one criterion. On 'correct'.*--task=FILE", mixed
+    )
+    (task := tmp_path / "task.yaml").write_text("criteria: {correct: {labels: [right, wrong]}, clear: {scale: [1, 5]}}")
+    shown = run(labelled + graded, "--task", task)
+    assert "new is worse than old" in shown
+    assert "no verdict" not in shown
+    with pytest.raises(jurybox.InvalidInput, match="which label"):
+        jurybox.Panel(labelled + graded).compare("old", "new")

@@ -52,6 +52,8 @@ class ReportParts(NamedTuple):
     plan: Plan | None = None
     """The plan for the prices that the reader gave, if any."""
     worst_items: Sequence[ListedItem] = ()
+    is_from_file: bool = False
+    """True in `jurybox report`, whose reader has flags and no server."""
 
     def items_link(self, **filters: str) -> Link:
         """Return the link to the list of the report's items that pass these filters too."""

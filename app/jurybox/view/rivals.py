@@ -18,20 +18,33 @@ _CAPTION = (
 
 def verdicts(parts: ReportParts) -> Iterator[Section]:
     """Yield each system's verdict against the base. One that cannot be paired gets its difference in estimates."""
-    if not (rivals := parts.findings.rivals) or not (rivals.comparisons or parts.options.versus):
+    if not (rivals := parts.findings.rivals) or not (rivals.refusals or parts.options.versus):
         return
     base, compared = rivals.base, rivals.comparisons
     headlines = [HEADLINES[each["verdict"]].format(base=base, new=system) for system, each in compared.items()]
-    notes = [f"{system} has no verdict. {why}" for system, why in rivals.refusals.items()]
+    notes = list(_describe_refusals(parts, rivals))
+    has_one_verdict = len(headlines) == 1 and not any(rivals.refusals[system] for system in compared)
     times = Counter(note for each in compared.values() for note in each["notes"])
     common = [note for note, count in times.items() if count == len(compared)]
     notes += common
     for system, each in compared.items():
         notes += [f"{system}: {note}" for note in each["notes"] if note not in common]
-    if len(compared) + len(rivals.refusals) == MOST_COMPARED:
+    if len(rivals.refusals) == MOST_COMPARED:
         notes.append(f"Only the {MOST_COMPARED} newest systems get a verdict.")
-    blocks: list[Block] = [*_verdict_tables(parts, rivals), *difference_tables(parts, compared), Sentences(notes)]
-    yield Section("versus", headlines[0] if len(headlines) == 1 else f"Versus {base}", blocks, _CAPTION)
+    tables: list[Block] = [*_verdict_tables(parts, rivals), *difference_tables(parts, compared)]
+    heading = headlines[0] if has_one_verdict else f"Versus {base}"
+    yield Section("versus", heading, [*tables, Sentences(notes)], _CAPTION if tables else "")
+
+
+def _describe_refusals(parts: ReportParts, rivals: Rivals) -> Iterator[str]:
+    """Yield why each system lacks a verdict, on all criteria or on one, and how to name an unknown good label."""
+    option = "a task, given as --task=FILE" if parts.is_from_file else "the panel's task"
+    for system, refusals in rivals.refusals.items():
+        extent = " on one criterion" if system in rivals.comparisons else ""
+        for why in refusals:
+            asks_for_label = any("label" in dict(each.options) for each in why.suggestions)
+            remedy = f" To name it, put it first in the `labels` of {option}." if asks_for_label else ""
+            yield f"{system} has no verdict{extent}. {why.msg}{remedy}"
 
 
 def _verdict_tables(parts: ReportParts, rivals: Rivals) -> Iterator[Table]:

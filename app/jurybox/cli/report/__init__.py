@@ -99,7 +99,7 @@ def report(
     summary = summarise(calibration) if calibration else None
     advised = found.copy()
     advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, calibration)]
-    parts = gather_parts(advised, findings, summary, ViewOptions(versus=versus))._replace(plan=plan)
+    parts = gather_parts(advised, findings, summary, ViewOptions(versus=versus))._replace(plan=plan, is_from_file=True)
     if as_json:
         document = {
             "reading": how_read,

@@ -8,7 +8,7 @@ import numpy as np
 from jurybox.core.comparison.pairing import ItemOf
 from jurybox.core.comparison.shapes import SystemComparison
 from jurybox.core.comparison.verdicts import ComparisonOptions, compare_systems
-from jurybox.core.errors import InvalidInput
+from jurybox.core.errors import Fault, InvalidInput
 from jurybox.core.estimates import Overview, Quantity, overview
 from jurybox.core.estimates.overview import without_complements
 from jurybox.core.estimates.trends import Trend, trend_of
@@ -24,8 +24,8 @@ class Rivals(NamedTuple):
 
     base: str
     comparisons: dict[str, SystemComparison]
-    refusals: dict[str, str]
-    """The reason why each of the remaining systems cannot be compared with the base."""
+    refusals: dict[str, list[Fault]]
+    """For every other system, any reasons why it cannot be compared with the base, at all or on a criterion."""
 
 
 class SystemFindings(NamedTuple):
@@ -58,9 +58,11 @@ def find_about_systems(
     if versus is not None or (len(systems) == 2 and shown):
         rivals = Rivals(spelt_as_in(systems, versus or systems[0]), {}, {})
         for system in [each for each in systems if each != rivals.base][-MOST_COMPARED:]:
+            refusals = rivals.refusals[system] = []
             try:
-                options = ComparisonOptions(task=task)
-                rivals.comparisons[system] = compare_systems(record, rivals.base, system, options, item_of, blank)
+                rivals.comparisons[system] = compare_systems(
+                    record, rivals.base, system, ComparisonOptions(task=task), item_of, blank, refusals.append
+                )
             except InvalidInput as error:
-                rivals.refusals[system] = error.faults[0].msg
+                refusals += error.faults
     return SystemFindings(found, [each for each in trends if each], rivals, good_labels)

@@ -1,7 +1,7 @@
 """Deciding whether a new system is worse than a base system, on each criterion and overall."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from math import isfinite
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from jurybox.core.comparison.differences import Differences
 from jurybox.core.comparison.pairing import ItemOf, pair_items
 from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, Difference, SystemComparison
-from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.errors import Fault, InvalidInput, Suggestion, quote
 from jurybox.core.estimates.quantities import Quantity, position_in, values_of
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.record.panel_record import NONE, PanelRecord
@@ -51,12 +51,16 @@ def compare_systems(
     options: ComparisonOptions,
     item_of: ItemOf = lambda _: Item(),
     blank: Sequence[int] = (),
+    on_refusal: Callable[[Fault], object] | None = None,
 ) -> SystemComparison:
     """Compare two systems of a record, on each criterion that the base was judged on.
 
     Each criterion's intervals take an equal part of the 5% risk (Bonferroni's correction). Without `item_of`, items are
     paired by the record's own groups, and numbered in place of their ids. `blank` has the keys of the
     elections whose response is blank, which are unanswered whatever the judges made of them.
+
+    With `on_refusal`, a criterion that cannot be compared is left out, and that function is called with the reason.
+    Such a reason is then raised only where no criterion is left.
 
     Raises:
         InvalidInput: A system or the good label is unknown, or a criterion has too few pairs or too many unanswered.
@@ -70,22 +74,26 @@ def compare_systems(
     record = record.take(np.isin(system, (base_number, new_number)))
     criterion = record.elections.criterion
     compared = np.unique(criterion[record.elections.system == base_number]).tolist()
-    criteria, notes = [], [_DIRECTION_ONLY]
+    comparable: list[Differences] = []
+    refusals: list[Fault] = []
     for number in compared:
-        part = record.take(criterion == number)
-        quantity = _good_quantity(part, None if number == NONE else record.names.criteria[number], options)
-        values = values_of(part, quantity)
-        pairs = pair_items(
-            part, np.where(np.isin(part.elections.key, blank), np.nan, values.vote), base_number, item_of
-        )
-        differences = Differences(part, quantity, values, pairs, RISK / len(compared))
-        _refuse_incomparable(differences, options.margin)
+        try:
+            comparable.append(_differences_on(record.take(criterion == number), base_number, options, item_of, blank))
+        except InvalidInput as error:
+            refusals += error.faults
+    if refusals and not (on_refusal and comparable):
+        raise InvalidInput(refusals[:1])
+    if on_refusal:
+        for refusal in refusals:
+            on_refusal(refusal)
+    criteria, notes = [], [_DIRECTION_ONLY]
+    for differences in (replace(each, risk=RISK / len(comparable)) for each in comparable):
         criteria.append(_compare_criterion(differences, names[base_number], names[new_number], options.margin))
         notes += _criterion_notes(differences, criteria[-1], options.margin)
     if options.label is not None and not any(_is_label(options.label, each["label"]) for each in criteria):
         raise InvalidInput.at(["label"], f"No criterion has the label {quote(options.label)}.")
-    if len(compared) > 1:
-        notes.append(f"The intervals are widened so that those of all {len(compared)} criteria hold together at 95%.")
+    if len(criteria) > 1:
+        notes.append(f"The intervals are widened so that those of all {len(criteria)} criteria hold together at 95%.")
     if left_out := len(np.unique(criterion)) - len(compared):
         notes.append(f"Criteria that only the new system was judged on ({left_out}) are left out.")
     if any(each["corrected"] is None for each in criteria):
@@ -96,6 +104,19 @@ def compare_systems(
     verdicts = {each["verdict"] for each in criteria}
     verdict: ComparisonVerdict = "worse" if "worse" in verdicts else "better" if "better" in verdicts else "unclear"
     return SystemComparison(verdict=verdict, criteria=criteria, notes=notes)
+
+
+def _differences_on(
+    record: PanelRecord, base: int, options: ComparisonOptions, item_of: ItemOf, blank: Sequence[int]
+) -> Differences:
+    """Pair a record of two systems and one criterion, or raise InvalidInput where they cannot be compared on it."""
+    criterion = int(record.elections.criterion[0])
+    quantity = _good_quantity(record, None if criterion == NONE else record.names.criteria[criterion], options)
+    values = values_of(record, quantity)
+    pairs = pair_items(record, np.where(np.isin(record.elections.key, blank), np.nan, values.vote), base, item_of)
+    differences = Differences(record, quantity, values, pairs, RISK)
+    _refuse_incomparable(differences, options.margin)
+    return differences
 
 
 def _good_quantity(record: PanelRecord, criterion: str | None, options: ComparisonOptions) -> Quantity:
