@@ -118,3 +118,25 @@ def test_a_jury_predicts_a_value_for_grades():
         {"scale": [1, 5], "votes": {"a": 1 + at % 4, "b": 1 + at % 4}, "gold": 2 + at % 4} for at in range(60)
     )
     assert [each["value"] for each in panel.fit().predict(panel)[:2]] == pytest.approx([2, 3], abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("options", "suited"),
+    [({"max_error": 0.05}, {"correct", "safe"}), ({"error_costs": {"yes": 99, "no": 1}}, {"safe"})],
+)
+def test_an_option_of_predict_applies_to_the_items_that_it_suits(options, suited):
+    grades = [
+        {"criterion": "clear", "scale": [1, 5], "votes": {"a": 1 + at % 4}, "gold": 2 + at % 4} for at in range(40)
+    ]
+    choices = [
+        {"criterion": name, "candidates": labels, "votes": {"a": labels[at % 2]}, "gold": labels[(at + (at < 8)) % 2]}
+        for name, labels in (("correct", ["right", "wrong"]), ("safe", ["yes", "no"]))
+        for at in range(40)
+    ]
+    panel = jurybox.Panel(grades + choices)
+    jury = panel.fit()
+    plain, found = jury.predict(panel), jury.predict(panel, **options)
+    assert {new["criterion"] for old, new in zip(plain, found, strict=True) if old != new} == suited
+    assert (found[0]["winner"], found[0]["value"]) == (None, pytest.approx(2, abs=0.3))
+    with pytest.raises(jurybox.InvalidInput, match="a scale takes no"):
+        jury.predict(jurybox.Panel(grades), **options)
