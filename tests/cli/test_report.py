@@ -5,6 +5,7 @@ import pytest
 from typer.testing import CliRunner
 
 import jurybox
+from bench.rows import json_lines
 from jurybox.cli.report import app
 from jurybox.core.estimates.overview import MOST_ESTIMATES
 from tests.core.comparison.test_comparison import answers
@@ -141,3 +142,14 @@ def test_a_criterion_with_no_good_label_says_so_and_the_others_are_compared(tmp_
     assert "no verdict" not in shown
     with pytest.raises(jurybox.InvalidInput, match="which label"):
         jurybox.Panel(labelled + graded).compare("old", "new")
+
+
+@pytest.mark.parametrize(
+    ("systems", "start", "warns"), [((None, None), 0, True), (("a", "a"), 0, True), ("ab", 0, False), ("aa", 3, False)]
+)
+def test_files_that_blend_into_one_system_point_to_compare(tmp_path, monkeypatch, systems, start, warns):
+    monkeypatch.chdir(tmp_path)
+    for name, system, first in zip(("main.jsonl", "pr.jsonl"), systems, (0, start), strict=True):
+        (tmp_path / name).write_bytes(json_lines(answers(system, 2, first + 3, response=name)[first:]))
+    result = CliRunner().invoke(app, ["main.jsonl", "pr.jsonl"], catch_exceptions=False)
+    assert ("jurybox compare main.jsonl pr.jsonl" in result.stderr) == warns

@@ -1,5 +1,6 @@
 """Works out the figures of `jurybox report` from files of recorded votes."""
 
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -41,6 +42,29 @@ class FileAnalysis(NamedTuple):
     worst_items: list[ListedItem]
 
 
+class _Overlap:
+    """Finds two files that have the same item of the same system, as two runs' files do when they name no system."""
+
+    def __init__(self) -> None:
+        self._first_file: dict[tuple[str | None, ...], str] = {}
+        self._files: tuple[str, str] | None = None
+
+    def add(self, row: RecordedRow) -> None:
+        """Note which file has the row's item."""
+        if row.item.item is not None and self._files is None:
+            first = self._first_file.setdefault((row.item.item, row.item.system, row.item.criterion), row.file)
+            if first != row.file:
+                self._files = first, row.file
+
+    def warnings(self) -> Iterator[str]:
+        """Yield a warning that points to `jurybox compare`, if two files overlap."""
+        if self._files:
+            yield (
+                f"{' and '.join(self._files)} have some of the same items, and no `system` tells them apart, so they "
+                f"count as one system. To compare them, run: jurybox compare {shlex.join(self._files)}"
+            )
+
+
 def analyse_files(
     files: Sequence[File],
     options: ReadOptions,
@@ -59,7 +83,13 @@ def analyse_files(
     the calibration, as a server's does once that is active. Without it, the report is that of `Panel.report`.
     """
     with showing_progress("Reporting") as progress:
-        on_row = _progress_by_line(files, progress)
+        show_progress, overlap = _progress_by_line(files, progress), _Overlap()
+
+        def on_row(row: RecordedRow) -> None:
+            show_progress(row)
+            if len(files) > 1:
+                overlap.add(row)
+
         record, items, notes, blank = read_history(files, options, replaces=replaces, on_row=on_row)
         try:
             planned = None if prices is None else plan(record, prices)
@@ -72,7 +102,7 @@ def analyse_files(
         found = report(record, calibration=calibration if knows_fit else None)
         worst = worst_items(record, _WORST_ITEMS if lists_items else 0)
         listed = items_from(PanelFiles(files, options), worst, is_selected=True)
-    for warning in notes.describe_warnings(as_flags):
+    for warning in [*notes.describe_warnings(as_flags), *overlap.warnings()]:
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
     return FileAnalysis(notes.reading, found, systems, calibration, planned, listed)
 
