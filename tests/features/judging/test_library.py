@@ -2,12 +2,14 @@ import csv
 import json
 
 import pytest
+from tenacity import wait_none
 
 import jurybox
 from bench.harness.model_server import Response, completion, write_ensembles
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.tasks import read_task
+from jurybox.features.ensembles import upstream
 from jurybox.features.judging.rows import ResponseReader
 from jurybox.features.judging.sources import LARGEST_READ_WHOLE, open_bytes, open_file
 from jurybox.library.rows import as_file
@@ -63,6 +65,18 @@ def test_the_ceiling_is_never_passed_and_nothing_paid_for_is_asked_again(models,
     assert len(models.requests) == 12
     jurybox.judge(ROWS, task=TASK)
     assert [len(models.requests_to(name)) for name in ("judge", "mumbler")] == [6, 12]
+
+
+@pytest.mark.parametrize(
+    ("max_cost", "requests", "message"), [(50, 2, "Stopped: 40 is spent"), (500, 4, "judge failed 1 seat")]
+)
+def test_billed_retries_do_not_pass_the_ceiling(models, configure, monkeypatch, max_cost, requests, message):
+    monkeypatch.setattr(upstream, "BACKOFF", wait_none())
+    billed = Response({"error": {"code": 502}, "usage": {"prompt_tokens": 100, "completion_tokens": 20}})
+    configure(models.member("judge", billed, input_price=0, output_price=1_000_000, max_tokens=20, retries=3))
+    with pytest.raises(jurybox.InvalidInput, match=message):
+        jurybox.judge(ROWS[:1], task=TASK, max_cost=max_cost)
+    assert len(models.requests) == requests
 
 
 def test_a_ceiling_needs_prices(models, configure):

@@ -5,9 +5,12 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from tenacity import AsyncRetrying, retry_if_result, stop_after_attempt
+
 from jurybox.core.errors import InvalidInput
 from jurybox.core.tasks import Task
 from jurybox.core.voting.validation import validate
+from jurybox.features.ensembles import upstream
 from jurybox.features.ensembles.call_plan import CallPlan, together
 from jurybox.features.ensembles.caller import ModelCall, Reply
 from jurybox.features.ensembles.members import Member
@@ -53,7 +56,7 @@ class LocalJudges:
 
     def describe_cost(self) -> str:
         """Return a sentence on the likely and the greatest cost of the rows that were checked."""
-        return f"{self._estimate} Cached replies are free."
+        return f"at most {self._estimate} Cached replies are free, and make it less. Retries are not counted."
 
     async def start(self) -> None:
         """Make or upgrade the database, which holds the cache and the limits."""
@@ -74,10 +77,30 @@ class LocalJudges:
         """Return a member's reply, or the failure that this run has already paid for."""
         if failed := journal.earlier_failure(call.digest):
             return Reply(failed=failed, usage=Usage(cached=1))
-        reply = await self._ensembles.models(call, budget=self._budget)
-        self.usage += reply.usage
+        reply = await (self._send_within_budget if self._budget else self._send)(call)
         if reply.failed and reply.completion:
             journal.note(call.digest, reply.failed)
+        return reply
+
+    async def _send_within_budget(self, call: ModelCall[T]) -> Reply[T]:
+        """Return a member's reply, making each retry a call of its own, which must first find room in the budget.
+
+        The caller's own retries share one reservation, though a request that fails may be billed.
+        """
+        once = replace(call, member=call.member.model_copy(update={"retries": 0}))
+        retrying = AsyncRetrying(
+            retry=retry_if_result(lambda reply: bool(reply.error and reply.error.retry)),
+            stop=stop_after_attempt(call.member.retries + 1),
+            wait=upstream.BACKOFF,
+            retry_error_callback=lambda last: last.outcome and last.outcome.result(),
+        )
+        reply: Reply[T] = await retrying(self._send, once)
+        return reply
+
+    async def _send(self, call: ModelCall[T]) -> Reply[T]:
+        """Return a member's reply, from the cache or its endpoint, and add what it used to `usage`."""
+        reply = await self._ensembles.models(call, budget=self._budget)
+        self.usage += reply.usage
         return reply
 
 
