@@ -73,3 +73,14 @@ def test_markdown_lists_the_worse_items_and_keeps_their_text_as_text(run):
     code = [span.content for span in spans if span.type == "code_inline"]
     assert code[code.index("q40") :][:5] == ["q40", "Why?", "Because.", text.replace("\n", " "), "a: It is **wrong**."]
     assert "the other 10 too" in shown
+
+
+def test_blank_and_missing_responses_are_listed_as_they_are_counted(run):
+    old, new = (answers("bot", 30, 30, response="Yes.") for _ in range(2))
+    overridden = {"response": "", "votes": {"a": "fail", "b": "pass"}, "reasons": {"a": "It is terse."}}
+    old[0] |= overridden
+    new[1] |= overridden
+    (found,) = json.loads(run([old, new[:-1]], "--json").stdout)["criteria"]
+    assert (found["better_items"], found["worse_items"]) == (["q0"], ["q1", "q29"])
+    assert found["judged"]["difference"] == pytest.approx(-1 / 30)
+    assert "| `q1` | `Yes.` | *blank* |\n| `q29` | `Yes.` | *missing* |\n" in run([old, new[:-1]], "--markdown").stdout

@@ -93,7 +93,7 @@ def compare(
     if as_json:
         print(json.dumps(found, allow_nan=False))
     elif markdown:
-        text = as_markdown(found, *titles, margin, worse_items(found, history.record, rows(None), names[0]))
+        text = as_markdown(found, *titles, margin, worse_items(found, history, rows(None), names[0]))
         sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
     else:
         print_reading(notes.reading)

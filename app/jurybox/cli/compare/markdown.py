@@ -6,7 +6,7 @@ Users' text is always put in a code span, where GitHub makes no link, image, men
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from jurybox.cli.compare.worse_items import WorseItem
+from jurybox.cli.compare.worse_items import Lack, WorseItem
 from jurybox.cli.report.printing import cell_text
 from jurybox.core.comparison import CriterionComparison, SystemComparison
 from jurybox.core.comparison.verdicts import note_prefix
@@ -43,10 +43,15 @@ def _worse_blocks(found: CriterionComparison, items: Sequence[WorseItem]) -> Ite
         return
     yield "#### Items that got worse" + (f" on {_code(found['criterion'])}" if found["criterion"] else "")
     fields = [field for field in _TEXT_COLUMNS if any(getattr(item, field) for item in items)]
-    rows = ([_code(getattr(item, field)) for field in fields] for item in items)
+    rows = ([_text_cell(getattr(item, field)) for field in fields] for item in items)
     yield _table([_TEXT_COLUMNS[field] for field in fields], rows)
     if more := len(found["worse_items"]) - len(items):
         yield f"These fell furthest. `--json` lists the other {more:,} too."
+
+
+def _text_cell(text: str | Lack) -> str:
+    """Return a user's text as code, or the word for a response's lack in italics, which no user's text can be."""
+    return f"*{text.value}*" if isinstance(text, Lack) else _code(text)
 
 
 def _note(note: str, found: SystemComparison) -> str:

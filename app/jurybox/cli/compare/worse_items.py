@@ -2,15 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import Enum
 
 from jurybox.core.comparison import SystemComparison, pair_name
 from jurybox.core.formats.csv_table import heading_key
 from jurybox.core.formats.recorded import RecordedRow
-from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.voting.names import fold
+from jurybox.library.history import History
 
 MOST_SHOWN = 30
 """The most items whose texts are shown, over all criteria. GitHub refuses a comment of over 65,536 characters."""
+
+
+class Lack(Enum):
+    """Why a system has no response to show for an item."""
+
+    MISSING = "missing"
+    BLANK = "blank"
 
 
 @dataclass(slots=True)
@@ -19,14 +27,14 @@ class WorseItem:
 
     name: str
     question: str = ""
-    base: str = ""
-    new: str = ""
+    base: str | Lack = Lack.MISSING
+    new: str | Lack = Lack.MISSING
     reason: str = ""
-    """A judge's reason for voting against the new response."""
+    """A judge's reason for voting against the new response. A blank response has none, since its votes do not count."""
 
 
 def worse_items(
-    found: SystemComparison, record: PanelRecord, rows: Iterable[RecordedRow], base: str
+    found: SystemComparison, history: History, rows: Iterable[RecordedRow], base: str
 ) -> list[list[WorseItem]]:
     """Return, for each criterion, the pairs that fell furthest, with their texts from the rows that made the record."""
     most = max(MOST_SHOWN // len(found["criteria"]), 1)
@@ -36,23 +44,25 @@ def worse_items(
         for each, items in zip(found["criteria"], shown, strict=False)
         for item in items
     }
-    counted_rows = set(record.latest_versions().elections.key.tolist())
+    counted_rows = set(history.record.latest_versions().elections.key.tolist())
+    blank = set(history.blank)
     for position, row in enumerate(rows):
         key = fold(row.item.criterion or ""), pair_name(row.item) or ""
         if position in counted_rows and key in wanted:
-            _add_texts(row, *wanted[key], is_base=row.item.system == base)
+            _add_texts(row, *wanted[key], is_base=row.item.system == base, is_blank=position in blank)
     return shown
 
 
-def _add_texts(row: RecordedRow, item: WorseItem, good_label: str | None, *, is_base: bool) -> None:
+def _add_texts(row: RecordedRow, item: WorseItem, good_label: str | None, *, is_base: bool, is_blank: bool) -> None:
     """Fill in a pair's texts from one of its rows, which is the base's or the new system's."""
     texts = {heading_key(key): str(value) for key, value in row.metadata.items() if value is not None}
     item.question = item.question or texts.get("question") or texts.get("prompt", "")
-    response = texts.get("response") or texts.get("text", "")
+    text = texts.get("response") or texts.get("text", "")
+    response = Lack.BLANK if is_blank or text.isspace() else text
     if is_base:
         item.base = response
     else:
-        item.new, item.reason = response, _harshest_reason(row, good_label)
+        item.new, item.reason = response, "" if is_blank else _harshest_reason(row, good_label)
 
 
 def _harshest_reason(row: RecordedRow, good_label: str | None) -> str:

@@ -44,6 +44,13 @@ class Differences:
         return [pair.new.mean(self.values.bounds.low) - pair.base.mean() for pair in self.base_pairs]
 
     @cached_property
+    def changes_by_name(self) -> list[tuple[float, str]]:
+        """Return the change and the name of each pair in which the base has a row, with unanswered items the worst."""
+        worst = self.values.bounds.low
+        pairs = (pair for pair in self.pairs if pair.base.rows)
+        return [(pair.new.mean(worst) - pair.base.mean_of_rows(worst), pair.name) for pair in pairs]
+
+    @cached_property
     def on_base_items(self) -> Difference:
         """Return the judges' difference over the items that the base answered."""
         return self._mean_change(self.base_pairs, self.changes)

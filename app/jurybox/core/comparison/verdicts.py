@@ -165,7 +165,7 @@ def _compare_criterion(differences: Differences, base: str, new: str, margin: fl
     """Return one criterion's differences, its verdict, and the pairs that changed."""
     corrected, outcomes_needed = differences.corrected(base, new)
     is_settled = corrected is not None and not corrected["interval"][0] <= -margin <= corrected["interval"][1]
-    changes = list(zip(differences.changes, (pair.name for pair in differences.base_pairs), strict=True))
+    changes = differences.changes_by_name
     complete = sum(pair.is_complete for pair in differences.pairs)
     return CriterionComparison(
         criterion=differences.quantity.criterion,
