@@ -101,14 +101,14 @@ def test_a_chats_budget_is_checked_when_the_file_is_read(models, tmp_path):
 
 
 @pytest.mark.slow
-async def test_a_calibrated_jury_keeps_its_budget(models, open_panel):
+@pytest.mark.parametrize("fields", [("votes", "gold"), ("votes", "gold", "candidates", "topic")])
+async def test_a_calibrated_jury_keeps_its_budget(models, open_panel, fields):
     jurors = Juror("dear", 0.9), Juror("cheap", 0.85), Juror("plain", 0.8), Juror("weak", 0.7), Juror("poor", 0.65)
     rows = list(simulate(330, jurors, candidates=("approve", "reject")))
     members = priced(models, lambda request: rows[int(request.user)]["votes"][request.model])
     panel = await open_panel(*members, chat={"rule": "jury", "budget": 4, "audit_share": 0, "undecided": "leader"})
     assert (await panel.post(rule="jury", budget=4)).status_code == 422
-    as_chats = ({"votes": row["votes"], "gold": row["gold"]} for row in rows[:300])  # A chat declares no candidates.
-    history = "".join(f"{json.dumps(row)}\n" for row in as_chats)
+    history = "".join(f"{json.dumps({field: row[field] for field in fields})}\n" for row in rows[:300])
     await panel.api.post("/v1/panels/panel/history", content=history, headers={"Content-Type": "application/x-ndjson"})
     await panel.api.post("/v1/panels/panel/calibrations", json={})
     costs = []

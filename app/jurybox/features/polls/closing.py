@@ -13,7 +13,8 @@ from jurybox.core.jury import stopping
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.pricing.orders import cheapest_majority_first
 from jurybox.core.jury.pricing.schedule import Schedule
-from jurybox.core.record.from_contest import observe
+from jurybox.core.record.from_contest import observe_profile
+from jurybox.core.record.observation import Observation
 from jurybox.core.voting import Contest, Profile, Result, WorkLimitExceeded, count
 from jurybox.core.voting.exact import fraction
 from jurybox.core.voting.profile import Absence
@@ -97,6 +98,11 @@ def unheard_voters(contest: Contest) -> list[str]:
     return [seat.voter for seat in _unheard(contest.profile) if seat.voter is not None]
 
 
+def as_weighed(contest: Contest) -> Observation:
+    """Return the poll so far as rule `jury` weighs it, which knows a lettered choice by its text."""
+    return observe_profile(contest.profile, contest.request.topic, contest.request.system)
+
+
 def closing_options(contest: Contest, schedule: Schedule) -> dict[str, object]:
     """Return the options to add to the election of a poll that closes now, so that its confidence is honest."""
     stop = schedule.stop_before(unheard_voters(contest))
@@ -159,7 +165,7 @@ def _early_close_by_calibration(
     contest: Contest, in_force: Close, calibration: Calibration, options: JuryOptions, schedule: Schedule | None
 ) -> ClosedBy | None:
     """Return "settled" or "likely" if a calibrated jury's ballots let the poll close early, and otherwise None."""
-    record, max_error, unheard = observe(contest), options.max_error, unheard_voters(contest)
+    record, max_error, unheard = as_weighed(contest), options.max_error, unheard_voters(contest)
     # Under costs the winner depends on the confidence, which any further ballot can move.
     if not options.cost_option and stopping.is_settled(calibration, record, max_error):
         return "settled"
@@ -176,7 +182,7 @@ def _early_close_by_calibration(
 def _margin(contest: Contest, calibration: Calibration, options: JuryOptions) -> float:
     """Return how safe it looks to stop now, as `Stop.margin` measures that in a replay."""
     if not options.cost_option:
-        return stopping.lead(calibration, observe(contest))
+        return stopping.lead(calibration, as_weighed(contest))
     result = count(contest, seed=0, calibration=calibration)
     expected = result["details"].get("expected_costs")
     return -min(expected.values()) if expected and len(result["winners"]) == 1 else -inf

@@ -37,7 +37,7 @@ class _Lesson:
 
 
 class Scheduler:
-    """Makes schedules. What it learns from a panel's record is kept for each calibration and list of prices."""
+    """Makes schedules. What it learns from a panel's record is kept for each calibration and `Brief`."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime

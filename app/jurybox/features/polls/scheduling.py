@@ -10,6 +10,7 @@ from pydantic import Field
 
 from jurybox.core.errors import Fault, InvalidInput, quote, suggest
 from jurybox.core.jury.calibration import Calibration
+from jurybox.core.jury.pricing.framing import Framing
 from jurybox.core.jury.pricing.replay import Stakes
 from jurybox.core.jury.pricing.schedule import (
     Schedule,
@@ -23,7 +24,7 @@ from jurybox.core.voting import Contest
 from jurybox.core.voting.rules.jury import JuryOptions, require_confidence
 from jurybox.core.voting.validation import MOST_FAULTS
 from jurybox.core.voting.votes import Choice
-from jurybox.features.polls.closing import Close, ask_next, reason_to_close, unheard_voters
+from jurybox.features.polls.closing import Close, as_weighed, ask_next, reason_to_close, unheard_voters
 
 Price = Annotated[float, Field(ge=0, le=1e12)]
 
@@ -71,9 +72,9 @@ def brief_for(contest: Contest, calibration: Calibration | None, asking: Asking)
         return None
     costs = {_label_of(contest, name): cost for name, cost in (options.error_costs or {}).items()}
     stakes = Stakes(tuple(sorted(costs.items())), options.escalation_cost)
-    return Brief.of(
-        _prices(contest, asking), stakes, set(request.veto.voters) if request.veto else (), request.quorum or 1
-    )
+    first = set(request.veto.voters) if request.veto else ()
+    brief = Brief.of(_prices(contest, asking), stakes, first, request.quorum or 1)
+    return brief._replace(framing=Framing.of(calibration.model.weights, as_weighed(contest)))
 
 
 def make_schedule(

@@ -14,6 +14,7 @@ import numpy as np
 
 from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.model import ChoiceModel
+from jurybox.core.jury.pricing.framing import Framing
 from jurybox.core.jury.pricing.orders import by_weight_for_price
 from jurybox.core.jury.pricing.replay import ANY_MARGIN, EQUAL_STAKES, Replay, Stakes, Stop, with_all_of
 from jurybox.core.record.arrays import Floats, Indices
@@ -49,6 +50,8 @@ class Brief(NamedTuple):
     """The voters that are always asked, and before any other."""
     fewest: int
     """How many voters are asked at least."""
+    framing: Framing | None = None
+    """How the poll will be counted. With None, each past election is replayed under its own topic and system."""
 
     @classmethod
     def of(
@@ -118,6 +121,8 @@ def learn_cascades(model: ChoiceModel, record: PanelRecord, brief: Brief) -> lis
     record = with_all_of(with_labels_declared(record.take(record.turnout > 0).latest(MOST_REPLAYS)), known)
     if len(record) < FEWEST_REPLAYS:
         return []
+    if framing := brief.framing:
+        model, record = framing.model_for_replay(model), framing.record_for_replay(record)
     search = _Search(Replay(model, record, known, brief.stakes), brief)
 
     def forced_first(voters: Sequence[str]) -> tuple[int, ...]:

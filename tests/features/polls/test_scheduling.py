@@ -1,0 +1,76 @@
+"""A poll stops where the replay that taught it did, however differently its history was framed."""
+
+from dataclasses import replace
+from functools import cache
+from statistics import fmean
+
+import pytest
+
+from jurybox.core.jury.leans import Leans
+from jurybox.core.jury.pricing.schedule import best_within
+from jurybox.core.jury.pricing.search import learn_cascades
+from jurybox.core.jury.simulation import Juror, simulate
+from jurybox.core.voting import read_contest
+from jurybox.features.polls.closing import reason_to_close
+from jurybox.features.polls.scheduling import Asking, brief_for, make_schedule
+from tests.core.jury.panels import election, fit
+from tests.core.observations import record_of
+
+JURORS = Juror("dear", 0.9), Juror("cheap", 0.85), Juror("plain", 0.8), Juror("weak", 0.7)
+PRICES = {"dear": 20, "cheap": 1, "plain": 2, "weak": 3}
+LABELS = ["approve", "reject"]
+ROWS = list(simulate(300, JURORS, candidates=LABELS))
+HISTORY = [election(row["votes"], row["gold"], candidates=LABELS, topic=row["topic"]) for row in ROWS]
+ASKING = Asking("when_likely", 0, PRICES, budget=4)
+
+
+@cache
+def calibration():
+    """Return a calibration with weights for each topic, base rates, and terms for one system."""
+    fitted = fit(HISTORY)
+    assert "law" in fitted.model.weights.topics
+    leans = Leans(tuple(LABELS), (0.3, -0.3), {}, systems={"new": (-0.5, 0.5)})
+    return replace(fitted, model=replace(fitted.model, weights=replace(fitted.model.weights, leans=leans)))
+
+
+def contest_of(votes, candidates, **fields):
+    names = dict(zip(LABELS, candidates or LABELS, strict=True))
+    ballots = [{"voter": voter, "choice": names[vote]} for voter, vote in votes.items()]
+    profile = {"ballots": ballots} | ({"candidates": candidates} if candidates else {})
+    request = {"rule": "jury", "electorate": list(PRICES), "profile": profile} | fields
+    return read_contest(request, unheard=[voter for voter in PRICES if voter not in votes])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "framing",
+    [
+        {"candidates": LABELS},
+        {"candidates": LABELS, "topic": "law"},
+        {"candidates": LABELS, "system": "New"},
+        {"candidates": None},
+        {"candidates": ["left", "right"]},
+        {"candidates": ["A", "B"], "candidate_info": {"A": {"label": "approve"}, "B": {"label": "reject"}}},
+    ],
+)
+def test_polls_on_the_historys_votes_cost_what_the_replay_did(framing):
+    opened = contest_of({}, **framing)
+    cascades = learn_cascades(calibration().model, record_of(HISTORY), brief_for(opened, calibration(), ASKING))
+    schedule = make_schedule(opened, calibration(), ASKING, cascades)
+
+    @cache
+    def cost(*votes):
+        for heard in range(1, len(votes) + 1):
+            so_far = contest_of(dict(zip(schedule.order, votes[:heard], strict=False)), **framing)
+            if reason_to_close(so_far, "when_likely", calibration(), schedule):
+                break
+        return sum(map(PRICES.get, schedule.order[:heard]))
+
+    spent = fmean(cost(*map(row["votes"].get, schedule.order)) for row in ROWS)
+    assert spent == pytest.approx(best_within(cascades, PRICES, 4).cost(PRICES))
+    assert spent <= 4
+
+
+def test_topics_and_systems_that_the_calibration_does_not_know_share_one_replay():
+    plain, other = contest_of({}, LABELS), contest_of({}, LABELS, topic="cookery", system="old")
+    assert brief_for(plain, calibration(), ASKING) == brief_for(other, calibration(), ASKING)
