@@ -44,6 +44,7 @@ def configuration(client):
     for panel in ("learned", "doomed"):
         client.post(f"/v1/panels/{panel}/history", content=lines(simulated(40)), headers=NDJSON).raise_for_status()
     client.post("/v1/panels/learned/calibrations", json={}).raise_for_status()
+    client.put("/v1/panels/merge-gate/task", json={"labels": ["approve", "reject"]}).raise_for_status()
     sample = client.post("/v1/panels/learned/samples", json={"size": 5, "purpose": "measure"}).raise_for_status().json()
     by_path = {
         f"^{collection}/": {"path.id": create_from_example(client, collection)}

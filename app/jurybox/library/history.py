@@ -104,7 +104,7 @@ def history_of(
         for position, row in enumerate(rows(notes)):
             refuse_mock(row)
             items.append(row.item)
-            has_response.append(row.metadata["response"] not in ("", None) if "response" in row.metadata else None)
+            has_response.append(_is_filled(row.metadata["response"]) if "response" in row.metadata else None)
             if row.standing is not None:
                 standings[position] = row.standing
             on_row(row)
@@ -121,6 +121,11 @@ def history_of(
     if standings:
         record = with_standings(record, standings, len(items))
     return History(record, items, notes, _blank_responses(items, has_response))
+
+
+def _is_filled(response: object) -> bool:
+    """Tell whether a response holds anything but white space."""
+    return response is not None and bool(str(response).strip())
 
 
 def _blank_responses(items: Sequence[Item], has_response: Sequence[bool | None]) -> list[int]:

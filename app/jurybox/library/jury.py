@@ -48,7 +48,7 @@ class Jury:
             **options: The options of rule `jury`, such as `max_error`.
 
         Raises:
-            InvalidInput: An option is unknown, or does not suit an item.
+            InvalidInput: An option is unknown, or suits none of the items.
         """
         from jurybox.library.items import predictions  # `tally` needs a jury, but none of the readers of files.
 

@@ -143,6 +143,8 @@ async def test_escalations_are_settled_with_the_votes_in_view_and_move_no_accura
     await imported(sqlite_api, simulated(40))
     await calibrate(sqlite_api)
     votes = {"sim-expert": "A", "sim-twin-a": "B"}
+    for _ in range(10):  # Where nearly every item of a panel is labelled, all its outcomes are fair.
+        await vote(sqlite_api, votes)
     first, second = [await vote(sqlite_api, votes, rule="jury", options={"max_error": 0.001}) for _ in range(2)]
     before = await report(sqlite_api)
     page = await (await visit(sqlite_api, "/ui/panels/p")).follow("Open 2 escalations")
