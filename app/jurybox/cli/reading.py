@@ -19,6 +19,7 @@ def as_flags(options: Mapping[str, str]) -> str:
 
 
 def flag(metavar: str, text: str) -> Any:
+    """Return a Typer option that `--help` lists under "Reading the file", with `text` as its help."""
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Reading the file", show_default=False)
 
 

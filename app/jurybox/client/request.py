@@ -38,13 +38,15 @@ class Request(Generic[T]):
 class _Sender(Protocol):
     """A client that sends a request and blocks until the reply comes."""
 
-    def _send(self, request: Request[T]) -> T: ...
+    def _send(self, request: Request[T]) -> T:
+        """Send a request, block until it is answered, and return the reply."""
 
 
 class _AsyncSender(Protocol):
     """A client that sends a request and awaits the reply."""
 
-    async def _send(self, request: Request[T]) -> T: ...
+    async def _send(self, request: Request[T]) -> T:
+        """Send a request, await its answer, and return the reply."""
 
 
 class operation(Generic[P, T]):

@@ -1,1 +1,1 @@
-"""Plain computation: no I/O, clock or web framework."""
+"""The core holds jurybox's plain computation, with no I/O, clock or web framework."""

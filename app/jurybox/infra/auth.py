@@ -44,10 +44,12 @@ class Keyring:
 
     @property
     def is_empty(self) -> bool:
+        """Return whether no API key is configured."""
         return not self._keys
 
     @property
     def keys(self) -> list[Key]:
+        """Return the name and scopes of each configured API key."""
         return list(self._keys.values())
 
     def identify(self, authorization: str | None, session: str | None = None) -> Key | None:

@@ -25,6 +25,7 @@ class Unauthorized(Problem):
 
     @property
     def headers(self) -> dict[str, str]:
+        """Return the `WWW-Authenticate` header, which names the scheme by which to send a key."""
         return {"WWW-Authenticate": f'{self.scheme} realm="jurybox"'}
 
 
@@ -79,6 +80,7 @@ class Unavailable(Problem):
 
     @property
     def headers(self) -> dict[str, str]:
+        """Return the `Retry-After` header, which gives the seconds to wait."""
         return {"Retry-After": str(self.retry_after)}
 
 

@@ -56,4 +56,5 @@ class _Collected(Collector):
     families: tuple[Metric, ...]
 
     def collect(self) -> Iterable[Metric]:
+        """Return the metric families that were already read."""
         return self.families

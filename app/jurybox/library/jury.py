@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Jury:
-    """What was learned from a panel's outcomes, frozen. `Panel.fit` and `Jury.load` make one, and `tally` uses it."""
+    """A fitted jury, which holds, frozen, what was learned from a panel's outcomes.
+
+    `Panel.fit` and `Jury.load` make one, and `tally` uses it.
+    """
 
     _calibration: Calibration
 

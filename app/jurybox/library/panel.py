@@ -37,7 +37,9 @@ _SEED_BITS = 32
 
 
 class Panel:
-    """Recorded votes, and what they show. The same rows in the same order give the same figures as on a server.
+    """A panel's recorded votes, with the methods that analyse them.
+
+    The same rows in the same order give the same figures as on a server.
 
     As in an import, a row whose `id` came before is skipped. Unless nearly every row has a `gold`, estimates and
     certificates need to know how those rows were chosen: pass `chosen_by="random"` or `chosen_by="outcome"`.

@@ -49,6 +49,7 @@ def problem(
 
 
 def _fault_detail(fault: Fault) -> FaultDetail:
+    """Convert a fault into its entry in a problem response: its place, its message and any suggested options."""
     detail = FaultDetail(loc=list(fault.loc), msg=fault.explanation())
     if fault.suggestions:
         detail["suggestions"] = [dict(suggestion.options) for suggestion in fault.suggestions]

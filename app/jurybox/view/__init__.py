@@ -1,4 +1,4 @@
-"""What a panel's report says, as plain data that the terminal and the pages both draw.
+"""Builds what a panel's report says as plain data, which the terminal and the pages both draw.
 
 To add a section, write a function that yields it from the `ReportParts`, and list that function in `_SECTIONS`.
 """

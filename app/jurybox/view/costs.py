@@ -69,6 +69,7 @@ def _budgets(points: Sequence[FrontierPoint]) -> Table:
 
 
 def _point(name: str, measured: PricedAccuracy) -> Point:
+    """Return a named point for the chart of accuracy against cost, with the accuracy's interval."""
     return Point(name, measured["cost"], measured["accuracy"], measured["accuracy_interval"])
 
 

@@ -62,6 +62,7 @@ class Number(NamedTuple):
 
     @property
     def text(self) -> str:
+        """Return the number as it is written in its unit."""
         return self.unit.write(self.value)
 
     @property

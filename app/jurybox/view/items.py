@@ -33,5 +33,9 @@ def card_of(item: ListedItem, first_judge: str | None = None) -> ItemCard:
 
 
 def _spelt(vote: str | float | None) -> str | None:
-    """Return a choice as it is, and a grade in a few digits."""
+    """Return a vote, a decision or an outcome as the text that an item's card shows.
+
+    A label and None are returned unchanged. A number is rounded to two decimals and written without trailing zeros, so
+    3.14159 becomes "3.14" and 4.0 becomes "4".
+    """
     return vote if vote is None or isinstance(vote, str) else f"{round(vote, 2):g}"

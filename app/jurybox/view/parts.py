@@ -22,7 +22,7 @@ _JUDGES_A_PAGE = 25
 
 
 class ViewOptions(NamedTuple):
-    """What the reader has asked to see."""
+    """The options by which a reader chooses what a report shows."""
 
     criterion: str | None = None
     versus: str | None = None

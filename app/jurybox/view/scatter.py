@@ -68,9 +68,11 @@ class Scatter:
 
     @property
     def _points(self) -> list[Point]:
+        """Return all the chart's points: the curve's, the single ones and the total."""
         return [*self.curve, *self.singles, self.total]
 
     @cached_property
     def _cost_range(self) -> tuple[float, float]:
+        """Return the ends of the cost axis, which lie a little beyond the lowest and highest non-zero costs."""
         costs = [point.cost for point in self._points if point.cost] or [1.0]
         return min(costs) / _SLACK, max(costs) * _SLACK

@@ -164,6 +164,7 @@ def _notes(estimates: Sequence[NamedEstimate]) -> list[str]:
 
 
 def _subject(estimate: NamedEstimate) -> str:
+    """Return the words for what an estimate measures, such as "share of pass" or "mean clarity"."""
     return subject_of(estimate["label"], estimate["criterion"])
 
 

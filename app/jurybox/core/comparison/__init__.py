@@ -1,4 +1,4 @@
-"""Whether a new system is better or worse than a base system, on the items that both were given."""
+"""Decides whether a new system is better or worse than a base system, on the items that both were given."""
 
 from jurybox.core.comparison.pairing import pair_name
 from jurybox.core.comparison.shapes import CriterionComparison, SystemComparison

@@ -25,7 +25,10 @@ from jurybox.core.stats.sampling import Design
 
 @dataclass(frozen=True)
 class Differences:
-    """The working of one criterion's differences. `risk` is the chance that one of its intervals may miss."""
+    """Works out the differences between two systems on one criterion.
+
+    `risk` is the chance that one of its intervals may miss.
+    """
 
     record: PanelRecord
     quantity: Quantity

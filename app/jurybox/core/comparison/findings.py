@@ -1,4 +1,4 @@
-"""All that a report says of a panel's systems: how good each is, how that has moved, and which beats which."""
+"""Gathers what a report says of a panel's systems: how good each is, how that has moved, and which beats which."""
 
 from collections.abc import Sequence
 from typing import NamedTuple

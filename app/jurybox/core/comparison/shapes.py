@@ -1,4 +1,7 @@
-"""What a comparison of two systems holds. Every difference is the new system's figure less the base's."""
+"""Defines the types of the result of comparing two systems.
+
+Every difference is the new system's figure less the base's.
+"""
 
 from typing import Annotated, Literal
 

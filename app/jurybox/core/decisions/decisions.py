@@ -99,6 +99,7 @@ class Decisions:
         return sorted(name for name in names if any(each.get(name) != leaves[0].get(name) for each in leaves))
 
     def _call_counts(self) -> dict[str, int]:
+        """Return the number of tool calls in each reply that calls tools, by voter."""
         return {voter: len(reply.calls) for voter, reply in self._replies.items() if isinstance(reply, ToolCalls)}
 
     def _line_up(self) -> dict[str, dict[str, Place]]:
@@ -186,6 +187,7 @@ def _is_within(dotted: str, names: Collection[str]) -> bool:
 
 
 def _fields_of(places: Mapping[str, Place]) -> list[Field]:
+    """Return every field at or inside any of these places in the replies."""
     return [field for place in places.values() for field in fields_in(place)]
 
 

@@ -106,10 +106,12 @@ def project(place: Place, voter: str, kept: Collection[Field]) -> Any:
 
 
 def _holds(place: Place, kept: Collection[Field]) -> bool:
+    """Return whether any of the `kept` fields is at or inside a place in the replies."""
     return any(each in kept for each in fields_in(place))
 
 
 def _fields_of_part(part: "dict[str, Place] | list[Place] | Field") -> Iterator[Field]:
+    """Yield every field in a part of a structure, which is an object's places, an array's places or one field."""
     for place in part.values() if isinstance(part, dict) else part if isinstance(part, list) else [part]:
         yield from fields_in(place)
 

@@ -178,6 +178,7 @@ class _ChatBallots:
         return list(filter(None, (name if tool == NO_TOOL else name.removeprefix(tool)).split(".")))
 
     def _schema_of(self, tool: str) -> Schema:
+        """Return the schema of a tool's arguments or, for `NO_TOOL`, the schema of the reply itself."""
         return Schema.of(self.expected.schema if tool == NO_TOOL else self.expected.tools[tool])
 
 
@@ -209,4 +210,5 @@ def _in_any_order(answer: str) -> str:
 
 
 def _refuse(message: str) -> NoReturn:
+    """Raise InvalidInput with this message about the outcome as a whole, hiding any exception being handled."""
     raise InvalidInput.at((), message) from None

@@ -199,16 +199,20 @@ def _item(part: Mapping[str, Any], position: int) -> Any:
 
 
 def _properties(branch: Branch) -> set[str]:
+    """Return the names of all the properties that the parts of a schema's branch declare."""
     return {name for part in branch for name in _mapping(part.get("properties"))}
 
 
 def _types(part: Mapping[str, Any]) -> list[Any]:
+    """Return a JSON Schema's `type` as a list, which is empty if the schema names no type."""
     return [named] if isinstance(named := part.get("type"), str) else _list(named)
 
 
 def _mapping(value: Any) -> Mapping[str, Any]:
+    """Return the value if it is a dict, and otherwise an empty dict."""
     return value if isinstance(value, dict) else {}
 
 
 def _list(value: Any) -> list[Any]:
+    """Return the value if it is a list, and otherwise an empty list."""
     return value if isinstance(value, list) else []

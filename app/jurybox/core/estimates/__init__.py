@@ -1,4 +1,4 @@
-"""How good a system is: shares, mean grades and ratings, with intervals."""
+"""Estimates how good a system is, as shares, mean grades and ratings with intervals."""
 
 from jurybox.core.estimates.estimation import estimate
 from jurybox.core.estimates.overview import overview

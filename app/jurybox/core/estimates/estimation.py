@@ -31,7 +31,7 @@ _FALSE_ALARMS = 0.001
 
 
 class Estimator:
-    """The working of one quantity's estimate on one record."""
+    """Works out the estimate of one quantity from one record."""
 
     def __init__(self, record: PanelRecord, quantity: Quantity, values: ItemValues) -> None:
         self._record, self._quantity, self._values, self._units = record, quantity, values, units(record)

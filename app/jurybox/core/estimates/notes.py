@@ -1,4 +1,4 @@
-"""What a reader must know of an estimate."""
+"""Writes the notes that a reader needs in order to interpret an estimate."""
 
 from collections.abc import Iterator, Mapping
 

@@ -1,4 +1,4 @@
-"""What is to be estimated, as a number for each item: by the judges, and by its outcome."""
+"""Defines the quantity to estimate, and gives its value for each item, by the judges and by the outcome."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""How many more outcomes would settle whether one system beats another."""
+"""Estimates how many more outcomes would settle whether one system beats another."""
 
 from collections.abc import Iterator, Sequence
 from math import ceil

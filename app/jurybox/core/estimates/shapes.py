@@ -1,4 +1,7 @@
-"""What estimates and leaderboards hold. A figure that is undefined is null, and every interval is at 95% confidence."""
+"""Defines the types of estimates and leaderboards.
+
+A figure that is undefined is null, and every interval is at 95% confidence.
+"""
 
 from typing import Annotated, NotRequired
 

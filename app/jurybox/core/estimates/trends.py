@@ -1,4 +1,4 @@
-"""How the systems' figures have moved over time, and where they stand lately."""
+"""Works out how the systems' figures have moved over time, and where they stand lately."""
 
 from typing import NamedTuple
 

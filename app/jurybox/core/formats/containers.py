@@ -48,7 +48,8 @@ class Allowance(Protocol):
 
     limit: int
 
-    def spend(self, size: int) -> None: ...
+    def spend(self, size: int) -> None:
+        """Count `size` unpacked bytes against the limit, and raise InvalidInput if they pass it."""
 
 
 class Container(NamedTuple):

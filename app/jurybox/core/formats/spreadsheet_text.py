@@ -14,4 +14,8 @@ def unescape_formula(cell: str) -> str:
 
 
 def _looks_like_formula(text: str) -> bool:
+    """Return whether a spreadsheet might run a cell's text as a formula.
+
+    Such text begins with a tab or a line break, or has one of `_FORMULA_STARTS` after any leading white space.
+    """
     return text.startswith(("\t", "\r", "\n")) or text.lstrip().startswith(_FORMULA_STARTS)

@@ -1,4 +1,7 @@
-"""Which outcomes to record next, in a sentence. It fits nothing, so a report can afford it."""
+"""Writes a sentence of advice on which outcomes to record next.
+
+It fits nothing, so a report can afford it.
+"""
 
 from math import ceil, sqrt
 

@@ -1,4 +1,4 @@
-"""What a calibration can promise about errors, and what it lacks where it can promise nothing."""
+"""Defines a calibration's certificate: what it can promise about errors, or what it lacks to promise anything."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""From scores to probabilities, on a whole panel or a part of one."""
+"""Turns scores into probabilities, for a whole panel or a part of one."""
 
 from dataclasses import dataclass
 from math import exp, tanh

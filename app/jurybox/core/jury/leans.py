@@ -1,4 +1,4 @@
-"""What fixed labels add to the weighted vote: how common each label is, and how each judge leans."""
+"""Defines what fixed labels add to the weighted vote: how common each label is, and how each judge leans."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -16,7 +16,10 @@ EscalationReason = Literal["low_confidence", "not_certified"]
 
 
 class Prediction(NamedTuple):
-    """What a model would decide. Where it has no one leader, `winner` is None and `confidence` meets no threshold."""
+    """The winner that a fitted model would choose in one election, and its confidence.
+
+    Where it has no one leader, `winner` is None and `confidence` meets no threshold.
+    """
 
     winner: int | None
     confidence: float

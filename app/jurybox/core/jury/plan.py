@@ -1,4 +1,4 @@
-"""How little a panel need cost: its best fixed subsets, and the frontier of asking by price.
+"""Plans how to make a panel cheaper, by its best fixed subsets and by the frontier of asking by price.
 
 Subsets are chosen and weighted on half of the outcomes, and judged on the other half, whatever the rows' order.
 """

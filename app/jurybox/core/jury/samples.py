@@ -20,7 +20,10 @@ Purpose = Literal["measure", "teach", "compare", "certify"]
 
 @dataclass(frozen=True, slots=True)
 class SampleOrder:
-    """What to draw. Making one raises InvalidInput where its settings do not fit its purpose."""
+    """A request to draw a sample of items for labelling.
+
+    Making one raises InvalidInput where its settings do not fit its purpose.
+    """
 
     purpose: Purpose
     size: int

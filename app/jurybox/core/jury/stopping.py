@@ -1,4 +1,7 @@
-"""Whom to ask next, and when the rest need not be asked. A poll so far is a record whose silent seats are unheard."""
+"""Decides which judge to ask next, and when the rest need not be asked.
+
+A poll so far is a record whose silent seats are unheard.
+"""
 
 from collections.abc import Iterable, Mapping
 from math import inf

@@ -1,4 +1,4 @@
-"""A calibration as its users see it."""
+"""Builds the summary of a calibration that its users see."""
 
 from collections.abc import Iterator
 from typing import Annotated, Literal, NotRequired

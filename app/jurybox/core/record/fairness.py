@@ -1,4 +1,4 @@
-"""Which outcomes are fair, and how much each weighs.
+"""Decides which outcomes are fair, and how much each weighs.
 
 An outcome is fair where its item's chance of being labelled is known, and it weighs the inverse of that chance. The
 chance is known in three cases: a random sample drew the item, nearly all of its kind were labelled, or the caller says

@@ -1,4 +1,4 @@
-"""From an election as it was counted to what the statistics keep of it."""
+"""Reduces a counted election to the observation that the statistics keep of it."""
 
 from collections.abc import Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Which of an item's elections a panel's record holds, and which outcome each of them has.
+"""Decides which of an item's elections a panel's record holds, and which outcome each of them has.
 
 An item may be judged many times. Its elections fall into versions by their content, and an outcome is shared only
 within a version. The library and the server both decide this here.

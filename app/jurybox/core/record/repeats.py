@@ -1,4 +1,4 @@
-"""What becomes of a recorded row that repeats one which was imported before, or higher up in its file.
+"""Decides what becomes of a recorded row that repeats one which was imported before, or is higher up in its file.
 
 A row repeats another where both have the same item and the same content. It is then skipped, but its `gold` may still
 be news. A row of a known item with other content is no repeat: it is a new version of the item.

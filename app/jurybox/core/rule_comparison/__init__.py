@@ -1,4 +1,4 @@
-"""Which rule is best for a panel: labelled elections in, a report of plain JSON data out."""
+"""Finds which rule is best for a panel, from labelled elections, and reports that as plain JSON data."""
 
 from jurybox.core.record.cases import Case
 from jurybox.core.rule_comparison.benchmark import Progress, score_cases, score_file

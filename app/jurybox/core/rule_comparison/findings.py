@@ -1,4 +1,4 @@
-"""What a benchmark's figures amount to, in plain sentences."""
+"""States in plain sentences what a benchmark's figures amount to."""
 
 from collections.abc import Sequence
 

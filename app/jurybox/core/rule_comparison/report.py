@@ -1,4 +1,7 @@
-"""A benchmark's report. It is stored as JSON, so this shape must still describe every earlier release's reports."""
+"""Defines a benchmark's report.
+
+A report is stored as JSON, so this shape must still describe every earlier release's reports.
+"""
 
 from typing import Annotated, Literal, NamedTuple, NotRequired
 
@@ -16,7 +19,10 @@ Nature = Literal["recorded", "simulated", "mock"]
 
 
 class Origin(NamedTuple):
-    """What scoring cannot know by itself. `source` names the data for a reader, and `created_at` is in RFC 3339."""
+    """The facts about a benchmark's origin that its report needs, and that scoring cannot know by itself.
+
+    `source` names the data for a reader, and `created_at` is in RFC 3339.
+    """
 
     source: str
     created_at: str

@@ -1,4 +1,4 @@
-"""How plurality's accuracy grows with the number of samples of one model."""
+"""Measures how plurality's accuracy grows with the number of samples of one model."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""What a reader must know of how the labelled items were chosen, in sentences that reports and estimates share."""
+"""Writes the sentences, shared by reports and estimates, that say how the labelled items were chosen."""
 
 from collections.abc import Iterator
 

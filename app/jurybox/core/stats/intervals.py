@@ -1,4 +1,7 @@
-"""How far a measured rate, or a difference between two, can be trusted. Every interval is at 95% confidence."""
+"""Computes the intervals that say how far a measured rate, or a difference between two, can be trusted.
+
+Every interval is at 95% confidence.
+"""
 
 from dataclasses import dataclass
 from math import inf, sqrt

@@ -1,4 +1,7 @@
-"""Candidates by name, for panels whose elections share a few labels. A name is its position in `names.candidates`."""
+"""Identifies candidates by name, for panels whose elections share a few labels.
+
+A name is its position in `names.candidates`.
+"""
 
 from collections.abc import Collection
 from string import ascii_uppercase

@@ -1,4 +1,4 @@
-"""Which of an item's texts a judge is shown, and on which of a task's criteria it is judged."""
+"""Decides which of an item's texts a judge is shown, and on which of a task's criteria the item is judged."""
 
 import json
 from collections.abc import Mapping

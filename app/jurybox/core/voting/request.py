@@ -1,4 +1,4 @@
-"""An election as it is requested."""
+"""Defines the request for an election."""
 
 import json
 import re
@@ -77,6 +77,7 @@ class CandidateInfo(StrictModel):
 
     @model_validator(mode="after")
     def _length_is_not_negative(self) -> Self:
+        """Refuse a candidate whose `length` is negative."""
         if self.length is not None and self.length < 0:
             raise InvalidInput.at(("length",), f"A length cannot be negative; got {quote(self.length)}.")
         return self

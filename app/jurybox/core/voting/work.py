@@ -1,4 +1,7 @@
-"""Work limits. They count steps, never time, so that a request has the same fate on every machine."""
+"""Limits the work that a search or a whole request may take.
+
+The limits count steps, never time, so that a request has the same fate on every machine.
+"""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""`/v1/benchmarks`."""
+"""The routes under `/v1/benchmarks`."""
 
 from typing import Annotated
 

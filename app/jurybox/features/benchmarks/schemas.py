@@ -1,4 +1,4 @@
-"""What the benchmark routes take and give."""
+"""The requests and replies of the benchmark routes."""
 
 from datetime import datetime
 from typing import Annotated, Self

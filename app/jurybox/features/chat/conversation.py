@@ -51,6 +51,7 @@ class Turn:
 
     @property
     def texts(self) -> list[str]:
+        """Return the parts of the turn that are plain text, in order."""
         return [part for part in self.parts if isinstance(part, str)]
 
 

@@ -94,6 +94,7 @@ def _content(parts: Sequence[Part]) -> str | list[Json]:
 
 
 def _write_part(part: Part) -> Json:
+    """Write a text, an image or a verbatim piece as a content part of a Chat Completions message."""
     match part:
         case str():
             return {"type": "text", "text": part}

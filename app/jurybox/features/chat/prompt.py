@@ -63,6 +63,7 @@ class ChatPrompt:
         return _NEGOTIABLE
 
     def size(self, member: Member) -> int:
+        """Return the length of the chat request as JSON, which is the same for every member."""
         return len(dumps(self.asked))
 
     def answer_in(self, completion: Completion) -> str:
@@ -93,23 +94,27 @@ class ChatPrompt:
 
 
 def _write_tool(tool: NamedSchema | Verbatim) -> Json:
+    """Write a tool's definition as an entry of `tools` in a Chat Completions request."""
     if isinstance(tool, Verbatim):
         return tool.json
     return {"type": "function", "function": _write_named_schema(tool, "parameters")}
 
 
 def _write_tool_choice(choice: str | ForcedTool | Verbatim | None) -> str | Json | None:
+    """Write a choice of tool as the `tool_choice` of a Chat Completions request, or return None for no choice."""
     if isinstance(choice, ForcedTool):
         return {"type": "function", "function": {"name": choice.name}}
     return choice.json if isinstance(choice, Verbatim) else choice
 
 
 def _write_format(reply_format: NamedSchema | Verbatim | None) -> Json | None:
+    """Write a reply's format as the `response_format` of a Chat Completions request, or return None for no format."""
     if isinstance(reply_format, NamedSchema):
         return {"type": "json_schema", "json_schema": _write_named_schema(reply_format, "schema")}
     return reply_format.json if reply_format else None
 
 
 def _write_named_schema(named: NamedSchema, schema_field: str) -> Json:
+    """Write a schema's name, description and `strict` as JSON without nulls, with the schema under `schema_field`."""
     fields = {"name": named.name, "description": named.description, "strict": named.strict, schema_field: named.schema}
     return without_nulls(fields)

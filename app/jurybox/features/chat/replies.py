@@ -42,6 +42,7 @@ class ChatElection:
 
     @property
     def is_decided(self) -> bool:
+        """Return whether the chat's vote reached a decision."""
         return self._conclusion.undecided is None
 
     @property

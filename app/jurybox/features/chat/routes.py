@@ -39,6 +39,7 @@ _chat_route = partial(routes.post, scope="spend", idempotent=True, problems=[404
 
 
 def _example(**fields: object) -> dict[str, Json]:
+    """Return the example for /docs of a chat route: a request to the model `default` with these fields."""
     return {"A question with one answer": {"model": "default", **fields}}
 
 
@@ -98,6 +99,7 @@ async def get_model(call: Call, name: EnsembleName) -> Response:
 
 
 def _model(name: str) -> ChatModel:
+    """Return the entry of `/v1/models` that offers this name as a model."""
     return ChatModel(id=name, object="model", created=0, owned_by="jurybox")
 
 

@@ -77,6 +77,7 @@ class ChatRequest(AnyChatRequest):
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
+        """Refuse what a vote cannot honour: an unsupported parameter, an `n` other than 1, or non-text output."""
         for name, value in (self.model_extra or {}).items():
             if value is not None and (remedy := _remedy(name, value)):
                 raise InvalidInput.at([name], f"This parameter cannot be honoured. {remedy}")
@@ -98,6 +99,7 @@ class _TranslatedRequest(AnyChatRequest):
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
+        """Refuse any undeclared parameter that has a truthy value, unless it is one of the `_HINTS`."""
         for name, value in (self.model_extra or {}).items():
             if value and name not in self._HINTS:
                 remedy = _remedy(name, value) or "Members are asked for chat completions, which have no equivalent."

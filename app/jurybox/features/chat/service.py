@@ -39,6 +39,7 @@ class Chat:
 
     @property
     def _ensembles(self) -> Ensembles:
+        """Return the process's service that holds the configured ensembles."""
         return self._runtime.service(Ensembles)
 
     async def hold_election(

@@ -189,5 +189,6 @@ def _counted(responses: Sequence[MemberResponse]) -> dict[str, Completion]:
 
 
 def _decisions(completions: Mapping[str, Completion], reader: ReplyReader, settings: ChatSettings) -> Decisions:
+    """Read each voter's completion, and split the replies into their decisions and their wording."""
     replies = {voter: reader.read_counted(completion) for voter, completion in completions.items()}
     return Decisions(replies, reader.expected, settings.vote_on or ())

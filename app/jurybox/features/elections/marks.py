@@ -1,4 +1,4 @@
-"""What an outcome's record says of how its item was chosen for labelling."""
+"""Defines the mark by which an outcome's record says how its item was chosen for labelling."""
 
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple

@@ -166,7 +166,11 @@ class Elections:
         return replies.outcome_reply(outcome, election) if outcome else None
 
     async def outcomes_of(self, election_id: str) -> list[Outcome]:
-        """Return an election's outcomes, corrections and withdrawals, oldest first, and then any that it inherits."""
+        """Return an election's own outcomes, corrections and withdrawals, oldest first, and perhaps an inherited one.
+
+        The outcome that the election inherits from another election of its item is added last, and only where no
+        outcome of its own stands: it has none, or its latest was withdrawn or erased. Raise NotFound for an unknown id.
+        """
         election, own = await self._records_about(election_id)
         inherited = {} if own and store.stands(own[-1]) else await self._inherited_by([election])
         return [replies.outcome_reply(outcome, election) for outcome in (*own, *inherited.values())]

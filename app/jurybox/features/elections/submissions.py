@@ -26,7 +26,10 @@ _RECORD_BYTES_PER_BODY_BYTE = 4
 
 
 class Wanted(NamedTuple):
-    """What must still be added to the `PanelFacts`. Only the server's own process can look it up."""
+    """The facts that must still be read from the database and added to the `PanelFacts`.
+
+    Only the server's own process can look them up.
+    """
 
     tasks: Collection[str] = ()
     calibrations: Collection[CalibrationName] = ()

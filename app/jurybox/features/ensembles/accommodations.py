@@ -54,10 +54,12 @@ def accommodated(body: Json, names: Collection[str]) -> Json:
 
 
 def _without(parameter: str, body: Json) -> Json:
+    """Return a copy of a request's body without one parameter."""
     return {name: value for name, value in body.items() if name != parameter}
 
 
 def _renamed(old: str, new: str, body: Json) -> Json:
+    """Return a copy of a request's body in which the parameter `old` is named `new`."""
     return {new if name == old else name: value for name, value in body.items()}
 
 
@@ -106,6 +108,7 @@ def _with_format_in_words(body: Json) -> Json:
 
 
 def _with_format_in_words_beside_tools(body: Json) -> Json:
+    """Ask for JSON in the system message instead of by `response_format`, but only if the request offers tools."""
     return _with_format_in_words(body) if body.get("tools") else body
 
 

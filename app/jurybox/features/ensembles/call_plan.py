@@ -183,10 +183,12 @@ class EnsembleRun:
 
     @property
     def exchanges(self) -> list[Exchange]:
+        """Return the exchanges of all the seats that were asked, seat by seat."""
         return [exchange for response in self.responses for exchange in response.exchanges]
 
     @property
     def usage(self) -> Usage:
+        """Return the total that the seats' calls used, together with what the run `saved`."""
         return sum((response.usage for response in self.responses), Usage(saved=self.saved))
 
     def provenance(self, caller: Caller, **kept: object) -> Provenance:

@@ -69,6 +69,7 @@ class ModelCall(Generic[T]):
 
     @property
     def cache_key(self) -> str:
+        """Return the key under which this call's reply is cached."""
         return _CACHE_PREFIX + self.digest
 
 
@@ -93,6 +94,7 @@ class Reply(Generic[T]):
 
     @property
     def served_model(self) -> str | None:
+        """Return the model that the endpoint says answered, or None if it named none or gave no completion."""
         return self.completion.served_model if self.completion else None
 
 

@@ -44,6 +44,7 @@ class Completion:
 
     @property
     def message(self) -> dict[str, Any]:
+        """Return the message of the completion's first choice."""
         message: dict[str, Any] = self.document["choices"][0]["message"]
         return message
 
@@ -85,6 +86,7 @@ class Completion:
 
     @property
     def finish_reason(self) -> str:
+        """Return why the first choice ended, in lower case and cut to a bounded length, or "" if no reason is given."""
         return str(at(self.document, "choices", 0, "finish_reason") or "").lower()[:_LONGEST_NAME]
 
     @property
@@ -106,6 +108,7 @@ class Completion:
 
     @property
     def input_tokens(self) -> int | None:
+        """Return the number of prompt tokens that the endpoint reported, or None if it reported none."""
         tokens = self._reported("prompt_tokens")
         return None if tokens is None else int(tokens)
 

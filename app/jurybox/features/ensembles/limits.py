@@ -93,6 +93,7 @@ async def pause(state: SharedState, member: Member, seconds: float) -> None:
 
 
 def _pause_key(member: Member) -> str:
+    """Return the key in the shared state that marks a pause in the calls under this member's quota."""
     return f"pause:{member.quota}"
 
 
@@ -109,6 +110,7 @@ async def _wait(seconds: float, deadline: float) -> None:
 
 
 def _turn_too_late() -> CallFailed:
+    """Return the "rate limited" failure for a call that would have to wait longer than `max_wait_seconds`."""
     return CallFailed("rate limited", "its turn would come after max_wait_seconds")
 
 

@@ -49,6 +49,7 @@ class Member(StrictModel):
     @field_validator("name")
     @classmethod
     def _leaves_room_for_samples(cls, name: str) -> str:
+        """Refuse a member's name that holds `#`, which marks samples, or that begins or ends with white space."""
         if "#" in name or name != name.strip():
             raise ValueError("A name cannot hold '#', which marks samples, nor begin or end with a space.")
         return name
@@ -56,6 +57,10 @@ class Member(StrictModel):
     @field_validator("base_url")
     @classmethod
     def _is_an_address(cls, text: str) -> str:
+        """Check that `base_url` is an HTTP or HTTPS address with no credentials, query or fragment.
+
+        Return the address without a trailing slash or `/chat/completions`.
+        """
         # This message and the next never quote the value, which may be a key in the wrong place.
         try:
             url = httpx.URL(text)
@@ -75,6 +80,7 @@ class Member(StrictModel):
     @field_validator("api_key_env")
     @classmethod
     def _names_a_variable(cls, name: str | None) -> str | None:
+        """Refuse an `api_key_env` that is not the name of an environment variable, and read an empty one as None."""
         if name and not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name):
             raise ValueError("Expected the name of an environment variable, such as OPENROUTER_API_KEY, not a key.")
         return name or None
@@ -82,12 +88,14 @@ class Member(StrictModel):
     @field_validator("extra_body")
     @classmethod
     def _leaves_our_parameters(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
+        """Refuse an `extra_body` that sets a parameter which jurybox sets itself, such as `model` or `messages`."""
         if taken := [name for name in _OUR_PARAMETERS if name in body]:
             raise ValueError(f"jurybox sets {', '.join(taken)} itself.")
         return body
 
     @model_validator(mode="after")
     def _has_both_prices(self) -> Self:
+        """Refuse a member that has only one of `input_price` and `output_price`."""
         if (self.input_price is None) != (self.output_price is None):
             raise ValueError("Give both input_price and output_price, or neither.")
         return self

@@ -21,7 +21,8 @@ class Query(Protocol):
     """The interface of what a call sends, which is either a `Prompt` of jurybox's or a caller's own chat."""
 
     @property
-    def schema(self) -> Mapping[str, Any] | None: ...
+    def schema(self) -> Mapping[str, Any] | None:
+        """Return the JSON Schema that the reply is asked to follow, or None if there is none."""
 
     def body(self, member: Member, temperature: float) -> dict[str, Any]:
         """Return the JSON body of the request to this member. `temperature` applies only where nobody has set one."""

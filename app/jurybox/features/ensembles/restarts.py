@@ -78,8 +78,10 @@ class MemberRestarts:
 
 
 def _setup_of(member: Member) -> Setup:
+    """Return a member's setup: its model's id, and a short digest of its prompt if it has one."""
     return Setup(member.model_id, digest(member.prompt)[:_PROMPT_DIGEST_LENGTH] if member.prompt else None)
 
 
 def _heartbeat_key(panel: str, member_name: str, setup: Setup) -> str:
+    """Return the key in the shared state for the heartbeat that says a panel's member still runs with this setup."""
     return f"setup:{digest(panel, member_name, setup)}"

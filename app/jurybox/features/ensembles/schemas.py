@@ -64,6 +64,7 @@ class _Question(EnsembleRequest):
 
     @model_validator(mode="after")
     def _asks_something(self) -> Self:
+        """Refuse a question that is empty or only white space."""
         if not self.question.strip():
             raise InvalidInput.at(["question"], "The question must not be blank.")
         return self
@@ -88,6 +89,7 @@ class AskRequest(ClosingFields, _Question):
 
     @model_validator(mode="after")
     def _no_choice_is_blank(self) -> Self:
+        """Refuse a request in which any choice is empty or only white space."""
         for position, choice in enumerate(self.choices or ()):
             if not choice.strip():
                 raise InvalidInput.at(["choices", position], "A choice must not be blank.")

@@ -75,6 +75,7 @@ class Ensembles:
 
     @property
     def names(self) -> list[str]:
+        """Return the names of the configured ensembles."""
         return list(self._ensembles)
 
     def get(self, name: str) -> Ensemble:

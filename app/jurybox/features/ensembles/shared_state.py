@@ -89,6 +89,7 @@ class SharedState:
         self._runner: asyncio.Task[None] | None = None
 
     async def get(self, key: str) -> bytes | None:
+        """Return the value that is stored under a key, or None if there is none."""
         value: bytes | None = await self._result_of(Get(key))
         return value
 
@@ -118,6 +119,7 @@ class SharedState:
         return result
 
     def _enqueue(self, operation: Operation, result: asyncio.Future[Any] | None = None) -> None:
+        """Queue an operation with any future for its result, and start the task that runs the queue if need be."""
         self._queue.append((operation, result))
         if self._runner is None or self._runner.done():
             # A fresh context, since it serves every request and must not log as this one.
@@ -144,6 +146,7 @@ class NoStore:
     """A store for a few calls outside any server. It keeps nothing, and its pools always have a place."""
 
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        """Answer the operations without storing anything: every lease is granted at once, and no value is found."""
         return [0 if isinstance(operation, Lease) else None for operation in operations]
 
 
@@ -154,6 +157,7 @@ class RedisStore:
         self._redis = redis
 
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        """Run the operations in one Redis pipeline, and return their results in order, with a lease's in seconds."""
         pipeline = self._redis.pipeline(transaction=False)
         for operation in operations:
             key = _PREFIX + operation.key
@@ -179,6 +183,7 @@ class FailoverStore:
         self._kept_by_standby_until = 0.0
 
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        """Run the operations on the primary store, or on the standby if the primary fails or has lately failed."""
         if time.monotonic() >= self._resting_until:
             try:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
@@ -205,4 +210,5 @@ class FailoverStore:
 
 
 def _milliseconds(seconds: float) -> int:
+    """Convert seconds to a whole number of milliseconds, which is at least 1."""
     return max(1, round(seconds * 1000))

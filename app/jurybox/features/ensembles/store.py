@@ -85,6 +85,7 @@ class DatabaseStore:
         self._database = database
 
     async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        """Run the operations in one database call, which is a read if all are `Get`, and return their results."""
         gets = [operation for operation in operations if isinstance(operation, Get)]
         if len(gets) == len(operations):
             return await self._database.read(_get, gets)

@@ -1,1 +1,1 @@
-"""How good a system is: estimates and leaderboards."""
+"""Serves the estimates and leaderboards that say how good a system is."""

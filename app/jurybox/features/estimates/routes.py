@@ -1,4 +1,4 @@
-"""`/v1/panels/{panel}/estimate` and `…/leaderboard`."""
+"""The routes `/v1/panels/{panel}/estimate` and `/v1/panels/{panel}/leaderboard`."""
 
 from typing import Annotated
 

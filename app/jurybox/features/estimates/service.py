@@ -101,6 +101,7 @@ def _estimate(
 
 
 def _leaderboard(_connection: Connection, _: str, record: PanelRecord, criterion: str | None) -> Leaderboard:
+    """Return a record's leaderboard on a criterion, ignoring the connection and panel that every statistic is given."""
     return leaderboard(record, criterion)
 
 

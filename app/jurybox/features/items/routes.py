@@ -1,4 +1,4 @@
-"""`/v1/panels/{panel}/items`, and its two exports."""
+"""The route `/v1/panels/{panel}/items`, which lists a panel's items, and its two exports."""
 
 from typing import Annotated, Any
 

@@ -51,4 +51,5 @@ class Items:
 
 
 async def _in_snapshot(database: Database, query: Callable[..., T], arguments: Sequence[Any]) -> T:
+    """Run `query(connection, *arguments)` on one consistent snapshot of the database, and return its result."""
     return await database.read_snapshot(lambda connection: query(connection, *arguments))

@@ -135,6 +135,7 @@ class Queues:
         return _Contents(len(sample.items), len(sample.items) - len(waiting), waiting, sample)
 
     async def _forget_old_steps(self) -> None:
+        """Delete people's steps in queues (leases, skips and answers) that are older than `_STEPS_KEPT`."""
         await self._database.write(steps.forget_before, clock.now() - _STEPS_KEPT)
 
 

@@ -1,4 +1,7 @@
-"""The slow questions about a panel. Each is for `runtime.with_database`, and so runs in another process."""
+"""Holds the slow computations on a panel's record.
+
+Each is for `runtime.with_database`, and so runs in another process.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

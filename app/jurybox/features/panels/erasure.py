@@ -1,4 +1,4 @@
-"""What a redaction does about a withdrawn panel, whose calibrations and changes of judge still hold people's names."""
+"""Extends a redaction to a withdrawn panel, whose calibrations and changes of judge still hold people's names."""
 
 from collections.abc import Iterator
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Which of a panel's elections were left to a person, whether or not their votes are on its record."""
+"""Finds the elections of a panel that were left to a person, whether or not their votes are on its record."""
 
 from sqlalchemy import Connection, Subquery, select, union_all
 

@@ -1,4 +1,7 @@
-"""Taking turns on one panel, across replicas. Each lock is held until the commit. SQLite has one writer anyway."""
+"""Provides the locks by which work on one panel takes turns, across replicas.
+
+Each lock is held until the commit. SQLite has one writer anyway.
+"""
 
 from hashlib import sha256
 

@@ -1,4 +1,4 @@
-"""`/v1/panels`."""
+"""The routes under `/v1/panels`."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""What the panel routes take and give, beyond the statistics themselves."""
+"""The requests and replies of the panel routes, beyond the statistics themselves."""
 
 from datetime import datetime
 from typing import Annotated

@@ -1,4 +1,7 @@
-"""Which panels there are, and whether one has changed. A panel exists once an election names it."""
+"""Queries which panels there are, and whether one has changed.
+
+A panel exists once an election names it.
+"""
 
 from sqlalchemy import Connection, ScalarSelect, Table, bindparam, func, select
 
@@ -83,6 +86,7 @@ def outcomes_stamp(connection: Connection, panel: str) -> Stamp:
 
 
 def has_outcomes(connection: Connection, panel: str) -> bool:
+    """Return whether any outcome has been recorded for a panel."""
     return outcomes_stamp(connection, panel)[0] is not None
 
 

@@ -1,4 +1,4 @@
-"""Where a panel's record begins: after its latest withdrawal."""
+"""Finds where a panel's record begins, which is after its latest withdrawal."""
 
 from sqlalchemy import Connection, ScalarSelect, bindparam, func, select
 

@@ -45,10 +45,12 @@ class PollConfig:
 
     @property
     def schedule(self) -> Schedule:
+        """Return the poll's schedule: the order of its voters, how many are asked at once, and its stopping points."""
         return Schedule(self.order, self.at_once, [StoppingPoint(*stop) for stop in self.stops])
 
     @property
     def seats(self) -> int:
+        """Return the number of seats: that of the voters in the order or, with no order, the request's `seats`."""
         return len(self.order) or self.request["seats"]
 
     def may_close_at(self, received: int) -> bool:

@@ -52,6 +52,7 @@ class PollRequest(ElectionSettings):
 
     @model_validator(mode="after")
     def _seats_are_given_once(self) -> Self:
+        """Refuse a poll that does not give exactly one of `electorate` and `seats`."""
         if (self.electorate is None) == (self.seats is None):
             message = "A poll needs exactly one of electorate (the voters by name) and seats (how many there are)."
             raise InvalidInput.at(("seats",), message)

@@ -97,7 +97,7 @@ _SWAP = polls.update().where(
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """A poll at one moment."""
+    """The stored state of a poll at one moment."""
 
     id: str
     config: PollConfig
@@ -121,6 +121,7 @@ class State:
 
     @property
     def is_overdue(self) -> bool:
+        """Return whether the poll is still open although its deadline has come."""
         return self.closed_by is None and clock.now() >= self.deadline
 
 

@@ -53,4 +53,5 @@ class Broker:
             worker.stop(timeout=1_000 * _TIMEOUT_SECONDS)
 
     def close(self) -> None:
+        """Close the broker's Redis client."""
         self._client.close()

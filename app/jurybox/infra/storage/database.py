@@ -161,9 +161,11 @@ class Postgres(Database):
         )
 
     def _begin_snapshot(self, connection: Connection) -> None:
+        """Make the connection's reads see one snapshot, by setting its isolation level to REPEATABLE READ."""
         connection.execution_options(isolation_level="REPEATABLE READ")
 
     async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
+        """Run `work` on a pooled connection, in a transaction if it `writes` and otherwise in autocommit mode."""
         async with self._engine.connect() as connection:
             if not writes:
                 # As an option of the engine, this would leak the connection of a read that is cancelled meanwhile.
@@ -173,6 +175,7 @@ class Postgres(Database):
             return await connection.run_sync(work)
 
     async def close(self) -> None:
+        """Close the pool's connections."""
         await self._engine.dispose()
 
 
@@ -195,12 +198,16 @@ class Sqlite(Database):
 
     @property
     def file(self) -> Path:
+        """Return the path of the database's file."""
         return Path(self.address)
 
     def _begin_snapshot(self, connection: Connection) -> None:
+        """Begin a transaction, so that the connection's reads see one snapshot."""
         connection.exec_driver_sql("BEGIN")
 
     async def _run(self, work: Callable[[Connection], T], *, writes: bool) -> T:
+        """Run `work` on the writing thread with the write lock held if it `writes`, or else on a reading thread."""
+
         def run() -> T:
             with self._engine.connect() as connection:
                 if writes:
@@ -211,6 +218,7 @@ class Sqlite(Database):
         return await asyncio.wrap_future((self._writer if writes else self._readers).submit(run))
 
     async def close(self) -> None:
+        """Wait for the writing and reading threads to finish their work, and then close the connections."""
         await asyncio.to_thread(self._writer.shutdown)
         await asyncio.to_thread(self._readers.shutdown)
         self._engine.dispose()

@@ -62,6 +62,7 @@ class FastAppend:
         return extension
 
     async def close(self) -> None:
+        """Close the fast path's own connection, if one was opened."""
         if self._cursor is not None:
             await self._cursor.connection.close()
 

@@ -1,1 +1,4 @@
-"""From a history of outcomes to a frozen calibration. Only fitting needs SciPy; deciding is plain Python."""
+"""Fits a frozen calibration on a history of outcomes.
+
+Only fitting needs SciPy; deciding is plain Python.
+"""

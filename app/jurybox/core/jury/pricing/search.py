@@ -57,7 +57,13 @@ class Brief(NamedTuple):
     def of(
         cls, prices: Mapping[str, float], stakes: Stakes = EQUAL_STAKES, first: Collection[str] = (), fewest: int = 1
     ) -> Self:
-        """Return the brief for voters with these prices, in any unit."""
+        """Build a `Brief`, the key under which cascades are cached, from each voter's price in any one unit.
+
+        Each price becomes a share of the dearest, rounded on a logarithmic scale with `_PRICE_STEPS` steps to a
+        doubling, so that nearly equal price lists give the same key. A price of 0 stays 0. `stakes` says what mistakes
+        cost, and `first` names the voters that are always asked before any other. `fewest`, the least number of voters
+        to ask, is raised if need be to 1 and to the number in `first`.
+        """
         dearest = max(prices.values())
         shares = [(voter, price and price / dearest) for voter, price in sorted(prices.items())]
         rounded = [

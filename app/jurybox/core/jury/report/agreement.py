@@ -1,4 +1,7 @@
-"""How often ballots agree, and how much of that is beyond chance. No outcome is used."""
+"""Measures how often ballots agree, and how much of that is beyond chance.
+
+No outcome is used.
+"""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What the panel's plurality would lose without each judge."""
+"""Measures what the panel's plurality would lose without each judge."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""What to act on in a panel of grades: harsh, lenient and uninformative judges, and mixed scales."""
+"""Writes the warnings for a panel of grades: harsh, lenient and uninformative judges, and mixed scales."""
 
 from collections.abc import Iterator
 from math import sqrt

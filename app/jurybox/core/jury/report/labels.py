@@ -1,4 +1,4 @@
-"""Where labels mean the same in every election: how common each is, and how each judge uses it."""
+"""Measures how common each label is and how each judge uses it, where labels mean the same in every election."""
 
 from collections import defaultdict
 from functools import reduce

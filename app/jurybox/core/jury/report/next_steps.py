@@ -1,4 +1,4 @@
-"""What to do next with a panel, in order."""
+"""Lists the steps to take next with a panel, in order."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,7 @@
-"""What a panel's report holds. A figure that is undefined is null, and every interval is at 95% confidence."""
+"""Defines the types of a panel's report.
+
+A figure that is undefined is null, and every interval is at 95% confidence.
+"""
 
 from typing import Annotated
 

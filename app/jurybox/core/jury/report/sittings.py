@@ -1,4 +1,4 @@
-"""A judge's pairwise sittings: does the order sway it, and do its verdicts fit together?"""
+"""Audits a judge's pairwise sittings, for whether the order sways it and whether its verdicts fit together."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

@@ -1,4 +1,4 @@
-"""What a reader of the report should act on, in plain words."""
+"""Writes the report's warnings, which say in plain words what a reader should act on."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass

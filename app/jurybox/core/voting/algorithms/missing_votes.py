@@ -55,7 +55,12 @@ def lead_over_newcomer(profile: Profile) -> list[int]:
 
 
 def stays_condorcet_winner(profile: Profile, margins: Matrix, verdict: Verdict) -> bool:
-    """Return whether the winner beats every rival, even a new one, by more than the weight of the missing seats."""
+    """Return whether the verdict's first winner would beat every rival head to head, however the missing seats voted.
+
+    That holds if its margin over each rival is greater than the total weight of the failed and unheard seats. Unless
+    the candidates were declared, those seats could also name a new candidate, so the winner's lead over such a newcomer
+    must be greater than that weight too.
+    """
     winner, missing = profile.candidates.index(verdict.winners[0]), profile.missing_weight
     if any(margin <= missing for rival, margin in enumerate(margins[winner]) if rival != winner):
         return False

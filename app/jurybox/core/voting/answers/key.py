@@ -154,6 +154,7 @@ def _is_no_answer(text: str) -> bool:
 
 
 def _is_punctuation(character: str) -> bool:
+    """Return whether a character is Unicode punctuation, or is any ASCII character but a letter or a digit."""
     if character.isascii():
         return not character.isalnum()
     return unicodedata.category(character).startswith("P")

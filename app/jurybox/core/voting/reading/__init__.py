@@ -1,4 +1,4 @@
-"""From plain JSON ballots to one indexed profile."""
+"""Reads plain JSON ballots into one indexed profile."""
 
 from jurybox.core.voting.reading.reader import Electorate, Unheard, read_profile
 

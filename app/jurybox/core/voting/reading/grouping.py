@@ -1,4 +1,4 @@
-"""Which candidate a free-text answer means."""
+"""Decides which candidate a free-text answer means."""
 
 from collections.abc import Iterable
 

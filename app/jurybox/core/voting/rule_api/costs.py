@@ -47,5 +47,10 @@ def unbounded(profile: Profile) -> float:
 
 
 def _number_of_counts(profile: Profile) -> int:
-    """Return how many times a rule may count a profile: once, and again for each rival if seats are missing."""
+    """Return an upper bound on how many times a rule counts a profile, which is 1 if no seat is missing.
+
+    With missing seats, `upset_found` may recount once for each candidate, to see whether those seats could elect it.
+    The bound adds three to that: the original count, a recount for a new candidate whom no ballot has named, and one to
+    spare.
+    """
     return len(profile.candidates) + 3 if profile.missing else 1

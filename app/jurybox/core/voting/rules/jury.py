@@ -57,6 +57,7 @@ class JuryOptions(AnswerOptions):
 
     @model_validator(mode="after")
     def _certificate_is_not_corrected(self) -> Self:
+        """Refuse `early_confidence` with `max_error`, since no error rate is certified for a corrected confidence."""
         if self.early_confidence and self.max_error is not None:
             raise InvalidInput.at(("early_confidence",), "No error rate is certified for a corrected confidence.")
         return self

@@ -62,6 +62,7 @@ def read_turn(message: Mapping[str, Any]) -> Turn:
 
 
 def _read_part(part: Json) -> Part:
+    """Read a Chat Completions content part as text or an image, or else keep it verbatim."""
     match part:
         case {"type": "text", "text": str(text)} if "cache_control" not in part:
             return text
@@ -71,12 +72,17 @@ def _read_part(part: Json) -> Part:
 
 
 def _read_call(call: Json) -> ToolUse:
+    """Read a tool call in a Chat Completions message, and raise InvalidInput if it is not a function or custom call."""
     if tool_use := read_call(call):
         return tool_use
     raise wrong_type("tool call", call, ("function", "custom"))
 
 
 def _read_tool(tool: Json) -> NamedSchema | Verbatim:
+    """Read a Chat Completions tool: a plain function as its schema, and any other function or custom tool verbatim.
+
+    Raise InvalidInput for a tool of another type.
+    """
     match tool:
         case {"type": "function", "function": {"name": str()} as function, **rest} if not rest:
             return read_named_schema(function, "parameters")
@@ -86,12 +92,17 @@ def _read_tool(tool: Json) -> NamedSchema | Verbatim:
 
 
 def _read_tool_choice(choice: str | Json | None) -> str | ForcedTool | Verbatim | None:
+    """Read a Chat Completions `tool_choice` as a forced tool if it names a function, and otherwise keep it as given."""
     if isinstance(name := at(choice, "function", "name"), str):
         return ForcedTool(name)
     return Verbatim(choice) if isinstance(choice, dict) else choice
 
 
 def _read_format(reply_format: Json | None) -> NamedSchema | Verbatim | None:
+    """Read a Chat Completions `response_format`: None for text, a named schema for `json_schema`, or else verbatim.
+
+    Raise InvalidInput if a format of type `json_schema` lacks the object that holds its schema.
+    """
     match reply_format:
         case None | {"type": "text"}:
             return None

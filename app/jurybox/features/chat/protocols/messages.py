@@ -96,6 +96,7 @@ def _read_block(block: Json) -> Part | ToolUse | Turn | None:
 
 
 def _read_part(block: Any) -> Part:
+    """Read an Anthropic text, image or document block as a part of a turn, or raise InvalidInput if that cannot be."""
     match block:
         case {"type": "text", "text": str(text)} | {"type": "document", "source": {"type": "text", "data": str(text)}}:
             return text
@@ -111,6 +112,7 @@ def _read_part(block: Any) -> Part:
 
 
 def _read_tool(tool: Json) -> NamedSchema:
+    """Read an Anthropic custom tool as a named schema of its input, and raise InvalidInput for any other tool."""
     match {"type": "custom"} | without_nulls(tool):
         case {"type": "custom", "name": str(), "input_schema": dict()}:
             return read_named_schema(tool, "input_schema")
@@ -118,6 +120,7 @@ def _read_tool(tool: Json) -> NamedSchema:
 
 
 def _read_tool_choice(choice: Json | None) -> str | ForcedTool | None:
+    """Translate Anthropic's `tool_choice` into a forced tool or OpenAI's word for it, refusing an unknown type."""
     match choice:
         case None:
             return None

@@ -24,4 +24,8 @@ def find_chat(earlier: EarlierChats, given_id: str, *location: str) -> ChatElect
 
 
 def _election_in(given_id: str) -> str:
+    """Return the election id within an id that a chat's reply gave out: the piece after its first underscore.
+
+    The piece ends at any second underscore, and is empty if the id has no underscore.
+    """
     return given_id.partition("_")[2].partition("_")[0]

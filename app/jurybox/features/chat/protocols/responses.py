@@ -109,6 +109,7 @@ def _joined(turns: Sequence[Turn]) -> list[Turn]:
 
 
 def _read_part(part: Any) -> Part:
+    """Read a content part of the Responses protocol as text, an image or an inline file, or raise InvalidInput."""
     match part:
         case {"type": "input_text" | "output_text", "text": str(text)} | {"type": "refusal", "refusal": str(text)}:
             return text
@@ -123,6 +124,7 @@ def _read_part(part: Any) -> Part:
 
 
 def _read_tool(tool: Json) -> NamedSchema:
+    """Read a function tool of the Responses protocol as a named schema, and raise InvalidInput for any other tool."""
     match tool:
         case {"type": "function", "name": str()}:
             return read_named_schema(tool, "parameters")
@@ -130,6 +132,7 @@ def _read_tool(tool: Json) -> NamedSchema:
 
 
 def _read_tool_choice(choice: str | Json | None) -> str | ForcedTool | None:
+    """Read the Responses protocol's `tool_choice` as a word, a forced function or None, or raise InvalidInput."""
     match choice:
         case str() | None:
             return choice
@@ -139,6 +142,7 @@ def _read_tool_choice(choice: str | Json | None) -> str | ForcedTool | None:
 
 
 def _read_format(reply_format: Any) -> NamedSchema | Verbatim | None:
+    """Read the Responses protocol's format as None for text, as JSON mode or as a schema, or raise InvalidInput."""
     match reply_format:
         case None | {"type": "text"}:
             return None

@@ -1,4 +1,4 @@
-"""What the translations of all three protocols share: reading lists, refusing by name, and writing events."""
+"""Helpers that the translations of all three protocols share, to read lists, refuse by name and write events."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, TypeVar
@@ -54,6 +54,7 @@ def wrong_type(noun: str, value: Any, known: Collection[str]) -> InvalidInput:
 
 
 def without_nulls(fields: Mapping[str, Any]) -> Json:
+    """Return a copy of a mapping without the top-level entries whose value is None."""
     return {name: value for name, value in fields.items() if value is not None}
 
 

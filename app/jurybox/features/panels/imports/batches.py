@@ -1,4 +1,7 @@
-"""From a recorded-votes file to batches of audit entries. It is plain computation, for any process."""
+"""Turns a file of recorded votes into batches of entries for the audit log.
+
+It is plain computation, for any process.
+"""
 
 import zlib
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""What a redaction must do about imports, whose rows wait outside the log until they are appended."""
+"""Extends a redaction to imports, whose rows wait outside the log until they are appended."""
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime

@@ -143,6 +143,7 @@ class KnownItems:
         self._read_outcomes(connection, unread)
 
     def _read_elections(self, connection: Connection, ids: Collection[str]) -> None:
+        """Load the elections with these ids from the audit log into `_elections`, leaving out any that were erased."""
         log = audit_log.c
         query = select(log.subject, log.payload).where(log.kind == ELECTION, log.payload.is_not(None))
         self._elections |= {at: _Imported(payload) for at, payload in rows_among(connection, query, log.subject, ids)}

@@ -1,4 +1,4 @@
-"""What an import takes and gives."""
+"""The requests and replies of an import."""
 
 from dataclasses import dataclass
 from typing import Annotated

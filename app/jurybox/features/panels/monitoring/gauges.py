@@ -224,4 +224,5 @@ def _seat_count(judge: Mapping[str, Any]) -> int:
 
 
 def _share(part: int, whole: int) -> float | None:
+    """Return `part / whole`, or None if `whole` is 0."""
     return part / whole if whole else None

@@ -19,7 +19,10 @@ _KEPT_IN_MEMORY = 256
 
 
 class Tasks:
-    """Each panel's task. It is always read from the database, so a change takes effect at once on every replica."""
+    """The service that sets and looks up each panel's task.
+
+    A task is always read from the database, so a change takes effect at once on every replica.
+    """
 
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database

@@ -114,7 +114,11 @@ class EvaluationLog:
 
 
 def as_score_value(value: object) -> ScoreValue:
-    """Convert a JSON value into a score: a boolean is a verdict, and NaN, a list or an object is None."""
+    """Convert a JSON value from an evaluation log into a score's value, or return None if it cannot be one.
+
+    True becomes "pass" and False becomes "fail". A string or a number is returned unchanged, except that NaN, an
+    infinity and an integer of 64 bits or more give None. So do null, a list and an object.
+    """
     if isinstance(value, bool):
         return PASS if value else FAIL
     if isinstance(value, float):

@@ -42,7 +42,10 @@ class GatheredItem:
 
 
 class ItemGatherer:
-    """A gatherer of one table's rows. Where the table has no ids, each of its lines is an item."""
+    """Gathers the rows of one table into items.
+
+    Where the table has no ids, each of its lines is an item.
+    """
 
     def __init__(self, columns: TableColumns, vote_roles: list[str]) -> None:
         self._columns, self.facts, roles = columns, Facts(columns), columns.roles
