@@ -79,7 +79,7 @@ class RecordedRow:
 
     def request(self, limits: Limits = DEFAULT_LIMITS) -> dict[str, Any]:
         """Return a new, unvalidated request for the row's election. The outcome is not part of it."""
-        profile: dict[str, Any] = {"ballots": [self._ballot(voter) for voter in self.voters]}
+        profile: dict[str, Any] = {"ballots": self._ballots()}
         for ballot in profile["ballots"] if self.reasons else ():
             if reason := self.reasons.get(ballot.get("voter")):
                 ballot["reason"] = reason[: limits.text_length]
@@ -116,6 +116,16 @@ class RecordedRow:
             case ("item",):
                 return ("id",)
         return loc
+
+    def _ballots(self) -> list[dict[str, Any]]:
+        """Return every voter's ballot. Most are a plain choice or answer, which is made here without further checks."""
+        if self.ballots or self.scale or self.sittings is not None or self.swapped is not None:
+            return [self._ballot(voter) for voter in self.voters]
+        field = "answer" if self.candidates is None else "choice"
+        return [
+            {"voter": voter, field: vote} if type(vote) is str else self._ballot(voter)
+            for voter, vote in self.votes.items()
+        ]
 
     def _ballot(self, voter: str) -> dict[str, Any]:
         """Return one voter's ballot for the request: comparisons, a grade, a distribution, a choice or a failure."""

@@ -122,6 +122,11 @@ def _mark_counted(
     """Sort each item's rows into versions, mark the one that counts for each, and give it the version's outcome."""
     counted: dict[int, int | None] = {}
     for askings in askings_by_item(rows).values():
+        if len(askings) == 1:  # Most items are asked once, and that election is then their only version.
+            at = askings[0].sequence
+            counted[at] = askings[0].outcome
+            rows[at] |= {"first_sequence": at, "is_latest": True}
+            continue
         for version in versions_of(askings):
             shared = {"first_sequence": version.first, "is_latest": version.is_latest, "state": SUPERSEDED}
             for asking in version.askings:
