@@ -22,7 +22,7 @@ async def test_the_reply_is_a_winners_own_and_an_election_that_can_be_labelled(c
     reply, stored = response.json(), await chat.stored(response.json())
     vote = {"election": stored["id"], "status": "decided", "votes": 2, "seats": 3, "confidence": None, "drift": []}
     vote |= {"failed": [], "differs": []}
-    usage = {"prompt_tokens": 300, "completion_tokens": 60, "total_tokens": 360, "cost": None}
+    usage = {"prompt_tokens": 300, "completion_tokens": 60, "total_tokens": 360, "cost": None, "saved": 0}
     assert reply == winner.body | {"model": "b", "usage": usage, "jurybox": vote}
     assert (response.headers["X-Jurybox-Election"], response.headers["X-Jurybox-Status"]) == (stored["id"], "decided")
     assert (stored["asked"], stored["item"], stored["request"]["system"]) == ({"messages": QUESTION}, "q1", "v2")

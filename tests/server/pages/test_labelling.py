@@ -76,7 +76,8 @@ async def test_a_sheet_goes_out_and_comes_back_through_the_page(sqlite_api):
     assert refused.text(".notice").startswith("Not saved. Line 3 of the sheet: 'pas' is not a candidate.")
     assert "Windows-1252" in (await upload(filled("raté", "", ""), "cp1252")).text(".notice")
     done = await upload(filled("raté", "pass", "pass"), "utf-16")
-    assert done.text(".notice") == "Saved 2 outcomes from the sheet, and had 1 already."
+    assert done.text(".notice").startswith("Outcomes: 3 of 3 rows")
+    assert done.text(".notice").endswith("Saved 2 outcomes from the sheet, and had 1 already.")
     assert (done.text("#progress"), (await report(sqlite_api))["fair"]) == ("3 of 3 labelled", 3)
 
 
