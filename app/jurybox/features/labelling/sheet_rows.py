@@ -10,13 +10,12 @@ from jurybox.core.errors import quote
 from jurybox.core.formats.lines import error_on_line
 from jurybox.core.formats.outcomes import OutcomeRow
 from jurybox.core.record.content import text_mismatch
-from jurybox.core.record.observation import decode_observation
 from jurybox.core.voting import Item
 from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
 from jurybox.features.elections.replies import header_of
+from jurybox.features.labelling.latest import latest_items
 from jurybox.features.panels.observations import log_page
-from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra import clock
 from jurybox.infra.storage.bulk import rows_among
@@ -30,20 +29,16 @@ class ElectionFinder:
 
     def __init__(self, connection: Connection, panel: str, rows: Sequence[OutcomeRow]) -> None:
         self._panel = panel
-        index, row = store.elections.c, observations.c
+        index = store.elections.c
         ids = {each.election for each in rows if each.election and clock.is_id(each.election)}
         places = log_page.places_of(connection, ids)
         ours = select(index.sequence).where(index.panel == panel, index.sequence > withdrawn_at(connection, panel))
         held = {at for (at,) in rows_among(connection, ours, index.sequence, places.values())}
         self._by_id = {election: place for election, place in places.items() if place in held}
         self._by_item: defaultdict[str, dict[int, Item]] = defaultdict(dict)
-        latest = select(index.item_digest, index.sequence, row.packed).join(
-            observations, row.sequence == index.sequence
-        )
-        latest = latest.where(index.panel == panel, row.state == COUNTED, row.is_latest)
         digests = {digest for each in rows for digest in _digests(each.item)}
-        for item, place, packed in rows_among(connection, latest, index.item_digest, digests):
-            self._by_item[item][place] = decode_observation(packed).item
+        for digest, place, item in latest_items(connection, panel, digests):
+            self._by_item[digest][place] = item
 
     def place_of(self, row: OutcomeRow) -> int:
         """Return the sequence number of the row's election, or raise InvalidInput if no single election fits.

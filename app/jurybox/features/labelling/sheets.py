@@ -4,16 +4,14 @@ import codecs
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection
 
 from jurybox.core.record.content import text_mismatch
-from jurybox.core.record.observation import decode_observation
 from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
 from jurybox.features.elections.replies import header_of
 from jurybox.features.labelling.items import ItemToLabel, item_of, records_in_order
-from jurybox.features.panels.observations.store import COUNTED, observations
-from jurybox.infra.storage.bulk import rows_among
+from jurybox.features.labelling.latest import latest_items
 from jurybox.infra.storage.export import as_csv
 
 _LONGEST_CELL = 32_000  # Excel holds 32,767 characters, and spills the rest into the next row.
@@ -52,12 +50,8 @@ def _lookalikes(
     for at, item in enumerate(items):
         if item.item is not None:
             positions[store.item_digest(item.item), fold(item.criterion or "")].append(at)
-    index, row = store.elections.c, observations.c
-    latest = select(index.item_digest, index.sequence, row.packed).join(observations, row.sequence == index.sequence)
-    latest = latest.where(index.panel == panel, row.state == COUNTED, row.is_latest)
     rivals: dict[int, list[int]] = {}
-    for digest, place, packed in rows_among(connection, latest, index.item_digest, {digest for digest, _ in positions}):
-        other = decode_observation(packed).item
+    for digest, place, other in latest_items(connection, panel, {digest for digest, _ in positions}):
         same_id = positions.get((digest, fold(other.criterion or "")), ())
         if of_other_systems := [at for at in same_id if fold(systems[at] or "") != fold(other.system or "")]:
             rivals[place] = of_other_systems
