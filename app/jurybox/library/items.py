@@ -13,6 +13,7 @@ from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.tasks import Task
 from jurybox.core.tasks.requests import read_in_vocabulary
 from jurybox.core.voting import count, read_contest
+from jurybox.core.voting.contest import ERROR_OPTIONS
 from jurybox.core.voting.names import fold
 from jurybox.library.history import PanelFiles
 
@@ -42,7 +43,7 @@ def _unsuited_keys(record: PanelRecord, options: Mapping[str, Any]) -> dict[str,
     """
     elections = record.elections
     has_labels = np.isnan(elections.low)
-    suits = dict.fromkeys(("max_error", "error_costs", "escalation_cost"), has_labels)
+    suits = dict.fromkeys(ERROR_OPTIONS, has_labels)
     if isinstance(costs := options.get("error_costs"), Mapping):
         costed = {fold(str(label)) for label in costs}
         criteria = [at for at in np.unique(elections.criterion).tolist() if costed & _folded_labels(record, at)]

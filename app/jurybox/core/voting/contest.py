@@ -24,6 +24,7 @@ from jurybox.core.voting.scale import check_grades, check_within
 from jurybox.core.voting.validation import validate
 from jurybox.core.voting.work import RequestBudget
 
+ERROR_OPTIONS = ("max_error", "error_costs", "escalation_cost")
 _LIGHT_MICROSECONDS = 5_000
 
 
@@ -181,7 +182,7 @@ def _check_rule_suits_scale(rule: Rule[Any], options: Options) -> None:
     """Refuse a rule or an option that cannot be used in an election with a scale."""
     if rule.reads != "estimate":
         raise InvalidInput.at(("rule",), "With a scale, the rule is 'jury', 'estimate_mean' or 'estimate_median'.")
-    for name in ("max_error", "error_costs", "escalation_cost"):
+    for name in ERROR_OPTIONS:
         if getattr(options, name, None) is not None:
             raise InvalidInput.at(("options", name), f"A grade is not right or wrong, so a scale takes no {name}.")
 
