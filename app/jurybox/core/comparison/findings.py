@@ -25,7 +25,7 @@ class Rivals(NamedTuple):
     base: str
     comparisons: dict[str, SystemComparison]
     refusals: dict[str, list[Fault]]
-    """For every other system, any reasons why it cannot be compared with the base, at all or on a criterion."""
+    """Lists why each other system cannot be compared with the base system, at all or on a criterion."""
 
 
 class SystemFindings(NamedTuple):

@@ -80,7 +80,7 @@ class LeanArrays(NamedTuple):
     """A calibration's `Leans` as arrays for one record. A last row and column of zeros stand for what is no label."""
 
     bases: Floats
-    """Where each label's score starts for each of the record's systems, and in a last row for no system."""
+    """Holds each label's starting score, in a row for each of the record's systems and a last row for no system."""
     tables: Floats
     """Each voter's table of leans, in the order of the record's names."""
     places: Indices

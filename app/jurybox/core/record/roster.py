@@ -20,7 +20,7 @@ class JudgeStatus(NamedTuple):
     """The time of its restart, in seconds since 1970. Earlier votes were another model's, and do not count."""
     retired: bool = False
     restart_key: int | None = None
-    """For a restart that an ensemble made, its place in the log, which then decides in place of `since`.
+    """Holds the place in the log of a restart that an ensemble made, which then decides in place of `since`.
 
     A caller may date an election in the past, but the ensemble's models voted when the election was stored.
     """

@@ -89,7 +89,7 @@ class Cascade:
     order: tuple[str, ...]
     stops: tuple[StoppingPoint, ...]
     ended: tuple[float, ...]
-    """For each judge in the order, the share of elections that asked nobody after it."""
+    """Gives, for each judge in the order, the share of elections that asked nobody after that judge."""
     regret: float
     """The mean of what its decisions cost beyond the whole jury's, in typical errors."""
     upsets: float
@@ -166,7 +166,7 @@ class _Trial(NamedTuple):
     regret: float
     order: tuple[int, ...]
     stopped: tuple[int, ...]
-    """For each judge in the order, how many of the elections, safest first, would stop after it."""
+    """Counts, for each judge in the order, the elections that would stop after that judge, safest first."""
 
 
 class _Search:

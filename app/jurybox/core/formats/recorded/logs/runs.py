@@ -71,7 +71,7 @@ class LoggedRun:
     recency: tuple[str, bool] = ("", True)
     """The time at which the log began, and whether it finished. The greatest supersedes the run's other logs."""
     unreproducible: dict[str | None, str] = field(default_factory=dict)
-    """For each metric whose reported figure is not the mean of its scores, a sentence that gives the cause."""
+    """Maps each metric whose reported figure is not the mean of its scores to a sentence that gives the cause."""
     has_own_result: bool = True
     """False where the tool could not read its scorers' verdicts, so that its figures mean nothing."""
     names_model: bool = True

@@ -38,7 +38,7 @@ class GatheredItem:
     facts: dict[str, str] = field(default_factory=dict)
     """The cell for each role that describes the item, such as `gold`."""
     votes: dict[Any, _Cells] = field(default_factory=dict)
-    """For each voter, or each voter and pair in battles: the cells of the vote, and then of the reason and metadata."""
+    """Maps each voter (with the pair, in battles) to the cells of its vote, then of its reason and metadata."""
 
 
 class ItemGatherer:
