@@ -42,35 +42,47 @@ def contest_of(votes, candidates, **fields):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("budget", [4, 25])
+@pytest.mark.parametrize("has_topics", [False, True])
 @pytest.mark.parametrize(
     "framing",
     [
         {"candidates": LABELS},
-        {"candidates": LABELS, "topic": "law"},
         {"candidates": LABELS, "system": "New"},
+        {"candidates": LABELS, "system": "New", "options": {"error_costs": {"approve": 5, "reject": 1}}},
         {"candidates": None},
         {"candidates": ["left", "right"]},
         {"candidates": ["A", "B"], "candidate_info": {"A": {"label": "approve"}, "B": {"label": "reject"}}},
     ],
 )
-def test_polls_on_the_historys_votes_cost_what_the_replay_did(framing):
-    opened = contest_of({}, **framing)
-    cascades = learn_cascades(calibration().model, record_of(HISTORY), brief_for(opened, calibration(), ASKING))
-    schedule = make_schedule(opened, calibration(), ASKING, cascades)
+def test_polls_on_the_historys_votes_cost_what_the_replay_did(framing, has_topics, budget):
+    asking = ASKING._replace(budget=budget)
+    opened = contest_of({}, topic="law" if has_topics else None, **framing)
+    cascades = learn_cascades(calibration().model, record_of(HISTORY), brief_for(opened, calibration(), asking))
+    schedule = make_schedule(opened, calibration(), asking, cascades)
 
     @cache
-    def cost(*votes):
-        for heard in range(1, len(votes) + 1):
-            so_far = contest_of(dict(zip(schedule.order, votes[:heard], strict=False)), **framing)
+    def cost(topic, *votes):
+        heard = 0
+        while True:
+            heard += schedule.batch_size(heard)
+            so_far = contest_of(dict(zip(schedule.order, votes[:heard], strict=False)), topic=topic, **framing)
             if reason_to_close(so_far, "when_likely", calibration(), schedule):
-                break
-        return sum(map(PRICES.get, schedule.order[:heard]))
+                return sum(map(PRICES.get, schedule.order[:heard]))
 
-    spent = fmean(cost(*map(row["votes"].get, schedule.order)) for row in ROWS)
-    assert spent == pytest.approx(best_within(cascades, PRICES, 4).cost(PRICES))
-    assert spent <= 4
+    spent = fmean(cost(row["topic"] if has_topics else None, *map(row["votes"].get, schedule.order)) for row in ROWS)
+    # A generous budget stops mostly where the winner is settled, which does depend on the system.
+    tolerance = 0.1 if "system" in framing and budget > 4 else None
+    assert spent == pytest.approx(best_within(cascades, PRICES, budget).cost(PRICES), rel=tolerance)
+    assert spent <= budget
 
 
-def test_topics_and_systems_that_the_calibration_does_not_know_share_one_replay():
-    plain, other = contest_of({}, LABELS), contest_of({}, LABELS, topic="cookery", system="old")
+def test_polls_on_every_system_and_on_every_known_topic_share_one_replay():
+    one, *_, other = calibration().model.weights.topics
+    first, second = contest_of({}, LABELS, topic=one), contest_of({}, LABELS, topic=other, system="new")
+    assert brief_for(first, calibration(), ASKING) == brief_for(second, calibration(), ASKING)
+
+
+def test_polls_on_topics_that_the_calibration_does_not_know_share_one_replay():
+    plain, other = contest_of({}, LABELS), contest_of({}, LABELS, topic="cookery")
     assert brief_for(plain, calibration(), ASKING) == brief_for(other, calibration(), ASKING)

@@ -31,10 +31,13 @@ def ask_next(
 
 
 def lead(calibration: Calibration, election: Observation) -> float:
-    """Return the leader's margin in score over its nearest rival, or minus infinity where no one candidate leads."""
+    """Return the lead in score that a stopping point reads, or minus infinity where no one candidate leads.
+
+    Its size takes no account of the election's system, as in the replay that taught the stopping point.
+    """
     weights = calibration.model.weights
-    standing = weights.standing(weights.declared(election))
-    return standing.lead if standing.leads_by() else -inf
+    election = weights.declared(election)
+    return weights.for_any_system().standing(election).lead if weights.standing(election).leads_by() else -inf
 
 
 def is_settled(calibration: Calibration, election: Observation, max_error: float | None = None) -> bool:

@@ -1,7 +1,7 @@
 """A panel's weights, by judge and topic."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from heapq import nlargest
 from math import fsum, inf
 
@@ -37,6 +37,10 @@ class Weights:
     def declared(self, election: Observation) -> Observation:
         """Return the election with every candidate that these weights could elect, adding labels that nobody chose."""
         return self.leans.declared(election) if self.leans else election
+
+    def for_any_system(self) -> "Weights":
+        """Return these weights without their terms for particular systems."""
+        return replace(self, leans=replace(self.leans, systems={})) if self.leans and self.leans.systems else self
 
     def lacks_terms_for(self, system: str | None) -> bool:
         """Tell whether these weights have terms for some systems, but none for this one."""

@@ -183,9 +183,11 @@ def _margin(contest: Contest, calibration: Calibration, options: JuryOptions) ->
     """Return how safe it looks to stop now, as `Stop.margin` measures that in a replay."""
     if not options.cost_option:
         return stopping.lead(calibration, as_weighed(contest))
-    result = count(contest, seed=0, calibration=calibration)
-    expected = result["details"].get("expected_costs")
-    return -min(expected.values()) if expected and len(result["winners"]) == 1 else -inf
+    if len(count(contest, seed=0, calibration=calibration)["winners"]) != 1:
+        return -inf
+    of_any_system = replace(contest, request=contest.request.model_copy(update={"system": None}))
+    expected = count(of_any_system, seed=0, calibration=calibration)["details"].get("expected_costs")
+    return -min(expected.values()) if expected else -inf
 
 
 def _is_settled(contest: Contest, result: Result) -> bool:

@@ -51,7 +51,7 @@ def fit_safe_lead(unseen: Unseen) -> float:
     The true rate must also be under 5% at 95% confidence, so a short history gives 1: a lead that cannot be overturned.
     """
     upsets, trials = np.zeros((2, len(_SAFE_LEADS)))
-    for weighted, reaches in chain.from_iterable(starmap(_with_reaches, _limit_replays(unseen))):
+    for weighted, reaches in chain.from_iterable(starmap(with_reaches, _limit_replays(unseen))):
         order = weighted.asking_order()
         running = weighted.running(order)
         asked = np.take_along_axis(reaches, order[..., None], 1).cumsum(axis=1)
@@ -66,7 +66,7 @@ def fit_safe_lead(unseen: Unseen) -> float:
     return float(min(_SAFE_LEADS[is_safe], default=1.0))
 
 
-def _with_reaches(weights: Weights, record: PanelRecord) -> Iterator[tuple[WeightedBlock, Floats]]:
+def with_reaches(weights: Weights, record: PanelRecord) -> Iterator[tuple[WeightedBlock, Floats]]:
     """Yield each block with how far each seat could cut each candidate's lead.
 
     Axes are election, seat, then candidate.

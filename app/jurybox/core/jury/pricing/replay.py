@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jurybox.core.jury.block_vote import weighted_blocks
+from jurybox.core.jury.block_vote import BlockScores, weighted_blocks
+from jurybox.core.jury.fitting.held_out_replay import with_reaches
 from jurybox.core.jury.fitting.labels import label_places
 from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.record.arrays import Flags, Floats, Indices
@@ -17,6 +18,8 @@ from jurybox.core.stats.credit import TIE_TOLERANCE
 
 ANY_MARGIN = -1e13
 """A margin that every election with one winner reaches."""
+SETTLED = -ANY_MARGIN
+"""The margin of an election whose winner the unheard judges cannot change. A poll closes then in any case."""
 
 _ESCALATE = -1
 
@@ -42,7 +45,8 @@ class Stop:
 
     margin: Floats
     """How safe it looks to stop: the lead in score, or under stakes minus the least expected cost. It is minus
-    infinity where there is no one winner.
+    infinity where there is no one winner. It takes no account of the election's system: polls often judge one system
+    for weeks, and would overspend if its margins all fell just short of a stopping point.
     """
     risk: Floats
     """The expected cost of their decision as those judges see it, in typical errors."""
@@ -76,7 +80,9 @@ class Replay:
 
     def __init__(self, model: ChoiceModel, record: PanelRecord, voters: Sequence[str], stakes: Stakes) -> None:
         self.voters, self.size, self._model, self._stakes = voters, len(record), model, stakes
-        self._blocks = list(weighted_blocks(model.weights, record))
+        self._blocks, self._reaches = zip(*with_reaches(model.weights, record), strict=True)
+        general = model.weights.for_any_system()
+        self._general = self._blocks if general is model.weights else tuple(weighted_blocks(general, record))
         numbers = [record.names.voters.index(voter) for voter in voters]
         rank = np.argsort(np.argsort(numbers))
         self._seats = [np.argsort(record.seats.voter[each.block.seats])[:, rank] for each in self._blocks]
@@ -103,7 +109,8 @@ class Replay:
         judges = [judge for judge in range(len(self.voters)) if subset >> judge & 1]
         margin, risk, regret, confidence, backing, credit = np.zeros((6, self.size))
         is_upset, typical = np.zeros(self.size, dtype=bool), self._stakes.typical_error
-        for each, seats, costs, whole in zip(self._blocks, self._seats, self._costs, self._whole, strict=True):
+        blocks = zip(self._blocks, self._general, self._reaches, self._seats, self._costs, self._whole, strict=True)
+        for each, general, reaches, seats, costs, whole in blocks:
             at, truth, rows = each.block.elections, each.block.truth, np.arange(len(whole))
             scores = each.after(seats[:, judges])
             chances = scores.probabilities(self._model.scale)[:, 0]
@@ -111,13 +118,22 @@ class Replay:
             least, decision, final = expected.min(axis=1), self._decisions(expected), self._decisions(in_the_end)
             winners = expected <= least[:, None] + TIE_TOLERANCE
             has_winner = (scores.heard[:, 0] > 0) & (winners.sum(axis=1) == 1)
-            safety = np.minimum(scores.lead[:, 0], -ANY_MARGIN) if self._stakes == EQUAL_STAKES else -least
+            safety = self._safety(scores if general is each else general.after(seats[:, judges]), costs)
+            if self._stakes == EQUAL_STAKES:
+                unheard = reaches[rows[:, None], np.delete(seats, judges, axis=1), scores.scores.argmax(axis=2)]
+                safety[scores.lead[:, 0] > unheard.sum(axis=1) + TIE_TOLERANCE] = SETTLED
             margin[at], risk[at] = np.where(has_winner, safety, -np.inf), self._cost_of(decision, expected) / typical
             regret[at] = (self._cost_of(decision, in_the_end) - self._cost_of(final, in_the_end)) / typical
             is_upset[at] = decision != final
             confidence[at], backing[at] = chances.max(axis=1), whole[rows, chances.argmax(axis=1)]
             credit[at] = (truth >= 0) * winners[rows, np.maximum(truth, 0)] / winners.sum(axis=1)
         return Stop(margin, risk, regret, is_upset, confidence, backing, credit)
+
+    def _safety(self, scores: BlockScores, costs: Floats) -> Floats:
+        """Return each election's lead in score or, under stakes, minus its least expected cost."""
+        if self._stakes == EQUAL_STAKES:
+            return np.minimum(scores.lead[:, 0], SETTLED)
+        return np.asarray(-(costs * (1 - scores.probabilities(self._model.scale)[:, 0])).min(axis=1))
 
     def _decisions(self, expected: Floats) -> Indices:
         """Return the candidate of least expected cost in each election, or `_ESCALATE` where that is cheaper."""

@@ -16,7 +16,7 @@ from jurybox.core.jury.fitting.labels import with_labels_declared
 from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.jury.pricing.framing import Framing
 from jurybox.core.jury.pricing.orders import by_weight_for_price
-from jurybox.core.jury.pricing.replay import ANY_MARGIN, EQUAL_STAKES, Replay, Stakes, Stop, with_all_of
+from jurybox.core.jury.pricing.replay import ANY_MARGIN, EQUAL_STAKES, SETTLED, Replay, Stakes, Stop, with_all_of
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
@@ -50,8 +50,8 @@ class Brief(NamedTuple):
     """The voters that are always asked, and before any other."""
     fewest: int
     """How many voters are asked at least."""
-    framing: Framing | None = None
-    """How the poll will be counted. With None, each past election is replayed under its own topic and system."""
+    framing: Framing = Framing()
+    """How the poll will be counted. By default it is like the past elections."""
 
     @classmethod
     def of(
@@ -127,8 +127,7 @@ def learn_cascades(model: ChoiceModel, record: PanelRecord, brief: Brief) -> lis
     record = with_all_of(with_labels_declared(record.take(record.turnout > 0).latest(MOST_REPLAYS)), known)
     if len(record) < FEWEST_REPLAYS:
         return []
-    if framing := brief.framing:
-        model, record = framing.model_for_replay(model), framing.record_for_replay(record)
+    model, record = brief.framing.model_for_replay(model), brief.framing.record_for_replay(record)
     search = _Search(Replay(model, record, known, brief.stakes), brief)
 
     def forced_first(voters: Sequence[str]) -> tuple[int, ...]:
@@ -262,7 +261,8 @@ class _Search:
         that the unheard judges removed is lost by stopping.
         """
         if stop not in self._regrets:
-            imagined = np.maximum(stop.risk - self._whole.risk, 0) * _IMAGINED_ELECTIONS / self._replay.size
+            doubt = np.maximum(stop.risk - self._whole.risk, 0) * (stop.margin < SETTLED)
+            imagined = doubt * _IMAGINED_ELECTIONS / self._replay.size
             self._regrets[stop] = stop.regret + _UPSET_REGRET * stop.is_upset + imagined
         return self._regrets[stop]
 
