@@ -1,4 +1,4 @@
-"""The memory and CPU time of exporting a panel's items, as the panel grows tenfold.
+"""The memory and CPU time of exporting a panel's items, as the panel grows to a million items.
 
 The pages of each export are read in one new process, as the server's pool reads them, so that its peak is its own.
 """
@@ -46,7 +46,7 @@ def measure(run: Run) -> None:
     rows = ({"id": f"q{at}", "response": f"Answer {at}. " * 10, **ROW} for at in range(10**9))
     held, peaks = 0, []
     with serving(**NO_MONITORING) as (_, client, url):
-        for size in run.size((20_000, 200_000), tiny=(50, 100)):
+        for size in run.size((20_000, 1_000_000), tiny=(50, 100)):
             while part := list(islice(rows, min(20_000, size - held))):
                 held += client.import_history(PANEL, json_lines(part))["imported"]
             client.list_items(PANEL, limit=1)  # The observations catch up with the log.

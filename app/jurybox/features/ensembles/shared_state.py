@@ -20,7 +20,8 @@ logger = logging.getLogger(__name__)
 _PREFIX = "jurybox:models:"
 _PATIENCE_SECONDS = 1.0
 _REST_SECONDS = 10.0
-_BATCH = 64
+_SMALL_BATCH, _LARGEST_BATCH = 4, 64
+_BATCHES_IN_A_BACKLOG = 8
 
 # A pool is a sorted set of holders, scored by when their leases end on Redis's own clock.
 _LEASE = """
@@ -125,12 +126,19 @@ class SharedState:
             # A fresh context, since it serves every request and must not log as this one.
             self._runner = asyncio.create_task(self._run_queue(), context=contextvars.Context())
 
+    def _batch_size(self) -> int:
+        """Return how many of the queued operations should share the next round trip.
+
+        Calls that get their places in one batch are sent together and answered together, and each then waits while the
+        others are handled. So a batch takes only a part of the backlog, which spreads the calls out again.
+        """
+        waiting = len(self._queue)
+        return min(waiting, max(waiting // _BATCHES_IN_A_BACKLOG, _SMALL_BATCH), _LARGEST_BATCH)
+
     async def _run_queue(self) -> None:
         """Send the queued operations to the store in batches, and hand each result or error to whoever waits for it."""
         while self._queue:
-            operations, results = zip(
-                *(self._queue.popleft() for _ in range(min(len(self._queue), _BATCH))), strict=True
-            )
+            operations, results = zip(*(self._queue.popleft() for _ in range(self._batch_size())), strict=True)
             try:
                 values = await self._store.run(operations)
             except Exception as error:
