@@ -13,6 +13,7 @@ import numpy as np
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.formats.recorded.standing import ItemStanding
+from jurybox.core.record.blank_responses import blank_responses, has_response
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
 from jurybox.core.record.completeness import LabelledCounts, stratum_of
@@ -91,7 +92,7 @@ def history_of(
     """Build a record as `read_history` does, from a function that reads the rows from the start at each call."""
     now = datetime.now(UTC)
     items: list[Item] = []
-    has_response: list[bool | None] = []
+    responded: list[bool | None] = []
     standings: dict[int, ItemStanding] = {}
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
@@ -104,7 +105,7 @@ def history_of(
         for position, row in enumerate(rows(notes)):
             refuse_mock(row)
             items.append(row.item)
-            has_response.append(_is_filled(row.metadata["response"]) if "response" in row.metadata else None)
+            responded.append(has_response(row.metadata))
             if row.standing is not None:
                 standings[position] = row.standing
             on_row(row)
@@ -120,23 +121,7 @@ def history_of(
     record = _with_fairness(record, items, chosen_by)
     if standings:
         record = with_standings(record, standings, len(items))
-    return History(record, items, notes, _blank_responses(items, has_response))
-
-
-def _is_filled(response: object) -> bool:
-    """Tell whether a response holds anything but white space."""
-    return response is not None and bool(str(response).strip())
-
-
-def _blank_responses(items: Sequence[Item], has_response: Sequence[bool | None]) -> list[int]:
-    """Return the positions of the rows with a blank response. `has_response` is None for a row without that key.
-
-    A table keeps no blank cells, so a row without the key is blank too, where most of its system's rows have it.
-    """
-    lead: Counter[str | None] = Counter()
-    for item, has in zip(items, has_response, strict=True):
-        lead[item.system] += -1 if has is None else 1
-    return [at for at, has in enumerate(has_response) if not has and (has is False or lead[items[at].system] > 0)]
+    return History(record, items, notes, blank_responses(items, responded))
 
 
 def _with_fairness(record: PanelRecord, items: Sequence[Item], chosen_by: Basis) -> PanelRecord:

@@ -56,6 +56,27 @@ async def test_the_page_begins_with_whether_one_system_beats_the_other(sqlite_ap
     assert [page.rows("#shares")[0][at] for at in (0, -1)] == ["share of pass", "40"]
 
 
+async def test_blank_responses_never_make_a_system_look_better(sqlite_api):
+    def rows(response):
+        """Both systems pass 60 of 100 items. The judge also passes 15 more of the new one's, which get `response`."""
+        return [
+            SYSTEMS[0]
+            | {"id": at, "system": system, "votes": {"a": "pass" if at < passes else "fail"}, "response": text}
+            for system, passes in (("old", 60), ("new", 75))
+            for at in range(100)
+            for text in [response if 60 <= at < passes else "Yes."]
+        ]
+
+    async def heading():
+        return (await visit(sqlite_api, "/ui/panels/p")).texts("main h2")[0]
+
+    await imported(sqlite_api, rows("Yes."))
+    assert await heading() == "new is better than old"
+    await sqlite_api.delete("/v1/panels/p")
+    await imported(sqlite_api, rows(" "))
+    assert "is better" not in await heading()
+
+
 async def test_battles_on_two_criteria_get_a_leaderboard_each(sqlite_api):
     battle = {"candidates": ["A", "B"], "authors": {"A": "x", "B": "y"}}
     await imported(

@@ -95,7 +95,7 @@ def analyse_files(
             planned = None if prices is None else plan(record, prices)
         except InvalidInput as error:
             raise error.relocated(lambda loc: ("--costs", *loc[1:])) from None
-        systems, calibration = find_about_systems(record, versus, options.task, items.__getitem__, blank), None
+        systems, calibration = find_about_systems(record, versus, options.task, items.__getitem__, blank.copy), None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)
         progress(_FITTED)

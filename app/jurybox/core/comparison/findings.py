@@ -1,6 +1,6 @@
 """Gathers what a report says of a panel's systems: how good each is, how that has moved, and which beats which."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,11 +39,15 @@ class SystemFindings(NamedTuple):
 
 
 def find_about_systems(
-    record: PanelRecord, versus: str | None, task: Task | None, item_of: ItemOf, blank: Sequence[int] = ()
+    record: PanelRecord,
+    versus: str | None,
+    task: Task | None,
+    item_of: ItemOf,
+    blank: Callable[[], Sequence[int]] = tuple,
 ) -> SystemFindings:
     """Work out a record's findings. The base is `versus` or, in a record of just two systems, the one judged first.
 
-    `item_of` and `blank` are as for `compare_systems`.
+    `item_of`, and what `blank` returns, are as for `compare_systems`. Both are called only if systems are compared.
 
     Raises:
         InvalidInput: No item has the system `versus`.
@@ -61,7 +65,7 @@ def find_about_systems(
             refusals = rivals.refusals[system] = []
             try:
                 rivals.comparisons[system] = compare_systems(
-                    record, rivals.base, system, ComparisonOptions(task=task), item_of, blank, refusals.append
+                    record, rivals.base, system, ComparisonOptions(task=task), item_of, blank(), refusals.append
                 )
             except InvalidInput as error:
                 refusals += error.faults

@@ -78,6 +78,8 @@ class Observation(Struct, omit_defaults=True, gc=False):
     """The text behind each letter, where all are short enough to be labels."""
     question: str | None = None
     """The `question_digest`, which groups the answers to one question."""
+    has_response: bool | None = None
+    """False where the item's `response` is blank, and None where it has none. Only stored observations say."""
 
     @classmethod
     def of_seats(cls, candidates: tuple[str, ...], seats: Sequence[ObservedSeat]) -> "Observation":

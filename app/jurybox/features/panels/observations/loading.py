@@ -10,6 +10,7 @@ import numpy as np
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from jurybox.core.record.arrays import Indices
+from jurybox.core.record.blank_responses import blank_responses
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
 from jurybox.core.record.completeness import LabelledCounts, Stratum
@@ -187,10 +188,16 @@ class RecordReader(NamedTuple):
         return self.roster.apply(record.with_draws(self.draws, self.items - len(record)))
 
 
-def items_in(connection: Connection, record: PanelRecord) -> dict[int, Item]:
-    """Return the id and the other item fields of each election of a record, by its key."""
+def items_in(connection: Connection, record: PanelRecord) -> tuple[dict[int, Item], list[int]]:
+    """Return the item of each election of a record, by its key, and the keys of those whose response is blank."""
     rows = rows_among(connection, select(_ROW.sequence, _ROW.packed), _ROW.sequence, record.elections.key.tolist())
-    return {key: decode_observation(packed).item for key, packed in rows}
+    items, responded = {}, []
+    for key, packed in rows:
+        observation = decode_observation(packed)
+        items[key] = observation.item
+        responded.append(observation.has_response)
+    keys = list(items)
+    return items, [keys[at] for at in blank_responses(list(items.values()), responded)]
 
 
 def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:

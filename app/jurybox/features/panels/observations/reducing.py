@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
+from jurybox.core.record.blank_responses import has_response
 from jurybox.core.record.cases import Case
 from jurybox.core.record.completeness import stratum_of
 from jurybox.core.record.content import content_digest, question_digest
@@ -133,7 +134,7 @@ class LoggedElection:
     def row(self, panel: str) -> dict[str, Any]:
         """Return the election's row of `observations`, before it is known whether it counts or what its outcome is."""
         (time, observation, metadata), contents = self._reading, self.contents
-        has_id = observation.item.item is not None
+        has_id, responded = observation.item.item is not None, has_response(metadata)
         return NO_OUTCOME_COLUMNS | {
             "sequence": self.logged.sequence,
             "panel": panel,
@@ -149,7 +150,7 @@ class LoggedElection:
             "is_latest": True,
             **stratum_of(observation.item.system, observation.item.criterion)._asdict(),
             "escalated": _RESULT.decode(contents.result).status == "escalate",
-            "packed": encode_observation(contents.with_ensemble(observation)),
+            "packed": encode_observation(replace(contents.with_ensemble(observation), has_response=responded)),
         }
 
     def with_outcome(self, outcome: Logged) -> Case:
