@@ -1,4 +1,5 @@
 import asyncio
+import multiprocessing
 import os
 import time
 
@@ -19,6 +20,15 @@ async def test_work_past_the_queue_is_refused(pool):
     first, second, third = await asyncio.gather(*(pool.run(os.getpid) for _ in range(3)), return_exceptions=True)
     assert first == second != os.getpid()
     assert isinstance(third, Unavailable)
+
+
+async def test_an_idle_process_ends_and_is_replaced_when_work_comes(pool, monkeypatch):
+    monkeypatch.setattr("jurybox.infra.process_pool.IDLE_SECONDS", 0.01)
+    first = await pool.run(os.getpid)
+    async with asyncio.timeout(30):
+        while first in [each.pid for each in multiprocessing.active_children()]:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+    assert await pool.run(os.getpid) != first
 
 
 async def test_the_pool_recovers_from_a_killed_process(pool):

@@ -25,6 +25,7 @@ pytestmark = pytest.mark.slow
 
 KEY = {"Authorization": "Bearer local-key"}
 AWKWARD = 'a "judge"\\\n\0'
+ESCAPED = AWKWARD.replace("\0", r"\x00")
 QUESTIONS = [{"id": name, "question": f"{name}?", "options": ["no", "yes"], "answer": "B"} for name in "abcd"]
 
 
@@ -170,9 +171,10 @@ def test_the_selector_offers_each_panel_and_the_matrix_is_square_and_symmetric(s
     (matrix,) = next(panel["targets"] for panel in judges["panels"] if panel["title"] == "Agreement")
     cells = {(labels["a"], labels["b"]): value for labels, value in query(stack.scraper, filled(matrix["expr"]))}
     assert len(cells) == 7 * 7
-    assert cells[AWKWARD, AWKWARD] == 1
+    assert cells[ESCAPED, ESCAPED] == 1
     for pair in stack.api.get("/v1/panels/p").json()["pairs"]:
-        assert cells[pair["a"], pair["b"]] == cells[pair["b"], pair["a"]] == pair["agreement"]
+        a, b = (pair[side].replace(AWKWARD, ESCAPED) for side in "ab")
+        assert cells[a, b] == cells[b, a] == pair["agreement"]
 
 
 def test_every_metric_that_an_alert_reads_exists(stack):

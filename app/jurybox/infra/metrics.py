@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import re
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ from jurybox.infra.errors import Unavailable
 CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 SHARED_FOLDER_VARIABLE = "PROMETHEUS_MULTIPROC_DIR"
 _STORED_WITHIN_SECONDS = 2
+_CONTROL_CHARACTER = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 StoredMetrics = Callable[[], Awaitable[Iterable[Metric]]]
 """A function that reads metrics from the database at each scrape, so that every process reports the same ones."""
@@ -37,7 +39,8 @@ async def exposition(sources: Iterable[StoredMetrics]) -> bytes:
         registry.register(REGISTRY)
     for families in await asyncio.gather(*map(_read_in_time, sources)):
         registry.register(_Collected(families))
-    return generate_latest(registry)
+    # The format escapes only line feeds, and a terminal would obey any other control character in a name.
+    return _CONTROL_CHARACTER.sub(lambda found: rf"\\x{ord(found[0]):02x}", generate_latest(registry).decode()).encode()
 
 
 async def _read_in_time(source: StoredMetrics) -> tuple[Metric, ...]:

@@ -1,4 +1,4 @@
-"""A pool of low-priority processes, started on first use, with a bounded queue."""
+"""A pool of low-priority processes, started on first use and ended when idle, with a bounded queue."""
 
 import asyncio
 import gc
@@ -24,6 +24,9 @@ START_METHOD = "spawn"
 _GRACE_SECONDS = 1.0
 """How long abandoned work may run on before its process is killed. A process takes about as long to replace."""
 
+IDLE_SECONDS = 120.0
+"""How long a process waits for more work before it ends, and gives back the hundred or more megabytes that it holds."""
+
 
 class ProcessPool:
     """A pool that runs functions in other processes, and refuses work once `max_queue` calls are waiting.
@@ -36,7 +39,8 @@ class ProcessPool:
         self._free_processes = asyncio.Semaphore(processes)
         self._niceness = niceness
         # Each process has its own executor, because killing a process breaks its whole executor.
-        self._idle: list[ProcessPoolExecutor] = []
+        self._idle: dict[ProcessPoolExecutor, asyncio.TimerHandle] = {}
+        """Each idle process with the timer that will end it, the most recently used last."""
         self._busy: set[ProcessPoolExecutor] = set()
         self._reclaiming: set[asyncio.Task[None]] = set()
 
@@ -61,7 +65,7 @@ class ProcessPool:
             _kill(executor)
         await asyncio.gather(*self._reclaiming)
         while self._idle:
-            await asyncio.to_thread(self._idle.pop().shutdown)
+            await asyncio.to_thread(self._take_idle().shutdown)
 
     async def _run(self, work: Callable[[], T]) -> T:
         """Wait for a free process and run the work in it. If the caller is cancelled, reclaim the process later."""
@@ -84,7 +88,7 @@ class ProcessPool:
         while True:
             context = multiprocessing.get_context(START_METHOD)
             executor = (
-                self._idle.pop()
+                self._take_idle()
                 if self._idle
                 else ProcessPoolExecutor(1, context, _initialise_process, (self._niceness,))
             )
@@ -107,8 +111,19 @@ class ProcessPool:
         """Free the place of work that has ended, and keep its process for reuse unless it has died."""
         self._busy.remove(executor)
         if not isinstance(result.exception(), BrokenProcessPool):
-            self._idle.append(executor)
+            self._idle[executor] = asyncio.get_running_loop().call_later(IDLE_SECONDS, self._end_idle, executor)
         self._free_processes.release()
+
+    def _take_idle(self) -> ProcessPoolExecutor:
+        """Take the most recently used idle process, so that a light load lets the others end."""
+        executor, timer = self._idle.popitem()
+        timer.cancel()
+        return executor
+
+    def _end_idle(self, executor: ProcessPoolExecutor) -> None:
+        """End a process that has had no work for `IDLE_SECONDS`."""
+        del self._idle[executor]
+        executor.shutdown(wait=False)
 
 
 def _kill(executor: ProcessPoolExecutor) -> None:

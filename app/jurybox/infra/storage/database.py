@@ -233,7 +233,8 @@ class Sqlite(Database):
 )
 def _configure_sqlite(connection: sqlite3.Connection, _: object) -> None:
     """Set up a new SQLite connection: write-ahead logging, durable commits, foreign keys and secure deletion."""
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    # On macOS an ordinary fsync leaves the data in the drive's cache. Other systems ignore `fullfsync`.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "secure_delete=ON"):
         connection.execute(f"PRAGMA {pragma}")
 
 

@@ -130,10 +130,11 @@ async def test_callers_cannot_multiply_series_or_push_out_a_real_panel(open_api,
 
 
 async def test_any_voters_name_makes_a_valid_scrape(api):
-    names = ['say "hi"', "back\\slash", "two\nlines", "nul\0", "日本語", "{a=b}"]
+    names = ['say "hi"', "back\\slash", "two\nlines", "nul\0", "\x1b[2J", "日本語", "{a=b}"]
     await vote(api, dict.fromkeys(names, "A"), truth="A")
     scrape = await refreshed(api)
-    assert {sample.labels["voter"] for sample in scrape.where("judge_accuracy_ratio")} == set(names)
+    shown = {name.replace("\0", r"\x00").replace("\x1b", r"\x1b") for name in names}
+    assert {sample.labels["voter"] for sample in scrape.where("judge_accuracy_ratio")} == shown
     check = subprocess.run(  # noqa: ASYNC221
         [need_program("promtool"), "check", "metrics"], input=scrape.text, capture_output=True, text=True
     )
