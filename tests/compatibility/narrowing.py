@@ -121,8 +121,13 @@ def _stricter_keywords(old, new):
     yield from (keyword for keyword in _FLOORS if new.get(keyword, -inf) > old.get(keyword, -inf))
     yield from (keyword for keyword in _CEILINGS if new.get(keyword, inf) < old.get(keyword, inf))
     yield from (keyword for keyword in _OPAQUE if keyword in new and new[keyword] != old.get(keyword))
-    if "default" in old and new.get("default") != old["default"]:
+    if old.keys() & {"default", "x-default"} and _default(new) != _default(old):
         yield "default"
+
+
+def _default(schema):
+    """Return a parameter's `default`, or a field's `x-default`."""
+    return schema.get("default", schema.get("x-default"))
 
 
 def _alternatives(schema, document):

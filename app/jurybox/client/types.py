@@ -347,16 +347,25 @@ class PollRequest(TypedDict):
     budget: NotRequired[float | None]
 
 
+class Criterion(TypedDict):
+    """One quality to judge, and the answers that are allowed for it."""
+
+    rubric: NotRequired[str | None]
+    labels: NotRequired[Sequence[str | float | bool] | None]
+    aliases: NotRequired[Mapping[str, Sequence[str | float | bool]] | None]
+    scale: NotRequired[Sequence[float] | None]
+
+
 class Task(TypedDict):
     """What a panel decides. A task with one criterion may give its rubric and answers at the top."""
 
     rubric: NotRequired[str | None]
     labels: NotRequired[Sequence[str | float | bool] | None]
-    aliases: NotRequired[Mapping[str, Any] | None]
+    aliases: NotRequired[Mapping[str, Sequence[str | float | bool]] | None]
     scale: NotRequired[Sequence[float] | None]
     instructions: NotRequired[str | None]
     show: NotRequired[Sequence[str] | None]
-    criteria: NotRequired[Mapping[str, Any] | None]
+    criteria: NotRequired[Mapping[str, Criterion] | None]
     chosen_by: NotRequired[Literal["random", "outcome"] | None]
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 from pydantic import TypeAdapter
-from pydantic.json_schema import JsonSchemaMode
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
+from pydantic_core import core_schema
 from starlette.routing import compile_path
 
 from jurybox.infra.web.call import LONGEST_IDEMPOTENCY_KEY
@@ -40,6 +41,25 @@ _IDEMPOTENCY_KEY = {
 }
 
 
+class _PortableSchema(GenerateJsonSchema):
+    """Writes JSON Schemas from which generators of typed clients, at their defaults, make the right types."""
+
+    def default_schema(self, schema: core_schema.WithDefaultSchema) -> Json:
+        """Give a field's default as `x-default`, since openapi-typescript makes one with `default` required."""
+        written = super().default_schema(schema)
+        if "default" in written:
+            written["x-default"] = written.pop("default")
+        return written
+
+    def dict_schema(self, schema: core_schema.DictSchema) -> Json:
+        """Put a pattern for a mapping's keys in `propertyNames`, since generators pass over `patternProperties`."""
+        written = super().dict_schema(schema)
+        for pattern, values in written.pop("patternProperties", {}).items():
+            written["additionalProperties"] = values
+            written["propertyNames"] = written.get("propertyNames", {}) | {"pattern": pattern}
+        return written
+
+
 def describe(app: FastAPI, operations: Sequence[Operation]) -> Json:
     """Build the app's OpenAPI document, with the bodies, replies and errors that its operations declare."""
     document = get_openapi(
@@ -52,6 +72,7 @@ def describe(app: FastAPI, operations: Sequence[Operation]) -> Json:
     schemas, shared = TypeAdapter.json_schemas(
         [(id(shape), mode, shape if isinstance(shape, TypeAdapter) else TypeAdapter(shape)) for shape, mode in shapes],
         ref_template="#/components/schemas/{model}",
+        schema_generator=_PortableSchema,
     )
     for operation in documented:
         entry = document["paths"][compile_path(operation.path)[1]][operation.method.lower()]

@@ -29,7 +29,12 @@ class RecountRequest(StrictModel):
 
 class OutcomeRequest(StrictModel):
     truth: Annotated[
-        Any, Field(json_schema_extra={"anyOf": [{"type": t} for t in ("string", "number", "boolean", "object")]})
+        Any,
+        Field(
+            json_schema_extra={
+                "anyOf": [{"type": ["string", "number", "boolean"]}, {"type": "object", "additionalProperties": True}]
+            }
+        ),
     ] = Field(
         description="The right answer. Where the election declared candidates, it must be one of them. For an "
         "ensemble's choices, the letter or the text. For a chat, the decision may be an object."

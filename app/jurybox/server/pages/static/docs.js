@@ -93,5 +93,6 @@ SwaggerUIBundle({
   deepLinking: true,
   defaultModelsExpandDepth: 0,
   displayRequestDuration: true,
+  showExtensions: true, // A request's fields give their defaults as `x-default`.
   validatorUrl: null,
 });
