@@ -213,4 +213,5 @@ def _rows_on_record(
 
 def _record_row(case: Case, position: int, now: datetime) -> RecordRow:
     """Convert a case into a row of the record, whose key is its position among the files' rows."""
-    return RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))
+    row = RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))
+    return row._replace(annotations=case.annotations) if case.annotations else row

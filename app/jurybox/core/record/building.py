@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from jurybox.core.record.annotations import NO_ANNOTATIONS, Annotations, derive_outcome
 from jurybox.core.record.arrays import Indices, starts_of
 from jurybox.core.record.choice_texts import offers_of, with_choices_named
 from jurybox.core.record.fairness import Basis
@@ -21,6 +22,7 @@ from jurybox.core.record.panel_record import (
     ITEM_COLUMNS,
     NO_OUTCOME,
     NONE,
+    AnnotationColumns,
     CandidateFacts,
     ElectionColumns,
     Grades,
@@ -34,7 +36,18 @@ from jurybox.core.record.panel_record import (
 )
 from jurybox.core.record.spellings import with_one_spelling
 
-T = TypeVar("T", ElectionColumns, SeatColumns, Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts)
+T = TypeVar(
+    "T",
+    ElectionColumns,
+    SeatColumns,
+    Splits,
+    Probabilities,
+    Sittings,
+    Grades,
+    ServedModels,
+    CandidateFacts,
+    AnnotationColumns,
+)
 
 _PAGE = 5_000
 _FLOAT_COLUMNS = ("probability", "grade")
@@ -56,6 +69,8 @@ class RecordRow(NamedTuple):
     chosen_by: Basis = Basis.UNKNOWN
     complete: bool = False
     escalated: bool = False
+    annotations: Annotations = NO_ANNOTATIONS
+    """People's answers. Where the row has no outcome of its own, it gets theirs, which may be a conflict."""
 
     @property
     def truth_name(self) -> str | None:
@@ -75,9 +90,19 @@ class RecordRow(NamedTuple):
         return cls(observation, key, time, position, None, selected, None, outcome if position < 0 else None)
 
 
+def _with_derived_outcome(row: RecordRow) -> RecordRow:
+    """Return a row with the outcome of its annotations, unless it already has an outcome."""
+    if not row.annotations or row.truth is not None or row.true_grade is not None:
+        return row
+    seen = row.observation
+    outcome = derive_outcome(row.annotations.values(), is_graded=bool(seen.scale), candidates=seen.candidates)
+    derived = RecordRow.of(seen, outcome.answer, row.key)
+    return row._replace(truth=derived.truth, true_grade=derived.true_grade, truth_elsewhere=derived.truth_elsewhere)
+
+
 def build_record(rows: Iterable[RecordRow]) -> PanelRecord:
     """Build a panel's record from these rows, keeping their order."""
-    builder, remaining = _RecordBuilder(), iter(rows)
+    builder, remaining = _RecordBuilder(), map(_with_derived_outcome, rows)
     while builder.add(list(islice(remaining, _PAGE))):
         pass
     return builder.finish()
@@ -147,6 +172,7 @@ class _RecordBuilder:
             _build_side_table(Grades, [each.grades for each in page], first_seats),
             _build_side_table(ServedModels, [self._served_models(each) for each in page], first_seats),
             self._facts(page),
+            self._annotations(rows),
         ):
             for name, column in table._asdict().items():
                 self._pieces[type(table), name].append(column)
@@ -167,7 +193,10 @@ class _RecordBuilder:
         voters, voter = self._numbers["voters"].sort(seats.voter)
         candidates, candidate_names = self._numbers["candidates"].sort(np.concatenate(self._candidates))
         _, truth_name = self._numbers["candidates"].sort(elections.truth_name)
-        names = {kind: self._numbers[kind].names() for kind in ("authors", "served_models", *ITEM_COLUMNS.values())}
+        annotations = self._joined(AnnotationColumns)
+        _, answer_name = self._numbers["candidates"].sort(annotations.name)
+        kinds = "authors", "served_models", "people", *ITEM_COLUMNS.values()
+        names = {kind: self._numbers[kind].names() for kind in kinds}
         renumbered: dict[str, Any] = {"truth_name": truth_name}
         for field, kind in ITEM_COLUMNS.items():
             if field != "group":  # Groups are many, and their names are never shown or compared.
@@ -185,6 +214,7 @@ class _RecordBuilder:
             self._joined(Grades),
             self._joined(ServedModels),
             self._joined(CandidateFacts),
+            annotations._replace(name=answer_name),
         )
         if elections.lettered.any():
             _, texts = self._numbers["candidates"].sort(np.concatenate(self._choice_texts))
@@ -196,8 +226,9 @@ class _RecordBuilder:
         page, numbers = [row.observation for row in rows], self._numbers
         truth = np.array([NO_OUTCOME if row.truth is None else row.truth for row in rows], np.int32)
         true_grade = np.array([row.true_grade for row in rows], np.float64)
-        has_outcome = (truth != NO_OUTCOME) | ~np.isnan(true_grade)
-        selected = has_outcome & np.array([row.selected for row in rows], bool)
+        has_answer = (truth != NO_OUTCOME) | ~np.isnan(true_grade)
+        is_conflict = ~has_answer & np.array([bool(row.annotations) for row in rows], bool)
+        selected = (has_answer | is_conflict) & np.array([row.selected for row in rows], bool)
         items = [each.item for each in page]
         named: dict[str, Any] = {
             field: numbers[kind].column(map(attrgetter(field), items)) for field, kind in ITEM_COLUMNS.items()
@@ -210,6 +241,7 @@ class _RecordBuilder:
             truth=truth,
             truth_name=numbers["candidates"].column([row.truth_name for row in rows]),
             true_grade=true_grade,
+            is_conflict=is_conflict,
             selected=selected,
             chosen_by=np.array([row.chosen_by for row in rows], np.int8),
             complete=np.array([row.complete for row in rows], bool),
@@ -247,6 +279,20 @@ class _RecordBuilder:
             np.array([election for election, _, _ in facts], np.int32),
             np.array([length for _, length, _ in facts], np.float64),
             self._numbers["authors"].column([author for _, _, author in facts]),
+        )
+
+    def _annotations(self, rows: Sequence[RecordRow]) -> AnnotationColumns:
+        """Return the table of people's answers for a page of rows."""
+        annotated = [(at, row) for at, row in enumerate(rows, self._elections) if row.annotations]
+        answers = [
+            RecordRow.of(row.observation, each, at) for at, row in annotated for each in row.annotations.values()
+        ]
+        return AnnotationColumns(
+            np.array([answer.key for answer in answers], np.int32),
+            self._numbers["people"].column([person for _, row in annotated for person in row.annotations]),
+            np.array([NO_OUTCOME if answer.truth is None else answer.truth for answer in answers], np.int32),
+            self._numbers["candidates"].column([answer.truth_name for answer in answers]),
+            np.array([answer.true_grade for answer in answers], np.float64),
         )
 
     def _joined(self, table: type[T]) -> T:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.formats.recorded import Notes, RecordedRow, read_recorded
+from jurybox.core.record.annotations import NO_ANNOTATIONS, Annotations, derive_outcome
 from jurybox.core.record.joined_outcomes import with_outcomes
 from jurybox.core.record.reading_summary import ReadingSummary
 from jurybox.core.record.stray_words import WordCount, alias_advice, missing_suggestion
@@ -29,10 +30,12 @@ class Case(NamedTuple):
 
     contest: Contest
     truth: str | None
+    """The last word, or else the outcome of the annotations. It is None for a conflict too."""
     fair: bool = True
     """False for an outcome that may train weights, but on which no accuracy may rest."""
     weight: float = 1.0
     """The inverse of the item's chance of being drawn for labelling."""
+    annotations: Annotations = NO_ANNOTATIONS
 
 
 def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[Case]:
@@ -80,13 +83,22 @@ def read_case(
         completed, contest = read_in_vocabulary(request, lambda: options.task, partial(read_contest, limits=limits))
     except InvalidInput as error:
         raise row.locate(_with_advice(error, row, options)) from None
-    if row.gold is None:
+    if row.gold is None and not row.annotations:
         return completed, Case(contest, None)
-    try:
-        gold = outcome_in_vocabulary(row.gold, contest, options.task)
-        return completed, Case(contest, resolve_truth(contest, gold, limits))
-    except InvalidInput as error:
-        raise row.locate(_with_advice(error.under("gold"), row, options)) from None
+
+    def resolved(answer: str, *loc: str) -> str:
+        """Return the candidate or grade that an answer means. `loc` is the answer's place in the row."""
+        try:
+            return resolve_truth(contest, outcome_in_vocabulary(answer, contest, options.task), limits)
+        except InvalidInput as error:
+            raise row.locate(_with_advice(error.under(*loc), row, options)) from None
+
+    last_word = None if row.gold is None else resolved(row.gold, "gold")
+    annotations = {person: resolved(answer, "annotations", person) for person, answer in row.annotations.items()}
+    outcome = derive_outcome(
+        annotations.values(), last_word, is_graded=contest.scale is not None, candidates=contest.profile.candidates
+    )
+    return completed, Case(contest, outcome.answer, annotations=annotations)
 
 
 class CaseReader:
@@ -104,7 +116,7 @@ class CaseReader:
                 request = validate(ElectionRequest, row.request())
                 request.check_limits(DEFAULT_LIMITS)
                 if request.scale == known.contest.request.scale:  # Or else the task gave the scale.
-                    return Case(replace(known.contest, request=request), known.truth)
+                    return known._replace(contest=replace(known.contest, request=request))
         _, case = read_case(row, self._options)
         if pattern and len(self._by_pattern) < _MOST_PATTERNS:
             self._by_pattern[pattern] = case
@@ -116,7 +128,8 @@ def _pattern_of(row: RecordedRow) -> tuple[object, ...] | None:
     has_more = row.swapped is not None or row.sittings is not None or row.reasons or row.lengths or row.authors
     if has_more or row.ballots or dict in map(type, row.votes.values()):
         return None
-    return *row.votes, *row.votes.values(), row.candidates, row.scale, row.item.criterion, row.gold
+    answers = row.gold, *row.annotations.items()
+    return *row.votes, *row.votes.values(), row.candidates, row.scale, row.item.criterion, answers
 
 
 def refuse_mock(row: RecordedRow) -> None:
@@ -133,6 +146,8 @@ def _with_advice(error: InvalidInput, row: RecordedRow, options: ReadOptions) ->
     match fault.loc:
         case ("gold",):
             word: object = row.gold
+        case ("annotations", str(person)):
+            word = row.annotations[person]
         case ("profile", "ballots", int(position), "choice" | "estimate"):
             word = row.votes[row.voters[position]]
         case _:

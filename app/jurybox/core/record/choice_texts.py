@@ -39,10 +39,11 @@ def with_choices_named(record: PanelRecord, texts: Indices, offers: Indices) -> 
     is_named = np.zeros(len(record), bool)
     is_named[lettered] = [pair[1] != _NO_TEXTS and 2 * times[pair] > sizes[pair[0]] for pair in asked]
     candidate_names = np.where(np.repeat(is_named, elections.candidates), texts, record.candidate_names)
-    truth_name, has_outcome = elections.truth_name.copy(), is_named & (elections.truth >= 0)
-    truth_name[has_outcome] = texts[(record.candidate_starts[:-1] + elections.truth)[has_outcome]]
-    elections = elections._replace(truth_name=truth_name, lettered=elections.lettered & ~is_named)
-    return replace(record, elections=elections, candidate_names=candidate_names)
+    election, candidate, name = record.given_answers()
+    is_renamed = is_named[election] & (candidate >= 0)
+    name[is_renamed] = texts[(record.candidate_starts[election] + candidate)[is_renamed]]
+    elections = elections._replace(lettered=elections.lettered & ~is_named)
+    return replace(record, elections=elections, candidate_names=candidate_names).with_given_answers(candidate, name)
 
 
 @lru_cache(maxsize=256)

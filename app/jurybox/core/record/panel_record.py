@@ -40,6 +40,7 @@ class Names(NamedTuple):
     groups: list[str]
     criteria: list[str]
     served_models: list[str]
+    people: list[str]
 
 
 class ElectionColumns(NamedTuple):
@@ -58,6 +59,9 @@ class ElectionColumns(NamedTuple):
     truth_name: Indices
     """The outcome's position in `Names.candidates`, even where `truth` is `ELSEWHERE`."""
     true_grade: Floats
+    is_conflict: Flags
+    """True where people have answered, and no answer has a majority. The item has an outcome, which is the shares of
+    their answers, but its `truth` is `NO_OUTCOME`, so that nothing learns from it."""
     selected: Flags
     """True where the outcome was asked for after looking at the votes. A random sample may still make it fair."""
     chosen_by: Indices
@@ -143,7 +147,20 @@ class CandidateFacts(NamedTuple):
     author: Indices
 
 
-SideTable = TypeVar("SideTable", Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts)
+class AnnotationColumns(NamedTuple):
+    """People's answers, with those to one election in the order in which the people first answered."""
+
+    election: Indices
+    person: Indices
+    candidate: Indices
+    name: Indices
+    grade: Floats
+    """`candidate`, `name` and `grade` hold the answer as `truth`, `truth_name` and `true_grade` hold an outcome."""
+
+
+SideTable = TypeVar(
+    "SideTable", Splits, Probabilities, Sittings, Grades, ServedModels, CandidateFacts, AnnotationColumns
+)
 """A table that only some seats or elections have rows in. It is sorted by its first column, the rows' owner."""
 
 
@@ -165,6 +182,7 @@ class PanelRecord:
     grades: Grades
     served_models: ServedModels
     facts: CandidateFacts
+    annotations: AnnotationColumns
     draws: tuple[Draw, ...] = ()
 
     def __len__(self) -> int:
@@ -197,8 +215,9 @@ class PanelRecord:
 
     @cached_property
     def has_outcome(self) -> Flags:
-        """Flag each election that has an outcome, whether a choice or a grade."""
-        labelled: Flags = (self.elections.truth != NO_OUTCOME) | ~np.isnan(self.elections.true_grade)
+        """Flag each election that has an outcome, whether a choice, a grade or a conflict."""
+        own = self.elections
+        labelled: Flags = (own.truth != NO_OUTCOME) | ~np.isnan(own.true_grade) | own.is_conflict
         return labelled
 
     @cached_property
@@ -208,6 +227,21 @@ class PanelRecord:
         topic = self.elections.topic[self.seat_election] + 1
         pairs, position = np.unique(self.seats.voter.astype(np.int64) * len(topics) + topic, return_inverse=True)
         return [(voters[pair // len(topics)], topics[pair % len(topics)]) for pair in pairs.tolist()], position
+
+    def given_answers(self) -> tuple[Indices, Indices, Indices]:
+        """Return the election, the candidate and the name of every election's outcome, and then of every annotation."""
+        own, people = self.elections, self.annotations
+        election = np.append(np.arange(len(self)), people.election)
+        return election, np.append(own.truth, people.candidate), np.append(own.truth_name, people.name)
+
+    def with_given_answers(self, candidate: Indices, name: Indices) -> Self:
+        """Return the record with these columns in place of the last two of `given_answers`."""
+        own, people = slice(len(self)), slice(len(self), None)
+        return replace(
+            self,
+            elections=self.elections._replace(truth=candidate[own], truth_name=name[own]),
+            annotations=self.annotations._replace(candidate=candidate[people], name=name[people]),
+        )
 
     def count_seats(self, counted: Flags) -> Indices:
         """Count the flagged seats of each election."""
@@ -233,6 +267,7 @@ class PanelRecord:
             elections=columns,
             candidate_names=self.candidate_names[candidates],
             facts=_owned_by(self.facts, elections),
+            annotations=_owned_by(self.annotations, elections),
         )
 
     def with_seats(self, kept: Flags) -> Self:
@@ -241,7 +276,7 @@ class PanelRecord:
         return replace(self._only_seats(np.flatnonzero(kept)), elections=elections)
 
     def labelled(self) -> Self:
-        """Return the elections that a jury can learn from: those with an outcome and at least one choice."""
+        """Return the elections that a jury can learn from: those with a right answer and at least one choice."""
         return self.take((self.elections.truth != NO_OUTCOME) & (self.turnout > 0))
 
     def latest(self, most: int) -> Self:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from jurybox.core.record.arrays import Flags, Indices
+from jurybox.core.record.arrays import Flags, Indices, rows_owned_by
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.tasks.vocabulary import are_booleans, label_keys
@@ -42,16 +42,17 @@ def _merge_spellings(names: list[str], column: Indices) -> tuple[list[str], Indi
 
 
 def _with_joined_labels(record: PanelRecord) -> PanelRecord:
-    """Merge the candidates' names that are one label by `label_keys`, in the candidates and in the outcomes."""
+    """Merge the candidates' names that are one label by `label_keys`, in the candidates, outcomes and annotations."""
     names, elections = record.names.candidates, record.elections
     if len(names) > _MOST_NAMES and not record.names.criteria:
         return record
     if len(names) <= _MOST_NAMES and len(set(_keys(names, as_booleans=True))) == len(names):
         return record
     owner = np.repeat(np.arange(len(record)), elections.candidates)
-    labelled = np.flatnonzero(elections.truth_name != NONE)
-    used = np.concatenate([record.candidate_names, elections.truth_name[labelled]])
-    criterion = elections.criterion[np.concatenate([owner, labelled])].astype(np.int64) + 1
+    election, answer, answer_name = record.given_answers()
+    named = np.flatnonzero(answer_name != NONE)
+    used = np.concatenate([record.candidate_names, answer_name[named]])
+    criterion = elections.criterion[np.concatenate([owner, election[named]])].astype(np.int64) + 1
     pairs, pair_of_use, times = np.unique(criterion * len(names) + used, return_inverse=True, return_counts=True)
     spellings = [names[name] for name in (pairs % len(names)).tolist()]
     keys, is_boolean = _keys_by_criterion(spellings, pairs // len(names))
@@ -62,20 +63,19 @@ def _with_joined_labels(record: PanelRecord) -> PanelRecord:
     _, place, sharers = np.unique(owner * len(kept) + joined[: len(owner)], return_inverse=True, return_counts=True)
     candidates = np.where(sharers[place] > 1, as_written[: len(owner)], joined[: len(owner)])
 
-    truth, truth_name = elections.truth.copy(), np.full(len(record), NONE, np.int32)
-    truth_name[labelled] = joined[len(owner) :]
+    answer_name[named] = joined[len(owner) :]
     # An outcome `1` that no ballot spelt that way is still the candidate `True`.
-    is_outcome = (candidates == truth_name[owner]) & (truth[owner] == ELSEWHERE) & is_boolean[pair_of_use[: len(owner)]]
-    truth[owner[is_outcome]] = np.flatnonzero(is_outcome) - record.candidate_starts[owner[is_outcome]]
-    truth_name[truth >= 0] = candidates[(record.candidate_starts[:-1] + truth)[truth >= 0]]
+    stray = np.flatnonzero(answer == ELSEWHERE)
+    row, of_stray = rows_owned_by(owner, election[stray])
+    is_meant = (candidates[row] == answer_name[stray[of_stray]]) & is_boolean[pair_of_use[row]]
+    answer[stray[of_stray[is_meant]]] = (row - record.candidate_starts[owner[row]])[is_meant]
+    answer_name[answer >= 0] = candidates[(record.candidate_starts[election] + answer)[answer >= 0]]
 
-    in_use = np.unique(np.concatenate([candidates, truth_name[labelled]]))
-    final = [kept[at] for at in in_use.tolist()]
-    truth_name[labelled] = np.searchsorted(in_use, truth_name[labelled])
+    in_use = np.unique(np.concatenate([candidates, answer_name[named]]))
+    answer_name[named] = np.searchsorted(in_use, answer_name[named])
     return replace(
-        record,
-        names=record.names._replace(candidates=final),
-        elections=elections._replace(truth=truth, truth_name=truth_name),
+        record.with_given_answers(answer, answer_name),
+        names=record.names._replace(candidates=[kept[at] for at in in_use.tolist()]),
         candidate_names=np.searchsorted(in_use, candidates).astype(np.int32),
     )
 

@@ -42,7 +42,7 @@ class RecordedRow:
     votes: Mapping[str, RecordedVote]
     item: Item = field(default_factory=Item)
     gold: str | None = None
-    """The outcome, as the file gives it."""
+    """The outcome, as the file gives it. It is the last word, whatever the annotations say."""
     candidates: tuple[str, ...] | None = None
     swapped: Mapping[str, RecordedVote] | None = None
     """The votes with the second candidate shown first. Where present, these and `votes` are pairwise sittings."""
@@ -52,6 +52,10 @@ class RecordedRow:
     """Whole ballots, as a request takes them, which stand in place of these voters' `votes`."""
     standing: ItemStanding | None = None
     """How the item stood in the record that it was exported from, if it was."""
+    annotations: Mapping[str, str] = field(default_factory=dict)
+    """Each person's answer, as the file gives it, in the order in which the people were asked."""
+    comments: Mapping[str, str] = field(default_factory=dict)
+    """What some of those people wrote beside their answers."""
     reasons: Mapping[str, str] = field(default_factory=dict)
     """Each voter's reason, which is kept on its ballot and cut to the longest text that a ballot may hold."""
     lengths: Mapping[str, Any] = field(default_factory=dict)
