@@ -189,7 +189,7 @@ async def _check_keys() -> AsyncIterator[CheckResult]:
             "ok", f"{key.name} may {', '.join(scope for scope in get_args(Scope) if scope in key.scopes)}."
         )
     for scope in get_args(Scope):
-        is_needed = scope != "spend" or os.environ.get("JURYBOX_ENSEMBLES")
+        is_needed = os.environ.get("JURYBOX_ENSEMBLES") if scope == "spend" else scope != "annotate"
         if is_needed and not any(scope in key.scopes for key in keys):
             yield CheckResult("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
 

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, get_args
 
+from jurybox.core.voting.request import PANEL_NAME_PATTERN
 from jurybox.infra import clock
 from jurybox.infra.errors import Misconfigured
+from jurybox.infra.reach import UNLIMITED, Reach
 from jurybox.infra.settings import Settings
 
-Scope = Literal["read", "vote", "label", "spend"]
+Scope = Literal["read", "vote", "label", "annotate", "spend"]
 ALL_SCOPES: frozenset[str] = frozenset(get_args(Scope))
 
 SESSION_COOKIE = "jurybox_session"
@@ -21,10 +23,16 @@ SESSION_LENGTH = timedelta(days=14)
 
 @dataclass(frozen=True, slots=True)
 class Key:
-    """An API key's name and the scopes that it grants. The secret is not kept here."""
+    """An API key's name, the scopes that it grants, and its reach. The secret is not kept here."""
 
     name: str
     scopes: frozenset[str]
+    reach: Reach = UNLIMITED
+
+    @property
+    def may_use_queues(self) -> bool:
+        """Return whether the key opens the labelling queues, which show items and take answers."""
+        return "annotate" in self.scopes or {"read", "label"} <= self.scopes
 
 
 ANONYMOUS = Key("anonymous", ALL_SCOPES)
@@ -41,6 +49,13 @@ class Keyring:
             raise Misconfigured("JURYBOX_API_KEYS is set but holds no key.")
         if len(self._keys) < len(parsed):
             raise Misconfigured("JURYBOX_API_KEYS gives one secret to two keys.")
+        reaches: dict[str, Reach] = {}
+        for key in self._keys.values():
+            if reaches.setdefault(key.name, key.reach) != key.reach:
+                raise Misconfigured(
+                    f"JURYBOX_API_KEYS has two keys named {key.name} that reach different names. Keys with one name "
+                    "share cached replies and idempotency keys, so give them the same reach, or different names."
+                )
 
     @property
     def is_empty(self) -> bool:
@@ -49,7 +64,7 @@ class Keyring:
 
     @property
     def keys(self) -> list[Key]:
-        """Return the name and scopes of each configured API key."""
+        """Return the name, scopes and reach of each configured API key."""
         return list(self._keys.values())
 
     def identify(self, authorization: str | None, session: str | None = None) -> Key | None:
@@ -118,13 +133,34 @@ def _parse_key(entry: str, place: int) -> tuple[str, Key]:
     named = re.fullmatch(r"([\w.@-]{1,64}):(.+):([^:]+)", entry, re.ASCII)
     if not named:
         raise Misconfigured(
-            f"JURYBOX_API_KEYS: key {place} must be a secret with no colon, or name:secret:scope+scope "
-            "with a name of up to 64 letters, digits and . _ @ -"
+            f"JURYBOX_API_KEYS: key {place} must be a secret with no colon, name:secret:scope+scope, or "
+            "name:secret:scope+scope:panel+panel, with a name of up to 64 letters, digits and . _ @ -"
         )
-    name, secret, scopes = named.groups()
-    key = Key(name, frozenset(scopes.split("+")))
-    if not key.scopes <= ALL_SCOPES:
+    # A secret may hold colons, so the place of the scopes tells whether a reach follows them.
+    name, middle, last = named.groups()
+    secret, _, before_last = middle.rpartition(":")
+    final_scopes, inner_scopes = _scopes_in(last), _scopes_in(before_last) if secret else None
+    if final_scopes and inner_scopes:
+        raise Misconfigured(
+            f"JURYBOX_API_KEYS: the last two parts of key {place} both read as scopes, so it is unclear where its "
+            "secret ends. Give it another secret or, if the last part names a panel, end that name with *."
+        )
+    if final_scopes:
+        return middle, Key(name, final_scopes)
+    if not inner_scopes:
         raise Misconfigured(
             f"JURYBOX_API_KEYS: key {place} has an unknown scope. The scopes are {', '.join(get_args(Scope))}."
         )
-    return secret, key
+    patterns = tuple(sorted(set(last.split("+"))))
+    if not all(re.fullmatch(PANEL_NAME_PATTERN, pattern.replace("*", "_")) for pattern in patterns):
+        raise Misconfigured(
+            f"JURYBOX_API_KEYS: key {place} must end in the names of panels and ensembles, joined by +. "
+            "A name has letters, digits and . _ -, and * stands for any of those."
+        )
+    return secret, Key(name, inner_scopes, Reach(patterns, name))
+
+
+def _scopes_in(text: str) -> frozenset[str] | None:
+    """Return the scopes in text such as `read+vote`, or None if any part of it is no scope."""
+    scopes = frozenset(text.split("+"))
+    return scopes if scopes <= ALL_SCOPES else None

@@ -110,8 +110,8 @@ class Admission:
                 raise Unauthorized("Sign in with any user name, and an API key as the password.", "Basic")
             raise Unauthorized("Send a valid API key as `Authorization: Bearer KEY`.")
         call.scope["key_name"] = key.name
-        if call.operation.scope not in key.scopes:
-            raise Forbidden(f"The key {quote(key.name)} lacks the scope {quote(call.operation.scope)}.")
+        if key.scopes.isdisjoint(needed := call.operation.scopes):
+            raise Forbidden(f"The key {quote(key.name)} lacks the scope {' or '.join(map(quote, needed))}.")
         return key
 
     async def _read_body(self, call: Call) -> bytes:

@@ -91,7 +91,8 @@ def _complete_entry(entry: Json, operation: Operation, schema_of: SchemaOf) -> N
     if operation.scope:
         errors |= {400, 401, 403, 429}
         entry["security"] = [{"apiKey": []}]
-        entry["description"] = f"{entry.get('description', '')}\n\nScope: `{operation.scope}`.".strip()
+        scopes = " or ".join(f"`{scope}`" for scope in operation.scopes)
+        entry["description"] = f"{entry.get('description', '')}\n\nScope: {scopes}.".strip()
     if "{" in operation.path:
         errors.add(404)
     for parameter in entry.get("parameters", ()):

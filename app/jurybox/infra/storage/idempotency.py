@@ -14,6 +14,7 @@ from sqlalchemy import Connection, bindparam, delete, select
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
+from jurybox.infra.reach import UNLIMITED, Reach
 from jurybox.infra.storage.tables import idempotency_keys
 
 _KEYS_DELETED_AT_ONCE = 5_000
@@ -55,6 +56,7 @@ class Caller:
     claim: KeyClaim | None = None
     may_label: bool = True
     """False for an API key without the scope `label`. Its elections inherit outcomes on stricter conditions."""
+    reach: Reach = UNLIMITED
 
 
 class Repeat(Exception):

@@ -40,7 +40,7 @@ class Call(Request):
     @property
     def caller(self) -> Caller:
         """The name of the caller's API key, with the request's claim to its Idempotency-Key if it sent one."""
-        return Caller(self.key.name, self.claim, "label" in self.key.scopes)
+        return Caller(self.key.name, self.claim, "label" in self.key.scopes, self.key.reach)
 
     async def read_claim(self) -> KeyClaim | None:
         """Build the request's claim to its Idempotency-Key, or return None if it sent no key.

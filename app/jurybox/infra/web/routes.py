@@ -11,6 +11,16 @@ from jurybox.infra.auth import Scope
 Endpoint = Callable[..., Awaitable[Response]]
 E = TypeVar("E", bound=Endpoint)
 Method = Literal["GET", "POST", "PUT", "DELETE"]
+Touches = Literal["path", "body", "new", "listed", "nothing", "everything"]
+"""What stored data a route touches, which decides what `server/access.py` lets a key that is limited to panels do.
+
+- `path`: the `{panel}`, `{id}` or ensemble's `{name}` in its path. It looks up any other id within that panel only.
+- `body`: the panel or ensemble that its JSON body names.
+- `new`: what it creates, in the panel or through the ensemble that its JSON body must name.
+- `listed`: whatever its query finds, and the endpoint makes `call.key.reach` a part of that query.
+- `nothing`: no panel's data.
+- `everything`: all panels' data, so it is closed to a limited key. So is a `path` route whose path names nothing.
+"""
 
 JSON = "application/json"
 FORM = "application/x-www-form-urlencoded"
@@ -24,8 +34,9 @@ class Operation:
     path: str
     endpoint: Endpoint
     tag: str
-    scope: Scope | None
-    """The scope that the caller's key needs. None opens the route to callers with no key."""
+    scope: Scope | tuple[Scope, ...] | None
+    """The scope that the caller's key needs, or several of which it needs one. None opens the route to anyone."""
+    touches: Touches = "path"
     status: int = 200
     other_statuses: Sequence[int] = ()
     """The other success statuses that the route can give, with the same type of reply."""
@@ -47,6 +58,11 @@ class Operation:
     documented: bool = True
 
     @property
+    def scopes(self) -> tuple[Scope, ...]:
+        """The scopes of which the caller's key needs one. There are none if the route needs no key."""
+        return (self.scope,) if isinstance(self.scope, str) else self.scope or ()
+
+    @property
     def accepts(self) -> list[str]:
         """The media types that the request's body may have. The list is empty if the route takes no body."""
         return [JSON] if self.body else [FORM] if self.form else list(self.uploads)
@@ -55,7 +71,8 @@ class Operation:
 class _Declaration(TypedDict):
     """The fields of `Operation` that a route's decorator takes as keywords."""
 
-    scope: Scope | None
+    scope: Scope | tuple[Scope, ...] | None
+    touches: NotRequired[Touches]
     status: NotRequired[int]
     other_statuses: NotRequired[Sequence[int]]
     reply: NotRequired[Any]

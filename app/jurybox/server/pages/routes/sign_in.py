@@ -45,11 +45,11 @@ async def show_sign_in(call: Call, next: str = "/ui") -> Response:
 
 @routes.form("/ui/sign-in", scope=None)
 async def sign_in(call: Call) -> Response:
-    """Set the session cookie and go to the next page, if the form's key has the scope `read`. Otherwise say why not."""
+    """Set the session cookie and go to the next page, if the form's key may read or annotate. Otherwise say why not."""
     form, links = read_form(call, _SignIn), links_of(call)
     session = open_session(form.key.strip())
     key = call.service(_Keys).identify(None, session)
-    if key is None or "read" not in key.scopes:
+    if key is None or key.scopes.isdisjoint({"read", "annotate"}):
         refusal = f"The key {quote(key.name)} lacks the scope 'read'." if key else "That is not a key of this server."
         return respond(render("sign_in", links, next=form.next, refusal=refusal), 403)
     # Redirect only to a page of this server, whatever the link that led here said.
