@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 from sqlalchemy import Connection
 
 from jurybox.core.formats.strict_json import written
+from jurybox.core.tasks import Task
+from jurybox.core.tasks.shown import shown_keys
 from jurybox.features.elections.choices import choices_of
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.records import LogRecord
 
-_IN_METADATA = ("question", "prompt", "text", "response")
+_NO_TASK = Task()
 _IN_ASKED = ("question", "response", "rubric")
 _READ_AT_ONCE = 100
 
@@ -28,6 +30,8 @@ class ItemToLabel(NamedTuple):
     choices: dict[str, str]
     """The text behind each of an ensemble's letters."""
     scale: tuple[float, float] | None
+    lists: dict[str, list[str]]
+    """The entries of each part of the text that is a list or a mapping, such as a question's options."""
 
     @property
     def labels(self) -> list[str]:
@@ -35,19 +39,26 @@ class ItemToLabel(NamedTuple):
         return list(self.choices.values()) or self.candidates
 
 
-def item_of(election: LogRecord) -> ItemToLabel:
-    """Return what a person needs to see of a stored election in order to label it."""
+def item_of(election: LogRecord, task: Task | None = None) -> ItemToLabel:
+    """Return what a person needs to see of a stored election in order to label it.
+
+    The text has the fields that the panel's task shows, in its order, and whatever else an ensemble was asked.
+    """
     contents = election.contents()
     request, asked = contents["request"], contents.get("kept", {}).get("asked")
-    scale = request.get("scale")
+    scale, metadata = request.get("scale"), request.get("metadata") or {}
+    asked_text = _asked_text(asked or {})
+    fields = metadata | asked_text
+    shown = {name: fields[key] for name, key in shown_keys(task or _NO_TASK, fields).items()}
     return ItemToLabel(
         election.subject,
         request.get("item"),
         request.get("criterion"),
-        _asked_text(asked) if asked else _parts(request.get("metadata") or {}, _IN_METADATA),
+        _parts(shown, list(shown)) | asked_text,
         [written(name) for name in request["profile"].get("candidates") or ()],
         choices_of(contents),
         (float(scale[0]), float(scale[1])) if scale else None,
+        {name: _entries(value) for name, value in shown.items() if isinstance(value, list | dict)},
     )
 
 
@@ -82,6 +93,13 @@ def _content_part(part: Any) -> str:
     if isinstance(part, dict) and "function" not in part:
         return written(part.get("text", f"[{part.get('type')}]"))
     return written(part)
+
+
+def _entries(value: list[Any] | dict[str, Any]) -> list[str]:
+    """Return each entry of a list as text, or each of a mapping as `name: value`."""
+    if isinstance(value, dict):
+        return [f"{name}: {written(entry)}" for name, entry in value.items()]
+    return [written(entry) for entry in value]
 
 
 def _parts(source: Mapping[str, Any], names: Sequence[str]) -> dict[str, str]:
