@@ -1,8 +1,10 @@
 """A ceiling on spending that holds across attempts, even one that is killed."""
 
 import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 
-from jurybox.features.ensembles.spending import CostBudget
+from jurybox.features.ensembles.spending import Charge, CostBudget
 from jurybox.infra.jobs import store
 from jurybox.infra.jobs.store import Job
 from jurybox.infra.storage.database import Database
@@ -20,18 +22,14 @@ class DurableBudget(CostBudget):
         self._lease = lease
         self._turn = asyncio.Lock()
 
-    async def reserve(self, most: float) -> None:
-        """Set aside the most that a call could cost, and save that before the call is sent. If saving fails, release
-        it.
-        """
-        await super().reserve(most)
-        try:
+    @asynccontextmanager
+    async def reserve(self, charge: Charge) -> AsyncIterator[None]:
+        """Set aside the most that a request could cost, and save that in the job's row before the block sends it."""
+        async with super().reserve(charge):
             await self.save()
-        except BaseException:
-            self.settle(most, 0)
-            raise
+            yield
 
     async def save(self) -> None:
         """Write what has been spent, and what is still reserved, to the job's row."""
         async with self._turn:
-            await self._database.write(store.note_spending, self._lease, self.spent + sum(self._reserved))
+            await self._database.write(store.note_spending, self._lease, self.spent + self.reserved)

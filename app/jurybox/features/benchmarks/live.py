@@ -101,7 +101,8 @@ class LiveRun:
 
         `key_name` names the API key whose part of the cache is used. A `mock` run calls no model and touches no cache.
         """
-        asks: Asks = at_chance if mock else partial(self._ensembles.models, key_name=key_name, budget=budget)
+        budgets = [budget] if budget else []
+        asks: Asks = at_chance if mock else partial(self._ensembles.models, key_name=key_name, budgets=budgets)
         waiting = list(enumerate(self._tasks))[::-1]
         runs: dict[int, EnsembleRun] = {}
 

@@ -55,7 +55,7 @@ class ChatPrompt:
     def body(self, member: Member, temperature: float) -> Json:
         """Return the request for this member's model. Only the caller sets a temperature."""
         own_fields = self.own_fields.get(member.name)
-        own = {"messages": self._messages(own_fields) if own_fields else None, "max_tokens": self._max_tokens(member)}
+        own = {"messages": self._messages(own_fields) if own_fields else None, "max_tokens": self.max_tokens(member)}
         return {"model": member.model_id, **self.asked, **without_nulls(own), **member.extra_body}
 
     def negotiable(self, member: Member) -> tuple[str, ...]:
@@ -79,9 +79,9 @@ class ChatPrompt:
         """
         limit = self.conversation.max_tokens
         wants_text = not (self.expected.is_json or self.expected.tools)
-        return wants_text and limit is not None and limit == self._max_tokens(member)
+        return wants_text and limit is not None and limit == self.max_tokens(member)
 
-    def _max_tokens(self, member: Member) -> int | None:
+    def max_tokens(self, member: Member) -> int | None:
         """Return the lower of the caller's limit and the member's, whose default suits a ballot and so is not used."""
         ceiling = member.max_tokens if "max_tokens" in member.model_fields_set else None
         return min(filter(None, (self.conversation.max_tokens, ceiling)), default=None)

@@ -5,7 +5,7 @@ import hashlib
 import json
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -19,7 +19,7 @@ from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.prompts import Query
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.shared_state import SharedState
-from jurybox.features.ensembles.spending import CostBudget, OverBudget, Usage, estimate
+from jurybox.features.ensembles.spending import Budget, OverBudget, Usage, estimate
 from jurybox.features.ensembles.upstream import Attempts, Upstream
 
 T = TypeVar("T")
@@ -133,23 +133,26 @@ class ModelCaller:
         await self._state.flush()
 
     async def __call__(
-        self, call: ModelCall[T], /, *, key_name: str = "", cache: bool = True, budget: CostBudget | None = None
+        self, call: ModelCall[T], /, *, key_name: str = "", cache: bool = True, budgets: Sequence[Budget] = ()
     ) -> Reply[T]:
         """Return the member's reply to the call. A member's failure is a failed reply, never an exception.
 
         With `cache` false the member is asked afresh, and the new reply replaces the cached one. `key_name` names
-        the API key whose part of the cache is used.
+        the API key whose part of the cache is used. Each request that is sent must first find room in all of the
+        `budgets`, or else `OverBudget` is raised.
         """
         call = replace(call, key_name=key_name)
         is_shared, is_waiting = bool(cache and self.cache_seconds), True
         attempts = Attempts(
             time.monotonic() + call.member.max_wait_seconds,
             lambda: call.digest in self._askers if is_shared else is_waiting,
+            budgets,
+            estimate([(call.member, call.prompt)]).most if budgets else 0,
         )
         result: Completion | CallFailed
         try:
             async with asyncio.timeout(call.seconds_left):
-                result, usage = await (self._join_or_start if is_shared else self._fetch_afresh)(call, budget, attempts)
+                result, usage = await (self._join_or_start if is_shared else self._fetch_afresh)(call, attempts)
         except CallFailed as no_turn:
             result, usage = no_turn, Usage()
         except TimeoutError:
@@ -179,12 +182,12 @@ class ModelCaller:
         if self.cache_seconds:
             self._state.put(_CACHE_PREFIX + name, value, self.cache_seconds)
 
-    async def _fetch_afresh(self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts) -> _CallResult:
+    async def _fetch_afresh(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
         """Fetch a reply without reading the cache. A call that was sent runs on, so that its cost is counted."""
         async with self._queued(call.member, attempts):
-            return await asyncio.shield(self._fetch(call, budget, attempts))
+            return await asyncio.shield(self._fetch(call, attempts))
 
-    async def _join_or_start(self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts) -> _CallResult:
+    async def _join_or_start(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
         """Wait for this process's identical call if one is under way, or else start the call.
 
         Once a call is sent, its reply is cached even if everyone stops waiting for it.
@@ -196,7 +199,7 @@ class ModelCaller:
             except (OverBudget, _Abandoned):
                 continue  # It failed for another asker's reasons.
             return result, Usage(cached=int(isinstance(result, Completion)))
-        flight = self._flights[digest] = asyncio.create_task(self._cached_or_fetched(call, budget, attempts))
+        flight = self._flights[digest] = asyncio.create_task(self._cached_or_fetched(call, attempts))
         flight.add_done_callback(lambda _: self._forget_flight(digest, flight))
         return await self._wait_for(digest, flight)
 
@@ -217,9 +220,7 @@ class ModelCaller:
         if not flight.cancelled():
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
-    async def _cached_or_fetched(
-        self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts
-    ) -> _CallResult:
+    async def _cached_or_fetched(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
         """Return the cached reply, or else fetch one under a lock that stops other processes from doing so too."""
         if hit := _cache_hit(call, await self._state.get(call.cache_key)):
             return hit
@@ -232,7 +233,7 @@ class ModelCaller:
         ):
             if not attempts.is_wanted():
                 raise _Abandoned
-            return _cache_hit(call, stored_meanwhile) or await self._fetch(call, budget, attempts)
+            return _cache_hit(call, stored_meanwhile) or await self._fetch(call, attempts)
 
     def _queued(self, member: Member, attempts: Attempts, rounds: int = 1) -> AbstractAsyncContextManager[None]:
         """Return a place in the queue of this process's calls to the member, which lets only a few poll the limits.
@@ -243,19 +244,11 @@ class ModelCaller:
         queue = self._queues.setdefault((member.quota, places, rounds), asyncio.Semaphore(rounds * places))
         return limits.queued(queue, attempts.deadline)
 
-    async def _fetch(self, call: ModelCall[Any], budget: CostBudget | None, attempts: Attempts) -> _CallResult:
-        """Send the call within the budget, count what it cost, and cache its reply if that is a vote."""
-        reserved, cost = estimate([(call.member, call.prompt)]).most if budget else 0, None
-        if budget:
-            await budget.reserve(reserved)
-        try:
-            negotiable = call.prompt.negotiable(call.member)
-            result, usage = await self._upstream.complete(call.member, call.body, negotiable, attempts)
-            cost = usage.cost
-            metrics.spent(call.member, usage)
-        finally:
-            if budget:
-                budget.settle(reserved, cost)
+    async def _fetch(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
+        """Send the call, and cache its reply if that is a vote."""
+        result, usage = await self._upstream.complete(
+            call.member, call.body, call.prompt.negotiable(call.member), attempts
+        )
         is_cached = call.may_be_cached and self.cache_seconds
         if isinstance(result, Completion) and is_cached and not _read_reply(call, result, usage).failed:
             self._state.put(call.cache_key, result.for_cache(), self.cache_seconds)

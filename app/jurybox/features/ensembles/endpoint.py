@@ -50,7 +50,7 @@ async def send(client: httpx.AsyncClient, member: Member, body: dict[str, Any], 
         ):
             content = await _read_within(response, limit)
     except TimeoutError:
-        raise CallFailed(TIMEOUT) from None
+        raise CallFailed(TIMEOUT, may_be_billed=True) from None
     except httpx.HTTPError as error:
         raise no_connection(error) from None
     return _interpret(response, content, key)
@@ -68,9 +68,9 @@ async def _read_within(response: httpx.Response, limit: int) -> bytearray:
         try:
             content += unpacker.decompress(chunk, limit + 1 - len(content)) if is_packed else chunk
         except zlib.error:
-            raise CallFailed(_NOT_A_COMPLETION, retry=True) from None
+            raise CallFailed(_NOT_A_COMPLETION, retry=True, may_be_billed=True) from None
         if max(len(content), received) > limit:
-            raise CallFailed(TOO_LARGE)
+            raise CallFailed(TOO_LARGE, may_be_billed=True)
     return content
 
 
@@ -84,15 +84,15 @@ def _interpret(response: httpx.Response, content: bytearray, key: str | None) ->
     choice = at(document, "choices", 0)
     error = at(document, "error") or at(document, 0, "error") or at(choice, "error")  # Gemini's come in an array.
     if not response.is_success:
-        raise refusal(response.status_code, error or document, response.headers, key)
-    if error or at(choice, "finish_reason") == "error":
+        failure = refusal(response.status_code, error or document, response.headers, key)
+    elif error or at(choice, "finish_reason") == "error":
         # A gateway has sent its 200 by the time that the provider behind it fails.
         code = str(at(error, "code"))
         failure = refusal(int(code) if len(code) == 3 and code.isdecimal() else 502, error, response.headers, key)
     elif isinstance(at(choice, "message"), dict):
         return Completion(document)
     else:
-        failure = CallFailed(_NOT_A_COMPLETION, retry=True)
+        failure = CallFailed(_NOT_A_COMPLETION, retry=True, may_be_billed=True)
     failure.billed = Completion(document) if at(document, "usage") else None
     raise failure
 

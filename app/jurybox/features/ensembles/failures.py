@@ -27,6 +27,7 @@ class CallFailed(Exception):
 
     `reason` is jurybox's short account, and `detail` is the endpoint's own message. Neither holds a key. `code` is
     the endpoint's name for the error. `billed` is the reply, where one that failed still reported its usage.
+    `may_be_billed` is true where the model may have run, though no reply that says so was read.
     """
 
     def __init__(
@@ -38,11 +39,12 @@ class CallFailed(Exception):
         code: str | None = None,
         retry: bool = False,
         retry_after: float | None = None,
-        billed: Completion | None = None,
+        may_be_billed: bool = False,
     ) -> None:
         super().__init__(reason)
         self.reason, self.detail, self.status, self.code = reason, detail, status, code
-        self.retry, self.retry_after, self.billed = retry, retry_after, billed
+        self.retry, self.retry_after, self.may_be_billed = retry, retry_after, may_be_billed
+        self.billed: Completion | None = None
 
 
 def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) -> CallFailed:
@@ -86,7 +88,8 @@ def no_connection(error: httpx.HTTPError) -> CallFailed:
         detail = os.strerror(cause.errno)
     else:
         detail = type(error).__name__
-    return CallFailed("connection failed", detail, retry=True)
+    was_sent = isinstance(error, httpx.ReadError | httpx.RemoteProtocolError)
+    return CallFailed("connection failed", detail, retry=True, may_be_billed=was_sent)
 
 
 def _delays(error: Any, headers: httpx.Headers) -> Iterator[float | None]:

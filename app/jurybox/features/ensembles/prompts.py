@@ -33,6 +33,9 @@ class Query(Protocol):
     def size(self, member: Member) -> int:
         """Return the length in bytes of what is sent to this member, for estimates of cost."""
 
+    def max_tokens(self, member: Member) -> int | None:
+        """Return the limit on the reply's tokens that is sent to this member, or None if none is."""
+
     def answer_in(self, completion: Completion) -> str:
         """Return the part of a finished reply to read. Raise `Unreadable` if it is not what was asked for."""
 
@@ -67,6 +70,10 @@ class Prompt:
         """Return the length in bytes of the messages, and of the schema if it is sent."""
         schema = self.schema if member.json_schema else ""
         return len(f"{member.prompt or ''}{self.system}{self.user}{schema}".encode(errors="replace"))
+
+    def max_tokens(self, member: Member) -> int:
+        """Return the member's own limit on a reply's tokens."""
+        return member.max_tokens
 
     def answer_in(self, completion: Completion) -> str:
         """Return the completion's text. Raise `Unreadable` if the model stopped to call a tool."""

@@ -1,8 +1,10 @@
 """Counts what calls used, estimates what they could cost, and caps the spending. Money is in the unit of the prices."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Protocol
 
 from pydantic import ConfigDict, with_config
 
@@ -15,6 +17,7 @@ from jurybox.features.ensembles.prompts import Query
 _BYTES_PER_TOKEN = 4
 _TYPICAL_REPLY_TOKENS = 150
 _TEMPLATE_TOKENS = 50
+_LONGEST_REPLY_TOKENS = 10**9  # A chat's caller may give any integer as its limit.
 
 
 @with_config(ConfigDict(json_schema_serialization_defaults_required=True))
@@ -80,15 +83,13 @@ def estimate(calls: Iterable[tuple[Member, Query]]) -> CostEstimate:
     """Return the likely and the greatest cost of sending each prompt to its member, with an empty cache."""
     count, likely, most, unpriced = 0, 0.0, 0.0, set[str]()
     for member, prompt in calls:
-        size = prompt.size(member)
-        typical = member.price(
-            size // _BYTES_PER_TOKEN + _TEMPLATE_TOKENS, min(_TYPICAL_REPLY_TOKENS, member.max_tokens)
-        )
+        size, longest = prompt.size(member), min(prompt.max_tokens(member) or member.max_tokens, _LONGEST_REPLY_TOKENS)
+        typical = member.price(size // _BYTES_PER_TOKEN + _TEMPLATE_TOKENS, min(_TYPICAL_REPLY_TOKENS, longest))
         count += 1
         if typical is None:
             unpriced.add(member.name)
         likely += typical or 0
-        most += member.price(size + _TEMPLATE_TOKENS, member.max_tokens) or 0  # no token is shorter than a byte
+        most += member.price(size + _TEMPLATE_TOKENS, longest) or 0  # no token is shorter than a byte
     return CostEstimate(count, likely, most, tuple(sorted(unpriced)))
 
 
@@ -100,35 +101,68 @@ def refuse_unpriced(unpriced: Sequence[str]) -> None:
 
 
 class OverBudget(Exception):
-    """The next call could take the spending past its ceiling, so it was not made."""
+    """The next request to a member could take the spending past a budget, so it was not sent."""
+
+    usage = Usage()
+    """What the same call's earlier requests used, where the request that was refused is a retry."""
+
+
+@dataclass(slots=True, eq=False)
+class Charge:
+    """The cost of one request to a member: the `most` that it could be, and what the request then used."""
+
+    member: Member
+    most: float
+    deadline: float
+    """The end of any waiting for a turn, on the monotonic clock."""
+    usage: Usage = field(default_factory=Usage)
+    """What the request used, which is nothing unless it was sent."""
+
+    @property
+    def amount(self) -> float:
+        """Return what the request takes from a budget: its cost or, where that is unknown, the most it could be."""
+        return self.most if self.usage.cost is None else self.usage.cost
+
+
+class Budget(Protocol):
+    """The interface of a limit on spending, such as a run's `max_cost` or an API key's monthly budget."""
+
+    def reserve(self, charge: Charge) -> AbstractAsyncContextManager[None]:
+        """Set aside the charge's `most` while the block sends one request, and then spend its `amount` instead.
+
+        Wait while requests under way may yet leave enough. Raise `OverBudget` if what is spent leaves too little.
+        """
 
 
 class CostBudget:
-    """A ceiling on spending that concurrent calls share. Each reserves its greatest cost before it is sent."""
+    """A run's `max_cost`, which its concurrent calls share."""
 
     def __init__(self, max_cost: float, spent: float = 0.0) -> None:
         self.max_cost = max_cost
         self.spent = spent
-        self._reserved: list[float] = []
+        self._charges: set[Charge] = set()
         self._settled = asyncio.Event()
 
-    async def reserve(self, most: float) -> None:
-        """Set aside the most that a call could cost, waiting while calls under way may yet leave enough.
+    @property
+    def reserved(self) -> float:
+        """Return the most that the requests under way could cost."""
+        return sum(charge.most for charge in self._charges)
 
-        Raise `OverBudget` if what is spent already leaves too little.
-        """
-        while self.spent + sum(self._reserved) + most > self.max_cost:
-            if self.spent + most > self.max_cost:
+    @asynccontextmanager
+    async def reserve(self, charge: Charge) -> AsyncIterator[None]:
+        """Set aside the most that a request could cost while the block sends it, as `Budget.reserve` describes."""
+        while self.spent + self.reserved + charge.most > self.max_cost:
+            if self.spent + charge.most > self.max_cost:
                 raise OverBudget(
-                    f"{self.spent:.6g} is spent and the next call could cost {most:.6g}, "
+                    f"{self.spent:.6g} is spent and the next call could cost {charge.most:.6g}, "
                     f"which would pass the max_cost of {self.max_cost:.6g}"
                 )
             self._settled.clear()
             await self._settled.wait()
-        self._reserved.append(most)
-
-    def settle(self, reserved: float, cost: float | None) -> None:
-        """Replace a call's reservation by its real cost. An unknown cost is taken to be all that was reserved."""
-        self._reserved.remove(reserved)
-        self.spent += reserved if cost is None else cost
-        self._settled.set()
+        self._charges.add(charge)
+        try:
+            yield
+        finally:
+            self._charges.remove(charge)
+            self.spent += charge.amount
+            self._settled.set()

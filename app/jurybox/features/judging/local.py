@@ -5,18 +5,15 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
-from tenacity import AsyncRetrying, retry_if_result, stop_after_attempt
-
 from jurybox.core.errors import InvalidInput
 from jurybox.core.tasks import Task
 from jurybox.core.voting.validation import validate
-from jurybox.features.ensembles import upstream
 from jurybox.features.ensembles.call_plan import CallPlan, together
 from jurybox.features.ensembles.caller import ModelCall, Reply
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.schemas import JudgeRequest
 from jurybox.features.ensembles.service import Ensembles
-from jurybox.features.ensembles.spending import CostBudget, CostEstimate, Usage, refuse_unpriced
+from jurybox.features.ensembles.spending import CostBudget, CostEstimate, OverBudget, Usage, refuse_unpriced
 from jurybox.features.judging.journal import Journal
 from jurybox.features.judging.rows import ResponseRow
 from jurybox.features.judging.run import JudgedRow
@@ -37,7 +34,7 @@ class LocalJudges:
         self._runtime, self._ensembles, self.task = runtime, runtime.service(Ensembles), task
         ensemble = self._ensembles.get(name)
         self._ensemble = replace(ensemble, members=tuple(map(_patient, ensemble.members)))
-        self._budget = None if max_cost is None else _budget(max_cost, ensemble.members)
+        self._budgets = [] if max_cost is None else [_budget(max_cost, ensemble.members)]
         self._estimate = CostEstimate(0, 0, 0, ())
         self.usage = Usage()
         """What the calls so far have used, including those of rows that are not finished."""
@@ -74,33 +71,17 @@ class LocalJudges:
         return self._ensembles.plan_judging(self._ensemble, validate(JudgeRequest, row.request), self.task)
 
     async def _ask(self, journal: Journal, call: ModelCall[T], /) -> Reply[T]:
-        """Return a member's reply, or the failure that this run has already paid for."""
+        """Return a member's reply, or the failure that this run has already paid for. Add what it used to `usage`."""
         if failed := journal.earlier_failure(call.digest):
             return Reply(failed=failed, usage=Usage(cached=1))
-        reply = await (self._send_within_budget if self._budget else self._send)(call)
+        try:
+            reply = await self._ensembles.models(call, budgets=self._budgets)
+        except OverBudget as refusal:
+            self.usage += refusal.usage
+            raise
+        self.usage += reply.usage
         if reply.failed and reply.completion:
             journal.note(call.digest, reply.failed)
-        return reply
-
-    async def _send_within_budget(self, call: ModelCall[T]) -> Reply[T]:
-        """Return a member's reply, making each retry a call of its own, which must first find room in the budget.
-
-        The caller's own retries share one reservation, though a request that fails may be billed.
-        """
-        once = replace(call, member=call.member.model_copy(update={"retries": 0}))
-        retrying = AsyncRetrying(
-            retry=retry_if_result(lambda reply: bool(reply.error and reply.error.retry)),
-            stop=stop_after_attempt(call.member.retries + 1),
-            wait=upstream.BACKOFF,
-            retry_error_callback=lambda last: last.outcome and last.outcome.result(),
-        )
-        reply: Reply[T] = await retrying(self._send, once)
-        return reply
-
-    async def _send(self, call: ModelCall[T]) -> Reply[T]:
-        """Return a member's reply, from the cache or its endpoint, and add what it used to `usage`."""
-        reply = await self._ensembles.models(call, budget=self._budget)
-        self.usage += reply.usage
         return reply
 
 
