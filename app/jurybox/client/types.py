@@ -1561,6 +1561,7 @@ class LoggedAnswer(TypedDict):
     answer: Literal["confirmed", "denied", "inconclusive"]
     by: str | None
     text: str | None
+    withdrawn: NotRequired[bool]
     created_at: str
     actor: str
 

@@ -2,6 +2,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+from jurybox.server.pages import pause
 from tests.support.compute import compute_in_threads
 from tests.support.needs import need_program
 
@@ -9,6 +10,12 @@ from tests.support.needs import need_program
 @pytest.fixture(autouse=True)
 def _threads_in_place_of_processes(monkeypatch):
     compute_in_threads(monkeypatch)
+
+
+@pytest.fixture(autouse=True)
+def _forms_may_come_back_at_once(monkeypatch):
+    """A server in a process of its own keeps its pause."""
+    monkeypatch.setattr(pause, "PAUSE_SECONDS", 0)
 
 
 @pytest.fixture(scope="session")

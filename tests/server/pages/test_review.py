@@ -1,7 +1,11 @@
+import asyncio
+
 from jurybox.features.reviews.examples import REVIEWS
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
+from jurybox.server.pages import pause
 from tests.server.pages.reading import post, visit
+from tests.support.audit import findings_of
 from tests.support.reviews import answer, ballots, claim, review, unproven
 
 
@@ -76,3 +80,57 @@ async def test_every_reason_for_one_origin_is_given(sqlite_api):
     ((group,),) = [each["groups"] for each in made["claims"]]
     assert len(group["reasons"]) == 7
     assert (await visit(sqlite_api, f"/ui/reviews/{made['id']}")).texts(".origins small") == group["reasons"]
+
+
+async def two_open_claims(api):
+    made = await review(api, unproven(), claim("C2", "Not enough evidence", sources=[]))
+    return await visit(api, f"/ui/reviews/{made['id']}")
+
+
+def steps_of(page):
+    return [row[2:] for row in page.rows("#answers")[1:]]
+
+
+async def test_answers_are_undone_one_by_one_and_a_form_sent_twice_acts_once(api):
+    first = await two_open_claims(api)
+    await asyncio.gather(first.press("Denied"), first.press("Denied"))
+    answered = await (await visit(api, first.response.url)).press("Undo")
+    approved = await (await answered.press("Confirmed")).press("Confirmed")
+    await approved.press("Undo")
+    page = await approved.press("Undo")
+    assert steps_of(page) == [
+        ["C1 Denied", "Block"],
+        ["C1 Took back Denied", "Escalate"],
+        ["C1 Confirmed", "Escalate"],
+        ["C2 Confirmed", "Approve"],
+        ["C2 Took back Confirmed", "Escalate"],
+    ]
+    assert page.text("#undo p") == "The latest answer is confirmed, about C1."
+    assert await findings_of(api) == []
+
+
+async def test_a_stale_page_is_told_of_the_answer_since_and_keeps_its_text(sqlite_api):
+    stale = await two_open_claims(sqlite_api)
+    await stale.press("Confirmed", by="Ana")
+    page = await stale.press("Denied", by="Bo", text="Not in the ledger.")
+    assert "Ana gave the answer 'confirmed' about 'C1'" in page.text(".notice")
+    assert (steps_of(page), page.text("textarea")) == ([["C1 Confirmed", "Escalate"]], "Not in the ledger.")
+    assert (await visit(sqlite_api, page.response.url)).texts(".notice") == []
+
+
+async def test_a_form_that_comes_back_before_anyone_could_read_it_is_refused(sqlite_api, monkeypatch):
+    page = await (await two_open_claims(sqlite_api)).press("Confirmed")
+    monkeypatch.setattr(pause, "PAUSE_SECONDS", 3600)
+    for button in "Confirmed", "Undo":
+        page = await page.press(button)
+        assert "double press" in page.text(".notice")
+    assert steps_of(page) == [["C1 Confirmed", "Escalate"]]
+
+
+async def test_only_the_key_that_gave_an_answer_undoes_it(open_api):
+    api = await open_api(api_keys="ana:secret-of-ana:read+vote+label,bo:the-secret-of-bo:read+label")
+    api.auth = ("", "secret-of-ana")
+    page = await (await two_open_claims(api)).press("Confirmed")
+    api.auth = ("", "the-secret-of-bo")
+    page = await page.press("Undo")
+    assert (page.text(".notice"), page.texts("#undo")) == ("Not saved. There is no answer of yours to undo.", [])

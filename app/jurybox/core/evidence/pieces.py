@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -22,6 +22,8 @@ class Answer(TypedDict):
     answer: Reply
     by: str | None
     text: str | None
+    withdrawn: NotRequired[bool]
+    """Present where this entry takes back the latest answer that stood, which it repeats."""
 
 
 class DecisionRow(NamedTuple):
@@ -89,10 +91,21 @@ def with_answers(pieces: Sequence[Piece], answers: Sequence[Answer]) -> list[Pie
     return [replace(piece, replies=frozenset(replies[piece.id])) for piece in pieces]
 
 
+def standing_answers(answers: Sequence[Answer]) -> dict[int, Answer]:
+    """Return the answers that were not taken back, by position. A withdrawal takes back the latest that stands."""
+    standing: dict[int, Answer] = {}
+    for position, answer in enumerate(answers):
+        if answer.get("withdrawn"):
+            standing.popitem()
+        else:
+            standing[position] = answer
+    return standing
+
+
 def replies_by_piece(answers: Sequence[Answer]) -> defaultdict[str, set[Reply]]:
-    """Group people's replies by the id of the claim or finding that they are about."""
+    """Group people's standing replies by the id of the claim or finding that they are about."""
     replies: defaultdict[str, set[Reply]] = defaultdict(set)
-    for answer in answers:
+    for answer in standing_answers(answers).values():
         replies[answer["about"]].add(answer["answer"])
     return replies
 

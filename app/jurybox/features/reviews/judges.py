@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from jurybox.core.evidence.actions import ACTIONS, MEANINGS
 from jurybox.core.evidence.panel import assign_pieces
-from jurybox.core.evidence.pieces import Answer
+from jurybox.core.evidence.pieces import Answer, standing_answers
 from jurybox.core.voting.answers import Unreadable, read_final
 from jurybox.core.voting.answers.final import ANSWER_KEYS
 from jurybox.features.elections.entries import NO_LIMITS
@@ -129,7 +129,7 @@ def read_ballot(reply: str, citable: Collection[str]) -> Ballot:
 
 def _answers_on(piece: str, answers: Sequence[Answer]) -> dict[str, object]:
     """Return the latest few answers that people gave about a piece of evidence, as a field to add to its exhibit."""
-    said = [answer for answer in answers if answer["about"] == piece]
+    said = [answer for answer in standing_answers(answers).values() if answer["about"] == piece]
     return {"answers": said[-_MOST_ANSWERS_SHOWN:]} if said else {}
 
 

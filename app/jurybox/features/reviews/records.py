@@ -9,7 +9,7 @@ from msgspec.json import Decoder
 
 from jurybox.core.evidence.decision import Decision
 from jurybox.core.evidence.panel import ReviewSeat
-from jurybox.core.evidence.pieces import Answer
+from jurybox.core.evidence.pieces import Answer, standing_answers
 from jurybox.features.ensembles.spending import Usage
 from jurybox.infra.storage.records import LogRecord
 
@@ -92,6 +92,15 @@ class ReviewHistory:
     def answers(self) -> list[Answer]:
         """Return the answers that people have given, oldest first."""
         return [answered.answer for answered in self.answered]
+
+    @property
+    def last_standing(self) -> int | None:
+        """Return the position in `answers` of the latest one that was not taken back, or None if there is none."""
+        return max(standing_answers(self.answers), default=None)
+
+    def before_answer(self, position: int) -> "ReviewHistory":
+        """Return the review's history as it stood before the answer at this position."""
+        return ReviewHistory(self.records[: position + 1], self.filed, self.answered[:position])
 
     @property
     def sitting(self) -> PanelVote | None:

@@ -97,16 +97,40 @@ class Reviews:
         except Repeat as repeat:
             return await self._original_review(repeat)
 
-    async def answer(self, review_id: str, request: AnswerRequest, caller: Caller, *, may_spend: bool) -> StoredReview:
+    async def answer(
+        self, review_id: str, request: AnswerRequest, caller: Caller, *, may_spend: bool, seen: int | None = None
+    ) -> StoredReview:
         """Store a person's answer and decide the review again.
 
-        An ensemble is asked again only if the caller may spend.
+        An ensemble is asked again only if the caller may spend. `seen` is how many answers the review had when the
+        person read it. If it has more by now, nothing is stored, and Conflict is raised unless the next is this answer.
         """
         try:
             async with self._ensembles.spending_once(caller):
-                return await self._answer(review_id, request, caller, may_spend)
+                return await self._answer(review_id, request, caller, may_spend, seen)
         except Repeat as repeat:
             return await self._original_review(repeat)
+
+    async def undo(self, review_id: str, caller: Caller, seen: int) -> None:
+        """Take back a review's latest standing answer, and restore the judges' vote and the decision from before it.
+
+        `seen` is as for `answer`. Conflict also means that no answer stands, or that another key gave it.
+        """
+        database = self._runtime.database
+        while True:
+            history = await database.read(store.read_history, review_id)
+            position = history.before_answer(seen).last_standing
+            if position is None or history.records[position + 1].actor != caller.name:
+                raise Conflict("There is no answer of yours to undo.")
+            withdrawal = history.answers[position] | {"withdrawn": True}
+            if _is_repeat(history, seen, withdrawal, caller):
+                return
+            earlier = history.before_answer(position)
+            undone = Answered(engine=__version__, decision=earlier.decision, sitting=earlier.sitting, answer=withdrawal)
+            if await database.write(
+                store.extend_history, history, Write(caller, [Entry.of(ANSWER, review_id, undone)])
+            ):
+                return
 
     async def _create(self, body: bytes, caller: Caller, may_spend: bool) -> StoredReview:
         """Audit, judge, decide and store a new review. The caller deals with a repeated idempotency key."""
@@ -136,7 +160,9 @@ class Reviews:
         report_stored(judgement.elections)
         return StoredReview(ReviewHistory([record], filed, []), elections[0] if elections else None)
 
-    async def _answer(self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool) -> StoredReview:
+    async def _answer(
+        self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool, seen: int | None
+    ) -> StoredReview:
         """Reopen a review, find which claim or finding an answer is about, and add the answer under a lock."""
         history = await self._runtime.database.read(store.read_history, review_id)
         reopen = partial(reopen_case, review_id, bytes(history.filed.request), bytes(history.filed.claims))
@@ -147,9 +173,11 @@ class Reviews:
         )
         # With this lock, only an answer on another replica can force the ensemble to be asked twice.
         async with self._turns.setdefault(review_id, asyncio.Lock()):
-            return await self._add_answer(case, answer, caller, may_spend)
+            return await self._add_answer(case, answer, caller, may_spend, seen)
 
-    async def _add_answer(self, case: ReviewCase, answer: Answer, caller: Caller, may_spend: bool) -> StoredReview:
+    async def _add_answer(
+        self, case: ReviewCase, answer: Answer, caller: Caller, may_spend: bool, seen: int | None
+    ) -> StoredReview:
         """Decide a review again with a new answer, and store both.
 
         Start again if another answer was stored meanwhile.
@@ -157,6 +185,8 @@ class Reviews:
         database, spent = self._runtime.database, None
         while True:
             history = await database.read(store.read_history, case.id)
+            if _is_repeat(history, seen, answer, caller):
+                return await self.get(case.id)
             answers = [*history.answers, answer]
             judgement = await self._ask_judges_again(case, history, answers, caller, may_spend)
             if judgement.usage:
@@ -235,6 +265,23 @@ class Reviews:
     async def _run_audit_work(self, size: int, work: Callable[[], T]) -> T:
         """Run the auditing or reading of a report of `size` bytes, in another process if it is large."""
         return await self._runtime.compute.count(AUDIT_COST * size, work)
+
+
+def _is_repeat(history: ReviewHistory, seen: int | None, answer: Answer, caller: Caller) -> bool:
+    """Tell whether the caller's answer is stored already, as the only one since they read the first `seen` answers.
+
+    Raise Conflict if any other answer has come since. Without `seen`, every answer is new.
+    """
+    if seen is None or seen >= len(history.answers):
+        return False
+    latest, actor = history.answers[-1], history.records[-1].actor
+    if history.answers[seen:] == [answer] and actor == caller.name:
+        return True
+    did = "took back" if latest.get("withdrawn") else "gave"
+    raise Conflict(
+        f"Since this page was opened, {latest['by'] or actor} {did} the answer {quote(latest['answer'])} about "
+        f"{quote(latest['about'])}. This is the review as it now stands."
+    )
 
 
 def _answered_piece_id(request: AnswerRequest, case: ReviewCase, history: ReviewHistory) -> str:

@@ -12,7 +12,8 @@ from markupsafe import Markup
 from jurybox import __version__
 from jurybox.core.formats.strict_json import written
 from jurybox.core.voting.names import counted
-from jurybox.server.pages import assets, text
+from jurybox.server.pages import assets, pause, text
+from jurybox.server.pages.notices import Notice
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +25,8 @@ class Links:
     key: str | None = None
     """The name of the key that is signed in."""
     may_label: bool = False
+    notice: Notice | None = None
+    """The result of the form that led to this page."""
 
     def to(self, path: str, /, **query: object) -> str:
         """Return the address of a path on this server. Query parameters that are None or blank are left out."""
@@ -67,7 +70,7 @@ def _environment() -> Environment:
     numbers = text.number, text.rounded, text.fixed, text.signed, text.percent, text.points, text.minus, counted
     others = text.clip, text.split_at_code, written, text.words, text.when
     environment.filters |= {spell.__name__: spell for spell in (*numbers, *others)}
-    environment.globals["version"] = __version__
+    environment.globals |= {"version": __version__, "seconds_now": pause.seconds_now}
     return environment
 
 

@@ -1,9 +1,12 @@
 """Builds the page of one review."""
 
 from jurybox.core.evidence.actions import ACTIONS, MEANINGS
+from jurybox.core.evidence.pieces import Answer
 from jurybox.core.evidence.report import Claim, Finding
 from jurybox.core.formats.strict_json import dumps, loads_stored
+from jurybox.features.reviews.records import ReviewHistory
 from jurybox.features.reviews.replies import StoredReview, full_reply
+from jurybox.infra.auth import ANONYMOUS
 from jurybox.server.pages.rendering import Links, render
 from jurybox.view.paging import Paged
 
@@ -24,6 +27,15 @@ def review_page(links: Links, stored: StoredReview, page: int, findings_page: in
         window=claims,
         claims=[(Claim.model_validate(claim), audit) for claim, audit in claims.rows],
         findings=Paged.of(sorted(findings, key=lambda finding: not finding.is_critical), findings_page, _ROWS_A_PAGE),
+        undoable=_undoable_answer(links, stored.history),
         actions=ACTIONS,
         meanings=MEANINGS,
     )
+
+
+def _undoable_answer(links: Links, history: ReviewHistory) -> Answer | None:
+    """Return the review's latest standing answer if the reader's key gave it, and so may take it back."""
+    position = history.last_standing
+    if position is None or not links.may_label or history.records[position + 1].actor != (links.key or ANONYMOUS.name):
+        return None
+    return history.answers[position]

@@ -17,6 +17,8 @@ from jurybox.core.voting.validation import validate
 from jurybox.infra.auth import ANONYMOUS
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.routes import Routes
+from jurybox.server.pages import notices
+from jurybox.server.pages.notices import Notice
 from jurybox.server.pages.rendering import Links
 
 T = TypeVar("T")
@@ -37,6 +39,7 @@ SWAGGER_POLICY = (
 )
 
 _MOST_FIELDS = 20
+_NOTICE_SECONDS = 60
 _FILES = "multipart/form-data"
 _PANEL_NAME = TypeAdapter(PanelName)
 
@@ -55,7 +58,8 @@ class PageRoutes(Routes):
 def links_of(call: Call) -> Links:
     """Return the builder of addresses for this request's page and key."""
     key = None if call.key is ANONYMOUS else call.key.name
-    return Links(call.scope.get("root_path", ""), dict(call.query_params), key, "label" in call.key.scopes)
+    notice = Notice.unpack(call.cookies.get(notices.COOKIE, ""))
+    return Links(call.scope.get("root_path", ""), dict(call.query_params), key, "label" in call.key.scopes, notice)
 
 
 def read_form(call: Call, shape: type[M], **others: object) -> M:
@@ -105,6 +109,16 @@ def redirect(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
+def redirect_with(call: Call, address: str, notice: Notice) -> Response:
+    """Return the redirect that follows a form, with a notice for the next page, which `draw_page` must draw."""
+    response = redirect(address)
+    response.set_cookie(notices.COOKIE, notice.pack(), _NOTICE_SECONDS, path=links_of(call).to("/ui"), httponly=True)
+    return response
+
+
 async def draw_page(call: Call, draw: Callable[[], str], size: float, policy: str = PAGE_POLICY) -> Response:
     """Call `draw` and respond with its HTML. A large page is drawn in another process, so as not to hold up others."""
-    return respond(await call.runtime.compute.draw(size, draw), policy=policy)
+    response = respond(await call.runtime.compute.draw(size, draw), policy=policy)
+    if notices.COOKIE in call.cookies:
+        response.delete_cookie(notices.COOKIE, path=links_of(call).to("/ui"))
+    return response
