@@ -75,9 +75,9 @@ class Operations:
         return put(path("/v1/elections/{}/outcome", election_id), outcome)
 
     @operation
-    def withdraw_outcome(self, election_id: str, /) -> Request[types.Outcome]:
-        """Take an election's outcome back."""
-        return delete(path("/v1/elections/{}/outcome", election_id))
+    def withdraw_outcome(self, election_id: str, /, *, seen: int | None = None) -> Request[types.Outcome]:
+        """Take an election's last word back. With `seen`, do so only if that is still its `receipt`'s sequence."""
+        return replace(delete(path("/v1/elections/{}/outcome", election_id)), query={"seen": seen})
 
     @operation
     def recount_election(
@@ -265,6 +265,11 @@ class Operations:
     def get_sample(self, sample_id: str, /) -> Request[types.Sample]:
         """Read a sample's progress."""
         return get(path("/v1/samples/{}", sample_id))
+
+    @operation
+    def abandon_sample(self, sample_id: str, /) -> Request[types.Sample]:
+        """Close a sample's queue and sheets. The answers that were given are kept."""
+        return delete(path("/v1/samples/{}", sample_id))
 
     @operation
     def get_sample_sheet(self, sample_id: str, /) -> Request[str]:

@@ -272,9 +272,14 @@ class BatchRequest(TypedDict):
 
 
 class OutcomeRequest(TypedDict):
+    """The last word on an item. It overrides any annotations."""
+
     truth: str | float | bool | Mapping[str, Any]
     selected: NotRequired[bool]
     chosen_by: NotRequired[Literal["random", "outcome"] | None]
+    comment: NotRequired[str | None]
+    by: NotRequired[str | None]
+    seen: NotRequired[int | None]
 
 
 class RecountRequest(TypedDict):
@@ -389,6 +394,7 @@ class SampleRequest(TypedDict):
     criterion: NotRequired[str | None]
     systems: NotRequired[Sequence[str] | None]
     max_error: NotRequired[float | None]
+    overlap: NotRequired[int]
 
 
 class EnsembleItemFields(TypedDict):
@@ -664,6 +670,9 @@ class Outcome(TypedDict):
     truth: str
     selected: bool
     chosen_by: Literal["random", "outcome"] | None
+    by: str | None
+    comment: str | None
+    from_annotations: bool
     withdrawn: bool
     created_at: str
     actor: str
@@ -1133,6 +1142,8 @@ class SampleItem(TypedDict):
     system: str | None
     criterion: str | None
     labelled: bool
+    people: int
+    conflict: bool
 
 
 class Sample(TypedDict):
@@ -1144,10 +1155,15 @@ class Sample(TypedDict):
     seed: int
     system: str | None
     criterion: str | None
+    topic: str | None
     systems: list[str] | None
     max_error: float | None
     size: int
     labelled: int
+    conflicts: int
+    overlap: int
+    overlap_answered: int
+    abandoned: bool
     skipped: int
     created_at: str
     receipt: Receipt

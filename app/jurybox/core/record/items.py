@@ -37,6 +37,13 @@ class Asking(NamedTuple):
     """
     replaces: bool = False
     """True where the election removes the item's earlier elections from the record."""
+    annotation: int | None = None
+    """The position of the election's own latest annotation that still stands."""
+
+    @property
+    def may_be_scored(self) -> bool:
+        """Tell whether the election's votes may be scored against its version's outcome."""
+        return self.inherits_outcome or self.outcome is not None or self.annotation is not None
 
 
 @dataclass(slots=True)
@@ -61,46 +68,82 @@ class Version:
         return max((asking.outcome for asking in self.askings if asking.outcome is not None), default=None)
 
     @property
+    def is_answered(self) -> bool:
+        """Tell whether any of the version's elections has an outcome or an annotation."""
+        return any(asking.outcome is not None or asking.annotation is not None for asking in self.askings)
+
+    @property
     def is_on_record(self) -> bool:
-        """Tell whether the panel's record holds the version. An earlier version stays only if it has an outcome."""
-        return not self.is_removed and (self.is_latest or self.outcome is not None)
+        """Tell whether the panel's record holds the version. An earlier version stays only if it was answered."""
+        return not self.is_removed and (self.is_latest or self.is_answered)
 
     @property
     def counted(self) -> Asking:
         """Return the election whose votes count for the version: the latest that may be scored against its outcome."""
+        return self._latest(must_be_scorable=self.is_answered)
+
+    @property
+    def landmarks(self) -> set[int]:
+        """Return the positions of the few elections from which `versions_of` can resume with this version.
+
+        The others change nothing, whatever is asked or answered next, until an answer is withdrawn.
+        """
+        if self.is_removed:
+            return set()
+        outcome, with_content = self.outcome, (asking for asking in self.askings if asking.content is not None)
+        ends = self.askings[0], self.askings[-1], next(with_content, self.askings[0])
+        counted = self._latest(must_be_scorable=True), self._latest(must_be_scorable=False)
+        answered = (each for each in self.askings if each.annotation or (outcome and each.outcome == outcome))
+        return {self.begins, *(asking.sequence for asking in (*ends, *counted, *answered))}
+
+    def _latest(self, *, must_be_scorable: bool) -> Asking:
+        """Return the election that was asked last, among those that may be scored if that is wanted and any may."""
         askings = [asking for asking in self.askings if asking.sequence >= self.begins]
-        if self.outcome is not None:
-            askings = [each for each in askings if each.inherits_outcome or each.outcome is not None] or askings
-        return max(askings, key=_when_asked)
+        scorable = [asking for asking in askings if must_be_scorable and asking.may_be_scored]
+        return max(scorable or askings, key=_when_asked)
 
 
-def versions_of(askings: Iterable[Asking]) -> list[Version]:
+def versions_of(askings: Iterable[Asking], earlier: Iterable[list[Asking]] = ()) -> list[Version]:
     """Sort the elections of one item into versions.
 
     An election joins the version that has its content, and having no content counts as the same content. Where only one
     side has content, nothing shows that they differ or that they are the same, so it takes a caller with `label` to
     join the election to the item's last version. Through `replace`, only identical text keeps an outcome.
+
+    `earlier` has the elections of each version that was sorted before, of which its `landmarks` are enough.
     """
-    versions: list[Version] = []
-    by_content: dict[str | None, Version] = {}
-    last: Version | None = None
+    versions = _resumed(earlier)
+    by_content = {version.content: version for version in versions if not version.is_removed}
+    last = max(versions, key=lambda version: version.askings[-1].sequence, default=None)
     for asking in sorted(askings):
         content, version = asking.content, by_content.get(asking.content)
         if asking.replaces:
             version = None if content is None else version
-            for earlier in by_content.values():
-                earlier.is_removed, earlier.begins = earlier is not version, asking.sequence
+            for replaced in by_content.values():
+                replaced.is_removed, replaced.begins = replaced is not version, asking.sequence
             by_content = {}
         elif version is None and last and None in (content, last.content) and _is_trusted(asking):
             version = by_content.pop(last.content)
             version.content = version.content or content
         if version is None:
             versions.append(version := Version(content, []))
+        if asking.replaces:
+            version.begins = asking.sequence
         version.askings.append(asking)
         last = by_content[version.content] = version
     if by_content:
         max(by_content.values(), key=lambda version: _when_asked(version.counted)).is_latest = True
     return versions
+
+
+def _resumed(earlier: Iterable[list[Asking]]) -> list[Version]:
+    """Rebuild versions from their elections. Those that ended before the item was last replaced are removed."""
+    sorted_askings = [sorted(askings) for askings in earlier]
+    begins = max((each.sequence for askings in sorted_askings for each in askings if each.replaces), default=0)
+    return [
+        Version(next(filter(None, (each.content for each in askings)), None), askings, begins, askings[-1][0] < begins)
+        for askings in sorted_askings
+    ]
 
 
 def _is_trusted(asking: Asking) -> bool:

@@ -19,6 +19,7 @@ from jurybox.core.tasks.requests import outcome_in_vocabulary, read_in_vocabular
 from jurybox.core.voting import Contest, InvalidInput, Item, JuryModel, Limits, RequestBudget, count, read_contest
 from jurybox.core.voting.request import PANEL_NAME_PATTERN
 from jurybox.features.elections import store
+from jurybox.features.elections.annotations import Answer
 from jurybox.features.elections.choices import choices_of, resolve_choice
 from jurybox.features.elections.inheritance import Inherited, NewAsking
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
@@ -27,7 +28,6 @@ from jurybox.infra.storage.records import Entry, LogRecord
 from jurybox.library.counting import draw_seed
 
 ELECTION = "election"
-OUTCOME = "outcome"
 
 _PANEL_NAME = re.compile(PANEL_NAME_PATTERN)
 
@@ -234,33 +234,16 @@ def stored_contest(contents: Mapping[str, Any]) -> Contest:
     return read_contest(contents["request"], NO_LIMITS, unheard=contents.get("unheard", 0))
 
 
-def outcome_entry(
-    election_id: str,
-    panel: str | None,
-    truth: str,
-    given: object,
-    mark: OutcomeMark = UNMARKED,
-    *,
-    is_imported: bool = False,
-) -> Entry:
-    """Return the entry that logs an outcome. `truth` is the candidate that the `given` outcome was found to mean."""
-    flags = mark.as_contents() | ({"imported": True} if is_imported else {})
-    return Entry.of(
-        OUTCOME, election_id, {"truth": truth, "given": given, **flags}, index=store.outcome_row(election_id, panel)
-    )
+def answer_to(contest: Contest, truth: str, given: object, mark: OutcomeMark = UNMARKED) -> Answer:
+    """Return an answer to an election. `truth` is the candidate or grade that the `given` answer was found to mean."""
+    is_grade = contest.request.scale is not None
+    return Answer(truth, given, mark, is_grade=is_grade, is_candidate=truth in contest.profile.candidates)
 
 
-def outcome_of_stored(
-    election_id: str,
-    payload: bytes,
-    given: object,
-    limits: Limits,
-    mark: OutcomeMark = UNMARKED,
-    task: Task | None = None,
-    *,
-    is_imported: bool = False,
-) -> Entry:
-    """Match an outcome to a stored election's candidates, and return the entry that logs it."""
+def answer_to_stored(
+    payload: bytes, given: object, limits: Limits, mark: OutcomeMark = UNMARKED, task: Task | None = None
+) -> Answer:
+    """Match an answer to the candidates of the election that has this payload in the log."""
     contents = loads_stored(payload)
     contest = stored_contest(contents)
     try:
@@ -269,7 +252,7 @@ def outcome_of_stored(
         )
     except InvalidInput as error:
         raise error.under("truth") from None
-    return outcome_entry(election_id, contest.request.panel, truth, given, mark, is_imported=is_imported)
+    return answer_to(contest, truth, given, mark)
 
 
 def _as_a_decision(outcome: object, contents: Mapping[str, Any], contest: Contest, task: Task | None) -> object:
@@ -287,5 +270,4 @@ def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:
 
     The entry repeats the outcome, so that whoever follows the feed knows what to take back.
     """
-    index = store.outcome_row(outcome.subject, panel, withdrawn=True)
-    return Entry.of(OUTCOME, outcome.subject, outcome.contents() | {"withdrawn": True}, index=index)
+    return Answer.stored_in(outcome.raw_contents())._replace(is_withdrawn=True).as_outcome(outcome.subject, panel)

@@ -3,13 +3,15 @@
 The feature `panels` implements it from a panel's observations.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple, Protocol
 
 from sqlalchemy import ColumnElement
 
 from jurybox.core.voting import Item
-from jurybox.infra.storage.records import LogRecord
+from jurybox.features.elections.answers import ItemAnswers
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry, LogRecord
 
 
 class NewAsking(NamedTuple):
@@ -46,7 +48,7 @@ class Inherited(NamedTuple):
 
 
 class Inheritance(Protocol):
-    """Finds the outcomes that elections share with the other elections of their item."""
+    """Finds and changes the answers that elections share with the other elections of their item."""
 
     has_outcome: ColumnElement[bool]
     """Whether the election in a row of the log inherits an outcome, as far as its panel has been observed."""
@@ -54,8 +56,25 @@ class Inheritance(Protocol):
     async def catch_up(self, panel: str | None) -> None:
         """Bring `has_outcome` up to date for one panel, or for all."""
 
-    async def outcomes_for(self, elections: Sequence[LogRecord]) -> dict[str, list[LogRecord]]:
-        """Return, by election id, the standing outcomes of the election's version, with the one that counts first."""
+    async def outcomes_for(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
+        """Return, by election id, the outcome of the election's version, where it has one and may inherit it."""
+
+    async def answers_to(self, election: LogRecord) -> ItemAnswers:
+        """Return what people have said of the election's version."""
+
+    async def change_answers(
+        self,
+        election: LogRecord,
+        change: Callable[[ItemAnswers], list[Entry]],
+        caller: Caller,
+        *,
+        with_overridden: bool = False,
+    ) -> tuple[list[LogRecord], ItemAnswers]:
+        """Append the entries that `change` makes from the version's answers, with no other answer in between.
+
+        Return their records, and the answers as they then stand. With `with_overridden`, those include the outcomes
+        that a later outcome of another election has overridden.
+        """
 
     async def preview(self, askings: Collection[NewAsking]) -> dict[NewAsking, Inherited | None]:
         """Return what each new election would inherit. It is None where the item has no outcome."""

@@ -13,6 +13,7 @@ from jurybox.features.elections.entries import POSTED, POSTED_BY_A_VOTER, Proven
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.replies import election_reply, full_reply, listed_reply, outcome_reply
 from jurybox.features.elections.schemas import (
+    SEEN,
     Batch,
     BatchRequest,
     Election,
@@ -130,27 +131,33 @@ async def get_outcome(call: Call, id: ElectionId, wait: WaitSeconds = 0) -> Resp
     body=OutcomeRequest,
     reply=Outcome,
     examples={"The merge gate should have rejected": {"truth": "reject"}},
-    problems=[410],
+    problems=[409, 410],
 )
 async def record_outcome(call: Call, id: ElectionId) -> Response:
     """Say what turned out to be right.
 
-    Panels learn from outcomes. A correction is appended to the log, and the latest counts.
+    Panels learn from outcomes. This is the last word, which overrides any annotations and settles their conflict. A
+    correction is appended to the log, and the latest counts. The same answer twice is logged once.
     """
     request = validate(OutcomeRequest, call.data())
     mark = OutcomeMark.asked(request.selected, request.chosen_by)
-    outcome = await call.service(Elections).record_outcome(id, request.truth, call.caller, mark)
+    outcome = await call.service(Elections).record_outcome(
+        id, request.truth, call.caller, mark, by=request.by, comment=request.comment, seen=request.seen
+    )
     return call.reply(outcome_reply(outcome))
 
 
-@routes.delete("/v1/elections/{id}/outcome", scope="label", reply=Outcome, problems=[410])
-async def withdraw_outcome(call: Call, id: ElectionId) -> Response:
+@routes.delete("/v1/elections/{id}/outcome", scope="label", reply=Outcome, problems=[409, 410])
+async def withdraw_outcome(
+    call: Call, id: ElectionId, seen: Annotated[int | None, Query(ge=0, description=SEEN)] = None
+) -> Response:
     """Take an outcome back.
 
     The withdrawal is appended to the log and shown in the feed of outcomes. The election is then unlabelled, and
-    so is every other one that shared the outcome with it.
+    so is every other one that shared the outcome with it. If the item has annotations, their result is its outcome
+    again.
     """
-    withdrawal = await call.service(Elections).withdraw_outcome(id, call.caller)
+    withdrawal = await call.service(Elections).withdraw_outcome(id, call.caller, seen=seen)
     election, _ = await call.service(Elections).get(id)
     return call.reply(outcome_reply(withdrawal, election))
 

@@ -10,6 +10,7 @@ from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import ElectionRequest, Result, RuleName, RuleOptions, TieBreak
 from jurybox.core.voting.request import Seed
 from jurybox.core.voting.validation import StrictModel
+from jurybox.features.elections.annotations import LONGEST_COMMENT
 
 
 class BatchRequest(StrictModel):
@@ -27,7 +28,18 @@ class RecountRequest(StrictModel):
     seed: Seed | None = Field(default=None, description="By default, the source's.")
 
 
-class OutcomeRequest(StrictModel):
+Comment = Annotated[
+    str | None, Field(description=f"The reason for the answer, in up to {LONGEST_COMMENT:,} characters.")
+]
+SEEN = (
+    "The `receipt.sequence` of the outcome that you last saw, or 0 if you saw none. If the election has another one by "
+    "now, the reply is a 409 that says who gave it."
+)
+
+
+class AnswerRequest(StrictModel):
+    """The fields that an outcome and an annotation share."""
+
     truth: Annotated[
         Any,
         Field(
@@ -45,6 +57,14 @@ class OutcomeRequest(StrictModel):
         "but no accuracy or certificate rests on it.",
     )
     chosen_by: ChosenBy | None = Field(default=None, description=CHOSEN_BY)
+    comment: Comment = None
+
+
+class OutcomeRequest(AnswerRequest):
+    """The last word on an item. It overrides any annotations."""
+
+    by: str | None = Field(default=None, description="The name of the person who decided.")
+    seen: int | None = Field(default=None, ge=0, description=SEEN)
 
 
 class Receipt(TypedDict):
@@ -65,6 +85,11 @@ class Outcome(TypedDict):
     truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
     selected: Annotated[bool, Field(description="Whether it came marked as sought because of the votes.")]
     chosen_by: Annotated[ChosenBy | None, Field(description="How its item was chosen, where the caller said so.")]
+    by: Annotated[str | None, Field(description="The person who gave the last word, where they gave their name.")]
+    comment: Comment
+    from_annotations: Annotated[
+        bool, Field(description="True where it is the annotators' majority or mean, and false for a last word.")
+    ]
     withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that reported it.")]

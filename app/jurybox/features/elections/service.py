@@ -17,17 +17,17 @@ from jurybox.core.voting import RULES
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
 from jurybox.core.voting.request import RuleOptions
 from jurybox.features.elections import replies, store, verify
+from jurybox.features.elections.annotations import OUTCOME, Answer
+from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.entries import (
     ELECTION,
-    OUTCOME,
     POSTED,
     CalibrationLookUp,
     DriftLookUp,
     PendingElection,
     Provenance,
     TasksWanted,
-    outcome_of_stored,
-    withdrawal_entry,
+    answer_to_stored,
 )
 from jurybox.features.elections.inheritance import Inheritance
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
@@ -35,7 +35,7 @@ from jurybox.features.elections.schemas import Outcome, RecountRequest
 from jurybox.features.elections.submissions import PanelFacts, Submission, Wanted, count_submission
 from jurybox.features.elections.waiting import OutcomeWatch
 from jurybox.infra.compute import HEAVY
-from jurybox.infra.errors import Forbidden, NotFound
+from jurybox.infra.errors import Conflict, Forbidden, NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
@@ -111,39 +111,76 @@ class Elections:
         return record
 
     async def record_outcome(
-        self, election_id: str, truth: object, caller: Caller, mark: OutcomeMark = UNMARKED
+        self,
+        election_id: str,
+        truth: object,
+        caller: Caller,
+        mark: OutcomeMark = UNMARKED,
+        *,
+        by: str | None = None,
+        comment: str | None = None,
+        seen: int | None = None,
     ) -> LogRecord:
-        """Append an election's outcome to the log, and return the outcome's record.
+        """Give an election its last word, and return the outcome's record. The same answer twice is logged once.
 
         `mark` says how the item was chosen. By default a correction keeps the mark of the outcome that it corrects.
+        `seen` is the sequence number of the outcome that the caller saw, or 0 for none. Conflict means that it is
+        stale.
         """
-        election, earlier = await self.get(election_id)
-        mark = mark.replacing(OutcomeMark.stored_in(earlier.contents()) if earlier else None)
-        entry = await self.outcome_entry(election, truth, mark)
-        (record,) = await self._runtime.log.append(Write(caller, [entry], source=election.sequence))
-        return record
+        election, _ = await self._records_about(election_id)
+        answer = await self.read_answer(election, truth, mark, by=by, comment=comment)
+        records, answers = await self._panels.inheritance.change_answers(
+            election, lambda answers: answers.give_last_word(election_id, answer, caller.name, seen), caller
+        )
+        if not records and answers.outcome:
+            records = await self._runtime.database.read(chain.records_at, [answers.outcome.sequence])
+        return records[0]
+
+    async def read_answer(
+        self,
+        election: LogRecord,
+        truth: object,
+        mark: OutcomeMark = UNMARKED,
+        *,
+        by: str | None = None,
+        comment: str | None = None,
+    ) -> Answer:
+        """Match a person's answer to an election's candidates, in its panel's vocabulary, or raise InvalidInput."""
+        panel = replies.header_of(election).panel
+        task = await self._panels.task(panel) if panel else None
+        arguments = election.raw_contents(), truth, self._runtime.settings.limits, mark, task
+        return (await self._runtime.compute.count(election.size, answer_to_stored, *arguments)).signed(by, comment)
 
     async def outcome_entry(self, election: LogRecord, truth: object, mark: OutcomeMark) -> Entry:
         """Return the entry of an outcome, for a feature that stores it in a transaction of its own."""
-        panel = replies.header_of(election).panel
-        task = await self._panels.task(panel) if panel else None
-        arguments = election.subject, election.raw_contents(), truth, self._runtime.settings.limits, mark, task
-        return await self._runtime.compute.count(election.size, outcome_of_stored, *arguments)
+        answer = await self.read_answer(election, truth, mark)
+        return answer.as_outcome(election.subject, replies.header_of(election).panel)
 
-    async def withdraw_outcome(self, election_id: str, caller: Caller) -> LogRecord:
-        """Withdraw an election's outcome, and return the record of that. A second withdrawal logs nothing.
+    async def answers_to(self, election: LogRecord) -> ItemAnswers:
+        """Return the annotations and the outcome of the version of the item that an election judged."""
+        return await self._panels.inheritance.answers_to(election)
 
-        An outcome belongs to the item's version, so the withdrawal covers every election of it that was given one.
+    async def withdraw_outcome(self, election_id: str, caller: Caller, *, seen: int | None = None) -> LogRecord:
+        """Withdraw an election's last word, and return the record of that. A second withdrawal logs nothing.
+
+        An outcome belongs to the item's version, so the withdrawal covers every election of it that was given one. Any
+        annotations then give the outcome again. `seen` is as for `record_outcome`.
         """
-        election, own = await self._records_about(election_id)
-        shared = (await self._panels.inheritance.outcomes_for([election])).get(election_id, [])
-        standing = [*filter(store.stands, own[-1:]), *(each for each in shared if each.subject != election_id)]
-        if not standing:
-            if own:
-                return own[-1]
-            raise NotFound(f"The election {election_id} has no outcome.")
-        entries = [withdrawal_entry(outcome, replies.header_of(election).panel) for outcome in standing]
-        return (await self._runtime.log.append(Write(caller, entries, source=election.sequence)))[0]
+        election, _ = await self._records_about(election_id)
+        records, answers = await self._panels.inheritance.change_answers(
+            election,
+            lambda answers: answers.withdraw_last_word(election_id, caller.name, seen),
+            caller,
+            with_overridden=True,
+        )
+        if records:
+            return records[0]
+        _, own = await self._records_about(election_id)
+        if withdrawals := [record for record in own if not Answer.stored_in(record.raw_contents()).is_derived]:
+            return withdrawals[-1]
+        if answers.outcome_of(election_id):
+            raise Conflict("The outcome is the result of annotations. Withdraw those, or give the last word instead.")
+        raise NotFound(f"The election {election_id} has no outcome.")
 
     async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
         """Return the records of an election and of its outcome. An inherited outcome has another election's subject."""
@@ -190,8 +227,7 @@ class Elections:
 
     async def _inherited_by(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
         """Return the outcome that each of these elections would inherit, by the election's id."""
-        found = await self._panels.inheritance.outcomes_for(elections)
-        return {election: outcomes[0] for election, outcomes in found.items()}
+        return await self._panels.inheritance.outcomes_for(elections)
 
     async def _records_about(self, election_id: str) -> tuple[LogRecord, list[LogRecord]]:
         """Return an election's record and its own outcomes and withdrawals, oldest first, or raise NotFound."""

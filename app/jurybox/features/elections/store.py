@@ -1,4 +1,4 @@
-"""The index tables by which elections and outcomes are found. Their contents are only in the audit log."""
+"""The index tables by which elections, outcomes and annotations are found. Their contents are only in the audit log."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
@@ -66,6 +66,17 @@ outcomes = Table(
 )
 """The index of outcomes. `withdrawn` is true for a withdrawal, and otherwise null."""
 
+annotations = Table(
+    "annotations",
+    metadata,
+    Column("sequence", SequenceNumber, primary_key=True, autoincrement=False),
+    Column("created_at", Moment, nullable=False),
+    Column("panel", Text),
+    Column("person", Text, nullable=False),
+    Index("annotations_by_panel", "panel", "sequence"),
+)
+"""The index of annotations and of their withdrawals. `person` is the digest `Person.identity`."""
+
 _OUTCOME_LOG = audit_log.alias("outcome_log")
 HAS_OUTCOME = func.coalesce(
     select(outcomes.c.withdrawn.is_(None))
@@ -108,6 +119,11 @@ def election_row(
 def outcome_row(election_id: str, panel: str | None, *, withdrawn: bool = False) -> IndexRow:
     """Return the row of an outcome, or of its withdrawal, for the index table `outcomes`."""
     return IndexRow(outcomes.name, {"election_id": election_id, "panel": panel, "withdrawn": withdrawn or None})
+
+
+def annotation_row(panel: str | None, person: str) -> IndexRow:
+    """Return the row of an annotation, or of its withdrawal, for the index table `annotations`."""
+    return IndexRow(annotations.name, {"panel": panel, "person": person})
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,7 +208,7 @@ def panels_of(connection: Connection, election_ids: Sequence[str]) -> dict[str, 
 
 
 def erase(connection: Connection, subjects: Sequence[str]) -> None:
-    """Delete the index rows of the elections with these ids, and those of their outcomes."""
+    """Delete the index rows of the elections with these ids, and those of their outcomes and annotations."""
     sequences = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
-    for table in (elections, outcomes):
+    for table in (elections, outcomes, annotations):
         connection.execute(delete(table).where(table.c.sequence.in_(sequences)))

@@ -1,4 +1,4 @@
-"""The checks that `jurybox audit verify` makes of stored elections and outcomes."""
+"""The checks that `jurybox audit verify` makes of stored elections, outcomes and annotations."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,8 @@ from typing import Any
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.core.voting import InvalidInput, JuryModel, count
 from jurybox.features.elections import store
-from jurybox.features.elections.entries import ELECTION, OUTCOME, Amendments, CalibrationLookUp, stored_contest
+from jurybox.features.elections.annotations import ANNOTATION, OUTCOME, Person
+from jurybox.features.elections.entries import ELECTION, Amendments, CalibrationLookUp, stored_contest
 from jurybox.infra.storage.database import Database
 from jurybox.infra.storage.records import AuditFinding, LogRecord, RecordKind
 
@@ -16,7 +17,7 @@ _DECISION = ("status", "reason", "winners", "winner", "tiers", "scores", "value"
 
 
 def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Iterator[RecordKind]:
-    """Yield the definitions by which the audit log checks, erases and exports elections and outcomes."""
+    """Yield the definitions by which the audit log checks, erases and exports elections and people's answers."""
 
     async def check_elections(records: Sequence[LogRecord]) -> list[AuditFinding]:
         """Check each election's index row, count the election again, and return whatever differs."""
@@ -58,8 +59,20 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
             findings += check_index(record, {"election_id": record.subject, "withdrawn": withdrawn, **panel}, rows)
         return findings
 
+    async def check_annotations(records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Return a finding for each annotation whose index row was edited or deleted."""
+        rows = await database.read(store.rows_at, store.annotations, [record.sequence for record in records])
+        panels = await database.read(store.panels_of, [record.subject for record in records])
+        findings = []
+        for record in records:
+            panel = {"panel": panels[record.subject]} if record.subject in panels else {}
+            person = Person(record.contents().get("by"), record.actor)
+            findings += check_index(record, {"person": person.identity, **panel}, rows)
+        return findings
+
     yield RecordKind(ELECTION, check_elections, store.erase, _columns, index=store.elections)
     yield RecordKind(OUTCOME, check_outcomes, columns=dict, index=store.outcomes)
+    yield RecordKind(ANNOTATION, check_annotations, columns=dict, index=store.annotations)
 
 
 def _columns(contents: Mapping[str, Any]) -> dict[str, object]:

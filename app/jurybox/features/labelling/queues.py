@@ -95,7 +95,7 @@ class Queues:
         entries = [await self._elections.outcome_entry(election, truth, OutcomeMark(selected=not contents.is_random))]
         if contents.sample and contents.is_random:
             drawn = [at for at, item in contents.sample.items.items() if item.election == election.sequence]
-            entries.append(samples.answers_entry(contents.sample, drawn))
+            entries.append(samples.answers_entry(contents.sample.record.subject, queue.panel, drawn))
         is_waiting = election.sequence in contents.waiting
         return await self._database.write(_answer, queue, holder, election, entries, caller, is_waiting)
 

@@ -61,6 +61,15 @@ async def get_sample(call: Call, id: SampleId) -> Response:
     return call.reply(await call.service(Samples).get(id))
 
 
+@routes.delete("/v1/samples/{id}", scope="label", reply=Sample, problems=[410])
+async def abandon_sample(call: Call, id: SampleId) -> Response:
+    """Abandon a sample.
+
+    Its queue and its sheets then take no more answers. Those that were given are kept, and no figure changes.
+    """
+    return call.reply(await call.service(Samples).abandon(id, call.caller))
+
+
 @routes.get("/v1/samples/{id}/sheet.csv", scope="read", produces="text/csv", problems=[410])
 async def get_sample_sheet(call: Call, id: SampleId) -> Response:
     """Download a sample as a spreadsheet.

@@ -10,13 +10,16 @@ from jurybox.features.elections.replies import header_of, receipt_of
 from jurybox.features.labelling.items import records_in_order
 from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
 from jurybox.features.labelling.sheets import write_sheet
-from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations import loading
 from jurybox.features.panels.observations.sampling import Drawn, StoredSample, drawn_in, with_progress
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra import clock
 from jurybox.infra.errors import Gone, NotFound
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.database import Database
+from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry, LogRecord
 
 
@@ -42,6 +45,7 @@ async def draw(database: Database, panel: str, request: SampleRequest, seed: int
         request.max_error,
         list(design.apart),
         keys[np.isin(first_keys, design.apart)].tolist(),
+        min(request.overlap, len(keys)),
     )
     return SAMPLES.entry(clock.new_id(), panel, asdict(drawn))
 
@@ -57,14 +61,30 @@ def find(connection: Connection, sample_id: str) -> LogRecord:
     return records[0]
 
 
+def find_open(connection: Connection, sample_id: str) -> LogRecord:
+    """Return the record of a sample that still takes answers. This is `find`, but raises Gone for an abandoned one."""
+    record = find(connection, sample_id)
+    if SAMPLE_ABANDONMENTS.about(connection, sample_id):
+        raise Gone("This sample has been abandoned, and takes no more answers. Those that were given are kept.")
+    return record
+
+
+def abandon(connection: Connection, sample_id: str, caller: Caller) -> None:
+    """Log that a sample takes no more answers, unless that has been logged already."""
+    chain.lock_end(connection)
+    record = find(connection, sample_id)
+    if not SAMPLE_ABANDONMENTS.about(connection, sample_id):
+        chain.extend(connection, Write(caller, [SAMPLE_ABANDONMENTS.entry(sample_id, drawn_in(record).panel, {})]))
+
+
 def read(connection: Connection, record: LogRecord) -> StoredSample:
     """Return a sample with the state of each of its items, as far as its panel has been observed."""
     return with_progress(connection, [record], SAMPLE_ANSWERS.about(connection, record.subject))[0]
 
 
-def answers_entry(sample: StoredSample, elections: list[int]) -> Entry:
+def answers_entry(sample_id: str, panel: str, elections: list[int]) -> Entry:
     """Return the entry which logs that these of a sample's elections were answered through its queue or sheet."""
-    return SAMPLE_ANSWERS.entry(sample.record.subject, sample.drawn.panel, {"elections": elections})
+    return SAMPLE_ANSWERS.entry(sample_id, panel, {"elections": elections})
 
 
 def summary_of(sample: StoredSample) -> SampleSummary:
@@ -77,10 +97,15 @@ def summary_of(sample: StoredSample) -> SampleSummary:
         seed=drawn.seed,
         system=drawn.system,
         criterion=drawn.criterion,
+        topic=drawn.topic,
         systems=drawn.systems,
         max_error=drawn.max_error,
         size=len(sample.items),
-        labelled=sum(item.outcome is not None for item in sample.items.values()),
+        labelled=sum(item.is_labelled for item in sample.items.values()),
+        conflicts=sum(item.is_conflict for item in sample.items.values()),
+        overlap=len(sample.overlap),
+        overlap_answered=sum(item.people > 1 for item in sample.overlap.values()),
+        abandoned=sample.is_abandoned,
         skipped=sum(item.outcome is None for item in sample.reached),
         created_at=record.created_at,
         receipt=receipt_of(record),
@@ -92,14 +117,16 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
     sample = read(connection, record)
     states, items = list(sample.items.values()), []
     for state, election in zip(states, records_in_order(connection, [state.election for state in states]), strict=True):
-        header, labelled = header_of(election), state.outcome is not None
+        header = header_of(election)
         items.append(
             SampleItem(
                 election=election.subject,
                 item=header.item,
                 system=header.system,
                 criterion=header.criterion,
-                labelled=labelled,
+                labelled=state.is_labelled,
+                people=state.people,
+                conflict=state.is_conflict,
             )
         )
     return {**summary_of(sample), "items": items}

@@ -29,6 +29,11 @@ class SampleRequest(StrictModel):
         default=None, min_length=2, max_length=2, description="The two systems that a `compare` sample is for."
     )
     max_error: float | None = Field(default=None, gt=0, lt=1, description="The rate that a `certify` sample is for.")
+    overlap: int = Field(
+        default=0,
+        ge=0,
+        description="How many of the first items need two people's answers, to show how well people agree.",
+    )
 
 
 class SampleItem(TypedDict):
@@ -37,6 +42,10 @@ class SampleItem(TypedDict):
     system: str | None
     criterion: str | None
     labelled: bool
+    people: Annotated[int, Field(description="How many people have annotated it.")]
+    conflict: Annotated[
+        bool, Field(description="True where their answers have no majority, and nobody has settled that.")
+    ]
 
 
 class SampleSummary(TypedDict):
@@ -48,10 +57,15 @@ class SampleSummary(TypedDict):
     seed: int
     system: str | None
     criterion: str | None
+    topic: str | None
     systems: list[str] | None
     max_error: float | None
     size: Annotated[int, Field(description="Its items, less any that have been erased.")]
-    labelled: int
+    labelled: Annotated[int, Field(description="Its items that have an outcome.")]
+    conflicts: Annotated[int, Field(description="Its items on which people differ. They are not among `labelled`.")]
+    overlap: Annotated[int, Field(description="How many of its first items need two people's answers.")]
+    overlap_answered: Annotated[int, Field(description="How many of those items two people have answered.")]
+    abandoned: Annotated[bool, Field(description="True once the sample takes no more answers.")]
     skipped: Annotated[int, Field(description="In a random sample, unlabelled items before the last one answered.")]
     created_at: datetime
     receipt: Receipt

@@ -7,7 +7,7 @@ from jurybox.features.labelling.schemas import Recorded, Sample, SampleRequest, 
 from jurybox.features.labelling.uploads import Prepared, Sheet
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.imports.service import Imports
-from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations.sampling import drawn_in, samples_of
 from jurybox.features.panels.observations.service import Observations
 from jurybox.infra.errors import Gone
@@ -27,7 +27,9 @@ class Samples:
         self._database = runtime.database
         self._imports = runtime.service(Imports)
         self._observations = runtime.service(Observations)
-        runtime.log.declare(*(index.record_kind(runtime.database) for index in (SAMPLES, SAMPLE_ANSWERS)))
+        runtime.log.declare(
+            *(index.record_kind(runtime.database) for index in (SAMPLES, SAMPLE_ANSWERS, SAMPLE_ABANDONMENTS))
+        )
 
     async def draw(self, panel: str, request: SampleRequest, caller: Caller) -> Sample:
         """Draw a sample, log it and return it. A repeated request gets the first one's sample, as it now stands."""
@@ -47,6 +49,11 @@ class Samples:
         """Return a sample with its items and its progress."""
         record = await self._database.read(samples.find, sample_id)
         return await self._observations.read_aside(drawn_in(record).panel, samples.describe, record)
+
+    async def abandon(self, sample_id: str, caller: Caller) -> Sample:
+        """Close a sample's queue and sheets, and return the sample. Its answers stay as fair as they were."""
+        await self._database.write(samples.abandon, sample_id, caller)
+        return await self.get(sample_id)
 
     async def sheet(self, sample_id: str) -> bytes:
         """Return a sample as a CSV file for a person to fill in."""

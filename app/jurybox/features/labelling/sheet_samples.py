@@ -49,7 +49,10 @@ class SampleAnswers:
 
     def entries(self) -> list[Entry]:
         """Return an entry for each random sample that has newly answered items, which logs those items."""
-        return [answers_entry(self._samples[name], sorted(drawn)) for name, drawn in self._answered.items()]
+        return [
+            answers_entry(name, self._samples[name].drawn.panel, sorted(drawn))
+            for name, drawn in self._answered.items()
+        ]
 
     def sources(self) -> list[int]:
         """Return the log positions of the samples that `entries` is about."""

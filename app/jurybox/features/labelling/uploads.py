@@ -16,7 +16,7 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.stray_words import alias_advice, missing_suggestion
 from jurybox.core.voting import Limits
 from jurybox.features.elections import store
-from jurybox.features.elections.entries import outcome_of_stored
+from jurybox.features.elections.entries import answer_to_stored
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.features.elections.replies import header_of
 from jurybox.features.labelling.items import item_of, records_in_order
@@ -113,7 +113,9 @@ def _entry(election: LogRecord, row: OutcomeRow, options: ReadOptions, limits: L
     grade = read_written_grade(row.gold, scale) if scale else None
     try:
         gold = row.gold if grade is None else grade
-        return outcome_of_stored(election.subject, election.raw_contents(), gold, limits, mark, options.task)
+        return answer_to_stored(election.raw_contents(), gold, limits, mark, options.task).as_outcome(
+            election.subject, header_of(election).panel
+        )
     except InvalidInput as error:
         # A cell may span lines, so a spreadsheet's row is easier to find by its item.
         whose = f" The item is {quote(row.item)}." if row.item else ""

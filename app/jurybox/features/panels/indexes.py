@@ -68,6 +68,8 @@ class PanelIndex:
 SAMPLES = PanelIndex("sample", is_erasable=True)
 SAMPLE_ANSWERS = PanelIndex("sample_answer", is_erasable=True)
 """The records of which items were answered through a sample's queue or sheet. They share the sample's id."""
+SAMPLE_ABANDONMENTS = PanelIndex("sample_abandonment", is_erasable=True)
+"""The records that a sample was abandoned. Each shares its sample's id."""
 JUDGE_CHANGES = PanelIndex("judge_change", is_erasable=False)
 WITHDRAWALS = PanelIndex("withdrawal", is_erasable=False)
 TASKS = PanelIndex("task", is_erasable=False)

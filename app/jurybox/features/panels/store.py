@@ -5,7 +5,7 @@ A panel exists once an election names it.
 
 from sqlalchemy import Connection, ScalarSelect, Table, bindparam, func, select
 
-from jurybox.features.elections.store import elections, outcomes
+from jurybox.features.elections.store import annotations, elections, outcomes
 from jurybox.features.panels.indexes import JUDGE_CHANGES, SAMPLE_ANSWERS, SAMPLES, TASKS, WITHDRAWALS
 from jurybox.features.panels.observations.store import observation_epoch
 from jurybox.features.panels.withdrawals import WITHDRAWN_AT, withdrawn_at
@@ -27,7 +27,9 @@ def _hash_of_latest(index: Table) -> ScalarSelect[str]:
 
 
 _OUTCOMES_STAMP = select(
-    *map(_hash_of_latest, (outcomes, SAMPLES.table, SAMPLE_ANSWERS.table, JUDGE_CHANGES.table, TASKS.table)),
+    *map(
+        _hash_of_latest, (outcomes, annotations, SAMPLES.table, SAMPLE_ANSWERS.table, JUDGE_CHANGES.table, TASKS.table)
+    ),
     observation_epoch.c.epoch,
 )
 _STAMP = _OUTCOMES_STAMP.add_columns(_hash_of_latest(elections))

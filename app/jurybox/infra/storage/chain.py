@@ -103,9 +103,14 @@ def extend_all(connection: Connection, writes: Sequence[Write]) -> Extension:
     return extension
 
 
+def lock_end(connection: Connection) -> Receipt:
+    """Lock the end of the chain until the commit, so that nobody else can append, and return its receipt."""
+    return Receipt(*connection.execute(_LOCKED_HEAD).one())
+
+
 def lock_and_plan(connection: Connection, writes: Sequence[Write]) -> Extension:
     """Lock the end of the chain, look up used keys and erased sources, and plan the rows that append the writes."""
-    head = Receipt(*connection.execute(_LOCKED_HEAD).one())
+    head = lock_end(connection)
     used = idempotency.first_uses(connection, {write.caller.claim.key for write in writes if write.caller.claim})
     erased = erased_among(connection, [write.source for write in writes if write.source])
     return Extension.plan(head, writes, used, erased)

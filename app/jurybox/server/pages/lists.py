@@ -11,7 +11,7 @@ from jurybox.core.voting import RULES, Status
 from jurybox.features.elections.replies import listed_reply, stored
 from jurybox.features.elections.store import elections, outcomes
 from jurybox.features.labelling.items import item_of
-from jurybox.features.panels.observations.store import SUPERSEDED, observations
+from jurybox.features.panels.observations.store import DORMANT, SUPERSEDED, observations
 from jurybox.features.panels.withdrawals import WITHDRAWN_AT
 from jurybox.infra.storage.chain import Page
 from jurybox.infra.storage.records import LogRecord
@@ -59,7 +59,7 @@ def marks_of(connection: Connection, sequences: Sequence[int]) -> dict[int, str]
         election.sequence.in_(sequences), election.panel.is_not(None), ~election.on_record
     )
     superseded = select(observation.sequence).where(
-        observation.sequence.in_(sequences), observation.state == SUPERSEDED
+        observation.sequence.in_(sequences), observation.state.in_([SUPERSEDED, DORMANT])
     )
     marks = dict.fromkeys(connection.scalars(off_record), "Off the record")
     return marks | dict.fromkeys(connection.scalars(superseded), "Superseded")

@@ -17,7 +17,8 @@ from jurybox.core.record.content import content_digest
 from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import FileDigest
 from jurybox.core.voting import InvalidInput, Limits
-from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, outcome_entry
+from jurybox.features.elections.annotations import Answer
+from jurybox.features.elections.entries import POSTED, PendingElection, Provenance
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
@@ -129,7 +130,7 @@ def _unmark_complete(batch: bytes, strata: set[Stratum], upload: Upload) -> byte
         if row.outcome and row.truth and row.stratum in strata:
             stored = loads_stored(row.outcome.payload)
             given, mark = stored["given"], upload.mark._replace(selected=OutcomeMark.stored_in(stored).selected)
-            row.outcome = outcome_entry(row.election.subject, upload.panel, row.truth, given, mark)
+            row.outcome = Answer(row.truth, given, mark).as_outcome(row.election.subject, upload.panel)
     return _pack(rows)
 
 
@@ -169,7 +170,7 @@ def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits) -> S
         raise row.locate(error) from None
     is_selected = upload.mark.selected or bool(row.standing and row.standing.selected and not upload.mark.declared)
     mark = OutcomeMark(is_selected, upload.mark.declared or "complete")
-    outcome = truth and outcome_entry(election.subject, upload.panel, truth, row.gold, mark)
+    outcome = truth and Answer(truth, row.gold, mark).as_outcome(election.subject, upload.panel)
     key, content = (item_key("", row.item), content_digest(row.metadata)) if has_id else (None, None)
     stratum = stratum_of(row.item.system, row.item.criterion)
     return StagedRow(election, outcome or None, key, replaces, content or NO_CONTENT, position, truth, stratum)

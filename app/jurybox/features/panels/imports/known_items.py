@@ -13,7 +13,8 @@ from jurybox.core.record.content import content_digest
 from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import GoldUse, KnownRow, KnownRows, ballots_digest, key_without_id
 from jurybox.core.voting import Item
-from jurybox.features.elections.entries import ELECTION, NO_LIMITS, OUTCOME, outcome_of_stored
+from jurybox.features.elections.annotations import OUTCOME
+from jurybox.features.elections.entries import ELECTION, NO_LIMITS, answer_to_stored
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.panels.imports.batches import NO_CONTENT, StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
@@ -111,15 +112,15 @@ class KnownItems:
         if is_unchanged and not is_restated:
             return "unchanged"
         try:
-            entry = outcome_of_stored(known.election, payload, given["truth"], NO_LIMITS, mark, is_imported=True)
+            answer = answer_to_stored(payload, given["truth"], NO_LIMITS, mark)._replace(is_imported=True)
         except InvalidInput:
             return "unused"
         known.ballots, ballots = (
             ballots_digest(loads_stored(each)["request"]) for each in (payload, row.election.payload)
         )
-        use = known.take_gold(loads_stored(entry.payload)["truth"], ballots)
+        use = known.take_gold(answer.truth, ballots)
         if use in ("added", "corrected") or (is_unchanged and is_restated):
-            entries.append(entry)
+            entries.append(answer.as_outcome(known.election, self._panel))
             self._elections[known.election] = _Imported(payload, mark)
         return use
 

@@ -9,7 +9,15 @@ from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from jurybox.features.panels.imports.batches import unpack
 from jurybox.features.panels.imports.known_items import KnownItems, SortedBatch
-from jurybox.features.panels.imports.tables import import_batches, imported_rows, imports
+from jurybox.features.panels.imports.tables import (
+    ABANDONED,
+    ACCEPTED,
+    DONE,
+    STAGING,
+    import_batches,
+    imported_rows,
+    imports,
+)
 from jurybox.features.panels.locks import lock_panel
 from jurybox.infra import clock
 from jurybox.infra.errors import Unavailable
@@ -21,8 +29,6 @@ from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.tables import audit_log
 
 IMPORT = "import"
-
-STAGING, ABANDONED, ACCEPTED, DONE = "staging", "abandoned", "accepted", "done"
 
 _DISCARDED_AT_ONCE = 50
 

@@ -4,6 +4,9 @@ from sqlalchemy import JSON, BigInteger, Column, Index, Integer, LargeBinary, Ta
 
 from jurybox.infra.storage.tables import Moment, metadata
 
+STAGING, ABANDONED, ACCEPTED, DONE = "staging", "abandoned", "accepted", "done"
+"""The states of an import."""
+
 imports = Table(
     "imports",
     metadata,

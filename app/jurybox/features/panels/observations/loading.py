@@ -9,6 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from sqlalchemy import ColumnElement, Connection, func, select, true
 
+from jurybox.core.record.annotations import NO_ANNOTATIONS, Annotations
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.blank_responses import blank_responses
 from jurybox.core.record.building import RecordRow, build_record
@@ -25,8 +26,9 @@ from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.store import elections
 from jurybox.features.panels.judges.store import latest_change, roster_of
 from jurybox.features.panels.observations import log_page, sampling, store
+from jurybox.features.panels.observations.answers import people_of
 from jurybox.features.panels.observations.following import follow_page
-from jurybox.features.panels.observations.reducing import LoggedElection
+from jurybox.features.panels.observations.reducing import LoggedElection, decode_annotations
 from jurybox.features.panels.observations.store import COUNTED, Cursor, observations
 from jurybox.features.panels.tasks.store import task_of
 from jurybox.infra.storage.bulk import in_parts, prefer_indexes, rows_among
@@ -46,6 +48,7 @@ _RECORD_COLUMNS = (
     _ROW.first_sequence,
     _ROW.truth_elsewhere,
     _ROW.is_latest,
+    _ROW.annotations,
     _ROW.selected,
     _ROW.chosen_by,
     _ROW.system,
@@ -137,16 +140,18 @@ class RecordReader(NamedTuple):
     by_task: ChosenBy | None
     complete: set[Stratum]
     items: int
+    people: dict[str, str]
+    """The name under which each annotator appears, by their `Person.identity`."""
 
     @classmethod
     def of(cls, connection: Connection, panel: str) -> "RecordReader":
-        """Read the panel's roster, its samples, its task's `chosen_by`, and how completely it is labelled."""
+        """Read a panel's roster, samples and annotators, its task's `chosen_by`, and how completely it is labelled."""
         prefer_indexes(connection)
         samples, task = sampling.samples_of(connection, panel), task_of(connection, panel)
         by_task = task.chosen_by if task else None
         of_samples = sampling.draws_in(samples), sampling.taught_in(samples), _skipped(samples)
         strata = _complete_strata(connection, panel, by_task)
-        return cls(panel, roster_of(connection, panel), *of_samples, by_task, *strata)
+        return cls(panel, roster_of(connection, panel), *of_samples, by_task, *strata, people_of(connection, panel))
 
     def window(self, connection: Connection, window: Window) -> PanelRecord:
         """Build the record of the items in a window."""
@@ -157,6 +162,10 @@ class RecordReader(NamedTuple):
         prefer_indexes(connection)
         query = select(_ROW.sequence, *_RECORD_COLUMNS).where(_ROW.panel == self.panel, _ROW.state == COUNTED)
         return self._build(connection.execute(query.where(_ROW.sequence > after).order_by(_ROW.sequence).limit(most)))
+
+    def _by_name(self, annotations: bytes) -> Annotations:
+        """Decode a row's annotations into each person's answer, by the name under which they appear."""
+        return {self.people.get(each.person, each.by): each.truth for each in decode_annotations(annotations)}
 
     def _build(self, rows: Iterable[Any]) -> PanelRecord:
         """Build a record from rows that hold a log position and the `_RECORD_COLUMNS`."""
@@ -182,8 +191,9 @@ class RecordReader(NamedTuple):
                 name and name.decode(),
                 last,
                 *labelling(selected, *rest),
+                self._by_name(annotations) if annotations else NO_ANNOTATIONS,
             )
-            for at, packed, time, truth, grade, first, name, last, selected, *rest in rows
+            for at, packed, time, truth, grade, first, name, last, annotations, selected, *rest in rows
         )
         return self.roster.apply(record.with_draws(self.draws, self.items - len(record)))
 
@@ -225,7 +235,8 @@ def statuses_of(connection: Connection, record: PanelRecord) -> Counter[str]:
 def labelled_places(connection: Connection, panel: str, latest: int | None) -> list[LabelledPlace]:
     """Return the log positions, fairness and weight of the panel's `latest` labelled elections, oldest first."""
     record = measurable(record_in(connection, panel, for_fitting(latest)))
-    outcomes = dict(_rows(connection, [_ROW.outcome], panel, labelled(latest)))
+    answered = _rows(connection, [_ROW.outcome, _ROW.is_conflict], panel, labelled(latest))
+    outcomes = {at: outcome for at, outcome, is_conflict in answered if not is_conflict}
     columns = zip(
         record.elections.key.tolist(), record.elections.fair.tolist(), record.elections.weight.tolist(), strict=True
     )

@@ -7,23 +7,25 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, Table, select
 
+from jurybox.features.elections.annotations import ANNOTATION, OUTCOME, LoggedAnswer
 from jurybox.features.elections.entries import ELECTION
-from jurybox.features.elections.store import elections, outcomes
-from jurybox.features.panels.imports.store import ACCEPTED
-from jurybox.features.panels.imports.tables import imports
+from jurybox.features.elections.store import annotations, elections, outcomes
+from jurybox.features.panels.imports.tables import ACCEPTED, imports
 from jurybox.features.panels.observations.store import cursor_of
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.bulk import rows_among
+from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.storage.tables import audit_head, audit_log
 
 PAGE_RECORDS = 2_000
 _FEW_RECORDS = 50
+_INDEXES = elections, outcomes, annotations
 
 
 class Logged(NamedTuple):
-    """An election or an outcome, with as much of its record as an observation needs."""
+    """An election, an outcome or an annotation, with as much of its record as an observation needs."""
 
     sequence: int
     kind: str
@@ -39,28 +41,29 @@ class LogPage(NamedTuple):
     through: int
     is_last: bool
     is_importing: bool
+    end_of_log: int
 
 
 def next_page(connection: Connection, panel: str, after: int) -> LogPage:
-    """Read the next page of a panel's elections and outcomes after a log position, bounded in number and bytes.
+    """Read the next page of a panel's elections and answers after a log position, bounded in number and bytes.
 
     The end of the log is read first. The chain grows under a lock, so nothing can later appear at or before that end.
     """
     is_unfinished = (imports.c.state == ACCEPTED) & (imports.c.panel == panel)
     ends = select(audit_head.c.sequence, select(imports.c.id).where(is_unfinished).exists())
     head, is_importing = connection.execute(ends).one()
-    found = sorted(row for index in (elections, outcomes) for row in _sizes(connection, index, panel, after, head))
+    found = sorted(row for index in _INDEXES for row in _sizes(connection, index, panel, after, head))
     totals = accumulate(size for _, size in found[:PAGE_RECORDS])
     fitting = [sequence for (sequence, _), total in zip(found, totals, strict=False) if total <= chain.PAGE_BYTES]
     wanted = fitting or [sequence for sequence, _ in found[:1]]
     is_last = len(wanted) == len(found)
-    return LogPage(records_at(connection, wanted), wanted[-1] if wanted else after, is_last, is_importing)
+    return LogPage(records_at(connection, wanted), wanted[-1] if wanted else after, is_last, is_importing, head)
 
 
 def backlog_bytes(connection: Connection, panel: str) -> float:
     """Return the bytes of log that the panel's observations have yet to follow, or `HEAVY` past a few records."""
     after, head = cursor_of(connection, panel).through or withdrawn_at(connection, panel), chain.end_of_log(connection)
-    sizes = [size for index in (elections, outcomes) for _, size in _sizes(connection, index, panel, after, head)]
+    sizes = [size for index in _INDEXES for _, size in _sizes(connection, index, panel, after, head)]
     return HEAVY if len(sizes) > _FEW_RECORDS else sum(sizes)
 
 
@@ -76,10 +79,25 @@ def places_of(connection: Connection, election_ids: Collection[str]) -> dict[str
     return dict(rows_among(connection, query, audit_log.c.subject, election_ids))
 
 
+def ids_at(connection: Connection, sequences: Collection[int]) -> dict[int, str]:
+    """Return the id of the election at each of these log positions."""
+    query = select(audit_log.c.sequence, audit_log.c.subject)
+    return dict(rows_among(connection, query, audit_log.c.sequence, sequences))
+
+
+def answers_about(connection: Connection, election_ids: Collection[str]) -> list[LoggedAnswer]:
+    """Return every annotation, outcome and withdrawal of these elections, oldest first."""
+    log = audit_log.c
+    query = select(audit_log).where(log.kind.in_([ANNOTATION, OUTCOME]), log.payload.is_not(None))
+    return [
+        *map(LoggedAnswer.of, sorted(map(LogRecord._make, rows_among(connection, query, log.subject, election_ids))))
+    ]
+
+
 def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
-    """Return the panels that have an election or an outcome after this log position, and the end of the log."""
+    """Return the panels that have an election or an answer after this log position, and the end of the log."""
     head: int = connection.execute(select(audit_head.c.sequence)).scalar_one()
-    named = (select(index.c.panel).where(index.c.sequence > after).distinct() for index in (elections, outcomes))
+    named = (select(index.c.panel).where(index.c.sequence > after).distinct() for index in _INDEXES)
     return {panel for query in named for panel in connection.scalars(query) if panel}, head
 
 

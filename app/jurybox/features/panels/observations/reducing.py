@@ -1,17 +1,19 @@
-"""Turning the stored records of an election and of an outcome into a row of observations. It is plain computation."""
+"""Turning the stored records of an election and of its answers into a row of observations. It is plain computation."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from msgspec import Raw, Struct, field
+from msgspec import Raw, Struct, field, msgpack
 from msgspec.json import Decoder
 from msgspec.structs import replace
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
+from jurybox.core.record.annotations import derive_outcome
 from jurybox.core.record.blank_responses import has_response
 from jurybox.core.record.cases import Case
 from jurybox.core.record.completeness import stratum_of
@@ -20,6 +22,8 @@ from jurybox.core.record.from_contest import observe, position_of, time_asked
 from jurybox.core.record.items import item_key
 from jurybox.core.record.observation import Observation, encode_observation
 from jurybox.core.voting import Contest, resolve_truth
+from jurybox.features.elections.annotations import ANNOTATION, Answer, LoggedAnswer
+from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.choices import choice_labels, resolve_choice
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.elections.marks import OutcomeMark, StoredChoice
@@ -87,12 +91,21 @@ class StoredOutcome(Struct):
     given: Any = None
     selected: bool = False
     chosen_by: StoredChoice = None
+    from_annotations: bool = False
     withdrawn: bool = False
 
     @property
     def mark(self) -> OutcomeMark:
         """Return what the record says of how the item was chosen."""
         return OutcomeMark(self.selected, self.chosen_by)
+
+
+class ObservedAnnotation(Struct, array_like=True):
+    """What a panel's record keeps of an annotation. `person` is the digest `Person.identity`."""
+
+    person: str
+    by: str
+    truth: str
 
 
 class _Reading(NamedTuple):
@@ -104,6 +117,7 @@ class _Reading(NamedTuple):
 
 _CONTENTS, _RESULT = Decoder(_Contents), Decoder(_Result)
 read_outcome = Decoder(StoredOutcome, float_hook=Decimal).decode
+decode_annotations = msgpack.Decoder(list[ObservedAnnotation]).decode
 
 
 @dataclass
@@ -146,6 +160,8 @@ class LoggedElection:
             "replaces": contents.replaces,
             "first_sequence": self.logged.sequence,
             "own_outcome": None,
+            "own_annotation": None,
+            "version_key": None,
             "state": UNSETTLED,
             "is_latest": True,
             **stratum_of(observation.item.system, observation.item.criterion)._asdict(),
@@ -171,7 +187,38 @@ class LoggedElection:
         elsewhere = None if truth in observation.candidates else truth.encode()
         return columns | {"truth": position_of(truth, observation.candidates), "truth_elsewhere": elsewhere}
 
-    def _resolve(self, stored: StoredOutcome) -> str | None:
+    def annotated_columns(self, outcome: Logged | None, logged: Iterable[LoggedAnswer]) -> dict[str, Any]:
+        """Return the columns in which this election's row holds its version's annotations, and any outcome."""
+        observation, answers = self._reading.observation, ItemAnswers(None, self.respell(logged))
+        standing = [each for each in answers.annotations if each.answer.is_grade or not observation.scale]
+        if outcome and not read_outcome(outcome.payload).from_annotations:
+            columns = self.outcome_columns(outcome)
+        else:
+            truths, is_graded = [each.truth for each in standing], bool(observation.scale)
+            is_conflict = derive_outcome(truths, is_graded=is_graded, candidates=observation.candidates).is_conflict
+            place = max(each.sequence for each in standing) if is_conflict else outcome and outcome.sequence
+            columns = NO_OUTCOME_COLUMNS | answers.annotators_mark._asdict()
+            columns |= {"outcome": place if standing else None, "is_conflict": is_conflict}
+        observed = [ObservedAnnotation(each.person.identity, each.person.by or "", each.truth) for each in standing]
+        return columns | {"annotations": msgpack.encode(observed), "people": len(observed)}
+
+    def respell(self, logged: Iterable[LoggedAnswer]) -> list[LoggedAnswer]:
+        """Return the answers with other elections' annotations spelt as this election's candidates are."""
+        return [
+            each._replace(answer=self._respelt(each.answer))
+            if each.kind == ANNOTATION and each.election != self.logged.subject
+            else each
+            for each in logged
+        ]
+
+    def _respelt(self, answer: Answer) -> Answer:
+        """Match another election's answer to this one's candidates. One that fits none keeps its spelling."""
+        observation = self._reading.observation
+        truth = answer.truth if answer.truth in observation.candidates else self._resolve(answer)
+        is_grade, is_candidate = bool(truth and observation.scale), truth in observation.candidates
+        return answer._replace(truth=truth or answer.truth, is_grade=is_grade, is_candidate=is_candidate)
+
+    def _resolve(self, stored: StoredOutcome | Answer) -> str | None:
         """Match an outcome to this election's candidates.
 
         The stored `truth` names a group of answers as the engine of its day made them, so what was given is tried

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from jurybox.core.jury.samples import Purpose, SampleDesign
 from jurybox.core.record.fairness import Draw
-from jurybox.features.panels.indexes import SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations.store import COUNTED, observations
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage.bulk import rows_among
@@ -40,6 +40,9 @@ class Drawn(Struct):
     """The first elections of the items that had a chance of their own, as `SampleDesign` explains."""
     drawn_apart: list[int] = []
     """The entries of `elections` that are among those items."""
+    overlap: int = 0
+    """How many of the first `elections` need two people's answers."""
+    topic: str | None = None
 
     @property
     def design(self) -> SampleDesign:
@@ -49,12 +52,22 @@ class Drawn(Struct):
 
 
 class ItemState(NamedTuple):
-    """The log positions of the election that now counts for an item and of its outcome."""
+    """The election that now counts for an item, and how far people have answered it."""
 
     election: int
+    """The election's position in the log."""
     outcome: int | None
+    """The log position of the item's outcome or, in a conflict, of its latest annotation."""
     is_from_old_release: bool
     """True where release 0.1 or 0.2 stored the outcome. Those did not log every answer to a sample as one."""
+    people: int
+    """The number of people whose annotations stand."""
+    is_conflict: bool
+
+    @property
+    def is_labelled(self) -> bool:
+        """Tell whether the item has an outcome. A conflict has been answered, but has none."""
+        return self.outcome is not None and not self.is_conflict
 
 
 class StoredSample(NamedTuple):
@@ -66,6 +79,12 @@ class StoredSample(NamedTuple):
     """Each item's state, by the election that was drawn, in the sample's order. Erased items are left out."""
     answered: set[int]
     """The drawn elections that were answered through the sample's queue or sheet."""
+    is_abandoned: bool
+
+    @property
+    def overlap(self) -> dict[int, ItemState]:
+        """Return those of `items` that need two people's answers."""
+        return {at: self.items[at] for at in self.drawn.elections[: self.drawn.overlap] if at in self.items}
 
     @property
     def is_random(self) -> bool:
@@ -122,15 +141,20 @@ def samples_of(connection: Connection, panel: str) -> list[StoredSample]:
 def with_progress(
     connection: Connection, samples: Sequence[LogRecord], answers: Iterable[LogRecord]
 ) -> list[StoredSample]:
-    """Pair each sample's log record with the present state of its items, and with which of them were answered."""
+    """Pair each of a panel's samples, oldest first, with the state of its items and with which were answered."""
     answered: defaultdict[str, set[int]] = defaultdict(set)
     for record in answers:
         answered[record.subject].update(record.contents()["elections"])
     draws = [drawn_in(record) for record in samples]
     states = item_states(connection, {at for drawn in draws for at in drawn.elections})
+    abandoned = {each.subject for each in SAMPLE_ABANDONMENTS.records(connection, draws[0].panel, samples[0].sequence)}
     return [
         StoredSample(
-            record, drawn, {at: states[at] for at in drawn.elections if at in states}, answered[record.subject]
+            record,
+            drawn,
+            {at: states[at] for at in drawn.elections if at in states},
+            answered[record.subject],
+            record.subject in abandoned,
         )
         for record, drawn in zip(samples, draws, strict=True)
     ]
@@ -144,7 +168,8 @@ def item_states(connection: Connection, elections: Collection[int], *, as_judged
     """
     asked, counted = observations.alias("asked"), observations.c
     is_own_version = counted.first_sequence == asked.c.first_sequence
-    query = select(asked.c.sequence, is_own_version, counted.sequence, counted.outcome, counted.chosen_by.is_(None))
+    state = counted.sequence, counted.outcome, counted.chosen_by.is_(None), counted.people, counted.is_conflict
+    query = select(asked.c.sequence, is_own_version, *state)
     query = query.join_from(asked, observations, counted.item_key == asked.c.item_key).where(counted.state == COUNTED)
     query = query.where(is_own_version if as_judged else is_own_version | counted.is_latest)
     found = sorted(rows_among(connection, query, asked.c.sequence, elections), key=lambda row: bool(row[1]))

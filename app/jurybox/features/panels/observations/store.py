@@ -28,10 +28,11 @@ from jurybox.core.record.observation import FORMAT
 from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.tables import SequenceNumber, audit_log, metadata
 
-COUNTED, SUPERSEDED, UNSETTLED = "counted", "superseded", "unsettled"
-"""An election's state. It is unsettled from when another of its item is erased until the item is looked at again."""
+COUNTED, SUPERSEDED, DORMANT, UNSETTLED = "counted", "superseded", "dormant", "unsettled"
+"""An election's state. It is unsettled from when another of its item is erased until the item is looked at again. A
+dormant election does not count, like a superseded one, and need not even be read when its item is asked again."""
 
-_LABELLED = text("outcome IS NOT NULL")
+_LABELLED, _ANNOTATED, _WAKEABLE = (text(f"{name} IS NOT NULL") for name in ("outcome", "annotations", "version_key"))
 
 observations = Table(
     "observations",
@@ -57,19 +58,58 @@ observations = Table(
     Column("system", Text),
     Column("criterion", Text),
     Column("escalated", Boolean, nullable=False, server_default=false()),
+    Column("own_annotation", BigInteger),
+    Column("annotations", LargeBinary),
+    Column("people", Integer, nullable=False, server_default="0"),
+    Column("is_conflict", Boolean, nullable=False, server_default=false()),
+    Column("version_key", Text),
     Column("packed", LargeBinary, nullable=False),
     Index("observations_by_item", "item_key", "state"),
     Index("observations_by_state", "panel", "state", "sequence"),
     Index("observations_by_outcome", "panel", "outcome", postgresql_where=_LABELLED, sqlite_where=_LABELLED),
+    Index("observations_by_version", "version_key", postgresql_where=_WAKEABLE, sqlite_where=_WAKEABLE),
+    Index(
+        "observations_annotated",
+        "panel",
+        "is_conflict",
+        "sequence",
+        postgresql_where=_ANNOTATED,
+        sqlite_where=_ANNOTATED,
+    ),
 )
 """A row for each election of a panel. Each version that is on the record has one counted row, which holds its outcome.
 
 `item_key` is shared by the elections of one item in one panel, and by no others. `first_sequence` is the place of the
 first election of the row's version, and so names that version. `selected` and `chosen_by` are the outcome's
 `OutcomeMark`, and `system` and `criterion` the item's `Stratum`. `core/record/items.py` explains the other columns.
+
+The counted row also holds the version's standing `annotations`, and the number of `people` who gave them. In a
+conflict, `outcome` is the place of the latest annotation, so it is null only where nobody has answered. `truth` and
+`true_grade` hold only a last word, since the record derives any other outcome from the annotations. `version_key` finds
+the landmarks of a dormant version.
 """
 
-NO_OUTCOME_COLUMNS: dict[str, Any] = dict.fromkeys(["outcome", "truth", "true_grade", "truth_elsewhere"]) | {
+_ROW, _COUNTED = observations.c, observations.alias("counted").c
+IS_ACTIVE = _ROW.state.in_([COUNTED, SUPERSEDED, UNSETTLED])
+"""The SQL condition for a row that is not dormant, in a form that the index of items can use."""
+IS_CONFLICT = _ROW.annotations.is_not(None) & (_ROW.is_conflict == true())
+"""The SQL condition for a conflict's counted row, in a form that the index of annotated rows can use."""
+INHERITS = (
+    _ROW.inherits_outcome,
+    _COUNTED.item_key == _ROW.item_key,
+    _COUNTED.state == COUNTED,
+    _COUNTED.first_sequence == _ROW.first_sequence,
+    _COUNTED.outcome.is_not(None),
+    ~_COUNTED.is_conflict,
+)
+"""The SQL conditions under which a row's election shares its version's outcome, which is `INHERITED_OUTCOME`."""
+INHERITED_OUTCOME = _COUNTED.outcome
+
+NO_OUTCOME_COLUMNS: dict[str, Any] = dict.fromkeys(
+    ["outcome", "truth", "true_grade", "truth_elsewhere", "annotations"]
+) | {
+    "people": 0,
+    "is_conflict": False,
     "selected": False,
     "chosen_by": "unknown",
 }
@@ -168,7 +208,9 @@ def _mark_unsettled(connection: Connection, panel: str, items: Collection[str]) 
     row, totals = observations.c, observed_panels.c
     for part in in_parts(items):
         of_items = row.item_key.in_(part)
-        counts = select(func.count(), func.count(row.outcome)).where(of_items, row.state == COUNTED)
+        counts = select(func.count(), func.count(row.outcome).filter(~row.is_conflict)).where(
+            of_items, row.state == COUNTED
+        )
         elections, labelled = connection.execute(counts).one()
         connection.execute(update(observations).where(of_items).values(NO_OUTCOME_COLUMNS | {"state": UNSETTLED}))
         fewer = {"elections": totals.elections - elections, "labelled": totals.labelled - labelled, "is_whole": False}
