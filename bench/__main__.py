@@ -55,9 +55,15 @@ def convert_data_set(
 def add_benchmark(name: str, file: Path) -> None:
     """Add a command that calls the file's `measure`. The file's docstring is the help, read without importing it."""
 
-    @app.command(name, help=ast.get_docstring(ast.parse(file.read_bytes())), rich_help_panel="Benchmarks")
-    def command(tiny: Tiny = False, data: Data = None) -> None:
-        run = Run(is_tiny=tiny, data=data)
+    description = ast.get_docstring(ast.parse(file.read_bytes()))
+    can_narrow = "--only" in description
+    narrowing = typer.Option(metavar="WORD", help="Measure only this part. May be repeated.", hidden=not can_narrow)
+
+    @app.command(name, help=description, rich_help_panel="Benchmarks")
+    def command(tiny: Tiny = False, data: Data = None, only: Annotated[list[str] | None, narrowing] = None) -> None:
+        if only and not can_narrow:
+            raise typer.BadParameter(f"{name} can only be run whole.", param_hint="--only")
+        run = Run(is_tiny=tiny, data=data, only=tuple(only or ()))
         import_module(f"bench.benchmarks.{file.stem}").measure(run)
         raise typer.Exit(int(run.has_missed_a_target))
 

@@ -23,6 +23,8 @@ class Run:
 
     is_tiny: bool = False
     data: Path | None = None
+    only: tuple[str, ...] = ()
+    """The words of `--only`, for a benchmark that can be narrowed to some of its parts."""
     has_missed_a_target: bool = False
 
     def size(self, full: T, *, tiny: T) -> T:

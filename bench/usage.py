@@ -1,6 +1,5 @@
 """Measures of the time and memory that work takes. Those of another process need Linux."""
 
-import os
 import resource
 import sys
 import time
@@ -17,9 +16,9 @@ def seconds(work: Callable[..., object], *arguments: object, clock: Callable[[],
 
 def cpu_seconds_of(pid: int) -> float:
     """Return the CPU time that a process and its living descendants have used so far."""
-    stat = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    clock = ~pid << 3 | 2  # What clock_getcpuclockid(3) gives. /proc counts only hundredths of a second.
     children = (child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split())
-    return (int(stat[11]) + int(stat[12])) / os.sysconf("SC_CLK_TCK") + sum(map(cpu_seconds_of, map(int, children)))
+    return time.clock_gettime(clock) + sum(map(cpu_seconds_of, map(int, children)))
 
 
 def own_peak_mebibytes() -> float:
