@@ -405,6 +405,7 @@ class EnsembleItemFields(TypedDict):
     criterion: NotRequired[str | None]
     group: NotRequired[str | None]
     topic: NotRequired[str | None]
+    panel: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
     metadata: NotRequired[Mapping[str, Any] | None]
 
@@ -472,6 +473,7 @@ class JudgeRequest(TypedDict):
     criterion: NotRequired[str | None]
     group: NotRequired[str | None]
     topic: NotRequired[str | None]
+    panel: NotRequired[str | None]
     occurred_at: NotRequired[datetime | str | None]
     metadata: Mapping[str, Any]
     rule: NotRequired[RuleName]
@@ -484,7 +486,6 @@ class JudgeRequest(TypedDict):
     close: NotRequired[Literal["when_full", "when_settled", "when_likely"]]
     audit_share: NotRequired[float]
     budget: NotRequired[float | None]
-    panel: NotRequired[str | None]
     samples: NotRequired[int]
     veto: NotRequired[Veto | None]
 

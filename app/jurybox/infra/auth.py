@@ -4,12 +4,14 @@ import base64
 import hashlib
 import hmac
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from datetime import timedelta
-from typing import Literal, get_args
+from datetime import UTC, datetime, timedelta
+from typing import Literal, NamedTuple, get_args
 
 from jurybox.core.voting.request import PANEL_NAME_PATTERN
 from jurybox.infra import clock
+from jurybox.infra.entropy import random_hex
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.reach import UNLIMITED, Reach
 from jurybox.infra.settings import Settings
@@ -36,6 +38,14 @@ class Key:
 
 
 ANONYMOUS = Key("anonymous", ALL_SCOPES)
+
+
+class Session(NamedTuple):
+    """One browser's use of a key, from signing in until it signs out or the session expires."""
+
+    id: str
+    key: Key
+    expires_at: datetime
 
 
 class Keyring:
@@ -67,41 +77,63 @@ class Keyring:
         """Return the name, scopes and reach of each configured API key."""
         return list(self._keys.values())
 
-    def identify(self, authorization: str | None, session: str | None = None) -> Key | None:
-        """Return the key that an Authorization header or a session token proves, or None if neither proves one.
+    def identify(self, authorization: str) -> Key | None:
+        """Return the key that an Authorization header proves, or None if it proves none.
 
-        The time taken does not depend on which key matches, or on how nearly a secret matches. A Bearer header outranks
-        a session. A session, even an expired one, outranks a Basic password, because a browser cannot be made to forget
-        such a password.
+        The time taken does not depend on which key matches, or on how nearly a secret matches.
         """
         if self.is_empty:
             return ANONYMOUS
-        authorization = authorization or ""
-        if session is None or authorization.lower().startswith("bearer "):
-            presented = _digest(_secret_in(authorization))
-            matches = [key for digest, key in self._keys.items() if hmac.compare_digest(digest, presented)]
-        else:
-            expiry, presented = session.partition(".")[0], session.encode()
-            signed = [
-                key
-                for digest, key in self._keys.items()
-                if hmac.compare_digest(_session_token(digest, expiry), presented)
-            ]
-            matches = [key for key in signed if clock.now().timestamp() < int(expiry, 16)]
+        presented = _digest(_secret_in(authorization))
+        matches = [key for digest, key in self._keys.items() if hmac.compare_digest(digest, presented)]
         return matches[0] if matches else None
+
+    def read_session(self, token: str) -> Session | None:
+        """Return the session that a token stands for, or None if no key signed the token or it has expired."""
+        claims, presented = token.rpartition(".")[0], token.encode()
+        signers = [key for digest, key in self._keys.items() if hmac.compare_digest(_sign(digest, claims), presented)]
+        expiry, _, session_id = claims.partition(".")
+        if not signers or not session_id:
+            return None
+        session = Session(session_id, signers[0], datetime.fromtimestamp(int(expiry, 16), UTC))
+        return session if clock.now() < session.expires_at else None
 
 
 def open_session(secret: str) -> str:
-    """Return a session token that stands for an API key without revealing its secret.
+    """Return the token of a new session, which stands for an API key without revealing its secret.
 
-    Any replica accepts the token until it expires, as long as the key is still configured.
+    Any replica accepts the token until it expires or its holder signs out, as long as the key is still configured.
     """
-    return _session_token(_digest(secret.encode()), f"{int((clock.now() + SESSION_LENGTH).timestamp()):x}").decode()
+    expiry = int((clock.now() + SESSION_LENGTH).timestamp())
+    return _sign(_digest(secret.encode()), f"{expiry:x}.{random_hex()}").decode()
 
 
-def _session_token(digest: bytes, expiry: str) -> bytes:
-    """Build a session token: the expiry (Unix time in hexadecimal), a dot, and its HMAC under the key's digest."""
-    return f"{expiry}.{hmac.digest(digest, f'session {expiry}'.encode(), 'sha256').hex()}".encode()
+def check_default_panels(keys: Iterable[Key], ensembles: Collection[str]) -> None:
+    """Raise `Misconfigured` unless each limited key has a panel of its own, KEY.ENSEMBLE, for each of its ensembles."""
+    owners: dict[str, str] = {}
+    for key in filter(lambda key: key.reach.is_limited, keys):
+        for ensemble in filter(key.reach.matches, ensembles):
+            panel = key.reach.default_panel(ensemble)
+            if panel in ensembles:
+                fault = "which is an ensemble's own panel"
+            elif owners.setdefault(panel, key.name) != key.name:
+                fault = f"and so would those of the key {owners[panel]}"
+            elif "spend" in key.scopes and not re.fullmatch(PANEL_NAME_PATTERN, panel):
+                fault = "but a panel's name has at most 64 letters, digits and . _ -"
+            else:
+                continue
+            raise Misconfigured(
+                f"JURYBOX_API_KEYS: the calls of the key {key.name} to the ensemble {ensemble} would be stored in the "
+                f"panel {panel}, {fault}. Rename the key."
+            )
+
+
+def _sign(digest: bytes, claims: str) -> bytes:
+    """Build a session's token: its claims, a dot, and their HMAC under the key's digest.
+
+    The claims are the expiry, as Unix time in hexadecimal, a dot, and the session's id.
+    """
+    return f"{claims}.{hmac.digest(digest, f'session {claims}'.encode(), 'sha256').hex()}".encode()
 
 
 def _digest(secret: bytes) -> bytes:

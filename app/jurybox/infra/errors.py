@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+NO_SUCH_ROUTE = "There is no such route. /docs lists them all."
+
 
 class Problem(Exception):
     """A refusal whose message is written for the caller."""

@@ -40,5 +40,11 @@ class Reach:
         """Return the panel that stores the key's calls to an ensemble where the request names none."""
         return f"{self.key_name}.{ensemble}" if self.is_limited else ensemble
 
+    def describe(self) -> str:
+        """Return a sentence that says which names the key reaches."""
+        if self.patterns is None:
+            return "It reaches everything."
+        return f"It reaches the panels and ensembles named {' or '.join(self.patterns)}, but no ensemble's own panel."
+
 
 UNLIMITED = Reach(None)

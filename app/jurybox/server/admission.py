@@ -1,4 +1,4 @@
-"""The checks that a request must pass before its endpoint runs: host, origin, key, parameters and body size."""
+"""The checks that a request must pass before its endpoint runs: host, origin, key, parameters, body and reach."""
 
 import ipaddress
 from collections.abc import Callable, Coroutine
@@ -11,12 +11,15 @@ from starlette.responses import Response
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.validation import unknown_field
-from jurybox.infra.auth import ANONYMOUS, SESSION_COOKIE, Key, Keyring
+from jurybox.infra.auth import ANONYMOUS, SESSION_COOKIE, Key
 from jurybox.infra.disconnects import current_receive
 from jurybox.infra.errors import Forbidden, Problem, TooLarge, Unauthorized, Unavailable, UnsupportedMediaType
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.routes import FORM, Operation
+from jurybox.infra.web.sessions import Sessions
+from jurybox.server.access import Access
+from jurybox.server.pages.web import redirect_to_sign_in
 from jurybox.server.rate_limit import RateLimit
 
 Handler = Callable[[Request], Coroutine[Any, Any, Response]]
@@ -31,9 +34,11 @@ class Admission:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._settings = settings = runtime.settings
-        self._keyring = Keyring(settings)
+        self._sessions = runtime.service(Sessions)
+        self._access = runtime.service(Access)
         self._allowed_hosts = {_host_name(host) for host in settings.allowed_hosts.split(",") if host.strip()}
-        self._checks_host = "*" not in self._allowed_hosts and (self._keyring.is_empty or bool(self._allowed_hosts))
+        has_no_keys = self._sessions.keyring.is_empty
+        self._checks_host = "*" not in self._allowed_hosts and (has_no_keys or bool(self._allowed_hosts))
         per_minute = settings.rate_limit_per_minute
         self._rate_limit = RateLimit(per_minute, runtime.redis) if per_minute else None
         self._bytes_in_flight = 0
@@ -65,7 +70,9 @@ class Admission:
                 _check_origin(call)
             if operation.scope:
                 self._check_host(call)
-                call.key = self._identify(call)
+                if (key := await self._identify(call)) is None:
+                    return _ask_for_a_key(call)
+                call.key = key
                 if self._rate_limit:
                     await self._rate_limit.charge(call.key.name)
             if operation.documented and call.scope["query_string"]:
@@ -75,6 +82,8 @@ class Admission:
                 call.content = await self._read_body(call)
             watched = current_receive.set(request.receive)
             try:
+                if call.key.reach.is_limited:
+                    await self._access.admit(call)
                 if operation.idempotent:
                     call.claim = await call.read_claim()
                 response: Response = await handle(call)
@@ -95,20 +104,15 @@ class Admission:
             if host not in self._allowed_hosts and not _cannot_be_rebound(host):
                 raise Problem(f"This server does not answer to the name {quote(host)}. See JURYBOX_ALLOWED_HOSTS.")
 
-    def _identify(self, call: Call) -> Key:
-        """Return the caller's API key. Raise `Unauthorized` if it has none, or `Forbidden` if it lacks the scope."""
+    async def _identify(self, call: Call) -> Key | None:
+        """Return the caller's API key, or None if it has none. Raise `Forbidden` if the key lacks the scope."""
         session = call.cookies.get(SESSION_COOKIE) if "cookie" in call.headers else None
         authorization = call.headers.get("authorization")
         if authorization is None and session is None and "x-api-key" in call.headers:  # As Anthropic's SDKs send it.
             authorization = f"Bearer {call.headers['x-api-key']}"
-        key = self._keyring.identify(authorization, session)
+        key = await self._sessions.identify(authorization or "", session)
         if key is None:
-            if session is not None and call.operation.produces == "text/html":
-                raise Unauthorized("You are signed out.")
-            # A browser that follows a page's link to the JSON sends its password only when challenged for it.
-            if session is None and "text/html" in (call.operation.produces + call.headers.get("accept", "")):
-                raise Unauthorized("Sign in with any user name, and an API key as the password.", "Basic")
-            raise Unauthorized("Send a valid API key as `Authorization: Bearer KEY`.")
+            return None
         call.scope["key_name"] = key.name
         if key.scopes.isdisjoint(needed := call.operation.scopes):
             raise Forbidden(f"The key {quote(key.name)} lacks the scope {' or '.join(map(quote, needed))}.")
@@ -138,6 +142,22 @@ class Admission:
             self._bytes_in_flight -= size
             raise
         return b"".join(chunks)
+
+
+def _ask_for_a_key(call: Call) -> Response:
+    """Refuse a request that has no key, or send a browser that followed a link into the API to the sign-in page.
+
+    A browser is never challenged for a Basic password, since it would show its own box. A script that asks for a page
+    is, since some send their password only then.
+    """
+    is_page, is_browser = call.operation.produces == "text/html", "text/html" in call.headers.get("accept", "")
+    if is_browser and not is_page and call.method == "GET":
+        return redirect_to_sign_in(call)
+    if not is_page:
+        raise Unauthorized("Send a valid API key as `Authorization: Bearer KEY`.")
+    if is_browser or SESSION_COOKIE in call.cookies:
+        raise Unauthorized("You are signed out.")
+    raise Unauthorized("Sign in with any user name, and an API key as the password.", "Basic")
 
 
 def _too_large(limit: int, setting: str) -> TooLarge:

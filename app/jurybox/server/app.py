@@ -18,6 +18,7 @@ from jurybox.infra.settings import Settings
 from jurybox.infra.storage.schema import migrate
 from jurybox.infra.web.routes import Operation
 from jurybox.server import openapi
+from jurybox.server.access import Access
 from jurybox.server.admission import Admission
 from jurybox.server.health import health_routes
 from jurybox.server.middleware import RequestMiddleware
@@ -46,6 +47,7 @@ def create_app(settings: Settings) -> FastAPI:
         """Migrate the database and start the chores before serving, and close the runtime afterwards."""
         async with runtime:
             await migrate(runtime.database)
+            await runtime.service(Access).remember_ensembles()
             runtime.start_chores()
             with on_stop_signal(runtime.stopping.set):
                 yield

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from typing_extensions import TypedDict
 
 from jurybox.infra import metrics
+from jurybox.infra.auth import Scope
 from jurybox.infra.deadline import within
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.runtime import Runtime
@@ -33,7 +34,8 @@ def health_routes(settings: Settings) -> Routes:
     routes = Routes("Operations", "Health checks and metrics.")
     routes.get("/healthz", scope=None, reply=Health)(check_health)
     routes.get("/readyz", scope=None, reply=Readiness)(check_readiness)
-    routes.get("/metrics", scope=None if settings.open_metrics else "read", produces="text/plain")(get_metrics)
+    scope: Scope | None = None if settings.open_metrics else "read"
+    routes.get("/metrics", scope=scope, touches="everything", produces="text/plain")(get_metrics)
     return routes
 
 

@@ -14,7 +14,7 @@ from typing_extensions import TypedDict
 
 from jurybox.core.errors import Fault, InvalidInput, quote
 from jurybox.core.formats.strict_json import dumps
-from jurybox.infra.errors import Problem
+from jurybox.infra.errors import NO_SUCH_ROUTE, Problem
 from jurybox.server.chat_errors import ChatErrors
 
 MEDIA_TYPE = "application/problem+json"
@@ -100,5 +100,5 @@ def answer_errors_as_problems(app: FastAPI) -> None:
             allowed = ", ".join(sorted(methods) or ["GET"])
             return problem(error.status_code, f"This path takes {allowed}.", {"Allow": allowed})
         if error.status_code == HTTPStatus.NOT_FOUND:
-            return problem(error.status_code, "There is no such route. /docs lists them all.")
+            return problem(error.status_code, NO_SUCH_ROUTE)
         return problem(error.status_code, error.detail, error.headers)

@@ -6,7 +6,7 @@ import pytest
 
 from jurybox.infra import auth, clock
 from jurybox.server.pages.routes import routes
-from tests.server.pages.reading import post, visit
+from tests.server.pages.reading import Page, post, visit
 from tests.support.elections import election, hold
 
 KEYS = "ana:ana-secret:read+label+vote,reader:read-secret:read,voter:vote-secret:vote"
@@ -28,6 +28,34 @@ async def test_a_key_signs_in_at_any_page_on_every_replica_and_signs_out(open_ap
     remembered = await visit(api, "/ui", 401, auth=("", "ana-secret"))
     assert not remembered.response.headers["www-authenticate"].startswith("Basic")
     assert (await api.get("/v1/elections", headers={"Authorization": "Bearer ana-secret"})).status_code == 200
+
+
+async def test_signing_out_ends_that_session_on_every_replica_and_no_other(open_api, database_url):
+    api, replica = [await open_api(database_url, api_keys=KEYS) for _ in range(2)]
+
+    async def sign_in(**headers):
+        api.cookies.clear()
+        reply = await api.post("/ui/sign-in", data={"key": "ana-secret"}, headers=headers)
+        return f"{auth.SESSION_COOKIE}={reply.cookies[auth.SESSION_COOKIE]}"
+
+    async def statuses(*cookies):
+        return [(await replica.get("/v1/elections", headers={"Cookie": cookie})).status_code for cookie in cookies]
+
+    mine, colleagues = await sign_in(), await sign_in()
+    for _ in range(2):
+        assert (await api.post("/ui/sign-out", headers=FORM | {"Cookie": mine})).status_code == 303
+    assert await statuses(mine, colleagues) == [401, 200]
+    again = await sign_in(Cookie=colleagues)
+    assert await statuses(colleagues, again) == [401, 200]
+
+
+@pytest.mark.parametrize("link", ["/ui/panels?cursor=a", "/v1/elections?item=a%26b"])
+async def test_a_shared_link_leads_a_browser_through_the_sign_in_page(open_api, link):
+    api = await open_api(api_keys=KEYS)
+    api.headers["Accept"] = "text/html,*/*;q=0.8"
+    page = Page(api, await api.get(link, follow_redirects=True))
+    assert "Basic" not in page.response.headers.get("www-authenticate", "")
+    assert (await page.press("Sign in", key="read-secret")).response.url.raw_path == link.encode()
 
 
 async def test_a_key_that_may_not_read_gives_way_to_another(open_api):
@@ -66,7 +94,7 @@ async def test_a_session_ends_with_time_or_with_its_key_and_cannot_be_prolonged(
 
 async def test_signing_in_leads_only_to_this_servers_pages(open_api):
     api = await open_api(api_keys=KEYS)
-    for place in "//other.example/ui", "https://other.example", "/ui.other.example", "/v1/elections":
+    for place in "//other.example/ui", "https://other.example", "/ui.other.example", "/v1.other.example":
         reply = await api.post("/ui/sign-in", data={"key": "ana-secret", "next": place})
         assert reply.headers["location"] == "/ui"
 

@@ -21,7 +21,9 @@ routes = Routes("Analyses", "Whether the rule chose the winner, which rule to us
 feature = Feature(routes, Analyses)
 
 
-@routes.post("/v1/analysis", scope="read", body=AnalysisRequest, reply=Analysis, examples=examples.ANALYSES)
+@routes.post(
+    "/v1/analysis", scope="read", touches="nothing", body=AnalysisRequest, reply=Analysis, examples=examples.ANALYSES
+)
 async def analyse_profile(call: Call) -> Response:
     """Diagnose a profile.
 
@@ -43,7 +45,9 @@ async def analyse_election(
     return call.reply(await call.service(Analyses).analyse_election(id, rule))
 
 
-@routes.post("/v1/advice", scope="read", body=AdviceRequest, reply=Advice, examples=examples.DECISIONS)
+@routes.post(
+    "/v1/advice", scope="read", touches="nothing", body=AdviceRequest, reply=Advice, examples=examples.DECISIONS
+)
 async def give_advice(call: Call) -> Response:
     """Choose a rule for a decision.
 
@@ -52,7 +56,9 @@ async def give_advice(call: Call) -> Response:
     return call.reply(advise(call.data()))
 
 
-@routes.post("/v1/jury-size", scope="read", body=JurySizeRequest, reply=JurySize, examples=examples.JURIES)
+@routes.post(
+    "/v1/jury-size", scope="read", touches="nothing", body=JurySizeRequest, reply=JurySize, examples=examples.JURIES
+)
 async def size_a_jury(call: Call) -> Response:
     """Work out how many jurors a yes-or-no question is worth."""
     return call.reply(await asyncio.to_thread(size_jury, call.data()))

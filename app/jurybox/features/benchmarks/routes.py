@@ -32,6 +32,7 @@ _LIVE = {
 @routes.post(
     "/v1/benchmarks",
     scope="read",
+    touches="body",
     status=202,
     body=BenchmarkRequest,
     reply=Accepted,

@@ -52,7 +52,9 @@ class Benchmark(Accepted):
     """A benchmark as it stands. `results` and `report` are null until it is done."""
 
     created_at: datetime
-    panel: Annotated[str, Field(description="For a live benchmark, the ensemble's name.")]
+    panel: Annotated[
+        str, Field(description="For a live benchmark, the ensemble's name or, for a limited key, `KEY.ENSEMBLE`.")
+    ]
     progress: Annotated[float, Field(description="From 0 to 1. It never goes back.")]
     attempts: int
     error: Annotated[str | None, Field(description="Why it failed or, while it is tried again, why it last did.")]

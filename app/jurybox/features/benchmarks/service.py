@@ -63,7 +63,8 @@ class Benchmarks:
             await self._runtime.log.refuse_repeat(caller)
             await (self._check_panel(request.panel) if request.panel else self._prepare_live(request))
             entry = Entry.of(store.REQUEST, clock.new_id(), data)
-            await self._database.write(store.add, entry, kind, request.panel or request.ensemble or "", caller)
+            panel = request.panel or caller.reach.default_panel(request.ensemble or "")
+            await self._database.write(store.add, entry, kind, panel, caller)
         except Repeat as repeat:
             return str(repeat.memo)
         await self._jobs.announce(kind)
@@ -137,7 +138,7 @@ class Benchmarks:
         finally:
             await budget.save()
         snapshot = await self._database.read(snapshot_store.begin, job.panel, "rules")
-        report = await attempt.compute.run(score_file, heard.votes, snapshots.origin(f"ensemble {job.panel}"))
+        report = await attempt.compute.run(score_file, heard.votes, snapshots.origin(f"ensemble {request.ensemble}"))
         report["notes"] += heard.notes
         return _effect_that_stores(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
 

@@ -35,7 +35,7 @@ feature = Feature(routes, Chat)
 
 _QUESTION = "What is 17 × 23? Give the number alone."
 _MESSAGES = [{"role": "user", "content": _QUESTION}]
-_chat_route = partial(routes.post, scope="spend", idempotent=True, problems=[404, 410])
+_chat_route = partial(routes.post, scope="spend", touches="new", idempotent=True, problems=[404, 410])
 
 
 def _example(**fields: object) -> dict[str, Json]:
@@ -86,10 +86,11 @@ async def create_message(
     )
 
 
-@routes.get("/v1/models", scope="spend", reply=ChatModels)
+@routes.get("/v1/models", scope="spend", touches="listed", reply=ChatModels)
 async def list_models(call: Call) -> Response:
     """List the ensembles, as models."""
-    return call.reply(ChatModels(object="list", data=list(map(_model, call.service(Ensembles).names))))
+    names = filter(call.key.reach.matches, call.service(Ensembles).names)
+    return call.reply(ChatModels(object="list", data=list(map(_model, names))))
 
 
 @routes.get("/v1/models/{name}", scope="spend", reply=ChatModel)

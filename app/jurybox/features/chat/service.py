@@ -18,6 +18,7 @@ from jurybox.features.ensembles.call_plan import CallPlan, digest
 from jurybox.features.ensembles.caller import ModelCall, ModelCaller, Reply
 from jurybox.features.ensembles.completion import at
 from jurybox.features.ensembles.members import ChatSettings, Ensemble
+from jurybox.features.ensembles.schemas import EnsembleItemFields
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.infra.errors import Gone, NotFound
 from jurybox.infra.runtime import Runtime
@@ -51,6 +52,8 @@ class Chat:
         """
         ensembles, began = self._ensembles, time.monotonic()
         cache = cache_use(conversation, cache_control, ensembles.models.cache_seconds)
+        request.jurybox = fields = request.jurybox or EnsembleItemFields()
+        fields.panel = fields.panel or caller.reach.default_panel(request.model)
         calls = _MemberCalls(ensembles.models, caller.name, conversation, cache)
 
         async def hear_and_store() -> list[LogRecord]:
@@ -60,6 +63,7 @@ class Chat:
             plan = self._plan(ensemble, request, await calls.prompt_for(ensemble), cache)
             run = await ensembles.hear(await ensembles.checked(plan, began), calls.ask)
             kept = calls.to_keep() | {"has_instructions": bool(conversation.instructions)}
+            kept["ensemble"] = None if fields.panel == ensemble.name else ensemble.name
             return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]
 
         (record,) = await ensembles.once(caller, hear_and_store)
@@ -83,14 +87,15 @@ class Chat:
             contents = record.contents()
         except (NotFound, Gone):
             return None
-        if record.actor != caller.name or not at(contents, "kept", "completions"):
+        is_own = record.actor == caller.name and caller.reach.has_panel(contents["request"].get("panel"))
+        if not is_own or not at(contents, "kept", "completions"):
             return None
         chat = self._read(record, contents)
         return None if chat.error else chat
 
     def _read(self, record: LogRecord, contents: dict[str, Any]) -> ChatElection:
         """Read a chat's record under its ensemble's settings, or under the defaults if that ensemble is gone."""
-        name = contents["request"]["panel"]
+        name = contents["kept"].get("ensemble") or contents["request"]["panel"]
         settings = self._ensembles.get(name).chat if name in self._ensembles.names else ChatSettings()
         return ChatElection(record, contents, settings)
 

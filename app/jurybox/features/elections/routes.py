@@ -53,6 +53,7 @@ def created(call: Call, election: LogRecord) -> Response:
 @routes.post(
     "/v1/elections",
     scope="vote",
+    touches="new",
     status=201,
     body=ElectionRequest,
     reply=Election,
@@ -71,6 +72,7 @@ async def create_election(call: Call) -> Response:
 @routes.post(
     "/v1/elections/batch",
     scope="vote",
+    touches="new",
     status=201,
     body=BatchRequest,
     reply=Batch,
@@ -87,7 +89,7 @@ async def create_elections(call: Call) -> Response:
     return call.reply({"items": [election_reply(record) for record in records]})
 
 
-@routes.get("/v1/elections", scope="read", reply=Listing[ListedElection])
+@routes.get("/v1/elections", scope="read", touches="listed", reply=Listing[ListedElection])
 async def list_elections(
     call: Call,
     panel: PanelName | None = None,
@@ -102,7 +104,7 @@ async def list_elections(
     cursor: SequenceCursor = None,
 ) -> Response:
     """List elections, newest first."""
-    filters = Filters(panel, item, rule, status, since, until, system, has_outcome)
+    filters = Filters(panel, item, rule, status, since, until, system, has_outcome, call.key.reach)
     records, has_more = await call.service(Elections).newest(filters, limit, int(cursor) if cursor else None)
     outcomes = await call.service(Elections).latest_outcomes(records)
     items = [listed_reply(record, outcomes.get(record.subject)) for record in records if record.payload]
@@ -183,7 +185,7 @@ async def recount_election(call: Call, id: ElectionId) -> Response:
     return created(call, await call.service(Elections).recount(id, request, call.caller, may_read=may_read))
 
 
-@routes.get("/v1/rules", scope="read", reply=Listing[RuleDescription])
+@routes.get("/v1/rules", scope="read", touches="nothing", reply=Listing[RuleDescription])
 async def list_rules(call: Call) -> Response:
     """List the rules.
 

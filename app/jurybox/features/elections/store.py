@@ -24,8 +24,10 @@ from sqlalchemy import (
     tuple_,
 )
 
+from jurybox.infra.reach import UNLIMITED, Reach
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.readable import readable
 from jurybox.infra.storage.records import IndexRow, LogRecord
 from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
@@ -138,6 +140,7 @@ class Filters:
     until: datetime | None = None
     system: str | None = None
     has_outcome: bool | None = None
+    reach: Reach = UNLIMITED
 
 
 def newest(
@@ -155,8 +158,9 @@ def newest(
     """
     index = elections.c
     digests = {"item_digest": _digest(filters.item), "system_digest": _digest(filters.system)}
-    equal = {"panel": filters.panel, "rule": filters.rule, "status": filters.status, **digests}
+    equal = {"rule": filters.rule, "status": filters.status, **digests}
     query = chain.select_records().join(elections, index.sequence == audit_log.c.sequence).where(~withheld)
+    query = query.where(readable(connection, index.panel, filters.reach, filters.panel))
     query = query.where(*(index[column] == value for column, value in equal.items() if value is not None))
     if filters.has_outcome is not None:
         query = query.where((HAS_OUTCOME | inherits) if filters.has_outcome else ~(HAS_OUTCOME | inherits))

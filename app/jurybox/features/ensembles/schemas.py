@@ -24,6 +24,11 @@ class EnsembleItemFields(ItemFields):
     Without an `item`, the id is a digest of the question.
     """
 
+    panel: PanelName | None = Field(
+        default=None,
+        description="The panel that stores the call, and whose task and calibration apply. By default, the ensemble's "
+        "own or, for a key that is limited to panels, `KEY.ENSEMBLE`.",
+    )
     occurred_at: Timestamp | None = Field(default=None, description="When the question arose; by default, now.")
     metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
 
@@ -130,11 +135,8 @@ class GradeRequest(_Question):
 class JudgeRequest(ClosingFields, EnsembleRequest):
     """An item for every member to judge by a panel's task. Without a `criterion`, it is judged on all of the task's."""
 
-    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "panel", "veto")
+    _ELECTION_FIELDS = (*_ElectionFields.model_fields, "veto")
 
-    panel: PanelName | None = Field(
-        default=None, description="The panel that has the task, and gets the elections. By default, the ensemble's own."
-    )
     metadata: dict[str, Any] = Field(description="The item's texts. The members see those that the task shows.")
     rule: RuleName = Field(
         default="plurality", description="For a criterion with a scale, the default is `estimate_mean`."

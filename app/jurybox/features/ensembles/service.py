@@ -34,6 +34,7 @@ from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.disconnects import unless_disconnected
 from jurybox.infra.errors import NotFound
+from jurybox.infra.reach import UNLIMITED, Reach
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
@@ -78,10 +79,12 @@ class Ensembles:
         """Return the names of the configured ensembles."""
         return list(self._ensembles)
 
-    def get(self, name: str) -> Ensemble:
-        """Return the ensemble of this name, or raise `NotFound`."""
-        if name not in self._ensembles:
-            hint = suggest(name, self._ensembles) if self._ensembles else " Set JURYBOX_ENSEMBLES to configure some."
+    def get(self, name: str, reach: Reach = UNLIMITED) -> Ensemble:
+        """Return the ensemble of this name, or raise `NotFound` if there is none in reach."""
+        if name not in self._ensembles or not reach.matches(name):
+            hint = suggest(name, filter(reach.matches, self._ensembles))
+            if not self._ensembles and not reach.is_limited:
+                hint = " Set JURYBOX_ENSEMBLES to configure some."
             raise NotFound(f"There is no ensemble named {quote(name)}.{hint}")
         return self._ensembles[name]
 
@@ -167,13 +170,14 @@ class Ensembles:
     async def hold_election(self, name: str, request: AskRequest | CompareRequest, caller: Caller) -> LogRecord:
         """Put an `ask` or `compare` request to the named ensemble, store its election, and return the record."""
         began = time.monotonic()
+        request.panel = panel = request.panel or caller.reach.default_panel(name)
 
         async def hear_and_store() -> list[LogRecord]:
             ensemble, is_open = (
                 self.get(name),
                 isinstance(request, AskRequest) and not (request.choices or request.scale),
             )
-            task = await self._runtime.service(Tasks).get(name) if is_open else None
+            task = await self._runtime.service(Tasks).get(panel) if is_open else None
             plan = await self.prepare(ensemble, request, began, task)
             return [await self.store(await self._hear_for(caller, plan), caller)]
 
@@ -182,6 +186,7 @@ class Ensembles:
 
     async def grade(self, name: str, request: GradeRequest | JudgeRequest, caller: Caller) -> list[LogRecord]:
         """Have the named ensemble grade or judge an item, and store an election for each criterion, all or none."""
+        request.panel = request.panel or caller.reach.default_panel(name)
         return await self.once(caller, partial(self._grade, name, request, caller, time.monotonic()))
 
     async def _grade(

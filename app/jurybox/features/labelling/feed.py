@@ -5,7 +5,7 @@ A cursor is a sequence number in the log. The log grows under a lock, so no reco
 
 from itertools import accumulate
 
-from sqlalchemy import Connection, select, true
+from sqlalchemy import Connection, select
 
 from jurybox.core.errors import InvalidInput
 from jurybox.features.elections.entries import ELECTION
@@ -14,8 +14,10 @@ from jurybox.features.elections.store import outcomes
 from jurybox.features.elections.waiting import OutcomeWatch
 from jurybox.features.labelling.items import records_in_order
 from jurybox.features.labelling.schemas import FeedOutcome, FeedPage
+from jurybox.infra.reach import Reach
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
+from jurybox.infra.storage.readable import readable
 from jurybox.infra.storage.records import LogRecord
 from jurybox.infra.storage.tables import audit_log
 
@@ -27,20 +29,20 @@ class Feed:
         self._database = runtime.database
         self._watch = runtime.service(OutcomeWatch)
 
-    async def page(self, panel: str | None, after: int, limit: int, wait: float = 0) -> FeedPage:
-        """Return the outcomes after a sequence number. If there are none, wait up to `wait` seconds for the first."""
-        page = await self._database.read_snapshot(_page, panel, after, limit)
+    async def page(self, reach: Reach, panel: str | None, after: int, limit: int, wait: float = 0) -> FeedPage:
+        """Return the outcomes in reach after a sequence number. With none, wait up to `wait` seconds for the first."""
+        page = await self._database.read_snapshot(_page, reach, panel, after, limit)
         if page["items"] or not wait:
             return page
 
         async def page_with_outcomes() -> FeedPage | None:
-            later = await self._database.read_snapshot(_page, panel, after, limit)
+            later = await self._database.read_snapshot(_page, reach, panel, after, limit)
             return later if later["items"] else None
 
         return await self._watch.wait_for(page_with_outcomes, panel, wait) or page
 
 
-def _page(connection: Connection, panel: str | None, after: int, limit: int) -> FeedPage:
+def _page(connection: Connection, reach: Reach, panel: str | None, after: int, limit: int) -> FeedPage:
     """Read up to `limit` outcomes that were logged after this sequence number.
 
     The page ends early where the elections, which are read for their items, are large.
@@ -52,7 +54,7 @@ def _page(connection: Connection, panel: str | None, after: int, limit: int) -> 
     query = select(index.sequence, log.sequence, log.size).join_from(
         outcomes, audit_log, log.subject == index.election_id
     )
-    query = query.where(log.kind == ELECTION, index.sequence > after, true() if panel is None else index.panel == panel)
+    query = query.where(log.kind == ELECTION, index.sequence > after, readable(connection, index.panel, reach, panel))
     found = connection.execute(query.order_by(index.sequence).limit(limit)).all()
     before = accumulate((size for _, _, size in found), initial=0)
     fitting = [row for row, size in zip(found, before, strict=False) if size <= chain.PAGE_BYTES]

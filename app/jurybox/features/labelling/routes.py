@@ -108,7 +108,7 @@ async def import_outcomes(
     return call.reply(await call.service(Samples).record_outcomes(upload, call.caller))
 
 
-@routes.get("/v1/outcomes", scope="read", reply=FeedPage)
+@routes.get("/v1/outcomes", scope="read", touches="listed", reply=FeedPage)
 async def list_outcomes(
     call: Call,
     panel: PanelName | None = None,
@@ -120,4 +120,4 @@ async def list_outcomes(
 
     Corrections and withdrawals are among them. Whoever always sends the last `next_cursor` sees each once.
     """
-    return call.reply(await call.service(Feed).page(panel, int(cursor or 0), limit, wait))
+    return call.reply(await call.service(Feed).page(call.key.reach, panel, int(cursor or 0), limit, wait))

@@ -38,7 +38,7 @@ Since = Annotated[Time | None, Query(description="Count only elections whose `oc
 Criterion = Annotated[str | None, Query(description="Count only elections of this criterion.")]
 
 
-@routes.get("/v1/panels", scope="read", reply=Listing[PanelReport])
+@routes.get("/v1/panels", scope="read", touches="listed", reply=Listing[PanelReport])
 async def list_panels(
     call: Call,
     topic: Topic = None,
@@ -48,7 +48,7 @@ async def list_panels(
     cursor: Annotated[PanelName | None, Query(description="The last page's `next_cursor`.")] = None,
 ) -> Response:
     """List the panels by name, each with its report."""
-    return call.reply(await call.service(Panels).reports(topic, since, limit, cursor or "", criterion))
+    return call.reply(await call.service(Panels).reports(call.key.reach, topic, since, limit, cursor or "", criterion))
 
 
 @routes.get("/v1/panels/{panel}", scope="read", reply=PanelReport)

@@ -19,6 +19,7 @@ from jurybox.features.panels.observations.store import cursor_of
 from jurybox.features.panels.reports import Reports
 from jurybox.features.panels.schemas import PanelReport, RecentSize
 from jurybox.infra.cache import LruCache
+from jurybox.infra.reach import Reach
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.single_flight import SingleFlight
 from jurybox.infra.web.parameters import Listing
@@ -49,9 +50,9 @@ class Panels:
         is_known = await self._database.read(store.exists, panel)
         return await self.observations.read_now(panel, judges_labels, panel, {}) if is_known else {}
 
-    async def names(self, limit: int, after: str = "") -> list[str]:
-        """Return up to `limit` panel names in order, beginning after the name `after`."""
-        return await self._database.read(store.names, after, limit)
+    async def names(self, reach: Reach, limit: int, after: str = "") -> list[str]:
+        """Return the names of up to `limit` panels in reach, in order, beginning after the name `after`."""
+        return await self._database.read(store.names, after, limit, reach)
 
     async def report(self, selection: Selection) -> PanelReport:
         """Return the report on a selection of a panel's record. Its parts are shared, and must not be altered."""
@@ -60,10 +61,16 @@ class Panels:
         return _with_panel_identity(selection, await self._reports.of(selection))
 
     async def reports(
-        self, topic: str | None, since: datetime | None, limit: int, after: str, criterion: str | None = None
+        self,
+        reach: Reach,
+        topic: str | None,
+        since: datetime | None,
+        limit: int,
+        after: str,
+        criterion: str | None = None,
     ) -> Listing[PanelReport]:
         """Return one page of the panels' reports, in the order of their names, beginning after the name `after`."""
-        names = await self.names(limit + 1, after)
+        names = await self.names(reach, limit + 1, after)
         selections = [await self._with_calibration(Selection(name, topic, since, criterion)) for name in names[:limit]]
         items = list(map(_with_panel_identity, selections, await self._reports.page_of(selections)))
         return Listing(items=items, next_cursor=items[-1]["panel"] if len(items) < len(names) else None)

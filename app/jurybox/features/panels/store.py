@@ -3,6 +3,9 @@
 A panel exists once an election names it.
 """
 
+from collections.abc import Iterator
+from itertools import islice
+
 from sqlalchemy import Connection, ScalarSelect, Table, bindparam, func, select
 
 from jurybox.features.elections.store import annotations, elections, outcomes
@@ -11,6 +14,8 @@ from jurybox.features.panels.observations.store import observation_epoch
 from jurybox.features.panels.withdrawals import WITHDRAWN_AT, withdrawn_at
 from jurybox.infra.compute import HEAVY, SMALL_PANEL_ELECTIONS
 from jurybox.infra.errors import NotFound
+from jurybox.infra.reach import UNLIMITED, Reach
+from jurybox.infra.storage.readable import readable_panels
 from jurybox.infra.storage.tables import audit_log
 
 Stamp = tuple[object, ...]
@@ -56,22 +61,24 @@ def require_panel(connection: Connection, panel: str) -> None:
         raise NotFound(f"No election has named the panel {panel!r}{since}.")
 
 
-def names(connection: Connection, after: str = "", limit: int | None = None) -> list[str]:
-    """Return up to `limit` panel names in order, beginning after the name `after`.
+def names(connection: Connection, after: str = "", limit: int | None = None, reach: Reach = UNLIMITED) -> list[str]:
+    """Return the names of up to `limit` panels in reach, in order, beginning after the name `after`."""
+    withdrawn = set(connection.scalars(select(WITHDRAWALS.table.c.panel).distinct()))
+    named = (
+        readable_panels(connection, elections.c.panel, reach, after) if reach.is_limited else _named(connection, after)
+    )
+    return list(islice((name for name in named if name not in withdrawn or exists(connection, name)), limit))
+
+
+def _named(connection: Connection, after: str) -> Iterator[str]:
+    """Yield, in order, each panel that an election names, beginning after the name `after`.
 
     It takes one step down the index for each name, where DISTINCT would read every election.
     """
-    found: list[str] = []
-    withdrawn = set(connection.scalars(select(WITHDRAWALS.table.c.panel).distinct()))
-    while len(found) != limit:
-        later = select(elections.c.panel).where(elections.c.panel > after)
-        name = connection.scalar(later.order_by(elections.c.panel).limit(1))
-        if name is None:
-            break
-        if name not in withdrawn or exists(connection, name):
-            found.append(name)
+    first = select(elections.c.panel).order_by(elections.c.panel).limit(1)
+    while (name := connection.scalar(first.where(elections.c.panel > after))) is not None:
+        yield name
         after = name
-    return found
 
 
 def stamp(connection: Connection, panel: str) -> Stamp:

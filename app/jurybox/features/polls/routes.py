@@ -53,6 +53,7 @@ register_url_convertor("any_text", _AnyText())
 @routes.post(
     "/v1/polls",
     scope="vote",
+    touches="new",
     status=201,
     body=PollRequest,
     reply=Poll,

@@ -15,6 +15,7 @@ from jurybox.core.voting.validation import validate
 from jurybox.features.reviews.exhibits import Exhibit, exhibits_of
 from jurybox.features.reviews.panel import CountedVote, hold_vote
 from jurybox.features.reviews.schemas import ReviewRequest, ReviewRequestSettings
+from jurybox.infra.reach import UNLIMITED, Reach
 from jurybox.infra.settings import Settings
 
 
@@ -47,13 +48,18 @@ class Filing:
     vote: CountedVote | None
 
 
-def file_case(review_id: str, body: bytes, today: date, settings: Settings, limits: ReportLimits) -> Filing:
+def file_case(
+    review_id: str, body: bytes, today: date, settings: Settings, limits: ReportLimits, reach: Reach = UNLIMITED
+) -> Filing:
     """Validate a new review's JSON body, audit its report, and count any ballots that the caller sent.
 
     Nothing is stored. A body that is invalid or too large raises InvalidInput.
     """
     data = loads(body, settings.max_json_depth)
     request = validate(ReviewRequest, data)
+    if reach.is_limited and request.ensemble and not request.panel:
+        # The stored request must say so too, since any key's answer may ask the ensemble again.
+        request.panel = data["panel"] = reach.default_panel(request.ensemble)
     try:
         request.report.check_size(limits)
     except InvalidInput as error:

@@ -25,6 +25,7 @@ ReviewId = Annotated[str, Path(description="The review's `id`.")]
 @routes.post(
     "/v1/reviews",
     scope="vote",
+    touches="new",
     status=201,
     body=ReviewRequest,
     reply=Review,
@@ -42,7 +43,7 @@ async def create_review(call: Call) -> Response:
     )
 
 
-@routes.get("/v1/reviews", scope="read", reply=Listing[ListedReview])
+@routes.get("/v1/reviews", scope="read", touches="listed", reply=Listing[ListedReview])
 async def list_reviews(
     call: Call,
     action: Annotated[Action | None, Query(description="Keep the reviews whose latest action is this.")] = None,
@@ -54,7 +55,8 @@ async def list_reviews(
 
     With a filter a page may be short, or empty: go on until `next_cursor` is null.
     """
-    page = await call.service(Reviews).newest(limit, int(cursor) if cursor else None, action=action, is_open=open)
+    before = int(cursor) if cursor else None
+    page = await call.service(Reviews).newest(call.key.reach, limit, before, action=action, is_open=open)
     next_cursor = None if page.next_before is None else str(page.next_before)
     return call.reply(Listing(items=[listed_reply(history) for history in page.histories], next_cursor=next_cursor))
 

@@ -22,7 +22,9 @@ class ReviewRequestSettings(StrictModel):
     context: Context
     ensemble: str | None = Field(default=None, description="The ensemble that judges. It needs the scope `spend`.")
     panel: PanelName | None = Field(
-        default=None, description="The panel whose record the judges' election joins. By default, the ensemble's."
+        default=None,
+        description="The panel of the review, and of its judges' election. By default, the ensemble's own or, for a "
+        "key that is limited to panels, `KEY.ENSEMBLE`.",
     )
     relax: bool = Field(default=False, description="Let the panel's verdict soften the baseline, down to the floor.")
     evidence: Literal["full", "subspace"] = Field(

@@ -31,6 +31,7 @@ from jurybox.features.reviews.schemas import AnswerRequest
 from jurybox.features.reviews.settings import ReviewSettings
 from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, Forbidden, NotFound
+from jurybox.infra.reach import Reach
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
@@ -81,10 +82,16 @@ class Reviews:
         return StoredReview(history, election)
 
     async def newest(
-        self, limit: int, before: int | None = None, *, action: Action | None = None, is_open: bool | None = None
+        self,
+        reach: Reach,
+        limit: int,
+        before: int | None = None,
+        *,
+        action: Action | None = None,
+        is_open: bool | None = None,
     ) -> store.ReviewPage:
-        """Return a page of the reviews filed before the audit record `before`, newest first, by action and openness."""
-        return await self._runtime.database.read(store.newest, action, is_open, limit, before)
+        """Return a page of the reviews in reach that were filed before the audit record `before`, newest first."""
+        return await self._runtime.database.read(store.newest, reach, action, is_open, limit, before)
 
     async def create(self, body: bytes, caller: Caller, *, may_spend: bool) -> StoredReview:
         """Create a review from a JSON body: audit its report, hear any judges, decide, and store it.
@@ -136,7 +143,8 @@ class Reviews:
         """Audit, judge, decide and store a new review. The caller deals with a repeated idempotency key."""
         today = clock.now().date()
         filing = await self._run_audit_work(
-            len(body), partial(file_case, clock.new_id(), body, today, self._runtime.settings, self._limits)
+            len(body),
+            partial(file_case, clock.new_id(), body, today, self._runtime.settings, self._limits, caller.reach),
         )
         case, judgement = filing.case, _Judgement()
         if filing.vote:
@@ -144,7 +152,7 @@ class Reviews:
         elif case.settings.ensemble is not None:
             if not may_spend:
                 raise Forbidden(f"The key {quote(caller.name)} lacks the scope 'spend', which an ensemble needs.")
-            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble), caller)
+            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble, caller.reach), caller)
         filed = Filed(
             engine=__version__,
             decision=case.decide(judgement.seats),
@@ -154,9 +162,8 @@ class Reviews:
             today=today,
             claims=Raw(dumps(case.audits)),
         )
-        *elections, record = await self._runtime.log.append(
-            Write(caller, [*judgement.elections, Entry.of(REVIEW, case.id, filed)])
-        )
+        entry = Entry.of(REVIEW, case.id, filed, index=store.review_row(case.settings.panel_name))
+        *elections, record = await self._runtime.log.append(Write(caller, [*judgement.elections, entry]))
         report_stored(judgement.elections)
         return StoredReview(ReviewHistory([record], filed, []), elections[0] if elections else None)
 
@@ -204,10 +211,10 @@ class Reviews:
                 report_stored(judgement.elections)
                 return await self.get(case.id, until=records[-1].sequence)
 
-    def _prepare_calls(self, case: ReviewCase, name: str, answers: Sequence[Answer] = ()) -> JudgeCalls:
+    def _prepare_calls(self, case: ReviewCase, name: str, reach: Reach, answers: Sequence[Answer] = ()) -> JudgeCalls:
         """Prepare the named ensemble's model calls. Raise InvalidInput if it is unknown, or a prompt is too long."""
         try:
-            calls = prepare_calls(self._ensembles.get(name), case, answers)
+            calls = prepare_calls(self._ensembles.get(name, reach), case, answers)
         except NotFound as unknown:
             raise InvalidInput.at(["ensemble"], str(unknown)) from None
         if calls.longest_prompt > self._longest_prompt:
@@ -241,7 +248,8 @@ class Reviews:
         if not may_spend:
             return _Judgement(note=f"{stand} Asking it again needs the scope 'spend'.")
         try:
-            judgement = await self._ask_judges(self._prepare_calls(case, case.settings.ensemble, answers), caller)
+            calls = self._prepare_calls(case, case.settings.ensemble, caller.reach, answers)
+            judgement = await self._ask_judges(calls, caller)
         except InvalidInput as obstacle:
             return _Judgement(note=f"{stand} {obstacle.faults[0].msg}")
         now, earlier = case.decide(judgement.seats, answers), case.decide(history.seats, answers)

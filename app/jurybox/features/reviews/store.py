@@ -1,22 +1,45 @@
-"""Queries on a review's records. Reviews have no table of their own."""
+"""Queries on a review's records, and the index table that gives each review's panel."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from sqlalchemy import Connection, func, literal, select
+from sqlalchemy import Column, Connection, Index, Table, Text, delete, func, literal, select
 
 from jurybox.core.errors import quote
 from jurybox.core.evidence.actions import Action
 from jurybox.features.reviews.records import ANSWER, REVIEW, ReviewHistory
 from jurybox.infra.errors import Gone, NotFound
+from jurybox.infra.reach import Reach
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
-from jurybox.infra.storage.records import LogRecord
-from jurybox.infra.storage.tables import audit_log
+from jurybox.infra.storage.readable import readable
+from jurybox.infra.storage.records import IndexRow, LogRecord
+from jurybox.infra.storage.tables import Moment, SequenceNumber, audit_log, metadata
 
 _MOST_EXAMINED = 2_000
 # Written into the statement, since a partial index serves only a query that repeats its condition.
 _IS_REVIEW = audit_log.c.kind == literal(REVIEW, literal_execute=True)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("sequence", SequenceNumber, primary_key=True, autoincrement=False),
+    Column("created_at", Moment, nullable=False),
+    Column("panel", Text),
+    Index("reviews_by_panel", "panel", "sequence"),
+)
+
+
+def review_row(panel: str | None) -> IndexRow:
+    """Return a review's row for the index table `reviews`."""
+    return IndexRow(reviews.name, {"panel": panel})
+
+
+def erase(connection: Connection, subjects: Sequence[str]) -> None:
+    """Delete the index rows of the reviews with these ids."""
+    sequences = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
+    connection.execute(delete(reviews).where(reviews.c.sequence.in_(sequences)))
 
 
 class ReviewPage(NamedTuple):
@@ -28,14 +51,18 @@ class ReviewPage(NamedTuple):
 
 
 def newest(
-    connection: Connection, action: Action | None, is_open: bool | None, limit: int, before: int | None
+    connection: Connection, reach: Reach, action: Action | None, is_open: bool | None, limit: int, before: int | None
 ) -> ReviewPage:
-    """Return a page of reviews, newest first, filtered by their latest action and by whether they are open.
+    """Return a page of the reviews in reach, newest first, filtered by their latest action and their openness.
 
     One call examines a bounded number of reviews, so a page may be short or empty.
     """
     log = audit_log.c
     filed = chain.select_records().where(_IS_REVIEW, log.payload.is_not(None)).order_by(log.sequence.desc())
+    if reach.is_limited:
+        filed = filed.where(
+            log.sequence.in_(select(reviews.c.sequence).where(readable(connection, reviews.c.panel, reach)))
+        )
     found: list[ReviewHistory] = []
     examined = size = 0
     while True:

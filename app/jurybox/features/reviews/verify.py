@@ -8,6 +8,8 @@ import msgspec
 from jurybox.core.evidence.panel import ReviewSeat
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import InvalidInput
+from jurybox.features.elections.store import rows_at
+from jurybox.features.elections.verify import check_index
 from jurybox.features.reviews import store
 from jurybox.features.reviews.case import reaudit_case
 from jurybox.features.reviews.records import ANSWER, REVIEW, ReviewHistory
@@ -26,8 +28,11 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
     async def check(records: Sequence[LogRecord]) -> list[AuditFinding]:
         """Decide each of these stored reviews again, and return a finding for each that differs or cannot be read."""
         findings: list[AuditFinding] = []
+        rows = await database.read(rows_at, store.reviews, [record.sequence for record in records])
         for record in records:
             try:
+                request = record.contents()["request"]
+                findings += check_index(record, {"panel": request.get("panel") or request.get("ensemble")}, rows)
                 findings += _decide_again(await database.read(store.read_history, record.subject))
             except InvalidInput as refusal:
                 findings.append(
@@ -39,7 +44,7 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
                 continue  # Whether an erasure was logged is checked for every kind of record alike.
         return findings
 
-    yield RecordKind(REVIEW, check, columns=lambda contents: contents["decision"])
+    yield RecordKind(REVIEW, check, store.erase, lambda contents: contents["decision"], index=store.reviews)
     yield RecordKind(ANSWER, columns=lambda contents: contents["decision"])
 
 

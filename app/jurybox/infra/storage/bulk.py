@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar, TypeVarTuple
 
 from sqlalchemy import ARRAY, ColumnElement, Connection, Row, Select, Table, any_, insert, literal
-from sqlalchemy.dialects import postgresql
+from sqlalchemy.dialects import postgresql, sqlite
 
 from jurybox.infra.storage.postgres_connector import DriverConnection
 from jurybox.infra.storage.tables import JsonBytes
@@ -26,6 +26,12 @@ def insert_all(connection: Connection, table: Table, rows: Sequence[Mapping[str,
         driver.run_async(partial(_copy_rows, table=table, rows=rows))
     elif rows:
         connection.execute(insert(table), rows)
+
+
+def insert_if_absent(connection: Connection, table: Table, row: Mapping[str, Any]) -> None:
+    """Insert a row, unless the table has one with the same primary key."""
+    statement = postgresql.insert(table) if connection.dialect.name == "postgresql" else sqlite.insert(table)
+    connection.execute(statement.on_conflict_do_nothing(), row)
 
 
 async def _copy_rows(connection: DriverConnection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:

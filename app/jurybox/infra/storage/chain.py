@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, Integer, Select, cast, select,
 
 from jurybox.core.formats.strict_json import dumps
 from jurybox.infra import clock
-from jurybox.infra.errors import Gone
+from jurybox.infra.errors import Gone, NotFound
 from jurybox.infra.storage import idempotency
 from jurybox.infra.storage.bulk import insert_all
 from jurybox.infra.storage.idempotency import Caller, FirstUse
@@ -36,6 +36,13 @@ class Write:
     source: int | None = None
     """The sequence number of the record that the entries were made from. If it has been erased, the write gets `Gone`.
     """
+
+    def __post_init__(self) -> None:
+        """Refuse to store anything in a panel that the caller does not reach, whatever the route has checked."""
+        if (reach := self.caller.reach).is_limited:
+            rows = (entry.index.values for entry in self.entries if entry.index)
+            if not all(map(reach.has_panel, {row["panel"] for row in rows if "panel" in row})):
+                raise NotFound(f"There is no such panel for this key. {reach.describe()}")
 
 
 class Extension(NamedTuple):

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 from email.message import Message
 from functools import partial
 from typing import Annotated, TypeVar
-from urllib.parse import parse_qsl
+from urllib.parse import parse_qsl, quote
 
 from fastapi import Path, Query
 from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
@@ -114,6 +114,13 @@ def redirect_with(call: Call, address: str, notice: Notice) -> Response:
     response = redirect(address)
     response.set_cookie(notices.COOKIE, notice.pack(), _NOTICE_SECONDS, path=links_of(call).to("/ui"), httponly=True)
     return response
+
+
+def redirect_to_sign_in(call: Call) -> Response:
+    """Return a redirect to the sign-in form, which then leads back to the address of this request."""
+    links = links_of(call)
+    address = quote(call.scope["path"].removeprefix(links.root)) + (f"?{call.url.query}" if call.url.query else "")
+    return redirect(links.to("/ui/sign-in", next=address))
 
 
 async def draw_page(call: Call, draw: Callable[[], str], size: float, policy: str = PAGE_POLICY) -> Response:

@@ -34,7 +34,7 @@ from jurybox.server.pages.web import (
 routes = PageRoutes()
 
 
-@routes.page("/ui")
+@routes.page("/ui", touches="listed")
 async def show_elections(
     call: Call,
     panel: FormField[str] = None,
@@ -47,9 +47,8 @@ async def show_elections(
     cursor: SequenceCursor = None,
 ) -> Response:
     """Show one page of the elections that match the filters, newest first."""
-    filters = Filters(
-        panel, item or None, rule, status, in_utc(since, time.min), in_utc(until, time.max), has_outcome=has_outcome
-    )
+    start, end = in_utc(since, time.min), in_utc(until, time.max)
+    filters = Filters(panel, item or None, rule, status, start, end, has_outcome=has_outcome, reach=call.key.reach)
     found = await _newest(call, filters, int(cursor) if cursor else None)
     outcomes = await call.service(Elections).latest_outcomes(found.records)
     marks = await call.runtime.database.read(lists.marks_of, [record.sequence for record in found.records])

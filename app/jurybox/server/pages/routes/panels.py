@@ -43,10 +43,10 @@ _BYTES_A_ROW = 2_500
 """Drawing one judge, pair or system takes about as long as reading this many bytes of JSON."""
 
 
-@routes.page("/ui/panels")
+@routes.page("/ui/panels", touches="listed")
 async def show_panels(call: Call, cursor: FormField[PanelName] = None) -> Response:
     """Show one page of the panels, by name, starting after the name `cursor`."""
-    names = await call.service(Panels).names(lists.ROWS + 1, cursor or "")
+    names = await call.service(Panels).names(call.key.reach, lists.ROWS + 1, cursor or "")
     panels = await call.runtime.database.read(lists.activity_of, names[: lists.ROWS])
     return respond(render("panels", links_of(call), panels=panels, after=names[-2] if names[lists.ROWS :] else None))
 

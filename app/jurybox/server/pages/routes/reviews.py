@@ -43,12 +43,13 @@ class _Step(PausedForm):
     text: str | None = None
 
 
-@routes.page("/ui/reviews")
+@routes.page("/ui/reviews", touches="listed")
 async def show_reviews(
     call: Call, action: FormField[Action] = None, open: FormField[bool] = None, cursor: SequenceCursor = None
 ) -> Response:
     """Show one page of the reviews that match the filters, newest first."""
-    found = await call.service(Reviews).newest(ROWS, int(cursor) if cursor else None, action=action, is_open=open)
+    before = int(cursor) if cursor else None
+    found = await call.service(Reviews).newest(call.key.reach, ROWS, before, action=action, is_open=open)
     reviews = [listed_reply(history) for history in found.histories]
     return respond(render("reviews", links_of(call), reviews=reviews, older=found.next_before, actions=ACTIONS))
 
