@@ -10,6 +10,7 @@ from redis.asyncio import Redis
 from sqlalchemy import Connection
 
 import jurybox.features.registry  # noqa: F401 - importing the features declares their settings
+from jurybox.features.ensembles.budgets.settings import load_budgets
 from jurybox.features.ensembles.checkup import check_ensembles
 from jurybox.infra.auth import Keyring, Scope
 from jurybox.infra.errors import Misconfigured
@@ -70,6 +71,7 @@ async def check_all(*, call: bool) -> AsyncIterator[tuple[str, CheckResult]]:
         ("database", _check_database),
         ("redis", _check_redis),
         ("keys", _check_keys),
+        ("keys", _check_budgets),
     ):
         try:
             async for finding in check():
@@ -192,6 +194,12 @@ async def _check_keys() -> AsyncIterator[CheckResult]:
         is_needed = os.environ.get("JURYBOX_ENSEMBLES") if scope == "spend" else scope != "annotate"
         if is_needed and not any(scope in key.scopes for key in keys):
             yield CheckResult("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
+
+
+async def _check_budgets() -> AsyncIterator[CheckResult]:
+    """List the monthly budget of each API key that has one."""
+    for name, budget in load_budgets(_load_only("api_keys")).items():
+        yield CheckResult("ok", f"{name} may spend {budget:.15g} on models each month.")
 
 
 def _load_only(*names: str) -> Settings:

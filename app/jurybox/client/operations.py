@@ -451,6 +451,13 @@ class Operations:
         """Describe one ensemble, in the form in which OpenAI's protocol describes a model."""
         return get(path("/v1/models/{}", ensemble))
 
+    # Usage
+
+    @operation
+    def get_usage(self, *, month: str | None = None) -> Request[types.KeySpending]:
+        """Return what this client's API key has spent on models in a month such as `2027-01`, by default this one."""
+        return get("/v1/usage", {"month": month})
+
     # Benchmarks
 
     @operation

@@ -1403,6 +1403,39 @@ class ChatModels(TypedDict):
     data: list[ChatModel]
 
 
+class MemberSpending(TypedDict):
+    """What a key's calls to one member used. `calls` were sent, retries included, and `cached` replies were free."""
+
+    member: str
+    calls: int
+    cached: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None
+    calls_of_unknown_cost: int
+    assumed_cost: float
+
+
+class EnsembleSpending(TypedDict):
+    """What a key spent on one ensemble. `spent` is the sum of its members' `cost` and `assumed_cost`."""
+
+    ensemble: str
+    spent: float
+    members: list[MemberSpending]
+
+
+class KeySpending(TypedDict):
+    """What an API key spent on models in a calendar month (UTC), in the currency of the members' prices."""
+
+    key: str
+    month: str
+    budget: float | None
+    spent: float
+    remaining: float | None
+    reserved: float
+    ensembles: list[EnsembleSpending]
+
+
 class Accepted(TypedDict):
     id: str
     status: Literal["queued", "running", "done", "failed"]

@@ -5,6 +5,7 @@ from jurybox.features.benchmarks.routes import feature as benchmarks
 from jurybox.features.chat.routes import feature as chat
 from jurybox.features.elections.routes import feature as elections
 from jurybox.features.elections.service import Elections, PanelLookUps
+from jurybox.features.ensembles.budgets.routes import feature as usage
 from jurybox.features.ensembles.erasure import CacheErasure
 from jurybox.features.ensembles.routes import feature as ensembles
 from jurybox.features.estimates.routes import feature as estimates
@@ -38,6 +39,7 @@ FEATURES = (
     items,
     ensembles,
     chat,
+    usage,
     benchmarks,
     reviews,
     judges,

@@ -22,6 +22,7 @@ SchemaOf = Callable[[Any, JsonSchemaMode], Json]
 _MEANINGS = {
     400: "The Host is not one that this server answers to.",
     401: "No valid API key was sent.",
+    402: "The key has too little of its monthly budget left. `GET /v1/usage` shows what it has spent.",
     403: "The key lacks the scope.",
     404: "There is no such thing.",
     409: "It conflicts with what is stored.",

@@ -14,8 +14,9 @@ from jurybox.core.voting import Fault, InvalidInput, read_contest, resolve_truth
 from jurybox.core.voting.names import counted
 from jurybox.core.voting.validation import validate
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
-from jurybox.features.ensembles.caller import Asks
+from jurybox.features.ensembles.caller import ModelCall
 from jurybox.features.ensembles.dry_run import at_chance
+from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.features.ensembles.spending import CostBudget, CostEstimate, Usage, estimate, refuse_unpriced
@@ -53,6 +54,7 @@ class LiveRun:
     """Questions that have been checked, and are ready to ask."""
 
     _ensembles: Ensembles
+    _ensemble: Ensemble
     _tasks: Sequence[_PlannedQuestion]
 
     @classmethod
@@ -75,13 +77,17 @@ class LiveRun:
             await asyncio.sleep(0)  # thousands of questions must not hold up a server
         if not tasks:
             raise InvalidInput.at(["questions"], "A benchmark needs at least one question.")
-        return cls(ensembles, list(tasks.values()))
+        return cls(ensembles, ensemble, list(tasks.values()))
 
     @property
     def estimate(self) -> CostEstimate:
         """Estimate the cost of putting every question to every seat."""
-        seats = (seat for task in self._tasks for seat in task.plan.seats)
-        return estimate((seat.member, planned.call.prompt) for seat in seats for planned in seat.calls)
+        return estimate((call.member, call.prompt) for task in self._tasks for call in task.plan.calls)
+
+    @property
+    def first_calls(self) -> list[ModelCall[Any]]:
+        """Return the calls that put the first question to every seat."""
+        return self._tasks[0].plan.calls
 
     def check_ceiling(self) -> None:
         """Raise InvalidInput where a ceiling on the cost could not be kept, since some member has no prices."""
@@ -99,19 +105,27 @@ class LiveRun:
 
         Replies are cached as they come, so a run that stops, with OverBudget or otherwise, resumes for nothing.
 
-        `key_name` names the API key whose part of the cache is used. A `mock` run calls no model and touches no cache.
+        `key_name` names the API key that pays, and whose part of the cache is used. A command's run has none. A `mock`
+        run calls no model and touches no cache.
         """
         budgets = [budget] if budget else []
-        asks: Asks = at_chance if mock else partial(self._ensembles.models, key_name=key_name, budgets=budgets)
         waiting = list(enumerate(self._tasks))[::-1]
         runs: dict[int, EnsembleRun] = {}
+
+        async def ask_question(plan: CallPlan) -> EnsembleRun:
+            """Put one question to the ensemble, at the key's expense if there is one."""
+            ensembles = self._ensembles
+            if mock or not key_name:
+                return await ensembles.hear(plan, at_chance if mock else partial(ensembles.models, budgets=budgets))
+            async with ensembles.paying(key_name, self._ensemble, [plan], budgets) as asks:
+                return await ensembles.hear(plan, asks)
 
         async def keep_asking() -> None:
             """Take waiting questions one by one and ask them, until none is left."""
             try:
                 while waiting:
                     position, task = waiting.pop()
-                    runs[position] = await self._ensembles.hear(task.plan, asks)
+                    runs[position] = await ask_question(task.plan)
                     if progress:
                         progress(len(runs) / len(self._tasks))
             finally:

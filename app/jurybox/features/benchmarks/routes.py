@@ -38,7 +38,7 @@ _LIVE = {
     reply=Accepted,
     examples={"A stored panel": {"panel": "merge-gate"}, "A live ensemble": _LIVE},
     idempotent=True,
-    problems=[404],
+    problems=[402, 404],
 )
 async def create_benchmark(call: Call) -> Response:
     """Queue a benchmark.

@@ -11,6 +11,8 @@ from jurybox.features.benchmarks import store
 from jurybox.features.benchmarks.budget import DurableBudget
 from jurybox.features.benchmarks.live import LiveRun
 from jurybox.features.benchmarks.schemas import Benchmark, BenchmarkRequest
+from jurybox.features.ensembles.budgets.account import OverKeyBudget
+from jurybox.features.ensembles.budgets.service import KeyBudgets
 from jurybox.features.ensembles.spending import OverBudget
 from jurybox.features.panels.monitoring import gauges, snapshots
 from jurybox.features.panels.monitoring import store as snapshot_store
@@ -61,7 +63,7 @@ class Benchmarks:
             raise Forbidden(f"The key {quote(key.name)} lacks the scope {quote(scope)}, which this benchmark needs.")
         try:
             await self._runtime.log.refuse_repeat(caller)
-            await (self._check_panel(request.panel) if request.panel else self._prepare_live(request))
+            await (self._check_panel(request.panel) if request.panel else self._check_live(request, caller))
             entry = Entry.of(store.REQUEST, clock.new_id(), data)
             panel = request.panel or caller.reach.default_panel(request.ensemble or "")
             await self._database.write(store.add, entry, kind, panel, caller)
@@ -101,6 +103,13 @@ class Benchmarks:
         if not await self._database.read(has_outcomes, panel):
             raise InvalidInput.at(["panel"], f"A benchmark needs outcomes, and the panel {quote(panel)} has none yet.")
 
+    async def _check_live(self, request: BenchmarkRequest, caller: Caller) -> None:
+        """Refuse a live benchmark that is faulty, or for whose first question the caller's budget has no room."""
+        run = await self._prepare_live(request)
+        await self._runtime.service(KeyBudgets).refuse_unaffordable(
+            caller.name, request.ensemble or "", run.first_calls
+        )
+
     async def _prepare_live(self, request: BenchmarkRequest) -> LiveRun:
         """Plan a live benchmark's calls. Refuse too many questions, a faulty one, or members with no prices."""
         questions, most = request.questions or [], self._settings.max_benchmark_questions
@@ -133,6 +142,8 @@ class Benchmarks:
         budget = DurableBudget(float(request.max_cost or 0), self._database, job)
         try:
             heard = await run.hear(key_name=record.actor, budget=budget, progress=note_progress)
+        except OverKeyBudget:
+            raise  # A higher max_cost would not help.
         except OverBudget as ceiling:
             raise Problem(f"{ceiling}. Cached replies are free: send it again with a higher max_cost.") from None
         finally:

@@ -35,10 +35,10 @@ def write_messages(turns: Sequence[Turn], own_fields: OwnFields) -> list[Json]:
         if turn.role == "tool":
             waiting = unanswered.get(turn.call_id)
             call_id = waiting.popleft() if waiting else turn.call_id
-            parts = [part for part in turn.parts if not _is_attachment(part)]
+            parts = [part for part in turn.parts if not is_attachment(part)]
             messages.append({"role": "tool", "tool_call_id": call_id, "content": _content(parts), **turn.fields})
             # A tool's message can hold only text, so its images follow the last of the results as the user's.
-            attachments += filter(_is_attachment, turn.parts)
+            attachments += filter(is_attachment, turn.parts)
             if attachments and (position + 1 == len(turns) or turns[position + 1].role != "tool"):
                 messages.append({"role": "user", "content": _content(attachments)})
                 attachments = []
@@ -82,7 +82,7 @@ def calls_in(completion: Completion) -> list[ToolUse]:
     return [call for call in map(read_call, completion.tool_calls) if call]
 
 
-def _is_attachment(part: Part) -> bool:
+def is_attachment(part: Part) -> bool:
     """Return whether a part is an image, a file or anything else that is not text."""
     return isinstance(part, Image) or (isinstance(part, Verbatim) and part.json.get("type") != "text")
 

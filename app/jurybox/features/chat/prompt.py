@@ -7,7 +7,7 @@ from functools import cached_property
 from jurybox.core.decisions import ExpectedReply
 from jurybox.core.formats.strict_json import dumps
 from jurybox.features.chat.conversation import Conversation, ForcedTool, Json, NamedSchema, Turn, Verbatim
-from jurybox.features.chat.history import OwnFields, write_messages
+from jurybox.features.chat.history import OwnFields, is_attachment, write_messages
 from jurybox.features.chat.protocols.translating import without_nulls
 from jurybox.features.chat.reading import ReplyReader
 from jurybox.features.ensembles.accommodations import ACCOMMODATIONS
@@ -15,6 +15,8 @@ from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
 
 _NEGOTIABLE = tuple(name for name in ACCOMMODATIONS if name != "temperature")
+_TOKENS_FOR_AN_ATTACHMENT = 50_000
+"""An allowance for an image or a file, whose tokens may far outnumber the bytes that stand for it in a request."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,8 @@ class ChatPrompt:
 
     conversation: Conversation
     own_fields: Mapping[str, OwnFields] = field(default_factory=dict)
+    default_max_tokens: int | None = None
+    """The limit on a reply's tokens where neither the caller nor the member sets one."""
     schema = None
 
     @cached_property
@@ -63,8 +67,9 @@ class ChatPrompt:
         return _NEGOTIABLE
 
     def size(self, member: Member) -> int:
-        """Return the length of the chat request as JSON, which is the same for every member."""
-        return len(dumps(self.asked))
+        """Return the length of the member's request as JSON, with an allowance for each image or file in it."""
+        attachments = sum(is_attachment(part) for turn in self.conversation.turns for part in turn.parts)
+        return len(dumps(self.body(member, 0))) + attachments * _TOKENS_FOR_AN_ATTACHMENT
 
     def answer_in(self, completion: Completion) -> str:
         """Return all that the member wrote, or raise `Unreadable` if it is not the kind of reply that was asked for."""
@@ -84,7 +89,7 @@ class ChatPrompt:
     def max_tokens(self, member: Member) -> int | None:
         """Return the lower of the caller's limit and the member's, whose default suits a ballot and so is not used."""
         ceiling = member.max_tokens if "max_tokens" in member.model_fields_set else None
-        return min(filter(None, (self.conversation.max_tokens, ceiling)), default=None)
+        return min(filter(None, (self.conversation.max_tokens, ceiling)), default=self.default_max_tokens)
 
     def _messages(self, own_fields: OwnFields) -> list[Json]:
         """Return the instructions, if there are any, and the turns as messages."""

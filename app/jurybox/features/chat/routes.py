@@ -35,7 +35,7 @@ feature = Feature(routes, Chat)
 
 _QUESTION = "What is 17 × 23? Give the number alone."
 _MESSAGES = [{"role": "user", "content": _QUESTION}]
-_chat_route = partial(routes.post, scope="spend", touches="new", idempotent=True, problems=[404, 410])
+_chat_route = partial(routes.post, scope="spend", touches="new", idempotent=True, problems=[402, 404, 410])
 
 
 def _example(**fields: object) -> dict[str, Json]:

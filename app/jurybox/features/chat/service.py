@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 from jurybox.features.chat.caching import CacheUse, cache_use
@@ -14,8 +15,9 @@ from jurybox.features.chat.replies import ChatElection, token_details
 from jurybox.features.chat.schemas import AnyChatRequest
 from jurybox.features.chat.voting import plan_vote, store_vote
 from jurybox.features.elections.service import Elections
+from jurybox.features.ensembles.budgets.service import KeyBudgets
 from jurybox.features.ensembles.call_plan import CallPlan, digest
-from jurybox.features.ensembles.caller import ModelCall, ModelCaller, Reply
+from jurybox.features.ensembles.caller import Asks, ModelCall, ModelCaller, Reply
 from jurybox.features.ensembles.completion import at
 from jurybox.features.ensembles.members import ChatSettings, Ensemble
 from jurybox.features.ensembles.schemas import EnsembleItemFields
@@ -27,6 +29,8 @@ from jurybox.infra.storage.records import LogRecord
 
 T = TypeVar("T")
 
+_MAX_TOKENS_WITHIN_BUDGET = 4096
+"""The limit on a reply for a key with a budget, where nobody sets one. Without any, a reply's cost has no bound."""
 _WHAT_IS_ASKED = ("messages", "tools", "tool_choice", "functions", "function_call", "response_format")
 """The parameters that identify the item. A question at another temperature, or from another `user`, is the same item.
 """
@@ -54,14 +58,18 @@ class Chat:
         cache = cache_use(conversation, cache_control, ensembles.models.cache_seconds)
         request.jurybox = fields = request.jurybox or EnsembleItemFields()
         fields.panel = fields.panel or caller.reach.default_panel(request.model)
-        calls = _MemberCalls(ensembles.models, caller.name, conversation, cache)
+        has_budget = self._runtime.service(KeyBudgets).has_budget(caller.name)
+        prompt = ChatPrompt(conversation, default_max_tokens=_MAX_TOKENS_WITHIN_BUDGET if has_budget else None)
+        calls = _MemberCalls(ensembles.models, caller.name, prompt, cache)
 
         async def hear_and_store() -> list[LogRecord]:
             ensemble = ensembles.get(request.model)
             ensembles.check_calls(ensemble, ensemble.chat.samples, "model")
             ensembles.check_length(conversation.texts, request.TURNS_FIELD)
             plan = self._plan(ensemble, request, await calls.prompt_for(ensemble), cache)
-            run = await ensembles.hear(await ensembles.checked(plan, began), calls.ask)
+            plan = await ensembles.checked(plan, began)
+            async with ensembles.paying(caller.name, ensemble, [plan]) as asks:
+                run = await ensembles.hear(plan, partial(calls.ask, asks))
             kept = calls.to_keep() | {"has_instructions": bool(conversation.instructions)}
             kept["ensemble"] = None if fields.panel == ensemble.name else ensemble.name
             return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]
@@ -116,9 +124,9 @@ class Chat:
 class _MemberCalls:
     """Makes one chat's calls to members, through its key's part of the cache, and keeps their replies."""
 
-    def __init__(self, models: ModelCaller, key_name: str, conversation: Conversation, cache: CacheUse) -> None:
+    def __init__(self, models: ModelCaller, key_name: str, prompt: ChatPrompt, cache: CacheUse) -> None:
         self._models, self._key_name, self._cache = models, key_name, cache
-        self._prompt = ChatPrompt(conversation)
+        self._prompt = prompt
         self._reasoning = ReasoningCache(models, key_name)
         self._made: list[tuple[ModelCall[Any], Reply[Any]]] = []
 
@@ -127,11 +135,11 @@ class _MemberCalls:
         own_fields = await self._reasoning.recall(self._prompt.conversation.turns, ensemble.members)
         return replace(self._prompt, own_fields=own_fields)
 
-    async def ask(self, call: ModelCall[T], /) -> Reply[T]:
-        """Make one call, and return the member's reply."""
+    async def ask(self, asks: Asks, call: ModelCall[T], /) -> Reply[T]:
+        """Make one call through `asks`, and return the member's reply."""
         may_be_cut_off = self._prompt.may_be_cut_off(call.member)
         call = replace(call, may_be_cut_off=may_be_cut_off, may_be_cached=self._cache.may_write)
-        reply = await self._models(call, key_name=self._key_name, cache=self._cache.may_read)
+        reply = await asks(call)
         self._made.append((call, reply))
         return reply
 

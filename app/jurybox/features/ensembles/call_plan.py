@@ -151,9 +151,14 @@ class CallPlan:
         """Return an election with an example ballot for every seat, to find out what its count would refuse."""
         return self.election({"voter": seat.voter} | self.example_ballot for seat in self.seats)
 
+    @property
+    def calls(self) -> list[ModelCall[Any]]:
+        """Return the calls of all the plan's seats."""
+        return [planned.call for seat in self.seats for planned in seat.calls]
+
     def estimate(self) -> CostEstimate:
         """Return what the plan's calls would cost with an empty cache."""
-        return estimate((seat.member, planned.call.prompt) for seat in self.seats for planned in seat.calls)
+        return estimate((call.member, call.prompt) for call in self.calls)
 
 
 @dataclass(frozen=True, slots=True)

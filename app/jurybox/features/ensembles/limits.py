@@ -17,6 +17,7 @@ logger = logging.getLogger(__name__)
 
 MINUTE = 60.5  # with a margin, since the endpoint's minute starts when a request arrives
 LEASE_SECONDS = 15.0  # how long a killed process keeps its places
+RATE_LIMITED = "rate limited"
 _LONGEST_PAUSE = 3600.0
 _FIRST_POLL, _SLOWEST_POLL = 0.02, 0.25
 
@@ -111,7 +112,7 @@ async def _wait(seconds: float, deadline: float) -> None:
 
 def _turn_too_late() -> CallFailed:
     """Return the "rate limited" failure for a call that would have to wait longer than `max_wait_seconds`."""
-    return CallFailed("rate limited", "its turn would come after max_wait_seconds")
+    return CallFailed(RATE_LIMITED, "its turn would come after max_wait_seconds")
 
 
 async def _renew_lease(state: SharedState, pool: str, holder: str, places: int) -> None:

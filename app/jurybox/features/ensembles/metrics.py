@@ -1,6 +1,9 @@
-"""The Prometheus metrics of model calls. Their labels come from the ensembles file, never from a request."""
+"""The Prometheus metrics of model calls. Their labels come from the configuration, never from a request."""
 
-from prometheus_client import Counter, Histogram
+from collections.abc import Mapping
+
+from prometheus_client import Counter, Histogram, Metric
+from prometheus_client.core import GaugeMetricFamily
 
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.spending import Usage
@@ -11,6 +14,9 @@ _CALLS = Counter("jurybox_model_calls", "Requests sent to a model's endpoint, re
 _FAILURES = Counter("jurybox_model_failures", "Askings of a member that ended with no usable reply.", _MEMBER)
 _TOKENS = Counter("jurybox_model_tokens", "Tokens, as endpoints report them.", (*_MEMBER, "direction"))
 _COST = Counter("jurybox_model_cost", "Money spent, where it is known, in the unit of the prices.", _MEMBER)
+_KEY_COST = Counter(
+    "jurybox_key_cost", "Money charged to an API key. An unknown cost counts at its most.", ("key", "ensemble")
+)
 _SAVED = Counter("jurybox_model_saved", "Money not spent on a member, since a vote closed early. An estimate.", _MEMBER)
 _LATENCY = Histogram(
     "jurybox_model_call_duration_seconds",
@@ -37,6 +43,21 @@ def spent(member: Member, usage: Usage) -> None:
     _TOKENS.labels(*labels, "input").inc(usage.input_tokens)
     _TOKENS.labels(*labels, "output").inc(usage.output_tokens)
     _COST.labels(*labels).inc(usage.cost or 0)
+
+
+def charged(key_name: str, ensemble: str, amount: float) -> None:
+    """Add an amount to the counter of what an API key has spent on an ensemble."""
+    _KEY_COST.labels(key_name, ensemble).inc(amount)
+
+
+def budget_gauges(budgets: Mapping[str, float], spent: Mapping[str, float]) -> list[Metric]:
+    """Return the gauges of API keys' monthly budgets, and of what each has spent this month, given both by name."""
+    limit = GaugeMetricFamily("jurybox_key_budget", "An API key's budget for each month.", labels=["key"])
+    used = GaugeMetricFamily("jurybox_key_spent", "What a key with a budget has spent this month.", labels=["key"])
+    for name, budget in budgets.items():
+        limit.add_metric([name], budget)
+        used.add_metric([name], spent[name])
+    return [limit, used]
 
 
 def saved(member: Member, cost: float | None) -> None:

@@ -57,7 +57,7 @@ _ITEM = {
     reply=EnsembleElection,
     examples={"Multiple choice": _CAPITAL, "Free text, three samples each": _PRODUCT},
     idempotent=True,
-    problems=[410],
+    problems=[402, 410],
 )
 async def ask_ensemble(call: Call, name: EnsembleName) -> Response:
     """Put a question to an ensemble.
@@ -76,7 +76,7 @@ async def ask_ensemble(call: Call, name: EnsembleName) -> Response:
     reply=EnsembleElection,
     examples={"Two drafts": _DRAFTS},
     idempotent=True,
-    problems=[410],
+    problems=[402, 410],
 )
 async def compare_responses(call: Call, name: EnsembleName) -> Response:
     """Have an ensemble judge responses in pairs.
@@ -95,7 +95,7 @@ async def compare_responses(call: Call, name: EnsembleName) -> Response:
     reply=GradeElections,
     examples={"Two criteria, from 1 to 5": _RESPONSE},
     idempotent=True,
-    problems=[410],
+    problems=[402, 410],
 )
 async def grade_response(call: Call, name: EnsembleName) -> Response:
     """Have an ensemble grade a response.
@@ -113,7 +113,7 @@ async def grade_response(call: Call, name: EnsembleName) -> Response:
     reply=GradeElections,
     examples={"A change, for a panel that has the task of a merge gate": _ITEM},
     idempotent=True,
-    problems=[410],
+    problems=[402, 410],
 )
 async def judge_item(call: Call, name: EnsembleName) -> Response:
     """Have an ensemble judge an item by a panel's task.

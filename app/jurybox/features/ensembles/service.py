@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TypeVar
@@ -16,6 +16,7 @@ from jurybox.core.voting import Fault, InvalidInput
 from jurybox.features.elections.entries import Provenance
 from jurybox.features.elections.service import Elections, report_stored
 from jurybox.features.ensembles import ask, compare, grade, limits, metrics
+from jurybox.features.ensembles.budgets.service import KeyBudgets
 from jurybox.features.ensembles.call_plan import CallPlan, EnsembleRun, together
 from jurybox.features.ensembles.caller import DEADLINE, Asks, ModelCall, ModelCaller, Reply
 from jurybox.features.ensembles.config import load_ensembles
@@ -29,7 +30,7 @@ from jurybox.features.ensembles.restarts import MemberRestarts
 from jurybox.features.ensembles.schemas import AskRequest, CompareRequest, GradeRequest, JudgeRequest
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, SharedState
-from jurybox.features.ensembles.spending import Usage
+from jurybox.features.ensembles.spending import Budget, Usage
 from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.disconnects import unless_disconnected
@@ -46,6 +47,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _SWEEP_SECONDS = 600
+_SHARE_OF_TIME_FOR_BUDGET = 0.5
 _TRIAL = Provenance(on_record=False, takes_task=False)
 
 
@@ -150,9 +152,28 @@ class Ensembles:
                 total += Usage(saved=saved)
         return replace(run, saved=total.saved)
 
-    async def _hear_for(self, caller: Caller, plan: CallPlan) -> EnsembleRun:
-        """Ask the plan's seats through the caller's own part of the cache, and return their responses."""
-        return await self.hear(plan, partial(self.models, key_name=caller.name, cache=plan.request.cache))
+    def paying(
+        self, key_name: str, ensemble: Ensemble, plans: Sequence[CallPlan], ceilings: Sequence[Budget] = ()
+    ) -> AbstractAsyncContextManager[Asks]:
+        """Return a context that gives the function which makes one request's calls at an API key's expense.
+
+        `KeyBudgets.paying` describes it. Only half of a deadline may go on waiting for room in the key's budget, so
+        that the seats still have time to answer.
+        """
+        return self._runtime.service(KeyBudgets).paying(
+            self.models,
+            key_name,
+            ensemble.name,
+            [call for plan in plans for call in plan.calls],
+            cache=plans[0].request.cache,
+            most_wait=plans[0].seconds_until(_SHARE_OF_TIME_FOR_BUDGET),
+            ceilings=ceilings,
+        )
+
+    async def _hear_for(self, caller: Caller, ensemble: Ensemble, plans: Sequence[CallPlan]) -> list[EnsembleRun]:
+        """Ask the seats of all of a request's plans at the caller's expense, and return each plan's responses."""
+        async with self.paying(caller.name, ensemble, plans) as asks:
+            return await together(self.hear(plan, asks) for plan in plans)
 
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
         """Count and store the run's election, and return its record. `kept` is stored beside the election."""
@@ -179,7 +200,8 @@ class Ensembles:
             )
             task = await self._runtime.service(Tasks).get(panel) if is_open else None
             plan = await self.prepare(ensemble, request, began, task)
-            return [await self.store(await self._hear_for(caller, plan), caller)]
+            (run,) = await self._hear_for(caller, ensemble, [plan])
+            return [await self.store(run, caller)]
 
         (record,) = await self.once(caller, hear_and_store)
         return record
@@ -195,7 +217,7 @@ class Ensembles:
         """Do the work of `grade`, without looking for a repeat of the request."""
         ensemble, elections = self.get(name), self._runtime.service(Elections)
         plans = [await self.checked(plan, began) for plan in await self._plan_criteria(ensemble, request)]
-        heard = await together(self._hear_for(caller, plan) for plan in plans)
+        heard = await self._hear_for(caller, ensemble, plans)
         runs = [await self._after_restarts(run) for run in heard]
         entries = [await elections.count(dumps(run.election), run.provenance(caller)) for run in runs]
         records = await self._runtime.log.append(Write(caller, entries))

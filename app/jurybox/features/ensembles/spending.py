@@ -14,6 +14,9 @@ from jurybox.features.ensembles.completion import Completion
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.prompts import Query
 
+MONEY_DIGITS = 12
+"""The decimals to which sums of money are rounded, which removes the noise of floats."""
+
 _BYTES_PER_TOKEN = 4
 _TYPICAL_REPLY_TOKENS = 150
 _TEMPLATE_TOKENS = 50
@@ -49,7 +52,7 @@ class Usage:
 
 def _add_money(one: float | None, other: float | None) -> float | None:
     """Return the sum of two amounts without the noise of floats, or None where either is unknown."""
-    return None if one is None or other is None else round(one + other, 12)
+    return None if one is None or other is None else round(one + other, MONEY_DIGITS)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Provides the locks by which work on one panel takes turns, across replicas.
+"""Provides the locks by which work on one panel, or on one key's spending, takes turns, across replicas.
 
 Each lock is held until the commit. SQLite has one writer anyway.
 """
@@ -21,6 +21,11 @@ def lock_observations(connection: Connection, panel: str) -> None:
 def lock_queue(connection: Connection, queue: str) -> None:
     """Lock a queue until the commit, to hand out or answer its items. Take it before the chain's lock."""
     _lock(connection, f"queue {queue}")
+
+
+def lock_spending(connection: Connection, key_name: str) -> None:
+    """Lock an API key's spending until the commit, to decide what its budget still has room for."""
+    _lock(connection, f"spending {key_name}")
 
 
 def _lock(connection: Connection, name: str) -> None:

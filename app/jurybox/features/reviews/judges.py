@@ -66,6 +66,7 @@ class JudgeCalls:
     """The model calls that will put a review to an ensemble, one for each member."""
 
     case: ReviewCase
+    ensemble: str
     calls: list[ModelCall[Ballot]]
     assignment: dict[str, list[str]] | None
     longest_prompt: int
@@ -101,7 +102,7 @@ def prepare_calls(ensemble: Ensemble, case: ReviewCase, answers: Sequence[Answer
         prompt = _prompt(case, [evidence[piece] for piece in shown])
         longest = max(longest, len(prompt.user))
         calls.append(ModelCall(member, prompt, partial(read_ballot, citable=citable)))
-    return JudgeCalls(case, calls, assignment, longest)
+    return JudgeCalls(case, ensemble.name, calls, assignment, longest)
 
 
 def read_ballot(reply: str, citable: Collection[str]) -> Ballot:

@@ -31,7 +31,7 @@ ReviewId = Annotated[str, Path(description="The review's `id`.")]
     reply=Review,
     examples=examples.REVIEWS,
     idempotent=True,
-    problems=[410],
+    problems=[402, 410],
 )
 async def create_review(call: Call) -> Response:
     """Review a fact-checker's report.

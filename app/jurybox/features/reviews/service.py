@@ -17,6 +17,8 @@ from jurybox.core.evidence.pieces import Answer
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting import InvalidInput
 from jurybox.features.elections.service import Elections, report_stored
+from jurybox.features.ensembles.budgets.account import BudgetInUse, OverKeyBudget
+from jurybox.features.ensembles.budgets.service import KeyBudgets
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.spending import Usage
@@ -230,8 +232,9 @@ class Reviews:
         members = [call.member for call in calls.calls]
         panel = calls.case.settings.panel_name
         is_current = panel is None or await self._ensembles.restarts.restart_changed(panel, members)
-        asks = partial(self._ensembles.models, key_name=caller.name)
-        vote, assignment, usage = await calls.run(asks, on_record=is_current)
+        budgets = self._runtime.service(KeyBudgets)
+        async with budgets.paying(self._ensembles.models, caller.name, calls.ensemble, calls.calls) as asks:
+            vote, assignment, usage = await calls.run(asks, on_record=is_current)
         return _Judgement([vote.election], await self._panel_vote(calls.case, vote, assignment), usage)
 
     async def _ask_judges_again(
@@ -252,6 +255,8 @@ class Reviews:
             judgement = await self._ask_judges(calls, caller)
         except InvalidInput as obstacle:
             return _Judgement(note=f"{stand} {obstacle.faults[0].msg}")
+        except (OverKeyBudget, BudgetInUse, Forbidden) as obstacle:
+            return _Judgement(note=f"{stand} {obstacle}")
         now, earlier = case.decide(judgement.seats, answers), case.decide(history.seats, answers)
         if now["agreement"] == "no_quorum" and strictness(now["action"]) < strictness(earlier["action"]):
             return _Judgement(usage=judgement.usage, note=f"{stand} Too few members voted to soften them.")
