@@ -161,6 +161,7 @@ def service_health() -> Dashboard:
     dashboard.with_panel(numbers("Longest wait", "Of a job that is due.", waits, unit="s", width=6))
     latency = "http_request_duration_seconds"
     undecided = 'sum(rate(jurybox_elections_total{status=~"tie|no_winner"}[$__rate_interval])) or vector(0)'
+    budget_spent = "max by (key) (jurybox_key_spent) / max by (key) (jurybox_key_budget)"
     charts = {
         "Requests": [
             ("Requests by status", "{{status}}", rate("http_requests_total", "status"), "reqps"),
@@ -180,6 +181,9 @@ def service_health() -> Dashboard:
         "Money and decisions": [
             ("Spent an hour", "{{member}}", f"3600 * {rate('model_cost_total', 'member')}", "none"),
             ("Saved an hour", "{{member}}", f"3600 * {rate('model_saved_total', 'member')}", "none"),
+            ("Spent an hour, by key", "{{key}}", f"3600 * {rate('key_cost_total', 'key')}", "none"),
+            ("Spent an hour, by ensemble", "{{ensemble}}", f"3600 * {rate('key_cost_total', 'ensemble')}", "none"),
+            ("Share of the month's budget spent", "{{key}}", budget_spent, SHARE),
             ("Undecided elections", "a tie, or no winner", undecided, "ops"),
         ],
     }
@@ -190,7 +194,7 @@ def service_health() -> Dashboard:
     waiting = {"{{panel}}": "max by (panel) (jurybox_panel_escalations_waiting)"}
     dashboard.with_panel(lines("Escalations waiting", "Those that no person has answered.", waiting, unit="none"))
     age = {"{{panel}}": "time() - max by (panel) (jurybox_panel_oldest_escalation_timestamp_seconds)"}
-    dashboard.with_panel(lines("Longest wait for a person", "Empty where none waits.", age, unit="s", width=24))
+    dashboard.with_panel(lines("Longest wait for a person", "Empty where none waits.", age, unit="s"))
     return dashboard
 
 

@@ -26,6 +26,21 @@ tests:
               summary: Closing early saves under half as much as it did, for the money spent.
               description: Dear members are being asked more often. A cheap one may be failing, or the questions may be harder.
 
+  - name: one team's key nears its budget
+    interval: 1m
+    input_series:
+      - {series: 'jurybox_key_spent{key="team-a"}', values: 440+1x20}
+      - {series: 'jurybox_key_budget{key="team-a"}', values: 500x20}
+    alert_rule_test:
+      - {eval_time: 5m, alertname: KeyBudgetNearlySpent}
+      - eval_time: 15m
+        alertname: KeyBudgetNearlySpent
+        exp_alerts:
+          - exp_labels: {severity: warning, key: team-a}
+            exp_annotations:
+              summary: The key team-a has spent over 90% of this month's budget.
+              description: Once the budget is spent, its calls to models get a 402. Raise it in JURYBOX_KEY_BUDGETS, or wait for the next month.
+
   - name: half of the elections come to have no winner, and escalations do not count
     interval: 1m
     input_series:

@@ -66,6 +66,14 @@ groups:
           summary: The last hour's model calls cost over five times the mean hour of the day before.
           description: The dashboard shows which member. Look for more traffic, longer prompts, or a cheap member that is down.
 
+      - alert: KeyBudgetNearlySpent
+        expr: max by (key) (jurybox_key_spent) > 0.9 * max by (key) (jurybox_key_budget)
+        labels:
+          severity: warning
+        annotations:
+          summary: The key {{ $labels.key }} has spent over 90% of this month's budget.
+          description: Once the budget is spent, its calls to models get a 402. Raise it in JURYBOX_KEY_BUDGETS, or wait for the next month.
+
       - alert: SavingsFell
         expr: |
           sum(increase(jurybox_model_saved_total[1h])) / sum(increase(jurybox_model_cost_total[1h]))

@@ -95,11 +95,13 @@ def stack(_postgres_server, tmp_path_factory):
         cleanup.callback(door.set)
         free = {"input_price": 0, "output_price": 0}
         slow = models.member("slow", lambda request: door.wait(300) and picks("yes")(request), **free)
-        settings = settings_of("worker", "api_keys", "allowed_hosts") | {
+        settings = settings_of("worker", "allowed_hosts") | {
             "database_url": enter(services.empty_database(_postgres_server)),
             "redis_url": cache.url,
             "ensembles": write_ensembles(folder, live=[slow, models.member("quick", picks("yes"), **free)]),
             "cache_ttl_seconds": 0,  # or the second worker would wait out the first one's claim to each reply
+            "api_keys": "team:local-key:read+vote+label+spend,prometheus:local-scrape-key:read",
+            "key_budgets": "team:5",
             "job_lease_seconds": 4,
             "panel_refresh_seconds": 1,
         }
