@@ -294,6 +294,30 @@ class Operations:
         return upload(path("/v1/panels/{}/outcomes", panel), outcomes, query, idempotency_key)
 
     @operation
+    def record_annotation(
+        self, election_id: str, /, **annotation: Unpack[types.AnnotationRequest]
+    ) -> Request[types.Annotation]:
+        """Record one person's answer to an election's item. It corrects only their own earlier one."""
+        return put(path("/v1/elections/{}/annotations", election_id), annotation)
+
+    @operation
+    def list_annotations(self, election_id: str, /) -> Request[types.ItemAnnotations]:
+        """Return each person's answer to an election's item, and the outcome that they come to."""
+        return get(path("/v1/elections/{}/annotations", election_id))
+
+    @operation
+    def withdraw_annotation(self, election_id: str, /, *, by: str) -> Request[types.Annotation]:
+        """Take back the answer that a person gave with this client's key."""
+        return replace(delete(path("/v1/elections/{}/annotations", election_id)), query={"by": by})
+
+    @operation
+    def list_conflicts(
+        self, panel: str, /, *, limit: int | None = None, cursor: str | None = None
+    ) -> Request[types.Listing[types.ItemInConflict]]:
+        """Return one page of the items whose annotators have no majority, oldest first."""
+        return get(path("/v1/panels/{}/conflicts", panel), {"limit": limit, "cursor": cursor})
+
+    @operation
     def list_outcomes(
         self, *, panel: str | None = None, wait: float = 0, limit: int | None = None, cursor: str | None = None
     ) -> Request[types.FeedPage]:

@@ -392,9 +392,20 @@ class SampleRequest(TypedDict):
     seed: NotRequired[int | None]
     system: NotRequired[str | None]
     criterion: NotRequired[str | None]
+    topic: NotRequired[str | None]
     systems: NotRequired[Sequence[str] | None]
     max_error: NotRequired[float | None]
     overlap: NotRequired[int]
+
+
+class AnnotationRequest(TypedDict):
+    """One person's answer. It corrects only their own earlier one."""
+
+    truth: str | float | bool | Mapping[str, Any]
+    selected: NotRequired[bool]
+    chosen_by: NotRequired[Literal["random", "outcome"] | None]
+    comment: NotRequired[str | None]
+    by: str
 
 
 class EnsembleItemFields(TypedDict):
@@ -980,6 +991,8 @@ class Imported(TypedDict):
     skipped: int
     outcomes: int
     corrected: int
+    annotations: int
+    conflicts: int
     voters: list[str]
     read_as: dict[str, str]
     warnings: list[str]
@@ -1176,6 +1189,37 @@ class Recorded(TypedDict):
     recorded: int
     unchanged: int
     warnings: list[str]
+
+
+class Annotation(TypedDict):
+    """One person's answer, or its withdrawal."""
+
+    election: str
+    truth: str
+    by: str
+    comment: str | None
+    withdrawn: bool
+    created_at: str
+    actor: str
+    receipt: Receipt
+
+
+class ItemAnnotations(TypedDict):
+    """What people have said of the text that an election judged."""
+
+    items: list[Annotation]
+    conflict: bool
+    outcome: Outcome | None
+
+
+class ItemInConflict(TypedDict):
+    """An item whose annotators have no majority."""
+
+    election: str
+    item: str | None
+    system: str | None
+    criterion: str | None
+    annotations: list[Annotation]
 
 
 class FeedOutcome(Outcome):

@@ -211,6 +211,7 @@ class Panel:
         criterion: str | None = None,
         systems: Sequence[str] | None = None,
         max_error: float | None = None,
+        topic: str | None = None,
     ) -> dict[str, Any]:
         """Draw items to label, each with its `item`, `criterion` and `row`, counted from 0. The panel is unchanged.
 
@@ -226,12 +227,14 @@ class Panel:
             criterion: Draw only from this criterion's items.
             systems: The two systems of a `compare` sample.
             max_error: The error rate that a `certify` sample is for.
+            topic: Draw only from this topic's items.
 
         Raises:
             InvalidInput: There is nothing to draw.
         """
         record, seed = self._record, randbits(_SEED_BITS) if seed is None else int(seed)
-        positions, design = draw_sample(record, SampleOrder(purpose, size, seed, system, criterion, systems, max_error))
+        order = SampleOrder(purpose, size, seed, system, criterion, systems, max_error, topic)
+        positions, design = draw_sample(record, order)
         drawn = record.take(positions)
         criteria = {NONE: None} | dict(enumerate(record.names.criteria))
         columns = drawn.elections.key.tolist(), drawn.elections.criterion.tolist(), drawn.has_outcome.tolist()

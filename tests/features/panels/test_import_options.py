@@ -46,6 +46,8 @@ async def test_a_doubt_shows_the_parameter_that_settles_it(sqlite_api):
         "skipped": 0,
         "outcomes": 1,
         "corrected": 0,
+        "annotations": 0,
+        "conflicts": 0,
         "voters": ["m1", "m2"],
         "read_as": {"id": "item", "model": "voter", "prediction": "vote", "answer": "gold"},
         "warnings": [],
@@ -191,7 +193,7 @@ async def test_known_items_are_found_without_reading_a_new_panel_through(open_ap
     def rows_read(connection):
         read = text("SELECT sum(pg_stat_get_xact_tuples_returned(oid)) FROM pg_class WHERE oid >= 16384")
         before = connection.scalar(read)
-        assert store.rehearse(connection, "p", [batch for _, batch in again.batches], "").skipped == 50
+        assert store.rehearse(connection, "p", [batch for _, batch in again.batches], "", "key").skipped == 50
         return connection.scalar(read) - before
 
     database = open_database(Settings(database_url=postgres_url))

@@ -48,17 +48,24 @@ def sliced_estimate(
     values = values._replace(is_item=values.is_item & is_within)
     found = Estimator(record, quantity, values).estimate(versus)
     if by is not None:
-        slices = estimate_slices(record, quantity, values, _slice_names(record, by, metadata_of))
+        names = _slice_names(record, by, metadata_of)
+        slices = estimate_slices(record, quantity, values, names, are_topics=by == "topic")
         found["slices"] = [cast(SliceFigures, {"slice": name, **each["overall"]}) for name, each in slices.items()]
     return found
 
 
 def estimate_slices(
-    record: PanelRecord, quantity: Quantity, values: ItemValues, names: Sequence[str | None]
+    record: PanelRecord,
+    quantity: Quantity,
+    values: ItemValues,
+    names: Sequence[str | None],
+    *,
+    are_topics: bool = False,
 ) -> dict[str | None, Estimate]:
     """Estimate a quantity within each slice, from its own outcomes alone. `names` has each election's slice.
 
-    The slices are in order of name, and that of the items with no name is last.
+    The slices are in order of name, and that of the items with no name is last. With `are_topics`, a sample that was
+    drawn from one topic is fair for that slice.
     """
     members: dict[str | None, list[int]] = {}
     for at in np.flatnonzero(values.is_item).tolist():
@@ -68,7 +75,8 @@ def estimate_slices(
     estimates = {}
     for name in sorted(members, key=lambda name: (name is None, name)):
         items = np.array(members[name])
-        estimates[name] = Estimator(record.take(items), quantity, values.take(items)).estimate()
+        its_record = record.take(items).as_of_topic(name if are_topics else None)
+        estimates[name] = Estimator(its_record, quantity, values.take(items)).estimate()
     return estimates
 
 

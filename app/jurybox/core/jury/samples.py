@@ -34,6 +34,7 @@ class SampleOrder:
     """The two systems of a `compare` sample."""
     max_error: float | None = None
     """The error rate that a `certify` sample aims at."""
+    topic: str | None = None
 
     def __post_init__(self) -> None:
         if isinstance(self.size, bool) or not isinstance(self.size, int | np.integer) or self.size < 1:
@@ -64,11 +65,21 @@ class SampleDesign(NamedTuple):
     criterion: str | None = None
     apart: Sequence[int] = ()
     """The surest items of a `certify` sample, or the unpaired items that a `compare` sample could not draw."""
+    topic: str | None = None
 
     def as_draw(self, reached: list[int], prompted: list[int], through: int, reached_apart: list[int]) -> Draw:
         """Return the sample as far as it has been answered."""
         keys = np.array(reached, np.int64), np.array(prompted, np.int64)
-        return Draw(*keys, self.population, through, tuple(self.systems), self.criterion, self.apart, reached_apart)
+        return Draw(
+            *keys,
+            self.population,
+            through,
+            tuple(self.systems),
+            self.criterion,
+            self.apart,
+            reached_apart,
+            topic=self.topic,
+        )
 
 
 def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, SampleDesign]:
@@ -76,16 +87,18 @@ def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, Sampl
 
     A `measure` sample is uniform. A `teach` sample holds the unlabelled items that would most improve the next fit. A
     `compare` sample holds whole pairs of two systems' items. A `certify` sample favours the items that a certificate
-    could decide. With `system` or `criterion`, only the items that have it are drawn.
+    could decide. With `system`, `criterion` or `topic`, only the items that have it are drawn.
 
     Raises:
-        InvalidInput: There is nothing to draw, or the record lacks a system or criterion that the order names.
+        InvalidInput: There is nothing to draw, or the record lacks a system, criterion or topic that the order names.
     """
     columns, names = record.elections, record.names
     of_systems = _having("systems" if order.systems else "system", order.named_systems, names.systems, columns.system)
     criteria = [] if order.criterion is None else [order.criterion]
     of_criterion = _having("criterion", criteria, names.criteria, columns.criterion)
-    is_eligible = columns.is_latest & of_systems & of_criterion
+    topics = [] if order.topic is None else [spelt_as_in(names.topics, order.topic)]
+    of_topic = _having("topic", topics, names.topics, columns.topic)
+    is_eligible = columns.is_latest & of_systems & of_criterion & of_topic
     if not is_eligible.any():
         raise InvalidInput.at((), "The panel's record has no such items to draw from.")
     drawn, apart = _draw(record, order, is_eligible)
@@ -94,6 +107,7 @@ def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, Sampl
         [] if of_systems[columns.is_latest].all() else list(order.named_systems),
         None if of_criterion[columns.is_latest].all() else order.criterion,
         apart,
+        None if of_topic[columns.is_latest].all() else topics[0],
     )
 
 
@@ -118,7 +132,7 @@ def _draw(record: PanelRecord, order: SampleOrder, is_eligible: Flags) -> tuple[
 
 
 def _having(field: str, wanted: Sequence[str], names: list[str], column: Indices) -> Flags:
-    """Flag the entries of a column of systems or criteria that are among those `wanted`, or all where none is.
+    """Flag the entries of a column of systems, criteria or topics that are among those `wanted`, or all where none is.
 
     A name that the record lacks raises InvalidInput at `field`.
     """

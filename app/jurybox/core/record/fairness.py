@@ -63,11 +63,13 @@ class Draw(NamedTuple):
     """The items of `reached` that are in that stratum."""
     stated_chances: Floats | None = None
     """Each item's chance, by its key, where exported rows state that in place of the sample's design."""
+    topic: str | None = None
+    """The topic that the sample was narrowed to, where that left some item out."""
 
     @property
     def is_narrowed(self) -> bool:
-        """Tell whether the sample left out other systems or criteria, and so is fair only for its own."""
-        return bool(self.systems) or self.criterion is not None
+        """Tell whether the sample left out other systems, criteria or topics, and so is fair only for its own."""
+        return bool(self.systems) or self.criterion is not None or self.topic is not None
 
     def chances(self, key: Indices, first_key: Indices) -> Floats:
         """Return each item's chance of having been reached, which is the share of its own stratum that was."""
@@ -140,6 +142,11 @@ def within(draws: Sequence[Draw], system: str | None, criterion: str | None) -> 
         )
         for draw in draws
     )
+
+
+def within_topic(draws: Sequence[Draw], topic: str | None) -> tuple[Draw, ...]:
+    """Return the samples as they apply to one topic. One drawn from just that topic is no longer narrowed by it."""
+    return tuple(draw._replace(topic=None) if draw.topic == topic else draw for draw in draws)
 
 
 def _escalations_left_out(escalated: Flags, declared: Indices) -> Flags:

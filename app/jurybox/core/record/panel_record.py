@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices, ranges, rows_owned_by, starts_of, total_by
-from jurybox.core.record.fairness import Draw, Fairness, Labelling, assess, within
+from jurybox.core.record.fairness import Draw, Fairness, Labelling, assess, within, within_topic
 from jurybox.core.voting.names import fold
 
 NO_OUTCOME = -2
@@ -292,7 +292,12 @@ class PanelRecord:
         passes = np.ones(len(self), dtype=bool) if since is None else self.elections.time >= since
         if topic is not None:
             passes &= _is_named(topic, self.names.topics, self.elections.topic)
-        return self.take(passes).narrowed(criterion=criterion)
+        return self.take(passes).as_of_topic(topic).narrowed(criterion=criterion)
+
+    def as_of_topic(self, topic: str | None) -> Self:
+        """Return a record whose elections all have one topic, with any sample drawn from that topic counted as fair."""
+        is_sampled = topic is not None and any(draw.topic == topic for draw in self.draws)
+        return self.with_draws(within_topic(self.draws, topic)) if is_sampled else self
 
     def narrowed(self, system: str | None = None, criterion: str | None = None) -> Self:
         """Return the elections of one system or criterion. A sample drawn from just those is then fair too."""

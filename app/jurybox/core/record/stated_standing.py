@@ -27,7 +27,13 @@ def standings_of(record: PanelRecord, *, is_selected: bool) -> Iterator[ItemStan
             continue
         samples = tuple(
             SampleChance(
-                number, float(chance[at]), bool(reached[at]), bool(answered[at]), tuple(draw.systems), draw.criterion
+                number,
+                float(chance[at]),
+                bool(reached[at]),
+                bool(answered[at]),
+                tuple(draw.systems),
+                draw.criterion,
+                draw.topic,
             )
             for number, (draw, chance, reached, answered) in enumerate(draws, 1)
             if chance[at] or answered[at]
@@ -50,7 +56,7 @@ def with_standings(record: PanelRecord, standings: Mapping[int, ItemStanding], r
         if standing.chosen_by:
             columns["chosen_by"][at] = Basis.of(standing.chosen_by)
         for part in standing.samples:
-            samples[part.sample, part.systems, part.criterion][key] = part
+            samples[part.sample, part.systems, part.criterion, part.topic][key] = part
     draws = [_stated_draw(parts, rows) for parts in samples.values()]
     return replace(record, elections=record.elections._replace(**columns)).with_draws(draws)
 
@@ -61,4 +67,6 @@ def _stated_draw(parts: Mapping[int, SampleChance], rows: int) -> Draw:
     chances[list(parts)] = [part.chance for part in parts.values()]
     reached = np.array([key for key, part in parts.items() if part.reached], np.int64)
     answered = np.array([key for key, part in parts.items() if part.answered], np.int64)
-    return Draw(reached, answered, len(parts), rows, first.systems, first.criterion, stated_chances=chances)
+    return Draw(
+        reached, answered, len(parts), rows, first.systems, first.criterion, stated_chances=chances, topic=first.topic
+    )

@@ -1,4 +1,4 @@
-"""The routes that draw and read samples, take sheets of outcomes and serve the feed at `/v1/outcomes`."""
+"""The routes for samples, sheets, annotations and conflicts, and the feed at `/v1/outcomes`."""
 
 from typing import Annotated
 
@@ -10,15 +10,27 @@ from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.elections.marks import OutcomeMark
+from jurybox.features.elections.routes import ElectionId
 from jurybox.features.elections.waiting import WaitSeconds
+from jurybox.features.labelling.annotations import Annotations
 from jurybox.features.labelling.feed import Feed
-from jurybox.features.labelling.schemas import FeedPage, Recorded, Sample, SampleRequest
+from jurybox.features.labelling.schemas import (
+    Annotation,
+    AnnotationRequest,
+    FeedPage,
+    ItemAnnotations,
+    ItemInConflict,
+    Recorded,
+    Sample,
+    SampleRequest,
+)
 from jurybox.features.labelling.service import Samples
 from jurybox.features.labelling.uploads import Sheet
 from jurybox.features.panels.routes import Panel
+from jurybox.infra.errors import Forbidden
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
-from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit
+from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor
 from jurybox.infra.web.routes import Routes
 
 routes = Routes("Labelling", "Choose what to label, send the answers back, and follow them.")
@@ -41,6 +53,7 @@ _SHEETS = {
     reply=Sample,
     examples={
         "To measure the judges": {"size": 20, "purpose": "measure"},
+        "To see how well people agree": {"size": 20, "overlap": 10},
         "To certify an error rate": {"size": 20, "purpose": "certify", "max_error": 0.1},
     },
     idempotent=True,
@@ -108,6 +121,56 @@ async def import_outcomes(
     return call.reply(await call.service(Samples).record_outcomes(upload, call.caller))
 
 
+@routes.put(
+    "/v1/elections/{id}/annotations",
+    scope=("label", "annotate"),
+    body=AnnotationRequest,
+    reply=Annotation,
+    examples={"One person's answer": {"truth": "reject", "by": "Reviewer 1", "comment": "It drops a table."}},
+    problems=[410],
+)
+async def record_annotation(call: Call, id: ElectionId) -> Response:
+    """Give one person's answer.
+
+    Every person's answer is kept, and a new one corrects only their own. The item's outcome is their majority, or their
+    mean grade, unless it has been given a last word. `selected` and `chosen_by` need the scope `label`.
+    """
+    request = validate(AnnotationRequest, call.data())
+    _require_label_for(call, selected=request.selected, chosen_by=request.chosen_by)
+    return call.reply(await call.service(Annotations).give(id, request, call.caller))
+
+
+@routes.get("/v1/elections/{id}/annotations", scope="read", reply=ItemAnnotations, problems=[410])
+async def list_annotations(call: Call, id: ElectionId) -> Response:
+    """Read people's answers to an election's item.
+
+    They include the answers to other elections that judged the same text.
+    """
+    return call.reply(await call.service(Annotations).of_election(id))
+
+
+@routes.delete("/v1/elections/{id}/annotations", scope=("label", "annotate"), reply=Annotation, problems=[410])
+async def withdraw_annotation(
+    call: Call, id: ElectionId, by: Annotated[str, Query(description="The name under which it was given.")]
+) -> Response:
+    """Take one person's answer back.
+
+    Only the key that gave it can. The item's outcome is then that of the remaining answers.
+    """
+    return call.reply(await call.service(Annotations).withdraw(id, by, call.caller))
+
+
+@routes.get("/v1/panels/{panel}/conflicts", scope="read", reply=Listing[ItemInConflict])
+async def list_conflicts(
+    call: Call, panel: Panel, limit: Limit = DEFAULT_LIMIT, cursor: SequenceCursor = None
+) -> Response:
+    """List the items on which people differ, oldest first.
+
+    Another person's answer settles one where it makes a majority. So does `PUT /v1/elections/{id}/outcome`.
+    """
+    return call.reply(await call.service(Annotations).conflicts(panel, limit, int(cursor or 0)))
+
+
 @routes.get("/v1/outcomes", scope="read", touches="listed", reply=FeedPage)
 async def list_outcomes(
     call: Call,
@@ -121,3 +184,9 @@ async def list_outcomes(
     Corrections and withdrawals are among them. Whoever always sends the last `next_cursor` sees each once.
     """
     return call.reply(await call.service(Feed).page(call.key.reach, panel, int(cursor or 0), limit, wait))
+
+
+def _require_label_for(call: Call, **options: object) -> None:
+    """Raise Forbidden if a key that may only annotate has set any of these options."""
+    if not call.caller.may_label and (used := [name for name, value in options.items() if value]):
+        raise Forbidden(f"The option `{used[0]}` needs a key with the scope 'label'.")

@@ -26,7 +26,14 @@ from jurybox.infra.storage.records import Entry, LogRecord
 async def draw(database: Database, panel: str, request: SampleRequest, seed: int) -> Entry:
     """Draw a sample of a panel's items with this seed, and return its entry for the log."""
     order = SampleOrder(
-        request.purpose, request.size, seed, request.system, request.criterion, request.systems, request.max_error
+        request.purpose,
+        request.size,
+        seed,
+        request.system,
+        request.criterion,
+        request.systems,
+        request.max_error,
+        request.topic,
     )
     record, cursor = await loading.load_record(database, panel)
     positions, design = draw_sample(record, order)
@@ -46,6 +53,8 @@ async def draw(database: Database, panel: str, request: SampleRequest, seed: int
         list(design.apart),
         keys[np.isin(first_keys, design.apart)].tolist(),
         min(request.overlap, len(keys)),
+        request.topic,
+        design.topic,
     )
     return SAMPLES.entry(clock.new_id(), panel, asdict(drawn))
 

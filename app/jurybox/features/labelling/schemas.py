@@ -1,15 +1,16 @@
 """The bodies and replies of the labelling routes."""
 
 from datetime import datetime
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator, model_validator
 from typing_extensions import TypedDict
 
+from jurybox.core.errors import InvalidInput
 from jurybox.core.jury.samples import Purpose
 from jurybox.core.voting.request import Seed
 from jurybox.core.voting.validation import StrictModel
-from jurybox.features.elections.schemas import Outcome, Receipt
+from jurybox.features.elections.schemas import AnswerRequest, Comment, Outcome, Receipt
 
 LARGEST_SAMPLE = 10_000
 
@@ -25,6 +26,7 @@ class SampleRequest(StrictModel):
     seed: Seed | None = Field(default=None, description="If omitted, one is drawn and returned.")
     system: str | None = Field(default=None, description="Draw only from this system's items.")
     criterion: str | None = Field(default=None, description="Draw only from this criterion's items.")
+    topic: str | None = Field(default=None, description="Draw only from this topic's items.")
     systems: list[str] | None = Field(
         default=None, min_length=2, max_length=2, description="The two systems that a `compare` sample is for."
     )
@@ -34,6 +36,26 @@ class SampleRequest(StrictModel):
         ge=0,
         description="How many of the first items need two people's answers, to show how well people agree.",
     )
+
+    @field_validator("size", mode="before")
+    @classmethod
+    def _explain_the_limit(cls, size: object) -> object:
+        """Refuse too large a size in words that say what to do instead."""
+        if isinstance(size, int) and size > LARGEST_SAMPLE:
+            message = (
+                f"A sample holds at most {LARGEST_SAMPLE:,} items. A few hundred are enough for most estimates, "
+                "however large the panel is. To label every item, export the items and send them back with `gold`."
+            )
+            raise InvalidInput.at((), message)
+        return size
+
+    @model_validator(mode="after")
+    def _check_overlap(self) -> Self:
+        """Refuse an overlap that is larger than the sample."""
+        if self.overlap > self.size:
+            message = f"The overlap is part of the sample, so it is at most its size, {self.size:,}."
+            raise InvalidInput.at(["overlap"], message)
+        return self
 
 
 class SampleItem(TypedDict):
@@ -82,6 +104,45 @@ class Recorded(TypedDict):
     recorded: Annotated[int, Field(description="Outcomes that were new, or corrections.")]
     unchanged: Annotated[int, Field(description="Rows whose item had that outcome already.")]
     warnings: Annotated[list[str], Field(description="What was assumed in reading the file, such as its encoding.")]
+
+
+class AnnotationRequest(AnswerRequest):
+    """One person's answer. It corrects only their own earlier one."""
+
+    by: str = Field(min_length=1, description="The person's name. A person is that name and the API key together.")
+
+
+class Annotation(TypedDict):
+    """One person's answer, or its withdrawal."""
+
+    election: Annotated[
+        str, Field(description="The election that they answered. It may be an earlier one of the item.")
+    ]
+    truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
+    by: str
+    comment: Comment
+    withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
+    created_at: datetime
+    actor: Annotated[str, Field(description="The name of the key that sent it.")]
+    receipt: Receipt
+
+
+class ItemAnnotations(TypedDict):
+    """What people have said of the text that an election judged."""
+
+    items: Annotated[list[Annotation], Field(description="Each person's answer, in the order of their first answers.")]
+    conflict: Annotated[bool, Field(description="True where they have no majority, and nobody has settled that.")]
+    outcome: Annotated[Outcome | None, Field(description="The last word, or else their majority or mean.")]
+
+
+class ItemInConflict(TypedDict):
+    """An item whose annotators have no majority."""
+
+    election: str
+    item: str | None
+    system: str | None
+    criterion: str | None
+    annotations: list[Annotation]
 
 
 class FeedOutcome(Outcome):

@@ -118,7 +118,7 @@ async def import_history(
         panels.imports,
     )
     if dry_run:
-        reply = call.reply(await imports.rehearse(upload))
+        reply = call.reply(await imports.rehearse(upload, call.caller))
         reply.status_code = 200
         return reply
     return call.reply(await imports.upload(upload, call.caller), location=f"/v1/panels/{panel}")

@@ -16,7 +16,8 @@ class SampleChance(Struct, frozen=True, omit_defaults=True, forbid_unknown_field
     answered: bool = False
     systems: tuple[str, ...] = ()
     criterion: str | None = None
-    """`systems` and `criterion` are those that the sample was narrowed to."""
+    topic: str | None = None
+    """`systems`, `criterion` and `topic` are those that the sample was narrowed to."""
 
     def __post_init__(self) -> None:
         if self.reached and not self.chance:

@@ -10,7 +10,6 @@ from typing import Literal, NamedTuple
 from msgspec import Struct, msgpack
 
 from jurybox.core.formats.recorded import File, Notes, RecordedRow, UnpackingAllowance, read_files
-from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.cases import checked_rows, read_case, refuse_mock
 from jurybox.core.record.completeness import LabelledCounts, Stratum, stratum_of
 from jurybox.core.record.content import content_digest
@@ -18,7 +17,7 @@ from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import FileDigest
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.annotations import Answer
-from jurybox.features.elections.entries import POSTED, PendingElection, Provenance
+from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, answer_to
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
@@ -46,8 +45,9 @@ class StagedRow(Struct):
     position: int = 0
     """The row's position in its file."""
     truth: str | None = None
-    """The row's outcome, spelt as its candidate is."""
+    """The row's `gold`, spelt as its candidate is."""
     stratum: Stratum | None = None
+    annotations: list[Answer] = []
 
 
 class _Batch(Struct):
@@ -84,7 +84,7 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
     notes, voters, file = Notes(), dict[str, None](), FileDigest()
     counts = LabelledCounts()
     for position, row in enumerate(_rows(upload, notes, most)):
-        counts.add(stratum_of(row.item.system, row.item.criterion), row.gold is not None)
+        counts.add(stratum_of(row.item.system, row.item.criterion), row.gold is not None or bool(row.annotations))
         voters |= dict.fromkeys(row.voters)
         file.add(row)
         if position // BATCH_ROWS % shares != share:
@@ -125,12 +125,18 @@ def _unmark_complete(batch: bytes, strata: set[Stratum], upload: Upload) -> byte
     Only the end of a file shows how much of it is labelled. Most files label every row or none, so outcomes are marked
     as they are read, and the few exceptions are put right afterwards.
     """
+
+    def unmarked(answer: Answer) -> Answer:
+        """Return an answer with the upload's own mark, but still `selected` if it was."""
+        return answer._replace(mark=upload.mark._replace(selected=answer.mark.selected))
+
     rows = unpack(batch)
     for row in rows:
-        if row.outcome and row.truth and row.stratum in strata:
-            stored = loads_stored(row.outcome.payload)
-            given, mark = stored["given"], upload.mark._replace(selected=OutcomeMark.stored_in(stored).selected)
-            row.outcome = Answer(row.truth, given, mark).as_outcome(row.election.subject, upload.panel)
+        if row.stratum in strata:
+            row.annotations = [unmarked(answer) for answer in row.annotations]
+            if row.outcome:
+                gold = unmarked(Answer.stored_in(row.outcome.payload))
+                row.outcome = gold.as_outcome(row.election.subject, upload.panel)
     return _pack(rows)
 
 
@@ -157,20 +163,29 @@ def _bytes_of_candidates(upload: Upload) -> int:
 
 
 def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits) -> StagedRow:
-    """Count one row as an election, with its outcome if it has one. InvalidInput names its line."""
+    """Count one row as an election, with any outcome and annotations. InvalidInput names its line."""
     has_id = row.item.item is not None
     replaces = upload.replace and has_id
-    completed, (contest, truth, *_) = read_case(row, upload.options, limits, upload.panel)
+    completed, case = read_case(row, upload.options, limits, upload.panel)
+    contest, truth = case.contest, None if row.gold is None else case.truth
     pending = PendingElection(
         completed.request, contest, _REPLACING if replaces else POSTED, (), completed.profile_as_sent
     )
-    try:
-        election = pending.count({})
-    except InvalidInput as error:
-        raise row.locate(error) from None
     is_selected = upload.mark.selected or bool(row.standing and row.standing.selected and not upload.mark.declared)
     mark = OutcomeMark(is_selected, upload.mark.declared or "complete")
+    try:
+        election = pending.count({})
+        annotations = [
+            answer_to(contest, said, row.annotations[by], mark)
+            ._replace(is_imported=True)
+            .signed(by, row.comments.get(by))
+            for by, said in case.annotations.items()
+        ]
+    except InvalidInput as error:
+        raise row.locate(error) from None
     outcome = truth and Answer(truth, row.gold, mark).as_outcome(election.subject, upload.panel)
     key, content = (item_key("", row.item), content_digest(row.metadata)) if has_id else (None, None)
     stratum = stratum_of(row.item.system, row.item.criterion)
-    return StagedRow(election, outcome or None, key, replaces, content or NO_CONTENT, position, truth, stratum)
+    return StagedRow(
+        election, outcome or None, key, replaces, content or NO_CONTENT, position, truth, stratum, annotations
+    )

@@ -13,11 +13,14 @@ from jurybox.core.record.content import content_digest
 from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import GoldUse, KnownRow, KnownRows, ballots_digest, key_without_id
 from jurybox.core.voting import Item
-from jurybox.features.elections.annotations import OUTCOME
+from jurybox.features.elections.annotations import OUTCOME, Answer, LoggedAnswer
+from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.entries import ELECTION, NO_LIMITS, answer_to_stored
 from jurybox.features.elections.marks import OutcomeMark
+from jurybox.features.panels.imports.annotations import AnnotatedRow
 from jurybox.features.panels.imports.batches import NO_CONTENT, StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
+from jurybox.features.panels.observations import log_page
 from jurybox.infra.storage.bulk import prefer_indexes, rows_among
 from jurybox.infra.storage.records import Entry
 from jurybox.infra.storage.tables import audit_log
@@ -38,11 +41,13 @@ class SortedBatch(NamedTuple):
     """The ids of the elections that were replaced, which later rows no longer repeat."""
     fates: Counter[str]
     """How many rows were `skipped`, `replaced` or new `versions`, and how many golds had each `GoldUse`."""
+    annotated: list[AnnotatedRow]
+    """The rows whose annotations are to be added once the entries are in the log."""
 
     @property
     def outcomes(self) -> int:
-        """Return the number of outcomes that the batch adds."""
-        return len(self.entries) - len(self.new)
+        """Return the number of outcomes that the batch adds, with any that its annotations have given."""
+        return len(self.entries) - len(self.new) + self.fates["derived"]
 
 
 class _Imported(NamedTuple):
@@ -50,7 +55,7 @@ class _Imported(NamedTuple):
 
     payload: bytes
     mark: OutcomeMark | None = None
-    """The mark of its standing outcome, if it has one."""
+    """The mark of its standing outcome or annotations, if it has any."""
 
 
 class KnownItems:
@@ -66,19 +71,24 @@ class KnownItems:
         """Sort a batch's rows into new elections and repeats, and return the log entries that they add."""
         rows = [self._with_key(row) for row in rows]
         self._look_up(connection, rows)
-        batch = SortedBatch([], [], set(), Counter())
+        batch = SortedBatch([], [], set(), Counter(), [])
         for row in rows:
             key, content = row.key or "", row.content or None
             if not row.replaces and (known := self._known.repeated_by(key, content)):
                 batch.fates["skipped"] += 1
                 if row.outcome:
                     batch.fates[self._take_gold(known, row, row.outcome, batch.entries)] += 1
+                if row.annotations and known.election in self._elections:
+                    self._take_annotations(known, row, batch)
                 continue
             if earlier := self._known.versions_of(key):
                 batch.fates["replaced" if row.replaces else "versions"] += 1
                 batch.released.update(each.election for each in earlier if row.replaces)
             batch.new.append(row)
             batch.entries.extend(filter(None, (row.election, row.outcome)))
+            if row.annotations:
+                gold = Answer.stored_in(row.outcome.payload) if row.outcome else None
+                batch.annotated.append(AnnotatedRow(row.election.subject, row.annotations, gold))
             if row.key:
                 self._remember(row.key, row)
         return batch
@@ -115,21 +125,35 @@ class KnownItems:
             answer = answer_to_stored(payload, given["truth"], NO_LIMITS, mark)._replace(is_imported=True)
         except InvalidInput:
             return "unused"
-        known.ballots, ballots = (
-            ballots_digest(loads_stored(each)["request"]) for each in (payload, row.election.payload)
-        )
+        known.ballots, ballots = _ballots_in(payload), _ballots_in(row.election.payload)
         use = known.take_gold(answer.truth, ballots)
         if use in ("added", "corrected") or (is_unchanged and is_restated):
             entries.append(answer.as_outcome(known.election, self._panel))
             self._elections[known.election] = _Imported(payload, mark)
         return use
 
+    def _take_annotations(self, known: KnownRow[str], row: StagedRow, batch: SortedBatch) -> None:
+        """Match the annotations of a row that repeats a known one to that one's election, and add them to the batch."""
+        payload = self._elections[known.election].payload
+        try:
+            answers = [
+                answer_to_stored(
+                    payload, each.truth, NO_LIMITS, OutcomeMark.asked(each.mark.selected, each.mark.declared)
+                )._replace(by=each.by, comment=each.comment, is_imported=True)
+                for each in row.annotations
+            ]
+        except InvalidInput:
+            batch.fates["unused"] += 1
+            return
+        is_doubtful = known.content is None and _ballots_in(payload) != _ballots_in(row.election.payload)
+        batch.annotated.append(AnnotatedRow(known.election, answers, may_be_other_response=is_doubtful))
+
     def _look_up(self, connection: Connection, rows: list[StagedRow]) -> None:
         """Learn which of these rows' items the panel has imported, and read the elections that a gold may concern."""
         wanted = {key for row in rows for key in _stored_keys(row)} - self._looked_up
         self._looked_up |= wanted
         claims = _claims(connection, self._panel, wanted)
-        with_gold = {(row.key, row.content) for row in rows if row.outcome}
+        with_gold = {(row.key, row.content) for row in rows if row.outcome or row.annotations}
         self._read_elections(
             connection, {at for key, at, content in claims if content is None or (key, content) in with_gold}
         )
@@ -150,20 +174,26 @@ class KnownItems:
         self._elections |= {at: _Imported(payload) for at, payload in rows_among(connection, query, log.subject, ids)}
 
     def _read_outcomes(self, connection: Connection, rows: dict[str, KnownRow[str]]) -> None:
-        """Fill in each row's standing outcome, and the last one that a file gave it."""
-        log = audit_log.c
-        query = select(log.sequence, log.subject, log.kind, log.payload).where(log.payload.is_not(None))
-        stored_at: defaultdict[str, int] = defaultdict(int)
-        for at, election, kind, payload in sorted(map(tuple, rows_among(connection, query, log.subject, rows))):
-            if kind == ELECTION:
-                stored_at[election] = at
-            elif kind == OUTCOME:
-                outcome, known = loads_stored(payload), rows[election]
-                known.outcome = None if outcome.get("withdrawn") else outcome["truth"]
-                if outcome.get("imported") or at == stored_at[election] + 1:  # A row's own gold follows its election.
-                    known.imported_outcome = outcome["truth"]
-                mark = OutcomeMark.stored_in(outcome) if known.outcome else None
+        """Fill in each row's last word, the last one that a file gave it, and the mark of its answers."""
+        logged: defaultdict[str, list[LoggedAnswer]] = defaultdict(list)
+        for each in log_page.answers_about(connection, rows):
+            logged[each.election].append(each)
+        for election, place in log_page.places_of(connection, logged).items():
+            answers, known = ItemAnswers(self._panel, logged[election]), rows[election]
+            for each in logged[election]:
+                # A row's own gold follows its election.
+                if each.kind == OUTCOME and (each.answer.is_imported or each.sequence == place + 1):
+                    known.imported_outcome = each.truth
+            if outcome := answers.outcome:
+                known.outcome = outcome.truth if answers.has_last_word else None
+            if outcome or answers.annotations:
+                mark = outcome.answer.mark if outcome else answers.annotators_mark
                 self._elections[election] = self._elections[election]._replace(mark=mark)
+
+
+def _ballots_in(payload: bytes) -> str:
+    """Return the `ballots_digest` of the election that has this payload."""
+    return ballots_digest(loads_stored(payload)["request"])
 
 
 def _claims(connection: Connection, panel: str, keys: Collection[str]) -> list[tuple[str, str, str | None]]:

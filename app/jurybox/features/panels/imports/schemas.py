@@ -31,6 +31,8 @@ class Imported(TypedDict):
     ]
     outcomes: Annotated[int, Field(description="Outcomes stored, those of skipped rows included.")]
     corrected: Annotated[int, Field(description="Of those outcomes, how many changed an earlier one.")]
+    annotations: Annotated[int, Field(description="People's answers stored, those of skipped rows included.")]
+    conflicts: Annotated[int, Field(description="Items that those answers left with no majority.")]
     voters: Annotated[list[str], Field(description="In the order of their first votes.")]
     read_as: Annotated[dict[str, str], Field(description="The role of each column or key.")]
     warnings: Annotated[list[str], Field(description="What the reader assumed or left out.")]

@@ -66,11 +66,11 @@ class Imports:
             raise Unavailable(message) from None
         return _reply(progress, reading)
 
-    async def rehearse(self, upload: Upload) -> Imported:
+    async def rehearse(self, upload: Upload, caller: Caller) -> Imported:
         """Return what `upload` would answer now, and store nothing."""
         reading = await self._read(upload)
         await self.settle(upload.panel)
-        work = self._runtime.with_database(_rehearse, upload.panel, reading)
+        work = self._runtime.with_database(_rehearse, upload.panel, reading, caller.name)
         return _reply(await self._runtime.compute.fit(work), reading)
 
     async def settle(self, *panels: str) -> None:
@@ -135,9 +135,9 @@ class Imports:
             pass
 
 
-async def _rehearse(database: Database, panel: str, reading: Reading) -> store.ImportProgress:
+async def _rehearse(database: Database, panel: str, reading: Reading, key: str) -> store.ImportProgress:
     """Return the counts that importing these batches would give, and store nothing."""
-    return await database.read(store.rehearse, panel, [batch for _, batch in reading.batches], reading.file_digest)
+    return await database.read(store.rehearse, panel, [batch for _, batch in reading.batches], reading.file_digest, key)
 
 
 def _reply(progress: store.ImportProgress, reading: Reading) -> Imported:
@@ -148,6 +148,8 @@ def _reply(progress: store.ImportProgress, reading: Reading) -> Imported:
         skipped=progress.skipped,
         outcomes=progress.outcomes,
         corrected=progress.fates["corrected"],
+        annotations=progress.fates["annotations"],
+        conflicts=progress.fates["conflicts"],
         voters=reading.voters,
         read_as=reading.notes.read_as,
         warnings=[*reading.notes.warnings, *repeat_warnings(progress.fates)],

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
+from jurybox.features.panels.imports import annotations
 from jurybox.features.panels.imports.batches import unpack
 from jurybox.features.panels.imports.known_items import KnownItems, SortedBatch
 from jurybox.features.panels.imports.tables import (
@@ -19,6 +20,7 @@ from jurybox.features.panels.imports.tables import (
     imports,
 )
 from jurybox.features.panels.locks import lock_panel
+from jurybox.features.panels.observations.following import follow_to_end
 from jurybox.infra import clock
 from jurybox.infra.errors import Unavailable
 from jurybox.infra.storage import chain
@@ -96,6 +98,14 @@ def append_next(connection: Connection, panel: str) -> list[Entry]:
     rows = unpack(connection.execute(taken.returning(import_batches.c.contents)).scalar_one())
     batch = KnownItems(panel, job.file_digest).sort(connection, rows)
     _claim_items(connection, job.id, panel, batch)
+    if batch.annotated:
+        follow_to_end(connection, panel)  # Its locks must come before the chain's.
+    if batch.entries:
+        chain.extend(connection, Write(Caller(job.actor), batch.entries))
+    if batch.annotated:
+        added = annotations.annotate(connection, panel, batch.annotated, job.actor)
+        chain.extend(connection, Write(Caller(job.actor), added.entries))
+        batch.fates.update(added.fates)
     progress = {
         "state": DONE if job.appended + 1 == job.batches else ACCEPTED,
         "appended": job.appended + 1,
@@ -105,8 +115,6 @@ def append_next(connection: Connection, panel: str) -> list[Entry]:
         "fates": Counter(job.fates) + batch.fates,
     }
     connection.execute(update(imports).where(imports.c.id == job.id).values(progress))
-    if batch.entries:
-        chain.extend(connection, Write(Caller(job.actor), batch.entries))
     return batch.entries
 
 
@@ -116,12 +124,15 @@ def progress_of(connection: Connection, import_id: str) -> ImportProgress:
     return ImportProgress(job.state == DONE, job.imported, job.skipped, job.outcomes, Counter(job.fates))
 
 
-def rehearse(connection: Connection, panel: str, batches: Sequence[bytes], file_digest: str) -> ImportProgress:
-    """Return what importing these batches would come to, and store nothing."""
+def rehearse(
+    connection: Connection, panel: str, batches: Sequence[bytes], file_digest: str, key: str
+) -> ImportProgress:
+    """Return what importing these batches with an API key would come to, and store nothing."""
     known, fates = KnownItems(panel, file_digest), Counter[str]()
-    imported = outcomes = 0
+    rehearsal, imported, outcomes = annotations.Rehearsal(panel, key), 0, 0
     for rows in map(unpack, batches):
         batch = known.sort(connection, rows)
+        batch.fates.update(rehearsal.annotate(connection, batch.annotated).fates)
         imported += len(batch.new)
         outcomes += batch.outcomes
         fates += batch.fates

@@ -43,12 +43,16 @@ class Drawn(Struct):
     overlap: int = 0
     """How many of the first `elections` need two people's answers."""
     topic: str | None = None
+    narrowed_to_topic: str | None = None
+    """The sample's topic as the record spells it, where choosing it left some item out."""
 
     @property
     def design(self) -> SampleDesign:
         """Return the sample's design, from which each item's chance follows."""
         system, criterion = self.narrowed_to
-        return SampleDesign(self.population, self.systems or [system] if system else [], criterion, self.apart)
+        return SampleDesign(
+            self.population, self.systems or [system] if system else [], criterion, self.apart, self.narrowed_to_topic
+        )
 
 
 class ItemState(NamedTuple):
