@@ -1,9 +1,18 @@
+import asyncio
+import json
+
 import pytest
 from typer.testing import CliRunner
 
 from bench.harness import services
 from bench.harness.model_server import ModelServer, write_ensembles
 from jurybox.cli.main import app
+from jurybox.features.elections.service import Elections
+from jurybox.features.registry import build_runtime
+from jurybox.infra.settings import Settings
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.schema import migrate
+from tests.support.elections import election
 from tests.support.needs import need_program
 
 
@@ -38,6 +47,28 @@ def test_a_misspelt_setting_and_a_missing_scope_are_warnings():
     run = doctor(databse_url="x", api_keys="ci:secret:read+vote")
     misspelt, scope = lines_of(run, "WARNING")
     assert (run.exit_code, "mean JURYBOX_DATABASE_URL?" in misspelt, "+label" in scope) == (0, True, True)
+
+
+@pytest.mark.slow
+def test_each_keys_reach_is_shown_and_a_name_that_matches_nothing_is_a_warning(tmp_path, sqlite_url):
+    member = {"name": "one", "base_url": f"http://127.0.0.1:{services.free_port()}/v1", "model_id": "one"}
+    settings = {
+        "api_keys": "root-secret,ci:secret:read+spend:a.*+local+locl",
+        "ensembles": write_ensembles(tmp_path, local=[member]),
+        "database_url": sqlite_url,
+    }
+    first = doctor(**settings)
+    assert "ci may read, spend. It reaches the panels and ensembles named a.* or local or locl" in first.output
+    assert ("ci.local" in first.output, lines_of(first, "WARNING")) == (True, [])
+
+    async def store_an_election():
+        async with build_runtime(Settings(database_url=sqlite_url)) as runtime:
+            await migrate(runtime.database)
+            await runtime.service(Elections).create(json.dumps(election(panel="a.gate")).encode(), Caller("ci"))
+
+    asyncio.run(store_an_election())
+    (warning,) = lines_of(doctor(**settings), "WARNING")
+    assert warning.endswith("reaches locl, which matches no ensemble, and no panel so far. Did you mean 'local'?")
 
 
 @pytest.mark.parametrize("inner", ["", "/jurybox.db"])

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack
 from difflib import get_close_matches
 from typing import Literal, NamedTuple, get_args
 
@@ -10,10 +11,15 @@ from redis.asyncio import Redis
 from sqlalchemy import Connection
 
 import jurybox.features.registry  # noqa: F401 - importing the features declares their settings
+from jurybox.core.errors import near_miss
 from jurybox.features.ensembles.budgets.settings import load_budgets
 from jurybox.features.ensembles.checkup import check_ensembles
-from jurybox.infra.auth import Keyring, Scope
+from jurybox.features.ensembles.config import load_ensembles
+from jurybox.features.ensembles.settings import EnsembleSettings
+from jurybox.features.panels.store import names as panel_names
+from jurybox.infra.auth import Key, Keyring, Scope, check_default_panels
 from jurybox.infra.errors import Misconfigured
+from jurybox.infra.reach import Reach
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from jurybox.infra.storage import schema
 from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres, open_database
@@ -181,19 +187,53 @@ async def _harmful_eviction(redis: Redis) -> str | None:
 
 
 async def _check_keys() -> AsyncIterator[CheckResult]:
-    """List the API keys with their scopes, and warn of any needed scope that no key has."""
+    """List the API keys with their scopes and reach, and warn of any needed scope that no key has."""
     keys = Keyring(_load_only("api_keys")).keys
     if not keys:
         yield CheckResult("ok", "JURYBOX_API_KEYS is not set, so `serve` listens on this machine alone.")
         return
     for key in keys:
-        yield CheckResult(
-            "ok", f"{key.name} may {', '.join(scope for scope in get_args(Scope) if scope in key.scopes)}."
-        )
+        scopes = ", ".join(scope for scope in get_args(Scope) if scope in key.scopes)
+        yield CheckResult("ok", f"{key.name} may {scopes}. {key.reach.describe()}")
     for scope in get_args(Scope):
         is_needed = os.environ.get("JURYBOX_ENSEMBLES") if scope == "spend" else scope != "annotate"
         if is_needed and not any(scope in key.scopes for key in keys):
             yield CheckResult("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
+    if limited := [key for key in keys if key.reach.is_limited]:
+        async for finding in _check_reaches(limited):
+            yield finding
+
+
+async def _check_reaches(keys: list[Key]) -> AsyncIterator[CheckResult]:
+    """Say where each limited key's calls are stored, and warn of a name that matches no ensemble and no panel."""
+    if _load_only("open_metrics").open_metrics:
+        yield CheckResult("warning", "JURYBOX_OPEN_METRICS shows every team's panels to anyone who asks for /metrics.")
+    try:
+        path = EnsembleSettings.load().ensembles
+        ensembles = list(load_ensembles(path.expanduser())) if path else []
+    except Misconfigured:
+        return  # The check of the ensembles reports it.
+    check_default_panels(keys, ensembles)
+    panels = await _stored_panels()
+    for reach in dict.fromkeys(key.reach for key in keys):
+        if defaults := [reach.default_panel(ensemble) for ensemble in ensembles if reach.matches(ensemble)]:
+            yield CheckResult("ok", f"{reach.key_name} has its own panel for each ensemble: {', '.join(defaults)}.")
+        for pattern in reach.patterns or ():
+            if panels is not None and not any(map(Reach((pattern,)).matches, known := [*ensembles, *panels])):
+                text = f"{reach.key_name} reaches {pattern}, which matches no ensemble, and no panel so far."
+                yield CheckResult("warning", text + near_miss(pattern, known))
+
+
+async def _stored_panels() -> list[str] | None:
+    """Return the names of the database's panels, or None if the database cannot tell."""
+    try:
+        database = open_database(_load_only("database_url", "require_database_url", "data_dir"))
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(database.close)
+            await schema.require_current(database)
+            return await database.read(panel_names)
+    except (Misconfigured, DatabaseUnavailable):
+        return None  # The check of the database says why.
 
 
 async def _check_budgets() -> AsyncIterator[CheckResult]:

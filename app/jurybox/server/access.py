@@ -21,11 +21,14 @@ from jurybox.infra.runtime import Runtime
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.routes import Operation
 from jurybox.infra.web.sessions import Sessions
+from jurybox.server.pages.web import form_fields
 from jurybox.server.subjects import PANEL_FINDERS, is_readable
 
 _NAMED_IN_PATH = re.compile(
     rf"/(?:({'|'.join(PANEL_FINDERS)})s/\{{(id)\}}|(panel)s/\{{(panel)\}}|(ensemble|model)s/\{{(name)\}})"
 )
+_NAMED_IN_FIELD = {kind: kind for kind in ("panel", "ensemble", *PANEL_FINDERS)} | {"after": "election"}
+"""The kind of thing that each query parameter or form field names. A list's filter just finds nothing."""
 _ENSEMBLE_FIELDS = ("ensemble", "model")
 _ENSEMBLES_KEPT_SECONDS = 5
 
@@ -55,9 +58,10 @@ class Access:
         call.key = replace(call.key, reach=reach)
         for kind, parameter in _named_in_path(operation):
             await self._require(reach, kind, call.path_params[parameter])
-        if operation.touches != "listed":
-            for panel in call.query_params.getlist("panel"):
-                await self._require(reach, "panel", panel)
+        query = call.query_params.multi_items() if operation.touches != "listed" else ()
+        for field, name in (*query, *(form_fields(call) if operation.form else ())):
+            if name and field in _NAMED_IN_FIELD:
+                await self._require(reach, _NAMED_IN_FIELD[field], name)
         if operation.body and operation.touches != "nothing":
             await self._check_body(call, reach)
 

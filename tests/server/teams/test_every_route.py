@@ -169,7 +169,7 @@ def attempts_on(operation, own, foreign):
     method, path, (content, media_type) = operation.method, operation.path, example_of(operation)
     if "{" in path:
         yield from (Attempt(method, url, content, media_type, True) for url in addresses(operation, foreign))
-    elif operation.touches in ("listed", "nothing") and (method == "GET" or operation.body) or path in CLOSED:
+    elif (operation.touches in ("listed", "nothing") and (method == "GET" or operation.body)) or path in CLOSED:
         yield Attempt(method, path, content, media_type)
     (url,) = addresses(operation, own)
     values = [ITEM, *(name for kind in foreign if kind != "models" for name in foreign[kind])]
@@ -235,7 +235,9 @@ async def test_a_team_neither_learns_of_another_teams_data_nor_changes_it(
     expected = [await what_is_seen(teams.a, attempt, nothing) for attempt in attempts(own, nothing)]
 
     foreign = await fill_the_rest(teams)
-    assert (await teams.root.get("/v1/elections?has_outcome=true")).is_success  # It brings derived tables up to date.
+    for client in teams.b, teams.root:  # These reads store what is otherwise written a little later.
+        for path in "/v1/elections?has_outcome=true", "/v1/usage":
+            assert (await client.get(path)).is_success
     rows, calls = await teams.runtime.database.read(every_row), len(models.requests)
     for attempt, without_the_data in zip(attempts(own, foreign), expected, strict=True):
         seen = await what_is_seen(teams.a, attempt, foreign)

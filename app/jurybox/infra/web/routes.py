@@ -14,7 +14,7 @@ Method = Literal["GET", "POST", "PUT", "DELETE"]
 Touches = Literal["path", "body", "new", "listed", "nothing", "everything"]
 """What stored data a route touches, which decides what `server/access.py` lets a key that is limited to panels do.
 
-- `path`: the `{panel}`, `{id}` or ensemble's `{name}` in its path. It looks up any other id within that panel only.
+- `path`: the `{panel}`, `{id}` or ensemble's `{name}` in its path. It looks up an uploaded file's ids in that panel.
 - `body`: the panel or ensemble that its JSON body names.
 - `new`: what it creates, in the panel or through the ensemble that its JSON body must name.
 - `listed`: whatever its query finds, and the endpoint makes `call.key.reach` a part of that query.

@@ -64,11 +64,16 @@ def links_of(call: Call) -> Links:
 
 def read_form(call: Call, shape: type[M], **others: object) -> M:
     """Parse the request's form, add the `others`, and validate it as `shape`. A field left blank counts as absent."""
+    fields = {name: value.replace("\r\n", "\n") for name, value in form_fields(call) if value.strip()}
+    return validate(shape, fields | others)
+
+
+def form_fields(call: Call) -> list[tuple[str, str]]:
+    """Return the name and the value of each field in the request's form."""
     try:
-        fields = parse_qsl(call.content.decode(), errors="strict", max_num_fields=_MOST_FIELDS)
+        return parse_qsl(call.content.decode(), errors="strict", max_num_fields=_MOST_FIELDS)
     except ValueError:
         raise InvalidInput.at((), f"A form has at most {_MOST_FIELDS} fields, in UTF-8.") from None
-    return validate(shape, {name: value.replace("\r\n", "\n") for name, value in fields if value.strip()} | others)
 
 
 def file_in(content_type: str, body: bytes) -> bytes:
