@@ -25,6 +25,7 @@ def flag(metavar: str, text: str) -> Any:
 
 Columns = Annotated[list[str] | None, flag("ROLE:NAME,…", "Which column or key plays which role: item:id,vote:label.")]
 Voters = Annotated[list[str] | None, flag("NAME,…", "The columns of a wide file that hold its judges' votes.")]
+Annotators = Annotated[list[str] | None, flag("NAME,…", "The columns or voters that are people, in the order asked.")]
 Criteria = Annotated[list[str] | None, flag("NAME,…", "Columns that each hold one judge's votes on one criterion.")]
 Ignore = Annotated[list[str] | None, flag("NAME,…", "Columns that play no role.")]
 Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of every row.")]
@@ -33,7 +34,9 @@ Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp12
 Missing = Annotated[list[str] | None, flag("WORD,…", "More words that mean no vote or no outcome: ERROR,-1.")]
 ChosenBy = Annotated[str | None, flag("random|outcome", "How the labelled rows were chosen: at random, or by outcome.")]
 TaskFile = Annotated[Path | None, flag("FILE", "A task, as YAML or JSON: the labels or the scale of each criterion.")]
-OutcomesFile = Annotated[Path | None, flag("FILE", "Outcomes to join to the votes, such as a filled sheet.")]
+OutcomesFile = Annotated[
+    list[Path] | None, flag("FILE", "Outcomes to join to the votes, such as a filled sheet. Repeat it for each file.")
+]
 Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
 
 
@@ -48,7 +51,7 @@ def read_task_file(path: Path) -> "Task | None":
 
 
 def read_keywords(
-    task: Path | None = None, outcomes: Path | None = None, **flags: list[str] | str | None
+    task: Path | None = None, outcomes: list[Path] | None = None, **flags: list[str] | str | None
 ) -> dict[str, Any]:
     """Return the flags as keywords of `ReadOptions.of` and `Panel.read`. A repeated flag adds to its list."""
     from jurybox.core.formats.lines import File
@@ -59,11 +62,11 @@ def read_keywords(
     }
     if task:
         keywords["task"] = read_task_file(task)
-    if outcomes:
+    for path in outcomes or ():
         try:
-            keywords["outcomes"] = File(str(outcomes), outcomes.read_bytes())
+            keywords.setdefault("outcomes", []).append(File(str(path), path.read_bytes()))
         except OSError as error:
-            raise InvalidInput.at(("--outcomes",), f"{outcomes} cannot be read: {error.strerror}.") from None
+            raise InvalidInput.at(("--outcomes",), f"{path} cannot be read: {error.strerror}.") from None
     try:
         ReadOptions.of(**keywords)
     except InvalidInput as error:

@@ -182,6 +182,7 @@ class Operations:
         *,
         columns: Mapping[str, str] | str | None = None,
         voters: Sequence[str] | None = None,
+        annotators: Sequence[str] | None = None,
         criteria: Sequence[str] | None = None,
         ignore: Sequence[str] | None = None,
         candidates: Sequence[str] | None = None,
@@ -199,6 +200,7 @@ class Operations:
         lists = {
             "columns": columns,
             "voters": voters,
+            "annotators": annotators,
             "criteria": criteria,
             "ignore": ignore,
             "candidates": candidates,

@@ -13,6 +13,7 @@ import numpy as np
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.formats.recorded.standing import ItemStanding
+from jurybox.core.record.annotations import Annotations
 from jurybox.core.record.blank_responses import blank_responses, has_response
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
@@ -20,12 +21,13 @@ from jurybox.core.record.completeness import LabelledCounts, stratum_of
 from jurybox.core.record.content import content_digest
 from jurybox.core.record.fairness import Basis
 from jurybox.core.record.from_contest import observe, time_asked
-from jurybox.core.record.items import Asking, item_key, versions_of
+from jurybox.core.record.items import Asking, Version, item_key, versions_of
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.record.repeats import KnownRow, KnownRows, ballots_digest, repeat_warnings
 from jurybox.core.record.stated_standing import with_standings
 from jurybox.core.tasks.vocabulary import label_keys
 from jurybox.core.voting import Item
+from jurybox.core.voting.names import fold
 
 
 class History(NamedTuple):
@@ -47,8 +49,9 @@ class PanelFiles(NamedTuple):
 
     def rows_in(self, record: PanelRecord) -> Iterator[tuple[int, RecordedRow]]:
         """Read the files again, and yield the key and the row of each election in a part of their record."""
-        keys = set(record.elections.key.tolist())
-        rows = checked_rows(read_files(_without_copies(self.files, Notes()), self.options), self.options)
+        keys, notes = set(record.elections.key.tolist()), Notes()
+        unchecked = read_files(_without_copies(self.files, notes), self.options, notes)
+        rows = checked_rows(unchecked, self.options, notes, replaces=True)  # The first reading refused what it had to.
         return islice(((key, row) for key, row in enumerate(rows) if key in keys), len(keys))
 
     def metadata_values(self, record: PanelRecord, key: str) -> list[object]:
@@ -58,11 +61,12 @@ class PanelFiles(NamedTuple):
 
 
 class _Place(NamedTuple):
-    """How the record holds a row of a repeated item: its version's first row, whether that is latest, and its gold."""
+    """How the record holds a row of a repeated item: its version's first row, whether that is latest, its answers."""
 
     first: int
     is_latest: bool
     gold: str | None
+    annotations: Annotations
 
 
 def read_history(
@@ -97,7 +101,8 @@ def history_of(
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
         """Read the files' rows from the start, checking that they use one vocabulary."""
-        return checked_rows(read(notes), options, notes)
+        notes = notes or Notes()
+        return checked_rows(read(notes), options, notes, replaces=replaces)
 
     def first_reading() -> Iterator[RecordRow]:
         """Yield every row for the record, repeats included, and collect each row's item."""
@@ -159,10 +164,10 @@ def _repeated_items(items: Sequence[Item], left_out: Collection[int]) -> dict[in
 def _places_of(
     rows: Iterable[tuple[int, str, RecordedRow]], times: Sequence[float], replaces: bool, notes: Notes
 ) -> dict[int, _Place]:
-    """Decide which of the repeated items' rows are on the record, and which `gold` each of those has."""
+    """Decide which of the repeated items' rows are on the record, and which `gold` and annotations each has."""
     known: KnownRows[int] = KnownRows()
     askings: defaultdict[str, dict[int, Asking]] = defaultdict(dict)
-    golds: dict[int, str] = {}
+    answered: defaultdict[int, list[tuple[int, str | None, Annotations]]] = defaultdict(list)
     fates: Counter[str] = Counter()
     for position, key, row in rows:
         content, ballots = content_digest(row.metadata), ballots_digest(row.request())
@@ -174,8 +179,11 @@ def _places_of(
             fates["skipped"] += 1
         target = earlier or KnownRow(position, content, ballots)
         use = None if row.gold is None else target.take_gold(label_keys([row.gold])[0], ballots)
-        if row.gold is not None and use in ("added", "corrected"):
-            golds[position] = row.gold
+        gold = row.gold if use in ("added", "corrected") else None
+        annotations = row.annotations if content is not None or ballots == target.ballots else {}
+        use = "unused" if row.annotations and not annotations else use
+        if gold is not None or annotations:
+            answered[target.election].append((position, gold, annotations))
             askings[key][target.election] = askings[key][target.election]._replace(outcome=position)
         if earlier is None:
             known.add(key, target, replaces=replaces)
@@ -184,10 +192,19 @@ def _places_of(
     for warning in repeat_warnings(fates):
         notes.warn(warning)
     versions = (version for item in askings.values() for version in versions_of(item.values()) if version.is_on_record)
-    return {
-        each.counted.sequence: _Place(each.first, each.is_latest, None if each.outcome is None else golds[each.outcome])
-        for each in versions
-    }
+    return {each.counted.sequence: _place_of(each, answered) for each in versions}
+
+
+def _place_of(version: Version, answered: Mapping[int, list[tuple[int, str | None, Annotations]]]) -> _Place:
+    """Return a version's place, with its latest gold and each person's latest answer.
+
+    `answered` has, for each election, the position, the gold and the annotations of the rows that answered it.
+    """
+    last_word, answers = None, dict[str, tuple[str, str]]()
+    for _, gold, annotations in sorted(row for each in version.askings for row in answered.get(each.sequence, ())):
+        last_word = last_word if gold is None else gold
+        answers |= {fold(person): (person, answer) for person, answer in annotations.items()}
+    return _Place(version.first, version.is_latest, last_word, dict(answers.values()))
 
 
 def _rows_on_record(
@@ -204,7 +221,7 @@ def _rows_on_record(
             yield _record_row(read_case(row, options)[1], position, now)
         elif place := places.get(position):
             try:
-                _, case = read_case(replace(row, gold=place.gold), options)
+                _, case = read_case(replace(row, gold=place.gold, annotations=place.annotations), options)
             except InvalidInput:
                 notes.warn("The gold of a repeated item does not suit the row that counts, and was not used.", row.line)
                 _, case = read_case(row, options)

@@ -20,7 +20,8 @@ from jurybox.library.history import PanelFiles
 
 def items_from(files: PanelFiles, record: PanelRecord, *, is_selected: bool) -> list[ListedItem]:
     """Return the items of a part of the record that was read from these files, in that part's order."""
-    sources = {key: ItemSource(row.item, row.metadata, row.reasons) for key, row in files.rows_in(record)}
+    rows = files.rows_in(record)
+    sources = {key: ItemSource(row.item, row.metadata, row.reasons, comments=row.comments) for key, row in rows}
     return list(list_items(record, map(sources.__getitem__, record.elections.key.tolist()), is_selected=is_selected))
 
 

@@ -67,10 +67,11 @@ class Panel:
         """Read a panel from one or more files: recorded votes in any container, or an evaluation's logs.
 
         Args:
-            replace: A row whose `id` came before takes the earlier one's place.
-            **reading: The history route's `columns`, `voters`, `criteria`, `ignore`, `candidates`, `scale`, `missing`,
-                `encoding` and `judges`, as text or as Python values; a `task`; and `outcomes`, the path of a file of
-                outcomes to join to the votes.
+            replace: A row whose `id` came before takes the earlier one's place, and an outcome with no `by` in
+                `outcomes` may overrule people's answers.
+            **reading: The history route's `columns`, `voters`, `annotators`, `criteria`, `ignore`, `candidates`,
+                `scale`, `missing`, `encoding` and `judges`, as text or as Python values; a `task`; and `outcomes`, the
+                path of a file of outcomes to join to the votes, or a list of such paths.
 
         Raises:
             InvalidInput: The fault names the file and its line.
@@ -289,5 +290,10 @@ def _seconds(time: datetime | str | None, keyword: str) -> float | None:
 def _options(reading: ReadKeywords) -> ReadOptions:
     """Check the keywords for reading rows, and load the files that `task` and `outcomes` name."""
     outcomes = reading.get("outcomes")
-    sheet = File(str(outcomes), Path(outcomes).read_bytes()) if isinstance(outcomes, str | PathLike) else outcomes
-    return ReadOptions.of(**reading | {"task": load_task(reading.get("task")), "outcomes": sheet})
+    sources: Any = outcomes if isinstance(outcomes, list | tuple) and not isinstance(outcomes, File) else [outcomes]
+    sheets = [
+        File(str(each), Path(each).read_bytes()) if isinstance(each, str | PathLike) else each for each in sources
+    ]
+    return ReadOptions.of(
+        **reading | {"task": load_task(reading.get("task")), "outcomes": None if outcomes is None else sheets}
+    )

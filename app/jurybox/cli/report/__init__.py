@@ -43,12 +43,18 @@ def report(
             help="Each judge's price, as YAML or JSON. Adds accuracy against cost.",
         ),
     ] = None,
-    replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
+    replace: Annotated[
+        bool,
+        typer.Option(
+            "--replace", help="Of rows with one id, count the last. Let a last word overrule people's answers."
+        ),
+    ] = False,
     task: reading.TaskFile = None,
     outcomes: reading.OutcomesFile = None,
     chosen_by: reading.ChosenBy = None,
     columns: reading.Columns = None,
     voters: reading.Voters = None,
+    annotators: reading.Annotators = None,
     criteria: reading.Criteria = None,
     ignore: reading.Ignore = None,
     candidates: reading.Candidates = None,
@@ -72,6 +78,7 @@ def report(
         chosen_by=chosen_by,
         columns=columns,
         voters=voters,
+        annotators=annotators,
         criteria=criteria,
         ignore=ignore,
         candidates=candidates,

@@ -18,11 +18,13 @@ from jurybox.core.voting.item import Item
 
 Names = str | Iterable[object]
 """A list of names, or one text with commas between the names."""
+OutcomesSource = File | bytes | str | PurePath
 
 ROLES = (
     *Item.__struct_fields__,
     *("voter", "vote", "reason", "gold", "candidates", "scale", "occurred_at"),
     *("votes", "samples", "swapped", "reasons", "lengths", "authors", "first", "second", "winner"),
+    *("annotations", "comments"),
 )
 """The roles that the option `columns` can give to a column or a key."""
 _NO_CRITERION = Criterion()
@@ -33,6 +35,7 @@ class ReadKeywords(TypedDict, total=False):
 
     columns: Names | Mapping[str, str] | None
     voters: Names | None
+    annotators: Names | None
     criteria: Names | None
     ignore: Names | None
     candidates: Names | None
@@ -43,8 +46,8 @@ class ReadKeywords(TypedDict, total=False):
     chosen_by: str | None
     task: Task | Mapping[str, Any] | str | PurePath | None
     """The core reads no paths, so a caller replaces a path by its task before calling `ReadOptions.of`."""
-    outcomes: File | bytes | str | PurePath | None
-    """A file of outcomes. A caller likewise replaces a path by the file."""
+    outcomes: OutcomesSource | Sequence[OutcomesSource] | None
+    """One or more files of outcomes. A caller likewise replaces each path by its file."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +58,8 @@ class ReadOptions:
     """The column or key that plays each of `ROLES`."""
     voters: tuple[str, ...] = ()
     """The columns of a wide file that hold its judges' votes."""
+    annotators: tuple[str, ...] = ()
+    """The columns, keys or voters that are people, in the order in which they were asked."""
     criteria: tuple[str, ...] = ()
     """The columns that each hold one judge's votes on one criterion."""
     ignore: tuple[str, ...] = ()
@@ -72,8 +77,8 @@ class ReadOptions:
     """How the rows that have an outcome were chosen for labelling."""
     task: Task | None = None
     """The panel's task. The readers take from it a row's scale, and the words that are votes."""
-    outcomes: File | None = None
-    """A file of outcomes, such as a filled sheet, to join to the votes."""
+    outcomes: tuple[File, ...] = ()
+    """The files of outcomes, such as filled sheets, to join to the votes."""
 
     @classmethod
     def of(cls, **given: Unpack[ReadKeywords]) -> Self:
@@ -136,7 +141,7 @@ class ReadOptions:
             raise InvalidInput.at(["criteria"], "Its columns hold the votes, but 'voters' or 'columns' names others.")
         # An item may well be its own group.
         named = [name for role, name in self.columns.items() if role != "group"]
-        named += [*self.voters, *self.criteria, *self.ignore]
+        named += [*self.voters, *self.annotators, *self.criteria, *self.ignore]
         seen = set()
         for name in named:
             if name in seen:
@@ -210,11 +215,12 @@ def _read_judges(value: Any) -> str:
     return str(value)
 
 
-def _read_outcomes(value: Any) -> File:
-    """Check that the option `outcomes` is a file or a file's bytes, and return the file."""
-    if not isinstance(value, File | bytes):
-        raise InvalidInput.at((), f"Expected a file of outcomes, not a {type(value).__name__}.")
-    return File("outcomes", value) if isinstance(value, bytes) else value
+def _read_outcomes(value: Any) -> tuple[File, ...]:
+    """Check that the option `outcomes` is a file or a file's bytes, or a list of those, and return the files."""
+    files = value if isinstance(value, list | tuple) and not isinstance(value, File) else [value]
+    if others := [each for each in files if not isinstance(each, File | bytes)]:
+        raise InvalidInput.at((), f"Expected a file of outcomes, not a {type(others[0]).__name__}.")
+    return tuple(File("outcomes", each) if isinstance(each, bytes) else each for each in files)
 
 
 def _read_chosen_by(value: Any) -> str:
@@ -228,6 +234,7 @@ _READERS = {
     "chosen_by": _read_chosen_by,
     "columns": _read_columns,
     "voters": _read_names,
+    "annotators": _read_names,
     "criteria": _read_names,
     "outcomes": _read_outcomes,
     "ignore": _read_names,

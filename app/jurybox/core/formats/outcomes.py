@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.cells import MISSING
 from jurybox.core.formats.containers import is_binary_table, open_container
 from jurybox.core.formats.csv_table import CsvRow, heading_words
 from jurybox.core.formats.lines import decode, error_on_line, move_to_line
@@ -18,11 +19,14 @@ from jurybox.core.formats.recorded.headings import (
     suggests_outcome,
     suggests_person,
 )
+from jurybox.core.formats.recorded.people import COMMENT_HEADINGS, PeopleHeadings, read_person
 from jurybox.core.formats.recorded.row import IDENTITY
+from jurybox.core.formats.spreadsheet_text import unescape_formula
 from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
 from jurybox.core.voting.names import fold, listed
 
 _ELECTION = ("election", "election_id")
+_BY = ("by", "person", "annotator", "rater", "labeller", "labeler", "annotated_by", "labelled_by", "labeled_by")
 _HEADER_WORDS = frozenset({*_ELECTION, *IDENTITY, *HEADINGS["item"], *HEADINGS["gold"]})
 _NAMING_ROLES = ("election", "sample", *IDENTITY)
 _MOST_LINES = 1_000_000
@@ -44,6 +48,9 @@ class OutcomeRow(NamedTuple):
     """The id of the sample that the row answers."""
     text: tuple[tuple[str, str], ...] = ()
     """The heading and the cell of each column that may hold the item's text, such as `response`."""
+    by: str | None = None
+    """The person whose annotation `gold` is. With none, `gold` is the last word."""
+    comment: str | None = None
 
 
 def read_outcomes(
@@ -54,6 +61,8 @@ def read_outcomes(
 ) -> Iterator[OutcomeRow]:
     """Yield the rows whose `gold` is neither blank nor named by the option `missing`.
 
+    Where people have columns of their own, a row gives an outcome for each of them who answered.
+
     InvalidInput names the first faulty line. After the last row, `notes.reading` says which columns were read.
     """
     notes, is_binary = notes or Notes(), is_binary_table(data)
@@ -61,42 +70,67 @@ def read_outcomes(
         raise error_on_line(_MOST_LINES, f"The limit is {_MOST_LINES:,} lines a file. Leave out the rows with no gold.")
     source = data if is_binary else decode(data, options.encoding, notes)
     table = open_container(source, _HEADER_WORDS, allowance or UnpackingAllowance(), notes).open_table()
-    columns = _columns_by_role(table.header, notes)
-    texts = {name: at for at, heading in enumerate(table.header.cells) if (name := fold(heading)) in SHOWN_BY_DEFAULT}
+    header, people = table.header.cells, PeopleHeadings.among(table.header.cells, options)
+    columns = _columns_by_role(table.header, people, notes)
+    notes.read_as |= dict.fromkeys(people.answer_of.values(), "annotations")
+    texts = {name: at for at, heading in enumerate(header) if (name := fold(heading)) in SHOWN_BY_DEFAULT}
     rows = outcomes = 0
     for line, cells in table.rows:
         rows += 1
-        if not (gold := cells[columns["gold"]]) or options.is_missing(gold):
+        said = _answers_in(cells, header, columns, people)
+        if not (
+            answers := [(by, gold, comment) for by, gold, comment in said if gold and not options.is_missing(gold)]
+        ):
             continue
         given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
         if not given["election"] and not given["item"]:
             raise error_on_line(line, "The row names no item and no election.")
         outcomes += 1
-        yield OutcomeRow(
-            line, gold=gold, text=tuple((name, cells[at]) for name, at in texts.items() if cells[at]), **given
-        )
-    naming = [table.header.cells[columns[role]] for role in ("election", *IDENTITY) if role in columns]
-    heading = quote(table.header.cells[columns["gold"]])
-    notes.reading = f"Outcomes: {outcomes:,} of {rows:,} rows, from {heading}. Items: by {listed(naming)}."
+        text = tuple((name, cells[at]) for name, at in texts.items() if cells[at])
+        for by, gold, comment in answers:
+            try:
+                person = read_person(by, "by") if by else None
+            except InvalidInput as error:
+                raise move_to_line(error, line) from None
+            yield OutcomeRow(
+                line, gold=gold, text=text, by=person, comment=None if comment in MISSING else comment, **given
+            )
+    naming = [header[columns[role]] for role in ("election", *IDENTITY) if role in columns]
+    sources = [*people.answer_of.values(), *([header[columns["gold"]]] if "gold" in columns else [])]
+    notes.reading = f"Outcomes: {outcomes:,} of {rows:,} rows, from {listed(sources)}. Items: by {listed(naming)}."
 
 
-def _columns_by_role(header: CsvRow, notes: Notes) -> dict[str, int]:
-    """Return the position of each role's column. The header needs `gold`, and `item` or `election`.
+def _answers_in(
+    cells: list[str], header: list[str], columns: dict[str, int], people: PeopleHeadings
+) -> Iterator[tuple[str, str, str]]:
+    """Yield the person, the answer and the comment in each of a row's columns of answers. Any of them may be blank."""
+    for person, heading in people.answer_of.items():
+        comment = cells[header.index(people.comment_of[person])] if person in people.comment_of else ""
+        yield person, cells[header.index(heading)], comment
+    by, gold, comment = (cells[columns[role]] if role in columns else "" for role in ("by", "gold", "comment"))
+    yield "" if by in MISSING else unescape_formula(by), gold, comment
+
+
+def _columns_by_role(header: CsvRow, people: PeopleHeadings, notes: Notes) -> dict[str, int]:
+    """Return the position of each role's column. The header needs `gold` or people's columns, and `item` or `election`.
 
     A heading that hints at outcomes stands for `gold`, where every other column has a role or is metadata.
     """
     elections, samples = matching(header.cells, _ELECTION), matching(header.cells, ("sample",))
-    others = [heading for heading in header.cells if heading not in elections]
+    of_people = [*people.answer_of.values(), *people.comment_of.values()]
+    others = [heading for heading in header.cells if heading not in (*elections, *of_people)]
     try:
         headings = {role: heading_for(role, others, NO_OPTIONS) for role in ("gold", *IDENTITY)}
     except InvalidInput as error:
         raise move_to_line(InvalidInput.at((), f"{error.faults[0].msg} Rename one."), header.line) from None
     headings["election"] = elections[0] if elections else None
     headings["sample"] = samples[0] if samples else None
+    headings["by"] = next(iter(matching(others, _BY)), None)
+    headings["comment"] = next(iter(matching(others, COMMENT_HEADINGS)), None)
     has = f"It has {listed([*filter(None, header.cells)])}."
     if not (headings["election"] or headings["item"]):
         raise error_on_line(header.line, f"The header needs 'item' or 'election'. {has} Name the column of ids 'item'.")
-    if not headings["gold"]:
+    if not (headings["gold"] or people.answer_of):
         left = [each for each in header.cells if each and each not in headings.values() and not is_description(each)]
         if len(left) != 1 or not _hints_at_outcomes(left[0]):
             raise error_on_line(header.line, f"The header needs 'gold'. {has} Name the column of outcomes 'gold'.")

@@ -1,5 +1,7 @@
 """Keeping a spreadsheet from running a cell's text as a formula, and getting that text back."""
 
+from unicodedata import normalize
+
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel in some languages runs the full-width signs too.
 
 
@@ -11,6 +13,15 @@ def escape_formula(text: str) -> str:
 def unescape_formula(cell: str) -> str:
     """Take off the apostrophe that `escape_formula` would have added."""
     return cell[1:] if cell.startswith("'") and _looks_like_formula(cell[1:]) else cell
+
+
+def name_spellings(cell: str) -> list[str]:
+    """Return a name as it is written, and as it was before a spreadsheet escaped it or decomposed its accents.
+
+    The last of them is the plainest, and is the same for all such spellings of one name.
+    """
+    plain = cell.removeprefix("'").strip()
+    return list(dict.fromkeys([cell, plain, normalize("NFC", plain)]))
 
 
 def _looks_like_formula(text: str) -> bool:

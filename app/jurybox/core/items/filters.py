@@ -8,7 +8,7 @@ from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.estimates.quantities import STEPS_IN_A_SCALE
 from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.record.blocks import blocks
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
 from jurybox.core.record.vote_shares import grade_moments
 from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_credits, seat_credits
 
@@ -61,8 +61,13 @@ def is_disputed(record: PanelRecord) -> Flags:
 
 
 def is_seat_wrong(record: PanelRecord) -> Flags:
-    """Flag the seats whose choice was not the outcome alone, or whose grade missed it by a quarter of the scale."""
-    wrong: Flags = record.is_choice & record.has_outcome[record.seat_election] & (seat_credits(record) < 1)
+    """Flag the seats whose choice was not the outcome alone, or whose grade missed it by a quarter of the scale.
+
+    Nobody is wrong in a conflict, where it is not known what is right.
+    """
+    wrong: Flags = (
+        record.is_choice & (record.elections.truth != NO_OUTCOME)[record.seat_election] & (seat_credits(record) < 1)
+    )
     seat, grade = record.grades
     wrong[seat] = _misses_outcome(record, record.seat_election[seat], grade)
     return wrong
@@ -70,7 +75,7 @@ def is_seat_wrong(record: PanelRecord) -> Flags:
 
 def is_panel_wrong(record: PanelRecord) -> Flags:
     """Flag the elections whose plurality was not the outcome alone, or whose mean grade missed it as a seat's can."""
-    by_choices = record.has_outcome & (record.turnout > 0) & (plurality_credits(record) < 1)
+    by_choices = (record.elections.truth != NO_OUTCOME) & (record.turnout > 0) & (plurality_credits(record) < 1)
     by_grades = _misses_outcome(record, np.arange(len(record)), grade_moments(record)[0])
     return np.where(np.isnan(record.elections.low), by_choices, by_grades)
 

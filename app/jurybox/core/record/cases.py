@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput
+from jurybox.core.formats.cells import comparison_key
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
 from jurybox.core.formats.recorded import Notes, RecordedRow, read_recorded
 from jurybox.core.record.annotations import NO_ANNOTATIONS, Annotations, derive_outcome
@@ -40,6 +41,7 @@ class Case(NamedTuple):
 
 def read_cases(data: bytes, options: ReadOptions = NO_OPTIONS, notes: Notes | None = None) -> Iterator[Case]:
     """Yield each row of a recorded-votes file as a case. InvalidInput names the first faulty line."""
+    notes = notes or Notes()
     return (read_case(row, options)[1] for row in checked_rows(read_recorded(data, options, notes), options, notes))
 
 
@@ -48,16 +50,19 @@ def checked_rows(
     options: ReadOptions,
     notes: Notes | None = None,
     panel_labels: Mapping[str, list[str]] | None = None,
+    *,
+    replaces: bool = False,
 ) -> Iterator[RecordedRow]:
-    """Yield the rows, with any file of outcomes joined, and the task's labels where they declare no candidates.
+    """Yield the rows, with any files of outcomes joined, and the task's labels where they declare no candidates.
 
     After the last row, it raises InvalidInput if some vote or outcome was not in the words that the judges share, and
     otherwise notes how the files were read. `panel_labels` has the labels that the panel's judges already share, by
-    folded criterion.
+    folded criterion. With `replaces`, a file of outcomes may give a last word that overrules people's answers.
     """
     notes, summary = notes or Notes(), ReadingSummary()
     counts: defaultdict[str | None, WordCount] = defaultdict(WordCount)
-    for row in rows if options.outcomes is None else with_outcomes(rows, options.outcomes, options, notes):
+    rows = map(_without_derived_gold, rows)
+    for row in with_outcomes(rows, options, notes, replaces=replaces) if options.outcomes else rows:
         if row.candidates is None and row.scale is None:
             name = row.item.criterion
             if options.task and (criterion := options.task.criterion(name)) and criterion.labels:
@@ -66,12 +71,26 @@ def checked_rows(
                 counts[name and fold(name)].add(row)
         summary.add(row)
         yield row
+    summary.question_people(options, notes)
     for name, count in counts.items():
         count.question_grades(options, notes)
         count.refuse_strays(options, notes.read_as)
         if labels := (panel_labels or {}).get(name or ""):
             count.refuse_words_outside(labels, options, notes.read_as)
     notes.reading = summary.describe(notes.read_as, (count.labels() for count in counts.values()))
+
+
+def _without_derived_gold(row: RecordedRow) -> RecordedRow:
+    """Return a row without its `gold` if it is an exported item whose `gold` only repeats its annotations' outcome.
+
+    Such a gold is no last word, and further answers may still change the outcome.
+    """
+    if row.standing is not None and row.gold is not None and row.annotations:
+        with suppress(ValueError):  # A grade that is no number is refused later, with its line.
+            answer = derive_outcome(row.annotations.values(), is_graded=bool(row.scale)).answer
+            if answer is not None and comparison_key(answer) == comparison_key(row.gold):
+                row.gold = None
+    return row
 
 
 def read_case(
@@ -83,7 +102,7 @@ def read_case(
         completed, contest = read_in_vocabulary(request, lambda: options.task, partial(read_contest, limits=limits))
     except InvalidInput as error:
         raise row.locate(_with_advice(error, row, options)) from None
-    if row.gold is None and not row.annotations:
+    if not row.has_outcome:
         return completed, Case(contest, None)
 
     def resolved(answer: str, *loc: str) -> str:

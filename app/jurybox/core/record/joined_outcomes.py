@@ -1,95 +1,153 @@
-"""Joining a file of outcomes, such as a filled sheet, to the rows of recorded votes."""
+"""Joining files of outcomes, such as several people's filled sheets, to the rows of recorded votes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from unicodedata import normalize
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput, quote
-from jurybox.core.formats.cells import comparison_key, read_written_grade
+from jurybox.core.formats.cells import read_written_grade
 from jurybox.core.formats.lines import File, error_on_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
 from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.formats.recorded.people import is_no_answer
+from jurybox.core.formats.spreadsheet_text import name_spellings
 from jurybox.core.record.content import text_mismatch
-from jurybox.core.tasks.vocabulary import Vocabulary, is_non_answer
+from jurybox.core.tasks.vocabulary import Vocabulary, label_keys
 from jurybox.core.voting.names import fold
 
 
-def with_outcomes(rows: Iterable[RecordedRow], file: File, options: ReadOptions, notes: Notes) -> Iterator[RecordedRow]:
-    """Yield the rows, each with the outcome that a file gives its item, in place of its own.
+class _SheetRow(NamedTuple):
+    """One outcome, with the position and the name of its file."""
 
-    Where an id has several systems or criteria, the outcome's text may tell them apart.
-    InvalidInput is raised for an outcome that fits no item or several, and for two that contradict each other.
+    sheet: int
+    file: str
+    outcome: OutcomeRow
+
+    def fault(self, message: str) -> InvalidInput:
+        """Make an error about the outcome's line."""
+        return error_on_line(self.outcome.line, message).under(self.file)
+
+
+def with_outcomes(
+    rows: Iterable[RecordedRow], options: ReadOptions, notes: Notes, *, replaces: bool
+) -> Iterator[RecordedRow]:
+    """Yield the rows, each with the answers that the files of `options.outcomes` give its item, in the files' order.
+
+    Where an id has several systems or criteria, the outcome's text may tell them apart. InvalidInput is raised for an
+    outcome that fits no item or several, and for those that `_ItemAnswers.add` refuses.
     """
-    try:
-        outcomes = list(read_outcomes(file.data, options, notes))
-    except InvalidInput as error:
-        raise error.under(file.name) from None
-    by_id: defaultdict[str, list[OutcomeRow]] = defaultdict(list)
-    for outcome in outcomes:
-        if outcome.item is None:
-            raise _fault(file, outcome, "The row names no item, and only a server knows an election by its id.")
-        by_id[_plain(outcome.item)].append(outcome)
-    joined: dict[OutcomeRow, tuple[str, str]] = {}
-    mismatches: dict[OutcomeRow, str | bool | None] = {}  # An outcome may fit any one version of its item.
+    outcomes = list(_read_sheets(options.outcomes, options, notes))
+    by_id: defaultdict[str, list[_SheetRow]] = defaultdict(list)
+    for each in outcomes:
+        if each.outcome.item is None:
+            raise each.fault("The row names no item, and only a server knows an election by its id.")
+        by_id[name_spellings(each.outcome.item)[-1]].append(each)
+    joined: dict[_SheetRow, tuple[str, str]] = {}
+    mismatches: dict[_SheetRow, str | None] = {}
     for row in rows:
-        names = fold(row.item.criterion or ""), fold(row.item.system or "")
-        fitting = [each for each in by_id.get(_plain(row.item.item or ""), ()) if _fits(each, names)]
-        for outcome in fitting:
-            mismatches[outcome] = mismatches.get(outcome, True) and text_mismatch(outcome.text, row.metadata)
-        fitting = [each for each in fitting if not text_mismatch(each.text, row.metadata)]
-        for outcome in fitting:
-            if joined.setdefault(outcome, names) != names:
-                raise _fault(
-                    file, outcome, f"The item {quote(outcome.item)} has several systems or criteria. Say which."
-                )
-        if answers := [each for each in fitting if _is_answer(each, row, options, notes)]:
-            row.gold = _one_gold(file, answers, row, notes)
+        names, answers = (fold(row.item.criterion or ""), fold(row.item.system or "")), None
+        for each in by_id.get(name_spellings(row.item.item or "")[-1], ()):
+            if not _fits(each.outcome, names):
+                continue
+            mismatches[each] = text_mismatch(each.outcome.text, row.metadata)
+            if mismatches[each]:
+                continue
+            if joined.setdefault(each, names) != names:
+                raise each.fault(f"The item {quote(each.outcome.item)} has several systems or criteria. Say which.")
+            answers = answers or _ItemAnswers(row, options, notes, replaces)
+            answers.add(each)
         yield row
-    if unknown := [outcome for outcome in outcomes if outcome not in mismatches]:
-        raise _fault(file, unknown[0], f"The votes have no item {quote(unknown[0].item)} of this system and criterion.")
-    for outcome, mismatch in mismatches.items():
-        if mismatch:
-            raise _fault(file, outcome, str(mismatch))
+    for each in outcomes:
+        if each not in joined:  # An outcome need only fit one version of its item.
+            no_item = f"The votes have no item {quote(each.outcome.item)} of this system and criterion."
+            raise each.fault(mismatches.get(each) or no_item)
     notes.read_as["outcomes"] = "gold"
 
 
-def _plain(cell: str) -> str:
-    """Return a name as it was before a spreadsheet escaped it or decomposed its accents."""
-    return normalize("NFC", cell.removeprefix("'").strip())
+def _read_sheets(files: Sequence[File], options: ReadOptions, notes: Notes) -> Iterator[_SheetRow]:
+    """Yield the outcomes of each file in turn. A fault is located under its file's name."""
+    for sheet, file in enumerate(files):
+        try:
+            yield from (_SheetRow(sheet, file.name, each) for each in read_outcomes(file.data, options, notes))
+        except InvalidInput as error:
+            raise error.under(file.name) from None
 
 
 def _fits(outcome: OutcomeRow, names: tuple[str, str]) -> bool:
     """Say whether an outcome's criterion and system, where it gives them, are these case-folded names."""
     given = (outcome.criterion, outcome.system)
-    return all(
-        cell is None or name in (fold(cell), fold(_plain(cell))) for cell, name in zip(given, names, strict=True)
-    )
+    return all(cell is None or name in map(fold, name_spellings(cell)) for cell, name in zip(given, names, strict=True))
 
 
-def _is_answer(outcome: OutcomeRow, row: RecordedRow, options: ReadOptions, notes: Notes) -> bool:
-    """Say whether an outcome gives an answer. A word such as `N/A` does only if it is declared, and else is noted."""
-    declared = options.declared_words(row.candidates, row.item.criterion)
-    if is_non_answer(outcome.gold) and not Vocabulary(declared).label_of(outcome.gold):
-        notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, as giving no answer.")
-        return False
-    return True
+class _ItemAnswers:
+    """Adds the answers that sheets give one item to that item's row, by the rules of an upload to a server."""
 
+    def __init__(self, row: RecordedRow, options: ReadOptions, notes: Notes, replaces: bool) -> None:
+        self._row, self._notes, self._replaces = row, notes, replaces
+        self._declared = options.declared_words(row.candidates, row.item.criterion)
+        criterion = options.criterion(row.item.criterion)
+        self._vocabulary = Vocabulary(row.candidates or criterion.labels or (), criterion.aliases)
+        self._latest: dict[str | None, tuple[_SheetRow, str]] = {}
 
-def _one_gold(file: File, outcomes: list[OutcomeRow], row: RecordedRow, notes: Notes) -> str:
-    """Return the gold that one or more outcomes give a row. Outcomes that differ are refused."""
-    first = outcomes[0]
-    for other in outcomes:
-        if comparison_key(other.gold) != comparison_key(first.gold):
-            raise _fault(file, other, f"Line {first.line} gives this item another outcome, {quote(first.gold)}.")
-    grade = read_written_grade(first.gold, row.scale) if row.scale else None
-    gold = first.gold if grade is None else str(grade)
-    if row.gold is not None and comparison_key(row.gold) != comparison_key(gold):
-        notes.warn("The file of outcomes corrected a row's own gold.", row.line)
-    return gold
+    def add(self, given: _SheetRow) -> None:
+        """Take a row with `by` as that person's annotation, and any other as the last word.
 
+        A later file corrects a person's own answer. Two answers of one person in one file are refused, and so is a last
+        word that differs from a person's answer or from another file's last word, unless `replace` is set.
+        """
+        outcome, scale = given.outcome, self._row.scale
+        if is_no_answer(outcome.gold, self._declared):
+            self._notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, as giving no answer.")
+            return
+        grade = read_written_grade(outcome.gold, scale) if scale else None
+        answer, person = outcome.gold if grade is None else str(grade), outcome.by and fold(outcome.by)
+        earlier, earlier_answer = self._latest.get(person, (given, answer))
+        self._latest[person] = given, answer
+        if self._differ(answer, earlier_answer):
+            said = quote(earlier.outcome.gold)
+            if earlier.sheet == given.sheet:
+                raise given.fault(f"Line {earlier.outcome.line} gives this item another outcome, {said}.")
+            if person is None:
+                self._refuse_overruling(given, f"{earlier.file} gives this item the outcome {said}.")
+        if outcome.by is None:
+            self._add_last_word(given, answer)
+        else:
+            self._add_annotation(outcome.by, answer, outcome.comment)
 
-def _fault(file: File, outcome: OutcomeRow, message: str) -> InvalidInput:
-    """Make an error about one line of the file of outcomes."""
-    return error_on_line(outcome.line, message).under(file.name)
+    def _add_last_word(self, given: _SheetRow, answer: str) -> None:
+        """Make an answer the row's `gold`."""
+        row = self._row
+        if row.gold is None or self._differ(row.gold, answer):
+            for person, theirs in row.annotations.items():
+                if self._differ(answer, theirs):
+                    self._refuse_overruling(given, f"{quote(person)} answered {quote(theirs)}.")
+            if row.gold is not None:
+                self._notes.warn("The file of outcomes corrected a row's own gold.", row.line)
+        row.gold = answer
+
+    def _add_annotation(self, by: str, answer: str, comment: str | None) -> None:
+        """Add a person's answer to the row, or correct the one that they gave before, which keeps its place."""
+        row = self._row
+        person = next((known for known in row.annotations if fold(known) == fold(by)), by)
+        if self._differ(row.annotations.get(person, answer), answer):
+            self._notes.warn(f"A later answer of {quote(person)} corrected an earlier one.", row.line)
+            row.comments = {other: text for other, text in row.comments.items() if other != person}
+        if row.gold is not None and self._differ(row.gold, answer):
+            self._notes.warn("A person's answer differs from an item's gold, which stays the last word.", row.line)
+        row.annotations = {**row.annotations, person: answer}
+        row.comments = {**row.comments, person: comment} if comment else row.comments
+
+    def _refuse_overruling(self, given: _SheetRow, overruled: str) -> None:
+        """Refuse a last word, unless `replace` is set. `overruled` is a sentence on what it would replace."""
+        if not self._replaces:
+            raise given.fault(
+                f"{overruled} This row has no `by`, so it would be the last word. To count it as one more person's "
+                "answer, add a column `by` with their name. To let it be the last word, use `replace`."
+            )
+
+    def _differ(self, answer: str, other: str) -> bool:
+        """Tell whether two answers mean different labels or grades."""
+        labels = [self._vocabulary.label_of(word) for word in (answer, other)]
+        return len(set(labels if all(labels) else label_keys([answer, other]))) > 1

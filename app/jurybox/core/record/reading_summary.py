@@ -1,15 +1,18 @@
 """The sentences with which every output begins: which judges, outcomes, labels and systems a file was read to have."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, islice
 from typing import Any
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import Number
-from jurybox.core.formats.recorded import RecordedRow
+from jurybox.core.formats.csv_table import heading_key
+from jurybox.core.formats.recorded import Notes, ReadOptions, RecordedRow
 from jurybox.core.voting.names import fold
 
 _MOST_NAMED = 20
+_PERSON = re.compile(r"(human|annotator|rater|labell?er|person)(?![a-z])", re.IGNORECASE)
 _SEAT_FIELDS = ("voter", "weight", "reason", "cites", "kind", "abstain", "failed")
 
 
@@ -18,6 +21,7 @@ class ReadingSummary:
 
     def __init__(self) -> None:
         self._judges: dict[str, object] = {}
+        self._people: dict[str, object] = {}
         self._candidates: dict[tuple[str, ...], None] = {}
         self._scales: dict[tuple[Number, Number], None] = {}
         self._names: dict[str, dict[str | None, None]] = {"system": {}, "criterion": {}}
@@ -27,7 +31,8 @@ class ReadingSummary:
         """Collect the names in one more row."""
         item = row.item
         self._rows += 1
-        self._outcomes += row.gold is not None
+        self._outcomes += row.has_outcome
+        self._people |= row.annotations
         self._judges |= row.votes
         self._names["system"][item.system] = self._names["criterion"][item.criterion] = None
         if row.scale:
@@ -43,18 +48,32 @@ class ReadingSummary:
         `read_as` gives each column's role. `words` has the labels of each criterion that declares none, or None for
         one whose votes are free text.
         """
-        golds = [heading for heading, role in read_as.items() if role == "gold"]
+        golds = [heading for heading, role in read_as.items() if role in ("gold", "annotations")]
         outcomes = f"{self._outcomes:,} of {self._rows:,} items" + (f", from {_named(golds)}" if golds else "")
         words = list(words)
         labels = _distinct(chain(*self._candidates, *filter(None, words)))
         answers = [_named(labels)] if labels else []
         answers += [f"grades from {low} to {high}" for low, high in islice(self._scales, _MOST_NAMED)]
         answers += ["free text"] if None in words else []
-        criteria = _distinct(self._names["criterion"])
+        criteria, people = _distinct(self._names["criterion"]), _distinct(self._people)
+        more = (f" Criteria: {_named(criteria)}." if criteria else "") + (
+            f" People: {_named(people)}." if people else ""
+        )
         return (
             f"Judges: {_named(self._judges)}. Outcomes: {outcomes if self._outcomes else 'none'}. "
             f"Labels: {'; '.join(answers) or 'none'}. Systems: {_named(_distinct(self._names['system']))}."
-        ) + (f" Criteria: {_named(criteria)}." if criteria else "")
+        ) + more
+
+    def question_people(self, options: ReadOptions, notes: Notes) -> None:
+        """Refuse `annotators` that the files lack, and warn of judges whose names suggest that they are people."""
+        found = {heading_key(name) for name in (*self._people, *notes.read_as)}
+        if unknown := [name for name in options.annotators if heading_key(name) not in found]:
+            message = f"No column, key or voter called {quote(unknown[0])} gives an answer."
+            raise InvalidInput.at(["annotators"], f"{message} The judges are {_named(self._judges)}.")
+        people = [judge for judge in self._judges if _PERSON.match(judge)]
+        if 1 < len(people) < len(self._judges) and not options.voters:
+            as_people = Suggestion.of("If they give the outcomes", annotators=[*options.annotators, *people])
+            notes.warn(f"{_named(people)} were read as judges, though they may be people.", suggest=as_people)
 
 
 def describe_election(profile: Mapping[str, Any]) -> str:

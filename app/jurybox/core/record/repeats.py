@@ -95,7 +95,7 @@ class FileDigest:
         if row.item.item is None:
             said = row.votes, row.swapped, row.sittings, row.item, row.occurred_at, content_digest(row.metadata)
             self._votes.update(ascii(said).encode())
-            self._golds.update(ascii(row.gold).encode())
+            self._golds.update(ascii((row.gold, row.annotations) if row.annotations else row.gold).encode())
             self._rows += 1
 
     def result(self) -> str:

@@ -17,14 +17,16 @@ _MOST_NAMES = 1_000
 
 
 def with_one_spelling(record: PanelRecord) -> PanelRecord:
-    """Return the record with each of its labels, systems, criteria and authors under its commonest spelling."""
+    """Return the record with each of its labels, systems, criteria, authors and people under its commonest spelling."""
     names, elections = record.names, record.elections
     systems, system = _merge_spellings(names.systems, elections.system)
     criteria, criterion = _merge_spellings(names.criteria, elections.criterion)
     authors, author = _merge_spellings(names.authors, record.facts.author)
+    people, person = _merge_spellings(names.people, record.annotations.person)
     record = replace(
         record,
-        names=names._replace(systems=systems, criteria=criteria, authors=authors),
+        names=names._replace(systems=systems, criteria=criteria, authors=authors, people=people),
+        annotations=record.annotations._replace(person=person),
         elections=elections._replace(system=system, criterion=criterion),
         facts=record.facts._replace(author=author),
     )

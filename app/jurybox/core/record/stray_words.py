@@ -27,7 +27,7 @@ from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.names import fold, listed
 
 Source = str | None
-"""Who gave a word: a judge, or None for the column of outcomes."""
+"""Who gave a word: a judge, or None for the outcomes and annotations."""
 
 _ROWS_PER_LABEL = 3
 """With fewer rows than this for each word, a few words may just be the answers to a few questions."""
@@ -54,7 +54,8 @@ class WordCount:
         if self.is_free_text:
             return
         self.rows += 1
-        for use in _words_in(row).items():
+        further_answers = [(None, answer) for answer in row.annotations.values()][row.gold is None :]
+        for use in (*_words_in(row).items(), *further_answers):
             self.uses[use] += 1
             self.row_of.setdefault(use, row)
         if self.rows <= _ROWS_KEPT:
@@ -149,10 +150,12 @@ class WordCount:
             offers.append(
                 Suggestion.of(purpose, candidates=distinct_labels([*labels, *(word for _, word in self.uses)]))
             )
-        for heading, role in read_as.items() if source is None and options.outcomes is None else ():
+        for heading, role in read_as.items() if source is None and not options.outcomes else ():
             offers += options.suggest_ignoring(heading) if role == "gold" and heading != "gold" else []
-        loc = ("gold",) if source is None else ("votes", source)
-        return self.row_of[source, word].locate(InvalidInput.at(loc, message, offers))
+        row = self.row_of[source, word]
+        of_people = [("annotations", person) for person, answer in row.annotations.items() if answer == word]
+        loc = ("votes", source) if source is not None else of_people[0] if of_people else ("gold",)
+        return row.locate(InvalidInput.at(loc, message, offers))
 
     def _likely_meanings(self, strays: list[str], labels: list[str]) -> dict[str, str]:
         """Return, for each stray word, the label that most often stands in the same row."""
@@ -274,10 +277,10 @@ def _in_yaml(words: Iterable[str]) -> str:
 
 
 def _words_in(row: RecordedRow) -> dict[Source, str]:
-    """Return the word that each judge voted in a row, and last, under the key None, the row's outcome."""
+    """Return the word that each judge voted in a row, and last, under the key None, its gold or first annotation."""
     said: dict[Source, str] = {voter: vote for voter, vote in row.votes.items() if _is_word(vote)}
-    if row.gold is not None:
-        said[None] = row.gold
+    if row.has_outcome:
+        said[None] = next(iter(row.annotations.values())) if row.gold is None else row.gold
     return said
 
 

@@ -78,6 +78,9 @@ async def import_history(
         str | None, Query(description="Which column or key plays which role: `item:id,vote:label`.")
     ] = None,
     voters: Annotated[str | None, Query(description="A wide file's judges, between commas.")] = None,
+    annotators: Annotated[
+        str | None, Query(description="The columns or voters that are people, in the order in which they were asked.")
+    ] = None,
     criteria: Annotated[str | None, Query(description="Columns that each hold the votes on one criterion.")] = None,
     ignore: Annotated[str | None, Query(description="Columns or keys to keep as metadata only.")] = None,
     candidates: Annotated[str | None, Query(description="The candidates of every row: `pass,fail`.")] = None,
@@ -101,6 +104,7 @@ async def import_history(
     options = ReadOptions.of(
         columns=columns,
         voters=voters,
+        annotators=annotators,
         criteria=criteria,
         ignore=ignore,
         candidates=candidates,

@@ -78,7 +78,7 @@ def _read_table(
     if options.judges:
         notes.warn("'judges' is for evaluations' logs, and was not used for this file.")
     paths = [*options.columns.values(), *options.criteria]
-    headings = HEADER_WORDS.union(map(heading_key, [*paths, *options.voters]))
+    headings = HEADER_WORDS.union(map(heading_key, [*paths, *options.voters, *options.annotators]))
     open_table, records = open_container(source, headings, allowance, notes, paths)
     first = [record for _, record in islice(records(), 1)] if records else []
     if records and any(map(is_item_export, first)):

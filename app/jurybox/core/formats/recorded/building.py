@@ -9,6 +9,7 @@ from jurybox.core.errors import InvalidInput, Suggestion, quote
 from jurybox.core.formats.cells import Number, read_grade, read_scale, read_written_grade
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
+from jurybox.core.formats.recorded.people import AnnotationReader
 from jurybox.core.formats.recorded.row import RecordedRow, as_text
 from jurybox.core.tasks.vocabulary import is_non_answer
 from jurybox.core.voting.answers import answer_key
@@ -35,6 +36,7 @@ class RowBuilder:
     def __init__(self, options: ReadOptions, notes: Notes, headings: Mapping[str, str]) -> None:
         """Keep the options, and `headings`: the column or key that plays each role, which refusals name."""
         self._options, self._notes, self._headings = options, notes, headings
+        self._people = AnnotationReader(options, notes, has_gold="gold" in headings)
 
     def build(self, line: int, values: Mapping[str, Any], *, is_sample: bool = False) -> RecordedRow:
         """Make a row from `values`, which are keyed by the fields of `RecordedRow` and of `Item`.
@@ -45,6 +47,7 @@ class RowBuilder:
         item = Item(**{role: self._item_field(role, fields.pop(role)) for role in values if role in _ITEM_FIELDS})
         if (time := fields.get("occurred_at")) is not None:
             fields["occurred_at"] = self._time(time, noted_line)
+        self._people.gather(fields, searches_metadata=not is_sample and "standing" not in fields)
         if self._options.missing:
             self._clear_missing(fields)
         if self._options.candidates:
@@ -52,6 +55,8 @@ class RowBuilder:
         fields["scale"] = self._scale(fields, item.criterion)
         if fields["scale"]:
             self._read_grades(fields, noted_line, is_own_scale="scale" in values and not self._options.scale)
+        if "annotations" in fields:
+            self._people.tidy(fields, item.criterion)
         gold = None if fields.get("candidates") else fields.get("gold")
         if _answers_nothing(gold) and gold not in self._options.declared_words(None, item.criterion):
             del fields["gold"]

@@ -33,13 +33,14 @@ _LEADING = ("item", "system", "criterion")
 
 
 class ItemColumns(NamedTuple):
-    """The columns that every row has. The last four hold JSON, as text."""
+    """The columns that every row has. The last six hold JSON, as text."""
 
     item: str | None
     system: str | None
     criterion: str | None
     decision: str | float | None
     gold: str | float | None
+    conflict: bool
     disputed: bool
     wrong: bool | None
     fair: bool | None
@@ -48,6 +49,8 @@ class ItemColumns(NamedTuple):
     occurred_at: str
     election: str | None
     inherited_from: str | None
+    annotations: Cell
+    comments: Cell
     candidates: Cell
     scale: Cell
     ballots: Cell
@@ -67,6 +70,8 @@ _DECODERS: dict[str, Decoder[Any]] = {
     name: Decoder(shape, float_hook=Decimal)
     for name, shape in {
         "candidates": list[Any],
+        "annotations": dict[str, Any],
+        "comments": dict[str, Any],
         "ballots": _BallotDetails,
         "standing": ItemStanding,
         MORE: dict[str, Any],
@@ -145,6 +150,8 @@ def _fields_of(record: Fields) -> Fields:
         metadata["simulated"] = True
     return read_fields(known) | {
         "metadata": metadata,
+        "annotations": _decoded(cells, "annotations") or {},
+        "comments": _decoded(cells, "comments") or {},
         "ballots": ballots,
         "lengths": details.lengths,
         "authors": details.authors,

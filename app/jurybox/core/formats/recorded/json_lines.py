@@ -12,6 +12,7 @@ from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import DETAILS, RowBuilder
 from jurybox.core.formats.recorded.headings import NESTED, heading_for, matching, suggests_outcome, suggests_person
+from jurybox.core.formats.recorded.people import PEOPLE_ROLES
 from jurybox.core.formats.recorded.row import IDENTITY, RecordedRow, RecordedVote, as_text
 from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
 
@@ -86,14 +87,14 @@ class _RowReader:
     def _plan(self, keys: tuple[str, ...]) -> _Plan:
         """Give each key its role, from the option `columns` or else from its name."""
         asked = self._options.columns
-        roles = {role: key for role, key in asked.items() if key in keys}
-        free = [key for key in keys if key not in (*asked.values(), *self._options.ignore)]
+        roles = {role: key for role, key in asked.items() if key in keys and role not in PEOPLE_ROLES}
+        free = [key for key in keys if key not in (*asked.values(), *self._options.ignore, *self._options.annotators)]
         own_ids = [key for key in free if key.strip().lower() == "id"]
         for role in _ROLES:
             offered = own_ids if role == "item" and own_ids else free
             if role not in asked and (heading := heading_for(role, offered, self._options)):
                 roles[role] = heading
-        for key in () if "gold" in roles or "gold" in asked else free:
+        for key in () if "gold" in roles or "gold" in asked or "annotations" in keys else free:
             words = heading_words(key)
             if key not in SHOWN_BY_DEFAULT and (suggests_outcome(words) or suggests_person(words)):
                 as_gold = self._suggest_role("If it holds outcomes", "gold", key)

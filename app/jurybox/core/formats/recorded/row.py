@@ -77,6 +77,11 @@ class RecordedRow:
             raise error_on_line(self.line, "A row with 'swapped' needs exactly two 'candidates', in the order shown.")
 
     @property
+    def has_outcome(self) -> bool:
+        """Tell whether the row has a `gold`, or some person's answer."""
+        return self.gold is not None or bool(self.annotations)
+
+    @property
     def voters(self) -> list[str]:
         """The names of all who were asked, in the order of the request's ballots."""
         return list({**self.votes, **self.swapped} if self.swapped else self.votes)

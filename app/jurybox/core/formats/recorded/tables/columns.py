@@ -11,6 +11,7 @@ from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.recorded.building import RowBuilder
 from jurybox.core.formats.recorded.headings import HEADINGS, VOTE_OR_GOLD, heading_for, matching, plain_heading
+from jurybox.core.formats.recorded.people import PEOPLE_ROLES, PeopleHeadings
 from jurybox.core.formats.recorded.row import IDENTITY
 from jurybox.core.voting.names import fold
 
@@ -27,6 +28,7 @@ class TableColumns:
         judges: The columns of a wide table that hold its judges' votes.
         criteria: The columns that each hold the votes on one criterion.
         reasons: For a judge's or a criterion's column, the column that holds its reasons.
+        people: The headings of people's answers. Those columns have no role here, and go with the metadata.
         sample: Some rows, whose values may raise a question about the roles.
     """
 
@@ -34,16 +36,19 @@ class TableColumns:
         self.options, self.notes, self.headings = options, notes, table.header.cells
         self.keys = [heading_key(heading) for heading in self.headings]
         self._table = table
-        self.roles = {role: table.named(name, "columns") for role, name in options.columns.items()}
+        named = {role: table.named(name, "columns") for role, name in options.columns.items()}
+        self.roles = {role: at for role, at in named.items() if role not in PEOPLE_ROLES}
         self.judges = list(dict.fromkeys(table.named(name, "voters") for name in options.voters))
         self.criteria = list(dict.fromkeys(table.named(name, "criteria") for name in options.criteria))
         self.reasons: dict[int, int] = {}
         self._ignored = {table.named(name, "ignore") for name in options.ignore}
+        self.people = PeopleHeadings.among(list(self.metadata().values()), options)
         self.sample = _sample(table)
 
     def free(self) -> list[int]:
-        """Return the columns that have a heading and no role, and that the option `ignore` does not name."""
-        return [at for at in self.metadata() if at not in self._ignored]
+        """Return the columns that have a heading and no role, are no person's, and that `ignore` does not name."""
+        of_people = self.people.all()
+        return [at for at, heading in self.metadata().items() if at not in self._ignored and heading not in of_people]
 
     def find(self, names: Sequence[str], among: Iterable[int] | None = None) -> list[int]:
         """Return the columns whose headings spell these names, in the names' order. The default is the free columns."""

@@ -80,6 +80,8 @@ def _give_criteria_roles(columns: TableColumns) -> None:
         columns.claim_heading("gold", ["gold"])
     elif "gold" in columns.roles:
         raise columns.refusal("One column cannot hold the outcomes of several criteria. Give them in a sheet.")
+    elif columns.people.answer_of:
+        raise columns.refusal("One column cannot hold a person's answers on several criteria. Give them in a sheet.")
     if "voter" in columns.roles:
         _require(columns, "item")
 
@@ -94,9 +96,8 @@ def _give_wide_roles(columns: TableColumns) -> None:
     if columns.judges:
         columns.claim_reasons(columns.judges)
         return
-    if not roles.keys() & {"item", "gold"} and not headings.heading_for(
-        "item", columns.options.ignore, columns.options
-    ):
+    has_outcomes = "gold" in roles or columns.people.answer_of
+    if not (has_outcomes or "item" in roles or headings.heading_for("item", columns.options.ignore, columns.options)):
         raise columns.refusal(
             "Expected a header: 'item', 'voter' and 'vote', or else 'item' or 'gold' and a column for each voter. "
             + PATHS_HINT,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
-from jurybox.core.formats.cells import MISSING
+from jurybox.core.formats.cells import MISSING, comparison_key
 from jurybox.core.formats.csv_table import CsvRow
 from jurybox.core.formats.lines import error_on_line, move_to_line
 from jurybox.core.formats.literals import read_literal
@@ -15,10 +15,18 @@ from jurybox.core.formats.recorded.tables.columns import TableColumns
 from jurybox.core.formats.recorded.tables.resemblance import pooled, values_of
 from jurybox.core.formats.recorded.tables.values import Facts
 from jurybox.core.formats.shapes import Shape
+from jurybox.core.voting.item import Item
+from jurybox.core.voting.names import fold
 
 
 def read_wide(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[RecordedRow]:
-    """Yield the rows of a wide table. A judge whose cell is blank was not asked."""
+    """Yield a row for each item of a wide table. With a column `by`, an item may have a line for each person."""
+    lines = _read_lines(rows, columns)
+    return _with_people_joined(lines) if columns.people.by and "gold" in columns.roles else lines
+
+
+def _read_lines(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[RecordedRow]:
+    """Yield a row for each line of a wide table. A judge whose cell is blank was not asked."""
     roles, facts, extras = columns.roles, Facts(columns), columns.metadata()
     judges = {at: columns.headings[at] for at in columns.judges}
     reasons = {judges[at]: reason_at for at, reason_at in columns.reasons.items() if at in judges}
@@ -36,18 +44,43 @@ def read_wide(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[Recorde
             row = builder.build(line, fields)
         except InvalidInput as error:
             raise move_to_line(error, line) from None
-        if row.item.item or row.gold or row.voters:
+        if row.item.item or row.has_outcome or row.voters:
             yield row
         else:
             columns.notes.warn("A row with no id, no vote and no outcome was passed over.", line)
 
 
+def _with_people_joined(rows: Iterable[RecordedRow]) -> Iterator[RecordedRow]:
+    """Yield the first row of each item, with the answers of all its rows. One person's two answers are refused."""
+    first_rows: dict[Item | int, RecordedRow] = {}
+    for row in rows:
+        first = first_rows.setdefault(row.item if row.item.item else row.line, row)
+        known = {fold(person): answer for person, answer in first.annotations.items()} | {"": first.gold}
+        for person, answer in (*row.annotations.items(), ("", row.gold)):
+            if answer and comparison_key(earlier := known.get(fold(person)) or answer) != comparison_key(answer):
+                whose = f"{quote(person)} gives" if person else "a row with no `by` gives"
+                raise error_on_line(
+                    row.line, f"Above, {whose} item {quote(row.item.item)} the answer {quote(earlier)}."
+                )
+        new = {person: answer for person, answer in row.annotations.items() if fold(person) not in known}
+        first.annotations, first.comments = {**first.annotations, **new}, {**row.comments, **first.comments}
+        first.gold = first.gold or row.gold
+    yield from first_rows.values()
+
+
 def with_distinct_items(rows: Iterable[CsvRow], columns: TableColumns) -> Iterator[CsvRow]:
-    """Yield the rows, and refuse two that differ but have the same id, criterion and system."""
+    """Yield the rows, and refuse two that differ but have the same id, criterion and system.
+
+    With a column `by`, they may differ in that, in their `gold` and in their comment.
+    """
+    people, gold_at = columns.people, columns.roles.get("gold")
+    personal = [at for at, heading in enumerate(columns.headings) if heading in (people.by, people.comments)]
+    may_differ = {gold_at, *personal} if people.by and gold_at is not None else ()
     item_at, seen = columns.roles.get("item"), dict[tuple[str, ...], int]()
     for row in rows:
         if item_at is not None and (item := row.cells[item_at]):
-            contents = hash(tuple(row.cells))
+            cells = [cell for at, cell in enumerate(row.cells) if at not in may_differ] if may_differ else row.cells
+            contents = hash(tuple(cells))
             if seen.setdefault(columns.identity(row.cells), contents) != contents:
                 message = f"Item {quote(item)} has another row above. Give each row its own id, system or criterion."
                 raise error_on_line(row.line, message, _readings_of_repeated_ids(columns))

@@ -34,11 +34,13 @@ def question_wide(columns: TableColumns) -> None:
         suspects = []  # The judges are all named alike, as `m1_correct` and `m2_correct` are.
     unlike = _unlike_the_votes(values, suspects, columns)
     if outcomes := [at for at in suspects if at not in unlike and _may_be_gold(at, words, columns)]:
+        people = [columns.headings[at] for at in outcomes]
         raise columns.refusal(
             f"The column {quote(columns.headings[outcomes[0]])} could be the outcomes or a judge.",
             columns.suggest_roles("To read it as outcomes", gold=outcomes[0]),
             columns.suggest_ignoring("To keep it as metadata", outcomes[:1]),
             columns.suggest_voters("To read all as judges", columns.judges),
+            *[Suggestion.of("If each is a person's answers", annotators=people)] * (len(people) > 1),
         )
     if doubtful := sorted({*unlike, *(suspects if len(values) > 1 else ())}):
         raise _may_hold_no_votes(doubtful, values, columns)
