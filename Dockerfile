@@ -3,7 +3,7 @@ WORKDIR /source
 COPY pyproject.toml constraints.txt README.md ./
 COPY app app
 COPY migrations migrations
-RUN python -m venv /opt/jurybox && /opt/jurybox/bin/pip install --no-cache-dir --constraint constraints.txt .
+RUN python -m venv /opt/jurybox && /opt/jurybox/bin/pip install --no-cache-dir --constraint constraints.txt ".[tracing]"
 
 FROM python:3.11-slim
 RUN useradd --create-home --uid 10001 jurybox

@@ -55,7 +55,7 @@ def pytest_collection_modifyitems(items):
 def _isolated_from_the_users_own_settings(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith("JURYBOX_") and not name.startswith("JURYBOX_TEST_"):
+            if name.startswith(("JURYBOX_", "OTEL_")) and not name.startswith("JURYBOX_TEST_"):
                 patch.delenv(name)
         patch.setenv("JURYBOX_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield

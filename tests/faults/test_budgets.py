@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
+import jurybox
 from bench.harness.model_server import ModelServer, Response, completion, write_ensembles
 from bench.harness.services import Server, Worker, run_jurybox, wait_until
 
@@ -100,6 +101,30 @@ def test_a_killed_replicas_calls_are_charged_and_then_block_nobody(models, start
         assert (usage(survivor)["spent"], usage(survivor)["reserved"]) == (60, 90)
         assert ask(survivor, 4).status_code == 402  # It waits until the dead replica's reservations are spent.
         assert (usage(survivor)["spent"], usage(survivor)["reserved"], len(models.requests)) == (150, 0, 6)
+
+
+def test_the_sdks_read_the_refusal_and_do_not_retry(start):
+    import anthropic
+    import openai
+
+    chat = {"model": "panel", "max_tokens": 9, "messages": [{"role": "user", "content": "Is it safe?"}]}
+    with start(0, Server) as (server,):
+        with (
+            openai.OpenAI(base_url=f"{server.url}/v1", api_key="secret") as sdk,
+            pytest.raises(openai.APIStatusError, match="budget of 0") as refusal,
+        ):
+            sdk.chat.completions.create(**chat, stream=True)
+        assert refusal.value.code == "insufficient_quota"
+        with (
+            anthropic.Anthropic(base_url=server.url, api_key="secret") as sdk,
+            pytest.raises(anthropic.APIStatusError, match="billing_error"),
+        ):
+            sdk.messages.create(**chat)
+        with jurybox.Client(server.url, api_key="secret") as client:
+            with pytest.raises(jurybox.ApiError, match="budget of 0"):
+                client.create_chat_completion(**chat)
+            assert client.get_usage()["remaining"] == 0
+        assert server.log().count('"status":402') == 3
 
 
 def test_a_worker_charges_a_benchmark_to_the_key_that_sent_it(models, start):

@@ -17,6 +17,7 @@ from jurybox.features.ensembles.checkup import check_ensembles
 from jurybox.features.ensembles.config import load_ensembles
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.panels.store import names as panel_names
+from jurybox.infra import tracing
 from jurybox.infra.auth import Key, Keyring, Scope, check_default_panels
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.reach import Reach
@@ -78,6 +79,7 @@ async def check_all(*, call: bool) -> AsyncIterator[tuple[str, CheckResult]]:
         ("redis", _check_redis),
         ("keys", _check_keys),
         ("keys", _check_budgets),
+        ("tracing", _check_tracing),
     ):
         try:
             async for finding in check():
@@ -240,6 +242,13 @@ async def _check_budgets() -> AsyncIterator[CheckResult]:
     """List the monthly budget of each API key that has one."""
     for name, budget in load_budgets(_load_only("api_keys")).items():
         yield CheckResult("ok", f"{name} may spend {budget:.15g} on models each month.")
+
+
+async def _check_tracing() -> AsyncIterator[CheckResult]:
+    """Check that the tracer can be made, if the `OTEL_` variables ask for one. Nothing is sent to the collector."""
+    if tracer := tracing.open_tracer():
+        tracer.close()
+        yield CheckResult("ok", f"Spans will be exported by {', '.join(tracing.exporter_names())}.")
 
 
 def _load_only(*names: str) -> Settings:

@@ -13,7 +13,7 @@ from fastapi_offline import FastAPIOffline
 
 from jurybox import __version__
 from jurybox.features.registry import FEATURES, build_runtime
-from jurybox.infra import logs
+from jurybox.infra import logs, tracing
 from jurybox.infra.settings import Settings
 from jurybox.infra.storage.schema import migrate
 from jurybox.infra.web.routes import Operation
@@ -25,6 +25,7 @@ from jurybox.server.middleware import RequestMiddleware
 from jurybox.server.pages.errors import ErrorPages
 from jurybox.server.pages.routes import routes as pages
 from jurybox.server.problems import answer_errors_as_problems
+from jurybox.server.request_spans import RequestSpans
 from jurybox.server.stopping import on_stop_signal
 
 _DESCRIPTION = (
@@ -45,7 +46,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         """Migrate the database and start the chores before serving, and close the runtime afterwards."""
-        async with runtime:
+        async with tracing.exporting(), runtime:
             await migrate(runtime.database)
             await runtime.service(Access).remember_ensembles()
             runtime.start_chores()
@@ -77,6 +78,8 @@ def create_app(settings: Settings) -> FastAPI:
     app.add_middleware(RequestMiddleware, max_in_flight=settings.max_requests_in_flight)
     app.add_middleware(ErrorPages)
     answer_errors_as_problems(app)
+    if tracing.exporter_names():
+        app.add_middleware(RequestSpans)
     app.openapi = cache(lambda: openapi.describe(app, operations))  # type: ignore[method-assign]
     return app
 

@@ -23,7 +23,7 @@ _LATENCY = Histogram(
     buckets=(0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10, 60),
 )
 _ACCEPTABLE_ID = re.compile(rb"[\w.:-]{1,128}")
-_KNOWN_METHODS = frozenset(HTTPMethod)
+KNOWN_METHODS = frozenset(HTTPMethod)
 _EXTRA_PLACES = {"/healthz": math.inf, "/metrics": 8}
 """How many requests beyond the limit may be in flight when one of these paths is asked for.
 
@@ -90,7 +90,7 @@ def _record_request(scope: Scope, status: int, seconds: float) -> None:
     """Add a finished request to the metrics, and write its log line."""
     # The route's template stands for the path, so that callers can neither choose metrics' labels nor write to the log.
     route = getattr(scope.get("route"), "path_format", "unmatched")
-    method = scope["method"] if scope["method"] in _KNOWN_METHODS else "other"
+    method = scope["method"] if scope["method"] in KNOWN_METHODS else "other"
     requests, latency = _metrics_for(method, route, status)
     requests.inc()
     latency.observe(seconds)

@@ -8,6 +8,7 @@ import uvicorn
 from fastapi import FastAPI
 
 from jurybox.features.registry import build_runtime
+from jurybox.infra import tracing
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.jobs.service import Jobs
 from jurybox.infra.settings import Settings
@@ -53,7 +54,7 @@ def create_worker(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         """Run jobs and chores, and listen for wake-up messages, for as long as the app is served."""
-        async with runtime:
+        async with tracing.exporting(), runtime:
             jobs.become_worker()
             with jobs.broker.listening(jobs.wake) if jobs.broker else nullcontext():
                 runtime.start_chores()

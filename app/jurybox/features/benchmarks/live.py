@@ -20,6 +20,7 @@ from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.schemas import AskRequest
 from jurybox.features.ensembles.service import Ensembles
 from jurybox.features.ensembles.spending import CostBudget, CostEstimate, Usage, estimate, refuse_unpriced
+from jurybox.infra import tracing
 from jurybox.infra.errors import Problem
 from jurybox.infra.runtime import Runtime
 
@@ -125,7 +126,8 @@ class LiveRun:
             try:
                 while waiting:
                     position, task = waiting.pop()
-                    runs[position] = await ask_question(task.plan)
+                    with tracing.span("question", {"jurybox.question.position": position}):
+                        runs[position] = await ask_question(task.plan)
                     if progress:
                         progress(len(runs) / len(self._tasks))
             finally:

@@ -69,7 +69,7 @@ class Chat:
             plan = self._plan(ensemble, request, await calls.prompt_for(ensemble), cache)
             plan = await ensembles.checked(plan, began)
             async with ensembles.paying(caller.name, ensemble, [plan]) as asks:
-                run = await ensembles.hear(plan, partial(calls.ask, asks))
+                run = await ensembles.hear_election(plan, partial(calls.ask, asks))
             kept = calls.to_keep() | {"has_instructions": bool(conversation.instructions)}
             kept["ensemble"] = None if fields.panel == ensemble.name else ensemble.name
             return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]

@@ -34,6 +34,7 @@ from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.features.elections.schemas import Outcome, RecountRequest
 from jurybox.features.elections.submissions import PanelFacts, Submission, Wanted, count_submission
 from jurybox.features.elections.waiting import OutcomeWatch
+from jurybox.infra import tracing
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.errors import Conflict, Forbidden, NotFound
 from jurybox.infra.runtime import Runtime
@@ -341,11 +342,15 @@ def _recount_options(request: Mapping[str, Raw], options: RuleOptions) -> RuleOp
     return {name: kept[name] for name in AnswerOptions.model_fields if name in kept} | given or None
 
 
-def report_stored(entries: Sequence[Entry]) -> None:
-    """Add the elections among these committed entries to the metrics."""
+def report_stored(entries: Sequence[Entry], *, are_imported: bool = False) -> None:
+    """Add the elections among these committed entries to the metrics and, unless they are imported, to any trace."""
     for entry in entries:
         if entry.kind == ELECTION and entry.index:
-            _stored_counter(entry.index.values["rule"], entry.index.values["status"]).inc()
+            row = entry.index.values
+            _stored_counter(row["rule"], row["status"]).inc()
+            if tracing.tracer and not are_imported:
+                facts = {"id": entry.subject, "panel": row["panel"], "rule": row["rule"], "status": row["status"]}
+                tracing.tracer.election_stored({f"jurybox.election.{name}": fact for name, fact in facts.items()})
 
 
 @cache

@@ -22,6 +22,7 @@ from jurybox.features.ensembles.schemas import EnsembleRequest, Exchange
 from jurybox.features.ensembles.spending import CostEstimate, Usage, estimate
 from jurybox.features.polls.closing import ClosedBy
 from jurybox.features.polls.scheduling import Asking
+from jurybox.infra import tracing
 from jurybox.infra.storage.idempotency import Caller
 
 T = TypeVar("T")
@@ -61,7 +62,7 @@ class PlannedSeat:
 
     async def hear(self, asks: Asks) -> MemberResponse:
         """Make the seat's calls concurrently, and return its ballot with the replies."""
-        replies = await together(asks(planned.call) for planned in self.calls)
+        replies = await ask_seat(self.voter, [planned.call for planned in self.calls], asks)
         return MemberResponse(
             {"voter": self.voter} | self.cast(self.calls, replies),
             [self._exchange(planned, reply) for planned, reply in zip(self.calls, replies, strict=True)],
@@ -207,6 +208,19 @@ class EnsembleRun:
             shown={**self.plan.shown, **shown},
             kept={"asked": self.plan.asked, **kept},
         )
+
+
+async def ask_seat(voter: str, calls: Sequence[ModelCall[T]], asks: Asks) -> list[Reply[T]]:
+    """Make one seat's calls concurrently, in a span for that seat, and return the replies in order."""
+    with tracing.span("seat", {"jurybox.seat.voter": voter}) as span:
+        replies = await together(map(asks, calls))
+        if span:
+            cached = sum(reply.usage.cached for reply in replies)
+            span.add({"jurybox.seat.calls": len(calls), "jurybox.seat.cached": cached})
+            if failed := next((reply for reply in replies if reply.failed), None):
+                # The reason why a reply was unusable is left out, since it may quote the reply.
+                span.fail(failed.error.kind if failed.error else "unusable reply")
+        return replies
 
 
 def temperature_for(samples: int) -> float:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Generic, Protocol, TypeVar
 
 from jurybox.features.ensembles import limits, metrics
@@ -19,6 +19,7 @@ from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.prompts import Query
 from jurybox.features.ensembles.replies import Unreadable
 from jurybox.features.ensembles.shared_state import SharedState
+from jurybox.features.ensembles.spans import CallResult, in_model_span
 from jurybox.features.ensembles.spending import Budget, OverBudget, Usage, estimate
 from jurybox.features.ensembles.upstream import Attempts, Upstream
 
@@ -29,8 +30,6 @@ DEADLINE = "deadline"
 
 _CACHE_FORMAT = 2
 _CACHE_PREFIX = "reply:"
-
-_CallResult = tuple[Completion | CallFailed, Usage]
 
 
 @dataclass(frozen=True)
@@ -119,7 +118,7 @@ class ModelCaller:
         self._state, self.cache_seconds = state, cache_seconds
         self._connections = Connections()
         self._upstream = Upstream(self._connections, state)
-        self._flights: dict[str, asyncio.Task[_CallResult]] = {}
+        self._flights: dict[str, asyncio.Task[CallResult]] = {}
         self._askers: Counter[str] = Counter()
         self._queues: dict[tuple[str, int, int], asyncio.Semaphore] = {}
 
@@ -182,12 +181,12 @@ class ModelCaller:
         if self.cache_seconds:
             self._state.put(_CACHE_PREFIX + name, value, self.cache_seconds)
 
-    async def _fetch_afresh(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
+    async def _fetch_afresh(self, call: ModelCall[Any], attempts: Attempts) -> CallResult:
         """Fetch a reply without reading the cache. A call that was sent runs on, so that its cost is counted."""
         async with self._queued(call.member, attempts):
             return await asyncio.shield(self._fetch(call, attempts))
 
-    async def _join_or_start(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
+    async def _join_or_start(self, call: ModelCall[Any], attempts: Attempts) -> CallResult:
         """Wait for this process's identical call if one is under way, or else start the call.
 
         Once a call is sent, its reply is cached even if everyone stops waiting for it.
@@ -203,7 +202,7 @@ class ModelCaller:
         flight.add_done_callback(lambda _: self._forget_flight(digest, flight))
         return await self._wait_for(digest, flight)
 
-    async def _wait_for(self, digest: str, flight: asyncio.Task[_CallResult]) -> _CallResult:
+    async def _wait_for(self, digest: str, flight: asyncio.Task[CallResult]) -> CallResult:
         """Wait for a call under way, counted as one of its askers. Cancelling the wait does not cancel the call."""
         self._askers[digest] += 1
         try:
@@ -213,14 +212,14 @@ class ModelCaller:
             if not self._askers[digest]:
                 del self._askers[digest]
 
-    def _forget_flight(self, digest: str, flight: asyncio.Task[_CallResult]) -> None:
+    def _forget_flight(self, digest: str, flight: asyncio.Task[CallResult]) -> None:
         """Remove a finished call from those under way."""
         if self._flights.get(digest) is flight:
             del self._flights[digest]
         if not flight.cancelled():
             flight.exception()  # it is its askers' to raise, and not worth a log line once they have left
 
-    async def _cached_or_fetched(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
+    async def _cached_or_fetched(self, call: ModelCall[Any], attempts: Attempts) -> CallResult:
         """Return the cached reply, or else fetch one under a lock that stops other processes from doing so too."""
         if hit := _cache_hit(call, await self._state.get(call.cache_key)):
             return hit
@@ -244,18 +243,18 @@ class ModelCaller:
         queue = self._queues.setdefault((member.quota, places, rounds), asyncio.Semaphore(rounds * places))
         return limits.queued(queue, attempts.deadline)
 
-    async def _fetch(self, call: ModelCall[Any], attempts: Attempts) -> _CallResult:
+    async def _fetch(self, call: ModelCall[Any], attempts: Attempts) -> CallResult:
         """Send the call, and cache its reply if that is a vote."""
-        result, usage = await self._upstream.complete(
-            call.member, call.body, call.prompt.negotiable(call.member), attempts
-        )
+        member, body = call.member, call.body
+        sending = partial(self._upstream.complete, member, body, call.prompt.negotiable(member), attempts)
+        result, usage = await in_model_span(member, body, sending)
         is_cached = call.may_be_cached and self.cache_seconds
         if isinstance(result, Completion) and is_cached and not _read_reply(call, result, usage).failed:
             self._state.put(call.cache_key, result.for_cache(), self.cache_seconds)
         return result, usage
 
 
-def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> _CallResult | None:
+def _cache_hit(call: ModelCall[Any], stored: bytes | None) -> CallResult | None:
     """Return a cache entry as the call's result, or None if there is no entry or it does not read as a vote."""
     if stored is None or (completion := Completion.from_cache(stored)) is None:
         return None

@@ -13,6 +13,7 @@ from jurybox.features.ensembles.completion import Completion, at
 from jurybox.features.ensembles.failures import SHORTEST_SECRET, CallFailed, no_connection, refusal
 from jurybox.features.ensembles.members import Member
 from jurybox.features.ensembles.replies import well_formed
+from jurybox.infra import tracing
 
 TIMEOUT, TOO_LARGE = "timeout", "the reply is too large"
 
@@ -42,6 +43,7 @@ async def send(client: httpx.AsyncClient, member: Member, body: dict[str, Any], 
     """
     headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip"}
     headers |= {"Authorization": f"Bearer {key}"} if key else {}
+    headers |= tracing.tracer.headers() if tracing.tracer else {}
     limit = _MAX_REPLY_BYTES_WITH_LOGPROBS if body.get("logprobs") else _MAX_REPLY_BYTES
     try:
         async with (

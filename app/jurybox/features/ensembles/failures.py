@@ -46,6 +46,11 @@ class CallFailed(Exception):
         self.retry, self.retry_after, self.may_be_billed = retry, retry_after, may_be_billed
         self.billed: Completion | None = None
 
+    @property
+    def kind(self) -> str:
+        """Return the failure's HTTP status, or else its reason, such as `timeout`. Neither quotes the endpoint."""
+        return str(self.status or self.reason)
+
 
 def refusal(status: int, error: Any, headers: httpx.Headers, key: str | None) -> CallFailed:
     """Turn an endpoint's error into a `CallFailed` that says whether and when to retry.

@@ -33,6 +33,7 @@ from jurybox.features.ensembles.shared_state import FailoverStore, RedisStore, S
 from jurybox.features.ensembles.spending import Budget, Usage
 from jurybox.features.ensembles.store import DatabaseStore
 from jurybox.features.panels.tasks.service import Tasks
+from jurybox.infra import tracing
 from jurybox.infra.disconnects import unless_disconnected
 from jurybox.infra.errors import NotFound
 from jurybox.infra.reach import UNLIMITED, Reach
@@ -142,6 +143,11 @@ class Ensembles:
             run = replace(run, closed_by="deadline")
         return plan.cast_together(self._with_savings(run))
 
+    async def hear_election(self, plan: CallPlan, asks: Asks) -> EnsembleRun:
+        """Ask the plan's seats as `hear` does, within the span of the election that their votes will be stored as."""
+        with tracing.election():
+            return await self.hear(plan, asks)
+
     def _with_savings(self, run: EnsembleRun) -> EnsembleRun:
         """Measure what the run's seats cost, and return it with what the unasked ones saved, which the metrics get."""
         prices, unheard, total = self._prices.of(run.plan), set(run.unheard), Usage()
@@ -173,7 +179,7 @@ class Ensembles:
     async def _hear_for(self, caller: Caller, ensemble: Ensemble, plans: Sequence[CallPlan]) -> list[EnsembleRun]:
         """Ask the seats of all of a request's plans at the caller's expense, and return each plan's responses."""
         async with self.paying(caller.name, ensemble, plans) as asks:
-            return await together(self.hear(plan, asks) for plan in plans)
+            return await together(self.hear_election(plan, asks) for plan in plans)
 
     async def store(self, run: EnsembleRun, caller: Caller, **kept: object) -> LogRecord:
         """Count and store the run's election, and return its record. `kept` is stored beside the election."""

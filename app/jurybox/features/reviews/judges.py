@@ -13,13 +13,14 @@ from jurybox.core.evidence.pieces import Answer, standing_answers
 from jurybox.core.voting.answers import Unreadable, read_final
 from jurybox.core.voting.answers.final import ANSWER_KEYS
 from jurybox.features.elections.entries import NO_LIMITS
-from jurybox.features.ensembles.call_plan import together
+from jurybox.features.ensembles.call_plan import ask_seat, together
 from jurybox.features.ensembles.caller import Asks, ModelCall, Reply
 from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.prompts import Prompt, data_tag
 from jurybox.features.ensembles.spending import Usage
 from jurybox.features.reviews.case import ReviewCase
 from jurybox.features.reviews.panel import CountedVote, hold_vote
+from jurybox.infra import tracing
 
 _LONGEST_REASON = 1000
 _MOST_ANSWERS_SHOWN = 5
@@ -74,7 +75,9 @@ class JudgeCalls:
 
     async def run(self, asks: Asks, *, on_record: bool = True) -> JudgesRun:
         """Make all the model calls at once, and count the replies as an election that is not yet stored."""
-        heard = list(zip(self.calls, await together(map(asks, self.calls)), strict=True))
+        with tracing.election():
+            replies = await together(ask_seat(call.member.name, [call], asks) for call in self.calls)
+        heard = [(call, reply) for call, (reply,) in zip(self.calls, replies, strict=True)]
         ballots = [
             {"voter": call.member.name, "weight": call.member.weight} | (reply.value or {"failed": reply.failed})
             for call, reply in heard

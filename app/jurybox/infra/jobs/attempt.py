@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import Any
 
 from jurybox.core.errors import InvalidInput
+from jurybox.infra import tracing
 from jurybox.infra.errors import Problem, Unavailable
 from jurybox.infra.jobs import metrics, store
 from jurybox.infra.jobs.store import Effect, Job, LeaseLost
@@ -41,7 +42,11 @@ class Attempt:
         """Do the job's work, and store, count and log how it ended. If cancelled, put the job back in the queue."""
         started = time.monotonic()
         try:
-            ending = await self._run_and_record(work, started)
+            about = {"jurybox.job.id": self.job.id, "jurybox.job.attempt": self.job.attempts}
+            with tracing.span(f"job {self.job.kind}", about) as span:
+                ending = await self._run_and_record(work, started)
+                if span and ending != "done":
+                    span.fail(ending)
         except LeaseLost:
             ending = "lost"
         except asyncio.CancelledError:

@@ -126,7 +126,7 @@ class Imports:
         """Append the panel's waiting batches to the audit log until this import is done, and return its counts."""
         while not (progress := await self._database.read(store.progress_of, import_id)).is_done:
             async with self._turn:
-                report_stored(await self._database.write(store.append_next, panel))
+                report_stored(await self._database.write(store.append_next, panel), are_imported=True)
         return progress
 
     async def _discard(self, import_id: str) -> None:
