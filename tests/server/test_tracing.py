@@ -203,4 +203,4 @@ async def test_without_the_extra_the_server_says_so_and_serves(collector, servin
 def test_a_faulty_variable_is_named(collector, monkeypatch, variable, value, message):
     monkeypatch.setenv(variable, value)
     with pytest.raises(Misconfigured, match=message):
-        tracing.open_tracer()
+        tracing.open_tracer("1.0")

@@ -11,6 +11,7 @@ from redis.asyncio import Redis
 from sqlalchemy import Connection
 
 import jurybox.features.registry  # noqa: F401 - importing the features declares their settings
+from jurybox import __version__
 from jurybox.core.errors import near_miss
 from jurybox.features.ensembles.budgets.settings import load_budgets
 from jurybox.features.ensembles.checkup import check_ensembles
@@ -246,7 +247,7 @@ async def _check_budgets() -> AsyncIterator[CheckResult]:
 
 async def _check_tracing() -> AsyncIterator[CheckResult]:
     """Check that the tracer can be made, if the `OTEL_` variables ask for one. Nothing is sent to the collector."""
-    if tracer := tracing.open_tracer():
+    if tracer := tracing.open_tracer(__version__):
         tracer.close()
         yield CheckResult("ok", f"Spans will be exported by {', '.join(tracing.exporter_names())}.")
 

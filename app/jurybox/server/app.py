@@ -46,7 +46,7 @@ def create_app(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         """Migrate the database and start the chores before serving, and close the runtime afterwards."""
-        async with tracing.exporting(), runtime:
+        async with tracing.exporting(__version__), runtime:
             await migrate(runtime.database)
             await runtime.service(Access).remember_ensembles()
             runtime.start_chores()

@@ -7,6 +7,7 @@ from contextlib import asynccontextmanager, nullcontext
 import uvicorn
 from fastapi import FastAPI
 
+from jurybox import __version__
 from jurybox.features.registry import build_runtime
 from jurybox.infra import tracing
 from jurybox.infra.errors import Misconfigured
@@ -54,7 +55,7 @@ def create_worker(settings: Settings) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         """Run jobs and chores, and listen for wake-up messages, for as long as the app is served."""
-        async with tracing.exporting(), runtime:
+        async with tracing.exporting(__version__), runtime:
             jobs.become_worker()
             with jobs.broker.listening(jobs.wake) if jobs.broker else nullcontext():
                 runtime.start_chores()

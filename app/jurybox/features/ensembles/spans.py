@@ -64,7 +64,7 @@ def _request_attributes(member: Member, body: Mapping[str, Any]) -> "Attributes"
 
 def _is_number(value: object) -> bool:
     """Return whether a parameter, which may be anything that a chat's caller sent, is a number that OTLP can hold."""
-    return isinstance(value, int | float | Decimal) and abs(value) <= _LARGEST_NUMBER
+    return isinstance(value, int | float | Decimal) and -_LARGEST_NUMBER <= value <= _LARGEST_NUMBER
 
 
 def _response_attributes(completion: Completion) -> "Attributes":

@@ -42,7 +42,7 @@ class Attempt:
         """Do the job's work, and store, count and log how it ended. If cancelled, put the job back in the queue."""
         started = time.monotonic()
         try:
-            about = {"jurybox.job.id": self.job.id, "jurybox.job.attempt": self.job.attempts}
+            about: dict[str, str | int] = {"jurybox.job.id": self.job.id, "jurybox.job.attempt": self.job.attempts}
             with tracing.span(f"job {self.job.kind}", about) as span:
                 ending = await self._run_and_record(work, started)
                 if span and ending != "done":

@@ -47,14 +47,14 @@ def exporter_names() -> list[str]:
     return [name for name in map(str.strip, listed.split(",")) if name not in ("", "none")]
 
 
-def open_tracer() -> "Tracer | None":
+def open_tracer(version: str) -> "Tracer | None":
     """Return the tracer that the environment asks for, or None. Raise `Misconfigured` if it cannot be made."""
     if not (names := [_otlp_exporter() if name == "otlp" else name for name in exporter_names()]):
         return None
     try:
         from jurybox.infra.tracing.sdk import Tracer
 
-        return Tracer(names)
+        return Tracer(names, version)
     except ImportError:
         raise Misconfigured(
             "The OTEL_ variables ask for traces, but OpenTelemetry's SDK or its exporter is not installed. "
@@ -63,14 +63,15 @@ def open_tracer() -> "Tracer | None":
 
 
 @asynccontextmanager
-async def exporting() -> AsyncIterator[None]:
+async def exporting(version: str) -> AsyncIterator[None]:
     """Trace this process for the block if the environment asks for it, and then export the spans that still wait.
 
-    A fault is logged and not raised, since a platform may set the variables for every program that it runs.
+    The spans carry jurybox's `version`. A fault is logged and not raised, since a platform may set the variables for
+    every program that it runs.
     """
     global tracer
     try:
-        tracer = opened = open_tracer()
+        tracer = opened = open_tracer(version)
     except Misconfigured as fault:
         opened = None
         logger.error("Tracing is off. %s", fault)

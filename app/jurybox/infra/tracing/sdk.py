@@ -16,7 +16,6 @@ from opentelemetry.sdk.trace import TracerProvider
 from opentelemetry.sdk.trace.export import BatchSpanProcessor, SpanExporter
 from opentelemetry.trace import Span, SpanKind, StatusCode
 
-from jurybox import __version__
 from jurybox.core.errors import quote
 from jurybox.infra.errors import Misconfigured
 
@@ -61,21 +60,21 @@ _current_request: ContextVar[_TracedRequest | None] = ContextVar("traced_request
 
 
 class Tracer:
-    """Makes jurybox's spans, and sends them in batches to the named exporters."""
+    """Makes jurybox's spans, and sends them in batches to the named exporters. `version` is jurybox's own."""
 
-    def __init__(self, exporter_names: Sequence[str]) -> None:
+    def __init__(self, exporter_names: Sequence[str], version: str) -> None:
         for name in _LOGGERS_THAT_QUOTE_HEADERS:
             logging.getLogger(name).setLevel(logging.ERROR)
         try:
             exporters = list(map(_open_exporter, exporter_names))
-            self._provider = TracerProvider(resource=_resource(), shutdown_on_exit=False)
+            self._provider = TracerProvider(resource=_resource(version), shutdown_on_exit=False)
             for exporter in exporters:
                 self._provider.add_span_processor(BatchSpanProcessor(exporter))
         except (ImportError, Misconfigured):
             raise
         except Exception as error:  # The message is left out, since it may quote a header that holds a key.
             raise Misconfigured(f"OpenTelemetry refused an OTEL_ variable, with {type(error).__name__}.") from None
-        self._tracer = self._provider.get_tracer("jurybox", __version__)
+        self._tracer = self._provider.get_tracer("jurybox", version)
 
     def close(self) -> None:
         """Export the spans that still wait, and stop. This blocks, for no longer than the exporters' timeouts."""
@@ -170,9 +169,9 @@ def _open_exporter(name: str) -> SpanExporter:
     raise Misconfigured(f"OTEL_TRACES_EXPORTER names {quote(name)}, which is not installed. Use otlp, console or none.")
 
 
-def _resource() -> Resource:
+def _resource(version: str) -> Resource:
     """Return the description of this process: the environment's, with `jurybox` as the service's name by default."""
     given = Resource.create()
     is_named = not str(given.attributes["service.name"]).startswith("unknown_service")
     name = given.attributes["service.name"] if is_named else "jurybox"
-    return Resource({"service.version": __version__}).merge(given).merge(Resource({"service.name": name}))
+    return Resource({"service.version": version}).merge(given).merge(Resource({"service.name": name}))
