@@ -147,17 +147,16 @@ class Admission:
 def _ask_for_a_key(call: Call) -> Response:
     """Refuse a request that has no key, or send a browser that followed a link into the API to the sign-in page.
 
-    A browser is never challenged for a Basic password, since it would show its own box. A script that asks for a page
-    is, since some send their password only then.
+    A browser is never challenged for a Basic password, since it would show its own box. A script that asks for HTML is,
+    since some send their password only then.
     """
-    is_page, is_browser = call.operation.produces == "text/html", "text/html" in call.headers.get("accept", "")
+    is_page, accepts_html = call.operation.produces == "text/html", "text/html" in call.headers.get("accept", "")
+    is_browser = accepts_html and call.headers.get("user-agent", "").startswith("Mozilla/")
     if is_browser and not is_page and call.method == "GET":
         return redirect_to_sign_in(call)
-    if not is_page:
-        raise Unauthorized("Send a valid API key as `Authorization: Bearer KEY`.")
-    if is_browser or SESSION_COOKIE in call.cookies:
-        raise Unauthorized("You are signed out.")
-    raise Unauthorized("Sign in with any user name, and an API key as the password.", "Basic")
+    if (is_page or accepts_html) and not is_browser and SESSION_COOKIE not in call.cookies:
+        raise Unauthorized("Sign in with any user name, and an API key as the password.", "Basic")
+    raise Unauthorized("You are signed out." if is_page else "Send a valid API key as `Authorization: Bearer KEY`.")
 
 
 def _too_large(limit: int, setting: str) -> TooLarge:

@@ -20,7 +20,8 @@ from jurybox.infra.storage.tables import audit_log
 def _indexed_panel(index: Table, connection: Connection, subject: str) -> str | None:
     """Return the panel that an index table gives for the record with this id."""
     query = select(index.c.panel).join_from(audit_log, index, index.c.sequence == audit_log.c.sequence)
-    return connection.scalar(query.where(audit_log.c.subject == subject))
+    panel: str | None = connection.scalar(query.where(audit_log.c.subject == subject))
+    return panel
 
 
 def _panel_of_poll(connection: Connection, poll_id: str) -> str | None:

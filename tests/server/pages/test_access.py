@@ -30,9 +30,11 @@ async def test_a_key_is_the_password_of_any_user_or_a_bearer_token(open_api):
         assert READER not in page.response.text
 
 
-async def test_the_api_asks_a_program_for_a_token(open_api):
-    reply = await (await open_api(api_keys=KEYS)).get("/v1/elections")
-    assert (reply.status_code, reply.headers["www-authenticate"]) == (401, 'Bearer realm="jurybox"')
+async def test_the_api_asks_a_script_that_takes_html_for_a_password_and_any_other_for_a_token(open_api):
+    api = await open_api(api_keys=KEYS)
+    for accept, scheme in ("text/html,*/*;q=0.8", "Basic"), ("*/*", "Bearer"):
+        reply = await api.get("/v1/elections", headers={"Accept": accept})
+        assert (reply.status_code, reply.headers["www-authenticate"]) == (401, f'{scheme} realm="jurybox"')
 
 
 async def test_the_page_that_asks_for_a_key_can_load_its_files(open_api):

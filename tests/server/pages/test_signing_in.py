@@ -52,7 +52,7 @@ async def test_signing_out_ends_that_session_on_every_replica_and_no_other(open_
 @pytest.mark.parametrize("link", ["/ui/panels?cursor=a", "/v1/elections?item=a%26b"])
 async def test_a_shared_link_leads_a_browser_through_the_sign_in_page(open_api, link):
     api = await open_api(api_keys=KEYS)
-    api.headers["Accept"] = "text/html,*/*;q=0.8"
+    api.headers.update({"Accept": "text/html,*/*;q=0.8", "User-Agent": "Mozilla/5.0"})
     page = Page(api, await api.get(link, follow_redirects=True))
     assert "Basic" not in page.response.headers.get("www-authenticate", "")
     assert (await page.press("Sign in", key="read-secret")).response.url.raw_path == link.encode()
