@@ -1,6 +1,7 @@
 """The pages and /docs in headless Chromium, against a real server."""
 
 import json
+from base64 import b64encode
 from itertools import cycle
 
 import pytest
@@ -15,7 +16,7 @@ from tests.server.pages.samples import election_under, verdicts_and_grades
 pytestmark = pytest.mark.slow
 
 KEY = "a-long-enough-secret"
-SIGNED_IN = {"http_credentials": {"username": "anyone", "password": KEY}}
+SIGNED_IN = {"extra_http_headers": {"Authorization": f"Basic {b64encode(f':{KEY}'.encode()).decode()}"}}
 # A card clips what overflows it, so the page's width alone would not tell.
 OVERFLOWING = """boxes => [...document.querySelectorAll(boxes)]
     .filter(box => box.scrollWidth > box.clientWidth).map(box => box.id || box.className || box.tagName)"""
@@ -116,8 +117,12 @@ def test_a_reader_filters_the_list_and_opens_an_election_and_its_panel(open_tab,
 
 
 def test_a_reader_who_signed_in_at_a_link_can_open_its_json(open_tab, server, addresses):
-    tab = open_tab(server, **SIGNED_IN)
+    # Chromium would fill its password box with these, and so never show the form, if the server made it raise one.
+    tab = open_tab(server, http_credentials={"username": "anyone", "password": KEY})
     tab.goto(addresses["election"])
+    tab.get_by_label("API key").fill(KEY)
+    tab.keyboard.press("Enter")
+    expect(tab.locator("h1")).to_have_text("patch wins")
     with tab.expect_navigation() as navigation:
         tab.get_by_role("link", name="as JSON").click()
     assert navigation.value.json().get("winner") == "patch"
