@@ -52,7 +52,7 @@ class Access:
     async def admit(self, call: Call) -> None:
         """Complete the reach of the call's limited key, and refuse the call if it names anything out of that reach."""
         operation = call.operation
-        if is_closed(operation):
+        if _is_closed(operation):
             raise NotFound(NO_SUCH_ROUTE)
         reach = replace(call.key.reach, ensembles=await self._ensemble_names())
         call.key = replace(call.key, reach=reach)
@@ -101,9 +101,14 @@ class Access:
                 raise NotFound(f"There is no panel {quote(panel)} for this key. {reach.describe()}")
 
 
-def is_closed(operation: Operation) -> bool:
-    """Return whether a route is closed to limited keys: it touches all data, or does not say what it touches."""
-    return operation.touches == "everything" or (operation.touches == "path" and not any(_named_in_path(operation)))
+def _is_closed(operation: Operation) -> bool:
+    """Return whether a route is closed to limited keys.
+
+    It is if it touches all data, does not say what it touches, or has an `{id}` of a kind whose panel cannot be found.
+    """
+    checked = {parameter for _, parameter in _named_in_path(operation)}
+    has_unknown_id = "{id}" in operation.path and "id" not in checked
+    return operation.touches == "everything" or (operation.touches == "path" and not checked) or has_unknown_id
 
 
 def _named_in_path(operation: Operation) -> Iterator[tuple[str, str]]:

@@ -66,7 +66,8 @@ class Attempt(NamedTuple):
 
 async def fill_panel(client, panel, text, item):
     """Store one thing of every kind in a panel, and return their ids by the word that their addresses use."""
-    await client.put(f"/v1/panels/{panel}/task", json={"instructions": text, "labels": ["yes", "no"]})
+    task = {"instructions": text, "labels": ["yes", "no"]}
+    (await client.put(f"/v1/panels/{panel}/task", json=task)).raise_for_status()
     votes = [{"one": "yes", "two": "no" if row % 3 else "yes"} for row in range(30)]
     rows = [{"id": f"{item}-{n}", "text": f"{text} {n}", "votes": each} for n, each in enumerate(votes)]
     history = "\n".join(
@@ -75,7 +76,11 @@ async def fill_panel(client, panel, text, item):
     await Attempt("POST", f"/v1/panels/{panel}/history", history, "application/x-ndjson").send(client)
     await post(client, f"/v1/panels/{panel}/calibrations", {})
     held = await post(client, "/v1/elections", election("yes", "no", panel=panel, item=item, metadata={"text": text}))
-    await client.put(f"/v1/elections/{held['id']}/outcome", json={"truth": "yes"})
+    (await client.put(f"/v1/elections/{held['id']}/outcome", json={"truth": "yes"})).raise_for_status()
+    disputed = await post(client, "/v1/elections", election("yes", "no", panel=panel, metadata={"text": text}))
+    for truth in "yes", "no":
+        annotation = {"truth": truth, "by": f"Says {truth}", "comment": text}
+        (await client.put(f"/v1/elections/{disputed['id']}/annotations", json=annotation)).raise_for_status()
     poll = await post(client, "/v1/polls", {"rule": "plurality", "electorate": ["one", "two"], "panel": panel})
     sample = await post(client, f"/v1/panels/{panel}/samples", {"size": 3, "purpose": "measure"})
     review = await reviews.review(client, reviews.unproven(text=text), panel=panel)
@@ -248,12 +253,12 @@ async def test_a_team_neither_learns_of_another_teams_data_nor_changes_it(
     assert len(models.requests) == calls
 
     # The same requests do find the data with an unlimited key, so the refusals above are not just bad requests.
-    found = set()
+    not_found = set()
     for operation in sorted(OPERATIONS, key=lambda each: (each.method != "GET", each.method == "DELETE")):
         first = next((each for each in attempts_on(operation, own, foreign) if each.is_foreign), None)
         if first and (await first.send(teams.root)).status_code == 404:
-            found.add(str(first))
-    assert found == set()
+            not_found.add(str(first))
+    assert not_found == set()
 
 
 async def test_only_the_metrics_are_closed_to_a_team_that_keeps_to_its_own_data(teams):

@@ -184,10 +184,12 @@ async def test_a_route_that_does_not_say_what_it_touches_is_closed_to_a_limited_
     async def forgetful(call: Call):
         return Response("Everything")
 
-    monkeypatch.setattr(routes, "operations", [Operation("GET", "/v1/forgetful", forgetful, "New", "read")])
+    paths = "/v1/forgetful", "/v1/panels/{panel}/novelties/{id}"
+    monkeypatch.setattr(routes, "operations", [Operation("GET", path, forgetful, "New", "read") for path in paths])
     teams = await open_teams()
-    assert (await teams.root.get("/v1/forgetful")).text == "Everything"
-    assert (await teams.a.get("/v1/forgetful")).text == (await teams.a.get("/v1/nothing")).text
+    for address in (path.format(panel="a.gate", id="1") for path in paths):
+        assert (await teams.root.get(address)).text == "Everything"
+        assert (await teams.a.get(address)).text == (await teams.a.get("/v1/nothing")).text
 
 
 async def test_the_log_itself_refuses_an_entry_outside_the_callers_reach(teams):
