@@ -274,9 +274,12 @@ class Operations:
         return delete(path("/v1/samples/{}", sample_id))
 
     @operation
-    def get_sample_sheet(self, sample_id: str, /) -> Request[str]:
-        """Return a sample as CSV, with an empty `gold` column to fill in."""
-        return Request("GET", path("/v1/samples/{}/sheet.csv", sample_id), reply="text", is_slow=True)
+    def get_sample_sheet(
+        self, sample_id: str, /, *, by: str | None = None, overlap: bool | None = None
+    ) -> Request[str]:
+        """Return a sample as CSV for the person `by` to fill in. With `overlap`, list only the items that need two."""
+        query = {"by": by, "overlap": overlap}
+        return Request("GET", path("/v1/samples/{}/sheet.csv", sample_id), query=query, reply="text", is_slow=True)
 
     @operation
     def import_outcomes(
@@ -289,11 +292,15 @@ class Operations:
         chosen_by: Literal["random", "outcome"] | None = None,
         encoding: str | None = None,
         missing: Sequence[str] | None = None,
+        by: str | None = None,
+        replace: bool | None = None,
         idempotency_key: str | None = None,
     ) -> Request[types.Recorded]:
         """Record many outcomes, from the bytes of a filled sheet or from rows with `item` or `election`, and `gold`."""
         query = {"selected": selected, "chosen_by": chosen_by, "encoding": encoding, "missing": as_list(missing)}
-        return upload(path("/v1/panels/{}/outcomes", panel), outcomes, query, idempotency_key)
+        return upload(
+            path("/v1/panels/{}/outcomes", panel), outcomes, query | {"by": by, "replace": replace}, idempotency_key
+        )
 
     @operation
     def record_annotation(

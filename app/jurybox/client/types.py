@@ -1187,7 +1187,9 @@ class Sample(TypedDict):
 class Recorded(TypedDict):
     reading: str
     recorded: int
+    corrected: int
     unchanged: int
+    conflicts: int
     warnings: list[str]
 
 

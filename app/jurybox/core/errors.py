@@ -72,9 +72,9 @@ class Fault(NamedTuple):
     def describe(self, write: OptionWriter = as_parameters) -> str:
         """Return the location and the explanation as one line: "votes.csv, line 3: gold: ..."."""
         match self.loc:
-            case ("line", int(line), *within):
-                return f"line {line}: {self.moved_to(within).describe(write)}"
-            case (str(file), "line", int(), *_):
+            case ("line" | "row" as unit, int(number), *within):
+                return f"{unit} {number}: {self.moved_to(within).describe(write)}"
+            case (str(file), "line" | "row", int(), *_):
                 return f"{file}, {self.moved_to(self.loc[1:]).describe(write)}"
         path = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in self.loc)
         return f"{path.removeprefix('.')}: {self.explanation(write)}" if path else self.explanation(write)

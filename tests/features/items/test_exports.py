@@ -143,3 +143,19 @@ async def test_exported_mistakes_stay_selected_in_another_panel(sqlite_api):
     assert (await sqlite_api.post("/v1/panels/q/history", content=mistakes, headers=NDJSON)).status_code == 201
     found = await report(sqlite_api, "q")
     assert found["labelled"] > found["fair"] == 0
+
+
+@pytest.mark.slow
+async def test_peoples_answers_conflicts_and_comments_are_read_back(api, tmp_path):
+    rng, people = random.Random(0), [(), ("Ann",), ("Bo", "=Cy"), ("Ann", "=Cy", "Bo")]
+    rows = [
+        row | {"annotations": {name: rng.choice([truth, truth, "fail"]) for name in people[at % 4]}}
+        for at, (row, truth) in enumerate(verdicts(80, rng))
+    ]
+    rows[2] |= {"gold": "fail", "comments": {"Bo": "It is, I think."}}
+    await api.post("/v1/panels/p/history?chosen_by=random", content=lines(rows), headers=NDJSON)
+
+    await assert_round_trip(api, tmp_path, label="pass")
+
+    assert len((await api.get("/v1/panels/p/conflicts")).json()["items"]) > 5
+    assert "It is, I think." in (tmp_path / "items.csv").read_text()

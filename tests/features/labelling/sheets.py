@@ -38,8 +38,8 @@ async def progress(api, sample):
     return (await api.get(f"/v1/samples/{sample['id']}")).json()
 
 
-async def sheet_of(api, sample):
-    reply = await api.get(f"/v1/samples/{sample['id']}/sheet.csv")
+async def sheet_of(api, sample, **params):
+    reply = await api.get(f"/v1/samples/{sample['id']}/sheet.csv", params=params)
     assert reply.status_code == 200, reply.text
     return list(csv.DictReader(io.StringIO(reply.content.decode("utf-8-sig"), newline="")))
 

@@ -10,6 +10,8 @@ from tests.features.labelling.sheets import draw, fill_in, progress, send, truth
 from tests.features.panels.histories import calibrate, imported, label, report, simulated, vote
 from tests.support.audit import findings_of
 
+NOTHING_ELSE = {"reading": ANY, "corrected": 0, "unchanged": 0, "conflicts": 0, "warnings": []}
+
 
 async def columns(api, window=WHOLE, **narrowing):
     record, _ = await load_record(api.runtime.database, "p", window)
@@ -26,7 +28,7 @@ async def test_a_sample_reaches_every_item_up_to_the_last_one_answered(api):
     sample = await draw(api, 10)
     assert len({item["item"] for item in sample["items"]}) == sample["size"] == 10
 
-    assert await fill_in(api, sample, [0, 1, 3]) == {"reading": ANY, "recorded": 3, "unchanged": 0, "warnings": []}
+    assert await fill_in(api, sample, [0, 1, 3]) == NOTHING_ELSE | {"recorded": 3}
     found = await progress(api, sample)
     assert (found["labelled"], found["skipped"]) == (3, 1)
     assert [item["labelled"] for item in found["items"][:5]] == [True, True, False, True, False]
@@ -60,7 +62,7 @@ async def test_taught_outcomes_are_fair_only_once_a_random_sample_reaches_them(s
     assert await counts(api) == (4, 0)
     assert not any(item["labelled"] for item in (await draw(api, 12, "teach"))["items"])
 
-    assert await fill_in(api, await draw(api, 12)) == {"reading": ANY, "recorded": 8, "unchanged": 4, "warnings": []}
+    assert await fill_in(api, await draw(api, 12)) == NOTHING_ELSE | {"recorded": 8, "unchanged": 4}
     assert await counts(api) == (12, 12)
     assert (await api.post("/v1/panels/p/samples", json={"purpose": "teach"})).status_code == 422
 
@@ -116,12 +118,7 @@ async def test_300_settled_escalations_move_no_accuracy(api):
     hardest = sorted(rows[500:], key=lambda row: -len(set(map(str, row["votes"].values()))))[:300]
     settled = [{"item": row["id"], "gold": row["gold"]} for row in hardest]
 
-    assert (await send(api, settled, selected=True)).json() == {
-        "reading": ANY,
-        "recorded": 300,
-        "unchanged": 0,
-        "warnings": [],
-    }
+    assert (await send(api, settled, selected=True)).json() == NOTHING_ELSE | {"recorded": 300}
 
     after, fitted = await report(api), await calibrate(api)
     assert (after["labelled"], after["fair"], fitted["outcomes"], fitted["fair"]) == (800, 500, 800, 500)

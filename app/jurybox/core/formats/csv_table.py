@@ -118,6 +118,15 @@ def find_table(rows: Iterator[CsvRow], known_headings: Collection[str], delimite
     return CsvTable(header, _checked_body(chain(below, rows), header, delimiter), delimiter)
 
 
+def row_numbers(text: str, delimiter: str) -> dict[int, int]:
+    """Return the row in which a spreadsheet shows each line that begins one. It is empty where no cell spans lines."""
+    reader, rows, line = csv.reader(read_lines(text), delimiter=delimiter, skipinitialspace=True), {}, 1
+    with suppress(csv.Error):  # The fault is reported when the table is read.
+        for number, _ in enumerate(reader, 1):
+            rows[line], line = number, reader.line_num + 1
+    return {} if line == len(rows) + 1 else rows
+
+
 def _parse_rows(lines: Iterable[str], delimiter: str, *, strict: bool = True) -> Iterator[CsvRow]:
     """Parse lines as CSV, and yield the rows that are not blank, trimmed and without their empty last cells."""
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)

@@ -1,12 +1,13 @@
 """The reader of outcomes: a sample's filled sheet, or any table with `gold` and `item` or `election`."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import NamedTuple, TypeVar
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import Fault, InvalidInput, Loc, quote
 from jurybox.core.formats.cells import MISSING
 from jurybox.core.formats.containers import is_binary_table, open_container
-from jurybox.core.formats.csv_table import CsvRow, heading_words
+from jurybox.core.formats.csv_table import CsvRow, CsvTable, heading_words, row_numbers
 from jurybox.core.formats.lines import decode, error_on_line, move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import NO_OPTIONS, ReadOptions
@@ -24,6 +25,9 @@ from jurybox.core.formats.recorded.row import IDENTITY
 from jurybox.core.formats.spreadsheet_text import unescape_formula
 from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
 from jurybox.core.voting.names import fold, listed
+from jurybox.core.voting.validation import MOST_FAULTS
+
+T = TypeVar("T")
 
 _ELECTION = ("election", "election_id")
 _BY = ("by", "person", "annotator", "rater", "labeller", "labeler", "annotated_by", "labelled_by", "labeled_by")
@@ -51,6 +55,48 @@ class OutcomeRow(NamedTuple):
     by: str | None = None
     """The person whose annotation `gold` is. With none, `gold` is the last word."""
     comment: str | None = None
+    row: int | None = None
+    """The row's number in a spreadsheet, where cells span lines so that `line` would be hard to find."""
+
+    @property
+    def place(self) -> Loc:
+        """Return where the row is in its file, as the location of a fault."""
+        return _place(self.line, self.row)
+
+
+class RowFaults:
+    """Collects the faults of a file's rows, so that a person can mend them all at once."""
+
+    def __init__(self, most: int = MOST_FAULTS) -> None:
+        self._most = most
+        self._faults: list[Fault] = []
+
+    @contextmanager
+    def at(self, place: Loc) -> Iterator[None]:
+        """Keep the faults of any InvalidInput that the block raises, as those of one row. Too many end the reading."""
+        try:
+            yield
+        except InvalidInput as error:
+            self.add(error.under(*place))
+
+    def add(self, error: InvalidInput) -> None:
+        """Keep the faults of an error that names its row. If there are now too many to go on, raise them all."""
+        self._faults += error.faults
+        if len(self._faults) >= self._most:
+            self.raise_any()
+
+    def passing(self, rows: Iterable[OutcomeRow], read: Callable[[OutcomeRow], T]) -> list[T]:
+        """Return what `read` gives for each row, and keep the faults of the rows for which it raises InvalidInput."""
+        results = []
+        for row in rows:
+            with self.at(row.place):
+                results.append(read(row))
+        return results
+
+    def raise_any(self) -> None:
+        """Raise InvalidInput with the faults so far, in the order of the file, if there are any."""
+        if self._faults:
+            raise InvalidInput(sorted(dict.fromkeys(self._faults), key=lambda fault: fault.loc[1])) from None
 
 
 def read_outcomes(
@@ -58,24 +104,28 @@ def read_outcomes(
     options: ReadOptions = NO_OPTIONS,
     notes: Notes | None = None,
     allowance: UnpackingAllowance | None = None,
+    faults: RowFaults | None = None,
 ) -> Iterator[OutcomeRow]:
     """Yield the rows whose `gold` is neither blank nor named by the option `missing`.
 
     Where people have columns of their own, a row gives an outcome for each of them who answered.
 
-    InvalidInput names the first faulty line. After the last row, `notes.reading` says which columns were read.
+    InvalidInput names the first faulty row, unless `faults` is given to collect them. After the last row,
+    `notes.reading` says which columns were read.
     """
-    notes, is_binary = notes or Notes(), is_binary_table(data)
+    notes, faults, is_binary = notes or Notes(), faults or RowFaults(most=1), is_binary_table(data)
     if not is_binary and max(data.count(b"\n"), data.count(b"\r")) > _MOST_LINES:
         raise error_on_line(_MOST_LINES, f"The limit is {_MOST_LINES:,} lines a file. Leave out the rows with no gold.")
     source = data if is_binary else decode(data, options.encoding, notes)
-    table = open_container(source, _HEADER_WORDS, allowance or UnpackingAllowance(), notes).open_table()
+    container = open_container(source, _HEADER_WORDS, allowance or UnpackingAllowance(), notes)
+    table = container.open_table()
+    row_of = row_numbers(source, table.delimiter) if isinstance(source, str) and not container.records else {}
     header, people = table.header.cells, PeopleHeadings.among(table.header.cells, options)
     columns = _columns_by_role(table.header, people, notes)
     notes.read_as |= dict.fromkeys(people.answer_of.values(), "annotations")
     texts = {name: at for at, heading in enumerate(header) if (name := fold(heading)) in SHOWN_BY_DEFAULT}
     rows = outcomes = 0
-    for line, cells in table.rows:
+    for line, cells in _readable_rows(table, row_of, faults):
         rows += 1
         said = _answers_in(cells, header, columns, people)
         if not (
@@ -83,21 +133,42 @@ def read_outcomes(
         ):
             continue
         given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
-        if not given["election"] and not given["item"]:
-            raise error_on_line(line, "The row names no item and no election.")
         outcomes += 1
         text = tuple((name, cells[at]) for name, at in texts.items() if cells[at])
-        for by, gold, comment in answers:
-            try:
-                person = read_person(by, "by") if by else None
-            except InvalidInput as error:
-                raise move_to_line(error, line) from None
-            yield OutcomeRow(
-                line, gold=gold, text=text, by=person, comment=None if comment in MISSING else comment, **given
-            )
+        row = OutcomeRow(line, gold="", text=text, row=row_of.get(line), **given)
+        with faults.at(row.place):
+            if not row.election and not row.item:
+                raise InvalidInput.at((), "The row has no id, so it names no item.")
+            for by, gold, comment in answers:
+                person, comment = read_person(by, "by") if by else None, "" if comment in MISSING else comment
+                yield row._replace(gold=gold, by=person, comment=comment or None)
     naming = [header[columns[role]] for role in ("election", *IDENTITY) if role in columns]
     sources = [*people.answer_of.values(), *([header[columns["gold"]]] if "gold" in columns else [])]
     notes.reading = f"Outcomes: {outcomes:,} of {rows:,} rows, from {listed(sources)}. Items: by {listed(naming)}."
+
+
+def has_role(heading: str) -> bool:
+    """Tell whether a file of outcomes could take a column with this heading for an id, an answer or a comment."""
+    return bool(matching([heading], [*_HEADER_WORDS, *_NAMING_ROLES, *_BY, *COMMENT_HEADINGS])) or any(
+        PeopleHeadings.among([heading], NO_OPTIONS).answer_of
+    )
+
+
+def _readable_rows(table: CsvTable, row_of: dict[int, int], faults: RowFaults) -> Iterator[CsvRow]:
+    """Yield a table's rows up to any that cannot be read, whose fault is added to `faults`."""
+    try:
+        yield from table.rows
+    except InvalidInput as error:
+        match error.faults[0].loc:
+            case ("line", int(line), *_):
+                faults.add(error.relocated(lambda loc: (*_place(line, row_of.get(line)), *loc[2:])))
+            case _:
+                raise
+
+
+def _place(line: int, row: int | None) -> Loc:
+    """Return the location of a fault: the spreadsheet's row where that is known, and otherwise the line."""
+    return ("line", line) if row is None else ("row", row)
 
 
 def _answers_in(

@@ -1,8 +1,11 @@
 """Keeping a spreadsheet from running a cell's text as a formula, and getting that text back."""
 
+import re
 from unicodedata import normalize
 
 _FORMULA_STARTS = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # Excel in some languages runs the full-width signs too.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
+_ESCAPED_CONTROL = re.compile(r"\\x([0189][0-9a-f]|7f)")
 
 
 def escape_formula(text: str) -> str:
@@ -21,7 +24,13 @@ def name_spellings(cell: str) -> list[str]:
     The last of them is the plainest, and is the same for all such spellings of one name.
     """
     plain = cell.removeprefix("'").strip()
-    return list(dict.fromkeys([cell, plain, normalize("NFC", plain)]))
+    restored = _ESCAPED_CONTROL.sub(lambda found: chr(int(found[1], 16)), plain)
+    return list(dict.fromkeys([cell, plain, restored, normalize("NFC", restored.strip())]))
+
+
+def escape_controls(text: str) -> str:
+    r"""Write each control character as `\x1b`, since a terminal would obey it and a spreadsheet may hide or drop it."""
+    return _CONTROL.sub(lambda found: rf"\x{ord(found[0]):02x}", text)
 
 
 def _looks_like_formula(text: str) -> bool:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import read_written_grade
-from jurybox.core.formats.lines import File, error_on_line
+from jurybox.core.formats.lines import File
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
@@ -27,7 +27,7 @@ class _SheetRow(NamedTuple):
 
     def fault(self, message: str) -> InvalidInput:
         """Make an error about the outcome's line."""
-        return error_on_line(self.outcome.line, message).under(self.file)
+        return InvalidInput.at(self.outcome.place, message).under(self.file)
 
 
 def with_outcomes(

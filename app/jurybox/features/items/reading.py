@@ -11,9 +11,11 @@ from jurybox.core.formats.strict_json import dumps
 from jurybox.core.items import PANEL, ItemFilter, ItemSource, ListedItem, list_items
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.voting import Item
+from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.choices import choices_of
 from jurybox.features.labelling.items import item_of, records_in_order
 from jurybox.features.panels.observations import loading
+from jurybox.features.panels.observations.answers import answers_to
 from jurybox.features.panels.observations.loading import RecordReader
 from jurybox.features.panels.observations.store import observations
 from jurybox.infra.storage import chain
@@ -98,16 +100,21 @@ def _next_page(connection: Connection, reader: RecordReader, wanted: ItemFilter,
 def _listed(
     connection: Connection, reader: RecordReader, record: PanelRecord, *, is_selected: bool
 ) -> Iterator[ListedItem]:
-    """Yield a record's items, with the texts and reasons that the log holds of them."""
+    """Yield a record's items, with the texts, reasons and comments that the log holds of them."""
     keys, row = record.elections.key.tolist(), observations.c
     query = select(row.sequence, audit_log.c.subject).join(audit_log, audit_log.c.sequence == row.outcome)
-    labelled_in = dict(rows_among(connection, query, row.sequence, keys))
-    elections = records_in_order(connection, keys)
-    sources = (_source_of(each, labelled_in.get(each.sequence), reader) for each in elections)
+    labelled_in = dict(rows_among(connection, query.where(~row.is_conflict), row.sequence, keys))
+    answers = answers_to(connection, reader.panel, set(record.elections.key[record.annotations.election].tolist()))
+    sources = (
+        _source_of(each, labelled_in.get(each.sequence), answers.get(each.sequence), reader)
+        for each in records_in_order(connection, keys)
+    )
     return list_items(record, sources, is_selected=is_selected)
 
 
-def _source_of(election: LogRecord, labelled_in: str | None, reader: RecordReader) -> ItemSource:
+def _source_of(
+    election: LogRecord, labelled_in: str | None, answers: ItemAnswers | None, reader: RecordReader
+) -> ItemSource:
     """Return what a stored election says of its item. `labelled_in` is the election that was given the outcome."""
     contents = election.contents()
     request = contents["request"]
@@ -120,7 +127,13 @@ def _source_of(election: LogRecord, labelled_in: str | None, reader: RecordReade
         if ballot.get("voter") and ballot.get("reason")
     }
     item = Item(**{name: request.get(name) for name in Item.__struct_fields__})
-    return ItemSource(item, text, reasons, election.subject, None if labelled_in == election.subject else labelled_in)
+    comments = {
+        reader.people.get(each.person.identity, each.answer.by or ""): each.comment
+        for each in (answers.annotations if answers else ())
+        if each.comment
+    }
+    inherited_from = None if labelled_in == election.subject else labelled_in
+    return ItemSource(item, text, reasons, election.subject, inherited_from, comments)
 
 
 def _csv_cells(item: ListedItem, header: Sequence[str]) -> list[object]:

@@ -9,6 +9,7 @@ from jurybox.core.formats.containers import BINARY_MEDIA_TYPES
 from jurybox.core.tasks.task import CHOSEN_BY, ChosenBy
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
+from jurybox.features.elections.annotations import LONGEST_NAME
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.routes import ElectionId
 from jurybox.features.elections.waiting import WaitSeconds
@@ -83,20 +84,26 @@ async def abandon_sample(call: Call, id: SampleId) -> Response:
     return call.reply(await call.service(Samples).abandon(id, call.caller))
 
 
-@routes.get("/v1/samples/{id}/sheet.csv", scope="read", produces="text/csv", problems=[410])
-async def get_sample_sheet(call: Call, id: SampleId) -> Response:
+@routes.get("/v1/samples/{id}/sheet.csv", scope=("read", "annotate"), produces="text/csv", problems=[410])
+async def get_sample_sheet(
+    call: Call,
+    id: SampleId,
+    by: Annotated[str | None, Query(max_length=LONGEST_NAME, description="The name to fill in under `by`.")] = None,
+    overlap: Annotated[bool, Query(description="List only the items that need a second person.")] = False,
+) -> Response:
     """Download a sample as a spreadsheet.
 
-    It has each item's text, its candidates or scale, and an empty `gold`. Nothing that a judge said is on it.
+    It has the task's instructions and rubric, each item's text, its candidates or scale, and the columns `gold`,
+    `comment` and `by` to fill in. Nothing that a judge or another person said is on it.
     """
-    sheet = await call.service(Samples).sheet(id)
+    sheet = await call.service(Samples).sheet(id, by, only_overlap=overlap)
     headers = {"Content-Disposition": f'attachment; filename="sample-{id}.csv"'}
     return Response(sheet, headers=headers, media_type=call.operation.produces)
 
 
 @routes.post(
     "/v1/panels/{panel}/outcomes",
-    scope="label",
+    scope=("label", "annotate"),
     status=201,
     uploads=_SHEETS,
     reply=Recorded,
@@ -110,14 +117,22 @@ async def import_outcomes(
     chosen_by: Annotated[ChosenBy | None, Query(description=CHOSEN_BY)] = None,
     encoding: Annotated[str | None, Query(description="The file's text encoding, such as `cp1250`.")] = None,
     missing: Annotated[str | None, Query(description="More words that mean no outcome: `unclear,-1`.")] = None,
+    by: Annotated[str | None, Query(description="The person who answered, for the rows that have no `by`.")] = None,
+    replace: Annotated[bool, Query(description="Let a row with no `by` override other people's answers.")] = False,
 ) -> Response:
     """Give many outcomes at once.
 
     Send a sample's sheet filled in, or any file with `item` (or `election`) and `gold`. Add `system` and
     `criterion` where an id has several. A `gold` that is blank, `N/A` or `skip` is passed over. All rows are stored or
     none. A row answers a sample only where its `sample` holds that sample's id, as on the sample's sheet.
+
+    A row with `by` is that person's annotation. Any other is the last word, and is refused where it would override
+    another person's answer, unless `replace` is set. A key with only `annotate` can send only annotations of a sample.
     """
-    upload = Sheet(panel, call.content, encoding, OutcomeMark.asked(selected, chosen_by), missing)
+    _require_label_for(call, selected=selected, chosen_by=chosen_by, replace=replace)
+    upload = Sheet(
+        panel, call.content, encoding, OutcomeMark.asked(selected, chosen_by), missing, by=by, replace=replace
+    )
     return call.reply(await call.service(Samples).record_outcomes(upload, call.caller))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import asdict
 from sqlalchemy import Connection
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.jury.samples import SampleOrder, draw_sample
 from jurybox.features.elections.replies import header_of, receipt_of
 from jurybox.features.labelling.items import records_in_order
@@ -141,7 +141,10 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
     return {**summary_of(sample), "items": items}
 
 
-def sheet_of(connection: Connection, record: LogRecord) -> bytes:
-    """Return a sample as a CSV file for a person to fill in."""
-    places = [item.election for item in read(connection, record).items.values()]
-    return write_sheet(connection, drawn_in(record).panel, record.subject, places)
+def sheet_of(connection: Connection, record: LogRecord, by: str | None, only_overlap: bool) -> bytes:
+    """Return a sample as a CSV file for a person to fill in, or only the items that need two people."""
+    sample = read(connection, record)
+    if only_overlap and not sample.drawn.overlap:
+        raise InvalidInput.at(["query", "overlap"], "This sample has no overlap, so no item needs a second person.")
+    places = [item.election for item in (sample.overlap if only_overlap else sample.items).values()]
+    return write_sheet(connection, sample.drawn.panel, record.subject, places, by)

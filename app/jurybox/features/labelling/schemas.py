@@ -101,8 +101,10 @@ class Sample(SampleSummary):
 
 class Recorded(TypedDict):
     reading: Annotated[str, Field(description="How the file was read: the columns of its outcomes and its items.")]
-    recorded: Annotated[int, Field(description="Outcomes that were new, or corrections.")]
-    unchanged: Annotated[int, Field(description="Rows whose item had that outcome already.")]
+    recorded: Annotated[int, Field(description="Answers that were new, or corrections.")]
+    corrected: Annotated[int, Field(description="Of those, how many changed the person's own answer or an outcome.")]
+    unchanged: Annotated[int, Field(description="Rows that said nothing new.")]
+    conflicts: Annotated[int, Field(description="The file's items on which people now have no majority.")]
     warnings: Annotated[list[str], Field(description="What was assumed in reading the file, such as its encoding.")]
 
 

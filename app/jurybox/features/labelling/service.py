@@ -1,19 +1,15 @@
 """The service that draws samples, and records the sheets of outcomes that come back."""
 
-from sqlalchemy import Connection
-
 from jurybox.features.labelling import samples, uploads
+from jurybox.features.labelling.recording import record_sheet
 from jurybox.features.labelling.schemas import Recorded, Sample, SampleRequest, SampleSummary
-from jurybox.features.labelling.uploads import Prepared, Sheet
+from jurybox.features.labelling.uploads import Sheet
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations.sampling import drawn_in, samples_of
 from jurybox.features.panels.observations.service import Observations
-from jurybox.infra.errors import Gone
 from jurybox.infra.runtime import Runtime
-from jurybox.infra.storage import chain
-from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.library.counting import draw_seed
@@ -55,10 +51,10 @@ class Samples:
         await self._database.write(samples.abandon, sample_id, caller)
         return await self.get(sample_id)
 
-    async def sheet(self, sample_id: str) -> bytes:
-        """Return a sample as a CSV file for a person to fill in."""
-        record = await self._database.read(samples.find, sample_id)
-        return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record)
+    async def sheet(self, sample_id: str, by: str | None = None, *, only_overlap: bool = False) -> bytes:
+        """Return a sample as a CSV file for the person `by` to fill in, or only the items that need two people."""
+        record = await self._database.read(samples.find_open, sample_id)
+        return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record, by, only_overlap)
 
     async def of_panel(self, panel: str, limit: int = 10) -> list[SampleSummary]:
         """Return summaries of a panel's latest samples, newest first."""
@@ -66,29 +62,21 @@ class Samples:
         return [samples.summary_of(sample) for sample in found[::-1][:limit]]
 
     async def record_outcomes(self, upload: Sheet, caller: Caller) -> Recorded:
-        """Store all of a sheet's outcomes, or none. A repeated request gets the first one's counts."""
+        """Store all of a sheet's answers, or none. A repeated request gets the first one's counts."""
         try:
             await self._runtime.log.refuse_repeat(caller)
             size = await self._prepare(upload.panel)
             settings = self._runtime.settings
-            work = self._runtime.with_database(uploads.prepare, upload, settings.limits, settings.max_history_bytes)
-            prepared = await self._runtime.compute.report(size + len(upload.data), work)
-            await self._database.write(_store, prepared, caller)
+            limits = settings.limits, settings.max_history_bytes
+            work = self._runtime.with_database(uploads.read_sheet, upload, caller.may_label, *limits)
+            sheet = await self._runtime.compute.report(size + len(upload.data), work)
+            return await self._database.write(record_sheet, sheet, caller, replaces=upload.replace)
         except Repeat as repeat:
             counts: Recorded = repeat.memo
             return counts
-        return prepared.counts
 
     async def _prepare(self, panel: str) -> float:
         """Finish any pending import into a panel, check that the panel exists, and return its size."""
         await self._imports.settle(panel)
         await self._database.read(panels.require_panel, panel)
         return await self._database.read(panels.size_of, panel)
-
-
-def _store(connection: Connection, prepared: Prepared, caller: Caller) -> None:
-    """Append a sheet's entries to the log. If one of their sources was erased, raise Gone so that none is stored."""
-    chain.extend(connection, Write(caller, prepared.entries, memo=prepared.counts))
-    # Only under the chain's lock, which that took, can the sources be checked.
-    if any(chain.erased_among(connection, part) for part in in_parts(prepared.sources)):
-        raise Gone("One of these elections has just been erased. Nothing was stored.")

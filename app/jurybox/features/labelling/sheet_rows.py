@@ -1,14 +1,13 @@
 """Finds the election that each row of a sheet of outcomes is about."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection, select
 
-from jurybox.core.errors import quote
-from jurybox.core.formats.lines import error_on_line
+from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.outcomes import OutcomeRow
+from jurybox.core.formats.spreadsheet_text import name_spellings
 from jurybox.core.record.content import text_mismatch
 from jurybox.core.voting import Item
 from jurybox.core.voting.names import fold
@@ -48,22 +47,22 @@ class ElectionFinder:
         """
         if row.election:
             if row.election not in self._by_id:
-                raise error_on_line(row.line, f"The panel {self._panel!r} has no election {quote(row.election)}.")
+                raise InvalidInput.at((), f"The panel {self._panel!r} has nothing with the id {quote(row.election)}.")
             return self._by_id[row.election]
         items = self._items_with_id(row.item)
         if not items:
-            raise error_on_line(row.line, f"The panel {self._panel!r} has no item {quote(row.item)}.")
+            raise InvalidInput.at((), f"The panel {self._panel!r} has no item {quote(row.item)}.")
         for field in _PLURALS:
             if (cell := getattr(row, field)) is not None:
-                names = set(map(fold, _spellings(cell)))
+                names = set(map(fold, name_spellings(cell)))
                 items = {at: item for at, item in items.items() if fold(getattr(item, field) or "") in names}
                 if not items:
-                    raise error_on_line(row.line, f"The item {quote(row.item)} has no {field} {quote(cell)}.")
+                    raise InvalidInput.at((), f"The item {quote(row.item)} has no {field} {quote(cell)}.")
         for field, plural in _PLURALS.items():
             items = {at: item for at, item in items.items() if getattr(item, field) is None} or items
             if (many := len({fold(getattr(item, field) or "") for item in items.values()})) > 1:
                 message = f"The item {quote(row.item)} was judged for {many} {plural}. Give its {field!r}."
-                raise error_on_line(row.line, message)
+                raise InvalidInput.at((), message)
         return next(iter(items))
 
     def check_item(self, row: OutcomeRow, election: LogRecord) -> None:
@@ -72,14 +71,12 @@ class ElectionFinder:
             contents = election.contents()
             judged = contents.get("kept", {}).get("asked", {}) | (contents["request"].get("metadata") or {})
             if mismatch := text_mismatch(row.text, judged):
-                raise error_on_line(row.line, mismatch)
+                raise InvalidInput.at((), mismatch)
         if row.election and self._items_with_id(row.item):
             item = header_of(election).item
             if set(_digests(item)).isdisjoint(_digests(row.item)):
-                message = (
-                    f"The election is not about the item {quote(row.item)}. Correct or empty one of the two cells."
-                )
-                raise error_on_line(row.line, message)
+                message = f"The row's long id is not that of the item {quote(row.item)}. Correct or empty one of them."
+                raise InvalidInput.at((), message)
 
     def _items_with_id(self, cell: str | None) -> dict[int, Item]:
         """Return the items that have this id, by the places of their elections."""
@@ -88,10 +85,4 @@ class ElectionFinder:
 
 def _digests(cell: str | None) -> Iterator[str]:
     """Yield the digest of each of the ids that a cell may hold."""
-    return map(store.item_digest, () if cell is None else _spellings(cell))
-
-
-def _spellings(cell: str) -> list[str]:
-    """Return a name as it is written, and as it was before a spreadsheet escaped it or decomposed its accents."""
-    plain = cell.removeprefix("'").strip()
-    return list(dict.fromkeys([cell, plain, unicodedata.normalize("NFC", plain)]))
+    return map(store.item_digest, () if cell is None else name_spellings(cell))

@@ -1,16 +1,15 @@
 """Checks the words in a sheet of outcomes against the labels of its panel."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 
 from sqlalchemy import Connection, select
 
 from jurybox.core.errors import InvalidInput
-from jurybox.core.formats.lines import move_to_line
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
-from jurybox.core.formats.outcomes import OutcomeRow
+from jurybox.core.formats.outcomes import OutcomeRow, RowFaults
 from jurybox.core.record.observation import Observation, decode_observation
 from jurybox.core.record.stray_words import (
     alias_advice,
@@ -27,9 +26,14 @@ from jurybox.infra.storage.bulk import rows_among
 
 
 def answered_rows(
-    connection: Connection, panel: str, rows: Sequence[tuple[OutcomeRow, int]], options: ReadOptions, notes: Notes
+    connection: Connection,
+    panel: str,
+    rows: Sequence[tuple[OutcomeRow, int]],
+    options: ReadOptions,
+    notes: Notes,
+    faults: RowFaults,
 ) -> list[tuple[OutcomeRow, int]]:
-    """Return the rows that give an answer, each with the place of its election, and refuse words that are no labels.
+    """Return the rows that give an answer, each with the place of its election. A word that is no label is a fault.
 
     A row that says `N/A`, `skip` or the like is passed over, unless that is one of its election's candidates.
     """
@@ -48,7 +52,10 @@ def answered_rows(
     open_ended = [(each, elections[at]) for each, at in answered if at in elections and _is_open(elections[at])]
     if open_ended:
         its_own = dict(islice(elections.items(), ELECTIONS_READ))
-        _refuse_strays(open_ended, judges_labels(connection, panel, its_own), options)
+        strays = dict(_strays(open_ended, judges_labels(connection, panel, its_own), options))
+        for stray, error in strays.items():
+            faults.add(error.under(*stray.place))
+        return [(each, at) for each, at in answered if each not in strays]
     return answered
 
 
@@ -57,10 +64,10 @@ def _is_open(election: Observation) -> bool:
     return election.open_ended and not election.scale and not election.sittings
 
 
-def _refuse_strays(
+def _strays(
     rows: Sequence[tuple[OutcomeRow, Observation]], labels: Mapping[str, list[str]], options: ReadOptions
-) -> None:
-    """Raise InvalidInput for the first criterion in which some outcome is neither a judge's word nor the task's."""
+) -> Iterator[tuple[OutcomeRow, InvalidInput]]:
+    """Yield each row whose outcome is neither a judge's word nor the task's, with the error that says so."""
     by_criterion: defaultdict[str, list[tuple[OutcomeRow, Observation]]] = defaultdict(list)
     for row, election in rows:
         by_criterion[fold(election.item.criterion or "")].append((row, election))
@@ -75,7 +82,7 @@ def _refuse_strays(
             known = distinct_labels(known)
             message = not_labels(strays, known) + alias_advice(strays, known)
             error = InvalidInput.at(["gold"], message, missing_suggestion(strays, options))
-            raise move_to_line(error, its_rows[golds.index(strays[0])][0].line)
+            yield from ((row, error) for (row, _), gold in zip(its_rows, golds, strict=True) if gold in strays)
 
 
 def _vocabulary(labels: Sequence[str], election: Observation | None, options: ReadOptions) -> Vocabulary:

@@ -6,40 +6,64 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection
 
+from jurybox.core.formats.outcomes import has_role
+from jurybox.core.formats.spreadsheet_text import escape_controls
 from jurybox.core.record.content import text_mismatch
+from jurybox.core.tasks import Task
 from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
 from jurybox.features.elections.replies import header_of
 from jurybox.features.labelling.items import ItemToLabel, item_of, records_in_order
 from jurybox.features.labelling.latest import latest_items
+from jurybox.features.panels.tasks.store import task_of
 from jurybox.infra.storage.export import as_csv
 
 _LONGEST_CELL = 32_000  # Excel holds 32,767 characters, and spills the rest into the next row.
-_CUT = " [cut here: the election's page has the rest]"
+_CUT = " [cut here: the item's page has the rest]"
+_GUIDANCE, _ALLOWED = ("instructions", "rubric"), ("candidates", "scale")
 
 
-def write_sheet(connection: Connection, panel: str, sample_id: str, places: Sequence[int]) -> bytes:
-    """Return a CSV file with a row for the election at each place in the log, and an empty column `gold`.
+def write_sheet(connection: Connection, panel: str, sample_id: str, places: Sequence[int], by: str | None) -> bytes:
+    """Return a CSV file with a row for the election at each place in the log, and empty columns for the answers.
 
     The file has a column for each part of the text that any item has. The column `sample` names the sample, which is
     what makes the answers count as the sample's. A system's name could sway the labeller, so a row shows it only where
     nothing else tells the item from another system's.
     """
-    items, systems = [], []
+    task, items, systems = task_of(connection, panel) or Task(), [], []
     for election in records_in_order(connection, places):
-        item = item_of(election)
+        item = item_of(election, task)
         items.append(item._replace(text={name: _cut_to_fit(text) for name, text in item.text.items()}))
         systems.append(header_of(election).system)
     lookalikes = set(_lookalikes(connection, panel, items, systems))
-    rows = [
-        (item[:3], ({"system": system} if system and at in lookalikes else {}) | _cells_of(item))
-        for at, (item, system) in enumerate(zip(items, systems, strict=True))
+    shown = [
+        ({"system": escape_controls(system)} if system and at in lookalikes else {}) | guidance | _cells_of(item)
+        for at, (item, system, guidance) in enumerate(zip(items, systems, _guidance(task, items), strict=True))
     ]
-    used = dict.fromkeys(name for _, shown in rows for name in shown)
-    names = sorted(used, key=lambda name: (name != "system", name in ("candidates", "scale")))
-    header = ["election", "item", "criterion", "sample", *names, "gold"]
-    sheet = as_csv([header, *([*identity, sample_id, *map(shown.get, names), None] for identity, shown in rows)])
+    used = dict.fromkeys(name for cells in shown for name in cells)
+    names = sorted(used, key=lambda name: (name != "system", name not in _GUIDANCE, name in _ALLOWED))
+    header = ["election", "item", "criterion", "sample", *map(escape_controls, names), "gold", "comment", "by"]
+    rows = (
+        [*map(_name_cell, item[:3]), sample_id, *map(cells.get, names), None, None, _name_cell(by)]
+        for item, cells in zip(items, shown, strict=True)
+    )
+    sheet = as_csv([header, *rows])
     return sheet if sheet.isascii() else codecs.BOM_UTF8 + sheet  # Without the mark, Excel does not read UTF-8.
+
+
+def _guidance(task: Task, items: Sequence[ItemToLabel]) -> Iterator[dict[str, str]]:
+    """Yield each item's cells for the task's instructions and rubric. Each is left out where the row above has it."""
+    above: dict[str, str | None] = {}
+    for item in items:
+        criterion = task.criterion(item.criterion)
+        own = {"instructions": task.instructions, "rubric": criterion.rubric if criterion else None}
+        yield {name: _cut_to_fit(text) for name, text in own.items() if text and text != above.get(name)}
+        above = own
+
+
+def _name_cell(name: str | None) -> str | None:
+    """Return the cell for a name, which holds no control character."""
+    return name and escape_controls(name)
 
 
 def _lookalikes(
@@ -56,16 +80,20 @@ def _lookalikes(
         if of_other_systems := [at for at in same_id if fold(systems[at] or "") != fold(other.system or "")]:
             rivals[place] = of_other_systems
     for election in records_in_order(connection, list(rivals)):
-        text = item_of(election).text
+        text = item_of(election).text  # A reader of sheets compares only the parts that are shown by default.
         yield from (at for at in rivals[election.sequence] if not text_mismatch(items[at].text.items(), text))
 
 
 def _cells_of(item: ItemToLabel) -> dict[str, str]:
-    """Return the cells that show an item's text and its scale or candidates, by column name."""
+    """Return the cells that show an item's text and its scale or candidates, by column name.
+
+    A field that has the name of one of the sheet's own columns, such as `comment`, is headed `comment (shown)`.
+    """
+    text = {f"{name} (shown)" if has_role(name) or name in _ALLOWED else name: cell for name, cell in item.text.items()}
     if item.scale:
-        return item.text | {"scale": "{:.15g} to {:.15g}".format(*item.scale)}
-    candidates = [f"{letter}: {text}" for letter, text in item.choices.items()] or item.candidates
-    return item.text | {"candidates": _cut_to_fit(" | ".join(candidates))}
+        return text | {"scale": "{:.15g} to {:.15g}".format(*item.scale)}
+    candidates = [f"{letter}: {choice}" for letter, choice in item.choices.items()] or item.candidates
+    return text | {"candidates": _cut_to_fit(escape_controls(" | ".join(candidates)))}
 
 
 def _cut_to_fit(text: str) -> str:

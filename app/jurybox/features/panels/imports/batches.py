@@ -84,7 +84,7 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
     notes, voters, file = Notes(), dict[str, None](), FileDigest()
     counts = LabelledCounts()
     for position, row in enumerate(_rows(upload, notes, most)):
-        counts.add(stratum_of(row.item.system, row.item.criterion), row.gold is not None or bool(row.annotations))
+        counts.add(stratum_of(row.item.system, row.item.criterion), row.has_outcome)
         voters |= dict.fromkeys(row.voters)
         file.add(row)
         if position // BATCH_ROWS % shares != share:

@@ -1,0 +1,107 @@
+"""Stores the answers of a sheet that has been read, beside whatever people have said of its items by then."""
+
+from collections import Counter
+
+from sqlalchemy import Connection
+
+from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.formats.outcomes import RowFaults
+from jurybox.core.voting.names import counted
+from jurybox.features.elections.annotations import Answer, LoggedAnswer, Person
+from jurybox.features.elections.answers import ItemAnswers
+from jurybox.features.labelling import samples
+from jurybox.features.labelling.schemas import Recorded
+from jurybox.features.labelling.uploads import ReadSheet, SheetAnswer
+from jurybox.features.panels.observations.answers import lock_answers
+from jurybox.features.panels.withdrawals import withdrawn_at
+from jurybox.infra.errors import Gone
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
+from jurybox.infra.storage.records import Entry
+
+_REPLACE = Suggestion.of("To make it the last word", replace="true")
+
+
+def record_sheet(connection: Connection, sheet: ReadSheet, caller: Caller, *, replaces: bool) -> Recorded:
+    """Append all of a sheet's answers to the log or none, and return the counts for the reply.
+
+    Raises:
+        InvalidInput: A last word would override another person's answer, and `replaces` is not set.
+        Gone: The panel was withdrawn, a sample abandoned or an election erased since the sheet was read.
+    """
+    places = {each.place for each in sheet.answers}
+    standing = lock_answers(connection, sheet.panel, places)
+    _require_unchanged(connection, sheet, places)
+    entries: list[Entry] = []
+    fates, faults = Counter[str](), RowFaults()
+    # Last words go first, so that they are compared with earlier answers and not with the sheet's own.
+    for given in sorted(sheet.answers, key=lambda each: each.answer.by is not None):
+        answers = standing[given.place]
+        with faults.at(given.row):
+            if given.answer.by is None:
+                earlier, added = answers.outcome, _last_word(given, answers, caller.name, replaces)
+            else:
+                earlier = answers.of(Person(given.answer.by, caller.name))
+                added = answers.add_annotation(given.election, given.answer, caller.name)
+                fates["overridden"] += _differs(given.answer, answers.outcome) and answers.has_last_word
+            entries += added
+            fates["recorded"] += bool(added)
+            fates["corrected"] += _differs(given.answer, earlier)
+    faults.raise_any()
+    items = dict.fromkeys(standing[each.place] for each in sheet.answers)
+    entries += [entry for answers in items for entry in answers.derive(caller.name)]
+    counts = _counts(sheet, fates, sum(answers.is_conflict for answers in items))
+    chain.extend(connection, Write(caller, [*entries, *sheet.sample_entries], memo=counts))
+    return counts
+
+
+def _require_unchanged(connection: Connection, sheet: ReadSheet, places: set[int]) -> None:
+    """Raise Gone if a sheet's answers could no longer count. Only under the chain's lock can that be known."""
+    if withdrawn_at(connection, sheet.panel) != sheet.withdrawn_at:
+        raise Gone(f"The panel {sheet.panel!r} has just been withdrawn. Nothing was stored.")
+    if any(chain.erased_among(connection, part) for part in in_parts([*places, *sheet.samples.values()])):
+        raise Gone("One of these items has just been erased. Nothing was stored.")
+    for sample_id in sheet.samples:
+        samples.find_open(connection, sample_id)
+
+
+def _last_word(given: SheetAnswer, answers: ItemAnswers, key: str, replaces: bool) -> list[Entry]:
+    """Return the entries for a row that names nobody, or none where its item has that outcome already."""
+    answer, outcome = given.answer, answers.outcome
+    if outcome and outcome.truth == answer.truth:
+        if not answer.mark.restates(outcome.answer.mark) and answer.comment in (None, outcome.comment):
+            return []
+    elif not replaces:
+        earlier = [outcome] if outcome and answers.has_last_word else answers.annotations
+        for other in earlier:
+            if other.person != Person(None, key) and _differs(answer, other):
+                message = (
+                    f"This would replace the answer {quote(other.truth)} of {other.person}. To keep both people's "
+                    "answers, give your name in the column `by`."
+                )
+                raise InvalidInput.at(["gold"], message, _REPLACE)
+    return answers.give_last_word(given.election, answer, key)
+
+
+def _differs(answer: Answer, other: LoggedAnswer | None) -> bool:
+    """Tell whether there is another answer, and it means another label or grade."""
+    return other is not None and other.truth != answer.truth
+
+
+def _counts(sheet: ReadSheet, fates: Counter[str], conflicts: int) -> Recorded:
+    """Build the reply to a sheet, given how many of its rows were `recorded`, `corrected` and `overridden`."""
+    warnings = list(sheet.notes.warnings)
+    if rows := fates["overridden"]:
+        warnings.append(
+            f"Kept the answers of {counted(rows, 'row')}, but another was given as the last word and stands."
+        )
+    return Recorded(
+        reading=sheet.notes.reading,
+        recorded=fates["recorded"],
+        corrected=fates["corrected"],
+        unchanged=len(sheet.answers) + sheet.repeats - fates["recorded"],
+        conflicts=conflicts,
+        warnings=warnings,
+    )
