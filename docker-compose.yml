@@ -10,9 +10,13 @@ x-jurybox: &jurybox
     JURYBOX_DATABASE_URL: postgresql://jurybox:${POSTGRES_PASSWORD:-local-password}@postgres/jurybox
     JURYBOX_REDIS_URL: redis://redis
     JURYBOX_API_KEYS: ${JURYBOX_API_KEYS:-local-key},prometheus:${SCRAPE_KEY:-local-scrape-key}:read
+    JURYBOX_KEY_BUDGETS: ${JURYBOX_KEY_BUDGETS:-}
     JURYBOX_ALLOWED_HOSTS: api,worker,${JURYBOX_ALLOWED_HOSTS:-}
     JURYBOX_ENSEMBLES: /etc/jurybox/ensembles.yaml
     OPENROUTER_API_KEY: ${OPENROUTER_API_KEY:-}
+    OTEL_EXPORTER_OTLP_ENDPOINT: ${OTEL_EXPORTER_OTLP_ENDPOINT:-}
+    OTEL_EXPORTER_OTLP_PROTOCOL: ${OTEL_EXPORTER_OTLP_PROTOCOL:-grpc}
+    OTEL_EXPORTER_OTLP_HEADERS: ${OTEL_EXPORTER_OTLP_HEADERS:-}
   volumes:
     - ${ENSEMBLES_FILE:-./bench/ensemble.yaml}:/etc/jurybox/ensembles.yaml:ro
   depends_on:
