@@ -930,6 +930,40 @@ class GradesReport(TypedDict):
     pairs: list[GraderPair]
 
 
+class CriterionAnnotators(TypedDict):
+    """The people's figures on one criterion."""
+
+    people: int
+    items: int
+    graded: int
+    agreement: float | None
+    alpha: float | None
+    conflicts: int
+    panel_agreement: float | None
+    panel_minus_person: float | None
+    panel_minus_person_interval: list[float] | None
+    verdict: Literal["better", "as_good", "worse", "too_early"]
+    note: str
+    criterion: str | None
+
+
+class Annotators(TypedDict):
+    """The people's figures on all of the report's items."""
+
+    people: int
+    items: int
+    graded: int
+    agreement: float | None
+    alpha: float | None
+    conflicts: int
+    panel_agreement: float | None
+    panel_minus_person: float | None
+    panel_minus_person_interval: list[float] | None
+    verdict: Literal["better", "as_good", "worse", "too_early"]
+    note: str
+    criteria: list[CriterionAnnotators]
+
+
 class Drift(TypedDict):
     """One way in which one judge has changed."""
 
@@ -973,6 +1007,7 @@ class PanelReport(TypedDict):
     judges: list[Judge]
     pairs: list[Pair]
     grades: GradesReport | None
+    annotators: Annotators
     drift: list[Drift]
 
 

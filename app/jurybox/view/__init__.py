@@ -5,7 +5,7 @@ To add a section, write a function that yields it from the `ReportParts`, and li
 
 from collections.abc import Callable, Iterable
 
-from jurybox.view import calibration, costs, items, judges, rivals, summary, systems, trends
+from jurybox.view import annotators, calibration, costs, items, judges, rivals, summary, systems, trends
 from jurybox.view.elements import ReportView, Section
 from jurybox.view.parts import ReportParts
 
@@ -17,6 +17,7 @@ _SECTIONS: tuple[Callable[[ReportParts], Iterable[Section]], ...] = (
     systems.leaderboards,
     trends.over_time,
     summary.headline_figures,
+    annotators.panel_against_people,
     summary.warnings,
     summary.next_steps,
     costs.accuracy_against_cost,

@@ -14,9 +14,9 @@ import numpy as np
 from jurybox.core.comparison.pairing import ItemPair
 from jurybox.core.comparison.shapes import Difference
 from jurybox.core.estimates.estimation import Estimator
-from jurybox.core.estimates.parts import FEWEST_GROUPS
 from jurybox.core.estimates.quantities import ItemValues, Quantity
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
+from jurybox.core.record.groups import FEWEST_GROUPS
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.gains import paired_gain
 from jurybox.core.stats.intervals import student

@@ -6,6 +6,7 @@ import numpy as np
 
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.blocks import blocks
+from jurybox.core.record.outcome_shares import outcome_shares
 from jurybox.core.record.panel_record import NONE, PanelRecord
 
 _DRAW = "tie"
@@ -68,9 +69,7 @@ def battles_in(record: PanelRecord) -> Battles:
     )
     judged = _means_by_group(battle[vote_lead], _means_by_group(vote, score, len(vote_lead)), len(lead))
 
-    truth = record.elections.truth[election]
-    winner = record.candidate_starts[election] + np.maximum(truth, 0)
-    outcome = np.select([truth < 0, winner == first, winner == second, is_draw[winner]], [np.nan, 1, 0, 0.5], np.nan)
+    outcome = _outcome_scores(record, election, first, second, is_draw)
     return Battles(
         systems,
         election[lead],
@@ -79,6 +78,19 @@ def battles_in(record: PanelRecord) -> Battles:
         judged,
         _means_by_group(battle, outcome, len(lead)),
     )
+
+
+def _outcome_scores(record: PanelRecord, election: Indices, first: Indices, second: Indices, is_draw: Flags) -> Floats:
+    """Return the first candidate's score in each pair by its election's outcome, or NaN where that is neither of them.
+
+    A draw scores a half. A conflict scores the mean of those people's answers that are one of the pair or a draw.
+    """
+    answers = outcome_shares(record)
+    rows, shares = record.candidate_starts[answers.election] + answers.candidate, answers.share
+    share = total_by(rows[answers.candidate >= 0], shares[answers.candidate >= 0], len(is_draw))
+    drawn = total_by(np.repeat(np.arange(len(record)), record.elections.candidates), share * is_draw, len(record))
+    known = share[first] + share[second] + drawn[election]
+    return np.asarray((share[first] + drawn[election] / 2) / np.where(known, known, np.nan))
 
 
 def _systems_of_candidates(record: PanelRecord, election_of: Indices) -> tuple[list[str], Indices, Flags]:

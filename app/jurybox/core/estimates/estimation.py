@@ -87,7 +87,7 @@ class Estimator:
             sample, known = design[fair], outcome[fair]
             part.variance = (sample.mean((known - (sample.mean(known) or 0)) ** 2) or 0) if np.ptp(known) else 0
             part.set_estimate(self._correct(items[covered], outcome[covered], design[covered]), values.bounds)
-        elif (is_example := basis == Basis.OUTCOME).any():
+        elif (is_example := (basis == Basis.OUTCOME) & ~self._record.elections.is_conflict[items]).any():
             part.examples = int(is_example.sum())
             self._correct_by_recall(part, items, is_example)
         return part

@@ -7,10 +7,9 @@ from jurybox.core.estimates.quantities import Bounds
 from jurybox.core.estimates.shapes import Figures
 from jurybox.core.record.arrays import Indices
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
+from jurybox.core.record.groups import FEWEST_GROUPS
 from jurybox.core.stats.intervals import Z_TWO_SIDED
 from jurybox.core.voting.names import counted
-
-FEWEST_GROUPS = 5
 
 
 @dataclass(slots=True)

@@ -10,8 +10,9 @@ import numpy as np
 from jurybox.core.errors import InvalidInput
 from jurybox.core.record.arrays import Flags, Floats, Indices
 from jurybox.core.record.blocks import blocks
-from jurybox.core.record.panel_record import NO_CHOICE, NONE, PanelRecord, spelt_as_in
-from jurybox.core.record.vote_shares import grade_moments
+from jurybox.core.record.outcome_shares import outcome_shares, share_of_label
+from jurybox.core.record.panel_record import NONE, PanelRecord, spelt_as_in
+from jurybox.core.record.vote_shares import grade_moments, has_unreadable_ballots
 from jurybox.core.stats.credit import TIE_TOLERANCE, plurality_winners
 from jurybox.core.tasks.vocabulary import MOST_LABELS, Vocabulary
 
@@ -83,7 +84,8 @@ def values_of(record: PanelRecord, quantity: Quantity) -> ItemValues:
     if quantity.at_least is not None:
         raise InvalidInput.at(("at_least",), "It is a threshold on grades, and does not go with `label`.")
     candidates = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
-    named = np.concatenate([candidates, record.elections.truth_name[is_item]])
+    outcomes = outcome_shares(record)
+    named = np.concatenate([candidates, outcomes.name[is_item[outcomes.election]]])
     return _values_of_label(record, is_item, position_in("label", quantity.label, record.names.candidates, named))
 
 
@@ -103,8 +105,8 @@ def position_in(kind: str, name: str, names: Sequence[str], column: Indices, fie
 
 
 def _values_of_label(record: PanelRecord, is_item: Flags, label: int) -> ItemValues:
-    """Return the values for a label's share: whether it won each election, its share of the votes, and whether it was
-    right.
+    """Return the values for a label's share: whether it won each election, and its shares of the votes and of the
+    outcome.
     """
     columns, is_it = record.elections, record.candidate_names == label
     stands = np.bincount(np.repeat(np.arange(len(record)), columns.candidates)[is_it], minlength=len(record)) > 0
@@ -115,10 +117,8 @@ def _values_of_label(record: PanelRecord, is_item: Flags, label: int) -> ItemVal
         winners = plurality_winners(totals)
         judged[block.elections] = (winners & its).sum(axis=1) / winners.sum(axis=1)
         vote[block.elections] = (totals * its).sum(axis=1) / totals.sum(axis=1)
-    outcome = np.where(record.has_outcome, columns.truth_name == label, np.nan)
-    is_choice = np.isnan(columns.low) & (
-        (record.turnout > 0) | (record.count_seats(record.seats.choice == NO_CHOICE) == 0)
-    )
+    outcome = np.where(record.has_outcome, share_of_label(record, label), np.nan)
+    is_choice = np.isnan(columns.low) & ~has_unreadable_ballots(record)
     return ItemValues(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds(), label)
 
 

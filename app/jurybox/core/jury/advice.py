@@ -42,12 +42,17 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
 
 
 def why_out_of_reach(record: PanelRecord, calibration: Calibration) -> str | None:
-    """Return what to do where no labelling within reach would certify 10% error, or None where that is certified."""
+    """Return what to do where no labelling within reach would certify 10% error, or None where that is certified.
+
+    It is also None while conflicts count as errors, since the judges may then not be at fault.
+    """
     rate, certificate = _RATES[0], calibration.certificate
     if certificate.step_for(rate) or not certificate.tested:
         return None
     if skipped := int(record.elections.skipped.sum()):
         return f"Label the {counted(skipped, 'skipped item')} and fit again: a certificate counts each as an error."
+    if (record.elections.is_conflict & record.elections.fair).any():
+        return None
     if (needed := _likely_enough(certificate, rate)) is None:
         return f"To certify {rate:.0%} error, add a stronger judge: so far even the surest decisions err too often."
     items = "" if needed <= np.count_nonzero(record.turnout) else ", so judge more items"

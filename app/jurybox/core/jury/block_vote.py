@@ -16,7 +16,7 @@ from jurybox.core.jury.weights import Weights
 from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.blocks import Block, blocks
 from jurybox.core.record.panel_record import NONE, SPLIT, PanelRecord
-from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, leading, plurality_winners
+from jurybox.core.stats.credit import TIE_TOLERANCE, credit_in, leading, plurality_winners
 
 
 def evidence(block: Block) -> Floats:
@@ -196,7 +196,7 @@ def jury_credits(weights: Weights, record: PanelRecord) -> Floats:
     """Return the credit that the weighted vote earns on each election of a record."""
     credits = np.zeros(len(record))
     for weighted in weighted_blocks(weights, record):
-        credits[weighted.block.elections] = credit_of(weighted.winners(), weighted.block.truth)
+        credits[weighted.block.elections] = credit_in(weighted.block, weighted.winners())
     return credits
 
 

@@ -25,7 +25,7 @@ from jurybox.core.stats.credit import seat_credits
 from jurybox.core.stats.gains import rmse_of
 from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_TWO_SIDED, Gain
 from jurybox.core.stats.sampling import Design
-from jurybox.core.voting.names import listed
+from jurybox.core.voting.names import counted, listed
 from jurybox.core.voting.validation import validate
 
 MARGIN = 0.01
@@ -112,6 +112,10 @@ def plan(history: PanelRecord, costs: Mapping[str, float] | None = None) -> Plan
     prices = {voter: costs[voter] if costs else 1.0 for voter in _voters_in(choices, choices.is_choice)}
     points, whole_jury = frontier(history, prices)
     subsets["note"] += _note_on_free_answer(fair_part(choices), points)
+    if conflicts := int(history.elections.is_conflict.sum()):
+        subsets["note"] += (
+            f" These accuracies are of the settled items, and leave out {counted(conflicts, 'conflict')}."
+        )
     return Plan(**subsets, frontier=points, whole_jury=whole_jury, judges=_single_judges(fair_part(choices), prices))
 
 

@@ -53,7 +53,7 @@ def most_instructive(record: PanelRecord, size: int, seed: int, among: Flags | N
     picks, turns = [np.zeros(0, np.int64)], [np.zeros(0)]
     for is_of_kind, prospects_of in (has_choice, _choice_prospects), (has_grade & ~has_choice, _grade_prospects):
         if len(pool := waiting[is_of_kind[waiting]]):
-            known = np.flatnonzero(record.has_outcome & is_of_kind)[-_MOST_CONSIDERED:]
+            known = np.flatnonzero(record.has_outcome & ~record.elections.is_conflict & is_of_kind)[-_MOST_CONSIDERED:]
             design = prospects_of(record.take(np.concatenate([pool, known])))
             picks.append(pool[_pick_by_variance_cut(design, min(size, len(pool)))])
             turns.append((np.arange(len(picks[-1])) + 0.5) / len(pool))

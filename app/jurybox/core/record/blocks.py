@@ -28,6 +28,19 @@ class Block:
         return self.record.elections.truth[self.elections]
 
     @property
+    def is_conflict(self) -> Flags:
+        """Flag each election whose annotators have no majority."""
+        return self.record.elections.is_conflict[self.elections]
+
+    @cached_property
+    def annotator_shares(self) -> Floats:
+        """Return the share of each election's annotators who gave each candidate. Axes are election, then candidate."""
+        rows, election = rows_owned_by(self.record.annotations.election, self.elections)
+        candidate, shares = self.record.annotations.candidate[rows], np.zeros((len(self.elections), self.candidates))
+        np.add.at(shares, (election, np.maximum(candidate, 0)), (candidate >= 0) / np.bincount(election)[election])
+        return shares
+
+    @property
     def open_ended(self) -> Flags:
         """Flag each election whose candidates were not declared, so that all of them may be wrong."""
         return self.record.elections.open_ended[self.elections]

@@ -13,6 +13,8 @@ from jurybox.core.record.observation import Observation
 from jurybox.core.record.panel_record import NONE
 
 FEWEST_GROUPS = 5
+"""No interval rests on fewer independent groups than this."""
+
 _NO_LINK = 0
 
 

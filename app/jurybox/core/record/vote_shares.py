@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.arrays import Flags, Floats, Indices, total_by
 from jurybox.core.record.blocks import blocks
-from jurybox.core.record.panel_record import PanelRecord
+from jurybox.core.record.panel_record import NO_CHOICE, PanelRecord
 
 
 def vote_shares(record: PanelRecord, labels: Indices) -> tuple[Floats, Floats]:
@@ -19,6 +19,11 @@ def vote_shares(record: PanelRecord, labels: Indices) -> tuple[Floats, Floats]:
         shares[block.elections] = np.einsum("ec,ecl->el", own, names[:, :, None] == labels)
         leading[block.elections] = own.max(axis=1)
     return shares, leading
+
+
+def has_unreadable_ballots(record: PanelRecord) -> Flags:
+    """Flag the elections that have counted ballots, none of which reads as a choice."""
+    return (record.turnout == 0) & (record.count_seats(record.seats.choice == NO_CHOICE) > 0)
 
 
 def grade_moments(record: PanelRecord) -> tuple[Floats, Floats]:

@@ -37,7 +37,7 @@ class VoteCategories(NamedTuple):
 
 def categorise_votes(record: PanelRecord) -> VoteCategories:
     """Give every vote of a record its category, and every category its stratum, by the module's rules."""
-    stratum_of_election, is_by_position = _stratify(record)
+    stratum_of_election, is_by_position = stratify(record)
     if not is_by_position.any() and not stratum_of_election.any():
         return _with_splits(record, np.zeros(len(record.names.candidates), np.int64), has_changing_candidates=False)
     sizes = record.elections.candidates
@@ -70,7 +70,7 @@ def _with_splits(record: PanelRecord, stratum: Indices, *, has_changing_candidat
     return VoteCategories(of_seat, np.append(stratum, of_splits), has_changing_candidates)
 
 
-def _stratify(record: PanelRecord) -> tuple[Indices, Flags]:
+def stratify(record: PanelRecord) -> tuple[Indices, Flags]:
     """Return each election's stratum, and whether its votes count by position. A lone stratum is numbered 0."""
     stratum, is_by_position = np.zeros(len(record), np.int64), np.zeros(len(record), bool)
     sizes, has_choice = record.elections.candidates, record.turnout > 0

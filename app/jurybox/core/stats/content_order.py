@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from jurybox.core.record.arrays import Floats, Indices
+from jurybox.core.record.outcome_shares import conflict_shares
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.folds import units
 from jurybox.core.tasks.vocabulary import MOST_LABELS, label_keys
@@ -74,6 +75,8 @@ def _election_digests(record: PanelRecord) -> _Digests:
         _places_by_key(columns.system, record.names.systems, lambda names: map(fold, names)),
         _places_by_key(columns.criterion, record.names.criteria, lambda names: map(fold, names)),
     )
+    conflicts = conflict_shares(record)
+    own += _sum_by(conflicts.election, _digest(named(conflicts.election, conflicts.candidate)), len(record))
     votes = _sum_by(record.seat_election, _scrambled(said), len(record))
     return _scrambled(own + votes + _sum_by(np.repeat(each, columns.candidates), _digest(name), len(record)))
 

@@ -9,6 +9,7 @@ from string import ascii_uppercase
 import numpy as np
 
 from jurybox.core.record.arrays import Indices
+from jurybox.core.record.outcome_shares import outcome_shares
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.tasks.vocabulary import MOST_LABELS
 
@@ -43,7 +44,7 @@ def fixed_labels_of(record: PanelRecord) -> dict[str, int]:
 
     They include any that only an outcome gave. There are none where the names are many, or are an ensemble's letters.
     """
-    truth = record.elections.truth_name
+    truth = outcome_shares(record).name
     named = np.flatnonzero(np.bincount(np.concatenate([record.candidate_names, truth[truth != NONE]])))
     if len(named) > MOST_LABELS or record.elections.lettered.any():
         return {}

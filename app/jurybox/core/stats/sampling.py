@@ -107,7 +107,8 @@ def only_fair_outcomes(record: PanelRecord) -> PanelRecord:
     truth = np.where(columns.fair, columns.truth, NO_OUTCOME)
     true_grade = np.where(columns.fair, columns.true_grade, np.nan)
     name = np.where(columns.fair, columns.truth_name, NONE)
-    return replace(record, elections=columns._replace(truth=truth, truth_name=name, true_grade=true_grade))
+    columns = columns._replace(truth=truth, truth_name=name, true_grade=true_grade)
+    return replace(record, elections=columns._replace(is_conflict=columns.is_conflict & columns.fair))
 
 
 def togetherness(chosen: Flags, rate: Floats, unit: Indices) -> float:

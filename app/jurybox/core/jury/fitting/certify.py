@@ -77,7 +77,7 @@ def certify(
     """Test each share of the population that the model could decide: with whole panels and, apart, with early stopping.
 
     Each of the `folds` is some positions in the record, with weights that never saw those elections. One that has no
-    outcome was skipped, and any decision on it counts as wrong.
+    right answer was skipped or is a conflict, and any decision on it counts as wrong.
     """
     labels, tested = fixed_labels(record), record.take(np.concatenate([positions for _, positions in folds]))
     winner, confidence = predictions(model, population)

@@ -40,31 +40,36 @@ def fit(history: PanelRecord, population: PanelRecord | None = None) -> Calibrat
     """
     history = measurable(history)
     columns, grades = history.elections, in_content_order(graded(history))
-    is_used = ((columns.truth != NO_OUTCOME) | columns.skipped) & (history.turnout > 0)
+    counts_as_error = columns.skipped | (columns.is_conflict & columns.fair)
+    is_used = ((columns.truth != NO_OUTCOME) | counts_as_error) & (history.turnout > 0)
     record = in_content_order(with_labels_declared(history.take(is_used)))
-    outcomes, fair = int(record.has_outcome.sum()), int(record.elections.fair.sum())
+    is_settled = record.elections.truth != NO_OUTCOME
+    is_test = is_settled & record.elections.fair
+    outcomes, fair = int(is_settled.sum()), int(is_test.sum())
     if not outcomes and not len(grades):
-        raise InvalidInput.at((), "A calibration needs outcomes, and no election with a vote in it has one yet.")
+        hint = " A conflict teaches nothing until it is settled." * bool(columns.is_conflict.any())
+        raise InvalidInput.at((), f"A calibration needs outcomes, and no election with a vote in it has one yet.{hint}")
     folds, spare = split(record, FOLDS)
     contenders = Contenders(record, Split(folds, spare))
     trial = contenders.trial(contenders.method)
     model = ChoiceModel(trial.method, contenders.weights(), fit_scale(trial.unseen), fit_safe_lead(trial.unseen))
     certificate = Certificate(0, (), is_cross_fitted=True)
     if fair and not is_presumed(history):
-        # A fold that has no weights of its own holds only skipped items, on which any decision is wrong.
+        # A fold that has no weights of its own holds only skipped items and conflicts, on which any decision is wrong.
         held_out = [
             (trial.without.get(number, model.weights), fold[record.elections.weight[fold] > 0])
             for number, fold in enumerate(folds)
         ]
         certificate = certify(model, record, held_out, _items_to_rank(population or history) or record)
-    tests = [fold[record.elections.fair[fold]] for fold in folds]
-    is_testable = len(np.unique(units(record)[record.elections.fair])) > 1
+    tests = [fold[is_test[fold]] for fold in folds]
+    conflicts = [fold[record.elections.is_conflict[fold]] for fold in folds]
+    is_testable = len(np.unique(units(record)[is_test])) > 1
     return Calibration(
         outcomes,
         model,
         None,
         certificate,
-        _held_out_accuracies(model.method, contenders.trials(), record, tests) if is_testable else None,
+        _held_out_accuracies(model.method, contenders.trials(), record, tests, conflicts) if is_testable else None,
         format=3,
         selected=outcomes - fair,
         is_presumed=is_presumed(history),
@@ -80,13 +85,20 @@ def _items_to_rank(population: PanelRecord) -> PanelRecord:
 
 
 def _held_out_accuracies(
-    method: WeighingMethod, trials: Mapping[WeighingMethod, Trial], record: PanelRecord, tests: list[Indices]
+    method: WeighingMethod,
+    trials: Mapping[WeighingMethod, Trial],
+    record: PanelRecord,
+    tests: list[Indices],
+    conflicts: list[Indices],
 ) -> HeldOut:
     """Measure the cross-validated accuracy of each method, and the gain of `method` over each baseline.
 
-    `tests` are the fair elections of each fold, which is the order of the trials' credits.
+    `tests` are the fair and settled elections of each fold, which is the order of the trials' credits. `conflicts` are
+    each fold's fair conflicts. They count by their shares, since the hardest items would otherwise be left out.
     """
-    tested, credits = record.take(np.concatenate(tests)), trials[method].credits
+    of_folds = {number: record.take(own) for number, own in enumerate(conflicts) if len(own)}
+    trials = {name: trial.also_scoring(of_folds) for name, trial in trials.items()}
+    tested, credits = record.take(np.concatenate([*tests, *conflicts])), trials[method].credits
     design = Design.of(tested)
 
     def accuracy(earned: Floats) -> float:

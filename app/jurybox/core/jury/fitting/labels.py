@@ -9,6 +9,7 @@ import numpy as np
 from jurybox.core.jury.leans import find_labels
 from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.observation import ELSEWHERE
+from jurybox.core.record.outcome_shares import outcome_shares
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.tasks.vocabulary import MOST_LABELS, label_keys
 
@@ -47,9 +48,12 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
     election, label = np.nonzero(is_unchosen)
     unchosen = is_unchosen.sum(axis=1)
     # An outcome that nobody chose is one of the labels that are added, in their order.
-    was_elsewhere = (unchosen > 0) & (elections.truth == ELSEWHERE)
-    is_before = np.arange(len(labels)) < _positions_among_labels(record, elections.truth_name, labels)[:, None]
-    truth = elections.candidates + np.minimum((is_unchosen & is_before).sum(axis=1), unchosen - 1)
+    of_election, answer, name = record.given_answers()
+    place = _positions_among_labels(record, name, labels)
+    was_elsewhere = (unchosen[of_election] > 0) & (answer == ELSEWHERE)
+    was_elsewhere[len(record) :] &= place[len(record) :] < len(labels)  # One person's answer may be no label.
+    earlier = (is_unchosen[of_election] & (np.arange(len(labels)) < place[:, None])).sum(axis=1)
+    added = elections.candidates[of_election] + np.minimum(earlier, unchosen[of_election] - 1)
     return replace(
         record,
         names=names._replace(candidates=[*names.candidates, *labels]),
@@ -57,11 +61,9 @@ def with_labels_declared(record: PanelRecord) -> PanelRecord:
             record.candidate_names, record.candidate_starts[election + 1], len(names.candidates) + label
         ),
         elections=elections._replace(
-            truth=np.where(was_elsewhere, truth, elections.truth),
-            candidates=elections.candidates + unchosen,
-            open_ended=np.zeros(len(record), dtype=bool),
+            candidates=elections.candidates + unchosen, open_ended=np.zeros(len(record), dtype=bool)
         ),
-    )
+    ).with_given_answers(np.where(was_elsewhere, added, answer), name)
 
 
 def label_places(record: PanelRecord, labels: Sequence[str], any_spelling: bool = True) -> Indices:
@@ -78,9 +80,14 @@ def true_labels(record: PanelRecord, labels: Sequence[str]) -> Indices:
 
 def commonest_label(record: PanelRecord, labels: Sequence[str]) -> tuple[str, Floats]:
     """Return the label that most fair outcomes have, and the credit of always giving it on each election."""
-    truths, weight = true_labels(record, labels), record.elections.weight * record.elections.fair
-    place = int(total_by(truths, weight, len(labels) + 1)[:-1].argmax())
-    return labels[place], np.asarray(truths == place, dtype=np.float64)
+    election, candidate, _, share = outcome_shares(record)
+    truths = np.full(len(election), len(labels))
+    truths[candidate >= 0] = label_places(record, labels)[
+        (record.candidate_starts[election] + candidate)[candidate >= 0]
+    ]
+    weight = (record.elections.weight * record.elections.fair)[election]
+    place = int(total_by(truths, share * weight, len(labels) + 1)[:-1].argmax())
+    return labels[place], total_by(election, share * (truths == place), len(record))
 
 
 def usual_candidates(records: Sequence[PanelRecord]) -> int | None:

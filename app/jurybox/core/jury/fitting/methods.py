@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 
@@ -65,6 +66,13 @@ class Trial:
     credits: Floats
     without: Mapping[int, Weights]
     """The weights that were fitted without each fold, by the fold's number. A fold with no fair outcome has none."""
+
+    def also_scoring(self, of_folds: Mapping[int, PanelRecord]) -> "Trial":
+        """Return the trial with some elections that taught nothing scored after its own, each by its fold's weights."""
+        any_weights = next(iter(self.without.values()))
+        more = [(self.without.get(number, any_weights), record) for number, record in of_folds.items()]
+        credits = np.concatenate([self.credits, *starmap(jury_credits, more)])
+        return Trial(self.method, [*self.unseen, *more], credits, self.without)
 
 
 def helpful_terms(record: PanelRecord) -> tuple[list[str], list[str]]:

@@ -7,6 +7,7 @@ import numpy as np
 from jurybox.core.drift import find_drift
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.report.agreement import BallotAgreement
+from jurybox.core.jury.report.annotators import annotators_report
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.contribution import Contributions
 from jurybox.core.jury.report.dawid_skene import InferredAccuracy, dawid_skene
@@ -77,6 +78,7 @@ def report(record: PanelRecord, calibrated_at: float | None = None, calibration:
         "judges": judges,
         "pairs": listed_pairs,
         "grades": grades_report(sheet, MOST_LISTED_JUDGES),
+        "annotators": annotators_report(record),
         "drift": drift,
     }
     workings = ReportWorkings(whole, ballots, sheet, credits, agreement.unanimous, leanings, calibration)

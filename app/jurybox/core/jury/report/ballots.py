@@ -3,7 +3,8 @@
 import numpy as np
 
 from jurybox.core.record.arrays import Flags, Indices
-from jurybox.core.record.panel_record import NO_CHOICE, NO_OUTCOME, PanelRecord
+from jurybox.core.record.panel_record import NO_OUTCOME, PanelRecord
+from jurybox.core.record.vote_shares import has_unreadable_ballots
 from jurybox.core.stats.chance import categorise_votes
 from jurybox.core.stats.credit import seat_credits
 from jurybox.core.stats.labels import shared_labels
@@ -21,9 +22,9 @@ class Ballots:
         self.design = Design.of(record)
         self.categories = categorise_votes(record)
         self.credit = seat_credits(record)
-        has_truth = record.elections.truth != NO_OUTCOME
+        has_truth = (record.elections.truth != NO_OUTCOME) | record.elections.is_conflict
         self.is_labelled: Flags = record.is_choice & has_truth[record.seat_election]
-        self.is_unreadable: Flags = (record.turnout == 0) & (record.count_seats(record.seats.choice == NO_CHOICE) > 0)
+        self.is_unreadable: Flags = has_unreadable_ballots(record)
         """Flags on the elections that have counted ballots, none of which reads as a choice."""
         self.is_scored: Flags = has_truth & ~self.is_unreadable
         """Flags on the elections that count towards an accuracy."""

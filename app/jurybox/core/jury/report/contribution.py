@@ -5,7 +5,7 @@ import numpy as np
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.blocks import blocks
-from jurybox.core.stats.credit import TIE_TOLERANCE, credit_of, plurality_winners
+from jurybox.core.stats.credit import TIE_TOLERANCE, credit_in, plurality_winners
 from jurybox.core.stats.intervals import Gain, ratio
 from jurybox.core.stats.sampling import Measured
 
@@ -21,12 +21,12 @@ class Contributions:
         self._weight, self._size = float(scored.weights.sum()), scored.size if len(scored) else 0
         self._losses = np.zeros(len(ballots.credit))
         for block in blocks(ballots.record):
-            totals, truth = block.totals, block.truth
+            totals, is_scored = block.totals, (block.truth >= 0) | block.is_conflict
             ranked = np.sort(totals, axis=1)
             # One ballot moves a candidate by at most one vote, so a wider lead does not hang on any.
             runner_up = ranked[:, -2] if block.candidates > 1 else 0
-            is_close = (truth >= 0) & (ranked[:, -1] - runner_up <= 1 + 2 * TIE_TOLERANCE)
-            without = credit_of(plurality_winners(totals[is_close, None] - block.shares[is_close]), truth[is_close])
+            is_close = is_scored & (ranked[:, -1] - runner_up <= 1 + 2 * TIE_TOLERANCE)
+            without = credit_in(block, plurality_winners(totals[is_close, None] - block.shares[is_close]), is_close)
             self._losses[block.seats[is_close]] = plurality[block.elections[is_close], None] - without
 
     def of(self, seats: Indices) -> Measured:

@@ -14,7 +14,7 @@ from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.record.arrays import Flags, Floats, Indices, starts_of, total_by
 from jurybox.core.record.blocks import Block, blocks
 from jurybox.core.record.panel_record import PanelRecord
-from jurybox.core.stats.credit import credit_of, leading
+from jurybox.core.stats.credit import credit_in, leading
 from jurybox.core.stats.intervals import ratio
 
 if TYPE_CHECKING:
@@ -71,7 +71,7 @@ def dawid_skene(ballots: Ballots) -> InferredAccuracy:
     for block, belief in zip(blocks(record), beliefs, strict=True):
         credit = np.einsum("esc,ec->es", block.shares, belief) * (record.turnout[block.elections, None] > 1)
         np.add.at(expected, record.seats.voter[block.seats].ravel(), credit.ravel())
-        earned[block.elections] = credit_of(leading(belief), block.truth)
+        earned[block.elections] = credit_in(block, leading(belief))
     accuracy = ballots.design[ballots.is_scored].mean(earned[ballots.is_scored])
     return InferredAccuracy(list(map(ratio, expected, compared)), accuracy)
 

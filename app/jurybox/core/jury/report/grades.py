@@ -72,8 +72,8 @@ def grades_report(sheet: GradeSheet, most_judges: int) -> GradesReport | None:
         criteria=[
             record.names.criteria[at] for at in np.unique(record.elections.criterion[sheet.is_graded]) if at != NONE
         ],
-        alpha=_interval_alpha(election, grade),
-        ordinal_alpha=_interval_alpha(election, _midranks(grade)),
+        alpha=interval_alpha(election, grade),
+        ordinal_alpha=interval_alpha(election, _midranks(grade)),
         rmse=_rmse(sheet.design[scored], sheet.total[scored] / sheet.turnout[scored] - sheet.truth[scored]),
         error_correlation=error_correlation,
         effective_size=None if error_correlation is None else independent_judges(len(labelled), error_correlation),
@@ -126,7 +126,7 @@ def _rmse(design: Design, errors: Floats) -> float | None:
     return None if (square := design.mean(errors**2)) is None else sqrt(square)
 
 
-def _interval_alpha(election: Indices, values: Floats) -> float | None:
+def interval_alpha(election: Indices, values: Floats) -> float | None:
     """Return Krippendorff's alpha with squared distances, from the values of elections that have several.
 
     It is None where the values never vary.

@@ -8,6 +8,7 @@ import numpy as np
 from jurybox.core.jury.report.ballots import Ballots
 from jurybox.core.jury.report.shapes import LabelShare, LabelUse
 from jurybox.core.record.arrays import Floats, Indices, total_by
+from jurybox.core.record.outcome_shares import outcome_shares, share_of_label
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import ratio
 from jurybox.core.stats.labels import chosen_names, fixed_labels_of, split_names
@@ -30,7 +31,7 @@ class LabelUses:
         votes, confusions = reduce(lambda some, more: (some[0] + more[0], some[1] + more[1]), parts)
         cast = votes.sum(axis=1)
         for place, (name, label) in enumerate(labels.items()):
-            outcomes = scored.mean(record.elections.truth_name[ballots.is_scored] == label)
+            outcomes = scored.mean(share_of_label(record, label)[ballots.is_scored])
             self.shares[name] = LabelShare(votes=ratio(votes[:, place].sum(), cast.sum()), outcomes=outcomes)
             for at in np.flatnonzero(cast).tolist():
                 own = confusions[at]
@@ -63,7 +64,8 @@ def _votes_and_confusions(record: PanelRecord, labels: list[int]) -> tuple[Float
     seat, said = np.append(plain, split), place[np.append(chosen[plain], split_names(record))]
     share = np.append(np.ones(len(plain)), 1 / np.bincount(split)[split])
     election, cell = record.seat_election[seat], record.seats.voter[seat] * size + said
-    truth = place[record.elections.truth_name][election]
-    weighted = share * (record.elections.weight * record.has_outcome)[election]
-    confusions = total_by(cell * (size + 1) + truth, weighted, voters * size * (size + 1))
+    answers = outcome_shares(record)
+    truths = total_by(answers.election * (size + 1) + place[answers.name], answers.share, len(record) * (size + 1))
+    weighted = truths.reshape(len(record), size + 1).T * record.elections.weight
+    confusions = np.stack([total_by(cell, share * truth[election], voters * size) for truth in weighted], axis=1)
     return total_by(cell, share, voters * size).reshape(voters, size), confusions.reshape(voters, size, size + 1)

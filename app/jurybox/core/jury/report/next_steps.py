@@ -20,10 +20,15 @@ def next_steps(
         yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
     if is_calibrated and (restarted := sorted({each["voter"] for each in drift if was_restarted(each)})):
         yield f"Label a new sample and fit again, to learn how far to trust {', '.join(restarted)} now."
+    if conflicts := int(record.elections.is_conflict.sum()):
+        yield (
+            f"Settle the {counted(conflicts, 'conflict')}, by one more person's answer or by a last word. Until then a "
+            "conflict teaches the jury nothing, and counts as an error in a certificate."
+        )
     yield from (labelling := list(_labelling_steps(record, calibration)))
     has_votes = len(record.grades.seat) or record.turnout.any()
     enough = _ENOUGH_OUTCOMES if labelling else FEWEST_OUTCOMES
-    if not is_calibrated and has_votes and record.has_outcome.sum() >= enough:
+    if not is_calibrated and has_votes and record.has_outcome.sum() - conflicts >= enough:
         yield "Fit a calibration, to learn how far to trust each judge."
     elif calibration and calibration.is_presumed and record.elections.fair.sum() >= FEWEST_OUTCOMES:
         yield "Fit again: the active calibration did not know that any outcome was fair, so it certifies nothing."

@@ -3,7 +3,7 @@
 A figure that is undefined is null, and every interval is at 95% confidence.
 """
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -12,6 +12,7 @@ from jurybox.core.drift.shapes import Drift
 from jurybox.core.stats.intervals import Interval
 
 OptionalFigure = float | None
+PersonVerdict = Literal["better", "as_good", "worse", "too_early"]
 
 
 class Track(TypedDict):
@@ -134,6 +135,54 @@ class GradesReport(TypedDict):
     pairs: Annotated[list[GraderPair], Field(description="Of the 25 judges that graded most, by name.")]
 
 
+class AnnotatorFigures(TypedDict):
+    """How well people agree with each other, and how well the panel agrees with them."""
+
+    people: Annotated[int, Field(description="The number of people who have given an annotation.")]
+    items: Annotated[int, Field(description="The number of items that two or more people have answered.")]
+    graded: Annotated[int, Field(description="The number of those items that have grades, and not labels.")]
+    agreement: Annotated[
+        OptionalFigure,
+        Field(
+            description="How often an item's first two people agree. Two grades agree by 1 less their distance as a "
+            "share of the scale."
+        ),
+    ]
+    alpha: Annotated[
+        OptionalFigure,
+        Field(description="Krippendorff's alpha of all the annotations: nominal for labels, and interval for grades."),
+    ]
+    conflicts: Annotated[int, Field(description="The number of items with neither a majority nor a last word.")]
+    panel_agreement: Annotated[
+        OptionalFigure,
+        Field(description="How often the judges' plurality, or mean grade, agrees with one of those two people."),
+    ]
+    panel_minus_person: Annotated[
+        OptionalFigure,
+        Field(
+            description="How much more often the panel agrees with a person than another person does. It is null "
+            "where no item has been answered by two people."
+        ),
+    ]
+    panel_minus_person_interval: Annotated[Interval | None, Field(description="The interval allows for groups.")]
+    verdict: Annotated[PersonVerdict, Field(description="Whether the panel is as good as a person, by that interval.")]
+    note: Annotated[str, Field(description="The verdict in plain words, with what it rests on.")]
+
+
+class CriterionAnnotators(AnnotatorFigures):
+    """The people's figures on one criterion."""
+
+    criterion: str | None
+
+
+class Annotators(AnnotatorFigures):
+    """The people's figures on all of the report's items."""
+
+    criteria: Annotated[
+        list[CriterionAnnotators], Field(description="Each criterion's figures, where people have answered several.")
+    ]
+
+
 class AccuracyDifference(TypedDict):
     """Judge `a` against judge `b`, on the elections with a fair outcome in which both voted."""
 
@@ -175,7 +224,7 @@ class PanelFigures(TypedDict):
 
     simulated: Annotated[bool, Field(description="Whether any of these elections was simulated, as by `jurybox demo`.")]
     elections: Annotated[int, Field(description="Each item once.")]
-    labelled: Annotated[int, Field(description="Those with an outcome.")]
+    labelled: Annotated[int, Field(description="Those with an outcome, which may be a conflict.")]
     fair: Annotated[
         int, Field(description="Those whose outcome is fair. Estimates and certificates rest on them alone.")
     ]
@@ -210,4 +259,5 @@ class Report(EffectiveSize, PanelFigures):
     judges: Annotated[list[Judge], Field(description="By name.")]
     pairs: list[Pair]
     grades: Annotated[GradesReport | None, Field(description="Null where no election has a `scale`.")]
+    annotators: Annotated[Annotators, Field(description="Whether the panel is as good as a person.")]
     drift: Annotated[list[Drift], Field(description="Judges that have changed. Empty where none has.")]

@@ -1,6 +1,6 @@
 """Audits a judge's pairwise sittings, for whether the order sways it and whether its verdicts fit together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -9,6 +9,7 @@ from operator import itemgetter
 import numpy as np
 
 from jurybox.core.jury.report.shapes import Consistency
+from jurybox.core.record.outcome_shares import outcome_shares
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.intervals import Rate
 from jurybox.core.voting import Sitting
@@ -28,9 +29,10 @@ class SittingsAudit:
     consistent: Rate = field(default_factory=Rate)
     cycles: Rate = field(default_factory=Rate)
 
-    def add(self, sittings: Sequence[Sitting], truth: int) -> None:
-        """Count one ballot's sittings. A win in one order and a draw in the other is a flip, and a draw in both earns
-        half.
+    def add(self, sittings: Sequence[Sitting], outcome: Counter[int]) -> None:
+        """Count one ballot's sittings, given how many of the answers that make up the outcome each candidate has.
+
+        A win in one order and a draw in the other is a flip, and a draw in both earns half.
         """
         leads: defaultdict[ShownPair, int] = defaultdict(int)  # of the candidate shown first
         for first, second, winner in sittings:
@@ -41,8 +43,8 @@ class SittingsAudit:
             if first < second and (second, first) in leads:
                 has_flipped = _sign(lead) != -_sign(leads[second, first])
                 self.flips.add(has_flipped)
-                if not has_flipped and truth in (first, second):
-                    self.consistent.add((1 + _sign(lead if truth == first else -lead)) / 2)
+                if not has_flipped and (known := outcome[first] + outcome[second]):
+                    self.consistent.add((1 + _sign(lead) * (outcome[first] - outcome[second]) / known) / 2)
         if len(leads) > 2:
             self.cycles.add(*_cyclic_and_whole_triples(leads))
 
@@ -64,9 +66,12 @@ def audit_sittings(record: PanelRecord) -> defaultdict[str, SittingsAudit]:
     """Audit every judge's pairwise comparisons, and return the audits by the judges' names."""
     audits: defaultdict[str, SittingsAudit] = defaultdict(SittingsAudit)
     for part in record.take(np.unique(record.seat_election[record.sittings.seat])).chunks(ELECTIONS_AT_ONCE):
-        voters, outcomes = part.seats.voter.tolist(), part.elections.truth[part.seat_election].tolist()
+        voters, elections = part.seats.voter.tolist(), part.seat_election.tolist()
+        answers, outcomes = outcome_shares(part), defaultdict[int, Counter[int]](Counter)
+        for election, candidate in zip(answers.election.tolist(), answers.candidate.tolist(), strict=True):
+            outcomes[election][candidate] += 1
         for seat, sittings in sittings_by_seat(part):
-            audits[part.names.voters[voters[seat]]].add(sittings, outcomes[seat])
+            audits[part.names.voters[voters[seat]]].add(sittings, outcomes[elections[seat]])
     return audits
 
 
