@@ -155,4 +155,5 @@ def test_any_election_can_be_reported_on(rule, ballots, truth, others):
 
 
 def test_an_empty_history_has_no_figures():
-    assert {name for name, value in report([]).items() if value} == {"warnings"}
+    assert {name for name, value in report([]).items() if value} == {"warnings", "annotators"}
+    assert {name for name, value in report([])["annotators"].items() if value} == {"verdict", "note"}
