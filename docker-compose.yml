@@ -11,6 +11,7 @@ x-jurybox: &jurybox
     JURYBOX_REDIS_URL: redis://redis
     JURYBOX_API_KEYS: ${JURYBOX_API_KEYS:-local-key},prometheus:${SCRAPE_KEY:-local-scrape-key}:read
     JURYBOX_KEY_BUDGETS: ${JURYBOX_KEY_BUDGETS:-}
+    JURYBOX_TEXT_RETENTION_DAYS: ${JURYBOX_TEXT_RETENTION_DAYS:-}
     JURYBOX_ALLOWED_HOSTS: api,worker,${JURYBOX_ALLOWED_HOSTS:-}
     JURYBOX_ENSEMBLES: /etc/jurybox/ensembles.yaml
     OPENROUTER_API_KEY: ${OPENROUTER_API_KEY:-}

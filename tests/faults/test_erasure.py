@@ -25,18 +25,10 @@ from tests.support import reviews
 from tests.support.audit import findings_of
 from tests.support.elections import hold, listed
 from tests.support.jobs import Scrape, eventually, quick_jobs  # noqa: F401
+from tests.support.stored_text import stored
 
 OPERATOR = Caller("cli:operator")
 SECRET = "Rumpelstiltskin"
-
-
-def stored(database_url):
-    """PostgreSQL's dump, or every byte of SQLite's files. Another process reads them, or this one's locks would go."""
-    if database_url.startswith("sqlite"):
-        command = ["sh", "-c", 'cat "$0"*', database_url.removeprefix("sqlite:///")]
-    else:
-        command = [postgres_programs() / "pg_dump", database_url]
-    return subprocess.run(command, capture_output=True, check=True).stdout
 
 
 def holds_secret(database_url):

@@ -61,6 +61,8 @@ def verify(
             label = "DAMAGE" if finding.is_damage else "RECOUNT DIFFERS"
             print(f"{label}: record {finding.sequence}: {printable(finding.message)}")
         print(f"Checked {verification.records:,} records, {verification.redacted:,} of them redacted.")
+        if verification.without_text:
+            print(f"Records that have lost only their text: {verification.without_text:,}.")
         if differing:
             print(f"Intact, but no longer recounting to the stored result: {differing:,}.")
         if damaged:
@@ -113,11 +115,22 @@ def redact(
     before: Annotated[
         str | None, typer.Option(metavar="DATE", help="All stored before this date or time; UTC unless it says.")
     ] = None,
+    text_only: Annotated[
+        bool,
+        typer.Option(
+            "--text-only",
+            help="Erase prompts, responses, reasons, comments and metadata. Keep labels, grades and outcomes.",
+        ),
+    ] = False,
 ) -> None:
     """Erase records' contents for good, with their outcomes and recounts. The chain still verifies.
 
     It exits 0 only when the database holds no copy. Run it again after any other exit. Calibrations and changes of
     judge hold no ballots, and are kept unless their panel was withdrawn before the date.
+
+    With --text-only, panels keep all that they have learned, and each free-text answer becomes a stand-in that still
+    shows who agreed with whom and who was right. Records that a release before 0.3 stored can only be erased whole,
+    so it leaves those, says how many there are, and exits 1.
     """
     from jurybox.features.panels.calibrations.store import CALIBRATION
     from jurybox.features.panels.indexes import JUDGE_CHANGES
@@ -139,14 +152,38 @@ def redact(
             print(_NAMES_REMAIN, file=sys.stderr)
         return erased
 
-    if subjects and before is None:
-        erased = _with_log(lambda log: erase(log, subjects))
-    elif before is not None and not subjects:
-        cutoff = _parse_time(before)
-        erased = _with_log(lambda log: erase_before(log, cutoff))
-    else:
+    if bool(subjects) == (before is not None):
         raise typer.BadParameter("Give either --id or --before.")
-    print(f"Records erased: {erased:,}.")
+    ids, cutoff = subjects or [], None if before is None else _parse_time(before)
+    if text_only:
+        _erase_text(ids, cutoff)
+    else:
+        erased = _with_log(lambda log: erase_before(log, cutoff) if cutoff else erase(log, ids))
+        print(f"Records erased: {erased:,}.")
+
+
+def _erase_text(subjects: list[str], cutoff: datetime | None) -> None:
+    """Erase the text of these subjects, or else of all before the cutoff. Exit 1, saying why, if any had to be left."""
+    from jurybox.infra.storage.idempotency import Caller
+    from jurybox.infra.storage.redaction import unerased_source
+    from jurybox.infra.storage.text_erasure import TextErasure, describe_old_format, erase_text_before, erase_text_of
+
+    async def erase(log: "AuditLog") -> TextErasure:
+        caller = Caller(command_actor())
+        done = await (erase_text_before(log, caller, cutoff) if cutoff else erase_text_of(log, caller, *subjects))
+        for subject in subjects:
+            if (source := await unerased_source(log, subject)) and source.textless:
+                print(f"The text of {subject} remains in {source.kind} {source.subject}, from which it was made.")
+        return done
+
+    done = _with_log(erase)
+    print(f"Records whose text was erased: {done.erased:,}.")
+    if done.in_old_format:
+        print(describe_old_format(done.in_old_format), file=sys.stderr)
+    for subject in sorted(done.in_use):
+        print(f"The poll or benchmark {subject} needs its text until it ends. Run this again then.", file=sys.stderr)
+    if done.in_old_format or done.in_use:
+        raise typer.Exit(1)
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, suppress
 from difflib import get_close_matches
 from typing import Literal, NamedTuple, get_args
 
@@ -10,22 +10,25 @@ from redis import AuthenticationError, OutOfMemoryError, ReadOnlyError, RedisErr
 from redis.asyncio import Redis
 from sqlalchemy import Connection
 
-import jurybox.features.registry  # noqa: F401 - importing the features declares their settings
 from jurybox import __version__
 from jurybox.core.errors import near_miss
+from jurybox.core.voting.names import counted
 from jurybox.features.ensembles.budgets.settings import load_budgets
 from jurybox.features.ensembles.checkup import check_ensembles
 from jurybox.features.ensembles.config import load_ensembles
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.panels.store import names as panel_names
+from jurybox.features.registry import build_runtime
 from jurybox.infra import tracing
 from jurybox.infra.auth import Key, Keyring, Scope, check_default_panels
 from jurybox.infra.errors import Misconfigured
 from jurybox.infra.reach import Reach
+from jurybox.infra.retention import RUN_EVERY, RetentionSettings
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from jurybox.infra.storage import schema
 from jurybox.infra.storage.database import Database, DatabaseUnavailable, Postgres, open_database
 from jurybox.infra.storage.redis import open_redis
+from jurybox.infra.storage.text_erasure import count_in_old_format, describe_old_format, holds_text_before
 
 Level = Literal["ok", "warning", "fault"]
 
@@ -33,6 +36,10 @@ _PREFIX = "JURYBOX_"
 _READ_ELSEWHERE = ("JURYBOX_URL", "JURYBOX_API_KEY", "JURYBOX_TEST_")
 _WRITE_BRIEFLY = "return redis.call('SET', KEYS[1], '', 'PX', 1)"
 """A test write that expires at once. It is a script because the rate limits and the queue need scripts too."""
+_OVERDUE_TEXT = (
+    "Some text is overdue. Check that `serve` or `worker` is running with this setting, and that no poll or benchmark "
+    "that old is unfinished."
+)
 _REMEDIES = {
     "password authentication failed": "Check the user and the password; write any of @ : / % in it as %40 %3A %2F %25.",
     "root certificate file": "Give the provider's certificate authority as sslrootcert=FILE, or sslrootcert=system.",
@@ -81,6 +88,7 @@ async def check_all(*, call: bool) -> AsyncIterator[tuple[str, CheckResult]]:
         ("keys", _check_keys),
         ("keys", _check_budgets),
         ("tracing", _check_tracing),
+        ("retention", _check_retention),
     ):
         try:
             async for finding in check():
@@ -250,6 +258,23 @@ async def _check_tracing() -> AsyncIterator[CheckResult]:
     if tracer := tracing.open_tracer(__version__):
         tracer.close()
         yield CheckResult("ok", f"Spans will be exported by {', '.join(tracing.exporter_names())}.")
+
+
+async def _check_retention() -> AsyncIterator[CheckResult]:
+    """Say how long text is kept, and warn of any in the database that is older than that."""
+    settings = RetentionSettings.load()
+    if (cutoff := settings.cutoff()) is None:
+        yield CheckResult("ok", "JURYBOX_TEXT_RETENTION_DAYS is not set, so text is kept until it is redacted.")
+        return
+    days = counted(settings.text_retention_days or 0, "day")
+    yield CheckResult("ok", f"Text is erased after {days}, by a worker or, where there is none, by `serve`.")
+    with suppress(Misconfigured, DatabaseUnavailable):  # The checks of the settings and the database report these.
+        async with build_runtime(Settings.load()) as runtime:
+            await schema.require_current(runtime.database)
+            if await runtime.database.read(holds_text_before, cutoff - 2 * RUN_EVERY):
+                yield CheckResult("warning", _OVERDUE_TEXT)
+            if records := await count_in_old_format(runtime.log, cutoff):
+                yield CheckResult("warning", describe_old_format(records))
 
 
 def _load_only(*names: str) -> Settings:

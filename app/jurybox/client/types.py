@@ -652,6 +652,7 @@ class Election(TypedDict):
     drift: NotRequired[list[str]]
     inherited: NotRequired[bool]
     inherited_from: NotRequired[str]
+    text_erased: NotRequired[bool]
     recount_of: NotRequired[str]
     receipt: Receipt
 
@@ -686,6 +687,7 @@ class Outcome(TypedDict):
     comment: str | None
     from_annotations: bool
     withdrawn: bool
+    text_erased: bool
     created_at: str
     actor: str
     receipt: Receipt
@@ -1711,6 +1713,7 @@ class Review(Decision):
     answers: list[LoggedAnswer]
     before: Decision | None
     decisions: list[Decision]
+    text_erased: bool
     receipt: Receipt
 
 
@@ -1721,6 +1724,7 @@ class ListedReview(Decision):
     created_at: str
     open: bool
     answered: int
+    text_erased: bool
 
 
 class ReviewInFull(Review):

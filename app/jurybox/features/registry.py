@@ -25,6 +25,7 @@ from jurybox.features.panels.tasks.routes import feature as tasks
 from jurybox.features.panels.tasks.service import Tasks
 from jurybox.features.polls.routes import feature as polls
 from jurybox.features.reviews.routes import feature as reviews
+from jurybox.infra.retention import Retention
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import Settings
 
@@ -64,5 +65,6 @@ def build_runtime(settings: Settings) -> Runtime:
     runtime.service(Queues)
     runtime.service(ImportErasure)
     runtime.service(CacheErasure)
+    runtime.service(Retention)
     runtime.log.erase_unneeded(left_by_withdrawals)
     return runtime

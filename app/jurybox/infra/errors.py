@@ -97,6 +97,7 @@ class CopiesRemain(Problem):
 
     def __init__(self, cause: str) -> None:
         super().__init__(f"The records are erased, but copies may remain: {cause} Then run the same command again.")
+        self.cause = cause
 
 
 class Misconfigured(Exception):

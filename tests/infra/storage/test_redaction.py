@@ -2,6 +2,7 @@ from datetime import datetime
 
 import pytest
 
+from jurybox.features.elections.service import Elections
 from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, NotFound
 from jurybox.infra.storage import chain, redaction
@@ -9,6 +10,7 @@ from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry, Receipt
 from jurybox.infra.storage.redaction import redact_before, redact_subject
+from jurybox.infra.storage.text_erasure import erase_text_of
 from tests.support.audit import findings_of
 from tests.support.elections import election, hold, listed
 
@@ -57,21 +59,32 @@ async def test_neither_an_unknown_id_nor_a_redaction_can_be_redacted(sqlite_api)
         await redact_subject(log, OPERATOR, "nonsense")
 
 
-@pytest.mark.parametrize(
-    ("method", "route", "body"), [("PUT", "outcome", {"truth": "secret"}), ("POST", "recount", {"rule": "borda"})]
-)
-async def test_a_copy_that_is_overtaken_by_the_redaction_is_not_stored(api, monkeypatch, method, route, body):
+async def test_an_outcome_that_is_overtaken_by_the_redaction_is_not_stored(api, monkeypatch):
+    secret, read_answer = await hold(api, "secret"), Elections.read_answer
+
+    async def read_before_a_redaction(*arguments, **options):
+        answer = await read_answer(*arguments, **options)
+        await redact_subject(api.runtime.log, OPERATOR, secret["id"])
+        return answer
+
+    monkeypatch.setattr(Elections, "read_answer", read_before_a_redaction)
+    assert (await api.put(f"/v1/elections/{secret['id']}/outcome", json={"truth": "secret"})).status_code == 410
+    assert "secret" not in repr(await api.runtime.database.read(chain.records_where))
+
+
+@pytest.mark.parametrize("erase", [redact_subject, erase_text_of])
+async def test_a_recount_that_is_overtaken_by_the_redaction_is_not_stored(api, monkeypatch, erase):
     log, append = api.runtime.log, api.runtime.log.append
-    secret = await hold(api, "secret")
+    secret = await hold(api, metadata={"note": "secret"})
 
     async def append_after_a_redaction(write):
-        await redact_subject(log, OPERATOR, secret["id"])
+        await erase(log, OPERATOR, secret["id"])
         for _ in range(2):  # After which PostgreSQL's shortcut is open.
-            await append(Write(OPERATOR, [Entry.of("note", clock.new_id(), {})]))
+            await append(Write(OPERATOR, [Entry.of("note", clock.new_id(), {}, textless=None)]))
         return await append(write)
 
     monkeypatch.setattr(log, "append", append_after_a_redaction)
-    assert (await api.request(method, f"/v1/elections/{secret['id']}/{route}", json=body)).status_code == 410
+    assert (await api.post(f"/v1/elections/{secret['id']}/recount", json={"rule": "borda"})).status_code == 410
     assert "secret" not in repr(await log.database.read(chain.records_where))
 
 
@@ -79,9 +92,9 @@ async def test_a_copy_that_the_first_pass_did_not_see_is_erased_too(sqlite_api, 
     secret = await hold(sqlite_api, "secret")
     await sqlite_api.post(f"/v1/elections/{secret['id']}/recount", json={"rule": "borda"})
 
-    def miss_the_copies_once(_connection, _finders, subjects):
+    def miss_the_copies_once(_connection, _log, subjects):
         monkeypatch.undo()
         return subjects
 
-    monkeypatch.setattr(redaction, "_with_copies", miss_the_copies_once)
+    monkeypatch.setattr(redaction, "with_copies", miss_the_copies_once)
     assert await redact_subject(sqlite_api.runtime.log, OPERATOR, secret["id"]) == 2

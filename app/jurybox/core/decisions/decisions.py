@@ -44,6 +44,12 @@ class Decisions:
         return bool(self._places)
 
     @property
+    def are_choices(self) -> bool:
+        """Return whether every decision holds only what the request offered: tools, enums' values and booleans."""
+        is_limited = all(field.role in (Role.VARIANT, Role.CHOICE) for field in self._voted_on)
+        return len(self._places) == len(self._replies) and is_limited and bool(self._voted_on or self._expected.tools)
+
+    @property
     def needs_consensus(self) -> bool:
         """Return whether the replies are only wording, so that there is no decision to vote on."""
         return self._decisions is None

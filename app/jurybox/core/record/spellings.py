@@ -1,7 +1,7 @@
 """Giving each label, system and criterion of a record one spelling, so that no figure depends on how it was typed."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -9,8 +9,9 @@ import numpy as np
 from jurybox.core.record.arrays import Flags, Indices, rows_owned_by
 from jurybox.core.record.observation import ELSEWHERE
 from jurybox.core.record.panel_record import NONE, PanelRecord
-from jurybox.core.tasks.vocabulary import are_booleans, label_keys
+from jurybox.core.tasks.vocabulary import MOST_LABELS, are_booleans, digested_label_keys
 from jurybox.core.voting.names import best_spelling, fold
+from jurybox.core.voting.stand_ins import is_stand_in, spelling_digest
 
 _MOST_NAMES = 1_000
 """A criterion with more candidates than this holds free text, whose answers are never compared across items."""
@@ -30,7 +31,24 @@ def with_one_spelling(record: PanelRecord) -> PanelRecord:
         elections=elections._replace(system=system, criterion=criterion),
         facts=record.facts._replace(author=author),
     )
-    return _with_joined_labels(record)
+    return _with_joined_labels(_with_stand_ins_joined(record))
+
+
+def _with_stand_ins_joined(record: PanelRecord) -> PanelRecord:
+    """Replace each stand-in by its text, where another election of the record still has that very text."""
+    names = record.names.candidates
+    if not any(map(is_stand_in, names)):
+        return record
+    digests = list(map(spelling_digest, names))
+    texts = {digest: name for digest, name in zip(digests, names, strict=True) if not is_stand_in(name)}
+    spelt = [texts.get(digest, name) for digest, name in zip(digests, names, strict=True)]
+    kept = sorted(set(spelt))
+    place, (_, answer, answer_name) = _positions(spelt, kept), record.given_answers()
+    return replace(
+        record.with_given_answers(answer, place[answer_name]),
+        names=record.names._replace(candidates=kept),
+        candidate_names=place[record.candidate_names],
+    )
 
 
 def _merge_spellings(names: list[str], column: Indices) -> tuple[list[str], Indices]:
@@ -58,7 +76,8 @@ def _with_joined_labels(record: PanelRecord) -> PanelRecord:
     pairs, pair_of_use, times = np.unique(criterion * len(names) + used, return_inverse=True, return_counts=True)
     spellings = [names[name] for name in (pairs % len(names)).tolist()]
     keys, is_boolean = _keys_by_criterion(spellings, pairs // len(names))
-    labels = _commonest_spellings(spellings, keys, times)
+    choose = _best_label if len(spellings) <= 2 * MOST_LABELS else _best_answer
+    labels = _commonest_spellings(spellings, keys, times, choose)
     kept = sorted({*labels, *spellings})
     as_written, joined = (_positions(each, kept)[pair_of_use] for each in (spellings, labels))
     # An election that told two spellings apart, as `matching: exact` does, keeps both.
@@ -95,16 +114,33 @@ def _keys_by_criterion(spellings: list[str], criterion: Indices) -> tuple[list[s
 
 
 def _keys(names: Sequence[str], *, as_booleans: bool) -> list[str]:
-    """Return the `label_keys` key of each name. Only with `as_booleans` do `yes`, `y` and `1` get the key of `true`."""
-    return [label_keys([name])[0] for name in names] if as_booleans else label_keys([*names, "other"])[:-1]
+    """Return each name's key as a label. Only with `as_booleans` do `yes`, `y` and `1` get the key of `true`."""
+    if as_booleans:
+        return [digested_label_keys([name])[0] for name in names]
+    return digested_label_keys([*names, "other"])[:-1]
 
 
-def _commonest_spellings(spellings: Sequence[str], keys: Sequence[str], times: Indices) -> list[str]:
+def _best_label(uses: Mapping[str, int]) -> str:
+    """Choose among the spellings of a label, given their counts. A stand-in is chosen only where all are stand-ins."""
+    return best_spelling({name: times for name, times in uses.items() if not is_stand_in(name)} or uses)
+
+
+def _best_answer(uses: Mapping[str, int]) -> str:
+    """Choose the commonest spelling of one of many answers. Digests settle a tie, as they can after an erasure."""
+    return min(uses, key=lambda name: (-uses[name], spelling_digest(name))) if len(uses) > 1 else next(iter(uses))
+
+
+def _commonest_spellings(
+    spellings: Sequence[str],
+    keys: Sequence[str],
+    times: Indices,
+    choose: Callable[[Mapping[str, int]], str] = best_spelling,
+) -> list[str]:
     """Return, for each spelling, the most used spelling with the same key. `times` counts the uses of each."""
     uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for spelling, key, count in zip(spellings, keys, times.tolist(), strict=True):
         uses[key][spelling] += count
-    best = {key: best_spelling(counts) for key, counts in uses.items()}
+    best = {key: choose(counts) for key, counts in uses.items()}
     return [best[key] for key in keys]
 
 

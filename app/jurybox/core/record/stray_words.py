@@ -31,7 +31,7 @@ Source = str | None
 
 _ROWS_PER_LABEL = 3
 """With fewer rows than this for each word, a few words may just be the answers to a few questions."""
-_ROWS_KEPT = 500
+ROWS_KEPT = 500
 _LONGEST_PLACEHOLDER = 30
 _MOST_WORDS = 2 * MOST_LABELS
 _FEWEST_DECIMAL_GRADES = 4
@@ -58,9 +58,9 @@ class WordCount:
         for use in (*_words_in(row).items(), *further_answers):
             self.uses[use] += 1
             self.row_of.setdefault(use, row)
-        if self.rows <= _ROWS_KEPT:
+        if self.rows <= ROWS_KEPT:
             self.first_rows.append(row)
-        if self.rows == _ROWS_KEPT and not shared_labels(self.uses, self.rows):
+        if self.rows == ROWS_KEPT and not shared_labels(self.uses, self.rows):
             self.is_free_text = True  # Its many answers need not be held in memory.
 
     def labels(self) -> list[str] | None:
@@ -306,6 +306,6 @@ def _count_disjoint_pairs(
     for bench, rows in benches.items():
         by_words = {frozenset(keys[source]): None for source in bench}
         if any(first.isdisjoint(second) for first, second in combinations(by_words, 2)):
-            pairs = combinations(bench[:_ROWS_KEPT], 2)
+            pairs = combinations(bench[:ROWS_KEPT], 2)
             meetings.update({pair: rows for pair in pairs if keys[pair[0]].isdisjoint(keys[pair[1]])})
     return meetings

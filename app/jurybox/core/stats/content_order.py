@@ -11,8 +11,9 @@ from jurybox.core.record.arrays import Floats, Indices
 from jurybox.core.record.outcome_shares import conflict_shares
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.folds import units
-from jurybox.core.tasks.vocabulary import MOST_LABELS, label_keys
+from jurybox.core.tasks.vocabulary import MOST_LABELS, digested_label_keys, label_keys
 from jurybox.core.voting.names import fold
+from jurybox.core.voting.stand_ins import LONGEST_LABEL, is_stand_in, spelling_digest
 
 _Digests = NDArray[np.uint64]
 
@@ -95,10 +96,16 @@ def _layout_digests(record: PanelRecord) -> _Digests:
 
 
 def _candidate_places(record: PanelRecord) -> Indices:
-    """Return, for each row of `candidate_names`, the place of its name among those in use, whatever their spelling."""
+    """Return, for each row of `candidate_names`, the place of its name among those in use, whatever their spelling.
+
+    Names that may be text are placed by the digests that their stand-ins keep, so that erasing it changes no fit.
+    """
 
     def keys_of(names: list[str]) -> Iterable[str]:
-        return label_keys(names) if len(names) <= 2 * MOST_LABELS else map(fold, names)
+        are_few = len(names) <= 2 * MOST_LABELS
+        if record.elections.open_ended.any() or any(len(name) > LONGEST_LABEL or is_stand_in(name) for name in names):
+            return digested_label_keys(names) if are_few else map(spelling_digest, names)
+        return label_keys(names) if are_few else map(fold, names)
 
     return _places_by_key(record.candidate_names, record.names.candidates, keys_of) - 1
 

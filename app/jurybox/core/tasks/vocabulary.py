@@ -1,17 +1,17 @@
 """The one rule for which spellings are one label, whether they come from a request, a file, a sheet or a model."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 
 from jurybox.core.voting.answers import answer_key
 from jurybox.core.voting.names import fold
+from jurybox.core.voting.stand_ins import is_stand_in, label_digest, label_spelling
 
 MOST_LABELS = 12
 """Judges that use more answers than this are giving free text, and share no labels."""
 
 _BOOLEANS = dict.fromkeys(["true", "yes", "y", "1"], "true") | dict.fromkeys(["false", "no", "n", "0"], "false")
 _SUCCESSES = ("pass", "correct", "approve", "c", "true", "yes", "y", "1")
-_LONGEST_LABEL = 200
+_WORD_OF_DIGEST = {label_digest(word): word for word in (*_BOOLEANS, *_SUCCESSES)}
 _NON_ANSWERS = {
     *("n/a", "na", "n.a.", "nan", "null", "nil", "none", "missing", "not applicable", "no answer", "no response"),
     *("skip", "skipped", "tbd", "todo", "unsure", "not sure", "don't know"),
@@ -24,9 +24,21 @@ def label_keys(names: Iterable[str]) -> list[str]:
 
     Spellings that an election takes for one answer, such as `pass` and `PASS` or `1` and `1.0`, are one label. So are
     `true`, `yes`, `y` and `1`, and their opposites, but only where the names hold nothing else: among the grades 1 to
-    5, `1` is no boolean. `yes` never means `pass`.
+    5, `1` is no boolean. `yes` never means `pass`. A stand-in for an erased answer is one label with that answer.
     """
-    keys = list(map(_spelling_key, names))
+    names = list(names)
+    if any(map(is_stand_in, names)):
+        return digested_label_keys(names)
+    return _with_booleans_joined(list(map(label_spelling, names)))
+
+
+def digested_label_keys(names: Iterable[str]) -> list[str]:
+    """Return the `label_keys` that the names would have among stand-ins, which do not change when a text is erased."""
+    return _with_booleans_joined(list(map(_spelling_key, names)))
+
+
+def _with_booleans_joined(keys: list[str]) -> list[str]:
+    """Return the keys with every way to write true, or false, made one, provided that they hold nothing else."""
     return [_BOOLEANS[key] for key in keys] if _BOOLEANS.keys() >= set(keys) else keys
 
 
@@ -73,12 +85,6 @@ class Vocabulary:
 
 
 def _spelling_key(name: str) -> str:
-    """Return a key that is equal for spellings of one answer. Long text is no label, so it is not worth parsing."""
-    return _short_key(name) if len(name) <= _LONGEST_LABEL else fold(name)
-
-
-@lru_cache(maxsize=4096)
-def _short_key(name: str) -> str:
-    """Return the key of the answer that a name means, or else the case-folded name. Results are cached."""
-    folded = fold(name)
-    return answer_key(folded) or folded
+    """Return a key that is equal for spellings of one answer and their stand-ins: a known word, or else a digest."""
+    digest = label_digest(name)
+    return _WORD_OF_DIGEST.get(digest, digest)

@@ -21,6 +21,7 @@ from jurybox.core.voting.rule_api.rule import Rule
 from jurybox.core.voting.rules.estimates import estimate_text
 from jurybox.core.voting.rules.judgements import JudgementOptions, with_conclusions
 from jurybox.core.voting.scale import check_grades, check_within
+from jurybox.core.voting.stand_ins import find_same_meaning, find_same_text, is_stand_in
 from jurybox.core.voting.validation import validate
 from jurybox.core.voting.work import RequestBudget
 
@@ -147,11 +148,24 @@ def _find_candidate(text: str, profile: Profile, options: Options) -> int | None
     """Return the index of the candidate that a text means, if any, allowing for spelling and groups of answers."""
     if text in profile.candidates:
         return profile.candidates.index(text)
+    if (
+        any(map(is_stand_in, (text, *profile.candidates)))
+        and (found := _find_erased(text, profile, options)) is not None
+    ):
+        return found
     if not profile.free_text:
         return profile.find(text)
     names = ((name, index) for index, name in enumerate(profile.candidates))
     found = Meanings(_matching(options), names).candidate(text.strip())
     return profile.find(text) if found is None and profile.declared else found
+
+
+def _find_erased(text: str, profile: Profile, options: Options) -> int | None:
+    """Return the index of the candidate that a text means, where the text or some candidates are stand-ins."""
+    matching, found = _matching(options), find_same_text(text.strip(), profile.candidates)
+    if found is not None or matching.matching == "exact" or matching.reads_whole_replies or not profile.free_text:
+        return found
+    return find_same_meaning(text, profile.candidates, matching.same or ())
 
 
 def _check_top_and_veto(request: ElectionRequest, rule: Rule[Any], options: Options, profile: Profile) -> None:

@@ -1,6 +1,8 @@
 """Accepting benchmarks, running them as jobs, and reading them back."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from pydantic import PositiveInt
 
@@ -29,7 +31,7 @@ from jurybox.infra.jobs.store import Effect, Job
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import EnvironmentSettings
 from jurybox.infra.storage.idempotency import Caller, Repeat
-from jurybox.infra.storage.records import Entry, RecordKind
+from jurybox.infra.storage.records import Entry, RecordKind, keeping
 
 _STORED, _LIVE = "benchmark", "live_benchmark"
 _ACTOR = Caller("jurybox:benchmark")
@@ -54,6 +56,8 @@ class Benchmarks:
         self._jobs.declare(_STORED, "requested", self._score_stored)
         self._jobs.declare(_LIVE, "requested", self._score_live)
         runtime.log.declare(RecordKind(store.REQUEST, erase=job_store.erase))
+        runtime.log.guard_text(job_store.unfinished_among)
+        runtime.log.on_erase_text(job_store.erase_errors)
 
     async def submit(self, data: object, caller: Caller, key: Key) -> str:
         """Check a request for a benchmark, queue it, and return its id. A repeated request gets the first one's id."""
@@ -64,7 +68,8 @@ class Benchmarks:
         try:
             await self._runtime.log.refuse_repeat(caller)
             await (self._check_panel(request.panel) if request.panel else self._check_live(request, caller))
-            entry = Entry.of(store.REQUEST, clock.new_id(), data)
+            textless = keeping(cast("dict[str, object]", data), ("panel", "ensemble", "max_cost"))
+            entry = Entry.of(store.REQUEST, clock.new_id(), data, textless=textless)
             panel = request.panel or caller.reach.default_panel(request.ensemble or "")
             await self._database.write(store.add, entry, kind, panel, caller)
         except Repeat as repeat:
@@ -150,10 +155,11 @@ class Benchmarks:
             await budget.save()
         snapshot = await self._database.read(snapshot_store.begin, job.panel, "rules")
         report = await attempt.compute.run(score_file, heard.votes, snapshots.origin(f"ensemble {request.ensemble}"))
-        report["notes"] += heard.notes
-        return _effect_that_stores(job, report, snapshot._replace(samples=gauges.of_results(report["results"])))
+        return _effect_that_stores(
+            job, report, snapshot._replace(samples=gauges.of_results(report["results"])), heard.notes
+        )
 
 
-def _effect_that_stores(job: Job, report: BenchmarkReport, snapshot: Snapshot) -> Effect:
+def _effect_that_stores(job: Job, report: BenchmarkReport, snapshot: Snapshot, failures: Sequence[str] = ()) -> Effect:
     """Return the write that logs a job's report and saves its gauges, to be run as the job finishes."""
-    return partial(store.add_report, report=Entry.of(store.REPORT, job.id, report), caller=_ACTOR, snapshot=snapshot)
+    return partial(store.add_report, job=job, report=report, failures=failures, caller=_ACTOR, snapshot=snapshot)

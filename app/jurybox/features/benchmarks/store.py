@@ -1,5 +1,6 @@
 """A benchmark's request and its report are records of the audit log. Only its state is in the job's row."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ from sqlalchemy import Connection, select
 
 from jurybox.core.errors import quote
 from jurybox.core.rule_comparison import BenchmarkReport
+from jurybox.features.elections.kept_labels import kept_label
 from jurybox.features.panels.monitoring import store as snapshots
 from jurybox.features.panels.monitoring.store import Snapshot
 from jurybox.infra import clock
@@ -44,10 +46,32 @@ def add(connection: Connection, request: Entry, kind: str, panel: str, caller: C
     chain.extend(connection, Write(caller, [request], memo=request.subject))
 
 
-def add_report(connection: Connection, report: Entry, caller: Caller, snapshot: Snapshot) -> None:
-    """Log a benchmark's report, and save the gauges that come from it."""
+def add_report(
+    connection: Connection,
+    job: Job,
+    report: BenchmarkReport,
+    failures: Sequence[str],
+    caller: Caller,
+    snapshot: Snapshot,
+) -> None:
+    """Log a benchmark's report, and save the gauges that come from it.
+
+    `failures` are notes on the members' failed seats. They may quote replies, so they go when the text is erased.
+    """
+    contents, textless = {**report, "notes": [*report["notes"], *failures]}, _textless(connection, job.panel, report)
+    entry = Entry.of(REPORT, job.id, contents, textless=None if textless == contents else textless)
     snapshots.save(connection, snapshot)
-    chain.extend(connection, Write(caller, [report]))
+    chain.extend(connection, Write(caller, [entry]))
+
+
+def _textless(connection: Connection, panel: str, report: BenchmarkReport) -> Mapping[str, object]:
+    """Return a report without its account of the questions' answers, and with a stand-in for any that it names."""
+    commonest = report.get("commonest_label")
+    textless = {name: value for name, value in report.items() if name != "reading"}
+    if commonest is None or (kept := kept_label(connection, panel, commonest["label"])) == commonest["label"]:
+        return textless
+    summary = report["summary"].replace(quote(commonest["label"]), quote(kept))
+    return textless | {"commonest_label": {**commonest, "label": kept}, "summary": summary}
 
 
 def find(connection: Connection, benchmark_id: str) -> StoredBenchmark:

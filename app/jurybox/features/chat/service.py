@@ -75,6 +75,8 @@ class Chat:
             return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]
 
         (record,) = await ensembles.once(caller, hear_and_store)
+        if record.text_erased_by:
+            raise Gone(f"This chat was answered by election {record.subject}, whose text has since been erased.")
         election = self._read(record, record.contents())
         calls.update_cache(election)
         return election

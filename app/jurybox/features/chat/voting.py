@@ -179,7 +179,7 @@ def _cast_decisions(settings: ChatSettings, reader: ReplyReader, limits: Limits,
     ]
     election_fields = {**run.plan.election_fields, **{name: value for name, value in fields.items() if value}}
     shown = {"voted_on": decisions.voted_on} if decisions.are_structured else {}
-    plan = replace(run.plan, election_fields=election_fields, shown=shown)
+    plan = replace(run.plan, election_fields=election_fields, shown=shown, has_labels=decisions.are_choices)
     return replace(run, plan=plan, responses=responses, on_record=run.on_record and not by_consensus)
 
 

@@ -10,7 +10,7 @@ from jurybox.core.record.content import digest
 from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
-from jurybox.infra.storage.records import Entry, LogRecord
+from jurybox.infra.storage.records import Entry, LogRecord, only
 
 ANNOTATION = "annotation"
 OUTCOME = "outcome"
@@ -26,6 +26,8 @@ _FLAGS = {
     "is_withdrawn": "withdrawn",
 }
 """The key under which a record holds each of an `Answer`'s flags, where it is true."""
+_TEXTLESS = frozenset({"truth", "by", *OutcomeMark._fields, *_FLAGS.values()})
+"""The fields of an answer's record that stay when its text is erased."""
 
 
 class Person(NamedTuple):
@@ -61,6 +63,8 @@ class Answer(NamedTuple):
     is_derived: bool = False
     """True for an outcome that is the result of the item's annotations, and so is not the last word."""
     is_withdrawn: bool = False
+    stand_in: str | None = None
+    """What replaces `truth` when the text is erased. It is None where `truth` is a label or a grade, which stays."""
 
     def signed(self, by: str | None, comment: str | None) -> Self:
         """Return the answer with its author's name and comment, trimmed. InvalidInput means that one is unfit."""
@@ -76,12 +80,12 @@ class Answer(NamedTuple):
         """Return the entry that logs the answer as an election's outcome."""
         contents = self._replace(is_grade=False, is_candidate=False)._contents()
         index = store.outcome_row(election_id, panel, withdrawn=self.is_withdrawn)
-        return Entry.of(OUTCOME, election_id, contents, index=index)
+        return Entry.of(OUTCOME, election_id, contents, textless=self._textless(contents), index=index)
 
     def as_annotation(self, election_id: str, panel: str | None, key: str) -> Entry:
         """Return the entry that logs the answer as an annotation of an election, sent with the API key `key`."""
-        index = store.annotation_row(panel, Person(self.by, key).identity)
-        return Entry.of(ANNOTATION, election_id, self._contents(), index=index)
+        contents, index = self._contents(), store.annotation_row(panel, Person(self.by, key).identity)
+        return Entry.of(ANNOTATION, election_id, contents, textless=self._textless(contents), index=index)
 
     @classmethod
     def stored_in(cls, payload: bytes) -> Self:
@@ -89,13 +93,24 @@ class Answer(NamedTuple):
         contents = loads_stored(payload)
         said = contents["truth"], contents.get("given"), OutcomeMark.stored_in(contents)
         flags = {flag: contents.get(key, False) for flag, key in _FLAGS.items()}
-        return cls(*said, contents.get("by"), contents.get("comment"), **flags)
+        return cls(*said, contents.get("by"), contents.get("comment"), **flags, stand_in=contents.get("stand_in"))
 
     def _contents(self) -> dict[str, object]:
         """Return the contents of the answer's record, without the fields that are not set."""
-        optional = {"by": self.by, "comment": self.comment} | {key: getattr(self, flag) for flag, key in _FLAGS.items()}
+        optional: dict[str, object] = {"by": self.by, "comment": self.comment, "stand_in": self.stand_in}
+        optional |= {key: getattr(self, flag) for flag, key in _FLAGS.items()}
         contents = {"truth": self.truth, "given": self.given, **self.mark.as_contents()}
         return contents | {key: value for key, value in optional.items() if value}
+
+    def _textless(self, contents: dict[str, object]) -> dict[str, object] | None:
+        """Return what stays of the answer's record without its text, or None where it holds none.
+
+        What was `given` may be a whole reply, so it becomes the `truth` unless it is only another way to write that.
+        """
+        truth, given = self.stand_in or self.truth, self.given
+        is_same = fold(given) == fold(truth) if isinstance(given, str) else not isinstance(given, dict | list)
+        kept = only(contents, _TEXTLESS) | {"truth": truth, "given": given if is_same and not self.stand_in else truth}
+        return None if kept == contents else kept
 
 
 class LoggedAnswer(NamedTuple):

@@ -158,7 +158,8 @@ class ItemAnswers:
         derived = [each for each in self._outcomes.values() if each.answer.is_derived]
         entries = [self._withdrawal(each, key) for each in derived if each.election not in annotated]
         if truth:
-            result = Answer(truth, truth, self.annotators_mark, is_derived=True)
+            stand_in = next((each.answer.stand_in for each in self.annotations if each.truth == truth), None)
+            result = Answer(truth, truth, self.annotators_mark, is_derived=True, stand_in=stand_in)
             stale = [at for at in annotated if at not in self._outcomes or self._outcomes[at].answer != result]
             entries += [self._log(OUTCOME, election, result, key) for election in stale]
         return entries

@@ -23,8 +23,9 @@ from jurybox.features.elections.annotations import Answer
 from jurybox.features.elections.choices import choices_of, resolve_choice
 from jurybox.features.elections.inheritance import Inherited, NewAsking
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
+from jurybox.features.elections.textless import KeptNames, textless_election
 from jurybox.infra import clock
-from jurybox.infra.storage.records import Entry, LogRecord
+from jurybox.infra.storage.records import TEXT_ERASED, Entry, LogRecord
 from jurybox.library.counting import draw_seed
 
 ELECTION = "election"
@@ -59,6 +60,10 @@ class Provenance:
     """
     replaces: bool = False
     """Whether the election supersedes the earlier elections of its item, whenever they say that they were asked."""
+    has_labels: bool = False
+    """Whether the ballots' undeclared answers are known to be labels, which stay when the election's text is erased."""
+    text_facts: Mapping[str, object] | None = None
+    """The `TextFacts` of an item whose text was erased before the election was counted, as an open poll's may be."""
     unheard: list[str] | int = 0
     """Seats that were never asked: voters of the electorate, or a number of anonymous ones."""
     shown: Mapping[str, object] = field(default_factory=dict)
@@ -188,6 +193,8 @@ class PendingElection:
             "stale": calibration and sorted(calibration.stale),
             "kept": {**provenance.kept, **sent},
             "needs_same_content": provenance.needs_same_content,
+            "has_labels": provenance.has_labels and not contest.profile.declared,
+            "text_facts": provenance.text_facts,
         }
         contents |= {key: extra for key, extra in extras.items() if extra}
         request = contest.request
@@ -202,7 +209,8 @@ class PendingElection:
             request.system,
             request.criterion,
         )
-        return Entry.of(ELECTION, provenance.id or clock.new_id(), contents, parent=provenance.parent, index=index)
+        subject, textless = provenance.id or clock.new_id(), textless_election(contents, contest)
+        return Entry.of(ELECTION, subject, contents, textless=textless, parent=provenance.parent, index=index)
 
     def _drift(self, drifts: Drifts) -> dict[str, list[str]]:
         """Return the reply's `drift` field, which lists the drifted voters of an election under the rule `jury`.
@@ -234,10 +242,10 @@ def stored_contest(contents: Mapping[str, Any]) -> Contest:
     return read_contest(contents["request"], NO_LIMITS, unheard=contents.get("unheard", 0))
 
 
-def answer_to(contest: Contest, truth: str, given: object, mark: OutcomeMark = UNMARKED) -> Answer:
+def answer_to(contest: Contest, names: KeptNames, truth: str, given: object, mark: OutcomeMark = UNMARKED) -> Answer:
     """Return an answer to an election. `truth` is the candidate or grade that the `given` answer was found to mean."""
-    is_grade = contest.request.scale is not None
-    return Answer(truth, given, mark, is_grade=is_grade, is_candidate=truth in contest.profile.candidates)
+    is_grade, is_candidate = contest.request.scale is not None, truth in contest.profile.candidates
+    return Answer(truth, given, mark, is_grade=is_grade, is_candidate=is_candidate, stand_in=names.stand_in_of(truth))
 
 
 def answer_to_stored(
@@ -252,7 +260,13 @@ def answer_to_stored(
         )
     except InvalidInput as error:
         raise error.under("truth") from None
-    return answer_to(contest, truth, given, mark)
+    names = KeptNames.stored_in(contents, contest)
+    names.refuse_unmatched(truth)
+    answer = answer_to(contest, names, truth, given, mark)
+    # Outcomes that lost their text with this election are stand-ins, and a repeat of one must be seen to be that.
+    return (
+        answer._replace(truth=answer.stand_in, stand_in=None) if answer.stand_in and TEXT_ERASED in contents else answer
+    )
 
 
 def _as_a_decision(outcome: object, contents: Mapping[str, Any], contest: Contest, task: Task | None) -> object:

@@ -29,6 +29,8 @@ class StoredElection(Struct):
     unheard: list[str] | int = 0
     shown: dict[str, Raw] = {}
     kept: dict[str, Raw] = {}
+    has_labels: bool = False
+    text_erased: bool = False
 
 
 class RequestHeader(Item, frozen=True):
@@ -90,6 +92,7 @@ def outcome_reply(record: LogRecord, election: LogRecord | None = None) -> Outco
         comment=contents.get("comment"),
         from_annotations=contents.get("from_annotations", False),
         withdrawn=contents.get("withdrawn", False),
+        text_erased=contents.get("text_erased", False),
         created_at=record.created_at,
         actor=record.actor,
         receipt=receipt_of(record),
@@ -121,5 +124,6 @@ def _common_fields(record: LogRecord, contents: StoredElection) -> Reply:
         "metadata": header.metadata,
         **contents.result,
         **contents.shown,
+        **({"text_erased": True} if contents.text_erased else {}),
         "receipt": receipt_of(record),
     }

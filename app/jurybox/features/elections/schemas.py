@@ -91,6 +91,7 @@ class Outcome(TypedDict):
         bool, Field(description="True where it is the annotators' majority or mean, and false for a last word.")
     ]
     withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
+    text_erased: Annotated[bool, Field(description="Whether a comment or a free-text answer was erased from it.")]
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that reported it.")]
     receipt: Receipt
@@ -115,6 +116,15 @@ class Election(Result):
         Annotated[bool, Field(description="Where its item had an outcome when it was held, whether it inherited that.")]
     ]
     inherited_from: NotRequired[Annotated[str, Field(description="The election whose outcome it inherited then.")]]
+    text_erased: NotRequired[
+        Annotated[
+            bool,
+            Field(
+                description="Present once its prompts, replies, reasons and metadata are erased. Each free-text "
+                "answer is then a stand-in, which begins with `erased_`."
+            ),
+        ]
+    ]
     recount_of: NotRequired[Annotated[str, Field(description="The election whose ballots this one counted again.")]]
     receipt: Receipt
 

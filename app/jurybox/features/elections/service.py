@@ -36,12 +36,12 @@ from jurybox.features.elections.submissions import PanelFacts, Submission, Wante
 from jurybox.features.elections.waiting import OutcomeWatch
 from jurybox.infra import tracing
 from jurybox.infra.compute import HEAVY
-from jurybox.infra.errors import Conflict, Forbidden, NotFound
+from jurybox.infra.errors import Conflict, Forbidden, Gone, NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller, Repeat
-from jurybox.infra.storage.records import Entry, LogRecord
+from jurybox.infra.storage.records import TEXT_ERASED, Entry, LogRecord
 
 _STORED = Counter("jurybox_elections", "Elections stored.", ["rule", "status"])
 
@@ -99,6 +99,9 @@ class Elections:
             changed.setdefault("seed", loads_stored(contents.result["seed"]))
         stored = decode(contents.request, type=dict[str, Raw])
         request = stored | changed | {"options": _recount_options(stored, recount.options)}
+        lacks_text = contents.text_erased or TEXT_ERASED in contents.shown
+        if lacks_text:
+            _refuse_reading_erased_answers(contents, recount)
         if not rule.gives_order:
             request.pop("top", None)
         provenance = Provenance(
@@ -106,7 +109,8 @@ class Elections:
             on_record=False,
             takes_task=False,
             unheard=contents.unheard,
-            shown={"recount_of": election_id},
+            has_labels=contents.has_labels,
+            shown={"recount_of": election_id} | ({TEXT_ERASED: True} if lacks_text else {}),
         )
         (record,) = await self._count_and_store(Submission(dumps(request), provenance), caller, source.sequence)
         return record
@@ -325,6 +329,17 @@ class Elections:
             facts.drifts[name.panel] = await self._panels.drift(name.panel)
         if wanted.askings:
             facts.inherited |= await self._panels.inheritance.preview(wanted.askings)
+
+
+def _refuse_reading_erased_answers(source: replies.StoredElection, recount: RecountRequest) -> None:
+    """Raise Gone where a recount would need the wording of free-text answers that have been erased."""
+    options = recount.options or {}
+    regroups = any(options.get(name, default) != default for name, default in DEFAULT_MATCHING.model_dump().items())
+    if (regroups or recount.rule == "consensus") and "groups" in loads_stored(source.result["details"]):
+        raise Gone(
+            "The text of this election's answers was erased, so they can be recounted only as they were grouped: "
+            "not under the rule 'consensus', nor with the options `matching`, `same` or `by_field`."
+        )
 
 
 def _recount_options(request: Mapping[str, Raw], options: RuleOptions) -> RuleOptions:

@@ -6,6 +6,7 @@ from typing import Any
 
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.core.voting import InvalidInput, JuryModel, count
+from jurybox.core.voting.stand_ins import PREFIX
 from jurybox.features.elections import store
 from jurybox.features.elections.annotations import ANNOTATION, OUTCOME, Person
 from jurybox.features.elections.entries import ELECTION, Amendments, CalibrationLookUp, stored_contest
@@ -43,6 +44,8 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                     AuditFinding(record.sequence, f"election {record.subject}: its contents are no election")
                 )
                 continue
+            if record.text_erased_by and f'"{PREFIX}'.encode() in record.raw_contents():
+                continue  # Without the answers' wording, a consensus or a tie-break could not be repeated.
             if difference := _recount_difference(contents, calibrations.get(name)):
                 message = f"election {record.subject}, counted by jurybox {contents['engine']}: {difference}"
                 findings.append(AuditFinding(record.sequence, message, is_damage=False))

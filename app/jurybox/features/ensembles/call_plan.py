@@ -105,6 +105,8 @@ class CallPlan:
     """Fields to add to the election's reply."""
     is_free_text: bool = False
     """True where the members answer in their own words, which the panel's vocabulary then turns into labels."""
+    has_labels: bool = False
+    """True where the answers hold only what the request offered, and so stay when the election's text is erased."""
     task: Task | None = None
     cast_together: "Callable[[EnsembleRun], EnsembleRun]" = lambda run: run
     """A function that completes a run's ballots, where what one reply votes for depends on the others."""
@@ -204,6 +206,7 @@ class EnsembleRun:
             on_record=self.on_record,
             needs_same_content=not caller.may_label,
             takes_task=False,
+            has_labels=self.plan.has_labels,
             unheard=self.unheard,
             shown={**self.plan.shown, **shown},
             kept={"asked": self.plan.asked, **kept},

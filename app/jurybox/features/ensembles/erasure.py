@@ -1,12 +1,16 @@
 """Clears old replies from the cache for a redaction, since the cache does not know which elections they went into."""
 
+import time
+from collections.abc import Sequence
 from datetime import datetime, timedelta
+from typing import Any
 
 from redis import RedisError
 from redis.asyncio import Redis
-from sqlalchemy import Connection, delete
+from sqlalchemy import Connection, delete, select
 
 from jurybox.features.ensembles.settings import EnsembleSettings
+from jurybox.features.ensembles.shared_state import Operation, Put, Store
 from jurybox.features.ensembles.store import model_values
 from jurybox.infra import clock
 from jurybox.infra.errors import CopiesRemain
@@ -15,6 +19,29 @@ from jurybox.infra.runtime import Runtime
 _REPLY = "reply:"
 _REPLIES_IN_REDIS = f"jurybox:models:{_REPLY}*"
 _SCANNED_AT_ONCE = 1_000
+_IN_REDIS = "replies in redis:"
+"""The start of the key of the database's note that Redis holds replies. The rest is their lifetime, in seconds."""
+_NOTE_RENEWED_SECONDS = 60
+
+
+class RedisUseNoted:
+    """A store that notes in the database that it caches replies in Redis, before it does so.
+
+    A redaction that was not told of Redis can then tell that it has left copies there.
+    """
+
+    def __init__(self, redis: Store, database: Store) -> None:
+        self._redis, self._database = redis, database
+        self._renew_at = 0.0
+
+    async def run(self, operations: Sequence[Operation]) -> list[Any]:
+        """Run the operations in Redis. If they store a reply, first renew the note, at most once a minute."""
+        if (now := time.monotonic()) >= self._renew_at:
+            puts = (each for each in operations if isinstance(each, Put) and each.key.startswith(_REPLY))
+            if lifetime := max((put.seconds for put in puts), default=0):
+                await self._database.run([Put(f"{_IN_REDIS}{lifetime}", b"", lifetime + _NOTE_RENEWED_SECONDS)])
+                self._renew_at = now + _NOTE_RENEWED_SECONDS
+        return await self._redis.run(operations)
 
 
 class CacheErasure:
@@ -38,6 +65,21 @@ class CacheErasure:
                 await _forget_in_redis(self._runtime.redis, *spared)
             except RedisError:
                 raise CopiesRemain("Redis, which caches models' replies, does not answer. Start it.") from None
+        elif until := await self._runtime.database.read(_in_redis_until, cutoff):
+            raise CopiesRemain(
+                f"a server has cached models' replies in Redis, which holds them until {until:%Y-%m-%d %H:%M} UTC. "
+                "Set JURYBOX_REDIS_URL as the server has it."
+            )
+
+
+def _in_redis_until(connection: Connection, cutoff: datetime) -> datetime | None:
+    """Return when the last reply that a server cached in Redis before the cutoff expires, or None if all have."""
+    notes = select(model_values.c.key, model_values.c.expires_at).where(model_values.c.key.startswith(_IN_REDIS))
+    ends = (
+        min(expires_at, cutoff + timedelta(seconds=float(key.removeprefix(_IN_REDIS))))
+        for key, expires_at in connection.execute(notes)
+    )
+    return max((end for end in ends if end > clock.now()), default=None)
 
 
 def _forget_in_database(connection: Connection, first_spared: datetime, last_spared: datetime) -> None:

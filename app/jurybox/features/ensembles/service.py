@@ -23,6 +23,7 @@ from jurybox.features.ensembles.config import load_ensembles
 from jurybox.features.ensembles.connections import environment_fault
 from jurybox.features.ensembles.early_close import hear_in_turn, with_schedule
 from jurybox.features.ensembles.endpoint import api_key
+from jurybox.features.ensembles.erasure import RedisUseNoted
 from jurybox.features.ensembles.failures import CallFailed
 from jurybox.features.ensembles.members import Ensemble
 from jurybox.features.ensembles.prices import PriceLists
@@ -60,7 +61,9 @@ class Ensembles:
         self._settings = EnsembleSettings.load()
         self._ensembles = load_ensembles(self._settings.ensembles.expanduser()) if self._settings.ensembles else {}
         stored = DatabaseStore(runtime.database)
-        self._state = SharedState(FailoverStore(RedisStore(runtime.redis), stored) if runtime.redis else stored)
+        self._state = SharedState(
+            RedisUseNoted(FailoverStore(RedisStore(runtime.redis), stored), stored) if runtime.redis else stored
+        )
         self.restarts = MemberRestarts(runtime, self._state)
         self._prices = PriceLists()
         runtime.on_close(self._state.flush)

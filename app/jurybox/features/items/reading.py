@@ -21,11 +21,12 @@ from jurybox.features.panels.observations.store import observations
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.bulk import rows_among
 from jurybox.infra.storage.export import as_csv
-from jurybox.infra.storage.records import LogRecord
+from jurybox.infra.storage.records import TEXT_ERASED, LogRecord
 from jurybox.infra.storage.tables import audit_log
 
 _PAGE = 2_000
 _MOST_COLUMNS = 1_000
+_ERASED_VALUE = "(text erased)"
 _LONGEST_TEXT = 32_000  # Excel holds 32,767 characters in a cell, and spills the rest into the next row.
 _CUT = " [cut here: items.jsonl has the rest]"
 
@@ -78,9 +79,14 @@ def export_page(
 
 
 def metadata_values(connection: Connection, record: PanelRecord, key: str) -> list[Any]:
-    """Return the value that each of the record's items has under one metadata key, or None where it has none."""
-    elections = records_in_order(connection, record.elections.key.tolist())
-    return [(each.contents()["request"].get("metadata") or {}).get(key) for each in elections]
+    """Return the value that each of the record's items has under one metadata key, or None where it has none.
+
+    The items whose text was erased share a value that says so.
+    """
+    return [
+        _ERASED_VALUE if each.text_erased_by else (each.contents()["request"].get("metadata") or {}).get(key)
+        for each in records_in_order(connection, record.elections.key.tolist())
+    ]
 
 
 def _next_page(connection: Connection, reader: RecordReader, wanted: ItemFilter, after: int, limit: int) -> ItemPage:
@@ -121,6 +127,8 @@ def _source_of(
     text = dict(request.get("metadata") or {})
     if contents.get("kept", {}).get("asked"):
         text = item_of(election).text | text | ({"choices": choices} if (choices := choices_of(contents)) else {})
+    if election.text_erased_by:
+        text[TEXT_ERASED] = True
     reasons = {
         reader.roster.names_of(ballot["voter"])[0]: ballot["reason"]
         for ballot in request["profile"]["ballots"]

@@ -29,9 +29,9 @@ class PanelIndex:
         )
 
     def entry(self, subject: str, panel: str, contents: dict[str, object]) -> Entry:
-        """Build an audit log entry of this kind for a panel, with its row for the index table."""
+        """Build an audit log entry of this kind for a panel, with its row for the index table. It holds no text."""
         index = IndexRow(self.table.name, {"panel": panel})
-        return Entry.of(self.kind, subject, {"panel": panel} | contents, index=index)
+        return Entry.of(self.kind, subject, {"panel": panel} | contents, textless=None, index=index)
 
     def records(self, connection: Connection, panel: str, after: int) -> list[LogRecord]:
         """Return a panel's unerased records of this kind after a log position, oldest first."""
@@ -57,7 +57,7 @@ class PanelIndex:
             rows = await database.read(rows_at, self.table, [record.sequence for record in records])
             return [found for each in records for found in check_index(each, {"panel": each.contents()["panel"]}, rows)]
 
-        return RecordKind(self.kind, check, self._erase, dict, self._is_erasable, self.table)
+        return RecordKind(self.kind, check, self._erase, dict, self._is_erasable, self.table, may_hold_text=False)
 
     def _erase(self, connection: Connection, subjects: Sequence[str]) -> None:
         """Delete the index rows of the records that have these ids."""

@@ -42,6 +42,12 @@ class PollConfig:
     stops: Sequence[Sequence[Any]] = ()
     """The fields of each `StoppingPoint` that was learned for `order`."""
     format: Literal[1] = 1
+    text_erased: bool = False
+    """Whether the poll's text has been erased. This field and those after it are stored only then."""
+    text_facts: dict[str, Any] | None = None
+    """The `TextFacts` of the erased metadata, which the poll's election needs for its panel's record."""
+    has_lost_names: bool = False
+    """Whether some candidate's name was erased, so that no further ballot can be read."""
 
     @property
     def schedule(self) -> Schedule:

@@ -23,8 +23,9 @@ from jurybox.features.polls.closing import ClosedBy, close_in_force, closing_opt
 from jurybox.features.polls.config import PollConfig, election_of
 from jurybox.features.polls.scheduling import check_asking, make_schedule
 from jurybox.features.polls.schemas import PollRequest
+from jurybox.features.polls.textless import textless_cast
 from jurybox.infra.settings import Settings
-from jurybox.infra.storage.records import Entry
+from jurybox.infra.storage.records import TEXT_ERASED, Entry
 
 _LIGHT_SEATS = 2_000
 _LIGHT_ANSWER_CHARACTERS = 8_000
@@ -143,9 +144,14 @@ def read_ballot(config: PollConfig, voter: str, body: bytes, settings: Settings,
     return dumps(ballot)
 
 
-def is_same_ballot(first: bytes, second: bytes) -> bool:
-    """Tell whether two ballots are equal as JSON values, in which `true` is not 1."""
-    one, other = loads_stored(first), loads_stored(second)
+def is_same_ballot(stored: bytes, sent: bytes, config: PollConfig) -> bool:
+    """Tell whether a ballot that was sent equals the stored one as JSON, in which `true` is not 1.
+
+    A stored ballot whose text was erased is compared with what would stay of the other.
+    """
+    one, other = loads_stored(stored), loads_stored(sent)
+    if one.pop(TEXT_ERASED, False):
+        other = textless_cast(other, config.request, config.task)
     return one == other and all(isinstance(one[name], bool) == isinstance(other[name], bool) for name in one)
 
 
@@ -236,7 +242,10 @@ class Box:
 
     def _ballots(self) -> list[dict[str, Any]]:
         """Parse the received ballots, in the order of their arrival."""
-        return [loads_stored(cast.ballot) for cast in self.casts]
+        ballots = [loads_stored(cast.ballot) for cast in self.casts]
+        for ballot in ballots:
+            ballot.pop(TEXT_ERASED, None)
+        return ballots
 
     def _close(
         self, closed_by: ClosedBy, election: dict[str, Any], unheard: list[str] | int, contest: Contest, **kept: object
@@ -259,6 +268,8 @@ class Box:
             on_record=on_record,
             inherits_outcome=inherits,
             unheard=unheard,
+            text_facts=self.config.text_facts if on_record else None,
+            shown={TEXT_ERASED: True} if self.config.text_erased else {},
             kept={"poll": account | kept},
         )
         entry = _count(

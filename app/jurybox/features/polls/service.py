@@ -19,7 +19,7 @@ from jurybox.features.panels.calibrations.lookup import CalibrationFinder
 from jurybox.features.panels.monitoring.drift import DriftWatch
 from jurybox.features.panels.observations.inheritance import ObservedInheritance
 from jurybox.features.panels.tasks.service import Tasks
-from jurybox.features.polls import counting, store
+from jurybox.features.polls import counting, store, text_erasure
 from jurybox.features.polls.counting import Box, Cast, Closing, Proposal, TooHeavy
 from jurybox.features.polls.scheduler import Scheduler
 from jurybox.features.polls.store import Overtaken, State
@@ -67,6 +67,9 @@ class Polls:
             RecordKind(store.POLL, self._check_rows, store.erase, lambda contents: contents["request"]),
             RecordKind(store.LATE_BALLOT),
         )
+        runtime.log.find_text_outside(text_erasure.open_since_before)
+        runtime.log.guard_text(text_erasure.needing_their_text)
+        runtime.log.on_erase_text(text_erasure.erase_text)
 
     async def open(self, body: bytes, caller: Caller) -> State:
         """Open a poll and return it. A repeated request gets the first one's poll, as it was when it opened."""
@@ -162,9 +165,11 @@ class Polls:
         settings = self._runtime.settings
         state, earlier = await self._database.read(store.read_with_voter, poll_id, voter)
         state = await self._closed_if_overdue(state)
+        if state.config.has_lost_names:
+            raise Gone("The poll has closed and its text was erased, so a ballot can no longer be read.")
         ballot = await self._compute(len(body), counting.read_ballot, state.config, voter, body, settings)
         if earlier:
-            if not counting.is_same_ballot(earlier.ballot, ballot):
+            if not counting.is_same_ballot(earlier.ballot, ballot, state.config):
                 raise Conflict(f"The voter {quote(voter)} has already cast a different ballot in this poll.")
             return state, earlier.position < state.received
         self._check_room(state, ballot)

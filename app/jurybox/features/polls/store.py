@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import sha256
+from itertools import takewhile
 from typing import Any, NamedTuple, Self
 
 from msgspec import Raw
@@ -32,12 +33,13 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.polls.closing import ClosedBy
 from jurybox.features.polls.config import PollConfig
 from jurybox.features.polls.counting import Cast, Closing
+from jurybox.features.polls.textless import textless_cast, textless_config
 from jurybox.infra import clock
 from jurybox.infra.errors import NotFound
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import Entry, IndexRow, LogRecord
+from jurybox.infra.storage.records import TEXT_ERASED, Entry, IndexRow, LogRecord
 from jurybox.infra.storage.tables import JsonBytes, Moment, audit_log, metadata
 
 POLL = "poll"
@@ -91,6 +93,7 @@ _SWAP = polls.update().where(
     polls.c.id == bindparam("was_id"),
     polls.c.received == bindparam("was_received"),
     polls.c.late == bindparam("was_late"),
+    polls.c.size == bindparam("was_size"),
     polls.c.closed_by.is_not_distinct_from(bindparam("was_closed_by")),
 )
 
@@ -107,7 +110,7 @@ class State:
     received: int = 0
     late: int = 0
     size: int = 0
-    """The size of all the poll's ballots, in bytes."""
+    """The size of all the poll's ballots as they were sent, in bytes, and one more for each erasure of their text."""
     heard: frozenset[int] = frozenset()
     """The places in the asking order of the voters who have voted. It is left empty once the poll has closed."""
     closed_by: ClosedBy | None = None
@@ -140,8 +143,9 @@ def opening_entry(config: PollConfig, deadline: datetime) -> Entry:
     """Return the log's entry that opens a poll under a new id, with its row for the table `polls`."""
     poll_id = clock.new_id()
     row = IndexRow(polls.name, {"id": poll_id, "deadline": deadline, "received": 0, "late": 0, "size": 0})
-    contents = {name: getattr(config, name) for name in config.__slots__} | {"deadline": deadline}
-    return Entry.of(POLL, poll_id, contents, index=row)
+    names = takewhile(lambda name: name != TEXT_ERASED, config.__slots__)
+    contents = {name: getattr(config, name) for name in names} | {"deadline": deadline}
+    return Entry.of(POLL, poll_id, contents, textless=textless_config(contents), index=row)
 
 
 def _read_config(contents: dict[str, Any]) -> tuple[PollConfig, datetime]:
@@ -194,7 +198,10 @@ def keep_late(connection: Connection, state: State, voter: str, cast: Cast) -> S
     after = replace(state, late=state.late + 1, size=state.size + len(cast.ballot))
     _compare_and_swap(connection, state, after)
     _insert_ballot(connection, state, voter, cast, None)
-    entry = Entry.of(LATE_BALLOT, state.id, {"ballot": Raw(cast.ballot), "counted": False})
+    ballot = loads_stored(cast.ballot)
+    kept = textless_cast(ballot, state.config.request, state.config.task)
+    textless = None if kept == ballot else {"ballot": kept, "counted": False}
+    entry = Entry.of(LATE_BALLOT, state.id, {"ballot": Raw(cast.ballot), "counted": False}, textless=textless)
     chain.extend(connection, Write(Caller(cast.actor), [entry]))
     return after
 
@@ -210,7 +217,7 @@ def close(connection: Connection, state: State, closing: Closing) -> State:
 
 def _compare_and_swap(connection: Connection, before: State, after: State) -> None:
     """Update the poll's row from one state to the next, or raise Overtaken if it is no longer in the first."""
-    expected = {f"was_{name}": getattr(before, name) for name in ("id", "received", "late", "closed_by")}
+    expected = {f"was_{name}": getattr(before, name) for name in ("id", "received", "late", "size", "closed_by")}
     changes = {name: getattr(after, name) for name in ("received", "late", "size", "closed_by")}
     if not connection.execute(_SWAP, expected | changes).rowcount:
         raise Overtaken

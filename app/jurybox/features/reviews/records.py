@@ -74,6 +74,11 @@ class ReviewHistory:
         return self.records[0].subject
 
     @property
+    def is_text_erased(self) -> bool:
+        """Return whether the review has lost its report, so that it can be read but no longer decided again."""
+        return self.records[0].text_erased_by is not None
+
+    @property
     def rounds(self) -> list[ReviewRound]:
         """Return the review's stored decisions in order: the first, and then one for each answer."""
         return [self.filed, *self.answered]

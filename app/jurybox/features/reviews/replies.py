@@ -40,6 +40,7 @@ def review_reply(review: StoredReview) -> Reply:
         ],
         "before": rounds[-2].decision if history.answers else None,
         "decisions": [round.decision for round in rounds],
+        "text_erased": history.is_text_erased,
         "receipt": receipt_of(history.records[-1]),
     }
 
@@ -57,4 +58,5 @@ def listed_reply(history: ReviewHistory) -> Reply:
         **history.decision,
         "open": history.is_open,
         "answered": len(history.answered),
+        "text_erased": history.is_text_erased,
     }

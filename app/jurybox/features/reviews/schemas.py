@@ -68,6 +68,11 @@ class AnswerRequest(StrictModel):
     )
 
 
+_TextErased = Annotated[
+    bool, Field(description="Whether its report, claims, questions and people's words were erased. Its decisions stay.")
+]
+
+
 class LoggedAnswer(Answer):
     """A person's answer as it was stored, with when it came and which key sent it."""
 
@@ -91,6 +96,7 @@ class Review(Decision):
     answers: list[LoggedAnswer]
     before: Annotated[Decision | None, Field(description="The decision before the latest answer.")]
     decisions: Annotated[list[Decision], Field(description="Every decision: the first, then one for each answer.")]
+    text_erased: _TextErased
     receipt: Receipt
 
 
@@ -101,6 +107,7 @@ class ListedReview(Decision):
     created_at: datetime
     open: Annotated[bool, Field(description="Whether `question` waits for an answer.")]
     answered: Annotated[int, Field(description="How many answers the review has had.")]
+    text_erased: _TextErased
 
 
 class ReviewInFull(Review):

@@ -27,10 +27,11 @@ from jurybox.features.reviews import store, verify
 from jurybox.features.reviews.case import ReviewCase, file_case, reopen_case
 from jurybox.features.reviews.judges import JudgeCalls, prepare_calls
 from jurybox.features.reviews.panel import CountedVote
-from jurybox.features.reviews.records import ANSWER, REVIEW, Answered, Filed, PanelVote, ReviewHistory
+from jurybox.features.reviews.records import Answered, Filed, PanelVote, ReviewHistory
 from jurybox.features.reviews.replies import StoredReview
 from jurybox.features.reviews.schemas import AnswerRequest
 from jurybox.features.reviews.settings import ReviewSettings
+from jurybox.features.reviews.textless import answered_entry, filed_entry
 from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, Forbidden, NotFound
 from jurybox.infra.reach import Reach
@@ -127,7 +128,7 @@ class Reviews:
         """
         database = self._runtime.database
         while True:
-            history = await database.read(store.read_history, review_id)
+            history = await database.read(store.read_history_to_extend, review_id)
             position = history.before_answer(seen).last_standing
             if position is None or history.records[position + 1].actor != caller.name:
                 raise Conflict("There is no answer of yours to undo.")
@@ -136,9 +137,7 @@ class Reviews:
                 return
             earlier = history.before_answer(position)
             undone = Answered(engine=__version__, decision=earlier.decision, sitting=earlier.sitting, answer=withdrawal)
-            if await database.write(
-                store.extend_history, history, Write(caller, [Entry.of(ANSWER, review_id, undone)])
-            ):
+            if await database.write(store.extend_history, history, Write(caller, [answered_entry(review_id, undone)])):
                 return
 
     async def _create(self, body: bytes, caller: Caller, may_spend: bool) -> StoredReview:
@@ -164,7 +163,7 @@ class Reviews:
             today=today,
             claims=Raw(dumps(case.audits)),
         )
-        entry = Entry.of(REVIEW, case.id, filed, index=store.review_row(case.settings.panel_name))
+        entry = filed_entry(case.id, filed, index=store.review_row(case.settings.panel_name))
         *elections, record = await self._runtime.log.append(Write(caller, [*judgement.elections, entry]))
         report_stored(judgement.elections)
         return StoredReview(ReviewHistory([record], filed, []), elections[0] if elections else None)
@@ -173,7 +172,7 @@ class Reviews:
         self, review_id: str, request: AnswerRequest, caller: Caller, may_spend: bool, seen: int | None
     ) -> StoredReview:
         """Reopen a review, find which claim or finding an answer is about, and add the answer under a lock."""
-        history = await self._runtime.database.read(store.read_history, review_id)
+        history = await self._runtime.database.read(store.read_history_to_extend, review_id)
         reopen = partial(reopen_case, review_id, bytes(history.filed.request), bytes(history.filed.claims))
         case = await self._run_audit_work(history.records[0].size, reopen)
         # The piece is chosen once, so an answer that loses a race is still about the question open when it came.
@@ -193,7 +192,7 @@ class Reviews:
         """
         database, spent = self._runtime.database, None
         while True:
-            history = await database.read(store.read_history, case.id)
+            history = await database.read(store.read_history_to_extend, case.id)
             if _is_repeat(history, seen, answer, caller):
                 return await self.get(case.id)
             answers = [*history.answers, answer]
@@ -208,7 +207,7 @@ class Reviews:
                 note=judgement.note,
                 answer=answer,
             )
-            write = Write(caller, [*judgement.elections, Entry.of(ANSWER, case.id, answered)])
+            write = Write(caller, [*judgement.elections, answered_entry(case.id, answered)])
             if records := await database.write(store.extend_history, history, write):
                 report_stored(judgement.elections)
                 return await self.get(case.id, until=records[-1].sequence)

@@ -99,13 +99,25 @@ def read_history(connection: Connection, review_id: str, until: int | None = Non
     return ReviewHistory.of([record for record in records if until is None or record.sequence <= until])
 
 
+def read_history_to_extend(connection: Connection, review_id: str) -> ReviewHistory:
+    """Read all of a review's records in order to add an answer. Raise Gone if its text has been erased."""
+    history = read_history(connection, review_id)
+    if history.is_text_erased:
+        raise Gone(f"The text of review {review_id} was erased, so it cannot be decided again.")
+    return history
+
+
 def extend_history(connection: Connection, history: ReviewHistory, write: Write) -> list[LogRecord] | None:
     """Append records to a review and return them, or None if it was answered or erased since `history` was read.
 
     The row of the review's first record is locked, so that replicas take turns.
     """
     log = audit_log.c
-    lock = select(log.redacted_by).where(log.sequence == history.records[0].sequence).with_for_update()
+    lock = (
+        select(func.coalesce(log.redacted_by, log.text_erased_by))
+        .where(log.sequence == history.records[0].sequence)
+        .with_for_update()
+    )
     is_erased = connection.scalar(lock) is not None
     latest = connection.scalar(select(func.max(log.sequence)).where(log.subject == history.id))
     return None if is_erased or latest != history.records[-1].sequence else chain.extend(connection, write)

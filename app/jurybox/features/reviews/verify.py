@@ -50,6 +50,8 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
 
 def _decide_again(history: ReviewHistory) -> Iterator[AuditFinding]:
     """Audit and decide a stored review again, and yield a finding wherever the result differs from the stored one."""
+    if history.is_text_erased:
+        return
     case = reaudit_case(history.id, bytes(history.filed.request), history.filed.today)
     for stored, audit in zip(loads_stored(history.filed.claims), case.audits, strict=False):
         if difference := _first_difference(stored, audit, _COUNTS):

@@ -187,6 +187,17 @@ def erase(connection: Connection, job_ids: Sequence[str]) -> None:
     connection.execute(delete(jobs).where(jobs.c.id.in_(job_ids)))
 
 
+def unfinished_among(connection: Connection, job_ids: Sequence[str]) -> Sequence[str]:
+    """Return those of these ids whose jobs are queued or running."""
+    return connection.scalars(select(jobs.c.id).where(jobs.c.id.in_(job_ids), jobs.c.status.in_(_UNFINISHED))).all()
+
+
+def erase_errors(connection: Connection, job_ids: Sequence[str]) -> None:
+    """Replace the reasons why these jobs failed, which may quote their requests."""
+    failed = jobs.c.id.in_(job_ids), jobs.c.error.is_not(None)
+    connection.execute(update(jobs).where(*failed).values(error="The reason was erased with the request's text."))
+
+
 def erase_kinds(connection: Connection, kinds: Collection[str]) -> None:
     """Delete every job of these kinds."""
     take_turn(connection)

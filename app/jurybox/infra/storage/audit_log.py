@@ -22,6 +22,10 @@ UnneededFinder = Callable[[Connection, datetime], Iterable[str]]
 """A function that returns the subjects that nothing needs once everything before the given time is erased."""
 Sweep = Callable[[datetime], Awaitable[None]]
 """A function that clears data kept outside the log since before the given time, which cannot be traced to a subject."""
+TextFinder = Callable[[Connection, datetime], Iterable[str]]
+"""A function that returns the subjects from before the given time that may have text in a table outside the log."""
+TextGuard = Callable[[Connection, Sequence[str]], Iterable[str]]
+"""A function that returns those of the given subjects whose text is needed by work that is still under way."""
 
 _GROUP_ENTRIES = 1_000
 
@@ -42,6 +46,9 @@ class AuditLog:
         self.erasers: list[Eraser] = []
         self.copy_finders: list[CopyFinder] = []
         self.unneeded_finders: list[UnneededFinder] = []
+        self.text_erasers: list[Eraser] = []
+        self.text_finders: list[TextFinder] = []
+        self.text_guards: list[TextGuard] = []
         self.sweeps_before_erasing: list[Sweep] = []
         self.sweeps_after_erasing: list[Sweep] = []
         self._queue: deque[_QueuedWrite] = deque()
@@ -63,6 +70,18 @@ class AuditLog:
     def erase_unneeded(self, find: UnneededFinder) -> None:
         """Register a function that finds subjects of an unerasable kind that a redaction by date has left unneeded."""
         self.unneeded_finders.append(find)
+
+    def on_erase_text(self, erase: Eraser) -> None:
+        """Register a hook that takes subjects' text out of a feature's tables, just before their records lose it."""
+        self.text_erasers.append(erase)
+
+    def find_text_outside(self, find: TextFinder) -> None:
+        """Register a function that finds the subjects whose text is due by its date, though no record may hold it."""
+        self.text_finders.append(find)
+
+    def guard_text(self, guard: TextGuard) -> None:
+        """Register a function that names the subjects whose text must stay until their work is finished."""
+        self.text_guards.append(guard)
 
     def before_erasing(self, sweep: Sweep) -> None:
         """Register a hook that runs before a redaction, to clear data that is still on its way into the log."""

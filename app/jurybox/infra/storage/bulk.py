@@ -58,7 +58,7 @@ def postgres_types(table: Table) -> Sequence[str]:
 def as_arrays(table: Table, rows: Sequence[Mapping[str, Any]]) -> Iterator[list[Any]]:
     """Turn rows into one list of values for each of the table's columns, as PostgreSQL's driver takes them."""
     for name, is_json in _column_layout(table):
-        yield [row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
+        yield [row[name] and row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
 
 
 def prefer_indexes(connection: Connection) -> None:

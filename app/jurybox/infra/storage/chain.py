@@ -120,7 +120,16 @@ def lock_and_plan(connection: Connection, writes: Sequence[Write]) -> Extension:
     head = lock_end(connection)
     used = idempotency.first_uses(connection, {write.caller.claim.key for write in writes if write.caller.claim})
     erased = erased_among(connection, [write.source for write in writes if write.source])
-    return Extension.plan(head, writes, used, erased)
+    return Extension.plan(head, writes, used, erased | _copied_before_erasure(connection, writes))
+
+
+def _copied_before_erasure(connection: Connection, writes: Sequence[Write]) -> set[int]:
+    """Return the sources of the writes that would store a copy of text which has been erased since it was read."""
+    copied = [write.source for write in writes if write.source and any(e.parent and e.textless for e in write.entries)]
+    if not copied:
+        return set()
+    log = audit_log.c
+    return set(connection.scalars(select(log.sequence).where(log.sequence.in_(copied), log.text_erased_by > 0)))
 
 
 def store_extension(connection: Connection, extension: Extension) -> None:

@@ -13,6 +13,7 @@ from jurybox.infra.storage.audit_log import AuditLog
 from jurybox.infra.storage.records import LogRecord
 
 _ENVELOPE = ("sequence", "created_at", "kind", "subject", "parent", "actor", "hash", "redacted_by")
+_AFTER_PAYLOAD = ("text_erased_by",)
 _SUMMARY = ("panel", "topic", "item", "rule", "status", "reason", "winner", "winners", "truth", "action")
 
 
@@ -24,19 +25,24 @@ async def json_lines(log: AuditLog) -> AsyncIterator[bytes]:
 
 async def csv_rows(log: AuditLog) -> AsyncIterator[bytes]:
     """Yield the whole audit log as CSV: the header, and then the records, oldest first, a page at a time."""
-    yield as_csv([(*_ENVELOPE, *_SUMMARY, "payload")])
+    yield as_csv([(*_ENVELOPE, *_SUMMARY, "payload", *_AFTER_PAYLOAD)])
     async for records in log.pages():
         yield as_csv(_csv_cells(log, record) for record in records)
 
 
 def _as_json(record: LogRecord) -> dict[str, object]:
-    """Return a record's fields for export. An intact payload is embedded as JSON, and an edited one as text."""
+    """Return a record's fields for export. An intact payload is embedded as JSON, and an edited one as text.
+
+    The payload comes last, so that a reader can cut its bytes out of the line. Any textless payload is always text.
+    """
     fields = record._asdict() | {"created_at": clock.rfc3339(record.created_at)}
-    del fields["size"]
-    if record.payload is None:
-        return fields
+    del fields["size"], fields["payload"]
     # The payload is copied as it is stored, since its digest is of those very bytes. An edited one may be no JSON.
-    return fields | {"payload": _payload_text(record.payload) if record.has_edited_contents() else Raw(record.payload)}
+    embed = _payload_text if record.has_edited_contents() else Raw
+    return fields | {
+        "textless": None if record.textless is None else _payload_text(record.textless),
+        "payload": None if record.payload is None else embed(record.payload),
+    }
 
 
 def _payload_text(payload: bytes) -> str:
@@ -54,6 +60,7 @@ def _csv_cells(log: AuditLog, record: LogRecord) -> list[object]:
         *map(envelope.get, _ENVELOPE),
         *map(summary.get, _SUMMARY),
         record.payload and _payload_text(record.payload),
+        *map(envelope.get, _AFTER_PAYLOAD),
     ]
 
 

@@ -40,7 +40,7 @@ def extend(connection: Connection, write: Write) -> list[LogRecord]:
     rows = extension.rows[audit_log.name]
     for row in rows:
         if number := temporary_sequences.get(row["digest"]):
-            envelope = {name: value for name, value in row.items() if name != "payload"}
+            envelope = {name: value for name, value in row.items() if name not in ("payload", "textless")}
             connection.execute(update(audit_log).where(audit_log.c.sequence == number).values(envelope))
     rows[:] = [row for row in rows if row["digest"] not in temporary_sequences]
     chain.store_extension(connection, extension)

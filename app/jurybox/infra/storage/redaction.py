@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select, update
 from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, CopiesRemain, NotFound
 from jurybox.infra.storage import chain
-from jurybox.infra.storage.audit_log import AuditLog, CopyFinder
+from jurybox.infra.storage.audit_log import AuditLog
 from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.database import Database, DatabaseUnavailable
@@ -20,6 +20,8 @@ from jurybox.infra.storage.records import Entry, LogRecord, RecordKind
 from jurybox.infra.storage.tables import audit_log
 
 REDACTION = "redaction"
+ERASED, TEXT_ERASED_FROM = "sequences", "text_of"
+"""The fields in which a redaction lists the records that it erased whole, and those whose text alone it erased."""
 
 _AT_ONCE = 500
 _READERS_PATIENCE_SECONDS = 10.0
@@ -31,10 +33,7 @@ async def redact_subject(log: AuditLog, caller: Caller, *subjects: str) -> int:
     If one of the ids is unknown or cannot be erased, nothing is erased.
     """
     for subject in subjects:
-        records = await log.database.read(chain.records_about, subject)
-        if not records:
-            raise NotFound(f"The audit log has nothing with the id {subject!r}.")
-        if (kind := records[0].kind) in _unerasable_kinds(log.kinds.values()):
+        if (kind := await kind_of(log, subject)) in _unerasable_kinds(log.kinds.values()):
             raise Conflict(f"A {kind} cannot be erased: other records could no longer be checked without it.")
     async with _leaving_no_copy(log, clock.now()):
         return await _erase_fully(log, caller, subjects)
@@ -53,6 +52,13 @@ async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime) -> int:
         if unneeded := await log.database.read(_unneeded_subjects, log, cutoff):
             erased += await _erase_fully(log, caller, unneeded)
     return erased
+
+
+async def kind_of(log: AuditLog, subject: str) -> str:
+    """Return the kind of the first record about a subject, or raise NotFound where there is none."""
+    if records := await log.database.read(chain.records_about, subject):
+        return records[0].kind
+    raise NotFound(f"The audit log has nothing with the id {subject!r}.")
 
 
 async def keeps_any(log: AuditLog, kinds: Collection[str], cutoff: datetime) -> bool:
@@ -75,17 +81,20 @@ async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
 
 @asynccontextmanager
 async def _leaving_no_copy(log: AuditLog, cutoff: datetime) -> AsyncIterator[None]:
-    """Wrap a redaction so that it leaves no copy outside the log.
+    """Wrap a redaction so that it leaves no copy outside the log: sweep around it, and then rewrite SQLite's files."""
+    async with swept(log, cutoff):
+        yield
+    await rewrite_sqlite_files(log.database)
 
-    The registered sweeps run before and after the block, and then SQLite's files are rewritten.
-    """
+
+@asynccontextmanager
+async def swept(log: AuditLog, cutoff: datetime) -> AsyncIterator[None]:
+    """Run the registered sweeps before and after the block, to clear what was kept outside the log by the cutoff."""
     for sweep in log.sweeps_before_erasing:
         await sweep(cutoff)
     yield
     for sweep in log.sweeps_after_erasing:
         await sweep(cutoff)
-    if log.database.file:
-        await _rewrite_sqlite_files(log.database)
 
 
 async def _erase_fully(log: AuditLog, caller: Caller, subjects: Collection[str]) -> int:
@@ -127,9 +136,9 @@ def _children(connection: Connection, subjects: Sequence[str]) -> Iterable[str]:
     return connection.scalars(select(audit_log.c.subject).where(audit_log.c.parent.in_(subjects)))
 
 
-def _with_copies(connection: Connection, finders: Iterable[CopyFinder], subjects: Collection[str]) -> list[str]:
+def with_copies(connection: Connection, log: AuditLog, subjects: Collection[str]) -> list[str]:
     """Return these subjects together with their copies, the copies of those, and so on."""
-    found, newest = set(subjects), set(subjects)
+    found, newest, finders = set(subjects), set(subjects), [_children, *log.copy_finders]
     while newest:
         newest = {copy for part in in_parts(newest) for find in finders for copy in find(connection, part)} - found
         found |= newest
@@ -145,23 +154,31 @@ def _erase(connection: Connection, declared: AuditLog, caller: Caller, roots: Co
     erasers = [*(kind.erase for kind in kinds if kind.erase), *declared.erasers]
     unerased = select(log.sequence).where(log.payload.is_not(None))
     sequences: list[int] = []
-    for subjects in in_parts(_with_copies(connection, [_children, *declared.copy_finders], roots)):
+    for subjects in in_parts(with_copies(connection, declared, roots)):
         for erase in erasers:
             erase(connection, subjects)
         sequences += connection.scalars(unerased.where(log.subject.in_(subjects)).with_for_update())
     for part in in_parts(sorted(sequences)):
-        entry = Entry.of(REDACTION, clock.new_id(), {"sequences": part})
-        (redaction,) = chain.extend(connection, Write(caller, [entry]))
-        blanks = {"payload": None, "salt": None, "size": 0, "redacted_by": redaction.sequence}
+        redaction = log_redaction(connection, caller, ERASED, part)
+        blanks = {"payload": None, "textless": None, "salt": None, "size": 0, "redacted_by": redaction}
         connection.execute(update(audit_log).where(log.sequence.in_(part)).values(blanks))
     return len(sequences)
 
 
-async def _rewrite_sqlite_files(database: Database) -> None:
+def log_redaction(connection: Connection, caller: Caller, field: str, sequences: Sequence[int]) -> int:
+    """Log a redaction that lists these records under `field`, and return its own sequence number."""
+    entry = Entry.of(REDACTION, clock.new_id(), {field: sequences}, textless=None)
+    return chain.extend(connection, Write(caller, [entry]))[0].sequence
+
+
+async def rewrite_sqlite_files(database: Database) -> None:
     """Vacuum the SQLite file and empty its -wal file, so that no erased text stays on disk, or raise `CopiesRemain`.
 
     Even with `secure_delete`, a page keeps scraps of rows that once moved off it, and the -wal file keeps whole pages.
+    On PostgreSQL this does nothing.
     """
+    if not database.file:
+        return
     try:
         await database.read(lambda connection: connection.exec_driver_sql("VACUUM").close())
     except DatabaseUnavailable as failure:

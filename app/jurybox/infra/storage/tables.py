@@ -55,6 +55,8 @@ class JsonBytes(TypeDecorator[bytes]):
         return value.encode() if isinstance(value, str) else value
 
 
+_HOLDS_TEXT = text("textless IS NOT NULL")
+
 audit_log = Table(
     "audit_log",
     metadata,
@@ -72,6 +74,9 @@ audit_log = Table(
     Column("redacted_by", BigInteger),
     Column("salt", Text),
     Column("payload", JsonBytes),
+    Column("textless_digest", Text),
+    Column("text_erased_by", BigInteger),
+    Column("textless", JsonBytes),
     Index("audit_log_by_subject", "subject"),
     Index(
         "audit_log_by_parent",
@@ -82,6 +87,7 @@ audit_log = Table(
     Index(
         "audit_log_reviews", "sequence", postgresql_where=text("kind = 'review'"), sqlite_where=text("kind = 'review'")
     ),
+    Index("audit_log_with_text", "created_at", postgresql_where=_HOLDS_TEXT, sqlite_where=_HOLDS_TEXT),
 )
 
 audit_head = Table(

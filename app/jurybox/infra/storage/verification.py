@@ -8,8 +8,8 @@ from sqlalchemy import Connection, Table, exists, select
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.audit_log import AuditLog
 from jurybox.infra.storage.database import DatabaseUnavailable
-from jurybox.infra.storage.records import FORMAT, GENESIS, AuditFinding, Check, LogRecord, Receipt
-from jurybox.infra.storage.redaction import REDACTION
+from jurybox.infra.storage.records import GENESIS, READABLE_FORMATS, AuditFinding, Check, LogRecord, Receipt
+from jurybox.infra.storage.redaction import ERASED, REDACTION, TEXT_ERASED_FROM
 from jurybox.infra.storage.tables import audit_log
 
 
@@ -23,6 +23,7 @@ class Verification:
         self.last = GENESIS
         self.records = 0
         self.redacted = 0
+        self.without_text = 0
 
     async def findings(self) -> AsyncIterator[AuditFinding]:
         """Check the whole log, and yield each finding as it is made.
@@ -83,7 +84,7 @@ class Verification:
             findings += self._step_to(record, damage)
             if not damage and record.payload is not None:
                 intact[record.kind].append(record)
-        findings += await self._unlogged_erasures([record for record in records if record.payload is None])
+        findings += await self._unlogged_erasures(records)
         for name, of_kind in intact.items():
             if (kind := self._log.kinds.get(name)) and kind.check:
                 findings += await self._check_contents(kind.check, of_kind)
@@ -137,21 +138,26 @@ class Verification:
         self.last, self._last_is_sound = record.receipt, not damage
         self.records += 1
         self.redacted += record.payload is None
+        self.without_text += record.payload is not None and record.text_erased_by is not None
 
-    async def _unlogged_erasures(self, erased: Sequence[LogRecord]) -> list[AuditFinding]:
-        """Report each of these erased records that does not cite an intact redaction which lists it."""
-        cited = sorted({record.redacted_by for record in erased if isinstance(record.redacted_by, int)})
+    async def _unlogged_erasures(self, records: Sequence[LogRecord]) -> list[AuditFinding]:
+        """Report each record that lost its contents or its text, and does not cite an intact redaction that says so."""
+        claims = [(record, ERASED, record.redacted_by) for record in records if record.payload is None]
+        claims += [(each, TEXT_ERASED_FROM, each.text_erased_by) for each in records if each.text_erased_by is not None]
+        cited = sorted({by for _, _, by in claims if isinstance(by, int)})
         redactions = await self._read_if_possible(cited) if cited else []
         logged = {
-            (redaction.sequence, sequence)
+            (sequence, field, redaction.sequence)
             for redaction in redactions
             if redaction.kind == REDACTION and redaction.payload is not None and not _damage_to(redaction)
-            for sequence in redaction.contents()["sequences"]
+            for field, sequences in redaction.contents().items()
+            for sequence in sequences
         }
+        what = {ERASED: "erased", TEXT_ERASED_FROM: "its text was erased"}
         return [
-            AuditFinding(record.sequence, f"{record.kind} {record.subject}: erased, but by no logged redaction")
-            for record in erased
-            if (record.redacted_by, record.sequence) not in logged
+            AuditFinding(record.sequence, f"{record.kind} {record.subject}: {what[field]}, but by no logged redaction")
+            for record, field, by in claims
+            if (record.sequence, field, by) not in logged
         ]
 
     async def _check_ends(self, head: Receipt | None) -> list[AuditFinding]:
@@ -211,7 +217,7 @@ def _deletion_finding(first: int, last: int) -> AuditFinding:
 
 def _damage_to(record: LogRecord) -> str | None:
     """Describe what is wrong with a record's format, hash or contents, or return None if it is intact."""
-    if record.format != FORMAT:
+    if record.format not in READABLE_FORMATS:
         return f"its format, {record.format}, is not one that this release knows"
     if record.hash != record.expected_hash():
         return "it was edited or moved, and no longer matches its hash"

@@ -16,14 +16,14 @@ _ROWS_A_PAGE = 10
 def review_page(links: Links, stored: StoredReview, page: int, findings_page: int) -> str:
     """Return a review's page, as HTML, showing one page of its claims and one of its findings, critical ones first."""
     review = loads_stored(dumps(full_reply(stored)))
-    report = review["request"]["report"]
+    report = review["request"].get("report", {"claims": []})
     claims = Paged.of(list(zip(report["claims"], review["claims"], strict=True)), page, _ROWS_A_PAGE)
     findings = [Finding.model_validate(finding) for finding in report.get("findings") or ()]
     return render(
         "review",
         links,
         review=review,
-        context=review["request"]["context"],
+        context=review["request"].get("context", {}),
         window=claims,
         claims=[(Claim.model_validate(claim), audit) for claim, audit in claims.rows],
         findings=Paged.of(sorted(findings, key=lambda finding: not finding.is_critical), findings_page, _ROWS_A_PAGE),
@@ -36,6 +36,8 @@ def review_page(links: Links, stored: StoredReview, page: int, findings_page: in
 def _undoable_answer(links: Links, history: ReviewHistory) -> Answer | None:
     """Return the review's latest standing answer if the reader's key gave it, and so may take it back."""
     position = history.last_standing
+    if history.is_text_erased:
+        return None
     if position is None or not links.may_label or history.records[position + 1].actor != (links.key or ANONYMOUS.name):
         return None
     return history.answers[position]

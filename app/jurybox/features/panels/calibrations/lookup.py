@@ -21,7 +21,8 @@ class CalibrationFinder:
 
     Which record a name means is always read from the database, so an activation takes effect at once everywhere.
 
-    Contents are cached by the record's hash: after an older backup is restored, a version may be another calibration.
+    Contents are cached by their record's fingerprint: after an older backup is restored, a version may be another
+    calibration.
     """
 
     def __init__(self, runtime: Runtime) -> None:
@@ -52,10 +53,10 @@ class CalibrationFinder:
             return calibration.amended(*amendments)
         if location.latest_change is None:
             return calibration
-        if amended := self._amended.get(location.hash, location.latest_change):
+        if amended := self._amended.get(location.fingerprint, location.latest_change):
             return amended
         amended = calibration.amended(*await self._database.read(judges.amendments, panel, through))
-        return self._amended.put(location.hash, amended, location.latest_change)
+        return self._amended.put(location.fingerprint, amended, location.latest_change)
 
     async def active(self, panel: str) -> tuple[Calibration, datetime] | None:
         """Return the active calibration as it was stored, and when it was stored, or None where the panel has none."""
@@ -64,13 +65,13 @@ class CalibrationFinder:
 
     async def _contents_at(self, location: Location) -> Fitted:
         """Return the calibration in a record of the log, from the cache if it is there."""
-        return self._cache.get(location.hash) or await self._load(location.sequence)
+        return self._cache.get(location.fingerprint) or await self._load(location.sequence)
 
     async def _read_location(self, name: tuple[str, int | None]) -> Location | None:
         """Look up which record of the log holds a panel's version, or with None its active one."""
         return await self._database.read(store.locate, *name)
 
     async def _read_contents(self, sequence: int) -> Fitted:
-        """Read the calibration at a place in the log, and cache it by its record's hash."""
+        """Read the calibration at a place in the log, and cache it by its record's fingerprint."""
         (record,) = await self._database.read(chain.records_at, [sequence])
-        return self._cache.put(record.hash, store.fitted_in(record))
+        return self._cache.put(f"{record.hash}{record.salt}", store.fitted_in(record))

@@ -29,7 +29,7 @@ class Calibrations:
         self._imports = runtime.service(Imports)
         self._finder = runtime.service(CalibrationFinder)
         for kind in (store.CALIBRATION, store.ACTIVATION):
-            runtime.log.declare(RecordKind(kind, self._check_indexes, is_erasable=False))
+            runtime.log.declare(RecordKind(kind, self._check_indexes, is_erasable=False, may_hold_text=False))
 
     async def active_version(self, panel: str) -> int | None:
         """Return the number of a panel's active calibration, or None where it has none."""

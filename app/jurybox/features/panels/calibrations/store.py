@@ -1,13 +1,15 @@
 """Numbering, activating and finding calibrations. The tables are only indexes into the audit log."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from sqlalchemy import Column, Connection, Index, Integer, Select, Table, Text, bindparam, func, select
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.summary import summarise
+from jurybox.features.elections.kept_labels import kept_label
 from jurybox.features.elections.store import rows_at
 from jurybox.features.panels.computations import Fitted
 from jurybox.features.panels.judges.store import LATEST_CHANGE_HASH
@@ -31,7 +33,8 @@ class Location(NamedTuple):
     """A calibration's record, and the hash of its panel's latest change to a judge."""
 
     sequence: int
-    hash: str
+    fingerprint: str
+    """The record's hash and salt. The salt changes when the record's text is erased."""
     created_at: datetime
     latest_change: str | None
 
@@ -60,7 +63,7 @@ _ACTIVE = (
     .limit(1)
 )
 _RECEIPTS = (
-    select(audit_log.c.sequence, audit_log.c.hash, audit_log.c.created_at, LATEST_CHANGE_HASH)
+    select(audit_log.c.sequence, audit_log.c.hash + audit_log.c.salt, audit_log.c.created_at, LATEST_CHANGE_HASH)
     .join(calibrations, calibrations.c.sequence == audit_log.c.sequence)
     .where(calibrations.c.panel == bindparam("panel"), audit_log.c.redacted_by.is_(None))
 )
@@ -81,7 +84,7 @@ def add(connection: Connection, panel: str, fitted: Fitted, caller: Caller, *, a
         "summary": summarise(calibration),
         "calibration": calibration.to_data(),
     }
-    entries = [_log_entry(CALIBRATION, panel, version, contents)]
+    entries = [_log_entry(CALIBRATION, panel, version, contents, _textless(connection, panel, contents))]
     if activate:
         entries.append(_log_entry(ACTIVATION, panel, version, {}))
     return chain.extend(connection, Write(caller, entries))[0]
@@ -179,7 +182,30 @@ def _select_calibrations(panel: str) -> Select[int, int]:
     return joined.where(calibrations.c.panel == panel, audit_log.c.redacted_by.is_(None))
 
 
-def _log_entry(kind: str, panel: str, version: int, contents: dict[str, Any]) -> Entry:
+def _textless(connection: Connection, panel: str, contents: dict[str, Any]) -> dict[str, Any] | None:
+    """Return a calibration's contents with a stand-in for each label that is free text, or None where none is."""
+    data = _with_labels_renamed(contents["calibration"], cache(partial(kept_label, connection, panel)))
+    if data == contents["calibration"]:
+        return None
+    return contents | {"summary": summarise(Calibration.from_data(data)), "calibration": data}
+
+
+def _with_labels_renamed(data: Any, rename: Callable[[str], str], field: str = "") -> Any:
+    """Return a calibration's data with each label renamed. They are in `labels` and in `commonest_label`."""
+    if isinstance(data, dict):
+        return {
+            rename(key) if field == "labels" else key: _with_labels_renamed(value, rename, key)
+            for key, value in data.items()
+        }
+    if isinstance(data, list):
+        return [_with_labels_renamed(each, rename, field) for each in data]
+    return rename(data) if isinstance(data, str) and field in ("labels", "commonest_label") else data
+
+
+def _log_entry(
+    kind: str, panel: str, version: int, contents: dict[str, Any], textless: dict[str, Any] | None = None
+) -> Entry:
     """Build the log's entry for a calibration or an activation, with its row for the index table."""
     name = {"panel": panel, "version": version}
-    return Entry.of(kind, clock.new_id(), name | contents, index=IndexRow(_TABLES[kind].name, name))
+    index = IndexRow(_TABLES[kind].name, name)
+    return Entry.of(kind, clock.new_id(), name | contents, textless=textless and name | textless, index=index)

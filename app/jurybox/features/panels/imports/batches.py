@@ -5,6 +5,7 @@ It is plain computation, for any process.
 
 import zlib
 from collections.abc import Iterator
+from functools import cache
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, msgpack
@@ -17,16 +18,16 @@ from jurybox.core.record.items import item_key
 from jurybox.core.record.repeats import FileDigest
 from jurybox.core.voting import InvalidInput, Limits
 from jurybox.features.elections.annotations import Answer
-from jurybox.features.elections.entries import POSTED, PendingElection, Provenance, answer_to
+from jurybox.features.elections.entries import PendingElection, Provenance, answer_to
 from jurybox.features.elections.marks import OutcomeMark
+from jurybox.features.elections.textless import KeptNames
+from jurybox.features.panels.imports.file_labels import FileLabels
 from jurybox.features.panels.imports.schemas import Upload
 from jurybox.infra.storage.records import Entry
 
 # A batch is appended under the chain's lock, so these bound how long an election can wait for an import.
 BATCH_ROWS = 500
 BATCH_BYTES = 1024 * 1024
-
-_REPLACING = Provenance(replaces=True)
 
 
 NO_CONTENT = ""
@@ -82,11 +83,12 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
     rows: list[StagedRow] = []
     size = first = 0
     notes, voters, file = Notes(), dict[str, None](), FileDigest()
-    counts = LabelledCounts()
+    counts, labels = LabelledCounts(), FileLabels(upload.panel_labels)
     for position, row in enumerate(_rows(upload, notes, most)):
         counts.add(stratum_of(row.item.system, row.item.criterion), row.has_outcome)
         voters |= dict.fromkeys(row.voters)
         file.add(row)
+        has_labels = labels.add(row, position)
         if position // BATCH_ROWS % shares != share:
             continue
         if rows and (position % BATCH_ROWS == 0 or size >= BATCH_BYTES):
@@ -94,9 +96,11 @@ def read_batches(upload: Upload, limits: Limits, most: FileLimits, share: int = 
             rows = []
         if not rows:
             size, first = 0, position
-        rows.append(_count(upload, row, position, limits))
+        rows.append(_count(upload, row, position, limits, has_labels=has_labels))
         size += len(rows[-1].election.payload)
     batches += [(first, _pack(rows))] if rows else []
+    if mistaken := labels.mistaken_rows():
+        batches = [(first, _as_free_text(batch, first, mistaken, upload, limits)) for first, batch in batches]
     if not upload.mark.declared and (partial := counts.partial_strata()):
         batches = [(first, _unmark_complete(batch, partial, upload)) for first, batch in batches]
     return Reading(batches, list(voters), notes, file.result())
@@ -117,6 +121,18 @@ def unpack(batch: bytes) -> list[StagedRow]:
 def _pack(rows: list[StagedRow]) -> bytes:
     """Encode and compress rows into a batch for staging."""
     return zlib.compress(msgpack.encode(_Batch(rows), enc_hook=str), level=1)  # A table's name is a subclass of str.
+
+
+def _as_free_text(batch: bytes, first: int, mistaken: dict[int, RecordedRow], upload: Upload, limits: Limits) -> bytes:
+    """Return the batch that begins at position `first`, with each row that was mistaken for labels counted again."""
+    if mistaken.keys().isdisjoint(range(first, first + BATCH_ROWS)):
+        return batch
+    return _pack(
+        [
+            _count(upload, mistaken[at], at, limits, has_labels=False) if (at := row.position) in mistaken else row
+            for row in unpack(batch)
+        ]
+    )
 
 
 def _unmark_complete(batch: bytes, strata: set[Stratum], upload: Upload) -> bytes:
@@ -162,28 +178,35 @@ def _bytes_of_candidates(upload: Upload) -> int:
     return len(msgpack.encode(upload.options.candidates)) if upload.options.candidates else 0
 
 
-def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits) -> StagedRow:
+@cache
+def _provenance(replaces: bool, has_labels: bool) -> Provenance:
+    """Return the provenance of an imported row. Rows share these few, which is quicker than making one for each."""
+    return Provenance(replaces=replaces, has_labels=has_labels)
+
+
+def _count(upload: Upload, row: RecordedRow, position: int, limits: Limits, *, has_labels: bool) -> StagedRow:
     """Count one row as an election, with any outcome and annotations. InvalidInput names its line."""
     has_id = row.item.item is not None
     replaces = upload.replace and has_id
     completed, case = read_case(row, upload.options, limits, upload.panel)
     contest, truth = case.contest, None if row.gold is None else case.truth
     pending = PendingElection(
-        completed.request, contest, _REPLACING if replaces else POSTED, (), completed.profile_as_sent
+        completed.request, contest, _provenance(replaces, has_labels), (), completed.profile_as_sent
     )
     is_selected = upload.mark.selected or bool(row.standing and row.standing.selected and not upload.mark.declared)
     mark = OutcomeMark(is_selected, upload.mark.declared or "complete")
+    names = KeptNames(contest, has_labels=has_labels)
     try:
         election = pending.count({})
         annotations = [
-            answer_to(contest, said, row.annotations[by], mark)
+            answer_to(contest, names, said, row.annotations[by], mark)
             ._replace(is_imported=True)
             .signed(by, row.comments.get(by))
             for by, said in case.annotations.items()
         ]
     except InvalidInput as error:
         raise row.locate(error) from None
-    outcome = truth and Answer(truth, row.gold, mark).as_outcome(election.subject, upload.panel)
+    outcome = truth and answer_to(contest, names, truth, row.gold, mark).as_outcome(election.subject, upload.panel)
     key, content = (item_key("", row.item), content_digest(row.metadata)) if has_id else (None, None)
     stratum = stratum_of(row.item.system, row.item.criterion)
     return StagedRow(

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
+from operator import ne
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -22,7 +23,7 @@ from jurybox.features.panels.imports.batches import NO_CONTENT, StagedRow
 from jurybox.features.panels.imports.tables import imported_rows
 from jurybox.features.panels.observations import log_page
 from jurybox.infra.storage.bulk import prefer_indexes, rows_among
-from jurybox.infra.storage.records import Entry
+from jurybox.infra.storage.records import TEXT_ERASED, Entry
 from jurybox.infra.storage.tables import audit_log
 
 # One probe of the index for each key. Given `IN`, a planner that has not yet seen the panel grow would read all of it.
@@ -125,7 +126,7 @@ class KnownItems:
             answer = answer_to_stored(payload, given["truth"], NO_LIMITS, mark)._replace(is_imported=True)
         except InvalidInput:
             return "unused"
-        known.ballots, ballots = _ballots_in(payload), _ballots_in(row.election.payload)
+        known.ballots, ballots = _ballots_of_both(payload, row.election)
         use = known.take_gold(answer.truth, ballots)
         if use in ("added", "corrected") or (is_unchanged and is_restated):
             entries.append(answer.as_outcome(known.election, self._panel))
@@ -145,7 +146,7 @@ class KnownItems:
         except InvalidInput:
             batch.fates["unused"] += 1
             return
-        is_doubtful = known.content is None and _ballots_in(payload) != _ballots_in(row.election.payload)
+        is_doubtful = known.content is None and ne(*_ballots_of_both(payload, row.election))
         batch.annotated.append(AnnotatedRow(known.election, answers, may_be_other_response=is_doubtful))
 
     def _look_up(self, connection: Connection, rows: list[StagedRow]) -> None:
@@ -191,9 +192,11 @@ class KnownItems:
                 self._elections[election] = self._elections[election]._replace(mark=mark)
 
 
-def _ballots_in(payload: bytes) -> str:
-    """Return the `ballots_digest` of the election that has this payload."""
-    return ballots_digest(loads_stored(payload)["request"])
+def _ballots_of_both(payload: bytes, sent: Entry) -> tuple[str, str]:
+    """Return the `ballots_digest` of a stored election and of a row's. If the first has lost its text, so do both."""
+    stored = loads_stored(payload)
+    other = loads_stored((TEXT_ERASED in stored and sent.textless) or sent.payload)
+    return ballots_digest(stored["request"]), ballots_digest(other["request"])
 
 
 def _claims(connection: Connection, panel: str, keys: Collection[str]) -> list[tuple[str, str, str | None]]:

@@ -40,7 +40,7 @@ class Imports:
         self._database = runtime.database
         self._limits = FileLimits(ImportSettings.load().max_history_rows, runtime.settings.max_history_bytes)
         self._turn = asyncio.Lock()  # However many imports run, an election queues behind one batch at most.
-        runtime.log.declare(RecordKind(store.IMPORT, erase=store.erase))
+        runtime.log.declare(RecordKind(store.IMPORT, erase=store.erase, may_hold_text=False))
         runtime.every(_RECOVERY_SECONDS, self.recover)
 
     async def add(self, panel: str, data: bytes, caller: Caller) -> Imported:

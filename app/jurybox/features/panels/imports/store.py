@@ -77,7 +77,8 @@ def accept(connection: Connection, import_id: str, panel: str, caller: Caller) -
     """
     lock_panel(connection, panel)
     _keep_staging(connection, import_id)
-    entry = Entry.of(IMPORT, import_id, {"panel": panel})
+    # Its rows date from this record, so an erasure of text by date must find it, though it has none of its own.
+    entry = Entry.of(IMPORT, import_id, {"panel": panel}, textless={"panel": panel})
     (record,) = chain.extend(connection, Write(caller, [entry], memo=import_id))
     connection.execute(
         update(imports).where(imports.c.id == import_id).values(state=ACCEPTED, sequence=record.sequence)

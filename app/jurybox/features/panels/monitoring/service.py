@@ -75,6 +75,7 @@ class Monitoring:
             self._jobs.declare(part, "monitoring", partial(self._snapshot, part))
         self._jobs.declare(_REFIT, "monitoring", self._refit)
         runtime.log.declare(RecordKind(REDACTION, erase=store.erase, is_erasable=False))
+        runtime.log.on_erase_text(store.erase_text)
         runtime.stored_metrics.append(partial(self._database.read, store.exposed, self._settings.max_metric_panels))
         runtime.every(0, self._survey_when_due)
 

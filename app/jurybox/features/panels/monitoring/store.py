@@ -8,6 +8,7 @@ from prometheus_client import Metric
 from sqlalchemy import BigInteger, Column, Connection, Table, Text, delete, func, insert, select
 
 from jurybox.core.formats.strict_json import dumps
+from jurybox.features.elections.kept_labels import HAS_STAND_INS
 from jurybox.features.panels import store as panels
 from jurybox.features.panels.calibrations import store as calibrations
 from jurybox.features.panels.escalations import escalations_of
@@ -138,6 +139,12 @@ def erase(connection: Connection, _subjects: Sequence[str]) -> None:
     """Delete every snapshot for a redaction, since the index no longer says which panels were affected."""
     take_turn(connection)
     connection.execute(delete(snapshots))
+
+
+def erase_text(connection: Connection, subjects: Sequence[str]) -> None:
+    """Delete the gauges' snapshots if these subjects hold free-text answers, which a gauge may have as its label."""
+    if connection.scalar(select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects), HAS_STAND_INS).limit(1)):
+        keep_only(connection, ())
 
 
 def exposed(connection: Connection, most_panels: int) -> list[Metric]:

@@ -14,19 +14,20 @@ from msgspec.structs import replace
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.record.annotations import derive_outcome
-from jurybox.core.record.blank_responses import has_response
 from jurybox.core.record.cases import Case
 from jurybox.core.record.completeness import stratum_of
-from jurybox.core.record.content import content_digest, question_digest
 from jurybox.core.record.from_contest import observe, position_of, time_asked
 from jurybox.core.record.items import item_key
 from jurybox.core.record.observation import Observation, encode_observation
+from jurybox.core.record.text_facts import TextFacts
 from jurybox.core.voting import Contest, resolve_truth
+from jurybox.core.voting.stand_ins import find_same_text
 from jurybox.features.elections.annotations import ANNOTATION, Answer, LoggedAnswer
 from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.choices import choice_labels, resolve_choice
 from jurybox.features.elections.entries import NO_LIMITS, stored_contest
 from jurybox.features.elections.marks import OutcomeMark, StoredChoice
+from jurybox.features.elections.textless import KeptNames
 from jurybox.features.panels.observations.log_page import Logged
 from jurybox.features.panels.observations.plain_choices import read_plain_choices
 from jurybox.features.panels.observations.store import NO_OUTCOME_COLUMNS, UNSETTLED
@@ -60,12 +61,14 @@ class _Contents(Struct):
     inherits_outcome: bool = True
     needs_same_content: bool = False
     replaces: bool = False
+    has_labels: bool = False
+    text_facts: TextFacts | None = None
     unheard: Any = 0
     shown: _Shown = field(default_factory=_Shown)
     kept: _Kept = field(default_factory=_Kept)
 
     def with_ensemble(self, observation: Observation) -> Observation:
-        """Return the observation with an ensemble's served models, choice texts and question added.
+        """Return the observation with an ensemble's served models and choice texts added.
 
         A cached reply is not used, since it tells nothing of today's model.
         """
@@ -80,7 +83,6 @@ class _Contents(Struct):
             ),
             lettered=bool(choices),
             choice_texts=choice_labels(choices),
-            question=observation.question or question_digest(None, self.kept.asked),
         )
 
 
@@ -148,12 +150,16 @@ class LoggedElection:
     def row(self, panel: str) -> dict[str, Any]:
         """Return the election's row of `observations`, before it is known whether it counts or what its outcome is."""
         (time, observation, metadata), contents = self._reading, self.contents
-        has_id, responded = observation.item.item is not None, has_response(metadata)
+        has_id = observation.item.item is not None
+        facts = contents.text_facts or TextFacts.of(metadata, contents.kept.asked, has_id=has_id)
+        observation = replace(
+            contents.with_ensemble(observation), question=facts.question, has_response=facts.has_response
+        )
         return NO_OUTCOME_COLUMNS | {
             "sequence": self.logged.sequence,
             "panel": panel,
             "item_key": item_key(panel, observation.item) if has_id else self.logged.subject,
-            "content": content_digest(metadata, contents.kept.asked) if has_id else None,
+            "content": facts.content,
             "time": time,
             "inherits_outcome": contents.inherits_outcome,
             "needs_same_content": contents.needs_same_content,
@@ -166,7 +172,7 @@ class LoggedElection:
             "is_latest": True,
             **stratum_of(observation.item.system, observation.item.criterion)._asdict(),
             "escalated": _RESULT.decode(contents.result).status == "escalate",
-            "packed": encode_observation(replace(contents.with_ensemble(observation), has_response=responded)),
+            "packed": encode_observation(observation),
         }
 
     def with_outcome(self, outcome: Logged) -> Case:
@@ -178,7 +184,7 @@ class LoggedElection:
         stored, observation = read_outcome(outcome.payload), self._reading.observation
         # Its own outcome was matched to its answers when it was stored, as those were grouped then.
         is_matched = outcome.subject == self.logged.subject or stored.truth in observation.candidates
-        truth = stored.truth if is_matched else self._resolve(stored)
+        truth = self._as_named_here(stored.truth) if is_matched else self._resolve(stored)
         if truth is None:
             return NO_OUTCOME_COLUMNS
         columns = NO_OUTCOME_COLUMNS | {"outcome": outcome.sequence, **stored.mark._asdict()}
@@ -206,7 +212,8 @@ class LoggedElection:
         """Return the answers with other elections' annotations spelt as this election's candidates are."""
         return [
             each._replace(answer=self._respelt(each.answer))
-            if each.kind == ANNOTATION and each.election != self.logged.subject
+            if each.kind == ANNOTATION
+            and (each.election != self.logged.subject or self._as_named_here(each.truth) != each.truth)
             else each
             for each in logged
         ]
@@ -216,7 +223,15 @@ class LoggedElection:
         observation = self._reading.observation
         truth = answer.truth if answer.truth in observation.candidates else self._resolve(answer)
         is_grade, is_candidate = bool(truth and observation.scale), truth in observation.candidates
-        return answer._replace(truth=truth or answer.truth, is_grade=is_grade, is_candidate=is_candidate)
+        if truth not in (None, answer.truth):
+            stand_in = KeptNames(self.contest, has_labels=self.contents.has_labels).stand_in_of(str(truth))
+            answer = answer._replace(truth=str(truth), stand_in=stand_in)
+        return answer._replace(is_grade=is_grade, is_candidate=is_candidate)
+
+    def _as_named_here(self, truth: str) -> str:
+        """Return an answer as this election names it, which differs where only one of the two has lost its text."""
+        candidates = self._reading.observation.candidates
+        return truth if (at := find_same_text(truth, candidates)) is None else candidates[at]
 
     def _resolve(self, stored: StoredOutcome | Answer) -> str | None:
         """Match an outcome to this election's candidates.

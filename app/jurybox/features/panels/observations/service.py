@@ -10,6 +10,7 @@ from jurybox.features.panels.imports import store as imports
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.observations import loading, log_page, store
 from jurybox.features.panels.observations.following import follow_page
+from jurybox.features.panels.observations.text_erasure import erase_text
 from jurybox.infra.compute import HEAVY
 from jurybox.infra.jobs.service import Jobs
 from jurybox.infra.runtime import Runtime
@@ -37,6 +38,7 @@ class Observations:
         self._behind: set[str] = set()
         self._lock = asyncio.Lock()
         runtime.log.on_erase(store.erase)
+        runtime.log.on_erase_text(erase_text)
         runtime.every(_POLL_SECONDS, self._follow_backlog)
 
     async def read(self, panel: str, query: Callable[..., T], *arguments: object) -> T:

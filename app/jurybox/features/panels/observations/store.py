@@ -12,6 +12,7 @@ from sqlalchemy import (
     Index,
     Integer,
     LargeBinary,
+    Select,
     Table,
     Text,
     delete,
@@ -182,7 +183,7 @@ def count_outcomes_after(connection: Connection, panel: str, sequence: int, most
 
 def discard(connection: Connection, panel: str | None = None) -> None:
     """Delete a panel's observations, or every panel's. They are made again as the log is next followed."""
-    _next_epoch(connection)
+    next_epoch(connection)
     for table in (observations, observed_panels):
         connection.execute(delete(table) if panel is None else delete(table).where(table.c.panel == panel))
 
@@ -192,15 +193,21 @@ def erase(connection: Connection, subjects: Sequence[str]) -> None:
 
     Other elections of the same items lose any outcome until the log is next followed.
     """
-    _next_epoch(connection)
+    next_epoch(connection)
     row = observations.c
     erased = select(audit_log.c.sequence).where(audit_log.c.subject.in_(subjects))
-    found = connection.execute(select(row.panel, row.item_key).where(row.sequence.in_(erased))).all()
-    for panel in sorted({panel for panel, _ in found}):
-        _mark_unsettled(connection, panel, {item for its_panel, item in found if its_panel == panel})
+    unsettle(connection, erased)
     connection.execute(delete(observations).where(row.sequence.in_(erased)))
     is_empty = ~exists().where(row.panel == observed_panels.c.panel)
     connection.execute(delete(observed_panels).where(is_empty))
+
+
+def unsettle(connection: Connection, elections: Select[int]) -> None:
+    """Have the items of the elections at the selected log positions worked out again when the log is next followed."""
+    row = observations.c
+    found = connection.execute(select(row.panel, row.item_key).where(row.sequence.in_(elections))).all()
+    for panel in sorted({panel for panel, _ in found}):
+        _mark_unsettled(connection, panel, {item for its_panel, item in found if its_panel == panel})
 
 
 def _mark_unsettled(connection: Connection, panel: str, items: Collection[str]) -> None:
@@ -217,6 +224,6 @@ def _mark_unsettled(connection: Connection, panel: str, items: Collection[str]) 
         connection.execute(update(observed_panels).where(totals.panel == panel).values(fewer))
 
 
-def _next_epoch(connection: Connection) -> None:
+def next_epoch(connection: Connection) -> None:
     """Raise the erasure counter, so that whatever was read before now is not stored or served from a cache."""
     connection.execute(update(observation_epoch).values(epoch=observation_epoch.c.epoch + 1))
