@@ -90,7 +90,7 @@ def test_the_bound_nearly_holds_where_a_few_large_groups_err_together():
 def test_forty_outcomes_cannot_certify_five_percent():
     result = decide(fit([FLAWLESS] * 40), {"a": "A", "b": "A", "c": "A"}, max_error=0.05)
     assert (result["status"], result["reason"], result["winners"]) == ("escalate", "not_certified", ["A"])
-    assert result["details"]["outcomes_needed"] == 19
+    assert result["details"]["outcomes_needed"] == 132
     assert "59 error-free decisions" in result["note"]
 
 
@@ -117,10 +117,11 @@ def test_early_stops_that_err_leave_the_certificate_to_whole_panels():
 
 
 @pytest.mark.parametrize(("wrong", "max_error"), [(1, 0.02), (3, 0.05), (10, 0.15), (25, 0.3)])
-def test_the_outcomes_advised_would_about_pass_the_exact_test(wrong, max_error):
-    missing = Certificate(100, (Step(0.9, 100, wrong, 1.0),)).outcomes_missing(max_error, 200)
-    tests = np.array([200 + missing]) * (2 / 3 if missing >= 100 else 1 / 2)
-    assert upper_bound(tests * wrong / 100, tests) == pytest.approx(max_error, rel=0.06)
+def test_the_outcomes_advised_usually_pass_the_exact_test(wrong, max_error):
+    certificate = Certificate(100, (Step(0.9, 100, wrong, 1.0),), is_cross_fitted=True)
+    tests = certificate.outcomes_to_certify(max_error)
+    errors = np.random.default_rng(0).binomial(tests, wrong / 100, 2_000)
+    assert 0.7 < np.mean(upper_bound(errors, np.full(len(errors), tests)) <= max_error) < 0.9
 
 
 def test_a_looser_error_rate_never_decides_less():
@@ -185,11 +186,6 @@ def test_each_label_shows_its_share_and_its_error():
     assert (at_fifteen["coverage"], at_fifteen["error"]) == (1, 0.1)
     found = {label: (own["coverage"], own["error"]) for label, own in at_fifteen["labels"].items()}
     assert found == {"pass": (0.5, 0), "fail": (0.5, pytest.approx(0.3))}
-
-
-def test_a_certificate_that_kept_half_back_asks_for_the_outcomes_that_it_always_did():
-    kept_back = Certificate(20, (Step(0.0, 20, 0, 0.14),))
-    assert kept_back.outcomes_missing(0.05, 40) == 78
 
 
 def test_a_refit_that_certifies_much_less_is_worse_unless_the_old_guarantee_is_void():

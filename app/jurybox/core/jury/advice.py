@@ -3,14 +3,11 @@
 It fits nothing, so a report can afford it.
 """
 
-from math import ceil, sqrt
-
 import numpy as np
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.certificate import Certificate
 from jurybox.core.record.panel_record import PanelRecord
-from jurybox.core.stats.intervals import Z_ONE_SIDED, Z_POWER
 from jurybox.core.voting.names import counted
 
 _RATES = (0.1, 0.05, 0.02, 0.01)
@@ -26,12 +23,12 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
     outcomes or doubles those there are. Without a calibration it is also None once there are enough outcomes to fit.
     """
     has_choice = record.turnout > 0
-    fair = int(np.count_nonzero(record.elections.fair & has_choice))
+    fair = int(np.count_nonzero(record.elections.fair & ~record.elections.is_conflict & has_choice))
     within_reach = min(int(np.count_nonzero(~record.has_outcome & has_choice)), max(_ONE_SITTING, fair))
     certificate = calibration.certificate if calibration else Certificate(0, ())
     next_rate = [rate for rate in _RATES if not certificate.step_for(rate)][:1]
     for rate in next_rate + [rate for rate in _FALLBACK_RATES if not certificate.step_for(rate)]:
-        if (needed := _likely_enough(certificate, rate)) is None:
+        if (needed := certificate.outcomes_to_certify(rate)) is None:
             continue
         if (missing := needed - max(fair, calibration.fair if calibration else 0)) <= 0:
             refit = f"Fit again: outcomes that the active calibration did not test may certify {rate:.0%} error."
@@ -53,26 +50,7 @@ def why_out_of_reach(record: PanelRecord, calibration: Calibration) -> str | Non
         return f"Label the {counted(skipped, 'skipped item')} and fit again: a certificate counts each as an error."
     if (record.elections.is_conflict & record.elections.fair).any():
         return None
-    if (needed := _likely_enough(certificate, rate)) is None:
+    if (needed := certificate.outcomes_to_certify(rate)) is None:
         return f"To certify {rate:.0%} error, add a stronger judge: so far even the surest decisions err too often."
     items = "" if needed <= np.count_nonzero(record.turnout) else ", so judge more items"
     return f"Certifying {rate:.0%} error with these judges would take about {needed:,} fair outcomes in all{items}."
-
-
-def _likely_enough(certificate: Certificate, rate: float) -> int | None:
-    """Return the number of fair outcomes in all that has about four chances in five of certifying an error rate.
-
-    It is the sample size of a one-sided binomial test, by the normal approximation with Fleiss's correction for
-    continuity. The error is that of the certificate's first step, which must pass before any other, shrunk towards half
-    the rate by one imagined mistake. So a lucky start does not promise a flawless panel, and with no tests the error is
-    half the rate. The result is None where the error is not below the rate.
-    """
-    decisions, wrong, outcomes_per_decision = 0.0, 0.0, 1.0
-    if first := next((step for step in certificate.steps if step.decided), None):
-        decisions, wrong = first.decided / first.design_effect, first.wrong / first.design_effect
-        outcomes_per_decision = certificate.tested / decisions
-    error = (wrong + 1) / (decisions + 2 / rate)
-    if (gap := rate - error) <= 0:
-        return None
-    noise = Z_ONE_SIDED * sqrt(rate * (1 - rate)) + Z_POWER * sqrt(error * (1 - error))
-    return ceil(((noise / gap) ** 2 + 1 / gap) * outcomes_per_decision)

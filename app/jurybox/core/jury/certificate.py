@@ -5,14 +5,13 @@ from dataclasses import dataclass, field, replace
 from math import ceil, log, log1p, sqrt
 
 from jurybox.core.stats.credit import TIE_TOLERANCE
-from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, Interval, wilson
+from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, Z_POWER, Interval, wilson
 
 LISTED_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 """The error rates at which a certificate is shown, and compared with another. Any other rate may be asked for too."""
 
-_LONG_HISTORY = 300  # fair outcomes
 _COUNTLESS = 10**15
-_NEAREST_GUESS, _FURTHEST_GUESS = 0.1, 10  # times the outcomes so far
+_FURTHEST_GUESS = 10  # times the outcomes so far
 _CANNOT_TELL = "the panel's surest decisions among them are too few to tell whether more would"
 
 
@@ -89,25 +88,35 @@ class Certificate:
         """
         return heard >= self.least_heard - TIE_TOLERANCE or confidence >= 1 - max_error
 
+    def outcomes_to_certify(self, max_error: float) -> int | None:
+        """Return the number of fair outcomes in all that has about four chances in five of certifying an error rate.
+
+        It is the sample size of a one-sided binomial test, by the normal approximation with Fleiss's correction for
+        continuity. The error is that of the first step, which must pass before any other, shrunk towards half the rate
+        by one imagined mistake. So a lucky start does not promise a flawless panel, and with no tests the error is half
+        the rate. The result is None where the error is not below the rate.
+        """
+        decisions, wrong, outcomes_per_decision = 0.0, 0.0, 1.0
+        if first := next((step for step in self.steps if step.decided), None):
+            decisions, wrong = first.decided / first.design_effect, first.wrong / first.design_effect
+            outcomes_per_decision = self.tested / decisions
+        error = (wrong + 1) / (decisions + 2 / max_error)
+        if (gap := max_error - error) <= 0:
+            return None
+        noise = Z_ONE_SIDED * sqrt(max_error * (1 - max_error)) + Z_POWER * sqrt(error * (1 - error))
+        return ceil(min((noise * noise / gap + 1) / gap * outcomes_per_decision, _COUNTLESS))
+
     def outcomes_missing(self, max_error: float, outcomes: int) -> int | None:
-        """Estimate how many more fair outcomes would certify this error rate, if the panel goes on as it has.
+        """Return how many fair outcomes a panel that has so many lacks of `outcomes_to_certify`, which is at least 1.
 
         It never falls as the rate tightens. None where the errors so far lie above the rate, or too near it to tell.
         """
-        fewest = self._outcomes_to_test(fewest_decisions(max_error))
-        steps = [step for step in self.steps if step.decided]
-        if not steps:
-            return max(fewest - outcomes, 1) if self.tested < fewest_decisions(max_error) else None
-        first = steps[0]  # Nothing is certified until it passes.
-        if first.wrong >= max_error * first.decided:
+        needed, first = self.outcomes_to_certify(max_error), next((each for each in self.steps if each.decided), None)
+        if needed is None or (first is None and self.tested >= fewest_decisions(max_error)):
             return None
-        decisions = _decisions_to_tell(first.wrong / first.decided, max_error)
-        needed = self._outcomes_to_test(ceil(self.tested * decisions * first.design_effect / first.decided))
-        if not first.wrong:
-            return max(needed - outcomes, 1)
-        # A refit deals the errors anew, so a few more outcomes would only be another throw of the dice.
-        missing = max(needed - outcomes, ceil(_NEAREST_GUESS * outcomes))
-        return missing if needed <= _FURTHEST_GUESS * max(outcomes, fewest) else None
+        if first and first.wrong and needed > _FURTHEST_GUESS * max(outcomes, fewest_decisions(max_error)):
+            return None
+        return max(needed - outcomes, 1)
 
     def shortfall(self, max_error: float, outcomes: int) -> str:
         """Explain in words why an error rate is not certified, and how many more outcomes it would take."""
@@ -120,13 +129,6 @@ class Certificate:
             f"{opening}: {advice}. The least that can certify it is "
             f"{fewest_decisions(max_error):,} error-free decisions, on elections that the weights never saw."
         )
-
-    def _outcomes_to_test(self, tests: int) -> int:
-        """Return the fewest outcomes that give this many tests.
-
-        Formats 1 and 2 trained on half of a short history, and on a third of a long one.
-        """
-        return tests if self.is_cross_fitted else min(2 * tests, max(_LONG_HISTORY, ceil(1.5 * tests)))
 
 
 def fewest_decisions(max_error: float) -> int:
@@ -145,16 +147,3 @@ def early_threshold(threshold: float) -> float:
     It is stricter, because a poll looks after every ballot and so has many chances to pass by luck.
     """
     return (1 + max(threshold, 0.7)) / 2
-
-
-def _decisions_to_tell(error: float, max_error: float) -> float:
-    """Return the number of decisions after which an observed error rate would pass the binomial test at `max_error`.
-
-    With errors, it is the normal approximation corrected for continuity and skew: scipy is too heavy for an election.
-    """
-    if not error:
-        return fewest_decisions(max_error)
-    gap, noise = max_error - error, Z_ONE_SIDED * sqrt(max_error * (1 - max_error))
-    correction = 0.5 - (Z_ONE_SIDED**2 - 1) * (1 - 2 * max_error) / 6
-    root = (noise + sqrt(noise**2 + 4 * gap * correction)) / (2 * gap)
-    return min(root, sqrt(_COUNTLESS)) ** 2
