@@ -158,7 +158,8 @@ def test_a_person_in_other_words_is_refused_by_name(candidates):
 
 
 @pytest.mark.parametrize(
-    ("said", "message"), [({"Ann": "a", "ann ": "b"}, "are one person"), ({" ": "a"}, "must not be blank")]
+    ("said", "message"),
+    [({"Ann": "a", "ann ": "b"}, "are one person"), ({" ": "a"}, "must not be blank"), ({"A\nB": "a"}, "one line")],
 )
 def test_unfit_names_are_refused(said, message):
     with pytest.raises(InvalidInput, match=message):

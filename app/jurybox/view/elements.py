@@ -156,6 +156,14 @@ class JudgeSaid(NamedTuple):
     is_wrong: bool
 
 
+class PersonSaid(NamedTuple):
+    """One person's answer to one item, and their comment."""
+
+    name: str
+    answer: str | None
+    comment: str
+
+
 class ItemCard(NamedTuple):
     """One item, with its texts by name, what its judges said, their decision together, and its outcome."""
 
@@ -165,6 +173,7 @@ class ItemCard(NamedTuple):
     more_judges: int
     decision: str | None
     outcome: str | None
+    people: Sequence[PersonSaid]
 
 
 class ItemCards(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from jurybox.core.formats.strict_json import written
 from jurybox.core.items import ListedItem
 from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
-from jurybox.view.elements import ItemCard, ItemCards, JudgeSaid, Section
+from jurybox.view.elements import ItemCard, ItemCards, JudgeSaid, PersonSaid, Section
 from jurybox.view.parts import ReportParts
 
 _MOST_TEXTS = 12
@@ -29,7 +29,9 @@ def card_of(item: ListedItem, first_judge: str | None = None) -> ItemCard:
         for voter in voters[:_MOST_JUDGES]
     ]
     shown, columns = dict(list(texts.items())[:_MOST_TEXTS]), item.columns
-    return ItemCard(columns, shown, judges, len(voters) - len(judges), _spelt(columns.decision), _spelt(columns.gold))
+    people = [PersonSaid(name, _spelt(said), item.comments.get(name, "")) for name, said in item.annotations.items()]
+    decision, outcome = _spelt(columns.decision), _spelt(columns.gold)
+    return ItemCard(columns, shown, judges, len(voters) - len(judges), decision, outcome, people)
 
 
 def _spelt(vote: str | float | None) -> str | None:

@@ -159,3 +159,22 @@ async def test_peoples_answers_conflicts_and_comments_are_read_back(api, tmp_pat
 
     assert len((await api.get("/v1/panels/p/conflicts")).json()["items"]) > 5
     assert "It is, I think." in (tmp_path / "items.csv").read_text()
+
+
+async def test_peoples_answers_give_the_same_figures_in_the_library_on_a_server_and_in_its_exports(api, tmp_path):
+    rng, rows = random.Random(0), []
+    for row, truth in verdicts(25, rng):
+        said = {person: rng.choice([truth] * 3 + ["pass", "fail"]) for person in rng.sample(["Zoë", "=Bob", "Al"], 2)}
+        if len(set(said.values())) > 1 and rng.random() < 0.5:
+            said["Chief"] = truth
+        rows.append(row | {"annotations": said, "comments": dict.fromkeys(said, "A\nreason")})
+    rows[0]["gold"] = "fail"
+    await imported(api, rows)
+    served = await assert_round_trip(api, tmp_path, label="pass", versus="old")
+    panel = jurybox.Panel(rows)
+    assert served["annotators"]["conflicts"] > 0
+    assert leaves(served["annotators"]) == pytest.approx(leaves(panel.report()["annotators"]))
+    assert served["plurality_accuracy"] == pytest.approx(panel.report()["plurality_accuracy"])
+    for exported in await read_back(api, tmp_path):
+        for column in "annotations", "comments", "conflict", "gold":
+            assert [each[column] for each in exported.items()] == [each[column] for each in panel.items()]

@@ -109,3 +109,14 @@ async def test_a_leaderboard_says_where_the_outcomes_disagree_with_its_order(sql
     caption = (await visit(sqlite_api, "/ui/panels/p")).text("#leaderboard .caption")
     assert "ranked by the judges' votes" in caption
     assert caption.endswith("The outcomes disagree with this order, and put y first.")
+
+
+async def test_the_pages_say_whether_the_panel_is_as_good_as_a_person_and_show_each_persons_answer(sqlite_api):
+    agreed = {"candidates": ["pass", "fail"], "votes": {"a": "fail"}, "annotations": {"Ann": "pass", "Bob": "pass"}}
+    split = agreed | {"annotations": {"Ann": "pass", "<i>Bob": "fail"}, "comments": {"<i>Bob": "<b>Rude</b>"}}
+    await imported(sqlite_api, [split] + [agreed] * 24)
+    (section,) = (await visit(sqlite_api, "/ui/panels/p")).texts("#annotators")
+    assert "The panel is not as good as a person" in section
+    assert "-94.0" in section
+    outcome = (await visit(sqlite_api, "/ui/panels/p/items")).texts(".item-card .outcome")[0]
+    assert "A conflict Ann pass <i>Bob fail <b>Rude</b>" in " ".join(outcome.split())

@@ -108,7 +108,8 @@ class _ItemAnswers:
         if self._differ(answer, earlier_answer):
             said = quote(earlier.outcome.gold)
             if earlier.sheet == given.sheet:
-                raise given.fault(f"Line {earlier.outcome.line} gives this item another outcome, {said}.")
+                hint = "" if person else " If these are two people's answers, give their names in a column `by`."
+                raise given.fault(f"Line {earlier.outcome.line} gives this item another outcome, {said}.{hint}")
             if person is None:
                 self._refuse_overruling(given, f"{earlier.file} gives this item the outcome {said}.")
         if outcome.by is None:

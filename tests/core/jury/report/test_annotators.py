@@ -76,6 +76,12 @@ def test_no_outcome_and_no_third_person_moves_the_comparison():
         assert (figures(rows)["agreement"], figures(rows)["panel_minus_person"]) == approx((0.6, 0.2))
 
 
+def test_the_order_of_the_people_does_not_matter_where_a_third_settled_a_few_disputes():
+    rows = [row("p", "pp")] * 6 + [row("p", "pf"), row("p", "pff")]
+    turned = [each | {"annotations": dict(reversed(each["annotations"].items()))} for each in rows]
+    assert figures(turned) == figures(rows)
+
+
 def test_copies_in_a_group_do_not_narrow_the_interval():
     kinds = [("p", "pp")] * 20 + [("f", "pp")] * 5 + [("p", "pf")] * 5
     once, copied = (figures([row(*each, group=str(at)) for at, each in enumerate(kinds)] * times) for times in (1, 6))

@@ -6,6 +6,7 @@ The readers leave people's columns and keys among a row's metadata, and `Annotat
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
+from unicodedata import category
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.cells import MISSING, read_written_grade
@@ -164,8 +165,11 @@ def is_no_answer(word: str, declared: Sequence[str]) -> bool:
 
 
 def read_person(name: str, *loc: str) -> str:
-    """Return a person's name without the space around it. A blank or an overlong one is refused at `loc`."""
-    return read_name(name, DEFAULT_LIMITS.name_length, "A person's name", loc, setting=None).strip()
+    """Return a person's name without the space around it. One that is blank, overlong or not one line is refused."""
+    name = read_name(name, DEFAULT_LIMITS.name_length, "A person's name", loc, setting=None).strip()
+    if any(category(each) == "Cc" for each in name):
+        raise InvalidInput.at(loc, f"A person's name is one line of text, not {quote(name)}.")
+    return name
 
 
 def _plain_object(value: object) -> dict[str, Any] | None:

@@ -24,7 +24,6 @@ from jurybox.core.stats.intervals import Z_ONE_SIDED, Interval, student
 from jurybox.core.stats.representative import is_unlike_the_rest
 from jurybox.core.stats.sampling import Design
 
-_FEWEST_TO_SHOW_A_HABIT = 10
 _STEP_OF_A_GRADE = 0.25
 """The size of one mistake in a grade, as a share of the scale: a point on a five-point scale."""
 
@@ -118,8 +117,8 @@ def _blind_pairs(record: PanelRecord) -> tuple[Indices, Indices]:
     """Return the rows in `annotations` of each election's first two answers, which nobody's answer led to.
 
     A file may list its people in another order than they were asked. That matters where further people were asked only
-    about disputes, and it shows: two people mostly agree, and three never do. The first two are then known to have
-    differed, so the second is the first answer that differs. In a file that is in order, that changes nothing.
+    about disputes, and it shows: two people mostly agree, and three never do. The first two are then taken to have
+    differed, so the second is the first answer that differs. Where such a file is in order, that changes nothing.
     """
     election, name = record.annotations.election, record.annotations.name
     people = np.bincount(election, minlength=len(record))
@@ -129,7 +128,7 @@ def _blind_pairs(record: PanelRecord) -> tuple[Indices, Indices]:
     is_disputed, has_labels = np.isin(np.arange(len(record)), disputed), np.isnan(record.elections.low)
     of_two, of_more = is_disputed[has_labels & (people == 2)], is_disputed[has_labels & (people > 2)]
     second = first + 1
-    if min(len(of_two), len(of_more)) >= _FEWEST_TO_SHOW_A_HABIT and of_more.all() and of_two.mean() < 1 / 2:
+    if of_more.all() and 2 * of_two.sum() < len(of_two):
         second[disputed] = dissenters[first_dissenter]
     return first, second
 
