@@ -66,6 +66,12 @@ def test_the_python_examples_run(start_server, monkeypatch, capsys):
     assert printed[-1].startswith("422 ")
 
 
+def test_the_example_of_people_prints_what_it_says(capsys):
+    page = ROOT / "docs/annotators.md"
+    exec(blocks(page, "python")[0], {})
+    assert capsys.readouterr().out.strip() == blocks(page, "text")[0].strip()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("guide", ["grade-with-a-panel", "measure-a-system"])
 def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path, capsys):

@@ -117,6 +117,6 @@ async def test_the_pages_say_whether_the_panel_is_as_good_as_a_person_and_show_e
     await imported(sqlite_api, [split] + [agreed] * 24)
     (section,) = (await visit(sqlite_api, "/ui/panels/p")).texts("#annotators")
     assert "The panel is not as good as a person" in section
-    assert "-94.0" in section
+    assert "Panel minus person \N{MINUS SIGN}94.0" in section
     outcome = (await visit(sqlite_api, "/ui/panels/p/items")).texts(".item-card .outcome")[0]
     assert "A conflict Ann pass <i>Bob fail <b>Rude</b>" in " ".join(outcome.split())
