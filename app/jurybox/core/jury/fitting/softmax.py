@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 _MOST_MERGED_ROWS = 30_000
 _MOST_DENSE_FEATURES = 32
+_LEAST_DENSITY, _DENSE_ROWS = 0.05, 2_000
 _SAFE_EXPONENT = 300
 _MOST_STEPS = 30
 _MOST_HALVINGS = 30
@@ -200,9 +201,18 @@ class _Likelihood:
         if self._dense is not None:
             means = mean_of @ self._dense
             return np.asarray((self._dense.T * chances) @ self._dense - means.T @ means)
-        own, expected = self._transposed, mean_of @ self._features
-        weighted = csr_array((own.data * chances[own.indices], own.indices, own.indptr), shape=own.shape)
-        return np.asarray((weighted @ self._features).toarray() - (expected.T.tocsr() @ expected).toarray())
+        own = self._features
+        weighted = own.data * np.repeat(np.sqrt(chances), np.diff(own.indptr))
+        return _gram(csr_array((weighted, own.indices, own.indptr), shape=own.shape)) - _gram(mean_of @ own)
+
+
+def _gram(matrix: "csr_array[np.float64]") -> Floats:
+    """Return `matrix.T @ matrix`. Unless nearly every entry is zero, that is far quicker on dense runs of its rows."""
+    rows, columns = matrix.shape
+    if matrix.nnz < _LEAST_DENSITY * rows * columns:
+        return np.asarray((matrix.T.tocsr() @ matrix).toarray())
+    runs = (matrix[start : start + _DENSE_ROWS].toarray() for start in range(0, rows, _DENSE_ROWS))
+    return sum((run.T @ run for run in runs), np.zeros((columns, columns)))
 
 
 class _Evaluation:
