@@ -1,6 +1,6 @@
 """The weighted vote on a whole record at once, for fitting. It must agree with `weighted_vote`, which decides."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import NamedTuple, Self
@@ -116,6 +116,18 @@ class LeanArrays(NamedTuple):
         return added
 
 
+class _SeatTerms(NamedTuple):
+    """What each seat brings to a count. Axes are election, then seat, and for the last two then candidate."""
+
+    net: Floats
+    """The seat's weight, negated where the judge is worse than chance by itself."""
+    size: Floats
+    solo: Floats
+    solo_size: Floats
+    evidence: Floats
+    added_to_scores: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class WeightedBlock:
     """A block, with the `JudgeWeight` of each seat and the usual total of each election."""
@@ -133,17 +145,24 @@ class WeightedBlock:
 
     def whole(self) -> BlockScores:
         """Return the scores once every seat has been heard, as a single step."""
-        return self._standings(np.s_[:], lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True))
+        return self._standings(lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True), self._terms)
 
-    def after(self, seats: Indices) -> BlockScores:
-        """Return the scores once these seats of each election have been heard, as a single step."""
-        heard = np.arange(len(seats))[:, None], seats
-        return self._standings(heard, lambda ufunc, values: ufunc.reduce(values, axis=1, keepdims=True))
+    def subset_counter(self, order: Indices) -> Callable[[Sequence[int]], BlockScores]:
+        """Return a function that gives the scores, as a single step, from only the seats at some places of an order.
+
+        It is meant to be called for thousands of subsets. Elections are laid side by side in memory, so that NumPy's
+        inner loops run over them, and not over a few seats or candidates.
+        """
+        seats = np.arange(len(order))[:, None], order
+        terms = _SeatTerms._make(np.asfortranarray(values[seats]) for values in self._terms)
+        return lambda places: self._standings(
+            lambda ufunc, values: ufunc.reduce(values.T[..., places, :], axis=-2, keepdims=True).T, terms
+        )
 
     def running(self, order: Indices) -> BlockScores:
         """Return the scores after each seat, where the seats are heard in this order."""
         seats = np.arange(len(order))[:, None], order
-        return self._standings(seats, lambda ufunc, values: ufunc.accumulate(values, axis=1))
+        return self._standings(lambda ufunc, values: ufunc.accumulate(values[seats], axis=1), self._terms)
 
     def winners(self) -> Flags:
         """Flag each election's winners. Where no voter has any weight, the votes are pooled equally."""
@@ -153,32 +172,29 @@ class WeightedBlock:
         return winners
 
     @cached_property
-    def _evidence(self) -> Floats:
-        """Return the strength of each seat's support for each candidate."""
-        return evidence(self.block)
+    def _terms(self) -> _SeatTerms:
+        """Work out what each seat brings to a count, by its weight and its leans. One with no choice brings nothing."""
+        weight, solo, said = self.weight * self.block.is_choice, self.solo * self.block.is_choice, evidence(self.block)
+        added = weight[..., None] * said
+        if self.leans is not None:
+            added += self.leans.added_by_seats(self.block)
+        return _SeatTerms(np.where(solo >= 0, weight, -weight), np.abs(weight), solo, np.abs(solo), said, added)
 
     @cached_property
-    def _added_to_scores(self) -> Floats:
-        """Return what each seat adds to each candidate's score, by its weight and its leans."""
-        added = (self.weight * self.block.is_choice)[..., None] * self._evidence
-        return added if self.leans is None else added + self.leans.added_by_seats(self.block)
+    def _bases(self) -> Floats | float:
+        """Return where each candidate's score starts, as a single step."""
+        return 0.0 if self.leans is None else self.leans.bases_in(self.block)[:, None]
 
-    def _standings(
-        self, seats: slice | tuple[Indices, Indices], fold: Callable[[np.ufunc, Floats], Floats]
-    ) -> BlockScores:
-        """Combine the chosen seats into scores. `fold` either reduces along the seats, or accumulates along them."""
-        cast = self.block.is_choice[seats]
-        weight, solo = self.weight[seats] * cast, self.solo[seats] * cast
+    def _standings(self, fold: Callable[[np.ufunc, Floats], Floats], terms: _SeatTerms) -> BlockScores:
+        """Combine seats into scores. `fold` chooses the seats, and either reduces or accumulates along them."""
         total = partial(fold, np.add)
-        net, size = total(np.where(solo >= 0, weight, -weight)), total(np.abs(weight))
-        scores = total(self._added_to_scores[seats])
-        if self.leans is not None:
-            scores += self.leans.bases_in(self.block)[:, None]
+        net, size, scores = total(terms.net), total(terms.size), total(terms.added_to_scores)
+        scores += self._bases
         if (alone := net <= 0).any():
-            scores = np.where(alone[..., None], total((solo / ALONE)[..., None] * self._evidence[seats]), scores)
-            own = total(np.abs(solo / ALONE))
+            scores = np.where(alone[..., None], total((terms.solo / ALONE)[..., None] * terms.evidence), scores)
+            own = total(terms.solo_size / ALONE)
             net, size = np.where(alone, own, net), np.where(alone, own, size)
-        strongest = fold(np.maximum, np.abs(solo)) / np.where(size > 0, size, np.inf)
+        strongest = fold(np.maximum, terms.solo_size) / np.where(size > 0, size, np.inf)
         return BlockScores(scores, net / self.usual_total[:, None], strongest, self.block.open_ended[:, None])
 
 

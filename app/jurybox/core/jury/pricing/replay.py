@@ -1,6 +1,6 @@
 """Replays a panel's past elections as if only some of its judges had been asked. It needs no outcomes."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import geometric_mean
@@ -13,6 +13,7 @@ from jurybox.core.jury.fitting.held_out_replay import with_reaches
 from jurybox.core.jury.fitting.labels import label_places
 from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.record.arrays import Flags, Floats, Indices
+from jurybox.core.record.blocks import Block
 from jurybox.core.record.panel_record import UNHEARD, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
 
@@ -72,6 +73,25 @@ class Stop:
         return np.flatnonzero(np.diff(self.margin[self.safest_first], append=-np.inf) < -4 * TIE_TOLERANCE)
 
 
+class _Part(NamedTuple):
+    """One block of a replay's elections, with all that is the same for every subset of the judges."""
+
+    block: Block
+    count: Callable[[Sequence[int]], BlockScores]
+    """A function from some judges' positions to the scores that they alone give."""
+    count_for_any_system: Callable[[Sequence[int]], BlockScores] | None
+    """The same function without the systems' terms, or None where the model has none."""
+    reaches: Floats
+    """How far each judge could cut each candidate's lead. Axes are judge, then election, then candidate."""
+    costs: Floats
+    """The cost of wrongly electing each candidate."""
+    whole: Floats
+    """The whole jury's chance for each candidate. The fields below are also as the whole jury sees them."""
+    expected_costs: Floats
+    decision: Indices
+    cost_of_decision: Floats
+
+
 class Replay:
     """Past elections in which all of some judges were asked, ready to be counted with any subset of them.
 
@@ -80,18 +100,31 @@ class Replay:
 
     def __init__(self, model: ChoiceModel, record: PanelRecord, voters: Sequence[str], stakes: Stakes) -> None:
         self.voters, self.size, self._model, self._stakes = voters, len(record), model, stakes
-        self._blocks, self._reaches = zip(*with_reaches(model.weights, record), strict=True)
-        general = model.weights.for_any_system()
-        self._general = self._blocks if general is model.weights else tuple(weighted_blocks(general, record))
-        numbers = [record.names.voters.index(voter) for voter in voters]
-        rank = np.argsort(np.argsort(numbers))
-        self._seats = [np.argsort(record.seats.voter[each.block.seats])[:, rank] for each in self._blocks]
-        costs = _error_costs(record, stakes)
-        self._costs = [
-            costs[record.candidate_starts[each.block.elections, None] + np.arange(each.block.candidates)]
-            for each in self._blocks
-        ]
-        self._whole = [each.whole().probabilities(model.scale)[:, 0] for each in self._blocks]
+        general, costs = model.weights.for_any_system(), _error_costs(record, stakes)
+        rank = np.argsort(np.argsort([record.names.voters.index(voter) for voter in voters]))
+        self._parts: list[_Part] = []
+        for (each, reaches), blind in zip(
+            with_reaches(model.weights, record), weighted_blocks(general, record), strict=True
+        ):
+            block = each.block
+            seats = np.argsort(record.seats.voter[block.seats])[:, rank]
+            own_costs = costs[record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
+            whole = each.whole().probabilities(model.scale)[:, 0]
+            in_the_end = own_costs * (1 - whole)
+            final = self._decisions(in_the_end)
+            self._parts.append(
+                _Part(
+                    block,
+                    each.subset_counter(seats),
+                    None if general is model.weights else blind.subset_counter(seats),
+                    np.ascontiguousarray(reaches[np.arange(len(seats)), seats.T]),
+                    np.asfortranarray(own_costs),
+                    whole,
+                    in_the_end,
+                    final,
+                    self._cost_of(final, in_the_end),
+                )
+            )
         self._stops: dict[int, Stop] = {}
 
     def stops(self, order: Sequence[int]) -> list[Stop]:
@@ -109,31 +142,31 @@ class Replay:
         judges = [judge for judge in range(len(self.voters)) if subset >> judge & 1]
         margin, risk, regret, confidence, backing, credit = np.zeros((6, self.size))
         is_upset, typical = np.zeros(self.size, dtype=bool), self._stakes.typical_error
-        blocks = zip(self._blocks, self._general, self._reaches, self._seats, self._costs, self._whole, strict=True)
-        for each, general, reaches, seats, costs, whole in blocks:
-            at, truth, rows = each.block.elections, each.block.truth, np.arange(len(whole))
-            scores = each.after(seats[:, judges])
+        for part in self._parts:
+            at, truth, rows = part.block.elections, part.block.truth, np.arange(len(part.whole))
+            scores = part.count(judges)
             chances = scores.probabilities(self._model.scale)[:, 0]
-            expected, in_the_end = costs * (1 - chances), costs * (1 - whole)
-            least, decision, final = expected.min(axis=1), self._decisions(expected), self._decisions(in_the_end)
-            winners = expected <= least[:, None] + TIE_TOLERANCE
-            has_winner = (scores.heard[:, 0] > 0) & (winners.sum(axis=1) == 1)
-            safety = self._safety(scores if general is each else general.after(seats[:, judges]), costs)
-            if self._stakes == EQUAL_STAKES:
-                unheard = reaches[rows[:, None], np.delete(seats, judges, axis=1), scores.scores.argmax(axis=2)]
-                safety[scores.lead[:, 0] > unheard.sum(axis=1) + TIE_TOLERANCE] = SETTLED
-            margin[at], risk[at] = np.where(has_winner, safety, -np.inf), self._cost_of(decision, expected) / typical
-            regret[at] = (self._cost_of(decision, in_the_end) - self._cost_of(final, in_the_end)) / typical
-            is_upset[at] = decision != final
-            confidence[at], backing[at] = chances.max(axis=1), whole[rows, chances.argmax(axis=1)]
-            credit[at] = (truth >= 0) * winners[rows, np.maximum(truth, 0)] / winners.sum(axis=1)
+            expected = part.costs * (1 - chances)
+            decision, winners = self._decisions(expected), expected <= expected.min(axis=1)[:, None] + TIE_TOLERANCE
+            tied = winners.sum(axis=1)
+            safety = self._safety(part, judges, scores)
+            margin[at] = np.where((scores.heard[:, 0] > 0) & (tied == 1), safety, -np.inf)
+            risk[at] = self._cost_of(decision, expected) / typical
+            regret[at] = (self._cost_of(decision, part.expected_costs) - part.cost_of_decision) / typical
+            is_upset[at] = decision != part.decision
+            confidence[at], backing[at] = chances.max(axis=1), part.whole[rows, chances.argmax(axis=1)]
+            credit[at] = (truth >= 0) * winners[rows, np.maximum(truth, 0)] / tied
         return Stop(margin, risk, regret, is_upset, confidence, backing, credit)
 
-    def _safety(self, scores: BlockScores, costs: Floats) -> Floats:
-        """Return each election's lead in score or, under stakes, minus its least expected cost."""
-        if self._stakes == EQUAL_STAKES:
-            return np.minimum(scores.lead[:, 0], SETTLED)
-        return np.asarray(-(costs * (1 - scores.probabilities(self._model.scale)[:, 0])).min(axis=1))
+    def _safety(self, part: _Part, judges: Sequence[int], scores: BlockScores) -> Floats:
+        """Return each election's `Stop.margin`, were there one winner, given the scores of these judges."""
+        general = part.count_for_any_system(judges) if part.count_for_any_system else scores
+        if self._stakes != EQUAL_STAKES:
+            return np.asarray(-(part.costs * (1 - general.probabilities(self._model.scale)[:, 0])).min(axis=1))
+        lead, leader = scores.lead[:, 0], scores.scores[:, 0].argmax(axis=1)
+        reaches = np.delete(part.reaches, judges, axis=0).sum(axis=0)
+        is_settled = lead > reaches[np.arange(len(lead)), leader] + TIE_TOLERANCE
+        return np.where(is_settled, SETTLED, np.minimum(lead if general is scores else general.lead[:, 0], SETTLED))
 
     def _decisions(self, expected: Floats) -> Indices:
         """Return the candidate of least expected cost in each election, or `_ESCALATE` where that is cheaper."""
