@@ -50,16 +50,16 @@ def fit_strengths(first: Indices, second: Indices, score: Floats, design: Design
     wins += imagined / 2 * np.isin(league, league[has_won])
 
     centring = (league[:, None] == league) / np.bincount(league)[league]
-    values = np.zeros(systems)
+    values, games = np.zeros(systems), wins + wins.T
     for _ in range(_MOST_ROUNDS):
         chance = expit(values[:, None] - values)
-        inverse = np.linalg.inv(_laplacian((wins + wins.T) * chance * chance.T) + centring) - centring
-        step = inverse @ (wins - (wins + wins.T) * chance).sum(axis=1)
+        information = _laplacian(games * chance * chance.T) + centring
+        step = np.linalg.solve(information, (wins - games * chance).sum(axis=1))
         values += step / max(np.abs(step).max() / _LONGEST_STEP, 1)
         if np.abs(step).max() < _SETTLED:
             break
 
-    expected = chance[first, second]
+    inverse, expected = np.linalg.inv(information) - centring, chance[first, second]
     leverage = (
         weight
         * expected

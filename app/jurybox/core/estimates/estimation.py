@@ -1,7 +1,6 @@
 """A share or a mean grade, overall and for each system."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from math import hypot
 from typing import cast
 
@@ -33,7 +32,15 @@ _FALSE_ALARMS = 0.001
 class Estimator:
     """Works out the estimate of one quantity from one record."""
 
-    def __init__(self, record: PanelRecord, quantity: Quantity, values: ItemValues) -> None:
+    def __init__(
+        self,
+        record: PanelRecord,
+        quantity: Quantity,
+        values: ItemValues,
+        deviations: dict[int | None, Floats] | None = None,
+    ) -> None:
+        """Keep the arguments. `deviations` caches `judge_deviations` by label, for a record's estimators to share."""
+        self._deviations_by_label = {} if deviations is None else deviations
         self._record, self._quantity, self._values, self._units = record, quantity, values, units(record)
         self._items = np.flatnonzero(values.is_item)
 
@@ -113,10 +120,12 @@ class Estimator:
             vote = predict(vote, self._deviations[items], self._record.elections.system[items], outcome, design, bounds)
         return EstimateRange.of(vote, outcome, design, bounds, is_finite=self._quantity.population == "items")
 
-    @cached_property
+    @property
     def _deviations(self) -> Floats:
         """Return how far each judge voted from the others, on every election."""
-        return judge_deviations(self._record, self._values.label)
+        if (label := self._values.label) not in self._deviations_by_label:
+            self._deviations_by_label[label] = judge_deviations(self._record, label)
+        return self._deviations_by_label[label]
 
     def _correct_by_recall(self, part: SystemEstimate, items: Indices, is_example: Flags) -> None:
         """Estimate a label's share from the examples that were chosen by outcome, if every label has enough of them."""

@@ -12,7 +12,7 @@ from jurybox.core.estimates.estimation import Estimator
 from jurybox.core.estimates.quantities import Quantity, position_in, values_of
 from jurybox.core.estimates.ranking import leaderboard
 from jurybox.core.estimates.shapes import Leaderboard, NamedEstimate, NamedLeaderboard, Overview
-from jurybox.core.record.arrays import Flags
+from jurybox.core.record.arrays import Flags, Floats
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.labels import are_letters, fixed_labels_of
 from jurybox.core.tasks.vocabulary import MOST_LABELS, success_first
@@ -34,11 +34,13 @@ def overview(record: PanelRecord, versus: str | None = None) -> Overview:
     base = None if versus is None else position_in("system", versus, record.names.systems, system, "versus")
     board = _leaderboard_if_any(record)
     estimates: list[NamedEstimate] = []
+    deviations: dict[int | None, Floats] = {}
     quantities = _quantities_to_estimate(record, has_labels=board is None)
     for quantity in islice(quantities, MOST_ESTIMATES):
         with suppress(InvalidInput):  # Grades on several scales have no mean, and a criterion may lack a label.
             values = values_of(record, quantity)
-            found = Estimator(record, quantity, values).estimate(versus if base in system[values.is_item] else None)
+            estimator = Estimator(record, quantity, values, deviations)
+            found = estimator.estimate(versus if base in system[values.is_item] else None)
             estimates.append({"label": quantity.label, "criterion": quantity.criterion, **found})
     if next(quantities, None):
         for each in estimates:
@@ -46,7 +48,7 @@ def overview(record: PanelRecord, versus: str | None = None) -> Overview:
                 f"Only the first {MOST_ESTIMATES} estimates are listed. Ask for others by `criterion`."
             )
     whole = Overview(estimates=estimates or None, leaderboard=board)
-    if board and len(boards := list(_leaderboards_by_criterion(record))) > 1:
+    if board and np.ptp(record.elections.criterion) and len(boards := list(_leaderboards_by_criterion(record))) > 1:
         whole["leaderboards"] = boards
     return whole
 

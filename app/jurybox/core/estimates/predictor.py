@@ -101,8 +101,10 @@ def _residuals_without_own_unit(terms: Floats, inverse: Floats, residual: Floats
     if sample.units is not None:
         order = np.argsort(sample.units, kind="stable")
         for own in np.split(order, np.flatnonzero(np.diff(sample.units[order])) + 1):
-            if len(own) > 1:  # By Woodbury's identity, so that a large unit needs no large matrix.
+            if len(own) > len(inverse):  # By Woodbury's identity, so that a large unit needs no large matrix.
                 remaining = np.eye(len(inverse)) - terms[own].T @ pulls[own]
                 step = np.linalg.lstsq(remaining, terms[own].T @ residual[own])[0]
                 left_out[own] = residual[own] + pulls[own] @ step
+            elif len(own) > 1:
+                left_out[own] = np.linalg.lstsq(np.eye(len(own)) - pulls[own] @ terms[own].T, residual[own])[0]
     return np.asarray(left_out)

@@ -54,7 +54,7 @@ class ItemValues(NamedTuple):
     """A quantity as a number for each election, by the judges and by the outcome. It is NaN where there is none."""
 
     is_item: Flags
-    """Flags on the elections that the quantity is about."""
+    """Flags on the elections that the quantity is about. Only their values are sure to have been worked out."""
     judged: Floats
     """The value by the judges' plurality, or by their mean grade."""
     vote: Floats
@@ -111,12 +111,13 @@ def _values_of_label(record: PanelRecord, is_item: Flags, label: int) -> ItemVal
     columns, is_it = record.elections, record.candidate_names == label
     stands = np.bincount(np.repeat(np.arange(len(record)), columns.candidates)[is_it], minlength=len(record)) > 0
     judged, vote = np.full((2, len(record)), np.nan)
-    for block in blocks(record):
-        its = is_it[record.candidate_starts[block.elections, None] + np.arange(block.candidates)]
-        totals = block.totals
+    items = np.flatnonzero(is_item)
+    for block in blocks(record.take(is_item)):  # One criterion may be a small part of the record.
+        elections, totals = items[block.elections], block.totals
+        its = is_it[record.candidate_starts[elections, None] + np.arange(block.candidates)]
         winners = plurality_winners(totals)
-        judged[block.elections] = (winners & its).sum(axis=1) / winners.sum(axis=1)
-        vote[block.elections] = (totals * its).sum(axis=1) / totals.sum(axis=1)
+        judged[elections] = (winners & its).sum(axis=1) / winners.sum(axis=1)
+        vote[elections] = (totals * its).sum(axis=1) / totals.sum(axis=1)
     outcome = np.where(record.has_outcome, share_of_label(record, label), np.nan)
     is_choice = np.isnan(columns.low) & ~has_unreadable_ballots(record)
     return ItemValues(is_item & (stands | (columns.open_ended & is_choice)), judged, vote, outcome, Bounds(), label)
