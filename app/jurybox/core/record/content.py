@@ -1,5 +1,6 @@
 """An item's content: what was asked, and all its text metadata. An outcome belongs to the content that was judged."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from hashlib import blake2b
@@ -20,6 +21,10 @@ _NOT_CONTENT = frozenset(
     (*Item.__struct_fields__, "scale", "occurred_at", "truth", "ground_truth", "reasons", "annotations")
 )
 """Keys that an import may have left in the metadata, but that describe the votes or the outcome and not the item."""
+
+_Headings = frozenset[str]
+_Gists = frozenset[tuple[str, str]]
+"""Pairs of a heading and the `_gist` of the text under it."""
 
 
 def content_digest(metadata: Mapping[str, Any] | None, asked: Mapping[str, Any] | None = None) -> str | None:
@@ -46,7 +51,7 @@ def text_mismatch(cells: Iterable[tuple[str, str]], judged: Mapping[str, Any]) -
 
     Only letters and digits are compared, and a cell may be cut short, since spreadsheets change the rest.
     """
-    texts = {fold(key): value for key, value in judged.items() if isinstance(value, str)}
+    texts = _texts_by_heading(judged)
     for heading, cell in cells:
         if heading in texts and _gist(cell) != _gist(texts[heading]):
             return (
@@ -54,6 +59,40 @@ def text_mismatch(cells: Iterable[tuple[str, str]], judged: Mapping[str, Any]) -
                 "outcome belongs to the text that was judged. If it is the same text, leave that column out."
             )
     return None
+
+
+class RowsByText:
+    """An index of a sheet's rows by their text, for where only that tells apart the many items of one id."""
+
+    def __init__(self, rows: Mapping[int, Iterable[tuple[str, str]]]) -> None:
+        """Index the rows, each of which is given by its number as pairs of a heading and a cell."""
+        self._gists: defaultdict[_Headings, dict[int, _Gists]] = defaultdict(dict)
+        for number, cells in rows.items():
+            gists = frozenset((heading, _gist(cell)) for heading, cell in cells)
+            self._gists[frozenset(heading for heading, _ in gists)][number] = gists
+        self._indexes: dict[tuple[_Headings, _Headings], defaultdict[_Gists, list[int]]] = {}
+
+    def fitting(self, judged: Mapping[str, Any]) -> list[int]:
+        """Return the numbers of the rows in which `text_mismatch` would find no other text than was judged."""
+        texts, found = _texts_by_heading(judged), []
+        for headings in self._gists:
+            compared = headings.intersection(texts)
+            gists = frozenset((heading, _gist(texts[heading])) for heading in compared)
+            found += self._index(headings, compared).get(gists, [])
+        return found
+
+    def _index(self, headings: _Headings, compared: _Headings) -> Mapping[_Gists, list[int]]:
+        """Return the rows that have these headings, by their gists under those that are compared."""
+        if (headings, compared) not in self._indexes:
+            index = self._indexes[headings, compared] = defaultdict(list)
+            for number, gists in self._gists[headings].items():
+                index[frozenset(each for each in gists if each[0] in compared)].append(number)
+        return self._indexes[headings, compared]
+
+
+def _texts_by_heading(judged: Mapping[str, Any]) -> dict[str, str]:
+    """Return the values that are text, by their case-folded keys, as a sheet's headings are read."""
+    return {fold(key): value for key, value in judged.items() if isinstance(value, str)}
 
 
 def _gist(text: str) -> str:

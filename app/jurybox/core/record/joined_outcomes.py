@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from jurybox.core.errors import InvalidInput, quote
@@ -13,9 +14,12 @@ from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
 from jurybox.core.formats.recorded import RecordedRow
 from jurybox.core.formats.recorded.people import is_no_answer
 from jurybox.core.formats.spreadsheet_text import name_spellings
-from jurybox.core.record.content import text_mismatch
+from jurybox.core.record.content import RowsByText, text_mismatch
 from jurybox.core.tasks.vocabulary import Vocabulary, label_keys
 from jurybox.core.voting.names import fold
+
+_Name = tuple[str, str | None, str | None]
+"""An item's id, and its case-folded criterion and system. Each of those two is None where an outcome leaves it out."""
 
 
 class _SheetRow(NamedTuple):
@@ -39,30 +43,26 @@ def with_outcomes(
     outcome that fits no item or several, and for those that `_ItemAnswers.add` refuses.
     """
     outcomes = list(_read_sheets(options.outcomes, options, notes))
-    by_id: defaultdict[str, list[_SheetRow]] = defaultdict(list)
-    for each in outcomes:
-        if each.outcome.item is None:
-            raise each.fault("The row names no item, and only a server knows an election by its id.")
-        by_id[name_spellings(each.outcome.item)[-1]].append(each)
-    joined: dict[_SheetRow, tuple[str, str]] = {}
-    mismatches: dict[_SheetRow, str | None] = {}
+    by_name = _index_by_name(outcomes)
+    joined: dict[int, tuple[str, str]] = {}
+    last_named: dict[_Name, RecordedRow] = {}
     for row in rows:
-        names, answers = (fold(row.item.criterion or ""), fold(row.item.system or "")), None
-        for each in by_id.get(name_spellings(row.item.item or "")[-1], ()):
-            if not _fits(each.outcome, names):
-                continue
-            mismatches[each] = text_mismatch(each.outcome.text, row.metadata)
-            if mismatches[each]:
-                continue
-            if joined.setdefault(each, names) != names:
+        item, answers = name_spellings(row.item.item or "")[-1], None
+        criterion, system = fold(row.item.criterion or ""), fold(row.item.system or "")
+        names = [name for name in product([item], (criterion, None), (system, None)) if name in by_name]
+        last_named |= dict.fromkeys(names, row)
+        for at in sorted(at for name in names for at in by_name[name].fitting(row.metadata)):
+            each = outcomes[at]
+            if joined.setdefault(at, (criterion, system)) != (criterion, system):
                 raise each.fault(f"The item {quote(each.outcome.item)} has several systems or criteria. Say which.")
             answers = answers or _ItemAnswers(row, options, notes, replaces)
             answers.add(each)
         yield row
-    for each in outcomes:
-        if each not in joined:  # An outcome need only fit one version of its item.
+    for at, each in enumerate(outcomes):
+        if at not in joined:  # An outcome need only fit one version of its item.
+            named = [last_named[name] for name in _names_of(each.outcome) if name in last_named]
             no_item = f"The votes have no item {quote(each.outcome.item)} of this system and criterion."
-            raise each.fault(mismatches.get(each) or no_item)
+            raise each.fault((named and text_mismatch(each.outcome.text, named[0].metadata)) or no_item)
     notes.read_as["outcomes"] = "gold"
 
 
@@ -75,10 +75,24 @@ def _read_sheets(files: Sequence[File], options: ReadOptions, notes: Notes) -> I
             raise error.under(file.name) from None
 
 
-def _fits(outcome: OutcomeRow, names: tuple[str, str]) -> bool:
-    """Say whether an outcome's criterion and system, where it gives them, are these case-folded names."""
-    given = (outcome.criterion, outcome.system)
-    return all(cell is None or name in map(fold, name_spellings(cell)) for cell, name in zip(given, names, strict=True))
+def _index_by_name(outcomes: Sequence[_SheetRow]) -> dict[_Name, RowsByText]:
+    """Index the outcomes' positions by the names of their items, and then by their text. Refuse one with no item."""
+    texts: defaultdict[_Name, dict[int, Iterable[tuple[str, str]]]] = defaultdict(dict)
+    for at, each in enumerate(outcomes):
+        if each.outcome.item is None:
+            raise each.fault("The row names no item, and only a server knows an election by its id.")
+        for name in _names_of(each.outcome):
+            texts[name][at] = each.outcome.text
+    return {name: RowsByText(rows) for name, rows in texts.items()}
+
+
+def _names_of(outcome: OutcomeRow) -> Iterator[_Name]:
+    """Yield each name that an outcome's cells may spell."""
+    criteria, systems = (
+        [None] if cell is None else list(map(fold, name_spellings(cell)))
+        for cell in (outcome.criterion, outcome.system)
+    )
+    return product(name_spellings(outcome.item or "")[-1:], criteria, systems)
 
 
 class _ItemAnswers:

@@ -35,9 +35,13 @@ class ElectionFinder:
         held = {at for (at,) in rows_among(connection, ours, index.sequence, places.values())}
         self._by_id = {election: place for election, place in places.items() if place in held}
         self._by_item: defaultdict[str, dict[int, Item]] = defaultdict(dict)
+        self._by_name: defaultdict[tuple[str, str, str], set[int]] = defaultdict(set)
+        """The places of the items by their id, a field of `_PLURALS`, and its case-folded value."""
         digests = {digest for each in rows for digest in _digests(each.item)}
         for digest, place, item in latest_items(connection, panel, digests):
             self._by_item[digest][place] = item
+            for field in _PLURALS:
+                self._by_name[digest, field, fold(getattr(item, field) or "")].add(place)
 
     def place_of(self, row: OutcomeRow) -> int:
         """Return the sequence number of the row's election, or raise InvalidInput if no single election fits.
@@ -49,15 +53,16 @@ class ElectionFinder:
             if row.election not in self._by_id:
                 raise InvalidInput.at((), f"The panel {self._panel!r} has nothing with the id {quote(row.election)}.")
             return self._by_id[row.election]
-        items = self._items_with_id(row.item)
-        if not items:
+        if (digest := self._known_digest(row.item)) is None:
             raise InvalidInput.at((), f"The panel {self._panel!r} has no item {quote(row.item)}.")
+        places: set[int] | None = None
         for field in _PLURALS:
             if (cell := getattr(row, field)) is not None:
-                names = set(map(fold, name_spellings(cell)))
-                items = {at: item for at, item in items.items() if fold(getattr(item, field) or "") in names}
-                if not items:
+                named = [self._by_name[digest, field, fold(name)] for name in name_spellings(cell)]
+                places = set[int]().union(*(each if places is None else each & places for each in named))
+                if not places:
                     raise InvalidInput.at((), f"The item {quote(row.item)} has no {field} {quote(cell)}.")
+        items = {at: self._by_item[digest][at] for at in places or self._by_item[digest]}
         for field, plural in _PLURALS.items():
             items = {at: item for at, item in items.items() if getattr(item, field) is None} or items
             if (many := len({fold(getattr(item, field) or "") for item in items.values()})) > 1:
@@ -72,15 +77,15 @@ class ElectionFinder:
             judged = contents.get("kept", {}).get("asked", {}) | (contents["request"].get("metadata") or {})
             if mismatch := text_mismatch(row.text, judged):
                 raise InvalidInput.at((), mismatch)
-        if row.election and self._items_with_id(row.item):
+        if row.election and self._known_digest(row.item):
             item = header_of(election).item
             if set(_digests(item)).isdisjoint(_digests(row.item)):
                 message = f"The row's long id is not that of the item {quote(row.item)}. Correct or empty one of them."
                 raise InvalidInput.at((), message)
 
-    def _items_with_id(self, cell: str | None) -> dict[int, Item]:
-        """Return the items that have this id, by the places of their elections."""
-        return next((self._by_item[digest] for digest in _digests(cell) if digest in self._by_item), {})
+    def _known_digest(self, cell: str | None) -> str | None:
+        """Return the digest of the id that a cell holds, or None where the panel has no item with that id."""
+        return next((digest for digest in _digests(cell) if digest in self._by_item), None)
 
 
 def _digests(cell: str | None) -> Iterator[str]:

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 
 from jurybox.core.formats.outcomes import has_role
 from jurybox.core.formats.spreadsheet_text import escape_controls
-from jurybox.core.record.content import text_mismatch
+from jurybox.core.record.content import RowsByText
 from jurybox.core.tasks import Task
 from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
@@ -74,14 +74,17 @@ def _lookalikes(
     for at, item in enumerate(items):
         if item.item is not None:
             positions[store.item_digest(item.item), fold(item.criterion or "")].append(at)
-    rivals: dict[int, list[int]] = {}
+    alike = {key: RowsByText({at: items[at].text.items() for at in rows}) for key, rows in positions.items()}
+    own_system = [fold(system or "") for system in systems]
+    rivals: dict[int, tuple[RowsByText, str]] = {}
     for digest, place, other in latest_items(connection, panel, {digest for digest, _ in positions}):
-        same_id = positions.get((digest, fold(other.criterion or "")), ())
-        if of_other_systems := [at for at in same_id if fold(systems[at] or "") != fold(other.system or "")]:
-            rivals[place] = of_other_systems
+        key, system = (digest, fold(other.criterion or "")), fold(other.system or "")
+        if any(own_system[at] != system for at in positions.get(key, ())):
+            rivals[place] = alike[key], system
     for election in records_in_order(connection, list(rivals)):
+        same_id, system = rivals[election.sequence]
         text = item_of(election).text  # A reader of sheets compares only the parts that are shown by default.
-        yield from (at for at in rivals[election.sequence] if not text_mismatch(items[at].text.items(), text))
+        yield from (at for at in same_id.fitting(text) if own_system[at] != system)
 
 
 def _cells_of(item: ItemToLabel) -> dict[str, str]:
