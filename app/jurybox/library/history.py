@@ -230,5 +230,5 @@ def _rows_on_record(
 
 def _record_row(case: Case, position: int, now: datetime) -> RecordRow:
     """Convert a case into a row of the record, whose key is its position among the files' rows."""
-    row = RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest, now))
+    row = RecordRow.of(observe(case.contest), case.truth, position, time_asked(case.contest.request.occurred_at, now))
     return row._replace(annotations=case.annotations) if case.annotations else row

@@ -20,8 +20,10 @@ from jurybox.core.tasks.vocabulary import Vocabulary
 from jurybox.core.voting import Contest, Limits, read_contest, resolve_truth
 from jurybox.core.voting.limits import DEFAULT_LIMITS
 from jurybox.core.voting.names import fold
+from jurybox.core.voting.reading.text import read_text
 from jurybox.core.voting.request import ElectionRequest
 from jurybox.core.voting.validation import validate
+from jurybox.core.voting.votes import Choice
 
 _MOST_PATTERNS = 2_000
 
@@ -121,34 +123,65 @@ def read_case(
 
 
 class CaseReader:
-    """A reader of rows as cases, which reads each pattern of votes only once. Most rows of verdicts repeat one."""
+    """A reader of rows as cases, which reuses its work on earlier rows.
+
+    Most rows of verdicts repeat an earlier row's pattern of votes. Most other rows of choices repeat its seating: the
+    same voters, among the same candidates.
+    """
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
         self._by_pattern: dict[Hashable, Case] = {}
+        self._by_seating: dict[Hashable, Contest] = {}
 
     def read(self, row: RecordedRow) -> Case:
         """Return the case that `read_case` gives for a row. Its profile may be shared with an earlier row's case."""
-        pattern = _pattern_of(row)
-        if known := self._by_pattern.get(pattern):
-            with suppress(InvalidInput):  # The full reading below reports the fault with its line.
-                request = validate(ElectionRequest, row.request())
-                request.check_limits(DEFAULT_LIMITS)
-                if request.scale == known.contest.request.scale:  # Or else the task gave the scale.
-                    return known._replace(contest=replace(known.contest, request=request))
+        if not _has_plain_votes(row):
+            return read_case(row, self._options)[1]
+        seating = _seating_of(row)
+        with suppress(InvalidInput):  # The full reading below reports the fault with its line.
+            if alike := self._by_seating.get(seating):
+                votes = [Choice(alike.profile.candidates.index(vote)) for vote in row.votes.values()]
+                profile = replace(alike.profile, votes=votes)
+                return Case(Contest(_checked_request(row), alike.options, profile), row.gold)
+            # The scales differ where the task gave the earlier row its scale.
+            known = self._by_pattern.get(_pattern_of(row))
+            if known and (request := _checked_request(row)).scale == known.contest.request.scale:
+                return known._replace(contest=replace(known.contest, request=request))
         _, case = read_case(row, self._options)
-        if pattern and len(self._by_pattern) < _MOST_PATTERNS:
-            self._by_pattern[pattern] = case
+        if seating and len(self._by_seating) < _MOST_PATTERNS:
+            self._by_seating[seating] = case.contest
+        elif len(self._by_pattern) < _MOST_PATTERNS:
+            self._by_pattern[_pattern_of(row)] = case
         return case
 
 
-def _pattern_of(row: RecordedRow) -> tuple[object, ...] | None:
-    """Return all that decides a row's profile and outcome, or None where its ballots hold more than plain votes."""
-    has_more = row.swapped is not None or row.sittings is not None or row.reasons or row.lengths or row.authors
-    if has_more or row.ballots or dict in map(type, row.votes.values()):
-        return None
+def _has_plain_votes(row: RecordedRow) -> bool:
+    """Tell whether each of a row's ballots holds only one word or number, and perhaps a reason."""
+    has_more = row.swapped is not None or row.sittings is not None or row.lengths or row.authors or row.ballots
+    return not has_more and dict not in map(type, row.votes.values())
+
+
+def _pattern_of(row: RecordedRow) -> Hashable:
+    """Return all that decides the profile and the outcome of a row of plain votes."""
     answers = row.gold, *row.annotations.items()
     return *row.votes, *row.votes.values(), row.candidates, row.scale, row.item.criterion, answers
+
+
+def _seating_of(row: RecordedRow) -> Hashable:
+    """Return a row's voters and candidates, or None unless its votes and any outcome are candidates, spelt exactly."""
+    if not row.candidates or row.scale or row.annotations or row.gold not in (None, *row.candidates):
+        return None
+    return (*row.votes, row.candidates) if set(row.votes.values()).issubset(row.candidates) else None
+
+
+def _checked_request(row: RecordedRow) -> ElectionRequest:
+    """Return a row's request, after checking all of it but the voters, their votes and the candidates."""
+    request = validate(ElectionRequest, row.request())
+    request.check_limits(DEFAULT_LIMITS)
+    for reason in row.reasons.values():
+        read_text(reason, len(reason), "A reason")
+    return request
 
 
 def refuse_mock(row: RecordedRow) -> None:

@@ -38,12 +38,12 @@ def observe_profile(profile: Profile, topic: str | None, system: str | None) -> 
     )
 
 
-def time_asked(contest: Contest, stored_at: datetime) -> float:
+def time_asked(occurred_at: datetime | None, stored_at: datetime) -> float:
     """Return when an election was asked, in seconds since 1970, but no later than when it was stored.
 
     A time in the future would keep the election its item's latest for ever.
     """
-    return min(contest.request.occurred_at or stored_at, stored_at).timestamp()
+    return min(occurred_at or stored_at, stored_at).timestamp()
 
 
 def position_of(truth: str, candidates: Sequence[str]) -> int:

@@ -59,3 +59,10 @@ def test_the_stored_groups_of_answers_give_what_grouping_them_again_does():
         taken += len(found)
         assert all(each == observe(read_contest(request)) for each in found), request
     assert taken > 350
+
+
+def test_an_election_that_gives_its_time_is_plain():
+    profile = {"candidates": ["A", "B"], "ballots": [{"voter": "x", "choice": "A"}]}
+    request = {"rule": "plurality", "panel": "p", "profile": profile, "occurred_at": "2026-03-01t14:00:00+02:00"}
+    plain = read_plain_choices(Raw(dumps(request)), Raw(dumps(count(read_contest(request)))))
+    assert plain.occurred_at.isoformat() == "2026-03-01T12:00:00+00:00"

@@ -3,7 +3,8 @@
 What is stored has been validated once already. Any field that is not listed here sends it the ordinary way.
 """
 
-from typing import Annotated, Any
+from datetime import datetime
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import DecodeError, Meta, Raw, Struct
 from msgspec.json import Decoder
@@ -12,6 +13,7 @@ from jurybox.core.record.content import question_digest
 from jurybox.core.record.observation import Observation
 from jurybox.core.record.panel_record import FAILED
 from jurybox.core.voting import RULES, Item
+from jurybox.core.voting.request import read_timestamp
 from jurybox.features.panels.observations.stored_groups import groups_in
 
 
@@ -35,13 +37,22 @@ class _Request(Item, frozen=True, kw_only=True, forbid_unknown_fields=True):
     panel: str
     options: Raw = Raw()
     metadata: dict[str, Any] | None = None
+    occurred_at: str | None = None
 
 
 _REQUEST = Decoder(_Request)
 
 
-def read_plain_choices(request: Raw, result: Raw) -> tuple[Observation, dict[str, Any] | None] | None:
-    """Return what `observe` would give for a stored election, and its metadata; or None where it is not that plain."""
+class PlainElection(NamedTuple):
+    """What `observe` would give for a stored election, with its request's metadata and time."""
+
+    observation: Observation
+    metadata: dict[str, Any] | None
+    occurred_at: datetime | None
+
+
+def read_plain_choices(request: Raw, result: Raw) -> PlainElection | None:
+    """Read a stored election without validating it again, or return None where it is not plain enough."""
     try:
         read = _REQUEST.decode(request)
         candidates, choices = _candidates_and_choices(read.profile, result)
@@ -50,7 +61,7 @@ def read_plain_choices(request: Raw, result: Raw) -> tuple[Observation, dict[str
     if RULES[read.rule].prepare:  # It may set the candidates.
         return None
     metadata = read.metadata
-    return Observation(
+    observation = Observation(
         candidates,
         tuple([ballot.voter for ballot in read.profile.ballots]),
         choices,
@@ -58,7 +69,8 @@ def read_plain_choices(request: Raw, result: Raw) -> tuple[Observation, dict[str
         open_ended=read.profile.candidates is None,
         simulated=metadata is not None and metadata.get("simulated") is True,
         question=(metadata and question_digest(metadata)) or None,
-    ), metadata
+    )
+    return PlainElection(observation, metadata, read_timestamp(read.occurred_at) if read.occurred_at else None)
 
 
 def _candidates_and_choices(profile: _Profile, result: Raw) -> tuple[tuple[str, ...], tuple[int, ...]]:

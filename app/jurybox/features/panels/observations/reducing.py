@@ -143,9 +143,10 @@ class LoggedElection:
         """Return the election's time, observation and metadata, by the fast path where its ballots are plain."""
         contents = self.contents
         if plain := read_plain_choices(contents.request, contents.result):
-            return _Reading(self.logged.created_at.timestamp(), *plain)
+            return _Reading(time_asked(plain.occurred_at, self.logged.created_at), plain.observation, plain.metadata)
         contest = contest_as_grouped(contents.request, contents.result, contents.unheard) or self.contest
-        return _Reading(time_asked(contest, self.logged.created_at), observe(contest), contest.request.metadata)
+        request = contest.request
+        return _Reading(time_asked(request.occurred_at, self.logged.created_at), observe(contest), request.metadata)
 
     def row(self, panel: str) -> dict[str, Any]:
         """Return the election's row of `observations`, before it is known whether it counts or what its outcome is."""
