@@ -132,7 +132,7 @@ def measure(run: Run) -> None:
     if run.is_tiny and not run.only:  # Each feature takes one of its shapes, and they take turns.
         features = [each._replace(shapes=[each.shapes[at % len(each.shapes)]]) for at, each in enumerate(features)]
     usual = {shape: SHAPES[shape].usual for shape in shapes}
-    sizes = {shape: run.size((size, 10 * size), tiny=(size // 5, size // 5 + 1)) for shape, size in usual.items()}
+    sizes = {shape: run.size((size, 10 * size), tiny=(size // 5 + 1, size // 5 + 2)) for shape, size in usual.items()}
     costs = costs_of(features, sizes, warm_ups=run.size((80, 2_100), tiny=()))
     run.table("Feature", *(f"{large:,} {shape}" for shape, (_, large) in sizes.items()), "Most kB")
     for feature in features:

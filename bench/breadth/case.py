@@ -115,12 +115,19 @@ class Case:
         return self.send("POST", path, json=body)
 
     def uploading_outcomes(self) -> Work:
-        """Upload an outcome for a fifth of the items. It is the first judge's vote."""
+        """Upload an outcome for about a quarter of the items, which is the first judge's vote."""
         rows = [row for row in self.rows[1::3] if "gold" not in row]
         keys = ({"item": row["id"], "system": row.get("system"), "criterion": row.get("criterion")} for row in rows)
         sheet = json_lines(key | {"gold": row["votes"]["j0"]} for key, row in zip(keys, rows, strict=True))
         headers = {"Content-Type": "application/x-ndjson"}
         return self.send("POST", "/v1/panels/{}/outcomes?chosen_by=random", content=sheet, headers=headers)
+
+    def joining_sheet(self) -> Work:
+        """Read the file with outcomes for a third of its items, in a sheet where only text tells systems apart."""
+        sheet = self.file.with_suffix(".sheet.jsonl")
+        cells = ({"item": row["id"], "response": row["response"], "gold": "pass"} for row in self.rows[::3])
+        sheet.write_bytes(json_lines(cells))
+        return lambda: jurybox.Panel.read(self.file, outcomes=sheet)
 
     def polling(self) -> Work:
         """Open a poll under rule `jury`, and cast the ballots that it asks for until it closes."""

@@ -30,8 +30,8 @@ _PAIR = ["s0", "s1"]
 FEATURES = [
     Feature("HTTP: import", ALL, Case.importing),
     Feature("HTTP: report", EVERYWHERE, lambda c: c.get(_PANEL)),
-    Feature("HTTP: fit", EVERYWHERE, lambda c: c.post(f"{_PANEL}/calibrations")),
-    Feature("HTTP: plan", VERDICTS, lambda c: c.post(f"{_PANEL}/plan", costs=c.costs)),
+    Feature("HTTP: fit", (*EVERYWHERE, "jurors"), lambda c: c.post(f"{_PANEL}/calibrations")),
+    Feature("HTTP: plan", (*VERDICTS, "jurors"), lambda c: c.post(f"{_PANEL}/plan", costs=c.costs)),
     Feature("HTTP: estimate", PAIRED, lambda c: c.get(f"{_PANEL}/estimate", **c.quantity, versus="s0")),
     Feature("HTTP: slices by day", PAIRED, lambda c: c.get(f"{_PANEL}/estimate", **c.quantity, by="day")),
     Feature("HTTP: slices by metadata", PAIRED, lambda c: c.get(f"{_PANEL}/estimate", **c.quantity, by="team")),
@@ -73,6 +73,7 @@ FEATURES = [
     Feature("Command: audit export", SERVER, lambda c: c.auditing("export")),
     Feature("Command: audit rebuild", SERVER, lambda c: c.auditing("rebuild")),
     Feature("Library: read", ALL, lambda c: partial(jurybox.Panel.read, c.file)),
+    Feature("Library: join a sheet", VERDICTS, Case.joining_sheet),
     Feature("Library: report", ALL, lambda c: c.panel.report),
     Feature("Library: items", ALL, lambda c: c.panel.items),
     Feature("Library: predict", ALL, lambda c: partial(c.jury.predict, c.panel)),

@@ -99,6 +99,8 @@ SHAPES = {
     "criteria": Shape(5, lambda size: grades(25, criteria=size), {"criterion": "c0"}),
     "topics": Shape(20, lambda size: verdicts(5 * size, topics=size), _PASSES),
     "labels": Shape(20, lambda size: classes(500, labels=size), {"label": "class 0"}),
+    # Asking by price is planned only for up to 32 judges, so a plan for 100 leaves out most of the work.
+    "jurors": Shape(3, lambda size: verdicts(200, judges=size), _PASSES),
     "judges": Shape(10, lambda size: verdicts(200, judges=size), _PASSES),
     "workers": Shape(50, crowd, _PASSES),
     "bytes": Shape(500, lambda size: verdicts(200, text_bytes=size), _PASSES),
