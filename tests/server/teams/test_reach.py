@@ -8,10 +8,12 @@ from starlette.responses import Response
 from bench.harness.model_server import write_ensembles
 from jurybox.features.elections.routes import routes
 from jurybox.features.elections.service import Elections
+from jurybox.infra import clock
 from jurybox.infra.errors import NotFound
 from jurybox.infra.reach import Reach
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
+from jurybox.infra.storage.text_erasure import erase_text_before
 from jurybox.infra.storage.verification import Verification
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.routes import Operation
@@ -206,3 +208,17 @@ async def test_a_review_moved_to_another_panel_is_found_by_an_audit_and_an_erase
     await execute(teams, "UPDATE reviews SET panel = 'a.gate'")
     (finding,) = [each async for each in Verification(teams.runtime.log).findings()]
     assert (finding.sequence, "edited" in finding.message) == (1, True)
+
+
+@pytest.mark.slow
+async def test_what_has_lost_its_text_stays_with_its_team(teams):
+    requests = CALLS | {"/v1/polls": {"rule": "plurality", "seats": 1, "panel": "a.gate", "metadata": {"text": "Hm."}}}
+    paths = "/v1/ensembles/shared/ask", "/v1/reviews", "/v1/polls"
+    addresses = [(await teams.a.post(path, json=requests[path])).headers["location"] for path in paths]
+    await teams.a.put(f"{addresses[-1]}/ballots/one", json={"choice": "yes"})
+    await erase_text_before(teams.runtime.log, Caller("operator"), clock.now())
+    for address in addresses:
+        ours, theirs, operators = [await client.get(address) for client in (teams.a, teams.b, teams.root)]
+        assert (ours.text, theirs.status_code) == (operators.text, 404)
+    assert "Is it safe?" not in (await teams.a.get(addresses[0])).text
+    assert [each async for each in Verification(teams.runtime.log).findings()] == []
