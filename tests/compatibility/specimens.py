@@ -106,6 +106,9 @@ def _store_elections(session):
     vetoed = session.create("/v1/elections", {"rule": "plurality", "profile": {"ballots": ballots}} | gates)
     session.send("PUT", f"{vetoed}/outcome", {"truth": "B", "selected": True})
     session.send("DELETE", f"{vetoed}/outcome", None)
+    for by, truth in {"First": "A", "Second": "B", "Third": "B"}.items():
+        session.send("PUT", f"{vetoed}/annotations", {"truth": truth, "by": by, "comment": "As I read it."})
+    session.paths.append(f"{vetoed}/annotations")
 
 
 def _store_panel(session):
@@ -138,6 +141,7 @@ def _store_verdicts(session):
     changes = {"strict": {"since": "2026-01-01T00:00:00Z"}, "lenient": {"retired": True}, "new": {"same_as": "hasty"}}
     for voter, change in changes.items():
         session.send("PUT", f"/v1/panels/verdicts/judges/{voter}", change)
+    session.send("DELETE", sample, None)
     session.send("DELETE", "/v1/panels/withdrawn", None)
     session.paths.append("/v1/outcomes?panel=verdicts&limit=5")
 

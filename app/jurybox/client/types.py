@@ -406,6 +406,7 @@ class AnnotationRequest(TypedDict):
     chosen_by: NotRequired[Literal["random", "outcome"] | None]
     comment: NotRequired[str | None]
     by: str
+    sample: NotRequired[str | None]
 
 
 class EnsembleItemFields(TypedDict):

@@ -9,6 +9,7 @@ from jurybox.features.panels.observations.service import Observations
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
 from tests.features.labelling.people import annotate, feed_of, judged, record_of, said_of
+from tests.features.labelling.sheets import draw
 from tests.features.panels.histories import label
 from tests.support.audit import findings_of
 
@@ -158,6 +159,24 @@ async def test_settling_a_conflict_keeps_how_the_item_was_chosen(sqlite_api):
 
 
 @pytest.mark.slow
+async def test_an_annotation_that_names_its_sample_is_fair_even_if_the_item_was_asked_again(api):
+    elections = {item: await judged(api, item) for item in "qrst"}
+    sample = await draw(api, 3)
+    first, second, _ = (each["item"] for each in sample["items"])
+    (undrawn,) = elections.keys() - {each["item"] for each in sample["items"]}
+
+    await annotate(api, await judged(api, first), "Ann", "A", sample=sample["id"])
+    await annotate(api, elections[second], "Ann", "A")
+    assert (await record_of(api)).elections.fair.sum() == 1
+
+    body = {"truth": "A", "by": "Ann", "sample": sample["id"]}
+    for election in (elections[undrawn], await judged(api, first, panel="other")):
+        assert (await api.put(f"/v1/elections/{election}/annotations", json=body)).status_code == 422
+    await api.delete(f"/v1/samples/{sample['id']}")
+    assert (await api.put(f"/v1/elections/{elections[second]}/annotations", json=body)).status_code == 410
+
+
+@pytest.mark.slow
 async def test_a_waiter_gets_the_annotators_result(sqlite_api):
     election = await judged(sqlite_api)
     waiting = asyncio.create_task(sqlite_api.get(f"/v1/elections/{election}/outcome", params={"wait": 30}))
@@ -210,10 +229,13 @@ async def test_a_key_that_may_only_annotate_is_a_person_of_its_own_and_has_no_ot
     await annotate(api, election, "Ann", "A")
 
     assert (await api.delete(f"{address}/annotations", params={"by": "Ann"}, headers=GUEST)).status_code == 404
+    unasked = await api.put(f"{address}/annotations", json={"truth": "B", "by": "Ann"}, headers=GUEST)
+    await annotate(api, election, "Ann", "C", GUEST, sample=(await draw(api, 1))["id"])
     await annotate(api, election, "Ann", "B", GUEST)
     assert await said_of(api, election) == ([("Ann", "A"), ("Ann", "B")], "conflict")
     assert (await record_of(api)).names.people == ["Ann (lead)", "Ann (guest)"]
     refused = [
+        unasked,
         await api.put(f"{address}/annotations", json={"truth": "B", "by": "X", "chosen_by": "random"}, headers=GUEST),
         await api.put(f"{address}/annotations", json={"truth": "B", "by": "X"}, headers=AGENT),
         await api.put(f"{address}/outcome", json={"truth": "B"}, headers=GUEST),

@@ -71,6 +71,12 @@ async def test_two_people_in_one_file_give_one_outcome(sqlite_api):
     assert await feed_of(sqlite_api) == ["fail"]
 
 
+async def test_a_comment_with_no_answer_is_not_dropped_silently(sqlite_api):
+    await unlabelled(sqlite_api, 1)
+    (warning,) = (await send(sqlite_api, [{"item": "q0", "gold": "", "comment": "Unsure."}])).json()["warnings"]
+    assert "only beside an answer" in warning
+
+
 async def test_a_row_with_no_name_replaces_another_persons_answer_only_when_told_to(open_api):
     api = await open_api(api_keys=KEYS)
     sign_in(api, "lead")

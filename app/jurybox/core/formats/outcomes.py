@@ -127,10 +127,11 @@ def read_outcomes(
     rows = outcomes = 0
     for line, cells in _readable_rows(table, row_of, faults):
         rows += 1
-        said = _answers_in(cells, header, columns, people)
-        if not (
-            answers := [(by, gold, comment) for by, gold, comment in said if gold and not options.is_missing(gold)]
-        ):
+        said = list(_answers_in(cells, header, columns, people))
+        answers = [(by, gold, comment) for by, gold, comment in said if gold and not options.is_missing(gold)]
+        if not answers:
+            if any(comment not in MISSING for _, _, comment in said):
+                notes.warn("A comment is kept only beside an answer, so one in a row with none was passed over.", line)
             continue
         given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
         outcomes += 1

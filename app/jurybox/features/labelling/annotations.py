@@ -2,22 +2,25 @@
 
 from sqlalchemy import Connection
 
-from jurybox.core.errors import quote
+from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.elections.annotations import ANNOTATION, LoggedAnswer, Person
+from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.marks import OutcomeMark
-from jurybox.features.elections.replies import header_of, outcome_reply, receipt_of
+from jurybox.features.elections.replies import header_of, outcome_reply, receipt_of, stored
 from jurybox.features.elections.service import Elections
+from jurybox.features.labelling import samples
 from jurybox.features.labelling.items import records_in_order
 from jurybox.features.labelling.schemas import Annotation, AnnotationRequest, ItemAnnotations, ItemInConflict
 from jurybox.features.panels.observations.answers import answers_to, conflicts_of
 from jurybox.features.panels.observations.inheritance import ObservedInheritance
 from jurybox.features.panels.observations.service import Observations
 from jurybox.features.panels.store import require_panel
-from jurybox.infra.errors import NotFound
+from jurybox.infra.errors import Forbidden, NotFound
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
-from jurybox.infra.storage.records import LogRecord
+from jurybox.infra.storage.records import Entry, LogRecord
 from jurybox.infra.web.parameters import Listing
 
 
@@ -31,15 +34,30 @@ class Annotations:
         self._observations = runtime.service(Observations)
 
     async def give(self, election_id: str, request: AnnotationRequest, caller: Caller) -> Annotation:
-        """Log a person's answer to an election's item, and return it. The same answer twice is logged once."""
+        """Log a person's answer to an election's item, and return it. The same answer twice is logged once.
+
+        A caller that may not label can answer only what a queue could ask of them, and otherwise gets Forbidden.
+        """
         election, _ = await self._elections.get(election_id)
-        mark = OutcomeMark.asked(request.selected, request.chosen_by)
+        mark, for_sample = OutcomeMark.asked(request.selected, request.chosen_by), []
+        if request.sample is not None:
+            mark, for_sample = await self._as_answer_to(request.sample, election, mark)
         answer = await self._elections.read_answer(
             election, request.truth, mark, by=request.by, comment=request.comment
         )
-        records, answers = await self._versions.change_answers(
-            election, lambda answers: answers.annotate(election_id, answer, caller.name), caller
-        )
+        is_asked_for = request.sample is not None or loads_stored(stored(election).result["status"]) == "escalate"
+
+        def annotate(answers: ItemAnswers) -> list[Entry]:
+            """Return the entries for the annotation, and for any sample that it answers."""
+            if not (
+                caller.may_label or is_asked_for or answers.is_conflict or answers.of(Person(answer.by, caller.name))
+            ):
+                raise Forbidden(
+                    "This key can answer only an escalation, a conflict, or an item of the `sample` that it names."
+                )
+            return [*answers.annotate(election_id, answer, caller.name), *for_sample]
+
+        records, answers = await self._versions.change_answers(election, annotate, caller)
         if not _begins_with_annotation(records) and (earlier := answers.of(Person(answer.by, caller.name))):
             records = await self._database.read(chain.records_at, [earlier.sequence])
         return annotation_reply(records[0])
@@ -70,6 +88,17 @@ class Annotations:
         """Return a page of a panel's conflicts, oldest first, beginning after the election at a log position."""
         await self._database.read(require_panel, panel)
         return await self._observations.read(panel, _conflicts, panel, limit, after)
+
+    async def _as_answer_to(
+        self, sample_id: str, election: LogRecord, mark: OutcomeMark
+    ) -> tuple[OutcomeMark, list[Entry]]:
+        """Return the mark of an answer to a sample, and the entry that makes it count as a random sample's."""
+        if (panel := header_of(election).panel) is None:
+            raise InvalidInput.at(["sample"], "The election has no panel, so no sample drew it.")
+        drawn, place = await self._observations.read(panel, samples.drawn_as, sample_id, election)
+        if drawn.purpose == "teach" or mark.selected:
+            return OutcomeMark(selected=True), []
+        return mark, [samples.answers_entry(sample_id, panel, [place])]
 
 
 def annotation_reply(record: LogRecord) -> Annotation:

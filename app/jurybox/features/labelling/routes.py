@@ -148,7 +148,8 @@ async def record_annotation(call: Call, id: ElectionId) -> Response:
     """Give one person's answer.
 
     Every person's answer is kept, and a new one corrects only their own. The item's outcome is their majority, or their
-    mean grade, unless it has been given a last word. `selected` and `chosen_by` need the scope `label`.
+    mean grade, unless it has been given a last word. A key with only `annotate` can answer an escalation, a conflict
+    or an item of the `sample` that it names, and cannot set `selected` or `chosen_by`.
     """
     request = validate(AnnotationRequest, call.data())
     _require_label_for(call, selected=request.selected, chosen_by=request.chosen_by)

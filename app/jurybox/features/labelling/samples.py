@@ -2,7 +2,7 @@
 
 import numpy as np
 from msgspec.structs import asdict
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.jury.samples import SampleOrder, draw_sample
@@ -12,7 +12,8 @@ from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest
 from jurybox.features.labelling.sheets import write_sheet
 from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
 from jurybox.features.panels.observations import loading
-from jurybox.features.panels.observations.sampling import Drawn, StoredSample, drawn_in, with_progress
+from jurybox.features.panels.observations.sampling import Drawn, StoredSample, drawn_in, item_states, with_progress
+from jurybox.features.panels.observations.store import observations
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra import clock
 from jurybox.infra.errors import Gone, NotFound
@@ -89,6 +90,28 @@ def abandon(connection: Connection, sample_id: str, caller: Caller) -> None:
 def read(connection: Connection, record: LogRecord) -> StoredSample:
     """Return a sample with the state of each of its items, as far as its panel has been observed."""
     return with_progress(connection, [record], SAMPLE_ANSWERS.about(connection, record.subject))[0]
+
+
+def drawn_as(connection: Connection, sample_id: str, election: LogRecord) -> tuple[Drawn, int]:
+    """Return an open sample's contents, and the log position of the election that it drew for this election's item.
+
+    Raises:
+        InvalidInput: The election's panel has no such sample, or that did not draw the item.
+        Gone: The sample was abandoned or withdrawn.
+    """
+    records, row = SAMPLES.about(connection, sample_id), observations.c
+    if not records or drawn_in(records[0]).panel != header_of(election).panel:
+        raise InvalidInput.at(["sample"], f"The election's panel has no sample {quote(sample_id)}.")
+    drawn = drawn_in(find_open(connection, sample_id))
+    its_item = select(row.item_key).where(row.sequence == election.sequence).scalar_subquery()
+    of_item = set(connection.scalars(select(row.sequence).where(row.item_key == its_item))).intersection(
+        drawn.elections
+    )
+    states = item_states(connection, {election.sequence, *of_item})
+    for place in of_item & states.keys():
+        if states[place] == states.get(election.sequence):
+            return drawn, place
+    raise InvalidInput.at(["sample"], "The sample did not draw this item.")
 
 
 def answers_entry(sample_id: str, panel: str, elections: list[int]) -> Entry:

@@ -112,6 +112,9 @@ class AnnotationRequest(AnswerRequest):
     """One person's answer. It corrects only their own earlier one."""
 
     by: str = Field(min_length=1, description="The person's name. A person is that name and the API key together.")
+    sample: str | None = Field(
+        default=None, description="The `id` of the sample that drew the item. The answer then counts as the sample's."
+    )
 
 
 class Annotation(TypedDict):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select, update
 
 from jurybox.features.panels.imports import store
 from jurybox.features.panels.imports.service import Imports
-from jurybox.features.panels.imports.tables import imported_rows, imports
+from jurybox.features.panels.imports.tables import DONE, imported_rows, imports
 from jurybox.infra.runtime import Runtime
 
 
@@ -42,6 +42,4 @@ def _elections_of(connection: Connection, subjects: Sequence[str]) -> Iterable[s
 
 def _forget_panels(connection: Connection, subjects: Sequence[str]) -> None:
     """Blank the panel's name in these finished imports. Their counts stay, to answer a repeat of the request."""
-    connection.execute(
-        update(imports).where(imports.c.id.in_(subjects), imports.c.state == store.DONE).values(panel="")
-    )
+    connection.execute(update(imports).where(imports.c.id.in_(subjects), imports.c.state == DONE).values(panel=""))

@@ -56,7 +56,7 @@ def answers_to(
 
     ids = log_page.ids_at(connection, version_of.keys())
     version_by_id = {ids[at]: version for at, version in version_of.items()}
-    logged, heirs = defaultdict(list), defaultdict(set)
+    logged, heirs = defaultdict(list), defaultdict[Hashable, set[str]](set)
     for answer in log_page.answers_about(connection, version_by_id.keys()):
         logged[version_by_id[answer.election]].append(answer)
     for at, _, first, inherits in observed:

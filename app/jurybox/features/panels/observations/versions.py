@@ -60,7 +60,7 @@ def by_item(rows: Rows) -> defaultdict[str, list[Row]]:
 
 def versions_in(rows: Iterable[Row], *new: Asking) -> list[Version]:
     """Return the versions of one item's rows. Unsettled rows and any `new` elections are sorted into them."""
-    unsettled, settled = list(new), defaultdict(list)
+    unsettled, settled = list(new), defaultdict[int, list[Asking]](list)
     for row in rows:
         (unsettled if row["state"] == UNSETTLED else settled[row["first_sequence"]]).append(Asking._make(_ASKING(row)))
     return versions_of(unsettled, settled.values())
