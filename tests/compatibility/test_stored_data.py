@@ -4,9 +4,14 @@ import pytest
 
 from jurybox import Jury, __version__, tally
 from jurybox.features.registry import build_runtime
+from jurybox.infra import clock
 from jurybox.infra.settings import Settings
+from jurybox.infra.storage import chain
+from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Receipt
 from jurybox.infra.storage.redaction import REDACTION
+from jurybox.infra.storage.tables import audit_log
+from jurybox.infra.storage.text_erasure import erase_text_before, erase_text_of
 from tests.compatibility.announced import assert_announced
 from tests.compatibility.differences import differences
 from tests.compatibility.stored import RELEASES, all_releases, engine_of, read_json, restore_database
@@ -50,6 +55,20 @@ async def test_every_record_reads_as_it_did_and_the_chain_verifies(release, upgr
     assert (await upgraded.get(f"/v1/polls/{stored['open_poll']}?wait=300")).json()["election"]["winner"] == "A"
     await hold(upgraded)
     assert await findings_of(upgraded, Receipt(*stored["receipt"])) == []
+
+
+async def test_old_records_keep_their_text_and_are_counted(release, upgraded, database_url):
+    log, stored = upgraded.runtime.log, read_json(release, engine_of(database_url))
+    await upgraded.get(f"/v1/polls/{stored['open_poll']}?wait=300")
+    new = await hold(upgraded, metadata={"question": "Why?"})
+    old = await log.database.read(chain.records_where, audit_log.c.format == 1)
+    done = await erase_text_before(log, Caller("cli:operator"), clock.now())
+    elections = [record for record in old if record.kind == "election" and record.payload]
+    assert len(elections) < done.in_old_format < len(old)
+    assert await log.database.read(chain.records_where, audit_log.c.format == 1) == old
+    assert (await upgraded.get(f"/v1/elections/{new['id']}")).json()["metadata"] is None
+    assert (await erase_text_of(log, Caller("cli:operator"), elections[0].subject)).in_old_format > 0
+    assert await findings_of(upgraded, Receipt(*stored["receipt"]), Receipt(**new["receipt"])) == []
 
 
 async def test_panels_give_the_same_reports_and_decisions(release, upgraded, database_url):

@@ -1239,6 +1239,7 @@ class Annotation(TypedDict):
     by: str
     comment: str | None
     withdrawn: bool
+    text_erased: bool
     created_at: str
     actor: str
     receipt: Receipt

@@ -1,6 +1,6 @@
 """Choosing the items of a sample, for people to label. The library and the server both draw with `draw_sample`."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, get_args
 
@@ -66,6 +66,7 @@ class SampleDesign(NamedTuple):
     apart: Sequence[int] = ()
     """The surest items of a `certify` sample, or the unpaired items that a `compare` sample could not draw."""
     topic: str | None = None
+    unavailable: Sequence[tuple[int, int]] = ()
 
     def as_draw(self, reached: list[int], prompted: list[int], through: int, reached_apart: list[int]) -> Draw:
         """Return the sample as far as it has been answered."""
@@ -79,15 +80,19 @@ class SampleDesign(NamedTuple):
             self.apart,
             reached_apart,
             topic=self.topic,
+            unavailable=self.unavailable,
         )
 
 
-def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, SampleDesign]:
+def draw_sample(
+    record: PanelRecord, order: SampleOrder, without_text: Collection[int] = ()
+) -> tuple[Indices, SampleDesign]:
     """Return the positions in the record of the items to label, in the order in which to label them, and their design.
 
     A `measure` sample is uniform. A `teach` sample holds the unlabelled items that would most improve the next fit. A
     `compare` sample holds whole pairs of two systems' items. A `certify` sample favours the items that a certificate
-    could decide. With `system`, `criterion` or `topic`, only the items that have it are drawn.
+    could decide. With `system`, `criterion` or `topic`, only the items that have it are drawn. The elections
+    whose keys are in `without_text` are never drawn, since nobody could judge them.
 
     Raises:
         InvalidInput: There is nothing to draw, or the record lacks a system, criterion or topic that the order names.
@@ -101,6 +106,10 @@ def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, Sampl
     is_eligible = columns.is_latest & of_systems & of_criterion & of_topic
     if not is_eligible.any():
         raise InvalidInput.at((), "The panel's record has no such items to draw from.")
+    is_unavailable = is_eligible & np.isin(columns.key, list(without_text))
+    unavailable = _runs(columns.first_key[is_eligible], is_unavailable[is_eligible])
+    if not (is_eligible := is_eligible & ~is_unavailable).any():
+        raise InvalidInput.at((), "The text of all these items has been erased, so there is nothing to label.")
     drawn, apart = _draw(record, order, is_eligible)
     return drawn, SampleDesign(
         int(is_eligible.sum()),
@@ -108,7 +117,15 @@ def draw_sample(record: PanelRecord, order: SampleOrder) -> tuple[Indices, Sampl
         None if of_criterion[columns.is_latest].all() else order.criterion,
         apart,
         None if of_topic[columns.is_latest].all() else topics[0],
+        unavailable,
     )
+
+
+def _runs(keys: Indices, is_flagged: Flags) -> list[tuple[int, int]]:
+    """Return the lowest and highest key of each run of flagged keys, once the keys are sorted."""
+    order = np.argsort(keys)
+    steps = np.diff(is_flagged[order].astype(np.int8), prepend=0, append=0)
+    return list(zip(keys[order][steps[:-1] > 0].tolist(), keys[order][steps[1:] < 0].tolist(), strict=True))
 
 
 def _draw(record: PanelRecord, order: SampleOrder, is_eligible: Flags) -> tuple[Indices, list[int]]:

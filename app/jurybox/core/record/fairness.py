@@ -65,6 +65,8 @@ class Draw(NamedTuple):
     """Each item's chance, by its key, where exported rows state that in place of the sample's design."""
     topic: str | None = None
     """The topic that the sample was narrowed to, where that left some item out."""
+    unavailable: Sequence[tuple[int, int]] = ()
+    """The first and last of each run of first keys whose items could not be drawn, since their text was erased."""
 
     @property
     def is_narrowed(self) -> bool:
@@ -78,8 +80,13 @@ class Draw(NamedTuple):
         is_apart = np.isin(first_key, self.apart) | np.isin(key, self.reached_apart)
         apart = len(self.reached_apart) / max(len(self.apart), 1)
         others = (len(self.reached) - len(self.reached_apart)) / max(self.population - len(self.apart), 1)
-        is_eligible = np.isin(key, self.reached) | (first_key <= self.through)
+        is_eligible = np.isin(key, self.reached) | ((first_key <= self.through) & ~self._is_unavailable(first_key))
         return np.where(is_eligible, np.where(is_apart, apart, others), 0.0)
+
+    def _is_unavailable(self, first_key: Indices) -> Flags:
+        """Flag the first keys that lie within one of the `unavailable` runs."""
+        edges = (np.array(self.unavailable, np.int64).reshape(-1, 2) + np.array([0, 1])).ravel()
+        return np.asarray(np.searchsorted(edges, first_key, side="right") % 2 == 1)
 
 
 class Labelling(NamedTuple):

@@ -41,6 +41,7 @@ def is_verdict_word(name: str) -> bool:
     return len(name) <= LONGEST_LABEL and fold(name).removesuffix(".") in VERDICT_WORDS
 
 
+@lru_cache(maxsize=64)  # An election and its outcome ask for the same few.
 def stand_in_for(text: str) -> str:
     """Return the stand-in that holds a text's digests. That of a stand-in is itself."""
     return text if is_stand_in(text) else PREFIX + meaning_digest(text) + label_digest(text) + spelling_digest(text)

@@ -110,6 +110,7 @@ def annotation_reply(record: LogRecord) -> Annotation:
         by=answer.by or "",
         comment=answer.comment,
         withdrawn=answer.is_withdrawn,
+        text_erased=record.text_erased_by is not None,
         created_at=record.created_at,
         actor=record.actor,
         receipt=receipt_of(record),

@@ -37,7 +37,8 @@ async def draw(database: Database, panel: str, request: SampleRequest, seed: int
         request.topic,
     )
     record, cursor = await loading.load_record(database, panel)
-    positions, design = draw_sample(record, order)
+    without_text = await database.read(chain.without_text_among, record.elections.key.tolist())
+    positions, design = draw_sample(record, order, without_text)
     keys, first_keys = record.elections.key[positions], record.elections.first_key[positions]
     drawn = Drawn(
         panel,
@@ -56,6 +57,7 @@ async def draw(database: Database, panel: str, request: SampleRequest, seed: int
         min(request.overlap, len(keys)),
         request.topic,
         design.topic,
+        list(design.unavailable),
     )
     return SAMPLES.entry(clock.new_id(), panel, asdict(drawn))
 

@@ -127,6 +127,7 @@ class Annotation(TypedDict):
     by: str
     comment: Comment
     withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
+    text_erased: Annotated[bool, Field(description="Whether a comment or a free-text answer was erased from it.")]
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that sent it.")]
     receipt: Receipt

@@ -28,10 +28,10 @@ def write_sheet(connection: Connection, panel: str, sample_id: str, places: Sequ
 
     The file has a column for each part of the text that any item has. The column `sample` names the sample, which is
     what makes the answers count as the sample's. A system's name could sway the labeller, so a row shows it only where
-    nothing else tells the item from another system's.
+    nothing else tells the item from another system's. An item whose text was erased gets no row.
     """
     task, items, systems = task_of(connection, panel) or Task(), [], []
-    for election in records_in_order(connection, places):
+    for election in (each for each in records_in_order(connection, places) if not each.text_erased_by):
         item = item_of(election, task)
         items.append(item._replace(text={name: _cut_to_fit(text) for name, text in item.text.items()}))
         systems.append(header_of(election).system)

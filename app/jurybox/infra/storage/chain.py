@@ -12,7 +12,7 @@ from jurybox.core.formats.strict_json import dumps
 from jurybox.infra import clock
 from jurybox.infra.errors import Gone, NotFound
 from jurybox.infra.storage import idempotency
-from jurybox.infra.storage.bulk import insert_all
+from jurybox.infra.storage.bulk import insert_all, rows_among
 from jurybox.infra.storage.idempotency import Caller, FirstUse
 from jurybox.infra.storage.records import Entry, LogRecord, Receipt
 from jurybox.infra.storage.tables import audit_head, audit_log, idempotency_keys, metadata
@@ -126,10 +126,7 @@ def lock_and_plan(connection: Connection, writes: Sequence[Write]) -> Extension:
 def _copied_before_erasure(connection: Connection, writes: Sequence[Write]) -> set[int]:
     """Return the sources of the writes that would store a copy of text which has been erased since it was read."""
     copied = [write.source for write in writes if write.source and any(e.parent and e.textless for e in write.entries)]
-    if not copied:
-        return set()
-    log = audit_log.c
-    return set(connection.scalars(select(log.sequence).where(log.sequence.in_(copied), log.text_erased_by > 0)))
+    return without_text_among(connection, copied)
 
 
 def store_extension(connection: Connection, extension: Extension) -> None:
@@ -145,6 +142,12 @@ def erased_among(connection: Connection, sequences: Collection[int]) -> set[int]
         return set()
     log = audit_log.c
     return set(connection.scalars(select(log.sequence).where(log.sequence.in_(sequences), log.payload.is_(None))))
+
+
+def without_text_among(connection: Connection, sequences: Collection[int]) -> set[int]:
+    """Return those of the given sequence numbers whose records have lost their text."""
+    erased = select(audit_log.c.sequence).where(audit_log.c.text_erased_by.is_not(None))
+    return {sequence for (sequence,) in rows_among(connection, erased, audit_log.c.sequence, sequences)}
 
 
 def read_head(connection: Connection) -> Receipt | None:

@@ -45,13 +45,20 @@ class Drawn(Struct):
     topic: str | None = None
     narrowed_to_topic: str | None = None
     """The sample's topic as the record spells it, where choosing it left some item out."""
+    unavailable: list[tuple[int, int]] = []
+    """The items that could not be drawn because their text was erased, as `Draw` explains."""
 
     @property
     def design(self) -> SampleDesign:
         """Return the sample's design, from which each item's chance follows."""
         system, criterion = self.narrowed_to
         return SampleDesign(
-            self.population, self.systems or [system] if system else [], criterion, self.apart, self.narrowed_to_topic
+            self.population,
+            self.systems or [system] if system else [],
+            criterion,
+            self.apart,
+            self.narrowed_to_topic,
+            self.unavailable,
         )
 
 
