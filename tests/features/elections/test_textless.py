@@ -74,7 +74,7 @@ def test_under_every_rule_what_stays_has_no_text_and_is_observed_and_counted_ali
         {"min_weight": 1},
         {"accuracy": accuracy},
         {"agenda": LONG},
-        {"conclusion": "p and q"},
+        {"conclusion": {"all": ["p", "q"]}},
     ]
     counted_by = set()
     for rule, ballots, option in ((rule, each, option) for rule in RULES for each in kinds for option in options):
@@ -163,3 +163,4 @@ async def test_erased_items_are_not_offered_for_labelling_and_make_one_slice(sql
     assert [(each["slice"], each["items"]) for each in estimate["slices"]] == [("(text erased)", 3), ("web", 3)]
     listing = (await sqlite_api.get("/v1/panels/p/items")).json()["items"]
     assert sorted(each["item"] for each in listing if each.get("text_erased")) == ["q0", "q1", "q4"]
+    assert (await sqlite_api.get("/ui/panels/p/items")).text.count("Its text was erased.") == 3

@@ -45,7 +45,7 @@ def outcome_notes(
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
         yield (
             f"Estimates leave out the {counted(uncovered, 'item')} that had no chance of a fair outcome, as those that "
-            "came after a sample was drawn have none."
+            "came after a sample was drawn, or had lost their text by then, have none."
         )
     if lacking := [f"{name} needs {part.outcomes_lacking()}" for name, part in systems.items() if not part.span]:
         more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""

@@ -25,7 +25,6 @@ def kept_label(connection: Connection, panel: str, label: str) -> str:
     latest = select(index.sequence).where(index.panel == panel).order_by(index.sequence.desc())
     keeping = select(log.sequence).where(
         log.sequence.in_(latest.limit(_ELECTIONS_SEARCHED).scalar_subquery()),
-        log.format > 1,
         type_coerce(TEXTLESS_PAYLOAD, Text).contains(dumps(label).decode(), autoescape=True),
     )
     return label if connection.scalar(keeping.limit(1)) else stand_in_for(label)

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+from jurybox.features.polls.closing import stays_on_record
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting.reading.text import as_text
 from jurybox.core.voting.stand_ins import LONGEST_LABEL, is_verdict_word, numbered_stand_in
@@ -32,7 +33,8 @@ def textless_config(contents: Mapping[str, Any]) -> dict[str, Any] | None:
     textless = only(contents, _CONFIG) | {"request": kept_request}
     if textless == contents:
         return None
-    return textless | text_facts(request) | {"has_lost_names": kept_request != _textless_request(request, str)}
+    facts = text_facts(request) if stays_on_record(contents["in_force"]) else {}
+    return textless | facts | {"has_lost_names": kept_request != _textless_request(request, str)}
 
 
 def textless_cast(ballot: Mapping[str, Any], request: Mapping[str, Any], task: _Task) -> dict[str, Any]:
