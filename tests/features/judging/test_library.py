@@ -98,6 +98,7 @@ def test_a_run_that_gets_no_vote_stops_early(models, configure):
         ({"id": "q9", "answer": "Yes"}, TASK, "line 7.*neither 'response' nor 'text'"),
         ({"response": "Yes", "gold": "perhaps"}, TASK, "line 7.*perhaps"),
         ({"response": "Yes", "gold": "pass"}, {"criteria": {"a": TASK, "b": TASK}}, "line 7.*several criteria"),
+        ({"response": "Yes", "annotations": {"Ann": "pass"}}, {"criteria": {"a": TASK, "b": TASK}}, "which one people"),
         ({"response": "Yes"}, TASK | {"show": ["response", "refrence"]}, "No row has 'refrence'"),
         ({"response": "Yes"}, {"rubric": "Is it?"}, "needs `labels` or a `scale`"),
     ],

@@ -23,7 +23,7 @@ def vote_shares(record: PanelRecord, labels: Indices) -> tuple[Floats, Floats]:
 
 def has_unreadable_ballots(record: PanelRecord) -> Flags:
     """Flag the elections that have counted ballots, none of which reads as a choice."""
-    return (record.turnout == 0) & (record.count_seats(record.seats.choice == NO_CHOICE) > 0)
+    return np.asarray((record.turnout == 0) & (record.count_seats(record.seats.choice == NO_CHOICE) > 0))
 
 
 def grade_moments(record: PanelRecord) -> tuple[Floats, Floats]:

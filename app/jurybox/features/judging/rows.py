@@ -111,6 +111,9 @@ class ResponseReader:
         example = row.recorded(name, [{"voter": "judge", "choice": (criterion.labels or criterion.scale or [None])[0]}])
         options = ReadOptions(task=self.task)
         (read,) = read_nested([(row.line, example)], options, Notes())
+        if read.annotations and len(row.criteria) > 1:
+            message = "The task has several criteria, and the row has no `criterion` to say which one people answered."
+            raise read.locate(InvalidInput.at(["annotations"], message))
         read_case(read, options)
         fields = read.item.given() | ({"occurred_at": read.occurred_at} if read.occurred_at else {})
         return {field: value for field, value in fields.items() if field != "criterion" or field in row.columns}

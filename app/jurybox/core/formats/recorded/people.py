@@ -145,7 +145,7 @@ class AnnotationReader:
             by = as_text(_one_value(take(headings.by, "by"), headings.by), headings.by) or ""
             if by.strip() not in MISSING:
                 answers[by] = fields.pop("gold", None)
-                if headings.comments in metadata:
+                if headings.comments and headings.comments in metadata:
                     comments[by] = _one_value(take(headings.comments, "comments"), headings.comments)
 
     def _take_from_votes(self, fields: dict[str, Any], answers: dict[str, Any], comments: dict[str, Any]) -> None:
