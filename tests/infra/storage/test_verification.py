@@ -29,7 +29,9 @@ def rewrite(connection, edit):
     connection.execute(audit_log.delete())
     for old in records:
         payload = edit(old)
-        entry = Entry(old.kind, old.subject, old.parent, payload, old.salt, digest_of(old.salt, payload), None)
+        entry = Entry(
+            old.kind, old.subject, old.parent, payload, old.salt, digest_of(old.salt, payload), None, format=old.format
+        )
         forged = LogRecord.after(head, entry, old.actor, old.created_at)
         connection.execute(insert(audit_log), forged._asdict())
         head = forged.receipt

@@ -7,11 +7,11 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from jurybox.features.polls.closing import stays_on_record
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.voting.reading.text import as_text
 from jurybox.core.voting.stand_ins import LONGEST_LABEL, is_verdict_word, numbered_stand_in
 from jurybox.features.elections.textless import Rename, text_facts, textless_ballot, textless_settings
+from jurybox.features.polls.closing import stays_on_record
 from jurybox.infra.storage.records import only
 
 _Task = Mapping[str, Any] | None
