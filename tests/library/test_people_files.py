@@ -117,7 +117,7 @@ def test_a_later_sheet_corrects_only_its_own_person_who_keeps_their_place(file):
     panel = Panel.read(file(VOTES), outcomes=[*sheets_of_people(file), file("item,by,gold\nq2,ANN,fail", "again.csv")])
     assert list(answers_in(panel)["q2"].items()) == [("Ann", "fail"), ("Bob", "fail")]
     assert json.loads(panel.items()[1]["comments"]) == {"Bob": "On q2"}
-    assert "A later answer of 'Ann' corrected an earlier one" in panel.warnings[0]
+    assert "A later answer of 'Ann' corrected an earlier one" in panel.warnings[-1]
     with pytest.raises(InvalidInput, match="Line 2 gives this item another outcome"):
         Panel.read(file(VOTES), outcomes=file("item,by,gold\nq2,Ann,pass\nq2,ann,fail", "twice.csv"))
 

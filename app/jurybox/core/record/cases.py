@@ -162,7 +162,7 @@ def _has_plain_votes(row: RecordedRow) -> bool:
     return not has_more and dict not in map(type, row.votes.values())
 
 
-def _pattern_of(row: RecordedRow) -> Hashable:
+def _pattern_of(row: RecordedRow) -> tuple[object, ...]:
     """Return all that decides the profile and the outcome of a row of plain votes."""
     answers = row.gold, *row.annotations.items()
     return *row.votes, *row.votes.values(), row.candidates, row.scale, row.item.criterion, answers
