@@ -140,9 +140,11 @@ def bodies_that_name(operation, foreign):
     example = json.loads(example_of(operation)[0])
     fields = set(getattr(operation.body, "model_fields", ())) | set(example)
     unknown = {name for name in fields if re.fullmatch(r"(.*_)?(id|election|poll|sample|review|benchmark)s?", name)}
-    assert unknown <= {"elections", "samples", "previous_response_id"}, (
+    assert unknown <= {"elections", "sample", "samples", "previous_response_id"}, (
         f"Teach this test {unknown} of {operation.path}."
     )
+    if "sample" in fields:
+        yield example | {"truth": "no", "sample": foreign["samples"][0]}
     if "model" in fields:
         example["model"] = "shared"
     for field in fields & {"ensemble", "model"}:

@@ -39,7 +39,7 @@ class Annotations:
         A caller that may not label can answer only what a queue could ask of them, and otherwise gets Forbidden.
         """
         election, _ = await self._elections.get(election_id)
-        mark, for_sample = OutcomeMark.asked(request.selected, request.chosen_by), []
+        mark, for_sample = OutcomeMark.asked(request.selected, request.chosen_by), list[Entry]()
         if request.sample is not None:
             mark, for_sample = await self._as_answer_to(request.sample, election, mark)
         answer = await self._elections.read_answer(

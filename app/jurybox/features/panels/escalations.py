@@ -9,7 +9,9 @@ from jurybox.infra.storage.tables import audit_log
 
 
 def escalations_of(connection: Connection, panel: str) -> Subquery:
-    """Return a subquery of a panel's escalations, with the columns `sequence`, `created_at` and `is_settled`.
+    """Return a subquery of a panel's escalations, with their `sequence`, `created_at`, `is_settled` and `has_outcome`.
+
+    A conflict on the record is settled as an escalation, since it waits among the conflicts, but it has no outcome.
 
     On the record, an item's elections share an outcome, so only the one that counts is listed. An election off the
     record, such as a poll that could close early, inherits no outcome, so each is listed. A recount, which has a
@@ -17,13 +19,14 @@ def escalations_of(connection: Connection, panel: str) -> Subquery:
     """
     index, row, log = elections.c, observations.c, audit_log.c
     escalated = select(index.sequence, index.created_at).where(index.panel == panel, index.status == "escalate")
+    is_answered = row.outcome.is_not(None)
     on_record = (
-        escalated.add_columns(row.outcome.is_not(None).label("is_settled"))
+        escalated.add_columns(is_answered.label("is_settled"), (is_answered & ~row.is_conflict).label("has_outcome"))
         .join(observations, row.sequence == index.sequence)
         .where(row.state == COUNTED)
     )
     off_record = (
-        escalated.add_columns(HAS_OUTCOME)
+        escalated.add_columns(HAS_OUTCOME.label("is_settled"), HAS_OUTCOME.label("has_outcome"))
         .join(audit_log, log.sequence == index.sequence)
         .where(~index.on_record, log.parent.is_(None), index.sequence > withdrawn_at(connection, panel))
     )

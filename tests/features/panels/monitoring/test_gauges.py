@@ -9,6 +9,7 @@ from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
+from tests.features.labelling.people import annotate
 from tests.features.panels.histories import calibrate, escalated_poll, imported, label, report, simulated, vote
 from tests.support.jobs import Scrape, eventually
 from tests.support.needs import need_program
@@ -97,6 +98,14 @@ async def test_an_escalation_off_the_record_is_waiting_until_it_is_settled(api):
     assert scrape.value("panel_oldest_escalation_timestamp_seconds") > 0
     await label(api, {"id": polled}, "A")
     assert (await refreshed(api)).value("panel_escalations_waiting") == 0
+
+
+@pytest.mark.slow
+async def test_an_escalation_on_which_people_differ_is_still_waiting(api):
+    held = await vote(api, {"j": "A"}, rule="jury", options={"max_error": 0.1})
+    for by, truth, waiting in ("Ann", "A", 0), ("Bo", "B", 1), ("Cy", "B", 0):
+        await annotate(api, held["id"], by, truth)
+        assert (await refreshed(api)).value("panel_escalations_waiting") == waiting
 
 
 async def test_each_system_has_its_recent_pass_rate_and_grade(sqlite_api, monkeypatch):

@@ -92,7 +92,7 @@ def calibrated_at(connection: Connection, panel: str) -> float | None:
 def waiting_escalations(connection: Connection, panel: str) -> tuple[int, float | None]:
     """Return how many of the panel's escalated items have no outcome, and the Unix time of the oldest, if any."""
     row = escalations_of(connection, panel).c
-    waiting, oldest = connection.execute(select(func.count(), func.min(row.created_at)).where(~row.is_settled)).one()
+    waiting, oldest = connection.execute(select(func.count(), func.min(row.created_at)).where(~row.has_outcome)).one()
     return waiting, oldest.timestamp() if oldest else None
 
 
