@@ -25,6 +25,7 @@ class Feature(NamedTuple):
 
 _PANEL, _PAGE = "/v1/panels/{}", "/ui/panels/{}"
 _SAMPLES = f"{_PANEL}/samples"
+_NAMED = {"Cookie": "jurybox_name=Ann"}  # A queue shows no item to someone who has given no name.
 _PAIR = ["s0", "s1"]
 
 FEATURES = [
@@ -53,8 +54,8 @@ FEATURES = [
     Feature("Page: items", ALL, lambda c: c.get(f"{_PAGE}/items", disputed=True)),
     Feature("Page: calibration", ALL, lambda c: c.get(f"{_PAGE}/calibrations/{c.version}")),
     Feature("Page: task", ALL, lambda c: c.get(f"{_PAGE}/task")),
-    Feature("Page: labelling", EVERYWHERE, lambda c: c.get(f"/ui/samples/{c.sample}")),
-    Feature("Page: escalations", EVERYWHERE, lambda c: c.get(f"{_PAGE}/escalations")),
+    Feature("Page: labelling", EVERYWHERE, lambda c: c.send("GET", f"/ui/samples/{c.sample}", headers=_NAMED)),
+    Feature("Page: escalations", EVERYWHERE, lambda c: c.send("GET", f"{_PAGE}/escalations", headers=_NAMED)),
     Feature("Page: election", ALL, lambda c: c.get(f"/ui/elections/{c.election}")),
     Feature("Page: elections", EVERYWHERE, lambda c: c.get("/ui")),
     Feature("Page: search", EVERYWHERE, lambda c: c.get("/ui/find", id="q1")),

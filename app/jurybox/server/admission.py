@@ -113,7 +113,7 @@ class Admission:
         key = await self._sessions.identify(authorization or "", session)
         if key is None:
             return None
-        call.scope["key_name"] = key.name
+        call.scope["key_name"], call.scope["key_scopes"] = key.name, key.scopes
         if key.scopes.isdisjoint(needed := call.operation.scopes):
             raise Forbidden(f"The key {quote(key.name)} lacks the scope {' or '.join(map(quote, needed))}.")
         return key

@@ -1,5 +1,6 @@
 """Reading a page as a person would: its words, its tables, its links and its forms."""
 
+import re
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
@@ -27,6 +28,12 @@ class Page:
     def figures(self):
         return dict(zip(self.texts(".figure dt"), self.texts(".figure strong"), strict=True))
 
+    @property
+    def jargon(self):
+        """The words on the page, in its title and in its labels, that an expert should never meet."""
+        labels = [tag[name] for name in ("title", "aria-label", "placeholder") for tag in self.html.select(f"[{name}]")]
+        return re.findall(r"\b(?:election|teach|taught|seat).{,40}", " ".join([self.html.get_text(" "), *labels]), re.I)
+
     async def follow(self, label):
         (link,) = [link for link in self.html.select("main a") if _words(link) == label]
         return await visit(self.api, urljoin(str(self.response.url), link["href"]))
@@ -36,7 +43,7 @@ class Page:
         (button,) = [each for each in self.html.select("button") if _label(each) == label]
         form, page = button.find_parent("form"), str(self.response.url)
         fields = {
-            field["name"]: field.get("value", "")
+            field["name"]: field.get("value", field.get_text())
             for field in (*form.select("input, textarea"), button)
             if field.get("name")
         }
@@ -57,6 +64,11 @@ async def visit(api, address, status=200, **options):
     response = await api.get(address, follow_redirects=True, **options)
     assert (response.status_code, response.headers["content-type"]) == (status, "text/html; charset=utf-8")
     return Page(api, response)
+
+
+async def begin(api, address, name="Ann"):
+    """Open a queue's first page, give a name, and return the page of the first item."""
+    return await (await visit(api, address, params={"intro": "true"})).press("Start", by=name)
 
 
 async def post(api, path, body):

@@ -224,15 +224,46 @@ async def test_an_election_of_other_content_says_that_it_inherited_nothing(sqlit
     assert "a new version" in page.text("#conventions")
 
 
-async def test_a_refused_outcome_names_the_cause_and_leads_back(sqlite_api):
+async def test_a_refused_outcome_names_the_cause_and_keeps_what_was_typed(sqlite_api):
     page = await page_of(sqlite_api, "estimate_mean", [{"estimate": n} for n in (1, 2, 2)], scale=[1, 5])
     assert (page.text("h1"), (await visit(sqlite_api, "/ui")).rows("main")[0][1]) == (
         "The grade is ≈1.667",
         "Decided ≈1.667",
     )
-    refused = await page.press("Save", 422, typed="6")
-    assert "6 is off the scale" in refused.text()
-    assert (await refused.follow("Go back")).text("h1") == page.text("h1")
+    refused = await page.press("Save", typed="6", comment="Superb.")
+    assert "6 is off the scale" in refused.text(".notice")
+    assert (refused.text("h1"), refused.text("textarea")) == (page.text("h1"), "Superb.")
+
+
+@pytest.mark.slow
+async def test_the_second_of_two_people_on_one_page_is_told_of_the_firsts_answer(sqlite_api):
+    stale = await page_of(sqlite_api, "plurality", choices("ab"))
+    first = await stale.press("a", by="Ann", comment="It is plainly a.")
+    assert "since 'Ann' had already set the outcome to 'a'" in (await stale.press("a", by="Bo")).text(".notice")
+    told = await stale.press("b", by="Bo")
+    assert "'Ann' has set it to 'a'" in told.text(".notice")
+    assert [row[1:3] for row in told.rows("#history")] == [["Ann", "said a It is plainly a."]]
+    await told.press("b")
+    page = await first.press("Withdraw it")
+    assert "'Bo' has set it to 'b'" in page.text(".notice")
+    assert [row[1:3] for row in page.rows("#history")] == [
+        ["Bo", "said b"],
+        ["Ann", "said a Corrected It is plainly a."],
+    ]
+
+
+@pytest.mark.slow
+async def test_every_annotation_is_shown_and_the_last_word_settles_a_conflict(sqlite_api):
+    page = await page_of(sqlite_api, "plurality", choices("ab"), panel="p")
+    for by, truth in ("Ann", "a"), ("Bo", "b"):
+        annotation = {"truth": truth, "by": by, "comment": f"<i>{truth}</i>"}
+        await sqlite_api.put(f"{page.response.url.path.replace('/ui', '/v1')}/annotations", json=annotation)
+    page = await visit(sqlite_api, page.response.url)
+    assert page.texts(".annotations :is(p, blockquote)") == ["Ann said a", "<i>a</i>", "Bo said b", "<i>b</i>"]
+    assert (page.text("#annotations h2"), page.figures["Outcome"]) == ("People's answers In conflict", "–")
+    assert (await (await visit(sqlite_api, "/ui/panels/p")).follow("Open 1 conflict")).text("h1") == "Disagreements p"
+    page = await page.press("b", by="Cy")
+    assert (page.text("#annotations h2"), page.figures["Outcome"]) == ("People's answers", "b")
 
 
 async def test_single_choices_that_tie_get_no_matrix_and_no_list_of_equal_rules(sqlite_api):

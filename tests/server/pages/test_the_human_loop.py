@@ -5,12 +5,12 @@ from playwright.sync_api import expect
 
 from bench.harness.services import Server
 from tests.features.panels.histories import NDJSON, lines
+from tests.server.pages.browsing import PHONE, press
 from tests.server.pages.test_labelling import verdicts
 
 pytestmark = pytest.mark.slow
 
 KEYS = "ana:anas-long-secret:read+label,pipeline:the-pipelines-secret:read+vote+label"
-PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 
 
 @pytest.fixture
@@ -51,11 +51,6 @@ def sign_in(tab, address):
     press(tab, "Enter")
 
 
-def press(tab, key):
-    with tab.expect_navigation():
-        tab.keyboard.press(key)
-
-
 def read_item(tab):
     return tab.locator("#item .name").inner_text(), tab.locator(".passage p").inner_text().split()[1]
 
@@ -71,6 +66,9 @@ def test_two_people_label_a_panel_into_a_jury_and_the_feed_tells_each_outcome_on
     keyboard.get_by_label("Items").fill("8")
     press(keyboard, "Enter")
     sign_in(phone, keyboard.url.removeprefix(server.url))
+    for tab, name in (keyboard, "Ana"), (phone, "Ben"):
+        tab.get_by_label("Your name").fill(name)
+        press(tab, "Enter")
 
     assert "keen" not in keyboard.content()
     mistaken, truth = read_item(keyboard)
@@ -96,7 +94,7 @@ def test_two_people_label_a_panel_into_a_jury_and_the_feed_tells_each_outcome_on
     assert pipeline.seen == given
 
     keyboard.reload()
-    expect(keyboard.locator("#progress")).to_have_text("8 of 8 labelled")
+    expect(keyboard.locator("#progress")).to_have_text("8 of 8 done")
     press(keyboard, "r")
     expect(keyboard.locator("h1")).to_have_text("The panel has a jury")
     ballots = [{"voter": "keen", "choice": "fail"}, {"voter": "kind", "choice": "pass"}]

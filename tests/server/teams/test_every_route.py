@@ -41,6 +41,7 @@ PLAIN_IN_QUERY = {
     *("has_outcome", "topic", "criterion", "disputed", "wrong", "label", "at_least", "versus", "population", "by"),
     *("columns", "voters", "criteria", "ignore", "candidates", "scale", "missing", "encoding", "judges", "dry_run"),
     *("replace", "selected", "chosen_by", "pairs", "before", "voter", "about", "system", "month"),
+    "intro",
 }
 """The query parameters that cannot refer to anything outside the route's own panel. Any other is given every id."""
 UNDER_A_QUEUE = re.compile(r"/ui/(samples/\{id\}|panels/\{panel\}/(escalations|conflicts))$")
@@ -196,8 +197,9 @@ def attempts_on(operation, own, foreign):
                 yield Attempt(method, url, part, "multipart/form-data; boundary=x")
     if operation.form and UNDER_A_QUEUE.match(path):
         for each in foreign["elections"]:
-            for action in "answer", "skip":
-                yield Attempt(method, url, urlencode({"action": action, "election": each, "typed": "no"}), FORM)
+            for action in "start", "answer", "skip", "undo", "reveal":
+                fields = {"action": action, "item": each, "typed": "no", "person": "Ann", "by": "Ann"}
+                yield Attempt(method, url, urlencode(fields), FORM)
 
 
 def attempts(own, foreign):

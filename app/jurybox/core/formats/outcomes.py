@@ -201,7 +201,7 @@ def _columns_by_role(header: CsvRow, people: PeopleHeadings, notes: Notes) -> di
     headings["comment"] = next(iter(matching(others, COMMENT_HEADINGS)), None)
     has = f"It has {listed([*filter(None, header.cells)])}."
     if not (headings["election"] or headings["item"]):
-        raise error_on_line(header.line, f"The header needs 'item' or 'election'. {has} Name the column of ids 'item'.")
+        raise error_on_line(header.line, f"The header has no column of ids. {has} Name that column 'item'.")
     if not (headings["gold"] or people.answer_of):
         left = [each for each in header.cells if each and each not in headings.values() and not is_description(each)]
         if len(left) != 1 or not _hints_at_outcomes(left[0]):

@@ -30,6 +30,14 @@ _TEXTLESS = frozenset({"truth", "by", *OutcomeMark._fields, *_FLAGS.values()})
 """The fields of an answer's record that stay when its text is erased."""
 
 
+def checked_name(by: str | None) -> str | None:
+    """Return a person's name, trimmed, or None for a blank one. InvalidInput means that it is unfit."""
+    by = (by or "").strip()
+    if len(by) > LONGEST_NAME or any(unicodedata.category(each) == "Cc" for each in by):
+        raise InvalidInput.at(["by"], f"A name is one line of at most {LONGEST_NAME} characters; got {quote(by)}.")
+    return by or None
+
+
 class Person(NamedTuple):
     """Whoever gave an answer: the name that they gave, and the name of the API key that they used."""
 
@@ -68,9 +76,7 @@ class Answer(NamedTuple):
 
     def signed(self, by: str | None, comment: str | None) -> Self:
         """Return the answer with its author's name and comment, trimmed. InvalidInput means that one is unfit."""
-        by, comment = (by or "").strip() or None, (comment or "").strip() or None
-        if by and (len(by) > LONGEST_NAME or any(unicodedata.category(each) == "Cc" for each in by)):
-            raise InvalidInput.at(["by"], f"A name is one line of at most {LONGEST_NAME} characters; got {quote(by)}.")
+        by, comment = checked_name(by), (comment or "").strip() or None
         if comment and len(comment) > LONGEST_COMMENT:
             message = f"The comment has {len(comment):,} characters, and the limit is {LONGEST_COMMENT:,}."
             raise InvalidInput.at(["comment"], message)

@@ -25,7 +25,7 @@ from jurybox.features.elections.inheritance import Inherited, NewAsking
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.features.elections.textless import KeptNames, textless_election
 from jurybox.infra import clock
-from jurybox.infra.storage.records import TEXT_ERASED, Entry, LogRecord
+from jurybox.infra.storage.records import TEXT_ERASED, Entry
 from jurybox.library.counting import draw_seed
 
 ELECTION = "election"
@@ -277,11 +277,3 @@ def _as_a_decision(outcome: object, contents: Mapping[str, Any], contest: Contes
         return outcome
     meant = outcome_in_vocabulary(outcome, contest, task)
     return decision_in(meant, expected, voted_on or (), contest.profile.candidates)
-
-
-def withdrawal_entry(outcome: LogRecord, panel: str | None) -> Entry:
-    """Return the entry that withdraws an outcome.
-
-    The entry repeats the outcome, so that whoever follows the feed knows what to take back.
-    """
-    return Answer.stored_in(outcome.raw_contents())._replace(is_withdrawn=True).as_outcome(outcome.subject, panel)

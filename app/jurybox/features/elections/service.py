@@ -156,11 +156,6 @@ class Elections:
         arguments = election.raw_contents(), truth, self._runtime.settings.limits, mark, task
         return (await self._runtime.compute.count(election.size, answer_to_stored, *arguments)).signed(by, comment)
 
-    async def outcome_entry(self, election: LogRecord, truth: object, mark: OutcomeMark) -> Entry:
-        """Return the entry of an outcome, for a feature that stores it in a transaction of its own."""
-        answer = await self.read_answer(election, truth, mark)
-        return answer.as_outcome(election.subject, replies.header_of(election).panel)
-
     async def answers_to(self, election: LogRecord) -> ItemAnswers:
         """Return the annotations and the outcome of the version of the item that an election judged."""
         return await self._panels.inheritance.answers_to(election)

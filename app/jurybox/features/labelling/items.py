@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, select
 
 from jurybox.core.formats.strict_json import written
 from jurybox.core.tasks import Task
 from jurybox.core.tasks.shown import shown_keys
+from jurybox.features.elections import store
 from jurybox.features.elections.choices import choices_of
+from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.records import LogRecord
 
@@ -60,6 +62,14 @@ def item_of(election: LogRecord, task: Task | None = None) -> ItemToLabel:
         (float(scale[0]), float(scale[1])) if scale else None,
         {name: _entries(value) for name, value in shown.items() if isinstance(value, list | dict)},
     )
+
+
+def first_of_criterion(connection: Connection, panel: str, criterion: str | None) -> list[LogRecord]:
+    """Return a list of the panel's first election with this criterion, which is empty if there is none."""
+    index, digest = store.elections.c, criterion and store.item_digest(criterion)
+    query = select(index.sequence).where(index.panel == panel, index.criterion_digest == digest)
+    query = query.where(index.sequence > withdrawn_at(connection, panel)).order_by(index.sequence).limit(1)
+    return chain.records_at(connection, connection.scalars(query).all())
 
 
 def records_in_order(connection: Connection, places: Sequence[int]) -> Iterator[LogRecord]:

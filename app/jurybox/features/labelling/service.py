@@ -56,10 +56,10 @@ class Samples:
         record = await self._database.read(samples.find_open, sample_id)
         return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record, by, only_overlap)
 
-    async def of_panel(self, panel: str, limit: int = 10) -> list[SampleSummary]:
-        """Return summaries of a panel's latest samples, newest first."""
+    async def of_panel(self, panel: str) -> list[SampleSummary]:
+        """Return summaries of a panel's samples, newest first."""
         found = await self._observations.read(panel, samples_of, panel)
-        return [samples.summary_of(sample) for sample in found[::-1][:limit]]
+        return [samples.summary_of(sample) for sample in reversed(found)]
 
     async def record_outcomes(self, upload: Sheet, caller: Caller) -> Recorded:
         """Store all of a sheet's answers, or none. A repeated request gets the first one's counts."""

@@ -1,6 +1,8 @@
 """Turns the errors of addresses under `/ui` into pages."""
 
 import json
+import re
+from typing import Any
 
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -9,6 +11,7 @@ from jurybox.server.pages.rendering import Links, render
 from jurybox.server.pages.web import respond
 
 _PROBLEM = (b"content-type", b"application/problem+json")
+_QUEUE = re.compile(r"/ui/(samples/[^/]*(/sheet)?|panels/[^/]+/(escalations|conflicts))")
 
 
 class ErrorPages:
@@ -32,18 +35,28 @@ class ErrorPages:
                 problem_headers.extend(message["headers"])
             elif problem_headers:
                 problem = json.loads(message["body"])
-                links, back = (
-                    Links(root, key=scope.get("key_name")),
-                    _address_to_go_back_to(Request(scope)).removeprefix(root),
-                )
-                html = render("error", links, problem=problem, back=back, was_form=scope["method"] == "POST")
-                page = respond(html, problem["status"])
+                page = respond(_error_page(scope, problem), problem["status"])
                 page.raw_headers += [header for header in problem_headers if not header[0].startswith(b"content-")]
                 await page(scope, receive, send)
             else:
                 await send(message)
 
         await self._app(scope, receive, send_as_page)
+
+
+def _error_page(scope: Scope, problem: dict[str, Any]) -> str:
+    """Return the page for an error, as HTML. On a queue's address, or for a key that only annotates, it is plain."""
+    root, scopes = scope.get("root_path", ""), scope.get("key_scopes", ())
+    is_annotator = "annotate" in scopes and "read" not in scopes
+    return render(
+        "error",
+        Links(root, key=scope.get("key_name")),
+        problem=problem,
+        back=_address_to_go_back_to(Request(scope)).removeprefix(root),
+        was_form=scope["method"] == "POST",
+        is_annotator=is_annotator,
+        is_for_experts=is_annotator or bool(_QUEUE.fullmatch(scope["path"].removeprefix(root))),
+    )
 
 
 def _address_to_go_back_to(request: Request) -> str:

@@ -1,13 +1,14 @@
-"""Builds the page on which a person labels a sample, or a panel's escalations, one item at a time."""
+"""Builds the page on which a person labels a queue's items, one at a time."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from jurybox.core.formats.strict_json import loads_stored
-from jurybox.features.elections.replies import outcome_reply, stored
+from jurybox.core.tasks import Task
+from jurybox.features.elections.replies import stored
 from jurybox.features.labelling.items import item_of
-from jurybox.features.labelling.queues import QueueProgress
-from jurybox.features.labelling.schemas import Recorded, Sample
+from jurybox.features.labelling.steps import Step
+from jurybox.features.labelling.turns import Queue, QueueView
 from jurybox.infra.storage.records import LogRecord
 from jurybox.server.pages.answering import AnswerForm, answers_in, usual_answers
 from jurybox.server.pages.election import ballots
@@ -17,54 +18,61 @@ from jurybox.view.paging import Paged
 _BALLOTS = 12
 
 
-class QueueState(NamedTuple):
-    """Where one person stands in a queue: their progress, their next item, and the one that they just answered."""
+class QueuePage(NamedTuple):
+    """What a queue's page is drawn from."""
 
-    panel: str
-    sample: Sample | None
-    """The sample being labelled, or None in the queue of escalations."""
-    progress: QueueProgress
-    election: LogRecord | None
-    """The election to answer next, or None once nothing is left for this person."""
-    recent: Sequence[LogRecord]
-    """The panel's latest elections, to suggest answers from where the next one declares no candidates."""
-    answered: tuple[LogRecord, LogRecord] | None
-    """The election that the person has just answered, and its outcome."""
+    queue: Queue
+    address: str
+    task: Task | None
+    name: str
+    view: QueueView
+    peers: Sequence[LogRecord]
+    """Other elections of the panel: its first, whose candidates give the answers their order, or where the open item
+    declares none its latest, whose votes suggest some."""
+    conflicts: int
+    """How many of the panel's conflicts this person could settle. It is counted only once the queue is finished."""
 
-
-class Notice(NamedTuple):
-    """The result of the form that was just sent: a refusal, or what an uploaded sheet recorded."""
-
-    refusal: str | None = None
-    typed: str | None = None
-    """The answer that was refused, which the form shows again for the person to correct."""
-    recorded: Recorded | None = None
+    @property
+    def size(self) -> int:
+        """The number of bytes of JSON that drawing the page reads."""
+        records = self.view.election, self.view.last and self.view.last.election, *self.peers
+        return sum(record.size for record in records if record)
 
 
-def queue_page(links: Links, address: str, state: QueueState, notice: Notice) -> str:
-    """Return a queue's page, as HTML. In a sample, the judges' votes on the open item never reach the template."""
-    item = form = votes = answered = None
-    if state.election:
-        item, suggested = item_of(state.election), usual_answers(state.recent)
-        if state.sample is None:
-            votes, suggested = _votes(state.election), suggested or answers_in(state.election)
-        form = AnswerForm.of(item, suggested)
-    if state.answered:
-        election, outcome = state.answered
-        answered = _votes(election) | {"item": item_of(election), "truth": outcome_reply(outcome)["truth"]}
+def queue_page(links: Links, page: QueuePage) -> str:
+    """Return a queue's page, as HTML.
+
+    Votes reach the template only where the person may see them: those on an escalation if their key may read, and
+    those on an item that they have answered once they ask.
+    """
+    election, last = page.view.election, page.view.last
+    has_votes_in_view = page.queue.kind == "escalations" and links.may_read
+    item = criterion = form = votes = None
+    if election:
+        item = item_of(election, page.task)
+        criterion = page.task.criterion(item.criterion) if page.task else None
+        usual = criterion.labels if criterion and criterion.labels else _usual_answers(item.candidates, page.peers)
+        votes = _votes(election) if has_votes_in_view else None
+        form = AnswerForm.of(item, usual or (answers_in(election) if votes and not item.candidates else ()))
     return render(
         "queue",
         links,
-        address=address,
-        panel=state.panel,
-        sample=state.sample,
-        progress=state.progress,
+        **page._asdict(),
         item=item,
+        criterion=criterion,
         form=form,
         votes=votes,
-        answered=answered,
-        **notice._asdict(),
+        has_votes_in_view=has_votes_in_view,
+        last_item=last and item_of(last.election),
+        revealed=_votes(last.election) if last and last.step == Step.REVEALED else None,
     )
+
+
+def _usual_answers(candidates: Sequence[str], peers: Sequence[LogRecord]) -> list[str]:
+    """Return the answers that a panel with no task's labels usually allows, in the order in which to offer them."""
+    if not candidates:
+        return usual_answers(peers)
+    return item_of(peers[0]).candidates if peers else []
 
 
 def _votes(election: LogRecord) -> dict[str, Any]:

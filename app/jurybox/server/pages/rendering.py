@@ -25,6 +25,7 @@ class Links:
     key: str | None = None
     """The name of the key that is signed in."""
     may_label: bool = False
+    may_read: bool = True
     notice: Notice | None = None
     """The result of the form that led to this page."""
 

@@ -5,7 +5,7 @@ from datetime import UTC, date, datetime, time
 from email.message import Message
 from functools import partial
 from typing import Annotated, TypeVar
-from urllib.parse import parse_qsl, quote
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from fastapi import Path, Query
 from pydantic import BaseModel, BeforeValidator, TypeAdapter, ValidationError
@@ -59,7 +59,8 @@ def links_of(call: Call) -> Links:
     """Return the builder of addresses for this request's page and key."""
     key = None if call.key is ANONYMOUS else call.key.name
     notice = Notice.unpack(call.cookies.get(notices.COOKIE, ""))
-    return Links(call.scope.get("root_path", ""), dict(call.query_params), key, "label" in call.key.scopes, notice)
+    root, scopes = call.scope.get("root_path", ""), call.key.scopes
+    return Links(root, dict(call.query_params), key, "label" in scopes, "read" in scopes, notice)
 
 
 def read_form(call: Call, shape: type[M], **others: object) -> M:
@@ -114,10 +115,10 @@ def redirect(address: str) -> Response:
     return RedirectResponse(address, 303)
 
 
-def redirect_with(call: Call, address: str, notice: Notice) -> Response:
-    """Return the redirect that follows a form, with a notice for the next page, which `draw_page` must draw."""
+def redirect_with(address: str, notice: Notice) -> Response:
+    """Return the redirect that follows a form, with a notice for that page alone, which `draw_page` must draw."""
     response = redirect(address)
-    response.set_cookie(notices.COOKIE, notice.pack(), _NOTICE_SECONDS, path=links_of(call).to("/ui"), httponly=True)
+    response.set_cookie(notices.COOKIE, notice.pack(), _NOTICE_SECONDS, path=urlsplit(address).path, httponly=True)
     return response
 
 
@@ -132,5 +133,6 @@ async def draw_page(call: Call, draw: Callable[[], str], size: float, policy: st
     """Call `draw` and respond with its HTML. A large page is drawn in another process, so as not to hold up others."""
     response = respond(await call.runtime.compute.draw(size, draw), policy=policy)
     if notices.COOKIE in call.cookies:
-        response.delete_cookie(notices.COOKIE, path=links_of(call).to("/ui"))
+        root = links_of(call).root
+        response.set_cookie(notices.COOKIE, "", max_age=0, path=root + call.scope["path"].removeprefix(root))
     return response

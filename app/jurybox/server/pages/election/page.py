@@ -1,14 +1,16 @@
 """Puts an election's page together. That may count the election under every rule, so it runs in another process."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec import Raw
 
-from jurybox.core.formats.strict_json import loads_stored
+from jurybox.core.formats.strict_json import loads_stored, written
+from jurybox.core.tasks import Task
 from jurybox.core.voting import RULES, Result
 from jurybox.core.voting.analysis import Analysis, analyse_contest
 from jurybox.core.voting.names import fold
+from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.entries import stored_contest
 from jurybox.features.elections.replies import stored
 from jurybox.features.elections.schemas import Outcome
@@ -27,8 +29,18 @@ _ANALYSED_BYTES = 256 * 1024
 _ANALYSED_CANDIDATES = 30
 
 
-def election_page(links: Links, record: LogRecord, history: list[Outcome], page: int, always_analyse: bool) -> str:
-    """Return an election's page, as HTML, with its outcomes' `history` and this `page` of its ballots.
+class Labelling(NamedTuple):
+    """What people have said of an election, and what its reader needs in order to say more."""
+
+    history: list[Outcome]
+    answers: ItemAnswers
+    task: Task | None
+    name: str | None
+    """The name that the reader last answered under."""
+
+
+def election_page(links: Links, record: LogRecord, labelling: Labelling, page: int, always_analyse: bool) -> str:
+    """Return an election's page, as HTML, with people's answers and this `page` of its ballots.
 
     A large election is counted under the other rules only with `always_analyse`.
     """
@@ -46,7 +58,8 @@ def election_page(links: Links, record: LogRecord, history: list[Outcome], page:
     are_choices = bool(pairwise or analysis) and ballots.are_single_choices(cast)
     has_matrix = len(pairwise) > 1 and result["turnout"]["counted"] and not are_choices
     order = [standing.name for standing in standings]
-    window, item = Paged.of(cast, page, _BALLOTS), item_of(record)
+    window, item = Paged.of(cast, page, _BALLOTS), item_of(record, labelling.task)
+    history, metadata = labelling.history, request.get("metadata") or {}
     return render(
         "election",
         links,
@@ -58,12 +71,10 @@ def election_page(links: Links, record: LogRecord, history: list[Outcome], page:
         extras=extras,
         item=item,
         systems=_systems(request.get("candidate_info") or {}, [*result["winners"], *order]),
-        metadata={
-            name: value for name, value in (request.get("metadata") or {}).items() if item.text.get(name) != value
-        },
-        form=AnswerForm.of(item, answers_in(record)),
+        metadata={name: value for name, value in metadata.items() if item.text.get(name) != written(value)},
+        form=AnswerForm.of(item, item.candidates or answers_in(record)),
         outcome=history[-1] if history and not history[-1]["withdrawn"] else None,
-        history=history,
+        **labelling._asdict(),
         standings=Paged.of(standings, 1, _STANDINGS),
         scale=Axis.from_zero(standing.score or 0 for standing in standings[:_STANDINGS]),
         matrix=tables.head_to_head(pairwise, order) if has_matrix else None,

@@ -6,6 +6,7 @@ from jurybox.server.pages.routes import (
     items,
     labelling,
     panels,
+    queues,
     reviews,
     search,
     sign_in,
@@ -15,5 +16,5 @@ from jurybox.server.pages.routes import (
 from jurybox.server.pages.web import PageRoutes
 
 routes = PageRoutes()
-for _module in (calibrations, elections, items, labelling, panels, reviews, search, sign_in, site, tasks):
+for _module in (calibrations, elections, items, labelling, panels, queues, reviews, search, sign_in, site, tasks):
     routes.operations += _module.routes.operations

@@ -6,19 +6,25 @@ from functools import partial
 
 from starlette.responses import Response
 
+from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import RuleName, Status
+from jurybox.features.elections.annotations import LoggedAnswer
 from jurybox.features.elections.marks import OutcomeMark
-from jurybox.features.elections.replies import stored
+from jurybox.features.elections.replies import header_of, stored
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
+from jurybox.features.panels.tasks.service import Tasks
 from jurybox.infra.compute import HEAVY
+from jurybox.infra.errors import Conflict
 from jurybox.infra.storage.chain import Page
 from jurybox.infra.web.call import Call
 from jurybox.infra.web.parameters import SequenceCursor
 from jurybox.server.pages import lists
 from jurybox.server.pages.answering import GivenAnswer
-from jurybox.server.pages.election.page import election_page
+from jurybox.server.pages.election.page import Labelling, election_page
+from jurybox.server.pages.names import remember_name, remembered_name
+from jurybox.server.pages.notices import Notice
 from jurybox.server.pages.web import (
     FormField,
     PageNumber,
@@ -29,9 +35,17 @@ from jurybox.server.pages.web import (
     links_of,
     read_form,
     redirect,
+    redirect_with,
 )
 
 routes = PageRoutes()
+
+
+class _OutcomeForm(GivenAnswer):
+    """The form that gives or withdraws an election's outcome."""
+
+    seen: int | None = None
+    """The sequence number of the outcome that the page showed, or 0 for none."""
 
 
 @routes.page("/ui", touches="listed")
@@ -59,26 +73,46 @@ async def show_elections(
 @routes.page("/ui/elections/{id}")
 async def show_election(call: Call, id: str, page: PageNumber = 1, analyse: bool = False) -> Response:
     """Show an election. `page` is that of its ballots, and `analyse` counts even a large one under every rule."""
-    election, _ = await call.service(Elections).get(id)
-    history = await call.service(Elections).outcomes_of(id)
-    return await draw_page(call, partial(election_page, links_of(call), election, history, page, analyse), HEAVY)
+    elections = call.service(Elections)
+    election, _ = await elections.get(id)
+    panel = header_of(election).panel
+    task = await call.service(Tasks).get(panel) if panel else None
+    labelling = Labelling(
+        await elections.outcomes_of(id), await elections.answers_to(election), task, remembered_name(call)
+    )
+    return await draw_page(call, partial(election_page, links_of(call), election, labelling, page, analyse), HEAVY)
 
 
 @routes.form("/ui/elections/{id}/outcome")
 async def give_outcome(call: Call, id: str) -> Response:
-    """Record the outcome in the form. One that settles an escalation is marked as selected, so it is not fair."""
-    elections, truth = call.service(Elections), read_form(call, GivenAnswer).truth
+    """Record the last word in the form. One that settles an escalation is marked as selected, so it is not fair."""
+    elections, form, address = call.service(Elections), read_form(call, _OutcomeForm), links_of(call).election(id)
     election, earlier = await elections.get(id)
-    settles = earlier is None and loads_stored(stored(election).result["status"]) == "escalate"
-    await elections.record_outcome(id, truth, call.caller, OutcomeMark(selected=settles))
-    return redirect(links_of(call).election(id))
+    mark = OutcomeMark(selected=earlier is None and loads_stored(stored(election).result["status"]) == "escalate")
+    try:
+        form.refuse_if_too_soon()
+        outcome = await elections.record_outcome(
+            id, form.truth, call.caller, mark, by=form.by, comment=form.comment, seen=form.seen
+        )
+    except (InvalidInput, Conflict) as error:
+        return redirect_with(address, form.refusal(error))
+    if earlier is None or outcome.sequence != earlier.sequence:
+        return remember_name(call, redirect(address), form.by)
+    given = LoggedAnswer.of(outcome)
+    told = f"Nothing was changed, since {given.person} had already set the outcome to {quote(given.truth)}."
+    return remember_name(call, redirect_with(address, Notice("warn", [told])), form.by)
 
 
 @routes.form("/ui/elections/{id}/withdrawal")
 async def withdraw_outcome(call: Call, id: str) -> Response:
-    """Withdraw an election's outcome, and redirect to the election's page."""
-    await call.service(Elections).withdraw_outcome(id, call.caller)
-    return redirect(links_of(call).election(id))
+    """Withdraw the outcome that an election's page showed, and redirect to that page."""
+    form, address = read_form(call, _OutcomeForm), links_of(call).election(id)
+    try:
+        form.refuse_if_too_soon()
+        await call.service(Elections).withdraw_outcome(id, call.caller, seen=form.seen)
+    except Conflict as error:
+        return redirect_with(address, form.refusal(error))
+    return redirect(address)
 
 
 async def _newest(call: Call, filters: Filters, before: int | None) -> Page:

@@ -10,8 +10,9 @@ from jurybox.core.jury.plan import read_prices
 from jurybox.core.voting import PanelName
 from jurybox.core.voting.validation import validate
 from jurybox.features.estimates.service import Estimates
-from jurybox.features.labelling.queues import Queue, Queues
+from jurybox.features.labelling.queues import Queues
 from jurybox.features.labelling.service import Samples
+from jurybox.features.labelling.turns import Queue
 from jurybox.features.panels.computations import Selection
 from jurybox.features.panels.judges.schemas import JudgeChange
 from jurybox.features.panels.judges.service import Judges
@@ -37,7 +38,6 @@ from jurybox.view.parts import Likeness, ViewOptions, gather_parts
 
 routes = PageRoutes()
 
-_SAMPLES = 3
 _PRICE_PREFIX = "price:"
 _BYTES_A_ROW = 2_500
 """Drawing one judge, pair or system takes about as long as reading this many bytes of JSON."""
@@ -81,9 +81,10 @@ async def show_panel(
         filters={"topic": topic, "criterion": criterion, "since": start and start.isoformat()},
         price_prefix=_PRICE_PREFIX,
         task=await call.service(Tasks).get(panel),
-        samples=await call.service(Samples).of_panel(panel, _SAMPLES),
+        samples=await call.service(Samples).of_panel(panel),
         roster=list((await call.service(Judges).changes(panel)).values()),
-        escalations=(await call.service(Queues).progress(Queue(panel))).waiting,
+        escalations=(await call.service(Queues).contents(Queue(panel, "escalations"))).left,
+        conflicts=(await call.service(Queues).contents(Queue(panel, "conflicts"))).left,
     )
     rows = len(report["pairs"]) + len(report["judges"]) + sum(len(each["systems"]) for each in parts.estimates)
     return await draw_page(call, draw, _BYTES_A_ROW * rows)

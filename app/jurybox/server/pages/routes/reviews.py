@@ -76,7 +76,7 @@ async def answer_question(call: Call, id: str, about: str) -> Response:
         form.refuse_if_too_soon()
         await call.service(Reviews).answer(id, answer, call.caller, may_spend=may_spend, seen=form.seen)
     except Conflict as conflict:
-        return redirect_with(call, address, Notice.refusal(str(conflict), comment=form.text))
+        return redirect_with(address, Notice.refusal(str(conflict), comment=form.text))
     return redirect(address)
 
 
@@ -88,5 +88,5 @@ async def undo_answer(call: Call, id: str) -> Response:
         form.refuse_if_too_soon()
         await call.service(Reviews).undo(id, call.caller, form.seen or 0)
     except Conflict as conflict:
-        return redirect_with(call, address, Notice.refusal(str(conflict)))
+        return redirect_with(address, Notice.refusal(str(conflict)))
     return redirect(address)

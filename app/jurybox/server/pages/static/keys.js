@@ -1,4 +1,4 @@
-// A key presses the button that has it as its `accesskey`. With no script, the browser does that with Alt.
+// A key presses the button, or enters the field, that has it as its `accesskey`. With no script, the browser does that with Alt.
 
 let isSending = false;
 
@@ -6,18 +6,22 @@ addEventListener("keydown", (event) => {
   if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input, textarea, select")) {
     if (event.key === "Escape") event.target.blur();
-    return;
+    // A letter is no part of a number, so it keeps its meaning there.
+    if (!event.target.matches("[type=number]") || !/^[a-z]$/i.test(event.key)) return;
   }
-  const button = [...document.querySelectorAll("button[accesskey]")].find((each) => each.accessKey === event.key.toLowerCase());
-  if (!button) return;
-  event.preventDefault();
-  button.focus({ preventScroll: true });
-  button.click();
+  const control = [...document.querySelectorAll("[accesskey]")].find((each) => each.accessKey === event.key.toLowerCase());
+  if (control) {
+    event.preventDefault();
+    control.focus({ preventScroll: control.matches("button") });
+    control.click();
+  } else if (/^[0-9.,-]$/.test(event.key)) {
+    document.querySelector("[data-takes-digits]")?.focus(); // The key then goes into that field.
+  }
 });
 
-// A second press while the next item loads would answer this one again.
+// A second press would send this page's form again or, once the next page is here, answer an item that nobody has read.
 addEventListener("submit", (event) => {
-  if (isSending) event.preventDefault();
+  if (isSending || event.target.closest(".paused")?.getAnimations().length) return event.preventDefault();
   isSending = true;
   document.body.setAttribute("aria-busy", "true");
 });
