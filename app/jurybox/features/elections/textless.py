@@ -136,17 +136,25 @@ def text_facts(request: Mapping[str, Any], asked: Mapping[str, Any] | None = Non
 def textless_election(contents: Mapping[str, Any], contest: Contest) -> dict[str, Any] | None:
     """Return what stays of the contents of an election's record, or None where they hold no text."""
     names, request = KeptNames.stored_in(contents, contest), contents["request"]
-    profile, has_plain_votes = request["profile"], not names.has_stand_ins and _has_plain_votes(contents, contest)
+    if len(scores := contents["result"]["scores"] or ()) > len(contest.profile.candidates):
+        for name in scores:
+            names(name)  # A calibration has added labels that nobody chose, which may be free text too.
+    profile, has_plain_votes = (
+        request["profile"],
+        not names.has_stand_ins and _has_plain_votes(request["profile"], contest),
+    )
     if has_plain_votes and _has_only_votes(contents):
         return None
     spelt = _by_candidate(contest, names)
-    kept_profile = profile if has_plain_votes else _textless_profile(profile, contest, spelt)
+    kept_profile = (
+        profile if has_plain_votes else _textless_profile(profile, contest, spelt if names.has_stand_ins else None)
+    )
     kept_request = textless_settings(request, spelt) | {"profile": kept_profile}
     if (guarded := contest.guarded) is not None:
         kept_request["veto"] = kept_request["veto"] | {"against": names(contest.profile.candidates[guarded])}
     parts = {
         "request": kept_request,
-        "result": _textless_result(contents["result"], names, has_plain_votes),
+        "result": _textless_result(contents["result"], names),
         "shown": _textless_shown(contents.get("shown", {}), spelt),
         "kept": _textless_kept(contents.get("kept", {})),
     }
@@ -172,16 +180,16 @@ def textless_settings(request: Mapping[str, Any], rename: Rename) -> dict[str, A
     return kept | {name: value for name, value in request.items() if value is None or value == {}}
 
 
-def textless_ballot(ballot: Mapping[str, Any], rename: Rename, answer: str | None) -> dict[str, Any]:
+def textless_ballot(ballot: Mapping[str, Any], rename: Rename | None, answer: str | None) -> dict[str, Any]:
     """Return a ballot without its reasons, and with its candidates renamed. `answer` replaces any free-text answer."""
     kept: dict[str, Any] = {}
     for field, value in ballot.items():
         if field in _BALLOT or value is None:
             kept[field] = value
         elif field in _VOTES_THAT_NAME:
-            kept[field] = _renamed(as_text(value), rename)
+            kept[field] = _renamed(as_text(value), rename) if rename else value
         elif field == "comparisons":
-            kept[field] = [_renamed_fields(sitting, ("first", "second", "winner"), rename) for sitting in value]
+            kept[field] = [_renamed_fields(sitting, sitting, rename) for sitting in value] if rename else value
         elif field == "answer":
             kept[field] = answer
         elif field in ("abstain", "failed"):
@@ -200,16 +208,14 @@ def _has_only_votes(contents: Mapping[str, Any]) -> bool:
     )
 
 
-def _has_plain_votes(contents: Mapping[str, Any], contest: Contest) -> bool:
-    """Tell quickly whether the ballots hold only votes for the candidates, and the result names no others."""
-    ballots, profile = contents["request"]["profile"]["ballots"], contest.profile
+def _has_plain_votes(written: Mapping[str, Any], contest: Contest) -> bool:
+    """Tell quickly whether the ballots of a request's profile hold nothing but votes for its candidates."""
+    ballots, profile = written["ballots"], contest.profile
     if not _PLAIN_BALLOT.issuperset(set[str]().union(*ballots)):
         return False
     if profile.free_text and not {ballot.get("answer") for ballot in ballots} <= {None, *profile.candidates}:
         return False
-    if profile.absent and any(isinstance(each.get("failed", each.get("abstain")), str) for each in ballots):
-        return False
-    return len(contents["result"]["scores"] or ()) <= len(profile.candidates)
+    return not (profile.absent and any(isinstance(each.get("failed", each.get("abstain")), str) for each in ballots))
 
 
 def _by_candidate(contest: Contest, names: KeptNames) -> Rename:
@@ -225,11 +231,15 @@ def _by_candidate(contest: Contest, names: KeptNames) -> Rename:
     return rename
 
 
-def _textless_profile(profile: Mapping[str, Any], contest: Contest, rename: Rename) -> dict[str, Any]:
-    """Return what stays of a profile. Each answer becomes its group's name, or null where it was in none."""
-    answers = {at: rename(name) for name, positions in (contest.profile.groups or {}).items() for at in positions}
+def _textless_profile(profile: Mapping[str, Any], contest: Contest, rename: Rename | None) -> dict[str, Any]:
+    """Return what stays of a profile. Each answer becomes its group's name, or null where it was in none.
+
+    `rename` is None where every candidate keeps its name, which spares going through the votes.
+    """
+    groups, kept_name = contest.profile.groups or {}, rename or str
+    answers = {at: kept_name(name) for name, positions in groups.items() for at in positions}
     ballots = [textless_ballot(ballot, rename, answers.get(at)) for at, ballot in enumerate(profile["ballots"])]
-    return only(profile, ["silent"]) | _renamed_fields(profile, ["candidates"], rename) | {"ballots": ballots}
+    return only(profile, ["silent"]) | _renamed_fields(profile, ["candidates"], kept_name) | {"ballots": ballots}
 
 
 def _textless_info(info: Mapping[str, Any]) -> dict[str, Any]:
@@ -242,9 +252,9 @@ def _short_or_stand_in(label: str) -> str:
     return label if len(label) <= LONGEST_LABEL else stand_in_for(label)
 
 
-def _textless_result(result: Mapping[str, Any], names: KeptNames, is_plain: bool) -> Mapping[str, Any]:
+def _textless_result(result: Mapping[str, Any], names: KeptNames) -> Mapping[str, Any]:
     """Return what stays of a result. Its sentences may quote candidates, so they go where any has a stand-in."""
-    if is_plain and not names.has_stand_ins:
+    if not names.has_stand_ins:
         return result
     details = result["details"]
     kept = only(result, _RESULT) | _renamed_fields(result, _RESULTS_THAT_NAME, names)
@@ -253,8 +263,7 @@ def _textless_result(result: Mapping[str, Any], names: KeptNames, is_plain: bool
         kept["details"]["rounds"] = details["rounds"] and [_renamed_fields(e, e, names) for e in details["rounds"]]
     if "top" in result:
         kept["top"] = result["top"] and _renamed_fields(result["top"], result["top"], names)
-    kept["note"] = _ERASED_NOTE if result["note"] and names.has_stand_ins else result["note"]
-    kept["conventions"] = [] if names.has_stand_ins else result["conventions"]
+    kept |= {"note": result["note"] and _ERASED_NOTE, "conventions": []}
     return {name: kept[name] for name in result if name in kept}
 
 
