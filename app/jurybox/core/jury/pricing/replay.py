@@ -77,9 +77,9 @@ class _Part(NamedTuple):
     """One block of a replay's elections, with all that is the same for every subset of the judges."""
 
     block: Block
-    count: Callable[[Sequence[int]], BlockScores]
+    scores_of: Callable[[Sequence[int]], BlockScores]
     """A function from some judges' positions to the scores that they alone give."""
-    count_for_any_system: Callable[[Sequence[int]], BlockScores] | None
+    scores_for_any_system: Callable[[Sequence[int]], BlockScores] | None
     """The same function without the systems' terms, or None where the model has none."""
     reaches: Floats
     """How far each judge could cut each candidate's lead. Axes are judge, then election, then candidate."""
@@ -144,7 +144,7 @@ class Replay:
         is_upset, typical = np.zeros(self.size, dtype=bool), self._stakes.typical_error
         for part in self._parts:
             at, truth, rows = part.block.elections, part.block.truth, np.arange(len(part.whole))
-            scores = part.count(judges)
+            scores = part.scores_of(judges)
             chances = scores.probabilities(self._model.scale)[:, 0]
             expected = part.costs * (1 - chances)
             decision, winners = self._decisions(expected), expected <= expected.min(axis=1)[:, None] + TIE_TOLERANCE
@@ -160,7 +160,7 @@ class Replay:
 
     def _safety(self, part: _Part, judges: Sequence[int], scores: BlockScores) -> Floats:
         """Return each election's `Stop.margin`, were there one winner, given the scores of these judges."""
-        general = part.count_for_any_system(judges) if part.count_for_any_system else scores
+        general = part.scores_for_any_system(judges) if part.scores_for_any_system else scores
         if self._stakes != EQUAL_STAKES:
             return np.asarray(-(part.costs * (1 - general.probabilities(self._model.scale)[:, 0])).min(axis=1))
         lead, leader = scores.lead[:, 0], scores.scores[:, 0].argmax(axis=1)

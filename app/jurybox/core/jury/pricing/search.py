@@ -17,7 +17,7 @@ from jurybox.core.jury.model import ChoiceModel
 from jurybox.core.jury.pricing.framing import Framing
 from jurybox.core.jury.pricing.orders import by_weight_for_price
 from jurybox.core.jury.pricing.replay import ANY_MARGIN, EQUAL_STAKES, SETTLED, Replay, Stakes, Stop, with_all_of
-from jurybox.core.record.arrays import Floats, Indices
+from jurybox.core.record.arrays import Floats, Indices, total_by
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
 
@@ -168,6 +168,37 @@ class _Trial(NamedTuple):
     """Counts, for each judge in the order, the elections that would stop after that judge, safest first."""
 
 
+class _OrderTables(NamedTuple):
+    """One order of the judges, with what stopping after each would mean. Axes are the place, then the election."""
+
+    order: tuple[int, ...]
+    spent: Floats
+    margins: Floats
+    widest_first: Floats
+    """Each place's margins, sorted from the widest down."""
+    regrets: Floats
+
+    def least_margins(self, stopped: Sequence[int]) -> Floats:
+        """Return the margin that so many of the safest elections reach at each place, less an allowance for rounding.
+
+        It is infinite where no election stops.
+        """
+        counts = np.array(stopped)
+        return np.where(counts, self.widest_first[np.arange(len(counts)), counts - 1] - 2 * TIE_TOLERANCE, np.inf)
+
+    def last_asked(self, stopped: Sequence[int]) -> Indices:
+        """Return the place at which each election stops."""
+        would_stop = self.margins >= self.least_margins(stopped)[:, None]
+        would_stop[-1] = True
+        return np.asarray(would_stop.argmax(axis=0))
+
+    def trial(self, stopped: tuple[int, ...]) -> _Trial:
+        """Measure the mean cost and regret of these stopping points."""
+        last = self.last_asked(stopped)
+        regret = self.regrets[last, np.arange(len(last))]
+        return _Trial(float(self.spent[last].mean()), float(regret.mean()), self.order, stopped)
+
+
 class _Search:
     """The search for orders and stopping points on one replay."""
 
@@ -177,6 +208,7 @@ class _Search:
         self._fixed, self._fewest = len(brief.first) - len(self._strangers), brief.fewest - len(self._strangers)
         self._whole = replay.stops(range(len(replay.voters)))[-1]
         self._regrets: dict[Stop, Floats] = {}
+        self._tables: dict[tuple[int, ...], _OrderTables] = {}
 
     def neighbours(self, order: tuple[int, ...], worth: float) -> list[tuple[int, ...]]:
         """Return the orders that a local search tries, best first, with one order for each distinct result.
@@ -195,44 +227,44 @@ class _Search:
     def trials(self, order: tuple[int, ...], worths: Sequence[float]) -> list[_Trial]:
         """Try an order's best stopping points at each worth, and some between any two that differ much in cost."""
         best = dict.fromkeys(self._induce(order, worth)[0] for worth in worths)
-        found = [self._trial(order, stopped) for stopped in best]
+        tables = self._tables_of(order)
+        found = [tables.trial(stopped) for stopped in best]
         between = {
             tuple(stopped)
             for dear, cheap in pairwise(found)
             if dear.cost > _WIDEST_GAP * cheap.cost
             for stopped in np.linspace(dear.stopped, cheap.stopped, _STEPS_IN_A_GAP + 1, dtype=int)[1:-1].tolist()
         }
-        return found + [self._trial(order, stopped) for stopped in between]
+        return found + [tables.trial(stopped) for stopped in between]
 
     def cascade(self, trial: _Trial) -> Cascade:
         """Return a trial as a cascade, with a correction of confidence for each of its stopping points."""
-        stops, last = self._replay.stops(trial.order), self._last_asked(trial.order, trial.stopped)
-        points, before = [], len(self._strangers)
-        for place, (stop, stopped) in enumerate(zip(stops, trial.stopped, strict=True)):
-            if stopped:
-                correction = _fit_correction(stop.confidence[last == place], stop.backing[last == place])
-                points.append(StoppingPoint(before + place + 1, _least_margin(stop, stopped), *correction))
+        tables, stops = self._tables_of(trial.order), self._replay.stops(trial.order)
+        last, least_margins = tables.last_asked(trial.stopped), tables.least_margins(trial.stopped).tolist()
+        at_last, before = (last, np.arange(len(last))), len(self._strangers)
+        confidence, backing = np.array([stop.confidence for stop in stops]), np.array([stop.backing for stop in stops])
+        corrections = _fit_corrections(confidence[at_last], backing[at_last], last, len(stops))
+        points = [
+            StoppingPoint(before + place + 1, least_margins[place], *corrections[place])
+            for place in np.flatnonzero(trial.stopped).tolist()
+        ]
         return Cascade(
             (*self._strangers, *(self._replay.voters[judge] for judge in trial.order)),
             (*points, StoppingPoint(before + len(stops), ANY_MARGIN)),
             (*[0.0] * before, *(np.bincount(last, minlength=len(stops)) / len(last)).tolist()),
             trial.regret,
-            float(np.array([stop.is_upset for stop in stops])[last, np.arange(len(last))].mean()),
+            float(np.array([stop.is_upset for stop in stops])[at_last].mean()),
             len(last),
         )
 
-    def _trial(self, order: tuple[int, ...], stopped: tuple[int, ...]) -> _Trial:
-        """Measure the mean cost and regret of an order with these stopping points."""
-        last = self._last_asked(order, stopped)
-        regret = np.array(list(map(self._regret, self._replay.stops(order))))[last, np.arange(len(last))]
-        return _Trial(float(self._prices[list(order)].cumsum()[last].mean()), float(regret.mean()), order, stopped)
-
-    def _last_asked(self, order: Sequence[int], stopped: Sequence[int]) -> Indices:
-        """Return the place in the order at which each election stops."""
-        last, stops = np.full(self._replay.size, len(order) - 1), self._replay.stops(order)
-        for place in reversed(np.flatnonzero(stopped)):
-            last[stops[place].margin >= _least_margin(stops[place], stopped[place])] = place
-        return last
+    def _tables_of(self, order: tuple[int, ...]) -> _OrderTables:
+        """Return the tables on which an order's stopping points are tried, making them only once."""
+        if order not in self._tables:
+            stops = self._replay.stops(order)
+            margins, regrets = np.array([stop.margin for stop in stops]), np.array(list(map(self._regret, stops)))
+            spent = self._prices[list(order)].cumsum()
+            self._tables[order] = _OrderTables(order, spent, margins, np.sort(margins)[:, ::-1], regrets)
+        return self._tables[order]
 
     def _induce(self, order: Sequence[int], worth: float) -> tuple[tuple[int, ...], float]:
         """Return how many elections should stop after each judge, and the mean of cost + worth × regret that results.
@@ -247,8 +279,8 @@ class _Search:
             if place + 1 >= self._fewest and len(stop.cuts):
                 loss = worth * self._regret(stop)
                 savings = (ahead - loss)[stop.safest_first].cumsum()[stop.cuts]
-                if savings.max() > 0:
-                    stopped[place] = int(stop.cuts[savings.argmax()]) + 1
+                if savings[best := savings.argmax()] > 0:
+                    stopped[place] = int(stop.cuts[best]) + 1
                     safest = stop.safest_first[: stopped[place]]
                     ahead[safest] = loss[safest]
             ahead += self._prices[order[place]]
@@ -267,23 +299,29 @@ class _Search:
         return self._regrets[stop]
 
 
-def _least_margin(stop: Stop, stopped: int) -> float:
-    """Return the margin that this many of the safest elections reach, less an allowance for rounding."""
-    return float(stop.margin[stop.safest_first[stopped - 1]]) - 2 * TIE_TOLERANCE
+def _fit_corrections(confidence: Floats, backing: Floats, place: Indices, places: int) -> list[tuple[float, float]]:
+    """Return, for each place, the slope and intercept that best turn the log-odds of `confidence` into `backing`'s.
 
-
-def _fit_correction(confidence: Floats, backing: Floats) -> tuple[float, float]:
-    """Return the slope and intercept that best turn the log-odds of `confidence` into those of `backing`.
-
-    It is Platt's scaling, fitted by Newton's method, with a normal prior on no correction. The slope is not negative.
+    Each is fitted on the elections at that `place`. It is Platt's scaling, fitted by Newton's method, with a normal
+    prior on no correction. No slope is negative.
     """
     from scipy.special import expit, logit
 
-    terms = np.stack([logit(np.clip(confidence, 1e-6, 1 - 1e-6)), np.ones(len(confidence))], axis=1)
-    unchanged, fitted = np.array([1.0, 0.0]), np.zeros(2)
+    def total(values: Floats) -> Floats:
+        """Sum a value of each election at each place."""
+        return total_by(place, values, places)
+
+    log_odds = logit(np.clip(confidence, 1e-6, 1 - 1e-6))
+    slope, intercept = np.zeros((2, places))
     for _ in range(_NEWTON_STEPS):
-        chance = expit(terms @ fitted)
-        gradient = terms.T @ (chance - backing) + _CORRECTION_PRIOR * (fitted - unchanged)
-        fitted -= np.linalg.solve(terms.T * (chance * (1 - chance)) @ terms + _CORRECTION_PRIOR * np.eye(2), gradient)
-    slope, intercept = fitted.tolist()
-    return (slope, intercept) if slope >= 0 else (0.0, float(logit(backing.mean())))
+        chance = expit(slope[place] * log_odds + intercept[place])
+        error, spread = chance - backing, chance * (1 - chance)
+        prior = _CORRECTION_PRIOR * np.array([slope - 1, intercept])
+        gradient = np.array([total(error * log_odds), total(error)]) + prior
+        curvature = np.array([[total(spread * log_odds**2), cross := total(spread * log_odds)], [cross, total(spread)]])
+        step = np.linalg.solve(curvature.T + _CORRECTION_PRIOR * np.eye(2), gradient.T[..., None])
+        slope, intercept = slope - step[:, 0, 0], intercept - step[:, 1, 0]
+    return [
+        (float(slope[at]), float(intercept[at])) if slope[at] >= 0 else (0.0, float(logit(backing[place == at].mean())))
+        for at in range(places)
+    ]
