@@ -1,4 +1,6 @@
 import json
+import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -139,3 +141,10 @@ def test_the_limit_on_candidates_is_the_settings(monkeypatch):
     monkeypatch.setenv("JURYBOX_MAX_CANDIDATES", "2")
     with pytest.raises(InvalidInput, match="JURYBOX_MAX_CANDIDATES"):
         run(LUNCH, "--rule", "borda")
+
+
+@pytest.mark.slow
+def test_it_starts_without_numpy():
+    script = "import sys, jurybox.cli.main, jurybox.cli.tally.counting; print(*sys.modules)"
+    imported = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "numpy" not in imported.split()

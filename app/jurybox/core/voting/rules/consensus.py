@@ -3,7 +3,6 @@
 from fractions import Fraction
 from typing import ClassVar
 
-from jurybox.core.voting.algorithms.similarity import typicality
 from jurybox.core.voting.answers.whole_replies import is_exact_answer
 from jurybox.core.voting.options import AnswerOptions
 from jurybox.core.voting.profile import Profile
@@ -24,6 +23,8 @@ def consensus(profile: Profile, context: RuleContext[ConsensusOptions]) -> Verdi
     Likeness of spelling ignores meaning, so votes come first for an answer that several voters gave, if it has a
     majority, is marked as final or is a number. Named candidates have no wording, and are counted by plurality.
     """
+    from jurybox.core.voting.algorithms.similarity import typicality  # It loads NumPy, which most counts do not need.
+
     if profile.declared or profile.groups is None:
         return plurality(profile, context)
     totals, _ = choice_totals(profile)
