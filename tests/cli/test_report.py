@@ -94,6 +94,18 @@ def test_systems_are_not_ranked_by_a_mix_of_corrected_and_uncorrected_grades():
     assert "unchecked 3.00 3.00 3.00 checked 2.00 2.00 2.00" in " ".join(run(rows).split())
 
 
+def test_the_leaderboards_of_many_criteria_share_a_bound_on_rows_and_say_so(monkeypatch):
+    monkeypatch.setattr("jurybox.view.systems._MOST_ROWS", 4)
+    rows = [
+        {"criterion": criterion, "candidates": ["A", "B"], "authors": {"A": first, "B": last}, "votes": {"x": "A"}}
+        for criterion in ("style", "truth")
+        for first, last in (("best", "middling"), ("middling", "worst"), ("best", "worst"))
+    ]
+    shown = " ".join(run(rows).split())
+    assert shown.count("These are the first 2 of 3 systems. The JSON has them all.") == 2
+    assert len(json.loads(run(rows, "--json"))["leaderboards"][0]["systems"]) == 3
+
+
 def test_the_page_is_written_but_never_over_what_was_read(tmp_path):
     assert "Leaderboard" in run(BATTLES, "--html", tmp_path / "page.html")
     assert "<svg" in (tmp_path / "page.html").read_text()

@@ -64,14 +64,15 @@ def leaderboards(parts: ReportParts) -> Iterator[Section]:
     overview = parts.findings.overview
     if boards := overview.get("leaderboards"):
         for at, board in enumerate(boards, 1):
-            yield _leaderboard(f"leaderboard-{at}", f"Leaderboard: {board['criterion'] or 'no criterion'}", board)
+            heading = f"Leaderboard: {board['criterion'] or 'no criterion'}"
+            yield _leaderboard(f"leaderboard-{at}", heading, board, _MOST_ROWS // len(boards))
     elif overview["leaderboard"]:
         yield _leaderboard("leaderboard", "Leaderboard", overview["leaderboard"])
 
 
-def _leaderboard(anchor: str, heading: str, board: Leaderboard) -> Section:
-    """Return the systems' ratings by the judges and by the outcomes, and say where the two put another system first."""
-    rows = board["systems"]
+def _leaderboard(anchor: str, heading: str, board: Leaderboard, most: int = _MOST_ROWS) -> Section:
+    """Return the `most` first systems' ratings by the judges and the outcomes, and say if those put another first."""
+    rows = board["systems"][:most]
     by_outcomes = numbers((row["by_outcomes"] or {} for row in rows), "rating", COUNT, "interval")
     columns = [
         names("Rank", (" to ".join(map(str, sorted(set(row["rank_interval"])))) for row in rows)),
@@ -81,9 +82,10 @@ def _leaderboard(anchor: str, heading: str, board: Leaderboard) -> Section:
     ]
     table = Table(names("System", (row["system"] for row in rows)), columns, "intervals", first_ordinal=1)
     caption = "Bradley-Terry ratings, ranked by the judges' votes. A lead of 400 points is odds of ten to one."
-    rated = {row["system"]: rating["rating"] for row in rows if (rating := row["by_outcomes"])}
+    rated = {row["system"]: rating["rating"] for row in board["systems"] if (rating := row["by_outcomes"])}
     if (best := max(rated, key=rated.__getitem__, default=None)) != next(iter(rated), None):
         caption += f" The outcomes disagree with this order, and put {best} first."
+    caption = f"{caption} {_say_if_cut(len(board['systems']), most)}".rstrip()
     return Section(anchor, heading, [table, Sentences(board["notes"])], caption)
 
 
