@@ -23,6 +23,11 @@ from jurybox.infra.storage.database import Database
 
 _OWN_ANSWERS = "own_outcome", "own_annotation"
 _CHANGEABLE = (*_OWN_ANSWERS, "first_sequence", "state", "is_latest", "version_key", *NO_OUTCOME_COLUMNS)
+_UNSETTLED_ITEMS = (
+    select(observations.c.item_key)
+    .where(observations.c.panel == bindparam("panel"), observations.c.state == UNSETTLED)
+    .limit(bindparam("most"))
+)
 
 
 class FollowedPage(NamedTuple):
@@ -226,8 +231,7 @@ def _totals(rows: Iterable[Row]) -> tuple[int, int]:
 
 def _unsettled_items(connection: Connection, panel: str) -> list[str]:
     """Return the keys of up to a page of the items whose rows must be worked out again after an erasure."""
-    query = select(observations.c.item_key).where(observations.c.panel == panel, observations.c.state == UNSETTLED)
-    return list(connection.scalars(query.limit(log_page.PAGE_RECORDS)))
+    return list(connection.scalars(_UNSETTLED_ITEMS, {"panel": panel, "most": log_page.PAGE_RECORDS}))
 
 
 def _apply(connection: Connection, change: _Change) -> bool:

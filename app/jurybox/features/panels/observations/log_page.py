@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import accumulate
 from typing import NamedTuple
 
-from sqlalchemy import Connection, Table, select
+from sqlalchemy import Connection, Text, bindparam, select
 
 from jurybox.features.elections.annotations import ANNOTATION, OUTCOME, LoggedAnswer
 from jurybox.features.elections.entries import ELECTION
@@ -34,6 +34,23 @@ class Logged(NamedTuple):
     payload: bytes
 
 
+# These queries run for each of thousands of panels, and building one takes longer than running it.
+_PANEL, _IS_KEPT = bindparam("panel", type_=Text), audit_log.c.payload.is_not(None)
+_END_AND_IMPORTING = select(
+    audit_head.c.sequence, select(imports.c.id).where(imports.c.state == ACCEPTED, imports.c.panel == _PANEL).exists()
+)
+_SIZES = [
+    select(index.c.sequence, select(audit_log.c.size).where(audit_log.c.sequence == index.c.sequence).scalar_subquery())
+    .where(index.c.panel == _PANEL, index.c.sequence.between(bindparam("first"), bindparam("through")))
+    .order_by(index.c.sequence)
+    .limit(bindparam("most"))
+    for index in _INDEXES
+]
+_LOGGED = select(*(audit_log.c[name] for name in Logged._fields)).where(_IS_KEPT)
+_PLACES = select(audit_log.c.subject, audit_log.c.sequence).where(audit_log.c.kind == ELECTION)
+_ANSWERS = select(audit_log).where(audit_log.c.kind.in_([ANNOTATION, OUTCOME]), _IS_KEPT)
+
+
 class LogPage(NamedTuple):
     """A panel's records up to and including the place `through`, oldest first."""
 
@@ -49,10 +66,8 @@ def next_page(connection: Connection, panel: str, after: int) -> LogPage:
 
     The end of the log is read first. The chain grows under a lock, so nothing can later appear at or before that end.
     """
-    is_unfinished = (imports.c.state == ACCEPTED) & (imports.c.panel == panel)
-    ends = select(audit_head.c.sequence, select(imports.c.id).where(is_unfinished).exists())
-    head, is_importing = connection.execute(ends).one()
-    found = sorted(row for index in _INDEXES for row in _sizes(connection, index, panel, after, head))
+    head, is_importing = connection.execute(_END_AND_IMPORTING, {"panel": panel}).one()
+    found = sorted(_sizes(connection, panel, after, head))
     totals = accumulate(size for _, size in found[:PAGE_RECORDS])
     fitting = [sequence for (sequence, _), total in zip(found, totals, strict=False) if total <= chain.PAGE_BYTES]
     wanted = fitting or [sequence for sequence, _ in found[:1]]
@@ -63,20 +78,18 @@ def next_page(connection: Connection, panel: str, after: int) -> LogPage:
 def backlog_bytes(connection: Connection, panel: str) -> float:
     """Return the bytes of log that the panel's observations have yet to follow, or `HEAVY` past a few records."""
     after, head = cursor_of(connection, panel).through or withdrawn_at(connection, panel), chain.end_of_log(connection)
-    sizes = [size for index in _INDEXES for _, size in _sizes(connection, index, panel, after, head)]
+    sizes = [size for _, size in _sizes(connection, panel, after, head)]
     return HEAVY if len(sizes) > _FEW_RECORDS else sum(sizes)
 
 
 def records_at(connection: Connection, sequences: Collection[int]) -> list[Logged]:
     """Return the records at these log positions, oldest first, leaving out those that were erased."""
-    query = select(*(audit_log.c[name] for name in Logged._fields)).where(audit_log.c.payload.is_not(None))
-    return sorted(map(Logged._make, rows_among(connection, query, audit_log.c.sequence, sequences)))
+    return sorted(map(Logged._make, rows_among(connection, _LOGGED, audit_log.c.sequence, sequences)))
 
 
 def places_of(connection: Connection, election_ids: Collection[str]) -> dict[str, int]:
     """Return the log position of each of these elections, by its id."""
-    query = select(audit_log.c.subject, audit_log.c.sequence).where(audit_log.c.kind == ELECTION)
-    return dict(rows_among(connection, query, audit_log.c.subject, election_ids))
+    return dict(rows_among(connection, _PLACES, audit_log.c.subject, election_ids))
 
 
 def ids_at(connection: Connection, sequences: Collection[int]) -> dict[int, str]:
@@ -87,11 +100,8 @@ def ids_at(connection: Connection, sequences: Collection[int]) -> dict[int, str]
 
 def answers_about(connection: Connection, election_ids: Collection[str]) -> list[LoggedAnswer]:
     """Return every annotation, outcome and withdrawal of these elections, oldest first."""
-    log = audit_log.c
-    query = select(audit_log).where(log.kind.in_([ANNOTATION, OUTCOME]), log.payload.is_not(None))
-    return [
-        *map(LoggedAnswer.of, sorted(map(LogRecord._make, rows_among(connection, query, log.subject, election_ids))))
-    ]
+    rows = rows_among(connection, _ANSWERS, audit_log.c.subject, election_ids)
+    return [*map(LoggedAnswer.of, sorted(map(LogRecord._make, rows)))]
 
 
 def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
@@ -101,9 +111,7 @@ def panels_behind(connection: Connection, after: int) -> tuple[set[str], int]:
     return {panel for query in named for panel in connection.scalars(query) if panel}, head
 
 
-def _sizes(connection: Connection, index: Table, panel: str, after: int, through: int) -> list[tuple[int, int]]:
-    """Return the log position and bytes of a panel's records in one index table, up to a page and one more."""
-    size = select(audit_log.c.size).where(audit_log.c.sequence == index.c.sequence).scalar_subquery()
-    query = select(index.c.sequence, size).where(index.c.panel == panel, index.c.sequence.between(after + 1, through))
-    rows = connection.execute(query.order_by(index.c.sequence).limit(PAGE_RECORDS + 1)).all()
-    return [(sequence, size or 0) for sequence, size in rows]
+def _sizes(connection: Connection, panel: str, after: int, through: int) -> list[tuple[int, int]]:
+    """Return the log position and bytes of a panel's records, up to a page and one more from each index table."""
+    bounds = {"panel": panel, "first": after + 1, "through": through, "most": PAGE_RECORDS + 1}
+    return [(sequence, size or 0) for query in _SIZES for sequence, size in connection.execute(query, bounds)]

@@ -15,6 +15,7 @@ from sqlalchemy import (
     Select,
     Table,
     Text,
+    bindparam,
     delete,
     exists,
     false,
@@ -150,16 +151,20 @@ class Cursor(NamedTuple):
     labelled: int = 0
 
 
+_CURSOR = select(observed_panels).where(observed_panels.c.panel == bindparam("panel"))
+_EPOCH = select(observation_epoch.c.epoch)
+_LOCKED_EPOCH = _EPOCH.with_for_update(read=True)
+
+
 def cursor_of(connection: Connection, panel: str) -> Cursor:
     """Return how far a panel's observations have followed the log. A panel with none gets a cursor at the start."""
-    row = connection.execute(select(observed_panels).where(observed_panels.c.panel == panel)).first()
+    row = connection.execute(_CURSOR, {"panel": panel}).first()
     return Cursor._make(row) if row else Cursor(panel)
 
 
 def read_epoch(connection: Connection, *, lock: bool = False) -> int:
     """Return the counter that every erasure raises. With `lock`, no erasure can begin until the transaction ends."""
-    query = select(observation_epoch.c.epoch)
-    epoch: int = connection.execute(query.with_for_update(read=True) if lock else query).scalar_one()
+    epoch: int = connection.execute(_LOCKED_EPOCH if lock else _EPOCH).scalar_one()
     return epoch
 
 
