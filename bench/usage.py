@@ -1,5 +1,6 @@
 """Measures of the time and memory that work takes. Those of another process need Linux."""
 
+import os
 import resource
 import sys
 import time
@@ -15,10 +16,12 @@ def seconds(work: Callable[..., object], *arguments: object, clock: Callable[[],
 
 
 def cpu_seconds_of(pid: int) -> float:
-    """Return the CPU time that a process and its living descendants have used so far."""
+    """Return the CPU time that a process and its descendants have used so far."""
     clock = ~pid << 3 | 2  # What clock_getcpuclockid(3) gives. /proc counts only hundredths of a second.
     children = (child for file in Path(f"/proc/{pid}/task").glob("*/children") for child in file.read_text().split())
-    return time.clock_gettime(clock) + sum(map(cpu_seconds_of, map(int, children)))
+    ticks_of_ended = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[13:15]
+    ended = sum(map(int, ticks_of_ended)) / os.sysconf("SC_CLK_TCK")
+    return time.clock_gettime(clock) + ended + sum(map(cpu_seconds_of, map(int, children)))
 
 
 def own_peak_mebibytes() -> float:

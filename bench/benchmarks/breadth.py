@@ -32,7 +32,7 @@ MOST_GROWTH = 15
 NOTICEABLE_SECONDS = 0.25
 
 _SECONDS_TO_ABANDON = 2
-"""How long the server takes to kill the process of a request that was given up, which takes its time off the clock."""
+"""How long the server takes to kill the process of a request that was given up."""
 
 
 class Cost(NamedTuple):

@@ -82,6 +82,11 @@ class Case:
         return self.client.list_elections(panel=self.stored, item="q1", limit=1)["items"][0]["id"]
 
     @cached_property
+    def poll(self) -> str:
+        """The id of an open poll of the judges."""
+        return self.client.open_poll(rule="plurality", panel=self.stored, electorate=list(self.costs))["id"]
+
+    @cached_property
     def review(self) -> str:
         """The id of a review."""
         return self.client.create_review(**REVIEWS["With no judges"])["id"]
@@ -121,6 +126,11 @@ class Case:
         sheet = json_lines(key | {"gold": row["votes"]["j0"]} for key, row in zip(keys, rows, strict=True))
         headers = {"Content-Type": "application/x-ndjson"}
         return self.send("POST", "/v1/panels/{}/outcomes?chosen_by=random", content=sheet, headers=headers)
+
+    def annotating(self) -> Work:
+        """Record one person's answer to one item."""
+        answer = {"by": "one more person", "truth": self.rows[0]["votes"]["j0"]}
+        return self.send("PUT", f"/v1/elections/{self.election}/annotations", json=answer)
 
     def joining_sheet(self) -> Work:
         """Read the file with outcomes for a third of its items, in a sheet where only text tells systems apart."""

@@ -11,7 +11,7 @@ from jurybox.features.panels.monitoring.snapshots import snapshot_report, snapsh
 SERVER = ("panels",)
 VERDICTS = "items", "systems", "topics", "judges", "workers", "bytes"
 PAIRED = *VERDICTS, "criteria"
-ALL = *PAIRED, "rivals", "labels"
+ALL = *PAIRED, "rivals", "labels", "people", "reruns"
 EVERYWHERE = *ALL, *SERVER
 
 
@@ -48,7 +48,10 @@ FEATURES = [
     Feature("HTTP: election by jury", EVERYWHERE, lambda c: c.post("/v1/elections", **c.request("jury"))),
     Feature("HTTP: poll by jury", (*VERDICTS, *SERVER), Case.polling),
     Feature("HTTP: list elections", EVERYWHERE, lambda c: c.get("/v1/elections", panel=c.stored, system="s1")),
+    Feature("HTTP: list all labelled", SERVER, lambda c: c.get("/v1/elections", has_outcome=True)),
     Feature("HTTP: list outcomes", EVERYWHERE, lambda c: c.get("/v1/outcomes", panel=c.stored)),
+    Feature("HTTP: annotate", EVERYWHERE, Case.annotating),
+    Feature("HTTP: list conflicts", ("people",), lambda c: c.get(f"{_PANEL}/conflicts")),
     Feature("HTTP: list panels", SERVER, lambda c: c.get("/v1/panels")),
     Feature("Page: panel", EVERYWHERE, lambda c: c.get(_PAGE)),
     Feature("Page: items", ALL, lambda c: c.get(f"{_PAGE}/items", disputed=True)),
@@ -60,12 +63,13 @@ FEATURES = [
     Feature("Page: elections", EVERYWHERE, lambda c: c.get("/ui")),
     Feature("Page: search", EVERYWHERE, lambda c: c.get("/ui/find", id="q1")),
     Feature("Page: panels", SERVER, lambda c: c.get("/ui/panels")),
+    Feature("Page: poll", ("judges", *SERVER), lambda c: c.get(f"/ui/polls/{c.poll}")),
     Feature("Page: review", SERVER, lambda c: c.get(f"/ui/reviews/{c.review}")),
     Feature("Page: reviews", SERVER, lambda c: c.get("/ui/reviews")),
     Feature("Worker: report's gauges", EVERYWHERE, lambda c: c.snapshot(snapshot_report)),
     Feature("Worker: rules' gauges", ALL, lambda c: c.snapshot(snapshot_rules)),
     Feature("HTTP: metrics", SERVER, lambda c: c.get("/metrics")),
-    Feature("HTTP: upload outcomes", ALL, Case.uploading_outcomes),
+    Feature("HTTP: upload outcomes", (*PAIRED, "rivals", "labels"), Case.uploading_outcomes),
     Feature("Command: report", ALL, lambda c: c.on_file("report")),
     Feature("Command: report --html", ALL, lambda c: c.on_file("report", "--json", "--html", c.page)),
     Feature("Command: compare", PAIRED, lambda c: c.on_file("compare", "--base", "s0", "--new", "s1", "--markdown")),
@@ -76,6 +80,8 @@ FEATURES = [
     Feature("Library: read", ALL, lambda c: partial(jurybox.Panel.read, c.file)),
     Feature("Library: join a sheet", VERDICTS, Case.joining_sheet),
     Feature("Library: report", ALL, lambda c: c.panel.report),
+    Feature("Library: estimate", PAIRED, lambda c: partial(c.panel.estimate, **c.quantity, versus="s0")),
+    Feature("Library: compare", PAIRED, lambda c: partial(c.panel.compare, *_PAIR)),
     Feature("Library: items", ALL, lambda c: c.panel.items),
     Feature("Library: predict", ALL, lambda c: partial(c.jury.predict, c.panel)),
 ]

@@ -89,6 +89,21 @@ def crowd(workers: int) -> Iterator[Row]:
         yield row | {key: dict(zip(names, row[key].values(), strict=True)) for key in ("votes", "reasons")}
 
 
+def reruns(runs: int) -> Iterator[Row]:
+    """Yield verdicts on the same items again and again. The responses differ each time, so each is a new version."""
+    return (row | {"id": f"q{at // 2 % 20}"} for at, row in enumerate(verdicts(20 * runs)))
+
+
+def annotated(people: int) -> Iterator[Row]:
+    """Yield verdicts in which each outcome gives way to two people's annotations, which sometimes conflict."""
+    random = Random(0)
+    for row in verdicts(10 * people):
+        if outcome := row.pop("gold", None):
+            pair = (f"p{number}" for number in random.sample(range(people), 2))
+            row["annotations"] = {person: outcome if random.random() < 0.8 else "pass" for person in pair}
+        yield row
+
+
 _PASSES = {"label": "pass"}
 SHAPES = {
     # This shape is first, so that the features which read the whole server find only its panels there.
@@ -103,6 +118,8 @@ SHAPES = {
     "jurors": Shape(3, lambda size: verdicts(200, judges=size), _PASSES),
     "judges": Shape(10, lambda size: verdicts(200, judges=size), _PASSES),
     "workers": Shape(50, crowd, _PASSES),
+    "people": Shape(10, annotated, _PASSES),
+    "reruns": Shape(10, reruns, _PASSES),
     "bytes": Shape(500, lambda size: verdicts(200, text_bytes=size), _PASSES),
 }
 

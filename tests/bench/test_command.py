@@ -55,3 +55,12 @@ def test_data_sets_are_found_in_subfolders_and_one_file_takes_their_place(tmp_pa
     assert Run(data=tmp_path).data_sets("mine", simulate=None) == {"mine": rows}
     assert Run(data=file).data_sets("another", simulate=None) == {"mine": rows}
     assert Run(is_tiny=True, data=file).data_sets("another", simulate=None) == {"mine": rows[:TINY_ROWS]}
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "cause"), [("chat", "fit", "can only be run whole"), ("breadth", "nothing", "The shapes are")]
+)
+def test_a_run_is_narrowed_only_to_parts_that_it_has(name, word, cause):
+    done = bench(name, "--only", word)
+    assert done.exit_code == 2
+    assert cause in done.stderr
