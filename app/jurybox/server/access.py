@@ -27,8 +27,11 @@ from jurybox.server.subjects import PANEL_FINDERS, is_readable
 _NAMED_IN_PATH = re.compile(
     rf"/(?:({'|'.join(PANEL_FINDERS)})s/\{{(id)\}}|(panel)s/\{{(panel)\}}|(ensemble|model)s/\{{(name)\}})"
 )
-_NAMED_IN_FIELD = {kind: kind for kind in ("panel", "ensemble", *PANEL_FINDERS)} | {"after": "election"}
-"""The kind of thing that each query parameter or form field names. A list's filter just finds nothing."""
+_NAMED_IN_FIELD = {kind: kind for kind in ("panel", "ensemble", *PANEL_FINDERS)} | {"item": "election"}
+"""The kind of thing that each query parameter or form field names, on a route that is no list.
+
+The queues' pages call an election's id `item`. A list's filter is not refused, and just finds nothing.
+"""
 _ENSEMBLE_FIELDS = ("ensemble", "model")
 _ENSEMBLES_KEPT_SECONDS = 5
 
@@ -84,15 +87,18 @@ class Access:
             raise NotFound(f"There is no {kind} with the id {quote(name)}.")
 
     async def _check_body(self, call: Call, reach: Reach) -> None:
-        """Refuse a body that names a panel or an ensemble out of reach, or that would store something in no panel."""
+        """Refuse a body that names a panel, an ensemble or an id out of reach, or that would store something in no
+        panel.
+        """
         is_new, runtime = call.operation.touches == "new", self._runtime
-        fields = [name for name in _ENSEMBLE_FIELDS if name in getattr(call.operation.body, "model_fields", ())]
+        declared = getattr(call.operation.body, "model_fields", ())
+        fields = [name for name in (*_ENSEMBLE_FIELDS, *PANEL_FINDERS) if name in declared]
         arguments = call.content, runtime.settings.max_json_depth, fields
-        for loc, panel, ensemble in await runtime.compute.count(len(call.content), _names_in_body, *arguments):
-            if ensemble is not None:
-                await self._require(reach, "ensemble", ensemble)
+        for loc, panel, others in await runtime.compute.count(len(call.content), _names_in_body, *arguments):
+            for kind, name in others.items():
+                await self._require(reach, kind, name)
             if panel is None:
-                if is_new and ensemble is None:
+                if is_new and others.keys().isdisjoint(_ENSEMBLE_FIELDS):
                     raise InvalidInput.at([*loc, "panel"], f"This key must name a panel. {reach.describe()}")
             elif call.operation.touches == "body":
                 await self._require(reach, "panel", panel)
@@ -119,27 +125,28 @@ def _named_in_path(operation: Operation) -> Iterator[tuple[str, str]]:
 
 
 class _Named(NamedTuple):
-    """The panel and the ensemble that one request names, and that request's place in the body."""
+    """One request's place in the body, its panel, and the ensemble or ids that it names, by field."""
 
     loc: tuple[str | int, ...]
     panel: str | None
-    ensemble: str | None
+    others: dict[str, str]
 
 
-def _names_in_body(body: bytes, max_depth: int, ensemble_fields: list[str]) -> list[_Named]:
+def _names_in_body(body: bytes, max_depth: int, fields: list[str]) -> list[_Named]:
     """Return what a JSON body names: a batch's requests, or else the body itself and any `jurybox` object of a chat.
 
-    A value of the wrong type names nothing here, and the endpoint's validation refuses it.
+    `fields` are the top-level fields to read beside `panel`. A value of the wrong type names nothing here, and the
+    endpoint's validation refuses it.
     """
     data = loads(body, max_depth)
     if not isinstance(data, dict):
         return []
     if data.keys() == {"elections"} and isinstance(data["elections"], list):
-        return [_Named(("elections", at), _text_at(each, "panel"), None) for at, each in enumerate(data["elections"])]
-    ensemble = next((name for field in ensemble_fields if (name := _text_at(data, field)) is not None), None)
-    named = [_Named((), _text_at(data, "panel"), ensemble)]
+        return [_Named(("elections", at), _text_at(each, "panel"), {}) for at, each in enumerate(data["elections"])]
+    others = {field: name for field in fields if (name := _text_at(data, field)) is not None}
+    named = [_Named((), _text_at(data, "panel"), others)]
     if (panel := _text_at(data.get("jurybox"), "panel")) is not None:
-        named.append(_Named(("jurybox",), panel, None))
+        named.append(_Named(("jurybox",), panel, {}))
     return named
 
 

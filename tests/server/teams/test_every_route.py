@@ -20,6 +20,7 @@ from jurybox.infra.settings import Settings
 from jurybox.infra.storage.tables import metadata
 from jurybox.infra.web.routes import FORM, JSON
 from jurybox.server.health import health_routes
+from jurybox.server.pages import notices
 from jurybox.server.pages.routes import routes as pages
 from tests.server.pages.reading import post
 from tests.support import reviews
@@ -60,9 +61,9 @@ class Attempt(NamedTuple):
     def __str__(self):
         return f"{self.method} {self.url} {(self.content or '')[:300]}"
 
-    async def send(self, client):
+    async def send(self, client, **options):
         headers = {"Content-Type": self.media_type} if self.media_type else {}
-        return await client.request(self.method, self.url, content=self.content, headers=headers)
+        return await client.request(self.method, self.url, content=self.content, headers=headers, **options)
 
 
 async def fill_panel(client, panel, text, item):
@@ -213,10 +214,13 @@ def attempts(own, foreign):
 
 
 async def what_is_seen(client, attempt, names):
-    """Send a request, and return all of its reply, with each of the names replaced by its place among them."""
-    reply = await attempt.send(client)
-    headers = [f"{name}: {value}" for name, value in reply.headers.items() if name != "x-request-id"]
-    seen = "\n".join([str(reply.status_code), *headers, reply.text])
+    """Send a request, and return its reply and any page that it leads to, with each name replaced by its place."""
+    last = await attempt.send(client, follow_redirects=True)
+    lines = []
+    for reply in *last.history, last:
+        headers = [f"{name}: {value}" for name, value in reply.headers.items() if name != "x-request-id"]
+        lines += [str(reply.status_code), *headers, reply.text]
+    seen = re.sub(rf"{notices.COOKIE}=[^;]+", "A notice, which the next page shows", "\n".join(lines))
     for kind in sorted(names.keys() - {"panels"}):
         for place, name in enumerate(names[kind]):
             seen = seen.replace(name, f"<{kind} {place}>")
@@ -238,9 +242,9 @@ async def test_a_team_neither_learns_of_another_teams_data_nor_changes_it(
     own |= {"panels": ["a.work"], "ensembles": ["shared"], "models": ["shared"]}
 
     nothing = names_of_nothing()
-    for attempt in attempts(own, nothing):  # The first visit to a queue reserves an item, and sets a cookie.
-        if attempt.url.startswith("/ui/") and not attempt.is_foreign:
-            await attempt.send(teams.a)
+    for queue in f"samples/{own['samples'][0]}", "panels/a.work/escalations", "panels/a.work/conflicts":
+        # A queue asks for a name first, and the first visit reserves an item.
+        await teams.a.post(f"/ui/{queue}", data={"action": "start", "by": "Ann"}, follow_redirects=True)
     expected = [await what_is_seen(teams.a, attempt, nothing) for attempt in attempts(own, nothing)]
 
     foreign = await fill_the_rest(teams)
