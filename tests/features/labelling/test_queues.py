@@ -158,7 +158,7 @@ async def test_a_queue_follows_outcomes_and_erasures_from_elsewhere(sqlite_api):
 
 
 @pytest.mark.slow
-async def test_an_answer_and_the_next_item_take_the_same_queries_in_a_sample_of_any_size(sqlite_api):
+async def test_an_answer_and_the_next_item_look_up_no_more_items_in_a_large_sample(sqlite_api):
     await unlabelled(sqlite_api, 1500)
     queues, parameters = sqlite_api.runtime.service(Queues), {}
 
@@ -211,6 +211,15 @@ async def test_an_escalation_off_the_record_waits_in_the_queue_but_its_recount_d
     await ann.undo(polled)
     assert (await ann.view()).progress[:2] == (2, 2)
     assert await findings_of(api) == []
+
+
+@pytest.mark.slow
+async def test_a_conflict_off_the_record_goes_to_a_third_person(sqlite_api):
+    polled = await escalated_poll(sqlite_api)
+    for by, truth in ("Ann", "A"), ("Bob", "B"):
+        await sqlite_api.put(f"/v1/elections/{polled}/annotations", json={"truth": truth, "by": by})
+    assert await Labeller(sqlite_api, CONFLICTS, "Cy").answer("B") == polled
+    assert (await sqlite_api.get(f"/v1/elections/{polled}/outcome")).json()["truth"] == "B"
 
 
 async def test_withdrawing_a_panel_empties_its_queue_of_escalations(sqlite_api):

@@ -228,6 +228,17 @@ async def test_a_team_member_too_meets_only_plain_words_in_a_queue(sqlite_api):
     assert [page.jargon for page in pages] == [[]] * 6
 
 
+async def test_a_conflict_in_free_text_offers_both_peoples_answers(sqlite_api):
+    rows = [
+        {"id": "q", "question": "How many?", "votes": {"x": "nine"}, "annotations": {"Ann": "ten", "Bo": "a dozen"}}
+    ]
+    await imported(sqlite_api, rows)
+    page = await begin(sqlite_api, "/ui/panels/p/conflicts", "Cy")
+    assert (page.texts(".choice b"), "nine" in page.response.text) == (["a dozen", "ten"], False)
+    assert (await page.press("ten")).text("#end h2") == "Nothing is waiting"
+    assert await outcomes(sqlite_api) == [("q", "ten", False)]
+
+
 async def test_labels_that_a_panel_keeps_using_get_buttons_though_none_was_declared(sqlite_api):
     page = await start(sqlite_api, verdicts(12), 12)
     assert page.texts(".choice b") == ["fail", "pass"]

@@ -114,11 +114,9 @@ def check_page(page, links_seen):
     ] == []
 
 
-async def test_an_annotate_key_sees_no_vote_before_its_answer_and_can_only_answer(
-    database_url, open_teams, monkeypatch
-):
+async def test_an_annotate_key_sees_no_vote_before_its_answer_and_can_only_answer(open_teams, monkeypatch):
     monkeypatch.setattr(pause, "PAUSE_SECONDS", 0)
-    server = await open_teams(database_url, api_keys="root-secret,a:a-secret:annotate")
+    server = await open_teams(api_keys="root-secret,a:a-secret:annotate")
     expert, names = server.a, await fill(server.root)
     await expert.post("/ui/panels/p/conflicts", data={"action": "start", "by": "Ann"})
     operations = [operation for group in GROUPS for operation in group.operations if operation.scope]
@@ -148,9 +146,8 @@ async def test_an_annotate_key_sees_no_vote_before_its_answer_and_can_only_answe
     assert {kind for kind, _, _ in logged} == {"annotation", "outcome", "sample_answer"}
     assert all(contents["from_annotations"] for kind, _, contents in logged if kind == "outcome")
     assert not any(contents.get("chosen_by") in ("random", "outcome") for _, _, contents in logged)
-    for n, truth in enumerate(["remark0", "remark1", "remark2"]):
-        annotations = (await server.root.get(f"/v1/elections/{names['elections'][n]}/annotations")).json()[
-            "annotations"
-        ]
-        assert (annotations[0]["truth"], annotations[0]["comment"]) == ("left", truth)
-    assert (await server.root.get(f"/v1/elections/{names['elections'][3]}/outcome")).json()["truth"] == "left"
+    addresses_of = [f"/v1/elections/{each}" for each in names["elections"]]
+    for n, address in enumerate(addresses_of[:3]):
+        first = (await server.root.get(f"{address}/annotations")).json()["items"][0]
+        assert (first["truth"], first["comment"]) == ("left", f"remark{n}")
+    assert (await server.root.get(f"{addresses_of[3]}/outcome")).json()["truth"] == "left"

@@ -13,6 +13,7 @@ from sqlalchemy import Connection, func, select
 from jurybox.features.panels.escalations import escalations_of
 from jurybox.features.panels.observations import log_page, sampling, store
 from jurybox.features.panels.observations.answers import answers_to, conflicts_of
+from jurybox.features.panels.observations.reducing import decode_annotations
 from jurybox.features.panels.observations.sampling import Drawn
 from jurybox.infra.storage.bulk import prefer_indexes, rows_among
 from jurybox.infra.storage.tables import audit_log
@@ -127,8 +128,14 @@ def _needs_of(connection: Connection, drawn: Drawn, elections: list[int]) -> dic
 
 def _annotators(connection: Connection, panel: str, elections: list[int]) -> dict[int, frozenset[str]]:
     """Return the identities of the people who have annotated each of these elections' items, in their order."""
-    answers = answers_to(connection, panel, elections) if elections else {}
-    return {at: frozenset(each.person.identity for each in answers[at].annotations) for at in elections}
+    row = store.observations.c
+    query = select(row.sequence, row.annotations).where(row.annotations.is_not(None))
+    observed = rows_among(connection, query, row.sequence, elections)
+    people = {at: frozenset(each.person for each in decode_annotations(packed)) for at, packed in observed}
+    if off_record := [at for at in elections if at not in people]:
+        for at, answers in answers_to(connection, panel, off_record).items():
+            people[at] = frozenset(each.person.identity for each in answers.annotations)
+    return {at: people[at] for at in elections}
 
 
 def _with_text(connection: Connection, elections: Collection[int]) -> set[int]:

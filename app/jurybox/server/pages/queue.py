@@ -53,7 +53,8 @@ def queue_page(links: Links, page: QueuePage) -> str:
         criterion = page.task.criterion(item.criterion) if page.task else None
         usual = criterion.labels if criterion and criterion.labels else _usual_answers(item.candidates, page.peers)
         votes = _votes(election) if has_votes_in_view else None
-        form = AnswerForm.of(item, usual or (answers_in(election) if votes and not item.candidates else ()))
+        in_view = answers_in(election) if votes else sorted({each.truth for each in page.view.annotations})
+        form = AnswerForm.of(item, usual or in_view)
     return render(
         "queue",
         links,
@@ -72,7 +73,7 @@ def _usual_answers(candidates: Sequence[str], peers: Sequence[LogRecord]) -> lis
     """Return the answers that a panel with no task's labels usually allows, in the order in which to offer them."""
     if not candidates:
         return usual_answers(peers)
-    return item_of(peers[0]).candidates if peers else []
+    return item_of(peers[0]).labels if peers else []
 
 
 def _votes(election: LogRecord) -> dict[str, Any]:
