@@ -54,6 +54,7 @@ def addresses(client):
         "verdicts and grades": "/ui/panels/mixed",
         "long labels": "/ui/panels/long",
         "sample": f"/ui/samples/{client.post('/v1/panels/long/samples', json={}).json()['id']}",
+        "a queue's first page": "/ui/panels/long/conflicts?intro=true",
         "calibration": "/ui/panels/judges/calibrations/1?before=1",
         "reviews": "/ui/reviews",
         "elections": "/ui",
@@ -72,6 +73,7 @@ def addresses(client):
 )
 def test_every_page_is_styled_from_this_server_alone_and_fits(open_tab, server, addresses, width, scheme, background):
     tab = open_tab(server, viewport={"width": width, "height": 800}, color_scheme=scheme, **SIGNED_IN)
+    tab.context.add_cookies([{"name": "jurybox_name", "value": "N" * 200, "url": server.url}])
     for name, address in addresses.items():
         assert tab.goto(address).ok, name
         expect(tab.locator("body")).to_have_css("background-color", background)
