@@ -157,6 +157,7 @@ def twice(tab, act, gap):
 def at_centre(tab, name, act):
     """Return a function that acts on the spot where a button is now, whatever is there later."""
     button = tab.get_by_role("button", name=name)
+    tab.evaluate("scrollTo(0, 0)")  # The next page opens at its top, so its button is then in the same spot.
     button.scroll_into_view_if_needed()
     box = button.bounding_box()
     return lambda: act(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
