@@ -1,22 +1,24 @@
 """The manual's links lead somewhere, its settings are the product's, and its examples run."""
 
 import re
-import shlex
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
 from bench.harness.model_server import ModelServer
-from bench.harness.services import run_jurybox, wait_until
+from bench.harness.services import wait_until
 from jurybox.core.jury.simulation import Juror, simulate
 from jurybox.features.registry import FEATURES
 from jurybox.infra.settings import EnvironmentSettings, Settings
-from tests.compatibility.manual import examples_in, promised_output
+from tests.support.manual.examples import examples_by_page, examples_in, is_run
+from tests.support.manual.reader import Reader
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in (*ROOT.glob("*.md"), *(ROOT / "docs").rglob("*.md"))}
 GUIDES = ROOT / "docs/guides"
+EXAMPLES = examples_by_page(ROOT)
+INSTALLS = re.compile(r"(pipx?|npm|uv tool|uv pip) install |git clone |cd |python3? -m venv |.*/activate$|#|$")
 UNITS = {"": 1, "KiB": 1024, "MiB": 1024**2}
 
 
@@ -55,35 +57,25 @@ def test_the_limits_have_their_documented_defaults():
     assert {name: documented.get(name) for name in defaults} == defaults
 
 
-def test_the_python_examples_run(start_server, monkeypatch, capsys):
-    monkeypatch.setenv("JURYBOX_URL", start_server().url)
-    for page in ("README.md", "docs/client.md"):
-        names = {}
-        for example in blocks(ROOT / page, "python"):
-            exec(example, names)
-    printed = capsys.readouterr().out.splitlines()
-    assert printed[0] == "decided approve"
-    assert printed[-1].startswith("422 ")
-
-
-def test_the_example_of_people_prints_what_it_says(capsys):
-    page = ROOT / "docs/annotators.md"
-    exec(blocks(page, "python")[0], {})
-    assert capsys.readouterr().out.strip() == blocks(page, "text")[0].strip()
-
-
 @pytest.mark.slow
-@pytest.mark.parametrize("guide", ["grade-with-a-panel", "measure-a-system"])
-def test_a_guide_prints_what_it_says(guide, start_server, monkeypatch, tmp_path, capsys):
-    page, names = GUIDES / f"{guide}.md", {}
-    monkeypatch.setenv("JURYBOX_URL", start_server().url)
-    monkeypatch.chdir(tmp_path)
-    Path("docs").symlink_to(ROOT / "docs")
-    for example in blocks(page, "python"):
-        exec(example, names)
-    assert capsys.readouterr().out.splitlines() == promised_output(PAGES[page])
-    for command in blocks(page, "sh"):
-        run_jurybox(*shlex.split(command)[1:]).check_returncode()
+@pytest.mark.parametrize("page", [page for page, examples in EXAMPLES.items() if any(map(is_run, examples))])
+def test_example(page, tmp_path):
+    with Reader(tmp_path) as reader:
+        failures = reader.follow(EXAMPLES[page])
+    if failures:
+        pytest.fail("\n".join(f"{page}, {failure}" for failure in failures), pytrace=False)
+
+
+def test_a_newcomer_meets_no_example_that_is_not_run_except_to_install():
+    skipped = [
+        (page, line)
+        for page, examples in EXAMPLES.items()
+        if page == "README.md" or page.startswith("docs/guides/")
+        for example in examples
+        if "not-run" in example["options"] or example["language"] in ("bash", "shell", "console", "py")
+        for line in example["code"].splitlines()
+    ]
+    assert [(page, line) for page, line in skipped if not INSTALLS.match(line)] == []
 
 
 @pytest.mark.slow
@@ -115,16 +107,3 @@ def test_the_guide_to_a_gate_merges_rejects_and_waits_for_a_person(start_server,
         assert gate("pull/1", "approve", "approve", "approve") == ("decided", True)
         assert gate("pull/2", "reject", "reject", "approve") == ("decided", False)
         assert gate("pull/3", "approve", "approve", "reject") == ("escalate", True)
-
-
-@pytest.mark.slow
-def test_the_guide_to_the_sdk_prints_what_it_says(start_server, tmp_path, capsys):
-    page = GUIDES / "jury-behind-your-sdk.md"
-    (ensembles,), (example,) = blocks(page, "yaml"), blocks(page, "python")
-    with ModelServer() as models:
-        for model, answer in {"llama3.2": "381", "mistral-nemo": "391", "qwen2.5": "391"}.items():
-            models.script(model, answer)
-        (tmp_path / "ensembles.yaml").write_text(ensembles.replace("http://localhost:11434/v1", models.base_url))
-        server = start_server(ensembles=tmp_path / "ensembles.yaml")
-        exec(example.replace("http://127.0.0.1:8000", server.url), {})
-    assert capsys.readouterr().out.splitlines() == promised_output(PAGES[page])

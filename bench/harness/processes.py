@@ -31,7 +31,7 @@ class _Forked:
     """A forked jurybox process, with as much of `Popen`'s interface as its callers use."""
 
     def __init__(self, *invocation):
-        self._process = process = _forks.Process(target=_run_command_line, args=invocation)
+        self._process = process = _forks.Process(target=run_command_line, args=invocation)
         process.start()
         self.pid, self.kill, self.terminate = process.pid, process.kill, process.terminate
 
@@ -45,7 +45,7 @@ class _Forked:
         return self.poll()
 
 
-def _run_command_line(arguments, environment, *outputs):
+def run_command_line(arguments, environment, *outputs):
     """Run jurybox's command line in this forked process, with its own environment and output files."""
     from jurybox.cli.main import main
 

@@ -16,10 +16,10 @@ from jurybox import __version__
 from jurybox.infra.settings import Settings
 from jurybox.server.app import create_app
 from tests.compatibility.figures import figures_of
-from tests.compatibility.manual import examples_in
 from tests.compatibility.saved_juries import save_juries
 from tests.compatibility.specimens import store_one_of_everything
 from tests.compatibility.stored import RELEASES, all_releases, engine_of, restore_database
+from tests.support.manual.examples import examples_by_page
 from tests.support.needs import ROOT
 
 
@@ -74,9 +74,7 @@ def store_interface(release, checkout):
     folder = release / "interface"
     shutil.copytree(checkout / "docs/examples", folder / "examples")
     write_json(folder / "openapi.json", create_app(Settings()).openapi())
-    pages = checkout / "README.md", *sorted((checkout / "docs").rglob("*.md"))
-    examples = {page.relative_to(checkout).as_posix(): examples_in(page.read_text("utf-8")) for page in pages}
-    write_json(folder / "manual.json", {page: found for page, found in examples.items() if found})
+    write_json(folder / "manual.json", examples_by_page(checkout))
 
 
 def write_json(path, data):
