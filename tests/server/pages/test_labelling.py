@@ -199,7 +199,7 @@ async def test_a_panels_page_lists_every_sample_and_abandons_one(sqlite_api):
     panel = await panel.press("Abandon this sample")
     assert (await visit(sqlite_api, page.response.url, 410)).text("h1") == "This link has been closed"
     for _ in range(11):
-        await panel.press("Measure", size=1)
+        await panel.press("Measure", size=2)
     refused = await panel.press("Measure", size=20_000)
     assert refused.text(".notice").startswith("No sample was drawn.")
     assert "10,000" in refused.text(".notice")
