@@ -5,6 +5,7 @@ nothing which takes over a quarter of a second grows more than fifteenfold. `--o
 part of a feature's name, such as `--only judges --only fit`.
 """
 
+import gc
 import math
 import os
 import signal
@@ -66,6 +67,7 @@ def stopped_at(deadline: float, clock: Callable[[], float]) -> Iterator[None]:
 def cost_of(work: Work) -> Cost:
     """Do the work, and return the CPU time that it took in this process and all its descendants."""
     clock = partial(cpu_seconds_of, os.getpid())
+    gc.freeze()  # Or else the work would pay for collections that scan the benchmark's own rows.
     began = clock()
     try:
         with stopped_at(began + MOST_SECONDS, clock):
@@ -73,6 +75,8 @@ def cost_of(work: Work) -> Cost:
     except Overran:
         time.sleep(_SECONDS_TO_ABANDON)
         return Cost(math.inf)
+    finally:
+        gc.unfreeze()
     return Cost(clock() - began, len(output) if isinstance(output, bytes) else 0)
 
 
@@ -102,9 +106,9 @@ def keeps_pace(usual: Cost, large: Cost) -> bool:
 
 
 def costs_of(
-    features: list[Feature], sizes: dict[str, tuple[int, int]], warm_ups: tuple[int, ...]
+    features: list[Feature], sizes: dict[str, tuple[int, ...]], warm_ups: tuple[int, ...]
 ) -> dict[tuple[str, str], list[Cost]]:
-    """Return the costs at each of a shape's two sizes, by the names of the feature and the shape.
+    """Return the costs at each of a shape's sizes, by the names of the feature and the shape.
 
     Each feature first runs untimed on the numbers of items in `warm_ups`. That imports its modules, and starts the
     server's processes, of which large panels have their own.
@@ -119,8 +123,8 @@ def costs_of(
         for warm_up in (make_case("items", items) for items in warm_ups):
             for feature in features:
                 feature.prepare(warm_up)()
-        for shape, both_sizes in sizes.items():
-            for case in (make_case(shape, size) for size in both_sizes):
+        for shape, its_sizes in sizes.items():
+            for case in (make_case(shape, size) for size in its_sizes):
                 for feature in features:
                     if shape in feature.shapes:
                         costs[feature.name, shape].append(cost_of(feature.prepare(case)))
@@ -132,11 +136,12 @@ def measure(run: Run) -> None:
     if run.is_tiny and not run.only:  # Each feature takes one of its shapes, and they take turns.
         features = [each._replace(shapes=[each.shapes[at % len(each.shapes)]]) for at, each in enumerate(features)]
     usual = {shape: SHAPES[shape].usual for shape in shapes}
-    sizes = {shape: run.size((size, 10 * size), tiny=(size // 5 + 1, size // 5 + 2)) for shape, size in usual.items()}
+    sizes = {shape: run.size((size, 10 * size), tiny=(size // 5 + 1,)) for shape, size in usual.items()}
     costs = costs_of(features, sizes, warm_ups=run.size((80, 2_100), tiny=()))
-    run.table("Feature", *(f"{large:,} {shape}" for shape, (_, large) in sizes.items()), "Most kB")
+    run.table("Feature", *(f"{sizes[shape][-1]:,} {shape}" for shape in shapes), "Most kB")
     for feature in features:
-        pairs = {shape: costs[feature.name, shape] for shape in shapes if shape in feature.shapes}
+        measured = {shape: costs[feature.name, shape] for shape in shapes if shape in feature.shapes}
+        pairs = {shape: (each[0], each[-1]) for shape, each in measured.items()}
         cells = (cell(*pairs[shape]) if shape in pairs else "" for shape in shapes)
         kilobytes = math.ceil(max(large.output_bytes for _, large in pairs.values()) / 1000)
         is_met = all(keeps_pace(*pair) for pair in pairs.values())

@@ -125,7 +125,7 @@ class Case:
         keys = ({"item": row["id"], "system": row.get("system"), "criterion": row.get("criterion")} for row in rows)
         sheet = json_lines(key | {"gold": row["votes"]["j0"]} for key, row in zip(keys, rows, strict=True))
         headers = {"Content-Type": "application/x-ndjson"}
-        return self.send("POST", "/v1/panels/{}/outcomes?chosen_by=random", content=sheet, headers=headers)
+        return self.send("POST", "/v1/panels/{}/outcomes?chosen_by=random&replace=true", content=sheet, headers=headers)
 
     def annotating(self) -> Work:
         """Record one person's answer to one item."""
