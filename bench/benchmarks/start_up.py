@@ -13,7 +13,7 @@ from bench.run import Run
 from bench.usage import cpu_seconds_of, seconds
 
 IMPORTS = "import jurybox", "from jurybox import Client", "from jurybox import tally", "from jurybox import Panel"
-COMMANDS = "jurybox --help", "jurybox tally ballots.csv", "jurybox report votes.jsonl"
+COMMANDS = "jurybox --help", "jurybox tally ballots.csv --rule plurality", "jurybox report votes.jsonl"
 
 
 def measure(run: Run) -> None:
