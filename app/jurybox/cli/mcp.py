@@ -13,7 +13,9 @@ app = typer.Typer()
 def mcp() -> None:
     """Serve the rules as MCP tools over standard input and output. It uses no network, files or secrets."""
     if find_spec("mcp") is None:
-        raise Misconfigured("The MCP server needs an extra: pip install 'jurybox[mcp]'")
+        raise Misconfigured(
+            "The MCP server needs a package that is not installed. Install it with: pip install 'jurybox[mcp]'"
+        )
     from jurybox.infra.settings import Settings
     from jurybox.mcp.server import serve
 

@@ -27,13 +27,20 @@ class Stakes(StrEnum):
 
 @app.command()
 def review(
-    file: Annotated[Path, typer.Argument(help="A review's request, or just its report, as JSON. `-` is stdin.")],
-    stakes: Annotated[Stakes | None, typer.Option(help="Overrides the file's. With no `context` there: high.")] = None,
+    file: Annotated[
+        Path,
+        typer.Argument(help="A JSON file that holds a review's request, or only its report. Use - for standard input."),
+    ],
+    stakes: Annotated[
+        Stakes | None,
+        typer.Option(help="Use these stakes instead of the file's. If the file has no `context`, the default is high."),
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the review as JSON.")] = False,
 ) -> None:
     """Audit a fact-checker's report, and say what should happen next.
 
-    Nothing is stored, unless the file names an ensemble: its replies and the review then go to the database.
+    Nothing is stored, unless the file names an ensemble. In that case the models' replies and the review are stored in
+    the database. The command exits with 0 whatever it decides.
     """
     from jurybox.core.formats.lines import read_lines
     from jurybox.core.formats.strict_json import dumps, loads, loads_stored

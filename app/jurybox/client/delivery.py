@@ -52,7 +52,7 @@ class Server:
         if not key.isprintable():
             raise ValueError("The API key holds a control character.")
         if retries < 0 or not (timeout is None or timeout > 0):
-            raise ValueError("`retries` must be at least 0, and `timeout` above 0.")
+            raise ValueError("`retries` must be at least 0, and `timeout` must be above 0.")
         return cls(address, key or None, timeout, retries)
 
     def http_options(self, transport: object) -> dict[str, Any]:

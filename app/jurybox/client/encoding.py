@@ -27,14 +27,14 @@ def path(template: str, name: str) -> str:
     """
     escaped = segment(name)
     if "/" in name:
-        raise ValueError(f"An id, or the name of a panel or an ensemble, holds no slash: {name!r}.")
+        raise ValueError(f"An id, or the name of a panel or an ensemble, must not contain a slash: {name!r}.")
     return template.format(escaped)
 
 
 def segment(text: str) -> str:
     """Escape text for use as one segment of a URL path. Empty text raises ValueError."""
     if not (isinstance(text, str) and text):
-        raise ValueError(f"An id or a name is text that is not empty, not {text!r}.")
+        raise ValueError(f"An id or a name must be a string that is not empty, not {text!r}.")
     # A segment of dots alone would be resolved, as `..` is in a file's path.
     return quote(text, safe="") if text.strip(".") else "%2E" * len(text)
 
@@ -60,7 +60,7 @@ def encode(body: object) -> bytes:
 def encode_history(history: bytes | Iterable[Mapping[str, Any]]) -> tuple[bytes, str]:
     """Return the bytes and the media type with which to upload recorded votes, given as a file's bytes or as rows."""
     if isinstance(history, str | PathLike | Mapping):
-        raise TypeError(f"A history is a file's bytes or a list of rows, not a {type(history).__name__}.")
+        raise TypeError(f"Pass a file's bytes or a list of rows, not a {type(history).__name__}.")
     content = history if isinstance(history, bytes) else b"".join(encode(row) + b"\n" for row in history)
     opening = content.removeprefix(BOM_UTF8).lstrip()
     return content, next((media for mark, media in _MEDIA_TYPES.items() if opening.startswith(mark)), "text/csv")

@@ -116,5 +116,5 @@ def _key_or_new(key: str | None) -> str:
     if key is None:
         return str(uuid.uuid4())
     if not (isinstance(key, str) and key and key.isprintable() and key == key.strip()):
-        raise ValueError(f"An idempotency key is printable text with no space at either end, not {key!r}.")
+        raise ValueError(f"An idempotency key must be printable text with no space at either end, not {key!r}.")
     return key

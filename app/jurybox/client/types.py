@@ -182,7 +182,7 @@ class Veto(TypedDict):
 
 
 class CandidateInfo(TypedDict):
-    """What the bias audit needs to know about a candidate."""
+    """The facts about a candidate that a panel's report needs in order to check the judges for bias."""
 
     author: NotRequired[str | None]
     label: NotRequired[str | None]
@@ -198,7 +198,7 @@ class Comparison(TypedDict):
 
 
 class Ballot(TypedDict):
-    """One seat's vote: exactly one of the fields from `choice` to `failed`, and any of the others."""
+    """One voter's ballot. Give exactly one of the fields from `choice` to `failed`. The other fields are optional."""
 
     voter: NotRequired[str | None]
     weight: NotRequired[float]
@@ -266,7 +266,7 @@ class ElectionRequest(TypedDict):
 
 
 class BatchRequest(TypedDict):
-    """Elections that are all stored, in order, or none."""
+    """A batch of elections. Either all of them are stored, in order, or none is."""
 
     elections: Sequence[ElectionRequest]
 
@@ -283,7 +283,7 @@ class OutcomeRequest(TypedDict):
 
 
 class RecountRequest(TypedDict):
-    """Another way to count the stored ballots. The electorate, the quorum and any veto stay, with its grouping."""
+    """Another way to count the stored ballots. The recount keeps the electorate, the quorum and any veto."""
 
     rule: RuleName
     options: NotRequired[RuleOptions]
@@ -292,7 +292,7 @@ class RecountRequest(TypedDict):
 
 
 class AnalysisRequest(TypedDict):
-    """A profile to diagnose."""
+    """The ballots to analyse, and the rule under which to look for spoilers and manipulations."""
 
     profile: ProfileRequest
     rule: NotRequired[RuleName | None]
@@ -695,7 +695,7 @@ class Outcome(TypedDict):
 
 
 class ListedElection(Election):
-    """A stored election, with what became of it."""
+    """A stored election, with its outcome."""
 
     outcome: Outcome | None
 
@@ -705,7 +705,7 @@ class Batch(TypedDict):
 
 
 class ElectionInFull(ListedElection):
-    """A stored election, with what it was made from and what became of it."""
+    """A stored election, with its request and its outcome."""
 
     request: dict[str, Any]
     profile_as_sent: NotRequired[dict[str, Any]]

@@ -1,4 +1,4 @@
-"""Counting in the caller's own process."""
+"""Defines `tally`, which counts an election in the caller's own process."""
 
 import secrets
 from collections.abc import Mapping

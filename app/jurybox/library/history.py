@@ -1,4 +1,4 @@
-"""Reading recorded rows into a panel's record, by the same rules as an import on a server."""
+"""Reads recorded rows into a panel's record, by the same rules as an import on a server."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
@@ -223,7 +223,11 @@ def _rows_on_record(
             try:
                 _, case = read_case(replace(row, gold=place.gold, annotations=place.annotations), options)
             except InvalidInput:
-                notes.warn("The gold of a repeated item does not suit the row that counts, and was not used.", row.line)
+                notes.warn(
+                    "A repeated item has a gold answer that is not valid for the row that is counted, so "
+                    "that answer was not used.",
+                    row.line,
+                )
                 _, case = read_case(row, options)
             yield _record_row(case, position, now)._replace(first_key=place.first, is_latest=place.is_latest)
 

@@ -1,4 +1,4 @@
-"""Listing a panel's items, and deciding them with a jury, by reading their rows again for what a record drops."""
+"""Lists a panel's items and decides them with a jury. Both read the rows again, for details that a record omits."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

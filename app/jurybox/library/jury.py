@@ -1,4 +1,4 @@
-"""A fitted jury, in the caller's own process."""
+"""Defines `Jury`, which holds a fitted calibration in the caller's own process."""
 
 from dataclasses import dataclass
 from os import PathLike
@@ -64,5 +64,5 @@ class Jury:
 def calibration_of(jury: Jury | None) -> Calibration | None:
     """Return the calibration inside a caller's `jury=` argument, or raise TypeError if that is not a `Jury`."""
     if not isinstance(jury, Jury | None):
-        raise TypeError(f"jury= takes what Panel.fit or Jury.load gives, not a {type(jury).__name__}.")
+        raise TypeError(f"jury= takes a Jury from Panel.fit or Jury.load, not a {type(jury).__name__}.")
     return jury._calibration if jury else None

@@ -1,4 +1,4 @@
-"""A panel's record, in the caller's own process."""
+"""Defines `Panel`, which holds and analyses a panel's record in the caller's own process."""
 
 import logging
 from collections.abc import Iterable, Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Results in the types that a server's reply would have."""
+"""Converts results to the plain types that a server's reply would have."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Rows and data frames as the file that they stand for, so that one reader serves Python and the server alike."""
+"""Turns rows and data frames into a file's bytes, so that one reader serves both Python and the server."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -14,7 +14,10 @@ Rows = Iterable[Mapping[str, Any]]
 def as_file(rows: Rows | Any) -> bytes:
     """Serialise rows or a data frame as JSON Lines, so that a fault's line is the number of its row."""
     if isinstance(rows, str | bytes | PathLike | Mapping):
-        raise TypeError(f"A panel takes a list of rows or a data frame, not a {type(rows).__name__}. See Panel.read.")
+        raise TypeError(
+            f"A panel takes a list of rows or a data frame, not a {type(rows).__name__}. To read a file, "
+            "use Panel.read."
+        )
     plain = [_plain_row(row, number) for number, row in enumerate(_rows_of(rows), 1)]
     if not plain:
         raise InvalidInput.at((), "There are no rows.")

@@ -1,4 +1,4 @@
-"""Applying a sample that `Panel.sample` drew to a record in which its items have since been labelled."""
+"""Applies a sample that `Panel.sample` drew to a record in which its items have since been labelled."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -22,7 +22,9 @@ def with_answered(record: PanelRecord, items: Sequence[Item], sample: Mapping[st
     if rows > len(items) or any(
         (items[at := each["row"]].item, items[at].system) != (each["item"], each["system"]) for each in drawn
     ):
-        raise InvalidInput.at(["sample"], "It was drawn from other rows, or from these in another order.")
+        raise InvalidInput.at(
+            ["sample"], "The sample was drawn from other rows, or from the same rows in another order."
+        )
     labelled = set(columns.key[record.has_outcome].tolist())
     answered = [each["row"] for each in drawn if each["row"] in labelled and not each["labelled"]]
     if sample["purpose"] == "teach":

@@ -1,4 +1,4 @@
-"""Reading the files of two systems into one record, in which they can be compared."""
+"""Reads the files of two systems into one record, in which they can be compared."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

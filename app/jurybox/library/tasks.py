@@ -1,4 +1,4 @@
-"""Loading the task that a caller in Python, or a command, names."""
+"""Loads the task that a Python caller or a command names."""
 
 from collections.abc import Mapping
 from os import PathLike

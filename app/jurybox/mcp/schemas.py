@@ -1,4 +1,4 @@
-"""JSON Schemas in the plain form that every client and provider takes.
+"""Rewrites JSON Schemas into the plain form that every MCP client and model provider accepts.
 
 What a schema leaves unsaid here is still checked: the arguments are validated by their model, not by the schema.
 """

@@ -22,10 +22,12 @@ from jurybox.core.voting.request import Seed
 from jurybox.core.voting.validation import StrictModel, validate
 
 INSTRUCTIONS = (
-    "Counts votes exactly. To combine several answers to one question use `plurality`, or `majority` where no "
-    "decision is better than a weak one; for stated probabilities `opinion_pool`; for rankings `condorcet` or `borda`. "
-    "`aggregate_rule` has every rule, and `analysis` shows whether they agree. Before acting on a result, read its "
-    "`status`: `tie` means that the voters did not settle it, even where a tie-break picked a `winner`."
+    "These tools count votes exactly. To combine several answers to one question, use `plurality`, or "
+    "use `majority` if you would rather have no decision than a weak one. For stated probabilities, "
+    "use `opinion_pool`. For rankings, use `condorcet` or `borda`. `aggregate_rule` offers every "
+    "rule, and `analysis` shows whether the rules agree. Read a result's `status` before you act on "
+    "it: `tie` means that the voters did not settle the question, even if a tie-break picked a "
+    "`winner`."
 )
 
 _OWN_TOOL = ("borda", "copeland", "condorcet", "approval", "stv", "opinion_pool", "plurality", "majority")
@@ -61,10 +63,11 @@ class CountArguments(StrictModel):
     profile: ProfileRequest
     tie_break: TieBreak = Field(
         default="none",
-        description="How to pick `winner` from tied `winners`: the first name by code point, at random from `seed`, "
-        "or not at all. Keep `none` for a gate, since 'approve' sorts before 'reject'.",
+        description="How to pick `winner` from tied `winners`. `lexicographic` picks the name that sorts first, "
+        "`random` uses `seed`, and `none` picks no winner. Keep `none` for an approval vote, since "
+        "'approve' sorts before 'reject'.",
     )
-    seed: Seed = Field(default=0, description="For a random tie-break. The same seed gives the same pick.")
+    seed: Seed = Field(default=0, description="The seed for a random tie-break. The same seed gives the same pick.")
 
 
 class AnyRuleArguments(CountArguments):
@@ -105,8 +108,8 @@ def _describe_aggregate_tool() -> str:
         by_ballot[rule["reads"][0]].append(rule["name"] + _own_options(rule))
     lines = [f"- {kind}: {', '.join(names)}" for kind, names in by_ballot.items()]
     opening = (
-        "Counts a profile by any rule. Here they are by what they read, each with its `options`. "
-        "Rules that read pairs take rankings or comparisons."
+        "Counts ballots under any rule. The rules are listed below by the kind of ballot that they "
+        "read, with their `options` in brackets. Rules that read pairs take rankings or comparisons."
     )
     return "\n".join([opening, "", *lines, "", _READING_THE_RESULT])
 

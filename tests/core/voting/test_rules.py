@@ -158,7 +158,7 @@ def test_kemeny_is_exact_on_a_cycle_of_eighteen_and_refuses_what_it_cannot_solve
         for a, b in zip(names, names[1:] + names[:1], strict=True)
     ]
     assert run("kemeny", chain[:-1] * 2 + chain[-1:])["ranking"] == names
-    with pytest.raises(WorkLimitExceeded, match="Exact Kemeny"):
+    with pytest.raises(WorkLimitExceeded, match="exceeds its work limit"):
         run("kemeny", shuffled_ballots(9, 40))
 
 

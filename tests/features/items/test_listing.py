@@ -138,5 +138,5 @@ def test_an_option_of_predict_applies_to_the_items_that_it_suits(options, suited
     plain, found = jury.predict(panel), jury.predict(panel, **options)
     assert {new["criterion"] for old, new in zip(plain, found, strict=True) if old != new} == suited
     assert (found[0]["winner"], found[0]["value"]) == (None, pytest.approx(2, abs=0.3))
-    with pytest.raises(jurybox.InvalidInput, match="a scale takes no"):
+    with pytest.raises(jurybox.InvalidInput, match="cannot be used with a scale"):
         jury.predict(jurybox.Panel(grades), **options)

@@ -1,4 +1,4 @@
-"""The period that a claim covers."""
+"""Works out the period of time that a claim covers."""
 
 import re
 from dataclasses import dataclass

@@ -69,10 +69,16 @@ class Claim(_ExternalModel):
     id: Id
     text: Text
     verdict: Text = Field(
-        description="Begins with Supported, Contradicted or Not enough evidence, in any case.", examples=["Supported"]
+        description="The fact-checker's verdict. It must begin with Supported, Contradicted or Not enough "
+        "evidence, in upper or lower case.",
+        examples=["Supported"],
     )
     sources: list[Source] = []
-    period_end: WrittenDate | None = Field(None, description="The end of the period covered, if the text is unclear.")
+    period_end: WrittenDate | None = Field(
+        None,
+        description="The last day of the period that the claim is about. Earlier sources are dropped. By default, the "
+        "day is worked out from the claim's text.",
+    )
 
     @model_validator(mode="after")
     def _check_verdict_and_period(self) -> Self:
@@ -106,7 +112,10 @@ class Finding(_ExternalModel):
     """A problem that the fact-checker noted in the answer, with its severity."""
 
     id: Id
-    severity: str = Field(description="NOTE, WARNING or CRITICAL, in any case.", examples=["WARNING"])
+    severity: str = Field(
+        description="How serious the finding is: NOTE, WARNING or CRITICAL, in upper or lower case.",
+        examples=["WARNING"],
+    )
     category: Text | None = None
     text: Text | None = None
 
@@ -144,7 +153,9 @@ class FactCheck(_ExternalModel):
             for position, piece in enumerate(listed):
                 if piece.id in seen:
                     faults.append(
-                        Fault((field, position, "id"), f"Another claim or finding is also {quote(piece.id)}.")
+                        Fault(
+                            (field, position, "id"), f"Another claim or finding already has the id {quote(piece.id)}."
+                        )
                     )
                 seen.add(piece.id)
         if faults:

@@ -1,4 +1,4 @@
-"""Stretches of the calendar, whose end may be uncertain."""
+"""Defines spans of calendar days, whose last day may be uncertain."""
 
 from calendar import monthrange
 from dataclasses import dataclass

@@ -16,7 +16,7 @@ class AdviceRequest(StrictModel):
         description="A `judgement` has a right answer, a `preference` has none, and a `hybrid` mixes the two."
     )
     options: int = Field(default=2, ge=2, description="How many options there are to choose from.")
-    stakes: bool = Field(default=False, description="Do the voters gain from the result?")
+    stakes: bool = Field(default=False, description="Whether the voters gain or lose by the result.")
 
 
 class Advice(TypedDict):

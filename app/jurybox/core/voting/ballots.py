@@ -43,39 +43,82 @@ class Comparison(TypedDict):
 
 @with_config(STRICT)
 class Ballot(TypedDict, total=False):
-    """One seat's vote: exactly one of the fields from `choice` to `failed`, and any of the others."""
+    """One voter's ballot. Give exactly one of the fields from `choice` to `failed`. The other fields are optional."""
 
-    voter: Annotated[str | None, Field(description="Who cast the ballot; unique in the profile.")]
-    weight: Annotated[Weight, Field(description="The ballot's weight, 1 if omitted. Read as the decimal written.")]
+    voter: Annotated[
+        str | None, Field(description="The voter's name. No two ballots in a profile may have the same name.")
+    ]
+    weight: Annotated[
+        Weight,
+        Field(description="How much the ballot counts. The default is 1. The number is read as an exact decimal."),
+    ]
     reason: Annotated[str | None, Field(description="The voter's reason, which is stored but not counted.")]
     cites: Annotated[list[str] | None, Field(description="Ids of the evidence that the voter relied on.")]
-    kind: Annotated[BallotKind | None, Field(description="Optional; it must agree with the field that is given.")]
+    kind: Annotated[
+        BallotKind | None,
+        Field(description="The kind of ballot. It is optional, and must agree with the field that holds the vote."),
+    ]
     choice: Annotated[
         str | bool | float | None,
-        Field(description="One candidate. A number or boolean is read as its text; null is a failed seat."),
+        Field(
+            description="The one candidate that the voter picks. A number or a boolean is read as its text. Null "
+            "means that the voter failed."
+        ),
     ]
     ranking: Annotated[
         list[str | list[str]],
-        Field(description="Candidates, best first. An inner list is a tie; the unranked tie for last. Empty abstains."),
+        Field(
+            description="The candidates, best first. An inner list is a tie, and candidates that are left out tie for "
+            "last. An empty list is an abstention."
+        ),
     ]
-    approved: Annotated[list[str], Field(description="The acceptable candidates. Empty is counted, for nobody.")]
+    approved: Annotated[
+        list[str],
+        Field(description="The candidates that the voter accepts. An empty list is counted as approving nobody."),
+    ]
     scores: Annotated[
         dict[str, Number],
-        Field(description="Higher is better. An unscored candidate gets no score, not zero. Empty abstains."),
+        Field(
+            description="The voter's score for each candidate, where higher is better. A candidate that is left out "
+            "gets no score, which differs from a zero. An empty object is an abstention."
+        ),
     ]
     distribution: Annotated[
         dict[str, Number],
-        Field(description="Probabilities; omitted means 0. A sum within 0.02 of 1 is rescaled."),
+        Field(
+            description="The voter's probability for each candidate. A candidate that is left out gets 0. The sum "
+            "must be within 0.02 of 1, and is rescaled to 1."
+        ),
     ]
-    comparisons: Annotated[list[Comparison], Field(description="Verdicts on pairs. Empty abstains.")]
+    comparisons: Annotated[
+        list[Comparison],
+        Field(description="The voter's verdicts on pairs of candidates. An empty list is an abstention."),
+    ]
     answer: Annotated[
         str | bool | float | None,
-        Field(description="Free text, grouped by meaning. Null, blank or a placeholder is a failed seat."),
+        Field(
+            description="An answer in free text. Answers that mean the same are counted together. Null, blank text or "
+            "a template's placeholder means that the voter failed."
+        ),
     ]
-    estimate: Annotated[Number, Field(description="A number, for the estimate rules.")]
-    judgements: Annotated[dict[str, bool], Field(description="True or false on each premise of the conclusion.")]
-    abstain: Annotated[Literal[True] | str, Field(description="True, or a reason. The seat leaves the denominator.")]
-    failed: Annotated[Literal[True] | str, Field(description="True, or a reason. The seat stays in the denominator.")]
+    estimate: Annotated[Number, Field(description="A number, for the rules that combine estimates.")]
+    judgements: Annotated[
+        dict[str, bool], Field(description="Whether the voter finds each premise of the conclusion true or false.")
+    ]
+    abstain: Annotated[
+        Literal[True] | str,
+        Field(
+            description="True, or a reason, if the voter chose not to vote. The voter is left out of the total that a "
+            "majority is measured against."
+        ),
+    ]
+    failed: Annotated[
+        Literal[True] | str,
+        Field(
+            description="True, or a reason, if the voter gave no usable answer. The voter stays in the total that a "
+            "majority is measured against."
+        ),
+    ]
 
 
 def _require_list(value: object) -> list[Any]:
@@ -95,14 +138,19 @@ class ProfileRequest(StrictModel):
 
     # Validating this model does not look inside the ballots: `read_profile` and `read_contest` do.
     candidates: list[str] | None = Field(
-        default=None, min_length=1, description="The candidates' names. If omitted, those that the ballots use."
+        default=None,
+        min_length=1,
+        description="The candidates' names. If you omit them, the candidates are the names that the ballots use.",
     )
     ballots: Annotated[
         list[Ballot],
         PlainValidator(_require_list, json_schema_input_type=list[Ballot]),
         PlainSerializer(_unchanged),
-        Field(description="One ballot for each seat that answered. Kinds may be mixed."),
+        Field(description="One ballot for each voter that answered. The ballots may be of different kinds."),
     ]
     silent: int = Field(
-        default=0, ge=0, le=2**31, description="Unnamed seats that sent no ballot. Each counts as a failed seat."
+        default=0,
+        ge=0,
+        le=2**31,
+        description="The number of unnamed voters that sent no ballot. Each counts as a failed seat.",
     )

@@ -1,4 +1,4 @@
-"""A request that has been read and is ready to count."""
+"""Defines `Contest`, an election's request that has been validated and is ready to count."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -174,11 +174,13 @@ def _check_top_and_veto(request: ElectionRequest, rule: Rule[Any], options: Opti
     A veto that is misspelt would guard nothing, so it is refused wherever that can be told.
     """
     if request.top is not None and not rule.gives_order:
-        raise InvalidInput.at(("top",), f"The rule {quote(rule.name)} gives no order to take the top of.")
+        raise InvalidInput.at(
+            ("top",), f"The rule {quote(rule.name)} gives no order of the candidates, so it cannot be used with `top`."
+        )
     if (veto := request.veto) is None:
         return
     if rule.reads == "estimate":
-        raise InvalidInput.at(("veto",), "An estimate has no candidate to veto.")
+        raise InvalidInput.at(("veto",), "A rule for estimates has no candidate to veto. Leave `veto` out.")
     if profile.declared and _find_candidate(veto.against, profile, options) is None:
         raise _not_a_candidate(veto.against, profile).under("veto", "against")
     if request.electorate is not None and (strangers := set(veto.voters).difference(request.electorate)):
@@ -195,10 +197,13 @@ def _rule_of(request: ElectionRequest) -> Rule[Any]:
 def _check_rule_suits_scale(rule: Rule[Any], options: Options) -> None:
     """Refuse a rule or an option that cannot be used in an election with a scale."""
     if rule.reads != "estimate":
-        raise InvalidInput.at(("rule",), "With a scale, the rule is 'jury', 'estimate_mean' or 'estimate_median'.")
+        raise InvalidInput.at(("rule",), "With a scale, the rule must be 'jury', 'estimate_mean' or 'estimate_median'.")
     for name in ERROR_OPTIONS:
         if getattr(options, name, None) is not None:
-            raise InvalidInput.at(("options", name), f"A grade is not right or wrong, so a scale takes no {name}.")
+            raise InvalidInput.at(
+                ("options", name),
+                f"The option {name} cannot be used with a scale, because a grade is not simply right or wrong.",
+            )
 
 
 def _matching(options: Options) -> AnswerOptions:

@@ -11,7 +11,7 @@ Reading = Literal[
 ]
 """The form of vote that a rule counts. Ballots of other kinds are converted to it where that is possible."""
 
-_BY_SITTINGS = "Comparisons were read as a vote for the one that won more sittings; a flip or a draw shares the vote."
+_BY_SITTINGS = "Comparisons were read as a vote for the candidate that won more often. If neither did, they share it."
 _AS_CHOICE: dict[Kind, str | None] = {
     "choice": None,
     "ranking": "A ranking was read as a choice of its top tier, which shares the vote equally.",
@@ -33,8 +33,8 @@ CONVERSIONS: dict[Reading, dict[Kind, str | None]] = {
     "ranking": _AS_RANKING,
     "pairs": _AS_RANKING
     | {
-        "pairwise": "Of each pair that it saw, a voter prefers the one that won more sittings; "
-        "a flip or a draw counts for neither."
+        "pairwise": "In each pair that a voter compared, it prefers the candidate that won more often. "
+        "If neither did, the pair counts for neither."
     },
     "approval": {
         "approval": None,

@@ -16,10 +16,13 @@ class RuleDescription(TypedDict):
 
     name: str
     summary: str
-    reads: Annotated[list[str], Field(description="What the rule counts; other ballots are converted to this.")]
-    ballots: Annotated[list[BallotKind], Field(description="The kinds of ballot that it accepts as votes.")]
-    options: Annotated[dict[str, Any], Field(description="The JSON Schema of its `options`.")]
-    axioms: Annotated[list[str], Field(description="The properties that it is tested to have.")]
+    reads: Annotated[
+        list[str],
+        Field(description="The form of vote that the rule counts. Other kinds of ballot are converted to this form."),
+    ]
+    ballots: Annotated[list[BallotKind], Field(description="The kinds of ballot that the rule accepts as votes.")]
+    options: Annotated[dict[str, Any], Field(description="The JSON Schema of the rule's `options`.")]
+    axioms: Annotated[list[str], Field(description="The properties that the rule is tested to have.")]
     weakness: str
 
 

@@ -29,7 +29,11 @@ _FATES = {
 class Veto(StrictModel):
     """A candidate that cannot win unless each of these voters casts a counted ballot for it alone."""
 
-    voters: list[str] = Field(min_length=1, description="The holders of a veto. A failed or absent one blocks too.")
+    voters: list[str] = Field(
+        min_length=1,
+        description="The voters who hold the veto. A holder who fails, abstains or sends no ballot also blocks the "
+        "candidate.",
+    )
     against: str = Field(description="The candidate that the voters can veto, such as 'approve'.")
 
 

@@ -40,11 +40,18 @@ Cost = Annotated[Decimal, _decimal_between(0, _MOST_COST)]
 class JurySizeRequest(StrictModel):
     """The jurors' accuracy, correlation and costs, with the size or the target accuracy to assess."""
 
-    accuracy: Rate = Field(description="How often one juror is right; with `hard_share`, on the easy questions.")
-    size: int | None = Field(default=None, ge=1, le=LARGEST, description="The jury to assess.")
+    accuracy: Rate = Field(
+        description="How often a single juror is right. If you give `hard_share`, this is the accuracy on the easy "
+        "questions."
+    )
+    size: int | None = Field(
+        default=None, ge=1, le=LARGEST, description="The number of jurors in the jury that you want to assess."
+    )
     correlation: Correlation | None = Field(default=None, description="The mean correlation of two jurors' errors.")
-    target: Rate | None = Field(default=None, description="The accuracy wanted of the majority.")
-    cost_per_vote: Cost | None = Field(default=None, description="The price of a vote, in `cost_per_error`'s unit.")
+    target: Rate | None = Field(default=None, description="The accuracy that you want the majority to reach.")
+    cost_per_vote: Cost | None = Field(
+        default=None, description="The price of one vote, in the same unit as `cost_per_error`."
+    )
     cost_per_error: Cost | None = Field(default=None, description="The loss from one wrong verdict.")
     hard_share: Rate | None = Field(default=None, description="The share of questions that are hard for every juror.")
     hard_accuracy: Rate | None = Field(default=None, description="How often one juror is right on hard questions.")
@@ -79,13 +86,25 @@ class JurySize(TypedDict):
 
     majority_accuracy: Annotated[
         float | None,
-        Field(description="How often the majority of `size` independent jurors is right. A split counts ½."),
+        Field(
+            description="How often the majority of `size` independent jurors is right. An even split counts as half "
+            "right."
+        ),
     ]
-    effective_size: Annotated[float | None, Field(description="The independent jurors that `size` are worth.")]
-    size_for_target: Annotated[int | None, Field(description="The smallest jury that reaches `target`.")]
-    cheapest_size: Annotated[int | None, Field(description="The jury whose votes and errors cost least together.")]
-    best_size: Annotated[int | None, Field(description="Where accuracy peaks, given a hard share.")]
-    curve: Annotated[list[CurvePoint], Field(description="The odd sizes up to the largest named here, at least 25.")]
+    effective_size: Annotated[
+        float | None, Field(description="How many independent jurors a jury of `size` is worth, given `correlation`.")
+    ]
+    size_for_target: Annotated[int | None, Field(description="The size of the smallest jury that reaches `target`.")]
+    cheapest_size: Annotated[int | None, Field(description="The size with the lowest total cost of votes and errors.")]
+    best_size: Annotated[
+        int | None, Field(description="The size at which the majority is most accurate, given `hard_share`.")
+    ]
+    curve: Annotated[
+        list[CurvePoint],
+        Field(
+            description="The figures for every odd size up to the largest size in this reply, and at least up to 25."
+        ),
+    ]
     notes: list[str]
 
 

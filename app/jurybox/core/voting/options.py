@@ -1,4 +1,4 @@
-"""Options that several rules share. A rule's own are in its file."""
+"""Defines the options that several rules share. Each rule's own options are in that rule's file."""
 
 from typing import Annotated, ClassVar, Literal
 
@@ -20,7 +20,9 @@ class AnswerOptions(Options):
     """True where an answer may be prose or code, which is never grouped by a fragment of code or JSON inside it."""
 
     matching: Literal["normalised", "exact"] = Field(
-        default="normalised", description="`normalised` groups answers by meaning; `exact` only trims them."
+        default="normalised",
+        description="How free-text answers are compared. `normalised` groups them by meaning, and `exact` only "
+        "removes surrounding spaces.",
     )
     same: list[Annotated[list[str], Field(max_length=100)]] | None = Field(
         default=None,
@@ -30,7 +32,8 @@ class AnswerOptions(Options):
     )
     by_field: bool = Field(
         default=False,
-        description="Count each field of answers in JSON by the rule. The winner holds every winning value.",
+        description="Count each field of answers in JSON separately. The winner is the answer that has the "
+        "winning value in every field.",
     )
 
 
@@ -39,8 +42,9 @@ class BranchOptions(AnswerOptions):
 
     internal_ties: Literal["all", "lexicographic", "random"] = Field(
         default="all",
-        description="`all` follows every branch and returns everyone who wins in one. `lexicographic` follows the "
-        "branch that favours the first name by code point, and `random` one drawn from the seed.",
+        description="What to do about a tie in the middle of the count. `all` tries every way of breaking it, and "
+        "returns each candidate that wins in any of them. `lexicographic` favours the name that sorts "
+        "first, and `random` breaks the tie using the seed.",
     )
 
 

@@ -127,8 +127,8 @@ def _ranked_support_in_bulk(rankings: Sequence[Ranking], weights: Sequence[int],
     if (ballots + 100) * size * size * (1 + len(shifts)) > _MOST_PAIRS:
         raise WorkLimitExceeded.at(
             ("profile",),
-            "Comparing every pair of candidates exactly passes the work limit. "
-            "Use fewer candidates or ballots, or weights with fewer decimal places.",
+            "Comparing every pair of candidates exactly would exceed the work limit. Use fewer "
+            "candidates or ballots, or weights with fewer decimal places.",
         )
     digits = np.array([[(weight >> shift) % (1 << digit_bits) for weight in weights] for shift in shifts], dtype=float)
 

@@ -65,15 +65,19 @@ Voters = Annotated[
 
 
 class CandidateInfo(StrictModel):
-    """What the bias audit needs to know about a candidate."""
+    """The facts about a candidate that a panel's report needs in order to check the judges for bias."""
 
-    author: str | None = Field(default=None, description="The voter, or model family, whose work it is.")
+    author: str | None = Field(
+        default=None, description="The voter, or the family of models, that wrote this candidate."
+    )
     label: str | None = Field(
         default=None,
-        description="What the candidate stands for, where it is only a letter. A panel knows it by this label, if "
-        "every candidate has one.",
+        description="What the candidate stands for, if its name is only a letter. If every candidate has a label, "
+        "a panel's record uses the labels instead of the names.",
     )
-    length: Number | None = Field(default=None, description="Its length, in any unit that all candidates share.")
+    length: Number | None = Field(
+        default=None, description="The candidate's length, in any unit that all candidates share."
+    )
 
     @model_validator(mode="after")
     def _length_is_not_negative(self) -> Self:
@@ -86,29 +90,44 @@ class CandidateInfo(StrictModel):
 class ElectionSettings(ItemFields):
     """Everything about an election but its ballots."""
 
-    rule: RuleName = Field(description="How to count. `GET /v1/rules` describes each rule.")
+    rule: RuleName = Field(description="The voting rule. `GET /v1/rules` describes each rule.")
     options: RuleOptions = Field(default=None, description="The rule's own settings.")
     tie_break: TieBreak = Field(
         default="none",
-        description="Picks `winner` from `winners` and changes nothing else. `lexicographic` takes the first name by "
-        "code point, so it would pick 'approve' over 'reject'.",
+        description="How to pick `winner` from tied `winners`. The status stays `tie`. `lexicographic` takes the "
+        "name that sorts first, so it would pick 'approve' over 'reject'.",
     )
-    seed: Seed | None = Field(default=None, description="For `random`. If omitted, one is drawn and returned.")
+    seed: Seed | None = Field(
+        default=None, description="The seed for breaking ties at random. If you omit it, a seed is drawn and returned."
+    )
     electorate: Voters | None = Field(
         default=None,
-        description="The voters who were asked, as a list or a map to their weights. A silent one is a failed seat.",
+        description="The voters who were asked, as a list of names or a map from names to weights. A voter with "
+        "no ballot counts as failed.",
     )
-    quorum: Quorum | None = Field(default=None, description="The fewest counted ballots that may decide.")
-    veto: Veto | None = Field(default=None, description="Voters without whom one candidate cannot win.")
-    top: Top | None = Field(default=None, description="Also list the best this many, with any tie across the cut.")
+    quorum: Quorum | None = Field(
+        default=None, description="There is no winner unless at least this many ballots are counted."
+    )
+    veto: Veto | None = Field(
+        default=None, description="A candidate that can win only if certain voters all vote for it."
+    )
+    top: Top | None = Field(
+        default=None,
+        description="Also return a short list of this many best candidates, with any tie for its last places.",
+    )
     panel: PanelName | None = Field(default=None, description="The panel whose track record this election joins.")
     metadata: dict[str, Any] | None = Field(default=None, description="The caller's own data, stored and returned.")
     candidate_info: dict[str, CandidateInfo] | None = Field(
-        default=None, description="Each candidate's author and length, for the bias audit."
+        default=None,
+        description="Each candidate's author and length. The panel's report uses them to check the judges for bias.",
     )
-    occurred_at: Timestamp | None = Field(default=None, description="When the question was asked; by default, now.")
+    occurred_at: Timestamp | None = Field(
+        default=None, description="When the question was asked. The default is the current time."
+    )
     scale: Scale | None = Field(
-        default=None, description="`[low, high]`. Ballots are then estimates within it, and so is the outcome."
+        default=None,
+        description="The range of a grade, as `[low, high]`. Each ballot must then be an `estimate` in that "
+        "range, and so must the outcome.",
     )
 
     def check_limits(self, limits: Limits) -> None:
@@ -128,7 +147,10 @@ class ElectionSettings(ItemFields):
             _check_metadata(self.metadata, limits)
         if self.candidate_info:
             if len(self.candidate_info) > limits.candidates:
-                raise InvalidInput.at(("candidate_info",), f"The most candidates is {limits.spelt('candidates')}.")
+                raise InvalidInput.at(
+                    ("candidate_info",),
+                    f"`candidate_info` has more candidates than the limit of {limits.spelt('candidates')}.",
+                )
             for name, info in self.candidate_info.items():
                 read_text(name, limits.text_length, "A candidate's name", ("candidate_info",))
                 for field, text in (("author", info.author), ("label", info.label)):

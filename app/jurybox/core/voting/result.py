@@ -30,10 +30,15 @@ class Turnout(TypedDict):
     counted: int
     abstained: int
     failed: int
-    unheard: Annotated[int, Field(description="Seats that a poll closed without asking.")]
+    unheard: Annotated[
+        int, Field(description="The number of voters that a poll did not hear, because it closed early.")
+    ]
     missing_could_change: Annotated[
         bool | None,
-        Field(description="Could the failed and unheard seats alter `winners`? Null where the rule cannot tell."),
+        Field(
+            description="Whether the failed and unheard seats could have changed `winners`. It is null where the rule "
+            "cannot tell."
+        ),
     ]
 
 
@@ -42,7 +47,7 @@ class ShortList(TypedDict):
 
     selected: Annotated[list[str], Field(description="The candidates that are surely on the list, best first.")]
     tied: Annotated[list[str], Field(description="The candidates tied for the last places, sorted by code point.")]
-    places: Annotated[int, Field(description="How many places are left for the tied.")]
+    places: Annotated[int, Field(description="How many places on the list are left for the tied candidates.")]
 
 
 @with_config(ConfigDict(extra="allow"))
@@ -50,45 +55,96 @@ class Details(TypedDict, total=False):
     """The intermediate figures behind a result. Which fields appear depends on the rule."""
 
     pairwise: Annotated[
-        dict[str, dict[str, float]] | None, Field(description="`[a][b]` is the weight that prefers a to b.")
+        dict[str, dict[str, float]] | None,
+        Field(description="`pairwise[a][b]` is the weight of the ballots that prefer a to b."),
     ]
-    cycle: Annotated[list[str] | None, Field(description="Each beats the next, and the last beats the first.")]
+    cycle: Annotated[
+        list[str] | None,
+        Field(
+            description="Candidates whose majorities form a circle: each beats the next, and the last beats the first."
+        ),
+    ]
     rounds: Annotated[list[dict[str, Any]] | None, Field(description="The rounds of `stv` or `sequential`, in order.")]
-    overruled: Annotated[list[str | int], Field(description="Voters, or else ballots' positions, who chose otherwise.")]
+    overruled: Annotated[
+        list[str | int],
+        Field(
+            description="The voters who chose differently from the result. A ballot with no voter is given by its "
+            "position."
+        ),
+    ]
     weights: Annotated[dict[str, float], Field(description="What each voter's vote weighed.")]
     calibration: Annotated[int | None, Field(description="The version of the panel's calibration that was used.")]
     expected_costs: Annotated[
-        dict[str, float], Field(description="Under `error_costs` or `escalation_cost`: the cost of electing each.")
+        dict[str, float],
+        Field(description="The expected cost of electing each candidate, under `error_costs` or `escalation_cost`."),
     ]
-    premises: Annotated[dict[str, bool | None], Field(description="The majority on each premise; null for a tie.")]
-    dilemma: Annotated[bool, Field(description="Do counting by premise and by conclusion give different winners?")]
-    groups: Annotated[dict[str, list[int]], Field(description="The positions of the answers in each group.")]
+    premises: Annotated[
+        dict[str, bool | None],
+        Field(description="The majority's verdict on each premise, or null where the vote is tied."),
+    ]
+    dilemma: Annotated[
+        bool, Field(description="Whether counting by premise and counting by conclusion give different winners.")
+    ]
+    groups: Annotated[
+        dict[str, list[int]], Field(description="For each group of free-text answers, the positions of its ballots.")
+    ]
 
 
 class Result(TypedDict):
     """The result of a count: who won, if anyone, and everything that a caller needs in order to trust that."""
 
     rule: str
-    status: Annotated[Status, Field(description="`tie` stands even when a tie-break then picks a winner.")]
+    status: Annotated[
+        Status, Field(description="How the election ended. The status stays `tie` even if a tie-break picks a winner.")
+    ]
     reason: Annotated[Reason | None, Field(description="Why the status is `no_winner` or `escalate`.")]
-    winners: Annotated[list[str], Field(description="All co-winners, sorted by code point.")]
-    winner: Annotated[str | None, Field(description="The winner to act on, or null.")]
-    ranking: Annotated[list[str] | None, Field(description="`tiers`, flattened.")]
-    tiers: Annotated[list[list[str]] | None, Field(description="The collective order with its ties, if there is one.")]
-    scores: Annotated[dict[str, float | None] | None, Field(description="Every candidate's score, if there are any.")]
+    winners: Annotated[
+        list[str], Field(description="The winner, or all of the candidates that tied to win, sorted by code point.")
+    ]
+    winner: Annotated[
+        str | None, Field(description="The winner to act on. It is null if the election made no decision.")
+    ]
+    ranking: Annotated[list[str] | None, Field(description="The candidates of `tiers` in a single list, best first.")]
+    tiers: Annotated[
+        list[list[str]] | None,
+        Field(
+            description="The candidates from best to worst, with tied candidates in one inner list. It is null if the "
+            "rule gives no order."
+        ),
+    ]
+    scores: Annotated[
+        dict[str, float | None] | None,
+        Field(description="Every candidate's score. It is null if the rule gives no scores."),
+    ]
     tie_break: TieBreak
-    note: Annotated[str | None, Field(description="A plain sentence, always given where the status is not `decided`.")]
+    note: Annotated[
+        str | None, Field(description="An explanation in words. It is always given if the status is not `decided`.")
+    ]
     turnout: Turnout
-    conventions: Annotated[list[str], Field(description="Each reading of the ballots that touched this count.")]
+    conventions: Annotated[
+        list[str], Field(description="A sentence for each way in which the ballots had to be interpreted or converted.")
+    ]
     details: Details
-    value: NotRequired[Annotated[float | None, Field(description="The estimate rules' number.")]]
+    value: NotRequired[Annotated[float | None, Field(description="The number that a rule for estimates gives.")]]
     interval: NotRequired[
-        Annotated[list[float] | None, Field(description="Rule `jury` with a scale: where the outcome probably lies.")]
+        Annotated[
+            list[float] | None,
+            Field(description="Under the rule `jury` with a scale, the range in which the outcome probably lies."),
+        ]
     ]
     confidence: NotRequired[
-        Annotated[float | None, Field(description="Rule `jury`: the calibrated probability that the leader is right.")]
+        Annotated[
+            float | None,
+            Field(description="Under the rule `jury`, the calibrated probability that the leading candidate is right."),
+        ]
     ]
     top: NotRequired[
-        Annotated[ShortList | None, Field(description="The short list, if asked for. Null with no quorum or no order.")]
+        Annotated[
+            ShortList | None,
+            Field(
+                description="The short list that `top` asked for. It is null if the quorum was missed or there is no "
+                "order."
+            ),
+        ]
     ]
     seed: NotRequired[Annotated[int, Field(description="The seed that was given or drawn.")]]

@@ -29,11 +29,14 @@ Scale = Annotated[list[Number], Field(min_length=2, max_length=2), AfterValidato
 def check_grades(profile: Profile, scale: list[Any]) -> None:
     """Raise InvalidInput if the profile declares candidates, or a counted ballot is not a number within the scale."""
     if profile.declared:
-        raise InvalidInput.at(("profile", "candidates"), "An election with a scale has grades, and no candidates.")
+        raise InvalidInput.at(
+            ("profile", "candidates"),
+            "An election with a scale counts grades, and has no candidates. Give either `scale` or `candidates`.",
+        )
     (low, low_unit), (high, high_unit) = (fraction(end).as_integer_ratio() for end in scale)
     for vote, position in zip(profile.votes, profile.positions, strict=True):
         if not isinstance(vote, NumericEstimate):
-            raise InvalidInput.at(("profile", "ballots", position), "With a scale, a ballot is an 'estimate'.")
+            raise InvalidInput.at(("profile", "ballots", position), "With a scale, every ballot must be an 'estimate'.")
         # Comparing integers is exact too, and several times faster than making a fraction of every grade.
         if low * vote.unit > vote.points * low_unit or vote.points * high_unit > high * vote.unit:
             check_within(Fraction(vote.points, vote.unit), scale, "profile", "ballots", position, "estimate")

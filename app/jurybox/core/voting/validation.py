@@ -1,4 +1,4 @@
-"""Strict validation whose errors a person can act on."""
+"""Validates requests strictly, and words each error so that a person can act on it."""
 
 import re
 from collections.abc import Iterator

@@ -97,7 +97,7 @@ def branch_budget(rule: str, steps: int, within: WorkBudget | None) -> WorkBudge
     return WorkBudget(
         steps,
         ("options", "internal_ties"),
-        f"Following every tie of '{rule}' passes its work limit. "
-        "Set options.internal_ties to 'lexicographic' or 'random' to follow one branch.",
+        f"Trying every way of breaking the ties in '{rule}' exceeds its work limit. Set "
+        "options.internal_ties to 'lexicographic' or 'random' to try only one.",
         within,
     )

@@ -17,7 +17,10 @@ from jurybox.infra.web.call import Call
 from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.routes import Routes
 
-routes = Routes("Analyses", "Whether the rule chose the winner, which rule to use, and how many voters to ask.")
+routes = Routes(
+    "Analyses",
+    "Check whether another rule would pick another winner, choose a rule, and work out how many voters to ask.",
+)
 feature = Feature(routes, Analyses)
 
 
@@ -25,10 +28,11 @@ feature = Feature(routes, Analyses)
     "/v1/analysis", scope="read", touches="nothing", body=AnalysisRequest, reply=Analysis, examples=examples.ANALYSES
 )
 async def analyse_profile(call: Call) -> Response:
-    """Diagnose a profile.
+    """Check whether the winner of some ballots depends on the rule.
 
-    Counts it under every rule, and looks for cycles, agenda power, spoilers, pivotal voters and profitable lies.
-    Nothing is stored. A part that passes its work limit is null, and named in `skipped`.
+    The ballots are counted under every rule that can read them. The analysis also looks for cycles of majorities, and
+    for candidates and voters who could have changed the winner. Nothing is stored. A field that would exceed its work
+    limit is null, and `skipped` names it.
     """
     return call.reply(await call.service(Analyses).analyse(call.content))
 
@@ -38,10 +42,14 @@ async def analyse_election(
     call: Call,
     id: ElectionId,
     rule: Annotated[
-        RuleName | None, Query(description="Default: `borda`. The election's own rule keeps its options.")
+        RuleName | None,
+        Query(
+            description="The rule under which to look for spoilers, pivotal voters and manipulations. The default is "
+            "`borda`. If you name the election's own rule, its options are used too."
+        ),
     ] = None,
 ) -> Response:
-    """Diagnose a stored election."""
+    """Check whether the winner of a stored election depends on the rule."""
     return call.reply(await call.service(Analyses).analyse_election(id, rule))
 
 
@@ -60,5 +68,5 @@ async def give_advice(call: Call) -> Response:
     "/v1/jury-size", scope="read", touches="nothing", body=JurySizeRequest, reply=JurySize, examples=examples.JURIES
 )
 async def size_a_jury(call: Call) -> Response:
-    """Work out how many jurors a yes-or-no question is worth."""
+    """Work out how many voters to ask a yes-or-no question."""
     return call.reply(await asyncio.to_thread(size_jury, call.data()))

@@ -104,7 +104,7 @@ ELECTIONS = {
     "A learned jury (equal weights until the panel is calibrated)": LEARNED_JURY,
     "Approved tools": APPROVED_TOOLS,
     "Scored drafts": SCORED_DRAFTS,
-    "Pairwise sittings, in both orders": SITTINGS,
+    "Pairs compared in both orders": SITTINGS,
     "Grades from 1 to 5": GRADES,
     "Premises and a conclusion": PREMISES,
 }

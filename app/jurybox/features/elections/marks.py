@@ -22,7 +22,10 @@ class OutcomeMark(NamedTuple):
     def asked(cls, selected: bool, chosen_by: ChosenBy | None) -> "OutcomeMark":
         """Return the mark for a request's `selected` and `chosen_by`, or raise InvalidInput where it gives both."""
         if selected and chosen_by:
-            message = "`selected` says that the items were chosen by their votes. Give that or `chosen_by`, not both."
+            message = (
+                "Give either `selected` or `chosen_by`, not both. `selected` already says that the items "
+                "were chosen by their votes."
+            )
             raise InvalidInput.at(["chosen_by"], message)
         return cls(selected, chosen_by or "unknown")
 

@@ -32,7 +32,7 @@ from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor, Time
 from jurybox.infra.web.routes import Routes
 
-routes = Routes("Elections", "Count a profile, and find it again in the audit log.")
+routes = Routes("Elections", "Count ballots, read the stored elections, and record what turned out to be right.")
 feature = Feature(routes, Elections)
 
 ElectionId = Annotated[str, Path(description="The election's `id`.")]
@@ -62,9 +62,10 @@ def created(call: Call, election: LogRecord) -> Response:
     problems=[410],
 )
 async def create_election(call: Call) -> Response:
-    """Count a profile.
+    """Count ballots, and store the election.
 
-    The reply comes only once the election is stored. Act on `winner`, which is null on a tie and where nobody won.
+    The reply comes only once the election is stored. Act on `winner`. It is null if nobody won, or if the vote was tied
+    and you set no `tie_break`.
     """
     return created(call, await call.service(Elections).create(call.content, call.caller, _provenance(call)))
 
@@ -81,9 +82,9 @@ async def create_election(call: Call) -> Response:
     problems=[410],
 )
 async def create_elections(call: Call) -> Response:
-    """Count many profiles at once.
+    """Count several elections at once.
 
-    All are stored or none. The replies are in the order of the requests.
+    Either all of the elections are stored, or none is. The replies are in the order of the requests.
     """
     records = await call.service(Elections).create_batch(call.content, call.caller, _provenance(call))
     return call.reply({"items": [election_reply(record) for record in records]})
@@ -96,10 +97,18 @@ async def list_elections(
     item: str | None = None,
     rule: RuleName | None = None,
     status: Status | None = None,
-    since: Annotated[Time | None, Query(description="Stored at or after this time.")] = None,
-    until: Annotated[Time | None, Query(description="Stored before this time.")] = None,
+    since: Annotated[
+        Time | None, Query(description="Keep the elections that were stored at or after this time.")
+    ] = None,
+    until: Annotated[Time | None, Query(description="Keep the elections that were stored before this time.")] = None,
     system: str | None = None,
-    has_outcome: Annotated[bool | None, Query(description="Whether it has an outcome, or inherits one.")] = None,
+    has_outcome: Annotated[
+        bool | None,
+        Query(
+            description="Keep the elections that have an outcome, or with false those that have none. An inherited "
+            "outcome counts."
+        ),
+    ] = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: SequenceCursor = None,
 ) -> Response:
@@ -121,8 +130,8 @@ async def get_election(call: Call, id: ElectionId) -> Response:
 async def get_outcome(call: Call, id: ElectionId, wait: WaitSeconds = 0) -> Response:
     """Read an election's outcome, or wait for one.
 
-    With `wait`, an agent can wait for a person to settle an escalation. An inherited outcome counts. The reply is
-    `null` while there is none.
+    With `wait`, an agent can wait for a person to settle an escalation. The outcome may be inherited from another
+    election of the same item. The reply is `null` while there is no outcome.
     """
     return call.reply(await call.service(Elections).wait_for_outcome(id, wait))
 
@@ -138,8 +147,9 @@ async def get_outcome(call: Call, id: ElectionId, wait: WaitSeconds = 0) -> Resp
 async def record_outcome(call: Call, id: ElectionId) -> Response:
     """Say what turned out to be right.
 
-    Panels learn from outcomes. This is the last word, which overrides any annotations and settles their conflict. A
-    correction is appended to the log, and the latest counts. The same answer twice is logged once.
+    Panels learn from outcomes. An outcome that you give here is the last word: it overrides any annotations by other
+    people, and settles a conflict among them. To correct an outcome, send another. The audit log keeps both, and the
+    latest one counts. Sending the same answer again changes nothing.
     """
     request = validate(OutcomeRequest, call.data())
     mark = OutcomeMark.asked(request.selected, request.chosen_by)
@@ -155,9 +165,9 @@ async def withdraw_outcome(
 ) -> Response:
     """Take an outcome back.
 
-    The withdrawal is appended to the log and shown in the feed of outcomes. The election is then unlabelled, and
-    so is every other one that shared the outcome with it. If the item has annotations, their result is its outcome
-    again.
+    The withdrawal is appended to the log and shown in the feed of outcomes. The election then has no outcome, and
+    neither has any other election that shared this one. If the item has annotations, their majority or mean becomes
+    its outcome again.
     """
     withdrawal = await call.service(Elections).withdraw_outcome(id, call.caller, seen=seen)
     election, _ = await call.service(Elections).get(id)
@@ -177,8 +187,10 @@ async def withdraw_outcome(
 async def recount_election(call: Call, id: ElectionId) -> Response:
     """Count the stored ballots under another rule.
 
-    The result is a new election, whose `recount_of` names this one. It never joins a panel's record. A key without
-    `read` may recount only its own elections and polls, and other keys' ballots in those only under an anonymous rule.
+    The result is a new election, whose `recount_of` names the original. A recount never joins a panel's record.
+
+    A key without the scope `read` may recount only its own elections and polls. If other keys cast ballots in them,
+    the key may not use a rule that can single out one voter: `dictator`, `log_odds` or `jury`.
     """
     request = validate(RecountRequest, call.data())
     may_read = "read" in call.key.scopes

@@ -14,18 +14,23 @@ from jurybox.features.elections.annotations import LONGEST_COMMENT
 
 
 class BatchRequest(StrictModel):
-    """Elections that are all stored, in order, or none."""
+    """A batch of elections. Either all of them are stored, in order, or none is."""
 
     elections: list[ElectionRequest] = Field(min_length=1)
 
 
 class RecountRequest(StrictModel):
-    """Another way to count the stored ballots. The electorate, the quorum and any veto stay, with its grouping."""
+    """Another way to count the stored ballots. The recount keeps the electorate, the quorum and any veto.
+
+    An election with a veto also keeps the options that group its free-text answers.
+    """
 
     rule: RuleName
-    options: RuleOptions = Field(default=None, description="This rule's settings. The source's are not carried over.")
-    tie_break: TieBreak | None = Field(default=None, description="By default, the source's.")
-    seed: Seed | None = Field(default=None, description="By default, the source's.")
+    options: RuleOptions = Field(
+        default=None, description="The options of the new rule. The original election's options are not carried over."
+    )
+    tie_break: TieBreak | None = Field(default=None, description="The default is that of the original election.")
+    seed: Seed | None = Field(default=None, description="The default is that of the original election.")
 
 
 Comment = Annotated[
@@ -48,13 +53,15 @@ class AnswerRequest(StrictModel):
             }
         ),
     ] = Field(
-        description="The right answer. Where the election declared candidates, it must be one of them. For an "
-        "ensemble's choices, the letter or the text. For a chat, the decision may be an object."
+        description="The right answer. If the election declared candidates, it must be one of them. For an "
+        "ensemble's lettered choices, give the letter or the text. For a chat, the answer may be an "
+        "object."
     )
     selected: bool = Field(
         default=False,
-        description="True where it was sought because of the votes, as for an escalation. It then trains weights, "
-        "but no accuracy or certificate rests on it.",
+        description="Set this to true if you sought the answer because of how the judges voted, as for an "
+        "escalation. The outcome then helps to learn the weights, but is left out of accuracies and "
+        "certificates.",
     )
     chosen_by: ChosenBy | None = Field(default=None, description=CHOSEN_BY)
     comment: Comment = None
@@ -80,20 +87,29 @@ class Outcome(TypedDict):
     election: str
     inherited_from: Annotated[
         str | None,
-        Field(description="The election that was given this outcome, where that is another one of the same item."),
+        Field(description="If this outcome was given to another election of the same item, that election's id."),
     ]
-    truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
-    selected: Annotated[bool, Field(description="Whether it came marked as sought because of the votes.")]
-    chosen_by: Annotated[ChosenBy | None, Field(description="How its item was chosen, where the caller said so.")]
-    by: Annotated[str | None, Field(description="The person who gave the last word, where they gave their name.")]
+    truth: Annotated[str, Field(description="The right answer, spelt as the candidate that it means.")]
+    selected: Annotated[
+        bool, Field(description="Whether the outcome was marked as sought because of how the judges voted.")
+    ]
+    chosen_by: Annotated[
+        ChosenBy | None, Field(description="How the item was chosen for labelling, if the caller said so.")
+    ]
+    by: Annotated[str | None, Field(description="The person who gave this outcome, if they gave their name.")]
     comment: Comment
     from_annotations: Annotated[
-        bool, Field(description="True where it is the annotators' majority or mean, and false for a last word.")
+        bool,
+        Field(
+            description="True if the outcome is the annotators' majority or mean, and false if it was given directly."
+        ),
     ]
-    withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
-    text_erased: Annotated[bool, Field(description="Whether a comment or a free-text answer was erased from it.")]
+    withdrawn: Annotated[bool, Field(description="True if this record withdraws the outcome in `truth`.")]
+    text_erased: Annotated[
+        bool, Field(description="Whether a comment or a free-text answer was erased from this outcome.")
+    ]
     created_at: datetime
-    actor: Annotated[str, Field(description="The name of the key that reported it.")]
+    actor: Annotated[str, Field(description="The name of the API key that sent the outcome.")]
     receipt: Receipt
 
 
@@ -110,18 +126,33 @@ class Election(Result):
     criterion: str | None
     metadata: dict[str, Any] | None
     drift: NotRequired[
-        Annotated[list[str], Field(description="Under rule `jury`, its voters who had changed. It is only advice.")]
+        Annotated[
+            list[str],
+            Field(
+                description="Under the rule `jury`, the voters whose behaviour had changed. This is a "
+                "warning, and does "
+                "not affect the count."
+            ),
+        ]
     ]
     inherited: NotRequired[
-        Annotated[bool, Field(description="Where its item had an outcome when it was held, whether it inherited that.")]
+        Annotated[
+            bool,
+            Field(
+                description="Whether the election inherited its item's outcome. The field is present only if the item "
+                "already had an outcome when the election was held."
+            ),
+        ]
     ]
-    inherited_from: NotRequired[Annotated[str, Field(description="The election whose outcome it inherited then.")]]
+    inherited_from: NotRequired[
+        Annotated[str, Field(description="The election whose outcome this one inherited when it was held.")]
+    ]
     text_erased: NotRequired[
         Annotated[
             bool,
             Field(
-                description="Present once its prompts, replies, reasons and metadata are erased. Each free-text "
-                "answer is then a stand-in, which begins with `erased_`."
+                description="Present once the election's prompts, replies, reasons and metadata have been erased. "
+                "Each free-text answer is then replaced by a name that begins with `erased_`."
             ),
         ]
     ]
@@ -130,23 +161,40 @@ class Election(Result):
 
 
 class ListedElection(Election):
-    """A stored election, with what became of it."""
+    """A stored election, with its outcome."""
 
-    outcome: Annotated[Outcome | None, Field(description="Its latest outcome, or else the one that it inherits.")]
+    outcome: Annotated[
+        Outcome | None,
+        Field(
+            description="The election's latest outcome, or else the outcome that it inherits from another "
+            "election of the "
+            "same item."
+        ),
+    ]
 
 
 class ElectionInFull(ListedElection):
-    """A stored election, with what it was made from and what became of it."""
+    """A stored election, with its request and its outcome."""
 
     request: Annotated[
-        dict[str, Any], Field(description="As it was sent, with the candidates or scale of its panel's task.")
+        dict[str, Any],
+        Field(description="The request as it was sent, with any candidates or scale that the panel's task added."),
     ]
     profile_as_sent: NotRequired[
-        Annotated[dict[str, Any], Field(description="The caller's own ballots, where some were respelt as labels.")]
+        Annotated[
+            dict[str, Any],
+            Field(
+                description="The ballots as you sent them. The field is present if some were respelt to "
+                "match the panel's "
+                "labels."
+            ),
+        ]
     ]
-    actor: Annotated[str, Field(description="The name of the key that sent it.")]
-    engine: Annotated[str, Field(description="The version of jurybox that counted it.")]
-    poll: NotRequired[Annotated[dict[str, Any], Field(description="How the poll that held it was closed.")]]
+    actor: Annotated[str, Field(description="The name of the API key that sent the election.")]
+    engine: Annotated[str, Field(description="The version of jurybox that counted the election.")]
+    poll: NotRequired[
+        Annotated[dict[str, Any], Field(description="If the election came from a poll, how that poll was closed.")]
+    ]
     asked: NotRequired[Annotated[dict[str, Any], Field(description="What an ensemble was asked.")]]
     choices: NotRequired[Annotated[dict[str, str], Field(description="What each of an ensemble's letters stands for.")]]
     completions: NotRequired[Annotated[dict[str, Any], Field(description="Each counted completion of a chat.")]]

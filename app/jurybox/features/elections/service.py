@@ -179,7 +179,10 @@ class Elections:
         if withdrawals := [record for record in own if not Answer.stored_in(record.raw_contents()).is_derived]:
             return withdrawals[-1]
         if answers.outcome_of(election_id):
-            raise Conflict("The outcome is the result of annotations. Withdraw those, or give the last word instead.")
+            raise Conflict(
+                "This outcome comes from people's annotations, so it cannot be withdrawn. Withdraw the "
+                "annotations, or override them by giving an outcome as the last word."
+            )
         raise NotFound(f"The election {election_id} has no outcome.")
 
     async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
@@ -348,7 +351,10 @@ def _recount_options(request: Mapping[str, Raw], options: RuleOptions) -> RuleOp
     given, kept = options or {}, loads_stored(request.get("options", b"null")) or {}
     for name, default in DEFAULT_MATCHING.model_dump().items():
         if name in given and given[name] != kept.get(name, default):
-            raise InvalidInput.at(("options", name), "The election has a veto, so a recount groups answers as it did.")
+            raise InvalidInput.at(
+                ("options", name),
+                "The election has a veto, so a recount must group answers in the same way. Leave this option out.",
+            )
     return {name: kept[name] for name in AnswerOptions.model_fields if name in kept} | given or None
 
 

@@ -120,7 +120,9 @@ class KeptNames:
         """Refuse an outcome that may well be one of the erased answers, where nothing is left to compare it with."""
         if truth not in self._candidates and any(map(is_numbered, self._candidates)):
             message = (
-                "The text of this election's answers was erased. Give the stand-in of the right one, as it lists them."
+                "The text of this election's answers was erased, and each answer was replaced by a "
+                "stand-in that begins with 'erased_'. Read the election, and give the stand-in of the "
+                "right answer."
             )
             raise InvalidInput.at(["truth"], message)
 

@@ -41,7 +41,9 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                     calibrations[name] = await find_calibration(request["panel"], version, amendments)
             except (KeyError, TypeError, AttributeError, ValueError):
                 findings.append(
-                    AuditFinding(record.sequence, f"election {record.subject}: its contents are no election")
+                    AuditFinding(
+                        record.sequence, f"election {record.subject}: its contents cannot be read as an election"
+                    )
                 )
                 continue
             if record.text_erased_by and f'"{PREFIX}'.encode() in record.raw_contents():

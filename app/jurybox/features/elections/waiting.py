@@ -16,7 +16,9 @@ from jurybox.infra.single_flight import SingleFlight
 
 T = TypeVar("T")
 
-WaitSeconds = Annotated[float, Query(ge=0, le=60, description="The most seconds to wait for one.")]
+WaitSeconds = Annotated[
+    float, Query(ge=0, le=60, description="If there is no outcome yet, wait up to this many seconds for one.")
+]
 
 _POLL_SECONDS = 0.2
 
@@ -37,7 +39,7 @@ class OutcomeWatch:
         Return None when the seconds are up, or the server is stopping.
         """
         if self._waiter_slots.locked():
-            raise Unavailable("Too many requests are waiting for outcomes. Ask without 'wait', or again later.")
+            raise Unavailable("Too many requests are waiting for outcomes. Ask without 'wait', or try again later.")
         async with self._waiter_slots:
             return await unless_disconnected(self._look_until(look, panel, time.monotonic() + seconds))
 

@@ -77,7 +77,10 @@ def read_proposal(body: bytes, may_label: bool, settings: Settings, tasks: Tasks
         provenance = Provenance(inherits_outcome=may_label, unheard=unheard)
         pending = PendingElection.read(election_of(data, []), limits, provenance, tasks=tasks)
     if seats * len(pending.contest.profile.candidates) > limits.cells:
-        message = f"{seats:,} seats by these candidates are more cells than the limit of {limits.spelt('cells')}."
+        message = (
+            f"{seats:,} seats times the number of candidates is more cells than the limit of "
+            f"{limits.spelt('cells')}. Use fewer seats or candidates."
+        )
         raise InvalidInput.at(("candidates",), message)
     check_asking(pending.contest, request.asking)
     return Proposal(data, request, pending, tasks.get(request.panel or ""))

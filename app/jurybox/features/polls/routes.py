@@ -20,12 +20,18 @@ from jurybox.infra.web.routes import Routes
 
 LONGEST_WAIT_SECONDS = 300
 
-routes = Routes("Polls", "Gather ballots one by one, and stop asking once the answer is known.")
+routes = Routes(
+    "Polls",
+    "Collect ballots one at a time, and stop asking once the result is known. To spend less, give each "
+    "voter's price in `costs`.",
+)
 feature = Feature(routes, Polls)
 
 PollId = Annotated[str, Path(description="The poll's `id`.")]
 Voter = Annotated[str, Path(description="Any name, percent-encoded.", examples=["security"])]
-Wait = Annotated[float, Query(ge=0, le=LONGEST_WAIT_SECONDS, description="The most seconds to wait for the close.")]
+Wait = Annotated[
+    float, Query(ge=0, le=LONGEST_WAIT_SECONDS, description="Wait up to this many seconds for the poll to close.")
+]
 
 _MERGE_GATE = {
     "rule": "majority",
@@ -64,7 +70,9 @@ register_url_convertor("any_text", _AnyText())
 async def open_poll(call: Call) -> Response:
     """Open a poll.
 
-    It closes once, into an election with the same `id`: when `close` says so, or else at its deadline.
+    Ask the voters in the order of `ask_next`, and cast their ballots until the poll closes. It closes when the
+    condition in `close` is met, or else at its deadline, and becomes an election with the same `id`. To spend less,
+    give each voter's price in `costs` and let the poll close early.
     """
     poll = await call.service(Polls).open(call.content, call.caller)
     return call.reply(_reply(poll), location=f"/v1/polls/{poll.id}")
@@ -81,8 +89,9 @@ async def open_poll(call: Call) -> Response:
 async def cast_ballot(call: Call, id: PollId, voter: Voter) -> Response:
     """Cast a ballot.
 
-    It has no `weight`. The same ballot again is harmless, and a different one is a 409. One that comes after the
-    close is kept in the audit log, with `counted: false`.
+    The ballot may not have a `weight`, because weights are set in the poll's `electorate`. Sending the same ballot
+    again changes nothing, and a different ballot for the same voter is refused with a 409. A ballot that arrives after
+    the poll has closed is only written to the audit log, and the reply has `counted: false`.
     """
     _check_encoding(call)
     poll, counted = await call.service(Polls).cast(id, voter, call.content, call.caller)
@@ -93,7 +102,8 @@ async def cast_ballot(call: Call, id: PollId, voter: Voter) -> Response:
 async def get_poll(call: Call, id: PollId, wait: Wait = 0) -> Response:
     """Read a poll, or wait for it to close.
 
-    If it is still open when `wait` has passed, that is the reply.
+    With `wait`, the reply comes as soon as the poll closes. If the poll is still open after `wait` seconds, the reply
+    is the open poll.
     """
     reading = asyncio.create_task(call.service(Polls).get(id, wait))
     leaving = asyncio.create_task(_until_disconnected(call))

@@ -41,12 +41,16 @@ class Asking(NamedTuple):
 def check_asking(contest: Contest, asking: Asking) -> None:
     """Raise InvalidInput where the prices or the budget do not suit a contest in which nobody has been heard yet."""
     if getattr(contest.options, "early_confidence", None):
-        raise InvalidInput.at(("options", "early_confidence"), "A poll sets early_confidence itself, when it closes.")
+        raise InvalidInput.at(
+            ("options", "early_confidence"), "Leave early_confidence out. A poll sets it itself when it closes."
+        )
     if asking.costs is None and asking.budget is None:
         return
     if not (voters := dict.fromkeys(unheard_voters(contest))):
         field = "budget" if asking.costs is None else "costs"
-        raise InvalidInput.at((field,), f"{field} needs an electorate, which names the voters, in place of seats.")
+        raise InvalidInput.at(
+            (field,), f"{field} needs an electorate. Replace `seats` with `electorate`, a list of the voters' names."
+        )
     if asking.costs is not None:
         strangers = [voter for voter in asking.costs if voter not in voters][:MOST_FAULTS]
         faults = [
@@ -113,8 +117,12 @@ def _obstacle_to_learning(contest: Contest, asking: Asking) -> str | None:
     if asking.close != "when_likely":
         return f"needs close 'when_likely', not {quote(asking.close)}"
     if contest.options.max_error is not None:
-        return "cannot go with max_error, which is certified for one way of stopping only"
-    return None if contest.request.top is None else "cannot go with top, which hears every seat"
+        return "cannot be used with max_error, because an error rate is certified for only one way of stopping"
+    return (
+        None
+        if contest.request.top is None
+        else "cannot be used with top, because a short list needs every voter's ballot"
+    )
 
 
 def _prices(contest: Contest, asking: Asking) -> Mapping[str, float]:

@@ -194,7 +194,9 @@ class Polls:
         settings = self._runtime.settings
         if state.size + len(ballot) > settings.max_body_bytes:
             limit = f"{settings.max_body_bytes:,} bytes (JURYBOX_MAX_BODY_BYTES)"
-            raise InvalidInput.at((), f"With this one, the poll's ballots would pass the limit of {limit}.")
+            raise InvalidInput.at(
+                (), f"This ballot would take the total size of the poll's ballots over the limit of {limit}."
+            )
         if state.received + state.late >= settings.max_ballots:
             limit = f"{settings.max_ballots:,} (JURYBOX_MAX_BALLOTS)"
             raise InvalidInput.at((), f"The poll holds as many ballots as it can; the limit is {limit}.")

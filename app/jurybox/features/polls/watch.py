@@ -30,7 +30,10 @@ class Watch:
     async def until_closed(self, poll_id: str, seconds: float) -> None:
         """Return when the poll has closed or was erased, when the time is up, or when the server is stopping."""
         if not self._free_slots:
-            raise Unavailable("Too many requests are waiting for polls (half of JURYBOX_MAX_REQUESTS_IN_FLIGHT).")
+            raise Unavailable(
+                "Too many requests are waiting for polls. The limit is half of "
+                "JURYBOX_MAX_REQUESTS_IN_FLIGHT. Ask without 'wait', or try again later."
+            )
         closed = asyncio.Event()
         waiters = self._waiting.setdefault(poll_id, set())
         waiters.add(closed)

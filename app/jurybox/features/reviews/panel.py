@@ -66,5 +66,7 @@ def _choices(profile: Profile) -> list[tuple[int, int, int]]:
     counted = list(zip(profile.positions, profile.choices(), profile.weights, strict=True))
     for position, chosen, _ in counted:
         if len(chosen) != 1:
-            raise InvalidInput.at(["ballots", position], "A judge chooses one action, and this ballot ties several.")
+            raise InvalidInput.at(
+                ["ballots", position], "A judge must choose one action, but this ballot ties several for first place."
+            )
     return [(position, chosen[0], weight) for position, chosen, weight in counted]

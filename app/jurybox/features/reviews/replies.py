@@ -1,4 +1,4 @@
-"""Replies are made from the stored records and nothing else, so the first, a repeat and a later read all agree."""
+"""Builds a review's replies from its stored records alone, so the first reply, a retry and a later read all agree."""
 
 from typing import NamedTuple
 

@@ -16,7 +16,9 @@ from jurybox.infra.web.feature import Feature
 from jurybox.infra.web.parameters import DEFAULT_LIMIT, Limit, Listing, SequenceCursor
 from jurybox.infra.web.routes import Routes
 
-routes = Routes("Reviews", "How much independent evidence stands behind a report, and what should happen next.")
+routes = Routes(
+    "Reviews", "Count the independent evidence in a fact-checker's report, and decide what should happen next."
+)
 feature = Feature(routes, Reviews)
 
 ReviewId = Annotated[str, Path(description="The review's `id`.")]
@@ -47,13 +49,16 @@ async def create_review(call: Call) -> Response:
 async def list_reviews(
     call: Call,
     action: Annotated[Action | None, Query(description="Keep the reviews whose latest action is this.")] = None,
-    open: Annotated[bool | None, Query(description="Whether a question waits for an answer.")] = None,
+    open: Annotated[
+        bool | None,
+        Query(description="Keep the reviews whose question is waiting for an answer, or with false the other reviews."),
+    ] = None,
     limit: Limit = DEFAULT_LIMIT,
     cursor: SequenceCursor = None,
 ) -> Response:
     """List reviews, newest first.
 
-    With a filter a page may be short, or empty: go on until `next_cursor` is null.
+    With a filter, a page may be short or empty. Keep following `next_cursor` until it is null.
     """
     before = int(cursor) if cursor else None
     page = await call.service(Reviews).newest(call.key.reach, limit, before, action=action, is_open=open)
@@ -78,7 +83,7 @@ async def get_review(call: Call, id: ReviewId) -> Response:
     problems=[409, 410],
 )
 async def answer_review(call: Call, id: ReviewId) -> Response:
-    """Answer a review's question, and decide it again.
+    """Answer a review's question, and decide the review again.
 
     `before` is the previous decision. An ensemble is asked again if the key also has the scope `spend`.
     """

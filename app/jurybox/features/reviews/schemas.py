@@ -20,13 +20,19 @@ class ReviewRequestSettings(StrictModel):
     """The settings of a review: everything in its request but the report and the ballots."""
 
     context: Context
-    ensemble: str | None = Field(default=None, description="The ensemble that judges. It needs the scope `spend`.")
+    ensemble: str | None = Field(
+        default=None, description="The ensemble whose models vote on the action. Naming one needs the scope `spend`."
+    )
     panel: PanelName | None = Field(
         default=None,
-        description="The panel of the review, and of its judges' election. By default, the ensemble's own or, for a "
-        "key that is limited to panels, `KEY.ENSEMBLE`.",
+        description="The panel that the review and its judges' election belong to. The default is the ensemble's "
+        "own panel. For a key that is limited to certain panels, the default is `KEY.ENSEMBLE`.",
     )
-    relax: bool = Field(default=False, description="Let the panel's verdict soften the baseline, down to the floor.")
+    relax: bool = Field(
+        default=False,
+        description="Let the judges' verdict make the action milder than the baseline, though never milder than the "
+        "floor.",
+    )
     evidence: Literal["full", "subspace"] = Field(
         default="full", description="`subspace` shows each claim and finding to only 40% of the judges."
     )
@@ -43,7 +49,9 @@ class ReviewRequest(ReviewRequestSettings):
 
     report: FactCheck
     # The election reads the ballots, and words their faults.
-    ballots: list[SkipValidation[Ballot]] | None = Field(default=None, description="Your judges' choices of action.")
+    ballots: list[SkipValidation[Ballot]] | None = Field(
+        default=None, description="Your own judges' ballots, each of which chooses an action."
+    )
 
     @model_validator(mode="after")
     def _check_one_source_of_judges(self) -> Self:
@@ -62,14 +70,20 @@ class AnswerRequest(StrictModel):
 
     answer: Reply
     by: Annotated[str, Field(max_length=256)] | None = Field(default=None, description="Who answered.")
-    text: Text | None = Field(default=None, description="What the answer rests on.")
+    text: Text | None = Field(default=None, description="The reason or evidence for the answer.")
     about: Id | None = Field(
-        default=None, description="The id of a claim or finding. By default, the one that the latest question is about."
+        default=None,
+        description="The id of the claim or finding that you are answering. The default is the one that the "
+        "latest question is about.",
     )
 
 
 _TextErased = Annotated[
-    bool, Field(description="Whether its report, claims, questions and people's words were erased. Its decisions stay.")
+    bool,
+    Field(
+        description="Whether the review's report, claims, questions and people's words were erased. Its decisions are "
+        "kept."
+    ),
 ]
 
 
@@ -86,16 +100,23 @@ class Review(Decision):
     id: str
     created_at: datetime
     claims: list[ClaimAudit]
-    election: Annotated[Election | None, Field(description="The panel's vote; null with no judges.")]
+    election: Annotated[
+        Election | None, Field(description="The judges' election. It is null if the review has no judges.")
+    ]
     effective_size: Annotated[float | None, Field(description="How many independent judges the panel was worth.")]
     assignment: Annotated[
-        dict[str, list[str]] | None, Field(description="Under `subspace`, the pieces that each member was shown.")
+        dict[str, list[str]] | None,
+        Field(description="With `evidence` set to `subspace`, the claims and findings that each judge was shown."),
     ]
     usage: Annotated[Usage | None, Field(description="What this decision spent on models.")]
-    note: Annotated[str | None, Field(description="Why an ensemble's earlier ballots stand after an answer.")]
+    note: Annotated[
+        str | None, Field(description="If the ensemble's earlier ballots were kept after an answer, the reason why.")
+    ]
     answers: list[LoggedAnswer]
     before: Annotated[Decision | None, Field(description="The decision before the latest answer.")]
-    decisions: Annotated[list[Decision], Field(description="Every decision: the first, then one for each answer.")]
+    decisions: Annotated[
+        list[Decision], Field(description="Every decision in order: the first one, and then one for each answer.")
+    ]
     text_erased: _TextErased
     receipt: Receipt
 

@@ -1,4 +1,4 @@
-"""Settings of reviews."""
+"""Defines the settings that limit the size of a review's report."""
 
 from pydantic import PositiveInt
 

@@ -39,7 +39,9 @@ def record_kinds(database: Database) -> Iterator[RecordKind]:
                     AuditFinding(record.sequence, f"review {record.subject}: now refused: {refusal}", False)
                 )
             except (msgspec.DecodeError, NotFound, KeyError, TypeError):
-                findings.append(AuditFinding(record.sequence, f"review {record.subject}: its records are no review"))
+                findings.append(
+                    AuditFinding(record.sequence, f"review {record.subject}: its records cannot be read as a review")
+                )
             except Gone:
                 continue  # Whether an erasure was logged is checked for every kind of record alike.
         return findings

@@ -1,4 +1,4 @@
-"""Exact weighted means and medians."""
+"""Computes weighted means and medians in exact arithmetic."""
 
 import math
 from collections.abc import Sequence

@@ -93,7 +93,11 @@ def simplified(formula: Conclusion, known: Mapping[str, bool]) -> Conclusion:
 def possible_values(formula: Conclusion, known: Mapping[str, bool], within: WorkBudget | None = None) -> set[bool]:
     """Return the values, True and False, that a formula can take over every way of settling its unknown premises."""
     budget = WorkBudget(
-        20_000_000, ("options", "conclusion"), "Trying every open premise both ways passes the work limit.", within
+        20_000_000,
+        ("options", "conclusion"),
+        "Too many premises are undecided: trying each as both true and false would exceed the work "
+        "limit. Use a shorter conclusion.",
+        within,
     )
     found: set[bool] = set()
     pending = [simplified(formula, known)]

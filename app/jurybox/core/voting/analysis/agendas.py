@@ -14,7 +14,9 @@ def agenda_wins(margins: Matrix, budget: WorkBudget) -> list[int]:
     """Count, for each candidate, the running orders under which it wins rule `sequential`, alone or in a tie."""
     size = len(margins)
     if size > MOST_CANDIDATES:
-        raise WorkLimitExceeded.at(("profile",), f"Running orders are counted for up to {MOST_CANDIDATES} candidates.")
+        raise WorkLimitExceeded.at(
+            ("profile",), f"The orders of a knock-out are counted only for up to {MOST_CANDIDATES} candidates."
+        )
     wins = [0] * size
     if margins:
         # An outsider loses to the Smith set's first entrant and to all who follow, so its place never matters.

@@ -69,7 +69,10 @@ def analyse_contest(
 def _rule_to_analyse(name: str) -> Rule[Any]:
     """Return the rule of this name, or raise InvalidInput for `jury`, which needs a calibration."""
     if name == "jury":
-        raise InvalidInput.at(("rule",), "The rule 'jury' depends on a panel's calibration, which an analysis lacks.")
+        raise InvalidInput.at(
+            ("rule",),
+            "The rule 'jury' cannot be analysed, because it needs a panel's calibration. Choose another rule.",
+        )
     return RULES[name]
 
 
@@ -82,7 +85,7 @@ def _read_axis(names: list[str], profile: Profile) -> list[int]:
                 ("axis", place), f"{quote(name)} is not a candidate.{suggest(name, profile.candidates)}"
             )
         if candidate in axis:
-            raise InvalidInput.at(("axis", place), f"{quote(name)} stands on the axis twice.")
+            raise InvalidInput.at(("axis", place), f"{quote(name)} is listed twice in the axis.")
         axis.append(candidate)
     if absent := set(range(len(profile.candidates))).difference(axis):
         raise InvalidInput.at(
@@ -144,7 +147,7 @@ class _Diagnosis:
     def _budget_of(self, part: str) -> WorkBudget:
         """Return a new work budget for one field or rule of the analysis, so a hard one costs the rest nothing."""
         steps = _STEPS_FOR_LARGER_PARTS.get(part, _STEPS_FOR_A_PART)
-        return WorkBudget(steps, ("profile",), "It passes its work limit.", self._budget)
+        return WorkBudget(steps, ("profile",), "This part of the analysis exceeds its work limit.", self._budget)
 
     def _within_limit(self, part: str, work: Callable[[WorkBudget], T]) -> T | None:
         """Run one part of the analysis on its own budget. If it passes that, record it as skipped and return None."""
@@ -165,7 +168,9 @@ class _Diagnosis:
     def _support(self) -> Matrix | None:
         """Return the head-to-head tallies, or None if the ballots compare no candidates or the work limit is passed."""
         if not self._is_readable_as("pairs"):
-            self._notes.append("These ballots do not compare candidates, so nothing is said of pairs or spoilers.")
+            self._notes.append(
+                "These ballots do not compare candidates, so the analysis has no pairwise results and no spoilers."
+            )
             return None
         try:
             self._budget_of("pairwise").spend(pairwise_steps(self._orders))
@@ -210,7 +215,7 @@ class _Diagnosis:
         """
         profile = self._orders
         if not self._is_readable_as("ranking"):
-            self._notes.append("These ballots cannot be read as rankings, so they have no peaks.")
+            self._notes.append("These ballots cannot be read as rankings, so `single_peaked` does not apply.")
             return None, axis
 
         def check(budget: WorkBudget) -> tuple[bool | None, list[int] | None]:
@@ -244,6 +249,8 @@ class _Diagnosis:
         """Return the lies that would pay, or None if the rule reads no rankings or the search passes its work limit."""
         rule = self._method.rule
         if "ranking" not in CONVERSIONS[rule.reads]:
-            self._notes.append(f"Lies are sought among rankings, which {rule.name!r} does not read.")
+            self._notes.append(
+                f"`manipulations` applies only to a rule that reads rankings, and {rule.name!r} does not."
+            )
             return None
         return self._within_limit("manipulations", influence.manipulations)

@@ -1,4 +1,4 @@
-"""A rule with its options, counted on a budget."""
+"""Pairs a rule with its options, so that an analysis can count a profile many times within a work budget."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,4 @@
-"""Readers for what a ballot is marked with, one function a field.
+"""Reads the vote on a ballot, with one function for each field that can hold a vote.
 
 Each takes the field's value and gives a vote, or the state of a seat that cast none. Faults are located within the
 value; the caller adds the ballot.
@@ -107,7 +107,9 @@ class FieldReader:
         parts, unit = scaled(numbers)
         total = sum(parts)
         if 50 * abs(total - unit) > unit:
-            raise InvalidInput.at((), f"The probabilities sum to {json_number(total, unit)}, not to within 0.02 of 1.")
+            raise InvalidInput.at(
+                (), f"The probabilities sum to {json_number(total, unit)}, but their sum must be within 0.02 of 1."
+            )
         if total != unit:
             self.conventions.add("A distribution whose sum was within 0.02 of 1 was rescaled to 1.")
         return Distribution({candidate: part for candidate, part in zip(candidates, parts, strict=True) if part}, total)

@@ -44,7 +44,10 @@ def read_profile(
         if (seats := len(written.ballots) + written.silent) > limits.ballots:
             raise InvalidInput.at(("silent",), f"There are {seats:,} seats; the limit is {limits.spelt('ballots')}.")
         if written.silent and electorate is not None:
-            raise InvalidInput.at(("silent",), "With an electorate, the silent seats are its voters with no ballot.")
+            raise InvalidInput.at(
+                ("silent",),
+                "Leave `silent` out when you give an electorate. Its voters who sent no ballot are counted as failed.",
+            )
         reader = _Reader(written, limits, electorate)
         reader.read_ballots()
         if budget is not None and (steps := reader.grouping_steps()):
@@ -287,5 +290,9 @@ def _weight_in(electorate: Electorate, ballot: dict[str, Any]) -> Written:
     if voter not in electorate:
         raise InvalidInput.at(("voter",), f"{quote(voter)} is not in the electorate.{suggest(voter, electorate)}")
     if "weight" in ballot:
-        raise InvalidInput.at(("weight",), "With an electorate, a ballot has no weight of its own: set it there.")
+        raise InvalidInput.at(
+            ("weight",),
+            "With an electorate, a ballot may not have a weight of its own. Give `electorate` as a map "
+            "from each voter to its weight.",
+        )
     return electorate[voter]

@@ -1,4 +1,4 @@
-"""The roll of candidates: from the spellings on ballots to indexes."""
+"""Keeps the list of candidates, and maps each spelling on a ballot to its index in that list."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Checks on the strings in a request."""
+"""Checks the type, length and Unicode of the strings in a request."""
 
 from collections.abc import Sequence
 from decimal import Decimal

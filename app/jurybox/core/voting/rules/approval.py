@@ -1,4 +1,4 @@
-"""Approval voting."""
+"""Counts by approval voting, in which the candidate with the most approvals wins."""
 
 from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.options import Options

@@ -1,4 +1,4 @@
-"""The Borda count."""
+"""Counts by the Borda count, in which each place on a ranking earns points."""
 
 from jurybox.core.voting.algorithms.missing_votes import gap_can_close
 from jurybox.core.voting.options import Options

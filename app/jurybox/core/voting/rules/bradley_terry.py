@@ -1,4 +1,4 @@
-"""Bradley-Terry strengths, by maximum likelihood."""
+"""Fits a Bradley-Terry strength to each candidate by maximum likelihood, and elects the strongest."""
 
 import math
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The Condorcet winner, where there is one."""
+"""Elects the Condorcet winner, which beats every rival head to head, if there is one."""
 
 from jurybox.core.errors import quote
 from jurybox.core.voting.algorithms.head_to_head import head_to_head

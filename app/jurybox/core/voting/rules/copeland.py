@@ -1,4 +1,4 @@
-"""Copeland's rule."""
+"""Counts by Copeland's rule, in which a candidate earns a point for each rival that it beats."""
 
 from jurybox.core.voting.algorithms.head_to_head import head_to_head
 from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorcet_could_change

@@ -23,16 +23,23 @@ class JuryOptions(AnswerOptions):
     """Options of `jury`."""
 
     calibration: int | None = Field(
-        default=None, ge=1, lt=2**31, description="The version of the panel's calibration; by default, the active one."
+        default=None,
+        ge=1,
+        lt=2**31,
+        description="The version of the panel's calibration to use. The default is the active version.",
     )
     max_error: float | None = Field(
         default=None,
         gt=0,
         lt=1,
-        description="Decide only where a calibration certifies at most this error rate; otherwise escalate.",
+        description="The largest error rate that you accept. The jury decides only where its calibration is "
+        "certified to keep to this rate, and otherwise escalates.",
     )
     coverage: float = Field(
-        default=0.9, gt=0, lt=1, description="With a `scale`: the probability that `interval` holds the outcome."
+        default=0.9,
+        gt=0,
+        lt=1,
+        description="With a `scale`, the probability with which `interval` should hold the outcome.",
     )
     error_costs: dict[str, _Cost] | None = Field(
         default=None,
@@ -45,21 +52,26 @@ class JuryOptions(AnswerOptions):
         default=None,
         ge=0,
         le=1e12,
-        description="Escalate where that is cheaper than any decision. Without `error_costs`, an error costs 1.",
+        description="The cost of asking a person. The election escalates where that is cheaper than the expected "
+        "cost of any decision. Without `error_costs`, an error costs 1.",
     )
     early_confidence: list[_Term] | None = Field(
         default=None,
         min_length=2,
         max_length=2,
-        description="Set by a poll that stops early by price: a slope and an intercept that correct the leader's "
-        "log-odds for the judges that were heard.",
+        description="A slope and an intercept that correct the leader's log-odds when only some judges were "
+        "asked. A poll sets this itself when it stops early by price.",
     )
 
     @model_validator(mode="after")
     def _certificate_is_not_corrected(self) -> Self:
         """Refuse `early_confidence` with `max_error`, since no error rate is certified for a corrected confidence."""
         if self.early_confidence and self.max_error is not None:
-            raise InvalidInput.at(("early_confidence",), "No error rate is certified for a corrected confidence.")
+            raise InvalidInput.at(
+                ("early_confidence",),
+                "early_confidence cannot be used with max_error, because no error rate is certified for a "
+                "corrected confidence.",
+            )
         return self
 
     @property

@@ -26,7 +26,9 @@ def with_costed_candidates(profile: Profile, error_costs: Mapping[str, float]) -
         if (candidate := _find(profile, name)) is None:
             raise InvalidInput.at((*_AT, name), f"{quote(name)} is not a candidate.{suggest(name, profile.candidates)}")
         if names.setdefault(candidate, name) != name:
-            raise InvalidInput.at((*_AT, name), f"{quote(name)} and {quote(names[candidate])} are one candidate.")
+            raise InvalidInput.at(
+                (*_AT, name), f"{quote(name)} and {quote(names[candidate])} are one candidate. Give its cost only once."
+            )
     if profile.declared and (missing := [name for at, name in enumerate(profile.candidates) if at not in names]):
         raise InvalidInput.at(_AT, f"Every candidate needs the cost of electing it wrongly. Add {listed(missing)}.")
     return profile

@@ -1,4 +1,4 @@
-"""Kemeny's rule, exactly."""
+"""Counts by Kemeny's rule, with an exact search for the order that agrees most with the ballots."""
 
 from jurybox.core.voting.algorithms.head_to_head import head_to_head, margins_among
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
@@ -13,8 +13,9 @@ MOST_IN_A_CYCLE = 20
 _STEPS = 25_000_000
 _COST_OF_BIG_INTEGERS = 16
 _REFUSAL = (
-    f"Exact Kemeny passes its work limit: it can order at most {MOST_IN_A_CYCLE} candidates that are tangled in cycles "
-    "or ties, and fewer if there are many such groups or the weights are very fine. Try 'schulze' or 'ranked_pairs'."
+    f"The rule 'kemeny' exceeds its work limit. It can order at most {MOST_IN_A_CYCLE} candidates that "
+    "are in one cycle or tie, and fewer if there are many such groups or the weights have many "
+    "decimal places. Try 'schulze' or 'ranked_pairs'."
 )
 
 

@@ -1,4 +1,4 @@
-"""Votes weighted by the log-odds of each voter's being right: the best rule for independent voters."""
+"""Weights each vote by the log-odds that its voter is right, which is the best rule for independent voters."""
 
 import math
 from functools import lru_cache

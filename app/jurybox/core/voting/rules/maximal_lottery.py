@@ -44,7 +44,10 @@ def _most_even_optimum(margins: Matrix) -> list[float]:
     if not any(map(any, margins)):
         return [1 / size] * size
     if size > MOST_IN_A_CYCLE:
-        message = f"The work limit of 'maximal_lottery' is {MOST_IN_A_CYCLE} candidates in the top cycle, not {size:,}."
+        message = (
+            f"The work limit of 'maximal_lottery' is {MOST_IN_A_CYCLE} candidates in the top cycle, and "
+            f"these ballots have {size:,}. Try 'schulze'."
+        )
         raise WorkLimitExceeded.at(("profile",), message)
 
     import numpy as np

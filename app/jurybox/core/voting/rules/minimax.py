@@ -1,4 +1,4 @@
-"""Minimax, by margins."""
+"""Counts by minimax, which elects the candidate whose worst defeat has the smallest margin."""
 
 from jurybox.core.voting.algorithms.head_to_head import head_to_head
 from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorcet_could_change

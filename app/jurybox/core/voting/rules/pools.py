@@ -20,7 +20,11 @@ _FINEST_UNIT = 10**700
 class LogPoolOptions(AnswerOptions):
     """Options of `log_pool`."""
 
-    floor: Chance = Field(default=1e-6, description="What a zero, or any smaller probability, is raised to.")
+    floor: Chance = Field(
+        default=1e-6,
+        description="Any smaller probability is raised to this value, so that a single zero cannot rule a candidate "
+        "out.",
+    )
 
 
 def opinion_pool(profile: Profile, context: RuleContext[Options]) -> Verdict:

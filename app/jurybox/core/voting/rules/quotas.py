@@ -53,7 +53,9 @@ class ThresholdOptions(AnswerOptions):
 
     min_weight: Number | None = Field(default=None, description="The weight that a winner needs.", examples=[2])
     min_share: Share | None = Field(
-        default=None, description="The share of the counted and failed seats that it needs.", examples=["2/3", 0.75]
+        default=None,
+        description='The share that a winner needs of the counted and failed seats, such as "2/3" or 0.75.',
+        examples=["2/3", 0.75],
     )
 
     @model_validator(mode="after")

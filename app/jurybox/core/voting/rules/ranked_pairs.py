@@ -1,4 +1,4 @@
-"""Tideman's ranked pairs, by margins."""
+"""Counts by Tideman's ranked pairs, which accepts victories from the largest margin down."""
 
 from collections.abc import Iterator
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""Schulze's beatpath rule, by margins."""
+"""Counts by Schulze's rule, which compares the candidates' strongest chains of victories, by margin."""
 
 from jurybox.core.voting.algorithms.head_to_head import by_removing_winners, head_to_head, margins_among
 from jurybox.core.voting.algorithms.missing_votes import condorcet_could_change
@@ -16,7 +16,10 @@ def schulze(profile: Profile, context: RuleContext[Options]) -> Verdict:
     """Elect each candidate whose strongest chain of victories over every rival is as strong as that rival's back."""
     _, margins, details = head_to_head(profile)
     budget = WorkBudget(
-        _STEPS, ("profile",), "So many candidates in one cycle pass the work limit of 'schulze'.", context.budget
+        _STEPS,
+        ("profile",),
+        "So many candidates are in one cycle that 'schulze' exceeds its work limit. Use fewer candidates.",
+        context.budget,
     )
 
     def winners_among(members: list[int]) -> list[int]:

@@ -1,4 +1,4 @@
-"""Score voting, by mean and by median."""
+"""Elects the candidate with the highest mean score or the highest median score."""
 
 import math
 from collections.abc import Callable, Iterator, Sequence

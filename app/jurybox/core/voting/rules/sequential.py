@@ -1,4 +1,4 @@
-"""A knock-out, in the order of an agenda."""
+"""Counts a knock-out in which the candidates meet in the order of an agenda."""
 
 from dataclasses import replace
 

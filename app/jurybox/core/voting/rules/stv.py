@@ -1,4 +1,4 @@
-"""Single-winner instant runoff."""
+"""Counts an instant runoff, which eliminates the last candidate until a single winner has a majority."""
 
 from typing import Any
 
@@ -25,7 +25,8 @@ def stv(profile: Profile, context: RuleContext[BranchOptions]) -> Verdict:
     budget = WorkBudget(
         _STEPS_FOR_ONE_BRANCH,
         ("profile",),
-        "Sharing so many tied votes passes the work limit of 'stv'.",
+        "Sharing out so many tied votes exceeds the work limit of 'stv'. Use rankings with fewer "
+        "ties, or another rule.",
         context.budget,
     )
     current = first = runoff.first_round(budget)
