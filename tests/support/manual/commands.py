@@ -5,6 +5,7 @@ import json
 import multiprocessing
 import os
 import socket
+import sys
 import threading
 from multiprocessing.connection import Connection
 from socketserver import StreamRequestHandler, ThreadingUnixStreamServer
@@ -92,6 +93,7 @@ def _run_in_child(arguments, environment, folder, files):
     os.chdir(folder)
     for descriptor, file in enumerate(files):
         os.dup2(file.fileno(), descriptor)
+    sys.stdin = os.fdopen(0, encoding="utf-8")  # multiprocessing gives its children /dev/null instead.
     run_command_line(arguments, environment)
 
 
