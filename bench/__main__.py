@@ -58,12 +58,23 @@ def add_benchmark(name: str, file: Path) -> None:
     description = ast.get_docstring(ast.parse(file.read_bytes()))
     can_narrow = "--only" in description
     narrowing = typer.Option(metavar="WORD", help="Measure only this part. May be repeated.", hidden=not can_narrow)
+    is_priced = "--prices" in description
+    pricing = typer.Option(
+        exists=True, dir_okay=False, help="A YAML or JSON file of prices, by data set and judge.", hidden=not is_priced
+    )
 
     @app.command(name, help=description, rich_help_panel="Benchmarks")
-    def command(tiny: Tiny = False, data: Data = None, only: Annotated[list[str] | None, narrowing] = None) -> None:
+    def command(
+        tiny: Tiny = False,
+        data: Data = None,
+        only: Annotated[list[str] | None, narrowing] = None,
+        prices: Annotated[Path | None, pricing] = None,
+    ) -> None:
         if only and not can_narrow:
             raise typer.BadParameter(f"{name} can only be run whole.", param_hint="--only")
-        run = Run(is_tiny=tiny, data=data, only=tuple(only or ()))
+        if prices and not is_priced:
+            raise typer.BadParameter(f"{name} uses no prices.", param_hint="--prices")
+        run = Run(is_tiny=tiny, data=data, only=tuple(only or ()), prices=prices)
         import_module(f"bench.benchmarks.{file.stem}").measure(run)
         raise typer.Exit(int(run.has_missed_a_target))
 

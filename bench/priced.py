@@ -1,16 +1,21 @@
 """Recorded votes replayed through polls that ask by price."""
 
-import json
 from collections import defaultdict
 from collections.abc import Mapping
+from pathlib import Path
 from random import Random
 from statistics import fmean
 from typing import NamedTuple
+
+import typer
+import yaml
 
 import jurybox
 from bench.polls import hold_as_poll
 from bench.rows import Result, request_for
 from bench.run import Row, Run
+
+ASSUMED_PRICES = Path(__file__).with_name("assumed_prices.yaml")
 
 
 class Replayed(NamedTuple):
@@ -21,11 +26,19 @@ class Replayed(NamedTuple):
 
 
 def prices_for(run: Run, name: str, rows: list[Row]) -> dict[str, float]:
-    """Return the prices under a data set's name in the data's `prices.json`, or else seeded ones from 0.1 to 10."""
-    files = [folder / "prices.json" for folder in (run.data, *run.data.parents[:2])] if run.data else []
-    listed = next((json.loads(file.read_text()) for file in files if file.is_file()), {})
-    random, judges = Random(0), sorted({judge for row in rows for judge in row["votes"]})
-    return listed.get(name) or {judge: round(10 ** random.uniform(-1, 1), 2) for judge in judges}
+    """Return each judge's price for a data set, from the file of `--prices` or else from the assumed prices.
+
+    A data set that has no assumed prices, such as a simulated one, gets seeded random prices from 0.1 to 10.
+    """
+    judges = sorted({judge for row in rows for judge in row["votes"]})
+    file = run.prices or ASSUMED_PRICES
+    listed = yaml.safe_load(file.read_bytes())
+    if name not in listed and not run.prices:
+        random = Random(0)
+        return {judge: round(10 ** random.uniform(-1, 1), 2) for judge in judges}
+    if unpriced := ", ".join(judge for judge in judges if judge not in listed.get(name, {})):
+        raise typer.BadParameter(f"{file} has no price under {name} for {unpriced}.", param_hint="--prices")
+    return {judge: listed[name][judge] for judge in judges}
 
 
 def replay(

@@ -25,6 +25,8 @@ class Run:
     data: Path | None = None
     only: tuple[str, ...] = ()
     """The words of `--only`, for a benchmark that can be narrowed to some of its parts."""
+    prices: Path | None = None
+    """The file of `--prices`, for a benchmark that would otherwise use the assumed prices."""
     has_missed_a_target: bool = False
 
     def size(self, full: T, *, tiny: T) -> T:

@@ -1,7 +1,8 @@
 """Whether the accuracy and cost that a plan's frontier promises hold for polls on unseen items.
 
 The plan is made from the first half of each data set, and again from its first 100 rows. The second half is then
-replayed through polls on the frontier's first, middle and last budgets. The prices are assumed.
+replayed through polls on the frontier's first, middle and last budgets. The prices are those of
+`bench/assumed_prices.yaml`, unless you give others with `--prices`.
 """
 
 from bench import simulated

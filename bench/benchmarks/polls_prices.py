@@ -1,13 +1,19 @@
 """The accuracy and cost of polls that ask by price, and the loss of a jury whose errors cost unequally.
 
-The jury is fitted on the first half of each data set, and the second half is replayed through polls. The prices are
-assumed. The cost at the default `audit_share` is that of the first 1,000 rows, and varies from run to run.
+The jury is fitted on the first half of each data set, and the second half is replayed through polls. The best single
+judge is chosen on the first half too. The cost at the default `audit_share` is that of the first 1,000 rows, and varies
+from run to run.
+
+The prices are those of `bench/assumed_prices.yaml`, and the budget is half of the best judge's price. With `--prices`,
+the prices are yours, and the two public data sets are held to the fixed budgets and targets in this benchmark's file.
 """
+
+from statistics import fmean
 
 import jurybox
 from bench import simulated
 from bench.priced import prices_for, replay
-from bench.rows import Result, accuracy, calibration_error, decide, halves
+from bench.rows import Result, accuracy, calibration_error, decide, halves, labelled
 from bench.run import Row, Run
 from bench.serving import NO_MONITORING, serving
 
@@ -32,7 +38,11 @@ def measure(run: Run) -> None:
                 f"{everyone:.2f}",
                 "",
             )
-            for budget, (least, most) in TARGETS.get(name, dict.fromkeys([None, everyone / 4], (0, everyone))).items():
+            best = max(prices, key=lambda judge: _accuracy_alone(judge, labelled(history)))
+            run.row(f"The best judge, {best}", f"{_accuracy_alone(best, unseen):.2%}", "", f"{prices[best]:.2f}", "")
+            has_targets = run.prices is not None and name in TARGETS
+            untargeted = dict.fromkeys([None, max(prices[best] / 2, min(prices.values()))], (0, everyone))
+            for budget, (least, most) in (TARGETS[name] if has_targets else untargeted).items():
                 results, cost = replay(client, name, unseen, prices, budget=budget, audit_share=0)
                 audited, right = replay(client, name, unseen[:1000], prices, budget=budget), accuracy(results, unseen)
                 is_met = cost <= most and right >= (accuracy(whole, unseen) - 0.003 if least is None else least)
@@ -51,7 +61,12 @@ def measure(run: Run) -> None:
                         client, name, unseen, prices, {"error_costs": ERROR_COSTS}, close=close, audit_share=0
                     )
                     loss = _loss(results, unseen)
-                    run.row(f"`{close}`", loss, f"{cost:.2f}", is_met=name != "khan_15" or loss <= MOST_LOSS)
+                    run.row(f"`{close}`", loss, f"{cost:.2f}", is_met=not has_targets or loss <= MOST_LOSS)
+
+
+def _accuracy_alone(judge: str, rows: list[Row]) -> float:
+    """Return the share of the rows on which the judge's vote is the outcome. A missing vote counts as wrong."""
+    return fmean(row["votes"].get(judge) == row["gold"] for row in rows)
 
 
 def _loss(results: list[Result], rows: list[Row]) -> int:

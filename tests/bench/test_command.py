@@ -4,10 +4,12 @@ import json
 import re
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
 from bench import simulated
 from bench.__main__ import BENCHMARKS, app
+from bench.priced import prices_for
 from bench.rows import json_lines
 from bench.run import TINY_ROWS, Run
 from tests.support.needs import ROOT
@@ -64,3 +66,12 @@ def test_a_run_is_narrowed_only_to_parts_that_it_has(name, word, cause):
     done = bench(name, "--only", word)
     assert done.exit_code == 2
     assert cause in done.stderr
+
+
+def test_given_prices_replace_the_assumed_ones_and_must_cover_every_judge(tmp_path):
+    rows, file = [{"votes": {"gpt-4o": "pass"}}], tmp_path / "mine.json"
+    file.write_text('{"khan_15": {"gpt-4o": 7}}')
+    assert prices_for(Run(), "khan_15", rows) == {"gpt-4o": 5.5}
+    assert prices_for(Run(prices=file), "khan_15", rows) == {"gpt-4o": 7}
+    with pytest.raises(typer.BadParameter, match="no price under another for gpt-4o"):
+        prices_for(Run(prices=file), "another", rows)
