@@ -20,8 +20,8 @@ def test_it_is_frozen(jury):
 @pytest.mark.parametrize(
     ("spoil", "cause"),
     [
-        (pickle.dumps, "is JSON"),
-        (lambda data: json.dumps(data).encode()[:-9], "is JSON"),
+        (pickle.dumps, "must be JSON"),
+        (lambda data: json.dumps(data).encode()[:-9], "must be JSON"),
         (lambda data: json.dumps(data | {"outcomes": float("nan")}).encode(), "NaN"),
         (lambda data: json.dumps(data | {"format": 999}).encode(), "later release"),
         (lambda data: json.dumps({"weights": {}}).encode(), "not a file that Jury.save"),

@@ -39,14 +39,18 @@ def _figures(found: AnnotatorFigures) -> Iterator[Figure]:
         explanation = "How much more the panel agrees with a person than another person does, in percentage points."
         yield Figure("Panel minus person", difference, explanation)
     explanation = (
-        f"Between the first two answers to {counted(found['items'], 'item')}, among {found['people']:,} people."
+        f"How often an item's first two answers agree, over {counted(found['items'], 'item')} and "
+        f"{found['people']:,} people."
     )
     if found["graded"]:
         explanation += " Two grades agree by 100% less their distance as a share of the scale."
     alpha = DECIMAL.write(found["alpha"]) or "undefined"
     yield Figure("People's agreement", Number(found["agreement"], PERCENT), f"{explanation} Their alpha is {alpha}.")
     if found["graded"] < found["items"]:
-        explanation = "Items on which no answer has a majority. Each counts by its shares until it is settled."
+        explanation = (
+            "Items on which no answer has a majority. Until such an item is settled, estimates count "
+            "each answer by its share."
+        )
         yield Figure("Conflicts", Number(found["conflicts"], COUNT), explanation)
 
 

@@ -14,8 +14,9 @@ _HEADING = "Accuracy against cost"
 _COST = Unit(",.4g")
 _MOST_JUDGES_LISTED = 50
 _NO_FRONTIER = (
-    f"Asking by price is measured only for up to {MOST_JUDGES} regular judges, on choices. It needs more than "
-    f"{FEWEST_REPLAYS} fair outcomes of elections that asked them all."
+    "Asking by price could not be measured. It needs votes that are choices, at most "
+    f"{MOST_JUDGES} regular judges, and more than {FEWEST_REPLAYS} fair outcomes of elections "
+    "that asked all of those judges."
 )
 
 
@@ -40,7 +41,11 @@ def accuracy_against_cost(parts: ReportParts) -> Iterator[Section]:
         blocks.append(
             Section("", "Each judge alone", [Table(names("Judge", (each["voter"] for each in judges)), columns)])
         )
-    caption = "At the prices that you gave, on held-out outcomes, with no polls run in full for the record."
+    caption = (
+        "Asking by price asks the judges one by one, and stops once the answer is clear. Costs are "
+        "for one decision, at your prices, without the polls that ask every judge for the record. "
+        "Accuracies are on held-out outcomes."
+    )
     yield Section("costs", _HEADING, blocks, caption)
 
 
@@ -54,7 +59,9 @@ def _findings(plan: Plan) -> Iterator[str]:
     else:
         yield _NO_FRONTIER
     subset = plan["recommended"]
-    yield f"As a fixed panel, ask {listed(subset['voters'])}. {plan['note']}" if subset else plan["note"]
+    yield (
+        f"To ask the same judges every time, ask {listed(subset['voters'])}. {plan['note']}" if subset else plan["note"]
+    )
 
 
 def _budgets(points: Sequence[FrontierPoint]) -> Table:
@@ -74,5 +81,5 @@ def _point(name: str, measured: PricedAccuracy) -> Point:
 
 
 def _for_its_cost(measured: PricedAccuracy) -> str:
-    """Write an accuracy with its cost, such as "92.0% of the time for 0.88"."""
-    return f"{PERCENT.write(measured['accuracy'])} of the time for {_COST.write(measured['cost'])}"
+    """Write an accuracy with its cost, such as "92.0% of the time, at a cost of 0.88"."""
+    return f"{PERCENT.write(measured['accuracy'])} of the time, at a cost of {_COST.write(measured['cost'])}"

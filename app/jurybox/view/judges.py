@@ -29,24 +29,54 @@ from jurybox.view.parts import Likeness, ReportParts, has_choices
 # Each row is a column's heading, its field in the report, its unit and its meaning.
 _RECORD = (
     ("Ballots", "ballots", COUNT, "The ballots that the judge cast."),
-    ("Failed", "failed", COUNT, "The seats in which it gave no ballot."),
-    ("Estimated", "estimated_accuracy", PERCENT, "Dawid-Skene's guess at its accuracy, until that is measured."),
-    ("Agreement", "agreement", PERCENT, "How often it votes as the other judges do. This is not an accuracy."),
-    ("Contribution", "contribution", PERCENTAGE_POINTS, "The points of accuracy that plurality loses without it."),
+    ("Failed", "failed", COUNT, "The elections in which the judge was asked, but gave no ballot."),
+    (
+        "Estimated",
+        "estimated_accuracy",
+        PERCENT,
+        "A guess at the judge's accuracy from agreement alone (Dawid-Skene), shown until outcomes measure it.",
+    ),
+    ("Agreement", "agreement", PERCENT, "How often the judge votes as the other judges do. This is not an accuracy."),
+    (
+        "Contribution",
+        "contribution",
+        PERCENTAGE_POINTS,
+        "The percentage points of accuracy that plurality loses without the judge.",
+    ),
 )
 _LEANINGS = (
     ("First slot", "first_slot_rate", PERCENT, "How often the judge picks what is shown first. 50% is even-handed."),
     ("Flips", "flip_rate", PERCENT, "How often its verdict changes with the order."),
-    ("When steady", "consistent_accuracy", PERCENT, "Its accuracy where both orders agreed."),
-    ("Cycles", "cycle_rate", PERCENT, "How often its verdicts on three candidates run in a circle."),
-    ("Picks longer", "longer_rate", PERCENT, "How often it picks the longer answer, which may be the better."),
-    ("Length bias", "length_bias", PERCENTAGE_POINTS, "The points by which it favours the longer answer."),
-    ("Own work", "self_preference", PERCENTAGE_POINTS, "The points by which it favours its own work."),
+    (
+        "When steady",
+        "consistent_accuracy",
+        PERCENT,
+        "The judge's accuracy on the pairs that it judged alike in both orders.",
+    ),
+    ("Cycles", "cycle_rate", PERCENT, "How often the judge prefers A to B, B to C, and C to A."),
+    (
+        "Picks longer",
+        "longer_rate",
+        PERCENT,
+        "How often the judge picks the longer answer. That answer may really be the better.",
+    ),
+    (
+        "Length bias",
+        "length_bias",
+        PERCENTAGE_POINTS,
+        "The percentage points by which the judge favours the longer answer.",
+    ),
+    (
+        "Own work",
+        "self_preference",
+        PERCENTAGE_POINTS,
+        "The percentage points by which the judge favours its own work.",
+    ),
 )
 _MEASURES: dict[Likeness, tuple[str, Unit, str]] = {
     "agreement": ("Agreement", WHOLE_PERCENT, "How often two judges vote alike."),
     "kappa": ("Kappa", DECIMAL, "Agreement beyond chance, by Cohen's kappa."),
-    "error_correlation": ("Errors", DECIMAL, "The correlation between two judges' being wrong."),
+    "error_correlation": ("Errors", DECIMAL, "The correlation between two judges' errors."),
 }
 
 
@@ -134,8 +164,8 @@ def label_use(parts: ReportParts) -> Iterator[Section]:
     if parts.report["commonest_label_accuracy"] is not None:
         totals["Fair outcomes"] = "outcomes"
         caption += (
-            " With it: how much of that label the judge finds (recall), "
-            "and how often it is right when it gives it (precision)."
+            " In brackets, `finds` is how often the judge gives the label when it is right (recall), and "
+            "`right` is how often the label is right when the judge gives it (precision)."
         )
     columns = []
     for label, share in shares.items():

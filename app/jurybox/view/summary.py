@@ -34,7 +34,10 @@ def describe_size(report: Report) -> str:
 def no_elections(parts: ReportParts) -> Iterator[Section]:
     """Yield a section that says why the report is empty, if it is."""
     if not parts.report["elections"]:
-        why = "A topic must be spelt exactly. Recounts, and polls that may close early, stay out of a panel's record."
+        why = (
+            "If you filtered by topic, check its spelling. Recounts, and polls that may close early, "
+            "stay out of a panel's record."
+        )
         yield Section("empty", "No election counts here", caption=why, tone="empty")
 
 
@@ -52,8 +55,8 @@ def changed_judges(parts: ReportParts) -> Iterator[Section]:
     if voters:
         heading = f"{_list_first(voters, 3)} {'have' if voters[1:] else 'has'} changed"
         advice = (
-            "Weights and certificates that were learned before may no longer hold. "
-            "If the change is to stay, restart the judge's record, label a new sample, and refit."
+            "Weights and certificates that were learned before may no longer hold. If the change is "
+            "permanent, restart the judge's record, label a new sample, and fit again."
         )
         yield Section("drift", heading, blocks, advice, tone="alarm")
 
@@ -94,7 +97,7 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
     if accuracy.value is None:
         explanation = f"It needs {'fair ' if report['labelled'] else ''}outcomes of choices."
     elif (constant := report["commonest_label_accuracy"]) is not None:
-        explanation += f" The commonest label alone gets {constant:.1%}."
+        explanation += f" Always giving the commonest label is right {constant:.1%} of the time."
     yield Figure("Accuracy of plurality", accuracy, explanation)
     if report["unanimous"]:
         blunders = parts.items_link(wrong=PANEL, disputed="false")
@@ -116,13 +119,18 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
     yield Figure(
         "Graded items", Number(grades["elections"], COUNT), f"{criteria}{grades['labelled']:,} with an outcome."
     )
-    explanation = "It needs fair outcomes." if grades["rmse"] is None else "Root mean square, in points of the scale."
+    explanation = (
+        "It needs fair outcomes." if grades["rmse"] is None else "The root mean squared error, in points of the scale."
+    )
     yield Figure(
         "Error of the mean grade", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation
     )
     if grades["effective_size"] is not None:
         correlation = DECIMAL.write(grades["error_correlation"])
-        explanation = f"The independent judges that they are worth. Less each bias, errors correlate at {correlation}."
+        explanation = (
+            "How many independent graders the judges are worth. Apart from each judge's bias, their "
+            f"errors correlate at {correlation}."
+        )
         yield Figure("Effective size on grades", Number(grades["effective_size"], DECIMAL), explanation)
     if grades["alpha"] is not None:
         ordinal = "" if grades["ordinal_alpha"] is None else f"; {grades['ordinal_alpha']:z.2f} by order alone"

@@ -93,7 +93,7 @@ def _describe_correction(estimates: Sequence[NamedEstimate]) -> str:
     """Return a sentence that says whether outcomes have corrected any of these estimates for the judges' bias."""
     if any(row["interval"] for each in estimates for row in (each["overall"], *each["systems"])):
         return "Outcomes correct what the judges say, and the interval holds however wrong they are."
-    return "With too few fair outcomes to correct it, this has all of the judges' bias."
+    return "There are too few fair outcomes to correct this figure, so it has all of the judges' bias."
 
 
 def _estimate_blocks(estimates: Sequence[NamedEstimate], unit: Unit, parts: ReportParts) -> Iterator[Block]:

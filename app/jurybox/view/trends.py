@@ -10,7 +10,10 @@ from jurybox.view.parts import ReportParts
 from jurybox.view.systems import subject_of
 
 _MOST_LINES = 6
-_CAPTION = "What the judges alone say in each period that has items, with its 95% interval. It has all of their bias."
+_CAPTION = (
+    "What the judges alone say in each period that has items, with its 95% interval. No outcome "
+    "corrects these figures for the judges' bias."
+)
 
 
 def over_time(parts: ReportParts) -> Iterator[Section]:

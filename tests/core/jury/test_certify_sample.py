@@ -49,7 +49,7 @@ def test_only_eligible_items_have_a_chance():
 
 
 def test_grades_and_impossible_rates_are_refused():
-    with pytest.raises(InvalidInput, match="is of choices"):
+    with pytest.raises(InvalidInput, match="Only choices"):
         certify_sample(record_of(grades(50)), 0.1, 10, seed=1)
     with pytest.raises(InvalidInput, match="between 0 and 1"):
         certify_sample(with_outcomes(0), 1.0, 10, seed=1)

@@ -145,7 +145,7 @@ def test_an_absurdly_small_error_rate_is_merely_not_certified(max_error):
 
 
 def test_a_guarantee_comes_with_its_condition():
-    assert any("fair sample" in note for note in summarise(simulated_calibration())["notes"])
+    assert any("random sample" in note for note in summarise(simulated_calibration())["notes"])
 
 
 def test_advice_never_falls_as_the_rate_tightens():

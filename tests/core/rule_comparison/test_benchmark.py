@@ -58,13 +58,13 @@ def test_a_crowds_busiest_voter_is_not_held_up_as_a_rival():
     report = score([choices("AA", voters=(f"w{number % 10}", f"v{number % 7}")) for number in range(40)])
     assert report["jury_over_best_judge"] is None
     assert "best single judge" not in report["summary"]
-    assert "no fair rival" in report["notes"][0]
+    assert "says little" in report["notes"][0]
 
 
 def test_it_says_when_nothing_separates():
-    assert score([choices("AAA")] * 30)["summary"].startswith("Nothing separates: no rule is clearly ahead")
+    assert score([choices("AAA")] * 30)["summary"].startswith("No rule is clearly ahead")
     few = score([choices("ABB")] * 29)
-    assert few["summary"] == "Nothing separates the rules: that takes at least 30 rows, and there are only 29."
+    assert few["summary"].endswith("tell the rules apart: that takes at least 30 rows, and there are only 29.")
     assert by_rule(few)["best_judge"]["delta_interval"][0] > 0.8
     assert by_rule(few)["best_judge"]["standing"] == "unclear"
 

@@ -32,7 +32,8 @@ def test_the_knee_is_the_fewest_samples_that_earn_most_of_the_gain():
     report = score([{"gold": "1", "samples": ["1", "1", "1", "1", "2"]}] * 30)
     assert [point["accuracy"] for point in report["samples"]["points"]] == [0.8, 0.8, 1, 1, 1]
     assert report["summary"].endswith(
-        "One sample scores 80.00%, and 5 score 100.00%. The knee is at 3 samples, with 100.00%."
+        "One sample scores 80.00%, and 5 score 100.00%. "
+        "Most of the gain comes by 3 samples (the knee), which score 100.00%."
     )
 
 

@@ -159,7 +159,9 @@ async def test_a_row_counts_from_when_it_occurred(sqlite_api):
 def test_candidates_given_once_are_charged_for_every_row_before_any_is_counted(monkeypatch):
     monkeypatch.delattr(batches, "_count")
     options = ReadOptions.of(voters=["j"], candidates=["A", "B" * 200])
-    with pytest.raises(InvalidInput, match=r"candidates pass the limit of 10,000 bytes \(JURYBOX_MAX_HISTORY_BYTES"):
+    with pytest.raises(
+        InvalidInput, match=r"for every row, exceed the limit of 10,000 bytes \(JURYBOX_MAX_HISTORY_BYTES"
+    ):
         batches.read_batches(Upload("p", b"j\n" + b"A\n" * 100, options), Limits(), batches.FileLimits(1000, 10_000))
 
 

@@ -10,5 +10,5 @@ async def test_a_panels_page_asks_for_prices_and_then_draws_accuracy_against_cos
 
     query = {f"price:{voter}": price for voter, price in PRICES.items()}
     priced = (await sqlite_api.get("/ui/panels/gate", params=query)).text
-    assert all(words in priced for words in ('class="scatter"', 'value="0.5"', "of the time for 9.5."))
+    assert all(words in priced for words in ('class="scatter"', 'value="0.5"', "of the time, at a cost of 9.5."))
     assert (await sqlite_api.get("/ui/panels/gate", params=query | {"price:cheap": "free"})).status_code == 422

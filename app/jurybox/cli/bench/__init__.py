@@ -27,7 +27,9 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="Write report.json, report.md and plot.png here.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON, in place of Markdown.")] = False,
-    seed: Annotated[int, typer.Option(min=0, max=2**63 - 1, help="For the folds.")] = 0,
+    seed: Annotated[
+        int, typer.Option(min=0, max=2**63 - 1, help="The seed of the split into cross-validation folds.")
+    ] = 0,
     task: reading.TaskFile = None,
     outcomes: reading.OutcomesFile = None,
     columns: reading.Columns = None,
@@ -41,10 +43,21 @@ def run(
     encoding: reading.Encoding = None,
     judges: reading.Judges = None,
     ensemble: Annotated[
-        str | None, typer.Option(help="Its name in JURYBOX_ENSEMBLES.", show_default="default", rich_help_panel=_LIVE)
+        str | None,
+        typer.Option(
+            help="The ensemble to ask, by its name in the file of JURYBOX_ENSEMBLES.",
+            show_default="default",
+            rich_help_panel=_LIVE,
+        ),
     ] = None,
     limit: Annotated[
-        int | None, typer.Option(min=1, help="Ask only the first so many.", show_default="200", rich_help_panel=_LIVE)
+        int | None,
+        typer.Option(
+            min=1,
+            help="Ask at most this many questions, from the top of the file.",
+            show_default="200",
+            rich_help_panel=_LIVE,
+        ),
     ] = None,
     yes: Annotated[
         bool, typer.Option("--yes", help="Call the models. Without it, only estimate the cost.", rich_help_panel=_LIVE)
@@ -53,7 +66,7 @@ def run(
         float | None, typer.Option(min=0, help="Stop before this much could be spent.", rich_help_panel=_LIVE)
     ] = None,
     mock: Annotated[
-        bool, typer.Option("--mock", help="A free dry run, with random votes.", rich_help_panel=_LIVE)
+        bool, typer.Option("--mock", help="Make a free dry run, with random votes.", rich_help_panel=_LIVE)
     ] = False,
 ) -> None:
     """Score every rule against plurality, with intervals, on questions whose answers are known."""
@@ -101,7 +114,9 @@ def run(
 def fetch(
     name: Annotated[str, typer.Argument(help="mmlu_pro_9 (recorded votes), or mmlu_pro or arc_challenge (questions).")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Write NAME.jsonl here.")] = Path(),
-    base_url: Annotated[str | None, typer.Option(help="A mirror, in place of the publisher's server.")] = None,
+    base_url: Annotated[
+        str | None, typer.Option(help="Download from this mirror, and not from the publisher's server.")
+    ] = None,
 ) -> None:
     """Download a public data set, and convert it for `jurybox bench run`."""
     from jurybox.cli.bench import output

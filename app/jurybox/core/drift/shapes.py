@@ -24,7 +24,10 @@ class Drift(TypedDict):
     ]
     before: Annotated[
         float | str,
-        Field(description="A rate, a leniency in points of the scale, a model's name, a prompt's digest, or a rubric."),
+        Field(
+            description="The value before the change: a rate, a leniency in points of the scale, a model's name, a "
+            "prompt's digest, or a rubric."
+        ),
     ]
     after: float | str
     label: Annotated[str | None, Field(description="For `label_rate`, the label whose rate this is.")]

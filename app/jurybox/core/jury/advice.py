@@ -31,10 +31,16 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
         if (needed := certificate.outcomes_to_certify(rate)) is None:
             continue
         if (missing := needed - max(fair, calibration.fair if calibration else 0)) <= 0:
-            refit = f"Fit again: outcomes that the active calibration did not test may certify {rate:.0%} error."
+            refit = (
+                "Fit again. The panel has outcomes that the active calibration did not test, and they may "
+                f"certify {rate:.0%} error."
+            )
             return refit if calibration and not calibration.is_presumed and certificate.tested < fair else None
         if missing <= within_reach:
-            return f"Label about {missing:,} more at random to certify {rate:.0%} error."
+            return (
+                f"Label about {counted(missing, 'more item')} at random to certify that at most {rate:.0%} of the "
+                "jury's decisions are wrong."
+            )
     return None
 
 
@@ -47,10 +53,16 @@ def why_out_of_reach(record: PanelRecord, calibration: Calibration) -> str | Non
     if certificate.step_for(rate) or not certificate.tested:
         return None
     if skipped := int(record.elections.skipped.sum()):
-        return f"Label the {counted(skipped, 'skipped item')} and fit again: a certificate counts each as an error."
+        return (
+            f"Label the {counted(skipped, 'skipped item')} and fit again. Until then, a certificate "
+            "counts each skipped item as an error."
+        )
     if (record.elections.is_conflict & record.elections.fair).any():
         return None
     if (needed := certificate.outcomes_to_certify(rate)) is None:
-        return f"To certify {rate:.0%} error, add a stronger judge: so far even the surest decisions err too often."
+        return (
+            f"To certify {rate:.0%} error, add a stronger judge. So far, even the jury's most confident "
+            "decisions are wrong too often."
+        )
     items = "" if needed <= np.count_nonzero(record.turnout) else ", so judge more items"
     return f"Certifying {rate:.0%} error with these judges would take about {needed:,} fair outcomes in all{items}."

@@ -25,7 +25,7 @@ from jurybox.core.voting import JuryVerdict, Profile, read_seats
 from jurybox.core.voting.names import listed
 from jurybox.core.voting.rule_api.context import JuryGrade
 
-_TOO_THIN = "Less of the panel voted than in any election that certified it, and confidence is only {:.4f}."
+_TOO_THIN = "Less of the panel voted than in any election that the certificate tested, and confidence is only {:.4f}."
 _BY_LABELS = "The calibration knows how common each label is and how each judge leans, so the labels' names matter."
 _BY_SYSTEM = "The calibration knows how common each label is for this system."
 _NEW_SYSTEM = (
@@ -35,8 +35,8 @@ _NEW_SYSTEM = (
 _ONLY_GRADES = "The calibration has no outcomes of choices"
 _NO_CONFIDENCE = "No outcome of this calibration is known to be fair, so there is no confidence."
 OF_LABELLED_ITEMS = (
-    "Accuracy and confidence are of the labelled items, and nothing is certified, since it is not known how those were "
-    f"chosen. {HOW_TO_SAY} Then fit again."
+    "Accuracy and confidence are measured on the labelled items, and nothing is certified, since "
+    f"it is not known how those items were chosen. {HOW_TO_SAY} Then fit again."
 )
 
 

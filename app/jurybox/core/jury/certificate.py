@@ -12,7 +12,7 @@ LISTED_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 
 _COUNTLESS = 10**15
 _FURTHEST_GUESS = 10  # times the outcomes so far
-_CANNOT_TELL = "the panel's surest decisions among them are too few to tell whether more would"
+_CANNOT_TELL = "the jury's most confident decisions are too few to tell whether more outcomes would help"
 
 
 @dataclass(frozen=True, slots=True)
@@ -123,11 +123,14 @@ class Certificate:
         missing = self.outcomes_missing(max_error, outcomes)
         opening = f"An error rate of at most {max_error:g} is not certified by the fair outcomes so far ({outcomes:,})"
         if missing is None and self.steps and all(step.is_clearly_above(max_error) for step in self.steps):
-            return f"{opening}. More are unlikely to help: even the panel's surest decisions erred more often."
+            return (
+                f"{opening}. More are unlikely to help: even the jury's most confident decisions were wrong "
+                "more often than that."
+            )
         advice = _CANNOT_TELL if missing is None else f"it needs about {missing:,} more"
         return (
-            f"{opening}: {advice}. The least that can certify it is "
-            f"{fewest_decisions(max_error):,} error-free decisions, on elections that the weights never saw."
+            f"{opening}: {advice}. Certifying that rate takes at least {fewest_decisions(max_error):,} "
+            "error-free decisions, on elections that the weights did not learn from."
         )
 
 

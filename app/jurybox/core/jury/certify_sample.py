@@ -51,10 +51,13 @@ def certify_sample(
         InvalidInput: The error rate is not between 0 and 1, or no eligible item has a choice to certify.
     """
     if not 0 < max_error < 1:
-        raise InvalidInput.at(["max_error"], f"It is a rate between 0 and 1; got {max_error!r}.")
+        raise InvalidInput.at(["max_error"], f"The error rate must be between 0 and 1, and {max_error!r} is not.")
     pool = np.flatnonzero(record.elections.is_latest if eligible is None else eligible)
     if not record.turnout[pool].any():
-        raise InvalidInput.at(["purpose"], "A certificate is of choices, and no item has any. Draw a `measure` sample.")
+        raise InvalidInput.at(
+            ["purpose"],
+            "Only choices can be certified, and no item has a vote that is a choice. Draw a `measure` sample.",
+        )
     is_surest = _flag_surest(record, pool, max_error)
     order = _interleaved(is_surest, np.random.default_rng(seed % 2**64))[:size]
     chances = np.zeros(len(record))

@@ -40,11 +40,16 @@ def grade(
         notes.append(f"{changed_since(stale)}, so there is no interval.")
     elif errors is None or (quantile := errors.quantile(coverage)) is None:
         fewest = max(ceil(round(coverage / (1 - coverage), 9)), 2)
-        notes.append(f"An interval at coverage {coverage:g} needs {fewest:,} fair outcomes, each of another group.")
+        notes.append(
+            f"An interval at coverage {coverage:g} needs {fewest:,} fair outcomes, each from a different group."
+        )
     else:
         reach = quantile * errors.spread(criterion, len(known))
         interval = [on_scale(value - reach), on_scale(value + reach)]
     if criterion is not None and criterion not in model.criteria:
-        notes.append(f"The calibration has no line for {quote(criterion)}, so this rests on its other outcomes.")
+        notes.append(
+            f"The calibration has not learned the criterion {quote(criterion)}, so this grade uses what "
+            "it learned from its other outcomes."
+        )
     conventions = [without_record(strangers, "no weight")] if strangers else []
     return JuryGrade(on_scale(value), interval, " ".join(notes) or None, conventions)

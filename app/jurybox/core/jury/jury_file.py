@@ -33,9 +33,11 @@ def read_jury_file(data: bytes) -> Calibration:
         message = f"This is not a file that Jury.save or a server's jury.json gave. {faults[0]['msg']}."
         raise InvalidInput.at(faults[0]["loc"], message) from None
     except (ValueError, RecursionError) as error:
-        raise InvalidInput.at((), f"A jury's file is JSON, and this is not: {error}") from None
+        raise InvalidInput.at((), f"A jury's file must be JSON, and this file is not: {error}") from None
     if part := next(_damaged_parts(calibration), None):
-        raise InvalidInput.at([part], "No fit gives these numbers: the file has been edited or damaged.")
+        raise InvalidInput.at(
+            [part], "This jury's file has been edited or damaged: it holds numbers that no fit could give."
+        )
     return replace(calibration, version=None)
 
 

@@ -81,7 +81,12 @@ class SubsetPlan(TypedDict):
     recommended: PlannedSubset | None
     outcomes_needed: int | None
     note: str
-    grades: NotRequired[Annotated[GradePlan, Field(description="Where grades have outcomes. The rest is of choices.")]]
+    grades: NotRequired[
+        Annotated[
+            GradePlan,
+            Field(description="The plan for grades, if any have outcomes. The other fields are about choices."),
+        ]
+    ]
 
 
 class Plan(SubsetPlan):
@@ -90,9 +95,17 @@ class Plan(SubsetPlan):
     A subset that is recommended beside `outcomes_needed` looks best so far, and is not yet shown to lose nothing.
     """
 
-    frontier: Annotated[list[FrontierPoint], Field(description="Cheapest first. Empty with too few outcomes.")]
-    whole_jury: Annotated[PricedAccuracy | None, Field(description="Asking everyone, on the frontier's outcomes.")]
-    judges: Annotated[list[PricedJudge], Field(description="Each judge alone, the most accurate first.")]
+    frontier: Annotated[
+        list[FrontierPoint],
+        Field(description="What each budget buys, cheapest first. It is empty with too few outcomes."),
+    ]
+    whole_jury: Annotated[
+        PricedAccuracy | None,
+        Field(description="The cost and accuracy of asking every judge, on the frontier's outcomes."),
+    ]
+    judges: Annotated[
+        list[PricedJudge], Field(description="The price and accuracy of each judge alone, the most accurate first.")
+    ]
 
 
 class _Recommendation(NamedTuple):
@@ -131,7 +144,10 @@ def plan_subsets(history: PanelRecord, costs: Mapping[str, float] | None = None)
     if len(grades):
         found["grades"] = _plan_grades(grades, graders, prices)
         if not len(choices):
-            found["outcomes_needed"], found["note"] = None, "Only this panel's grades have outcomes: see `grades`."
+            found["outcomes_needed"], found["note"] = (
+                None,
+                "Only this panel's grades have outcomes, so its plan is under `grades`.",
+            )
     return found
 
 
@@ -177,8 +193,9 @@ def _plan_choices(record: PanelRecord, whole: Subset, costs: Mapping[str, float]
         return SubsetPlan(subsets=[], recommended=None, outcomes_needed=needed, note=note)
     if cheapest not in (None, whole) and (label := trials.unbeaten_label()) is not None:
         note += (
-            f" But even the whole panel adds no clear accuracy to always giving {quote(label)}. Its worth is in its "
-            "confidence, and fewer voters may decide fewer elections under max_error."
+            f" But even the whole panel adds no clear accuracy to always giving {quote(label)}. The "
+            "judges' value is that they show which decisions are safe, and with fewer judges, "
+            "`max_error` may decide fewer elections."
         )
 
     def describe(subset: Subset) -> PlannedSubset:
@@ -284,7 +301,8 @@ def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
 def _too_few_outcomes(missing: int) -> _Recommendation:
     """Return a recommendation of no subset, which says how many more outcomes are needed."""
     note = (
-        f"There are too few outcomes to tell whether a cheaper subset loses anything: it needs about {missing:,} more."
+        "There are too few outcomes to tell whether some judges can be dropped for good. That needs "
+        f"about {missing:,} more."
     )
     return _Recommendation(None, missing, note)
 

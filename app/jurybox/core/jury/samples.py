@@ -38,10 +38,10 @@ class SampleOrder:
 
     def __post_init__(self) -> None:
         if isinstance(self.size, bool) or not isinstance(self.size, int | np.integer) or self.size < 1:
-            raise InvalidInput.at(["size"], f"It is a whole number, at least 1; got {self.size!r}.")
+            raise InvalidInput.at(["size"], f"The size must be a whole number of at least 1, and {self.size!r} is not.")
         if self.purpose not in get_args(Purpose):
             purposes = ", ".join(map(repr, get_args(Purpose)))
-            raise InvalidInput.at(["purpose"], f"It is one of {purposes}; got {self.purpose!r}.")
+            raise InvalidInput.at(["purpose"], f"The purpose must be one of {purposes}, and {self.purpose!r} is not.")
         for field, purpose in ("systems", "compare"), ("max_error", "certify"):
             if (getattr(self, field) is None) == (self.purpose == purpose):
                 raise InvalidInput.at([field], f"A `{purpose}` sample needs `{field}`, and no other sample takes it.")
@@ -136,7 +136,9 @@ def _draw(record: PanelRecord, order: SampleOrder, is_eligible: Flags) -> tuple[
         return sample.positions, sample.surest.tolist()
     if order.purpose == "teach":
         if not len(drawn := most_instructive(record, size, seed, is_eligible)):
-            raise InvalidInput.at(["purpose"], "No item that has votes is left without an outcome.")
+            raise InvalidInput.at(
+                ["purpose"], "Every item that has votes already has an outcome, so there is nothing to label."
+            )
         return drawn, []
     population = record.take(is_eligible)
     if order.purpose == "measure":

@@ -19,7 +19,12 @@ class CertifiedLabel(TypedDict):
     """The decisions for one label. The guarantee is for all decisions together, so one label may err more often."""
 
     coverage: Annotated[float, Field(description="The share of all items that are decided for this label.")]
-    error: Annotated[float | None, Field(description="Of held-out decisions for this label. Null with none.")]
+    error: Annotated[
+        float | None,
+        Field(
+            description="The share of held-out decisions for this label that were wrong. It is null if there were none."
+        ),
+    ]
     error_interval: tuple[float, float] | None
 
 
@@ -31,16 +36,21 @@ class Certified(TypedDict):
     coverage: float
     error: NotRequired[Annotated[float, Field(description="The share of held-out decisions that were wrong.")]]
     closes_early: NotRequired[Annotated[bool, Field(description="Whether polls may stop early at this rate.")]]
-    labels: NotRequired[Annotated[dict[str, CertifiedLabel], Field(description="Empty where labels are not fixed.")]]
+    labels: NotRequired[
+        Annotated[
+            dict[str, CertifiedLabel],
+            Field(description="The decisions for each label. It is empty unless the panel has fixed labels."),
+        ]
+    ]
 
 
 class LabelTerms(TypedDict):
     """What fixed labels add to the scores, as log-odds."""
 
-    base: Annotated[dict[str, float], Field(description="Where each label's score starts.")]
+    base: Annotated[dict[str, float], Field(description="Each label's score before any vote is counted.")]
     leans: Annotated[
         dict[str, dict[str, dict[str, float]]],
-        Field(description="`[voter][said][label]` is added to that label when the voter says this one."),
+        Field(description="`[voter][said][label]` is added to the score of `label` when `voter` votes for `said`."),
     ]
     systems: NotRequired[
         Annotated[
@@ -56,15 +66,17 @@ class GradesSummary(TypedDict):
     outcomes: int
     fair: int
     criteria: list[str]
-    rmse: Annotated[float | None, Field(description="Of the learned value.")]
-    mean_rmse: Annotated[float | None, Field(description="Of the judges' plain mean.")]
-    constant_rmse: Annotated[float | None, Field(description="Of always giving the criterion's mean outcome.")]
+    rmse: Annotated[float | None, Field(description="The root mean squared error of the learned grade.")]
+    mean_rmse: Annotated[float | None, Field(description="The root mean squared error of the judges' plain mean.")]
+    constant_rmse: Annotated[
+        float | None, Field(description="The root mean squared error of always giving the criterion's mean outcome.")
+    ]
 
 
 class CalibrationSummary(TypedDict):
     """Accuracies are of choices, cross-validated on fair outcomes, and null with fewer than two of those.
 
-    A calibration that 0.1 stored lacks the optional fields.
+    A stored calibration has the optional fields only if its fit recorded them.
     """
 
     version: int | None
@@ -76,13 +88,25 @@ class CalibrationSummary(TypedDict):
     plurality_accuracy: float | None
     best_judge: str | None
     best_judge_accuracy: float | None
-    commonest_label: NotRequired[Annotated[str | None, Field(description="Null where labels are not fixed.")]]
+    commonest_label: NotRequired[
+        Annotated[str | None, Field(description="The commonest outcome. It is null unless the panel has fixed labels.")]
+    ]
     commonest_label_accuracy: NotRequired[float | None]
     methods: dict[WeighingMethod, float]
     weights: dict[str, float]
-    labels: NotRequired[Annotated[LabelTerms | None, Field(description="Null where they do not help.")]]
+    labels: NotRequired[
+        Annotated[
+            LabelTerms | None,
+            Field(description="The learned base rates and leans. It is null if they do not improve the fit."),
+        ]
+    ]
     certified: list[Certified]
-    grades: NotRequired[Annotated[GradesSummary | None, Field(description="Null with no graded outcomes.")]]
+    grades: NotRequired[
+        Annotated[
+            GradesSummary | None,
+            Field(description="The fit of the grades. It is null if no graded item has an outcome."),
+        ]
+    ]
     notes: list[str]
 
 
@@ -191,7 +215,10 @@ def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterat
     elif not calibration.certificate.step_for(0.05):
         yield calibration.certificate.shortfall(0.05, calibration.fair)
     if is_certified:
-        yield "The guarantee needs outcomes for a fair sample of elections, not only for those that were escalated."
+        yield (
+            "To keep the guarantee, go on labelling a random sample of elections, and not only those "
+            "that were escalated."
+        )
 
 
 def _notes_on_grades(grades: GradeCalibration | None) -> Iterator[str]:
@@ -199,6 +226,6 @@ def _notes_on_grades(grades: GradeCalibration | None) -> Iterator[str]:
     if grades is None:
         return
     if grades.held_out is None:
-        yield "Grades have too few fair outcomes for an error or an interval. Label a `measure` sample."
+        yield ("Grades have too few fair outcomes to measure an error or an interval. Label a `measure` sample.")
     elif not grades.held_out.beats_constant:
         yield "On held-out elections, the judges' grades add nothing clear to always giving the mean outcome."

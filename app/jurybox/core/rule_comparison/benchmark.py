@@ -42,7 +42,8 @@ _UNSCORED = ("dictator", "consensus")
 """The rules with no row of their own. The first is the row `best_judge`, and the second judges wording, not votes."""
 _READ, _COUNTED, _LEARNED = 0.1, 0.4, 0.95
 _TOO_SPARSE = (
-    "A typical row seats under half of the voters, so the best judge is one who was asked often, and no fair rival."
+    "A typical row has votes from under half of the voters. So the best judge is merely one who "
+    "was asked often, and comparing the jury with it says little."
 )
 
 
@@ -204,7 +205,7 @@ def _notes_on_work_limits(marks: Mapping[str, Sequence[RowMark]]) -> list[str]:
     """Return a note for each rule that passed its work limit on some rows."""
     refusals = {name: sum(mark.refused for mark in own) for name, own in marks.items()}
     return [
-        f"Rule {name} passed its work limit on {counted(count, 'row')}, scored as having no winner."
+        f"Rule {name} exceeded its work limit on {counted(count, 'row')}, scored as having no winner."
         for name, count in refusals.items()
         if count
     ]

@@ -31,7 +31,12 @@ def summarise(
     `results` come with the most accurate first.
     """
     if rows < FEWEST_ROWS:
-        return [f"Nothing separates the rules: that takes at least {FEWEST_ROWS} rows, and there are only {rows}."]
+        return [
+            (
+                f"There are too few rows to tell the rules apart: that takes at least {FEWEST_ROWS} rows, and "
+                f"there are only {rows}."
+            )
+        ]
     sentences = [_against_baseline(results)]
     if over_judge and not curve:
         sentences.append(_against_best_judge(over_judge))
@@ -102,7 +107,7 @@ def _against_baseline(results: Sequence[RuleScore]) -> str:
                 f"{percent(baseline['accuracy'])}%: a gain of {percent(result['delta'])} points "
                 f"(95% interval {span(result['delta_interval'])})."
             )
-    return f"Nothing separates: no rule is clearly ahead of plurality's {percent(baseline['accuracy'])}%."
+    return f"No rule is clearly ahead of plurality's {percent(baseline['accuracy'])}%."
 
 
 def _against_best_judge(difference: Difference) -> str:
@@ -120,4 +125,7 @@ def _on_samples(curve: SamplesCurve) -> str:
     ends = f"One sample scores {percent(first['accuracy'])}%, and {last['samples']} score {percent(last['accuracy'])}%"
     if knee is None:
         return f"{ends}: more samples bring no clear gain."
-    return f"{ends}. The knee is at {knee} samples, with {percent(curve['points'][knee - 1]['accuracy'])}%."
+    return (
+        f"{ends}. Most of the gain comes by {knee} samples (the knee), which score "
+        f"{percent(curve['points'][knee - 1]['accuracy'])}%."
+    )

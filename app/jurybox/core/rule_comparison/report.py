@@ -44,15 +44,21 @@ class RuleScore(TypedDict):
     accuracy: float
     interval: StoredInterval
     delta: Annotated[
-        float | None, Field(description="Less plurality's accuracy; null if that cannot read the ballots.")
+        float | None,
+        Field(description="The rule's accuracy minus plurality's. It is null if plurality cannot read the ballots."),
     ]
     delta_interval: Annotated[
-        StoredInterval | None, Field(description="Paired: both rules are scored on the same rows.")
+        StoredInterval | None,
+        Field(description="The interval of `delta`. It is paired, since both rules are scored on the same rows."),
     ]
-    standing: Annotated[Comparison | None, Field(description="Against plurality; null for plurality itself.")]
+    standing: Annotated[
+        Comparison | None, Field(description="How the rule compares with plurality. It is null for plurality itself.")
+    ]
     no_winner_rate: float
     tie_rate: float
-    learned: Annotated[bool, Field(description="If so, each row was scored by a fit that never saw it.")]
+    learned: Annotated[
+        bool, Field(description="Whether the rule learns. If so, each row was scored by a fit that never saw it.")
+    ]
 
 
 class CommonestLabelScore(TypedDict):
@@ -61,7 +67,10 @@ class CommonestLabelScore(TypedDict):
     label: str
     accuracy: float
     interval: StoredInterval
-    jury_gain: Annotated[Difference | None, Field(description="Rule `jury` less this; null where it was not scored.")]
+    jury_gain: Annotated[
+        Difference | None,
+        Field(description="The accuracy of rule `jury` minus this accuracy. It is null if `jury` was not scored."),
+    ]
 
 
 class GradeScore(TypedDict):
@@ -70,7 +79,10 @@ class GradeScore(TypedDict):
     rule: str
     rmse: Annotated[float, Field(description="The root mean squared error, in the scale's units.")]
     interval: StoredInterval | None
-    gain: Annotated[Difference | None, Field(description="How much lower than `estimate_mean`'s; null for itself.")]
+    gain: Annotated[
+        Difference | None,
+        Field(description="How much lower the error is than `estimate_mean`'s. It is null for that rule itself."),
+    ]
     learned: bool
 
 
@@ -78,7 +90,7 @@ class GradeScores(TypedDict):
     """The rows that have a scale, with one vote for each judge."""
 
     rows: int
-    results: Annotated[list[GradeScore], Field(description="The lowest error first.")]
+    results: Annotated[list[GradeScore], Field(description="Each rule's error, the lowest first.")]
     jury_over_mean_outcome: Difference | None
 
 
@@ -107,20 +119,38 @@ class BenchmarkReport(TypedDict):
     source: str
     nature: Annotated[Nature, Field(description="`simulated` and `mock` figures say nothing of any real judge.")]
     summary: Annotated[str, Field(description="The finding, in plain sentences.")]
-    results: Annotated[list[RuleScore], Field(description="The most accurate first; empty with only grades.")]
-    commonest_label: NotRequired[Annotated[CommonestLabelScore, Field(description="Only where labels are fixed.")]]
+    results: Annotated[
+        list[RuleScore],
+        Field(description="Each rule's score, the most accurate first. It is empty if the rows hold only grades."),
+    ]
+    commonest_label: NotRequired[
+        Annotated[
+            CommonestLabelScore,
+            Field(description="The score with no judges. It is given only if the rows have fixed labels."),
+        ]
+    ]
     grades: NotRequired[GradeScores]
     not_applicable: list[NotApplicable]
-    best_judges: Annotated[list[str], Field(description="Whom the folds chose as `best_judge`, the usual one first.")]
+    best_judges: Annotated[
+        list[str], Field(description="The judges that the folds chose as `best_judge`, the most often chosen first.")
+    ]
     jury_over_best_judge: Difference | None
-    samples: Annotated[SamplesCurve | None, Field(description="Only where the voters are samples of one model.")]
+    samples: Annotated[
+        SamplesCurve | None,
+        Field(description="The accuracy for each number of samples, if the voters are samples of one model."),
+    ]
     notes: list[str]
-    rows: Annotated[int, Field(description="Those that were scored.")]
+    rows: Annotated[int, Field(description="The number of rows that were scored.")]
     voters: list[str]
-    data_sha256: Annotated[str, Field(description="Of the file, or else of the scored ballots and gold answers.")]
+    data_sha256: Annotated[
+        str, Field(description="The digest of the file or, with no file, of the scored ballots and gold answers.")
+    ]
     seed: int
     resamples: NotRequired[
-        Annotated[int, Field(description="Only in stored reports: 0.1 made intervals by resampling.")]
+        Annotated[
+            int,
+            Field(description="The number of resamples, in a stored report whose intervals were made by resampling."),
+        ]
     ]
     folds: int
     version: str

@@ -116,14 +116,14 @@ def gather(cases: Iterable[Case]) -> Sheet:
     if len(choices) >= len(others):
         rows, left_out["that plurality cannot read"] = choices, len(others)
     else:
-        rows, left_out["of choices, among more of other kinds"] = others, len(choices)
+        rows, left_out["of choices, since most rows hold other kinds of ballot"] = others, len(choices)
     selected = sum(row.observed.selected for row in rows + grades)
     if selected == len(rows + grades):
         lack = "no row has a 'gold' answer or an outcome"
         if selected:
-            lack = "every outcome here was selected, not fair. Label a `measure` sample"
+            lack = "every outcome here is marked as selected, so none can be scored. Label a `measure` sample"
         raise InvalidInput.at((), f"A benchmark needs the right answers, and {lack}.")
-    left_out["with a selected outcome, except to teach the rules that learn"] = selected
+    left_out["with a selected outcome, though the rules that learn still learn from such rows"] = selected
     rows.sort(key=lambda row: row.observed.selected)
     return Sheet(
         [row.scored for row in rows if not row.observed.selected],

@@ -20,17 +20,18 @@ def fairness_notes(record: PanelRecord) -> Iterator[str]:
     counts = np.bincount(record.elections.basis, minlength=len(Basis)).tolist()
     if unknown := counts[Basis.UNKNOWN]:
         yield (
-            f"No estimate or certificate rests on {counted(unknown, 'outcome')}, since it is not known how the items "
-            f"were chosen for labelling. {HOW_TO_SAY}"
+            f"Estimates and certificates leave out {counted(unknown, 'outcome')}, since it is not known "
+            f"how the items were chosen for labelling. {HOW_TO_SAY}"
         )
     if selected := counts[Basis.SELECTED]:
         yield (
-            f"These figures leave out {selected:,} of the outcomes, for having been selected, or drawn for one system "
-            "or criterion alone. They still teach a jury."
+            f"These figures leave out {selected:,} of the outcomes, because their items were specially "
+            "selected, or were sampled from only one system or criterion. The jury still learns from "
+            "them."
         )
     if counts[Basis.RANDOM] and is_unlike_the_rest(record, record.elections.basis == Basis.RANDOM):
         yield (
-            f"The {counted(counts[Basis.RANDOM], 'outcome')} that count as chosen at random do not look it: the votes "
-            "on their items differ clearly from those on the rest. Every figure that rests on them may be biased. "
-            "Correct `chosen_by`, or label a `measure` sample."
+            f"The {counted(counts[Basis.RANDOM], 'outcome')} that count as chosen at random do not look "
+            "random: the votes on their items differ clearly from those on the rest. Every figure that "
+            "uses them may be biased. Correct `chosen_by`, or label a `measure` sample."
         )

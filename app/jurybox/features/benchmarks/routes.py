@@ -17,7 +17,7 @@ from jurybox.infra.web.routes import Routes
 routes = Routes("Benchmarks", "Measure which rule is best for a panel.")
 feature = Feature(routes, Benchmarks)
 
-BenchmarkId = Annotated[str, Path(description="From the reply that accepted it.")]
+BenchmarkId = Annotated[str, Path(description="The `id` that was returned when the benchmark was queued.")]
 
 _LIVE = {
     "ensemble": "default",

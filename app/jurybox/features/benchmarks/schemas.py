@@ -24,7 +24,9 @@ class BenchmarkRequest(StrictModel):
     ensemble: str | None = Field(default=None, description="Put the questions to this ensemble, and score its votes.")
     questions: list[ExamQuestion] | None = None
     max_cost: Number | None = Field(
-        default=None, description="The most to spend, in the unit of the members' prices, however often it is resumed."
+        default=None,
+        description="The most to spend, in the unit of the members' prices. The limit holds over all attempts "
+        "together.",
     )
 
     @model_validator(mode="after")
@@ -55,12 +57,21 @@ class Benchmark(Accepted):
     panel: Annotated[
         str, Field(description="For a live benchmark, the ensemble's name or, for a limited key, `KEY.ENSEMBLE`.")
     ]
-    progress: Annotated[float, Field(description="From 0 to 1. It never goes back.")]
+    progress: Annotated[float, Field(description="The share of the work that is done, from 0 to 1. It never falls.")]
     attempts: int
-    error: Annotated[str | None, Field(description="Why it failed or, while it is tried again, why it last did.")]
-    note: Annotated[str | None, Field(description="Why it is waiting, where that is for want of a worker.")]
+    error: Annotated[
+        str | None,
+        Field(description="Why the benchmark failed. While it is being retried, this is why the last attempt failed."),
+    ]
+    note: Annotated[
+        str | None, Field(description="An explanation, if the benchmark is waiting because no worker is running.")
+    ]
     spent: Annotated[
-        float | None, Field(description="On model calls. Those under way, or cut off, count at their dearest.")
+        float | None,
+        Field(
+            description="The amount spent on model calls. A call that is under way, or was cut off, counts at the "
+            "most that it could cost."
+        ),
     ]
     results: list[RuleScore] | None
-    report: Annotated[BenchmarkReport | None, Field(description="As `jurybox bench run --json` prints it.")]
+    report: Annotated[BenchmarkReport | None, Field(description="The report, as `jurybox bench run --json` prints it.")]

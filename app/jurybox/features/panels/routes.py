@@ -75,22 +75,37 @@ async def import_history(
     call: Call,
     panel: Panel,
     columns: Annotated[
-        str | None, Query(description="Which column or key plays which role: `item:id,vote:label`.")
+        str | None, Query(description="Which column or key plays which role, such as `item:id,vote:label`.")
     ] = None,
-    voters: Annotated[str | None, Query(description="A wide file's judges, between commas.")] = None,
+    voters: Annotated[str | None, Query(description="The columns that are judges, separated by commas.")] = None,
     annotators: Annotated[
         str | None, Query(description="The columns or voters that are people, in the order in which they were asked.")
     ] = None,
     criteria: Annotated[str | None, Query(description="Columns that each hold the votes on one criterion.")] = None,
     ignore: Annotated[str | None, Query(description="Columns or keys to keep as metadata only.")] = None,
-    candidates: Annotated[str | None, Query(description="The candidates of every row: `pass,fail`.")] = None,
-    scale: Annotated[str | None, Query(description="Read every row's votes as grades on this scale: `1,5`.")] = None,
-    missing: Annotated[str | None, Query(description="More words for no vote or no outcome: `ERROR,-1`.")] = None,
+    candidates: Annotated[str | None, Query(description="The candidates of every row, such as `pass,fail`.")] = None,
+    scale: Annotated[
+        str | None, Query(description="Read every row's votes as grades on this scale, such as `1,5`.")
+    ] = None,
+    missing: Annotated[
+        str | None, Query(description="More words that mean no vote or no outcome, such as `ERROR,-1`.")
+    ] = None,
     encoding: Annotated[str | None, Query(description="The text's encoding, such as `cp1250`.")] = None,
-    judges: Annotated[Literal["scorers", "models"] | None, Query(description="Who the voters are in a log.")] = None,
+    judges: Annotated[
+        Literal["scorers", "models"] | None,
+        Query(description="Whether the voters of an evaluation's log are its scorers or its models."),
+    ] = None,
     dry_run: Annotated[bool, Query(description="Answer 200 with what would be stored, and store nothing.")] = False,
-    replace: Annotated[bool, Query(description="A row of a known item takes the place of the earlier ones.")] = False,
-    selected: Annotated[bool, Query(description="The rows with `gold` were chosen, and are no fair sample.")] = False,
+    replace: Annotated[
+        bool, Query(description="Let a row of a known item replace that item's earlier elections.")
+    ] = False,
+    selected: Annotated[
+        bool,
+        Query(
+            description="Say that the rows with `gold` were specially selected. The jury learns from them, but no "
+            "accuracy or estimate uses them."
+        ),
+    ] = False,
     chosen_by: Annotated[ChosenBy | None, Query(description=CHOSEN_BY)] = None,
 ) -> Response:
     """Import recorded votes, or a log of Inspect AI, promptfoo or lm-evaluation-harness.

@@ -48,10 +48,12 @@ class StoredCalibration(CalibrationSummary):
     """A frozen, numbered model of a panel. Its accuracies are on elections that the weights did not see."""
 
     panel: str
-    active: Annotated[bool, Field(description="Whether rule `jury` uses it by default.")]
+    active: Annotated[bool, Field(description="Whether rule `jury` uses this calibration by default.")]
     created_at: datetime
-    actor: Annotated[str, Field(description="The name of the key that asked for it.")]
-    fitted_through: Annotated[int, Field(description="It knows nothing of the audit log past this sequence number.")]
+    actor: Annotated[str, Field(description="The name of the API key that asked for the fit.")]
+    fitted_through: Annotated[
+        int, Field(description="The sequence number of the last record of the audit log that the fit could see.")
+    ]
     window: Annotated[
         int | None,
         Field(description="Where an automatic refit left older outcomes out, how many of the latest it read."),

@@ -95,7 +95,7 @@ def test_one_ballot_is_not_unanimity():
 def test_warnings_name_the_guesser_and_a_panel_that_trails_its_best_member():
     found = report(records(simulate(300, [*JURORS[:-1], Juror("sim-guesser", 0.25)])))
     assert [warning.split()[0] for warning in found["warnings"] if "chance" in warning] == ["sim-guesser"]
-    assert warned(found, "no better than its best member", "sim-expert")
+    assert warned(found, "no better than the best judge", "sim-expert")
 
 
 def test_a_sound_panel_earns_no_warning():
@@ -104,7 +104,7 @@ def test_a_sound_panel_earns_no_warning():
 
 def test_outcomes_for_the_hard_cases_alone_are_called_unfair():
     found = table(gold="y-" * 20, a="yy" * 20, b="ny" * 20)
-    assert warned(found, "20 outcomes that count as chosen at random do not look it")
+    assert warned(found, "20 outcomes that count as chosen at random do not look random")
 
 
 def test_a_crowd_is_cut_to_its_busiest_and_the_report_says_so(monkeypatch):

@@ -65,7 +65,7 @@ def test_with_no_item_that_two_have_answered_it_is_too_early(rows):
     found = figures(rows)
     nulls = [found[key] for key in ("agreement", "alpha", "panel_minus_person", "panel_minus_person_interval")]
     assert (nulls, found["verdict"]) == ([None] * 4, "too_early")
-    assert "two people have answered" in found["note"]
+    assert "have two people answer" in found["note"]
 
 
 def test_no_outcome_and_no_third_person_moves_the_comparison():
@@ -106,7 +106,7 @@ def test_the_verdict_is_a_sentence(both_right, panel_wrong, disputed, verdict, w
 
 def test_the_note_doubts_a_low_bar_and_items_that_were_picked():
     assert "low bar" in figures([row("p", "pf"), row("p", "pp")] * 30)["note"]
-    assert "unlike the rest" in figures([row("ppf", "pp")] * 40 + [row("ppp", "")] * 100)["note"]
+    assert "unlike their votes" in figures([row("ppf", "pp")] * 40 + [row("ppp", "")] * 100)["note"]
 
 
 def test_each_criterion_has_its_own_verdict():

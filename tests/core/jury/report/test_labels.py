@@ -28,7 +28,10 @@ def test_labels_shares_and_each_judges_use_of_them():
 def test_only_a_judge_that_tells_the_labels_apart_is_said_to_be_correctable():
     found = table(gold="yyyn" * 15, harsh="ynnn" * 15, deaf="nnnn" * 15)
     advice = {each.split()[0]: each.split(". ")[-1] for each in found["warnings"] if "chance:" in each}
-    assert advice == {"harsh": "Rule jury corrects a lean.", "deaf": "Check its prompt, or drop it."}
+    assert advice == {
+        "harsh": "It gives one label too often, which rule jury corrects.",
+        "deaf": "Check its prompt, or drop it.",
+    }
 
 
 def test_free_answers_have_no_labels():
@@ -69,7 +72,7 @@ def test_outcomes_weigh_by_the_inverse_of_their_chance():
     draws = [Draw(first, first, 20, 19), Draw(second, second, 100, 99)]
     found = report(record_of(early + late).with_draws(draws))
     assert judge(found, "a")["accuracy"] == found["plurality_accuracy"] == approx(20 / 120)
-    assert not warned(found, "fair sample")
+    assert not warned(found, "random sample")
 
 
 def test_copies_within_a_group_narrow_no_interval():

@@ -48,7 +48,11 @@ def fit(history: PanelRecord, population: PanelRecord | None = None) -> Calibrat
     outcomes, fair = int(is_settled.sum()), int(is_test.sum())
     if not outcomes and not len(grades):
         hint = " A conflict teaches nothing until it is settled." * bool(columns.is_conflict.any())
-        raise InvalidInput.at((), f"A calibration needs outcomes, and no election with a vote in it has one yet.{hint}")
+        raise InvalidInput.at(
+            (),
+            "A calibration needs outcomes, and no election that has votes has an outcome yet. Label some "
+            f"items first.{hint}",
+        )
     folds, spare = split(record, FOLDS)
     contenders = Contenders(record, Split(folds, spare))
     trial = contenders.trial(contenders.method)

@@ -39,7 +39,10 @@ class RefitComparison(TypedDict):
     certifies_less: NotRequired[
         Annotated[
             list[float],
-            Field(description="The error rates at which the refit decides much less. With any, `no_worse` is false."),
+            Field(
+                description="The error rates at which the refit decides far fewer elections. If there are any, "
+                "`no_worse` is false."
+            ),
         ]
     ]
     no_worse: bool

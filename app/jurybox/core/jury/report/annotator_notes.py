@@ -34,7 +34,7 @@ def describe(figures: AnnotatorFigures, *, is_typical: bool) -> str:
     """Return the verdict as a sentence, followed by what it rests on or lacks, and by any reason to doubt it."""
     sentences = [_VERDICTS[figures["verdict"]].format(margin=100 * _margin(figures))]
     if not figures["items"]:
-        return f"{sentences[0]} That takes items which two people have answered, each on their own."
+        return f"{sentences[0]} To find out, have two people answer the same items, each on their own."
     if figures["panel_minus_person"] is None:
         return f"{sentences[0]} The judges gave no label or grade for the items that two people have answered."
     sentences.append(
@@ -48,7 +48,9 @@ def describe(figures: AnnotatorFigures, *, is_typical: bool) -> str:
             f"That is a low bar, since the people agree little beyond chance: their alpha is {alpha:z.2f}."
         )
     if not is_typical:
-        sentences.append("These items are unlike the rest, to judge by their votes, so this may not hold for others.")
+        sentences.append(
+            "The judges' votes on these items are unlike their votes on the rest, so this may not hold for other items."
+        )
     return " ".join(sentences)
 
 

@@ -22,7 +22,10 @@ def mixed_scales(sheet: GradeSheet) -> Iterator[str]:
     """Yield a warning where the grades are on several scales."""
     low, high = sheet.record.elections.low[sheet.is_graded], sheet.record.elections.high[sheet.is_graded]
     if np.ptp(low) or np.ptp(high):
-        yield "These grades are on several scales, so means, biases and errors mix their units. Filter by `criterion`."
+        yield (
+            "These grades are on several scales, so their means, biases and errors mix different units. "
+            "Filter the report by `criterion`."
+        )
 
 
 def harsh_or_lenient(sheet: GradeSheet, grades: GradesReport) -> Iterator[str]:

@@ -17,13 +17,17 @@ def next_steps(
 ) -> Iterator[str]:
     """Yield advice in order: look into judges that changed, label more items, and fit a calibration."""
     if drifting := sorted({each["voter"] for each in drift if not was_restarted(each)}):
-        yield f"Find out what changed in {', '.join(drifting)}. If it is to stay, restart its record and fit again."
+        yield (
+            f"Find out what changed in {', '.join(drifting)}. If the change is permanent, restart the "
+            "judge's record and fit again."
+        )
     if is_calibrated and (restarted := sorted({each["voter"] for each in drift if was_restarted(each)})):
         yield f"Label a new sample and fit again, to learn how far to trust {', '.join(restarted)} now."
     if conflicts := int(record.elections.is_conflict.sum()):
         yield (
-            f"Settle the {counted(conflicts, 'conflict')}, by one more person's answer or by a last word. Until then a "
-            "conflict teaches the jury nothing, and counts as an error in a certificate."
+            f"Settle the {counted(conflicts, 'conflict')}, where people's answers have no majority. Ask "
+            "one more person, or set the outcome yourself. Until then a conflict teaches the jury "
+            "nothing, and counts as an error in a certificate."
         )
     yield from (labelling := list(_labelling_steps(record, calibration)))
     has_votes = len(record.grades.seat) or record.turnout.any()
@@ -31,7 +35,10 @@ def next_steps(
     if not is_calibrated and has_votes and record.has_outcome.sum() - conflicts >= enough:
         yield "Fit a calibration, to learn how far to trust each judge."
     elif calibration and calibration.is_presumed and record.elections.fair.sum() >= FEWEST_OUTCOMES:
-        yield "Fit again: the active calibration did not know that any outcome was fair, so it certifies nothing."
+        yield (
+            "Fit again. The active calibration certifies nothing, because no outcome was known to be "
+            "fair when it was fitted."
+        )
 
 
 def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> Iterator[str]:
@@ -39,13 +46,16 @@ def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> It
     fair, unlabelled = int(record.elections.fair.sum()), int((~record.has_outcome).sum())
     if fair < min(FEWEST_OUTCOMES, int((record.elections.basis == Basis.UNKNOWN).sum())):
         yield (
-            "Say how the labelled items were chosen: `chosen_by` is `random` or `outcome`. If it was in any other way, "
-            "label a `measure` sample."
+            "Say how the labelled items were chosen: set `chosen_by` to `random` or `outcome`. If you "
+            "chose them in any other way, draw a `measure` sample, which is random, and label that."
         )
     elif step := next_step(record, calibration):
         yield step
     elif len(record.grades.seat) and (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0:
-        yield f"Label {missing:,} more at random to measure the judges' bias, and correct the mean grade for it."
+        yield (
+            f"Label {counted(missing, 'more item')} at random, so that the mean grade can be corrected "
+            "for the judges' bias."
+        )
     elif (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0 and record.turnout.any():
         how = "" if missing == unlabelled else " at random"
         yield f"Label {counted(missing, 'more item')}{how}, to measure the judges."

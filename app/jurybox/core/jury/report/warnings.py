@@ -125,9 +125,15 @@ def _too_few_outcomes(workings: ReportWorkings) -> Iterator[str]:
     fair = workings.measured
     kind = "outcomes" if fair == workings.report["labelled"] else "fair outcomes"
     if not fair:
-        yield f"There are no {kind}, so no accuracy is measured. Agreement is not accuracy: judges can err together."
+        yield (
+            f"There are no {kind}, so no accuracy is measured. High agreement does not show that the "
+            "judges are right, since they can make the same mistakes."
+        )
     elif fair < _ENOUGH_OUTCOMES:
-        yield f"There are too few {kind} ({fair}) to tell judges apart. Record at least {_ENOUGH_OUTCOMES}."
+        yield (
+            f"There are too few {kind} ({fair}) to tell which judges are better. Label at least "
+            f"{_ENOUGH_OUTCOMES} items."
+        )
 
 
 def _outcomes_left_out(workings: ReportWorkings) -> Iterator[str]:
@@ -139,14 +145,14 @@ def _accuracies_of_unfair_outcomes(workings: ReportWorkings) -> Iterator[str]:
     """Warn where accuracies are only of the labelled items, or are withheld since those are not typical."""
     record = workings.sheet.record
     if is_presumed(record):
-        yield f"Accuracies are of the {workings.measured:,} labelled items, and may not hold for the others."
+        yield (f"Accuracies are measured on the {workings.measured:,} labelled items, and may not hold for the others.")
     elif is_unlike_the_rest(record, record.elections.basis == Basis.UNKNOWN):
         yield (
-            "The items that were labelled in an unknown way are clearly unlike the rest, to judge by their votes. So "
-            "no accuracy rests on them."
+            "Nobody has said how some labelled items were chosen, and their votes are clearly unlike the "
+            "rest. So no accuracy is measured on them."
         )
     if examples := np.count_nonzero(record.elections.basis == Basis.OUTCOME):
-        yield f"No accuracy or certificate rests on the {examples:,} examples that were chosen by outcome."
+        yield f"Accuracies and certificates leave out the {examples:,} examples that were chosen by outcome."
 
 
 def _dominant_label(workings: ReportWorkings) -> Iterator[str]:
@@ -171,8 +177,8 @@ def _no_better_than_a_constant(workings: ReportWorkings) -> Iterator[str]:
     ):
         label = next(name for name, share in (report["label_shares"] or {}).items() if share["outcomes"] == constant)
         yield (
-            f"The judges' plurality adds nothing to the commonest label: it is right {plurality:.1%} of the time, and "
-            f"always answering {label!r} {constant:.1%}."
+            f"The judges' plurality adds nothing to the commonest label: it is right {plurality:.1%} of "
+            f"the time, and always answering {label!r} is right {constant:.1%} of the time."
         )
 
 
@@ -189,8 +195,9 @@ def _no_better_than_its_best(workings: ReportWorkings) -> Iterator[str]:
     together = ballots.design[its_elections].mean(workings.plurality_credits[its_elections]) or 0
     if together <= (best["accuracy"] or 0) + 1e-9:
         yield (
-            f"The panel is no better than its best member: on the same elections, plurality is right {together:.1%} of "
-            f"the time and {best['voter']} alone {best['accuracy']:.1%}. {_advice_on_weights(workings.calibration)}"
+            "A plain vote is no better than the best judge: on the same elections, plurality is right "
+            f"{together:.1%} of the time and {best['voter']} alone {best['accuracy']:.1%}. "
+            f"{_advice_on_weights(workings.calibration)}"
         )
 
 
@@ -199,7 +206,7 @@ def _advice_on_weights(calibration: Calibration | None) -> str:
     if calibration is None or calibration.held_out is None:
         return "A calibration shows whether weighing the judges does better."
     if calibration.held_out.gain_over_plurality[0] > 0:
-        return "Use rule jury, which does clearly better than plurality."
+        return "Use rule jury, which weighs the judges and does clearly better than plurality."
     return "Weighing the judges has not clearly helped either."
 
 
@@ -213,8 +220,8 @@ def _seldom_together(workings: ReportWorkings) -> Iterator[str]:
     seated = round(float(np.median(turnout[ballots.is_scored & (turnout > 0)])))
     if 2 * seated <= judges and (size := independent_judges(seated, correlation)):
         yield (
-            f"The effective size is that of all {judges:,} judges together, but a typical election hears {seated:,} of "
-            f"them, who are worth {size:.1f}."
+            f"The effective size is that of all {judges:,} judges together, but a typical election hears "
+            f"{seated:,} of them, who are worth {size:.1f} independent voters."
         )
 
 
@@ -235,7 +242,11 @@ def _at_chance(workings: ReportWorkings) -> Iterator[str]:
         chance = guessed[judge["voter"]] / judge["labelled"]
         if chance < 1 and interval[0] <= chance and accuracy < chance + _NEAR_CHANCE:
             only_leans = _overused_label(workings.report, judge) and _tells_labels_apart(judge)
-            advice = "Rule jury corrects a lean." if only_leans else "Check its prompt, or drop it."
+            advice = (
+                "It gives one label too often, which rule jury corrects."
+                if only_leans
+                else "Check its prompt, or drop it."
+            )
             standing = "below chance" if interval[1] < chance else "not clearly better than chance"
             yield (
                 f"{judge['voter']} is {standing}: right on {accuracy:.0%} of {judge['labelled']:,} ballots, where "
@@ -248,7 +259,10 @@ def _leaning_to_a_label(workings: ReportWorkings) -> Iterator[str]:
     for judge in workings.report["judges"]:
         if lean := _overused_label(workings.report, judge):
             label, given, deserved = lean
-            yield f"{judge['voter']} leans to {label!r}: {given:.0%} of its votes, and {deserved:.0%} of the outcomes."
+            yield (
+                f"{judge['voter']} leans to {label!r}: that label is {given:.0%} of its votes, but only "
+                f"{deserved:.0%} of the outcomes."
+            )
 
 
 def _overused_label(report: Report, judge: Judge) -> tuple[str, float, float] | None:
@@ -311,7 +325,10 @@ def _failing(workings: ReportWorkings) -> Iterator[str]:
     for judge in workings.report["judges"]:
         failures = Rate(judge["failed"], judge["failed"] + judge["ballots"] + judge["abstained"])
         if failures.trials >= _FEWEST_TO_JUDGE and _exceeds(failures.interval, _NOTABLE_RATE):
-            yield f"{judge['voter']} failed in {failures.mean:.0%} of its seats, which its accuracy leaves out."
+            yield (
+                f"{judge['voter']} failed to vote in {failures.mean:.0%} of its elections. Its accuracy does "
+                "not count those failures."
+            )
 
 
 def _swayed_by_order(workings: ReportWorkings) -> Iterator[str]:
@@ -320,8 +337,9 @@ def _swayed_by_order(workings: ReportWorkings) -> Iterator[str]:
         rate, interval = judge["first_slot_rate"], judge["first_slot_rate_interval"]
         if rate is not None and interval and max(interval[0] - 0.5, 0.5 - interval[1]) > _NOTABLE_BIAS:
             yield (
-                f"{judge['voter']} has a position bias: it picks what is shown {'first' if rate > 0.5 else 'second'} "
-                f"in {max(rate, 1 - rate):.0%} of its sittings. Ask it in both orders."
+                f"{judge['voter']} has a position bias: it picks what is shown "
+                f"{'first' if rate > 0.5 else 'second'} in {max(rate, 1 - rate):.0%} of its comparisons. Show "
+                "it each pair in both orders."
             )
 
 
@@ -329,7 +347,10 @@ def _cyclic(workings: ReportWorkings) -> Iterator[str]:
     """Warn of each judge whose pairwise verdicts clearly form cycles in over a tenth of triples."""
     for judge in workings.report["judges"]:
         if _exceeds(judge["cycle_rate_interval"], _NOTABLE_RATE):
-            yield f"{judge['voter']} is intransitive on {judge['cycle_rate']:.0%} of triples; random verdicts give 25%."
+            yield (
+                f"{judge['voter']} is intransitive on {judge['cycle_rate']:.0%} of triples: it prefers A to "
+                "B, B to C, and C to A. Random verdicts would do that on 25%."
+            )
 
 
 def _swayed_by_length(workings: ReportWorkings) -> Iterator[str]:

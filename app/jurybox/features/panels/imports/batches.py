@@ -167,7 +167,7 @@ def _rows(upload: Upload, notes: Notes, most: FileLimits) -> Iterator[RecordedRo
             raise row.locate(InvalidInput.at((), message))
         if position * repeated > most.unpacked_bytes:
             limit = f"{most.unpacked_bytes:,} bytes (JURYBOX_MAX_HISTORY_BYTES)"
-            message = f"Written out on every row, the candidates pass the limit of {limit}. Import it in parts."
+            message = f"The candidates, repeated for every row, exceed the limit of {limit}. Import the file in parts."
             raise row.locate(InvalidInput.at((), message))
         refuse_mock(row)
         yield row

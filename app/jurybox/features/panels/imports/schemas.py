@@ -25,14 +25,17 @@ class Upload:
 
 class Imported(TypedDict):
     reading: Annotated[str, Field(description="How the file was read: its judges, outcomes, labels and systems.")]
-    imported: Annotated[int, Field(description="Rows that became elections.")]
+    imported: Annotated[int, Field(description="The number of rows that became elections.")]
     skipped: Annotated[
-        int, Field(description="Rows whose item and text were imported before, or stand higher up in this file.")
+        int,
+        Field(description="The number of rows whose item and text were imported before, or came earlier in this file."),
     ]
-    outcomes: Annotated[int, Field(description="Outcomes stored, those of skipped rows included.")]
-    corrected: Annotated[int, Field(description="Of those outcomes, how many changed an earlier one.")]
-    annotations: Annotated[int, Field(description="People's answers stored, those of skipped rows included.")]
-    conflicts: Annotated[int, Field(description="Items that those answers left with no majority.")]
-    voters: Annotated[list[str], Field(description="In the order of their first votes.")]
+    outcomes: Annotated[int, Field(description="The number of outcomes stored, including those of skipped rows.")]
+    corrected: Annotated[int, Field(description="The number of stored outcomes that changed an earlier one.")]
+    annotations: Annotated[
+        int, Field(description="The number of people's answers stored, including those of skipped rows.")
+    ]
+    conflicts: Annotated[int, Field(description="The number of items on which people's answers have no majority.")]
+    voters: Annotated[list[str], Field(description="The judges, in the order of their first votes.")]
     read_as: Annotated[dict[str, str], Field(description="The role of each column or key.")]
     warnings: Annotated[list[str], Field(description="What the reader assumed or left out.")]

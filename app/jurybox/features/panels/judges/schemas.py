@@ -13,9 +13,11 @@ from jurybox.features.elections.schemas import Receipt
 class JudgeChange(StrictModel):
     """A judge's whole status, which replaces the earlier one. An empty body undoes every change to the judge."""
 
-    same_as: str | None = Field(default=None, description="Its earlier name. The two records become one.")
-    since: Timestamp | None = Field(default=None, description="Its votes from before this time no longer count.")
-    retired: bool = Field(default=False, description="Leaves it out of reports, fits and plans.")
+    same_as: str | None = Field(default=None, description="The judge's earlier name. The two records become one.")
+    since: Timestamp | None = Field(
+        default=None, description="The judge's votes from before this time no longer count."
+    )
+    retired: bool = Field(default=False, description="Whether to leave the judge out of reports, fits and plans.")
 
 
 class Withdrawal(TypedDict):
