@@ -1,4 +1,4 @@
-"""The section that says how well people agree, and whether the panel is as good as one of them."""
+"""Builds the section that says how well people agree, and whether the panel is as good as one of them."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The section on the jury that was fitted to the panel's outcomes."""
+"""Builds the section on the jury that was fitted to the panel's outcomes."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

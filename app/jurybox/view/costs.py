@@ -1,4 +1,4 @@
-"""The section on what accuracy each budget buys, beside each single judge."""
+"""Builds the section on what accuracy each budget buys, beside each single judge."""
 
 from collections.abc import Iterator, Sequence
 

@@ -1,4 +1,4 @@
-"""The sections on each judge: how right it is, whom it votes with, and what it leans towards."""
+"""Builds the sections on each judge: how right it is, whom it votes with, and what it leans towards."""
 
 from collections.abc import Iterator, Mapping, Sequence
 

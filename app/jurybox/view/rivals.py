@@ -1,4 +1,4 @@
-"""The section that says whether each system beats a base system."""
+"""Builds the section that says whether each system beats a base system."""
 
 from collections import Counter
 from collections.abc import Iterator

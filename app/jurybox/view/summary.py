@@ -1,4 +1,4 @@
-"""The sections on the panel as a whole: its headline figures, what is wrong with it, and what to do next."""
+"""Builds the sections on the panel as a whole: its headline figures, what is wrong with it, and what to do next."""
 
 from collections.abc import Iterator, Sequence
 

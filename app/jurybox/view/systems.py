@@ -1,4 +1,4 @@
-"""The sections on the systems that were judged: their estimates, their differences and their ratings."""
+"""Builds the sections on the systems that were judged: their estimates, their differences and their ratings."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence

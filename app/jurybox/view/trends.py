@@ -1,4 +1,4 @@
-"""The section that shows each system's figure over time."""
+"""Builds the section that shows each system's figure over time."""
 
 from collections import Counter
 from collections.abc import Iterator

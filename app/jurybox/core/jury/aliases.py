@@ -1,4 +1,4 @@
-"""Giving a renamed judge what was learned under its other name."""
+"""Gives a renamed judge what was learned under its other name."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace

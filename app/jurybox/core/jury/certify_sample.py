@@ -1,4 +1,4 @@
-"""Drawing a `certify` sample, which spends most of its outcomes on the items that a certificate could decide."""
+"""Draws a `certify` sample, which spends most of its outcomes on the items that a certificate could decide."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Choosing the items of a sample, for people to label. The library and the server both draw with `draw_sample`."""
+"""Chooses the items of a sample, for people to label. The library and the server both draw with `draw_sample`."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass

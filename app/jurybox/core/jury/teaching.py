@@ -1,4 +1,4 @@
-"""Choosing what to label: the elections whose outcomes would most improve the next fit.
+"""Chooses what to label: the elections whose outcomes would most improve the next fit.
 
 An outcome is worth the variance that it would take out of the fit's answers, over all the elections that are waiting.
 """

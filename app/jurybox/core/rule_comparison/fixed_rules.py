@@ -1,4 +1,4 @@
-"""Counting each row by a real rule, and marking its winners against the gold answer."""
+"""Counts each row by a real rule, and marks its winners against the gold answer."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Finding the best single judge, against which a panel is compared."""
+"""Finds the best single judge, against which a panel is compared."""
 
 from collections.abc import Mapping
 

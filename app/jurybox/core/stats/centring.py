@@ -1,4 +1,4 @@
-"""Taking out what a group explains, so that only the differences within groups are left."""
+"""Takes out what a group explains, so that only the differences within groups are left."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Deciding which ballots could agree by chance, for Krippendorff's alpha and Cohen's kappa.
+"""Decides which ballots could agree by chance, for Krippendorff's alpha and Cohen's kappa.
 
 Both statistics compare the agreement seen with that of ballots paired at random. A ballot can only be paired with one
 that had the same things to choose from, so elections are divided into strata, and chance is taken within each:

@@ -1,4 +1,4 @@
-"""Ordering a record by what its elections hold, so that no fit depends on the order of a file's rows."""
+"""Orders a record by what its elections hold, so that no fit depends on the order of a file's rows."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Finding an election's leaders, and the credit that they earn.
+"""Finds an election's leaders, and the credit that they earn.
 
 A result's credit is 1 if its sole winner is the outcome, 1/k if the outcome is in a k-way tie, and otherwise 0. In a
 conflict it is the mean of the credits that it would earn if each person's answer were the outcome.

@@ -1,4 +1,4 @@
-"""Splitting a record for cross-validation, so that no outcome trains a model that its group tests."""
+"""Splits a record for cross-validation, so that no outcome trains a model that its group tests."""
 
 from collections.abc import Sequence
 from hashlib import sha256

@@ -1,4 +1,4 @@
-"""Putting a request for an election into its panel's vocabulary, before it is counted and stored."""
+"""Puts a request for an election into its panel's vocabulary, before it is counted and stored."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Reading YAML in which every word stays text.
+"""Reads YAML in which every word stays text.
 
 Ordinary YAML reads the labels `yes` and `no` as booleans and `1.10` as 1.1, and keeps the last of two equal keys.
 """

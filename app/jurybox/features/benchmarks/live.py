@@ -1,4 +1,4 @@
-"""Putting questions with known answers to an ensemble. What comes back is a recorded-votes file, and no election."""
+"""Puts questions with known answers to an ensemble. What comes back is a recorded-votes file, and no election."""
 
 import asyncio
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The routes under `/v1/benchmarks`."""
+"""Defines the routes under `/v1/benchmarks`."""
 
 from typing import Annotated
 

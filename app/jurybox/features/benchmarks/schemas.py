@@ -1,4 +1,4 @@
-"""The requests and replies of the benchmark routes."""
+"""Defines the requests and replies of the benchmark routes."""
 
 from datetime import datetime
 from typing import Annotated, Self

@@ -1,4 +1,4 @@
-"""Accepting benchmarks, running them as jobs, and reading them back."""
+"""Accepts benchmarks, runs them as jobs, and reads them back."""
 
 from collections.abc import Sequence
 from functools import partial

@@ -1,4 +1,4 @@
-"""The example request bodies that /docs offers for the panel routes."""
+"""Defines the example request bodies that /docs offers for the panel routes."""
 
 from jurybox.core.formats.containers import BINARY_MEDIA_TYPES
 from jurybox.core.record.fairness import FEWEST_OUTCOMES

@@ -1,4 +1,4 @@
-"""The routes under `/v1/panels`."""
+"""Defines the routes under `/v1/panels`."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""The requests and replies of the panel routes, beyond the statistics themselves."""
+"""Defines the requests and replies of the panel routes, beyond the statistics themselves."""
 
 from datetime import datetime
 from typing import Annotated

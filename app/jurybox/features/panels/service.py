@@ -1,4 +1,4 @@
-"""Reporting on panels, and planning them."""
+"""Reports on panels, and plans them."""
 
 from collections.abc import Mapping
 from dataclasses import replace

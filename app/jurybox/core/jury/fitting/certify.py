@@ -1,4 +1,4 @@
-"""Certifying a model by cross-fitting, with the fixed sequence of Learn-then-Test (Angelopoulos et al. 2021).
+"""Certifies a model by cross-fitting, with the fixed sequence of Learn-then-Test (Angelopoulos et al. 2021).
 
 What is tested is a share of the items: the surest 4%, then 8%, and so on until one fails. Each fold's elections are
 decided by weights that never saw them, at the threshold that gives those weights that share. The model that learned

@@ -1,4 +1,4 @@
-"""Fitting a panel's grades, with errors from held-out outcomes for the conformal interval."""
+"""Fits a panel's grades, with errors from held-out outcomes for the conformal interval."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Deciding whether a new fit should replace the active calibration."""
+"""Decides whether a new fit should replace the active calibration."""
 
 from typing import Annotated, NotRequired
 

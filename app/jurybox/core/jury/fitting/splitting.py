@@ -1,4 +1,4 @@
-"""Dealing a history so that every outcome can train, and only fair ones test."""
+"""Splits a history so that every outcome can train, and only fair ones test."""
 
 from typing import NamedTuple
 

@@ -1,4 +1,4 @@
-"""Putting the report together."""
+"""Puts the report together."""
 
 from collections.abc import Iterator
 

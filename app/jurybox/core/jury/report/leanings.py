@@ -1,4 +1,4 @@
-"""Auditing whether a judge favours long answers, or its own.
+"""Audits whether a judge favours long answers, or its own.
 
 Such an answer may simply be the better one, so each judge is held against the outcomes and against the other judges on
 the same questions. A question is a pair that was compared, or else the whole election.

@@ -1,4 +1,4 @@
-"""Downloading from a data set's publisher, with retries."""
+"""Downloads from a data set's publisher, with retries."""
 
 from collections.abc import Mapping
 from typing import Self

@@ -1,4 +1,4 @@
-"""Finding the calibration that an election is counted with."""
+"""Finds the calibration that an election is counted with."""
 
 from datetime import datetime
 

@@ -1,4 +1,4 @@
-"""Fitting, activating and looking up calibrations."""
+"""Fits, activates and looks up calibrations."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Numbering, activating and finding calibrations. The tables are only indexes into the audit log."""
+"""Numbers, activates and finds calibrations. The tables are only indexes into the audit log."""
 
 from collections.abc import Callable, Sequence
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Importing a panel's history: all rows or none, though the chain takes them only a few at a time.
+"""Imports a panel's history: all rows or none, though the chain takes them only a few at a time.
 
 1. `batches` validates and counts every row, in another process. A bad row ends the import with nothing stored.
 2. The batches are staged in the database, where nothing reads them.

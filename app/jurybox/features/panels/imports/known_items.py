@@ -1,4 +1,4 @@
-"""Sorting a batch of rows into new elections and repeats, by the rules of `core/record/repeats.py`."""
+"""Sorts a batch of rows into new elections and repeats, by the rules of `core/record/repeats.py`."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator

@@ -1,4 +1,4 @@
-"""The requests and replies of an import."""
+"""Defines the requests and replies of an import."""
 
 from dataclasses import dataclass
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Running imports, and finishing or clearing away those of a process that died."""
+"""Runs imports, and finishes or clears away those of a process that died."""
 
 import asyncio
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The tables of imports."""
+"""Defines the tables of imports."""
 
 from sqlalchemy import JSON, BigInteger, Column, Index, Integer, LargeBinary, Table, Text
 

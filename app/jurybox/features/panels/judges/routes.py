@@ -1,4 +1,4 @@
-"""The routes that change a panel's judges, and that withdraw a panel."""
+"""Defines the routes that change a panel's judges, and that withdraw a panel."""
 
 from typing import Annotated
 

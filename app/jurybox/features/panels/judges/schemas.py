@@ -1,4 +1,4 @@
-"""The requests and replies of the routes that change a judge or withdraw a panel."""
+"""Defines the requests and replies of the routes that change a judge or withdraw a panel."""
 
 from datetime import datetime
 

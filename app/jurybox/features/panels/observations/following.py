@@ -1,4 +1,4 @@
-"""Bringing a panel's observations up to the end of the log, a page at a time. Any number of processes may at once."""
+"""Brings a panel's observations up to the end of the log, a page at a time. Any number of processes may at once."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable

@@ -1,4 +1,4 @@
-"""Answering from a panel's observations which outcome an election inherits, and which annotations it shares."""
+"""Answers from a panel's observations which outcome an election inherits, and which annotations it shares."""
 
 import sys
 import time

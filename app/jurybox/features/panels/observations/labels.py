@@ -1,4 +1,4 @@
-"""Finding the few labels that a panel's judges share, against which a file or a sheet is checked."""
+"""Finds the few labels that a panel's judges share, against which a file or a sheet is checked."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping

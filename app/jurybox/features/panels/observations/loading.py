@@ -1,4 +1,4 @@
-"""Reading a panel's record from its observations. These run in a process of the compute pool."""
+"""Reads a panel's record from its observations. These run in a process of the compute pool."""
 
 import asyncio
 from collections import Counter

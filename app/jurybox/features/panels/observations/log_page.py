@@ -1,4 +1,4 @@
-"""Reading the next part of the audit log that concerns a panel."""
+"""Reads the next part of the audit log that concerns a panel."""
 
 from collections.abc import Collection
 from datetime import datetime

@@ -1,4 +1,4 @@
-"""Turning the stored records of an election and of its answers into a row of observations. It is plain computation."""
+"""Turns the stored records of an election and of its answers into a row of observations. It is plain computation."""
 
 from collections.abc import Iterable
 from contextlib import suppress

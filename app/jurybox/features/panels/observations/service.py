@@ -1,4 +1,4 @@
-"""Following the log in the background, so that a reader seldom has much to catch up on."""
+"""Follows the log in the background, so that a reader seldom has much to catch up on."""
 
 import asyncio
 import time

@@ -1,4 +1,4 @@
-"""The tables of observations, and erasing from them."""
+"""Defines the tables of observations, and erasing from them."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple

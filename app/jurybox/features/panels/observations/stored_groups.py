@@ -1,4 +1,4 @@
-"""Reading free-text answers as their election grouped them, so that an upgrade never changes a panel's record."""
+"""Reads free-text answers as their election grouped them, so that an upgrade never changes a panel's record."""
 
 from dataclasses import replace
 from typing import Any

@@ -1,1 +1,1 @@
-"""Setting and finding a panel's task."""
+"""Sets and finds a panel's task."""

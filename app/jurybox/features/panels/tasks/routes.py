@@ -1,4 +1,4 @@
-"""The routes of `/v1/panels/{panel}/task`."""
+"""Defines the routes of `/v1/panels/{panel}/task`."""
 
 from starlette.responses import Response
 

@@ -1,4 +1,4 @@
-"""Setting a panel's task, and looking it up for the elections that need it."""
+"""Sets a panel's task, and looks it up for the elections that need it."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""Reading a panel's task from the audit log. A task outlives a withdrawal of the panel's record."""
+"""Reads a panel's task from the audit log. A task outlives a withdrawal of the panel's record."""
 
 from typing import NamedTuple
 
