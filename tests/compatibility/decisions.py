@@ -6,7 +6,7 @@ _ELECTIONS = 24
 _DECISION_FIELDS = ("status", "reason", "winner", "winners", "scores", "confidence", "value", "interval")
 
 
-def spread_of_choices(judges, labels, topics=(None,)):
+def spread_of_choices(judges, labels, topics=(None,), systems=(None,)):
     """Return requests for rule `jury` that range from unanimous to split, some with a `max_error`.
 
     Some seats have failed, some judges are missing or unknown, and some votes are probabilities.
@@ -23,7 +23,8 @@ def spread_of_choices(judges, labels, topics=(None,)):
 
         profile = {"candidates": list(labels), "ballots": _ballots(judges, vote, random)}
         options = {"max_error": random.choice([0.05, 0.1, 0.2])} if number % 2 else {}
-        requests.append({"rule": "jury", "topic": random.choice(topics), "options": options, "profile": profile})
+        item = {"topic": random.choice(topics), "system": random.choice(systems)}
+        requests.append(item | {"rule": "jury", "options": options, "profile": profile})
     return requests
 
 

@@ -20,7 +20,7 @@ def figures_of(http):
 
     spreads = {
         "learned": lambda: spread_of_choices(judges("learned"), "ABCD", topics=(None, "law", "maths")),
-        "verdicts": lambda: spread_of_choices(judges("verdicts"), ("pass", "fail")),
+        "verdicts": lambda: spread_of_choices(judges("verdicts"), ("pass", "fail"), systems=(None, "main", "branch")),
         "grades": lambda: spread_of_grades(judges("grades"), ("clarity", "accuracy"), (1, 5)),
     }
     requests = [request | {"panel": panel} for panel in panels if panel in spreads for request in spreads[panel]()]

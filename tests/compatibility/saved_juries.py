@@ -1,11 +1,13 @@
-"""Juries to save with a release: one that weighs choices, one that has learned leans, and one that grades."""
+"""Juries to save with a release: with weights alone, with leans, with terms for systems, and for grades."""
 
 import csv
 
 import jurybox
-from jurybox.core.jury.simulation import JURORS, TOPICS, simulate
+from jurybox.core.jury.simulation import JURORS, TOPICS, Juror, simulate
 from tests.compatibility.decisions import decision_of, spread_of_choices, spread_of_grades
 from tests.compatibility.specimens import EXAMPLES, verdict_on
+
+_JUDGES = ("first", "second", "third")
 
 
 def save_juries(folder):
@@ -21,6 +23,13 @@ def save_juries(folder):
             jurybox.Panel(sums, candidates=["pass", "fail"]),
             spread_of_choices(["strict", "lenient", "hasty"], ("pass", "fail")),
         ),
+        "systems": (
+            jurybox.Panel(_verdicts_on_two_systems()),
+            [
+                *spread_of_choices(_JUDGES, ("yes", "no"), systems=("strong", "WEAK", "new", None)),
+                *spread_of_choices(_JUDGES, ("True.", "false"), systems=("strong", "weak")),
+            ],
+        ),
         "grades": (
             jurybox.Panel.read(EXAMPLES / "grades.csv", scale=[1, 5]),
             spread_of_grades(["harsh", "careful", "kind"], ("clarity", "accuracy"), (1, 5)),
@@ -34,3 +43,12 @@ def save_juries(folder):
             {"request": request, "decision": decision_of(jurybox.tally(request, jury=jury))} for request in requests
         ]
     return decisions
+
+
+def _verdicts_on_two_systems():
+    """Return labelled rows in which `yes` is mostly right for the system `strong`, and mostly wrong for `weak`."""
+    rows = simulate(1000, [Juror(name, 0.8) for name in _JUDGES], candidates=("yes", "no"))
+    return [
+        row | {"system": "strong" if (row["gold"] == "yes") == bool(number % 5) else "weak"}
+        for number, row in enumerate(rows)
+    ]

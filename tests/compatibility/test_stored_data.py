@@ -1,19 +1,20 @@
 """The databases and saved juries of every release open whole, and give the same decisions and reports."""
 
+import json
+
 import pytest
 
 from jurybox import Jury, __version__, tally
-from jurybox.features.registry import build_runtime
 from jurybox.infra import clock
-from jurybox.infra.settings import Settings
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Receipt
-from jurybox.infra.storage.redaction import REDACTION
 from jurybox.infra.storage.tables import audit_log
 from jurybox.infra.storage.text_erasure import erase_text_before, erase_text_of
 from tests.compatibility.announced import assert_announced
 from tests.compatibility.differences import differences
+from tests.compatibility.saved_juries import save_juries
+from tests.compatibility.specimens import missing_from, store_one_of_everything
 from tests.compatibility.stored import RELEASES, all_releases, engine_of, read_json, restore_database
 from tests.support.audit import findings_of
 from tests.support.compute import compute_in_threads
@@ -23,6 +24,9 @@ ROUNDING = 1e-9
 """How far a figure that is worked out afresh may move, as when a sum is taken in another order."""
 
 SAVED_JURIES = sorted(RELEASES.glob("*/juries/*.json"))  # 0.1.0 kept its juries only in the database.
+
+WITH_FORMAT_1, WITH_FORMAT_2 = all_releases()[:2], all_releases()[2:]
+"""The releases whose audit log is in each format. Those of format 2 also have limited keys and spending."""
 
 
 @pytest.fixture(params=all_releases(), ids=lambda folder: folder.name)
@@ -57,6 +61,27 @@ async def test_every_record_reads_as_it_did_and_the_chain_verifies(release, upgr
     assert await findings_of(upgraded, Receipt(*stored["receipt"])) == []
 
 
+@pytest.mark.parametrize("release", WITH_FORMAT_2, ids=lambda folder: folder.name)
+async def test_a_limited_key_reads_its_records_and_its_spending(release, upgraded, database_url, open_api):
+    stored, found = read_json(release, engine_of(database_url))["with_a_key"], []
+    api = await open_api(database_url, api_keys=stored["api_keys"])
+    api.auth = ("", stored["secret"])
+    for path, then in stored["readings"].items():
+        found += differences(then, (await api.get(path)).json(), f"{release.name} {path}")
+    assert_announced(found)
+
+
+@pytest.mark.parametrize("release", WITH_FORMAT_2, ids=lambda folder: folder.name)
+async def test_stored_text_can_be_erased_and_the_chain_still_verifies(release, upgraded, database_url):
+    log, stored = upgraded.runtime.log, read_json(release, engine_of(database_url))
+    await upgraded.get(f"/v1/polls/{stored['open_poll']}?wait=300")
+    done = await erase_text_before(log, Caller("cli:operator"), clock.now())
+    assert (done.erased > 0, done.in_old_format, done.in_use) == (True, 0, set())
+    assert await log.database.read(chain.records_where, audit_log.c.textless.is_not(None)) == []
+    assert await findings_of(upgraded, Receipt(*stored["receipt"])) == []
+
+
+@pytest.mark.parametrize("release", WITH_FORMAT_1, ids=lambda folder: folder.name)
 async def test_old_records_keep_their_text_and_are_counted(release, upgraded, database_url):
     log, stored = upgraded.runtime.log, read_json(release, engine_of(database_url))
     await upgraded.get(f"/v1/polls/{stored['open_poll']}?wait=300")
@@ -92,6 +117,16 @@ def test_a_saved_jury_decides_as_it_did(file):
     assert_announced(found)
 
 
+@pytest.mark.slow
+def test_the_next_release_would_save_a_jury_with_terms_for_systems(tmp_path):
+    decisions = save_juries(tmp_path)["systems"]
+    saved = json.loads((tmp_path / "systems.json").read_bytes())
+    leans = saved["model"]["weights"]["leans"]
+    assert (saved["format"], leans["any_spelling"], sorted(leans["systems"])) == (3, True, ["strong", "weak"])
+    assert saved["certificate"]["steps"]
+    assert {case["decision"]["status"] for case in decisions} >= {"decided", "escalate"}
+
+
 async def test_a_jury_downloaded_from_an_old_database_decides_as_the_old_server_did(
     release, upgraded, database_url, tmp_path
 ):
@@ -106,8 +141,12 @@ async def test_a_jury_downloaded_from_an_old_database_decides_as_the_old_server_
 
 @pytest.mark.parametrize("engine", ["sqlite", "postgres"])
 def test_a_released_version_has_stored_every_kind_of_record(engine):
-    kinds = {REDACTION, *build_runtime(Settings()).log.kinds}
     if ".dev" in __version__:
         assert not (RELEASES / __version__.partition(".dev")[0]).exists(), "This version has been released."
     else:
-        assert set(read_json(RELEASES / __version__, engine)["kinds"]) >= kinds, "Raise the version, and run freeze.py."
+        assert missing_from(read_json(RELEASES / __version__, engine)) == [], "Raise the version, and run freeze.py."
+
+
+@pytest.mark.slow
+def test_the_next_release_would_store_every_kind_of_record(sqlite_url):
+    assert missing_from(store_one_of_everything(sqlite_url)) == [], "Store one in specimens.py."

@@ -10,8 +10,8 @@ def reply_to(request, says=None):
     """Return a valid reply to one of jurybox's prompts, or to a chat. `says` is the answer to give, if any."""
     system = request.system if isinstance(request.system, str) else ""
     if '"choice", the letter' in system:
-        answer = {"choice": next((letter for letter, text in request.options.items() if text == says), None)}
-        answer["choice"] = answer["choice"] or min(request.options, key=request.options.get)
+        letters = {text: letter for letter, text in request.options.items()}
+        answer = {"choice": letters.get(says) or letters[min(letters)]}
     elif '"answer", the final answer' in system:
         answer = {"answer": says or "Yes"}
     elif labels := re.search(r'"label", which is one of (\[.*\])', system):
@@ -21,6 +21,8 @@ def reply_to(request, says=None):
     elif '"winner", which is' in system:
         first, second = (_sections(request)[f"Response {letter}"] for letter in "AB")
         answer = {"winner": "tie" if len(first) == len(second) else "A" if len(first) > len(second) else "B"}
+    elif '"choice", one of the five actions' in system:
+        answer = {"cites": [], "choice": says or "APPROVE"}
     else:
         return _chat_reply(request.body, says)
     return {"reason": "A stand-in's reason."} | answer
@@ -42,7 +44,7 @@ def _chat_reply(body, says):
     """Call the chat's first tool if no tool has just answered. Otherwise follow the chat's schema, or say a word."""
     if body.get("tools") and body["messages"][-1]["role"] != "tool":
         tool = body["tools"][0]["function"]
-        return calls_tools((tool["name"], says or _instance_of(tool.get("parameters", {}))))
+        return calls_tools((tool["name"], _instance_of(tool.get("parameters", {}))))
     if reply_format := body.get("response_format"):
         return says or _instance_of(reply_format.get("json_schema", {}).get("schema", {}))
     return says or "Yes"
