@@ -1,14 +1,17 @@
-"""jurybox works at both ends of what pyproject.toml allows: the oldest dependencies, and the newest Python."""
+"""jurybox states one version everywhere, and works with the oldest dependencies and with the newest Python."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
+import tomllib
 
 import pytest
 from platformdirs import user_cache_path
 
-from bench.harness.services import Server, Worker, environment, wait_until
+from bench.harness.services import Server, Worker, environment, run_jurybox, wait_until
+from jurybox import __version__
 from tests.features.panels.histories import NDJSON, lines, simulated
 from tests.support.elections import election
 from tests.support.needs import ROOT
@@ -16,6 +19,16 @@ from tests.support.needs import ROOT
 pytestmark = pytest.mark.slow
 
 CACHE = user_cache_path("jurybox-tests")
+
+
+def test_every_place_states_the_same_version():
+    release, is_unreleased, _ = __version__.partition(".dev")
+    assert tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["version"] == __version__
+    client = tomllib.loads((ROOT / "client/pyproject.toml").read_text("utf-8"))
+    assert (ROOT / "client" / client["tool"]["hatch"]["version"]["path"]).samefile(ROOT / "app/jurybox/__init__.py")
+    assert run_jurybox("--version").stdout == f"jurybox {__version__}\n"
+    newest = re.search(r"^## (.*)$", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.MULTILINE)[1]
+    assert newest == (f"{release} (unreleased)" if is_unreleased else release)
 
 
 def uv(*arguments):
