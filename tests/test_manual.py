@@ -6,9 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.harness.model_server import ModelServer
 from bench.harness.services import wait_until
-from jurybox.core.jury.simulation import Juror, simulate
 from jurybox.features.registry import FEATURES
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from tests.support.manual.examples import examples_by_page, examples_in, is_run
@@ -79,31 +77,22 @@ def test_a_newcomer_meets_no_example_that_is_not_run_except_to_install():
 
 
 @pytest.mark.slow
-def test_the_guide_to_a_gate_merges_rejects_and_waits_for_a_person(start_server, monkeypatch, tmp_path):
-    page, names = GUIDES / "gate-a-merge.md", {}
-    (ensembles,), code = blocks(page, "yaml"), "\n".join(blocks(page, "python"))
-    assert len(code.strip().splitlines()) < 20
-    reviewers = {"security": "qwen2.5", "speed": "mistral-nemo", "style": "llama3.2"}
-    past = simulate(300, [Juror(name, 0.9) for name in reviewers], candidates=("approve", "reject"))
-    rows = [[f"old/{at}", *map(row["votes"].get, reviewers), row["gold"]] for at, row in enumerate(past)]
-    (tmp_path / "reviews.csv").write_text("\n".join(map(",".join, [["item", *reviewers, "gold"], *rows])))
-    with ModelServer() as models, ThreadPoolExecutor() as threads:
-        (tmp_path / "ensembles.yaml").write_text(ensembles.replace("http://localhost:11434/v1", models.base_url))
-        monkeypatch.setenv("JURYBOX_URL", start_server(ensembles=tmp_path / "ensembles.yaml").url)
-        monkeypatch.chdir(tmp_path)
-        exec(code, names)
-        client = names["client"]
+def test_the_guide_to_a_gate_merges_rejects_and_waits_for_a_person(tmp_path):
+    assert len("\n".join(blocks(GUIDES / "gate-a-merge.md", "python")).splitlines()) < 20
+    with Reader(tmp_path) as reader, ThreadPoolExecutor() as threads:
+        assert reader.follow(EXAMPLES["docs/guides/gate-a-merge.md"]) == []
+        client = reader.names["client"]
 
         def gate(pull, *votes):
             """Return the election's status, and whether the change may merge once any escalation is approved."""
-            for model, vote in zip(reviewers.values(), votes, strict=True):
-                models.script(model, vote)
-            may_merge = threads.submit(names["may_merge"], pull, f"The diff of {pull}.")
+            for model, vote in zip(("qwen2.5", "mistral-nemo", "llama3.2"), votes, strict=True):
+                reader.models.script(model, vote)
+            may_merge = threads.submit(reader.names["may_merge"], pull, f"The diff of {pull}.")
             (election,) = wait_until(lambda: client.list_elections(item=pull)["items"], pull, seconds=20)
             if election["status"] == "escalate":
                 client.record_outcome(election["id"], truth="approve")
             return election["status"], may_merge.result()
 
-        assert gate("pull/1", "approve", "approve", "approve") == ("decided", True)
-        assert gate("pull/2", "reject", "reject", "approve") == ("decided", False)
-        assert gate("pull/3", "approve", "approve", "reject") == ("escalate", True)
+        assert gate("pull/101", "approve", "approve", "approve") == ("decided", True)
+        assert gate("pull/102", "reject", "reject", "approve") == ("decided", False)
+        assert gate("pull/103", "approve", "approve", "reject") == ("escalate", True)

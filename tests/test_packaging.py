@@ -91,7 +91,8 @@ def test_an_installed_copy_judges_reports_and_compares(programs, tmp_path, monke
             Path(f"{system}.csv").write_text("id,question,reference,response\n" + "".join(rows))
             run(jurybox, "judge", f"{system}.csv", "--task", "task.yaml", "--out", f"{system}.jsonl", "--yes")
 
-    assert json.loads(run(jurybox, "report", "pr.jsonl", "--json", "--html", "pr.html"))["elections"] == 30
+    report = json.loads(run(jurybox, "report", "pr.jsonl", "--json", "--html", "pr.html"))["report"]
+    assert (report["elections"], report["label_shares"]["pass"]["votes"]) == (30, 0.5)
     assert "<html" in Path("pr.html").read_text("utf-8")
     compared = subprocess.run([jurybox, "compare", "main.jsonl", "pr.jsonl"], capture_output=True, text=True)
     assert (compared.returncode, compared.stderr) == (1, "")
