@@ -28,10 +28,14 @@ def main():
         raise SystemExit(f"{__version__} is not a release. Set the version first.")
     previous, release = all_releases()[-1], RELEASES / __version__
     release.mkdir()
-    store_sqlite(release)
-    store_postgres(release)
-    store_juries(release)
-    store_interface(release, ROOT)
+    try:
+        store_sqlite(release)
+        store_postgres(release)
+        store_juries(release)
+        store_interface(release, ROOT)
+    except BaseException:
+        shutil.rmtree(release)  # Half a release would stop the next attempt.
+        raise
     shutil.rmtree(previous / "interface")  # Only the last release's interface is checked.
 
 

@@ -56,13 +56,13 @@ def store_one_of_everything(database_url):
         ensembles = write_ensembles(Path(scratch), judges=members, graders=graders, labellers=labellers)
         settings = {"database_url": database_url, "ensembles": ensembles, "refit_outcomes": 0}
         settings["panel_refresh_seconds"] = 3600  # No job runs unless it is asked for.
-        with Server(api_keys=LIMITED_KEY, **settings) as server, server.client() as client:
-            with_a_key = _store_with_a_limited_key(Session(client))
         with Server(**settings) as server, server.client() as client:
             session = Session(client)
             _store_texts(session, "text-erased")
             erase_text = "audit", "redact", "--text-only", "--before", datetime.now(UTC).isoformat()
             run_jurybox(*erase_text, database_url=database_url).check_returncode()
+            with Server(api_keys=LIMITED_KEY, **settings) as replica, replica.client() as keyed_client:
+                with_a_key = _store_with_a_limited_key(Session(keyed_client))
             _store_texts(session, "text-kept")
             _store_elections(session)
             _store_panel(session)
@@ -135,6 +135,10 @@ class Session:
         """Return the server's present reply for each path to read back."""
         return {path: self.client.get(path).raise_for_status().json() for path in self.paths}
 
+    def sheet_of(self, sample):
+        """Return the rows of the sheet of the sample at this path."""
+        return list(csv.DictReader(io.StringIO(self.client.get(f"{sample}/sheet.csv").raise_for_status().text)))
+
     def upload_csv(self, path, text):
         return self.client.post(path, content=text, headers={"Content-Type": "text/csv"}).raise_for_status().json()
 
@@ -159,7 +163,7 @@ def _store_with_a_limited_key(session):
     session.client.headers["Authorization"] = f"Bearer {SECRET}"
     asked = session.create("/v1/ensembles/judges/ask", QUESTION | {"panel": "team.gate"}, "/v1/elections")
     session.send("PUT", f"{asked}/outcome", {"truth": "B"})
-    session.paths += ["/v1/elections", f"/v1/usage?month={datetime.now(UTC):%Y-%m}"]
+    session.paths += ["/v1/elections?panel=team.gate", f"/v1/usage?month={datetime.now(UTC):%Y-%m}"]
     return {"api_keys": LIMITED_KEY, "secret": SECRET, "readings": session.readings()}
 
 
@@ -250,15 +254,16 @@ def _store_verdicts(session):
     header, *rows = (EXAMPLES / "sums.csv").read_text().splitlines()
     for panel, size in ("verdicts", 120), ("withdrawn", 2):
         session.upload_csv(f"/v1/panels/{panel}/history?candidates=pass,fail", "\n".join([header, *rows[:size]]))
+    skipped = set()
     for purpose, size in ("teach", 5), ("measure", 70):
         request = {"size": size, "purpose": purpose, "seed": 1}
         sample = session.create("/v1/panels/verdicts/samples", request, "/v1/samples")
-        _answer_sheet(session, sample)
+        _answer_sheet(session, sample, skipped)
     ballots = [{"voter": "strict", "choice": "pass"}, {"voter": "lenient", "choice": "fail"}]
     _fit_and_decide(session, "verdicts", {"profile": {"candidates": ["pass", "fail"], "ballots": ballots}})
     for request in {"purpose": "compare", "systems": ["main", "branch"]}, {"purpose": "certify", "max_error": 0.2}:
         aimed = session.create("/v1/panels/verdicts/samples", request | {"size": 20, "seed": 1}, "/v1/samples")
-        _answer_sheet(session, aimed)
+        _answer_sheet(session, aimed, skipped)
     changes = {"strict": {"since": "2026-01-01T00:00:00Z"}, "lenient": {"retired": True}, "new": {"same_as": "hasty"}}
     for voter, change in changes.items():
         session.send("PUT", f"/v1/panels/verdicts/judges/{voter}", change)
@@ -267,10 +272,11 @@ def _store_verdicts(session):
     session.paths.append("/v1/outcomes?panel=verdicts&limit=5")
 
 
-def _answer_sheet(session, sample):
-    """Answer every item of a sample of sums, except the first, which is skipped."""
-    skipped, *answered = csv.DictReader(io.StringIO(session.client.get(f"{sample}/sheet.csv").text))
-    lines = [f"{skipped['item']},,", *(f"{row['item']},{row['sample']},{verdict_on(row)}" for row in answered)]
+def _answer_sheet(session, sample, skipped):
+    """Answer a sample of sums, except for the `skipped` items. Its first item becomes one of those."""
+    rows = session.sheet_of(sample)
+    skipped.add(rows[0]["item"])
+    lines = [f"{row['item']},{row['sample']},{'' if row['item'] in skipped else verdict_on(row)}" for row in rows]
     session.upload_csv("/v1/panels/verdicts/outcomes", "\n".join(["item,sample,gold", *lines]))
 
 
@@ -318,7 +324,7 @@ def _store_people(session):
     rows = [{"id": f"q{at}", "candidates": ["pass", "fail"], "votes": {"judge": "pass"}} for at in range(5)]
     session.upload_lines("/v1/panels/people/history", rows)
     sample = session.create("/v1/panels/people/samples", {"size": 5, "overlap": 3, "seed": 1}, "/v1/samples")
-    sheet = csv.DictReader(io.StringIO(session.client.get(f"{sample}/sheet.csv").text))
+    sheet = session.sheet_of(sample)
     agreed, conflict, withdrawn, *_ = (f"/v1/elections/{row['election']}/annotations" for row in sheet)
     for path, truths in (agreed, ("pass", "pass")), (conflict, ("pass", "fail")), (withdrawn, ("fail", "pass")):
         for by, truth in zip(("First", "Second"), truths, strict=True):
