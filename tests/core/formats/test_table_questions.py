@@ -284,3 +284,13 @@ def test_a_long_tables_column_that_may_hold_outcomes_is_mentioned(heading):
     text = f"id,judge,verdict,{heading}\n1,a,pass,pass\n1,b,fail,pass\n2,a,fail,fail\n2,b,fail,fail"
     assert f"columns=gold:{heading}" in read(text)[1].warnings[0]
     assert [row.gold for row in read(text, columns=f"gold:{heading}")[0]] == ["pass", "fail"]
+
+
+@pytest.mark.parametrize(("heading", "show"), [("Reference", None), ("policy", ["policy"]), ("answer", ["answer"])])
+def test_a_column_that_the_task_shows_is_text_unless_an_option_gives_it_a_role(heading, show):
+    task, table = {"labels": ["pass", "fail"], "show": show}, f"item,{heading},m1,m2"
+    rows, notes = read(repeated(table, "q#,# days,pass,fail"), task=task)
+    assert (rows[0].metadata, rows[0].gold, notes.warnings) == ({heading: "0 days"}, None, [])
+    votes = repeated(table, "q#,pass,pass,fail")
+    assert read(votes, task=task, voters=[heading, "m1"])[1].read_as[heading] == "voter"
+    assert read(votes, task=task, columns={"gold": heading})[0][0].gold == "pass"

@@ -13,6 +13,7 @@ from jurybox.core.formats.recorded.building import RowBuilder
 from jurybox.core.formats.recorded.headings import HEADINGS, VOTE_OR_GOLD, heading_for, matching, plain_heading
 from jurybox.core.formats.recorded.people import PEOPLE_ROLES, PeopleHeadings
 from jurybox.core.formats.recorded.row import IDENTITY
+from jurybox.core.tasks.task import SHOWN_BY_DEFAULT
 from jurybox.core.voting.names import fold
 
 _SAMPLE_ROWS = 1_000
@@ -42,13 +43,20 @@ class TableColumns:
         self.criteria = list(dict.fromkeys(table.named(name, "criteria") for name in options.criteria))
         self.reasons: dict[int, int] = {}
         self._ignored = {table.named(name, "ignore") for name in options.ignore}
+        self._shown: set[int] = set()
         self.people = PeopleHeadings.among(list(self.metadata().values()), options)
         self.sample = _sample(table)
 
     def free(self) -> list[int]:
         """Return the columns that have a heading and no role, are no person's, and that `ignore` does not name."""
-        of_people = self.people.all()
-        return [at for at, heading in self.metadata().items() if at not in self._ignored and heading not in of_people]
+        of_people, kept = self.people.all(), self._ignored | self._shown
+        return [at for at, heading in self.metadata().items() if at not in kept and heading not in of_people]
+
+    def keep_shown_as_text(self) -> None:
+        """Keep the free columns that the task shows to judges from getting a role. One headed `gold` still gets it."""
+        if task := self.options.task:
+            shown = {fold(name) for name in task.show or SHOWN_BY_DEFAULT} - {"gold"}
+            self._shown = {at for at in self.free() if fold(self.headings[at]) in shown}
 
     def find(self, names: Sequence[str], among: Iterable[int] | None = None) -> list[int]:
         """Return the columns whose headings spell these names, in the names' order. The default is the free columns."""

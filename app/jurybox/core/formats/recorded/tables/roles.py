@@ -89,6 +89,7 @@ def _give_criteria_roles(columns: TableColumns) -> None:
 def _give_wide_roles(columns: TableColumns) -> None:
     """Give the remaining roles of a wide table, in which each column that has no other role is a judge."""
     roles = columns.roles
+    columns.keep_shown_as_text()
     columns.claim("gold", *headings.NESTED)
     if roles.keys() & {"votes", "samples"}:
         return
