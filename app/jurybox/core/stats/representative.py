@@ -1,4 +1,4 @@
-"""Tests whether the labelled items look like the rest, and what to measure while their choosing is unknown.
+"""Tests whether the labelled items look like the rest, for use when nobody has said how they were chosen.
 
 The test can show that a sample is not random, but never that it is: with weak judges, fifty good and fifty bad examples
 get much the same votes as any others.

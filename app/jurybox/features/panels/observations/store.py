@@ -1,4 +1,4 @@
-"""Defines the tables of observations, and erasing from them."""
+"""Defines the tables of observations, and erases rows from them."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
