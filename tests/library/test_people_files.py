@@ -169,7 +169,7 @@ def test_unfit_names_are_refused(said, message):
 def test_other_tools_annotations_stay_metadata():
     panel = Panel([{"votes": {"m": "a"}, "annotations": [{"id": 1}]}])
     assert (panel.read_as["annotations"], panel.report()["labelled"]) == ("metadata", 0)
-    assert "'annotations' is metadata" in panel.warnings[0]
+    assert "'annotations' was kept as metadata" in panel.warnings[0]
     assert Panel(nested_rows(), ignore="annotations").report()["labelled"] == 0
 
 

@@ -23,21 +23,48 @@ def flag(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="Reading the file", show_default=False)
 
 
-Columns = Annotated[list[str] | None, flag("ROLE:NAME,…", "Which column or key plays which role: item:id,vote:label.")]
-Voters = Annotated[list[str] | None, flag("NAME,…", "The columns of a wide file that hold its judges' votes.")]
-Annotators = Annotated[list[str] | None, flag("NAME,…", "The columns or voters that are people, in the order asked.")]
+Columns = Annotated[
+    list[str] | None, flag("ROLE:NAME,…", "Give columns or keys their roles, as in item:id,vote:label.")
+]
+Voters = Annotated[
+    list[str] | None, flag("NAME,…", "The columns that hold judges' votes, in a table with a column for each judge.")
+]
+Annotators = Annotated[
+    list[str] | None,
+    flag("NAME,…", "The columns or voters that are people and not judges, in the order in which they were asked."),
+]
 Criteria = Annotated[list[str] | None, flag("NAME,…", "Columns that each hold one judge's votes on one criterion.")]
-Ignore = Annotated[list[str] | None, flag("NAME,…", "Columns that play no role.")]
-Candidates = Annotated[list[str] | None, flag("NAME,…", "The candidates of every row.")]
+Ignore = Annotated[
+    list[str] | None,
+    flag("NAME,…", "Columns to keep only as metadata, so that they are not read as judges or outcomes."),
+]
+Candidates = Annotated[list[str] | None, flag("NAME,…", "The labels that every row allows, such as pass,fail.")]
 Scale = Annotated[str | None, flag("LOW,HIGH", "Read every row's votes as grades on this scale.")]
 Encoding = Annotated[str | None, flag("NAME", "The text's encoding, such as cp1250.")]
 Missing = Annotated[list[str] | None, flag("WORD,…", "More words that mean no vote or no outcome: ERROR,-1.")]
-ChosenBy = Annotated[str | None, flag("random|outcome", "How the labelled rows were chosen: at random, or by outcome.")]
-TaskFile = Annotated[Path | None, flag("FILE", "A task, as YAML or JSON: the labels or the scale of each criterion.")]
-OutcomesFile = Annotated[
-    list[Path] | None, flag("FILE", "Outcomes to join to the votes, such as a filled sheet. Repeat it for each file.")
+ChosenBy = Annotated[
+    str | None,
+    flag(
+        "random|outcome",
+        "How the labelled rows were chosen: `random` for a random sample, or `outcome` for a set such as fifty good "
+        "and fifty bad examples.",
+    ),
 ]
-Judges = Annotated[str | None, flag("scorers|models", "Who the voters are in an evaluation's log.")]
+TaskFile = Annotated[
+    Path | None, flag("FILE", "A task file, as YAML or JSON, which gives the labels or the scale of each criterion.")
+]
+OutcomesFile = Annotated[
+    list[Path] | None,
+    flag(
+        "FILE",
+        "A file of people's labels to join to the votes, with the columns `item` and `gold`. Repeat the flag for "
+        "each file.",
+    ),
+]
+Judges = Annotated[
+    str | None,
+    flag("scorers|models", "In an evaluation's log, treat its scorers or its evaluated models as the judges."),
+]
 
 
 def read_task_file(path: Path) -> "Task | None":

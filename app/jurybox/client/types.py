@@ -1292,7 +1292,7 @@ class Figures(TypedDict):
 
 
 class SystemFigures(Figures):
-    """The same for one system, from its own outcomes."""
+    """A share or a mean grade for one system, corrected by that system's own outcomes."""
 
     system: str
     difference: NotRequired[float | None]
@@ -1301,7 +1301,7 @@ class SystemFigures(Figures):
 
 
 class SliceFigures(Figures):
-    """The same for one slice of the items, from its own outcomes."""
+    """A share or a mean grade for one slice of the items, corrected by that slice's own outcomes."""
 
     slice: str | None
 

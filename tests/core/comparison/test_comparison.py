@@ -150,7 +150,7 @@ def test_the_good_label_comes_from_the_task_or_the_caller_and_is_never_guessed()
         ((100, 79), {}, "21 of the base's 100"),
         ((100, 100), {"label": "good"}, "No criterion has the label"),
         ((100, 100), {"margin": -0.1}, "0 or more"),
-        ((100, 100), {"margin": 2}, "it is a share"),
+        ((100, 100), {"margin": 2}, "the margin is a share"),
     ],
 )
 def test_what_cannot_be_compared_is_refused(items, options, message):

@@ -94,7 +94,7 @@ def test_one_group_that_holds_half_of_the_items_widens_the_interval_and_is_named
         estimate(record_of(verdicts(200, 200, group=group)), PASS) for group in (str, lambda at: str(min(at, 100)))
     )
     assert width(uneven["overall"]) > 1.5 * width(even["overall"])
-    assert (even["notes"], uneven["notes"][0][-16:]) == ([], "they count as 4.")
+    assert (even["notes"], uneven["notes"][0][-41:]) == ([], "count as only 4 independent observations.")
 
 
 def test_a_difference_is_paired_by_group():
@@ -238,8 +238,8 @@ def test_a_mean_grade_and_a_threshold(at_least, judged, corrected):
     [
         (Quantity(), None, "which criterion's grades to estimate: 'style', 'truth'"),
         (Quantity(criterion="stile"), None, "no criterion 'stile'. They have 'style', 'truth'"),
-        (Quantity(criterion="style", at_least=6), None, "off the scale"),
-        (Quantity("pass", at_least=3), None, "does not go with `label`"),
+        (Quantity(criterion="style", at_least=6), None, "outside the scale"),
+        (Quantity("pass", at_least=3), None, "cannot be used with `label`"),
         (PASS, None, "no label 'pass'"),
         (Quantity(criterion="style"), "x", "no system 'x'"),
     ],

@@ -81,7 +81,7 @@ def test_a_table_of_sittings_whose_outcomes_are_drawn_has_both_ratings():
 
 def test_verdicts_have_no_leaderboard():
     systems, notes = board([{"candidates": ["pass", "fail"], "votes": {"a": "pass"}}])
-    assert (systems, notes[:24]) == ({}, "No election is pairwise.")
+    assert (systems, notes[:24]) == ({}, "No election is pairwise,")
 
 
 @pytest.mark.slow

@@ -23,7 +23,7 @@ def test_a_sheet_that_is_not_unicode_says_how_it_was_read():
 
 @pytest.mark.parametrize("encoding", ["klingon", "zlib", "idna", "unicode_escape", "\ré", "\0"])
 def test_what_is_no_text_encoding_is_refused(encoding):
-    with pytest.raises(InvalidInput, match="is no text encoding"):
+    with pytest.raises(InvalidInput, match="is not a known text encoding"):
         list(read_outcomes(b"item,gold\nq1,A\n", ReadOptions.of(encoding=encoding)))
 
 

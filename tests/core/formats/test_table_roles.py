@@ -113,7 +113,7 @@ def test_options_make_any_table_or_keys_importable():
         ({"scale": "1,5", "candidates": "A,B"}, "not both"),
         ({"scale": "1,5"}, "a vote is a number"),
         ({"candidates": "A,B", "missing": "b"}, "one of the candidates"),
-        ({"encoding": "zlib"}, "no text encoding"),
+        ({"encoding": "zlib"}, "not a known text encoding"),
         ({"judges": "people"}, "'scorers' or 'models'"),
     ],
 )

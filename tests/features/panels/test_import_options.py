@@ -131,7 +131,7 @@ async def test_corrected_golds_are_recorded_and_counted_and_an_old_file_does_not
 async def test_the_gold_of_other_votes_with_no_text_corrects_nothing(sqlite_api):
     await counts(sqlite_api, [row("q", "A", gold="A")])
     reply = (await send(sqlite_api, [row("q", "B", gold="B")])).json()
-    assert (reply["outcomes"], "Use `replace`" in reply["warnings"][1]) == (0, True)
+    assert (reply["outcomes"], "use `replace`" in reply["warnings"][1]) == (0, True)
 
 
 async def test_a_file_with_no_ids_counts_once_however_often_it_is_sent(api, monkeypatch):

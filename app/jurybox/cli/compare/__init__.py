@@ -21,19 +21,39 @@ _WORSE = 1
 def compare(
     files: Annotated[
         list[typer.FileBinaryRead],
-        typer.Argument(metavar="BASE [NEW]", help="Two files of any kind that `report` reads, or one that has both."),
+        typer.Argument(
+            metavar="BASE [NEW]",
+            help="The base system's file of votes and then the new system's, or one file that holds "
+            "both systems. Evaluation logs work too.",
+        ),
     ],
-    base: Annotated[str | None, typer.Option(metavar="SYSTEM", help="The base system, in a file of several.")] = None,
-    new: Annotated[str | None, typer.Option(metavar="SYSTEM", help="The new system, in a file of several.")] = None,
+    base: Annotated[
+        str | None,
+        typer.Option(metavar="SYSTEM", help="The name of the base system, where a file holds several systems."),
+    ] = None,
+    new: Annotated[
+        str | None,
+        typer.Option(metavar="SYSTEM", help="The name of the new system, where a file holds several systems."),
+    ] = None,
     margin: Annotated[
-        float, typer.Option(help="How much worse the new system may be: a share such as 0.02, or points of a grade.")
+        float,
+        typer.Option(
+            help="How much worse the new system may be without failing. For labels, give a share: "
+            "0.02 is two percentage points. For grades, give points of the scale."
+        ),
     ] = 0,
     label: Annotated[
-        str | None, typer.Option(metavar="NAME", help="The good label, where no task gives one and it is not `pass`.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="The good label, whose share is compared. The default is the task's first label, or else `pass`.",
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print Markdown, for a pull request.")] = False,
-    replace: Annotated[bool, typer.Option("--replace", help="Of rows with one id, count the last.")] = False,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="Where an item has several rows, count the last row.")
+    ] = False,
     task: reading.TaskFile = None,
     outcomes: reading.OutcomesFile = None,
     chosen_by: reading.ChosenBy = None,

@@ -46,7 +46,7 @@ def _worse_blocks(found: CriterionComparison, items: Sequence[WorseItem]) -> Ite
     rows = ([_text_cell(getattr(item, field)) for field in fields] for item in items)
     yield _table([_TEXT_COLUMNS[field] for field in fields], rows)
     if more := len(found["worse_items"]) - len(items):
-        yield f"These fell furthest. `--json` lists the other {more:,} too."
+        yield f"These items fell furthest. `--json` lists the other {more:,} too."
 
 
 def _text_cell(text: str | Lack) -> str:

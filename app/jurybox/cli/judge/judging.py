@@ -59,7 +59,7 @@ async def judge_file(file: Path, keywords: dict[str, Any], flags: JudgeFlags) ->
                 raise typer.Exit(1)
             await _judge_with_progress(run, judges, settings.data_dir, flags)
     except OverBudget as stop:
-        raise Problem(f"Stopped: {stop}. The replies so far are cached, so another run resumes here.") from None
+        raise Problem(f"Stopped: {stop}. The replies so far are cached, so run the command again to resume.") from None
     except ApiError as error:
         raise Problem(str(error)) from None
     except OSError as error:

@@ -24,12 +24,16 @@ def report(
         list[typer.FileBinaryRead],
         typer.Argument(
             metavar="FILE...",
-            help="Recorded votes (CSV, .xlsx, Parquet, JSON, JSON Lines) or evaluations' logs; - for standard input.",
+            help="Files of votes (CSV, .xlsx, Parquet, JSON or JSON Lines), or logs of Inspect "
+            "AI, promptfoo or lm-evaluation-harness. Give - to read standard input.",
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print every figure as JSON.")] = False,
     html: Annotated[
-        Path | None, typer.Option(metavar="OUT", dir_okay=False, help="Also write one self-contained page.")
+        Path | None,
+        typer.Option(
+            metavar="OUT", dir_okay=False, help="Also write the report to this file, as a self-contained web page."
+        ),
     ] = None,
     versus: Annotated[
         str | None, typer.Option(metavar="SYSTEM", help="Say whether each other system beats this one.")
@@ -40,13 +44,15 @@ def report(
             metavar="FILE",
             exists=True,
             dir_okay=False,
-            help="Each judge's price, as YAML or JSON. Adds accuracy against cost.",
+            help="Read each judge's price from this YAML or JSON file, and show accuracy against cost.",
         ),
     ] = None,
     replace: Annotated[
         bool,
         typer.Option(
-            "--replace", help="Of rows with one id, count the last. Let a last word overrule people's answers."
+            "--replace",
+            help="Where an item has several rows, count the last row. Also let an outcome that "
+            "names no person overrule people's answers.",
         ),
     ] = False,
     task: reading.TaskFile = None,

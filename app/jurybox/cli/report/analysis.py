@@ -119,8 +119,9 @@ def steps_for_a_file(report: Report, calibration: Calibration | None) -> Iterato
     """Yield advice on how to label items and use the jury, for a reader who has a file and no server."""
     if report["fair"] < _ENOUGH_OUTCOMES and report["labelled"] < report["elections"]:
         yield (
-            "In Python, jurybox.Panel.read(FILE).sample() draws items to label. Their answers go in `gold`, and "
-            "with_samples(sample) counts them as fair. Or import the file into a server, and label them in its pages."
+            "To draw items to label, call jurybox.Panel.read(FILE).sample() in Python. Put the answers in the column "
+            "`gold`, and read the file again with .with_samples(sample), so that they count as a fair sample. Or "
+            "import the file into a server, and label the items in its pages."
         )
     if not calibration or report["labelled"] < _ENOUGH_OUTCOMES:
         return

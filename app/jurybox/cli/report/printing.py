@@ -58,7 +58,7 @@ def _draw(block: Block, width: int) -> Iterator[RenderableType]:
             yield from _paragraph(lines, width, "- ")
         case Sentences(sentences):
             more = len(sentences) - _MOST_SENTENCES
-            rest = [f"... and {more:,} more, which --json has."] if more > 0 else []
+            rest = [f"... and {more:,} more. Use --json to see them all."] if more > 0 else []
             yield from _paragraph([*sentences[:_MOST_SENTENCES], *rest], width, "- ")
         case Paged():
             yield from _paragraph([f"The first {len(block.rows)} of {block.total:,}. --json has them all."], width)

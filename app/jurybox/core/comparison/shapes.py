@@ -17,20 +17,38 @@ class Difference(TypedDict):
     """A difference in the good label's share, or in the mean grade."""
 
     difference: float
-    interval: Annotated[Interval, Field(description="The intervals of all criteria hold together, at 95%.")]
+    interval: Annotated[
+        Interval,
+        Field(
+            description="The 95% interval of the difference. With several criteria, it is widened so that there "
+            "is a 95% chance that all of their intervals are right."
+        ),
+    ]
 
 
 class CriterionComparison(TypedDict):
     """The two systems on one criterion."""
 
     criterion: str | None
-    label: Annotated[str | None, Field(description="The good label. Null for grades.")]
-    pairs: Annotated[int, Field(description="The groups or ids on which both systems have a vote.")]
-    unpaired: Annotated[int, Field(description="The other groups or ids.")]
+    label: Annotated[str | None, Field(description="The good label, whose share is compared. It is null for grades.")]
+    pairs: Annotated[int, Field(description="The number of groups or ids on which both systems have a vote.")]
+    unpaired: Annotated[int, Field(description="The number of other groups or ids.")]
     verdict: ComparisonVerdict
-    judged: Annotated[Difference, Field(description="By the judges' mean vote. Good for direction, not for size.")]
-    corrected: Annotated[Difference | None, Field(description="By the fair outcomes. Null with too few.")]
-    outcomes_needed: Annotated[int, Field(description="How many more fair outcomes `corrected` takes.")]
+    judged: Annotated[
+        Difference,
+        Field(
+            description="The difference in the judges' mean vote. It shows the direction of a change, but may "
+            "misjudge its size."
+        ),
+    ]
+    corrected: Annotated[
+        Difference | None,
+        Field(
+            description="The difference after it is corrected by the fair outcomes. It is null if there are too "
+            "few of them."
+        ),
+    ]
+    outcomes_needed: Annotated[int, Field(description="The number of further fair outcomes that `corrected` needs.")]
     worse_items: Annotated[list[str], Field(description="The groups or ids whose mean vote fell, furthest first.")]
     better_items: Annotated[list[str], Field(description="The groups or ids whose mean vote rose, furthest first.")]
 
@@ -39,7 +57,11 @@ class SystemComparison(TypedDict):
     """A new system against a base system."""
 
     verdict: Annotated[
-        ComparisonVerdict, Field(description="`worse` if any criterion is, and otherwise `better` if any is.")
+        ComparisonVerdict,
+        Field(
+            description="The verdict is `worse` if any criterion is worse. Otherwise it is `better` if any "
+            "criterion is better, and `unclear` if none is."
+        ),
     ]
     criteria: list[CriterionComparison]
     notes: list[str]

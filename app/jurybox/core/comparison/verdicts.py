@@ -24,8 +24,8 @@ FEWEST_PAIRS = 20
 MOST_UNANSWERED = 0.2
 
 _DIRECTION_ONLY = (
-    "`judged` is good for the direction of a change, and not for its size. It assumes that the judges err alike on "
-    "both systems."
+    "The judges' difference is good for the direction of a change, and not for its size. It assumes that the judges "
+    "make the same mistakes on both systems."
 )
 
 
@@ -93,13 +93,16 @@ def compare_systems(
     if options.label is not None and not any(_is_label(options.label, each["label"]) for each in criteria):
         raise InvalidInput.at(["label"], f"No criterion has the label {quote(options.label)}.")
     if len(criteria) > 1:
-        notes.append(f"The intervals are widened so that those of all {len(criteria)} criteria hold together at 95%.")
+        notes.append(
+            f"The intervals are widened, so that there is a 95% chance that those of all {len(criteria)} criteria are "
+            "right."
+        )
     if left_out := len(np.unique(criterion)) - len(compared):
         notes.append(f"Criteria that only the new system was judged on ({left_out}) are left out.")
     if any(each["corrected"] is None for each in criteria):
         notes.append(
-            f"To measure the size, `corrected` takes {FEWEST_OUTCOMES} fair outcomes for each system and criterion. "
-            "Label pairs that are drawn at random, and say so with `chosen_by`."
+            f"To measure the size of the change, have a person label at least {FEWEST_OUTCOMES} random items of each "
+            "system and criterion. Then say `chosen_by=random` (`--chosen-by random` for a command)."
         )
     verdicts = {each["verdict"] for each in criteria}
     verdict: ComparisonVerdict = "worse" if "worse" in verdicts else "better" if "better" in verdicts else "unclear"
@@ -149,16 +152,23 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
     if (complete := sum(pair.is_complete for pair in differences.pairs)) < FEWEST_PAIRS:
         raise InvalidInput.at(
             (),
-            f"{where}The systems have {counted(complete, 'pair')} with votes, and a comparison takes {FEWEST_PAIRS}. "
-            "Items are paired by `group`, or else by id.",
+            f"{where}The systems have {counted(complete, 'pair')} with votes, and a comparison needs at least "
+            f"{FEWEST_PAIRS}. Items are paired by `group`, or else by id, so check that both systems use the same "
+            "ones.",
         )
     unanswered = sum(pair.new.unanswered for pair in differences.base_pairs)
     items = unanswered + sum(len(pair.new.votes) for pair in differences.base_pairs)
     if unanswered > MOST_UNANSWERED * items:
         message = f"{where}The new system has no judged answer for {unanswered:,} of the base's {items:,} items."
-        raise InvalidInput.at((), f"{message} That is over a fifth.")
+        raise InvalidInput.at(
+            (),
+            f"{message} That is over a fifth, which is too many for a comparison. If you dropped those items on "
+            "purpose, drop them from the base too.",
+        )
     if margin >= 1 and differences.quantity.label is not None:
-        raise InvalidInput.at(["margin"], f"For labels it is a share, such as 0.02 for two points, not {margin:g}.")
+        raise InvalidInput.at(
+            ["margin"], f"For labels the margin is a share, such as 0.02 for two percentage points, not {margin:g}."
+        )
 
 
 def _compare_criterion(differences: Differences, base: str, new: str, margin: float) -> CriterionComparison:
@@ -191,11 +201,20 @@ def _criterion_notes(differences: Differences, found: CriterionComparison, margi
     """Yield notes on one criterion: how unanswered items were counted, and whether outcomes overruled the judges."""
     where = note_prefix(found["criterion"])
     if lacking := sum(pair.new.unanswered for pair in differences.base_pairs):
-        yield f"{where}The new system has no judged answer for {counted(lacking, 'item')}. Each counts as the worst."
+        yield (
+            f"{where}The new system has no judged answer for {counted(lacking, 'item')}. Each counts as the worst "
+            "possible answer."
+        )
     if lacking := sum(pair.base.unanswered - pair.base.absent for pair in differences.pairs):
-        yield f"{where}The base has no judged answer for {counted(lacking, 'item')}. Each counts as the worst."
+        yield (
+            f"{where}The base has no judged answer for {counted(lacking, 'item')}. Each counts as the worst possible "
+            "answer."
+        )
     if added := sum(pair.base.absent for pair in differences.pairs):
-        yield f"{where}Only the new system has {counted(added, 'item')}. They cannot lift it above what the pairs show."
+        yield (
+            f"{where}Only the new system has {counted(added, 'item')}. Such items are not allowed to make it look "
+            "better than it does on the items that both systems have."
+        )
     if found["verdict"] != (by_judges := _verdict(found["judged"], margin)):
         yield f"{where}The outcomes give the verdict. By the judges alone it would be {by_judges}."
 

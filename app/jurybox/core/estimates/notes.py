@@ -27,30 +27,34 @@ def outcome_notes(
         return
     if not any(part.figures["fair"] for part in (overall, *systems.values())):
         yield (
-            "There are no fair outcomes, so this is only what the judges say. Judges are often harsh or lenient "
-            f"together, and more votes do not show it. Label {FEWEST_OUTCOMES} or more items, drawn at random."
+            "There are no fair outcomes, such as a person's labels on a random sample, so this is only what the "
+            "judges say. Judges are often all too harsh or all too lenient, and more votes would not reveal that. "
+            f"Label {FEWEST_OUTCOMES} or more items, drawn at random."
         )
         return
     if not overall.span:
         more = overall.outcomes_lacking()
-        yield f"Too few outcomes are fair for the overall estimate: it takes {more}, drawn from all items."
+        yield f"Too few outcomes are fair for the overall estimate. It needs {more}, drawn at random from all items."
     if favoured is not None:
         yield (
-            f"The outcomes do not look like a random sample: they favour {favoured}, and so may the overall estimate. "
-            f"Label {FEWEST_OUTCOMES} or more of every system, drawn at random."
+            f"The outcomes do not look like a random sample: they favour {favoured}, so the overall estimate may be "
+            f"biased. Label {FEWEST_OUTCOMES} or more items of every system, drawn at random."
         )
     if overall.span and (groups := effective_units(overall.units)) < _FEW_GROUPS:
-        yield f"Intervals are rough: the groups are so few, or so unequal, that they count as {groups:.0f}."
+        yield (
+            "Intervals are rough, because the items' groups are so few or so unequal in size that they count as only "
+            f"{groups:.0f} independent observations."
+        )
     yield from _notes_on_skipped(overall, systems)
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
         yield (
-            f"Estimates leave out the {counted(uncovered, 'item')} that had no chance of a fair outcome, as those that "
-            "came after a sample was drawn, or had lost their text by then, have none."
+            f"Estimates leave out the {counted(uncovered, 'item')} that had no chance of a fair outcome. An item has "
+            "no such chance if it arrived after the sample was drawn, or if its text had been erased by then."
         )
     if lacking := [f"{name} needs {part.outcomes_lacking()}" for name, part in systems.items() if not part.span]:
         more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""
         yield (
-            "Judges err differently on each system, so its estimate takes fair outcomes of its own: "
+            "Judges err differently on each system, so each system's estimate needs fair outcomes of its own: "
             f"{', '.join(lacking[:_MOST_NAMED])}{more}."
         )
 
@@ -59,12 +63,15 @@ def _notes_on_skipped(overall: SystemEstimate, systems: Mapping[str, SystemEstim
     """Yield notes on the items whose extremes the intervals span: those that a sample passed over, and the blanks."""
     parts = [overall], systems.values()
     if skipped := max(sum(part.figures["skipped"] - part.blanks for part in each) for each in parts):
-        yield f"The labelling skipped {counted(skipped, 'sampled item')}. Intervals span any outcome that was skipped."
+        yield (
+            f"The labelling skipped {counted(skipped, 'sampled item')}. The intervals are widened to cover any "
+            "outcome that a skipped item might have."
+        )
     if blanks := max(sum(part.blanks for part in each) for each in parts):
         yield (
-            f"Intervals span any outcome of the {counted(blanks, 'item')} left blank, since blanks may be unlike the "
-            "rest. To narrow them, label the blanks or, if the labelled items were drawn at random, say "
-            "`chosen_by=random` (`--chosen-by random` for a command)."
+            f"The intervals are widened to cover any outcome of the {counted(blanks, 'item')} left blank, since "
+            "blanks may be unlike the rest. To narrow the intervals, label the blanks. Or, if the labelled items "
+            "were drawn at random, say `chosen_by=random` (`--chosen-by random` for a command)."
         )
 
 
@@ -73,16 +80,20 @@ def _notes_on_examples(overall: SystemEstimate, systems: Mapping[str, SystemEsti
     needs = f"{FEWEST_OUTCOMES} examples, with at least {FEWEST_OF_A_LABEL} of every label"
     if not overall.rests_on_examples:
         yield (
-            f"Examples that were chosen by outcome can correct only a label's share, and that takes {needs}. "
-            "Label more, or label a `measure` sample."
+            f"Examples that were chosen by outcome can correct only a label's share, and that needs {needs}. Label "
+            "more examples, or label a random `measure` sample."
         )
         return
     yield (
         f"The estimate is corrected by how the judges vote on each label, in the {overall.examples:,} examples that "
-        "were chosen by outcome. It holds if those are typical of their labels, and not only the clearest cases."
+        "were chosen by outcome. The correction holds only if those examples are typical of their labels, and are "
+        "not just the clearest cases."
     )
     if lacking := sum(part.figures["interval"] is None for part in systems.values()):
-        yield f"A system's estimate takes its own {needs}, which {counted(lacking, 'system')} did not get."
+        yield (
+            f"Each system's estimate needs its own {needs}. That leaves {counted(lacking, 'system')} without an "
+            "estimate."
+        )
 
 
 def pairing_notes(systems: Mapping[str, SystemEstimate], versus: str) -> Iterator[str]:
@@ -92,5 +103,6 @@ def pairing_notes(systems: Mapping[str, SystemEstimate], versus: str) -> Iterato
     if apart := sum(not np.array_equal(np.unique(part.units), base) for part in compared):
         yield (
             f"Differences are paired by `group`. {versus} and {counted(apart, 'other system')} were not judged on "
-            "exactly the same groups, so theirs are not wholly paired, and may come from the items."
+            "exactly the same groups, so those differences are not wholly paired, and may only show that one system "
+            "had easier items."
         )

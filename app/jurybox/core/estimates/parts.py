@@ -48,5 +48,5 @@ class SystemEstimate:
         if (outcomes := FEWEST_OUTCOMES - self.figures["fair"]) > 0:
             return f"{outcomes} more"
         if (groups := FEWEST_GROUPS - self.labelled_units) > 0:
-            return f"some in {counted(groups, 'more group')}"
+            return f"outcomes in {counted(groups, 'more group')}"
         return None

@@ -33,7 +33,7 @@ class Quantity:
 
     def __post_init__(self) -> None:
         if self.population not in ("similar", "items"):
-            raise InvalidInput.at(("population",), f"It is 'similar' or 'items'; got {self.population!r}.")
+            raise InvalidInput.at(("population",), f"Expected 'similar' or 'items', not {self.population!r}.")
 
 
 class Bounds(NamedTuple):
@@ -82,7 +82,7 @@ def values_of(record: PanelRecord, quantity: Quantity) -> ItemValues:
     if quantity.label is None:
         return _values_of_grades(record, is_item & ~np.isnan(record.elections.low), quantity.at_least)
     if quantity.at_least is not None:
-        raise InvalidInput.at(("at_least",), "It is a threshold on grades, and does not go with `label`.")
+        raise InvalidInput.at(("at_least",), "`at_least` is a threshold on grades, so it cannot be used with `label`.")
     candidates = record.candidate_names[np.repeat(is_item, record.elections.candidates)]
     outcomes = outcome_shares(record)
     named = np.concatenate([candidates, outcomes.name[is_item[outcomes.election]]])
@@ -142,7 +142,7 @@ def _values_of_grades(record: PanelRecord, is_item: Flags, at_least: float | Non
     if at_least is None:
         return ItemValues(is_item, mean, mean, columns.true_grade, Bounds(low, high, (high - low) / STEPS_IN_A_SCALE))
     if not (isfinite(at_least) and low <= at_least <= high):
-        raise InvalidInput.at(("at_least",), f"{at_least:g} is off the scale [{low:g}, {high:g}].")
+        raise InvalidInput.at(("at_least",), f"{at_least:g} is outside the scale, which runs from {low:g} to {high:g}.")
     judged = np.where(np.isnan(mean), np.nan, mean >= at_least - TIE_TOLERANCE * (high - low))
     outcome = np.where(np.isnan(columns.true_grade), np.nan, columns.true_grade >= at_least)
     return ItemValues(is_item, judged, mean, outcome, Bounds())

@@ -33,7 +33,8 @@ class _Ratings:
         present, sides = np.unique(np.concatenate([battles.first[kept], battles.second[kept]]), return_inverse=True)
         if len(present) > MOST_SYSTEMS:
             message = (
-                f"A leaderboard holds {MOST_SYSTEMS:,} systems, not {len(present):,}. Give candidates an `author`."
+                f"A leaderboard holds at most {MOST_SYSTEMS:,} systems, and these battles have {len(present):,}. If "
+                "the candidates are responses, give each one an `author` that names its system."
             )
             raise InvalidInput.at((), message)
         self.names = [battles.systems[at] for at in present]
@@ -71,13 +72,13 @@ class _Ratings:
             if flags.any():
                 yield (
                     f"By {by}, {self._names_of(flags)} never {verb} any other system, so the battles set no {end} "
-                    "limit. One imagined draw for each system keeps the ratings finite."
+                    "limit on the rating. One imagined draw was added for each system, to keep the ratings finite."
                 )
         if leagues := int(fit.league.max()):
             sets = "; ".join(self._names_of(fit.league == league) for league in range(min(leagues + 1, _MOST_NAMED)))
             yield (
-                f"By {by}, the systems fall into {leagues + 1:,} sets that never met: {sets}. Each has a mean of "
-                f"{_MEAN}, and ratings cannot be compared between them."
+                f"By {by}, the systems fall into {leagues + 1:,} sets that never met: {sets}. Each set has a mean "
+                f"rating of {_MEAN}, and ratings cannot be compared between sets."
             )
 
     def notes_on_few_comparisons(self) -> Iterator[str]:
@@ -107,12 +108,15 @@ def leaderboard(record: PanelRecord, criterion: str | None = None) -> Leaderboar
         record = record.narrowed(criterion=criterion)
     battles, design = battles_in(record), Design.of(record)
     if not (is_judged := ~np.isnan(battles.judged)).any():
-        note = "No election is pairwise. That takes `comparisons`, or exactly two candidates with an `author`."
+        note = (
+            "No election is pairwise, so there is nothing to rank. A pairwise election has `comparisons`, or exactly "
+            "two candidates that each have an `author`."
+        )
         return Leaderboard(systems=[], notes=[note])
     judged = _Ratings(battles, is_judged, battles.judged, Design(np.ones(len(record)), design.units))
     notes = [
-        "The judges' intervals cover the ratings and ranks that they would give on many more comparisons, biases and "
-        "all. Only the ratings by outcomes are free of those.",
+        "The judges' intervals show what ratings and ranks the judges would give on many more comparisons. They do "
+        "not allow for the judges' biases. Only the ratings by outcomes are free of those biases.",
         *judged.notes("the judges"),
         *judged.notes_on_few_comparisons(),
     ]
@@ -126,11 +130,13 @@ def leaderboard(record: PanelRecord, criterion: str | None = None) -> Leaderboar
         notes += table.notes("the outcomes") if by_outcomes else ()
         if by_outcomes and table.names != judged.names:
             notes.append(
-                f"The outcomes rate other systems than the judges do, so their mean of {_MEAN} is not the same."
+                "The outcomes rate other systems than the judges do. Each set of ratings has its own mean of "
+                f"{_MEAN}, so the two cannot be compared directly."
             )
     if lacking := len(set(judged.names) - set(by_outcomes)):
         notes.append(
-            f"A rating by outcomes takes {FEWEST_OUTCOMES} fair ones, which {counted(lacking, 'system')} did not get."
+            f"A rating by outcomes needs {FEWEST_OUTCOMES} fair outcomes for the system. That leaves "
+            f"{counted(lacking, 'system')} without one."
         )
     if by_outcomes and (skipped := int(record.elections.skipped[np.unique(battles.election)].sum())):
         notes.append(f"The labelling skipped {counted(skipped, 'sampled item')}, which ratings by outcomes leave out.")

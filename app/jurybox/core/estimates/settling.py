@@ -62,6 +62,6 @@ def settling_notes(rows: Sequence[SystemFigures], versus: str) -> Iterator[str]:
         )
     if len(compared) < len(others):
         yield (
-            f"A corrected difference takes {FEWEST_OUTCOMES} fair outcomes of each system, as a `compare` sample of "
-            f"{2 * FEWEST_OUTCOMES} items gives."
+            f"A corrected difference needs {FEWEST_OUTCOMES} fair outcomes of each system. To get them, label a "
+            f"`compare` sample of {2 * FEWEST_OUTCOMES} items."
         )

@@ -15,16 +15,41 @@ class Figures(TypedDict):
     """A share or a mean grade, over some items."""
 
     items: int
-    fair: Annotated[int, Field(description="Those with an outcome that is fair for this figure.")]
-    skipped: Annotated[int, Field(description="Passed over in a sample, or left blank. The interval spans them.")]
-    uncovered: Annotated[int, Field(description="Items that no sample could have drawn, which `estimate` leaves out.")]
-    judged: Annotated[float | None, Field(description="What the judges alone say. It has all of their bias.")]
-    judged_interval: Annotated[
-        Interval | None, Field(description="For what the judges would say on more such items, bias and all.")
+    fair: Annotated[int, Field(description="The number of items whose outcome is fair for this figure.")]
+    skipped: Annotated[
+        int,
+        Field(
+            description="The number of items that a labeller passed over in a sample, or left blank. The "
+            "interval is widened to cover any outcome that they might have."
+        ),
     ]
-    estimate: Annotated[float | None, Field(description="Corrected by the fair outcomes. Null with too few.")]
-    interval: Annotated[Interval | None, Field(description="It holds however wrong the judges are.")]
-    outcomes_worth: Annotated[int | None, Field(description="How many outcomes alone would give that width.")]
+    uncovered: Annotated[
+        int, Field(description="The number of items that no sample could have drawn. `estimate` leaves them out.")
+    ]
+    judged: Annotated[
+        float | None, Field(description="The figure according to the judges alone, which includes all of their bias.")
+    ]
+    judged_interval: Annotated[
+        Interval | None,
+        Field(
+            description="The interval of what the judges would say about more items like these. It does not "
+            "allow for their bias."
+        ),
+    ]
+    estimate: Annotated[
+        float | None,
+        Field(
+            description="The figure after it is corrected by the fair outcomes. It is null if there are too few "
+            "of them."
+        ),
+    ]
+    interval: Annotated[
+        Interval | None, Field(description="The 95% interval of `estimate`, which holds however wrong the judges are.")
+    ]
+    outcomes_worth: Annotated[
+        int | None,
+        Field(description="The number of outcomes that would give so narrow an interval without any judges."),
+    ]
 
 
 class _System(TypedDict):
@@ -32,9 +57,11 @@ class _System(TypedDict):
 
 
 class SystemFigures(Figures, _System):
-    """The same for one system, from its own outcomes."""
+    """A share or a mean grade for one system, corrected by that system's own outcomes."""
 
-    difference: NotRequired[Annotated[float | None, Field(description="With `versus`: this system less that one.")]]
+    difference: NotRequired[
+        Annotated[float | None, Field(description="This system's estimate minus that of the system named in `versus`.")]
+    ]
     difference_interval: NotRequired[Interval | None]
     outcomes_needed: NotRequired[
         Annotated[
@@ -48,19 +75,24 @@ class SystemFigures(Figures, _System):
 
 
 class _Slice(TypedDict):
-    slice: Annotated[str | None, Field(description="The topic, period or value. Null for the items that have none.")]
+    slice: Annotated[
+        str | None,
+        Field(description="The slice's topic, period or metadata value. It is null for the items that have none."),
+    ]
 
 
 class SliceFigures(Figures, _Slice):
-    """The same for one slice of the items, from its own outcomes."""
+    """A share or a mean grade for one slice of the items, corrected by that slice's own outcomes."""
 
 
 class Estimate(TypedDict):
     """How good the judged systems are."""
 
     overall: Figures
-    systems: Annotated[list[SystemFigures], Field(description="By name.")]
-    slices: NotRequired[Annotated[list[SliceFigures], Field(description="With `by`, in order of name or time.")]]
+    systems: Annotated[list[SystemFigures], Field(description="The figures of each system, in order of name.")]
+    slices: NotRequired[
+        Annotated[list[SliceFigures], Field(description="The slices that `by` asked for, in order of name or time.")]
+    ]
     notes: list[str]
 
 
@@ -76,13 +108,16 @@ class Standing(Rating, _System):
     """One system, as the judges rate it."""
 
     rank_interval: Annotated[tuple[int, int], Field(description="The best and the worst rank that it may have.")]
-    by_outcomes: Annotated[Rating | None, Field(description="By the fair outcomes alone. Null with too few.")]
+    by_outcomes: Annotated[
+        Rating | None,
+        Field(description="The system's rating by the fair outcomes alone. It is null if there are too few of them."),
+    ]
 
 
 class Leaderboard(TypedDict):
     """Systems, ranked by pairwise elections."""
 
-    systems: Annotated[list[Standing], Field(description="Best first.")]
+    systems: Annotated[list[Standing], Field(description="The systems, with the best first.")]
     notes: list[str]
 
 

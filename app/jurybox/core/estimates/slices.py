@@ -42,7 +42,7 @@ def sliced_estimate(
     """
     record, (since, until, by) = record.latest_versions(), slicing
     if since is not None and until is not None and until <= since:
-        raise InvalidInput.at(["until"], "It must be later than `since`.")
+        raise InvalidInput.at(["until"], "`until` must be later than `since`.")
     values, time = values_of(record, quantity), record.elections.time
     is_within = (time >= (-np.inf if since is None else since)) & (time < (np.inf if until is None else until))
     values = values._replace(is_item=values.is_item & is_within)
@@ -71,7 +71,11 @@ def estimate_slices(
     for at in np.flatnonzero(values.is_item).tolist():
         members.setdefault(names[at], []).append(at)
     if len(members) > MOST_SLICES:
-        raise InvalidInput.at(["by"], f"That gives {len(members):,} slices, and the most is {MOST_SLICES:,}.")
+        raise InvalidInput.at(
+            ["by"],
+            f"That gives {len(members):,} slices, and the limit is {MOST_SLICES:,}. Choose a longer period, or a key "
+            "with fewer values.",
+        )
     estimates = {}
     for name in sorted(members, key=lambda name: (name is None, name)):
         items = np.array(members[name])

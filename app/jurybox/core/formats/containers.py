@@ -34,8 +34,8 @@ BINARY_MEDIA_TYPES = (
 """The media types of a workbook and of a Parquet file."""
 
 STRUCT_GAPS = (
-    "A struct's gaps are filled with null, so a judge that failed cannot be told from one that was not asked. Use "
-    "JSON Lines, or a long table with a row for each vote."
+    "The votes are stored as a struct, whose gaps are filled with null. So a judge that failed cannot be told from "
+    "one that was not asked. Use JSON Lines, or a long table with a row for each vote."
 )
 
 _MOST_COLUMNS = 1_000
@@ -197,7 +197,10 @@ def _unnest(record: Fields, paths: list[str], opened_list: str = "") -> Iterator
                 record = rest | {f"{key}.{name}": member for name, member in members}
                 continue
             if opened_list and not f"{key}.".startswith(f"{opened_list}."):
-                message = f"The paths go through two lists, {quote(opened_list)} and {quote(key)}, and only one may."
+                message = (
+                    f"The paths go through two lists, {quote(opened_list)} and {quote(key)}, but only one list can "
+                    "give the rows. Pick one member of the other list by its number."
+                )
                 raise InvalidInput.at(["columns"], message)
             kept = {
                 name: each

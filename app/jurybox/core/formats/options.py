@@ -86,7 +86,7 @@ class ReadOptions:
         values: dict[str, Any] = {}
         for name, value in given.items():
             if name not in _READERS:
-                raise TypeError(f"{name!r} is no option for reading. They are {', '.join(_READERS)}.")
+                raise TypeError(f"{name!r} is not an option for reading a file. The options are {', '.join(_READERS)}.")
             try:
                 if value is not None and value not in ("", [], ()):
                     values[name] = _READERS[name](value)
@@ -131,14 +131,27 @@ class ReadOptions:
     def _refuse_contradictions(self) -> None:
         """Raise InvalidInput where two options cannot both hold, such as `scale` and `candidates`."""
         if self.scale and self.candidates:
-            raise InvalidInput.at(["scale"], "Votes are grades on a scale or choices among candidates, not both.")
+            raise InvalidInput.at(
+                ["scale"],
+                "Votes are grades on a scale or choices among candidates, not both. Give only one of 'scale' and "
+                "'candidates'.",
+            )
         if both := [name for name in self.candidates or () if self.is_missing(name)]:
-            raise InvalidInput.at(["missing"], f"{quote(both[0])} is one of the candidates.")
+            raise InvalidInput.at(
+                ["missing"], f"{quote(both[0])} is one of the candidates, so it cannot also mean a missing vote."
+            )
         if self.voters and self.columns.keys() & {"voter", "vote", "winner"}:
-            message = "It is for a wide file, but 'columns' describes one with a row for each vote."
+            message = (
+                "'voters' is for a file with a column for each judge, but 'columns' describes a file with a row for "
+                "each vote. Leave one of them out."
+            )
             raise InvalidInput.at(["voters"], message)
         if self.criteria and (self.voters or self.columns.keys() & {"vote", "votes", "criterion", "reason", "winner"}):
-            raise InvalidInput.at(["criteria"], "Its columns hold the votes, but 'voters' or 'columns' names others.")
+            raise InvalidInput.at(
+                ["criteria"],
+                "'criteria' names the columns that hold the votes, but 'voters' or 'columns' names others. Leave one "
+                "of them out.",
+            )
         # An item may well be its own group.
         named = [name for role, name in self.columns.items() if role != "group"]
         named += [*self.voters, *self.annotators, *self.criteria, *self.ignore]
@@ -204,7 +217,9 @@ def _read_encoding(name: Any) -> str:
     except (LookupError, TypeError, ValueError):
         codec = ""
     if not codec or codec in ("idna", "punycode") or "escape" in codec:
-        raise InvalidInput.at((), f"{quote(name)} is no text encoding. Examples are utf-8, cp1250 and shift_jis.")
+        raise InvalidInput.at(
+            (), f"{quote(name)} is not a known text encoding. Examples are utf-8, cp1250 and shift_jis."
+        )
     return codec
 
 

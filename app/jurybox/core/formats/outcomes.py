@@ -131,7 +131,10 @@ def read_outcomes(
         answers = [(by, gold, comment) for by, gold, comment in said if gold and not options.is_missing(gold)]
         if not answers:
             if any(comment not in MISSING for _, _, comment in said):
-                notes.warn("A comment is kept only beside an answer, so one in a row with none was passed over.", line)
+                notes.warn(
+                    "A comment in a row with no answer was passed over, since a comment is kept only beside an answer.",
+                    line,
+                )
             continue
         given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
         outcomes += 1
@@ -201,7 +204,7 @@ def _columns_by_role(header: CsvRow, people: PeopleHeadings, notes: Notes) -> di
     headings["comment"] = next(iter(matching(others, COMMENT_HEADINGS)), None)
     has = f"It has {listed([*filter(None, header.cells)])}."
     if not (headings["election"] or headings["item"]):
-        raise error_on_line(header.line, f"The header has no column of ids. {has} Name that column 'item'.")
+        raise error_on_line(header.line, f"The header has no column of ids. {has} Name the column of ids 'item'.")
     if not (headings["gold"] or people.answer_of):
         left = [each for each in header.cells if each and each not in headings.values() and not is_description(each)]
         if len(left) != 1 or not _hints_at_outcomes(left[0]):

@@ -22,7 +22,10 @@ class ExamQuestion(StrictModel):
     id: Annotated[_Text, Field(min_length=1, description="Unique among the questions.")]
     question: str
     options: list[_Text] | None = Field(
-        default=None, min_length=2, description="They become `A`, `B`, … Without them, answers are free text."
+        default=None,
+        min_length=2,
+        description="The options of a multiple-choice question, which are lettered `A`, `B` and so on. "
+        "Without options, answers are free text.",
     )
     answer: Annotated[_Text, Field(description="The right option's letter, or the right free-text answer.")]
     topic: str | None = Field(default=None, description="The kind of question.")

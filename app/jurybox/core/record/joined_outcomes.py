@@ -54,7 +54,10 @@ def with_outcomes(
         for at in sorted(at for name in names for at in by_name[name].fitting(row.metadata)):
             each = outcomes[at]
             if joined.setdefault(at, (criterion, system)) != (criterion, system):
-                raise each.fault(f"The item {quote(each.outcome.item)} has several systems or criteria. Say which.")
+                raise each.fault(
+                    f"The item {quote(each.outcome.item)} has several systems or criteria. Say which one this outcome "
+                    "is for, in a column `system` or `criterion`."
+                )
             answers = answers or _ItemAnswers(row, options, notes, replaces)
             answers.add(each)
         yield row
@@ -80,7 +83,9 @@ def _index_by_name(outcomes: Sequence[_SheetRow]) -> dict[_Name, RowsByText]:
     texts: defaultdict[_Name, dict[int, Iterable[tuple[str, str]]]] = defaultdict(dict)
     for at, each in enumerate(outcomes):
         if each.outcome.item is None:
-            raise each.fault("The row names no item, and only a server knows an election by its id.")
+            raise each.fault(
+                "The row names no item, and only a server knows an election by its id. Add a column `item`."
+            )
         for name in _names_of(each.outcome):
             texts[name][at] = each.outcome.text
     return {name: RowsByText(rows) for name, rows in texts.items()}
@@ -113,7 +118,7 @@ class _ItemAnswers:
         """
         outcome, scale = given.outcome, self._row.scale
         if is_no_answer(outcome.gold, self._declared):
-            self._notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, as giving no answer.")
+            self._notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, because that means no answer.")
             return
         grade = read_written_grade(outcome.gold, scale) if scale else None
         answer, person = outcome.gold if grade is None else str(grade), outcome.by and fold(outcome.by)
@@ -150,7 +155,9 @@ class _ItemAnswers:
             self._notes.warn(f"A later answer of {quote(person)} corrected an earlier one.", row.line)
             row.comments = {other: text for other, text in row.comments.items() if other != person}
         if row.gold is not None and self._differ(row.gold, answer):
-            self._notes.warn("A person's answer differs from an item's gold, which stays the last word.", row.line)
+            self._notes.warn(
+                "A person's answer differs from an item's `gold`. The `gold` is kept as the outcome.", row.line
+            )
         row.annotations = {**row.annotations, person: answer}
         row.comments = {**row.comments, person: comment} if comment else row.comments
 

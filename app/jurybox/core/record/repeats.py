@@ -21,11 +21,13 @@ GoldUse = Literal["added", "corrected", "unchanged", "unused"]
 _FEWEST_ROWS_TO_TELL_A_FILE = 20
 _WARNINGS = {
     "skipped": "Skipped {rows} that repeated an earlier one. To count new votes for the same text, use `replace`.",
-    "replaced": "Let {rows} take the place of an earlier one. An outcome was kept only where the text is identical.",
-    "versions": "Took {rows} for a new version of a known item, since the text differs. No outcome passes between "
-    "different texts.",
+    "replaced": "Let {rows} take the place of an earlier row of the same item. The earlier outcome "
+    "was kept only where the text is identical.",
+    "versions": "Took {rows} for a new version of a known item, since the text differs. A new "
+    "version does not inherit the earlier version's outcome.",
     "corrected": "Corrected an earlier outcome by the gold of {rows}.",
-    "unused": "Did not use the gold of {rows} that repeated an item with other votes or candidates. Use `replace`.",
+    "unused": "Did not use the gold of {rows} that repeated an item with other votes or "
+    "candidates. To have the new rows replace the earlier ones, use `replace`.",
 }
 _ENCODE = json.Encoder(order="sorted").encode
 

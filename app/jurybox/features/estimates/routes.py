@@ -27,18 +27,27 @@ async def get_estimate(
         str | None,
         Query(description="Estimate this label's share.", openapi_examples={"Approvals": {"value": "approve"}}),
     ] = None,
-    criterion: Annotated[str | None, Query(description="With no `label`, estimate its mean grade.")] = None,
+    criterion: Annotated[
+        str | None, Query(description="Use only this criterion's items. With no `label`, estimate their mean grade.")
+    ] = None,
     at_least: Annotated[
         float | None, Query(description="Estimate the share of grades at or above this.", allow_inf_nan=False)
     ] = None,
     versus: Annotated[str | None, Query(description="Add each system's difference from this one.")] = None,
     population: Annotated[
-        Population, Query(description="What the interval is for: more `similar` items, or these very `items`.")
+        Population,
+        Query(
+            description="With `similar`, the interval is for more items like these. With `items`, it is for "
+            "exactly these items."
+        ),
     ] = "similar",
     since: Since = None,
     until: Annotated[Time | None, Query(description="Count only elections whose `occurred_at` is before this.")] = None,
     by: Annotated[
-        str | None, Query(description="Add `slices` by `topic`, `day`, `week`, `month` or a metadata key.")
+        str | None,
+        Query(
+            description="Break the estimate down into `slices`, by `topic`, `day`, `week`, `month` or a metadata key."
+        ),
     ] = None,
 ) -> Response:
     """Estimate a pass rate or a mean grade, overall and by `system`.
@@ -55,7 +64,7 @@ async def get_estimate(
 async def get_leaderboard(call: Call, panel: Panel, criterion: Criterion = None) -> Response:
     """Rank systems by the panel's pairwise elections.
 
-    Those have `comparisons`, or exactly two candidates with an `author`. The judges' ratings stand beside the
-    outcomes'.
+    A pairwise election has `comparisons`, or exactly two candidates that each have an `author`. Each system is rated
+    by the judges' votes and, where there are enough fair outcomes, by the outcomes too.
     """
     return call.reply(await call.service(Estimates).leaderboard(panel, criterion))

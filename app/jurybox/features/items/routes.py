@@ -17,8 +17,17 @@ routes = Routes("Items", "What was judged, item by item: the text, the votes and
 feature = Feature(routes, Items)
 
 System = Annotated[str | None, Query(description="List only this system's items.")]
-Disputed = Annotated[bool | None, Query(description="List only the items on which the judges differ, or agree.")]
-Wrong = Annotated[str | None, Query(description="List only this judge's mistakes, or with `panel` the plurality's.")]
+Disputed = Annotated[
+    bool | None,
+    Query(description="With true, list only the items on which the judges differ. With false, list the other items."),
+]
+Wrong = Annotated[
+    str | None,
+    Query(
+        description="List only this judge's mistakes. The value `panel` lists the mistakes of the judges' "
+        "plurality or mean grade."
+    ),
+]
 
 
 @routes.get("/v1/panels/{panel}/items", scope="read", reply=Listing[dict[str, Any]])

@@ -62,7 +62,9 @@ def judge(
     try:
         votes = _run_to_the_end(ResponseReader(source, checked, options, notes), ensemble, max_cost)
     except OverBudget as stop:
-        raise InvalidInput.at(["max_cost"], f"Stopped: {stop}. Another call resumes here.") from None
+        raise InvalidInput.at(
+            ["max_cost"], f"Stopped: {stop}. The replies so far are cached, so call `judge` again to resume."
+        ) from None
     except (Misconfigured, Problem) as error:
         raise InvalidInput.at(["ensemble"], str(error)) from None
     for warning in notes.warnings:

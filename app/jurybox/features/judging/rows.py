@@ -57,7 +57,9 @@ class ResponseReader:
         self, source: ResponseSource, task: Task, options: ReadOptions, notes: Notes, system: str | None = None
     ) -> None:
         if unknown := [role for role in options.columns if role not in _ROLES]:
-            raise InvalidInput.at(["columns"], f"A row to judge has no {quote(unknown[0])}, only {listed(_ROLES)}.")
+            raise InvalidInput.at(
+                ["columns"], f"A row to judge has no role {quote(unknown[0])}. The roles are {listed(_ROLES)}."
+            )
         criteria_to_judge(task, None)
         self._source, self.task, self._options, self._notes, self._system = source, task, options, notes, system
         self._layout = lru_cache(_CACHED_LAYOUTS)(self._keys_by_column)
@@ -92,7 +94,10 @@ class ResponseReader:
             criteria = criteria_to_judge(self.task, str(given["criterion"]) if "criterion" in given else None)
             if "gold" in given and len(criteria) > 1:
                 column = next(column for column, role in roles.items() if role == "gold")
-                message = "The task has several criteria, and the row does not say whose outcome this is."
+                message = (
+                    "The task has several criteria, and the row does not say which one its `gold` is for. Add a "
+                    "column `criterion`."
+                )
                 raise InvalidInput.at([column], message, self._options.suggest_ignoring(column))
         except InvalidInput as error:
             raise move_to_line(error, line) from None
@@ -136,7 +141,11 @@ class ResponseReader:
                 keys[column] = f"input_{column}"
                 while keys[column] in columns:
                     keys[column] = f"input_{keys[column]}"
-                self._notes.warn(f"{quote(column)} is written as {quote(keys[column])}.", suggest=self._as_gold(column))
+                self._notes.warn(
+                    f"The column {quote(column)} is written as {quote(keys[column])}, because its name has another "
+                    "meaning in a file of votes.",
+                    suggest=self._as_gold(column),
+                )
         return keys, roles
 
     def _roles(self, columns: tuple[str, ...], kept: Iterable[str]) -> dict[str, str]:

@@ -138,11 +138,11 @@ def test_a_rescored_log_adds_scorers_a_retry_replaces_and_a_second_run_is_anothe
         ([inspect_log({})], {}, "unscored"),
         ([inspect_log({"a": "C"})], {"voters": "b"}, "no scorer or model 'b'"),
         ([inspect_log({"a": "C"})], {"ignore": "a"}, "No response is left"),
-        ([inspect_log({"a": "C"})], {"ignore": "m"}, "no model"),
+        ([inspect_log({"a": "C"})], {"ignore": "m"}, "Every model in the logs is ignored"),
         ([inspect_log({"a": "C"}), inspect_log({"a": "C"}, model="n", target="8")], {"judges": "models"}, "targets"),
         ([inspect_log({"a": "C"}, epoch="first")], {}, "as Inspect AI writes them"),
         ([File("cut.json", inspect_log({"a": "C"}).data[:-20])], {}, "incomplete"),
-        ([zipped(("notes.txt", b""))], {}, "no logs"),
+        ([zipped(("notes.txt", b""))], {}, "no evaluation logs"),
     ],
 )
 def test_a_log_that_gives_no_votes_says_why(files, options, cause):

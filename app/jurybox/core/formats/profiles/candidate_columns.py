@@ -51,7 +51,7 @@ def refuse_doubtful_candidates(
             Suggestion.of("To leave it out", ignore=[heading]),
             Suggestion.of("If it is one", candidates=columns.values()),
         ]
-        raise error_on_line(header_line, f"The column {quote(heading)} {sign}, and may be no candidate.", choices)
+        raise error_on_line(header_line, f"The column {quote(heading)} {sign}, so it may not be a candidate.", choices)
 
 
 def _is_about_the_voter(heading: str) -> bool:

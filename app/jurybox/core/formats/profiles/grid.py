@@ -128,7 +128,9 @@ def _read_rank(cell: str, line: int, numbers: NumberReader) -> Number:
     """Return the rank in a cell, written as an ordinal or as a number. A rank below 1 is refused."""
     rank = _read_ordinal(cell) or numbers.read(cell, line)
     if rank < 1:
-        raise error_on_line(line, f"Ranks count from 1, so {quote(cell)} is none. Leave an unranked candidate blank.")
+        raise error_on_line(
+            line, f"Ranks count from 1, so {quote(cell)} is not a rank. Leave an unranked candidate blank."
+        )
     return rank
 
 

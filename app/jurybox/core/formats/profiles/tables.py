@@ -202,7 +202,7 @@ def _sittings_layout(table: CsvTable) -> BallotLayout | None:
         """Return a ballot that holds the one comparison in a row."""
         first, second, winner = (row.cells[at] for at in columns)
         if not winner:
-            raise error_on_line(row.line, "The sitting has no winner. Write 'tie' for a draw, or remove the row.")
+            raise error_on_line(row.line, "The comparison has no winner. Write 'tie' for a draw, or remove the row.")
         is_draw = winner not in (first, second) and winner.lower() in ("tie", "draw")
         return {"comparisons": [{"first": first, "second": second, "winner": None if is_draw else winner}]}
 
@@ -220,7 +220,9 @@ def _join_sittings(lines: list[BallotLine]) -> list[BallotLine]:
         if earlier is ballot:
             joined.append(line)
         elif earlier.get("weight", 1) != ballot.get("weight", 1):
-            raise error_on_line(line.line, f"{quote(ballot['voter'])} has another weight above.")
+            raise error_on_line(
+                line.line, f"{quote(ballot['voter'])} has another weight in an earlier row. Give each voter one weight."
+            )
         else:
             earlier["comparisons"] += ballot["comparisons"]
     return joined

@@ -129,7 +129,9 @@ class RowBuilder:
     def _is_no_grade(self, value: object, line: int | None) -> bool:
         """Say whether a value is a word for having no answer, such as `N/A`, and warn that it was read so."""
         if is_blank := isinstance(value, str) and is_non_answer(value):
-            self._notes.warn(f"{quote(value)} is no grade, and was read as a failed seat or no outcome.", line)
+            self._notes.warn(
+                f"{quote(value)} is not a grade, so it was read as a failed vote or a missing outcome.", line
+            )
         return is_blank
 
     def _refusal(self, role: str, message: str) -> InvalidInput:

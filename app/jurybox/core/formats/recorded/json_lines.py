@@ -116,7 +116,9 @@ class _RowReader:
         contents = hash(repr(replace(row, line=0)))
         if self._row_hashes.setdefault(identity, contents) != contents:
             suggestions = [*self._options.suggest_ignoring(key), self._suggest_role("If it is the id", "item", key)]
-            raise InvalidInput.at((key,), f"Item {quote(row.item.item)} has another row above.", suggestions)
+            raise InvalidInput.at(
+                (key,), f"Item {quote(row.item.item)} has another row above, with different values.", suggestions
+            )
 
 
 def read_fields(known: Fields) -> Fields:

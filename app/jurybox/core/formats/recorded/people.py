@@ -102,12 +102,16 @@ class AnnotationReader:
         for given, said in fields["annotations"].items():
             person, word = read_person(given, "annotations"), as_text(said, "annotations", given)
             if (first := names.setdefault(fold(person), given)) != given:
-                raise InvalidInput.at(["annotations"], f"{quote(first)} and {quote(given)} are one person. Keep one.")
+                raise InvalidInput.at(
+                    ["annotations"],
+                    f"{quote(first)} and {quote(given)} are one person, since letter case does not matter in a name. "
+                    "Keep one of them.",
+                )
             if word is None or self._options.is_missing(word):
                 continue
             if is_no_answer(word, declared):
                 if word.strip() not in MISSING:
-                    self._notes.warn(f"Passed over the answers that say {quote(word)}, as giving no answer.")
+                    self._notes.warn(f"Passed over the answers that say {quote(word)}, because that means no answer.")
                 continue
             grade = read_written_grade(word, scale) if scale else None
             answers[person] = word if grade is None else str(grade)
@@ -137,7 +141,8 @@ class AnnotationReader:
                 comments |= found
         elif headings.annotations:
             self._notes.warn(
-                f"""{quote(headings.annotations)} is metadata, since it is no object such as {{"Ann": "pass"}}."""
+                f"{quote(headings.annotations)} was kept as metadata, since it is not an object of people's answers, "
+                f'such as {{"Ann": "pass"}}.'
             )
         answers |= {person: _one_value(take(at, "annotations"), at) for person, at in headings.answer_of.items()}
         comments |= {person: _one_value(take(at, "comments"), at) for person, at in headings.comment_of.items()}

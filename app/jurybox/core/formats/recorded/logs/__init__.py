@@ -54,7 +54,9 @@ def read_archive(name: str, data: bytes, allowance: UnpackingAllowance) -> list[
     members = [member for member in archive.names if member.endswith(_LOG_ENDINGS) and "__MACOSX" not in member]
     logs = [log for member, contents in archive.read(members) if (log := _read_member(member, contents, allowance))]
     if not logs:
-        raise InvalidInput.at(("line", 1), "The file is a workbook, or a zip archive of no logs. Save it as CSV.")
+        raise InvalidInput.at(
+            ("line", 1), "The file is a workbook, or a zip archive that holds no evaluation logs. Save it as CSV."
+        )
     return logs
 
 

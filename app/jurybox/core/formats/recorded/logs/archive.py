@@ -37,7 +37,10 @@ class UnpackingAllowance:
         """Count a member's JSON values by their punctuation, and refuse too many before they are parsed."""
         self.values_left -= sum(map(contents.count, (b",", b"{", b"[", b"\n")))
         if self.values_left < 0:
-            message = "The archive unpacks to far more values than a log of its size holds. Give its files unpacked."
+            message = (
+                "The archive unpacks to far more values than a real log of its size would hold. Unpack it yourself, "
+                "and give the files that it holds."
+            )
             raise InvalidInput.at((), message)
 
     def spend(self, size: int) -> None:

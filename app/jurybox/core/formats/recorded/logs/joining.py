@@ -14,7 +14,9 @@ def join_logs(logs: Sequence[EvaluationLog], notes: Notes) -> list[LoggedRun]:
     """Return the logs' runs, without those that a retry superseded, and pass their warnings on to `notes`."""
     runs = [run for log in logs for run in log.runs]
     if not runs:
-        raise InvalidInput.at((), "This holds a run's totals and no samples. Give the samples_*.jsonl beside it too.")
+        raise InvalidInput.at(
+            (), "This file holds a run's totals and no samples. Give the samples_*.jsonl beside it too."
+        )
     apply_totals(runs, [totals for log in logs for totals in log.totals])
     latest = {run.id: run.recency for run in sorted(runs, key=lambda run: run.recency)}
     if any(run.recency < latest[run.id] for run in runs):

@@ -20,7 +20,9 @@ def rows_of(logs: Sequence[EvaluationLog], options: ReadOptions, notes: Notes) -
     if options.columns:
         raise InvalidInput.at(["columns"], "A log has no columns. Choose its voters with judges, voters or ignore.")
     if options.criteria and options.judges:
-        raise InvalidInput.at(["criteria"], "It keeps a log's scorers apart, so it does not go with 'judges'.")
+        raise InvalidInput.at(
+            ["criteria"], "'criteria' keeps a log's scorers apart, so it cannot be used with 'judges'."
+        )
     selection = LogSelection(join_logs(logs, notes), options)
     _check_scored(selection.runs, options, notes)
     if options.judges == "models":

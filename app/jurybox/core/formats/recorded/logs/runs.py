@@ -89,8 +89,8 @@ class LoggedRun:
             if metric in reported and not isclose(mean, reported[metric], rel_tol=_ROUNDING, abs_tol=_ROUNDING):
                 self.unreproducible.setdefault(
                     metric,
-                    f"The log reports {reported[metric]:.4g}, but its samples' scores average {mean:.4g}. "
-                    "Either the figure is no plain mean, or samples are missing.",
+                    f"The log reports {reported[metric]:.4g}, but its samples' scores average {mean:.4g}. Either the "
+                    "figure is not a plain mean, or samples are missing.",
                 )
 
 

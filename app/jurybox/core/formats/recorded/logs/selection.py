@@ -30,7 +30,7 @@ class LogSelection:
         chosen_models = models.intersection(options.voters)
         self.runs = [run for run in runs if self._keeps({run.model, run.system}, chosen_models)]
         if not self.runs:
-            raise InvalidInput.at(["ignore"], "That leaves no model.")
+            raise InvalidInput.at(["ignore"], "Every model in the logs is ignored, so nothing is left to read.")
 
     def keeps_metric(self, metric: str | None, run: LoggedRun) -> bool:
         """Say whether one of a run's metrics is kept, by its own name or by that of its scorer."""

@@ -36,7 +36,10 @@ def item_metadata(texts: Mapping[str, str], own: Mapping[str, Any], notes: Notes
 def shortened(text: str, notes: Notes) -> str:
     """Return a text that can be stored, without its middle if it is too long."""
     if len(text) > _LONGEST_TEXT:
-        notes.warn(f"A question, a response or another text of over {_LONGEST_TEXT:,} characters lost its middle.")
+        notes.warn(
+            f"A question, a response or another text of over {_LONGEST_TEXT:,} characters was shortened by cutting "
+            "out its middle."
+        )
         text = f"{text[: _LONGEST_TEXT // 2]} […] {text[-_LONGEST_TEXT // 2 :]}"
     return encodable(text)
 

@@ -90,7 +90,9 @@ def _winner(cell: str, pair: tuple[str, str], sides: Mapping[str, int], columns:
     if _is_draw(cell):
         return None
     no_vote = Suggestion.of("If it means no vote", missing=[*columns.options.missing, cell])
-    raise InvalidInput.at((), f"The winner is {quote(pair[0])}, {quote(pair[1])} or 'tie', not {quote(cell)}.", no_vote)
+    raise InvalidInput.at(
+        (), f"The winner must be {quote(pair[0])}, {quote(pair[1])} or 'tie', not {quote(cell)}.", no_vote
+    )
 
 
 def _is_draw(cell: str) -> bool:

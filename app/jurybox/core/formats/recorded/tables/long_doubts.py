@@ -22,7 +22,7 @@ def question_long(columns: TableColumns) -> None:
         if columns.keys[vote] != "vote":
             _question_vote(columns)
         if values_of(columns, vote).shapes == {Shape.LIST}:
-            message = f"The column {quote(columns.headings[vote])} holds lists, and a row has one vote."
+            message = f"The column {quote(columns.headings[vote])} holds lists, but a row can have only one vote."
             raise columns.refusal(message, columns.suggest_roles("If each list is one answer", vote=vote))
     _mention_outcomes(columns, columns.roles["vote"])
 

@@ -79,9 +79,15 @@ def _give_criteria_roles(columns: TableColumns) -> None:
     if len(columns.criteria) == 1:
         columns.claim_heading("gold", ["gold"])
     elif "gold" in columns.roles:
-        raise columns.refusal("One column cannot hold the outcomes of several criteria. Give them in a sheet.")
+        raise columns.refusal(
+            "One column cannot hold the outcomes of several criteria. Give them in a separate file of outcomes, with "
+            "a column `criterion`."
+        )
     elif columns.people.answer_of:
-        raise columns.refusal("One column cannot hold a person's answers on several criteria. Give them in a sheet.")
+        raise columns.refusal(
+            "One column cannot hold a person's answers on several criteria. Give them in a separate file of "
+            "outcomes, with a column `criterion`."
+        )
     if "voter" in columns.roles:
         _require(columns, "item")
 

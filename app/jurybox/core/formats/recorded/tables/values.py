@@ -45,7 +45,7 @@ class Facts:
         if not (gold in MISSING or gold.lower() in self._no_gold) or gold in self.declared_words(facts):
             facts["gold"] = gold or None
         elif gold not in MISSING:
-            self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge votes so.", line)
+            self._notes.warn(f"A gold of {quote(gold)} was read as no outcome, since no judge gave that vote.", line)
         return facts
 
     def declared_words(self, facts: Mapping[str, Any]) -> Collection[str]:

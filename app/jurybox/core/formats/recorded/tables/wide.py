@@ -60,7 +60,9 @@ def _with_people_joined(rows: Iterable[RecordedRow]) -> Iterator[RecordedRow]:
             if answer and comparison_key(earlier := known.get(fold(person)) or answer) != comparison_key(answer):
                 whose = f"{quote(person)} gives" if person else "a row with no `by` gives"
                 raise error_on_line(
-                    row.line, f"Above, {whose} item {quote(row.item.item)} the answer {quote(earlier)}."
+                    row.line,
+                    f"Above, {whose} item {quote(row.item.item)} the answer {quote(earlier)}. This row gives a "
+                    "different answer, so keep only one.",
                 )
         new = {person: answer for person, answer in row.annotations.items() if fold(person) not in known}
         first.annotations, first.comments = {**first.annotations, **new}, {**row.comments, **first.comments}

@@ -76,7 +76,10 @@ def _unlike_the_votes(values: Mapping[int, ColumnValues], suspects: list[int], c
         else:
             continue
         if may_be_chance:
-            doubt = f"{quote(columns.headings[at])} was read as a judge, though it has too few values to tell."
+            doubt = (
+                f"{quote(columns.headings[at])} was read as a judge, though it has too few values to tell whether it "
+                "holds votes."
+            )
             columns.notes.warn(doubt, suggest=columns.suggest_ignoring("If it is none", [at]))
         else:
             unlike.append(at)

@@ -44,7 +44,7 @@ def read_archive(name: str, archive: Archive) -> EvaluationLog:
     """Read a `.eval` log, unpacking one sample at a time."""
     headers = [header for header in _HEADERS if header in archive.names]
     if not headers:
-        raise InvalidInput.at((), "This archive is no log of Inspect AI.")
+        raise InvalidInput.at((), "This archive is not a log of Inspect AI.")
     members = archive.read([headers[0], *filter(_SAMPLE.fullmatch, archive.names)])
     log = convert(parse_json(next(members)[1]), InspectLog, _TOOL)
     if _REDUCTIONS in archive.names:

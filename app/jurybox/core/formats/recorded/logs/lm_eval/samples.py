@@ -23,7 +23,10 @@ from jurybox.core.voting.limits import DEFAULT_LIMITS
 _UNMATCHED = "[invalid]"
 """What a filter gives where it finds no answer."""
 _NO_MEAN = "The harness computes it over all the samples together, and not as a mean of their scores."
-_REPEATED = "A document has several lines under one filter's name, as where an older harness did not name its filters."
+_REPEATED = (
+    "A document has several lines under one filter's name. Older versions of the harness wrote such logs, because "
+    "they did not name their filters."
+)
 
 
 class _Sample(Struct):
