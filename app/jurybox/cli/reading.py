@@ -1,4 +1,4 @@
-"""The flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
+"""Defines the flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
 
 import shlex
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The command `jurybox compare`, which says whether a new system is worse than a base, with an exit status for CI."""
+"""Defines `jurybox compare`, which says whether a new system is worse than a base, with an exit status for CI."""
 
 import json
 import sys

@@ -1,4 +1,4 @@
-"""The command `jurybox judge`, which has an ensemble judge a file of responses and writes the recorded votes."""
+"""Defines `jurybox judge`, which has an ensemble judge a file of responses and writes the recorded votes."""
 
 import asyncio
 from pathlib import Path

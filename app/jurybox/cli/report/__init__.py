@@ -1,4 +1,4 @@
-"""The command `jurybox report`, which says all that a file of recorded votes shows, with no server."""
+"""Defines the command `jurybox report`, which says all that a file of recorded votes shows, with no server."""
 
 import json
 import sys

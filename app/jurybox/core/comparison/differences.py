@@ -1,4 +1,4 @@
-"""The difference between two systems on one criterion: by the judges alone, and corrected by the outcomes.
+"""Measures the difference between two systems on one criterion: by the judges alone, and corrected by the outcomes.
 
 An item that a system left unanswered takes the worst value, so it never helps that system. But an item for which the
 base has no row may only have been added to the test set, and must not hide a fall. So where there are such items,

@@ -1,4 +1,4 @@
-"""Pairing the items of two systems, and finding those that only one of them answered."""
+"""Pairs the items of two systems, and finds those that only one of them answered."""
 
 from collections import defaultdict
 from collections.abc import Callable

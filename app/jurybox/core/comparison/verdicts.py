@@ -1,4 +1,4 @@
-"""Deciding whether a new system is worse than a base system, on each criterion and overall."""
+"""Decides whether a new system is worse than a base system, on each criterion and overall."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace

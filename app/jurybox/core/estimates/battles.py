@@ -1,4 +1,4 @@
-"""Pairwise elections as battles: one for each pair of different systems in an election."""
+"""Turns pairwise elections into battles: one for each pair of different systems in an election."""
 
 from typing import NamedTuple
 

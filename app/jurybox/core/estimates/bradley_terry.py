@@ -1,4 +1,4 @@
-"""Bradley-Terry strengths by Newton's method, with a covariance that takes groups as the independent units."""
+"""Fits Bradley-Terry strengths by Newton's method, with a covariance that takes groups as the independent units."""
 
 from typing import NamedTuple
 

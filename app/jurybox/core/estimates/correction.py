@@ -1,4 +1,4 @@
-"""Correcting the judges' mean by a few outcomes: the regression estimator, known too as PPI++."""
+"""Corrects the judges' mean by a few outcomes: the regression estimator, known too as PPI++."""
 
 from collections.abc import Iterable
 from typing import NamedTuple, Self

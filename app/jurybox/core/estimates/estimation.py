@@ -1,4 +1,4 @@
-"""A share or a mean grade, overall and for each system."""
+"""Estimates a share or a mean grade, overall and for each system."""
 
 from collections.abc import Iterator
 from math import hypot

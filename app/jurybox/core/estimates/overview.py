@@ -1,4 +1,4 @@
-"""Every estimate that a panel's record calls for, and its leaderboard, with no question asked."""
+"""Computes every estimate that a panel's record calls for, and its leaderboard, with no question asked."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence

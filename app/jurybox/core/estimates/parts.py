@@ -1,4 +1,4 @@
-"""The figures of one system, or of all together, and the working behind them."""
+"""Holds the figures of one system, or of all together, and the working behind them."""
 
 from dataclasses import dataclass
 

@@ -1,4 +1,4 @@
-"""Predicting each item's outcome from the judges' mean vote, from which judges cast it, and from the item's system.
+"""Predicts each item's outcome from the judges' mean vote, from which judges cast it, and from the item's system.
 
 The better the prediction, the narrower an estimate's interval. A poor one cannot bias the estimate, since the outcomes
 correct whatever is predicted.

@@ -1,4 +1,4 @@
-"""The leaderboard: ratings by the judges, beside ratings by the outcomes."""
+"""Builds the leaderboard: ratings by the judges, beside ratings by the outcomes."""
 
 from collections.abc import Iterator
 from math import log

@@ -1,4 +1,4 @@
-"""Estimating a label's share from examples that were chosen by their outcome, after Rogan and Gladen (1978).
+"""Estimates a label's share from examples that were chosen by their outcome, after Rogan and Gladen (1978).
 
 Such examples say nothing of how common each label is, but they do show how the judges vote on each. With two labels,
 the share is (all items' mean vote − the bad examples') / (the good examples' − the bad examples').

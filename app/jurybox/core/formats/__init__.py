@@ -1,1 +1,1 @@
-"""The readers of the files that people keep votes in. They take bytes, and never touch the disk."""
+"""Reads the files that people keep votes in. They take bytes, and never touch the disk."""

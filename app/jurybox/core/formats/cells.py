@@ -1,4 +1,4 @@
-"""Reading numbers, scales and lists of names from a table's cells."""
+"""Reads numbers, scales and lists of names from a table's cells."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Opening a table, whatever holds it: CSV, a workbook, Parquet, a JSON array or JSON Lines.
+"""Opens a table, whatever holds it: CSV, a workbook, Parquet, a JSON array or JSON Lines.
 
 The container is told from the file's content. A workbook holds a grid of cells, as CSV does. The other containers hold
 records, which are rows of named values.

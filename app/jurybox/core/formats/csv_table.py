@@ -1,4 +1,4 @@
-"""Finding the table in a CSV file as people save it: with any usual delimiter, a title, or blank rows and columns."""
+"""Finds the table in a CSV file as people save it: with any usual delimiter, a title, or blank rows and columns."""
 
 import csv
 import re

@@ -1,4 +1,4 @@
-"""Reading JSON Lines, which has one object on each line."""
+"""Reads JSON Lines, which has one object on each line."""
 
 from collections.abc import Callable, Collection, Iterator
 from typing import Any, TypeVar

@@ -1,4 +1,4 @@
-"""Decoding a file's bytes into lines of text, and making errors that name a line."""
+"""Decodes a file's bytes into lines of text, and makes errors that name a line."""
 
 import re
 from collections.abc import Iterator

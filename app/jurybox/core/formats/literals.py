@@ -1,4 +1,4 @@
-"""Reading a list or an object that is written within one cell, in the syntax of JSON, Python, NumPy or R."""
+"""Reads a list or an object that is written within one cell, in the syntax of JSON, Python, NumPy or R."""
 
 import re
 from typing import Any

@@ -1,4 +1,4 @@
-"""The notes in which a reader tells its caller how it understood a file."""
+"""Holds the notes in which a reader tells its caller how it understood a file."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""The options with which a caller says how to read a file, where the file's content cannot show it."""
+"""Defines the options with which a caller says how to read a file, where the file's content cannot show it."""
 
 import codecs
 import csv

@@ -1,4 +1,4 @@
-"""The reader of outcomes: a sample's filled sheet, or any table with `gold` and `item` or `election`."""
+"""Reads outcomes: a sample's filled sheet, or any table with `gold` and `item` or `election`."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager

@@ -1,4 +1,4 @@
-"""The reader of questions with known answers, which a live benchmark puts to an ensemble."""
+"""Reads questions with known answers, which a live benchmark puts to an ensemble."""
 
 from collections.abc import Iterator
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""Sorting cells into rough kinds, in order to notice a column or a row that is unlike its neighbours."""
+"""Sorts cells into rough kinds, in order to notice a column or a row that is unlike its neighbours."""
 
 import re
 from enum import Enum, auto

@@ -1,4 +1,4 @@
-"""Keeping a spreadsheet from running a cell's text as a formula, and getting that text back."""
+"""Keeps a spreadsheet from running a cell's text as a formula, and gets that text back."""
 
 import re
 from unicodedata import normalize

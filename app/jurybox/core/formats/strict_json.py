@@ -1,4 +1,4 @@
-"""Reading and writing JSON so that it means exactly what was written.
+"""Reads and writes JSON so that it means exactly what was written.
 
 Ordinary parsers round long decimals, keep the last of two equal keys and accept NaN. Here a number is a `float`
 only where that loses nothing and a `Decimal` otherwise, and the rest is refused with its location.

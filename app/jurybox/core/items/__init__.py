@@ -1,4 +1,4 @@
-"""A panel's items one by one: which of them a filter keeps, and the row that each becomes."""
+"""Lists a panel's items one by one: which of them a filter keeps, and the row that each becomes."""
 
 from jurybox.core.items.filters import PANEL, ItemFilter, worst_items
 from jurybox.core.items.listing import ItemSource, ListedItem, list_items

@@ -1,4 +1,4 @@
-"""Turning a record's columns back into each election's votes, and into ballots that would give the same record."""
+"""Turns a record's columns back into each election's votes, and into ballots that would give the same record."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence

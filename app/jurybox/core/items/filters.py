@@ -1,4 +1,4 @@
-"""Finding the items on which the judges differ, or on which one of them or their plurality is wrong."""
+"""Finds the items on which the judges differ, or on which one of them or their plurality is wrong."""
 
 from typing import NamedTuple
 

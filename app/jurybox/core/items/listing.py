@@ -1,4 +1,4 @@
-"""Joining a record's votes and outcomes to its items' texts, as the server and the library both list them."""
+"""Joins a record's votes and outcomes to its items' texts, as the server and the library both list them."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from datetime import UTC, datetime

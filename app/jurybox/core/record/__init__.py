@@ -1,4 +1,4 @@
-"""A panel's record, in the one form that every statistic reads.
+"""Holds a panel's record, in the one form that every statistic reads.
 
 contest → `observe` → `Observation` → (stored, or not) → `RecordRow` → `build_record` → `PanelRecord`
 """

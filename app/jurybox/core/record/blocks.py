@@ -1,4 +1,4 @@
-"""A record as dense arrays of bounded size, so that a statistic is a few lines along an axis."""
+"""Presents a record as dense arrays of bounded size, so that a statistic is a few lines along an axis."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

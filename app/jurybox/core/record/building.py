@@ -1,4 +1,4 @@
-"""Gathering observations into a panel's record, a page at a time, so that only the columns grow."""
+"""Gathers observations into a panel's record, a page at a time, so that only the columns grow."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Turning the rows of a recorded-votes file into elections with their outcomes, in the vocabulary of their panel."""
+"""Turns the rows of a recorded-votes file into elections with their outcomes, in the vocabulary of their panel."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping

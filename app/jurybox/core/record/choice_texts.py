@@ -1,4 +1,4 @@
-"""Knowing an ensemble's choices by their texts, where a panel offers the same choices for its items.
+"""Identifies an ensemble's choices by their texts, where a panel offers the same choices for its items.
 
 An ensemble votes in letters. With `choices: [pass, fail]` on every item, the letters hide that the panel has two
 labels.

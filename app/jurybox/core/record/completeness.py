@@ -1,4 +1,4 @@
-"""Finding the systems and criteria in which nearly every item has an outcome, so that no choice of items matters."""
+"""Finds the systems and criteria in which nearly every item has an outcome, so that no choice of items matters."""
 
 from collections import Counter
 from functools import lru_cache

@@ -1,4 +1,4 @@
-"""An item's content: what was asked, and all its text metadata. An outcome belongs to the content that was judged."""
+"""Identifies an item's content, which is what was asked and all its text metadata. Outcomes belong to a content."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Drawing items at random: one by one for a `measure` sample, and in pairs for a `compare` sample."""
+"""Draws items at random: one by one for a `measure` sample, and in pairs for a `compare` sample."""
 
 import numpy as np
 

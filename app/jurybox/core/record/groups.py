@@ -1,4 +1,4 @@
-"""Finding the items that are not independent, where the caller gave no `group` or left some out.
+"""Finds the items that are not independent, where the caller gave no `group` or left some out.
 
 The answers of several systems to one id are a group, and so are the versions of one item. Items with the same question
 are a group too, unless that leaves too few groups for an interval, as a system prompt under the key `prompt` would.

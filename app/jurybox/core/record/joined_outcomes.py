@@ -1,4 +1,4 @@
-"""Joining files of outcomes, such as several people's filled sheets, to the rows of recorded votes."""
+"""Joins files of outcomes, such as several people's filled sheets, to the rows of recorded votes."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence

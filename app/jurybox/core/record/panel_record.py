@@ -1,4 +1,4 @@
-"""A panel's record as columns: one row for each election, one for each seat, and side tables for what is rare."""
+"""Holds a panel's record as columns: one row for each election, one for each seat, and side tables for what is rare."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace

@@ -1,4 +1,4 @@
-"""The sentences with which every output begins: which judges, outcomes, labels and systems a file was read to have."""
+"""Writes the line with which every output begins: which judges, outcomes, labels and systems were read."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping

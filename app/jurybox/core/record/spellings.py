@@ -1,4 +1,4 @@
-"""Giving each label, system and criterion of a record one spelling, so that no figure depends on how it was typed."""
+"""Gives each label, system and criterion of a record one spelling, so that no figure depends on how it was typed."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence

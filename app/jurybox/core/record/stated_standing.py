@@ -1,4 +1,4 @@
-"""Writing each item's standing out of a record, and into the record that is read from such an export."""
+"""Writes each item's standing out of a record, and into the record that is read from such an export."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping

@@ -1,4 +1,4 @@
-"""Finding the votes and outcomes of a file that are not in the words which its judges share.
+"""Finds the votes and outcomes of a file that are not in the words which its judges share.
 
 Where a file declares no candidates, each word would silently become a label of its own: `True` beside `pass`, or
 `ERROR`. Such a file is refused, with the option that settles it. A file of free-text answers is left alone.

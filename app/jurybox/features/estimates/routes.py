@@ -1,4 +1,4 @@
-"""The routes `/v1/panels/{panel}/estimate` and `/v1/panels/{panel}/leaderboard`."""
+"""Serves the routes `/v1/panels/{panel}/estimate` and `/v1/panels/{panel}/leaderboard`."""
 
 from typing import Annotated
 

@@ -1,1 +1,1 @@
-"""A panel's items, listed and exported one by one."""
+"""Lists and exports a panel's items, one by one."""

@@ -1,4 +1,4 @@
-"""Reading a panel's items a page at a time, so that memory does not grow with the panel. These run in a process."""
+"""Reads a panel's items a page at a time, so that memory does not grow with the panel. These run in a process."""
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate

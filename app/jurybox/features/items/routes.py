@@ -1,4 +1,4 @@
-"""The route `/v1/panels/{panel}/items`, which lists a panel's items, and its two exports."""
+"""Serves the route `/v1/panels/{panel}/items`, which lists a panel's items, and its two exports."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""The service that lists and exports a panel's items."""
+"""Lists and exports a panel's items."""
 
 import codecs
 from collections.abc import AsyncIterator, Callable, Sequence

@@ -1,1 +1,1 @@
-"""Judging a file of responses: every member's vote on each row and criterion, written as recorded votes."""
+"""Judges a file of responses: every member's vote on each row and criterion, written as recorded votes."""

@@ -1,4 +1,4 @@
-"""A small file that lets an unfinished run resume without paying twice for the replies that were no votes."""
+"""Keeps a small file that lets an unfinished run resume without paying twice for the replies that were no votes."""
 
 import json
 import uuid

@@ -1,4 +1,4 @@
-"""The function `jurybox.judge`, which has an ensemble judge rows in the caller's own process."""
+"""Defines the function `jurybox.judge`, which has an ensemble judge rows in the caller's own process."""
 
 import asyncio
 import logging

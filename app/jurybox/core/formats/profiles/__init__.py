@@ -1,4 +1,4 @@
-"""The readers of files that hold one election: JSON, tables and PrefLib."""
+"""Reads files that hold one election: JSON, tables and PrefLib."""
 
 from dataclasses import replace
 

@@ -1,4 +1,4 @@
-"""Recognising what ballots, forms and cast vote records write where a voter named nobody."""
+"""Recognises what ballots, forms and cast vote records write where a voter named nobody."""
 
 import re
 from functools import lru_cache

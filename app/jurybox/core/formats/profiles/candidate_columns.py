@@ -1,4 +1,4 @@
-"""Checking that each column of a grid is a candidate. The user is asked about one that is unlike the others."""
+"""Checks that each column of a grid is a candidate. The user is asked about one that is unlike the others."""
 
 from collections.abc import Mapping, Sequence
 

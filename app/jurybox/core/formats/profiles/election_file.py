@@ -1,4 +1,4 @@
-"""An election request that was read from a file, with the means to trace its faults back to the file's lines."""
+"""Holds an election request that was read from a file, with the means to trace its faults back to the file's lines."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

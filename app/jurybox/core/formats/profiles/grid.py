@@ -1,4 +1,4 @@
-"""Reading a grid: a table with a column for each candidate, whose cells are ranks, scores, probabilities or marks."""
+"""Reads a grid: a table with a column for each candidate, whose cells are ranks, scores, probabilities or marks."""
 
 import re
 from collections import defaultdict

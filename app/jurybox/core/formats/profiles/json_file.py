@@ -1,4 +1,4 @@
-"""The reader of one election in JSON: a whole request, a profile or a list of ballots."""
+"""Reads one election in JSON: a whole request, a profile or a list of ballots."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""The description of how a table's rows are read as ballots."""
+"""Describes how a table's rows are read as ballots."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""Reading a ranking, a choice or a set of approved names that is written in one cell."""
+"""Reads a ranking, a choice or a set of approved names that is written in one cell."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping

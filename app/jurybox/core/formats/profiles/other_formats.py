@@ -1,4 +1,4 @@
-"""Recognising formats of ballots that jurybox does not read, so that their refusal gives the real reason."""
+"""Recognises formats of ballots that jurybox does not read, so that their refusal gives the real reason."""
 
 import re
 from itertools import islice

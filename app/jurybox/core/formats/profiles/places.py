@@ -1,4 +1,4 @@
-"""Reading a table with a column for each place, such as `rank 1` or `2nd choice`, whose cells name candidates."""
+"""Reads a table with a column for each place, such as `rank 1` or `2nd choice`, whose cells name candidates."""
 
 import re
 from collections import defaultdict

@@ -1,4 +1,4 @@
-"""The reader of PrefLib's ordinal (.soc, .soi, .toc, .toi) and categorical (.cat) files."""
+"""Reads PrefLib's ordinal (.soc, .soi, .toc, .toi) and categorical (.cat) files."""
 
 import re
 from collections import Counter

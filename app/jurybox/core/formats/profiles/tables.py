@@ -1,4 +1,4 @@
-"""The reader of one election in CSV. The header chooses the layout, and docs/election-files.md shows each layout."""
+"""Reads one election in CSV. The header chooses the layout, and docs/election-files.md shows each layout."""
 
 from collections.abc import Callable
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The readers of recorded votes, in which each row holds one item, each voter's vote and perhaps the outcome."""
+"""Reads recorded votes, in which each row holds one item, each voter's vote and perhaps the outcome."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice

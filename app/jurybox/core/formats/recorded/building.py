@@ -1,4 +1,4 @@
-"""Building a `RecordedRow` from the values that a reader found. Every format ends here, so all share its rules."""
+"""Builds a `RecordedRow` from the values that a reader found. Every format ends here, so all share its rules."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The one table of headings, which gives a column or a key its role in every format.
+"""Holds the one table of headings, which gives a column or a key its role in every format.
 
 Headings are compared without their letter case and separators, so `Ground truth`, `groundTruth` and `ground_truth` are
 one heading.

@@ -1,4 +1,4 @@
-"""The flat rows in which a panel's items are exported, and their reader.
+"""Defines the flat rows in which a panel's items are exported, and their reader.
 
 Every column's role is fixed, so nothing is guessed: a column that is not named here is the item's text.
 """

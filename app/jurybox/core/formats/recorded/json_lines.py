@@ -1,4 +1,4 @@
-"""The reader of nested records, as JSON Lines has them: each holds one item, and all of its votes under one key."""
+"""Reads nested records, as JSON Lines has them: each holds one item, and all of its votes under one key."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""One row of recorded votes, and the election request that it stands for."""
+"""Defines one row of recorded votes, and the election request that it stands for."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

@@ -1,4 +1,4 @@
-"""An item's standing in the record that it was exported from: whether it is current, and how it came to be labelled."""
+"""Defines what an export says of an item's standing: whether it is current, and how it was chosen for labelling."""
 
 from typing import Annotated, Any, Literal
 

@@ -1,4 +1,4 @@
-"""The readers of the logs of Inspect AI, promptfoo and lm-evaluation-harness.
+"""Reads the logs of Inspect AI, promptfoo and lm-evaluation-harness.
 
 `read_log` and `read_archive` turn each tool's files into the runs of `runs.py`. `rows_of` then joins the runs and makes
 recorded rows of them, with either their scorers (`by_scores.py`) or their models (`by_models.py`) as the judges.

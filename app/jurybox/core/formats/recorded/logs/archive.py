@@ -1,4 +1,4 @@
-"""Reading zip files within a bound on what they unpack to.
+"""Reads zip files within a bound on what they unpack to.
 
 Inspect AI compresses with zstd, which `zipfile` reads only from Python 3.14, so such members are unpacked here.
 """

@@ -1,4 +1,4 @@
-"""Joining the logs that are read together into one list of runs, each with a system name of its own."""
+"""Joins the logs that are read together into one list of runs, each with a system name of its own."""
 
 from collections import Counter
 from collections.abc import Sequence

@@ -1,4 +1,4 @@
-"""The names given to a log's systems, options and repeated judges."""
+"""Chooses the names given to a log's systems, options and repeated judges."""
 
 import json
 from collections import Counter

@@ -1,4 +1,4 @@
-"""Parsing the JSON of a log, and checking it against the shape that its tool writes."""
+"""Parses the JSON of a log, and checks it against the shape that its tool writes."""
 
 import json
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""The reader of what `promptfoo eval -o results.json` writes, or `-o results.jsonl` with one result on each line."""
+"""Reads what `promptfoo eval -o results.json` writes, or `-o results.jsonl` with one result on each line."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator

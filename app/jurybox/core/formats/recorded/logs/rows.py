@@ -1,4 +1,4 @@
-"""Turning logs into recorded rows, in the reading that the option `judges` asks for."""
+"""Turns logs into recorded rows, in the reading that the option `judges` asks for."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The form that every tool's log is read into: runs, which hold a model's responses, which hold their scores."""
+"""Defines the form that every tool's log is read into: runs, their responses, and each response's scores."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Deciding whether a criterion's scores are verdicts, labels or grades, and writing each score as a vote."""
+"""Decides whether a criterion's scores are verdicts, labels or grades, and writes each score as a vote."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass

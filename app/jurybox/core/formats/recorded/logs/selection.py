@@ -1,4 +1,4 @@
-"""Applying the options `voters`, `ignore` and `missing` to a log's runs and scores."""
+"""Applies the options `voters`, `ignore` and `missing` to a log's runs and scores."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""Fitting a log's questions, responses, reasons and metadata into the limits of an election."""
+"""Fits a log's questions, responses, reasons and metadata into the limits of an election."""
 
 import json
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The reader of recorded votes in a table, which is wide, long or one of battles.
+"""Reads recorded votes in a table, which is wide, long or one of battles.
 
 Headings and options give the columns their roles, in `roles`. The columns' values can only raise a question, in
 `wide_doubts`, `long_doubts` and `footers`: a refusal that shows the option to add. They never change a role.

@@ -1,4 +1,4 @@
-"""The reader of a table of battles, in which a row is one sitting: `item,voter,first,second,winner`."""
+"""Reads a table of battles, in which a row is one sitting: `item,voter,first,second,winner`."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""A table's columns, a sample of their values, and the roles that they have been given so far."""
+"""Holds a table's columns, a sample of their values, and the roles that they have been given so far."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice

@@ -1,4 +1,4 @@
-"""The answers that a table's rows allow, by their own candidates or scale, by the options or by the task."""
+"""Works out the answers that a table's rows allow, by their own candidates or scale, by the options or by the task."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress

@@ -1,4 +1,4 @@
-"""The question about a table's last rows, which may be a summary or a note and not items."""
+"""Checks whether a table's last rows may be a summary or a note, and not items."""
 
 import re
 from collections import deque

@@ -1,4 +1,4 @@
-"""Gathering the rows of a long table, or of a table of battles, into items. An item's rows need not be adjacent."""
+"""Gathers the rows of a long table, or of a table of battles, into items. An item's rows need not be adjacent."""
 
 import unicodedata
 from collections import Counter, defaultdict

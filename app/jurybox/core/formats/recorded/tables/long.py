@@ -1,4 +1,4 @@
-"""The readers of a long table, which has a row for each vote, and of a table with a column for each criterion."""
+"""Reads a long table, which has a row for each vote, or a table with a column for each criterion."""
 
 from collections.abc import Iterable, Iterator
 

@@ -1,4 +1,4 @@
-"""The questions that the values of a long table, or of a table of battles, raise about the roles of its columns."""
+"""Refuses a long table, or a table of battles, whose values cast doubt on the roles of its columns."""
 
 from collections import defaultdict
 

@@ -1,4 +1,4 @@
-"""Comparing the values of a table's columns, in order to ask about a column that is unlike the votes beside it."""
+"""Compares the values of a table's columns, in order to ask about a column that is unlike the votes beside it."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache

@@ -1,4 +1,4 @@
-"""Giving a table's columns their roles, from the options and then from the headings. No cell is looked at here."""
+"""Gives a table's columns their roles, from the options and then from the headings. No cell is looked at here."""
 
 from enum import Enum, auto
 

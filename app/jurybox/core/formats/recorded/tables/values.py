@@ -1,4 +1,4 @@
-"""Reading the cells of a table as the fields of a row."""
+"""Reads the cells of a table as the fields of a row."""
 
 from collections.abc import Collection, Mapping
 from decimal import Decimal

@@ -1,4 +1,4 @@
-"""The reader of a wide table, which has a row for each item and a column for each judge."""
+"""Reads a wide table, which has a row for each item and a column for each judge."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any

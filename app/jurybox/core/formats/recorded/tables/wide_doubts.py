@@ -1,4 +1,4 @@
-"""The questions that a wide table's values raise about the columns which its headings made judges."""
+"""Checks whether the columns that a wide table's headings made judges really hold votes."""
 
 from collections.abc import Mapping
 

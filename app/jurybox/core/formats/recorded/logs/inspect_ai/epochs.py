@@ -1,4 +1,4 @@
-"""Following Inspect AI's reducers, which combine each sample's epochs into the one score that it averages."""
+"""Follows Inspect AI's reducers, which combine each sample's epochs into the one score that it averages."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

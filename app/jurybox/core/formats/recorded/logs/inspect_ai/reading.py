@@ -1,4 +1,4 @@
-"""Reading an Inspect AI log into a run."""
+"""Reads an Inspect AI log into a run."""
 
 import re
 from collections.abc import Iterable

@@ -1,4 +1,4 @@
-"""Reading Inspect AI's scores: its words for verdicts, objects of several scores, and panels of graders."""
+"""Reads Inspect AI's scores: its words for verdicts, objects of several scores, and panels of graders."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,4 +1,4 @@
-"""The parts of an Inspect AI log that jurybox reads, under the field names of `inspect_ai.log.EvalLog`."""
+"""Defines the parts of an Inspect AI log that jurybox reads, under the field names of `inspect_ai.log.EvalLog`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""Working out which option a model chose in lm-evaluation-harness, whose log gives only each one's likelihood."""
+"""Works out which option a model chose in lm-evaluation-harness, whose log gives only each one's likelihood."""
 
 from collections.abc import Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The names that tie lm-evaluation-harness's samples to its results: those of runs and of metrics."""
+"""Finds the names that tie lm-evaluation-harness's samples to its results: those of runs and of metrics."""
 
 import re
 from pathlib import PureWindowsPath

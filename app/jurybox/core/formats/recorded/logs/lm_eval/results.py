@@ -1,4 +1,4 @@
-"""Reading lm-evaluation-harness's `results_*.json`, the only file that gives a run's model, settings and figures."""
+"""Reads lm-evaluation-harness's `results_*.json`, the only file that gives a run's model, settings and figures."""
 
 from collections.abc import Sequence
 from pathlib import PureWindowsPath

@@ -1,4 +1,4 @@
-"""Reading lm-evaluation-harness's `samples_*.jsonl`, which has a line for each document under each filter."""
+"""Reads lm-evaluation-harness's `samples_*.jsonl`, which has a line for each document under each filter."""
 
 import ast
 from collections import Counter
