@@ -228,7 +228,8 @@ async def _check_reaches(keys: list[Key]) -> AsyncIterator[CheckResult]:
     panels = await _stored_panels()
     for reach in dict.fromkeys(key.reach for key in keys):
         if defaults := [reach.default_panel(ensemble) for ensemble in ensembles if reach.matches(ensemble)]:
-            yield CheckResult("ok", f"{reach.key_name} has its own panel for each ensemble: {', '.join(defaults)}.")
+            text = f"When {reach.key_name} calls an ensemble and names no panel, the call is stored in"
+            yield CheckResult("ok", f"{text} {' or '.join(defaults)}.")
         for pattern in reach.patterns or ():
             if panels is not None and not any(map(Reach((pattern,)).matches, known := [*ensembles, *panels])):
                 text = f"{reach.key_name} reaches {pattern}, which matches no ensemble, and no panel so far."

@@ -115,7 +115,7 @@ def check_default_panels(keys: Iterable[Key], ensembles: Collection[str]) -> Non
         for ensemble in filter(key.reach.matches, ensembles):
             panel = key.reach.default_panel(ensemble)
             if panel in ensembles:
-                fault = "which is an ensemble's own panel"
+                fault = "which is also the name of an ensemble"
             elif owners.setdefault(panel, key.name) != key.name:
                 fault = f"and so would those of the key {owners[panel]}"
             elif "spend" in key.scopes and not re.fullmatch(PANEL_NAME_PATTERN, panel):
@@ -175,7 +175,8 @@ def _parse_key(entry: str, place: int) -> tuple[str, Key]:
     if final_scopes and inner_scopes:
         raise Misconfigured(
             f"JURYBOX_API_KEYS: the last two parts of key {place} both read as scopes, so it is unclear where its "
-            "secret ends. Give it another secret or, if the last part names a panel, end that name with *."
+            "secret ends. If the first of the two is part of the secret, choose a secret with no colon. If the second "
+            "is the name of a panel, add * to the end of that name."
         )
     if final_scopes:
         return middle, Key(name, final_scopes)

@@ -44,7 +44,7 @@ class Reach:
         """Return a sentence that says which names the key reaches."""
         if self.patterns is None:
             return "It reaches everything."
-        return f"It reaches the panels and ensembles named {' or '.join(self.patterns)}, but no ensemble's own panel."
+        return f"It reaches the panels and ensembles named {' or '.join(self.patterns)}."
 
 
 UNLIMITED = Reach(None)

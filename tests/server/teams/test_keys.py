@@ -55,7 +55,7 @@ def test_two_secrets_of_one_name_may_differ_in_scopes_and_in_the_order_of_their_
 @pytest.mark.parametrize(
     ("keys", "ensembles", "cause"),
     [
-        ("a:s:read:x", ["x", "a.x"], "an ensemble's own panel"),
+        ("a:s:read:x", ["x", "a.x"], "also the name of an ensemble"),
         ("a:s:read:b.c,a.b:t:spend:c", ["b.c", "c"], "those of the key a"),
         ("ana@example:s:spend:x", ["x"], "at most 64"),
         (f"{'k' * 60}:s:spend:*", ["local"], "at most 64"),
