@@ -83,6 +83,15 @@ async def test_each_chat_protocol_is_refused_in_its_own_shape_streamed_or_not(mo
             reply = await panel.api.post(path, json=body | {"stream": stream})
             assert (reply.status_code, reply.json()["error"]["type"]) == (402, kind)
             assert "has spent 0 of its budget of 0" in reply.json()["error"]["message"]
+            assert "max_tokens" not in reply.text  # With nothing left, no limit is low enough.
+
+
+async def test_a_refused_chat_is_told_that_a_lower_limit_may_fit(models, team_with):
+    member = models.member("a", "A", input_price=0, output_price=1_000_000)
+    panel, chat = await team_with(30, member), CHATS["/v1/chat/completions"]
+    refused = await panel.api.post("/v1/chat/completions", json=chat | {"max_tokens": 4000})
+    assert (refused.status_code, "a lower `max_tokens`" in refused.text) == (402, True)
+    assert (await panel.api.post("/v1/chat/completions", json=chat | {"max_tokens": 10})).status_code == 200
 
 
 async def test_a_vote_that_cannot_pay_for_every_seat_pays_for_none(models, team_with, database_url):

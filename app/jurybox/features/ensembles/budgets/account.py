@@ -25,6 +25,11 @@ _CLOSE_SECONDS = 5.0
 
 logger = logging.getLogger(__name__)
 
+_LOWER_THE_LIMIT = (
+    "That cost assumes the longest replies that are allowed, so a lower `max_tokens` may make it fit. A chat can send "
+    "its own (`max_output_tokens` in the Responses API), and other requests use each member's. "
+)
+
 
 class OverKeyBudget(OverBudget, Problem):
     """An API key has too little of its monthly budget left for a request."""
@@ -167,8 +172,9 @@ class Account:
     def _refusal(self, claim: Claim, spent: float) -> OverKeyBudget:
         """Return the error for a claim that does not fit in what is left of the budget."""
         subject = "this request" if claim.kind == "held" else "the next call for this request"
+        remedy = _LOWER_THE_LIMIT if spent < (self._budget or 0) else ""
         return OverKeyBudget(
             f"The key {quote(self._name.key_name)} has spent {spent:.9g} of its budget of {self._budget:.9g} for "
-            f"{self._name.month}, and {subject} could cost {claim.amount:.6g}. The budget starts again on the first "
-            "of the month (UTC), and the server's JURYBOX_KEY_BUDGETS sets it."
+            f"{self._name.month}, and {subject} could cost {claim.amount:.6g}. {remedy}The budget starts again on the "
+            "first of the month (UTC), and the server's JURYBOX_KEY_BUDGETS sets it."
         )
