@@ -19,6 +19,7 @@ from jurybox.infra.errors import CopiesRemain
 from jurybox.infra.storage import redaction
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_before, redact_subject
+from jurybox.infra.storage.text_erasure import erase_text_of
 from tests.features.labelling.sheets import draw, fill_in, progress, sheet_of, verdicts
 from tests.features.panels.histories import NDJSON, calibrate, imported, lines, report, vote
 from tests.support import reviews
@@ -200,8 +201,30 @@ async def test_a_models_reply_goes_from_the_cache_with_its_election(database_url
     assert not holds_secret(database_url)
 
 
+@pytest.mark.parametrize("erase", [redact_subject, erase_text_of])
+async def test_the_cache_is_dropped_only_for_an_id_that_called_a_model(
+    sqlite_url, open_api, tmp_path, monkeypatch, erase
+):
+    async def calls_to_ask_again():
+        sent = len(models.requests)
+        asked = (await api.post("/v1/ensembles/p/ask", json={"question": "What is my name?"})).json()
+        await eventually(lambda: asyncio.to_thread(rows_in, sqlite_url, "model_values"))
+        return len(models.requests) - sent, asked["id"]
+
+    with ModelServer() as models:
+        monkeypatch.setenv("JURYBOX_ENSEMBLES", str(write_ensembles(tmp_path, p=[models.member("a", SECRET)])))
+        api = await open_api(sqlite_url)
+        (_, asked), held = await calls_to_ask_again(), (await hold(api, metadata={"note": SECRET}))["id"]
+        await api.post(f"/v1/elections/{held}/recount", json={"rule": "borda"})
+        # The last is a repeat, as after a run that erased the records but could not reach the cache.
+        for subject, calls in (held, 0), (asked, 1), (asked, 1):
+            await erase(api.runtime.log, OPERATOR, subject)
+            assert (await calls_to_ask_again())[0] == calls
+
+
 async def test_a_redis_that_is_down_is_reported(open_api):
     api = await open_api(redis_url=f"redis://127.0.0.1:{free_port()}")
+    await hold(api)
     with pytest.raises(CopiesRemain, match="Redis"):
-        await redact_subject(api.runtime.log, OPERATOR, (await hold(api))["id"])
+        await redact_before(api.runtime.log, OPERATOR, clock.now())
     assert await listed(api) == []

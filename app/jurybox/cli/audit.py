@@ -19,6 +19,7 @@ from jurybox.infra.errors import Problem
 if TYPE_CHECKING:
     from jurybox.infra.runtime import Runtime
     from jurybox.infra.storage.audit_log import AuditLog
+    from jurybox.infra.storage.dropped_work import DroppedWork
 
 T = TypeVar("T")
 
@@ -128,6 +129,9 @@ def redact(
     It exits 0 only when the database holds no copy. Run it again after any other exit. Calibrations and changes of
     judge hold no ballots, and are kept unless their panel was withdrawn before the date.
 
+    Open reviews, escalations, conflicts and sample items that are erased stop waiting for a person. The command says
+    how many of each it dropped.
+
     With --text-only, panels keep all that they have learned, and each free-text answer becomes a stand-in that still
     shows who agreed with whom and who was right. Records that a release before 0.3 stored can only be erased whole,
     so it leaves those, says how many there are, and exits 1.
@@ -139,15 +143,15 @@ def redact(
 
     caller = Caller(command_actor())
 
-    async def erase(log: "AuditLog", subjects: list[str]) -> int:
-        erased = await redact_subject(log, caller, *subjects)
+    async def erase(log: "AuditLog", subjects: list[str], dropped: "DroppedWork") -> int:
+        erased = await redact_subject(log, caller, *subjects, dropped=dropped)
         for subject in subjects:
             if source := await unerased_source(log, subject):
                 print(f"The ballots of {subject} remain in {source.kind} {source.subject}, from which it was made.")
         return erased
 
-    async def erase_before(log: "AuditLog", cutoff: datetime) -> int:
-        erased = await redact_before(log, caller, cutoff)
+    async def erase_before(log: "AuditLog", cutoff: datetime, dropped: "DroppedWork") -> int:
+        erased = await redact_before(log, caller, cutoff, dropped)
         if await keeps_any(log, [CALIBRATION, JUDGE_CHANGES.kind], cutoff):
             print(_NAMES_REMAIN, file=sys.stderr)
         return erased
@@ -158,7 +162,9 @@ def redact(
     if text_only:
         _erase_text(ids, cutoff)
     else:
-        erased = _with_log(lambda log: erase_before(log, cutoff) if cutoff else erase(log, ids))
+        erased = _run_erasure(
+            lambda log, dropped: erase_before(log, cutoff, dropped) if cutoff else erase(log, ids, dropped)
+        )
         print(f"Records erased: {erased:,}.")
 
 
@@ -168,15 +174,17 @@ def _erase_text(subjects: list[str], cutoff: datetime | None) -> None:
     from jurybox.infra.storage.redaction import unerased_source
     from jurybox.infra.storage.text_erasure import TextErasure, describe_old_format, erase_text_before, erase_text_of
 
-    async def erase(log: "AuditLog") -> TextErasure:
+    async def erase(log: "AuditLog", dropped: "DroppedWork") -> TextErasure:
         caller = Caller(command_actor())
-        done = await (erase_text_before(log, caller, cutoff) if cutoff else erase_text_of(log, caller, *subjects))
+        if cutoff:
+            return await erase_text_before(log, caller, cutoff, dropped)
+        done = await erase_text_of(log, caller, *subjects, dropped=dropped)
         for subject in subjects:
             if (source := await unerased_source(log, subject)) and source.textless:
                 print(f"The text of {subject} remains in {source.kind} {source.subject}, from which it was made.")
         return done
 
-    done = _with_log(erase)
+    done = _run_erasure(erase)
     print(f"Records whose text was erased: {done.erased:,}.")
     if done.in_old_format:
         print(describe_old_format(done.in_old_format), file=sys.stderr)
@@ -193,6 +201,21 @@ def rebuild(panel: Annotated[str | None, typer.Option(help="Only this panel.")] 
 
     _with_runtime(lambda runtime: runtime.service(Observations).rebuild(panel))
     print("The observations have been rebuilt.")
+
+
+def _run_erasure(erase: Callable[["AuditLog", "DroppedWork"], Awaitable[T]]) -> T:
+    """Run an erasure, and return its result. Print what waiting work it dropped, even if it then failed."""
+    from jurybox.infra.storage.dropped_work import DroppedWork
+
+    async def run(log: "AuditLog") -> T:
+        dropped = DroppedWork(log)
+        try:
+            return await erase(log, dropped)
+        finally:
+            for sentence in await dropped.describe():
+                print(sentence, file=sys.stderr)
+
+    return _with_log(run)
 
 
 def _with_log(work: Callable[["AuditLog"], Awaitable[T]]) -> T:

@@ -11,6 +11,7 @@ from jurybox.infra.errors import CopiesRemain
 from jurybox.infra.jobs.service import Jobs
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.settings import EnvironmentSettings
+from jurybox.infra.storage.dropped_work import DroppedWork
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import rewrite_sqlite_files
 from jurybox.infra.storage.text_erasure import count_in_old_format, describe_old_format, expire_text, holds_text_before
@@ -47,16 +48,22 @@ class Retention:
             runtime.every(_CHECK_SECONDS, self._run_when_due)
 
     async def run(self) -> None:
-        """Erase the text that is due, and warn of any that had to be left."""
+        """Erase the text that is due, and warn of any that had to be left and of any waiting work that was dropped."""
         if (cutoff := self._settings.cutoff()) is None:
             return
         self._has_left_scraps |= await self._log.database.read(holds_text_before, cutoff)
+        dropped = DroppedWork(self._log)
         try:
-            done = await expire_text(self._log, _ACTOR, cutoff)
+            done = await expire_text(self._log, _ACTOR, cutoff, dropped)
+            self._has_left_scraps |= done.erased > 0
             await self._rewrite_files_daily()
         except CopiesRemain as copies:
             logger.warning("Old text will be erased again in an hour, since copies may remain: %s", copies.cause)
+            self._has_left_scraps = True
             return
+        finally:
+            for sentence in await dropped.describe():
+                logger.warning(sentence)
         if done.erased:
             logger.info("Erased the text of %d records.", done.erased)
         if done.in_use:

@@ -126,6 +126,22 @@ async def test_an_annotation_belongs_to_the_text_that_was_seen(api):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(
+    ("erased", "kept", "before", "after"),
+    [("AA", "B", "A", "B"), ("A", "B", "conflict", "B"), ("A", "AB", "A", "conflict")],
+)
+async def test_erasing_an_election_derives_its_items_outcome_again(api, erased, kept, before, after):
+    first, again = await judged(api), await judged(api)
+    for election, answers in (first, erased), (again, kept):
+        for number, truth in enumerate(answers):
+            await annotate(api, election, f"{election} {number}", truth)
+    assert (await said_of(api, again))[1] == before
+    await redact_subject(api.runtime.log, Caller("operator"), first)
+    assert ((await said_of(api, again))[1], (await feed_of(api))[-1]) == (after, "-A" if after == "conflict" else after)
+    assert await findings_of(api) == []
+
+
+@pytest.mark.slow
 async def test_free_text_is_compared_by_its_meaning_across_elections(sqlite_api):
     async def asked(answer):
         profile = {"ballots": [{"voter": "j", "answer": answer}]}

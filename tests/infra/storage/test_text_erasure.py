@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import pytest
 
+from jurybox.features.panels.imports.store import IMPORT
 from jurybox.infra import clock
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
@@ -12,6 +13,7 @@ from jurybox.infra.storage.records import Receipt, digest_of, textless_salt
 from jurybox.infra.storage.redaction import redact_subject
 from jurybox.infra.storage.text_erasure import erase_text_before, erase_text_of
 from tests.cli.test_doctor import doctor, lines_of
+from tests.features.panels.histories import imported
 from tests.support.audit import findings_of
 from tests.support.elections import execute, hold
 from tests.support.jobs import eventually
@@ -71,6 +73,40 @@ async def test_only_text_from_before_the_cutoff_goes(api):
     assert (await erase_text_before(api.runtime.log, OPERATOR, cutoff)).erased == 1
     read = [(await api.get(f"/v1/elections/{each['id']}")).json() for each in (old, new)]
     assert [(each["metadata"], "text_erased" in each) for each in read] == [(None, True), (TEXT["metadata"], False)]
+
+
+async def comment_on(api, election_id, comment, route="outcome"):
+    body = {"truth": "A", "by": "Ann", "comment": comment}
+    (await api.put(f"/v1/elections/{election_id}/{route}", json=body)).raise_for_status()
+
+
+async def recounted(api, election):
+    return (await api.post(f"/v1/elections/{election['id']}/recount", json={"rule": "borda"})).json()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("text", [TEXT, {}])
+async def test_later_text_about_an_old_election_goes_when_the_erasure_is_repeated(api, database_url, text):
+    first, second, cutoff, new = await hold(api, **text), await hold(api, **text), clock.now(), await hold(api)
+    await erase_text_before(api.runtime.log, OPERATOR, cutoff)
+    await comment_on(api, first["id"], "Rumpelstiltskin")
+    await comment_on(api, second["id"], "Rumpelstiltskin", "annotations")
+    await comment_on(api, (await recounted(api, await recounted(api, first)))["id"], "Rumpelstiltskin")
+    await comment_on(api, (await recounted(api, new))["id"], "Recent")
+    await erase_text_before(api.runtime.log, OPERATOR, cutoff)
+    assert (b"Rumpel" in stored(database_url), b"Recent" in stored(database_url)) == (False, True)
+    assert await findings_of(api) == []
+
+
+@pytest.mark.slow
+async def test_later_text_goes_from_a_row_that_an_old_import_logged_after_the_cutoff(api, database_url):
+    await imported(api, [{"id": "q", "question": "Why?", "votes": {"a": "A", "b": "B"}}])
+    accepted, row = await api.runtime.database.read(chain.records_where)
+    assert (accepted.kind, accepted.created_at < row.created_at) == (IMPORT, True)
+    await erase_text_before(api.runtime.log, OPERATOR, row.created_at)
+    await comment_on(api, row.subject, "Rumpelstiltskin")
+    await erase_text_before(api.runtime.log, OPERATOR, row.created_at)
+    assert b"Rumpel" not in stored(database_url)
 
 
 @pytest.mark.slow

@@ -9,12 +9,18 @@ from redis import RedisError
 from redis.asyncio import Redis
 from sqlalchemy import Connection, delete, select
 
+from jurybox.features.elections.annotations import ANNOTATION, OUTCOME
+from jurybox.features.elections.entries import ELECTION
 from jurybox.features.ensembles.settings import EnsembleSettings
 from jurybox.features.ensembles.shared_state import Operation, Put, Store
 from jurybox.features.ensembles.store import model_values
+from jurybox.features.panels.imports.store import IMPORT
+from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
+from jurybox.features.polls.store import LATE_BALLOT, POLL
 from jurybox.infra import clock
 from jurybox.infra.errors import CopiesRemain
 from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage.records import FORMAT, LogRecord
 
 _REPLY = "reply:"
 _REPLIES_IN_REDIS = f"jurybox:models:{_REPLY}*"
@@ -22,6 +28,10 @@ _SCANNED_AT_ONCE = 1_000
 _IN_REDIS = "replies in redis:"
 """The start of the key of the database's note that Redis holds replies. The rest is their lifetime, in seconds."""
 _NOTE_RENEWED_SECONDS = 60
+_CALLS_NO_MODEL = frozenset(
+    {OUTCOME, ANNOTATION, POLL, LATE_BALLOT, IMPORT, SAMPLES.kind, SAMPLE_ANSWERS.kind, SAMPLE_ABANDONMENTS.kind}
+)
+"""The kinds of record for which jurybox never calls a model. A kind that is not listed is taken to call one."""
 
 
 class RedisUseNoted:
@@ -50,7 +60,7 @@ class CacheErasure:
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._lifetime = timedelta(seconds=EnsembleSettings.load().cache_ttl_seconds)
-        runtime.log.after_erasing(self._forget_replies)
+        runtime.log.after_erasing(self._forget_replies, _may_have_cached_replies)
 
     async def _forget_replies(self, cutoff: datetime) -> None:
         """Delete the replies that were cached before the cutoff, from the database and from Redis.
@@ -70,6 +80,20 @@ class CacheErasure:
                 f"a server has cached models' replies in Redis, which holds them until {until:%Y-%m-%d %H:%M} UTC. "
                 "Set JURYBOX_REDIS_URL as the server has it."
             )
+
+
+def _may_have_cached_replies(record: LogRecord) -> bool:
+    """Tell whether jurybox may have called a model for a record. Where the record cannot show that, it may have.
+
+    An ensemble's election shows its `usage`, even once its text is erased. An election with a parent is a review's,
+    unless it is a recount.
+    """
+    if record.kind in _CALLS_NO_MODEL:
+        return False
+    if record.kind != ELECTION or record.format != FORMAT or record.payload is None or record.has_edited_contents():
+        return True
+    shown = record.contents().get("shown", {})
+    return "usage" in shown or (record.parent is not None and "recount_of" not in shown)
 
 
 def _in_redis_until(connection: Connection, cutoff: datetime) -> datetime | None:

@@ -5,16 +5,19 @@ observations to be up to date, and can run in any process.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from jurybox.features.elections.store import elections as election_index
 from jurybox.features.panels.escalations import escalations_of
+from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLES
 from jurybox.features.panels.observations import log_page, sampling, store
 from jurybox.features.panels.observations.answers import answers_to, conflicts_of
 from jurybox.features.panels.observations.reducing import decode_annotations
 from jurybox.features.panels.observations.sampling import Drawn
+from jurybox.infra.storage.audit_log import WaitingWork
 from jurybox.infra.storage.bulk import prefer_indexes, rows_among
 from jurybox.infra.storage.tables import audit_log
 
@@ -90,9 +93,7 @@ def sample_state(connection: Connection, drawn: Drawn, earlier: SampleState | No
 
 def escalations(connection: Connection, panel: str) -> QueueContents:
     """Return the contents of a panel's queue of escalated elections, with the oldest unanswered ones first."""
-    listed = escalations_of(connection, panel)
-    readable = select(listed).join(audit_log, _LOG.sequence == listed.c.sequence).where(_LOG.text_erased_by.is_(None))
-    row = readable.subquery().c
+    row = escalations_of(connection, panel).c
     total, done = connection.execute(select(func.count(row.sequence), func.count().filter(row.is_settled))).one()
     waiting = select(row.sequence).where(~row.is_settled).order_by(row.sequence).limit(_MOST_IN_VIEW)
     return QueueContents(total, done, [WaitingItem(at) for at in connection.scalars(waiting)])
@@ -103,6 +104,26 @@ def conflicts(connection: Connection, panel: str) -> QueueContents:
     places = sorted(_with_text(connection, conflicts_of(connection, panel)))
     annotators = _annotators(connection, panel, places[:_MOST_IN_VIEW])
     return QueueContents(len(places), 0, [WaitingItem(at, len(each) + 1, each) for at, each in annotators.items()])
+
+
+def panels_with_queues_on(connection: Connection, subjects: Sequence[str]) -> set[str]:
+    """Return the panels of the elections and samples that are among these subjects."""
+    sequences = select(_LOG.sequence).where(_LOG.subject.in_(subjects))
+    queries = (select(row.panel).where(row.sequence.in_(sequences)) for row in (election_index.c, SAMPLES.table.c))
+    return {panel for query in queries for panel in connection.scalars(query.distinct()) if panel is not None}
+
+
+def all_waiting(connection: Connection, panel: str) -> list[WaitingWork]:
+    """Return everything that waits for a person in any of a panel's queues."""
+    row = escalations_of(connection, panel).c
+    escalated = connection.scalars(select(row.sequence).where(~row.is_settled)).all()
+    waiting = [WaitingWork("escalations", (at,)) for at in escalated]
+    waiting += [WaitingWork("conflicts", (at,)) for at in _with_text(connection, conflicts_of(connection, panel))]
+    for sample in sampling.sample_records(connection, panel):
+        if not SAMPLE_ABANDONMENTS.about(connection, sample.subject):
+            items = sample_state(connection, sampling.drawn_in(sample), None).contents.waiting
+            waiting += [WaitingWork("unanswered items of samples", (item.election, sample.sequence)) for item in items]
+    return waiting
 
 
 def _needs_of(connection: Connection, drawn: Drawn, elections: list[int]) -> dict[int, WaitingItem | None]:

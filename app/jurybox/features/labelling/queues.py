@@ -1,6 +1,6 @@
 """The service that hands out items to label one at a time, so that no item goes to more people than it needs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import TypeVar
 
@@ -18,6 +18,7 @@ from jurybox.infra import clock
 from jurybox.infra.cache import LruCache
 from jurybox.infra.compute import SMALL_PANEL_ELECTIONS
 from jurybox.infra.runtime import Runtime
+from jurybox.infra.storage.audit_log import WaitingWork
 from jurybox.infra.storage.idempotency import Caller
 
 T = TypeVar("T")
@@ -38,6 +39,7 @@ class Queues:
         self._observations = runtime.service(Observations)
         self._samples: LruCache[str, SampleState] = LruCache(_ITEMS_IN_MEMORY)
         runtime.every(3600, self._forget_old_steps)
+        runtime.log.find_waiting_work(self._waiting_in_panels_of)
 
     async def of_sample(self, sample_id: str) -> Queue:
         """Return a sample's queue. This raises NotFound for an unknown id, and Gone for an abandoned sample."""
@@ -102,6 +104,14 @@ class Queues:
         read = self._observations.read if is_light else self._observations.read_aside
         state = await read(drawn.panel, queue_contents.sample_state, drawn, earlier)
         return self._samples.put(sample_id, state, weight=len(drawn.elections) + 1)
+
+    async def _waiting_in_panels_of(self, subjects: Sequence[str], seen: set[str]) -> list[WaitingWork]:
+        """Return all that waits in the queues of these subjects' panels, except panels in `seen`, and add to `seen`."""
+        waiting: list[WaitingWork] = []
+        for panel in await self._database.read(queue_contents.panels_with_queues_on, subjects) - seen:
+            seen.add(panel)
+            waiting += await self._observations.read_now(panel, queue_contents.all_waiting, panel)
+        return waiting
 
     async def _forget_old_steps(self) -> None:
         """Delete people's steps in queues (leases, skips and answers) that are older than `_STEPS_KEPT`."""

@@ -37,6 +37,7 @@ from jurybox.infra.errors import Conflict, Forbidden, NotFound
 from jurybox.infra.reach import Reach
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
+from jurybox.infra.storage.audit_log import WaitingWork
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller, Repeat
 from jurybox.infra.storage.records import Entry
@@ -75,6 +76,13 @@ class Reviews:
         self._longest_prompt = EnsembleSettings.load().max_prompt_length
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         runtime.log.declare(*verify.record_kinds(runtime.database))
+        runtime.log.find_waiting_work(self._open_among)
+
+    async def _open_among(self, subjects: Sequence[str], seen: set[str]) -> list[WaitingWork]:
+        """Return the open reviews among the subjects that an erasure is about to reach, and add them to `seen`."""
+        found = await self._runtime.database.read(store.open_among, [each for each in subjects if each not in seen])
+        seen.update(review.subject for review in found)
+        return [WaitingWork("open reviews", (review.sequence,)) for review in found]
 
     async def get(self, review_id: str, until: int | None = None) -> StoredReview:
         """Read a review and its latest election, as it stands or as it stood at the audit record numbered `until`."""

@@ -81,6 +81,18 @@ def newest(
             return ReviewPage(found, before if has_more else None)
 
 
+def open_among(connection: Connection, subjects: Sequence[str]) -> list[LogRecord]:
+    """Return the first record of each of these subjects that is a review whose question waits for an answer."""
+    log = audit_log.c
+    filed = chain.select_records().where(log.subject.in_(subjects), log.kind == REVIEW, log.textless.is_not(None))
+    return [
+        record
+        for page in chain.scan(connection, filed)
+        for record, answers in zip(page, _answers_to(connection, page), strict=True)
+        if ReviewHistory.of([record, *answers]).is_open
+    ]
+
+
 def _answers_to(connection: Connection, reviews: list[LogRecord]) -> list[list[LogRecord]]:
     """Return, for each of these reviews in turn, the audit records of its answers."""
     log = audit_log.c

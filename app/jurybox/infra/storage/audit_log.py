@@ -26,8 +26,26 @@ TextFinder = Callable[[Connection, datetime], Iterable[str]]
 """A function that returns the subjects from before the given time that may have text in a table outside the log."""
 TextGuard = Callable[[Connection, Sequence[str]], Iterable[str]]
 """A function that returns those of the given subjects whose text is needed by work that is still under way."""
+Repair = Callable[[Connection, Caller], None]
+"""A function that corrects what the remaining records had derived from erased ones, in the erasure's transaction."""
 
 _GROUP_ENTRIES = 1_000
+
+
+class WaitingWork(NamedTuple):
+    """One thing that waits for a person's answer, such as an open review."""
+
+    kind: str
+    """What an operator is told that it is, in the plural: `open reviews`."""
+    needs: tuple[int, ...]
+    """The sequence numbers of the records that must keep their text for the work to be done."""
+
+
+WaitingFinder = Callable[[Sequence[str], set[str]], Awaitable[Iterable[WaitingWork]]]
+"""A function that returns at least all the waiting work that depends on the given subjects.
+
+The set lasts for one run of erasure. The function adds to it the reviews or panels that it has listed, and skips those.
+"""
 
 
 class _QueuedWrite(NamedTuple):
@@ -50,7 +68,9 @@ class AuditLog:
         self.text_finders: list[TextFinder] = []
         self.text_guards: list[TextGuard] = []
         self.sweeps_before_erasing: list[Sweep] = []
-        self.sweeps_after_erasing: list[Sweep] = []
+        self.sweeps_after_erasing: list[tuple[Sweep, Callable[[LogRecord], bool]]] = []
+        self.waiting_finders: list[WaitingFinder] = []
+        self.repairs: list[Repair] = []
         self._queue: deque[_QueuedWrite] = deque()
         self._writer: asyncio.Task[None] | None = None
         self._fast_append = FastAppend(database) if isinstance(database, Postgres) else None
@@ -87,9 +107,20 @@ class AuditLog:
         """Register a hook that runs before a redaction, to clear data that is still on its way into the log."""
         self.sweeps_before_erasing.append(sweep)
 
-    def after_erasing(self, sweep: Sweep) -> None:
-        """Register a hook that runs after a redaction, to clear a cache."""
-        self.sweeps_after_erasing.append(sweep)
+    def after_erasing(self, sweep: Sweep, may_be_cached: Callable[[LogRecord], bool]) -> None:
+        """Register a hook that runs after a redaction, to clear a cache.
+
+        A redaction by id runs it only if `may_be_cached` is true of one of the records about those ids or their copies.
+        """
+        self.sweeps_after_erasing.append((sweep, may_be_cached))
+
+    def find_waiting_work(self, find: WaitingFinder) -> None:
+        """Register a function that finds the work for people which an erasure would drop, so that it is reported."""
+        self.waiting_finders.append(find)
+
+    def repair_after_erasing(self, repair: Repair) -> None:
+        """Register a hook that runs once records have been erased whole, to correct what was derived from them."""
+        self.repairs.append(repair)
 
     async def append(self, write: Write) -> list[LogRecord]:
         """Append a write to the log, and return its records once they are durable.

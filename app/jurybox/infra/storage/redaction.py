@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
 
@@ -15,6 +15,7 @@ from jurybox.infra.storage.audit_log import AuditLog
 from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.database import Database, DatabaseUnavailable
+from jurybox.infra.storage.dropped_work import DroppedWork
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry, LogRecord, RecordKind
 from jurybox.infra.storage.tables import audit_log
@@ -27,7 +28,7 @@ _AT_ONCE = 500
 _READERS_PATIENCE_SECONDS = 10.0
 
 
-async def redact_subject(log: AuditLog, caller: Caller, *subjects: str) -> int:
+async def redact_subject(log: AuditLog, caller: Caller, *subjects: str, dropped: DroppedWork | None = None) -> int:
     """Erase every record about these subjects, and every copy of them. Return the number of records erased.
 
     If one of the ids is unknown or cannot be erased, nothing is erased.
@@ -35,11 +36,11 @@ async def redact_subject(log: AuditLog, caller: Caller, *subjects: str) -> int:
     for subject in subjects:
         if (kind := await kind_of(log, subject)) in _unerasable_kinds(log.kinds.values()):
             raise Conflict(f"A {kind} cannot be erased: other records could no longer be checked without it.")
-    async with _leaving_no_copy(log, clock.now()):
-        return await _erase_fully(log, caller, subjects)
+    async with _leaving_no_copy(log, clock.now(), subjects):
+        return await _erase_fully(log, caller, subjects, dropped)
 
 
-async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime) -> int:
+async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime, dropped: DroppedWork | None = None) -> int:
     """Erase every record about each subject first logged before the cutoff. Return the number of records erased.
 
     A few subjects are erased at a time, so that serving goes on.
@@ -47,10 +48,10 @@ async def redact_before(log: AuditLog, caller: Caller, cutoff: datetime) -> int:
     kinds, erased, position = list(log.kinds.values()), 0, 0
     async with _leaving_no_copy(log, min(cutoff, clock.now())):
         while due := await log.database.read(_subjects_before, cutoff, _unerasable_kinds(kinds), position):
-            erased += await _erase_fully(log, caller, due.values())
+            erased += await _erase_fully(log, caller, due.values(), dropped)
             position = max(due)
         if unneeded := await log.database.read(_unneeded_subjects, log, cutoff):
-            erased += await _erase_fully(log, caller, unneeded)
+            erased += await _erase_fully(log, caller, unneeded, dropped)
     return erased
 
 
@@ -80,28 +81,47 @@ async def unerased_source(log: AuditLog, subject: str) -> LogRecord | None:
 
 
 @asynccontextmanager
-async def _leaving_no_copy(log: AuditLog, cutoff: datetime) -> AsyncIterator[None]:
+async def _leaving_no_copy(log: AuditLog, cutoff: datetime, subjects: Collection[str] = ()) -> AsyncIterator[None]:
     """Wrap a redaction so that it leaves no copy outside the log: sweep around it, and then rewrite SQLite's files."""
-    async with swept(log, cutoff):
+    async with swept(log, cutoff, subjects):
         yield
     await rewrite_sqlite_files(log.database)
 
 
 @asynccontextmanager
-async def swept(log: AuditLog, cutoff: datetime) -> AsyncIterator[None]:
-    """Run the registered sweeps before and after the block, to clear what was kept outside the log by the cutoff."""
+async def swept(log: AuditLog, cutoff: datetime, subjects: Collection[str] = ()) -> AsyncIterator[None]:
+    """Run the registered sweeps before and after the block, to clear what was kept outside the log by the cutoff.
+
+    A redaction by id gives its `subjects`. A cache that can hold nothing of theirs is then left alone.
+    """
     for sweep in log.sweeps_before_erasing:
         await sweep(cutoff)
+    needed = [
+        sweep
+        for sweep, may_be_cached in log.sweeps_after_erasing
+        if not subjects or await log.database.read(_has_record, log, subjects, may_be_cached)
+    ]
     yield
-    for sweep in log.sweeps_after_erasing:
+    for sweep in needed:
         await sweep(cutoff)
 
 
-async def _erase_fully(log: AuditLog, caller: Caller, subjects: Collection[str]) -> int:
+def _has_record(
+    connection: Connection, log: AuditLog, roots: Collection[str], test: Callable[[LogRecord], bool]
+) -> bool:
+    """Tell whether any record about the `roots` or their copies passes a test."""
+    parts = in_parts(with_copies(connection, log, roots))
+    queries = (chain.select_records().where(audit_log.c.subject.in_(part)) for part in parts)
+    return any(test(record) for query in queries for page in chain.scan(connection, query) for record in page)
+
+
+async def _erase_fully(log: AuditLog, caller: Caller, subjects: Collection[str], dropped: DroppedWork | None) -> int:
     """Erase these subjects and their copies, pass after pass until none is left. Return the number of records erased.
 
     One pass is not enough, because a new copy may be committed while it runs, though not after it.
     """
+    if dropped:
+        await dropped.note_waiting(await log.database.read(with_copies, log, subjects))
     total = 0
     while erased := await log.database.write(_erase, log, caller, subjects):
         total += erased
@@ -162,6 +182,8 @@ def _erase(connection: Connection, declared: AuditLog, caller: Caller, roots: Co
         redaction = log_redaction(connection, caller, ERASED, part)
         blanks = {"payload": None, "textless": None, "salt": None, "size": 0, "redacted_by": redaction}
         connection.execute(update(audit_log).where(log.sequence.in_(part)).values(blanks))
+    for repair in declared.repairs if sequences else ():
+        repair(connection, caller)
     return len(sequences)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, exists, func, select, update
 
 from jurybox.infra import clock
 from jurybox.infra.storage.audit_log import AuditLog
 from jurybox.infra.storage.bulk import in_parts
+from jurybox.infra.storage.dropped_work import DroppedWork
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import textless_salt
 from jurybox.infra.storage.redaction import (
@@ -43,39 +44,48 @@ class TextErasure:
     """The subjects that keep their text because unfinished work needs it."""
 
 
-async def erase_text_of(log: AuditLog, caller: Caller, *subjects: str) -> TextErasure:
+async def erase_text_of(
+    log: AuditLog, caller: Caller, *subjects: str, dropped: DroppedWork | None = None
+) -> TextErasure:
     """Erase the text of every record about these subjects, and of every copy. If an id is unknown, erase nothing."""
     for subject in subjects:
         await kind_of(log, subject)
     done = TextErasure()
-    async with swept(log, clock.now()):
-        await _erase_with_copies(log, caller, subjects, done)
+    async with swept(log, clock.now(), subjects):
+        await _erase_with_copies(log, caller, subjects, done, dropped)
     for part in in_parts(await log.database.read(with_copies, log, subjects)):
         done.in_old_format += await log.database.read(_count_in_old_format, log, _LOG.subject.in_(part))
     await rewrite_sqlite_files(log.database)
     return done
 
 
-async def erase_text_before(log: AuditLog, caller: Caller, cutoff: datetime) -> TextErasure:
-    """Erase the text of each subject that has some from before the cutoff, and leave no copy in SQLite's files."""
-    done = await expire_text(log, caller, cutoff)
+async def erase_text_before(
+    log: AuditLog, caller: Caller, cutoff: datetime, dropped: DroppedWork | None = None
+) -> TextErasure:
+    """Erase the text of each subject first logged before the cutoff, and leave no copy in SQLite's files."""
+    done = await expire_text(log, caller, cutoff, dropped)
     done.in_old_format = await count_in_old_format(log, cutoff)
     await rewrite_sqlite_files(log.database)
     return done
 
 
-async def expire_text(log: AuditLog, caller: Caller, cutoff: datetime) -> TextErasure:
-    """Erase the text of each subject that has some from before the cutoff, a few at a time so that serving goes on.
+async def expire_text(
+    log: AuditLog, caller: Caller, cutoff: datetime, dropped: DroppedWork | None = None
+) -> TextErasure:
+    """Erase the text of each subject first logged before the cutoff, a few at a time so that serving goes on.
 
-    This reads only the records that are due. It neither counts those in format 1 nor rewrites SQLite's files.
+    Text that came later goes too, if it is about such a subject or a copy of one. This neither counts the records in
+    format 1 nor rewrites SQLite's files.
     """
     done = TextErasure()
     async with swept(log, min(cutoff, clock.now())):
         for find in log.text_finders:
             outside = await log.database.read(lambda connection, find: list(find(connection, cutoff)), find)
-            await _erase_with_copies(log, caller, outside, done)
+            await _erase_with_copies(log, caller, outside, done, dropped)
         while due := await log.database.read(_subjects_due, cutoff, done.in_use):
-            await _erase_with_copies(log, caller, due, done)
+            await _erase_with_copies(log, caller, due, done, dropped)
+        for late in in_parts(await log.database.read(_subjects_with_late_text, cutoff) - done.in_use):
+            await _erase_with_copies(log, caller, late, done, dropped)
     return done
 
 
@@ -97,7 +107,9 @@ def holds_text_before(connection: Connection, cutoff: datetime) -> bool:
     return bool(_subjects_due(connection, cutoff, ()))
 
 
-async def _erase_with_copies(log: AuditLog, caller: Caller, roots: Collection[str], done: TextErasure) -> None:
+async def _erase_with_copies(
+    log: AuditLog, caller: Caller, roots: Collection[str], done: TextErasure, dropped: DroppedWork | None
+) -> None:
     """Erase the text of the `roots` and of their copies, and add to `done`.
 
     The roots come after their copies, so that a run which is cut short leaves them for the next to find. A copy may be
@@ -105,6 +117,8 @@ async def _erase_with_copies(log: AuditLog, caller: Caller, roots: Collection[st
     """
 
     async def erase(subjects: Collection[str]) -> None:
+        if dropped:
+            await dropped.note_waiting(subjects)
         for part in in_parts(sorted(subjects)):
             erased, in_use = await log.database.write(_erase_text, log, caller, part)
             done.erased += erased
@@ -127,6 +141,19 @@ def _subjects_due(connection: Connection, cutoff: datetime, in_use: Collection[s
     """Return the subjects of the oldest few records from before the cutoff that hold text which is not in use."""
     query = select(_LOG.subject).where(_HOLDS_TEXT, _LOG.created_at < cutoff, _LOG.subject.not_in(in_use))
     return set(connection.scalars(query.order_by(_LOG.created_at).limit(_AT_ONCE)))
+
+
+def _subjects_with_late_text(connection: Connection, cutoff: datetime) -> set[str]:
+    """Return the subjects that hold text from after the cutoff, though they or their sources were logged before it.
+
+    A new comment on an old election is such text, whether that election has lost its own text or never had any.
+    """
+    recent = select(_LOG.subject, _LOG.subject.label("source")).where(_HOLDS_TEXT, _LOG.created_at >= cutoff)
+    sources = recent.cte("sources", recursive=True)
+    parents = select(sources.c.subject, _LOG.parent).where(_LOG.subject == sources.c.source, _LOG.parent.is_not(None))
+    found = sources.union(parents).c
+    is_old = exists().where(_LOG.subject == found.source, _LOG.created_at < cutoff)
+    return set(connection.scalars(select(found.subject).where(is_old)))
 
 
 def _erase_text(connection: Connection, log: AuditLog, caller: Caller, subjects: Sequence[str]) -> tuple[int, set[str]]:

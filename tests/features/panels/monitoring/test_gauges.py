@@ -9,6 +9,7 @@ from jurybox.features.panels.monitoring.service import Monitoring
 from jurybox.infra.jobs import store as job_store
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.redaction import redact_subject
+from jurybox.infra.storage.text_erasure import erase_text_of
 from tests.features.labelling.people import annotate
 from tests.features.panels.histories import calibrate, escalated_poll, imported, label, report, simulated, vote
 from tests.support.jobs import Scrape, eventually
@@ -98,6 +99,15 @@ async def test_an_escalation_off_the_record_is_waiting_until_it_is_settled(api):
     assert scrape.value("panel_oldest_escalation_timestamp_seconds") > 0
     await label(api, {"id": polled}, "A")
     assert (await refreshed(api)).value("panel_escalations_waiting") == 0
+
+
+@pytest.mark.slow
+async def test_an_escalation_stops_waiting_when_its_text_is_erased(api):
+    held = await vote(api, {"j": "A"}, rule="jury", options={"max_error": 0.1}, metadata={"question": "Why?"})
+    assert (await refreshed(api)).value("panel_escalations_waiting") == 1
+    await erase_text_of(api.runtime.log, Caller("test"), held["id"])
+    assert (await refreshed(api)).value("panel_escalations_waiting") == 0
+    assert "oldest_escalation_timestamp_seconds{" not in (await api.get("/metrics")).text
 
 
 @pytest.mark.slow

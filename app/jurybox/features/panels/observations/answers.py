@@ -12,10 +12,19 @@ from jurybox.features.elections.store import HAS_OUTCOME, annotations, elections
 from jurybox.features.panels.observations import log_page
 from jurybox.features.panels.observations.following import follow_to_end
 from jurybox.features.panels.observations.reducing import LoggedElection
-from jurybox.features.panels.observations.store import INHERITS, IS_ACTIVE, IS_CONFLICT, observations
+from jurybox.features.panels.observations.store import (
+    INHERITS,
+    IS_ACTIVE,
+    IS_CONFLICT,
+    UNSETTLED,
+    observations,
+    observed_panels,
+)
 from jurybox.features.panels.withdrawals import withdrawn_at
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.bulk import in_parts, prefer_indexes, rows_among
+from jurybox.infra.storage.chain import Write
+from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.tables import audit_log
 
 _ROW = observations.c
@@ -73,6 +82,25 @@ def answers_to(
         logged[version] = election.respell(logged[version])
     by_version = {version: ItemAnswers(panel, logged[version], heirs[version]) for version in wanted}
     return {at: by_version[version_of[at]] for at in places}
+
+
+def derive_outcomes_again(connection: Connection, caller: Caller) -> None:
+    """Log the outcomes that the remaining annotations give, for the items of which an election has just been erased.
+
+    The erased election's annotations went with it, which can change the majority that its item's other elections show.
+    """
+    election, note = audit_log.c, audit_log.alias("annotation_log").c
+    is_annotated = election.sequence == _ROW.sequence, note.subject == election.subject, note.kind == ANNOTATION
+    is_unsettled = _ROW.panel.in_(select(observed_panels.c.panel)), _ROW.state == UNSETTLED
+    places = defaultdict(list)
+    for panel, at in connection.execute(
+        select(_ROW.panel, _ROW.sequence).where(*is_unsettled, *is_annotated).distinct()
+    ):
+        places[panel].append(at)
+    for panel in sorted(places):
+        versions = dict.fromkeys(lock_answers(connection, panel, sorted(places[panel])).values())
+        if entries := [entry for answers in versions for entry in answers.derive(caller.name)]:
+            chain.extend(connection, Write(caller, entries))
 
 
 def conflicts_of(connection: Connection, panel: str, after: int = 0, limit: int | None = None) -> list[int]:

@@ -9,6 +9,7 @@ from jurybox.features.panels import store as panels
 from jurybox.features.panels.imports import store as imports
 from jurybox.features.panels.imports.service import Imports
 from jurybox.features.panels.observations import loading, log_page, store
+from jurybox.features.panels.observations.answers import derive_outcomes_again
 from jurybox.features.panels.observations.following import follow_page
 from jurybox.features.panels.observations.text_erasure import erase_text
 from jurybox.infra.compute import HEAVY
@@ -38,6 +39,7 @@ class Observations:
         self._behind: set[str] = set()
         self._lock = asyncio.Lock()
         runtime.log.on_erase(store.erase)
+        runtime.log.repair_after_erasing(derive_outcomes_again)
         runtime.log.on_erase_text(erase_text)
         runtime.every(_POLL_SECONDS, self._follow_backlog)
 
