@@ -47,6 +47,7 @@ def test_files_and_variables_carry_from_block_to_block(tmp_path):
         ("more\nfalse", "more", "example 4 did not exit with 1"),
         ("kept …", "kept", "example 5 is not what was printed"),
         ("# KEPT None", "# KEPT kept", "example 6 printed ['KEPT None'], not 'KEPT kept'"),
+        ("sh not-run\nfalse", "sh\necho pip install", "example 3 must be marked not-run"),
         ("import os", "import sys", "example 6 raised NameError"),
         ("sh not-run\nfalse", "sh\nfalse | true", "example 3 exited with 1"),
     ],

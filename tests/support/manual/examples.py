@@ -1,14 +1,6 @@
 """The fenced blocks of the manual's pages, and the output that they promise.
 
-Words after a fence's language are its options:
-
-| Option | Meaning |
-|---|---|
-| `file=NAME` | The reader saves the block under that name. |
-| `not-run` | The block installs something, or needs Docker or a real host. |
-| `output` | The block is all that the previous example prints. |
-| `exit=1` | A command in the block is meant to exit with that status. `curl` exits with 22 on an HTTP error. |
-| `says=TEXT` | While the block runs, the stand-in models give this answer. |
+Words after a fence's language are its options. "The manual's examples" in docs/architecture.md lists them.
 """
 
 import glob

@@ -25,7 +25,10 @@ from tests.support.needs import ROOT
 _LONGEST_EXAMPLE_SECONDS = 120
 _STARTS_A_SERVER = re.compile(r"^([^#\n]*\b(?:jurybox serve|make run)\b.*?)&?( +#.*)?$", re.MULTILINE)
 _NEEDS_A_SERVER = re.compile(r":8000\b|Client\(|--panel\b|JURYBOX_URL|jurybox mcp")
-_DATABASE_URL = re.compile(r"\b(postgres(ql)?|rediss?)(\+\w+)?://")
+_LEAVES_THE_FOLDER = re.compile(
+    r"\b(postgres(ql)?|rediss?)(\+\w+)?://|^[^#\n]*\b((pipx?|npm) install|docker (compose|run|build)|pg_dump|psql)\b",
+    re.MULTILINE,
+)
 
 # CI runs make's other targets itself, so here they only have to exist.
 _SHELL_SETUP = r"""
@@ -107,8 +110,8 @@ class Reader:
     def run(self, example):
         """Run a shell or Python example. Return what it printed, and a list of what went wrong."""
         code, self._says = example["code"], example["options"].get("says")
-        if _DATABASE_URL.search(code):
-            return "", ["names a database or a Redis, so it must be marked not-run"]
+        if found := _LEAVES_THE_FOLDER.search(code):
+            return "", [f"must be marked not-run, since it has {found[0]!r}"]
         if example["language"] == "sh" and _STARTS_A_SERVER.search(code):
             # Starting a server returns once the server is ready, so it needs no `&`.
             code, self._has_started_the_server = _STARTS_A_SERVER.sub(r"\1", code), False
