@@ -325,7 +325,7 @@ def _store_people(session):
     session.upload_lines("/v1/panels/people/history", rows)
     sample = session.create("/v1/panels/people/samples", {"size": 5, "overlap": 3, "seed": 1}, "/v1/samples")
     sheet = session.sheet_of(sample)
-    agreed, conflict, withdrawn, *_ = (f"/v1/elections/{row['election']}/annotations" for row in sheet)
+    agreed, conflict, withdrawn, *_ = (f"/v1/elections/{row['jurybox_id']}/annotations" for row in sheet)
     for path, truths in (agreed, ("pass", "pass")), (conflict, ("pass", "fail")), (withdrawn, ("fail", "pass")):
         for by, truth in zip(("First", "Second"), truths, strict=True):
             answer = {"truth": truth, "by": by, "comment": f"I say {truth}.", "sample": sample.rpartition("/")[2]}

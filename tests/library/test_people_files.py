@@ -116,7 +116,7 @@ def test_one_sheet_has_a_column_for_each_person(file):
 def test_a_later_sheet_corrects_only_its_own_person_who_keeps_their_place(file):
     panel = Panel.read(file(VOTES), outcomes=[*sheets_of_people(file), file("item,by,gold\nq2,ANN,fail", "again.csv")])
     assert list(answers_in(panel)["q2"].items()) == [("Ann", "fail"), ("Bob", "fail")]
-    assert json.loads(panel.items()[1]["comments"]) == {"Bob": "On q2"}
+    assert json.loads(panel.items()[1]["comments"]) == {"Ann": "On q2", "Bob": "On q2"}
     assert "A later answer of 'Ann' corrected an earlier one" in panel.warnings[-1]
     with pytest.raises(InvalidInput, match="Line 2 gives this item another outcome"):
         Panel.read(file(VOTES), outcomes=file("item,by,gold\nq2,Ann,pass\nq2,ann,fail", "twice.csv"))
@@ -124,12 +124,30 @@ def test_a_later_sheet_corrects_only_its_own_person_who_keeps_their_place(file):
 
 def test_a_sheet_without_names_overrules_people_only_with_replace(file):
     sheets = [*sheets_of_people(file), file("item,gold\nq1,PASS\nq2,fail", "final.csv")]
-    with pytest.raises(InvalidInput, match=r"final.csv.*line 3.*'Ann' answered 'pass'.*`replace`"):
+    with pytest.raises(InvalidInput, match=r"final.csv.*line 3.*'pass' of 'Ann'.*replace=true"):
         Panel.read(file(VOTES), outcomes=sheets)
     panel = Panel.read(file(VOTES), outcomes=sheets, replace=True)
     assert (panel.items()[1]["gold"], answers_in(panel)) == ("fail", ANSWERS)
-    with pytest.raises(InvalidInput, match=r"final\.csv gives this item the outcome 'fail'"):
+    with pytest.raises(InvalidInput, match=r"the answer 'fail' of .*final\.csv"):
         Panel.read(file(VOTES), outcomes=[sheets[-1], file("item,gold\nq2,pass", "other.csv")])
+
+
+def test_a_sheet_without_names_may_repeat_the_majority_as_on_a_server(file):
+    check(Panel.read(file(VOTES), outcomes=[*sheets_of_people(file), file("item,gold\nq3,fail", "final.csv")]))
+
+
+def test_an_old_sheet_undoes_no_later_one(file):
+    old, new = (file(f"item,by,gold\nq1,Ann,{gold}", f"{gold}.csv") for gold in ("pass", "fail"))
+    assert answers_in(Panel.read(file(VOTES), outcomes=[old, new, old]))["q1"] == {"Ann": "fail"}
+
+
+def test_an_id_that_lost_its_leading_zeros_is_matched_where_only_one_fits(file):
+    votes = file("item,m1,m2\n" + "".join(f"{item},pass,pass\n" for item in ("0072", "05", "5", "09", "009")))
+    panel = Panel.read(votes, outcomes=file("item,gold\n72,pass\n5,pass", "sheet.csv"))
+    assert {row["item"]: row["gold"] for row in panel.items() if row["gold"]} == {"0072": "pass", "5": "pass"}
+    assert "leading zeros" in panel.warnings[0]
+    with pytest.raises(InvalidInput, match=r"sheet.csv.*line 2.*could be '09' or '009'"):
+        Panel.read(votes, outcomes=file("item,gold\n9,pass", "sheet.csv"))
 
 
 def test_a_gold_beside_annotations_is_the_last_word():

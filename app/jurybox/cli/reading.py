@@ -15,7 +15,8 @@ if TYPE_CHECKING:
 
 def as_flags(options: Mapping[str, str]) -> str:
     """Write suggested options as flags that can be pasted into a shell: `--ignore='my notes'`."""
-    return " ".join(f"--{name.replace('_', '-')}={shlex.quote(value)}" for name, value in options.items())
+    flags = (f"--{name.replace('_', '-')}={shlex.quote(value)}" for name, value in options.items())
+    return " ".join("--replace" if flag == "--replace=true" else flag for flag in flags)  # That flag takes no value.
 
 
 def flag(metavar: str, text: str) -> Any:

@@ -64,7 +64,7 @@ async def answer(api, truths, most, **order):
     sheet = (await api.get(f"/v1/samples/{sample['id']}/sheet.csv")).text
     items = (await api.get("/v1/panels/p/items?limit=1000")).json()["items"]
     truth_of = {each["election"]: truths[each["item"], each["system"]] for each in items}
-    drawn = [each["election"] for each in csv.DictReader(io.StringIO(sheet))][:most]
+    drawn = [each["jurybox_id"] for each in csv.DictReader(io.StringIO(sheet))][:most]
     del drawn[3]  # It is skipped.
     answers = [{"election": each, "sample": sample["id"], "gold": truth_of[each]} for each in drawn]
     reply = await api.post("/v1/panels/p/outcomes", content=lines(answers), headers=NDJSON)

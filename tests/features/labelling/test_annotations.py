@@ -245,11 +245,12 @@ async def test_a_key_that_may_only_annotate_is_a_person_of_its_own_and_has_no_ot
     await annotate(api, election, "Ann", "A")
 
     assert (await api.delete(f"{address}/annotations", params={"by": "Ann"}, headers=GUEST)).status_code == 404
-    unasked = await api.put(f"{address}/annotations", json={"truth": "B", "by": "Ann"}, headers=GUEST)
-    await annotate(api, election, "Ann", "C", GUEST, sample=(await draw(api, 1))["id"])
-    await annotate(api, election, "Ann", "B", GUEST)
-    assert await said_of(api, election) == ([("Ann", "A"), ("Ann", "B")], "conflict")
-    assert (await record_of(api)).names.people == ["Ann (lead)", "Ann (guest)"]
+    unasked = await api.put(f"{address}/annotations", json={"truth": "B", "by": "Bo"}, headers=GUEST)
+    await annotate(api, election, "Bo", "C", GUEST, sample=(await draw(api, 1))["id"])
+    await annotate(api, election, "Bo", "B", GUEST)
+    assert await said_of(api, election) == ([("Ann", "A"), ("Bo", "B")], "conflict")
+    await annotate(api, await judged(api, "r"), "Bo", "A")
+    assert (await record_of(api)).names.people == ["Ann", "Bo (guest)", "Bo (lead)"]
     refused = [
         unasked,
         await api.put(f"{address}/annotations", json={"truth": "B", "by": "X", "chosen_by": "random"}, headers=GUEST),

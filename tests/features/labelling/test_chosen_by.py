@@ -109,7 +109,7 @@ async def test_a_row_must_name_a_sample_that_drew_it(sqlite_api):
     other = next(answer for answer in answers(range(10)) if answer["item"] not in drawn)
 
     assert "did not draw this item" in (await send(sqlite_api, [other | {"sample": sample["id"]}])).text
-    assert "has no sample" in (await send(sqlite_api, [other | {"sample": row["election"]}])).text
+    assert "has no sample" in (await send(sqlite_api, [other | {"sample": row["jurybox_id"]}])).text
     assert (await send(sqlite_api, [other | {"sample": "blood"}])).status_code == 201
     await fill_in(sqlite_api, sample)
     assert await figures(sqlite_api) == (4, 3, 1)

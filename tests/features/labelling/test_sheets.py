@@ -24,16 +24,16 @@ async def test_a_sheet_shows_text_as_text_and_nothing_that_a_judge_said(api):
     (row,) = await sheet_of(api, await draw(api, 1))
 
     shown = {"item": "'-é+2", "criterion": "", "question": "'=1+1", "response": 'Dvořák,\n"so"', "candidates": ""}
-    assert row == {"election": held.json()["id"], **shown, "gold": "", "comment": "", "by": "", "sample": ANY}
+    assert row == {"jurybox_id": held.json()["id"], **shown, "gold": "", "comment": "", "by": "", "sample": ANY}
     assert (await send(api, [row | {"gold": "prague"}])).json() == {
-        "reading": "Outcomes: 1 of 1 rows, from 'gold'. Items: by 'election', 'item' and 'criterion'.",
+        "reading": "Outcomes: 1 of 1 rows, from 'gold'. Items: by 'jurybox_id', 'item' and 'criterion'.",
         "recorded": 1,
         "corrected": 0,
         "unchanged": 0,
         "conflicts": 0,
         "warnings": [],
     }
-    assert (await send(api, [row | {"election": "", "item": "'-e\u0301+2", "gold": "Prague"}])).json() == {
+    assert (await send(api, [row | {"jurybox_id": "", "item": "'-e\u0301+2", "gold": "Prague"}])).json() == {
         "reading": ANY,
         "recorded": 0,
         "corrected": 0,
@@ -74,7 +74,7 @@ async def test_grades_go_by_item_and_criterion(sqlite_api):
     ("second", "cause"),
     [
         ({"item": "q9"}, "has no item 'q9'"),
-        ({"election": "nul\0"}, "has nothing with the id"),
+        ({"jurybox_id": "nul\0"}, "has nothing with the id"),
         ({"item": "q1", "criterion": "tone"}, "has no criterion 'tone'"),
         ({"item": "q1", "gold": "maybe"}, "is not a candidate"),
         ({"item": "q0", "gold": "fail"}, "Line 1 gives this item another outcome"),

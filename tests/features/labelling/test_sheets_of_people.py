@@ -82,7 +82,7 @@ async def test_a_row_with_no_name_replaces_another_persons_answer_only_when_told
     sign_in(api, "lead")
     await unlabelled(api, 2)
     first, second = await sheet_of(api, await draw(api, 2))
-    await annotate(api, first["election"], "Ann", "pass")
+    await annotate(api, first["jurybox_id"], "Ann", "pass")
     await send(api, [second | {"gold": "fail"}])
     assert counts(await send(api, [second | {"gold": "pass"}])) == [1, 1, 0, 0]
 
@@ -95,7 +95,7 @@ async def test_a_row_with_no_name_replaces_another_persons_answer_only_when_told
     assert of_ann["suggestions"] == [{"replace": "true"}]
 
     assert counts(await send(api, rows, replace=True)) == [2, 2, 0, 0]
-    assert await said_of(api, first["election"]) == ([("Ann", "pass")], "fail")
+    assert await said_of(api, first["jurybox_id"]) == ([("Ann", "pass")], "fail")
     (warning,) = (await send(api, [first | {"gold": "pass"}], by="Bo")).json()["warnings"]
     assert "last word" in warning
 
@@ -121,9 +121,9 @@ async def test_every_mistake_is_named_by_its_row_where_cells_span_lines(sqlite_a
     api = sqlite_api
     await imported(api, verdicts(10, response="One line,\n\nand\nanother.\n"))
     rows = [row | {"gold": "pass"} for row in await sheet_of(api, await draw(api, 10))]
-    rows[1] |= {"election": "", "item": ""}
+    rows[1] |= {"jurybox_id": "", "item": ""}
     rows[4] |= {"gold": "maybe"}
-    rows[8] |= {"election": "", "item": "q99"}
+    rows[8] |= {"jurybox_id": "", "item": "q99"}
 
     reply = await send(api, rows)
 
@@ -169,7 +169,7 @@ async def test_the_task_goes_with_the_sheet_and_its_fields_take_no_column_of_the
         ("", ""),
     ]
     await send(api, [first | {"gold": "pass", "comment": "Mine."}])
-    assert (await api.get(f"/v1/elections/{first['election']}/outcome")).json()["comment"] == "Mine."
+    assert (await api.get(f"/v1/elections/{first['jurybox_id']}/outcome")).json()["comment"] == "Mine."
 
 
 async def test_a_name_with_control_characters_is_escaped_and_still_found(sqlite_api):
@@ -179,7 +179,7 @@ async def test_a_name_with_control_characters_is_escaped_and_still_found(sqlite_
 
     assert (row["item"], row["criterion"]) == (r"q\x1b[2J\x0a\x9b1", r"\x07tone")
     assert name_spellings(row["item"])[-1] == name_spellings(name)[-1]
-    assert counts(await send(api, [row | {"election": "", "gold": "pass"}])) == [1, 0, 0, 0]
+    assert counts(await send(api, [row | {"jurybox_id": "", "gold": "pass"}])) == [1, 0, 0, 0]
 
 
 async def test_abandoning_a_sample_closes_it_and_changes_no_figure(api):

@@ -103,7 +103,7 @@ async def test_a_sheet_goes_out_and_comes_back_through_the_page(sqlite_api):
     assert done.text(".notice") == "Saved 2 answers from the sheet, and had 1 already."
     assert (done.text("#progress"), (await report(sqlite_api))["fair"]) == ("3 of 3 done", 3)
     assert (await visit(sqlite_api, done.response.url)).texts(".notice") == []
-    assert (await visit(sqlite_api, f"/ui/elections/{rows[0]['election']}")).texts(".annotations p") == [
+    assert (await visit(sqlite_api, f"/ui/elections/{rows[0]['jurybox_id']}")).texts(".annotations p") == [
         "Ann said raté"
     ]
 
@@ -130,7 +130,7 @@ async def test_an_answer_is_final_once_its_votes_were_shown(sqlite_api):
     assert "already answered that item with 'pass'" in changed.text(".notice")
     assert (await changed.press(SEE_VOTES)).texts("#answered button") == []
     for stale, button in (changed, "Undo"), (page, "pass"):
-        assert "your answer to it stands" in (await stale.press(button)).text(".notice")
+        assert "'Ann' is final" in (await stale.press(button)).text(".notice")
     assert await outcomes(sqlite_api) == [(item(page), "pass", False), (item(page), "fail", False)]
 
 

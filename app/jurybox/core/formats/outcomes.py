@@ -29,7 +29,10 @@ from jurybox.core.voting.validation import MOST_FAULTS
 
 T = TypeVar("T")
 
-_ELECTION = ("election", "election_id")
+SHEET_ID = "jurybox_id"
+"""The heading under which a sample's sheet gives each election's id, since an expert need not know that word."""
+
+_ELECTION = ("election", "election_id", SHEET_ID)
 _BY = ("by", "person", "annotator", "rater", "labeller", "labeler", "annotated_by", "labelled_by", "labeled_by")
 _HEADER_WORDS = frozenset({*_ELECTION, *IDENTITY, *HEADINGS["item"], *HEADINGS["gold"]})
 _NAMING_ROLES = ("election", "sample", *IDENTITY)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
@@ -13,8 +14,10 @@ from jurybox.core.formats.options import ReadOptions
 from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
 from jurybox.core.formats.recorded import RecordedRow
 from jurybox.core.formats.recorded.people import is_no_answer
-from jurybox.core.formats.spreadsheet_text import name_spellings
+from jurybox.core.formats.spreadsheet_text import name_spellings, with_lost_zeros, zero_padded
+from jurybox.core.record.annotations import derive_outcome
 from jurybox.core.record.content import RowsByText, text_mismatch
+from jurybox.core.record.last_words import EarlierAnswer, refuse_overruling
 from jurybox.core.tasks.vocabulary import Vocabulary, label_keys
 from jurybox.core.voting.names import fold
 
@@ -33,6 +36,14 @@ class _SheetRow(NamedTuple):
         """Make an error about the outcome's line."""
         return InvalidInput.at(self.outcome.place, message).under(self.file)
 
+    @contextmanager
+    def locating_faults(self) -> Iterator[None]:
+        """Give any InvalidInput that the block raises the outcome's file and line."""
+        try:
+            yield
+        except InvalidInput as error:
+            raise error.under(self.file, *self.outcome.place) from None
+
 
 def with_outcomes(
     rows: Iterable[RecordedRow], options: ReadOptions, notes: Notes, *, replaces: bool
@@ -43,6 +54,9 @@ def with_outcomes(
     outcome that fits no item or several, and for those that `_ItemAnswers.add` refuses.
     """
     outcomes = list(_read_sheets(options.outcomes, options, notes))
+    if any(zero_padded(each.outcome.item) for each in outcomes):
+        rows = list(rows)  # Only all the ids together can show that a number has lost its leading zeros.
+        outcomes = list(_with_lost_zeros(outcomes, {row.item.item or "" for row in rows}, notes))
     by_name = _index_by_name(outcomes)
     joined: dict[int, tuple[str, str]] = {}
     last_named: dict[_Name, RecordedRow] = {}
@@ -78,6 +92,14 @@ def _read_sheets(files: Sequence[File], options: ReadOptions, notes: Notes) -> I
             raise error.under(file.name) from None
 
 
+def _with_lost_zeros(outcomes: Iterable[_SheetRow], ids: set[str], notes: Notes) -> Iterator[_SheetRow]:
+    """Yield the outcomes, each with any leading zeros that a spreadsheet dropped from its item's id."""
+    for each in outcomes:
+        with each.locating_faults():
+            item = each.outcome.item and with_lost_zeros(each.outcome.item, ids, notes)
+        yield each._replace(outcome=each.outcome._replace(item=item))
+
+
 def _index_by_name(outcomes: Sequence[_SheetRow]) -> dict[_Name, RowsByText]:
     """Index the outcomes' positions by the names of their items, and then by their text. Refuse one with no item."""
     texts: defaultdict[_Name, dict[int, Iterable[tuple[str, str]]]] = defaultdict(dict)
@@ -108,43 +130,44 @@ class _ItemAnswers:
         self._declared = options.declared_words(row.candidates, row.item.criterion)
         criterion = options.criterion(row.item.criterion)
         self._vocabulary = Vocabulary(row.candidates or criterion.labels or (), criterion.aliases)
-        self._latest: dict[str | None, tuple[_SheetRow, str]] = {}
+        self._given: defaultdict[str | None, list[tuple[_SheetRow, str]]] = defaultdict(list)
+        """Each person's rows so far, with their answers. The rows that name nobody are under None."""
 
     def add(self, given: _SheetRow) -> None:
         """Take a row with `by` as that person's annotation, and any other as the last word.
 
-        A later file corrects a person's own answer. Two answers of one person in one file are refused, and so is a last
-        word that differs from a person's answer or from another file's last word, unless `replace` is set.
+        A later file corrects a person's own answer, unless it only repeats an earlier file. Two answers of one person
+        in one file are refused. So is a last word that overrules someone else, unless `replace` is set.
         """
-        outcome, scale = given.outcome, self._row.scale
+        outcome = given.outcome
         if is_no_answer(outcome.gold, self._declared):
             self._notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, because that means no answer.")
             return
-        grade = read_written_grade(outcome.gold, scale) if scale else None
-        answer, person = outcome.gold if grade is None else str(grade), outcome.by and fold(outcome.by)
-        earlier, earlier_answer = self._latest.get(person, (given, answer))
-        self._latest[person] = given, answer
-        if self._differ(answer, earlier_answer):
-            said = quote(earlier.outcome.gold)
-            if earlier.sheet == given.sheet:
-                hint = "" if person else " If these are two people's answers, give their names in a column `by`."
+        answer = self._grade_of(outcome.gold) or outcome.gold
+        before = self._given[outcome.by and fold(outcome.by)]
+        for earlier, its_answer in before:
+            if earlier.sheet == given.sheet and self._differ(answer, its_answer):
+                said = quote(earlier.outcome.gold)
+                hint = "" if outcome.by else " If these are two people's answers, give their names in a column `by`."
                 raise given.fault(f"Line {earlier.outcome.line} gives this item another outcome, {said}.{hint}")
-            if person is None:
-                self._refuse_overruling(given, f"{earlier.file} gives this item the outcome {said}.")
         if outcome.by is None:
-            self._add_last_word(given, answer)
-        else:
+            self._add_last_word(given, answer, before[-1][0].file if before else None)
+        elif all(
+            self._differ(answer, old) or outcome.comment not in (None, row.outcome.comment) for row, old in before
+        ):
             self._add_annotation(outcome.by, answer, outcome.comment)
+        before.append((given, answer))
 
-    def _add_last_word(self, given: _SheetRow, answer: str) -> None:
-        """Make an answer the row's `gold`."""
-        row = self._row
-        if row.gold is None or self._differ(row.gold, answer):
-            for person, theirs in row.annotations.items():
-                if self._differ(answer, theirs):
-                    self._refuse_overruling(given, f"{quote(person)} answered {quote(theirs)}.")
-            if row.gold is not None:
-                self._notes.warn("The file of outcomes corrected a row's own gold.", row.line)
+    def _add_last_word(self, given: _SheetRow, answer: str, earlier_file: str | None) -> None:
+        """Make an answer the row's `gold`. `earlier_file` names the file of outcomes that gave its present one."""
+        row, outcome = self._row, self._outcome()
+        if not self._replaces and (outcome is None or self._differ(answer, outcome)):
+            last_word = None if row.gold is None else EarlierAnswer(row.gold, earlier_file or "", not earlier_file)
+            annotations = (EarlierAnswer(theirs, quote(person)) for person, theirs in row.annotations.items())
+            with given.locating_faults():
+                refuse_overruling(answer, last_word, annotations, self._differ)
+        if row.gold is not None and self._differ(row.gold, answer):
+            self._notes.warn("The file of outcomes corrected a row's own gold.", row.line)
         row.gold = answer
 
     def _add_annotation(self, by: str, answer: str, comment: str | None) -> None:
@@ -153,7 +176,6 @@ class _ItemAnswers:
         person = next((known for known in row.annotations if fold(known) == fold(by)), by)
         if self._differ(row.annotations.get(person, answer), answer):
             self._notes.warn(f"A later answer of {quote(person)} corrected an earlier one.", row.line)
-            row.comments = {other: text for other, text in row.comments.items() if other != person}
         if row.gold is not None and self._differ(row.gold, answer):
             self._notes.warn(
                 "A person's answer differs from an item's `gold`. The `gold` is kept as the outcome.", row.line
@@ -161,13 +183,16 @@ class _ItemAnswers:
         row.annotations = {**row.annotations, person: answer}
         row.comments = {**row.comments, person: comment} if comment else row.comments
 
-    def _refuse_overruling(self, given: _SheetRow, overruled: str) -> None:
-        """Refuse a last word, unless `replace` is set. `overruled` is a sentence on what it would replace."""
-        if not self._replaces:
-            raise given.fault(
-                f"{overruled} This row has no `by`, so it would be the last word. To count it as one more person's "
-                "answer, add a column `by` with their name. To let it be the last word, use `replace`."
-            )
+    def _outcome(self) -> str | None:
+        """Return the item's outcome so far, which is its last word or else the result of its annotations."""
+        said = self._row.annotations.values()
+        answers = [self._grade_of(each) or self._vocabulary.label_of(each) or each for each in said]
+        return derive_outcome(answers, self._row.gold, is_graded=all(map(self._grade_of, said))).answer
+
+    def _grade_of(self, answer: str) -> str | None:
+        """Return the grade that an answer means, as text, or None if the item has no scale or it is no grade."""
+        grade = read_written_grade(answer, self._row.scale) if self._row.scale else None
+        return None if grade is None else str(grade)
 
     def _differ(self, answer: str, other: str) -> bool:
         """Tell whether two answers mean different labels or grades."""

@@ -28,6 +28,8 @@ _WARNINGS = {
     "corrected": "Corrected an earlier outcome by the gold of {rows}.",
     "unused": "Did not use the gold of {rows} that repeated an item with other votes or "
     "candidates. To have the new rows replace the earlier ones, use `replace`.",
+    "refused_annotations": "Did not use a person's answer in {rows}, because it differs from an answer under that name "
+    "which is final or came with another key. Correct it with the key that gave it, or give the item a last word.",
 }
 _ENCODE = json.Encoder(order="sorted").encode
 

@@ -24,6 +24,7 @@ _FLAGS = {
     "is_imported": "imported",
     "is_derived": "from_annotations",
     "is_withdrawn": "withdrawn",
+    "is_final": "final",
 }
 """The key under which a record holds each of an `Answer`'s flags, where it is true."""
 _TEXTLESS = frozenset({"truth", "by", *OutcomeMark._fields, *_FLAGS.values()})
@@ -68,9 +69,12 @@ class Answer(NamedTuple):
     is_candidate: bool = False
     """True where `truth` is one of the election's candidates, and so differs from every other one of them."""
     is_imported: bool = False
+    """True for an answer that came with recorded votes, and for an annotation that came in a sheet."""
     is_derived: bool = False
     """True for an outcome that is the result of the item's annotations, and so is not the last word."""
     is_withdrawn: bool = False
+    is_final: bool = False
+    """True for an annotation whose author has since seen the judges' votes, and so may not change or withdraw it."""
     stand_in: str | None = None
     """What replaces `truth` when the text is erased. It is None where `truth` is a label or a grade, which stays."""
 
@@ -128,12 +132,14 @@ class LoggedAnswer(NamedTuple):
     key: str
     sequence: int
     created_at: datetime
+    is_text_erased: bool = False
 
     @classmethod
     def of(cls, record: LogRecord) -> Self:
         """Read an annotation's or an outcome's record."""
         answer = Answer.stored_in(record.raw_contents())
-        return cls(record.kind, record.subject, answer, record.actor, record.sequence, record.created_at)
+        is_erased = record.text_erased_by is not None
+        return cls(record.kind, record.subject, answer, record.actor, record.sequence, record.created_at, is_erased)
 
     @property
     def person(self) -> Person:

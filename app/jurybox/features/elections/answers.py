@@ -9,6 +9,7 @@ from itertools import count
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.record.annotations import DerivedOutcome, derive_outcome
+from jurybox.core.voting.names import fold
 from jurybox.features.elections.annotations import ANNOTATION, OUTCOME, Answer, LoggedAnswer, Person
 from jurybox.features.elections.marks import UNMARKED, OutcomeMark
 from jurybox.infra import clock
@@ -17,6 +18,14 @@ from jurybox.infra.storage.records import Entry
 
 _UNLOGGED = 2**62
 """The first of the sequence numbers that stand in for those of entries which have yet to be logged."""
+_IS_FINAL = (
+    "The answer of {person} is final, since they have seen what the judges said of this item. If it is wrong, ask "
+    "whoever runs the labelling to overrule it."
+)
+_NAME_IS_TAKEN = (
+    "Someone called {person} has already answered this item with another key, and only that key can change the answer. "
+    "If this is the same person, use that key, or leave this item out. If it is someone else, use another name."
+)
 
 
 class ItemAnswers:
@@ -32,8 +41,8 @@ class ItemAnswers:
         self._outcomes: dict[str, LoggedAnswer] = {}
         self._annotations: dict[str, dict[str, LoggedAnswer]] = {}
         """Each person's standing annotation of each election, by their identity and the election's id."""
-        self._imported: dict[str, str] = {}
-        """The last answer that an imported file gave for each person."""
+        self._history: list[LoggedAnswer] = []
+        """Every annotation that was ever given, including those that were later corrected or withdrawn."""
         self._next_sequence = count(_UNLOGGED)
         for each in logged:
             self._apply(each)
@@ -75,35 +84,71 @@ class ItemAnswers:
         own = self._annotations.get(person.identity)
         return _latest(own.values()) if own else None
 
+    def under_name(self, by: str | None) -> LoggedAnswer | None:
+        """Return the standing annotation that was given under this name with any key, if there is one."""
+        return next((each for each in self.annotations if _has_name(each, by)), None)
+
     def outcome_of(self, election_id: str) -> LoggedAnswer | None:
         """Return the outcome that an election shows: its own, or else the one that it inherits."""
         return self._outcomes.get(election_id) or (self.outcome if election_id in self._heirs else None)
 
-    def annotate(self, election_id: str, answer: Answer, key: str) -> list[Entry]:
+    def annotate(self, election_id: str, answer: Answer, key: str, *, is_blind: bool = False) -> list[Entry]:
         """Return the entries for a person's annotation, and then for any change that it makes to the outcome."""
-        return [*self.add_annotation(election_id, answer, key), *self.derive(key)]
+        return [*self.add_annotation(election_id, answer, key, is_blind=is_blind), *self.derive(key)]
 
-    def add_annotation(self, election_id: str, answer: Answer, key: str) -> list[Entry]:
+    def add_annotation(self, election_id: str, answer: Answer, key: str, *, is_blind: bool = False) -> list[Entry]:
         """Return the entry for a person's annotation, or none if it says nothing new. Call `derive` after the last one.
 
-        Importing an old file again never undoes a correction or a withdrawal.
+        An answer with no comment keeps the person's earlier comment. An old file never undoes a correction or a
+        withdrawal. One name never counts as two people, so the same answer under another key adds nothing.
+
+        `is_blind` means that the key must not learn other people's answers. A name that another key has used is then
+        refused whatever the answer is, since accepting only the same answer would give that answer away.
+
+        Raises:
+            Conflict: The answer differs from a final one, or from one that another key gave under this name.
         """
         if answer.by is None:
             raise InvalidInput.at(["by"], "An annotation needs the name of the person who gives it.")
         person = Person(answer.by, key)
-        earlier = self.of(person)
-        if earlier:
-            answer = answer._replace(mark=answer.mark if answer.mark.declared else earlier.answer.mark)
-            if _repeats(answer, earlier.answer):
+        earlier = self.of(person) or self.under_name(answer.by)
+        if earlier and earlier.key != key and is_blind:
+            raise Conflict(_NAME_IS_TAKEN.format(person=person))
+        if self._is_old_row(answer, earlier, only_key=key if is_blind else None):
+            if earlier is None or earlier.truth != answer.truth:
                 return []
-        is_old_news = answer.is_imported and self._imported.get(person.identity) == answer.truth
-        if is_old_news and not (earlier and earlier.truth == answer.truth):
+            answer = answer._replace(comment=None)  # The row may still say how its item was chosen.
+        if earlier is None:
+            return [self._log(ANNOTATION, election_id, answer, key)]
+        if earlier.truth != answer.truth and (earlier.key != key or earlier.answer.is_final):
+            raise Conflict((_IS_FINAL if earlier.key == key else _NAME_IS_TAKEN).format(person=person))
+        mark = answer.mark if answer.mark.declared else earlier.answer.mark
+        answer = answer._replace(mark=mark, comment=answer.comment or earlier.comment, is_final=earlier.answer.is_final)
+        if earlier.key != key or _repeats(answer, earlier.answer):
             return []
         return [self._log(ANNOTATION, election_id, answer, key)]
 
+    def make_final(self, person: Person) -> list[Entry]:
+        """Return the entry that makes a person's annotation final, or none if it is final already.
+
+        Raises:
+            Conflict: The person has no standing annotation.
+        """
+        if (own := self.of(person)) is None:
+            raise Conflict("What the judges said is shown only once you have answered.")
+        if own.answer.is_final:
+            return []
+        return [self._log(ANNOTATION, own.election, own.answer._replace(is_final=True), person.key)]
+
     def withdraw(self, person: Person) -> list[Entry]:
-        """Return the entries that withdraw a person's annotation, and then those for any change to the outcome."""
+        """Return the entries that withdraw a person's annotation, and then those for any change to the outcome.
+
+        Raises:
+            Conflict: The annotation is final.
+        """
         own = list(self._annotations.get(person.identity, {}).values())
+        if any(each.answer.is_final for each in own):
+            raise Conflict(_IS_FINAL.format(person=person))
         return [*(self._withdrawal(each, person.key) for each in own), *self.derive(person.key)]
 
     def give_last_word(self, election_id: str, answer: Answer, key: str, seen: int | None = None) -> list[Entry]:
@@ -164,6 +209,21 @@ class ItemAnswers:
             entries += [self._log(OUTCOME, election, result, key) for election in stale]
         return entries
 
+    def _is_old_row(self, answer: Answer, standing: LoggedAnswer | None, only_key: str | None) -> bool:
+        """Tell whether an answer comes from a file, and repeats one that was given under its name before.
+
+        A new comment makes the row new. So does a withdrawal of an answer that came in no file, so that a person can
+        undo an answer in the browser and then give it in a sheet. `only_key` limits the search to one key's answers.
+        """
+        return answer.is_imported and any(
+            _has_name(each, answer.by)
+            and only_key in (None, each.key)
+            and each.truth == answer.truth
+            and (answer.comment in (None, each.comment) or each.is_text_erased)
+            and (each.answer.is_imported or standing is not None)
+            for each in self._history
+        )
+
     def _result(self) -> DerivedOutcome:
         """Return what the annotations come to, whatever the last word is."""
         answers = [each.answer for each in self.annotations]
@@ -195,13 +255,18 @@ class ItemAnswers:
             del standing[logged.election]
             if person and not standing:
                 del self._annotations[person]
-        elif person and logged.answer.is_imported:
-            self._imported[person] = logged.truth
+        elif person:
+            self._history.append(logged)
 
 
 def _latest(answers: Iterable[LoggedAnswer]) -> LoggedAnswer:
     """Return the answer that was logged last."""
     return max(answers, key=lambda each: each.sequence)
+
+
+def _has_name(logged: LoggedAnswer, by: str | None) -> bool:
+    """Tell whether an answer was given under this name, whatever its capitals."""
+    return fold(logged.answer.by or "") == fold(by or "")
 
 
 def _repeats(answer: Answer, earlier: Answer) -> bool:

@@ -55,10 +55,10 @@ class Annotations:
                 raise Forbidden(
                     "This key can answer only an escalation, a conflict, or an item of the `sample` that it names."
                 )
-            return [*answers.annotate(election_id, answer, caller.name), *for_sample]
+            return [*answers.annotate(election_id, answer, caller.name, is_blind=not caller.may_label), *for_sample]
 
         records, answers = await self._versions.change_answers(election, annotate, caller)
-        if not _begins_with_annotation(records) and (earlier := answers.of(Person(answer.by, caller.name))):
+        if not _begins_with_annotation(records) and (earlier := answers.under_name(answer.by)):
             records = await self._database.read(chain.records_at, [earlier.sequence])
         return annotation_reply(records[0])
 

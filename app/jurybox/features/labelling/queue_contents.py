@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select
 
+from jurybox.core.voting.names import fold
 from jurybox.features.elections.store import elections as election_index
 from jurybox.features.panels.escalations import escalations_of
 from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLES
@@ -33,7 +34,7 @@ class WaitingItem(NamedTuple):
     people_needed: int = 1
     """How many annotations the item needs in all."""
     answered_by: frozenset[str] = frozenset()
-    """The identities of the people who have annotated it."""
+    """The case-folded names of the people who have annotated the item."""
 
 
 class QueueContents(NamedTuple):
@@ -102,7 +103,7 @@ def escalations(connection: Connection, panel: str) -> QueueContents:
 def conflicts(connection: Connection, panel: str) -> QueueContents:
     """Return the contents of a panel's queue of conflicts, oldest first. Each needs one more person."""
     places = sorted(_with_text(connection, conflicts_of(connection, panel)))
-    annotators = _annotators(connection, panel, places[:_MOST_IN_VIEW])
+    annotators = annotator_names(connection, panel, places[:_MOST_IN_VIEW])
     return QueueContents(len(places), 0, [WaitingItem(at, len(each) + 1, each) for at, each in annotators.items()])
 
 
@@ -135,7 +136,7 @@ def _needs_of(connection: Connection, drawn: Drawn, elections: list[int]) -> dic
         return {}
     states, overlap = sampling.item_states(connection, elections), set(drawn.elections[: drawn.overlap])
     half_done = [state.election for at, state in states.items() if at in overlap and state.people == 1]
-    annotators = _annotators(connection, drawn.panel, half_done)
+    annotators = annotator_names(connection, drawn.panel, half_done)
     readable = _with_text(connection, {state.election for state in states.values()})
 
     def need_of(at: int) -> WaitingItem | None:
@@ -147,15 +148,15 @@ def _needs_of(connection: Connection, drawn: Drawn, elections: list[int]) -> dic
     return {at: need_of(at) for at in elections if at in states and states[at].election in readable}
 
 
-def _annotators(connection: Connection, panel: str, elections: list[int]) -> dict[int, frozenset[str]]:
-    """Return the identities of the people who have annotated each of these elections' items, in their order."""
+def annotator_names(connection: Connection, panel: str, elections: list[int]) -> dict[int, frozenset[str]]:
+    """Return the case-folded names of the people who have annotated each of these elections' items, in their order."""
     row = store.observations.c
     query = select(row.sequence, row.annotations).where(row.annotations.is_not(None))
     observed = rows_among(connection, query, row.sequence, elections)
-    people = {at: frozenset(each.person for each in decode_annotations(packed)) for at, packed in observed}
+    people = {at: frozenset(fold(each.by) for each in decode_annotations(packed)) for at, packed in observed}
     if off_record := [at for at in elections if at not in people]:
         for at, answers in answers_to(connection, panel, off_record).items():
-            people[at] = frozenset(each.person.identity for each in answers.annotations)
+            people[at] = frozenset(fold(each.person.by or "") for each in answers.annotations)
     return {at: people[at] for at in elections}
 
 

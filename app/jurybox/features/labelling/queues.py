@@ -89,9 +89,9 @@ class Queues:
         """Take back this person's answer to an item or their skip, and return the annotation that was withdrawn."""
         return await self._take_turn(queue, person, lambda turn: turn.undo(election_id, caller))
 
-    async def reveal(self, queue: Queue, person: Person, election_id: str) -> None:
+    async def reveal(self, queue: Queue, person: Person, election_id: str, caller: Caller) -> None:
         """Let this person see the votes on an item that they have answered. They can then no longer change it."""
-        await self._take_turn(queue, person, lambda turn: turn.reveal(election_id))
+        await self._take_turn(queue, person, lambda turn: turn.reveal(election_id, caller))
 
     async def _take_turn(self, queue: Queue, person: Person, act: Callable[[Turn], T]) -> T:
         """Call `act` with a person's turn in a queue, in a transaction of its own."""

@@ -4,8 +4,9 @@ from collections import Counter
 
 from sqlalchemy import Connection
 
-from jurybox.core.errors import InvalidInput, Suggestion, quote
+from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.outcomes import RowFaults
+from jurybox.core.record.last_words import EarlierAnswer, refuse_overruling
 from jurybox.core.voting.names import counted
 from jurybox.features.elections.annotations import Answer, LoggedAnswer, Person
 from jurybox.features.elections.answers import ItemAnswers
@@ -14,21 +15,20 @@ from jurybox.features.labelling.schemas import Recorded
 from jurybox.features.labelling.uploads import ReadSheet, SheetAnswer
 from jurybox.features.panels.observations.answers import lock_answers
 from jurybox.features.panels.withdrawals import withdrawn_at
-from jurybox.infra.errors import Gone
+from jurybox.infra.errors import Conflict, Gone
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.bulk import in_parts
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import Entry
 
-_REPLACE = Suggestion.of("To make it the last word", replace="true")
-
 
 def record_sheet(connection: Connection, sheet: ReadSheet, caller: Caller, *, replaces: bool) -> Recorded:
     """Append all of a sheet's answers to the log or none, and return the counts for the reply.
 
     Raises:
-        InvalidInput: A last word would override another person's answer, and `replaces` is not set.
+        InvalidInput: A row would change an answer that is final or came with another key. Or a last word would
+            override another person's answer, and `replaces` is not set.
         Gone: The panel was withdrawn, a sample abandoned or an election erased since the sheet was read.
     """
     places = {each.place for each in sheet.answers}
@@ -43,8 +43,10 @@ def record_sheet(connection: Connection, sheet: ReadSheet, caller: Caller, *, re
             if given.answer.by is None:
                 earlier, added = answers.outcome, _last_word(given, answers, caller.name, replaces)
             else:
-                earlier = answers.of(Person(given.answer.by, caller.name))
-                added = answers.add_annotation(given.election, given.answer, caller.name)
+                earlier, added = answers.under_name(given.answer.by), _annotation(given, answers, caller)
+                if not added and (earlier is None or _differs(given.answer, earlier)):
+                    fates["outdated"] += 1
+                    continue
                 fates["overridden"] += _differs(given.answer, answers.outcome) and answers.has_last_word
             entries += added
             fates["recorded"] += bool(added)
@@ -67,6 +69,14 @@ def _require_unchanged(connection: Connection, sheet: ReadSheet, places: set[int
         samples.find_open(connection, sample_id)
 
 
+def _annotation(given: SheetAnswer, answers: ItemAnswers, caller: Caller) -> list[Entry]:
+    """Return the entry for a row that names its person, or none if it says nothing new. A refusal is InvalidInput."""
+    try:
+        return answers.add_annotation(given.election, given.answer, caller.name, is_blind=not caller.may_label)
+    except Conflict as refusal:
+        raise InvalidInput.at(["gold"], str(refusal)) from None
+
+
 def _last_word(given: SheetAnswer, answers: ItemAnswers, key: str, replaces: bool) -> list[Entry]:
     """Return the entries for a row that names nobody, or none where its item has that outcome already."""
     answer, outcome = given.answer, answers.outcome
@@ -74,14 +84,12 @@ def _last_word(given: SheetAnswer, answers: ItemAnswers, key: str, replaces: boo
         if not answer.mark.restates(outcome.answer.mark) and answer.comment in (None, outcome.comment):
             return []
     elif not replaces:
-        earlier = [outcome] if outcome and answers.has_last_word else answers.annotations
-        for other in earlier:
-            if other.person != Person(None, key) and _differs(answer, other):
-                message = (
-                    f"This would replace the answer {quote(other.truth)} of {other.person}. To keep both people's "
-                    "answers, give your name in the column `by`."
-                )
-                raise InvalidInput.at(["gold"], message, _REPLACE)
+
+        def as_earlier(logged: LoggedAnswer) -> EarlierAnswer:
+            return EarlierAnswer(logged.truth, str(logged.person), is_own=logged.person == Person(None, key))
+
+        last_word = as_earlier(outcome) if outcome and answers.has_last_word else None
+        refuse_overruling(answer.truth, last_word, map(as_earlier, answers.annotations))
     return answers.give_last_word(given.election, answer, key)
 
 
@@ -91,11 +99,17 @@ def _differs(answer: Answer, other: LoggedAnswer | None) -> bool:
 
 
 def _counts(sheet: ReadSheet, fates: Counter[str], conflicts: int) -> Recorded:
-    """Build the reply to a sheet, given how many of its rows were `recorded`, `corrected` and `overridden`."""
+    """Build a sheet's reply from the numbers of rows that were `recorded`, `corrected`, `overridden` or `outdated`."""
     warnings = list(sheet.notes.warnings)
     if rows := fates["overridden"]:
         warnings.append(
-            f"Kept the answers of {counted(rows, 'row')}, but another was given as the last word and stands."
+            f"The answer in {counted(rows, 'row')} was kept, but it does not decide the outcome, because someone gave "
+            "that item another answer as the last word."
+        )
+    if rows := fates["outdated"]:
+        warnings.append(
+            f"Passed over {counted(rows, 'row')} with an answer that its person has since corrected or withdrawn. To "
+            "go back to such an answer, write a new comment in its row."
         )
     return Recorded(
         reading=sheet.notes.reading,

@@ -142,7 +142,7 @@ async def import_outcomes(
     body=AnnotationRequest,
     reply=Annotation,
     examples={"One person's answer": {"truth": "reject", "by": "Reviewer 1", "comment": "It drops a table."}},
-    problems=[410],
+    problems=[409, 410],
 )
 async def record_annotation(call: Call, id: ElectionId) -> Response:
     """Give one person's answer.
@@ -165,7 +165,7 @@ async def list_annotations(call: Call, id: ElectionId) -> Response:
     return call.reply(await call.service(Annotations).of_election(id))
 
 
-@routes.delete("/v1/elections/{id}/annotations", scope=("label", "annotate"), reply=Annotation, problems=[410])
+@routes.delete("/v1/elections/{id}/annotations", scope=("label", "annotate"), reply=Annotation, problems=[409, 410])
 async def withdraw_annotation(
     call: Call, id: ElectionId, by: Annotated[str, Query(description="The name under which it was given.")]
 ) -> Response:

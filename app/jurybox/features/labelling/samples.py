@@ -6,8 +6,10 @@ from sqlalchemy import Connection, select
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.jury.samples import SampleOrder, draw_sample
+from jurybox.core.voting.names import fold
 from jurybox.features.elections.replies import header_of, receipt_of
 from jurybox.features.labelling.items import records_in_order
+from jurybox.features.labelling.queue_contents import annotator_names
 from jurybox.features.labelling.schemas import Sample, SampleItem, SampleRequest, SampleSummary
 from jurybox.features.labelling.sheets import write_sheet
 from jurybox.features.panels.indexes import SAMPLE_ABANDONMENTS, SAMPLE_ANSWERS, SAMPLES
@@ -167,9 +169,16 @@ def describe(connection: Connection, record: LogRecord) -> Sample:
 
 
 def sheet_of(connection: Connection, record: LogRecord, by: str | None, only_overlap: bool) -> bytes:
-    """Return a sample as a CSV file for a person to fill in, or only the items that need two people."""
+    """Return a sample as a CSV file for a person to fill in, or only the items that need two people.
+
+    The items that have an answer under the name `by` are left out. Filling those answers in would show them to anyone
+    who shares the person's key.
+    """
     sample = read(connection, record)
     if only_overlap and not sample.drawn.overlap:
         raise InvalidInput.at(["query", "overlap"], "This sample has no overlap, so no item needs a second person.")
-    places = [item.election for item in (sample.overlap if only_overlap else sample.items).values()]
+    items = (sample.overlap if only_overlap else sample.items).values()
+    annotated = [item.election for item in items if by and item.people]
+    names = annotator_names(connection, sample.drawn.panel, annotated)
+    places = [item.election for item in items if fold(by or "") not in names.get(item.election, ())]
     return write_sheet(connection, sample.drawn.panel, record.subject, places, by)

@@ -1,5 +1,6 @@
 """The service that draws samples, and records the sheets of outcomes that come back."""
 
+from jurybox.features.elections.annotations import checked_name
 from jurybox.features.labelling import samples, uploads
 from jurybox.features.labelling.recording import record_sheet
 from jurybox.features.labelling.schemas import Recorded, Sample, SampleRequest, SampleSummary
@@ -53,8 +54,8 @@ class Samples:
 
     async def sheet(self, sample_id: str, by: str | None = None, *, only_overlap: bool = False) -> bytes:
         """Return a sample as a CSV file for the person `by` to fill in, or only the items that need two people."""
-        record = await self._database.read(samples.find_open, sample_id)
-        return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record, by, only_overlap)
+        record, name = await self._database.read(samples.find_open, sample_id), checked_name(by)
+        return await self._observations.read_aside(drawn_in(record).panel, samples.sheet_of, record, name, only_overlap)
 
     async def of_panel(self, panel: str) -> list[SampleSummary]:
         """Return summaries of a panel's samples, newest first."""

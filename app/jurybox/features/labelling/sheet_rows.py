@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from sqlalchemy import Connection, select
 
 from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.outcomes import OutcomeRow
-from jurybox.core.formats.spreadsheet_text import name_spellings
+from jurybox.core.formats.spreadsheet_text import name_spellings, with_lost_zeros, zero_padded
 from jurybox.core.record.content import text_mismatch
 from jurybox.core.voting import Item
 from jurybox.core.voting.names import fold
@@ -26,8 +27,8 @@ _PLURALS = {"criterion": "criteria", "system": "systems"}
 class ElectionFinder:
     """Finds the elections that a sheet's rows name, by their ids or as the latest versions of their items."""
 
-    def __init__(self, connection: Connection, panel: str, rows: Sequence[OutcomeRow]) -> None:
-        self._panel = panel
+    def __init__(self, connection: Connection, panel: str, rows: Sequence[OutcomeRow], notes: Notes) -> None:
+        self._panel, self._notes = panel, notes
         index = store.elections.c
         ids = {each.election for each in rows if each.election and clock.is_id(each.election)}
         places = log_page.places_of(connection, ids)
@@ -37,11 +38,10 @@ class ElectionFinder:
         self._by_item: defaultdict[str, dict[int, Item]] = defaultdict(dict)
         self._by_name: defaultdict[tuple[str, str, str], set[int]] = defaultdict(set)
         """The places of the items by their id, a field of `_PLURALS`, and its case-folded value."""
-        digests = {digest for each in rows for digest in _digests(each.item)}
-        for digest, place, item in latest_items(connection, panel, digests):
-            self._by_item[digest][place] = item
-            for field in _PLURALS:
-                self._by_name[digest, field, fold(getattr(item, field) or "")].add(place)
+        self._item_ids: set[str] = set()
+        self._load_items(connection, {digest for each in rows for digest in _digests(each.item)})
+        unknown = {each.item for each in rows if not each.election and not self._known_digest(each.item)}
+        self._load_items(connection, {store.item_digest(each) for cell in unknown for each in zero_padded(cell)})
 
     def place_of(self, row: OutcomeRow) -> int:
         """Return the sequence number of the row's election, or raise InvalidInput if no single election fits.
@@ -53,7 +53,9 @@ class ElectionFinder:
             if row.election not in self._by_id:
                 raise InvalidInput.at((), f"The panel {self._panel!r} has nothing with the id {quote(row.election)}.")
             return self._by_id[row.election]
-        if (digest := self._known_digest(row.item)) is None:
+        cell = row.item or ""
+        digest = self._known_digest(cell) or self._known_digest(with_lost_zeros(cell, self._item_ids, self._notes))
+        if digest is None:
             raise InvalidInput.at((), f"The panel {self._panel!r} has no item {quote(row.item)}.")
         places: set[int] | None = None
         for field in _PLURALS:
@@ -80,8 +82,18 @@ class ElectionFinder:
         if row.election and self._known_digest(row.item):
             item = header_of(election).item
             if set(_digests(item)).isdisjoint(_digests(row.item)):
-                message = f"The row's long id is not that of the item {quote(row.item)}. Correct or empty one of them."
+                message = (
+                    f"The row's long id belongs to another item than {quote(row.item)}. Correct or empty one cell."
+                )
                 raise InvalidInput.at((), message)
+
+    def _load_items(self, connection: Connection, digests: set[str]) -> None:
+        """Read the latest versions of the panel's items whose ids have these digests, and index them."""
+        for digest, place, item in latest_items(connection, self._panel, digests):
+            self._by_item[digest][place] = item
+            self._item_ids.add(item.item or "")
+            for field in _PLURALS:
+                self._by_name[digest, field, fold(getattr(item, field) or "")].add(place)
 
     def _known_digest(self, cell: str | None) -> str | None:
         """Return the digest of the id that a cell holds, or None where the panel has no item with that id."""

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection
 
-from jurybox.core.formats.outcomes import has_role
+from jurybox.core.formats.outcomes import SHEET_ID, has_role
 from jurybox.core.formats.spreadsheet_text import escape_controls
 from jurybox.core.record.content import RowsByText
 from jurybox.core.tasks import Task
@@ -42,7 +42,7 @@ def write_sheet(connection: Connection, panel: str, sample_id: str, places: Sequ
     ]
     used = dict.fromkeys(name for cells in shown for name in cells)
     names = sorted(used, key=lambda name: (name != "system", name not in _GUIDANCE, name in _ALLOWED))
-    header = ["election", "item", "criterion", "sample", *map(escape_controls, names), "gold", "comment", "by"]
+    header = [SHEET_ID, "item", "criterion", "sample", *map(escape_controls, names), "gold", "comment", "by"]
     rows = (
         [*map(_name_cell, item[:3]), sample_id, *map(cells.get, names), None, None, _name_cell(by)]
         for item, cells in zip(items, shown, strict=True)

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from sqlalchemy import Connection
 
+from jurybox.core.voting.names import fold
 from jurybox.features.elections import store
 from jurybox.features.elections.annotations import Answer, LoggedAnswer, Person
 from jurybox.features.elections.answers import ItemAnswers
@@ -23,8 +24,6 @@ from jurybox.infra.storage.bulk import prefer_indexes
 from jurybox.infra.storage.chain import Write
 from jurybox.infra.storage.idempotency import Caller
 from jurybox.infra.storage.records import LogRecord
-
-_IS_FINAL = "You have seen what the judges said of that item, so your answer to it stands."
 
 
 class Queue(NamedTuple):
@@ -90,8 +89,8 @@ class Turn:
         That is the election `again`, if they were shown it and have not answered it. Otherwise it is the one that they
         hold, or else the first that is free.
         """
-        identity, held = self._person.identity, self._steps.held_by_others()
-        waiting = [item for item in contents.waiting if identity not in item.answered_by]
+        name, held = fold(self._person.by or ""), self._steps.held_by_others()
+        waiting = [item for item in contents.waiting if name not in item.answered_by]
         skipped = self._steps.elections(Step.SKIPPED)
         unskipped = [item for item in waiting if item.election not in skipped]
         free = [item for item in unskipped if item.election not in held or _has_room(item, len(item.answered_by), held)]
@@ -130,9 +129,7 @@ class Turn:
         drawn = sample.drawn_for(connection, [election.sequence]) if sample else []
         answers = lock_answers(connection, self._queue.panel, [election.sequence])[election.sequence]
         earlier = answers.of(self._person)
-        if entries := answers.annotate(election_id, answer, caller.name):
-            if step == Step.REVEALED:
-                raise Conflict(_IS_FINAL)
+        if entries := answers.annotate(election_id, answer, caller.name, is_blind=not caller.may_label):
             if drawn:
                 entries.append(samples.answers_entry(self._queue.sample, self._queue.panel, drawn))
             chain.extend(connection, Write(caller, entries, source=election.sequence))
@@ -153,20 +150,19 @@ class Turn:
     def undo(self, election_id: str, caller: Caller) -> LoggedAnswer | None:
         """Take back the person's answer to an item or their skip, and return the annotation that was withdrawn."""
         (election, step), withdrawn = self.shown(election_id), None
-        if step == Step.REVEALED:
-            raise Conflict(_IS_FINAL)
-        if step == Step.ANSWERED:
+        if step.is_answered:
             answers = lock_answers(self._connection, self._queue.panel, [election.sequence])[election.sequence]
             if withdrawn := answers.of(self._person):
                 chain.extend(self._connection, Write(caller, answers.withdraw(self._person), source=election.sequence))
         self._steps.take(Step.LEASED, election.sequence)
         return withdrawn
 
-    def reveal(self, election_id: str) -> None:
+    def reveal(self, election_id: str, caller: Caller) -> None:
         """Let the person see the votes on an item that they have answered, which makes their answer final."""
-        election, step = self.shown(election_id)
-        if not step.is_answered:
-            raise Conflict("What the judges said is shown only once you have answered.")
+        election, _ = self.shown(election_id)
+        answers = lock_answers(self._connection, self._queue.panel, [election.sequence])[election.sequence]
+        if entries := answers.make_final(self._person):
+            chain.extend(self._connection, Write(caller, entries, source=election.sequence))
         self._steps.take(Step.REVEALED, election.sequence)
 
     def _find_shown(self, election_id: str) -> tuple[LogRecord, Step] | None:
@@ -183,7 +179,7 @@ class Turn:
         leased = self._steps.elections(Step.LEASED)
         for item in [each for each in free if each.election in leased] + free:
             answers = self._answers_to(item.election)  # Someone may have answered since the item was listed.
-            is_free = _has_room(item, len(answers.annotations), held) and not answers.of(self._person)
+            is_free = _has_room(item, len(answers.annotations), held) and not answers.under_name(self._person.by)
             if is_free and (election := self._election_at(item.election)):
                 return election
         return None

@@ -106,7 +106,7 @@ class _SheetReader(NamedTuple):
     def read(self, connection: Connection, rows: list[OutcomeRow]) -> ReadSheet:
         """Return the answers in these rows, or raise InvalidInput with the faults of all that have one."""
         prefer_indexes(connection)
-        panel, finder = self.sheet.panel, ElectionFinder(connection, self.sheet.panel, rows)
+        panel, finder = self.sheet.panel, ElectionFinder(connection, self.sheet.panel, rows, self.notes)
         placed = self.faults.passing(rows, lambda row: (row, finder.place_of(row)))
         samples = SampleAnswers(connection, panel, [place for _, place in placed], self.sheet.sample)
         if not self.may_label:  # This comes first, so that no message can tell such a caller about another item.
@@ -142,7 +142,7 @@ class _SheetReader(NamedTuple):
             whose = f" The item is {quote(row.item)}." if row.item else ""
             message = error.faults[0].msg + whose + alias_advice([row.gold], item_of(election).labels)
             raise InvalidInput.at(["gold"], message, missing_suggestion([row.gold], self.options)) from None
-        return answer.signed(row.by, row.comment)
+        return answer.signed(row.by, row.comment)._replace(is_imported=row.by is not None)
 
 
 def _as_annotator(row: OutcomeRow, place: int, samples: SampleAnswers) -> tuple[OutcomeRow, int]:

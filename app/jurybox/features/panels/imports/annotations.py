@@ -10,6 +10,7 @@ from jurybox.features.elections.annotations import Answer, LoggedAnswer
 from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.panels.observations import log_page
 from jurybox.features.panels.observations.answers import lock_answers
+from jurybox.infra.errors import Conflict
 from jurybox.infra.storage.records import Entry
 
 
@@ -29,7 +30,7 @@ class AddedAnnotations(NamedTuple):
 
     entries: list[Entry]
     fates: Counter[str]
-    """The numbers of new `annotations`, of `derived` outcomes, of `conflicts`, and of rows that were `unused`."""
+    """The numbers of new `annotations`, `derived` outcomes, `conflicts`, `unused` rows and `refused_annotations`."""
 
 
 def annotate(connection: Connection, panel: str, rows: Sequence[AnnotatedRow], key: str) -> AddedAnnotations:
@@ -66,7 +67,12 @@ def _add(rows: Sequence[AnnotatedRow], answers: Mapping[str, ItemAnswers], key: 
         if row.may_be_other_response and (earlier.outcome or earlier.annotations):
             added.fates["unused"] += 1
             continue
-        entries = [entry for answer in row.answers for entry in earlier.add_annotation(row.election, answer, key)]
+        entries: list[Entry] = []
+        for answer in row.answers:
+            try:
+                entries += earlier.add_annotation(row.election, answer, key)
+            except Conflict:  # An import that has been accepted must finish, so its reply warns of these.
+                added.fates["refused_annotations"] += 1
         derived = earlier.derive(key)
         added.entries.extend([*entries, *derived])
         added.fates["annotations"] += len(entries)

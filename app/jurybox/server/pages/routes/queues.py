@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlencode
 from starlette.responses import Response
 
 from jurybox.core.errors import Fault, InvalidInput, quote
-from jurybox.core.voting.names import counted
+from jurybox.core.voting.names import counted, fold
 from jurybox.features.elections.annotations import Person, checked_name
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
@@ -174,7 +174,7 @@ class _QueueRequest:
             case "unskip":
                 await queues.unskip(queue, person)
             case "reveal":
-                await queues.reveal(queue, person, form.item)
+                await queues.reveal(queue, person, form.item, call.caller)
         return redirect(self._address)
 
     def _person_named(self, name: str | None) -> Person:
@@ -200,7 +200,7 @@ class _QueueRequest:
     async def _count_conflicts_for(self, person: Person) -> int:
         """Count the panel's conflicts that a person could settle, having given none of their answers."""
         conflicts = await self._queues.contents(Queue(self._queue.panel, "conflicts"))
-        return sum(person.identity not in each.answered_by for each in conflicts.waiting)
+        return sum(fold(person.by or "") not in each.answered_by for each in conflicts.waiting)
 
 
 def _sheet_fault(fault: Fault) -> str:
