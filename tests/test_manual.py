@@ -96,3 +96,4 @@ def test_the_guide_to_a_gate_merges_rejects_and_waits_for_a_person(tmp_path):
         assert gate("pull/101", "approve", "approve", "approve") == ("decided", True)
         assert gate("pull/102", "reject", "reject", "approve") == ("decided", False)
         assert gate("pull/103", "approve", "approve", "reject") == ("escalate", True)
+        assert gate("pull/104", "reject", "approve", "approve") == ("escalate", True)
