@@ -1,4 +1,4 @@
-"""The two dashboards. `python -m ops.grafana.build` writes their JSON, which a test keeps current."""
+"""Defines the two Grafana dashboards. `python -m ops.grafana.build` writes their JSON, which a test keeps current."""
 
 import json
 from pathlib import Path
@@ -13,7 +13,7 @@ FOLDER = Path(__file__).parent / "dashboards"
 
 
 def gauge(name: str, by: str = "", **equal: str) -> str:
-    """A gauge of the chosen panel. Every process exposes the same value, so `max` keeps one."""
+    """Return the query for a gauge of the chosen panel. Every process exposes the same value, so `max` keeps one."""
     labels = ", ".join(f'{label}="{value}"' for label, value in ({"panel": "$panel"} | equal).items())
     return f"max by ({by or 'panel'}) (jurybox_{name}{{{labels}}})"
 
@@ -42,7 +42,7 @@ def judge_agreement() -> Dashboard:
 
 
 def _systems(dashboard: Dashboard) -> None:
-    meaning = "Over each system's latest items, by the judges alone. The panel's page corrects it by the outcomes."
+    meaning = "What the judges say of each system's latest items. The panel's page corrects this for their bias."
     shares = {"{{system}} {{criterion}}: {{label}}": gauge("system_recent_share_ratio", "system, criterion, label")}
     grades = {"{{system}} {{criterion}}": gauge("system_recent_grade", "system, criterion")}
     dashboard.with_row(Row("How good are the systems?"))
@@ -56,7 +56,12 @@ def _verdict(dashboard: Dashboard) -> None:
     nature = {"": gauge("panel_simulated")}
     dashboard.with_row(Row("Can the judges be trusted?"))
     dashboard.with_panel(
-        numbers("Size", "Judges that err together are worth fewer independent voters.", sizes, width=6).decimals(1)
+        numbers(
+            "Size",
+            "The number of judges (nominal), and the independent voters they are worth (effective).",
+            sizes,
+            width=6,
+        ).decimals(1)
     )
     dashboard.with_panel(
         numbers(
@@ -67,19 +72,41 @@ def _verdict(dashboard: Dashboard) -> None:
         )
     )
     dashboard.with_panel(
-        numbers("Alpha", "Krippendorff's: agreement beyond chance. It is not accuracy.", {"": gauge("panel_alpha")})
+        numbers(
+            "Alpha",
+            "Krippendorff's alpha measures agreement beyond chance. It does not measure accuracy.",
+            {"": gauge("panel_alpha")},
+        )
     )
-    dashboard.with_panel(numbers("Evidence", "Accuracies and effective size need outcomes.", evidence, width=6))
     dashboard.with_panel(
-        numbers("Simulated", "Simulated votes say nothing of any real judge.", nature, unit="bool_yes_no")
+        numbers(
+            "Evidence", "The items judged, and how many have an outcome. Accuracy needs outcomes.", evidence, width=6
+        )
+    )
+    dashboard.with_panel(
+        numbers(
+            "Simulated",
+            "Whether any votes were simulated. Those say nothing of any real judge.",
+            nature,
+            unit="bool_yes_no",
+        )
     )
     history = sizes | {
         "effective, {{bound}} bound": gauge("panel_effective_size_bound", "bound"),
         "effective, latest outcomes": gauge("panel_recent_effective_size"),
     }
-    dashboard.with_panel(lines("Effective against nominal size", "With the 95% interval.", history, unit="none"))
+    dashboard.with_panel(
+        lines(
+            "Effective against nominal size",
+            "How many independent voters the judges are worth, with a 95% interval.",
+            history,
+            unit="none",
+        )
+    )
     undecided = {status: gauge("panel_status_ratio", status=status) for status in ("tie", "no_winner", "escalate")}
-    dashboard.with_panel(lines("Undecided elections", "As a share of all the panel's.", undecided, unit=SHARE))
+    dashboard.with_panel(
+        lines("Undecided elections", "The share of the panel's elections that did not decide.", undecided, unit=SHARE)
+    )
 
 
 def _judges(dashboard: Dashboard) -> None:
@@ -94,10 +121,16 @@ def _judges(dashboard: Dashboard) -> None:
         "first slot": gauge("judge_first_slot_ratio", "voter"),
     }
     dashboard.with_row(Row("Judges"))
-    dashboard.with_panel(bars("Accuracy per judge", "Over its labelled ballots.", "voter", accuracy, width=9))
+    dashboard.with_panel(
+        bars(
+            "Accuracy per judge", "How often each judge is right, on items with an outcome.", "voter", accuracy, width=9
+        )
+    )
     meaning = "Accuracy with its 95% interval. An even-handed judge of pairs picks the first slot half the time."
     dashboard.with_panel(columns("Each judge's record", meaning, "voter", record, width=15))
-    meaning = "1 while a judge differs from its earlier record. The panel's report says how, and since when."
+    meaning = (
+        "The value is 1 while a judge differs from its earlier record. The panel's report says how, and since when."
+    )
     drift = {"{{voter}}": gauge("judge_drift", "voter")}
     dashboard.with_panel(lines("Judges that have changed", meaning, drift, unit="none", width=24).max(1).decimals(0))
 
@@ -116,17 +149,26 @@ def _grades(dashboard: Dashboard) -> None:
         "RMSE": gauge("judge_grade_rmse", "voter"),
     }
     dashboard.with_row(Row("Grades"))
-    dashboard.with_panel(numbers("Grades", "Of elections that have a scale.", overall, width=9).height(9).decimals(2))
-    meaning = "In points of the scale. Leniency is above the other judges, and bias above the outcomes."
+    dashboard.with_panel(
+        numbers("Grades", "How well the judges grade, in the elections that have a scale.", overall, width=9)
+        .height(9)
+        .decimals(2)
+    )
+    meaning = "Leniency is how many points a judge grades above the other judges, and bias how many above the outcomes."
     dashboard.with_panel(columns("Each judge's grades", meaning, "voter", record, unit="none", width=15))
 
 
 def _pairs(dashboard: Dashboard) -> None:
     dashboard.with_row(Row("Judge by judge"))
     for title, meaning, name, unit in (
-        ("Agreement", "How often two judges chose the same.", "judge_agreement_ratio", SHARE),
-        ("Error correlation", "Near 1, the second judge adds nothing to the first.", "judge_error_correlation", "none"),
-        ("Kappa", "Cohen's: agreement beyond chance.", "judge_kappa", "none"),
+        ("Agreement", "How often two judges gave the same answer.", "judge_agreement_ratio", SHARE),
+        (
+            "Error correlation",
+            "Near 1, two judges make the same mistakes, so one adds nothing.",
+            "judge_error_correlation",
+            "none",
+        ),
+        ("Kappa", "Cohen's kappa measures two judges' agreement beyond chance.", "judge_kappa", "none"),
     ):
         dashboard.with_panel(matrix(title, meaning, gauge(name, "a, b"), unit=unit))
 
@@ -143,7 +185,7 @@ def _rules(dashboard: Dashboard) -> None:
         "no winner": gauge("rule_no_winner_ratio", "rule"),
     }
     dashboard.with_row(Row("Rules"))
-    meaning = "Whatever learns is scored on elections that it never saw."
+    meaning = "How often each rule is right. A rule that learns is scored on elections that it did not learn from."
     dashboard.with_panel(bars("Accuracy per rule", meaning, "rule", accuracy, width=9).height(14))
     meaning = "A rule beats plurality only where the low end of its paired 95% interval is above zero."
     dashboard.with_panel(columns("Each rule against plurality", meaning, "rule", scores, width=15).height(14))
@@ -155,10 +197,20 @@ def service_health() -> Dashboard:
     jobs = {status: f'sum(max by (kind) (jurybox_jobs{{status="{status}"}}))' for status in ("queued", "running")}
     waits = {"": "max(jurybox_job_wait_seconds)"}
     up = {"{{job}}": 'sum by (job) (up{job=~"jurybox.*"})'}
-    dashboard.with_panel(numbers("Up", "Targets that Prometheus can scrape.", up, width=6))
-    dashboard.with_panel(numbers("Worker last heard", "Empty where there is none.", silence, unit="s", width=6))
-    dashboard.with_panel(numbers("Jobs", "Of every kind.", jobs, width=6))
-    dashboard.with_panel(numbers("Longest wait", "Of a job that is due.", waits, unit="s", width=6))
+    dashboard.with_panel(numbers("Up", "The number of jurybox processes that Prometheus can scrape.", up, width=6))
+    dashboard.with_panel(
+        numbers(
+            "Worker last heard",
+            "The time since a worker was last alive. It is empty with no worker.",
+            silence,
+            unit="s",
+            width=6,
+        )
+    )
+    dashboard.with_panel(numbers("Jobs", "The background jobs that are queued or running.", jobs, width=6))
+    dashboard.with_panel(
+        numbers("Longest wait", "How long the longest-waiting job has been due.", waits, unit="s", width=6)
+    )
     latency = "http_request_duration_seconds"
     undecided = 'sum(rate(jurybox_elections_total{status=~"tie|no_winner"}[$__rate_interval])) or vector(0)'
     budget_spent = "max by (key) (jurybox_key_spent) / max by (key) (jurybox_key_budget)"
@@ -190,16 +242,22 @@ def service_health() -> Dashboard:
     for section, entries in charts.items():
         dashboard.with_row(Row(section))
         for title, legend, expression, unit in entries:
-            dashboard.with_panel(lines(title, "Summed over every process.", {legend: expression}, unit=unit))
+            dashboard.with_panel(
+                lines(title, "The figure covers all jurybox processes together.", {legend: expression}, unit=unit)
+            )
     waiting = {"{{panel}}": "max by (panel) (jurybox_panel_escalations_waiting)"}
-    dashboard.with_panel(lines("Escalations waiting", "Those that no person has answered.", waiting, unit="none"))
+    dashboard.with_panel(
+        lines("Escalations waiting", "The escalated elections that no person has answered yet.", waiting, unit="none")
+    )
     age = {"{{panel}}": "time() - max by (panel) (jurybox_panel_oldest_escalation_timestamp_seconds)"}
-    dashboard.with_panel(lines("Longest wait for a person", "Empty where none waits.", age, unit="s"))
+    dashboard.with_panel(
+        lines("Longest wait for a person", "The age of each panel's oldest unanswered escalation.", age, unit="s")
+    )
     return dashboard
 
 
 def render() -> dict[str, str]:
-    """Each file's text, by its name."""
+    """Return the JSON text of each dashboard, by the name of its file."""
     files = {}
     for name, builder in {"judge-agreement.json": judge_agreement(), "service-health.json": service_health()}.items():
         dashboard = builder.build()

@@ -1,4 +1,4 @@
-"""The few kinds of Grafana panel that the dashboards are made of. A row of the grid is 24 wide."""
+"""Builds the few kinds of Grafana panel that the dashboards use. A row of the grid is 24 wide."""
 
 from collections.abc import Mapping
 from string import ascii_uppercase
@@ -21,7 +21,7 @@ def board(uid: str, title: str) -> dashboard.Dashboard:
 
 
 def numbers(title: str, meaning: str, queries: Mapping[str, str], *, unit: str = "none", width: int = 4) -> stat.Panel:
-    """Today's value of each query, by its caption."""
+    """Return a panel that shows the current value of each query, under its caption."""
     return (
         _described(stat.Panel(), title, meaning, unit, width, height=4)
         .targets([query.instant() for query in _queries(queries)])
@@ -33,7 +33,7 @@ def numbers(title: str, meaning: str, queries: Mapping[str, str], *, unit: str =
 
 
 def bars(title: str, meaning: str, label: str, expression: str, *, width: int = 12) -> bargauge.Panel:
-    """A share for each value of a label, the largest first."""
+    """Return a bar chart of a share for each value of a label, the largest first."""
     return (
         _described(bargauge.Panel(), title, meaning, SHARE, width, height=9)
         .targets([query.instant() for query in _queries({f"{{{{{label}}}}}": f"sort_desc({expression})"})])
@@ -47,7 +47,7 @@ def bars(title: str, meaning: str, label: str, expression: str, *, width: int = 
 
 
 def lines(title: str, meaning: str, queries: Mapping[str, str], *, unit: str, width: int = 12) -> timeseries.Panel:
-    """Each query over time, by its legend."""
+    """Return a chart of each query over time. `queries` maps each legend to its query."""
     legend = common.VizLegendOptions().show_legend(True).display_mode(look.LegendDisplayMode.LIST)
     return (
         _described(timeseries.Panel(), title, meaning, unit, width, height=8)
@@ -60,7 +60,7 @@ def lines(title: str, meaning: str, queries: Mapping[str, str], *, unit: str, wi
 def columns(
     title: str, meaning: str, label: str, queries: Mapping[str, str], *, unit: str = SHARE, width: int = 12
 ) -> table.Panel:
-    """A row for each value of a label, and a column for each query. The first column orders the rows."""
+    """Return a table with a row for each value of a label and a column for each query, sorted by the first column."""
     headings = {f"Value #{letter}": heading for letter, heading in zip(ascii_uppercase, queries, strict=False)}
     places = {name: place for place, name in enumerate([label, *headings])}
     return (
@@ -76,7 +76,7 @@ def columns(
 
 
 def matrix(title: str, meaning: str, pairs: str, *, unit: str, width: int = 24) -> table.Panel:
-    """A square of judges. `pairs` has each pair once, under the labels `a` and `b`.
+    """Return a table of judges against judges. `pairs` has each pair once, under the labels `a` and `b`.
 
     Grafana makes the columns in the order in which it meets them, so the rows can be sorted only afterwards.
     """

@@ -17,14 +17,14 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: The last hour's model calls cost over five times the mean hour of the day before.
-              description: The dashboard shows which member. Look for more traffic, longer prompts, or a cheap member that is down.
+              description: The service dashboard shows the cost of each member. Look for more traffic, longer prompts, or a cheap member that is down.
       - eval_time: 27h15m
         alertname: SavingsFell
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: Closing early saves under half as much as it did, for the money spent.
-              description: Dear members are being asked more often. A cheap one may be failing, or the questions may be harder.
+              description: Expensive members are being asked more often. A cheap member may be failing, or the questions may be harder.
 
   - name: one team's key nears its budget
     interval: 1m
@@ -39,7 +39,7 @@ tests:
           - exp_labels: {severity: warning, key: team-a}
             exp_annotations:
               summary: The key team-a has spent over 90% of this month's budget.
-              description: Once the budget is spent, its calls to models get a 402. Raise it in JURYBOX_KEY_BUDGETS, or wait for the next month.
+              description: Once the budget is spent, the key's calls to models get a 402. Raise the budget in JURYBOX_KEY_BUDGETS, or wait for the next month.
 
   - name: half of the elections come to have no winner, and escalations do not count
     interval: 1m
@@ -55,7 +55,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: 50% of recent elections ended in a tie, or with no winner.
-              description: Their `reason` says why. Look for failed seats, a deadline that is too short, or a veto.
+              description: Each election's `reason` says why. Look for failed seats, a deadline that is too short, or a veto.
 
   - name: one panel's escalation waits, and another's is answered
     interval: 5m
@@ -70,7 +70,7 @@ tests:
           - exp_labels: {panel: forgotten, severity: warning}
             exp_annotations:
               summary: An escalation on forgotten has waited over four hours for a person.
-              description: The panel's page has the queue, oldest first.
+              description: Answer it in the queue of escalations on the panel's page, which shows the oldest first.
 
   - name: a judge's accuracy fell, and is reported once though two processes expose it
     interval: 1m
@@ -92,8 +92,8 @@ tests:
         exp_alerts:
           - exp_labels: {panel: p, voter: fallen, severity: warning}
             exp_annotations:
-              summary: fallen on p is right 60% of the time lately, well below its record.
-              description: Check whether its model, its prompt or the questions changed, then fit a new calibration.
+              summary: fallen on p is right 60% of the time lately, well below its long-run accuracy.
+              description: Check whether the judge's model, its prompt or the questions changed. Then fit a new calibration.
 
   - name: one judge has drifted
     interval: 1m
@@ -108,7 +108,7 @@ tests:
           - exp_labels: {panel: p, voter: swapped, severity: warning}
             exp_annotations:
               summary: swapped on p has changed, so a certified error rate may not hold.
-              description: The report's `drift` says how. If the change is to stay, restart the judge and fit again.
+              description: See `drift` in the panel's report. If the change is permanent, restart the judge's record and refit.
 
   - name: a judge keeps failing, where another had a short outage
     interval: 1m
@@ -122,7 +122,7 @@ tests:
           - exp_labels: {panel: p, voter: broken, severity: warning}
             exp_annotations:
               summary: broken on p failed 50% of its recent seats.
-              description: The `failed` field of its ballots has the cause.
+              description: The judge is giving no usable vote. The `failed` field of its ballots gives the cause.
 
   - name: effective size collapsed, or was always that of one voter
     interval: 1m
@@ -149,7 +149,7 @@ tests:
             exp_annotations:
               summary: The judges of fell are lately worth 2.0 independent voters.
               description: &together >-
-                They err together, so their agreement proves little. The panel's report names the closest pairs.
+                The judges make the same mistakes, so their agreement proves little. The panel's report names the most similar pairs.
           - exp_labels: {panel: clones, severity: warning}
             exp_annotations:
               summary: The judges of clones are lately worth 1.1 independent voters.
@@ -167,7 +167,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: No jurybox worker has been heard from for minutes.
-              description: Until one is back, the API runs the jobs on its own processors.
+              description: Check `jurybox worker`. Until a worker is back, the API servers run the background jobs themselves.
 
   - name: no worker ever started
     interval: 1m
@@ -191,7 +191,7 @@ tests:
           - exp_labels: {kind: refit, severity: warning}
             exp_annotations:
               summary: A refit job failed for good, so a panel's figures or weights are out of date.
-              description: Its row in the table `jobs` has the panel and the cause.
+              description: The job's row in the database table `jobs` names the panel and the cause.
 
   - name: one replica goes down, then the other
     interval: 1m
@@ -206,4 +206,4 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: Prometheus cannot scrape any jurybox API.
-              description: It is down, or it refuses the key that Prometheus sends.
+              description: The API is down, or it refuses the API key that Prometheus sends.

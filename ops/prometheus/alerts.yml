@@ -15,8 +15,8 @@ groups:
         annotations:
           summary: >-
             {{ $labels.voter }} on {{ $labels.panel }} is right {{ $value | humanizePercentage }} of the time lately,
-            well below its record.
-          description: Check whether its model, its prompt or the questions changed, then fit a new calibration.
+            well below its long-run accuracy.
+          description: Check whether the judge's model, its prompt or the questions changed. Then fit a new calibration.
 
       - alert: JudgeDrifted
         expr: max by (panel, voter) (jurybox_judge_drift) > 0
@@ -25,7 +25,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $labels.voter }} on {{ $labels.panel }} has changed, so a certified error rate may not hold."
-          description: The report's `drift` says how. If the change is to stay, restart the judge and fit again.
+          description: See `drift` in the panel's report. If the change is permanent, restart the judge's record and refit.
 
       - alert: JudgeKeepsFailing
         expr: max by (panel, voter) (jurybox_judge_recent_failure_ratio) > 0.25
@@ -35,9 +35,9 @@ groups:
         annotations:
           summary: >-
             {{ $labels.voter }} on {{ $labels.panel }} failed {{ $value | humanizePercentage }} of its recent seats.
-          description: The `failed` field of its ballots has the cause.
+          description: The judge is giving no usable vote. The `failed` field of its ballots gives the cause.
 
-      # Either it fell by a third, or three or more judges have become one voice.
+      # Either the effective size fell by a third, or three or more judges are worth barely one.
       - alert: EffectiveSizeCollapsed
         expr: |
           (
@@ -51,7 +51,7 @@ groups:
           severity: warning
         annotations:
           summary: The judges of {{ $labels.panel }} are lately worth {{ $value | printf "%.1f" }} independent voters.
-          description: They err together, so their agreement proves little. The panel's report names the closest pairs.
+          description: The judges make the same mistakes, so their agreement proves little. The panel's report names the most similar pairs.
 
   - name: jurybox-costs
     rules:
@@ -64,7 +64,7 @@ groups:
           severity: warning
         annotations:
           summary: The last hour's model calls cost over five times the mean hour of the day before.
-          description: The dashboard shows which member. Look for more traffic, longer prompts, or a cheap member that is down.
+          description: The service dashboard shows the cost of each member. Look for more traffic, longer prompts, or a cheap member that is down.
 
       - alert: KeyBudgetNearlySpent
         expr: max by (key) (jurybox_key_spent) > 0.9 * max by (key) (jurybox_key_budget)
@@ -72,7 +72,7 @@ groups:
           severity: warning
         annotations:
           summary: The key {{ $labels.key }} has spent over 90% of this month's budget.
-          description: Once the budget is spent, its calls to models get a 402. Raise it in JURYBOX_KEY_BUDGETS, or wait for the next month.
+          description: Once the budget is spent, the key's calls to models get a 402. Raise the budget in JURYBOX_KEY_BUDGETS, or wait for the next month.
 
       - alert: SavingsFell
         expr: |
@@ -84,9 +84,9 @@ groups:
           severity: warning
         annotations:
           summary: Closing early saves under half as much as it did, for the money spent.
-          description: Dear members are being asked more often. A cheap one may be failing, or the questions may be harder.
+          description: Expensive members are being asked more often. A cheap member may be failing, or the questions may be harder.
 
-      # Escalations are meant, and a chat takes any of several equally typical wordings, so neither counts.
+      # Escalations are intended, and a tie between equally typical wordings in a chat is harmless, so neither counts.
       - alert: ElectionsUndecided
         expr: |
           1 - (sum(increase(jurybox_elections_total{rule!="consensus", status!~"tie|no_winner"}[10m])) or vector(0))
@@ -96,7 +96,7 @@ groups:
           severity: warning
         annotations:
           summary: "{{ $value | humanizePercentage }} of recent elections ended in a tie, or with no winner."
-          description: Their `reason` says why. Look for failed seats, a deadline that is too short, or a veto.
+          description: Each election's `reason` says why. Look for failed seats, a deadline that is too short, or a veto.
 
       - alert: EscalationWaiting
         expr: time() - max by (panel) (jurybox_panel_oldest_escalation_timestamp_seconds) > 4 * 3600
@@ -105,7 +105,7 @@ groups:
           severity: warning
         annotations:
           summary: An escalation on {{ $labels.panel }} has waited over four hours for a person.
-          description: The panel's page has the queue, oldest first.
+          description: Answer it in the queue of escalations on the panel's page, which shows the oldest first.
 
   - name: jurybox-service
     rules:
@@ -119,7 +119,7 @@ groups:
           severity: warning
         annotations:
           summary: No jurybox worker has been heard from for minutes.
-          description: Until one is back, the API runs the jobs on its own processors.
+          description: Check `jurybox worker`. Until a worker is back, the API servers run the background jobs themselves.
 
       - alert: JobsFailing
         expr: sum by (kind) (increase(jurybox_job_attempts_total{outcome="failed", kind!~".*benchmark"}[30m])) > 0
@@ -127,7 +127,7 @@ groups:
           severity: warning
         annotations:
           summary: A {{ $labels.kind }} job failed for good, so a panel's figures or weights are out of date.
-          description: Its row in the table `jobs` has the panel and the cause.
+          description: The job's row in the database table `jobs` names the panel and the cause.
 
       - alert: ApiDown
         expr: max(up{job="jurybox-api"}) == 0
@@ -136,4 +136,4 @@ groups:
           severity: critical
         annotations:
           summary: Prometheus cannot scrape any jurybox API.
-          description: It is down, or it refuses the key that Prometheus sends.
+          description: The API is down, or it refuses the API key that Prometheus sends.

@@ -122,7 +122,7 @@ def test_options_may_repeat_as_they_do_in_public_sets(models):
         ('{"id": 1,}', ["--limit", 1], "line 1: Not valid JSON"),
         ([QUESTIONS[0] | {"question": ""}], [], "line 1: question: "),
         ([QUESTIONS[0] | {"options": ["no", ""]}], [], "line 1: options"),
-        (QUESTIONS, ["--ensemble", "unpriced", "--max-cost", 1], "--max-cost: No ceiling can be kept"),
+        (QUESTIONS, ["--ensemble", "unpriced", "--max-cost", 1], "--max-cost: A cost limit needs prices"),
         (QUESTIONS, ["--ensemble", "defalt"], "Did you mean 'default'"),
         (QUESTIONS, ["--max-cost", "inf"], "finite"),
         ([choices("AAA")], ["--mock"], "for a file of questions"),

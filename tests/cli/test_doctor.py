@@ -90,7 +90,7 @@ def test_a_pooler_a_loss_of_durability_and_a_harmful_eviction_are_noticed(pgboun
     need_program("redis-server")
     with services.Redis("--maxmemory", "64mb", "--maxmemory-policy", "volatile-ttl") as redis:
         run = doctor(database_url=pgbouncer_url, redis_url=redis.url)
-    assert (run.exit_code, "behind a pooler" in run.output) == (0, True)
+    assert (run.exit_code, "behind a connection pooler" in run.output) == (0, True)
     assert "volatile-lru" in lines_of(run, "WARNING")[-1]
 
 

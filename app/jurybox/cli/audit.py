@@ -24,11 +24,11 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 _NAMES_REMAIN = (
-    "Calibrations or changes of judge from before then are kept, and name judges, labels, topics and criteria. "
-    "To erase a panel's, withdraw it (DELETE /v1/panels/NAME) and redact up to now."
+    "Calibrations and changes to judges from before that date are kept. They hold the names of judges, labels, topics "
+    "and criteria. To erase those too, withdraw the panel (DELETE /v1/panels/NAME), then redact up to the present time."
 )
 
-app = typer.Typer(name="audit", help="Check, export or redact the audit log.", no_args_is_help=True)
+app = typer.Typer(name="audit", help="Check the audit log, export it, or erase records from it.", no_args_is_help=True)
 
 
 class ExportFormat(StrEnum):
@@ -42,13 +42,18 @@ class ExportFormat(StrEnum):
 def verify(
     receipts: Annotated[
         list[str] | None,
-        typer.Option("--receipt", metavar="SEQUENCE:HASH", help="A receipt from a reply. May be repeated."),
+        typer.Option(
+            "--receipt", metavar="SEQUENCE:HASH", help="A reply's receipt, which the log must hold. May be repeated."
+        ),
     ] = None,
     strict: Annotated[
-        bool, typer.Option("--strict", help="Also exit 1 where an intact record now recounts differently.")
+        bool, typer.Option("--strict", help="Also exit with 1 if an intact election recounts to a different result.")
     ] = False,
 ) -> None:
-    """Check the hash chain and recount every election. Exits 1 on damage."""
+    """Check that no stored record has been changed or removed, and recount every election.
+
+    The command exits with 1 if the log is damaged.
+    """
     from jurybox.infra.storage.records import Receipt
     from jurybox.infra.storage.verification import Verification
 
@@ -65,7 +70,7 @@ def verify(
         if verification.without_text:
             print(f"Records that have lost only their text: {verification.without_text:,}.")
         if differing:
-            print(f"Intact, but no longer recounting to the stored result: {differing:,}.")
+            print(f"Intact records whose recount differs from the stored result: {differing:,}.")
         if damaged:
             print(f"The log is damaged. Faults found: {damaged:,}.")
         else:
@@ -80,11 +85,11 @@ def verify(
 @app.command()
 def export(
     format: Annotated[
-        ExportFormat | None, typer.Option(help="By default csv where --out ends in .csv, and otherwise jsonl.")
+        ExportFormat | None, typer.Option(help="The default is csv if --out ends in .csv, and otherwise jsonl.")
     ] = None,
     out: Annotated[Path | None, typer.Option(dir_okay=False, help="A file to write, in place of stdout.")] = None,
 ) -> None:
-    """Stream every record, oldest first."""
+    """Write out every record of the audit log, oldest first."""
     from jurybox.infra.storage.export import csv_rows, json_lines
 
     is_csv = format is ExportFormat.CSV if format else out is not None and out.suffix.lower() == ".csv"
@@ -114,7 +119,8 @@ def redact(
         typer.Option("--id", metavar="ID", help="The id of an election, a poll or a review. May be repeated."),
     ] = None,
     before: Annotated[
-        str | None, typer.Option(metavar="DATE", help="All stored before this date or time; UTC unless it says.")
+        str | None,
+        typer.Option(metavar="DATE", help="Erase all that was stored before this date or time (UTC by default)."),
     ] = None,
     text_only: Annotated[
         bool,
@@ -124,17 +130,18 @@ def redact(
         ),
     ] = False,
 ) -> None:
-    """Erase records' contents for good, with their outcomes and recounts. The chain still verifies.
+    """Permanently erase the contents of records, with their outcomes and recounts.
 
-    It exits 0 only when the database holds no copy. Run it again after any other exit. Calibrations and changes of
-    judge hold no ballots, and are kept unless their panel was withdrawn before the date.
+    The audit log still verifies afterwards. The command exits with 0 only when the database holds no copy of what was
+    erased, so run it again after any other exit. Calibrations and changes to judges hold no ballots, and are kept
+    unless their panel was withdrawn before the --before date.
 
     Open reviews, escalations, conflicts and sample items that are erased stop waiting for a person. The command says
     how many of each it dropped.
 
-    With --text-only, panels keep all that they have learned, and each free-text answer becomes a stand-in that still
-    shows who agreed with whom and who was right. Records that a release before 0.3 stored can only be erased whole,
-    so it leaves those, says how many there are, and exits 1.
+    With --text-only, panels keep all that they have learned. Each free-text answer is replaced by a stand-in that
+    still shows who agreed with whom, and who was right. Records that were stored by a release before 0.3 can only be
+    erased whole. With --text-only, the command leaves those, says how many there are, and exits with 1.
     """
     from jurybox.features.panels.calibrations.store import CALIBRATION
     from jurybox.features.panels.indexes import JUDGE_CHANGES
@@ -195,8 +202,11 @@ def _erase_text(subjects: list[str], cutoff: datetime | None) -> None:
 
 
 @app.command()
-def rebuild(panel: Annotated[str | None, typer.Option(help="Only this panel.")] = None) -> None:
-    """Make the observations that panels' statistics read again from the log. A server may go on running."""
+def rebuild(panel: Annotated[str | None, typer.Option(help="Rebuild only this panel.")] = None) -> None:
+    """Recreate the table behind the panels' statistics from the audit log.
+
+    The table is `observations`. It is safe to rebuild while a server is running.
+    """
     from jurybox.features.panels.observations.service import Observations
 
     _with_runtime(lambda runtime: runtime.service(Observations).rebuild(panel))

@@ -37,19 +37,19 @@ _READ_ELSEWHERE = ("JURYBOX_URL", "JURYBOX_API_KEY", "JURYBOX_TEST_")
 _WRITE_BRIEFLY = "return redis.call('SET', KEYS[1], '', 'PX', 1)"
 """A test write that expires at once. It is a script because the rate limits and the queue need scripts too."""
 _OVERDUE_TEXT = (
-    "Some text is overdue. Check that `serve` or `worker` is running with this setting, and that no poll or benchmark "
-    "that old is unfinished."
+    "Some text is overdue for erasure. Check that `serve` or `worker` is running with JURYBOX_TEXT_RETENTION_DAYS set. "
+    "An unfinished poll or benchmark also keeps its text until it ends."
 )
 _REMEDIES = {
-    "password authentication failed": "Check the user and the password; write any of @ : / % in it as %40 %3A %2F %25.",
+    "password authentication failed": "Check the user and password. In the URL, write @ : / % as %40 %3A %2F %25.",
     "root certificate file": "Give the provider's certificate authority as sslrootcert=FILE, or sslrootcert=system.",
     "does not exist": "Create it, or correct its name in JURYBOX_DATABASE_URL.",
     "Connection refused": "Check that PostgreSQL is running there. In a container, localhost is the container.",
-    "Name or service not known": "Check the host's name. One such as `db` is known only inside its own network.",
+    "Name or service not known": "Check the host's name. A name such as `db` works only inside its own network.",
     "Network is unreachable": "If the host has only an IPv6 address, use the provider's pooler, which has IPv4.",
     "does not support SSL": "The server has no TLS. Turn it on, or leave sslmode out.",
     "certificate verify failed": "Give the provider's certificate authority as sslrootcert=FILE.",
-    "pg_hba.conf": "Allow this machine in pg_hba.conf or the provider's allow-list; it may also need sslmode=require.",
+    "pg_hba.conf": "Allow this machine in pg_hba.conf or the provider's allow-list. You may also need sslmode=require.",
     "timeout expired": "Check the host, the port and any firewall or allow-list.",
     "parameter": "Remove it from JURYBOX_DATABASE_URL.",
     "not a database": "Point JURYBOX_DATABASE_URL or JURYBOX_DATA_DIR elsewhere.",
@@ -115,7 +115,7 @@ async def _check_settings() -> AsyncIterator[CheckResult]:
         name = variable.removeprefix(_PREFIX)
         if name != variable and name not in known and not variable.startswith(_READ_ELSEWHERE):
             hint = "".join(f" Did you mean {_PREFIX}{near}?" for near in get_close_matches(name, known, 1))
-            yield CheckResult("warning", f"{variable} is no setting, and has no effect.{hint}")
+            yield CheckResult("warning", f"{variable} is not a jurybox setting, so it has no effect.{hint}")
 
 
 async def _check_database() -> AsyncIterator[CheckResult]:
@@ -136,7 +136,9 @@ async def _check_open_database(database: Database) -> AsyncIterator[CheckResult]
     if file := database.file:
         for path in (file, next(folder for folder in file.absolute().parents if folder.exists())):
             if path.exists() and not (os.access(path, os.W_OK) and path.is_dir() != (path == file)):
-                raise Misconfigured(f"Cannot write {file}, because of {path}. Mend it, or set JURYBOX_DATA_DIR.")
+                raise Misconfigured(
+                    f"Cannot write {file}, because of {path}. Make that writable, or set JURYBOX_DATA_DIR."
+                )
         if not file.exists():
             yield CheckResult("ok", f"There is none yet. `jurybox serve` will create {file}.")
             return
@@ -146,7 +148,7 @@ async def _check_open_database(database: Database) -> AsyncIterator[CheckResult]
     )
     if isinstance(database, Postgres):
         if database.connector.is_pooled:
-            yield CheckResult("ok", "It is behind a pooler, so jurybox keeps nothing in a session.")
+            yield CheckResult("ok", "It is behind a connection pooler, so jurybox keeps no state in a session.")
         for finding in await database.read(_postgres_faults):
             yield finding
 
@@ -201,7 +203,7 @@ async def _check_keys() -> AsyncIterator[CheckResult]:
     """List the API keys with their scopes and reach, and warn of any needed scope that no key has."""
     keys = Keyring(_load_only("api_keys")).keys
     if not keys:
-        yield CheckResult("ok", "JURYBOX_API_KEYS is not set, so `serve` listens on this machine alone.")
+        yield CheckResult("ok", "JURYBOX_API_KEYS is not set, so only this machine can reach `serve`.")
         return
     for key in keys:
         scopes = ", ".join(scope for scope in get_args(Scope) if scope in key.scopes)
@@ -209,7 +211,9 @@ async def _check_keys() -> AsyncIterator[CheckResult]:
     for scope in get_args(Scope):
         is_needed = os.environ.get("JURYBOX_ENSEMBLES") if scope == "spend" else scope != "annotate"
         if is_needed and not any(scope in key.scopes for key in keys):
-            yield CheckResult("warning", f"No key may {scope}, so those routes answer 403. Add +{scope} to a key.")
+            yield CheckResult(
+                "warning", f"No key has the scope {scope}, so its routes answer 403. Add +{scope} to a key."
+            )
     if limited := [key for key in keys if key.reach.is_limited]:
         async for finding in _check_reaches(limited):
             yield finding

@@ -13,9 +13,10 @@ app = typer.Typer()
 
 @app.command()
 def demo() -> None:
-    """Fill the panel `simulated-demo` with a seeded, correlated jury. Running it again adds no election.
+    """Store simulated votes in the panel `simulated-demo`, so that the pages have something to show.
 
-    It writes to the database that `serve` uses. Like every election, these stay in the audit log.
+    The votes go into the database that `serve` uses, and stay in its audit log like any others. Running the command
+    again adds no more.
     """
     report = asyncio.run(_store_demo_panel())
     print(f"\nThe panel {report['panel']} has {report['elections']:,} simulated elections. No real judge voted.\n")

@@ -13,10 +13,13 @@ _LABELS = {"ok": "ok", "warning": "WARNING", "fault": "FAULT"}
 @app.command()
 def doctor(
     call: Annotated[
-        bool, typer.Option("--call", help="Also ask each model one short question, after printing the most it costs.")
+        bool, typer.Option("--call", help="Also ask each model one short question. The cost is printed first.")
     ] = False,
 ) -> None:
-    """Check the settings, the database, Redis, the keys and the ensembles. Exits 1 on a fault."""
+    """Check the settings, the database, Redis, the API keys and the ensembles.
+
+    The command says how to fix each fault that it finds, and then exits with 1.
+    """
     from jurybox.cli.checkup import check_all
     from jurybox.infra import logs
 
@@ -29,6 +32,6 @@ def doctor(
 
     logs.silence()
     if faults := asyncio.run(count_faults()):
-        print(f"Faults to mend: {faults}.")
+        print(f"Faults to fix: {faults}.")
         raise typer.Exit(1)
     print("No fault was found.")

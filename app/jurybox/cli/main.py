@@ -36,7 +36,11 @@ def _show_version(wanted: bool) -> None:
 def jurybox(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
-    """Elections for multi-agent systems: honest results, an audit log, and juries that learn."""
+    """Count the votes of models, learn how far to trust each one, and keep an audit log.
+
+    To evaluate responses in a file, start with `judge`, `report` and `compare`. To make decisions from your own code,
+    start with `serve`. Run `jurybox COMMAND --help` for a command's options.
+    """
 
 
 def main() -> None:

@@ -18,7 +18,7 @@ _GRACE_SECONDS = 60
 _LONGEST_STALL_SECONDS = 60
 
 AllowUnauthenticated = Annotated[
-    bool, typer.Option("--allow-unauthenticated", help="Listen beyond this machine though no API key is set.")
+    bool, typer.Option("--allow-unauthenticated", help="Let other machines connect even though no API key is set.")
 ]
 
 app = typer.Typer()
@@ -27,11 +27,15 @@ app = typer.Typer()
 @app.command()
 def serve(
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on; 0 picks a free one.")] = 8000,
+    port: Annotated[int, typer.Option(min=0, max=65535, help="The port to listen on. 0 picks a free one.")] = 8000,
     workers: Annotated[int, typer.Option(min=1, help="How many processes answer requests.")] = 1,
     allow_unauthenticated: AllowUnauthenticated = False,
 ) -> None:
-    """Upgrade the database, then run the service."""
+    """Run the HTTP API and the web pages.
+
+    The database is created or migrated first. Settings come from JURYBOX_* environment variables, which
+    docs/operations.md lists. `jurybox doctor` checks them.
+    """
     import uvicorn
 
     from jurybox.infra import logs
@@ -68,7 +72,7 @@ def serve(
 
 @app.command()
 def migrate() -> None:
-    """Upgrade the database to this release."""
+    """Create the database, or migrate it to this release. `serve` and `worker` do this when they start."""
     from jurybox.infra.settings import Settings
 
     print(f"The database is up to date: {asyncio.run(prepare(Settings.load()))}")
@@ -104,7 +108,7 @@ async def _try_listening(host: str, port: int) -> int:
         server = await asyncio.get_running_loop().create_server(asyncio.Protocol, host, port, start_serving=False)
     except (OSError, UnicodeError) as failure:
         number = getattr(failure, "errno", None) or 0
-        cause = os.strerror(number) if number > 0 else "No such address of this machine"
+        cause = os.strerror(number) if number > 0 else "This machine has no such address"
         raise Misconfigured(f"Cannot listen on {host} port {port}: {cause}. Choose another --host or --port.") from None
     async with server:
         return int(server.sockets[0].getsockname()[1])

@@ -14,12 +14,16 @@ app = typer.Typer()
 def worker(
     metrics_port: Annotated[
         int | None,
-        typer.Option(min=1, max=65535, help="Serve /metrics, /healthz and /readyz here. By default, no port is open."),
+        typer.Option(min=1, max=65535, help="A port for /metrics, /healthz and /readyz. By default there is none."),
     ] = None,
-    metrics_host: Annotated[str, typer.Option(help="The address of that port.")] = "127.0.0.1",
+    metrics_host: Annotated[str, typer.Option(help="The address on which --metrics-port listens.")] = "127.0.0.1",
     allow_unauthenticated: AllowUnauthenticated = False,
 ) -> None:
-    """Run benchmarks, refit panels, and keep the panels' metrics fresh. Start as many as you like."""
+    """Run the server's background jobs in a separate process.
+
+    The jobs are benchmarks, automatic refits and the panels' metrics. Give the worker the same settings as `serve`. You
+    can start any number of workers. While there is none, `serve` runs the jobs itself.
+    """
     from jurybox.infra import logs
     from jurybox.infra.settings import Settings
     from jurybox.server.worker import listen, work

@@ -410,7 +410,7 @@ class AnnotationRequest(TypedDict):
 
 
 class EnsembleItemFields(TypedDict):
-    """What the caller knows about the item. No model is told any of it."""
+    """The fields that identify and describe the item. No model sees them."""
 
     item: NotRequired[str | None]
     system: NotRequired[str | None]
@@ -1353,7 +1353,7 @@ class Usage(TypedDict):
 
 
 class Exchange(TypedDict):
-    """One prompt to one seat, and what came of it."""
+    """One prompt that was sent for one seat, and the member's reply."""
 
     voter: str
     model_id: str
@@ -1383,7 +1383,7 @@ class GradeElections(TypedDict):
 
 
 class ChatUsage(TypedDict):
-    """Summed over the members. A cached reply adds nothing."""
+    """The tokens and cost, summed over the members. A cached reply adds nothing."""
 
     prompt_tokens: int
     completion_tokens: int

@@ -58,7 +58,7 @@ class Keyring:
         if listed and not parsed:
             raise Misconfigured("JURYBOX_API_KEYS is set but holds no key.")
         if len(self._keys) < len(parsed):
-            raise Misconfigured("JURYBOX_API_KEYS gives one secret to two keys.")
+            raise Misconfigured("JURYBOX_API_KEYS gives one secret to two keys. Give each key its own.")
         reaches: dict[str, Reach] = {}
         for key in self._keys.values():
             if reaches.setdefault(key.name, key.reach) != key.reach:

@@ -58,7 +58,7 @@ class Retention:
             self._has_left_scraps |= done.erased > 0
             await self._rewrite_files_daily()
         except CopiesRemain as copies:
-            logger.warning("Old text will be erased again in an hour, since copies may remain: %s", copies.cause)
+            logger.warning("Copies of erased text may remain, so erasing runs again in an hour: %s", copies.cause)
             self._has_left_scraps = True
             return
         finally:

@@ -102,7 +102,9 @@ class Admission:
         if self._checks_host:
             host = _host_name(call.headers.get("host", ""))
             if host not in self._allowed_hosts and not _cannot_be_rebound(host):
-                raise Problem(f"This server does not answer to the name {quote(host)}. See JURYBOX_ALLOWED_HOSTS.")
+                raise Problem(
+                    f"This server does not answer to the name {quote(host)}. Add it to JURYBOX_ALLOWED_HOSTS."
+                )
 
     async def _identify(self, call: Call) -> Key | None:
         """Return the caller's API key, or None if it has none. Raise `Forbidden` if the key lacks the scope."""

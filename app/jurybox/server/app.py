@@ -29,9 +29,10 @@ from jurybox.server.request_spans import RequestSpans
 from jurybox.server.stopping import on_stop_signal
 
 _DESCRIPTION = (
-    "Elections for multi-agent systems. Ties and no-winner cases are explicit, "
-    "and every election is stored in a hash-chained log before it is answered.\n\n"
-    "**Try it out** from the top down: later examples use what earlier ones made, and ids fill themselves in. "
+    "jurybox counts the votes of models, and learns how far to trust each one. A result says so if there is a tie or "
+    "no winner. Every election is stored in a hash-chained audit log before you get the reply.\n\n"
+    "Use **Try it out** from the top of the page down. Later examples use what earlier ones made, and the page fills "
+    "in their ids for you. "
     "What you send is really stored. The examples that ask models need an ensemble named `default` in the file at "
     "`JURYBOX_ENSEMBLES`."
 )

@@ -26,7 +26,7 @@ _EVENT = {
 _CHAT_MEANINGS = {
     "404": "There is no such ensemble.",
     "422": "The vote was not decided. The `code` is `undecided`.",
-    "502": "Every member failed, mostly for reasons that may pass.",
+    "502": "Every member failed, mostly for temporary reasons, so a retry may succeed.",
     "4XX": "Every member refused the request with this status.",
 }
 

@@ -122,7 +122,7 @@ async def test_work_stops_once_its_job_is_erased(database, start):
 @pytest.mark.parametrize(
     ("error", "attempts", "cause"),
     [
-        (KeyError("a caller's text"), 3, "jurybox failed with KeyError. The worker's log has the place."),
+        (KeyError("a caller's text"), 3, "jurybox failed with KeyError. The worker's log says where."),
         (Unavailable("Out of memory."), 3, "Out of memory."),
         (InvalidInput.at((), "No \0 outcomes."), 1, r"No \x00 outcomes."),
     ],

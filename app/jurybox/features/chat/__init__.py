@@ -1,1 +1,1 @@
-"""OpenAI's chat protocol, answered by an ensemble's vote."""
+"""Answers requests in OpenAI's and Anthropic's chat protocols by an ensemble's vote."""

@@ -60,7 +60,8 @@ async def create_chat_completion(call: Call) -> Response:
 async def create_response(call: Call) -> Response:
     """Answer a request of OpenAI's Responses API by an ensemble's vote.
 
-    It is voted on as a chat completion is. `previous_response_id` and item references name this key's earlier replies.
+    The vote works as it does for a chat completion. `previous_response_id` and item references can name any earlier
+    reply that this key was given.
     """
     request = validate(ResponsesRequest, call.data())
     earlier = await call.service(Chat).earlier_chats(responses.elections_referred_to(request), call.caller)
@@ -72,11 +73,11 @@ async def create_response(call: Call) -> Response:
     "/v1/messages", body=MessagesRequest, reply=AnthropicMessage, examples=_example(max_tokens=1024, messages=_MESSAGES)
 )
 async def create_message(
-    call: Call, beta: Annotated[bool | None, Query(description="Anthropic's SDK sends it. It has no effect.")] = None
+    call: Call, beta: Annotated[bool | None, Query(description="Anthropic's SDK sends this. It has no effect.")] = None
 ) -> Response:
     """Answer a request of Anthropic's Messages API by an ensemble's vote.
 
-    It is voted on as a chat completion is. The API key may be sent as `x-api-key`.
+    The vote works as it does for a chat completion. The API key may be sent as `x-api-key`.
     """
     request = validate(MessagesRequest, call.data())
     earlier = await call.service(Chat).earlier_chats(messages.elections_referred_to(request), call.caller)

@@ -11,11 +11,11 @@ from jurybox.features.ensembles.accommodations import HINTS
 from jurybox.features.ensembles.schemas import EnsembleItemFields
 
 _OPEN = ConfigDict(extra="allow", strict=True)
-_IN_THE_FILE = "It is set for the whole ensemble, under `chat:` in its file."
+_IN_THE_FILE = "Set it for the whole ensemble, under `chat:` in the ensemble's file."
 _NOT_IN_A_CHAT = "A chat has no fixed candidates. Use POST /v1/ensembles/{name}/ask."
 _REFUSED = {
     "audio": "Members cannot vote on sound.",
-    "models": "Each member's model is set in the ensemble's file, and a fallback would vote under its name.",
+    "models": "Set each member's model in the ensemble's file. A fallback would vote under another model's name.",
     "veto": _NOT_IN_A_CHAT,
     "top": _NOT_IN_A_CHAT,
     **dict.fromkeys(("rule", "quorum", "samples", "close", "audit_share", "undecided", "max_error"), _IN_THE_FILE),
@@ -44,11 +44,16 @@ class AnyChatRequest(_Open):
     TURNS_FIELD: ClassVar[str] = "messages"
 
     model: str = Field(description="An ensemble's name.")
-    stream: bool | None = Field(default=None, description="Replays the winner as events, once the vote is over.")
-    temperature: float | None = Field(default=None, description="Above 0 and with no `seed`, it bypasses the cache.")
+    stream: bool | None = Field(
+        default=None,
+        description="Whether to send the winning reply as events. The stream starts when the vote is over.",
+    )
+    temperature: float | None = Field(
+        default=None, description="It is passed to the members. Above 0 and with no `seed`, the cache is not used."
+    )
     tools: list[dict[str, Any]] | None = Field(default=None, description="Your own tools. Hosted tools are refused.")
     jurybox: EnsembleItemFields | None = Field(
-        default=None, description="For the election's record. No member sees it."
+        default=None, description="Fields to store with the election, such as its `item`. No member sees them."
     )
 
 
@@ -82,7 +87,7 @@ class ChatRequest(AnyChatRequest):
             if value is not None and (remedy := _remedy(name, value)):
                 raise InvalidInput.at([name], f"This parameter cannot be honoured. {remedy}")
         if self.n not in (None, 1):
-            raise InvalidInput.at(["n"], "A vote has one winner, so n must be 1. For more seats, set `chat.samples`.")
+            raise InvalidInput.at(["n"], "A vote has one winner, so n must be 1. For more votes, set `chat.samples`.")
         if set(self.modalities or ()) - {"text"}:
             raise InvalidInput.at(["modalities"], "Members can vote only on text and tool calls.")
         return self
@@ -95,7 +100,10 @@ class _TranslatedRequest(AnyChatRequest):
     """The parameters that only tell a provider how to file or cache a request, and are set aside."""
 
     top_p: float | None = None
-    seed: int | None = Field(default=None, description="As in Chat Completions, though this protocol has none.")
+    seed: int | None = Field(
+        default=None,
+        description="A seed to pass to the members. This protocol has none of its own, so jurybox adds it.",
+    )
 
     @model_validator(mode="after")
     def _can_be_honoured(self) -> Self:
@@ -115,12 +123,14 @@ class ResponsesRequest(_TranslatedRequest):
 
     input: str | list[dict[str, Any]] = Field(default_factory=list)
     instructions: str | None = None
-    previous_response_id: str | None = Field(default=None, description="A response that this key was given.")
+    previous_response_id: str | None = Field(
+        default=None, description="The id of an earlier response to continue. It must have been given to this key."
+    )
     store: bool | None = Field(default=None, description="It has no effect: the audit log keeps every chat.")
     tool_choice: str | dict[str, Any] | None = None
     parallel_tool_calls: bool | None = None
     text: dict[str, Any] | None = None
-    reasoning: dict[str, Any] | None = Field(default=None, description="Members receive its `effort`.")
+    reasoning: dict[str, Any] | None = Field(default=None, description="Only its `effort` is passed to the members.")
     include: list[str] | None = None
     max_output_tokens: int | None = Field(default=None, ge=1)
     top_logprobs: int | None = None
@@ -138,7 +148,9 @@ class AnthropicThread(_Open):
     """A conversation that the server holds, so that a request need only send its new turns."""
 
     type: Literal["create", "continue"]
-    previous_message_id: str = Field(default="", description="To continue: a message that this key was given.")
+    previous_message_id: str = Field(
+        default="", description="The id of the message to continue from. It must have been given to this key."
+    )
 
 
 class MessagesRequest(_TranslatedRequest):
@@ -152,7 +164,7 @@ class MessagesRequest(_TranslatedRequest):
     tool_choice: dict[str, Any] | None = None
     output_config: dict[str, Any] | None = None
     output_format: dict[str, Any] | None = Field(default=None, description="The beta's `output_config.format`.")
-    thinking: dict[str, Any] | None = Field(default=None, description="Only `adaptive` or `disabled`.")
+    thinking: dict[str, Any] | None = Field(default=None, description="Its `type` must be `adaptive` or `disabled`.")
     stop_sequences: list[str] | None = None
     top_k: int | None = None
     thread: AnthropicThread | None = None
@@ -172,24 +184,27 @@ class ChatVote(TypedDict):
     status: Status
     votes: Annotated[
         int,
-        Field(description="The seats whose reply makes this one's decision, with the same values to act on."),
+        Field(description="How many seats made the same decision as this reply, with the same values."),
     ]
     seats: int
-    confidence: Annotated[float | None, Field(description="Under rule `jury`, with a calibration.")]
+    confidence: Annotated[
+        float | None,
+        Field(description="The probability that the decision is right. It needs rule `jury` and a calibration."),
+    ]
     drift: Annotated[list[str], Field(description="Under rule `jury`, the voters that seem to have changed.")]
     failed: list[FailedSeat]
-    differs: Annotated[list[str], Field(description="The fields on which the winner's backers differ.")]
+    differs: Annotated[list[str], Field(description="The fields on which the members on the winning side differ.")]
 
 
 class ChatUsage(TypedDict):
-    """Summed over the members. A cached reply adds nothing."""
+    """The tokens and cost, summed over the members. A cached reply adds nothing."""
 
     prompt_tokens: int
     completion_tokens: int
     total_tokens: int
     prompt_tokens_details: NotRequired[dict[str, int]]
     completion_tokens_details: NotRequired[dict[str, int]]
-    cost: Annotated[float | None, Field(description="Null where any member's is unknown.")]
+    cost: Annotated[float | None, Field(description="The cost of all the calls, or null if any is unknown.")]
     saved: NotRequired[
         Annotated[float | None, Field(description="What the members that were not asked would have cost.")]
     ]
@@ -202,7 +217,7 @@ class ChatCompletion(TypedDict):
     id: str
     object: str
     created: int
-    model: Annotated[str, Field(description="The model that wrote it.")]
+    model: Annotated[str, Field(description="The model that wrote this reply.")]
     choices: list[dict[str, Any]]
     usage: ChatUsage
     jurybox: ChatVote
@@ -216,7 +231,7 @@ class OpenAIResponse(TypedDict):
     object: Literal["response"]
     created_at: int
     status: Literal["completed", "incomplete"]
-    model: Annotated[str, Field(description="The model that wrote it.")]
+    model: Annotated[str, Field(description="The model that wrote this reply.")]
     output: list[dict[str, Any]]
     usage: dict[str, Any]
     jurybox: ChatVote
@@ -229,7 +244,7 @@ class AnthropicMessage(TypedDict):
     id: str
     type: Literal["message"]
     role: Literal["assistant"]
-    model: Annotated[str, Field(description="The model that wrote it.")]
+    model: Annotated[str, Field(description="The model that wrote this reply.")]
     content: list[dict[str, Any]]
     stop_reason: Literal["end_turn", "tool_use", "max_tokens"]
     usage: dict[str, Any]

@@ -18,18 +18,20 @@ class ClosingFields(StrictModel):
 
     close: Close = Field(
         default="when_full",
-        description="As for a poll. To close early, members are asked in turn, in the order that is cheapest.",
+        description="When to stop asking members. `when_full` asks them all. `when_settled` asks the cheapest first, "
+        "and stops when the rest cannot change the winner. `when_likely` stops when the rest are unlikely to.",
     )
     audit_share: float = Field(
         default=DEFAULT_AUDIT_SHARE,
         ge=0,
         le=1,
-        description="The share of questions that run in full though they might close early.",
+        description="The share of questions that go to every member even though `close` would let them stop early. "
+        "Only those count towards the members' track records.",
     )
     budget: Price | None = Field(
         default=None,
-        description="Under a calibrated `jury`: the mean cost of an election to aim for, in the currency of the "
-        "members' prices. It makes `close` `when_likely`.",
+        description="The mean cost of an election to aim for, in the currency of the members' prices. It is not a cap. "
+        "It needs the rule `jury` with a calibration, and it sets `close` to `when_likely`.",
     )
 
     @property

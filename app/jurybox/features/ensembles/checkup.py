@@ -24,15 +24,15 @@ _QUESTION = choice_prompt("What is 2 + 2?", _OPTIONS)
 _ONE_ATTEMPT = {"retries": 0}
 _REMEDIES = {
     "HTTP 3": "It redirects, and jurybox follows no redirect. Give the final address as base_url.",
-    "HTTP 400": "Check the key, model_id, max_tokens, json_schema and extra_body against that message.",
+    "HTTP 400": "The provider refused the request. Check the key, model_id, max_tokens, json_schema and extra_body.",
     "HTTP 401": "The key was refused: check the variable that api_key_env names.",
     "HTTP 402": "The account is out of credit.",
-    "HTTP 403": "The key may not use this model, or not from here.",
+    "HTTP 403": "The key may not use this model, or may not be used from this machine or region.",
     "HTTP 404": "Check model_id, and that base_url is all of the address before /chat/completions.",
     "HTTP 429": "The account is over its quota or rate limit. If it is the rate, set requests_per_minute.",
-    "HTTP 5": "The provider failed. Try again later; outside this check, such a call is retried.",
+    "HTTP 5": "The provider failed. Try again later. The server would retry such a call, but this check does not.",
     "the reply is not a chat completion": "Check that base_url is an OpenAI-compatible API. Most end in /v1.",
-    "empty reply": "If the model thinks first, raise max_tokens; else check the server's chat template.",
+    "empty reply": "If the model thinks first, raise max_tokens. Otherwise check the server's chat template.",
     "connection failed": "Check base_url, and that the server is running. In a container, localhost is the container.",
     TIMEOUT: "Raise timeout_seconds.",
     "truncated": "Raise max_tokens, which counts a model's thinking too.",
@@ -72,7 +72,7 @@ async def check_ensembles(*, call: bool = False) -> AsyncIterator[EnsembleCheck]
             api_key(member)
         except CallFailed as lack:
             del members[label]
-            yield EnsembleCheck(False, f"{label}: {lack}. Put its key there, or its seat will fail.")
+            yield EnsembleCheck(False, f"{label}: {lack}. Put the provider's key in it, or every call will fail.")
     if members:
         yield EnsembleCheck(
             True, f"One short question to each: {estimate((each, _QUESTION) for each in members.values())}"

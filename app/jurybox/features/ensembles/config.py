@@ -100,7 +100,7 @@ def _parse(path: Path) -> tuple[yaml.Node, Any]:
 def _ensemble(name: str, written: Any, loc: Loc) -> Ensemble:
     """Validate and build one ensemble from its part of the file, which is at `loc`."""
     if not _PANEL_NAME.fullmatch(name):
-        raise InvalidInput.at(loc, "An ensemble is named like a panel: 1 to 64 of letters, digits, '.', '_' and '-'.")
+        raise InvalidInput.at(loc, "An ensemble's name must have 1 to 64 letters, digits, '.', '_' or '-'.")
     flat = isinstance(written, list)
     try:
         section = validate(_Section, {"members": written} if flat else written)

@@ -122,4 +122,6 @@ async def _renew_lease(state: SharedState, pool: str, holder: str, places: int) 
             await asyncio.sleep(LEASE_SECONDS / 3)
             await state.lease(pool, holder, places, LEASE_SECONDS)
     except Exception as error:
-        logger.warning("A lease was left to expire (%s).", type(error).__name__)
+        logger.warning(
+            "A call's place under max_in_flight could not be freed, and will expire (%s).", type(error).__name__
+        )

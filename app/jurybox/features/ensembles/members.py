@@ -51,7 +51,7 @@ class Member(StrictModel):
     def _leaves_room_for_samples(cls, name: str) -> str:
         """Refuse a member's name that holds `#`, which marks samples, or that begins or ends with white space."""
         if "#" in name or name != name.strip():
-            raise ValueError("A name cannot hold '#', which marks samples, nor begin or end with a space.")
+            raise ValueError("A name cannot contain '#', which numbers a member's seats, or begin or end with a space.")
         return name
 
     @field_validator("base_url")
@@ -74,7 +74,7 @@ class Member(StrictModel):
                 "and give the deployment's name as model_id."
             )
         if url.userinfo or url.query or url.fragment:
-            raise ValueError("The address cannot hold a password or a query. A key goes in api_key_env's variable.")
+            raise ValueError("The address cannot hold a password or a query. To send a key, use api_key_env.")
         return text.rstrip("/").removesuffix("/chat/completions")
 
     @field_validator("api_key_env")
@@ -90,7 +90,7 @@ class Member(StrictModel):
     def _leaves_our_parameters(cls, body: dict[str, JsonValue]) -> dict[str, JsonValue]:
         """Refuse an `extra_body` that sets a parameter which jurybox sets itself, such as `model` or `messages`."""
         if taken := [name for name in _OUR_PARAMETERS if name in body]:
-            raise ValueError(f"jurybox sets {', '.join(taken)} itself.")
+            raise ValueError(f"Remove {', '.join(taken)}, which jurybox sets itself.")
         return body
 
     @model_validator(mode="after")

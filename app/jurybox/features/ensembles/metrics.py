@@ -11,7 +11,7 @@ from jurybox.features.ensembles.spending import Usage
 _MEMBER = ("member", "model")
 
 _CALLS = Counter("jurybox_model_calls", "Requests sent to a model's endpoint, retries included.", _MEMBER)
-_FAILURES = Counter("jurybox_model_failures", "Askings of a member that ended with no usable reply.", _MEMBER)
+_FAILURES = Counter("jurybox_model_failures", "Times that a member was asked and gave no usable reply.", _MEMBER)
 _TOKENS = Counter("jurybox_model_tokens", "Tokens, as endpoints report them.", (*_MEMBER, "direction"))
 _COST = Counter("jurybox_model_cost", "Money spent, where it is known, in the unit of the prices.", _MEMBER)
 _KEY_COST = Counter(

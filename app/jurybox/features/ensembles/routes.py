@@ -26,7 +26,9 @@ from jurybox.infra.web.routes import Routes
 routes = Routes("Ensembles", "Have jurybox ask the models, and count their replies.")
 feature = Feature(routes, Ensembles)
 
-EnsembleName = Annotated[str, Path(description="An ensemble of the file at `JURYBOX_ENSEMBLES`.", examples=["default"])]
+EnsembleName = Annotated[
+    str, Path(description="The name of an ensemble in the file at `JURYBOX_ENSEMBLES`.", examples=["default"])
+]
 
 _CAPITAL = {"question": "What is the capital of Australia?", "choices": ["Sydney", "Canberra", "Melbourne"]}
 _PRODUCT = {"question": "What is 17 × 23?", "samples": 3}
@@ -62,7 +64,8 @@ _ITEM = {
 async def ask_ensemble(call: Call, name: EnsembleName) -> Response:
     """Put a question to an ensemble.
 
-    Each member sees the choices in an order of its own. One that fails is a failed seat, not an error.
+    Each member sees the choices in a different order. A member that fails to answer counts as a failed seat, and the
+    request still succeeds. To spend less, set `close` or `budget`.
     """
     request = validate(AskRequest, call.data())
     return created(call, await call.service(Ensembles).hold_election(name, request, call.caller))
@@ -118,7 +121,8 @@ async def grade_response(call: Call, name: EnsembleName) -> Response:
 async def judge_item(call: Call, name: EnsembleName) -> Response:
     """Have an ensemble judge an item by a panel's task.
 
-    Each criterion is an election of its own, with the task's labels or scale. Any other answer is a failed seat.
+    Each criterion is an election of its own, with the task's labels or scale. An answer that the task does
+    not allow is a failed seat.
     """
     return await _elections_by_criterion(call, name, validate(JudgeRequest, call.data()))
 

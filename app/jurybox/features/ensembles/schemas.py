@@ -15,22 +15,25 @@ from jurybox.features.ensembles.asking import ClosingFields, DeadlineSeconds
 from jurybox.features.ensembles.spending import Usage
 from jurybox.features.polls.closing import ClosedBy
 
-Samples = Annotated[int, Field(ge=1, description="Seats for each member, named `member`, `member#2`, …")]
+Samples = Annotated[
+    int,
+    Field(ge=1, description="How many times to ask each member. Its seats are named `member`, `member#2` and so on."),
+]
 
 
 class EnsembleItemFields(ItemFields):
-    """What the caller knows about the item. No model is told any of it.
+    """The fields that identify and describe the item. No model sees them.
 
-    Without an `item`, the id is a digest of the question.
+    Without an `item`, the item's id is a hash of the question.
     """
 
     panel: PanelName | None = Field(
         default=None,
-        description="The panel that stores the call, and whose task and calibration apply. By default, the ensemble's "
-        "own or, for a key that is limited to panels, `KEY.ENSEMBLE`.",
+        description="The panel that stores the election, and whose task and calibration apply. The default is the "
+        "ensemble's name. For a key that is limited to panels, the default is `KEY.ENSEMBLE`.",
     )
-    occurred_at: Timestamp | None = Field(default=None, description="When the question arose; by default, now.")
-    metadata: dict[str, Any] | None = Field(default=None, description="Your own data, stored and returned.")
+    occurred_at: Timestamp | None = Field(default=None, description="When the question arose. The default is now.")
+    metadata: dict[str, Any] | None = Field(default=None, description="Your own data, which is stored and returned.")
 
 
 class _ElectionFields(EnsembleItemFields):
@@ -39,7 +42,9 @@ class _ElectionFields(EnsembleItemFields):
     rule: RuleName
     options: RuleOptions = Field(default=None, description="The rule's own settings.")
     tie_break: TieBreak | None = None
-    seed: Seed | None = Field(default=None, description="For a `random` tie-break, and for the orders of the choices.")
+    seed: Seed | None = Field(
+        default=None, description="The seed for a `random` tie-break, and for shuffling the choices."
+    )
     quorum: int | None = Field(default=None, ge=0, lt=2**63, description="The fewest counted ballots that may decide.")
 
 
@@ -48,10 +53,13 @@ class EnsembleRequest(_ElectionFields):
 
     _ELECTION_FIELDS: ClassVar[tuple[str, ...]] = tuple(_ElectionFields.model_fields)
 
-    cache: bool = Field(default=True, description="False asks every model afresh, and caches the new replies.")
+    cache: bool = Field(
+        default=True, description="Set it to false to ask every model afresh. The new replies are still cached."
+    )
     deadline_seconds: DeadlineSeconds | None = Field(
         default=None,
-        description="Bounds the whole request, queues and retries included. Seats that are silent by then have failed.",
+        description="The longest that the request may take, including queues and retries. A member that has not "
+        "answered in time counts as failed.",
     )
 
     def election_fields(self) -> dict[str, Any]:
@@ -80,17 +88,29 @@ class AskRequest(ClosingFields, _Question):
 
     _ELECTION_FIELDS = (*_ElectionFields.model_fields, "scale", "veto", "top")
 
-    rule: RuleName = Field(default="plurality", description="With a `scale`, the default is `estimate_mean`.")
-    scale: Scale | None = Field(default=None, description="`[low, high]`. Each member answers with a number in it.")
+    rule: RuleName = Field(
+        default="plurality",
+        description="The rule that counts the votes. With a `scale`, the default is `estimate_mean`.",
+    )
+    scale: Scale | None = Field(
+        default=None, description="A range, as `[low, high]`. Each member answers with a number in that range."
+    )
     choices: list[str] | None = Field(
         default=None,
         min_length=2,
-        description="They become candidates `A`, `B`, … Without them, answers are free text.",
+        description="The possible answers, which become the candidates `A`, `B` and so on. Without them, the members "
+        "answer in free text.",
     )
     samples: Samples = 1
-    veto: Veto | None = Field(default=None, description="As for an election. `against` is a letter, or its choice.")
-    top: Top | None = Field(default=None, description="Also give a short list of this many.")
-    shuffle: bool = Field(default=True, description="Turn it off where a choice refers to others: 'Both of the above'.")
+    veto: Veto | None = Field(
+        default=None, description="The members that can block a choice. `against` is that choice's letter or its text."
+    )
+    top: Top | None = Field(default=None, description="Also return a short list of this many of the best candidates.")
+    shuffle: bool = Field(
+        default=True,
+        description="Whether each seat sees the choices in a different order. Turn it off if a choice refers to "
+        "others, as 'Both of the above' does.",
+    )
 
     @model_validator(mode="after")
     def _no_choice_is_blank(self) -> Self:
@@ -104,7 +124,7 @@ class AskRequest(ClosingFields, _Question):
     def _a_scale_takes_numbers(self) -> Self:
         """Refuse a scale together with choices, and make `estimate_mean` the default rule for a scale."""
         if self.scale and self.choices:
-            raise InvalidInput.at(["scale"], "Give either choices or a scale.")
+            raise InvalidInput.at(["scale"], "Give either choices or a scale, not both.")
         if self.scale and "rule" not in self.model_fields_set:
             self.rule = "estimate_mean"
         return self
@@ -118,14 +138,14 @@ class GradeRequest(_Question):
     rule: RuleName = "estimate_mean"
     response: str
     criteria: dict[str, str] = Field(min_length=1, description="Each criterion's rubric, by its name.")
-    scale: Scale = Field(description="`[low, high]`. A grade outside it is a failed seat.")
+    scale: Scale = Field(description="The range of grades, as `[low, high]`. A grade outside it is not counted.")
     samples: Samples = 1
 
     @model_validator(mode="after")
     def _names_its_criteria_once(self) -> Self:
         """Refuse a `criterion` beside `criteria`, and a blank rubric."""
         if self.criterion is not None:
-            raise InvalidInput.at(["criterion"], "Each election's criterion is its name in 'criteria'.")
+            raise InvalidInput.at(["criterion"], "Leave this out, and name each criterion in 'criteria'.")
         for name, rubric in self.criteria.items():
             if not rubric.strip():
                 raise InvalidInput.at(["criteria", name], "A rubric must not be blank.")
@@ -137,22 +157,32 @@ class JudgeRequest(ClosingFields, EnsembleRequest):
 
     _ELECTION_FIELDS = (*_ElectionFields.model_fields, "veto")
 
-    metadata: dict[str, Any] = Field(description="The item's texts. The members see those that the task shows.")
+    metadata: dict[str, Any] = Field(
+        description="The item's texts, by name. The members see only the fields that the panel's task shows."
+    )
     rule: RuleName = Field(
-        default="plurality", description="For a criterion with a scale, the default is `estimate_mean`."
+        default="plurality",
+        description="The rule that counts the votes. For a criterion with a scale, the default is `estimate_mean`.",
     )
     samples: Samples = 1
-    veto: Veto | None = Field(default=None, description="As for an election. It applies to each criterion judged.")
+    veto: Veto | None = Field(
+        default=None,
+        description="The members that can block a label. The veto applies to every criterion that is judged.",
+    )
 
 
 class CompareRequest(_Question):
     """Responses to a question, for the members to judge in pairs."""
 
     rule: RuleName = "copeland"
-    responses: dict[str, str] = Field(min_length=2, description="Each text by its name. Judges never see the names.")
+    responses: dict[str, str] = Field(
+        min_length=2, description="The responses to compare, each under a name. The members never see the names."
+    )
     rubric: str | None = Field(default=None, description="What makes one response better than another.")
     candidate_info: dict[str, CandidateInfo] | None = Field(
-        default=None, description="No member judges a response whose `author` is itself or of its family."
+        default=None,
+        description="Facts about each response, by its name. A member does not judge a response whose `author` is "
+        "that member or its family.",
     )
 
     @model_validator(mode="after")
@@ -166,7 +196,7 @@ class CompareRequest(_Question):
 
 
 class Exchange(TypedDict):
-    """One prompt to one seat, and what came of it."""
+    """One prompt that was sent for one seat, and the member's reply."""
 
     voter: str
     model_id: str
@@ -174,15 +204,17 @@ class Exchange(TypedDict):
     shown: Annotated[list[str] | None, Field(description="The candidates, in the order that the model saw them.")]
     raw: Annotated[str | None, Field(description="What the model wrote. Its letters refer to `shown`.")]
     cached: bool
-    failed: Annotated[str | None, Field(description="Why it was not a vote.")]
+    failed: Annotated[str | None, Field(description="Why the reply was not counted, or null if it was.")]
     detail: Annotated[str | None, Field(description="The endpoint's own message about a failure.")]
-    notes: Annotated[list[str], Field(description="What was set aside in reading it.")]
+    notes: Annotated[list[str], Field(description="Notes on any part of the reply that was ignored.")]
 
 
 class EnsembleElection(Election):
     """An election among an ensemble's members."""
 
-    choices: NotRequired[Annotated[dict[str, str], Field(description="What each letter stands for.")]]
+    choices: NotRequired[
+        Annotated[dict[str, str], Field(description="The text of the choice that each letter stands for.")]
+    ]
     closed_by: ClosedBy
     usage: Usage
     replies: list[Exchange]

@@ -71,7 +71,7 @@ class Ensembles:
         for ensemble in self._ensembles.values():
             _announce(ensemble)
         if self._ensembles and (fault := environment_fault()):
-            logger.warning("Members on other machines will be failed seats: %s", fault)
+            logger.warning("Calls to members on other machines will fail: %s", fault)
 
     @cached_property
     def models(self) -> ModelCaller:
@@ -317,4 +317,4 @@ def _announce(ensemble: Ensemble) -> None:
         try:
             api_key(member)
         except CallFailed as lack:
-            logger.warning("%s in the ensemble %s will be a failed seat: %s.", member.name, ensemble.name, lack)
+            logger.warning("Every call to %s in the ensemble %s will fail: %s.", member.name, ensemble.name, lack)

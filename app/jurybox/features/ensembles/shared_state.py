@@ -197,7 +197,9 @@ class FailoverStore:
                 async with asyncio.timeout(_PATIENCE_SECONDS):
                     results = await self._primary.run(operations)
             except (RedisError, OSError) as error:
-                logger.warning("Redis failed (%s): the database stands in for it.", type(error).__name__)
+                logger.warning(
+                    "Redis failed (%s), so the cache and rate limits use the database.", type(error).__name__
+                )
                 self._resting_until = time.monotonic() + _REST_SECONDS
             else:
                 return await self._with_what_the_standby_kept(operations, results)

@@ -99,7 +99,7 @@ def estimate(calls: Iterable[tuple[Member, Query]]) -> CostEstimate:
 def refuse_unpriced(unpriced: Sequence[str]) -> None:
     """Raise InvalidInput at `max_cost` where some members have no prices, since no ceiling could then be kept."""
     if unpriced:
-        message = f"No ceiling can be kept without prices. Give input_price and output_price for {listed(unpriced)}."
+        message = f"A cost limit needs prices. Give input_price and output_price for {listed(unpriced)}."
         raise InvalidInput.at(["max_cost"], message)
 
 

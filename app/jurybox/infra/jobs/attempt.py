@@ -76,7 +76,7 @@ class Attempt:
         except Exception as error:
             logger.exception("The job %s failed.", self.job.id)
             return await self._retry_or_give_up(
-                f"jurybox failed with {type(error).__name__}. The worker's log has the place."
+                f"jurybox failed with {type(error).__name__}. The worker's log says where."
             )
         return "done"
 

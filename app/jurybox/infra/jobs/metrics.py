@@ -39,7 +39,7 @@ def read_stored(connection: Connection, kinds: Collection[str]) -> list[Metric]:
     """Read the jobs' gauges from the database: counts by kind and status, time in the queue, and the last heartbeat."""
     counts = GaugeMetricFamily("jurybox_jobs", "Jobs in the database.", labels=["kind", "status"])
     waits = GaugeMetricFamily(
-        "jurybox_job_wait_seconds", "How long the first queued job has been due; 0 with none.", labels=["kind"]
+        "jurybox_job_wait_seconds", "How long the first queued job has been due, or 0.", labels=["kind"]
     )
     summary, now = store.census(connection), clock.now()
     for kind in kinds:
@@ -50,6 +50,6 @@ def read_stored(connection: Connection, kinds: Collection[str]) -> list[Metric]:
                 waits.add_metric([kind], max(0, (now - first_due).total_seconds()))
     families: list[Metric] = [counts, waits]
     if seen_at := store.last_beat(connection):
-        meaning = "When any separate worker was last alive."
+        meaning = "When a `jurybox worker` process was last known to be alive."
         families.append(GaugeMetricFamily("jurybox_worker_heartbeat_timestamp_seconds", meaning, seen_at.timestamp()))
     return families

@@ -72,7 +72,7 @@ def _locate_system_authorities(parameters: dict[str, str]) -> None:
         return
     if parameters.setdefault("sslmode", os.environ.get("PGSSLMODE") or "verify-full") != "verify-full":
         raise Misconfigured(
-            "In JURYBOX_DATABASE_URL or a PG… variable, sslrootcert=system needs sslmode=verify-full: "
-            "anyone can get some certificate that the system trusts."
+            "In JURYBOX_DATABASE_URL or a PG… variable, sslrootcert=system needs sslmode=verify-full. "
+            "Otherwise the host's name is not checked, and any publicly trusted certificate would be accepted."
         )
     parameters["sslrootcert"] = ssl.get_default_verify_paths().cafile or certifi.where()

@@ -204,11 +204,13 @@ async def rewrite_sqlite_files(database: Database) -> None:
     try:
         await database.read(lambda connection: connection.exec_driver_sql("VACUUM").close())
     except DatabaseUnavailable as failure:
-        raise CopiesRemain(f"SQLite could not rewrite {database.file} ({failure.cause}). Mend that.") from None
+        raise CopiesRemain(f"SQLite could not rewrite {database.file} ({failure.cause}). Fix that error.") from None
     deadline = time.monotonic() + _READERS_PATIENCE_SECONDS
     while not await database.read(_try_emptying_wal):
         if time.monotonic() > deadline:
-            raise CopiesRemain(f"another program is reading {database.file}, and so holds its -wal file. Close it.")
+            raise CopiesRemain(
+                f"another program is reading {database.file}, which keeps its -wal file. Close that program."
+            )
         await asyncio.sleep(0.1)
 
 

@@ -41,7 +41,7 @@ def _check_url(url: str) -> None:
         raise Misconfigured("In JURYBOX_REDIS_URL, the path must be the number of a database, such as /0.")
     for name, value in parse_qsl(query):
         if name == "decode_responses" or not _is_usable_url(f"{address}?{urlencode({name: value})}"):
-            raise Misconfigured(f"In JURYBOX_REDIS_URL, jurybox cannot use {name} as it is given. Mend or remove it.")
+            raise Misconfigured(f"In JURYBOX_REDIS_URL, jurybox cannot use {name} as it is given. Fix or remove it.")
 
 
 def _is_usable_url(url: str) -> bool:

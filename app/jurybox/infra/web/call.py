@@ -68,7 +68,7 @@ class Call(Request):
     def data(self) -> Any:
         """Parse the body as JSON, to be passed to `validate`. This blocks the event loop, so its size is capped."""
         if len(self.content) - len(self.content.translate(None, b",[{")) > _MOST_VALUES:
-            raise InvalidInput.at((), f"This route takes a body of at most {_MOST_VALUES:,} commas and brackets.")
+            raise InvalidInput.at((), f"The body is too complex: it has over {_MOST_VALUES:,} commas and brackets.")
         return loads(self.content, self.runtime.settings.max_json_depth)
 
     def reply(self, value: object, *, location: str | None = None) -> Response:

@@ -22,7 +22,9 @@ def _with_plus_restored(text: str) -> str:
 Time = Annotated[Timestamp, BeforeValidator(_with_plus_restored)]
 """A time in a query, which must be RFC 3339. Pydantic's own type would read `2026` as seconds since 1970."""
 Limit = Annotated[int, Query(ge=1, le=1000, description="The most items to return. A page may hold fewer.")]
-SequenceCursor = Annotated[str | None, Query(pattern=r"^[0-9]{1,18}$", description="The last page's `next_cursor`.")]
+SequenceCursor = Annotated[
+    str | None, Query(pattern=r"^[0-9]{1,18}$", description="The `next_cursor` of the previous page.")
+]
 
 
 class Listing(TypedDict, Generic[T]):

@@ -18,7 +18,7 @@ def find_chat(earlier: EarlierChats, given_id: str, *location: str) -> ChatElect
     """Return the earlier chat that an id belongs to, or raise `InvalidInput` at the id's location in the request."""
     if (chat := earlier.get(_election_in(given_id))) is None:
         raise InvalidInput.at(
-            location, f"This key has no stored reply with {quote(given_id)}. Send the messages whole."
+            location, f"This key has no stored reply with {quote(given_id)}. Send the whole conversation."
         )
     return chat
 

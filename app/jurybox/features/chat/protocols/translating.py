@@ -49,7 +49,7 @@ def wrong_type(noun: str, value: Any, known: Collection[str]) -> InvalidInput:
     kind = at(value, "type")
     if not isinstance(kind, str) or kind in known:
         return InvalidInput.at((), f"This {noun} lacks a field that it needs, or has one of the wrong type.")
-    message = f"The {noun} of type {quote(kind)} cannot be honoured. Those that can be are: {', '.join(known)}."
+    message = f"The {noun} of type {quote(kind)} cannot be honoured. The supported types are: {', '.join(known)}."
     return InvalidInput.at(["type"], message)
 
 
