@@ -21,7 +21,7 @@ async def test_the_chain_can_be_checked_from_an_export_as_the_manual_says(api, t
     held = [await hold(api, "é\0\n", metadata={"x": 1e-7}) for _ in range(3)] + [await hold(api)]
     await erase_text_of(api.runtime.log, Caller("cli:operator"), held[0]["id"], held[1]["id"])
     await redact_subject(api.runtime.log, Caller("cli:operator"), held[1]["id"])
-    last, manual = await hold(api), (Path(__file__).parents[3] / "docs/audit.md").read_text("utf-8")
+    last, manual = await hold(api), (Path(__file__).parents[3] / "docs/audit-format.md").read_text("utf-8")
     (script,) = re.findall(r"```python\n(.*?)```", manual, re.S)
     monkeypatch.chdir(tmp_path)
 

@@ -1,4 +1,4 @@
-"""The records of the audit log, and how each is hashed onto the one before. `docs/audit.md` gives the format.
+"""The records of the audit log, and how each is hashed onto the one before. See `docs/audit-format.md`.
 
 A record has a payload, which holds its contents and can be erased, and an envelope, which is the rest and is hashed. A
 record that holds text also has a textless payload, which takes the payload's place when only the text is erased. The
