@@ -131,7 +131,7 @@ async def test_judges_names_are_kept_until_their_panel_is_withdrawn(api, databas
     await calibrate(api)
     assert (await api.put(f"/v1/panels/p/judges/{SECRET}-a", json={"retired": True})).is_success
     kept = run_jurybox("audit", "redact", "--before", clock.now().isoformat(), database_url=database_url)
-    assert (kept.returncode, "withdraw it" in kept.stderr, holds_secret(database_url)) == (0, True, True)
+    assert (kept.returncode, "withdraw the panel" in kept.stderr, holds_secret(database_url)) == (0, True, True)
 
     assert (await api.delete("/v1/panels/p")).is_success
     erased = run_jurybox("audit", "redact", "--before", clock.now().isoformat(), database_url=database_url)
