@@ -261,7 +261,7 @@ async def test_every_annotation_is_shown_and_the_last_word_settles_a_conflict(sq
     page = await visit(sqlite_api, page.response.url)
     assert page.texts(".annotations :is(p, blockquote)") == ["Ann said a", "<i>a</i>", "Bo said b", "<i>b</i>"]
     assert (page.text("#annotations h2"), page.figures["Outcome"]) == ("People's answers In conflict", "–")
-    assert (await (await visit(sqlite_api, "/ui/panels/p")).follow("Open 1 conflict")).text("h1") == "Disagreements p"
+    assert (await (await visit(sqlite_api, "/ui/panels/p")).follow("Open 1 conflict")).text("h1") == "Conflicts p"
     page = await page.press("b", by="Cy")
     assert (page.text("#annotations h2"), page.figures["Outcome"]) == ("People's answers", "b")
 

@@ -120,7 +120,7 @@ async def test_undo_takes_back_an_answer_or_a_skip_and_keeps_the_comment(sqlite_
     assert (item(page) != first, page.text("#progress")) == (True, "0 of 2 done, 1 skipped")
     page = await page.press("pass")
     assert page.text("#end h2") == "Nothing is left for you"
-    assert item(await page.press("Return to the skipped")) == first
+    assert item(await page.press("Return to the skipped items")) == first
 
 
 async def test_an_answer_is_final_once_its_votes_were_shown(sqlite_api):
@@ -260,7 +260,10 @@ async def test_a_grade_is_a_button_or_any_number_on_the_scale(sqlite_api):
     assert "7 is off the scale" in refused.text(".notice")
     assert (item(refused), refused.html.select_one("[name=typed]")["value"]) == (item(page), "7")
     assert refused.text("textarea") == "Witty."
-    page = await (await refused.press("Save", typed="3.5")).press("4")
+    saved = await refused.press("Save", typed="3.5")
+    assert saved.text("#answered p") == f"Saved 3.5 for {item(page)} on the criterion wit, with your comment."
+    assert saved.text("#answer h2") == "Your grade on the criterion wit"
+    page = await saved.press("4")
     assert [truth for _, truth, _ in await outcomes(sqlite_api)] == ["3.5", "4"]
     assert "Error of the learned grade" in (await page.press("Refit, and show what changed")).text("#figures")
 

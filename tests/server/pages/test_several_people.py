@@ -138,11 +138,26 @@ def test_typing_ten_gives_ten_and_the_back_button_answers_what_it_shows(server, 
     given = {each["item"]: [] for each in sample["items"]}
     for grade in "10", "1", "7.5":
         if grade == "7.5":
+            expect(ann.locator("#went-back")).to_be_hidden()
             ann.go_back()
+            expect(ann.locator("#went-back")).to_contain_text("This is your next item")
+            expect(ann.locator("#went-back")).to_be_visible()
         given[item(ann)] = [("Ann", grade, None)]
         ann.keyboard.type(grade)
         press(ann, "Enter")
     assert said(lead, sample) == given
+
+
+def test_a_small_phone_shows_every_grade_without_scrolling(server, lead, open_tab):
+    row = {"scale": [1, 10], "criterion": "tone", "response": "A long reply. " * 60, "votes": {"x": 5}}
+    sample = draw(lead, [row | {"id": f"q{n}"} for n in range(2)])
+    phone = open_tab(server, **PHONE | {"viewport": {"width": 375, "height": 667}})
+    ann = arrive(phone, f"/ui/samples/{sample['id']}", "Ann")
+    tap(ann, "3")
+    for grade in "1", "10":
+        expect(ann.get_by_role("button", name=grade, exact=True)).to_be_in_viewport(ratio=1)
+    tap(ann, "Skip")
+    expect(ann.locator("#progress")).to_contain_text("1 skipped")
 
 
 def twice(tab, act, gap):

@@ -135,3 +135,13 @@ def test_alpha_of_real_annotators_is_the_packages(shared_data):
     found = Panel.read(path).report()["annotators"]
     assert found["alpha"] == approx(oracle(list(map(json.loads, path.read_bytes().splitlines()))), abs=1e-12)
     assert (found["people"], found["items"], round(found["agreement"], 3)) == (3, 3524, 0.884)
+
+
+def test_the_note_begins_with_a_criterion_on_which_the_panel_is_worse():
+    weak = [row("f", "pp", criterion="tone")] * 15 + [row("p", "pp", criterion="tone")] * 15
+    strong = [row("p", "pf", criterion="correct")] * 30
+    found = figures(weak + strong)
+    assert (found["verdict"], [each["verdict"] for each in found["criteria"]]) == ("too_early", ["better", "worse"])
+    assert found["note"].startswith(
+        "The panel is not as good as a person on the criterion 'tone'. Over all criteria together, it is too early"
+    )

@@ -1,9 +1,9 @@
 """Decides whether a panel is as good as a person, and says so in plain words."""
 
-from jurybox.core.jury.report.shapes import AnnotatorFigures, PersonVerdict
+from jurybox.core.jury.report.shapes import AnnotatorFigures, CriterionAnnotators, PersonVerdict
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.record.groups import FEWEST_GROUPS
-from jurybox.core.voting.names import counted
+from jurybox.core.voting.names import counted, listed
 
 _MARGIN_OF_LABELS = 0.05
 _MARGIN_OF_GRADES = 0.025
@@ -52,6 +52,20 @@ def describe(figures: AnnotatorFigures, *, is_typical: bool) -> str:
             "The judges' votes on these items are unlike their votes on the rest, so this may not hold for other items."
         )
     return " ".join(sentences)
+
+
+def with_worse_criteria(note: str, criteria: list[CriterionAnnotators]) -> str:
+    """Return the note on all items, led by a sentence that names any criterion on which the panel is `worse`."""
+    worse = [each["criterion"] for each in criteria if each["verdict"] == "worse"]
+    if not worse:
+        return note
+    named = [name for name in worse if name is not None]
+    where = [f"the {'criteria' if named[1:] else 'criterion'} {listed(named)}"] if named else []
+    where += ["the items that have no criterion"] if None in worse else []
+    return (
+        f"The panel is not as good as a person on {', or on '.join(where)}. "
+        f"Over all criteria together, {note[0].lower()}{note[1:]}"
+    )
 
 
 def _margin(figures: AnnotatorFigures) -> float:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jurybox.core.jury.report.annotator_notes import describe, verdict_of
+from jurybox.core.jury.report.annotator_notes import describe, verdict_of, with_worse_criteria
 from jurybox.core.jury.report.grades import interval_alpha
 from jurybox.core.jury.report.shapes import AnnotatorFigures, Annotators, CriterionAnnotators
 from jurybox.core.record.arrays import Floats, Indices, starts_of, total_by
@@ -47,7 +47,9 @@ def annotators_report(record: PanelRecord) -> Annotators:
         CriterionAnnotators(criterion=None if at == NONE else names[at], **_figures(record.take(criterion == at)))
         for at in (answered if len(answered) > 1 else ())
     ]
-    return Annotators(**_figures(record), criteria=criteria)
+    figures = _figures(record)
+    figures["note"] = with_worse_criteria(figures["note"], criteria)
+    return Annotators(**figures, criteria=criteria)
 
 
 def agreements_in(record: PanelRecord) -> Agreements:

@@ -26,7 +26,13 @@ addEventListener("submit", (event) => {
   document.body.setAttribute("aria-busy", "true");
 });
 
-addEventListener("pageshow", () => {
+addEventListener("pageshow", (event) => {
+  // A page that the browser kept still shows the earlier item. One that it loaded again shows the next, and says so.
+  const notice = document.getElementById("went-back");
+  if (notice && !event.persisted && performance.getEntriesByType("navigation")[0]?.type === "back_forward") {
+    notice.className = "notice warn";
+    notice.hidden = false;
+  }
   isSending = false;
   document.body.removeAttribute("aria-busy");
 });
