@@ -399,7 +399,7 @@ class SampleRequest(TypedDict):
 
 
 class AnnotationRequest(TypedDict):
-    """One person's answer. It corrects only their own earlier one."""
+    """One person's answer. It replaces only that person's own earlier answer."""
 
     truth: str | float | bool | Mapping[str, Any]
     selected: NotRequired[bool]
@@ -1199,7 +1199,7 @@ class SampleItem(TypedDict):
 
 
 class Sample(TypedDict):
-    """Items to label. Work from the top: any first part is fair, except of a `teach` sample."""
+    """A list of items to label in order. Except in a `teach` sample, stopping early still leaves a fair sample."""
 
     id: str
     panel: str

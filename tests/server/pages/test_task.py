@@ -36,7 +36,7 @@ async def test_a_task_is_set_shown_edited_and_removed_on_the_panels_page(sqlite_
     ]
     form = await page.follow("Edit the task")
     assert form.html.textarea.string == TASK
-    assert "Nothing says what this panel decides" in (await form.press("Save the task", task=" ")).text("#task")
+    assert "This panel has no task" in (await form.press("Save the task", task=" ")).text("#task")
     assert (await sqlite_api.get("/v1/panels/p/task")).status_code == 404
 
 

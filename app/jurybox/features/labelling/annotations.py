@@ -53,7 +53,8 @@ class Annotations:
                 caller.may_label or is_asked_for or answers.is_conflict or answers.of(Person(answer.by, caller.name))
             ):
                 raise Forbidden(
-                    "This key can answer only an escalation, a conflict, or an item of the `sample` that it names."
+                    "This key can answer only an escalation, a conflict, or an item of a sample. If a sample drew this "
+                    "item, give the sample's id as `sample`."
                 )
             return [*answers.annotate(election_id, answer, caller.name, is_blind=not caller.may_label), *for_sample]
 

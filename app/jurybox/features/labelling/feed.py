@@ -48,7 +48,10 @@ def _page(connection: Connection, reach: Reach, panel: str | None, after: int, l
     The page ends early where the elections, which are read for their items, are large.
     """
     if after > chain.end_of_log(connection):  # Its follower would otherwise miss every outcome up to that place.
-        message = "This cursor is past the end of the log. It is of another database, or this one was restored."
+        message = (
+            "This cursor is past the end of the log. Either it comes from another database, or this database was "
+            "restored from a backup. To start again, leave the cursor empty."
+        )
         raise InvalidInput.at(["query", "cursor"], message)
     index, log = outcomes.c, audit_log.c
     query = select(index.sequence, log.sequence, log.size).join_from(

@@ -79,7 +79,7 @@ async def get_sample(call: Call, id: SampleId) -> Response:
 async def abandon_sample(call: Call, id: SampleId) -> Response:
     """Abandon a sample.
 
-    Its queue and its sheets then take no more answers. Those that were given are kept, and no figure changes.
+    The sample's page and sheets then take no more answers. The answers so far are kept, and no figure changes.
     """
     return call.reply(await call.service(Samples).abandon(id, call.caller))
 
@@ -88,13 +88,19 @@ async def abandon_sample(call: Call, id: SampleId) -> Response:
 async def get_sample_sheet(
     call: Call,
     id: SampleId,
-    by: Annotated[str | None, Query(max_length=LONGEST_NAME, description="The name to fill in under `by`.")] = None,
+    by: Annotated[
+        str | None,
+        Query(
+            max_length=LONGEST_NAME,
+            description="The person whom the sheet is for. Items that they have answered are left out.",
+        ),
+    ] = None,
     overlap: Annotated[bool, Query(description="List only the items that need a second person.")] = False,
 ) -> Response:
     """Download a sample as a spreadsheet.
 
-    It has the task's instructions and rubric, each item's text, its candidates or scale, and the columns `gold`,
-    `comment` and `by` to fill in. Nothing that a judge or another person said is on it.
+    The sheet has the task's instructions and rubric, each item's text and allowed answers, and the columns `gold`,
+    `comment` and `by` to fill in. It shows nothing that a judge or another person said.
     """
     sheet = await call.service(Samples).sheet(id, by, only_overlap=overlap)
     headers = {"Content-Disposition": f'attachment; filename="sample-{id}.csv"'}
@@ -113,21 +119,22 @@ async def get_sample_sheet(
 async def import_outcomes(
     call: Call,
     panel: Panel,
-    selected: Annotated[bool, Query(description="True where these were sought because of the votes.")] = False,
+    selected: Annotated[bool, Query(description="Set this if you picked these items because of their votes.")] = False,
     chosen_by: Annotated[ChosenBy | None, Query(description=CHOSEN_BY)] = None,
     encoding: Annotated[str | None, Query(description="The file's text encoding, such as `cp1250`.")] = None,
-    missing: Annotated[str | None, Query(description="More words that mean no outcome: `unclear,-1`.")] = None,
+    missing: Annotated[str | None, Query(description="More words that mean no outcome, such as `unclear,-1`.")] = None,
     by: Annotated[str | None, Query(description="The person who answered, for the rows that have no `by`.")] = None,
     replace: Annotated[bool, Query(description="Let a row with no `by` override other people's answers.")] = False,
 ) -> Response:
     """Give many outcomes at once.
 
-    Send a sample's sheet filled in, or any file with `item` (or `election`) and `gold`. Add `system` and
-    `criterion` where an id has several. A `gold` that is blank, `N/A` or `skip` is passed over. All rows are stored or
-    none. A row answers a sample only where its `sample` holds that sample's id, as on the sample's sheet.
+    Send a sample's filled sheet, or any file with the columns `item` (or `election`) and `gold`. If several items share
+    an id, add `system` and `criterion`. A row whose `gold` is blank, `N/A` or `skip` is passed over. Either all rows
+    are stored, or none is. A row counts as a sample's answer only if its column `sample` holds that sample's id.
 
-    A row with `by` is that person's annotation. Any other is the last word, and is refused where it would override
-    another person's answer, unless `replace` is set. A key with only `annotate` can send only annotations of a sample.
+    A row with a name in `by` is that person's annotation, and is kept beside other people's. A row with no name sets
+    the outcome directly, as the last word. Such a row is refused if it would override another person's answer, unless
+    `replace` is set. A key with only the scope `annotate` can send only named answers to a sample's items.
     """
     _require_label_for(call, selected=selected, chosen_by=chosen_by, replace=replace)
     upload = Sheet(
@@ -147,9 +154,12 @@ async def import_outcomes(
 async def record_annotation(call: Call, id: ElectionId) -> Response:
     """Give one person's answer.
 
-    Every person's answer is kept, and a new one corrects only their own. The item's outcome is their majority, or their
-    mean grade, unless it has been given a last word. A key with only `annotate` can answer an escalation, a conflict
-    or an item of the `sample` that it names, and cannot set `selected` or `chosen_by`.
+    Every person's answer is kept, and a new answer replaces only that person's own. The item's outcome is the people's
+    majority or mean grade, unless someone has set the outcome directly. The status is 409 if the request would
+    change an answer that is final, or one that another key gave under the same name.
+
+    A key with only the scope `annotate` can answer an escalation, a conflict, or an item of the sample in `sample`. It
+    cannot set `selected` or `chosen_by`.
     """
     request = validate(AnnotationRequest, call.data())
     _require_label_for(call, selected=request.selected, chosen_by=request.chosen_by)
@@ -160,18 +170,19 @@ async def record_annotation(call: Call, id: ElectionId) -> Response:
 async def list_annotations(call: Call, id: ElectionId) -> Response:
     """Read people's answers to an election's item.
 
-    They include the answers to other elections that judged the same text.
+    The list includes the answers to other elections that judged the same text.
     """
     return call.reply(await call.service(Annotations).of_election(id))
 
 
 @routes.delete("/v1/elections/{id}/annotations", scope=("label", "annotate"), reply=Annotation, problems=[409, 410])
 async def withdraw_annotation(
-    call: Call, id: ElectionId, by: Annotated[str, Query(description="The name under which it was given.")]
+    call: Call, id: ElectionId, by: Annotated[str, Query(description="The name under which the answer was given.")]
 ) -> Response:
     """Take one person's answer back.
 
-    Only the key that gave it can. The item's outcome is then that of the remaining answers.
+    Only the key that gave the answer can withdraw it, and a final answer cannot be withdrawn. The remaining answers
+    then decide the item's outcome.
     """
     return call.reply(await call.service(Annotations).withdraw(id, by, call.caller))
 
@@ -182,7 +193,7 @@ async def list_conflicts(
 ) -> Response:
     """List the items on which people differ, oldest first.
 
-    Another person's answer settles one where it makes a majority. So does `PUT /v1/elections/{id}/outcome`.
+    To settle a conflict, have another person answer the item, or set its outcome with `PUT /v1/elections/{id}/outcome`.
     """
     return call.reply(await call.service(Annotations).conflicts(panel, limit, int(cursor or 0)))
 
@@ -193,11 +204,14 @@ async def list_outcomes(
     panel: PanelName | None = None,
     wait: WaitSeconds = 0,
     limit: Limit = DEFAULT_LIMIT,
-    cursor: Annotated[str, Query(pattern="^[0-9]{0,18}$", description="The last `next_cursor`; empty at first.")] = "",
+    cursor: Annotated[
+        str, Query(pattern="^[0-9]{0,18}$", description="The previous reply's `next_cursor`. Leave it empty to start.")
+    ] = "",
 ) -> Response:
     """Follow outcomes, oldest first.
 
-    Corrections and withdrawals are among them. Whoever always sends the last `next_cursor` sees each once.
+    Corrections and withdrawals are listed too. Send each reply's `next_cursor` as the next `cursor`, and you see every
+    outcome exactly once.
     """
     return call.reply(await call.service(Feed).page(call.key.reach, panel, int(cursor or 0), limit, wait))
 

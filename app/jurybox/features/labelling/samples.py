@@ -79,7 +79,7 @@ def find_open(connection: Connection, sample_id: str) -> LogRecord:
     """Return the record of a sample that still takes answers. This is `find`, but raises Gone for an abandoned one."""
     record = find(connection, sample_id)
     if SAMPLE_ABANDONMENTS.about(connection, sample_id):
-        raise Gone("This sample has been abandoned, and takes no more answers. Those that were given are kept.")
+        raise Gone("This sample has been abandoned, and takes no more answers. The answers so far are kept.")
     return record
 
 

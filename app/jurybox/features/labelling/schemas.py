@@ -16,21 +16,25 @@ LARGEST_SAMPLE = 10_000
 
 
 class SampleRequest(StrictModel):
-    size: int = Field(default=100, ge=1, le=LARGEST_SAMPLE, description="Where fewer items qualify, all are drawn.")
+    size: int = Field(default=100, ge=1, le=LARGEST_SAMPLE, description="How many items to draw, at most.")
     purpose: Purpose = Field(
         default="measure",
-        description="`measure` draws uniformly, for accuracies, certificates and estimates. `teach` takes the "
-        "unlabelled items that would most improve the next fit. `compare` draws whole pairs of two `systems`' items. "
-        "`certify` draws where a certificate for `max_error` needs outcomes.",
+        description="`measure` draws at random, for accuracies, certificates and estimates. `teach` takes the "
+        "unlabelled items that would most improve the next fit. `compare` draws both `systems`' responses to the same "
+        "prompts. `certify` draws mostly the items that the jury is surest of, for a certificate of `max_error`.",
     )
-    seed: Seed | None = Field(default=None, description="If omitted, one is drawn and returned.")
+    seed: Seed | None = Field(
+        default=None, description="Repeats a draw. If omitted, a random seed is used and returned."
+    )
     system: str | None = Field(default=None, description="Draw only from this system's items.")
     criterion: str | None = Field(default=None, description="Draw only from this criterion's items.")
     topic: str | None = Field(default=None, description="Draw only from this topic's items.")
     systems: list[str] | None = Field(
         default=None, min_length=2, max_length=2, description="The two systems that a `compare` sample is for."
     )
-    max_error: float | None = Field(default=None, gt=0, lt=1, description="The rate that a `certify` sample is for.")
+    max_error: float | None = Field(
+        default=None, gt=0, lt=1, description="The error rate that a `certify` sample should help to certify."
+    )
     overlap: int = Field(
         default=0,
         ge=0,
@@ -59,14 +63,14 @@ class SampleRequest(StrictModel):
 
 
 class SampleItem(TypedDict):
-    election: Annotated[str, Field(description="The election that counts for the item.")]
+    election: Annotated[str, Field(description="The id of the election to answer for this item.")]
     item: str | None
     system: str | None
     criterion: str | None
     labelled: bool
-    people: Annotated[int, Field(description="How many people have annotated it.")]
+    people: Annotated[int, Field(description="How many people have answered the item.")]
     conflict: Annotated[
-        bool, Field(description="True where their answers have no majority, and nobody has settled that.")
+        bool, Field(description="True if people's answers have no majority, and nobody has settled the item.")
     ]
 
 
@@ -82,34 +86,40 @@ class SampleSummary(TypedDict):
     topic: str | None
     systems: list[str] | None
     max_error: float | None
-    size: Annotated[int, Field(description="Its items, less any that have been erased.")]
-    labelled: Annotated[int, Field(description="Its items that have an outcome.")]
-    conflicts: Annotated[int, Field(description="Its items on which people differ. They are not among `labelled`.")]
-    overlap: Annotated[int, Field(description="How many of its first items need two people's answers.")]
+    size: Annotated[int, Field(description="How many items the sample has, not counting erased ones.")]
+    labelled: Annotated[int, Field(description="How many of the sample's items have an outcome.")]
+    conflicts: Annotated[
+        int, Field(description="How many items have answers with no majority. They are not counted in `labelled`.")
+    ]
+    overlap: Annotated[int, Field(description="How many of the sample's first items need two people's answers.")]
     overlap_answered: Annotated[int, Field(description="How many of those items two people have answered.")]
     abandoned: Annotated[bool, Field(description="True once the sample takes no more answers.")]
-    skipped: Annotated[int, Field(description="In a random sample, unlabelled items before the last one answered.")]
+    skipped: Annotated[
+        int, Field(description="In a random sample, how many unanswered items come before the last answered item.")
+    ]
     created_at: datetime
     receipt: Receipt
 
 
 class Sample(SampleSummary):
-    """Items to label. Work from the top: any first part is fair, except of a `teach` sample."""
+    """A list of items to label in order. Except in a `teach` sample, stopping early still leaves a fair sample."""
 
     items: list[SampleItem]
 
 
 class Recorded(TypedDict):
     reading: Annotated[str, Field(description="How the file was read: the columns of its outcomes and its items.")]
-    recorded: Annotated[int, Field(description="Answers that were new, or corrections.")]
-    corrected: Annotated[int, Field(description="Of those, how many changed the person's own answer or an outcome.")]
-    unchanged: Annotated[int, Field(description="Rows that said nothing new.")]
-    conflicts: Annotated[int, Field(description="The file's items on which people now have no majority.")]
+    recorded: Annotated[int, Field(description="How many answers were stored, as new ones or as corrections.")]
+    corrected: Annotated[
+        int, Field(description="How many stored answers changed an outcome or their person's earlier answer.")
+    ]
+    unchanged: Annotated[int, Field(description="How many rows said nothing new, and so were not stored.")]
+    conflicts: Annotated[int, Field(description="How many of the file's items have answers with no majority.")]
     warnings: Annotated[list[str], Field(description="What was assumed in reading the file, such as its encoding.")]
 
 
 class AnnotationRequest(AnswerRequest):
-    """One person's answer. It corrects only their own earlier one."""
+    """One person's answer. It replaces only that person's own earlier answer."""
 
     by: str = Field(min_length=1, description="The person's name. A person is that name and the API key together.")
     sample: str | None = Field(
@@ -121,12 +131,12 @@ class Annotation(TypedDict):
     """One person's answer, or its withdrawal."""
 
     election: Annotated[
-        str, Field(description="The election that they answered. It may be an earlier one of the item.")
+        str, Field(description="The election that was answered. It may be an earlier election of the same item.")
     ]
-    truth: Annotated[str, Field(description="Spelt as the candidate that it means.")]
+    truth: Annotated[str, Field(description="The answer, spelt as the election spells that candidate.")]
     by: str
     comment: Comment
-    withdrawn: Annotated[bool, Field(description="True where this record takes `truth` back.")]
+    withdrawn: Annotated[bool, Field(description="True if this record withdraws the answer in `truth`.")]
     text_erased: Annotated[bool, Field(description="Whether a comment or a free-text answer was erased from it.")]
     created_at: datetime
     actor: Annotated[str, Field(description="The name of the key that sent it.")]
@@ -137,8 +147,12 @@ class ItemAnnotations(TypedDict):
     """What people have said of the text that an election judged."""
 
     items: Annotated[list[Annotation], Field(description="Each person's answer, in the order of their first answers.")]
-    conflict: Annotated[bool, Field(description="True where they have no majority, and nobody has settled that.")]
-    outcome: Annotated[Outcome | None, Field(description="The last word, or else their majority or mean.")]
+    conflict: Annotated[
+        bool, Field(description="True if the answers have no majority, and nobody has settled the item.")
+    ]
+    outcome: Annotated[
+        Outcome | None, Field(description="The last word if there is one, or else the answers' majority or mean grade.")
+    ]
 
 
 class ItemInConflict(TypedDict):
@@ -162,4 +176,4 @@ class FeedOutcome(Outcome):
 
 class FeedPage(TypedDict):
     items: list[FeedOutcome]
-    next_cursor: Annotated[str, Field(description="Never null: keep it, and send it to get what comes next.")]
+    next_cursor: Annotated[str, Field(description="Send this as `cursor` to get the next outcomes. It is never null.")]

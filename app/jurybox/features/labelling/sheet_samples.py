@@ -46,7 +46,7 @@ class SampleAnswers:
                 raise InvalidInput.at((), "The sample did not draw this item. Empty the row's `sample` cell.")
             return None
         if self._samples[name].is_abandoned:
-            message = "The sample has been abandoned. To keep this answer apart from it, empty the row's `sample` cell."
+            message = "The sample has been abandoned. To save this answer anyway, empty the row's `sample` cell."
             raise InvalidInput.at((), message)
         return self._samples[name], drawn
 
@@ -61,7 +61,7 @@ class SampleAnswers:
         sample, drawn = found
         name = sample.record.subject
         if row.by is None and drawn in self._overlaps[name] and sample.items[drawn].people < 2:
-            raise InvalidInput.at(["by"], "Two people are to answer this item. Fill in the name of the one who did.")
+            raise InvalidInput.at(["by"], "This item needs two people's answers, so fill in your name under `by`.")
         self.named[name] = sample.record.sequence
         if sample.is_random and drawn not in sample.answered:
             self._answered[name].add(drawn)

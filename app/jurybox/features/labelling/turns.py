@@ -118,7 +118,7 @@ class Turn:
         """
         if found := self._find_shown(election_id):
             return found
-        raise Conflict("That item is no longer open for you here.")
+        raise Conflict("That item is no longer open for you. Go on with the item that is shown.")
 
     def answer(self, election_id: str, answer: Answer, caller: Caller, sample: SampleState | None) -> str | None:
         """Log the person's annotation, and return their earlier answer if this one changes it.

@@ -21,7 +21,7 @@ class PausedForm(BaseModel):
     def refuse_if_too_soon(self) -> None:
         """Raise Conflict if the form came back before anyone could have read its page."""
         if 0 <= seconds_now() - self.drawn_at < PAUSE_SECONDS:
-            raise Conflict("That came too soon after this page appeared, so it was taken for a double press.")
+            raise Conflict("That came too soon after the page appeared, so it looked like a double press. Try again.")
 
 
 def seconds_now() -> float:

@@ -163,7 +163,7 @@ class _QueueRequest:
         match form.action:
             case "answer":
                 if earlier := await queues.answer(queue, person, form.item, form.truth, form.comment, call.caller):
-                    told = f"You had already answered that item with {quote(earlier)}. Your new answer replaces that."
+                    told = f"You had already answered that item with {quote(earlier)}. Your new answer replaces it."
                     return redirect_with(self._address, Notice("warn", [told]))
             case "undo":
                 withdrawn = await queues.undo(queue, person, form.item, call.caller)
@@ -220,6 +220,6 @@ def _sheet_notice(recorded: Recorded) -> Notice:
     if recorded["conflicts"]:
         saved += f" People now disagree on {counted(recorded['conflicts'], 'item')}."
     if not recorded["recorded"] + recorded["unchanged"]:
-        saved += " Its column gold is empty."
+        saved += " The sheet's column gold is empty."
     lines = [saved, *recorded["warnings"]]
     return Notice("good" if recorded["recorded"] and not recorded["warnings"] else "warn", lines)
