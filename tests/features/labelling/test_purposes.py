@@ -54,7 +54,7 @@ async def test_the_page_draws_both_kinds(sqlite_api):
         ({"purpose": "certify", "error_percent": "10"}, (None, 0.1)),
     ):
         address = (await sqlite_api.post("/ui/panels/p/samples", data=form | {"size": 4})).headers["location"]
-        sample = (await sqlite_api.get(address.replace("/ui/", "/v1/"))).json()
+        sample = (await sqlite_api.get(address.partition("?")[0].replace("/ui/", "/v1/"))).json()
         assert (sample["systems"], sample["max_error"]) == stored
 
 
