@@ -54,4 +54,4 @@ async def test_a_file_joins_the_answers_that_its_item_has_already(api):
 async def test_answers_to_other_votes_with_no_text_correct_nobody(sqlite_api):
     await imported(sqlite_api, [row("q", {"Ann": "A"}, question=None)])
     reply = await imported(sqlite_api, [row("q", {"Ann": "D"}, question=None, votes={"j": "D"})])
-    assert (reply["annotations"], "Use `replace`" in reply["warnings"][-1]) == (0, True)
+    assert (reply["annotations"], "use `replace`" in reply["warnings"][-1]) == (0, True)
