@@ -56,7 +56,7 @@ def test_a_spreadsheet_is_scored():
 def test_without_yes_it_gives_the_estimate_and_calls_nobody(models):
     result = run(QUESTIONS, "--limit", 3)
     assert (result.exit_code, result.stdout, models.requests) == (1, "", [])
-    assert result.stderr.startswith("3 of 4 questions: 9 calls, estimated cost 0.00")
+    assert result.stderr.startswith("3 of 4 questions: 9 calls. The estimated cost is 0.00")
     assert run([QUESTIONS[0] | {"id": at} for at in range(201)]).stderr.startswith("200 of 201 questions")
 
 

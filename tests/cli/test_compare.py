@@ -8,6 +8,7 @@ import jurybox
 from bench.rows import json_lines
 from jurybox.cli.compare import app
 from jurybox.infra.errors import Problem
+from jurybox.view.comparison import caption
 from tests.core.comparison.test_comparison import answers
 
 
@@ -31,7 +32,7 @@ def test_the_status_is_1_only_where_the_new_file_is_worse(run, passes, status, w
     assert result.exit_code == status
     assert result.stdout.startswith("Judges: 'a', 'b'.")
     assert f"\n\npr.jsonl is {words}" in result.stdout
-    assert "not for its size" in " ".join(result.stdout.split())
+    assert "may misjudge by how much" in " ".join(result.stdout.split())
 
 
 def test_one_file_two_files_and_the_library_agree(run):
@@ -84,3 +85,8 @@ def test_blank_and_missing_responses_are_listed_as_they_are_counted(run):
     assert (found["better_items"], found["worse_items"]) == (["q0"], ["q1", "q29"])
     assert found["judged"]["difference"] == pytest.approx(-1 / 30)
     assert "| `q1` | `Yes.` | *blank* |\n| `q29` | `Yes.` | *missing* |\n" in run([old, new[:-1]], "--markdown").stdout
+
+
+@pytest.mark.parametrize(("label", "fall"), [("pass", "2 percentage points"), (None, "0.02 points of the scale")])
+def test_the_margin_is_stated_in_the_unit_of_the_table(label, fall):
+    assert caption({"criteria": [{"label": label}]}, 0.02).endswith(f"The check allows a fall of up to {fall}.")

@@ -64,7 +64,7 @@ def test_without_yes_it_only_estimates(models, tmp_path):
     ensembles = write_ensembles(tmp_path, default=[models.member("a", "pass", input_price=1, output_price=2)])
     result = run_jurybox(*sums(tmp_path, 5), ensembles=ensembles, data_dir=tmp_path)
     assert (result.returncode, models.requests, list(tmp_path.glob("votes*"))) == (1, [], [])
-    assert "5 rows: at most 5 calls, estimated cost 0.00" in result.stderr
+    assert "5 rows: at most 5 calls. The estimated cost is 0.00" in result.stderr
 
 
 def test_killed_half_way_it_repeats_only_the_calls_in_flight(models, tmp_path):

@@ -1,5 +1,6 @@
 import json
 import re
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -118,7 +119,34 @@ def test_the_page_is_written_but_never_over_what_was_read(tmp_path):
 def test_it_begins_with_how_the_file_and_its_outcomes_were_read(tmp_path):
     (sheet := tmp_path / "sheet.csv").write_text("item,gold\nq,pass\n")
     shown = run([{"id": "q", "votes": {"a": "pass"}}], "--outcomes", str(sheet))
-    assert shown.startswith("Judges: 'a'. Outcomes: 1 of 1 items, from 'outcomes'.")
+    assert shown.startswith("Judges: 'a'. Outcomes: 1 of 1 items, from 'sheet.csv'.")
+
+
+@pytest.mark.parametrize(("labelled", "is_corrected"), [(10, False), (30, True)])
+def test_it_asks_for_labels_to_correct_a_mean_grade_only_if_that_is_not_yet_corrected(labelled, is_corrected):
+    rows = [
+        {
+            "id": n,
+            "scale": [1, 5],
+            "votes": {"a": 1 + n % 4, "b": 2 + n % 3},
+            "gold": 2 + n % 4 if n < labelled else None,
+        }
+        for n in range(60)
+    ]
+    shown = " ".join(run(rows, "--chosen-by", "random").split())
+    assert ("Estimate:" in shown, "can be corrected" in shown) == (is_corrected, not is_corrected)
+
+
+def test_the_share_of_votes_and_the_share_of_items_have_different_names_and_worth_is_explained():
+    examples = Path(__file__).parents[2] / "docs" / "examples"
+    files = [str(examples / "sums.csv"), "--outcomes", str(examples / "sums-outcomes.csv"), "--chosen-by", "random"]
+    shown = " ".join(CliRunner().invoke(app, files, catch_exceptions=False).stdout.split())
+    assert "Mean vote: The difference in the share of all votes" in shown
+    assert set(re.findall(r"Judges: (The .*?)\.", shown)) == {
+        "The share of items to which the judges' plurality gives the label"
+    }
+    assert "(worth 102)" in shown
+    assert "It is left out where the judges save no labelling." in shown
 
 
 def test_a_certificate_shows_the_share_and_the_error_of_each_label():
@@ -126,7 +154,7 @@ def test_a_certificate_shows_the_share_and_the_error_of_each_label():
         return [{"candidates": ["pass", "fail"], "votes": dict.fromkeys("abc", said), "gold": gold}] * count
 
     shown = run(rows("pass", "pass", 200) + rows("fail", "fail", 70) + rows("fail", "pass", 30))
-    assert "fail, at 15.0% overall 33.3% 30.0% (21.9 to 39.6%)" in " ".join(shown.split())
+    assert "fail (max error 15.0%) 33.3% 30.0% (21.9 to 39.6%)" in " ".join(shown.split())
 
 
 def test_the_page_has_the_worst_items_with_their_reasons(tmp_path):

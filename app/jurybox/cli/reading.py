@@ -34,7 +34,10 @@ Annotators = Annotated[
     list[str] | None,
     flag("NAME,…", "The columns or voters that are people and not judges, in the order in which they were asked."),
 ]
-Criteria = Annotated[list[str] | None, flag("NAME,…", "Columns that each hold one judge's votes on one criterion.")]
+Criteria = Annotated[
+    list[str] | None,
+    flag("NAME,…", "For a file from a single judge: the columns of its votes, one for each criterion."),
+]
 Ignore = Annotated[
     list[str] | None,
     flag("NAME,…", "Columns to keep only as metadata, so that they are not read as judges or outcomes."),

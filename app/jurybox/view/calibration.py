@@ -59,7 +59,7 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)
     labels = len(steps[0].get("labels", {})) if steps else 0
     by_label = {
-        f"{label}, at {step['max_error']:.1%} overall": own
+        f"{label} (max error {step['max_error']:.1%})": own
         for step in steps[: _MOST_ROWS_BY_LABEL // max(labels, 1)]
         for label, own in step.get("labels", {}).items()
     }

@@ -32,16 +32,18 @@ def as_view(found: SystemComparison, base: str, new: str, margin: float) -> Sect
         if items
     ]
     blocks: list[Block] = [figures_table(found), Sentences(worse), Sentences(found["notes"])]
-    return Section("", HEADLINES[found["verdict"]].format(base=base, new=new), blocks, caption(margin))
+    return Section("", HEADLINES[found["verdict"]].format(base=base, new=new), blocks, caption(found, margin))
 
 
-def caption(margin: float) -> str:
-    """Return the sentences that say how to read the table of figures."""
-    allowed = f" It may be worse by a margin of {margin:g}." if margin else ""
-    return (
-        "Differences are the new system's figure less the base's, in percentage points of the good label or in points "
-        f"of a grade, with 95% intervals.{allowed}"
+def caption(found: SystemComparison, margin: float) -> str:
+    """Return the sentences that say how to read the table of figures, and how large a fall the margin allows."""
+    falls = {"percentage points": margin * 100, "points of the scale": margin}
+    units = sorted(
+        {"percentage points" if each["label"] is not None else "points of the scale" for each in found["criteria"]}
     )
+    allowed = " or ".join(f"{falls[unit]:g} {unit}" for unit in units)
+    meaning = f"Each difference is the new system minus the base, in {' or '.join(units)}, with a 95% interval."
+    return f"{meaning} The check allows a fall of up to {allowed}." if margin else meaning
 
 
 def figures_table(found: SystemComparison) -> Table:
@@ -51,7 +53,7 @@ def figures_table(found: SystemComparison) -> Table:
         names("Criterion", map(row_name, criteria)),
         [
             names("Verdict", (each["verdict"] for each in criteria)),
-            Column("Judged", [difference_cell(each, each["judged"]) for each in criteria]),
+            Column("Mean vote", [difference_cell(each, each["judged"]) for each in criteria]),
             Column("Corrected", [difference_cell(each, each["corrected"]) for each in criteria]),
             Column("Pairs", [Number(each["pairs"], COUNT) for each in criteria]),
             Column("Unpaired", [Number(each["unpaired"] or None, COUNT) for each in criteria]),

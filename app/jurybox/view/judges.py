@@ -164,8 +164,8 @@ def label_use(parts: ReportParts) -> Iterator[Section]:
     if parts.report["commonest_label_accuracy"] is not None:
         totals["Fair outcomes"] = "outcomes"
         caption += (
-            " In brackets, `finds` is how often the judge gives the label when it is right (recall), and "
-            "`right` is how often the label is right when the judge gives it (precision)."
+            " `finds` is the judge's recall: the share of the items with this outcome that got the label. `right` is "
+            "its precision: the share of its votes for the label that match the outcome."
         )
     columns = []
     for label, share in shares.items():
@@ -182,8 +182,18 @@ def grades(parts: ReportParts) -> Iterator[Section]:
     if not (judges := parts.graders.rows):
         return
     columns = [
-        Column("Leniency", numbers(judges, "leniency", SIGNED_DECIMAL), "Above the other judges.", "second"),
-        Column("Bias", numbers(judges, "bias", SIGNED_DECIMAL), "Above the outcomes.", "first"),
+        Column(
+            "Leniency",
+            numbers(judges, "leniency", SIGNED_DECIMAL),
+            "How many points higher the judge grades than the other judges do.",
+            "second",
+        ),
+        Column(
+            "Bias",
+            numbers(judges, "bias", SIGNED_DECIMAL),
+            "How many points higher the judge grades than the outcomes.",
+            "first",
+        ),
         Column("RMSE", _linked_to_mistakes(numbers(judges, "rmse", DECIMAL), judges, parts), is_minor=True),
         Column("Correlation", numbers(judges, "correlation", DECIMAL), is_minor=True),
         Column("Mean grade", numbers(judges, "mean", DECIMAL), is_minor=True),

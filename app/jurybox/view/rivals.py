@@ -11,9 +11,10 @@ from jurybox.view.parts import ReportParts
 from jurybox.view.systems import difference_tables, to_settle
 
 _CAPTION = (
-    "Each system's figure less the base's, on the same items: in percentage points for a share, and in points for a "
-    "grade."
+    "Each difference is a system's figure minus the base's, on the same items. Shares are in percentage points, and "
+    "grades are in points of the scale."
 )
+_MEAN_VOTE = "The difference in the share of all votes for the label, or in the mean grade. No outcome corrects it."
 
 
 def verdicts(parts: ReportParts) -> Iterator[Section]:
@@ -60,8 +61,13 @@ def _verdict_tables(parts: ReportParts, rivals: Rivals) -> Iterator[Table]:
             for row in each["systems"]
         }
         columns = [
-            Column("Corrected", [difference_cell(row, row["corrected"]) for row in rows], "By the outcomes.", "first"),
-            Column("Judges", [difference_cell(row, row["judged"]) for row in rows], "By the votes alone.", "second"),
+            Column(
+                "Corrected",
+                [difference_cell(row, row["corrected"]) for row in rows],
+                "The difference after the outcomes correct the judges' bias.",
+                "first",
+            ),
+            Column("Mean vote", [difference_cell(row, row["judged"]) for row in rows], _MEAN_VOTE, "second"),
             names("Verdict", (row["verdict"] for row in rows)),
             Column("Pairs", numbers(rows, "pairs", COUNT), is_minor=True),
             to_settle(estimated.get(system) or {} for system in systems),

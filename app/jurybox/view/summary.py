@@ -133,11 +133,15 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
         )
         yield Figure("Effective size on grades", Number(grades["effective_size"], DECIMAL), explanation)
     if grades["alpha"] is not None:
-        ordinal = "" if grades["ordinal_alpha"] is None else f"; {grades['ordinal_alpha']:z.2f} by order alone"
+        ordinal = (
+            ""
+            if grades["ordinal_alpha"] is None
+            else f" It is {grades['ordinal_alpha']:z.2f} if grades are treated as ranks."
+        )
         yield Figure(
             "Agreement on grades",
             Number(grades["alpha"], DECIMAL, link=parts.items_link(disputed="true")),
-            f"Krippendorff's alpha{ordinal}.",
+            f"This is Krippendorff's alpha.{ordinal}",
         )
 
 

@@ -29,6 +29,10 @@ _MOST_UNFOLDED = 2
 """With more estimates by system than this, one table sums them up, and their own tables are folded."""
 _MOST_ROWS = 10_000
 """The most rows that a section's tables of systems hold between them, which bounds the size of a page."""
+_WORTH = (
+    '"Worth N" means that so narrow an interval would take N outcomes without the judges. It is left out where the '
+    "judges save no labelling."
+)
 
 
 def difference_tables(parts: ReportParts, left_out: Collection[str]) -> Iterator[Table]:
@@ -76,7 +80,7 @@ def _leaderboard(anchor: str, heading: str, board: Leaderboard, most: int = _MOS
     by_outcomes = numbers((row["by_outcomes"] or {} for row in rows), "rating", COUNT, "interval")
     columns = [
         names("Rank", (" to ".join(map(str, sorted(set(row["rank_interval"])))) for row in rows)),
-        Column("Judges", numbers(rows, "rating", COUNT, "interval"), "The rating by the judges' votes.", "second"),
+        Column("Rating", numbers(rows, "rating", COUNT, "interval"), "The rating by the judges' votes.", "second"),
         Column("Outcomes", by_outcomes, "The rating by fair outcomes alone.", "first"),
         Column("Comparisons", numbers(rows, "comparisons", COUNT), is_minor=True),
     ]
@@ -92,7 +96,7 @@ def _leaderboard(anchor: str, heading: str, board: Leaderboard, most: int = _MOS
 def _describe_correction(estimates: Sequence[NamedEstimate]) -> str:
     """Return a sentence that says whether outcomes have corrected any of these estimates for the judges' bias."""
     if any(row["interval"] for each in estimates for row in (each["overall"], *each["systems"])):
-        return "Outcomes correct what the judges say, and the interval holds however wrong they are."
+        return "The outcomes correct the judges' figure. The interval is valid even if the judges are biased."
     return "There are too few fair outcomes to correct this figure, so it has all of the judges' bias."
 
 
@@ -122,10 +126,20 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         worth = row["outcomes_worth"] or 0
         note = f"worth {worth:,}" if row["fair"] < min(worth, row["items"]) else ""
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
+    judged = (
+        "The share of items to which the judges' plurality gives the label."
+        if unit is PERCENT
+        else "The judges' mean grade."
+    )
     return [
-        Column("Estimate", numbers(rows, "estimate", unit, "interval"), "Corrected by the outcomes.", "first"),
-        Column("Judges", _judged_cells(rows, unit), "What the judges alone say.", "second"),
-        Column("Fair outcomes", outcomes, is_minor=True),
+        Column(
+            "Estimate",
+            numbers(rows, "estimate", unit, "interval"),
+            "The figure after the outcomes correct the judges' bias.",
+            "first",
+        ),
+        Column("Judges", _judged_cells(rows, unit), judged, "second"),
+        Column("Fair outcomes", outcomes, _WORTH if any(cell.note for cell in outcomes) else "", is_minor=True),
         Column("Items", numbers(rows, "items", COUNT), is_minor=True),
     ]
 

@@ -206,7 +206,13 @@ def test_a_file_of_outcomes_joins_the_votes():
 
 
 @pytest.mark.parametrize(
-    ("rows", "cause"), [("q,A", "several systems"), ("z,A", "no item 'z'"), ("r,A\nr,B", "another outcome")]
+    ("rows", "cause"),
+    [
+        ("q,A", "several systems"),
+        ("q,A\nq,B", "several systems"),
+        ("z,A", "no item 'z'"),
+        ("r,A\nr,B", "another outcome"),
+    ],
 )
 def test_an_outcome_that_fits_no_single_item_is_refused(rows, cause):
     with pytest.raises(InvalidInput, match=rf"outcomes, line \d: .*{cause}"):

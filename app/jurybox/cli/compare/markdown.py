@@ -29,7 +29,7 @@ def as_markdown(
             [table.names.heading, *(column.heading for column in table.columns)],
             ([_code(name.text), *map(cell_text, cells)] for name, *cells in rows),
         ),
-        caption(margin),
+        caption(found, margin),
         "\n".join(f"- {_note(note, found)}" for note in found["notes"][:_MOST_NOTES]),
     ]
     for criterion, items in zip(found["criteria"], worse, strict=False):

@@ -51,8 +51,8 @@ def report(
         bool,
         typer.Option(
             "--replace",
-            help="Where an item has several rows, count the last row. Also let an outcome that "
-            "names no person overrule people's answers.",
+            help="Where an item has several rows, count the last row. Also let a `gold` overrule the "
+            "annotators' answers, if its row has no name in the column `by`.",
         ),
     ] = False,
     task: reading.TaskFile = None,

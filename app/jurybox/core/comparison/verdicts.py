@@ -24,8 +24,8 @@ FEWEST_PAIRS = 20
 MOST_UNANSWERED = 0.2
 
 _DIRECTION_ONLY = (
-    "The judges' difference is good for the direction of a change, and not for its size. It assumes that the judges "
-    "make the same mistakes on both systems."
+    "The judges' votes show whether a system got better or worse, but may misjudge by how much. The comparison "
+    "assumes that the judges make the same mistakes on both systems."
 )
 
 

@@ -79,7 +79,8 @@ def checked_rows(
         count.refuse_strays(options, notes.read_as)
         if labels := (panel_labels or {}).get(name or ""):
             count.refuse_words_outside(labels, options, notes.read_as)
-    notes.reading = summary.describe(notes.read_as, (count.labels() for count in counts.values()))
+    files = [file.name for file in options.outcomes]
+    notes.reading = summary.describe(notes.read_as, files, (count.labels() for count in counts.values()))
 
 
 def _without_derived_gold(row: RecordedRow) -> RecordedRow:

@@ -60,6 +60,7 @@ def with_outcomes(
     by_name = _index_by_name(outcomes)
     joined: dict[int, tuple[str, str]] = {}
     last_named: dict[_Name, RecordedRow] = {}
+    refusal: InvalidInput | None = None
     for row in rows:
         item, answers = name_spellings(row.item.item or "")[-1], None
         criterion, system = fold(row.item.criterion or ""), fold(row.item.system or "")
@@ -73,14 +74,18 @@ def with_outcomes(
                     "is for, in a column `system` or `criterion`."
                 )
             answers = answers or _ItemAnswers(row, options, notes, replaces)
-            answers.add(each)
+            try:
+                answers.add(each)
+            except InvalidInput as error:  # A later row may show the real cause: that the id has several items.
+                refusal = refusal or error
         yield row
+    if refusal:
+        raise refusal
     for at, each in enumerate(outcomes):
         if at not in joined:  # An outcome need only fit one version of its item.
             named = [last_named[name] for name in _names_of(each.outcome) if name in last_named]
             no_item = f"The votes have no item {quote(each.outcome.item)} of this system and criterion."
             raise each.fault((named and text_mismatch(each.outcome.text, named[0].metadata)) or no_item)
-    notes.read_as["outcomes"] = "gold"
 
 
 def _read_sheets(files: Sequence[File], options: ReadOptions, notes: Notes) -> Iterator[_SheetRow]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, islice
+from pathlib import PurePath
 from typing import Any
 
 from jurybox.core.errors import InvalidInput, Suggestion, quote
@@ -42,13 +43,14 @@ class ReadingSummary:
         elif row.candidates and len(self._candidates) <= _MOST_NAMED:
             self._candidates[row.candidates] = None
 
-    def describe(self, read_as: Mapping[str, str], words: Iterable[list[str] | None]) -> str:
-        """Return the sentences.
+    def describe(self, read_as: Mapping[str, str], files: Iterable[str], words: Iterable[list[str] | None]) -> str:
+        """Return the sentences that name the judges, the outcomes' sources, the labels and the systems.
 
-        `read_as` gives each column's role. `words` has the labels of each criterion that declares none, or None for
-        one whose votes are free text.
+        `read_as` gives each column's role, and `files` names the separate files of outcomes. `words` has the labels of
+        each criterion that declares none, or None for one whose votes are free text.
         """
         golds = [heading for heading, role in read_as.items() if role in ("gold", "annotations")]
+        golds += [PurePath(file).name for file in files]
         outcomes = f"{self._outcomes:,} of {self._rows:,} items" + (f", from {_named(golds)}" if golds else "")
         words = list(words)
         labels = _distinct(chain(*self._candidates, *filter(None, words)))

@@ -66,8 +66,10 @@ class CostEstimate:
 
     def __str__(self) -> str:
         unknown = f" That leaves out {listed(self.unpriced)}, with no prices." if self.unpriced else ""
-        cost = f"estimated cost {self.likely:.4f} and at most {self.most:.4f}, in the currency of the prices"
-        return f"{counted(self.calls, 'call')}, {cost}.{unknown}"
+        cost = (
+            f"The estimated cost is {self.likely:.4f} and the maximum is {self.most:.4f}, in the currency of the prices"
+        )
+        return f"{counted(self.calls, 'call')}. {cost}.{unknown}"
 
 
 def usage_of(member: Member, completion: Completion) -> Usage:

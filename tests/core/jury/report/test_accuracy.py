@@ -95,7 +95,7 @@ def test_one_ballot_is_not_unanimity():
 def test_warnings_name_the_guesser_and_a_panel_that_trails_its_best_member():
     found = report(records(simulate(300, [*JURORS[:-1], Juror("sim-guesser", 0.25)])))
     assert [warning.split()[0] for warning in found["warnings"] if "chance" in warning] == ["sim-guesser"]
-    assert warned(found, "no better than the best judge", "sim-expert")
+    assert warned(found, "best judge matches or beats a plain vote", "sim-expert")
 
 
 def test_a_sound_panel_earns_no_warning():

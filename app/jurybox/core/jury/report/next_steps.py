@@ -52,10 +52,12 @@ def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> It
     elif step := next_step(record, calibration):
         yield step
     elif len(record.grades.seat) and (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0:
-        yield (
-            f"Label {counted(missing, 'more item')} at random, so that the mean grade can be corrected "
-            "for the judges' bias."
+        purpose = (
+            "so that the mean grade can be corrected for the judges' bias"
+            if fair < FEWEST_OUTCOMES
+            else "to measure the mean grade and each judge's bias more precisely"
         )
+        yield f"Label {counted(missing, 'more item')} at random, {purpose}."
     elif (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0 and record.turnout.any():
         how = "" if missing == unlabelled else " at random"
         yield f"Label {counted(missing, 'more item')}{how}, to measure the judges."

@@ -131,8 +131,8 @@ def _too_few_outcomes(workings: ReportWorkings) -> Iterator[str]:
         )
     elif fair < _ENOUGH_OUTCOMES:
         yield (
-            f"There are too few {kind} ({fair}) to tell which judges are better. Label at least "
-            f"{_ENOUGH_OUTCOMES} items."
+            f"There are too few {kind} ({fair}) to tell which judges are better. Comparing judges takes "
+            f"at least {_ENOUGH_OUTCOMES}."
         )
 
 
@@ -195,8 +195,8 @@ def _no_better_than_its_best(workings: ReportWorkings) -> Iterator[str]:
     together = ballots.design[its_elections].mean(workings.plurality_credits[its_elections]) or 0
     if together <= (best["accuracy"] or 0) + 1e-9:
         yield (
-            "A plain vote is no better than the best judge: on the same elections, plurality is right "
-            f"{together:.1%} of the time and {best['voter']} alone {best['accuracy']:.1%}. "
+            f"The best judge matches or beats a plain vote. On the same elections, {best['voter']} alone is right "
+            f"{best['accuracy']:.1%} of the time, and a plain vote {together:.1%}. "
             f"{_advice_on_weights(workings.calibration)}"
         )
 
