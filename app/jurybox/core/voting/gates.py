@@ -92,16 +92,19 @@ def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
 
     The runner-up is not promoted, because it did not win the vote.
     """
-    if block.candidate not in verdict.winners:
-        if not block.is_final:
-            return verdict
-        # Whoever the missing seats could elect might be the blocked candidate.
-        return replace(verdict, could_elect=lambda: verdict.could_elect() and None)
-    causes = (
+    causes = "; ".join(
         f"{listed(voters)} {fate}"
         for state, fate in _FATES.items()
         if (voters := [voter for voter, its in block.holders.items() if its == state])
     )
+    if block.candidate not in verdict.winners:
+        if verdict.winners and verdict.reason:  # The election escalates, and whoever answers it must know of the veto.
+            warning = f"The veto blocks {quote(block.candidate)}: {causes}."
+            verdict = replace(verdict, note=" ".join(filter(None, [verdict.note, warning])))
+        if not block.is_final:
+            return verdict
+        # Whoever the missing seats could elect might be the blocked candidate.
+        return replace(verdict, could_elect=lambda: verdict.could_elect() and None)
 
     def could_elect() -> bool | None:
         """Return whether the missing seats could lift the veto, or None if they might also change who leads."""
@@ -115,7 +118,7 @@ def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
         figure=None,
         fields=dict.fromkeys(verdict.fields),
         reason="vetoed",
-        note=f"{quote(block.candidate)} led, but cannot win: {'; '.join(causes)}.",
+        note=f"{quote(block.candidate)} led, but cannot win: {causes}.",
         could_elect=could_elect,
     )
 

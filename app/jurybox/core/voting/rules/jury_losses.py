@@ -48,7 +48,10 @@ def by_least_cost(
     escalation, note, conventions, least = weighed.escalation, weighed.note, weighed.conventions, min(expected)
     if not escalation and escalation_cost is not None and escalation_cost < least:
         escalation = "low_confidence"
-        note = f"The best decision is expected to cost {least:.4g}, and escalating costs {escalation_cost:g}."
+        note = (
+            f"Deciding {quote(profile.candidates[tiers[0][0]])} has the lowest expected cost, {least:.4g}. "
+            f"Asking a person costs only {escalation_cost:g}, so a person should decide."
+        )
     elif not escalation and "threshold" in weighed.details and tiers[0] != weighed.tiers[0]:
         escalation = "not_certified"
         note = "The decision of least expected cost is not the likeliest, and only the likeliest was certified."
