@@ -1,12 +1,11 @@
 """The manual's links lead somewhere, its settings are the product's, and its examples run."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from bench.harness.services import wait_until
+from bench.harness.model_server import completion
 from jurybox.features.registry import FEATURES
 from jurybox.infra.settings import EnvironmentSettings, Settings
 from tests.support.manual.examples import examples_by_page, examples_in, is_run
@@ -76,24 +75,80 @@ def test_a_newcomer_meets_no_example_that_is_not_run_except_to_install():
     assert [(page, line) for page, line in skipped if not INSTALLS.match(line)] == []
 
 
-@pytest.mark.slow
-def test_the_guide_to_a_gate_merges_rejects_and_waits_for_a_person(tmp_path):
-    assert len("\n".join(blocks(GUIDES / "gate-a-merge.md", "python")).splitlines()) < 20
-    with Reader(tmp_path) as reader, ThreadPoolExecutor() as threads:
+class Gate:
+    """Runs the guide's `may_merge` with scripted reviewers, and plays the person for whom it waits."""
+
+    def __init__(self, reader):
+        self.client, self._reader = reader.names["client"], reader
+        self._judge_item, self._get_outcome = self.client.judge_item, self.client.get_outcome
+        self.client.judge_item, self.client.get_outcome = self._judge, self._answer
+
+    def run(self, pull, votes, *, person=None, diff="A diff."):
+        """Return the election's status, and whether the change may merge. Waiting fails unless `person` answers."""
+        self._person = person
+        for model, vote in zip(("qwen2.5", "mistral-nemo", "llama3.2"), votes.split(), strict=True):
+            self._reader.models.script(model, completion("approve", delay=3) if vote == "hang" else vote)
+        self._overrides = {"cache": False} | ({"deadline_seconds": 1} if "hang" in votes else {})
+        may_merge = self._reader.names["may_merge"](pull, diff)
+        assert self._person is None, "The gate did not wait for the person."
+        return self.election["status"], may_merge
+
+    def _judge(self, ensemble, **request):
+        reply = self._judge_item(ensemble, **request | self._overrides)
+        (self.election,) = reply["items"]
+        return reply
+
+    def _answer(self, election_id, *, wait):
+        assert self._person, "The gate waited for a person."
+        self.client.record_outcome(election_id, truth=self._person)
+        self._person = None
+        return self._get_outcome(election_id, wait=wait)
+
+
+@pytest.fixture(scope="module")
+def gate(tmp_path_factory):
+    with Reader(tmp_path_factory.mktemp("gate")) as reader:
         assert reader.follow(EXAMPLES["docs/guides/gate-a-merge.md"]) == []
-        client = reader.names["client"]
+        yield Gate(reader)
 
-        def gate(pull, *votes):
-            """Return the election's status, and whether the change may merge once any escalation is approved."""
-            for model, vote in zip(("qwen2.5", "mistral-nemo", "llama3.2"), votes, strict=True):
-                reader.models.script(model, vote)
-            may_merge = threads.submit(reader.names["may_merge"], pull, f"The diff of {pull}.")
-            (election,) = wait_until(lambda: client.list_elections(item=pull)["items"], pull, seconds=20)
-            if election["status"] == "escalate":
-                client.record_outcome(election["id"], truth="approve")
-            return election["status"], may_merge.result()
 
-        assert gate("pull/101", "approve", "approve", "approve") == ("decided", True)
-        assert gate("pull/102", "reject", "reject", "approve") == ("decided", False)
-        assert gate("pull/103", "approve", "approve", "reject") == ("escalate", True)
-        assert gate("pull/104", "reject", "approve", "approve") == ("escalate", True)
+def test_the_guide_to_a_gate_takes_under_twenty_lines():
+    assert len("\n".join(blocks(GUIDES / "gate-a-merge.md", "python")).splitlines()) < 20
+
+
+@pytest.mark.slow
+def test_the_gate_merges_rejects_and_waits_for_a_person(gate):
+    assert gate.run("pull/101", "approve approve approve") == ("decided", True)
+    assert gate.run("pull/102", "reject reject approve") == ("decided", False)
+    assert gate.run("pull/103", "approve approve reject", person="approve") == ("escalate", True)
+    assert gate.run("pull/104", "reject approve approve", person="approve") == ("escalate", True)
+    assert gate.election["note"].startswith("Deciding 'reject' has the lowest expected cost")
+    assert gate.election["note"].endswith("The veto blocks 'approve': 'security' vetoed it.")
+
+
+@pytest.mark.slow
+def test_the_gate_keeps_to_a_rejection_on_a_rerun_of_the_same_diff(gate):
+    assert gate.run("pull/201", "approve approve reject", person="reject") == ("escalate", False)
+    rejected = gate.election["id"]
+    assert gate.run("pull/201", "approve approve approve") == ("decided", False)
+    assert gate.run("pull/201", "approve approve approve", diff="A better diff.") == ("decided", True)
+    assert gate.run("pull/201", "approve approve approve") == ("decided", False)
+    gate.client.withdraw_outcome(rejected)
+    assert gate.run("pull/201", "approve approve approve") == ("decided", True)
+
+
+@pytest.mark.slow
+def test_the_gate_waits_while_people_disagree(gate):
+    assert gate.run("pull/301", "approve approve approve") == ("decided", True)
+    gate.client.record_annotation(gate.election["id"], truth="reject", by="first")
+    assert gate.run("pull/301", "approve approve approve") == ("decided", False)
+    gate.client.record_annotation(gate.election["id"], truth="approve", by="second")
+    assert gate.run("pull/301", "approve approve approve", person="reject") == ("decided", False)
+
+
+@pytest.mark.slow
+def test_the_gate_goes_by_the_votes_that_arrive_when_most_reviewers_hang(gate):
+    assert gate.run("pull/401", "approve hang hang", person="reject") == ("escalate", False)
+    assert gate.run("pull/402", "hang approve hang", person="reject") == ("escalate", False)
+    assert "The veto blocks 'approve': 'security' failed." in gate.election["note"]
+    assert gate.run("pull/403", "hang hang hang") == ("no_winner", False)

@@ -119,6 +119,14 @@ def test_the_merge_gate(server, diff, status, verdict):
     assert f"Verdict: {verdict}" in done.stdout
 
 
+def test_the_merge_gate_does_not_merge_what_a_person_has_rejected(server, client):
+    approved = run(server, "examples/merge_gate.py", stdin="+limit = 0")
+    assert approved.returncode == 0
+    client.record_outcome(re.search(r"\(election (.+)\)", approved.stdout)[1], truth="reject")
+    rerun = run(server, "examples/merge_gate.py", stdin="+limit = 0")
+    assert (rerun.returncode, "A person has answered reject" in rerun.stdout) == (1, True)
+
+
 def test_self_consistency_finds_the_answers_and_stops_early(server):
     found = re.findall(r"\? (.+), after (\d+) of 40", run(server, "examples/self_consistency.py").stdout)
     assert [float(answer) for answer, _ in found] == [391, 0.375, 25]
