@@ -1147,7 +1147,7 @@ class GradePlan(TypedDict):
 
 
 class FrontierPoint(TypedDict):
-    """What polls achieve on one budget, if none of them runs in full for the record."""
+    """What polls achieve on one budget, if their `audit_share` is 0."""
 
     cost: float
     accuracy: float

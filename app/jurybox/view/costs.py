@@ -43,7 +43,8 @@ def accuracy_against_cost(parts: ReportParts) -> Iterator[Section]:
         )
     caption = (
         "Asking by price asks the judges one by one, and stops once the answer is clear. Costs are "
-        "for one decision, at your prices, without the polls that ask every judge for the record. "
+        "for one decision, at your prices. They assume `audit_share: 0`. By default, up to 5% of decisions ask every "
+        "judge as a check, and those use up to a tenth of a budget. "
         "Accuracies are on held-out outcomes."
     )
     yield Section("costs", _HEADING, blocks, caption)
@@ -55,7 +56,7 @@ def _findings(plan: Plan) -> Iterator[str]:
         best, point = plan["judges"][0], plan["frontier"][-1]
         yield f"Asking everyone is right {_for_its_cost(whole)}."
         yield f"The best single judge, {best['voter']}, is right {_for_its_cost(best)}."
-        yield f"Polls with `costs` and no `budget` are right about {_for_its_cost(point)}."
+        yield f"Asking by price with `close: when_likely` and no `budget` is right about {_for_its_cost(point)}."
     else:
         yield _NO_FRONTIER
     subset = plan["recommended"]

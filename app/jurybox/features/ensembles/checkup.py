@@ -74,9 +74,9 @@ async def check_ensembles(*, call: bool = False) -> AsyncIterator[EnsembleCheck]
             del members[label]
             yield EnsembleCheck(False, f"{label}: {lack}. Put the provider's key in it, or every call will fail.")
     if members:
-        yield EnsembleCheck(
-            True, f"One short question to each: {estimate((each, _QUESTION) for each in members.values())}"
-        )
+        # Two ensembles may each have a member of one name, so the estimate names members by their labels.
+        cost = estimate((each.model_copy(update={"name": label}), _QUESTION) for label, each in members.items())
+        yield EnsembleCheck(True, f"One short question to each: {cost}")
     if call:
         for (label, member), reply in zip(members.items(), await _ask(list(members.values())), strict=True):
             yield EnsembleCheck(

@@ -65,7 +65,7 @@ class CostEstimate:
     unpriced: tuple[str, ...]
 
     def __str__(self) -> str:
-        unknown = f" That leaves out {listed(self.unpriced)}, with no prices." if self.unpriced else ""
+        unknown = f" The cost omits members that have no prices: {listed(self.unpriced)}." if self.unpriced else ""
         cost = (
             f"The estimated cost is {self.likely:.4f} and the maximum is {self.most:.4f}, in the currency of the prices"
         )

@@ -48,7 +48,7 @@ class PricedAccuracy(TypedDict):
 
 
 class FrontierPoint(PricedAccuracy):
-    """What polls achieve on one budget, if none of them runs in full for the record."""
+    """What polls achieve on one budget, if their `audit_share` is 0."""
 
     budget: Annotated[float, Field(description="The `budget` to give a poll.")]
     cost_interval: tuple[float, float]
