@@ -111,7 +111,7 @@ async def test_short_requests_with_long_results_cannot_swell_a_batch(open_api):
 async def test_a_route_that_parses_on_the_event_loop_refuses_a_costly_body_unread(sqlite_api):
     url = f"/v1/elections/{(await hold(sqlite_api))['id']}/outcome"
     refused = await sqlite_api.put(url, content="[" + "{}," * 200_000 + "never reached", headers=JSON)
-    assert (refused.status_code, "at most 250,000" in refused.json()["detail"]) == (422, True)
+    assert (refused.status_code, "over 250,000" in refused.json()["detail"]) == (422, True)
 
 
 @pytest.mark.parametrize("body", [[], {}, {"elections": []}, {"elections": {}}, {"elections": [election()], "x": 1}])

@@ -81,7 +81,7 @@ def test_billed_retries_do_not_pass_the_ceiling(models, configure, monkeypatch, 
 
 def test_a_ceiling_needs_prices(models, configure):
     configure(models.member("judge", fair))
-    with pytest.raises(jurybox.InvalidInput, match="without prices"):
+    with pytest.raises(jurybox.InvalidInput, match="needs prices"):
         jurybox.judge(ROWS, task=TASK, max_cost=5)
 
 
