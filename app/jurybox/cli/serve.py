@@ -60,6 +60,7 @@ def serve(
             host=host,
             port=port,
             workers=workers,
+            http="jurybox.server.http_protocol:JoinedWritesProtocol",
             ws="none",
             log_config=None,
             access_log=False,

@@ -1,5 +1,6 @@
 """Logging, as JSON lines on standard error. Nothing that a caller sent may be written to the log."""
 
+import asyncio
 import logging
 import sys
 import traceback
@@ -12,6 +13,7 @@ from jurybox.infra import clock
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 
 _requests = logging.getLogger("jurybox.requests")
+_unwritten: list[str] = []
 
 
 def configure(level: str) -> None:
@@ -39,10 +41,22 @@ def silence() -> None:
 
 
 def log_request(**fields: object) -> None:
-    """Log one finished request. The line is written directly, as `logging` would take longer than a count does."""
+    """Log one finished request. The line is written directly, as `logging` would take longer than a count does.
+
+    The requests of one commit finish together, so the lines of one turn of the event loop share a write.
+    """
     if _requests.isEnabledFor(logging.INFO):
-        with suppress(OSError):  # A full disk must not fail a request that has succeeded.
-            sys.stderr.write(_json_line("info", _requests.name, "request", fields) + "\n")
+        if not _unwritten:
+            asyncio.get_running_loop().call_soon(_write_lines)
+        _unwritten.append(_json_line("info", _requests.name, "request", fields) + "\n")
+
+
+def _write_lines() -> None:
+    """Write the lines of the requests that have just finished."""
+    lines = "".join(_unwritten)
+    _unwritten.clear()
+    with suppress(OSError):  # A full disk is no reason to log another error.
+        sys.stderr.write(lines)
 
 
 def _json_line(level: str, logger: str, message: str, fields: dict[str, object]) -> str:

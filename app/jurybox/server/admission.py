@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from fastapi.routing import APIRoute
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from jurybox.core.errors import InvalidInput, quote
 from jurybox.core.voting.validation import unknown_field
@@ -48,12 +49,16 @@ class Admission:
         guard = self._guard
 
         class GuardedRoute(APIRoute):
+            def __init__(self, *args: Any, **kwargs: Any) -> None:
+                super().__init__(*args, **kwargs)
+                # With no parameters to read, FastAPI's handler would only add its overhead.
+                if not self.dependant.query_params and not self.dependant.path_params:
+                    self.app = _as_app(guard(operation, [], operation.endpoint))
+
             def get_route_handler(self) -> Handler:
                 """Return the route's handler, wrapped in the admission checks."""
                 queries = [parameter.alias for parameter in self.dependant.query_params]
-                # With no parameters to read, FastAPI's handler would only add its overhead.
-                is_plain = not queries and not self.dependant.path_params
-                return guard(operation, queries, operation.endpoint if is_plain else super().get_route_handler())
+                return guard(operation, queries, super().get_route_handler())
 
         return GuardedRoute
 
@@ -108,8 +113,8 @@ class Admission:
 
     async def _identify(self, call: Call) -> Key | None:
         """Return the caller's API key, or None if it has none. Raise `Forbidden` if the key lacks the scope."""
-        session = call.cookies.get(SESSION_COOKIE) if "cookie" in call.headers else None
-        authorization = call.headers.get("authorization")
+        session = call.cookies.get(SESSION_COOKIE) if call.header(b"cookie") else None
+        authorization = call.header(b"authorization")
         if authorization is None and session is None and "x-api-key" in call.headers:  # As Anthropic's SDKs send it.
             authorization = f"Bearer {call.headers['x-api-key']}"
         key = await self._sessions.identify(authorization or "", session)
@@ -127,12 +132,15 @@ class Admission:
         """
         setting = "max_history_bytes" if call.operation.uploads else "max_body_bytes"
         limit: int = getattr(self._settings, setting)
-        declared = call.headers.get("content-length", "")
+        declared = call.header(b"content-length") or ""
         if declared.isdecimal() and int(declared) > limit:
             raise _too_large(limit, setting)
-        chunks, size = [], 0
+        chunks, size, has_more = [], 0, True
         try:
-            async for chunk in call.stream():
+            while has_more:
+                if (message := await call.receive())["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                chunk, has_more = message.get("body", b""), message.get("more_body", False)
                 chunks.append(chunk)
                 size += len(chunk)
                 self._bytes_in_flight += len(chunk)
@@ -144,6 +152,16 @@ class Admission:
             self._bytes_in_flight -= size
             raise
         return b"".join(chunks)
+
+
+def _as_app(handle: Handler) -> ASGIApp:
+    """Return an ASGI app that answers each request with a handler, and leaves errors to the middleware around it."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        response = await handle(Request(scope, receive))
+        await response(scope, receive, send)
+
+    return app
 
 
 def _ask_for_a_key(call: Call) -> Response:
@@ -187,7 +205,7 @@ def _check_media_type(call: Call, accepts: list[str]) -> None:
     if call.media_type not in accepts:
         sent = f"not {quote(call.media_type)}" if call.media_type else "and none was sent"
         raise UnsupportedMediaType(f"The Content-Type must be {' or '.join(accepts)}, {sent}.")
-    if (encoding := call.headers.get("content-encoding", "identity")).lower() not in ("identity", ""):
+    if (encoding := call.header(b"content-encoding")) and encoding.lower() != "identity":
         raise UnsupportedMediaType(f"The body must not be compressed, but its Content-Encoding is {quote(encoding)}.")
 
 

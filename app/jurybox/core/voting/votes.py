@@ -9,11 +9,13 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import ClassVar, Literal, NamedTuple
 
+from msgspec import Struct
+
 Kind = Literal["choice", "ranking", "approval", "score", "distribution", "pairwise", "estimate", "judgement"]
 
 
-@dataclass(slots=True)
-class Ranking:
+# The two commonest kinds are structs, which are quicker to make and which the garbage collector need not track.
+class Ranking(Struct, gc=False):
     """A vote that orders the candidates, best first. The candidates that `order` leaves out tie for last."""
 
     kind: ClassVar[Kind] = "ranking"
@@ -83,8 +85,7 @@ class Distribution:
         return self
 
 
-@dataclass(slots=True)
-class Choice:
+class Choice(Struct, gc=False):
     """A vote for one candidate, chosen by name or meant by a free-text answer."""
 
     kind: ClassVar[Kind] = "choice"

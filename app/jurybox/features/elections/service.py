@@ -283,7 +283,8 @@ class Elections:
         facts = PanelFacts()
         if self._runtime.compute.is_light(len(submission.body)):
             pending_elections = await self._read_while_light(submission, facts)
-            await self._look_up(facts.lacking_for(pending_elections), facts)
+            if any(lacking := facts.lacking_for(pending_elections)):
+                await self._look_up(lacking, facts)
             if pending_elections[-1].contest.is_light:
                 entries = [facts.count(pending_elections[0])]
                 for pending in pending_elections[1:]:

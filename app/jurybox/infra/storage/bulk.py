@@ -36,29 +36,27 @@ def insert_if_absent(connection: Connection, table: Table, row: Mapping[str, Any
 
 async def _copy_rows(connection: DriverConnection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
     """Insert rows into a PostgreSQL table with a binary COPY."""
-    statement = f"COPY {table.name} ({quoted_columns(table)}) FROM STDIN (FORMAT BINARY)"
+    names = table.columns.keys()
+    quoted = ", ".join(f'"{name}"' for name in names)
+    statement = f"COPY {table.name} ({quoted}) FROM STDIN (FORMAT BINARY)"
     async with connection.cursor() as cursor, cursor.copy(statement) as copy:
-        copy.set_types(postgres_types(table))
-        for values in zip(*as_arrays(table, rows), strict=True):
-            await copy.write_row(values)
-
-
-def quoted_columns(table: Table) -> str:
-    """Return the names of a table's columns as SQL lists them: quoted, and separated by commas."""
-    return ", ".join(f'"{column.name}"' for column in table.columns)
+        copy.set_types(_postgres_types(table))
+        for row in with_json_as_text(table, rows):
+            await copy.write_row(list(map(row.get, names)))
 
 
 @cache
-def postgres_types(table: Table) -> Sequence[str]:
+def _postgres_types(table: Table) -> Sequence[str]:
     """Return PostgreSQL's name for the type of each of a table's columns."""
     dialect = postgresql.dialect()  # type: ignore[no-untyped-call]
     return [column.type.compile(dialect).lower() for column in table.columns]
 
 
-def as_arrays(table: Table, rows: Sequence[Mapping[str, Any]]) -> Iterator[list[Any]]:
-    """Turn rows into one list of values for each of the table's columns, as PostgreSQL's driver takes them."""
-    for name, is_json in _column_layout(table):
-        yield [row[name] and row[name].decode() for row in rows] if is_json else [row.get(name) for row in rows]
+def with_json_as_text(table: Table, rows: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
+    """Return the rows with each value that holds encoded JSON decoded to text, as PostgreSQL stores it."""
+    for name in _json_columns(table):
+        rows = [{**row, name: row[name] and row[name].decode()} for row in rows]
+    return rows
 
 
 def prefer_indexes(connection: Connection) -> None:
@@ -90,6 +88,6 @@ def in_parts(values: Iterable[T]) -> Iterator[list[T]]:
 
 
 @cache
-def _column_layout(table: Table) -> list[tuple[str, bool]]:
-    """Return the name of each of a table's columns, and whether the column holds encoded JSON."""
-    return [(column.name, isinstance(column.type, JsonBytes)) for column in table.columns]
+def _json_columns(table: Table) -> list[str]:
+    """Return the names of a table's columns that hold encoded JSON."""
+    return [column.name for column in table.columns if isinstance(column.type, JsonBytes)]

@@ -7,12 +7,12 @@ replica wrote or an idempotency key was used, the caller falls back on the ordin
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import count
 from typing import Any
 
 from psycopg import AsyncCursor
 
-from jurybox.infra.storage.bulk import as_arrays, postgres_types, quoted_columns
+from jurybox.core.formats.strict_json import dumps
+from jurybox.infra.storage.bulk import with_json_as_text
 from jurybox.infra.storage.chain import Extension, Write
 from jurybox.infra.storage.database import FAILURES, Postgres, commit_in_doubt
 from jurybox.infra.storage.postgres_connector import was_rejected
@@ -50,7 +50,7 @@ class FastAppend:
         extension = Extension.plan(self._end, writes, used={})
         statement = _append_statement(tuple(extension.rows))
         try:
-            await cursor.execute(statement, [*extension.end, self._end.hash, *_column_arrays(extension)])
+            await cursor.execute(statement, [*extension.end, self._end.hash, *_rows_as_json(extension)])
         except FAILURES as failure:
             if was_rejected(failure):
                 return None
@@ -77,23 +77,20 @@ class FastAppend:
         return self._cursor
 
 
-def _column_arrays(extension: Extension) -> Iterator[list[Any]]:
-    """Yield the array parameters of the append statement: one for each column of each table that gets rows."""
+def _rows_as_json(extension: Extension) -> Iterator[str]:
+    """Yield each table's rows as one JSON array, which psycopg sends much faster than an array for each column."""
     for table, rows in extension.rows.items():
-        yield from as_arrays(metadata.tables[table], rows)
+        yield dumps(with_json_as_text(metadata.tables[table], rows)).decode()
 
 
 @cache
 def _append_statement(tables: tuple[str, ...]) -> str:
     """Build the SQL that moves the chain's end and inserts rows into these tables, only if the end is as expected.
 
-    Each column is passed as one array, so the statement is the same, and can be prepared, for any number of rows.
+    Each table's rows are one parameter, so the statement is the same, and can be prepared, for any number of rows.
     """
-    parameters = count(4)
     steps = ["moved AS (UPDATE audit_head SET sequence = $1, hash = $2 WHERE hash = $3 RETURNING true)"]
-    for name in tables:
-        table = metadata.tables[name]
-        arrays = ", ".join(f"${next(parameters)}::{sql_type}[]" for sql_type in postgres_types(table))
-        rows = f"SELECT * FROM unnest({arrays}) WHERE EXISTS (TABLE moved)"
-        steps.append(f"new_{name} AS (INSERT INTO {name} ({quoted_columns(table)}) {rows})")
+    for parameter, name in enumerate(tables, 4):
+        rows = f"SELECT * FROM json_populate_recordset(NULL::{name}, ${parameter}) WHERE EXISTS (TABLE moved)"
+        steps.append(f"new_{name} AS (INSERT INTO {name} {rows})")
     return f"WITH {', '.join(steps)} TABLE moved"

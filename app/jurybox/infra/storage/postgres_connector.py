@@ -67,7 +67,7 @@ class Connector:
 
     async def _set_up(self, connection: DriverConnection) -> None:
         """Apply the session settings to a new connection or, behind a pooler, keep them in `transaction_setup`."""
-        # Quoting each value of an array as text would halve the number of elections stored in a second.
+        # Quoting each value of an array as text is slow for a query on many keys.
         connection.adapters.register_dumper(list, ListBinaryDumper)
         ((server_pid, has_lz4),) = await (await connection.execute(_DESCRIBE_SERVER)).fetchall()
         # A pooler makes up the process id that it greets a client with.

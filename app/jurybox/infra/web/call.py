@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope
 
 from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import dumps, loads
@@ -32,10 +33,19 @@ class Call(Request):
     """The whole body, already within its limit and of a media type that the operation accepts."""
     claim: KeyClaim | None = None
 
+    def __init__(self, scope: Scope, receive: Receive) -> None:
+        super().__init__(scope, receive)
+        self._first_headers: dict[bytes, bytes] = dict(reversed(scope["headers"]))
+
+    def header(self, name: bytes) -> str | None:
+        """Return the first header with this lower-case name, or None. It is quicker than `headers.get`."""
+        value = self._first_headers.get(name)
+        return None if value is None else value.decode("latin-1")
+
     @property
     def media_type(self) -> str:
         """The request's Content-Type, in lower case and without parameters such as the charset."""
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+        return (self.header(b"content-type") or "").partition(";")[0].strip().lower()
 
     @property
     def caller(self) -> Caller:
@@ -47,7 +57,7 @@ class Call(Request):
 
         A key in quotes is the same key as the bare one.
         """
-        key = self.headers.get("idempotency-key")
+        key = self.header(b"idempotency-key")
         if key is None:
             return None
         sender = self.key.name, self.scope["path"]
