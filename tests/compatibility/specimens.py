@@ -320,7 +320,10 @@ def _store_versions(session):
 
 
 def _store_people(session):
-    """Store a sample with an overlap, on whose items two people agree, conflict, withdraw an answer and skip."""
+    """Store a sample with an overlap, on whose items people agree, conflict, withdraw an answer and skip.
+
+    One more annotation is made final, and one comes from a sheet.
+    """
     rows = [{"id": f"q{at}", "candidates": ["pass", "fail"], "votes": {"judge": "pass"}} for at in range(5)]
     session.upload_lines("/v1/panels/people/history", rows)
     sample = session.create("/v1/panels/people/samples", {"size": 5, "overlap": 3, "seed": 1}, "/v1/samples")
@@ -333,9 +336,23 @@ def _store_people(session):
     session.client.delete(withdrawn, params={"by": "Second"}).raise_for_status()
     queue = sample.replace("/v1/", "/ui/")
     session.submit(queue, action="start", by="First")
-    (shown, *_) = re.findall(r'name="item" value="([^"]+)"', session.client.get(queue).text)
-    session.submit(queue, action="skip", item=shown, person="First")
-    session.paths += [agreed, conflict, withdrawn, "/v1/panels/people/conflicts", "/v1/outcomes?panel=people"]
+    skipped = _item_shown_in(session, queue)
+    session.submit(queue, action="skip", item=skipped, person="First")
+    final = _item_shown_in(session, queue)
+    session.submit(queue, action="answer", item=final, person="First", typed="pass")
+    session.submit(queue, action="reveal", item=final, person="First")
+    made_final, from_sheet = (f"/v1/elections/{election}/annotations" for election in (final, skipped))
+    assert session.client.delete(made_final, params={"by": "First"}).status_code == 409
+    row = f"{skipped},{sample.rpartition('/')[2]},fail,Third,I read it in the sheet."
+    assert session.upload_csv("/v1/panels/people/outcomes", f"jurybox_id,sample,gold,by,comment\n{row}")["recorded"]
+    session.paths += [agreed, conflict, withdrawn, made_final, from_sheet]
+    session.paths += ["/v1/panels/people/conflicts", "/v1/outcomes?panel=people"]
+
+
+def _item_shown_in(session, queue):
+    """Open the queue at this path, and return the id of the election that its page asks the person to answer."""
+    _, _, answer_form = session.client.get(queue).text.partition('<form class="answer"')
+    return re.search(r'name="item" value="([^"]+)"', answer_form)[1]
 
 
 def _store_polls(session):
