@@ -1,7 +1,9 @@
 """Defines the flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
 
+import inspect
 import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Collection, Mapping
+from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -69,6 +71,51 @@ Judges = Annotated[
     str | None,
     flag("scorers|models", "In an evaluation's log, treat its scorers or its evaluated models as the judges."),
 ]
+
+_FLAGS = {
+    "task": TaskFile,
+    "outcomes": OutcomesFile,
+    "chosen_by": ChosenBy,
+    "columns": Columns,
+    "voters": Voters,
+    "annotators": Annotators,
+    "criteria": Criteria,
+    "ignore": Ignore,
+    "candidates": Candidates,
+    "scale": Scale,
+    "missing": Missing,
+    "encoding": Encoding,
+    "judges": Judges,
+}
+
+Command = Callable[..., None]
+KeywordReader = Callable[[], dict[str, Any]]
+"""A function that calls `read_keywords` with the flags that a command was given."""
+
+
+def with_flags(without: Collection[str] = ()) -> Callable[[Command], Command]:
+    """Return a decorator that replaces a command's parameter `read_keywords` by the flags for reading votes."""
+    flags = [
+        inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+        for name, annotation in _FLAGS.items()
+        if name not in without
+    ]
+
+    def decorate(command: Command) -> Command:
+        @wraps(command)
+        def run(**arguments: Any) -> None:
+            given = {each.name: arguments.pop(each.name) for each in flags}
+            command(**arguments, read_keywords=partial(read_keywords, **given))
+
+        own = inspect.signature(command).parameters.values()
+        parameters = [
+            each for parameter in own for each in (flags if parameter.name == "read_keywords" else [parameter])
+        ]
+        run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
 
 
 def read_task_file(path: Path) -> "Task | None":

@@ -41,6 +41,7 @@ def serve(
     from jurybox.infra import logs
     from jurybox.infra.metrics import SHARED_FOLDER_VARIABLE
     from jurybox.infra.settings import Settings
+    from jurybox.server.http_protocol import UVICORN_OPTIONS
 
     settings = Settings.load()
     if not allow_unauthenticated:
@@ -60,14 +61,9 @@ def serve(
             host=host,
             port=port,
             workers=workers,
-            http="jurybox.server.http_protocol:JoinedWritesProtocol",
-            ws="none",
-            log_config=None,
-            access_log=False,
-            proxy_headers=False,
-            server_header=False,
             timeout_graceful_shutdown=_GRACE_SECONDS,
             timeout_worker_healthcheck=_LONGEST_STALL_SECONDS,
+            **UVICORN_OPTIONS,
         )
 
 

@@ -1,4 +1,4 @@
-"""Uvicorn's HTTP protocol, changed to send a response's headers and its body together."""
+"""Sets how uvicorn speaks HTTP for the server and the worker: a response's headers and body leave together."""
 
 import asyncio
 from typing import Any, cast
@@ -18,6 +18,16 @@ class JoinedWritesProtocol(HttpToolsProtocol):
     def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
         """Start serving a new connection, through a transport that joins its writes."""
         super().connection_made(cast("asyncio.Transport", _JoiningTransport(transport)))
+
+
+UVICORN_OPTIONS: dict[str, Any] = {
+    "http": JoinedWritesProtocol,
+    "ws": "none",
+    "log_config": None,
+    "access_log": False,
+    "proxy_headers": False,
+    "server_header": False,
+}
 
 
 class _JoiningTransport:

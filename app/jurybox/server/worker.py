@@ -16,6 +16,7 @@ from jurybox.infra.settings import Settings
 from jurybox.server.admission import Admission
 from jurybox.server.app import mount
 from jurybox.server.health import health_routes
+from jurybox.server.http_protocol import UVICORN_OPTIONS
 from jurybox.server.problems import answer_errors_as_problems
 
 _GRACE_SECONDS = 5
@@ -34,12 +35,8 @@ def work(settings: Settings, listener: socket.socket | None) -> None:
     config = uvicorn.Config(
         create_worker(settings),
         lifespan="on",
-        ws="none",
-        log_config=None,
-        access_log=False,
-        proxy_headers=False,
-        server_header=False,
         timeout_graceful_shutdown=_GRACE_SECONDS,
+        **UVICORN_OPTIONS,
     )
     uvicorn.Server(config).run(sockets=[listener] if listener else [])
 

@@ -18,6 +18,7 @@ _LIVE = "For a file of questions"
 
 
 @app.command()
+@reading.with_flags(without=["chosen_by"])
 def run(
     file: Annotated[
         typer.FileBinaryRead,
@@ -30,18 +31,8 @@ def run(
     seed: Annotated[
         int, typer.Option(min=0, max=2**63 - 1, help="The seed of the split into cross-validation folds.")
     ] = 0,
-    task: reading.TaskFile = None,
-    outcomes: reading.OutcomesFile = None,
-    columns: reading.Columns = None,
-    voters: reading.Voters = None,
-    annotators: reading.Annotators = None,
-    criteria: reading.Criteria = None,
-    ignore: reading.Ignore = None,
-    candidates: reading.Candidates = None,
-    scale: reading.Scale = None,
-    missing: reading.Missing = None,
-    encoding: reading.Encoding = None,
-    judges: reading.Judges = None,
+    *,
+    read_keywords: reading.KeywordReader,
     ensemble: Annotated[
         str | None,
         typer.Option(
@@ -76,20 +67,7 @@ def run(
     from jurybox.core.formats.options import ReadOptions
     from jurybox.core.formats.questions import holds_questions
 
-    keywords = reading.read_keywords(
-        task=task,
-        outcomes=outcomes,
-        columns=columns,
-        voters=voters,
-        annotators=annotators,
-        criteria=criteria,
-        ignore=ignore,
-        candidates=candidates,
-        scale=scale,
-        missing=missing,
-        encoding=encoding,
-        judges=judges,
-    )
+    keywords = read_keywords()
     path = getattr(file, "name", "<stdin>")
     data, source = file.read(), "standard input" if path == "<stdin>" else Path(path).name
     if out:

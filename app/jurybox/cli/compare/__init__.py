@@ -18,6 +18,7 @@ _WORSE = 1
 
 
 @app.command()
+@reading.with_flags()
 def compare(
     files: Annotated[
         list[typer.FileBinaryRead],
@@ -54,19 +55,8 @@ def compare(
     replace: Annotated[
         bool, typer.Option("--replace", help="Where an item has several rows, count the last row.")
     ] = False,
-    task: reading.TaskFile = None,
-    outcomes: reading.OutcomesFile = None,
-    chosen_by: reading.ChosenBy = None,
-    columns: reading.Columns = None,
-    voters: reading.Voters = None,
-    annotators: reading.Annotators = None,
-    criteria: reading.Criteria = None,
-    ignore: reading.Ignore = None,
-    candidates: reading.Candidates = None,
-    scale: reading.Scale = None,
-    missing: reading.Missing = None,
-    encoding: reading.Encoding = None,
-    judges: reading.Judges = None,
+    *,
+    read_keywords: reading.KeywordReader,
 ) -> None:
     """Say whether a new system is worse than a base. Exit with 1 if it clearly is, and with 2 for bad input."""
     from jurybox.cli.compare.markdown import as_markdown
@@ -82,21 +72,7 @@ def compare(
         raise Problem("Give two files, or one file and two of its systems as --base and --new.")
     if as_json and markdown:
         raise Problem("Give --json or --markdown, not both.")
-    keywords = reading.read_keywords(
-        task=task,
-        outcomes=outcomes,
-        chosen_by=chosen_by,
-        columns=columns,
-        voters=voters,
-        annotators=annotators,
-        criteria=criteria,
-        ignore=ignore,
-        candidates=candidates,
-        scale=scale,
-        missing=missing,
-        encoding=encoding,
-        judges=judges,
-    )
+    keywords = read_keywords()
     options, notes = ReadOptions.of(**keywords), Notes()
     contents = [File(str(getattr(file, "name", "-")), file.read()) for file in files]
     sources = SystemSource("base", contents[0], base), SystemSource("new", contents[-1], new)

@@ -19,6 +19,7 @@ _MOST_NAMED = 2
 
 
 @app.command()
+@reading.with_flags()
 def report(
     files: Annotated[
         list[typer.FileBinaryRead],
@@ -55,19 +56,8 @@ def report(
             "annotators' answers, if its row has no name in the column `by`.",
         ),
     ] = False,
-    task: reading.TaskFile = None,
-    outcomes: reading.OutcomesFile = None,
-    chosen_by: reading.ChosenBy = None,
-    columns: reading.Columns = None,
-    voters: reading.Voters = None,
-    annotators: reading.Annotators = None,
-    criteria: reading.Criteria = None,
-    ignore: reading.Ignore = None,
-    candidates: reading.Candidates = None,
-    scale: reading.Scale = None,
-    missing: reading.Missing = None,
-    encoding: reading.Encoding = None,
-    judges: reading.Judges = None,
+    *,
+    read_keywords: reading.KeywordReader,
 ) -> None:
     """Say how good the judges are, how good the systems that they judged are, and what to do next."""
     from jurybox.cli.report.analysis import analyse_files, read_price_file, steps_for_a_file
@@ -78,21 +68,7 @@ def report(
     from jurybox.view import build_view
     from jurybox.view.parts import ViewOptions, gather_parts
 
-    keywords = reading.read_keywords(
-        task=task,
-        outcomes=outcomes,
-        chosen_by=chosen_by,
-        columns=columns,
-        voters=voters,
-        annotators=annotators,
-        criteria=criteria,
-        ignore=ignore,
-        candidates=candidates,
-        scale=scale,
-        missing=missing,
-        encoding=encoding,
-        judges=judges,
-    )
+    keywords = read_keywords()
     names = [str(getattr(file, "name", "-")) for file in files]
     if html and html.resolve() in {Path(name).resolve() for name in names}:
         raise InvalidInput.at(("--html",), f"{html} is one of the files to read.")

@@ -1,8 +1,11 @@
 """The checks that `jurybox audit verify` makes of stored elections, outcomes and annotations."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
+
+from sqlalchemy import Table
 
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.core.voting import InvalidInput, JuryModel, count
@@ -53,31 +56,27 @@ def record_kinds(database: Database, find_calibration: CalibrationLookUp) -> Ite
                 findings.append(AuditFinding(record.sequence, message, is_damage=False))
         return findings
 
-    async def check_outcomes(records: Sequence[LogRecord]) -> list[AuditFinding]:
-        """Return a finding for each outcome whose index row was edited or deleted."""
-        rows = await database.read(store.rows_at, store.outcomes, [record.sequence for record in records])
+    async def check_rows(
+        table: Table, expected: Callable[[LogRecord], dict[str, Any]], records: Sequence[LogRecord]
+    ) -> list[AuditFinding]:
+        """Return a finding for each outcome or annotation whose row in an index table was edited or deleted."""
+        rows = await database.read(store.rows_at, table, [record.sequence for record in records])
         panels = await database.read(store.panels_of, [record.subject for record in records])
         findings = []
         for record in records:
             panel = {"panel": panels[record.subject]} if record.subject in panels else {}
-            withdrawn = record.contents().get("withdrawn")
-            findings += check_index(record, {"election_id": record.subject, "withdrawn": withdrawn, **panel}, rows)
+            findings += check_index(record, expected(record) | panel, rows)
         return findings
 
-    async def check_annotations(records: Sequence[LogRecord]) -> list[AuditFinding]:
-        """Return a finding for each annotation whose index row was edited or deleted."""
-        rows = await database.read(store.rows_at, store.annotations, [record.sequence for record in records])
-        panels = await database.read(store.panels_of, [record.subject for record in records])
-        findings = []
-        for record in records:
-            panel = {"panel": panels[record.subject]} if record.subject in panels else {}
-            person = Person(record.contents().get("by"), record.actor)
-            findings += check_index(record, {"person": person.identity, **panel}, rows)
-        return findings
+    def outcome_row(record: LogRecord) -> dict[str, Any]:
+        return {"election_id": record.subject, "withdrawn": record.contents().get("withdrawn")}
+
+    def annotation_row(record: LogRecord) -> dict[str, Any]:
+        return {"person": Person(record.contents().get("by"), record.actor).identity}
 
     yield RecordKind(ELECTION, check_elections, store.erase, _columns, index=store.elections)
-    yield RecordKind(OUTCOME, check_outcomes, columns=dict, index=store.outcomes)
-    yield RecordKind(ANNOTATION, check_annotations, columns=dict, index=store.annotations)
+    for kind, table, row in (OUTCOME, store.outcomes, outcome_row), (ANNOTATION, store.annotations, annotation_row):
+        yield RecordKind(kind, partial(check_rows, table, row), columns=dict, index=table)
 
 
 def _columns(contents: Mapping[str, Any]) -> dict[str, object]:

@@ -1,12 +1,11 @@
 """Counts by Copeland's rule, in which a candidate earns a point for each rival that it beats."""
 
-from jurybox.core.voting.algorithms.head_to_head import head_to_head
-from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorcet_could_change
+from jurybox.core.voting.algorithms.margin_scores import by_margin_scores
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
-from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
+from jurybox.core.voting.rule_api.verdict import Verdict
 
 
 def copeland(profile: Profile, context: RuleContext[Options]) -> Verdict:
@@ -14,20 +13,7 @@ def copeland(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
     A pair that nobody compared is tied.
     """
-    _, margins, details = head_to_head(profile)
-    verdict = by_totals(profile, _half_points(margins, 0), 2)
-    verdict.details = details
-
-    def could_change() -> bool | None:
-        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
-        missing = profile.missing_weight
-        overlap = bounds_overlap(profile, verdict, _half_points(margins, missing), _half_points(margins, -missing))
-        if overlap or profile.declared:
-            return overlap
-        return condorcet_could_change(profile, margins, verdict, lambda changed: copeland(changed, context))
-
-    verdict.could_change = could_change
-    return verdict
+    return by_margin_scores(profile, _half_points, 2)
 
 
 def _half_points(margins: Matrix, boost: int) -> list[int]:

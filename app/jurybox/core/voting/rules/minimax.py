@@ -1,12 +1,11 @@
 """Counts by minimax, which elects the candidate whose worst defeat has the smallest margin."""
 
-from jurybox.core.voting.algorithms.head_to_head import head_to_head
-from jurybox.core.voting.algorithms.missing_votes import bounds_overlap, condorcet_could_change
+from jurybox.core.voting.algorithms.margin_scores import by_margin_scores
 from jurybox.core.voting.options import Options
 from jurybox.core.voting.pairwise import Matrix
 from jurybox.core.voting.profile import Profile
 from jurybox.core.voting.rule_api.context import RuleContext
-from jurybox.core.voting.rule_api.verdict import Verdict, by_totals
+from jurybox.core.voting.rule_api.verdict import Verdict
 
 
 def minimax(profile: Profile, context: RuleContext[Options]) -> Verdict:
@@ -14,20 +13,7 @@ def minimax(profile: Profile, context: RuleContext[Options]) -> Verdict:
 
     A candidate's score is minus that margin, and 0 if it is undefeated.
     """
-    _, margins, details = head_to_head(profile)
-    verdict = by_totals(profile, _worst_defeats(margins, 0), profile.unit)
-    verdict.details = details
-
-    def could_change() -> bool | None:
-        """Return whether the missing seats could change the winners, or None if that cannot be proved."""
-        missing = profile.missing_weight
-        overlap = bounds_overlap(profile, verdict, _worst_defeats(margins, missing), _worst_defeats(margins, -missing))
-        if overlap or profile.declared:
-            return overlap
-        return condorcet_could_change(profile, margins, verdict, lambda changed: minimax(changed, context))
-
-    verdict.could_change = could_change
-    return verdict
+    return by_margin_scores(profile, _worst_defeats, profile.unit)
 
 
 def _worst_defeats(margins: Matrix, boost: int) -> list[int]:
