@@ -3,12 +3,13 @@
 from dataclasses import replace
 from functools import cache
 from statistics import fmean
+from unittest.mock import patch
 
 import pytest
 
 from jurybox.core.jury.leans import Leans
-from jurybox.core.jury.pricing.schedule import best_within
-from jurybox.core.jury.pricing.search import learn_cascades
+from jurybox.core.jury.pricing.schedule import Schedule, best_within
+from jurybox.core.jury.pricing.search import Cascade, learn_cascades
 from jurybox.core.jury.simulation import Juror, simulate
 from jurybox.core.voting import read_contest
 from jurybox.features.polls.closing import reason_to_close
@@ -86,3 +87,22 @@ def test_polls_on_every_system_and_on_every_known_topic_share_one_replay():
 def test_polls_on_topics_that_the_calibration_does_not_know_share_one_replay():
     plain, other = contest_of({}, LABELS), contest_of({}, LABELS, topic="cookery")
     assert brief_for(plain, calibration(), ASKING) == brief_for(other, calibration(), ASKING)
+
+
+def test_audits_do_not_push_every_poll_down_to_a_far_cheaper_way_of_asking():
+    def cascade(order, regret):
+        return Cascade(order, (), (0.0,) * (len(order) - 1) + (1.0,), regret, regret, 300)
+
+    cascades = [cascade(("cheap",), 0.1), cascade(("cheap", "plain", "weak"), 0.01)]
+    opened, lots = contest_of({}, LABELS), [(at + 0.5) / 400 for at in range(400)]
+
+    def spent(audit_share):
+        """Return what the polls of all the lots spend on a budget of 6, which is just what the better way costs."""
+        asking = Asking("when_likely", audit_share, PRICES, budget=6)
+        with patch.object(Schedule, "of", lambda cascade, _, share: (cascade.cost(PRICES), share)):
+            drawn = [make_schedule(opened, calibration(), asking, cascades, lot) for lot in lots]
+        return [sum(PRICES.values()) if lot < share else cost for lot, (cost, share) in zip(lots, drawn, strict=True)]
+
+    assert set(spent(0)) == {6}
+    assert fmean(spent(0.05)) == pytest.approx(6, abs=0.05)
+    assert spent(0.05).count(6) > 0.85 * len(lots)

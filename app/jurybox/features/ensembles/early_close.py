@@ -38,7 +38,9 @@ async def with_schedule(runtime: Runtime, plan: CallPlan, prices: Mapping[str, f
         # A measured price moves, so a budget that falls short of it must not start to refuse every request.
         asking = asking._replace(budget=max(asking.budget, _least_cost(contest, prices or {})))
     cascades = await _cascades_in_time(runtime, plan, contest, calibration, asking)
-    schedule = await runtime.compute.count(_size(contest), make_schedule, contest, calibration, asking, cascades)
+    schedule = await runtime.compute.count(
+        _size(contest), make_schedule, contest, calibration, asking, cascades, plan.lot
+    )
     if close_in_force(asking.close, schedule.audit_share, plan.lot) == "when_full":
         return plan
     # The count must use the calibration that stopped the asking, even if the panel is refitted meanwhile.

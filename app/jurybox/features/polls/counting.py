@@ -104,7 +104,7 @@ def configure(
     with _located_within("profile"):
         _count(proposal.pending, calibration)
     criterion = proposal.task.criterion(request.criterion) if proposal.task else None
-    schedule = make_schedule(contest, calibration, request.asking, cascades)
+    schedule = make_schedule(contest, calibration, request.asking, cascades, lot)
     return PollConfig(
         request=proposal.data,
         in_force=close_in_force(request.asking.close, schedule.audit_share, lot),

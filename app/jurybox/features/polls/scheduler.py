@@ -1,7 +1,8 @@
 """The service that says whom to ask, for polls and for ensembles.
 
     asking = Asking(close, audit_share, costs, budget)
-    schedule = await runtime.service(Scheduler).schedule(contest, calibration, asking)
+    cascades = await runtime.service(Scheduler).cascades(contest, calibration, asking)
+    schedule = make_schedule(contest, calibration, asking, cascades, lot)
     in_force = close_in_force(close, schedule.audit_share, lot)
 
 Then, until `reason_to_close(contest, in_force, calibration, schedule)` gives a reason, ask the next
@@ -13,11 +14,10 @@ from dataclasses import dataclass, field
 
 from jurybox.core.jury.calibration import Calibration
 from jurybox.core.jury.model import ChoiceModel
-from jurybox.core.jury.pricing.schedule import Schedule
 from jurybox.core.jury.pricing.search import MOST_REPLAYS, Brief, Cascade, learn_cascades
 from jurybox.core.voting import Contest
 from jurybox.features.panels.observations import loading
-from jurybox.features.polls.scheduling import Asking, brief_for, check_asking, make_schedule
+from jurybox.features.polls.scheduling import Asking, brief_for
 from jurybox.infra.cache import LruCache
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.single_flight import SingleFlight
@@ -37,17 +37,12 @@ class _Lesson:
 
 
 class Scheduler:
-    """Makes schedules. What it learns from a panel's record is kept for each calibration and `Brief`."""
+    """Learns cascades from a panel's record, and keeps them for each calibration and `Brief`."""
 
     def __init__(self, runtime: Runtime) -> None:
         self._runtime = runtime
         self._cache: LruCache[tuple[str, int | None, Brief], list[Cascade]] = LruCache(_KEPT_IN_MEMORY)
         self._learn = SingleFlight(self._learn_unless_kept)
-
-    async def schedule(self, contest: Contest, calibration: Calibration | None, asking: Asking) -> Schedule:
-        """Return the schedule for a contest in which nobody has been heard yet, or raise InvalidInput."""
-        check_asking(contest, asking)
-        return make_schedule(contest, calibration, asking, await self.cascades(contest, calibration, asking))
 
     async def cascades(self, contest: Contest, calibration: Calibration | None, asking: Asking) -> Sequence[Cascade]:
         """Return the cascades that `make_schedule` chooses from. Only the first call for some prices takes long."""

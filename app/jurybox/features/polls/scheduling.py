@@ -15,8 +15,8 @@ from jurybox.core.jury.pricing.replay import Stakes
 from jurybox.core.jury.pricing.schedule import (
     Schedule,
     affordable_seats,
-    best_within,
     closest_to_whole_jury,
+    drawn_within,
     split_budget,
 )
 from jurybox.core.jury.pricing.search import Brief, Cascade
@@ -82,20 +82,23 @@ def brief_for(contest: Contest, calibration: Calibration | None, asking: Asking)
 
 
 def make_schedule(
-    contest: Contest, calibration: Calibration | None, asking: Asking, cascades: Sequence[Cascade] = ()
+    contest: Contest, calibration: Calibration | None, asking: Asking, cascades: Sequence[Cascade] = (), lot: float = 0
 ) -> Schedule:
-    """Return the schedule of a poll in which nobody has been heard yet. `cascades` were learned for its `brief_for`."""
+    """Return the schedule of a poll in which nobody has been heard yet. `cascades` were learned for its `brief_for`.
+
+    `lot` is the random number that `close_in_force` is given too.
+    """
     order = ask_next(contest, calibration, asking.costs)
     if asking.budget is not None:
         require_confidence(calibration, "budget")
-        return _within_budget(contest, asking, asking.budget, order, cascades)
+        return _within_budget(contest, asking, asking.budget, order, cascades, lot)
     if cascades:
         return Schedule.of(closest_to_whole_jury(cascades), order, asking.audit_share)
     return Schedule(order, _asked_in_any_case(contest, calibration, asking, order), audit_share=asking.audit_share)
 
 
 def _within_budget(
-    contest: Contest, asking: Asking, budget: float, order: Sequence[str], cascades: Sequence[Cascade]
+    contest: Contest, asking: Asking, budget: float, order: Sequence[str], cascades: Sequence[Cascade], lot: float
 ) -> Schedule:
     """Return the most accurate schedule within a budget. With no cascades, it asks as much of `order` as fits."""
     prices, veto = _prices(contest, asking), contest.request.veto
@@ -103,10 +106,12 @@ def _within_budget(
     cheapest = sorted(order, key=lambda voter: (voter not in holders, prices[voter]))
     forced = cheapest[: max(len(holders), contest.request.quorum or 0)]
     least = fsum(prices[voter] for voter in forced or cheapest[:1])
-    audit_share, budget = split_budget(budget, asking.audit_share, least, fsum(prices.values()))
+    audit_share, left = split_budget(budget, asking.audit_share, least, fsum(prices.values()))
     if cascades:
-        return Schedule.of(best_within(cascades, prices, budget), order, audit_share)
-    order, stops = affordable_seats(list(dict.fromkeys([*forced, *order])), prices, budget, len(forced))
+        # The lowest lots are drawn for the audit, so the others are spread over [0, 1) again.
+        lot = (lot - audit_share) / (1 - audit_share) if lot > audit_share else 0
+        return Schedule.of(drawn_within(cascades, prices, budget, left, lot), order, audit_share)
+    order, stops = affordable_seats(list(dict.fromkeys([*forced, *order])), prices, left, len(forced))
     return Schedule(order, stops=stops, audit_share=audit_share)
 
 

@@ -71,6 +71,19 @@ def best_within(cascades: Sequence[Cascade], prices: Mapping[str, float], budget
     )
 
 
+def drawn_within(
+    cascades: Sequence[Cascade], prices: Mapping[str, float], budget: float, left: float, lot: float
+) -> Cascade:
+    """Return the cascade for one poll, where the polls that run in full leave only `left` of the `budget`.
+
+    The next cheaper cascade may be far worse, and far cheaper than it need be. So as many polls as `left` can pay for
+    follow the cascade of the whole budget. `lot` is a random number from [0, 1).
+    """
+    cheaper, better = best_within(cascades, prices, left), best_within(cascades, prices, budget)
+    low, high = cheaper.budget_needed(prices), better.budget_needed(prices)
+    return better if low + (1 - lot) * (high - low) <= left else cheaper
+
+
 def split_budget(budget: float, audit_share: float, least: float, whole: float) -> tuple[float, float]:
     """Return the share of polls that can run in full, and the mean cost that this leaves for each of the others.
 
