@@ -150,6 +150,28 @@ async def test_when_every_member_fails_only_what_may_pass_has_a_status_that_sdks
     assert (await chat.stored(first.json()))["turnout"]["failed"] == 2
 
 
+@pytest.mark.parametrize(("failure", "cause"), [(TOO_LONG, "HTTP 400: Too many tokens."), (BUSY, "HTTP 503: Busy.")])
+async def test_a_chat_that_closes_early_does_not_blame_a_member_that_it_never_asked(chat_of, failure, cause):
+    early = {"close": "when_settled", "audit_share": 0}
+    chat = await chat_of(failure, failure, "42", chat=early)
+    response = await chat.post()
+    error = response.json()["error"]
+    assert (response.status_code, error["code"]) == (422, "undecided")
+    assert (await chat.stored(response.json()))["turnout"]["unheard"] == 1
+    assert f"2 of 3 seats failed (a: {cause}; b: {cause}). The rest were not asked" in error["message"]
+    assert "set `quorum: 1`" in error["message"]
+
+    reply = await (await chat_of(failure, failure, "42", chat=early | {"quorum": 1})).complete()
+    assert reply["choices"][0]["message"]["content"] == "42"
+
+
+async def test_a_chat_that_closes_early_passes_on_a_4xx_once_every_member_has_given_it(chat_of):
+    chat = await chat_of(TOO_LONG, chat={"samples": 5, "close": "when_settled", "audit_share": 0})
+    reply = (await chat.post()).json()
+    assert reply["error"]["code"] == "context_length_exceeded"
+    assert (await chat.stored(reply))["turnout"]["unheard"] == 2
+
+
 async def test_a_reply_names_the_seats_that_failed(chat_of):
     vote = (await (await chat_of("42", TOO_LONG, "42")).complete())["jurybox"]
     assert vote["failed"] == [{"voter": "b", "cause": "HTTP 400: Too many tokens."}]

@@ -1,6 +1,6 @@
 """Says why a chat has no reply, in the shapes of error that OpenAI's and Anthropic's SDKs read."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 from jurybox.features.chat.schemas import AnthropicError, OpenAIError
@@ -43,13 +43,14 @@ class ChatError(NamedTuple):
         return {"type": "error", "error": self.for_openai()["error"] | {"type": kind}}
 
 
-def shared_failure(replies: Sequence[tuple[str, Reply[Any]]]) -> ChatError | None:
-    """Return the error for a chat in which every call failed, given each member's name and reply, or else None.
+def shared_failure(replies: Sequence[tuple[str, Reply[Any]]], members: Collection[str]) -> ChatError | None:
+    """Return the error for a chat in which every member was asked and every call failed, or else None.
 
+    `replies` holds the member's name and the reply of each call, and `members` names all of the ensemble's members.
     A 4xx that every member gave is passed on. Otherwise the status is 502, which SDKs retry, only if most of the
     failures may pass, and is 422 if they will last.
     """
-    if not all(reply.failed for _, reply in replies):
+    if {name for name, _ in replies} != set(members) or not all(reply.failed for _, reply in replies):
         return None
     lines = (": ".join(filter(None, (name, reply.failed, reply.detail))) for name, reply in replies)
     message = f"Every member failed. {'; '.join(sorted(set(lines)))}"

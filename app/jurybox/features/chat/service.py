@@ -70,7 +70,7 @@ class Chat:
             plan = await ensembles.checked(plan, began)
             async with ensembles.paying(caller.name, ensemble, [plan]) as asks:
                 run = await ensembles.hear_election(plan, partial(calls.ask, asks))
-            kept = calls.to_keep() | {"has_instructions": bool(conversation.instructions)}
+            kept = calls.to_keep(ensemble) | {"has_instructions": bool(conversation.instructions)}
             kept["ensemble"] = None if fields.panel == ensemble.name else ensemble.name
             return [await store_vote(ensembles, run, caller, **{name: value for name, value in kept.items() if value})]
 
@@ -145,9 +145,10 @@ class _MemberCalls:
         self._made.append((call, reply))
         return reply
 
-    def to_keep(self) -> dict[str, object]:
+    def to_keep(self, ensemble: Ensemble) -> dict[str, object]:
         """Return what the reply needs of the calls beyond an election's usual fields, to be stored beside it."""
-        failure = shared_failure([(call.member.name, reply) for call, reply in self._made])
+        replies = [(call.member.name, reply) for call, reply in self._made]
+        failure = shared_failure(replies, [member.name for member in ensemble.members])
         paid_for = (reply.completion for _, reply in self._made if reply.completion and not reply.usage.cached)
         return {"failure": failure._asdict() if failure else None, "token_details": token_details(paid_for)}
 

@@ -12,6 +12,7 @@ from jurybox.core.decisions import Decisions, ExpectedReply
 from jurybox.core.errors import quote
 from jurybox.core.voting import Status
 from jurybox.core.voting.limits import Limits
+from jurybox.core.voting.names import counted
 from jurybox.features.chat.reading import ReplyReader
 from jurybox.features.ensembles.call_plan import (
     Ballot,
@@ -132,10 +133,13 @@ def _undecided_message(contents: Mapping[str, Any]) -> str:
     """Say why a chat's election has no reply to give, and which setting would settle it."""
     result, options = contents["result"], contents["request"].get("options") or {}
     turnout, why, remedy = result["turnout"], result["note"], ""
+    if turnout["unheard"] and not turnout["counted"]:
+        return _unasked_message(contents["shown"]["replies"], turnout["seats"])
     if result["reason"] in ("no_quorum", "no_ballots"):
         failed = dict.fromkeys(reply["voter"] for reply in contents["shown"]["replies"] if reply["failed"])
         why = f"Only {turnout['counted']} of {turnout['seats']} seats answered. These failed: {', '.join(failed)}."
-        remedy = f"`quorum: {turnout['counted']}` to let so few decide, or " if turnout["counted"] else ""
+        if usable := turnout["counted"]:
+            remedy = f"`quorum: {usable}` to accept a vote with only {counted(usable, 'usable answer')}, or "
     elif result["status"] == "decided":
         why = f"No member gave the jury's answer, {quote(result['winner'])}."
     elif result["status"] == "escalate":
@@ -144,6 +148,16 @@ def _undecided_message(contents: Mapping[str, Any]) -> str:
         why = why if options.get("by_field") else f"On the field {quote(fields[0])}: {why}"
         remedy = "`vote_on` to name only the fields that must agree, or "
     return f"The vote was not decided. {why} Under `chat:` in the ensemble's file, set {remedy}{_LEADER}."
+
+
+def _unasked_message(replies: Sequence[Mapping[str, Any]], seats: int) -> str:
+    """Say why each seat that was asked failed, in a chat that then closed early without asking the other seats."""
+    causes = (": ".join(filter(None, (reply["voter"], reply["failed"], reply["detail"]))) for reply in replies)
+    return (
+        f"The vote was not decided. {len(replies)} of {seats} seats failed ({'; '.join(causes)}). The rest were not "
+        "asked, because they were too few to reach the quorum. Under `chat:` in the ensemble's file, set `quorum: 1` "
+        "to keep asking until a member answers."
+    )
 
 
 def _cast_failure(_: Sequence[PlannedCall], replies: Sequence[Reply[Any]]) -> Ballot:
