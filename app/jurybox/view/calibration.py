@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from jurybox.core.jury.summary import CalibrationSummary, Certified
 from jurybox.core.voting.names import counted
-from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, Table, Unit, names, numbers
+from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, Table, Text, Unit, names, numbers
 from jurybox.view.parts import ReportParts
 
 _RMSE = Unit(",.3f")
@@ -52,8 +52,9 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
 
     With many labels, the second table holds only the tightest rates.
     """
+    thresholds = [Text("any") if step["threshold"] == 0 else Number(step["threshold"], PERCENT) for step in steps]
     columns = [
-        Column("Confidence needed", numbers(steps, "threshold", PERCENT)),
+        Column("Confidence needed", thresholds),
         Column("Share decided", numbers(steps, "coverage", PERCENT)),
     ]
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)

@@ -52,8 +52,8 @@ def report(
         bool,
         typer.Option(
             "--replace",
-            help="Where an item has several rows, count the last row. Also let a `gold` overrule the "
-            "annotators' answers, if its row has no name in the column `by`.",
+            help="Where an item has several rows, count the last row. A value in the column 'gold' then also "
+            "overrides the annotators' answers, if the column 'by' is empty in its row.",
         ),
     ] = False,
     *,

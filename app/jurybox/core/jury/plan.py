@@ -301,8 +301,8 @@ def _outcomes_to_tell(loss: Gain, outcomes: int) -> int:
 def _too_few_outcomes(missing: int) -> _Recommendation:
     """Return a recommendation of no subset, which says how many more outcomes are needed."""
     note = (
-        "There are too few outcomes to tell whether some judges can be dropped for good. That needs "
-        f"about {missing:,} more."
+        "There are too few outcomes to tell whether any judge can be removed from the panel. "
+        f"The number of outcomes must grow by about {missing:,}."
     )
     return _Recommendation(None, missing, note)
 

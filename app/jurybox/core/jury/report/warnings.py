@@ -205,8 +205,10 @@ def _advice_on_weights(calibration: Calibration | None) -> str:
     """Return what to do about a plurality that is no better than one judge, as far as the calibration bears it out."""
     if calibration is None or calibration.held_out is None:
         return "A calibration shows whether weighing the judges does better."
-    if calibration.held_out.gain_over_plurality[0] > 0:
-        return "Use rule jury, which weighs the judges and does clearly better than plurality."
+    low, high = calibration.held_out.gain_over_plurality
+    if low > 0:
+        gain = f"{100 * low:.1f} to {100 * high:.1f} percentage points"
+        return f"Use rule jury, which weighs the judges. It is more accurate than a plain vote by {gain}."
     return "Weighing the judges has not clearly helped either."
 
 

@@ -49,8 +49,9 @@ def by_least_cost(
     if not escalation and escalation_cost is not None and escalation_cost < least:
         escalation = "low_confidence"
         note = (
-            f"Deciding {quote(profile.candidates[tiers[0][0]])} has the lowest expected cost, {least:.4g}. "
-            f"Asking a person costs only {escalation_cost:g}, so a person should decide."
+            f"A person should decide, because asking one costs {escalation_cost:g} and every decision is expected to "
+            f"cost more. The cheapest decision would be {quote(profile.candidates[tiers[0][0]])}, which is "
+            f"{probabilities[tiers[0][0]]:.1%} likely to be right and has an expected cost of {least:.4g}."
         )
     elif not escalation and "threshold" in weighed.details and tiers[0] != weighed.tiers[0]:
         escalation = "not_certified"
