@@ -1,8 +1,9 @@
 """Defines the flags of every command that reads recorded votes. Their values go to `ReadOptions.of`."""
 
 import inspect
+import json
 import shlex
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -116,6 +117,22 @@ def with_flags(without: Collection[str] = ()) -> Callable[[Command], Command]:
         return run
 
     return decorate
+
+
+def as_panel_read(paths: Sequence[str], given: Mapping[str, Any]) -> str:
+    """Write the Python call that reads files as a command did: `jurybox.Panel.read("a.csv", chosen_by="random")`.
+
+    `given` holds the command's parameters by name. Standard input, which has no path, is written as FILE.
+    """
+    write = partial(json.dumps, ensure_ascii=False, default=str)
+    arguments = ["FILE" if path in ("-", "<stdin>") else write(path) for path in paths]
+    for name in _FLAGS:
+        if value := given.get(name):
+            is_repeated = isinstance(value, list | tuple) and name != "outcomes"
+            arguments.append(f"{name}={write(','.join(value) if is_repeated else value)}")
+    if given.get("replace"):
+        arguments.append("replace=True")
+    return f"jurybox.Panel.read({', '.join(arguments)})"
 
 
 def read_task_file(path: Path) -> "Task | None":

@@ -9,6 +9,11 @@ from jurybox.view.parts import ReportParts
 
 _RMSE = Unit(",.3f")
 _MOST_ROWS_BY_LABEL = 24
+_HELD_OUT = "Each outcome is predicted by what was learned from other outcomes."
+_BEST_JUDGE = (
+    " The best judge is chosen from those other outcomes too, so it is not always the same judge. Where the judges are "
+    "close, that row can be lower than any one judge's own accuracy."
+)
 
 
 def held_out_figures(parts: ReportParts) -> Iterator[Section]:
@@ -30,10 +35,11 @@ def _tables(calibration: CalibrationSummary) -> Iterator[Table]:
     accuracies = {
         "The jury": Number(calibration["accuracy"], PERCENT, calibration["accuracy_interval"]),
         "Plurality": Number(calibration["plurality_accuracy"], PERCENT),
-        f"The best judge, {calibration['best_judge']}": Number(calibration["best_judge_accuracy"], PERCENT),
+        "Whichever judge was best": Number(calibration["best_judge_accuracy"], PERCENT),
         f"Always saying {commonest}": Number(calibration.get("commonest_label_accuracy"), PERCENT),
     }
-    yield _comparison("Deciding by", "Held-out accuracy", accuracies)
+    meaning = _HELD_OUT + _BEST_JUDGE * (calibration["best_judge_accuracy"] is not None)
+    yield _comparison("Deciding by", "Held-out accuracy", accuracies, meaning)
     if grades := calibration.get("grades"):
         errors = {
             "The jury": Number(grades["rmse"], _RMSE),
@@ -72,7 +78,7 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     yield Table(names("Label decided", by_label), columns)
 
 
-def _comparison(names_heading: str, heading: str, figures: Mapping[str, Number]) -> Table:
+def _comparison(names_heading: str, heading: str, figures: Mapping[str, Number], meaning: str = "") -> Table:
     """Return a table with one row for each of these named figures that applies."""
     known = {name: figure for name, figure in figures.items() if figure.value is not None}
-    return Table(names(names_heading, known), [Column(heading, list(known.values()))])
+    return Table(names(names_heading, known), [Column(heading, list(known.values()), meaning)])

@@ -91,7 +91,10 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
     report, mistakes = parts.report, parts.items_link(wrong=PANEL)
     if report["effective_size"] is not None:
         size = Number(report["effective_size"], DECIMAL, report["effective_size_interval"])
-        yield Figure("Effective size", size, "How many independent voters the judges are worth.")
+        explanation = "How many independent voters the judges are worth."
+        if (report["error_correlation"] or 0) < 0:
+            explanation += " It can exceed the number of judges, since their errors tend to fall on different items."
+        yield Figure("Effective size", size, explanation)
     accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"], link=mistakes)
     explanation = "With one vote for each judge."
     if accuracy.value is None:

@@ -94,6 +94,12 @@ def test_forty_outcomes_cannot_certify_five_percent():
     assert "59 error-free decisions" in result["note"]
 
 
+def test_the_note_says_why_a_hundred_flawless_decisions_in_pairs_do_not_certify_five_percent():
+    certificate = fit([replace(FLAWLESS, group=str(at // 2)) for at in range(100)]).certificate
+    note = certificate.shortfall(0.05, 100)
+    assert "The test had 100 decisions, with 0 wrong. That is worth only 50 independent decisions" in note
+
+
 def test_five_percent_takes_fifty_nine_decisions_that_the_weights_never_saw():
     assert fewest_decisions(0.05) == 59
     assert fit([FLAWLESS] * 58).certificate.step_for(0.05) is None

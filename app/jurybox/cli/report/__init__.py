@@ -21,6 +21,7 @@ _MOST_NAMED = 2
 @app.command()
 @reading.with_flags()
 def report(
+    context: typer.Context,
     files: Annotated[
         list[typer.FileBinaryRead],
         typer.Argument(
@@ -52,8 +53,8 @@ def report(
         bool,
         typer.Option(
             "--replace",
-            help="Where an item has several rows, count the last row. A value in the column 'gold' then also "
-            "overrides the annotators' answers, if the column 'by' is empty in its row.",
+            help="Where an item has several rows, count the last row. Also let a row of --outcomes that names no "
+            "person overrule people's answers. Without this flag, such a row is refused.",
         ),
     ] = False,
     *,
@@ -87,7 +88,8 @@ def report(
     )
     summary = summarise(calibration) if calibration else None
     advised = found.copy()
-    advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, calibration)]
+    panel_read = reading.as_panel_read(names, context.params)
+    advised["next_steps"] = [*found["next_steps"], *steps_for_a_file(found, calibration, panel_read)]
     parts = gather_parts(advised, findings, summary, ViewOptions(versus=versus))._replace(plan=plan, is_from_file=True)
     if as_json:
         document = {

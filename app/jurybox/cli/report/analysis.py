@@ -115,13 +115,17 @@ def read_price_file(path: Path) -> dict[str, float]:
         raise error.under(str(path)) from None
 
 
-def steps_for_a_file(report: Report, calibration: Calibration | None) -> Iterator[str]:
-    """Yield advice on how to label items and use the jury, for a reader who has a file and no server."""
+def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read: str) -> Iterator[str]:
+    """Yield advice on how to label items and use the jury, for a reader who has a file and no server.
+
+    `panel_read` is the Python call that reads the reader's files with the reader's options.
+    """
     if report["fair"] < _ENOUGH_OUTCOMES and report["labelled"] < report["elections"]:
         yield (
-            "To draw items to label, call jurybox.Panel.read(FILE).sample() in Python. Put the answers in the column "
-            "`gold`, and read the file again with .with_samples(sample), so that they count as a fair sample. Or "
-            "import the file into a server, and label the items in its pages."
+            f"To draw items to label, call `{panel_read}.sample()` in Python, and keep the result as `sample`. Write "
+            "the answers in the column `gold` of your votes, or of a file that you name in `outcomes=`. Then call "
+            f"`{panel_read}.with_samples(sample)` to get a panel in which those answers count as a fair sample. Or "
+            "import the votes into a server, and label the items in its pages."
         )
     if not calibration or report["labelled"] < _ENOUGH_OUTCOMES:
         return
@@ -131,9 +135,12 @@ def steps_for_a_file(report: Report, calibration: Calibration | None) -> Iterato
     )
     if is_clearly_better or summary["certified"]:
         aim = "with this jury" if is_clearly_better else "at a certified error rate"
+        request = '`"rule": "jury"`'
+        if not is_clearly_better:
+            request += f' and `"options": {{"max_error": {summary["certified"][0]["max_error"]:g}}}`'
         yield (
-            f"To decide new items {aim}, pass jurybox.Panel.read(FILE).fit() to jurybox.tally, or import the file "
-            "into a server and fit there."
+            f"To decide new items {aim}, pass `jury={panel_read}.fit()` to `jurybox.tally`, with {request} in the "
+            "request. Or import the votes and outcomes into a server, with the same options, and fit there."
         )
 
 

@@ -1,5 +1,6 @@
 """Prints a report's view in the terminal, at the terminal's width."""
 
+import re
 from collections.abc import Iterator, Sequence
 from textwrap import fill
 
@@ -19,6 +20,7 @@ _WIDEST_TEXT = 100
 _WIDEST_NAME = 28
 _GAP = 2
 _CHART_LINES = 15
+_STRING_LITERAL = re.compile(r'"(?:\\.|[^"\\])*"')
 
 
 def print_report(view: ReportView) -> None:
@@ -66,11 +68,23 @@ def _draw(block: Block, width: int) -> Iterator[RenderableType]:
 
 def _paragraph(sentences: Sequence[str], width: int, bullet: str = "") -> Iterator[str]:
     """Yield each sentence, wrapped and after its bullet, and then a blank line. With no text, yield nothing."""
-    width, indent = min(width, _WIDEST_TEXT), " " * len(bullet)
     for sentence in filter(None, sentences):
-        yield fill(printable(sentence), width, initial_indent=bullet, subsequent_indent=indent, break_on_hyphens=False)
+        yield _wrap(printable(sentence), min(width, _WIDEST_TEXT), bullet)
     if any(sentences):
         yield ""
+
+
+def _wrap(text: str, width: int, bullet: str) -> str:
+    """Wrap printable text after a bullet. A string in double quotes stays whole, so that code can be pasted."""
+    joined, strings = _STRING_LITERAL.subn(lambda found: found[0].replace(" ", "\0"), text)
+    return fill(
+        joined,
+        width,
+        initial_indent=bullet,
+        subsequent_indent=" " * len(bullet),
+        break_on_hyphens=False,
+        break_long_words=not strings,
+    ).replace("\0", " ")
 
 
 def _draw_table(table: Table, width: int) -> Iterator[RenderableType]:

@@ -50,7 +50,10 @@ class CommonestLabel(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class HeldOut:
-    """Accuracies on elections that the weights did not see. There is no best judge where it missed most elections."""
+    """Accuracies on elections that the weights did not see. There is no best judge where it missed most elections.
+
+    `best_judge` is the best over all the outcomes. The accuracy and the gain are those of each fold's own choice.
+    """
 
     methods: Mapping[WeighingMethod, float]
     plurality: float

@@ -6,6 +6,7 @@ from math import ceil, log, log1p, sqrt
 
 from jurybox.core.stats.credit import TIE_TOLERANCE
 from jurybox.core.stats.intervals import RISK, Z_ONE_SIDED, Z_POWER, Interval, wilson
+from jurybox.core.voting.names import counted
 
 LISTED_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 """The error rates at which a certificate is shown, and compared with another. Any other rate may be asked for too."""
@@ -127,11 +128,24 @@ class Certificate:
                 f"{opening}. More are unlikely to help: even the jury's most confident decisions were wrong "
                 "more often than that."
             )
-        advice = _CANNOT_TELL if missing is None else f"it needs about {missing:,} more"
+        advice = _CANNOT_TELL if missing is None else f"it needs about {missing:,} more for a good chance of passing"
         return (
             f"{opening}: {advice}. Certifying that rate takes at least {fewest_decisions(max_error):,} "
-            "error-free decisions, on elections that the weights did not learn from."
+            "error-free decisions, on independent elections that the weights did not learn from, and more if any "
+            f"is wrong.{self._describe_first_test()}"
         )
+
+    def _describe_first_test(self) -> str:
+        """Return sentences on the evidence in the first test, which must pass before any other, or "" with no test."""
+        if (first := next((step for step in self.steps if step.decided), None)) is None:
+            return ""
+        text = f" The test had {counted(first.decided, 'decision')}, with {first.wrong:,} wrong."
+        if (independent := round(first.decided / first.design_effect)) < first.decided:
+            text += (
+                f" That is worth only {counted(independent, 'independent decision')}, because items share a group or "
+                "were sampled with unequal chances."
+            )
+        return text
 
 
 def fewest_decisions(max_error: float) -> int:

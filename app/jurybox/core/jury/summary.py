@@ -86,8 +86,14 @@ class CalibrationSummary(TypedDict):
     accuracy: float | None
     accuracy_interval: tuple[float, float] | None
     plurality_accuracy: float | None
-    best_judge: str | None
-    best_judge_accuracy: float | None
+    best_judge: Annotated[str | None, Field(description="The judge that was right most often, over all the outcomes.")]
+    best_judge_accuracy: Annotated[
+        float | None,
+        Field(
+            description="The accuracy of following one judge, which is chosen anew in each fold from the other folds. "
+            "It can be lower than the accuracy of the judge in `best_judge`."
+        ),
+    ]
     commonest_label: NotRequired[
         Annotated[str | None, Field(description="The commonest outcome. It is null unless the panel has fixed labels.")]
     ]
@@ -209,7 +215,10 @@ def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterat
         if held_out.gain_over_plurality[0] <= 0:
             yield "On held-out elections, these weights show no clear gain over plurality."
         if held_out.gain_over_best_judge and held_out.gain_over_best_judge[0] <= 0:
-            yield f"On held-out elections, the panel shows no clear gain over {held_out.best_judge} alone."
+            yield (
+                "On held-out elections, the panel shows no clear gain over following its best judge alone. So far, "
+                f"the best judge is {held_out.best_judge}."
+            )
     if calibration.is_presumed:
         yield OF_LABELLED_ITEMS
     elif not calibration.certificate.step_for(0.05):
