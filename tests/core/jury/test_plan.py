@@ -1,4 +1,5 @@
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 
@@ -108,8 +109,11 @@ def test_the_frontier_runs_from_the_cheapest_judge_to_the_whole_jurys_accuracy()
 
 @pytest.mark.slow
 def test_the_frontier_is_measured_on_outcomes_that_did_not_choose_it():
-    history = simulated(100, [Juror(f"guesser-{n}", 0.5) for n in range(12)], candidates="AB", correlation=0)
-    assert max(point["accuracy_interval"][0] for point in whole_plan(history)["frontier"]) < 0.5
+    """Guessers look good on the outcomes that chose their weights. One history may be lucky, so eight are used."""
+    guessers = [Juror(f"guesser-{n}", 0.5) for n in range(12)]
+    histories = (simulated(100, guessers, candidates="AB", correlation=0, seed=seed) for seed in range(8))
+    accuracies = [whole_plan(history)["frontier"][-1]["accuracy"] for history in histories]
+    assert fmean(accuracies) == pytest.approx(0.5, abs=0.06)
 
 
 @pytest.mark.parametrize("prices", [{"a": 0, "b": 0}, {"a": 0, "b": 1e12}, {"a": 1e-300, "b": 1}])

@@ -114,9 +114,11 @@ def check_page(page, links_seen):
     ] == []
 
 
-async def test_an_annotate_key_sees_no_vote_before_its_answer_and_can_only_answer(open_teams, monkeypatch):
+async def test_an_annotate_key_sees_no_vote_before_its_answer_and_can_only_answer(
+    open_teams, database_url, monkeypatch
+):
     monkeypatch.setattr(pause, "PAUSE_SECONDS", 0)
-    server = await open_teams(api_keys="root-secret,a:a-secret:annotate")
+    server = await open_teams(database_url, api_keys="root-secret,a:a-secret:annotate")
     expert, names = server.a, await fill(server.root)
     await expert.post("/ui/panels/p/conflicts", data={"action": "start", "by": "Ann"})
     operations = [operation for group in GROUPS for operation in group.operations if operation.scope]

@@ -58,8 +58,9 @@ function neededFor(spec, [section, path, method]) {
   return { ...spec, paths: { [path]: { [method]: operation } }, components: { ...spec.components, schemas } };
 }
 
-// A path's operations are listed together, which would withdraw the panel before the examples that need it.
-const withdrawsPanel = (operation) => operation.get("method") === "delete" && operation.get("path") === "/v1/panels/{panel}";
+// A path's operations are listed together, which would end a panel or a sample before the examples that need it.
+const ENDED_BY_DELETE = ["/v1/panels/{panel}", "/v1/samples/{id}"];
+const goesLast = (operation) => operation.get("method") === "delete" && ENDED_BY_DELETE.includes(operation.get("path"));
 
 const plugin = ({ fn: { getSampleSchema, resolveSubtree } }) => ({
   fn: {
@@ -89,7 +90,7 @@ SwaggerUIBundle({
   domNode: container,
   url: container.dataset.schema,
   plugins: [plugin],
-  operationsSorter: (a, b) => withdrawsPanel(a) - withdrawsPanel(b),
+  operationsSorter: (a, b) => goesLast(a) - goesLast(b),
   deepLinking: true,
   defaultModelsExpandDepth: 0,
   displayRequestDuration: true,
