@@ -177,7 +177,9 @@ async def list_annotations(call: Call, id: ElectionId) -> Response:
 
 @routes.delete("/v1/elections/{id}/annotations", scope=("label", "annotate"), reply=Annotation, problems=[409, 410])
 async def withdraw_annotation(
-    call: Call, id: ElectionId, by: Annotated[str, Query(description="The name under which the answer was given.")]
+    call: Call,
+    id: ElectionId,
+    by: Annotated[str, Query(description="The name under which the answer was given.", examples=["Reviewer 1"])],
 ) -> Response:
     """Take one person's answer back.
 
