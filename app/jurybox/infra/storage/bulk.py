@@ -54,9 +54,13 @@ def _postgres_types(table: Table) -> Sequence[str]:
 
 def with_json_as_text(table: Table, rows: Sequence[Mapping[str, Any]]) -> Sequence[Mapping[str, Any]]:
     """Return the rows with each value that holds encoded JSON decoded to text, as PostgreSQL stores it."""
-    for name in _json_columns(table):
-        rows = [{**row, name: row[name] and row[name].decode()} for row in rows]
-    return rows
+    if not (names := _json_columns(table)):
+        return rows
+    copies = list(map(dict, rows))
+    for name in names:
+        for row in copies:
+            row[name] = row[name] and row[name].decode()
+    return copies
 
 
 def prefer_indexes(connection: Connection) -> None:

@@ -15,7 +15,7 @@ from jurybox.core.voting.profile import Absence, Profile, State
 from jurybox.core.voting.reading.ballot_fields import FieldReader, Mark, spellings
 from jurybox.core.voting.reading.grouping import Meanings
 from jurybox.core.voting.reading.roll import Roll
-from jurybox.core.voting.reading.text import are_plain_names, as_text, read_name, read_text
+from jurybox.core.voting.reading.text import are_plain_names, are_plain_texts, as_text, read_name, read_text
 from jurybox.core.voting.validation import unknown_field
 from jurybox.core.voting.votes import Choice, Vote
 from jurybox.core.voting.work import RequestBudget
@@ -108,11 +108,14 @@ class _Reader:
             raise error.under("ballots", len(cast), field) from None
 
     def _register_plain_voters(self, fields: tuple[str, ...], ballots: list[dict[str, Any]], first: int) -> bool:
-        """Register the voters in one step, if each ballot holds only a vote and a plain, new voter's name.
+        """Register the voters in one step, if each ballot holds only a vote, a plain, new name and any plain reason.
 
         Return False, having changed nothing, where the ballots need the full check.
         """
-        if len(fields) != 2 or "voter" not in fields:
+        has_reasons = "reason" in fields
+        if len(fields) != 2 + has_reasons or "voter" not in fields:
+            return False
+        if has_reasons and not are_plain_texts([ballot["reason"] for ballot in ballots], self._limits.text_length):
             return False
         voters = [ballot["voter"] for ballot in ballots]
         if not are_plain_names(voters, self._limits.name_length) or not self._voters.keys().isdisjoint(voters):

@@ -35,13 +35,17 @@ def read_name(value: object, longest: int, what: str, loc: Loc = (), *, setting:
     return name
 
 
-def are_plain_names(values: Sequence[Any], longest: int) -> bool:
-    """Tell quickly whether the values are all distinct, short, non-blank ASCII. Others may still pass `read_name`."""
+def are_plain_texts(values: Sequence[Any], longest: int) -> bool:
+    """Tell quickly whether the values are all short ASCII strings. Others may still pass `read_text`."""
     try:
-        is_text = "".join(values).isascii() and all(map(str.strip, values))
+        return "".join(values).isascii() and max(map(len, values), default=0) <= longest
     except TypeError:
         return False
-    return is_text and max(map(len, values), default=0) <= longest and len(set(values)) == len(values)
+
+
+def are_plain_names(values: Sequence[Any], longest: int) -> bool:
+    """Tell quickly whether the values are all distinct, short, non-blank ASCII. Others may still pass `read_name`."""
+    return are_plain_texts(values, longest) and all(map(str.strip, values)) and len(set(values)) == len(values)
 
 
 def as_text(value: object) -> object:

@@ -98,7 +98,7 @@ def threshold(profile: Profile, context: RuleContext[ThresholdOptions]) -> Verdi
 
 
 def _plurality_with_quota(
-    profile: Profile, clears: Callable[[Fraction, int], bool], reason: Reason, bar: str
+    profile: Profile, clears: Callable[[int | Fraction, int], bool], reason: Reason, bar: str
 ) -> Verdict:
     """Return plurality's verdict, but with no winner unless `clears(leader's weight, all seats' weight)` holds.
 
@@ -107,7 +107,7 @@ def _plurality_with_quota(
     totals, parts = choice_totals(profile)
     missing = profile.missing_weight
     seats = sum(profile.weights) + missing
-    lead = Fraction(max(totals, default=0), parts)
+    lead = max(totals, default=0) if parts == 1 else Fraction(max(totals), parts)
     verdict = by_totals(profile, totals, profile.unit * parts)
     # A missing seat that abstained would lower the bar, but never by as much as its vote would raise the leader.
     verdict.could_elect = lambda: clears(lead + missing, seats)
