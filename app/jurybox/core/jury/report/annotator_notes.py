@@ -38,8 +38,8 @@ def describe(figures: AnnotatorFigures, *, is_typical: bool) -> str:
     if figures["panel_minus_person"] is None:
         return f"{sentences[0]} The judges gave no label or grade for the items that two people have answered."
     sentences.append(
-        f"On {counted(figures['items'], 'item')}, the panel's agreement with a person is "
-        f"{figures['panel_agreement']:.1%}, and another person's is {figures['agreement']:.1%}."
+        f"On {counted(figures['items'], 'item')}, the agreement between the panel and a person is "
+        f"{figures['panel_agreement']:.1%}. Between two people, it is {figures['agreement']:.1%}."
     )
     if figures["verdict"] == "too_early":
         sentences.append("Have two people answer more items.")
