@@ -102,5 +102,7 @@ def test_two_people_label_a_panel_into_a_jury_and_the_feed_tells_each_outcome_on
         result = client.post(
             "/v1/elections", json={"rule": "jury", "panel": "p", "profile": {"ballots": ballots}}
         ).json()
-    assert (result["details"]["calibration"], result["winner"]) == (1, "fail")
+    # The page draws at random. One sample in fifty has no failure, and then nothing tells the two judges apart.
+    has_failure = any(truth == "fail" for _, truth, _, _ in given[2:])
+    assert (result["details"]["calibration"], result["winner"]) == (1, "fail" if has_failure else None)
     assert keyboard.complaints == phone.complaints == []
