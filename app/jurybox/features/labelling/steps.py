@@ -31,7 +31,7 @@ _ROW = queue_steps.c
 
 
 class Step(StrEnum):
-    """Where a person stands with an item that a queue has shown them."""
+    """Names what a person has done with an item that a labelling queue showed them."""
 
     LEASED = "leased"
     """The item is the one that they have open."""

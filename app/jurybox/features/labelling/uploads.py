@@ -57,7 +57,7 @@ class SheetAnswer(NamedTuple):
     place: int
     answer: Answer
     row: Loc
-    """Where the row is in its file."""
+    """The line or row of the uploaded file that gave the answer, which an error message names."""
 
 
 class ReadSheet(NamedTuple):

@@ -123,11 +123,9 @@ def _obstacle_to_learning(contest: Contest, asking: Asking) -> str | None:
         return f"needs close 'when_likely', not {quote(asking.close)}"
     if contest.options.max_error is not None:
         return "cannot be used with max_error, because an error rate is certified for only one way of stopping"
-    return (
-        None
-        if contest.request.top is None
-        else "cannot be used with top, because a short list needs every voter's ballot"
-    )
+    if contest.request.top is not None:
+        return "cannot be used with top, because a short list needs every voter's ballot"
+    return None
 
 
 def _prices(contest: Contest, asking: Asking) -> Mapping[str, float]:
