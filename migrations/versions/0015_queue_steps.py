@@ -1,9 +1,5 @@
-"""Keep people's steps in queues by person, and index them by kind.
+"""Index people's steps in queues by kind, and drop their pointer to an outcome, which the audit log already gives."""
 
-The earlier steps were kept by browser, so they belong to nobody now. They hold no answer, which is in the audit log.
-"""
-
-import sqlalchemy as sa
 from alembic import op
 
 revision = "0015"
@@ -11,13 +7,5 @@ down_revision = "0014"
 
 
 def upgrade() -> None:
-    op.drop_table("queue_steps")
-    op.create_table(
-        "queue_steps",
-        sa.Column("queue", sa.Text, primary_key=True),
-        sa.Column("holder", sa.Text, primary_key=True),
-        sa.Column("election", sa.BigInteger, primary_key=True, autoincrement=False),
-        sa.Column("step", sa.Text, nullable=False),
-        sa.Column("taken_at", sa.DateTime(timezone=True), nullable=False),
-    )
+    op.drop_column("queue_steps", "outcome")
     op.create_index("queue_steps_by_step", "queue_steps", ["queue", "step", "holder", "taken_at"])

@@ -3,8 +3,10 @@
 import json
 
 import pytest
+from sqlalchemy import NullPool, create_engine, text
 
 from jurybox import Jury, __version__, tally
+from jurybox.features.labelling.steps import Steps
 from jurybox.infra import clock
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.idempotency import Caller
@@ -59,6 +61,15 @@ async def test_every_record_reads_as_it_did_and_the_chain_verifies(release, upgr
     assert (await upgraded.get(f"/v1/polls/{stored['open_poll']}?wait=300")).json()["election"]["winner"] == "A"
     await hold(upgraded)
     assert await findings_of(upgraded, Receipt(*stored["receipt"])) == []
+
+
+async def test_an_upgrade_keeps_the_steps_that_people_took_in_queues(database_url, open_api):
+    await restore_database(RELEASES / "0.2.0", database_url)
+    step = "INSERT INTO queue_steps VALUES ('sample', 'browser', 7, 'leased', '2999-01-01 00:00:00', NULL)"
+    with create_engine(database_url.replace("postgresql:", "postgresql+psycopg:"), poolclass=NullPool).begin() as old:
+        old.execute(text(step))
+    api = await open_api(database_url)
+    assert await api.runtime.database.read(lambda new: Steps(new, "sample", "another").held_by_others()) == {7: 1}
 
 
 @pytest.mark.parametrize("release", WITH_FORMAT_2, ids=lambda folder: folder.name)
