@@ -1227,7 +1227,7 @@ class Recorded(TypedDict):
     recorded: int
     corrected: int
     unchanged: int
-    conflicts: int
+    conflicts: int | None
     warnings: list[str]
 
 

@@ -42,7 +42,7 @@ async def import_answer(api, row, truth):
 async def test_one_name_is_one_person_on_an_item_whatever_the_key(team):
     sample, rows = await filled_sheet(team)
     sign_in(team, "guest")
-    assert counts(await send(team, rows)) == [3, 0, 0, 0]
+    assert counts(await send(team, rows)) == [3, 0, 0, None]
 
     sign_in(team, "lead")
     assert counts(await send(team, rows)) == [0, 0, 3, 0]

@@ -114,7 +114,22 @@ async def test_a_key_that_may_only_annotate_answers_a_samples_items_by_name(open
     assert places(await send(api, [row])) == [["line", 2, "by"]]
     refusal = await send(api, [undrawn])
     assert (places(refusal), "even?" in refusal.text) == ([["line", 2]], False)
-    assert counts(await send(api, [row], by="Ann")) == [1, 0, 0, 0]
+    assert counts(await send(api, [row], by="Ann")) == [1, 0, 0, None]
+
+
+async def test_a_key_that_may_only_annotate_gets_the_same_reply_whatever_others_answered(open_api):
+    api = await open_api(api_keys=KEYS)
+    sign_in(api, "lead")
+    await unlabelled(api, 3)
+    rows = await sheet_of(api, await draw(api, 3))
+    agreed, disputed, overridden = rows
+    others = [agreed | {"gold": "pass", "by": "Bo"}, disputed | {"gold": "fail", "by": "Bo"}]
+    assert counts(await send(api, [*others, overridden | {"gold": "fail"}])) == [3, 0, 0, 0]
+
+    sign_in(api, "guest")
+    replies = [(await send(api, [row | {"gold": "pass"}], by="Ann")).json() for row in rows]
+    assert replies[0]["recorded"] == 1
+    assert replies == [replies[0]] * 3
 
 
 async def test_every_mistake_is_named_by_its_row_where_cells_span_lines(sqlite_api):

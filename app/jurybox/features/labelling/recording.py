@@ -54,7 +54,8 @@ def record_sheet(connection: Connection, sheet: ReadSheet, caller: Caller, *, re
     faults.raise_any()
     items = dict.fromkeys(standing[each.place] for each in sheet.answers)
     entries += [entry for answers in items for entry in answers.derive(caller.name)]
-    counts = _counts(sheet, fates, sum(answers.is_conflict for answers in items))
+    fates["conflicts"] = sum(answers.is_conflict for answers in items)
+    counts = _counts(sheet, fates, is_blind=not caller.may_label)
     chain.extend(connection, Write(caller, [*entries, *sheet.sample_entries], memo=counts))
     return counts
 
@@ -98,10 +99,14 @@ def _differs(answer: Answer, other: LoggedAnswer | None) -> bool:
     return other is not None and other.truth != answer.truth
 
 
-def _counts(sheet: ReadSheet, fates: Counter[str], conflicts: int) -> Recorded:
-    """Build a sheet's reply from the numbers of rows that were `recorded`, `corrected`, `overridden` or `outdated`."""
+def _counts(sheet: ReadSheet, fates: Counter[str], *, is_blind: bool) -> Recorded:
+    """Build a sheet's reply from the counts in `fates`.
+
+    A caller who answers blind is told nothing that depends on other people's answers. They could otherwise send one row
+    at a time, learn where a colleague disagrees, and change their own answer to match.
+    """
     warnings = list(sheet.notes.warnings)
-    if rows := fates["overridden"]:
+    if not is_blind and (rows := fates["overridden"]):
         warnings.append(
             f"The answer in {counted(rows, 'row')} was kept, but it does not decide the outcome, because someone gave "
             "that item another answer as the last word."
@@ -116,6 +121,6 @@ def _counts(sheet: ReadSheet, fates: Counter[str], conflicts: int) -> Recorded:
         recorded=fates["recorded"],
         corrected=fates["corrected"],
         unchanged=len(sheet.answers) + sheet.repeats - fates["recorded"],
-        conflicts=conflicts,
+        conflicts=None if is_blind else fates["conflicts"],
         warnings=warnings,
     )

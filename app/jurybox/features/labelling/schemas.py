@@ -114,7 +114,13 @@ class Recorded(TypedDict):
         int, Field(description="How many stored answers changed an outcome or their person's earlier answer.")
     ]
     unchanged: Annotated[int, Field(description="How many rows said nothing new, and so were not stored.")]
-    conflicts: Annotated[int, Field(description="How many of the file's items have answers with no majority.")]
+    conflicts: Annotated[
+        int | None,
+        Field(
+            description="How many of the file's items have answers with no majority. It is null for a key without the "
+            "scope `label`, since it would reveal other people's answers."
+        ),
+    ]
     warnings: Annotated[list[str], Field(description="What was assumed in reading the file, such as its encoding.")]
 
 
