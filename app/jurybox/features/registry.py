@@ -3,6 +3,7 @@
 from jurybox.features.analysis.routes import feature as theory
 from jurybox.features.benchmarks.routes import feature as benchmarks
 from jurybox.features.chat.routes import feature as chat
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.features.elections.routes import feature as elections
 from jurybox.features.elections.service import Elections, PanelLookUps
 from jurybox.features.ensembles.budgets.routes import feature as usage
@@ -58,6 +59,7 @@ def build_runtime(settings: Settings) -> Runtime:
         withheld=IS_UNFINISHED,
     )
     runtime.add_service(Elections(runtime, look_ups))
+    runtime.add_service(Outcomes(runtime, look_ups.task, look_ups.inheritance))
     for feature in FEATURES:
         if feature.service:
             runtime.service(feature.service)

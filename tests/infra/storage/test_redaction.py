@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from jurybox.features.elections.service import Elections
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.infra import clock
 from jurybox.infra.errors import Conflict, NotFound
 from jurybox.infra.storage import chain, redaction
@@ -60,14 +60,14 @@ async def test_neither_an_unknown_id_nor_a_redaction_can_be_redacted(sqlite_api)
 
 
 async def test_an_outcome_that_is_overtaken_by_the_redaction_is_not_stored(api, monkeypatch):
-    secret, read_answer = await hold(api, "secret"), Elections.read_answer
+    secret, read_answer = await hold(api, "secret"), Outcomes.read_answer
 
     async def read_before_a_redaction(*arguments, **options):
         answer = await read_answer(*arguments, **options)
         await redact_subject(api.runtime.log, OPERATOR, secret["id"])
         return answer
 
-    monkeypatch.setattr(Elections, "read_answer", read_before_a_redaction)
+    monkeypatch.setattr(Outcomes, "read_answer", read_before_a_redaction)
     assert (await api.put(f"/v1/elections/{secret['id']}/outcome", json={"truth": "secret"})).status_code == 410
     assert "secret" not in repr(await api.runtime.database.read(chain.records_where))
 

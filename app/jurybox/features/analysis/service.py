@@ -21,7 +21,7 @@ class Analyses:
 
     async def analyse_election(self, election_id: str, rule: str | None) -> bytes:
         """Analyse a stored election under the named rule, or Borda, in another process. Return the analysis as JSON."""
-        election, _ = await self._runtime.service(Elections).get(election_id)
+        election = await self._runtime.service(Elections).get(election_id)
         return await self._runtime.compute.draw(
             HEAVY, _analyse_stored, election.raw_contents(), rule, self._runtime.settings
         )

@@ -7,6 +7,7 @@ from typing import Any
 from jurybox.core.formats.recorded import RecordedRow, read_recorded
 from jurybox.core.formats.strict_json import dumps
 from jurybox.core.jury.simulation import simulate
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
 from jurybox.features.panels.service import Panels
@@ -36,7 +37,7 @@ async def fill_demo(runtime: Runtime, announce: Callable[[str], object]) -> None
         await panels.calibrations.fit(PANEL, _CALLER)
     announce(f"Holding {_RECENT} more under jury, majority and plurality.")
     for row, settings in zip(read_recorded(_as_simulated_file([*simulate(_RECENT, seed=2)])), cycle(_RECENT_SETTINGS)):
-        await _hold_once(runtime.service(Elections), row, settings)
+        await _hold_once(runtime, row, settings)
 
 
 def _pairwise_rows() -> list[dict[str, Any]]:
@@ -57,10 +58,10 @@ def _as_simulated_file(rows: list[Any]) -> bytes:
     return b"\n".join(dumps(row | {"simulated": True}) for row in rows)
 
 
-async def _hold_once(elections: Elections, row: RecordedRow, settings: dict[str, Any]) -> None:
+async def _hold_once(runtime: Runtime, row: RecordedRow, settings: dict[str, Any]) -> None:
     """Hold a row's election under these settings and record its outcome, skipping whichever was done before."""
+    elections, outcomes = runtime.service(Elections), runtime.service(Outcomes)
     held = (await elections.newest(Filters(panel=PANEL, item=row.item.item), limit=1)).records
     election = held[0] if held else await elections.create(dumps(row.request() | settings | {"panel": PANEL}), _CALLER)
-    _, outcome = await elections.get(election.subject)
-    if outcome is None:
-        await elections.record_outcome(election.subject, row.gold, _CALLER)
+    if not await outcomes.latest([election]):
+        await outcomes.record(election.subject, row.gold, _CALLER)

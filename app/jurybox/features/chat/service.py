@@ -93,7 +93,7 @@ class Chat:
     async def _own_chat(self, election_id: str, caller: Caller) -> ChatElection | None:
         """Return the election with this id if it is a chat to which the caller's key was given a reply, else None."""
         try:
-            record, _ = await self._runtime.service(Elections).get(election_id)
+            record = await self._runtime.service(Elections).get(election_id)
             contents = record.contents()
         except (NotFound, Gone):
             return None

@@ -11,6 +11,7 @@ from jurybox.core.voting.validation import validate
 from jurybox.features.elections import examples
 from jurybox.features.elections.entries import POSTED, POSTED_BY_A_VOTER, Provenance
 from jurybox.features.elections.marks import OutcomeMark
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.features.elections.replies import election_reply, full_reply, listed_reply, outcome_reply
 from jurybox.features.elections.schemas import (
     SEEN,
@@ -115,7 +116,7 @@ async def list_elections(
     """List elections, newest first."""
     filters = Filters(panel, item, rule, status, since, until, system, has_outcome, call.key.reach)
     records, has_more = await call.service(Elections).newest(filters, limit, int(cursor) if cursor else None)
-    outcomes = await call.service(Elections).latest_outcomes(records)
+    outcomes = await call.service(Outcomes).latest(records)
     items = [listed_reply(record, outcomes.get(record.subject)) for record in records if record.payload]
     return call.reply(Listing(items=items, next_cursor=str(records[-1].sequence) if has_more else None))
 
@@ -123,7 +124,7 @@ async def list_elections(
 @routes.get("/v1/elections/{id}", scope="read", reply=ElectionInFull, problems=[410])
 async def get_election(call: Call, id: ElectionId) -> Response:
     """Read an election, with its request and its outcome."""
-    return call.reply(full_reply(*await call.service(Elections).get(id)))
+    return call.reply(full_reply(*await call.service(Outcomes).with_election(id)))
 
 
 @routes.get("/v1/elections/{id}/outcome", scope="read", reply=Outcome | None, problems=[410])
@@ -133,7 +134,7 @@ async def get_outcome(call: Call, id: ElectionId, wait: WaitSeconds = 0) -> Resp
     With `wait`, an agent can wait for a person to settle an escalation. The outcome may be inherited from another
     election of the same item. The reply is `null` while there is no outcome.
     """
-    return call.reply(await call.service(Elections).wait_for_outcome(id, wait))
+    return call.reply(await call.service(Outcomes).wait_for(id, wait))
 
 
 @routes.put(
@@ -153,7 +154,7 @@ async def record_outcome(call: Call, id: ElectionId) -> Response:
     """
     request = validate(OutcomeRequest, call.data())
     mark = OutcomeMark.asked(request.selected, request.chosen_by)
-    outcome = await call.service(Elections).record_outcome(
+    outcome = await call.service(Outcomes).record(
         id, request.truth, call.caller, mark, by=request.by, comment=request.comment, seen=request.seen
     )
     return call.reply(outcome_reply(outcome))
@@ -169,8 +170,8 @@ async def withdraw_outcome(
     neither has any other election that shared this one. If the item has annotations, their majority or mean becomes
     its outcome again.
     """
-    withdrawal = await call.service(Elections).withdraw_outcome(id, call.caller, seen=seen)
-    election, _ = await call.service(Elections).get(id)
+    withdrawal = await call.service(Outcomes).withdraw(id, call.caller, seen=seen)
+    election = await call.service(Elections).get(id)
     return call.reply(outcome_reply(withdrawal, election))
 
 

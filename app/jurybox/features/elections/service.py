@@ -1,4 +1,4 @@
-"""The service that holds elections, reads them back and records their outcomes."""
+"""The service that holds elections, and reads them back."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
@@ -10,15 +10,13 @@ from msgspec.json import decode
 from prometheus_client import Counter
 from sqlalchemy import ColumnElement
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.strict_json import dumps, loads_stored
 from jurybox.core.tasks import Task
 from jurybox.core.voting import RULES
 from jurybox.core.voting.options import DEFAULT_MATCHING, AnswerOptions
 from jurybox.core.voting.request import RuleOptions
 from jurybox.features.elections import replies, store, verify
-from jurybox.features.elections.annotations import OUTCOME, Answer
-from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.entries import (
     ELECTION,
     POSTED,
@@ -27,16 +25,14 @@ from jurybox.features.elections.entries import (
     PendingElection,
     Provenance,
     TasksWanted,
-    answer_to_stored,
 )
 from jurybox.features.elections.inheritance import Inheritance
-from jurybox.features.elections.marks import UNMARKED, OutcomeMark
-from jurybox.features.elections.schemas import Outcome, RecountRequest
+from jurybox.features.elections.outcomes import election_and_outcomes
+from jurybox.features.elections.schemas import RecountRequest
 from jurybox.features.elections.submissions import PanelFacts, Submission, Wanted, count_submission
-from jurybox.features.elections.waiting import OutcomeWatch
 from jurybox.infra import tracing
 from jurybox.infra.compute import HEAVY
-from jurybox.infra.errors import Conflict, Forbidden, Gone, NotFound
+from jurybox.infra.errors import Forbidden, Gone
 from jurybox.infra.runtime import Runtime
 from jurybox.infra.storage import chain
 from jurybox.infra.storage.chain import Write
@@ -58,7 +54,7 @@ class PanelLookUps(NamedTuple):
 
 
 class Elections:
-    """Counts, stores, lists and labels elections. Every way in becomes an election here."""
+    """Counts, stores, recounts and lists elections. Every way in becomes an election here."""
 
     def __init__(self, runtime: Runtime, panels: PanelLookUps) -> None:
         self._runtime = runtime
@@ -90,7 +86,7 @@ class Elections:
         The new election stays off the panel's record. `may_read` is false for a key without the scope `read`, which may
         recount only the elections that it held.
         """
-        source, _ = await self._records_about(election_id)
+        source = await self.get(election_id)
         contents, rule = replies.stored(source), RULES[recount.rule]
         if not may_read:
             await self._refuse_disclosure(source, caller.name, is_anonymous=rule.is_anonymous)
@@ -115,110 +111,10 @@ class Elections:
         (record,) = await self._count_and_store(Submission(dumps(request), provenance), caller, source.sequence)
         return record
 
-    async def record_outcome(
-        self,
-        election_id: str,
-        truth: object,
-        caller: Caller,
-        mark: OutcomeMark = UNMARKED,
-        *,
-        by: str | None = None,
-        comment: str | None = None,
-        seen: int | None = None,
-    ) -> LogRecord:
-        """Give an election its last word, and return the outcome's record. The same answer twice is logged once.
-
-        `mark` says how the item was chosen. By default a correction keeps the mark of the outcome that it corrects.
-        `seen` is the sequence number of the outcome that the caller saw, or 0 for none. Conflict means that it is
-        stale.
-        """
-        election, _ = await self._records_about(election_id)
-        answer = await self.read_answer(election, truth, mark, by=by, comment=comment)
-        records, answers = await self._panels.inheritance.change_answers(
-            election, lambda answers: answers.give_last_word(election_id, answer, caller.name, seen), caller
-        )
-        if not records and answers.outcome:
-            records = await self._runtime.database.read(chain.records_at, [answers.outcome.sequence])
-        return records[0]
-
-    async def read_answer(
-        self,
-        election: LogRecord,
-        truth: object,
-        mark: OutcomeMark = UNMARKED,
-        *,
-        by: str | None = None,
-        comment: str | None = None,
-    ) -> Answer:
-        """Match a person's answer to an election's candidates, in its panel's vocabulary, or raise InvalidInput."""
-        panel = replies.header_of(election).panel
-        task = await self._panels.task(panel) if panel else None
-        arguments = election.raw_contents(), truth, self._runtime.settings.limits, mark, task
-        return (await self._runtime.compute.count(election.size, answer_to_stored, *arguments)).signed(by, comment)
-
-    async def answers_to(self, election: LogRecord) -> ItemAnswers:
-        """Return the annotations and the outcome of the version of the item that an election judged."""
-        return await self._panels.inheritance.answers_to(election)
-
-    async def withdraw_outcome(self, election_id: str, caller: Caller, *, seen: int | None = None) -> LogRecord:
-        """Withdraw an election's last word, and return the record of that. A second withdrawal logs nothing.
-
-        An outcome belongs to the item's version, so the withdrawal covers every election of it that was given one. Any
-        annotations then give the outcome again. `seen` is as for `record_outcome`.
-        """
-        election, _ = await self._records_about(election_id)
-        records, answers = await self._panels.inheritance.change_answers(
-            election,
-            lambda answers: answers.withdraw_last_word(election_id, caller.name, seen),
-            caller,
-            with_overridden=True,
-        )
-        if records:
-            return records[0]
-        _, own = await self._records_about(election_id)
-        if withdrawals := [record for record in own if not Answer.stored_in(record.raw_contents()).is_derived]:
-            return withdrawals[-1]
-        if answers.outcome_of(election_id):
-            raise Conflict(
-                "This outcome comes from people's annotations, so it cannot be withdrawn. Withdraw the "
-                "annotations, or override them by giving an outcome as the last word."
-            )
-        raise NotFound(f"The election {election_id} has no outcome.")
-
-    async def get(self, election_id: str) -> tuple[LogRecord, LogRecord | None]:
-        """Return the records of an election and of its outcome. An inherited outcome has another election's subject."""
-        election, own = await self._records_about(election_id)
-        if own and store.stands(own[-1]):
-            return election, own[-1]
-        return election, (await self._inherited_by([election])).get(election_id)
-
-    async def wait_for_outcome(self, election_id: str, seconds: float) -> Outcome | None:
-        """Return an election's own or inherited outcome, after waiting up to so many seconds for one, or else None."""
-        election, outcome = await self.get(election_id)
-        election.raw_contents()  # It raises Gone for an erased election, which can get no outcome.
-
-        async def standing_outcome() -> LogRecord | None:
-            return (await self.latest_outcomes([election])).get(election_id)
-
-        if outcome is None and seconds:
-            watch = self._runtime.service(OutcomeWatch)
-            outcome = await watch.wait_for(standing_outcome, replies.header_of(election).panel, seconds)
-        return replies.outcome_reply(outcome, election) if outcome else None
-
-    async def outcomes_of(self, election_id: str) -> list[Outcome]:
-        """Return an election's own outcomes, corrections and withdrawals, oldest first, and perhaps an inherited one.
-
-        The outcome that the election inherits from another election of its item is added last, and only where no
-        outcome of its own stands: it has none, or its latest was withdrawn or erased. Raise NotFound for an unknown id.
-        """
-        election, own = await self._records_about(election_id)
-        inherited = {} if own and store.stands(own[-1]) else await self._inherited_by([election])
-        return [replies.outcome_reply(outcome, election) for outcome in (*own, *inherited.values())]
-
-    async def latest_outcomes(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
-        """Return the outcome of each of these elections that has one or inherits one, by the election's id."""
-        own = await self._runtime.database.read(store.standing_outcomes, [each.subject for each in elections])
-        return own | await self._inherited_by([each for each in elections if each.subject not in own])
+    async def get(self, election_id: str) -> LogRecord:
+        """Return an election's record, or raise NotFound."""
+        election, _ = await self._runtime.database.read(election_and_outcomes, election_id)
+        return election
 
     async def newest(self, filters: store.Filters, limit: int, before: int | None = None) -> chain.Page:
         """Return a page of the elections that pass the filters, newest first."""
@@ -227,18 +123,6 @@ class Elections:
             await panels.inheritance.catch_up(filters.panel)
         inherits = panels.inheritance.has_outcome
         return await self._runtime.database.read(store.newest, filters, panels.withheld, inherits, limit, before)
-
-    async def _inherited_by(self, elections: Sequence[LogRecord]) -> dict[str, LogRecord]:
-        """Return the outcome that each of these elections would inherit, by the election's id."""
-        return await self._panels.inheritance.outcomes_for(elections)
-
-    async def _records_about(self, election_id: str) -> tuple[LogRecord, list[LogRecord]]:
-        """Return an election's record and its own outcomes and withdrawals, oldest first, or raise NotFound."""
-        records = await self._runtime.database.read(chain.records_about, election_id)
-        election = next((record for record in records if record.kind == ELECTION), None)
-        if election is None:
-            raise NotFound(f"There is no election with the id {quote(election_id)}.")
-        return election, [record for record in records if record.kind == OUTCOME]
 
     async def _refuse_disclosure(self, election: LogRecord, name: str, *, is_anonymous: bool) -> None:
         """Raise Forbidden if a recount could disclose ballots to the key `name`, which lacks the scope `read`.
@@ -254,7 +138,7 @@ class Elections:
         if not is_anonymous and set(senders) - {name}:
             raise Forbidden("This rule can single out a ballot that another key cast, so it needs the scope 'read'.")
         if election.parent and "recount_of" in contents.shown:
-            source, _ = await self._records_about(election.parent)
+            source = await self.get(election.parent)
             await self._refuse_disclosure(source, name, is_anonymous=is_anonymous)
 
     async def _count_and_store(

@@ -7,6 +7,7 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.features.elections.annotations import ANNOTATION, LoggedAnswer, Person
 from jurybox.features.elections.answers import ItemAnswers
 from jurybox.features.elections.marks import OutcomeMark
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.features.elections.replies import header_of, outcome_reply, receipt_of, stored
 from jurybox.features.elections.service import Elections
 from jurybox.features.labelling import samples
@@ -30,6 +31,7 @@ class Annotations:
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
         self._elections = runtime.service(Elections)
+        self._outcomes = runtime.service(Outcomes)
         self._versions = runtime.service(ObservedInheritance)
         self._observations = runtime.service(Observations)
 
@@ -38,13 +40,11 @@ class Annotations:
 
         A caller that may not label can answer only what a queue could ask of them, and otherwise gets Forbidden.
         """
-        election, _ = await self._elections.get(election_id)
+        election = await self._elections.get(election_id)
         mark, for_sample = OutcomeMark.asked(request.selected, request.chosen_by), list[Entry]()
         if request.sample is not None:
             mark, for_sample = await self._as_answer_to(request.sample, election, mark)
-        answer = await self._elections.read_answer(
-            election, request.truth, mark, by=request.by, comment=request.comment
-        )
+        answer = await self._outcomes.read_answer(election, request.truth, mark, by=request.by, comment=request.comment)
         is_asked_for = request.sample is not None or loads_stored(stored(election).result["status"]) == "escalate"
 
         def annotate(answers: ItemAnswers) -> list[Entry]:
@@ -65,7 +65,7 @@ class Annotations:
 
     async def withdraw(self, election_id: str, by: str, caller: Caller) -> Annotation:
         """Withdraw a person's own annotation, and return the withdrawal. A second withdrawal logs nothing."""
-        (election, _), person = await self._elections.get(election_id), Person(by, caller.name)
+        election, person = await self._elections.get(election_id), Person(by, caller.name)
         records, _ = await self._versions.change_answers(election, lambda answers: answers.withdraw(person), caller)
         if not _begins_with_annotation(records):
             about = await self._database.read(chain.records_about, election_id)
@@ -77,8 +77,8 @@ class Annotations:
 
     async def of_election(self, election_id: str) -> ItemAnnotations:
         """Return the standing annotations of an election's item, with the outcome that the election has."""
-        election, outcome = await self._elections.get(election_id)
-        answers = await self._elections.answers_to(election)
+        election, outcome = await self._outcomes.with_election(election_id)
+        answers = await self._outcomes.answers_to(election)
         places = [each.sequence for each in answers.annotations]
         items = await self._database.read(_annotations_at, places)
         return ItemAnnotations(

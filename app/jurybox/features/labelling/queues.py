@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from jurybox.features.elections.annotations import LoggedAnswer, Person
 from jurybox.features.elections.marks import OutcomeMark
-from jurybox.features.elections.service import Elections
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.features.labelling import queue_contents, samples, steps
 from jurybox.features.labelling.queue_contents import QueueContents, SampleState
 from jurybox.features.labelling.schemas import LARGEST_SAMPLE
@@ -35,7 +35,7 @@ class Queues:
 
     def __init__(self, runtime: Runtime) -> None:
         self._database = runtime.database
-        self._elections = runtime.service(Elections)
+        self._outcomes = runtime.service(Outcomes)
         self._observations = runtime.service(Observations)
         self._samples: LruCache[str, SampleState] = LruCache(_ITEMS_IN_MEMORY)
         runtime.every(3600, self._forget_old_steps)
@@ -73,7 +73,7 @@ class Queues:
         drawn = queue.drawn
         is_random = drawn is not None and drawn.purpose != "teach"
         mark = OutcomeMark(selected=not is_random and queue.kind != "conflicts")
-        answer = await self._elections.read_answer(election, truth, mark, by=person.by, comment=comment)
+        answer = await self._outcomes.read_answer(election, truth, mark, by=person.by, comment=comment)
         sample = await self._sample_state(queue.sample, drawn) if drawn and is_random else None
         return await self._take_turn(queue, person, lambda turn: turn.answer(election_id, answer, caller, sample))
 

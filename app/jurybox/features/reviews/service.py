@@ -89,7 +89,7 @@ class Reviews:
         history = await self._runtime.database.read(store.read_history, review_id, until)
         if history.sitting is None:
             return StoredReview(history, None)
-        election, _ = await self._runtime.service(Elections).get(history.sitting.election)
+        election = await self._runtime.service(Elections).get(history.sitting.election)
         return StoredReview(history, election)
 
     async def newest(

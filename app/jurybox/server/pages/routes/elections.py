@@ -11,6 +11,7 @@ from jurybox.core.formats.strict_json import loads_stored
 from jurybox.core.voting import RuleName, Status
 from jurybox.features.elections.annotations import LoggedAnswer
 from jurybox.features.elections.marks import OutcomeMark
+from jurybox.features.elections.outcomes import Outcomes
 from jurybox.features.elections.replies import header_of, stored
 from jurybox.features.elections.service import Elections
 from jurybox.features.elections.store import Filters
@@ -64,7 +65,7 @@ async def show_elections(
     start, end = in_utc(since, time.min), in_utc(until, time.max)
     filters = Filters(panel, item or None, rule, status, start, end, has_outcome=has_outcome, reach=call.key.reach)
     found = await _newest(call, filters, int(cursor) if cursor else None)
-    outcomes = await call.service(Elections).latest_outcomes(found.records)
+    outcomes = await call.service(Outcomes).latest(found.records)
     marks = await call.runtime.database.read(lists.marks_of, [record.sequence for record in found.records])
     draw = partial(lists.elections_page, links_of(call), found, outcomes, marks, str(call.base_url).removesuffix("/"))
     return await draw_page(call, draw, sum(record.size for record in found.records) / 4)
@@ -73,25 +74,22 @@ async def show_elections(
 @routes.page("/ui/elections/{id}")
 async def show_election(call: Call, id: str, page: PageNumber = 1, analyse: bool = False) -> Response:
     """Show an election. `page` is that of its ballots, and `analyse` counts even a large one under every rule."""
-    elections = call.service(Elections)
-    election, _ = await elections.get(id)
+    election, outcomes = await call.service(Elections).get(id), call.service(Outcomes)
     panel = header_of(election).panel
     task = await call.service(Tasks).get(panel) if panel else None
-    labelling = Labelling(
-        await elections.outcomes_of(id), await elections.answers_to(election), task, remembered_name(call)
-    )
+    labelling = Labelling(await outcomes.history(id), await outcomes.answers_to(election), task, remembered_name(call))
     return await draw_page(call, partial(election_page, links_of(call), election, labelling, page, analyse), HEAVY)
 
 
 @routes.form("/ui/elections/{id}/outcome")
 async def give_outcome(call: Call, id: str) -> Response:
     """Record the last word in the form. One that settles an escalation is marked as selected, so it is not fair."""
-    elections, form, address = call.service(Elections), read_form(call, _OutcomeForm), links_of(call).election(id)
-    election, earlier = await elections.get(id)
+    outcomes, form, address = call.service(Outcomes), read_form(call, _OutcomeForm), links_of(call).election(id)
+    election, earlier = await outcomes.with_election(id)
     mark = OutcomeMark(selected=earlier is None and loads_stored(stored(election).result["status"]) == "escalate")
     try:
         form.refuse_if_too_soon()
-        outcome = await elections.record_outcome(
+        outcome = await outcomes.record(
             id, form.truth, call.caller, mark, by=form.by, comment=form.comment, seen=form.seen
         )
     except (InvalidInput, Conflict) as error:
@@ -109,7 +107,7 @@ async def withdraw_outcome(call: Call, id: str) -> Response:
     form, address = read_form(call, _OutcomeForm), links_of(call).election(id)
     try:
         form.refuse_if_too_soon()
-        await call.service(Elections).withdraw_outcome(id, call.caller, seen=form.seen)
+        await call.service(Outcomes).withdraw(id, call.caller, seen=form.seen)
     except Conflict as error:
         return redirect_with(address, form.refusal(error))
     return redirect(address)
