@@ -16,11 +16,14 @@ from jurybox.view.elements import (
     names,
 )
 
-HEADLINES = {
-    "worse": "{new} is worse than {base}",
-    "better": "{new} is better than {base}",
-    "unclear": "{new} is not clearly worse or better than {base}",
-}
+
+def headline(found: SystemComparison, base: str, new: str, margin: float = 0) -> str:
+    """Return the verdict as a sentence about the two systems, with no full stop."""
+    if found["verdict"] != "unclear":
+        return f"{new} is {found['verdict']} than {base}"
+    if margin:  # The fall may well be clear, and only its size in doubt.
+        return f"There is no clear sign that {new} is worse than {base} by more than the margin"
+    return f"{new} is not clearly worse or better than {base}"
 
 
 def as_view(found: SystemComparison, base: str, new: str, margin: float) -> Section:
@@ -32,7 +35,7 @@ def as_view(found: SystemComparison, base: str, new: str, margin: float) -> Sect
         if items
     ]
     blocks: list[Block] = [figures_table(found), Sentences(worse), Sentences(found["notes"])]
-    return Section("", HEADLINES[found["verdict"]].format(base=base, new=new), blocks, caption(found, margin))
+    return Section("", headline(found, base, new, margin), blocks, caption(found, margin))
 
 
 def caption(found: SystemComparison, margin: float) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from jurybox.core.comparison.findings import MOST_COMPARED, Rivals
 from jurybox.core.estimates.shapes import SystemFigures
-from jurybox.view.comparison import HEADLINES, difference_cell, row_name
+from jurybox.view.comparison import difference_cell, headline, row_name
 from jurybox.view.elements import COUNT, Block, Column, Section, Sentences, Table, Text, names, numbers
 from jurybox.view.parts import ReportParts
 from jurybox.view.systems import difference_tables, to_settle
@@ -22,7 +22,7 @@ def verdicts(parts: ReportParts) -> Iterator[Section]:
     if not (rivals := parts.findings.rivals) or not (rivals.refusals or parts.options.versus):
         return
     base, compared = rivals.base, rivals.comparisons
-    headlines = [HEADLINES[each["verdict"]].format(base=base, new=system) for system, each in compared.items()]
+    headlines = [headline(each, base, system) for system, each in compared.items()]
     notes = list(_describe_refusals(parts, rivals))
     has_one_verdict = len(headlines) == 1 and not any(rivals.refusals[system] for system in compared)
     times = Counter(note for each in compared.values() for note in each["notes"])

@@ -58,6 +58,59 @@ def test_identical_votes_are_no_certainty():
     assert found["judged"]["interval"][0] < 0 < found["judged"]["interval"][1]
 
 
+def judged_by_three(system, passes, scale=None, harsh_votes=None):
+    """Return rows that two fair judges pass up to `passes`, and that a harsh one always fails."""
+    good, bad = scale[::-1] if scale else ("pass", "fail")
+    rows = answers(system, passes, labels=(good, bad), **({"scale": scale} if scale else {}))
+    return [row | {"votes": row["votes"] | ({"harsh": bad} if harsh_votes is None else harsh_votes)} for row in rows]
+
+
+@pytest.mark.parametrize("scale", [None, [0, 1]], ids=["labels", "grades"])
+@pytest.mark.parametrize("harsh_votes", [{"harsh": None}, {}], ids=["failed", "not asked"])
+@pytest.mark.parametrize("groups", [100, 25])
+def test_a_judge_that_missed_one_system_neither_hides_a_fall_nor_makes_one(scale, harsh_votes, groups):
+    def compared(old, new):
+        return compare([row | {"group": f"g{at % groups}"} for at, row in enumerate(old + new)])
+
+    fall = compared(judged_by_three("old", 80, scale), judged_by_three("new", 65, scale, harsh_votes=harsh_votes))
+    assert (fall["verdict"], only(fall)["judged"]["difference"]) == ("worse", pytest.approx(-0.15))
+    assert "leaves out 100 votes" in fall["notes"][1]
+    level = only(
+        compared(judged_by_three("old", 80, scale, harsh_votes=harsh_votes), judged_by_three("new", 80, scale))
+    )
+    assert (level["judged"]["difference"], level["worse_items"], level["better_items"]) == (0, [], [])
+
+
+def test_a_judge_that_failed_on_one_answer_still_counts_on_the_rest_of_its_group():
+    old, new = judged_by_three("old", 80), judged_by_three("new", 80)
+    new[0]["votes"]["harsh"] = None
+    found = compare([row | {"group": f"g{at % 25}"} for at, row in enumerate(old + new)])
+    assert only(found)["judged"]["difference"] == 0
+    assert "leaves out 1 vote," in found["notes"][1]
+
+
+def test_every_vote_of_a_crowd_counts():
+    chance = Random(0)
+    rows = [
+        row | {"votes": {f"worker{each}": chance.choice(["pass", "fail"]) for each in chance.sample(range(12), 3)}}
+        for row in answers("old", 0) + answers("new", 0)
+    ]
+    old, new = (sum(list(row["votes"].values()).count("pass") for row in part) for part in (rows[:100], rows[100:]))
+    assert only(compare(rows))["judged"]["difference"] == pytest.approx((new - old) / 300)
+
+
+def test_systems_with_no_judge_in_common_are_compared_with_a_warning():
+    found = compare(answers("old", 80), [row | {"votes": {"c": row["votes"]["a"]}} for row in answers("new", 65)])
+    assert only(found)["judged"]["difference"] == pytest.approx(-0.15)
+    assert "On 100 questions, the two systems had no judge in common" in found["notes"][1]
+
+
+def test_a_note_says_when_the_outcomes_do_not_confirm_the_verdict():
+    found = compare(answers("old", 80, gold=80), answers("new", 65, gold=79))
+    assert found["verdict"] == "worse"
+    assert "from the judges' votes alone" in found["notes"][1]
+
+
 def test_groups_pair_items_whose_ids_differ():
     rows = answers("old", 80) + answers("new", 65)
     grouped = [row | {"id": row["id"] + row["system"], "group": row["id"]} for row in rows]

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from jurybox.cli.compare.worse_items import Lack, WorseItem
 from jurybox.cli.report.printing import cell_text
 from jurybox.core.comparison import CriterionComparison, SystemComparison
-from jurybox.core.comparison.verdicts import note_prefix
-from jurybox.view.comparison import HEADLINES, caption, figures_table
+from jurybox.core.comparison.notes import note_prefix
+from jurybox.view.comparison import caption, figures_table, headline
 
 _LONGEST_TEXT = 160
 _MOST_NOTES = 30
@@ -24,7 +24,7 @@ def as_markdown(
     table = figures_table(found)
     rows = zip(table.names.cells, *(column.cells for column in table.columns), strict=True)
     blocks = [
-        "### " + HEADLINES[found["verdict"]].format(base=_code(base), new=_code(new)),
+        "### " + headline(found, _code(base), _code(new), margin),
         _table(
             [table.names.heading, *(column.heading for column in table.columns)],
             ([_code(name.text), *map(cell_text, cells)] for name, *cells in rows),

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import numpy as np
 
+from jurybox.core.comparison.common_judges import CommonJudges
 from jurybox.core.comparison.pairing import ItemPair
 from jurybox.core.comparison.shapes import Difference
 from jurybox.core.estimates.estimation import Estimator
@@ -34,6 +35,7 @@ class Differences:
     quantity: Quantity
     values: ItemValues
     pairs: Sequence[ItemPair]
+    judges: CommonJudges
     risk: float
 
     @cached_property
@@ -73,7 +75,7 @@ class Differences:
     def corrected(self, base: str, new: str) -> tuple[Difference | None, int]:
         """Return the difference by the fair outcomes and 0, or else None and how many more outcomes it takes."""
         is_item = np.zeros(len(self.record), bool)
-        is_item[[at for pair in self.base_pairs for at in pair.base.elections + pair.new.elections]] = True
+        is_item[[at for pair in self.base_pairs for at in pair.base.elections | pair.new.elections]] = True
         estimate = Estimator(self.record, self.quantity, self.values._replace(is_item=is_item)).estimate(base)
         systems = {row["system"]: row for row in estimate["systems"]}
         fair, row = [systems[name]["fair"] for name in (base, new)], systems[new]

@@ -20,8 +20,8 @@ class Answers:
     """One system's items within a pair."""
 
     ids: set[str] = field(default_factory=set)
-    elections: list[int] = field(default_factory=list)
-    """The positions in the record of the items that have a vote."""
+    elections: dict[int, str | None] = field(default_factory=dict)
+    """The id of each item that has a vote, by its position in the record."""
     votes: list[float] = field(default_factory=list)
     """The judges' mean vote on each of `elections`."""
     rows: int = 0
@@ -58,6 +58,11 @@ class ItemPair:
         """Tell whether both systems have an item with a vote."""
         return bool(self.base.votes and self.new.votes)
 
+    def revote(self, votes: Floats) -> None:
+        """Take the items' mean votes from another count, which has one vote for each election of the record."""
+        for answers in self.base, self.new:
+            answers.votes = votes[list(answers.elections)].tolist()
+
 
 def pair_name(item: Item) -> str | None:
     """Return the name by which an item is paired: its group, or else its id."""
@@ -80,7 +85,7 @@ def pair_items(record: PanelRecord, votes: Floats, base: int, item_of: ItemOf) -
             answers.ids.add(item.item)
         answers.rows += 1
         if not isnan(vote):
-            answers.elections.append(position)
+            answers.elections[position] = item.item
             answers.votes.append(vote)
     for pair in pairs.values():
         _count_absent(pair.base, pair.new)

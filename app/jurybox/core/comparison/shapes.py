@@ -1,4 +1,4 @@
-"""Defines the types of the result of comparing two systems.
+"""Defines the types of the result of comparing two systems, and the verdict that a difference gives.
 
 Every difference is the new system's figure less the base's.
 """
@@ -24,6 +24,18 @@ class Difference(TypedDict):
             "is a 95% chance that all of their intervals are right."
         ),
     ]
+
+
+def verdict_of(difference: Difference, margin: float) -> ComparisonVerdict:
+    """Return `worse` where the whole interval is below −margin, `better` where it is above 0, and else `unclear`."""
+    low, high = difference["interval"]
+    return "worse" if high < -margin else "better" if low > 0 else "unclear"
+
+
+def settles(difference: Difference, margin: float) -> bool:
+    """Tell whether the whole interval shows a fall of more than the margin, or the whole interval rules one out."""
+    low, high = difference["interval"]
+    return not low <= -margin <= high
 
 
 class CriterionComparison(TypedDict):

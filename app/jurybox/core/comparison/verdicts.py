@@ -1,14 +1,16 @@
 """Decides whether a new system is worse than a base system, on each criterion and overall."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from math import isfinite
 
 import numpy as np
 
+from jurybox.core.comparison.common_judges import common_judges
 from jurybox.core.comparison.differences import Differences
+from jurybox.core.comparison.notes import criterion_notes, note_prefix
 from jurybox.core.comparison.pairing import ItemOf, pair_items
-from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, Difference, SystemComparison
+from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, SystemComparison, settles, verdict_of
 from jurybox.core.errors import Fault, InvalidInput, Suggestion, quote
 from jurybox.core.estimates.quantities import Quantity, position_in, values_of
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
@@ -89,7 +91,7 @@ def compare_systems(
     criteria, notes = [], [_DIRECTION_ONLY]
     for differences in (replace(each, risk=RISK / len(comparable)) for each in comparable):
         criteria.append(_compare_criterion(differences, names[base_number], names[new_number], options.margin))
-        notes += _criterion_notes(differences, criteria[-1], options.margin)
+        notes += criterion_notes(differences, criteria[-1], options.margin)
     if options.label is not None and not any(_is_label(options.label, each["label"]) for each in criteria):
         raise InvalidInput.at(["label"], f"No criterion has the label {quote(options.label)}.")
     if len(criteria) > 1:
@@ -117,7 +119,12 @@ def _differences_on(
     quantity = _good_quantity(record, None if criterion == NONE else record.names.criteria[criterion], options)
     values = values_of(record, quantity)
     pairs = pair_items(record, np.where(np.isin(record.elections.key, blank), np.nan, values.vote), base, item_of)
-    differences = Differences(record, quantity, values, pairs, RISK)
+    judges = common_judges(record, pairs)
+    if judges.one_sided.any():
+        votes = values_of(record.with_seats(~judges.one_sided), quantity).vote
+        for pair in pairs:
+            pair.revote(votes)
+    differences = Differences(record, quantity, values, pairs, judges, RISK)
     _refuse_incomparable(differences, options.margin)
     return differences
 
@@ -174,7 +181,6 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
 def _compare_criterion(differences: Differences, base: str, new: str, margin: float) -> CriterionComparison:
     """Return one criterion's differences, its verdict, and the pairs that changed."""
     corrected, outcomes_needed = differences.corrected(base, new)
-    is_settled = corrected is not None and not corrected["interval"][0] <= -margin <= corrected["interval"][1]
     changes = differences.changes_by_name
     complete = sum(pair.is_complete for pair in differences.pairs)
     return CriterionComparison(
@@ -182,43 +188,10 @@ def _compare_criterion(differences: Differences, base: str, new: str, margin: fl
         label=differences.quantity.label,
         pairs=complete,
         unpaired=len(differences.pairs) - complete,
-        verdict=_verdict(corrected if corrected and is_settled else differences.judged, margin),
+        verdict=verdict_of(corrected if corrected and settles(corrected, margin) else differences.judged, margin),
         judged=differences.judged,
         corrected=corrected,
         outcomes_needed=outcomes_needed,
         worse_items=[name for change, name in sorted(changes) if change < -TIE_TOLERANCE],
         better_items=[name for change, name in sorted(changes, key=lambda each: -each[0]) if change > TIE_TOLERANCE],
     )
-
-
-def _verdict(difference: Difference, margin: float) -> ComparisonVerdict:
-    """Return `worse` where the whole interval is below −margin, `better` where it is above 0, and else `unclear`."""
-    low, high = difference["interval"]
-    return "worse" if high < -margin else "better" if low > 0 else "unclear"
-
-
-def _criterion_notes(differences: Differences, found: CriterionComparison, margin: float) -> Iterator[str]:
-    """Yield notes on one criterion: how unanswered items were counted, and whether outcomes overruled the judges."""
-    where = note_prefix(found["criterion"])
-    if lacking := sum(pair.new.unanswered for pair in differences.base_pairs):
-        yield (
-            f"{where}The new system has no judged answer for {counted(lacking, 'item')}. Each counts as the worst "
-            "possible answer."
-        )
-    if lacking := sum(pair.base.unanswered - pair.base.absent for pair in differences.pairs):
-        yield (
-            f"{where}The base has no judged answer for {counted(lacking, 'item')}. Each counts as the worst possible "
-            "answer."
-        )
-    if added := sum(pair.base.absent for pair in differences.pairs):
-        yield (
-            f"{where}Only the new system has {counted(added, 'item')}. Such items are not allowed to make it look "
-            "better than it does on the items that both systems have."
-        )
-    if found["verdict"] != (by_judges := _verdict(found["judged"], margin)):
-        yield f"{where}The outcomes give the verdict. By the judges alone it would be {by_judges}."
-
-
-def note_prefix(criterion: str | None) -> str:
-    """Return the words that begin a message about a criterion, which are none where it has no name."""
-    return "" if criterion is None else f"On {quote(criterion)}: "
