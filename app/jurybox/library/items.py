@@ -1,6 +1,6 @@
 """Lists a panel's items and decides them with a jury. Both read the rows again, for details that a record omits."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from jurybox.core.jury.calibration import Calibration
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.tasks import Task
 from jurybox.core.tasks.requests import read_in_vocabulary
-from jurybox.core.voting import count, read_contest
+from jurybox.core.voting import Result, count, read_contest
 from jurybox.core.voting.contest import ERROR_OPTIONS
 from jurybox.core.voting.names import fold
 from jurybox.library.history import PanelFiles
@@ -27,13 +27,22 @@ def items_from(files: PanelFiles, record: PanelRecord, *, is_selected: bool) -> 
 
 def predictions(
     files: PanelFiles, record: PanelRecord, calibration: Calibration, options: Mapping[str, Any]
-) -> Iterator[dict[str, Any]]:
-    """Yield the decision of rule `jury` on the latest version of each item, with those of the options that suit it."""
+) -> list[dict[str, Any]]:
+    """Return the decision of rule `jury` on the latest version of each item, with those of the options that suit it.
+
+    Raise InvalidInput where the calibration applies to no item, since every decision would then be a plain vote.
+    """
     record = record.latest_versions()
-    unsuited = _unsuited_keys(record, options)
+    numbered = calibration.numbered(1)  # A result then names the calibration exactly where it was used.
+    unsuited, found, is_used = _unsuited_keys(record, options), [], False
     for key, row in files.rows_in(record):
         suitable = {name: value for name, value in options.items() if key not in unsuited.get(name, ())}
-        yield _prediction(row, files.options.task, calibration, suitable)
+        result = _count(row, files.options.task, numbered, suitable)
+        is_used = is_used or result["details"].get("calibration") is not None
+        found.append(_as_prediction(row, result))
+    if found and not is_used:
+        raise InvalidInput.at((), f"The jury cannot weigh the votes on any of these items. {found[0]['note']}")
+    return found
 
 
 def _unsuited_keys(record: PanelRecord, options: Mapping[str, Any]) -> dict[str, set[int]]:
@@ -59,15 +68,27 @@ def _folded_labels(record: PanelRecord, criterion: int) -> set[str]:
     return {fold(record.names.candidates[at]) for at in np.unique(part.candidate_names)}
 
 
-def _prediction(
-    row: RecordedRow, task: Task | None, calibration: Calibration, options: Mapping[str, Any]
-) -> dict[str, Any]:
-    """Count one row under rule `jury`, and return its item with the result's main fields."""
+def _count(row: RecordedRow, task: Task | None, calibration: Calibration, options: Mapping[str, Any]) -> Result:
+    """Count one row under rule `jury`."""
     request = row.request() | {"rule": "jury", "options": dict(options)}
     try:
-        result = count(read_in_vocabulary(request, lambda: task, read_contest)[1], calibration=calibration)
+        return count(read_in_vocabulary(request, lambda: task, read_contest)[1], calibration=calibration)
     except InvalidInput as error:
         raise (error if error.faults[0].loc[:1] == ("options",) else row.locate(error)) from None
-    identity = {"item": row.item.item, "system": row.item.system, "criterion": row.item.criterion}
-    decision = {name: result.get(name) for name in ("winner", "value", "confidence", "status")}
-    return identity | decision | ({} if decision["value"] is None else {"winner": None})
+
+
+def _as_prediction(row: RecordedRow, result: Result) -> dict[str, Any]:
+    """Return a row's item and the main fields of its result, as one flat dict."""
+    value, (low, high) = result.get("value"), result.get("interval") or (None, None)
+    return {
+        "item": row.item.item,
+        "system": row.item.system,
+        "criterion": row.item.criterion,
+        "winner": result["winner"] if value is None else None,
+        "value": value,
+        "low": low,
+        "high": high,
+        "confidence": result.get("confidence"),
+        "status": result["status"],
+        "note": result["note"],
+    }

@@ -45,17 +45,18 @@ class Jury:
     def predict(self, panel: "Panel", **options: Any) -> list[dict[str, Any]]:
         """Decide each of a panel's items under rule `jury`, as `tally` would. `pandas.DataFrame` takes the list.
 
-        Each dict has `item`, `system`, `criterion`, `winner`, `value` (for grades), `confidence` and `status`.
+        Each dict has `item`, `system`, `criterion`, `winner`, `confidence`, `status` and `note`. A grade has a `value`
+        in place of a `winner`, and `low` and `high` are the ends of its interval.
 
         Args:
             **options: The options of rule `jury`, such as `max_error`.
 
         Raises:
-            InvalidInput: An option is unknown, or suits none of the items.
+            InvalidInput: An option is unknown or suits none of the items, or the jury knows none of the panel's judges.
         """
         from jurybox.library.items import predictions  # `tally` needs a jury, but none of the readers of files.
 
-        return list(predictions(panel._files, panel._record, self._calibration, options))
+        return predictions(panel._files, panel._record, self._calibration, options)
 
     def __repr__(self) -> str:
         return f"<jurybox.Jury fitted on {summarise(self._calibration)['outcomes']:,} outcomes>"

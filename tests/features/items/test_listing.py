@@ -117,7 +117,22 @@ def test_a_jury_predicts_a_value_for_grades():
     panel = jurybox.Panel(
         {"scale": [1, 5], "votes": {"a": 1 + at % 4, "b": 1 + at % 4}, "gold": 2 + at % 4} for at in range(60)
     )
-    assert [each["value"] for each in panel.fit().predict(panel)[:2]] == pytest.approx([2, 3], abs=0.2)
+    found = panel.fit().predict(panel)[:2]
+    assert [each["value"] for each in found] == pytest.approx([2, 3], abs=0.2)
+    assert all(each["low"] <= each["value"] <= each["high"] for each in found)
+
+
+@pytest.mark.parametrize("scale", [{"scale": [1, 5]}, {}], ids=["grades", "labels"])
+def test_a_jury_says_where_it_knows_none_of_the_judges(scale):
+    def rows(judge):
+        return [scale | {"id": f"{judge}{at}", "votes": {judge: 1 + at % 2}, "gold": 1 + at % 2} for at in range(40)]
+
+    jury = jurybox.Panel(rows("known")).fit()
+    with pytest.raises(jurybox.InvalidInput, match="knows none of these voters"):
+        jury.predict(jurybox.Panel(rows("renamed")))
+    known, *_, renamed = jury.predict(jurybox.Panel(rows("known") + rows("renamed")))
+    assert known["note"] is None
+    assert "knows none of these voters" in renamed["note"]
 
 
 @pytest.mark.parametrize(
