@@ -96,7 +96,7 @@ def test_a_run_stopped_by_its_ceiling_resumes(models):
 def test_failed_seats_are_named_in_the_report_and_asked_again(models):
     models.script("contrary", Response(status=401))
     (note,) = report(QUESTIONS, "--yes")["notes"]
-    assert note.startswith("contrary failed 4 seats: ")
+    assert note.startswith("4 calls to contrary failed: ")
     assert "401" in note
     models.script("contrary", picks("no"))
     assert "Sent 4 calls, and took 8 from the cache." in run(QUESTIONS, "--yes").stderr

@@ -96,7 +96,7 @@ def test_killed_half_way_it_repeats_only_the_calls_in_flight(models, tmp_path):
     assert not (tmp_path / "votes.jsonl").exists()
     result = run_jurybox(*command, "--yes", **settings)
     assert (result.returncode, len(models.requests)) == (0, 120 + 8)
-    assert "mumbler failed 60 seats" in result.stderr
+    assert "60 calls to mumbler failed" in result.stderr
     written = votes_in(tmp_path / "votes.jsonl")
     assert [row["id"] for row in written] == list(map(str, range(60)))
     assert all(

@@ -35,7 +35,7 @@ def test_with_no_gold_it_says_what_the_judges_are_worth_and_what_to_do():
     shown = run([row | {"gold": None} for row in ROWS])
     assert re.search(r"share of pass 75\.0% \(\S+ to \S+\) 48", " ".join(shown.split()))
     assert "Label 48 more items, to measure the judges." in shown
-    assert "Accuracy of plurality: unknown. It needs outcomes" in shown
+    assert "Accuracy of plurality: unknown. To measure it" in shown
     assert not {"Estimate", "Leaderboard", "RMSE"} & set(shown.split())
 
 
@@ -143,10 +143,10 @@ def test_the_share_of_votes_and_the_share_of_items_have_different_names_and_wort
     shown = " ".join(CliRunner().invoke(app, files, catch_exceptions=False).stdout.split())
     assert "Mean vote: The difference in the share of all votes" in shown
     assert set(re.findall(r"Judges: (The .*?)\.", shown)) == {
-        "The share of items to which the judges' plurality gives the label"
+        "The judges' own figure, by the most common vote on each item"
     }
     assert "(worth 102)" in shown
-    assert "It is left out where the judges save no labelling." in shown
+    assert "to get an equally precise estimate" in shown
 
 
 def test_a_certificate_shows_the_share_and_the_error_of_each_label():

@@ -52,10 +52,10 @@ def test_the_advice_on_deciding_works_as_printed():
 
 def test_the_advice_on_sampling_works_as_printed():
     label([0])
-    draw, count = re.findall(r"`(jurybox\.Panel[^`]+)`", report())
-    sample = eval(draw, {"jurybox": jurybox})
+    read, draw = re.search(r"`(jurybox\.Panel[^`]+)(\.sample\(\d+\))`", report()).groups()
+    sample = eval(read + draw, {"jurybox": jurybox})
     label({0, *(item["row"] for item in sample["items"])})
-    assert eval(count, {"jurybox": jurybox, "sample": sample}).report()["fair"] >= 99
+    assert eval(read, {"jurybox": jurybox}).with_samples(sample).report()["fair"] >= 99
 
 
 def test_an_accuracy_from_choosing_a_judge_in_each_fold_is_not_given_a_judges_name():
@@ -63,6 +63,6 @@ def test_an_accuracy_from_choosing_a_judge_in_each_fold_is_not_given_a_judges_na
     shown = " ".join(report("--chosen-by", "random").split())
     assert all(f"{judge} 90.0%" in shown for judge in "abc")
     assert float(re.search(r"Whichever judge was best (\S+)%", shown)[1]) < 90
-    assert "it is not always the same judge" in shown
+    assert "tests that judge on the others" in shown
     assert "At most 5.0% any 100.0%" in shown
-    assert "It can exceed the number of judges" in shown
+    assert "It exceeds the real number" in shown

@@ -36,20 +36,20 @@ def _figures(found: AnnotatorFigures) -> Iterator[Figure]:
     """Yield the headline figures of people who have answered some items in common."""
     if found["panel_minus_person"] is not None:
         difference = Number(found["panel_minus_person"], PERCENTAGE_POINTS, found["panel_minus_person_interval"])
-        explanation = "How much more the panel agrees with a person than another person does, in percentage points."
+        explanation = "The models' agreement with a person, minus two people's agreement, in percentage points."
         yield Figure("Panel minus person", difference, explanation)
     explanation = (
         f"How often an item's first two answers agree, over {counted(found['items'], 'item')} and "
         f"{found['people']:,} people."
     )
     if found["graded"]:
-        explanation += " Two grades agree by 100% less their distance as a share of the scale."
+        explanation += " Two grades that are a quarter of the scale apart agree by 75%."
     alpha = DECIMAL.write(found["alpha"]) or "undefined"
     yield Figure("People's agreement", Number(found["agreement"], PERCENT), f"{explanation} Their alpha is {alpha}.")
     if found["graded"] < found["items"]:
         explanation = (
-            "Items on which no answer has a majority. Until such an item is settled, estimates count "
-            "each answer by its share."
+            "Items on which no answer has a majority. Until you settle such an item, estimates count "
+            "it as split between the answers."
         )
         yield Figure("Conflicts", Number(found["conflicts"], COUNT), explanation)
 

@@ -9,10 +9,10 @@ from jurybox.view.parts import ReportParts
 
 _RMSE = Unit(",.3f")
 _MOST_ROWS_BY_LABEL = 24
-_HELD_OUT = "Each outcome is predicted by what was learned from other outcomes."
+_HELD_OUT = "How often each way of deciding is right, on items that it did not learn from."
 _BEST_JUDGE = (
-    " The best judge is chosen from those other outcomes too, so it is not always the same judge. Where the judges are "
-    "close, that row can be lower than any one judge's own accuracy."
+    ' "Whichever judge was best" picks a judge on some of the items, and tests that judge on the others. If the judges '
+    "are close, it often picks the wrong one, and can score lower than any of them."
 )
 
 

@@ -42,10 +42,9 @@ def accuracy_against_cost(parts: ReportParts) -> Iterator[Section]:
             Section("", "Each judge alone", [Table(names("Judge", (each["voter"] for each in judges)), columns)])
         )
     caption = (
-        "Asking by price asks the judges one by one, and stops once the answer is clear. Costs are "
-        "for one decision, at your prices. They assume `audit_share: 0`. By default, up to 5% of decisions ask every "
-        "judge as a check, and those use up to a tenth of a budget. "
-        "Accuracies are on held-out outcomes."
+        "jurybox can ask the judges one by one, and stop once the answer is clear. Each cost is for one decision, at "
+        "your prices. The costs leave out audits, which are occasional decisions that ask every judge as a check. "
+        "Audits use up to a tenth of a budget. Accuracy is measured on items that jurybox did not learn from."
     )
     yield Section("costs", _HEADING, blocks, caption)
 

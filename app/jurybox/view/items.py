@@ -15,7 +15,7 @@ _MOST_JUDGES = 25
 def worst(parts: ReportParts) -> Iterator[Section]:
     """Yield the worst of the mistaken and the disputed items, where the report was given them."""
     if parts.worst_items:
-        caption = "The panel's mistakes, with the most judges wrong first, and then the items on which they differ."
+        caption = "The items that the vote got wrong come first. The items on which the judges disagree follow."
         yield Section("items", "The worst items", [ItemCards(list(map(card_of, parts.worst_items)))], caption)
 
 

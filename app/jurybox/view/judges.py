@@ -34,14 +34,14 @@ _RECORD = (
         "Estimated",
         "estimated_accuracy",
         PERCENT,
-        "A guess at the judge's accuracy from agreement alone (Dawid-Skene), shown until outcomes measure it.",
+        "A guess at the judge's accuracy, from its agreement with the others (the Dawid-Skene method).",
     ),
     ("Agreement", "agreement", PERCENT, "How often the judge votes as the other judges do. This is not an accuracy."),
     (
         "Contribution",
         "contribution",
         PERCENTAGE_POINTS,
-        "The percentage points of accuracy that plurality loses without the judge.",
+        "How far the vote's accuracy would fall without this judge, in percentage points.",
     ),
 )
 _LEANINGS = (
@@ -64,13 +64,13 @@ _LEANINGS = (
         "Length bias",
         "length_bias",
         PERCENTAGE_POINTS,
-        "The percentage points by which the judge favours the longer answer.",
+        "How much too often the judge picks the longer answer, in percentage points.",
     ),
     (
         "Own work",
         "self_preference",
         PERCENTAGE_POINTS,
-        "The percentage points by which the judge favours its own work.",
+        "How much too often the judge picks its own work, in percentage points.",
     ),
 )
 _MEASURES: dict[Likeness, tuple[str, Unit, str]] = {
@@ -106,7 +106,7 @@ def accuracy(parts: ReportParts) -> Iterator[Section]:
     )
     table = Table(_names(judges, *baselines), [column], "intervals", report["plurality_accuracy"], len(baselines))
     basis = "the labelled items" if report["unexplained"] > report["fair"] < FEWEST_OUTCOMES else "the fair outcomes"
-    caption = f"On {basis}, in order of the interval's lower end."
+    caption = f"Measured on {basis}. The judges are sorted by the lower end of their 95% intervals."
     yield Section("accuracy", "Accuracy", [table], caption)
 
 
@@ -160,12 +160,12 @@ def label_use(parts: ReportParts) -> Iterator[Section]:
     shares, judges = parts.report["label_shares"], [judge for judge in parts.judges.rows if judge["labels"]]
     if not shares or not judges:
         return
-    caption, totals = "Each label's share of a judge's ballots.", {"All ballots": "votes"}
+    caption, totals = "How often each judge gives each label.", {"All ballots": "votes"}
     if parts.report["commonest_label_accuracy"] is not None:
         totals["Fair outcomes"] = "outcomes"
         caption += (
-            " `finds` is the judge's recall: the share of the items with this outcome that got the label. `right` is "
-            "its precision: the share of its votes for the label that match the outcome."
+            " `finds` (recall) is how often the judge gives the label to items that deserve it. `right` (precision) is "
+            "how often the judge is right when it gives the label."
         )
     columns = []
     for label, share in shares.items():

@@ -91,26 +91,30 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
     report, mistakes = parts.report, parts.items_link(wrong=PANEL)
     if report["effective_size"] is not None:
         size = Number(report["effective_size"], DECIMAL, report["effective_size_interval"])
-        explanation = "How many independent voters the judges are worth."
-        if (report["error_correlation"] or 0) < 0:
-            explanation += " It can exceed the number of judges, since their errors tend to fall on different items."
+        explanation = "The number of independent judges that would give as much information as these do."
+        if report["effective_size"] > len(report["judges"]):
+            explanation += " It exceeds the real number, because the judges' mistakes overlap less than by chance."
         yield Figure("Effective size", size, explanation)
     accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"], link=mistakes)
-    explanation = "With one vote for each judge."
+    explanation = "How often the most common vote is right."
     if accuracy.value is None:
-        explanation = f"It needs {'fair ' if report['labelled'] else ''}outcomes of choices."
+        explanation = (
+            f"To measure it, have a person label {'a random sample of the' if report['labelled'] else 'some'} items."
+        )
     elif (constant := report["commonest_label_accuracy"]) is not None:
         explanation += f" Always giving the commonest label is right {constant:.1%} of the time."
     yield Figure("Accuracy of plurality", accuracy, explanation)
     if report["unanimous"]:
         blunders = parts.items_link(wrong=PANEL, disputed="false")
         wrong = Number(report["wrong_when_unanimous"], PERCENT, report["wrong_when_unanimous_interval"], link=blunders)
-        yield Figure("Wrong when unanimous", wrong, f"Of {counted(report['unanimous'], 'unanimous vote')}.")
+        yield Figure(
+            "Wrong when unanimous", wrong, f"This is measured on {counted(report['unanimous'], 'unanimous vote')}."
+        )
     if report["agreement"] is not None:
         alpha = DECIMAL.write(report["alpha"]) or "undefined"
         explanation = f"How often two ballots agree. Krippendorff's alpha is {alpha}."
         if correlation := DECIMAL.write(report["error_correlation"]):
-            explanation += f" Errors correlate at {correlation}."
+            explanation += f" The correlation between the judges' mistakes is {correlation}."
         yield Figure(
             "Agreement", Number(report["agreement"], PERCENT, link=parts.items_link(disputed="true")), explanation
         )
@@ -123,7 +127,9 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
         "Graded items", Number(grades["elections"], COUNT), f"{criteria}{grades['labelled']:,} with an outcome."
     )
     explanation = (
-        "It needs fair outcomes." if grades["rmse"] is None else "The root mean squared error, in points of the scale."
+        "To measure it, have a person grade a random sample of the items."
+        if grades["rmse"] is None
+        else "The root mean squared error, in points of the scale."
     )
     yield Figure(
         "Error of the mean grade", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation
@@ -131,8 +137,8 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
     if grades["effective_size"] is not None:
         correlation = DECIMAL.write(grades["error_correlation"])
         explanation = (
-            "How many independent graders the judges are worth. Apart from each judge's bias, their "
-            f"errors correlate at {correlation}."
+            "The number of independent judges that would give as much information as these do. After each judge's "
+            f"bias is subtracted, the correlation between their errors is {correlation}."
         )
         yield Figure("Effective size on grades", Number(grades["effective_size"], DECIMAL), explanation)
     if grades["alpha"] is not None:

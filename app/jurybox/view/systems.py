@@ -30,8 +30,8 @@ _MOST_UNFOLDED = 2
 _MOST_ROWS = 10_000
 """The most rows that a section's tables of systems hold between them, which bounds the size of a page."""
 _WORTH = (
-    '"Worth N" means that so narrow an interval would take N outcomes without the judges. It is left out where the '
-    "judges save no labelling."
+    'The labelled items that were chosen at random. Without the judges, you would need the number after "worth" to get '
+    "an equally precise estimate."
 )
 
 
@@ -50,13 +50,17 @@ def difference_tables(parts: ReportParts, left_out: Collection[str]) -> Iterator
 def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
     """Return the column that says how many more outcomes would settle each of these systems' differences."""
     needed = [Number(row.get("outcomes_needed") or None, COUNT) for row in rows]
-    return Column("To settle it", needed, "About how many more outcomes a `compare` sample would need.")
+    return Column(
+        "To settle it",
+        needed,
+        "About how many more items you must label, in a `compare` sample, to know which system is better.",
+    )
 
 
 def estimates(parts: ReportParts) -> Iterator[Section]:
     """Yield a section for the estimates of labels' shares, and another for those of mean grades."""
     if shares := [each for each in parts.estimates if each["label"] is not None]:
-        caption = f"For each label, the share of items for which it is the right answer. {_describe_correction(shares)}"
+        caption = f"Each row is the share of the items that deserve its label. {_describe_correction(shares)}"
         yield Section("shares", "How good the judged work is", list(_estimate_blocks(shares, PERCENT, parts)), caption)
     if means := [each for each in parts.estimates if each["label"] is None]:
         caption = f"Mean grades. {_describe_correction(means)}"
@@ -85,7 +89,7 @@ def _leaderboard(anchor: str, heading: str, board: Leaderboard, most: int = _MOS
         Column("Comparisons", numbers(rows, "comparisons", COUNT), is_minor=True),
     ]
     table = Table(names("System", (row["system"] for row in rows)), columns, "intervals", first_ordinal=1)
-    caption = "Bradley-Terry ratings, ranked by the judges' votes. A lead of 400 points is odds of ten to one."
+    caption = "Bradley-Terry ratings, from the judges' votes. A lead of 400 points means ten wins for each loss."
     rated = {row["system"]: rating["rating"] for row in board["systems"] if (rating := row["by_outcomes"])}
     if (best := max(rated, key=rated.__getitem__, default=None)) != next(iter(rated), None):
         caption += f" The outcomes disagree with this order, and put {best} first."
@@ -127,7 +131,7 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         note = f"worth {worth:,}" if row["fair"] < min(worth, row["items"]) else ""
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
     judged = (
-        "The share of items to which the judges' plurality gives the label."
+        "The judges' own figure, by the most common vote on each item."
         if unit is PERCENT
         else "The judges' mean grade."
     )

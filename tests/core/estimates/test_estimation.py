@@ -143,7 +143,7 @@ def test_outcomes_that_favour_one_system_do_not_speak_for_the_others():
 def test_one_systems_sample_is_not_called_no_outcomes_and_its_gaps_are_named():
     record = record_of(verdicts(100, 30, system="a") + verdicts(100, 0, system="b"))
     notes = estimate(record.with_draws([draw(range(31), 100, system="a")]), PASS)["notes"]
-    assert "fair for the overall estimate" in notes[0]
+    assert "too few outcomes to correct the overall figure" in notes[0]
     assert "skipped 1 sampled item." in notes[1]
 
 

@@ -49,7 +49,7 @@ def test_a_panel_of_equals_keeps_to_plurality_and_says_there_is_no_gain():
     calibration = fit(simulated(100, jurors, candidates="AB"))
     unseen = simulated(2000, jurors, candidates="AB", seed=1)
     assert accuracy(calibration, unseen) > plurality_accuracy(unseen) - 0.01
-    assert any("no clear gain over plurality" in note for note in summarise(calibration)["notes"])
+    assert any("not clearly more accurate than a plain vote" in note for note in summarise(calibration)["notes"])
 
 
 @pytest.mark.parametrize(("accuracies", "is_ruled_out"), [([0.6] * 5, False), ([0.3, 0.5, 0.6, 0.9], True)])

@@ -83,7 +83,7 @@ def test_one_panel_holds_both_choices_and_grades():
 
 
 def test_it_says_when_the_grades_add_nothing():
-    assert "add nothing clear" in summarise(fit(grades(100, skill=0)))["notes"][0]
+    assert "not clearly more accurate" in summarise(fit(grades(100, skill=0)))["notes"][0]
     assert summarise(calibration())["notes"] == []
 
 

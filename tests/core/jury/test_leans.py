@@ -105,7 +105,7 @@ def test_judges_that_add_nothing_leave_the_commonest_label_and_it_says_so():
     result, summary = decide(useless(), ALL_PASS, candidates=LABELS), summarise(useless())
     assert result["winner"] == summary["commonest_label"] == "fail"
     assert result["confidence"] == pytest.approx(summary["commonest_label_accuracy"], abs=0.07)
-    assert "add no clear accuracy" in summary["notes"][0]
+    assert "not clearly more accurate than always giving" in summary["notes"][0]
     assert not any("commonest" in note for note in summarise(lenient())["notes"])
 
 

@@ -24,7 +24,7 @@ def test_the_winner_has_the_least_expected_cost():
 def test_a_candidate_that_nobody_chose_or_declared_may_be_the_safest():
     assert decide(JURY, TWO_FOR, **GATE | {"candidates": None})["winner"] == "reject"
     stray = decide(JURY, {"a": "maybe"}, **GATE | {"candidates": None})
-    assert "An error costs 20, the most, where error_costs omits 'maybe'." in stray["conventions"]
+    assert "error_costs omits 'maybe', so the highest cost, 20, was used." in stray["conventions"]
 
 
 @pytest.mark.parametrize(

@@ -164,7 +164,7 @@ async def test_a_second_attempt_has_only_what_the_first_left(models, sqlite_api)
 async def test_failed_seats_are_noted_and_a_run_with_nothing_else_fails(models, sqlite_api):
     models.script("two", Response(status=401))
     benchmark = await ended(sqlite_api, await submit(sqlite_api, LIVE))
-    assert any(note.startswith("two failed 6 seats") for note in benchmark["report"]["notes"])
+    assert any(note.startswith("6 calls to two failed") for note in benchmark["report"]["notes"])
 
     for name in ("one", "contrary"):
         models.script(name, Response(status=401))

@@ -68,7 +68,7 @@ def test_the_ceiling_is_never_passed_and_nothing_paid_for_is_asked_again(models,
 
 
 @pytest.mark.parametrize(
-    ("max_cost", "requests", "message"), [(50, 2, "Stopped: 40 is spent"), (500, 4, "judge failed 1 seat")]
+    ("max_cost", "requests", "message"), [(50, 2, "Stopped: 40 is spent"), (500, 4, "1 call to judge failed")]
 )
 def test_billed_retries_do_not_pass_the_ceiling(models, configure, monkeypatch, max_cost, requests, message):
     monkeypatch.setattr(upstream, "BACKOFF", wait_none())
@@ -87,7 +87,7 @@ def test_a_ceiling_needs_prices(models, configure):
 
 def test_a_run_that_gets_no_vote_stops_early(models, configure):
     configure(models.member("judge", Response(status=401, delay=0.01), max_in_flight=2))
-    with pytest.raises(jurybox.InvalidInput, match="judge failed 20 seats: HTTP 401"):
+    with pytest.raises(jurybox.InvalidInput, match="20 calls to judge failed: HTTP 401"):
         jurybox.judge([{"response": str(at)} for at in range(300)], task=TASK)
     assert len(models.requests) < 100
 

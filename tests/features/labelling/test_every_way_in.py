@@ -52,7 +52,7 @@ async def test_one_name_is_one_person_on_an_item_whatever_the_key(team):
     refusal = await send(team, [rows[0] | {"gold": "fail"}])
     assert (places(refusal), "use that key" in refusal.text) == ([["line", 2, "gold"]], True)
     assert (await team.put(address_of(rows[0]), json={"truth": "fail", "by": "Bob"})).status_code == 409
-    assert "another key" in (await import_answer(team, rows[0], "fail"))["warnings"][-1]
+    assert "another API key" in (await import_answer(team, rows[0], "fail"))["warnings"][-1]
 
     queues = team.runtime.service(Queues)
     view = await queues.view(await queues.of_sample(sample["id"]), Person("bob", "lead"))

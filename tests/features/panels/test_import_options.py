@@ -88,7 +88,7 @@ async def test_a_replaced_row_leaves_the_record_and_passes_its_outcome_only_to_t
 async def test_gold_that_does_not_suit_the_known_election_is_reported(sqlite_api):
     await counts(sqlite_api, [row("q")])
     reply = (await send(sqlite_api, [row("q", candidates=["A", "C"], gold="C")])).json()
-    assert (reply["outcomes"], "Did not use the gold of 1 row" in reply["warnings"][1]) == (0, True)
+    assert (reply["outcomes"], "Ignored `gold` in 1 row" in reply["warnings"][1]) == (0, True)
 
 
 async def test_an_item_is_known_once_for_each_criterion(sqlite_api):

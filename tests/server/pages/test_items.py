@@ -107,7 +107,7 @@ async def test_a_leaderboard_says_where_the_outcomes_disagree_with_its_order(sql
     battle = {"candidates": ["A", "B"], "authors": {"A": "x", "B": "y"}, "votes": {"a": "A"}, "gold": "B"}
     await imported(sqlite_api, [battle | {"id": at} for at in range(12)])
     caption = (await visit(sqlite_api, "/ui/panels/p")).text("#leaderboard .caption")
-    assert "ranked by the judges' votes" in caption
+    assert "from the judges' votes" in caption
     assert caption.endswith("The outcomes disagree with this order, and put y first.")
 
 

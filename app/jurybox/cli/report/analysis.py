@@ -22,6 +22,7 @@ from jurybox.core.jury.plan import Plan, plan, read_prices
 from jurybox.core.jury.report import Report, report
 from jurybox.core.jury.summary import against_plain_vote, summarise
 from jurybox.core.tasks.yaml_text import read_yaml
+from jurybox.core.voting.names import counted
 from jurybox.library.history import PanelFiles, read_history
 from jurybox.library.items import items_from
 
@@ -121,11 +122,11 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
     `panel_read` is the Python call that reads the reader's files with the reader's options.
     """
     if report["fair"] < _ENOUGH_OUTCOMES and report["labelled"] < report["elections"]:
+        size = min(_ENOUGH_OUTCOMES - report["fair"], report["elections"])
         yield (
-            f"To draw items to label, call `{panel_read}.sample()` in Python, and keep the result as `sample`. Write "
-            "the answers in the column `gold` of your votes, or of a file that you name in `outcomes=`. Then call "
-            f"`{panel_read}.with_samples(sample)` to get a panel in which those answers count as a fair sample. Or "
-            "import the votes into a server, and label the items in its pages."
+            f"To pick {counted(size, 'item')} at random, call `{panel_read}.sample({size})` in Python. Put a person's "
+            "answers in the column `gold`. Then read the file again, and pass the sample to `with_samples`. Or import "
+            "the votes into a server, and label the items in its web pages."
         )
     if not calibration or report["labelled"] < _ENOUGH_OUTCOMES:
         return

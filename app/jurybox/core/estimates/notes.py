@@ -34,7 +34,7 @@ def outcome_notes(
         return
     if not overall.span:
         more = overall.outcomes_lacking()
-        yield f"Too few outcomes are fair for the overall estimate. It needs {more}, drawn at random from all items."
+        yield f"There are too few outcomes to correct the overall figure. It needs {more}, from items chosen at random."
     if favoured is not None:
         yield (
             f"The outcomes do not look like a random sample: they favour {favoured}, so the overall estimate may be "
@@ -64,7 +64,7 @@ def _notes_on_skipped(overall: SystemEstimate, systems: Mapping[str, SystemEstim
     parts = [overall], systems.values()
     if skipped := max(sum(part.figures["skipped"] - part.blanks for part in each) for each in parts):
         yield (
-            f"The labelling skipped {counted(skipped, 'sampled item')}. The intervals are widened to cover any "
+            f"People skipped {counted(skipped, 'sampled item')}. The intervals are widened to cover any "
             "outcome that a skipped item might have."
         )
     if blanks := max(sum(part.blanks for part in each) for each in parts):

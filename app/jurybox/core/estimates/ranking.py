@@ -139,7 +139,7 @@ def leaderboard(record: PanelRecord, criterion: str | None = None) -> Leaderboar
             f"{counted(lacking, 'system')} without one."
         )
     if by_outcomes and (skipped := int(record.elections.skipped[np.unique(battles.election)].sum())):
-        notes.append(f"The labelling skipped {counted(skipped, 'sampled item')}, which ratings by outcomes leave out.")
+        notes.append(f"People skipped {counted(skipped, 'sampled item')}, which ratings by outcomes leave out.")
     standings: list[Standing] = [
         {"system": name, **judged.rating(at), "rank_interval": judged.ranks(at), "by_outcomes": by_outcomes.get(name)}
         for at, name in enumerate(judged.names)

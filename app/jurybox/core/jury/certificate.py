@@ -13,7 +13,6 @@ LISTED_RATES = (0.001, 0.005, 0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4)
 
 _COUNTLESS = 10**15
 _FURTHEST_GUESS = 10  # times the outcomes so far
-_CANNOT_TELL = "the jury's most confident decisions are too few to tell whether more outcomes would help"
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,27 +121,33 @@ class Certificate:
     def shortfall(self, max_error: float, outcomes: int) -> str:
         """Explain in words why an error rate is not certified, and how many more outcomes it would take."""
         missing = self.outcomes_missing(max_error, outcomes)
-        opening = f"An error rate of at most {max_error:g} is not certified by the fair outcomes so far ({outcomes:,})"
+        opening = (
+            f"With {counted(outcomes, 'fair outcome')}, the jury cannot yet guarantee an error rate of "
+            f"{100 * max_error:g}% or less."
+        )
         if missing is None and self.steps and all(step.is_clearly_above(max_error) for step in self.steps):
             return (
-                f"{opening}. More are unlikely to help: even the jury's most confident decisions were wrong "
-                "more often than that."
+                f"{opening} More outcomes are unlikely to help: even its most confident decisions were wrong more "
+                "often than that."
             )
-        advice = _CANNOT_TELL if missing is None else f"it needs about {missing:,} more for a good chance of passing"
+        advice = (
+            "It is too early to tell whether more outcomes would help."
+            if missing is None
+            else f"About {missing:,} more outcomes would give it a good chance."
+        )
         return (
-            f"{opening}: {advice}. Certifying that rate takes at least {fewest_decisions(max_error):,} "
-            "error-free decisions, on independent elections that the weights did not learn from, and more if any "
-            f"is wrong.{self._describe_first_test()}"
+            f"{opening} {advice} The guarantee takes a test of at least {fewest_decisions(max_error):,} decisions with "
+            f"no mistake, or a longer test if there are mistakes.{self._describe_first_test()}"
         )
 
     def _describe_first_test(self) -> str:
         """Return sentences on the evidence in the first test, which must pass before any other, or "" with no test."""
         if (first := next((step for step in self.steps if step.decided), None)) is None:
             return ""
-        text = f" The test had {counted(first.decided, 'decision')}, with {first.wrong:,} wrong."
+        text = f" So far, the test has {counted(first.decided, 'decision')}, with {first.wrong:,} wrong."
         if (independent := round(first.decided / first.design_effect)) < first.decided:
             text += (
-                f" That is worth only {counted(independent, 'independent decision')}, because items share a group or "
+                f" Those count as only {counted(independent, 'independent decision')}, because items share a group or "
                 "were sampled with unequal chances."
             )
         return text

@@ -276,10 +276,10 @@ def _unproved(trials: SubsetTrials, subset: Subset, outcomes: int, margin: str) 
     worst, missing = loss.mean + Z_ONE_SIDED * loss.standard_error, _outcomes_to_tell(loss, outcomes)
     how = "better than" if loss.mean else "as well as"
     note = (
-        f"On {len(trials.design):,} held-out outcomes, {listed(subset)} did {how} the whole panel, for "
-        f"{trials.cost(subset):g} in place of {trials.cost(trials.whole):g}. That may be luck: "
-        f"it is the cheapest of several subsets that were tried, and could be {max(worst, MARGIN):.1%} worse. "
-        f"To show that it loses at most {margin} would take about {missing:,} more outcomes."
+        f"In a test on half of the outcomes ({len(trials.design):,}), {listed(subset)} did {how} the whole panel. The "
+        f"cost of a decision was {trials.cost(subset):g}, against {trials.cost(trials.whole):g} for the whole panel. "
+        f"That may be luck, because several subsets were tried, and this one could be {max(worst, MARGIN):.1%} worse. "
+        f"You would need about {missing:,} more outcomes to show that it loses at most {margin}."
     )
     return _Recommendation(subset, missing, note)
 
@@ -302,7 +302,7 @@ def _too_few_outcomes(missing: int) -> _Recommendation:
     """Return a recommendation of no subset, which says how many more outcomes are needed."""
     note = (
         "There are too few outcomes to tell whether any judge can be removed from the panel. "
-        f"The number of outcomes must grow by about {missing:,}."
+        f"Label about {counted(missing, 'more item')}."
     )
     return _Recommendation(None, missing, note)
 

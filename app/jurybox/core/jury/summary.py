@@ -209,15 +209,15 @@ def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterat
     if held_out := calibration.held_out:
         if (commonest := held_out.commonest_label) and commonest.gain[0] <= 0:
             yield (
-                f"On held-out elections, the judges add no clear accuracy to always giving the commonest label, "
+                f"The jury is not clearly more accurate than always giving the commonest label, "
                 f"{quote(commonest.label)}, which is right {commonest.accuracy:.1%} of the time."
             )
         if held_out.gain_over_plurality[0] <= 0:
-            yield "On held-out elections, these weights show no clear gain over plurality."
+            yield "The jury is not clearly more accurate than a plain vote (plurality)."
         if held_out.gain_over_best_judge and held_out.gain_over_best_judge[0] <= 0:
             yield (
-                "On held-out elections, the panel shows no clear gain over following its best judge alone. So far, "
-                f"the best judge is {held_out.best_judge}."
+                "The jury is not clearly more accurate than its best judge alone. So far, the best judge is "
+                f"{held_out.best_judge}."
             )
     if calibration.is_presumed:
         yield OF_LABELLED_ITEMS
@@ -235,6 +235,6 @@ def _notes_on_grades(grades: GradeCalibration | None) -> Iterator[str]:
     if grades is None:
         return
     if grades.held_out is None:
-        yield ("Grades have too few fair outcomes to measure an error or an interval. Label a `measure` sample.")
+        yield "There are too few fair outcomes to measure the error of the jury's grades. Label a random sample."
     elif not grades.held_out.beats_constant:
-        yield "On held-out elections, the judges' grades add nothing clear to always giving the mean outcome."
+        yield "The jury's grades are not clearly more accurate than giving every item the same, average grade."

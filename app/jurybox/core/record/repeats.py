@@ -21,15 +21,15 @@ GoldUse = Literal["added", "corrected", "unchanged", "unused"]
 _FEWEST_ROWS_TO_TELL_A_FILE = 20
 _WARNINGS = {
     "skipped": "Skipped {rows} that repeated an earlier one. To count new votes for the same text, use `replace`.",
-    "replaced": "Let {rows} take the place of an earlier row of the same item. The earlier outcome "
-    "was kept only where the text is identical.",
-    "versions": "Took {rows} for a new version of a known item, since the text differs. A new "
-    "version does not inherit the earlier version's outcome.",
-    "corrected": "Corrected an earlier outcome by the gold of {rows}.",
-    "unused": "Did not use the gold of {rows} that repeated an item with other votes or "
-    "candidates. To have the new rows replace the earlier ones, use `replace`.",
-    "refused_annotations": "Did not use a person's answer in {rows}, because it differs from an answer under that name "
-    "which is final or came with another key. Correct it with the key that gave it, or give the item a last word.",
+    "replaced": "Used {rows} in place of an earlier row of the same item. The item kept its outcome only if its "
+    "text is unchanged.",
+    "versions": "Found {rows} with a known id but different text. Each counts as a new version of its item, and does "
+    "not inherit the item's outcome.",
+    "corrected": "The column `gold` changed an earlier outcome in {rows}.",
+    "unused": "Ignored `gold` in {rows} that repeated an item with other votes or candidates. To have the new rows "
+    "replace the earlier ones, use `replace`.",
+    "refused_annotations": "Ignored a person's answer in {rows}. That person already gave a different answer, which is "
+    "final or was sent with another API key. Correct it with that key, or set the item's outcome directly.",
 }
 _ENCODE = json.Encoder(order="sorted").encode
 

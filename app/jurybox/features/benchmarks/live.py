@@ -147,7 +147,7 @@ class LiveRun:
             raise NothingHeard(f"Every call failed, so there is nothing to score. {causes}.")
         rows = (_recorded_row(run, task.gold, mock) for run, task in zip(runs, self._tasks, strict=True))
         usage = sum((run.usage for run in runs), Usage())
-        notes = [f"{voter} failed {counted(seats, 'seat')}: {cause}." for (voter, cause), seats in failures.items()]
+        notes = [f"{counted(seats, 'call')} to {voter} failed: {cause}." for (voter, cause), seats in failures.items()]
         return Heard(b"".join(dumps(row) + b"\n" for row in rows), usage, notes)
 
 

@@ -65,11 +65,14 @@ class CostEstimate:
     unpriced: tuple[str, ...]
 
     def __str__(self) -> str:
+        calls = counted(self.calls, "call")
+        if self.unpriced and not self.most:
+            return f"{calls}. The cost is unknown, because these members have no prices: {listed(self.unpriced)}."
         unknown = f" The cost omits members that have no prices: {listed(self.unpriced)}." if self.unpriced else ""
         cost = (
             f"The estimated cost is {self.likely:.4f} and the maximum is {self.most:.4f}, in the currency of the prices"
         )
-        return f"{counted(self.calls, 'call')}. {cost}.{unknown}"
+        return f"{calls}. {cost}.{unknown}"
 
 
 def usage_of(member: Member, completion: Completion) -> Usage:

@@ -75,7 +75,7 @@ class RunProgress:
     def describe_failures(self) -> Iterator[str]:
         """Yield a sentence for each voter and cause of failed seats."""
         for (voter, cause), seats in self.failures.most_common():
-            yield f"{voter} failed {counted(seats, 'seat')}: {cause}."
+            yield f"{counted(seats, 'call')} to {voter} failed: {cause}."
 
 
 class JudgingRun:

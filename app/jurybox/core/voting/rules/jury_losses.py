@@ -48,16 +48,18 @@ def by_least_cost(
     escalation, note, conventions, least = weighed.escalation, weighed.note, weighed.conventions, min(expected)
     if not escalation and escalation_cost is not None and escalation_cost < least:
         escalation = "low_confidence"
+        cheapest = tiers[0][0]
         note = (
-            f"A person should decide, because asking one costs {escalation_cost:g} and every decision is expected to "
-            f"cost more. The cheapest decision would be {quote(profile.candidates[tiers[0][0]])}, which is "
-            f"{probabilities[tiers[0][0]]:.1%} likely to be right and has an expected cost of {least:.4g}."
+            f"A person should decide, because asking one costs only {escalation_cost:g}. The next cheapest choice is "
+            f"{quote(profile.candidates[cheapest])}, with an expected cost of {least:.4g}: it is "
+            f"{1 - probabilities[cheapest]:.1%} likely to be wrong, and that mistake costs "
+            f"{given.get(cheapest, dearest):g}."
         )
     elif not escalation and "threshold" in weighed.details and tiers[0] != weighed.tiers[0]:
         escalation = "not_certified"
-        note = "The decision of least expected cost is not the likeliest, and only the likeliest was certified."
+        note = "`max_error` covers only the likeliest decision, but another decision has a lower expected cost."
     if given and (strays := [name for at, name in enumerate(profile.candidates) if at not in given]):
-        conventions = [*conventions, f"An error costs {dearest:g}, the most, where error_costs omits {listed(strays)}."]
+        conventions = [*conventions, f"error_costs omits {listed(strays)}, so the highest cost, {dearest:g}, was used."]
     return weighed._replace(
         tiers=tiers,
         confidence=probabilities[tiers[0][0]],
