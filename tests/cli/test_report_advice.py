@@ -43,7 +43,7 @@ def files(tmp_path, monkeypatch):
 
 def test_the_advice_on_deciding_works_as_printed():
     label(range(100))
-    call, _, *fields = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("To decide new")[2])[:4]
+    _, call, *fields = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("decide new items")[2])[:4]
     ballots = [{"voter": judge, "choice": "pass"} for judge in "abc"]
     request = json.loads(f"{{{','.join(fields)}}}") | {"profile": {"ballots": ballots}}
     result = eval(f"jurybox.tally(request, {call})", {"jurybox": jurybox, "request": request})

@@ -14,7 +14,7 @@ from jurybox.core.errors import InvalidInput
 from jurybox.core.formats.recorded import File, Notes, ReadOptions, RecordedRow, read_files
 from jurybox.core.formats.recorded.standing import ItemStanding
 from jurybox.core.record.annotations import Annotations
-from jurybox.core.record.blank_responses import blank_responses, has_response
+from jurybox.core.record.blank_responses import AnsweredItem, answered_items, has_response
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
 from jurybox.core.record.completeness import LabelledCounts, stratum_of
@@ -34,11 +34,9 @@ class History(NamedTuple):
     """A record that was read from files. An election's key in it is its row's position."""
 
     record: PanelRecord
-    items: list[Item]
+    items: list[AnsweredItem]
     """Each row's item."""
     notes: Notes
-    blank: list[int]
-    """The positions of the rows whose `response` is blank."""
 
 
 class PanelFiles(NamedTuple):
@@ -126,7 +124,7 @@ def history_of(
     record = _with_fairness(record, items, chosen_by)
     if standings:
         record = with_standings(record, standings, len(items))
-    return History(record, items, notes, blank_responses(items, responded))
+    return History(record, answered_items(items, responded), notes)
 
 
 def _with_fairness(record: PanelRecord, items: Sequence[Item], chosen_by: Basis) -> PanelRecord:

@@ -196,7 +196,7 @@ class Panel:
             InvalidInput: There are fewer than 20 pairs, or `new` left over a fifth of the base's items unanswered.
         """
         options = ComparisonOptions(margin, label, self._task)
-        return as_reply(compare_systems(self._record, base, new, options, self._items.__getitem__, self._blank))
+        return as_reply(compare_systems(self._record, base, new, options, self._items.__getitem__))
 
     def leaderboard(self, *, criterion: str | None = None) -> dict[str, Any]:
         """Return Bradley-Terry ratings by the judges, beside those by the `gold`. With no pairwise row it is empty."""
@@ -241,8 +241,8 @@ class Panel:
         columns = drawn.elections.key.tolist(), drawn.elections.criterion.tolist(), drawn.has_outcome.tolist()
         items = [
             {
-                "item": self._items[row].item,
-                "system": self._items[row].system,
+                "item": self._items[row].item.item,
+                "system": self._items[row].item.system,
                 "criterion": criteria[at],
                 "row": row,
                 "labelled": labelled,
@@ -264,7 +264,7 @@ class Panel:
         """
         panel = copy(self)
         for sample in samples:
-            panel._record = with_answered(panel._record, self._items, sample)
+            panel._record = with_answered(panel._record, [each.item for each in self._items], sample)
         return panel
 
     def __repr__(self) -> str:
@@ -272,7 +272,7 @@ class Panel:
 
     def _load(self, files: list[File], options: ReadOptions, replace: bool) -> None:
         """Read the files into this panel's record, and log any warnings."""
-        self._record, self._items, notes, self._blank = read_history(files, options, replaces=replace)
+        self._record, self._items, notes = read_history(files, options, replaces=replace)
         self._task, self._files = options.task, PanelFiles(files, options)
         self.reading, self.warnings, self.read_as = notes.reading, notes.warnings, notes.read_as
         for warning in self.warnings:

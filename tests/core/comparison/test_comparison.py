@@ -144,6 +144,27 @@ def test_nor_by_a_blank_response_that_the_judges_pass(as_table):
     assert only(compare(rows))["judged"]["difference"] == 0
 
 
+def with_an_outage(system, passes, failed):
+    """Return a system's rows, each with a response, where every judge failed on the items in `failed`."""
+    rows = answers(system, passes, response="Yes.")
+    return [row | {"votes": dict.fromkeys("ab")} if at in failed else row for at, row in enumerate(rows)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [((80, ()), (80, range(15))), ((80, range(15)), (65, ()))],
+    ids=["it would fail a good system", "it would pass a bad one"],
+)
+def test_an_outage_of_every_judge_decides_no_verdict(old, new):
+    with pytest.raises(jurybox.InvalidInput, match="Every judge failed to vote on 15 responses"):
+        compare(with_an_outage("old", *old), with_an_outage("new", *new))
+
+
+def test_an_outage_that_changes_no_verdict_is_only_noted():
+    found = compare(with_an_outage("old", 80, ()), with_an_outage("new", 60, range(3)))
+    assert (found["verdict"], "no judged answer for 3 items" in found["notes"][1]) == ("worse", True)
+
+
 def test_nor_by_dropping_some_items_of_a_group():
     old, new = ([row | {"group": f"g{at % 25}"} for at, row in enumerate(answers(name, 85))] for name in ("old", "new"))
     assert only(compare(old, new[:85]))["judged"]["difference"] == pytest.approx(0)

@@ -84,7 +84,7 @@ def compare(
         print(f"jurybox: {printable(warning)}", file=sys.stderr)
     try:
         asked = ComparisonOptions(margin, label, options.task)
-        found = compare_systems(history.record, *names, asked, history.items.__getitem__, history.blank)
+        found = compare_systems(history.record, *names, asked, history.items.__getitem__)
     except InvalidInput as error:
         raise error.relocated(lambda loc: (f"--{loc[0]}",) if loc else loc) from None
     titles = sources[0].title, sources[1].title

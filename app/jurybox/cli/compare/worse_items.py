@@ -45,11 +45,11 @@ def worse_items(
         for item in items
     }
     counted_rows = set(history.record.latest_versions().elections.key.tolist())
-    blank = set(history.blank)
     for position, row in enumerate(rows):
         key = fold(row.item.criterion or ""), pair_name(row.item) or ""
         if position in counted_rows and key in wanted:
-            _add_texts(row, *wanted[key], is_base=row.item.system == base, is_blank=position in blank)
+            is_blank = history.items[position].has_response is False
+            _add_texts(row, *wanted[key], is_base=row.item.system == base, is_blank=is_blank)
     return shown
 
 

@@ -91,12 +91,12 @@ def analyse_files(
             if len(files) > 1:
                 overlap.add(row)
 
-        record, items, notes, blank = read_history(files, options, replaces=replaces, on_row=on_row)
+        record, items, notes = read_history(files, options, replaces=replaces, on_row=on_row)
         try:
             planned = None if prices is None else plan(record, prices)
         except InvalidInput as error:
             raise error.relocated(lambda loc: ("--costs", *loc[1:])) from None
-        systems, calibration = find_about_systems(record, versus, options.task, items.__getitem__, blank.copy), None
+        systems, calibration = find_about_systems(record, versus, options.task, items.__getitem__), None
         with suppress(InvalidInput):  # No row has both a vote and an outcome.
             calibration = fit(record)
         progress(_FITTED)
@@ -124,9 +124,9 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
     if report["fair"] < _ENOUGH_OUTCOMES and report["labelled"] < report["elections"]:
         size = min(_ENOUGH_OUTCOMES - report["fair"], report["elections"])
         yield (
-            f"To pick {counted(size, 'item')} at random, call `{panel_read}.sample({size})` in Python. Put a person's "
-            "answers in the column `gold`. Then read the file again, and pass the sample to `with_samples`. Or import "
-            "the votes into a server, and label the items in its web pages."
+            "To choose the items to label, import the votes into a server, and draw a sample on the panel's page. Or, "
+            f"in Python, `{panel_read}.sample({size})` draws {counted(size, 'item')} at random. The manual's page "
+            '"Getting outcomes" says how to send the answers back.'
         )
     if not calibration or report["labelled"] < _ENOUGH_OUTCOMES:
         return
@@ -135,13 +135,13 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
         not held_out or held_out.gain_over_plurality[0] > 0
     )
     if is_clearly_better or summary["certified"]:
-        aim = "with this jury" if is_clearly_better else "at a certified error rate"
+        aim = "" if is_clearly_better else " at a guaranteed error rate"
         request = '`"rule": "jury"`'
         if not is_clearly_better:
             request += f' and `"options": {{"max_error": {summary["certified"][0]["max_error"]:g}}}`'
         yield (
-            f"To decide new items {aim}, pass `jury={panel_read}.fit()` to `jurybox.tally`, with {request} in the "
-            "request. Or import the votes and outcomes into a server, with the same options, and fit there."
+            f"You can also have the learned jury decide new items{aim}. The Python function `jurybox.tally` takes an "
+            f"item's votes as a request. Give it `jury={panel_read}.fit()`, and put {request} in the request."
         )
 
 

@@ -1,6 +1,6 @@
 """Gathers what a report says of a panel's systems: how good each is, how that has moved, and which beats which."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -38,16 +38,10 @@ class SystemFindings(NamedTuple):
     """The first label of each of the task's criteria."""
 
 
-def find_about_systems(
-    record: PanelRecord,
-    versus: str | None,
-    task: Task | None,
-    item_of: ItemOf,
-    blank: Callable[[], Sequence[int]] = tuple,
-) -> SystemFindings:
+def find_about_systems(record: PanelRecord, versus: str | None, task: Task | None, item_of: ItemOf) -> SystemFindings:
     """Work out a record's findings. The base is `versus` or, in a record of just two systems, the one judged first.
 
-    `item_of`, and what `blank` returns, are as for `compare_systems`. Both are called only if systems are compared.
+    `item_of` is called only if systems are compared.
 
     Raises:
         InvalidInput: No item has the system `versus`.
@@ -65,7 +59,7 @@ def find_about_systems(
             refusals = rivals.refusals[system] = []
             try:
                 rivals.comparisons[system] = compare_systems(
-                    record, rivals.base, system, ComparisonOptions(task=task), item_of, blank(), refusals.append
+                    record, rivals.base, system, ComparisonOptions(task=task), item_of, refusals.append
                 )
             except InvalidInput as error:
                 refusals += error.faults

@@ -2,16 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import isnan
 from statistics import fmean
 
 from jurybox.core.record.arrays import Floats
+from jurybox.core.record.blank_responses import AnsweredItem
 from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.stats.folds import units
 from jurybox.core.voting import Item
 
-ItemOf = Callable[[int], Item]
+ItemOf = Callable[[int], AnsweredItem]
 """A function that returns an election's item, given the election's key in the record, which keeps no ids."""
 
 
@@ -28,6 +29,8 @@ class Answers:
     """The number of items that the system has, including those with no vote or a blank response."""
     absent: int = 0
     """The number of items that only the other system has."""
+    unjudged: int = 0
+    """The number of `rows` that have a response, but on which every judge failed."""
 
     @property
     def unanswered(self) -> int:
@@ -58,6 +61,13 @@ class ItemPair:
         """Tell whether both systems have an item with a vote."""
         return bool(self.base.votes and self.new.votes)
 
+    def without_unjudged(self) -> "ItemPair | None":
+        """Return the pair without the responses on which every judge failed, or None if a system has no others."""
+        if any(0 < answers.unjudged == answers.rows for answers in (self.base, self.new)):
+            return None
+        base, new = (replace(each, rows=each.rows - each.unjudged, unjudged=0) for each in (self.base, self.new))
+        return replace(self, base=base, new=new)
+
     def revote(self, votes: Floats) -> None:
         """Take the items' mean votes from another count, which has one vote for each election of the record."""
         for answers in self.base, self.new:
@@ -78,13 +88,16 @@ def pair_items(record: PanelRecord, votes: Floats, base: int, item_of: ItemOf) -
     columns = record.elections.key.tolist(), record.elections.system.tolist(), units(record).tolist(), votes.tolist()
     unnamed: defaultdict[int, str] = defaultdict(lambda: f"item {len(pairs) + 1}")
     for position, (key, system, unit, vote) in enumerate(zip(*columns, strict=True)):
-        name = pair_name(item := item_of(key))
+        item, has_response = item_of(key)
+        name = pair_name(item)
         pair = pairs.setdefault(name or unit, ItemPair(name or unnamed[unit], unit))
         answers = pair.base if system == base else pair.new
         if item.item:
             answers.ids.add(item.item)
         answers.rows += 1
-        if not isnan(vote):
+        if isnan(vote):
+            answers.unjudged += has_response is True
+        elif has_response is not False:  # A blank response is unanswered, whatever the judges made of it.
             answers.elections[position] = item.item
             answers.votes.append(vote)
     for pair in pairs.values():

@@ -1,6 +1,6 @@
 """Decides whether a new system is worse than a base system, on each criterion and overall."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import isfinite
 
@@ -13,6 +13,7 @@ from jurybox.core.comparison.pairing import ItemOf, pair_items
 from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, SystemComparison, settles, verdict_of
 from jurybox.core.errors import Fault, InvalidInput, Suggestion, quote
 from jurybox.core.estimates.quantities import Quantity, position_in, values_of
+from jurybox.core.record.blank_responses import AnsweredItem
 from jurybox.core.record.fairness import FEWEST_OUTCOMES
 from jurybox.core.record.panel_record import NONE, PanelRecord
 from jurybox.core.stats.credit import TIE_TOLERANCE
@@ -51,21 +52,20 @@ def compare_systems(
     base: str,
     new: str,
     options: ComparisonOptions,
-    item_of: ItemOf = lambda _: Item(),
-    blank: Sequence[int] = (),
+    item_of: ItemOf = lambda _: AnsweredItem(Item()),
     on_refusal: Callable[[Fault], object] | None = None,
 ) -> SystemComparison:
     """Compare two systems of a record, on each criterion that the base was judged on.
 
     Each criterion's intervals take an equal part of the 5% risk (Bonferroni's correction). Without `item_of`, items are
-    paired by the record's own groups, and numbered in place of their ids. `blank` has the keys of the
-    elections whose response is blank, which are unanswered whatever the judges made of them.
+    paired by the record's own groups, and numbered in place of their ids.
 
     With `on_refusal`, a criterion that cannot be compared is left out, and that function is called with the reason.
     Such a reason is then raised only where no criterion is left.
 
     Raises:
-        InvalidInput: A system or the good label is unknown, or a criterion has too few pairs or too many unanswered.
+        InvalidInput: A system or the good label is unknown, or a criterion has too few pairs or too many items
+            that are unanswered or unjudged.
     """
     record = record.latest_versions()
     system, names = record.elections.system, record.names.systems
@@ -80,7 +80,7 @@ def compare_systems(
     refusals: list[Fault] = []
     for number in compared:
         try:
-            comparable.append(_differences_on(record.take(criterion == number), base_number, options, item_of, blank))
+            comparable.append(_differences_on(record.take(criterion == number), base_number, options, item_of))
         except InvalidInput as error:
             refusals += error.faults
     if refusals and not (on_refusal and comparable):
@@ -111,14 +111,12 @@ def compare_systems(
     return SystemComparison(verdict=verdict, criteria=criteria, notes=notes)
 
 
-def _differences_on(
-    record: PanelRecord, base: int, options: ComparisonOptions, item_of: ItemOf, blank: Sequence[int]
-) -> Differences:
+def _differences_on(record: PanelRecord, base: int, options: ComparisonOptions, item_of: ItemOf) -> Differences:
     """Pair a record of two systems and one criterion, or raise InvalidInput where they cannot be compared on it."""
     criterion = int(record.elections.criterion[0])
     quantity = _good_quantity(record, None if criterion == NONE else record.names.criteria[criterion], options)
     values = values_of(record, quantity)
-    pairs = pair_items(record, np.where(np.isin(record.elections.key, blank), np.nan, values.vote), base, item_of)
+    pairs = pair_items(record, values.vote, base, item_of)
     judges = common_judges(record, pairs)
     if judges.one_sided.any():
         votes = values_of(record.with_seats(~judges.one_sided), quantity).vote
@@ -126,6 +124,7 @@ def _differences_on(
             pair.revote(votes)
     differences = Differences(record, quantity, values, pairs, judges, RISK)
     _refuse_incomparable(differences, options.margin)
+    _refuse_verdict_by_failed_judges(differences, options.margin)
     return differences
 
 
@@ -175,6 +174,23 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
     if margin >= 1 and differences.quantity.label is not None:
         raise InvalidInput.at(
             ["margin"], f"For labels the margin is a share, such as 0.02 for two percentage points, not {margin:g}."
+        )
+
+
+def _refuse_verdict_by_failed_judges(differences: Differences, margin: float) -> None:
+    """Raise InvalidInput where the verdict depends on responses that no judge voted on.
+
+    Those count as the worst answers, so an outage of the judges could otherwise fail a good system or pass a bad one.
+    """
+    if not (unjudged := sum(pair.base.unjudged + pair.new.unjudged for pair in differences.pairs)):
+        return
+    others = replace(differences, pairs=[rest for pair in differences.pairs if (rest := pair.without_unjudged())])
+    if verdict_of(differences.judged, margin) != verdict_of(others.judged, margin):
+        raise InvalidInput.at(
+            (),
+            f"{note_prefix(differences.quantity.criterion)}Every judge failed to vote on "
+            f"{counted(unjudged, 'response')}, and the verdict depends on those responses. Find out why the judges "
+            "failed, and judge the responses again.",
         )
 
 

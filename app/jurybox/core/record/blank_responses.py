@@ -2,9 +2,17 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from jurybox.core.voting import Item
+
+
+class AnsweredItem(NamedTuple):
+    """An item, and whether its system gave a response."""
+
+    item: Item
+    has_response: bool | None = None
+    """False where the response is blank, and None where the source holds no responses."""
 
 
 def has_response(metadata: Mapping[str, Any] | None) -> bool | None:
@@ -14,12 +22,15 @@ def has_response(metadata: Mapping[str, Any] | None) -> bool | None:
     return metadata["response"] is not None and bool(str(metadata["response"]).strip())
 
 
-def blank_responses(items: Sequence[Item], responded: Sequence[bool | None]) -> list[int]:
-    """Return the positions of the items with a blank response, given what `has_response` says of each.
+def answered_items(items: Sequence[Item], responded: Sequence[bool | None]) -> list[AnsweredItem]:
+    """Return each item with whether it has a response, given what `has_response` says of each.
 
     A table keeps no blank cells, so an item without the key is blank too, where most of its system's items have it.
     """
     lead: Counter[str | None] = Counter()
     for item, has in zip(items, responded, strict=True):
         lead[item.system] += -1 if has is None else 1
-    return [at for at, has in enumerate(responded) if not has and (has is False or lead[items[at].system] > 0)]
+    return [
+        AnsweredItem(item, False if has is None and lead[item.system] > 0 else has)
+        for item, has in zip(items, responded, strict=True)
+    ]

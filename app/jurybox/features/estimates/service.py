@@ -111,4 +111,4 @@ def _findings(
     """Work out the findings on a part of a record. The items' ids are read only if systems are compared."""
     record = part.apply(record)
     read = cache(partial(loading.items_in, connection, record))
-    return find_about_systems(record, versus, task_of(connection, panel), lambda key: read()[0][key], lambda: read()[1])
+    return find_about_systems(record, versus, task_of(connection, panel), lambda key: read()[key])

@@ -11,7 +11,7 @@ from sqlalchemy import ColumnElement, Connection, func, select, true
 
 from jurybox.core.record.annotations import NO_ANNOTATIONS, Annotations
 from jurybox.core.record.arrays import Indices
-from jurybox.core.record.blank_responses import blank_responses
+from jurybox.core.record.blank_responses import AnsweredItem, answered_items
 from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case
 from jurybox.core.record.completeness import LabelledCounts, Stratum
@@ -21,7 +21,6 @@ from jurybox.core.record.panel_record import PanelRecord
 from jurybox.core.record.roster import Roster
 from jurybox.core.stats.representative import measurable
 from jurybox.core.tasks.task import ChosenBy
-from jurybox.core.voting import Item
 from jurybox.features.elections.marks import OutcomeMark
 from jurybox.features.elections.store import elections
 from jurybox.features.panels.judges.store import latest_change, roster_of
@@ -198,16 +197,15 @@ class RecordReader(NamedTuple):
         return self.roster.apply(record.with_draws(self.draws, self.items - len(record)))
 
 
-def items_in(connection: Connection, record: PanelRecord) -> tuple[dict[int, Item], list[int]]:
-    """Return the item of each election of a record, by its key, and the keys of those whose response is blank."""
+def items_in(connection: Connection, record: PanelRecord) -> dict[int, AnsweredItem]:
+    """Return the item of each election of a record, by its key."""
     rows = rows_among(connection, select(_ROW.sequence, _ROW.packed), _ROW.sequence, record.elections.key.tolist())
     items, responded = {}, []
     for key, packed in rows:
         observation = decode_observation(packed)
         items[key] = observation.item
         responded.append(observation.has_response)
-    keys = list(items)
-    return items, [keys[at] for at in blank_responses(list(items.values()), responded)]
+    return dict(zip(items, answered_items(list(items.values()), responded), strict=True))
 
 
 def has_seated(connection: Connection, panel: str, voters: set[str]) -> bool:
