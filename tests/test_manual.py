@@ -123,7 +123,7 @@ def test_the_gate_merges_rejects_and_waits_for_a_person(gate):
     assert gate.run("pull/103", "approve approve reject", person="approve") == ("escalate", True)
     assert gate.run("pull/104", "reject approve approve", person="approve") == ("escalate", True)
     assert gate.election["note"].startswith("A person should decide, because asking one costs only 0.7")
-    assert "The next cheapest choice is 'reject'" in gate.election["note"]
+    assert "for 'reject', and " in gate.election["note"]
     assert gate.election["note"].endswith("The veto blocks 'approve': 'security' vetoed it.")
 
 

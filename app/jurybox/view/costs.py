@@ -44,7 +44,8 @@ def accuracy_against_cost(parts: ReportParts) -> Iterator[Section]:
     caption = (
         "jurybox can ask the judges one by one, and stop once the answer is clear. Each cost is for one decision, at "
         "your prices. The costs leave out audits, which are occasional decisions that ask every judge as a check. "
-        "Audits use up to a tenth of a budget. Accuracy is measured on items that jurybox did not learn from."
+        "Audits use up to a tenth of a budget. Each row averages five tests on items that jurybox did not learn "
+        "from, and the tests may start with different judges."
     )
     yield Section("costs", _HEADING, blocks, caption)
 

@@ -199,7 +199,7 @@ def grades(parts: ReportParts) -> Iterator[Section]:
         Column("Mean grade", numbers(judges, "mean", DECIMAL), is_minor=True),
         Column("Ballots", numbers(judges, "ballots", COUNT), is_minor=True),
     ]
-    caption = "How many points higher each judge grades, on the same items. Harsh judges are below zero."
+    caption = "A lenient judge has positive figures, and a harsh judge has negative ones."
     yield Section("grades", "Harsh and lenient judges", [Table(_names(judges), columns, "intervals", 0)], caption)
 
 

@@ -145,12 +145,12 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
         ordinal = (
             ""
             if grades["ordinal_alpha"] is None
-            else f" It is {grades['ordinal_alpha']:z.2f} if grades are treated as ranks."
+            else f" Using only the order of the grades gives {grades['ordinal_alpha']:z.2f}."
         )
         yield Figure(
             "Agreement on grades",
             Number(grades["alpha"], DECIMAL, link=parts.items_link(disputed="true")),
-            f"This is Krippendorff's alpha.{ordinal}",
+            f"This is Krippendorff's alpha, where 1 is perfect agreement and 0 is chance.{ordinal}",
         )
 
 

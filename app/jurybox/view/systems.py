@@ -30,8 +30,8 @@ _MOST_UNFOLDED = 2
 _MOST_ROWS = 10_000
 """The most rows that a section's tables of systems hold between them, which bounds the size of a page."""
 _WORTH = (
-    'The labelled items that were chosen at random. Without the judges, you would need the number after "worth" to get '
-    "an equally precise estimate."
+    'How many randomly chosen items a person labelled. "Worth 60" would mean that, without the judges, you would need '
+    "60 labelled items to get an equally precise estimate."
 )
 
 
@@ -60,7 +60,7 @@ def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
 def estimates(parts: ReportParts) -> Iterator[Section]:
     """Yield a section for the estimates of labels' shares, and another for those of mean grades."""
     if shares := [each for each in parts.estimates if each["label"] is not None]:
-        caption = f"Each row is the share of the items that deserve its label. {_describe_correction(shares)}"
+        caption = f"The table gives the share of items that should get each label. {_describe_correction(shares)}"
         yield Section("shares", "How good the judged work is", list(_estimate_blocks(shares, PERCENT, parts)), caption)
     if means := [each for each in parts.estimates if each["label"] is None]:
         caption = f"Mean grades. {_describe_correction(means)}"
@@ -130,11 +130,7 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         worth = row["outcomes_worth"] or 0
         note = f"worth {worth:,}" if row["fair"] < min(worth, row["items"]) else ""
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
-    judged = (
-        "The judges' own figure, by the most common vote on each item."
-        if unit is PERCENT
-        else "The judges' mean grade."
-    )
+    judged = "The share according to the judges' votes alone." if unit is PERCENT else "The judges' mean grade."
     return [
         Column(
             "Estimate",

@@ -50,7 +50,7 @@ NO_TEMPERATURE = {"error": {"code": 400, "message": "temperature is not supporte
 async def test_a_request_that_is_sent_again_needs_room_of_its_own(models, prepare, failure):
     ensembles, plan = await prepare(models.member("judge", failure, "A", **PRICED))
     budget = CostBudget(45)
-    with pytest.raises(OverBudget, match="20 is spent and the next call could cost 30") as refusal:
+    with pytest.raises(OverBudget, match="the next call could cost 30") as refusal:
         await ensembles.hear(plan, partial(ensembles.models, budgets=[budget]))
     assert (budget.spent, budget.reserved, len(models.requests)) == (20, 0, 1)
     assert (refusal.value.usage.calls, refusal.value.usage.cost) == (1, 20)

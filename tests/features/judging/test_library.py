@@ -68,7 +68,8 @@ def test_the_ceiling_is_never_passed_and_nothing_paid_for_is_asked_again(models,
 
 
 @pytest.mark.parametrize(
-    ("max_cost", "requests", "message"), [(50, 2, "Stopped: 40 is spent"), (500, 4, "1 call to judge failed")]
+    ("max_cost", "requests", "message"),
+    [(50, 2, "Stopped: the next call could cost"), (500, 4, "1 call to judge failed")],
 )
 def test_billed_retries_do_not_pass_the_ceiling(models, configure, monkeypatch, max_cost, requests, message):
     monkeypatch.setattr(upstream, "BACKOFF", wait_none())

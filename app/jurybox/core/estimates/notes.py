@@ -48,8 +48,8 @@ def outcome_notes(
     yield from _notes_on_skipped(overall, systems)
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
         yield (
-            f"Estimates leave out the {counted(uncovered, 'item')} that had no chance of a fair outcome. An item has "
-            "no such chance if it arrived after the sample was drawn, or if its text had been erased by then."
+            f"Estimates leave out {counted(uncovered, 'item')} that the labelled items do not represent, such as "
+            "items that arrived after the labelled ones were chosen."
         )
     if lacking := [f"{name} needs {part.outcomes_lacking()}" for name, part in systems.items() if not part.span]:
         more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""

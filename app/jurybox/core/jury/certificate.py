@@ -147,8 +147,8 @@ class Certificate:
         text = f" So far, the test has {counted(first.decided, 'decision')}, with {first.wrong:,} wrong."
         if (independent := round(first.decided / first.design_effect)) < first.decided:
             text += (
-                f" Those count as only {counted(independent, 'independent decision')}, because items share a group or "
-                "were sampled with unequal chances."
+                f" Those count as only {counted(independent, 'independent decision')}, because some items are "
+                "related, such as two answers to one question, or were more likely to be sampled."
             )
         return text
 

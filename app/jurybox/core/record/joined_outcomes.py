@@ -1,7 +1,7 @@
 """Joins files of outcomes, such as several people's filled sheets, to the rows of recorded votes."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from jurybox.core.record.annotations import derive_outcome
 from jurybox.core.record.content import RowsByText, text_mismatch
 from jurybox.core.record.last_words import EarlierAnswer, refuse_overruling
 from jurybox.core.tasks.vocabulary import Vocabulary, label_keys
-from jurybox.core.voting.names import fold
+from jurybox.core.voting.names import fold, listed
 
 _Name = tuple[str, str | None, str | None]
 """An item's id, and its case-folded criterion and system. Each of those two is None where an outcome leaves it out."""
@@ -61,9 +61,11 @@ def with_outcomes(
     joined: dict[int, tuple[str, str]] = {}
     last_named: dict[_Name, RecordedRow] = {}
     refusal: InvalidInput | None = None
+    systems: dict[str, str] = {}
     for row in rows:
         item, answers = name_spellings(row.item.item or "")[-1], None
         criterion, system = fold(row.item.criterion or ""), fold(row.item.system or "")
+        systems.setdefault(system, row.item.system or "")
         names = [name for name in product([item], (criterion, None), (system, None)) if name in by_name]
         last_named |= dict.fromkeys(names, row)
         for at in sorted(at for name in names for at in by_name[name].fitting(row.metadata)):
@@ -84,8 +86,17 @@ def with_outcomes(
     for at, each in enumerate(outcomes):
         if at not in joined:  # An outcome need only fit one version of its item.
             named = [last_named[name] for name in _names_of(each.outcome) if name in last_named]
-            no_item = f"The votes have no item {quote(each.outcome.item)} of this system and criterion."
+            no_item = _describe_missing(each.outcome, systems)
             raise each.fault((named and text_mismatch(each.outcome.text, named[0].metadata)) or no_item)
+
+
+def _describe_missing(outcome: OutcomeRow, systems: Mapping[str, str]) -> str:
+    """Say why an outcome fits no row of the votes. `systems` has the votes' systems, by their folded names."""
+    if outcome.system and fold(outcome.system) not in systems:
+        known = listed([name for name in systems.values() if name]) or "none"
+        return f"The votes have no system {quote(outcome.system)}. Their systems are {known}."
+    parts = {"item": outcome.item, "system": outcome.system, "criterion": outcome.criterion}
+    return f"The votes have no {' with the '.join(f'{part} {quote(name)}' for part, name in parts.items() if name)}."
 
 
 def _read_sheets(files: Sequence[File], options: ReadOptions, notes: Notes) -> Iterator[_SheetRow]:

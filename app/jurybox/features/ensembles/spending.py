@@ -162,8 +162,8 @@ class CostBudget:
         while self.spent + self.reserved + charge.most > self.max_cost:
             if self.spent + charge.most > self.max_cost:
                 raise OverBudget(
-                    f"{self.spent:.6g} is spent and the next call could cost {charge.most:.6g}, "
-                    f"which would pass the max_cost of {self.max_cost:.6g}"
+                    f"the next call could cost {charge.most:.6g}, which would take the total past the max_cost of "
+                    f"{self.max_cost:.6g}"
                 )
             self._settled.clear()
             await self._settled.wait()

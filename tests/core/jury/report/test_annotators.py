@@ -91,7 +91,7 @@ def test_copies_in_a_group_do_not_narrow_the_interval():
 @pytest.mark.parametrize(
     ("both_right", "panel_wrong", "disputed", "verdict", "words"),
     [
-        (60, 0, 20, "better", "does better than a second person"),
+        (60, 0, 20, "better", "more often than two people agree"),
         (300, 8, 16, "as_good", "as good as a person, to within 5 percentage points"),
         (60, 20, 4, "worse", "not as good as a person"),
         (30, 2, 4, "too_early", "too early to tell"),

@@ -11,9 +11,9 @@ _MARGIN_OF_GRADES = 0.025
 _LOW_ALPHA = 0.4
 
 _VERDICTS: dict[PersonVerdict, str] = {
-    "better": "The panel does better than a second person: it matches the first person's answer more often.",
+    "better": "The panel agrees with a person more often than two people agree with each other.",
     "as_good": "The panel is as good as a person, to within {margin:g} percentage points.",
-    "worse": "The panel is not as good as a person: a second person matches the first one's answer more often.",
+    "worse": "The panel is not as good as a person. Two people agree with each other more often than with the panel.",
     "too_early": "It is too early to tell whether the panel is as good as a person.",
 }
 

@@ -204,11 +204,11 @@ def _no_better_than_its_best(workings: ReportWorkings) -> Iterator[str]:
 def _advice_on_weights(calibration: Calibration | None) -> str:
     """Return what to do about a plurality that is no better than one judge, as far as the calibration bears it out."""
     if calibration is None or calibration.held_out is None:
-        return "A calibration shows whether weighing the judges does better."
+        return "Fit a jury to see whether giving the better judges more weight helps."
     low, high = calibration.held_out.gain_over_plurality
     if low > 0:
         gain = f"{100 * low:.1f} to {100 * high:.1f} percentage points"
-        return f"Use rule jury, which weighs the judges. It is more accurate than a plain vote by {gain}."
+        return f"Use the rule `jury`, which weighs the judges. It is more accurate than a plain vote by {gain}."
     return "Weighing the judges has not clearly helped either."
 
 

@@ -48,12 +48,13 @@ def by_least_cost(
     escalation, note, conventions, least = weighed.escalation, weighed.note, weighed.conventions, min(expected)
     if not escalation and escalation_cost is not None and escalation_cost < least:
         escalation = "low_confidence"
-        cheapest = tiers[0][0]
+        costs = ", and ".join(
+            f"{expected[at]:.4g} for {quote(profile.candidates[at])}"
+            for at in [at for tier in tiers for at in tier][:2]
+        )
         note = (
-            f"A person should decide, because asking one costs only {escalation_cost:g}. The next cheapest choice is "
-            f"{quote(profile.candidates[cheapest])}, with an expected cost of {least:.4g}: it is "
-            f"{1 - probabilities[cheapest]:.1%} likely to be wrong, and that mistake costs "
-            f"{given.get(cheapest, dearest):g}."
+            f"A person should decide, because asking one costs only {escalation_cost:g}. Allowing for the risk of a "
+            f"mistake, the expected cost is {costs}."
         )
     elif not escalation and "threshold" in weighed.details and tiers[0] != weighed.tiers[0]:
         escalation = "not_certified"
