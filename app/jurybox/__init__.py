@@ -1,4 +1,4 @@
-"""Elections for multi-agent systems. What this module exports is the whole public Python interface."""
+"""jurybox counts the votes of models. What this module exports is the whole public Python interface."""
 
 from importlib import import_module
 from importlib.util import find_spec

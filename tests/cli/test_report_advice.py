@@ -1,6 +1,5 @@
 """Checks that the Python in the advice of `jurybox report` works as printed, and that the jury's rows are clear."""
 
-import json
 import re
 from pathlib import Path
 
@@ -43,11 +42,11 @@ def files(tmp_path, monkeypatch):
 
 def test_the_advice_on_deciding_works_as_printed():
     label(range(100))
-    _, call, *fields = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("decide new items")[2])[:4]
-    ballots = [{"voter": judge, "choice": "pass"} for judge in "abc"]
-    request = json.loads(f"{{{','.join(fields)}}}") | {"profile": {"ballots": ballots}}
-    result = eval(f"jurybox.tally(request, {call})", {"jurybox": jurybox, "request": request})
-    assert (request["options"], result["status"], result["winner"]) == ({"max_error": 0.05}, "decided", "pass")
+    learn, decide = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("decide new items")[2])[:2]
+    names = {"jurybox": jurybox, "ballots": [{"voter": judge, "choice": "pass"} for judge in "abc"]}
+    exec(learn, names)
+    result = eval(decide, names)
+    assert ('"max_error": 0.05' in decide, result["status"], result["winner"]) == (True, "decided", "pass")
 
 
 def test_the_advice_on_sampling_works_as_printed():
@@ -63,6 +62,6 @@ def test_an_accuracy_from_choosing_a_judge_in_each_fold_is_not_given_a_judges_na
     shown = " ".join(report("--chosen-by", "random").split())
     assert all(f"{judge} 90.0%" in shown for judge in "abc")
     assert float(re.search(r"Whichever judge was best (\S+)%", shown)[1]) < 90
-    assert "tests that judge on the others" in shown
+    assert "tests it on the others" in shown
     assert "At most 5.0% any 100.0%" in shown
     assert "It exceeds the real number" in shown

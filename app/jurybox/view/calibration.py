@@ -11,8 +11,8 @@ _RMSE = Unit(",.3f")
 _MOST_ROWS_BY_LABEL = 24
 _HELD_OUT = "How often each way of deciding is right, on items that it did not learn from."
 _BEST_JUDGE = (
-    ' "Whichever judge was best" picks a judge on some of the items, and tests that judge on the others. If the judges '
-    "are close, it often picks the wrong one, and can score lower than any of them."
+    ' The row "Whichever judge was best" picks the best judge on some of the items, and tests it on the others. That '
+    "pick is often wrong when the judges are about equally accurate, so the row can be lower than you expect."
 )
 
 

@@ -44,8 +44,7 @@ def accuracy_against_cost(parts: ReportParts) -> Iterator[Section]:
     caption = (
         "jurybox can ask the judges one by one, and stop once the answer is clear. Each cost is for one decision, at "
         "your prices. The costs leave out audits, which are occasional decisions that ask every judge as a check. "
-        "Audits use up to a tenth of a budget. Each row averages five tests on items that jurybox did not learn "
-        "from, and the tests may start with different judges."
+        "Audits use up to a tenth of a budget. Accuracy is measured on items that jurybox did not learn from."
     )
     yield Section("costs", _HEADING, blocks, caption)
 
@@ -60,9 +59,8 @@ def _findings(plan: Plan) -> Iterator[str]:
     else:
         yield _NO_FRONTIER
     subset = plan["recommended"]
-    yield (
-        f"To ask the same judges every time, ask {listed(subset['voters'])}. {plan['note']}" if subset else plan["note"]
-    )
+    advice = f"If you prefer a fixed set of judges, use {listed(subset['voters'])}. " if subset else ""
+    yield advice + plan["note"]
 
 
 def _budgets(points: Sequence[FrontierPoint]) -> Table:

@@ -74,7 +74,7 @@ def test_a_judge_that_missed_one_system_neither_hides_a_fall_nor_makes_one(scale
 
     fall = compared(judged_by_three("old", 80, scale), judged_by_three("new", 65, scale, harsh_votes=harsh_votes))
     assert (fall["verdict"], only(fall)["judged"]["difference"]) == ("worse", pytest.approx(-0.15))
-    assert "leaves out 100 votes" in fall["notes"][1]
+    assert "leaves out 100 such votes" in fall["notes"][1]
     level = only(
         compared(judged_by_three("old", 80, scale, harsh_votes=harsh_votes), judged_by_three("new", 80, scale))
     )
@@ -86,7 +86,7 @@ def test_a_judge_that_failed_on_one_answer_still_counts_on_the_rest_of_its_group
     new[0]["votes"]["harsh"] = None
     found = compare([row | {"group": f"g{at % 25}"} for at, row in enumerate(old + new)])
     assert only(found)["judged"]["difference"] == 0
-    assert "leaves out 1 vote," in found["notes"][1]
+    assert "leaves out 1 such vote." in found["notes"][1]
 
 
 def test_every_vote_of_a_crowd_counts():
@@ -158,6 +158,20 @@ def with_an_outage(system, passes, failed):
 def test_an_outage_of_every_judge_decides_no_verdict(old, new):
     with pytest.raises(jurybox.InvalidInput, match="Every judge failed to vote on 15 responses"):
         compare(with_an_outage("old", *old), with_an_outage("new", *new))
+
+
+@pytest.mark.parametrize("struck", ["old", "new"])
+def test_the_one_judge_left_by_an_outage_cannot_pass_a_system(struck):
+    def compared(failed_on):
+        rows = [row | {"votes": dict.fromkeys("abc", "pass")} for name in ("old", "new") for row in answers(name, 100)]
+        for row in rows:
+            if row["system"] == struck and int(row["id"][1:]) < failed_on:
+                row["votes"] |= {"b": None, "c": None}
+        return compare(rows)
+
+    with pytest.raises(jurybox.InvalidInput, match="Most of the judges failed to vote on 15 responses"):
+        compared(15)
+    assert compared(2)["verdict"] == "unclear"
 
 
 def test_an_outage_that_changes_no_verdict_is_only_noted():

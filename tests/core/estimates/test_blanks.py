@@ -29,7 +29,7 @@ def test_the_interval_holds_whatever_the_blanks_are(blank, population, seed):
     assert low <= TRUE_SHARE <= high
     assert found["overall"]["skipped"] == 50
     (note,) = found["notes"]
-    assert "50 items left blank" in note
+    assert "50 unlabelled items" in note
     assert "chosen_by=random" in note
 
 

@@ -37,7 +37,7 @@ def test_a_row_names_its_system_and_a_missing_word_is_no_outcome():
 def test_the_only_column_that_may_hold_outcomes_is_read_as_them(heading):
     rows = read_outcomes(f"id,{heading},notes\nq1,pass,ok\nq2,,later".encode(), notes=(notes := Notes()))
     assert [(row.item, row.gold) for row in rows] == [("q1", "pass")]
-    assert notes.reading == f"Outcomes: 1 of 2 rows, from '{heading}'. Items: by 'id'."
+    assert notes.reading == f"Outcomes: 1 of 2 rows, from '{heading}'. Items are identified by 'id'."
 
 
 @pytest.mark.parametrize(

@@ -26,12 +26,14 @@ def labelling(record, outcomes):
 def test_the_next_step_counts_down_to_a_certificate():
     record = record_of([EASY] * 400)
     few, some, enough = (labelling(record, outcomes) for outcomes in (18, 50, 120))
-    assert next_step(few).startswith("Label about 186 more items at random to certify that at most 10% of")
-    assert next_step(few, fit(few)).startswith("Label about 69 more items at random to certify that at most 10% of")
+    assert next_step(few).startswith("Label about 186 more items at random if you want to certify that at most 10%")
+    assert next_step(few, fit(few)).startswith(
+        "Label about 69 more items at random if you want to certify that at most 10%"
+    )
     assert fit(few).certificate.outcomes_missing(0.1, 18) == 69
     assert next_step(enough, fit(few)).startswith("Fit again")
-    assert next_step(some, fit(some)).endswith("at most 5% of the jury's decisions are wrong.")
-    assert next_step(labelling(record_of([EASY] * 150), 5)).endswith("at most 15% of the jury's decisions are wrong.")
+    assert next_step(some, fit(some)).endswith("at most 5% of future decisions are wrong.")
+    assert next_step(labelling(record_of([EASY] * 150), 5)).endswith("at most 15% of future decisions are wrong.")
 
 
 @pytest.mark.slow

@@ -26,7 +26,7 @@ async def test_a_sheet_shows_text_as_text_and_nothing_that_a_judge_said(api):
     shown = {"item": "'-é+2", "criterion": "", "question": "'=1+1", "response": 'Dvořák,\n"so"', "candidates": ""}
     assert row == {"jurybox_id": held.json()["id"], **shown, "gold": "", "comment": "", "by": "", "sample": ANY}
     assert (await send(api, [row | {"gold": "prague"}])).json() == {
-        "reading": "Outcomes: 1 of 1 rows, from 'gold'. Items: by 'jurybox_id', 'item' and 'criterion'.",
+        "reading": "Outcomes: 1 of 1 rows, from 'gold'. Items are identified by 'jurybox_id', 'item' and 'criterion'.",
         "recorded": 1,
         "corrected": 0,
         "unchanged": 0,

@@ -50,12 +50,12 @@ async def test_a_sample_is_labelled_blind_and_ends_in_a_fit(api):
         page = await page.press(SEE_VOTES)
         assert page.texts("#answered li") == [f"keen {truth}", "kind pass"]
     assert (await report(api))["fair"] == 6
-    page = await page.press("Refit, and show what changed")
+    page = await page.press("Learn from these answers")
     assert (page.text("h1"), page.rows("#figures")[0]) == ("The panel has a jury", ["Outcomes", "6"])
 
     page = await (await page.follow("Back to the panel")).press("Teach", size=2)
     page = await page.press("Start")
-    page = await (await (await page.press("pass")).press("pass")).press("Refit, and show what changed")
+    page = await (await (await page.press("pass")).press("pass")).press("Learn from these answers")
     assert page.rows("#figures")[:2] == [["Outcomes", "6", "8", "+2"], ["Of them fair", "6", "6", ""]]
     assert (await page.press("Go back to version 1")).text("#calibration h2") == "Calibration 1"
 
@@ -65,7 +65,7 @@ async def test_teaching_goes_on_in_rounds_and_then_leads_to_a_measure(sqlite_api
     first, end = item(page), await page.press("pass")
     page = await end.press("Ten more, picked with these answers in mind")
     assert (page.text("#progress"), item(page) != first) == ("0 of 10 done", True)
-    page = await (await end.press("Refit, and show what changed")).press("Measure it on 50 at random")
+    page = await (await end.press("Learn from these answers")).press("Measure it on 50 at random")
     assert (page.text("h1"), page.text("#intro h2")) == ("Labelling p", "11 items are waiting")
 
 
@@ -265,7 +265,7 @@ async def test_a_grade_is_a_button_or_any_number_on_the_scale(sqlite_api):
     assert saved.text("#answer h2") == "Your grade on the criterion wit"
     page = await saved.press("4")
     assert [truth for _, truth, _ in await outcomes(sqlite_api)] == ["3.5", "4"]
-    assert "Error of the learned grade" in (await page.press("Refit, and show what changed")).text("#figures")
+    assert "Error of the learned grade" in (await page.press("Learn from these answers")).text("#figures")
 
 
 async def test_an_items_text_stays_text_and_an_odd_name_is_answered_as_it_is(sqlite_api):

@@ -136,12 +136,11 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
     )
     if is_clearly_better or summary["certified"]:
         aim = "" if is_clearly_better else " at a guaranteed error rate"
-        request = '`"rule": "jury"`'
-        if not is_clearly_better:
-            request += f' and `"options": {{"max_error": {summary["certified"][0]["max_error"]:g}}}`'
+        limit = "" if is_clearly_better else f', "options": {{"max_error": {summary["certified"][0]["max_error"]:g}}}'
+        request = f'{{"rule": "jury", "profile": {{"ballots": ballots}}{limit}}}'
         yield (
-            f"You can also have the learned jury decide new items{aim}. The Python function `jurybox.tally` takes an "
-            f"item's votes as a request. Give it `jury={panel_read}.fit()`, and put {request} in the request."
+            f"The jury can also decide new items{aim}. In Python, learn it with `jury = {panel_read}.fit()`. Then "
+            f"decide an item from its judges' ballots with `jurybox.tally({request}, jury=jury)`."
         )
 
 

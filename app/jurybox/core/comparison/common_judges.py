@@ -32,9 +32,7 @@ def common_judges(record: PanelRecord, pairs: Sequence[ItemPair]) -> CommonJudge
     question = np.full(len(record), NONE)
     for number, elections in enumerate(_answers_by_question(pairs)):
         question[elections] = number
-    has_vote = record.is_choice.copy()
-    has_vote[record.grades.seat] = True
-    seats = np.flatnonzero(has_vote & (question[record.seat_election] != NONE))
+    seats = np.flatnonzero(record.has_vote & (question[record.seat_election] != NONE))
     election, voter = record.seat_election[seats], record.seats.voter[seats]
     asked = question[election]
     _, judge_on_question, votes = np.unique(
@@ -43,7 +41,7 @@ def common_judges(record: PanelRecord, pairs: Sequence[ItemPair]) -> CommonJudge
     answers = np.bincount(question[question != NONE])
     is_one_sided = (votes[judge_on_question] < answers[asked]) & np.isin(voter, _regular_judges(record))
     without = np.unique(asked[~np.isin(election, election[~is_one_sided])])
-    one_sided = np.zeros(len(has_vote), bool)
+    one_sided = np.zeros_like(record.has_vote)
     one_sided[seats[is_one_sided & ~np.isin(asked, without)]] = True
     return CommonJudges(one_sided, len(without))
 

@@ -40,8 +40,8 @@ def _on_missing_votes(differences: Differences) -> Iterator[str]:
     """Yield notes on the judges that voted on only one system's answer to a question."""
     if left_out := int(differences.judges.one_sided.sum()):
         yield (
-            f"The comparison leaves out {counted(left_out, 'vote')}, because the same judge gave no vote on the other "
-            "system's answer."
+            "Some judges voted on only one of the two answers to a question, for example because a call failed. To be "
+            f"fair to both systems, the comparison leaves out {counted(left_out, 'such vote')}."
         )
     if questions := differences.judges.questions_without:
         yield (

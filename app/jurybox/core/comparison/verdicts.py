@@ -9,6 +9,7 @@ import numpy as np
 from jurybox.core.comparison.common_judges import common_judges
 from jurybox.core.comparison.differences import Differences
 from jurybox.core.comparison.notes import criterion_notes, note_prefix
+from jurybox.core.comparison.outages import refuse_verdict_by_outage
 from jurybox.core.comparison.pairing import ItemOf, pair_items
 from jurybox.core.comparison.shapes import ComparisonVerdict, CriterionComparison, SystemComparison, settles, verdict_of
 from jurybox.core.errors import Fault, InvalidInput, Suggestion, quote
@@ -103,8 +104,8 @@ def compare_systems(
         notes.append(f"Criteria that only the new system was judged on ({left_out}) are left out.")
     if any(each["corrected"] is None for each in criteria):
         notes.append(
-            f"To measure the size of the change, have a person label at least {FEWEST_OUTCOMES} random items of each "
-            "system and criterion. Then say `chosen_by=random` (`--chosen-by random` for a command)."
+            f"To measure the size of a change, have a person label at least {FEWEST_OUTCOMES} random items of each "
+            "system and criterion. On the command line, add the labels with `--outcomes FILE --chosen-by random`."
         )
     verdicts = {each["verdict"] for each in criteria}
     verdict: ComparisonVerdict = "worse" if "worse" in verdicts else "better" if "better" in verdicts else "unclear"
@@ -124,7 +125,7 @@ def _differences_on(record: PanelRecord, base: int, options: ComparisonOptions, 
             pair.revote(votes)
     differences = Differences(record, quantity, values, pairs, judges, RISK)
     _refuse_incomparable(differences, options.margin)
-    _refuse_verdict_by_failed_judges(differences, options.margin)
+    refuse_verdict_by_outage(differences, options.margin)
     return differences
 
 
@@ -174,23 +175,6 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
     if margin >= 1 and differences.quantity.label is not None:
         raise InvalidInput.at(
             ["margin"], f"For labels the margin is a share, such as 0.02 for two percentage points, not {margin:g}."
-        )
-
-
-def _refuse_verdict_by_failed_judges(differences: Differences, margin: float) -> None:
-    """Raise InvalidInput where the verdict depends on responses that no judge voted on.
-
-    Those count as the worst answers, so an outage of the judges could otherwise fail a good system or pass a bad one.
-    """
-    if not (unjudged := sum(pair.base.unjudged + pair.new.unjudged for pair in differences.pairs)):
-        return
-    others = replace(differences, pairs=[rest for pair in differences.pairs if (rest := pair.without_unjudged())])
-    if verdict_of(differences.judged, margin) != verdict_of(others.judged, margin):
-        raise InvalidInput.at(
-            (),
-            f"{note_prefix(differences.quantity.criterion)}Every judge failed to vote on "
-            f"{counted(unjudged, 'response')}, and the verdict depends on those responses. Find out why the judges "
-            "failed, and judge the responses again.",
         )
 
 

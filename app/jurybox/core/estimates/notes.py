@@ -69,9 +69,9 @@ def _notes_on_skipped(overall: SystemEstimate, systems: Mapping[str, SystemEstim
         )
     if blanks := max(sum(part.blanks for part in each) for each in parts):
         yield (
-            f"The intervals are widened to cover any outcome of the {counted(blanks, 'item')} left blank, since "
-            "blanks may be unlike the rest. To narrow the intervals, label the blanks. Or, if the labelled items "
-            "were drawn at random, say `chosen_by=random` (`--chosen-by random` for a command)."
+            f"The intervals allow for any possible answer on the {counted(blanks, 'unlabelled item')}. To narrow the "
+            "intervals, label every item. If you chose the labelled items at random, you can instead pass "
+            "`chosen_by=random`, or `--chosen-by random` on the command line."
         )
 
 

@@ -151,7 +151,9 @@ def read_outcomes(
                 yield row._replace(gold=gold, by=person, comment=comment or None)
     naming = [header[columns[role]] for role in ("election", *IDENTITY) if role in columns]
     sources = [*people.answer_of.values(), *([header[columns["gold"]]] if "gold" in columns else [])]
-    notes.reading = f"Outcomes: {outcomes:,} of {rows:,} rows, from {listed(sources)}. Items: by {listed(naming)}."
+    notes.reading = (
+        f"Outcomes: {outcomes:,} of {rows:,} rows, from {listed(sources)}. Items are identified by {listed(naming)}."
+    )
 
 
 def has_role(heading: str) -> bool:

@@ -38,8 +38,8 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
             return refit if calibration and not calibration.is_presumed and certificate.tested < fair else None
         if missing <= within_reach:
             return (
-                f"Label about {counted(missing, 'more item')} at random to certify that at most {rate:.0%} of the "
-                "jury's decisions are wrong."
+                f"Label about {counted(missing, 'more item')} at random if you want to certify that at most "
+                f"{rate:.0%} of future decisions are wrong."
             )
     return None
 

@@ -209,6 +209,13 @@ class PanelRecord:
         return self.seats.choice >= SPLIT
 
     @cached_property
+    def has_vote(self) -> Flags:
+        """Flag each seat that gave a choice or a grade."""
+        voted = self.is_choice.copy()
+        voted[self.grades.seat] = True
+        return voted
+
+    @cached_property
     def turnout(self) -> Indices:
         """Return, for each election, the number of counted ballots that can be read as a choice."""
         return self.count_seats(self.is_choice)

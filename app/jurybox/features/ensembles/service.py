@@ -317,4 +317,4 @@ def _announce(ensemble: Ensemble) -> None:
         try:
             api_key(member)
         except CallFailed as lack:
-            logger.warning("Every call to %s in the ensemble %s will fail: %s.", member.name, ensemble.name, lack)
+            logger.warning("Every call to %r in the ensemble %r will fail: %s.", member.name, ensemble.name, lack)

@@ -53,9 +53,7 @@ class LocalJudges:
 
     def describe_cost(self) -> str:
         """Return a sentence on the likely and the greatest cost of the rows that were checked."""
-        return (
-            f"at most {self._estimate} Cached replies are free, so the real cost may be lower. Retries are not counted."
-        )
+        return f"at most {self._estimate} Cached replies need no call. Retries are not counted."
 
     async def start(self) -> None:
         """Make or upgrade the database, which holds the cache and the limits."""

@@ -21,6 +21,7 @@ from jurybox.features.ensembles.call_plan import Ballot
 from jurybox.features.judging.sources import ResponseSource
 
 _ROLES = ("item", *(role for role in DETAILS if role != "scale"), "gold")
+_ROLE_WORDS = {"item": "id", "gold": "right answer", "occurred_at": "time"}
 """The roles that a column of responses can play."""
 _TAKEN_HEADINGS = [heading for role in ("gold", "candidates", *NESTED, *DETAILS) for heading in HEADINGS[role]]
 """The keys that have a meaning in recorded votes. A column that does not mean that is written as `input_NAME`."""
@@ -80,8 +81,12 @@ class ResponseReader:
 
     def describe(self) -> str:
         """Return sentences that say how the rows so far were read."""
-        roles = [f"{quote(column)} is the {role}" for column, role in self._notes.read_as.items() if role in _ROLES]
-        return f"The judges see {listed(list(self._shown.values()))}." + (f" {', '.join(roles)}." if roles else "")
+        sentences = [
+            f"Each row's {_ROLE_WORDS.get(role, role)} comes from the column {quote(column)}."
+            for column, role in self._notes.read_as.items()
+            if role in _ROLES
+        ]
+        return " ".join([f"The judges see {listed(list(self._shown.values()))}.", *sentences])
 
     def _read_row(self, line: int, record: Fields) -> ResponseRow:
         """Check one record, and sort its columns into the item's fields and its metadata."""

@@ -53,8 +53,8 @@ def test_harsh_judges_are_held_against_the_commonest_label():
 
 def test_an_active_calibration_is_not_asked_for():
     record = record_of(rows("yn" * 60, a="yn" * 60, b="ny" * 60))
-    assert report(record)["next_steps"][-1].startswith("Fit a calibration")
-    assert "Fit a calibration" not in str(report(record, calibrated_at=0.0))
+    assert report(record)["next_steps"][-1].startswith("Fit a jury")
+    assert "Fit a jury" not in str(report(record, calibrated_at=0.0))
 
 
 def test_selected_outcomes_move_no_figure():

@@ -33,7 +33,7 @@ def next_steps(
     has_votes = len(record.grades.seat) or record.turnout.any()
     enough = _ENOUGH_OUTCOMES if labelling else FEWEST_OUTCOMES
     if not is_calibrated and has_votes and record.has_outcome.sum() - conflicts >= enough:
-        yield "Fit a calibration, to learn how far to trust each judge."
+        yield "Fit a jury, to learn how far to trust each judge."
     elif calibration and calibration.is_presumed and record.elections.fair.sum() >= FEWEST_OUTCOMES:
         yield (
             "Fit again. The active calibration certifies nothing, because no outcome was known to be "
@@ -49,6 +49,8 @@ def _labelling_steps(record: PanelRecord, calibration: Calibration | None) -> It
             "Say how the labelled items were chosen: set `chosen_by` to `random` or `outcome`. If you "
             "chose them in any other way, draw a `measure` sample, which is random, and label that."
         )
+    elif not calibration and fair >= _ENOUGH_OUTCOMES:
+        return  # Only a fit can tell what these outcomes already certify.
     elif step := next_step(record, calibration):
         yield step
     elif len(record.grades.seat) and (missing := min(_ENOUGH_OUTCOMES - fair, unlabelled)) > 0:
