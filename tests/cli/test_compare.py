@@ -32,7 +32,7 @@ def test_the_status_is_1_only_where_the_new_file_is_worse(run, passes, status, w
     assert result.exit_code == status
     assert result.stdout.startswith("Judges: 'a', 'b'.")
     assert f"\n\npr.jsonl is {words}" in result.stdout
-    assert "may misjudge by how much" in " ".join(result.stdout.split())
+    assert "the real gap may be larger or smaller" in " ".join(result.stdout.split())
 
 
 def test_one_file_two_files_and_the_library_agree(run):

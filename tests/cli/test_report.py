@@ -141,10 +141,10 @@ def test_the_share_of_votes_and_the_share_of_items_have_different_names_and_wort
     examples = Path(__file__).parents[2] / "docs" / "examples"
     files = [str(examples / "sums.csv"), "--outcomes", str(examples / "sums-outcomes.csv"), "--chosen-by", "random"]
     shown = " ".join(CliRunner().invoke(app, files, catch_exceptions=False).stdout.split())
-    assert "Mean vote: The difference in the share of all votes" in shown
+    assert "Mean vote: The difference according to the judges' votes" in shown
     assert set(re.findall(r"Judges: (The .*?)\.", shown)) == {"The share according to the judges' votes alone"}
     assert "(worth 102)" in shown
-    assert "to get an equally precise estimate" in shown
+    assert "for an equally precise estimate without the judges" in shown
 
 
 def test_a_certificate_shows_the_share_and_the_error_of_each_label():

@@ -42,11 +42,23 @@ def files(tmp_path, monkeypatch):
 
 def test_the_advice_on_deciding_works_as_printed():
     label(range(100))
-    learn, decide = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("decide new items")[2])[:2]
+    learn, _, decide = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("decide new items")[2])[:3]
     names = {"jurybox": jurybox, "ballots": [{"voter": judge, "choice": "pass"} for judge in "abc"]}
-    exec(learn, names)
-    result = eval(decide, names)
-    assert ('"max_error": 0.05' in decide, result["status"], result["winner"]) == (True, "decided", "pass")
+    result = eval(decide, names | {"jury": eval(learn, names)})
+    assert ("0.05" in decide, result["status"], result["winner"]) == (True, "decided", "pass")
+
+
+def test_the_advice_on_grading_works_as_printed():
+    rows = (f"q{at},{grade},{grade - 2},{grade - 1 - at % 2}" for at in range(120) for grade in [3 + at % 7])
+    Path("grades.csv").write_text("item,gold,a,b\n" + "\n".join(rows))
+    shown = CliRunner().invoke(app, ["grades.csv", "--scale", "1,10", "--chosen-by", "random"]).stdout
+    learn, _, decide = re.findall("`([^`]+)`", shown.partition("decide new items")[2])[:3]
+    ballots = [{"voter": "a", "estimate": 4}, {"voter": "b", "estimate": 5}]
+    names = {"jurybox": jurybox, "ballots": ballots, "criterion": None, "scale": [1, 10]}
+    names["jury"] = eval(learn, names)
+    assert round(eval(decide, names)["value"]) == 6
+    with pytest.raises(jurybox.InvalidInput, match="give the election a `scale`"):
+        eval(decide, names | {"scale": None})
 
 
 def test_the_advice_on_sampling_works_as_printed():
@@ -64,4 +76,4 @@ def test_an_accuracy_from_choosing_a_judge_in_each_fold_is_not_given_a_judges_na
     assert float(re.search(r"Whichever judge was best (\S+)%", shown)[1]) < 90
     assert "tests it on the others" in shown
     assert "At most 5.0% any 100.0%" in shown
-    assert "It exceeds the real number" in shown
+    assert "It is more than the number of judges" in shown

@@ -39,13 +39,14 @@ def _figures(found: AnnotatorFigures) -> Iterator[Figure]:
         explanation = "The models' agreement with a person, minus two people's agreement, in percentage points."
         yield Figure("Panel minus person", difference, explanation)
     explanation = (
-        f"How often an item's first two answers agree, over {counted(found['items'], 'item')} and "
-        f"{found['people']:,} people."
+        f"How often two people give the same answer to an item. It is measured on {counted(found['items'], 'item')}, "
+        f"which {found['people']:,} people labelled."
     )
     if found["graded"]:
-        explanation += " Two grades that are a quarter of the scale apart agree by 75%."
+        explanation += " Close grades count in part: on a scale of 1 to 5, a 3 and a 4 count as 75% agreement."
     alpha = DECIMAL.write(found["alpha"]) or "undefined"
-    yield Figure("People's agreement", Number(found["agreement"], PERCENT), f"{explanation} Their alpha is {alpha}.")
+    explanation += f" Krippendorff's alpha, which discounts agreement by chance, is {alpha}."
+    yield Figure("People's agreement", Number(found["agreement"], PERCENT), explanation)
     if found["graded"] < found["items"]:
         explanation = (
             "Items on which no answer has a majority. Until you settle such an item, estimates count "

@@ -10,6 +10,10 @@ from jurybox.view.parts import ReportParts
 _RMSE = Unit(",.3f")
 _MOST_ROWS_BY_LABEL = 24
 _HELD_OUT = "How often each way of deciding is right, on items that it did not learn from."
+_ERROR_BY_LABEL = (
+    "How often a decision for this label was wrong. The certified limit is for all decisions together, so the error "
+    "for one label can be above it."
+)
 _BEST_JUDGE = (
     ' The row "Whichever judge was best" picks the best judge on some of the items, and tests it on the others. That '
     "pick is often wrong when the judges are about equally accurate, so the row can be lower than you expect."
@@ -20,11 +24,11 @@ def held_out_figures(parts: ReportParts) -> Iterator[Section]:
     """Yield how the calibration does on held-out elections, beside simpler ways to decide, and what it certifies."""
     if not (calibration := parts.calibration):
         return
-    outcomes, method = counted(calibration["outcomes"], "outcome"), f"by the method `{calibration['method']}`"
-    heading, caption = "A learned jury", f"Fitted on {outcomes}, {method}."
+    outcomes, method = counted(calibration["outcomes"], "outcome"), f"Its method is `{calibration['method']}`."
+    heading, caption = "A learned jury", f"The jury learned from {outcomes} how far to trust each judge. {method}"
     if parts.fitted_at:
         heading, when = f"Calibration {calibration['version']}", f"{parts.fitted_at:%Y-%m-%d %H:%M:%S}"
-        caption = f"Rule `jury` uses it. It was fitted on {outcomes} of every topic, at {when}, {method}."
+        caption = f"Rule `jury` uses it. It was fitted on {outcomes} of every topic, at {when}. {method}"
     tables = [table for table in _tables(calibration) if table.columns]
     yield Section("calibration", heading, [*tables, Sentences(calibration["notes"])], caption)
 
@@ -60,8 +64,8 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     """
     thresholds = [Text("any") if step["threshold"] == 0 else Number(step["threshold"], PERCENT) for step in steps]
     columns = [
-        Column("Confidence needed", thresholds),
-        Column("Share decided", numbers(steps, "coverage", PERCENT)),
+        Column("Confidence needed", thresholds, "The jury decides an item only if it is at least this confident."),
+        Column("Share decided", numbers(steps, "coverage", PERCENT), "The other items are escalated to a person."),
     ]
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)
     labels = len(steps[0].get("labels", {})) if steps else 0
@@ -73,7 +77,7 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     errors = [Number(own["error"], PERCENT, own["error_interval"]) for own in by_label.values()]
     columns = [
         Column("Share decided", numbers(list(by_label.values()), "coverage", PERCENT)),
-        Column("Held-out error", errors),
+        Column("Held-out error", errors, _ERROR_BY_LABEL),
     ]
     yield Table(names("Label decided", by_label), columns)
 

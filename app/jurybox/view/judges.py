@@ -106,7 +106,7 @@ def accuracy(parts: ReportParts) -> Iterator[Section]:
     )
     table = Table(_names(judges, *baselines), [column], "intervals", report["plurality_accuracy"], len(baselines))
     basis = "the labelled items" if report["unexplained"] > report["fair"] < FEWEST_OUTCOMES else "the fair outcomes"
-    caption = f"Measured on {basis}. The judges are sorted by the lower end of their 95% intervals."
+    caption = f"How often each judge is right, measured on {basis}."
     yield Section("accuracy", "Accuracy", [table], caption)
 
 
@@ -164,8 +164,8 @@ def label_use(parts: ReportParts) -> Iterator[Section]:
     if parts.report["commonest_label_accuracy"] is not None:
         totals["Fair outcomes"] = "outcomes"
         caption += (
-            " `finds` (recall) is how often the judge gives the label to items that deserve it. `right` (precision) is "
-            "how often the judge is right when it gives the label."
+            " Recall is how often the judge gives the label to the items that deserve it. Precision is how often the "
+            "judge is right when it gives the label."
         )
     columns = []
     for label, share in shares.items():
@@ -224,6 +224,6 @@ def _label_cell(use: LabelUse | None) -> Number:
     """Return the cell for one judge's use of one label: its share, noted with the recall and precision that it has."""
     if use is None:
         return Number(None, PERCENT)
-    rates = {"finds": use["recall"], "right": use["precision"]}
+    rates = {"recall": use["recall"], "precision": use["precision"]}
     note = ", ".join(f"{word} {rate:.0%}" for word, rate in rates.items() if rate is not None)
     return Number(use["rate"], PERCENT, note=note)

@@ -11,10 +11,10 @@ from jurybox.view.parts import ReportParts
 from jurybox.view.systems import difference_tables, to_settle
 
 _CAPTION = (
-    "Each difference is a system's figure minus the base's, on the same items. Shares are in percentage points, and "
-    "grades are in points of the scale."
+    "Each system is compared with {base} on the same items. A positive difference means that the system did better. "
+    "Differences in a label's share are in percentage points, and differences in grades are in points of the scale."
 )
-_MEAN_VOTE = "The difference in the share of all votes for the label, or in the mean grade. No outcome corrects it."
+_MEAN_VOTE = "The difference according to the judges' votes alone, with no correction for their bias."
 
 
 def verdicts(parts: ReportParts) -> Iterator[Section]:
@@ -34,7 +34,7 @@ def verdicts(parts: ReportParts) -> Iterator[Section]:
         notes.append(f"Only the {MOST_COMPARED} newest systems get a verdict.")
     tables: list[Block] = [*_verdict_tables(parts, rivals), *difference_tables(parts, compared)]
     heading = headlines[0] if has_one_verdict else f"Versus {base}"
-    yield Section("versus", heading, [*tables, Sentences(notes)], _CAPTION if tables else "")
+    yield Section("versus", heading, [*tables, Sentences(notes)], _CAPTION.format(base=base) if tables else "")
 
 
 def _describe_refusals(parts: ReportParts, rivals: Rivals) -> Iterator[str]:

@@ -23,11 +23,11 @@ from jurybox.view.parts import ReportParts, has_choices
 
 
 def describe_size(report: Report) -> str:
-    """Return a sentence that counts the panel's judges, elections and outcomes."""
+    """Return a sentence that counts the panel's judges, items and outcomes."""
     graders = report["grades"]["judges"] if report["grades"] else []
     judges = {judge["voter"] for judge in report["judges"]} | {judge["voter"] for judge in graders}
     fair = f", {report['fair']:,} of them fair" if report["fair"] < report["labelled"] else ""
-    counts = f"{counted(len(judges), 'judge')}, {counted(report['elections'], 'election')}"
+    counts = f"{counted(len(judges), 'judge')}, {counted(report['elections'], 'item')}"
     return f"{counts}, {report['labelled']:,} with an outcome{fair}."
 
 
@@ -92,8 +92,8 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
     if report["effective_size"] is not None:
         size = Number(report["effective_size"], DECIMAL, report["effective_size_interval"])
         explanation = "The number of independent judges that would give as much information as these do."
-        if report["effective_size"] > len(report["judges"]):
-            explanation += " It exceeds the real number, because the judges' mistakes overlap less than by chance."
+        if round(report["effective_size"], 2) > len(report["judges"]):
+            explanation += " It is more than the number of judges, because they rarely get the same item wrong."
         yield Figure("Effective size", size, explanation)
     accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"], link=mistakes)
     explanation = "How often the most common vote is right."
@@ -129,7 +129,7 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
     explanation = (
         "To measure it, have a person grade a random sample of the items."
         if grades["rmse"] is None
-        else "The root mean squared error, in points of the scale."
+        else "The typical gap between the judges' mean grade and a person's grade (the root mean squared error)."
     )
     yield Figure(
         "Error of the mean grade", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation
@@ -145,7 +145,7 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
         ordinal = (
             ""
             if grades["ordinal_alpha"] is None
-            else f" Using only the order of the grades gives {grades['ordinal_alpha']:z.2f}."
+            else f" If the grades are treated as ranks, alpha is {grades['ordinal_alpha']:z.2f}."
         )
         yield Figure(
             "Agreement on grades",

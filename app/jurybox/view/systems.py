@@ -30,8 +30,8 @@ _MOST_UNFOLDED = 2
 _MOST_ROWS = 10_000
 """The most rows that a section's tables of systems hold between them, which bounds the size of a page."""
 _WORTH = (
-    'How many randomly chosen items a person labelled. "Worth 60" would mean that, without the judges, you would need '
-    "60 labelled items to get an equally precise estimate."
+    'How many randomly chosen items a person labelled. "Worth" is how many items the person would have to label for an '
+    "equally precise estimate without the judges."
 )
 
 

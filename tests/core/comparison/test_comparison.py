@@ -44,7 +44,7 @@ def test_a_fall_is_worse_and_the_same_rise_is_better():
         "worse_items": [f"q{at}" for at in range(65, 80)],
         "better_items": [],
     }
-    assert "may misjudge by how much" in found["notes"][0]
+    assert "the real gap may be larger or smaller" in found["notes"][0]
     assert compare(answers("old", 65), answers("new", 80))["verdict"] == "better"
 
 

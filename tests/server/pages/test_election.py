@@ -123,6 +123,16 @@ async def test_a_jury_that_overrules_the_other_rules_does_not_agree_with_them(sq
     assert (await visit(sqlite_api, f"/ui/elections/{election['id']}")).text("h1").startswith("Escalate: A leads")
 
 
+async def test_an_escalation_by_cost_names_no_leader_since_the_first_may_not_be_the_likeliest(sqlite_api):
+    await imported(sqlite_api, simulated(300))
+    await calibrate(sqlite_api)
+    options = {"error_costs": {"A": 1000, "B": 1, "C": 1, "D": 1}, "escalation_cost": 0.01}
+    election = await vote(sqlite_api, {"sim-expert": "A", "sim-twin-a": "A"}, rule="jury", options=options)
+    page = await visit(sqlite_api, f"/ui/elections/{election['id']}")
+    assert page.text("h1") == "Escalate: a person should decide"
+    assert "may not be the likeliest" in page.text("#scores")
+
+
 async def test_the_latest_outcome_is_held_against_the_winner(sqlite_api):
     election = await hold(sqlite_api, "A", "A", "B")
     for truth, verdict in ("A", "The winner was right"), ("B", "The winner was wrong"):

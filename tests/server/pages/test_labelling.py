@@ -22,7 +22,7 @@ def verdicts(count, **fields):
     ]
 
 
-SEE_VOTES = "Make final and see votes"
+SEE_VOTES = "Lock my answer and see the judges' votes"
 
 
 async def start(api, rows, size, purpose="Measure", **fields):

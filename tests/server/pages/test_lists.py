@@ -82,7 +82,7 @@ async def test_elections_that_a_panel_does_not_count_are_marked(api):
     first, _ = [await hold(api, "A", panel="p", item="pr-1") for _ in range(2)]
     await post(api, f"/v1/elections/{first['id']}/recount", {"rule": "borda"})
     page = await visit(api, "/ui/panels/p/")
-    assert "1 election," in page.text(".lede")
+    assert "1 item," in page.text(".lede")
     listed = (await page.follow("the panel's list of elections")).rows("main")
     assert [row[1] for row in listed] == ["Decided A Recount", "Decided A", "Decided A Superseded"]
 

@@ -137,10 +137,11 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
     if is_clearly_better or summary["certified"]:
         aim = "" if is_clearly_better else " at a guaranteed error rate"
         limit = "" if is_clearly_better else f', "options": {{"max_error": {summary["certified"][0]["max_error"]:g}}}'
-        request = f'{{"rule": "jury", "profile": {{"ballots": ballots}}{limit}}}'
+        graded = ', "criterion": criterion, "scale": scale' if not held_out else ""
+        request = f'{{"rule": "jury"{graded}, "profile": {{"ballots": ballots}}{limit}}}'
         yield (
-            f"The jury can also decide new items{aim}. In Python, learn it with `jury = {panel_read}.fit()`. Then "
-            f"decide an item from its judges' ballots with `jurybox.tally({request}, jury=jury)`."
+            f"The jury can also decide new items{aim}. In Python, `{panel_read}.fit()` returns the jury. Name it "
+            f"`jury`, and then `jurybox.tally({request}, jury=jury)` decides an item from its judges' ballots."
         )
 
 

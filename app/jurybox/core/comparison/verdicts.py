@@ -28,8 +28,8 @@ FEWEST_PAIRS = 20
 MOST_UNANSWERED = 0.2
 
 _DIRECTION_ONLY = (
-    "The judges' votes show whether a system got better or worse, but may misjudge by how much. The comparison "
-    "assumes that the judges make the same mistakes on both systems."
+    "The mean vote comes from the judges alone, and assumes that they treat both systems alike. It shows which system "
+    "is better, but the real gap may be larger or smaller."
 )
 
 
@@ -97,8 +97,8 @@ def compare_systems(
         raise InvalidInput.at(["label"], f"No criterion has the label {quote(options.label)}.")
     if len(criteria) > 1:
         notes.append(
-            f"The intervals are widened, so that there is a 95% chance that those of all {len(criteria)} criteria are "
-            "right."
+            f"Testing {len(criteria)} criteria gives more chances of a false alarm than testing one. The intervals are "
+            "widened to make up for that."
         )
     if left_out := len(np.unique(criterion)) - len(compared):
         notes.append(f"Criteria that only the new system was judged on ({left_out}) are left out.")

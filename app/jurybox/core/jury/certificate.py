@@ -136,19 +136,19 @@ class Certificate:
             else f"About {missing:,} more outcomes would give it a good chance."
         )
         return (
-            f"{opening} {advice} The guarantee takes a test of at least {fewest_decisions(max_error):,} decisions with "
-            f"no mistake, or a longer test if there are mistakes.{self._describe_first_test()}"
+            f"{opening} {advice} The jury must get at least {fewest_decisions(max_error):,} test decisions right, and "
+            f"more if it gets any wrong.{self._describe_first_test()}"
         )
 
     def _describe_first_test(self) -> str:
         """Return sentences on the evidence in the first test, which must pass before any other, or "" with no test."""
         if (first := next((step for step in self.steps if step.decided), None)) is None:
             return ""
-        text = f" So far, the test has {counted(first.decided, 'decision')}, with {first.wrong:,} wrong."
+        text = f" So far, it has made {counted(first.decided, 'test decision')}, and got {first.wrong:,} wrong."
         if (independent := round(first.decided / first.design_effect)) < first.decided:
             text += (
-                f" Those count as only {counted(independent, 'independent decision')}, because some items are "
-                "related, such as two answers to one question, or were more likely to be sampled."
+                f" Those count as only {counted(independent, 'independent decision')}. That happens when items share a "
+                "question, or were sampled with unequal chances."
             )
         return text
 

@@ -225,8 +225,8 @@ def _notes_on_choices(calibration: Calibration, *, is_certified: bool) -> Iterat
         yield calibration.certificate.shortfall(0.05, calibration.fair)
     if is_certified:
         yield (
-            "To keep the guarantee, go on labelling a random sample of elections, and not only those "
-            "that were escalated."
+            "The certified error rates hold only while the judges and the items stay much the same. To notice a "
+            "change, label a random sample of new items from time to time."
         )
 
 

@@ -63,7 +63,12 @@ def check_readable(profile: Profile, reading: Reading, rule: str) -> None:
     for kind, position in profile.kinds.items():
         if kind not in accepted:
             message = f"The rule {quote(rule)} cannot read a ballot of kind {quote(kind)}."
-            raise InvalidInput.at(("profile", "ballots", position), f"{message} It reads: {', '.join(accepted)}.")
+            remedy = (
+                "To have it read grades, give the election a `scale`, such as [1, 5]."
+                if (rule, kind) == ("jury", "estimate")
+                else f"It reads: {', '.join(accepted)}."
+            )
+            raise InvalidInput.at(("profile", "ballots", position), f"{message} {remedy}")
         if kind == "pairwise" and reading != "pairs" and len(profile.candidates) != 2:
             raise InvalidInput.at(
                 ("profile", "ballots", position),

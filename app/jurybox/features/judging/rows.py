@@ -21,8 +21,8 @@ from jurybox.features.ensembles.call_plan import Ballot
 from jurybox.features.judging.sources import ResponseSource
 
 _ROLES = ("item", *(role for role in DETAILS if role != "scale"), "gold")
-_ROLE_WORDS = {"item": "id", "gold": "right answer", "occurred_at": "time"}
 """The roles that a column of responses can play."""
+_ROLE_WORDS = {"item": "id", "gold": "right answer", "occurred_at": "time"}
 _TAKEN_HEADINGS = [heading for role in ("gold", "candidates", *NESTED, *DETAILS) for heading in HEADINGS[role]]
 """The keys that have a meaning in recorded votes. A column that does not mean that is written as `input_NAME`."""
 _CACHED_LAYOUTS = 256

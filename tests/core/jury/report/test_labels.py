@@ -48,13 +48,18 @@ def test_one_dissent_comes_with_how_rare_its_label_is():
 def test_harsh_judges_are_held_against_the_commonest_label():
     found = table(gold="yyyn" * 15, a="ynnn" * 15)
     assert warned(found, "adds nothing to the commonest label", "50.0%", "75.0%")
-    assert warned(found, "a leans to 'n'")
+    assert warned(found, "a gives 'n' too often")
 
 
 def test_an_active_calibration_is_not_asked_for():
     record = record_of(rows("yn" * 60, a="yn" * 60, b="ny" * 60))
     assert report(record)["next_steps"][-1].startswith("Fit a jury")
-    assert "Fit a jury" not in str(report(record, calibrated_at=0.0))
+    assert "Fit a jury" not in str(report(record, calibrated_at=0.0)["next_steps"])
+
+
+def test_many_fair_outcomes_are_fitted_before_more_are_asked_for():
+    record = record_of(rows([*"yn" * 60, *[None] * 200], a="yn" * 160, b="yn" * 160))
+    assert report(record)["next_steps"] == ["Fit a jury, to learn how far to trust each judge."]
 
 
 def test_selected_outcomes_move_no_figure():

@@ -25,9 +25,9 @@ def next_steps(
         yield f"Label a new sample and fit again, to learn how far to trust {', '.join(restarted)} now."
     if conflicts := int(record.elections.is_conflict.sum()):
         yield (
-            f"Settle the {counted(conflicts, 'conflict')}, where people's answers have no majority. Ask "
-            "one more person, or set the outcome yourself. Until then a conflict teaches the jury "
-            "nothing, and counts as an error in a certificate."
+            f"Settle the {counted(conflicts, 'conflict')}. A conflict is an item on which people disagree, with no "
+            "majority. Ask one more person, or set the right answer yourself. Until you do, the jury cannot learn "
+            "from the item, and its error rate is worked out as if it got the item wrong."
         )
     yield from (labelling := list(_labelling_steps(record, calibration)))
     has_votes = len(record.grades.seat) or record.turnout.any()

@@ -262,8 +262,8 @@ def _leaning_to_a_label(workings: ReportWorkings) -> Iterator[str]:
         if lean := _overused_label(workings.report, judge):
             label, given, deserved = lean
             yield (
-                f"{judge['voter']} leans to {label!r}: that label is {given:.0%} of its votes, but only "
-                f"{deserved:.0%} of the outcomes."
+                f"{judge['voter']} gives {label!r} too often. It votes {label!r} on {given:.0%} of the items, but that "
+                f"is the right answer to only {deserved:.0%}."
             )
 
 
