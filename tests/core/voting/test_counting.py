@@ -23,7 +23,8 @@ def test_a_split_gate_with_a_timeout_explains_itself():
         "tiers": [["approve", "reject"]],
         "scores": {"approve": 1, "reject": 1},
         "tie_break": "none",
-        "note": "No candidate has more than half of the 3 seats. 1 seat failed. The missing votes could change the result.",
+        "note": "No candidate has more than half of the 3 seats. 1 seat failed. "
+        "The missing votes could change the result.",
         "turnout": {"seats": 3, "counted": 2, "abstained": 0, "failed": 1, "unheard": 0, "missing_could_change": True},
         "conventions": [],
         "details": {},
