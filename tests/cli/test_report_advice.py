@@ -42,7 +42,7 @@ def files(tmp_path, monkeypatch):
 
 def test_the_advice_on_deciding_works_as_printed():
     label(range(100))
-    learn, _, decide = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("decide new items")[2])[:3]
+    learn, decide = re.findall("`([^`]+)`", report("--chosen-by", "random").partition("A jury,")[2])[:2]
     names = {"jurybox": jurybox, "ballots": [{"voter": judge, "choice": "pass"} for judge in "abc"]}
     result = eval(decide, names | {"jury": eval(learn, names)})
     assert ("0.05" in decide, result["status"], result["winner"]) == (True, "decided", "pass")
@@ -52,7 +52,7 @@ def test_the_advice_on_grading_works_as_printed():
     rows = (f"q{at},{grade},{grade - 2},{grade - 1 - at % 2}" for at in range(120) for grade in [3 + at % 7])
     Path("grades.csv").write_text("item,gold,a,b\n" + "\n".join(rows))
     shown = CliRunner().invoke(app, ["grades.csv", "--scale", "1,10", "--chosen-by", "random"]).stdout
-    learn, _, decide = re.findall("`([^`]+)`", shown.partition("decide new items")[2])[:3]
+    learn, decide = re.findall("`([^`]+)`", shown.partition("A jury,")[2])[:2]
     ballots = [{"voter": "a", "estimate": 4}, {"voter": "b", "estimate": 5}]
     names = {"jurybox": jurybox, "ballots": ballots, "criterion": None, "scale": [1, 10]}
     names["jury"] = eval(learn, names)

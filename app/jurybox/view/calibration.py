@@ -7,6 +7,12 @@ from jurybox.core.voting.names import counted
 from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, Table, Text, Unit, names, numbers
 from jurybox.view.parts import ReportParts
 
+_METHODS = {
+    "joint": "Judges that are often right get more weight, and judges that make the same mistakes share it.",
+    "log_odds": "Each judge's weight comes from its own accuracy.",
+    "equal": "Every judge has the same weight, since unequal weights did worse.",
+    "best_judge": "It follows the best judge, since adding the others did worse.",
+}
 _RMSE = Unit(",.3f")
 _MOST_ROWS_BY_LABEL = 24
 _HELD_OUT = "How often each way of deciding is right, on items that it did not learn from."
@@ -24,8 +30,11 @@ def held_out_figures(parts: ReportParts) -> Iterator[Section]:
     """Yield how the calibration does on held-out elections, beside simpler ways to decide, and what it certifies."""
     if not (calibration := parts.calibration):
         return
-    outcomes, method = counted(calibration["outcomes"], "outcome"), f"Its method is `{calibration['method']}`."
-    heading, caption = "A learned jury", f"The jury learned from {outcomes} how far to trust each judge. {method}"
+    outcomes, method = counted(calibration["outcomes"], "outcome"), _METHODS[calibration["method"]]
+    heading, caption = (
+        "A learned jury",
+        f"A jury is a weighted vote of the judges. This one learned from {outcomes}. {method}",
+    )
     if parts.fitted_at:
         heading, when = f"Calibration {calibration['version']}", f"{parts.fitted_at:%Y-%m-%d %H:%M:%S}"
         caption = f"Rule `jury` uses it. It was fitted on {outcomes} of every topic, at {when}. {method}"

@@ -14,7 +14,7 @@ _CAPTION = (
     "Each system is compared with {base} on the same items. A positive difference means that the system did better. "
     "Differences in a label's share are in percentage points, and differences in grades are in points of the scale."
 )
-_MEAN_VOTE = "The difference according to the judges' votes alone, with no correction for their bias."
+_MEAN_VOTE = "The difference according to the judges' votes alone. Every vote counts, and not only the majority."
 
 
 def verdicts(parts: ReportParts) -> Iterator[Section]:

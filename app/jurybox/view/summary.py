@@ -96,13 +96,13 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
             explanation += " It is more than the number of judges, because they rarely get the same item wrong."
         yield Figure("Effective size", size, explanation)
     accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"], link=mistakes)
-    explanation = "How often the most common vote is right."
+    explanation = "How often the judges are right when they decide by a plain vote."
     if accuracy.value is None:
         explanation = (
             f"To measure it, have a person label {'a random sample of the' if report['labelled'] else 'some'} items."
         )
     elif (constant := report["commonest_label_accuracy"]) is not None:
-        explanation += f" Always giving the commonest label is right {constant:.1%} of the time."
+        explanation += f" Giving every item the same label would be right at most {constant:.1%} of the time."
     yield Figure("Accuracy of plurality", accuracy, explanation)
     if report["unanimous"]:
         blunders = parts.items_link(wrong=PANEL, disputed="false")
@@ -122,10 +122,9 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
 
 def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Figure]:
     """Yield the headline figures that apply to grades. The error is always there, to say what outcomes would add."""
-    criteria = f"On {_list_first(grades['criteria'], 2)}. " if grades["criteria"] else ""
-    yield Figure(
-        "Graded items", Number(grades["elections"], COUNT), f"{criteria}{grades['labelled']:,} with an outcome."
-    )
+    criteria = f" on {_list_first(grades['criteria'], 2)}" if grades["criteria"] else ""
+    explanation = f"The judges graded these{criteria}. A person graded {grades['labelled']:,} of them."
+    yield Figure("Graded items", Number(grades["elections"], COUNT), explanation)
     explanation = (
         "To measure it, have a person grade a random sample of the items."
         if grades["rmse"] is None

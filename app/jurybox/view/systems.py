@@ -60,10 +60,10 @@ def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
 def estimates(parts: ReportParts) -> Iterator[Section]:
     """Yield a section for the estimates of labels' shares, and another for those of mean grades."""
     if shares := [each for each in parts.estimates if each["label"] is not None]:
-        caption = f"The table estimates how often a person would give the label. {_describe_correction(shares)}"
+        caption = f"The table estimates the share of the items that deserve a label. {_describe_correction(shares)}"
         yield Section("shares", "How good the judged work is", list(_estimate_blocks(shares, PERCENT, parts)), caption)
     if means := [each for each in parts.estimates if each["label"] is None]:
-        caption = f"Mean grades. {_describe_correction(means)}"
+        caption = f"The table estimates the mean grade. {_describe_correction(means)}"
         yield Section("means", "How good the graded work is", list(_estimate_blocks(means, DECIMAL, parts)), caption)
 
 
@@ -100,7 +100,7 @@ def _leaderboard(anchor: str, heading: str, board: Leaderboard, most: int = _MOS
 def _describe_correction(estimates: Sequence[NamedEstimate]) -> str:
     """Return a sentence that says whether outcomes have corrected any of these estimates for the judges' bias."""
     if any(row["interval"] for each in estimates for row in (each["overall"], *each["systems"])):
-        return "The outcomes correct the judges' figure. The interval is valid even if the judges are biased."
+        return "The estimate combines the judges' votes with the outcomes, so it holds even if the judges are biased."
     return "There are too few fair outcomes to correct this figure, so it has all of the judges' bias."
 
 
@@ -130,7 +130,7 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         worth = row["outcomes_worth"] or 0
         note = f"worth {worth:,}" if row["fair"] < min(worth, row["items"]) else ""
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
-    judged = "The share according to the judges' votes alone." if unit is PERCENT else "The judges' mean grade."
+    judged = "The share of items on which most judges gave the label." if unit is PERCENT else "The judges' mean grade."
     return [
         Column(
             "Estimate",

@@ -176,7 +176,7 @@ def test_the_one_judge_left_by_an_outage_cannot_pass_a_system(struck):
 
 def test_an_outage_that_changes_no_verdict_is_only_noted():
     found = compare(with_an_outage("old", 80, ()), with_an_outage("new", 60, range(3)))
-    assert (found["verdict"], "no judged answer for 3 items" in found["notes"][1]) == ("worse", True)
+    assert (found["verdict"], "3 items whose answer is blank" in found["notes"][1]) == ("worse", True)
 
 
 def test_nor_by_dropping_some_items_of_a_group():

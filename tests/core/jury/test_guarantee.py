@@ -91,13 +91,13 @@ def test_forty_outcomes_cannot_certify_five_percent():
     result = decide(fit([FLAWLESS] * 40), {"a": "A", "b": "A", "c": "A"}, max_error=0.05)
     assert (result["status"], result["reason"], result["winners"]) == ("escalate", "not_certified", ["A"])
     assert result["details"]["outcomes_needed"] == 132
-    assert "at least 59 test decisions right" in result["note"]
+    assert "at least 59 of them right" in result["note"]
 
 
 def test_the_note_says_why_a_hundred_flawless_decisions_in_pairs_do_not_certify_five_percent():
     certificate = fit([replace(FLAWLESS, group=str(at // 2)) for at in range(100)]).certificate
-    note = certificate.shortfall(0.05, 100)
-    assert "made 100 test decisions, and got 0 wrong. Those count as only 50 independent decisions" in note
+    note = certificate.shortfall(0.05, 100, with_evidence=True)
+    assert "tested on 100 items, and got 0 wrong. Those count as only 50 independent items" in note
 
 
 def test_five_percent_takes_fifty_nine_decisions_that_the_weights_never_saw():

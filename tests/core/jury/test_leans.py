@@ -40,7 +40,7 @@ def undeclared(observation):
 def test_one_fail_outweighs_three_lenient_passes():
     result = decide(lenient(), ALL_PASS | {"c": "fail"}, candidates=LABELS)
     assert result["winner"] == "fail"
-    assert "the labels' names matter" in result["conventions"][0]
+    assert "allows for how common each label is" in result["conventions"][0]
     unseen = verdicts(500, seed=1)
     assert accuracy(lenient(), unseen) > plurality_accuracy(unseen) + 0.2
 

@@ -34,7 +34,10 @@ async def test_the_cost_comes_before_any_call_and_each_fault_with_its_remedy(mod
     seen = [(finding, len(models.requests)) async for finding in check_ensembles(call=True)]
     assert [sent for finding, sent in seen if "estimated cost" in finding.text] == [0]
     good, thinker, rambler, busy = (finding for finding, _ in seen[-4:])
-    assert good == (True, "panel/good: voted as 'good', with 100 tokens in and 20 out, at a cost of 0.120000.")
+    assert good == (
+        True,
+        "panel/good: voted, with 100 tokens in and 20 out, at a cost of 0.120000. The provider calls the model 'good'.",
+    )
     for finding, remedy in [(thinker, "max_tokens"), (rambler, "json_schema"), (busy, "requests_per_minute")]:
         assert (finding.ok, remedy in finding.text) == (False, True)
     assert len(models.requests) == 4

@@ -250,7 +250,7 @@ async def test_a_key_that_may_only_annotate_is_a_person_of_its_own_and_has_no_ot
     await annotate(api, election, "Bo", "B", GUEST)
     assert await said_of(api, election) == ([("Ann", "A"), ("Bo", "B")], "conflict")
     await annotate(api, await judged(api, "r"), "Bo", "A")
-    assert (await record_of(api)).names.people == ["Ann", "Bo (guest)", "Bo (lead)"]
+    assert (await record_of(api)).names.people == ["Ann", "Bo"]
     refused = [
         unasked,
         await api.put(f"{address}/annotations", json={"truth": "B", "by": "X", "chosen_by": "random"}, headers=GUEST),

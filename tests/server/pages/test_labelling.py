@@ -22,7 +22,7 @@ def verdicts(count, **fields):
     ]
 
 
-SEE_VOTES = "Lock my answer and see the judges' votes"
+SEE_VOTES = "See how the judges voted on it (you then cannot undo)"
 
 
 async def start(api, rows, size, purpose="Measure", **fields):

@@ -137,11 +137,13 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
     if is_clearly_better or summary["certified"]:
         aim = "" if is_clearly_better else " at a guaranteed error rate"
         limit = "" if is_clearly_better else f', "options": {{"max_error": {summary["certified"][0]["max_error"]:g}}}'
-        graded = ', "criterion": criterion, "scale": scale' if not held_out else ""
+        graded = "" if held_out else ', "criterion": criterion, "scale": scale'
+        parts = "ballots" if held_out else "criterion, scale and ballots"
         request = f'{{"rule": "jury"{graded}, "profile": {{"ballots": ballots}}{limit}}}'
         yield (
-            f"The jury can also decide new items{aim}. In Python, `{panel_read}.fit()` returns the jury. Name it "
-            f"`jury`, and then `jurybox.tally({request}, jury=jury)` decides an item from its judges' ballots."
+            f"A jury, which is a vote that weighs the judges by their record, could decide new items{aim}. In Python, "
+            f"get the jury from `{panel_read}.fit()`. Then pass a new item's {parts} to "
+            f"`jurybox.tally({request}, jury=jury)`."
         )
 
 

@@ -27,7 +27,7 @@ def _on_missing_answers(differences: Differences) -> Iterator[str]:
     }
     for system, items in unanswered.items():
         if items:
-            lack = f"{system} has no judged answer for {counted(items, 'item')}."
+            lack = f"{system} has {counted(items, 'item')} whose answer is blank, missing or without votes."
             yield f"{lack} Each counts as the worst possible answer."
     if added := sum(pair.base.absent for pair in differences.pairs):
         yield (
@@ -51,10 +51,12 @@ def _on_missing_votes(differences: Differences) -> Iterator[str]:
 
 
 def _on_the_verdict(found: CriterionComparison, margin: float) -> Iterator[str]:
-    """Yield a note where the outcomes and the judges' votes would give different verdicts."""
+    """Yield a note on whether the verdict comes from the outcomes, the judges' votes or both."""
     if (corrected := found["corrected"]) is None:
         return
     if found["verdict"] != (by_judges := verdict_of(found["judged"], margin)):
         yield f"The outcomes give the verdict. By the judges alone it would be {by_judges}."
     elif found["verdict"] != "unclear" and not settles(corrected, margin):
         yield "The verdict comes from the judges' votes alone. The outcomes are too few to confirm it."
+    elif found["verdict"] != "unclear":
+        yield "The mean vote and the corrected figure both give this verdict."

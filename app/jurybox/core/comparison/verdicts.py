@@ -160,13 +160,16 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
         raise InvalidInput.at(
             (),
             f"{where}The systems have {counted(complete, 'pair')} with votes, and a comparison needs at least "
-            f"{FEWEST_PAIRS}. Items are paired by `group`, or else by id, so check that both systems use the same "
-            "ones.",
+            f"{FEWEST_PAIRS}. Check that both systems give a question the same id. If your items have a `group`, "
+            "that must match instead.",
         )
     unanswered = sum(pair.new.unanswered for pair in differences.base_pairs)
     items = unanswered + sum(len(pair.new.votes) for pair in differences.base_pairs)
     if unanswered > MOST_UNANSWERED * items:
-        message = f"{where}The new system has no judged answer for {unanswered:,} of the base's {items:,} items."
+        message = (
+            f"{where}For {unanswered:,} of the base's {items:,} items, the new system's answer is blank, missing or "
+            "without votes."
+        )
         raise InvalidInput.at(
             (),
             f"{message} That is over a fifth, which is too many for a comparison. If you dropped those items on "

@@ -48,13 +48,13 @@ def outcome_notes(
     yield from _notes_on_skipped(overall, systems)
     if uncovered := max(figures["uncovered"], sum(part.figures["uncovered"] for part in systems.values())):
         yield (
-            f"Estimates leave out {counted(uncovered, 'item')} that the labelled items do not represent, such as "
-            "items that arrived after the labelled ones were chosen."
+            f"Estimates leave out {counted(uncovered, 'item')} that had no chance of being labelled. That happens when "
+            "an item is added after the labelling, for example."
         )
     if lacking := [f"{name} needs {part.outcomes_lacking()}" for name, part in systems.items() if not part.span]:
         more = f", and {len(lacking) - _MOST_NAMED:,} others need more too" if len(lacking) > _MOST_NAMED else ""
         yield (
-            "Judges err differently on each system, so each system's estimate needs fair outcomes of its own: "
+            "To correct a system's figure, a person must label some of that system's items, chosen at random: "
             f"{', '.join(lacking[:_MOST_NAMED])}{more}."
         )
 

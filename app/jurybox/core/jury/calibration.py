@@ -26,7 +26,7 @@ from jurybox.core.voting.names import listed
 from jurybox.core.voting.rule_api.context import JuryGrade
 
 _TOO_THIN = "Less of the panel voted than in any election that the certificate tested, and confidence is only {:.4f}."
-_BY_LABELS = "The calibration knows how common each label is and how each judge leans, so the labels' names matter."
+_BY_LABELS = "The jury allows for how common each label is, and for how often each judge gives it."
 _BY_SYSTEM = "The calibration knows how common each label is for this system."
 _NEW_SYSTEM = (
     "The calibration tells systems apart, and this election names none that it knows. So it counts as an average "
@@ -184,7 +184,7 @@ class Calibration:
             escalation, note = "not_certified", OF_LABELLED_ITEMS
         elif max_error is not None:
             details["outcomes_needed"] = self.certificate.outcomes_missing(max_error, self.fair)
-            escalation, note = "not_certified", self.certificate.shortfall(max_error, self.fair)
+            escalation, note = "not_certified", self.certificate.shortfall(max_error, self.fair, with_evidence=True)
         conventions = [_BY_LABELS] if weights.leans and set(weights.leans.places(election)) != {None} else []
         if weights.leans and weights.leans.systems:
             conventions.append(_NEW_SYSTEM if weights.lacks_terms_for(system) else _BY_SYSTEM)

@@ -118,8 +118,11 @@ class Certificate:
             return None
         return max(needed - outcomes, 1)
 
-    def shortfall(self, max_error: float, outcomes: int) -> str:
-        """Explain in words why an error rate is not certified, and how many more outcomes it would take."""
+    def shortfall(self, max_error: float, outcomes: int, *, with_evidence: bool = False) -> str:
+        """Say that an error rate is not certified, and how many more outcomes it would take.
+
+        `with_evidence` adds what the test demands, and how it has gone so far.
+        """
         missing = self.outcomes_missing(max_error, outcomes)
         opening = (
             f"With {counted(outcomes, 'fair outcome')}, the jury cannot yet guarantee an error rate of "
@@ -135,19 +138,22 @@ class Certificate:
             if missing is None
             else f"About {missing:,} more outcomes would give it a good chance."
         )
+        if not with_evidence:
+            return f"{opening} {advice}"
         return (
-            f"{opening} {advice} The jury must get at least {fewest_decisions(max_error):,} test decisions right, and "
-            f"more if it gets any wrong.{self._describe_first_test()}"
+            f"{opening} {advice} The jury is tested on the labelled items that it is surest of. It must get at least "
+            f"{fewest_decisions(max_error):,} of them right, and more if it gets any wrong."
+            f"{self._describe_first_test()}"
         )
 
     def _describe_first_test(self) -> str:
         """Return sentences on the evidence in the first test, which must pass before any other, or "" with no test."""
         if (first := next((step for step in self.steps if step.decided), None)) is None:
             return ""
-        text = f" So far, it has made {counted(first.decided, 'test decision')}, and got {first.wrong:,} wrong."
+        text = f" So far, it was tested on {counted(first.decided, 'item')}, and got {first.wrong:,} wrong."
         if (independent := round(first.decided / first.design_effect)) < first.decided:
             text += (
-                f" Those count as only {counted(independent, 'independent decision')}. That happens when items share a "
+                f" Those count as only {counted(independent, 'independent item')}. That happens when items share a "
                 "question, or were sampled with unequal chances."
             )
         return text

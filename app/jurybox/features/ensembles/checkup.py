@@ -96,9 +96,9 @@ async def _ask(members: list[Member]) -> list[Reply[ParsedComparison]]:
 
 def _success(reply: Reply[ParsedComparison]) -> str:
     """Describe a reply that was a vote: the model that answered, its tokens and its cost."""
-    usage, served = reply.usage, f" as {reply.served_model!r}" if reply.served_model else ""
+    usage, served = reply.usage, f" The provider calls the model {reply.served_model!r}." if reply.served_model else ""
     cost = "an unknown cost" if usage.cost is None else f"a cost of {usage.cost:.6f}"
-    return f"voted{served}, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, at {cost}."
+    return f"voted, with {usage.input_tokens:,} tokens in and {usage.output_tokens:,} out, at {cost}.{served}"
 
 
 def _failure(member: Member, reply: Reply[ParsedComparison]) -> str:

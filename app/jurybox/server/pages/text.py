@@ -32,8 +32,8 @@ def clip(text: str, longest: int, others: Iterable[str | None] = ()) -> str:
 
 
 def split_at_code(sentence: str) -> list[str]:
-    """Split a sentence at the field names in backticks. Every second piece is such a name."""
-    return re.split(r"`([a-z_]+)`", sentence)
+    """Split a sentence at the field names, flags and jurybox calls in backticks. Every second piece is such code."""
+    return re.split(r"`([a-z_]+|(?:--|jurybox[. ])[^`]+)`", sentence)
 
 
 def number(value: float | Decimal | None) -> str:

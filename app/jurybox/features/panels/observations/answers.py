@@ -1,6 +1,6 @@
 """Reads what people have said of items from the audit log. The observations say which elections are one version."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Hashable
 
 from sqlalchemy import Connection, exists, func, select, true
@@ -129,14 +129,13 @@ def conflicts_of(connection: Connection, panel: str, after: int = 0, limit: int 
 def people_of(connection: Connection, panel: str) -> dict[str, str]:
     """Return the name under which each of a panel's annotators appears in its record, by their `Person.identity`.
 
-    That is the name that they first gave. Where several keys have used one name, each has its key added: `Ann (lab)`.
+    That is the name that they first gave. Keys that use one name make one annotator, as when a lead uploads the sheet
+    of an expert who began in the browser. They never clash, since only one key may answer an item under a name.
     """
     row = annotations.c
     since = row.panel == panel, row.sequence > withdrawn_at(connection, panel)
     firsts = connection.scalars(select(func.min(row.sequence)).where(*since).group_by(row.person)).all()
     records = (record for part in in_parts(firsts) for record in chain.records_at(connection, part))
     people = [LoggedAnswer.of(record).person for record in records if record.payload]
-    keys = Counter(fold(by or "") for by, _ in people)
-    return {
-        each.identity: f"{each.by}" if keys[fold(each.by or "")] == 1 else f"{each.by} ({each.key})" for each in people
-    }
+    spelling = {fold(each.by or ""): each.by or "" for each in reversed(people)}
+    return {each.identity: spelling[fold(each.by or "")] for each in people}
