@@ -142,7 +142,9 @@ def test_the_share_of_votes_and_the_share_of_items_have_different_names_and_wort
     files = [str(examples / "sums.csv"), "--outcomes", str(examples / "sums-outcomes.csv"), "--chosen-by", "random"]
     shown = " ".join(CliRunner().invoke(app, files, catch_exceptions=False).stdout.split())
     assert "Mean vote: The difference according to the judges' votes" in shown
-    assert set(re.findall(r"Judges: (The .*?)\.", shown)) == {"The share of items on which most judges gave the label"}
+    assert set(re.findall(r"Judges: (The .*?)\.", shown)) == {
+        "The share of items on which the label got the most votes"
+    }
     assert "(worth 102)" in shown
     assert "for an equally precise estimate without the judges" in shown
 

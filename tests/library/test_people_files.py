@@ -213,3 +213,20 @@ def test_an_export_reads_back_and_takes_further_answers(file, tmp_path):
     assert Panel(items).items() == items
     further = Panel(items, outcomes=file("item,by,gold\nq4,Ann,pass", "more.csv"))
     assert [row["item"] for row in further.items() if row["conflict"]] == ["q2", "q4"]
+
+
+@pytest.mark.parametrize("by", ["", "Ann"])
+@pytest.mark.parametrize(
+    ("votes", "slip", "reading"),
+    [
+        (("4", "5"), "7", {"scale": "1,5"}),
+        (("4", "5"), "great", {"scale": "1,5"}),
+        (("pass", "fail"), "pas", {}),
+        (("pass", "fail"), "pas", {"candidates": "pass,fail"}),
+    ],
+)
+def test_a_bad_answer_in_a_file_of_outcomes_is_located_in_that_file(file, by, votes, slip, reading):
+    table = file("item,m1,m2\n" + "".join(f"q{n},{votes[n % 2]},{votes[n % 3 % 2]}\n" for n in range(30)))
+    outcomes = file(f"item,by,gold\nq1,{by},{votes[0]}\nq20,{by},{slip}\n", "person.csv")
+    with pytest.raises(InvalidInput, match=rf"/person\.csv, line 3: .*{slip}"):
+        Panel.read(table, outcomes=outcomes, **reading)

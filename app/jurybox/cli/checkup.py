@@ -44,7 +44,7 @@ _REMEDIES = {
     "password authentication failed": "Check the user and password. In the URL, write @ : / % as %40 %3A %2F %25.",
     "root certificate file": "Give the provider's certificate authority as sslrootcert=FILE, or sslrootcert=system.",
     "does not exist": "Create it, or correct its name in JURYBOX_DATABASE_URL.",
-    "Connection refused": "Check that PostgreSQL is running there. In a container, localhost is the container.",
+    "Connection refused": "Check that PostgreSQL is running there. In Docker, localhost is not your computer.",
     "Name or service not known": "Check the host's name. A name such as `db` works only inside its own network.",
     "Network is unreachable": "If the host has only an IPv6 address, use the provider's pooler, which has IPv4.",
     "does not support SSL": "The server has no TLS. Turn it on, or leave sslmode out.",

@@ -39,7 +39,7 @@ Annotators = Annotated[
 ]
 Criteria = Annotated[
     list[str] | None,
-    flag("NAME,…", "For a file from a single judge: the columns of its votes, one for each criterion."),
+    flag("NAME,…", "The columns that each hold one criterion's votes, in a file from a single judge."),
 ]
 Ignore = Annotated[
     list[str] | None,

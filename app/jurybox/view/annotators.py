@@ -39,8 +39,8 @@ def _figures(found: AnnotatorFigures) -> Iterator[Figure]:
         explanation = "The models' agreement with a person, minus two people's agreement, in percentage points."
         yield Figure("Panel minus person", difference, explanation)
     explanation = (
-        f"How often two people give the same answer to an item. It is measured on {counted(found['items'], 'item')}, "
-        f"which {found['people']:,} people labelled."
+        f"How often two people give the same answer to an item. It is measured on {counted(found['items'], 'item')} "
+        f"that have at least two answers. In all, {found['people']:,} people took part."
     )
     if found["graded"]:
         explanation += " Close grades count in part: on a scale of 1 to 5, a 3 and a 4 count as 75% agreement."

@@ -8,7 +8,7 @@ from jurybox.view.elements import PERCENT, Column, Number, Section, Sentences, T
 from jurybox.view.parts import ReportParts
 
 _METHODS = {
-    "joint": "Judges that are often right get more weight, and judges that make the same mistakes share it.",
+    "joint": "Accurate judges get more weight. Judges that make the same mistakes get less weight each.",
     "log_odds": "Each judge's weight comes from its own accuracy.",
     "equal": "Every judge has the same weight, since unequal weights did worse.",
     "best_judge": "It follows the best judge, since adding the others did worse.",
@@ -33,11 +33,16 @@ def held_out_figures(parts: ReportParts) -> Iterator[Section]:
     outcomes, method = counted(calibration["outcomes"], "outcome"), _METHODS[calibration["method"]]
     heading, caption = (
         "A learned jury",
-        f"A jury is a weighted vote of the judges. This one learned from {outcomes}. {method}",
+        f"A jury combines the judges' votes, with a weight for each judge. This one learned from {outcomes}. {method}",
     )
     if parts.fitted_at:
         heading, when = f"Calibration {calibration['version']}", f"{parts.fitted_at:%Y-%m-%d %H:%M:%S}"
-        caption = f"Rule `jury` uses it. It was fitted on {outcomes} of every topic, at {when}. {method}"
+        caption = (
+            f"Elections with the rule `jury` use this calibration. It was fitted on {outcomes} of every topic, at "
+            f"{when}. {method}"
+        )
+    if calibration.get("grades"):
+        caption += " With grades, the jury also corrects for judges that grade too high or too low."
     tables = [table for table in _tables(calibration) if table.columns]
     yield Section("calibration", heading, [*tables, Sentences(calibration["notes"])], caption)
 
@@ -73,7 +78,7 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     """
     thresholds = [Text("any") if step["threshold"] == 0 else Number(step["threshold"], PERCENT) for step in steps]
     columns = [
-        Column("Confidence needed", thresholds, "The jury decides an item only if it is at least this confident."),
+        Column("Threshold", thresholds, "The jury decides an item only if it is at least this confident."),
         Column("Share decided", numbers(steps, "coverage", PERCENT), "The other items are escalated to a person."),
     ]
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)

@@ -96,13 +96,13 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
             explanation += " It is more than the number of judges, because they rarely get the same item wrong."
         yield Figure("Effective size", size, explanation)
     accuracy = Number(report["plurality_accuracy"], PERCENT, report["plurality_accuracy_interval"], link=mistakes)
-    explanation = "How often the judges are right when they decide by a plain vote."
+    explanation = "How often the judges are right when they decide by a plain vote. A two-way tie counts as half right."
     if accuracy.value is None:
         explanation = (
             f"To measure it, have a person label {'a random sample of the' if report['labelled'] else 'some'} items."
         )
     elif (constant := report["commonest_label_accuracy"]) is not None:
-        explanation += f" Giving every item the same label would be right at most {constant:.1%} of the time."
+        explanation += f" For comparison, always giving the commonest label would be right {constant:.1%} of the time."
     yield Figure("Accuracy of plurality", accuracy, explanation)
     if report["unanimous"]:
         blunders = parts.items_link(wrong=PANEL, disputed="false")

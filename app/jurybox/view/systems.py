@@ -29,6 +29,7 @@ _MOST_UNFOLDED = 2
 """With more estimates by system than this, one table sums them up, and their own tables are folded."""
 _MOST_ROWS = 10_000
 """The most rows that a section's tables of systems hold between them, which bounds the size of a page."""
+_JUDGED_SHARE = "The share of items on which the label got the most votes. A tie between two labels counts as half."
 _WORTH = (
     'How many randomly chosen items a person labelled. "Worth" is how many items the person would have to label for an '
     "equally precise estimate without the judges."
@@ -60,7 +61,7 @@ def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
 def estimates(parts: ReportParts) -> Iterator[Section]:
     """Yield a section for the estimates of labels' shares, and another for those of mean grades."""
     if shares := [each for each in parts.estimates if each["label"] is not None]:
-        caption = f"The table estimates the share of the items that deserve a label. {_describe_correction(shares)}"
+        caption = f"The table estimates how often each label is the right one. {_describe_correction(shares)}"
         yield Section("shares", "How good the judged work is", list(_estimate_blocks(shares, PERCENT, parts)), caption)
     if means := [each for each in parts.estimates if each["label"] is None]:
         caption = f"The table estimates the mean grade. {_describe_correction(means)}"
@@ -130,7 +131,7 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         worth = row["outcomes_worth"] or 0
         note = f"worth {worth:,}" if row["fair"] < min(worth, row["items"]) else ""
         outcomes.append(Number(row["fair"] or None, COUNT, note=note))
-    judged = "The share of items on which most judges gave the label." if unit is PERCENT else "The judges' mean grade."
+    judged = _JUDGED_SHARE if unit is PERCENT else "The judges' mean grade."
     return [
         Column(
             "Estimate",

@@ -23,7 +23,7 @@ def test_labelled_disputes_give_no_accuracy_and_typical_items_one_of_their_own()
     typical = labelling(rows, lambda at, _: at < 80)
 
     assert (report(disputes)["plurality_accuracy"], fit(disputes).held_out) == (None, None)
-    assert "Accuracies are measured on the 80 labelled items" in " ".join(report(typical)["warnings"])
+    assert "The judges are measured on 80 labelled items" in " ".join(report(typical)["warnings"])
     assert report(typical)["next_steps"][0].startswith("Say how the labelled items were chosen")
     calibration = fit(typical)
     assert (calibration.held_out is not None, calibration.certificate.steps) == (True, ())

@@ -31,7 +31,7 @@ async def test_a_task_is_set_shown_edited_and_removed_on_the_panels_page(sqlite_
     assert page.texts("#task h3") == ["correct", "clarity"]
     assert page.texts("#task dd") == [
         "It passes if it gives the same fact. Any words will do.",
-        "pass (also ok) fail best first",
+        "pass (also ok) fail (the first label counts as the good one)",
         "1 to 5 higher is better",
     ]
     form = await page.follow("Edit the task")

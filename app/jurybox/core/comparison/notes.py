@@ -59,4 +59,4 @@ def _on_the_verdict(found: CriterionComparison, margin: float) -> Iterator[str]:
     elif found["verdict"] != "unclear" and not settles(corrected, margin):
         yield "The verdict comes from the judges' votes alone. The outcomes are too few to confirm it."
     elif found["verdict"] != "unclear":
-        yield "The mean vote and the corrected figure both give this verdict."
+        yield "The mean vote and the corrected figure lead to the same verdict."

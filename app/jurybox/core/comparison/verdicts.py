@@ -28,8 +28,8 @@ FEWEST_PAIRS = 20
 MOST_UNANSWERED = 0.2
 
 _DIRECTION_ONLY = (
-    "The mean vote comes from the judges alone, and assumes that they treat both systems alike. It shows which system "
-    "is better, but the real gap may be larger or smaller."
+    "The mean vote comes from the judges alone, and assumes that they treat both systems alike. It can show which "
+    "system is better, but the real gap may be larger or smaller."
 )
 
 

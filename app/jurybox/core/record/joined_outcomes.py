@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from itertools import product
 from typing import NamedTuple
 
-from jurybox.core.errors import InvalidInput, quote
+from jurybox.core.errors import InvalidInput, Loc, quote
 from jurybox.core.formats.cells import read_written_grade
 from jurybox.core.formats.lines import File
 from jurybox.core.formats.notes import Notes
@@ -171,7 +171,7 @@ class _ItemAnswers:
         elif all(
             self._differ(answer, old) or outcome.comment not in (None, row.outcome.comment) for row, old in before
         ):
-            self._add_annotation(outcome.by, answer, outcome.comment)
+            self._add_annotation(given, outcome.by, answer)
         before.append((given, answer))
 
     def _add_last_word(self, given: _SheetRow, answer: str, earlier_file: str | None) -> None:
@@ -185,10 +185,11 @@ class _ItemAnswers:
         if row.gold is not None and self._differ(row.gold, answer):
             self._notes.warn("The file of outcomes corrected a row's own gold.", row.line)
         row.gold = answer
+        self._record_source(("gold",), given)
 
-    def _add_annotation(self, by: str, answer: str, comment: str | None) -> None:
+    def _add_annotation(self, given: _SheetRow, by: str, answer: str) -> None:
         """Add a person's answer to the row, or correct the one that they gave before, which keeps its place."""
-        row = self._row
+        row, comment = self._row, given.outcome.comment
         person = next((known for known in row.annotations if fold(known) == fold(by)), by)
         if self._differ(row.annotations.get(person, answer), answer):
             self._notes.warn(f"A later answer of {quote(person)} corrected an earlier one.", row.line)
@@ -198,6 +199,11 @@ class _ItemAnswers:
             )
         row.annotations = {**row.annotations, person: answer}
         row.comments = {**row.comments, person: comment} if comment else row.comments
+        self._record_source(("annotations", person), given)
+
+    def _record_source(self, answer: Loc, given: _SheetRow) -> None:
+        """Note which file and line gave one of the row's answers, so that a later error can point there."""
+        self._row.joined_from = {**(self._row.joined_from or {}), answer: (given.file, *given.outcome.place)}
 
     def _outcome(self) -> str | None:
         """Return the item's outcome so far, which is its last word or else the result of its annotations."""

@@ -222,14 +222,14 @@ def alias_advice(strays: list[str], labels: list[str], meanings: Mapping[str, st
         return ""
     aliases = ", ".join(_aliases(strays[:MOST_LABELS], meanings or {}))
     return (
-        f" If {'it means a label' if len(strays) == 1 else 'they mean labels'}, say so in a task, such as "
+        f" If {'the word means a label' if len(strays) == 1 else 'they mean labels'}, say so in a task, such as "
         f"`labels: [{_in_yaml(labels[:MOST_LABELS])}]` with `aliases: {{{aliases}}}`."
     )
 
 
 def missing_suggestion(strays: list[str], options: ReadOptions) -> Suggestion:
     """Suggest the option under which these words would mean no vote or no outcome."""
-    purpose = "If it means no answer" if len(strays) == 1 else "If they mean no answer"
+    purpose = f"If {quote(strays[0])} means no answer" if len(strays) == 1 else "If they mean no answer"
     return Suggestion.of(purpose, missing=[*options.missing, *strays[:MOST_LABELS]])
 
 

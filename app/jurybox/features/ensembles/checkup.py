@@ -33,7 +33,7 @@ _REMEDIES = {
     "HTTP 5": "The provider failed. Try again later. The server would retry such a call, but this check does not.",
     "the reply is not a chat completion": "Check that base_url is an OpenAI-compatible API. Most end in /v1.",
     "empty reply": "If the model thinks first, raise max_tokens. Otherwise check the server's chat template.",
-    "connection failed": "Check base_url, and that the server is running. In a container, localhost is the container.",
+    "connection failed": "Check base_url, and that the server is running. In Docker, localhost is not your computer.",
     TIMEOUT: "Raise timeout_seconds.",
     "truncated": "Raise max_tokens, which counts a model's thinking too.",
 }

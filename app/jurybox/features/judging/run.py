@@ -117,7 +117,8 @@ class JudgingRun:
             on_row()
             if not self.progress.votes and self.progress.done >= min(self.progress.rows, _MOST_ROWS_WITHOUT_A_VOTE):
                 journal.discard()
-                raise Problem(" ".join(["No call gave a vote.", *self.progress.describe_failures()]))
+                stopped = f"No call gave a vote. The run stopped after {counted(self.progress.done, 'row')}."
+                raise Problem(" ".join([stopped, *self.progress.describe_failures()]))
 
         try:
             for row in self._reader:

@@ -70,6 +70,8 @@ class RecordedRow:
     """The name of the row's file, where it has one."""
     is_sample: bool = False
     """True for a row from an evaluation's log. Its faults are located by its id, since it has no line."""
+    joined_from: Mapping[Loc, Loc] | None = None
+    """For each answer that a file of outcomes gave this row, the name of that file and the answer's line."""
 
     def __post_init__(self) -> None:
         """Refuse a row that has `swapped` votes but not exactly two candidates."""
@@ -108,7 +110,12 @@ class RecordedRow:
         return {"rule": rule, "profile": profile} | {name: value for name, value in optional.items() if value}
 
     def locate(self, error: InvalidInput) -> InvalidInput:
-        """Restate an error about `request()` as one about this row's line, naming voters in place of positions."""
+        """Restate an error about `request()` as one about this row's line, naming voters in place of positions.
+
+        An error about an answer that came from a file of outcomes names that file's line.
+        """
+        if self.joined_from and (place := self.joined_from.get(error.faults[0].loc)):
+            return error.relocated(lambda _: place)
         own = error.relocated(self._place_in_row)
         located = own.under("sample", str(self.item.item)) if self.is_sample else move_to_line(own, self.line)
         return located.under(self.file) if self.file else located

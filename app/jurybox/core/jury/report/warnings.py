@@ -145,7 +145,7 @@ def _accuracies_of_unfair_outcomes(workings: ReportWorkings) -> Iterator[str]:
     """Warn where accuracies are only of the labelled items, or are withheld since those are not typical."""
     record = workings.sheet.record
     if is_presumed(record):
-        yield (f"Accuracies are measured on the {workings.measured:,} labelled items, and may not hold for the others.")
+        yield f"The judges are measured on {workings.measured:,} labelled items. They may do worse on the others."
     elif is_unlike_the_rest(record, record.elections.basis == Basis.UNKNOWN):
         yield (
             "Nobody has said how some labelled items were chosen, and their votes are clearly unlike the "
@@ -208,7 +208,7 @@ def _advice_on_weights(calibration: Calibration | None) -> str:
     low, high = calibration.held_out.gain_over_plurality
     if low > 0:
         gain = f"{100 * low:.1f} to {100 * high:.1f} percentage points"
-        return f"Use the rule `jury`, which weighs the judges. It is more accurate than a plain vote by {gain}."
+        return f"In place of the plain vote, use the rule `jury`, which weighs the judges. It gains {gain}."
     return "Weighing the judges has not clearly helped either."
 
 

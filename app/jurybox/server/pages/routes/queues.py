@@ -168,7 +168,8 @@ class _QueueRequest:
             case "undo":
                 withdrawn = await queues.undo(queue, person, form.item, call.caller)
                 comment = withdrawn and withdrawn.comment
-                return redirect_with(self._address_of(form.item), Notice("good", [], comment=comment or ""))
+                notice = Notice("good", ["Undone. Here is that item again."], comment=comment or "")
+                return redirect_with(self._address_of(form.item), notice)
             case "skip":
                 await queues.skip(queue, person, form.item)
             case "unskip":
