@@ -1,9 +1,12 @@
 """The fixtures that all tests share, and the rule for which tests are slow."""
 
+import asyncio
 import gc
 import os
+import shutil
 import sys
 from contextlib import AsyncExitStack, ExitStack
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 import httpx
@@ -120,8 +123,34 @@ def redis_url(_redis_server):
     return url
 
 
+@pytest.fixture(scope="session")
+def _migrated_sqlite(tmp_path_factory):
+    """An empty SQLite database with every migration applied. Copying it is much quicker than migrating another."""
+    from jurybox.infra.settings import Settings
+    from jurybox.infra.storage.database import open_database
+    from jurybox.infra.storage.schema import migrate
+
+    async def make(database):
+        await migrate(database)
+        await database.close()
+
+    path = tmp_path_factory.mktemp("migrated") / "jurybox.db"
+    asyncio.run(make(open_database(Settings(database_url=f"sqlite:///{path}"))))
+    return path
+
+
+@pytest.fixture(scope="session")
+def _signatures_read_once():
+    """Have FastAPI read each endpoint's signature once for all the apps that tests build, since it never changes."""
+    from fastapi import routing
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(routing, "get_dependant", lru_cache(1000)(routing.get_dependant))
+        yield
+
+
 @pytest.fixture
-async def open_api(sqlite_url):
+async def open_api(sqlite_url, _migrated_sqlite, _signatures_read_once):
     """Starts the app in this process with the given settings, and returns a client whose `.runtime` is the app's.
 
     Two calls on one database are two replicas.
@@ -133,6 +162,8 @@ async def open_api(sqlite_url):
 
         async def start(database_url=sqlite_url, **overrides):
             app = create_app(Settings(database_url=database_url, **overrides))
+            if database_url == sqlite_url and not (file := app.state.runtime.database.file).exists():
+                shutil.copy(_migrated_sqlite, file)
             await stack.enter_async_context(app.router.lifespan_context(app))
             client = httpx.AsyncClient(transport=httpx.ASGITransport(app), base_url="http://127.0.0.1")
             client.runtime = app.state.runtime
