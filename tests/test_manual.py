@@ -153,5 +153,5 @@ def test_the_gate_waits_while_people_disagree(gate):
 def test_the_gate_goes_by_the_votes_that_arrive_when_most_reviewers_hang(gate):
     assert gate.run("pull/401", "approve hang hang", person="reject") == ("escalate", False)
     assert gate.run("pull/402", "hang approve hang", person="reject") == ("escalate", False)
-    assert "Only a person can choose 'approve', because of the veto: 'security' failed." in gate.election["note"]
+    assert "because of the veto: 'security' failed to answer." in gate.election["note"]
     assert gate.run("pull/403", "hang hang hang") == ("no_winner", False)

@@ -90,3 +90,18 @@ def test_blank_and_missing_responses_are_listed_as_they_are_counted(run):
 @pytest.mark.parametrize(("label", "fall"), [("pass", "2 percentage points"), (None, "0.02 points of the scale")])
 def test_the_margin_is_stated_in_the_unit_of_the_table(label, fall):
     assert caption({"criteria": [{"label": label}]}, 0.02).endswith(f"The check allows a fall of up to {fall}.")
+
+
+def test_a_refusal_advises_on_its_own_cause(run):
+    def refusal(base, new):
+        with pytest.raises((Problem, jurybox.InvalidInput)) as caught:
+            run([base, new])
+        return str(caught.value)
+
+    base = [row | {"response": "An answer."} for row in answers("bot", 80)]
+    in_an_outage = [row | {"votes": dict.fromkeys(row["votes"])} for row in base[:30]] + base[30:]
+    assert refusal(base, in_an_outage).endswith("Every judge failed on 30 responses, so run the judges again.")
+    assert refusal(base, base[30:]).endswith(
+        "a comparison. If you dropped some items on purpose, drop them from the base too."
+    )
+    assert refusal(base[:12], base[:12]).endswith("at least 20. Add more questions.")

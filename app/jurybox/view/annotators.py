@@ -29,7 +29,7 @@ def panel_against_people(parts: ReportParts) -> Iterator[Section]:
         blocks: list[Block] = [FigureRow(list(_figures(found)))] if found["items"] else []
         if found["items"] and found["criteria"]:
             blocks.append(_table_of_criteria(found["criteria"]))
-        yield Section("annotators", "Is the panel as good as a person?", blocks, found["note"])
+        yield Section("annotators", "Are the judges as good as a person?", blocks, found["note"])
 
 
 def _figures(found: AnnotatorFigures) -> Iterator[Figure]:
@@ -40,7 +40,7 @@ def _figures(found: AnnotatorFigures) -> Iterator[Figure]:
         yield Figure("Panel minus person", difference, explanation)
     explanation = (
         f"How often two people give the same answer to an item. It is measured on {counted(found['items'], 'item')} "
-        f"that have at least two answers. In all, {found['people']:,} people took part."
+        f"with at least two answers. In all, {found['people']:,} people took part."
     )
     if found["graded"]:
         explanation += " Close grades count in part: on a scale of 1 to 5, a 3 and a 4 count as 75% agreement."

@@ -21,8 +21,8 @@ _ERROR_BY_LABEL = (
     "for one label can be above it."
 )
 _BEST_JUDGE = (
-    ' The row "Whichever judge was best" picks the best judge on some of the items, and tests it on the others. That '
-    "pick is often wrong when the judges are about equally accurate, so the row can be lower than you expect."
+    ' The row "Whichever judge was best" picks the best judge on some of the items, and tests it on the others. When '
+    "the judges are about equally good, it often picks a lucky one, so this accuracy may be below the best judge's."
 )
 
 
@@ -79,7 +79,11 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     thresholds = [Text("any") if step["threshold"] == 0 else Number(step["threshold"], PERCENT) for step in steps]
     columns = [
         Column("Threshold", thresholds, "The jury decides an item only if it is at least this confident."),
-        Column("Share decided", numbers(steps, "coverage", PERCENT), "The other items are escalated to a person."),
+        Column(
+            "Share decided",
+            numbers(steps, "coverage", PERCENT),
+            "The share of items that the jury decides. The rest go to a person.",
+        ),
     ]
     yield Table(names("Certified error", (f"At most {step['max_error']:.1%}" for step in steps)), columns)
     labels = len(steps[0].get("labels", {})) if steps else 0

@@ -61,7 +61,7 @@ def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
 def estimates(parts: ReportParts) -> Iterator[Section]:
     """Yield a section for the estimates of labels' shares, and another for those of mean grades."""
     if shares := [each for each in parts.estimates if each["label"] is not None]:
-        caption = f"The table estimates how often each label is the right one. {_describe_correction(shares)}"
+        caption = f"The table estimates the true share of each label that it names. {_describe_correction(shares)}"
         yield Section("shares", "How good the judged work is", list(_estimate_blocks(shares, PERCENT, parts)), caption)
     if means := [each for each in parts.estimates if each["label"] is None]:
         caption = f"The table estimates the mean grade. {_describe_correction(means)}"

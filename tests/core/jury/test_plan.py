@@ -90,7 +90,7 @@ def test_one_cheap_judge_that_does_better_than_the_panel_is_recommended_as_unpro
     jurors = [Juror("star", 0.92), *(Juror(f"other-{n}", 0.7) for n in range(6))]
     found = plan(simulated(100, jurors), dict.fromkeys((juror.name for juror in jurors), 0.88))
     assert (found["recommended"]["voters"], found["recommended"]["cost"]) == (["star"], 0.88)
-    assert "was 0.88, against 6.16 for the whole panel. The subset may have been lucky" in found["note"]
+    assert "was 0.88, against 6.16 for the whole panel. This subset may have been lucky" in found["note"]
     assert 0 < found["outcomes_needed"] < 3_000
 
 

@@ -1,4 +1,4 @@
-"""A sheet names a system only where nothing else tells its item apart, and so always joins the file of votes."""
+"""A sheet gives no hint of a system, and yet always joins the file of votes."""
 
 import csv
 
@@ -26,9 +26,8 @@ ROWS = [
 async def test_a_filled_sheet_joins_the_votes_of_two_systems(sqlite_api, tmp_path, narrowing):
     await imported(sqlite_api, ROWS)
     rows = await sheet_of(sqlite_api, await draw(sqlite_api, 8, **narrowing))
-    assert {row["item"] for row in rows if not row["system"]} == {"two responses"}
-
-    filled = [row | {"gold": "fail" if row["system"] == "b" or row["response"] == "Cusco" else "pass"} for row in rows]
+    of_b = {each["id"] for each in (await sqlite_api.get("/v1/elections?system=b")).json()["items"]}
+    filled = [row | {"gold": "fail" if row["jurybox_id"] in of_b else "pass"} for row in rows]
     with (tmp_path / "sheet.csv").open("w", newline="") as file:
         csv.writer(file).writerows([filled[0], *(row.values() for row in filled)])
     report = jurybox.Panel(ROWS, outcomes=tmp_path / "sheet.csv").report()
@@ -36,9 +35,11 @@ async def test_a_filled_sheet_joins_the_votes_of_two_systems(sqlite_api, tmp_pat
     assert (await send(sqlite_api, filled)).json()["recorded"] == len(rows)
 
 
-async def test_a_sheet_whose_texts_differ_has_no_column_of_systems(sqlite_api):
-    await imported(sqlite_api, ROWS[-2:])
-    assert "system" not in (await sheet_of(sqlite_api, await draw(sqlite_api, 2)))[0]
+async def test_a_sheet_shows_neither_the_system_nor_whether_two_systems_agree(sqlite_api):
+    await imported(sqlite_api, ROWS)
+    rows = await sheet_of(sqlite_api, await draw(sqlite_api, 8))
+    assert "system" not in rows[0]
+    assert len({row["jurybox_code"] for row in rows if row["jurybox_code"]}) == 8
 
 
 def test_text_that_fits_two_systems_is_refused(tmp_path):

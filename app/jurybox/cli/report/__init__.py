@@ -53,8 +53,8 @@ def report(
         bool,
         typer.Option(
             "--replace",
-            help="Where an item has several rows, count the last row. Also let a row of --outcomes with no name "
-            "in `by` replace the item's earlier outcome. Without this flag, such a row is refused.",
+            help="Where an item has several rows, count the last row. Also let an unsigned row of --outcomes (one "
+            "that names no labeller) replace the item's earlier outcome. Without this flag, such a row is refused.",
         ),
     ] = False,
     *,

@@ -157,11 +157,14 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
     """Raise InvalidInput for too few pairs, too many unanswered items, or a margin that no share could pass."""
     where = note_prefix(differences.quantity.criterion)
     if (complete := sum(pair.is_complete for pair in differences.pairs)) < FEWEST_PAIRS:
+        advice = _advice(
+            differences,
+            "Check that both systems give a question the same id. If your items have a `group`, that must match.",
+        )
         raise InvalidInput.at(
             (),
             f"{where}The systems have {counted(complete, 'pair')} with votes, and a comparison needs at least "
-            f"{FEWEST_PAIRS}. Check that both systems give a question the same id. If your items have a `group`, "
-            "that must match instead.",
+            f"{FEWEST_PAIRS}.{advice}",
         )
     unanswered = sum(pair.new.unanswered for pair in differences.base_pairs)
     items = unanswered + sum(len(pair.new.votes) for pair in differences.base_pairs)
@@ -170,15 +173,24 @@ def _refuse_incomparable(differences: Differences, margin: float) -> None:
             f"{where}For {unanswered:,} of the base's {items:,} items, the new system's answer is blank, missing or "
             "without votes."
         )
-        raise InvalidInput.at(
-            (),
-            f"{message} That is over a fifth, which is too many for a comparison. If you dropped those items on "
-            "purpose, drop them from the base too.",
-        )
+        advice = _advice(differences, "If you dropped some items on purpose, drop them from the base too.")
+        raise InvalidInput.at((), f"{message} That is over a fifth, which is too many for a comparison.{advice}")
     if margin >= 1 and differences.quantity.label is not None:
         raise InvalidInput.at(
             ["margin"], f"For labels the margin is a share, such as 0.02 for two percentage points, not {margin:g}."
         )
+
+
+def _advice(differences: Differences, if_absent: str) -> str:
+    """Return advice on each cause of too few answers, after a space. `if_absent` is for items of only one system."""
+    answers = [each for pair in differences.pairs for each in (pair.base, pair.new)]
+    unjudged = sum(each.unjudged for each in answers)
+    causes = [
+        (len(differences.pairs) < FEWEST_PAIRS, "Add more questions."),
+        (unjudged, f"Every judge failed on {counted(unjudged, 'response')}, so run the judges again."),
+        (any(each.absent for each in answers), if_absent),
+    ]
+    return "".join(f" {sentence}" for applies, sentence in causes if applies)
 
 
 def _compare_criterion(differences: Differences, base: str, new: str, margin: float) -> CriterionComparison:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 from jurybox.core.errors import Fault, InvalidInput, Loc, quote
@@ -31,11 +32,13 @@ T = TypeVar("T")
 
 SHEET_ID = "jurybox_id"
 """The heading under which a sample's sheet gives each election's id, since an expert need not know that word."""
+SHEET_CODE = "jurybox_code"
+"""The heading under which a sample's sheet gives each item's `system_code`."""
 
 _ELECTION = ("election", "election_id", SHEET_ID)
 _BY = ("by", "person", "annotator", "rater", "labeller", "labeler", "annotated_by", "labelled_by", "labeled_by")
 _HEADER_WORDS = frozenset({*_ELECTION, *IDENTITY, *HEADINGS["item"], *HEADINGS["gold"]})
-_NAMING_ROLES = ("election", "sample", *IDENTITY)
+_NAMING_ROLES = ("election", "sample", SHEET_CODE, *IDENTITY)
 _MOST_LINES = 1_000_000
 
 
@@ -60,6 +63,8 @@ class OutcomeRow(NamedTuple):
     comment: str | None = None
     row: int | None = None
     """The row's number in a spreadsheet, where cells span lines so that `line` would be hard to find."""
+    jurybox_code: str | None = None
+    """The `system_code` that stands in a sample's sheet in place of the system's name."""
 
     @property
     def place(self) -> Loc:
@@ -156,6 +161,15 @@ def read_outcomes(
     )
 
 
+def system_code(item: str | None, system: str) -> str:
+    """Return a code that tells one system's response to an item from another's, and means nothing to a labeller.
+
+    It differs from item to item, so a system's rows cannot be picked out. The letter keeps a spreadsheet from taking
+    it for a number.
+    """
+    return "s" + sha256(ascii((item, fold(system))).encode()).hexdigest()[:12]
+
+
 def has_role(heading: str) -> bool:
     """Tell whether a file of outcomes could take a column with this heading for an id, an answer or a comment."""
     return bool(matching([heading], [*_HEADER_WORDS, *_NAMING_ROLES, *_BY, *COMMENT_HEADINGS])) or any(
@@ -205,6 +219,7 @@ def _columns_by_role(header: CsvRow, people: PeopleHeadings, notes: Notes) -> di
         raise move_to_line(InvalidInput.at((), f"{error.faults[0].msg} Rename one."), header.line) from None
     headings["election"] = elections[0] if elections else None
     headings["sample"] = samples[0] if samples else None
+    headings[SHEET_CODE] = next(iter(matching(others, [SHEET_CODE])), None)
     headings["by"] = next(iter(matching(others, _BY)), None)
     headings["comment"] = next(iter(matching(others, COMMENT_HEADINGS)), None)
     has = f"It has {listed([*filter(None, header.cells)])}."

@@ -39,7 +39,7 @@ def next_step(record: PanelRecord, calibration: Calibration | None = None) -> st
         if missing <= within_reach:
             return (
                 f"Label about {counted(missing, 'more item')} at random if you want to certify that at most "
-                f"{rate:.0%} of future decisions are wrong."
+                f"{rate:.0%} of the jury's future decisions are wrong."
             )
     return None
 

@@ -278,7 +278,7 @@ def _unproved(trials: SubsetTrials, subset: Subset, outcomes: int, margin: str) 
     note = (
         f"In a test on half of the outcomes ({len(trials.design):,}), {listed(subset)} did {how} the whole panel. The "
         f"cost of a decision was {trials.cost(subset):g}, against {trials.cost(trials.whole):g} for the whole panel. "
-        "The subset may have been lucky, because several were tried. It could really be less accurate than the whole "
+        "This subset may have been lucky, as it is the best of many. It could really be less accurate than the whole "
         f"panel, by up to {100 * max(worst, MARGIN):.1f} percentage points. "
         f"You would need about {missing:,} more outcomes to show that it loses at most {margin}."
     )

@@ -11,7 +11,7 @@ from jurybox.core.formats.cells import read_written_grade
 from jurybox.core.formats.lines import File
 from jurybox.core.formats.notes import Notes
 from jurybox.core.formats.options import ReadOptions
-from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes
+from jurybox.core.formats.outcomes import OutcomeRow, read_outcomes, system_code
 from jurybox.core.formats.recorded import RecordedRow
 from jurybox.core.formats.recorded.people import is_no_answer
 from jurybox.core.formats.spreadsheet_text import name_spellings, with_lost_zeros, zero_padded
@@ -50,13 +50,16 @@ def with_outcomes(
 ) -> Iterator[RecordedRow]:
     """Yield the rows, each with the answers that the files of `options.outcomes` give its item, in the files' order.
 
-    Where an id has several systems or criteria, the outcome's text may tell them apart. InvalidInput is raised for an
-    outcome that fits no item or several, and for those that `_ItemAnswers.add` refuses.
+    Where an id has several systems or criteria, the outcome's code or text may tell them apart. InvalidInput is raised
+    for an outcome that fits no item or several, and for those that `_ItemAnswers.add` refuses.
     """
     outcomes = list(_read_sheets(options.outcomes, options, notes))
     if any(zero_padded(each.outcome.item) for each in outcomes):
         rows = list(rows)  # Only all the ids together can show that a number has lost its leading zeros.
         outcomes = list(_with_lost_zeros(outcomes, {row.item.item or "" for row in rows}, notes))
+    if any(each.outcome.jurybox_code for each in outcomes):
+        rows = list(rows)
+        outcomes = list(_with_systems(outcomes, rows))
     by_name = _index_by_name(outcomes)
     joined: dict[int, tuple[str, str]] = {}
     last_named: dict[_Name, RecordedRow] = {}
@@ -114,6 +117,14 @@ def _with_lost_zeros(outcomes: Iterable[_SheetRow], ids: set[str], notes: Notes)
         with each.locating_faults():
             item = each.outcome.item and with_lost_zeros(each.outcome.item, ids, notes)
         yield each._replace(outcome=each.outcome._replace(item=item))
+
+
+def _with_systems(outcomes: Iterable[_SheetRow], rows: Iterable[RecordedRow]) -> Iterator[_SheetRow]:
+    """Yield the outcomes, each with the system that its code stands for, if it names none and some row has the code."""
+    systems = {system_code(row.item.item, row.item.system): row.item.system for row in rows if row.item.system}
+    for each in outcomes:
+        system = each.outcome.system or systems.get(each.outcome.jurybox_code or "")
+        yield each._replace(outcome=each.outcome._replace(system=system))
 
 
 def _index_by_name(outcomes: Sequence[_SheetRow]) -> dict[_Name, RowsByText]:

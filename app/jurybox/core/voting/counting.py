@@ -168,7 +168,7 @@ def _note(verdict: Verdict, status: Status, winner: str | None, tie_break: TieBr
     if verdict.note:
         sentences.append(verdict.note)
     if turnout["missing_could_change"]:
-        missing = turnout["failed"] + turnout["unheard"]
-        fate = "failed" if not turnout["unheard"] else "failed or went unheard" if turnout["failed"] else "went unheard"
-        sentences.append(f"{counted(missing, 'seat')} {fate}. The missing votes could change the result.")
+        fates = [(turnout["failed"], "failed"), (turnout["unheard"], "had not voted when the vote closed")]
+        missing = ", and ".join(f"{counted(seats, 'seat')} {fate}" for seats, fate in fates if seats)
+        sentences.append(f"{missing}. The missing votes could change the result.")
     return " ".join(sentences) or None

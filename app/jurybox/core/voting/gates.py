@@ -19,8 +19,8 @@ Top = Annotated[int, Field(ge=1, le=1_000_000)]
 _FATES = {
     "counted": "vetoed it",
     "abstained": "abstained",
-    "failed": "failed",
-    "unheard": "went unheard",
+    "failed": "failed to answer",
+    "unheard": "had not voted when the vote closed",
     "absent": "sent no ballot",
 }
 """Maps the state of a veto holder's seat to the words that a result's note uses for it."""

@@ -1,20 +1,15 @@
 """Writes a sample as a spreadsheet for a person to fill in."""
 
 import codecs
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from sqlalchemy import Connection
 
-from jurybox.core.formats.outcomes import SHEET_ID, has_role
+from jurybox.core.formats.outcomes import SHEET_CODE, SHEET_ID, has_role, system_code
 from jurybox.core.formats.spreadsheet_text import escape_controls
-from jurybox.core.record.content import RowsByText
 from jurybox.core.tasks import Task
-from jurybox.core.voting.names import fold
-from jurybox.features.elections import store
 from jurybox.features.elections.replies import header_of
 from jurybox.features.labelling.items import ItemToLabel, item_of, records_in_order
-from jurybox.features.labelling.latest import latest_items
 from jurybox.features.panels.tasks.store import task_of
 from jurybox.infra.storage.export import as_csv
 
@@ -27,21 +22,20 @@ def write_sheet(connection: Connection, panel: str, sample_id: str, places: Sequ
     """Return a CSV file with a row for the election at each place in the log, and empty columns for the answers.
 
     The file has a column for each part of the text that any item has. The column `sample` names the sample, which is
-    what makes the answers count as the sample's. A system's name could sway the labeller, so a row shows it only where
-    nothing else tells the item from another system's. An item whose text was erased gets no row.
+    what makes the answers count as the sample's. A system's name could sway the labeller, so each row has only a code
+    for it. An item whose text was erased gets no row.
     """
     task, items, systems = task_of(connection, panel) or Task(), [], []
     for election in (each for each in records_in_order(connection, places) if not each.text_erased_by):
         item = item_of(election, task)
         items.append(item._replace(text={name: _cut_to_fit(text) for name, text in item.text.items()}))
         systems.append(header_of(election).system)
-    lookalikes = set(_lookalikes(connection, panel, items, systems))
     shown = [
-        ({"system": escape_controls(system)} if system and at in lookalikes else {}) | guidance | _cells_of(item)
-        for at, (item, system, guidance) in enumerate(zip(items, systems, _guidance(task, items), strict=True))
+        ({SHEET_CODE: system_code(item.item, system)} if system else {}) | guidance | _cells_of(item)
+        for item, system, guidance in zip(items, systems, _guidance(task, items), strict=True)
     ]
     used = dict.fromkeys(name for cells in shown for name in cells)
-    names = sorted(used, key=lambda name: (name != "system", name not in _GUIDANCE, name in _ALLOWED))
+    names = sorted(used, key=lambda name: (name != SHEET_CODE, name not in _GUIDANCE, name in _ALLOWED))
     header = [SHEET_ID, "item", "criterion", "sample", *map(escape_controls, names), "gold", "comment", "by"]
     rows = (
         [*map(_name_cell, item[:3]), sample_id, *map(cells.get, names), None, None, _name_cell(by)]
@@ -64,27 +58,6 @@ def _guidance(task: Task, items: Sequence[ItemToLabel]) -> Iterator[dict[str, st
 def _name_cell(name: str | None) -> str | None:
     """Return the cell for a name, which holds no control character."""
     return name and escape_controls(name)
-
-
-def _lookalikes(
-    connection: Connection, panel: str, items: Sequence[ItemToLabel], systems: Sequence[str | None]
-) -> Iterator[int]:
-    """Yield the positions of the items that no id, criterion or text tells from another system's item."""
-    positions: defaultdict[tuple[str, str], list[int]] = defaultdict(list)
-    for at, item in enumerate(items):
-        if item.item is not None:
-            positions[store.item_digest(item.item), fold(item.criterion or "")].append(at)
-    alike = {key: RowsByText({at: items[at].text.items() for at in rows}) for key, rows in positions.items()}
-    own_system = [fold(system or "") for system in systems]
-    rivals: dict[int, tuple[RowsByText, str]] = {}
-    for digest, place, other in latest_items(connection, panel, {digest for digest, _ in positions}):
-        key, system = (digest, fold(other.criterion or "")), fold(other.system or "")
-        if any(own_system[at] != system for at in positions.get(key, ())):
-            rivals[place] = alike[key], system
-    for election in records_in_order(connection, list(rivals)):
-        same_id, system = rivals[election.sequence]
-        text = item_of(election).text  # A reader of sheets compares only the parts that are shown by default.
-        yield from (at for at in same_id.fitting(text) if own_system[at] != system)
 
 
 def _cells_of(item: ItemToLabel) -> dict[str, str]:

@@ -53,8 +53,8 @@ def by_least_cost(
             for at in [at for tier in tiers for at in tier][:2]
         )
         note = (
-            f"A person should decide, because asking one costs only {escalation_cost:g}. Allowing for the risk of a "
-            f"mistake, the expected cost is {costs}."
+            f"A person should decide, because asking one costs only {escalation_cost:g}. The expected cost of a "
+            f"mistake is higher: {costs}."
         )
     elif not escalation and "threshold" in weighed.details and tiers[0] != weighed.tiers[0]:
         escalation = "not_certified"

@@ -115,4 +115,7 @@ def _give_wide_roles(columns: TableColumns) -> None:
     columns.claim_reasons([at for at in columns.free() if not headings.is_description(columns.headings[at])])
     columns.judges = [at for at in columns.free() if not headings.is_description(columns.headings[at])]
     if not columns.judges:
-        raise columns.refusal("The header names no voter.", Suggestion.of("To name the judges", voters="NAME,NAME"))
+        raise columns.refusal(
+            "The header names no voter. If the responses have not been judged yet, run `jurybox judge` first.",
+            Suggestion.of("To name the columns of votes", voters="NAME,NAME"),
+        )
