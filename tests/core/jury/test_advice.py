@@ -32,8 +32,10 @@ def test_the_next_step_counts_down_to_a_certificate():
     )
     assert fit(few).certificate.outcomes_missing(0.1, 18) == 69
     assert next_step(enough, fit(few)).startswith("Fit again")
-    assert next_step(some, fit(some)).endswith("at most 5% of future decisions are wrong.")
-    assert next_step(labelling(record_of([EASY] * 150), 5)).endswith("at most 15% of future decisions are wrong.")
+    assert next_step(some, fit(some)).endswith("at most 5% of the jury's future decisions are wrong.")
+    assert next_step(labelling(record_of([EASY] * 150), 5)).endswith(
+        "at most 15% of the jury's future decisions are wrong."
+    )
 
 
 @pytest.mark.slow
