@@ -1,6 +1,7 @@
 """Builds the section on the jury that was fitted to the panel's outcomes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from math import inf
 
 from jurybox.core.jury.summary import CalibrationSummary, Certified
 from jurybox.core.voting.names import counted
@@ -38,11 +39,13 @@ def held_out_figures(parts: ReportParts) -> Iterator[Section]:
     if parts.fitted_at:
         heading, when = f"Calibration {calibration['version']}", f"{parts.fitted_at:%Y-%m-%d %H:%M:%S}"
         caption = (
-            f"Elections with the rule `jury` use this calibration. It was fitted on {outcomes} of every topic, at "
-            f"{when}. {method}"
+            f"Elections with the rule `jury` use this calibration. It was fitted at {when}, on the {outcomes} that "
+            f"the whole panel had then. Later outcomes count in this section only after a refit. {method}"
         )
-    if calibration.get("grades"):
+    if grades := calibration.get("grades"):
         caption += " With grades, the jury also corrects for judges that grade too high or too low."
+        if (grades["rmse"] or 0) > (grades["mean_rmse"] or inf):
+            caption += " So far, it does worse than the judges' plain mean."
     tables = [table for table in _tables(calibration) if table.columns]
     yield Section("calibration", heading, [*tables, Sentences(calibration["notes"])], caption)
 
@@ -78,7 +81,9 @@ def _certified(steps: Sequence[Certified]) -> Iterator[Table]:
     """
     thresholds = [Text("any") if step["threshold"] == 0 else Number(step["threshold"], PERCENT) for step in steps]
     columns = [
-        Column("Threshold", thresholds, "The jury decides an item only if it is at least this confident."),
+        Column(
+            "Jury's lowest confidence", thresholds, "The jury decides an item only if it is at least this confident."
+        ),
         Column(
             "Share decided",
             numbers(steps, "coverage", PERCENT),

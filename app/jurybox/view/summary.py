@@ -130,9 +130,7 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
         if grades["rmse"] is None
         else "The typical gap between the judges' mean grade and a person's grade (the root mean squared error)."
     )
-    yield Figure(
-        "Error of the mean grade", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation
-    )
+    yield Figure("Error on one item", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation)
     if grades["effective_size"] is not None:
         correlation = DECIMAL.write(grades["error_correlation"])
         explanation = (

@@ -261,7 +261,7 @@ async def test_a_grade_is_a_button_or_any_number_on_the_scale(sqlite_api):
     assert (item(refused), refused.html.select_one("[name=typed]")["value"]) == (item(page), "7")
     assert refused.text("textarea") == "Witty."
     saved = await refused.press("Save", typed="3.5")
-    told = f"Your last answer here was 3.5 for {item(page)} on the criterion wit, with your comment."
+    told = f"You answered “3.5” for {item(page)} on the criterion wit, with your comment."
     assert saved.text("#answered p") == told
     assert saved.text("#answer h2") == "Your grade on the criterion wit"
     page = await saved.press("4")

@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import accumulate
+from math import ceil
 from pathlib import Path
 from typing import NamedTuple
 
@@ -122,11 +123,14 @@ def steps_for_a_file(report: Report, calibration: Calibration | None, panel_read
     `panel_read` is the Python call that reads the reader's files with the reader's options.
     """
     if report["fair"] < _ENOUGH_OUTCOMES and report["labelled"] < report["elections"]:
-        size = min(_ENOUGH_OUTCOMES - report["fair"], report["elections"])
+        # A sample is drawn from all the items, so it must be larger to hold enough that lack an outcome.
+        items, missing = report["elections"], _ENOUGH_OUTCOMES - report["fair"]
+        size = min(ceil(missing * items / (items - report["fair"])), items)
+        overlap = ", some of which may be labelled already" if report["labelled"] else ""
         yield (
             "To choose the items to label, import the votes into a server, and draw a sample on the panel's page. Or, "
-            f"in Python, `{panel_read}.sample({size})` draws {counted(size, 'item')} at random. The manual's page "
-            '"Getting outcomes" says how to send the answers back.'
+            f"in Python, `{panel_read}.sample({size})` draws {counted(size, 'item')} at random{overlap}. The manual's "
+            'page "Getting outcomes" says how to send the answers back.'
         )
     if not calibration or report["labelled"] < _ENOUGH_OUTCOMES:
         return

@@ -53,7 +53,7 @@ class LocalJudges:
 
     def describe_cost(self) -> str:
         """Return a sentence on the likely and the greatest cost of the rows that were checked."""
-        return f"at most {self._estimate} Cached replies need no call. Retries are not counted."
+        return f"at most {self._estimate} Cached replies need no call. Any retries would be extra calls."
 
     async def start(self) -> None:
         """Make or upgrade the database, which holds the cache and the limits."""
