@@ -124,9 +124,7 @@ def test_the_gate_merges_rejects_and_waits_for_a_person(gate):
     assert gate.run("pull/104", "reject approve approve", person="approve") == ("escalate", True)
     assert gate.election["note"].startswith("A person should decide, because asking one costs only 0.7")
     assert "for 'reject', and " in gate.election["note"]
-    assert gate.election["note"].endswith(
-        "Only a person can choose 'approve', because of the veto: 'security' vetoed it."
-    )
+    assert gate.election["note"].endswith("Only a person can choose 'approve', because 'security' vetoed it.")
 
 
 @pytest.mark.slow
@@ -153,5 +151,5 @@ def test_the_gate_waits_while_people_disagree(gate):
 def test_the_gate_goes_by_the_votes_that_arrive_when_most_reviewers_hang(gate):
     assert gate.run("pull/401", "approve hang hang", person="reject") == ("escalate", False)
     assert gate.run("pull/402", "hang approve hang", person="reject") == ("escalate", False)
-    assert "because of the veto: 'security' failed to answer." in gate.election["note"]
+    assert "because 'security' failed to answer." in gate.election["note"]
     assert gate.run("pull/403", "hang hang hang") == ("no_winner", False)

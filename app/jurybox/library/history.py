@@ -19,7 +19,7 @@ from jurybox.core.record.building import RecordRow, build_record
 from jurybox.core.record.cases import Case, CaseReader, checked_rows, read_case, refuse_mock
 from jurybox.core.record.completeness import LabelledCounts, stratum_of
 from jurybox.core.record.content import content_digest
-from jurybox.core.record.fairness import Basis
+from jurybox.core.record.fairness import Basis, Draw
 from jurybox.core.record.from_contest import observe, time_asked
 from jurybox.core.record.items import Asking, Version, item_key, versions_of
 from jurybox.core.record.panel_record import PanelRecord
@@ -96,6 +96,7 @@ def history_of(
     items: list[Item] = []
     responded: list[bool | None] = []
     standings: dict[int, ItemStanding] = {}
+    offered: list[int] = []
 
     def rows(notes: Notes | None = None) -> Iterator[RecordedRow]:
         """Read the files' rows from the start, checking that they use one vocabulary."""
@@ -111,6 +112,8 @@ def history_of(
             responded.append(has_response(row.metadata))
             if row.standing is not None:
                 standings[position] = row.standing
+            if row.was_offered:
+                offered.append(position)
             on_row(row)
             yield _record_row(cases.read(row), position, now)
 
@@ -121,14 +124,17 @@ def history_of(
         places = _places_of(again, record.elections.time.tolist(), replaces, notes)
         record = build_record(_rows_on_record(rows(), repeated, places, options, notes, now))
     chosen_by = Basis.of(options.chosen_by or (options.task.chosen_by if options.task else None))
-    record = _with_fairness(record, items, chosen_by)
+    record = _with_fairness(record, items, chosen_by, offered)
     if standings:
         record = with_standings(record, standings, len(items))
     return History(record, answered_items(items, responded), notes)
 
 
-def _with_fairness(record: PanelRecord, items: Sequence[Item], chosen_by: Basis) -> PanelRecord:
-    """Return the record with its outcomes' fairness worked out from `chosen_by`, and from how many items have one."""
+def _with_fairness(record: PanelRecord, items: Sequence[Item], chosen_by: Basis, offered: Sequence[int]) -> PanelRecord:
+    """Return the record with its outcomes' fairness worked out from `chosen_by`, and from how many items have one.
+
+    `offered` has the keys of the items that a person came to in a sample's sheet. Those with no outcome were skipped.
+    """
     strata = [stratum_of(items[row].system, items[row].criterion) for row in record.elections.key.tolist()]
     counts, is_counted = LabelledCounts(), record.has_outcome & (chosen_by != Basis.OUTCOME)
     for (stratum, is_labelled), rows in Counter(zip(strata, is_counted.tolist(), strict=True)).items():
@@ -138,7 +144,12 @@ def _with_fairness(record: PanelRecord, items: Sequence[Item], chosen_by: Basis)
         chosen_by=np.full(len(record), chosen_by, np.int8),
         complete=np.array([each in complete for each in strata], bool),
     )
-    return replace(record, elections=columns).with_draws(())
+    skipped, draws = np.isin(columns.key, offered) & ~record.has_outcome, []
+    if chosen_by == Basis.RANDOM and skipped.any():
+        pool = ~columns.complete | skipped
+        reached = columns.key[pool & (record.has_outcome | skipped)]
+        draws.append(Draw(reached, reached, int(pool.sum()), through=len(items)))
+    return replace(record, elections=columns).with_draws(draws)
 
 
 def _without_copies(files: Sequence[File], notes: Notes) -> list[File]:

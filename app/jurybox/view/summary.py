@@ -28,7 +28,7 @@ def describe_size(report: Report) -> str:
     judges = {judge["voter"] for judge in report["judges"]} | {judge["voter"] for judge in graders}
     fair = f", {report['fair']:,} of them fair" if report["fair"] < report["labelled"] else ""
     counts = f"{counted(len(judges), 'judge')}, {counted(report['elections'], 'item')}"
-    return f"{counts}, {report['labelled']:,} with an outcome{fair}."
+    return f"{counts}, {report['labelled']:,} labelled{fair}."
 
 
 def no_elections(parts: ReportParts) -> Iterator[Section]:
@@ -108,7 +108,7 @@ def _figures_of_choices(parts: ReportParts) -> Iterator[Figure]:
         blunders = parts.items_link(wrong=PANEL, disputed="false")
         wrong = Number(report["wrong_when_unanimous"], PERCENT, report["wrong_when_unanimous_interval"], link=blunders)
         yield Figure(
-            "Wrong when unanimous", wrong, f"This is measured on {counted(report['unanimous'], 'unanimous vote')}."
+            "Wrong when unanimous", wrong, f"This is measured on {counted(report['unanimous'], 'unanimous item')}."
         )
     if report["agreement"] is not None:
         alpha = DECIMAL.write(report["alpha"]) or "undefined"
@@ -130,7 +130,9 @@ def _figures_of_grades(grades: GradesReport, parts: ReportParts) -> Iterator[Fig
         if grades["rmse"] is None
         else "The typical gap between the judges' mean grade and a person's grade (the root mean squared error)."
     )
-    yield Figure("Error on one item", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation)
+    yield Figure(
+        "Typical error per item", Number(grades["rmse"], DECIMAL, link=parts.items_link(wrong=PANEL)), explanation
+    )
     if grades["effective_size"] is not None:
         correlation = DECIMAL.write(grades["error_correlation"])
         explanation = (

@@ -61,7 +61,7 @@ def to_settle(rows: Iterable[Mapping[str, Any]]) -> Column:
 def estimates(parts: ReportParts) -> Iterator[Section]:
     """Yield a section for the estimates of labels' shares, and another for those of mean grades."""
     if shares := [each for each in parts.estimates if each["label"] is not None]:
-        caption = f"The table estimates the true share of each label that it names. {_describe_correction(shares)}"
+        caption = f"The table estimates how common each label really is. {_describe_correction(shares)}"
         yield Section("shares", "How good the judged work is", list(_estimate_blocks(shares, PERCENT, parts)), caption)
     if means := [each for each in parts.estimates if each["label"] is None]:
         caption = f"The table estimates the mean grade. {_describe_correction(means)}"
@@ -136,7 +136,7 @@ def _figure_columns(rows: Sequence[Figures], unit: Unit) -> list[Column]:
         Column(
             "Estimate",
             numbers(rows, "estimate", unit, "interval"),
-            "The figure after the outcomes correct the judges' bias.",
+            "The judges' figure, corrected for their bias by the outcomes.",
             "first",
         ),
         Column("Judges", _judged_cells(rows, unit), judged, "second"),

@@ -46,3 +46,20 @@ def test_text_that_fits_two_systems_is_refused(tmp_path):
     (tmp_path / "sheet.csv").write_text("item,response,gold\none response,Lima,pass\n")
     with pytest.raises(jurybox.InvalidInput, match="several systems"):
         jurybox.Panel(ROWS, outcomes=tmp_path / "sheet.csv")
+
+
+@pytest.mark.parametrize("blank", ["", "skip"])
+async def test_skipped_rows_widen_an_estimate_without_a_server_as_they_do_on_one(sqlite_api, tmp_path, blank):
+    votes = [{"id": f"q{n // 2}", "system": "ab"[n % 2], **VOTES} for n in range(300)]
+    await imported(sqlite_api, votes)
+    rows = await sheet_of(sqlite_api, await draw(sqlite_api, 100))
+    golds = [blank, "pass", "pass", "fail"] * 20 + [""] * 20
+    filled = [row | {"gold": gold} for row, gold in zip(rows, golds, strict=True)]
+    with (tmp_path / "sheet.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([filled[0], *(row.values() for row in filled)])
+    await send(sqlite_api, filled)
+
+    served = (await sqlite_api.get("/v1/panels/p/estimate?label=pass")).json()["overall"]
+    found = jurybox.Panel(votes, outcomes=tmp_path / "sheet.csv", chosen_by="random").estimate("pass")["overall"]
+    assert (found["fair"], found["skipped"]) == (served["fair"], served["skipped"]) == (60, 20)
+    assert found["interval"] == pytest.approx(served["interval"])

@@ -23,7 +23,7 @@ async def test_accuracy_and_agreement_are_those_that_can_be_counted_by_hand(api)
     for x, y, z in "AAB", "AAB", "ABA", "ABB":
         await vote(api, {"z": z, "y": y, "x": x}, "A")
     page = await visit(api, "/ui/panels/p")
-    assert page.text(".lede") == "3 judges, 4 items, 4 with an outcome."
+    assert page.text(".lede") == "3 judges, 4 items, 4 labelled."
     accuracies = [(row[0], row[2].split()[0]) for row in page.rows("#accuracy")]
     assert accuracies.pop() == ("Commonest label", "100.0%")
     assert accuracies == [("x", "100.0%"), ("y", "50.0%"), ("z", "25.0%"), ("All, by plurality", "75.0%")]
@@ -45,7 +45,7 @@ async def test_with_no_outcomes_nothing_is_called_accuracy(sqlite_api):
 
 async def test_a_panel_of_anonymous_ballots_has_no_judges(sqlite_api):
     await hold(sqlite_api, panel="p")
-    assert (await visit(sqlite_api, "/ui/panels/p")).text(".lede") == "0 judges, 1 item, 0 with an outcome."
+    assert (await visit(sqlite_api, "/ui/panels/p")).text(".lede") == "0 judges, 1 item, 0 labelled."
 
 
 async def test_a_topic_narrows_the_report(sqlite_api):

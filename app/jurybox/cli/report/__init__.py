@@ -54,7 +54,8 @@ def report(
         typer.Option(
             "--replace",
             help="Where an item has several rows, count the last row. Also let an unsigned row of --outcomes (one "
-            "that names no labeller) replace the item's earlier outcome. Without this flag, such a row is refused.",
+            "that names no labeller) replace the item's earlier outcome. Without this flag, a "
+            "row that would replace an answer is refused.",
         ),
     ] = False,
     *,

@@ -48,9 +48,10 @@ def settling_notes(rows: Sequence[SystemFigures], versus: str) -> Iterator[str]:
     """Yield notes on what would settle each system's difference from `versus`, where that is not yet clear."""
     others = [row for row in rows if row["system"] != versus]
     reachable = sorted((needed, row["system"]) for row in others if (needed := row.get("outcomes_needed")))
+    where = ": first those that were skipped, and then any more in" if any(row["skipped"] for row in rows) else " in"
     for needed, system in reachable[:_MOST_NAMED]:
         yield (
-            f"To settle whether {system} or {versus} is higher, label about {needed:,} more of their items in a "
+            f"To settle whether {system} or {versus} is higher, label about {needed:,} more of their items{where} a "
             "`compare` sample. That assumes that the difference is as large as it looks."
         )
     compared = [row for row in others if row.get("difference") is not None]

@@ -113,10 +113,13 @@ def read_outcomes(
     notes: Notes | None = None,
     allowance: UnpackingAllowance | None = None,
     faults: RowFaults | None = None,
+    *,
+    with_blanks: bool = False,
 ) -> Iterator[OutcomeRow]:
     """Yield the rows whose `gold` is neither blank nor named by the option `missing`.
 
-    Where people have columns of their own, a row gives an outcome for each of them who answered.
+    Where people have columns of their own, a row gives an outcome for each of them who answered. With
+    `with_blanks`, a row that names a sample and has no answer is yielded too, with an empty `gold`.
 
     InvalidInput names the first faulty row, unless `faults` is given to collect them. After the last row,
     `notes.reading` says which columns were read.
@@ -143,14 +146,17 @@ def read_outcomes(
                     "A comment in a row with no answer was passed over, since a comment is kept only beside an answer.",
                     line,
                 )
-            continue
+            if not (with_blanks and "sample" in columns and cells[columns["sample"]]):
+                continue
         given = {role: cells[columns[role]] or None if role in columns else None for role in _NAMING_ROLES}
-        outcomes += 1
+        outcomes += bool(answers)
         text = tuple((name, cells[at]) for name, at in texts.items() if cells[at])
         row = OutcomeRow(line, gold="", text=text, row=row_of.get(line), **given)
         with faults.at(row.place):
             if not row.election and not row.item:
                 raise InvalidInput.at((), "The row has no id, so it names no item.")
+            if not answers:
+                yield row
             for by, gold, comment in answers:
                 person, comment = read_person(by, "by") if by else None, "" if comment in MISSING else comment
                 yield row._replace(gold=gold, by=person, comment=comment or None)

@@ -49,7 +49,7 @@ def grade(
     if criterion is not None and criterion not in model.criteria:
         notes.append(
             f"The calibration has not learned the criterion {quote(criterion)}, so this grade uses what "
-            "it learned from its other outcomes."
+            "it learned from all the criteria together."
         )
     conventions = [without_record(strangers, "no weight")] if strangers else []
     return JuryGrade(on_scale(value), interval, " ".join(notes) or None, conventions)

@@ -103,12 +103,18 @@ def _describe_missing(outcome: OutcomeRow, systems: Mapping[str, str]) -> str:
 
 
 def _read_sheets(files: Sequence[File], options: ReadOptions, notes: Notes) -> Iterator[_SheetRow]:
-    """Yield the outcomes of each file in turn. A fault is located under its file's name."""
+    """Yield the outcomes of each file in turn. A fault is located under its file's name.
+
+    A sample's blank rows come too, where they stand above an answered row, since the person then skipped them.
+    """
     for sheet, file in enumerate(files):
         try:
-            yield from (_SheetRow(sheet, file.name, each) for each in read_outcomes(file.data, options, notes))
+            outcomes = list(read_outcomes(file.data, options, notes, with_blanks=True))
         except InvalidInput as error:
             raise error.under(file.name) from None
+        while outcomes and not outcomes[-1].gold:
+            outcomes.pop()
+        yield from (_SheetRow(sheet, file.name, each) for each in outcomes)
 
 
 def _with_lost_zeros(outcomes: Iterable[_SheetRow], ids: set[str], notes: Notes) -> Iterator[_SheetRow]:
@@ -167,6 +173,9 @@ class _ItemAnswers:
         in one file are refused. So is a last word that overrules someone else, unless `replace` is set.
         """
         outcome = given.outcome
+        self._row.was_offered |= outcome.sample is not None
+        if not outcome.gold:
+            return
         if is_no_answer(outcome.gold, self._declared):
             self._notes.warn(f"Passed over the outcomes that say {quote(outcome.gold)}, because that means no answer.")
             return

@@ -11,7 +11,7 @@ from jurybox.core.voting.names import counted
 
 HOW_TO_SAY = (
     "If they were drawn at random, say `chosen_by=random` (`--chosen-by random` for a command). If they were picked by "
-    "outcome, such as fifty good and fifty bad examples, say `chosen_by=outcome`. Otherwise, label a `measure` sample."
+    "outcome, such as fifty good and fifty bad examples, say `chosen_by=outcome`. Otherwise, label a new random sample."
 )
 
 

@@ -99,7 +99,7 @@ def with_veto(verdict: Verdict, block: UpheldVeto) -> Verdict:
     )
     if block.candidate not in verdict.winners:
         if verdict.winners and verdict.reason:  # The election escalates, and whoever answers it must know of the veto.
-            warning = f"Only a person can choose {quote(block.candidate)}, because of the veto: {causes}."
+            warning = f"Only a person can choose {quote(block.candidate)}, because {causes}."
             verdict = replace(verdict, note=" ".join(filter(None, [verdict.note, warning])))
         if not block.is_final:
             return verdict

@@ -70,6 +70,8 @@ class RecordedRow:
     """The name of the row's file, where it has one."""
     is_sample: bool = False
     """True for a row from an evaluation's log. Its faults are located by its id, since it has no line."""
+    was_offered: bool = False
+    """Whether a sample's sheet shows that a person came to this item, whether or not they answered it."""
     joined_from: Mapping[Loc, Loc] | None = None
     """For each answer that a file of outcomes gave this row, the name of that file and the answer's line."""
 

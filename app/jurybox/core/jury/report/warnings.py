@@ -208,7 +208,9 @@ def _advice_on_weights(calibration: Calibration | None) -> str:
     low, high = calibration.held_out.gain_over_plurality
     if low > 0:
         gain = f"{100 * low:.1f} to {100 * high:.1f} percentage points"
-        return f"In place of the plain vote, use the rule `jury`, which weighs the judges. It gains {gain}."
+        return (
+            f"In place of the plain vote, use the rule `jury`, which weighs the judges. It beats that vote by {gain}."
+        )
     return "Weighing the judges has not clearly helped either."
 
 
