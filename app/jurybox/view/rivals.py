@@ -64,7 +64,7 @@ def _verdict_tables(parts: ReportParts, rivals: Rivals) -> Iterator[Table]:
             Column(
                 "Corrected",
                 [difference_cell(row, row["corrected"]) for row in rows],
-                "The difference after the outcomes correct the judges' bias.",
+                "The judges' difference, corrected for their bias by the outcomes.",
                 "first",
             ),
             Column("Mean vote", [difference_cell(row, row["judged"]) for row in rows], _MEAN_VOTE, "second"),

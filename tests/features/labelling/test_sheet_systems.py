@@ -60,6 +60,6 @@ async def test_skipped_rows_widen_an_estimate_without_a_server_as_they_do_on_one
     await send(sqlite_api, filled)
 
     served = (await sqlite_api.get("/v1/panels/p/estimate?label=pass")).json()["overall"]
-    found = jurybox.Panel(votes, outcomes=tmp_path / "sheet.csv", chosen_by="random").estimate("pass")["overall"]
+    found = jurybox.Panel(votes, outcomes=tmp_path / "sheet.csv", chosen_by="random").estimate(label="pass")["overall"]
     assert (found["fair"], found["skipped"]) == (served["fair"], served["skipped"]) == (60, 20)
     assert found["interval"] == pytest.approx(served["interval"])
