@@ -28,11 +28,6 @@ CHANGES = [
         r"\{'Lyon': \{'\w+': 0\.0,.*'Paris': \{'\w+': 1\.0,.*",
         "A panel whose `ask` questions offer the same `choices` has its labels' figures",
     ),
-    Change(r"GET /v1/benchmarks/\{id\} 200 .* report resamples: may now be absent", "Stop reading `resamples`"),
-    Change(
-        r"docs/guides/measure-a-system\.md, example 2 printed \['0\.75 0\.83', 'True'\], not '0\.75 0\.85'",
-        "Estimates of partly labelled panels change",
-    ),
 ]
 
 

@@ -1,7 +1,5 @@
 """The last release's routes and fields are still served, and its manual's examples still run."""
 
-import runpy
-
 import pytest
 
 from jurybox.infra.settings import Settings
@@ -15,11 +13,6 @@ from tests.support.manual.reader import Reader
 INTERFACE = all_releases()[-1] / "interface"
 MANUAL = read_json(INTERFACE, "manual")
 
-# A manual whose pages do not make all that they need has this file beside it, and the next freeze deletes both.
-ADAPTER = runpy.run_path(INTERFACE / "adapt.py") if (INTERFACE / "adapt.py").exists() else None
-if ADAPTER:
-    MANUAL = {page: list(map(ADAPTER["with_options"], examples)) for page, examples in MANUAL.items()}
-
 
 def test_every_route_and_field_is_still_served():
     assert_announced(losses(read_json(INTERFACE, "openapi"), create_app(Settings()).openapi()))
@@ -29,6 +22,4 @@ def test_every_route_and_field_is_still_served():
 @pytest.mark.parametrize("page", [page for page, examples in MANUAL.items() if any(map(is_run, examples))])
 def test_the_examples_of_its_manual_still_run(page, tmp_path):
     with Reader(tmp_path, INTERFACE / "examples") as reader:
-        if ADAPTER:
-            ADAPTER["prepare"](reader, page, MANUAL)
         assert_announced(f"{page}, {failure}" for failure in reader.follow(MANUAL[page]))
