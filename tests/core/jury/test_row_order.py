@@ -51,6 +51,15 @@ def test_selected_outcomes_do_not_change_the_order_of_fair_ones():
     assert order([0, 10, 64, 70]) == order([])
 
 
+@pytest.mark.parametrize("population", [60, 100, 300])
+def test_a_sample_has_the_order_of_a_file_with_the_same_labels(population):
+    history = simulated(300)[:population]
+    sampled = in_content_order(showing(record_of(history), [], range(50)).labelled()).elections
+    from_file = in_content_order(record_of(history[:50])).elections
+    assert sampled.weight == pytest.approx(from_file.weight * population / 50)
+    assert sampled.key.tolist() == from_file.key.tolist()
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["verdicts/nq301_3", "verdicts/hanna_pass_5", "votes/llmbar_6", "grades/hanna_5"])
 def test_a_real_file_gives_one_jury_however_it_is_shuffled(shared_data, tmp_path, name):

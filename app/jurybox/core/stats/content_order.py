@@ -47,7 +47,8 @@ def _election_digests(record: PanelRecord) -> _Digests:
     """Digest each election's votes, candidates, outcome, weight, topic, system and criterion.
 
     A name counts by its place among those in use, and the order of an election's seats and candidates does not count.
-    So neither other rows, nor a name's spelling, nor declaring the candidates changes a digest.
+    So neither other rows, nor a name's spelling, nor declaring the candidates changes a digest. A weight counts as a
+    share of the largest, because a server weighs a sample by its panel's size, and a file of the same labels does not.
     """
     columns, seats, name = record.elections, record.seats, _candidate_places(record)
 
@@ -67,7 +68,7 @@ def _election_digests(record: PanelRecord) -> _Digests:
         *(
             named(each, columns.truth),
             columns.true_grade,
-            columns.weight,
+            columns.weight / (columns.weight.max(initial=0) or 1),
             columns.open_ended,
             columns.low,
             columns.high,
