@@ -71,9 +71,9 @@ class RecordedRow:
     is_sample: bool = False
     """True for a row from an evaluation's log. Its faults are located by its id, since it has no line."""
     was_offered: bool = False
-    """Whether a sample's sheet shows that a person came to this item, whether or not they answered it."""
+    """This is true if a person reached the item in a sample's sheet, and either answered or skipped it."""
     joined_from: Mapping[Loc, Loc] | None = None
-    """For each answer that a file of outcomes gave this row, the name of that file and the answer's line."""
+    """This maps each answer that came from a file of outcomes to its file and line, so that errors can point there."""
 
     def __post_init__(self) -> None:
         """Refuse a row that has `swapped` votes but not exactly two candidates."""
